@@ -1,0 +1,14 @@
+// What a command takes from its process. It is passed down, so that nothing reads a global and tests run in-process.
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+export interface Host {
+  readonly cwd: string;
+  readonly env: Environment;
+  readonly stdout: NodeJS.WritableStream & { readonly isTTY?: boolean };
+  readonly stderr: NodeJS.WritableStream & { readonly isTTY?: boolean };
+  /** The program and first arguments that start whorl again, for child processes. */
+  readonly self: readonly string[];
+  /** Aborts on Ctrl-C or SIGTERM. */
+  readonly signal: AbortSignal;
+}

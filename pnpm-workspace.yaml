@@ -1,0 +1,4 @@
+packages: ["packages/*"]
+allowBuilds:
+  better-sqlite3: true
+  esbuild: false
