@@ -1,1 +1,2 @@
-export {};
+export type * from "./engine.ts";
+export { StatementError } from "./statement-error.ts";

@@ -1,0 +1,97 @@
+// What libraries tell the reporter while they work, and the result of each node.
+import type { Place } from "./error.ts";
+import type { Node } from "./node.ts";
+import type { Cell } from "./query.ts";
+
+export type Status = "success" | "error" | "skipped" | "pass" | "warn" | "fail" | "no-op";
+
+/** `adapter_response.code` of a node that was not run because nothing changed. */
+export const UNCHANGED = "UNCHANGED";
+/** `adapter_response.code` of a node that was staged, but not promoted because an audit failed. */
+export const WITHHELD = "WITHHELD";
+
+export type Phase =
+  "render" | "analysis" | "unit test" | "pre-hook" | "build" | "load" | "audit" | "promote" | "post-hook";
+
+export interface Failure {
+  readonly phase: Phase;
+  readonly message: string;
+  readonly place?: Place;
+  /** What to do about it. */
+  readonly hint?: string;
+  /** The staging or delta table that was kept, as SQL names it. */
+  readonly kept?: string;
+  /** A query that gives the bad rows. */
+  readonly query?: string;
+  /** For a withheld node, the unique ids of the audits that withheld it. */
+  readonly audits?: readonly string[];
+  /** For a unit test: rows that were expected and not found, and found and not expected. */
+  readonly difference?: {
+    readonly columns: readonly string[];
+    readonly missing: readonly (readonly Cell[])[];
+    readonly unexpected: readonly (readonly Cell[])[];
+  };
+}
+
+/** Why a node was built or skipped, or would be. */
+export interface Verdict {
+  /** `maybe` is a plan's "builds if X changes". */
+  readonly action: "build" | "skip" | "maybe";
+  /** In a user's words: "var markup: 2 → 3". */
+  readonly reasons: readonly string[];
+  /** The definition's hash. */
+  readonly fingerprint?: string;
+}
+
+export interface NodeResult {
+  readonly node: Node;
+  readonly status: Status;
+  /** The engine's, or `UNCHANGED` or `WITHHELD`. */
+  readonly code?: string;
+  readonly message?: string;
+  readonly rowsAffected?: number;
+  /** The count that an audit or unit test gave. */
+  readonly failures?: number;
+  /** Milliseconds since the epoch. */
+  readonly startedAt: number;
+  readonly finishedAt: number;
+  readonly worker: number;
+  readonly verdict?: Verdict;
+  readonly failure?: Failure;
+  /** For `target/compiled/`. */
+  readonly compiled?: string;
+  /** For `target/run/` and `--verbose`: the statements that ran. */
+  readonly executed?: readonly string[];
+  /** Printed in brackets after the name: an incremental's strategy, or the deferred relation that an audit read. */
+  readonly note?: string;
+  /** For an audit that also ran on each batch: `audit (d) … 4/4`. Its status is then that of `audit (f)`. */
+  readonly delta?: { readonly passed: number; readonly total: number };
+  /** Set on every audit of a model that is written by deltas. */
+  readonly final?: boolean;
+  /** An audit that `--waive` turned into a warning. */
+  readonly waived?: boolean;
+  /** A cursor model's batches, as [start, end) pairs. */
+  readonly batches?: {
+    readonly successful: readonly (readonly [string, string])[];
+    readonly failed: readonly (readonly [string, string])[];
+  };
+}
+
+export type Event =
+  /** `total` counts the numbered lines to come: one for each `finished` event. */
+  | { readonly kind: "began"; readonly total: number; readonly concurrency: number }
+  | { readonly kind: "started"; readonly node: Node }
+  /** Batches done, rows loaded, or a lock waited for. */
+  | { readonly kind: "progress"; readonly node?: Node; readonly text: string }
+  /** A node with the unit tests and audits that belong under it; or a check that belongs under none. */
+  | { readonly kind: "finished"; readonly result: NodeResult; readonly checks: readonly NodeResult[] }
+  /** `print` goes to standard output even under `--quiet`; `debug` only to the log file, unless `--debug`. */
+  | { readonly kind: "log"; readonly level: "debug" | "info" | "print"; readonly text: string }
+  /** `name` is dbt's where it has one, for `--warn-error-options`. Emitting throws where that makes it an error. */
+  | { readonly kind: "warning"; readonly name: string; readonly text: string; readonly place?: Place };
+
+export type Emit = (event: Event) => void;
+
+export function hasFailed(result: NodeResult): boolean {
+  return result.status === "error" || result.status === "fail";
+}

@@ -1,0 +1,71 @@
+// One command, resolved from its flags and `DBT_*` variables. It is plain JSON without secrets, so `retry` can replay it.
+
+export type IndirectSelection = "eager" | "cautious" | "buildable" | "empty";
+
+/** Which project, and as which target. Paths are absolute. */
+export interface ProjectOptions {
+  /** As typed: `build`, `run-operation`, `source freshness`. */
+  readonly command: string;
+  readonly projectDir: string;
+  readonly profilesDir?: string;
+  readonly profile?: string;
+  readonly target?: string;
+  readonly targetPath?: string;
+  readonly logPath?: string;
+  /** The YAML text of `--vars`: parsing it to JSON would turn 1.0 into 1. */
+  readonly vars?: string;
+  readonly cache: boolean;
+}
+
+export interface SelectionOptions {
+  readonly select: readonly string[];
+  readonly exclude: readonly string[];
+  readonly selector?: string;
+  readonly resourceTypes: readonly string[];
+  readonly excludeResourceTypes: readonly string[];
+  readonly indirectSelection: IndirectSelection;
+  readonly includeStaleUpstreams: boolean;
+  readonly state?: string;
+  readonly defer: boolean;
+  readonly deferState?: string;
+  readonly favorState: boolean;
+  readonly deferTo?: string;
+  readonly deferSourcesTo?: string;
+}
+
+/** Bounds as typed. The cursor ones are inclusive; `eventTimeEnd` is exclusive, as in dbt. */
+export interface CursorOptions {
+  readonly startCursorTs?: string;
+  readonly endCursorTs?: string;
+  readonly startCursorInt?: string;
+  readonly endCursorInt?: string;
+  readonly eventTimeStart?: string;
+  readonly eventTimeEnd?: string;
+}
+
+export interface BuildOptions {
+  /** Whether unit tests, audits, tasks and assets, and SQL analysis run. */
+  readonly tests: boolean;
+  readonly audits: boolean;
+  readonly scripts: boolean;
+  readonly sqlAnalysis: boolean;
+  /** `--load` or `--no-load`; absent leaves it to the project. */
+  readonly load?: boolean;
+  readonly reload: boolean;
+  readonly force: boolean;
+  readonly fullRefresh: boolean;
+  readonly verify: boolean;
+  readonly empty: boolean;
+  readonly failFast: boolean;
+  readonly storeFailures: boolean;
+  /** Whether an audit's warning counts as a failure (`--warn-error`, or its options). */
+  readonly auditWarningsFail: boolean;
+  /** Names or unique ids of audits that only warn, this once. */
+  readonly waive: readonly string[];
+  /** Absent leaves it to the profile. */
+  readonly concurrency?: number;
+  /** In seconds. */
+  readonly lockTimeout: number;
+}
+
+export interface Invocation extends ProjectOptions, SelectionOptions, CursorOptions, BuildOptions {}

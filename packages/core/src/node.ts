@@ -1,0 +1,201 @@
+// The nodes of a project. They have the shape and the key names of dbt's manifest, because templates and other tools
+// read them as such; what only whorl needs is under `whorl`. Keys that no other package reads are not declared here.
+import type { Json, JsonObject } from "./json.ts";
+import type { Quoting, Relation } from "./relation.ts";
+
+export interface Hook {
+  readonly sql: string;
+  readonly transaction: boolean;
+  readonly index?: number | null;
+}
+
+/** Resolved config, with dbt's defaults filled in and unknown keys kept. */
+export type NodeConfig = JsonObject & {
+  readonly enabled: boolean;
+  readonly materialized?: string;
+};
+
+export interface ColumnInfo {
+  readonly name: string;
+  readonly description: string;
+  readonly data_type: string | null;
+  readonly constraints: readonly JsonObject[];
+  readonly quote: boolean | null;
+  readonly tags: readonly string[];
+  readonly meta: JsonObject;
+}
+
+export interface NodeExtras {
+  /** The node's own file, relative to the root project, with forward slashes. */
+  readonly file: string;
+  /** Where the node starts in that file: its YAML entry, or its block. */
+  readonly line: number;
+  /** Why whorl cannot run this node (a Python model, a missing var). Running it fails with this text. */
+  readonly fault?: string;
+  readonly quoting?: Quoting;
+}
+
+interface BaseNode {
+  readonly unique_id: string;
+  readonly name: string;
+  readonly package_name: string;
+  readonly path: string;
+  readonly original_file_path: string;
+  readonly fqn: readonly string[];
+  readonly description: string;
+  readonly tags: readonly string[];
+  readonly meta: JsonObject;
+  readonly config: NodeConfig;
+  readonly unrendered_config: JsonObject;
+  readonly depends_on: { readonly nodes: readonly string[]; readonly macros: readonly string[] };
+  readonly group?: string | null;
+  readonly whorl: NodeExtras;
+}
+
+interface PlacedNode extends BaseNode {
+  readonly database: string | null;
+  readonly schema: string;
+  readonly relation_name: string | null;
+  readonly columns: Readonly<Record<string, ColumnInfo>>;
+  readonly patch_path: string | null;
+}
+
+interface FileNode extends PlacedNode {
+  readonly alias: string;
+  readonly raw_code: string;
+  readonly checksum: { readonly name: string; readonly checksum: string };
+}
+
+export interface ModelNode extends FileNode {
+  readonly resource_type: "model";
+  readonly language: "sql" | "python";
+  readonly access: string;
+  readonly version: string | number | null;
+  readonly latest_version: string | number | null;
+  readonly constraints: readonly JsonObject[];
+  readonly contract: { readonly enforced: boolean; readonly alias_types: boolean; readonly checksum: string | null };
+}
+
+export interface SeedNode extends FileNode {
+  readonly resource_type: "seed";
+}
+
+export interface SnapshotNode extends FileNode {
+  readonly resource_type: "snapshot";
+}
+
+/** dbt's data test. Its relation is where its failures are stored. */
+export interface AuditNode extends FileNode {
+  readonly resource_type: "test";
+  /** Present on generic audits only. */
+  readonly test_metadata?: { readonly name: string; readonly namespace: string | null; readonly kwargs: JsonObject };
+  readonly column_name?: string | null;
+  readonly attached_node?: string | null;
+  readonly whorl: NodeExtras & {
+    /** The node that it is declared on. Unlike `attached_node`, this is set for sources too. */
+    readonly subject?: string;
+  };
+}
+
+/** An analysis, an `on-run-start` or `on-run-end` hook (told apart by its tag), or inline SQL. */
+export interface QueryNode extends FileNode {
+  readonly resource_type: "analysis" | "operation" | "sql_operation";
+  readonly index?: number | null;
+}
+
+export interface SourceNode extends PlacedNode {
+  readonly resource_type: "source";
+  readonly source_name: string;
+  readonly identifier: string;
+  readonly loaded_at_field: string | null;
+  readonly loaded_at_query: string | null;
+  readonly freshness: JsonObject | null;
+  readonly whorl: NodeExtras & {
+    /** SQL that stands for the source instead of a name (dbt-duckdb's `external_location`). */
+    readonly location?: string;
+  };
+}
+
+export interface Fixture {
+  readonly format: "dict" | "csv" | "sql";
+  /** Rows for `dict` and `csv`, and a query for `sql`, whether written inline or in a fixture file. */
+  readonly rows: readonly JsonObject[] | string;
+  readonly fixture: string | null;
+}
+
+/** Its one `depends_on` node is the model under test. */
+export interface UnitTestNode extends BaseNode {
+  readonly resource_type: "unit_test";
+  readonly model: string;
+  readonly given: readonly (Fixture & { readonly input: string })[];
+  readonly expect: Fixture;
+  readonly overrides: { readonly macros: JsonObject; readonly vars: JsonObject; readonly env_vars: JsonObject } | null;
+  readonly whorl: NodeExtras & {
+    /** The unique id that each entry of `given` names; `this` is the model's own. */
+    readonly inputs: readonly string[];
+  };
+}
+
+/** A script that reads built models: a task is run for its effect, an asset for the file that it makes. */
+export interface ScriptNode extends BaseNode {
+  readonly resource_type: "task" | "asset";
+  /** Relative to the root project, as is `output`. */
+  readonly script: string;
+  readonly output: string | null;
+}
+
+/** Selectable and kept in the manifest, but never run. */
+export interface DescriptiveNode extends BaseNode {
+  readonly resource_type: "exposure" | "metric" | "semantic_model" | "saved_query" | "function";
+}
+
+export type Node =
+  | ModelNode
+  | SeedNode
+  | SnapshotNode
+  | AuditNode
+  | QueryNode
+  | SourceNode
+  | UnitTestNode
+  | ScriptNode
+  | DescriptiveNode;
+
+export type ResourceType = Node["resource_type"];
+
+/** What `ref` and `source` can name. */
+export type DataNode = ModelNode | SeedNode | SnapshotNode | SourceNode;
+
+/** What has a template to render. */
+export type SqlNode = ModelNode | SnapshotNode | AuditNode | QueryNode;
+
+export function isDataNode(node: Node): node is DataNode {
+  const type = node.resource_type;
+  return type === "model" || type === "seed" || type === "snapshot" || type === "source";
+}
+
+export function isEphemeral(node: Node): boolean {
+  return node.resource_type === "model" && node.config.materialized === "ephemeral";
+}
+
+/** A source that whorl loads. */
+export function isManagedSource(node: Node): node is SourceNode {
+  return node.resource_type === "source" && Boolean(node.config.load);
+}
+
+/** Where the node lives in the project's own target. */
+export function relationOf(node: DataNode | AuditNode): Relation {
+  const { database, schema } = node;
+  const identifier = node.resource_type === "source" ? node.identifier : node.alias;
+  const { quoting } = node.whorl;
+  return quoting ? { database, schema, identifier, quoting } : { database, schema, identifier };
+}
+
+export function hooksOf(node: Node, when: "pre-hook" | "post-hook"): readonly Hook[] {
+  return (node.config[when] ?? []) as readonly Json[] as readonly unknown[] as readonly Hook[];
+}
+
+/** The name that users know a node by. */
+export function labelOf(node: Node): string {
+  if (node.resource_type === "source") return `${node.source_name}.${node.name}`;
+  return node.resource_type === "model" && node.version !== null ? `${node.name}.v${node.version}` : node.name;
+}

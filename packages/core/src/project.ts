@@ -1,0 +1,48 @@
+// A parsed project: plain data, the same whether it came from the files or from the cache.
+import type { JsonObject } from "./json.ts";
+import type { Node } from "./node.ts";
+
+export interface Macro {
+  readonly unique_id: string;
+  readonly resource_type: "macro";
+  readonly name: string;
+  readonly package_name: string;
+  readonly path: string;
+  readonly original_file_path: string;
+  /** The whole block, from its opening tag to its closing one. */
+  readonly macro_sql: string;
+  readonly depends_on: { readonly macros: readonly string[] };
+  readonly whorl: { readonly file: string; readonly line: number };
+}
+
+/** A profile's output, without its secrets. */
+export interface Target {
+  readonly name: string;
+  readonly profile: string;
+  /** As the profile spells it; it may be an engine that whorl lacks. */
+  readonly type: string;
+  readonly database: string | null;
+  readonly schema: string;
+  readonly threads: number;
+}
+
+export interface Project {
+  readonly name: string;
+  /** Absolute, as are `targetPath` and `logPath`. It enters no hash. */
+  readonly dir: string;
+  readonly targetPath: string;
+  readonly logPath: string;
+  readonly target: Target;
+  /** `flags:` of dbt_project.yml. */
+  readonly flags: JsonObject;
+  /** Every enabled node, by unique id. */
+  readonly nodes: ReadonlyMap<string, Node>;
+  readonly disabled: readonly Node[];
+  readonly macros: ReadonlyMap<string, Macro>;
+  /** These three are in the manifest's shape: the first two by unique id, selectors by name. */
+  readonly docs: Readonly<Record<string, JsonObject>>;
+  readonly groups: Readonly<Record<string, JsonObject>>;
+  readonly selectors: Readonly<Record<string, JsonObject>>;
+  /** A hash of all that the parse read. While it is the same, so is everything above. */
+  readonly digest: string;
+}

@@ -1,0 +1,58 @@
+// The port through which a template, or a job's env.yml, reaches the warehouse.
+import type { Relation, RelationKind, Schema } from "./relation.ts";
+
+/**
+ * Nothing is rounded: an integer is a `number` only while it is safe, and else a `bigint`. Decimals, dates, times and
+ * nested values are text; dates and times in ISO form with a space (`2025-01-02 03:04:05.678901+00:00`), nested ones JSON.
+ */
+export type Cell = null | boolean | number | bigint | string | Uint8Array;
+
+export type CellKind =
+  | "text"
+  | "boolean"
+  | "integer"
+  | "float"
+  | "decimal"
+  | "date"
+  | "time"
+  | "timestamp"
+  | "timestamptz"
+  | "json"
+  | "binary"
+  | "other";
+
+export interface Column {
+  readonly name: string;
+  /** As the engine spells it, with its size, and fit for a cast. Empty for an untyped SQLite column. */
+  readonly type: string;
+  readonly kind: CellKind;
+}
+
+export interface Outcome {
+  /** The engine's word for what it did, such as `OK` or `INSERT`. */
+  readonly code: string;
+  readonly rowsAffected?: number;
+}
+
+export interface ResultSet extends Outcome {
+  readonly columns: readonly Column[];
+  readonly rows: readonly (readonly Cell[])[];
+}
+
+export interface ListedRelation {
+  readonly relation: Relation;
+  readonly kind: RelationKind;
+}
+
+export interface QueryPort {
+  /** Runs one statement or several, and gives the last one's rows. */
+  query(sql: string): Promise<ResultSet>;
+  /** Empty for a relation that is not there. */
+  columns(relation: Relation): Promise<readonly Column[]>;
+  /** The columns that a query would give, without running it. */
+  describe(sql: string): Promise<readonly Column[]>;
+  find(relation: Relation): Promise<ListedRelation | undefined>;
+  /** In name order, without whorl's own tables. */
+  relations(schema: Schema): Promise<readonly ListedRelation[]>;
+  schemas(database: string | null): Promise<readonly string[]>;
+}

@@ -1,0 +1,26 @@
+// Names of things in a warehouse.
+
+/** The SQL dialects that whorl speaks. Callers ask an engine what it can do; only text-handling code asks for this. */
+export type Flavor = "sqlite" | "duckdb" | "postgres" | "trino";
+
+export interface Schema {
+  readonly database: string | null;
+  readonly schema: string;
+}
+
+export interface Quoting {
+  readonly database: boolean;
+  readonly schema: boolean;
+  readonly identifier: boolean;
+}
+
+export interface Relation extends Schema {
+  readonly identifier: string;
+  /** Which parts are quoted in SQL; all of them when absent. */
+  readonly quoting?: Quoting;
+}
+
+export type RelationKind = "table" | "view" | "materialized_view";
+
+/** Every table that whorl keeps for itself starts with this, and is hidden from templates' catalog look-ups. */
+export const OWN_PREFIX = "_whorl_";

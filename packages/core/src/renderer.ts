@@ -1,0 +1,92 @@
+// The port that turns a node into SQL. `project` implements it; the survey, the audits and the executor are handed it.
+import type { Place } from "./error.ts";
+import type { NodeResult } from "./events.ts";
+import type { Json } from "./json.ts";
+import type { DataNode, Node, SqlNode, UnitTestNode } from "./node.ts";
+import type { Column, Outcome, QueryPort } from "./query.ts";
+import type { Relation } from "./relation.ts";
+
+/** What a `ref` or `source` stands for in one render. SQL that qualifies columns by the usual name keeps working. */
+export type RefOverride =
+  | { readonly kind: "relation"; readonly relation: Relation }
+  /** The usual relation, with only the rows that meet this predicate. */
+  | { readonly kind: "filter"; readonly where: string }
+  /** A query's rows. Look-ups such as `get_columns_in_relation` on it describe that query. */
+  | { readonly kind: "query"; readonly sql: string };
+
+export interface RenderOptions {
+  /** Without it the render is dry: a template that asks the warehouse anything fails with the code `DRY_QUERY`. */
+  readonly warehouse?: QueryPort;
+  /** By unique id; they apply inside ephemeral parents too. The node's own id replaces `this`. */
+  readonly overrides?: ReadonlyMap<string, RefOverride>;
+  /** What `is_incremental()` gives; false when absent. */
+  readonly incremental?: boolean;
+  /** What `should_full_refresh()` gives, where that differs from the flag and the config. */
+  readonly fullRefresh?: boolean;
+  /** Reads no rows from any input, as `--empty` does. */
+  readonly empty?: boolean;
+  /** The batch in hand: SQL for `cursor_start()` and `cursor_end()`, and ISO times for `model.batch`. */
+  readonly window?: {
+    readonly startSql: string;
+    readonly endSql: string;
+    readonly batch?: { readonly id: string; readonly start: string; readonly end: string };
+  };
+  /** Applies this unit test's macro, var and env var overrides. */
+  readonly unitTest?: UnitTestNode;
+  /** For `on-run-end`. */
+  readonly results?: readonly NodeResult[];
+  /** Drops `log`, `print` and warnings, for a render that is made only to be hashed. */
+  readonly silent?: boolean;
+}
+
+/** What a render read, which is what explains a change in it. */
+export interface Reads {
+  /** The unique ids that `ref` and `source` gave, through ephemeral parents too. */
+  readonly nodes: readonly string[];
+  /** Values as printed. */
+  readonly vars: Readonly<Record<string, string>>;
+  /** Values hashed, as they may be private. */
+  readonly env: Readonly<Record<string, string>>;
+  /** The project's and packages' macros that ran: name to a hash of its text. */
+  readonly macros: Readonly<Record<string, string>>;
+  /** Whether it asked the warehouse anything. */
+  readonly queried: boolean;
+  /** The first thing it read that differs from run to run: `run_started_at`, `invocation_id`, `datetime.now()`. */
+  readonly volatile?: string;
+}
+
+export interface Rendered {
+  /** With ephemeral parents injected as CTEs. */
+  readonly sql: string;
+  /** `sql_header`, rendered. */
+  readonly header?: string;
+  readonly reads: Reads;
+}
+
+/** An argument that a built-in materialization hands to a project's macro. */
+export type MacroArgument =
+  | { readonly json: Json }
+  | { readonly relation: Relation }
+  | { readonly columns: readonly Column[] }
+  | { readonly entries: Readonly<Record<string, MacroArgument>> };
+
+export interface Renderer {
+  /** Where a `ref` or `source` to this node points: its own relation, or the one that it is deferred to. */
+  resolve(node: DataNode): Relation;
+  /** A generic audit comes out as the query for its failing rows, with `where` applied. */
+  render(node: SqlNode, options?: RenderOptions): Promise<Rendered>;
+  /** A hook, or any other text of the node's config, in the node's context. */
+  renderText(node: Node, text: string, options?: RenderOptions): Promise<Rendered>;
+  /** The file and line that a line of a node's rendered SQL came from. */
+  locate(node: SqlNode, line: number, options?: RenderOptions): Promise<Place>;
+  /** Whether the project or a package defines a macro that this node would reach by this name. */
+  defines(node: Node, macro: string): boolean;
+  /** Calls such a macro, and gives its result as text. */
+  callMacro(node: Node, macro: string, args: readonly MacroArgument[], options: RenderOptions): Promise<string>;
+  /** `run-operation`: `args` is YAML text. Gives the macro's unique id. */
+  runOperation(macro: string, args: string | undefined, warehouse: QueryPort): Promise<string>;
+  /** The project's or a package's materialization for this node, where one applies: its unique id and a hash of its text. */
+  customMaterialization(node: DataNode): { readonly id: string; readonly hash: string } | undefined;
+  /** Runs that materialization, which runs the node's hooks itself. */
+  materialize(node: DataNode, sql: string, options: RenderOptions): Promise<Outcome>;
+}

@@ -1,0 +1,163 @@
+// The one interface to a warehouse. Callers ask an engine what it can do, never which one it is.
+import type {
+  Cell,
+  Column,
+  Emit,
+  Hash,
+  JsonObject,
+  ListedRelation,
+  Outcome,
+  QueryPort,
+  Relation,
+  RelationKind,
+  Schema,
+} from "@whorl/core";
+import type { Dialect } from "@whorl/dialects";
+import type { Name } from "@whorl/sql";
+
+export interface EngineOptions {
+  /** The profile's output, rendered, with its secrets. */
+  readonly profile: JsonObject;
+  /** What a relative database path is relative to. */
+  readonly baseDir: string;
+  /** What a relative path in SQL is relative to. */
+  readonly projectDir: string;
+  /** Refuses every write, and creates no database file. */
+  readonly readOnly: boolean;
+  /** Seconds to wait for another build. */
+  readonly lockTimeout: number;
+  readonly hash: Hash;
+  readonly emit: Emit;
+  /** Aborting cancels every running statement. */
+  readonly signal: AbortSignal;
+}
+
+export interface Capabilities {
+  /** How many sessions may be open at once. */
+  readonly sessions: number;
+  /** Whether `begin`, `commit` and `rollback` do anything. */
+  readonly transactions: boolean;
+  /** Whether a relation can be replaced and audited under its own name in a transaction, unseen by readers and without making them wait. */
+  readonly replaceInPlace: boolean;
+  /** Whether other builds can write while this one runs, so that `lock` matters and state must be read again under it. */
+  readonly shared: boolean;
+}
+
+export interface Engine {
+  readonly dialect: Dialect;
+  readonly can: Capabilities;
+  /** A pooled session; waits while all are taken. */
+  connect(): Promise<Session>;
+  close(): Promise<void>;
+}
+
+export interface CatalogEntry extends ListedRelation {
+  /**
+   * Equals what `seal` gave for as long as, so far as the engine can cheaply tell, nothing else has replaced, altered or
+   * written the relation. A difference is only a suspicion: whorl then compares checksums.
+   */
+  readonly stamp: string;
+}
+
+/** What a relation is made of. */
+export interface Content {
+  readonly kind: RelationKind;
+  readonly sql: string;
+  /** An enforced contract's column definitions and table constraints as DDL, and the column names in that order. */
+  readonly contract?: { readonly definitions: readonly string[]; readonly columns: readonly string[] };
+  /** The node's config, for the engine's own keys (`unlogged`, `properties`). */
+  readonly config?: JsonObject;
+}
+
+/** What a node's config asks for besides rows. */
+export interface Dressing {
+  /** `grants`, `indexes` and the engine's own keys are read from here. */
+  readonly config: JsonObject;
+  /** `persist_docs`. */
+  readonly comment?: string;
+  readonly columnComments?: Readonly<Record<string, string>>;
+}
+
+export interface Seal {
+  readonly stamp: string;
+  /** Absent for a view, and where it was not asked for or the engine has none. */
+  readonly checksum?: string;
+}
+
+export type TableVersion =
+  /** `monotonic` says that the version never returns to an earlier value, so it need not be taken again after a read. */
+  | { readonly version: string; readonly monotonic: boolean }
+  /** Why there is none, in a user's words: "has over 50,000,000 rows". */
+  | { readonly unknown: string; readonly tooLarge?: boolean };
+
+/** What the warehouse itself puts into every result. */
+export interface Ambient {
+  /** The settings that can change a query's rows: time zone, search path, collation, null order. */
+  readonly settings: Readonly<Record<string, string>>;
+  /** `current_date`. */
+  readonly date: string;
+}
+
+/** One overload of a function or macro that is defined in the warehouse, or a built-in that whorl does not know. */
+export interface Routine {
+  readonly definition: string;
+  /** Its body where that is SQL, in which case the caller inspects it. */
+  readonly sql?: string;
+  /** For any other: whether the engine vouches that it depends on its arguments alone. */
+  readonly pure: boolean;
+}
+
+/** One connection. A statement that the engine refuses throws a `WhorlError` with the code `SQL_FAILED`, as a `StatementError`. */
+export interface Session extends QueryPort {
+  /** Called with each statement that `run`, `query` or a write below sends; catalog reads and checksums are left out. */
+  onStatement: ((sql: string) => void) | undefined;
+  /** Like `query`, without fetching rows. */
+  run(sql: string): Promise<Outcome>;
+  begin(): Promise<void>;
+  commit(): Promise<void>;
+  /** Does nothing outside a transaction. */
+  rollback(): Promise<void>;
+  /** Gives the session back. `reset` first undoes what a hook may have set on it. */
+  release(reset?: boolean): Promise<void>;
+
+  /** Every relation of these schemas, whorl's own too, in one round trip. A missing schema has none. */
+  catalog(schemas: readonly Schema[]): Promise<readonly CatalogEntry[]>;
+  /** The relations that a name in SQL could mean, in the order that the engine tries them. `within` is the schema of the view that holds the name. */
+  candidates(name: Name, ambient: Ambient, within?: Schema): readonly Relation[];
+  /** A view's query, as the engine holds it. */
+  viewDefinition(relation: Relation): Promise<string>;
+  /** Empty when there is no such function. */
+  routines(name: Name): Promise<readonly Routine[]>;
+  ambient(): Promise<Ambient>;
+  /** The version of a table that whorl did not build: the engine's exact signal, or a checksum up to a stated size. */
+  tableVersion(relation: Relation): Promise<TableVersion>;
+  /** Of a table's rows, column names, types and collations, whatever its size; undefined where the engine has none. */
+  checksum(relation: Relation): Promise<string | undefined>;
+  /** A token that stays the same while no other process commits; undefined where the engine cannot tell. */
+  outsideWrites(): Promise<string | undefined>;
+
+  /** Safe to call from two sessions or builds at once. Call it outside a transaction. */
+  createSchema(schema: Schema): Promise<void>;
+  /** Makes a relation, replacing the `existing` one. A view is checked to be valid. The query must not read the relation itself. */
+  create(relation: Relation, content: Content, existing: RelationKind | undefined): Promise<Outcome>;
+  /** Makes an empty table with exactly these columns, replacing the `existing` relation. */
+  createEmpty(relation: Relation, columns: readonly Column[], existing: RelationKind | undefined): Promise<void>;
+  /** Appends rows by the engine's bulk path. Text is converted to each column's type. Gives the count. */
+  insertRows(relation: Relation, columns: readonly Column[], batches: RowBatches): Promise<number>;
+  /** Makes `target` hold what the table `staging` holds, and drops `staging`. No dependent view, grant or index is lost. */
+  promote(staging: Relation, target: Relation, existing: RelationKind | undefined, content?: Content): Promise<void>;
+  /** Does nothing when it is not there. */
+  drop(relation: Relation, kind: RelationKind): Promise<void>;
+  /** Applies grants, indexes and comments. Doing it twice changes nothing. */
+  dress(relation: Relation, kind: RelationKind, dressing: Dressing): Promise<void>;
+  /** The last step before a promotion commits: marks the relation as whorl's, and says how to recognise it. */
+  seal(
+    relation: Relation,
+    kind: RelationKind,
+    options: { readonly checksum: boolean; readonly commented: boolean },
+  ): Promise<Seal>;
+  /** Takes these relations' write locks, in a fixed order, until the returned function is called or the process dies. */
+  lock(relations: readonly Relation[]): Promise<() => Promise<void>>;
+}
+
+export type RowBatches = Iterable<readonly (readonly Cell[])[]> | AsyncIterable<readonly (readonly Cell[])[]>;
