@@ -1,0 +1,124 @@
+// What each statement of a hook or an operation does to the warehouse.
+
+import type { Flavor } from "@whorl/core";
+import { splitStatements } from "../text/statements.ts";
+import { type Name, Tokens } from "../text/tokens.ts";
+import { words } from "../text/words.ts";
+import { cteHeads } from "./ctes.ts";
+import { pastConditions, type QueryFacts, statementFacts } from "./inspect-query.ts";
+
+export type Effect =
+  /** Changes no row and no result. */
+  | { readonly kind: "harmless" }
+  | { readonly kind: "read"; readonly facts: QueryFacts }
+  /** `verb` is the statement's keyword. `facts` holds the target only if the statement names it a second time. */
+  | { readonly kind: "write"; readonly target: Name; readonly verb: string; readonly facts: QueryFacts }
+  /** Changes the session: `set`, `pragma`, `use`, `attach`, `load`. */
+  | { readonly kind: "setting"; readonly text: string }
+  /** Creates or drops a macro or a function. */
+  | { readonly kind: "routine"; readonly name: Name }
+  | { readonly kind: "unknown"; readonly text: string };
+
+const HARMLESS: Effect = { kind: "harmless" };
+
+const isHarmlessVerb = words(`grant revoke deny analyze analyse comment vacuum checkpoint force begin start commit end
+  savepoint release reindex lock install notify show describe`);
+const isSettingVerb = words("set reset use load attach detach");
+const isReadVerb = words("select values from table pivot unpivot summarize (");
+const isHarmlessPragma = words(`optimize wal_checkpoint analysis_limit incremental_vacuum integrity_check quick_check
+  table_info force_checkpoint`);
+const isModifier = words("or replace temp temporary global local unlogged unique materialized recursive");
+const HARMLESS_ALTERATION =
+  /^(owner to|set (authorization|statistics|tablespace|logged|unlogged|\()|cluster on|replica identity|execute (optimize|expire_snapshots|remove_orphan_files)|add (primary|unique|check|constraint)|drop constraint)/;
+
+function write(tokens: Tokens, verb: string, at: number): Effect | undefined {
+  const target = pastConditions(tokens, at);
+  if (!tokens.isName(target)) return undefined;
+  return { kind: "write", target: tokens.name(target), verb, facts: statementFacts(tokens, target) };
+}
+
+/** Whether the statement reaches past the one name at `at`: by a list of names or actions, or by `cascade`. */
+function spreads(tokens: Tokens, at: number): boolean {
+  return tokens.find(at, (key) => key === "," || key === "cascade") >= 0;
+}
+
+function alteration(tokens: Tokens, name: number): Effect | undefined {
+  const action = tokens.nameEnd(pastConditions(tokens, name));
+  const opening = `${tokens.key(action)} ${tokens.key(action + 1)}`;
+  if (HARMLESS_ALTERATION.test(opening) && !spreads(tokens, action)) return HARMLESS;
+  const touchesAnother = /^(rename to|set schema|attach|detach|inherit|no inherit)/.test(opening);
+  return touchesAnother || tokens.find(action, (key) => key === "cascade") >= 0
+    ? undefined
+    : write(tokens, "alter", name);
+}
+
+/** `create`, `drop` and `alter`. */
+function definition(tokens: Tokens, verb: string): Effect | undefined {
+  const at = tokens.find(1, (key) => !isModifier(key));
+  switch (tokens.key(at)) {
+    case "index":
+    case "statistics":
+    case "role":
+    case "default":
+      return HARMLESS;
+    case "schema":
+      return verb === "create" && tokens.find(at, (key) => key === "create" || key === "replace") < 0
+        ? HARMLESS
+        : undefined;
+    case "macro":
+    case "function":
+      if (verb === "alter" || (verb === "drop" && spreads(tokens, at))) return undefined;
+      return {
+        kind: "routine",
+        name: tokens.name(pastConditions(tokens, tokens.key(at + 1) === "table" ? at + 2 : at + 1)),
+      };
+    case "table":
+    case "view":
+      if (verb === "alter") return alteration(tokens, at + 1);
+      if (verb === "drop" && spreads(tokens, at)) return undefined;
+      return write(tokens, verb, at + 1);
+    default:
+      return undefined;
+  }
+}
+
+function effectOf(tokens: Tokens): Effect | undefined {
+  const ctes = tokens.key(0) === "with" ? cteHeads(tokens, 0) : [];
+  if (tokens.broken || ctes.some(({ open }) => /^(insert|update|delete|merge)$/.test(tokens.key(open + 1))))
+    return undefined;
+  const at = tokens.skip(ctes.at(-1)?.open ?? -1);
+  const verb = tokens.key(at);
+  const next = tokens.key(at + 1) === "or" ? at + 3 : at + 1;
+  if (isHarmlessVerb(verb)) return HARMLESS;
+  if (isSettingVerb(verb)) return { kind: "setting", text: tokens.sql };
+  if (isReadVerb(verb)) {
+    const selectsInto = verb === "select" && tokens.find(at, (key) => key === "into") >= 0;
+    return selectsInto ? undefined : { kind: "read", facts: statementFacts(tokens, -1) };
+  }
+  switch (verb) {
+    case "pragma":
+      return isHarmlessPragma(tokens.key(tokens.nameEnd(1) - 1)) ? HARMLESS : { kind: "setting", text: tokens.sql };
+    case "insert":
+    case "replace":
+    case "merge":
+    case "delete":
+      return ["into", "from"].includes(tokens.key(next)) ? write(tokens, verb, next + 1) : undefined;
+    case "update":
+      return write(tokens, verb, next);
+    case "truncate":
+      return spreads(tokens, next) ? undefined : write(tokens, verb, tokens.key(next) === "table" ? next + 1 : next);
+    case "refresh":
+      return write(tokens, verb, tokens.key(3) === "concurrently" ? 4 : 3);
+    case "create":
+    case "drop":
+    case "alter":
+      return definition(tokens, verb);
+    default:
+      return undefined;
+  }
+}
+
+/** One effect for each statement. A statement that may write more than one relation is `unknown`. */
+export function effectsOf(sql: string, flavor: Flavor): Effect[] {
+  return splitStatements(sql, flavor).map((text) => effectOf(new Tokens(text, flavor)) ?? { kind: "unknown", text });
+}

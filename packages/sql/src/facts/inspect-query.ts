@@ -1,0 +1,142 @@
+// What a query reads: its tables, its functions, and whatever else its result depends on.
+
+import type { Flavor } from "@whorl/core";
+import { foldCase, unquote } from "../text/tokenize.ts";
+import { type Name, nameText, Tokens } from "../text/tokens.ts";
+import { isBuiltIn, isSyntax } from "./built-ins.ts";
+import { type CallMention, findMentions } from "./mentions.ts";
+import { callDependence, type Dependence, tableDependence, tokenDependence, type UnknownKind } from "./volatility.ts";
+
+export interface Unknown {
+  readonly kind: UnknownKind;
+  /** The SQL to blame, such as `now()`. */
+  readonly text: string;
+}
+
+export interface QueryFacts {
+  /** Each once, in order of appearance. CTEs, files and the engine's catalog are not among them. */
+  readonly tables: readonly Name[];
+  /** Every function called, in lower case and without its schema. */
+  readonly functions: readonly string[];
+  /** Those that are not known built-ins. Nothing is known of what they read. */
+  readonly foreignFunctions: readonly Name[];
+  readonly unknowns: readonly Unknown[];
+  /** The result depends on today's date. That alone is no unknown. */
+  readonly readsDate: boolean;
+}
+
+const MAX_BLAME = 60;
+
+class Gathering {
+  readonly tables = new Map<string, Name>();
+  readonly functions = new Set<string>();
+  readonly foreignFunctions = new Map<string, Name>();
+  readonly unknowns = new Map<string, Unknown>();
+  readsDate = false;
+
+  depend(kind: Dependence, blame: string): void {
+    const text = blame.length > MAX_BLAME ? `${blame.slice(0, MAX_BLAME)}…` : blame;
+    if (kind === "date") this.readsDate = true;
+    else this.unknowns.set(text, { kind, text });
+  }
+
+  /** Leaves out the name that starts at `subject`: what the statement creates or writes. */
+  gather(tokens: Tokens, subject: number): void {
+    if (tokens.broken) this.depend("unparsed", tokens.broken.text);
+    const { tables, calls } = findMentions(tokens);
+    const explained = new Set<number>();
+    for (const { at, end } of tables) {
+      if (at === subject) continue;
+      const name = tokens.name(at);
+      const isFile = tokens.flavor === "duckdb" && tokens.list[at]?.kind === "string";
+      const dependence = isFile ? "file" : tableDependence(name, tokens.flavor);
+      if (dependence) this.depend(dependence, tokens.text(at, end));
+      else this.tables.set(tokens.text(at, end), name);
+    }
+    for (const call of calls) if (call.at !== subject) this.#call(tokens, call, explained);
+    for (let at = 0; at < tokens.list.length; at++) {
+      const dependence = tokenDependence(tokens, at);
+      if (dependence && !explained.has(at)) this.depend(dependence, tokens.key(at) || tokens.text(at, at + 1));
+    }
+  }
+
+  #call(tokens: Tokens, { at, open, isTable }: CallMention, explained: Set<number>): void {
+    const { flavor } = tokens;
+    const last = foldCase(tokens.part(open - 1).text);
+    const isPlain = open === at + 1 || (open === at + 3 && tokens.key(at) === "pg_catalog");
+    const isKnown = isPlain && isBuiltIn(last, flavor) && !(isTable && last.startsWith("histogram"));
+    if (!isKnown && !isTable && isSyntax(tokens.key(at)) && open === at + 1) return;
+    this.functions.add(last);
+    const dependence = isTable && last === "glob" ? "file" : callDependence(tokens, last, open);
+    if (dependence) {
+      const starts = tokens.argumentStarts(open);
+      const first =
+        starts[0] !== undefined && tokens.list[starts[0]]?.kind === "string" ? tokens.text(open + 1, open + 2) : "…";
+      this.depend(
+        dependence,
+        `${last}(${starts.length === 0 ? "" : first}${starts.length > 1 && first !== "…" ? ", …" : ""})`,
+      );
+      explained.add(open - 1);
+      if (flavor === "sqlite") explained.add(starts[last === "strftime" ? 1 : 0] ?? -1);
+    } else if (!isKnown) {
+      const name = tokens.name(at);
+      this.foreignFunctions.set(nameText(name), name);
+      if (isTable) this.depend("unparsed", `${nameText(name)}(…)`);
+    }
+  }
+
+  facts(): QueryFacts {
+    return {
+      tables: [...this.tables.values()],
+      functions: [...this.functions],
+      foreignFunctions: [...this.foreignFunctions.values()],
+      unknowns: [...this.unknowns.values()],
+      readsDate: this.readsDate,
+    };
+  }
+}
+
+/** The facts of one statement, apart from the name at index `subject`. */
+export function statementFacts(tokens: Tokens, subject: number): QueryFacts {
+  const gathering = new Gathering();
+  gathering.gather(tokens, subject);
+  return gathering.facts();
+}
+
+/** The index of a name, past any `if not exists`, `if exists` or `only` at `at`. */
+export function pastConditions(tokens: Tokens, at: number): number {
+  const name = tokens.key(at) === "if" ? at + (tokens.key(at + 1) === "not" ? 3 : 2) : at;
+  return tokens.key(name) === "only" ? name + 1 : name;
+}
+
+/** A PostgreSQL function keeps its body in a string, which can be read only if it is SQL. */
+function gatherFunctionBody(gathering: Gathering, tokens: Tokens): void {
+  const language = tokens.find(0, (key) => key === "language");
+  const as = tokens.find(0, (key) => key === "as");
+  const body = as < 0 ? undefined : tokens.list[as + 1];
+  if (language >= 0 && foldCase(tokens.part(language + 1).text) !== "sql") {
+    gathering.depend("unparsed", tokens.text(language, language + 2));
+  } else if (body?.kind === "string") gatherBody(gathering, new Tokens(unquote(body), tokens.flavor));
+}
+
+/** Procedural code, and statements that write, do more than their reads show. */
+function gatherBody(gathering: Gathering, tokens: Tokens): void {
+  for (let at = 0; at >= 0; at = tokens.find(at, (key) => key === ";") + 1 || -1) {
+    const isAtomic = tokens.key(at + 1) === "atomic";
+    if (NOT_A_QUERY.test(tokens.key(at)) && !isAtomic) gathering.depend("unparsed", tokens.text(at, at + 2));
+  }
+  gathering.gather(tokens, -1);
+}
+
+const NOT_A_QUERY = /^(begin|declare|execute|call|do|insert|update|delete|merge|copy|pragma|explain|<<|#)$/;
+
+/** Accepts a query, a bare expression (a macro's body), or the `create` statement of a view, macro or function. */
+export function inspectQuery(sql: string, flavor: Flavor): QueryFacts {
+  const tokens = new Tokens(sql, flavor);
+  const gathering = new Gathering();
+  const kind = tokens.key(0) === "create" ? tokens.find(1, (key) => /^(view|table|macro|function)$/.test(key)) : -1;
+  if (kind < 0) gatherBody(gathering, tokens);
+  else gathering.gather(tokens, pastConditions(tokens, kind + 1));
+  if (tokens.key(kind) === "function" && flavor === "postgres") gatherFunctionBody(gathering, tokens);
+  return gathering.facts();
+}

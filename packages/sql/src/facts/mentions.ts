@@ -1,0 +1,241 @@
+// Finds the tables and calls in a statement. It follows only brackets and clause keywords, with no recursion, so it
+// works at any depth and on syntax that the parser does not know.
+
+import type { Tokens } from "../text/tokens.ts";
+import { words } from "../text/words.ts";
+import { CteScopes, cteHeads } from "./ctes.ts";
+
+export interface TableMention {
+  /** The indexes of its first token, and of the one after its name. */
+  readonly at: number;
+  readonly end: number;
+  /** Equal for the tables of one FROM clause. */
+  readonly clause: number;
+  /** It has no alias, and may be given one. */
+  readonly isBare: boolean;
+}
+
+export interface CallMention {
+  /** The indexes of its name's first token, and of its opening parenthesis. */
+  readonly at: number;
+  readonly open: number;
+  readonly isTable: boolean;
+}
+
+export interface Mentions {
+  readonly tables: TableMention[];
+  readonly calls: CallMention[];
+}
+
+/** The state within one pair of brackets. */
+interface Level {
+  readonly end: number;
+  /** The brackets of `extract(… from …)` and its like. */
+  readonly fromIsArgument: boolean;
+  /** The index where the FROM clause began, while a comma brings another table. */
+  clause: number | undefined;
+  expects: "nothing" | "table" | "table without alias";
+  /** The next USING is that of a DELETE or a MERGE. */
+  usingIsFrom: boolean;
+  /** Where `alias(column, …)` could stand, which is no call. */
+  aliasAt: number;
+}
+
+const takesFromArgument = words("extract substring trim overlay");
+const followsTable =
+  words(`on using where group having window qualify order limit offset fetch for union intersect except
+  join inner left right full cross natural semi anti asof positional select returning set when tablesample pivot unpivot
+  match_recognize indexed not with at into`);
+const startsQuery = words("select values with from table pivot unpivot pivot_wider pivot_longer");
+const startsSelect = words("select with");
+
+class Scan {
+  readonly mentions: Mentions = { tables: [], calls: [] };
+  readonly #tokens: Tokens;
+  readonly #ctes: CteScopes;
+  readonly #cteQueries = new Map<number, number>();
+  readonly #outer: Level[] = [];
+  #level: Level;
+
+  constructor(tokens: Tokens) {
+    this.#tokens = tokens;
+    this.#ctes = new CteScopes(tokens);
+    this.#level = levelUntil(tokens.list.length, false);
+  }
+
+  /** Takes in the token at `at`, and returns the index of the next one to look at. */
+  step(at: number): number {
+    const tokens = this.#tokens;
+    const kind = tokens.list[at]?.kind;
+    if (kind === "symbol") return this.#symbol(at);
+    const cteQuery = this.#cteQueries.get(at);
+    if (cteQuery !== undefined) return cteQuery;
+    if (this.#level.expects !== "nothing" && !this.#opensQuery(at)) return this.#table(at);
+    if (kind === "word" && this.#clauseKeyword(at)) return at + 1;
+    if (!tokens.isName(at)) return at + 1;
+    const end = tokens.nameEnd(at);
+    if (tokens.key(end) === "(" && !this.#isAlias(at)) this.mentions.calls.push({ at, open: end, isTable: false });
+    return end;
+  }
+
+  #opensQuery(at: number): boolean {
+    const key = this.#tokens.key(at);
+    if (!startsQuery(key) || this.#tokens.key(at - 1) !== "(") return false;
+    if (key.includes("pivot") && this.#tokens.flavor !== "duckdb") return false;
+    this.#level.expects = "nothing";
+    this.#level.clause = undefined;
+    return true;
+  }
+
+  #isAlias(at: number): boolean {
+    const { aliasAt } = this.#level;
+    return at === aliasAt || (at === aliasAt + 1 && this.#tokens.key(aliasAt) === "as");
+  }
+
+  #symbol(at: number): number {
+    const tokens = this.#tokens;
+    const level = this.#level;
+    const key = tokens.key(at);
+    if (key === "(" || key === "[" || key === "{") {
+      this.#outer.push(level);
+      this.#level = levelUntil(
+        tokens.skip(at),
+        takesFromArgument(tokens.keyword(at - 1)) && !startsSelect(tokens.key(at + 1)),
+      );
+      if (level.expects !== "nothing") {
+        this.#startFrom(level.clause ?? at);
+        level.aliasAt = tokens.skip(at);
+      }
+    } else if (key === ")" || key === "]" || key === "}") this.#level = this.#outer.pop() ?? level;
+    else if (key === ";") level.clause = undefined;
+    level.expects = key === "," && level.clause !== undefined ? "table" : "nothing";
+    return at + 1;
+  }
+
+  #startFrom(clause: number): void {
+    this.#level.clause = clause;
+    this.#level.expects = "table";
+  }
+
+  #table(at: number): number {
+    const tokens = this.#tokens;
+    const level = this.#level;
+    const key = tokens.key(at);
+    const end = tokens.nameEnd(at);
+    const next = tokens.key(end);
+    if (tokens.flavor !== "sqlite" && (key === "lateral" || (key === "only" && tokens.flavor !== "trino")))
+      return at + 1;
+    if (next === ":") return end + 1;
+    const mayAlias = level.expects === "table" && tokens.key(at - 1) !== ":";
+    level.expects = "nothing";
+    if (key === "rows" && next === "from") return end + 1;
+    if (key === "values" && next === "(") level.clause = tokens.flavor === "duckdb" ? level.clause : undefined;
+    else if (next === "(") {
+      this.mentions.calls.push({ at, open: end, isTable: true });
+      level.aliasAt = tokens.skip(end) + (tokens.key(tokens.skip(end)) === "with" ? 2 : 0);
+    } else if (key === "select") level.clause = undefined;
+    else {
+      const hasAlias = tokens.list[end]?.kind === "string" || (tokens.isName(end) && !followsTable(next));
+      const isBare = mayAlias && !hasAlias && !(next === "for" && tokens.flavor === "trino");
+      if (end > at + 1 || !this.#ctes.hides(at))
+        this.mentions.tables.push({ at, end, clause: level.clause ?? at, isBare });
+      level.aliasAt = end;
+    }
+    return end;
+  }
+
+  /** Follows a keyword that starts or ends a list of tables. False if the word at `at` is none. */
+  #clauseKeyword(at: number): boolean {
+    const tokens = this.#tokens;
+    const level = this.#level;
+    const next = tokens.key(at + 1);
+    switch (tokens.keyword(at)) {
+      case "from":
+        if (this.#fromStartsClause(at)) this.#startFrom(at);
+        return true;
+      case "join":
+        if (!this.#isLabel(at)) this.#startFrom(level.clause ?? at);
+        return true;
+      case "with":
+        for (const head of cteHeads(tokens, at)) {
+          this.#ctes.define(at, head, level.end);
+          this.#cteQueries.set(head.name, head.open);
+        }
+        return true;
+      case "delete":
+      case "merge":
+        level.usingIsFrom = next === "from" || next === "into";
+        return false;
+      case "using":
+        if (level.usingIsFrom) this.#startFrom(at);
+        level.usingIsFrom = false;
+        return true;
+      case "table":
+        if (tokens.isName(at + 1) && !startsQuery(next) && !this.#isLabel(at)) level.expects = "table without alias";
+        return true;
+      case "in":
+        if (tokens.flavor === "sqlite" && next !== "(") level.expects = "table without alias";
+        return true;
+      case "pivot":
+      case "unpivot":
+      case "pivot_wider":
+      case "pivot_longer":
+        if (tokens.flavor !== "duckdb") return false;
+        if (level.clause === undefined && !this.#isLabel(at)) level.expects = "table";
+        return true;
+      default:
+        if (!this.#endsTableList(at)) return false;
+        level.clause = undefined;
+        return true;
+    }
+  }
+
+  /** `select 1 as from` names a column, but `create view v as from t` starts a query. */
+  #isLabel(at: number): boolean {
+    const next = this.#tokens.key(at + 1);
+    return this.#tokens.key(at - 1) === "as" && (next === "," || next === "from" || next === ")");
+  }
+
+  #fromStartsClause(at: number): boolean {
+    const tokens = this.#tokens;
+    if (this.#level.fromIsArgument) return false;
+    return !this.#isLabel(at) && !(tokens.key(at - 1) === "distinct" && ["is", "not"].includes(tokens.key(at - 2)));
+  }
+
+  /** Only the clauses that have commas of their own matter. Several of their keywords can name a column too. */
+  #endsTableList(at: number): boolean {
+    const tokens = this.#tokens;
+    switch (tokens.keyword(at)) {
+      case "select":
+      case "union":
+      case "returning":
+        return true;
+      case "group":
+      case "order":
+        return tokens.key(at + 1) === "by";
+      case "limit":
+        return tokens.flavor === "sqlite";
+      case "window":
+        return tokens.key(at + 2) === "as" && tokens.key(at + 3) === "(";
+      case "values":
+        return tokens.key(at + 1) === "(";
+      case "for":
+        return tokens.flavor === "postgres";
+      case "update":
+        return tokens.key(at + 1) === "set";
+      default:
+        return false;
+    }
+  }
+}
+
+function levelUntil(end: number, fromIsArgument: boolean): Level {
+  return { end, fromIsArgument, clause: undefined, expects: "nothing", usingIsFrom: false, aliasAt: -2 };
+}
+
+/** The tables, CTEs aside, and everything written like a call, in order. */
+export function findMentions(tokens: Tokens): Mentions {
+  const scan = new Scan(tokens);
+  for (let at = 0; at < tokens.list.length; ) at = scan.step(at);
+  return scan.mentions;
+}

@@ -1,0 +1,106 @@
+// Points a rendered query at other relations: a staging table, a fixture, a filtered subquery.
+
+import type { Flavor } from "@whorl/core";
+import { findMentions, type TableMention } from "../facts/mentions.ts";
+import { foldCase, type Token, tokenize } from "../text/tokenize.ts";
+import { Tokens } from "../text/tokens.ts";
+
+export interface Replacement {
+  /** A relation as the template printed it. */
+  readonly rendered: string;
+  /** Another name, or a query in parentheses. */
+  readonly by: string;
+  /** As it is to be written: quoted, if it needs to be. */
+  readonly alias: string;
+}
+
+interface Occurrence {
+  readonly replacement: Replacement;
+  readonly at: number;
+  readonly end: number;
+  /** Set where it stands as a table. */
+  readonly table: TableMention | undefined;
+  /** A column's name follows. */
+  readonly qualifies: boolean;
+}
+
+function findOccurrences(
+  tokens: Tokens,
+  tables: readonly TableMention[],
+  replacements: readonly Replacement[],
+): Occurrence[] {
+  const spelling = (list: readonly Token[]): string => list.map((token) => token.text).join("");
+  const bySpelling = new Map(replacements.map((each) => [spelling(tokenize(each.rendered, tokens.flavor)), each]));
+  const tableAt = new Map(tables.map((table) => [table.at, table]));
+  const occurrences: Occurrence[] = [];
+  for (let at = 0; at < tokens.list.length; at = tokens.isName(at) ? tokens.nameEnd(at) : at + 1) {
+    if (!tokens.isName(at) || tokens.key(at - 1) === ".") continue;
+    const table = tableAt.get(at);
+    const nameEnd = tokens.nameEnd(at);
+    for (let end = Math.min(nameEnd, at + 5); end > at; end -= 2) {
+      const replacement = bySpelling.get(spelling(tokens.list.slice(at, end)));
+      if (!replacement) continue;
+      const qualifies = tokens.key(end) === ".";
+      // A one-part name could as well be a column, an alias or a CTE.
+      const isRelation = end > at + 1 || /^(into|update|table|on)$/.test(tokens.key(at - 1));
+      if (table ? !qualifies : qualifies || isRelation) occurrences.push({ replacement, at, end, table, qualifies });
+      break;
+    }
+  }
+  return occurrences;
+}
+
+/** The alias of each replacement that gets one. `raw.orders` and `main.orders` cannot both be `orders` where they meet. */
+function chooseAliases(
+  tokens: Tokens,
+  tables: readonly TableMention[],
+  found: readonly Occurrence[],
+): Map<Replacement, string> {
+  const aliasText = ({ alias }: Replacement): string => new Tokens(alias, tokens.flavor).part(0).text;
+  const replacedAt = new Map(found.map(({ at, replacement }) => [at, replacement]));
+  const qualifiers = new Set(found.filter(({ qualifies }) => qualifies).map(({ replacement }) => replacement));
+  const namesakes = new Map<string, TableMention[]>();
+  for (const table of tables.filter(({ isBare }) => isBare)) {
+    const replacement = replacedAt.get(table.at);
+    const key = foldCase(replacement ? aliasText(replacement) : tokens.part(table.end - 1).text);
+    namesakes.set(key, namesakes.get(key) ?? []);
+    namesakes.get(key)?.push(table);
+  }
+  const aliases = new Map<Replacement, string>();
+  for (const group of namesakes.values()) {
+    for (const table of group) {
+      const replacement = replacedAt.get(table.at);
+      if (!replacement || aliases.has(replacement)) continue;
+      const own = new Set(group.filter(({ at }) => replacedAt.get(at) === replacement).map(({ clause }) => clause));
+      const clashes = group.some(
+        ({ at, clause }) => replacedAt.get(at) !== replacement && (qualifiers.has(replacement) || own.has(clause)),
+      );
+      const distinct = `"${aliasText(replacement).replaceAll('"', '""')}_${aliases.size + 1}"`;
+      aliases.set(replacement, clashes ? distinct : replacement.alias);
+    }
+  }
+  return aliases;
+}
+
+/**
+ * Replaces each `rendered` by its `by`, outside strings and comments. A table without an alias gets `alias`, so that
+ * `orders.id` keeps working, and `rendered.id` becomes `alias.id`.
+ */
+export function replaceRelations(sql: string, flavor: Flavor, replacements: readonly Replacement[]): string {
+  if (replacements.length === 0) return sql;
+  const tokens = new Tokens(sql, flavor);
+  const { tables } = findMentions(tokens);
+  const occurrences = findOccurrences(tokens, tables, replacements);
+  const aliases = chooseAliases(tokens, tables, occurrences);
+  let text = "";
+  let copied = 0;
+  for (const { replacement, at, end, table, qualifies } of occurrences) {
+    const alias = aliases.get(replacement);
+    if (qualifies && alias === undefined && end === at + 1 && replacement.by.startsWith("(")) continue;
+    const isTrinoTarget = flavor === "trino" && tokens.key(at - 2) === "delete";
+    const asTable = table?.isBare && !isTrinoTarget ? `${replacement.by} as ${alias}` : replacement.by;
+    text += sql.slice(copied, tokens.list[at]?.start) + (qualifies ? (alias ?? replacement.by) : asTable);
+    copied = tokens.list[end - 1]?.end ?? copied;
+  }
+  return text + sql.slice(copied);
+}
