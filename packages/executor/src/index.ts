@@ -1,1 +1,1 @@
-export {};
+export type { Request } from "./request.ts";
