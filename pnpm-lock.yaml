@@ -124,9 +124,16 @@ importers:
 
   packages/core:
     dependencies:
+      js-yaml:
+        specifier: ^4.3.3
+        version: 4.3.3
       xxhash-wasm:
         specifier: 1.1.0
         version: 1.1.0
+    devDependencies:
+      '@types/js-yaml':
+        specifier: ^4.0.9
+        version: 4.0.9
 
   packages/deps:
     dependencies:

@@ -13,3 +13,5 @@ export * from "./query.ts";
 export * from "./relation.ts";
 export * from "./renderer.ts";
 export * from "./suggest.ts";
+export * from "./yaml.ts";
+export { type ExactScalar, isExactScalar, plainYaml } from "./yaml-scalars.ts";

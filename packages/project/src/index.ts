@@ -1,1 +1,3 @@
-export {};
+// Files to nodes: config, profiles, the dbt context, rendering and the cache.
+export { loadProject, readProfile, readProjectSummary } from "./load-project.ts";
+export type * from "./loaded-project.ts";
