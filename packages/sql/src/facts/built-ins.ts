@@ -7,7 +7,7 @@ import { words } from "../text/words.ts";
 export const isSyntax = words(`
   all and any array as asc at bernoulli between bigint binary bit both bpchar by case cast char character check
   columns conflict cube cycle day dec decimal default distinct double else end enum escape except exclude exists
-  filter first float for from group groups having hour ilike in include int integer intersect interval into is join
+  filter first float for from group groups having hour ilike in include insert int integer intersect interval into is join
   key lateral leading like limit map materialized minute month nchar next not nulls number numeric nvarchar offset on
   only operator or over overlaps partition pivot placing precision qualify range recursive references rename
   repeatable replace reservoir return returning returns rollup row rows sample second select set sets similar some

@@ -47,6 +47,7 @@ const followsTable =
   join inner left right full cross natural semi anti asof positional select returning set when tablesample pivot unpivot
   match_recognize indexed not with at into`);
 const startsQuery = words("select values with from table pivot unpivot pivot_wider pivot_longer");
+const precedesDefinedTable = words("create replace temp temporary unlogged drop alter truncate");
 const startsSelect = words("select with");
 
 class Scan {
@@ -171,6 +172,7 @@ class Scan {
         level.usingIsFrom = false;
         return true;
       case "table":
+        if (precedesDefinedTable(tokens.key(at - 1))) return true;
         if (tokens.isName(at + 1) && !startsQuery(next) && !this.#isLabel(at)) level.expects = "table without alias";
         return true;
       case "in":

@@ -24,6 +24,14 @@ interface Occurrence {
   readonly qualifies: boolean;
 }
 
+/** Whether a statement other than a query names its relation at `at`. */
+function followsVerb(tokens: Tokens, at: number): boolean {
+  const before = tokens.key(at - 1);
+  if (before === "on")
+    return /^(grant|revoke)$/.test(tokens.key(0)) || [1, 2].some((word) => tokens.key(word) === "index");
+  return /^(into|update|table|view|exists|analyze|truncate)$/.test(before);
+}
+
 function findOccurrences(
   tokens: Tokens,
   tables: readonly TableMention[],
@@ -42,7 +50,7 @@ function findOccurrences(
       if (!replacement) continue;
       const qualifies = tokens.key(end) === ".";
       // A one-part name could as well be a column, an alias or a CTE.
-      const isRelation = end > at + 1 || /^(into|update|table|on)$/.test(tokens.key(at - 1));
+      const isRelation = end > at + 1 || followsVerb(tokens, at);
       if (table ? !qualifies : qualifies || isRelation) occurrences.push({ replacement, at, end, table, qualifies });
       break;
     }
@@ -92,11 +100,12 @@ export function replaceRelations(sql: string, flavor: Flavor, replacements: read
   const { tables } = findMentions(tokens);
   const occurrences = findOccurrences(tokens, tables, replacements);
   const aliases = chooseAliases(tokens, tables, occurrences);
+  const written = new Set(occurrences.filter((each) => !each.table && !each.qualifies).map((each) => each.replacement));
   let text = "";
   let copied = 0;
   for (const { replacement, at, end, table, qualifies } of occurrences) {
     const alias = aliases.get(replacement);
-    if (qualifies && alias === undefined && end === at + 1 && replacement.by.startsWith("(")) continue;
+    if (qualifies && alias === undefined && end === at + 1 && !written.has(replacement)) continue;
     const isTrinoTarget = flavor === "trino" && tokens.key(at - 2) === "delete";
     const asTable = table?.isBare && !isTrinoTarget ? `${replacement.by} as ${alias}` : replacement.by;
     text += sql.slice(copied, tokens.list[at]?.start) + (qualifies ? (alias ?? replacement.by) : asTable);

@@ -1,0 +1,131 @@
+import { describe, expect, it } from "vitest";
+import { effectsOf, type Flavor, inspectQuery, nameText } from "../src/index.ts";
+
+describe("the tables of a query", () => {
+  it.each<[Flavor, string, string]>([
+    [
+      "duckdb",
+      'select * from "w"."main"."a" x, b join c using (id), (d cross join e) order by 1, 2',
+      "w.main.a b c d e",
+    ],
+    ["duckdb", "with a as (select * from a), b as (select * from a) select * from b, c", "a c"],
+    ["duckdb", "select (with t as (select 1) select * from t) from t", "t"],
+    ["duckdb", "with a as (select 1) select * from main.a", "main.a"],
+    ["duckdb", "with recursive n(i) as (select 1 union all select i + 1 from n) select * from n", ""],
+    ["duckdb", "with recursive n as (from n union all from n) from n", "n"],
+    ["duckdb", "from a select x, y union by name from z: b", "a b"],
+    ["duckdb", "pivot a on x, y using sum(z), max(z)", "a"],
+    ["duckdb", "select * from (unpivot a on x, y), b", "a b"],
+    ["duckdb", "select extract(year from d), x is distinct from y, trim(both from (select s from b)) from a", "b a"],
+    ["duckdb", "select [x, y], {'a': 1, 'b': z} from a asof join b on a.t >= b.t and k in [p, q], c", "a b c"],
+    ["duckdb", "select 1 as from, t.join from t window w as (), v as ()", "t"],
+    ["duckdb", "create view v (a) as from t", "t"],
+    ["duckdb", "create macro m(x) as table select * from t where id = x", "t"],
+    ["sqlite", "with a as (select * from b), b as (select 1) select * from a, [c d], `e` limit 1, 2", "c d e"],
+    ["sqlite", "select * from a join b on a.x = offset, c where x in d", "a b c d"],
+    [
+      "postgres",
+      'with "A" as (select 1) select * from a, "A", only b, lateral (table c) t for update of a, b',
+      "a b c",
+    ],
+    ["postgres", "create function f() returns int language sql as $$ select max(x) from t $$", "t"],
+    ["trino", "select * from a cross join unnest(xs) with ordinality as u(x, n), (values 1, 2) v(y)", "a"],
+  ])("%s: %s", (flavor, sql, tables) => {
+    const facts = inspectQuery(sql, flavor);
+    expect(facts.tables.map(nameText).join(" ")).toBe(tables);
+    expect(facts).toMatchObject({ unknowns: [], foreignFunctions: [], readsDate: false });
+  });
+
+  it("are found at any depth", () => {
+    const sql = `${"select * from (".repeat(20_000)}select * from t${")".repeat(20_000)}`;
+    expect(inspectQuery(sql, "duckdb").tables.map(nameText)).toEqual(["t"]);
+  });
+});
+
+describe("what else a query depends on", () => {
+  it.each<[Flavor, string, string]>([
+    ["duckdb", "select now()", "clock"],
+    ["duckdb", 'select "current_timestamp"', "clock"],
+    ["duckdb", "select age(born) from t", "clock"],
+    ["duckdb", "select age(a, b), t.current_time, 'now' as user from t", ""],
+    ["duckdb", "select current_date, today()", "date"],
+    ["duckdb", "create macro stamp() as current_timestamp", "clock"],
+    ["duckdb", "select * from t using sample 10", "random"],
+    ["duckdb", "select main.uuid()", "random"],
+    ["duckdb", "select nextval('s')", "sequence"],
+    ["duckdb", "select getvariable('v')", "session"],
+    ["duckdb", "from 'a.csv'", "file"],
+    ["duckdb", 'from "data/a.parquet"', "file"],
+    ["duckdb", "from read_csv('a.csv', header = true)", "file"],
+    ["duckdb", "from glob('*')", "file"],
+    ["duckdb", "from query_table('t')", "unparsed"],
+    ["duckdb", "from somewhere(1)", "unparsed"],
+    ["duckdb", "from range(3) t(i), generate_series(1, 2)", ""],
+    ["duckdb", "from information_schema.tables", "catalog"],
+    ["duckdb", "from duckdb_tables()", "catalog"],
+    ["duckdb", "select * from (describe t)", "catalog"],
+    ["duckdb", "select 'open", "unparsed"],
+    ["sqlite", "select date(d), strftime('%Y', d), date(d, '+1 day') from t", ""],
+    ["sqlite", "select date('now', '-7 days'), date(), strftime('%Y-%m', 'now')", "date"],
+    ["sqlite", "select date('now', '+3 hours')", "clock"],
+    ["sqlite", "select date('now', 'localtime')", "clock"],
+    ["sqlite", "select datetime()", "clock"],
+    ["sqlite", "select strftime('%s')", "clock"],
+    ["sqlite", "select unixepoch('subsec')", "clock"],
+    ["sqlite", "select date(coalesce(d, 'NOW')) from t", "clock"],
+    ["sqlite", "select datetime(d, 'localtime') from t", "session"],
+    ["sqlite", "select * from sqlite_master", "catalog"],
+    ["postgres", "select ' Now '::timestamp", "clock"],
+    ["postgres", "select date 'yesterday', age(d) from t", "date"],
+    ["postgres", "select 'not now', 'unknown'", ""],
+    ["postgres", "select * from t tablesample system (1)", "random"],
+    ["postgres", "with d as (delete from t returning *) select * from d", "unparsed"],
+    ["postgres", "create function f() returns int language plpgsql as $$ begin return 1; end $$", "unparsed"],
+    ["postgres", "create function f() returns float language sql as 'select random()'", "random"],
+    ["trino", 'select * from "t$snapshots"', "catalog"],
+    ["trino", "select localtimestamp", "clock"],
+  ])("%s: %s", (flavor, sql, expected) => {
+    const { unknowns, readsDate } = inspectQuery(sql, flavor);
+    expect([...unknowns.map(({ kind }) => kind), ...(readsDate ? ["date"] : [])].join(" ")).toBe(expected);
+  });
+
+  it("tells the warehouse's own functions from built-ins, types and keywords", () => {
+    const sql =
+      "select Cents(x), util.lower(y), sum(z) filter (where z in (1)) over (), cast(x as decimal(9, 2)) from t";
+    const facts = inspectQuery(sql, "duckdb");
+    expect(facts.foreignFunctions.map(nameText)).toEqual(["Cents", "util.lower"]);
+    expect(facts.functions).toEqual(expect.arrayContaining(["cents", "lower", "sum"]));
+  });
+});
+
+describe("the effect of a statement", () => {
+  const summary = (sql: string, flavor: Flavor): string =>
+    effectsOf(sql, flavor)
+      .map((effect) => {
+        const subject = effect.kind === "write" ? [effect.target] : effect.kind === "routine" ? [effect.name] : [];
+        const read = "facts" in effect ? [...effect.facts.tables, ...effect.facts.foreignFunctions] : [];
+        return [effect.kind, ...[...subject, ...read].map(nameText)].join(" ");
+      })
+      .join("; ");
+
+  it.each<[Flavor, string, string]>([
+    [
+      "postgres",
+      "grant select on t to r; analyze t; comment on table t is 'a;b'; -- done",
+      "harmless; harmless; harmless",
+    ],
+    ["postgres", "create unique index if not exists i on t (a); alter table t owner to r", "harmless; harmless"],
+    ["duckdb", "insert into log (a, b) select a, b from t on conflict do update set a = 1, b = 2", "write log t"],
+    ["duckdb", "create table if not exists s.log (a int, b varchar(3))", "write s.log"],
+    ["duckdb", "create or replace temp table c as from t", "write c t"],
+    ["duckdb", "with k as (from a) delete from t using k, b where t.id = k.id", "write t a b"],
+    ["duckdb", "merge into t using s on t.id = s.id when matched then update set a = 1, b = 2", "write t s"],
+    ["duckdb", "set timezone = 'UTC'; create or replace macro m(x) as x + 1", "setting; routine m"],
+    ["duckdb", "drop view if exists v; select count(*) from t", "write v; read t"],
+    ["sqlite", "update or replace t set a = 1, b = (select 1 from u); pragma optimize", "write t u; harmless"],
+    ["sqlite", "create trigger g after insert on t begin delete from u; end; vacuum", "unknown; harmless"],
+    ["postgres", "truncate a, b; drop table t cascade; alter table t rename to u", "unknown; unknown; unknown"],
+    ["postgres", "select 1 into t; call p(); do $$ begin null; end $$", "unknown; unknown; unknown"],
+    ["postgres", "with d as (delete from a returning *) insert into b select * from d", "unknown"],
+  ])("%s: %s", (flavor, sql, expected) => expect(summary(sql, flavor)).toBe(expected));
+});
