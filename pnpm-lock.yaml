@@ -111,6 +111,9 @@ importers:
       '@whorl/warehouse':
         specifier: workspace:*
         version: link:../warehouse
+      js-yaml:
+        specifier: ^4.3.3
+        version: 4.3.3
       ora:
         specifier: 9.4.1
         version: 9.4.1
@@ -118,6 +121,9 @@ importers:
         specifier: 18.2.1
         version: 18.2.1
     devDependencies:
+      '@types/js-yaml':
+        specifier: ^4.0.9
+        version: 4.0.9
       '@types/yargs':
         specifier: ^17.0.33
         version: 17.0.35

@@ -58,6 +58,8 @@ export interface BuildOptions {
   readonly empty: boolean;
   readonly failFast: boolean;
   readonly storeFailures: boolean;
+  /** The YAML text of `--warn-error-options`; `--warn-error` is `{error: all}`. */
+  readonly warnErrorOptions?: string;
   /** Whether an audit's warning counts as a failure (`--warn-error`, or its options). */
   readonly auditWarningsFail: boolean;
   /** Names or unique ids of audits that only warn, this once. */

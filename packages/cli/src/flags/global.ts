@@ -1,0 +1,61 @@
+// The flags that every command takes: which project, and how to print.
+import { dbtEnv, type Flags } from "./flag.ts";
+
+const LEVELS = ["debug", "info", "warn", "error", "none"];
+const FORMATS = ["text", "json", "debug", "default"];
+
+const PROJECT: Flags = {
+  "project-dir": { type: "string", env: dbtEnv("PROJECT_DIR"), describe: "The folder that holds dbt_project.yml" },
+  "profiles-dir": { type: "string", env: dbtEnv("PROFILES_DIR"), describe: "The folder that holds profiles.yml" },
+  profile: { type: "string", env: dbtEnv("PROFILE"), describe: "Use this profile instead of the project's" },
+  target: { type: "string", aliases: ["t"], env: dbtEnv("TARGET"), describe: "Use this output of the profile" },
+  vars: { type: "string", describe: "Variables, as a YAML mapping" },
+  "target-path": { type: "string", env: dbtEnv("TARGET_PATH"), describe: "Where artifacts and the cache go" },
+  "log-path": { type: "string", env: dbtEnv("LOG_PATH"), describe: "Where whorl.log goes" },
+  cache: { type: "boolean", negative: true, describe: "Neither read nor write the parse and analysis cache" },
+  "write-json": { type: "boolean", negative: true, env: dbtEnv("WRITE_JSON"), describe: "Write no JSON artifacts" },
+};
+
+const OUTPUT: Flags = {
+  quiet: { type: "boolean", aliases: ["q"], env: dbtEnv("QUIET"), describe: "Print only errors and results" },
+  debug: { type: "boolean", aliases: ["d"], env: dbtEnv("DEBUG"), describe: "Print all that goes to the log file" },
+  "log-format": { type: "string", choices: FORMATS, env: dbtEnv("LOG_FORMAT"), describe: "How lines are printed" },
+  "log-level": { type: "string", choices: LEVELS, env: dbtEnv("LOG_LEVEL") },
+  "log-format-file": { type: "string", choices: FORMATS, env: dbtEnv("LOG_FORMAT_FILE") },
+  "log-level-file": { type: "string", choices: LEVELS, env: dbtEnv("LOG_LEVEL_FILE") },
+  "log-file-max-bytes": { type: "integer", env: dbtEnv("LOG_FILE_MAX_BYTES") },
+  "use-colors": { type: "boolean", env: dbtEnv("USE_COLORS") },
+  print: { type: "boolean", env: dbtEnv("PRINT") },
+  "warn-error": { type: "boolean", env: dbtEnv("WARN_ERROR"), describe: "Treat every warning as an error" },
+  "warn-error-options": {
+    type: "string",
+    env: dbtEnv("WARN_ERROR_OPTIONS"),
+    describe: "Which warnings are errors, as YAML with error, warn and silence",
+  },
+};
+
+/** dbt's switches for machinery that whorl does not have. Scripts pass them, so they are accepted. */
+const MEANINGLESS: Flags = {
+  "cache-selected-only": { type: "boolean" },
+  "export-saved-queries": { type: "boolean" },
+  "include-saved-query": { type: "boolean" },
+  "log-cache-events": { type: "boolean" },
+  "macro-debugging": { type: "boolean" },
+  "partial-parse": { type: "boolean" },
+  "partial-parse-file-diff": { type: "boolean" },
+  "partial-parse-file-path": { type: "string" },
+  "populate-cache": { type: "boolean" },
+  "printer-width": { type: "integer" },
+  "record-timing-info": { type: "string", aliases: ["r"] },
+  "send-anonymous-usage-stats": { type: "boolean" },
+  "show-all-deprecations": { type: "boolean" },
+  "show-resource-report": { type: "boolean" },
+  "single-threaded": { type: "boolean" },
+  "static-parser": { type: "boolean" },
+  "use-colors-file": { type: "boolean" },
+  "use-experimental-parser": { type: "boolean" },
+  "use-fast-test-edges": { type: "boolean" },
+  "version-check": { type: "boolean" },
+};
+
+export const GLOBAL_FLAGS: Flags = { ...PROJECT, ...OUTPUT, ...MEANINGLESS };

@@ -1,0 +1,168 @@
+// From the words of a command line to a command and its arguments, through yargs.
+import { didYouMean, type Environment } from "@whorl/core";
+import yargs, { type Argv } from "yargs";
+import type { Command } from "../command.ts";
+import { VERSION } from "../version.ts";
+import { Args, badUsage, type FlagValue, flagValues } from "./args.ts";
+import type { Flags } from "./flag.ts";
+import { GLOBAL_FLAGS } from "./global.ts";
+
+export type CommandLine =
+  | { readonly kind: "command"; readonly command: Command; readonly args: Args }
+  /** Help, the version, or completions. */
+  | { readonly kind: "text"; readonly text: string };
+
+const COMPLETIONS = "--get-yargs-completions";
+
+export async function parseCommandLine(
+  argv: readonly string[],
+  commands: readonly Command[],
+  env: Environment,
+): Promise<CommandLine> {
+  if (argv[0] === COMPLETIONS) return { kind: "text", text: (await runYargs(argv, commands)).output };
+  const { command, words, rest } = findCommand(argv, commands);
+  if (!command) {
+    if (words.length === 0 && rest.some((word) => ["--version", "-V", "-v"].includes(word))) {
+      return { kind: "text", text: `whorl ${VERSION}` };
+    }
+    return { kind: "text", text: (await runYargs([...words, "--help"], commands)).output };
+  }
+  const { parsed, output, error } = await runYargs([...words, ...rest], [command]);
+  const help = `See 'whorl ${command.name} --help'.`;
+  if (!error && output) return { kind: "text", text: output };
+
+  const flags = { ...GLOBAL_FLAGS, ...command.options };
+  refuseUnknownFlags(rest, flags, command, help);
+  if (error) throw badUsage(`${error.message}.`, help);
+  const extra = (parsed._ as string[])[words.length];
+  if (extra !== undefined) {
+    throw badUsage(
+      `'${command.name}' takes no argument '${extra}'.`,
+      "select" in flags ? `Use --select ${extra}.` : help,
+    );
+  }
+  const values = flagValues(flags, parsed, env);
+  for (const name of command.positionals?.match(/[\w-]+/g) ?? []) {
+    if (parsed[name] !== undefined) values[name] = parsed[name] as FlagValue;
+  }
+  return { kind: "command", command, args: new Args(values) };
+}
+
+/** Whether `word` is a flag whose value is the next word. */
+function takesValue(word: string, tables: readonly Flags[]): boolean {
+  const spelled = word.replace(/^--?/, "");
+  return tables.some((flags) =>
+    Object.entries(flags).some(
+      ([name, flag]) => flag.type !== "boolean" && (name === spelled || flag.aliases?.includes(spelled)),
+    ),
+  );
+}
+
+/** Takes the command's words out of the line, so that any flag may come before them, as dbt allows. */
+function findCommand(
+  argv: readonly string[],
+  commands: readonly Command[],
+): { command?: Command; words: string[]; rest: string[] } {
+  const tables = [GLOBAL_FLAGS, ...commands.map(({ options }) => options)];
+  const names = new Map(commands.flatMap((each) => [each.name, ...(each.aliases ?? [])].map((name) => [name, each])));
+  const isGroup = (name: string): boolean => [...names.keys()].some((known) => known.startsWith(`${name} `));
+  const words: string[] = [];
+  const rest: string[] = [];
+  for (let index = 0; index < argv.length; index++) {
+    const word = argv[index] ?? "";
+    const typed = [...words, word].join(" ");
+    if (word.startsWith("-")) {
+      rest.push(word);
+      if (takesValue(word, tables)) rest.push(...argv.slice(++index, index + 1));
+    } else if (typed === "help") {
+      rest.push("--help");
+    } else if (isGroup(typed)) {
+      words.push(word);
+    } else if (names.has(typed) || names.has(words.join(" "))) {
+      const command = names.get(typed) ?? names.get(words.join(" "));
+      const after = argv.slice(names.has(typed) ? index + 1 : index);
+      return { command, words: command?.name.split(" ") ?? [], rest: [...rest, ...after] };
+    } else {
+      throw badUsage(`Unknown command '${typed}'.`, didYouMean(typed, names.keys()) ?? "See 'whorl --help'.");
+    }
+  }
+  return { command: names.get(words.join(" ")), words, rest };
+}
+
+function refuseUnknownFlags(words: readonly string[], flags: Flags, command: Command, help: string): void {
+  const known = Object.entries(flags).flatMap(([name, flag]) =>
+    [name, ...(flag.aliases ?? [])].flatMap((each) => (flag.type === "boolean" ? [each, `no-${each}`] : [each])),
+  );
+  for (let index = 0; index < words.length && words[index] !== "--"; index++) {
+    const word = words[index] ?? "";
+    const [, dashes, name = "", value] = /^(--?)([^=\d][^=]*)(=.*)?$/s.exec(word) ?? [];
+    const unknown = (dashes === "-" ? [...name] : [name]).some((each) => !known.includes(each));
+    if (dashes && unknown) {
+      const spellings = known.map((each) => `--${each}`).filter((each) => each.length > 3);
+      throw badUsage(`'${command.name}' has no flag ${dashes}${name}.`, didYouMean(`--${name}`, spellings) ?? help);
+    }
+    if (dashes && value === undefined && takesValue(word, [flags])) index++;
+  }
+}
+
+function declare(parser: Argv, flags: Flags, group: string): Argv {
+  for (const [name, flag] of Object.entries(flags)) {
+    const describe = flag.choices ? `${flag.describe}: ${flag.choices.join(", ")}` : flag.describe;
+    const alias = [...(flag.aliases ?? [])];
+    const hidden = flag.describe === undefined;
+    if (flag.type === "list") parser.option(name, { type: "string", array: true, alias, describe, hidden, group });
+    else if (flag.type !== "boolean") parser.option(name, { type: "string", nargs: 1, alias, describe, hidden, group });
+    else if (!flag.negative) parser.option(name, { type: "boolean", alias, describe, hidden, group });
+    else {
+      parser.option(name, { type: "boolean", alias, hidden: true });
+      parser.option(`no-${name}`, { type: "boolean", alias: alias.map((each) => `no-${each}`), describe, group });
+    }
+  }
+  return parser;
+}
+
+/** Registers the commands that lie `depth` words down. */
+function register(parser: Argv, commands: readonly Command[], depth: number): Argv {
+  const wordOf = ({ name }: Command): string | undefined => name.split(" ")[depth];
+  for (const word of new Set(commands.flatMap((command) => wordOf(command) ?? []))) {
+    const family = commands.filter((command) => wordOf(command) === word);
+    const own = family.find(({ name }) => name.split(" ").length === depth + 1);
+    const describe = own?.describe ?? family.map(({ name }) => name).join(", ");
+    const usage = own?.positionals ? `${word} ${own.positionals}` : word;
+    const aliases = depth === 0 ? (own?.aliases ?? []) : [];
+    parser.command([usage, ...aliases], family.length === 1 ? (family[0]?.describe ?? "") : describe, (inner) =>
+      register(declare(inner, own?.options ?? {}, "Options:"), family, depth + 1),
+    );
+  }
+  return parser;
+}
+
+interface YargsOutcome {
+  readonly parsed: Readonly<Record<string, unknown>>;
+  readonly output: string;
+  readonly error: Error | undefined;
+}
+
+function runYargs(argv: readonly string[], commands: readonly Command[]): Promise<YargsOutcome> {
+  const parser = yargs()
+    .scriptName("whorl")
+    .usage("$0 <command> [options]")
+    .locale("en")
+    .wrap(110)
+    .showHelpOnFail(false)
+    .parserConfiguration({
+      "camel-case-expansion": false,
+      "dot-notation": false,
+      "parse-numbers": false,
+      "parse-positional-numbers": false,
+      "nargs-eats-options": true,
+    })
+    .usageConfiguration({ "hide-types": true })
+    .version(`whorl ${VERSION}`)
+    .help()
+    .alias("help", "h");
+  declare(register(parser, commands, 0), GLOBAL_FLAGS, "Global options:");
+  return new Promise((resolve) => {
+    parser.parse([...argv], {}, (error, parsed, output) => resolve({ parsed, output, error: error ?? undefined }));
+  });
+}

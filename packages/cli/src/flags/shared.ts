@@ -1,0 +1,115 @@
+// Groups of flags that several commands take. `invocationOf` reads them all.
+import { dbtEnv, type Flags } from "./flag.ts";
+
+export const STATE_FLAGS: Flags = {
+  state: {
+    type: "string",
+    env: [...dbtEnv("STATE"), "DBT_ARTIFACT_STATE_PATH"],
+    describe: "A folder of earlier artifacts, for state:, result: and --defer",
+  },
+  defer: {
+    type: "boolean",
+    env: [...dbtEnv("DEFER"), "DBT_DEFER_TO_STATE"],
+    describe: "Read unselected, unbuilt refs from where --state's manifest has them",
+  },
+  "defer-state": { type: "string", env: dbtEnv("DEFER_STATE"), describe: "Defer to this folder's manifest instead" },
+  "favor-state": { type: "boolean", env: dbtEnv("FAVOR_STATE"), describe: "With --defer, defer built refs too" },
+  "defer-to": { type: "string", describe: "Read unselected refs from this target" },
+  "defer-sources-to": { type: "string", describe: "Read managed sources from this target, and load none" },
+};
+
+export const SELECTION_FLAGS: Flags = {
+  select: { type: "list", aliases: ["s"], describe: "The nodes to include" },
+  models: { type: "list", aliases: ["m", "model"] },
+  exclude: { type: "list", describe: "The nodes to leave out" },
+  selector: { type: "string", describe: "A selector from selectors.yml" },
+  "resource-type": {
+    type: "list",
+    aliases: ["resource-types"],
+    env: dbtEnv("RESOURCE_TYPES"),
+    describe: "Keep only nodes of these types",
+  },
+  "exclude-resource-type": {
+    type: "list",
+    aliases: ["exclude-resource-types"],
+    env: dbtEnv("EXCLUDE_RESOURCE_TYPES"),
+    describe: "Leave out nodes of these types",
+  },
+  "indirect-selection": {
+    type: "string",
+    choices: ["eager", "cautious", "buildable", "empty"],
+    env: dbtEnv("INDIRECT_SELECTION"),
+    describe: "Which tests come with a node",
+  },
+  ...STATE_FLAGS,
+};
+
+export const CONNECTION_FLAGS: Flags = {
+  concurrency: { type: "integer", min: 1, aliases: ["threads"], describe: "How many nodes run at once" },
+  "lock-timeout": { type: "integer", describe: "Seconds to wait for another build's lock (default 60)" },
+};
+
+export const RUNNING_FLAGS: Flags = {
+  ...CONNECTION_FLAGS,
+  "fail-fast": { type: "boolean", aliases: ["x"], env: dbtEnv("FAIL_FAST"), describe: "Stop at the first failure" },
+  verbose: { type: "boolean", aliases: ["v"], describe: "Print every node, and the SQL that ran" },
+};
+
+export const SHAPE_FLAGS: Flags = {
+  "full-refresh": {
+    type: "boolean",
+    aliases: ["f"],
+    env: dbtEnv("FULL_REFRESH"),
+    describe: "Rebuild incremental models and seeds from nothing",
+  },
+  empty: { type: "boolean", env: dbtEnv("EMPTY"), describe: "Read no rows from any input" },
+};
+
+export const WRITING_FLAGS: Flags = {
+  ...SHAPE_FLAGS,
+  force: { type: "boolean", describe: "Skip nothing" },
+  verify: { type: "boolean", describe: "Rebuild unchanged tables whose rows something else has edited" },
+  "include-stale-upstreams": { type: "boolean", describe: "Also build the stale ancestors of the selection" },
+};
+
+export const CURSOR_FLAGS: Flags = {
+  "start-cursor-ts": { type: "string", describe: "Backfill from this ISO time, inclusive" },
+  "end-cursor-ts": { type: "string", describe: "Backfill to this ISO time, inclusive" },
+  "start-cursor-int": { type: "string", describe: "Backfill from this integer, inclusive" },
+  "end-cursor-int": { type: "string", describe: "Backfill to this integer, inclusive" },
+  "event-time-start": { type: "string", env: dbtEnv("EVENT_TIME_START"), describe: "The first microbatch time" },
+  "event-time-end": { type: "string", env: dbtEnv("EVENT_TIME_END"), describe: "The end of microbatches, exclusive" },
+};
+
+export const ANALYSIS_FLAGS: Flags = {
+  "sql-analysis": {
+    type: "boolean",
+    negative: true,
+    aliases: ["sql-validation"],
+    describe: "Do not check SQL before it runs",
+  },
+};
+
+export const AUDIT_FLAGS: Flags = {
+  "store-failures": { type: "boolean", env: dbtEnv("STORE_FAILURES"), describe: "Keep each audit's failing rows" },
+  waive: { type: "list", describe: "These audits only warn, this once" },
+};
+
+export const RELOAD_FLAGS: Flags = {
+  reload: { type: "boolean", describe: "Load managed sources afresh" },
+};
+
+export const BUILD_FLAGS: Flags = {
+  ...SELECTION_FLAGS,
+  tests: { type: "boolean", negative: true, describe: "Run no unit tests" },
+  audits: { type: "boolean", negative: true, describe: "Run no audits" },
+  python: { type: "boolean", negative: true, aliases: ["scripts"], describe: "Run no tasks or assets" },
+  load: { type: "boolean", describe: "Load the managed sources that the selection reads; --no-load loads none" },
+  ...RELOAD_FLAGS,
+  ...WRITING_FLAGS,
+  ...AUDIT_FLAGS,
+  ...ANALYSIS_FLAGS,
+  ...CURSOR_FLAGS,
+  ...RUNNING_FLAGS,
+  manifest: { type: "boolean", describe: "Record each node's decision, reason and fingerprint in manifest.json" },
+};

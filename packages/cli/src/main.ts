@@ -1,0 +1,39 @@
+// Runs one command line, and turns whatever goes wrong into a message and an exit code.
+import { describeError, type Host, messageOf, WhorlError } from "@whorl/core";
+import { COMMANDS } from "./commands/index.ts";
+import { parseCommandLine } from "./flags/parse.ts";
+import { Printer } from "./output/printer.ts";
+import { VERSION } from "./version.ts";
+
+const INVALID = 2;
+
+export async function main(argv: readonly string[], host: Host): Promise<number> {
+  const printer = new Printer(host);
+  try {
+    const parsed = await parseCommandLine(argv, COMMANDS, host.env);
+    if (parsed.kind === "text") {
+      printer.data(parsed.text);
+      return 0;
+    }
+    const { command, args } = parsed;
+    printer.configure(args);
+    printer.debug(`whorl ${VERSION}: ${argv.join(" ")}`);
+    return await command.run({ command: command.name, args, host, printer });
+  } catch (error) {
+    printError(error, printer);
+    return INVALID;
+  } finally {
+    printer.close();
+  }
+}
+
+function printError(error: unknown, printer: Printer): void {
+  if (error instanceof AggregateError && error.errors.length > 0) {
+    for (const each of error.errors) printError(each, printer);
+  } else if (error instanceof WhorlError || (error instanceof Error && "syscall" in error)) {
+    printer.error(describeError(error));
+  } else {
+    printer.error(`${messageOf(error)}\nThis is a fault in whorl. --debug shows where it happened.`);
+    if (error instanceof Error && error.stack) printer.debug(error.stack);
+  }
+}

@@ -1,0 +1,47 @@
+// logs/whorl.log: appended to in large pieces, and rotated once it is full.
+import { appendFileSync, mkdirSync, renameSync, statSync } from "node:fs";
+import { join } from "node:path";
+
+const FLUSH_CHARACTERS = 64 * 1024;
+const FLUSH_MS = 1000;
+
+/** Holds its lines until `open` names the folder, which is known only once the project is read. */
+export class LogFile {
+  #path: string | undefined;
+  #pending = "";
+  #timer: NodeJS.Timeout | undefined;
+
+  /** A `maxBytes` of 0 never rotates. */
+  open(dir: string, maxBytes: number): void {
+    this.#path = join(dir, "whorl.log");
+    this.#attempt((path) => {
+      mkdirSync(dir, { recursive: true });
+      const size = statSync(path, { throwIfNoEntry: false })?.size ?? 0;
+      if (maxBytes > 0 && size > maxBytes) renameSync(path, `${path}.1`);
+    });
+  }
+
+  append(line: string): void {
+    this.#pending += `${line}\n`;
+    if (this.#pending.length > FLUSH_CHARACTERS) this.flush();
+    else this.#timer ??= setTimeout(() => this.flush(), FLUSH_MS).unref();
+  }
+
+  flush(): void {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    this.#attempt((path) => {
+      const text = this.#pending;
+      this.#pending = "";
+      appendFileSync(path, text);
+    });
+  }
+
+  #attempt(write: (path: string) => void): void {
+    try {
+      if (this.#path) write(this.#path);
+    } catch {
+      // A read-only checkout or a full disk is no reason to stop a build: the screen has all that matters.
+    }
+  }
+}

@@ -1,0 +1,163 @@
+// Every line that whorl prints or logs passes through here: masked, filtered by level, as text or as dbt's JSON events.
+import { randomUUID } from "node:crypto";
+import { createMask, type Host, type JsonObject, type Mask } from "@whorl/core";
+import type { Ora } from "ora";
+import { Args } from "../flags/args.ts";
+import { LogFile } from "./log-file.ts";
+
+export type Level = "debug" | "info" | "warn" | "error";
+
+export interface Line {
+  readonly level: Level;
+  readonly text: string;
+  /** For `--log-format json`: dbt's name for the event, and its data. */
+  readonly name?: string;
+  readonly data?: JsonObject;
+}
+
+const RANK: Readonly<Record<string, number>> = { debug: 0, info: 1, warn: 2, error: 3, none: 4 };
+const COLOURS = { red: 31, green: 32, yellow: 33, dim: 2, bold: 1 };
+const ESCAPES = new RegExp(`${String.fromCharCode(27)}\\[\\d+m`, "g");
+const LOG_BYTES = 10 * 1024 * 1024;
+
+export type Colour = keyof typeof COLOURS;
+
+export class Printer {
+  readonly invocationId: string = randomUUID();
+  readonly #host: Host;
+  readonly #log = new LogFile();
+  readonly #secrets: string[] = [];
+  #mask: Mask;
+  #args = new Args({});
+  #spinner: Ora | undefined;
+
+  constructor(host: Host) {
+    this.#host = host;
+    this.#mask = createMask(host.env);
+  }
+
+  configure(args: Args): void {
+    this.#args = args;
+  }
+
+  /** Masks these too, from now on. */
+  conceal(secrets: readonly string[]): void {
+    this.#secrets.push(...secrets);
+    this.#mask = createMask(this.#host.env, this.#secrets);
+  }
+
+  /** For text that is written anywhere else. */
+  readonly mask: Mask = (text) => this.#mask(text);
+
+  logTo(dir: string): void {
+    if (this.#args.text("log-level-file") === "none") return;
+    this.#log.open(dir, this.#args.integer("log-file-max-bytes") ?? LOG_BYTES);
+  }
+
+  get json(): boolean {
+    return this.#args.text("log-format") === "json";
+  }
+
+  paint(colour: Colour, text: string): string {
+    const { stdout, env } = this.#host;
+    const wanted = this.#args.boolean("use-colors") ?? Boolean(stdout.isTTY && !env.NO_COLOR && env.TERM !== "dumb");
+    return wanted && !this.json ? `\x1b[${COLOURS[colour]}m${text}\x1b[0m` : text;
+  }
+
+  /** What the command was asked for. It goes to standard output whatever the level. */
+  data(text: string, name = "PrintEvent", data: JsonObject = { msg: text }): void {
+    this.#write(this.#host.stdout, this.json ? this.#event({ level: "info", text, name, data }) : this.#mask(text));
+  }
+
+  /** A line of the command's report, on standard output. */
+  line(line: Line): void {
+    this.#record(line, this.#host.stdout);
+  }
+
+  info(text: string): void {
+    this.line({ level: "info", text });
+  }
+
+  debug(text: string): void {
+    this.#record({ level: "debug", text }, this.#host.stderr);
+  }
+
+  warn(text: string, name?: string): void {
+    this.#record({ level: "warn", text: `${this.paint("yellow", "Warning:")} ${text}`, name }, this.#host.stderr);
+  }
+
+  error(text: string): void {
+    const line = {
+      level: "error",
+      text: `${this.paint("red", "Error:")} ${text}`,
+      name: "MainEncounteredError",
+    } as const;
+    this.#record(line, this.#host.stderr);
+  }
+
+  /** Starts a spinner where there is a terminal to draw it on. */
+  async startSpinner(): Promise<void> {
+    const { stdout, env } = this.#host;
+    if (!stdout.isTTY || env.NO_COLOR || env.CI || env.TERM === "dumb" || this.json || !this.#shows("info")) return;
+    const { default: ora } = await import("ora");
+    this.#spinner = ora({ stream: stdout, isEnabled: true, discardStdin: false, hideCursor: false }).start();
+  }
+
+  /** Puts text beside the spinner, and says whether there is one. */
+  spin(text: string): boolean {
+    if (this.#spinner) this.#spinner.text = this.#mask(text);
+    return this.#spinner !== undefined;
+  }
+
+  stopSpinner(): void {
+    this.#spinner?.stop();
+    this.#spinner = undefined;
+  }
+
+  close(): void {
+    this.stopSpinner();
+    this.#log.flush();
+  }
+
+  #shows(level: Level): boolean {
+    const args = this.#args;
+    const least = args.boolean("quiet") ? "error" : args.boolean("debug") ? "debug" : args.text("log-level");
+    return (RANK[level] ?? 0) >= (RANK[least ?? "info"] ?? 0);
+  }
+
+  #record(line: Line, stream: NodeJS.WritableStream): void {
+    const blank = line.text === "";
+    if (this.#shows(line.level)) {
+      if (!this.json) this.#write(stream, this.#mask(line.text));
+      else if (!blank) this.#write(this.#host.stdout, this.#event(line));
+    }
+    if (blank || (RANK[line.level] ?? 0) < (RANK[this.#args.text("log-level-file") ?? "debug"] ?? 0)) return;
+    const plain = { ...line, text: line.text.replace(ESCAPES, "") };
+    const json = (this.#args.text("log-format-file") ?? this.#args.text("log-format")) === "json";
+    this.#log.append(
+      json ? this.#event(plain) : `${new Date().toISOString()} [${line.level}] ${this.#mask(plain.text)}`,
+    );
+  }
+
+  #write(stream: NodeJS.WritableStream, text: string): void {
+    this.#spinner?.clear();
+    stream.write(`${text}\n`);
+  }
+
+  #event({ level, text, name = "Note", data = { msg: text } }: Line): string {
+    const masked = (_key: string, value: unknown): unknown => (typeof value === "string" ? this.#mask(value) : value);
+    const info = {
+      category: "",
+      code: "",
+      extra: {},
+      invocation_id: this.invocationId,
+      level,
+      msg: this.#mask(text),
+      name,
+      pid: process.pid,
+      thread: "MainThread",
+      ts: new Date().toISOString(),
+    };
+    return `{"data":${JSON.stringify(data, masked)},"info":${JSON.stringify(info)}}`;
+  }
+}

@@ -1,0 +1,28 @@
+// The only code that touches the process: its streams, its signals and its exit code.
+import { constants } from "node:os";
+import { main } from "./main.ts";
+
+export async function start(binPath: string): Promise<void> {
+  const interruption = new AbortController();
+  for (const signal of ["SIGINT", "SIGTERM"] as const) {
+    process.on(signal, () => {
+      // The first signal lets the command cancel its statements and write its results; the second does not wait.
+      if (interruption.signal.aborted) process.exit(128 + constants.signals[signal]);
+      interruption.abort();
+    });
+  }
+  for (const stream of [process.stdout, process.stderr]) {
+    // A reader that went away (`whorl build | head`) must not stop a build half-way.
+    stream.on("error", (error: NodeJS.ErrnoException) => {
+      if (error.code !== "EPIPE" && error.code !== "EIO") throw error;
+    });
+  }
+  process.exitCode = await main(process.argv.slice(2), {
+    cwd: process.cwd(),
+    env: { ...process.env },
+    stdout: process.stdout,
+    stderr: process.stderr,
+    self: [process.execPath, binPath],
+    signal: interruption.signal,
+  });
+}
