@@ -1,0 +1,36 @@
+// Quoting and comparing names, on the engines that have a database, a schema and an identifier.
+import type { Relation, Schema } from "@whorl/core";
+import type { Dialect } from "./dialect.ts";
+
+export function quote(identifier: string): string {
+  return `"${identifier.replaceAll('"', '""')}"`;
+}
+
+/** Lower case as SQL engines see it: for ASCII letters only. */
+export function foldCase(text: string): string {
+  return /[^ -~]/.test(text) ? text.replace(/[A-Z]+/g, (run) => run.toLowerCase()) : text.toLowerCase();
+}
+
+type Naming = Pick<Dialect, "quote" | "name" | "key" | "schemaKey" | "columnKey" | "needsAlias">;
+
+/** `partKey` gives the form in which the engine compares one part of a name. */
+export function threePartNames(partKey: (part: string, quoted: boolean) => string): Naming {
+  const schemaKey = ({ database, schema, quoting }: Schema & Pick<Relation, "quoting">): string =>
+    `${quote(partKey(database ?? "", quoting?.database ?? true))}.${quote(partKey(schema, quoting?.schema ?? true))}`;
+  return {
+    quote,
+    name,
+    schemaKey,
+    key: (relation) =>
+      `${schemaKey(relation)}.${quote(partKey(relation.identifier, relation.quoting?.identifier ?? true))}`,
+    columnKey: (column) => partKey(column, true),
+    needsAlias: () => false,
+  };
+}
+
+function name({ database, schema, identifier, quoting }: Relation): string {
+  const prefix = (part: string | null, quoted: boolean | undefined): string =>
+    part ? `${quoted === false ? part : quote(part)}.` : "";
+  const last = quoting?.identifier === false ? identifier : quote(identifier);
+  return prefix(database, quoting?.database) + prefix(schema, quoting?.schema) + last;
+}

@@ -1,0 +1,15 @@
+// Opens the engine that a profile names, loading only that engine's driver.
+import { WhorlError } from "@whorl/core";
+import type { Engine, EngineOptions } from "./engine.ts";
+
+type Loader = () => Promise<{ open(options: EngineOptions): Promise<Engine> }>;
+
+const ENGINES: Readonly<Record<string, Loader>> = {};
+
+export async function openEngine(type: string, options: EngineOptions): Promise<Engine> {
+  const load = Object.hasOwn(ENGINES, type) ? ENGINES[type] : undefined;
+  if (load) return (await load()).open(options);
+  throw new WhorlError("UNKNOWN_ENGINE", `whorl has no engine of the type "${type}"`, {
+    hint: `Use a target whose type is one of: ${Object.keys(ENGINES).join(", ")}.`,
+  });
+}

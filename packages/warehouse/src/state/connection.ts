@@ -1,0 +1,88 @@
+// Kysely over a `Session`: one driver and one compiler for every engine.
+import type { Cell, Schema } from "@whorl/core";
+import type { Dialect } from "@whorl/dialects";
+import {
+  type DatabaseConnection,
+  DefaultQueryCompiler,
+  type Driver,
+  Kysely,
+  PostgresAdapter,
+  PostgresIntrospector,
+  type QueryResult,
+  type TableNode,
+} from "kysely";
+import type { Session } from "../engine.ts";
+
+/**
+ * Values become the dialect's literals, which are exact and need no parameters. A table written `N.name` is the one in
+ * `schemas[N]`, named as the dialect names it; Kysely has neither three-part names nor SQLite's prefixes.
+ */
+class Compiler extends DefaultQueryCompiler {
+  readonly #dialect: Dialect;
+  readonly #schemas: readonly Schema[];
+
+  constructor(dialect: Dialect, schemas: readonly Schema[]) {
+    super();
+    this.#dialect = dialect;
+    this.#schemas = schemas;
+  }
+
+  protected override appendValue(value: unknown): void {
+    this.append(this.#dialect.literal(value as Cell));
+  }
+
+  protected override visitTable(node: TableNode): void {
+    const schema = this.#schemas[Number(node.table.schema?.name)];
+    if (schema) this.append(this.#dialect.name({ ...schema, identifier: node.table.identifier.name }));
+    else super.visitTable(node);
+  }
+}
+
+/** The session and its transaction are the caller's, so there is nothing to open or close. */
+function driverFor(session: Session): Driver {
+  const nothing = async (): Promise<void> => {};
+  const connection: DatabaseConnection = {
+    executeQuery: (query) => unreported(session, query.sql),
+    async *streamQuery(query) {
+      yield await unreported(session, query.sql);
+    },
+  };
+  return {
+    init: nothing,
+    acquireConnection: async () => connection,
+    beginTransaction: () => session.begin(),
+    commitTransaction: () => session.commit(),
+    rollbackTransaction: () => session.rollback(),
+    releaseConnection: nothing,
+    destroy: nothing,
+  };
+}
+
+async function unreported<Row>(session: Session, sql: string): Promise<QueryResult<Row>> {
+  const { onStatement } = session;
+  session.onStatement = undefined;
+  try {
+    const { columns, rows } = await session.query(sql);
+    return {
+      rows: rows.map((cells) => {
+        const row: Record<string, Cell | undefined> = {};
+        for (const [at, { name }] of columns.entries()) row[name] = cells[at];
+        return row as Row;
+      }),
+    };
+  } finally {
+    session.onStatement = onStatement;
+  }
+}
+
+/** Its statements are not reported to `onStatement`. Name a table `N.name` to find it in `schemas[N]`. */
+export function kyselyOn<Tables>(session: Session, dialect: Dialect, schemas: readonly Schema[]): Kysely<Tables> {
+  return new Kysely<Tables>({
+    dialect: {
+      createAdapter: () => new PostgresAdapter(),
+      createDriver: () => driverFor(session),
+      createIntrospector: (db) => new PostgresIntrospector(db),
+      createQueryCompiler: () => new Compiler(dialect, schemas),
+    },
+  });
+}

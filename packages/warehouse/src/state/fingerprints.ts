@@ -1,0 +1,146 @@
+// The append-only fingerprint table of each schema.
+import { type Schema, WhorlError } from "@whorl/core";
+import type { Dialect } from "@whorl/dialects";
+import { type Kysely, type SelectQueryBuilder, sql } from "kysely";
+import type { Session } from "../engine.ts";
+import { StatementError } from "../statement-error.ts";
+import { kyselyOn } from "./connection.ts";
+import { type FingerprintRow, type LatestRows, STATE_TABLE, type StateStore } from "./store.ts";
+
+const FORMAT = 1;
+/** Compaction is due once superseded rows outnumber the live ones by this many. */
+const SLACK = 500;
+
+interface Stored {
+  format: number;
+  seq: number;
+  relation: string;
+  node: string;
+  definition: string;
+  data_version: string;
+  body: string;
+  sql: string | null;
+  /** ISO text in UTC. */
+  built_at: string;
+}
+
+/** `origin` is the schema's index, and `history` the number of rows that the relation has. */
+type Found = Omit<Stored, "sql" | "built_at"> & { origin: number; history: number };
+type Tables = Record<typeof FIRST, Stored>;
+
+const FIRST = `0.${STATE_TABLE}` as const;
+
+export function createStateStore(dialect: Dialect): StateStore {
+  const on = (session: Session, ...schemas: Schema[]): Kysely<Tables> => kyselyOn(session, dialect, schemas);
+  return {
+    ensure: (session, schema) => ensure(on(session, schema), dialect),
+
+    async latest(session, schemas, relations) {
+      if (schemas.length === 0 || relations?.length === 0) return { rows: [], due: [] };
+      const db = on(session, ...schemas);
+      const queries = schemas.map((_, origin) => highestRows(db, origin, relations));
+      return gather(await queries.reduce((all, query) => all.unionAll(query)).execute(), schemas);
+    },
+
+    async sqlOf(session, { schema, relation, seq }) {
+      const query = on(session, schema).selectFrom(FIRST).select("sql");
+      const row = await query.where("relation", "=", relation).where("seq", "=", seq).executeTakeFirst();
+      return row?.sql ?? undefined;
+    },
+
+    async append(session, rows) {
+      const schemas = new Map(rows.map(({ schema }) => [dialect.schemaKey(schema), schema]));
+      for (const [key, schema] of schemas) {
+        const own = rows.filter((row) => dialect.schemaKey(row.schema) === key);
+        await on(session, schema).insertInto(FIRST).values(own.map(stored)).execute();
+      }
+    },
+
+    compact: (session, schema) => compact(on(session, schema)),
+  };
+}
+
+async function ensure(db: Kysely<Tables>, dialect: Dialect): Promise<void> {
+  const text = sql.raw(dialect.typeFor("text"));
+  let table = db.schema.createTable(FIRST).ifNotExists().addColumn("format", "integer").addColumn("seq", "bigint");
+  for (const name of ["relation", "node", "definition", "data_version", "body", "sql", "built_at"]) {
+    table = table.addColumn(name, text);
+  }
+  // `if not exists` fails while another build is making the table, and succeeds once that one has.
+  await table.execute().catch(() => table.execute());
+}
+
+function highestRows(
+  db: Kysely<Tables>,
+  origin: number,
+  relations: readonly string[] | undefined,
+): SelectQueryBuilder<Tables, never, Found> {
+  const table = `${origin}.${STATE_TABLE}` as typeof FIRST;
+  let tops = db
+    .selectFrom(table)
+    .select(({ fn }) => ["relation", fn.max("seq").as("seq"), fn.countAll<number>().as("history")])
+    .groupBy("relation");
+  if (relations) tops = tops.where("relation", "in", relations);
+  return db
+    .selectFrom(`${table} as f`)
+    .innerJoin(tops.as("tops"), (join) =>
+      join.onRef("tops.relation", "=", "f.relation").onRef("tops.seq", "=", "f.seq"),
+    )
+    .select(["f.format", "f.seq", "f.relation", "f.node", "f.definition", "f.data_version", "f.body", "tops.history"])
+    .select(sql.lit(origin).as("origin"));
+}
+
+function gather(found: readonly Found[], schemas: readonly Schema[]): LatestRows {
+  const tallies = schemas.map((schema) => ({ schema, rows: new Map<string, FingerprintRow>(), total: 0 }));
+  for (const { origin, format, history, relation, seq, node, definition, data_version, body } of found) {
+    const tally = tallies[origin];
+    if (!tally) continue;
+    const { schema, rows } = tally;
+    if (format > FORMAT) {
+      throw new WhorlError(
+        "STATE_TOO_NEW",
+        `${schema.schema}.${STATE_TABLE} was written by a newer whorl (format ${format}; this one reads ${FORMAT})`,
+        { hint: "Upgrade whorl, or drop that table to build the schema afresh." },
+      );
+    }
+    if (rows.has(relation)) {
+      rows.set(relation, { schema, relation, seq, node, definition: "", dataVersion: "", body: "{}" });
+    } else {
+      rows.set(relation, { schema, relation, seq, node, definition, dataVersion: data_version, body });
+      tally.total += history;
+    }
+  }
+  return {
+    rows: tallies.flatMap(({ rows }) => [...rows.values()]),
+    due: tallies.filter(({ rows, total }) => total > 2 * rows.size + SLACK).map(({ schema }) => schema),
+  };
+}
+
+function stored({ seq, relation, node, definition, dataVersion, body, sql }: FingerprintRow): Stored {
+  const built_at = new Date().toISOString();
+  return {
+    format: FORMAT,
+    seq,
+    relation,
+    node,
+    definition,
+    data_version: dataVersion,
+    body,
+    sql: sql ?? null,
+    built_at,
+  };
+}
+
+async function compact(db: Kysely<Tables>): Promise<void> {
+  const key = sql<string>`cast(seq as varchar) || ' ' || relation`;
+  const tops = db
+    .selectFrom(FIRST)
+    .select(["relation", "seq", sql<number>`max(seq) over (partition by relation)`.as("highest")]);
+  const superseded = db.selectFrom(tops.as("tops")).select(key.as("superseded")).whereRef("seq", "<", "highest");
+  try {
+    await db.deleteFrom(FIRST).where(key, "in", superseded).execute();
+  } catch (error) {
+    // Losing to another build's write, or lacking the right to delete, only leaves the table longer.
+    if (!(error instanceof StatementError)) throw error;
+  }
+}

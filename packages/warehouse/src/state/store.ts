@@ -1,0 +1,42 @@
+// What the fingerprint tables hold, and what can be done with them.
+import { OWN_PREFIX, type Schema } from "@whorl/core";
+import type { Session } from "../engine.ts";
+
+export const STATE_TABLE = `${OWN_PREFIX}fingerprints`;
+
+export interface FingerprintRow {
+  readonly schema: Schema;
+  /** A key within the schema. */
+  readonly relation: string;
+  /** Counts up for each relation: only the highest row counts. */
+  readonly seq: number;
+  readonly node: string;
+  readonly definition: string;
+  readonly dataVersion: string;
+  /** JSON text, which the store does not read. */
+  readonly body: string;
+  readonly sql?: string;
+}
+
+export interface LatestRows {
+  /**
+   * Each relation's highest row, without `sql`; `schema` is the caller's own object. Where two rows tie, neither can be
+   * trusted: the row then has their `seq`, an empty `definition` and `dataVersion`, and the body `{}`.
+   */
+  readonly rows: readonly FingerprintRow[];
+  /** The schemas in which so many rows are superseded that `compact` is due. */
+  readonly due: readonly Schema[];
+}
+
+/** Its statements are not reported to `onStatement`. */
+export interface StateStore {
+  /** Makes the schema's table unless it is there. Call it outside a transaction, once the schema exists. */
+  ensure(session: Session, schema: Schema): Promise<void>;
+  /** One round trip. Every schema must have the table. */
+  latest(session: Session, schemas: readonly Schema[], relations?: readonly string[]): Promise<LatestRows>;
+  sqlOf(session: Session, row: FingerprintRow): Promise<string | undefined>;
+  /** One statement for each schema, in the caller's transaction. */
+  append(session: Session, rows: readonly FingerprintRow[]): Promise<void>;
+  /** Deletes superseded rows in one statement, which no reader can notice. Call it outside a transaction. */
+  compact(session: Session, schema: Schema): Promise<void>;
+}
