@@ -1,1 +1,9 @@
-export {};
+// Unit tests, audits, contracts and freshness: the queries and their verdicts.
+export type { Audit } from "./audits/audit.ts";
+export { isRowWise } from "./audits/row-wise.ts";
+export { runAudits } from "./audits/run-audits.ts";
+export { storeFailures, storesFailures } from "./audits/store-failures.ts";
+export type { CheckContext, CheckOutcome } from "./check.ts";
+export { contractFor } from "./contracts/contract-for.ts";
+export { checkFreshness, type Freshness, hasFreshness } from "./freshness.ts";
+export { runUnitTest } from "./unit-tests/run-unit-test.ts";

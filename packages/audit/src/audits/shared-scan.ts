@@ -1,0 +1,30 @@
+// The built-in audits as aggregates, so that all those on one table take one pass over it.
+import type { Json } from "@whorl/core";
+import type { Audit } from "./audit.ts";
+
+const COLUMN_NAME = /^(?:[A-Za-z_][\w$]*|"[^"{]+")$/;
+/** Text that the audit's template would not print as it stands. */
+const TEMPLATED = /['{]|^\s*(?:env_var|ref|var|source|doc)\s*\(/;
+
+function valueList(values: Json | undefined, quote: Json): string | undefined {
+  if (!Array.isArray(values) || values.length === 0) return undefined;
+  if (quote === true && values.every((value) => typeof value === "string" && !TEMPLATED.test(value))) {
+    return values.map((value) => `'${value}'`).join(", ");
+  }
+  return quote === false && values.every(Number.isSafeInteger) ? values.join(", ") : undefined;
+}
+
+/**
+ * An aggregate over the audit's subject that is zero exactly when the audit has no failing row. It is only a screen:
+ * any other value says that the audit's own query must be counted. Undefined for an audit that has none.
+ */
+export function screenOf({ node, subject }: Audit): string | undefined {
+  if (subject === undefined || !node.test_metadata || node.config.where) return undefined;
+  const { name, kwargs } = node.test_metadata;
+  const column = kwargs.column_name;
+  if (typeof column !== "string" || !COLUMN_NAME.test(column)) return undefined;
+  if (name === "not_null") return `count(case when ${column} is null then 1 end)`;
+  if (name === "unique") return `count(${column}) - count(distinct ${column})`;
+  const list = name === "accepted_values" ? valueList(kwargs.values, kwargs.quote ?? true) : undefined;
+  return list && `count(case when ${column} not in (${list}) then 1 end)`;
+}

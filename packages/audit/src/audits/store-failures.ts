@@ -1,0 +1,27 @@
+// Keeps an audit's failing rows in the warehouse, as a table or a view.
+import { type AuditNode, type Invocation, relationOf, WhorlError } from "@whorl/core";
+import { type CheckContext, placeOf } from "../check.ts";
+import { type Audit, failingRows } from "./audit.ts";
+
+/** `store_failures_as` outranks `store_failures`, which outranks the flag. */
+export function storesFailures({ config }: AuditNode, invocation: Invocation): boolean {
+  if (config.store_failures_as) return config.store_failures_as !== "ephemeral";
+  return Boolean(config.store_failures ?? invocation.storeFailures);
+}
+
+/** Replaces what the last run stored. Call it outside a transaction. */
+export async function storeFailures(audit: Audit, { session, dialect }: CheckContext): Promise<void> {
+  const { node } = audit;
+  const kind = node.config.store_failures_as ?? "table";
+  if (kind !== "table" && kind !== "view") {
+    throw new WhorlError("BAD_CONFIG", `store_failures_as cannot be '${kind}'`, {
+      place: placeOf(node),
+      hint: "Use table, view or ephemeral.",
+    });
+  }
+  const relation = relationOf(node);
+  await session.createSchema(relation);
+  if (audit.header) await session.run(audit.header);
+  const existing = await session.find(relation);
+  await session.create(relation, { kind, sql: failingRows(audit, dialect) }, existing?.kind);
+}

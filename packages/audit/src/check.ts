@@ -1,0 +1,34 @@
+// What every check is given, and what it gives back.
+import type { Emit, Invocation, Node, NodeResult, Phase, Place, Renderer, WhorlError } from "@whorl/core";
+import type { Dialect } from "@whorl/dialects";
+import { trimStatement } from "@whorl/sql";
+import type { Session } from "@whorl/warehouse";
+
+export interface CheckContext {
+  readonly session: Session;
+  readonly dialect: Dialect;
+  readonly renderer: Renderer;
+  readonly nodes: ReadonlyMap<string, Node>;
+  readonly invocation: Invocation;
+  readonly emit: Emit;
+}
+
+export type CheckOutcome = Pick<
+  NodeResult,
+  "status" | "failures" | "message" | "failure" | "waived" | "compiled" | "executed"
+>;
+
+export function placeOf(node: Node): Place {
+  return { file: node.whorl.file, line: node.whorl.line };
+}
+
+/** The outcome of a check that could not be run. */
+export function errored(node: Node, phase: Phase, error: WhorlError): CheckOutcome {
+  const { message, hint } = error;
+  return { status: "error", message, failure: { phase, message, hint, place: error.place ?? placeOf(node) } };
+}
+
+/** A user's query in parentheses, safe from its closing semicolon or comment. */
+export function enclosed(sql: string, dialect: Dialect): string {
+  return `(\n${trimStatement(sql, dialect.flavor)}\n)`;
+}

@@ -1,0 +1,78 @@
+// Holds a model's query to its contract, and gives the DDL that the contract asks for.
+import { type Column, type ColumnInfo, labelOf, type ModelNode, WhorlError } from "@whorl/core";
+import { trimStatement } from "@whorl/sql";
+import type { Content } from "@whorl/warehouse";
+import { type CheckContext, placeOf } from "../check.ts";
+import { constraintClauses } from "./constraints.ts";
+import { CONTRACT_RULES } from "./rules.ts";
+
+interface Term {
+  readonly info: ColumnInfo;
+  /** The column's name, as SQL writes it. */
+  readonly name: string;
+  readonly type: string;
+}
+
+function broken(node: ModelNode, faults: readonly string[]): WhorlError {
+  const message = [`${labelOf(node)} does not keep its contract:`, ...faults].join("\n  ");
+  return new WhorlError("CONTRACT_BROKEN", message, {
+    place: placeOf(node),
+    hint: "Give the query and the YAML the same column names and types.",
+  });
+}
+
+function termsOf(node: ModelNode, { dialect }: CheckContext): Term[] {
+  const columns = Object.values(node.columns);
+  const untyped = columns.filter((info) => !info.data_type).map((info) => `${info.name} has no data_type`);
+  if (columns.length === 0) throw broken(node, ["the contract lists no columns"]);
+  if (untyped.length > 0) throw broken(node, untyped);
+  const aliases = new Map<string, string>([
+    ["string", dialect.typeFor("text")],
+    ["text", dialect.typeFor("text")],
+  ]);
+  return columns.map((info) => {
+    const type = info.data_type ?? "";
+    const alias = node.contract.alias_types ? aliases.get(type.toLowerCase()) : undefined;
+    return { info, name: info.quote ? dialect.quote(info.name) : info.name, type: alias ?? type };
+  });
+}
+
+/** The names and types as the engine itself would spell them. */
+async function declaredColumns(terms: readonly Term[], { session, dialect }: CheckContext): Promise<Column[]> {
+  const list = terms.map(({ name, type }) => `cast(null as ${type}) as ${name}`);
+  const described = await session.describe(`select ${list.join(", ")}`);
+  return described.map((column, index) => {
+    const type = terms[index]?.type ?? "";
+    return column.type === "" ? { name: column.name, type, kind: dialect.kindOf(type) } : column;
+  });
+}
+
+function faultsOf(actual: readonly Column[], declared: readonly Column[], { dialect }: CheckContext): string[] {
+  const unmet = new Map(declared.map((column) => [column.name, column]));
+  const faults = actual.flatMap((column) => {
+    const promised = unmet.get(column.name);
+    unmet.delete(column.name);
+    if (!promised) return `${column.name} is in the query, and not in the contract`;
+    if (CONTRACT_RULES[dialect.flavor].agrees(column, promised)) return [];
+    return `${column.name} is ${column.type} in the query, and ${promised.type} in the contract`;
+  });
+  return [...faults, ...[...unmet.keys()].map((name) => `${name} is in the contract, and not in the query`)];
+}
+
+/** Throws `CONTRACT_BROKEN` on a mismatch. Undefined without an enforced contract, and for a view, which has no DDL for one. */
+export async function contractFor(node: ModelNode, sql: string, context: CheckContext): Promise<Content["contract"]> {
+  if (!node.contract.enforced) return undefined;
+  const terms = termsOf(node, context);
+  const actual = await context.session.describe(trimStatement(sql, context.dialect.flavor));
+  const declared = await declaredColumns(terms, context);
+  const faults = faultsOf(actual, declared, context);
+  if (faults.length > 0) throw broken(node, faults);
+  if (node.config.materialized === "view" || node.config.materialized === "materialized_view") return undefined;
+
+  const definitions: string[] = [];
+  for (const { info, name, type } of terms) {
+    definitions.push([name, type, ...(await constraintClauses(info.constraints, "column", node, context))].join(" "));
+  }
+  definitions.push(...(await constraintClauses(node.constraints, "table", node, context)));
+  return { definitions, columns: declared.map((column) => column.name) };
+}
