@@ -43,6 +43,7 @@ export function syntaxError(message: string, file: string, line: number): Templa
 export const LIMITS = {
   "macro call depth": 200,
   "nesting depth": 100,
+  "length of a chain of operators": 1000,
   "range length": 100_000,
   "sequence length": 10_000_000,
   "text length": 100_000_000,

@@ -4,6 +4,8 @@ export { type CallSite, TemplateError } from "./error.ts";
 export { andThen, attempt, type Eventually, expectSync, mapInTurn, runTask, type Task, wait } from "./eventually.ts";
 export * from "./pending.ts";
 export type { Environment, Filter } from "./runtime/environment.ts";
+export { bindMacro } from "./runtime/macro.ts";
+export { render, renderNative } from "./runtime/render.ts";
 export type {
   BlockTag,
   CallNode,
@@ -14,7 +16,14 @@ export type {
   Statement,
   Template,
 } from "./syntax/ast.ts";
+export { type Block, scanBlocks } from "./syntax/blocks.ts";
+export { literalEval } from "./syntax/literal.ts";
+export { parse } from "./syntax/parser.ts";
 export { walk } from "./syntax/walk.ts";
+export { getAttribute, getItem } from "./values/access.ts";
+export { compare, equals, truthy } from "./values/compare.ts";
+export { Decimal } from "./values/decimal.ts";
+export { Dict } from "./values/dict.ts";
 export {
   bindArguments,
   call,
@@ -24,6 +33,9 @@ export {
   Module,
   PyFunction,
 } from "./values/function.ts";
+export { isIterable, iterate, PyIterator } from "./values/iteration.ts";
+export { dumpJson, fromJson, type Json, loadJson, toJson } from "./values/json.ts";
+export { float, int, numberOf } from "./values/number.ts";
 export {
   ChainableUndefined,
   type Kwargs,
@@ -34,3 +46,6 @@ export {
   Undefined,
   type Value,
 } from "./values/object.ts";
+export { Tuple } from "./values/sequences.ts";
+export { PySet } from "./values/set.ts";
+export { repr, str } from "./values/text.ts";

@@ -32,6 +32,8 @@ export abstract class PyObject {
   operate?(operator: Operator, other: Value, reflected: boolean): Value | undefined;
   /** Equal objects give equal keys. Without it, a dict or set goes by identity. */
   hashKey?(): string;
+  /** The text for `'{:spec}'.format(x)`. */
+  format?(spec: string): string;
   /** Makes the object a mapping: for `is mapping`, `dict(x)`, `**x` and JSON. */
   entries?(): Iterable<readonly [Value, Value]>;
 

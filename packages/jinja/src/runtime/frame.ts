@@ -1,0 +1,77 @@
+// The state of one running template or macro: its variables, its place, and what it has used of the limits.
+
+import { checkLimit, TemplateError } from "../error.ts";
+import { MacroReturn, own } from "../values/function.ts";
+import { Undefined, type Value } from "../values/object.ts";
+import type { Environment } from "./environment.ts";
+import { GLOBALS } from "./globals.ts";
+
+export class Scope {
+  readonly variables = new Map<string, Value>();
+  readonly parent: Scope | undefined;
+
+  constructor(parent?: Scope) {
+    this.parent = parent;
+  }
+}
+
+interface Usage {
+  depth: number;
+  passes: number;
+}
+
+/** Keyed weakly, so that nothing outlives its environment or passes from one to another. */
+const USAGE = new WeakMap<Environment, Usage>();
+
+export class Frame {
+  readonly environment: Environment;
+  readonly usage: Usage;
+  readonly undefinedType: typeof Undefined;
+  /** The macros that the template defines. They see each other, but not the template's variables. */
+  readonly macros: Scope;
+  /** The line being run, for errors. */
+  line: number;
+  private readonly file: string;
+  private readonly macro: string | undefined;
+
+  constructor(environment: Environment, place: { file: string; line: number; name?: string }, macros: Scope) {
+    this.environment = environment;
+    this.undefinedType = environment.undefinedType ?? Undefined;
+    this.macros = macros;
+    this.file = place.file;
+    this.line = place.line;
+    this.macro = place.name;
+    this.usage = USAGE.get(environment) ?? { depth: 0, passes: 0 };
+    USAGE.set(environment, this.usage);
+  }
+
+  resolve(name: string, innermost: Scope): Value {
+    for (let scope: Scope | undefined = innermost; scope; scope = scope.parent) {
+      const value = scope.variables.get(name);
+      if (value !== undefined) return value;
+    }
+    const supplied = this.environment.lookup(name);
+    return supplied === undefined ? (own(GLOBALS, name) ?? new this.undefinedType(name)) : supplied;
+  }
+
+  /** Macro calls count too, since recursion can loop without going deep. */
+  countPass(): void {
+    checkLimit("number of loop passes", ++this.usage.passes);
+  }
+
+  /** Adds this frame's place to an error that is leaving it. */
+  locate(thrown: unknown): TemplateError {
+    const error = asTemplateError(thrown);
+    error.chain.push({ macro: this.macro, file: this.file, line: this.line });
+    return error;
+  }
+}
+
+function asTemplateError(thrown: unknown): TemplateError {
+  if (thrown instanceof TemplateError) return thrown;
+  if (thrown instanceof MacroReturn) return new TemplateError("return() was called outside a macro");
+  if (thrown instanceof RangeError && thrown.message.includes("call stack")) {
+    return new TemplateError("calls or values are nested too deeply, or a value contains itself", "limit");
+  }
+  return new TemplateError(thrown instanceof Error ? thrown.message : String(thrown), "host", thrown);
+}

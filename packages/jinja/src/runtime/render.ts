@@ -1,0 +1,101 @@
+// Renders a template to text, or to a value for settings that are not text.
+
+import { fail } from "../error.ts";
+import { type Eventually, runTask, type Task } from "../eventually.ts";
+import type { Template } from "../syntax/ast.ts";
+import { literalEval } from "../syntax/literal.ts";
+import { isFloat, isInt } from "../values/number.ts";
+import { PyObject, type Value } from "../values/object.ts";
+import { repr, str } from "../values/text.ts";
+import type { Environment, Filter } from "./environment.ts";
+import { execute } from "./execute.ts";
+import { Frame, Scope } from "./frame.ts";
+import { MappedOutput, Output } from "./output.ts";
+
+/** `lines`, if given, receives the template line of each output line. */
+export function render(template: Template, environment: Environment, lines?: number[]): Eventually<string> {
+  const output = lines ? new MappedOutput(lines, template.line) : new Output();
+  return runTask(run(template, environment, output, () => output.text));
+}
+
+/** Gives text too, unless the whole output is one value that went through `as_bool`, `as_number` or `as_native`. */
+export function renderNative(template: Template, environment: Environment): Eventually<Value> {
+  const output = new NativeOutput();
+  const native: Environment = {
+    lookup: (name) => environment.lookup(name),
+    undefinedType: environment.undefinedType,
+    random: environment.random?.bind(environment),
+    filters: { ...NATIVE_FILTERS, ...environment.filters },
+  };
+  return runTask(run(template, native, output, () => output.value()));
+}
+
+function* run<T>(template: Template, environment: Environment, output: Output, result: () => T): Task<T> {
+  const frame = new Frame(environment, template, new Scope());
+  try {
+    yield* execute(template.body, new Scope(frame.macros), frame, output);
+    return result();
+  } catch (thrown) {
+    throw frame.locate(thrown);
+  }
+}
+
+/** Text that is to be read as a literal if it turns out to be the whole output. */
+class Marked extends PyObject {
+  readonly typeName = "str";
+  private readonly text: string;
+  private readonly wanted: "bool" | "number" | "native";
+
+  constructor(value: Value, wanted: Marked["wanted"]) {
+    super();
+    this.text = str(value);
+    this.wanted = wanted;
+  }
+
+  convert(): Value {
+    const literal = literalEval(this.text);
+    const value = literal === undefined ? this.text : literal;
+    const kind = typeof value === "boolean" ? "bool" : isInt(value) || isFloat(value) ? "number" : "native";
+    if (this.wanted === "native" || this.wanted === kind) return value;
+    return fail(
+      `as_${this.wanted} cannot convert ${this.repr()}${this.wanted === "bool" ? "; use True or False" : ""}`,
+    );
+  }
+
+  override length(): number {
+    return this.text.length;
+  }
+
+  override equals(other: Value): boolean {
+    return other === this.text;
+  }
+
+  override str(): string {
+    return this.text;
+  }
+
+  override repr(): string {
+    return repr(this.text);
+  }
+}
+
+const NATIVE_FILTERS: Readonly<Record<string, Filter>> = {
+  as_bool: (value) => new Marked(value, "bool"),
+  as_number: (value) => new Marked(value, "number"),
+  as_native: (value) => new Marked(value, "native"),
+  as_text: (value) => str(value),
+};
+
+class NativeOutput extends Output {
+  private readonly written: Value[] = [];
+
+  override write(value: Value, line: number, verbatim: boolean): void {
+    super.write(value, line, verbatim);
+    if (this.written.length < 2) this.written.push(value);
+  }
+
+  value(): Value {
+    const [only] = this.written;
+    return this.written.length === 1 && only instanceof Marked ? only.convert() : this.text;
+  }
+}
