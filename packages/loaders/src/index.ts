@@ -1,1 +1,3 @@
-export {};
+// Files and scripts to rows: seeds, managed sources and tasks.
+export { readSeed } from "./seeds/read-seed.ts";
+export { seedVersion } from "./seeds/seed-version.ts";

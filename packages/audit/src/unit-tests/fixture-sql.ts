@@ -1,5 +1,5 @@
 // A fixture's rows as a query with the right types.
-import { type Column, didYouMean, type Fixture, type Json, type JsonObject, WhorlError } from "@whorl/core";
+import { type Column, didYouMean, type Fixture, type Json, type JsonObject, plainYaml, WhorlError } from "@whorl/core";
 import type { Dialect } from "@whorl/dialects";
 
 /** Under SQLite's limit of 500 terms in a compound select. */
@@ -14,7 +14,7 @@ export function rowsOf(fixture: Fixture, columns: readonly Column[], owner: stri
   const byName = new Map(columns.map((column) => [column.name.toLowerCase(), column]));
   const entryOf = ([name, value = null]: [string, Json | undefined]): [Column, Json] => {
     const column = byName.get(name.trim().toLowerCase());
-    if (column) return [column, fixture.format === "csv" && value === "" ? null : value];
+    if (column) return [column, fixture.format === "csv" && value === "" ? null : plainYaml(value)];
     const names = columns.map((known) => known.name);
     throw new WhorlError("UNKNOWN_COLUMN", `The fixture names a column '${name}', which ${owner} does not have`, {
       hint: didYouMean(name, names) ?? `Its columns are ${names.join(", ")}.`,

@@ -1,0 +1,122 @@
+// A CSV file as a header and rows of the header's width. What would be misread is refused, with its line.
+import { type Place, WhorlError } from "@whorl/core";
+import { type CsvRecord, csvRecords } from "./csv-records.ts";
+import type { DataFile } from "./data-file.ts";
+
+const MAX_COLUMNS = 1600;
+const OTHER_DELIMITERS: Readonly<Record<string, string>> = { ";": "semicolons", "\t": "tabs", "|": "bars" };
+
+export type Warn = (text: string, place: Place) => void;
+
+export interface CsvTable {
+  readonly names: readonly string[];
+  readonly delimiter: string;
+  readonly headerLine: number;
+  /** Reads the file again on each call. */
+  rows(): AsyncGenerator<CsvRecord[]>;
+}
+
+function isBlank({ cells }: CsvRecord): boolean {
+  return cells.length === 1 && cells[0]?.trim() === "";
+}
+
+async function firstRecord(source: DataFile, delimiter: string): Promise<CsvRecord> {
+  for await (const records of csvRecords(source, delimiter)) {
+    const first = records.find(({ cells }) => cells.some((cell) => cell.trim() !== ""));
+    if (first) return first;
+  }
+  throw new WhorlError("BAD_CSV", "The file is empty", {
+    place: { file: source.file },
+    hint: "Its first line must name the columns.",
+  });
+}
+
+function checkHeader({ cells, line }: CsvRecord, file: string): void {
+  const refuse = (message: string, hint: string): never => {
+    throw new WhorlError("BAD_CSV", message, { place: { file, line }, hint });
+  };
+  const [first = "", ...others] = cells;
+  if (cells.length > MAX_COLUMNS) refuse(`The header has over ${MAX_COLUMNS} columns`, "Split the file.");
+  if (cells.some((cell) => cell.includes("\0"))) refuse("The file is not UTF-8 text", "Save it as UTF-8.");
+  if (/^sep=.?$/i.test(first)) refuse("A spreadsheet's `sep=` line is above the header", "Remove that line.");
+  if (others.length > 0 && others.every((cell) => cell.trim() === "")) {
+    refuse(`'${first}' looks like a title, as the other columns have no names`, "Remove the lines above the header.");
+  }
+}
+
+/** As in dbt, a column without a name is called by its letter, and a repeated name gains `_2`. */
+function namesOf({ cells, line }: CsvRecord, file: string, warn: Warn): string[] {
+  const taken = new Set<string>();
+  return cells.map((cell, index) => {
+    const base = cell === "" ? String.fromCharCode(97 + (index % 26)).repeat(Math.floor(index / 26) + 1) : cell;
+    let name = base;
+    for (let copy = 2; taken.has(name); copy++) name = `${base}_${copy}`;
+    taken.add(name);
+    if (name !== cell) {
+      warn(`Column ${index + 1} has ${cell ? "a repeated" : "no"} name, so it is called '${name}'`, { file, line });
+    } else if (name !== name.trim()) warn(`The spaces around '${name}' are part of the column's name`, { file, line });
+    return name;
+  });
+}
+
+function tooWide({ cells, line }: CsvRecord, header: CsvRecord, file: string): WhorlError {
+  const message = `This row has ${cells.length} fields, and the header on line ${header.line} has ${header.cells.length}`;
+  const hint =
+    header.cells.length === 1
+      ? `If '${header.cells[0]?.slice(0, 60)}' is a title or a comment, remove the lines above the header.`
+      : "Put quotes around a field that holds the delimiter, and remove any lines above the header.";
+  return new WhorlError("BAD_CSV", message, { place: { file, line }, hint });
+}
+
+async function* rowsBelow(
+  header: CsvRecord,
+  source: DataFile,
+  delimiter: string,
+  warn: Warn,
+): AsyncGenerator<CsvRecord[]> {
+  const { file } = source;
+  const width = header.cells.length;
+  let warned = false;
+  for await (const records of csvRecords(source, delimiter)) {
+    const rows = records.filter((record) => record.line > header.line && !isBlank(record));
+    for (const row of rows) {
+      const { cells, line } = row;
+      if (cells.length > width) throw tooWide(row, header, file);
+      if (cells.length === width) continue;
+      if (!warned) warn(`This row has ${cells.length} of ${width} fields; the rest are null`, { file, line });
+      warned = true;
+      while (cells.length < width) cells.push("");
+    }
+    if (rows.length > 0) yield rows;
+  }
+}
+
+/** Where commas leave the header as one name that another delimiter splits, the file is read with that one. */
+export async function openCsv(source: DataFile, configured: string, warn: Warn): Promise<CsvTable> {
+  const { file } = source;
+  let delimiter = configured === "\\t" ? "\t" : configured;
+  if (delimiter === "") throw new WhorlError("BAD_CONFIG", "The delimiter is empty", { place: { file } });
+  let header = await firstRecord(source, delimiter);
+  checkHeader(header, file);
+  const [only = "", second] = header.cells;
+  const [other, rival] = second === undefined ? Object.keys(OTHER_DELIMITERS).filter((one) => only.includes(one)) : [];
+  if (other !== undefined && rival === undefined && delimiter === ",") {
+    delimiter = other;
+    header = await firstRecord(source, delimiter);
+    checkHeader(header, file);
+    const text = `The columns are separated by ${OTHER_DELIMITERS[other]}; set \`delimiter: ${JSON.stringify(other)}\` to say so`;
+    warn(text, { file, line: header.line });
+  } else if (second === undefined && (other !== undefined || only.includes(","))) {
+    warn(`The header has no ${JSON.stringify(delimiter)}, so it is one column; check \`delimiter\``, {
+      file,
+      line: header.line,
+    });
+  }
+  const found = { header, delimiter };
+  return {
+    names: namesOf(header, file, warn),
+    delimiter,
+    headerLine: header.line,
+    rows: () => rowsBelow(found.header, source, found.delimiter, warn),
+  };
+}

@@ -1,0 +1,44 @@
+// What a seed's column is taken for, and how its cells then become values.
+import type { Cell, Column } from "@whorl/core";
+import type { TypeNames } from "../table.ts";
+
+export interface ColumnReader {
+  readonly column: Column;
+  read(cell: string): Cell;
+}
+
+/** Sees every cell of a column, and then says how to read them. */
+export interface ColumnSurvey {
+  see(cell: string, line: number): void;
+  conclude(): ColumnReader;
+}
+
+export interface SurveyOptions {
+  readonly name: string;
+  readonly dialect: TypeNames;
+  /** Whether a comma inside a number separates thousands. */
+  readonly grouped: boolean;
+  /** dbt-duckdb has the engine copy the file, which keeps `null` and spaces as text and drops a time's offset. */
+  readonly copied: boolean;
+  readonly warn: (text: string, line: number) => void;
+}
+
+/** For a trimmed cell. */
+export function isNull(cell: string): boolean {
+  return cell === "" || (cell.length === 4 && cell.toLowerCase() === "null");
+}
+
+export function textReader(column: Column, { copied }: SurveyOptions): ColumnReader {
+  return { column, read: (cell) => ((copied ? cell === "" : isNull(cell.trim())) ? null : cell) };
+}
+
+/** `convert` is given trimmed cells that are not null; a cell that it cannot convert is left to the engine. */
+export function valueReader(column: Column, convert: (cell: string) => Cell | undefined): ColumnReader {
+  return {
+    column,
+    read(raw: string): Cell {
+      const cell = raw.trim();
+      return isNull(cell) ? null : (convert(cell) ?? cell);
+    },
+  };
+}

@@ -1,0 +1,75 @@
+// A seed's columns and rows, as dbt would load them on this engine.
+import { type Emit, isObject, type SeedNode } from "@whorl/core";
+import type { CsvRecord } from "../files/csv-records.ts";
+import { type CsvTable, openCsv, type Warn } from "../files/csv-table.ts";
+import { dataFile } from "../files/data-file.ts";
+import type { Batch, Table, TypeNames } from "../table.ts";
+import type { ColumnReader, ColumnSurvey } from "./column-reader.ts";
+import { DeclaredColumn } from "./declared-column.ts";
+import { InferredColumn } from "./inferred-column.ts";
+
+/** A file up to this size is parsed once and kept; a larger one is parsed again instead. */
+const KEPT_BYTES = 4 * 2 ** 20;
+
+interface SeedOptions {
+  readonly projectDir: string;
+  readonly dialect: TypeNames;
+  readonly emit: Emit;
+}
+
+/** Without `quote_columns`, a name is whatever the engine makes of it unquoted. */
+function columnName(header: string, { config }: SeedNode, { flavor }: TypeNames): string {
+  if (config.quote_columns !== false) return header;
+  return flavor === "postgres" ? header.trim().toLowerCase() : header.trim();
+}
+
+function surveysOf(node: SeedNode, table: CsvTable, dialect: TypeNames, warn: Warn): ColumnSurvey[] {
+  const declared = new Map(Object.entries(isObject(node.config.column_types) ? node.config.column_types : {}));
+  const unused = [...declared.keys()].filter((name) => !table.names.includes(name));
+  const warnAt = (text: string, line: number): void => warn(text, { file: node.whorl.file, line });
+  return table.names.map((header) => {
+    const options = {
+      name: columnName(header, node, dialect),
+      dialect,
+      grouped: table.delimiter !== ";",
+      copied: dialect.flavor === "duckdb" && node.config.fast !== false,
+      warn: warnAt,
+    };
+    const type = declared.get(header);
+    if (type) return new DeclaredColumn(String(type), options);
+    const near = unused.find((name) => name.toLowerCase() === header.trim().toLowerCase());
+    if (near)
+      warnAt(`column_types has '${near}' and the header '${header}', so that type is not used`, table.headerLine);
+    return new InferredColumn(options);
+  });
+}
+
+async function* convert(
+  batches: Iterable<CsvRecord[]> | AsyncIterable<CsvRecord[]>,
+  readers: readonly ColumnReader[],
+): AsyncGenerator<Batch> {
+  for await (const rows of batches) {
+    yield rows.map(({ cells }) => readers.map((reader, index) => reader.read(cells[index] ?? "")));
+  }
+}
+
+/** The whole file is checked before this returns. Numbers and dates come as text, for the engine to convert. */
+export async function readSeed(node: SeedNode, { projectDir, dialect, emit }: SeedOptions): Promise<Table> {
+  const said = new Set<string>();
+  const warn: Warn = (text, place) => {
+    if (!said.has(text)) emit({ kind: "warning", name: "SeedReading", text, place });
+    said.add(text);
+  };
+  const source = dataFile(projectDir, node.whorl.file);
+  const table = await openCsv(source, String(node.config.delimiter ?? ","), warn);
+  const surveys = surveysOf(node, table, dialect, warn);
+  const kept: CsvRecord[][] | undefined = source.size <= KEPT_BYTES ? [] : undefined;
+  for await (const rows of table.rows()) {
+    kept?.push(rows);
+    surveys.forEach((survey, index) => {
+      for (const { cells, line } of rows) survey.see(cells[index] ?? "", line);
+    });
+  }
+  const readers = surveys.map((survey) => survey.conclude());
+  return { columns: readers.map((reader) => reader.column), batches: convert(kept ?? table.rows(), readers) };
+}

@@ -1,0 +1,31 @@
+// A seed's data version. Line ends, a byte-order mark, blank lines and needless quotes are no part of it.
+import { createHash } from "node:crypto";
+import { type Cache, canonicalJson, type Hash, type SeedNode } from "@whorl/core";
+import { openCsv } from "../files/csv-table.ts";
+import { dataFile, digestOf } from "../files/data-file.ts";
+
+/** Raised whenever the same file and config would load differently. */
+const READER_VERSION = 1;
+
+interface VersionOptions {
+  readonly projectDir: string;
+  readonly hash: Hash;
+  readonly cache: Cache;
+}
+
+/** A hash of the header, the rows in order and the config that types them. A file seen before is not parsed. */
+export async function seedVersion(node: SeedNode, { projectDir, hash, cache }: VersionOptions): Promise<string> {
+  const { column_types: types, quote_columns: quote, fast, delimiter } = node.config;
+  const settings = canonicalJson([READER_VERSION, types ?? {}, quote, fast]);
+  const source = dataFile(projectDir, node.whorl.file);
+  const key = hash(canonicalJson([digestOf(source), settings, delimiter]));
+  const known = cache.get<string>("seeds", key);
+  if (known !== undefined) return known;
+
+  const table = await openCsv(source, String(delimiter ?? ","), () => {});
+  const rows = createHash("sha1");
+  for await (const batch of table.rows()) rows.update(batch.map(({ cells }) => JSON.stringify(cells)).join(""));
+  const version = hash(canonicalJson([settings, table.delimiter, table.names, rows.digest("hex")]));
+  cache.set("seeds", key, version);
+  return version;
+}

@@ -1,0 +1,16 @@
+// What a loader gives: typed columns, and rows a batch at a time.
+import type { Cell, CellKind, Column, Flavor } from "@whorl/core";
+
+export type Batch = readonly (readonly Cell[])[];
+
+export interface Table {
+  readonly columns: readonly Column[];
+  readonly batches: AsyncIterable<Batch>;
+}
+
+/** The part of a dialect that names types. */
+export interface TypeNames {
+  readonly flavor: Flavor;
+  typeFor(kind: CellKind): string;
+  kindOf(type: string): CellKind;
+}
