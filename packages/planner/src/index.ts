@@ -1,1 +1,2 @@
-export {};
+// Selection, fingerprints and cursor windows: facts in, decisions out. No I/O.
+export * from "./fingerprint/index.ts";

@@ -1,0 +1,60 @@
+// A node's definition: named parts, and the hash of them. Comparing the parts explains a change in the hash.
+import { canonicalJson, type Hash, isObject, type Json, type Node } from "@whorl/core";
+import type { Origins } from "./record.ts";
+
+export interface Definition {
+  readonly hash: string;
+  readonly parts: Readonly<Record<string, string>>;
+  readonly origins: Origins;
+}
+
+/** The part that holds the engine's session settings. */
+export const SETTINGS_PART = "session settings";
+/** The part that holds a seed's parsed rows. */
+export const ROWS_PART = "rows";
+/** Stands for the `is_incremental()` branch not taken, where it cannot be rendered without a query. */
+export const UNRENDERED = "?";
+
+/**
+ * Config that cannot change a relation's rows, or that is hashed as rendered (hooks, the header) or apart (grants and
+ * comments). Every other key counts, those that whorl does not know too.
+ */
+const INERT_CONFIG: ReadonlySet<string> = new Set([
+  ...["enabled", "alias", "schema", "database", "target_schema", "target_database", "quoting"],
+  ...["tags", "meta", "docs", "group", "access", "freshness", "packages", "static_analysis"],
+  ...["pre-hook", "post-hook", "sql_header", "grants", "persist_docs"],
+  ...["full_refresh", "skip_unchanged", "on_error", "replay_on_change", "batch_size", "concurrent_batches"],
+]);
+
+/** Values up to this long are stored as they are, so that a reason can quote them. */
+const QUOTABLE = 40;
+
+function isBlank(value: Json | undefined): boolean {
+  if (value === null || value === undefined) return true;
+  return Array.isArray(value) ? value.length === 0 : isObject(value) && Object.keys(value).length === 0;
+}
+
+export function configParts(node: Node, hash: Hash): Record<string, string> {
+  const parts: Record<string, string> = {};
+  for (const key in node.config) {
+    const value = node.config[key];
+    if (key === "contract" || INERT_CONFIG.has(key) || isBlank(value)) continue;
+    const text = typeof value === "object" ? canonicalJson(value) : JSON.stringify(value);
+    parts[`config ${key}`] = text.length <= QUOTABLE ? text : `#${hash(text)}`;
+  }
+  if (node.resource_type === "model" && node.contract.enforced) {
+    const columns = Object.values(node.columns).map((c) => [c.name, c.data_type, c.quote, c.constraints]);
+    parts.contract = hash(canonicalJson([node.config.contract, columns, node.constraints]));
+  }
+  return parts;
+}
+
+export function hashEntries(entries: Readonly<Record<string, string>>, hash: Hash): string {
+  let text = "";
+  for (const key of Object.keys(entries).sort()) text += `${key}\0${entries[key]}\0`;
+  return hash(text);
+}
+
+export function definitionOf(parts: Readonly<Record<string, string>>, origins: Origins, hash: Hash): Definition {
+  return { hash: hashEntries(parts, hash), parts, origins };
+}

@@ -1,0 +1,52 @@
+// Says, in a user's words, how a node differs from its record.
+import { type Definition, ROWS_PART, SETTINGS_PART, UNRENDERED } from "./definition.ts";
+import type { BuildRecord, Origins } from "./record.ts";
+
+type Entries = Readonly<Record<string, string>>;
+
+/** The input that stands for `current_date`. */
+export const DATE_INPUT = "current_date";
+
+function differing(before: Entries = {}, after: Entries = {}): string[] {
+  return [...new Set([...Object.keys(after), ...Object.keys(before)])].filter((key) => before[key] !== after[key]);
+}
+
+function change(label: string, before: string | undefined, after: string | undefined): string {
+  if (before?.startsWith("#") || after?.startsWith("#")) return `${label} changed`;
+  return `${label}: ${before ?? "unset"} → ${after ?? "unset"}`;
+}
+
+/** The edits to the project that a change in rendered text can be traced to. A name that only one side read is an effect, not a cause. */
+export function editsBetween(before: Origins, after: Origins): string[] {
+  const changed = (kind: "vars" | "env" | "macros"): string[] =>
+    differing(before[kind], after[kind]).filter((name) => name in (before[kind] ?? {}) && name in (after[kind] ?? {}));
+  return [
+    ...changed("vars").map((name) => change(`var ${name}`, before.vars?.[name], after.vars?.[name])),
+    ...changed("env").map((name) => `env var ${name} changed`),
+    ...changed("macros").map((name) => `macro ${name} changed`),
+    ...(before.code === after.code ? [] : ["its SQL changed"]),
+  ];
+}
+
+export function explainDefinition(record: BuildRecord, now: Definition, volatile: string | undefined): string[] {
+  const reasons = differing(record.parts, now.parts).flatMap((part): string[] => {
+    const [before, after] = [record.parts[part], now.parts[part]];
+    if (before === UNRENDERED || after === UNRENDERED) return [];
+    if (part.startsWith("config ")) return [change(part, before?.replaceAll('"', ""), after?.replaceAll('"', ""))];
+    if (part === SETTINGS_PART) return ["the session's settings changed (the time zone, say)"];
+    if (part === ROWS_PART) return ["its file changed"];
+    if (!part.endsWith("sql")) return [`its ${part} changed`];
+    const edits = editsBetween(record.origins, now.origins);
+    return edits.length > 0 ? edits : [volatile ? `reads ${volatile}` : "its SQL renders differently"];
+  });
+  return reasons.length > 0 ? [...new Set(reasons)] : ["it has not run incrementally yet"];
+}
+
+/** `label` gives an input's name. Inputs that were dropped from the SQL are explained by the definition. */
+export function explainInputs(record: BuildRecord, inputs: Entries, label: (key: string) => string): string[] {
+  return differing(record.inputs, inputs).flatMap((key) => {
+    if (key === DATE_INPUT)
+      return key in inputs && key in record.inputs ? [change("current_date", record.inputs[key], inputs[key])] : [];
+    return key in inputs && key in record.inputs ? [`${label(key)} changed`] : [];
+  });
+}

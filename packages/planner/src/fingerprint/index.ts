@@ -1,0 +1,6 @@
+export * from "./decide.ts";
+export * from "./definition.ts";
+export { DATE_INPUT, editsBetween } from "./explain.ts";
+export * from "./record.ts";
+export * from "./unknown.ts";
+export * from "./write-mode.ts";

@@ -1,0 +1,46 @@
+// What whorl remembers of a build: the body of a `_whorl_fingerprints` row. Its keys are a stored format.
+import type { JsonObject, RelationKind } from "@whorl/core";
+import type { QueryFacts } from "@whorl/sql";
+
+/** What SQL reads, before its names are looked up. */
+export type Footprint = Pick<QueryFacts, "tables" | "foreignFunctions" | "unknowns" | "readsDate">;
+
+/** What a definition was rendered from. It explains a change, and enters no hash. */
+export interface Origins {
+  /** A hash of the node's own text. */
+  readonly code: string;
+  readonly vars?: Readonly<Record<string, string>>;
+  readonly env?: Readonly<Record<string, string>>;
+  readonly macros?: Readonly<Record<string, string>>;
+}
+
+export interface BuildRecord {
+  /** The node that built the relation. */
+  readonly node: string;
+  readonly definition: string;
+  readonly dataVersion: string;
+  readonly kind: RelationKind;
+  /** These two recognise the relation. With an empty stamp and no checksum, nothing is vouched for. */
+  readonly stamp: string;
+  readonly checksum?: string;
+  /** What `definition` is the hash of. */
+  readonly parts: Readonly<Record<string, string>>;
+  readonly origins: Origins;
+  /** Each input's data version, as it was read. */
+  readonly inputs: Readonly<Record<string, string>>;
+  /** A hash of the grants and comments, which are applied again without a rebuild. */
+  readonly dressing?: string;
+  /** For a view, whose version follows its inputs'. */
+  readonly footprint?: Footprint;
+  /** Why this record matches nothing, as the next build's reason. */
+  readonly unsettled?: string;
+  /** Its rows are missing because of `--empty`, here or upstream. */
+  readonly emptied?: boolean;
+  /** What its materialization carries from one build to the next. */
+  readonly carried?: JsonObject;
+}
+
+/** The record of a relation that something other than its node has written. */
+export function voided(record: BuildRecord, reason: string): BuildRecord {
+  return { ...record, stamp: "", checksum: undefined, unsettled: reason };
+}
