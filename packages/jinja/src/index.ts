@@ -2,7 +2,9 @@
 
 export { type CallSite, TemplateError } from "./error.ts";
 export { andThen, attempt, type Eventually, expectSync, mapInTurn, runTask, type Task, wait } from "./eventually.ts";
-export * from "./pending.ts";
+export { parseTemporal } from "./modules/datetime/iso.ts";
+export { utcDateTime } from "./modules/datetime/module.ts";
+export { createModules } from "./modules/index.ts";
 export type { Environment, Filter } from "./runtime/environment.ts";
 export { bindMacro } from "./runtime/macro.ts";
 export { render, renderNative } from "./runtime/render.ts";

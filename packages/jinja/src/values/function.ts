@@ -105,6 +105,12 @@ export class Module extends PyObject {
   }
 }
 
+/** A function that has attributes too, as a class has its class methods. */
+export function withAttributes(target: PyFunction, attributes: Readonly<Record<string, Value>>): PyFunction {
+  target.getAttr = (name) => own(attributes, name);
+  return target;
+}
+
 /** Reads a table by a template's name for the entry, without reaching the prototype. */
 export function own<T>(table: Readonly<Record<string, T>>, name: string): T | undefined {
   return Object.hasOwn(table, name) ? table[name] : undefined;

@@ -41,7 +41,7 @@ export function joinText<T>(items: readonly T[], separator: string, show: (item:
 
 export function repeatText(text: string, count: number): string {
   checkLimit("text length", text.length * count);
-  return text && text.repeat(Math.max(0, count));
+  return text === "" ? "" : text.repeat(Math.max(0, count));
 }
 
 function quote(text: string): string {
