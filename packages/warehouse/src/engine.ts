@@ -80,7 +80,7 @@ export interface Dressing {
 
 export interface Seal {
   readonly stamp: string;
-  /** Absent for a view, and where it was not asked for or the engine has none. */
+  /** Absent for a view, where it was not asked for, and where the engine has none or it would not be cheap. */
   readonly checksum?: string;
 }
 
@@ -117,7 +117,7 @@ export interface Session extends QueryPort {
   commit(): Promise<void>;
   /** Does nothing outside a transaction. */
   rollback(): Promise<void>;
-  /** Gives the session back. `reset` first undoes what a hook may have set on it. */
+  /** Gives the session back. `reset` first undoes what a hook may have set, on it or on the whole database. */
   release(reset?: boolean): Promise<void>;
 
   /** Every relation of these schemas, whorl's own too, in one round trip. A missing schema has none. */

@@ -4,7 +4,9 @@ import type { Engine, EngineOptions } from "./engine.ts";
 
 type Loader = () => Promise<{ open(options: EngineOptions): Promise<Engine> }>;
 
-const ENGINES: Readonly<Record<string, Loader>> = {};
+const ENGINES: Readonly<Record<string, Loader>> = {
+  sqlite: () => import("./sqlite/engine.ts"),
+};
 
 export async function openEngine(type: string, options: EngineOptions): Promise<Engine> {
   const load = Object.hasOwn(ENGINES, type) ? ENGINES[type] : undefined;

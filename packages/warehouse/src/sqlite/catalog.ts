@@ -1,0 +1,143 @@
+// What a SQLite file holds, from `sqlite_schema`.
+import type { Column, Hash, Relation, Schema } from "@whorl/core";
+import { foldCase, sqlite, sqliteName } from "@whorl/dialects";
+import type { CatalogEntry, Routine } from "../engine.ts";
+import { STATE_TABLE } from "../state/store.ts";
+import type { Connection } from "./connection.ts";
+
+/** A row of `sqlite_schema`. `file` is `main` or an attachment's name. */
+export interface Entry {
+  readonly file: string;
+  readonly id: number;
+  readonly kind: "table" | "view";
+  readonly name: string;
+  readonly sql: string;
+}
+
+const DETERMINISTIC = 0x800;
+
+function entriesIn(file: string): string {
+  return `select ${sqlite.literal(file)} as file, rowid as id, type as kind, name, sql
+    from ${sqlite.quote(file)}.sqlite_schema where type in ('table', 'view') and substr(name, 1, 7) <> 'sqlite_'`;
+}
+
+export function nameOf({ file, name }: Entry): string {
+  return `${sqlite.quote(file)}.${sqlite.quote(name)}`;
+}
+
+export function isVirtual({ sql }: Entry): boolean {
+  return sql.startsWith("CREATE VIRTUAL");
+}
+
+export function hasRowid(entry: Entry): boolean {
+  return entry.kind === "table" && !isVirtual(entry) && !/without\s+rowid|_rowid_/i.test(entry.sql);
+}
+
+export class Catalog {
+  readonly #db: Connection;
+  readonly #hash: Hash;
+
+  constructor(db: Connection, hash: Hash) {
+    this.#db = db;
+    this.#hash = hash;
+  }
+
+  /** The names of the attached files. */
+  attachments(): string[] {
+    return this.#db.prepare<[], string>("select name from pragma_database_list where seq > 1").pluck().all();
+  }
+
+  entries(file: string): Entry[] {
+    return this.#db.prepare<[], Entry>(entriesIn(file)).all();
+  }
+
+  /** The newest rows are tried first, since a relation is mostly looked up just after it is made. */
+  find(relation: Relation): Entry | undefined {
+    const lookUp = (file: string, name: string): Entry | undefined =>
+      this.#db.prepare<[string], Entry>(`${entriesIn(file)} and name = ? collate nocase order by rowid desc`).get(name);
+    const own = lookUp("main", sqliteName(relation));
+    if (own) return own;
+    const file = this.#attachmentOf(relation);
+    return file === undefined ? undefined : lookUp(file, relation.identifier);
+  }
+
+  #attachmentOf({ schema }: Schema): string | undefined {
+    return this.attachments().find((file) => foldCase(file) === foldCase(schema));
+  }
+
+  list(schemas: readonly Schema[]): CatalogEntry[] {
+    const all = this.entries("main");
+    return schemas.flatMap(({ database, schema }) => {
+      const prefix = foldCase(sqliteName({ database, schema, identifier: "" }));
+      const own = all.filter(({ name }) => (prefix ? foldCase(name).startsWith(prefix) : !name.includes(".")));
+      const named = new Map(own.map((entry) => [foldCase(entry.name.slice(prefix.length)), entry]));
+      const file = this.#attachmentOf({ database, schema });
+      for (const entry of file === undefined ? [] : this.entries(file)) {
+        if (!named.has(foldCase(entry.name))) named.set(foldCase(entry.name), entry);
+      }
+      return [...named.values()].map((entry) => ({
+        relation: {
+          database,
+          schema,
+          identifier: entry.file === "main" ? entry.name.slice(prefix.length) : entry.name,
+        },
+        kind: entry.kind,
+        stamp: this.stamp(entry),
+      }));
+    });
+  }
+
+  schemas(): string[] {
+    const prefixes = this.entries("main").flatMap(({ name }) => /^[^.]+(?=\.)/.exec(name) ?? []);
+    return [...new Set(["main", ...prefixes, ...this.attachments()])].sort();
+  }
+
+  /** A table that is made again gets a new row in `sqlite_schema`, and one that is added to a new last row. */
+  stamp(entry: Entry): string {
+    const text = this.#hash(entry.sql);
+    return entry.kind === "view" ? text : `${text}:${entry.id}:${this.lastRowid(entry)}`;
+  }
+
+  lastRowid(entry: Entry): number {
+    if (!hasRowid(entry)) return 0;
+    return (
+      this.#db
+        .prepare<[], number | null>(`select max(_rowid_) from ${nameOf(entry)}`)
+        .pluck()
+        .get() ?? 0
+    );
+  }
+
+  /** SQLite gives a dropped row's id to the next only when it was the last, so an empty index is made the last. */
+  closeIds(): void {
+    const state = this.entries("main").find(({ name }) => name.endsWith(STATE_TABLE));
+    if (!state) return;
+    this.#db.transaction(() => {
+      this.#db.exec("drop index if exists _whorl_last");
+      this.#db.exec(`create index _whorl_last on ${sqlite.quote(state.name)} (seq) where 0`);
+    })();
+  }
+
+  /** With generated columns, and without a virtual table's hidden ones. */
+  columns({ name, file }: Entry): Column[] {
+    return this.#db
+      .prepare<[string, string], { name: string; type: string }>(
+        "select name, type from pragma_table_xinfo(?, ?) where hidden <> 1",
+      )
+      .all(name, file)
+      .map(({ name, type }) => ({ name, type, kind: sqlite.kindOf(type) }));
+  }
+
+  /** SQLite stores no functions: these are built in, or from an extension. */
+  routines(name: string): Routine[] {
+    return this.#db
+      .prepare<[string], { narg: number; type: string; flags: number }>(
+        "select narg, type, flags from pragma_function_list where name = ? collate nocase",
+      )
+      .all(name)
+      .map(({ narg, type, flags }) => ({
+        definition: `${name}/${narg}`,
+        pure: type !== "s" || (flags & DETERMINISTIC) !== 0,
+      }));
+  }
+}

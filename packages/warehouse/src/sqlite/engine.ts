@@ -1,0 +1,61 @@
+// Opens a SQLite file, through better-sqlite3.
+import { mkdirSync } from "node:fs";
+import { dirname } from "node:path";
+import { messageOf, WhorlError } from "@whorl/core";
+import { sqlite } from "@whorl/dialects";
+import type { Engine, EngineOptions } from "../engine.ts";
+import { Pool } from "../shared/pool.ts";
+import { Held, waitForLock } from "../shared/waiting.ts";
+import { connect } from "./connection.ts";
+import { isBusy, lockFile } from "./lock.ts";
+import { MEMORY, readProfile } from "./profile.ts";
+import { SqliteSession } from "./session.ts";
+
+export async function open(options: EngineOptions): Promise<Engine> {
+  const profile = readProfile(options);
+  const { path } = profile;
+  const giveBack = (session: SqliteSession, reset: boolean): void => {
+    if (reset) {
+      session.close();
+      pool.discard(session);
+    } else pool.give(session);
+  };
+  const pool: Pool<SqliteSession> = new Pool(1, () =>
+    waitForLock(path, options, () => {
+      try {
+        return new SqliteSession(connect(profile, options.readOnly), options, giveBack);
+      } catch (error) {
+        if (isBusy(error)) return new Held("another program");
+        throw error;
+      }
+    }),
+  );
+  let lock: { close(): void } | undefined;
+  try {
+    if (!options.readOnly && path !== MEMORY) {
+      mkdirSync(dirname(path), { recursive: true });
+      lock = await lockFile(path, options);
+    }
+    const first = await pool.take();
+    // Only a read shows that the file is a database.
+    await first.find({ database: null, schema: "main", identifier: "" });
+    pool.give(first);
+  } catch (error) {
+    for (const session of pool.members) session.close();
+    lock?.close();
+    if (error instanceof WhorlError) throw error;
+    throw new WhorlError("CONNECTION_FAILED", `cannot open the SQLite database ${path}: ${messageOf(error)}`, {
+      hint: "Check the target's `path` in profiles.yml.",
+      cause: error,
+    });
+  }
+  return {
+    dialect: sqlite,
+    can: { sessions: 1, transactions: true, replaceInPlace: true, shared: false },
+    connect: () => pool.take(),
+    async close() {
+      for (const session of pool.members) session.close();
+      lock?.close();
+    },
+  };
+}

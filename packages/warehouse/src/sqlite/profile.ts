@@ -1,0 +1,29 @@
+// Which files a SQLite profile names, in whorl's form (`path`) or dbt-sqlite's (`schemas_and_paths`).
+import { resolve } from "node:path";
+import { isObject, stringList, WhorlError } from "@whorl/core";
+import type { EngineOptions } from "../engine.ts";
+
+export const MEMORY = ":memory:";
+
+export interface SqliteProfile {
+  /** Absolute, or `MEMORY`. */
+  readonly path: string;
+  /** Further files to read, by schema. */
+  readonly attached: ReadonlyMap<string, string>;
+  readonly extensions: readonly string[];
+}
+
+export function readProfile({ profile, baseDir }: EngineOptions): SqliteProfile {
+  const { main, ...others } = isObject(profile.schemas_and_paths) ? profile.schemas_and_paths : {};
+  const path = profile.path ?? main;
+  if (typeof path !== "string" || path === "") {
+    throw new WhorlError("BAD_PROFILE", "the SQLite target names no database file", {
+      hint: "Add `path: warehouse.sqlite` to it in profiles.yml.",
+    });
+  }
+  return {
+    path: path === MEMORY ? path : resolve(baseDir, path),
+    attached: new Map(Object.entries(others).map(([schema, file]) => [schema, resolve(baseDir, String(file))])),
+    extensions: stringList(profile.extensions).map((file) => resolve(baseDir, file)),
+  };
+}

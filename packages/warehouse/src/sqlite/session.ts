@@ -1,0 +1,284 @@
+// The session on a SQLite file. Tables are never renamed: that takes time in proportion to the whole schema.
+import { setImmediate as nextTurn } from "node:timers/promises";
+import type { Column, ListedRelation, Outcome, Relation, RelationKind, ResultSet, Schema } from "@whorl/core";
+import { sqlite, sqliteName } from "@whorl/dialects";
+import { type Name, tokenize, trimStatement } from "@whorl/sql";
+import type {
+  Ambient,
+  CatalogEntry,
+  Content,
+  EngineOptions,
+  Routine,
+  RowBatches,
+  Seal,
+  Session,
+  TableVersion,
+} from "../engine.ts";
+import { FileSession } from "../shared/file-session.ts";
+import { queryOfView } from "../shared/views.ts";
+import { Held, throwIfCancelled, waitForLock } from "../shared/waiting.ts";
+import { StatementError } from "../statement-error.ts";
+import { Catalog, type Entry, hasRowid, isVirtual, nameOf } from "./catalog.ts";
+import { checksumOf } from "./checksum.ts";
+import { type Connection, runStatement, statementError } from "./connection.ts";
+import { insertStatement, parameterOf } from "./insert.ts";
+import { isBusy } from "./lock.ts";
+
+/** A checksum costs about as much as building the table, so only small ones get one when they are built. */
+const SEAL_ROWS = 100_000;
+const SOURCE_ROWS = 5_000_000;
+/** SQLite takes no schema after `on`, where hooks write `{{ this }}`. */
+const INDEX_ON_MAIN = /^(create\s+(?:unique\s+)?index\s[^(]*?\son\s+)"main"\./i;
+
+export class SqliteSession extends FileSession implements Session {
+  readonly db: Connection;
+  readonly #catalog: Catalog;
+  readonly #giveBack: (session: SqliteSession, reset: boolean) => void;
+  #lastTurn = Date.now();
+  #sealed = false;
+  /** Whether a statement has changed the connection itself. */
+  #altered = false;
+
+  constructor(db: Connection, options: EngineOptions, giveBack: (session: SqliteSession, reset: boolean) => void) {
+    super(sqlite, options);
+    this.db = db;
+    this.#catalog = new Catalog(db, options.hash);
+    this.#giveBack = giveBack;
+    this.#showAttached();
+  }
+
+  /** Gives each relation of an attached file the prefixed name that SQL knows it by. */
+  #showAttached(): void {
+    const files = this.#catalog.attachments();
+    if (files.length === 0) return;
+    this.db.exec("pragma query_only = off");
+    for (const entry of files.flatMap((file) => this.#catalog.entries(file))) {
+      const relation = { database: null, schema: entry.file, identifier: entry.name };
+      if (this.#catalog.find(relation)?.file === "main") continue;
+      this.db.exec(`create temp view ${sqlite.name(relation)} as select * from ${nameOf(entry)}`);
+    }
+    this.db.exec(`pragma query_only = ${this.options.readOnly}`);
+  }
+
+  protected get inTransaction(): boolean {
+    return this.db.inTransaction;
+  }
+
+  protected async execute(sql: string, fetch: boolean): Promise<ResultSet> {
+    // The driver is synchronous: without a turn of the event loop now and then, Ctrl-C would never arrive.
+    if (Date.now() - this.#lastTurn > 50) {
+      await nextTurn();
+      this.#lastTurn = Date.now();
+    }
+    throwIfCancelled(this.options.signal);
+    this.#altered ||= /^(pragma|attach|detach|create\s+temp)/i.test(sql);
+    return this.#patiently(sql, () => runStatement(this.db, sql.replace(INDEX_ON_MAIN, "$1"), fetch));
+  }
+
+  /** Waits while another program writes to the file. `sql` is for the error. */
+  #patiently<T>(sql: string, work: () => T): Promise<T> {
+    return waitForLock(this.db.name, this.options, () => {
+      try {
+        return work();
+      } catch (error) {
+        if (isBusy(error)) return new Held("another program");
+        throw error instanceof StatementError ? error : statementError(error, sql);
+      }
+    });
+  }
+
+  async begin(): Promise<void> {
+    if (!this.inTransaction) await this.execute(this.options.readOnly ? "begin" : "begin immediate", false);
+  }
+
+  async commit(): Promise<void> {
+    if (this.inTransaction) await this.execute("commit", false);
+  }
+
+  async rollback(): Promise<void> {
+    if (this.inTransaction) this.db.exec("rollback");
+  }
+
+  async release(reset: boolean = false): Promise<void> {
+    await this.rollback();
+    this.onStatement = undefined;
+    this.#giveBack(this, reset && this.#altered && !this.db.memory);
+  }
+
+  close(): void {
+    try {
+      if (this.inTransaction) this.db.exec("rollback");
+      if (this.#sealed) this.#catalog.closeIds();
+    } catch {
+      // Another program is writing, or the disk is full. All that was built is committed.
+    }
+    this.db.close();
+  }
+
+  /** Applies `read` to a relation that must be there. */
+  #inspect<T>(relation: Relation, read: (entry: Entry) => T): Promise<T> {
+    return this.#patiently(`select * from ${sqlite.name(relation)}`, () => {
+      const entry = this.#catalog.find(relation);
+      if (!entry) throw new Error(`no such table: ${sqliteName(relation)}`);
+      return read(entry);
+    });
+  }
+
+  catalog(schemas: readonly Schema[]): Promise<readonly CatalogEntry[]> {
+    return this.#patiently("select * from sqlite_schema", () => this.#catalog.list(schemas));
+  }
+
+  protected async listing(schema: Schema): Promise<readonly ListedRelation[]> {
+    return this.catalog([schema]);
+  }
+
+  async find(relation: Relation): Promise<ListedRelation | undefined> {
+    const entry = this.#catalog.find(relation);
+    return entry && { relation, kind: entry.kind };
+  }
+
+  async columns(relation: Relation): Promise<readonly Column[]> {
+    const entry = this.#catalog.find(relation);
+    return entry ? this.#patiently(entry.sql, () => this.#catalog.columns(entry)) : [];
+  }
+
+  describe(sql: string): Promise<readonly Column[]> {
+    return this.#patiently(sql, () =>
+      this.db
+        .prepare(selectOf(trimStatement(sql, "sqlite")))
+        .columns()
+        .map(({ name, type }) => ({ name, type: type ?? "", kind: sqlite.kindOf(type ?? "") })),
+    );
+  }
+
+  async schemas(): Promise<readonly string[]> {
+    return this.#catalog.schemas();
+  }
+
+  candidates(name: Name): readonly Relation[] {
+    const [identifier = "", file = "main"] = name.map(({ text }) => text).reverse();
+    const [, prefix, rest] = (/^main$/i.test(file) && /^([^.]+)\.(.+)$/s.exec(identifier)) || [];
+    if (prefix && rest) return [{ database: null, schema: prefix, identifier: rest }];
+    const schemas = name.length === 1 ? [file, ...this.#catalog.attachments()] : [file];
+    return schemas.map((schema) => ({ database: null, schema, identifier }));
+  }
+
+  viewDefinition(relation: Relation): Promise<string> {
+    return this.#inspect(relation, ({ sql }) => queryOfView(sql, "sqlite"));
+  }
+
+  async routines(name: Name): Promise<readonly Routine[]> {
+    return this.#catalog.routines(name.at(-1)?.text ?? "");
+  }
+
+  async ambient(): Promise<Ambient> {
+    const { rows } = await this.execute(
+      "select current_date, 'a' like 'A', reverse_unordered_selects from pragma_reverse_unordered_selects",
+      true,
+    );
+    const [date, like, reverse] = (rows[0] ?? []).map(String);
+    return {
+      date: date ?? "",
+      settings: { case_sensitive_like: String(like === "0"), reverse_unordered_selects: String(reverse === "1") },
+    };
+  }
+
+  tableVersion(relation: Relation): Promise<TableVersion> {
+    return this.#inspect(relation, (entry) => {
+      if (isVirtual(entry)) return { unknown: "is a virtual table" };
+      if (this.#exceeds(entry, SOURCE_ROWS)) return { unknown: "has over 5,000,000 rows", tooLarge: true };
+      return { version: this.#checksum(entry), monotonic: false };
+    });
+  }
+
+  checksum(relation: Relation): Promise<string> {
+    return this.#inspect(relation, (entry) => this.#checksum(entry));
+  }
+
+  #checksum(entry: Entry): string {
+    // One transaction, so that all chunks are of one state of the table.
+    const read = (): string => checksumOf(this.db, entry, this.#catalog.columns(entry));
+    return this.inTransaction ? read() : this.db.transaction(read)();
+  }
+
+  #exceeds(entry: Entry, rows: number): boolean {
+    if (hasRowid(entry) && this.#catalog.lastRowid(entry) <= rows) return false;
+    return this.db.prepare(`select 1 from ${nameOf(entry)} limit 1 offset ${rows}`).get() !== undefined;
+  }
+
+  async outsideWrites(): Promise<string | undefined> {
+    if (this.#altered) return undefined;
+    const versions = ["main", ...this.#catalog.attachments()].map((file) =>
+      this.db.pragma(`${sqlite.quote(file)}.data_version`, { simple: true }),
+    );
+    return `${this.#opened}:${versions}`;
+  }
+
+  /** Data versions of two connections cannot be compared. */
+  readonly #opened = performance.now();
+
+  async createSchema(): Promise<void> {}
+
+  protected indexTarget(relation: Relation): string {
+    return sqlite.quote(sqliteName(relation));
+  }
+
+  create(relation: Relation, content: Content, existing: RelationKind | undefined): Promise<Outcome> {
+    const name = sqlite.name(relation);
+    return this.atomically(async () => {
+      const query = selectOf(this.queryOf(content));
+      // The catalog takes a dot in a name for a schema's prefix, so such a relation may be there unlisted.
+      const old = existing ?? (relation.identifier.includes(".") ? this.#catalog.find(relation)?.kind : undefined);
+      if (old) await this.drop(relation, old);
+      if (content.kind === "table" && content.contract) return this.createByContract(relation, query, content.contract);
+      const statement = `create ${content.kind} ${name} as ${query}`;
+      const outcome = await this.run(statement);
+      // SQLite accepts any view, and only fails its readers.
+      if (content.kind === "view") await this.#patiently(statement, () => this.db.prepare(`select * from ${name}`));
+      return outcome;
+    });
+  }
+
+  insertRows(relation: Relation, columns: readonly Column[], batches: RowBatches): Promise<number> {
+    const sql = insertStatement(sqlite.name(relation), columns);
+    this.onStatement?.(sql);
+    return this.atomically(async () => {
+      const insert = await this.#patiently(sql, () => this.db.prepare(sql));
+      let count = 0;
+      for await (const rows of batches) {
+        throwIfCancelled(this.options.signal);
+        await this.#patiently(sql, () => {
+          for (const row of rows) insert.run(columns.map(({ kind }, at) => parameterOf(row[at], kind)));
+        });
+        count += rows.length;
+      }
+      return count;
+    });
+  }
+
+  promote(staging: Relation, target: Relation, existing: RelationKind | undefined): Promise<void> {
+    return this.atomically(async () => {
+      // The staging table's own text keeps the types and constraints that `create table as` would lose.
+      const sql = await this.#inspect(staging, (entry) => entry.sql);
+      const definitions = sql.slice(tokenize(sql, "sqlite").find(({ key }) => key === "(")?.start);
+      if (existing) await this.drop(target, existing);
+      await this.run(`create table ${sqlite.name(target)}${definitions}`);
+      await this.run(`insert into ${sqlite.name(target)} select * from ${sqlite.name(staging)}`);
+      await this.drop(staging, "table");
+    });
+  }
+
+  seal(relation: Relation, kind: RelationKind, { checksum }: { readonly checksum: boolean }): Promise<Seal> {
+    this.#sealed = true;
+    return this.#inspect(relation, (entry) => {
+      const stamp = this.#catalog.stamp(entry);
+      const isCheap = checksum && kind === "table" && !this.#exceeds(entry, SEAL_ROWS);
+      return isCheap ? { stamp, checksum: this.#checksum(entry) } : { stamp };
+    });
+  }
+}
+
+/** SQLite, unlike the others, takes no parentheses around a whole query. */
+function selectOf(query: string): string {
+  return query.trimStart().startsWith("(") ? `select * from ${query}` : query;
+}
