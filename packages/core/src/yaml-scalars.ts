@@ -100,3 +100,16 @@ export function pythonSchema(yaml: typeof import("js-yaml"), exact: boolean): Sc
     ],
   });
 }
+
+export function verbatimSchema(yaml: typeof import("js-yaml")): Schema {
+  return yaml.FAILSAFE_SCHEMA.extend({
+    implicit: [
+      new yaml.Type("tag:yaml.org,2002:null", {
+        kind: "scalar",
+        resolve: (source: string | null) => NULL.test(source ?? ""),
+        construct: () => null,
+      }),
+      new yaml.Type("tag:yaml.org,2002:merge", { kind: "scalar", resolve: (source: unknown) => source === "<<" }),
+    ],
+  });
+}

@@ -2,7 +2,7 @@
 import type { EventType, State } from "js-yaml";
 import { WhorlError } from "./error.ts";
 import type { Json } from "./json.ts";
-import { isExactScalar, pythonSchema } from "./yaml-scalars.ts";
+import { isExactScalar, pythonSchema, verbatimSchema } from "./yaml-scalars.ts";
 
 const MAX_DEPTH = 100;
 /** How many values aliases may add to those that the text spells out. */
@@ -11,6 +11,8 @@ const MAX_EXPANSION = 1_000_000;
 export interface YamlOptions {
   /** Gives an `ExactScalar` where JSON would blur a value. Otherwise `1.0` is 1, and dates and huge integers are text. */
   readonly exact?: boolean;
+  /** Every scalar but null stays the text that was typed: `1.10`, `007`, `on`. */
+  readonly verbatim?: boolean;
 }
 
 export interface YamlDocument {
@@ -53,7 +55,7 @@ export function parseYaml(text: string, file: string, options: YamlOptions = {})
   };
   try {
     const limits = { maxDepth: MAX_DEPTH, maxTotalMergeKeys: MAX_EXPANSION };
-    const schema = pythonSchema(yaml, options.exact ?? false);
+    const schema = options.verbatim ? verbatimSchema(yaml) : pythonSchema(yaml, options.exact ?? false);
     const value = (yaml.load(text, { schema, json: true, listener, ...limits }) ?? null) as Json;
     if (text.includes("*")) checkExpansion(value, text.length + MAX_EXPANSION, file);
     return { value, lineOf: (container, key) => entryLine(composed.get(container), key) };

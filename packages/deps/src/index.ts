@@ -1,1 +1,4 @@
-export {};
+// Resolves a project's packages and installs them.
+
+export { type DepsResult, type ResolvedPackage, runDeps } from "./deps.ts";
+export type { Addition, DepsOptions } from "./session.ts";

@@ -1,0 +1,81 @@
+// Downloads a package's tar archive and unpacks it, writing nothing outside its folder.
+
+import { copyFileSync, existsSync, mkdirSync, readdirSync, statSync, writeFileSync } from "node:fs";
+import { dirname, join, posix } from "node:path";
+import { messageOf, WhorlError } from "@whorl/core";
+import { extract, list } from "tar";
+import { download } from "./network.ts";
+import type { Session } from "./session.ts";
+
+const MAX_BYTES = 2 ** 30;
+const MAX_ENTRIES = 200_000;
+
+interface Link {
+  readonly path: string;
+  readonly target: string;
+}
+
+/** Gives the folder that holds the package's dbt_project.yml. */
+export async function fetchArchive(address: string, session: Session): Promise<string> {
+  const bytes = await download(address, session);
+  if (!bytes) throw new WhorlError("DOWNLOAD_FAILED", "The server has no such archive (HTTP status 404).");
+  const file = join(session.scratch(), "archive");
+  const folder = session.scratch();
+  writeFileSync(file, bytes);
+  try {
+    const links = vetEntries(file);
+    extract({
+      file,
+      cwd: folder,
+      sync: true,
+      strict: true,
+      preserveOwner: false,
+      filter: (_path, entry) => "type" in entry && /^(Directory|(Old|Contiguous)?File)$/.test(entry.type),
+    });
+    for (const link of links) copyLinkedFile(link, folder, session);
+  } catch (error) {
+    throw new WhorlError("BAD_ARCHIVE", `The archive cannot be unpacked: ${messageOf(error)}.`, { cause: error });
+  }
+  const roots = [folder, ...readdirSync(folder).map((name) => join(folder, name))].filter((root) =>
+    existsSync(join(root, "dbt_project.yml")),
+  );
+  if (roots[0] && (roots[0] === folder || roots.length === 1)) return roots[0];
+  throw new WhorlError("BAD_ARCHIVE", "The archive must hold one folder, with a dbt_project.yml in it.");
+}
+
+function escapes(path: string): boolean {
+  return /^([/\\]|[a-z]:)/i.test(path) || path.split(/[/\\]/).includes("..");
+}
+
+/** Refuses a bad archive before any of it is written, and gives its links. */
+function vetEntries(file: string): Link[] {
+  const links: Link[] = [];
+  let bytes = 0;
+  let entries = 0;
+  list({
+    file,
+    sync: true,
+    strict: true,
+    onReadEntry: ({ path, size, type, linkpath }) => {
+      bytes += size;
+      if (escapes(path)) throw new Error(`its entry '${path}' would be written outside the package's folder`);
+      if (bytes > MAX_BYTES || ++entries > MAX_ENTRIES) {
+        throw new Error(`it is over the limit of ${MAX_BYTES / 2 ** 30} GB or ${MAX_ENTRIES} entries`);
+      }
+      if (!linkpath) return;
+      const relative = type === "SymbolicLink" && !posix.isAbsolute(linkpath);
+      links.push({ path, target: relative ? posix.join(posix.dirname(path), linkpath) : linkpath });
+    },
+  });
+  return links;
+}
+
+/** No link is ever made, so that none can lead a later entry, or a reader, out of the folder. */
+function copyLinkedFile({ path, target }: Link, folder: string, session: Session): void {
+  if (escapes(target) || !statSync(join(folder, target), { throwIfNoEntry: false })?.isFile()) {
+    session.warn(`The archive's link '${path}' is left out, as it does not lead to a file in the archive.`);
+    return;
+  }
+  mkdirSync(dirname(join(folder, path)), { recursive: true });
+  copyFileSync(join(folder, target), join(folder, path));
+}

@@ -1,0 +1,118 @@
+// Reads what a folder declares: its dbt_project.yml, its list of packages and its lock file.
+
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import {
+  didYouMean,
+  isObject,
+  type Json,
+  type JsonObject,
+  parseYaml,
+  WhorlError,
+  type YamlDocument,
+} from "@whorl/core";
+import { LOCK_FILE } from "./lock.ts";
+import { invalid, type Requirement, readRequirement } from "./requirement.ts";
+import type { DepsOptions } from "./session.ts";
+import { renderSetting } from "./template.ts";
+
+export interface SourceFile {
+  /** As messages name it. */
+  readonly file: string;
+  /** Empty for a file that is not there. */
+  readonly text: string;
+}
+
+const KEYS = ["packages", "projects", "sha1_hash"];
+const SWITCHES = ["install_prerelease", "install-prerelease", "warn-unpinned"];
+
+/** `owner` is empty for the project itself, and else the package's label. */
+function readSource(folder: string, name: string, owner: string): SourceFile {
+  const path = join(folder, name);
+  return { file: owner ? `${owner}/${name}` : name, text: existsSync(path) ? readFileSync(path, "utf8") : "" };
+}
+
+/** Scalars are read as typed, so that the tag `1.10` is not the number 1.1. */
+function readMapping({ file, text }: SourceFile): {
+  readonly top: JsonObject;
+  readonly lineOf: YamlDocument["lineOf"];
+} {
+  const { value, lineOf } = parseYaml(text, file, { verbatim: true });
+  const top = value ?? {};
+  return isObject(top) ? { top, lineOf } : invalid({ file, line: 1 }, "The file must be a mapping of keys.");
+}
+
+export function readProjectFile(
+  folder: string,
+  owner: string,
+  options: DepsOptions,
+): { name: string; installPath: string } {
+  if (!existsSync(join(folder, "dbt_project.yml"))) {
+    throw new WhorlError("NO_PROJECT", `There is no dbt_project.yml in ${owner ? "it" : folder}.`);
+  }
+  const source = readSource(folder, "dbt_project.yml", owner);
+  const { top, lineOf } = readMapping(source);
+  const setting = (key: string, fallback?: string): string => {
+    const place = { file: source.file, line: lineOf(top, key) };
+    const value = renderSetting(top[key] ?? fallback ?? null, place, options);
+    return typeof value === "string" && value !== "" ? value : invalid(place, `'${key}' must be given, as text.`);
+  };
+  return { name: setting("name"), installPath: owner ? "" : setting("packages-install-path", "dbt_packages") };
+}
+
+/** packages.yml, unless dependencies.yml has the list. */
+export function findPackagesFile(folder: string, owner: string): SourceFile {
+  const usual = readSource(folder, "packages.yml", owner);
+  const other = readSource(folder, "dependencies.yml", owner);
+  if (!("packages" in readMapping(other).top)) return usual;
+  if (!("packages" in readMapping(usual).top)) return other;
+  return invalid(
+    { file: other.file },
+    "This file and packages.yml both list packages.",
+    "Keep the list in one of them.",
+  );
+}
+
+export function readRequirements(source: SourceFile, options: DepsOptions): Requirement[] {
+  const { file } = source;
+  const { top, lineOf } = readMapping(source);
+  const stray = Object.keys(top).find((key) => !KEYS.includes(key));
+  if (stray)
+    invalid({ file, line: lineOf(top, stray) }, `'${stray}' is not a key of this file.`, didYouMean(stray, KEYS));
+  const list = top.packages ?? [];
+  if (!Array.isArray(list)) {
+    invalid({ file, line: lineOf(top, "packages") }, "'packages' must be a list.", "Start each package with '- '.");
+  }
+  return list.map((entry: Json, index) => {
+    const place = { file, line: lineOf(list, index) };
+    const fields = (read: (value: Json) => Json): JsonObject =>
+      Object.fromEntries(
+        Object.entries(isObject(entry) ? entry : {}).map(([key, value = null]) => [key, typed(key, read(value))]),
+      );
+    const rendered = fields((value) => renderSetting(value, place, options));
+    const written = fields((value) => value);
+    const unclear = SWITCHES.find((key) => typeof (rendered[key] ?? false) !== "boolean");
+    if (unclear) invalid(place, `'${unclear}' must be true or false.`);
+    return readRequirement(rendered, written, place);
+  });
+}
+
+function typed(key: string, value: Json): Json {
+  if (!SWITCHES.includes(key) || typeof value !== "string") return value;
+  return /^(true|yes|on)$/i.test(value) || (/^(false|no|off)$/i.test(value) ? false : value);
+}
+
+export function readPackageFolder(
+  folder: string,
+  label: string,
+  options: DepsOptions,
+): { name: string; requirements: Requirement[] } {
+  const { name } = readProjectFile(folder, label, options);
+  return { name, requirements: readRequirements(findPackagesFile(folder, label), options) };
+}
+
+/** Undefined unless there is a lock file that was written for these very requirements. */
+export function readLock(hash: string, options: DepsOptions): Requirement[] | undefined {
+  const source = readSource(options.projectDir, LOCK_FILE, "");
+  return readMapping(source).top.sha1_hash === hash ? readRequirements(source, options) : undefined;
+}

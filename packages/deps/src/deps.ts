@@ -1,0 +1,81 @@
+// The `deps` command from start to end. Nothing in the project changes until every package is at hand.
+
+import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { createMask } from "@whorl/core";
+import { withPackage } from "./add.ts";
+import { findPackagesFile, readLock, readProjectFile, readRequirements } from "./declarations.ts";
+import { checkInstallFolder, install } from "./install.ts";
+import { LOCK_FILE, lockHash, lockText } from "./lock.ts";
+import { labelOf } from "./requirement.ts";
+import { checkNames, resolveAll, resolveLocked } from "./resolve.ts";
+import type { DepsOptions, Session } from "./session.ts";
+
+export interface ResolvedPackage {
+  readonly name: string;
+  /** Where it comes from, without credentials. */
+  readonly source: string;
+  /** A release or a commit. */
+  readonly version: string | undefined;
+  /** The hub's newest usable release. */
+  readonly latest: string | undefined;
+}
+
+export interface DepsResult {
+  readonly packages: readonly ResolvedPackage[];
+  /** The project's files that were written. */
+  readonly written: readonly string[];
+}
+
+export async function runDeps(options: DepsOptions): Promise<DepsResult> {
+  const { projectDir, add } = options;
+  const project = readProjectFile(projectDir, "", options);
+  const found = findPackagesFile(projectDir, "");
+  const declared = add ? { ...found, text: withPackage(found.text, add) } : found;
+  const requirements = readRequirements(declared, options);
+  if (requirements.length === 0) return { packages: [], written: [] };
+
+  const named = resolve(projectDir, project.installPath);
+  const folder = existsSync(named) ? realpathSync(named) : named;
+  checkInstallFolder(folder, projectDir);
+  const hash = lockHash(requirements);
+  const locked = options.upgrade ? undefined : readLock(hash, options);
+  return withScratch(dirname(folder), options, async (session) => {
+    const pins = await (locked ? resolveLocked(locked, session) : resolveAll(requirements, session));
+    checkNames(pins, project.name);
+    if (!options.lockOnly) await install(pins, folder, session);
+    const files = new Map<string, string>();
+    if (add) files.set(declared.file, declared.text);
+    if (!locked) files.set(LOCK_FILE, createMask(options.env)(lockText(pins, hash)));
+    for (const [file, text] of files) writeFileSync(join(projectDir, file), text);
+    return {
+      packages: pins.map(({ name, requirement, version, latest }) => ({
+        name,
+        source: labelOf(requirement),
+        version,
+        latest,
+      })),
+      written: [...files.keys()],
+    };
+  });
+}
+
+async function withScratch<T>(
+  parent: string,
+  options: DepsOptions,
+  work: (session: Session) => Promise<T>,
+): Promise<T> {
+  mkdirSync(parent, { recursive: true });
+  const root = mkdtempSync(join(parent, ".whorl-deps-"));
+  let count = 0;
+  const scratch = (): string => {
+    const folder = join(root, String(count++));
+    mkdirSync(folder);
+    return folder;
+  };
+  try {
+    return await work({ ...options, scratch });
+  } finally {
+    rmSync(root, { recursive: true, force: true });
+  }
+}

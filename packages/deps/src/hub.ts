@@ -1,0 +1,85 @@
+// The package hub's client: what releases a package has, and which one fits.
+
+import { isObject, type JsonObject, placeText, stringList, WhorlError } from "@whorl/core";
+import { download } from "./network.ts";
+import { type HubRequirement, type Requirement, readRequirement } from "./requirement.ts";
+import type { Session } from "./session.ts";
+import { isPrerelease, newestFirst, satisfies } from "./versions.ts";
+
+const DEFAULT_HUB = "https://hub.getdbt.com/";
+
+/** The hub's record of each version of a package. */
+export type Releases = JsonObject;
+
+export interface Release {
+  readonly version: string;
+  /** The newest version that could be installed if there were no bounds. */
+  readonly latest: string;
+  readonly projectName: string;
+  readonly tarball: string;
+  readonly requirements: readonly Requirement[];
+}
+
+export async function fetchReleases(name: string, session: Session): Promise<Releases> {
+  const hub = (session.env.DBT_PACKAGE_HUB_URL || DEFAULT_HUB).replace(/\/?$/, "/");
+  const body = await download(`${hub}api/v1/${name}.json`, session);
+  if (!body) {
+    throw new WhorlError("UNKNOWN_PACKAGE", "The hub has no package of this name.", {
+      hint: "Check the spelling: most hub names have underscores where the repository has hyphens.",
+    });
+  }
+  const record = parseJson(body);
+  if (!isObject(record) || !isObject(record.versions)) throw badAnswer("a list of versions");
+  if (record.redirectnamespace || record.redirectname) {
+    const moved = `${record.redirectnamespace || record.namespace}/${record.redirectname || record.name}`;
+    session.warn(`${name} is now ${moved}. Use that name to get its newer releases.`);
+  }
+  return record.versions;
+}
+
+function parseJson(body: Buffer): unknown {
+  try {
+    return JSON.parse(body.toString());
+  } catch {
+    throw badAnswer("JSON");
+  }
+}
+
+function badAnswer(wanted: string): WhorlError {
+  return new WhorlError("BAD_HUB_ANSWER", `The hub's answer lacks ${wanted}.`, {
+    hint: "If DBT_PACKAGE_HUB_URL is set, check that it is the address of a package hub.",
+  });
+}
+
+/** The newest release that meets every requirement. */
+export function pickRelease(releases: Releases, wanted: readonly HubRequirement[], dbtVersion?: string): Release {
+  const bounds = wanted.flatMap((requirement) => requirement.bounds);
+  const prerelease = wanted.some((requirement) => requirement.prerelease) || bounds.some(isPrerelease);
+  const offered = newestFirst(Object.keys(releases)).filter((version) => prerelease || !isPrerelease(version));
+  const usable = offered.filter((version) => !dbtVersion || satisfies(dbtVersion, dbtBounds(releases, version)));
+  const version = usable.find((candidate) => satisfies(candidate, bounds));
+  if (version) return readRelease(releases, version, usable[0] ?? version, wanted[0]?.address ?? "");
+  const barred = offered.find((candidate) => satisfies(candidate, bounds));
+  const asked = wanted.map((requirement) => `${requirement.bounds.join(", ")} (${placeText(requirement.place)})`);
+  throw new WhorlError("NO_MATCHING_VERSION", `No release fits ${asked.join(" and ")}.`, {
+    hint: barred
+      ? `${barred} fits, but requires dbt ${dbtBounds(releases, barred).join(", ")} and this run is ${dbtVersion}. --no-version-check installs it anyway.`
+      : `The newest releases are: ${usable.slice(0, 8).join(", ") || "none"}.`,
+  });
+}
+
+function dbtBounds(releases: Releases, version: string): string[] {
+  const release = releases[version];
+  return stringList(isObject(release) ? release.require_dbt_version : []).flatMap((bounds) => bounds.split(","));
+}
+
+function readRelease(releases: Releases, version: string, latest: string, name: string): Release {
+  const release = releases[version];
+  const { name: projectName, downloads, packages } = isObject(release) ? release : ({} as JsonObject);
+  const tarball = isObject(downloads) ? downloads.tarball : undefined;
+  if (typeof projectName !== "string" || typeof tarball !== "string" || !Array.isArray(packages)) {
+    throw badAnswer(`the name, packages or download of version ${version}`);
+  }
+  const requirements = packages.map((entry) => readRequirement(entry, entry, { file: `${name}@${version}` }));
+  return { version, latest, projectName, tarball, requirements };
+}

@@ -1,0 +1,38 @@
+// What every part of one `deps` command shares.
+
+import { existsSync } from "node:fs";
+import { join, resolve, sep } from "node:path";
+import type { Environment, JsonObject } from "@whorl/core";
+
+export interface DepsOptions {
+  readonly projectDir: string;
+  readonly env: Environment;
+  readonly vars: JsonObject;
+  /** Hub releases whose `require-dbt-version` excludes this are passed over. Undefined turns that check off. */
+  readonly dbtVersion: string | undefined;
+  /** Resolves afresh even when the lock file is current. */
+  readonly upgrade?: boolean;
+  /** Writes the lock file and installs nothing. */
+  readonly lockOnly?: boolean;
+  readonly add?: Addition;
+  readonly signal: AbortSignal;
+  readonly warn: (message: string) => void;
+}
+
+export interface Addition {
+  /** `NAME@VERSION`, or a path. */
+  readonly package: string;
+  readonly source: "hub" | "git" | "local";
+}
+
+export interface Session extends DepsOptions {
+  /** A new, empty folder on the same disk as the installed packages, removed when the command ends. */
+  scratch(): string;
+}
+
+/** In a job's copy of a project, a path that leads out of the copy, or to what it lacks, starts from the original. */
+export function localPath(path: string, { projectDir, env }: DepsOptions): string {
+  const here = resolve(projectDir, path);
+  const copied = join(here, sep).startsWith(join(projectDir, sep)) && existsSync(here);
+  return copied || !env.WHORL_COPIED_FROM ? here : resolve(env.WHORL_COPIED_FROM, path);
+}

@@ -1,0 +1,87 @@
+// A step's text as a list of words. It never reaches a shell.
+
+import { refuse } from "./values.ts";
+
+/** The arguments of one whorl process, command first. */
+export type Command = readonly [string, ...string[]];
+
+/** Refuses a command line that whorl would refuse. */
+export type CommandCheck = (command: Command) => Promise<void>;
+
+/** These manage runs, or make a project; they are not work on one. */
+const NOT_STEPS = ["job", "runs", "project", "execute", "init"];
+const GLOBAL_SWITCH =
+  /^(-[dqx]|--no-[\w-]+|--[\w-]+=.*|--(debug|quiet|warn-error|fail-fast|use-colors|partial-parse|version-check|write-json|print))$/;
+const GLOBAL_OPTION = /^--(log-(format|level)(-file)?|warn-error-options|printer-width)$/;
+
+/** Splits at white space, as a shell would, with quotes but no expansion. A backslash that escapes nothing stays. */
+export function splitWords(text: string): string[] {
+  const words: string[] = [];
+  let word: string | undefined;
+  const pieces = /(\s+|\\\r?\n)|'([^']*)'|"((?:[^"\\]|\\[\s\S])*)"|\\(["'\\ ])|([^\s'"\\]+|\\)|(["'])/g;
+  for (const [, space, single, double, escaped, plain, unclosed] of `${text} `.matchAll(pieces)) {
+    if (unclosed) refuse(`A ${unclosed} quote is not closed in: ${text}`);
+    if (plain && /^(&&|\|\|?|;|2?>>?)$/.test(plain) && word === undefined) {
+      refuse(`'${plain}' means nothing here, as no shell runs the command.`, "Give each command as a step of its own.");
+    }
+    if (!space) word = (word ?? "") + (single ?? double?.replace(/\\(["\\])/g, "$1") ?? escaped ?? plain);
+    else if (word !== undefined) {
+      words.push(word);
+      word = undefined;
+    }
+  }
+  return words;
+}
+
+export function joinWords(words: readonly string[]): string {
+  return words.map((word) => (/^[^\s'"\\&|;>]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(" ");
+}
+
+/** Drops a leading `dbt` or `whorl`. Options with no command mean `run`. */
+export function readCommand(text: string): Command {
+  const words = splitWords(text);
+  if (words[0] === "dbt" || words[0] === "whorl") words.shift();
+  let at = 0;
+  while (GLOBAL_SWITCH.test(words[at] ?? "") || GLOBAL_OPTION.test(words[at] ?? "")) {
+    at += GLOBAL_OPTION.test(words[at] ?? "") ? 2 : 1;
+  }
+  const name = words[at];
+  const command: Command =
+    name === undefined || name.startsWith("-")
+      ? ["run", ...words]
+      : [name, ...words.slice(at + 1), ...words.slice(0, at)];
+  if (NOT_STEPS.includes(command[0])) refuse(`'${command[0]}' cannot be a step.`, "Chain jobs with 'after'.");
+  if (optionOf(command, "--project-dir") !== undefined) {
+    refuse("A step cannot take --project-dir.", "Use --project-root, or 'project_root' in jobs.yml.");
+  }
+  return command;
+}
+
+/** The last value of an option, as `--name value` or `--name=value`. */
+export function optionOf(command: Command, ...names: string[]): string | undefined {
+  const at = command.findLastIndex((word) => names.includes(word.replace(/=.*/s, "")));
+  const word = command[at];
+  return word?.includes("=") ? word.slice(word.indexOf("=") + 1) : word && command[at + 1];
+}
+
+/** What decides where a command connects. The built-in steps and SQL values follow the first listed step. */
+export interface Connection {
+  readonly target?: string;
+  readonly profile?: string;
+  readonly profilesDir?: string;
+  readonly vars?: string;
+}
+
+export function connectionOf(command: Command): Connection {
+  return {
+    target: optionOf(command, "--target", "-t"),
+    profile: optionOf(command, "--profile"),
+    profilesDir: optionOf(command, "--profiles-dir"),
+    vars: optionOf(command, "--vars"),
+  };
+}
+
+export function connectionWords({ target, profile, profilesDir, vars }: Connection): string[] {
+  const options = { "--target": target, "--profile": profile, "--profiles-dir": profilesDir, "--vars": vars };
+  return Object.entries(options).flatMap(([name, value]) => (value === undefined ? [] : [name, value]));
+}

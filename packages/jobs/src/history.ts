@@ -1,0 +1,65 @@
+// Looks at runs, and cancels one.
+
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { WhorlError } from "@whorl/core";
+import { ARCHIVE } from "./run/archive.ts";
+import {
+  getRun,
+  listRuns,
+  markCutOffRuns,
+  type Run,
+  type StepRecord,
+  stepFile,
+  stepsOf,
+  updateRun,
+} from "./store/runs.ts";
+import type { Store } from "./store/store.ts";
+
+export interface RunReport {
+  readonly run: Run;
+  readonly steps: readonly (StepRecord & { readonly log: string; readonly runResults: string | undefined })[];
+  /** Absolute paths. */
+  readonly artifacts: readonly string[];
+}
+
+export async function reportOn(store: Store, id: string): Promise<RunReport> {
+  await markCutOffRuns(store);
+  const run = await getRun(store, id);
+  const steps = (await stepsOf(store, run.id)).map((step) => {
+    const log = stepFile(store, run.id, step.position, "log");
+    const results = stepFile(store, run.id, step.position, "run_results.json");
+    return {
+      ...step,
+      log: existsSync(log) ? readFileSync(log, "utf8") : "",
+      runResults: existsSync(results) ? results : undefined,
+    };
+  });
+  const folder = store.runFolder(run.id);
+  const inside = (path: string): string[] =>
+    existsSync(path) ? readdirSync(path).map((name) => join(path, name)) : [];
+  const artifacts = [...inside(join(folder, "target")), ...inside(join(folder, "logs")), join(folder, ARCHIVE)];
+  return { run, steps, artifacts: artifacts.filter((path) => existsSync(path)) };
+}
+
+/** Takes a run's id, or the name of a job in `dir` or of a deployed project. Waits for the runs to end, and gives them. */
+export async function cancel(store: Store, which: string, dir: string, signal: AbortSignal): Promise<Run[]> {
+  await markCutOffRuns(store);
+  const runs = (await listRuns(store, { status: "running" })).filter(
+    ({ id, kind, scope, name }) =>
+      String(id) === which || (kind === "project" ? name === which.toLowerCase() : scope === dir && name === which),
+  );
+  if (runs.length === 0) {
+    throw new WhorlError("NOT_RUNNING", `'${which}' is not running.`, {
+      hint: "`whorl runs --status running` lists what is, with the id of each run.",
+    });
+  }
+  for (const { id } of runs) await updateRun(store, id, { cancelRequested: 1 });
+  for (;;) {
+    await markCutOffRuns(store);
+    const current = await Promise.all(runs.map(({ id }) => getRun(store, id)));
+    if (signal.aborted || current.every(({ status }) => status !== "running")) return current;
+    await sleep(100);
+  }
+}

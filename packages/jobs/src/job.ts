@@ -1,0 +1,125 @@
+// Runs a job of jobs.yml: its built-in steps, then its own, then its notifications.
+
+import { realpathSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { describeError } from "@whorl/core";
+import { connectionOf, connectionWords } from "./config/command.ts";
+import type { Job } from "./config/jobs-file.ts";
+import { readLayout } from "./config/layout.ts";
+import { renderText, sqlOf } from "./config/template.ts";
+import { checkDbtVersion, withPlace } from "./config/values.ts";
+import { deployedOrigin } from "./execute.ts";
+import { notify, webhooksOf } from "./notify.ts";
+import { type Outcome, perform, preflight, recordFailure } from "./run/perform.ts";
+import type { Plan, Services, Step } from "./run/plan.ts";
+import { tryLock } from "./store/lock.ts";
+import { type Defaults, getDeployment } from "./store/projects.ts";
+import { markCutOffRuns, type Subject } from "./store/runs.ts";
+import type { Trigger } from "./store/tables.ts";
+
+export function subjectOf({ dir, name }: Job): Subject {
+  return { kind: "job", scope: dir, name };
+}
+
+/**
+ * Gives undefined if the job is running already. A job that cannot start is refused when a person asked for it, and
+ * is recorded as a failed run when nobody is watching.
+ */
+export async function runJob(job: Job, trigger: Trigger, services: Services): Promise<Outcome | undefined> {
+  const { store } = services;
+  const lock = tryLock(store.lockFile("job", join(job.dir, job.name)));
+  if (!lock) return undefined;
+  let outcome: Outcome;
+  try {
+    await reportCutOffRuns(job, services);
+    const plan = await placed(job, checkedPlan(job, services)).catch((error: unknown) => {
+      if (trigger === "manual") throw error;
+      return describeError(error);
+    });
+    outcome = await (typeof plan === "string"
+      ? recordFailure(subjectOf(job), trigger, plan, services)
+      : perform(plan, trigger, services));
+  } finally {
+    lock.release();
+  }
+  await notify(job, outcome.run, services);
+  return outcome;
+}
+
+export async function reportCutOffRuns(job: Job, services: Services): Promise<void> {
+  for (const run of await markCutOffRuns(services.store, subjectOf(job))) {
+    services.emit({ type: "run-ended", run });
+    await notify(job, run, services);
+  }
+}
+
+async function checkedPlan(job: Job, services: Services): Promise<Plan> {
+  const { env } = services.host;
+  webhooksOf(job, env);
+  const { defaults, source, dataDir } = await originOf(job, services);
+  const envVars = [...job.envVars].map(([name, { value, place }]): [string, string] => [
+    name,
+    sqlOf(value) ? value : renderText(value, place, env),
+  ]);
+  const plan: Plan = {
+    subject: subjectOf(job),
+    source,
+    dataDir,
+    baseDir: job.dir,
+    fallbackDir: job.dir,
+    steps: stepsOf(job),
+    connection: connectionOf(job.steps[0]),
+    environment: job.environment ?? defaults.environment,
+    envVars: new Map(envVars),
+    imports: job.imports,
+    dbtVersion: job.dbtVersion ?? (defaults.dbtVersion && checkDbtVersion(defaults.dbtVersion)),
+    allowedHosts: job.externalAccess ?? defaults.externalAccess,
+    writeback: job.writeback ?? defaults.writeback ?? false,
+    timeoutMs: job.timeoutMs,
+  };
+  await preflight(plan, services);
+  return plan;
+}
+
+/** Throws what would keep the job from starting. Imports are not looked for, as another job may yet make them. */
+export async function checkJob(job: Job, services: Services): Promise<void> {
+  await placed(job, checkedPlan({ ...job, imports: [] }, services));
+}
+
+function placed<T>(job: Job, work: Promise<T>): Promise<T> {
+  return work.catch((error: unknown) => {
+    throw withPlace(error, job.place);
+  });
+}
+
+async function originOf(
+  job: Job,
+  { host, store }: Services,
+): Promise<Pick<Plan, "source" | "dataDir"> & { readonly defaults: Defaults }> {
+  const { dir, project, repository, revision, projectRoot } = job;
+  if (project !== undefined) return deployedOrigin(await getDeployment(store, project), store);
+  if (repository) {
+    const address = renderText(repository.value, repository.place, host.env);
+    // git reads `host:path` and `scheme://…` as remote, and anything else as a path.
+    const url = /^[^/\\]{2,}:/.test(address) ? address : resolve(dir, address);
+    const wanted = revision ? renderText(revision.value, revision.place, host.env) : "HEAD";
+    return { source: { kind: "repository", url, revision: wanted, root: projectRoot }, dataDir: dir, defaults: {} };
+  }
+  readLayout(resolve(dir, projectRoot), host.env);
+  const folder = realpathSync(resolve(dir, projectRoot));
+  return { source: { kind: "folder", dir: folder, origin: folder }, dataDir: dir, defaults: {} };
+}
+
+function stepsOf({ steps, sourceFreshness, generateDocs }: Job): Step[] {
+  const connection = connectionOf(steps[0]);
+  const options = connectionWords(connection);
+  const freshness: Step = { command: ["source", "freshness", ...options], optional: true };
+  const docs: Step = { command: ["docs", "generate", ...options], optional: true };
+  return [
+    { command: ["debug", "--connection", ...options] },
+    { command: ["deps", ...connectionWords({ vars: connection.vars })] },
+    ...(sourceFreshness ? [freshness] : []),
+    ...steps.map((command) => ({ command })),
+    ...(generateDocs ? [docs] : []),
+  ];
+}

@@ -1,0 +1,91 @@
+// Copies a project's files, for a deployment or for one run.
+
+import {
+  constants,
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  realpathSync,
+  statSync,
+  symlinkSync,
+} from "node:fs";
+import { join, resolve } from "node:path";
+import { WhorlError } from "@whorl/core";
+import { readEnvFile, secretFiles } from "../config/env-file.ts";
+
+const MAX_BYTES = 2 * 2 ** 30;
+const MAX_FILES = 200_000;
+/** A database stays where it is, and steps reach it through WHORL_DATA_DIR. */
+const NOT_PROJECT_FILES =
+  /^(\.git|node_modules|__pycache__)$|\.(duckdb|ddb|db|sqlite3?)([.-](wal|shm|journal|tmp|lock))?$/i;
+
+/** Leaves out databases, version control, Python environments, env.yml's secret files and the paths in `omit`. */
+export function copyProject(from: string, to: string, omit: readonly string[]): void {
+  const secrets = secretFiles(readEnvFile(from));
+  const root = realpathSync(from);
+  const omitted = new Set([...omit, ...secrets].map((path) => resolve(root, path)));
+  copyFolder(
+    root,
+    to,
+    (path, name) => omitted.has(path) || NOT_PROJECT_FILES.test(name) || isPythonEnvironment(path, name),
+  );
+}
+
+function isPythonEnvironment(path: string, name: string): boolean {
+  return name.lastIndexOf(".") <= 0 && existsSync(join(path, "pyvenv.cfg"));
+}
+
+/** Lets a copy's loaders import the libraries that are installed beside the original. */
+export function linkLibraries(from: string, to: string): void {
+  const libraries = join(from, "node_modules");
+  if (existsSync(libraries)) symlinkSync(libraries, join(to, "node_modules"), "junction");
+}
+
+/** Copies what a link leads to, so that the copy stands alone; a link that is broken or leads in a circle is left out. */
+export function copyFolder(
+  from: string,
+  to: string,
+  omit: (path: string, name: string) => boolean = () => false,
+): void {
+  let bytes = 0;
+  let files = 0;
+  mkdirSync(to, { recursive: true });
+  const open = new Set([realpathSync(to)]);
+  const visit = (source: string, target: string): void => {
+    open.add(source);
+    mkdirSync(target, { recursive: true });
+    for (const name of readdirSync(source)) {
+      const path = join(source, name);
+      const stats = omit(path, name) ? undefined : statSync(path, { throwIfNoEntry: false });
+      if (stats?.isDirectory()) {
+        const real = realpathSync(path);
+        if (!open.has(real)) visit(real, join(target, name));
+      } else if (stats?.isFile()) {
+        bytes += stats.size;
+        if (bytes > MAX_BYTES || ++files > MAX_FILES) throw tooLarge(from, path);
+        copyFileSync(path, join(target, name), constants.COPYFILE_FICLONE);
+      }
+    }
+    open.delete(source);
+  };
+  visit(realpathSync(from), to);
+}
+
+function tooLarge(folder: string, last: string): WhorlError {
+  const limit = `${MAX_BYTES / 2 ** 30} GB or ${MAX_FILES} files`;
+  return new WhorlError("TOO_LARGE", `${folder} is over the limit of ${limit} for a copy, at ${last}.`, {
+    hint: "Keep large data outside the project, and read it by an absolute path.",
+  });
+}
+
+/** Sorted paths from the folder, with forward slashes. None if it is not there. */
+export function filesUnder(folder: string): string[] {
+  const entries = existsSync(folder) ? readdirSync(folder, { withFileTypes: true }) : [];
+  return entries
+    .flatMap((entry) => {
+      if (entry.isDirectory()) return filesUnder(join(folder, entry.name)).map((path) => `${entry.name}/${path}`);
+      return entry.isFile() ? [entry.name] : [];
+    })
+    .sort();
+}

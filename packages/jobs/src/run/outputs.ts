@@ -1,0 +1,107 @@
+// What steps write in the scratch copy: kept with the run, and on writeback returned to the project.
+
+import {
+  appendFileSync,
+  copyFileSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  renameSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+} from "node:fs";
+import { dirname, isAbsolute, join, relative, resolve } from "node:path";
+import type { Environment } from "@whorl/core";
+import { type Command, optionOf } from "../config/command.ts";
+import type { Layout } from "../config/layout.ts";
+import { copyFolder, filesUnder } from "./copy.ts";
+
+export interface Output {
+  readonly kind: "target" | "logs";
+  /** Absolute. */
+  readonly folder: string;
+  /** The files that the step made or changed, from the folder. */
+  readonly files: readonly string[];
+}
+
+function stamps(folder: string): Map<string, bigint | undefined> {
+  const stampOf = (path: string): bigint | undefined =>
+    statSync(join(folder, path), { bigint: true, throwIfNoEntry: false })?.mtimeNs;
+  return new Map(filesUnder(folder).map((path) => [path, stampOf(path)]));
+}
+
+/** Call before a step, and call the result after it. An earlier run's files are thus never taken for this one's. */
+export function watchOutputs(command: Command, projectDir: string, layout: Layout, env: Environment): () => Output[] {
+  const paths = [
+    ["target", optionOf(command, "--target-path") ?? env.DBT_TARGET_PATH ?? layout.target],
+    ["logs", optionOf(command, "--log-path") ?? env.DBT_LOG_PATH ?? layout.logs],
+  ] as const;
+  const watched = paths.map(([kind, path]) => {
+    const folder = resolve(projectDir, path);
+    return { kind, folder, before: stamps(folder) };
+  });
+  return () =>
+    watched.map(({ kind, folder, before }) => {
+      const files = [...stamps(folder)].filter(([path, stamp]) => stamp !== before.get(path)).map(([path]) => path);
+      return { kind, folder, files };
+    });
+}
+
+function eachFile({ folder, files }: Output, destination: string, copy: (from: string, to: string) => void): void {
+  for (const path of files.filter((file) => existsSync(join(folder, file)))) {
+    mkdirSync(dirname(join(destination, path)), { recursive: true });
+    copy(join(folder, path), join(destination, path));
+  }
+}
+
+export function keepOutput(output: Output, runFolder: string): void {
+  eachFile(output, join(runFolder, output.kind), copyFileSync);
+}
+
+/** The same place in the original, for a path in the scratch copy. */
+function counterpart(path: string, copy: string, original: string): string | undefined {
+  const inner = relative(copy, path);
+  return isAbsolute(inner) || inner.split(/[/\\]/)[0] === ".." ? undefined : join(original, inner);
+}
+
+/** Logs are added to the project's; any other file replaces its namesake in one move. */
+export function writeBack(outputs: readonly Output[], copy: string, original: string): void {
+  const done = new Set<string>();
+  for (const output of outputs) {
+    const destination = counterpart(output.folder, copy, original);
+    if (!destination) continue;
+    eachFile(output, destination, (from, to) => {
+      if (done.has(from)) return;
+      done.add(from);
+      if (output.kind === "logs") appendFileSync(to, readFileSync(from));
+      else {
+        copyFileSync(from, `${to}.new`);
+        renameSync(`${to}.new`, to);
+      }
+    });
+  }
+}
+
+/** Returns what `deps` installed. A link to a local package stays a link, to the original's own. */
+export function writeBackPackages(layout: Layout, copy: string, original: string): void {
+  const installed = resolve(copy, layout.packages);
+  const destination = counterpart(installed, copy, original);
+  if (!destination || !existsSync(installed)) return;
+  const staged = `${destination}.new`;
+  rmSync(staged, { recursive: true, force: true });
+  mkdirSync(staged, { recursive: true });
+  for (const name of readdirSync(installed)) {
+    const path = join(installed, name);
+    const link = lstatSync(path).isSymbolicLink() ? readlinkSync(path) : undefined;
+    if (link) symlinkSync(counterpart(link, copy, original) ?? link, join(staged, name), "junction");
+    else copyFolder(path, join(staged, name));
+  }
+  rmSync(destination, { recursive: true, force: true });
+  renameSync(staged, destination);
+  const lock = "package-lock.yml";
+  if (existsSync(join(copy, lock))) copyFileSync(join(copy, lock), join(original, lock));
+}

@@ -1,0 +1,109 @@
+// The life of a run: recorded, locked, watched for a reason to stop, ended.
+
+import { randomUUID } from "node:crypto";
+import { rmSync } from "node:fs";
+import { createMask, type Mask } from "@whorl/core";
+import { joinWords } from "../config/command.ts";
+import { withLock } from "../store/lock.ts";
+import { pruneRuns } from "../store/retention.ts";
+import { endRun, getRun, type Run, type Subject, startRun } from "../store/runs.ts";
+import type { Status, Trigger } from "../store/tables.ts";
+import { findMounts } from "./mounts.ts";
+import type { Plan, Services } from "./plan.ts";
+import { type Ending, runSteps } from "./steps.ts";
+import { readVariables } from "./variables.ts";
+
+const POLL_MS = 250;
+
+export interface Outcome {
+  readonly run: Run;
+  /** That of the step that failed. */
+  readonly exitCode: number;
+}
+
+/** Throws what would fail the first step, so that a mistake in a command is refused and not recorded as a run. */
+export async function preflight(plan: Plan, { host, store }: Services): Promise<void> {
+  if (plan.source.kind !== "repository") readVariables(plan, plan.source.dir, host);
+  await findMounts(plan.imports, plan.baseDir, store);
+}
+
+export function perform(plan: Plan, trigger: Trigger, services: Services): Promise<Outcome> {
+  const fetching = plan.source.kind === "repository" ? "clone the repository" : "copy the project";
+  const titles = [fetching, ...plan.steps.map(({ command }) => joinWords(command))].map(maskOf(plan, services));
+  return record({ ...plan.subject, trigger }, titles, services, (run) =>
+    watched(plan, run, services, (signal) => runSteps(plan, run, services, signal)),
+  );
+}
+
+/** Records a run that could not start. */
+export async function recordFailure(
+  subject: Subject,
+  trigger: Trigger,
+  cause: string,
+  services: Services,
+): Promise<Outcome> {
+  const ending = { status: "error", message: createMask(services.host.env)(cause), exitCode: 2 } as const;
+  return record({ ...subject, trigger }, [], services, async () => ending);
+}
+
+async function record(
+  fields: Subject & { readonly trigger: Trigger },
+  titles: readonly string[],
+  { store, emit }: Services,
+  work: (run: Run) => Promise<Ending>,
+): Promise<Outcome> {
+  const token = randomUUID();
+  const lockFile = store.lockFile("run", token);
+  // The lock comes first: a run that is recorded and unlocked is taken to be cut off.
+  const outcome = await withLock(lockFile, async () => {
+    const run = await startRun(store, { ...fields, token }, titles);
+    emit({ type: "run-started", run });
+    const { status, message, exitCode } = await work(run);
+    await endRun(store, run, status, message);
+    return { run: await getRun(store, run.id), exitCode };
+  });
+  rmSync(lockFile, { force: true });
+  emit({ type: "run-ended", run: outcome.run });
+  await pruneRuns(store);
+  return outcome;
+}
+
+/** A shell may have put a secret into a step's arguments. */
+function maskOf(plan: Plan, { host }: Services): Mask {
+  try {
+    return createMask(
+      readVariables(plan, plan.source.kind === "repository" ? plan.baseDir : plan.source.dir, host).env,
+    );
+  } catch {
+    // The first step reads the variables again, and reports the fault.
+    return createMask(host.env);
+  }
+}
+
+/** The signal aborts, with an `Ending` as its reason, on a timeout, a `job cancel` or the host's own signal. */
+async function watched<T>(
+  { timeoutMs }: Plan,
+  run: Run,
+  { host, store }: Services,
+  work: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  const controller = new AbortController();
+  const end = (status: Status, message: string): void => controller.abort({ status, message, exitCode: 1 });
+  const interrupt = (): void => end("cancelled", "The run was interrupted.");
+  const poll = setInterval(async () => {
+    if (timeoutMs && Date.now() - run.startedAt > timeoutMs) {
+      end("error", `The run passed its timeout of ${timeoutMs / 1000} s.`);
+    }
+    // A busy store is asked again at the next poll.
+    const current = await getRun(store, run.id).catch(() => run);
+    if (current.cancelRequested) end("cancelled", "The run was cancelled.");
+  }, POLL_MS);
+  host.signal.addEventListener("abort", interrupt);
+  if (host.signal.aborted) interrupt();
+  try {
+    return await work(controller.signal);
+  } finally {
+    clearInterval(poll);
+    host.signal.removeEventListener("abort", interrupt);
+  }
+}

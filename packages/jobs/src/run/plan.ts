@@ -1,0 +1,65 @@
+// One run as plain data: where its files come from, and what is done with them.
+
+import type { Host, QueryPort } from "@whorl/core";
+import type { Command, CommandCheck, Connection } from "../config/command.ts";
+import type { Import } from "../config/imports.ts";
+import type { Run, StepRecord, Subject } from "../store/runs.ts";
+import type { Store } from "../store/store.ts";
+import type { Stream } from "./child.ts";
+
+export type Source =
+  /** `origin` is `dir` itself, or the folder that it was deployed from, as `version`. */
+  | { readonly kind: "folder"; readonly dir: string; readonly origin: string; readonly version?: number }
+  | { readonly kind: "repository"; readonly url: string; readonly revision: string; readonly root: string };
+
+export interface Step {
+  readonly command: Command;
+  /** Its failure does not fail the run. */
+  readonly optional?: boolean;
+}
+
+export interface Plan {
+  readonly subject: Subject;
+  readonly source: Source;
+  /** The base of relative database paths and secret files. */
+  readonly dataDir: string;
+  /** The base of imported folders. */
+  readonly baseDir: string;
+  /** A folder whose profiles.yml and env.yml serve a project that has none. */
+  readonly fallbackDir: string | undefined;
+  readonly steps: readonly Step[];
+  readonly connection: Connection;
+  readonly environment: string | undefined;
+  readonly envVars: ReadonlyMap<string, string>;
+  readonly imports: readonly Import[];
+  readonly dbtVersion: string | undefined;
+  /** Undefined allows every host. */
+  readonly allowedHosts: readonly string[] | undefined;
+  readonly writeback: boolean;
+  readonly timeoutMs?: number;
+}
+
+export type RunEvent =
+  | { readonly type: "run-started" | "run-ended"; readonly run: Run }
+  | { readonly type: "step-started" | "step-ended"; readonly run: Run; readonly step: StepRecord }
+  | { readonly type: "output"; readonly line: string; readonly stream: Stream }
+  | { readonly type: "warning"; readonly message: string };
+
+export interface QueryRequest extends Connection {
+  readonly projectDir: string;
+  readonly env: Host["env"];
+  readonly signal: AbortSignal;
+}
+
+/** What runs need from the command line's side. */
+export interface Services {
+  readonly host: Pick<Host, "cwd" | "env" | "self" | "signal">;
+  readonly store: Store;
+  readonly checkCommand: CommandCheck;
+  readonly emit: (event: RunEvent) => void;
+  /** Lends a connection to the project's warehouse, for the SQL values of variables. */
+  readonly withWarehouse: <T>(
+    request: QueryRequest,
+    work: (port: Pick<QueryPort, "query">) => Promise<T>,
+  ) => Promise<T>;
+}

@@ -1,0 +1,119 @@
+// A run's own copy of its project, from the making of it to the return of what steps wrote.
+
+import { copyFileSync, existsSync } from "node:fs";
+import { join } from "node:path";
+import { createMask, type Environment, isSecretName, type Mask } from "@whorl/core";
+import type { Command } from "../config/command.ts";
+import { type Layout, readLayout } from "../config/layout.ts";
+import { withLock } from "../store/lock.ts";
+import { type Run, stepFile, updateRun } from "../store/runs.ts";
+import { packArchive } from "./archive.ts";
+import { type Child, runChild } from "./child.ts";
+import { clone } from "./clone.ts";
+import { copyProject, linkLibraries } from "./copy.ts";
+import { findMounts, mount } from "./mounts.ts";
+import { keepOutput, type Output, watchOutputs, writeBack, writeBackPackages } from "./outputs.ts";
+import type { Plan, Services } from "./plan.ts";
+import { readVariables, withQueried } from "./variables.ts";
+
+export type Log = Child["onLine"];
+
+/** Output is masked a line at a time, so each line of a long secret, such as a key, is masked too. */
+function lineMask(env: Environment): Mask {
+  const secrets = Object.keys(env).filter((name) => isSecretName(name, env));
+  const lines = secrets.flatMap((name) => env[name]?.split(/\r?\n/) ?? []);
+  return createMask(
+    env,
+    lines.filter((line) => line.length >= 8),
+  );
+}
+
+export class Scratch {
+  /** Learns env.yml's secrets as soon as they are read. */
+  mask: Mask;
+  private readonly plan: Plan;
+  private readonly run: Run;
+  private readonly services: Services;
+  private readonly signal: AbortSignal;
+  private readonly dir: string;
+  private readonly outputs: Output[] = [];
+  private env: Environment;
+  private installed = false;
+
+  constructor(plan: Plan, run: Run, services: Services, signal: AbortSignal) {
+    this.plan = plan;
+    this.run = run;
+    this.services = services;
+    this.signal = signal;
+    this.dir = join(services.store.workFolder(run.token), plan.source.kind === "repository" ? plan.source.root : "");
+    this.env = services.host.env;
+    this.mask = lineMask(this.env);
+  }
+
+  /** Fetches the project, mounts the imports and settles the variables. */
+  async prepare(log: Log): Promise<void> {
+    const { plan, dir, signal, services } = this;
+    const { store } = services;
+    await updateRun(store, this.run.id, { revision: await this.fetch(log) });
+    this.layout();
+    linkLibraries(plan.source.kind === "folder" ? plan.source.origin : plan.dataDir, dir);
+    const variables = readVariables(plan, dir, services.host);
+    this.mask = lineMask(variables.env);
+    await updateRun(store, this.run.id, { environment: variables.name ?? null });
+    if (variables.name) log(`Environment: ${variables.name}`, "stdout");
+    for (const found of await findMounts(plan.imports, plan.baseDir, store)) {
+      mount(found, dir, store.home);
+      log(`imports/${found.alias}: ${found.origin}`, "stdout");
+    }
+    this.env = await withQueried(variables, { ...plan.connection, projectDir: dir, signal }, services);
+  }
+
+  /** Runs the step in a child process, keeps what it wrote, and gives its exit code. */
+  async execute(command: Command, position: number, onLine: Log): Promise<number> {
+    const { dir, env, signal } = this;
+    const { host, store } = this.services;
+    const written = watchOutputs(command, dir, this.layout(), env);
+    const code = await runChild({ words: [...host.self, ...command], cwd: dir, env, signal, tethered: true, onLine });
+    this.installed ||= command[0] === "deps" && code === 0;
+    for (const output of written()) {
+      this.outputs.push(output);
+      keepOutput(output, store.runFolder(this.run.id));
+      // The next step replaces this file in the run's target folder.
+      if (output.kind === "target" && output.files.includes("run_results.json")) {
+        const copy = stepFile(store, this.run.id, position, "run_results.json");
+        copyFileSync(join(output.folder, "run_results.json"), copy);
+      }
+    }
+    return code;
+  }
+
+  async finish(): Promise<void> {
+    const { store } = this.services;
+    const { source, writeback } = this.plan;
+    const kept = store.runFolder(this.run.id);
+    if (this.outputs.length === 0) return;
+    packArchive(kept);
+    await updateRun(store, this.run.id, { hasManifest: Number(existsSync(join(kept, "target", "manifest.json"))) });
+    if (!writeback || source.kind === "repository") return;
+    await withLock(store.lockFile("folder", source.dir), () => {
+      writeBack(this.outputs, this.dir, source.dir);
+      if (this.installed) writeBackPackages(this.layout(), this.dir, source.dir);
+    });
+  }
+
+  private layout(): Layout {
+    return readLayout(this.dir, this.env);
+  }
+
+  /** Gives the commit or deployed version, if there is one. */
+  private async fetch(onLine: Log): Promise<string | null> {
+    const { source } = this.plan;
+    const { host, store } = this.services;
+    const cwd = store.workFolder(this.run.token);
+    if (source.kind === "repository") return clone(source, { cwd, env: host.env, signal: this.signal, onLine });
+    // `target/` comes too: `retry` and `--state target` read it, and it holds the cache.
+    const omit = [readLayout(source.dir, host.env).logs, store.home];
+    await withLock(store.lockFile("folder", source.dir), () => copyProject(source.dir, cwd, omit));
+    return source.version ? `v${source.version}` : null;
+  }
+}

@@ -1,0 +1,112 @@
+// The environment variables of a run's steps: the host's, then env.yml's, then the run's own.
+
+import { existsSync, readFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { type Environment, messageOf, type ResultSet, WhorlError } from "@whorl/core";
+import { ENV_FILE, type NamedEnvironment, readEnvFile, type Secret, selectEnvironment } from "../config/env-file.ts";
+import type { Written } from "../config/section.ts";
+import { renderText, sqlOf } from "../config/template.ts";
+import { refuse } from "../config/values.ts";
+import type { Plan, QueryRequest, Services } from "./plan.ts";
+
+export interface Variables {
+  /** The environment that was chosen. */
+  readonly name: string | undefined;
+  /** Every value but those that SQL gives. */
+  readonly env: Environment;
+  readonly queries: ReadonlyMap<string, Written>;
+}
+
+function nearest(file: string, projectDir: string, plan: Plan): string {
+  return existsSync(join(projectDir, file)) ? projectDir : (plan.fallbackDir ?? projectDir);
+}
+
+/** Reads and checks everything that needs no warehouse. */
+export function readVariables(plan: Plan, projectDir: string, host: Services["host"]): Variables {
+  const chosen = selectEnvironment(readEnvFile(nearest(ENV_FILE, projectDir, plan)), plan.environment);
+  const env = { ...inherited(plan, projectDir, host), ...secretValues(chosen, plan, host.env) };
+  const queries = new Map<string, Written>();
+  for (const [name, { value, place }] of chosen?.variables ?? []) {
+    if (plan.envVars.has(name)) continue;
+    const sql = sqlOf(value);
+    if (sql) queries.set(name, { value: sql, place });
+    else env[name] = renderText(value, place, host.env);
+  }
+  for (const [name, value] of plan.envVars) {
+    if (chosen?.secrets.some((secret) => secret.name === name)) {
+      refuse(`${name} is a secret of the environment '${chosen.name}', and cannot be overridden.`);
+    }
+    const sql = sqlOf(value);
+    if (sql) queries.set(name, { value: sql });
+    else env[name] = value;
+  }
+  return { name: chosen?.name, env, queries };
+}
+
+function inherited(plan: Plan, projectDir: string, { env, cwd }: Services["host"]): Record<string, string | undefined> {
+  const profiles = nearest("profiles.yml", projectDir, plan);
+  const beside = profiles !== projectDir && existsSync(join(profiles, "profiles.yml")) ? profiles : undefined;
+  const { source } = plan;
+  return {
+    ...env,
+    DBT_PROJECT_DIR: undefined,
+    DBT_ENGINE_PROJECT_DIR: undefined,
+    DBT_PROFILES_DIR: env.DBT_PROFILES_DIR ? resolve(cwd, env.DBT_PROFILES_DIR) : beside,
+    WHORL_DATA_DIR: plan.dataDir,
+    WHORL_COPIED_FROM: source.kind === "repository" ? undefined : source.origin,
+    WHORL_DBT_VERSION: plan.dbtVersion ?? env.WHORL_DBT_VERSION,
+    WHORL_ALLOWED_HOSTS: plan.allowedHosts?.join(",") ?? env.WHORL_ALLOWED_HOSTS,
+  };
+}
+
+function secretValues(chosen: NamedEnvironment | undefined, plan: Plan, env: Environment): Environment {
+  const secrets = chosen?.secrets ?? [];
+  const names = [env.WHORL_SECRET_NAMES, ...secrets.map(({ name }) => name)];
+  return {
+    ...Object.fromEntries(secrets.map((secret) => [secret.name, readSecret(secret, plan.dataDir, env)])),
+    WHORL_SECRET_NAMES: names.filter(Boolean).join(","),
+  };
+}
+
+function readSecret({ name, from, source, place }: Secret, dataDir: string, env: Environment): string {
+  const missing = (cause: string): never => {
+    throw new WhorlError("MISSING_SECRET", `The secret ${name} has no value: ${cause}.`, { place });
+  };
+  if (from === "env") return env[source] || missing(`the variable ${source} is not set`);
+  let text: string;
+  try {
+    text = readFileSync(resolve(dataDir, source), "utf8");
+  } catch (error) {
+    return missing(messageOf(error));
+  }
+  return text.replace(/^\uFEFF|\r?\n$/g, "") || missing(`${source} is empty`);
+}
+
+/** Adds the values that SQL gives. The connection is closed again before any step opens its own. */
+export async function withQueried(
+  { env, queries }: Variables,
+  request: Omit<QueryRequest, "env">,
+  services: Services,
+): Promise<Environment> {
+  if (queries.size === 0) return env;
+  return services.withWarehouse({ ...request, env }, async (port) => {
+    const all = { ...env };
+    for (const [name, { value, place }] of queries) {
+      try {
+        all[name] = oneTextCell(await port.query(value));
+      } catch (error) {
+        throw new WhorlError("BAD_SQL_VALUE", `The query for ${name} failed: ${messageOf(error)}`, { place });
+      }
+    }
+    return all;
+  });
+}
+
+function oneTextCell({ rows, columns }: ResultSet): string {
+  if (rows.length !== 1 || columns.length !== 1) {
+    throw new Error(`it must give one cell, but gave ${rows.length} row(s) of ${columns.length} column(s).`);
+  }
+  const cell = rows[0]?.[0];
+  if (typeof cell === "string") return cell;
+  throw new Error(cell === null ? "it gave null." : "it must give text; cast its value to varchar.");
+}

@@ -1,0 +1,86 @@
+// `whorl job serve`: starts jobs as they come due, until the host's signal.
+
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { describeError, WhorlError } from "@whorl/core";
+import { JOBS_FILE, type Job, readJobs } from "./config/jobs-file.ts";
+import { checkJob, reportCutOffRuns, runJob, subjectOf } from "./job.ts";
+import type { Services } from "./run/plan.ts";
+import { claimDue, forgetOtherCursors } from "./scheduler.ts";
+import { tryLock } from "./store/lock.ts";
+import { listRuns } from "./store/runs.ts";
+
+const TICK_MS = 500;
+
+export class Server {
+  private readonly dir: string;
+  private readonly services: Services;
+  private readonly active = new Set<Promise<unknown>>();
+  private jobs: readonly Job[] = [];
+  private loadedStamp: number | undefined;
+
+  constructor(dir: string, services: Services) {
+    this.dir = dir;
+    this.services = services;
+  }
+
+  /** `onReady` is given the jobs once they are checked. */
+  async serve(onReady: (jobs: readonly Job[]) => void): Promise<void> {
+    const { store, host } = this.services;
+    const lock = tryLock(store.lockFile("server", this.dir));
+    if (!lock) throw new WhorlError("ALREADY_RUNNING", `Another \`whorl job serve\` has the jobs of ${this.dir}.`);
+    try {
+      await this.load();
+      onReady(this.jobs);
+      while (!host.signal.aborted) {
+        await this.tick(Date.now()).catch((error: unknown) => this.warn(describeError(error)));
+        await sleep(TICK_MS);
+      }
+      await this.idle();
+    } finally {
+      lock.release();
+    }
+  }
+
+  /** Starts what is due, and does not wait for it. */
+  async tick(now: number): Promise<void> {
+    const { store } = this.services;
+    await this.load().catch((error: unknown) => {
+      this.warn(`${describeError(error)}\nThe jobs stay as they were until this is mended.`);
+    });
+    for (const job of this.jobs) {
+      await reportCutOffRuns(job, this.services);
+      // A chained job waits its turn, since its parent's new rows need it. A schedule comes round again.
+      if (job.after && (await listRuns(store, { ...subjectOf(job), status: "running" }, 1)).length > 0) continue;
+      if (await claimDue(store, job, now)) this.start(job);
+    }
+  }
+
+  async idle(): Promise<void> {
+    await Promise.all(this.active);
+  }
+
+  private start(job: Job): void {
+    const running: Promise<unknown> = runJob(job, job.after ? "after" : "schedule", this.services)
+      .then((outcome) => outcome ?? this.warn(`${job.name} is due but is still running, so this turn is skipped.`))
+      .catch((error: unknown) => this.warn(`${job.name}: ${describeError(error)}`))
+      .finally(() => this.active.delete(running));
+    this.active.add(running);
+  }
+
+  /** Reads jobs.yml if it has changed. */
+  private async load(): Promise<void> {
+    const stamp = statSync(join(this.dir, JOBS_FILE), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+    if (stamp === this.loadedStamp) return;
+    this.loadedStamp = stamp;
+    const jobs = await readJobs(this.dir, this.services.checkCommand);
+    for (const job of jobs) if (job.schedule || job.after) await checkJob(job, this.services);
+    await forgetOtherCursors(this.services.store, this.dir, jobs);
+    this.jobs = jobs;
+  }
+
+  private warn(message: string): void {
+    this.services.emit({ type: "warning", message });
+  }
+}

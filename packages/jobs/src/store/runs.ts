@@ -1,0 +1,107 @@
+// The history of runs and their steps.
+
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { WhorlError } from "@whorl/core";
+import type { Selectable, Updateable } from "kysely";
+import { tryLock } from "./lock.ts";
+import type { Store } from "./store.ts";
+import type { Status, Tables } from "./tables.ts";
+
+export type Run = Selectable<Tables["runs"]>;
+export type StepRecord = Selectable<Tables["steps"]>;
+/** What was run: a job, a deployed project or a workspace. */
+export type Subject = Pick<Run, "kind" | "scope" | "name">;
+
+export interface RunFilter extends Partial<Subject> {
+  readonly status?: Status;
+  readonly hasManifest?: 1;
+}
+
+/** Newest first. */
+export function listRuns(store: Store, filter: RunFilter, limit?: number): Promise<Run[]> {
+  const query = store.db
+    .selectFrom("runs")
+    .selectAll()
+    .where((row) => row.and(filter))
+    .orderBy("id", "desc");
+  return (limit === undefined ? query : query.limit(limit)).execute();
+}
+
+export async function getRun(store: Store, id: string | number): Promise<Run> {
+  const query = store.db.selectFrom("runs").selectAll().where("id", "=", Number(id));
+  const run = await query.executeTakeFirst();
+  if (run) return run;
+  throw new WhorlError("UNKNOWN_RUN", `There is no run ${id}.`, { hint: "`whorl runs` lists the runs that are kept." });
+}
+
+export function stepsOf(store: Store, runId: number): Promise<StepRecord[]> {
+  return store.db.selectFrom("steps").selectAll().where("runId", "=", runId).orderBy("position").execute();
+}
+
+export function stepFile(store: Store, runId: number, position: number, ending: "log" | "run_results.json"): string {
+  return join(store.runFolder(runId), "steps", `${position}.${ending}`);
+}
+
+export async function startRun(
+  store: Store,
+  fields: Subject & Pick<Run, "trigger" | "token">,
+  titles: readonly string[],
+): Promise<Run> {
+  const run = await store.db
+    .insertInto("runs")
+    .values({ ...fields, status: "running", startedAt: Date.now() })
+    .returningAll()
+    .executeTakeFirstOrThrow();
+  const steps = titles.map((title, at) => ({ runId: run.id, position: at + 1, title, status: "pending" as const }));
+  if (steps.length > 0) await store.db.insertInto("steps").values(steps).execute();
+  return run;
+}
+
+export async function updateRun(store: Store, id: number, fields: Updateable<Tables["runs"]>): Promise<void> {
+  await store.db.updateTable("runs").set(fields).where("id", "=", id).execute();
+}
+
+export function updateStep(
+  store: Store,
+  runId: number,
+  position: number,
+  fields: Updateable<Tables["steps"]>,
+): Promise<StepRecord> {
+  return store.db
+    .updateTable("steps")
+    .set(fields)
+    .where((row) => row.and({ runId, position }))
+    .returningAll()
+    .executeTakeFirstOrThrow();
+}
+
+/** Ends a run and its steps, and removes its scratch folder. Gives false if the run had ended already. */
+export async function endRun(store: Store, run: Run, status: Status, message: string | null): Promise<boolean> {
+  const finishedAt = Date.now();
+  const steps = store.db.updateTable("steps").where("runId", "=", run.id);
+  await steps.set({ status, finishedAt }).where("status", "=", "running").execute();
+  await steps.set({ status: "skipped" }).where("status", "=", "pending").execute();
+  const { numUpdatedRows } = await store.db
+    .updateTable("runs")
+    .set({ status, message, finishedAt })
+    .where((row) => row.and({ id: run.id, status: "running" }))
+    .executeTakeFirst();
+  rmSync(store.workFolder(run.token), { recursive: true, force: true, maxRetries: 5 });
+  return numUpdatedRows > 0n;
+}
+
+/** Finds the runs whose process died, marks them as errors and gives them. */
+export async function markCutOffRuns(store: Store, filter: RunFilter = {}): Promise<Run[]> {
+  const marked: Run[] = [];
+  for (const run of await listRuns(store, { ...filter, status: "running" })) {
+    const file = store.lockFile("run", run.token);
+    const lock = tryLock(file);
+    if (!lock) continue;
+    lock.release();
+    rmSync(file, { force: true });
+    const message = "The run was cut off: its process ended before it did.";
+    if (await endRun(store, run, "error", message)) marked.push(await getRun(store, run.id));
+  }
+  return marked;
+}

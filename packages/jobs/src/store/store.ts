@@ -1,0 +1,68 @@
+// WHORL_HOME: one SQLite database, and the folders of deployed projects and of runs.
+
+import { createHash } from "node:crypto";
+import { mkdirSync, realpathSync } from "node:fs";
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import { type Host, messageOf, WhorlError } from "@whorl/core";
+import Database from "better-sqlite3";
+import { Kysely, SqliteDialect } from "kysely";
+import { createTables, FORMAT_VERSION, type Tables } from "./tables.ts";
+
+export class Store {
+  readonly home: string;
+  readonly db: Kysely<Tables>;
+
+  constructor(home: string, db: Kysely<Tables>) {
+    this.home = home;
+    this.db = db;
+  }
+
+  /** What is kept of a run: `target/`, `logs/`, `steps/` and the archive. */
+  runFolder(id: number): string {
+    return join(this.home, "runs", String(id));
+  }
+
+  /** A run's scratch copy of its project. */
+  workFolder(token: string): string {
+    return join(this.home, "work", token);
+  }
+
+  projectFolder(name: string, version?: number): string {
+    return join(this.home, "projects", name, version === undefined ? "" : `v${version}`);
+  }
+
+  lockFile(kind: "run" | "job" | "project" | "folder" | "server", key: string): string {
+    return join(this.home, "locks", `${kind}-${createHash("sha1").update(key).digest("hex")}`);
+  }
+
+  close(): Promise<void> {
+    return this.db.destroy();
+  }
+}
+
+export async function openStore({ env, cwd }: Pick<Host, "env" | "cwd">): Promise<Store> {
+  const home = resolve(cwd, env.WHORL_HOME || join(env.HOME || homedir(), ".whorl"));
+  let database: Database.Database | undefined;
+  try {
+    // Private, since a deployed project's profiles.yml may hold a password.
+    mkdirSync(join(home, "locks"), { recursive: true, mode: 0o700 });
+    database = new Database(join(home, "whorl.db"), { timeout: 30_000 });
+    const version = Number(database.pragma("user_version", { simple: true }));
+    if (version > FORMAT_VERSION) {
+      throw new Error(`a newer whorl wrote it, in format ${version}, and this one reads format ${FORMAT_VERSION}`);
+    }
+    const db = new Kysely<Tables>({ dialect: new SqliteDialect({ database }) });
+    if (version < FORMAT_VERSION) {
+      await createTables(db);
+      database.pragma(`user_version = ${FORMAT_VERSION}`);
+    }
+    return new Store(realpathSync(home), db);
+  } catch (error) {
+    database?.close();
+    throw new WhorlError("BAD_HOME", `The run history in ${home} cannot be opened: ${messageOf(error)}.`, {
+      hint: "WHORL_HOME chooses another folder.",
+      cause: error,
+    });
+  }
+}
