@@ -1,1 +1,8 @@
-export {};
+// Reads and writes the files that dbt leaves in target/.
+export { replaceFile } from "./files.ts";
+export { readManifest, type SavedManifest, writeManifest } from "./manifest.ts";
+export { manifestEntry } from "./manifest-entry.ts";
+export type { Origin } from "./metadata.ts";
+export { readRunResults, resultEntry, type SavedRun, writeRunResults } from "./run-results.ts";
+export { type FreshnessResult, readLoadTimes, writeSources } from "./sources.ts";
+export { writeSqlFiles } from "./sql-files.ts";

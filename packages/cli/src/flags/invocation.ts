@@ -107,7 +107,7 @@ export function invocationOf(context: Context, projectFlags: JsonObject): Invoca
     sqlAnalysis: args.boolean("sql-analysis") ?? true,
     load: args.boolean("load"),
     reload: args.boolean("reload") ?? false,
-    force: args.boolean("force") ?? false,
+    force: args.boolean("force") ?? context.command === "test",
     fullRefresh: args.boolean("full-refresh") ?? false,
     verify: args.boolean("verify") ?? false,
     empty: args.boolean("empty") ?? false,

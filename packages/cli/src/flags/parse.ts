@@ -157,10 +157,11 @@ function runYargs(argv: readonly string[], commands: readonly Command[]): Promis
       "parse-positional-numbers": false,
       "nargs-eats-options": true,
     })
-    .usageConfiguration({ "hide-types": true })
     .version(`whorl ${VERSION}`)
     .help()
     .alias("help", "h");
+  // The published types lack this method.
+  (parser as unknown as { usageConfiguration(options: object): void }).usageConfiguration({ "hide-types": true });
   declare(register(parser, commands, 0), GLOBAL_FLAGS, "Global options:");
   return new Promise((resolve) => {
     parser.parse([...argv], {}, (error, parsed, output) => resolve({ parsed, output, error: error ?? undefined }));

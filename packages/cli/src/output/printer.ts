@@ -30,6 +30,7 @@ export class Printer {
   #mask: Mask;
   #args = new Args({});
   #spinner: Ora | undefined;
+  #reserved = false;
 
   constructor(host: Host) {
     this.#host = host;
@@ -69,9 +70,14 @@ export class Printer {
     this.#write(this.#host.stdout, this.json ? this.#event({ level: "info", text, name, data }) : this.#mask(text));
   }
 
+  /** Keeps standard output for `data`: the report goes to standard error from now on. */
+  reserveOutput(): void {
+    this.#reserved = true;
+  }
+
   /** A line of the command's report, on standard output. */
   line(line: Line): void {
-    this.#record(line, this.#host.stdout);
+    this.#record(line, this.#reserved ? this.#host.stderr : this.#host.stdout);
   }
 
   info(text: string): void {
@@ -101,6 +107,10 @@ export class Printer {
     if (!stdout.isTTY || env.NO_COLOR || env.CI || env.TERM === "dumb" || this.json || !this.#shows("info")) return;
     const { default: ora } = await import("ora");
     this.#spinner = ora({ stream: stdout, isEnabled: true, discardStdin: false, hideCursor: false }).start();
+  }
+
+  get spinning(): boolean {
+    return this.#spinner !== undefined;
   }
 
   /** Puts text beside the spinner, and says whether there is one. */

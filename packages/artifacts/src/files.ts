@@ -1,0 +1,68 @@
+// Replacing an artifact atomically, and reading one back with a clear message when it cannot be used.
+import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { isObject, type JsonObject, messageOf, WhorlError } from "@whorl/core";
+
+/** Readers see the old file or the new one, never a part. */
+export function replaceFile(path: string, text: string): void {
+  const draft = `${path}.${process.pid}.tmp`;
+  mkdirSync(dirname(path), { recursive: true });
+  try {
+    writeFileSync(draft, text);
+    renameSync(draft, path);
+  } catch (error) {
+    rmSync(draft, { force: true });
+    throw error;
+  }
+}
+
+export interface Format {
+  readonly file: string;
+  /** Its name in `dbt_schema_version`. */
+  readonly schema: string;
+  /** The versions that can be read. The newest is the one written. */
+  readonly oldest: number;
+  readonly newest: number;
+  /** A command that writes it. */
+  readonly writtenBy: string;
+}
+
+export function schemaUrl({ schema, newest }: Format): string {
+  return `https://schemas.getdbt.com/dbt/${schema}/v${newest}.json`;
+}
+
+export function badArtifact(path: string, format: Format, cause: string): WhorlError {
+  const hint = `Check the folder, or make the file again with '${format.writtenBy}'.`;
+  return new WhorlError("BAD_ARTIFACT", `${path} ${cause}.`, { hint });
+}
+
+function parse(path: string, format: Format): unknown {
+  try {
+    return JSON.parse(new TextDecoder().decode(readFileSync(path)));
+  } catch (error) {
+    if (error instanceof SyntaxError) throw badArtifact(path, format, `is cut short or is not JSON (${error.message})`);
+    const missing = (error as NodeJS.ErrnoException).code === "ENOENT";
+    throw badArtifact(path, format, missing ? "does not exist" : `cannot be read (${messageOf(error)})`);
+  }
+}
+
+export function readArtifact(path: string, format: Format): JsonObject {
+  const artifact = parse(path, format);
+  const metadata = isObject(artifact) && isObject(artifact.metadata) ? artifact.metadata : {};
+  const [, schema, digits] = /\/([\w-]+)\/v(\d+)\.json$/.exec(String(metadata.dbt_schema_version)) ?? [];
+  if (!isObject(artifact) || schema !== format.schema) throw badArtifact(path, format, `is not a dbt ${format.file}`);
+  const version = Number(digits);
+  if (version >= format.oldest && version <= format.newest) return artifact;
+  const age = version > format.newest ? "new" : "old";
+  const cause = `is too ${age}: dbt ${metadata.dbt_version} wrote it as version ${version}, and whorl reads ${format.oldest} to ${format.newest}`;
+  throw badArtifact(path, format, cause);
+}
+
+/** The entries of `results`, in run_results.json or sources.json. */
+export function resultsOf(artifact: JsonObject, path: string, format: Format): JsonObject[] {
+  const { results } = artifact;
+  if (Array.isArray(results) && results.every((each) => isObject(each) && typeof each.unique_id === "string")) {
+    return results;
+  }
+  throw badArtifact(path, format, "has no list of results");
+}

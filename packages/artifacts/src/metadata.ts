@@ -1,0 +1,38 @@
+// What every artifact says of the command that wrote it.
+import type { Environment, JsonObject, Mask } from "@whorl/core";
+import { type Format, schemaUrl } from "./files.ts";
+
+export interface Origin {
+  /** The folder that artifacts go to. */
+  readonly dir: string;
+  readonly invocationId: string;
+  /** Milliseconds since the epoch. */
+  readonly startedAt: number;
+  readonly env: Environment;
+  /** For messages and SQL. Names are left alone: a password that is also the project's name must not garble them. */
+  readonly mask: Mask;
+}
+
+/** The release whose formats these are. Tools choose their reader by it. */
+const DBT_VERSION = "1.11.7";
+const CUSTOM_PREFIX = "DBT_ENV_CUSTOM_ENV_";
+
+export function isoTime(milliseconds: number): string {
+  return new Date(milliseconds).toISOString();
+}
+
+export function customEnv({ env, mask }: Origin): JsonObject {
+  const names = Object.keys(env).filter((name) => name.startsWith(CUSTOM_PREFIX));
+  return Object.fromEntries(names.map((name) => [name.slice(CUSTOM_PREFIX.length), mask(env[name] ?? "")]));
+}
+
+export function metadataOf(format: Format, origin: Origin): JsonObject {
+  return {
+    dbt_schema_version: schemaUrl(format),
+    dbt_version: DBT_VERSION,
+    generated_at: isoTime(Date.now()),
+    invocation_id: origin.invocationId,
+    invocation_started_at: isoTime(origin.startedAt),
+    env: customEnv(origin),
+  };
+}

@@ -1,0 +1,67 @@
+// run_results.json: what became of each node, and the arguments that `retry` replays.
+import { join } from "node:path";
+import { isObject, type JsonObject, type Mask, type NodeResult } from "@whorl/core";
+import { type Format, readArtifact, replaceFile, resultsOf } from "./files.ts";
+import { isoTime, metadataOf, type Origin } from "./metadata.ts";
+
+const FORMAT: Format = {
+  file: "run_results.json",
+  schema: "run-results",
+  oldest: 4,
+  newest: 6,
+  writtenBy: "whorl build",
+};
+
+export interface SavedRun {
+  readonly path: string;
+  readonly statuses: ReadonlyMap<string, string>;
+  readonly args: JsonObject;
+}
+
+/** A result as dbt writes it. `time` gives a moment's ISO text. */
+export function resultEntry(result: NodeResult, mask: Mask, time: (at: number) => string = isoTime): JsonObject {
+  const { node, code, rowsAffected, compiled } = result;
+  const said = result.message ?? result.failure?.message ?? code;
+  const message = said === undefined ? null : mask(said);
+  const [started, completed] = [time(result.startedAt), time(result.finishedAt)];
+  const timing = [
+    { name: "compile", started_at: started, completed_at: started },
+    { name: "execute", started_at: started, completed_at: completed },
+  ];
+  return {
+    status: result.status,
+    timing: result.status === "skipped" ? [] : timing,
+    thread_id: `Thread-${result.worker}`,
+    execution_time: (result.finishedAt - result.startedAt) / 1000,
+    adapter_response: { _message: code && (message ?? code), code, rows_affected: rowsAffected, waived: result.waived },
+    message,
+    failures: result.failures ?? null,
+    unique_id: node.unique_id,
+    compiled: compiled === undefined ? null : true,
+    compiled_code: compiled === undefined ? null : mask(compiled),
+    relation_name: "relation_name" in node ? node.relation_name : null,
+    batch_results: result.batches ?? null,
+  };
+}
+
+export function writeRunResults(origin: Origin, results: readonly NodeResult[], args: JsonObject): void {
+  // Thousands of unchanged nodes finish within a few milliseconds, and formatting a date is the dearest part of an entry.
+  const times = new Map<number, string>();
+  const time = (at: number): string => times.get(at) ?? (times.set(at, isoTime(at)).get(at) as string);
+  const artifact = {
+    metadata: metadataOf(FORMAT, origin),
+    results: results.map((result) => resultEntry(result, origin.mask, time)),
+    elapsed_time: (Date.now() - origin.startedAt) / 1000,
+    args,
+  };
+  replaceFile(join(origin.dir, FORMAT.file), JSON.stringify(artifact));
+}
+
+export function readRunResults(dir: string): SavedRun {
+  const path = join(dir, FORMAT.file);
+  const artifact = readArtifact(path, FORMAT);
+  const statuses = new Map(
+    resultsOf(artifact, path, FORMAT).map((each) => [String(each.unique_id), String(each.status)]),
+  );
+  return { path, statuses, args: isObject(artifact.args) ? artifact.args : {} };
+}

@@ -1,0 +1,65 @@
+// sources.json: how fresh each source was.
+import { join } from "node:path";
+import { isObject, type Json, type JsonObject, type SourceNode } from "@whorl/core";
+import { type Format, readArtifact, replaceFile, resultsOf } from "./files.ts";
+import { isoTime, metadataOf, type Origin } from "./metadata.ts";
+
+const FORMAT: Format = {
+  file: "sources.json",
+  schema: "sources",
+  oldest: 3,
+  newest: 3,
+  writtenBy: "whorl source freshness",
+};
+
+export interface FreshnessResult {
+  readonly source: SourceNode;
+  readonly startedAt: number;
+  readonly finishedAt: number;
+  readonly freshness:
+    | {
+        readonly status: "pass" | "warn" | "error";
+        readonly maxLoadedAt: string;
+        readonly snapshottedAt: string;
+        readonly ageSeconds: number;
+      }
+    | { readonly status: "runtime error"; readonly message: string };
+}
+
+function threshold(given: Json | undefined): JsonObject {
+  const { count = null, period = null } = isObject(given) ? given : {};
+  return { count, period };
+}
+
+function entryOf({ source, freshness, startedAt, finishedAt }: FreshnessResult, { mask }: Origin): JsonObject {
+  const common = { unique_id: source.unique_id, status: freshness.status };
+  if (freshness.status === "runtime error") return { ...common, error: mask(freshness.message) };
+  const { warn_after, error_after, filter = null } = source.freshness ?? {};
+  return {
+    ...common,
+    max_loaded_at: freshness.maxLoadedAt,
+    snapshotted_at: freshness.snapshottedAt,
+    max_loaded_at_time_ago_in_s: freshness.ageSeconds,
+    criteria: { warn_after: threshold(warn_after), error_after: threshold(error_after), filter },
+    adapter_response: {},
+    timing: [{ name: "execute", started_at: isoTime(startedAt), completed_at: isoTime(finishedAt) }],
+    thread_id: "Thread-1",
+    execution_time: (finishedAt - startedAt) / 1000,
+  };
+}
+
+export function writeSources(origin: Origin, results: readonly FreshnessResult[], path?: string): void {
+  const artifact = {
+    metadata: metadataOf(FORMAT, origin),
+    results: results.map((result) => entryOf(result, origin)),
+    elapsed_time: (Date.now() - origin.startedAt) / 1000,
+  };
+  replaceFile(path ?? join(origin.dir, FORMAT.file), JSON.stringify(artifact));
+}
+
+/** When each source that could be checked was last loaded, by unique id. */
+export function readLoadTimes(dir: string): Map<string, string> {
+  const path = join(dir, FORMAT.file);
+  const checked = resultsOf(readArtifact(path, FORMAT), path, FORMAT).filter((each) => each.max_loaded_at);
+  return new Map(checked.map((each) => [String(each.unique_id), String(each.max_loaded_at)]));
+}

@@ -1,0 +1,40 @@
+// target/compiled and target/run: each node's SQL as rendered, and the statements that ran.
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { type Cache, type Hash, type Node, type NodeResult, UNCHANGED } from "@whorl/core";
+import type { Origin } from "./metadata.ts";
+
+const LONGEST_NAME = 200;
+
+/** As dbt lays them out: a node that shares its file with others gets a folder of that file's name. */
+export function sqlPath({ package_name, original_file_path: file, path, name }: Node): string {
+  const base = (text: string): string => text.slice(text.lastIndexOf("/") + 1);
+  const shared = /\.ya?ml$/.test(file) || base(path) !== base(file);
+  const own = (path.endsWith(".sql") ? base(path) : `${name}.sql`).replace(/[\\/:*?"<>|]/g, "_").slice(-LONGEST_NAME);
+  // A model path may lie outside the project; its SQL must still land inside the folder.
+  return `${package_name}/${shared ? `${file}/${own}` : file}`.replaceAll("../", "");
+}
+
+/** An unchanged node's file is written only if its text differs from what was last written. */
+export function writeSqlFiles({ dir, mask }: Origin, results: readonly NodeResult[], cache: Cache, hash: Hash): void {
+  const remembered = existsSync(join(dir, "compiled"))
+    ? cache.get<Record<string, string>>("artifacts", "compiled")
+    : {};
+  const written: Record<string, string> = {};
+  const folders = new Set<string>();
+  const put = (kind: string, node: Node, text: string): void => {
+    const path = join(dir, kind, sqlPath(node));
+    if (!folders.has(dirname(path))) mkdirSync(dirname(path), { recursive: true });
+    folders.add(dirname(path));
+    writeFileSync(path, mask(text));
+  };
+  for (const { node, code, compiled, executed } of results) {
+    if (executed?.length) put("run", node, executed.map((statement) => `${statement.trim()}\n;\n`).join("\n"));
+    if (compiled === undefined) continue;
+    const digest = hash(node.original_file_path + compiled);
+    if (code === UNCHANGED && remembered?.[node.unique_id] === digest) continue;
+    put("compiled", node, compiled);
+    written[node.unique_id] = digest;
+  }
+  if (Object.keys(written).length > 0) cache.set("artifacts", "compiled", { ...remembered, ...written });
+}

@@ -1,0 +1,61 @@
+// `whorl build`, and the commands that are `build` for one kind of node: `run`, `seed`, `snapshot` and `test`.
+import type { Command, Context } from "../command.ts";
+import {
+  ANALYSIS_FLAGS,
+  AUDIT_FLAGS,
+  BUILD_FLAGS,
+  CURSOR_FLAGS,
+  RUNNING_FLAGS,
+  SELECTION_FLAGS,
+  WRITING_FLAGS,
+} from "../flags/shared.ts";
+
+async function runSelection(context: Context): Promise<number> {
+  const { withWorkspace } = await import("../workspace/index.ts");
+  const { runNodes } = await import("../running/run-nodes.ts");
+  const { selectRunnable } = await import("../running/runnable.ts");
+  return withWorkspace(context, (ws) => runNodes(ws, selectRunnable(ws)));
+}
+
+export const build: Command = {
+  name: "build",
+  describe: "Build what changed: seeds, models and snapshots, each tested and audited",
+  options: BUILD_FLAGS,
+  run: runSelection,
+};
+
+export const run: Command = {
+  name: "run",
+  describe: "Build the models that changed, without checks",
+  options: {
+    ...SELECTION_FLAGS,
+    audits: { type: "boolean", env: ["WHORL_RUN_AUDITS"], describe: "Audit each model before it is published" },
+    ...WRITING_FLAGS,
+    ...AUDIT_FLAGS,
+    ...ANALYSIS_FLAGS,
+    ...CURSOR_FLAGS,
+    ...RUNNING_FLAGS,
+  },
+  run: runSelection,
+};
+
+export const seed: Command = {
+  name: "seed",
+  describe: "Load the seeds that changed",
+  options: { ...SELECTION_FLAGS, ...WRITING_FLAGS, ...RUNNING_FLAGS },
+  run: runSelection,
+};
+
+export const snapshot: Command = {
+  name: "snapshot",
+  describe: "Record changes in the snapshots",
+  options: { ...SELECTION_FLAGS, ...WRITING_FLAGS, ...ANALYSIS_FLAGS, ...RUNNING_FLAGS },
+  run: runSelection,
+};
+
+export const test: Command = {
+  name: "test",
+  describe: "Run unit tests, and audits on what is published",
+  options: { ...SELECTION_FLAGS, ...AUDIT_FLAGS, ...RUNNING_FLAGS },
+  run: runSelection,
+};

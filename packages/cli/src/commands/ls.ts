@@ -1,0 +1,72 @@
+// `whorl ls`: prints what a selection means. Its standard output is only the list, so that it can be piped.
+import { isObject, type Json, type JsonObject, labelOf, type Node, type ResourceType } from "@whorl/core";
+import type { Command } from "../command.ts";
+import { badUsage } from "../flags/args.ts";
+import { SELECTION_FLAGS } from "../flags/shared.ts";
+
+/** These are selected by a method of their own name, and the rest by their fqn. */
+const PREFIXED: readonly ResourceType[] = [
+  "source",
+  "exposure",
+  "metric",
+  "semantic_model",
+  "saved_query",
+  "unit_test",
+];
+const LISTED: readonly ResourceType[] = [...PREFIXED, "model", "seed", "snapshot", "test", "function", "task", "asset"];
+const USUAL_KEYS =
+  "name resource_type package_name original_file_path unique_id alias source_name config tags depends_on";
+
+function selectorOf(node: Node): string {
+  if (!PREFIXED.includes(node.resource_type)) return node.fqn.join(".");
+  return `${node.resource_type}:${node.package_name}.${labelOf(node)}`;
+}
+
+function withKeys(entry: JsonObject, keys: readonly string[]): JsonObject {
+  const at = (path: string): Json | undefined =>
+    path.split(".").reduce<Json | undefined>((value, key) => (isObject(value) ? value[key] : undefined), entry);
+  return Object.fromEntries(keys.map((key) => [key, at(key)]));
+}
+
+export const ls: Command = {
+  name: "ls",
+  aliases: ["list"],
+  describe: "List the selected nodes",
+  options: {
+    ...SELECTION_FLAGS,
+    output: { type: "string", choices: ["selector", "name", "path", "json"], describe: "What to print of each node" },
+    "output-keys": { type: "list", describe: "The keys of --output json, such as name or config.materialized" },
+  },
+  async run(context): Promise<number> {
+    const { args, printer } = context;
+    const onlyModels = args.list("models").length > 0;
+    if (onlyModels && args.list("select").length + args.list("resource-type").length > 0) {
+      throw badUsage(
+        "--models cannot be used with --select or --resource-type.",
+        "It means --resource-type model --select.",
+      );
+    }
+    const { withWorkspace } = await import("../workspace/index.ts");
+    const { manifestEntry } = await import("@whorl/artifacts");
+    const keys = (args.list("output-keys").join(" ").trim() || USUAL_KEYS).split(/[\s,]+/);
+    const show = (node: Node): string => {
+      const output = args.text("output");
+      if (output === "json") return JSON.stringify(withKeys(manifestEntry(node), keys));
+      if (output === "path") return node.original_file_path;
+      return output === "name" ? labelOf(node) : selectorOf(node);
+    };
+    printer.reserveOutput();
+    return withWorkspace(context, (ws) => {
+      const selected = ws.select(onlyModels ? { types: ["model"] } : { types: LISTED, optionalTypes: ["analysis"] });
+      if (selected.size === 0) ws.emit({ kind: "warning", name: "NoNodesSelected", text: "No nodes are selected." });
+      const lines = [...selected]
+        .sort()
+        .flatMap((id) => ws.project.nodes.get(id) ?? [])
+        .map(show);
+      ws.writeManifest();
+      if (printer.json) for (const line of lines) printer.data(line);
+      else if (lines.length > 0) printer.data(lines.join("\n"));
+      return 0;
+    });
+  },
+};

@@ -1,0 +1,20 @@
+// `whorl parse`: checks the project, and writes its manifest. It does not touch the warehouse.
+import type { Command } from "../command.ts";
+import { CONNECTION_FLAGS } from "../flags/shared.ts";
+
+export const parse: Command = {
+  name: "parse",
+  describe: "Check the project and write manifest.json",
+  options: CONNECTION_FLAGS,
+  async run(context): Promise<number> {
+    const { withWorkspace } = await import("../workspace/index.ts");
+    return withWorkspace(context, (ws) => {
+      ws.writeManifest();
+      const counts = new Map<string, number>();
+      for (const { resource_type: type } of ws.project.nodes.values()) counts.set(type, (counts.get(type) ?? 0) + 1);
+      const found = [...counts].sort().map(([type, count]) => `${type}=${count}`);
+      context.printer.info([`Parsed ${ws.project.name}.`, ...found].join("  "));
+      return 0;
+    });
+  },
+};

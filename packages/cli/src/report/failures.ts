@@ -1,0 +1,46 @@
+// The account of each failure, and each warning, that follows a build's numbered lines.
+import { type Failure, labelOf, type NodeResult, type Project, placeText, WITHHELD } from "@whorl/core";
+import { kindOf, type Paint } from "./lines.ts";
+import { tableLines } from "./table.ts";
+
+const MOST_ROWS = 20;
+const LABEL_WIDTH = 10;
+
+function differenceLines({ columns, missing, unexpected }: NonNullable<Failure["difference"]>): string[] {
+  const rows = [
+    ...missing.slice(0, MOST_ROWS).map((row) => ["expected", ...row]),
+    ...unexpected.slice(0, MOST_ROWS).map((row) => ["actual", ...row]),
+  ];
+  const more = missing.length + unexpected.length - rows.length;
+  return [...tableLines(["", ...columns], rows, Infinity), ...(more > 0 ? [`and ${more} more`] : [])];
+}
+
+/** Two audits can share a name, and then only the unique id tells them apart. */
+function waiver(audits: readonly string[], { nodes }: Project): string {
+  const names = audits.map((id) => {
+    const name = nodes.get(id)?.name ?? id;
+    return [...nodes.values()].some((other) => other.name === name && other.unique_id !== id) ? id : name;
+  });
+  return `whorl retry ${names.map((name) => `--waive ${name}`).join(" ")}`;
+}
+
+/** `retryFlags` are those that `retry` needs to find this run from the working folder. */
+export function failureLines(result: NodeResult, project: Project, retryFlags: string, paint: Paint): string[] {
+  const { node, failure, status } = result;
+  const word = result.code === WITHHELD ? "Withheld" : { warn: "Warning in", fail: "Failure in" }[status as string];
+  const title = `${word ?? "Error in"} ${kindOf(node)} ${labelOf(node)}`;
+  const fields = {
+    phase: failure?.phase,
+    at: placeText(failure?.place ?? node.whorl),
+    [status === "warn" ? "warning" : "error"]: failure?.message ?? result.message,
+    rows: failure?.difference && differenceLines(failure.difference).join("\n"),
+    kept: failure?.kept,
+    "bad rows": failure?.query?.trim(),
+    hint: failure?.hint,
+    "to waive": failure?.audits?.length ? waiver(failure.audits, project) + retryFlags : undefined,
+  };
+  const lines = Object.entries(fields).flatMap(([label, text]) =>
+    text ? text.split("\n").map((line, at) => `  ${(at === 0 ? label : "").padEnd(LABEL_WIDTH)}${line}`.trimEnd()) : [],
+  );
+  return [paint(status === "warn" ? "yellow" : "red", title), ...lines];
+}

@@ -1,0 +1,109 @@
+// The text of a build's numbered lines, and of the checks beneath them.
+import { labelOf, type Node, type NodeResult, UNCHANGED, WITHHELD } from "@whorl/core";
+import type { Colour } from "../output/printer.ts";
+
+export type Paint = (colour: Colour, text: string) => string;
+
+const STATUS_COLUMN = 73;
+const KIND_WIDTH = 10;
+const MOST_REASONS = 2;
+const KINDS: Readonly<Record<string, string>> = {
+  test: "audit",
+  unit_test: "test",
+  operation: "hook",
+  sql_operation: "query",
+};
+/** An incremental model is a table; its strategy is printed after its name. */
+const MATERIALIZATIONS: Readonly<Record<string, string>> = { incremental: "table", materialized_view: "mat. view" };
+
+export function isUnchanged(result: NodeResult): boolean {
+  return result.code === UNCHANGED;
+}
+
+export function kindOf(node: Node): string {
+  const { resource_type: type, config } = node;
+  if (type !== "model") return KINDS[type] ?? type;
+  return MATERIALIZATIONS[config.materialized ?? ""] ?? config.materialized ?? type;
+}
+
+function statusOf(result: NodeResult): readonly [string, Colour] {
+  if (isUnchanged(result)) return [UNCHANGED, "dim"];
+  if (result.code === WITHHELD) return [WITHHELD, "red"];
+  if (result.waived) return ["WAIVED", "yellow"];
+  const words = {
+    success: ["OK", "green"],
+    pass: ["PASS", "green"],
+    warn: ["WARN", "yellow"],
+    skipped: ["SKIP", "yellow"],
+    "no-op": ["NO-OP", "dim"],
+    fail: ["FAIL", "red"],
+    error: ["ERROR", "red"],
+  } as const;
+  return words[result.status];
+}
+
+export function seconds(milliseconds: number): string {
+  return `${(milliseconds / 1000).toFixed(2)}s`;
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+function row(left: string, [word, colour]: readonly [string, Colour], right: string, paint: Paint): string {
+  const gap = right ? " ".repeat(Math.max(2, 7 - word.length)) : "";
+  return `${left.padEnd(STATUS_COLUMN - 1)} ${paint(colour, word)}${gap}${right}`;
+}
+
+function badRows({ failures, node }: NodeResult): string {
+  return failures && node.resource_type === "test" ? counted(failures, "row") : "";
+}
+
+function why({ verdict, status, message }: NodeResult): string {
+  if (status === "skipped") return message ?? "";
+  const reasons = verdict?.action === "build" ? verdict.reasons : [];
+  const more = reasons.length > MOST_REASONS ? [`and ${reasons.length - MOST_REASONS} more`] : [];
+  return [...reasons.slice(0, MOST_REASONS), ...more].join("; ");
+}
+
+function withNote(name: string, { note }: NodeResult): string {
+  return note ? `${name}  (${note})` : name;
+}
+
+export function nodeLine(result: NodeResult, index: number, total: number, paint: Paint): string {
+  const number = `${index}/${total}`.padStart(Math.max(7, 2 * String(total).length + 1));
+  const left = `${number}  ${kindOf(result.node).padEnd(KIND_WIDTH - 1)} ${withNote(labelOf(result.node), result)}`;
+  const ran = result.status !== "skipped" && result.status !== "no-op" && !isUnchanged(result);
+  const reason = why(result);
+  const right = [
+    ran ? seconds(result.finishedAt - result.startedAt) : "",
+    badRows(result),
+    reason && paint("dim", reason),
+  ];
+  return row(left, statusOf(result), right.filter(Boolean).join("  "), paint);
+}
+
+/** Beneath its own node, a generic audit needs only its kind and column. One that was given a name keeps it. */
+function checkName({ node }: NodeResult, subject: Node): string {
+  if (node.resource_type !== "test" || !node.test_metadata || node.whorl.subject !== subject.unique_id)
+    return node.name;
+  const { name } = node.test_metadata;
+  if (!node.name.includes(name)) return node.name;
+  return node.column_name ? `${name} (${node.column_name})` : name;
+}
+
+/** Unit tests, then audits of each batch, then audits of the whole. */
+export function checkLines(checks: readonly NodeResult[], subject: Node, paint: Paint): string[] {
+  const left = (kind: string, check: NodeResult): string =>
+    `${" ".repeat(11)}${kind.padEnd(KIND_WIDTH)}${withNote(checkName(check, subject), check)}`;
+  const whole = (check: NodeResult): string =>
+    row(left(check.final ? "audit (f)" : kindOf(check.node), check), statusOf(check), badRows(check), paint);
+  const deltas = checks.flatMap((check) => {
+    if (!check.delta) return [];
+    const { passed, total } = check.delta;
+    const status = passed === total ? (["PASS", "green"] as const) : statusOf(check);
+    return `${row(left("audit (d)", check), status, "", paint)}  ${passed}/${total}`;
+  });
+  const isUnit = (check: NodeResult): boolean => check.node.resource_type === "unit_test";
+  return [...checks.filter(isUnit).map(whole), ...deltas, ...checks.filter((check) => !isUnit(check)).map(whole)];
+}

@@ -1,0 +1,158 @@
+// Prints a build as it goes: a numbered line for each node that had work to do, then the failures and the tally.
+import { resultEntry } from "@whorl/artifacts";
+import { type Event, hasFailed, labelOf, type Node, type NodeResult, type Project } from "@whorl/core";
+import type { Level, Printer } from "../output/printer.ts";
+import { failureLines } from "./failures.ts";
+import { nodeInfo, resultData, resultEventName } from "./json-events.ts";
+import { checkLines, counted, isUnchanged, nodeLine, type Paint, seconds } from "./lines.ts";
+import { tallyOf, tallyText } from "./tally.ts";
+
+export interface ReportOptions {
+  readonly command: string;
+  readonly project: Project;
+  /** Prints unchanged and blocked nodes too, and each node's SQL. */
+  readonly verbose: boolean;
+  readonly retryFlags: string;
+}
+
+const MOST_BLOCKED_LINES = 20;
+const MOST_NAMES = 5;
+
+function someOf(names: readonly string[]): string {
+  const more = names.length - MOST_NAMES;
+  return `${names.slice(0, MOST_NAMES).join(", ")}${more > 0 ? ` and ${more.toLocaleString("en")} more` : ""}`;
+}
+
+export class Reporter {
+  readonly #printer: Printer;
+  readonly #options: ReportOptions;
+  readonly #paint: Paint;
+  readonly #running = new Map<string, string>();
+  readonly #unchanged: string[] = [];
+  readonly #blocked: string[] = [];
+  #total = 0;
+  #done = 0;
+  #printed = false;
+
+  constructor(printer: Printer, options: ReportOptions) {
+    this.#printer = printer;
+    this.#options = options;
+    this.#paint = (colour, text) => printer.paint(colour, text);
+  }
+
+  /** Says whether the event was one about nodes. */
+  handle(event: Event): boolean {
+    if (event.kind === "began") {
+      this.#total = event.total;
+      const title = this.#paint("bold", "Execution");
+      this.#printer.info(`${title}  whorl ${this.#options.command}  (concurrency: ${event.concurrency})`);
+      this.#printer.info("");
+    } else if (event.kind === "started") {
+      this.#started(event.node);
+    } else if (event.kind === "finished") {
+      this.#finished(event.result, event.checks);
+    } else if (event.kind === "progress" && event.node) {
+      const text = `${labelOf(event.node)}: ${event.text}`;
+      this.#running.set(event.node.unique_id, text);
+      if (!this.#spin()) this.#printer.info(this.#paint("dim", `${" ".repeat(11)}${text}`));
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  finish(results: readonly NodeResult[], elapsed: number, interrupted: boolean): void {
+    const { project, retryFlags } = this.#options;
+    const printer = this.#printer;
+    printer.stopSpinner();
+    if (this.#printed) printer.info("");
+    const unlisted = this.#blocked.slice(MOST_BLOCKED_LINES);
+    if (unlisted.length > 0) printer.info(`Also skipped: ${someOf(unlisted)}.`);
+    if (this.#unchanged.length > 0) printer.info(`Unchanged, so not run: ${someOf(this.#unchanged)}.`);
+    if (unlisted.length + this.#unchanged.length > 0) printer.info("");
+    for (const result of [...results.filter(({ status }) => status === "warn"), ...results.filter(hasFailed)]) {
+      const [level, name] = hasFailed(result)
+        ? (["error", "RunResultError"] as const)
+        : (["warn", "RunResultWarning"] as const);
+      const text = failureLines(result, project, retryFlags, this.#paint).join("\n");
+      printer.line({ level, name, text: `${text}\n`, data: { msg: text, node_info: nodeInfo(result.node, result) } });
+    }
+    const tally = tallyOf(results);
+    const { PASS, WARN, FAIL, SKIP, UNCHANGED, TOTAL } = tally;
+    const faults = [FAIL > 0 && counted(FAIL, "failure"), WARN > 0 && counted(WARN, "warning")]
+      .filter(Boolean)
+      .join(" and ");
+    const ending = faults ? `Completed with ${faults}.` : "Completed successfully.";
+    if (interrupted)
+      printer.line({ level: "error", text: `Interrupted. 'whorl retry${retryFlags}' goes on from here.` });
+    else printer.info(this.#paint(FAIL > 0 ? "red" : WARN > 0 ? "yellow" : "green", ending));
+    const stats = { pass: PASS + UNCHANGED, warn: WARN, error: FAIL, skip: SKIP, total: TOTAL };
+    printer.line({
+      level: "info",
+      name: "StatsLine",
+      text: `${tallyText(tally)}  (${seconds(elapsed)})`,
+      data: { stats },
+    });
+  }
+
+  #spin(): boolean {
+    return (
+      this.#printer.spinning &&
+      this.#printer.spin(`${this.#done}/${this.#total}  ${someOf([...this.#running.values()])}`)
+    );
+  }
+
+  #started(node: Node): void {
+    this.#running.set(node.unique_id, labelOf(node));
+    this.#spin();
+    if (!this.#printer.json) return;
+    const text = `Began running node ${node.unique_id}`;
+    this.#printer.line({ level: "debug", name: "NodeStart", text, data: { node_info: nodeInfo(node) } });
+  }
+
+  #finished(result: NodeResult, checks: readonly NodeResult[]): void {
+    this.#done++;
+    this.#running.delete(result.node.unique_id);
+    this.#spin();
+    if (this.#printer.json) for (const each of [result, ...checks]) this.#asEvents(each);
+    else this.#asText(result, checks);
+    for (const { node, executed = [] } of [result, ...checks]) {
+      for (const statement of executed) {
+        if (this.#options.verbose)
+          this.#printer.info(this.#paint("dim", statement.trim().replace(/^/gm, " ".repeat(13))));
+        else this.#printer.debug(`On ${node.unique_id}: ${statement}`);
+      }
+    }
+  }
+
+  #asText(result: NodeResult, checks: readonly NodeResult[]): void {
+    const { verbose } = this.#options;
+    const shown = verbose ? checks : checks.filter((check) => !isUnchanged(check) && check.status !== "skipped");
+    if (!verbose && shown.length === 0) {
+      if (isUnchanged(result)) this.#unchanged.push(labelOf(result.node));
+      if (isUnchanged(result) || result.status === "no-op") return;
+      if (result.status === "skipped" && this.#blocked.push(labelOf(result.node)) > MOST_BLOCKED_LINES) return;
+    }
+    this.#printed = true;
+    const lines = [
+      nodeLine(result, this.#done, this.#total, this.#paint),
+      ...checkLines(shown, result.node, this.#paint),
+    ];
+    this.#printer.info(lines.join("\n"));
+  }
+
+  /** An orchestrator waits for an event from every node, unchanged or not. */
+  #asEvents(result: NodeResult): void {
+    const printer = this.#printer;
+    const level: Level = hasFailed(result) ? "error" : result.status === "warn" ? "warn" : "info";
+    const data = resultData(result, this.#done, this.#total);
+    const text = nodeLine(result, this.#done, this.#total, this.#paint).trim().replace(/ +/g, " ");
+    printer.line({ level, name: resultEventName(result), text, data });
+    printer.line({
+      level: "debug",
+      name: "NodeFinished",
+      text: `Finished running node ${result.node.unique_id}`,
+      data: { node_info: data.node_info, run_result: resultEntry(result, printer.mask) },
+    });
+  }
+}

@@ -1,0 +1,70 @@
+// Runs a selection through the executor, with the report on the screen and the artifacts in target/.
+import { relative } from "node:path";
+import { writeRunResults, writeSqlFiles } from "@whorl/artifacts";
+import { hasFailed, type NodeResult } from "@whorl/core";
+import { Reporter } from "../report/reporter.ts";
+import type { Workspace } from "../workspace/index.ts";
+import { checkWaivers } from "./runnable.ts";
+import { argsToStore, type StoredRun } from "./stored-run.ts";
+
+const FAILED = 1;
+/** dbt's code for a run that was cut short. */
+const INTERRUPTED = 2;
+
+export function warnNothingToDo(ws: Workspace): void {
+  ws.emit({
+    kind: "warning",
+    name: "NothingToDo",
+    text: `Nothing to do: no node that '${ws.invocation.command}' acts on is selected.`,
+  });
+}
+
+/** Writes the artifacts, and gives the exit code. */
+export function conclude(
+  ws: Workspace,
+  results: readonly NodeResult[],
+  stored?: Omit<StoredRun, "invocation">,
+): number {
+  if (ws.writesJson) writeRunResults(ws.origin, results, argsToStore(ws, stored));
+  ws.writeManifest(results);
+  writeSqlFiles(ws.origin, results, ws.loaded.cache, ws.hash);
+  if (ws.context.host.signal.aborted) return INTERRUPTED;
+  return results.some(hasFailed) ? FAILED : 0;
+}
+
+function retryFlags({ context: { args, host }, project }: Workspace): string {
+  const flag = (name: string, from: string, path: string): string => {
+    const shown = relative(from, path) || ".";
+    return args.text(name) === undefined ? "" : ` --${name} ${/^[\w./\\:-]+$/.test(shown) ? shown : `"${shown}"`}`;
+  };
+  return flag("project-dir", host.cwd, project.dir) + flag("target-path", project.dir, project.targetPath);
+}
+
+/** `own` is a retry's first selection. */
+export async function runNodes(
+  ws: Workspace,
+  selected: ReadonlySet<string>,
+  own: ReadonlySet<string> = selected,
+): Promise<number> {
+  const { invocation, project, origin } = ws;
+  const { args, host, printer } = ws.context;
+  checkWaivers(ws);
+  const defers = invocation.defer || invocation.deferTo !== undefined;
+  const stored = { own: defers ? [...own] : undefined };
+  if (selected.size === 0) {
+    warnNothingToDo(ws);
+    return conclude(ws, [], stored);
+  }
+
+  const verbose = args.boolean("verbose") ?? false;
+  const reporter = new Reporter(printer, { command: invocation.command, project, verbose, retryFlags: retryFlags(ws) });
+  ws.listen((event) => reporter.handle(event));
+  const [{ execute }] = await Promise.all([import("@whorl/executor"), printer.startSpinner()]);
+  const results = await execute(await ws.request(selected, { own }));
+  try {
+    return conclude(ws, results, stored);
+  } finally {
+    // What happened in the warehouse is told even when the disk refuses the artifacts.
+    reporter.finish(results, Date.now() - origin.startedAt, host.signal.aborted);
+  }
+}

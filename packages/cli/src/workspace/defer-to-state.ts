@@ -1,0 +1,60 @@
+// dbt's `--defer`: which refs read the relations of a saved manifest instead of this target's.
+import type { SavedManifest } from "@whorl/artifacts";
+import { isDataNode, isEphemeral, isObject, type Project, type Relation, relationOf } from "@whorl/core";
+import type { Engine } from "@whorl/warehouse";
+
+interface Deferral {
+  readonly project: Project;
+  readonly saved: SavedManifest;
+  /** These always resolve to this target. */
+  readonly selected: ReadonlySet<string>;
+  /** Without it, a node that this target has built is read from here. */
+  readonly favorState: boolean;
+  readonly engine: Engine;
+}
+
+async function existing(relations: readonly Relation[], engine: Engine): Promise<Set<string>> {
+  const { dialect } = engine;
+  const schemas = new Map(
+    relations.map(({ database, schema }) => [dialect.schemaKey({ database, schema }), { database, schema }]),
+  );
+  const session = await engine.connect();
+  try {
+    return new Set((await session.catalog([...schemas.values()])).map(({ relation }) => dialect.key(relation)));
+  } finally {
+    await session.release();
+  }
+}
+
+export async function deferToState({
+  project,
+  saved,
+  selected,
+  favorState,
+  engine,
+}: Deferral): Promise<Map<string, Relation>> {
+  const candidates: { id: string; here: Relation; there: Relation }[] = [];
+  for (const [id, node] of project.nodes) {
+    const entry = saved.nodes.get(id);
+    if (!entry || selected.has(id) || !isDataNode(node) || node.resource_type === "source" || isEphemeral(node))
+      continue;
+    if (isObject(entry.config) && entry.config.materialized === "ephemeral") continue;
+    const here = relationOf(node);
+    const database = typeof entry.database === "string" ? entry.database : null;
+    candidates.push({
+      id,
+      here,
+      there: { ...here, database, schema: String(entry.schema), identifier: String(entry.alias) },
+    });
+  }
+  const built =
+    favorState || candidates.length === 0
+      ? new Set()
+      : await existing(
+          candidates.map(({ here }) => here),
+          engine,
+        );
+  return new Map(
+    candidates.filter(({ here }) => !built.has(engine.dialect.key(here))).map(({ id, there }) => [id, there]),
+  );
+}

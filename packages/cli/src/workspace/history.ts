@@ -1,0 +1,42 @@
+// The saved artifacts that `state:`, `result:`, `source_status:` and `--defer` look back at. Each is read once, when first needed.
+import { readLoadTimes, readManifest, readRunResults, type SavedManifest } from "@whorl/artifacts";
+import type { Emit, Invocation, Project } from "@whorl/core";
+import { compareWithManifest, type History } from "@whorl/planner";
+import { badUsage } from "../flags/args.ts";
+
+export interface SavedState extends History {
+  /** The manifest that `--defer` takes relations from. */
+  deferTo(): SavedManifest;
+}
+
+function once<T>(compute: () => T): () => T {
+  let known: T | undefined;
+  return () => (known ??= compute());
+}
+
+export function savedState(project: Project, invocation: Invocation, emit: Emit): SavedState {
+  const dir = (need: string, file: string): string => {
+    if (invocation.state !== undefined) return invocation.state;
+    throw badUsage(`${need} needs the ${file} of an earlier run.`, "Name its folder with --state, or DBT_STATE.");
+  };
+  const manifest = once(() => readManifest(dir("The state: selector", "manifest.json")));
+  const comparison = once(() => {
+    if (invocation.state === project.targetPath) {
+      const text = "--state names the target folder, whose manifest this command replaces. Copy it elsewhere first.";
+      emit({ kind: "warning", name: "WarnStateTargetEqual", text });
+    }
+    return compareWithManifest(project, manifest(), emit);
+  });
+  return {
+    state: (value) => comparison()(value),
+    statuses: once(() => readRunResults(dir("The result: selector", "run_results.json")).statuses),
+    loadTimes: once(() => ({
+      before: readLoadTimes(dir("The source_status: selector", "sources.json")),
+      now: readLoadTimes(project.targetPath),
+    })),
+    deferTo: once(() => {
+      const from = invocation.deferState ?? dir("--defer", "manifest.json");
+      return from === invocation.state ? manifest() : readManifest(from);
+    }),
+  };
+}

@@ -1,0 +1,177 @@
+// A loaded project and all that a command does with one: select nodes, open the warehouse, make a request of the executor.
+import { type Origin, writeManifest } from "@whorl/artifacts";
+import type { Emit, Event, Hash, Invocation, NodeResult, Project, Relation, Renderer, ResourceType } from "@whorl/core";
+import type { Request } from "@whorl/executor";
+import { type History, selectNodes } from "@whorl/planner";
+import type { LoadedProject } from "@whorl/project";
+import type { Engine } from "@whorl/warehouse";
+import type { Context } from "../command.ts";
+import { deferToState } from "./defer-to-state.ts";
+import { type SavedState, savedState } from "./history.ts";
+import { openWarehouse } from "./warehouse.ts";
+
+/** What `build` acts on. Of sources, only managed ones have anything to run. */
+export const BUILT_TYPES: readonly ResourceType[] = [
+  ...(["source", "seed", "model", "snapshot", "test", "unit_test", "task", "asset"] as const),
+  ...(["exposure", "saved_query", "function"] as const),
+];
+
+export interface SelectOptions {
+  /** `BUILT_TYPES` when absent. */
+  readonly types?: readonly ResourceType[];
+  /** Taken only when `--resource-type` asks for them. */
+  readonly optionalTypes?: readonly ResourceType[];
+  /** Replaces the comparison with `--state`'s manifest. */
+  readonly state?: History["state"];
+}
+
+export interface RequestOptions {
+  readonly readOnly?: boolean;
+  /** What counts as selected when refs are resolved, where that is more than what runs: a retry's first selection. */
+  readonly own?: ReadonlySet<string>;
+}
+
+export interface WorkspaceParts {
+  readonly context: Context;
+  readonly loaded: LoadedProject;
+  readonly invocation: Invocation;
+  readonly hash: Hash;
+  readonly startedAt: number;
+  /** Prints logs and warnings. */
+  readonly messages: Emit;
+}
+
+export class Workspace {
+  readonly context: Context;
+  readonly loaded: LoadedProject;
+  readonly project: Project;
+  readonly invocation: Invocation;
+  readonly hash: Hash;
+  /** For the artifacts that the command writes. */
+  readonly origin: Origin;
+  readonly #stop = new AbortController();
+  readonly #messages: Emit;
+  readonly #saved: SavedState;
+  #listener: ((event: Event) => boolean) | undefined;
+  #engine: Promise<Engine> | undefined;
+
+  constructor({ context, loaded, invocation, hash, startedAt, messages }: WorkspaceParts) {
+    const { host, printer } = context;
+    this.context = context;
+    this.loaded = loaded;
+    this.project = loaded.project;
+    this.invocation = invocation;
+    this.hash = hash;
+    this.origin = {
+      dir: this.project.targetPath,
+      invocationId: printer.invocationId,
+      startedAt,
+      env: host.env,
+      mask: printer.mask,
+    };
+    this.#messages = messages;
+    this.#saved = savedState(this.project, invocation, this.emit);
+    if (host.signal.aborted) this.abort();
+    host.signal.addEventListener("abort", this.abort);
+  }
+
+  readonly emit: Emit = (event) => {
+    if (!this.#listener?.(event)) this.#messages(event);
+  };
+
+  readonly abort = (): void => this.#stop.abort();
+
+  /** Shows each event to `listener` first, which says whether it has dealt with it. */
+  listen(listener: (event: Event) => boolean): void {
+    this.#listener = listener;
+  }
+
+  /** The unique ids that the command's flags select. */
+  select({ types = BUILT_TYPES, optionalTypes, state }: SelectOptions = {}): Set<string> {
+    const history = state ? { ...this.#saved, state } : this.#saved;
+    return selectNodes({
+      project: this.project,
+      options: this.invocation,
+      types,
+      optionalTypes,
+      history,
+      emit: this.emit,
+    });
+  }
+
+  /** Opened by the first call, whose `readOnly` counts, and closed with the workspace. */
+  engine({ readOnly = false }: { readonly readOnly?: boolean } = {}): Promise<Engine> {
+    this.#engine ??= openWarehouse(this.project.target.type, this.context.host.cwd, {
+      profile: this.loaded.profile,
+      projectDir: this.project.dir,
+      readOnly,
+      lockTimeout: this.invocation.lockTimeout,
+      hash: this.hash,
+      emit: this.emit,
+      signal: this.#stop.signal,
+    });
+    return this.#engine;
+  }
+
+  /** By unique id, the relations that stand in for nodes outside `own`. */
+  async deferred(own: ReadonlySet<string>): Promise<ReadonlyMap<string, Relation>> {
+    const { defer, favorState } = this.invocation;
+    if (!defer) return new Map();
+    const saved = this.#saved.deferTo();
+    return deferToState({ project: this.project, saved, selected: own, favorState, engine: await this.engine() });
+  }
+
+  renderer(selected: Iterable<string>, deferred: ReadonlyMap<string, Relation> = new Map()): Renderer {
+    const { invocationId, startedAt } = this.origin;
+    return this.loaded.createRenderer({
+      invocation: this.invocation,
+      deferred,
+      selected,
+      invocationId,
+      startedAt,
+      emit: this.emit,
+    });
+  }
+
+  async request(selected: ReadonlySet<string>, { readOnly, own = selected }: RequestOptions = {}): Promise<Request> {
+    // A bad --state is reported before the warehouse is touched.
+    if (this.invocation.defer) this.#saved.deferTo();
+    const engine = await this.engine({ readOnly });
+    return {
+      project: this.project,
+      invocation: this.invocation,
+      invocationId: this.origin.invocationId,
+      selected,
+      engine,
+      renderer: this.renderer(selected, await this.deferred(own)),
+      cache: this.loaded.cache,
+      hash: this.hash,
+      emit: this.emit,
+      env: this.context.host.env,
+      signal: this.#stop.signal,
+      abort: this.abort,
+    };
+  }
+
+  get writesJson(): boolean {
+    return this.context.args.boolean("write-json") !== false;
+  }
+
+  /** With the compiled SQL of `results`, and under `--manifest` their decisions. */
+  writeManifest(results: readonly NodeResult[] = []): void {
+    const decisions = this.context.args.boolean("manifest") ?? false;
+    if (!this.writesJson && !decisions) return;
+    writeManifest(this.origin, this.project, { results, decisions, cache: this.loaded.cache, hash: this.hash });
+  }
+
+  async close(): Promise<void> {
+    this.context.host.signal.removeEventListener("abort", this.abort);
+    // An engine that failed to open has already thrown at its caller.
+    const engine = await this.#engine?.catch(() => undefined);
+    try {
+      await engine?.close();
+    } finally {
+      this.loaded.cache.save();
+    }
+  }
+}

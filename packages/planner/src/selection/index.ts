@@ -1,0 +1,5 @@
+// dbt's selection language.
+export type { NodeTest } from "./by-name.ts";
+export type { History } from "./methods.ts";
+export { selectNodes } from "./select.ts";
+export { compareWithManifest } from "./state.ts";

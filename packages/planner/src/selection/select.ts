@@ -1,0 +1,132 @@
+// Evaluates a selection over the graph: methods, graph operators, set logic, and the tests that come along.
+import {
+  type Emit,
+  type Graph,
+  graphOf,
+  type IndirectSelection,
+  type Project,
+  type ResourceType,
+  reachable,
+  type SelectionOptions,
+} from "@whorl/core";
+import { type History, nodeTestOf, RESOURCE_TYPES } from "./methods.ts";
+import { adviceFor } from "./near-names.ts";
+import { type Combination, type Criterion, oneOf, type Spec, specOf } from "./spec.ts";
+
+export interface SelectionRequest {
+  readonly project: Project;
+  readonly options: SelectionOptions;
+  /** The types that the command acts on, and those that it takes only when `--resource-type` asks for them. */
+  readonly types: readonly ResourceType[];
+  readonly optionalTypes?: readonly ResourceType[];
+  readonly history: History;
+  readonly emit: Emit;
+}
+
+interface Found {
+  readonly chosen: Set<string>;
+  /** `chosen`, and the tests that still lack a parent, which another part of the selection may supply. */
+  readonly possible: Set<string>;
+}
+
+interface Scope extends SelectionRequest {
+  readonly graph: Graph;
+}
+
+function addAll(to: Set<string>, ids: Iterable<string>): Set<string> {
+  for (const id of ids) to.add(id);
+  return to;
+}
+
+function matches(criterion: Criterion, { project, history }: Scope): string[] {
+  const test = nodeTestOf(criterion, project, history);
+  const ids: string[] = [];
+  for (const [id, node] of project.nodes) if (test(node)) ids.push(id);
+  return ids;
+}
+
+/** Whether a test may run, given the nodes that are chosen. */
+function admission(mode: IndirectSelection, chosen: ReadonlySet<string>, { graph }: Scope): (test: string) => boolean {
+  if (mode === "eager" || mode === "empty") return () => mode === "eager";
+  const upstream = mode === "buildable" ? reachable(graph.parents, chosen) : undefined;
+  const there = (id: string): boolean =>
+    chosen.has(id) || (upstream !== undefined && (upstream.has(id) || id.startsWith("source.")));
+  return (test) => (graph.parents.get(test) ?? []).every(there);
+}
+
+function findCriterion(criterion: Criterion, scope: Scope): Found {
+  const { graph, project } = scope;
+  const matched = matches(criterion, scope);
+  const chosen = new Set(matched);
+  if (criterion.childrensParents) {
+    addAll(chosen, reachable(graph.children, matched));
+    addAll(chosen, reachable(graph.parents, chosen));
+  }
+  addAll(chosen, reachable(graph.parents, matched, criterion.parents));
+  addAll(chosen, reachable(graph.children, matched, criterion.children));
+  if (criterion.mode === "empty") return { chosen, possible: chosen };
+
+  const tests = [...reachable(graph.children, chosen, 1)].filter((id) => {
+    const type = project.nodes.get(id)?.resource_type;
+    return type === "test" || type === "unit_test";
+  });
+  addAll(chosen, tests.filter(admission(criterion.mode, chosen, scope)));
+  return { chosen, possible: criterion.mode === "eager" ? chosen : addAll(new Set(chosen), tests) };
+}
+
+function combine(kind: Combination["kind"], [first = new Set(), ...others]: readonly Set<string>[]): Set<string> {
+  if (others.length === 0) return first;
+  if (kind === "union") return others.reduce(addAll, new Set(first));
+  const wanted = kind === "intersection";
+  return new Set([...first].filter((id) => others.every((other) => other.has(id) === wanted)));
+}
+
+function findCombination({ kind, parts, mode, typed }: Combination, scope: Scope): Found {
+  const found = parts.map((part) => find(part, scope));
+  let chosen = combine(
+    kind,
+    found.map((each) => each.chosen),
+  );
+  const settled = found.every((each) => each.possible === each.chosen);
+  const possible = settled
+    ? chosen
+    : combine(
+        kind,
+        found.map((each) => each.possible),
+      );
+  if (mode === "cautious" || mode === "buildable") {
+    chosen = addAll(new Set(chosen), [...possible].filter(admission(mode, chosen, scope)));
+  }
+  if (typed !== undefined && chosen.size === 0) {
+    const empty = parts[found.findIndex((each) => each.chosen.size === 0)];
+    const advice = empty?.kind === "criterion" ? adviceFor(empty, scope.project) : undefined;
+    const text = `The selector '${typed}' does not match any enabled node.${advice ? ` ${advice}` : ""}`;
+    scope.emit({ kind: "warning", name: "NoNodesForSelectionCriteria", text });
+  }
+  return { chosen, possible };
+}
+
+function find(spec: Spec, scope: Scope): Found {
+  return spec.kind === "criterion" ? findCriterion(spec, scope) : findCombination(spec, scope);
+}
+
+function wantedTypes({ options, types, optionalTypes = [] }: SelectionRequest): Set<ResourceType> {
+  const all = [...types, ...optionalTypes];
+  const expand = (word: string): readonly ResourceType[] => {
+    const type = oneOf("resource type", word, [...RESOURCE_TYPES, "all", "default"] as const);
+    return type === "all" ? all : type === "default" ? types : [type];
+  };
+  const asked = options.resourceTypes.length > 0 ? options.resourceTypes.flatMap(expand) : types;
+  const excluded = options.excludeResourceTypes.flatMap(expand);
+  return new Set(asked.filter((type) => all.includes(type) && !excluded.includes(type)));
+}
+
+/** The unique ids that the options select. A selector that cannot be read throws; one that matches nothing warns. */
+export function selectNodes(request: SelectionRequest): Set<string> {
+  const { project, options, emit } = request;
+  const types = wantedTypes(request);
+  const { chosen } = find(specOf(options, project.selectors, emit), { ...request, graph: graphOf(project.nodes) });
+  const selected = new Set<string>();
+  for (const [id, node] of project.nodes) if (chosen.has(id) && types.has(node.resource_type)) selected.add(id);
+  return selected;
+}

@@ -1,0 +1,68 @@
+// `state:` against a saved manifest.
+import { type Emit, type JsonObject, type Project, reachable } from "@whorl/core";
+import { checkContracts } from "./breaking-changes.ts";
+import type { NodeTest } from "./by-name.ts";
+import {
+  body,
+  configs,
+  contract,
+  description,
+  differs,
+  persistedDescriptions,
+  plainText,
+  relation,
+} from "./likeness.ts";
+import { oneOf } from "./spec.ts";
+
+export interface SavedProject {
+  /** Every enabled node of any type, and every macro, by unique id. */
+  readonly nodes: ReadonlyMap<string, JsonObject>;
+  readonly macros: ReadonlyMap<string, JsonObject>;
+}
+
+const ASPECTS = {
+  "modified.body": body,
+  "modified.configs": configs,
+  "modified.relation": relation,
+  "modified.persisted_descriptions": persistedDescriptions,
+  "modified.contract": contract,
+};
+const VALUES = [
+  ...(["new", "old", "modified", "unmodified", "modified.macros"] as const),
+  ...(Object.keys(ASPECTS) as (keyof typeof ASPECTS)[]),
+];
+
+/** Built-in macros are not among the project's, so dbt's own never count as changed. */
+function usesChangedMacro(project: Project, saved: SavedProject): NodeTest {
+  const callers = new Map<string, string[]>();
+  const edited: string[] = [];
+  for (const [id, macro] of project.macros) {
+    if (plainText(macro.macro_sql) !== plainText(saved.macros.get(id)?.macro_sql)) edited.push(id);
+    for (const called of macro.depends_on.macros) callers.get(called)?.push(id) ?? callers.set(called, [id]);
+  }
+  const changed = new Set([...edited, ...reachable(callers, edited)]);
+  return (node) => node.depends_on.macros.some((id) => changed.has(id));
+}
+
+/** Gives the test for each `state:` value. Broken contracts are reported once, however many criteria ask. */
+export function compareWithManifest(project: Project, saved: SavedProject, emit: Emit): (value: string) => NodeTest {
+  let contractsChecked = false;
+  return (typed) => {
+    const value = oneOf("state selector", typed, VALUES);
+    if (value === "new" || value === "old") return (node) => saved.nodes.has(node.unique_id) === (value === "old");
+    if (value === "modified.macros") return usesChangedMacro(project, saved);
+    if (!contractsChecked && /(modified|contract)$/.test(value)) {
+      contractsChecked = true;
+      checkContracts(project, saved.nodes, emit);
+    }
+    if (value !== "modified" && value !== "unmodified") {
+      return (node) => differs(ASPECTS[value], node, saved.nodes.get(node.unique_id));
+    }
+    const macros = usesChangedMacro(project, saved);
+    const aspects = [...Object.values(ASPECTS), description];
+    return (node) => {
+      const entry = saved.nodes.get(node.unique_id);
+      return (macros(node) || aspects.some((aspect) => differs(aspect, node, entry))) === (value === "modified");
+    };
+  };
+}
