@@ -1,0 +1,76 @@
+// One query's mistakes, its columns, and where each comes from. Where the engine might accept it, there is no finding.
+
+import type { Flavor } from "@whorl/core";
+import { Cursor, Stuck } from "../syntax/cursor.ts";
+import { readQuery } from "../syntax/query.ts";
+import type { Query } from "../syntax/tree.ts";
+import { foldCase, type Token } from "../text/tokenize.ts";
+import { type Name, partKey, Tokens } from "../text/tokens.ts";
+import { bindTerm } from "./bind-query.ts";
+import { type Finding, findingsOf, newReport } from "./context.ts";
+import { memoized, Shape, type Value } from "./shape.ts";
+
+/** A table's column names, in order: `undefined` when they are not known, and `null` when there is no such table. */
+export type ColumnsOf = (table: Name) => readonly string[] | null | undefined;
+
+export interface OutputColumn extends Value {
+  /** For an expression without an alias, its text. */
+  readonly name: string;
+  /** False for such an expression: the engine's name for it may be another. */
+  readonly named: boolean;
+}
+
+export interface Analysis {
+  /** In the order of the text. After a syntax error there is no other. */
+  readonly findings: readonly Finding[];
+  readonly columns: readonly OutputColumn[];
+  /** Set when `columns` may not be all, as after `select *` from a table that is not known: the value of any other. */
+  readonly unlisted: ((column: string) => Value) | undefined;
+}
+
+export function analyze(sql: string, flavor: Flavor, columnsOf: ColumnsOf): Analysis {
+  const query = parse(new Tokens(sql, flavor));
+  if (query instanceof Stuck) {
+    const { message, span, certain } = query;
+    const findings = certain ? [{ code: "SQL_SYNTAX" as const, message, start: span.start, end: span.end }] : [];
+    return { findings, columns: [], unlisted: () => ({ origins: [], copied: false }) };
+  }
+  const report = newReport();
+  const table = tableShapes(columnsOf, flavor);
+  const { fields, unlisted } = bindTerm(query, undefined, { sql, flavor, table, ctes: undefined, report });
+  const columns = fields.map(({ name, key, origins, copied }) => ({ name, named: key !== undefined, origins, copied }));
+  return { findings: findingsOf(report), columns, unlisted };
+}
+
+function parse(tokens: Tokens): Query | Stuck {
+  if (tokens.broken) return new Stuck(`syntax error: ${unpaired(tokens.broken)}`, tokens.broken, true);
+  const cursor = new Cursor(tokens);
+  try {
+    const query = readQuery(cursor);
+    return cursor.ends() ? query : cursor.stuck("the end of the query");
+  } catch (error) {
+    if (error instanceof Stuck) return error;
+    throw error;
+  }
+}
+
+function unpaired({ kind, text }: Token): string {
+  if (kind === "invalid") return `this ${text.startsWith("/*") ? "comment" : "quote"} is never closed`;
+  return "([{".includes(text) ? `this "${text}" is never closed` : `this "${text}" closes nothing`;
+}
+
+function tableShapes(columnsOf: ColumnsOf, flavor: Flavor): (table: Name) => Shape | null {
+  const shapes = new Map<string, Shape | null>();
+  const shapeOf = (table: Name): Shape | null => {
+    const columns = columnsOf(table);
+    const copyOf = (column: string): Value => ({ origins: [{ table, column }], copied: true });
+    if (columns === undefined) return new Shape([], memoized(copyOf));
+    const keyOf = (name: string): string => (flavor === "postgres" ? name : foldCase(name));
+    return columns && new Shape(columns.map((name) => ({ name, key: keyOf(name), ...copyOf(name) })));
+  };
+  return (table) => {
+    const key = table.map((part) => partKey(part, flavor)).join("\0");
+    if (!shapes.has(key)) shapes.set(key, shapeOf(table));
+    return shapes.get(key) ?? null;
+  };
+}

@@ -1,0 +1,125 @@
+// A from clause to the scope that it opens.
+
+import type { Alias, From, Join, Mention, Uses } from "../syntax/tree.ts";
+import { nameText, partKey } from "../text/tokens.ts";
+import { bindTerm, bindUses } from "./bind-query.ts";
+import { type Context, reportFault } from "./context.ts";
+import { lookUp, type Scope, type Source, unknownColumn } from "./scope.ts";
+import { beside, COMPUTED, eitherOf, type Field, Shape, unknownShape } from "./shape.ts";
+
+type Tables = Pick<Scope, "sources" | "all">;
+
+/** A join's condition, and the tables that it joins. */
+export interface Condition extends Tables {
+  readonly on: Uses;
+}
+
+const NO_TABLES: Tables = { sources: [], all: new Shape([]) };
+
+/** The conditions are left to the caller, as in SQLite they see the whole select. */
+export function bindFrom(
+  from: readonly From[],
+  outer: Scope | undefined,
+  context: Context,
+): Tables & { readonly conditions: readonly Condition[] } {
+  const conditions: Condition[] = [];
+
+  /** `before` is what lies to the left, which a lateral subquery or a function may read. */
+  function bind(item: From, before: Scope): Tables {
+    const single = (name: Source["name"], bare: Shape): Tables => {
+      const shape = renamed(bare, item.alias, context);
+      return { sources: [{ name: item.alias?.name ?? name, shape }], all: shape };
+    };
+    if (item.kind === "table") return single(item.table.name.at(-1), tableShape(item.table, outer, context));
+    if (item.kind === "function") return single(item.name, unknownShape(bindUses(item.uses, before, context)));
+    if (item.kind === "query") {
+      const sees = item.lateral || context.flavor === "duckdb" ? before : outer;
+      return single(undefined, bindTerm(item.query, sees, context));
+    }
+    let left = bind(item.first, before);
+    for (const join of item.joins) {
+      const right = bind(join.right, { ...left, lenient: true, outer: before });
+      const both = joined(left, right, join, context);
+      conditions.push({ ...both, on: join.on });
+      if (join.side !== "filter") left = both;
+    }
+    if (!item.alias) return left;
+    const aliased = single(undefined, left.all);
+    // Only some engines hide the tables inside a join that has an alias.
+    return {
+      ...aliased,
+      sources: [...aliased.sources, ...left.sources.map(({ name }) => ({ name, shape: unknownShape() }))],
+    };
+  }
+
+  let tables = NO_TABLES;
+  for (const item of from) {
+    const next = bind(item, { ...tables, lenient: true, outer });
+    tables = tables === NO_TABLES ? next : sideBySide(tables, next, [...tables.all.fields, ...next.all.fields]);
+  }
+  return { ...tables, conditions };
+}
+
+/** Applies the column names of `t (a, b)`, which go by position. */
+export function renamed(shape: Shape, alias: Alias | undefined, { flavor }: Context): Shape {
+  if (!alias || alias.columns.length === 0) return shape;
+  const { unlisted } = shape;
+  const fields = alias.columns.map((part, at): Field => {
+    const value = unlisted ? (shape.fields.length === 0 ? unlisted("") : COMPUTED) : (shape.fields[at] ?? COMPUTED);
+    const origins = value.origins.filter(({ column }) => column !== "");
+    return { name: part.text, key: partKey(part, flavor), origins, copied: value.copied && !unlisted };
+  });
+  return new Shape(unlisted ? fields : [...fields, ...shape.fields.slice(fields.length)], unlisted);
+}
+
+function tableShape(table: Mention, outer: Scope | undefined, context: Context): Shape {
+  const [only, second] = table.name;
+  const known: string[] = [];
+  for (let ctes = second ? undefined : context.ctes; ctes && only; ctes = ctes.outer) {
+    const cte = ctes.byKey.get(partKey(only, context.flavor));
+    if (!cte) continue;
+    // SQLite binds a CTE where it is read, so there it may name the columns of the queries around.
+    if (!outer || context.flavor !== "sqlite") context.report.includes.add(cte.report);
+    return cte.shape;
+  }
+  const shape = context.table(table.name);
+  if (shape) return shape;
+  for (let ctes = context.ctes; ctes; ctes = ctes.outer) for (const { name } of ctes.byKey.values()) known.push(name);
+  const written = nameText(table.name);
+  reportFault(context, table, written, { code: "UNKNOWN_TABLE", message: `there is no table "${written}"`, known });
+  return unknownShape();
+}
+
+function sideBySide(left: Tables, right: Tables, fields: readonly Field[]): Tables {
+  const all = new Shape(fields, beside([left.all.unlisted, right.all.unlisted]));
+  return { sources: [...left.sources, ...right.sources], all };
+}
+
+function joined(left: Tables, right: Tables, { using, side }: Join, context: Context): Tables {
+  const { flavor } = context;
+  const shared = new Map<string | undefined, Field>();
+  const parts =
+    using === "natural"
+      ? left.all.fields
+          .filter(({ key }) => key && right.all.withKey(key)[0])
+          .map(({ name }) => ({ text: name, quoted: true }))
+      : using.flatMap(({ name }) => name);
+  for (const [at, part] of parts.entries()) {
+    const [ours = COMPUTED, theirs = COMPUTED] = [left, right].map(({ all, sources }) => {
+      const value = lookUp(all, part, flavor);
+      const mention = using === "natural" ? undefined : using[at];
+      if (!value && mention) reportFault(context, mention, part.text, unknownColumn(part, sources));
+      return value;
+    });
+    const { origins, copied } = side === "both" ? eitherOf([ours, theirs]) : side === "right" ? theirs : ours;
+    const key = partKey(part, flavor);
+    shared.set(key, { name: left.all.withKey(key)[0]?.name ?? part.text, key, origins, copied });
+  }
+  const others = ({ all }: Tables): Field[] => all.fields.filter(({ key }) => !shared.has(key));
+  // The standard puts the shared columns first; SQLite and DuckDB leave them where the left table has them.
+  const inPlace = (flavor === "sqlite" || flavor === "duckdb") && !left.all.unlisted;
+  const ours = inPlace
+    ? left.all.fields.map((field) => shared.get(field.key) ?? field)
+    : [...shared.values(), ...others(left)];
+  return sideBySide(left, right, [...ours, ...others(right)]);
+}

@@ -1,0 +1,169 @@
+// A query to its columns, with a finding for each name that means nothing or too much.
+
+import type { Query, Select, StarItem, Term, Uses, ValueItem } from "../syntax/tree.ts";
+import { type Name, type NamePart, nameText, partKey } from "../text/tokens.ts";
+import { bindFrom, renamed } from "./bind-from.ts";
+import { type BoundCte, type Context, newReport, reportFault } from "./context.ts";
+import { resolve, type Scope, sourcesNamed, unknownQualifier } from "./scope.ts";
+import {
+  beside,
+  COMPUTED,
+  type Field,
+  originsOf,
+  Shape,
+  stacked,
+  type Unlisted,
+  unknownShape,
+  type Value,
+} from "./shape.ts";
+
+const NO_COLUMNS = new Shape([]);
+
+export function bindTerm(term: Term, outer: Scope | undefined, context: Context): Shape {
+  if (term.kind === "opaque") return unknownShape();
+  if (term.kind === "query") return bindQuery(term, outer, context);
+  if (term.kind === "select") return bindSelect(term, undefined, outer, context);
+  const scope = { sources: [], all: NO_COLUMNS, outer };
+  const fields = term.columns.map((uses, at) => {
+    const name = context.flavor === "duckdb" ? `col${at}` : `column${at + 1}`;
+    return { ...bindUses(uses, scope, context), name, key: undefined };
+  });
+  return new Shape(fields, term.columns.some(({ spreads }) => spreads) ? () => COMPUTED : undefined);
+}
+
+export function bindUses({ references, queries }: Uses, scope: Scope, context: Context): Value {
+  const values: Value[] = [];
+  for (const reference of references) {
+    const found = resolve(reference, scope, context.flavor);
+    if ("origins" in found) values.push(found);
+    else if (!reference.doubtful) {
+      const written = reference.name.at(found.code === "UNKNOWN_TABLE" ? -2 : -1);
+      reportFault(context, reference, written?.text ?? "", found);
+    }
+  }
+  for (const { query, valued } of queries) {
+    const { fields } = bindQuery(query, scope, context);
+    if (valued) values.push({ origins: originsOf(fields), copied: false });
+  }
+  return { origins: originsOf(values), copied: values.length === 1 && values[0]?.copied === true };
+}
+
+/** `self` is the CTE that this query defines, where its later branches may read it. */
+function bindQuery(query: Query, outer: Scope | undefined, around: Context, self?: (first: Shape) => void): Shape {
+  const context = query.ctes.length > 0 ? withCtes(query, outer, around) : around;
+  const { first, rest, order } = query;
+  if (first.kind === "select" && rest.length === 0) return bindSelect(first, order, outer, context);
+  // The `order by` of a union may name a column of any branch, by rules that differ: it is not checked.
+  let shape = bindTerm(first, outer, context);
+  self?.(shape);
+  for (const { term, byName, valued } of rest) {
+    const branch = bindTerm(term, outer, context);
+    if (valued) shape = stacked(shape, branch, byName);
+  }
+  return shape;
+}
+
+function withCtes({ ctes, recursive }: Query, outer: Scope | undefined, around: Context): Context {
+  const { flavor } = around;
+  const byKey = new Map<string, BoundCte>();
+  const context = { ...around, ctes: { byKey, outer: around.ctes } };
+  const bound = ctes.map((cte) => ({
+    cte,
+    entry: { name: cte.name.text, shape: unknownShape(), report: newReport() },
+  }));
+  const seesAll = recursive || flavor === "sqlite";
+  if (seesAll) for (const { cte, entry } of bound) byKey.set(partKey(cte.name, flavor), entry);
+  for (const { cte, entry } of bound) {
+    const define = (shape: Shape): void => {
+      entry.shape = renamed(shape, cte, context);
+    };
+    define(bindQuery(cte.query, outer, { ...context, report: entry.report }, seesAll ? define : undefined));
+    byKey.set(partKey(cte.name, flavor), entry);
+    if (flavor === "postgres" || flavor === "trino") around.report.includes.add(entry.report);
+  }
+  return context;
+}
+
+function bindSelect(select: Select, order: Uses | undefined, outer: Scope | undefined, context: Context): Shape {
+  const { flavor } = context;
+  const { sources, all, conditions } = bindFrom(select.from, outer, context);
+  const aliases = new Map<string, Value>();
+  const plain: Scope = { sources, all, outer };
+  const aliased: Scope = { ...plain, aliases };
+  const fields: Field[] = [];
+  const unlisted: (Unlisted | undefined)[] = [];
+  for (const item of select.items) {
+    // In DuckDB an item may name the ones before it.
+    const scope = flavor === "duckdb" ? aliased : plain;
+    const shape = item.kind === "star" ? bindStar(item, scope, context) : bindValue(item, scope, context);
+    for (const field of shape.fields) fields.push(field);
+    unlisted.push(shape.unlisted);
+    if (item.kind === "value" && item.alias) aliases.set(partKey(item.alias, flavor), shape.fields[0] ?? COMPUTED);
+  }
+  const shape = new Shape(fields, beside(unlisted));
+  const early = flavor === "duckdb" || flavor === "sqlite" ? aliased : plain;
+  for (const { on, ...tables } of conditions)
+    bindUses(on, { ...early, ...tables, outer: { ...early, lenient: true } }, context);
+  bindUses(select.where, early, context);
+  for (const field of fields) if (field.key !== undefined) aliases.set(field.key, field);
+  const late = { ...aliased, outer: { sources: [], all: shape, lenient: true, outer } };
+  bindUses(select.later, late, context);
+  if (order) bindUses(order, late, context);
+  return shape;
+}
+
+function bindValue(item: ValueItem, scope: Scope, context: Context): Shape {
+  const { origins, copied } = bindUses(item.uses, scope, context);
+  const part = item.alias ?? item.bare?.name.at(-1);
+  const value = { origins, copied: copied && item.bare !== undefined };
+  const field = part
+    ? named(value, part, context)
+    : { ...value, name: context.sql.slice(item.start, item.end), key: undefined };
+  return item.uses.spreads ? new Shape(item.alias ? [field] : [], () => value) : new Shape([field]);
+}
+
+function named({ origins, copied }: Value, part: NamePart, { flavor }: Context): Field {
+  const key = partKey(part, flavor);
+  return { name: flavor === "postgres" || flavor === "trino" ? key : part.text, key, origins, copied };
+}
+
+function bindStar(star: StarItem, scope: Scope, context: Context): Shape {
+  const shape = star.qualifier ? qualifiedShape(star.qualifier, scope, context) : scope.all;
+  if (star.exclude.length + star.replace.length + star.rename.length === 0) return shape;
+  const matcher = (name: Name): ((field: Field) => boolean) => {
+    const [column, table] = name.toReversed();
+    const key = column && partKey(column, context.flavor);
+    const within = table && sourcesNamed(table, scope, context.flavor)[0]?.shape.withKey(key);
+    return (field) => field.key === key && (!within || within.includes(field));
+  };
+  let fields = shape.fields;
+  for (const matches of star.exclude.map(matcher)) fields = fields.filter((field) => !matches(field));
+  const swap = (name: Name, change: (old: Value) => Field): void => {
+    const matches = matcher(name);
+    const unseen = fields.some(matches) ? undefined : shape.unlisted?.(name.at(-1)?.text ?? "");
+    fields = unseen ? [...fields, change(unseen)] : fields.map((field) => (matches(field) ? change(field) : field));
+  };
+  for (const item of star.replace) {
+    const [field] = bindValue(item, scope, context).fields;
+    if (item.alias && field) swap([item.alias], () => field);
+  }
+  for (const [name, to] of star.rename) swap(name, (old) => named(old, to, context));
+  const isQualified = star.exclude.some((name) => name.length > 1) || star.rename.some(([name]) => name.length > 1);
+  // What these do to a `using` column, or to an expression without a name, is not modelled.
+  const isExact = !isQualified && shape.withKey(undefined).length === 0;
+  return new Shape(fields, shape.unlisted ?? (isExact ? undefined : () => COMPUTED));
+}
+
+function qualifiedShape(qualifier: NonNullable<StarItem["qualifier"]>, innermost: Scope, context: Context): Shape {
+  const { flavor } = context;
+  const table = qualifier.name.at(-1);
+  for (let scope: Scope | undefined = innermost; scope && table; scope = scope.outer) {
+    const [source, rival] = sourcesNamed(table, scope, flavor);
+    if (source) return rival ? unknownShape() : source.shape;
+    if (scope.sources.some(({ name }) => !name)) return unknownShape();
+  }
+  const struct = resolve({ ...qualifier, doubtful: true }, innermost, flavor);
+  if ("origins" in struct) return unknownShape({ ...struct, copied: false });
+  reportFault(context, qualifier, table?.text ?? "", unknownQualifier(nameText(qualifier.name), innermost));
+  return unknownShape();
+}

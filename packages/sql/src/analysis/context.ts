@@ -1,0 +1,65 @@
+// What binding carries from query to query: the catalog, the CTEs in sight, and the findings so far.
+
+import { didYouMean, type Flavor } from "@whorl/core";
+import type { Span } from "../syntax/tree.ts";
+import type { Name } from "../text/tokens.ts";
+import type { Fault } from "./scope.ts";
+import type { Shape } from "./shape.ts";
+
+/** `start` and `end` are offsets into the SQL. */
+export interface Finding extends Span {
+  readonly code: "SQL_SYNTAX" | Fault["code"];
+  readonly message: string;
+  readonly hint?: string;
+}
+
+/** Findings, and those of the CTEs that were read: SQLite and DuckDB never look into a CTE that nothing reads. */
+export interface Report {
+  readonly findings: Finding[];
+  readonly includes: Set<Report>;
+}
+
+export interface BoundCte {
+  readonly name: string;
+  shape: Shape;
+  readonly report: Report;
+}
+
+export interface Ctes {
+  readonly byKey: ReadonlyMap<string, BoundCte>;
+  readonly outer: Ctes | undefined;
+}
+
+export interface Context {
+  readonly sql: string;
+  readonly flavor: Flavor;
+  /** Null for a table that is known not to be there. */
+  table(name: Name): Shape | null;
+  readonly ctes: Ctes | undefined;
+  readonly report: Report;
+}
+
+const MAX_LISTED = 12;
+
+export function newReport(): Report {
+  return { findings: [], includes: new Set() };
+}
+
+export function reportFault({ report }: Context, { start, end }: Span, written: string, fault: Fault): void {
+  const { code, message, known } = fault;
+  const hint =
+    code === "AMBIGUOUS_COLUMN" ? `Write ${known.join(" or ")}.` : (didYouMean(written, known) ?? choices(known));
+  report.findings.push(known.length > 0 ? { code, message, hint, start, end } : { code, message, start, end });
+}
+
+function choices(known: readonly string[]): string {
+  const names = [...new Set(known)];
+  const more = names.length > MAX_LISTED ? ` and ${names.length - MAX_LISTED} more` : "";
+  return `In sight here: ${names.slice(0, MAX_LISTED).join(", ")}${more}.`;
+}
+
+export function findingsOf(report: Report): Finding[] {
+  const reports = new Set([report]);
+  for (const { includes } of reports) for (const included of includes) reports.add(included);
+  return [...reports].flatMap(({ findings }) => findings).sort((a, b) => a.start - b.start);
+}

@@ -1,0 +1,146 @@
+// What a name in an expression means: the search through a select's tables, its aliases and the queries around it.
+
+import type { Flavor } from "@whorl/core";
+import type { Reference } from "../syntax/tree.ts";
+import { foldCase } from "../text/tokenize.ts";
+import { type NamePart, nameText, partKey } from "../text/tokens.ts";
+import { words } from "../text/words.ts";
+import { COMPUTED, type Field, type Shape, type Value } from "./shape.ts";
+
+/** One table of a from clause. */
+export interface Source {
+  /** What qualifies its columns; absent where the engine makes a name up. */
+  readonly name: NamePart | undefined;
+  readonly shape: Shape;
+}
+
+export interface Scope {
+  readonly sources: readonly Source[];
+  /** What `*` gives, in which a `using` column comes once. */
+  readonly all: Shape;
+  /** The select's own columns that this clause may name. They settle an ambiguity too. */
+  readonly aliases?: ReadonlyMap<string, Value>;
+  /** Engines differ on whether this scope is in sight, so nothing in it is ambiguous. */
+  readonly lenient?: boolean;
+  readonly outer: Scope | undefined;
+}
+
+export interface Fault {
+  readonly code: "UNKNOWN_COLUMN" | "AMBIGUOUS_COLUMN" | "UNKNOWN_TABLE";
+  readonly message: string;
+  /** The names that were there to choose from. */
+  readonly known: readonly string[];
+}
+
+const HIDDEN: Readonly<Record<Flavor, RegExp>> = {
+  sqlite: /^(rowid|oid|_rowid_)$|:\d+$/,
+  duckdb: /^rowid$/,
+  postgres: /^(ctid|xmin|xmax|cmin|cmax|tableoid)$/,
+  trino: /^\$/,
+};
+
+/** PostgreSQL reads `t.f` as `f(t)`. */
+const takesRow = words(
+  "count to_json to_jsonb row_to_json json_agg jsonb_agg array_agg pg_typeof pg_column_size concat",
+);
+
+/** The names that PostgreSQL gives to expressions in which they are not written. */
+const isImpliedName =
+  words(`int2 int4 int8 float4 float8 bool numeric varchar bpchar varbit timestamptz timetz btrim ltrim
+  rtrim timezone row column1`);
+
+export function resolve(reference: Reference, scope: Scope, flavor: Flavor): Value | Fault {
+  const [first, second] = reference.name;
+  if (!first) return COMPUTED;
+  return second ? resolveQualified(reference, scope, flavor) : resolveBare(first, scope, flavor);
+}
+
+export function sourcesNamed(part: NamePart, scope: Scope, flavor: Flavor): Source[] {
+  const key = partKey(part, flavor);
+  return scope.sources.filter(({ name }) => name && partKey(name, flavor) === key);
+}
+
+/** The column's value if the shape has it, or may have it. */
+export function lookUp(shape: Shape, part: NamePart, flavor: Flavor): Value | undefined {
+  const key = partKey(part, flavor);
+  const found = shape.withKey(key)[0] ?? shape.unlisted?.(flavor === "postgres" ? key : part.text);
+  if (found) return found;
+  // DuckDB tells a subquery's columns of one name apart as `id` and `id_1`.
+  const isRepeat = flavor === "duckdb" && shape.withKey(key.replace(/([_:]\d+)+$/, "")).length > 1;
+  const mayName = ({ name }: Field): boolean =>
+    part.quoted || foldCase(name).includes(key) || isImpliedName(key) || /^(_?col|column|unnamed)\d*/.test(key);
+  return isRepeat || HIDDEN[flavor].test(key) || shape.withKey(undefined).some(mayName) ? COMPUTED : undefined;
+}
+
+function resolveBare(part: NamePart, innermost: Scope, flavor: Flavor): Value | Fault {
+  const key = partKey(part, flavor);
+  for (let scope: Scope | undefined = innermost; scope; scope = scope.outer) {
+    const [field, rival] = scope.all.withKey(key);
+    const alias = scope.aliases?.get(key);
+    if (field && rival && !alias && !scope.lenient) {
+      const holders = scope.sources.filter(({ shape }) => shape.withKey(key).length > 0);
+      if (holders.length > 1) return ambiguity(part, holders);
+    }
+    const value = field ?? alias ?? lookUp(scope.all, part, flavor);
+    if (value) return value;
+    // A table's name stands for its whole row.
+    const row = flavor === "sqlite" || flavor === "trino" ? undefined : sourcesNamed(part, scope, flavor)[0];
+    if (row) return { origins: row.shape.fields.flatMap(({ origins }) => origins), copied: false };
+    if (flavor === "duckdb" && /^unnamed_subquery\d*$/.test(key)) return COMPUTED;
+  }
+  return unknownColumn(part, innermost.sources);
+}
+
+function resolveQualified({ name }: Reference, innermost: Scope, flavor: Flavor): Value | Fault {
+  const hasStructs = flavor === "duckdb" || flavor === "trino";
+  let fault: Fault | undefined;
+  for (let scope: Scope | undefined = innermost; scope; scope = scope.outer) {
+    // The table may come after a schema and a database.
+    for (const [at, column] of name.slice(1, 4).entries()) {
+      const sources = sourcesNamed(name[at] ?? column, scope, flavor);
+      for (const { shape } of sources) {
+        const value = lookUp(shape, column, flavor);
+        if (value) return at + 2 < name.length ? { ...value, copied: false } : value;
+      }
+      if (sources.length > 0) fault ??= unknownColumn(column, sources);
+      if (sources.length > 0 && flavor === "postgres" && takesRow(partKey(column, flavor))) return COMPUTED;
+    }
+    if (scope.sources.some((source) => !source.name) && !fault) return COMPUTED;
+  }
+  const [head = { text: "", quoted: false }] = name;
+  if (hasStructs) {
+    const struct = resolveBare(head, innermost, flavor);
+    const isColumn = !fault || sourcesNamed(head, innermost, flavor).length === 0 || hasColumn(head, innermost, flavor);
+    if ("origins" in struct && isColumn) return { ...struct, copied: false };
+    if (flavor === "duckdb" && foldCase(head.text) === "alias") return COMPUTED;
+  }
+  return fault ?? unknownQualifier(nameText(name.slice(0, -1)), innermost);
+}
+
+function hasColumn(part: NamePart, innermost: Scope, flavor: Flavor): boolean {
+  for (let scope: Scope | undefined = innermost; scope; scope = scope.outer) {
+    if (scope.aliases?.has(partKey(part, flavor)) || lookUp(scope.all, part, flavor)) return true;
+  }
+  return false;
+}
+
+function namesOf(sources: readonly Source[]): string[] {
+  return sources.flatMap(({ name }) => (name ? [name.text] : []));
+}
+
+export function unknownQualifier(qualifier: string, scope: Scope): Fault {
+  const message = `no table here is called "${qualifier}"`;
+  return { code: "UNKNOWN_TABLE", message, known: namesOf(scope.sources) };
+}
+
+export function unknownColumn(part: NamePart, sources: readonly Source[]): Fault {
+  const names = namesOf(sources);
+  const known = sources.flatMap(({ shape }) => shape.fields.flatMap(({ key, name }) => (key ? [name] : [])));
+  const place = names.length > 0 && names.length === sources.length ? ` in ${names.join(" or ")}` : "";
+  return { code: "UNKNOWN_COLUMN", message: `there is no column "${part.text}"${place}`, known };
+}
+
+function ambiguity(part: NamePart, holders: readonly Source[]): Fault {
+  const known = namesOf(holders).map((name) => `${name}.${part.text}`);
+  return { code: "AMBIGUOUS_COLUMN", message: `the column "${part.text}" is in more than one table`, known };
+}

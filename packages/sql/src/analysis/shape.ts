@@ -1,0 +1,104 @@
+// The columns of a table, a CTE or a subquery, and where their values come from.
+
+import type { Name } from "../text/tokens.ts";
+
+/** A column of a table that the query reads. `table` is as the SQL names it. */
+export interface Origin {
+  readonly table: Name;
+  readonly column: string;
+}
+
+export interface Value {
+  readonly origins: readonly Origin[];
+  /** Whether it is its origins' value unchanged, rather than computed from them. */
+  readonly copied: boolean;
+}
+
+export interface Field extends Value {
+  /** For an expression without an alias, which each engine names in its own way, this is its text. */
+  readonly name: string;
+  /** What a reference matches; absent for such an expression. */
+  readonly key: string | undefined;
+}
+
+/** Columns whose names are not known: gives the value of one, should it be there. */
+export type Unlisted = (column: string) => Value;
+
+export const COMPUTED: Value = { origins: [], copied: false };
+
+export class Shape {
+  readonly fields: readonly Field[];
+  /** Absent when `fields` is all that there is. */
+  readonly unlisted: Unlisted | undefined;
+  #byKey: Map<string | undefined, Field[]> | undefined;
+
+  constructor(fields: readonly Field[], unlisted?: Unlisted) {
+    this.fields = fields;
+    this.unlisted = unlisted;
+  }
+
+  /** Pass `undefined` for the fields that have no name. */
+  withKey(key: string | undefined): readonly Field[] {
+    if (!this.#byKey) {
+      this.#byKey = new Map();
+      for (const field of this.fields) {
+        const same = this.#byKey.get(field.key);
+        if (same) same.push(field);
+        else this.#byKey.set(field.key, [field]);
+      }
+    }
+    return this.#byKey.get(key) ?? [];
+  }
+}
+
+export function unknownShape(value: Value = COMPUTED): Shape {
+  return new Shape([], () => value);
+}
+
+export function originsOf(values: readonly Value[]): readonly Origin[] {
+  return values.length === 1 && values[0] ? values[0].origins : [...new Set(values.flatMap(({ origins }) => origins))];
+}
+
+/** One of several values, as in a union. */
+export function eitherOf(values: readonly Value[]): Value {
+  return { origins: originsOf(values), copied: values.every(({ copied }) => copied) };
+}
+
+/** Several sets of unlisted columns side by side. Which of them holds a column cannot be told. */
+export function beside(all: readonly (Unlisted | undefined)[]): Unlisted | undefined {
+  const open = all.filter((unlisted) => unlisted !== undefined);
+  return open.length > 1 ? () => COMPUTED : open[0];
+}
+
+/** A union's columns: the first branch's, with the values of both. */
+export function stacked(top: Shape, bottom: Shape, byName: boolean): Shape {
+  const valueIn = (shape: Shape, { key, name }: Field): Value | undefined =>
+    shape.withKey(key)[0] ?? shape.unlisted?.(name);
+  const merged = (field: Field, other: Value | undefined): Field =>
+    other ? { ...field, ...eitherOf([field, other]) } : field;
+  // Where positions are unknown, columns of the same name are the likeliest to line up.
+  const isPositional = !byName && !top.unlisted && !bottom.unlisted;
+  const fields = top.fields.map((field, at) =>
+    merged(field, isPositional ? bottom.fields[at] : valueIn(bottom, field)),
+  );
+  if (byName) {
+    const added = bottom.fields.filter(({ key }) => key === undefined || top.withKey(key).length === 0);
+    fields.push(...added.map((field) => merged(field, valueIn(top, field))));
+  }
+  const open = [top.unlisted, bottom.unlisted].filter((unlisted) => unlisted !== undefined);
+  if (!top.unlisted && !(byName && bottom.unlisted)) return new Shape(fields);
+  return new Shape(
+    fields,
+    memoized((column) => eitherOf(open.map((unlisted) => unlisted(column)))),
+  );
+}
+
+/** Origins are compared by identity, and a CTE may be read many times over. */
+export function memoized(unlisted: Unlisted): Unlisted {
+  const known = new Map<string, Value>();
+  return (column) => {
+    const value = known.get(column) ?? unlisted(column);
+    known.set(column, value);
+    return value;
+  };
+}

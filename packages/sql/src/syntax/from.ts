@@ -1,0 +1,115 @@
+// The from clause: tables, subqueries, functions and joins.
+
+import type { Cursor } from "./cursor.ts";
+import { isLastWord, readExpression } from "./expression.ts";
+import { isReserved, startsClause, startsJoin } from "./keywords.ts";
+import { readArguments, readGroup } from "./operand.ts";
+import { readColumnNames, readQuery, startsQuery } from "./query.ts";
+import { type Alias, type From, type Join, noUses } from "./tree.ts";
+
+const SIDES: Readonly<Record<string, Join["side"]>> = { right: "right", full: "both", semi: "filter", anti: "filter" };
+
+export function readFrom(cursor: Cursor): From[] {
+  return cursor.list(
+    () => readJoins(cursor),
+    () => cursor.ends() || startsClause(cursor.key()) || cursor.key() === "select",
+  );
+}
+
+/** What follows `tablesample` or `using sample`. */
+export function skipSample(cursor: Cursor): void {
+  if (cursor.key() !== "(") cursor.skip();
+  cursor.takeAny("%", "percent", "rows");
+  cursor.skipGroup();
+  if (cursor.take("repeatable")) cursor.skip();
+}
+
+function readJoins(cursor: Cursor): From {
+  const first = readSource(cursor);
+  const joins: Join[] = [];
+  // In SQLite a comma is a join like any other, and may have a condition.
+  while (startsJoin(cursor.key()) || (cursor.flavor === "sqlite" && cursor.key() === ",")) joins.push(readJoin(cursor));
+  if (joins.length > 0 && cursor.key() === "on") throw cursor.unsure();
+  return joins.length === 0 ? first : { kind: "joins", first, joins };
+}
+
+function readJoin(cursor: Cursor): Join {
+  let side: Join["side"] = "left";
+  let using: Join["using"] = [];
+  if (!cursor.take(",")) {
+    for (; cursor.key() !== "join" && startsJoin(cursor.key()); cursor.skip()) {
+      side = SIDES[cursor.key()] ?? side;
+      if (cursor.key() === "natural") using = "natural";
+    }
+    cursor.expect("join");
+  }
+  const right = readSource(cursor);
+  const on = noUses();
+  if (cursor.take("on")) readExpression(cursor, on);
+  else if (cursor.key(1) === "(" && cursor.take("using")) {
+    using = cursor.parenthesized(() => cursor.list(() => cursor.mention()));
+    if (cursor.key() === "as") throw cursor.unsure();
+  }
+  if (cursor.key() === "pivot" || cursor.key() === "unpivot") throw cursor.unsure();
+  return { right, side, on, using };
+}
+
+function readSource(cursor: Cursor): From {
+  let alias: Alias | undefined;
+  if (cursor.flavor === "duckdb" && cursor.key(1) === ":") {
+    alias = { name: cursor.part(), columns: [] };
+    cursor.skip();
+  }
+  let source = readUnaliased(cursor);
+  for (;;) {
+    alias = readAlias(cursor) ?? alias;
+    if (cursor.take("tablesample")) skipSample(cursor);
+    if (cursor.take("indexed", "by")) cursor.skip();
+    cursor.take("not", "indexed");
+    if (!isReshaping(cursor)) return alias ? { ...source, alias } : source;
+    cursor.skip();
+    if (cursor.key(1) === "nulls") cursor.at += 2;
+    cursor.skipGroup();
+    source = { kind: "function", name: undefined, uses: noUses() };
+  }
+}
+
+function isReshaping(cursor: Cursor): boolean {
+  const key = cursor.key();
+  if (cursor.flavor === "trino") return key === "match_recognize" && cursor.key(1) === "(";
+  return cursor.flavor === "duckdb" && (key === "pivot" || key === "unpivot");
+}
+
+function readUnaliased(cursor: Cursor): From {
+  const lateral = cursor.flavor !== "sqlite" && cursor.take("lateral");
+  if (cursor.key() === "(") {
+    return cursor.parenthesized(() =>
+      startsQuery(cursor)
+        ? { kind: "query", query: readQuery(cursor), lateral }
+        : { kind: "joins", first: readJoins(cursor), joins: [] },
+    );
+  }
+  if (cursor.key() === "values" || (cursor.key() === "rows" && cursor.key(1) === "from")) throw cursor.unsure();
+  if (cursor.flavor === "postgres" || cursor.flavor === "duckdb") cursor.take("only");
+  const isFile = cursor.flavor === "duckdb" && cursor.kind() === "string";
+  if (!cursor.isName() || isReserved(cursor.key())) throw cursor.stuck("a table");
+  const table = cursor.mention();
+  const uses = noUses();
+  if (cursor.key() === "*" || (cursor.key() === "at" && cursor.key(1) === "(")) throw cursor.unsure();
+  if (cursor.key() !== "(") return isFile ? { kind: "function", name: undefined, uses } : { kind: "table", table };
+  readGroup(cursor, uses, () => readArguments(cursor, uses, ""), true);
+  cursor.take("with", "ordinality");
+  return { kind: "function", name: table.name.at(-1), uses };
+}
+
+function readAlias(cursor: Cursor): Alias | undefined {
+  const key = cursor.key();
+  if (cursor.take("as")) {
+    if (cursor.key() === "(") throw cursor.unsure();
+  } else {
+    const isSyntax = startsJoin(key) || isReshaping(cursor) || key === "indexed" || key === "not";
+    if (!cursor.isName() || isReserved(key) || isSyntax) return undefined;
+    if (startsClause(key) && !isLastWord(cursor)) return undefined;
+  }
+  return { name: cursor.part(), columns: readColumnNames(cursor) };
+}

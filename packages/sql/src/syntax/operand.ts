@@ -1,0 +1,183 @@
+// What stands between operators: literals, names, calls, `case`, and whatever is in brackets.
+
+import { isBuiltIn, isSyntax } from "../facts/built-ins.ts";
+import { foldCase } from "../text/tokenize.ts";
+import { type Cursor, Stuck } from "./cursor.ts";
+import { readExpression, readOrdering, skipTimeUnits, skipType } from "./expression.ts";
+import { hasOwnGrammar, isConstant, isFrameWord, isReserved } from "./keywords.ts";
+import { readQuery, startsQuery } from "./query.ts";
+import type { Uses } from "./tree.ts";
+
+export function readOperand(cursor: Cursor, uses: Uses): void {
+  const kind = cursor.kind();
+  const key = cursor.key();
+  if (kind === "string" && cursor.key(1) !== ".") skipString(cursor);
+  else if (kind === "number" || kind === "parameter" || key === "?") cursor.skip();
+  else if (key === "(") readGroup(cursor, uses, () => readArguments(cursor, uses, ""));
+  else if (key === "[" || key === "{") readCollection(cursor, uses);
+  else if (key === "case") cursor.nested(() => readCase(cursor, uses));
+  else if (key === "*" && cursor.flavor === "duckdb" && ["(", "by"].includes(cursor.key(-1))) readStar(cursor, uses);
+  else if (!cursor.isName() || isReserved(key) || (key === "end" && cursor.flavor !== "sqlite")) {
+    throw cursor.stuck("an expression");
+  } else if (!takeTypedLiteral(cursor, uses)) readNamed(cursor, uses);
+}
+
+/** Reads the inside of the bracket here. If that is not understood, any name in it may or may not be a column. */
+export function readGroup(cursor: Cursor, uses: Uses, read: () => void, isDoubtful = false): void {
+  const { tokens, at: open } = cursor;
+  const close = tokens.skip(open) - 1;
+  const { references, queries } = uses;
+  const before = { references: references.length, queries: queries.length };
+  try {
+    cursor.at++;
+    cursor.nested(read);
+    if (cursor.at !== close) throw cursor.stuck(`"," or "${tokens.key(close)}"`);
+    if (isDoubtful) for (const reference of references.slice(before.references)) reference.doubtful = true;
+  } catch (error) {
+    if (!(error instanceof Stuck) || (error.certain && !isDoubtful)) throw error;
+    references.length = before.references;
+    queries.length = before.queries;
+    for (cursor.at = open + 1; cursor.at < close; ) {
+      if (!tokens.isName(cursor.at) || isReserved(cursor.key())) cursor.at++;
+      else references.push({ ...cursor.mention(), doubtful: true });
+    }
+  }
+  cursor.at = close + 1;
+}
+
+function readStar(cursor: Cursor, uses: Uses): void {
+  cursor.skip();
+  uses.spreads = true;
+}
+
+function skipString(cursor: Cursor): void {
+  do cursor.skip();
+  while (cursor.kind() === "string" && cursor.flavor !== "sqlite");
+}
+
+function readCase(cursor: Cursor, uses: Uses): void {
+  cursor.skip();
+  if (cursor.key() !== "when") readExpression(cursor, uses);
+  do {
+    cursor.expect("when");
+    readExpression(cursor, uses);
+    cursor.expect("then");
+    readExpression(cursor, uses);
+  } while (cursor.key() === "when");
+  if (cursor.take("else")) readExpression(cursor, uses);
+  cursor.expect("end");
+}
+
+/** A list, an array, a struct or a map. A struct's keys and a comprehension's variable are no columns. */
+function readCollection(cursor: Cursor, uses: Uses): void {
+  const close = cursor.tokens.skip(cursor.at) - 1;
+  const readEntry = (): void => {
+    if (cursor.key(1) === ":") cursor.at += 2;
+    readExpression(cursor, uses);
+  };
+  readGroup(cursor, uses, () => {
+    if (cursor.at < close) cursor.list(readEntry, () => cursor.at === close);
+  });
+}
+
+/** `date '2025-01-01'`, `timestamp with time zone '…'`, `interval 3 day`. */
+function takeTypedLiteral(cursor: Cursor, uses: Uses): boolean {
+  if (cursor.flavor === "sqlite") return false;
+  if (cursor.key() === "interval") {
+    const signed = cursor.flavor === "trino" && /^[-+]$/.test(cursor.key(1)) && cursor.kind(2) === "string";
+    if (!signed && cursor.kind(1) !== "string" && cursor.kind(1) !== "number" && cursor.key(1) !== "(") return false;
+    cursor.at += signed ? 2 : 1;
+    readOperand(cursor, uses);
+    if (cursor.kind() === "string") cursor.skip();
+    skipTimeUnits(cursor);
+    return true;
+  }
+  const from = cursor.at;
+  skipType(cursor);
+  if (cursor.kind() === "string") skipString(cursor);
+  else cursor.at = from;
+  return cursor.at > from;
+}
+
+function readNamed(cursor: Cursor, uses: Uses): void {
+  const key = cursor.key();
+  const isTable = cursor.flavor === "sqlite" && cursor.key(-1) === "in";
+  const { name, start, end } = cursor.mention();
+  if (cursor.key() === "(") {
+    // DuckDB's `price.round()` calls a function on a column.
+    if (name.length > 1) uses.references.push({ name: name.slice(0, -1), start, end, doubtful: true });
+    readCall(cursor, uses, foldCase(name.at(-1)?.text ?? ""));
+  } else if ((key === "array" && cursor.key() === "[") || (key === "map" && cursor.key() === "{")) {
+    readCollection(cursor, uses);
+  } else if (!isTable) {
+    uses.references.push({ name, start, end, doubtful: isConstant(key) || cursor.key() === "." });
+  }
+}
+
+/** From a call's opening parenthesis to the end of its window. */
+export function readCall(cursor: Cursor, uses: Uses, name: string): void {
+  const isDuckdb = cursor.flavor === "duckdb";
+  if (isDuckdb && /^(columns|unnest|unlist)$/.test(name)) uses.spreads = true;
+  // A macro need not use an argument as a column.
+  const isMacro = isDuckdb && !isBuiltIn(name, "duckdb") && !isSyntax(name);
+  readGroup(cursor, uses, () => readArguments(cursor, uses, name), isMacro || hasOwnGrammar(name));
+  if (cursor.take("within", "group")) readGroup(cursor, uses, () => readWindow(cursor, uses));
+  if (cursor.key(1) === "(" && cursor.take("filter")) {
+    readGroup(cursor, uses, () => {
+      cursor.take("where");
+      readExpression(cursor, uses);
+    });
+  }
+  if (cursor.key(1) === "nulls") cursor.takeAny("ignore", "respect") && cursor.skip();
+  if (cursor.key() !== "over" || cursor.ends(1) || cursor.key(1) === "," || isReserved(cursor.key(1))) return;
+  cursor.skip();
+  if (cursor.key() === "(") readGroup(cursor, uses, () => readWindow(cursor, uses));
+  else cursor.part();
+}
+
+export function readArguments(cursor: Cursor, uses: Uses, name: string): void {
+  if (startsQuery(cursor) && name !== "trim") {
+    uses.queries.push({ query: readQuery(cursor), valued: name !== "exists" });
+    return;
+  }
+  if (name === "extract" && cursor.key(1) === "from") cursor.at += 2;
+  if (name === "trim") for (const word of ["both", "leading", "trailing", "from"]) cursor.take(word);
+  cursor.takeAny("distinct", "all");
+  if (cursor.key(1) === ")") cursor.take("*");
+  if (cursor.key() !== ")" && cursor.key() !== "order") {
+    do cursor.list(() => readArgument(cursor, uses));
+    while (/^(substring|trim|overlay)$/.test(name) && cursor.takeAny("from", "for", "placing"));
+  }
+  if (/^(try_)?cast$/.test(name)) {
+    cursor.expect("as");
+    while (!cursor.ends()) cursor.skip();
+  }
+  if (cursor.take("order", "by")) readOrdering(cursor, uses);
+  if (cursor.key(1) === "nulls") cursor.at += 2;
+}
+
+function readArgument(cursor: Cursor, uses: Uses): void {
+  if (cursor.key(1) === ":=" || cursor.key(1) === "=>") cursor.at += 2;
+  const { tokens, at } = cursor;
+  const first = uses.references.length;
+  const arrow = tokens.skip(at);
+  readExpression(cursor, uses);
+  if (tokens.key(arrow) !== "->" || cursor.flavor === "postgres" || cursor.flavor === "sqlite") return;
+  const parameters = new Set(tokens.list.slice(at, arrow).map((_, index) => foldCase(tokens.part(at + index).text)));
+  for (const reference of uses.references.slice(first)) {
+    if (parameters.has(foldCase(reference.name[0]?.text ?? ""))) reference.doubtful = true;
+  }
+}
+
+/** The inside of `over (…)`. */
+export function readWindow(cursor: Cursor, uses: Uses): void {
+  if (cursor.isName() && cursor.key(1) !== "by" && !isFrameWord(cursor.key())) cursor.skip();
+  if (cursor.take("partition", "by")) {
+    cursor.list(
+      () => readExpression(cursor, uses),
+      () => cursor.ends() || cursor.key() === "order",
+    );
+  }
+  if (cursor.take("order", "by")) readOrdering(cursor, uses);
+  if (isFrameWord(cursor.key())) while (!cursor.ends()) cursor.skip();
+}

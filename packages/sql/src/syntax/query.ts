@@ -1,0 +1,139 @@
+// A query: its CTEs, its branches, and the clauses of each.
+
+import type { NamePart } from "../text/tokens.ts";
+import type { Cursor } from "./cursor.ts";
+import { readExpression, readOrdering } from "./expression.ts";
+import { readFrom, skipSample } from "./from.ts";
+import { EVERY_COLUMN, readItems } from "./items.ts";
+import { startsClause, startsOtherStatement } from "./keywords.ts";
+import { readGroup, readWindow } from "./operand.ts";
+import { type CommonTable, noUses, type Query, type Select, type Term, type Uses } from "./tree.ts";
+
+const CONTINUES_QUERY = /^(\)|union|except|intersect|order|limit|offset|fetch|for)$/;
+const DUCKDB_QUERY = /^(from|(un)?pivot|pivot_(wider|longer)|describe|summarize|show)$/;
+
+/** Tells `((select 1) union …)` from `((select 1) + 1)` and from `((select 1) a join …)`. */
+export function startsQuery(cursor: Cursor): boolean {
+  const { tokens } = cursor;
+  let { at } = cursor;
+  for (; tokens.key(at) === "("; at++) if (!CONTINUES_QUERY.test(tokens.key(tokens.skip(at)))) return false;
+  const key = tokens.key(at);
+  if (key === "values") return tokens.key(at + 1) === "(" || cursor.flavor === "trino";
+  if (key === "with" || key === "table") return tokens.isName(at + 1);
+  return key === "select" || (cursor.flavor === "duckdb" && DUCKDB_QUERY.test(key));
+}
+
+export function readQuery(cursor: Cursor): Query {
+  const hasCtes = cursor.take("with");
+  const recursive = hasCtes && cursor.key(1) !== "as" && cursor.take("recursive");
+  const isOver = (): boolean => cursor.key() === "select" || cursor.key() === "from";
+  const ctes = hasCtes ? cursor.list(() => readCte(cursor), isOver) : [];
+  const first = readTerm(cursor, hasCtes ? '"," or "select"' : '"select"');
+  const rest: Query["rest"][number][] = [];
+  while (cursor.takeAny("union", "except", "intersect")) {
+    const valued = cursor.key(-1) !== "except";
+    cursor.takeAny("all", "distinct");
+    const byName = cursor.take("by", "name");
+    rest.push({ term: readTerm(cursor, '"select"'), byName, valued });
+  }
+  const order = noUses();
+  if (cursor.take("order")) {
+    cursor.expect("by");
+    readOrdering(cursor, order);
+  }
+  // What limits or locks the rows names no column.
+  if (/^(limit|offset|fetch|for)$/.test(cursor.key())) while (!cursor.ends()) cursor.skip();
+  return { kind: "query", recursive, ctes, first, rest, order };
+}
+
+export function readColumnNames(cursor: Cursor): NamePart[] {
+  const readColumn = (): NamePart => {
+    const name = cursor.part();
+    while (cursor.key() !== "," && !cursor.ends()) cursor.skip();
+    return name;
+  };
+  return cursor.key() === "(" ? cursor.parenthesized(() => cursor.list(readColumn)) : [];
+}
+
+function readCte(cursor: Cursor): CommonTable {
+  if (cursor.key() === "select") throw cursor.stuck("a name");
+  const name = cursor.part();
+  const columns = readColumnNames(cursor);
+  if (cursor.take("using", "key")) cursor.skip();
+  cursor.expect("as");
+  cursor.take("not");
+  cursor.take("materialized");
+  return { name, columns, query: cursor.parenthesized(() => readQuery(cursor)) };
+}
+
+function readTerm(cursor: Cursor, expected: string): Term {
+  const key = cursor.key();
+  if (key === "select" || (key === "from" && cursor.flavor === "duckdb")) return readSelect(cursor);
+  if (key === "(") return cursor.parenthesized(() => readQuery(cursor));
+  if (cursor.take("values")) return readValues(cursor);
+  if (cursor.take("table")) {
+    return { kind: "select", items: [EVERY_COLUMN], from: readFrom(cursor), where: noUses(), later: noUses() };
+  }
+  if (!startsOtherStatement(key)) throw cursor.stuck(expected);
+  while (!cursor.ends()) cursor.skip();
+  return { kind: "opaque" };
+}
+
+function readValues(cursor: Cursor): Term {
+  const columns: Uses[] = [];
+  const readRow = (): void => {
+    let position = 0;
+    const readCell = (): void => {
+      const uses = columns[position] ?? noUses();
+      columns[position++] = uses;
+      readExpression(cursor, uses);
+    };
+    cursor.parenthesized(() => cursor.list(readCell));
+  };
+  if (cursor.flavor !== "trino") {
+    cursor.list(readRow, () => cursor.key() !== "(");
+    return { kind: "values", columns };
+  }
+  // In Trino any expression is a row, and its type says how many columns that makes.
+  cursor.list(() => readExpression(cursor, noUses()));
+  return { kind: "opaque" };
+}
+
+function readSelect(cursor: Cursor): Select {
+  const where = noUses();
+  const later = noUses();
+  let from = cursor.take("from") ? readFrom(cursor) : [];
+  let items: Select["items"] = [EVERY_COLUMN];
+  if (cursor.take("select")) {
+    if (cursor.take("distinct", "on")) cursor.parenthesized(() => cursor.list(() => readExpression(cursor, later)));
+    else cursor.takeAny("distinct", "all");
+    items = readItems(cursor);
+    if (from.length === 0 && cursor.take("from")) from = readFrom(cursor);
+  }
+  if (cursor.take("where")) readExpression(cursor, where);
+  if (cursor.take("group")) readGrouping(cursor, later);
+  if (cursor.take("having")) readExpression(cursor, later);
+  if (cursor.take("window")) cursor.list(() => readNamedWindow(cursor, later));
+  if (cursor.take("qualify")) readExpression(cursor, later);
+  if (cursor.take("using", "sample")) skipSample(cursor);
+  return { kind: "select", items, from, where, later };
+}
+
+function readGrouping(cursor: Cursor, uses: Uses): void {
+  const isOver = (): boolean => cursor.ends() || startsClause(cursor.key());
+  cursor.expect("by");
+  if (cursor.takeAny("all", "distinct", "*") && isOver()) return;
+  if (cursor.flavor === "trino" && cursor.take("auto") && isOver()) return;
+  cursor.list(() => {
+    if (cursor.key(1) === "sets") cursor.take("grouping");
+    readExpression(cursor, uses);
+  }, isOver);
+}
+
+/** SQLite and DuckDB do not look into a window that nothing uses. */
+function readNamedWindow(cursor: Cursor, uses: Uses): void {
+  cursor.part();
+  cursor.expect("as");
+  if (cursor.key() !== "(") throw cursor.stuck('"("');
+  readGroup(cursor, uses, () => readWindow(cursor, uses), true);
+}

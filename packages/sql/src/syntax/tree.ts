@@ -1,0 +1,101 @@
+// A query as the analysis needs it: its clauses and names. An expression is only what it refers to.
+
+import type { Name, NamePart } from "../text/tokens.ts";
+
+/** Offsets into the SQL text. */
+export interface Span {
+  readonly start: number;
+  readonly end: number;
+}
+
+export interface Mention extends Span {
+  readonly name: Name;
+}
+
+export interface Reference extends Mention {
+  /** It may be no column at all: a lambda's parameter, an option, a word of syntax that was not parsed. */
+  doubtful: boolean;
+}
+
+/** What one or more expressions refer to. */
+export interface Uses {
+  readonly references: Reference[];
+  /** `valued` is false where the query's columns give nothing to the result, as under `exists`. */
+  readonly queries: { readonly query: Query; readonly valued: boolean }[];
+  /** It may stand for several columns, as DuckDB's `columns(…)` and `unnest(a_struct)` do. */
+  spreads: boolean;
+}
+
+export interface ValueItem extends Span {
+  readonly kind: "value";
+  readonly uses: Uses;
+  readonly alias: NamePart | undefined;
+  /** Set when the expression is one name and nothing else. */
+  readonly bare: Reference | undefined;
+}
+
+export interface StarItem {
+  readonly kind: "star";
+  readonly qualifier: Mention | undefined;
+  readonly exclude: readonly Name[];
+  readonly replace: readonly ValueItem[];
+  readonly rename: readonly (readonly [Name, NamePart])[];
+}
+
+export type Item = ValueItem | StarItem;
+
+export interface Alias {
+  readonly name: NamePart;
+  readonly columns: readonly NamePart[];
+}
+
+export interface Join {
+  readonly right: From;
+  /** Whose value a `using` column takes. `filter` is a semi or anti join, which adds no columns. */
+  readonly side: "left" | "right" | "both" | "filter";
+  readonly on: Uses;
+  readonly using: readonly Mention[] | "natural";
+}
+
+export type From = { readonly alias?: Alias | undefined } & (
+  | { readonly kind: "table"; readonly table: Mention }
+  | { readonly kind: "query"; readonly query: Query; readonly lateral: boolean }
+  /** A table function, a file or a pivot: its columns are not known. */
+  | { readonly kind: "function"; readonly name: NamePart | undefined; readonly uses: Uses }
+  | { readonly kind: "joins"; readonly first: From; readonly joins: readonly Join[] }
+);
+
+export interface Select {
+  readonly kind: "select";
+  readonly items: readonly Item[];
+  readonly from: readonly From[];
+  readonly where: Uses;
+  /** `group by`, `having`, `qualify`, `window` and `distinct on`, which may name an output column. */
+  readonly later: Uses;
+}
+
+export type Term =
+  | Select
+  | Query
+  | { readonly kind: "values"; readonly columns: readonly Uses[] }
+  /** A statement that the parser does not follow. */
+  | { readonly kind: "opaque" };
+
+export interface CommonTable extends Alias {
+  readonly query: Query;
+}
+
+export interface Query {
+  readonly kind: "query";
+  readonly recursive: boolean;
+  readonly ctes: readonly CommonTable[];
+  readonly first: Term;
+  /** The branches after `union`, `intersect` or `except`. */
+  readonly rest: readonly { readonly term: Term; readonly byName: boolean; readonly valued: boolean }[];
+  /** `order by`, `limit` and `offset`. */
+  readonly order: Uses;
+}
+
+export function noUses(): Uses {
+  return { references: [], queries: [], spreads: false };
+}
