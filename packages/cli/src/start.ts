@@ -11,6 +11,11 @@ export async function start(binPath: string): Promise<void> {
       interruption.abort();
     });
   }
+  if (process.send) {
+    // A job's step stops when its parent asks, or dies.
+    process.on("message", () => interruption.abort()).on("disconnect", () => interruption.abort());
+    process.channel?.unref();
+  }
   for (const stream of [process.stdout, process.stderr]) {
     // A reader that went away (`whorl build | head`) must not stop a build half-way.
     stream.on("error", (error: NodeJS.ErrnoException) => {

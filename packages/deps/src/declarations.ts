@@ -42,22 +42,15 @@ function readMapping({ file, text }: SourceFile): {
   return isObject(top) ? { top, lineOf } : invalid({ file, line: 1 }, "The file must be a mapping of keys.");
 }
 
-export function readProjectFile(
-  folder: string,
-  owner: string,
-  options: DepsOptions,
-): { name: string; installPath: string } {
+function readPackageName(folder: string, label: string, options: DepsOptions): string {
   if (!existsSync(join(folder, "dbt_project.yml"))) {
-    throw new WhorlError("NO_PROJECT", `There is no dbt_project.yml in ${owner ? "it" : folder}.`);
+    throw new WhorlError("NO_PROJECT", "There is no dbt_project.yml in it.");
   }
-  const source = readSource(folder, "dbt_project.yml", owner);
+  const source = readSource(folder, "dbt_project.yml", label);
   const { top, lineOf } = readMapping(source);
-  const setting = (key: string, fallback?: string): string => {
-    const place = { file: source.file, line: lineOf(top, key) };
-    const value = renderSetting(top[key] ?? fallback ?? null, place, options);
-    return typeof value === "string" && value !== "" ? value : invalid(place, `'${key}' must be given, as text.`);
-  };
-  return { name: setting("name"), installPath: owner ? "" : setting("packages-install-path", "dbt_packages") };
+  const place = { file: source.file, line: lineOf(top, "name") };
+  const name = renderSetting(top.name ?? null, place, options);
+  return typeof name === "string" ? name : invalid(place, "The package has no 'name'.");
 }
 
 /** packages.yml, unless dependencies.yml has the list. */
@@ -107,7 +100,7 @@ export function readPackageFolder(
   label: string,
   options: DepsOptions,
 ): { name: string; requirements: Requirement[] } {
-  const { name } = readProjectFile(folder, label, options);
+  const name = readPackageName(folder, label, options);
   return { name, requirements: readRequirements(findPackagesFile(folder, label), options) };
 }
 

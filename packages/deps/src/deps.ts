@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync
 import { dirname, join, resolve } from "node:path";
 import { createMask } from "@whorl/core";
 import { withPackage } from "./add.ts";
-import { findPackagesFile, readLock, readProjectFile, readRequirements } from "./declarations.ts";
+import { findPackagesFile, readLock, readRequirements } from "./declarations.ts";
 import { checkInstallFolder, install } from "./install.ts";
 import { LOCK_FILE, lockHash, lockText } from "./lock.ts";
 import { labelOf } from "./requirement.ts";
@@ -29,20 +29,19 @@ export interface DepsResult {
 
 export async function runDeps(options: DepsOptions): Promise<DepsResult> {
   const { projectDir, add } = options;
-  const project = readProjectFile(projectDir, "", options);
   const found = findPackagesFile(projectDir, "");
   const declared = add ? { ...found, text: withPackage(found.text, add) } : found;
   const requirements = readRequirements(declared, options);
   if (requirements.length === 0) return { packages: [], written: [] };
 
-  const named = resolve(projectDir, project.installPath);
+  const named = resolve(projectDir, options.packagesPath);
   const folder = existsSync(named) ? realpathSync(named) : named;
   checkInstallFolder(folder, projectDir);
   const hash = lockHash(requirements);
   const locked = options.upgrade ? undefined : readLock(hash, options);
   return withScratch(dirname(folder), options, async (session) => {
     const pins = await (locked ? resolveLocked(locked, session) : resolveAll(requirements, session));
-    checkNames(pins, project.name);
+    checkNames(pins, options.projectName);
     if (!options.lockOnly) await install(pins, folder, session);
     const files = new Map<string, string>();
     if (add) files.set(declared.file, declared.text);

@@ -6,6 +6,9 @@ import type { Environment, JsonObject } from "@whorl/core";
 
 export interface DepsOptions {
   readonly projectDir: string;
+  readonly projectName: string;
+  /** Where packages are installed. */
+  readonly packagesPath: string;
   readonly env: Environment;
   readonly vars: JsonObject;
   /** Hub releases whose `require-dbt-version` excludes this are passed over. Undefined turns that check off. */

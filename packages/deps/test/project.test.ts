@@ -4,14 +4,13 @@ import { createWorld } from "./world.ts";
 test("a local package is linked, and a package no longer required goes", async () => {
   const world = await createWorld();
   world.write({
-    "dbt_project.yml": "name: shop\npackages-install-path: \"{{ var('place') }}\"",
-    "dependencies.yml": "projects: [{name: other}]\npackages: [{local: ../kit}]",
+    "dependencies.yml": "projects: [{name: other}]\npackages: [{local: \"{{ var('up') }}/kit\"}]",
     "../kit/dbt_project.yml": "name: kit",
     "vendor/dbt/old/dbt_project.yml": "name: old",
   });
-  const vars = { place: "vendor/dbt" };
-  await world.deps({ vars });
-  await world.deps({ vars });
+  const options = { vars: { up: ".." }, packagesPath: "vendor/dbt" };
+  await world.deps(options);
+  await world.deps(options);
   world.write({ "../kit/macros/new.sql": "edited" });
   expect(world.list("vendor/dbt")).toEqual(["kit"]);
   expect(world.read("vendor/dbt/kit/macros/new.sql")).toBe("edited");
@@ -62,11 +61,10 @@ test("packages are declared in one file only", async () => {
 test.each([".", "..", "models"])("%s is not emptied to make room for packages", async (path) => {
   const world = await createWorld();
   world.write({
-    "dbt_project.yml": `name: shop\npackages-install-path: "${path}"`,
     "models/orders.sql": "select 1",
     "packages.yml": "packages: [{local: kit}]",
     "kit/dbt_project.yml": "name: kit",
   });
-  expect(await world.failure()).toContain("which installing would delete");
+  expect(await world.failure({ packagesPath: path })).toContain("which installing would delete");
   expect(world.list("models")).toEqual(["orders.sql"]);
 });

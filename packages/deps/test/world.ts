@@ -60,6 +60,8 @@ export async function createWorld() {
   const deps = (options: Partial<DepsOptions> = {}) =>
     runDeps({
       projectDir,
+      projectName: "shop",
+      packagesPath: "dbt_packages",
       vars: {},
       dbtVersion: "1.11.0",
       signal: new AbortController().signal,

@@ -75,7 +75,7 @@ async function findOrigin(
 ): Promise<Origin | undefined> {
   if (name !== undefined) {
     if (projectRoot !== undefined) {
-      refuse("--project-root is for the working folder, not a deployed project.", "Deploy that folder with --from.");
+      refuse("--project-root is for the working folder, not a deployed project.", "Deploy that folder itself.");
     }
     const deployment = await (ifExists ? findDeployment : getDeployment)(store, name);
     return deployment && deployedOrigin(deployment, store);

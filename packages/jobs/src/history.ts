@@ -1,15 +1,20 @@
 // Looks at runs, and cancels one.
 
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { WhorlError } from "@whorl/core";
+import { type Job, readJobs } from "./config/jobs-file.ts";
+import { subjectOf } from "./job.ts";
 import { ARCHIVE } from "./run/archive.ts";
+import type { Services } from "./run/plan.ts";
+import { nextDue } from "./scheduler.ts";
 import {
   getRun,
   listRuns,
   markCutOffRuns,
   type Run,
+  type RunFilter,
   type StepRecord,
   stepFile,
   stepsOf,
@@ -22,6 +27,27 @@ export interface RunReport {
   readonly steps: readonly (StepRecord & { readonly log: string; readonly runResults: string | undefined })[];
   /** Absolute paths. */
   readonly artifacts: readonly string[];
+}
+
+export interface JobState {
+  readonly job: Job;
+  readonly last: Run | undefined;
+  /** When its schedule is next due. */
+  readonly next: number | undefined;
+}
+
+export async function jobStates({ host, store, checkCommand }: Services, now: number): Promise<JobState[]> {
+  const states: JobState[] = [];
+  for (const job of await readJobs(host.cwd, checkCommand)) {
+    const [last] = await recentRuns(store, subjectOf(job), 1);
+    states.push({ job, last, next: await nextDue(store, job, now) });
+  }
+  return states;
+}
+
+export async function recentRuns(store: Store, filter: RunFilter, limit: number): Promise<Run[]> {
+  await markCutOffRuns(store);
+  return listRuns(store, filter, limit);
 }
 
 export async function reportOn(store: Store, id: string): Promise<RunReport> {
@@ -43,8 +69,9 @@ export async function reportOn(store: Store, id: string): Promise<RunReport> {
   return { run, steps, artifacts: artifacts.filter((path) => existsSync(path)) };
 }
 
-/** Takes a run's id, or the name of a job in `dir` or of a deployed project. Waits for the runs to end, and gives them. */
-export async function cancel(store: Store, which: string, dir: string, signal: AbortSignal): Promise<Run[]> {
+/** Takes a run's id, or the name of a job here or of a deployed project. Waits for the runs to end, and gives them. */
+export async function cancel(which: string, { store, host: { cwd, signal } }: Services): Promise<Run[]> {
+  const dir = realpathSync(cwd);
   await markCutOffRuns(store);
   const runs = (await listRuns(store, { status: "running" })).filter(
     ({ id, kind, scope, name }) =>

@@ -1,12 +1,10 @@
 // Jobs, deployed projects and the history of their runs.
 
 export { findJob, type Job, readJobs } from "./config/jobs-file.ts";
-export { type Execution, execute } from "./execute.ts";
-export { cancel, type RunReport, reportOn } from "./history.ts";
-export { runJob, subjectOf } from "./job.ts";
-export { STATUS_NAMES } from "./notify.ts";
+export { execute } from "./execute.ts";
+export { cancel, jobStates, type RunReport, recentRuns, reportOn } from "./history.ts";
+export { runJob } from "./job.ts";
 export type { QueryRequest, RunEvent, Services } from "./run/plan.ts";
-export { nextDue } from "./scheduler.ts";
 export { Server } from "./serve.ts";
 export {
   alter,
@@ -19,5 +17,5 @@ export {
   listDeployments,
 } from "./store/projects.ts";
 export { getRetention, pruneRuns, setRetention } from "./store/retention.ts";
-export { listRuns, markCutOffRuns, type Run, type StepRecord } from "./store/runs.ts";
-export { openStore, type Store } from "./store/store.ts";
+export { type Run, STATUS_NAMES, type StepRecord } from "./store/runs.ts";
+export { openStore } from "./store/store.ts";

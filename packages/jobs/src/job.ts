@@ -14,7 +14,7 @@ import { type Outcome, perform, preflight, recordFailure } from "./run/perform.t
 import type { Plan, Services, Step } from "./run/plan.ts";
 import { tryLock } from "./store/lock.ts";
 import { type Defaults, getDeployment } from "./store/projects.ts";
-import { markCutOffRuns, type Subject } from "./store/runs.ts";
+import { claimCutOffRuns, type Subject } from "./store/runs.ts";
 import type { Trigger } from "./store/tables.ts";
 
 export function subjectOf({ dir, name }: Job): Subject {
@@ -47,7 +47,7 @@ export async function runJob(job: Job, trigger: Trigger, services: Services): Pr
 }
 
 export async function reportCutOffRuns(job: Job, services: Services): Promise<void> {
-  for (const run of await markCutOffRuns(services.store, subjectOf(job))) {
+  for (const run of await claimCutOffRuns(services.store, subjectOf(job))) {
     services.emit({ type: "run-ended", run });
     await notify(job, run, services);
   }

@@ -4,17 +4,9 @@ import { type Environment, messageOf, WhorlError } from "@whorl/core";
 import type { Job } from "./config/jobs-file.ts";
 import { renderText } from "./config/template.ts";
 import type { Services } from "./run/plan.ts";
-import { type Run, stepsOf } from "./store/runs.ts";
-import type { Status } from "./store/tables.ts";
+import { type Run, STATUS_NAMES, stepsOf } from "./store/runs.ts";
 
 const TIMEOUT_MS = 10_000;
-
-export const STATUS_NAMES: Readonly<Record<Status, string>> = {
-  running: "Running",
-  success: "Success",
-  error: "Error",
-  cancelled: "Cancelled",
-};
 
 /** A webhook's address is a credential, so no message shows more of it than its host. */
 export function webhooksOf({ notifications }: Pick<Job, "notifications">, env: Environment): URL[] {

@@ -1,6 +1,6 @@
 // `whorl job serve`: starts jobs as they come due, until the host's signal.
 
-import { statSync } from "node:fs";
+import { realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describeError, WhorlError } from "@whorl/core";
@@ -16,12 +16,12 @@ const TICK_MS = 500;
 export class Server {
   private readonly dir: string;
   private readonly services: Services;
-  private readonly active = new Set<Promise<unknown>>();
+  private readonly active = new Map<string, Promise<unknown>>();
   private jobs: readonly Job[] = [];
   private loadedStamp: number | undefined;
 
-  constructor(dir: string, services: Services) {
-    this.dir = dir;
+  constructor(services: Services) {
+    this.dir = realpathSync(services.host.cwd);
     this.services = services;
   }
 
@@ -52,21 +52,28 @@ export class Server {
     for (const job of this.jobs) {
       await reportCutOffRuns(job, this.services);
       // A chained job waits its turn, since its parent's new rows need it. A schedule comes round again.
-      if (job.after && (await listRuns(store, { ...subjectOf(job), status: "running" }, 1)).length > 0) continue;
-      if (await claimDue(store, job, now)) this.start(job);
+      const busy =
+        this.active.has(job.name) || (await listRuns(store, { ...subjectOf(job), status: "running" }, 1)).length > 0;
+      if ((busy && job.after) || !(await claimDue(store, job, now))) continue;
+      if (busy) this.skip(job);
+      else this.start(job);
     }
   }
 
   async idle(): Promise<void> {
-    await Promise.all(this.active);
+    await Promise.all(this.active.values());
   }
 
   private start(job: Job): void {
-    const running: Promise<unknown> = runJob(job, job.after ? "after" : "schedule", this.services)
-      .then((outcome) => outcome ?? this.warn(`${job.name} is due but is still running, so this turn is skipped.`))
+    const running = runJob(job, job.after ? "after" : "schedule", this.services)
+      .then((outcome) => outcome ?? this.skip(job))
       .catch((error: unknown) => this.warn(`${job.name}: ${describeError(error)}`))
-      .finally(() => this.active.delete(running));
-    this.active.add(running);
+      .finally(() => this.active.delete(job.name));
+    this.active.set(job.name, running);
+  }
+
+  private skip(job: Job): void {
+    this.warn(`${job.name} is due but is still running, so this turn is skipped.`);
   }
 
   /** Reads jobs.yml if it has changed. */

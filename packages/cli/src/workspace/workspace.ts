@@ -101,7 +101,7 @@ export class Workspace {
 
   /** Opened by the first call, whose `readOnly` counts, and closed with the workspace. */
   engine({ readOnly = false }: { readonly readOnly?: boolean } = {}): Promise<Engine> {
-    this.#engine ??= openWarehouse(this.project.target.type, this.context.host.cwd, {
+    this.#engine ??= openWarehouse(this.project.target.type, this.context.host, {
       profile: this.loaded.profile,
       projectDir: this.project.dir,
       readOnly,

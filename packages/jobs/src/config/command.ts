@@ -12,7 +12,8 @@ export type CommandCheck = (command: Command) => Promise<void>;
 const NOT_STEPS = ["job", "runs", "project", "execute", "init"];
 const GLOBAL_SWITCH =
   /^(-[dqx]|--no-[\w-]+|--[\w-]+=.*|--(debug|quiet|warn-error|fail-fast|use-colors|partial-parse|version-check|write-json|print))$/;
-const GLOBAL_OPTION = /^--(log-(format|level)(-file)?|warn-error-options|printer-width)$/;
+const GLOBAL_OPTION =
+  /^--(log-(format|level)(-file)?|warn-error-options|printer-width|target|profile|profiles-dir|vars|(target|log)-path)$|^-t$/;
 
 /** Splits at white space, as a shell would, with quotes but no expansion. A backslash that escapes nothing stays. */
 export function splitWords(text: string): string[] {

@@ -5,7 +5,7 @@ import { createInterface } from "node:readline";
 import { type Environment, WhorlError } from "@whorl/core";
 
 /** How long a child has to roll back and stop before it is killed. */
-const GRACE_MS = 15_000;
+const GRACE_MS = 5_000;
 
 export type Stream = "stdout" | "stderr";
 
@@ -32,7 +32,9 @@ export function runChild({ words, cwd, env, signal, tethered, onLine }: Child): 
   }
   let killer: NodeJS.Timeout | undefined;
   const stop = (): void => {
-    child.kill("SIGTERM");
+    // After Ctrl-C the child has had one signal already, and a second would cut its rollback short.
+    if (child.connected) child.send("stop", () => {});
+    else child.kill("SIGTERM");
     killer = setTimeout(() => {
       child.kill("SIGKILL");
       // A process that the child started may still hold its pipes.

@@ -59,7 +59,7 @@ async function record(
     const run = await startRun(store, { ...fields, token }, titles);
     emit({ type: "run-started", run });
     const { status, message, exitCode } = await work(run);
-    await endRun(store, run, status, message);
+    await endRun(store, run, { status, message });
     return { run: await getRun(store, run.id), exitCode };
   });
   rmSync(lockFile, { force: true });

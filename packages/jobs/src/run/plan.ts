@@ -40,7 +40,8 @@ export interface Plan {
 }
 
 export type RunEvent =
-  | { readonly type: "run-started" | "run-ended"; readonly run: Run }
+  | { readonly type: "run-started"; readonly run: Run }
+  | { readonly type: "run-ended"; readonly run: Run }
   | { readonly type: "step-started" | "step-ended"; readonly run: Run; readonly step: StepRecord }
   | { readonly type: "output"; readonly line: string; readonly stream: Stream }
   | { readonly type: "warning"; readonly message: string };
@@ -48,6 +49,8 @@ export type RunEvent =
 export interface QueryRequest extends Connection {
   readonly projectDir: string;
   readonly env: Host["env"];
+  /** The variables that are to be queried, and so are not in `env` yet. */
+  readonly pending: readonly string[];
   readonly signal: AbortSignal;
 }
 

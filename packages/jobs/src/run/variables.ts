@@ -85,11 +85,11 @@ function readSecret({ name, from, source, place }: Secret, dataDir: string, env:
 /** Adds the values that SQL gives. The connection is closed again before any step opens its own. */
 export async function withQueried(
   { env, queries }: Variables,
-  request: Omit<QueryRequest, "env">,
+  request: Omit<QueryRequest, "env" | "pending">,
   services: Services,
 ): Promise<Environment> {
   if (queries.size === 0) return env;
-  return services.withWarehouse({ ...request, env }, async (port) => {
+  return services.withWarehouse({ ...request, env, pending: [...queries.keys()] }, async (port) => {
     const all = { ...env };
     for (const [name, { value, place }] of queries) {
       try {

@@ -1,12 +1,12 @@
 // Deployed projects: named, versioned copies, each with its defaults.
 
 import { realpathSync, rmSync } from "node:fs";
-import { didYouMean, WhorlError } from "@whorl/core";
+import { createMask, didYouMean, WhorlError } from "@whorl/core";
 import type { Selectable } from "kysely";
 import { readCommand } from "../config/command.ts";
 import { readEnvFile, selectEnvironment } from "../config/env-file.ts";
 import { readLayout } from "../config/layout.ts";
-import { checkDbtVersion, checkHosts, checkName } from "../config/values.ts";
+import { checkDbtVersion, checkHosts, checkName, refuse } from "../config/values.ts";
 import { copyProject } from "../run/copy.ts";
 import type { Services } from "../run/plan.ts";
 import { withLock } from "./lock.ts";
@@ -64,12 +64,14 @@ export async function getDeployment(store: Store, name: string): Promise<Deploym
 }
 
 /** Adds a version and makes it live. Defaults that `set` leaves out stay as they were. */
-export function deploy(
-  { store, host }: Services,
+export async function deploy(
+  services: Services,
   givenName: string,
   folder: string,
   set: Defaults,
 ): Promise<Deployment> {
+  const { store, host } = services;
+  await checkDefaults(set, services);
   const name = checkName(givenName).toLowerCase();
   const layout = readLayout(folder, host.env);
   const sourceDir = realpathSync(folder);
@@ -93,7 +95,9 @@ export function deploy(
   });
 }
 
-export function alter(store: Store, givenName: string, alteration: Alteration): Promise<Deployment> {
+export async function alter(services: Services, givenName: string, alteration: Alteration): Promise<Deployment> {
+  const { store } = services;
+  await checkDefaults(alteration.set, services);
   return withLock(store.lockFile("project", givenName.toLowerCase()), async () => {
     const { name, live, versions, defaults: old } = await getDeployment(store, givenName);
     const liveVersion = alteration.liveVersion ?? live.number;
@@ -110,7 +114,7 @@ export function alter(store: Store, givenName: string, alteration: Alteration): 
 export function drop(store: Store, givenName: string): Promise<void> {
   return withLock(store.lockFile("project", givenName.toLowerCase()), async () => {
     const { name } = await getDeployment(store, givenName);
-    await markCutOffRuns(store, { kind: "project", name });
+    await markCutOffRuns(store);
     const [running] = await listRuns(store, { kind: "project", name, status: "running" }, 1);
     if (running) {
       throw new WhorlError("ALREADY_RUNNING", `${name} is running.`, {
@@ -122,14 +126,19 @@ export function drop(store: Store, givenName: string): Promise<void> {
   });
 }
 
+async function checkDefaults({ args, dbtVersion, externalAccess }: Defaults, services: Services): Promise<void> {
+  if (dbtVersion !== undefined) checkDbtVersion(dbtVersion);
+  checkHosts(externalAccess ?? []);
+  if (args === undefined) return;
+  if (createMask(services.host.env)(args) !== args) refuse("The arguments hold a secret, so they cannot be stored.");
+  await services.checkCommand(readCommand(args));
+}
+
 /** The new defaults as JSON, checked against the project in `folder`. */
 function merged(old: Defaults, { set, unset = [] }: Alteration, folder: string): string {
   const kept = Object.entries(old).filter(([key]) => !unset.includes(key as keyof Defaults));
   const given = Object.entries(set).filter(([, value]) => value !== undefined);
   const defaults: Defaults = Object.fromEntries([...kept, ...given]);
-  if (defaults.args !== undefined) readCommand(defaults.args);
-  if (defaults.dbtVersion !== undefined) checkDbtVersion(defaults.dbtVersion);
-  checkHosts(defaults.externalAccess ?? []);
   selectEnvironment(readEnvFile(folder), defaults.environment);
   return JSON.stringify(defaults);
 }

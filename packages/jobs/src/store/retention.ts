@@ -1,7 +1,6 @@
 // How much history is kept, and the removal of the rest.
 
 import { rmSync } from "node:fs";
-import { WhorlError } from "@whorl/core";
 import { listRuns, type Run } from "./runs.ts";
 import type { Store } from "./store.ts";
 
@@ -22,8 +21,6 @@ export async function getRetention(store: Store): Promise<Retention> {
 
 export async function setRetention(store: Store, changes: Partial<Retention>): Promise<void> {
   const rows = Object.entries(changes).flatMap(([name, value]) => (value === undefined ? [] : [{ name, value }]));
-  const bad = rows.find(({ value }) => !Number.isSafeInteger(value) || value < 1);
-  if (bad) throw new WhorlError("INVALID_FLAG", `--${bad.name} takes a whole number, 1 or more.`);
   if (rows.length > 0) await store.db.replaceInto("settings").values(rows).execute();
 }
 

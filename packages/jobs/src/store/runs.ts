@@ -15,8 +15,16 @@ export type Subject = Pick<Run, "kind" | "scope" | "name">;
 
 export interface RunFilter extends Partial<Subject> {
   readonly status?: Status;
-  readonly hasManifest?: 1;
 }
+
+export const STATUS_NAMES: Readonly<Record<StepRecord["status"], string>> = {
+  pending: "Pending",
+  running: "Running",
+  success: "Success",
+  error: "Error",
+  cancelled: "Cancelled",
+  skipped: "Skipped",
+};
 
 /** Newest first. */
 export function listRuns(store: Store, filter: RunFilter, limit?: number): Promise<Run[]> {
@@ -76,32 +84,44 @@ export function updateStep(
     .executeTakeFirstOrThrow();
 }
 
-/** Ends a run and its steps, and removes its scratch folder. Gives false if the run had ended already. */
-export async function endRun(store: Store, run: Run, status: Status, message: string | null): Promise<boolean> {
+/** Ends a run and its steps, unless it has ended already, and removes its scratch folder. */
+export async function endRun(
+  store: Store,
+  run: Run,
+  ending: Pick<Run, "status" | "message"> & Partial<Pick<Run, "unreported">>,
+): Promise<void> {
   const finishedAt = Date.now();
   const steps = store.db.updateTable("steps").where("runId", "=", run.id);
-  await steps.set({ status, finishedAt }).where("status", "=", "running").execute();
+  await steps.set({ status: ending.status, finishedAt }).where("status", "=", "running").execute();
   await steps.set({ status: "skipped" }).where("status", "=", "pending").execute();
-  const { numUpdatedRows } = await store.db
+  await store.db
     .updateTable("runs")
-    .set({ status, message, finishedAt })
+    .set({ ...ending, finishedAt })
     .where((row) => row.and({ id: run.id, status: "running" }))
-    .executeTakeFirst();
+    .execute();
   rmSync(store.workFolder(run.token), { recursive: true, force: true, maxRetries: 5 });
-  return numUpdatedRows > 0n;
 }
 
-/** Finds the runs whose process died, marks them as errors and gives them. */
-export async function markCutOffRuns(store: Store, filter: RunFilter = {}): Promise<Run[]> {
-  const marked: Run[] = [];
-  for (const run of await listRuns(store, { ...filter, status: "running" })) {
+/** Marks the runs whose process died as errors. */
+export async function markCutOffRuns(store: Store): Promise<void> {
+  for (const run of await listRuns(store, { status: "running" })) {
     const file = store.lockFile("run", run.token);
     const lock = tryLock(file);
     if (!lock) continue;
     lock.release();
     rmSync(file, { force: true });
     const message = "The run was cut off: its process ended before it did.";
-    if (await endRun(store, run, "error", message)) marked.push(await getRun(store, run.id));
+    await endRun(store, run, { status: "error", message, unreported: 1 });
   }
-  return marked;
+}
+
+/** Gives each cut-off run once, to one caller, whichever command it was that found it so. */
+export async function claimCutOffRuns(store: Store, subject: Subject): Promise<Run[]> {
+  await markCutOffRuns(store);
+  return store.db
+    .updateTable("runs")
+    .set({ unreported: 0 })
+    .where((row) => row.and({ ...subject, unreported: 1 }))
+    .returningAll()
+    .execute();
 }

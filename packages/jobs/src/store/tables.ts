@@ -28,6 +28,8 @@ export interface Tables {
     token: string;
     cancelRequested: Generated<number>;
     hasManifest: Generated<number>;
+    /** 1 for a run that was cut off, until its webhooks are told. */
+    unreported: Generated<number>;
   };
   steps: {
     runId: number;
@@ -46,6 +48,7 @@ export interface Tables {
 }
 
 const required = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder => column.notNull();
+const off = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder => column.notNull().defaultTo(0);
 
 /** Safe to repeat, as two processes may both find the database new. */
 export async function createTables(db: Kysely<Tables>): Promise<void> {
@@ -64,8 +67,9 @@ export async function createTables(db: Kysely<Tables>): Promise<void> {
       .addColumn("startedAt", "integer", required)
       .addColumn("finishedAt", "integer")
       .addColumn("token", "text", required)
-      .addColumn("cancelRequested", "integer", (column) => column.notNull().defaultTo(0))
-      .addColumn("hasManifest", "integer", (column) => column.notNull().defaultTo(0)),
+      .addColumn("cancelRequested", "integer", off)
+      .addColumn("hasManifest", "integer", off)
+      .addColumn("unreported", "integer", off),
     db.schema
       .createTable("steps")
       .addColumn("runId", "integer", (column) => column.notNull().references("runs.id").onDelete("cascade"))

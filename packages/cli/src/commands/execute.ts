@@ -1,0 +1,31 @@
+// `whorl execute`: one recorded command, on a deployed project or on the working folder.
+import type { Command } from "../command.ts";
+import { withJobs } from "../production/command.ts";
+import { SETTING_FLAGS, settingsOf } from "../production/settings.ts";
+
+export const execute: Command = {
+  name: "execute",
+  positionals: "[name]",
+  describe: "Run a command on a deployed project, or on the working folder, and keep its artifacts",
+  options: {
+    ...SETTING_FLAGS,
+    "env-vars": { type: "list", describe: "KEY=VALUE pairs, which beat env.yml" },
+    import: { type: "list", aliases: ["imports"], describe: "SOURCE[=ALIAS]: files to mount at ./imports/ALIAS" },
+    "project-root": { type: "string", describe: "The project's folder within the working folder" },
+    "if-exists": { type: "boolean", describe: "Do nothing if there is no such project" },
+  },
+  run: withJobs(async ({ args, printer, jobs, services }) => {
+    const name = args.text("name");
+    const execution = {
+      ...settingsOf(args),
+      name,
+      projectRoot: args.text("project-root"),
+      ifExists: args.boolean("if-exists"),
+      envVars: args.list("env-vars"),
+      imports: args.list("import"),
+    };
+    const outcome = await jobs.execute(execution, services);
+    if (!outcome) printer.info(`There is no project ${name === undefined ? "here" : `'${name}'`}, so nothing was run.`);
+    return outcome?.exitCode ?? 0;
+  }),
+};

@@ -1,0 +1,79 @@
+// `whorl job run`, `serve`, `list` and `cancel`: the jobs of jobs.yml.
+import { WhorlError } from "@whorl/core";
+import type { Job } from "@whorl/jobs";
+import type { Command } from "../command.ts";
+import { withJobs } from "../production/command.ts";
+import { JSON_FLAG } from "../production/settings.ts";
+
+function startText({ schedule, after }: Job): string {
+  return schedule?.text ?? (after === undefined ? "by hand" : `after ${after}`);
+}
+
+const run: Command = {
+  name: "job run",
+  positionals: "<name>",
+  describe: "Run a job of jobs.yml now",
+  options: {},
+  run: withJobs(async ({ args, jobs, services }) => {
+    const job = jobs.findJob(await jobs.readJobs(services.host.cwd, services.checkCommand), args.text("name") ?? "");
+    const outcome = await jobs.runJob(job, "manual", services);
+    if (outcome) return outcome.exitCode;
+    throw new WhorlError("ALREADY_RUNNING", `${job.name} is already running.`, {
+      hint: `Wait for it, or end it with \`whorl job cancel ${job.name}\`.`,
+    });
+  }),
+};
+
+const serve: Command = {
+  name: "job serve",
+  describe: "Run the jobs of jobs.yml as they come due, until stopped",
+  options: {},
+  run: withJobs(async ({ printer, jobs, services }) => {
+    await new jobs.Server(services).serve((loaded) => {
+      const served = loaded.filter(({ schedule, after }) => schedule || after);
+      const list = served.map((job) => `${job.name} (${startText(job)})`).join(", ");
+      printer.info(list ? `Serving ${list}.` : "No job has a 'schedule' or an 'after' yet. Watching jobs.yml.");
+    });
+    return 0;
+  }),
+};
+
+const list: Command = {
+  name: "job list",
+  describe: "List the jobs of jobs.yml, with the last and next run of each",
+  options: JSON_FLAG,
+  run: withJobs(async ({ args, printer, jobs, show, services }) => {
+    const states = await jobs.jobStates(services, Date.now());
+    const json = states.map(({ job, last, next }) => ({
+      name: job.name,
+      schedule: job.schedule?.text ?? null,
+      after: job.after ?? null,
+      last_run: last ? show.runJson(last) : null,
+      next_due: next === undefined ? null : show.timeText(next),
+    }));
+    const rows = states.map(({ job, last, next }) => [
+      job.name,
+      startText(job),
+      last ? `${last.id}: ${jobs.STATUS_NAMES[last.status]}, ${show.timeText(last.startedAt)}` : "never",
+      next === undefined ? "" : show.timeText(next),
+    ]);
+    const header = ["NAME", "STARTS", "LAST RUN", "NEXT DUE"];
+    printer.data(args.boolean("json") ? JSON.stringify(json, null, 2) : show.aligned([header, ...rows]));
+    return 0;
+  }),
+};
+
+const cancel: Command = {
+  name: "job cancel",
+  positionals: "<run>",
+  describe: "Stop a run, given its id or the name of its job or deployed project",
+  options: {},
+  run: withJobs(async ({ args, printer, jobs, services }) => {
+    for (const { id, name, status } of await jobs.cancel(args.text("run") ?? "", services)) {
+      printer.info(`Run ${id} of ${name}: ${jobs.STATUS_NAMES[status]}.`);
+    }
+    return 0;
+  }),
+};
+
+export const jobCommands: readonly Command[] = [run, serve, list, cancel];

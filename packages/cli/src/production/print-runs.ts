@@ -1,0 +1,121 @@
+// How runs and their steps are shown, while they go and afterwards.
+import type { JsonObject } from "@whorl/core";
+import { type Run, type RunEvent, type RunReport, STATUS_NAMES, type StepRecord } from "@whorl/jobs";
+import type { Context } from "../command.ts";
+import type { Colour, Printer } from "../output/printer.ts";
+
+const COLOURS: Readonly<Record<StepRecord["status"], Colour>> = {
+  success: "green",
+  error: "red",
+  cancelled: "yellow",
+  running: "bold",
+  pending: "dim",
+  skipped: "dim",
+};
+
+export function timeText(time: number): string {
+  return new Date(time).toISOString().replace(/\.\d+/, "");
+}
+
+function durationText({ startedAt, finishedAt }: Pick<StepRecord, "startedAt" | "finishedAt">): string {
+  if (startedAt === null) return "";
+  const seconds = ((finishedAt ?? Date.now()) - startedAt) / 1000;
+  return seconds < 60 ? `${seconds.toFixed(1)}s` : `${Math.floor(seconds / 60)}m ${Math.floor(seconds % 60)}s`;
+}
+
+/** Rows as lines, with their cells in columns. */
+export function aligned(rows: readonly (readonly string[])[]): string {
+  const widths = rows[0]?.map((_, at) => rows.reduce((widest, row) => Math.max(widest, row[at]?.length ?? 0), 0)) ?? [];
+  return rows
+    .map((row) =>
+      row
+        .map((cell, at) => cell.padEnd(widths[at] ?? 0))
+        .join("  ")
+        .trimEnd(),
+    )
+    .join("\n");
+}
+
+export function printRunEvent(event: RunEvent, { command, host, printer }: Context): void {
+  // A server's runs overlap, so it prints only their starts and ends; `runs show` has the rest.
+  const serving = command === "job serve";
+  const heading = (run: Run): string => `${serving ? `${timeText(Date.now())} ` : ""}Run ${run.id} of ${run.name}`;
+  if (event.type === "warning") printer.warn(event.message);
+  else if (event.type === "run-started") printer.info(`${heading(event.run)} started`);
+  else if (event.type === "run-ended") printEnding(heading(event.run), event.run, printer);
+  else if (serving) return;
+  else if (event.type === "output") host[event.stream].write(`${event.line}\n`);
+  else if (event.type === "step-ended")
+    printer.info(`Step ${event.step.position}: ${outcomeText(event.step, printer)}`);
+  else printer.info(printer.paint("bold", `\nStep ${event.step.position}: ${event.step.title}`));
+}
+
+function outcomeText(what: Run | StepRecord, printer: Printer): string {
+  return `${printer.paint(COLOURS[what.status], STATUS_NAMES[what.status])} in ${durationText(what)}`;
+}
+
+function printEnding(heading: string, run: Run, printer: Printer): void {
+  const text = `${heading}: ${outcomeText(run, printer)}.${run.message ? ` ${run.message}` : ""}`;
+  printer.line({ level: run.status === "success" ? "info" : "error", text });
+}
+
+export function runsText(runs: readonly Run[]): string {
+  return aligned([
+    ["ID", "NAME", "KIND", "STATUS", "TRIGGER", "STARTED", "TOOK"],
+    ...runs.map((run) => [
+      String(run.id),
+      run.name,
+      run.kind,
+      STATUS_NAMES[run.status],
+      run.trigger,
+      timeText(run.startedAt),
+      durationText(run),
+    ]),
+  ]);
+}
+
+export function reportText({ run, steps, artifacts }: RunReport): string {
+  const facts = [
+    ["Run", `${run.id} of ${run.kind} ${run.name}`],
+    ["Status", STATUS_NAMES[run.status]],
+    ["Cause", run.message ?? ""],
+    ["Folder", run.scope],
+    ["Revision", run.revision ?? ""],
+    ["Environment", run.environment ?? ""],
+    ["Trigger", run.trigger],
+    ["Started", timeText(run.startedAt)],
+    ["Took", durationText(run)],
+  ];
+  const files = [...artifacts, ...steps.flatMap(({ runResults }) => runResults ?? [])];
+  return [
+    aligned(facts.filter(([, value]) => value)),
+    aligned([
+      ["STEP", "STATUS", "TOOK", "COMMAND"],
+      ...steps.map((step) => [String(step.position), STATUS_NAMES[step.status], durationText(step), step.title]),
+    ]),
+    ...steps.filter(({ log }) => log).map((step) => `Step ${step.position}: ${step.title}\n${step.log.trimEnd()}`),
+    files.length > 0 ? `Artifacts:\n${files.join("\n")}` : "The run left no artifacts.",
+  ].join("\n\n");
+}
+
+function timesJson({ startedAt, finishedAt }: Pick<StepRecord, "startedAt" | "finishedAt">): JsonObject {
+  const iso = (time: number | null): string | null => (time === null ? null : new Date(time).toISOString());
+  return { started_at: iso(startedAt), finished_at: iso(finishedAt) };
+}
+
+export function runJson(run: Run): JsonObject {
+  const { id, name, kind, scope, status, message, trigger, revision, environment } = run;
+  return { id, name, kind, folder: scope || null, status, message, trigger, revision, environment, ...timesJson(run) };
+}
+
+export function reportJson({ run, steps, artifacts }: RunReport): JsonObject {
+  const stepJson = (step: RunReport["steps"][number]): JsonObject => ({
+    title: step.title,
+    status: step.status,
+    exit_code: step.exitCode,
+    ...timesJson(step),
+    log: step.log,
+    run_results: step.runResults ?? null,
+  });
+  return { ...runJson(run), steps: steps.map(stepJson), artifacts };
+}
