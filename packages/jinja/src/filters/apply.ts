@@ -32,13 +32,12 @@ export function applyFilter(
   const supplied = environment.filters && own(environment.filters, name);
   if (supplied) return supplied(value, args, kwargs);
   const plain = findFilter(name);
-  if (plain) return plain(value, args, kwargs, name);
-  return (own(DISPATCHING_FILTERS, name) ?? fail(`there is no filter named '${name}'`))(
-    value,
-    args,
-    kwargs,
-    environment,
-  );
+  const dispatch = plain ? undefined : own(DISPATCHING_FILTERS, name);
+  const result = dispatch
+    ? dispatch(value, args, kwargs, environment)
+    : (plain ?? fail(`there is no filter named '${name}'`))(value, args, kwargs, name);
+  // The first of no items, say, is as lenient as any other missing value.
+  return result instanceof Undefined && environment.undefinedType ? result.as(environment.undefinedType) : result;
 }
 
 export function applyTest(

@@ -37,9 +37,11 @@ function* executeBlock(node: Statement, scope: Scope, frame: Frame, output: Outp
   switch (node.kind) {
     case "if":
       for (const { test, body } of node.branches) {
-        if (truthy(yield* wait(evaluate(test, scope, frame)))) return yield* execute(body, scope, frame, output);
+        const result = evaluate(test, scope, frame);
+        if (truthy(result instanceof Promise ? yield* wait(result) : result))
+          return yield* execute(body, scope, frame, output);
       }
-      return yield* execute(node.otherwise, scope, frame, output);
+      return node.otherwise.length > 0 ? yield* execute(node.otherwise, scope, frame, output) : undefined;
     case "for":
       return yield* runLoop({ node, scope, frame }, yield* wait(evaluate(node.iterable, scope, frame)), output);
     case "with": {

@@ -26,16 +26,20 @@ export function* runLoop(site: LoopSite, source: Value, output: Output, depth = 
   const members = iterate(source);
   const size = members.length;
   const loop = new Loop(site, members, depth);
-  for (; yield* loop.reach(loop.index); loop.index++) {
+  let completedPass = false;
+  for (; loop.index < loop.items.length || (node.filter && (yield* loop.reach(loop.index))); loop.index++) {
     const inner = enter(site, loop.items[loop.index] as Value);
     inner.variables.set("loop", loop);
-    if ((yield* execute(node.body, inner, frame, output)) === "break") return undefined;
+    const jump = yield* execute(node.body, inner, frame, output);
+    if (jump === "break") break;
+    completedPass ||= !jump;
     frame.line = node.line;
     if ((source instanceof Dict || source instanceof DictView) && source.length() !== size) {
       fail("the dict changed size during the loop");
     }
   }
-  return loop.index === 0 ? yield* execute(node.otherwise, new Scope(scope), frame, output) : undefined;
+  // As in Jinja, a pass that was left by `break` or `continue` does not count against the `else` body.
+  return completedPass ? undefined : yield* execute(node.otherwise, new Scope(scope), frame, output);
 }
 
 function enter({ node, scope, frame }: LoopSite, item: Value): Scope {

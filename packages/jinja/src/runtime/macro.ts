@@ -46,7 +46,10 @@ export class Macro extends PyObject {
     if (implicit.has("varargs")) variables.set("varargs", new Tuple(args.slice(parameters.length)));
     else if (args.length > parameters.length)
       fail(`macro '${name}' takes not more than ${parameters.length} argument(s)`);
-    if (implicit.has("caller")) variables.set("caller", new Undefined("caller", "the macro was not run by {% call %}"));
+    if (implicit.has("caller")) {
+      const Missing = this.environment.undefinedType ?? Undefined;
+      variables.set("caller", new Missing("caller", "the macro was not run by {% call %}"));
+    }
     const surplus = implicit.has("kwargs") ? new Dict() : undefined;
     if (surplus) variables.set("kwargs", surplus);
     for (const [key, value] of kwargs) {

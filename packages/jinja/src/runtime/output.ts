@@ -28,12 +28,13 @@ export class MappedOutput extends Output {
   override write(value: Value, line: number, verbatim: boolean): void {
     const text = str(value);
     super.write(text, line, verbatim);
-    for (const [index, part] of text.split("\n").entries()) {
-      const origin = verbatim ? line + index : line;
-      if (index > 0) this.lines.push(origin);
-      else if (this.lineIsBlank) this.lines[this.lines.length - 1] = origin;
-      else continue;
-      this.lineIsBlank = part.trim() === "";
+    const { lines } = this;
+    if (this.lineIsBlank) lines[lines.length - 1] = line;
+    let start = 0;
+    for (let origin = line, end = text.indexOf("\n"); end >= 0; end = text.indexOf("\n", start)) {
+      lines.push(verbatim ? ++origin : origin);
+      start = end + 1;
     }
+    if (start > 0 || this.lineIsBlank) this.lineIsBlank = text.trimEnd().length <= start;
   }
 }

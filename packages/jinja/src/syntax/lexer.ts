@@ -16,13 +16,9 @@ const SPACE = /\s*/y;
 const NAME = /[\p{ID_Start}_]\p{ID_Continue}*/uy;
 const FLOAT = /(?<!\.)\d+(?:_\d+)*(?:(?:\.\d+(?:_\d+)*)?e[-+]?\d+(?:_\d+)*|\.\d+(?:_\d+)*)/iy;
 const INTEGER = /0b(?:_?[01])+|0o(?:_?[0-7])+|0x(?:_?[\da-f])+|[1-9](?:_?\d)*|0(?:_?0)*/iy;
-const OPERATOR = /\/\/|\*\*|[=!<>]=|[-+/*%~[\](){}<>=.:|,;]/y;
-const WORDS = [
-  ["name", NAME],
-  ["operator", OPERATOR],
-  ["float", FLOAT],
-  ["integer", INTEGER],
-] as const;
+const OPERATOR = /\/\/|\*\*|[=!<>]=|[-+/*%<>=;]/y;
+/** The operators that begin no longer one, and so need no pattern. */
+const PUNCTUATION = "()[]{},.|~:";
 
 export function matchAt(pattern: RegExp, source: string, position: number): RegExpExecArray | null {
   pattern.lastIndex = position;
@@ -96,9 +92,11 @@ class Lexer {
   }
 
   private skipSpace(): void {
+    while (this.source[this.position] === " ") this.position++;
+    const next = this.source.charCodeAt(this.position);
+    if (next > 32 && next < 127) return;
     SPACE.lastIndex = this.position;
-    SPACE.test(this.source);
-    this.position = SPACE.lastIndex;
+    if (SPACE.test(this.source)) this.position = SPACE.lastIndex;
   }
 
   private raw(start: RegExpExecArray): void {
@@ -134,10 +132,10 @@ class Lexer {
         return;
       }
       if (char === "'" || char === '"') this.string();
-      else {
+      else if (PUNCTUATION.includes(char)) {
         this.balance(char, brackets);
-        this.word(char);
-      }
+        this.push("operator", char, this.position + 1);
+      } else this.word(char);
     }
   }
 
@@ -157,12 +155,18 @@ class Lexer {
   }
 
   private word(char: string): void {
-    for (const [type, pattern] of WORDS) {
-      pattern.lastIndex = this.position;
-      if (!pattern.test(this.source)) continue;
-      this.push(type, this.source.slice(this.position, pattern.lastIndex), pattern.lastIndex);
-      return;
-    }
-    this.fail(`unexpected character '${char}'`);
+    const found =
+      this.take("name", NAME) ||
+      this.take("operator", OPERATOR) ||
+      this.take("float", FLOAT) ||
+      this.take("integer", INTEGER);
+    if (!found) this.fail(`unexpected character '${char}'`);
+  }
+
+  private take(type: Token["type"], pattern: RegExp): boolean {
+    pattern.lastIndex = this.position;
+    if (!pattern.test(this.source)) return false;
+    this.push(type, this.source.slice(this.position, pattern.lastIndex), pattern.lastIndex);
+    return true;
   }
 }

@@ -107,6 +107,8 @@ class Parser {
         };
       case "with":
         return { kind: "with", line, bindings: this.bindings(), body: this.block(tag, line) };
+      case "block":
+        return this.namedBlock(line);
       case "macro":
         return this.macro({ tag, line, name: parseVariable(cursor), parameters: parseSignature(cursor), options: [] });
       case "call":
@@ -161,6 +163,15 @@ class Parser {
       bindings.push({ target, value: parseExpression(cursor) });
     }
     return bindings;
+  }
+
+  /** No template can extend another, so a block just renders where it stands. */
+  private namedBlock(line: number): Statement {
+    const name = this.cursor.name();
+    this.cursor.accept("scoped");
+    const body = this.block("block", line, false);
+    this.cursor.accept(name);
+    return { kind: "with", line, bindings: [], body };
   }
 
   private callBlock(line: number): Statement {

@@ -66,6 +66,11 @@ export class Undefined extends PyObject {
     this.reason = reason;
   }
 
+  /** The same missing value, of a host's class. */
+  as(type: typeof Undefined): Undefined {
+    return new type(this.name, this.reason);
+  }
+
   fail(): never {
     throw new TemplateError(this.reason ?? `'${this.name}' is undefined`, "undefined");
   }

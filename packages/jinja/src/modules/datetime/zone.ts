@@ -138,7 +138,10 @@ export function placeZone(id: string): Zone {
   } catch {
     return fail(`unknown time zone ${repr(id)}`);
   }
-  return new PlaceZone(formatter, id, wallOf({ ...EPOCH, year: 1800 }));
+  // An alias such as US/Eastern keeps its own name; only letter case is put right.
+  const { timeZone } = formatter.resolvedOptions();
+  const name = timeZone.toLowerCase() === id.toLowerCase() ? timeZone : id;
+  return new PlaceZone(formatter, name, wallOf({ ...EPOCH, year: 1800 }));
 }
 
 class MachineZone extends Zone {

@@ -20,11 +20,17 @@ export class Match extends PyObject {
     this.found = found;
   }
 
-  private numberOf(group: Value): number {
+  private find(group: Value): number | undefined {
     const number = typeof group === "string" ? this.pattern.groupNumbers.get(group) : group;
-    return typeof number === "number" && number >= 0 && number < this.found.length
-      ? number
-      : fail(`no such group: ${repr(group)}`);
+    return typeof number === "number" && number in this.found ? number : undefined;
+  }
+
+  group(group: Value): string | null {
+    return this.found[this.numberOf(group)] ?? null;
+  }
+
+  private numberOf(group: Value): number {
+    return this.find(group) ?? fail(`no such group: ${repr(group)}`);
   }
 
   /** In code points; -1 for a group that took no part. */
@@ -43,7 +49,7 @@ export class Match extends PyObject {
       /\\(?:g<([^>]*)>|(0[0-7]{0,2}|[0-7]{3})|(\d\d?)|(.|$))/gs,
       (whole, name?: string, octal?: string, digits?: string, char = "") => {
         const group = name ?? digits;
-        if (group !== undefined) return this.getItem(/^\d+$/.test(group) ? Number(group) : group) ?? "";
+        if (group !== undefined) return this.group(/^\d+$/.test(group) ? Number(group) : group) ?? "";
         if (octal) return String.fromCharCode(Number(`0o${octal}`));
         return (
           CONTROL_ESCAPES[char] ?? (/^[a-z]?$/i.test(char) ? fail(`bad escape ${whole} in the replacement`) : whole)
@@ -52,8 +58,8 @@ export class Match extends PyObject {
     );
   }
 
-  override getItem(group: Value): string | null {
-    return this.found[this.numberOf(group)] ?? null;
+  override getItem(group: Value): Value | undefined {
+    return this.find(group) === undefined ? undefined : this.group(group);
   }
 
   override getAttr(name: string): Value | undefined {
@@ -73,10 +79,10 @@ export class Match extends PyObject {
 
 const MATCH_METHODS: Methods<Match> = {
   group: (match, groups) =>
-    groups.length > 1 ? new Tuple(groups.map((group) => match.getItem(group))) : match.getItem(groups[0] ?? 0),
+    groups.length > 1 ? new Tuple(groups.map((group) => match.group(group))) : match.group(groups[0] ?? 0),
   groups: method(["default?"], (match, fallback = null) => new Tuple(match.groups(fallback))),
   groupdict: method(["default?"], (match, fallback = null) => {
-    return new Dict([...match.pattern.groupNumbers.keys()].map((name) => [name, match.getItem(name) ?? fallback]));
+    return new Dict([...match.pattern.groupNumbers.keys()].map((name) => [name, match.group(name) ?? fallback]));
   }),
   start: method(["group?"], (match, group = 0) => match.span(group)[0]),
   end: method(["group?"], (match, group = 0) => match.span(group)[1]),

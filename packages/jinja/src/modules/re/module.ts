@@ -8,8 +8,17 @@ import { expectString } from "../../values/text.ts";
 import { PATTERN_METHODS, Pattern } from "./pattern.ts";
 import { FLAGS } from "./translate.ts";
 
+const MAX_CACHED = 500;
+/** A macro uses the same few patterns for every column of every model. */
+const COMPILED = new Map<string, Pattern>();
+
 function compile(pattern: Value, flags: Value = 0): Pattern {
-  return pattern instanceof Pattern ? pattern : new Pattern(expectString(pattern), expectInt(flags));
+  if (pattern instanceof Pattern) return pattern;
+  if (COMPILED.size >= MAX_CACHED) COMPILED.clear();
+  const key = `${expectInt(flags)}:${expectString(pattern)}`;
+  const compiled = COMPILED.get(key) ?? new Pattern(expectString(pattern), expectInt(flags));
+  COMPILED.set(key, compiled);
+  return compiled;
 }
 
 /** A pattern's method as a function, which takes the pattern before the method's parameters and flags after them. */
