@@ -6,6 +6,7 @@ type Loader = () => Promise<{ open(options: EngineOptions): Promise<Engine> }>;
 
 const ENGINES: Readonly<Record<string, Loader>> = {
   sqlite: () => import("./sqlite/engine.ts"),
+  duckdb: () => import("./duckdb/engine.ts"),
 };
 
 export async function openEngine(type: string, options: EngineOptions): Promise<Engine> {

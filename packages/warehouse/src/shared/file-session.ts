@@ -33,7 +33,7 @@ export abstract class FileSession {
   protected abstract get inTransaction(): boolean;
   /** Runs one statement, unreported. Rows are left out unless `fetch` is set. */
   protected abstract execute(sql: string, fetch: boolean): Promise<ResultSet>;
-  protected abstract listing(schema: Schema): Promise<readonly ListedRelation[]>;
+  abstract catalog(schemas: readonly Schema[]): Promise<readonly ListedRelation[]>;
   /** What follows `on` in `create index`. */
   protected abstract indexTarget(relation: Relation): string;
   abstract begin(): Promise<void>;
@@ -138,7 +138,7 @@ export abstract class FileSession {
   }
 
   async relations(schema: Schema): Promise<readonly ListedRelation[]> {
-    return (await this.listing(schema))
+    return (await this.catalog([schema]))
       .filter(({ relation }) => !relation.identifier.startsWith(OWN_PREFIX))
       .map(({ relation, kind }) => ({ relation, kind }))
       .sort((a, b) => (a.relation.identifier < b.relation.identifier ? -1 : 1));

@@ -128,10 +128,6 @@ export class SqliteSession extends FileSession implements Session {
     return this.#patiently("select * from sqlite_schema", () => this.#catalog.list(schemas));
   }
 
-  protected async listing(schema: Schema): Promise<readonly ListedRelation[]> {
-    return this.catalog([schema]);
-  }
-
   async find(relation: Relation): Promise<ListedRelation | undefined> {
     const entry = this.#catalog.find(relation);
     return entry && { relation, kind: entry.kind };

@@ -1,0 +1,123 @@
+// What a DuckDB database holds, and how whorl recognises what it built.
+// DuckDB keeps nothing by which a table can be told from its replacement, so whorl leaves a mark in the comment.
+import type { Hash, Relation, Schema } from "@whorl/core";
+import { duckdb, foldCase } from "@whorl/dialects";
+import type { Name } from "@whorl/sql";
+import type { Ambient, CatalogEntry } from "../engine.ts";
+import { type Ask, records, texts } from "../shared/rows.ts";
+
+const { literal } = duckdb;
+
+const MARK = /^Built by whorl \(\w+(?:, (\d+) rows)?\)$/;
+
+export function markFor(rows?: number): string {
+  return `Built by whorl (${Math.random().toString(36).slice(2, 10)}${rows === undefined ? "" : `, ${rows} rows`})`;
+}
+
+export function isUsersComment(comment: string): boolean {
+  return comment !== "" && !MARK.test(comment);
+}
+
+/** `mark` is empty for a table without one. */
+export function tableStamp(mark: string, columns: number): string {
+  return `${mark.replace(/^.*\(|\W/g, "")}:${columns}`;
+}
+
+/** A relation without a schema is a temporary one. */
+function isIn({ database, schema }: Schema): string {
+  if (!schema) return "database_name = 'temp'";
+  const home = database === null ? "lower(current_database())" : `lower(${literal(database)})`;
+  return `(lower(database_name) = ${home} and lower(schema_name) = lower(${literal(schema)}))`;
+}
+
+/** A condition on the `duckdb_*()` functions, whose `column` holds the relation's name. */
+export function isRelation(relation: Relation, column: string): string {
+  return `${isIn(relation)} and lower(${column}) = lower(${literal(relation.identifier)})`;
+}
+
+export interface Listed extends CatalogEntry {
+  /** Whether it has a comment that is not whorl's mark. */
+  readonly commented: boolean;
+}
+
+export async function list(ask: Ask, schemas: readonly Schema[], hash: Hash): Promise<Listed[]> {
+  if (schemas.length === 0) return [];
+  const origins = `unnest([${schemas.map((schema, at) => `if(${isIn(schema)}, ${at}, null)`)}])`;
+  const found = await records<"origin" | "name" | "comment" | "size" | "columns" | "sql">(
+    ask,
+    `select * from (
+       select ${origins} as origin, table_name as name, comment, estimated_size as size, column_count as columns, '' as sql
+       from duckdb_tables()
+       union all
+       select ${origins}, view_name, comment, null, null, if(comment like 'Built by whorl (%', 'view', sql)
+       from duckdb_views() where not internal
+     ) where origin is not null`,
+  );
+  const entries: Listed[] = [];
+  for (const { origin, name, comment, size, columns, sql } of found) {
+    const { database, schema } = schemas[Number(origin)] as Schema;
+    const relation = { database, schema, identifier: name };
+    const [mark = "", rows] = MARK.exec(comment) ?? [];
+    const commented = isUsersComment(comment);
+    if (sql) {
+      entries.push({ relation, kind: "view", commented, stamp: mark ? tableStamp(mark, 0) : hash(sql) });
+      continue;
+    }
+    // The estimate also counts deleted rows, until a checkpoint clears them away.
+    const holds =
+      !mark || rows === size || rows === (await texts(ask, `select count(*) from ${duckdb.name(relation)}`))[0];
+    entries.push({ relation, kind: "table", commented, stamp: holds ? tableStamp(mark, Number(columns)) : "written" });
+  }
+  return entries;
+}
+
+export async function viewStatement(ask: Ask, relation: Relation): Promise<string | undefined> {
+  return (await texts(ask, `select sql from duckdb_views() where ${isRelation(relation, "view_name")}`))[0];
+}
+
+const SETTINGS = [
+  "TimeZone",
+  "Calendar",
+  "default_collation",
+  "default_null_order",
+  "default_order",
+  "integer_division",
+  "ieee_floating_point_ops",
+  "old_implicit_casting",
+  "preserve_identifier_case",
+  "preserve_insertion_order",
+  "scalar_subquery_error_on_multiple_rows",
+  "search_path",
+];
+
+export async function ambientOf(ask: Ask): Promise<Ambient> {
+  const values = SETTINGS.map((name) => `current_setting('${name}') as "${name}"`);
+  const [row] = await records(ask, `select current_date as date, current_database() as database, ${values}`);
+  const { date = "", ...settings } = row ?? {};
+  return { date, settings };
+}
+
+function searchPath({ settings }: Ambient): Schema[] {
+  const database = settings.database ?? null;
+  const entries = (settings.search_path ?? "").match(/("[^"]*"|[^,])+/g) ?? [];
+  const path = entries.flatMap((entry): Schema[] => {
+    const [schema = "", own] = (entry.match(/("[^"]*"|[^.])+/g) ?? [])
+      .map((part) => part.replaceAll('"', ""))
+      .reverse();
+    return [{ database: own ?? database, schema }];
+  });
+  return [...path, { database, schema: "main" }];
+}
+
+/** In a two-part name, the first may be a schema or a database. */
+export function candidatesOf(name: Name, ambient: Ambient, within?: Schema): Relation[] {
+  const [identifier = "", second, third] = name.map(({ text }) => text).reverse();
+  if (second !== undefined && third !== undefined) return [{ database: third, schema: second, identifier }];
+  const path = [...(within ? [within, { database: within.database, schema: "main" }] : []), ...searchPath(ambient)];
+  if (second === undefined) return path.map(({ database, schema }) => ({ database, schema, identifier }));
+  const inDatabase = path.filter(({ database }) => foldCase(database ?? "") === foldCase(second));
+  return [
+    ...path.map(({ database }) => ({ database, schema: second, identifier })),
+    ...[...inDatabase, { schema: "main" }].map(({ schema }) => ({ database: second, schema, identifier })),
+  ];
+}

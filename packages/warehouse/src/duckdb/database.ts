@@ -1,0 +1,90 @@
+// An open DuckDB database: what its sessions share.
+import { mkdirSync } from "node:fs";
+import { dirname, isAbsolute } from "node:path";
+import { type DuckDBConnection, DuckDBInstance } from "@duckdb/node-api";
+import { messageOf, WhorlError } from "@whorl/core";
+import type { EngineOptions } from "../engine.ts";
+import { Held, waitForLock } from "../shared/waiting.ts";
+import { type DuckdbProfile, readProfile } from "./profile.ts";
+import { resultOf } from "./results.ts";
+import { Routines } from "./routines.ts";
+import { GlobalSettings } from "./settings.ts";
+
+export class Database {
+  readonly routines = new Routines();
+  readonly settings: GlobalSettings;
+  /** The keys of the relations that have a user's comment, which whorl's mark must not replace. */
+  readonly commented = new Set<string>();
+  /** Whether some table may have a collation; undefined until it matters. */
+  collated: boolean | undefined;
+  /** Whether all that is attached is locked by this process. */
+  isPrivate: boolean;
+  #turn: Promise<unknown> = Promise.resolve();
+  readonly #instance: DuckDBInstance;
+  readonly #own: DuckDBConnection;
+  readonly #profile: DuckdbProfile;
+
+  constructor(instance: DuckDBInstance, own: DuckDBConnection, profile: DuckdbProfile) {
+    this.#instance = instance;
+    this.#own = own;
+    this.#profile = profile;
+    this.isPrivate = !profile.attachesServer;
+    this.settings = new GlobalSettings(async (sql) => resultOf(await own.run(sql), true));
+  }
+
+  async connect(): Promise<DuckDBConnection> {
+    const connection = await this.#instance.connect();
+    // The first run of these was checked. Some that hold for the whole database cannot be set a second time.
+    for (const sql of this.#profile.settings) await connection.run(sql).catch(() => {});
+    return connection;
+  }
+
+  /** For statements that conflict when two sessions run them at once. */
+  inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const result = this.#turn.then(work, work);
+    this.#turn = result;
+    return result;
+  }
+
+  close(): void {
+    this.#own.closeSync();
+    this.#instance.closeSync();
+  }
+}
+
+/** Waits while another process has the file. `key` is the part of the profile that is at work. */
+function patiently<T>(path: string, key: string, options: EngineOptions, work: () => Promise<T>): Promise<T> {
+  return waitForLock(key === "attach" ? "an attached database" : path, options, async () => {
+    try {
+      return await work();
+    } catch (error) {
+      // A parser's excerpt of the statement could show a secret.
+      const message = messageOf(error).replace(/\s*^LINE \d+:.*/ms, "");
+      const [, program, id] =
+        /(?:lock is held in|already open in)\s+(?:.*[\\/])?(.*?) ?\(PID (\d+)\)/.exec(message) ?? [];
+      if (id) return new Held(`${program || "another program"} (process ${id})`);
+      if (/Could not set lock on file|used by another process/.test(message)) return new Held("another program");
+      throw new WhorlError("CONNECTION_FAILED", `cannot open the DuckDB database ${path}: ${message}`, {
+        hint: `Check the target's \`${key}\` in profiles.yml.`,
+      });
+    }
+  });
+}
+
+export async function openDatabase(options: EngineOptions): Promise<Database> {
+  const profile = readProfile(options);
+  const { path, config, setup } = profile;
+  const instance = await patiently(path, "path", options, () => {
+    if (isAbsolute(path)) mkdirSync(dirname(path), { recursive: true });
+    return DuckDBInstance.create(path, config);
+  });
+  const own = await instance.connect();
+  const database = new Database(instance, own, profile);
+  try {
+    for (const { key, sql } of setup) await patiently(path, key, options, () => own.run(sql));
+    return database;
+  } catch (error) {
+    database.close();
+    throw error;
+  }
+}

@@ -1,0 +1,30 @@
+// Opens a DuckDB database, through @duckdb/node-api. DuckDB itself locks the file for as long as it is open.
+import { duckdb } from "@whorl/dialects";
+import type { Engine, EngineOptions } from "../engine.ts";
+import { Pool } from "../shared/pool.ts";
+import { openDatabase } from "./database.ts";
+import { DuckdbSession } from "./session.ts";
+
+const SESSIONS = 64;
+
+export async function open(options: EngineOptions): Promise<Engine> {
+  const database = await openDatabase(options);
+  const pool: Pool<DuckdbSession> = new Pool(
+    SESSIONS,
+    async () => new DuckdbSession(database, await database.connect(), options, pool),
+  );
+  const interrupt = (): void => {
+    for (const session of pool.members) session.interrupt();
+  };
+  options.signal.addEventListener("abort", interrupt);
+  return {
+    dialect: duckdb,
+    can: { sessions: SESSIONS, transactions: true, replaceInPlace: true, shared: false },
+    connect: () => pool.take(),
+    async close() {
+      options.signal.removeEventListener("abort", interrupt);
+      for (const session of pool.members) await session.close();
+      database.close();
+    },
+  };
+}

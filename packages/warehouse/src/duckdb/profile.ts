@@ -1,0 +1,134 @@
+// dbt-duckdb's profile, as the file to open and the statements that set it up.
+import { existsSync } from "node:fs";
+import { parse, resolve } from "node:path";
+import { isObject, type Json, type JsonObject, WhorlError } from "@whorl/core";
+import { duckdb } from "@whorl/dialects";
+import type { EngineOptions } from "../engine.ts";
+
+export const MEMORY = ":memory:";
+
+export interface DuckdbProfile {
+  /** Absolute, a URL or `MEMORY`. */
+  readonly path: string;
+  readonly config: Record<string, string>;
+  /** Run once. `key` is the profile's, for messages, since the statements may hold secrets. */
+  readonly setup: readonly { readonly key: string; readonly sql: string }[];
+  /** Run on each connection. */
+  readonly settings: readonly string[];
+  /** Whether an attachment is one that others can write while this process has it. */
+  readonly attachesServer: boolean;
+}
+
+/** dbt-duckdb's keys that stand for Python code. */
+const PYTHON_KEYS = ["plugins", "filesystems", "module_paths"];
+
+const { literal, quote } = duckdb;
+
+function isFile(path: string): boolean {
+  return !/^(:memory:|\w{2,}:)/.test(path);
+}
+
+function entriesOf(profile: JsonObject, key: string, required: string): JsonObject[] {
+  return [profile[key] ?? []].flat().map((entry, at) => {
+    if (isObject(entry) && typeof entry[required] === "string") return entry;
+    throw new WhorlError("BAD_PROFILE", `entry ${at + 1} of the DuckDB target's \`${key}\` has no \`${required}\``, {
+      hint: "Add it in profiles.yml.",
+    });
+  });
+}
+
+function sqlValue(value: Json | undefined): string {
+  if (Array.isArray(value)) return `[${value.map(sqlValue).join(", ")}]`;
+  if (!isObject(value)) return literal((value ?? null) as string | number | boolean | null);
+  const pairs = Object.entries(value).map(([key, item]) => `${literal(key)}: ${sqlValue(item)}`);
+  return `map {${pairs.join(", ")}}`;
+}
+
+function optionList(options: JsonObject): string {
+  const given = Object.entries(options).filter(([, value]) => value !== undefined && value !== null);
+  return given.length > 0 ? `(${given.map(([key, value]) => `${key} ${sqlValue(value)}`).join(", ")})` : "";
+}
+
+function extension(entry: Json): string {
+  const name = literal(String(isObject(entry) ? entry.name : entry));
+  const repository = isObject(entry) && entry.repo ? String(entry.repo) : undefined;
+  const from = repository ? ` from ${/^\w+$/.test(repository) ? repository : literal(repository)}` : "";
+  // These are part of the driver, and installing them would need the network.
+  if (/^'(json|icu|parquet|autocomplete|core_functions)'$/i.test(name)) return `load ${name}`;
+  return `install ${name}${from}; load ${name}`;
+}
+
+function secret({ name, persistent, ...options }: JsonObject, at: number): string {
+  const title = quote(String(name ?? `_whorl_secret_${at + 1}`));
+  return `create or replace ${persistent ? "persistent " : ""}secret ${title} ${optionList(options)}`;
+}
+
+function isDuckdbFile({ path, type }: JsonObject): boolean {
+  return isFile(String(path)) && /^duckdb$/i.test(String(type ?? "duckdb")) && !/\.sqlite3?$/.test(String(path));
+}
+
+function attachment(entry: JsonObject, { baseDir, readOnly }: EngineOptions): string {
+  const written = String(entry.path);
+  const isLocal = isFile(written) && /^(duckdb|sqlite)$/i.test(String(entry.type ?? "duckdb"));
+  const path = isLocal ? resolve(baseDir, written) : written;
+  if (readOnly && (written === MEMORY || (isLocal && !entry.read_only && !existsSync(path)))) {
+    return standIn(String(entry.alias ?? parse(path).name));
+  }
+  const options = optionList({
+    type: entry.type,
+    secret: entry.secret,
+    ...(isObject(entry.options) ? entry.options : {}),
+    ...(readOnly || entry.read_only ? { read_only: true } : {}),
+  });
+  return `attach ${literal(path)}${entry.alias ? ` as ${quote(String(entry.alias))}` : ""} ${options}`;
+}
+
+/** An empty database in place of a file that a read-only command must not create. */
+function standIn(name: string): string {
+  return `attach if not exists '${MEMORY}' as ${quote(name)}`;
+}
+
+export function readProfile(options: EngineOptions): DuckdbProfile {
+  const { profile, baseDir, projectDir, readOnly, emit } = options;
+  if (profile.remote) {
+    throw new WhorlError("BAD_PROFILE", "whorl cannot reach DuckDB through `remote`", {
+      hint: "Give the target a `path`.",
+    });
+  }
+  for (const key of PYTHON_KEYS.filter((key) => [profile[key] ?? []].flat().length > 0)) {
+    emit({ kind: "log", level: "info", text: `The target's \`${key}\` is ignored: it needs Python.` });
+  }
+  const written = String(profile.path ?? MEMORY);
+  const file = isFile(written) ? resolve(baseDir, written) : written;
+  const isMissing = readOnly && isFile(written) && !existsSync(file);
+  const path = isMissing ? MEMORY : file;
+  const attachments = entriesOf(profile, "attach", "path");
+  const secrets = entriesOf(profile, "secrets", "type");
+  if (profile.use_credential_provider === "aws") secrets.push({ type: "s3", provider: "credential_chain" });
+  const settings = Object.entries(isObject(profile.settings) ? profile.settings : {}).map(
+    ([name, value]) => `set ${name} = ${sqlValue(value)}`,
+  );
+  const config = Object.entries(isObject(profile.config_options) ? profile.config_options : {});
+  const under = (key: string, statements: readonly string[]): DuckdbProfile["setup"] =>
+    statements.map((sql) => ({ key, sql }));
+  return {
+    path,
+    config: {
+      file_search_path: projectDir,
+      ...Object.fromEntries(config.map(([name, value]) => [name, String(value)])),
+      ...(readOnly && path !== MEMORY ? { access_mode: "read_only" } : {}),
+    },
+    setup: [
+      ...under("path", isMissing ? [standIn(parse(file).name)] : []),
+      ...under("extensions", [profile.extensions ?? []].flat().map(extension)),
+      ...under("settings", settings),
+      ...under("secrets", secrets.map(secret)),
+      ...under(
+        "attach",
+        attachments.map((entry) => attachment(entry, options)),
+      ),
+    ],
+    settings: isMissing ? [`use ${quote(parse(file).name)}`, ...settings] : settings,
+    attachesServer: !attachments.every(isDuckdbFile) || !(isFile(written) || written === MEMORY),
+  };
+}

@@ -1,0 +1,317 @@
+// One connection to DuckDB. Each runs its statements on a thread of its own, so sessions really overlap.
+import type { DuckDBConnection } from "@duckdb/node-api";
+import type { Column, ListedRelation, Outcome, Relation, RelationKind, ResultSet, Schema } from "@whorl/core";
+import { duckdb } from "@whorl/dialects";
+import { type Name, trimStatement } from "@whorl/sql";
+import type {
+  Ambient,
+  CatalogEntry,
+  Content,
+  Dressing,
+  EngineOptions,
+  Routine,
+  RowBatches,
+  Seal,
+  Session,
+  TableVersion,
+} from "../engine.ts";
+import { commentStatements } from "../shared/comments.ts";
+import { FileSession } from "../shared/file-session.ts";
+import type { Pool } from "../shared/pool.ts";
+import { type Ask, records, texts } from "../shared/rows.ts";
+import { queryOfView } from "../shared/views.ts";
+import { throwIfCancelled } from "../shared/waiting.ts";
+import { StatementError } from "../statement-error.ts";
+import {
+  ambientOf,
+  candidatesOf,
+  isRelation,
+  isUsersComment,
+  list,
+  markFor,
+  tableStamp,
+  viewStatement,
+} from "./catalog.ts";
+import { type Measure, measure } from "./checksum.ts";
+import type { Database } from "./database.ts";
+import { insertStatement, parameters } from "./insert.ts";
+import { columnOf, resultOf, statementError } from "./results.ts";
+
+const SOURCE_ROWS = 100_000_000;
+const CHANGES_ROUTINES = /^((create|drop)\s+(\w+\s+){0,3}?(macro|function)\b|drop\s+schema|load|attach|detach|import)/i;
+const ANY_COLLATION = `select sql from duckdb_tables() where contains(sql, ' COLLATE ')
+  union all select sql from duckdb_views() where not internal and contains(sql, ' COLLATE ') limit 1`;
+
+export class DuckdbSession extends FileSession implements Session {
+  readonly #database: Database;
+  readonly #connection: DuckDBConnection;
+  readonly #pool: Pool<DuckdbSession>;
+  readonly #ask: Ask = (sql) => this.#send(sql, true);
+  #transaction: "none" | "open" | "failed" = "none";
+  #running: Promise<unknown> | undefined;
+  /** The `comment on` statements since the session was lent. */
+  #comments = "";
+  #changedRoutines = false;
+
+  constructor(database: Database, connection: DuckDBConnection, options: EngineOptions, pool: Pool<DuckdbSession>) {
+    super(duckdb, options);
+    this.#database = database;
+    this.#connection = connection;
+    this.#pool = pool;
+  }
+
+  protected get inTransaction(): boolean {
+    return this.#transaction !== "none";
+  }
+
+  async #send(sql: string, fetch: boolean, parameter?: string): Promise<ResultSet> {
+    throwIfCancelled(this.options.signal);
+    const running = this.#connection.run(sql, parameter === undefined ? undefined : [parameter]);
+    this.#running = running;
+    try {
+      return resultOf(await running, fetch);
+    } catch (error) {
+      if (this.inTransaction) this.#transaction = "failed";
+      throwIfCancelled(this.options.signal);
+      throw statementError(error, sql);
+    } finally {
+      if (this.#running === running) this.#running = undefined;
+    }
+  }
+
+  protected async execute(sql: string, fetch: boolean): Promise<ResultSet> {
+    const database = this.#database;
+    if (/^(set|reset|pragma)\b/i.test(sql)) await database.settings.note(this, sql);
+    if (/^comment\s+on\s+(table|view)/i.test(sql)) this.#comments += sql.toLowerCase();
+    if (/^attach\b/i.test(sql)) database.isPrivate = false;
+    if (/^attach\b|collate/i.test(sql)) database.collated = true;
+    const result = await this.#send(sql, fetch);
+    if (CHANGES_ROUTINES.test(sql)) {
+      this.#changedRoutines = true;
+      database.routines.forget();
+    }
+    return result;
+  }
+
+  /** An interrupt that arrives before the statement has started is lost, so it is repeated. */
+  interrupt(): void {
+    if (!this.#running) return;
+    this.#connection.interrupt();
+    setTimeout(() => this.interrupt(), 20);
+  }
+
+  async begin(): Promise<void> {
+    if (this.inTransaction) return;
+    await this.#send("begin", false);
+    this.#transaction = "open";
+  }
+
+  async commit(): Promise<void> {
+    if (!this.inTransaction) return;
+    // Committing a transaction that an error has aborted would roll it back in silence.
+    if (this.#transaction === "failed") await this.#send("select 1", false);
+    await this.#send("commit", false);
+    this.#ended();
+  }
+
+  async rollback(): Promise<void> {
+    if (!this.inTransaction) return;
+    // After a failed commit there is nothing left to roll back.
+    await this.#connection.run("rollback").catch(() => {});
+    this.#ended();
+  }
+
+  #ended(): void {
+    this.#transaction = "none";
+    if (this.#changedRoutines) this.#database.routines.forget();
+    this.#changedRoutines = false;
+  }
+
+  async release(reset: boolean = false): Promise<void> {
+    await this.rollback();
+    this.onStatement = undefined;
+    this.#comments = "";
+    await this.#database.settings.settle(this, reset);
+    if (!reset) return this.#pool.give(this);
+    await this.close();
+    this.#pool.discard(this);
+  }
+
+  async close(): Promise<void> {
+    this.interrupt();
+    await this.#running?.catch(() => {});
+    this.#connection.closeSync();
+  }
+
+  async catalog(schemas: readonly Schema[]): Promise<readonly CatalogEntry[]> {
+    return (await list(this.#ask, schemas, this.options.hash)).map(({ commented, ...entry }) => {
+      if (commented) this.#database.commented.add(duckdb.key(entry.relation));
+      return entry;
+    });
+  }
+
+  async find(relation: Relation): Promise<ListedRelation | undefined> {
+    const [kind] = await texts(
+      this.#ask,
+      `select 'table' from duckdb_tables() where ${isRelation(relation, "table_name")}
+       union all select 'view' from duckdb_views() where ${isRelation(relation, "view_name")}`,
+    );
+    return kind ? { relation, kind: kind as RelationKind } : undefined;
+  }
+
+  async columns(relation: Relation): Promise<readonly Column[]> {
+    try {
+      return await this.#describe(duckdb.name(relation));
+    } catch (error) {
+      if (error instanceof StatementError && !(await this.find(relation))) return [];
+      throw error;
+    }
+  }
+
+  describe(sql: string): Promise<readonly Column[]> {
+    return this.#describe(`(${trimStatement(sql, "duckdb")}\n)`);
+  }
+
+  async #describe(what: string): Promise<Column[]> {
+    const rows = await records<"column_name" | "column_type">(this.#ask, `describe ${what}`);
+    return rows.map((row) => columnOf(row.column_name, row.column_type));
+  }
+
+  schemas(database: string | null): Promise<readonly string[]> {
+    const name = database === null ? "current_database()" : duckdb.literal(database);
+    return texts(
+      this.#ask,
+      `select schema_name from duckdb_schemas() where lower(database_name) = lower(${name}) order by 1`,
+    );
+  }
+
+  candidates(name: Name, ambient: Ambient, within?: Schema): readonly Relation[] {
+    return candidatesOf(name, ambient, within);
+  }
+
+  async viewDefinition(relation: Relation): Promise<string> {
+    const statement = await viewStatement(this.#ask, relation);
+    if (statement === undefined) throw new StatementError(`there is no view ${duckdb.name(relation)}`, "");
+    return queryOfView(statement, "duckdb");
+  }
+
+  routines(name: Name): Promise<readonly Routine[]> {
+    return this.#database.routines.named(this.#ask, name);
+  }
+
+  ambient(): Promise<Ambient> {
+    return ambientOf(this.#ask);
+  }
+
+  async #measure(relation: Relation, checksum: boolean): Promise<Measure> {
+    const database = this.#database;
+    if (checksum && database.collated === undefined) {
+      const found = await texts(this.#ask, ANY_COLLATION);
+      database.collated ||= found.length > 0;
+    }
+    return measure(this.#ask, relation, { checksum, collated: database.collated === true, hash: this.options.hash });
+  }
+
+  async tableVersion(relation: Relation): Promise<TableVersion> {
+    const [rows] = await texts(this.#ask, `select count(*) from ${duckdb.name(relation)}`);
+    if (Number(rows) > SOURCE_ROWS) return { unknown: "has over 100,000,000 rows", tooLarge: true };
+    return { version: `${await this.checksum(relation)}`, monotonic: false };
+  }
+
+  async checksum(relation: Relation): Promise<string | undefined> {
+    return (await this.#measure(relation, true)).checksum;
+  }
+
+  async outsideWrites(): Promise<string | undefined> {
+    return this.#database.isPrivate ? "none" : undefined;
+  }
+
+  async createSchema({ database, schema }: Schema): Promise<void> {
+    const sql = `create schema if not exists ${duckdb.name({ database: null, schema: database ?? "", identifier: schema })}`;
+    await this.#database.inTurn(() => this.#send(sql, false));
+  }
+
+  protected indexTarget(relation: Relation): string {
+    return duckdb.name(relation);
+  }
+
+  create(relation: Relation, content: Content, existing: RelationKind | undefined): Promise<Outcome> {
+    const query = this.queryOf(content);
+    const contract = content.kind === "table" ? content.contract : undefined;
+    const replace = (): Promise<Outcome> =>
+      this.run(`create or replace ${content.kind} ${duckdb.name(relation)} as ${query}`);
+    if (!contract && (existing ?? content.kind) === content.kind) return replace();
+    return this.atomically(async () => {
+      if (existing) await this.drop(relation, existing);
+      return contract ? this.createByContract(relation, query, contract) : replace();
+    });
+  }
+
+  insertRows(relation: Relation, columns: readonly Column[], batches: RowBatches): Promise<number> {
+    const sql = insertStatement(duckdb.name(relation), columns);
+    this.onStatement?.(sql);
+    return this.atomically(async () => {
+      let count = 0;
+      let writing: Promise<void> = Promise.resolve();
+      try {
+        // The next rows are read while DuckDB writes the last.
+        for await (const rows of parameters(batches)) {
+          await writing;
+          writing = this.#send(sql, false, rows).then(({ rowsAffected = 0 }) => {
+            count += rowsAffected;
+          });
+          writing.catch(() => {});
+        }
+      } finally {
+        await writing;
+      }
+      return count;
+    });
+  }
+
+  promote(staging: Relation, target: Relation, existing: RelationKind | undefined): Promise<void> {
+    return this.atomically(async () => {
+      if (existing) await this.drop(target, existing);
+      if (duckdb.schemaKey(staging) === duckdb.schemaKey(target)) {
+        await this.run(`alter table ${duckdb.name(staging)} rename to ${duckdb.quote(target.identifier)}`);
+        return;
+      }
+      await this.run(`create table ${duckdb.name(target)} as from ${duckdb.name(staging)}`);
+      await this.drop(staging, "table");
+    });
+  }
+
+  override async dress(relation: Relation, kind: RelationKind, dressing: Dressing): Promise<void> {
+    const columns = dressing.columnComments ? await this.columns(relation) : [];
+    for (const sql of commentStatements(duckdb, relation, kind, dressing, columns)) await this.run(sql);
+    await super.dress(relation, kind, dressing);
+  }
+
+  async seal(
+    relation: Relation,
+    kind: RelationKind,
+    options: { readonly checksum: boolean; readonly commented: boolean },
+  ): Promise<Seal> {
+    const {
+      rows,
+      columns = 0,
+      checksum,
+    }: Partial<Measure> = kind === "table" ? await this.#measure(relation, options.checksum) : {};
+    if (!(await this.#hasComment(relation, kind, options.commented))) {
+      const mark = markFor(rows);
+      await this.#send(`comment on ${kind} ${duckdb.name(relation)} is '${mark}'`, false);
+      return { stamp: tableStamp(mark, columns), checksum };
+    }
+    if (kind !== "table") return { stamp: this.options.hash((await viewStatement(this.#ask, relation)) ?? "") };
+    // With no room for the mark, only the checksum can recognise the table: this stamp matches none.
+    return { stamp: checksum ? "by checksum" : tableStamp("", columns), checksum };
+  }
+
+  /** The catalog is asked only where there is reason to think so. */
+  async #hasComment(relation: Relation, kind: RelationKind, declared: boolean): Promise<boolean> {
+    const named = this.#comments.includes(relation.identifier.toLowerCase());
+    if (!declared && !named && !this.#database.commented.has(duckdb.key(relation))) return false;
+    const sql = `select comment from duckdb_${kind}s() where ${isRelation(relation, `${kind}_name`)}`;
+    return (await texts(this.#ask, sql)).some(isUsersComment);
+  }
+}
