@@ -1,5 +1,6 @@
 // `whorl build`, and the commands that are `build` for one kind of node: `run`, `seed`, `snapshot` and `test`.
 import type { Command, Context } from "../command.ts";
+import type { Flags } from "../flags/flag.ts";
 import {
   ANALYSIS_FLAGS,
   AUDIT_FLAGS,
@@ -10,17 +11,27 @@ import {
   WRITING_FLAGS,
 } from "../flags/shared.ts";
 
+const SHOWN_ROWS = 10;
+const SEED_FLAGS: Flags = { show: { type: "boolean", describe: "Print the first rows of each seed" } };
+
 async function runSelection(context: Context): Promise<number> {
   const { withWorkspace } = await import("../workspace/index.ts");
   const { runNodes } = await import("../running/run-nodes.ts");
   const { selectRunnable } = await import("../running/runnable.ts");
-  return withWorkspace(context, (ws) => runNodes(ws, selectRunnable(ws)));
+  return withWorkspace(context, async (ws) => {
+    const selected = selectRunnable(ws);
+    const code = await runNodes(ws, selected);
+    if (code === 0 && context.args.boolean("show")) {
+      await (await import("../running/previews.ts")).showSeeds(ws, selected, SHOWN_ROWS);
+    }
+    return code;
+  });
 }
 
 export const build: Command = {
   name: "build",
   describe: "Build what changed: seeds, models and snapshots, each tested and audited",
-  options: BUILD_FLAGS,
+  options: { ...BUILD_FLAGS, ...SEED_FLAGS },
   run: runSelection,
 };
 
@@ -42,7 +53,7 @@ export const run: Command = {
 export const seed: Command = {
   name: "seed",
   describe: "Load the seeds that changed",
-  options: { ...SELECTION_FLAGS, ...WRITING_FLAGS, ...RUNNING_FLAGS },
+  options: { ...SELECTION_FLAGS, ...WRITING_FLAGS, ...RUNNING_FLAGS, ...SEED_FLAGS },
   run: runSelection,
 };
 

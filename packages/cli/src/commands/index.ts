@@ -1,14 +1,22 @@
 // Every command, in the order that `--help` lists them.
 import type { Command } from "../command.ts";
 import { build, run, seed, snapshot, test } from "./build.ts";
+import { clean } from "./clean.ts";
+import { compile } from "./compile.ts";
 import { completion } from "./completion.ts";
+import { debug } from "./debug.ts";
 import { deps } from "./deps.ts";
 import { execute } from "./execute.ts";
+import { init } from "./init.ts";
 import { jobCommands } from "./job.ts";
 import { ls } from "./ls.ts";
 import { parse } from "./parse.ts";
 import { projectCommands } from "./project.ts";
+import { retry } from "./retry.ts";
+import { runOperation } from "./run-operation.ts";
 import { runsCommands } from "./runs.ts";
+import { show } from "./show.ts";
+import { sourceFreshness } from "./source-freshness.ts";
 
 export const COMMANDS: readonly Command[] = [
   build,
@@ -16,8 +24,16 @@ export const COMMANDS: readonly Command[] = [
   test,
   seed,
   snapshot,
+  retry,
   ls,
   parse,
+  compile,
+  show,
+  runOperation,
+  sourceFreshness,
+  init,
+  debug,
+  clean,
   deps,
   execute,
   ...jobCommands,

@@ -1,7 +1,7 @@
 // Groups of flags that several commands take. `invocationOf` reads them all.
 import { dbtEnv, type Flags } from "./flag.ts";
 
-export const STATE_FLAGS: Flags = {
+export const STATE_FLAGS = {
   state: {
     type: "string",
     env: [...dbtEnv("STATE"), "DBT_ARTIFACT_STATE_PATH"],
@@ -13,10 +13,14 @@ export const STATE_FLAGS: Flags = {
     describe: "Read unselected, unbuilt refs from where --state's manifest has them",
   },
   "defer-state": { type: "string", env: dbtEnv("DEFER_STATE"), describe: "Defer to this folder's manifest instead" },
-  "favor-state": { type: "boolean", env: dbtEnv("FAVOR_STATE"), describe: "With --defer, defer built refs too" },
+  "favor-state": {
+    type: "boolean",
+    env: [...dbtEnv("FAVOR_STATE"), "DBT_FAVOR_STATE_MODE"],
+    describe: "With --defer, defer built refs too",
+  },
   "defer-to": { type: "string", describe: "Read unselected refs from this target" },
   "defer-sources-to": { type: "string", describe: "Read managed sources from this target, and load none" },
-};
+} satisfies Flags;
 
 export const SELECTION_FLAGS: Flags = {
   select: { type: "list", aliases: ["s"], describe: "The nodes to include" },
@@ -55,7 +59,7 @@ export const RUNNING_FLAGS: Flags = {
   verbose: { type: "boolean", aliases: ["v"], describe: "Print every node, and the SQL that ran" },
 };
 
-export const SHAPE_FLAGS: Flags = {
+export const SHAPE_FLAGS = {
   "full-refresh": {
     type: "boolean",
     aliases: ["f"],
@@ -63,7 +67,7 @@ export const SHAPE_FLAGS: Flags = {
     describe: "Rebuild incremental models and seeds from nothing",
   },
   empty: { type: "boolean", env: dbtEnv("EMPTY"), describe: "Read no rows from any input" },
-};
+} satisfies Flags;
 
 export const WRITING_FLAGS: Flags = {
   ...SHAPE_FLAGS,
@@ -90,10 +94,10 @@ export const ANALYSIS_FLAGS: Flags = {
   },
 };
 
-export const AUDIT_FLAGS: Flags = {
+export const AUDIT_FLAGS = {
   "store-failures": { type: "boolean", env: dbtEnv("STORE_FAILURES"), describe: "Keep each audit's failing rows" },
   waive: { type: "list", describe: "These audits only warn, this once" },
-};
+} satisfies Flags;
 
 export const RELOAD_FLAGS: Flags = {
   reload: { type: "boolean", describe: "Load managed sources afresh" },
@@ -113,3 +117,12 @@ export const BUILD_FLAGS: Flags = {
   ...RUNNING_FLAGS,
   manifest: { type: "boolean", describe: "Record each node's decision, reason and fingerprint in manifest.json" },
 };
+
+export const RENDERING_FLAGS = {
+  ...SELECTION_FLAGS,
+  ...SHAPE_FLAGS,
+  ...CONNECTION_FLAGS,
+  inline: { type: "string", describe: "Use this SQL instead of a selection" },
+  output: { type: "string", choices: ["text", "json"], describe: "How to print it" },
+  introspect: { type: "boolean", negative: true, env: dbtEnv("INTROSPECT"), describe: "Ask the warehouse nothing" },
+} satisfies Flags;

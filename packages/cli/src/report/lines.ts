@@ -70,17 +70,33 @@ function withNote(name: string, { note }: NodeResult): string {
   return note ? `${name}  (${note})` : name;
 }
 
-export function nodeLine(result: NodeResult, index: number, total: number, paint: Paint): string {
+interface NumberedLine {
+  readonly index: number;
+  readonly total: number;
+  readonly kind: string;
+  readonly name: string;
+  readonly status: readonly [string, Colour];
+  readonly detail: string;
+}
+
+export function numberedLine({ index, total, kind, name, status, detail }: NumberedLine, paint: Paint): string {
   const number = `${index}/${total}`.padStart(Math.max(7, 2 * String(total).length + 1));
-  const left = `${number}  ${kindOf(result.node).padEnd(KIND_WIDTH - 1)} ${withNote(labelOf(result.node), result)}`;
+  return row(`${number}  ${kind.padEnd(KIND_WIDTH - 1)} ${name}`, status, detail, paint);
+}
+
+export function nodeLine(result: NodeResult, index: number, total: number, paint: Paint): string {
   const ran = result.status !== "skipped" && result.status !== "no-op" && !isUnchanged(result);
   const reason = why(result);
-  const right = [
-    ran ? seconds(result.finishedAt - result.startedAt) : "",
+  const details = [
+    ran && seconds(result.finishedAt - result.startedAt),
     badRows(result),
     reason && paint("dim", reason),
   ];
-  return row(left, statusOf(result), right.filter(Boolean).join("  "), paint);
+  const [kind, name] = [kindOf(result.node), withNote(labelOf(result.node), result)];
+  return numberedLine(
+    { index, total, kind, name, status: statusOf(result), detail: details.filter(Boolean).join("  ") },
+    paint,
+  );
 }
 
 /** Beneath its own node, a generic audit needs only its kind and column. One that was given a name keeps it. */

@@ -28,8 +28,17 @@ export function conclude(
   if (ws.writesJson) writeRunResults(ws.origin, results, argsToStore(ws, stored));
   ws.writeManifest(results);
   writeSqlFiles(ws.origin, results, ws.loaded.cache, ws.hash);
+  return exitCode(ws, results.some(hasFailed));
+}
+
+export function exitCode(ws: Workspace, failed: boolean): number {
   if (ws.context.host.signal.aborted) return INTERRUPTED;
-  return results.some(hasFailed) ? FAILED : 0;
+  return failed ? FAILED : 0;
+}
+
+/** Only deferral needs the selection again, so only then is it stored. */
+export function storedSelection({ invocation }: Workspace, own: ReadonlySet<string>): Pick<StoredRun, "own"> {
+  return invocation.defer || invocation.deferTo !== undefined ? { own: [...own] } : {};
 }
 
 function retryFlags({ context: { args, host }, project }: Workspace): string {
@@ -49,8 +58,7 @@ export async function runNodes(
   const { invocation, project, origin } = ws;
   const { args, host, printer } = ws.context;
   checkWaivers(ws);
-  const defers = invocation.defer || invocation.deferTo !== undefined;
-  const stored = { own: defers ? [...own] : undefined };
+  const stored = storedSelection(ws, own);
   if (selected.size === 0) {
     warnNothingToDo(ws);
     return conclude(ws, [], stored);

@@ -25,7 +25,7 @@ export function argsToStore(
   };
   const stored = {
     ...rest,
-    invocation: { ...invocation, vars: masked(invocation.vars) },
+    invocation: { ...invocation, target: project.target.name, vars: masked(invocation.vars) },
     macroArgs: masked(rest.macroArgs),
   };
   const concealed = stored.invocation.vars !== invocation.vars || stored.macroArgs !== rest.macroArgs;

@@ -4,7 +4,7 @@ import type { Emit, Event, Hash, Invocation, NodeResult, Project, Relation, Rend
 import type { Request } from "@whorl/executor";
 import { type History, selectNodes } from "@whorl/planner";
 import type { LoadedProject } from "@whorl/project";
-import type { Engine } from "@whorl/warehouse";
+import type { Engine, Session } from "@whorl/warehouse";
 import type { Context } from "../command.ts";
 import { deferToState } from "./defer-to-state.ts";
 import { type SavedState, savedState } from "./history.ts";
@@ -111,6 +111,15 @@ export class Workspace {
       signal: this.#stop.signal,
     });
     return this.#engine;
+  }
+
+  async withSession<T>(work: (session: Session) => Promise<T>): Promise<T> {
+    const session = await (await this.engine()).connect();
+    try {
+      return await work(session);
+    } finally {
+      await session.release();
+    }
   }
 
   /** By unique id, the relations that stand in for nodes outside `own`. */

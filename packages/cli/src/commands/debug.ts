@@ -1,0 +1,88 @@
+// `whorl debug`: checks the project file, the profile and the connection, and goes on past whichever fails.
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { describeError, loadHash, WhorlError } from "@whorl/core";
+import type { LoadedProfile } from "@whorl/project";
+import type { Command, Context } from "../command.ts";
+import { projectOptionsOf } from "../flags/invocation.ts";
+import { messagePrinter } from "../output/events.ts";
+import { VERSION } from "../version.ts";
+
+/** Only these are shown, so that no credential can be, whatever an engine calls it. */
+const SHOWN_KEYS = ["type", "path", "host", "port", "user", "dbname", "database", "catalog", "schema", "threads"];
+const LOCK_TIMEOUT_SECONDS = 5;
+
+async function connect(
+  { args, host, printer }: Context,
+  { target, profile }: LoadedProfile,
+  projectDir: string,
+): Promise<void> {
+  const { openWarehouse } = await import("../workspace/warehouse.ts");
+  const engine = await openWarehouse(target.type, host, {
+    profile,
+    projectDir,
+    readOnly: true,
+    lockTimeout: LOCK_TIMEOUT_SECONDS,
+    hash: await loadHash(),
+    emit: messagePrinter(printer, args, () => "warn"),
+    signal: host.signal,
+  });
+  try {
+    const session = await engine.connect();
+    await session.query("select 1").finally(() => session.release());
+  } finally {
+    await engine.close();
+  }
+}
+
+export const debug: Command = {
+  name: "debug",
+  describe: "Check the project file, the profile and the connection",
+  options: {
+    connection: { type: "boolean", describe: "Check only the profile and the connection" },
+    "config-dir": { type: "boolean", describe: "Print the folder of profiles.yml, and stop" },
+  },
+  async run(context): Promise<number> {
+    const { args, host, printer } = context;
+    const { readProfile, readProjectSummary } = await import("@whorl/project");
+    const options = projectOptionsOf(context);
+    if (args.boolean("config-dir")) {
+      const near = [host.cwd, options.projectDir].find((dir) => existsSync(join(dir, "profiles.yml")));
+      printer.data(options.profilesDir ?? near ?? join(host.env.HOME ?? homedir(), ".dbt"));
+      return 0;
+    }
+
+    let failed = 0;
+    async function check<T>(name: string, work: () => T | Promise<T>): Promise<T | undefined> {
+      try {
+        const outcome = await work();
+        printer.info(`${name.padEnd(18)}${printer.paint("green", "OK")}`);
+        return outcome;
+      } catch (error) {
+        if (!(error instanceof WhorlError || error instanceof AggregateError)) throw error;
+        failed++;
+        const cause = describeError(error).replace(/^/gm, "  ");
+        printer.line({ level: "error", text: `${name.padEnd(18)}${printer.paint("red", "ERROR")}\n${cause}` });
+        return undefined;
+      }
+    }
+    const detail = (key: string, value: unknown): void => printer.info(`  ${key.padEnd(16)}${value}`);
+
+    printer.info(`whorl ${VERSION}, Node ${process.versions.node}, ${process.platform} ${process.arch}`);
+    if (!args.boolean("connection")) {
+      const summary = await check("dbt_project.yml", () => readProjectSummary(options, host.env));
+      if (summary) detail("project", `${summary.name}, in ${summary.dir}`);
+    }
+    const found = await check("profiles.yml", () => readProfile(options, host.env));
+    if (found) {
+      printer.conceal(found.secrets);
+      detail("file", found.file);
+      detail("target", `${found.target.name}, of the profile ${found.target.profile}`);
+      for (const key of SHOWN_KEYS) if (found.profile[key] !== undefined) detail(key, found.profile[key]);
+      await check("Connection test", () => connect(context, found, options.projectDir));
+    }
+    printer.info(failed === 0 ? "All checks passed!" : `${failed} of the checks failed.`);
+    return failed === 0 ? 0 : 1;
+  },
+};

@@ -1,0 +1,19 @@
+// `whorl source freshness`: how long ago each source was loaded, against its thresholds.
+import type { Command } from "../command.ts";
+import { CONNECTION_FLAGS, SELECTION_FLAGS } from "../flags/shared.ts";
+
+export const sourceFreshness: Command = {
+  name: "source freshness",
+  aliases: ["source snapshot-freshness"],
+  describe: "Check how recently each source was loaded",
+  options: {
+    ...SELECTION_FLAGS,
+    ...CONNECTION_FLAGS,
+    output: { type: "string", aliases: ["o"], describe: "Write the results here instead of target/sources.json" },
+  },
+  async run(context): Promise<number> {
+    const { withWorkspace } = await import("../workspace/index.ts");
+    const { runFreshness } = await import("../running/freshness.ts");
+    return withWorkspace(context, runFreshness);
+  },
+};

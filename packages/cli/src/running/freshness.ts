@@ -1,0 +1,98 @@
+// Checks the selected sources' freshness, prints each verdict, and writes sources.json.
+import { resolve } from "node:path";
+import { type FreshnessResult, writeSources } from "@whorl/artifacts";
+import { checkFreshness, hasFreshness } from "@whorl/audit";
+import { labelOf, type SourceNode } from "@whorl/core";
+import { nodeInfo } from "../report/json-events.ts";
+import { counted, numberedLine, seconds } from "../report/lines.ts";
+import { tallyText } from "../report/tally.ts";
+import type { Workspace } from "../workspace/index.ts";
+import { exitCode, warnNothingToDo } from "./run-nodes.ts";
+
+const VERDICTS = {
+  pass: { word: "PASS", colour: "green", level: "info" },
+  warn: { word: "WARN", colour: "yellow", level: "warn" },
+  error: { word: "STALE", colour: "red", level: "error" },
+  "runtime error": { word: "ERROR", colour: "red", level: "error" },
+} as const;
+
+function ageText(age: number): string {
+  if (age < 0) return "loaded in the future";
+  const [size, unit] = age >= 2 * 86_400 ? [86_400, "day"] : age >= 2 * 3600 ? [3600, "hour"] : [60, "minute"];
+  return `loaded ${counted(Math.floor(age / size), unit)} ago`;
+}
+
+function print(
+  { context: { printer } }: Workspace,
+  { source, freshness }: FreshnessResult,
+  index: number,
+  total: number,
+): void {
+  const { word, colour, level } = VERDICTS[freshness.status];
+  const detail =
+    freshness.status === "runtime error"
+      ? freshness.message
+      : freshness.maxLoadedAt.startsWith("0001")
+        ? "has no rows"
+        : ageText(freshness.ageSeconds);
+  const line = { index, total, kind: "source", name: labelOf(source), status: [word, colour], detail } as const;
+  const text = numberedLine(line, (tint, words) => printer.paint(tint, words));
+  const data = {
+    status: freshness.status,
+    index,
+    total,
+    node_info: { ...nodeInfo(source), node_status: freshness.status },
+  };
+  printer.line({ level, name: "LogFreshnessResult", text, data });
+}
+
+async function checkAll(ws: Workspace, sources: readonly SourceNode[]): Promise<FreshnessResult[]> {
+  const { engine, renderer, signal } = await ws.request(new Set(sources.map((each) => each.unique_id)), {
+    readOnly: true,
+  });
+  const context = {
+    dialect: engine.dialect,
+    renderer,
+    nodes: ws.project.nodes,
+    invocation: ws.invocation,
+    emit: ws.emit,
+  };
+  const waiting = sources.values();
+  const results: FreshnessResult[] = [];
+  const work = (): Promise<void> =>
+    ws.withSession(async (session) => {
+      for (const source of waiting) {
+        if (signal.aborted) return;
+        const startedAt = Date.now();
+        const freshness = await checkFreshness(source, { ...context, session });
+        const result = { source, freshness, startedAt, finishedAt: Date.now() };
+        print(ws, result, results.push(result), sources.length);
+      }
+    });
+  const workers = Math.min(ws.invocation.concurrency ?? ws.project.target.threads, engine.can.sessions, sources.length);
+  await Promise.all(Array.from({ length: workers }, work));
+  return results;
+}
+
+export async function runFreshness(ws: Workspace): Promise<number> {
+  const { args, host, printer } = ws.context;
+  const sources = [...ws.select({ types: ["source"] })]
+    .map((id) => ws.project.nodes.get(id))
+    .filter((node): node is SourceNode => node?.resource_type === "source" && hasFreshness(node));
+  if (sources.length === 0) warnNothingToDo(ws);
+  const results = sources.length === 0 ? [] : await checkAll(ws, sources);
+  const output = args.text("output");
+  if (output !== undefined) writeSources(ws.origin, results, resolve(host.cwd, output));
+  else if (ws.writesJson) writeSources(ws.origin, results);
+  ws.writeManifest();
+
+  const count = (status: string): number => results.filter(({ freshness }) => freshness.status === status).length;
+  const tally = {
+    PASS: count("pass"),
+    WARN: count("warn"),
+    FAIL: count("error") + count("runtime error"),
+    TOTAL: results.length,
+  };
+  printer.info(`\n${tallyText(tally)}  (${seconds(Date.now() - ws.origin.startedAt)})`);
+  return exitCode(ws, tally.FAIL > 0 || (tally.WARN > 0 && ws.invocation.auditWarningsFail));
+}

@@ -1,0 +1,80 @@
+// The first rows of a node or a query, for `show`. Nothing is built.
+import { type Cell, type Flavor, labelOf, type Node, type SeedNode, WhorlError } from "@whorl/core";
+import { tokenize, trimStatement } from "@whorl/sql";
+import { type Preview, printPreview } from "../report/preview.ts";
+import type { Workspace } from "../workspace/index.ts";
+import { COMPILED_TYPES, compileNodes, throwFailures } from "./compiling.ts";
+import { warnNothingToDo } from "./run-nodes.ts";
+
+/** The limit is appended where it can be, since an engine may drop the order of a subquery. */
+function limited(sql: string, limit: number, flavor: Flavor): string {
+  const query = trimStatement(sql, flavor);
+  const keys = tokenize(query, flavor).map((token) => token.key);
+  const isQuery = ["select", "with", "from", "("].includes(keys[0] ?? "") && !keys.includes(";");
+  if (limit === Infinity || !isQuery) return query;
+  let depth = 0;
+  const outer = keys.filter((key) => {
+    depth += Number(key === "(") - Number(key === ")");
+    return depth === 0;
+  });
+  const hasLimit = outer.some((key) => key === "limit" || key === "fetch" || key === "offset");
+  return hasLimit ? `select * from (${query}\n) as preview limit ${limit}` : `${query}\nlimit ${limit}`;
+}
+
+export async function previewQuery(ws: Workspace, sql: string, limit: number): Promise<Preview> {
+  const { flavor } = (await ws.engine()).dialect;
+  const { columns, rows } = await ws.withSession((session) => session.query(limited(sql, limit, flavor)));
+  return { columns, rows: rows.slice(0, limit) };
+}
+
+/** From its file, so that it need not have been loaded. */
+async function previewSeed(ws: Workspace, seed: SeedNode, limit: number): Promise<Preview> {
+  const { readSeed } = await import("@whorl/loaders");
+  const { dialect } = await ws.engine();
+  const { columns, batches } = await readSeed(seed, { projectDir: ws.project.dir, dialect, emit: ws.emit });
+  const kept: (readonly (readonly Cell[])[])[] = [];
+  let count = 0;
+  for await (const batch of batches) {
+    kept.push(batch);
+    count += batch.length;
+    if (count >= limit) break;
+  }
+  return { node: { label: seed.name, id: seed.unique_id }, columns, rows: kept.flat().slice(0, limit) };
+}
+
+async function previewNode(ws: Workspace, node: Node, sql: string, limit: number): Promise<Preview> {
+  try {
+    const header = node.config.sql_header;
+    const { flavor } = (await ws.engine()).dialect;
+    const before = typeof header === "string" ? (await ws.renderer([]).renderText(node, header)).sql : "";
+    const text = before.trim() ? `${trimStatement(before, flavor)};\n${limited(sql, limit, flavor)}` : sql;
+    return { ...(await previewQuery(ws, text, limit)), node: { label: labelOf(node), id: node.unique_id } };
+  } catch (error) {
+    if (!(error instanceof WhorlError) || error.place) throw error;
+    const details = { place: { file: node.whorl.file }, hint: error.hint };
+    throw new WhorlError(error.code, `${labelOf(node)}: ${error.message}`, details);
+  }
+}
+
+/** Audits that merely come along with a selected node are left out. */
+export async function* previewSelection(ws: Workspace, limit: number): AsyncGenerator<Preview> {
+  const selected = [...ws.select({ types: COMPILED_TYPES })].flatMap((id) => ws.project.nodes.get(id) ?? []);
+  const others = selected.filter((node) => node.resource_type !== "test" && node.resource_type !== "operation");
+  const nodes = others.length > 0 ? others : selected.filter((node) => node.resource_type === "test");
+  if (nodes.length === 0) warnNothingToDo(ws);
+  const results = await compileNodes(ws, new Set(nodes.map((node) => node.unique_id)), true);
+  throwFailures(results);
+  const sqlOf = new Map(results.map(({ node, compiled }) => [node.unique_id, compiled]));
+  for (const node of nodes) {
+    const sql = sqlOf.get(node.unique_id);
+    if (node.resource_type === "seed") yield await previewSeed(ws, node, limit);
+    else if (sql !== undefined) yield await previewNode(ws, node, sql, limit);
+  }
+}
+
+export async function showSeeds(ws: Workspace, selected: ReadonlySet<string>, limit: number): Promise<void> {
+  for (const id of selected) {
+    const node = ws.project.nodes.get(id);
+    if (node?.resource_type === "seed") printPreview(ws.context.printer, await previewSeed(ws, node, limit), false);
+  }
+}
