@@ -2,7 +2,7 @@
 
 import { existsSync, realpathSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { connectionOf, connectionWords, readCommand } from "./config/command.ts";
+import { type Connection, connectionOf, connectionWords, readCommand } from "./config/command.ts";
 import { readOverrides } from "./config/env-file.ts";
 import { readImports } from "./config/imports.ts";
 import { needsPackages, readLayout } from "./config/layout.ts";
@@ -35,7 +35,6 @@ export async function execute(execution: Execution, services: Services): Promise
   const command = readCommand(execution.args ?? defaults.args ?? "run");
   await services.checkCommand(command);
   const connection = connectionOf(command);
-  const install: Step[] = [{ command: ["deps", ...connectionWords({ vars: connection.vars })] }];
   const dbtVersion = execution.dbtVersion ?? defaults.dbtVersion;
   const hosts = execution.externalAccess ?? defaults.externalAccess;
   const plan: Plan = {
@@ -43,7 +42,7 @@ export async function execute(execution: Execution, services: Services): Promise
     baseDir: realpathSync(services.host.cwd),
     fallbackDir: execution.name === undefined ? services.host.cwd : undefined,
     steps: [
-      ...(command[0] !== "deps" && needsPackages(place.source.dir, services.host.env) ? install : []),
+      ...(command[0] !== "deps" && needsPackages(place.source.dir, services.host.env) ? [depsStep(connection)] : []),
       { command },
     ],
     connection,
@@ -56,6 +55,10 @@ export async function execute(execution: Execution, services: Services): Promise
   };
   await preflight(plan, services);
   return perform(plan, "manual", services);
+}
+
+export function depsStep({ vars }: Connection): Step {
+  return { command: ["deps", ...connectionWords({ vars })] };
 }
 
 /** A deployed project reaches no host that is not listed. */

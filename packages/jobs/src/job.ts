@@ -5,10 +5,10 @@ import { join, resolve } from "node:path";
 import { describeError } from "@whorl/core";
 import { connectionOf, connectionWords } from "./config/command.ts";
 import type { Job } from "./config/jobs-file.ts";
-import { readLayout } from "./config/layout.ts";
+import { needsPackages, readLayout } from "./config/layout.ts";
 import { renderText, sqlOf } from "./config/template.ts";
 import { checkDbtVersion, withPlace } from "./config/values.ts";
-import { deployedOrigin } from "./execute.ts";
+import { deployedOrigin, depsStep } from "./execute.ts";
 import { notify, webhooksOf } from "./notify.ts";
 import { type Outcome, perform, preflight, recordFailure } from "./run/perform.ts";
 import type { Plan, Services, Step } from "./run/plan.ts";
@@ -61,13 +61,15 @@ async function checkedPlan(job: Job, services: Services): Promise<Plan> {
     name,
     sqlOf(value) ? value : renderText(value, place, env),
   ]);
+  // The packages that were deployed with a project are part of its version.
+  const deployed = source.kind === "folder" && source.version !== undefined;
   const plan: Plan = {
     subject: subjectOf(job),
     source,
     dataDir,
     baseDir: job.dir,
     fallbackDir: job.dir,
-    steps: stepsOf(job),
+    steps: stepsOf(job, !deployed || needsPackages(source.dir, env)),
     connection: connectionOf(job.steps[0]),
     environment: job.environment ?? defaults.environment,
     envVars: new Map(envVars),
@@ -110,14 +112,14 @@ async function originOf(
   return { source: { kind: "folder", dir: folder, origin: folder }, dataDir: dir, defaults: {} };
 }
 
-function stepsOf({ steps, sourceFreshness, generateDocs }: Job): Step[] {
+function stepsOf({ steps, sourceFreshness, generateDocs }: Job, installs: boolean): Step[] {
   const connection = connectionOf(steps[0]);
   const options = connectionWords(connection);
   const freshness: Step = { command: ["source", "freshness", ...options], optional: true };
   const docs: Step = { command: ["docs", "generate", ...options], optional: true };
   return [
     { command: ["debug", "--connection", ...options] },
-    { command: ["deps", ...connectionWords({ vars: connection.vars })] },
+    ...(installs ? [depsStep(connection)] : []),
     ...(sourceFreshness ? [freshness] : []),
     ...steps.map((command) => ({ command })),
     ...(generateDocs ? [docs] : []),

@@ -51,6 +51,7 @@ test.each([
   ["steps:\n    - build\n    - run && test", "5: '&&' means nothing here"],
   ["steps:\n    - run --vars {a: b}", "4: Each item of 'steps' must be text"],
   ["steps: [job run a]", "3: 'job' cannot be a step"],
+  ["steps: [run]\n  environment:", "4: 'environment' has no value"],
   ["steps: [dbt]", "3: A step is empty"],
   ["steps: [run]\n  shedule: 6 hours", "4: 'shedule' is not a key here.\nDid you mean 'schedule'?"],
   ["steps: [run]\n  schedule: 61 * * * *", "4: '61 * * * *' is not a schedule"],

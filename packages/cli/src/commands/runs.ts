@@ -8,7 +8,6 @@ const LIMIT = 50;
 
 const list: Command = {
   name: "runs",
-  aliases: ["runs list"],
   describe: "List past runs of jobs and executions, newest first",
   options: {
     name: { type: "string", aliases: ["job"], describe: "Only the runs of this job or project" },
@@ -54,4 +53,4 @@ const retention: Command = {
   }),
 };
 
-export const runsCommands: readonly Command[] = [list, showOne, retention];
+export const runsCommands: readonly Command[] = [list, { ...list, name: "runs list" }, showOne, retention];

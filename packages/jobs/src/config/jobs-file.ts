@@ -112,13 +112,18 @@ async function readJob(section: Section, dir: string, check: CommandCheck): Prom
   for (const [key, needed] of NEEDS) {
     if (given.includes(key) && !given.includes(needed)) section.fail(key, `'${key}' goes only with '${needed}'.`);
   }
+  // Left empty, these would quietly run the job in another environment, or never.
+  const empty = ["environment", "schedule", "after", "project", "repository"].find(
+    (key) => given.includes(key) && !section.has(key),
+  );
+  if (empty) section.fail(empty, `'${empty}' has no value.`, "Give it one, or remove the key.");
   const timeZone = section.read("timezone", checkTimeZone);
   const list = <T>(key: string, read: (texts: string[]) => T): T => {
     const texts = section.texts(key).map(({ value }) => value);
     return readWritten({ value: key, place: section.placeOf(key) }, () => read(texts));
   };
   return {
-    name: readWritten(section.required("name"), checkName),
+    name: readWritten(section.required("name"), checkJobName),
     dir,
     place: section.place,
     steps: await readSteps(section, check),
@@ -155,6 +160,10 @@ async function readSteps(section: Section, check: CommandCheck): Promise<Job["st
   }
   const [first, ...rest] = commands;
   return first ? [first, ...rest] : section.fail("steps", "A job needs at least one step.", 'Add steps: ["build"].');
+}
+
+function checkJobName(name: string): string {
+  return /^\P{Cc}{1,100}$/u.test(name) ? name : refuse("A job's name must be one line of at most 100 characters.");
 }
 
 function checkRoot(path: string, cloned: boolean): string {

@@ -28,7 +28,7 @@ export async function findMounts(imports: readonly Import[], baseDir: string, st
     const found = await (wanted.kind === "files"
       ? findFiles(wanted.source, baseDir, store)
       : findRun(wanted, baseDir, store));
-    const alias = wanted.alias ?? found.alias.toLowerCase().replace(/[^\w-]/g, "_");
+    const alias = wanted.alias ?? found.alias.toLowerCase().replace(/[^\p{L}\p{N}-]/gu, "_");
     if (mounts.some((mount) => mount.alias.toLowerCase() === alias.toLowerCase())) {
       bad(`Two imports would both be imports/${alias}.`, "Give one another name, as SOURCE=ALIAS.");
     }

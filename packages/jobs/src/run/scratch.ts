@@ -111,8 +111,9 @@ export class Scratch {
     const { host, store } = this.services;
     const cwd = store.workFolder(this.run.token);
     if (source.kind === "repository") return clone(source, { cwd, env: host.env, signal: this.signal, onLine });
-    // `target/` comes too: `retry` and `--state target` read it, and it holds the cache.
-    const omit = [readLayout(source.dir, host.env).logs, store.home];
+    // `target/` comes too, for `retry`, `--state target` and the cache; but not its SQL, so that the run writes its own.
+    const { logs, target } = readLayout(source.dir, host.env);
+    const omit = [logs, join(target, "compiled"), join(target, "run"), store.home];
     await withLock(store.lockFile("folder", source.dir), () => copyProject(source.dir, cwd, omit));
     return source.version ? `v${source.version}` : null;
   }
