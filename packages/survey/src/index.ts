@@ -1,1 +1,11 @@
-export {};
+// Renders a ready node, gathers its facts from the warehouse, and asks the planner.
+export type { BuildRecord } from "@whorl/planner";
+export { keepsHistory, voided } from "@whorl/planner";
+export { CHECK_PREFIX, outcomeRow, type SurveyedCheck, surveyAudit, surveyUnitTest } from "./checks.ts";
+export type { SurveyContext } from "./context.ts";
+export { isBuilt } from "./directory.ts";
+export { dressingOf } from "./dressing.ts";
+export type { Draft } from "./ledger.ts";
+export { readOnlyPort, Watcher } from "./ports.ts";
+export { recordOf, type WriteFacts } from "./recording.ts";
+export { type Asker, Survey, type Surveyed } from "./survey.ts";

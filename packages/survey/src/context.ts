@@ -1,0 +1,18 @@
+// What every part of a survey shares.
+import type { Cache, Emit, Hash, Invocation, Mask, Project, Renderer, SeedNode, SourceNode } from "@whorl/core";
+import type { Unknown } from "@whorl/planner";
+import type { Engine } from "@whorl/warehouse";
+
+export interface SurveyContext {
+  readonly project: Project;
+  readonly invocation: Invocation;
+  readonly engine: Engine;
+  readonly renderer: Renderer;
+  readonly cache: Cache;
+  readonly hash: Hash;
+  readonly emit: Emit;
+  /** Applied to all that is stored. */
+  readonly mask: Mask;
+  /** A hash of the rows that a seed or a managed source would load, or why only loading them can tell. */
+  readonly loadVersion: (node: SeedNode | SourceNode) => Promise<string | Unknown>;
+}

@@ -1,0 +1,115 @@
+// Renders a node, and makes its definition from what came out.
+import { type DataNode, type Node, type Reads, type Rendered, type RenderOptions, WhorlError } from "@whorl/core";
+import {
+  configParts,
+  type Definition,
+  definitionOf,
+  type Footprint,
+  type Origins,
+  ROWS_PART,
+  SETTINGS_PART,
+  UNRENDERED,
+  type Unknown,
+} from "@whorl/planner";
+import type { Name } from "@whorl/sql";
+import type { SurveyContext } from "./context.ts";
+import { type HookFacts, inspectHooks } from "./hooks.ts";
+import { hashSql, readSql } from "./reading.ts";
+import { declaresVersion } from "./source-version.ts";
+
+export interface Defined {
+  readonly definition: Definition;
+  /** Absent for a node that is loaded, not queried. */
+  readonly rendered: Rendered | undefined;
+  readonly footprint: Footprint | undefined;
+  readonly hooks: HookFacts;
+  /** The ids of all that it and its hooks ref. */
+  readonly refs: readonly string[];
+  /** What makes it build every time, whatever it reads. */
+  readonly unknowns: readonly Unknown[];
+}
+
+export interface Surroundings {
+  /** A hash of the session's settings. */
+  readonly settings: string;
+  readonly names: (name: Name, key: string) => boolean;
+}
+
+/** The footprint without what the project vouches for: load stamps, and files that have a `data_version`. */
+export function vouched(context: SurveyContext, node: Node, footprint: Footprint, refs: readonly string[]): Footprint {
+  if (footprint.unknowns.length === 0) return footprint;
+  const files = refs.flatMap((id) => {
+    const source = context.project.nodes.get(id);
+    if (source?.resource_type !== "source" || !declaresVersion(source) || !source.whorl.location) return [];
+    return readSql(context, `select * from ${source.whorl.location}`).footprint.unknowns.map(({ text }) => text);
+  });
+  const isView = node.config.materialized === "view";
+  const unknowns = footprint.unknowns.filter(({ kind, text }) =>
+    // A view's record is followed by name, which would not find the file's version.
+    kind === "clock" ? node.config.ignore_clock !== true : isView || !files.includes(text),
+  );
+  return { ...footprint, unknowns };
+}
+
+function originsOf(code: string, reads: readonly Reads[]): Origins {
+  const merged = (kind: "vars" | "env" | "macros"): Record<string, string> | undefined => {
+    const entries: Record<string, string> = Object.assign({}, ...reads.map((read) => read[kind]));
+    return Object.keys(entries).length > 0 ? entries : undefined;
+  };
+  return { code, vars: merged("vars"), env: merged("env"), macros: merged("macros") };
+}
+
+export async function define(
+  context: SurveyContext,
+  node: DataNode,
+  options: RenderOptions,
+  around: Surroundings,
+): Promise<Defined> {
+  const { renderer, hash } = context;
+  if (node.whorl.fault) throw new WhorlError("CANNOT_RUN", node.whorl.fault, { place: node.whorl });
+  const parts = configParts(node, hash);
+  parts[SETTINGS_PART] = around.settings;
+  const reads: Reads[] = [];
+  const unknowns: Unknown[] = [];
+  let rendered: Rendered | undefined;
+  let footprint: Footprint | undefined;
+  let code = "";
+
+  if (node.resource_type === "seed" || node.resource_type === "source") {
+    const version = await context.loadVersion(node);
+    if (typeof version === "string") parts[ROWS_PART] = version;
+    else unknowns.push(version);
+  } else {
+    rendered = await renderer.render(node, options);
+    const reading = readSql(context, rendered.sql);
+    footprint = vouched(context, node, reading.footprint, rendered.reads.nodes);
+    code = hashSql(context, node.raw_code);
+    reads.push(rendered.reads);
+    parts[options.incremental ? "incremental sql" : "sql"] = reading.hash;
+    if (node.config.materialized === "incremental") {
+      const otherBranch = { ...options, incremental: !options.incremental, warehouse: undefined, silent: true };
+      const other = await renderer.render(node, otherBranch).catch((error: unknown) => {
+        if (error instanceof WhorlError) return undefined;
+        throw error;
+      });
+      parts[options.incremental ? "sql" : "incremental sql"] = other ? readSql(context, other.sql).hash : UNRENDERED;
+      if (other) reads.push(other.reads);
+    }
+  }
+
+  const hooks = await inspectHooks(context, node, rendered?.header, options, around.names);
+  Object.assign(parts, hooks.parts);
+  unknowns.push(...hooks.unknowns);
+  if (hooks.changesSettings && footprint?.readsDate)
+    unknowns.push({ cause: "reads current_date under its own session settings" });
+  const custom = renderer.customMaterialization(node);
+  if (custom) {
+    parts.materialization = custom.hash;
+    unknowns.push({
+      cause: `uses the custom materialization ${node.config.materialized}, whose effect whorl cannot see`,
+    });
+  }
+  const refs = [...(rendered?.reads.nodes ?? []), ...hooks.reads.flatMap((read) => read.nodes)];
+  const definition = definitionOf(parts, originsOf(code, [...reads, ...hooks.reads]), hash);
+  return { definition, rendered, footprint, hooks, refs, unknowns };
+}

@@ -1,0 +1,94 @@
+// Which node a relation belongs to, and which of them this build has yet to write.
+import {
+  type DataNode,
+  isDataNode,
+  isEphemeral,
+  isManagedSource,
+  labelOf,
+  type Node,
+  relationOf,
+  type Schema,
+  type SourceNode,
+} from "@whorl/core";
+import type { SurveyContext } from "./context.ts";
+
+/** Whether whorl writes a relation for this node. */
+export function isBuilt(node: Node): node is DataNode {
+  return isDataNode(node) && !isEphemeral(node) && (node.resource_type !== "source" || isManagedSource(node));
+}
+
+export class Directory {
+  /** Every schema that a node is in, or is deferred to. */
+  readonly schemas: readonly Schema[];
+  /** Where the outcomes of checks are kept: the target's own schema, or if no node is there, the first that has one. */
+  readonly home: Schema;
+  readonly #nodes: ReadonlyMap<string, Node>;
+  readonly #owners = new Map<string, DataNode>();
+  readonly #sources = new Map<string, SourceNode>();
+  readonly #keys = new Map<string, string>();
+  readonly #pending = new Set<string>();
+
+  constructor({ project, engine: { dialect }, renderer }: SurveyContext) {
+    this.#nodes = project.nodes;
+    const schemas = new Map<string, Schema>();
+    const own = new Map<string, Schema>();
+    for (const node of project.nodes.values()) {
+      if (!isDataNode(node) || isEphemeral(node)) continue;
+      const relation = renderer.resolve(node);
+      const key = dialect.key(relation);
+      this.#keys.set(node.unique_id, key);
+      if (node.resource_type === "source") this.#sources.set(key, node);
+      if (node.resource_type !== "source" || !node.whorl.location) schemas.set(dialect.schemaKey(relation), relation);
+      if (!isBuilt(node)) continue;
+      this.#owners.set(key, node);
+      own.set(dialect.schemaKey(node), relationOf(node));
+    }
+    const usual = dialect.schemaKey(project.target);
+    const { database, schema } = own.get(usual) ?? own.get([...own.keys()].sort()[0] ?? "") ?? project.target;
+    this.home = { database, schema };
+    this.schemas = [...schemas.values(), this.home];
+  }
+
+  /** The key of the relation that a ref to this node reads. */
+  keyOf(id: string): string | undefined {
+    return this.#keys.get(id);
+  }
+
+  owner(key: string): DataNode | undefined {
+    return this.#owners.get(key);
+  }
+
+  owners(): Iterable<DataNode> {
+    return this.#owners.values();
+  }
+
+  source(key: string): SourceNode | undefined {
+    return this.#sources.get(key);
+  }
+
+  /** Whether a record by this node speaks for its relation. Another project's, or a deleted node's, may be fed by anything by now. */
+  vouchesFor(id: string): boolean {
+    const node = this.#nodes.get(id);
+    return node !== undefined && isBuilt(node);
+  }
+
+  /** What users call a relation's key, or a node's id. */
+  readonly label = (key: string): string => {
+    const node = this.#nodes.get(key) ?? this.#owners.get(key) ?? this.#sources.get(key);
+    if (!node) return key.replaceAll("\0", ".");
+    return node.resource_type === "source" ? `source ${labelOf(node)}` : labelOf(node);
+  };
+
+  /** Until `finish`, whatever reads this node's relation waits for it. */
+  expect(id: string): void {
+    this.#pending.add(id);
+  }
+
+  finish(id: string): void {
+    this.#pending.delete(id);
+  }
+
+  isPending(id: string): boolean {
+    return this.#pending.has(id);
+  }
+}

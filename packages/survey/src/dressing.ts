@@ -1,0 +1,24 @@
+// What a node asks for besides rows: grants and comments. A change in them is applied without a rebuild.
+import { canonicalJson, type DataNode, type Hash, isObject } from "@whorl/core";
+import type { Dressing } from "@whorl/warehouse";
+
+export function dressingOf(node: DataNode): Dressing {
+  const { config } = node;
+  const docs = isObject(config.persist_docs) ? config.persist_docs : {};
+  const described = docs.columns ? Object.values(node.columns).filter(({ description }) => description) : [];
+  return {
+    config,
+    comment: docs.relation && node.description ? node.description : undefined,
+    columnComments:
+      described.length > 0
+        ? Object.fromEntries(described.map(({ name, description }) => [name, description]))
+        : undefined,
+  };
+}
+
+/** Undefined when there is nothing to apply. */
+export function dressingHash(node: DataNode, hash: Hash): string | undefined {
+  const { config, comment, columnComments } = dressingOf(node);
+  const grants = isObject(config.grants) && Object.keys(config.grants).length > 0 ? config.grants : undefined;
+  return grants || comment || columnComments ? hash(canonicalJson([grants, comment, columnComments])) : undefined;
+}

@@ -1,0 +1,238 @@
+// The catalog and the fingerprint tables, read once and kept up to date as a build writes.
+import type { Mask, Relation, Schema } from "@whorl/core";
+import type { BuildRecord, Standing } from "@whorl/planner";
+import {
+  type CatalogEntry,
+  createStateStore,
+  type Engine,
+  type FingerprintRow,
+  type Session,
+  STATE_TABLE,
+  StatementError,
+  type StateStore,
+} from "@whorl/warehouse";
+import type { SurveyContext } from "./context.ts";
+
+interface Shelf {
+  readonly schema: Schema;
+  entries: Map<string, CatalogEntry>;
+  readonly rows: Map<string, FingerprintRow>;
+  /** `unreadable` is a table that this connection may not select from. */
+  state: "absent" | "read" | "unreadable";
+  stale: boolean;
+}
+
+/** A change that is made in memory, and still has to be appended. */
+export interface Draft {
+  readonly row: FingerprintRow;
+  /** For a rollback. */
+  undo(): void;
+}
+
+export class Ledger {
+  readonly store: StateStore;
+  /** The schemas whose state table should be compacted. */
+  readonly due: Schema[] = [];
+  readonly #dialect: Engine["dialect"];
+  readonly #shelves = new Map<string, Shelf>();
+  /** What this build made or dropped. It beats a catalog read, which may come from another worker's older snapshot. */
+  readonly #written = new Map<string, CatalogEntry | undefined>();
+  readonly #records = new WeakMap<FingerprintRow, BuildRecord>();
+  readonly #checked = new WeakMap<BuildRecord, Standing>();
+  readonly #verify: boolean;
+  readonly #mask: Mask;
+
+  constructor({ engine, invocation, mask }: SurveyContext) {
+    this.#dialect = engine.dialect;
+    this.store = createStateStore(engine.dialect);
+    this.#verify = invocation.verify;
+    this.#mask = mask;
+  }
+
+  /** Reads those of the schemas that are unread or stale: one catalog query and one state query for all. */
+  async load(session: Session, schemas: Iterable<Schema>): Promise<void> {
+    const fresh = new Map<string, Shelf>();
+    for (const { database, schema } of schemas) {
+      const key = this.#dialect.schemaKey({ database, schema });
+      const known = this.#shelves.get(key);
+      if (known?.stale === false) continue;
+      const rows = known?.rows ?? new Map<string, FingerprintRow>();
+      fresh.set(key, {
+        schema: { database, schema },
+        entries: new Map(),
+        rows,
+        state: known?.state ?? "absent",
+        stale: false,
+      });
+    }
+    if (fresh.size === 0) return;
+    const unread: Shelf[] = [];
+    for (const entry of await session.catalog([...fresh.values()].map(({ schema }) => schema))) {
+      const shelf = fresh.get(this.#dialect.schemaKey(entry.relation));
+      shelf?.entries.set(this.#dialect.key(entry.relation), entry);
+      if (shelf?.state === "absent" && entry.relation.identifier === STATE_TABLE) unread.push(shelf);
+    }
+    await this.#read(session, unread);
+    for (const [key, shelf] of fresh) this.#shelves.set(key, shelf);
+  }
+
+  async #read(session: Session, shelves: readonly Shelf[], relations?: readonly string[]): Promise<boolean> {
+    if (shelves.length === 0) return false;
+    const bySchema = new Map(shelves.map((shelf) => [shelf.schema, shelf]));
+    let advanced = false;
+    try {
+      const { rows, due } = await this.store.latest(session, [...bySchema.keys()], relations);
+      for (const row of rows) {
+        const held = bySchema.get(row.schema)?.rows;
+        if (row.seq <= (held?.get(row.relation)?.seq ?? -1)) continue;
+        held?.set(row.relation, row);
+        advanced = true;
+      }
+      if (!relations) this.due.push(...due);
+      for (const shelf of shelves) shelf.state = "read";
+    } catch (error) {
+      if (!(error instanceof StatementError) || shelves.some(({ state }) => state === "read")) throw error;
+      if (shelves.length > 1) for (const shelf of shelves) await this.#read(session, [shelf]);
+      else for (const shelf of shelves) shelf.state = "unreadable";
+    }
+    return advanced;
+  }
+
+  /** Reads these relations' records again, and says whether another build has moved any on. */
+  async refresh(session: Session, relations: readonly Relation[]): Promise<boolean> {
+    const shelves = [...new Set(relations.map((relation) => this.#shelf(relation)))].filter(
+      (shelf): shelf is Shelf => shelf?.state === "read",
+    );
+    if (
+      !(await this.#read(
+        session,
+        shelves,
+        relations.map((relation) => this.#rowKey(relation)),
+      ))
+    )
+      return false;
+    for (const relation of relations) this.doubt(relation);
+    await this.load(session, relations);
+    return true;
+  }
+
+  #shelf(schema: Schema): Shelf | undefined {
+    return this.#shelves.get(this.#dialect.schemaKey(schema));
+  }
+
+  #rowKey({ identifier, quoting }: Relation): string {
+    return this.#dialect.columnKey(quoting?.identifier === false ? identifier.toLowerCase() : identifier);
+  }
+
+  /** Whether `entry` can answer for this schema without a `load`. */
+  knows(schema: Schema): boolean {
+    return this.#shelf(schema)?.stale === false;
+  }
+
+  stateOf(schema: Schema): Shelf["state"] {
+    return this.#shelf(schema)?.state ?? "absent";
+  }
+
+  /** Makes the schema and its state table, outside any transaction. */
+  async prepare(session: Session, schema: Schema): Promise<void> {
+    await this.load(session, [schema]);
+    const shelf = this.#shelf(schema);
+    if (!shelf || shelf.state === "read") return;
+    await session.createSchema(schema);
+    await this.store.ensure(session, schema);
+    shelf.state = "read";
+    await this.#read(session, [shelf]);
+  }
+
+  entry(relation: Relation): CatalogEntry | undefined {
+    const key = this.#dialect.key(relation);
+    return this.#written.has(key) ? this.#written.get(key) : this.#shelf(relation)?.entries.get(key);
+  }
+
+  /** Notes that this build made the relation, or dropped it. */
+  place(relation: Relation, entry: CatalogEntry | undefined): void {
+    this.#written.set(this.#dialect.key(relation), entry);
+  }
+
+  /** Has the catalog read again before this relation, or any, is next looked up. */
+  doubt(relation?: Relation): void {
+    if (relation) this.#written.delete(this.#dialect.key(relation));
+    for (const shelf of relation ? [this.#shelf(relation)] : this.#shelves.values()) if (shelf) shelf.stale = true;
+  }
+
+  row(schema: Schema, key: string): FingerprintRow | undefined {
+    return this.#shelf(schema)?.rows.get(key);
+  }
+
+  rowOf(relation: Relation): FingerprintRow | undefined {
+    return this.row(relation, this.#rowKey(relation));
+  }
+
+  record(relation: Relation): BuildRecord | undefined {
+    const row = this.rowOf(relation);
+    if (!row?.definition) return undefined;
+    let record = this.#records.get(row);
+    if (!record) {
+      const { node, definition, dataVersion } = row;
+      record = Object.assign(JSON.parse(row.body) as BuildRecord, { node, definition, dataVersion });
+      this.#records.set(row, record);
+    }
+    return record;
+  }
+
+  /** A stamp that differs, or `--verify`, is settled by the checksum. */
+  async standing(session: Session, relation: Relation): Promise<Standing> {
+    const entry = this.entry(relation);
+    const record = this.record(relation);
+    if (!entry) return "missing";
+    if (!record) return "unrecorded";
+    if (entry.kind !== record.kind) return "altered";
+    const stamped = record.stamp !== "" && entry.stamp === record.stamp;
+    if (stamped && (!this.#verify || entry.kind === "view")) return "recorded";
+    let standing = this.#checked.get(record);
+    if (!standing) {
+      const intact = record.checksum !== undefined && record.checksum === (await session.checksum(relation));
+      standing = intact ? (stamped ? "recorded" : "restored") : "altered";
+      this.#checked.set(record, standing);
+    }
+    return standing;
+  }
+
+  /** The next row for a key of the schema. */
+  nextRow(schema: Schema, key: string, content: Omit<FingerprintRow, "schema" | "relation" | "seq">): FingerprintRow {
+    const shelf = this.#shelf(schema);
+    const row = {
+      ...content,
+      schema: shelf?.schema ?? schema,
+      relation: key,
+      seq: (shelf?.rows.get(key)?.seq ?? 0) + 1,
+    };
+    shelf?.rows.set(key, row);
+    return row;
+  }
+
+  draft(relation: Relation, record: BuildRecord, sql?: string): Draft {
+    const [entry, before] = [this.entry(relation), this.rowOf(relation)];
+    const { node, definition, dataVersion, ...rest } = record;
+    const body = this.#mask(JSON.stringify(rest));
+    const row = this.nextRow(relation, this.#rowKey(relation), {
+      node,
+      definition,
+      dataVersion,
+      body,
+      sql: sql && this.#mask(sql),
+    });
+    this.#records.set(row, record);
+    if (record.stamp !== "") {
+      this.#checked.set(record, "recorded");
+      this.place(relation, { relation, kind: record.kind, stamp: record.stamp });
+    }
+    const undo = (): void => {
+      this.place(relation, entry);
+      const rows = this.#shelf(relation)?.rows;
+      if (before) rows?.set(row.relation, before);
+      else rows?.delete(row.relation);
+    };
+    return { row, undo };
+  }
+}

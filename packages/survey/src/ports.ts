@@ -1,0 +1,134 @@
+// The ways that templates and hooks reach the warehouse: watched in a build, and read-only in a plan.
+import { labelOf, type Node, type QueryPort, type Relation, type ResultSet, WhorlError } from "@whorl/core";
+import { voided } from "@whorl/planner";
+import { type Effect, effectsOf, splitStatements } from "@whorl/sql";
+import type { Session } from "@whorl/warehouse";
+import type { Survey } from "./survey.ts";
+
+const NOTHING: ResultSet = { code: "OK", columns: [], rows: [] };
+const TRANSACTION_CONTROL = /^\s*(begin|start|commit|end)(\s+(transaction|work))?\s*;?\s*$/i;
+const RESHAPING_VERBS: ReadonlySet<string> = new Set(["create", "drop", "alter"]);
+
+function lookUps(session: Session): Omit<QueryPort, "query"> {
+  return {
+    columns: (relation) => session.columns(relation),
+    describe: (sql) => session.describe(sql),
+    find: (relation) => session.find(relation),
+    relations: (schema) => session.relations(schema),
+    schemas: (database) => session.schemas(database),
+  };
+}
+
+/** For `plan`: a template that would write fails with the code `WOULD_WRITE`. */
+export function readOnlyPort(survey: Survey, session: Session): QueryPort {
+  const { flavor } = survey.context.engine.dialect;
+  const query = async (sql: string): Promise<ResultSet> => {
+    let result = NOTHING;
+    for (const statement of splitStatements(sql, flavor)) {
+      const kind = effectsOf(statement, flavor)[0]?.kind;
+      if (kind === "harmless" && !/^\s*(show|describe)\b/i.test(statement)) continue;
+      if (kind === "write" || kind === "routine" || kind === "unknown") {
+        throw new WhorlError("WOULD_WRITE", "it writes to the warehouse while it renders");
+      }
+      result = await session.query(statement);
+    }
+    return result;
+  };
+  return { ...lookUps(session), query };
+}
+
+/** Runs what a node's templates and hooks send. Before a statement writes another node's relation, that node's record is voided. */
+export class Watcher {
+  /** The `set`, `load` and `attach` statements that were run: the session must be reset before another node uses it. */
+  readonly settings: string[] = [];
+  /** Whether a statement may have dropped or replaced a relation. */
+  reshaped = false;
+  readonly #survey: Survey;
+  readonly #session: Session;
+  /** What was written; undefined stands for anything. */
+  readonly #touched = new Set<Relation | undefined>();
+
+  constructor(survey: Survey, session: Session) {
+    this.#survey = survey;
+    this.#session = session;
+  }
+
+  portFor(node: Node): QueryPort {
+    return { ...lookUps(this.#session), query: (sql) => this.#query(node, sql) };
+  }
+
+  async #query(node: Node, sql: string): Promise<ResultSet> {
+    const { flavor } = this.#survey.context.engine.dialect;
+    let result = NOTHING;
+    for (const statement of splitStatements(sql, flavor)) {
+      // The promotion's transaction is whorl's to end.
+      if (TRANSACTION_CONTROL.test(statement)) continue;
+      const [effect] = effectsOf(statement, flavor);
+      const targets = effect ? await this.#targets(effect) : [];
+      await this.#void(node, targets);
+      result = await this.#session.query(statement);
+      if (effect) this.#note(effect, targets);
+    }
+    return result;
+  }
+
+  /** For a statement that cannot be followed, that is every node whose name it mentions. */
+  async #targets(effect: Effect): Promise<Relation[]> {
+    const { versions, directory, context, ambient } = this.#survey;
+    if (effect.kind === "write") {
+      const found = await versions.resolve(this.#session, effect.target);
+      return found ? [found] : this.#session.candidates(effect.target, ambient).slice();
+    }
+    const calls = effect.kind === "read" ? effect.facts.foreignFunctions : [];
+    const texts = effect.kind === "unknown" ? [effect.text] : [];
+    for (const name of calls)
+      texts.push(
+        ...(await this.#session.routines(name)).filter(({ pure }) => !pure).map(({ definition }) => definition),
+      );
+    if (texts.length === 0) return [];
+    const words = new Set(
+      texts
+        .join(" ")
+        .toLowerCase()
+        .match(/[\p{L}\p{N}_]+/gu),
+    );
+    const named = ({ identifier }: Relation): boolean =>
+      (identifier.toLowerCase().match(/[\p{L}\p{N}_]+/gu) ?? []).every((word) => words.has(word));
+    this.#touched.add(undefined);
+    return [...directory.owners()].map((owner) => context.renderer.resolve(owner)).filter(named);
+  }
+
+  async #void(writer: Node, relations: readonly Relation[]): Promise<void> {
+    const { ledger } = this.#survey;
+    const rows = relations.flatMap((relation) => {
+      const record = ledger.record(relation);
+      if (!record || record.node === writer.unique_id || record.stamp === "") return [];
+      return [ledger.draft(relation, voided(record, `${labelOf(writer)} has written it`)).row];
+    });
+    if (rows.length > 0) await ledger.store.append(this.#session, rows);
+  }
+
+  #note(effect: Effect, targets: readonly Relation[]): void {
+    if (effect.kind === "setting") this.settings.push(effect.text);
+    if (effect.kind === "routine" || effect.kind === "unknown") this.#touched.add(undefined);
+    for (const relation of targets) this.#touched.add(relation);
+    this.reshaped ||= effect.kind === "unknown" || (effect.kind === "write" && RESHAPING_VERBS.has(effect.verb));
+    if (effect.kind !== "harmless") this.#forget();
+  }
+
+  #forget(): void {
+    const { ledger, versions } = this.#survey;
+    if (this.#touched.size === 0) return;
+    if (this.reshaped) for (const relation of this.#touched) ledger.doubt(relation);
+    versions.forget(
+      this.#touched.has(undefined) ? undefined : [...this.#touched].filter((relation) => relation !== undefined),
+    );
+  }
+
+  /** Call it after a commit or a rollback: other workers have seen the old rows until now. */
+  settle(): void {
+    this.#forget();
+    this.#touched.clear();
+    this.reshaped = false;
+  }
+}

@@ -1,0 +1,163 @@
+// Gathers a node's facts from the project and the warehouse, and asks the planner.
+import {
+  canonicalJson,
+  type DataNode,
+  type QueryPort,
+  type RefOverride,
+  type Relation,
+  type RenderOptions,
+  relationOf,
+  type Verdict,
+} from "@whorl/core";
+import { type BuildRecord, decide, forcedBy, isFullRefresh, keepsHistory, type Standing } from "@whorl/planner";
+import type { Ambient, CatalogEntry, Session } from "@whorl/warehouse";
+import type { SurveyContext } from "./context.ts";
+import { type Defined, define, type Surroundings, vouched } from "./define.ts";
+import { Directory } from "./directory.ts";
+import { dressingHash } from "./dressing.ts";
+import { Ledger } from "./ledger.ts";
+import { type Gathered, type Reader, Versions } from "./versions.ts";
+
+export interface Asker extends Reader {
+  /** What templates query through. */
+  readonly warehouse: QueryPort;
+  /** For a node or check that is to read staged rows. */
+  readonly overrides?: ReadonlyMap<string, RefOverride>;
+}
+
+/** A node, ready to be written or skipped. */
+export interface Surveyed extends Defined {
+  readonly node: DataNode;
+  readonly relation: Relation;
+  readonly verdict: Verdict;
+  readonly existing: CatalogEntry | undefined;
+  readonly standing: Standing;
+  /** The latest record, which speaks for the relation only as far as `standing` says. */
+  readonly record: BuildRecord | undefined;
+  /** Whether the write changes a table that keeps its history, rather than replacing it. */
+  readonly incremental: boolean;
+  /** What it was rendered with. */
+  readonly options: RenderOptions;
+  readonly inputs: Gathered;
+  /** Whether its query reads its own relation, directly or through a view. */
+  readonly readsItself: boolean;
+  readonly dressing: string | undefined;
+  readonly epoch: number;
+}
+
+export class Survey {
+  readonly context: SurveyContext;
+  readonly ledger: Ledger;
+  readonly directory: Directory;
+  readonly versions: Versions;
+  readonly ambient: Ambient;
+  readonly settings: string;
+  #outsideWrites: string | undefined;
+
+  private constructor(
+    context: SurveyContext,
+    ambient: Ambient,
+    preamble: readonly string[],
+    outsideWrites: string | undefined,
+  ) {
+    this.context = context;
+    this.ambient = ambient;
+    this.settings = context.hash(canonicalJson([ambient.settings, preamble]));
+    this.ledger = new Ledger(context);
+    this.directory = new Directory(context);
+    this.versions = new Versions(context, this.ledger, this.directory, ambient);
+    this.#outsideWrites = outsideWrites;
+  }
+
+  /** `preamble` holds the settings that `on-run-start` made, which every session runs first. */
+  static async open(context: SurveyContext, session: Session, preamble: readonly string[] = []): Promise<Survey> {
+    const survey = new Survey(context, await session.ambient(), preamble, await session.outsideWrites());
+    await survey.ledger.load(session, survey.directory.schemas);
+    return survey;
+  }
+
+  /** Renders the node as the next build would, and looks at none of its inputs. */
+  async define(node: DataNode, asker: Asker): Promise<Omit<Surveyed, "verdict" | "inputs" | "readsItself" | "epoch">> {
+    const { context, ledger } = this;
+    const { session, warehouse, overrides } = asker;
+    const relation = relationOf(node);
+    if (!ledger.knows(relation)) await ledger.load(session, [relation]);
+    const standing = await ledger.standing(session, relation);
+    const [existing, record] = [ledger.entry(relation), ledger.record(relation)];
+    // A table that only `--empty` has built holds no history, and `max(cursor)` of it would load nothing.
+    const hollow = record?.emptied === true && standing !== "altered";
+    const incremental =
+      keepsHistory(node) && existing?.kind === "table" && !hollow && !isFullRefresh(node, context.invocation);
+    const options: RenderOptions = {
+      warehouse,
+      overrides,
+      incremental: incremental && node.resource_type === "model",
+      empty: context.invocation.empty,
+    };
+    const around: Surroundings = {
+      settings: this.settings,
+      names: (name, key) => {
+        const [first] = session.candidates(name, this.ambient);
+        return first !== undefined && context.engine.dialect.key(first) === key;
+      },
+    };
+    const defined = await define(context, node, options, around);
+    return {
+      ...defined,
+      node,
+      relation,
+      existing,
+      standing,
+      record,
+      incremental,
+      options,
+      dressing: dressingHash(node, context.hash),
+    };
+  }
+
+  async node(node: DataNode, asker: Asker): Promise<Surveyed> {
+    const defined = await this.define(node, asker);
+    const { epoch } = this.versions;
+    const { inputs, readsItself } = await this.#inputs(node, defined, asker);
+    const verdict = decide({
+      ...defined,
+      inputs,
+      forced: forcedBy(node, this.context.invocation),
+      volatile: defined.rendered?.reads.volatile,
+      label: this.directory.label,
+    });
+    return { ...defined, inputs, readsItself, verdict, epoch };
+  }
+
+  async #inputs(node: DataNode, defined: Defined, asker: Reader): Promise<Pick<Surveyed, "inputs" | "readsItself">> {
+    const { footprint, hooks, refs } = defined;
+    const reader = { session: asker.session, drafted: asker.drafted, self: node.unique_id };
+    const trusted = (list: Defined["hooks"]["before"]): Defined["hooks"]["before"] =>
+      list.map((each) => vouched(this.context, node, each, refs));
+    const before = [...(footprint ? [footprint] : []), ...trusted(hooks.before)];
+    const first = await this.versions.gather(reader, before, hooks.after.length > 0 ? [] : refs);
+    const all =
+      hooks.after.length > 0 ? await this.versions.gather(reader, [...before, ...trusted(hooks.after)], refs) : first;
+    const own = first.readsSelf && !keepsHistory(node) ? [{ cause: "reads its own relation" }] : [];
+    return {
+      inputs: { ...all, unknowns: [...defined.unknowns, ...own, ...all.unknowns] },
+      readsItself: first.readsSelf,
+    };
+  }
+
+  /** Whether the inputs are still as surveyed, now that they have been read. If not, nobody knows which rows were read. */
+  async inputsHeld(surveyed: Surveyed, reader: Reader): Promise<boolean> {
+    const { inputs } = surveyed;
+    const token = await reader.session.outsideWrites();
+    if (token === undefined) {
+      await this.ledger.refresh(reader.session, inputs.leaves);
+      this.versions.forget(inputs.leaves);
+    } else if (token !== this.#outsideWrites) {
+      this.#outsideWrites = token;
+      this.versions.forget();
+    }
+    if (surveyed.epoch === this.versions.epoch) return true;
+    const now = await this.#inputs(surveyed.node, surveyed, reader);
+    return canonicalJson(now.inputs.versions) === canonicalJson(inputs.versions);
+  }
+}

@@ -1,0 +1,223 @@
+// The data version of whatever SQL can read: tables, views and the warehouse's own functions, followed to their ends.
+import { OWN_PREFIX, type Relation, type Schema } from "@whorl/core";
+import { DATE_INPUT, type Footprint, hashEntries, type Inputs, type Unknown, unknownInSql } from "@whorl/planner";
+import { type Name, nameText } from "@whorl/sql";
+import type { Ambient, Session } from "@whorl/warehouse";
+import type { SurveyContext } from "./context.ts";
+import type { Directory } from "./directory.ts";
+import type { Ledger } from "./ledger.ts";
+import { readSql } from "./reading.ts";
+import { declaredVersion, declaresVersion, measuredVersion, type SourceVersion } from "./source-version.ts";
+
+/** Who is asking. */
+export interface Reader {
+  readonly session: Session;
+  /** The pending nodes whose new rows this session sees already, in its open transaction. */
+  readonly drafted?: ReadonlySet<string>;
+  /** The node being decided. What it reads of its own relation is no input. */
+  readonly self?: string;
+}
+
+export interface Gathered extends Inputs {
+  readonly readsSelf: boolean;
+  /** The tables at the ends of the walk whose version could change and change back. */
+  readonly leaves: readonly Relation[];
+}
+
+interface Version extends Omit<Gathered, "versions"> {
+  readonly value: string;
+  /** It holds for this reader alone, and only now. */
+  readonly provisional: boolean;
+}
+
+interface Walk extends Reader {
+  readonly seen: Map<string, Version>;
+}
+
+const PLAIN: Version = { value: "", unknowns: [], awaited: [], readsSelf: false, leaves: [], provisional: false };
+
+function unknown(reason: Unknown): Version {
+  return { ...PLAIN, unknowns: [reason] };
+}
+
+function combine(inputs: ReadonlyMap<string, Version>, own: readonly Unknown[]): Gathered & { provisional: boolean } {
+  const all = [...inputs.values()];
+  const versions: Record<string, string> = {};
+  for (const [key, version] of inputs) {
+    if (version.value !== "" && version.awaited.length + version.unknowns.length === 0) versions[key] = version.value;
+  }
+  const unknowns = new Map([...own, ...all.flatMap((v) => v.unknowns)].map((reason) => [reason.cause, reason]));
+  return {
+    versions,
+    unknowns: [...unknowns.values()],
+    awaited: [...new Set(all.flatMap((v) => v.awaited))],
+    emptied: all.find((v) => v.emptied)?.emptied,
+    readsSelf: all.some((v) => v.readsSelf),
+    leaves: [...new Set(all.flatMap((v) => v.leaves))],
+    provisional: all.some((v) => v.provisional),
+  };
+}
+
+export class Versions {
+  /** Counts the times that something was forgotten: while it stands still, so does every version. */
+  epoch = 0;
+  readonly #context: SurveyContext;
+  readonly #ledger: Ledger;
+  readonly #directory: Directory;
+  readonly #ambient: Ambient;
+  readonly #settled = new Map<string, Version>();
+  /** Promises, so that two workers do not both scan one source. */
+  readonly #sources = new Map<string, Promise<SourceVersion>>();
+
+  constructor(context: SurveyContext, ledger: Ledger, directory: Directory, ambient: Ambient) {
+    this.#context = context;
+    this.#ledger = ledger;
+    this.#directory = directory;
+    this.#ambient = ambient;
+  }
+
+  /** After these relations, or anything at all, may have been written by other than their nodes. */
+  forget(relations?: readonly Relation[]): void {
+    this.epoch++;
+    this.#settled.clear();
+    if (!relations) this.#sources.clear();
+    for (const relation of relations ?? []) this.#sources.delete(this.#context.engine.dialect.key(relation));
+  }
+
+  /** The relation that the engine would take a name for, if there is one. */
+  async resolve(session: Session, name: Name, within?: Schema): Promise<Relation | undefined> {
+    for (const relation of session.candidates(name, this.#ambient, within)) {
+      const owner = this.#directory.owner(this.#context.engine.dialect.key(relation));
+      if (owner && this.#directory.isPending(owner.unique_id)) return relation;
+      if (!this.#ledger.knows(relation)) await this.#ledger.load(session, [relation]);
+      if (this.#ledger.entry(relation)) return relation;
+    }
+    return undefined;
+  }
+
+  /** `refs` are node ids. Each counts where its relation exists, even if the SQL does not seem to name it. */
+  async gather(reader: Reader, footprints: readonly Footprint[], refs: readonly string[]): Promise<Gathered> {
+    const walk = { ...reader, seen: new Map<string, Version>() };
+    const inputs = new Map<string, Version>();
+    const own: Unknown[] = [];
+    for (const footprint of footprints) await this.#follow(walk, footprint, undefined, inputs, own);
+    for (const id of refs) {
+      const key = this.#directory.keyOf(id);
+      if (key === undefined || inputs.has(key)) continue;
+      const source = this.#directory.source(key);
+      const node = this.#directory.owner(key) ?? source;
+      const relation = node && this.#context.renderer.resolve(node);
+      if (relation && (this.#ledger.entry(relation) || (declaresVersion(source) && source.whorl.location))) {
+        inputs.set(key, await this.#relation(walk, key, relation));
+      }
+    }
+    return combine(inputs, own);
+  }
+
+  async #follow(
+    walk: Walk,
+    footprint: Footprint,
+    within: Schema | undefined,
+    inputs: Map<string, Version>,
+    own: Unknown[],
+  ): Promise<void> {
+    for (const name of footprint.tables) {
+      const isOwnTable = name.at(-1)?.text.includes(OWN_PREFIX);
+      const relation = isOwnTable ? undefined : await this.resolve(walk.session, name, within);
+      if (relation) {
+        const key = this.#context.engine.dialect.key(relation);
+        inputs.set(key, this.#settled.get(key) ?? (await this.#relation(walk, key, relation)));
+      } else own.push({ cause: `reads ${nameText(name)}, which is not in the catalog` });
+    }
+    for (const name of footprint.foreignFunctions) {
+      const key = `function ${nameText(name).toLowerCase()}`;
+      inputs.set(key, await this.#once(walk, key, () => this.#routine(walk, name)));
+    }
+    if (footprint.readsDate) inputs.set(DATE_INPUT, { ...PLAIN, value: this.#ambient.date });
+    own.push(...footprint.unknowns.map(unknownInSql));
+  }
+
+  async #once(walk: Walk, key: string, compute: () => Promise<Version>): Promise<Version> {
+    const known = this.#settled.get(key) ?? walk.seen.get(key);
+    if (known) return known;
+    const { epoch } = this;
+    walk.seen.set(key, {
+      ...unknown({ cause: `reads ${this.#directory.label(key)}, which reads itself` }),
+      provisional: true,
+    });
+    const version = await compute();
+    walk.seen.set(key, version);
+    if (!version.provisional && epoch === this.epoch) this.#settled.set(key, version);
+    return version;
+  }
+
+  #relation(walk: Walk, key: string, relation: Relation): Promise<Version> {
+    return this.#once(walk, key, async () => {
+      const id = this.#directory.owner(key)?.unique_id;
+      if (id !== undefined && id === walk.self) return { ...PLAIN, readsSelf: true, provisional: true };
+      if (id === undefined || !this.#directory.isPending(id)) return this.#published(walk, key, relation);
+      if (walk.drafted?.has(id)) return { ...(await this.#published(walk, key, relation)), provisional: true };
+      return { ...PLAIN, awaited: [id], provisional: true };
+    });
+  }
+
+  async #published(walk: Walk, key: string, relation: Relation): Promise<Version> {
+    const { session } = walk;
+    const source = this.#directory.source(key);
+    const standing = await this.#ledger.standing(session, relation);
+    const latest = standing === "recorded" || standing === "restored" ? this.#ledger.record(relation) : undefined;
+    const record = latest && this.#directory.vouchesFor(latest.node) ? latest : undefined;
+    const emptied = record?.emptied ? this.#directory.label(key) : undefined;
+    const isView = this.#ledger.entry(relation)?.kind === "view";
+
+    if (record && !isView) return { ...PLAIN, value: record.dataVersion, emptied, leaves: [relation] };
+    if (isView && (record || !declaresVersion(source))) {
+      const { hash, footprint } = record?.footprint
+        ? { hash: record.dataVersion, footprint: record.footprint }
+        : readSql(this.#context, await session.viewDefinition(relation));
+      const version = await this.#derived(walk, hash, [footprint], relation, this.#directory.label(key));
+      return { ...version, emptied: emptied ?? version.emptied };
+    }
+    let taking = this.#sources.get(key);
+    if (!taking) {
+      taking = declaresVersion(source)
+        ? declaredVersion(this.#context, session, source)
+        : measuredVersion(this.#context, session, relation, source);
+      this.#sources.set(key, taking);
+    }
+    const taken = await taking;
+    return "cause" in taken
+      ? unknown(taken)
+      : { ...PLAIN, value: taken.version, leaves: taken.monotonic ? [] : [relation] };
+  }
+
+  /** A view's or a function's version: its definition, and its inputs' versions. */
+  async #derived(
+    walk: Walk,
+    definition: string,
+    footprints: readonly Footprint[],
+    within: Schema | undefined,
+    label: string,
+  ): Promise<Version> {
+    const inputs = new Map<string, Version>();
+    const own: Unknown[] = [];
+    for (const footprint of footprints) await this.#follow(walk, footprint, within, inputs, own);
+    const behind = own.map(({ cause, cure }) => ({ cause: `reads ${label}, which ${cause}`, cure }));
+    const { versions, ...rest } = combine(inputs, behind);
+    return { ...rest, value: hashEntries({ ...versions, "": definition }, this.#context.hash) };
+  }
+
+  async #routine(walk: Walk, name: Name): Promise<Version> {
+    const overloads = await walk.session.routines(name);
+    const label = `${nameText(name)}()`;
+    if (overloads.length === 0 || overloads.some(({ sql, pure }) => sql === undefined && !pure)) {
+      return unknown({ cause: `calls ${label}, whose result whorl cannot foresee` });
+    }
+    const bodies = overloads.flatMap(({ sql }) => (sql === undefined ? [] : [readSql(this.#context, sql).footprint]));
+    const definition = overloads
+      .map((overload) => overload.definition)
+      .sort()
+      .join("\0");
+    return this.#derived(walk, definition, bodies, undefined, label);
+  }
+}
