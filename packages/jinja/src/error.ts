@@ -41,14 +41,16 @@ export function syntaxError(message: string, file: string, line: number): Templa
 }
 
 export const LIMITS = {
-  "macro call depth": 200,
+  "macro call depth": 150,
   "nesting depth": 100,
   "length of a chain of operators": 1000,
   "range length": 100_000,
   "sequence length": 10_000_000,
   "text length": 100_000_000,
   "integer size in bits": 100_000,
-  "number of loop passes": 20_000_000,
+  "number of items from one iterator": 1_000_000,
+  "number of loop passes": 10_000_000,
+  "number of macro calls": 1_000_000,
 } as const;
 
 export function checkLimit(limit: keyof typeof LIMITS, size: number): void {

@@ -18,6 +18,11 @@ describe("a host function that returns a promise", () => {
     expect(seen).toEqual([1, 2, 3, 4, 3, 4, 5]);
   });
 
+  it("can give the function to call", async () => {
+    const query = defineFunction("query", [], async () => "a b");
+    expect(await render(templateOf("{{ query().split(' ') }}"), environmentOf({ query }))).toBe("['a', 'b']");
+  });
+
   it("has its failure placed, and kept as the cause", async () => {
     const cause = new Error("no such table");
     const query = defineFunction("query", [], () => Promise.reject(cause));

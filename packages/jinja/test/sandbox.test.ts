@@ -46,6 +46,7 @@ describe("limits", () => {
     ["text length", "{{ 'a'.zfill(10 ** 12) }}"],
     ["text length", "{{ '{:999999999999}'.format(1) }}"],
     ["text length", "{% set n = namespace(s='a') %}{% for _ in range(99) %}{% set n.s = n.s ~ n.s %}{% endfor %}"],
+    ["items from one iterator", "{{ modules.itertools.count() | list }}"],
     ["integer size in bits", "{{ 9 ** (9 ** 9) }}"],
     ["contains itself", "{% set l = [] %}{% do l.append(l) %}{{ l }}"],
   ])("%s (%#)", (limit, source) => {
@@ -54,6 +55,6 @@ describe("limits", () => {
 
   it("leave room for recursion up to the stated depth", () => {
     const body = "{% for _ in [1] %}{% if n > 1 %}{{ return(m(n - 1) + 1) }}{% endif %}{% endfor %}{{ return(1) }}";
-    expect(text(`{% macro m(n) %}${body}{% endmacro %}{{ m(200) }}`)).toBe("200");
+    expect(text(`{% macro m(n) %}${body}{% endmacro %}{{ m(150) }}`)).toBe("150");
   });
 });

@@ -128,13 +128,18 @@ export function evaluateFilter(node: FilterCall, value: Value, scope: Scope, fra
 
 /** `caller` is the body of a `{% call %}` block. */
 export function evaluateCall(node: CallNode, scope: Scope, frame: Frame, caller?: Value): Eventually<Value> {
-  return andThen(evaluate(node.callee, scope, frame), (callee) =>
-    withArguments(node, scope, frame, (args, kwargs) =>
-      call(callee, args, caller ? new Map(kwargs).set("caller", caller) : kwargs),
-    ),
+  const callee = evaluate(node.callee, scope, frame);
+  if (callee instanceof Promise) {
+    return callee.then((value) => {
+      return evaluateCall({ ...node, callee: { kind: "literal", line: node.line, value } }, scope, frame, caller);
+    });
+  }
+  return withArguments(node, scope, frame, (args, kwargs) =>
+    call(callee, args, caller ? new Map(kwargs).set("caller", caller) : kwargs),
   );
 }
 
+/** Avoids `andThen`, as `evaluateCall` does: each frame here is on the stack once for every level of a recursive macro. */
 function withArguments(
   node: Arguments & { readonly line: number },
   scope: Scope,
@@ -146,13 +151,15 @@ function withArguments(
   const operands = onlyPositional
     ? args
     : [...args, ...kwargs.map(({ value }) => value), spreadArgs, spreadKwargs].filter((operand) => !!operand);
-  return andThen(evaluateAll(operands, scope, frame), (values) => {
+  const finish = (values: Value[]): Eventually<Value> => {
     frame.line = node.line;
     if (onlyPositional) return use(values, NO_KWARGS);
     const named = new Map(kwargs.map(({ name }, index) => [name, values[args.length + index] as Value]));
     if (spreadKwargs) spreadInto(named, values.pop() as Value);
     return use(values.slice(0, args.length).concat(spreadArgs ? iterate(values.pop() as Value) : []), named);
-  });
+  };
+  const values = evaluateAll(operands, scope, frame);
+  return values instanceof Promise ? values.then(finish) : finish(values);
 }
 
 function spreadInto(named: Map<string, Value>, mapping: Value): void {

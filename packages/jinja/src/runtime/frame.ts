@@ -18,6 +18,7 @@ export class Scope {
 interface Usage {
   depth: number;
   passes: number;
+  calls: number;
 }
 
 /** Keyed weakly, so that nothing outlives its environment or passes from one to another. */
@@ -41,7 +42,7 @@ export class Frame {
     this.file = place.file;
     this.line = place.line;
     this.macro = place.name;
-    this.usage = USAGE.get(environment) ?? { depth: 0, passes: 0 };
+    this.usage = USAGE.get(environment) ?? { depth: 0, passes: 0, calls: 0 };
     USAGE.set(environment, this.usage);
   }
 
@@ -54,7 +55,6 @@ export class Frame {
     return supplied === undefined ? (own(GLOBALS, name) ?? new this.undefinedType(name)) : supplied;
   }
 
-  /** Macro calls count too, since recursion can loop without going deep. */
   countPass(): void {
     checkLimit("number of loop passes", ++this.usage.passes);
   }

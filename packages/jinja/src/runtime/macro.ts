@@ -68,7 +68,8 @@ export class Macro extends PyObject {
     const frame = new Frame(this.environment, node, scope);
     try {
       checkLimit("macro call depth", ++frame.usage.depth);
-      frame.countPass();
+      // Recursion can run away without going deep.
+      checkLimit("number of macro calls", ++frame.usage.calls);
       const omitted = node.parameters.filter(({ name }) => !scope.variables.has(name));
       for (const { name } of omitted) {
         scope.variables.set(name, new frame.undefinedType(name, `the parameter '${name}' was not given`));

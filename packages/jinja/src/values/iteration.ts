@@ -19,7 +19,7 @@ export class PyIterator extends PyObject {
   /** Leaving a loop over this early leaves the rest to be read later. */
   *remaining(): Generator<Value> {
     for (let step = this.source.next(); !step.done; step = this.source.next()) {
-      checkLimit("sequence length", ++this.taken);
+      checkLimit("number of items from one iterator", ++this.taken);
       yield step.value;
     }
   }
