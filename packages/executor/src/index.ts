@@ -1,1 +1,5 @@
+// The scheduler, and the one lifecycle that every materialization plugs into.
+export { compile } from "./compile.ts";
+export { execute } from "./execute.ts";
+export { operate } from "./operations.ts";
 export type { Request } from "./request.ts";

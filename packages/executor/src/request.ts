@@ -1,5 +1,5 @@
 // What a command hands to the executor.
-import type { Cache, Emit, Environment, Hash, Invocation, Project, Renderer } from "@whorl/core";
+import type { Cache, Emit, Environment, Hash, Invocation, Mask, Project, Renderer } from "@whorl/core";
 import type { Engine } from "@whorl/warehouse";
 
 export interface Request {
@@ -13,6 +13,8 @@ export interface Request {
   readonly cache: Cache;
   readonly hash: Hash;
   readonly emit: Emit;
+  /** Applied to all that is stored in the warehouse. */
+  readonly mask: Mask;
   /** For scripts. */
   readonly env: Environment;
   /** Aborting skips every node that has not started. */

@@ -67,15 +67,23 @@ async function judge<N extends Node>(
   return row.dataVersion === version ? verdict("skip", "unchanged") : verdict("build", "its rows changed");
 }
 
-export async function surveyAudit(survey: Survey, node: AuditNode, asker: Asker): Promise<SurveyedCheck<AuditNode>> {
+export async function surveyAudit(
+  survey: Survey,
+  node: AuditNode,
+  asker: Asker,
+): Promise<SurveyedCheck<AuditNode> & { readonly rendered: Rendered }> {
   const { context } = survey;
   if (node.whorl.fault) throw new WhorlError("CANNOT_RUN", node.whorl.fault, { place: node.whorl });
-  const rendered = await context.renderer.render(node, { warehouse: asker.warehouse, overrides: asker.overrides });
+  const rendered = await context.renderer.render(node, {
+    warehouse: asker.warehouse,
+    overrides: asker.overrides,
+    empty: context.invocation.empty,
+  });
   const { hash, footprint } = readSql(context, rendered.sql);
   const parts = configParts(node, context.hash);
   parts.sql = hash;
   if (rendered.header) parts.header = readSql(context, rendered.header).hash;
-  return judge(survey, node, asker, { rendered, parts, footprints: [footprint] });
+  return { ...(await judge(survey, node, asker, { rendered, parts, footprints: [footprint] })), rendered };
 }
 
 /** Its definition is its fixtures and its model's SQL under its overrides. The inputs' versions stand for their column types. */

@@ -22,6 +22,8 @@ export class Directory {
   readonly schemas: readonly Schema[];
   /** Where the outcomes of checks are kept: the target's own schema, or if no node is there, the first that has one. */
   readonly home: Schema;
+  /** Whether this target writes to the schema. */
+  readonly isOwn: (schema: Schema) => boolean;
   readonly #nodes: ReadonlyMap<string, Node>;
   readonly #owners = new Map<string, DataNode>();
   readonly #sources = new Map<string, SourceNode>();
@@ -32,6 +34,7 @@ export class Directory {
     this.#nodes = project.nodes;
     const schemas = new Map<string, Schema>();
     const own = new Map<string, Schema>();
+    this.isOwn = (schema) => own.has(dialect.schemaKey(schema));
     for (const node of project.nodes.values()) {
       if (!isDataNode(node) || isEphemeral(node)) continue;
       const relation = renderer.resolve(node);

@@ -1,5 +1,5 @@
 // The catalog and the fingerprint tables, read once and kept up to date as a build writes.
-import type { Mask, Relation, Schema } from "@whorl/core";
+import { type Mask, OWN_PREFIX, type Relation, type Schema } from "@whorl/core";
 import type { BuildRecord, Standing } from "@whorl/planner";
 import {
   type CatalogEntry,
@@ -15,7 +15,9 @@ import type { SurveyContext } from "./context.ts";
 
 interface Shelf {
   readonly schema: Schema;
-  entries: Map<string, CatalogEntry>;
+  readonly entries: Map<string, CatalogEntry>;
+  /** whorl's own tables, less the state table. */
+  readonly scratch: Relation[];
   readonly rows: Map<string, FingerprintRow>;
   /** `unreadable` is a table that this connection may not select from. */
   state: "absent" | "read" | "unreadable";
@@ -60,6 +62,7 @@ export class Ledger {
       fresh.set(key, {
         schema: { database, schema },
         entries: new Map(),
+        scratch: [],
         rows,
         state: known?.state ?? "absent",
         stale: false,
@@ -70,7 +73,9 @@ export class Ledger {
     for (const entry of await session.catalog([...fresh.values()].map(({ schema }) => schema))) {
       const shelf = fresh.get(this.#dialect.schemaKey(entry.relation));
       shelf?.entries.set(this.#dialect.key(entry.relation), entry);
-      if (shelf?.state === "absent" && entry.relation.identifier === STATE_TABLE) unread.push(shelf);
+      const { identifier } = entry.relation;
+      if (identifier !== STATE_TABLE && identifier.startsWith(OWN_PREFIX)) shelf?.scratch.push(entry.relation);
+      if (shelf?.state === "absent" && identifier === STATE_TABLE) unread.push(shelf);
     }
     await this.#read(session, unread);
     for (const [key, shelf] of fresh) this.#shelves.set(key, shelf);
@@ -147,6 +152,11 @@ export class Ledger {
   entry(relation: Relation): CatalogEntry | undefined {
     const key = this.#dialect.key(relation);
     return this.#written.has(key) ? this.#written.get(key) : this.#shelf(relation)?.entries.get(key);
+  }
+
+  /** whorl's own working tables in the schema, as of the last catalog read. */
+  scratchTables(schema: Schema): readonly Relation[] {
+    return this.#shelf(schema)?.scratch ?? [];
   }
 
   /** Notes that this build made the relation, or dropped it. */

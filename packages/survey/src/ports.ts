@@ -1,12 +1,12 @@
 // The ways that templates and hooks reach the warehouse: watched in a build, and read-only in a plan.
 import { labelOf, type Node, type QueryPort, type Relation, type ResultSet, WhorlError } from "@whorl/core";
 import { voided } from "@whorl/planner";
-import { type Effect, effectsOf, splitStatements } from "@whorl/sql";
+import { type Effect, effectsOf, normalize, splitStatements } from "@whorl/sql";
 import type { Session } from "@whorl/warehouse";
 import type { Survey } from "./survey.ts";
 
 const NOTHING: ResultSet = { code: "OK", columns: [], rows: [] };
-const TRANSACTION_CONTROL = /^\s*(begin|start|commit|end)(\s+(transaction|work))?\s*;?\s*$/i;
+const TRANSACTION_CONTROL = /^\s*(begin|start|commit|end|rollback)(\s+(transaction|work))?\s*;?\s*$/i;
 const RESHAPING_VERBS: ReadonlySet<string> = new Set(["create", "drop", "alter"]);
 
 function lookUps(session: Session): Omit<QueryPort, "query"> {
@@ -43,6 +43,10 @@ export class Watcher {
   readonly settings: string[] = [];
   /** Whether a statement may have dropped or replaced a relation. */
   reshaped = false;
+  /** Whether a promotion's transaction is open. That one is whorl's to end, so `begin` and `commit` then do nothing. */
+  promoting = false;
+  /** Whether a template has begun a transaction of its own. */
+  #begun = false;
   readonly #survey: Survey;
   readonly #session: Session;
   /** What was written; undefined stands for anything. */
@@ -61,8 +65,11 @@ export class Watcher {
     const { flavor } = this.#survey.context.engine.dialect;
     let result = NOTHING;
     for (const statement of splitStatements(sql, flavor)) {
-      // The promotion's transaction is whorl's to end.
-      if (TRANSACTION_CONTROL.test(statement)) continue;
+      const control = TRANSACTION_CONTROL.exec(normalize(statement, flavor))?.[1]?.toLowerCase();
+      if (control) {
+        await this.#control(control);
+        continue;
+      }
       const [effect] = effectsOf(statement, flavor);
       const targets = effect ? await this.#targets(effect) : [];
       await this.#void(node, targets);
@@ -70,6 +77,20 @@ export class Watcher {
       if (effect) this.#note(effect, targets);
     }
     return result;
+  }
+
+  async #control(verb: string): Promise<void> {
+    if (this.promoting) return;
+    if (verb === "commit" || verb === "end") return this.close();
+    if (verb === "rollback") await this.#session.rollback();
+    else if (!this.#begun) await this.#session.begin();
+    this.#begun = verb !== "rollback";
+  }
+
+  /** Commits what a template has begun and left open. */
+  async close(): Promise<void> {
+    if (this.#begun) await this.#session.commit();
+    this.#begun = false;
   }
 
   /** For a statement that cannot be followed, that is every node whose name it mentions. */
@@ -130,5 +151,6 @@ export class Watcher {
     this.#forget();
     this.#touched.clear();
     this.reshaped = false;
+    this.#begun = false;
   }
 }

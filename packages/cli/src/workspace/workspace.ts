@@ -156,6 +156,7 @@ export class Workspace {
       cache: this.loaded.cache,
       hash: this.hash,
       emit: this.emit,
+      mask: this.origin.mask,
       env: this.context.host.env,
       signal: this.#stop.signal,
       abort: this.abort,

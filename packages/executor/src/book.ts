@@ -1,0 +1,118 @@
+// The outcome of every node so far, and what each outcome means for the nodes below it.
+import { hasFailed, isEphemeral, type Node, type NodeResult, WITHHELD } from "@whorl/core";
+import { outcomeRow, type Survey, type SurveyedCheck } from "@whorl/survey";
+import type { FingerprintRow } from "@whorl/warehouse";
+import type { Request } from "./request.ts";
+import { isCheck, type Layout } from "./schedule/layout.ts";
+import type { Unit } from "./schedule/unit-graph.ts";
+
+/** A result, less what the book fills in. */
+export type Entry = Omit<NodeResult, "startedAt" | "finishedAt" | "worker"> &
+  Partial<Pick<NodeResult, "startedAt" | "finishedAt">>;
+
+/** A numbered line of the report. */
+interface Line {
+  readonly node: Node;
+  readonly checks: Node[];
+}
+
+export class Book {
+  readonly results: NodeResult[] = [];
+  /** What checks gave, for the fingerprint table. */
+  readonly outcomes: FingerprintRow[] = [];
+  /** Whether `--fail-fast`, rather than the user, stopped the build. */
+  failedFast = false;
+  readonly #request: Request;
+  readonly #lines = new Map<Unit, Line[]>();
+  readonly #settled = new Map<string, NodeResult | undefined>();
+  /** The nodes that do not hold what this build meant them to, and those whose descendants must not run. */
+  readonly #broken = new Set<string>();
+  readonly #blocking = new Set<string>();
+
+  constructor(request: Request, layout: Layout) {
+    this.#request = request;
+    for (const unit of layout.graph.units) this.#lines.set(unit, this.#linesOf(unit, layout));
+  }
+
+  /** Whether the node gets a result. As in dbt, a source that is not loaded and an ephemeral model get none. */
+  reports(node: Node): boolean {
+    if (!this.#request.selected.has(node.unique_id) || isEphemeral(node)) return false;
+    return node.resource_type !== "source" || Boolean(node.config.load);
+  }
+
+  #linesOf({ members, audits }: Unit, { unitTests }: Layout): Line[] {
+    const lines = new Map<string, Line>();
+    const put = (check: Node, under: readonly string[]): void => {
+      const line = under.map((id) => lines.get(id)).find(Boolean);
+      if (line) line.checks.push(check);
+      else lines.set(check.unique_id, { node: check, checks: [] });
+    };
+    for (const node of members) {
+      if (this.reports(node)) lines.set(node.unique_id, { node, checks: [] });
+      for (const test of unitTests.get(node.unique_id) ?? []) put(test, [node.unique_id]);
+    }
+    for (const { node, gates } of audits) put(node, gates);
+    return [...lines.values()];
+  }
+
+  get lineCount(): number {
+    return [...this.#lines.values()].reduce((sum, lines) => sum + lines.length, 0);
+  }
+
+  isSettled(id: string): boolean {
+    return this.#settled.has(id);
+  }
+
+  isBroken(id: string): boolean {
+    return this.#broken.has(id);
+  }
+
+  isBlocked(node: Node): boolean {
+    const stopped = isCheck(node) ? this.#broken : this.#blocking;
+    return node.depends_on.nodes.some((id) => stopped.has(id));
+  }
+
+  block(id: string): void {
+    this.#blocking.add(id);
+  }
+
+  settle(entry: Entry, worker: number): void {
+    const { node, status, code } = entry;
+    const id = node.unique_id;
+    const now = Date.now();
+    const result = { startedAt: now, finishedAt: now, worker, ...entry };
+    this.#settled.set(id, this.reports(node) ? result : undefined);
+    if (status === "error" || status === "skipped") {
+      this.#broken.add(id);
+      if (status === "skipped" || code === WITHHELD || node.config.on_error !== "continue") this.#blocking.add(id);
+    }
+    if (hasFailed(result)) this.noteFailure();
+  }
+
+  noteFailure(): void {
+    if (!this.#request.invocation.failFast || this.#request.signal.aborted) return;
+    this.failedFast = true;
+    this.#request.abort();
+  }
+
+  remember(survey: Survey, check: SurveyedCheck, passed: boolean): void {
+    const row = outcomeRow(survey, check, passed);
+    if (row) this.outcomes.push(row);
+  }
+
+  /** Announces a result, with the checks that belong under it. */
+  announce(result: NodeResult, checks: readonly NodeResult[] = []): void {
+    const isUnitTest = ({ node }: NodeResult): boolean => node.resource_type === "unit_test";
+    this.results.push(...checks.filter(isUnitTest), result, ...checks.filter((check) => !isUnitTest(check)));
+    this.#request.emit({ kind: "finished", result, checks });
+  }
+
+  /** Call it once everything in the unit is settled. */
+  announceUnit(unit: Unit): void {
+    const resultsOf = (node: Node): NodeResult | [] => this.#settled.get(node.unique_id) ?? [];
+    for (const { node, checks } of this.#lines.get(unit) ?? []) {
+      const result = this.#settled.get(node.unique_id);
+      if (result) this.announce(result, checks.flatMap(resultsOf));
+    }
+  }
+}

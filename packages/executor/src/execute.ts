@@ -1,0 +1,93 @@
+// Runs a selection: `on-run-start`, every unit under one scheduler, and `on-run-end`.
+import { type NodeResult, type QueryNode, relationOf, type Schema, WhorlError } from "@whorl/core";
+import { isBuilt, type Survey } from "@whorl/survey";
+import { Book } from "./book.ts";
+import { UnitRun } from "./lifecycle/unit-run.ts";
+import { runHooksOf, runOperations } from "./operations.ts";
+import type { Request } from "./request.ts";
+import { Layout } from "./schedule/layout.ts";
+import { schedule } from "./schedule/scheduler.ts";
+import { openSurvey } from "./surveying.ts";
+import { Worker, Workers } from "./worker.ts";
+
+/** For upkeep whose failure loses nothing, or is met again by the node that it concerns. */
+async function tolerating({ emit }: Request, work: Promise<void>): Promise<void> {
+  await work.catch((error: unknown) => {
+    if (!(error instanceof WhorlError)) throw error;
+    emit({ kind: "log", level: "debug", text: error.message });
+  });
+}
+
+/** Hooks may count on the selected nodes' schemas, as they do in dbt. */
+async function prepareSchemas({ request, survey, session }: Worker): Promise<void> {
+  const schemas = new Map<string, Schema>();
+  for (const id of request.selected) {
+    const node = request.project.nodes.get(id);
+    if (node && isBuilt(node)) schemas.set(request.engine.dialect.schemaKey(node), relationOf(node));
+  }
+  for (const schema of schemas.values()) await tolerating(request, survey.ledger.prepare(session, schema));
+}
+
+interface Start {
+  readonly survey: Survey;
+  readonly preamble: readonly string[];
+  readonly succeeded: boolean;
+}
+
+async function start(request: Request, book: Book, hooks: readonly QueryNode[]): Promise<Start> {
+  const session = await request.engine.connect();
+  try {
+    const worker = new Worker(1, request, await openSurvey(request, session), session);
+    await prepareSchemas(worker);
+    const succeeded = await runOperations(worker, book, hooks);
+    const preamble = worker.watcher.settings;
+    return {
+      succeeded,
+      preamble,
+      survey: preamble.length > 0 ? await openSurvey(request, session, preamble) : worker.survey,
+    };
+  } finally {
+    await session.release();
+  }
+}
+
+/** Outcomes are written once, at the end: a build that dies first only has its checks run again. */
+async function keepState({ request, survey: { ledger, directory }, session }: Worker, book: Book): Promise<void> {
+  const mayWrite = request.invocation.command !== "test" || ledger.stateOf(directory.home) === "read";
+  if (book.outcomes.length > 0 && mayWrite) {
+    await ledger.prepare(session, directory.home);
+    await ledger.store.append(session, book.outcomes);
+  }
+  for (const schema of ledger.due) if (directory.isOwn(schema)) await ledger.store.compact(session, schema);
+}
+
+/** Gives a result for every selected node, in the order that they finished. */
+export async function execute(request: Request): Promise<NodeResult[]> {
+  const { project, invocation, engine, selected, signal, emit } = request;
+  if (selected.size === 0) return [];
+  const layout = new Layout(request);
+  const book = new Book(request, layout);
+  const [first, last] = [runHooksOf(project, "on-run-start"), runHooksOf(project, "on-run-end")];
+  const concurrency = Math.max(1, Math.min(invocation.concurrency ?? project.target.threads, engine.can.sessions));
+  emit({ kind: "began", total: book.lineCount + first.length + last.length, concurrency });
+
+  const { survey, preamble, succeeded } = await start(request, book, first);
+  const isOff = !succeeded && project.flags.skip_nodes_if_on_run_start_fails === true;
+  const workers = new Workers(isOff ? { ...request, signal: AbortSignal.abort() } : request, survey, preamble);
+  for (const id of selected) survey.directory.expect(id);
+  try {
+    await schedule(layout.graph, concurrency, (unit, postpone) =>
+      workers.use(async (worker) => {
+        if (await new UnitRun(unit, layout, book, worker).run(postpone)) book.announceUnit(unit);
+      }),
+    );
+    await workers.use(async (worker) => {
+      await tolerating(request, keepState(worker, book));
+      const results = book.results.filter(({ node }) => node.resource_type !== "operation");
+      if (!signal.aborted || book.failedFast) await runOperations(worker, book, last, results);
+    });
+  } finally {
+    await workers.close();
+  }
+  return book.results;
+}

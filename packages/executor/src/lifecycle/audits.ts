@@ -1,0 +1,152 @@
+// Renders audits, skips those that have passed on these very rows, and runs the rest together.
+import { type Audit, type CheckOutcome, runAudits, storeFailures, storesFailures } from "@whorl/audit";
+import {
+  type AuditNode,
+  type DataNode,
+  isDataNode,
+  isEphemeral,
+  type RefOverride,
+  type Rendered,
+  relationOf,
+  UNCHANGED,
+} from "@whorl/core";
+import { type SurveyedCheck, surveyAudit } from "@whorl/survey";
+import { StatementError } from "@whorl/warehouse";
+import type { Entry } from "../book.ts";
+import type { Worker } from "../worker.ts";
+import { failedEntry, failureOf } from "./failure.ts";
+
+export type Overrides = ReadonlyMap<string, RefOverride>;
+
+export interface Checked {
+  readonly node: AuditNode;
+  /** These two are absent where it could not be rendered. */
+  readonly surveyed?: SurveyedCheck<AuditNode>;
+  readonly audit?: Audit;
+  readonly outcome: CheckOutcome & Pick<Entry, "code" | "startedAt" | "finishedAt">;
+}
+
+export interface AuditOptions {
+  /** The staged nodes. */
+  readonly overrides?: Overrides;
+  /** The nodes that were just written: an audit that reads one runs, whatever it gave before. */
+  readonly written?: ReadonlySet<string>;
+  /** What they gave on the staged rows that are now promoted. */
+  readonly rehearsed?: readonly Checked[];
+}
+
+export function hasFailedAudit({ outcome }: Checked): boolean {
+  return outcome.status === "fail" || outcome.status === "error";
+}
+
+function subjectOf({ request }: Worker, node: AuditNode): DataNode | undefined {
+  const subject = request.project.nodes.get(node.whorl.subject ?? "");
+  return subject && isDataNode(subject) && !isEphemeral(subject) ? subject : undefined;
+}
+
+/** Where no macro of the project's ran, a generic audit is one of the built-ins, which can share a scan. */
+function auditOf(
+  worker: Worker,
+  node: AuditNode,
+  { sql, header, reads }: Rendered,
+  overrides: Overrides | undefined,
+): Audit {
+  const { renderer, engine, invocation } = worker.request;
+  const subject = subjectOf(worker, node);
+  const isPlain = !invocation.empty && Object.keys(reads.macros).length === 0;
+  if (!subject || !isPlain || (subject.resource_type === "source" && subject.whorl.location))
+    return { node, sql, header };
+  const override = overrides?.get(subject.unique_id) ?? { kind: "relation", relation: renderer.resolve(subject) };
+  return {
+    node,
+    sql,
+    header,
+    subject: override.kind === "relation" ? engine.dialect.name(override.relation) : undefined,
+  };
+}
+
+async function lacksStoredFailures({ request, survey, session }: Worker, node: AuditNode): Promise<boolean> {
+  if (!storesFailures(node, request.invocation)) return false;
+  await survey.ledger.load(session, [relationOf(node)]);
+  return request.invocation.storeFailures || !survey.ledger.entry(relationOf(node));
+}
+
+/** Inside a transaction, a refused statement is thrown. */
+export async function checkAudits(
+  worker: Worker,
+  nodes: readonly AuditNode[],
+  options: AuditOptions = {},
+): Promise<Checked[]> {
+  const { overrides, written, rehearsed } = options;
+  const startedAt = Date.now();
+  const done: Checked[] = [];
+  const due: Required<Omit<Checked, "outcome">>[] = [];
+  for (const node of nodes) {
+    try {
+      const surveyed = await surveyAudit(worker.survey, node, worker.asker(node, overrides));
+      const audit = auditOf(worker, node, surveyed.rendered, overrides);
+      const known = rehearsed?.find((checked) => checked.node === node)?.outcome;
+      const isFresh = written !== undefined && node.depends_on.nodes.some((id) => written.has(id));
+      if (known) done.push({ node, surveyed, audit, outcome: { ...known, ...realQuery(known, audit) } });
+      else if (surveyed.verdict.action !== "skip" || isFresh || (await lacksStoredFailures(worker, node)))
+        due.push({ node, surveyed, audit });
+      else
+        done.push({ node, surveyed, outcome: { status: "pass", code: UNCHANGED, failures: 0, compiled: audit.sql } });
+    } catch (error) {
+      if (error instanceof StatementError && worker.inTransaction) throw error;
+      done.push({ node, outcome: failedEntry(worker.request, await failureOf(worker.request, node, "render", error)) });
+    }
+  }
+  if (due.length === 0) return done;
+  const outcomes = await runAudits(
+    due.map(({ audit }) => audit),
+    worker.checks,
+    worker,
+  );
+  const finishedAt = Date.now();
+  return [
+    ...done,
+    ...outcomes.flatMap((outcome, index) =>
+      due[index] ? { ...due[index], outcome: { ...outcome, startedAt, finishedAt } } : [],
+    ),
+  ];
+}
+
+/** The staging table is gone after a promotion, so a warning's query must name the published one. */
+function realQuery({ failure }: CheckOutcome, { sql }: Audit): Partial<CheckOutcome> {
+  return { compiled: sql, failure: failure && { ...failure, query: sql } };
+}
+
+/** Stores the failing rows of those that ask for it. Call it outside a transaction. */
+export async function withStoredFailures(worker: Worker, checked: readonly Checked[]): Promise<Checked[]> {
+  const { request } = worker;
+  const all: Checked[] = [];
+  for (const each of checked) {
+    const { node, audit, outcome } = each;
+    if (!audit || outcome.status === "error" || !storesFailures(node, request.invocation)) {
+      all.push(each);
+      continue;
+    }
+    try {
+      await storeFailures(audit, worker.checks);
+      const query = `select * from ${request.engine.dialect.name(relationOf(node))}`;
+      all.push({ ...each, outcome: { ...outcome, failure: outcome.failure && { ...outcome.failure, query } } });
+    } catch (error) {
+      all.push({
+        ...each,
+        outcome: { ...outcome, ...failedEntry(request, await failureOf(request, node, "audit", error)) },
+      });
+    }
+  }
+  return all;
+}
+
+/** An audit's result. It names the relation that it read where that is a deferred one. */
+export function auditEntry(worker: Worker, { node, surveyed, outcome }: Checked): Entry {
+  const { renderer, engine, invocation, signal } = worker.request;
+  if (signal.aborted && outcome.status === "error") return { node, status: "skipped", message: "Cancelled" };
+  const subject = invocation.defer || invocation.deferTo ? subjectOf(worker, node) : undefined;
+  const read = subject && renderer.resolve(subject);
+  const isDeferred = subject && read && engine.dialect.key(read) !== engine.dialect.key(relationOf(subject));
+  return { node, verdict: surveyed?.verdict, note: isDeferred ? engine.dialect.name(read) : undefined, ...outcome };
+}

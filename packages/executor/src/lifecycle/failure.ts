@@ -1,0 +1,49 @@
+// From a thrown error to a node's result, with the line of the user's own file where the engine points to one.
+import { type Failure, type Node, type Phase, type Place, WhorlError } from "@whorl/core";
+import type { Surveyed } from "@whorl/survey";
+import { StatementError } from "@whorl/warehouse";
+import type { Entry } from "../book.ts";
+import type { Request } from "../request.ts";
+
+function lineCount(text: string): number {
+  return text.split("\n").length - 1;
+}
+
+async function placeInQuery(
+  { renderer }: Request,
+  surveyed: Surveyed,
+  error: StatementError,
+): Promise<Place | undefined> {
+  const { node, rendered, options } = surveyed;
+  if (!rendered || error.line === undefined || node.resource_type === "seed" || node.resource_type === "source")
+    return undefined;
+  // The statement holds the query without its margins, and perhaps without its last semicolon or comment.
+  const query = rendered.sql.trim();
+  const start = error.sql.indexOf(query.slice(0, Math.ceil(query.length / 2)));
+  const line = error.line - lineCount(error.sql.slice(0, start));
+  if (start < 0 || line < 1 || line > lineCount(query) + 1) return undefined;
+  const margin = lineCount(rendered.sql.slice(0, rendered.sql.indexOf(query)));
+  return renderer.locate(node, line + margin, { ...options, silent: true }).catch(() => undefined);
+}
+
+/** Anything but a `WhorlError` is a fault in whorl, and is thrown on. Call it outside a transaction. */
+export async function failureOf(
+  request: Request,
+  node: Node,
+  phase: Phase,
+  error: unknown,
+  surveyed?: Surveyed,
+): Promise<Failure> {
+  if (!(error instanceof WhorlError)) throw error;
+  const inQuery =
+    surveyed && error instanceof StatementError ? await placeInQuery(request, surveyed, error) : undefined;
+  const { file, line } = inQuery ?? error.place ?? { file: node.whorl.file };
+  return { phase, message: error.message, hint: error.hint, place: { file, line } };
+}
+
+/** A node whose statement was cancelled has not failed: it is left for `retry`, as a skipped one is. */
+export function failedEntry({ signal }: Request, failure: Failure): Pick<Entry, "status" | "message" | "failure"> {
+  return signal.aborted
+    ? { status: "skipped", message: "Cancelled" }
+    : { status: "error", message: failure.message, failure };
+}

@@ -1,0 +1,21 @@
+// What one transaction promotes, and the audits that stand between it and its readers.
+import type { AuditNode, DataNode } from "@whorl/core";
+import type { GatingAudit } from "../schedule/unit-graph.ts";
+import type { Job } from "./job.ts";
+
+export interface GroupAudit extends GatingAudit {
+  /** The members that are withheld if it fails: those it gates, and the table beneath a published view that it gates. */
+  readonly holds: readonly string[];
+  /** Another of its parents has failed. It still protects readers, against that parent's published rows, but cannot pass. */
+  readonly isGuard: boolean;
+}
+
+export interface Group {
+  /** The members whose parents are all settled. */
+  readonly jobs: readonly Job[];
+  /** Views on those, which can be decided only once the table beneath has been written. */
+  readonly followers: readonly DataNode[];
+  readonly audits: readonly GroupAudit[];
+  /** By audit, the number of failures that were in the published rows already. */
+  readonly tolerated: Map<AuditNode, number>;
+}

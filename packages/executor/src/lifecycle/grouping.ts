@@ -1,0 +1,86 @@
+// Which of a unit's unsettled members must be promoted together, and which audits are due.
+import { type DataNode, hooksOf, isDataNode, isEphemeral, type Node, relationOf } from "@whorl/core";
+import type { Survey } from "@whorl/survey";
+import type { Book } from "../book.ts";
+import type { Layout } from "../schedule/layout.ts";
+import type { GatingAudit, Unit } from "../schedule/unit-graph.ts";
+import type { GroupAudit } from "./group.ts";
+
+export class Grouping {
+  readonly #unit: Unit;
+  readonly #layout: Layout;
+  readonly #book: Book;
+  readonly #survey: Survey;
+
+  constructor(unit: Unit, layout: Layout, book: Book, survey: Survey) {
+    this.#unit = unit;
+    this.#layout = layout;
+    this.#book = book;
+    this.#survey = survey;
+  }
+
+  #isPending(id: string): boolean {
+    return this.#layout.graph.unitOf(id) === this.#unit && !this.#book.isSettled(id);
+  }
+
+  #pendingParents(node: Node): string[] {
+    return node.depends_on.nodes.filter((id) => this.#isPending(id));
+  }
+
+  /** The unsettled members whose parents are all settled. */
+  ready(): Node[] {
+    return this.#unit.members.filter(
+      (node) => !this.#book.isSettled(node.unique_id) && this.#pendingParents(node).length === 0,
+    );
+  }
+
+  #isPublished(id: string): boolean {
+    const { context, ledger } = this.#survey;
+    const node = context.project.nodes.get(id);
+    return (
+      node !== undefined && isDataNode(node) && (isEphemeral(node) || ledger.entry(relationOf(node)) !== undefined)
+    );
+  }
+
+  /** A view whose pre-hook needs to run outside a transaction cannot share its table's. */
+  #beneath(view: string): string[] {
+    const table = this.#layout.beneath.get(view);
+    const node = this.#survey.context.project.nodes.get(view);
+    const isFree = node !== undefined && hooksOf(node, "pre-hook").every((hook) => hook.transaction);
+    return table !== undefined && isFree && this.#isPublished(view) ? [table] : [];
+  }
+
+  #describe({ node, gates }: GatingAudit): GroupAudit {
+    const holds = [...gates, ...gates.flatMap((id) => this.#beneath(id))];
+    return { node, gates, holds, isGuard: this.#book.isBlocked(node) };
+  }
+
+  #open(): GroupAudit[] {
+    return this.#unit.audits
+      .filter(({ node }) => !this.#book.isSettled(node.unique_id))
+      .map((audit) => this.#describe(audit));
+  }
+
+  /** The audits that no promotion is left to run. */
+  leftover(): GroupAudit[] {
+    return this.#open().filter(
+      ({ node, holds }) => ![...node.depends_on.nodes, ...holds].some((id) => this.#isPending(id)),
+    );
+  }
+
+  /** The member with all that its audits read, and so on. */
+  around(first: Node): { readonly members: DataNode[]; readonly audits: GroupAudit[] } {
+    const canRun = ({ node }: GroupAudit): boolean =>
+      node.depends_on.nodes.every((id) => !this.#book.isBroken(id) || this.#isPublished(id));
+    const open = this.#open().filter(canRun);
+    const ids = new Set([first.unique_id]);
+    for (const id of ids) {
+      const table = this.#layout.beneath.get(id);
+      if (table !== undefined && this.#isPending(table)) ids.add(table);
+      for (const { node, holds } of open)
+        if (holds.includes(id)) for (const parent of this.#pendingParents(node)) ids.add(parent);
+    }
+    const members = this.#unit.members.filter((node) => ids.has(node.unique_id)).filter(isDataNode);
+    return { members, audits: open.filter(({ holds }) => holds.some((id) => ids.has(id))) };
+  }
+}

@@ -1,0 +1,117 @@
+// One node that is to be written: its facts, its materialization, and what has been run for it so far.
+import { type AuditNode, type DataNode, hooksOf, type Phase, type Relation, type RelationKind } from "@whorl/core";
+import type { Surveyed } from "@whorl/survey";
+import type { Entry } from "../book.ts";
+import type { Worker } from "../worker.ts";
+import type { Write } from "../writes/write.ts";
+import { writeFor } from "../writes/write-for.ts";
+import { scratchName } from "./scratch.ts";
+
+type When = "pre-hook" | "post-hook";
+
+export class Job {
+  readonly worker: Worker;
+  readonly surveyed: Surveyed;
+  readonly node: DataNode;
+  /** The selected audits that gate it. */
+  readonly audits: readonly AuditNode[];
+  readonly write: Write;
+  /** What an error is reported as. A materialization may move it on. */
+  phase: Phase = "build";
+  /** Whether what runs once, before the transaction, has run. */
+  prepared = false;
+  executed: string[] = [];
+  readonly #startedAt = Date.now();
+  readonly #scratch = new Map<string, Relation>();
+
+  constructor(worker: Worker, surveyed: Surveyed, audits: readonly AuditNode[]) {
+    this.worker = worker;
+    this.surveyed = surveyed;
+    this.node = surveyed.node;
+    this.audits = audits;
+    this.write = writeFor(this);
+  }
+
+  /** Empty for a node that is loaded, not queried. */
+  get sql(): string {
+    return this.surveyed.rendered?.sql ?? "";
+  }
+
+  /** What stands under the node's name now. A hook may have changed that since the survey. */
+  async existing(): Promise<RelationKind | undefined> {
+    const { survey, session } = this.worker;
+    const { relation } = this.surveyed;
+    if (!survey.ledger.knows(relation)) await survey.ledger.load(session, [relation]);
+    return survey.ledger.entry(relation)?.kind;
+  }
+
+  /** A free name for a working table. It is dropped when the node succeeds, and kept when it fails. */
+  async scratch(role: string): Promise<Relation> {
+    const table = scratchName(this.worker, this.surveyed.relation, role);
+    if (this.#scratch.has(table.identifier)) await this.worker.session.drop(table, "table");
+    this.#scratch.set(table.identifier, table);
+    return table;
+  }
+
+  /** Says that a working table is gone already. */
+  consumed(table: Relation): void {
+    this.#scratch.delete(table.identifier);
+  }
+
+  async dropScratch(): Promise<void> {
+    for (const table of this.#scratch.values()) await this.worker.session.drop(table, "table");
+    this.#scratch.clear();
+  }
+
+  /** Runs one step, and keeps its statements for `target/run/`. */
+  async step<T>(phase: Phase, work: () => Promise<T>): Promise<T> {
+    const { session } = this.worker;
+    const outer = session.onStatement;
+    this.phase = phase;
+    session.onStatement = (sql) => void this.executed.push(sql);
+    try {
+      return await work();
+    } finally {
+      session.onStatement = outer;
+    }
+  }
+
+  hasHooks(when: When, inTransaction: boolean): boolean {
+    return !this.write.runsHooks && hooksOf(this.node, when).some((hook) => hook.transaction === inTransaction);
+  }
+
+  /** Each hook is rendered just before it runs, so it sees what the last one did. */
+  async runHooks(when: When, inTransaction: boolean): Promise<void> {
+    if (!this.hasHooks(when, inTransaction)) return;
+    const { worker, node, surveyed } = this;
+    const warehouse = worker.watcher.portFor(node);
+    if (inTransaction) await worker.begin();
+    await this.step(when, async () => {
+      for (const hook of hooksOf(node, when)) {
+        if (hook.transaction !== inTransaction) continue;
+        const { sql } = await worker.request.renderer.renderText(node, hook.sql, { ...surveyed.options, warehouse });
+        await warehouse.query(sql);
+      }
+    });
+  }
+
+  async runHeader(): Promise<void> {
+    const header = this.surveyed.rendered?.header;
+    if (header && !this.write.runsHooks)
+      await this.step("build", () => this.worker.watcher.portFor(this.node).query(header));
+  }
+
+  /** What its result holds, whatever its status. */
+  entry(): Omit<Entry, "status"> {
+    const { node, executed, surveyed } = this;
+    const compiled = surveyed.rendered?.sql;
+    return {
+      node,
+      executed,
+      compiled,
+      verdict: surveyed.verdict,
+      startedAt: this.#startedAt,
+      ...this.write.report?.(),
+    };
+  }
+}

@@ -1,0 +1,29 @@
+// The names of staging and delta tables, and the removal of those that an earlier build left.
+import { OWN_PREFIX, type Relation } from "@whorl/core";
+import type { Worker } from "../worker.ts";
+
+/** Short and hashed, since engines cut long names. */
+function prefixOf({ request: { hash, engine } }: Worker, relation: Relation): string {
+  return `${OWN_PREFIX}${hash(engine.dialect.key(relation))}_`;
+}
+
+/** A name that belongs to this relation and to this invocation alone. */
+export function scratchName(worker: Worker, relation: Relation, role: string): Relation {
+  const { hash, invocationId } = worker.request;
+  return { ...relation, identifier: `${prefixOf(worker, relation)}${role}_${hash(invocationId).slice(0, 8)}` };
+}
+
+export function leftoversOf(worker: Worker, relation: Relation): Relation[] {
+  const own = worker.survey.ledger.scratchTables(relation);
+  if (own.length === 0) return [];
+  const prefix = prefixOf(worker, relation);
+  return own.filter(({ identifier }) => identifier.startsWith(prefix));
+}
+
+/** On a shared engine, call it under the relation's lock: without it, they may be another build's live tables. */
+export async function dropLeftovers(worker: Worker, relation: Relation): Promise<void> {
+  const mine = scratchName(worker, relation, "").identifier.slice(-8);
+  for (const table of leftoversOf(worker, relation)) {
+    if (!table.identifier.endsWith(mine)) await worker.session.drop(table, "table");
+  }
+}

@@ -1,0 +1,42 @@
+// The last steps of a write: grants and comments, the seal, and the record that goes into the same transaction.
+import { dressingOf, recordOf, type Surveyed } from "@whorl/survey";
+import type { Worker } from "../worker.ts";
+import type { Written } from "../writes/write.ts";
+import type { Job } from "./job.ts";
+
+/** `unfinished` says that hooks are still to run outside the transaction: until they have, the build does not count. */
+export async function sealJob(job: Job, written: Written, unfinished: boolean): Promise<void> {
+  const { worker, surveyed, node } = job;
+  const { survey, session, request } = worker;
+  const { relation, hooks } = surveyed;
+  // A post-hook may have dropped or replaced it.
+  const kind = worker.watcher.reshaped ? (await session.find(relation))?.kind : written.kind;
+  if (!kind) return survey.ledger.place(relation, undefined);
+  const dressing = dressingOf(node);
+  if (!job.write.runsHooks) await job.step("promote", () => session.dress(relation, kind, dressing));
+  const isOpen = unfinished && hooks.writesRows;
+  const checksum = kind !== "view" && !written.withoutChecksum && !isOpen;
+  const seal = await session.seal(relation, kind, { checksum, commented: dressing.comment !== undefined });
+  const facts = { ...written, ...seal, kind, ...(unfinished && { unsettled: "its last post-hook did not finish" }) };
+  const record = await recordOf(survey, surveyed, worker.asker(node), facts, `${request.invocationId}${unfinished}`);
+  worker.draft(survey.ledger.draft(relation, record, surveyed.rendered?.sql));
+}
+
+/** Whether an unchanged node has new grants or comments, or a stamp that no longer matches its intact rows. */
+export function needsRefit({ standing, record, dressing }: Surveyed): boolean {
+  return standing === "restored" || record?.dressing !== dressing;
+}
+
+/** Brings such a node up to date without touching its rows. The caller commits. */
+export async function refit(worker: Worker, { node, relation, record, dressing, rendered }: Surveyed): Promise<void> {
+  const { session, survey } = worker;
+  if (!record) return;
+  const dressed = dressingOf(node);
+  await worker.begin();
+  await session.dress(relation, record.kind, dressed);
+  const { stamp } = await session.seal(relation, record.kind, {
+    checksum: false,
+    commented: dressed.comment !== undefined,
+  });
+  worker.draft(survey.ledger.draft(relation, { ...record, stamp, dressing }, rendered?.sql));
+}

@@ -1,0 +1,38 @@
+// Runs a model's unit tests, less those that have passed on this very SQL.
+import { runUnitTest } from "@whorl/audit";
+import { UNCHANGED, type UnitTestNode } from "@whorl/core";
+import { surveyUnitTest } from "@whorl/survey";
+import type { Book, Entry } from "../book.ts";
+import type { Worker } from "../worker.ts";
+import { failedEntry, failureOf } from "./failure.ts";
+
+async function entryOf(worker: Worker, book: Book, node: UnitTestNode): Promise<Entry> {
+  const { survey, request } = worker;
+  const startedAt = Date.now();
+  try {
+    const surveyed = await surveyUnitTest(survey, node, worker.asker(node));
+    const { verdict } = surveyed;
+    if (verdict.action === "skip") return { node, status: "pass", code: UNCHANGED, failures: 0, verdict };
+    const outcome = await runUnitTest(node, worker.checks);
+    book.remember(survey, surveyed, outcome.status === "pass");
+    const cancelled = outcome.status === "error" && outcome.failure && failedEntry(request, outcome.failure);
+    return { node, startedAt, verdict, ...outcome, ...cancelled };
+  } catch (error) {
+    return { node, startedAt, ...failedEntry(request, await failureOf(request, node, "unit test", error)) };
+  }
+}
+
+/** Says whether all passed. As in dbt, one that cannot run at all leaves the rest skipped. */
+export async function runUnitTests(worker: Worker, book: Book, tests: readonly UnitTestNode[]): Promise<boolean> {
+  let passed = true;
+  let stopped = false;
+  for (const node of tests) {
+    if (book.isSettled(node.unique_id)) continue;
+    const entry: Entry =
+      stopped || worker.request.signal.aborted ? { node, status: "skipped" } : await entryOf(worker, book, node);
+    book.settle(entry, worker.id);
+    passed &&= entry.status === "pass";
+    stopped ||= entry.status === "error";
+  }
+  return passed;
+}

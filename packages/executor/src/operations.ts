@@ -1,0 +1,97 @@
+// SQL that belongs to no node's relation: `on-run-start`, `on-run-end` and `run-operation`.
+import type { NodeResult, Project, QueryNode } from "@whorl/core";
+import type { Book, Entry } from "./book.ts";
+import { failureOf } from "./lifecycle/failure.ts";
+import type { Request } from "./request.ts";
+import { openSurvey } from "./surveying.ts";
+import { Worker } from "./worker.ts";
+
+/** As dbt orders them: the packages' by name, then the project's own. */
+export function runHooksOf(project: Project, when: "on-run-start" | "on-run-end"): QueryNode[] {
+  const hooks: QueryNode[] = [];
+  for (const node of project.nodes.values())
+    if (node.resource_type === "operation" && node.tags.includes(when)) hooks.push(node);
+  const isOwn = (node: QueryNode): number => Number(node.package_name === project.name);
+  return hooks.sort(
+    (a, b) => isOwn(a) - isOwn(b) || a.package_name.localeCompare(b.package_name) || (a.index ?? 0) - (b.index ?? 0),
+  );
+}
+
+async function attempt(worker: Worker, node: QueryNode, work: () => Promise<Partial<Entry>>): Promise<NodeResult> {
+  const startedAt = Date.now();
+  const executed: string[] = [];
+  const resultOf = (entry: Omit<Entry, "node">): NodeResult => ({
+    node,
+    executed,
+    startedAt,
+    finishedAt: Date.now(),
+    worker: worker.id,
+    ...entry,
+  });
+  worker.session.onStatement = (sql) => void executed.push(sql);
+  try {
+    const entry = await work();
+    await worker.commit();
+    return resultOf({ status: "success", code: "OK", ...entry });
+  } catch (error) {
+    await worker.rollback();
+    const failure = await failureOf(worker.request, node, "build", error);
+    return resultOf({ status: "error", message: failure.message, failure });
+  } finally {
+    worker.session.onStatement = undefined;
+  }
+}
+
+/** Says whether all succeeded. After one fails, the rest are skipped. */
+export async function runOperations(
+  worker: Worker,
+  book: Book,
+  hooks: readonly QueryNode[],
+  results?: readonly NodeResult[],
+): Promise<boolean> {
+  let succeeded = true;
+  for (const node of hooks) {
+    const warehouse = worker.watcher.portFor(node);
+    const run = async (): Promise<Partial<Entry>> => {
+      const { sql } = await worker.request.renderer.render(node, { warehouse, results });
+      await warehouse.query(sql);
+      return { compiled: sql };
+    };
+    const now = Date.now();
+    const result: NodeResult = succeeded
+      ? await attempt(worker, node, run)
+      : { node, status: "skipped", startedAt: now, finishedAt: now, worker: worker.id };
+    book.announce(result);
+    if (result.status === "error") book.noteFailure();
+    succeeded &&= result.status === "success";
+  }
+  return succeeded;
+}
+
+/** A macro, as the node that its result is about. */
+function macroNode({ name: packageName, target }: Project, name: string): QueryNode {
+  const file = "dbt_project.yml";
+  const qualified = name.includes(".") ? name : `${packageName}.${name}`;
+  return {
+    ...{ resource_type: "operation", unique_id: `macro.${qualified}`, name, alias: name, package_name: packageName },
+    ...{ path: file, original_file_path: file, patch_path: null, fqn: qualified.split("."), whorl: { file, line: 1 } },
+    ...{ description: "", tags: [], meta: {}, columns: {}, config: { enabled: true }, unrendered_config: {} },
+    ...{ database: target.database, schema: target.schema, relation_name: null, depends_on: { nodes: [], macros: [] } },
+    ...{ raw_code: "", checksum: { name: "none", checksum: "" } },
+  };
+}
+
+/** `run-operation`: `args` is YAML text. A node whose relation the macro writes is built again next time. */
+export async function operate(request: Request, macro: string, args: string | undefined): Promise<NodeResult> {
+  const session = await request.engine.connect();
+  try {
+    const worker = new Worker(1, request, await openSurvey(request, session), session);
+    const node = macroNode(request.project, macro);
+    return await attempt(worker, node, async () => {
+      const id = await request.renderer.runOperation(macro, args, worker.watcher.portFor(node));
+      return { node: { ...node, unique_id: id } };
+    });
+  } finally {
+    await session.release();
+  }
+}

@@ -1,0 +1,124 @@
+// One session and what goes with it: its transaction, the records drafted in it, and the watch on what templates send.
+import type { CheckContext } from "@whorl/audit";
+import type { Node, RefOverride } from "@whorl/core";
+import { type Asker, type Draft, type Survey, Watcher } from "@whorl/survey";
+import { type Session, StatementError } from "@whorl/warehouse";
+import type { Request } from "./request.ts";
+
+export class Worker {
+  readonly id: number;
+  readonly request: Request;
+  readonly survey: Survey;
+  readonly session: Session;
+  readonly watcher: Watcher;
+  readonly checks: CheckContext;
+  /** The nodes whose new rows this session sees, and others do not yet. */
+  readonly drafted = new Set<string>();
+  #drafts: Draft[] = [];
+
+  constructor(id: number, request: Request, survey: Survey, session: Session) {
+    this.id = id;
+    this.request = request;
+    this.survey = survey;
+    this.session = session;
+    this.watcher = new Watcher(survey, session);
+    const { engine, renderer, project, invocation, emit } = request;
+    this.checks = { session, dialect: engine.dialect, renderer, nodes: project.nodes, invocation, emit };
+  }
+
+  /** Whether a refused statement would spoil a transaction, and a rollback take away what was made. */
+  get inTransaction(): boolean {
+    return this.watcher.promoting && this.request.engine.can.transactions;
+  }
+
+  asker(node: Node, overrides?: ReadonlyMap<string, RefOverride>): Asker {
+    return { session: this.session, warehouse: this.watcher.portFor(node), drafted: this.drafted, overrides };
+  }
+
+  /** Does nothing when a transaction is open. */
+  async begin(): Promise<void> {
+    if (this.watcher.promoting) return;
+    await this.watcher.close();
+    await this.session.begin();
+    this.watcher.promoting = true;
+  }
+
+  /** Its row is appended by the next `commit`. */
+  draft(draft: Draft): void {
+    this.#drafts.push(draft);
+    this.drafted.add(draft.row.node);
+  }
+
+  async commit(): Promise<void> {
+    const rows = this.#drafts.map(({ row }) => row);
+    if (rows.length > 0) await this.survey.ledger.store.append(this.session, rows);
+    if (this.watcher.promoting) await this.session.commit();
+    else await this.watcher.close();
+    this.#ended();
+  }
+
+  async rollback(): Promise<void> {
+    for (const draft of this.#drafts.reverse()) draft.undo();
+    this.#ended();
+    await this.session.rollback();
+    this.watcher.settle();
+  }
+
+  #ended(): void {
+    this.#drafts = [];
+    this.drafted.clear();
+    this.watcher.promoting = false;
+    this.watcher.settle();
+  }
+}
+
+/** Keeps a session for each worker, so that one is not taken and prepared for every node. */
+export class Workers {
+  readonly #request: Request;
+  readonly #survey: Survey;
+  readonly #preamble: readonly string[];
+  readonly #idle: Worker[] = [];
+  readonly #freeIds: number[] = [];
+  #count = 0;
+
+  /** `preamble` holds the settings that `on-run-start` made. */
+  constructor(request: Request, survey: Survey, preamble: readonly string[]) {
+    this.#request = request;
+    this.#survey = survey;
+    this.#preamble = preamble;
+  }
+
+  async take(): Promise<Worker> {
+    const idle = this.#idle.pop();
+    if (idle) return idle;
+    const id = this.#freeIds.pop() ?? ++this.#count;
+    const session = await this.#request.engine.connect();
+    for (const statement of this.#preamble) {
+      // What holds for the whole database, such as an `attach`, may refuse a second run.
+      await session.run(statement).catch((error: unknown) => {
+        if (!(error instanceof StatementError)) throw error;
+      });
+    }
+    return new Worker(id, this.#request, this.#survey, session);
+  }
+
+  /** A session whose settings a node has changed is not used again as it is. */
+  async give(worker: Worker): Promise<void> {
+    if (worker.watcher.settings.length === 0) return void this.#idle.push(worker);
+    this.#freeIds.push(worker.id);
+    await worker.session.release(true);
+  }
+
+  async use<T>(work: (worker: Worker) => Promise<T>): Promise<T> {
+    const worker = await this.take();
+    try {
+      return await work(worker);
+    } finally {
+      await this.give(worker);
+    }
+  }
+
+  async close(): Promise<void> {
+    for (const { session } of this.#idle.splice(0)) await session.release();
+  }
+}

@@ -1,0 +1,80 @@
+// The materializations that replace their relation whole: tables, seeds and views.
+import { contractFor } from "@whorl/audit";
+import type { Outcome, Relation, RelationKind, SeedNode } from "@whorl/core";
+import { readSeed } from "@whorl/loaders";
+import type { Content } from "@whorl/warehouse";
+import type { Job } from "../lifecycle/job.ts";
+import type { Write } from "./write.ts";
+
+/** Makes the table under this name, in place of what is there. */
+export type Fill = (relation: Relation, existing: RelationKind | undefined) => Promise<Outcome>;
+
+/** `content` is what the table was made from, for an engine that must make it again under its real name. */
+export function replacing(job: Job, fill: Fill, content?: () => Promise<Content>): Write {
+  let last: { readonly table: Relation; readonly outcome: Outcome } | undefined;
+  const stage = async (): Promise<NonNullable<typeof last>> => {
+    const table = await job.scratch("stage");
+    last = { table, outcome: await fill(table, undefined) };
+    return last;
+  };
+  return {
+    async stage() {
+      const { table } = await stage();
+      return { override: { kind: "relation", relation: table }, table };
+    },
+    async publish(staged) {
+      const { relation, readsItself } = job.surveyed;
+      if (!staged && !readsItself && job.worker.request.engine.can.replaceInPlace) {
+        return { ...(await fill(relation, await job.existing())), kind: "table" };
+      }
+      const { table, outcome } = (staged && last) || (await stage());
+      job.phase = "promote";
+      await job.worker.session.promote(table, relation, await job.existing(), await content?.());
+      job.consumed(table);
+      return { ...outcome, kind: "table" };
+    },
+  };
+}
+
+/** The job's query, held to the node's contract. */
+export async function contentOf(job: Job, kind: RelationKind, sql: string = job.sql): Promise<Content> {
+  const { node, worker } = job;
+  const contract = node.resource_type === "model" ? await contractFor(node, sql, worker.checks) : undefined;
+  return { kind, sql, contract, config: node.config };
+}
+
+export function tableWrite(job: Job, sql: string = job.sql): Write {
+  let made: Content | undefined;
+  const content = async (): Promise<Content> => {
+    made ??= await contentOf(job, "table", sql);
+    return made;
+  };
+  const fill: Fill = async (relation, existing) => job.worker.session.create(relation, await content(), existing);
+  return replacing(job, fill, content);
+}
+
+export function seedWrite(job: Job, node: SeedNode): Write {
+  const { session, request } = job.worker;
+  const { project, engine, invocation, emit } = request;
+  return replacing(job, async (relation, existing) => {
+    job.phase = "load";
+    const { columns, batches } = await readSeed(node, { projectDir: project.dir, dialect: engine.dialect, emit });
+    await session.createEmpty(relation, columns, existing);
+    const rowsAffected = invocation.empty ? 0 : await session.insertRows(relation, columns, batches);
+    return { code: "INSERT", rowsAffected };
+  });
+}
+
+/** A view needs no staging table: its query stands for it. */
+export function viewWrite(job: Job, kind: "view" | "materialized_view"): Write {
+  return {
+    async stage() {
+      await job.worker.session.describe(job.sql);
+      return { override: { kind: "query", sql: job.sql } };
+    },
+    async publish() {
+      const content = await contentOf(job, kind);
+      return { ...(await job.worker.session.create(job.surveyed.relation, content, await job.existing())), kind };
+    },
+  };
+}

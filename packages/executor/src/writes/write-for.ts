@@ -1,0 +1,25 @@
+// Picks a node's materialization.
+import { WhorlError } from "@whorl/core";
+import type { Job } from "../lifecycle/job.ts";
+import { customWrite } from "./custom.ts";
+import { seedWrite, tableWrite, viewWrite } from "./replace.ts";
+import type { Write } from "./write.ts";
+
+const BUILT_IN: Readonly<Record<string, (job: Job) => Write>> = {
+  table: (job) => tableWrite(job),
+  view: (job) => viewWrite(job, "view"),
+  materialized_view: (job) => viewWrite(job, "materialized_view"),
+};
+
+export function writeFor(job: Job): Write {
+  const { node } = job;
+  if (job.worker.request.renderer.customMaterialization(node)) return customWrite(job);
+  if (node.resource_type === "seed") return seedWrite(job, node);
+  const name = String(node.config.materialized);
+  const write = Object.hasOwn(BUILT_IN, name) ? BUILT_IN[name] : undefined;
+  if (write) return write(job);
+  throw new WhorlError("UNKNOWN_MATERIALIZATION", `There is no materialization '${name}'`, {
+    place: node.whorl,
+    hint: `Use one of ${[...Object.keys(BUILT_IN), "ephemeral"].join(", ")}, or define it in a macro file.`,
+  });
+}

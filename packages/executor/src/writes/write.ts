@@ -1,0 +1,35 @@
+// What a materialization gives the lifecycle. Hooks, audits, transactions and records are not its concern.
+import type { AuditNode, NodeResult, Outcome, RefOverride, Relation } from "@whorl/core";
+import type { WriteFacts } from "@whorl/survey";
+
+export interface Staged {
+  /** What the node would hold once promoted: its audits read this in place of its `ref`. */
+  readonly override: RefOverride;
+  /** The staging or delta table, which is kept if the node fails. */
+  readonly table?: Relation;
+}
+
+export interface Written extends WriteFacts, Outcome {
+  /** Set where a checksum of the whole table would cost more than the write did. */
+  readonly withoutChecksum?: boolean;
+}
+
+/**
+ * Where the engine can replace a relation unseen, the lifecycle calls `publish(false)` in a transaction and audits the
+ * real name; only after a failure does it roll back and `stage`, to keep the evidence. Elsewhere it calls `stage`, audits
+ * that, and then `publish(true)`. Either may be called again after a rollback.
+ */
+export interface Write {
+  /** Called once, outside any transaction and after the hooks that run outside one: for batches that commit by themselves. */
+  prepare?(): Promise<void>;
+  /** Changes nothing that readers see. Without it, the node can be audited only after it is written. */
+  stage?(): Promise<Staged>;
+  /** `staged` says that the last `stage` made what is to be published. Undefined when it leaves no relation. */
+  publish(staged: boolean): Promise<Written | undefined>;
+  /** Whether `publish` runs the node's header and hooks itself. */
+  readonly runsHooks?: boolean;
+  /** Added to the node's result, whatever its status. */
+  report?(): Pick<NodeResult, "note" | "batches">;
+  /** Added to the result of each audit that gates it. */
+  reportAudit?(audit: AuditNode): Pick<NodeResult, "delta" | "final">;
+}
