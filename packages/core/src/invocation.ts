@@ -15,6 +15,8 @@ export interface ProjectOptions {
   /** The YAML text of `--vars`: parsing it to JSON would turn 1.0 into 1. */
   readonly vars?: string;
   readonly cache: boolean;
+  /** Whether `require-dbt-version` is checked; absent leaves it to the project. */
+  readonly versionCheck?: boolean;
 }
 
 export interface SelectionOptions {

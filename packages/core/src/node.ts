@@ -33,6 +33,8 @@ export interface NodeExtras {
   /** Why whorl cannot run this node (a Python model, a missing var). Running it fails with this text. */
   readonly fault?: string;
   readonly quoting?: Quoting;
+  /** A generic audit's `test_metadata.kwargs` with their exact scalars (`1.0`, a date), where it has any. */
+  readonly kwargs?: JsonObject;
 }
 
 interface BaseNode {

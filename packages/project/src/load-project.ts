@@ -1,15 +1,87 @@
 // The ways into a project: all of it, its dbt_project.yml alone, or its profile.
-import { type Environment, type ProjectOptions, WhorlError } from "@whorl/core";
-import type { LoadContext, LoadedProfile, LoadedProject, ProjectSummary } from "./loaded-project.ts";
+import { createMask, type Environment, type Node, type Project, type ProjectOptions } from "@whorl/core";
+import { cachedParse } from "./cache/cached-parse.ts";
+import { openCache } from "./cache/file-cache.ts";
+import type { Session, Setup } from "./context/setup.ts";
+import { readSources } from "./files/project-sources.ts";
+import { deprecationWarnings } from "./graph/deprecations.ts";
+import type { LoadContext, LoadedProfile, LoadedProject, ProjectCache, ProjectSummary } from "./loaded-project.ts";
+import { inlineNode } from "./nodes/inline.ts";
+import { startParse } from "./parse-context.ts";
+import { parseProject } from "./parse-project.ts";
+import { createRenderer } from "./render/renderer.ts";
+import { createYamlRenderer } from "./render/yaml-renderer.ts";
+import { dbtVersion } from "./settings/dbt-version.ts";
+import { dispatchOf, quotingOf, readProjectFile, renderSummaryKeys, summaryOf } from "./settings/package-settings.ts";
+import { loadProfile } from "./settings/profile.ts";
+import { NO_CACHE, type ProjectSettings, readSettings, startSession } from "./settings/project-settings.ts";
 
-export function loadProject(options: ProjectOptions, _context: LoadContext): LoadedProject {
-  throw new WhorlError("NOT_IMPLEMENTED", `Cannot read ${options.projectDir} yet`);
+/** Throws all of the project's errors at once. It writes nothing until `cache.save()`. */
+export function loadProject(options: ProjectOptions, context: LoadContext): LoadedProject {
+  const session = startSession(options, context.env, context.hash, context.emit);
+  const settings = readSettings(session, context.withoutSecrets ?? false);
+  const { summary, profile, root } = settings;
+  const cache = cacheFor(session, settings);
+  const known: Omit<Setup, "macros"> = {
+    ...session,
+    cache,
+    projectName: root.name,
+    target: settings.target,
+    flags: summary.flags,
+    quoting: quotingOf(root.entry.child("quoting")),
+    packageVars: new Map(settings.packages.map(({ name, vars }) => [name, vars])),
+    dispatch: dispatchOf(root.entry),
+  };
+  const sources = readSources(settings);
+  const { parsed, digest } = cachedParse(known, sources, () => parseProject(known, sources));
+  const project: Project = {
+    name: root.name,
+    dir: summary.dir,
+    targetPath: summary.targetPath,
+    logPath: summary.logPath,
+    target: profile.target,
+    flags: summary.flags,
+    nodes: byId(parsed.nodes),
+    disabled: parsed.disabled,
+    macros: byId(parsed.macros),
+    docs: parsed.docs,
+    groups: parsed.groups,
+    selectors: parsed.selectors,
+    digest,
+  };
+  for (const warning of [...parsed.warnings, ...deprecationWarnings(parsed.nodes, session.startedAt)])
+    context.emit(warning);
+
+  const setup: Setup = { ...known, macros: project.macros };
+  return {
+    project,
+    profile: profile.profile,
+    secrets: profile.secrets,
+    cache,
+    cleanTargets: summary.cleanTargets,
+    createRenderer: ({ deferred, selected, ...command }) =>
+      createRenderer({ ...setup, ...command }, project, { deferred, selected: [...selected] }),
+    inlineNode: (sql) => inlineNode(startParse(setup, sources), project, sql),
+  };
 }
 
-export function readProjectSummary(options: ProjectOptions, _env: Environment): ProjectSummary {
-  throw new WhorlError("NOT_IMPLEMENTED", `Cannot read ${options.projectDir} yet`);
+function byId<T extends Pick<Node, "unique_id">>(items: readonly T[]): Map<string, T> {
+  return new Map(items.map((item) => [item.unique_id, item]));
 }
 
-export function readProfile(options: ProjectOptions, _env: Environment): LoadedProfile {
-  throw new WhorlError("NOT_IMPLEMENTED", `Cannot read ${options.projectDir} yet`);
+function cacheFor({ invocation, env, hash }: Session, { summary, profile, target }: ProjectSettings): ProjectCache {
+  if (!invocation.cache) return { ...NO_CACHE, save: () => {} };
+  // A password that is also the name of the database or the user is in every artifact already.
+  const open = new Set(Object.values(target));
+  const secrets = profile.secrets.filter((secret) => !open.has(secret));
+  return openCache(summary.targetPath, hash, createMask(env, secrets));
+}
+
+export function readProjectSummary(options: ProjectOptions, env: Environment): ProjectSummary {
+  const renderer = createYamlRenderer(startSession(options, env), {});
+  return summaryOf(renderSummaryKeys(readProjectFile(options.projectDir).entry, renderer), options, dbtVersion(env));
+}
+
+export function readProfile(options: ProjectOptions, env: Environment): LoadedProfile {
+  return loadProfile(startSession(options, env), readProjectFile(options.projectDir).entry);
 }

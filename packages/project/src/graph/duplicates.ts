@@ -1,0 +1,43 @@
+// Two enabled nodes may share neither an id, nor a name that `ref` could not tell apart, nor a relation.
+import { isDataNode, isManagedSource, labelOf, type Node, placeText, relationOf } from "@whorl/core";
+import type { Parse } from "../parse-context.ts";
+
+export function checkDuplicates({ problems, dialect }: Parse, nodes: readonly Node[]): void {
+  const seen = new Map<string, Node>();
+  const earlier = (key: string, node: Node): Node | undefined => {
+    const other = seen.get(key);
+    if (!other) seen.set(key, node);
+    return other;
+  };
+  const report = (node: Node, other: Node, message: string, advice: string): void =>
+    problems.report("DUPLICATE", message, {
+      place: node.whorl,
+      hint: `The other is at ${placeText(other.whorl)}. ${advice}`,
+    });
+
+  for (const node of nodes) {
+    const type = node.resource_type;
+    const sameId = earlier(node.unique_id, node);
+    if (sameId) {
+      const advice = type === "test" ? "Remove one, or give it a 'name'." : "Rename or remove one.";
+      report(node, sameId, `The ${type.replace("_", " ")} '${labelOf(node)}' is defined twice`, advice);
+      continue;
+    }
+    if (!isDataNode(node) || (type === "source" && !isManagedSource(node))) continue;
+    const sameName = type === "source" ? undefined : earlier(`name ${node.package_name}.${node.name}`, node);
+    const sameRelation = node.relation_name ? earlier(`relation ${dialect.key(relationOf(node))}`, node) : undefined;
+    if (sameName && isVersioned(sameName) !== isVersioned(node))
+      report(node, sameName, `'${node.name}' names both a versioned model and a node without versions`, "Rename one.");
+    else if (sameRelation) {
+      const message = `'${labelOf(sameRelation)}' and '${labelOf(node)}' would both be built as ${node.relation_name}`;
+      report(node, sameRelation, message, "Give one another 'alias' or 'schema'.");
+    } else if (sameName && !isVersioned(node)) {
+      const text = `'${node.name}' names both a ${sameName.resource_type} and a ${type}: ref() gives the ${sameName.resource_type}`;
+      problems.warn("DuplicateNameDistinctNodeTypesDeprecation", text, node.whorl);
+    }
+  }
+}
+
+function isVersioned(node: Node): boolean {
+  return node.resource_type === "model" && node.version !== null;
+}

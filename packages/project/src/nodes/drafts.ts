@@ -1,0 +1,111 @@
+// The nodes that have code or data of their own, as their files alone show them: a name, a place and a text.
+import type { JsonObject } from "@whorl/core";
+import { scanBlocks } from "@whorl/jinja";
+import { type SourceFile, stemOf, textOf } from "../files/package-files.ts";
+import { type Declared, fqnOf, type Properties } from "../files/properties.ts";
+import { cleanText, lineAt } from "../files/read-text.ts";
+import type { Package, Parse } from "../parse-context.ts";
+import { PROJECT_FILE } from "../settings/package-settings.ts";
+import { sha256 } from "./python-text.ts";
+
+export interface Draft {
+  readonly type: "model" | "seed" | "snapshot" | "analysis" | "test" | "function" | "operation" | "sql_operation";
+  readonly pkg: Package;
+  readonly name: string;
+  readonly fqn: readonly string[];
+  readonly path: string;
+  /** The file, relative to its package. */
+  readonly original: string;
+  readonly code: string;
+  /** Where `code` starts. */
+  readonly line: number;
+  readonly checksum: { readonly name: string; readonly checksum: string };
+  readonly tags?: readonly string[];
+  /** Keys of the manifest that only its type has. */
+  readonly extra?: JsonObject;
+}
+
+export function checksumOf(text: string): Draft["checksum"] {
+  return { name: "sha256", checksum: sha256(text.trim()) };
+}
+
+export function readDrafts({ packages, problems }: Parse, properties: Properties): Draft[] {
+  const inFiles = packages.flatMap((pkg) => [
+    ...problems.each(pkg.files.models, (source) => wholeFile("model", pkg, source)),
+    ...problems.each(pkg.files.snapshots, (source) => snapshotBlocks(pkg, source)),
+    ...problems.each(pkg.files.analyses, (source) => wholeFile("analysis", pkg, source, `analysis/${source.path}`)),
+    ...problems.each(pkg.files.tests, (source) => wholeFile("test", pkg, source)),
+    ...problems.each(pkg.files.functions, (source) => wholeFile("function", pkg, source)),
+    ...pkg.files.seeds.map((source) => seed(pkg, source)),
+    ...problems.each(["on-run-start", "on-run-end"], (when) => operations(pkg, when)),
+  ]);
+  const inYaml = properties.snapshots.filter(({ entry }) => entry.has("relation"));
+  return [...inFiles, ...problems.each(inYaml, yamlSnapshot)];
+}
+
+function named(
+  pkg: Package,
+  source: SourceFile,
+  path: string,
+): Pick<Draft, "pkg" | "name" | "fqn" | "path" | "original"> {
+  const name = stemOf(source);
+  return { pkg, name, fqn: fqnOf(pkg, path, name), path, original: source.original };
+}
+
+function wholeFile(type: Draft["type"], pkg: Package, source: SourceFile, path: string = source.path): Draft {
+  const text = textOf(source);
+  const line = lineAt(text, text.length - text.trimStart().length);
+  return { type, ...named(pkg, source, path), code: text.trim(), line, checksum: checksumOf(text) };
+}
+
+function seed(pkg: Package, source: SourceFile): Draft {
+  const { saved, original, path } = source;
+  const checksum = saved === null ? { name: "path", checksum: original } : checksumOf(cleanText(saved));
+  return { type: "seed", ...named(pkg, source, path), code: "", line: 1, checksum };
+}
+
+function snapshotBlocks(pkg: Package, source: SourceFile): Draft[] {
+  const text = textOf(source);
+  const { path, original, file } = source;
+  const checksum = checksumOf(text);
+  return scanBlocks(text, { file, tags: ["snapshot"] }).map(({ name, body, bodyLine }) => {
+    const fqn = fqnOf(pkg, path, stemOf(source), name);
+    return { type: "snapshot", pkg, name, fqn, path, original, code: body, line: bodyLine, checksum };
+  });
+}
+
+function yamlSnapshot({ pkg, source, name, entry }: Declared): Draft {
+  const relation = entry.required("relation");
+  if (!/^\s*(ref|source)\s*\(/.test(relation))
+    entry.fail("relation", `'relation' must be a ref() or a source(), not '${relation}'`);
+  return {
+    type: "snapshot",
+    pkg,
+    name,
+    fqn: fqnOf(pkg, source.path, name),
+    path: `${source.path}/${name}.sql`,
+    original: source.original,
+    code: `select * from {{ ${relation} }}`,
+    line: entry.placeOf("relation").line ?? 1,
+    checksum: checksumOf(textOf(source)),
+  };
+}
+
+function operations(pkg: Package, when: string): Draft[] {
+  return pkg.entry.texts(when).map((code, index) => {
+    const name = `${pkg.name}-${when}-${index}`;
+    return {
+      type: "operation",
+      pkg,
+      name,
+      fqn: [pkg.name, "hooks", name],
+      path: `hooks/${name}.sql`,
+      original: `./${PROJECT_FILE}`,
+      code,
+      line: pkg.entry.placeOf(when, index).line ?? 1,
+      checksum: checksumOf(pkg.text),
+      tags: [when],
+      extra: { index },
+    };
+  });
+}

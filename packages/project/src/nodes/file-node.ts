@@ -1,0 +1,184 @@
+// Makes a node of a draft: runs its template, settles its config and place, and adds its properties.
+import { posix } from "node:path";
+import { hooksOf, type JsonObject, type Node, type NodeConfig, type Place, WhorlError } from "@whorl/core";
+import { configFaults } from "../config/node-rules.ts";
+import { resolveConfig } from "../config/resolve-config.ts";
+import type { Subject } from "../context/setup.ts";
+import { fileIdOf } from "../files/properties.ts";
+import { lineAt } from "../files/read-text.ts";
+import type { Parse, Unlinked } from "../parse-context.ts";
+import type { Findings } from "../render/inspector.ts";
+import { type Columns, contractChecksum, modelConstraints, readColumns } from "./columns.ts";
+import type { Docs } from "./docs.ts";
+import type { Draft } from "./drafts.ts";
+import { inspectCall, joinFindings, NO_FINDINGS, pythonCalls } from "./mentions.ts";
+import type { Patch } from "./patches.ts";
+import { defaultPlacement, labelsOf, nodeQuoting, placeNode } from "./placement.ts";
+
+interface Described {
+  readonly patch: Patch;
+  readonly docs: Docs;
+}
+
+const UNDESCRIBED = { description: "", doc_blocks: [], columns: {}, patch_path: null };
+
+export function fileNode(parse: Parse, draft: Draft, described?: Described): Unlinked {
+  const { type, pkg } = draft;
+  const patch = described?.patch;
+  const python = /\.py$/i.test(draft.original);
+  const identity = identityOf(draft, patch);
+  const request = { type, pkg, fqn: identity.fqn, properties: python ? asTable(draft, patch) : patch?.config };
+  const initial = resolveConfig(parse, request);
+  const whorl = { file: posix.normalize(pkg.prefix + draft.original), line: draft.line };
+  const early = {
+    ...identity,
+    ...defaultPlacement(parse, identity.name),
+    ...(described ? propertiesOf(parse, described) : UNDESCRIBED),
+    ...initial,
+    ...(type !== "seed" && { language: python ? "python" : "sql" }),
+    whorl,
+  };
+
+  const own = inspectCode(parse, early, python);
+  const placeOfCall = (key: string): Place =>
+    placeIn(draft, whorl.file, new RegExp(`\\b${key.replace(/\W/g, ".")}\\b`));
+  const configured =
+    own.configs.length > 0 ? resolveConfig(parse, { ...request, calls: own.configs, placeOfCall }) : initial;
+  const { config } = configured;
+  const settled = {
+    ...early,
+    ...configured,
+    ...labelsOf(config, draft.tags),
+    docs: config.docs ?? { show: true, node_color: null },
+    ...(type === "model" && modelKeys(config, early.columns, patch)),
+    ...(type === "function" && functionKeys(patch)),
+    whorl: { ...whorl, ...nodeQuoting(parse, config), ...faultOf(draft, python) },
+  };
+  const placed = { ...settled, ...placeNode(parse, settled) };
+
+  const { refs, sources, metrics, functions, macros } = config.enabled
+    ? joinFindings([own, ...inspectConfig(parse, placed as Subject as Node)])
+    : own;
+  const mentions = { refs, sources, metrics, functions };
+  if (type === "seed" && Object.values(mentions).some((list) => list.length > 0))
+    parse.problems.report(
+      "BAD_CONFIG",
+      `The seed '${draft.name}' cannot depend on other nodes, but a hook of it does`,
+      {
+        place: whorl,
+        hint: "Use {{ this }} for the seed itself.",
+      },
+    );
+  const whole = { ...placed, ...(type !== "seed" && mentions), depends_on: { macros, nodes: [] } };
+  const node = whole as Subject as Unlinked;
+  for (const fault of config.enabled ? configFaults(node) : [])
+    parse.problems.report("BAD_CONFIG", `The ${type} '${node.name}' ${fault}`, { place: whorl });
+  return node;
+}
+
+function identityOf(draft: Draft, patch: Patch | undefined) {
+  const { type, pkg, path, checksum } = draft;
+  const name = patch?.declared.name ?? draft.name;
+  const suffix = patch?.version === undefined ? [] : [`v${patch.version}`];
+  return {
+    name,
+    resource_type: type,
+    package_name: pkg.name,
+    path,
+    original_file_path: draft.original,
+    unique_id: [type, pkg.name, name, ...suffix].join("."),
+    fqn: [...draft.fqn.slice(0, -1), name, ...suffix],
+    checksum,
+    raw_code: draft.code,
+    ...(type === "model" && { version: patch?.version ?? null, latest_version: patch?.latest ?? null }),
+    ...draft.extra,
+  };
+}
+
+function propertiesOf(parse: Parse, { patch, docs }: Described) {
+  const { declared, entry, columns } = patch;
+  return {
+    ...docs.describe(declared.pkg, entry),
+    columns: readColumns(parse, declared.pkg, columns, docs),
+    patch_path: fileIdOf(declared),
+  };
+}
+
+/** A Python model is a table, whatever dbt_project.yml gives its folder. */
+function asTable({ type, pkg }: Draft, patch: Patch | undefined): Patch["config"] | undefined {
+  if (type !== "model") return patch?.config;
+  return {
+    placeOf: () => pkg.entry.place,
+    ...patch?.config,
+    values: { materialized: "table", ...patch?.config.values },
+  };
+}
+
+function faultOf({ type }: Draft, python: boolean): { fault?: string } {
+  if (type === "function") return { fault: "whorl cannot create user-defined functions: create this one in a hook" };
+  return python ? { fault: "whorl cannot run Python models: rewrite this one in SQL, or exclude it" } : {};
+}
+
+function placeIn({ code, line }: Draft, file: string, pattern: RegExp): Place {
+  return { file, line: line + lineAt(code, Math.max(0, code.search(pattern))) - 1 };
+}
+
+/** A node that fails is still made, so that its readers get no errors of their own. One that will never run may fail. */
+function inspectCode({ inspector, problems }: Parse, node: Subject, python: boolean): Findings {
+  const code = node.raw_code ?? "";
+  if (!python && !code.includes("{")) return NO_FINDINGS;
+  const inspect = (): Findings => inspector.inspect(node, python ? pythonCalls(code) : undefined);
+  if (node.config.enabled && !python) return problems.attempt(inspect) ?? NO_FINDINGS;
+  try {
+    return inspect();
+  } catch (error) {
+    if (error instanceof WhorlError) return NO_FINDINGS;
+    throw error;
+  }
+}
+
+/** Hooks and foreign keys name parents too. A key may point at its own model. */
+function inspectConfig(parse: Parse, node: Node): Findings[] {
+  const hooks = [...hooksOf(node, "pre-hook"), ...hooksOf(node, "post-hook")].filter(({ sql }) => sql.includes("{"));
+  const inHooks = parse.problems.each(hooks, ({ sql }) => parse.inspector.inspect(node, sql));
+  if (node.resource_type !== "model") return inHooks;
+  const constraints = [...node.constraints, ...Object.values(node.columns).flatMap((column) => column.constraints)];
+  const keys = constraints.filter(({ type, to }) => type === "foreign_key" && to);
+  const inKeys = parse.problems.each(keys, ({ to }) => inspectCall(parse, node, String(to)));
+  return [...inHooks, ...inKeys.filter(({ refs }) => refs[0]?.name !== node.name)];
+}
+
+function modelKeys(config: NodeConfig, columns: Columns, patch: Patch | undefined): JsonObject {
+  const constraints = patch ? modelConstraints(patch.entry) : [];
+  const { enforced = false, alias_types = true } = config.contract as JsonObject;
+  const checksum = enforced && patch ? contractChecksum(columns, constraints, String(config.materialized)) : null;
+  const spine = patch?.entry.get("time_spine") ? { custom_granularities: [], ...patch.entry.data("time_spine") } : null;
+  return {
+    access: config.access,
+    constraints,
+    contract: { enforced, alias_types, checksum },
+    deprecation_date: patch ? deprecationDate(patch) : null,
+    primary_key: [],
+    time_spine: spine,
+  };
+}
+
+/** A date without a zone is in UTC. */
+function deprecationDate({ entry }: Patch): string | null {
+  const text = entry.text("deprecation_date");
+  if (text === undefined) return null;
+  const [, date, time = "00:00:00", zone = "+00:00"] =
+    /^(\d{4}-\d\d-\d\d)(?:[T ]([\d:.]+))? ?(?:Z|([-+][\d:]+))?$/.exec(text) ?? [];
+  const iso = `${date}T${time}${zone}`;
+  if (!Number.isNaN(Date.parse(iso))) return iso;
+  return entry.fail("deprecation_date", `'deprecation_date' must be a date such as 2025-01-31, not '${text}'`);
+}
+
+function functionKeys(patch: Patch | undefined): JsonObject {
+  const returns = { data_type: "", ...patch?.entry.data("returns") };
+  const parameters = patch?.entry.children("arguments") ?? [];
+  return {
+    returns,
+    arguments: parameters.map((each) => ({ name: each.required("name"), data_type: each.required("data_type") })),
+  };
+}

@@ -1,0 +1,105 @@
+// Pairs each draft with what a property file says of it. A versioned model's entry stands for several.
+import { didYouMean, placeText } from "@whorl/core";
+import { type Layer, layerOf } from "../config/project-config.ts";
+import type { Entry } from "../files/entry.ts";
+import { type Declared, type Properties, type Section, warnOfTypos } from "../files/properties.ts";
+import type { Parse } from "../parse-context.ts";
+import type { Draft } from "./drafts.ts";
+import type { Audited } from "./generic-audits.ts";
+import { versionPatches } from "./versions.ts";
+
+export type Version = string | number;
+
+export interface Patch {
+  readonly declared: Declared;
+  /** The names of the files that may define it, the likeliest first. */
+  readonly definedIn: readonly string[];
+  /** For a version, the model's entry with the version's own keys over it. */
+  readonly entry: Entry;
+  readonly config: Layer;
+  readonly columns: readonly Entry[];
+  /** The entry that lists the audits of the whole node. */
+  readonly audits: Entry;
+  readonly version?: Version;
+  readonly latest?: Version;
+}
+
+const TYPES = new Map<Section, Draft["type"]>([
+  ["models", "model"],
+  ["seeds", "seed"],
+  ["snapshots", "snapshot"],
+  ["analyses", "analysis"],
+  ["data_tests", "test"],
+  ["functions", "function"],
+]);
+const REFERABLE: readonly string[] = ["model", "seed", "snapshot"];
+const ALSO_CONFIG = ["meta", "docs", "group", "contract", "access"];
+const KEYS = ["name", "description", "config", "columns", "data_tests", "tests", "constraints", "versions", "tags"]
+  .concat(["latest_version", "deprecation_date", "relation", "quote_columns", "time_spine"])
+  .concat(ALSO_CONFIG);
+
+interface Matched {
+  readonly patched: readonly { readonly draft: Draft; readonly patch: Patch | undefined }[];
+  readonly audited: readonly Audited[];
+}
+
+export function matchPatches(parse: Parse, drafts: readonly Draft[], properties: Properties): Matched {
+  const { problems } = parse;
+  const byName = new Map<string, Draft[]>();
+  for (const draft of drafts) byName.set(draft.name, [...(byName.get(draft.name) ?? []), draft]);
+  const patches = new Map<Draft, Patch>();
+  const audited: Audited[] = [];
+
+  function apply(section: Section, type: Draft["type"], patch: Patch): void {
+    const { pkg, entry, name } = patch.declared;
+    const candidates = patch.definedIn.map((each) => (byName.get(each) ?? []).filter((draft) => draft.type === type));
+    const own = candidates.map((list) => list.filter((draft) => draft.pkg === pkg)).find((list) => list.length > 0);
+    // A project may describe a package's node, but not give it versions.
+    const matched = own ?? (patch.version === undefined ? (candidates[0] ?? []) : []);
+    if (REFERABLE.includes(type)) audited.push(auditedOf(section, patch));
+    if (matched.length === 0) warnOfNoNode(parse, section, patch, byName);
+    for (const draft of matched) {
+      const other = patches.get(draft)?.declared.entry.place;
+      if (other) entry.fail("name", `'${name}' is described twice`, `The other entry is at ${placeText(other)}.`);
+      patches.set(draft, patch);
+    }
+  }
+
+  for (const [section, type] of TYPES) {
+    problems.each(properties[section], (declared) => {
+      const { entry, name } = declared;
+      warnOfTypos(problems, entry, KEYS);
+      const config = layerOf(entry, ALSO_CONFIG);
+      const whole = { declared, definedIn: [name], entry, config, columns: entry.children("columns"), audits: entry };
+      const versioned = type === "model" && entry.list("versions").length > 0;
+      for (const patch of versioned ? versionPatches(whole) : [whole]) apply(section, type, patch);
+    });
+  }
+  return { patched: drafts.map((draft) => ({ draft, patch: patches.get(draft) })), audited };
+}
+
+function auditedOf(section: Section, { declared, version, audits, columns }: Patch): Audited {
+  const { name, entry } = declared;
+  return {
+    declared,
+    label: version === undefined ? name : `${name}_v${version}`,
+    subject: { ref: { name, package: null, version: version ?? null } },
+    fileKey: `${section}.${name}`,
+    audits,
+    columns,
+    quoteColumns: entry.flag("quote_columns") ?? false,
+    tags: [],
+  };
+}
+
+function warnOfNoNode({ problems }: Parse, section: Section, patch: Patch, byName: ReadonlyMap<string, Draft[]>): void {
+  const [name = ""] = patch.definedIn;
+  const { place } = patch.declared.entry;
+  const other = byName.get(name)?.find(({ type }) => type !== TYPES.get(section));
+  if (other) {
+    problems.warn("WrongResourceSchemaFile", `'${name}' is a ${other.type}, but is listed under '${section}'`, place);
+    return;
+  }
+  const text = `There is no ${TYPES.get(section)} named '${name}' to describe. ${didYouMean(name, byName.keys()) ?? ""}`;
+  problems.warn("NoNodeForYamlKey", text.trim(), place);
+}

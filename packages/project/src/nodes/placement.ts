@@ -1,0 +1,67 @@
+// Where a node's relation goes, and the keys that follow from its config.
+import { type JsonObject, type NodeConfig, type NodeExtras, type Relation, stringList } from "@whorl/core";
+import type { Subject } from "../context/setup.ts";
+import type { Parse } from "../parse-context.ts";
+
+export interface Placement {
+  readonly database: string | null;
+  readonly schema: string;
+  readonly alias: string;
+  readonly relation_name: string | null;
+}
+
+/** What a template sees as its own place while it is parsed. */
+export function defaultPlacement({ setup }: Parse, name: string): Placement {
+  const { database, schema } = setup.target;
+  return {
+    database: (database as string | undefined) ?? null,
+    schema: String(schema),
+    alias: name,
+    relation_name: null,
+  };
+}
+
+/** Absent where every part is quoted, which is the usual case. */
+export function quotingExtras(quoting: Required<NodeExtras>["quoting"]): Pick<NodeExtras, "quoting"> {
+  return quoting.database && quoting.schema && quoting.identifier ? {} : { quoting };
+}
+
+export function nodeQuoting({ setup }: Parse, config: NodeConfig): Pick<NodeExtras, "quoting"> {
+  const own = Object.entries(config.quoting ?? {}).filter(([, quoted]) => typeof quoted === "boolean");
+  return quotingExtras(own.length > 0 ? { ...setup.quoting, ...Object.fromEntries(own) } : setup.quoting);
+}
+
+function hasRelation({ resource_type: type, config }: Subject): boolean {
+  if (type === "test") return config.store_failures === true;
+  return type === "seed" || type === "snapshot" || (type === "model" && config.materialized !== "ephemeral");
+}
+
+/** By the project's `generate_*_name` macros. A fault in one is reported, and leaves the default. */
+export function placeNode(parse: Parse, node: Subject & Placement): Placement {
+  const { config } = node;
+  const generated = (part: "database" | "schema" | "alias"): string | null => {
+    const custom = (config[part] ?? null) as string | null;
+    const name = parse.problems.attempt(() => parse.inspector.generateName(part, custom, node));
+    return name === undefined ? node[part] : name;
+  };
+  const fixed = (key: string): string | null => (node.resource_type === "snapshot" ? (config[key] as string) : null);
+  const database = fixed("target_database") || generated("database");
+  const schema = fixed("target_schema") || (generated("schema") ?? node.schema);
+  const alias = generated("alias") ?? node.alias;
+  const relation: Relation = { database, schema, identifier: alias, ...nodeQuoting(parse, config) };
+  return { database, schema, alias, relation_name: hasRelation(node) ? parse.dialect.name(relation) : null };
+}
+
+export interface Labels {
+  readonly tags: readonly string[];
+  readonly meta: JsonObject;
+  readonly group: string | null;
+}
+
+export function labelsOf(config: NodeConfig, tags: readonly string[] = []): Labels {
+  return {
+    tags: [...new Set([...tags, ...stringList(config.tags)])],
+    meta: (config.meta ?? {}) as JsonObject,
+    group: (config.group ?? null) as string | null,
+  };
+}

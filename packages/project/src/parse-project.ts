@@ -1,0 +1,81 @@
+// One whole parse: from the text of a project's files to its linked nodes, or to all of its errors.
+import type { JsonObject, Macro, Node } from "@whorl/core";
+import { KINDS } from "./config/defaults.ts";
+import type { Setup } from "./context/setup.ts";
+import type { ProjectSources } from "./files/project-sources.ts";
+import { readProperties } from "./files/properties.ts";
+import { checkCycles } from "./graph/cycles.ts";
+import { checkDuplicates } from "./graph/duplicates.ts";
+import { Linker } from "./graph/linker.ts";
+import { withPrimaryKeys } from "./graph/primary-keys.ts";
+import { Docs } from "./nodes/docs.ts";
+import { readDrafts } from "./nodes/drafts.ts";
+import { readExposures, readScripts } from "./nodes/exposures.ts";
+import { fileNode } from "./nodes/file-node.ts";
+import { genericAudits } from "./nodes/generic-audits.ts";
+import { checkGroups, readGroups } from "./nodes/groups.ts";
+import { completeMacros, scanMacros } from "./nodes/macros.ts";
+import { matchPatches } from "./nodes/patches.ts";
+import { readSemanticLayer } from "./nodes/semantic-layer.ts";
+import { readSourceTables } from "./nodes/sources.ts";
+import { readUnitTests } from "./nodes/unit-tests.ts";
+import { type Parse, startParse, type Unlinked } from "./parse-context.ts";
+import { Problems, type Warning } from "./problems.ts";
+import { createYamlRenderer } from "./render/yaml-renderer.ts";
+import { readSelectors } from "./settings/selectors.ts";
+
+/** Plain JSON, so that it can be cached. */
+export interface Parsed {
+  readonly nodes: readonly Node[];
+  readonly disabled: readonly Node[];
+  readonly macros: readonly Macro[];
+  readonly docs: Readonly<Record<string, JsonObject>>;
+  readonly groups: Readonly<Record<string, JsonObject>>;
+  readonly selectors: Readonly<Record<string, JsonObject>>;
+  readonly warnings: readonly Warning[];
+}
+
+export function parseProject(known: Omit<Setup, "macros">, sources: ProjectSources): Parsed {
+  const problems = new Problems();
+  const parse = startParse({ ...known, macros: scanMacros(sources.packages, problems) }, sources, problems);
+  const docs = new Docs(parse);
+
+  const before = problems.count;
+  const properties = readProperties(parse);
+  const groups = readGroups(parse, properties, docs);
+  const tables = readSourceTables(parse, properties, docs);
+  const { patched, audited } = matchPatches(parse, readDrafts(parse, properties), properties);
+  const semantic = readSemanticLayer(parse, properties, docs);
+  // What an unreadable property file declares is unknown, so its absence is no further error.
+  const allDeclared = problems.count === before;
+
+  const macros = completeMacros(parse, properties, docs);
+  const found: Unlinked[] = [
+    ...problems.each(patched, ({ draft, patch }) => fileNode(parse, draft, patch && { patch, docs })),
+    ...tables.nodes,
+    ...genericAudits(parse, [...audited, ...tables.audited], docs),
+    ...readExposures(parse, properties, docs),
+    ...readScripts(parse, properties, docs),
+    ...semantic,
+  ];
+  const linker = new Linker(parse, found, allDeclared);
+  const all = [...found.map((node) => linker.link(node)), ...readUnitTests(parse, properties, docs, linker)];
+  const nodes = all.filter((node) => node.config.enabled);
+  checkDuplicates(parse, nodes);
+  checkCycles(parse, nodes);
+  if (allDeclared) checkGroups(parse, nodes, groups);
+  warnOfUnusedConfig(parse);
+  const renderer = createYamlRenderer(known, { target: known.target });
+  const selectors = problems.attempt(() => readSelectors(sources.selectors, renderer, problems)) ?? {};
+  problems.throwErrors();
+
+  const disabled = all.filter((node) => !node.config.enabled);
+  const { warnings } = problems;
+  return { nodes: withPrimaryKeys(nodes), disabled, macros, docs: docs.blocks, groups, selectors, warnings };
+}
+
+function warnOfUnusedConfig({ root, problems }: Parse): void {
+  const sections = [...new Set(Object.values(KINDS).map(({ section }) => section))];
+  for (const { path, place } of problems.attempt(() => root.config.unusedPaths(sections)) ?? [])
+    problems.warn("UnusedResourceConfigPath", `The config under '${path}' applies to nothing`, place);
+}

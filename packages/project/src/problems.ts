@@ -1,0 +1,51 @@
+// Gathers what is wrong with a project, so that all of it is reported at once.
+import { describeError, type ErrorDetails, type Event, type Place, throwAll, WhorlError } from "@whorl/core";
+import { TemplateError } from "@whorl/jinja";
+
+export type Warning = Extract<Event, { kind: "warning" }>;
+
+export class Problems {
+  readonly warnings: Warning[] = [];
+  /** By their text, as one bad line of config is met once for every node beneath it. */
+  private readonly errors = new Map<string, WhorlError>();
+
+  get count(): number {
+    return this.errors.size;
+  }
+
+  warn(name: string, text: string, place?: Place): void {
+    this.warnings.push({ kind: "warning", name, text, place });
+  }
+
+  report(code: string, message: string, details: ErrorDetails): void {
+    this.add(new WhorlError(code, message, details));
+  }
+
+  /** The result of `work`; or nothing, where it fails through a fault in the project. */
+  attempt<T>(work: () => T): T | undefined {
+    try {
+      return work();
+    } catch (error) {
+      this.add(error);
+      return undefined;
+    }
+  }
+
+  /** The results of those items for which `work` does not fail. */
+  each<T, R>(items: Iterable<T>, work: (item: T) => R | readonly R[]): R[] {
+    return [...items].flatMap((item) => this.attempt(() => work(item)) ?? []);
+  }
+
+  throwErrors(): void {
+    throwAll([...this.errors.values()]);
+  }
+
+  private add(error: unknown): void {
+    if (error instanceof TemplateError) {
+      const place = error.file === undefined ? undefined : { file: error.file, line: error.line };
+      this.report("BAD_JINJA", `Invalid Jinja: ${error.message}`, { place });
+    } else if (error instanceof AggregateError) for (const each of error.errors) this.add(each);
+    else if (error instanceof WhorlError) this.errors.set(describeError(error), error);
+    else throw error;
+  }
+}

@@ -1,0 +1,112 @@
+// One dbt_project.yml: the root project's or a package's.
+import { existsSync } from "node:fs";
+import { join, posix, resolve } from "node:path";
+import { type JsonObject, type ProjectOptions, type Quoting, WhorlError } from "@whorl/core";
+import { type Entry, type KeyPath, readMapping } from "../files/entry.ts";
+import { readText } from "../files/read-text.ts";
+import type { ProjectSummary } from "../loaded-project.ts";
+import type { YamlRenderer } from "../render/yaml-renderer.ts";
+
+export const PROJECT_FILE = "dbt_project.yml";
+const SUMMARY_KEYS = ["name", "profile", "target-path", "log-path", "packages-install-path", "clean-targets", "flags"];
+
+type Folders = readonly string[];
+
+export interface ProjectFile {
+  /** Absolute. */
+  readonly dir: string;
+  /** What turns a path in the package into one from the root project: empty, or `dbt_packages/name/`. */
+  readonly prefix: string;
+  readonly text: string;
+  readonly entry: Entry;
+}
+
+/** A project file whose Jinja has been rendered. */
+export interface PackageSettings extends ProjectFile {
+  readonly name: string;
+  readonly paths: Readonly<
+    Record<"models" | "macros" | "seeds" | "tests" | "analyses" | "snapshots" | "functions", Folders>
+  > & { readonly docs?: Folders };
+  /** As written: they are rendered when they are read. */
+  readonly vars: JsonObject;
+}
+
+export function readProjectFile(dir: string, prefix = ""): ProjectFile {
+  const path = join(dir, PROJECT_FILE);
+  if (!existsSync(path)) {
+    const hint = prefix ? "Run `whorl deps` again." : "Run whorl in a project's folder, or pass --project-dir.";
+    throw new WhorlError("NO_PROJECT", `There is no ${PROJECT_FILE} in ${prefix || dir}`, { hint });
+  }
+  const text = readText(path, prefix + PROJECT_FILE);
+  return { dir, prefix, text, entry: readMapping(text, prefix + PROJECT_FILE) };
+}
+
+/** Hooks and vars are rendered later, in the context of a node. */
+function isDeferred(path: KeyPath): boolean {
+  if (path.length === 1) return /^(vars|on-run-start|on-run-end|query-comment)$/.test(String(path[0]));
+  return /^\+? *(pre|post)[-_]hook$/.test(String(path.at(-1)));
+}
+
+export function renderSettings(file: ProjectFile, renderer: YamlRenderer): PackageSettings {
+  const entry = file.entry.render(renderer, isDeferred);
+  const folders = (fallback: string, ...keys: string[]): Folders => {
+    const key = keys.find((each) => entry.get(each) !== undefined);
+    const written = key ? entry.texts(key) : [fallback];
+    return written.map((folder) => posix.normalize(folder.replaceAll("\\", "/")).replace(/(.)\/$/, "$1"));
+  };
+  if (entry.has("tests") && entry.has("data_tests")) entry.fail("tests", "Give 'tests' or 'data_tests', not both");
+  const paths = {
+    models: folders("models", "model-paths", "source-paths"),
+    seeds: folders("seeds", "seed-paths", "data-paths"),
+    snapshots: folders("snapshots", "snapshot-paths"),
+    analyses: folders("analyses", "analysis-paths"),
+    macros: folders("macros", "macro-paths"),
+    tests: folders("tests", "test-paths"),
+    functions: folders("functions", "function-paths"),
+    docs: entry.get("docs-paths") === undefined ? undefined : folders("docs", "docs-paths"),
+  };
+  return { ...file, entry, name: nameOf(entry), paths, vars: entry.child("vars").value };
+}
+
+function nameOf(entry: Entry): string {
+  const name = entry.required("name");
+  if (/^[\p{L}_][\p{L}\p{N}_]*$/u.test(name)) return name;
+  return entry.fail(
+    "name",
+    `'${name}' cannot name a project`,
+    "Use letters, digits and underscores, as in my_project.",
+  );
+}
+
+/** Renders only the keys that a summary reads, since the others may need a target or a variable. */
+export function renderSummaryKeys(entry: Entry, renderer: YamlRenderer, keys: Folders = SUMMARY_KEYS): Entry {
+  return entry.render(renderer, (path) => !keys.includes(String(path[0])));
+}
+
+export function summaryOf(entry: Entry, options: ProjectOptions, dbtVersion: string): ProjectSummary {
+  const dir = options.projectDir;
+  const target = options.targetPath ?? entry.text("target-path") ?? "target";
+  return {
+    name: nameOf(entry),
+    profile: entry.text("profile") ?? null,
+    dir,
+    targetPath: resolve(dir, target),
+    logPath: resolve(dir, options.logPath ?? entry.text("log-path") ?? "logs"),
+    packagesPath: resolve(dir, entry.text("packages-install-path") ?? "dbt_packages"),
+    cleanTargets: entry.get("clean-targets") === undefined ? [target] : entry.texts("clean-targets"),
+    flags: entry.data("flags"),
+    dbtVersion,
+  };
+}
+
+/** The `quoting:` of a project or a source. Every part is quoted unless it says otherwise. */
+export function quotingOf(quoting: Entry): Quoting {
+  const quoted = (part: string): boolean => quoting.flag(part) ?? true;
+  return { database: quoted("database"), schema: quoted("schema"), identifier: quoted("identifier") };
+}
+
+export function dispatchOf(root: Entry): Map<string, readonly string[]> {
+  return new Map(
+    root.children("dispatch").map((rule) => [rule.required("macro_namespace"), rule.texts("search_order")]),
+  );
+}

@@ -1,0 +1,74 @@
+// Finds profiles.yml, and renders the one output that the command uses.
+import { existsSync } from "node:fs";
+import { join, relative, sep } from "node:path";
+import { didYouMean, type JsonObject, plainYaml, WhorlError } from "@whorl/core";
+import type { Session } from "../context/setup.ts";
+import { type Entry, readMapping } from "../files/entry.ts";
+import { readText } from "../files/read-text.ts";
+import type { LoadedProfile } from "../loaded-project.ts";
+import { createYamlRenderer, type YamlRenderer } from "../render/yaml-renderer.ts";
+import { secretsOf } from "./credentials.ts";
+import { renderSummaryKeys } from "./package-settings.ts";
+import { NAMING_KEYS, targetOf } from "./target.ts";
+
+export function loadProfile(session: Session, project: Entry, withoutSecrets = false): LoadedProfile {
+  const options = session.invocation;
+  const name =
+    options.profile ??
+    renderSummaryKeys(project, createYamlRenderer(session, {}), ["profile"]).text("profile") ??
+    project.fail("profile", "The project names no profile", "Add 'profile: NAME', or pass --profile.");
+  const path = findProfiles(session);
+  const nearby = relative(options.projectDir, path).replaceAll(sep, "/");
+  const file = nearby.startsWith("../") ? path : nearby;
+  const profile = named(readMapping(readText(path, file), file), name, "profile");
+
+  // What a profile reads is no part of a parse: only the target that it comes to is.
+  const renderer = createYamlRenderer(
+    { ...session, observed: { env: new Set(), unrepeatable: false } },
+    { secrets: true },
+  );
+  const targetName = options.target ?? renderSummaryKeys(profile, renderer, ["target"]).text("target") ?? "default";
+  if (!profile.get("outputs")) profile.fail("outputs", `The profile '${name}' has no 'outputs'`);
+  const written = named(profile.child("outputs"), targetName, "target");
+  const output = renderOutput(written, renderer, withoutSecrets);
+  const values = plainYaml(output.value) as JsonObject;
+  return { file: path, target: targetOf(output, name, targetName), profile: values, secrets: secretsOf(values) };
+}
+
+function findProfiles({ invocation, env }: Session): string {
+  const home = env.HOME ?? env.USERPROFILE;
+  const usual = home ? [invocation.projectDir, join(home, ".dbt")] : [invocation.projectDir];
+  const folders = invocation.profilesDir ? [invocation.profilesDir] : usual;
+  const path = folders.map((folder) => join(folder, "profiles.yml")).find(existsSync);
+  if (path) return path;
+  const hint = "Create one there, or pass --profiles-dir.";
+  throw new WhorlError("NO_PROFILE", `There is no profiles.yml in ${folders.join(" or ")}`, { hint });
+}
+
+function named(choices: Entry, name: string, kind: "profile" | "target"): Entry {
+  if (choices.has(name)) return choices.child(name);
+  const known = Object.keys(choices.value);
+  throw new WhorlError(`UNKNOWN_${kind.toUpperCase()}`, `There is no ${kind} named '${name}'`, {
+    place: choices.place,
+    hint: didYouMean(name, known) ?? (known.length > 0 ? `The ${kind}s are: ${known.join(", ")}.` : undefined),
+  });
+}
+
+function renderOutput(output: Entry, renderer: YamlRenderer, withoutSecrets: boolean): Entry {
+  // A password that merely looks like Jinja is taken as it stands, and so is never quoted in an error.
+  const isLiteral = (key: unknown): boolean =>
+    (key === "password" || key === "pass") && !/\{\{.*\}\}/s.test(String(output.get(key)));
+  if (!withoutSecrets) return output.render(renderer, ([key]) => isLiteral(key));
+  const lenient: Pick<YamlRenderer, "value"> = {
+    value(text, place) {
+      try {
+        return renderer.value(text, place);
+      } catch (error) {
+        if (error instanceof WhorlError) return null;
+        throw error;
+      }
+    },
+  };
+  const isName = (key: unknown): boolean => NAMING_KEYS.includes(String(key));
+  return output.render(renderer, ([key]) => !isName(key)).render(lenient, ([key]) => isName(key));
+}

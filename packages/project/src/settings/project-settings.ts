@@ -1,0 +1,79 @@
+// All that is settled before any node is read: the command's variables, the profile, and each package's settings.
+import {
+  type Cache,
+  type Emit,
+  type Environment,
+  type Hash,
+  type JsonObject,
+  type ProjectOptions,
+  parseYaml,
+  WhorlError,
+} from "@whorl/core";
+import type { Session } from "../context/setup.ts";
+import { isMapping, shown } from "../files/entry.ts";
+import type { LoadedProfile, ProjectSummary } from "../loaded-project.ts";
+import { Problems } from "../problems.ts";
+import { createYamlRenderer } from "../render/yaml-renderer.ts";
+import { checkDbtVersion, dbtVersion } from "./dbt-version.ts";
+import { readInstalledPackages } from "./installed-packages.ts";
+import { type PackageSettings, readProjectFile, renderSettings, summaryOf } from "./package-settings.ts";
+import { loadProfile } from "./profile.ts";
+import { templateTarget } from "./target.ts";
+
+export interface ProjectSettings {
+  readonly summary: ProjectSummary;
+  readonly profile: LoadedProfile;
+  /** As templates see it. */
+  readonly target: JsonObject;
+  readonly root: PackageSettings;
+  /** The root project first. */
+  readonly packages: readonly PackageSettings[];
+}
+
+export const NO_CACHE: Cache = { get: () => undefined, set: () => {} };
+
+/** Where nothing is cached, a text can stand for its own hash. */
+export function startSession(
+  options: ProjectOptions,
+  env: Environment,
+  hash: Hash = (text) => text,
+  emit: Emit = () => {},
+): Session {
+  return {
+    invocation: options,
+    invocationId: crypto.randomUUID(),
+    startedAt: Date.now(),
+    env,
+    cliVars: parseVars(options.vars),
+    hash,
+    cache: NO_CACHE,
+    emit,
+    observed: { env: new Set(), unrepeatable: false },
+  };
+}
+
+function parseVars(text: string | undefined): JsonObject {
+  const vars = text ? (parseYaml(text, "--vars", { exact: true }).value ?? {}) : {};
+  const hint = "Write it as --vars '{name: value}', with a space after each colon.";
+  if (!isMapping(vars)) throw new WhorlError("BAD_OPTION", `--vars must be a mapping, not ${shown(vars)}`, { hint });
+  const joined = Object.keys(vars).find((name) => vars[name] === null && /[:=]/.test(name));
+  if (joined) throw new WhorlError("BAD_OPTION", `--vars gives no value for '${joined}'`, { hint });
+  return vars;
+}
+
+export function readSettings(session: Session, withoutSecrets: boolean): ProjectSettings {
+  const options = session.invocation;
+  const file = readProjectFile(options.projectDir);
+  const profile = loadProfile(session, file.entry, withoutSecrets);
+  const target = templateTarget(profile);
+  const renderer = createYamlRenderer(session, { target });
+  const root = renderSettings(file, renderer);
+  const summary = summaryOf(root.entry, options, dbtVersion(session.env));
+  const packages = [root, ...readInstalledPackages(summary, renderer)];
+  if (options.versionCheck ?? summary.flags.version_check !== false) {
+    const problems = new Problems();
+    problems.each(packages, ({ entry }) => checkDbtVersion(entry, summary.dbtVersion));
+    problems.throwErrors();
+  }
+  return { summary, profile, target, root, packages };
+}
