@@ -279,13 +279,22 @@ importers:
       csv-parse:
         specifier: ^7.0.0
         version: 7.0.3
+      ignore:
+        specifier: ^7.0.5
+        version: 7.0.18
       js-yaml:
         specifier: ^4.3.3
         version: 4.3.3
+      semver:
+        specifier: ^7.7.0
+        version: 7.8.6
     devDependencies:
       '@types/js-yaml':
         specifier: ^4.0.9
         version: 4.0.9
+      '@types/semver':
+        specifier: ^7.7.0
+        version: 7.8.0
 
   packages/sql:
     dependencies:
@@ -1076,6 +1085,10 @@ packages:
 
   ieee754@1.2.1:
     resolution: {integrity: sha512-dcyqhDvX1C46lXZcVqCpK+FtMRQVdIMN6/Df5js2zouUsqG7I6sFxitIC+7KYK29KdXOLHdu9zL4sFnoVQnqaA==}
+
+  ignore@7.0.18:
+    resolution: {integrity: sha512-bI/oTzsM5+A0ZoAToYlhqkGAsbmxf8P2umUxhZXW12h2OzBYmy5BqRITFzd7FIzbS7fK15X4t6JmyzXgzdel+g==}
+    engines: {node: '>= 4'}
 
   inherits@2.0.4:
     resolution: {integrity: sha512-k/vGaX4/Yla3WzyMCvTQOXYeIHvqOKtnqBduzTHpzpQZzAskKMhZ2K+EnBiSM9zGSoIFeMpXKxa4dYeZIQqewQ==}
@@ -2071,6 +2084,8 @@ snapshots:
   github-from-package@0.0.0: {}
 
   ieee754@1.2.1: {}
+
+  ignore@7.0.18: {}
 
   inherits@2.0.4: {}
 
