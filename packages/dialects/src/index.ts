@@ -5,6 +5,7 @@ import { postgres } from "./postgres/dialect.ts";
 import { sqlite } from "./sqlite/dialect.ts";
 import { trino } from "./trino/dialect.ts";
 
+export * from "./changes/index.ts";
 export type * from "./dialect.ts";
 export { foldCase } from "./names.ts";
 export { sqliteName } from "./sqlite/dialect.ts";

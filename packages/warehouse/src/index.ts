@@ -4,4 +4,5 @@ export { openEngine } from "./open.ts";
 export { kyselyOn } from "./state/connection.ts";
 export { createStateStore } from "./state/fingerprints.ts";
 export { type FingerprintRow, type LatestRows, STATE_TABLE, type StateStore } from "./state/store.ts";
+export { WINDOWS_TABLE, WindowLog, type WindowRow } from "./state/windows.ts";
 export { StatementError } from "./statement-error.ts";

@@ -1,0 +1,74 @@
+// A change to a table's rows, described apart from any engine.
+import type { Column, Flavor, Relation } from "@whorl/core";
+
+/** dbt's names for the two sides, which users write in `incremental_predicates`. */
+export const DEST = "DBT_INTERNAL_DEST";
+export const SOURCE = "DBT_INTERNAL_SOURCE";
+
+export interface Key {
+  /** SQL over one row's columns. A merge's must be column names. */
+  readonly parts: readonly string[];
+  /** Whether a null equals a null. */
+  readonly nullSafe: boolean;
+}
+
+export interface Append {
+  readonly kind: "append";
+}
+
+/** Deletes the rows that have a key of the delta's or lie in the window, and inserts the delta. */
+export interface Replace {
+  readonly kind: "replace";
+  readonly key?: Key;
+  /** Conditions that a row must also meet to be deleted for its key. */
+  readonly predicates: readonly string[];
+  /** A condition on unqualified columns. */
+  readonly window?: string;
+}
+
+export interface Merge {
+  readonly kind: "merge";
+  readonly key: Key;
+  /** Conditions that a pair of rows must also meet to match. */
+  readonly predicates: readonly string[];
+  /** The SQL for the new value of each column that a match updates, by the column's name. */
+  readonly updates: ReadonlyMap<string, string>;
+  readonly updateWhen?: string;
+  readonly insertWhen?: string;
+}
+
+export type Method = Append | Replace | Merge;
+
+export interface RowChange<M extends Method = Method> {
+  readonly target: Relation;
+  readonly delta: Relation;
+  /** The delta's columns that are written, under the target's names for them. */
+  readonly columns: readonly Column[];
+  readonly method: M;
+}
+
+interface Grammar {
+  readonly hasMerge: boolean;
+  /** Without transactions, a change is whole only if it is one statement. */
+  readonly oneStatement: boolean;
+  /** Where a correlated subquery scans its table for every row, rows are matched by a join on this column. */
+  readonly rowId?: string;
+  /** Whether a column holds values of its type and no others. */
+  readonly typed: boolean;
+}
+
+export const GRAMMARS: Readonly<Record<Flavor, Grammar>> = {
+  sqlite: { hasMerge: false, oneStatement: false, rowId: "_rowid_", typed: false },
+  duckdb: { hasMerge: true, oneStatement: false, typed: true },
+  postgres: { hasMerge: true, oneStatement: false, typed: true },
+  trino: { hasMerge: true, oneStatement: true, typed: true },
+};
+
+export function allOf(conditions: readonly string[]): string {
+  return conditions.length === 1 ? `${conditions[0]}` : conditions.map((condition) => `(${condition})`).join(" and ");
+}
+
+/** True where the condition is false or null. */
+export function unless(condition: string): string {
+  return `not coalesce(${condition}, false)`;
+}

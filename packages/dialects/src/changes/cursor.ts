@@ -1,0 +1,62 @@
+// A cursor column in SQL. Reading and deleting use one typed predicate, so no session's time zone can part them.
+import type { CellKind } from "@whorl/core";
+import type { Dialect } from "../dialect.ts";
+import { timestamp } from "../sqlite/dates.ts";
+import { GRAMMARS } from "./change.ts";
+
+export interface CursorColumn {
+  /** Unqualified. */
+  readonly sql: string;
+  readonly kind: CellKind;
+}
+
+/** An integer, or a UTC time written `2025-01-02 03:04:05`, with a fraction where it has one. */
+export type Bound = bigint | string;
+
+const DAY = 86_400_000;
+
+/** A literal to compare with a column of this kind. */
+export function boundSql(dialect: Dialect, bound: Bound, kind: CellKind): string {
+  if (typeof bound === "bigint") return String(bound);
+  // As text, midnight's date sorts rightly against both dates and times.
+  if (!GRAMMARS[dialect.flavor].typed)
+    return dialect.literal(bound.replace(" 00:00:00", bound.includes(".") ? "$&" : ""));
+  if (kind !== "timestamptz") return `timestamp '${bound}'`;
+  return dialect.flavor === "trino" ? `timestamp '${bound} UTC'` : `timestamptz '${bound}+00'`;
+}
+
+/** The column as values that sort in the cursor's order. On SQLite, what is not of the cursor's type becomes null. */
+export function cursorValue(dialect: Dialect, { sql, kind }: CursorColumn, type: "timestamp" | "integer"): string {
+  if (GRAMMARS[dialect.flavor].typed) {
+    return kind === "text" ? dialect.cast(sql, dialect.typeFor(type)) : sql;
+  }
+  if (type === "integer") return `(case when cast(${sql} as numeric) = ${sql} then cast(${sql} as numeric) end)`;
+  return `(case when ${sql} like '____-__-__%' then ${timestamp(sql)} end)`;
+}
+
+function dayOf(time: string, offset: number): string {
+  const shifted = new Date(Date.parse(`${time.slice(0, 10)}T00:00:00Z`) + offset * DAY).toISOString();
+  return shifted.startsWith("+") ? "9999-99" : shifted.slice(0, 10);
+}
+
+/** From `start` and before `end`; either may be left open. */
+export function windowSql(
+  dialect: Dialect,
+  column: CursorColumn,
+  start: Bound | undefined,
+  end: Bound | undefined,
+): string {
+  const isTime = typeof (start ?? end) === "string";
+  const value = cursorValue(dialect, column, isTime ? "timestamp" : "integer");
+  const isText = isTime && !GRAMMARS[dialect.flavor].typed;
+  const literal = (bound: Bound): string => (isText ? dialect.literal(bound) : boundSql(dialect, bound, column.kind));
+  const conditions: string[] = [];
+  // A time with any offset is written within a day of its UTC date. These two spare the parsing, and can use an index.
+  if (isText && start) conditions.push(`${column.sql} >= '${dayOf(String(start), -1)}'`);
+  if (isText && end) conditions.push(`${column.sql} < '${dayOf(String(end), 2)}'`);
+  if (start !== undefined) conditions.push(`${value} >= ${literal(start)}`);
+  // One past the greatest 64-bit integer is no literal of that type.
+  if (end !== undefined)
+    conditions.push(typeof end === "bigint" ? `${value} <= ${end - 1n}` : `${value} < ${literal(end)}`);
+  return conditions.join(" and ");
+}

@@ -1,0 +1,7 @@
+// Changes to the rows and columns of a table that keeps its history, as pure text.
+export { type Key, type Method, type RowChange, SOURCE, unless } from "./change.ts";
+export * from "./columns.ts";
+export * from "./cursor.ts";
+export { columnSql, faultyKeysQuery, findColumn, hasKeyAmong } from "./keys.ts";
+export { changeStatements, deltaQuery, outcomeQuery, type Shape, untouchedQuery } from "./rows.ts";
+export * from "./snapshot.ts";

@@ -1,0 +1,65 @@
+// delete+insert: by key, by window, or both.
+import type { Dialect } from "../dialect.ts";
+import { allOf, DEST, GRAMMARS, type Replace, type RowChange, unless } from "./change.ts";
+import { hasKeyAmong, hasNullPart, keyAlias, keyList, keyMatches } from "./keys.ts";
+
+/** dbt's adapters differ in what they call the table here, so it is called whatever the predicates call it. */
+function aliasOf(dialect: Dialect, { target, method }: RowChange<Replace>): string {
+  const text = method.predicates.join(" ").toUpperCase();
+  return [DEST, "DBT_INCREMENTAL_TARGET"].find((alias) => text.includes(alias)) ?? dialect.quote(target.identifier);
+}
+
+function hasDeltaKey(dialect: Dialect, change: RowChange<Replace>): string | undefined {
+  const { key, predicates } = change.method;
+  const among = dialect.name(change.delta);
+  return key && hasKeyAmong(dialect, { table: change.target, alias: aliasOf(dialect, change), key, among, predicates });
+}
+
+/** What follows `from` to give the target's rows that stay. */
+export function unreplacedRows(dialect: Dialect, change: RowChange<Replace>): string {
+  const { window } = change.method;
+  const keyed = hasDeltaKey(dialect, change);
+  const stays = [...(window ? [unless(window)] : []), ...(keyed ? [`not (${keyed})`] : [])];
+  const table = `${dialect.name(change.target)} as ${aliasOf(dialect, change)}`;
+  return stays.length > 0 ? `${table} where ${allOf(stays)}` : table;
+}
+
+export function insertStatement(dialect: Dialect, { target, delta, columns }: RowChange): string {
+  const names = columns.map(({ name }) => dialect.quote(name)).join(", ");
+  return `insert into ${dialect.name(target)} (${names})\nselect ${names} from ${dialect.name(delta)}`;
+}
+
+export function replaceStatements(dialect: Dialect, change: RowChange<Replace>): string[] {
+  const conditions = [change.method.window, hasDeltaKey(dialect, change)].filter((each) => each !== undefined);
+  if (conditions.length > 0 && GRAMMARS[dialect.flavor].oneStatement) return asOneMerge(dialect, change);
+  const table = `${dialect.name(change.target)} as ${aliasOf(dialect, change)}`;
+  return [...conditions.map((where) => `delete from ${table}\nwhere ${where}`), insertStatement(dialect, change)];
+}
+
+/** A merge whose source has one row for each key to delete, and the delta's rows, which are made to match nothing. */
+function asOneMerge(dialect: Dialect, change: RowChange<Replace>): string[] {
+  const { method, columns } = change;
+  const { window, predicates } = method;
+  const [target, delta] = [dialect.name(change.target), dialect.name(change.delta)];
+  // Without a key, all of the window's rows are given the same one.
+  const key = method.key ?? { parts: [`case when ${window} then 1 end`], nullSafe: false };
+  let doomed = `select 1 as ${keyAlias(0)}`;
+  if (method.key) {
+    doomed = `select distinct ${keyList(key)} from ${delta}`;
+    if (window) doomed += ` union select ${keyList(key)} from ${target} where ${window}`;
+  }
+  const fence = method.key && predicates.length > 0 ? [`${window ? `(${window}) or ` : ""}(${allOf(predicates)})`] : [];
+  const values = columns.map((_, at) => `_whorl_value_${at + 1}`);
+  const names = columns.map(({ name }) => dialect.quote(name));
+  const merge = [
+    `merge into ${target} as ${aliasOf(dialect, change)} using (`,
+    `  select true as _whorl_deletes, doomed.*, ${values.map((name) => `null as ${name}`).join(", ")} from (${doomed}) as doomed`,
+    `  union all select false, ${[...key.parts.map(() => "null"), ...names].join(", ")} from ${delta}`,
+    `) as _whorl_source on ${allOf(["_whorl_source._whorl_deletes", ...keyMatches(dialect, key, "_whorl_source"), ...fence])}`,
+    "when matched then delete",
+    `when not matched and not _whorl_source._whorl_deletes then insert (${names.join(", ")})`,
+    `values (${values.map((name) => `_whorl_source.${name}`).join(", ")})`,
+  ].join("\n");
+  const missesNulls = window && method.key && !key.nullSafe;
+  return missesNulls ? [`delete from ${target} where (${window}) and ${hasNullPart(key)}`, merge] : [merge];
+}

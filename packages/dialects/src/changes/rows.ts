@@ -1,0 +1,69 @@
+// The statements that make a change, and queries for what it would leave.
+import type { Column } from "@whorl/core";
+import type { Dialect } from "../dialect.ts";
+import { allOf, DEST, GRAMMARS, type RowChange, SOURCE } from "./change.ts";
+import { hasKeyAmong } from "./keys.ts";
+import { mergeCondition, mergeStatements, unmatchedRows } from "./merge.ts";
+import { insertStatement, replaceStatements, unreplacedRows } from "./replace.ts";
+
+/** The target's columns now, and once any new ones are added. */
+export interface Shape {
+  readonly before: readonly Column[];
+  readonly after: readonly Column[];
+}
+
+export function changeStatements(dialect: Dialect, change: RowChange): string[] {
+  const { method } = change;
+  if (method.kind === "merge") return mergeStatements(dialect, { ...change, method });
+  if (method.kind === "replace") return replaceStatements(dialect, { ...change, method });
+  return [insertStatement(dialect, change)];
+}
+
+/** The value that `column` would hold, taken from a table that has the columns `held`. */
+export function valueFor(dialect: Dialect, column: Column, held: readonly Column[], alias?: string): string {
+  const own = held.find(({ name }) => dialect.columnKey(name) === dialect.columnKey(column.name));
+  const value = own ? `${alias ? `${alias}.` : ""}${dialect.quote(own.name)}` : "null";
+  return own?.type === column.type || !GRAMMARS[dialect.flavor].typed ? value : dialect.cast(value, column.type);
+}
+
+export function selectList(dialect: Dialect, columns: readonly Column[], value: (column: Column) => string): string {
+  return columns.map((column) => `${value(column)} as ${dialect.quote(column.name)}`).join(", ");
+}
+
+/** The delta's rows, in the target's shape. */
+export function deltaQuery(dialect: Dialect, { delta, columns }: RowChange, { after }: Shape): string {
+  return `select ${selectList(dialect, after, (column) => valueFor(dialect, column, columns))} from ${dialect.name(delta)}`;
+}
+
+/** The target's rows that the change neither deletes nor matches by key. */
+export function untouchedQuery(dialect: Dialect, change: RowChange, { before, after }: Shape): string {
+  const { method, target } = change;
+  let rows = dialect.name(target);
+  if (method.kind === "replace") rows = unreplacedRows(dialect, { ...change, method });
+  if (method.kind === "merge") {
+    const among = dialect.name(change.delta);
+    rows += ` as ${DEST} where not (${hasKeyAmong(dialect, { table: target, alias: DEST, key: method.key, among })})`;
+  }
+  return `select ${selectList(dialect, after, (column) => valueFor(dialect, column, before))} from ${rows}`;
+}
+
+/** Every row that the target would hold. A merge's delta must have no key twice. */
+export function outcomeQuery(dialect: Dialect, change: RowChange, shape: Shape): string {
+  const { method, columns } = change;
+  if (method.kind !== "merge") {
+    return `${untouchedQuery(dialect, change, shape)}\nunion all\n${deltaQuery(dialect, change, shape)}`;
+  }
+  const { typed } = GRAMMARS[dialect.flavor];
+  const updated = selectList(dialect, shape.after, (column) => {
+    const [old, value] = [valueFor(dialect, column, shape.before, DEST), method.updates.get(column.name)];
+    if (value === undefined) return old;
+    return `case when ${SOURCE}._whorl_matched = 1 then ${typed ? dialect.cast(value, column.type) : value} else ${old} end`;
+  });
+  const source = `(select delta.*, 1 as _whorl_matched from ${dialect.name(change.delta)} as delta) as ${SOURCE}`;
+  const on = allOf([mergeCondition(dialect, method), ...(method.updateWhen ? [method.updateWhen] : [])]);
+  const inserted = selectList(dialect, shape.after, (column) => valueFor(dialect, column, columns, SOURCE));
+  return [
+    `select ${updated} from ${dialect.name(change.target)} as ${DEST} left join ${source} on ${on}`,
+    `select ${inserted} from ${unmatchedRows(dialect, { ...change, method })}`,
+  ].join("\nunion all\n");
+}

@@ -1,0 +1,9 @@
+// Cursor models: their config, and the windows that a build runs.
+export { countBatches, firstBatch } from "./batches.ts";
+export * from "./history.ts";
+export { checkCursors, type Override, overrideFor, overridesOf } from "./overrides.ts";
+export { type CursorType, END_OF_TIME, type Position, parsePosition, positionText, timeText } from "./position.ts";
+export * from "./schedule.ts";
+export * from "./settings.ts";
+export { floorTo } from "./span.ts";
+export * from "./windows.ts";

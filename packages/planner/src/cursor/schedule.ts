@@ -1,0 +1,138 @@
+// Which windows a build of a cursor model runs, and which of them it may call finished.
+import type { Override } from "./overrides.ts";
+import type { Position } from "./position.ts";
+import type { CursorSettings } from "./settings.ts";
+import { ceilTo, floorTo, type Span, shift, times } from "./span.ts";
+import { greatest, intersect, least, subtract, unite, type Window } from "./windows.ts";
+
+/** The cursor values that a relation with rows holds. */
+export interface Extent {
+  readonly least: Position;
+  readonly greatest: Position;
+  /** The greatest that is not beyond the clock. A row dated 2099 says nothing of how far the data has come. */
+  readonly reached: Position | undefined;
+}
+
+export interface CursorFacts {
+  readonly settings: CursorSettings;
+  readonly override: Override | undefined;
+  readonly clock: Position;
+  /** One for each listed input; undefined for an empty one. */
+  readonly inputs: readonly (Extent | undefined)[];
+  readonly finished: readonly Window[];
+  /** The table has no row before this; undefined when it has none at all. */
+  readonly heldFrom: Position | undefined;
+  /** What cursor parents have written since the last build. */
+  readonly rewritten: readonly Window[];
+  /** The finished windows of each cursor parent behind a listed input. */
+  readonly parents: readonly (readonly Window[])[];
+  /** Whether the project's definition of the model has been edited since the last build. */
+  readonly edited: boolean;
+}
+
+export interface Schedule {
+  readonly windows: readonly Window[];
+  /** Finished windows that are so no longer. A backfill leaves those outside its bounds to the next build. */
+  readonly reopened: readonly Window[];
+  /** Where a written window is finished. */
+  readonly final: readonly Window[];
+  /** No input has a row from here to the clock, so all that lies beyond is one batch. */
+  readonly horizon: Position | undefined;
+}
+
+interface Reach extends Window {
+  /** The earliest grain that has a row. */
+  readonly first: Position;
+  /** Rows may still arrive from here on. */
+  readonly settled: Position;
+  readonly horizon: Position;
+}
+
+function past(grain: Span, position: Position): Position {
+  return shift(floorTo(grain, position), grain);
+}
+
+/** Where a table that has come this far stops being final. */
+export function settledBefore({ grain, lookback }: CursorSettings, reached: Position): Position {
+  return floorTo(grain, shift(floorTo(grain, reached), times(lookback, -1)));
+}
+
+/** Undefined while there is nothing to read. */
+function reachOf({ settings, inputs, clock }: CursorFacts): Reach | undefined {
+  const { grain, microbatch, start } = settings;
+  const byClock =
+    start === undefined || settings.type === "integer" ? undefined : { least: start, greatest: clock, reached: clock };
+  const [one, ...others] = (inputs.length > 0 ? inputs : [byClock]).filter((extent) => extent !== undefined);
+  if (!one || (!microbatch && inputs.includes(undefined))) return undefined;
+  const over = (pick: typeof least, value: (extent: Extent) => Position): Position =>
+    pick(value(one), ...others.map(value));
+
+  const first = floorTo(
+    grain,
+    over(least, (extent) => extent.least),
+  );
+  const reached = (extent: Extent): Position => extent.reached ?? least(first, clock);
+  // dbt runs a microbatch model up to the clock, whichever input lags.
+  const last = microbatch
+    ? least(
+        clock,
+        over(greatest, (extent) => extent.greatest),
+      )
+    : over(least, (extent) => extent.greatest);
+  const from = start === undefined ? first : floorTo(grain, start);
+  return {
+    start: from,
+    end: past(grain, last),
+    first: greatest(from, first),
+    settled: settledBefore(settings, over(least, reached)),
+    horizon: past(grain, over(greatest, reached)),
+  };
+}
+
+function replayed({ settings, edited, finished }: CursorFacts, reach: Reach | undefined): Window[] {
+  const { replay } = settings;
+  if (!edited || replay === "forward" || !reach) return [];
+  // Where the inputs have lost their early rows, the table's are kept.
+  const start =
+    replay === "full" ? reach.first : greatest(reach.first, shift(least(reach.horizon, reach.end), times(replay, -1)));
+  return [{ start, end: finished.at(-1)?.end ?? start }];
+}
+
+function backfilled(override: Override, reach: Reach | undefined): Window[] {
+  const [start, end] = [override.start ?? reach?.first, override.end ?? reach?.end];
+  return start === undefined || end === undefined ? [] : unite([{ start, end }]);
+}
+
+function resumed({ finished, heldFrom }: CursorFacts, reach: Reach, stale: readonly Window[]): Window[] {
+  const standing = subtract(finished, unite([...stale, { start: reach.settled, end: reach.end }]));
+  // Before the inputs' first row, the table's rows are history that nothing could give back, unless a parent removed them.
+  const wanted = unite([
+    { start: reach.start, end: least(reach.first, reach.end, heldFrom ?? reach.end) },
+    { start: reach.first, end: reach.end },
+    ...intersect(stale, unite([reach])),
+  ]);
+  return subtract(wanted, standing);
+}
+
+/** What is settled from `start` on, where every parent is finished too. A parent has nothing to finish before its first row. */
+function finalFrom(start: Position, { parents }: CursorFacts, reach: Reach): Window[] {
+  return parents.reduce<Window[]>(
+    (final, set) => intersect(final, unite([{ start, end: reach.first }, ...set])),
+    unite([{ start, end: reach.settled }]),
+  );
+}
+
+export function scheduleOf(facts: CursorFacts): Schedule {
+  const { override, finished } = facts;
+  const { grain } = facts.settings;
+  const reach = reachOf(facts);
+  const stale = unite([...facts.rewritten, ...replayed(facts, reach)]);
+  const due = override ? backfilled(override, reach) : reach ? resumed(facts, reach, stale) : [];
+  const windows = unite(due.map(({ start, end }) => ({ start: floorTo(grain, start), end: ceilTo(grain, end) })));
+  return {
+    windows,
+    reopened: intersect(finished, unite([...stale, ...windows])),
+    final: reach && windows[0] ? finalFrom(windows[0].start, facts, reach) : [],
+    horizon: reach?.horizon,
+  };
+}

@@ -1,0 +1,104 @@
+// The log of the windows that each cursor model of a schema has written.
+import { OWN_PREFIX, type Relation, type Schema, WhorlError } from "@whorl/core";
+import type { Dialect } from "@whorl/dialects";
+import { type Kysely, sql } from "kysely";
+import type { Session } from "../engine.ts";
+import { kyselyOn } from "./connection.ts";
+
+export const WINDOWS_TABLE = `${OWN_PREFIX}windows`;
+
+const FORMAT = 1;
+const TABLE = `0.${WINDOWS_TABLE}` as const;
+
+export interface WindowRow {
+  readonly seq: number;
+  readonly state: string;
+  /** The half-open window: UTC times or integers, as text. */
+  readonly start: string;
+  readonly end: string;
+}
+
+interface Stored {
+  format: number;
+  seq: number;
+  relation: string;
+  lineage: string;
+  state: string;
+  window_start: string;
+  window_end: string;
+  /** How many rows the batch wrote. Only people read it, and `built_at`. */
+  row_count: number | null;
+  built_at: string;
+}
+
+/** One table's log. A `lineage` lasts from the table's creation to its replacement, and rows of any other are void. */
+export class WindowLog {
+  readonly #db: Kysely<Record<typeof TABLE, Stored>>;
+  readonly #dialect: Dialect;
+  readonly #schema: Schema;
+  readonly #owner: { readonly relation: string; readonly lineage: string };
+
+  constructor(session: Session, dialect: Dialect, relation: Relation, lineage: string) {
+    this.#db = kyselyOn(session, dialect, [relation]);
+    this.#dialect = dialect;
+    this.#schema = relation;
+    this.#owner = { relation: dialect.columnKey(relation.identifier), lineage };
+  }
+
+  /** Call it outside a transaction, once the schema exists. */
+  async ensure(): Promise<void> {
+    const text = sql.raw(this.#dialect.typeFor("text"));
+    let table = this.#db.schema
+      .createTable(TABLE)
+      .ifNotExists()
+      .addColumn("format", "integer")
+      .addColumn("seq", "bigint");
+    for (const name of ["relation", "lineage", "state", "window_start", "window_end"])
+      table = table.addColumn(name, text);
+    table = table.addColumn("row_count", "bigint").addColumn("built_at", text);
+    // `if not exists` fails while another build is making the table, and succeeds once that one has.
+    await table.execute().catch(() => table.execute());
+  }
+
+  /** In the order of `seq`. */
+  async read(): Promise<WindowRow[]> {
+    const rows = await this.#db
+      .selectFrom(TABLE)
+      .select(["format", "seq", "state", "window_start as start", "window_end as end"])
+      .where((where) => where.and(this.#owner))
+      .orderBy("seq")
+      .execute();
+    const newer = rows.find(({ format }) => format > FORMAT);
+    if (!newer) return rows;
+    const table = `${this.#schema.schema}.${WINDOWS_TABLE}`;
+    throw new WhorlError(
+      "STATE_TOO_NEW",
+      `${table} was written by a newer whorl (format ${newer.format}; this one reads ${FORMAT})`,
+      {
+        hint: "Upgrade whorl.",
+      },
+    );
+  }
+
+  /** One statement, in the caller's transaction. */
+  async append(rows: readonly (WindowRow & { readonly rows?: number })[]): Promise<void> {
+    if (rows.length === 0) return;
+    const shared = { format: FORMAT, ...this.#owner, built_at: new Date().toISOString() };
+    const stored = rows.map(({ seq, state, start, end, rows: count }) => {
+      return { ...shared, seq, state, window_start: start, window_end: end, row_count: count ?? null };
+    });
+    await this.#db.insertInto(TABLE).values(stored).execute();
+  }
+
+  /** Deletes these entries, and those of the table's earlier lineages. */
+  async prune(seqs: readonly number[]): Promise<void> {
+    const { relation, lineage } = this.#owner;
+    await this.#db
+      .deleteFrom(TABLE)
+      .where("relation", "=", relation)
+      .where((where) =>
+        where.or([where("lineage", "<>", lineage), ...(seqs.length > 0 ? [where("seq", "in", seqs)] : [])]),
+      )
+      .execute();
+  }
+}
