@@ -4,8 +4,9 @@ import { fail } from "../error.ts";
 import { type Eventually, runTask, type Task } from "../eventually.ts";
 import type { Template } from "../syntax/ast.ts";
 import { literalEval } from "../syntax/literal.ts";
+import { walk } from "../syntax/walk.ts";
 import { isFloat, isInt } from "../values/number.ts";
-import { PyObject, type Value } from "../values/object.ts";
+import { PyObject, Undefined, type Value } from "../values/object.ts";
 import { repr, str } from "../values/text.ts";
 import type { Environment, Filter } from "./environment.ts";
 import { execute } from "./execute.ts";
@@ -18,8 +19,15 @@ export function render(template: Template, environment: Environment, lines?: num
   return runTask(run(template, environment, output, () => output.text));
 }
 
-/** Gives text too, unless the whole output is one value that went through `as_bool`, `as_number` or `as_native`. */
+/**
+ * Gives text too, unless the whole output is one value: that is kept as it is, or read as a literal if it went through
+ * `as_bool`, `as_number` or `as_native`. As in Jinja, a template that names nothing has its constants folded to text.
+ */
 export function renderNative(template: Template, environment: Environment): Eventually<Value> {
+  let isConstant = true;
+  walk(template, (node) => {
+    if (node.kind === "name") isConstant = false;
+  });
   const output = new NativeOutput();
   const native: Environment = {
     lookup: (name) => environment.lookup(name),
@@ -27,7 +35,7 @@ export function renderNative(template: Template, environment: Environment): Even
     random: environment.random?.bind(environment),
     filters: { ...NATIVE_FILTERS, ...environment.filters },
   };
-  return runTask(run(template, native, output, () => output.value()));
+  return runTask(run(template, native, output, () => output.value(isConstant)));
 }
 
 function* run<T>(template: Template, environment: Environment, output: Output, result: () => T): Task<T> {
@@ -94,8 +102,10 @@ class NativeOutput extends Output {
     if (this.written.length < 2) this.written.push(value);
   }
 
-  value(): Value {
+  value(isConstant: boolean): Value {
     const [only] = this.written;
-    return this.written.length === 1 && only instanceof Marked ? only.convert() : this.text;
+    if (only === undefined || this.written.length > 1) return this.text;
+    if (only instanceof Marked) return only.convert();
+    return isConstant || only instanceof Undefined ? this.text : only;
   }
 }

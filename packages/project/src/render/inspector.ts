@@ -1,7 +1,18 @@
 // Runs templates at parse time, with `execute` false, to learn what they depend on and how they configure themselves.
 import type { JsonObject, Macro } from "@whorl/core";
+import { call, type Eventually, expectSync, type Value } from "@whorl/jinja";
+import { defaultName, type NamePart } from "../context/builtins/naming.ts";
+import { optionalText } from "../context/data.ts";
+import { NodeContext } from "../context/node-context.ts";
 import type { RefTarget } from "../context/node-index.ts";
 import type { Setup, Subject } from "../context/setup.ts";
+import { hasJinja, located } from "../context/templates.ts";
+import { observe, Trace } from "../context/trace.ts";
+import { Workspace } from "../context/workspace.ts";
+import { macroDependencies } from "./macro-dependencies.ts";
+import { renderCode } from "./node-text.ts";
+import { ParseMode } from "./parse-mode.ts";
+import { CacheSlot } from "./render-cache.ts";
 
 export interface Findings {
   /** In the order of the calls, with repeats. */
@@ -21,11 +32,55 @@ export interface Inspector {
   /** Runs `text` (a hook, say) in the node's context, or else the node's `raw_code`. */
   inspect(node: Subject, text?: string): Findings;
   /** `generate_database_name`, `generate_schema_name` or `generate_alias_name`, as the node's package overrides it. */
-  generateName(part: "database" | "schema" | "alias", custom: string | null, node: Subject): string | null;
+  generateName(part: NamePart, custom: string | null, node: Subject): string | null;
   /** The unique ids of the macros that a macro's text names, dispatch included. Fails if it does not parse. */
   macroDependencies(macro: Macro): readonly string[];
 }
 
-export function createInspector(_setup: Setup): Inspector {
-  throw new Error("not written yet");
+const NOTHING: Findings = { refs: [], sources: [], metrics: [], functions: [], configs: [], macros: [] };
+
+export function createInspector(setup: Setup): Inspector {
+  const workspace = new Workspace(setup);
+
+  function run<T>(node: Subject, given: unknown, work: (context: NodeContext, mode: ParseMode) => T): T {
+    const slot = new CacheSlot<T>(workspace, "inspections", node, given);
+    const known = slot.get();
+    if (known) {
+      observe(setup.observed, known.questions);
+      return known.value;
+    }
+    const [mode, trace] = [new ParseMode(workspace, node), new Trace()];
+    try {
+      const value = work(new NodeContext(workspace, node, mode, trace), mode);
+      slot.keep(trace, value);
+      return value;
+    } catch (error) {
+      throw located(error, node.whorl);
+    } finally {
+      observe(setup.observed, trace.questions.values(), trace.volatile);
+    }
+  }
+
+  return {
+    inspect(node, text) {
+      if (!hasJinja(text ?? node.raw_code ?? "")) return NOTHING;
+      return run(node, text ?? [node.raw_code, node.test_metadata], (context, mode) => {
+        expectSync(text === undefined ? renderCode(context) : context.render(text));
+        const { refs, sources, metrics, functions, configs } = mode;
+        return { refs, sources, metrics, functions, configs, macros: [...context.trace.called] };
+      });
+    },
+
+    generateName(part, custom, node) {
+      const name = `generate_${part}_name`;
+      const macro = workspace.library.override(name, node.package_name);
+      if (!macro) return defaultName(setup, part, custom, node);
+      return run(node, { name, custom }, (context) => {
+        const result: Eventually<Value> = call(context.bind(macro), [custom, context.member("model") ?? null]);
+        return optionalText(expectSync(result))?.trim() ?? null;
+      });
+    },
+
+    macroDependencies: (macro) => macroDependencies(workspace, macro),
+  };
 }

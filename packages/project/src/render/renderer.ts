@@ -1,14 +1,24 @@
 // core's `Renderer`: turns the nodes of a parsed project into SQL.
-import type { Project, Relation, Renderer } from "@whorl/core";
+import type { Project, Renderer } from "@whorl/core";
 import type { Setup } from "../context/setup.ts";
+import { compileNode, compileText, locateLine } from "./compile.ts";
+import { ProjectView, type RendererOptions } from "./project-view.ts";
+import { callMacro, materializationOf, materialize, runOperation } from "./run-macro.ts";
 
-export interface RendererOptions {
-  /** Where a node is read from instead of its own relation, by unique id. */
-  readonly deferred?: ReadonlyMap<string, Relation>;
-  /** The unique ids for `selected_resources`. */
-  readonly selected?: readonly string[];
-}
-
-export function createRenderer(_setup: Setup, _project: Project, _options: RendererOptions = {}): Renderer {
-  throw new Error("not written yet");
+export function createRenderer(setup: Setup, project: Project, settings: RendererOptions = {}): Renderer {
+  const view = new ProjectView(setup, project, settings);
+  return {
+    resolve: (node) => view.resolve(node),
+    render: (node, options = {}) => compileNode(view, node, options),
+    renderText: (node, text, options = {}) => compileText(view, node, text, options),
+    locate: (node, line, options = {}) => locateLine(view, node, line, options),
+    defines: (node, macro) => view.library.override(macro, node.package_name) !== undefined,
+    callMacro: (node, macro, args, options) => callMacro(view, node, macro, args, options),
+    runOperation: (macro, args, warehouse) => runOperation(view, macro, args, warehouse),
+    customMaterialization(node) {
+      const macro = materializationOf(view, node);
+      return macro && { id: macro.unique_id, hash: setup.hash(macro.macro_sql) };
+    },
+    materialize: (node, sql, options) => materialize(view, node, sql, options),
+  };
 }

@@ -1,6 +1,22 @@
 // Renders the Jinja in YAML values: profiles, dbt_project.yml, selectors and property files.
 import type { Json, JsonObject, Place } from "@whorl/core";
+import {
+  defineFunction,
+  type Environment,
+  type Eventually,
+  expectSync,
+  render,
+  renderNative,
+  str,
+  type Template,
+  toJson,
+  type Value,
+} from "@whorl/jinja";
+import { BASE_MEMBERS, type BaseContext } from "../context/base-members.ts";
+import { own, valueFrom } from "../context/data.ts";
 import type { Session, Vars } from "../context/setup.ts";
+import { hasJinja, located, parseTemplate } from "../context/templates.ts";
+import { observe, Trace } from "../context/trace.ts";
 
 export interface YamlScope {
   /** Only profiles.yml may read secret variables. */
@@ -20,6 +36,35 @@ export interface YamlRenderer {
   text(text: string, place: Place): string;
 }
 
-export function createYamlRenderer(_session: Session, _scope: YamlScope): YamlRenderer {
-  throw new Error("not written yet");
+function scopeMember({ target, projectName, doc }: YamlScope, name: string): Value | undefined {
+  if (name === "target") return target && valueFrom(target);
+  if (name === "project_name") return projectName;
+  if (name !== "doc" || !doc) return undefined;
+  return defineFunction("doc", ["first", "second?"], (first, second) =>
+    second === undefined ? doc(str(first), undefined) : doc(str(second), str(first)),
+  );
+}
+
+export function createYamlRenderer(session: Session, scope: YamlScope): YamlRenderer {
+  function run<T>(text: string, place: Place, how: (template: Template, environment: Environment) => Eventually<T>): T {
+    const context: BaseContext = {
+      session,
+      trace: new Trace(),
+      varLayers: [session.cliVars, scope.vars ?? {}],
+      mayReadSecrets: scope.secrets,
+      log: (level, line) => session.emit({ kind: "log", level, text: line }),
+    };
+    const lookup = (name: string): Value | undefined => own(BASE_MEMBERS, name)?.(context) ?? scopeMember(scope, name);
+    try {
+      return expectSync(how(parseTemplate(text, place), { lookup }));
+    } catch (error) {
+      throw located(error, place);
+    } finally {
+      observe(session.observed, context.trace.questions.values(), context.trace.volatile);
+    }
+  }
+  return {
+    value: (text, place) => (hasJinja(text) ? toJson(run(text, place, renderNative)) : text),
+    text: (text, place) => (hasJinja(text) ? run(text, place, render) : text),
+  };
 }

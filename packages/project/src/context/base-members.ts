@@ -1,0 +1,179 @@
+// The names that every template has, whether it is in a YAML file or in a model.
+import { createHash } from "node:crypto";
+import { didYouMean, isSecretName, type JsonObject, WhorlError } from "@whorl/core";
+import {
+  createModules,
+  defineFunction,
+  dumpJson,
+  type Eventually,
+  isIterable,
+  iterate,
+  loadJson,
+  MacroReturn,
+  Module,
+  PyFunction,
+  PyIterator,
+  PySet,
+  repr,
+  str,
+  TemplateError,
+  Tuple,
+  utcDateTime,
+  type Value,
+} from "@whorl/jinja";
+import { dbtVersion } from "../settings/dbt-version.ts";
+import { fromYaml, isOn, own, toYaml, valueFrom } from "./data.ts";
+import { flagValue, invocationArguments } from "./flags.ts";
+import type { Session, Vars } from "./setup.ts";
+import type { Trace } from "./trace.ts";
+
+export interface BaseContext {
+  readonly session: Session;
+  readonly trace: Trace;
+  /** Strongest first. */
+  readonly varLayers: readonly Vars[];
+  /** A unit test's, which win over the real ones. */
+  readonly envOverrides?: JsonObject;
+  readonly mayReadSecrets?: boolean;
+  /** Whether a variable that is not set reads as none. */
+  readonly forgivesMissingVars?: boolean;
+  /** Renders the Jinja in a variable's text, where the context does that. */
+  renderVar?(text: string): Eventually<string>;
+  log(level: "debug" | "info" | "print", text: string): void;
+}
+
+/** Each member is made when a template first names it. */
+export type Members<Context> = Readonly<Record<string, (context: Context) => Value | undefined>>;
+
+function readVar(context: BaseContext, name: string, fallback: Value | undefined): Eventually<Value> {
+  const layer = context.varLayers.find((vars) => Object.hasOwn(vars, name));
+  if (!layer && fallback === undefined) {
+    if (context.forgivesMissingVars) return null;
+    const near = didYouMean(name, context.varLayers.flatMap(Object.keys));
+    const hint = near ?? `Set it under 'vars' in dbt_project.yml, or pass --vars '{${name}: …}'.`;
+    throw new WhorlError("MISSING_VAR", `Required var '${name}' is not set`, { hint });
+  }
+  const value = layer ? valueFrom(layer[name]) : (fallback as Value);
+  context.trace.vars[name] = repr(value);
+  return layer && typeof value === "string" ? (context.renderVar?.(value) ?? value) : value;
+}
+
+function varFunction(context: BaseContext): Value {
+  const read = defineFunction("var", ["var_name", "default?"], (name, fallback) =>
+    readVar(context, str(name), fallback),
+  );
+  const has = defineFunction("has_var", ["var_name"], (name) =>
+    context.varLayers.some((vars) => Object.hasOwn(vars, str(name))),
+  );
+  read.getAttr = (name) => (name === "has_var" ? has : undefined);
+  return read;
+}
+
+function readEnv(context: BaseContext, name: string, fallback: Value | undefined): Value {
+  const { session, trace, envOverrides } = context;
+  if (envOverrides && Object.hasOwn(envOverrides, name)) return valueFrom(envOverrides[name]);
+  if (!context.mayReadSecrets && isSecretName(name, session.env)) {
+    throw new WhorlError("SECRET_ENV_VAR", `The secret ${name} can be read only in profiles.yml and packages.yml`);
+  }
+  const value = own(session.env, name);
+  trace.ask(["env", name]);
+  trace.env[name] = value;
+  if (value !== undefined) return value;
+  if (fallback !== undefined) return fallback;
+  throw new WhorlError("MISSING_ENV_VAR", `Env var required but not provided: '${name}'`, {
+    hint: `Set ${name}, or give a default: env_var('${name}', '…').`,
+  });
+}
+
+/** dbt's converters give their `default` for what they cannot convert. */
+function orDefault(fallback: Value | undefined, convert: () => Value): Value {
+  try {
+    return convert();
+  } catch (error) {
+    const isBadInput = error instanceof WhorlError || (error instanceof TemplateError && error.kind !== "limit");
+    if (isBadInput) return fallback ?? null;
+    throw error;
+  }
+}
+
+function zip(lists: readonly Value[]): Value {
+  const columns = lists.map(iterate);
+  const length = columns.length === 0 ? 0 : Math.min(...columns.map((column) => column.length));
+  return new PyIterator(
+    Array.from({ length }, (_, at) => new Tuple(columns.map((column) => column[at] as Value))),
+    "zip",
+  );
+}
+
+function volatile(name: string, read: (session: Session) => Value): (context: BaseContext) => Value {
+  return ({ session, trace }) => {
+    trace.readVolatile(name);
+    return read(session);
+  };
+}
+
+export const BASE_MEMBERS: Members<BaseContext> = {
+  var: varFunction,
+  env_var: (context) =>
+    defineFunction("env_var", ["var", "default?"], (name, fallback) => readEnv(context, str(name), fallback)),
+  return: () =>
+    defineFunction("return", ["data"], (value) => {
+      throw new MacroReturn(value);
+    }),
+  log: (context) =>
+    defineFunction("log", ["msg", "info?"], (text, info) => {
+      context.log(isOn(info) ? "info" : "debug", str(text));
+      return "";
+    }),
+  print: (context) =>
+    defineFunction("print", ["msg"], (text) => {
+      context.log("print", str(text));
+      return "";
+    }),
+  fromjson: () =>
+    defineFunction("fromjson", ["string", "default?"], (text, fallback) =>
+      orDefault(fallback, () => loadJson(str(text))),
+    ),
+  tojson: () =>
+    defineFunction("tojson", ["value", "default?", "sort_keys?"], (value, _fallback, sortKeys) =>
+      dumpJson(value, { sortKeys: isOn(sortKeys) }),
+    ),
+  fromyaml: () =>
+    defineFunction("fromyaml", ["value", "default?"], (text, fallback) =>
+      orDefault(fallback, () => fromYaml(str(text), "fromyaml")),
+    ),
+  toyaml: () =>
+    defineFunction("toyaml", ["value", "default?", "sort_keys?"], (value, fallback, sortKeys) =>
+      orDefault(fallback, () => toYaml(value, isOn(sortKeys))),
+    ),
+  set: () =>
+    defineFunction("set", ["value", "default?"], (value, fallback) =>
+      orDefault(fallback, () => new PySet(iterate(value))),
+    ),
+  set_strict: () => defineFunction("set_strict", ["value"], (value) => new PySet(iterate(value))),
+  zip: () =>
+    new PyFunction("zip", (lists, kwargs) => (lists.every(isIterable) ? zip(lists) : (kwargs.get("default") ?? null))),
+  zip_strict: () => new PyFunction("zip_strict", zip),
+  local_md5: () => defineFunction("local_md5", ["value"], (text) => createHash("md5").update(str(text)).digest("hex")),
+  modules: ({ trace }) =>
+    createModules({
+      now() {
+        trace.readVolatile("datetime.now()");
+        return Date.now();
+      },
+    }),
+  flags: ({ session, trace }) =>
+    new Module("flags", (name) => {
+      trace.ask(["flag", name]);
+      const value = flagValue(session.invocation, name);
+      return value === undefined ? undefined : valueFrom(value);
+    }),
+  dbt_version: ({ session, trace }) => {
+    trace.ask(["env", "WHORL_DBT_VERSION"]);
+    return dbtVersion(session.env);
+  },
+  run_started_at: volatile("run_started_at", ({ startedAt }) => utcDateTime(startedAt)),
+  invocation_id: volatile("invocation_id", ({ invocationId }) => invocationId),
+  invocation_args_dict: volatile("invocation_args_dict", (session) => valueFrom(invocationArguments(session))),
+  thread_id: () => "MainThread",
+};

@@ -1,0 +1,65 @@
+// The four generic audits, each a query for the rows that fail it.
+import { iterate, str, truthy, type Value } from "@whorl/jinja";
+import { fail, isAbsent } from "../data.ts";
+import { flagValue } from "../flags.ts";
+import type { NodeContext } from "../node-context.ts";
+import { type Builtin, dispatched, plain } from "./builtin.ts";
+
+function needed(audit: string, name: string, value: Value): string {
+  return isAbsent(value) ? fail(`the audit ${audit} needs the argument '${name}'`) : str(value);
+}
+
+export function readFlag(context: NodeContext, name: string): boolean {
+  context.trace.ask(["flag", name]);
+  return Boolean(flagValue(context.session.invocation, name));
+}
+
+function storesFailures(context: NodeContext): boolean {
+  return Boolean(context.config("store_failures") ?? readFlag(context, "STORE_FAILURES"));
+}
+
+function acceptedValues(model: Value, column: Value, values: Value, quote: Value): string {
+  const name = needed("accepted_values", "column_name", column);
+  needed("accepted_values", "values", values);
+  // As in dbt, a value is SQL between its quotes, so a project that has doubled its own keeps working.
+  const list = iterate(values).map((value) => (quote === null || truthy(quote) ? `'${str(value)}'` : str(value)));
+  return `select value_field, n_records
+from (select ${name} as value_field, count(*) as n_records from ${str(model)} group by ${name}) all_values
+where value_field not in (${list.join(", ")})`;
+}
+
+function relationships(model: Value, column: Value, to: Value, field: Value): string {
+  const name = needed("relationships", "column_name", column);
+  const parent = `select ${needed("relationships", "field", field)} as to_field from ${needed("relationships", "to", to)}`;
+  return `select child.from_field
+from (select ${name} as from_field from ${str(model)} where ${name} is not null) child
+left join (${parent}) parent on parent.to_field = child.from_field
+where parent.to_field is null`;
+}
+
+export function auditMacros(): Builtin[] {
+  return [
+    dispatched("test_unique", ["model", "column_name"], (_, model, column) => {
+      const name = needed("unique", "column_name", column);
+      return `select ${name} as unique_field, count(*) as n_records
+from ${str(model)}
+where ${name} is not null
+group by ${name}
+having count(*) > 1`;
+    }),
+    dispatched(
+      "test_not_null",
+      ["model", "column_name"],
+      (_, model, column) => `select * from ${str(model)} where ${needed("not_null", "column_name", column)} is null`,
+    ),
+    dispatched("test_accepted_values", ["model", "column_name", "values", "quote"], (_, ...args) =>
+      acceptedValues(...args),
+    ),
+    dispatched("test_relationships", ["model", "column_name", "to", "field"], (_, ...args) => relationships(...args)),
+    dispatched("get_where_subquery", ["relation"], (context, relation) => {
+      const where = context.mode.execute && context.config("where");
+      return where ? `(select * from ${str(relation)} where ${where}\n) dbt_subquery` : relation;
+    }),
+    plain("should_store_failures", [], storesFailures),
+  ];
+}

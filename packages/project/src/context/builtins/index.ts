@@ -1,0 +1,25 @@
+// Every built-in macro, by name.
+import type { Dialect, MacroInput } from "@whorl/dialects";
+import { iterate, PyIterator, str, Tuple, type Value } from "@whorl/jinja";
+import { isAbsent, own } from "../data.ts";
+import { auditMacros } from "./audits.ts";
+import { type Builtin, dispatched } from "./builtin.ts";
+import { namingMacros } from "./naming.ts";
+import { queryMacros } from "./queries.ts";
+
+const GROUPS = [auditMacros, namingMacros, queryMacros];
+
+let common: ReadonlyMap<string, Builtin> | undefined;
+
+function inputOf(value: Value): MacroInput {
+  if (isAbsent(value)) return null;
+  const isList = Array.isArray(value) || value instanceof Tuple || value instanceof PyIterator;
+  return isList ? iterate(value).map(str) : str(value);
+}
+
+export function findBuiltin(name: string, dialect: Dialect): Builtin | undefined {
+  common ??= new Map(GROUPS.flatMap((group) => group().map((builtin) => [builtin.name, builtin] as const)));
+  const macro = own(dialect.macros, name);
+  if (!macro) return common.get(name);
+  return dispatched(name, macro.parameters, (_, ...args) => macro.expand(...args.map(inputOf)));
+}

@@ -1,0 +1,169 @@
+// The names that models, audits, hooks and macros have, beyond those of every template.
+import { isObject, type JsonObject } from "@whorl/core";
+import {
+  andThen,
+  attempt,
+  call,
+  Dict,
+  defineFunction,
+  type Eventually,
+  type Kwargs,
+  Module,
+  mapInTurn,
+  PyFunction,
+  parseTemporal,
+  renderNative,
+  repr,
+  str,
+  Undefined,
+  type Value,
+} from "@whorl/jinja";
+import type { Members } from "./base-members.ts";
+import { fail, isAbsent, valueFrom } from "./data.ts";
+import type { NodeContext } from "./node-context.ts";
+import type { RefTarget } from "./node-index.ts";
+import { adapterModule } from "./objects/adapter.ts";
+import { columnClass } from "./objects/column.ts";
+import { ConfigValue } from "./objects/config.ts";
+import { exceptionsModule } from "./objects/exceptions.ts";
+import { Namespace } from "./objects/namespace.ts";
+import { relationClass } from "./objects/relation.ts";
+import { responseOf, storeResult } from "./statements.ts";
+import { hasJinja, parseTemplate } from "./templates.ts";
+
+const METADATA_PREFIX = "DBT_ENV_CUSTOM_ENV_";
+const LOOKS_LIKE_CALL = /^\s*(env_var|ref|var|source|doc)\s*\(.+\)\s*$/;
+
+function names(caller: string, args: readonly Value[], counts: readonly number[]): string[] {
+  if (!counts.includes(args.length)) fail(`${caller}() takes ${counts.join(" or ")} arguments, not ${args.length}`);
+  return args.map((arg) => {
+    if (arg instanceof Undefined) arg.fail();
+    return typeof arg === "string" ? arg : fail(`the arguments of ${caller}() must be text, and ${repr(arg)} is not`);
+  });
+}
+
+function refTarget(args: readonly Value[], kwargs: Kwargs): RefTarget {
+  const [name = "", packageName = null] = names("ref", args, [1, 2]).reverse();
+  const version = kwargs.get("version") ?? kwargs.get("v");
+  if (isAbsent(version)) return { name, package: packageName, version: null };
+  return { name, package: packageName, version: typeof version === "number" ? version : str(version) };
+}
+
+/** A node as templates see it. */
+export function nodeValue(node: object): Dict {
+  return valueFrom({ ...node, whorl: undefined }) as Dict;
+}
+
+function modelValue(context: NodeContext): Value {
+  context.trace.ask(["model"]);
+  const model = nodeValue(context.node);
+  const batch = context.mode.options.window?.batch;
+  const time = (text: string): Value => parseTemporal("datetime", text) ?? text;
+  const bounds = batch && { id: batch.id, event_time_start: time(batch.start), event_time_end: time(batch.end) };
+  model.set("batch", valueFrom(bounds));
+  const sql = context.mode.member("compiled_code");
+  if (sql !== undefined) for (const key of ["compiled_code", "compiled_sql"]) model.set(key, sql);
+  return model;
+}
+
+/** Each text in a generic audit's arguments is a template, and a bare `ref(…)` is one too. */
+function auditArgument(context: NodeContext, value: Value): Eventually<Value> {
+  if (Array.isArray(value)) return mapInTurn(value, (item) => auditArgument(context, item));
+  if (value instanceof Dict) {
+    const items = auditArgument(context, value.values()) as Eventually<Value[]>;
+    return andThen(items, (done) => new Dict(value.keys().map((key, at) => [key, done[at] ?? null])));
+  }
+  if (typeof value !== "string") return value;
+  const text = LOOKS_LIKE_CALL.test(value) ? `{{ ${value} }}` : value;
+  return hasJinja(text) ? renderNative(parseTemplate(text, context.node.whorl), context) : text;
+}
+
+export function auditArguments(context: NodeContext, kwargs: JsonObject): Eventually<Dict> {
+  const entries = mapInTurn(Object.entries(kwargs), ([key, data]) => {
+    const value = key === "column_name" ? valueFrom(data) : auditArgument(context, valueFrom(data));
+    return andThen(value, (done): [Value, Value] => [key, done]);
+  });
+  return andThen(entries, (done) => new Dict(done));
+}
+
+function hooks(context: NodeContext, key: string): Value {
+  const list = context.config(key);
+  return Array.isArray(list) ? list.filter(isObject).map(valueFrom) : [];
+}
+
+function cursorBound(name: string, key: "startSql" | "endSql"): (context: NodeContext) => Value {
+  return ({ mode }) =>
+    defineFunction(name, [], () => {
+      const bound = mode.options.window?.[key];
+      return bound ?? (mode.execute ? fail(`${name}() needs a model that has a 'cursor' config`) : "null");
+    });
+}
+
+export const NODE_MEMBERS: Members<NodeContext> = {
+  ref: ({ mode }) => new PyFunction("ref", (args, kwargs) => mode.ref(refTarget(args, kwargs))),
+  source: ({ mode }) =>
+    new PyFunction("source", (args, kwargs) => {
+      const named = ["source_name", "table_name"].flatMap((key) => kwargs.get(key) ?? []);
+      const [source = "", table = ""] = names("source", [...args, ...named], [2]);
+      return mode.source(source, table);
+    }),
+  metric: ({ mode }) => new PyFunction("metric", (args) => mode.resource("metric", names("metric", args, [1, 2]))),
+  function: ({ mode }) =>
+    new PyFunction("function", (args) => mode.resource("function", names("function", args, [1, 2]))),
+  config: (context) => new ConfigValue(context),
+  this: ({ mode }) => mode.self(),
+  model: modelValue,
+  execute: ({ mode }) => mode.execute,
+  target: ({ session }) => valueFrom(session.target),
+  env: (context) => context.member("target"),
+  project_name: ({ session }) => session.projectName,
+  database: ({ node, session }) => valueFrom(node.database ?? session.target.database),
+  schema: ({ node, session }) => valueFrom(node.schema ?? session.target.schema),
+  pre_hooks: (context) => hooks(context, "pre-hook"),
+  post_hooks: (context) => hooks(context, "post-hook"),
+  sql: () => null,
+  compiled_code: () => null,
+  defer_relation: () => null,
+  graph: () => new Dict(),
+  selected_resources: () => [],
+  cursor_start: cursorBound("cursor_start", "startSql"),
+  cursor_end: cursorBound("cursor_end", "endSql"),
+  adapter: adapterModule,
+  api: ({ dialect, session }) =>
+    new Module("api", { Relation: relationClass(dialect, session.quoting), Column: columnClass(dialect) }),
+  column: ({ dialect }) => columnClass(dialect),
+  exceptions: exceptionsModule,
+  builtins: (context) => new Namespace("builtins", (name) => context.member(name)),
+  context: (context) => new Namespace("context", (name) => context.lookup(name)),
+  sql_now: ({ dialect }) => dialect.macros.current_timestamp?.expand(),
+  render: (context) =>
+    defineFunction("render", ["string"], (text) => (isAbsent(text) ? text : context.render(str(text)))),
+  /** dbt writes the text to `target/run`, where whorl puts the statements that really ran. */
+  write: () => defineFunction("write", ["payload"], () => ""),
+  /** dbt's validators only ever refuse a value, and `config.get` does without them. */
+  validation: () =>
+    new Module("validation", { any: new Namespace("any", () => new PyFunction("validator", () => null)) }),
+  try_or_compiler_error: () =>
+    new PyFunction("try_or_compiler_error", ([message = "", callee = null, ...args], kwargs) =>
+      attempt(
+        () => call(callee, args, kwargs),
+        () => fail(str(message)),
+      ),
+    ),
+  dbt_metadata_envs: ({ session, trace }) => {
+    trace.readVolatile("dbt_metadata_envs");
+    const custom = Object.entries(session.env).filter(([name]) => name.startsWith(METADATA_PREFIX));
+    return new Dict(custom.map(([name, value]) => [name.slice(METADATA_PREFIX.length), value ?? null]));
+  },
+  load_result: ({ results }) => defineFunction("load_result", ["name"], (name) => results.get(str(name)) ?? null),
+  store_result: (context) =>
+    defineFunction("store_result", ["name", "response", "agate_table?"], (name, response, table) =>
+      storeResult(context, str(name), response, table),
+    ),
+  store_raw_result: (context) =>
+    defineFunction(
+      "store_raw_result",
+      ["name", "message?", "code?", "rows_affected?", "agate_table?"],
+      (name, message, code, rows, table) => storeResult(context, str(name), responseOf(message, code, rows), table),
+    ),
+};

@@ -1,0 +1,43 @@
+// All that one render read besides its own text.
+import type { Macro } from "@whorl/core";
+import type { Observed } from "./setup.ts";
+
+/** Something that a render asked, and that can be asked again without rendering. */
+export type Question =
+  | readonly [kind: "env" | "flag" | "config", name: string]
+  | readonly [kind: "model"]
+  | readonly [kind: "ref", name: string, packageName: string | null, version: string | number | null]
+  | readonly [kind: "source", source: string, table: string];
+
+export class Trace {
+  /** Values as printed. */
+  readonly vars: Record<string, string> = Object.create(null);
+  readonly env: Record<string, string | undefined> = Object.create(null);
+  readonly macros = new Set<Macro>();
+  /** The unique ids of the macros that the text itself called, built-in ones too. */
+  readonly called = new Set<string>();
+  readonly questions = new Map<string, Question>();
+  queried = false;
+  volatile: string | undefined;
+  /** Whether the same answers to `questions` give the same result, with no effect lost. */
+  repeatable = true;
+
+  ask(question: Question): void {
+    this.questions.set(JSON.stringify(question), question);
+  }
+
+  /** `what` differs from run to run. */
+  readVolatile(what: string): void {
+    this.volatile ??= what;
+    this.repeatable = false;
+  }
+}
+
+/** Tells the parser what its result now depends on. */
+export function observe(observed: Observed, questions: Iterable<Question>, volatile?: string): void {
+  if (volatile) observed.unrepeatable = true;
+  for (const question of questions) {
+    if (question[0] === "env") observed.env.add(question[1]);
+    if (question[0] === "flag") observed.unrepeatable = true;
+  }
+}

@@ -1,0 +1,179 @@
+// Renders one text of a node, and injects the ephemeral models that it reads.
+import {
+  isEphemeral,
+  type ModelNode,
+  type Node,
+  type Place,
+  type Reads,
+  type Rendered,
+  type RenderOptions,
+  type SqlNode,
+  WhorlError,
+} from "@whorl/core";
+import { prependCtes, trimStatement } from "@whorl/sql";
+import { NodeContext } from "../context/node-context.ts";
+import { RelationValue } from "../context/objects/relation.ts";
+import { located } from "../context/templates.ts";
+import { renderCode } from "./node-text.ts";
+import type { ProjectView } from "./project-view.ts";
+import { CacheSlot, type InputAnswer } from "./render-cache.ts";
+import { RunMode } from "./run-mode.ts";
+
+/** A render before injection. */
+interface Piece extends Rendered {
+  readonly ephemerals: readonly string[];
+}
+
+interface Located {
+  readonly node: SqlNode;
+  readonly piece: Piece;
+  /** The file's line for each line of the piece, when they were asked for. */
+  readonly lines: number[] | undefined;
+}
+
+function readsOf({ setup }: ProjectView, { trace, inputs }: RunMode): Reads {
+  const env = Object.entries(trace.env).map(([name, value]) => [
+    name,
+    value === undefined ? "unset" : setup.hash(value),
+  ]);
+  const macros = [...trace.macros].map(({ name, package_name, macro_sql }) => [
+    package_name === setup.projectName ? name : `${package_name}.${name}`,
+    setup.hash(macro_sql),
+  ]);
+  return {
+    nodes: [...inputs],
+    vars: { ...trace.vars },
+    env: Object.fromEntries(env),
+    macros: Object.fromEntries(macros),
+    queried: trace.queried,
+    volatile: trace.volatile,
+  };
+}
+
+function inputAnswer(view: ProjectView, from: string): InputAnswer {
+  return (question) => {
+    const node =
+      question[0] === "ref"
+        ? view.index.ref({ name: question[1], package: question[2], version: question[3] }, from)
+        : view.index.source(question[1], question[2], from);
+    const location = node?.resource_type === "source" && node.whorl.location;
+    return node && [node.unique_id, view.resolve(node), isEphemeral(node), location];
+  };
+}
+
+/** Undefined for a render whose options the key does not hold. */
+function slotFor(view: ProjectView, node: Node, text: unknown, options: RenderOptions): CacheSlot<Piece> | undefined {
+  const { overrides, window, unitTest, results, incremental = false, fullRefresh, empty = false } = options;
+  if (overrides?.size || unitTest || results) return undefined;
+  const identifier = node.resource_type === "source" && node.identifier;
+  const given = [text, identifier, node.depends_on.nodes, incremental, fullRefresh, empty, window];
+  return new CacheSlot(view, "renders", node, given, inputAnswer(view, node.package_name));
+}
+
+async function renderPiece(
+  view: ProjectView,
+  node: Node,
+  text: string | undefined,
+  options: RenderOptions,
+  lines?: number[],
+): Promise<Piece> {
+  const code = "raw_code" in node && [node.raw_code, node.resource_type === "test" && node.test_metadata];
+  const slot = lines ? undefined : slotFor(view, node, text ?? code, options);
+  const known = slot?.get();
+  if (known) return known.value;
+
+  const isInGraph = ["model", "snapshot", "test"].includes(node.resource_type);
+  const parents = isInGraph && text === undefined && !options.unitTest ? node.depends_on.nodes : undefined;
+  const mode = new RunMode(view, node, options, { parents });
+  const context = new NodeContext(view, node, mode, mode.trace);
+  try {
+    const sql = mode.redirect(await (text === undefined ? renderCode(context, lines) : context.render(text)));
+    const configured = text === undefined && mode.header === undefined && context.config("sql_header");
+    const header = typeof configured === "string" ? await context.render(configured) : mode.header;
+    const piece = { sql, header, reads: readsOf(view, mode), ephemerals: [...mode.ephemerals] };
+    slot?.keep(mode.trace, piece);
+    return piece;
+  } catch (error) {
+    throw located(error, node.whorl);
+  }
+}
+
+function merged(all: readonly Reads[]): Reads {
+  const union = (kind: "vars" | "env" | "macros"): Record<string, string> =>
+    Object.fromEntries(all.flatMap((reads) => Object.entries(reads[kind])));
+  return {
+    nodes: [...new Set(all.flatMap(({ nodes }) => nodes))],
+    vars: union("vars"),
+    env: union("env"),
+    macros: union("macros"),
+    queried: all.some(({ queried }) => queried),
+    volatile: all.find(({ volatile }) => volatile)?.volatile,
+  };
+}
+
+/** The ephemeral models that a piece reads, each once and after those that it reads itself. */
+async function ancestorsOf(view: ProjectView, of: Piece, options: RenderOptions, mapped: boolean): Promise<Located[]> {
+  const [seen, ordered] = [new Set<string>(), [] as Located[]];
+  const inherited = { ...options, incremental: false };
+  const visit = async ({ ephemerals }: Piece): Promise<void> => {
+    for (const id of ephemerals) {
+      if (seen.has(id)) continue;
+      seen.add(id);
+      const node = view.project.nodes.get(id) as ModelNode;
+      if (node.whorl.fault) throw new WhorlError("CANNOT_RUN", node.whorl.fault, { place: node.whorl });
+      const lines = mapped ? [] : undefined;
+      const piece = await renderPiece(view, node, undefined, inherited, lines);
+      await visit(piece);
+      ordered.push({ node, piece, lines });
+    }
+  };
+  await visit(of);
+  return ordered;
+}
+
+function inject({ dialect }: ProjectView, piece: Piece, ancestors: readonly Located[]): string {
+  const ctes = ancestors.map(({ node, piece: { sql } }) => ({
+    name: RelationValue.cte(dialect, node.alias).str(),
+    sql,
+  }));
+  return prependCtes(piece.sql, dialect.flavor, ctes);
+}
+
+export async function compileNode(view: ProjectView, node: SqlNode, options: RenderOptions): Promise<Rendered> {
+  const piece = await renderPiece(view, node, undefined, options);
+  if (piece.ephemerals.length === 0) return piece;
+  const ancestors = await ancestorsOf(view, piece, options, false);
+  const reads = merged([piece.reads, ...ancestors.map((each) => each.piece.reads)]);
+  return { sql: inject(view, piece, ancestors), header: piece.header, reads };
+}
+
+/** As in dbt, a hook gets no CTEs: it may be any statement. */
+export function compileText(view: ProjectView, node: Node, text: string, options: RenderOptions): Promise<Rendered> {
+  return renderPiece(view, node, text, options);
+}
+
+function lineBreaks(text: string): number {
+  return text.split("\n").length - 1;
+}
+
+export async function locateLine(view: ProjectView, node: SqlNode, line: number, given: RenderOptions): Promise<Place> {
+  const [options, lines] = [{ ...given, silent: true }, [] as number[]];
+  const piece = await renderPiece(view, node, undefined, options, lines);
+  const ancestors = await ancestorsOf(view, piece, options, true);
+  const sql = inject(view, piece, ancestors);
+  let injectedAbove = 0;
+  let searched = 0;
+  for (const ancestor of ancestors) {
+    const body = trimStatement(ancestor.piece.sql, view.dialect.flavor);
+    const start = sql.indexOf(`(\n${body}\n)`, searched) + 2;
+    const offset = line - 1 - lineBreaks(sql.slice(0, start));
+    if (offset < 0) break;
+    if (offset <= lineBreaks(body)) {
+      const trimmed = lineBreaks(ancestor.piece.sql.slice(0, ancestor.piece.sql.indexOf(body)));
+      return { file: ancestor.node.whorl.file, line: ancestor.lines?.[trimmed + offset] };
+    }
+    injectedAbove += lineBreaks(body) + 2;
+    searched = start + body.length;
+  }
+  return { file: node.whorl.file, line: lines[line - 1 - injectedAbove] ?? node.whorl.line };
+}

@@ -1,0 +1,47 @@
+// The macros that a macro's text calls, found without running it.
+import { type Macro, remember } from "@whorl/core";
+import { type CallNode, type Expression, type MacroNode, walk } from "@whorl/jinja";
+import { idOf } from "../context/macro-library.ts";
+import { located } from "../context/templates.ts";
+import type { Workspace } from "../context/workspace.ts";
+
+type Mention = readonly [how: "call" | "dispatch", name: string, namespace: string | null];
+
+function textOf(node: Expression | undefined): string | null {
+  return node?.kind === "literal" && typeof node.value === "string" ? node.value : null;
+}
+
+function mentionIn({ callee, args, kwargs }: CallNode): Mention | undefined {
+  if (callee.kind === "name") return ["call", callee.name, null];
+  if (callee.kind !== "attribute" || callee.object.kind !== "name") return undefined;
+  if (callee.object.name !== "adapter" || callee.name !== "dispatch") return ["call", callee.name, callee.object.name];
+  const [name, namespace = null] = ["macro_name", "macro_namespace"].map((key, at) =>
+    textOf(args[at] ?? kwargs.find((each) => each.name === key)?.value),
+  );
+  return name ? ["dispatch", name, namespace] : undefined;
+}
+
+function mentionsIn(tree: MacroNode): Mention[] {
+  const mentions = new Map<string, Mention>();
+  walk(tree, (node) => {
+    const mention = node.kind === "call" && mentionIn(node);
+    if (mention) mentions.set(mention.join(" "), mention);
+  });
+  return [...mentions.values()];
+}
+
+export function macroDependencies({ setup, library }: Workspace, macro: Macro): string[] {
+  const mentions = remember(setup.cache, "macro-calls", setup.hash(macro.macro_sql), () => {
+    try {
+      return mentionsIn(library.tree(macro));
+    } catch (error) {
+      throw located(error, macro.whorl);
+    }
+  });
+  const found = mentions.flatMap(([how, name, namespace]) => {
+    if (how === "dispatch") return library.dispatch(name, namespace, macro.package_name) ?? [];
+    if (namespace !== null) return library.inPackage(namespace, name) ?? [];
+    return library.defined(name, macro.package_name) ?? library.builtin(name) ?? [];
+  });
+  return [...new Set(found.map(idOf))].filter((id) => id !== macro.unique_id);
+}

@@ -1,0 +1,78 @@
+// Reuses a render while its text is the same, and so is the answer to every question that it asked.
+import { flagValue } from "../context/flags.ts";
+import type { Subject } from "../context/setup.ts";
+import type { Question, Trace } from "../context/trace.ts";
+import type { Workspace } from "../context/workspace.ts";
+
+export interface Entry<T> {
+  readonly questions: readonly Question[];
+  /** Hashed, as an environment variable may be private. */
+  readonly answers: string;
+  readonly value: T;
+}
+
+/** How a `ref` or `source` would come out now. */
+export type InputAnswer = (question: Question & readonly ["ref" | "source", ...unknown[]]) => unknown;
+
+/** One render's place in the cache. */
+export class CacheSlot<T> {
+  private readonly workspace: Workspace;
+  private readonly section: string;
+  private readonly node: Subject;
+  private readonly key: string;
+  private readonly input: InputAnswer | undefined;
+
+  /** `given` is all that decides the render besides the workspace, the node's names, and its questions. */
+  constructor(workspace: Workspace, section: string, node: Subject, given: unknown, input?: InputAnswer) {
+    this.workspace = workspace;
+    this.section = section;
+    this.node = node;
+    this.input = input;
+    const { unique_id, package_name, database, schema, alias, whorl } = node;
+    const names = [unique_id, package_name, database, schema, alias, whorl.quoting];
+    this.key = workspace.setup.hash(JSON.stringify([workspace.digest, names, given]));
+  }
+
+  get(): Entry<T> | undefined {
+    const entry = this.workspace.setup.cache.get<Entry<T>>(this.section, this.key);
+    return entry && entry.answers === this.answers(entry.questions) ? entry : undefined;
+  }
+
+  keep(trace: Trace, value: T): void {
+    if (!trace.repeatable) return;
+    const questions = [...trace.questions.values()];
+    this.workspace.setup.cache.set<Entry<T>>(this.section, this.key, {
+      questions,
+      answers: this.answers(questions),
+      value,
+    });
+  }
+
+  private answers(questions: readonly Question[]): string {
+    if (questions.length === 0) return "";
+    return this.workspace.setup.hash(
+      JSON.stringify(questions.map((question) => [this.answer(question)].filter(isGiven))),
+    );
+  }
+
+  private answer(question: Question): unknown {
+    const { env, invocation } = this.workspace.setup;
+    switch (question[0]) {
+      case "env":
+        return env[question[1]];
+      case "flag":
+        return flagValue(invocation, question[1]);
+      case "config":
+        return this.node.config[question[1]];
+      case "model":
+        return this.node;
+      default:
+        return this.input?.(question);
+    }
+  }
+}
+
+/** JSON would write a missing answer as it does null. */
+function isGiven(answer: unknown): boolean {
+  return answer !== undefined;
+}

@@ -1,0 +1,42 @@
+// What `on-run-end` hooks see of the run: `results`, `schemas` and `database_schemas`.
+import { isDataNode, isEphemeral, type NodeResult } from "@whorl/core";
+import { Dict, float, PyFunction, PySet, Tuple, utcDateTime, type Value } from "@whorl/jinja";
+import { valueFrom } from "../context/data.ts";
+import { nodeValue } from "../context/node-members.ts";
+
+/** A dictionary that stands for one of dbt's objects, and so has their `to_dict`. */
+class DbtObject extends Dict {
+  override getAttr(name: string): Value | undefined {
+    return name === "to_dict" ? new PyFunction(name, () => new Dict(this.entries())) : undefined;
+  }
+}
+
+function objectOf(fields: Readonly<Record<string, Value>>): Dict {
+  return new DbtObject(Object.entries(fields));
+}
+
+function resultValue(result: NodeResult): Value {
+  const { status, code, message = null, rowsAffected, failures = null, startedAt, finishedAt } = result;
+  const node = new DbtObject(nodeValue(result.node).entries());
+  node.set("compiled_code", result.compiled ?? null);
+  return objectOf({
+    node,
+    status,
+    message,
+    failures,
+    thread_id: `Thread-${result.worker}`,
+    execution_time: float((finishedAt - startedAt) / 1000),
+    adapter_response: valueFrom({ _message: message ?? code, code, rows_affected: rowsAffected }),
+    timing: [objectOf({ name: "execute", started_at: utcDateTime(startedAt), completed_at: utcDateTime(finishedAt) })],
+  });
+}
+
+export function resultsMember(results: readonly NodeResult[], name: string): Value | undefined {
+  if (name === "results") return results.map(resultValue);
+  if (name !== "schemas" && name !== "database_schemas") return undefined;
+  const places = results.flatMap(({ node, status }) => {
+    if (status !== "success" || !isDataNode(node) || isEphemeral(node)) return [];
+    return [name === "schemas" ? node.schema : new Tuple([node.database, node.schema])];
+  });
+  return [...new PySet(places).iterate()];
+}
