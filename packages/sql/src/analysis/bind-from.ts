@@ -1,5 +1,6 @@
 // A from clause to the scope that it opens.
 
+import { nearNames } from "@whorl/core";
 import type { Alias, From, Join, Mention, Uses } from "../syntax/tree.ts";
 import { nameText, partKey } from "../text/tokens.ts";
 import { bindTerm, bindUses } from "./bind-query.ts";
@@ -73,7 +74,10 @@ export function renamed(shape: Shape, alias: Alias | undefined, { flavor }: Cont
 }
 
 function tableShape(table: Mention, outer: Scope | undefined, context: Context): Shape {
-  const [only, second] = table.name;
+  // DuckDB's `recurring.t` is all that the recursive CTE `t` has given so far.
+  const isRecurring =
+    context.flavor === "duckdb" && table.name.length === 2 && /^recurring\./i.test(nameText(table.name));
+  const [only, second] = table.name.slice(isRecurring ? 1 : 0);
   const known: string[] = [];
   for (let ctes = second ? undefined : context.ctes; ctes && only; ctes = ctes.outer) {
     const cte = ctes.byKey.get(partKey(only, context.flavor));
@@ -86,7 +90,8 @@ function tableShape(table: Mention, outer: Scope | undefined, context: Context):
   if (shape) return shape;
   for (let ctes = context.ctes; ctes; ctes = ctes.outer) for (const { name } of ctes.byKey.values()) known.push(name);
   const written = nameText(table.name);
-  reportFault(context, table, written, { code: "UNKNOWN_TABLE", message: `there is no table "${written}"`, known });
+  const code = nearNames(written, known).length > 0 ? "UNKNOWN_TABLE" : "MISSING_TABLE";
+  reportFault(context, table, written, { code, message: `there is no table "${written}"`, known });
   return unknownShape();
 }
 

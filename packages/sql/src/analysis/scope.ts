@@ -26,16 +26,18 @@ export interface Scope {
 }
 
 export interface Fault {
-  readonly code: "UNKNOWN_COLUMN" | "AMBIGUOUS_COLUMN" | "UNKNOWN_TABLE";
+  /** An unknown table is a slip within the query. A missing one is not in the warehouse, which may change. */
+  readonly code: "UNKNOWN_COLUMN" | "AMBIGUOUS_COLUMN" | "UNKNOWN_TABLE" | "MISSING_TABLE";
   readonly message: string;
   /** The names that were there to choose from. */
   readonly known: readonly string[];
 }
 
+/** Columns that no catalog lists. PostgreSQL also finds a column by the first 63 bytes of a longer name. */
 const HIDDEN: Readonly<Record<Flavor, RegExp>> = {
   sqlite: /^(rowid|oid|_rowid_)$|:\d+$/,
   duckdb: /^rowid$/,
-  postgres: /^(ctid|xmin|xmax|cmin|cmax|tableoid)$/,
+  postgres: /^(ctid|xmin|xmax|cmin|cmax|tableoid)$|.{64}/,
   trino: /^\$/,
 };
 
@@ -95,6 +97,7 @@ function resolveQualified({ name }: Reference, innermost: Scope, flavor: Flavor)
   const hasStructs = flavor === "duckdb" || flavor === "trino";
   let fault: Fault | undefined;
   for (let scope: Scope | undefined = innermost; scope; scope = scope.outer) {
+    const here = scope;
     // The table may come after a schema and a database.
     for (const [at, column] of name.slice(1, 4).entries()) {
       const sources = sourcesNamed(name[at] ?? column, scope, flavor);
@@ -105,7 +108,8 @@ function resolveQualified({ name }: Reference, innermost: Scope, flavor: Flavor)
       if (sources.length > 0) fault ??= unknownColumn(column, sources);
       if (sources.length > 0 && flavor === "postgres" && takesRow(partKey(column, flavor))) return COMPUTED;
     }
-    if (scope.sources.some((source) => !source.name) && !fault) return COMPUTED;
+    const isRow = flavor === "duckdb" && name.slice(-1).some((part) => sourcesNamed(part, here, flavor).length > 0);
+    if (!fault && (isRow || scope.sources.some((source) => !source.name))) return COMPUTED;
   }
   const [head = { text: "", quoted: false }] = name;
   if (hasStructs) {

@@ -44,7 +44,7 @@ export function skipTimeUnits(cursor: Cursor): void {
 export function skipType(cursor: Cursor): void {
   const isInterval = cursor.key() === "interval";
   cursor.takeAny("national", "setof");
-  cursor.mention();
+  if (!cursor.take("union")) cursor.mention();
   cursor.takeAny("precision", "varying");
   cursor.skipGroup();
   if (isInterval) skipTimeUnits(cursor);
@@ -122,7 +122,6 @@ function takeInfix(cursor: Cursor, uses: Uses): boolean {
   if (cursor.take("is")) {
     cursor.take("not");
     if (cursor.take("distinct", "from") || cursor.flavor === "sqlite") return true;
-    if (cursor.key(1) === "normalized" || cursor.key() === "of") cursor.at++;
     throw cursor.stuck('"null", "true", "false" or "distinct from"');
   }
   if (key === "not" && (isInfix(cursor.key(1)) || cursor.key(1) === "similar")) cursor.skip();

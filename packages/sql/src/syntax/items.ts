@@ -3,7 +3,7 @@
 import type { Name, NamePart } from "../text/tokens.ts";
 import type { Cursor } from "./cursor.ts";
 import { isLastWord, readExpression } from "./expression.ts";
-import { isReserved, startsClause } from "./keywords.ts";
+import { isConstant, isReserved, startsClause } from "./keywords.ts";
 import { type Item, noUses, type StarItem, type ValueItem } from "./tree.ts";
 
 export const EVERY_COLUMN: StarItem = { kind: "star", qualifier: undefined, exclude: [], replace: [], rename: [] };
@@ -26,7 +26,8 @@ function readValue(cursor: Cursor): ValueItem {
   const uses = noUses();
   readExpression(cursor, uses, true);
   const { start, end } = cursor.spanFrom(from);
-  const bare = cursor.at === cursor.tokens.nameEnd(from) ? uses.references[0] : undefined;
+  const isName = cursor.at === cursor.tokens.nameEnd(from) && !isConstant(cursor.tokens.key(from));
+  const bare = isName ? uses.references[0] : undefined;
   if (cursor.take("as") || isAlias(cursor)) alias = cursor.part();
   return { kind: "value", uses, alias, bare, start, end };
 }

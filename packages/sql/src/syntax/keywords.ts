@@ -36,9 +36,9 @@ export const startsOtherStatement = words(`insert update delete merge replace cr
 
 /** Syntax that only some engines have, or that the parser knows in part. Being stuck near it proves nothing. */
 export const isRare =
-  words(`all any array asof anti at collate columns corresponding cube cycle escape exclude export_state
+  words(`all any array asof anti at collate collation columns corresponding cube cycle escape exclude export_state
   fetch filter final for function glob grouping ignore indexed interval into key lambda lateral match match_recognize
-  materialized measures national natural nulls of offset only operator ordinality outer over overlaps percent pivot
+  materialized measures national natural nfc nfd nfkc nfkd normalized nulls of offset only operator ordinality outer over overlaps percent pivot
   placing positional precision qualify recursive regexp rename repeatable replace respect returning rollup row rows
   running sample search semi session setof similar some symmetric asymmetric table tablesample ties to uescape unique
   unpivot using values variadic varying window within without zone`);

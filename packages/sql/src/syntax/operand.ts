@@ -101,6 +101,7 @@ function takeTypedLiteral(cursor: Cursor, uses: Uses): boolean {
 
 function readNamed(cursor: Cursor, uses: Uses): void {
   const key = cursor.key();
+  if (key === "collation" && cursor.key(1) === "for") throw cursor.unsure();
   const isTable = cursor.flavor === "sqlite" && cursor.key(-1) === "in";
   const { name, start, end } = cursor.mention();
   if (cursor.key() === "(") {
@@ -128,7 +129,8 @@ export function readCall(cursor: Cursor, uses: Uses, name: string): void {
       readExpression(cursor, uses);
     });
   }
-  if (cursor.key(1) === "nulls") cursor.takeAny("ignore", "respect") && cursor.skip();
+  cursor.take("export_state");
+  if (cursor.key(1) === "nulls" && cursor.takeAny("ignore", "respect")) cursor.skip();
   if (cursor.key() !== "over" || cursor.ends(1) || cursor.key(1) === "," || isReserved(cursor.key(1))) return;
   cursor.skip();
   if (cursor.key() === "(") readGroup(cursor, uses, () => readWindow(cursor, uses));
