@@ -1,9 +1,10 @@
 // Runs a selection: `on-run-start`, every unit under one scheduler, and `on-run-end`.
-import { type NodeResult, type QueryNode, relationOf, type Schema, WhorlError } from "@whorl/core";
+import { hasFailed, type NodeResult, relationOf, type Schema, WhorlError } from "@whorl/core";
 import { isBuilt, type Survey } from "@whorl/survey";
 import { Book } from "./book.ts";
 import { UnitRun } from "./lifecycle/unit-run.ts";
 import { runHooksOf, runOperations } from "./operations.ts";
+import { withStaleUpstreams } from "./plan/stale.ts";
 import type { Request } from "./request.ts";
 import { Layout } from "./schedule/layout.ts";
 import { schedule } from "./schedule/scheduler.ts";
@@ -31,21 +32,22 @@ async function prepareSchemas({ request, survey, session }: Worker): Promise<voi
 interface Start {
   readonly survey: Survey;
   readonly preamble: readonly string[];
-  readonly succeeded: boolean;
+  /** What `on-run-start` gave. */
+  readonly opening: readonly NodeResult[];
+  /** With the stale upstreams, where they were asked for. */
+  readonly selected: ReadonlySet<string>;
 }
 
-async function start(request: Request, book: Book, hooks: readonly QueryNode[]): Promise<Start> {
+async function start(request: Request): Promise<Start> {
   const session = await request.engine.connect();
   try {
     const worker = new Worker(1, request, await openSurvey(request, session), session);
     await prepareSchemas(worker);
-    const succeeded = await runOperations(worker, book, hooks);
+    const opening = await runOperations(worker, runHooksOf(request.project, "on-run-start"));
     const preamble = worker.watcher.settings;
-    return {
-      succeeded,
-      preamble,
-      survey: preamble.length > 0 ? await openSurvey(request, session, preamble) : worker.survey,
-    };
+    const survey = preamble.length > 0 ? await openSurvey(request, session, preamble) : worker.survey;
+    const { selected } = await withStaleUpstreams(request, survey, session);
+    return { survey, preamble, opening, selected };
   } finally {
     await session.release();
   }
@@ -62,17 +64,20 @@ async function keepState({ request, survey: { ledger, directory }, session }: Wo
 }
 
 /** Gives a result for every selected node, in the order that they finished. */
-export async function execute(request: Request): Promise<NodeResult[]> {
-  const { project, invocation, engine, selected, signal, emit } = request;
-  if (selected.size === 0) return [];
+export async function execute(asked: Request): Promise<NodeResult[]> {
+  const { project, invocation, engine, signal, emit } = asked;
+  if (asked.selected.size === 0) return [];
+  const { survey, preamble, opening, selected } = await start(asked);
+  const request = { ...asked, selected };
   const layout = new Layout(request);
   const book = new Book(request, layout);
-  const [first, last] = [runHooksOf(project, "on-run-start"), runHooksOf(project, "on-run-end")];
+  const closing = runHooksOf(project, "on-run-end");
   const concurrency = Math.max(1, Math.min(invocation.concurrency ?? project.target.threads, engine.can.sessions));
-  emit({ kind: "began", total: book.lineCount + first.length + last.length, concurrency });
+  emit({ kind: "began", total: book.lineCount + opening.length + closing.length, concurrency });
+  for (const result of opening) book.announce(result);
+  if (opening.some(hasFailed)) book.noteFailure();
 
-  const { survey, preamble, succeeded } = await start(request, book, first);
-  const isOff = !succeeded && project.flags.skip_nodes_if_on_run_start_fails === true;
+  const isOff = opening.some(hasFailed) && project.flags.skip_nodes_if_on_run_start_fails === true;
   const workers = new Workers(isOff ? { ...request, signal: AbortSignal.abort() } : request, survey, preamble);
   for (const id of selected) survey.directory.expect(id);
   try {
@@ -83,8 +88,9 @@ export async function execute(request: Request): Promise<NodeResult[]> {
     );
     await workers.use(async (worker) => {
       await tolerating(request, keepState(worker, book));
+      if (signal.aborted && !book.failedFast) return;
       const results = book.results.filter(({ node }) => node.resource_type !== "operation");
-      if (!signal.aborted || book.failedFast) await runOperations(worker, book, last, results);
+      for (const result of await runOperations(worker, closing, results)) book.announce(result);
     });
   } finally {
     await workers.close();

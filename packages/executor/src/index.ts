@@ -2,4 +2,5 @@
 export { compile } from "./compile.ts";
 export { execute } from "./execute.ts";
 export { operate } from "./operations.ts";
+export { differencesFromRecords, type Plan, type PlannedNode, plan } from "./plan/plan.ts";
 export type { Request } from "./request.ts";

@@ -1,6 +1,6 @@
 // SQL that belongs to no node's relation: `on-run-start`, `on-run-end` and `run-operation`.
-import type { NodeResult, Project, QueryNode } from "@whorl/core";
-import type { Book, Entry } from "./book.ts";
+import { hasFailed, type NodeResult, type Project, type QueryNode } from "@whorl/core";
+import type { Entry } from "./book.ts";
 import { failureOf } from "./lifecycle/failure.ts";
 import type { Request } from "./request.ts";
 import { openSurvey } from "./surveying.ts";
@@ -42,14 +42,13 @@ async function attempt(worker: Worker, node: QueryNode, work: () => Promise<Part
   }
 }
 
-/** Says whether all succeeded. After one fails, the rest are skipped. */
+/** After one fails, the rest are skipped. */
 export async function runOperations(
   worker: Worker,
-  book: Book,
   hooks: readonly QueryNode[],
   results?: readonly NodeResult[],
-): Promise<boolean> {
-  let succeeded = true;
+): Promise<NodeResult[]> {
+  const done: NodeResult[] = [];
   for (const node of hooks) {
     const warehouse = worker.watcher.portFor(node);
     const run = async (): Promise<Partial<Entry>> => {
@@ -58,14 +57,11 @@ export async function runOperations(
       return { compiled: sql };
     };
     const now = Date.now();
-    const result: NodeResult = succeeded
-      ? await attempt(worker, node, run)
-      : { node, status: "skipped", startedAt: now, finishedAt: now, worker: worker.id };
-    book.announce(result);
-    if (result.status === "error") book.noteFailure();
-    succeeded &&= result.status === "success";
+    if (done.some(hasFailed))
+      done.push({ node, status: "skipped", startedAt: now, finishedAt: now, worker: worker.id });
+    else done.push(await attempt(worker, node, run));
   }
-  return succeeded;
+  return done;
 }
 
 /** A macro, as the node that its result is about. */

@@ -1,8 +1,9 @@
 // Renders a ready node, gathers its facts from the warehouse, and asks the planner.
-export type { BuildRecord } from "@whorl/planner";
+export type { BuildRecord, Differences, Unknown } from "@whorl/planner";
 export { keepsHistory, voided } from "@whorl/planner";
 export { CHECK_PREFIX, outcomeRow, type SurveyedCheck, surveyAudit, surveyUnitTest } from "./checks.ts";
 export type { SurveyContext } from "./context.ts";
+export { differencesOf } from "./differences.ts";
 export { isBuilt } from "./directory.ts";
 export { dressingOf } from "./dressing.ts";
 export type { Draft } from "./ledger.ts";

@@ -1,5 +1,13 @@
 // The ways that templates and hooks reach the warehouse: watched in a build, and read-only in a plan.
-import { labelOf, type Node, type QueryPort, type Relation, type ResultSet, WhorlError } from "@whorl/core";
+import {
+  type Flavor,
+  labelOf,
+  type Node,
+  type QueryPort,
+  type Relation,
+  type ResultSet,
+  WhorlError,
+} from "@whorl/core";
 import { voided } from "@whorl/planner";
 import { type Effect, effectsOf, normalize, splitStatements } from "@whorl/sql";
 import type { Session } from "@whorl/warehouse";
@@ -19,18 +27,23 @@ function lookUps(session: Session): Omit<QueryPort, "query"> {
   };
 }
 
-/** For `plan`: a template that would write fails with the code `WOULD_WRITE`. */
-export function readOnlyPort(survey: Survey, session: Session): QueryPort {
-  const { flavor } = survey.context.engine.dialect;
+/**
+ * For `plan`: a template that would write fails with the code `WOULD_WRITE`.
+ * With `settings`, its writes are passed over instead, and the settings that it makes are added there.
+ */
+export function readOnlyPort(flavor: Flavor, session: Session, settings?: string[]): QueryPort {
   const query = async (sql: string): Promise<ResultSet> => {
     let result = NOTHING;
     for (const statement of splitStatements(sql, flavor)) {
-      const kind = effectsOf(statement, flavor)[0]?.kind;
+      const [effect] = effectsOf(statement, flavor);
+      const kind = effect?.kind;
       if (kind === "harmless" && !/^\s*(show|describe)\b/i.test(statement)) continue;
       if (kind === "write" || kind === "routine" || kind === "unknown") {
+        if (settings) continue;
         throw new WhorlError("WOULD_WRITE", "it writes to the warehouse while it renders");
       }
       result = await session.query(statement);
+      if (effect?.kind === "setting") settings?.push(effect.text);
     }
     return result;
   };

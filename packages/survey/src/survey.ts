@@ -2,6 +2,7 @@
 import {
   canonicalJson,
   type DataNode,
+  type Invocation,
   type QueryPort,
   type RefOverride,
   type Relation,
@@ -23,6 +24,8 @@ export interface Asker extends Reader {
   readonly warehouse: QueryPort;
   /** For a node or check that is to read staged rows. */
   readonly overrides?: ReadonlyMap<string, RefOverride>;
+  /** For a node that is not selected: it is judged as a build without flags would judge it, and its logs are dropped. */
+  readonly aside?: boolean;
 }
 
 /** A node, ready to be written or skipped. */
@@ -44,6 +47,12 @@ export interface Surveyed extends Defined {
   readonly dressing: string | undefined;
   readonly epoch: number;
 }
+
+const NO_FLAGS: Partial<Invocation> = {
+  ...{ force: false, fullRefresh: false, empty: false, reload: false },
+  ...{ startCursorTs: undefined, endCursorTs: undefined, startCursorInt: undefined, endCursorInt: undefined },
+  ...{ eventTimeStart: undefined, eventTimeEnd: undefined },
+};
 
 export class Survey {
   readonly context: SurveyContext;
@@ -76,6 +85,11 @@ export class Survey {
     return survey;
   }
 
+  invocationFor({ aside }: Asker): Invocation {
+    const { invocation } = this.context;
+    return aside ? { ...invocation, ...NO_FLAGS } : invocation;
+  }
+
   /** Renders the node as the next build would, and looks at none of its inputs. */
   async define(node: DataNode, asker: Asker): Promise<Omit<Surveyed, "verdict" | "inputs" | "readsItself" | "epoch">> {
     const { context, ledger } = this;
@@ -87,12 +101,13 @@ export class Survey {
     // A table that only `--empty` has built holds no history, and `max(cursor)` of it would load nothing.
     const hollow = record?.emptied === true && standing !== "altered";
     const incremental =
-      keepsHistory(node) && existing?.kind === "table" && !hollow && !isFullRefresh(node, context.invocation);
+      keepsHistory(node) && existing?.kind === "table" && !hollow && !isFullRefresh(node, this.invocationFor(asker));
     const options: RenderOptions = {
       warehouse,
       overrides,
       incremental: incremental && node.resource_type === "model",
-      empty: context.invocation.empty,
+      empty: this.invocationFor(asker).empty,
+      silent: asker.aside,
     };
     const around: Surroundings = {
       settings: this.settings,
@@ -122,7 +137,7 @@ export class Survey {
     const verdict = decide({
       ...defined,
       inputs,
-      forced: forcedBy(node, this.context.invocation),
+      forced: forcedBy(node, this.invocationFor(asker)),
       volatile: defined.rendered?.reads.volatile,
       label: this.directory.label,
     });

@@ -11,6 +11,7 @@ import { init } from "./init.ts";
 import { jobCommands } from "./job.ts";
 import { ls } from "./ls.ts";
 import { parse } from "./parse.ts";
+import { plan } from "./plan.ts";
 import { projectCommands } from "./project.ts";
 import { retry } from "./retry.ts";
 import { runOperation } from "./run-operation.ts";
@@ -20,6 +21,7 @@ import { sourceFreshness } from "./source-freshness.ts";
 
 export const COMMANDS: readonly Command[] = [
   build,
+  plan,
   run,
   test,
   seed,

@@ -1,7 +1,7 @@
 // Narrows a selection to the nodes that a command has work for.
 import { didYouMean, isManagedSource, type Node, type ResourceType } from "@whorl/core";
 import { badUsage } from "../flags/args.ts";
-import { BUILT_TYPES, type SelectOptions, type Workspace } from "../workspace/workspace.ts";
+import { BUILT_TYPES, type Workspace } from "../workspace/workspace.ts";
 
 const TYPES: Readonly<Record<string, readonly ResourceType[]>> = {
   run: ["model", "test"],
@@ -13,7 +13,7 @@ const TYPES: Readonly<Record<string, readonly ResourceType[]>> = {
 function hasWork(node: Node, selected: ReadonlySet<string>, { invocation }: Workspace): boolean {
   switch (node.resource_type) {
     case "source":
-      return isManagedSource(node) && invocation.load !== false;
+      return isManagedSource(node) && invocation.load !== false && invocation.deferSourcesTo === undefined;
     case "model":
       // dbt passes over a file with nothing in it.
       return node.raw_code.trim() !== "";
@@ -33,8 +33,8 @@ function hasWork(node: Node, selected: ReadonlySet<string>, { invocation }: Work
 }
 
 /** What the invocation's command runs. Any command but `run`, `seed`, `snapshot` and `test` selects as `build` does. */
-export function selectRunnable(ws: Workspace, options: Pick<SelectOptions, "state"> = {}): Set<string> {
-  const selected = ws.select({ ...options, types: TYPES[ws.invocation.command] ?? BUILT_TYPES });
+export function selectRunnable(ws: Workspace): Set<string> {
+  const selected = ws.select({ types: TYPES[ws.invocation.command] ?? BUILT_TYPES });
   const runs = (id: string): boolean => {
     const node = ws.project.nodes.get(id);
     return node !== undefined && hasWork(node, selected, ws);

@@ -13,7 +13,8 @@ interface Deferral {
   readonly engine: Engine;
 }
 
-async function existing(relations: readonly Relation[], engine: Engine): Promise<Set<string>> {
+/** The keys of those that are there, among others. */
+export async function existing(relations: readonly Relation[], engine: Engine): Promise<Set<string>> {
   const { dialect } = engine;
   const schemas = new Map(
     relations.map(({ database, schema }) => [dialect.schemaKey({ database, schema }), { database, schema }]),

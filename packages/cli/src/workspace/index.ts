@@ -47,6 +47,7 @@ export async function withWorkspace<T>(
   const ws = new Workspace({ context, loaded, invocation, hash, startedAt, messages });
   try {
     replay(early, messages);
+    await ws.open();
     return await work(ws);
   } finally {
     await ws.close();

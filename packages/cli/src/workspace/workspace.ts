@@ -7,7 +7,9 @@ import type { LoadedProject } from "@whorl/project";
 import type { Engine, Session } from "@whorl/warehouse";
 import type { Context } from "../command.ts";
 import { deferToState } from "./defer-to-state.ts";
+import { deferToTarget } from "./defer-to-target.ts";
 import { type SavedState, savedState } from "./history.ts";
+import { loadOtherTarget, stateOfOtherTarget } from "./other-target.ts";
 import { openWarehouse } from "./warehouse.ts";
 
 /** What `build` acts on. Of sources, only managed ones have anything to run. */
@@ -16,13 +18,13 @@ export const BUILT_TYPES: readonly ResourceType[] = [
   ...(["exposure", "saved_query", "function"] as const),
 ];
 
+const WRITING_COMMANDS: readonly string[] = ["build", "plan", "run", "seed", "snapshot", "load"];
+
 export interface SelectOptions {
   /** `BUILT_TYPES` when absent. */
   readonly types?: readonly ResourceType[];
   /** Taken only when `--resource-type` asks for them. */
   readonly optionalTypes?: readonly ResourceType[];
-  /** Replaces the comparison with `--state`'s manifest. */
-  readonly state?: History["state"];
 }
 
 export interface RequestOptions {
@@ -52,6 +54,8 @@ export class Workspace {
   readonly #stop = new AbortController();
   readonly #messages: Emit;
   readonly #saved: SavedState;
+  readonly #others = new Map<string, LoadedProject>();
+  #state: History["state"] | undefined;
   #listener: ((event: Event) => boolean) | undefined;
   #engine: Promise<Engine> | undefined;
 
@@ -86,9 +90,21 @@ export class Workspace {
     this.#listener = listener;
   }
 
+  /** Makes ready what selection needs from the warehouse. */
+  async open(): Promise<void> {
+    this.#state = await stateOfOtherTarget(this);
+  }
+
+  otherTarget(name: string): LoadedProject {
+    const other = this.#others.get(name) ?? loadOtherTarget(this, name);
+    this.#others.set(name, other);
+    this.context.printer.conceal(other.secrets);
+    return other;
+  }
+
   /** The unique ids that the command's flags select. */
-  select({ types = BUILT_TYPES, optionalTypes, state }: SelectOptions = {}): Set<string> {
-    const history = state ? { ...this.#saved, state } : this.#saved;
+  select({ types = BUILT_TYPES, optionalTypes }: SelectOptions = {}): Set<string> {
+    const history = { ...this.#saved, state: this.#state ?? this.#saved.state };
     return selectNodes({
       project: this.project,
       options: this.invocation,
@@ -124,10 +140,37 @@ export class Workspace {
 
   /** By unique id, the relations that stand in for nodes outside `own`. */
   async deferred(own: ReadonlySet<string>): Promise<ReadonlyMap<string, Relation>> {
-    const { defer, favorState } = this.invocation;
-    if (!defer) return new Map();
-    const saved = this.#saved.deferTo();
-    return deferToState({ project: this.project, saved, selected: own, favorState, engine: await this.engine() });
+    const { project, invocation } = this;
+    const { defer, favorState, deferTo, deferSourcesTo, command } = invocation;
+    const all = new Map<string, Relation>();
+    const add = (relations: ReadonlyMap<string, Relation>): void => {
+      for (const [id, relation] of relations) all.set(id, relation);
+    };
+    if (defer && deferTo === undefined) {
+      add(
+        await deferToState({
+          project,
+          saved: this.#saved.deferTo(),
+          selected: own,
+          favorState,
+          engine: await this.engine(),
+        }),
+      );
+    }
+    for (const [target, sources] of [
+      [deferTo, false],
+      [deferSourcesTo, true],
+    ] as const) {
+      if (target === undefined) continue;
+      const other = this.otherTarget(target).project;
+      add(
+        await deferToTarget(
+          { project, other, selected: own, engine: await this.engine(), sources },
+          WRITING_COMMANDS.includes(command),
+        ),
+      );
+    }
+    return all;
   }
 
   renderer(selected: Iterable<string>, deferred: ReadonlyMap<string, Relation> = new Map()): Renderer {
@@ -144,7 +187,7 @@ export class Workspace {
 
   async request(selected: ReadonlySet<string>, { readOnly, own = selected }: RequestOptions = {}): Promise<Request> {
     // A bad --state is reported before the warehouse is touched.
-    if (this.invocation.defer) this.#saved.deferTo();
+    if (this.invocation.defer && this.invocation.deferTo === undefined) this.#saved.deferTo();
     const engine = await this.engine({ readOnly });
     return {
       project: this.project,
@@ -181,7 +224,7 @@ export class Workspace {
     try {
       await engine?.close();
     } finally {
-      this.loaded.cache.save();
+      for (const { cache } of [...this.#others.values(), this.loaded]) cache.save();
     }
   }
 }

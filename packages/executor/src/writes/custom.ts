@@ -6,6 +6,11 @@ export function customWrite(job: Job): Write {
   const { worker, node, surveyed } = job;
   return {
     runsHooks: true,
+    caveats: [
+      worker.request.engine.can.transactions
+        ? "A custom materialization is audited before its transaction commits; what it writes outside the database cannot be held back."
+        : "A custom materialization writes the published name, and this engine cannot roll back: its audits only block its descendants.",
+    ],
     async publish() {
       const options = { ...surveyed.options, warehouse: worker.watcher.portFor(node) };
       const outcome = await worker.request.renderer.materialize(node, job.sql, options);

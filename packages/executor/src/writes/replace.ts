@@ -43,6 +43,10 @@ export async function contentOf(job: Job, kind: RelationKind, sql: string = job.
   return { kind, sql, contract, config: node.config };
 }
 
+function creation({ worker, surveyed }: Job, kind: RelationKind, sql: string): string {
+  return `create ${kind.replace("_", " ")} ${worker.request.engine.dialect.name(surveyed.relation)} as\n${sql.trim()}`;
+}
+
 export function tableWrite(job: Job, sql: string = job.sql): Write {
   let made: Content | undefined;
   const content = async (): Promise<Content> => {
@@ -50,7 +54,7 @@ export function tableWrite(job: Job, sql: string = job.sql): Write {
     return made;
   };
   const fill: Fill = async (relation, existing) => job.worker.session.create(relation, await content(), existing);
-  return replacing(job, fill, content);
+  return { ...replacing(job, fill, content), preview: async () => [creation(job, "table", sql)] };
 }
 
 export function seedWrite(job: Job, node: SeedNode): Write {
@@ -68,6 +72,7 @@ export function seedWrite(job: Job, node: SeedNode): Write {
 /** A view needs no staging table: its query stands for it. */
 export function viewWrite(job: Job, kind: "view" | "materialized_view"): Write {
   return {
+    preview: async () => [creation(job, kind, job.sql)],
     async stage() {
       await job.worker.session.describe(job.sql);
       return { override: { kind: "query", sql: job.sql } };

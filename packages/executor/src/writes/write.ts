@@ -26,6 +26,10 @@ export interface Write {
   stage?(): Promise<Staged>;
   /** `staged` says that the last `stage` made what is to be published. Undefined when it leaves no relation. */
   publish(staged: boolean): Promise<Written | undefined>;
+  /** For `plan -v`: the statements that `publish` would run, as far as they can be known ahead. It writes nothing. */
+  preview?(): Promise<readonly string[]>;
+  /** For `plan`: where whorl cannot keep a promise for this node. */
+  readonly caveats?: readonly string[];
   /** Whether `publish` runs the node's header and hooks itself. */
   readonly runsHooks?: boolean;
   /** Added to the node's result, whatever its status. */

@@ -2,4 +2,4 @@
 export type { NodeTest } from "./by-name.ts";
 export type { History } from "./methods.ts";
 export { selectNodes } from "./select.ts";
-export { compareWithManifest } from "./state.ts";
+export { compareWithManifest, compareWithRecords } from "./state.ts";

@@ -1,5 +1,6 @@
-// `state:` against a saved manifest.
+// `state:` against a saved manifest, or against another target's fingerprints.
 import { type Emit, type JsonObject, type Project, reachable } from "@whorl/core";
+import type { Differences } from "../fingerprint/modified.ts";
 import { checkContracts } from "./breaking-changes.ts";
 import type { NodeTest } from "./by-name.ts";
 import {
@@ -64,5 +65,15 @@ export function compareWithManifest(project: Project, saved: SavedProject, emit:
       const entry = saved.nodes.get(node.unique_id);
       return (macros(node) || aspects.some((aspect) => differs(aspect, node, entry))) === (value === "modified");
     };
+  };
+}
+
+export function compareWithRecords(differences: Differences, typed: string): NodeTest {
+  const value = oneOf("state selector", typed, VALUES);
+  return ({ unique_id: id }) => {
+    const found = differences.get(id) ?? [];
+    if (value === "modified" || value === "unmodified") return found.length > 0 === (value === "modified");
+    if (value === "new" || value === "old") return found.includes("new") === (value === "new");
+    return found.some((difference) => value === `modified.${difference}`);
   };
 }

@@ -1,0 +1,31 @@
+// A plan, for programs. Its keys are a public format.
+import { labelOf, type Project } from "@whorl/core";
+import type { Plan, PlannedNode } from "@whorl/executor";
+
+const FORMAT_VERSION = 1;
+
+function entryOf({ node, verdict, under, caveats, failure, statements, previousSql, sql }: PlannedNode): object {
+  return {
+    unique_id: node.unique_id,
+    name: labelOf(node),
+    resource_type: node.resource_type,
+    action: verdict.action,
+    reasons: verdict.reasons,
+    fingerprint: verdict.fingerprint ?? null,
+    gates: under,
+    caveats,
+    error: failure && { message: failure.message, ...failure.place },
+    ...(statements && { sql, previous_sql: previousSql, statements }),
+  };
+}
+
+export function planJson({ nodes, stale, unknowns }: Plan, { target }: Project): string {
+  const plan = {
+    version: FORMAT_VERSION,
+    target: target.name,
+    nodes: nodes.map(entryOf),
+    stale_upstreams: stale.map(({ node, verdict }) => entryOf({ node, verdict })),
+    unknowns,
+  };
+  return JSON.stringify(plan, null, 2);
+}

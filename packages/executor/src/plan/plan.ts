@@ -1,0 +1,110 @@
+// What `build` would do with a selection, and why. It writes nothing to the warehouse.
+import { type Failure, isEphemeral, type Node, type Verdict, WhorlError } from "@whorl/core";
+import { type Asker, type Differences, differencesOf, readOnlyPort, type Survey } from "@whorl/survey";
+import { failureOf } from "../lifecycle/failure.ts";
+import { runHooksOf } from "../operations.ts";
+import type { Request } from "../request.ts";
+import { Layout } from "../schedule/layout.ts";
+import { openSurvey } from "../surveying.ts";
+import { Worker } from "../worker.ts";
+import { type Details, detailsOf } from "./details.ts";
+import { Forecast, type Foreseen } from "./forecast.ts";
+import { withStaleUpstreams } from "./stale.ts";
+import { type RankedUnknown, rankUnknowns } from "./unknowns.ts";
+
+export interface PlannedNode extends Partial<Details> {
+  readonly node: Node;
+  readonly verdict: Verdict;
+  /** For a check, the node that it gates. */
+  readonly under?: string;
+  /** Rendered. */
+  readonly sql?: string;
+  readonly failure?: Failure;
+}
+
+export interface Plan {
+  /** Parents first; a node's checks follow it. */
+  readonly nodes: readonly PlannedNode[];
+  /** The stale upstreams that are not selected. */
+  readonly stale: readonly PlannedNode[];
+  readonly unknowns: readonly RankedUnknown[];
+}
+
+/** `on-run-start` is followed only for its settings, since they are part of every definition. */
+async function withReadOnlySurvey<T>(request: Request, work: (survey: Survey, asker: Asker) => Promise<T>): Promise<T> {
+  const { engine, renderer, project } = request;
+  const session = await engine.connect();
+  try {
+    const settings: string[] = [];
+    const warehouse = readOnlyPort(engine.dialect.flavor, session, settings);
+    for (const hook of runHooksOf(project, "on-run-start")) {
+      try {
+        await warehouse.query((await renderer.render(hook, { warehouse, silent: true })).sql);
+      } catch (error) {
+        // It may read what it has just been kept from writing.
+        if (!(error instanceof WhorlError)) throw error;
+      }
+    }
+    const asker = { session, warehouse: readOnlyPort(engine.dialect.flavor, session) };
+    return await work(await openSurvey(request, session, settings), asker);
+  } finally {
+    await session.release();
+  }
+}
+
+/** Each selected node, followed by the checks that gate it. */
+function listing({ graph, unitTests }: Layout): { readonly node: Node; readonly under?: string }[] {
+  return [...graph.units]
+    .sort((a, b) => a.depth - b.depth)
+    .flatMap(({ members, audits }) =>
+      members.flatMap((node) => {
+        const under = node.unique_id;
+        const gating = audits.filter(({ gates }) => gates[0] === under).map((audit) => audit.node);
+        return [{ node }, ...[...(unitTests.get(under) ?? []), ...gating].map((check) => ({ node: check, under }))];
+      }),
+    );
+}
+
+async function planned(worker: Worker, layout: Layout, foreseen: Foreseen, verbose: boolean): Promise<PlannedNode> {
+  const { node, verdict, surveyed, failure } = foreseen;
+  const brief = { node, verdict, failure, sql: foreseen.sql ?? surveyed?.rendered?.sql };
+  if (!surveyed || verdict.action === "skip") return brief;
+  const audits =
+    layout.graph.unitOf(node.unique_id)?.audits.filter(({ gates }) => gates.includes(node.unique_id)) ?? [];
+  try {
+    return {
+      ...brief,
+      ...(await detailsOf(
+        worker,
+        surveyed,
+        audits.map((audit) => audit.node),
+        verbose,
+      )),
+    };
+  } catch (error) {
+    return { ...brief, failure: await failureOf(worker.request, node, "build", error) };
+  }
+}
+
+export function plan(asked: Request, { verbose }: { readonly verbose: boolean }): Promise<Plan> {
+  return withReadOnlySurvey(asked, async (survey, asker) => {
+    const { selected, stale } = await withStaleUpstreams(asked, survey, asker.session);
+    const request = { ...asked, selected };
+    const layout = new Layout(request);
+    const listed = listing(layout).filter(({ node }) => selected.has(node.unique_id) && !isEphemeral(node));
+    const forecast = new Forecast(request, survey, asker);
+    await forecast.run(listed.map(({ node }) => node));
+    const worker = new Worker(1, request, survey, asker.session);
+    const nodes: PlannedNode[] = [];
+    for (const { node, under } of listed) {
+      const foreseen = forecast.all.get(node.unique_id);
+      if (foreseen) nodes.push({ ...(await planned(worker, layout, foreseen, verbose)), under });
+    }
+    return { nodes, stale, unknowns: rankUnknowns([...forecast.all.values()]) };
+  });
+}
+
+/** For `state:` under `--defer-to`. The request's project and renderer are the other target's; its engine is this one's. */
+export function differencesFromRecords(request: Request): Promise<Differences> {
+  return withReadOnlySurvey(request, (survey, asker) => differencesOf(survey, { ...asker, aside: true }));
+}

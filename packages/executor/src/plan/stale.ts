@@ -1,0 +1,80 @@
+// The unselected ancestors of a selection that a build of their own would not skip.
+import { type DataNode, graphOf, labelOf, type Node, reachable, relationOf, topologicalOrder } from "@whorl/core";
+import { isBuilt, readOnlyPort, type Survey } from "@whorl/survey";
+import type { Session } from "@whorl/warehouse";
+import type { Request } from "../request.ts";
+import { Forecast, type Foreseen } from "./forecast.ts";
+
+const NAMED = 5;
+/** What the commands that build one kind of node may add. */
+const OWN_TYPE: Readonly<Record<string, string>> = { run: "model", seed: "seed", snapshot: "snapshot" };
+
+export interface Widened {
+  readonly selected: ReadonlySet<string>;
+  /** Those that were left out. */
+  readonly stale: readonly Foreseen[];
+}
+
+async function staleUpstreams(request: Request, survey: Survey, session: Session): Promise<Foreseen[]> {
+  const {
+    project,
+    selected,
+    renderer,
+    engine: { dialect },
+  } = request;
+  const isLeftOut = (node: Node | undefined): node is DataNode =>
+    node !== undefined &&
+    isBuilt(node) &&
+    node.resource_type !== "source" &&
+    !selected.has(node.unique_id) &&
+    dialect.key(renderer.resolve(node)) === dialect.key(relationOf(node));
+  const graph = graphOf(project.nodes);
+  const built = [...selected].filter((id) => !/^(unit_)?test\./.test(id));
+  const leftOut = new Set([...reachable(graph.parents, built)].filter((id) => isLeftOut(project.nodes.get(id))));
+  if (leftOut.size === 0) return [];
+
+  // A selected node above one that is left out may be what makes it stale.
+  const above = reachable(graph.parents, leftOut);
+  const ids = topologicalOrder(graph).filter((id) => leftOut.has(id) || (above.has(id) && selected.has(id)));
+  const forecast = new Forecast(request, survey, {
+    session,
+    warehouse: readOnlyPort(dialect.flavor, session),
+    aside: true,
+  });
+  await forecast.run(ids.flatMap((id) => project.nodes.get(id) ?? []));
+  for (const id of ids) survey.directory.finish(id);
+  return [...forecast.all.values()].filter(
+    ({ node, verdict }) => leftOut.has(node.unique_id) && verdict.action !== "skip",
+  );
+}
+
+function checksOf({ project, invocation }: Request, added: ReadonlySet<string>): string[] {
+  const isOn = ({ resource_type: type }: Node): boolean =>
+    (type === "test" && invocation.audits) || (type === "unit_test" && invocation.tests);
+  const concerns = (node: Node): boolean =>
+    node.resource_type === "test" && node.whorl.subject !== undefined
+      ? added.has(node.whorl.subject)
+      : node.depends_on.nodes.some((id) => added.has(id));
+  return [...project.nodes.values()].filter((node) => isOn(node) && concerns(node)).map((node) => node.unique_id);
+}
+
+function describe(stale: readonly Foreseen[]): string {
+  const named = stale.slice(0, NAMED).map(({ node, verdict }) => `${labelOf(node)} (${verdict.reasons[0]})`);
+  const rest = stale.slice(NAMED).map(({ node }) => labelOf(node));
+  return `Stale upstreams, not selected: ${[...named, ...rest].join(", ")}.`;
+}
+
+/** Names them, or under `--include-stale-upstreams` adds them, with their checks. */
+export async function withStaleUpstreams(request: Request, survey: Survey, session: Session): Promise<Widened> {
+  const { invocation, selected, emit } = request;
+  const all = invocation.command === "test" ? [] : await staleUpstreams(request, survey, session);
+  const type = OWN_TYPE[invocation.command];
+  const addable = all.filter(({ node }) => type === undefined || node.resource_type === type);
+  const added = new Set(invocation.includeStaleUpstreams ? addable.map(({ node }) => node.unique_id) : []);
+  const stale = all.filter(({ node }) => !added.has(node.unique_id));
+  if (stale.length > 0) {
+    const cure = addable.length > added.size ? " Add --include-stale-upstreams to build them too." : "";
+    emit({ kind: "log", level: "info", text: describe(stale) + cure });
+  }
+  return { selected: added.size > 0 ? new Set([...selected, ...added, ...checksOf(request, added)]) : selected, stale };
+}

@@ -1,0 +1,45 @@
+// `state:` selectors against another target's fingerprints: how a node, rendered as that target would, differs from its record.
+import { type Definition, ROWS_PART, SETTINGS_PART, UNRENDERED } from "./definition.ts";
+import { editsBetween } from "./explain.ts";
+import type { BuildRecord } from "./record.ts";
+
+/** `new`, or one of dbt's `modified.*` sub-selectors. */
+export type Difference = "new" | "body" | "configs" | "relation" | "persisted_descriptions" | "macros" | "contract";
+
+export const NEW: readonly Difference[] = ["new", "body", "configs", "relation", "persisted_descriptions", "contract"];
+
+interface Rendering {
+  readonly definition: Definition;
+  readonly dressing: string | undefined;
+  /** Whether its text differs from run to run, so that only edits to the project can be told. */
+  readonly isVolatile: boolean;
+}
+
+function differenceOf(part: string): Difference {
+  if (part.endsWith("sql") || part === ROWS_PART) return "body";
+  return part === "contract" ? "contract" : "configs";
+}
+
+/** The session's settings are this connection's, not the other target's, and so are left out. */
+export function differencesFrom(record: BuildRecord | undefined, now: Rendering): readonly Difference[] {
+  if (!record) return NEW;
+  const { parts, origins } = now.definition;
+  const edits = editsBetween(record.origins, origins);
+  const differs = (part: string): boolean => {
+    const [before, after] = [record.parts[part], parts[part]];
+    if (part === SETTINGS_PART || before === after) return false;
+    const isUnclear = before === UNRENDERED || after === UNRENDERED || (now.isVolatile && !part.startsWith("config "));
+    return !isUnclear || edits.length > 0;
+  };
+  const found = new Set(
+    Object.keys({ ...record.parts, ...parts })
+      .filter(differs)
+      .map(differenceOf),
+  );
+  if (found.size > 0 && edits.some((edit) => edit.startsWith("macro "))) found.add("macros");
+  if (record.dressing !== now.dressing) found.add("persisted_descriptions").add("configs");
+  return [...found];
+}
+
+/** By unique id; a node that is not listed is the same. */
+export type Differences = ReadonlyMap<string, readonly Difference[]>;

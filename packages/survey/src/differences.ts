@@ -1,0 +1,68 @@
+// How each node of a target differs from what that target's fingerprints record.
+import { type Node, WhorlError } from "@whorl/core";
+import { type Difference, type Differences, differencesFrom, NEW } from "@whorl/planner";
+import { STATE_TABLE } from "@whorl/warehouse";
+import { checkRow, surveyAudit, surveyUnitTest } from "./checks.ts";
+import { isBuilt } from "./directory.ts";
+import type { Asker, Survey } from "./survey.ts";
+
+function requireRecords({ context: { project, engine }, directory, ledger }: Survey): void {
+  const own = directory.schemas.filter(directory.isOwn);
+  const unreadable = own.find((schema) => ledger.stateOf(schema) === "unreadable");
+  const instead = "compare with a manifest instead, by --state DIR";
+  if (unreadable) {
+    const table = engine.dialect.name({
+      database: unreadable.database,
+      schema: unreadable.schema,
+      identifier: STATE_TABLE,
+    });
+    throw new WhorlError(
+      "NO_STATE",
+      `state: needs the fingerprints of '${project.target.name}', and this connection cannot read ${table}.`,
+      {
+        hint: `Have its owner run: grant select on ${table} to <your role>. Or ${instead}.`,
+      },
+    );
+  }
+  if (own.some((schema) => ledger.stateOf(schema) === "read")) return;
+  throw new WhorlError(
+    "NO_STATE",
+    `state: needs the fingerprints of '${project.target.name}', and this connection sees no ${STATE_TABLE} there.`,
+    {
+      hint: `Build that target with whorl once, grant select on that table if it is there, or ${instead}.`,
+    },
+  );
+}
+
+async function differencesOfNode(survey: Survey, node: Node, asker: Asker): Promise<readonly Difference[]> {
+  if (node.resource_type === "test" || node.resource_type === "unit_test") {
+    const row = checkRow(survey, node);
+    if (!row) return NEW;
+    const now = await (node.resource_type === "test"
+      ? surveyAudit(survey, node, asker)
+      : surveyUnitTest(survey, node, asker));
+    return now.definition === row.definition ? [] : ["body"];
+  }
+  if (!isBuilt(node) || node.resource_type === "source") return [];
+  const { definition, dressing, rendered, record, existing } = await survey.define(node, asker);
+  return differencesFrom(existing && record, {
+    definition,
+    dressing,
+    isVolatile: rendered?.reads.volatile !== undefined,
+  });
+}
+
+/** An ephemeral model or a source has no record: a change in it shows in the SQL of its readers. */
+export async function differencesOf(survey: Survey, asker: Asker): Promise<Differences> {
+  requireRecords(survey);
+  const all = new Map<string, readonly Difference[]>();
+  for (const [id, node] of survey.context.project.nodes) {
+    // What the other target cannot render, it has not built.
+    const found = await differencesOfNode(survey, node, asker).catch((error: unknown): Difference[] => {
+      if (error instanceof WhorlError) return ["body"];
+      throw error;
+    });
+    if (found.length > 0) all.set(id, found);
+  }
+  return all;
+}
