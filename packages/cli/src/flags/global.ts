@@ -13,6 +13,12 @@ const PROJECT: Flags = {
   "target-path": { type: "string", env: dbtEnv("TARGET_PATH"), describe: "Where artifacts and the cache go" },
   "log-path": { type: "string", env: dbtEnv("LOG_PATH"), describe: "Where whorl.log goes" },
   cache: { type: "boolean", negative: true, describe: "Neither read nor write the parse and analysis cache" },
+  "version-check": {
+    type: "boolean",
+    negative: true,
+    env: dbtEnv("VERSION_CHECK"),
+    describe: "Ignore require-dbt-version",
+  },
   "write-json": { type: "boolean", negative: true, env: dbtEnv("WRITE_JSON"), describe: "Write no JSON artifacts" },
 };
 
@@ -20,12 +26,35 @@ const OUTPUT: Flags = {
   quiet: { type: "boolean", aliases: ["q"], env: dbtEnv("QUIET"), describe: "Print only errors and results" },
   debug: { type: "boolean", aliases: ["d"], env: dbtEnv("DEBUG"), describe: "Print all that goes to the log file" },
   "log-format": { type: "string", choices: FORMATS, env: dbtEnv("LOG_FORMAT"), describe: "How lines are printed" },
-  "log-level": { type: "string", choices: LEVELS, env: dbtEnv("LOG_LEVEL") },
-  "log-format-file": { type: "string", choices: FORMATS, env: dbtEnv("LOG_FORMAT_FILE") },
-  "log-level-file": { type: "string", choices: LEVELS, env: dbtEnv("LOG_LEVEL_FILE") },
-  "log-file-max-bytes": { type: "integer", env: dbtEnv("LOG_FILE_MAX_BYTES") },
-  "use-colors": { type: "boolean", env: dbtEnv("USE_COLORS") },
-  print: { type: "boolean", env: dbtEnv("PRINT") },
+  "log-level": {
+    type: "string",
+    choices: LEVELS,
+    env: dbtEnv("LOG_LEVEL"),
+    describe: "The least level that is printed",
+  },
+  "log-format-file": {
+    type: "string",
+    choices: FORMATS,
+    env: dbtEnv("LOG_FORMAT_FILE"),
+    describe: "How lines are logged",
+  },
+  "log-level-file": {
+    type: "string",
+    choices: LEVELS,
+    env: dbtEnv("LOG_LEVEL_FILE"),
+    describe: "The least level that is logged",
+  },
+  "log-file-max-bytes": {
+    type: "integer",
+    env: dbtEnv("LOG_FILE_MAX_BYTES"),
+    describe: "The size at which the log is rotated (default 10 MiB)",
+  },
+  "use-colors": {
+    type: "boolean",
+    env: dbtEnv("USE_COLORS"),
+    describe: "Colour the output; the default on a terminal",
+  },
+  print: { type: "boolean", negative: true, env: dbtEnv("PRINT"), describe: "Drop what templates print()" },
   "warn-error": { type: "boolean", env: dbtEnv("WARN_ERROR"), describe: "Treat every warning as an error" },
   "warn-error-options": {
     type: "string",
@@ -57,7 +86,6 @@ const MEANINGLESS: Flags = {
   "use-colors-file": { type: "boolean" },
   "use-experimental-parser": { type: "boolean" },
   "use-fast-test-edges": { type: "boolean" },
-  "version-check": { type: "boolean" },
 };
 
 export const GLOBAL_FLAGS: Flags = { ...PROJECT, ...OUTPUT, ...MEANINGLESS };

@@ -37,6 +37,7 @@ export function projectOptionsOf({ command, args, host }: Context): ProjectOptio
     targetPath: under(projectDir, args.text("target-path")),
     logPath: under(host.cwd, args.text("log-path")),
     vars: args.text("vars"),
+    versionCheck: args.boolean("version-check"),
     cache: args.boolean("cache") ?? true,
   };
 }

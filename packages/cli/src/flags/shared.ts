@@ -24,7 +24,7 @@ export const STATE_FLAGS = {
 
 export const SELECTION_FLAGS: Flags = {
   select: { type: "list", aliases: ["s"], describe: "The nodes to include" },
-  models: { type: "list", aliases: ["m", "model"] },
+  models: { type: "list", aliases: ["m", "model"], describe: "The older name of --select; ls then lists only models" },
   exclude: { type: "list", describe: "The nodes to leave out" },
   selector: { type: "string", describe: "A selector from selectors.yml" },
   "resource-type": {

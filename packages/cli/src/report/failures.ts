@@ -24,18 +24,29 @@ function waiver(audits: readonly string[], { nodes }: Project): string {
   return `whorl retry ${names.map((name) => `--waive ${name}`).join(" ")}`;
 }
 
-/** `retryFlags` are those that `retry` needs to find this run from the working folder. */
-export function failureLines(result: NodeResult, project: Project, retryFlags: string, paint: Paint): string[] {
+export interface FailureContext {
+  readonly project: Project;
+  /** The flags that `retry` needs to find this run from the working folder. */
+  readonly retryFlags: string;
+  readonly paint: Paint;
+  /** The queries printed so far: a withheld node and its audit give the same one. */
+  readonly queries: Set<string>;
+}
+
+export function failureLines(result: NodeResult, { project, retryFlags, paint, queries }: FailureContext): string[] {
   const { node, failure, status } = result;
   const word = result.code === WITHHELD ? "Withheld" : { warn: "Warning in", fail: "Failure in" }[status as string];
   const title = `${word ?? "Error in"} ${kindOf(node)} ${labelOf(node)}`;
+  const query = failure?.query?.trim();
+  const repeated = query !== undefined && queries.has(query);
+  if (query) queries.add(query);
   const fields = {
     phase: failure?.phase,
     at: placeText(failure?.place ?? node.whorl),
     [status === "warn" ? "warning" : "error"]: failure?.message ?? result.message,
     rows: failure?.difference && differenceLines(failure.difference).join("\n"),
     kept: failure?.kept,
-    "bad rows": failure?.query?.trim(),
+    "bad rows": repeated ? "the same query as above" : query,
     hint: failure?.hint,
     "to waive": failure?.audits?.length ? waiver(failure.audits, project) + retryFlags : undefined,
   };

@@ -101,11 +101,13 @@ export function nodeLine(result: NodeResult, index: number, total: number, paint
 
 /** Beneath its own node, a generic audit needs only its kind and column. One that was given a name keeps it. */
 function checkName({ node }: NodeResult, subject: Node): string {
-  if (node.resource_type !== "test" || !node.test_metadata || node.whorl.subject !== subject.unique_id)
-    return node.name;
+  if (node.resource_type !== "test" || !node.test_metadata) return node.name;
   const { name } = node.test_metadata;
   if (!node.name.includes(name)) return node.name;
-  return node.column_name ? `${name} (${node.column_name})` : name;
+  const declaredOn =
+    node.whorl.subject === subject.unique_id ? undefined : node.whorl.subject?.split(".").slice(2).join(".");
+  const about = [declaredOn, node.column_name].filter(Boolean).join(".");
+  return about ? `${name} (${about})` : name;
 }
 
 /** Unit tests, then audits of each batch, then audits of the whole. */

@@ -30,6 +30,8 @@ export class Reporter {
   readonly #running = new Map<string, string>();
   readonly #unchanged: string[] = [];
   readonly #blocked: string[] = [];
+  /** For each node that failed or was blocked, the name of the failure behind it. */
+  readonly #culprits = new Map<string, string>();
   #total = 0;
   #done = 0;
   #printed = false;
@@ -70,11 +72,12 @@ export class Reporter {
     if (unlisted.length > 0) printer.info(`Also skipped: ${someOf(unlisted)}.`);
     if (this.#unchanged.length > 0) printer.info(`Unchanged, so not run: ${someOf(this.#unchanged)}.`);
     if (unlisted.length + this.#unchanged.length > 0) printer.info("");
+    const context = { project, retryFlags, paint: this.#paint, queries: new Set<string>() };
     for (const result of [...results.filter(({ status }) => status === "warn"), ...results.filter(hasFailed)]) {
       const [level, name] = hasFailed(result)
         ? (["error", "RunResultError"] as const)
         : (["warn", "RunResultWarning"] as const);
-      const text = failureLines(result, project, retryFlags, this.#paint).join("\n");
+      const text = failureLines(result, context).join("\n");
       printer.line({ level, name, text: `${text}\n`, data: { msg: text, node_info: nodeInfo(result.node, result) } });
     }
     const tally = tallyOf(results);
@@ -115,7 +118,7 @@ export class Reporter {
     this.#running.delete(result.node.unique_id);
     this.#spin();
     if (this.#printer.json) for (const each of [result, ...checks]) this.#asEvents(each);
-    else this.#asText(result, checks);
+    else this.#asText(this.#blamed(result, checks), checks);
     for (const { node, executed = [] } of [result, ...checks]) {
       for (const statement of executed) {
         if (this.#options.verbose)
@@ -123,6 +126,17 @@ export class Reporter {
         else this.#printer.debug(`On ${node.unique_id}: ${statement}`);
       }
     }
+  }
+
+  /** Gives a skipped node the name of what blocked it. */
+  #blamed(result: NodeResult, checks: readonly NodeResult[]): NodeResult {
+    const { node, status } = result;
+    const failed = [result, ...checks].find(hasFailed);
+    const upstream = status === "skipped" ? node.depends_on.nodes.map((id) => this.#culprits.get(id)) : [];
+    const culprit = failed ? labelOf(failed.node) : upstream.find(Boolean);
+    if (culprit === undefined) return result;
+    this.#culprits.set(node.unique_id, culprit);
+    return status === "skipped" ? { message: `blocked by ${culprit}`, ...result } : result;
   }
 
   #asText(result: NodeResult, checks: readonly NodeResult[]): void {

@@ -1,0 +1,88 @@
+// The files that a command leaves in target/.
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { project } from "../support/project.ts";
+import { bookshop, edit, json } from "./support.ts";
+
+const ORDERS = "target/compiled/bookshop/models/marts/orders.sql";
+
+test("a build writes results, the manifest, and the SQL as compiled and as run", async () => {
+  const p = bookshop();
+  const { results } = await p.ok("build", { DBT_ENV_CUSTOM_ENV_job: "nightly" });
+  expect(results.orders).toMatchObject({
+    status: "success",
+    compiled: true,
+    compiled_code: p.read(ORDERS),
+    failures: null,
+  });
+  expect(p.read(ORDERS)).not.toMatch(/\{\{|_whorl_/);
+  expect(p.read("target/run/bookshop/models/marts/orders.sql")).toMatch(/create table/i);
+  expect(p.read("target/compiled/bookshop/models/marts/marts.yml/unique_orders_order_id.sql")).toContain("order_id");
+
+  const { metadata, nodes, child_map, unit_tests } = json(p, "target/manifest.json");
+  expect(metadata).toMatchObject({ project_name: "bookshop", adapter_type: "sqlite", env: { job: "nightly" } });
+  expect(metadata.invocation_id).toBe(json(p, "target/run_results.json").metadata.invocation_id);
+  expect(nodes["model.bookshop.orders"].compiled_code).toBe(p.read(ORDERS));
+  expect(nodes["model.bookshop.orders"]).not.toHaveProperty("whorl");
+  expect(child_map["model.bookshop.orders"]).toContain("model.bookshop.customers");
+  expect(Object.keys(unit_tests)).toHaveLength(2);
+  expect(readdirSync(join(p.dir, "target")).filter((name) => name.endsWith(".tmp"))).toEqual([]);
+});
+
+test("artifacts are rewritten only where they changed, or are gone", async () => {
+  const p = bookshop();
+  const written = () =>
+    ["target/manifest.json", ORDERS].map((path) => statSync(join(p.dir, path), { bigint: true }).mtimeNs);
+  for (const _time of [1, 2, 3]) await p.ok("build");
+  const before = written();
+  for (const args of ["build", "ls", "build"]) await p.ok(args);
+  expect(written()).toEqual(before);
+
+  edit(p, "models/marts/orders.sql", "select", "-- a remark\nselect");
+  expect((await p.ok("build")).outcomes.orders).toBe("UNCHANGED");
+  for (const path of [ORDERS, "target/manifest.json"]) expect(p.read(path)).toContain("a remark");
+
+  p.write({ "target/manifest.json": "{}", "target/compiled": null });
+  await p.ok("build");
+  for (const path of [ORDERS, "target/manifest.json"]) expect(p.read(path)).toContain("a remark");
+});
+
+test("--manifest records each decision, and the next command drops them", async () => {
+  const p = bookshop();
+  await p.ok("build");
+  await p.ok(["build", "--manifest", "--vars", "{regular_from_orders: 2}"]);
+  const planOf = (name: string) => json(p, "target/manifest.json").nodes[`model.bookshop.${name}`].meta.whorl;
+  const fingerprint = expect.stringMatching(/^[0-9a-f]{16}$/);
+  expect(planOf("customers")).toEqual({ decision: "build", reasons: ["var regular_from_orders: 3 → 2"], fingerprint });
+  expect(planOf("orders")).toMatchObject({ decision: "skip", fingerprint });
+  await p.ok(["parse", "--vars", "{regular_from_orders: 2}"]);
+  expect(planOf("orders")).toBeUndefined();
+});
+
+test("--target-path moves them, and --no-write-json leaves the JSON out", async () => {
+  const p = bookshop();
+  const exists = (path: string) => existsSync(join(p.dir, path));
+  await p.ok("seed", { DBT_TARGET_PATH: "out" });
+  await p.ok("run --no-write-json");
+  expect(["out/run_results.json", ORDERS, "target/run_results.json", "target/manifest.json"].map(exists)).toEqual([
+    true,
+    true,
+    false,
+    false,
+  ]);
+});
+
+test("a secret reaches no file", async () => {
+  const model = "{{ config(meta={'key': var('key')}) }} select '{{ var('key') }}' as id";
+  const p = project({ engine: "sqlite", files: { "models/m.sql": model } });
+  await p.ok(["build", "--vars", "{key: open-sesame}"], { DBT_ENV_SECRET_KEY: "open-sesame" });
+  const files = [
+    "manifest.json",
+    "run_results.json",
+    "compiled/shop/models/m.sql",
+    "run/shop/models/m.sql",
+    "../logs/whorl.log",
+  ];
+  for (const file of files) expect(p.read(`target/${file}`), file).toMatch(/^(?!.*open-sesame).*\*{5}/s);
+});

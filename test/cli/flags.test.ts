@@ -1,0 +1,72 @@
+// How a command line is read: flags, their variables, and what is refused.
+import { expect, test } from "vitest";
+import { project } from "../support/project.ts";
+import { json, listed, table } from "./support.ts";
+
+const shop = (files = {}, config = {}) =>
+  project({ engine: "sqlite", config, files: { "models/m.sql": table("select '{{ target.name }}' as id"), ...files } });
+const WARNING = { "tests/doubt.sql": "{{ config(severity='warn') }} select * from {{ ref('m') }}" };
+
+test("a flag may come before or after the command, and beats its variable", async () => {
+  const p = shop();
+  await p.ok(`--project-dir ${p.dir} --no-partial-parse -t prod run --no-use-colors --select=m`, { DBT_TARGET: "dev" });
+  await p.ok("run", { DBT_TARGET: "dev", DBT_ENGINE_FAIL_FAST: "True" });
+  expect(await p.sql("select id from @m union all select id from @prod.m")).toEqual([["dev"], ["prod"]]);
+  expect(json(p, "target/run_results.json").args).toMatchObject({ which: "run", fail_fast: true });
+  expect(await listed(p, "", { DBT_EXCLUDE_RESOURCE_TYPES: "model" })).toEqual([]);
+});
+
+test("a mistake exits 2 with a suggestion", async () => {
+  const p = shop();
+  const mistakes = {
+    biuld: "Did you mean 'build'?",
+    "build --ful-refresh": "Did you mean '--full-refresh'",
+    "build m": "Use --select m.",
+    "build --threads 0": "at least 1",
+    "build --select": "needs a value",
+    "build --indirect-selection eagre": "Did you mean 'eager'?",
+    "build --warn-error-options [a]": "must be a mapping",
+    "source fresness": "Did you mean 'source freshness'?",
+  };
+  for (const [args, text] of Object.entries(mistakes)) {
+    expect.soft(await p.run(args), args).toMatchObject({ code: 2, stdout: "", stderr: expect.stringContaining(text) });
+  }
+  expect((await p.run("build", { DBT_FULL_REFRESH: "maybe" })).stderr).toContain(
+    "DBT_FULL_REFRESH must be true or false",
+  );
+});
+
+test("--warn-error and its options turn warnings into errors, or silence them", async () => {
+  const p = shop(WARNING);
+  const withOptions = (options: string, ...args: string[]) => p.run([...args, "--warn-error-options", options]);
+  expect((await p.run("build")).code).toBe(0);
+  expect(await p.run("test --warn-error")).toMatchObject({ code: 1, outcomes: { doubt: "fail" } });
+  expect((await withOptions("{error: all, warn: [LogTestResult]}", "test")).code).toBe(0);
+  expect((await withOptions("{error: [NoNodesForSelectionCriteria]}", "run", "-s", "nope")).code).toBe(2);
+  expect(await withOptions("{silence: [NoNodesForSelectionCriteria, NothingToDo]}", "run", "-s", "nope")).toMatchObject(
+    { code: 0, stderr: "" },
+  );
+});
+
+test("the project's flags: count where no flag is given", async () => {
+  const p = shop(WARNING, { flags: { warn_error_options: { error: "all" }, indirect_selection: "empty" } });
+  expect(await listed(p, "-s m")).toEqual(["m"]);
+  expect(await listed(p, "-s m --indirect-selection eager")).toEqual(["doubt", "m"]);
+  expect((await p.run("build")).code).toBe(1);
+});
+
+test("--store-failures keeps an audit's rows", async () => {
+  const p = shop(WARNING);
+  await p.ok("build --store-failures");
+  expect(await p.sql("select * from main_dbt_test__audit__doubt")).toEqual([["dev"]]);
+});
+
+test("help, the version and completions need no project", async () => {
+  const p = project({ files: { "dbt_project.yml": null } });
+  expect((await p.ok("--version")).stdout).toMatch(/^whorl \d+\.\d+\.\d+\n$/);
+  expect((await p.ok("--help")).stdout).toContain("whorl run-operation");
+  expect((await p.ok("build --help")).stdout).toContain("--no-audits");
+  expect((await p.ok("completion bash")).stdout).toContain("complete ");
+  expect((await p.ok("--get-yargs-completions whorl build --fu")).stdout).toContain("--full-refresh\n");
+  expect((await p.ok("--get-yargs-completions whorl so")).stdout).toContain("source\n");
+});
