@@ -1,10 +1,11 @@
 // Renders the selected nodes as the next build would, and builds nothing.
-import { isEphemeral, type Node, type NodeResult, type SqlNode } from "@whorl/core";
+import { isEphemeral, type Node, type NodeResult, type RenderOptions, type SqlNode } from "@whorl/core";
+import type { SqlForecast } from "@whorl/survey";
 import type { Entry } from "./book.ts";
 import { failedEntry, failureOf } from "./lifecycle/failure.ts";
 import type { Request } from "./request.ts";
 import { Layout } from "./schedule/layout.ts";
-import { openSurvey } from "./surveying.ts";
+import { openSqlForecast, openSurvey } from "./surveying.ts";
 import { Worker } from "./worker.ts";
 
 const TEMPLATED: ReadonlySet<string> = new Set(["model", "snapshot", "test", "analysis", "operation", "sql_operation"]);
@@ -13,13 +14,35 @@ function isTemplated(node: Node): node is SqlNode {
   return TEMPLATED.has(node.resource_type);
 }
 
-async function compiledSql(worker: Worker, node: SqlNode): Promise<string | undefined> {
+interface Compiled {
+  readonly sql: string;
+  /** What it was rendered with. Absent where it need not be one query, and so is not analysed. */
+  readonly options?: RenderOptions;
+}
+
+async function compiledSql(worker: Worker, node: SqlNode): Promise<Compiled> {
   const { survey, request } = worker;
   const asker = worker.asker(node);
-  if (node.resource_type === "model" && node.language === "python") return node.raw_code;
-  if (node.resource_type === "model" && !isEphemeral(node)) return (await survey.define(node, asker)).rendered?.sql;
+  if (node.resource_type === "model" && node.language === "python") return { sql: node.raw_code };
+  if (node.resource_type === "model" && !isEphemeral(node)) {
+    const { rendered, options } = await survey.define(node, asker);
+    return { sql: rendered?.sql ?? "", options };
+  }
   const options = { warehouse: asker.warehouse, empty: request.invocation.empty, results: [] };
-  return (await request.renderer.render(node, options)).sql;
+  const { sql } = await request.renderer.render(node, options);
+  return node.resource_type === "snapshot" || node.resource_type === "test" ? { sql, options } : { sql };
+}
+
+async function entryOf(worker: Worker, node: SqlNode, forecast: SqlForecast | undefined): Promise<Omit<Entry, "node">> {
+  let compiled: string | undefined;
+  try {
+    const { sql, options } = await compiledSql(worker, node);
+    compiled = sql;
+    if (options) await forecast?.check({ node, sql, options });
+    return { status: "success", compiled };
+  } catch (error) {
+    return { compiled, ...failedEntry(worker.request, await failureOf(worker.request, node, "render", error)) };
+  }
 }
 
 /** Each result has `compiled`, or the failure that prevented it. Parents come first. */
@@ -28,16 +51,14 @@ export async function compile(request: Request): Promise<NodeResult[]> {
   try {
     const worker = new Worker(1, request, await openSurvey(request, session), session);
     const units = [...new Layout({ ...request, invocation: { ...request.invocation, command: "test" } }).graph.units];
+    const isDue = (node: Node): boolean => request.selected.has(node.unique_id);
+    const analyses = request.invocation.command === "compile";
+    const forecast = analyses ? openSqlForecast(worker.survey, session, { isDue, mayBeBuilt: true }) : undefined;
     const results: NodeResult[] = [];
     for (const node of units.flatMap(({ members }) => members)) {
       if (!request.selected.has(node.unique_id) || node.resource_type === "source" || request.signal.aborted) continue;
       const startedAt = Date.now();
-      let entry: Omit<Entry, "node">;
-      try {
-        entry = { status: "success", compiled: isTemplated(node) ? await compiledSql(worker, node) : undefined };
-      } catch (error) {
-        entry = failedEntry(request, await failureOf(request, node, "render", error));
-      }
+      const entry = isTemplated(node) ? await entryOf(worker, node, forecast) : { status: "success" as const };
       results.push({ node, startedAt, finishedAt: Date.now(), worker: worker.id, ...entry });
     }
     await worker.commit();

@@ -1,6 +1,6 @@
 // Opens a survey for a request.
-import { seedVersion } from "@whorl/loaders";
-import { Survey, type SurveyContext } from "@whorl/survey";
+import { readSeed, seedVersion } from "@whorl/loaders";
+import { type ForecastOptions, SqlForecast, Survey, type SurveyContext } from "@whorl/survey";
 import type { Session } from "@whorl/warehouse";
 import type { Request } from "./request.ts";
 
@@ -12,4 +12,18 @@ export function openSurvey(request: Request, session: Session, preamble: readonl
       ? seedVersion(node, { projectDir: project.dir, hash, cache })
       : { cause: "is loaded on every build" };
   return Survey.open({ ...request, loadVersion }, session, preamble);
+}
+
+/** For analysing SQL whose parents have not been built. */
+export function openSqlForecast(
+  survey: Survey,
+  session: Session,
+  options: Omit<ForecastOptions, "seedColumns">,
+): SqlForecast {
+  const { project, engine } = survey.context;
+  const reading = { projectDir: project.dir, dialect: engine.dialect, emit: (): void => {} };
+  return new SqlForecast(survey, session, {
+    ...options,
+    seedColumns: async (node) => (await readSeed(node, reading)).columns.map(({ name }) => name),
+  });
 }

@@ -1,12 +1,12 @@
 // `whorl compile`: renders SQL without running it.
 import type { Command } from "../command.ts";
 import { badUsage } from "../flags/args.ts";
-import { RENDERING_FLAGS } from "../flags/shared.ts";
+import { ANALYSIS_FLAGS, RENDERING_FLAGS } from "../flags/shared.ts";
 
 export const compile: Command = {
   name: "compile",
   describe: "Render the selected SQL into target/compiled",
-  options: RENDERING_FLAGS,
+  options: { ...RENDERING_FLAGS, ...ANALYSIS_FLAGS },
   async run(context): Promise<number> {
     const { args, printer } = context;
     const inline = args.text("inline");

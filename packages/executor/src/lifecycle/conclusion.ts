@@ -1,12 +1,13 @@
 // Settles what an attempt has promoted, or the member that it failed on.
 
 import { UNCHANGED } from "@whorl/core";
-import type { Surveyed } from "@whorl/survey";
+import { explainRefusal, type Surveyed } from "@whorl/survey";
+import { StatementError } from "@whorl/warehouse";
 import type { Book, Entry } from "../book.ts";
 import type { Worker } from "../worker.ts";
 import type { Written } from "../writes/write.ts";
 import { auditEntry, type Checked, hasFailedAudit, withStoredFailures } from "./audits.ts";
-import { keptTable } from "./evidence.ts";
+import { ifPossible, keptTable } from "./evidence.ts";
 import { failedEntry, failureOf } from "./failure.ts";
 import type { Group, GroupAudit } from "./group.ts";
 import type { Job } from "./job.ts";
@@ -84,7 +85,11 @@ export async function settleFailed(
   const { request } = worker;
   const { node, job, error, rehearsal } = attempt;
   const phase = job?.phase ?? "build";
-  const failure = await failureOf(request, node, phase, error, job?.surveyed);
+  const explained =
+    job && phase === "build" && error instanceof StatementError
+      ? await ifPossible(worker, () => explainRefusal(worker.survey, worker.session, job.surveyed, error.message))
+      : undefined;
+  const failure = await failureOf(request, node, phase, explained ?? error, job?.surveyed);
   const wasStaged = job !== undefined && (phase === "promote" || phase === "post-hook");
   const table = wasStaged ? await keptTable(job) : rehearsal?.tables.get(node.unique_id);
   const kept = table && request.engine.dialect.name(table);

@@ -1,6 +1,6 @@
 // From a thrown error to a node's result, with the line of the user's own file where the engine points to one.
 import { type Failure, type Node, type Phase, type Place, WhorlError } from "@whorl/core";
-import type { Surveyed } from "@whorl/survey";
+import { SQL_ANALYSIS, type Surveyed } from "@whorl/survey";
 import { StatementError } from "@whorl/warehouse";
 import type { Entry } from "../book.ts";
 import type { Request } from "../request.ts";
@@ -38,7 +38,12 @@ export async function failureOf(
   const inQuery =
     surveyed && error instanceof StatementError ? await placeInQuery(request, surveyed, error) : undefined;
   const { file, line } = inQuery ?? error.place ?? { file: node.whorl.file };
-  return { phase, message: error.message, hint: error.hint, place: { file, line } };
+  return {
+    phase: error.code === SQL_ANALYSIS ? "analysis" : phase,
+    message: error.message,
+    hint: error.hint,
+    place: { file, line },
+  };
 }
 
 /** A node whose statement was cancelled has not failed: it is left for `retry`, as a skipped one is. */

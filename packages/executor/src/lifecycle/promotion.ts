@@ -1,6 +1,6 @@
 // One attempt to promote a group: pre-hooks → write → post-hooks → record → audits → commit.
 import { type DataNode, hooksOf, type Node, WhorlError } from "@whorl/core";
-import type { Surveyed } from "@whorl/survey";
+import { analyseAhead, type Surveyed } from "@whorl/survey";
 import { StatementError } from "@whorl/warehouse";
 import type { Worker } from "../worker.ts";
 import type { Written } from "../writes/write.ts";
@@ -131,6 +131,7 @@ export class Promotion {
     if (job.prepared) return;
     job.prepared = true;
     await this.#worker.survey.ledger.prepare(this.#worker.session, job.surveyed.relation);
+    await analyseAhead(this.#worker.survey, this.#worker.session, job.surveyed);
     await job.runHooks("pre-hook", false);
     await job.step("build", async () => job.write.prepare?.());
   }

@@ -1,10 +1,23 @@
 // Runs a model's unit tests, less those that have passed on this very SQL.
 import { runUnitTest } from "@whorl/audit";
-import { UNCHANGED, type UnitTestNode } from "@whorl/core";
-import { surveyUnitTest } from "@whorl/survey";
+import { type Failure, UNCHANGED, type UnitTestNode } from "@whorl/core";
+import { explainRefusal, surveyUnitTest } from "@whorl/survey";
 import type { Book, Entry } from "../book.ts";
 import type { Worker } from "../worker.ts";
+import { ifPossible } from "./evidence.ts";
 import { failedEntry, failureOf } from "./failure.ts";
+
+/** A test that cannot run because of a mistake in its model points to that mistake. */
+async function traced(worker: Worker, test: UnitTestNode, failure: Failure): Promise<Failure> {
+  const { survey, session, request } = worker;
+  const model = request.project.nodes.get(test.depends_on.nodes[0] ?? "");
+  if (model?.resource_type !== "model" || worker.inTransaction) return failure;
+  const error = await ifPossible(worker, async () => {
+    const query = await survey.define(model, { ...worker.asker(model), aside: true });
+    return explainRefusal(survey, session, query, failure.message);
+  });
+  return error ? failureOf(request, model, failure.phase, error) : failure;
+}
 
 async function entryOf(worker: Worker, book: Book, node: UnitTestNode): Promise<Entry> {
   const { survey, request } = worker;
@@ -15,8 +28,8 @@ async function entryOf(worker: Worker, book: Book, node: UnitTestNode): Promise<
     if (verdict.action === "skip") return { node, status: "pass", code: UNCHANGED, failures: 0, verdict };
     const outcome = await runUnitTest(node, worker.checks);
     book.remember(survey, surveyed, outcome.status === "pass");
-    const cancelled = outcome.status === "error" && outcome.failure && failedEntry(request, outcome.failure);
-    return { node, startedAt, verdict, ...outcome, ...cancelled };
+    const failure = outcome.status === "error" && outcome.failure && (await traced(worker, node, outcome.failure));
+    return { node, startedAt, verdict, ...outcome, ...(failure && failedEntry(request, failure)) };
   } catch (error) {
     return { node, startedAt, ...failedEntry(request, await failureOf(request, node, "unit test", error)) };
   }

@@ -1,11 +1,18 @@
 // What `build` would do with a selection, and why. It writes nothing to the warehouse.
 import { type Failure, isEphemeral, type Node, type Verdict, WhorlError } from "@whorl/core";
-import { type Asker, type Differences, differencesOf, readOnlyPort, type Survey } from "@whorl/survey";
+import {
+  type Asker,
+  type Differences,
+  differencesOf,
+  readOnlyPort,
+  type SqlForecast,
+  type Survey,
+} from "@whorl/survey";
 import { failureOf } from "../lifecycle/failure.ts";
 import { runHooksOf } from "../operations.ts";
 import type { Request } from "../request.ts";
 import { Layout } from "../schedule/layout.ts";
-import { openSurvey } from "../surveying.ts";
+import { openSqlForecast, openSurvey } from "../surveying.ts";
 import { Worker } from "../worker.ts";
 import { type Details, detailsOf } from "./details.ts";
 import { Forecast, type Foreseen } from "./forecast.ts";
@@ -68,7 +75,7 @@ function listing({ graph, unitTests }: Layout): { readonly node: Node; readonly 
 async function planned(worker: Worker, layout: Layout, foreseen: Foreseen, verbose: boolean): Promise<PlannedNode> {
   const { node, verdict, surveyed, failure } = foreseen;
   const brief = { node, verdict, failure, sql: foreseen.sql ?? surveyed?.rendered?.sql };
-  if (!surveyed || verdict.action === "skip") return brief;
+  if (!surveyed || failure || verdict.action === "skip") return brief;
   const audits =
     layout.graph.unitOf(node.unique_id)?.audits.filter(({ gates }) => gates.includes(node.unique_id)) ?? [];
   try {
@@ -86,6 +93,19 @@ async function planned(worker: Worker, layout: Layout, foreseen: Foreseen, verbo
   }
 }
 
+/** Adds the mistakes in the SQL of a node that would or may run. */
+async function analysed(request: Request, forecast: SqlForecast, foreseen: Foreseen): Promise<Foreseen> {
+  const { node, verdict, surveyed, sql = surveyed?.rendered?.sql } = foreseen;
+  const isQuery = node.resource_type === "model" || node.resource_type === "snapshot" || node.resource_type === "test";
+  if (!isQuery || sql === undefined || verdict.action === "skip") return foreseen;
+  try {
+    await forecast.check({ node, sql, options: surveyed?.options ?? {} });
+    return foreseen;
+  } catch (error) {
+    return { ...foreseen, failure: await failureOf(request, node, "analysis", error) };
+  }
+}
+
 export function plan(asked: Request, { verbose }: { readonly verbose: boolean }): Promise<Plan> {
   return withReadOnlySurvey(asked, async (survey, asker) => {
     const { selected, stale } = await withStaleUpstreams(asked, survey, asker.session);
@@ -95,10 +115,16 @@ export function plan(asked: Request, { verbose }: { readonly verbose: boolean })
     const forecast = new Forecast(request, survey, asker);
     await forecast.run(listed.map(({ node }) => node));
     const worker = new Worker(1, request, survey, asker.session);
+    const isDue = (node: Node): boolean => survey.directory.isPending(node.unique_id);
+    const sqlForecast = openSqlForecast(survey, asker.session, { isDue, mayBeBuilt: false });
     const nodes: PlannedNode[] = [];
     for (const { node, under } of listed) {
       const foreseen = forecast.all.get(node.unique_id);
-      if (foreseen) nodes.push({ ...(await planned(worker, layout, foreseen, verbose)), under });
+      if (!foreseen) continue;
+      nodes.push({
+        ...(await planned(worker, layout, await analysed(request, sqlForecast, foreseen), verbose)),
+        under,
+      });
     }
     return { nodes, stale, unknowns: rankUnknowns([...forecast.all.values()]) };
   });

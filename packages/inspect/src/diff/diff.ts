@@ -1,0 +1,148 @@
+// How one relation differs from another: columns, row counts and rows. The engine does the comparing.
+import type { Cell, Column, QueryPort, Relation } from "@whorl/core";
+import type { Dialect } from "@whorl/dialects";
+import { Comparison, type Pair, type Side } from "./statements.ts";
+
+export interface DiffRequest extends Readonly<Record<Side, Relation>> {
+  /** The first of these that is unique and never null on both sides is used. */
+  readonly keys: readonly (readonly string[])[];
+  /** Columns whose values are not compared. */
+  readonly ignored: readonly string[];
+  /** The most sample rows of each kind. */
+  readonly limit: number;
+}
+
+type Row = readonly Cell[];
+
+export interface RowDiff {
+  /** The columns that both sides have, less the ignored ones: those of each sample row. */
+  readonly columns: readonly string[];
+  /** Without one, a changed row counts as one removed and one added. */
+  readonly key: readonly string[] | undefined;
+  readonly added: number;
+  readonly removed: number;
+  readonly changed: number;
+  /** How many rows differ in each column that differs at all. */
+  readonly changedColumns: readonly { readonly name: string; readonly rows: number }[];
+  readonly samples: {
+    readonly added: readonly Row[];
+    readonly removed: readonly Row[];
+    readonly changed: readonly Readonly<Record<Side, Row>>[];
+  };
+}
+
+export interface Diff {
+  /** Undefined for a side that is not in the warehouse. */
+  readonly counts: Readonly<Record<Side, number | undefined>>;
+  readonly columns: {
+    readonly added: readonly Column[];
+    readonly removed: readonly Column[];
+    readonly retyped: readonly Pair[];
+  };
+  /** Undefined unless both sides are there, and have a column to compare. */
+  readonly rows: RowDiff | undefined;
+  /** Why each key that was passed over would not do. */
+  readonly notes: readonly string[];
+}
+
+export function isSame({ counts, columns, rows }: Diff): boolean {
+  const changes = columns.added.length + columns.removed.length + columns.retyped.length;
+  return counts.before === counts.after && changes === 0 && (!rows || rows.added + rows.removed + rows.changed === 0);
+}
+
+/** As a user types it: in any letter case, and perhaps in quotes. */
+function isCalled({ name }: Column, typed: string): boolean {
+  return name.toLowerCase() === typed.replace(/^"(.*)"$/, "$1").toLowerCase();
+}
+
+export async function diffRelations(session: QueryPort, dialect: Dialect, request: DiffRequest): Promise<Diff> {
+  const [before, after] = [await session.columns(request.before), await session.columns(request.after)];
+  const count = async (side: Side, columns: readonly Column[]): Promise<number | undefined> =>
+    columns.length === 0
+      ? undefined
+      : (await numbers(session, `select count(*) from ${dialect.name(request[side])}`))[0];
+  const counts = { before: await count("before", before), after: await count("after", after) };
+  if (counts.before === undefined || counts.after === undefined) {
+    return { counts, columns: { added: [], removed: [], retyped: [] }, rows: undefined, notes: [] };
+  }
+  const old = new Map(before.map((column) => [dialect.columnKey(column.name), column]));
+  const shared = after.flatMap((column) => {
+    const counterpart = old.get(dialect.columnKey(column.name));
+    return counterpart ? [{ before: counterpart, after: column }] : [];
+  });
+  const columns = {
+    added: after.filter((column) => !shared.some((pair) => pair.after === column)),
+    removed: before.filter((column) => !shared.some((pair) => pair.before === column)),
+    retyped: shared.filter((pair) => pair.before.type !== pair.after.type),
+  };
+  const pairs = shared.filter((pair) => !request.ignored.some((name) => isCalled(pair.after, name)));
+  if (pairs.length === 0) return { counts, columns, rows: undefined, notes: [] };
+
+  const sql = new Comparison(dialect, request, pairs);
+  const names = pairs.map((pair) => pair.after.name);
+  const job = { session, sql, names, before: counts.before, after: counts.after, limit: request.limit };
+  const notes = new Set<string>();
+  for (const typed of request.keys) {
+    const key = typed.map((name) => pairs.findIndex((pair) => isCalled(pair.after, name)));
+    const fault = await faultOf(job, key);
+    if (!fault) return { counts, columns, rows: await byKey(job, key), notes: [...notes] };
+    notes.add(`(${typed.join(", ")}) is no key: ${fault}.`);
+  }
+  return { counts, columns, rows: await byWholeRows(job), notes: [...notes] };
+}
+
+interface Job extends Readonly<Record<Side, number>> {
+  readonly session: QueryPort;
+  readonly sql: Comparison;
+  readonly names: readonly string[];
+  readonly limit: number;
+}
+
+async function numbers(session: QueryPort, sql: string): Promise<number[]> {
+  return ((await session.query(sql)).rows[0] ?? []).map(Number);
+}
+
+async function sample({ session, limit }: Job, count: number, sql: string): Promise<readonly Row[]> {
+  return count > 0 && limit > 0 ? (await session.query(sql)).rows : [];
+}
+
+async function faultOf({ session, sql }: Job, key: readonly number[]): Promise<string | undefined> {
+  if (key.includes(-1)) return "it is not among the compared columns";
+  for (const side of ["after", "before"] as const) {
+    const { rows } = await session.query(sql.keyFault(side, key));
+    if (rows.length > 0) return `it repeats or is null in the ${side === "after" ? "new" : "old"} rows`;
+  }
+  return undefined;
+}
+
+async function byKey(job: Job, key: readonly number[]): Promise<RowDiff> {
+  const { session, sql, names, limit } = job;
+  const [matched = 0, changed = 0, ...perColumn] = await numbers(session, sql.matchCounts(key));
+  const [added, removed] = [job.after - matched, job.before - matched];
+  const pairs = await sample(job, changed, sql.changedRows(key, limit));
+  return {
+    columns: names,
+    key: key.flatMap((at) => names[at] ?? []),
+    added,
+    removed,
+    changed,
+    changedColumns: names.map((name, at) => ({ name, rows: perColumn[at] ?? 0 })).filter(({ rows }) => rows > 0),
+    samples: {
+      added: await sample(job, added, sql.unmatchedRows("after", key, limit)),
+      removed: await sample(job, removed, sql.unmatchedRows("before", key, limit)),
+      changed: pairs.map((row) => ({ before: row.slice(0, names.length), after: row.slice(names.length) })),
+    },
+  };
+}
+
+async function byWholeRows(job: Job): Promise<RowDiff> {
+  const { session, sql, names, limit } = job;
+  const [added = 0] = await numbers(session, sql.surplusCount());
+  const removed = job.before + added - job.after;
+  const samples = {
+    added: await sample(job, added, sql.surplusRows("after", limit)),
+    removed: await sample(job, removed, sql.surplusRows("before", limit)),
+    changed: [],
+  };
+  return { columns: names, key: undefined, added, removed, changed: 0, changedColumns: [], samples };
+}

@@ -1,0 +1,95 @@
+// The SQL that compares two relations. Columns go by number, so that no name of the user's can clash with one here.
+import type { CellKind, Column, Relation } from "@whorl/core";
+import type { Dialect } from "@whorl/dialects";
+
+export type Side = "before" | "after";
+
+/** A column that both relations have. */
+export type Pair = Readonly<Record<Side, Column>>;
+
+const FAMILIES: readonly (readonly CellKind[])[] = [
+  ["integer", "float", "decimal"],
+  ["date", "timestamp", "timestamptz"],
+];
+
+/** The column in a form that can be compared with its counterpart's: as it is where that works, and else as text. */
+function comparable(pair: Pair, side: Side, dialect: Dialect): string {
+  const { before, after } = pair;
+  const name = dialect.quote(pair[side].name);
+  if (dialect.flavor === "sqlite") return `${name} collate binary`;
+  const lacksEquality = dialect.flavor === "postgres" && (before.kind === "json" || before.kind === "other");
+  const isAlike = before.type === after.type || (before.kind === after.kind && before.kind !== "other");
+  const isRelated = FAMILIES.some((family) => family.includes(before.kind) && family.includes(after.kind));
+  return (isAlike && !lacksEquality) || isRelated ? name : dialect.cast(name, dialect.typeFor("text"));
+}
+
+export class Comparison {
+  readonly #dialect: Dialect;
+  readonly #rows: Readonly<Record<Side, string>>;
+  readonly #all: readonly string[];
+
+  constructor(dialect: Dialect, relations: Readonly<Record<Side, Relation>>, pairs: readonly Pair[]) {
+    const rowsOf = (side: Side): string => {
+      const columns = pairs.map((pair, at) => `${comparable(pair, side, dialect)} as c${at}`);
+      return `(select ${columns.join(", ")} from ${dialect.name(relations[side])})`;
+    };
+    this.#dialect = dialect;
+    this.#rows = { before: rowsOf("before"), after: rowsOf("after") };
+    this.#all = pairs.map((_, at) => `c${at}`);
+  }
+
+  /** Gives a row if the key is null or repeats. A key is a list of positions among the pairs. */
+  keyFault(side: Side, key: readonly number[]): string {
+    const nulls = key.map((at) => ` or c${at} is null`).join("");
+    return `select 1 from ${this.#rows[side]} r group by ${key.map((at) => `c${at}`)} having count(*) > 1${nulls} limit 1`;
+  }
+
+  /** One row: the rows whose key is on both sides, those of them that differ, and how many differ in each column. */
+  matchCounts(key: readonly number[]): string {
+    const counts = [this.#differs(), ...this.#all.map((column) => this.#differs([column]))];
+    return `select count(*), ${counts.map((test) => `count(case when ${test} then 1 end)`).join(", ")} ${this.#joined(key)}`;
+  }
+
+  /** Every column as it was, then every column as it is. */
+  changedRows(key: readonly number[], limit: number): string {
+    const columns = ["b", "a"].flatMap((side) => this.#all.map((column) => `${side}.${column} as ${side}${column}`));
+    const order = key.map((at) => `a.c${at}`);
+    return `select ${columns} ${this.#joined(key)} where ${this.#differs()} order by ${order} limit ${limit}`;
+  }
+
+  /** The rows whose key is on this side only. */
+  unmatchedRows(side: Side, key: readonly number[], limit: number): string {
+    const other = this.#rows[side === "after" ? "before" : "after"];
+    const from = `from ${this.#rows[side]} a left join ${other} b on ${matching(key)}`;
+    return `select a.* ${from} where b.c${key[0]} is null order by ${key.map((at) => `a.c${at}`)} limit ${limit}`;
+  }
+
+  /** One row: how many rows were added, counting each copy of a repeated row. */
+  surplusCount(): string {
+    return `select coalesce(sum(n), 0) from ${this.#tally()} where n > 0`;
+  }
+
+  /** The rows that this side has more copies of. */
+  surplusRows(side: Side, limit: number): string {
+    return `select ${this.#all} from ${this.#tally()} where n ${side === "after" ? ">" : "<"} 0 order by ${this.#all} limit ${limit}`;
+  }
+
+  #tally(): string {
+    const both = `select a.*, 1 as n from ${this.#rows.after} a union all select b.*, -1 from ${this.#rows.before} b`;
+    return `(select ${this.#all}, sum(n) as n from (${both}) u group by ${this.#all}) t`;
+  }
+
+  #joined(key: readonly number[]): string {
+    return `from ${this.#rows.after} a join ${this.#rows.before} b on ${matching(key)}`;
+  }
+
+  /** A `case`, since engines limit how deep a chain of `or` may go. */
+  #differs(columns: readonly string[] = this.#all): string {
+    const tests = columns.map((column) => `when not ${this.#dialect.same(`a.${column}`, `b.${column}`)} then 1`);
+    return `case ${tests.join(" ")} else 0 end = 1`;
+  }
+}
+
+function matching(key: readonly number[]): string {
+  return key.map((at) => `a.c${at} = b.c${at}`).join(" and ");
+}

@@ -1,0 +1,119 @@
+// SQL analysis without a build, for `compile` and `plan`: a parent has the columns that its SQL or its file will give it.
+import { type DataNode, isEphemeral, type Relation, relationOf, type SeedNode, WhorlError } from "@whorl/core";
+import { type Name, type Replacement, replaceRelations } from "@whorl/sql";
+import type { Session } from "@whorl/warehouse";
+import type { Survey } from "../survey.ts";
+import { analyseSql, described, errorOf, type Subject, spelled, type TableColumns } from "./findings.ts";
+import { mayReshape } from "./reshaping.ts";
+
+export interface ForecastOptions {
+  /** Whether this node is to be built before its readers run. */
+  readonly isDue: (node: DataNode) => boolean;
+  /** Whether a node that is not due may be built first all the same. If not, it is read as the warehouse has it. */
+  readonly mayBeBuilt: boolean;
+  readonly seedColumns: (node: SeedNode) => Promise<readonly string[]>;
+}
+
+export class SqlForecast {
+  readonly #survey: Survey;
+  readonly #session: Session;
+  readonly #options: ForecastOptions;
+  /** By the relation's key. */
+  readonly #columns = new Map<string, TableColumns>();
+  #isOpen: boolean | undefined;
+
+  constructor(survey: Survey, session: Session, options: ForecastOptions) {
+    this.#survey = survey;
+    this.#session = session;
+    this.#options = options;
+  }
+
+  /** Throws the node's findings. A table that the warehouse lacks only gets a warning: it may be loaded before the build. */
+  async check(subject: Subject): Promise<void> {
+    const { context } = this.#survey;
+    const { node, sql } = subject;
+    if (!context.invocation.sqlAnalysis || isEphemeral(node) || sql.trim() === "") return;
+    let readsDue = false;
+    const standIns: Replacement[] = [];
+    const { findings } = await analyseSql(context, sql, async (name) => {
+      const relation = await this.#relationOf(name);
+      const owner = relation && this.#ownerOf(relation);
+      if (owner === node || mayReshape(node, "pre-hook")) return undefined;
+      readsDue ||= owner !== undefined && this.#options.isDue(owner);
+      const columns = await this.#columnsOf(relation);
+      if (owner && columns) standIns.push(this.#standIn(name, columns));
+      return columns;
+    });
+    if (findings.length === 0) return;
+    // The engine has the last word: on the tables as they are, unless one is about to change, and on stand-ins for them.
+    if (!readsDue && (await described(this.#session, sql))) return;
+    if (await described(this.#session, replaceRelations(sql, context.engine.dialect.flavor, standIns))) return;
+    const faults = findings.filter(({ code }) => code !== "MISSING_TABLE");
+    if (faults.length > 0) throw await errorOf(context, subject, faults);
+    const { message: text, place } = await errorOf(context, subject, findings);
+    context.emit({ kind: "warning", name: "MissingTable", text, place });
+  }
+
+  #standIn(name: Name, columns: readonly string[]): Replacement {
+    const { context } = this.#survey;
+    const nulls = columns.map((column) => `null as ${context.engine.dialect.quote(column)}`);
+    return { rendered: spelled(context, name), by: `(select ${nulls})`, alias: spelled(context, name.slice(-1)) };
+  }
+
+  #ownerOf(relation: Relation): DataNode | undefined {
+    const { directory, context } = this.#survey;
+    const { key } = context.engine.dialect;
+    const owner = directory.owner(key(relation));
+    // A deferred node is whatever the other target has made of it.
+    return owner && key(relationOf(owner)) === key(relation) ? owner : undefined;
+  }
+
+  async #relationOf(name: Name): Promise<Relation | undefined> {
+    const { ambient, context, directory, versions } = this.#survey;
+    const { key } = context.engine.dialect;
+    const [likeliest, ...others] = this.#session.candidates(name, ambient);
+    const isNode = (relation: Relation): boolean =>
+      Boolean(directory.owner(key(relation)) ?? directory.source(key(relation)));
+    if (likeliest && isNode(likeliest)) return likeliest;
+    return (await versions.resolve(this.#session, name)) ?? others.find(isNode);
+  }
+
+  /** Whether a hook may make or alter tables that no node builds. */
+  #hooksMakeTables(): boolean {
+    this.#isOpen ??= [...this.#survey.context.project.nodes.values()].some((node) => mayReshape(node));
+    return this.#isOpen;
+  }
+
+  async #columnsOf(relation: Relation | undefined): Promise<TableColumns> {
+    if (!relation) return this.#hooksMakeTables() ? undefined : null;
+    const key = this.#survey.context.engine.dialect.key(relation);
+    if (!this.#columns.has(key)) {
+      // Tables that are named without `ref` can form a cycle.
+      this.#columns.set(key, undefined);
+      const columns = await this.#foresee(relation).catch((error: unknown) => {
+        if (error instanceof WhorlError) return undefined;
+        throw error;
+      });
+      this.#columns.set(key, columns);
+    }
+    return this.#columns.get(key);
+  }
+
+  async #foresee(relation: Relation): Promise<TableColumns> {
+    const { context, ledger } = this.#survey;
+    const node = this.#ownerOf(relation);
+    const exists = ledger.entry(relation) !== undefined;
+    if (!node || (exists && !this.#options.isDue(node) && !this.#options.mayBeBuilt)) {
+      if (!exists || (!node && this.#hooksMakeTables())) return undefined;
+      return (await this.#session.columns(relation)).map(({ name }) => name);
+    }
+    if (mayReshape(node) || context.renderer.customMaterialization(node)) return undefined;
+    if (node.resource_type === "seed") return this.#options.seedColumns(node);
+    if (node.resource_type !== "model" || node.language !== "sql") return undefined;
+    const { sql } = await context.renderer.render(node, { silent: true });
+    const { columns } = await analyseSql(context, sql, async (name) => this.#columnsOf(await this.#relationOf(name)));
+    if (!columns || !exists || node.config.materialized !== "incremental") return columns ?? undefined;
+    // It may keep columns that its query has lost.
+    return [...new Set([...columns, ...(await this.#session.columns(relation)).map(({ name }) => name)])];
+  }
+}

@@ -1,0 +1,62 @@
+// SQL analysis in a build. A statement that the engine refuses writes nothing, so the analysis runs only to explain a
+// refusal, or ahead of a hook that no rollback would undo. Either way the engine has the last word.
+import { hooksOf, type WhorlError } from "@whorl/core";
+import type { Finding, Name } from "@whorl/sql";
+import type { Session } from "@whorl/warehouse";
+import type { Survey, Surveyed } from "../survey.ts";
+import { analyseSql, described, errorOf, type Subject, spelled } from "./findings.ts";
+import { mayReshape } from "./reshaping.ts";
+
+const SYNTAX_REFUSAL = /syntax error|parser error|mismatched input|unterminated|incomplete input|unrecognized token/i;
+
+type Query = Pick<Surveyed, "node" | "rendered" | "options">;
+
+function subjectOf({ context }: Survey, { node, rendered, options }: Query): Subject | undefined {
+  if (!context.invocation.sqlAnalysis || node.resource_type === "seed" || node.resource_type === "source")
+    return undefined;
+  return rendered && { node, sql: rendered.sql, options };
+}
+
+async function findingsNow({ context }: Survey, session: Session, { node, sql }: Subject): Promise<readonly Finding[]> {
+  const columnsOf = async (table: Name): Promise<string[] | null | undefined> => {
+    if (mayReshape(node, "pre-hook")) return undefined;
+    return described(session, `select * from ${spelled(context, table)}`);
+  };
+  return (await analyseSql(context, sql, columnsOf)).findings;
+}
+
+/** Throws the findings, if a pre-hook would otherwise write for good before the engine refuses the query. */
+export async function analyseAhead(survey: Survey, session: Session, surveyed: Surveyed): Promise<void> {
+  const { transactions } = survey.context.engine.can;
+  if (hooksOf(surveyed.node, "pre-hook").every((hook) => hook.transaction && transactions)) return;
+  const subject = subjectOf(survey, surveyed);
+  if (!subject || (await described(session, subject.sql))) return;
+  const findings = await findingsNow(survey, session, subject);
+  if (findings.length > 0) throw await errorOf(survey.context, subject, findings);
+}
+
+/** The findings behind the engine's refusal, where one of them is what it complains of. Call it after the rollback. */
+export async function explainRefusal(
+  survey: Survey,
+  session: Session,
+  query: Query,
+  refusal: string,
+): Promise<WhorlError | undefined> {
+  const subject = subjectOf(survey, query);
+  if (!subject) return undefined;
+  const [complaint = ""] = refusal.split("\n");
+  const agrees = ({ code, start, end }: Finding): boolean => {
+    if (code === "SQL_SYNTAX") return SYNTAX_REFUSAL.test(complaint);
+    const names = subject.sql.slice(start, end).match(/[^\s."`[\]]+/g) ?? [];
+    return names.slice(-2).some((name) =>
+      complaint
+        .toLowerCase()
+        .split(/[\s."':,!]+/)
+        .includes(name.toLowerCase()),
+    );
+  };
+  const findings = await findingsNow(survey, session, subject);
+  return findings.some(agrees)
+    ? errorOf(survey.context, subject, findings, `The engine says: ${complaint}`)
+    : undefined;
+}

@@ -1,0 +1,10 @@
+// Whether what runs around a query may change which tables and columns there are. It is judged unrendered, so a macro may.
+import { hooksOf, type Node } from "@whorl/core";
+
+const RESHAPES = /\b(alter|create(?!\s+(unique\s+)?index)|attach|call|do|execute|set|use|pragma)\b|\{%|\{\{[^}]*\(/i;
+
+export function mayReshape(node: Node, when?: "pre-hook"): boolean {
+  if (node.resource_type === "operation") return node.tags.includes("on-run-start") && RESHAPES.test(node.raw_code);
+  const hooks = [...hooksOf(node, "pre-hook"), ...(when ? [] : hooksOf(node, "post-hook"))];
+  return Boolean(node.config.sql_header) || hooks.some(({ sql }) => RESHAPES.test(sql));
+}
