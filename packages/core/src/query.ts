@@ -1,4 +1,5 @@
 // The port through which a template, or a job's env.yml, reaches the warehouse.
+import type { JsonObject } from "./json.ts";
 import type { Relation, RelationKind, Schema } from "./relation.ts";
 
 /**
@@ -44,6 +45,15 @@ export interface ListedRelation {
   readonly kind: RelationKind;
 }
 
+/** What a node's config asks for besides rows. */
+export interface Dressing {
+  /** `grants`, `indexes` and the engine's own keys are read from here. */
+  readonly config: JsonObject;
+  /** `persist_docs`. */
+  readonly comment?: string;
+  readonly columnComments?: Readonly<Record<string, string>>;
+}
+
 export interface QueryPort {
   /** Runs one statement or several, and gives the last one's rows. */
   query(sql: string): Promise<ResultSet>;
@@ -55,4 +65,6 @@ export interface QueryPort {
   /** In name order, without whorl's own tables. */
   relations(schema: Schema): Promise<readonly ListedRelation[]>;
   schemas(database: string | null): Promise<readonly string[]>;
+  /** Applies grants, indexes and comments. Doing it twice changes nothing. */
+  dress(relation: Relation, kind: RelationKind, dressing: Dressing): Promise<void>;
 }

@@ -1,5 +1,5 @@
 // SQL that belongs to no node's relation: `on-run-start`, `on-run-end` and `run-operation`.
-import { hasFailed, type NodeResult, type Project, type QueryNode } from "@whorl/core";
+import { hasFailed, type NodeResult, type Project, type QueryNode, WhorlError } from "@whorl/core";
 import type { Entry } from "./book.ts";
 import { failureOf } from "./lifecycle/failure.ts";
 import type { Request } from "./request.ts";
@@ -35,6 +35,8 @@ async function attempt(worker: Worker, node: QueryNode, work: () => Promise<Part
     return resultOf({ status: "success", code: "OK", ...entry });
   } catch (error) {
     await worker.rollback();
+    // A macro that does not exist, or bad `--args`, is a fault in the command.
+    if (error instanceof WhorlError && (error.code === "BAD_OPTION" || error.place?.file === "--args")) throw error;
     const failure = await failureOf(worker.request, node, "build", error);
     return resultOf({ status: "error", message: failure.message, failure });
   } finally {

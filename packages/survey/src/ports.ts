@@ -17,7 +17,7 @@ const NOTHING: ResultSet = { code: "OK", columns: [], rows: [] };
 const TRANSACTION_CONTROL = /^\s*(begin|start|commit|end|rollback)(\s+(transaction|work))?\s*;?\s*$/i;
 const RESHAPING_VERBS: ReadonlySet<string> = new Set(["create", "drop", "alter"]);
 
-function lookUps(session: Session): Omit<QueryPort, "query"> {
+function lookUps(session: Session): Omit<QueryPort, "query" | "dress"> {
   return {
     columns: (relation) => session.columns(relation),
     describe: (sql) => session.describe(sql),
@@ -32,6 +32,9 @@ function lookUps(session: Session): Omit<QueryPort, "query"> {
  * With `settings`, its writes are passed over instead, and the settings that it makes are added there.
  */
 export function readOnlyPort(flavor: Flavor, session: Session, settings?: string[]): QueryPort {
+  const write = async (): Promise<void> => {
+    if (!settings) throw new WhorlError("WOULD_WRITE", "it writes to the warehouse while it renders");
+  };
   const query = async (sql: string): Promise<ResultSet> => {
     let result = NOTHING;
     for (const statement of splitStatements(sql, flavor)) {
@@ -39,15 +42,15 @@ export function readOnlyPort(flavor: Flavor, session: Session, settings?: string
       const kind = effect?.kind;
       if (kind === "harmless" && !/^\s*(show|describe)\b/i.test(statement)) continue;
       if (kind === "write" || kind === "routine" || kind === "unknown") {
-        if (settings) continue;
-        throw new WhorlError("WOULD_WRITE", "it writes to the warehouse while it renders");
+        await write();
+        continue;
       }
       result = await session.query(statement);
       if (effect?.kind === "setting") settings?.push(effect.text);
     }
     return result;
   };
-  return { ...lookUps(session), query };
+  return { ...lookUps(session), query, dress: write };
 }
 
 /** Runs what a node's templates and hooks send. Before a statement writes another node's relation, that node's record is voided. */
@@ -71,7 +74,8 @@ export class Watcher {
   }
 
   portFor(node: Node): QueryPort {
-    return { ...lookUps(this.#session), query: (sql) => this.#query(node, sql) };
+    const session = this.#session;
+    return { ...lookUps(session), query: (sql) => this.#query(node, sql), dress: (...args) => session.dress(...args) };
   }
 
   async #query(node: Node, sql: string): Promise<ResultSet> {
@@ -87,6 +91,8 @@ export class Watcher {
       const targets = effect ? await this.#targets(effect) : [];
       await this.#void(node, targets);
       result = await this.#session.query(statement);
+      // What a cascade drops, the statement does not name.
+      if (effect?.kind === "write" && /\bcascade\b/i.test(statement)) this.#touched.add(undefined);
       if (effect) this.#note(effect, targets);
     }
     return result;

@@ -69,14 +69,7 @@ export interface Content {
   readonly config?: JsonObject;
 }
 
-/** What a node's config asks for besides rows. */
-export interface Dressing {
-  /** `grants`, `indexes` and the engine's own keys are read from here. */
-  readonly config: JsonObject;
-  /** `persist_docs`. */
-  readonly comment?: string;
-  readonly columnComments?: Readonly<Record<string, string>>;
-}
+export type { Dressing } from "@whorl/core";
 
 export interface Seal {
   readonly stamp: string;
@@ -148,8 +141,6 @@ export interface Session extends QueryPort {
   promote(staging: Relation, target: Relation, existing: RelationKind | undefined, content?: Content): Promise<void>;
   /** Does nothing when it is not there. */
   drop(relation: Relation, kind: RelationKind): Promise<void>;
-  /** Applies grants, indexes and comments. Doing it twice changes nothing. */
-  dress(relation: Relation, kind: RelationKind, dressing: Dressing): Promise<void>;
   /** The last step before a promotion commits: marks the relation as whorl's, and says how to recognise it. */
   seal(
     relation: Relation,

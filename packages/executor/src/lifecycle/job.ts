@@ -77,7 +77,8 @@ export class Job {
   }
 
   hasHooks(when: When, inTransaction: boolean): boolean {
-    return !this.write.runsHooks && hooksOf(this.node, when).some((hook) => hook.transaction === inTransaction);
+    if (inTransaction && this.write.runsHooks) return false;
+    return hooksOf(this.node, when).some((hook) => hook.transaction === inTransaction);
   }
 
   /** Each hook is rendered just before it runs, so it sees what the last one did. */
@@ -97,8 +98,7 @@ export class Job {
 
   async runHeader(): Promise<void> {
     const header = this.surveyed.rendered?.header;
-    if (header && !this.write.runsHooks)
-      await this.step("build", () => this.worker.watcher.portFor(this.node).query(header));
+    if (header) await this.step("build", () => this.worker.watcher.portFor(this.node).query(header));
   }
 
   /** What its result holds, whatever its status. */

@@ -1,6 +1,6 @@
 // The materializations that replace their relation whole: tables, seeds and views.
 import { contractFor } from "@whorl/audit";
-import type { Outcome, Relation, RelationKind, SeedNode } from "@whorl/core";
+import { type Column, type Outcome, type Relation, type RelationKind, type SeedNode, WhorlError } from "@whorl/core";
 import { readSeed } from "@whorl/loaders";
 import type { Content } from "@whorl/warehouse";
 import type { Job } from "../lifecycle/job.ts";
@@ -57,12 +57,26 @@ export function tableWrite(job: Job, sql: string = job.sql): Write {
   return { ...replacing(job, fill, content), preview: async () => [creation(job, "table", sql)] };
 }
 
+/** As in dbt, a seed's table is widened only by a full refresh. */
+async function refuseNewColumns({ node, surveyed, worker }: Job, columns: readonly Column[]): Promise<void> {
+  const { invocation, engine } = worker.request;
+  const isOwn = surveyed.existing?.kind === "table" && (surveyed.record?.node ?? node.unique_id) === node.unique_id;
+  if (!isOwn || (node.config.full_refresh ?? invocation.fullRefresh)) return;
+  const present = (await worker.session.columns(surveyed.relation)).map(({ name }) => engine.dialect.columnKey(name));
+  if (present.length === 0 || columns.length <= present.length) return;
+  const added = columns.map(({ name }) => name).filter((name) => !present.includes(engine.dialect.columnKey(name)));
+  throw new WhorlError("SEED_CHANGED", `The file has more columns than its table: ${added.join(", ")}`, {
+    hint: `To make the table anew, run: whorl seed --select ${node.name} --full-refresh`,
+  });
+}
+
 export function seedWrite(job: Job, node: SeedNode): Write {
   const { session, request } = job.worker;
   const { project, engine, invocation, emit } = request;
   return replacing(job, async (relation, existing) => {
     job.phase = "load";
     const { columns, batches } = await readSeed(node, { projectDir: project.dir, dialect: engine.dialect, emit });
+    await refuseNewColumns(job, columns);
     await session.createEmpty(relation, columns, existing);
     const rowsAffected = invocation.empty ? 0 : await session.insertRows(relation, columns, batches);
     return { code: "INSERT", rowsAffected };

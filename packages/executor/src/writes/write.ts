@@ -30,7 +30,7 @@ export interface Write {
   preview?(): Promise<readonly string[]>;
   /** For `plan`: where whorl cannot keep a promise for this node. */
   readonly caveats?: readonly string[];
-  /** Whether `publish` runs the node's header and hooks itself. */
+  /** Whether `publish` itself runs the hooks that belong in the transaction, and applies grants and comments. */
   readonly runsHooks?: boolean;
   /** Added to the node's result, whatever its status. */
   report?(): Pick<NodeResult, "note" | "batches">;

@@ -2,6 +2,7 @@
 import {
   type DataNode,
   didYouMean,
+  hooksOf,
   type Macro,
   type MacroArgument,
   type Outcome,
@@ -62,7 +63,7 @@ function findOperation({ library, project, setup }: ProjectView, name: string): 
   const [found] = packages.flatMap((each) => library.inPackage(each, bare) ?? []);
   if (found) return found;
   const names = [...project.macros.values()].map((macro) => macro.name);
-  throw new WhorlError("UNKNOWN_MACRO", `There is no macro '${name}'`, { hint: didYouMean(bare, names) });
+  throw new WhorlError("BAD_OPTION", `There is no macro '${name}'`, { hint: didYouMean(bare, names) });
 }
 
 export async function runOperation(
@@ -97,7 +98,11 @@ export function materializationOf({ library, setup }: ProjectView, node: DataNod
 }
 
 export function materialize(view: ProjectView, node: DataNode, sql: string, options: RenderOptions): Promise<Outcome> {
-  const mode = new RunMode(view, node, options, { members: { sql, compiled_code: sql } });
+  // The macro runs inside the promotion's transaction, so the hooks that belong outside one are left to whorl.
+  const hooks = (when: "pre-hook" | "post-hook"): Value =>
+    valueFrom(hooksOf(node, when).filter((hook) => hook.transaction));
+  const members = { sql, compiled_code: sql, pre_hooks: hooks("pre-hook"), post_hooks: hooks("post-hook") };
+  const mode = new RunMode(view, node, options, { members });
   return inContext(view, node, mode, async (context) => {
     const macro = materializationOf(view, node);
     if (!macro)

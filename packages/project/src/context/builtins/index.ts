@@ -4,10 +4,13 @@ import { iterate, PyIterator, str, Tuple, type Value } from "@whorl/jinja";
 import { isAbsent, own } from "../data.ts";
 import { auditMacros } from "./audits.ts";
 import { type Builtin, dispatched } from "./builtin.ts";
+import { materializingMacros } from "./materializing.ts";
+import { mergingMacros } from "./merging.ts";
 import { namingMacros } from "./naming.ts";
 import { queryMacros } from "./queries.ts";
+import { relationMacros } from "./relations.ts";
 
-const GROUPS = [auditMacros, namingMacros, queryMacros];
+const GROUPS = [auditMacros, namingMacros, queryMacros, relationMacros, materializingMacros, mergingMacros];
 
 let common: ReadonlyMap<string, Builtin> | undefined;
 

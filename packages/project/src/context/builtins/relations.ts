@@ -1,0 +1,172 @@
+// The built-in macros that name, make, rename and drop relations and schemas.
+import { andThen, type Eventually, getAttribute, mapInTurn, str, truthy, type Value } from "@whorl/jinja";
+import { findRelation, relationsIn } from "../catalog.ts";
+import { fail, isAbsent, listOf, optionalText } from "../data.ts";
+import type { NodeContext } from "../node-context.ts";
+import { expectRelation, type RelationValue } from "../objects/relation.ts";
+import { execute } from "../statements.ts";
+import { type Builtin, dispatched, plain } from "./builtin.ts";
+
+/** PostgreSQL cuts a longer name, which would take the suffix off again. */
+const MAX_NAME_BYTES = 63;
+
+const temporaries = new WeakMap<NodeContext, number>();
+
+export function send(context: NodeContext, sql: string): Eventually<""> {
+  return andThen(execute(context, sql, false), () => "" as const);
+}
+
+function suffixed(context: NodeContext, base: Value, suffix: string): RelationValue {
+  const relation = expectRelation(base, "A working name");
+  const letters = [...(relation.state.identifier ?? "")];
+  const isLong = (): boolean => Buffer.byteLength(letters.join("") + suffix) > MAX_NAME_BYTES;
+  while (context.dialect.flavor === "postgres" && letters.length > 0 && isLong()) letters.pop();
+  return relation.renamed({ identifier: letters.join("") + suffix });
+}
+
+/** Another name at each call. Trino has no temporary tables, so there it keeps its schema. */
+function temporary(context: NodeContext, base: Value, suffix: Value): RelationValue {
+  const count = (temporaries.get(context) ?? 0) + 1;
+  temporaries.set(context, count);
+  const mark = context.session.hash(`${context.node.unique_id} ${count}`).slice(0, 8);
+  const named = suffixed(context, base, `${optionalText(suffix) ?? "__dbt_tmp"}${mark}`);
+  return context.dialect.flavor === "trino" ? named : named.renamed({ database: null, schema: null });
+}
+
+/** Without the node's `sql_header`, which the session has run already. */
+function creation(what: string, relation: string, sql: Value): string {
+  return `create ${what} ${relation} as\n${str(sql)}\n;`;
+}
+
+function tableCreation(context: NodeContext, isTemporary: Value, relation: Value, sql: Value): string {
+  if (!truthy(isTemporary) || context.dialect.flavor === "trino") return creation("table", str(relation), sql);
+  const bare = expectRelation(relation, "create_table_as").renamed({ database: null, schema: null });
+  return creation("temporary table", bare.str(), sql);
+}
+
+function kindWord({ state }: RelationValue): string {
+  return state.type === "view" || state.type === "materialized_view" ? state.type.replace("_", " ") : "table";
+}
+
+function dropping({ dialect }: NodeContext, relation: RelationValue, kind: string = kindWord(relation)): string {
+  const cascades = dialect.flavor === "postgres" || dialect.flavor === "duckdb";
+  return `drop ${kind} if exists ${relation.str()}${cascades ? " cascade" : ""}`;
+}
+
+/** The relation with its real type, where it was made from a name alone. */
+function typed(context: NodeContext, given: Value, caller: string): Eventually<RelationValue> {
+  const relation = expectRelation(given, caller);
+  if (relation.state.type !== null || !relation.state.schema) return relation;
+  return andThen(findRelation(context, relation.relation), (found) => found ?? relation);
+}
+
+function renaming({ dialect }: NodeContext, from: RelationValue, to: RelationValue): string {
+  const bare = to.renamed({ database: null, schema: null }).str();
+  const name = dialect.flavor === "trino" || dialect.needsAlias(to.relation) ? to.str() : bare;
+  return `alter ${kindWord(from)} ${from.str()} rename to ${name}`;
+}
+
+/** SQLite cannot rename a view, so there it is made again from its stored text. */
+async function renameByRemaking(context: NodeContext, from: RelationValue, to: RelationValue): Promise<""> {
+  const { dialect } = context;
+  const name = dialect.literal(dialect.key(from.relation));
+  const { rows } = await context.query(`select sql from sqlite_schema where type = 'view' and lower(name) = ${name}`);
+  const stored = rows[0]?.[0] ?? fail(`there is no view ${from.str()} to rename`);
+  const rest = String(stored).replace(/^create view\s+("(?:[^"]|"")*"|[^\s(]+)/i, "");
+  await context.query(`create view ${to.str()}${rest}`);
+  return send(context, dropping(context, from));
+}
+
+function rename(context: NodeContext, from: Value, given: Value): Eventually<Value> {
+  const to = expectRelation(given, "rename_relation");
+  return andThen(typed(context, from, "rename_relation"), (old) =>
+    context.mode.execute && context.dialect.flavor === "sqlite" && old.state.type === "view"
+      ? renameByRemaking(context, old, to)
+      : send(context, renaming(context, old, to)),
+  );
+}
+
+function schemaName(relation: Value, caller: string): string {
+  return expectRelation(relation, caller).renamed({ identifier: null }).str();
+}
+
+/** In SQLite a schema is only a prefix of names: it needs no making, and is gone with its last relation. */
+function dropSchema(context: NodeContext, schema: Value): Eventually<Value> {
+  if (context.dialect.flavor !== "sqlite")
+    return send(context, `drop schema if exists ${schemaName(schema, "drop_schema")} cascade`);
+  const members = relationsIn(context, expectRelation(schema, "drop_schema").relation);
+  return andThen(members, (all) =>
+    andThen(
+      mapInTurn(all, (each) => send(context, dropping(context, each))),
+      () => "",
+    ),
+  );
+}
+
+function alterColumns(context: NodeContext, relation: Value, added: Value, removed: Value): Eventually<Value> {
+  const attribute = (column: Value, name: string): string => str(getAttribute(column, name) ?? "");
+  const named = (column: Value): string => context.dialect.quote(attribute(column, "name"));
+  const changes = [
+    ...listOf(added).map((column) => `add column ${named(column)} ${attribute(column, "data_type")}`),
+    ...listOf(removed).map((column) => `drop column ${named(column)}`),
+  ];
+  return send(context, changes.map((change) => `alter table ${str(relation)} ${change};`).join("\n"));
+}
+
+export function relationMacros(): Builtin[] {
+  const dropSql = (name: string, kind?: string): Builtin =>
+    dispatched(name, ["relation"], (context, relation) => dropping(context, expectRelation(relation, name), kind));
+  return [
+    dispatched("make_temp_relation", ["base_relation", "suffix"], temporary),
+    dispatched("make_intermediate_relation", ["base_relation", "suffix"], (context, base, suffix) =>
+      suffixed(context, base, optionalText(suffix) ?? "__dbt_tmp"),
+    ),
+    dispatched(
+      "make_backup_relation",
+      ["base_relation", "backup_relation_type", "suffix"],
+      (context, base, type, end) =>
+        suffixed(context, base, optionalText(end) ?? "__dbt_backup").with({ type: optionalText(type) }),
+    ),
+    dispatched("create_table_as", ["temporary", "relation", "compiled_code", "language"], (context, temp, name, sql) =>
+      tableCreation(context, temp, name, sql),
+    ),
+    dispatched("get_create_table_as_sql", ["temporary", "relation", "sql"], (context, ...args) =>
+      context.call("create_table_as", ...args),
+    ),
+    dispatched("create_view_as", ["relation", "sql"], (_, name, sql) => creation("view", str(name), sql)),
+    dispatched("get_create_view_as_sql", ["relation", "sql"], (context, ...args) =>
+      context.call("create_view_as", ...args),
+    ),
+    dropSql("get_drop_sql"),
+    dropSql("drop_table", "table"),
+    dropSql("drop_view", "view"),
+    dropSql("drop_materialized_view", "materialized view"),
+    dispatched("drop_relation", ["relation"], (context, relation) =>
+      andThen(typed(context, relation, "drop_relation"), (found) => send(context, dropping(context, found))),
+    ),
+    plain("drop_relation_if_exists", ["relation"], (context, relation) =>
+      isAbsent(relation) ? "" : andThen(context.call("drop_relation", relation), () => ""),
+    ),
+    dispatched("rename_relation", ["from_relation", "to_relation"], rename),
+    dispatched("get_rename_sql", ["relation", "new_name"], (context, given, name) => {
+      const relation = expectRelation(given, "get_rename_sql");
+      return renaming(context, relation, relation.renamed({ identifier: str(name) }));
+    }),
+    dispatched("truncate_relation", ["relation"], (context, relation) =>
+      send(context, `${context.dialect.flavor === "postgres" ? "truncate table" : "delete from"} ${str(relation)}`),
+    ),
+    dispatched("create_schema", ["relation"], (context, schema) =>
+      context.dialect.flavor === "sqlite"
+        ? ""
+        : send(context, `create schema if not exists ${schemaName(schema, "create_schema")}`),
+    ),
+    dispatched("drop_schema", ["relation"], dropSchema),
+    dispatched("alter_column_type", ["relation", "column_name", "new_column_type"], (context, relation, name, type) => {
+      // SQLite's columns hold any value, whatever type they declare.
+      if (context.dialect.flavor === "sqlite") return "";
+      const column = context.dialect.quote(str(name));
+      return send(context, `alter table ${str(relation)} alter column ${column} set data type ${str(type)}`);
+    }),
+    dispatched("alter_relation_add_remove_columns", ["relation", "add_columns", "remove_columns"], alterColumns),
+  ];
+}
