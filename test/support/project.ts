@@ -15,7 +15,7 @@ export const root = fileURLToPath(new URL("../..", import.meta.url));
 /** Path to text. An object is written as JSON, which is YAML too; null deletes the file. */
 export type Files = Record<string, string | Uint8Array | object | null>;
 
-interface Options {
+export interface Options {
   engine?: string;
   files?: Files;
   /** A folder to copy first, relative to the repository. */
@@ -24,6 +24,15 @@ interface Options {
   config?: object;
   /** Merged into both outputs of the generated profile. */
   profile?: object;
+  /** Another build of the CLI to run. */
+  cli?: typeof main;
+}
+
+type Rows = readonly (readonly unknown[])[];
+
+function sorted(rows: Rows) {
+  const text = (row: unknown) => JSON.stringify(row, (_key, cell) => (typeof cell === "bigint" ? String(cell) : cell));
+  return [...rows].sort((a, b) => text(a).localeCompare(text(b), "en", { numeric: true }));
 }
 
 function sink(chunks: string[], all: string[]) {
@@ -37,7 +46,7 @@ function sink(chunks: string[], all: string[]) {
 }
 
 /** The profile has the targets `dev` (the default) and `prod`: two schemas of one warehouse. */
-export function project({ engine = "duckdb", files = {}, from, config, profile }: Options = {}) {
+export function project({ engine = "duckdb", files = {}, from, config, profile, cli = main }: Options = {}) {
   const dir = realpathSync(mkdtempSync(join(tmpdir(), "whorl-")));
   onTestFinished(() => rmSync(dir, { recursive: true, force: true }));
   // A server is shared among tests, so there each project has its own schemas.
@@ -74,7 +83,7 @@ export function project({ engine = "duckdb", files = {}, from, config, profile }
     const stored = () => (existsSync(resultsFile) ? readFileSync(resultsFile, "utf8") : undefined);
     const before = stored();
     const [out, err, all]: string[][] = [[], [], []];
-    const code = await main(typeof args === "string" ? args.split(" ") : args, {
+    const code = await cli(typeof args === "string" ? args.split(" ") : args, {
       cwd: dir,
       env: { PATH: process.env.PATH, HOME: dir, WHORL_HOME: join(dir, ".whorl"), ...env },
       stdout: sink(out, all),
@@ -110,8 +119,8 @@ export function project({ engine = "duckdb", files = {}, from, config, profile }
     return result;
   }
 
-  /** Runs statements, and gives the last one's rows. `@orders` names that relation in dev, `@prod.orders` in prod. */
-  async function sql(...statements: string[]) {
+  /** Opens the warehouse for some statements. `@orders` names that relation in dev, `@prod.orders` in prod. */
+  async function connected<T>(work: (query: (statement: string) => Promise<Rows>) => Promise<T>) {
     const warehouse = await openEngine(engine, {
       profile: outputs.dev,
       baseDir: dir,
@@ -126,15 +135,13 @@ export function project({ engine = "duckdb", files = {}, from, config, profile }
       const session = await warehouse.connect();
       const database = engine === "trino" ? outputs.dev.database : null;
       try {
-        let rows: readonly (readonly unknown[])[] = [];
-        for (const statement of statements) {
+        return await work(async (statement) => {
           if (/^create /i.test(statement)) await session.createSchema({ database, schema: schemas.dev });
           const text = statement.replace(/(?<![\w'])@(prod\.)?(\w+)/g, (_match, prod, identifier) =>
             warehouse.dialect.name({ database, schema: prod ? schemas.prod : schemas.dev, identifier }),
           );
-          rows = (await session.query(text)).rows;
-        }
-        return rows;
+          return (await session.query(text)).rows;
+        });
       } finally {
         await session.release();
       }
@@ -143,14 +150,24 @@ export function project({ engine = "duckdb", files = {}, from, config, profile }
     }
   }
 
-  /** Every row of a relation, sorted. */
-  async function rows(name: string) {
-    const text = (row: unknown) =>
-      JSON.stringify(row, (_key, cell) => (typeof cell === "bigint" ? String(cell) : cell));
-    return [...(await sql(`select * from @${name}`))].sort((a, b) =>
-      text(a).localeCompare(text(b), "en", { numeric: true }),
-    );
-  }
+  /** Runs statements, and gives the last one's rows. */
+  const sql = (...statements: string[]) =>
+    connected(async (query) => {
+      let rows: Rows = [];
+      for (const statement of statements) rows = await query(statement);
+      return rows;
+    });
 
-  return { dir, engine, schemas, outputs, write, read, run, ok, sql, rows };
+  /** Every row of a relation, sorted. */
+  const rows = async (name: string) => sorted(await sql(`select * from @${name}`));
+
+  /** The same for several relations, with null for one that cannot be read. */
+  const contents = (names: readonly string[]) =>
+    connected(async (query) => {
+      const all: Record<string, Rows | null> = {};
+      for (const name of names) all[name] = await query(`select * from @${name}`).then(sorted, () => null);
+      return all;
+    });
+
+  return { dir, engine, schemas, outputs, write, read, run, ok, sql, rows, contents };
 }

@@ -40,6 +40,10 @@ function unknown(reason: Unknown): Version {
   return { ...PLAIN, unknowns: [reason] };
 }
 
+function behind(label: string, reasons: readonly Unknown[]): Unknown[] {
+  return reasons.map(({ cause, cure }) => ({ cause: `reads ${label}, which ${cause}`, cure }));
+}
+
 function combine(inputs: ReadonlyMap<string, Version>, own: readonly Unknown[]): Gathered & { provisional: boolean } {
   const all = [...inputs.values()];
   const versions: Record<string, string> = {};
@@ -157,7 +161,9 @@ export class Versions {
       if (id !== undefined && id === walk.self) return { ...PLAIN, readsSelf: true, provisional: true };
       if (id === undefined || !this.#directory.isPending(id)) return this.#published(walk, key, relation);
       if (walk.drafted?.has(id)) return { ...(await this.#published(walk, key, relation)), provisional: true };
-      return { ...PLAIN, awaited: [id], provisional: true };
+      // So that a plan can say what lies behind a view that is itself still to be built.
+      const own = this.#ledger.record(relation)?.footprint?.unknowns.map(unknownInSql) ?? [];
+      return { ...PLAIN, awaited: [id], unknowns: behind(this.#directory.label(key), own), provisional: true };
     });
   }
 
@@ -202,8 +208,7 @@ export class Versions {
     const inputs = new Map<string, Version>();
     const own: Unknown[] = [];
     for (const footprint of footprints) await this.#follow(walk, footprint, within, inputs, own);
-    const behind = own.map(({ cause, cure }) => ({ cause: `reads ${label}, which ${cause}`, cure }));
-    const { versions, ...rest } = combine(inputs, behind);
+    const { versions, ...rest } = combine(inputs, behind(label, own));
     return { ...rest, value: hashEntries({ ...versions, "": definition }, this.#context.hash) };
   }
 

@@ -1,0 +1,148 @@
+// One drawn history, played on two warehouses: one builds as a user would, and its twin with --force.
+import { join } from "node:path";
+import { expect } from "vitest";
+import { type Options, project } from "../../support/project.ts";
+import { type Random, randomFrom } from "./random.ts";
+import { drawModel, drawSeed, drawWorld, filesOf, settles, type World } from "./world.ts";
+
+const BUILDS = 6;
+
+type Project = ReturnType<typeof project>;
+
+/** What happens between two builds, outside the project's files. */
+type Deed = { readonly sql: string[] } | { readonly drop: string } | { readonly file: string };
+
+function bump(engine: string, by: number): string[] {
+  if (engine === "duckdb") return [`create or replace macro @bump(x) as x + ${by}`];
+  if (engine !== "postgres") return [];
+  return [`create or replace function @bump(x integer) returns integer language sql immutable as 'select x + ${by}'`];
+}
+
+function drawDeed(random: Random, world: World, engine: string): Deed {
+  const [id, v] = [1 + random.below(4), random.below(3)];
+  return random.pick<Deed>([
+    { sql: [`update @feed set v = (v + 1) % 3 where id = ${id}`] },
+    { sql: ["update @feed set v = (v + 1) % 3"] },
+    { sql: [`insert into @feed (id, v) values (${id}, ${v})`] },
+    { sql: [`delete from @feed where id = ${id}`] },
+    { sql: ["update @extra set v = (v + 1) % 3"] },
+    {
+      sql: [
+        ...(engine === "sqlite" ? ["drop view @feed_view"] : []),
+        `create ${engine === "sqlite" ? "" : "or replace "}view @feed_view as select id, v + ${v} as v from @feed`,
+      ],
+    },
+    { sql: bump(engine, v) },
+    { file: `n\n${v}\n` },
+    { drop: `${random.pick(["", "prod."])}m${random.below(world.models.length)}` },
+  ]);
+}
+
+/** `past` holds the branches that can be switched back to. */
+function edited(random: Random, before: World, past: readonly World[], engine: string): World {
+  const world = structuredClone(before);
+  const index = random.below(world.models.length);
+  const [model, other] = [world.models[index], drawModel(random, index, engine)];
+  for (const each of world.models) each.broken = false;
+  const edits = [
+    () => Object.assign(model, other),
+    () => Object.assign(model, { term: other.term }),
+    () => Object.assign(model, { kind: other.kind, hook: other.hook }),
+    () => Object.assign(model, { hook: model.kind === "table" ? other.hook : "" }),
+    () => Object.assign(model, { remark: model.remark + 1, audited: other.audited }),
+    () => Object.assign(model, { broken: true }),
+    () => Object.assign(world, { seed: drawSeed(random) }),
+    () => Object.assign(world, { macro: (world.macro + 1) % 3, env: (world.env + 1) % 3 }),
+    () => Object.assign(world, { variable: (world.variable + 1) % 3 }),
+    () => Object.assign(world, { setting: !world.setting }),
+    () => Object.assign(world, structuredClone(random.pick(past))),
+  ];
+  random.pick(edits)();
+  return world;
+}
+
+function drawCommand(random: Random, world: World, target: string): string[] {
+  const model = `m${random.below(world.models.length)}`;
+  const selection = random.chance(25) ? ["-s", random.pick([model, `+${model}`, `${model}+`])] : [];
+  return [
+    ...["build", "--target", target, ...selection],
+    ...(selection.length > 0 && target === "dev" && random.chance(50) ? ["--defer-to", "prod"] : []),
+    ...(random.chance(20) ? [random.pick(["--no-audits", "--no-audits", "--empty", "--full-refresh"])] : []),
+  ];
+}
+
+async function apply(p: Project, deed: Deed): Promise<void> {
+  if ("file" in deed) p.write({ "outside.csv": deed.file });
+  else if ("sql" in deed) await p.sql(...deed.sql);
+  // It may be a view, or not be there. Where an engine guards a table that views read, it is left.
+  else await p.sql(`drop table @${deed.drop}`).catch(() => p.sql(`drop view @${deed.drop}`).catch(() => undefined));
+}
+
+/** Throws, with the history so far, at the first wrong skip or needless build. */
+export async function playHistory(seed: number, options: Pick<Options, "engine" | "cli">) {
+  const { engine = "duckdb" } = options;
+  const random = randomFrom(seed);
+  const [own, twin] = [project(options), project(options)];
+  const story: string[] = [];
+  const past = [drawWorld(random, engine)];
+  const relations = ["seed", ...past[0].models.map((_, index) => `m${index}`)];
+  const names = ["extra", ...relations, ...relations.map((name) => `prod.${name}`)];
+  let world = past[0];
+  let skips = 0;
+
+  const build = (p: Project, args: string[]) =>
+    p.run(args, { RAW: p.schemas.dev, N: String(world.env), FILE: join(p.dir, "outside.csv") });
+  for (const p of [own, twin]) {
+    await apply(p, { file: "n\n0\n" });
+    await p.sql(
+      ...["feed", "extra"].map(
+        (name) => `create table @${name} as select 1 as id, 0 as v union all select 2, 1 union all select 3, 2`,
+      ),
+      "create view @feed_view as select id, v from @feed",
+      ...bump(engine, 0),
+    );
+  }
+
+  const home = random.pick(["dev", "prod"]);
+  for (let step = 0; step < BUILDS; step++) {
+    for (let changes = step === 0 ? 0 : random.below(3); changes > 0; changes--) {
+      if (random.chance(55)) {
+        world = edited(random, world, past, engine);
+        past.push(world);
+      } else {
+        const deed = drawDeed(random, world, engine);
+        story.push(JSON.stringify(deed));
+        for (const p of [own, twin]) await apply(p, deed);
+      }
+    }
+    const files = filesOf(world, engine);
+    const target = random.chance(75) ? home : random.pick(["dev", "prod"]);
+    const args = step === 0 ? ["build", "--target", home] : drawCommand(random, world, target);
+    for (const p of [own, twin]) p.write(files);
+    const built = await build(own, args);
+    const forced = await build(twin, [...args, "--force"]);
+    story.push(
+      JSON.stringify({ ...world, models: undefined }),
+      ...relations.slice(1).map((name) => `${name}: ${files[`models/${name}.sql`]}`.replaceAll("\n", " ")),
+    );
+    story.push(`whorl ${args.join(" ")}\n${built.output}`);
+    const told = () => `history ${seed} on ${engine}:\n${story.join("\n")}\nthe twin:\n${forced.output}`;
+    skips += Object.values(built.outcomes).filter((outcome) => outcome === "UNCHANGED").length;
+
+    expect(await own.contents(names), `WRONG SKIP in ${told()}`).toEqual(await twin.contents(names));
+    expect(built.code, `WRONG SKIP in ${told()}`).toBe(forced.code);
+    if (
+      built.code !== 0 ||
+      !settles(world) ||
+      args.includes("--empty") ||
+      args.includes("--full-refresh") ||
+      random.chance(60)
+    )
+      continue;
+    if (world.models.some(({ kind }) => kind === "keyed")) await build(own, args);
+    const again = await build(own, args);
+    const needless = again.ran.filter((name) => !name.includes("on-run-start"));
+    expect(needless, `NEEDLESS BUILD in ${told()}\nagain:\n${again.output}`).toEqual([]);
+  }
+  return { skips };
+}
