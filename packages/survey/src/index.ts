@@ -11,5 +11,6 @@ export { isBuilt } from "./directory.ts";
 export { dressingOf } from "./dressing.ts";
 export type { Draft } from "./ledger.ts";
 export { readOnlyPort, Watcher } from "./ports.ts";
+export { queryOf } from "./reading.ts";
 export { recordOf, type WriteFacts } from "./recording.ts";
 export { type Asker, Survey, type Surveyed } from "./survey.ts";

@@ -1,7 +1,7 @@
 // SQL text, read for what it says and what it touches. The answers are cached by content.
 import { remember } from "@whorl/core";
 import type { Footprint } from "@whorl/planner";
-import { inspectQuery, normalize, type QueryFacts } from "@whorl/sql";
+import { inspectQuery, normalize, type QueryFacts, trimStatement } from "@whorl/sql";
 import type { SurveyContext } from "./context.ts";
 
 export interface Reading {
@@ -25,4 +25,9 @@ export function readSql({ cache, engine, hash }: SurveyContext, sql: string): Re
     hash: hash(normalize(sql, flavor)),
     footprint: footprintOf(inspectQuery(sql, flavor)),
   }));
+}
+
+/** A node's SQL without what would end a statement around it. */
+export function queryOf({ engine }: Pick<SurveyContext, "engine">, sql: string): string {
+  return trimStatement(sql, engine.dialect.flavor);
 }

@@ -72,3 +72,8 @@ export function allOf(conditions: readonly string[]): string {
 export function unless(condition: string): string {
   return `not coalesce(${condition}, false)`;
 }
+
+/** Whether a `unique_key` replaces rows where no strategy asks for that. dbt-trino's default and microbatch ignore it. */
+export function keyImpliesReplace({ flavor }: { readonly flavor: Flavor }): boolean {
+  return flavor !== "trino";
+}

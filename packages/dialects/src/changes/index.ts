@@ -1,5 +1,5 @@
 // Changes to the rows and columns of a table that keeps its history, as pure text.
-export { type Key, type Method, type RowChange, SOURCE, unless } from "./change.ts";
+export { type Key, keyImpliesReplace, type Method, type RowChange, SOURCE, unless } from "./change.ts";
 export * from "./columns.ts";
 export * from "./cursor.ts";
 export { columnSql, faultyKeysQuery, findColumn, hasKeyAmong } from "./keys.ts";

@@ -3,7 +3,7 @@ import { type DataNode, type Failure, labelOf, relationOf, WITHHELD } from "@who
 import type { Book } from "../book.ts";
 import type { Worker } from "../worker.ts";
 import { auditEntry, type Checked, hasFailedAudit, withStoredFailures } from "./audits.ts";
-import { type Evidence, gatherEvidence } from "./evidence.ts";
+import { type Evidence, gatherEvidence, ifPossible } from "./evidence.ts";
 import { failedEntry, failureOf } from "./failure.ts";
 import type { Group, GroupAudit } from "./group.ts";
 import { failedBefore } from "./old-failures.ts";
@@ -109,9 +109,16 @@ export async function withhold(worker: Worker, book: Book, group: Group, attempt
       (each) => failed.some((cause) => cause.node === each.node) && holdsOf(each).includes(node.unique_id),
     );
     if (causes.length === 0) continue;
-    const failure = failureFor(worker, node, causes, evidence, held);
-    const entry = group.jobs.find((job) => job.node === node)?.entry();
-    book.settle({ ...entry, node, status: "error", code: WITHHELD, message: failure.message, failure }, worker.id);
+    const job = group.jobs.find((each) => each.node === node);
+    const kept = await ifPossible(worker, async () => job?.write.withheld?.());
+    const failure = {
+      ...failureFor(worker, node, causes, evidence, held),
+      ...(kept && { kept: worker.request.engine.dialect.name(kept.table), hint: kept.hint }),
+    };
+    book.settle(
+      { ...job?.entry(), node, status: "error", code: WITHHELD, message: failure.message, failure },
+      worker.id,
+    );
   }
   for (const id of held) book.block(id);
 }

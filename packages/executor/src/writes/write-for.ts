@@ -1,6 +1,8 @@
 // Picks a node's materialization.
 import { WhorlError } from "@whorl/core";
+import { incrementalWrite } from "../incremental/write.ts";
 import type { Job } from "../lifecycle/job.ts";
+import { snapshotWrite } from "../snapshot/write.ts";
 import { customWrite } from "./custom.ts";
 import { seedWrite, tableWrite, viewWrite } from "./replace.ts";
 import type { Write } from "./write.ts";
@@ -8,6 +10,7 @@ import type { Write } from "./write.ts";
 const BUILT_IN: Readonly<Record<string, (job: Job) => Write>> = {
   table: (job) => tableWrite(job),
   view: (job) => viewWrite(job, "view"),
+  incremental: (job) => incrementalWrite(job),
   materialized_view: (job) => viewWrite(job, "materialized_view"),
 };
 
@@ -15,6 +18,7 @@ export function writeFor(job: Job): Write {
   const { node } = job;
   if (job.worker.request.renderer.customMaterialization(node)) return customWrite(job);
   if (node.resource_type === "seed") return seedWrite(job, node);
+  if (node.resource_type === "snapshot") return snapshotWrite(job);
   const name = String(node.config.materialized);
   const write = Object.hasOwn(BUILT_IN, name) ? BUILT_IN[name] : undefined;
   if (write) return write(job);

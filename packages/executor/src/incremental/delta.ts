@@ -1,0 +1,105 @@
+// A table of new rows, and the change that it makes to a table that is there.
+import type { RefOverride, Relation } from "@whorl/core";
+import { changeStatements, outcomeQuery, type RowChange } from "@whorl/dialects";
+import type { Job } from "../lifecycle/job.ts";
+import { contentOf } from "../writes/replace.ts";
+import { countRows } from "./counting.ts";
+import { checkKeys } from "./keys.ts";
+import { type Reshaping, reshape, reshapingOf, schemaChangeMode } from "./reshape.ts";
+import { methodOf, predicatesOf, type Strategy } from "./strategy.ts";
+
+export interface Delta {
+  readonly strategy: Strategy;
+  readonly change: RowChange;
+  readonly shape: Reshaping;
+  readonly rows: number;
+}
+
+/** Runs the query into the job's delta table. */
+export async function fillDelta(job: Job, sql: string): Promise<Relation> {
+  // The contract's types are checked here, and its constraints by the table itself.
+  await contentOf(job, "table", sql);
+  const table = await job.scratch("delta");
+  await job.worker.session.create(table, { kind: "table", sql }, undefined);
+  return table;
+}
+
+/** Checks a filled delta's columns and keys against `target`. `window` is a batch's condition on that table's rows. */
+export async function deltaOf(
+  job: Job,
+  strategy: Strategy,
+  delta: Relation,
+  target: Relation,
+  window?: string,
+): Promise<Delta> {
+  const { session, request } = job.worker;
+  const shape = reshapingOf(job, schemaChangeMode(job), await session.columns(target), await session.columns(delta));
+  const method = methodOf(job, strategy, shape.written, window);
+  const rows = await countRows(job, request.engine.dialect.name(delta));
+  const refusal = method.kind === "merge" ? "A merge cannot tell which row to keep." : undefined;
+  if (rows > 0 && method.kind !== "append" && method.key) await checkKeys(job, delta, method.key, refusal);
+  return { strategy, change: { target, delta, columns: shape.written, method }, shape, rows };
+}
+
+async function runMacro(job: Job, macro: string, { target, delta, columns }: RowChange): Promise<void> {
+  const { worker, node, surveyed } = job;
+  const predicates = predicatesOf(job);
+  const entries = {
+    target_relation: { relation: target },
+    temp_relation: { relation: delta },
+    unique_key: { json: node.config.unique_key ?? null },
+    dest_columns: { columns },
+    incremental_predicates: { json: predicates.length > 0 ? predicates : null },
+  };
+  const warehouse = worker.watcher.portFor(node);
+  const options = { ...surveyed.options, warehouse, overrides: withThis(job, target) };
+  await warehouse.query(await worker.request.renderer.callMacro(node, macro, [{ entries }], options));
+}
+
+/** Has `this` name the table that stands in for the model's own, where one does. */
+export function withThis({ node, surveyed }: Job, table: Relation): Map<string, RefOverride> {
+  const overrides = new Map(surveyed.options.overrides);
+  return table === surveyed.relation ? overrides : overrides.set(node.unique_id, { kind: "relation", relation: table });
+}
+
+/** Says whether it may have changed anything. */
+export async function applyDelta(job: Job, { strategy, change, shape, rows }: Delta): Promise<boolean> {
+  const { session, request } = job.worker;
+  await reshape(job, change.target, shape);
+  if (strategy.macro) {
+    await runMacro(job, strategy.macro, change);
+    return true;
+  }
+  if (rows === 0 && !(change.method.kind === "replace" && change.method.window)) return shape.alters;
+  let affected = rows;
+  for (const sql of changeStatements(request.engine.dialect, change))
+    affected += (await session.run(sql)).rowsAffected ?? 1;
+  return shape.alters || affected > 0;
+}
+
+/** What the target would hold. Only running a project's macro can tell that, so it is run on a copy. */
+export async function outcomeOf(job: Job, delta: Delta): Promise<RefOverride> {
+  const { session, request } = job.worker;
+  const { dialect } = request.engine;
+  const { strategy, change, shape } = delta;
+  if (!strategy.macro) return { kind: "query", sql: outcomeQuery(dialect, change, shape) };
+  const copy = await job.scratch("copy");
+  await session.create(copy, { kind: "table", sql: `select * from ${dialect.name(change.target)}` }, undefined);
+  await applyDelta(job, { ...delta, change: { ...change, target: copy } });
+  return { kind: "relation", relation: copy };
+}
+
+/** For `plan -v`: the statements for a query's rows, as the table and the query stand now. */
+export async function previewDelta(job: Job, strategy: Strategy, sql: string, window?: string): Promise<string[]> {
+  const { session, request } = job.worker;
+  const { dialect } = request.engine;
+  const [target, delta] = [job.surveyed.relation, await job.scratch("delta")];
+  const creation = `create table ${dialect.name(delta)} as\n${sql.trim()}`;
+  const before = await session.columns(target);
+  if (strategy.macro || before.length === 0 || job.surveyed.inputs.awaited.length > 0) return [creation];
+  const { written: columns } = reshapingOf(job, schemaChangeMode(job), before, await session.describe(sql));
+  return [
+    creation,
+    ...changeStatements(dialect, { target, delta, columns, method: methodOf(job, strategy, columns, window) }),
+  ];
+}

@@ -1,0 +1,64 @@
+// dbt's incremental materialization: a table the first time, and after that a delta for each run.
+import type { Relation } from "@whorl/core";
+import type { Job } from "../lifecycle/job.ts";
+import { contentOf, replacing, tableWrite } from "../writes/replace.ts";
+import type { Staged, Write } from "../writes/write.ts";
+import { dwarfs } from "./counting.ts";
+import { applyDelta, type Delta, deltaOf, fillDelta, outcomeOf, previewDelta } from "./delta.ts";
+import { dryWrite, refuseEmptiedInput } from "./guard.ts";
+import { checkKeys, keyOf, keyParts, warnOnce } from "./keys.ts";
+import { type Strategy, strategyOf } from "./strategy.ts";
+
+function wholeWrite(job: Job, { isKeyed }: Strategy): Write {
+  if (!isKeyed) return tableWrite(job);
+  const { session } = job.worker;
+  const content = (): ReturnType<typeof contentOf> => contentOf(job, "table");
+  const write = replacing(
+    job,
+    async (table: Relation, existing) => {
+      const outcome = await session.create(table, await content(), existing);
+      await checkKeys(job, table, keyOf(job, await session.columns(table)));
+      return outcome;
+    },
+    content,
+  );
+  return { ...tableWrite(job), ...write };
+}
+
+function deltaWrite(job: Job, strategy: Strategy): Write {
+  const { relation } = job.surveyed;
+  let last: Delta | undefined;
+  const make = async (): Promise<Delta> => deltaOf(job, strategy, await fillDelta(job, job.sql), relation);
+  const stage = async (): Promise<Staged> => {
+    last = await make();
+    return { override: await outcomeOf(job, last), table: last.change.delta };
+  };
+  return {
+    // Staging a macro's work takes a copy of the table, which only an audit is worth.
+    stage: strategy.macro && job.audits.length === 0 ? undefined : stage,
+    preview: () => previewDelta(job, strategy, job.sql),
+    async publish(staged) {
+      const delta = (staged && last) || (await make());
+      job.phase = "promote";
+      const changed = await applyDelta(job, delta);
+      const withoutChecksum = await dwarfs(job, relation, delta.rows);
+      return { kind: "table", code: "OK", rowsAffected: delta.rows, changed, withoutChecksum };
+    },
+  };
+}
+
+function writeOf(job: Job, strategy: Strategy): Write {
+  if (!job.surveyed.incremental) return wholeWrite(job, strategy);
+  return job.worker.request.invocation.empty ? dryWrite(job) : deltaWrite(job, strategy);
+}
+
+export function incrementalWrite(job: Job): Write {
+  refuseEmptiedInput(job);
+  const strategy = strategyOf(job);
+  if (strategy.name === "append" && !job.node.config.incremental_strategy && keyParts(job).length > 0) {
+    const text = `${job.node.name} has a unique_key, but this engine's default strategy is append, which ignores it. Set incremental_strategy.`;
+    warnOnce(job, "IgnoredKey", text);
+  }
+  const write = writeOf(job, strategy);
+  return { ...write, report: () => ({ note: strategy.name.replace("+", "_"), ...write.report?.() }) };
+}

@@ -1,0 +1,155 @@
+// A cursor column in a relation: finding it, filtering by it, and measuring how far it reaches.
+import { type Node, WhorlError } from "@whorl/core";
+import {
+  type Bound,
+  type CursorColumn,
+  columnSql,
+  cursorValue,
+  type Dialect,
+  findColumn,
+  windowSql,
+} from "@whorl/dialects";
+import {
+  type CursorType,
+  END_OF_TIME,
+  type Extent,
+  least,
+  type Position,
+  parsePosition,
+  timeText,
+  type Window,
+} from "@whorl/planner";
+import { type Session, StatementError } from "@whorl/warehouse";
+
+/** Rows that a cursor runs along. */
+export interface Track {
+  /** What users call it. */
+  readonly label: string;
+  /** What follows `from`. */
+  readonly from: string;
+  readonly column: CursorColumn;
+}
+
+/** The cursor model in hand, and its connection. */
+export interface Probe {
+  readonly node: Node;
+  readonly type: CursorType;
+  readonly session: Session;
+  readonly dialect: Dialect;
+}
+
+const KINDS: Readonly<Record<CursorType, readonly string[]>> = {
+  timestamp: ["date", "timestamp", "timestamptz", "text", "other"],
+  integer: ["integer", "decimal", "text", "other"],
+};
+
+export function cursorFault(node: Node, message: string, hint: string): WhorlError {
+  return new WhorlError("BAD_CURSOR", message, { place: node.whorl, hint });
+}
+
+export function boundOf(type: CursorType, position: Position): Bound {
+  return type === "integer" ? position : timeText(least(position, END_OF_TIME - 1n));
+}
+
+export function within(
+  { dialect, type }: Pick<Probe, "dialect" | "type">,
+  column: CursorColumn,
+  window: Window,
+): string {
+  if (window.start >= window.end) return "1 = 0";
+  const isEndless = type === "timestamp" && window.end >= END_OF_TIME;
+  return windowSql(dialect, column, boundOf(type, window.start), isEndless ? undefined : boundOf(type, window.end));
+}
+
+/** `written` is a column's name or, as dbt's `event_time` may be, an expression. */
+export async function trackOf(probe: Probe, label: string, from: string, written: string): Promise<Track> {
+  const { node, session, dialect, type } = probe;
+  const columns = await session.describe(`select * from ${from}`);
+  const sql = columnSql(dialect, columns, written);
+  let column = findColumn(columns, written);
+  if (!column && written.includes("(")) [column] = await session.describe(`select ${sql} from ${from}`);
+  if (!column) {
+    throw cursorFault(
+      node,
+      `${label} has no column ${written}`,
+      `It has: ${columns.map(({ name }) => name).join(", ")}.`,
+    );
+  }
+  if (!KINDS[type].includes(column.kind)) {
+    const hint = "Set cursor_type to match, or cast the column.";
+    throw cursorFault(
+      node,
+      `${label}.${written} is ${column.type}, which cannot be ${type === "integer" ? "an" : "a"} ${type} cursor`,
+      hint,
+    );
+  }
+  return { label, from, column: { sql, kind: column.kind } };
+}
+
+function unreadable({ node, type }: Probe, { label, column }: Track, value: string): WhorlError {
+  const expected = type === "integer" ? "an integer" : "an ISO time";
+  return cursorFault(
+    node,
+    `${label}.${column.sql} holds a value that is not ${expected}: ${value}`,
+    "Convert it, or filter it out, in a model upstream.",
+  );
+}
+
+/** Each aggregate's value as a position. */
+async function measure(
+  probe: Probe,
+  track: Track,
+  aggregates: (value: string) => string,
+  where: string = "1 = 1",
+): Promise<(Position | undefined)[]> {
+  const value = cursorValue(probe.dialect, track.column, probe.type);
+  const { rows } = await probe.session
+    .query(`select ${aggregates(value)} from ${track.from} where ${where}`)
+    .catch((error: unknown) => {
+      throw error instanceof StatementError && /conver|invalid input|cannot cast/i.test(error.message)
+        ? unreadable(probe, track, error.message)
+        : error;
+    });
+  return (rows[0] ?? []).map((cell) => {
+    if (cell === null) return undefined;
+    const position = parsePosition(probe.type, String(cell));
+    if (position === undefined) throw unreadable(probe, track, String(cell));
+    return position;
+  });
+}
+
+/** Undefined when no row has a value. */
+export async function extentOf(probe: Probe, track: Track, clock: Position): Promise<Extent | undefined> {
+  const [first, last] = await measure(
+    probe,
+    track,
+    (value) => `min(${value}) as least_value, max(${value}) as greatest_value`,
+  );
+  if (first === undefined || last === undefined) return undefined;
+  if (probe.type === "integer" || last <= clock) return { least: first, greatest: last, reached: last };
+  const past = within(probe, track.column, { start: first, end: clock });
+  const [reached] = await measure(probe, track, (value) => `max(${value})`, past);
+  return { least: first, greatest: last, reached };
+}
+
+/** Counts the rows whose cursor is null, which are in no window. A value that cannot be read is an error. */
+export async function countUnplaced(probe: Probe, track: Track): Promise<number> {
+  const { sql } = track.column;
+  const where = `${cursorValue(probe.dialect, track.column, probe.type)} is null`;
+  const { rows } = await probe.session.query(
+    `select count(*) as n, max(cast(${sql} as varchar)) as example from ${track.from} where ${where}`,
+  );
+  const [count, example = null] = rows[0] ?? [];
+  if (example !== null) throw unreadable(probe, track, `'${example}'`);
+  return Number(count);
+}
+
+/** The least value that any of the tracks has in the window. */
+export async function nextValueIn(probe: Probe, tracks: readonly Track[], window: Window): Promise<Position> {
+  let next = window.end;
+  for (const track of tracks) {
+    const [value = next] = await measure(probe, track, (each) => `min(${each})`, within(probe, track.column, window));
+    next = least(next, value);
+  }
+  return next;
+}

@@ -1,0 +1,101 @@
+// The inputs that whorl filters for a cursor model.
+import { type DataNode, isDataNode, isEphemeral, labelOf, type Node } from "@whorl/core";
+import { findColumn } from "@whorl/dialects";
+import type { CursorSettings } from "@whorl/planner";
+import { trimStatement } from "@whorl/sql";
+import type { SurveyContext } from "../context.ts";
+import type { Surveyed } from "../survey.ts";
+import { cursorFault, type Probe, type Track, trackOf } from "./columns.ts";
+
+export interface CursorInput extends Track {
+  readonly id: string;
+}
+
+type Reading = Pick<Surveyed, "options" | "rendered">;
+
+async function fromOf(
+  { renderer, engine: { dialect } }: SurveyContext,
+  input: DataNode,
+  { options }: Reading,
+): Promise<string> {
+  if (input.resource_type === "source" && input.whorl.location) return input.whorl.location;
+  const staged = options.overrides?.get(input.unique_id);
+  let sql = staged?.kind === "query" ? staged.sql : undefined;
+  if (input.resource_type === "model" && isEphemeral(input)) {
+    ({ sql } = await renderer.render(input, { ...options, incremental: false, silent: true }));
+  }
+  if (sql !== undefined) return `(\n${trimStatement(sql, dialect.flavor)}\n) as _whorl_input`;
+  return dialect.name(staged?.kind === "relation" ? staged.relation : renderer.resolve(input));
+}
+
+function dataNodes({ project }: SurveyContext, ids: readonly string[]): DataNode[] {
+  return [...new Set(ids)].flatMap((id) => {
+    const node = project.nodes.get(id);
+    return node && isDataNode(node) ? [node] : [];
+  });
+}
+
+function named(node: Node, read: readonly DataNode[], name: string): DataNode {
+  const exact = read.filter((input) => labelOf(input) === name);
+  const [found, other] = exact.length > 0 ? exact : read.filter((input) => input.name === name);
+  if (found && !other) return found;
+  const fault = found ? "which could be several of its inputs" : "which the model does not read";
+  throw cursorFault(
+    node,
+    `cursor_inputs names ${name}, ${fault}`,
+    `It reads: ${read.map(labelOf).join(", ") || "nothing"}.`,
+  );
+}
+
+/** The one parent that has the cursor's column. */
+async function implied(context: SurveyContext, probe: Probe, column: string, reading: Reading): Promise<DataNode[]> {
+  const parents = dataNodes(context, probe.node.depends_on.nodes);
+  const having: DataNode[] = [];
+  for (const parent of parents) {
+    const columns = await probe.session.describe(`select * from ${await fromOf(context, parent, reading)}`);
+    if (findColumn(columns, column)) having.push(parent);
+  }
+  const [example] = [...having, ...parents];
+  if (having.length === 1 || !example) return having;
+  const fault = having.length === 0 ? "None of its inputs has" : `${having.map(labelOf).join(" and ")} each have`;
+  const hint = `Say which to filter, and by what: cursor_inputs={'${labelOf(example)}': '${having.length === 0 ? "its_column" : column}'}.`;
+  throw cursorFault(probe.node, `${fault} the cursor's column, ${column}`, hint);
+}
+
+async function listed(
+  context: SurveyContext,
+  probe: Probe,
+  settings: CursorSettings,
+  reading: Reading,
+): Promise<[DataNode, string][]> {
+  const { node } = probe;
+  if (settings.microbatch) {
+    return dataNodes(context, node.depends_on.nodes).flatMap((parent) =>
+      typeof parent.config.event_time === "string" ? [[parent, parent.config.event_time]] : [],
+    );
+  }
+  if (!settings.inputs)
+    return (await implied(context, probe, settings.column, reading)).map((parent) => [parent, settings.column]);
+  const read = dataNodes(context, [...node.depends_on.nodes, ...(reading.rendered?.reads.nodes ?? [])]);
+  return Object.entries(settings.inputs).map(([name, column]) => [named(node, read, name), column]);
+}
+
+export async function inputsOf(
+  context: SurveyContext,
+  probe: Probe,
+  settings: CursorSettings,
+  reading: Reading,
+): Promise<CursorInput[]> {
+  const inputs: CursorInput[] = [];
+  for (const [input, column] of await listed(context, probe, settings, reading)) {
+    inputs.push({
+      id: input.unique_id,
+      ...(await trackOf(probe, labelOf(input), await fromOf(context, input, reading), column)),
+    });
+  }
+  if (inputs.length === 0 && (settings.start === undefined || settings.type === "integer")) {
+    const hint = "Read one with ref or source. Without any, a timestamp cursor runs from cursor_start to the clock.";
+    throw cursorFault(probe.node, "it has no input to take its windows from", hint);
+  }
+  return inputs;
+}

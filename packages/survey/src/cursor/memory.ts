@@ -1,0 +1,42 @@
+// What whorl remembers of a cursor model's table: a part of its record, and its log of windows.
+import type { Relation } from "@whorl/core";
+import { type BuildRecord, type CursorType, parsePosition, type WindowEntry, type WindowState } from "@whorl/planner";
+import { type Session, WINDOWS_TABLE, WindowLog } from "@whorl/warehouse";
+import type { Survey } from "../survey.ts";
+
+/** A record's `carried`. Its keys are a stored format. */
+export type CursorMemory = {
+  /** Which of the log's rows are this table's. */
+  readonly lineage: string;
+  /** The windows mean nothing under another cursor. */
+  readonly type: CursorType;
+  readonly column: string;
+  /** By each cursor parent's relation, how much of its log has been taken into account. */
+  readonly parents: Readonly<Record<string, { readonly lineage: string; readonly seq: number }>>;
+  /** A hash of its ephemeral parents' text, as an edit to them is an edit to it. */
+  readonly inlined: string;
+  /** The table's count of rows. Absent between the batches of one build. */
+  readonly rows?: number;
+};
+
+export function memoryOf(record: BuildRecord | undefined): CursorMemory | undefined {
+  return typeof record?.carried?.lineage === "string" ? (record.carried as CursorMemory) : undefined;
+}
+
+export async function readLog(
+  survey: Survey,
+  session: Session,
+  relation: Relation,
+  { lineage, type }: CursorMemory,
+): Promise<WindowEntry[]> {
+  const { database, schema } = relation;
+  const table = { database, schema, identifier: WINDOWS_TABLE };
+  if (!survey.ledger.entry(table) && !(await session.find(table))) return [];
+  const rows = await new WindowLog(session, survey.context.engine.dialect, relation, lineage).read();
+  return rows.flatMap((row) => {
+    const [start, end] = [parsePosition(type, row.start), parsePosition(type, row.end)];
+    return start === undefined || end === undefined
+      ? []
+      : [{ seq: row.seq, state: row.state as WindowState, start, end }];
+  });
+}

@@ -1,0 +1,172 @@
+// The windows that a cursor model's next build runs.
+import type { Node, RenderOptions } from "@whorl/core";
+import {
+  type BuildRecord,
+  type CursorSettings,
+  countBatches,
+  cursorSettings,
+  type Definition,
+  type Extent,
+  editsBetween,
+  overrideFor,
+  type Schedule,
+  scheduleOf,
+  UNRENDERED,
+  windowText,
+} from "@whorl/planner";
+import type { Asker, Survey, Surveyed } from "../survey.ts";
+import { countUnplaced, extentOf, type Probe } from "./columns.ts";
+import { type Footing, footingOf, NO_TABLE } from "./footing.ts";
+import { type CursorInput, inputsOf } from "./inputs.ts";
+import { type CursorMemory, memoryOf } from "./memory.ts";
+import { inlinedHash, upstreamOf } from "./parents.ts";
+
+export interface CursorPlan extends Schedule {
+  readonly settings: CursorSettings;
+  readonly inputs: readonly CursorInput[];
+  readonly footing: Footing;
+  /** What the record is to carry, but for a new table's lineage. */
+  readonly memory: Omit<CursorMemory, "lineage">;
+  /** Why the next build must run the model even on the same inputs. */
+  readonly unsettled: string | undefined;
+}
+
+/** The config that decides which rows a window holds. */
+const ROW_CONFIG = [
+  "cursor_inputs",
+  "cursor_grain",
+  "unique_key",
+  "incremental_strategy",
+  "incremental_predicates",
+  "merge_update_columns",
+  "merge_exclude_columns",
+];
+const SHOWN_WINDOWS = 4;
+
+/** A definition can also change with the clock, a query's result, deferral or a session setting, and none of those is an edit. */
+function wasEdited(record: BuildRecord | undefined, now: Definition, inlined: string): boolean {
+  const memory = memoryOf(record);
+  if (!record || !memory) return false;
+  const differs = (part: string): boolean => {
+    const versions = [record.parts[part], now.parts[part]];
+    return versions[0] !== versions[1] && !versions.includes(UNRENDERED);
+  };
+  if (ROW_CONFIG.some((key) => differs(`config ${key}`))) return true;
+  const isTraced = editsBetween(record.origins, now.origins).length > 0 || memory.inlined !== inlined;
+  return isTraced && (differs("sql") || differs("incremental sql"));
+}
+
+async function measureInputs(
+  survey: Survey,
+  probe: Probe,
+  inputs: readonly CursorInput[],
+  clock: bigint,
+): Promise<(Extent | undefined)[]> {
+  const extents: (Extent | undefined)[] = [];
+  for (const input of inputs) {
+    extents.push(await extentOf(probe, input, clock));
+    const unplaced = await countUnplaced(probe, input);
+    if (unplaced === 0) continue;
+    const text = `${probe.node.name} never reads the ${unplaced} row(s) of ${input.label} whose ${input.column.sql} is null: they are in no window.`;
+    survey.context.emit({ kind: "warning", name: "NullCursor", text, place: probe.node.whorl });
+  }
+  return extents;
+}
+
+function unsettledBy(
+  settings: CursorSettings,
+  extents: readonly (Extent | undefined)[],
+  clock: bigint,
+): string | undefined {
+  const isAhead = settings.microbatch && extents.some((extent) => extent && extent.greatest > clock);
+  return extents.length === 0 || isAhead ? "its windows follow the clock" : undefined;
+}
+
+/** Also says whether the write still changes the table, as `replay_on_change: full` replaces it instead. */
+async function planOf(
+  survey: Survey,
+  surveyed: Surveyed,
+  asker: Asker,
+): Promise<Pick<Surveyed, "incremental"> & { cursor: CursorPlan }> {
+  const { context } = survey;
+  const { node, record } = surveyed;
+  const settings = cursorSettings(node);
+  const { type, column } = settings;
+  const probe = { node, type, session: asker.session, dialect: context.engine.dialect };
+  const override = overrideFor(settings, context.invocation);
+  const clock = BigInt(Date.now()) * 1000n;
+  const inputs = await inputsOf(context, probe, settings, surveyed);
+  const extents = context.invocation.empty ? [undefined] : await measureInputs(survey, probe, inputs, clock);
+
+  const inlined = inlinedHash(survey, node);
+  const edited = wasEdited(record, surveyed.definition, inlined);
+  const replaces =
+    edited &&
+    settings.replay === "full" &&
+    !override &&
+    node.config.full_refresh !== false &&
+    !context.invocation.empty;
+  const incremental = surveyed.incremental && !replaces;
+  const footing = incremental
+    ? await footingOf(survey, probe, settings, surveyed, { clock, inputs: extents })
+    : NO_TABLE;
+  const upstream = await upstreamOf(
+    survey,
+    asker,
+    { node, type, listed: inputs.map(({ id }) => id) },
+    footing.memory?.parents ?? {},
+  );
+  const schedule = scheduleOf({
+    settings,
+    override: context.invocation.empty ? undefined : override,
+    clock,
+    inputs: extents,
+    finished: footing.finished,
+    heldFrom: footing.heldFrom,
+    rewritten: upstream.rewritten,
+    parents: upstream.finished,
+    edited,
+  });
+  const memory = { type, column, parents: upstream.seen, inlined };
+  const unsettled = override ? "its last build was a backfill" : unsettledBy(settings, extents, clock);
+  return { incremental, cursor: { ...schedule, settings, inputs, footing, memory, unsettled } };
+}
+
+function describe(plan: CursorPlan): string {
+  const { windows, settings } = plan;
+  if (windows.length === 0) return "no window to run";
+  const shown = windows.slice(0, SHOWN_WINDOWS).map((window) => windowText(settings.type, window));
+  const more = windows.length > shown.length ? ` and ${windows.length - shown.length} more` : "";
+  const batches = countBatches(plan, windows);
+  return `${windows.length > 1 ? "windows" : "window"} ${shown.join(", ")}${more}${batches > 1 ? ` in ${batches} batches` : ""}`;
+}
+
+/** Stands for the batch while a definition is hashed. It is real SQL, as a template may query with it. */
+export function placeholderWindow(survey: Survey, node: Node): RenderOptions["window"] {
+  const isTime = cursorSettings(node).type === "timestamp";
+  const { dialect } = survey.context.engine;
+  const bound = (day: number): string =>
+    isTime ? dialect.cast(`'1970-01-0${day}'`, dialect.typeFor("timestamp")) : String(day);
+  const batch = { id: "19700101", start: "1970-01-01T00:00:00+00:00", end: "1970-01-02T00:00:00+00:00" };
+  return { startSql: bound(1), endSql: bound(2), batch: isTime ? batch : undefined };
+}
+
+/** Adds a cursor model's windows, and gives them among its reasons. While a parent is still to be built, only a backfill's are known. */
+export async function withWindows(survey: Survey, surveyed: Surveyed, asker: Asker): Promise<Surveyed> {
+  const { verdict, node } = surveyed;
+  const settings = cursorSettings(node);
+  const override = overrideFor(settings, survey.context.invocation);
+  if (verdict.action === "skip" && !override) return surveyed;
+  const because = (windows: string): Surveyed["verdict"] =>
+    override
+      ? { ...verdict, action: "build", reasons: ["backfill", windows] }
+      : { ...verdict, reasons: [...verdict.reasons, windows] };
+
+  if (surveyed.inputs.awaited.length > 0) {
+    const { start, end } = override ?? {};
+    const known = start === undefined || end === undefined ? undefined : windowText(settings.type, { start, end });
+    return { ...surveyed, verdict: because(known ? `window ${known}` : "its windows depend on its inputs' new rows") };
+  }
+  const planned = await planOf(survey, surveyed, asker);
+  return { ...surveyed, ...planned, verdict: because(describe(planned.cursor)) };
+}
