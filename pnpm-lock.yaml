@@ -310,6 +310,9 @@ importers:
       '@whorl/core':
         specifier: workspace:*
         version: link:../core
+      '@whorl/dialects':
+        specifier: workspace:*
+        version: link:../dialects
       '@whorl/planner':
         specifier: workspace:*
         version: link:../planner
