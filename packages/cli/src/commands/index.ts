@@ -6,9 +6,11 @@ import { compile } from "./compile.ts";
 import { completion } from "./completion.ts";
 import { debug } from "./debug.ts";
 import { deps } from "./deps.ts";
+import { diff } from "./diff.ts";
 import { execute } from "./execute.ts";
 import { init } from "./init.ts";
 import { jobCommands } from "./job.ts";
+import { lineage } from "./lineage.ts";
 import { ls } from "./ls.ts";
 import { parse } from "./parse.ts";
 import { plan } from "./plan.ts";
@@ -31,6 +33,8 @@ export const COMMANDS: readonly Command[] = [
   parse,
   compile,
   show,
+  lineage,
+  diff,
   runOperation,
   sourceFreshness,
   init,

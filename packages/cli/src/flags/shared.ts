@@ -22,7 +22,8 @@ export const STATE_FLAGS = {
   "defer-sources-to": { type: "string", describe: "Read managed sources from this target, and load none" },
 } satisfies Flags;
 
-export const SELECTION_FLAGS: Flags = {
+/** Selection without deferral or tests. */
+export const CHOOSING_FLAGS: Flags = {
   select: { type: "list", aliases: ["s"], describe: "The nodes to include" },
   models: { type: "list", aliases: ["m", "model"], describe: "The older name of --select; ls then lists only models" },
   exclude: { type: "list", describe: "The nodes to leave out" },
@@ -39,6 +40,11 @@ export const SELECTION_FLAGS: Flags = {
     env: dbtEnv("EXCLUDE_RESOURCE_TYPES"),
     describe: "Leave out nodes of these types",
   },
+  state: STATE_FLAGS.state,
+};
+
+export const SELECTION_FLAGS: Flags = {
+  ...CHOOSING_FLAGS,
   "indirect-selection": {
     type: "string",
     choices: ["eager", "cautious", "buildable", "empty"],
@@ -48,10 +54,10 @@ export const SELECTION_FLAGS: Flags = {
   ...STATE_FLAGS,
 };
 
-export const CONNECTION_FLAGS: Flags = {
+export const CONNECTION_FLAGS = {
   concurrency: { type: "integer", min: 1, aliases: ["threads"], describe: "How many nodes run at once" },
   "lock-timeout": { type: "integer", describe: "Seconds to wait for another build's lock (default 60)" },
-};
+} satisfies Flags;
 
 export const RUNNING_FLAGS: Flags = {
   ...CONNECTION_FLAGS,

@@ -8,8 +8,12 @@ export function cellText(cell: Cell | undefined): string {
 }
 
 /** A value's line breaks and escape codes must not reach the terminal. */
+export function plainText(text: string): string {
+  return text.replace(/\p{Cc}/gu, (control) => JSON.stringify(control).slice(1, -1));
+}
+
 function shown(cell: Cell | undefined, widest: number): string {
-  const text = cellText(cell).replace(/\p{Cc}/gu, (control) => JSON.stringify(control).slice(1, -1));
+  const text = plainText(cellText(cell));
   return text.length > widest ? `${text.slice(0, widest - 1)}…` : text;
 }
 

@@ -10,7 +10,7 @@ import type { Workspace } from "./workspace.ts";
 export function loadOtherTarget({ invocation, project, context, hash }: Workspace, target: string): LoadedProject {
   if (target === project.target.name) {
     throw badUsage(
-      `'${target}' is the active target, so it cannot be deferred to.`,
+      `'${target}' is the active target, so it cannot be deferred to, compared with or cloned.`,
       "Name another one, or change --target.",
     );
   }

@@ -3,7 +3,9 @@ import type { Cell, Column, QueryPort, Relation } from "@whorl/core";
 import type { Dialect } from "@whorl/dialects";
 import { Comparison, type Pair, type Side } from "./statements.ts";
 
-export interface DiffRequest extends Readonly<Record<Side, Relation>> {
+export interface DiffRequest {
+  readonly before: Relation | undefined;
+  readonly after: Relation;
   /** The first of these that is unique and never null on both sides is used. */
   readonly keys: readonly (readonly string[])[];
   /** Columns whose values are not compared. */
@@ -27,13 +29,16 @@ export interface RowDiff {
   readonly samples: {
     readonly added: readonly Row[];
     readonly removed: readonly Row[];
-    readonly changed: readonly Readonly<Record<Side, Row>>[];
+    /** `differing` holds positions among `columns`. */
+    readonly changed: readonly (Readonly<Record<Side, Row>> & { readonly differing: readonly number[] })[];
   };
 }
 
 export interface Diff {
-  /** Undefined for a side that is not in the warehouse. */
-  readonly counts: Readonly<Record<Side, number | undefined>>;
+  /** `before` is undefined where that relation is not in the warehouse. */
+  readonly counts: { readonly before: number | undefined; readonly after: number };
+  /** The request's keys and ignored names that either side has a column for. */
+  readonly named: readonly string[];
   readonly columns: {
     readonly added: readonly Column[];
     readonly removed: readonly Column[];
@@ -55,16 +60,25 @@ function isCalled({ name }: Column, typed: string): boolean {
   return name.toLowerCase() === typed.replace(/^"(.*)"$/, "$1").toLowerCase();
 }
 
-export async function diffRelations(session: QueryPort, dialect: Dialect, request: DiffRequest): Promise<Diff> {
-  const [before, after] = [await session.columns(request.before), await session.columns(request.after)];
-  const count = async (side: Side, columns: readonly Column[]): Promise<number | undefined> =>
-    columns.length === 0
-      ? undefined
-      : (await numbers(session, `select count(*) from ${dialect.name(request[side])}`))[0];
-  const counts = { before: await count("before", before), after: await count("after", after) };
-  if (counts.before === undefined || counts.after === undefined) {
-    return { counts, columns: { added: [], removed: [], retyped: [] }, rows: undefined, notes: [] };
+/** Undefined when `after` is not in the warehouse. */
+export async function diffRelations(
+  session: QueryPort,
+  dialect: Dialect,
+  request: DiffRequest,
+): Promise<Diff | undefined> {
+  const before = request.before ? await session.columns(request.before) : [];
+  const after = await session.columns(request.after);
+  if (after.length === 0) return undefined;
+  const count = async (relation: Relation): Promise<number> =>
+    (await numbers(session, `select count(*) from ${dialect.name(relation)}`))[0] ?? 0;
+  const named = [...request.keys.flat(), ...request.ignored].filter((name) =>
+    [...before, ...after].some((column) => isCalled(column, name)),
+  );
+  if (!request.before || before.length === 0) {
+    const counts = { before: undefined, after: await count(request.after) };
+    return { counts, named, columns: { added: [], removed: [], retyped: [] }, rows: undefined, notes: [] };
   }
+  const counts = { before: await count(request.before), after: await count(request.after) };
   const old = new Map(before.map((column) => [dialect.columnKey(column.name), column]));
   const shared = after.flatMap((column) => {
     const counterpart = old.get(dialect.columnKey(column.name));
@@ -76,19 +90,19 @@ export async function diffRelations(session: QueryPort, dialect: Dialect, reques
     retyped: shared.filter((pair) => pair.before.type !== pair.after.type),
   };
   const pairs = shared.filter((pair) => !request.ignored.some((name) => isCalled(pair.after, name)));
-  if (pairs.length === 0) return { counts, columns, rows: undefined, notes: [] };
+  if (pairs.length === 0) return { counts, named, columns, rows: undefined, notes: [] };
 
-  const sql = new Comparison(dialect, request, pairs);
+  const sql = new Comparison(dialect, { before: request.before, after: request.after }, pairs);
   const names = pairs.map((pair) => pair.after.name);
-  const job = { session, sql, names, before: counts.before, after: counts.after, limit: request.limit };
+  const job = { session, sql, names, ...counts, limit: request.limit };
   const notes = new Set<string>();
   for (const typed of request.keys) {
     const key = typed.map((name) => pairs.findIndex((pair) => isCalled(pair.after, name)));
     const fault = await faultOf(job, key);
-    if (!fault) return { counts, columns, rows: await byKey(job, key), notes: [...notes] };
+    if (!fault) return { counts, named, columns, rows: await byKey(job, key), notes: [...notes] };
     notes.add(`(${typed.join(", ")}) is no key: ${fault}.`);
   }
-  return { counts, columns, rows: await byWholeRows(job), notes: [...notes] };
+  return { counts, named, columns, rows: await byWholeRows(job), notes: [...notes] };
 }
 
 interface Job extends Readonly<Record<Side, number>> {
@@ -130,7 +144,11 @@ async function byKey(job: Job, key: readonly number[]): Promise<RowDiff> {
     samples: {
       added: await sample(job, added, sql.unmatchedRows("after", key, limit)),
       removed: await sample(job, removed, sql.unmatchedRows("before", key, limit)),
-      changed: pairs.map((row) => ({ before: row.slice(0, names.length), after: row.slice(names.length) })),
+      changed: pairs.map((row) => ({
+        before: row.slice(0, names.length),
+        after: row.slice(names.length, 2 * names.length),
+        differing: names.flatMap((_, at) => (row[2 * names.length + at] ? [at] : [])),
+      })),
     },
   };
 }

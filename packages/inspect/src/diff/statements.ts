@@ -50,11 +50,12 @@ export class Comparison {
     return `select count(*), ${counts.map((test) => `count(case when ${test} then 1 end)`).join(", ")} ${this.#joined(key)}`;
   }
 
-  /** Every column as it was, then every column as it is. */
+  /** Every column as it was, then every column as it is, then whether each differs. */
   changedRows(key: readonly number[], limit: number): string {
     const columns = ["b", "a"].flatMap((side) => this.#all.map((column) => `${side}.${column} as ${side}${column}`));
+    const flags = this.#all.map((column) => `${this.#differs([column])} as d${column}`);
     const order = key.map((at) => `a.c${at}`);
-    return `select ${columns} ${this.#joined(key)} where ${this.#differs()} order by ${order} limit ${limit}`;
+    return `select ${columns}, ${flags} ${this.#joined(key)} where ${this.#differs()} order by ${order} limit ${limit}`;
   }
 
   /** The rows whose key is on this side only. */

@@ -1,0 +1,56 @@
+// `whorl diff`: how the selected nodes' rows differ from another target's.
+import type { Command } from "../command.ts";
+import { Args, badUsage } from "../flags/args.ts";
+import { CHOOSING_FLAGS, CONNECTION_FLAGS } from "../flags/shared.ts";
+
+const USUAL_LIMIT = 5;
+
+export const diff: Command = {
+  name: "diff",
+  describe: "Compare the selected nodes' columns and rows with another target's",
+  options: {
+    ...CHOOSING_FLAGS,
+    against: { type: "string", aliases: ["defer-to"], describe: "The target to compare with" },
+    key: { type: "list", describe: "The columns that identify a row (default: as the project declares)" },
+    ignore: { type: "list", describe: "Columns whose values are not compared" },
+    limit: { type: "integer", describe: `How many sample rows of each kind (default ${USUAL_LIMIT})` },
+    output: { type: "string", aliases: ["format"], choices: ["text", "json", "markdown"], describe: "How to print it" },
+    "exit-code": { type: "boolean", describe: "Exit with 1 when anything differs" },
+    "lock-timeout": CONNECTION_FLAGS["lock-timeout"],
+  },
+  async run(context): Promise<number> {
+    const { args, printer } = context;
+    const against = args.text("against");
+    if (against === undefined) throw badUsage("'diff' needs a target to compare with.", "Add --against prod, say.");
+    const columns = (flag: string): string[] =>
+      args
+        .list(flag)
+        .flatMap((text) => text.trim().split(/\s*,\s*/))
+        .filter(Boolean);
+    const options = {
+      against,
+      key: columns("key"),
+      ignored: columns("ignore"),
+      limit: args.integer("limit") ?? USUAL_LIMIT,
+    };
+    const { withWorkspace } = await import("../workspace/index.ts");
+    const { exitCode, warnNothingToDo } = await import("../running/run-nodes.ts");
+    const { compareTargets } = await import("../inspecting/run-diff.ts");
+    const { diffMarkdown, diffText } = await import("../inspecting/print-diff.ts");
+    const { diffJson } = await import("../inspecting/diff-json.ts");
+    const { isSame } = await import("@whorl/inspect");
+    const output = args.text("output");
+    const print = output === "json" ? diffJson : output === "markdown" ? diffMarkdown : diffText;
+    printer.reserveOutput();
+    // `state:` selectors compare with the same target.
+    return withWorkspace({ ...context, args: new Args({ ...args.values, "defer-to": against }) }, async (ws) => {
+      const comparison = await compareTargets(ws, options);
+      if (comparison.nodes.length === 0) warnNothingToDo(ws);
+      printer.data(print(comparison));
+      return exitCode(
+        ws,
+        comparison.nodes.some(({ diff, error }) => error || (diff && args.boolean("exit-code") && !isSame(diff))),
+      );
+    });
+  },
+};

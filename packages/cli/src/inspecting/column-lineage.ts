@@ -1,0 +1,75 @@
+// Renders a project's nodes and traces their columns. It writes nothing, and needs nothing to have been built.
+import {
+  type DataNode,
+  graphOf,
+  isDataNode,
+  isEphemeral,
+  labelOf,
+  type QueryPort,
+  type RefOverride,
+  relationOf,
+  topologicalOrder,
+  WhorlError,
+} from "@whorl/core";
+import { dialectFor } from "@whorl/dialects";
+import { type ColumnLineage, traceColumns } from "@whorl/inspect";
+import { readSeed } from "@whorl/loaders";
+import { readOnlyPort } from "@whorl/survey";
+import type { Workspace } from "../workspace/index.ts";
+
+export interface TraceOptions {
+  /** Unique ids; every node when absent. */
+  readonly among?: ReadonlySet<string>;
+  /** Whether the warehouse may be asked, by templates and for the columns of sources. */
+  readonly introspect: boolean;
+}
+
+/** A node that cannot be read gets a warning, and is left with the columns that others say it has. */
+async function orWarning<T>(ws: Workspace, node: DataNode, read: () => Promise<T>): Promise<T | undefined> {
+  try {
+    return await read();
+  } catch (error) {
+    if (!(error instanceof WhorlError)) throw error;
+    const text = `The columns of ${labelOf(node)} cannot be traced: ${error.message}`;
+    ws.emit({ kind: "warning", name: "UntracedColumns", text, place: error.place });
+    return undefined;
+  }
+}
+
+function trace(ws: Workspace, among: TraceOptions["among"], warehouse?: QueryPort): Promise<ColumnLineage> {
+  const { nodes, target, dir } = ws.project;
+  const dialect = dialectFor(target.type);
+  if (!dialect) throw new WhorlError("UNKNOWN_ENGINE", `whorl cannot read the SQL of '${target.type}'.`);
+  const renderer = ws.renderer(nodes.keys());
+  const overridesFor = (node: DataNode): Map<string, RefOverride> => {
+    const parents = node.depends_on.nodes.flatMap((id) => nodes.get(id) ?? []).filter(isDataNode);
+    return new Map(
+      parents.filter(isEphemeral).map((each) => [each.unique_id, { kind: "relation", relation: relationOf(each) }]),
+    );
+  };
+  const sqlOf = async (node: DataNode): Promise<string | undefined> => {
+    if (node.resource_type !== "snapshot" && (node.resource_type !== "model" || node.language !== "sql")) return;
+    return (await renderer.render(node, { warehouse, overrides: overridesFor(node), silent: true })).sql;
+  };
+  const storedColumns = async (node: DataNode): Promise<string[] | undefined> => {
+    const columns =
+      node.resource_type === "seed"
+        ? (await readSeed(node, { projectDir: dir, dialect, emit: () => {} })).columns
+        : await warehouse?.columns(relationOf(node));
+    return columns?.length ? columns.map(({ name }) => name) : undefined;
+  };
+  return traceColumns({
+    dialect,
+    nodes: topologicalOrder(graphOf(nodes))
+      .flatMap((id) => (among?.has(id) === false ? [] : (nodes.get(id) ?? [])))
+      .filter(isDataNode),
+    sqlOf: (node) => orWarning(ws, node, () => sqlOf(node)),
+    storedColumns: (node) => orWarning(ws, node, () => storedColumns(node)),
+  });
+}
+
+export async function columnLineage(ws: Workspace, { among, introspect }: TraceOptions): Promise<ColumnLineage> {
+  if (!introspect) return trace(ws, among);
+  const { dialect } = await ws.engine({ readOnly: true });
+  return ws.withSession((session) => trace(ws, among, readOnlyPort(dialect.flavor, session)));
+}

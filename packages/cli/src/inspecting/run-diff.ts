@@ -1,0 +1,62 @@
+// Compares the selected nodes' relations with another target's.
+import { labelOf, WhorlError } from "@whorl/core";
+import { type Diff, declaredKeys, diffRelations } from "@whorl/inspect";
+import { badUsage } from "../flags/args.ts";
+import type { Workspace } from "../workspace/index.ts";
+import { type Counterpart, counterparts, otherTarget } from "./counterparts.ts";
+
+/** With `diff`, or with the `error` that prevented it. */
+export interface NodeDiff {
+  readonly id: string;
+  readonly label: string;
+  readonly diff?: Diff;
+  readonly error?: string;
+}
+
+export interface Comparison {
+  /** The two targets' names. */
+  readonly before: string;
+  readonly after: string;
+  readonly nodes: readonly NodeDiff[];
+}
+
+export interface DiffOptions {
+  readonly against: string;
+  /** Empty leaves it to the project. */
+  readonly key: readonly string[];
+  readonly ignored: readonly string[];
+  readonly limit: number;
+}
+
+export async function compareTargets(
+  ws: Workspace,
+  { against, key, ignored, limit }: DiffOptions,
+): Promise<Comparison> {
+  const { nodes: all, target } = ws.project;
+  const { dialect } = await ws.engine({ readOnly: true });
+  const pairs = await counterparts(ws, otherTarget(ws, against));
+  const nodes: NodeDiff[] = [];
+  const unused = new Set([...key, ...ignored]);
+  await ws.withSession(async (session) => {
+    const compare = async ({ node, here, there, isShared }: Counterpart): Promise<Pick<NodeDiff, "diff" | "error">> => {
+      if (isShared) return { error: `both targets write ${dialect.name(here)}, so there is nothing to compare` };
+      const keys = key.length > 0 ? [key] : declaredKeys(node, all);
+      const diff = await diffRelations(session, dialect, { before: there, after: here, keys, ignored, limit });
+      if (!diff) return { error: `it is not built in ${target.name}` };
+      for (const name of diff.named) unused.delete(name);
+      return { diff };
+    };
+    for (const pair of pairs) {
+      if (ws.context.host.signal.aborted) return;
+      const outcome = await compare(pair).catch((error: unknown) => {
+        if (error instanceof WhorlError) return { error: error.message };
+        throw error;
+      });
+      nodes.push({ id: pair.node.unique_id, label: labelOf(pair.node), ...outcome });
+    }
+  });
+  if (unused.size > 0 && nodes.some(({ diff }) => diff)) {
+    throw badUsage(`No compared relation has a column '${[...unused].join("' or '")}'.`, "Check --key and --ignore.");
+  }
+  return { before: against, after: target.name, nodes };
+}
