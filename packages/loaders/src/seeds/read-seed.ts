@@ -7,6 +7,7 @@ import type { Batch, Table, TypeNames } from "../table.ts";
 import type { ColumnReader, ColumnSurvey } from "./column-reader.ts";
 import { DeclaredColumn } from "./declared-column.ts";
 import { InferredColumn } from "./inferred-column.ts";
+import { SingleQuotes } from "./single-quotes.ts";
 
 /** A file up to this size is parsed once and kept; a larger one is parsed again instead. */
 const KEPT_BYTES = 4 * 2 ** 20;
@@ -23,6 +24,11 @@ function columnName(header: string, { config }: SeedNode, { flavor }: TypeNames)
   return flavor === "postgres" ? header.trim().toLowerCase() : header.trim();
 }
 
+/** Whether dbt would hand the file to DuckDB's own reader. */
+function isCopied({ config }: SeedNode, { flavor }: TypeNames): boolean {
+  return flavor === "duckdb" && config.fast !== false;
+}
+
 function surveysOf(node: SeedNode, table: CsvTable, dialect: TypeNames, warn: Warn): ColumnSurvey[] {
   const declared = new Map(Object.entries(isObject(node.config.column_types) ? node.config.column_types : {}));
   const unused = [...declared.keys()].filter((name) => !table.names.includes(name));
@@ -32,7 +38,7 @@ function surveysOf(node: SeedNode, table: CsvTable, dialect: TypeNames, warn: Wa
       name: columnName(header, node, dialect),
       dialect,
       grouped: table.delimiter !== ";",
-      copied: dialect.flavor === "duckdb" && node.config.fast !== false,
+      copied: isCopied(node, dialect),
       warn: warnAt,
     };
     const type = declared.get(header);
@@ -63,13 +69,16 @@ export async function readSeed(node: SeedNode, { projectDir, dialect, emit }: Se
   const source = dataFile(projectDir, node.whorl.file);
   const table = await openCsv(source, String(node.config.delimiter ?? ","), warn);
   const surveys = surveysOf(node, table, dialect, warn);
+  const quotes = isCopied(node, dialect) ? new SingleQuotes(source) : undefined;
   const kept: CsvRecord[][] | undefined = source.size <= KEPT_BYTES ? [] : undefined;
   for await (const rows of table.rows()) {
     kept?.push(rows);
+    for (const { cells, line } of rows) quotes?.see(cells, line);
     surveys.forEach((survey, index) => {
       for (const { cells, line } of rows) survey.see(cells[index] ?? "", line);
     });
   }
-  const readers = surveys.map((survey) => survey.conclude());
+  const concluded = surveys.map((survey) => survey.conclude());
+  const readers = quotes?.around(concluded, warn) ?? concluded;
   return { columns: readers.map((reader) => reader.column), batches: convert(kept ?? table.rows(), readers) };
 }

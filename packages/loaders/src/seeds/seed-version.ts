@@ -3,6 +3,7 @@ import { createHash } from "node:crypto";
 import { type Cache, canonicalJson, type Hash, type SeedNode } from "@whorl/core";
 import { openCsv } from "../files/csv-table.ts";
 import { dataFile, digestOf } from "../files/data-file.ts";
+import { SingleQuotes } from "./single-quotes.ts";
 
 /** Raised whenever the same file and config would load differently. */
 const READER_VERSION = 1;
@@ -24,8 +25,12 @@ export async function seedVersion(node: SeedNode, { projectDir, hash, cache }: V
 
   const table = await openCsv(source, String(delimiter ?? ","), () => {});
   const rows = createHash("sha1");
-  for await (const batch of table.rows()) rows.update(batch.map(({ cells }) => JSON.stringify(cells)).join(""));
-  const version = hash(canonicalJson([settings, table.delimiter, table.names, rows.digest("hex")]));
+  const quotes = new SingleQuotes(source);
+  for await (const batch of table.rows()) {
+    rows.update(batch.map(({ cells }) => JSON.stringify(cells)).join(""));
+    for (const { cells, line } of batch) quotes.see(cells, line);
+  }
+  const version = hash(canonicalJson([settings, table.delimiter, table.names, quotes.areUsed(), rows.digest("hex")]));
   cache.set("seeds", key, version);
   return version;
 }

@@ -3,6 +3,7 @@ import { createHash } from "node:crypto";
 import { didYouMean, isSecretName, type JsonObject, WhorlError } from "@whorl/core";
 import {
   createModules,
+  Dict,
   defineFunction,
   dumpJson,
   type Eventually,
@@ -22,7 +23,7 @@ import {
   type Value,
 } from "@whorl/jinja";
 import { dbtVersion } from "../settings/dbt-version.ts";
-import { fromYaml, isOn, own, toYaml, valueFrom } from "./data.ts";
+import { entriesOf, fail, fromYaml, isOn, own, toYaml, valueFrom } from "./data.ts";
 import { flagValue, invocationArguments } from "./flags.ts";
 import type { Session, Vars } from "./setup.ts";
 import type { Trace } from "./trace.ts";
@@ -105,6 +106,18 @@ function zip(lists: readonly Value[]): Value {
   );
 }
 
+/** Of two dictionaries of lists, the items that only the first has. Letter case does not count. */
+function listsWithout(first: Value, second: Value): Value {
+  const folded = (value: Value): string => str(value).toLowerCase();
+  const taken = new Map(entriesOf(second).map(([key, items]) => [folded(key), new Set(iterate(items).map(folded))]));
+  const left = entriesOf(first).flatMap(([key, items]): [string, Value][] => {
+    const others = taken.get(folded(key));
+    const kept = iterate(items).filter((item) => !others?.has(folded(item)));
+    return others && kept.length === 0 ? [] : [[key, kept]];
+  });
+  return new Dict(left);
+}
+
 function volatile(name: string, read: (session: Session) => Value): (context: BaseContext) => Value {
   return ({ session, trace }) => {
     trace.readVolatile(name);
@@ -154,7 +167,13 @@ export const BASE_MEMBERS: Members<BaseContext> = {
   zip: () =>
     new PyFunction("zip", (lists, kwargs) => (lists.every(isIterable) ? zip(lists) : (kwargs.get("default") ?? null))),
   zip_strict: () => new PyFunction("zip_strict", zip),
-  local_md5: () => defineFunction("local_md5", ["value"], (text) => createHash("md5").update(str(text)).digest("hex")),
+  local_md5: () =>
+    defineFunction("local_md5", ["value"], (text) =>
+      createHash("md5")
+        .update(typeof text === "string" ? text : fail(`local_md5 takes text, and ${repr(text)} is not`))
+        .digest("hex"),
+    ),
+  diff_of_two_dicts: () => defineFunction("diff_of_two_dicts", ["dict_a", "dict_b"], listsWithout),
   modules: ({ trace }) =>
     createModules({
       now() {

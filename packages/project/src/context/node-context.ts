@@ -135,6 +135,11 @@ export class NodeContext implements Environment, BaseContext {
     return call(this.lookup(name) ?? fail(`there is no macro '${name}'`), args);
   }
 
+  /** Calls `dbt.name`, which a project's macro of that bare name does not hide. */
+  callBuiltin(name: string, ...args: Value[]): Eventually<Value> {
+    return call(this.qualified(DBT, name) ?? fail(`there is no macro 'dbt.${name}'`), args);
+  }
+
   render(text: string, place: Place = this.node.whorl, lines?: number[]): Eventually<string> {
     if (!lines && !hasJinja(text)) return text;
     if (this.nesting >= MAX_NESTING) fail(`templates are rendered inside one another over ${MAX_NESTING} deep`);

@@ -120,10 +120,16 @@ function auditNode(parse: Parse, written: Written, defined: ReadonlySet<string>,
   const node: AuditNode = {
     ...settled,
     ...placeNode(parse, settled),
-    depends_on: { macros: found.macros, nodes: [] },
+    depends_on: { macros: ownMacroFirst(found.macros, kind), nodes: [] },
     whorl: { ...early.whorl, ...nodeQuoting(parse, config) },
   };
   return { ...node, ...mentionsOf(on, found) };
+}
+
+/** Packages take the first of an audit's macros for its kind. */
+function ownMacroFirst(macros: readonly string[], kind: string): string[] {
+  const rank = (id: string): number => Number(!id.endsWith(`.test_${kind}`));
+  return macros.toSorted((a, b) => rank(a) - rank(b));
 }
 
 /** The subject comes last among them, as in dbt, which is how the linker knows it. */

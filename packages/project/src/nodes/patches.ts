@@ -1,5 +1,6 @@
 // Pairs each draft with what a property file says of it. A versioned model's entry stands for several.
 import { didYouMean, placeText } from "@whorl/core";
+import { KINDS } from "../config/defaults.ts";
 import { type Layer, layerOf } from "../config/project-config.ts";
 import type { Entry } from "../files/entry.ts";
 import { type Declared, type Properties, type Section, warnOfTypos } from "../files/properties.ts";
@@ -55,7 +56,11 @@ export function matchPatches(parse: Parse, drafts: readonly Draft[], properties:
     const candidates = patch.definedIn.map((each) => (byName.get(each) ?? []).filter((draft) => draft.type === type));
     const own = candidates.map((list) => list.filter((draft) => draft.pkg === pkg)).find((list) => list.length > 0);
     // A project may describe a package's node, but not give it versions.
-    const matched = own ?? (patch.version === undefined ? (candidates[0] ?? []) : []);
+    const others = patch.version === undefined ? (candidates[0] ?? []).filter((draft) => draft.pkg !== pkg) : [];
+    // A node that takes the place of a package's disabled one takes its description too, unless it has its own.
+    const isReplaced = others.length > 0 && pkg !== parse.root && own?.every((draft) => isSwitchedOff(parse, draft));
+    const heirs = isReplaced ? others.filter((draft) => !describes(draft, properties[section])) : [];
+    const matched = heirs.length > 0 ? heirs : (own ?? others);
     if (REFERABLE.includes(type)) audited.push(auditedOf(section, patch));
     if (matched.length === 0) warnOfNoNode(parse, section, patch, byName);
     for (const draft of matched) {
@@ -76,6 +81,15 @@ export function matchPatches(parse: Parse, drafts: readonly Draft[], properties:
     });
   }
   return { patched: drafts.map((draft) => ({ draft, patch: patches.get(draft) })), audited };
+}
+
+function isSwitchedOff({ root }: Parse, { type, fqn }: Draft): boolean {
+  const layers = root.config.layers(KINDS[type].section, fqn);
+  return layers.findLast(({ values }) => values.enabled !== undefined)?.values.enabled === false;
+}
+
+function describes(draft: Draft, entries: readonly Declared[]): boolean {
+  return entries.some(({ pkg, name }) => pkg === draft.pkg && name === draft.name);
 }
 
 function auditedOf(section: Section, { declared, version, audits, columns }: Patch): Audited {

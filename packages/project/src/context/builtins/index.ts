@@ -9,8 +9,20 @@ import { mergingMacros } from "./merging.ts";
 import { namingMacros } from "./naming.ts";
 import { queryMacros } from "./queries.ts";
 import { relationMacros } from "./relations.ts";
+import { seriesMacros } from "./series.ts";
 
-const GROUPS = [auditMacros, namingMacros, queryMacros, relationMacros, materializingMacros, mergingMacros];
+const GROUPS = [
+  auditMacros,
+  namingMacros,
+  queryMacros,
+  seriesMacros,
+  relationMacros,
+  materializingMacros,
+  mergingMacros,
+];
+
+/** These print their argument as a template would, so none is `None` and a list keeps its brackets. */
+const TAKE_ANY_VALUE = ["escape_single_quotes", "string_literal"];
 
 let common: ReadonlyMap<string, Builtin> | undefined;
 
@@ -24,5 +36,6 @@ export function findBuiltin(name: string, dialect: Dialect): Builtin | undefined
   common ??= new Map(GROUPS.flatMap((group) => group().map((builtin) => [builtin.name, builtin] as const)));
   const macro = own(dialect.macros, name);
   if (!macro) return common.get(name);
-  return dispatched(name, macro.parameters, (_, ...args) => macro.expand(...args.map(inputOf)));
+  const convert = TAKE_ANY_VALUE.includes(name) ? str : inputOf;
+  return dispatched(name, macro.parameters, (_, ...args) => macro.expand(...args.map((arg) => convert(arg))));
 }
