@@ -1,4 +1,5 @@
 // Selecting against, and deferring to, saved artifacts.
+import { hash } from "node:crypto";
 import { describe, expect, test } from "vitest";
 import { engines } from "../support/engines.ts";
 import { project } from "../support/project.ts";
@@ -77,6 +78,28 @@ test("dbt's own macros, and keys that a manifest leaves unset, are no change", a
   }
   p.write({ "saved/manifest.json": `\uFEFF${JSON.stringify(manifest)}` });
   expect(await listed(p, "-s state:modified --state saved")).toEqual([]);
+});
+
+test("what dbt records differently, by version or by how a seed was saved, is no change", async () => {
+  const csv = "\uFEFFid\r\n1\r\n";
+  const p = project({
+    files: {
+      "seeds/s.csv": csv,
+      "seeds/large.csv": `id\n${"1234567\n".repeat(140_000)}`,
+      "models/m.sql": "{{ config(pre_hook='select 1') }} select 1 as id",
+      "tests/t.sql": "{{ config(severity='warn') }} select 1",
+    },
+  });
+  await p.ok("parse");
+  const manifest = json(p, "target/manifest.json");
+  manifest.nodes["seed.shop.s"].checksum.checksum = hash("sha256", csv.trimEnd());
+  manifest.nodes["model.shop.m"].unrendered_config["pre-hook"] = ["select 1"];
+  manifest.nodes["test.shop.t"].unrendered_config.severity = "WARN";
+  p.write({ "saved/manifest.json": manifest });
+  const stderr = expect.stringContaining("cannot tell whether large was edited");
+  expect(await p.ok("ls -s state:modified --state saved")).toMatchObject({ stdout: "", stderr });
+  p.write({ "seeds/s.csv": csv.replace("1", "2") });
+  expect(await listed(p, "-s state:modified --state saved")).toEqual(["s"]);
 });
 
 test("a broken contract warns, or stops the command if the model has versions", async () => {

@@ -7,12 +7,14 @@ const ABSENT: Readonly<Record<string, readonly string[]>> = {
   exposure: ["group"],
   unit_test: ["tags", "meta", "unrendered_config", "group"],
   semantic_model: ["tags", "meta"],
-  saved_query: ["meta"],
+  saved_query: ["meta", "metrics"],
 };
 
 export function manifestEntry(node: Node | Macro): JsonObject {
   const { whorl: _own, ...entry }: Record<string, unknown> = { ...node };
   for (const key of ABSENT[node.resource_type] ?? []) entry[key] = undefined;
   if (node.resource_type === "seed") entry.depends_on = { macros: node.depends_on.macros };
+  if ("raw_code" in node) entry.build_path = null;
+  if ("language" in node) entry.compiled_path = null;
   return entry as JsonObject;
 }

@@ -80,6 +80,10 @@ export interface ModelNode extends FileNode {
 
 export interface SeedNode extends FileNode {
   readonly resource_type: "seed";
+  readonly whorl: NodeExtras & {
+    /** dbt hashes a seed's byte-order mark and line ends too. These are the other checksums that it may have recorded. */
+    readonly checksums?: readonly string[];
+  };
 }
 
 export interface SnapshotNode extends FileNode {

@@ -56,7 +56,10 @@ function pick(entry: JsonObject, keep: (key: string) => boolean): JsonObject {
 const hasFile = (node: Node): boolean => "raw_code" in node;
 
 export const body: Aspect = (node) => {
-  if (node.resource_type === "seed") return (entry) => entry.checksum;
+  if (node.resource_type === "seed") {
+    const known = [node.checksum.checksum, ...(node.whorl.checksums ?? [])];
+    return (entry) => known.includes(String(objectAt(entry, "checksum").checksum));
+  }
   // A generic audit's text is made from its arguments, which its unique id already covers.
   if (node.resource_type === "test" && node.test_metadata) return () => null;
   return hasFile(node) ? (entry) => entry.raw_code : undefined;
@@ -69,7 +72,17 @@ export const configs: Aspect = (node) => {
     node.resource_type === "test" ? AUDIT_CONFIG.includes(key) : !UNCOMPARED.includes(key);
   // dbt 1.10 began to copy a source's own keys into its config; `description` compares those.
   const copied = node.resource_type === "source" ? ["freshness", "loaded_at_field", "loaded_at_query", "meta"] : [];
-  return (entry) => pick(objectAt(entry, "unrendered_config"), (key) => compared(key) && !copied.includes(key));
+  return (entry) => {
+    const { severity, "pre-hook": before, "post-hook": after, ...rest } = objectAt(entry, "unrendered_config");
+    // dbt 1.8 wrote a lone hook as a list, and until 1.10 a severity was put in capitals.
+    const config = {
+      ...rest,
+      severity: typeof severity === "string" ? severity.toLowerCase() : severity,
+      "pre-hook": [before ?? []].flat(),
+      "post-hook": [after ?? []].flat(),
+    };
+    return pick(config, (key) => compared(key) && !copied.includes(key));
+  };
 };
 
 export const relation: Aspect = (node) => {

@@ -45,6 +45,15 @@ function usesChangedMacro(project: Project, saved: SavedProject): NodeTest {
   return (node) => node.depends_on.macros.some((id) => changed.has(id));
 }
 
+function warnOfLargeSeeds(project: Project, saved: SavedProject, emit: Emit): void {
+  for (const [id, node] of project.nodes) {
+    if (node.resource_type !== "seed" || node.checksum.name !== "path" || differs(body, node, saved.nodes.get(id)))
+      continue;
+    const text = `A manifest knows a seed over 1 MiB only by its path, so state:modified cannot tell whether ${node.name} was edited.`;
+    emit({ kind: "warning", name: "SeedExceedsLimitSamePath", text, place: { file: node.whorl.file } });
+  }
+}
+
 /** Gives the test for each `state:` value. Broken contracts are reported once, however many criteria ask. */
 export function compareWithManifest(project: Project, saved: SavedProject, emit: Emit): (value: string) => NodeTest {
   let contractsChecked = false;
@@ -56,6 +65,7 @@ export function compareWithManifest(project: Project, saved: SavedProject, emit:
       contractsChecked = true;
       checkContracts(project, saved.nodes, emit);
     }
+    if (/(modified|body)$/.test(value)) warnOfLargeSeeds(project, saved, emit);
     if (value !== "modified" && value !== "unmodified") {
       return (node) => differs(ASPECTS[value], node, saved.nodes.get(node.unique_id));
     }

@@ -17,6 +17,7 @@ export interface Draft {
   /** The file, relative to its package. */
   readonly original: string;
   readonly code: string;
+  readonly checksums?: readonly string[];
   /** Where `code` starts. */
   readonly line: number;
   readonly checksum: { readonly name: string; readonly checksum: string };
@@ -61,7 +62,10 @@ function wholeFile(type: Draft["type"], pkg: Package, source: SourceFile, path: 
 function seed(pkg: Package, source: SourceFile): Draft {
   const { saved, original, path } = source;
   const checksum = saved === null ? { name: "path", checksum: original } : checksumOf(cleanText(saved));
-  return { type: "seed", ...named(pkg, source, path), code: "", line: 1, checksum };
+  const forms = saved === null ? [] : [saved, saved.replace(/\r?\n/g, "\r\n")];
+  // Python does not count a byte-order mark as a blank.
+  const checksums = forms.map((text) => sha256(text.startsWith("\uFEFF") ? text.trimEnd() : text.trim()));
+  return { type: "seed", ...named(pkg, source, path), code: "", line: 1, checksum, checksums };
 }
 
 function snapshotBlocks(pkg: Package, source: SourceFile): Draft[] {

@@ -52,7 +52,7 @@ export function fileNode(parse: Parse, draft: Draft, described?: Described): Unl
     docs: config.docs ?? { show: true, node_color: null },
     ...(type === "model" && modelKeys(config, early.columns, patch)),
     ...(type === "function" && functionKeys(patch)),
-    whorl: { ...whorl, ...nodeQuoting(parse, config), ...faultOf(draft, python) },
+    whorl: { ...whorl, checksums: draft.checksums, ...nodeQuoting(parse, config), ...faultOf(draft, python) },
   };
   const placed = { ...settled, ...placeNode(parse, settled) };
 
