@@ -1,0 +1,67 @@
+// Builds of whorl that each leave one ingredient out of the fingerprint, made by changing a line of source on its way into the bundle.
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { build } from "esbuild";
+import { bundling } from "../../../scripts/bundling.mjs";
+import { root } from "../../support/project.ts";
+
+interface Mutant {
+  ingredient: string;
+  file: string;
+  original: string;
+  mutated: string;
+  /** Where SQLite has no such ingredient. */
+  engine?: string;
+}
+
+const leftOut = (ingredient: string, file: string, original: string, mutated = "", engine?: string): Mutant => ({
+  ...{ ingredient, file: join(root, "packages", file), original, mutated, engine },
+});
+
+const [define, versions, decide] = [
+  "survey/src/define.ts",
+  "survey/src/versions.ts",
+  "planner/src/fingerprint/decide.ts",
+];
+
+export const mutants: Mutant[] = [
+  leftOut("rendered SQL (the file's text in its place)", define, '"sql"] = reading.hash', '"sql"] = code'),
+  leftOut("config", define, "configParts(node, hash)", "{}"),
+  leftOut("session settings", define, "parts[SETTINGS_PART] = around.settings"),
+  leftOut("a seed's rows", define, "parts[ROWS_PART] = version", "void 0"),
+  leftOut("hooks", define, "Object.assign(parts, hooks.parts)"),
+  leftOut("hooks with unseen effects", define, "unknowns.push(...hooks.unknowns)"),
+  leftOut(
+    "what hooks read",
+    "survey/src/hooks.ts",
+    "footprints.push(footprintOf(effect.facts))",
+    "facts.reads.length = 0",
+  ),
+  leftOut("a table's data version", versions, "value: record.dataVersion, emptied", 'value: "same", emptied'),
+  leftOut("a source's data version", versions, "value: taken.version", 'value: "same"'),
+  leftOut("a view's definition", versions, '{ ...versions, "": definition }', "versions"),
+  leftOut("a view's inputs", versions, '{ ...versions, "": definition }', '{ "": definition }'),
+  leftOut(
+    "tables named without ref",
+    versions,
+    "for (const name of footprint.tables)",
+    "for (const name of within ? footprint.tables : [])",
+  ),
+  leftOut("the warehouse's functions", versions, "of footprint.foreignFunctions", "of []", "duckdb"),
+  leftOut("files", versions, "own.push(...footprint.unknowns.map(unknownInSql))", "", "duckdb"),
+  leftOut("that the relation is there", decide, 'standing === "missing"', 'standing === "missing" && !record'),
+  leftOut("another node's writes", "survey/src/ports.ts", "await this.#void(node, targets)"),
+  leftOut("--empty", "survey/src/recording.ts", "if (invocation.empty) return", "if (false) return"),
+  leftOut("an incremental's last run", "survey/src/recording.ts", "keepsHistory(node) && !sameRows", "false"),
+  leftOut("whether an audit passed", "survey/src/checks.ts", 'passed ? check.version : ""', "check.version"),
+];
+
+export async function cliOf(mutant: Mutant) {
+  const outfile = join(root, "dist/mutants", `${mutants.indexOf(mutant)}.cjs`);
+  const contents = readFileSync(mutant.file, "utf8").replace(mutant.original, mutant.mutated);
+  const setup = (bundle) =>
+    bundle.onLoad({ filter: /\.ts$/ }, ({ path }) => (path === mutant.file ? { contents, loader: "ts" } : undefined));
+  await build({ ...bundling, outfile, logLevel: "error", plugins: [{ name: "mutant", setup }] });
+  return createRequire(import.meta.url)(outfile).main;
+}
