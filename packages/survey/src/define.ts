@@ -102,6 +102,7 @@ export async function define(
   unknowns.push(...hooks.unknowns);
   if (hooks.changesSettings && footprint?.readsDate)
     unknowns.push({ cause: "reads current_date under its own session settings" });
+  if (node.config.materialized === "external") unknowns.push({ cause: "is kept in a file, which has no version" });
   const custom = renderer.customMaterialization(node);
   if (custom) {
     parts.materialization = custom.hash;

@@ -33,7 +33,7 @@ export async function recordOf(
     (checksum !== undefined && before.checksum !== undefined
       ? checksum === before.checksum
       : written.changed === false && !hooks.writesRows);
-  const isView = kind === "view" && !renderer.customMaterialization(node);
+  const isView = kind === "view" && node.config.materialized !== "external" && !renderer.customMaterialization(node);
 
   let dataVersion = checksum ?? hash(buildId + node.unique_id);
   if (isView) dataVersion = hash(`${definition.parts.sql}${definition.parts.header}${definition.parts.contract}`);

@@ -49,6 +49,19 @@ export interface Engine {
   /** A pooled session; waits while all are taken. */
   connect(): Promise<Session>;
   close(): Promise<void>;
+  /** Writes a table where the config of the `external` model with this identifier says. Absent where the engine cannot. */
+  readonly exportTable?: (
+    session: Session,
+    table: Relation,
+    identifier: string,
+    config: JsonObject,
+  ) => Promise<Exported>;
+}
+
+export interface Exported {
+  readonly rowsAffected: number;
+  /** Reads the rows back. */
+  readonly query: string;
 }
 
 export interface CatalogEntry extends ListedRelation {

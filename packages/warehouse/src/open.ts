@@ -13,6 +13,6 @@ export async function openEngine(type: string, options: EngineOptions): Promise<
   const load = Object.hasOwn(ENGINES, type) ? ENGINES[type] : undefined;
   if (load) return (await load()).open(options);
   throw new WhorlError("UNKNOWN_ENGINE", `whorl has no engine of the type "${type}"`, {
-    hint: `Use a target whose type is one of: ${Object.keys(ENGINES).join(", ")}.`,
+    hint: `In profiles.yml, use a target whose type is one of: ${Object.keys(ENGINES).join(", ")}.`,
   });
 }

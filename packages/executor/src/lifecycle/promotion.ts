@@ -96,9 +96,10 @@ export class Promotion {
 
     const staysOpen = this.#staysOpen();
     let rehearsed: Checked[] | undefined;
-    if (!can.replaceInPlace) {
+    const irreversible = jobs.some(({ write }) => write.irreversible);
+    if (!can.replaceInPlace || irreversible) {
       this.#rehearsal = new Rehearsal(this.#worker);
-      rehearsed = await this.#rehearse(this.#rehearsal, !staysOpen || !can.transactions);
+      rehearsed = await this.#rehearse(this.#rehearsal, !staysOpen || !can.transactions || irreversible);
       if (rehearsed && this.#stops(rehearsed)) return { kind: "audit failed", checked: rehearsed };
     }
     for (const job of jobs) await this.#publish(this.#blame(job), this.#rehearsal !== undefined);

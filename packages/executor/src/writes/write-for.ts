@@ -4,6 +4,7 @@ import { incrementalWrite } from "../incremental/write.ts";
 import type { Job } from "../lifecycle/job.ts";
 import { snapshotWrite } from "../snapshot/write.ts";
 import { customWrite } from "./custom.ts";
+import { externalWrite } from "./external.ts";
 import { seedWrite, tableWrite, viewWrite } from "./replace.ts";
 import type { Write } from "./write.ts";
 
@@ -11,6 +12,7 @@ const BUILT_IN: Readonly<Record<string, (job: Job) => Write>> = {
   table: (job) => tableWrite(job),
   view: (job) => viewWrite(job, "view"),
   incremental: (job) => incrementalWrite(job),
+  external: externalWrite,
   materialized_view: (job) => viewWrite(job, "materialized_view"),
 };
 

@@ -32,6 +32,8 @@ export interface Write {
   preview?(): Promise<readonly string[]>;
   /** For `plan`: where whorl cannot keep a promise for this node. */
   readonly caveats?: readonly string[];
+  /** Whether `publish` does what no rollback undoes, so that the staged rows are audited first on every engine. */
+  readonly irreversible?: boolean;
   /** Whether `publish` itself runs the hooks that belong in the transaction, and applies grants and comments. */
   readonly runsHooks?: boolean;
   /** Added to the node's result, whatever its status. */

@@ -3,6 +3,7 @@ import { duckdb } from "@whorl/dialects";
 import type { Engine, EngineOptions } from "../engine.ts";
 import { Pool } from "../shared/pool.ts";
 import { openDatabase } from "./database.ts";
+import { exportTable } from "./export.ts";
 import { DuckdbSession } from "./session.ts";
 
 const SESSIONS = 64;
@@ -21,6 +22,7 @@ export async function open(options: EngineOptions): Promise<Engine> {
     dialect: duckdb,
     can: { sessions: SESSIONS, transactions: true, replaceInPlace: true, shared: false },
     connect: () => pool.take(),
+    exportTable: (...args) => exportTable(options, ...args),
     async close() {
       options.signal.removeEventListener("abort", interrupt);
       for (const session of pool.members) await session.close();

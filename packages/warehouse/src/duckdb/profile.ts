@@ -24,7 +24,7 @@ const PYTHON_KEYS = ["plugins", "filesystems", "module_paths"];
 
 const { literal, quote } = duckdb;
 
-function isFile(path: string): boolean {
+export function isFile(path: string): boolean {
   return !/^(:memory:|\w{2,}:)/.test(path);
 }
 

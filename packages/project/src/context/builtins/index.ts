@@ -4,6 +4,7 @@ import { iterate, PyIterator, str, Tuple, type Value } from "@whorl/jinja";
 import { isAbsent, own } from "../data.ts";
 import { auditMacros } from "./audits.ts";
 import { type Builtin, dispatched } from "./builtin.ts";
+import { externalMacros } from "./external.ts";
 import { materializingMacros } from "./materializing.ts";
 import { mergingMacros } from "./merging.ts";
 import { namingMacros } from "./naming.ts";
@@ -18,6 +19,7 @@ const GROUPS = [
   seriesMacros,
   relationMacros,
   materializingMacros,
+  externalMacros,
   mergingMacros,
 ];
 

@@ -77,13 +77,32 @@ async function renameByRemaking(context: NodeContext, from: RelationValue, to: R
   return send(context, dropping(context, from));
 }
 
-function rename(context: NodeContext, from: Value, given: Value): Eventually<Value> {
-  const to = expectRelation(given, "rename_relation");
-  return andThen(typed(context, from, "rename_relation"), (old) =>
-    context.mode.execute && context.dialect.flavor === "sqlite" && old.state.type === "view"
-      ? renameByRemaking(context, old, to)
-      : send(context, renaming(context, old, to)),
-  );
+/**
+ * DuckDB cannot rename a table that has indexes. Elsewhere, those that whorl made must go: they are named after the
+ * relation, and its successor needs those names.
+ */
+function indexesQuery({ dialect }: NodeContext, { relation }: RelationValue): string | undefined {
+  const { literal, flavor } = dialect;
+  const [database, schema, table] = [relation.database ?? "", relation.schema, relation.identifier].map(literal);
+  const mine = "name like 'whorl!_%' escape '!'";
+  if (flavor === "sqlite")
+    return `select name from sqlite_schema where type = 'index' and lower(tbl_name) = ${literal(dialect.key(relation))} and ${mine}`;
+  if (flavor === "postgres")
+    return `select indexname from pg_indexes where schemaname = ${schema} and tablename = ${table} and index${mine}`;
+  if (flavor !== "duckdb") return undefined;
+  return `select index_name from duckdb_indexes()
+    where ${database} in ('', database_name) and lower(schema_name) = lower(${schema}) and lower(table_name) = lower(${table})`;
+}
+
+async function rename(context: NodeContext, from: Value, given: Value): Promise<""> {
+  const { dialect } = context;
+  const [old, to] = [await typed(context, from, "rename_relation"), expectRelation(given, "rename_relation")];
+  if (dialect.flavor === "sqlite" && old.state.type === "view") return renameByRemaking(context, old, to);
+  const query = indexesQuery(context, old);
+  const place = dialect.flavor === "sqlite" ? { database: null, schema: "" } : old.relation;
+  for (const [name] of query ? (await context.query(query)).rows : [])
+    await context.query(`drop index ${dialect.name({ ...place, identifier: String(name) })}`);
+  return send(context, renaming(context, old, to));
 }
 
 function schemaName(relation: Value, caller: string): string {
@@ -147,7 +166,9 @@ export function relationMacros(): Builtin[] {
     plain("drop_relation_if_exists", ["relation"], (context, relation) =>
       isAbsent(relation) ? "" : andThen(context.call("drop_relation", relation), () => ""),
     ),
-    dispatched("rename_relation", ["from_relation", "to_relation"], rename),
+    dispatched("rename_relation", ["from_relation", "to_relation"], (context, from, to) =>
+      context.mode.execute ? rename(context, from, to) : "",
+    ),
     dispatched("get_rename_sql", ["relation", "new_name"], (context, given, name) => {
       const relation = expectRelation(given, "get_rename_sql");
       return renaming(context, relation, relation.renamed({ identifier: str(name) }));

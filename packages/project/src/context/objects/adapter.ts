@@ -145,6 +145,8 @@ const METHODS: Members<NodeContext> = {
       return context.lookup(name) ?? fail(`the strategy '${str(strategy)}' needs a macro named ${name}`);
     }),
   verify_database: () => defineFunction("verify_database", ["database"], () => ""),
+  external_root: ({ session }) =>
+    defineFunction("external_root", [], () => String(session.target.external_root ?? ".")),
   is_motherduck: () => defineFunction("is_motherduck", [], () => false),
   create_schema: byMacro("create_schema", ["relation"]),
   drop_schema: byMacro("drop_schema", ["relation"]),

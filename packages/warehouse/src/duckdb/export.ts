@@ -1,0 +1,35 @@
+// Writes a table to the file that an `external` model's config names.
+import { mkdirSync } from "node:fs";
+import { dirname, isAbsolute, resolve } from "node:path";
+import { type JsonObject, messageOf, type Relation, WhorlError } from "@whorl/core";
+import { duckdb, externalFile } from "@whorl/dialects";
+import type { EngineOptions, Exported, Session } from "../engine.ts";
+import { isFile } from "./profile.ts";
+
+function makeFolderFor(path: string): void {
+  try {
+    mkdirSync(dirname(path), { recursive: true });
+  } catch (cause) {
+    throw new WhorlError("UNWRITABLE_FILE", `Cannot write ${path}: ${messageOf(cause)}`, { cause });
+  }
+}
+
+export async function exportTable(
+  { baseDir, profile }: EngineOptions,
+  session: Session,
+  table: Relation,
+  identifier: string,
+  config: JsonObject,
+): Promise<Exported> {
+  const { location, options, query } = externalFile(config, identifier, profile.external_root);
+  const path = isFile(location) ? resolve(baseDir, location) : location;
+  if (isAbsolute(path)) makeFolderFor(path);
+  await session.run(`copy ${duckdb.name(table)} to ${duckdb.literal(path)} (${options})`);
+  const { rows } = await session.query(`select count(*) from ${duckdb.name(table)}`);
+  const rowsAffected = Number(rows[0]?.[0]);
+  // DuckDB looks for a relative path in the working folder first. Where that is right, the project's folder can be moved.
+  if (rowsAffected > 0) return { rowsAffected, query: query(baseDir === process.cwd() ? location : path) };
+  // Without rows, a file does not tell its columns' types, and a folder of partitions holds no file at all.
+  const columns = (await session.columns(table)).map(({ name, type }) => `null::${type} as ${duckdb.quote(name)}`);
+  return { rowsAffected, query: `select ${columns.join(", ")} where false` };
+}
