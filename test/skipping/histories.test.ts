@@ -3,10 +3,12 @@ import { afterAll, describe, expect, test } from "vitest";
 import { engines } from "../support/engines.ts";
 import { playHistory } from "./histories/history.ts";
 
+const QUICK = { sqlite: 30, duckdb: 10, postgres: 6, trino: 1 };
 const first = Number(process.env.WHORL_FIRST_HISTORY ?? 0);
 
 describe.each(engines)("drawn histories on %s", (engine) => {
-  const count = Number(process.env.WHORL_HISTORIES ?? { sqlite: 30, duckdb: 10, postgres: 6, trino: 1 }[engine]);
+  const usual = import.meta.env.MODE === "histories" ? 2000 : QUICK[engine];
+  const count = Number(process.env.WHORL_HISTORIES ?? usual);
   let skipped = 0;
   // Without skips, the comparison would prove nothing.
   afterAll(() => expect(skipped).toBeGreaterThan(0));

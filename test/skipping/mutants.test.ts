@@ -11,7 +11,7 @@ test("every mutant still has its line of source", () => {
   expect(lost).toEqual([]);
 });
 
-test.runIf(process.env.WHORL_MUTANTS).for(mutants)(
+test.runIf(import.meta.env.MODE === "mutants").for(mutants)(
   "without $ingredient",
   { timeout: 3_600_000 },
   async (mutant, { annotate }) => {
