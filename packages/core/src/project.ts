@@ -46,3 +46,28 @@ export interface Project {
   /** A hash of all that the parse read. While it is the same, so is everything above. */
   readonly digest: string;
 }
+
+/** Who built a relation. Several projects, targets or pull requests may write to one warehouse. */
+export interface Builder {
+  readonly project: string;
+  readonly target: string;
+  /** The target's own, which is all that tells one pull request from another. */
+  readonly schema: string;
+  /** Set for good once the relation has had another builder. */
+  readonly shared?: boolean;
+}
+
+export function isBuilder({ name, target }: Project, builder: Builder | undefined): boolean {
+  return builder?.project === name && builder.target === target.name && builder.schema === target.schema;
+}
+
+/** `previous` is that of the relation which is replaced. */
+export function builderOf(project: Project, previous: Builder | undefined): Builder {
+  const shared = previous !== undefined && (previous.shared || !isBuilder(project, previous));
+  return {
+    project: project.name,
+    target: project.target.name,
+    schema: project.target.schema,
+    ...(shared && { shared }),
+  };
+}

@@ -1,4 +1,5 @@
 // Names of things in a warehouse.
+import type { Hash } from "./hash.ts";
 
 /** The SQL dialects that whorl speaks. Callers ask an engine what it can do; only text-handling code asks for this. */
 export type Flavor = "sqlite" | "duckdb" | "postgres" | "trino";
@@ -24,3 +25,8 @@ export type RelationKind = "table" | "view" | "materialized_view";
 
 /** Every table that whorl keeps for itself starts with this, and is hidden from templates' catalog look-ups. */
 export const OWN_PREFIX = "_whorl_";
+
+/** How the staging and delta tables of the relation with this key start: short and hashed, since engines cut long names. */
+export function scratchPrefix(hash: Hash, key: string): string {
+  return `${OWN_PREFIX}${hash(key)}_`;
+}

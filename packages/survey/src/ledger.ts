@@ -44,7 +44,7 @@ export class Ledger {
   readonly #verify: boolean;
   readonly #mask: Mask;
 
-  constructor({ engine, invocation, mask }: SurveyContext) {
+  constructor({ engine, invocation, mask }: Pick<SurveyContext, "engine" | "invocation" | "mask">) {
     this.#dialect = engine.dialect;
     this.store = createStateStore(engine.dialect);
     this.#verify = invocation.verify;
@@ -219,6 +219,12 @@ export class Ledger {
     };
     shelf?.rows.set(key, row);
     return row;
+  }
+
+  /** Ends the record of a relation that has been dropped, so that it cannot speak for a later one of that name. */
+  async erase(session: Session, relation: Relation): Promise<void> {
+    const blank = { node: "", definition: "", dataVersion: "", body: "{}" };
+    await this.store.append(session, [this.nextRow(relation, this.#rowKey(relation), blank)]);
   }
 
   draft(relation: Relation, record: BuildRecord, sql?: string): Draft {

@@ -1,5 +1,5 @@
 // The record of a write that has just been made.
-import type { JsonObject, RelationKind } from "@whorl/core";
+import { builderOf, type JsonObject, type RelationKind } from "@whorl/core";
 import { type BuildRecord, keepsHistory, ROWS_PART } from "@whorl/planner";
 import type { Seal } from "@whorl/warehouse";
 import type { Survey, Surveyed } from "./survey.ts";
@@ -57,6 +57,7 @@ export async function recordOf(
 
   return {
     node: node.unique_id,
+    builder: builderOf(survey.context.project, surveyed.record?.builder),
     definition: definition.hash,
     dataVersion,
     kind,

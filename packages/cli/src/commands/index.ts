@@ -2,6 +2,7 @@
 import type { Command } from "../command.ts";
 import { build, run, seed, snapshot, test } from "./build.ts";
 import { clean } from "./clean.ts";
+import { clone } from "./clone.ts";
 import { compile } from "./compile.ts";
 import { completion } from "./completion.ts";
 import { debug } from "./debug.ts";
@@ -15,6 +16,7 @@ import { ls } from "./ls.ts";
 import { parse } from "./parse.ts";
 import { plan } from "./plan.ts";
 import { projectCommands } from "./project.ts";
+import { prune } from "./prune.ts";
 import { retry } from "./retry.ts";
 import { runOperation } from "./run-operation.ts";
 import { runsCommands } from "./runs.ts";
@@ -35,6 +37,8 @@ export const COMMANDS: readonly Command[] = [
   show,
   lineage,
   diff,
+  clone,
+  prune,
   runOperation,
   sourceFreshness,
   init,

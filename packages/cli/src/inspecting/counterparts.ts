@@ -9,7 +9,7 @@ export interface Counterpart {
   readonly here: Relation;
   /** Undefined where the other target does not build the node. */
   readonly there: Relation | undefined;
-  /** Whether the two are one relation. */
+  /** Whether the other target has `here` too. */
   readonly isShared: boolean;
 }
 
@@ -29,9 +29,10 @@ export function otherTarget(ws: Workspace, name: string): Elsewhere {
 export async function counterparts(ws: Workspace, { name, relations }: Elsewhere): Promise<Counterpart[]> {
   const engine = await ws.engine();
   const { key } = engine.dialect;
+  const taken = new Set([...relations.values()].map(key));
   const pairOf = (node: DataNode): Counterpart => {
     const [here, there] = [relationOf(node), relations.get(node.unique_id)];
-    return { node, here, there, isShared: there !== undefined && key(there) === key(here) };
+    return { node, here, there, isShared: taken.has(key(here)) };
   };
   const all = [...ws.project.nodes.values()].filter(isBuilt).map(pairOf);
   const theirs = all.flatMap(({ there, isShared }) => (there && !isShared ? [there] : []));

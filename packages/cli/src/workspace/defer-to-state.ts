@@ -27,6 +27,19 @@ export async function existing(relations: readonly Relation[], engine: Engine): 
   }
 }
 
+/** By unique id, where the manifest has the project's models, seeds and snapshots. */
+export function savedRelations(project: Project, saved: SavedManifest): Map<string, Relation> {
+  const relations = new Map<string, Relation>();
+  for (const [id, node] of project.nodes) {
+    const entry = saved.nodes.get(id);
+    if (!entry || !isDataNode(node) || node.resource_type === "source" || isEphemeral(node)) continue;
+    if (isObject(entry.config) && entry.config.materialized === "ephemeral") continue;
+    const database = typeof entry.database === "string" ? entry.database : null;
+    relations.set(id, { ...relationOf(node), database, schema: String(entry.schema), identifier: String(entry.alias) });
+  }
+  return relations;
+}
+
 export async function deferToState({
   project,
   saved,
@@ -34,20 +47,10 @@ export async function deferToState({
   favorState,
   engine,
 }: Deferral): Promise<Map<string, Relation>> {
-  const candidates: { id: string; here: Relation; there: Relation }[] = [];
-  for (const [id, node] of project.nodes) {
-    const entry = saved.nodes.get(id);
-    if (!entry || selected.has(id) || !isDataNode(node) || node.resource_type === "source" || isEphemeral(node))
-      continue;
-    if (isObject(entry.config) && entry.config.materialized === "ephemeral") continue;
-    const here = relationOf(node);
-    const database = typeof entry.database === "string" ? entry.database : null;
-    candidates.push({
-      id,
-      here,
-      there: { ...here, database, schema: String(entry.schema), identifier: String(entry.alias) },
-    });
-  }
+  const candidates = [...savedRelations(project, saved)].flatMap(([id, there]) => {
+    const node = project.nodes.get(id);
+    return node && isDataNode(node) && !selected.has(id) ? { id, here: relationOf(node), there } : [];
+  });
   const built =
     favorState || candidates.length === 0
       ? new Set()

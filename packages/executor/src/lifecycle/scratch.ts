@@ -1,10 +1,9 @@
 // The names of staging and delta tables, and the removal of those that an earlier build left.
-import { OWN_PREFIX, type Relation } from "@whorl/core";
+import { type Relation, scratchPrefix } from "@whorl/core";
 import type { Worker } from "../worker.ts";
 
-/** Short and hashed, since engines cut long names. */
 function prefixOf({ request: { hash, engine } }: Worker, relation: Relation): string {
-  return `${OWN_PREFIX}${hash(engine.dialect.key(relation))}_`;
+  return scratchPrefix(hash, engine.dialect.key(relation));
 }
 
 /** A name that belongs to this relation and to this invocation alone. */

@@ -45,6 +45,7 @@ function reasonsToBuild({ forced, standing, record, definition, inputs, volatile
   if (!record) return ["whorl has no record of building it"];
   if (standing === "altered")
     return [record.stamp === "" && record.unsettled ? record.unsettled : "something else has written it"];
+  if (record.clonedFrom !== undefined) return [`it was cloned from ${record.clonedFrom}`];
 
   const reasons = [
     ...(record.definition === definition.hash ? [] : explainDefinition(record, definition, volatile)),

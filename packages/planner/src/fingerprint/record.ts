@@ -1,5 +1,5 @@
 // What whorl remembers of a build: the body of a `_whorl_fingerprints` row. Its keys are a stored format.
-import type { JsonObject, RelationKind } from "@whorl/core";
+import type { Builder, JsonObject, RelationKind } from "@whorl/core";
 import type { QueryFacts } from "@whorl/sql";
 
 /** What SQL reads, before its names are looked up. */
@@ -17,6 +17,9 @@ export interface Origins {
 export interface BuildRecord {
   /** The node that built the relation. */
   readonly node: string;
+  readonly builder?: Builder;
+  /** The target that it is a copy of, or a link to. Its node did not run. */
+  readonly clonedFrom?: string;
   readonly definition: string;
   readonly dataVersion: string;
   readonly kind: RelationKind;

@@ -1,0 +1,184 @@
+// Which relations `prune` may drop: those that this target of this project built, and that are still as it left them.
+import {
+  type Builder,
+  type Hash,
+  isBuilder,
+  isDataNode,
+  isEphemeral,
+  isManagedSource,
+  type ListedRelation,
+  type Node,
+  OWN_PREFIX,
+  type Project,
+  type Relation,
+  relationOf,
+  type Schema,
+  scratchPrefix,
+} from "@whorl/core";
+import type { Dialect } from "@whorl/dialects";
+import { type Session, STATE_TABLE } from "@whorl/warehouse";
+
+/** The fingerprint tables, as far as they say who built what. */
+export interface Records {
+  load(session: Session, schemas: Iterable<Schema>): Promise<void>;
+  record(relation: Relation): { readonly node: string; readonly builder?: Builder; readonly stamp: string } | undefined;
+  standing(session: Session, relation: Relation): Promise<string>;
+  /** Ends the relation's record, in the caller's transaction. */
+  erase(session: Session, relation: Relation): Promise<void>;
+}
+
+export interface Site {
+  readonly project: Project;
+  readonly dialect: Dialect;
+  readonly hash: Hash;
+  readonly session: Session;
+  readonly records: Records;
+}
+
+export interface Orphan extends ListedRelation {
+  /** What it is, in a user's words. */
+  readonly origin: string;
+  /** The unique id of the node that built it. */
+  readonly node?: string;
+  /** What it is, if that makes it stay unless it is named. */
+  readonly caution?: string;
+  /** Why it stays all the same. */
+  readonly spared?: string;
+}
+
+/** A schema, and all that is in it. */
+export interface Shelf {
+  readonly schema: Schema;
+  readonly entries: readonly ListedRelation[];
+}
+
+const SCRATCH = new RegExp(`^${OWN_PREFIX}[0-9a-f]{16}_`);
+
+function distinct<T extends Schema>(schemas: readonly T[], dialect: Dialect): T[] {
+  return [...new Map(schemas.map((schema) => [dialect.schemaKey(schema), schema])).values()];
+}
+
+/** The relations that nodes write, or would: audits store their failures on request. */
+function written({ nodes }: Project): Relation[] {
+  const writes = (node: Node): boolean =>
+    node.resource_type === "source" ? isManagedSource(node) : !isEphemeral(node);
+  return [...nodes.values()].flatMap((node) =>
+    (isDataNode(node) || node.resource_type === "test") && writes(node) ? relationOf(node) : [],
+  );
+}
+
+/** The schemas that nodes are in, and every other with a state table: no node need be left in one. */
+export async function shelvesOf({ project, dialect, session, records }: Site): Promise<Shelf[]> {
+  const all = [project.target, ...written(project)].map(({ database, schema }) => ({ database, schema }));
+  const used = distinct(all, dialect);
+  const others: Schema[] = [];
+  for (const database of new Set(used.map((schema) => schema.database))) {
+    for (const schema of await session.schemas(database)) {
+      if (await session.find({ database, schema, identifier: STATE_TABLE })) others.push({ database, schema });
+    }
+  }
+  const schemas = distinct([...others, ...used], dialect);
+  await records.load(session, schemas);
+  const entries = await session.catalog(schemas);
+  return schemas.map((schema) => {
+    const key = dialect.schemaKey(schema);
+    return { schema, entries: entries.filter(({ relation }) => dialect.schemaKey(relation) === key) };
+  });
+}
+
+export class Claims {
+  readonly #site: Site;
+  /** Whether the target gives up all that it has built. */
+  readonly #all: boolean;
+  readonly #claimed: ReadonlySet<string>;
+  readonly #scratch: ReadonlySet<string>;
+  readonly #schemas: ReadonlySet<string>;
+  readonly #failures: ReadonlySet<string>;
+  readonly #sources: ReadonlySet<string>;
+
+  constructor(site: Site, all: boolean) {
+    const { project, dialect, hash } = site;
+    const nodes = [...project.nodes.values()];
+    const relations = written(project);
+    this.#site = site;
+    this.#all = all;
+    this.#claimed = new Set(relations.map(dialect.key));
+    this.#scratch = new Set([...this.#claimed].map((key) => scratchPrefix(hash, key)));
+    this.#schemas = new Set([project.target, ...relations].map(dialect.schemaKey));
+    this.#failures = new Set(
+      nodes.flatMap((node) => (node.resource_type === "test" ? dialect.key(relationOf(node)) : [])),
+    );
+    this.#sources = new Set(
+      nodes.flatMap((node) => (node.resource_type === "source" ? dialect.key(relationOf(node)) : [])),
+    );
+  }
+
+  /** Undefined for a relation without a record. */
+  #isMine(relation: Relation): boolean | undefined {
+    const record = this.#site.records.record(relation);
+    return record && isBuilder(this.#site.project, record.builder);
+  }
+
+  /** A schema whose name does not follow the target's is most likely every target's. */
+  #isPrivate({ schema }: Schema): boolean {
+    return schema.toLowerCase().includes(this.#site.project.target.schema.toLowerCase());
+  }
+
+  #originOf(id: string): string {
+    const { nodes, disabled } = this.#site.project;
+    const [type, , ...name] = id.split(".");
+    const node = nodes.get(id);
+    const fate = node ? (isEphemeral(node) ? "is ephemeral" : "has moved") : "is gone";
+    return `${type} ${name.join(".")} ${disabled.some(({ unique_id }) => unique_id === id) && !node ? "is disabled" : fate}`;
+  }
+
+  /** The nodes' relations in a schema that this target has no more claim to. */
+  async orphans({ schema, entries }: Shelf): Promise<Orphan[]> {
+    const { dialect, records, session } = this.#site;
+    const orphans: Orphan[] = [];
+    for (const { relation, kind } of entries) {
+      const key = dialect.key(relation);
+      const record = records.record(relation);
+      const isClaimed = this.#claimed.has(key);
+      if (isClaimed ? !this.#all : this.#sources.has(key)) continue;
+      if (!record && this.#failures.has(key) && this.#isPrivate(schema)) {
+        orphans.push({ relation, kind, origin: "an audit's stored failures" });
+      }
+      if (!record || !this.#isMine(relation)) continue;
+      const { node, stamp } = record;
+      const origin = isClaimed ? node.replace(/\.[^.]*\./, " ") : this.#originOf(node);
+      const isShared = record.builder?.shared || (isClaimed && !this.#isPrivate(schema));
+      const caution = node.startsWith("snapshot.") ? "a snapshot" : isShared ? "what other targets may use" : undefined;
+      // A record has no stamp once one of the project's own hooks has written the relation.
+      const isAltered = stamp !== "" && (await records.standing(session, relation)) === "altered";
+      const spared = isAltered ? "something else has written it since" : undefined;
+      orphans.push({ relation, kind, origin, node, caution, spared });
+    }
+    return orphans;
+  }
+
+  /** whorl's own tables that serve nothing once `orphans` are settled. Another builder's presence keeps all that may be its. */
+  leftovers({ schema, entries }: Shelf, orphans: readonly Orphan[]): Orphan[] {
+    const { dialect, hash } = this.#site;
+    const isUsed = this.#schemas.has(dialect.schemaKey(schema));
+    const owners = new Set(entries.map(({ relation }) => this.#isMine(relation)));
+    const isOurs = !owners.has(false) && (isUsed ? this.#isPrivate(schema) : owners.has(true));
+    const dropped = new Set(orphans.flatMap(({ relation, spared }) => (spared ? [] : dialect.key(relation))));
+    const droppedScratch = new Set([...dropped].map((key) => scratchPrefix(hash, key)));
+    const isEmptied = entries.every(({ relation }) => !this.#isMine(relation) || dropped.has(dialect.key(relation)));
+    return entries.flatMap(({ relation, kind }): Orphan[] => {
+      if (!relation.identifier.startsWith(OWN_PREFIX)) return [];
+      const prefix = SCRATCH.exec(relation.identifier)?.[0];
+      const isIdle = prefix
+        ? droppedScratch.has(prefix) || (isOurs && (this.#all || !this.#scratch.has(prefix)))
+        : isOurs && isEmptied && (this.#all || !isUsed);
+      return isIdle ? [{ relation, kind, origin: prefix ? "a staging table" : "whorl's state" }] : [];
+    });
+  }
+
+  /** Whether the schema itself goes, once it is empty. */
+  givesUp(schema: Schema): boolean {
+    const isUsed = this.#schemas.has(this.#site.dialect.schemaKey(schema));
+    return this.#all && this.#isPrivate(schema) && isUsed && !/^(main|public|default)$/i.test(schema.schema);
+  }
+}

@@ -1,0 +1,81 @@
+// What `prune` would drop, as plain data, and the dropping of it.
+import { didYouMean, type Schema, WhorlError } from "@whorl/core";
+import { Claims, type Orphan, type Site, shelvesOf } from "./orphans.ts";
+import { mindingReaders } from "./readers.ts";
+
+export interface PruneOptions {
+  readonly all: boolean;
+  /** Of relations or of their nodes. Without `all`, nothing else is dropped. A snapshot must be among them to go. */
+  readonly names: readonly string[];
+}
+
+export interface Pruning {
+  /** In the order that they can be dropped in. */
+  readonly orphans: readonly Orphan[];
+  /** Those that go too, being empty by then. */
+  readonly schemas: readonly Schema[];
+}
+
+function namesOf({ relation: { schema, identifier }, node = "" }: Orphan): string[] {
+  const names = [identifier, `${schema}.${identifier}`, node, node.split(".").slice(2).join(".")];
+  return names.filter(Boolean).map((name) => name.toLowerCase());
+}
+
+function chosen(orphans: readonly Orphan[], { all, names }: PruneOptions): Orphan[] {
+  const known = orphans.flatMap(namesOf);
+  const typed = names.map((name) => name.replaceAll('"', "").toLowerCase());
+  const unknown = typed.find((name) => !known.includes(name));
+  if (unknown !== undefined) {
+    throw new WhorlError("NOTHING_TO_PRUNE", `'${unknown}' is not among the relations that can be pruned.`, {
+      hint: didYouMean(unknown, known) ?? "A node may still claim it, or this target did not build it.",
+    });
+  }
+  return orphans.flatMap((orphan) => {
+    if (namesOf(orphan).some((name) => typed.includes(name))) return orphan;
+    if (!all && names.length > 0) return [];
+    const { spared, caution } = orphan;
+    return { ...orphan, spared: spared ?? (caution && `${caution} goes only when it is named`) };
+  });
+}
+
+/** It writes nothing. */
+export async function planPruning(site: Site, options: PruneOptions): Promise<Pruning> {
+  const { dialect, session } = site;
+  const claims = new Claims(site, options.all);
+  const shelves = await shelvesOf(site);
+  const found: Orphan[] = [];
+  for (const shelf of shelves) found.push(...(await claims.orphans(shelf)));
+  const built = await mindingReaders(site, shelves, chosen(found, options));
+  const tidies = options.all || options.names.length === 0;
+  const orphans = [...built, ...(tidies ? shelves.flatMap((shelf) => claims.leftovers(shelf, built)) : [])];
+
+  const dropped = new Set(orphans.flatMap(({ relation, spared }) => (spared ? [] : dialect.key(relation))));
+  const schemas: Schema[] = [];
+  for (const { schema, entries } of shelves) {
+    // Where a schema is only a prefix of names, it goes with the last of them.
+    if (!claims.givesUp(schema) || dialect.needsAlias({ ...schema, identifier: "" })) continue;
+    const isEmptied = entries.every(({ relation }) => dropped.has(dialect.key(relation)));
+    if (isEmptied && (await session.schemas(schema.database)).includes(schema.schema)) schemas.push(schema);
+  }
+  return { orphans, schemas };
+}
+
+/** A relation and its record go together. */
+export async function dropOrphan({ session, records }: Site, { relation, kind, node }: Orphan): Promise<void> {
+  const unlock = await session.lock([relation]);
+  try {
+    await session.begin();
+    await session.drop(relation, kind);
+    if (node !== undefined) await records.erase(session, relation);
+    await session.commit();
+  } finally {
+    await session.rollback();
+    await unlock();
+  }
+}
+
+/** The engine refuses one that holds anything, a function say. */
+export async function dropSchema({ session, dialect }: Site, { database, schema }: Schema): Promise<void> {
+  const parts = database === null || dialect.flavor === "postgres" ? [schema] : [database, schema];
+  await session.run(`drop schema if exists ${parts.map(dialect.quote).join(".")}`);
+}

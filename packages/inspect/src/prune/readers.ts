@@ -1,0 +1,46 @@
+// Views that read what is to be dropped. One that stays keeps what it reads, and one that goes is dropped first.
+import { reachable, topologicalOrder } from "@whorl/core";
+import { inspectQuery } from "@whorl/sql";
+import type { Orphan, Shelf, Site } from "./orphans.ts";
+
+/** For each relation's key, the keys of those that it reads. */
+async function readsOf({ session, dialect }: Site, shelves: readonly Shelf[]): Promise<Map<string, string[]>> {
+  const entries = shelves.flatMap((shelf) => shelf.entries);
+  const reads = new Map(entries.map(({ relation }): [string, string[]] => [dialect.key(relation), []]));
+  const ambient = await session.ambient();
+  for (const { relation, kind } of entries) {
+    if (kind === "table") continue;
+    const { tables } = inspectQuery(await session.viewDefinition(relation), dialect.flavor);
+    const keys = tables.flatMap((name) => {
+      const candidates = session.candidates(name, ambient, relation).map(dialect.key);
+      return candidates.find((key) => reads.has(key)) ?? [];
+    });
+    reads.set(dialect.key(relation), [...new Set(keys)]);
+  }
+  return reads;
+}
+
+/** The same orphans, readers first, with those spared that a remaining view needs. */
+export async function mindingReaders(
+  site: Site,
+  shelves: readonly Shelf[],
+  orphans: readonly Orphan[],
+): Promise<Orphan[]> {
+  const { key, name } = site.dialect;
+  const doomed = new Set(orphans.flatMap(({ relation, spared }) => (spared ? [] : key(relation))));
+  if (doomed.size === 0) return [...orphans];
+  const reads = await readsOf(site, shelves);
+  const needs = new Map<string, string>();
+  const readers = new Map([...reads.keys()].map((each): [string, string[]] => [each, []]));
+  for (const { relation } of shelves.flatMap(({ entries }) => entries)) {
+    const reader = key(relation);
+    for (const read of reads.get(reader) ?? []) readers.get(read)?.push(reader);
+    if (doomed.has(reader) || !reads.get(reader)?.some((read) => doomed.has(read))) continue;
+    for (const read of reachable(reads, [reader])) needs.set(read, `the view ${name(relation)} still reads it`);
+  }
+  const ranks = new Map(topologicalOrder({ parents: readers, children: reads }).map((each, at) => [each, at]));
+  const rankOf = ({ relation }: Orphan): number => ranks.get(key(relation)) ?? ranks.size;
+  return orphans
+    .map((orphan) => ({ ...orphan, spared: orphan.spared ?? needs.get(key(orphan.relation)) }))
+    .sort((a, b) => rankOf(a) - rankOf(b));
+}

@@ -1,0 +1,51 @@
+// `whorl clone`, and the builds that follow it.
+import { describe, expect, test } from "vitest";
+import { engines } from "../support/engines.ts";
+import { project } from "../support/project.ts";
+
+const files = {
+  "seeds/raw.csv": "id\n1\n2\n",
+  "models/staged.sql": "select id from {{ ref('raw') }}",
+  "models/events.sql": `{{ config(materialized='incremental') }} select id, '{{ target.name }}' as built_in from {{ ref('staged') }}
+    {% if is_incremental() %} where id > (select max(id) from {{ this }}) {% endif %}`,
+  "models/total.sql": "{{ config(materialized='table') }} select count(*) as n from {{ ref('events') }}",
+};
+
+describe.each(engines)("clone on %s", (engine) => {
+  test("copies tables, so that an incremental goes on from the other target's rows", async () => {
+    const shop = project({ engine, files });
+    for (const flags of ["", " --from dev", " --from prod"]) expect((await shop.run(`clone${flags}`)).code).toBe(2);
+    await shop.ok("build -t prod");
+    shop.write({ "seeds/raw.csv": "id\n1\n2\n3\n", "models/fresh.sql": "select 1 as n" });
+    expect((await shop.ok("clone --from prod")).stdout).toContain("3 copied, 1 linked, 1 skipped, 0 failed");
+    expect(await shop.rows("total")).toEqual([[2]]);
+    expect((await shop.ok("plan -s total")).stdout).toContain("it was cloned from prod");
+
+    await shop.ok("build");
+    expect((await shop.rows("events")).map(([, target]) => target)).toEqual(["prod", "prod", "dev"]);
+    expect(await shop.rows("prod.events")).toHaveLength(2);
+    expect((await shop.ok("clone --from prod -s total")).stdout).toContain("here already");
+    expect(await shop.rows("total")).toEqual([[3]]);
+
+    await shop.ok("clone --from prod -s total --full-refresh");
+    expect(await shop.rows("total")).toEqual([[2]]);
+    expect((await shop.ok("build -s total")).ran).toEqual(["total"]);
+    expect(await shop.rows("total")).toEqual([[3]]);
+  });
+
+  test("links by a saved manifest; readers follow the link, and prune removes only the link", async () => {
+    const shop = project({ engine, files });
+    await shop.ok("build -t prod --target-path saved");
+    await shop.ok("clone --state saved --link -s events");
+    await shop.ok("build -s total");
+    expect((await shop.ok("build -s total")).ran).toEqual([]);
+    shop.write({ "seeds/raw.csv": "id\n1\n2\n3\n" });
+    await shop.ok("build -t prod");
+    await shop.ok("build -s total");
+    expect(await shop.rows("total")).toEqual([[3]]);
+
+    await shop.ok("prune --all --yes");
+    await expect(shop.rows("events")).rejects.toThrow();
+    expect(await shop.rows("prod.events")).toHaveLength(3);
+  });
+});
