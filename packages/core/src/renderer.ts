@@ -25,10 +25,10 @@ export interface RenderOptions {
   readonly fullRefresh?: boolean;
   /** Reads no rows from any input, as `--empty` does. */
   readonly empty?: boolean;
-  /** The batch in hand: SQL for `cursor_start()` and `cursor_end()`, and ISO times for `model.batch`. */
+  /** The batch in hand: SQL for `cursor_start()` and `cursor_end()`, and ISO times for `model.batch`. A bound that is absent is as far off as can be. */
   readonly window?: {
-    readonly startSql: string;
-    readonly endSql: string;
+    readonly startSql?: string;
+    readonly endSql?: string;
     readonly batch?: { readonly id: string; readonly start: string; readonly end: string };
   };
   /** Applies this unit test's macro, var and env var overrides. */

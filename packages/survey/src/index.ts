@@ -7,6 +7,7 @@ export { analyseAhead, explainRefusal } from "./analysis/in-build.ts";
 export { CHECK_PREFIX, outcomeRow, type SurveyedCheck, surveyAudit, surveyUnitTest } from "./checks.ts";
 export { recordClone } from "./clones.ts";
 export type { SurveyContext } from "./context.ts";
+export * from "./cursor/index.ts";
 export { differencesOf } from "./differences.ts";
 export { isBuilt } from "./directory.ts";
 export { dressingOf } from "./dressing.ts";

@@ -10,9 +10,18 @@ import {
   relationOf,
   type Verdict,
 } from "@whorl/core";
-import { type BuildRecord, decide, forcedBy, isFullRefresh, keepsHistory, type Standing } from "@whorl/planner";
+import {
+  type BuildRecord,
+  decide,
+  forcedBy,
+  hasCursor,
+  isFullRefresh,
+  keepsHistory,
+  type Standing,
+} from "@whorl/planner";
 import type { Ambient, CatalogEntry, Session } from "@whorl/warehouse";
 import type { SurveyContext } from "./context.ts";
+import { ANY_BATCH, type CursorPlan, withWindows } from "./cursor/plan.ts";
 import { type Defined, define, type Surroundings, vouched } from "./define.ts";
 import { Directory } from "./directory.ts";
 import { dressingHash } from "./dressing.ts";
@@ -46,6 +55,8 @@ export interface Surveyed extends Defined {
   readonly readsItself: boolean;
   readonly dressing: string | undefined;
   readonly epoch: number;
+  /** For a cursor model that is to be built, once its inputs are. */
+  readonly cursor?: CursorPlan;
 }
 
 const NO_FLAGS: Partial<Invocation> = {
@@ -108,6 +119,7 @@ export class Survey {
       incremental: incremental && node.resource_type === "model",
       empty: this.invocationFor(asker).empty,
       silent: asker.aside,
+      window: hasCursor(node) ? ANY_BATCH : undefined,
     };
     const around: Surroundings = {
       settings: this.settings,
@@ -141,7 +153,8 @@ export class Survey {
       volatile: defined.rendered?.reads.volatile,
       label: this.directory.label,
     });
-    return { ...defined, inputs, readsItself, verdict, epoch };
+    const surveyed = { ...defined, inputs, readsItself, verdict, epoch };
+    return hasCursor(node) && !asker.aside ? withWindows(this, surveyed, asker) : surveyed;
   }
 
   async #inputs(node: DataNode, defined: Defined, asker: Reader): Promise<Pick<Surveyed, "inputs" | "readsItself">> {

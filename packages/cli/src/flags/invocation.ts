@@ -1,7 +1,9 @@
 // Resolves flags to the `Invocation` that the libraries take: a flag or its variable, then the project's `flags:`, then the default.
+
 import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import type { CursorOptions, IndirectSelection, Invocation, JsonObject, ProjectOptions } from "@whorl/core";
+import { overridesOf } from "@whorl/planner";
 import type { Context } from "../command.ts";
 import { warningPolicy } from "../output/warnings.ts";
 import { Args, badUsage, flagValues } from "./args.ts";
@@ -50,7 +52,7 @@ function cursorOptionsOf(args: Args): CursorOptions {
       "Give both, or use --start-cursor-ts or --end-cursor-ts alone.",
     );
   }
-  return {
+  const options = {
     startCursorTs: args.text("start-cursor-ts"),
     endCursorTs: args.text("end-cursor-ts"),
     startCursorInt: args.text("start-cursor-int"),
@@ -58,6 +60,9 @@ function cursorOptionsOf(args: Args): CursorOptions {
     eventTimeStart,
     eventTimeEnd,
   };
+  // A bound that cannot be read is refused whatever is selected.
+  overridesOf(options);
+  return options;
 }
 
 function refuseContradictions(args: Args): void {

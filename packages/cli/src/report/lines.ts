@@ -123,5 +123,7 @@ export function checkLines(checks: readonly NodeResult[], subject: Node, paint: 
     return `${row(left("audit (d)", check), status, "", paint)}  ${passed}/${total}`;
   });
   const isUnit = (check: NodeResult): boolean => check.node.resource_type === "unit_test";
-  return [...checks.filter(isUnit).map(whole), ...deltas, ...checks.filter((check) => !isUnit(check)).map(whole)];
+  // An audit that stopped a batch never ran on the whole table.
+  const ranOnWhole = (check: NodeResult): boolean => !isUnit(check) && (!check.delta || check.final === true);
+  return [...checks.filter(isUnit).map(whole), ...deltas, ...checks.filter(ranOnWhole).map(whole)];
 }

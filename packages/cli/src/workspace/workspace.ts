@@ -2,7 +2,7 @@
 import { type Origin, writeManifest } from "@whorl/artifacts";
 import type { Emit, Event, Hash, Invocation, NodeResult, Project, Relation, Renderer, ResourceType } from "@whorl/core";
 import type { Request } from "@whorl/executor";
-import { type History, selectNodes } from "@whorl/planner";
+import { checkCursors, type History, selectNodes } from "@whorl/planner";
 import type { LoadedProject } from "@whorl/project";
 import type { Engine, Session } from "@whorl/warehouse";
 import type { Context } from "../command.ts";
@@ -188,6 +188,9 @@ export class Workspace {
   async request(selected: ReadonlySet<string>, { readOnly, own = selected }: RequestOptions = {}): Promise<Request> {
     // A bad --state is reported before the warehouse is touched.
     if (this.invocation.defer && this.invocation.deferTo === undefined) this.#saved.deferTo();
+    const nodes = [...selected].flatMap((id) => this.project.nodes.get(id) ?? []);
+    for (const text of checkCursors(nodes, this.invocation))
+      this.emit({ kind: "warning", name: "UnusedCursorFlag", text });
     const engine = await this.engine({ readOnly });
     return {
       project: this.project,

@@ -2,6 +2,6 @@
 export { type Key, keyImpliesReplace, type Method, type RowChange, SOURCE, unless } from "./change.ts";
 export * from "./columns.ts";
 export * from "./cursor.ts";
-export { columnSql, faultyKeysQuery, findColumn, hasKeyAmong } from "./keys.ts";
-export { changeStatements, deltaQuery, outcomeQuery, type Shape, untouchedQuery } from "./rows.ts";
+export { columnSql, deleteByKeyStatement, faultyKeysQuery, findColumn, hasKeyAmong } from "./keys.ts";
+export { changeStatements, deltaQuery, outcomeQuery, rivalsQuery, type Shape } from "./rows.ts";
 export * from "./snapshot.ts";

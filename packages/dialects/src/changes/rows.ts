@@ -36,7 +36,7 @@ export function deltaQuery(dialect: Dialect, { delta, columns }: RowChange, { af
 }
 
 /** The target's rows that the change neither deletes nor matches by key. */
-export function untouchedQuery(dialect: Dialect, change: RowChange, { before, after }: Shape): string {
+function untouchedQuery(dialect: Dialect, change: RowChange, { before, after }: Shape): string {
   const { method, target } = change;
   let rows = dialect.name(target);
   if (method.kind === "replace") rows = unreplacedRows(dialect, { ...change, method });
@@ -66,4 +66,10 @@ export function outcomeQuery(dialect: Dialect, change: RowChange, shape: Shape):
     `select ${updated} from ${dialect.name(change.target)} as ${DEST} left join ${source} on ${on}`,
     `select ${inserted} from ${unmatchedRows(dialect, { ...change, method })}`,
   ].join("\nunion all\n");
+}
+
+/** The delta's rows, and the target's that stay and have one of their values. `value` is SQL over one row. */
+export function rivalsQuery(dialect: Dialect, change: RowChange, shape: Shape, value: string): string {
+  const [own, staying] = [deltaQuery(dialect, change, shape), untouchedQuery(dialect, change, shape)];
+  return `${own}\nunion all\nselect * from (${staying}) as staying where (${value}) in (select ${value} from (${own}) as arriving)`;
 }

@@ -1,18 +1,20 @@
 // A table of new rows, and the change that it makes to a table that is there.
-import type { RefOverride, Relation } from "@whorl/core";
+import type { RefOverride, Relation, RenderOptions } from "@whorl/core";
 import { changeStatements, outcomeQuery, type RowChange } from "@whorl/dialects";
 import type { Job } from "../lifecycle/job.ts";
 import { contentOf } from "../writes/replace.ts";
 import { countRows } from "./counting.ts";
 import { checkKeys } from "./keys.ts";
 import { type Reshaping, reshape, reshapingOf, schemaChangeMode } from "./reshape.ts";
-import { methodOf, predicatesOf, type Strategy } from "./strategy.ts";
+import { MERGE_REFUSAL, methodOf, predicatesOf, type Strategy } from "./strategy.ts";
 
 export interface Delta {
   readonly strategy: Strategy;
   readonly change: RowChange;
   readonly shape: Reshaping;
   readonly rows: number;
+  /** What a batch was rendered with, for the macro of a custom strategy. */
+  readonly options?: RenderOptions;
 }
 
 /** Runs the query into the job's delta table. */
@@ -36,13 +38,14 @@ export async function deltaOf(
   const shape = reshapingOf(job, schemaChangeMode(job), await session.columns(target), await session.columns(delta));
   const method = methodOf(job, strategy, shape.written, window);
   const rows = await countRows(job, request.engine.dialect.name(delta));
-  const refusal = method.kind === "merge" ? "A merge cannot tell which row to keep." : undefined;
+  const refusal = method.kind === "merge" ? MERGE_REFUSAL : undefined;
   if (rows > 0 && method.kind !== "append" && method.key) await checkKeys(job, delta, method.key, refusal);
   return { strategy, change: { target, delta, columns: shape.written, method }, shape, rows };
 }
 
-async function runMacro(job: Job, macro: string, { target, delta, columns }: RowChange): Promise<void> {
-  const { worker, node, surveyed } = job;
+async function runMacro(job: Job, macro: string, { change, options = job.surveyed.options }: Delta): Promise<void> {
+  const { worker, node } = job;
+  const { target, delta, columns } = change;
   const predicates = predicatesOf(job);
   const entries = {
     target_relation: { relation: target },
@@ -52,8 +55,8 @@ async function runMacro(job: Job, macro: string, { target, delta, columns }: Row
     incremental_predicates: { json: predicates.length > 0 ? predicates : null },
   };
   const warehouse = worker.watcher.portFor(node);
-  const options = { ...surveyed.options, warehouse, overrides: withThis(job, target) };
-  await warehouse.query(await worker.request.renderer.callMacro(node, macro, [{ entries }], options));
+  const context = { ...options, warehouse, overrides: withThis(job, target) };
+  await warehouse.query(await worker.request.renderer.callMacro(node, macro, [{ entries }], context));
 }
 
 /** Has `this` name the table that stands in for the model's own, where one does. */
@@ -63,11 +66,12 @@ export function withThis({ node, surveyed }: Job, table: Relation): Map<string, 
 }
 
 /** Says whether it may have changed anything. */
-export async function applyDelta(job: Job, { strategy, change, shape, rows }: Delta): Promise<boolean> {
+export async function applyDelta(job: Job, delta: Delta): Promise<boolean> {
+  const { strategy, change, shape, rows } = delta;
   const { session, request } = job.worker;
   await reshape(job, change.target, shape);
   if (strategy.macro) {
-    await runMacro(job, strategy.macro, change);
+    await runMacro(job, strategy.macro, delta);
     return true;
   }
   if (rows === 0 && !(change.method.kind === "replace" && change.method.window)) return shape.alters;

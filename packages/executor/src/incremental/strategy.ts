@@ -6,6 +6,8 @@ import { keyOf, keyParts, namedColumn } from "./keys.ts";
 
 const BUILT_IN = ["append", "delete+insert", "merge", "microbatch"];
 
+export const MERGE_REFUSAL = "A merge cannot tell which row to keep.";
+
 export interface Strategy {
   readonly name: string;
   /** Whether rows are matched by the `unique_key`. */

@@ -1,5 +1,7 @@
 // dbt's incremental materialization: a table the first time, and after that a delta for each run.
 import type { Relation } from "@whorl/core";
+import { hasCursor } from "@whorl/survey";
+import { cursorWrite } from "../cursor/write.ts";
 import type { Job } from "../lifecycle/job.ts";
 import { contentOf, replacing, tableWrite } from "../writes/replace.ts";
 import type { Staged, Write } from "../writes/write.ts";
@@ -48,6 +50,7 @@ function deltaWrite(job: Job, strategy: Strategy): Write {
 }
 
 function writeOf(job: Job, strategy: Strategy): Write {
+  if (hasCursor(job.node)) return cursorWrite(job, strategy);
   if (!job.surveyed.incremental) return wholeWrite(job, strategy);
   return job.worker.request.invocation.empty ? dryWrite(job) : deltaWrite(job, strategy);
 }
@@ -60,5 +63,7 @@ export function incrementalWrite(job: Job): Write {
     warnOnce(job, "IgnoredKey", text);
   }
   const write = writeOf(job, strategy);
-  return { ...write, report: () => ({ note: strategy.name.replace("+", "_"), ...write.report?.() }) };
+  const report = write.report?.bind(write);
+  write.report = (promoted) => ({ note: strategy.name.replace("+", "_"), ...report?.(promoted) });
+  return write;
 }

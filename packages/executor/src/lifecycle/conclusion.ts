@@ -53,7 +53,7 @@ async function finish(job: Job, written: Written | undefined): Promise<Entry> {
     await job.dropScratch();
     const { code = "OK", rowsAffected } = written ?? {};
     return {
-      ...job.entry(),
+      ...job.entry(true),
       status: "success",
       code,
       rowsAffected,
@@ -61,7 +61,10 @@ async function finish(job: Job, written: Written | undefined): Promise<Entry> {
     };
   } catch (error) {
     await worker.rollback();
-    return { ...job.entry(), ...failedEntry(worker.request, await failureOf(worker.request, node, job.phase, error)) };
+    return {
+      ...job.entry(true),
+      ...failedEntry(worker.request, await failureOf(worker.request, node, job.phase, error)),
+    };
   }
 }
 

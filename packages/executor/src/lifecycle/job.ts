@@ -20,6 +20,8 @@ export class Job {
   phase: Phase = "build";
   /** Whether what runs once, before the transaction, has run. */
   prepared = false;
+  /** Whether its pre-hooks and header have been committed, with a first batch. */
+  opened = false;
   executed: string[] = [];
   readonly #startedAt = Date.now();
   readonly #scratch = new Map<string, Relation>();
@@ -77,7 +79,7 @@ export class Job {
   }
 
   hasHooks(when: When, inTransaction: boolean): boolean {
-    if (inTransaction && this.write.runsHooks) return false;
+    if (inTransaction && (this.write.runsHooks || (this.opened && when === "pre-hook"))) return false;
     return hooksOf(this.node, when).some((hook) => hook.transaction === inTransaction);
   }
 
@@ -98,11 +100,11 @@ export class Job {
 
   async runHeader(): Promise<void> {
     const header = this.surveyed.rendered?.header;
-    if (header) await this.step("build", () => this.worker.watcher.portFor(this.node).query(header));
+    if (header && !this.opened) await this.step("build", () => this.worker.watcher.portFor(this.node).query(header));
   }
 
   /** What its result holds, whatever its status. */
-  entry(): Omit<Entry, "status"> {
+  entry(promoted: boolean = false): Omit<Entry, "status"> {
     const { node, executed, surveyed } = this;
     const compiled = surveyed.rendered?.sql;
     return {
@@ -111,7 +113,7 @@ export class Job {
       compiled,
       verdict: surveyed.verdict,
       startedAt: this.#startedAt,
-      ...this.write.report?.(),
+      ...this.write.report?.(promoted),
     };
   }
 }

@@ -5,6 +5,7 @@ import { StatementError } from "@whorl/warehouse";
 import type { Worker } from "../worker.ts";
 import type { Written } from "../writes/write.ts";
 import { type Checked, checkAudits, hasFailedAudit } from "./audits.ts";
+import { BatchStopped } from "./batch-stopped.ts";
 import type { Group } from "./group.ts";
 import { Job } from "./job.ts";
 import { Rehearsal } from "./rehearsal.ts";
@@ -19,6 +20,8 @@ export type Attempt =
     }
   /** `rehearsal` is there when the staged tables have outlived the attempt. */
   | { readonly kind: "audit failed"; readonly checked: readonly Checked[]; readonly rehearsal?: Rehearsal }
+  /** These have been weighed against the table's old failures already. */
+  | { readonly kind: "batch failed"; readonly checked: readonly Checked[] }
   | { readonly kind: "audit refused"; readonly error: StatementError }
   | {
       readonly kind: "member failed";
@@ -51,6 +54,12 @@ export class Promotion {
   /** Unless it is promoted, everything has been rolled back. */
   async attempt(): Promise<Attempt> {
     const attempt = await this.#run().catch(async (error: unknown): Promise<Attempt> => {
+      if (error instanceof BatchStopped) {
+        const { reason } = error;
+        return reason instanceof StatementError
+          ? { kind: "audit refused", error: reason }
+          : { kind: "batch failed", checked: reason };
+      }
       if (this.#current && error instanceof WhorlError) return { kind: "member failed", ...this.#current, error };
       if (error instanceof StatementError) return { kind: "audit refused", error };
       await this.#worker.rollback();
@@ -93,6 +102,8 @@ export class Promotion {
     const { jobs, followers, audits } = this.#group;
     const { can } = this.#worker.request.engine;
     for (const job of jobs) await this.#prepare(this.#blame(job));
+    for (const job of jobs)
+      await this.#blame(job).step("build", async () => job.write.advance?.(audits.map(({ node }) => node)));
 
     const staysOpen = this.#staysOpen();
     let rehearsed: Checked[] | undefined;

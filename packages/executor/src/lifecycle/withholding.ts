@@ -9,7 +9,7 @@ import type { Group, GroupAudit } from "./group.ts";
 import { failedBefore } from "./old-failures.ts";
 import type { Attempt } from "./promotion.ts";
 
-type Stopped = Extract<Attempt, { kind: "audit failed" | "audit refused" }>;
+type Stopped = Extract<Attempt, { kind: "audit failed" | "batch failed" | "audit refused" }>;
 
 /** The verdicts are those of the promotion itself. The queries for the bad rows are those over what was kept. */
 function withKeptRows(checked: readonly Checked[], evidence: Evidence | undefined): Checked[] {
@@ -27,6 +27,8 @@ async function verdictsOf(
   evidence: Evidence | undefined,
 ): Promise<readonly Checked[]> {
   if (attempt.kind === "audit failed") return withKeptRows(attempt.checked, evidence);
+  // The delta table is made again under the name that these read.
+  if (attempt.kind === "batch failed") return evidence ? attempt.checked : withKeptRows(attempt.checked, undefined);
   if (evidence?.checked.some(({ outcome }) => outcome.status === "error")) return evidence.checked;
   const refused: Checked[] = [];
   for (const { node } of group.audits) {
@@ -75,8 +77,8 @@ export async function withhold(worker: Worker, book: Book, group: Group, attempt
   const auditOf = ({ node }: Checked): GroupAudit | undefined => group.audits.find((audit) => audit.node === node);
   const holdsOf = (checked: Checked): readonly string[] => auditOf(checked)?.holds ?? [];
 
-  let failed: Checked[] = [];
-  for (const checked of verdicts.filter(hasFailedAudit)) {
+  let failed: Checked[] = attempt.kind === "batch failed" ? [...verdicts] : [];
+  for (const checked of verdicts.filter((each) => hasFailedAudit(each) && !failed.includes(each))) {
     const jobs = group.jobs.filter(({ node }) => holdsOf(checked).includes(node.unique_id));
     const isNew = !group.tolerated.has(checked.node);
     if (auditOf(checked)?.isGuard && checked.outcome.status === "error") continue;

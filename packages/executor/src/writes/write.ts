@@ -20,8 +20,13 @@ export interface Written extends WriteFacts, Outcome {
  * that, and then `publish(true)`. Either may be called again after a rollback.
  */
 export interface Write {
-  /** Called once, outside any transaction and after the hooks that run outside one: for batches that commit by themselves. */
+  /** Called once, outside any transaction and after the hooks that run outside one. */
   prepare?(): Promise<void>;
+  /**
+   * Called before each attempt, with the audits that can run: commits the batches that come before the last. It, `stage`
+   * and `publish` throw `BatchStopped` for a batch that fails its own audits.
+   */
+  advance?(audits: readonly AuditNode[]): Promise<void>;
   /** Changes nothing that readers see. Without it, the node can be audited only after it is written. */
   stage?(): Promise<Staged>;
   /** `staged` says that the last `stage` made what is to be published. Undefined when it leaves no relation. */
@@ -37,7 +42,7 @@ export interface Write {
   /** Whether `publish` itself runs the hooks that belong in the transaction, and applies grants and comments. */
   readonly runsHooks?: boolean;
   /** Added to the node's result, whatever its status. */
-  report?(): Pick<NodeResult, "note" | "batches">;
+  report?(promoted?: boolean): Pick<NodeResult, "note" | "batches">;
   /** Added to the result of each audit that gates it. */
   reportAudit?(audit: AuditNode): Pick<NodeResult, "delta" | "final">;
 }

@@ -1,5 +1,5 @@
 // The flags that ask for a backfill, as half-open bounds.
-import { type CursorOptions, type Node, WhorlError } from "@whorl/core";
+import { type CursorOptions, isObject, type Node, WhorlError } from "@whorl/core";
 import { type CursorType, type Position, parsePosition } from "./position.ts";
 import { type CursorSettings, cursorSettings, hasCursor } from "./settings.ts";
 import { ceilTo, floorTo, ONE_DAY } from "./span.ts";
@@ -84,6 +84,9 @@ export function overrideFor({ type, grain }: CursorSettings, options: CursorOpti
 export function checkCursors(selected: readonly Node[], options: CursorOptions): string[] {
   const overrides = overridesOf(options);
   const types = new Set(selected.filter(hasCursor).map((node) => cursorSettings(node).type));
+  // A loader is handed the bounds, of either type.
+  if (selected.some((node) => node.resource_type === "source" && isObject(node.config.load) && node.config.load.script))
+    return [];
   return overrides
     .filter(({ type }) => !types.has(type))
     .map(

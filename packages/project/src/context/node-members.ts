@@ -91,11 +91,22 @@ function hooks(context: NodeContext, key: string): Value {
   return Array.isArray(list) ? list.filter(isObject).map(valueFrom) : [];
 }
 
+/** Outside a batch (in a unit test, say, or for `show`), the window takes in every row. */
+const WIDEST = {
+  startSql: { integer: "-9223372036854775807", timestamp: "'0001-01-01 00:00:00'" },
+  endSql: { integer: "9223372036854775807", timestamp: "'9999-12-31 00:00:00'" },
+} as const;
+
 function cursorBound(name: string, key: "startSql" | "endSql"): (context: NodeContext) => Value {
-  return ({ mode }) =>
+  return (context) =>
     defineFunction(name, [], () => {
+      const { mode, dialect } = context;
       const bound = mode.options.window?.[key];
-      return bound ?? (mode.execute ? fail(`${name}() needs a model that has a 'cursor' config`) : "null");
+      if (bound !== undefined || !mode.execute) return bound ?? "null";
+      if (!context.config("cursor") && context.config("incremental_strategy") !== "microbatch")
+        fail(`${name}() needs a model that has a 'cursor' config`);
+      if (/^integer$/i.test(String(context.config("cursor_type")))) return WIDEST[key].integer;
+      return dialect.cast(WIDEST[key].timestamp, dialect.typeFor("timestamp"));
     });
 }
 

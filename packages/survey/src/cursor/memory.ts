@@ -15,6 +15,8 @@ export type CursorMemory = {
   readonly parents: Readonly<Record<string, { readonly lineage: string; readonly seq: number }>>;
   /** A hash of its ephemeral parents' text, as an edit to them is an edit to it. */
   readonly inlined: string;
+  /** An edit that has yet to be replayed, as there was nothing to read when it was built. */
+  readonly edited?: boolean;
   /** The table's count of rows. Absent between the batches of one build. */
   readonly rows?: number;
 };

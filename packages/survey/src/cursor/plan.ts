@@ -1,5 +1,5 @@
 // The windows that a cursor model's next build runs.
-import type { Node, RenderOptions } from "@whorl/core";
+import type { RenderOptions } from "@whorl/core";
 import {
   type BuildRecord,
   type CursorSettings,
@@ -15,6 +15,7 @@ import {
   windowText,
 } from "@whorl/planner";
 import type { Asker, Survey, Surveyed } from "../survey.ts";
+import { templateWindow } from "./batch.ts";
 import { countUnplaced, extentOf, type Probe } from "./columns.ts";
 import { type Footing, footingOf, NO_TABLE } from "./footing.ts";
 import { type CursorInput, inputsOf } from "./inputs.ts";
@@ -47,6 +48,7 @@ const SHOWN_WINDOWS = 4;
 function wasEdited(record: BuildRecord | undefined, now: Definition, inlined: string): boolean {
   const memory = memoryOf(record);
   if (!record || !memory) return false;
+  if (memory.edited) return true;
   const differs = (part: string): boolean => {
     const versions = [record.parts[part], now.parts[part]];
     return versions[0] !== versions[1] && !versions.includes(UNRENDERED);
@@ -87,7 +89,7 @@ async function planOf(
   survey: Survey,
   surveyed: Surveyed,
   asker: Asker,
-): Promise<Pick<Surveyed, "incremental"> & { cursor: CursorPlan }> {
+): Promise<Pick<Surveyed, "incremental" | "options"> & { cursor: CursorPlan }> {
   const { context } = survey;
   const { node, record } = surveyed;
   const settings = cursorSettings(node);
@@ -127,9 +129,22 @@ async function planOf(
     parents: upstream.finished,
     edited,
   });
-  const memory = { type, column, parents: upstream.seen, inlined };
+  const memory = {
+    type,
+    column,
+    parents: upstream.seen,
+    inlined,
+    ...(edited && schedule.horizon === undefined && { edited }),
+  };
   const unsettled = override ? "its last build was a backfill" : unsettledBy(settings, extents, clock);
-  return { incremental, cursor: { ...schedule, settings, inputs, footing, memory, unsettled } };
+  const cursor = { ...schedule, settings, inputs, footing, memory, unsettled };
+  // Hooks run once for all batches, so their bounds span them all.
+  const span = { start: schedule.windows[0]?.start ?? 0n, end: schedule.windows.at(-1)?.end ?? 0n };
+  return {
+    incremental,
+    cursor,
+    options: { ...surveyed.options, incremental, window: templateWindow(probe, cursor, span) },
+  };
 }
 
 function describe(plan: CursorPlan): string {
@@ -141,15 +156,10 @@ function describe(plan: CursorPlan): string {
   return `${windows.length > 1 ? "windows" : "window"} ${shown.join(", ")}${more}${batches > 1 ? ` in ${batches} batches` : ""}`;
 }
 
-/** Stands for the batch while a definition is hashed. It is real SQL, as a template may query with it. */
-export function placeholderWindow(survey: Survey, node: Node): RenderOptions["window"] {
-  const isTime = cursorSettings(node).type === "timestamp";
-  const { dialect } = survey.context.engine;
-  const bound = (day: number): string =>
-    isTime ? dialect.cast(`'1970-01-0${day}'`, dialect.typeFor("timestamp")) : String(day);
-  const batch = { id: "19700101", start: "1970-01-01T00:00:00+00:00", end: "1970-01-02T00:00:00+00:00" };
-  return { startSql: bound(1), endSql: bound(2), batch: isTime ? batch : undefined };
-}
+/** Stands for the batch while a definition is hashed. */
+export const ANY_BATCH: RenderOptions["window"] = {
+  batch: { id: "19700101", start: "1970-01-01T00:00:00+00:00", end: "1970-01-02T00:00:00+00:00" },
+};
 
 /** Adds a cursor model's windows, and gives them among its reasons. While a parent is still to be built, only a backfill's are known. */
 export async function withWindows(survey: Survey, surveyed: Surveyed, asker: Asker): Promise<Surveyed> {

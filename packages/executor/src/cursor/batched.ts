@@ -1,0 +1,126 @@
+// Writes a cursor model's windows into its table. Each batch but the last commits by itself; the last is the lifecycle's.
+import type { AuditNode, NodeResult } from "@whorl/core";
+import { boundsText, firstStep, type Journal, nextStep, type Step, type WrittenBatch } from "@whorl/survey";
+import { applyDelta } from "../incremental/delta.ts";
+import { sealJob } from "../lifecycle/seal.ts";
+import type { Staged, Write, Written } from "../writes/write.ts";
+import { announce, type Batch, deltaBatch, firstTable, NO_STEP, outcomeWith, type Run } from "./batch.ts";
+import { closingFacts } from "./closing.ts";
+import { DeltaAudits, isMendedByHooks } from "./delta-audits.ts";
+
+const BETWEEN_BATCHES = "its last build stopped between two batches";
+
+export class BatchedWrite implements Write {
+  readonly stage?: () => Promise<Staged>;
+  readonly #run: Run;
+  readonly #journal: Journal;
+  readonly #audits: DeltaAudits;
+  /** Whether all batches share the last one's transaction, so that no row is seen before its post-hook has mended it. */
+  readonly #isAtomic: boolean;
+  /** These three move on only with a commit. */
+  readonly #committed: WrittenBatch[] = [];
+  #step: Step | undefined;
+  #changed = false;
+  #staged: Batch | undefined;
+  #started = false;
+  #published: readonly WrittenBatch[] = [];
+
+  constructor(run: Run, journal: Journal) {
+    const { job, plan } = run;
+    this.#run = run;
+    this.#journal = journal;
+    this.#audits = new DeltaAudits(job);
+    this.#step = firstStep(plan) ?? (job.surveyed.incremental ? undefined : NO_STEP);
+    this.#isAtomic = Boolean(this.#step?.left) && isMendedByHooks(job) && job.worker.request.engine.can.transactions;
+    if (!this.#isAtomic) this.stage = () => this.#stage();
+  }
+
+  prepare(): Promise<void> {
+    return this.#journal.ensure();
+  }
+
+  async advance(audits: readonly AuditNode[]): Promise<void> {
+    const { job, probe, plan } = this.#run;
+    this.#started = true;
+    this.#audits.begin(audits);
+    while (!this.#isAtomic && this.#step && this.#step.rest.length > 0) {
+      const step = this.#step;
+      const done = this.#committed.length;
+      await job.worker.begin();
+      await job.runHooks("pre-hook", true);
+      await job.runHeader();
+      const batch = await this.#make(step, done);
+      const changed = (await this.#apply(batch)) || this.#changed;
+      const written = { window: step.window, rows: batch.rows };
+      await this.#journal.append([written], done);
+      const carried = this.#journal.memory;
+      await sealJob(
+        job,
+        { kind: "table", code: "OK", changed, withoutChecksum: true, unsettled: BETWEEN_BATCHES, carried },
+        false,
+      );
+      await job.dropScratch();
+      await job.worker.commit();
+      job.opened = true;
+      this.#committed.push(written);
+      this.#changed = changed;
+      job.phase = "build";
+      this.#step = await nextStep(probe, plan, step, batch.rows);
+    }
+  }
+
+  async #make(step: Step, done: number): Promise<Batch> {
+    const { job } = this.#run;
+    job.phase = "build";
+    announce(this.#run, step, done);
+    const batch =
+      job.surveyed.incremental || done > 0
+        ? await deltaBatch(this.#run, step, job.surveyed.relation)
+        : await firstTable(this.#run, step, await job.scratch("delta"));
+    if (step !== NO_STEP) await this.#audits.judge(batch, done);
+    return batch;
+  }
+
+  async #apply(batch: Batch): Promise<boolean> {
+    const { job, probe } = this.#run;
+    job.phase = "promote";
+    if (batch.delta) return applyDelta(job, batch.delta);
+    await probe.session.promote(batch.table, job.surveyed.relation, await job.existing(), batch.content);
+    return true;
+  }
+
+  async #stage(): Promise<Staged> {
+    const { job } = this.#run;
+    if (!this.#step) return { override: { kind: "relation", relation: job.surveyed.relation } };
+    this.#staged = await this.#make(this.#step, this.#committed.length);
+    return { override: await outcomeWith(job, this.#staged), table: this.#staged.table };
+  }
+
+  async publish(staged: boolean): Promise<Written> {
+    const { job, probe, plan } = this.#run;
+    const all = [...this.#committed];
+    let changed = this.#changed;
+    if (!this.#step) await probe.session.describe(job.sql);
+    for (let step = this.#step; step; ) {
+      const batch: Batch = (staged && this.#staged) || (await this.#make(step, all.length));
+      changed = (await this.#apply(batch)) || changed;
+      if (step !== NO_STEP) all.push({ window: step.window, rows: batch.rows });
+      step = await nextStep(probe, plan, step, batch.rows);
+    }
+    await this.#journal.append(all.slice(this.#committed.length), this.#committed.length);
+    this.#published = all;
+    return { ...(await closingFacts(this.#run, this.#journal, all)), changed };
+  }
+
+  report(succeeded?: boolean): Pick<NodeResult, "batches"> {
+    if (!this.#started) return {};
+    const { plan } = this.#run;
+    const failed = succeeded || !this.#step || this.#step === NO_STEP ? [] : [this.#step.window, ...this.#step.rest];
+    const successful = (succeeded ? this.#published : this.#committed).map(({ window }) => boundsText(plan, window));
+    return { batches: { successful, failed: failed.map((window) => boundsText(plan, window)) } };
+  }
+
+  reportAudit(audit: AuditNode): Pick<NodeResult, "delta" | "final"> {
+    return this.#audits.report(audit);
+  }
+}

@@ -1,0 +1,23 @@
+// What a cursor model's record says once its last batch is written.
+import type { Journal, WrittenBatch } from "@whorl/survey";
+import { countRows, dwarfs } from "../incremental/counting.ts";
+import type { Written } from "../writes/write.ts";
+import type { Run } from "./batch.ts";
+
+/** Also tidies the log, which must hold all of `batches`. */
+export async function closingFacts(run: Run, journal: Journal, batches: readonly WrittenBatch[]): Promise<Written> {
+  const { job, probe, plan, strategy } = run;
+  const { relation } = job.surveyed;
+  await journal.tidy(batches);
+  const rowsAffected = batches.reduce((sum, { rows }) => sum + rows, 0);
+  return {
+    kind: "table",
+    code: "OK",
+    rowsAffected,
+    withoutChecksum: await dwarfs(job, relation, rowsAffected),
+    // On the same inputs, a window is replaced by the rows that it holds.
+    converged: !strategy.macro && !job.surveyed.readsItself,
+    unsettled: plan.unsettled,
+    carried: { ...journal.memory, rows: await countRows(job, probe.dialect.name(relation)) },
+  };
+}

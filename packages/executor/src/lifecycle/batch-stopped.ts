@@ -1,0 +1,13 @@
+// How a materialization says that the audits of one batch have stopped it, before that batch was written.
+import type { StatementError } from "@whorl/warehouse";
+import type { Checked } from "./audits.ts";
+
+export class BatchStopped extends Error {
+  /** The audits that failed, or the statement that the engine refused. */
+  readonly reason: readonly Checked[] | StatementError;
+
+  constructor(reason: readonly Checked[] | StatementError) {
+    super("a batch failed its audits");
+    this.reason = reason;
+  }
+}

@@ -1,0 +1,90 @@
+// Adds a build's batches to its table's log of windows.
+import type { Relation } from "@whorl/core";
+import {
+  intersect,
+  positionText,
+  subtract,
+  supersededEntries,
+  type Window,
+  type WindowEntry,
+  type WindowState,
+} from "@whorl/planner";
+import { WINDOWS_TABLE, WindowLog } from "@whorl/warehouse";
+import type { Survey } from "../survey.ts";
+import type { Probe } from "./columns.ts";
+import type { CursorMemory } from "./memory.ts";
+import type { CursorPlan } from "./plan.ts";
+
+export interface WrittenBatch {
+  readonly window: Window;
+  readonly rows: number;
+}
+
+function entries(seq: number, state: WindowState, windows: readonly Window[]): WindowEntry[] {
+  return windows.map(({ start, end }) => ({ seq, state, start, end }));
+}
+
+/** It holds no position of its own, so a rollback leaves it right. */
+export class Journal {
+  /** What the table's record carries between the batches of this build. */
+  readonly memory: CursorMemory;
+  readonly #plan: CursorPlan;
+  readonly #log: WindowLog;
+  readonly #exists: boolean;
+  readonly #lastSeq: number;
+
+  /** `buildId` names the lineage of a table that has none. */
+  constructor(survey: Survey, { session, dialect }: Probe, plan: CursorPlan, relation: Relation, buildId: string) {
+    this.memory = { ...plan.memory, lineage: plan.footing.memory?.lineage ?? buildId };
+    this.#plan = plan;
+    this.#log = new WindowLog(session, dialect, relation, this.memory.lineage);
+    this.#exists = survey.ledger.entry({ ...relation, identifier: WINDOWS_TABLE }) !== undefined;
+    this.#lastSeq = plan.footing.log.at(-1)?.seq ?? 0;
+  }
+
+  /** Call it outside a transaction. */
+  async ensure(): Promise<void> {
+    if (!this.#exists) await this.#log.ensure();
+  }
+
+  /** What was found there, and all that this build sets out to write again: one that stops halfway leaves the rest due. */
+  #opening(): WindowEntry[] {
+    const { footing, reopened } = this.#plan;
+    const adopted = footing.log.length === 0 ? footing.finished : [];
+    return [...entries(this.#lastSeq + 1, "adopted", adopted), ...entries(this.#lastSeq + 2, "due", reopened)];
+  }
+
+  #entriesOf({ window }: WrittenBatch, index: number): WindowEntry[] {
+    const [seq, { final }] = [this.#lastSeq + 3 + index, this.#plan];
+    return [
+      ...entries(seq, "finished", intersect([window], final)),
+      ...entries(seq, "open", subtract([window], final)),
+    ];
+  }
+
+  /** Logs the batches that follow the build's first `logged`, in the caller's transaction. */
+  async append(batches: readonly WrittenBatch[], logged: number): Promise<void> {
+    const written = batches.flatMap((batch, at) =>
+      this.#entriesOf(batch, logged + at).map((entry, part) => ({
+        ...entry,
+        rows: part === 0 ? batch.rows : undefined,
+      })),
+    );
+    const { type } = this.memory;
+    const all = [...(logged === 0 ? this.#opening() : []), ...written];
+    await this.#log.append(
+      all.map((entry) => ({ ...entry, start: positionText(type, entry.start), end: positionText(type, entry.end) })),
+    );
+  }
+
+  /** Deletes the entries that the build's batches have made needless. */
+  async tidy(batches: readonly WrittenBatch[]): Promise<void> {
+    const { log, memory } = this.#plan.footing;
+    const needless = supersededEntries([
+      ...log,
+      ...this.#opening(),
+      ...batches.flatMap((batch, at) => this.#entriesOf(batch, at)),
+    ]);
+    if (needless.length > 0 || !memory) await this.#log.prune(needless);
+  }
+}
