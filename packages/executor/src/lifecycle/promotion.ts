@@ -121,6 +121,7 @@ export class Promotion {
       if (!surveyed) return { kind: "changed" };
       if (surveyed.verdict.action === "skip") unchanged.push(surveyed);
       else await this.#follow(surveyed);
+      this.#worker.drafted.add(node.unique_id);
     }
     for (const surveyed of unchanged.filter(needsRefit)) await refit(this.#worker, surveyed);
 
