@@ -1,4 +1,7 @@
+import { vitePlugin } from "./scripts/browser-code.mjs";
+
 export default {
+  plugins: [vitePlugin],
   test: {
     include: ["packages/*/test/**/*.test.ts", "test/**/*.test.ts"],
     testTimeout: 120_000,

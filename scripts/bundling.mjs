@@ -1,6 +1,7 @@
 // How the CLI is bundled. The root package's dependencies stay outside the bundle.
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
+import { esbuildPlugin } from "./browser-code.mjs";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const { dependencies } = JSON.parse(readFileSync(`${root}package.json`, "utf8"));
@@ -17,5 +18,6 @@ export const bundling = {
   supported: { "dynamic-import": false },
   define: { "import.meta.url": "__bundleUrl" },
   banner: { js: '"use strict";const __bundleUrl = require("node:url").pathToFileURL(__filename).href;' },
+  plugins: [esbuildPlugin],
   logLevel: "warning",
 };

@@ -8,6 +8,7 @@ export * from "./invocation.ts";
 export * from "./json.ts";
 export * from "./mask.ts";
 export * from "./node.ts";
+export * from "./past-run.ts";
 export * from "./project.ts";
 export * from "./query.ts";
 export * from "./relation.ts";

@@ -68,3 +68,10 @@ export interface QueryPort {
   /** Applies grants, indexes and comments. Doing it twice changes nothing. */
   dress(relation: Relation, kind: RelationKind, dressing: Dressing): Promise<void>;
 }
+
+/** A relation as the warehouse documents it. Comments are users' own, never whorl's mark. */
+export interface TableInfo extends ListedRelation {
+  readonly comment?: string;
+  readonly owner?: string;
+  readonly columns: readonly { readonly name: string; readonly type: string; readonly comment?: string }[];
+}

@@ -11,6 +11,7 @@ import type {
   Relation,
   RelationKind,
   Schema,
+  TableInfo,
 } from "@whorl/core";
 import type { Dialect } from "@whorl/dialects";
 import type { Name } from "@whorl/sql";
@@ -128,6 +129,8 @@ export interface Session extends QueryPort {
 
   /** Every relation of these schemas, whorl's own too, in one round trip. A missing schema has none. */
   catalog(schemas: readonly Schema[]): Promise<readonly CatalogEntry[]>;
+  /** Every relation of the schema with its columns and comments, in one round trip. Absent where there are no comments. */
+  tables?(schema: Schema): Promise<readonly TableInfo[]>;
   /** The relations that a name in SQL could mean, in the order that the engine tries them. `within` is the schema of the view that holds the name. */
   candidates(name: Name, ambient: Ambient, within?: Schema): readonly Relation[];
   /** A view's query, as the engine holds it. */

@@ -62,6 +62,6 @@ export async function cliOf(mutant: Mutant) {
   const contents = readFileSync(mutant.file, "utf8").replace(mutant.original, mutant.mutated);
   const setup = (bundle) =>
     bundle.onLoad({ filter: /\.ts$/ }, ({ path }) => (path === mutant.file ? { contents, loader: "ts" } : undefined));
-  await build({ ...bundling, outfile, logLevel: "error", plugins: [{ name: "mutant", setup }] });
+  await build({ ...bundling, outfile, logLevel: "error", plugins: [{ name: "mutant", setup }, ...bundling.plugins] });
   return createRequire(import.meta.url)(outfile).main;
 }

@@ -8,6 +8,7 @@ import { completion } from "./completion.ts";
 import { debug } from "./debug.ts";
 import { deps } from "./deps.ts";
 import { diff } from "./diff.ts";
+import { docsGenerate, docsServe } from "./docs.ts";
 import { execute } from "./execute.ts";
 import { init } from "./init.ts";
 import { jobCommands } from "./job.ts";
@@ -41,6 +42,8 @@ export const COMMANDS: readonly Command[] = [
   prune,
   runOperation,
   sourceFreshness,
+  docsGenerate,
+  docsServe,
   init,
   debug,
   clean,

@@ -1,6 +1,6 @@
 // Runs a selection through the executor, with the report on the screen and the artifacts in target/.
 import { relative } from "node:path";
-import { writeRunResults, writeSqlFiles } from "@whorl/artifacts";
+import { recordRun, writeRunResults, writeSqlFiles } from "@whorl/artifacts";
 import { hasFailed, type NodeResult } from "@whorl/core";
 import { Reporter } from "../report/reporter.ts";
 import type { Workspace } from "../workspace/index.ts";
@@ -70,6 +70,7 @@ export async function runNodes(
   const [{ execute }] = await Promise.all([import("@whorl/executor"), printer.startSpinner()]);
   const results = await execute(await ws.request(selected, { own }));
   try {
+    if (ws.writesJson) recordRun(origin, project, invocation.command, results);
     return conclude(ws, results, stored);
   } finally {
     // What happened in the warehouse is told even when the disk refuses the artifacts.

@@ -1,10 +1,11 @@
 // What a DuckDB database holds, and how whorl recognises what it built.
 // DuckDB keeps nothing by which a table can be told from its replacement, so whorl leaves a mark in the comment.
-import type { Hash, Relation, Schema } from "@whorl/core";
+import type { Hash, Relation, Schema, TableInfo } from "@whorl/core";
 import { duckdb, foldCase } from "@whorl/dialects";
 import type { Name } from "@whorl/sql";
 import type { Ambient, CatalogEntry } from "../engine.ts";
 import { type Ask, records, texts } from "../shared/rows.ts";
+import { gatherTables } from "../shared/tables.ts";
 
 const { literal } = duckdb;
 
@@ -69,6 +70,16 @@ export async function list(ask: Ask, schemas: readonly Schema[], hash: Hash): Pr
     entries.push({ relation, kind: "table", commented, stamp: holds ? tableStamp(mark, Number(columns)) : "written" });
   }
   return entries;
+}
+
+export function tablesIn(ask: Ask, schema: Schema): Promise<TableInfo[]> {
+  const sql = `select r.name, kind, if(regexp_matches(r.comment, ${literal(MARK.source)}), null, r.comment) as comment,
+      column_name, data_type, c.comment as column_comment
+    from (
+      select table_name as name, 'table' as kind, comment from duckdb_tables() where ${isIn(schema)}
+      union all select view_name, 'view', comment from duckdb_views() where ${isIn(schema)} and not internal
+    ) as r join duckdb_columns() as c on c.table_name = r.name and ${isIn(schema)} order by column_index`;
+  return gatherTables(ask, schema, sql);
 }
 
 export async function viewStatement(ask: Ask, relation: Relation): Promise<string | undefined> {

@@ -1,6 +1,15 @@
 // One connection to DuckDB. Each runs its statements on a thread of its own, so sessions really overlap.
 import type { DuckDBConnection } from "@duckdb/node-api";
-import type { Column, ListedRelation, Outcome, Relation, RelationKind, ResultSet, Schema } from "@whorl/core";
+import type {
+  Column,
+  ListedRelation,
+  Outcome,
+  Relation,
+  RelationKind,
+  ResultSet,
+  Schema,
+  TableInfo,
+} from "@whorl/core";
 import { duckdb } from "@whorl/dialects";
 import { type Name, trimStatement } from "@whorl/sql";
 import type {
@@ -30,6 +39,7 @@ import {
   list,
   markFor,
   tableStamp,
+  tablesIn,
   viewStatement,
 } from "./catalog.ts";
 import { type Measure, measure } from "./checksum.ts";
@@ -166,6 +176,10 @@ export class DuckdbSession extends FileSession implements Session {
       if (error instanceof StatementError && !(await this.find(relation))) return [];
       throw error;
     }
+  }
+
+  tables(schema: Schema): Promise<readonly TableInfo[]> {
+    return tablesIn(this.#ask, schema);
   }
 
   describe(sql: string): Promise<readonly Column[]> {

@@ -1,0 +1,146 @@
+// Draws a scene. Pointing at a node or a column lights up its lineage, and the arrow keys walk along it.
+import type { JSX } from "preact";
+import { useMemo, useState } from "preact/hooks";
+import { Sign, STATES } from "../parts/state.tsx";
+import { around, type Edge, isColumn, neighbour, type Scene, type Spot, type Subject } from "./scene.ts";
+import { useViewport } from "./viewport.ts";
+
+const ZOOM_STEP = 1.3;
+
+interface Props {
+  readonly scene: Scene;
+  /** What the graph is about. It opens in view, and takes the focus from Tab. */
+  readonly current?: Subject;
+  readonly hrefOf: (subject: Subject) => string;
+}
+
+/** One element for all, as thousands of paths are slow to draw. An edge to a computed column is dashed. */
+function Edges({ edges, lit }: { readonly edges: readonly Edge[]; readonly lit?: boolean }): JSX.Element {
+  const path = (dashed: boolean): string =>
+    [...new Set(edges.flatMap(({ to, path }) => (Boolean(isColumn(to) && to.computed) === dashed ? path : [])))].join(
+      "",
+    );
+  return (
+    <g class={lit ? "edges lit" : "edges"}>
+      <path d={path(false)} />
+      <path d={path(true)} class="computed" />
+    </g>
+  );
+}
+
+function SpotLabel({ spot: { subject, label, x, y } }: { readonly spot: Spot }): JSX.Element {
+  if (isColumn(subject)) {
+    return (
+      <text x={x + 12} y={y + 15}>
+        {label}
+      </text>
+    );
+  }
+  return (
+    <>
+      <Sign state={subject.state} x={x + 10} y={y + 14} />
+      <text x={x + 34} y={y + 19} class="title">
+        {label}
+      </text>
+      <text x={x + 34} y={y + 34} class="kind">
+        {subject.kind}
+      </text>
+    </>
+  );
+}
+
+function drawBoxes({ scene, current, hrefOf }: Props): JSX.Element {
+  const entrance = current ?? scene.spots[0]?.subject;
+  return (
+    <g>
+      {scene.boxes.map(({ item, ...place }) => (
+        <rect key={item.id} class={`box ${item.state}`} {...place} rx="8" />
+      ))}
+      {scene.spots.map((spot, at) => {
+        const { subject, x, y, width, height } = spot;
+        const name = isColumn(subject)
+          ? `${subject.item.name}.${subject.name}`
+          : `${subject.name}, ${STATES[subject.state].label}`;
+        return (
+          <a
+            key={at}
+            href={hrefOf(subject)}
+            data-spot={at}
+            tabindex={subject === entrance ? 0 : -1}
+            aria-label={name}
+            aria-current={subject === current || undefined}
+          >
+            <title>{name}</title>
+            <rect class="spot" x={x} y={y} width={width} height={height} rx={isColumn(subject) ? 3 : 8} />
+            <SpotLabel spot={spot} />
+          </a>
+        );
+      })}
+    </g>
+  );
+}
+
+export function Graph(props: Props): JSX.Element {
+  const { scene, current } = props;
+  const start = useMemo(() => scene.spots.find(({ subject }) => subject === current), [scene]);
+  const { frame, zoom, zoomBy, fit, onWheel, onPointerMove } = useViewport(scene, start);
+  const [pointed, point] = useState<Spot>();
+  const edges = useMemo(() => <Edges edges={scene.edges} />, [scene]);
+  const boxes = useMemo(() => drawBoxes(props), [scene]);
+  const subject = pointed && scene.spots.includes(pointed) ? pointed.subject : current;
+  const lit = useMemo(() => around(subject ? [subject] : []), [subject]);
+
+  const spotAt = ({ target }: Event): Spot | undefined =>
+    scene.spots[Number((target as Element).closest("a")?.dataset.spot)];
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    const from = spotAt(event);
+    const next = from && neighbour(scene, from, event.key);
+    if (next) frame.current?.querySelector<SVGElement>(`[data-spot="${scene.spots.indexOf(next)}"]`)?.focus();
+    else if (event.key === "+" || event.key === "=") zoomBy(ZOOM_STEP);
+    else if (event.key === "-") zoomBy(1 / ZOOM_STEP);
+    else if (event.key === "0") fit();
+    else return;
+    event.preventDefault();
+  }
+
+  return (
+    <div class="graph">
+      <div
+        ref={frame}
+        class="frame"
+        role="application"
+        aria-label="Lineage graph. The arrow keys move, and Enter opens."
+        onWheel={onWheel}
+        onPointerMove={onPointerMove}
+        onPointerOver={(event) => point(spotAt(event))}
+        onPointerLeave={() => point(undefined)}
+        onFocusIn={(event) => point(spotAt(event))}
+        onKeyDown={onKeyDown}
+      >
+        <svg
+          role="presentation"
+          width={scene.width * zoom}
+          height={scene.height * zoom}
+          viewBox={`0 0 ${scene.width} ${scene.height}`}
+        >
+          {edges}
+          <Edges edges={scene.edges.filter(({ from, to }) => lit.has(from) && lit.has(to))} lit />
+          {boxes}
+        </svg>
+      </div>
+      <div class="choices zoom">
+        <button type="button" aria-label="Zoom out" onClick={() => zoomBy(1 / ZOOM_STEP)}>
+          −
+        </button>
+        <button type="button" onClick={fit}>
+          Fit
+        </button>
+        <button type="button" aria-label="Zoom in" onClick={() => zoomBy(ZOOM_STEP)}>
+          +
+        </button>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,150 @@
+// The last build over time: what each worker did, the critical path, and the slowest nodes.
+import type { JSX } from "preact";
+import type { Build, Span } from "../../src/site.ts";
+import { type Item, items, site } from "../data.ts";
+import { counted, durationText, timeText } from "../format.ts";
+import { ItemLink, STATES, Tally } from "../parts/state.tsx";
+import { itemHref } from "../route.ts";
+
+const SLOWEST = 15;
+
+/** The time that the charts cover: from the first node's start to the last one's end. */
+interface Period {
+  readonly start: number;
+  readonly length: number;
+}
+
+const itemOf = ({ entry }: Span): Item => items[entry] as Item;
+const lengthOf = ({ start, end }: Span): number => end - start;
+
+function periodOf(spans: readonly Span[]): Period {
+  const start = spans.reduce((least, span) => Math.min(least, span.start), Infinity);
+  return { start, length: spans.reduce((most, { end }) => Math.max(most, end - start), 1) };
+}
+
+function placeOf(span: Span, { start, length }: Period): { left: string; width: string } {
+  return { left: `${(100 * (span.start - start)) / length}%`, width: `${(100 * lengthOf(span)) / length}%` };
+}
+
+function Axis({ period: { length } }: { readonly period: Period }): JSX.Element {
+  const power = 10 ** Math.floor(Math.log10(Math.max(1, length / 6)));
+  const step = ([1, 2, 5, 10].find((factor) => factor * power * 6 >= length) ?? 10) * power;
+  const ticks = Array.from({ length: Math.ceil((0.95 * length) / step) }, (_, at) => at * step);
+  return (
+    <div class="axis" aria-hidden="true">
+      {ticks.map((tick) => (
+        <span key={tick} style={{ left: `${(100 * tick) / length}%` }}>
+          {tick === 0 ? "0" : durationText(tick)}
+        </span>
+      ))}
+    </div>
+  );
+}
+
+function Workers({ build, period }: { readonly build: Build; readonly period: Period }): JSX.Element {
+  const critical = new Set(build.criticalPath.map((at) => build.spans[at]));
+  // The longest first, so that a check that ran within its model's time is drawn over it.
+  const timed = build.spans.filter((span) => lengthOf(span) > 0).sort((a, b) => lengthOf(b) - lengthOf(a));
+  const lanes = [...Map.groupBy(timed, ({ worker }) => worker)].sort(([a], [b]) => a - b);
+  return (
+    <div class="card chart">
+      <span />
+      <Axis period={period} />
+      {lanes.map(([worker, spans]) => (
+        <div key={worker} class="line">
+          <span class="muted">Worker {worker}</span>
+          <div class="track lane">
+            {spans.map((span) => (
+              <a
+                key={span.entry}
+                class={`bar ${span.state}${critical.has(span) ? " critical" : ""}${itemOf(span).checks ? " check" : ""}`}
+                style={placeOf(span, period)}
+                href={itemHref(itemOf(span))}
+                tabIndex={-1}
+                title={`${itemOf(span).name}: ${STATES[span.state].label}, ${durationText(lengthOf(span))}`}
+              >
+                {lengthOf(span) > period.length / 25 && !itemOf(span).checks && itemOf(span).name}
+              </a>
+            ))}
+          </div>
+        </div>
+      ))}
+    </div>
+  );
+}
+
+interface RowsProps {
+  readonly title: string;
+  readonly note?: string;
+  readonly spans: readonly Span[];
+  readonly period: Period;
+}
+
+function Rows({ title, note, spans, period }: RowsProps): JSX.Element | null {
+  if (spans.length === 0) return null;
+  return (
+    <section aria-label={title}>
+      <header>
+        <h2>{title}</h2>
+        <span class="muted">{note}</span>
+      </header>
+      <div class="card chart named">
+        <span />
+        <Axis period={period} />
+        {spans.map((span) => (
+          <div key={span.entry} class="line">
+            <div class="label">
+              <ItemLink item={itemOf(span)} state={span.state} />
+              <small>{durationText(lengthOf(span))}</small>
+            </div>
+            <div class="track">
+              <span class={`bar ${span.state}`} style={placeOf(span, period)} />
+            </div>
+          </div>
+        ))}
+      </div>
+    </section>
+  );
+}
+
+export function BuildPage(): JSX.Element {
+  const { build } = site;
+  if (!build) {
+    return (
+      <article>
+        <h1>Last build</h1>
+        <p>
+          None is on record for this target. Run <code>whorl build</code>, then <code>whorl docs generate</code>.
+        </p>
+      </article>
+    );
+  }
+  const { command, at, duration, spans, criticalPath, criticalTime } = build;
+  const period = periodOf(spans);
+  const slowest = spans.filter((span) => lengthOf(span) > 0).sort((a, b) => lengthOf(b) - lengthOf(a));
+  return (
+    <article>
+      <p class="path">
+        whorl {command} · {timeText(at)} · {durationText(duration)}
+      </p>
+      <h1>Last build</h1>
+      <Tally of={spans} />
+      {slowest.length > 0 && (
+        <section>
+          <header>
+            <h2>Timeline</h2>
+            <span class="muted">Outlined: the critical path. Thin: checks.</span>
+          </header>
+          <Workers build={build} period={period} />
+        </section>
+      )}
+      <Rows
+        title="Critical path"
+        note={`${counted(criticalPath.length, "node")}, ${durationText(criticalTime)}. More workers cannot shorten this chain.`}
+        spans={criticalPath.map((position) => spans[position] as Span)}
+        period={period}
+      />
+      <Rows title="Slowest" spans={slowest.slice(0, SLOWEST)} period={period} />
+    </article>
+  );
+}

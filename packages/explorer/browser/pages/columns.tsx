@@ -1,0 +1,83 @@
+// A node's columns: their types, descriptions and checks, and what each is made from.
+import type { JSX } from "preact";
+import { useEffect, useRef } from "preact/hooks";
+import type { Column, Item } from "../data.ts";
+import { Markdown } from "../parts/markdown.tsx";
+import { Sign } from "../parts/state.tsx";
+import { href, itemHref, traceHref } from "../route.ts";
+
+const PARENTS_SHOWN = 3;
+
+function Origin({ column }: { readonly column: Column }): JSX.Element {
+  const more = column.parents.length - PARENTS_SHOWN;
+  return (
+    <>
+      {column.parents.slice(0, PARENTS_SHOWN).map(({ item, name }) => (
+        <a key={`${item.id} ${name}`} href={href("node", { id: item.id, column: name })}>
+          <span class="muted">{item.name}.</span>
+          <wbr />
+          {name}
+        </a>
+      ))}
+      {more > 0 && <a href={traceHref(column)}>and {more} more</a>}
+      {column.computed && <small>computed</small>}
+    </>
+  );
+}
+
+/** `chosen` is scrolled to and marked. */
+export function Columns({ item, chosen }: { readonly item: Item; readonly chosen: string | null }): JSX.Element {
+  const row = useRef<HTMLTableRowElement>(null);
+  useEffect(() => void row.current?.scrollIntoView({ block: "center" }), [chosen]);
+  const checks = Map.groupBy(item.checkedBy, (check) => check.checks?.column);
+  return (
+    <section>
+      <header>
+        <h2>Columns</h2>
+        <a href={href("lineage", { id: item.id, column: "*" })}>Column lineage</a>
+      </header>
+      <div class="card scrolls">
+        <table class="columns">
+          <thead>
+            <tr>
+              <th>Name</th>
+              <th>Type</th>
+              <th>Description</th>
+              <th>Checks</th>
+              <th>Made from</th>
+            </tr>
+          </thead>
+          <tbody>
+            {item.columns.map((column) => (
+              <tr
+                key={column.name}
+                ref={column.name === chosen ? row : undefined}
+                aria-current={column.name === chosen || undefined}
+              >
+                <th scope="row">
+                  <a href={traceHref(column)}>{column.name}</a>
+                  {column.missing && <small class="warned">not in the table</small>}
+                </th>
+                <td class="type">{column.type}</td>
+                <td>
+                  <Markdown text={column.description} />
+                </td>
+                <td>
+                  {checks.get(column.name)?.map((check) => (
+                    <a key={check.id} class="item" href={itemHref(check)}>
+                      <Sign state={check.state} />
+                      {check.kind}
+                    </a>
+                  ))}
+                </td>
+                <td class="origin">
+                  <Origin column={column} />
+                </td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,87 @@
+// A state's word, sign and colour. The sign tells states apart where colour does not.
+import type { JSX } from "preact";
+import type { State } from "../../src/site.ts";
+import type { Item } from "../data.ts";
+import { itemHref } from "../route.ts";
+
+/** The worst first. A sign is a path in a square of 16. */
+export const STATES: Readonly<Record<State, { readonly label: string; readonly sign: string }>> = {
+  failed: { label: "Failed", sign: "M5.5 5.5l5 5m0-5l-5 5" },
+  withheld: { label: "Withheld", sign: "M6.2 5v6m3.6-6v6" },
+  failing: { label: "Check failed", sign: "M8 4.5v4m0 2.8v.1" },
+  warned: { label: "Warned", sign: "M8 4.5v4m0 2.8v.1" },
+  blocked: { label: "Blocked", sign: "M5 11l6-6" },
+  built: { label: "Built", sign: "M4.8 8.3l2.2 2.2 4.2-4.7" },
+  passed: { label: "Passed", sign: "M4.8 8.3l2.2 2.2 4.2-4.7" },
+  unchanged: { label: "Unchanged", sign: "M5 6.3h6m-6 3.4h6" },
+  none: { label: "Not run", sign: "" },
+};
+
+const ORDER = Object.keys(STATES) as State[];
+
+export function worstFirst(a: { readonly state: State }, b: { readonly state: State }): number {
+  return ORDER.indexOf(a.state) - ORDER.indexOf(b.state);
+}
+
+export function isTrouble({ state }: { readonly state: State }): boolean {
+  return state === "failed" || state === "withheld" || state === "failing" || state === "warned";
+}
+
+export function Sign({
+  state,
+  x,
+  y,
+}: {
+  readonly state: State;
+  readonly x?: number;
+  readonly y?: number;
+}): JSX.Element {
+  const { label, sign } = STATES[state];
+  return (
+    <svg class={`sign ${state}`} x={x} y={y} width="16" height="16" viewBox="0 0 16 16" role="img" aria-label={label}>
+      <circle cx="8" cy="8" r={sign ? 7.5 : 5} />
+      <path d={sign} />
+    </svg>
+  );
+}
+
+export function Badge({ state, count }: { readonly state: State; readonly count?: number }): JSX.Element {
+  const { label } = STATES[state];
+  return (
+    <span class={`badge ${state}`}>
+      <span aria-hidden="true">
+        <Sign state={state} />
+      </span>
+      {count === undefined ? label : `${count.toLocaleString()} ${label.toLowerCase()}`}
+    </span>
+  );
+}
+
+/** How many there are in each state. */
+export function Tally({ of }: { readonly of: readonly { readonly state: State }[] }): JSX.Element {
+  const groups = Map.groupBy([...of].sort(worstFirst), ({ state }) => state);
+  return (
+    <div class="row">
+      {[...groups].map(([state, { length }]) => (
+        <Badge key={state} state={state} count={length} />
+      ))}
+    </div>
+  );
+}
+
+export function ItemLink({ item, state = item.state }: { readonly item: Item; readonly state?: State }): JSX.Element {
+  return (
+    <a class="item" href={itemHref(item)}>
+      <Sign state={state} />
+      <span>{item.name}</span>
+    </a>
+  );
+}
+
+/** One line on why the item is in its state. */
+export function reasonOf({ decision, state, checkedBy }: Item): string {
+  const troubled = checkedBy.filter(isTrouble).map(({ name }) => name);
+  if ((state === "failing" || state === "warned") && troubled.length > 0) return troubled.join(", ");
+  if (state === "blocked") return decision?.message ?? "Something that it depends on failed.";
+  return (isTrouble({ state }) && decision?.message) || decision?.reasons.join("; ") || "";
+}

@@ -1,0 +1,65 @@
+// What the page says of a node in a line each: its kind, its place in the tree, and its settings.
+import { isObject, type Json, type JsonObject, type Macro, type Node } from "@whorl/core";
+import type { Entry } from "./site.ts";
+
+/** Keys of a node or of its config, and what the page calls them. */
+const LABELS: Readonly<Record<string, string>> = {
+  relation_name: "Relation",
+  incremental_strategy: "Strategy",
+  strategy: "Strategy",
+  unique_key: "Unique key",
+  cursor: "Cursor",
+  event_time: "Event time",
+  severity: "Severity",
+  where: "Where",
+  group: "Group",
+  version: "Version",
+  deprecation_date: "Deprecated",
+  loader: "Loader",
+  load: "Load",
+  loaded_at_field: "Loaded at",
+  label: "Label",
+  owner: "Owner",
+  maturity: "Maturity",
+  url: "URL",
+  script: "Script",
+  output: "Output",
+};
+
+function textOf(value: Json | undefined): string {
+  if (Array.isArray(value)) return value.map(textOf).join(", ");
+  if (!isObject(value)) return String(value ?? "");
+  return Object.entries(value)
+    .flatMap(([key, inner]) => (textOf(inner) ? `${key}: ${textOf(inner)}` : []))
+    .join(", ");
+}
+
+export function factsOf(node: Node): Entry["facts"] {
+  const own = node as unknown as JsonObject;
+  const model = node.resource_type === "model" ? node : undefined;
+  const facts: [string, Json | undefined][] = [
+    ...Object.entries(LABELS).map(([key, label]): [string, Json | undefined] => [label, own[key] ?? node.config[key]]),
+    ["Access", model?.access === "protected" ? null : model?.access],
+    ["Contract", model?.contract.enforced ? "enforced" : null],
+    ...Object.entries({ ...(isObject(node.config.meta) ? node.config.meta : {}), ...node.meta }),
+  ];
+  return facts.flatMap(([label, value]) => (textOf(value) ? [[label, textOf(value)] as const] : []));
+}
+
+export function kindOf(node: Node): string {
+  if (node.resource_type === "test") return node.test_metadata?.name ?? "audit";
+  if (node.resource_type === "operation") return "hook";
+  return node.resource_type === "model" ? (node.config.materialized ?? "model") : node.resource_type.replace("_", " ");
+}
+
+export function folderOf(item: Node | Macro, project: string): Entry["folder"] {
+  const { config, docs } = item as unknown as JsonObject;
+  const hidden = [docs, isObject(config) ? config.docs : null].some((each) => isObject(each) && each.show === false);
+  const type = item.resource_type;
+  if (hidden || type === "test" || type === "unit_test") return undefined;
+  const home = item.package_name === project ? [] : ["packages", item.package_name];
+  if (item.resource_type === "source") return [...home, "sources", item.source_name];
+  if (type === "operation") return [...home, "hooks"];
+  if (type === "exposure" || type === "metric" || type === "semantic_model") return [...home, `${type}s`];
+  return [...home, ...item.original_file_path.split("/").slice(0, -1)];
+}

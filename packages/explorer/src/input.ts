@@ -1,0 +1,19 @@
+// What a page is made from. Every map is by unique id.
+import type { Mask, NodeResult, PastRun, Project, TableInfo } from "@whorl/core";
+
+export interface TracedColumn {
+  readonly name: string;
+  readonly parents: readonly { readonly node: string; readonly column: string }[];
+  readonly copied: boolean;
+}
+
+export interface SiteInput {
+  readonly project: Project;
+  readonly compiled: ReadonlyMap<string, Pick<NodeResult, "compiled" | "failure">>;
+  readonly tables: ReadonlyMap<string, TableInfo>;
+  readonly lineage: ReadonlyMap<string, { readonly columns: readonly TracedColumn[] }>;
+  /** This target's, newest first. */
+  readonly runs: readonly PastRun[];
+  /** For compiled SQL and messages. */
+  readonly mask: Mask;
+}
