@@ -11,7 +11,7 @@ export const UNCHANGED = "UNCHANGED";
 export const WITHHELD = "WITHHELD";
 
 export type Phase =
-  "render" | "analysis" | "unit test" | "pre-hook" | "build" | "load" | "audit" | "promote" | "post-hook";
+  "render" | "analysis" | "unit test" | "pre-hook" | "build" | "load" | "script" | "audit" | "promote" | "post-hook";
 
 export interface Failure {
   readonly phase: Phase;

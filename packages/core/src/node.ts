@@ -109,6 +109,17 @@ export interface QueryNode extends FileNode {
   readonly index?: number | null;
 }
 
+/** A managed source's `load` config, checked. */
+export interface LoadSettings {
+  /** The file or the script, from the root project. */
+  readonly path: string;
+  readonly format: "csv" | "jsonl" | "parquet" | "script";
+  readonly strategy: "replace" | "append" | "delete+insert" | "merge";
+  readonly uniqueKey: readonly string[];
+  readonly cursor?: string;
+  readonly delimiter: string;
+}
+
 export interface SourceNode extends PlacedNode {
   readonly resource_type: "source";
   readonly source_name: string;
@@ -119,6 +130,7 @@ export interface SourceNode extends PlacedNode {
   readonly whorl: NodeExtras & {
     /** SQL that stands for the source instead of a name (dbt-duckdb's `external_location`). */
     readonly location?: string;
+    readonly load?: LoadSettings;
   };
 }
 
@@ -181,6 +193,10 @@ export function isDataNode(node: Node): node is DataNode {
 
 export function isEphemeral(node: Node): boolean {
   return node.resource_type === "model" && node.config.materialized === "ephemeral";
+}
+
+export function isScript(node: Node): node is ScriptNode {
+  return node.resource_type === "task" || node.resource_type === "asset";
 }
 
 /** A source that whorl loads. */

@@ -1,7 +1,7 @@
 // The port that turns a node into SQL. `project` implements it; the survey, the audits and the executor are handed it.
 import type { Place } from "./error.ts";
 import type { NodeResult } from "./events.ts";
-import type { Json } from "./json.ts";
+import type { Json, JsonObject } from "./json.ts";
 import type { DataNode, Node, SqlNode, UnitTestNode } from "./node.ts";
 import type { Column, Outcome, QueryPort } from "./query.ts";
 import type { Relation } from "./relation.ts";
@@ -77,6 +77,8 @@ export interface Renderer {
   render(node: SqlNode, options?: RenderOptions): Promise<Rendered>;
   /** A hook, or any other text of the node's config, in the node's context. */
   renderText(node: Node, text: string, options?: RenderOptions): Promise<Rendered>;
+  /** The vars that the node's package sees, unrendered. */
+  vars(node: Node): JsonObject;
   /** The file and line that a line of a node's rendered SQL came from. */
   locate(node: SqlNode, line: number, options?: RenderOptions): Promise<Place>;
   /** Whether the project or a package defines a macro that this node would reach by this name. */

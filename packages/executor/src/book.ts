@@ -95,7 +95,7 @@ export class Book {
     this.#request.abort();
   }
 
-  remember(survey: Survey, check: SurveyedCheck, passed: boolean): void {
+  remember(survey: Survey, check: SurveyedCheck<Node>, passed: boolean): void {
     const row = outcomeRow(survey, check, passed);
     if (row) this.outcomes.push(row);
   }

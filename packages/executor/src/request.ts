@@ -1,5 +1,5 @@
 // What a command hands to the executor.
-import type { Cache, Emit, Environment, Hash, Invocation, Mask, Project, Renderer } from "@whorl/core";
+import type { Cache, Emit, Environment, Hash, Host, Invocation, Mask, Project, Renderer } from "@whorl/core";
 import type { Engine } from "@whorl/warehouse";
 
 export interface Request {
@@ -17,6 +17,7 @@ export interface Request {
   readonly mask: Mask;
   /** For scripts. */
   readonly env: Environment;
+  readonly self: Host["self"];
   /** Aborting skips every node that has not started. */
   readonly signal: AbortSignal;
   /** Aborts `signal`, and with it the engine's running statements: `--fail-fast`. */

@@ -3,14 +3,16 @@ import { readSeed, seedVersion } from "@whorl/loaders";
 import { type ForecastOptions, SqlForecast, Survey, type SurveyContext } from "@whorl/survey";
 import type { Session } from "@whorl/warehouse";
 import type { Request } from "./request.ts";
+import { versionOfFile } from "./sources/source-write.ts";
 
 /** `preamble` holds the settings that `on-run-start` made on this session. */
 export function openSurvey(request: Request, session: Session, preamble: readonly string[] = []): Promise<Survey> {
   const { project, hash, cache } = request;
-  const loadVersion: SurveyContext["loadVersion"] = async (node) =>
-    node.resource_type === "seed"
-      ? seedVersion(node, { projectDir: project.dir, hash, cache })
-      : { cause: "is loaded on every build" };
+  const loadVersion: SurveyContext["loadVersion"] = async (node) => {
+    if (node.resource_type === "seed") return seedVersion(node, { projectDir: project.dir, hash, cache });
+    const file = node.whorl.load && versionOfFile(request, node.whorl.load);
+    return file ?? { cause: "runs its loader on every build" };
+  };
   return Survey.open({ ...request, loadVersion }, session, preamble);
 }
 

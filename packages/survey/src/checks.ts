@@ -126,7 +126,7 @@ export async function surveyUnitTest(
 }
 
 /** The row that remembers a check's outcome, unless the latest one says the same. Only a pass keeps its version. */
-export function outcomeRow(survey: Survey, check: SurveyedCheck, passed: boolean): FingerprintRow | undefined {
+export function outcomeRow(survey: Survey, check: SurveyedCheck<Node>, passed: boolean): FingerprintRow | undefined {
   const { node, definition } = check;
   const dataVersion = passed ? check.version : "";
   const latest = checkRow(survey, node);

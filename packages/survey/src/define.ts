@@ -79,6 +79,8 @@ export async function define(
     const version = await context.loadVersion(node);
     if (typeof version === "string") parts[ROWS_PART] = version;
     else unknowns.push(version);
+    const declared = Object.values(node.columns).flatMap(({ name, data_type: type }) => (type ? [name, type] : []));
+    if (node.resource_type === "source" && declared.length > 0) parts["columns' types"] = hash(declared.join("\0"));
   } else {
     rendered = await renderer.render(node, options);
     const reading = readSql(context, rendered.sql);

@@ -15,4 +15,5 @@ export { type Draft, Ledger } from "./ledger.ts";
 export { readOnlyPort, Watcher } from "./ports.ts";
 export { queryOf } from "./reading.ts";
 export { recordOf, type WriteFacts } from "./recording.ts";
+export { type SurveyedScript, surveyScript } from "./scripts.ts";
 export { type Asker, Survey, type Surveyed } from "./survey.ts";

@@ -153,6 +153,13 @@ export interface Session extends QueryPort {
   createEmpty(relation: Relation, columns: readonly Column[], existing: RelationKind | undefined): Promise<void>;
   /** Appends rows by the engine's bulk path. Text is converted to each column's type. Gives the count. */
   insertRows(relation: Relation, columns: readonly Column[], batches: RowBatches): Promise<number>;
+  /**
+   * Where the engine has a CSV reader of its own: appends the rows below a file's header, and gives their count.
+   * An empty field is null, quoted or not. The caller vouches that nothing else in the file is open to doubt.
+   */
+  copyCsv?(relation: Relation, columns: readonly Column[], file: CsvFile): Promise<number>;
+  /** Where the engine reads Parquet: what follows `from` to give the file's rows. */
+  parquet?(path: string): string;
   /** Makes `target` hold what the table `staging` holds, and drops `staging`. No dependent view, grant or index is lost. */
   promote(staging: Relation, target: Relation, existing: RelationKind | undefined, content?: Content): Promise<void>;
   /** Does nothing when it is not there. */
@@ -165,6 +172,12 @@ export interface Session extends QueryPort {
   ): Promise<Seal>;
   /** Takes these relations' write locks, in a fixed order, until the returned function is called or the process dies. */
   lock(relations: readonly Relation[]): Promise<() => Promise<void>>;
+}
+
+export interface CsvFile {
+  /** Absolute. */
+  readonly path: string;
+  readonly delimiter: string;
 }
 
 export type RowBatches = Iterable<readonly (readonly Cell[])[]> | AsyncIterable<readonly (readonly Cell[])[]>;

@@ -1,4 +1,4 @@
-// `whorl build`, and the commands that are `build` for one kind of node: `run`, `seed`, `snapshot` and `test`.
+// `whorl build`, and the commands that are `build` for one kind of node: `run`, `load`, `seed`, `snapshot` and `test`.
 import type { Command, Context } from "../command.ts";
 import type { Flags } from "../flags/flag.ts";
 import {
@@ -6,6 +6,7 @@ import {
   AUDIT_FLAGS,
   BUILD_FLAGS,
   CURSOR_FLAGS,
+  RELOAD_FLAGS,
   RUNNING_FLAGS,
   SELECTION_FLAGS,
   WRITING_FLAGS,
@@ -54,6 +55,21 @@ export const seed: Command = {
   name: "seed",
   describe: "Load the seeds that changed",
   options: { ...SELECTION_FLAGS, ...WRITING_FLAGS, ...RUNNING_FLAGS, ...SEED_FLAGS },
+  run: runSelection,
+};
+
+export const load: Command = {
+  name: "load",
+  describe: "Load and audit managed sources, and build nothing else",
+  options: {
+    ...SELECTION_FLAGS,
+    audits: { type: "boolean", negative: true, describe: "Run no audits" },
+    ...RELOAD_FLAGS,
+    force: WRITING_FLAGS.force,
+    ...AUDIT_FLAGS,
+    ...CURSOR_FLAGS,
+    ...RUNNING_FLAGS,
+  },
   run: runSelection,
 };
 

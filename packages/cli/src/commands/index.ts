@@ -1,6 +1,6 @@
 // Every command, in the order that `--help` lists them.
 import type { Command } from "../command.ts";
-import { build, run, seed, snapshot, test } from "./build.ts";
+import { build, load, run, seed, snapshot, test } from "./build.ts";
 import { clean } from "./clean.ts";
 import { clone } from "./clone.ts";
 import { compile } from "./compile.ts";
@@ -29,6 +29,7 @@ export const COMMANDS: readonly Command[] = [
   plan,
   run,
   test,
+  load,
   seed,
   snapshot,
   retry,

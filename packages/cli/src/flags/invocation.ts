@@ -72,6 +72,9 @@ function refuseContradictions(args: Args): void {
   if (args.boolean("reload") && args.boolean("load") === false) {
     throw badUsage("--reload and --no-load cannot be used together.");
   }
+  if (args.text("defer-sources-to") !== undefined && (args.boolean("load") || args.boolean("reload"))) {
+    throw badUsage("--defer-sources-to loads nothing, so it cannot be used with --load or --reload.");
+  }
 }
 
 export function invocationOf(context: Context, projectFlags: JsonObject): Invocation {

@@ -75,12 +75,12 @@ export const SHAPE_FLAGS = {
   empty: { type: "boolean", env: dbtEnv("EMPTY"), describe: "Read no rows from any input" },
 } satisfies Flags;
 
-export const WRITING_FLAGS: Flags = {
+export const WRITING_FLAGS = {
   ...SHAPE_FLAGS,
   force: { type: "boolean", describe: "Skip nothing" },
   verify: { type: "boolean", describe: "Rebuild unchanged tables whose rows something else has edited" },
   "include-stale-upstreams": { type: "boolean", describe: "Also build the stale ancestors of the selection" },
-};
+} satisfies Flags;
 
 export const CURSOR_FLAGS: Flags = {
   "start-cursor-ts": { type: "string", describe: "Backfill from this ISO time, inclusive" },

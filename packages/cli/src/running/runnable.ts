@@ -2,6 +2,7 @@
 import { didYouMean, isManagedSource, type Node, type ResourceType } from "@whorl/core";
 import { badUsage } from "../flags/args.ts";
 import { BUILT_TYPES, type Workspace } from "../workspace/workspace.ts";
+import { loadsAmong, loadsSources, withNeededSources } from "./needed-sources.ts";
 
 const TYPES: Readonly<Record<string, readonly ResourceType[]>> = {
   run: ["model", "test"],
@@ -10,10 +11,11 @@ const TYPES: Readonly<Record<string, readonly ResourceType[]>> = {
   test: ["test", "unit_test"],
 };
 
-function hasWork(node: Node, selected: ReadonlySet<string>, { invocation }: Workspace): boolean {
+function hasWork(node: Node, selected: ReadonlySet<string>, ws: Workspace): boolean {
+  const { invocation } = ws;
   switch (node.resource_type) {
     case "source":
-      return isManagedSource(node) && invocation.load !== false && invocation.deferSourcesTo === undefined;
+      return isManagedSource(node) && loadsSources(ws);
     case "model":
       // dbt passes over a file with nothing in it.
       return node.raw_code.trim() !== "";
@@ -26,7 +28,7 @@ function hasWork(node: Node, selected: ReadonlySet<string>, { invocation }: Work
       );
     case "task":
     case "asset":
-      return invocation.scripts;
+      return invocation.scripts && !invocation.empty;
     default:
       return true;
   }
@@ -34,12 +36,15 @@ function hasWork(node: Node, selected: ReadonlySet<string>, { invocation }: Work
 
 /** What the invocation's command runs. Any command but `run`, `seed`, `snapshot` and `test` selects as `build` does. */
 export function selectRunnable(ws: Workspace): Set<string> {
-  const selected = ws.select({ types: TYPES[ws.invocation.command] ?? BUILT_TYPES });
+  const types = TYPES[ws.invocation.command];
+  const named = ws.select({ types: types ?? BUILT_TYPES });
+  const selected = !types && loadsSources(ws) ? withNeededSources(ws, named) : named;
   const runs = (id: string): boolean => {
     const node = ws.project.nodes.get(id);
     return node !== undefined && hasWork(node, selected, ws);
   };
-  return new Set([...selected].filter(runs));
+  const runnable = new Set([...selected].filter(runs));
+  return ws.invocation.command === "load" ? loadsAmong(ws, runnable) : runnable;
 }
 
 /** A mistyped waiver must not pass for one that took effect. */

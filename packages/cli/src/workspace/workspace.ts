@@ -25,6 +25,8 @@ export interface SelectOptions {
   readonly types?: readonly ResourceType[];
   /** Taken only when `--resource-type` asks for them. */
   readonly optionalTypes?: readonly ResourceType[];
+  /** Stands for `--select` and `--selector`. */
+  readonly instead?: readonly string[];
 }
 
 export interface RequestOptions {
@@ -103,11 +105,13 @@ export class Workspace {
   }
 
   /** The unique ids that the command's flags select. */
-  select({ types = BUILT_TYPES, optionalTypes }: SelectOptions = {}): Set<string> {
+  select({ types = BUILT_TYPES, optionalTypes, instead }: SelectOptions = {}): Set<string> {
     const history = { ...this.#saved, state: this.#state ?? this.#saved.state };
     return selectNodes({
       project: this.project,
-      options: this.invocation,
+      options: instead
+        ? { ...this.invocation, select: instead, selector: undefined, indirectSelection: "eager" }
+        : this.invocation,
       types,
       optionalTypes,
       history,
@@ -204,6 +208,7 @@ export class Workspace {
       emit: this.emit,
       mask: this.origin.mask,
       env: this.context.host.env,
+      self: this.context.host.self,
       signal: this.#stop.signal,
       abort: this.abort,
     };

@@ -1,11 +1,12 @@
 // Takes one unit through the lifecycle, until every member and audit in it is settled or it must wait.
 import { setImmediate } from "node:timers/promises";
-import { type AuditNode, type DataNode, isDataNode, type Node, relationOf } from "@whorl/core";
+import { type AuditNode, type DataNode, isDataNode, isScript, type Node, relationOf } from "@whorl/core";
 import { isBuilt, type Surveyed } from "@whorl/survey";
 import type { Book } from "../book.ts";
 import { isCheck, type Layout } from "../schedule/layout.ts";
 import type { Postpone } from "../schedule/scheduler.ts";
 import type { Unit } from "../schedule/unit-graph.ts";
+import { runScript } from "../scripts/run-script.ts";
 import type { Worker } from "../worker.ts";
 import { checkAudits } from "./audits.ts";
 import { settleAudits, settleFailed, settlePromoted, unchangedEntry } from "./conclusion.ts";
@@ -91,6 +92,7 @@ export class UnitRun {
     const [worker, book] = [this.#worker, this.#book];
     if (!(await this.#isCleared(node))) return true;
     if (isCheck(node)) await this.#checkAlone(node);
+    else if (isScript(node) && book.reports(node)) book.settle(await runScript(worker, book, node), worker.id);
     else if (!isBuilt(node) || !book.reports(node)) book.settle({ node, status: "no-op" }, worker.id);
     else {
       try {

@@ -1,8 +1,18 @@
 // What a build would decide for each node, found by the build's own survey and without writing.
-import { type DataNode, type Failure, isEphemeral, type Node, relationOf, type Verdict, WhorlError } from "@whorl/core";
+import {
+  type DataNode,
+  type Failure,
+  isEphemeral,
+  isScript,
+  type Node,
+  relationOf,
+  type Verdict,
+  WhorlError,
+} from "@whorl/core";
 import { type Asker, isBuilt, type Survey, type Surveyed, surveyAudit, surveyUnitTest } from "@whorl/survey";
 import { failureOf } from "../lifecycle/failure.ts";
 import type { Request } from "../request.ts";
+import { decideScript } from "../scripts/run-script.ts";
 
 export interface Foreseen {
   readonly node: Node;
@@ -90,6 +100,7 @@ export class Forecast {
   }
 
   async #other(node: Node): Promise<Omit<Foreseen, "node">> {
+    if (isScript(node)) return decideScript(this.#request, this.#survey, node, this.#asker);
     if (node.resource_type === "unit_test") return surveyUnitTest(this.#survey, node, this.#asker);
     if (node.resource_type !== "test")
       return { verdict: { action: "skip", reasons: ["nothing to build"] }, awaited: [] };

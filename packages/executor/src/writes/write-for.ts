@@ -3,6 +3,7 @@ import { WhorlError } from "@whorl/core";
 import { incrementalWrite } from "../incremental/write.ts";
 import type { Job } from "../lifecycle/job.ts";
 import { snapshotWrite } from "../snapshot/write.ts";
+import { sourceWrite } from "../sources/source-write.ts";
 import { customWrite } from "./custom.ts";
 import { externalWrite } from "./external.ts";
 import { seedWrite, tableWrite, viewWrite } from "./replace.ts";
@@ -18,6 +19,7 @@ const BUILT_IN: Readonly<Record<string, (job: Job) => Write>> = {
 
 export function writeFor(job: Job): Write {
   const { node } = job;
+  if (node.resource_type === "source" && node.whorl.load) return sourceWrite(job, node, node.whorl.load);
   if (job.worker.request.renderer.customMaterialization(node)) return customWrite(job);
   if (node.resource_type === "seed") return seedWrite(job, node);
   if (node.resource_type === "snapshot") return snapshotWrite(job);

@@ -3,7 +3,7 @@ import { type Place, WhorlError } from "@whorl/core";
 import { type CsvRecord, csvRecords } from "./csv-records.ts";
 import type { DataFile } from "./data-file.ts";
 
-const MAX_COLUMNS = 1600;
+export const MAX_COLUMNS = 1600;
 const OTHER_DELIMITERS: Readonly<Record<string, string>> = { ";": "semicolons", "\t": "tabs", "|": "bars" };
 
 export type Warn = (text: string, place: Place) => void;

@@ -11,7 +11,7 @@ import {
 import { type DayOrder, localDateOf } from "./dates.ts";
 import { numeralOf } from "./numbers.ts";
 
-function booleanOf(cell: string): boolean | undefined {
+export function booleanOf(cell: string): boolean | undefined {
   if (/^(?:true|t|yes|y|1)$/i.test(cell)) return true;
   return /^(?:false|f|no|n|0)$/i.test(cell) ? false : undefined;
 }

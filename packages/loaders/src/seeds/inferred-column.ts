@@ -15,7 +15,7 @@ const GUESSES = ["number", "date", "spaced", "iso", "boolean"] as const;
 type Guess = (typeof GUESSES)[number];
 
 /** Columns that dbt leaves as text, though their author most likely meant something else. */
-const LOOKALIKES: readonly { readonly pattern: RegExp; readonly meant: string; readonly fix: string }[] = [
+export const LOOKALIKES: readonly { readonly pattern: RegExp; readonly meant: string; readonly fix: string }[] = [
   {
     pattern:
       /^(?:\d\d?[/.-](?:\d\d?|[a-z]{3,9})[/.-]\d\d(?:\d\d)?|\d{4}[/.]\d\d?[/.]\d\d?|\d\d? [a-z]{3,9} \d{4}|[a-z]{3,9} \d\d?, \d{4})(?: \d\d?:\d\d.*)?$/i,

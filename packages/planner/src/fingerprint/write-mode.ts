@@ -20,6 +20,7 @@ export function isFullRefresh(node: Node, invocation: Invocation): boolean {
 export function forcedBy(node: Node, invocation: Invocation): string | undefined {
   if (invocation.force) return "--force";
   if (invocation.empty) return "--empty";
+  if (invocation.reload && node.resource_type === "source") return "--reload";
   if (invocation.fullRefresh) return "--full-refresh";
   if (node.config.full_refresh === true) return "full_refresh: true";
   return node.config.skip_unchanged === false ? "skip_unchanged: false" : undefined;

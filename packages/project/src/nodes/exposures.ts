@@ -1,11 +1,11 @@
 // What reads a project's models from outside: exposures, and whorl's tasks and assets.
-import { posix } from "node:path";
 import type { Declared, Properties } from "../files/properties.ts";
 import { warnOfTypos } from "../files/properties.ts";
 import type { Parse, Unlinked } from "../parse-context.ts";
 import { callsUnder, declaredNode } from "./declared-node.ts";
 import type { Docs } from "./docs.ts";
 import { ownerOf } from "./groups.ts";
+import { pathUnder, scriptOf } from "./load-settings.ts";
 
 const KEYS = ["name", "description", "depends_on", "config", "meta", "tags"];
 
@@ -33,15 +33,11 @@ export function readScripts(parse: Parse, properties: Properties, docs: Docs): U
   const read = (type: "task" | "asset", declared: Declared): Unlinked => {
     const { entry, pkg } = declared;
     warnOfTypos(parse.problems, entry, [...KEYS, "script", "output"]);
-    const pathOf = (key: string, prefix: string): string =>
-      posix.join(prefix, entry.required(key).replaceAll("\\", "/"));
-    const script = pathOf("script", pkg.prefix);
-    if (!/\.([cm]?[jt]s|py)$/i.test(script))
-      entry.fail("script", `'${script}' is not a script`, "A script's name ends in .ts, .js or .py.");
+    const script = scriptOf(entry, pkg.prefix);
     if (type === "task" && entry.has("output")) entry.fail("output", "A task makes no file", "List it under 'assets'.");
     const node = declaredNode(parse, type, declared, docs);
     const { refs, sources } = callsUnder(parse, node, entry, "depends_on");
-    return { ...node, script, output: type === "asset" ? pathOf("output", "") : null, refs, sources };
+    return { ...node, script, output: type === "asset" ? pathUnder(entry, "output", "") : null, refs, sources };
   };
   return [
     ...parse.problems.each(properties.tasks, (declared) => read("task", declared)),

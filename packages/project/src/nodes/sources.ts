@@ -11,6 +11,7 @@ import type { Docs } from "./docs.ts";
 import { externalLocation } from "./external-location.ts";
 import { freshnessConfig } from "./freshness.ts";
 import type { Audited } from "./generic-audits.ts";
+import { loadSettings } from "./load-settings.ts";
 import { quotingExtras } from "./placement.ts";
 
 const SHARED_KEYS = ["name", "description", "config", "meta", "tags", "quoting", "freshness"].concat([
@@ -159,7 +160,8 @@ function sourceNode(parse: Parse, found: Table, docs: Docs): SourceNode {
   const node = config.load ? { ...described, schema: managedSchema(parse, described, entry) } : described;
   const location = target.type === "duckdb" && !config.load ? externalLocation(node) : undefined;
   const relation_name = location ?? parse.dialect.name(relationOf(node));
-  return { ...node, relation_name, whorl: { ...node.whorl, ...(location && { location }) } };
+  const load = config.load && loadSettings(table.child("config").with({ load: config.load }).child("load"), pkg.prefix);
+  return { ...node, relation_name, whorl: { ...node.whorl, ...(location && { location }), ...(load && { load }) } };
 }
 
 /** Each target loads its own copy, so the schema is taken as a model's custom one is, unless it follows the target already. */

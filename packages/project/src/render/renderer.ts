@@ -1,6 +1,7 @@
 // core's `Renderer`: turns the nodes of a parsed project into SQL.
-import type { Project, Renderer } from "@whorl/core";
+import { type JsonObject, type Project, plainYaml, type Renderer } from "@whorl/core";
 import type { Setup } from "../context/setup.ts";
+import { varsFor } from "../context/vars.ts";
 import { compileNode, compileText, locateLine } from "./compile.ts";
 import { ProjectView, type RendererOptions } from "./project-view.ts";
 import { callMacro, materializationOf, materialize, runOperation } from "./run-macro.ts";
@@ -11,6 +12,7 @@ export function createRenderer(setup: Setup, project: Project, settings: Rendere
     resolve: (node) => view.resolve(node),
     render: (node, options = {}) => compileNode(view, node, options),
     renderText: (node, text, options = {}) => compileText(view, node, text, options),
+    vars: (node) => plainYaml({ ...varsFor(setup, node.package_name), ...setup.cliVars } as JsonObject) as JsonObject,
     locate: (node, line, options = {}) => locateLine(view, node, line, options),
     defines: (node, macro) => view.library.override(macro, node.package_name) !== undefined,
     callMacro: (node, macro, args, options) => callMacro(view, node, macro, args, options),

@@ -1,7 +1,7 @@
 // Bulk inserts on DuckDB. Rows cross as one JSON text, which costs far less than the driver's call for each cell.
 import type { Cell, Column } from "@whorl/core";
 import { duckdb } from "@whorl/dialects";
-import type { RowBatches } from "../engine.ts";
+import type { CsvFile, RowBatches } from "../engine.ts";
 
 /** Characters of JSON for each statement. */
 const SIZE = 2_000_000;
@@ -10,6 +10,18 @@ export function insertStatement(table: string, columns: readonly Column[]): stri
   const names = columns.map(({ name }) => duckdb.quote(name));
   const cells = columns.map((_, at) => `cells[${at + 1}]`);
   return `insert into ${table} (${names.join(", ")}) select ${cells.join(", ")} from (select unnest(from_json($1, '[["varchar"]]')) as cells)`;
+}
+
+/** DuckDB takes a path for a pattern. */
+export function pathLiteral(path: string): string {
+  return duckdb.literal(path.replace(/[*?[]/g, "[$&]"));
+}
+
+export function copyStatement(table: string, columns: readonly Column[], { path, delimiter }: CsvFile): string {
+  const types = columns.map(({ type }, at) => `c${at}: ${duckdb.literal(type)}`);
+  const format = `header = true, delim = ${duckdb.literal(delimiter)}, quote = '"', escape = '"'`;
+  const plainly = "auto_detect = false, hive_partitioning = false";
+  return `insert into ${table} select * from read_csv(${pathLiteral(path)}, ${format}, ${plainly}, columns = {${types.join(", ")}})`;
 }
 
 function isPlain(cell: Cell): boolean {

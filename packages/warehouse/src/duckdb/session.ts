@@ -16,6 +16,7 @@ import type {
   Ambient,
   CatalogEntry,
   Content,
+  CsvFile,
   Dressing,
   EngineOptions,
   Routine,
@@ -44,7 +45,7 @@ import {
 } from "./catalog.ts";
 import { type Measure, measure } from "./checksum.ts";
 import type { Database } from "./database.ts";
-import { insertStatement, parameters } from "./insert.ts";
+import { copyStatement, insertStatement, parameters, pathLiteral } from "./insert.ts";
 import { columnOf, resultOf, statementError } from "./results.ts";
 
 const SOURCE_ROWS = 100_000_000;
@@ -281,6 +282,14 @@ export class DuckdbSession extends FileSession implements Session {
       }
       return count;
     });
+  }
+
+  async copyCsv(relation: Relation, columns: readonly Column[], file: CsvFile): Promise<number> {
+    return (await this.run(copyStatement(duckdb.name(relation), columns, file))).rowsAffected ?? 0;
+  }
+
+  parquet(path: string): string {
+    return `read_parquet(${pathLiteral(path)}, hive_partitioning = false)`;
   }
 
   promote(staging: Relation, target: Relation, existing: RelationKind | undefined): Promise<void> {

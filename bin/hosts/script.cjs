@@ -1,0 +1,82 @@
+// Runs a project's TypeScript or JavaScript script in a process of its own: `node script.cjs loader|task FILE CACHE`.
+// Its arguments come as JSON on standard input. Rows and queries go out on descriptor 3, and answers come back on 4.
+const { readFileSync, readSync, writeFileSync } = require("node:fs");
+const { createJiti } = require("jiti");
+
+const [role, file, fsCache] = process.argv.splice(2);
+const [OUT, IN, CHUNK] = [3, 4, 64 * 1024];
+
+/** A bigint is written as a JSON number, with all its digits. */
+function lineOf(row) {
+  try {
+    return JSON.stringify(row);
+  } catch {
+    const marked = JSON.stringify(row, (_key, value) => (typeof value === "bigint" ? { "\0": `${value}` } : value));
+    return marked.replace(/\{"\\u0000":"(-?\d+)"\}/g, "$1");
+  }
+}
+
+async function sendRows(rows) {
+  if (typeof rows === "string" || !(rows?.[Symbol.iterator] || rows?.[Symbol.asyncIterator])) {
+    throw "A loader must return its rows: an array, or any sync or async iterable of objects.";
+  }
+  let [text, count] = ["", 0];
+  const send = (row) => {
+    count++;
+    if (typeof row !== "object" || row === null || row[Symbol.iterator] || row instanceof Promise) {
+      throw `Row ${count} is not an object with a key for each column. To give a page of rows, write \`yield* page\`.`;
+    }
+    text += `${lineOf(row)}\n`;
+    if (text.length < CHUNK) return;
+    writeFileSync(OUT, text);
+    text = "";
+  };
+  if (rows[Symbol.iterator]) for (const row of rows) send(row);
+  else for await (const row of rows) send(row);
+  writeFileSync(OUT, text);
+}
+
+async function query(sql) {
+  writeFileSync(OUT, `${JSON.stringify(String(sql))}\n`);
+  const chunks = [];
+  while (chunks.at(-1)?.at(-1) !== 10) {
+    const chunk = Buffer.allocUnsafe(CHUNK);
+    const size = readSync(IN, chunk);
+    if (size === 0) throw "whorl has stopped.";
+    chunks.push(chunk.subarray(0, size));
+  }
+  const { rows, error } = JSON.parse(Buffer.concat(chunks).toString());
+  if (error !== undefined) throw new Error(error);
+  return rows;
+}
+
+async function run() {
+  const context = JSON.parse(readFileSync(0, "utf8"));
+  const main = await createJiti(file, { fsCache }).import(file, { default: true });
+  if (role === "task") return typeof main === "function" ? main({ ...context, query }) : undefined;
+  if (typeof main !== "function") throw "A loader must export a function as its default: `export default () => rows`.";
+  // Without this, a loader that stops half way would pass for one that has no more rows.
+  const unfinished = () => {
+    console.error("The loader stopped before its last row: it called process.exit, or awaits what never comes.");
+    process.exitCode ||= 1;
+  };
+  process.on("exit", unfinished);
+  await sendRows(await main(context)).finally(() => process.off("exit", unfinished));
+  await leave(0);
+}
+
+/** A connection that the script has left open must not keep the build waiting. */
+async function leave(code) {
+  for (const stream of [process.stdout, process.stderr]) await new Promise((done) => stream.write("", done));
+  process.exit(code);
+}
+
+function fail(error) {
+  const isHosts = (line) => /^\s+at .*(script\.cjs|node:internal|[\\/]jiti[\\/])/.test(line);
+  const lines = (error instanceof Error ? error.stack : require("node:util").format(error)).split("\n");
+  console.error(lines.filter((line) => !isHosts(line)).join("\n"));
+  if (error?.cause) console.error(`Caused by ${error.cause}`);
+  return leave(1);
+}
+
+run().catch(fail);

@@ -1,0 +1,51 @@
+// The managed sources that a selection reads, which `build` and `load` load with it.
+import { isEphemeral, isManagedSource, type Node } from "@whorl/core";
+import type { Workspace } from "../workspace/workspace.ts";
+
+export function loadsSources({ invocation, project }: Workspace): boolean {
+  const { command, load, reload, deferSourcesTo } = invocation;
+  if (deferSourcesTo !== undefined) return false;
+  return load ?? (command === "load" || reload || project.flags.auto_load_sources !== false);
+}
+
+/** Follows what shows new rows without being built: ephemeral models, and views that are not deferred. */
+function sourcesReadBy({ project: { nodes }, invocation }: Workspace, selected: ReadonlySet<string>): Node[] {
+  const isOpen = (node: Node): boolean =>
+    invocation.command === "load" ||
+    isEphemeral(node) ||
+    (node.config.materialized === "view" && invocation.deferTo === undefined && !invocation.favorState);
+  const readers = new Set([...selected].flatMap((id) => nodes.get(id) ?? []));
+  for (const reader of readers) {
+    // A unit test reads fixtures, and an exposure nothing.
+    if (reader.resource_type === "unit_test" || reader.resource_type === "exposure") continue;
+    for (const parent of reader.depends_on.nodes.flatMap((id) => nodes.get(id) ?? [])) {
+      if (isManagedSource(parent) || isOpen(parent)) readers.add(parent);
+    }
+  }
+  return [...readers].filter(isManagedSource);
+}
+
+/** Adds them, and their own audits, as far as `--exclude` and the flags on resource types allow. */
+export function withNeededSources(ws: Workspace, selected: ReadonlySet<string>): ReadonlySet<string> {
+  const { nodes } = ws.project;
+  const added = new Set(sourcesReadBy(ws, selected).flatMap(({ unique_id: id }) => (selected.has(id) ? [] : id)));
+  if (added.size === 0) return selected;
+  const isWanted = (id: string): boolean => {
+    const node = nodes.get(id);
+    return added.has(node?.resource_type === "test" ? (node.whorl.subject ?? "") : id);
+  };
+  const allowed = ws.select({ types: ["source", "test"], instead: ["source:*"] });
+  const more = [...allowed].filter((id) => isWanted(id) && !selected.has(id));
+  // An audit of one source may read another.
+  return more.length === 0 ? selected : withNeededSources(ws, new Set([...selected, ...more]));
+}
+
+/** For `load`: the sources, and those of their audits that read only sources. */
+export function loadsAmong({ project: { nodes } }: Workspace, selected: ReadonlySet<string>): Set<string> {
+  const isSource = (id: string): boolean => nodes.get(id)?.resource_type === "source";
+  const gates = (node: Node | undefined): boolean =>
+    node?.resource_type === "test" &&
+    node.depends_on.nodes.every(isSource) &&
+    node.depends_on.nodes.some((id) => selected.has(id));
+  return new Set([...selected].filter((id) => isSource(id) || gates(nodes.get(id))));
+}

@@ -1,0 +1,63 @@
+// Runs a task, or an asset unless its file is up to date.
+import { resolve } from "node:path";
+import { canonicalJson, type ScriptNode, UNCHANGED } from "@whorl/core";
+import { makingFile, outputVersion, runTask, scriptVersion } from "@whorl/loaders";
+import { type Asker, type Survey, type SurveyedScript, surveyScript } from "@whorl/survey";
+import type { Book, Entry } from "../book.ts";
+import { failedEntry, failureOf } from "../lifecycle/failure.ts";
+import type { Request } from "../request.ts";
+import type { Worker } from "../worker.ts";
+import { launchOf, sharedContext } from "./launch.ts";
+
+function outputOf({ project, cache }: Request, { output }: ScriptNode): string | undefined {
+  return output === null ? undefined : outputVersion(project.dir, output, cache);
+}
+
+export async function decideScript(
+  request: Request,
+  survey: Survey,
+  node: ScriptNode,
+  asker: Asker,
+): Promise<SurveyedScript> {
+  const { project, hash } = request;
+  const definition = canonicalJson([scriptVersion(project.dir, node.script, hash), await sharedContext(request, node)]);
+  return surveyScript(survey, node, asker, { definition, output: outputOf(request, node) });
+}
+
+/** Gives the queries that it sent. */
+async function run(worker: Worker, { node, inputs }: SurveyedScript): Promise<string[]> {
+  const { request, watcher } = worker;
+  const queries: string[] = [];
+  const port = watcher.portFor(node);
+  const context = { ...(await sharedContext(request, node)), inputs };
+  const start = (output: string | null): Promise<void> =>
+    runTask(launchOf(request, node, node.script, { ...context, output }), (sql) => {
+      queries.push(sql);
+      return port.query(sql);
+    });
+  await (node.output === null ? start(null) : makingFile(resolve(request.project.dir, node.output), node, start));
+  await worker.commit();
+  return queries;
+}
+
+export async function runScript(worker: Worker, book: Book, node: ScriptNode): Promise<Entry> {
+  const { request, survey } = worker;
+  const startedAt = Date.now();
+  try {
+    const surveyed = await decideScript(request, survey, node, worker.asker(node));
+    const { verdict } = surveyed;
+    if (verdict.action === "skip") return { node, status: "success", code: UNCHANGED, message: "unchanged", verdict };
+    request.emit({ kind: "started", node });
+    const executed = await run(worker, surveyed);
+    if (node.resource_type === "asset") {
+      const { version, doubt } = await surveyed.made(outputOf(request, node), executed);
+      book.remember(survey, { ...surveyed, version }, true);
+      if (doubt)
+        request.emit({ kind: "log", level: "info", text: `${node.name} is made on every build: it ${doubt}.` });
+    }
+    return { node, status: "success", code: "OK", message: "OK", verdict, startedAt, executed };
+  } catch (error) {
+    await worker.rollback();
+    return { node, startedAt, ...failedEntry(request, await failureOf(request, node, "script", error)) };
+  }
+}

@@ -1,0 +1,93 @@
+// JSON Lines to objects, with no digit of a number lost.
+import { isObject, messageOf, type Place, WhorlError } from "@whorl/core";
+import { MAX_ROW_BYTES, rowTooLarge } from "./data-file.ts";
+
+const MAX_DEPTH = 100;
+/** A number that `JSON.parse` would round, or turn from a float into an integer. */
+const FRAGILE = /\d{16}|\d\.0+\s*[,}\]]/;
+const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?/g;
+const DIGITS = "\0";
+
+export type JsonRow = Readonly<Record<string, unknown>>;
+
+export interface JsonRecord {
+  readonly row: JsonRow;
+  readonly line: number;
+}
+
+/** Where lines come from, for messages. A script's are rows of its output, not lines of its file. */
+export interface Origin {
+  readonly file: string;
+  readonly isScript?: boolean;
+}
+
+export function faultAt(
+  { file, isScript }: Origin,
+  line: number,
+  code: string,
+  text: string,
+  hint?: string,
+): WhorlError {
+  const place: Place = isScript ? { file } : { file, line };
+  return new WhorlError(code, isScript ? `Row ${line}: ${text}` : text, { place, hint });
+}
+
+/** A fragile number as it was written; undefined for any other value. */
+export function digitsOf(value: object): string | undefined {
+  return (value as Readonly<Record<string, string>>)[DIGITS];
+}
+
+export function jsonText(value: unknown): string {
+  return JSON.stringify(value).replace(/\{"\\u0000":"([^"]+)"\}/g, "$1");
+}
+
+export function isTooDeep(value: unknown, depth: number = 0): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return depth === MAX_DEPTH || Object.values(value).some((item) => isTooDeep(item, depth + 1));
+}
+
+function keepingDigits(token: string): string {
+  return token[0] !== '"' && FRAGILE.test(`${token},`) ? `{"\\u0000":"${token}"}` : token;
+}
+
+function parse(text: string, origin: Origin, line: number): JsonRow {
+  const hint = origin.isScript
+    ? "Print one JSON object a line, and anything else to standard error."
+    : "Write one JSON object a line, with no list around them and no commas between them.";
+  let row: unknown;
+  try {
+    row = JSON.parse(text);
+  } catch (error) {
+    throw faultAt(origin, line, "BAD_JSON", `This is not JSON (${messageOf(error)}): ${text.slice(0, 80)}`, hint);
+  }
+  if (!isObject(row)) throw faultAt(origin, line, "BAD_JSON", `This is not an object: ${text.slice(0, 80)}`, hint);
+  return FRAGILE.test(text) ? JSON.parse(text.replace(TOKEN, keepingDigits)) : row;
+}
+
+/** Blank lines are passed over. */
+export async function* jsonRecords(
+  chunks: Iterable<string> | AsyncIterable<string>,
+  origin: Origin,
+): AsyncGenerator<JsonRecord[]> {
+  let rest = "";
+  let line = 0;
+  const recordsOf = (lines: readonly string[]): JsonRecord[] => {
+    const records: JsonRecord[] = [];
+    for (const text of lines) {
+      line++;
+      if (text.trim() !== "") records.push({ row: parse(text, origin, line), line });
+    }
+    return records;
+  };
+  for await (const chunk of chunks) {
+    const lines = chunk.split("\n");
+    lines[0] = rest + lines[0];
+    if (lines[0].length > MAX_ROW_BYTES) {
+      const { code, message } = rowTooLarge(origin.file, line + 1);
+      throw faultAt(origin, line + 1, code, message, "Each row must end with a line break.");
+    }
+    rest = lines.pop() ?? "";
+    yield recordsOf(lines);
+  }
+  yield recordsOf([rest]);
+}

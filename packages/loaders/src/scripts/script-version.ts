@@ -1,0 +1,50 @@
+// A hash of a script and of the project's files that it imports, however indirectly.
+import { readFileSync, statSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import type { Hash } from "@whorl/core";
+import { dataFile } from "../files/data-file.ts";
+import { isPython } from "./child.ts";
+
+const RELATIVE_PATH = /\b(?:from|import|require)\s*\(?\s*["'`](\.\.?(?:\/[^"'`\n]*)?)["'`]/g;
+const ENDINGS = ["", ".ts", ".mts", ".cts", ".js", ".mjs", ".cjs", ".json", "/index.ts", "/index.js"];
+const PYTHON_IMPORT = /^[ \t]*(?:from[ \t]+(\.*)([\w.]*)[ \t]+)?import[ \t]+(\([^)]*\)|[^\n#;]*)/gm;
+
+function nodeImports(file: string, text: string): string[] {
+  return [...text.matchAll(RELATIVE_PATH)].flatMap(([, written = ""]) => {
+    const path = resolve(dirname(file), written);
+    return [...ENDINGS.map((ending) => path + ending), path.replace(/\.([cm]?)js$/, ".$1ts")];
+  });
+}
+
+/** `root` is the script's own folder, where Python looks first. */
+function pythonImports(file: string, text: string, root: string): string[] {
+  return [...text.matchAll(PYTHON_IMPORT)].flatMap(([, dots = "", parent = "", names = ""]) => {
+    const base = dots ? resolve(file, ...[...dots].map(() => "..")) : root;
+    return (names.match(/[\w.*]+/g) ?? []).flatMap((name) => {
+      const parts = `${parent}.${name}`.split(".").filter(Boolean);
+      const modules = parts.map((_, at) => join(base, ...parts.slice(0, at + 1)));
+      return modules.flatMap((module) => [`${module}.py`, join(module, "__init__.py")]);
+    });
+  });
+}
+
+function isFile(path: string): boolean {
+  try {
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+export function scriptVersion(projectDir: string, script: string, hash: Hash): string {
+  const { path } = dataFile(projectDir, script);
+  const files = new Set([path]);
+  const hashes: string[] = [];
+  for (const file of files) {
+    const text = readFileSync(file, "utf8").replaceAll("\r\n", "\n");
+    hashes.push(hash(text));
+    const imports = isPython(script) ? pythonImports(file, text, dirname(path)) : nodeImports(file, text);
+    for (const imported of imports.filter(isFile)) files.add(imported);
+  }
+  return hash(hashes.join());
+}

@@ -1,0 +1,70 @@
+// A managed source's rows from a CSV file.
+import type { Column } from "@whorl/core";
+import { openCsv } from "../files/csv-table.ts";
+import type { DataFile } from "../files/data-file.ts";
+import type { Batch } from "../table.ts";
+import { countPlainRows, lineEndOf, type PlainFile } from "./plain-csv.ts";
+import type { Reading, ReadOptions } from "./reading.ts";
+import { Shape } from "./shape.ts";
+
+/** A smaller file is quick enough to read here. */
+const BULK_BYTES = 2 ** 20;
+const SAMPLED_ROWS = 5000;
+
+/** A guess, from the first rows, that the engine's own reader can be given the file. */
+export interface Bulk extends PlainFile, Omit<Reading, "batches"> {
+  /** The number of rows if the guess holds for all of them, and else undefined. */
+  verify(): Promise<number | undefined>;
+}
+
+export interface CsvSource {
+  bulk(): Promise<Bulk | undefined>;
+  read(): Promise<Reading>;
+}
+
+export async function openCsvSource(source: DataFile, delimiter: string, options: ReadOptions): Promise<CsvSource> {
+  const { expected, warn, tick } = options;
+  const { file } = source;
+  const table = await openCsv(source, delimiter, warn);
+
+  const survey = async (limit: number): Promise<ReturnType<Shape["conclude"]>> => {
+    const csv = { grouped: table.delimiter !== ";" };
+    const shape = new Shape(expected, { origin: { file }, csv, warn: (text, line) => warn(text, { file, line }) });
+    shape.positionsOf(table.names, table.headerLine);
+    let count = 0;
+    for await (const rows of table.rows()) {
+      for (const { cells, line } of rows) {
+        shape.columns.forEach((column, at) => {
+          column.see(cells[at], line);
+        });
+      }
+      count += rows.length;
+      if (count >= limit) break;
+      await tick(count);
+    }
+    return shape.conclude();
+  };
+  const typesOf = (readers: ReturnType<Shape["conclude"]>): { columns: Column[]; untyped: string[] } => ({
+    columns: readers.map(({ column }) => column),
+    untyped: readers.flatMap(({ column, isUntyped }) => (isUntyped ? column.name : [])),
+  });
+
+  return {
+    async bulk() {
+      const isSimple = /^[,;|\t]$/.test(table.delimiter) && !table.names.some((name) => name.includes("\n"));
+      if (source.size < BULK_BYTES || table.headerLine > 1 || !isSimple) return undefined;
+      const plain = { path: source.path, delimiter: table.delimiter, lineEnd: lineEndOf(source) };
+      const types = typesOf(await survey(SAMPLED_ROWS));
+      return { ...plain, ...types, verify: () => countPlainRows(source, plain, types, tick) };
+    },
+    async read() {
+      const readers = await survey(Infinity);
+      async function* batches(): AsyncGenerator<Batch> {
+        for await (const rows of table.rows()) {
+          yield rows.map(({ cells }) => readers.map((reader, at) => reader.read(cells[at])));
+        }
+      }
+      return { ...typesOf(readers), batches: batches() };
+    },
+  };
+}

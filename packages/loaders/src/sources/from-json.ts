@@ -1,0 +1,101 @@
+// A managed source's rows from JSON Lines: a file's, or a loader script's. They are read twice, first for their types.
+import { type DataFile, textOf } from "../files/data-file.ts";
+import { type JsonRecord, jsonRecords, type Origin } from "../files/json-lines.ts";
+import { Spool } from "../files/spool.ts";
+import { type Child, type Launch, launch } from "../scripts/child.ts";
+import type { Batch } from "../table.ts";
+import { Highest } from "./cursor.ts";
+import type { Reading, ReadOptions } from "./reading.ts";
+import { Shape } from "./shape.ts";
+
+interface Lines {
+  readonly origin: Origin;
+  readonly first: Iterable<string> | AsyncIterable<string>;
+  readonly again: () => Iterable<string>;
+}
+
+/** Gives the positions of a row's keys. Most rows have the keys of the row before. */
+function placing(shape: Shape): (record: JsonRecord) => readonly number[] {
+  let [known, positions]: [string[], number[]] = [[], []];
+  return ({ row, line }) => {
+    const names = Object.keys(row);
+    if (names.length !== known.length || names.some((name, at) => name !== known[at])) {
+      [known, positions] = [names, shape.positionsOf(names, line)];
+    }
+    return positions;
+  };
+}
+
+async function read({ origin, first, again }: Lines, options: ReadOptions, cursor?: string): Promise<Reading> {
+  const { expected, warn, tick } = options;
+  const { file, isScript } = origin;
+  const shape = new Shape(expected, {
+    origin,
+    warn: (text, line) => (isScript ? warn(`Row ${line}: ${text}`, { file }) : warn(text, { file, line })),
+  });
+  const positionsOf = placing(shape);
+  const highest = new Highest();
+  let count = 0;
+  for await (const records of jsonRecords(first, origin)) {
+    for (const record of records) {
+      const [positions, values] = [positionsOf(record), Object.values(record.row)];
+      positions.forEach((position, at) => {
+        shape.columns[position]?.see(values[at], record.line);
+      });
+      if (cursor !== undefined) highest.see(values[positions.indexOf(shape.find(cursor) ?? -1)]);
+    }
+    count += records.length;
+    await tick(count);
+  }
+
+  const readers = shape.conclude();
+  async function* batches(): AsyncGenerator<Batch> {
+    for await (const records of jsonRecords(again(), origin)) {
+      yield records.map((record) => {
+        const [positions, values] = [positionsOf(record), Object.values(record.row)];
+        const cells = Array(readers.length).fill(null);
+        positions.forEach((position, at) => {
+          cells[position] = readers[position]?.read(values[at]) ?? null;
+        });
+        return cells;
+      });
+    }
+  }
+  return {
+    columns: readers.map(({ column }) => column),
+    untyped: readers.flatMap(({ column, isUntyped }) => (isUntyped ? column.name : [])),
+    batches: batches(),
+    greatest: highest.value,
+  };
+}
+
+export function readJsonLines(source: DataFile, options: ReadOptions): Promise<Reading> {
+  return read({ origin: { file: source.file }, first: textOf(source), again: () => textOf(source) }, options);
+}
+
+/** A script's failure comes before the half line that it may have left. */
+async function* outputOf({ output, finished }: Child): AsyncGenerator<string> {
+  yield* output.setEncoding("utf8");
+  await finished;
+}
+
+interface LoaderOptions extends ReadOptions {
+  readonly cursor: string | undefined;
+}
+
+/** Runs the loader to its end, and only then calls `write`. */
+export async function readLoader<T>(
+  how: Launch,
+  options: LoaderOptions,
+  write: (reading: Reading) => Promise<T>,
+): Promise<T> {
+  const spool = new Spool(how.workDir);
+  try {
+    const child = launch("loader", how);
+    const origin = { file: how.script, isScript: true };
+    const lines = { origin, first: spool.keep(outputOf(child)), again: () => spool.text() };
+    return await write(await read(lines, options, options.cursor).finally(child.stop));
+  } finally {
+    spool.close();
+  }
+}

@@ -1,0 +1,187 @@
+// One column of a load. It sees every value, refuses one that clashes, and then knows its type and how to convert.
+import type { Cell, CellKind, Column } from "@whorl/core";
+import { digitsOf, faultAt, isTooDeep, jsonText, type Origin } from "../files/json-lines.ts";
+import { isNull } from "../seeds/column-reader.ts";
+import { type DayOrder, inUtc, localDateOf } from "../seeds/dates.ts";
+import { booleanOf } from "../seeds/declared-column.ts";
+import { LOOKALIKES } from "../seeds/inferred-column.ts";
+import { nonFiniteOf, numeralOf } from "../seeds/numbers.ts";
+import type { TypeNames } from "../table.ts";
+import { isNonFinite, joined, kindOfText, kindOfValue, NOUNS, timeOf } from "./kinds.ts";
+
+const TIMES: readonly CellKind[] = ["date", "timestamp", "timestamptz"];
+const NUMBERS: readonly CellKind[] = ["integer", "decimal", "float"];
+/** The kinds whose values only the engine can judge. */
+const OPAQUE: readonly CellKind[] = ["time", "binary", "other"];
+
+export interface ColumnOptions {
+  readonly name: string;
+  /** The column that the table has, or that `data_type` declares. A declared type never widens. */
+  readonly bound?: Column & { readonly declared: boolean };
+  readonly dialect: TypeNames;
+  readonly origin: Origin;
+  /** Set for a CSV file, whose values are all text. */
+  readonly csv?: { readonly grouped: boolean };
+  readonly warn: (text: string, line: number) => void;
+}
+
+interface Sighting {
+  readonly text: string;
+  readonly line: number;
+}
+
+function textOf(value: unknown): string {
+  return typeof value === "object" && value !== null ? (digitsOf(value) ?? jsonText(value)) : String(value);
+}
+
+function typeOfKind(dialect: TypeNames, kind: CellKind): string {
+  if (kind !== "decimal") return dialect.typeFor(kind);
+  return dialect.flavor === "sqlite" ? dialect.typeFor("text") : "decimal(38,0)";
+}
+
+export class SourceColumn {
+  readonly #options: ColumnOptions;
+  /** Undefined while there have been only nulls. */
+  #kind: CellKind | undefined;
+  #firstLine = 0;
+  /** The orders of day and month that fit every date so far, and the first date that reads both ways. */
+  #orders: readonly DayOrder[] = ["day first", "month first"];
+  #ambiguous: Sighting | undefined;
+
+  constructor(options: ColumnOptions) {
+    this.#options = options;
+    this.#kind = options.bound?.kind;
+  }
+
+  get isUntyped(): boolean {
+    return this.#kind === undefined;
+  }
+
+  see(value: unknown, line: number): void {
+    const { csv, bound, origin, name } = this.#options;
+    const held = this.#kind;
+    if (value === null || (held === "text" && typeof value === "string")) return;
+    if (isTooDeep(value)) throw faultAt(origin, line, "TOO_DEEP", `'${name}' is nested over 100 levels deep`);
+    if (held && (OPAQUE.includes(held) || (bound?.declared && held === "text") || (held === "json" && !csv))) return;
+    const text = csv || bound?.declared ? textOf(value).trim() : undefined;
+    if (text !== undefined && isNull(text)) return;
+    const given = text === undefined ? kindOfValue(value) : this.#kindOfText(text, line);
+    if (given === held) return;
+    if (held === undefined) {
+      [this.#kind, this.#firstLine] = [given, line];
+      if (given === "text" && text !== undefined) this.#warnOfLookalike({ text, line });
+      return;
+    }
+    const kind = bound && this.#takes(bound, given) ? held : joined(held, given);
+    if (kind && (kind === held || !bound?.declared)) this.#kind = kind;
+    else this.#misfit(held, value, line);
+  }
+
+  /** A decimal with a scale holds fractions, and an engine without a JSON type keeps JSON as text. */
+  #takes({ kind, type }: Column, given: CellKind): boolean {
+    if (given === "json") return type === this.#options.dialect.typeFor("json");
+    return kind === "decimal" && given === "float" && !/,\s*0\)/.test(type);
+  }
+
+  /** A column whose type is settled takes more spellings than would have given it that type. */
+  #kindOfText(text: string, line: number): CellKind {
+    const { csv, bound } = this.#options;
+    const held = this.#kind;
+    const grouped = csv?.grouped ?? false;
+    if (held === "json") return isJson(text) ? held : "text";
+    if (bound?.kind === "boolean" && booleanOf(text) !== undefined) return "boolean";
+    const kind = kindOfText(text, grouped);
+    if (kind === held) return kind;
+    const isNumeric = held !== undefined && NUMBERS.includes(held);
+    const numeral = bound?.declared && isNumeric ? numeralOf(text, grouped) : undefined;
+    if (numeral) return numeral.whole ? kindOfText(numeral.text, false) : "float";
+    if (kind !== "text") return kind;
+    return isNumeric && isNonFinite(text) ? "float" : (this.#localTime(text, line) ?? kind);
+  }
+
+  #localTime(text: string, line: number): CellKind | undefined {
+    const readings = this.#orders.flatMap((order) => {
+      const time = timeOf(localDateOf(text, order) ?? "");
+      return time ? [{ order, time }] : [];
+    });
+    const [first, second] = readings;
+    if (first) this.#orders = readings.map(({ order }) => order);
+    if (second && second.time.text !== first?.time.text) this.#ambiguous ??= { text, line };
+    return first?.time.kind;
+  }
+
+  #warnOfLookalike({ text, line }: Sighting): void {
+    const lookalike = LOOKALIKES.find(({ pattern }) => text.length < 64 && pattern.test(text));
+    if (lookalike && !/^\d+$/.test(text)) this.#becomeText({ text, line }, lookalike.fix);
+  }
+
+  #becomeText({ text, line }: Sighting, fix: string): void {
+    const { name, warn } = this.#options;
+    this.#kind = "text";
+    warn(`'${name}' is loaded as text because of '${text.slice(0, 60)}'. ${fix}, or give the column a data_type`, line);
+  }
+
+  /** Text that only looked like something else makes a new column a text column. Anything else is a clash. */
+  #misfit(held: CellKind, value: unknown, line: number): void {
+    const { name, bound, csv, origin } = this.#options;
+    if (!bound && typeof value === "string" && (csv || TIMES.includes(held))) {
+      this.#becomeText({ text: value, line }, `It holds ${NOUNS[held]} above: correct that value`);
+      return;
+    }
+    const shown = (typeof value === "string" ? JSON.stringify(value) : textOf(value)).slice(0, 60);
+    let known = `${NOUNS[held]} since ${origin.isScript ? "row" : "line"} ${this.#firstLine}`;
+    if (bound) known = bound.declared ? `declared as ${bound.type}` : `${bound.type} in the table`;
+    const hint = bound?.declared
+      ? "Correct the value, or the column's data_type."
+      : "Correct the value, or give the column a data_type that holds both, such as text.";
+    throw faultAt(origin, line, "TYPE_CLASH", `The column '${name}' (${known}) cannot hold ${shown}`, hint);
+  }
+
+  /** Call it once every value has been seen. */
+  conclude(): { readonly column: Column; readonly read: (value: unknown) => Cell } {
+    const { name, bound, dialect, origin } = this.#options;
+    if (this.#ambiguous && this.#orders.length > 1 && this.#kind !== "text") {
+      const { text, line } = this.#ambiguous;
+      const fix = "Write dates as 2025-01-31";
+      const message = `'${text}' in the column '${name}' may have the day first or the month`;
+      if (bound) throw faultAt(origin, line, "AMBIGUOUS_DATE", message, `${fix}.`);
+      this.#becomeText(this.#ambiguous, `It may have the day first or the month. ${fix}`);
+    }
+    const kind = this.#kind ?? "text";
+    const type = bound?.kind === kind ? bound.type : typeOfKind(dialect, kind);
+    return { column: { name, type, kind: dialect.kindOf(type) }, read: this.#reader(kind) };
+  }
+
+  #reader(kind: CellKind): (value: unknown) => Cell {
+    const { csv } = this.#options;
+    const [order = "day first"] = this.#orders;
+    const parsing =
+      (convert: (text: string) => Cell | undefined) =>
+      (value: unknown): Cell => {
+        if (value === null || value === undefined) return null;
+        if (typeof value === "number" && kind !== "boolean") return value;
+        const text = textOf(value).trim();
+        return isNull(text) ? null : (convert(text) ?? text);
+      };
+    if (kind === "boolean") return parsing(booleanOf);
+    if (NUMBERS.includes(kind)) return parsing((text) => numeralOf(text, true)?.text ?? nonFiniteOf(text));
+    if (TIMES.includes(kind)) {
+      return parsing((text) => {
+        const time = timeOf(text) ?? timeOf(localDateOf(text, order) ?? "");
+        const utc = time && inUtc(time);
+        return kind === "date" ? utc?.slice(0, 10) : utc && (kind === "timestamp" ? utc : `${utc}+00:00`);
+      });
+    }
+    const write = kind === "json" && !csv ? jsonText : textOf;
+    return (value) => (value === null || value === undefined || (csv && value === "") ? null : write(value));
+  }
+}
+
+function isJson(text: string): boolean {
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
+  }
+}
