@@ -87,7 +87,7 @@ async function relationDifferences() {
 }
 
 function reportSecondBuild() {
-  const { stdout } = whorl(["plan", "--json"]);
+  const { stdout } = whorl(["plan", "--output", "json"]);
   const planned = stdout.startsWith("{") ? JSON.parse(stdout).nodes : [];
   const reasons = new Map(planned.map((node) => [node.unique_id, node.reasons.join("; ")]));
   const { results } = whorl(["build"]);

@@ -3,7 +3,7 @@ import type { Macro } from "@whorl/core";
 import type { Dialect } from "@whorl/dialects";
 import type { MacroNode } from "@whorl/jinja";
 import type { Builtin } from "./builtins/builtin.ts";
-import { findBuiltin } from "./builtins/index.ts";
+import { builtinNames, findBuiltin } from "./builtins/index.ts";
 import type { Setup } from "./setup.ts";
 import { parseTemplate } from "./templates.ts";
 
@@ -43,7 +43,7 @@ export class MacroLibrary {
   }
 
   namesIn(packageName: string): Iterable<string> {
-    return this.packages.get(packageName)?.keys() ?? [];
+    return packageName === DBT ? builtinNames(this.dialect) : (this.packages.get(packageName)?.keys() ?? []);
   }
 
   /** `package.name`. */

@@ -42,6 +42,7 @@ export class NodeContext implements Environment, BaseContext {
   readonly results = new Map<string, Value>();
   private readonly members = new Map<string, Value | undefined>();
   private readonly names = new Map<string, Value | undefined>();
+  private readonly bound = new Map<string, PyFunction>();
   private macroDepth = 0;
   private nesting = 0;
 
@@ -69,6 +70,15 @@ export class NodeContext implements Environment, BaseContext {
     this.names.set(name, value);
   }
 
+  /** The names that `context` lists. */
+  *visibleNames(): Iterable<string> {
+    const { library } = this.workspace;
+    yield* Object.keys({ ...BASE_MEMBERS, ...NODE_MEMBERS });
+    yield* [DBT, ...this.session.packageVars.keys()];
+    for (const owner of [this.node.package_name, this.session.projectName, DBT]) yield* library.namesIn(owner);
+    for (const [name, value] of this.names) if (value !== undefined) yield name;
+  }
+
   private resolve(name: string): Value | undefined {
     const { library } = this.workspace;
     const defined = library.defined(name, this.node.package_name);
@@ -78,7 +88,9 @@ export class NodeContext implements Environment, BaseContext {
     if (defined) return this.bind(defined);
     const member = this.member(name);
     if (member !== undefined) return member;
-    if (library.isNamespace(name)) return new Namespace(name, (inner) => this.qualified(name, inner));
+    if (library.isNamespace(name)) {
+      return new Namespace(name, { find: (inner) => this.qualified(name, inner), names: () => library.namesIn(name) });
+    }
     return macro && this.bind(macro);
   }
 
@@ -105,7 +117,10 @@ export class NodeContext implements Environment, BaseContext {
     return this.members.get(name);
   }
 
+  /** Always the same function for one macro, since templates compare them. */
   bind(macro: Callable): PyFunction {
+    const known = this.bound.get(idOf(macro));
+    if (known) return known;
     const bound = new PyFunction(macro.name, (args, kwargs) => {
       if (this.macroDepth === 0) this.trace.called.add(idOf(macro));
       this.macroDepth++;
@@ -116,6 +131,7 @@ export class NodeContext implements Environment, BaseContext {
       }
     });
     bound.getAttr = (name) => (name === "get_name" ? constant(name, macro.name) : undefined);
+    this.bound.set(idOf(macro), bound);
     return bound;
   }
 

@@ -18,7 +18,7 @@ import {
   Undefined,
   type Value,
 } from "@whorl/jinja";
-import type { Members } from "./base-members.ts";
+import { BASE_MEMBERS, type Members } from "./base-members.ts";
 import { fail, isAbsent, valueFrom } from "./data.ts";
 import type { NodeContext } from "./node-context.ts";
 import type { RefTarget } from "./node-index.ts";
@@ -144,8 +144,17 @@ export const NODE_MEMBERS: Members<NodeContext> = {
     new Module("api", { Relation: relationClass(dialect, session.quoting), Column: columnClass(dialect) }),
   column: ({ dialect }) => columnClass(dialect),
   exceptions: exceptionsModule,
-  builtins: (context) => new Namespace("builtins", (name) => context.member(name)),
-  context: (context) => new Namespace("context", (name) => context.lookup(name)),
+  builtins: (context) =>
+    new Namespace("builtins", {
+      find: (name) => context.member(name),
+      names: () => Object.keys({ ...BASE_MEMBERS, ...NODE_MEMBERS }),
+    }),
+  context: (context) =>
+    new Namespace("context", {
+      find: (name) => context.lookup(name),
+      names: () => context.visibleNames(),
+      define: (name, value) => context.define(name, value),
+    }),
   sql_now: ({ dialect }) => dialect.macros.current_timestamp?.expand(),
   render: (context) =>
     defineFunction("render", ["string"], (text) => (isAbsent(text) ? text : context.render(str(text)))),
@@ -153,7 +162,9 @@ export const NODE_MEMBERS: Members<NodeContext> = {
   write: () => defineFunction("write", ["payload"], () => ""),
   /** dbt's validators only ever refuse a value, and `config.get` does without them. */
   validation: () =>
-    new Module("validation", { any: new Namespace("any", () => new PyFunction("validator", () => null)) }),
+    new Module("validation", {
+      any: new Namespace("any", { find: () => new PyFunction("validator", () => null), names: () => [] }),
+    }),
   try_or_compiler_error: () =>
     new PyFunction("try_or_compiler_error", ([message = "", callee = null, ...args], kwargs) =>
       attempt(

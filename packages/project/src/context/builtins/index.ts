@@ -34,10 +34,18 @@ function inputOf(value: Value): MacroInput {
   return isList ? iterate(value).map(str) : str(value);
 }
 
-export function findBuiltin(name: string, dialect: Dialect): Builtin | undefined {
+function commonMacros(): ReadonlyMap<string, Builtin> {
   common ??= new Map(GROUPS.flatMap((group) => group().map((builtin) => [builtin.name, builtin] as const)));
+  return common;
+}
+
+export function builtinNames(dialect: Dialect): string[] {
+  return [...Object.keys(dialect.macros), ...commonMacros().keys()];
+}
+
+export function findBuiltin(name: string, dialect: Dialect): Builtin | undefined {
   const macro = own(dialect.macros, name);
-  if (!macro) return common.get(name);
+  if (!macro) return commonMacros().get(name);
   const convert = TAKE_ANY_VALUE.includes(name) ? str : inputOf;
   return dispatched(name, macro.parameters, (_, ...args) => macro.expand(...args.map((arg) => convert(arg))));
 }
