@@ -1,13 +1,26 @@
 // The engines that the behaviour tests run on, and a profile for each.
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { JsonObject } from "../../packages/core/src/index.ts";
 
 /** `WHORL_TEST_ENGINES` is a list with commas. The default needs no server. */
 export const engines: readonly string[] = (process.env.WHORL_TEST_ENGINES || "sqlite,duckdb").split(",");
 
+/** The ports, password and certificate of the servers that `npm run test:servers` has started. */
+export function servers() {
+  const file = process.env.WHORL_TEST_SERVERS;
+  if (!file) throw new Error("These engines need their servers: run `npm run test:servers`.");
+  return JSON.parse(readFileSync(file, "utf8"));
+}
+
 /** A profile output. Those for one `dir` share a database, which is named `warehouse` where the engine names it. */
 export function profileFor(engine: string, dir: string, schema: string): JsonObject {
   if (engine === "sqlite" || engine === "duckdb")
     return { type: engine, path: join(dir, `warehouse.${engine}`), schema };
+  if (engine === "postgres" || engine === "trino") {
+    const { host, password, [engine]: server } = servers();
+    const output = { type: engine, host, port: server.port, user: "whorl", database: "warehouse", schema };
+    return engine === "postgres" ? { ...output, password, sslmode: "disable" } : output;
+  }
   throw new Error(`WHORL_TEST_ENGINES names an unknown engine: ${engine}`);
 }

@@ -114,10 +114,15 @@ export interface Routine {
   readonly pure: boolean;
 }
 
+/** Other queries to try for a view whose own no longer fits the columns beneath it, the best first. */
+export type ViewQueries = (view: Relation) => AsyncIterable<string> | Iterable<string>;
+
 /** One connection. A statement that the engine refuses throws a `WhorlError` with the code `SQL_FAILED`, as a `StatementError`. */
 export interface Session extends QueryPort {
   /** Called with each statement that `run`, `query` or a write below sends; catalog reads and checksums are left out. */
   onStatement: ((sql: string) => void) | undefined;
+  /** Asked by an engine that fixes a view's columns as it is made, so that `select *` does not follow its table. */
+  viewQueries: ViewQueries | undefined;
   /** Like `query`, without fetching rows. */
   run(sql: string): Promise<Outcome>;
   begin(): Promise<void>;

@@ -7,6 +7,7 @@ type Loader = () => Promise<{ open(options: EngineOptions): Promise<Engine> }>;
 const ENGINES: Readonly<Record<string, Loader>> = {
   sqlite: () => import("./sqlite/engine.ts"),
   duckdb: () => import("./duckdb/engine.ts"),
+  postgres: () => import("./postgres/engine.ts"),
 };
 
 export async function openEngine(type: string, options: EngineOptions): Promise<Engine> {

@@ -25,8 +25,8 @@ import type {
   Session,
   TableVersion,
 } from "../engine.ts";
+import { BaseSession } from "../shared/base-session.ts";
 import { commentStatements } from "../shared/comments.ts";
-import { FileSession } from "../shared/file-session.ts";
 import type { Pool } from "../shared/pool.ts";
 import { type Ask, records, texts } from "../shared/rows.ts";
 import { queryOfView } from "../shared/views.ts";
@@ -53,7 +53,7 @@ const CHANGES_ROUTINES = /^((create|drop)\s+(\w+\s+){0,3}?(macro|function)\b|dro
 const ANY_COLLATION = `select sql from duckdb_tables() where contains(sql, ' COLLATE ')
   union all select sql from duckdb_views() where not internal and contains(sql, ' COLLATE ') limit 1`;
 
-export class DuckdbSession extends FileSession implements Session {
+export class DuckdbSession extends BaseSession implements Session {
   readonly #database: Database;
   readonly #connection: DuckDBConnection;
   readonly #pool: Pool<DuckdbSession>;
@@ -246,10 +246,6 @@ export class DuckdbSession extends FileSession implements Session {
     await this.#database.inTurn(() => this.#send(sql, false));
   }
 
-  protected indexTarget(relation: Relation): string {
-    return duckdb.name(relation);
-  }
-
   create(relation: Relation, content: Content, existing: RelationKind | undefined): Promise<Outcome> {
     const query = this.queryOf(content);
     const contract = content.kind === "table" ? content.contract : undefined;
@@ -304,10 +300,10 @@ export class DuckdbSession extends FileSession implements Session {
     });
   }
 
-  override async dress(relation: Relation, kind: RelationKind, dressing: Dressing): Promise<void> {
+  async dress(relation: Relation, kind: RelationKind, dressing: Dressing): Promise<void> {
     const columns = dressing.columnComments ? await this.columns(relation) : [];
     for (const sql of commentStatements(duckdb, relation, kind, dressing, columns)) await this.run(sql);
-    await super.dress(relation, kind, dressing);
+    if (kind === "table") await this.createIndexes(relation, dressing, duckdb.name(relation));
   }
 
   async seal(

@@ -7,6 +7,8 @@ export interface Index {
   /** SQL, as the user wrote it. */
   readonly columns: readonly string[];
   readonly unique: boolean;
+  /** PostgreSQL's, such as `gin`. */
+  readonly method?: string;
 }
 
 export function indexesOf(config: JsonObject, relationKey: string, hash: Hash): Index[] {
@@ -18,6 +20,7 @@ export function indexesOf(config: JsonObject, relationKey: string, hash: Hash): 
       });
     }
     const unique = index.unique === true;
-    return { name: `whorl_${hash(JSON.stringify([relationKey, columns, unique]))}`, columns, unique };
+    const method = index.type ? String(index.type).toLowerCase() : undefined;
+    return { name: `whorl_${hash(JSON.stringify([relationKey, columns, unique, method]))}`, columns, unique, method };
   });
 }

@@ -7,6 +7,7 @@ import type {
   Ambient,
   CatalogEntry,
   Content,
+  Dressing,
   EngineOptions,
   Routine,
   RowBatches,
@@ -14,7 +15,7 @@ import type {
   Session,
   TableVersion,
 } from "../engine.ts";
-import { FileSession } from "../shared/file-session.ts";
+import { BaseSession } from "../shared/base-session.ts";
 import { queryOfView } from "../shared/views.ts";
 import { Held, throwIfCancelled, waitForLock } from "../shared/waiting.ts";
 import { StatementError } from "../statement-error.ts";
@@ -30,7 +31,7 @@ const SOURCE_ROWS = 5_000_000;
 /** SQLite takes no schema after `on`, where hooks write `{{ this }}`. */
 const INDEX_ON_MAIN = /^(create\s+(?:unique\s+)?index\s[^(]*?\son\s+)"main"\./i;
 
-export class SqliteSession extends FileSession implements Session {
+export class SqliteSession extends BaseSession implements Session {
   readonly db: Connection;
   readonly #catalog: Catalog;
   readonly #giveBack: (session: SqliteSession, reset: boolean) => void;
@@ -215,8 +216,9 @@ export class SqliteSession extends FileSession implements Session {
 
   async createSchema(): Promise<void> {}
 
-  protected indexTarget(relation: Relation): string {
-    return sqlite.quote(sqliteName(relation));
+  /** A file has no users to grant anything to, and SQLite has no comments. */
+  async dress(relation: Relation, kind: RelationKind, dressing: Dressing): Promise<void> {
+    if (kind === "table") await this.createIndexes(relation, dressing, sqlite.quote(sqliteName(relation)));
   }
 
   create(relation: Relation, content: Content, existing: RelationKind | undefined): Promise<Outcome> {

@@ -1,4 +1,4 @@
-// What SQLite's and DuckDB's sessions share: one process holds the file, and DDL is transactional.
+// What every engine's session shares: scripts, transactions that nest, and the statements that are standard SQL.
 import {
   type Column,
   type ListedRelation,
@@ -12,7 +12,7 @@ import {
 } from "@whorl/core";
 import type { Dialect } from "@whorl/dialects";
 import { splitStatements, trimStatement } from "@whorl/sql";
-import type { Content, Dressing, EngineOptions } from "../engine.ts";
+import type { Content, Dressing, EngineOptions, ViewQueries } from "../engine.ts";
 import { StatementError } from "../statement-error.ts";
 import { indexesOf } from "./indexes.ts";
 
@@ -20,8 +20,10 @@ const BEGINS = /^(begin|start)(\s+(deferred|immediate|exclusive))?(\s+(transacti
 const ENDS = /^(commit|end|rollback|abort)(\s+(transaction|work))?$/i;
 const NOTHING: ResultSet = { code: "OK", columns: [], rows: [] };
 
-export abstract class FileSession {
+export abstract class BaseSession {
   onStatement: ((sql: string) => void) | undefined;
+  viewQueries: ViewQueries | undefined;
+  protected readonly hasMaterializedViews: boolean = false;
   readonly dialect: Dialect;
   readonly options: EngineOptions;
 
@@ -34,8 +36,6 @@ export abstract class FileSession {
   /** Runs one statement, unreported. Rows are left out unless `fetch` is set. */
   protected abstract execute(sql: string, fetch: boolean): Promise<ResultSet>;
   abstract catalog(schemas: readonly Schema[]): Promise<readonly ListedRelation[]>;
-  /** What follows `on` in `create index`. */
-  protected abstract indexTarget(relation: Relation): string;
   abstract begin(): Promise<void>;
   abstract commit(): Promise<void>;
   abstract rollback(): Promise<void>;
@@ -92,7 +92,7 @@ export abstract class FileSession {
   /** The content's query, without what would end the statement around it. */
   protected queryOf({ kind, sql }: Content): string {
     const { flavor } = this.dialect;
-    if (kind === "materialized_view") {
+    if (kind === "materialized_view" && !this.hasMaterializedViews) {
       throw new WhorlError("UNSUPPORTED", `${flavor} has no materialized views`, {
         hint: "Materialize the model as a table or a view.",
       });
@@ -109,10 +109,11 @@ export abstract class FileSession {
     relation: Relation,
     query: string,
     contract: NonNullable<Content["contract"]>,
+    table: string = "table",
   ): Promise<Outcome> {
     const name = this.dialect.name(relation);
     const columns = contract.columns.map(this.dialect.quote).join(", ");
-    await this.run(`create table ${name} (${contract.definitions.join(", ")})`);
+    await this.run(`create ${table} ${name} (${contract.definitions.join(", ")})`);
     return this.run(`insert into ${name} (${columns}) select ${columns} from (${query}\n) as model`);
   }
 
@@ -128,12 +129,12 @@ export abstract class FileSession {
     await this.run(`drop ${kind === "table" ? "table" : "view"} if exists ${this.dialect.name(relation)}`);
   }
 
-  /** A file has no users, so there is nothing to grant. */
-  async dress(relation: Relation, kind: RelationKind, { config }: Dressing): Promise<void> {
-    if (kind !== "table" || !config.indexes) return;
+  /** For an engine that drops a table's indexes with it. `target` is what follows `on`. */
+  protected async createIndexes(relation: Relation, { config }: Dressing, target: string): Promise<void> {
     for (const { name, columns, unique } of indexesOf(config, this.dialect.key(relation), this.options.hash)) {
-      const target = `${this.indexTarget(relation)} (${columns.join(", ")})`;
-      await this.run(`create ${unique ? "unique " : ""}index if not exists ${name} on ${target}`);
+      await this.run(
+        `create ${unique ? "unique " : ""}index if not exists ${name} on ${target} (${columns.join(", ")})`,
+      );
     }
   }
 
@@ -144,8 +145,8 @@ export abstract class FileSession {
       .sort((a, b) => (a.relation.identifier < b.relation.identifier ? -1 : 1));
   }
 
-  /** The engine holds the whole file from the start. */
-  async lock(): Promise<() => Promise<void>> {
+  /** A file engine holds the whole file from the start. */
+  async lock(_relations: readonly Relation[]): Promise<() => Promise<void>> {
     return async () => {};
   }
 }

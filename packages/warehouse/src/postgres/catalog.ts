@@ -1,0 +1,109 @@
+// What a PostgreSQL database holds, and how whorl recognises what it built.
+import type { Column, Relation, RelationKind, Schema } from "@whorl/core";
+import { postgres } from "@whorl/dialects";
+import { type Name, partKey } from "@whorl/sql";
+import type { Ambient, CatalogEntry, Routine } from "../engine.ts";
+import { type Ask, records, texts } from "../shared/rows.ts";
+import { oidOf, storedSchema } from "./names.ts";
+import { columnOf } from "./results.ts";
+
+const { literal } = postgres;
+
+/** These are all SQL over `pg_class c`. */
+export const KIND = "case c.relkind when 'v' then 'view' when 'm' then 'materialized_view' else 'table' end";
+const IS_RELATION = "c.relkind in ('r', 'p', 'f', 'v', 'm')";
+export const SHAPE = `(select string_agg(concat_ws(' ', quote_ident(attname), format_type(atttypid, atttypmod),
+  nullif(attcollation, 0)::regcollation), ',' order by attnum) from pg_attribute where attrelid = c.oid and attnum > 0 and not attisdropped)`;
+
+/** The counters include this connection's own writes, which the server has yet to add to the totals. */
+const WRITES = ["inserted", "updated", "deleted"]
+  .map((verb) => `pg_stat_get_tuples_${verb}(c.oid) + pg_stat_get_xact_tuples_${verb}(c.oid)`)
+  .join(" + ");
+
+/** Replacing a relation changes its oid, `truncate` its file, and a view's new query its rule. */
+const STAMP = `concat_ws(':', c.oid, c.relfilenode, left(md5(${SHAPE}), 8), case c.relkind
+  when 'v' then (select min(xmin::text) from pg_rewrite where ev_class = c.oid) when 'r' then (${WRITES})::text end)`;
+
+export async function list(ask: Ask, schemas: readonly Schema[]): Promise<CatalogEntry[]> {
+  if (schemas.length === 0) return [];
+  const found = await records<"origin" | "name" | "kind" | "stamp">(
+    ask,
+    `select pg_stat_clear_snapshot();
+     select origin, c.relname as name, ${KIND} as kind, ${STAMP} as stamp
+     from (values ${schemas.map((schema, at) => `(${at}, ${literal(storedSchema(schema))})`)}) as wanted (origin, schema)
+     join pg_namespace n on n.nspname = schema join pg_class c on c.relnamespace = n.oid where ${IS_RELATION}`,
+  );
+  return found.map(({ origin, name, kind, stamp }) => {
+    const { database, schema } = schemas[Number(origin)] as Schema;
+    return { relation: { database, schema, identifier: name }, kind: kind as RelationKind, stamp };
+  });
+}
+
+/** From version 15, it also has the counters published as the transaction ends, for the next holder of the lock. */
+export async function stampOf(ask: Ask, relation: Relation, version: number): Promise<string> {
+  const [stamp = ""] = await texts(
+    ask,
+    `select pg_stat_clear_snapshot()${version >= 150_000 ? ", pg_stat_force_next_flush()" : ""};
+     select ${STAMP} from pg_class c where c.oid = ${oidOf(relation)}`,
+  );
+  return stamp;
+}
+
+export async function kindOf(ask: Ask, relation: Relation): Promise<RelationKind | undefined> {
+  const [kind] = await texts(ask, `select ${KIND} from pg_class c where c.oid = ${oidOf(relation)} and ${IS_RELATION}`);
+  return kind as RelationKind | undefined;
+}
+
+export async function columnsOf(ask: Ask, relation: Relation): Promise<Column[]> {
+  const rows = await records<"name" | "type">(
+    ask,
+    `select attname as name, format_type(atttypid, atttypmod) as type from pg_attribute
+     where attrelid = ${oidOf(relation)} and attnum > 0 and not attisdropped order by attnum`,
+  );
+  return rows.map(({ name, type }) => columnOf(name, type));
+}
+
+const SETTINGS = [
+  "TimeZone",
+  "DateStyle",
+  "IntervalStyle",
+  "lc_monetary",
+  "lc_numeric",
+  "lc_time",
+  "default_text_search_config",
+  "standard_conforming_strings",
+  "transform_null_equals",
+  "search_path",
+];
+
+export async function ambientOf(ask: Ask): Promise<Ambient & { readonly user: string }> {
+  const values = SETTINGS.map((name) => `current_setting('${name}') as "${name}"`);
+  const [row] = await records(ask, `select current_date::text as date, current_user as "user", ${values}`);
+  const { date = "", user = "", ...settings } = row ?? {};
+  return { date, user, settings };
+}
+
+export function candidatesOf(name: Name, { settings }: Ambient, database: string, user: string): Relation[] {
+  const [identifier = "", schema, own] = name.map((part) => partKey(part, "postgres")).reverse();
+  if (schema !== undefined) return [{ database: own ?? database, schema, identifier }];
+  const path = (settings.search_path?.match(/"(?:[^"]|"")*"|[^,\s]+/g) ?? []).map((entry) =>
+    entry.startsWith('"') ? entry.slice(1, -1).replaceAll('""', '"') : entry.toLowerCase(),
+  );
+  return path.map((each) => ({ database, schema: each === "$user" ? user : each, identifier }));
+}
+
+/** Every overload of that name in any schema. A user's aggregate is marked immutable whatever it calls. */
+export async function routinesNamed(ask: Ask, name: string): Promise<Routine[]> {
+  const overloads = await records<"definition" | "sql" | "pure">(
+    ask,
+    `select concat_ws(' ', pronamespace::regnamespace, proname, pg_get_function_arguments(oid), pg_get_function_result(oid),
+         proconfig, proisstrict, prosrc, body) as definition,
+       case when prolang = (select oid from pg_language where lanname = 'sql') and not built_in and proconfig is null
+         and pronargdefaults = 0 then body end as sql,
+       provolatile = 'i' and (built_in or prokind = 'f') as pure
+     from pg_proc, lateral (select pronamespace = 'pg_catalog'::regnamespace as built_in,
+       coalesce(regexp_replace(pg_get_function_sqlbody(oid), '^RETURN', 'select'), prosrc) as body) as derived
+     where proname = ${literal(name)}`,
+  );
+  return overloads.map(({ definition, sql, pure }) => ({ definition, sql: sql || undefined, pure: pure === "true" }));
+}

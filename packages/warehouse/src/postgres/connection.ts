@@ -1,0 +1,187 @@
+// One connection: its transaction, its cancellation, and what happens when it is lost.
+import { messageOf, type ResultSet, WhorlError } from "@whorl/core";
+import { type Client, DatabaseError, type QueryArrayResult } from "pg";
+import type { EngineOptions } from "../engine.ts";
+import type { Ask } from "../shared/rows.ts";
+import { throwIfCancelled } from "../shared/waiting.ts";
+import { StatementError } from "../statement-error.ts";
+import { dial, type Line, sendCancel } from "./dial.ts";
+import type { PostgresProfile } from "./profile.ts";
+import { cellsOf, statementError, type TypeNames } from "./results.ts";
+
+/** What the connections of one engine share. */
+export interface Server {
+  readonly profile: PostgresProfile;
+  readonly options: EngineOptions;
+  readonly types: TypeNames;
+}
+
+const ENDS_SESSION = /^(57P0|08|25P03)/;
+/** How long a cancelled statement may take to stop before its connection is cut. */
+const CANCEL_GRACE_MS = 5000;
+
+export class Connection {
+  readonly server: Server;
+  inTransaction = false;
+  /** While the server keeps locks for this connection, a new one cannot stand in for it. */
+  locks = 0;
+  /** Called with what `run` sends. */
+  report: ((sql: string) => void) | undefined;
+  #line: Line;
+  #lost: string | undefined;
+  #busy = 0;
+  /** The `set` statements to repeat on a new connection. */
+  readonly #settings: string[] = [];
+
+  private constructor(server: Server, line: Line) {
+    this.server = server;
+    this.#line = line;
+    this.#watch();
+  }
+
+  static async open(server: Server): Promise<Connection> {
+    return new Connection(server, await dial(server.profile, server.options.signal));
+  }
+
+  get line(): Line {
+    return this.#line;
+  }
+
+  #watch(): void {
+    const { client } = this.#line;
+    client.on("error", (error) => {
+      if (this.#line.client === client) this.#lost ??= error.message;
+    });
+  }
+
+  get #isReplaceable(): boolean {
+    return !this.inTransaction && this.locks === 0;
+  }
+
+  #lostError(): WhorlError {
+    const { address } = this.server.profile;
+    return new WhorlError("CONNECTION_LOST", `the connection to PostgreSQL at ${address} was lost: ${this.#lost}`, {
+      hint: "Each table is as it was, or wholly built. Run `whorl retry` once the server is back.",
+    });
+  }
+
+  async #revive(): Promise<void> {
+    if (!this.#isReplaceable) throw this.#lostError();
+    await this.#line.client.end();
+    const { profile, options } = this.server;
+    this.#line = await dial({ ...profile, setup: [...profile.setup, ...this.#settings] }, options.signal);
+    this.#lost = undefined;
+    this.#watch();
+  }
+
+  /** Lends out the driver's client to send `sql`, which starts `offset` characters into what is sent. */
+  async use<T>(sql: string, work: (client: Client) => Promise<T>, offset: number = 0): Promise<T> {
+    const { signal } = this.server.options;
+    throwIfCancelled(signal);
+    if (this.#lost !== undefined) await this.#revive();
+    this.#busy++;
+    try {
+      return await work(this.#line.client);
+    } catch (error) {
+      if (error instanceof DatabaseError && ENDS_SESSION.test(error.code ?? "")) this.#lost = error.message;
+      throwIfCancelled(signal);
+      if (this.#lost !== undefined) throw this.#lostError();
+      throw error instanceof DatabaseError ? statementError(error, sql, offset) : error;
+    } finally {
+      this.#busy--;
+    }
+  }
+
+  async #results(sql: string): Promise<QueryArrayResult> {
+    const guard = this.server.options.readOnly && !this.inTransaction ? "set transaction read only; " : "";
+    const send = (client: Client): Promise<QueryArrayResult> => client.query({ text: guard + sql, rowMode: "array" });
+    return [await this.use(sql, send, guard.length)].flat().at(-1) as QueryArrayResult;
+  }
+
+  /** Several statements may go at once; the result is the last one's. */
+  async send(sql: string, fetch: boolean = false): Promise<ResultSet> {
+    const { command, rowCount, fields, rows } = await this.#results(sql);
+    if (/^(BEGIN|START)$/.test(command)) this.inTransaction = true;
+    if (/^(re)?set\s/i.test(sql) && !this.inTransaction) this.#settings.push(sql);
+    const columns = fetch ? await this.server.types.columns(fields, (text) => this.#results(text)) : [];
+    return {
+      code: command ?? "OK",
+      rowsAffected: rowCount ?? undefined,
+      columns,
+      rows: fetch ? cellsOf(columns, rows) : [],
+    };
+  }
+
+  /** For whorl's own reads, which are safe to send again. */
+  readonly ask: Ask = async (sql) => {
+    try {
+      return await this.send(sql, true);
+    } catch (error) {
+      if (this.#lost === undefined || !this.#isReplaceable || !messageOf(error).includes(this.#lost)) throw error;
+      return this.send(sql, true);
+    }
+  };
+
+  /** Reports the statements, and sends them in one round trip. */
+  async run(...statements: string[]): Promise<void> {
+    for (const sql of statements) this.report?.(sql);
+    if (statements.length > 0) await this.send(statements.join(";\n"));
+  }
+
+  /** Gives a refusal instead of throwing it, with the work undone and the transaction still usable. */
+  async attempt<T>(work: () => Promise<T>): Promise<T | StatementError> {
+    const guarded = this.inTransaction;
+    if (guarded) await this.send("savepoint _whorl_attempt");
+    try {
+      const result = await work();
+      if (guarded) await this.send("release _whorl_attempt");
+      return result;
+    } catch (error) {
+      if (!(error instanceof StatementError)) throw error;
+      if (guarded) await this.send("rollback to _whorl_attempt; release _whorl_attempt");
+      return error;
+    }
+  }
+
+  /** The level is set, since state that is read again under a lock must be the latest. */
+  async begin(): Promise<void> {
+    if (this.inTransaction) return;
+    const sql = `begin isolation level read committed${this.server.options.readOnly ? " read only" : ""}`;
+    await this.use(sql, (client) => client.query(sql));
+    this.inTransaction = true;
+  }
+
+  async commit(): Promise<void> {
+    if (!this.inTransaction) return;
+    // `commit` alone would roll an aborted transaction back in silence.
+    await this.send("select; commit");
+    this.inTransaction = false;
+  }
+
+  async rollback(): Promise<void> {
+    if (this.inTransaction) await this.tidy("rollback");
+    this.inTransaction = false;
+  }
+
+  /** Gives up a transaction or a lock, even after Ctrl-C. If that fails, closing the connection has the same effect. */
+  async tidy(sql: string): Promise<void> {
+    if (this.#lost !== undefined) return;
+    await this.#line.client.query(sql).catch((error: unknown) => {
+      this.#lost ??= messageOf(error);
+      return this.close();
+    });
+  }
+
+  /** A request that arrives before the statement has started is lost, so it is repeated. */
+  cancel(deadline: number = Date.now() + CANCEL_GRACE_MS): void {
+    if (this.#busy === 0) return;
+    if (Date.now() > deadline) return void this.close();
+    sendCancel(this.#line.client);
+    setTimeout(() => this.cancel(deadline), 200).unref();
+  }
+
+  close(): Promise<void> {
+    this.#lost ??= "it was closed";
+    return this.#line.client.end();
+  }
+}

@@ -1,0 +1,50 @@
+// Rows in and out by COPY.
+import { createReadStream, createWriteStream } from "node:fs";
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { pipeline } from "node:stream/promises";
+import type { Cell } from "@whorl/core";
+import { from as copyFrom, to as copyTo } from "pg-copy-streams";
+import type { RowBatches } from "../engine.ts";
+import type { Connection } from "./connection.ts";
+
+const ESCAPES: Readonly<Record<string, string>> = { "\\": "\\\\", "\t": "\\t", "\n": "\\n", "\r": "\\r" };
+const SPECIAL = /[\\\t\n\r]/;
+
+function field(cell: Cell): string {
+  if (typeof cell === "string")
+    return SPECIAL.test(cell) ? cell.replace(/[\\\t\n\r]/g, (each) => ESCAPES[each] ?? each) : cell;
+  if (cell === null) return "\\N";
+  return cell instanceof Uint8Array ? `\\\\x${Buffer.from(cell).toString("hex")}` : String(cell);
+}
+
+/** `sql` is a `copy … from stdin`. */
+export function copyRows(connection: Connection, sql: string, batches: RowBatches): Promise<number> {
+  async function* chunks(): AsyncGenerator<string> {
+    for await (const rows of batches) {
+      let chunk = "";
+      for (const row of rows) chunk += `${row.map(field).join("\t")}\n`;
+      if (chunk) yield chunk;
+    }
+  }
+  return connection.use(sql, async (client) => {
+    const stream = client.query(copyFrom(sql));
+    await pipeline(chunks, stream, { signal: connection.server.options.signal });
+    return stream.rowCount;
+  });
+}
+
+/** Writes a table's rows again so that every snapshot sees them, however old. Only a COPY from the client can. */
+export async function freeze(connection: Connection, table: string): Promise<void> {
+  const dir = await mkdtemp(join(tmpdir(), "whorl-"));
+  const file = join(dir, "rows");
+  const [reading, writing] = [`copy ${table} to stdout`, `copy ${table} from stdin (freeze)`];
+  try {
+    await connection.use(reading, (client) => pipeline(client.query(copyTo(reading)), createWriteStream(file)));
+    await connection.send(`truncate ${table}`);
+    await connection.use(writing, (client) => pipeline(createReadStream(file), client.query(copyFrom(writing))));
+  } finally {
+    await rm(dir, { recursive: true, force: true });
+  }
+}

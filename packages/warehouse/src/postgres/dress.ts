@@ -1,0 +1,67 @@
+// Grants and indexes, as a node's config asks for them.
+import { type JsonObject, type Relation, WhorlError } from "@whorl/core";
+import { foldCase, postgres } from "@whorl/dialects";
+import { grantsOf, surplusGrants } from "../shared/grants.ts";
+import { type Index, indexesOf } from "../shared/indexes.ts";
+import { records } from "../shared/rows.ts";
+import type { Connection } from "./connection.ts";
+import { localName, oidOf } from "./names.ts";
+import type { Attachment } from "./promotion/outline.ts";
+
+/** dbt writes a grantee into the statement as it stands, so it is folded unless it is quoted. */
+function roleOf(grantee: string): string {
+  return /^"(.*)"$/s.exec(grantee)?.[1]?.replaceAll('""', '"') ?? foldCase(grantee);
+}
+
+export async function applyGrants(connection: Connection, relation: Relation, config: JsonObject): Promise<void> {
+  const wanted = new Map([...grantsOf(config)].map(([privilege, grantees]) => [privilege, grantees.map(roleOf)]));
+  if (wanted.size === 0) return;
+  const held = await records<"privilege" | "grantee">(
+    connection.ask,
+    `select lower(privilege_type) as privilege, coalesce((select rolname from pg_roles where oid = grantee), 'public') as grantee
+     from pg_class, aclexplode(relacl) where oid = ${oidOf(relation)} and grantee <> relowner`,
+  );
+  const name = localName(relation);
+  await connection.run(
+    ...surplusGrants(wanted, held).map(
+      ({ privilege, grantee }) => `revoke ${privilege} on ${name} from ${postgres.quote(grantee)}`,
+    ),
+    ...[...wanted].flatMap(([privilege, roles]) =>
+      roles.map((role) => `grant ${privilege} on ${name} to ${postgres.quote(role)}`),
+    ),
+  );
+}
+
+export function wantedIndexes({ server }: Connection, relation: Relation, config: JsonObject): Index[] {
+  return indexesOf(config, localName(relation), server.options.hash);
+}
+
+export function indexStatement({ name, columns, unique, method }: Index, table: Relation): string {
+  const using = method ? ` using ${postgres.quote(method)}` : "";
+  return `create ${unique ? "unique " : ""}index ${name} on ${localName(table)}${using} (${columns.join(", ")})`;
+}
+
+/** Tells the indexes that whorl made for an entry that the config no longer has. */
+export function isStaleIndex(
+  connection: Connection,
+  relation: Relation,
+  config: JsonObject | undefined,
+): (attachment: Pick<Attachment, "name">) => boolean {
+  if (
+    !config ||
+    (config.materialized === "materialized_view" && (config.on_configuration_change ?? "apply") !== "apply")
+  )
+    return () => false;
+  const wanted = wantedIndexes(connection, relation, config);
+  return ({ name }) => /^whorl_[\da-f]{16}$/.test(name) && !wanted.some((index) => index.name === name);
+}
+
+/** Whether a materialized view's changed indexes are to be applied, as `on_configuration_change` says. */
+export function mayChangeIndexes({ server }: Connection, relation: Relation, config: JsonObject): boolean {
+  const policy = config.on_configuration_change ?? "apply";
+  const text = `The indexes of ${localName(relation)} have changed, and on_configuration_change is '${policy}'`;
+  if (policy === "fail")
+    throw new WhorlError("CONFIGURATION_CHANGED", text, { hint: "Set it to 'apply', or drop the view." });
+  if (policy !== "apply") server.options.emit({ kind: "warning", name: "JinjaLogWarning", text });
+  return policy === "apply";
+}

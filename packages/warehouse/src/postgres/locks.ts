@@ -1,0 +1,93 @@
+// Two kinds of lock: advisory ones that keep builds apart, and the server's own, taken so that readers do not queue.
+import type { Relation } from "@whorl/core";
+import { postgres } from "@whorl/dialects";
+import { texts } from "../shared/rows.ts";
+import { Held, waitForLock } from "../shared/waiting.ts";
+import { StatementError } from "../statement-error.ts";
+import { Connection } from "./connection.ts";
+import { localName } from "./names.ts";
+import { stateOf } from "./results.ts";
+
+async function holderOf(connection: Connection, condition: string): Promise<Held> {
+  const [holder] = await texts(
+    connection.ask,
+    `select pg_stat_clear_snapshot();
+     select concat_ws(' ', nullif(application_name, ''), 'as ' || usename, 'on connection ' || pid)
+     from pg_locks join pg_stat_activity using (pid)
+     where granted and pid <> pg_backend_pid() and datname = current_database() and ${condition} order by xact_start limit 1`,
+  );
+  return new Held(holder ?? "another session");
+}
+
+/** All are taken or none, so two builds cannot each hold what the other waits for. */
+async function tryAdvisory(connection: Connection, keys: readonly string[]): Promise<Held | undefined> {
+  const { inTransaction } = connection;
+  const refused = await texts(
+    (sql) => connection.send(sql, true),
+    `select key from unnest(array[${keys}]::bigint[]) as key where not pg_try_advisory_${inTransaction ? "xact_" : ""}lock(key)`,
+  );
+  if (refused.length === 0) return undefined;
+  await connection.send(inTransaction ? "rollback; begin" : unlocking(keys.filter((key) => !refused.includes(key))));
+  return holderOf(connection, `locktype = 'advisory' and (classid::bigint << 32 | objid::bigint) in (${refused})`);
+}
+
+function unlocking(keys: readonly string[]): string {
+  return `select ${keys.map((key) => `pg_advisory_unlock(${key})`)}`;
+}
+
+/** Behind a pooler only a transaction stays on one server connection, so there a second connection holds one open. */
+export async function lockRelations(
+  connection: Connection,
+  relations: readonly Relation[],
+): Promise<() => Promise<void>> {
+  const { options } = connection.server;
+  const names = [...new Set(relations.map(localName))];
+  const keys = names.map((name) => String(BigInt(`0x${options.hash(name)}`) >> 1n));
+  const keeper = connection.line.pooled ? await Connection.open(connection.server) : connection;
+  const release = async (): Promise<void> => {
+    await keeper.tidy(keeper === connection ? unlocking(keys) : "rollback");
+    if (keeper !== connection) await keeper.close();
+  };
+  try {
+    if (keeper !== connection) await keeper.begin();
+    await waitForLock(names.join(", "), options, () => tryAdvisory(keeper, keys));
+  } catch (error) {
+    await release();
+    throw error;
+  }
+  connection.locks++;
+  return async () => {
+    await release();
+    connection.locks--;
+  };
+}
+
+/** New readers queue behind a request for an exclusive lock, so it is given up long before they could deadlock with it. */
+export const BRIEFLY = 100;
+/** For locks that readers pass. Autovacuum gives way to a request that has waited for a second. */
+export const PATIENTLY = 1500;
+
+/** Runs the work until no lock keeps it waiting for over `patience` milliseconds. `names` are the relations that it locks. */
+export function whenFree(
+  connection: Connection,
+  names: readonly string[],
+  patience: number,
+  work: string | (() => Promise<void>),
+): Promise<void> {
+  const [limit, unlimit] = [`set local lock_timeout = ${patience}`, "set local lock_timeout to default"];
+  return waitForLock(names.join(", "), connection.server.options, async () => {
+    const refusal = await connection.attempt(async () => {
+      if (typeof work === "string") return void (await connection.send(`${limit}; ${work}; ${unlimit}`));
+      await connection.send(limit);
+      await work();
+      await connection.send(unlimit);
+    });
+    if (!(refusal instanceof StatementError)) return undefined;
+    if (!isLockRefusal(refusal)) throw refusal;
+    return holderOf(connection, `relation in (${names.map((name) => `to_regclass(${postgres.literal(name)})`)})`);
+  });
+}
+
+export function isLockRefusal(error: StatementError): boolean {
+  return ["55P03", "40P01"].includes(stateOf(error));
+}
