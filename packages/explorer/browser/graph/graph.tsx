@@ -54,7 +54,7 @@ function drawBoxes({ scene, current, hrefOf }: Props): JSX.Element {
   return (
     <g>
       {scene.boxes.map(({ item, ...place }) => (
-        <rect key={item.id} class={`box ${item.state}`} {...place} rx="8" />
+        <rect key={item.id} class={`box ${item.state}${item === current ? " current" : ""}`} {...place} rx="8" />
       ))}
       {scene.spots.map((spot, at) => {
         const { subject, x, y, width, height } = spot;
@@ -71,7 +71,14 @@ function drawBoxes({ scene, current, hrefOf }: Props): JSX.Element {
             aria-current={subject === current || undefined}
           >
             <title>{name}</title>
-            <rect class="spot" x={x} y={y} width={width} height={height} rx={isColumn(subject) ? 3 : 8} />
+            <rect
+              class={isColumn(subject) ? "spot column" : "spot"}
+              x={x}
+              y={y}
+              width={width}
+              height={height}
+              rx={isColumn(subject) ? 3 : 8}
+            />
             <SpotLabel spot={spot} />
           </a>
         );

@@ -22,6 +22,18 @@ function periodOf(spans: readonly Span[]): Period {
   return { start, length: spans.reduce((most, { end }) => Math.max(most, end - start), 1) };
 }
 
+/** Leaves out what ran within another's time on the same worker, as a model's checks do. */
+function outermost(spans: readonly Span[]): Span[] {
+  const busyUntil = new Map<number, number>();
+  return spans
+    .toSorted((a, b) => a.start - b.start || b.end - a.end)
+    .filter(({ worker, start, end }) => {
+      if (end <= Math.max(start, busyUntil.get(worker) ?? 0)) return false;
+      busyUntil.set(worker, end);
+      return true;
+    });
+}
+
 function placeOf(span: Span, { start, length }: Period): { left: string; width: string } {
   return { left: `${(100 * (span.start - start)) / length}%`, width: `${(100 * lengthOf(span)) / length}%` };
 }
@@ -121,7 +133,7 @@ export function BuildPage(): JSX.Element {
   }
   const { command, at, duration, spans, criticalPath, criticalTime } = build;
   const period = periodOf(spans);
-  const slowest = spans.filter((span) => lengthOf(span) > 0).sort((a, b) => lengthOf(b) - lengthOf(a));
+  const slowest = outermost(spans).sort((a, b) => lengthOf(b) - lengthOf(a));
   return (
     <article>
       <p class="path">

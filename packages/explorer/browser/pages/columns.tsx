@@ -11,7 +11,7 @@ const PARENTS_SHOWN = 3;
 function Origin({ column }: { readonly column: Column }): JSX.Element {
   const more = column.parents.length - PARENTS_SHOWN;
   return (
-    <>
+    <div class="origin">
       {column.parents.slice(0, PARENTS_SHOWN).map(({ item, name }) => (
         <a key={`${item.id} ${name}`} href={href("node", { id: item.id, column: name })}>
           <span class="muted">{item.name}.</span>
@@ -21,15 +21,35 @@ function Origin({ column }: { readonly column: Column }): JSX.Element {
       ))}
       {more > 0 && <a href={traceHref(column)}>and {more} more</a>}
       {column.computed && <small>computed</small>}
-    </>
+    </div>
   );
 }
+
+function checksOf({ item, name }: Column): Item[] {
+  return item.checkedBy.filter(({ checks }) => checks?.column === name);
+}
+
+/** By heading. A cell is undefined where there is nothing to say, and a heading with no cells is left out. */
+const CELLS: Readonly<Record<string, (column: Column) => JSX.Element | undefined>> = {
+  Type: ({ type }) => (type ? <span class="type">{type}</span> : undefined),
+  Description: ({ description }) => (description ? <Markdown text={description} /> : undefined),
+  Checks(column) {
+    const links = checksOf(column).map((check) => (
+      <a key={check.id} class="item" href={itemHref(check)}>
+        <Sign state={check.state} />
+        {check.kind}
+      </a>
+    ));
+    return links.length > 0 ? <div>{links}</div> : undefined;
+  },
+  "Made from": (column) => (column.parents.length > 0 ? <Origin column={column} /> : undefined),
+};
 
 /** `chosen` is scrolled to and marked. */
 export function Columns({ item, chosen }: { readonly item: Item; readonly chosen: string | null }): JSX.Element {
   const row = useRef<HTMLTableRowElement>(null);
   useEffect(() => void row.current?.scrollIntoView({ block: "center" }), [chosen]);
-  const checks = Map.groupBy(item.checkedBy, (check) => check.checks?.column);
+  const cells = Object.entries(CELLS).filter(([, cell]) => item.columns.some(cell));
   return (
     <section>
       <header>
@@ -37,14 +57,13 @@ export function Columns({ item, chosen }: { readonly item: Item; readonly chosen
         <a href={href("lineage", { id: item.id, column: "*" })}>Column lineage</a>
       </header>
       <div class="card scrolls">
-        <table class="columns">
+        <table class="columns" aria-label="Columns">
           <thead>
             <tr>
               <th>Name</th>
-              <th>Type</th>
-              <th>Description</th>
-              <th>Checks</th>
-              <th>Made from</th>
+              {cells.map(([heading]) => (
+                <th key={heading}>{heading}</th>
+              ))}
             </tr>
           </thead>
           <tbody>
@@ -58,21 +77,9 @@ export function Columns({ item, chosen }: { readonly item: Item; readonly chosen
                   <a href={traceHref(column)}>{column.name}</a>
                   {column.missing && <small class="warned">not in the table</small>}
                 </th>
-                <td class="type">{column.type}</td>
-                <td>
-                  <Markdown text={column.description} />
-                </td>
-                <td>
-                  {checks.get(column.name)?.map((check) => (
-                    <a key={check.id} class="item" href={itemHref(check)}>
-                      <Sign state={check.state} />
-                      {check.kind}
-                    </a>
-                  ))}
-                </td>
-                <td class="origin">
-                  <Origin column={column} />
-                </td>
+                {cells.map(([heading, cell]) => (
+                  <td key={heading}>{cell(column)}</td>
+                ))}
               </tr>
             ))}
           </tbody>

@@ -2,7 +2,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Item } from "../data.ts";
-import { ItemLink, reasonOf, worstFirst } from "./state.tsx";
+import { ItemLink, isTrouble, reasonOf, STATES, worstFirst } from "./state.tsx";
 
 const SHOWN = 25;
 
@@ -31,7 +31,9 @@ export function ItemTable({ title, of }: { readonly title: string; readonly of: 
                     <ItemLink item={item} />
                   </td>
                   <td class="type">{item.kind}</td>
-                  <td class="muted">{reasonOf(item)}</td>
+                  <td class="muted">
+                    {isTrouble(item) || item.state === "blocked" ? reasonOf(item) : STATES[item.state].label}
+                  </td>
                 </tr>
               ))}
           </tbody>

@@ -17,6 +17,7 @@ export const STATES: Readonly<Record<State, { readonly label: string; readonly s
   none: { label: "Not run", sign: "" },
 };
 
+const NAMES_SHOWN = 3;
 const ORDER = Object.keys(STATES) as State[];
 
 export function worstFirst(a: { readonly state: State }, b: { readonly state: State }): number {
@@ -78,10 +79,33 @@ export function ItemLink({ item, state = item.state }: { readonly item: Item; re
   );
 }
 
+/** The failures upstream that kept a blocked item from running: nodes, unit tests or audits. */
+function blockersOf(item: Item): Item[] {
+  const blocked = new Set([item]);
+  const blockers = new Set<Item>();
+  for (const { parents, checkedBy } of blocked) {
+    for (const check of checkedBy) if (check.state === "failed") blockers.add(check);
+    for (const parent of parents) {
+      if (parent.state === "blocked" || parent.kind === "ephemeral") blocked.add(parent);
+      else if (isTrouble(parent) && parent.state !== "warned") blockers.add(parent);
+    }
+  }
+  return [...blockers];
+}
+
+function listed(items: readonly Item[]): string {
+  const names = items.slice(0, NAMES_SHOWN).map(({ name }) => name);
+  return names.join(", ") + (items.length > NAMES_SHOWN ? ` and ${items.length - NAMES_SHOWN} more` : "");
+}
+
 /** One line on why the item is in its state. */
-export function reasonOf({ decision, state, checkedBy }: Item): string {
-  const troubled = checkedBy.filter(isTrouble).map(({ name }) => name);
-  if ((state === "failing" || state === "warned") && troubled.length > 0) return troubled.join(", ");
-  if (state === "blocked") return decision?.message ?? "Something that it depends on failed.";
-  return (isTrouble({ state }) && decision?.message) || decision?.reasons.join("; ") || "";
+export function reasonOf(item: Item): string {
+  const { decision, state, checkedBy } = item;
+  const troubled = checkedBy.filter(isTrouble);
+  if ((state === "failing" || state === "warned") && troubled.length > 0) return listed(troubled);
+  if (state === "blocked") {
+    const blockers = blockersOf(item);
+    return blockers.length > 0 ? `Blocked by ${listed(blockers)}` : (decision?.message ?? "The run did not reach it.");
+  }
+  return (isTrouble(item) && decision?.message) || decision?.reasons.join("; ") || "";
 }

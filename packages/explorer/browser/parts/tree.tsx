@@ -55,7 +55,7 @@ function Level({ within, depth, current }: Props): JSX.Element {
             aria-current={item === current ? "page" : undefined}
             title={item.name}
           >
-            <Sign state={item.state} />
+            {item.type !== "macro" && <Sign state={item.state} />}
             <span>{item.name}</span>
           </a>
         </li>
