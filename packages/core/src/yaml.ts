@@ -18,6 +18,8 @@ export interface YamlOptions {
 export interface YamlDocument {
   /** Null for an empty file. */
   readonly value: Json;
+  /** Each key that its mapping has had before, and whose value replaces the earlier one. */
+  readonly repeated: readonly { readonly key: string; readonly line: number }[];
   /** Where a mapping or list inside `value` starts, or with `key`, that entry of it. Lines count from 1. */
   lineOf(container: unknown, key?: string | number): number | undefined;
 }
@@ -34,6 +36,7 @@ export function parseYaml(text: string, file: string, options: YamlOptions = {})
   const yaml = require("js-yaml") as typeof import("js-yaml");
   const composed = new Map<unknown, Composed>();
   const open: Composed[] = [];
+  const repeated: YamlDocument["repeated"][number][] = [];
   const endsMidLine = !/[\r\n]$/.test(text);
   const listener = (event: EventType, state: State): void => {
     if (event === "open") {
@@ -50,6 +53,7 @@ export function parseYaml(text: string, file: string, options: YamlOptions = {})
     node.result = result;
     if (!isCollection(result) || composed.has(result)) return;
     composed.set(result, node);
+    if (!Array.isArray(result)) repeated.push(...repeatedKeys(node, result));
     if (Object.hasOwn(result, "[object Object]"))
       throw badYaml("a value that starts with {{ must be quoted", file, node.line, 'Write it as "{{ … }}".');
   };
@@ -58,7 +62,7 @@ export function parseYaml(text: string, file: string, options: YamlOptions = {})
     const schema = options.verbatim ? verbatimSchema(yaml) : pythonSchema(yaml, options.exact ?? false);
     const value = (yaml.load(text, { schema, json: true, listener, ...limits }) ?? null) as Json;
     if (text.includes("*")) checkExpansion(value, text.length + MAX_EXPANSION, file);
-    return { value, lineOf: (container, key) => entryLine(composed.get(container), key) };
+    return { value, repeated, lineOf: (container, key) => entryLine(composed.get(container), key) };
   } catch (error) {
     if (!(error instanceof yaml.YAMLException)) throw error;
     const line = error.mark ? error.mark.line + 1 : undefined;
@@ -73,6 +77,14 @@ function badYaml(reason: string, file: string, line?: number, hint?: string): Wh
 
 function isCollection(value: unknown): value is object {
   return typeof value === "object" && value !== null && !isExactScalar(value);
+}
+
+function repeatedKeys({ children }: Composed, mapping: object): YamlDocument["repeated"] {
+  const seen = new Set<string>();
+  return children.flatMap(({ result: key, line }, index) => {
+    if (index % 2 === 1 || typeof key !== "string" || !Object.hasOwn(mapping, key)) return [];
+    return seen.size === seen.add(key).size ? [{ key, line }] : [];
+  });
 }
 
 function entryLine(node: Composed | undefined, key: string | number | undefined): number | undefined {

@@ -4,34 +4,27 @@ import { cachedParse } from "./cache/cached-parse.ts";
 import { openCache } from "./cache/file-cache.ts";
 import type { Session, Setup } from "./context/setup.ts";
 import { readSources } from "./files/project-sources.ts";
+import { furtherFaults } from "./further-faults.ts";
 import { deprecationWarnings } from "./graph/deprecations.ts";
 import type { LoadContext, LoadedProfile, LoadedProject, ProjectCache, ProjectSummary } from "./loaded-project.ts";
 import { inlineNode } from "./nodes/inline.ts";
 import { startParse } from "./parse-context.ts";
 import { parseProject } from "./parse-project.ts";
+import { Problems } from "./problems.ts";
 import { createRenderer } from "./render/renderer.ts";
 import { createYamlRenderer } from "./render/yaml-renderer.ts";
 import { dbtVersion } from "./settings/dbt-version.ts";
-import { dispatchOf, quotingOf, readProjectFile, renderSummaryKeys, summaryOf } from "./settings/package-settings.ts";
+import { readProjectFile, renderSummaryKeys, summaryOf } from "./settings/package-settings.ts";
 import { loadProfile } from "./settings/profile.ts";
-import { NO_CACHE, type ProjectSettings, readSettings, startSession } from "./settings/project-settings.ts";
+import { NO_CACHE, type ProjectSettings, readSettings, setupOf, startSession } from "./settings/project-settings.ts";
 
 /** Throws all of the project's errors at once. It writes nothing until `cache.save()`. */
 export function loadProject(options: ProjectOptions, context: LoadContext): LoadedProject {
   const session = startSession(options, context.env, context.hash, context.emit);
-  const settings = readSettings(session, context.withoutSecrets ?? false);
+  const settings = soundSettings(session, context.withoutSecrets ?? false);
   const { summary, profile, root } = settings;
   const cache = cacheFor(session, settings);
-  const known: Omit<Setup, "macros"> = {
-    ...session,
-    cache,
-    projectName: root.name,
-    target: settings.target,
-    flags: summary.flags,
-    quoting: quotingOf(root.entry.child("quoting")),
-    packageVars: new Map(settings.packages.map(({ name, vars }) => [name, vars])),
-    dispatch: dispatchOf(root.entry),
-  };
+  const known = setupOf({ ...session, cache }, settings);
   const sources = readSources(settings);
   const { parsed, digest } = cachedParse(known, sources, () => parseProject(known, sources));
   const project: Project = {
@@ -63,6 +56,14 @@ export function loadProject(options: ProjectOptions, context: LoadContext): Load
       createRenderer({ ...setup, ...command }, project, { deferred, selected: [...selected] }),
     inlineNode: (sql) => inlineNode(startParse(setup, sources), project, sql),
   };
+}
+
+function soundSettings(session: Session, withoutSecrets: boolean): ProjectSettings {
+  const problems = new Problems();
+  const settings = problems.attempt(() => readSettings(session, withoutSecrets));
+  if (!settings) for (const fault of furtherFaults(session)) problems.add(fault);
+  problems.throwErrors();
+  return settings as ProjectSettings;
 }
 
 function byId<T extends Pick<Node, "unique_id">>(items: readonly T[]): Map<string, T> {

@@ -13,6 +13,10 @@ export class Problems {
     return this.errors.size;
   }
 
+  get all(): WhorlError[] {
+    return [...this.errors.values()];
+  }
+
   warn(name: string, text: string, place?: Place): void {
     this.warnings.push({ kind: "warning", name, text, place });
   }
@@ -37,10 +41,10 @@ export class Problems {
   }
 
   throwErrors(): void {
-    throwAll([...this.errors.values()]);
+    throwAll(this.all);
   }
 
-  private add(error: unknown): void {
+  add(error: unknown): void {
     if (error instanceof TemplateError) {
       const place = error.file === undefined ? undefined : { file: error.file, line: error.line };
       this.report("BAD_JINJA", `Invalid Jinja: ${error.message}`, { place });

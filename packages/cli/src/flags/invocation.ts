@@ -28,12 +28,17 @@ export function projectOrWorkingPath(path: string, projectDir: string, cwd: stri
   return [resolve(projectDir, path), resolve(cwd, path)].find(existsSync) ?? resolve(projectDir, path);
 }
 
+/** dbt looks in the working folder, whichever the project's is. */
+function holdsProfiles(dir: string): boolean {
+  return existsSync(join(dir, "profiles.yml"));
+}
+
 export function projectOptionsOf({ command, args, host }: Context): ProjectOptions {
   const projectDir = under(host.cwd, args.text("project-dir")) ?? enclosingProject(host.cwd);
   return {
     command,
     projectDir,
-    profilesDir: under(host.cwd, args.text("profiles-dir")),
+    profilesDir: under(host.cwd, args.text("profiles-dir")) ?? [host.cwd].find(holdsProfiles),
     profile: args.text("profile"),
     target: args.text("target"),
     targetPath: under(projectDir, args.text("target-path")),

@@ -46,7 +46,7 @@ export class Entry {
   /** The same before its Jinja was rendered, which is what the document knows the lines of. */
   readonly written: JsonObject;
   readonly place: Place;
-  private readonly document: YamlDocument;
+  readonly document: YamlDocument;
 
   constructor(value: JsonObject, written: Json | undefined, document: YamlDocument, place: Place) {
     this.value = value;

@@ -1,5 +1,5 @@
 // Property files: the named entries that each of their top-level keys lists, with their Jinja rendered.
-import { didYouMean } from "@whorl/core";
+import { didYouMean, type JsonObject } from "@whorl/core";
 import { varsFor } from "../context/vars.ts";
 import type { Package, Parse } from "../parse-context.ts";
 import type { Problems } from "../problems.ts";
@@ -57,10 +57,12 @@ export function readProperties(parse: Parse): Properties {
   const { problems } = parse;
   const found = Object.fromEntries(SECTIONS.map((section) => [section, [] as Declared[]]));
   for (const pkg of parse.packages) {
+    warnOfRepeats(problems, pkg.entry);
     const renderer = createYamlRenderer(parse.setup, propertyScope(parse, pkg));
     for (const source of pkg.files.properties) {
       const file = problems.attempt(() => readMapping(textOf(source), source.file));
       if (!file) continue;
+      warnOfRepeats(problems, file);
       warnOfTypos(problems, file, [...SECTIONS, "version", "anchors"]);
       for (const section of SECTIONS) {
         const items = problems.attempt(() => file.list(section)) ?? [];
@@ -74,10 +76,18 @@ export function readProperties(parse: Parse): Properties {
   return found as Record<Section, Declared[]>;
 }
 
-/** Users' own keys are allowed, but one that is nearly a known key would otherwise do nothing, silently. */
-export function warnOfTypos(problems: Problems, entry: Entry, known: readonly string[]): void {
+function warnOfRepeats(problems: Problems, { document, place }: Entry): void {
+  for (const { key, line } of document.repeated) {
+    const text = `The key '${key}' is given twice, and what stands under the first is ignored`;
+    problems.warn("DuplicateYAMLKeysDeprecation", text, { file: place.file, line });
+  }
+}
+
+/** Users' own keys are allowed, but one that is nearly a known key, or is one of `config`, would otherwise do nothing, silently. */
+export function warnOfTypos(problems: Problems, entry: Entry, known: readonly string[], config: JsonObject = {}): void {
   for (const key of Object.keys(entry.value)) {
-    const hint = known.includes(key) ? undefined : didYouMean(key, known);
+    if (known.includes(key)) continue;
+    const hint = Object.hasOwn(config, key.replace(/^\+/, "")) ? "Put it under 'config'." : didYouMean(key, known);
     if (hint) problems.warn("CustomKeyInObjectDeprecation", `The key '${key}' is ignored. ${hint}`, entry.placeOf(key));
   }
 }

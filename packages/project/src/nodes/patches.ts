@@ -35,7 +35,7 @@ const TYPES = new Map<Section, Draft["type"]>([
 ]);
 const REFERABLE: readonly string[] = ["model", "seed", "snapshot"];
 const ALSO_CONFIG = ["meta", "docs", "group", "contract", "access"];
-const KEYS = ["name", "description", "config", "columns", "data_tests", "tests", "constraints", "versions", "tags"]
+const KEYS = ["name", "description", "config", "columns", "data_tests", "tests", "constraints", "versions"]
   .concat(["latest_version", "deprecation_date", "relation", "quote_columns", "time_spine"])
   .concat(ALSO_CONFIG);
 
@@ -73,7 +73,7 @@ export function matchPatches(parse: Parse, drafts: readonly Draft[], properties:
   for (const [section, type] of TYPES) {
     problems.each(properties[section], (declared) => {
       const { entry, name } = declared;
-      warnOfTypos(problems, entry, KEYS);
+      warnOfTypos(problems, entry, KEYS, KINDS[type].defaults);
       const config = layerOf(entry, ALSO_CONFIG);
       const whole = { declared, definedIn: [name], entry, config, columns: entry.children("columns"), audits: entry };
       const versioned = type === "model" && entry.list("versions").length > 0;

@@ -4,19 +4,28 @@ import {
   type Emit,
   type Environment,
   type Hash,
+  type Json,
   type JsonObject,
   type ProjectOptions,
   parseYaml,
   WhorlError,
 } from "@whorl/core";
-import type { Session } from "../context/setup.ts";
+import type { Session, Setup } from "../context/setup.ts";
 import { isMapping, shown } from "../files/entry.ts";
 import type { LoadedProfile, ProjectSummary } from "../loaded-project.ts";
 import { Problems } from "../problems.ts";
-import { createYamlRenderer } from "../render/yaml-renderer.ts";
+import { createYamlRenderer, type YamlRenderer } from "../render/yaml-renderer.ts";
 import { checkDbtVersion, dbtVersion } from "./dbt-version.ts";
 import { readInstalledPackages } from "./installed-packages.ts";
-import { type PackageSettings, readProjectFile, renderSettings, summaryOf } from "./package-settings.ts";
+import {
+  dispatchOf,
+  type PackageSettings,
+  type ProjectFile,
+  quotingOf,
+  readProjectFile,
+  renderSettings,
+  summaryOf,
+} from "./package-settings.ts";
 import { loadProfile } from "./profile.ts";
 import { templateTarget } from "./target.ts";
 
@@ -64,16 +73,39 @@ function parseVars(text: string | undefined): JsonObject {
 export function readSettings(session: Session, withoutSecrets: boolean): ProjectSettings {
   const options = session.invocation;
   const file = readProjectFile(options.projectDir);
-  const profile = loadProfile(session, file.entry, withoutSecrets);
-  const target = templateTarget(profile);
-  const renderer = createYamlRenderer(session, { target });
-  const root = renderSettings(file, renderer);
-  const summary = summaryOf(root.entry, options, dbtVersion(session.env));
-  const packages = [root, ...readInstalledPackages(summary, renderer)];
+  const settings = settingsFor(session, file, loadProfile(session, file.entry, withoutSecrets));
+  const { summary, packages } = settings;
   if (options.versionCheck ?? summary.flags.version_check !== false) {
     const problems = new Problems();
     problems.each(packages, ({ entry }) => checkDbtVersion(entry, summary.dbtVersion));
     problems.throwErrors();
   }
-  return { summary, profile, target, root, packages };
+  return settings;
+}
+
+/** `guard` runs the rendering of each value that holds Jinja. */
+export function settingsFor(
+  session: Session,
+  file: ProjectFile,
+  profile: LoadedProfile,
+  guard: (render: () => Json) => Json = (render) => render(),
+): ProjectSettings {
+  const target = templateTarget(profile);
+  const strict = createYamlRenderer(session, { target });
+  const renderer: YamlRenderer = { ...strict, value: (text, place) => guard(() => strict.value(text, place)) };
+  const root = renderSettings(file, renderer);
+  const summary = summaryOf(root.entry, session.invocation, dbtVersion(session.env));
+  return { summary, profile, target, root, packages: [root, ...readInstalledPackages(summary, renderer)] };
+}
+
+export function setupOf(session: Session, { root, target, summary, packages }: ProjectSettings): Omit<Setup, "macros"> {
+  return {
+    ...session,
+    projectName: root.name,
+    target,
+    flags: summary.flags,
+    quoting: quotingOf(root.entry.child("quoting")),
+    packageVars: new Map(packages.map(({ name, vars }) => [name, vars])),
+    dispatch: dispatchOf(root.entry),
+  };
 }
