@@ -14,10 +14,7 @@ export function loadOtherTarget({ invocation, project, context, hash }: Workspac
       "Name another one, or change --target.",
     );
   }
-  return loadProject(
-    { ...invocation, target },
-    { self: ws.context.host.self, env: context.host.env, hash, emit: () => {}, withoutSecrets: true },
-  );
+  return loadProject({ ...invocation, target }, { env: context.host.env, hash, emit: () => {}, withoutSecrets: true });
 }
 
 function maySelectByState({ invocation: { select, exclude }, project }: Workspace): boolean {
@@ -62,6 +59,7 @@ export async function stateOfOtherTarget(ws: Workspace): Promise<History["state"
       hash,
       emit,
       env,
+      self: ws.context.host.self,
       signal,
       abort: ws.abort,
     };
