@@ -48,7 +48,7 @@ export async function dependentsOf(ask: Ask, oid: string): Promise<Dependent[]> 
        'columns', array(select attname from ${USES} join pg_attribute on attrelid = d.refobjid and attnum = d.refobjsubid
          where r.ev_class = c.oid and d.refobjid = ${oid}))::text
      from (select oid, max(depth) as depth from above where depth > 0 group by oid) as views
-     join pg_class c using (oid) join pg_namespace n on n.oid = relnamespace order by depth, oid`,
+     join pg_class c on c.oid = views.oid join pg_namespace n on n.oid = relnamespace order by depth, c.oid`,
   );
   return rows.map((json) => JSON.parse(json));
 }
