@@ -1,6 +1,6 @@
 // The audits that judge each batch before it is written.
 import { isRowWise } from "@whorl/audit";
-import type { AuditNode, NodeResult, RefOverride } from "@whorl/core";
+import { type AuditNode, hooksOf, type NodeResult, type RefOverride } from "@whorl/core";
 import { deltaQuery, rivalsQuery } from "@whorl/dialects";
 import { StatementError } from "@whorl/warehouse";
 import { type Checked, checkAudits, hasFailedAudit } from "../lifecycle/audits.ts";
@@ -10,8 +10,8 @@ import { failedBefore } from "../lifecycle/old-failures.ts";
 import { type Batch, outcomeWith } from "./batch.ts";
 
 /** A post-hook may mend the very rows that an audit would find. */
-export function isMendedByHooks(job: Job): boolean {
-  return job.surveyed.hooks.writesRows && job.hasHooks("post-hook", true);
+export function isMendedByHooks({ node, surveyed }: Job): boolean {
+  return surveyed.hooks.writesRows && hooksOf(node, "post-hook").some((hook) => hook.transaction);
 }
 
 export function isDeltaAudit({ node }: Job, audit: AuditNode): boolean {

@@ -129,7 +129,8 @@ export function cursorSettings(node: Node): CursorSettings {
     grain,
     inputs: inputsOf(node),
     start: isSet(config.cursor_start) ? startOf(node, "cursor_start", type) : undefined,
-    lookback: isSet(config.lookback) ? spanOf(node, "lookback", type, grain) : NONE,
+    // Every model's config holds dbt's default lookback, which is for microbatch alone.
+    lookback: isSet(node.unrendered_config.lookback) ? spanOf(node, "lookback", type, grain) : NONE,
     batchSize,
     replay: replayOf(node, type, grain),
     microbatch: false,

@@ -1,0 +1,145 @@
+import { describe, expect, test } from "vitest";
+import { engines } from "../support/engines.ts";
+import { FEED, fed, incremental } from "./support.ts";
+
+const KEYED = { unique_key: "id", incremental_strategy: "delete+insert" };
+const NEWER = `select * from ${FEED} {% if is_incremental() %} where id > (select max(id) from {{ this }}) {% endif %}`;
+
+describe.each(engines)("incremental models on %s", (engine) => {
+  test("each strategy leaves dbt's rows", async () => {
+    const merge = { incremental_strategy: "merge", unique_key: ["id", "shop"] };
+    const p = await fed(engine, "id integer, shop varchar, n integer, m integer", {
+      "models/appended.sql": incremental({ incremental_strategy: "append", unique_key: "id" }),
+      "models/replaced.sql": incremental({ ...KEYED, unique_key: "id, shop" }),
+      "models/only_n.sql": incremental({ ...merge, merge_update_columns: ["N"] }),
+      "models/not_n.sql": incremental({ ...merge, merge_exclude_columns: ["n"] }),
+      "models/fenced.sql": incremental({ ...merge, incremental_predicates: ["DBT_INTERNAL_DEST.n > 1"] }),
+      "models/own.sql": incremental({ incremental_strategy: "big_only" }),
+      "macros/big.sql": `{% macro get_incremental_big_only_sql(args) %}
+        insert into {{ args.target_relation }} select {{ args.dest_columns | map(attribute='name') | join(', ') }}
+        from {{ args.temp_relation }} where id > 1 {% endmacro %}`,
+    });
+    const [a, b, newA, c] = [
+      [1, "a", 1, 1],
+      [1, "b", 2, 2],
+      [1, "a", 5, 5],
+      [2, "a", 3, 3],
+    ];
+    await p.add(a, b);
+    await p.ok("run");
+    await p.set(newA, c);
+    await p.ok("run");
+    expect(await p.rows("appended")).toEqual([a, newA, b, c]);
+    expect(await p.rows("replaced")).toEqual([newA, b, c]);
+    expect(await p.rows("only_n")).toEqual([[1, "a", 5, 1], b, c]);
+    expect(await p.rows("not_n")).toEqual([[1, "a", 1, 5], b, c]);
+    expect(await p.rows("fenced")).toEqual([a, newA, b, c]);
+    expect(await p.rows("own")).toEqual([a, b, c]);
+  });
+
+  test("null and duplicate keys are named; a merge refuses duplicates; the flag makes nulls match", async () => {
+    const key = { unique_key: ["id", "region"] };
+    const p = await fed(engine, "id integer, region varchar", {
+      "models/replaced.sql": incremental({ ...KEYED, ...key }),
+      "models/merged.sql": incremental({ incremental_strategy: "merge", ...key }),
+    });
+    await p.add([1, null]);
+    await p.ok("run");
+    expect((await p.ok("run")).output).toContain("holds a null: (1, null)");
+    expect([await p.ids("replaced"), await p.ids("merged")]).toEqual([
+      [1, 1],
+      [1, 1],
+    ]);
+
+    p.write({
+      "dbt_project.yml": { name: "shop", profile: "shop", flags: { enable_truthy_nulls_equals_macro: true } },
+    });
+    await p.ok("run --full-refresh");
+    expect((await p.ok("run")).output).not.toContain("holds a null");
+    expect([await p.ids("replaced"), await p.ids("merged")]).toEqual([[1], [1]]);
+
+    await p.add([2, "n"], [2, "n"]);
+    const { outcomes, results, output } = await p.run("run");
+    expect(outcomes).toEqual({ replaced: "success", merged: "error" });
+    expect(results.merged.message).toContain("(2, 'n') in 2 rows");
+    expect(output).toMatch(/of replaced has duplicate values: \(2, 'n'\)/);
+    expect([await p.ids("replaced"), await p.ids("merged")]).toEqual([[1, 2, 2], [1]]);
+  });
+
+  test("on_schema_change adds, drops and casts columns, and leaves the table whole where it cannot", async () => {
+    const modes = ["ignore", "fail", "append_new_columns", "sync_all_columns"];
+    const files = Object.fromEntries(
+      modes.map((mode) => [`models/on_${mode}.sql`, incremental({ ...KEYED, on_schema_change: mode })]),
+    );
+    const p = await fed(engine, "id integer, code varchar", files);
+    await p.add([1, "10"], [2, "x"]);
+    await p.ok("run");
+    await p.reshape('id integer, code varchar, "Unit Price" integer', [3, "30", 7]);
+    expect((await p.run("run")).results.on_fail.message).toMatch(/Unit Price is new/i);
+    expect(await p.rows("on_ignore")).toEqual([
+      [1, "10"],
+      [2, "x"],
+      [3, "30"],
+    ]);
+    const widened = [
+      [1, "10", null],
+      [2, "x", null],
+      [3, "30", 7],
+    ];
+    expect(await p.rows("on_append_new_columns")).toEqual(widened);
+
+    await p.reshape("id integer, code bigint", [4, 40]);
+    const { results } = await p.run("run -s on_sync_all_columns");
+    expect(results.on_sync_all_columns.message).toMatch(
+      /column code .* from (varchar|text|character varying) to (big)?int/i,
+    );
+    expect(await p.rows("on_sync_all_columns")).toEqual(widened);
+    await p.sql("delete from @on_sync_all_columns where id = 2");
+    await p.ok("run -s on_sync_all_columns");
+    expect(await p.rows("on_sync_all_columns")).toEqual([
+      [1, 10],
+      [3, 30],
+      [4, 40],
+    ]);
+  });
+
+  test("an audit withholds new bad rows, old ones freeze nothing, and a quiet model is skipped", async () => {
+    const p = await fed(engine, "id integer, n integer", { "models/m.sql": incremental({}, NEWER) });
+    await p.add([1, null]);
+    await p.ok("build");
+    await p.ok("build");
+    expect((await p.ok("build")).outcomes).toEqual({ m: "UNCHANGED" });
+
+    p.write({ "models/m.yml": { models: [{ name: "m", columns: [{ name: "n", data_tests: ["not_null"] }] }] } });
+    await p.add([2, 2]);
+    expect((await p.run("build")).outcomes).toEqual({ m: "success", not_null_m_n: "fail" });
+    await p.add([3, null], [4, 4]);
+    const { outcomes, output } = await p.run("build");
+    expect(outcomes.m).toBe("WITHHELD");
+    expect(await p.ids("m")).toEqual([1, 2]);
+    expect(await p.sql(`select id from ${/kept +(\S+)/.exec(output)?.[1]} order by id`)).toEqual([[3], [4]]);
+  });
+
+  test("--empty changes no row, and an input that it emptied is refused", async () => {
+    const p = await fed(engine, "id integer", {
+      "models/base.sql": `{{ config(materialized='table') }} select * from ${FEED}`,
+      "models/m.sql": incremental(KEYED, "select * from {{ ref('base') }}"),
+    });
+    await p.add([1], [2]);
+    await p.ok("build");
+    await p.ok("build --empty --full-refresh");
+    expect((await p.run("build -s m --full-refresh")).results.m.message).toContain("base was last built with --empty");
+    expect(await p.ids("m")).toEqual([1, 2]);
+    await p.set([3]);
+    await p.ok("build");
+    expect(await p.ids("m")).toEqual([1, 2, 3]);
+  });
+
+  test("a table that something else built is carried on where it stands", async () => {
+    const p = await fed(engine, "id integer", { "models/m.sql": incremental({}, NEWER) });
+    await p.sql("create table @m as select 5 as id");
+    await p.add([4], [6]);
+    await p.ok("build");
+    expect(await p.rows("m")).toEqual([[5], [6]]);
+  });
+});
