@@ -90,6 +90,15 @@ describe.each(engines)("SQL analysis on %s", (engine) => {
     expect(await shop.rows("log")).toEqual([]);
   });
 
+  test("is silent about a template that needs its parent to have been built", async () => {
+    const sql = `select {{ adapter.get_columns_in_relation(ref('orders')) | map(attribute='name') | join(', ') }}, 1 as one
+      from {{ ref('orders') }}`;
+    const shop = project({ engine, config: TABLES, files: { ...BASE, "models/listed.sql": sql } });
+    for (const command of ["compile", "plan", "build"]) await shop.ok(command);
+    shop.write({ "models/listed.sql": sql.replace("1 as one", "nope") });
+    expect((await shop.run("plan")).output).toMatch(/models\/listed\.sql:1: .*nope/);
+  });
+
   test("is silent about what a hook makes, and only warns of a table that may yet be loaded", async () => {
     const later = "{{ this.incorporate(path={'identifier': 'later'}) }}";
     const shop = project({ engine, config: TABLES, files: { "models/reads.sql": `select n from ${later}` } });

@@ -56,6 +56,8 @@ describe.each(engines)("diff on %s", (engine) => {
     expect((await shop.run("diff -s orders --against prod --exit-code")).code).toBe(1);
     await shop.ok("diff -s steady --against prod --exit-code");
     expect((await shop.ok("diff -s orders --against prod --key pence")).stdout).toContain("(pence) is no key");
+    shop.write({ "models/steady.sql": "select 7 as n" });
+    expect((await shop.ok("diff -s steady --against prod")).stdout).toContain("edited since it was built");
     for (const flags of ["", " --against dev", " --against nowhere", " --against prod --key idd"]) {
       expect((await shop.run(`diff${flags}`)).code).toBe(2);
     }

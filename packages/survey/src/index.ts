@@ -4,6 +4,7 @@ export { keepsHistory, voided } from "@whorl/planner";
 export { SQL_ANALYSIS } from "./analysis/findings.ts";
 export { type ForecastOptions, SqlForecast } from "./analysis/forecast.ts";
 export { analyseAhead, explainRefusal } from "./analysis/in-build.ts";
+export { caveatsOf } from "./caveats.ts";
 export { CHECK_PREFIX, outcomeRow, type SurveyedCheck, surveyAudit, surveyUnitTest } from "./checks.ts";
 export { recordClone } from "./clones.ts";
 export type { SurveyContext } from "./context.ts";

@@ -14,7 +14,10 @@ export function footprintOf({ tables, foreignFunctions, unknowns, readsDate }: Q
   return { tables, foreignFunctions, unknowns, readsDate };
 }
 
-export function hashSql({ cache, engine, hash }: SurveyContext, sql: string): string {
+export function hashSql(
+  { cache, engine, hash }: Pick<SurveyContext, "cache" | "engine" | "hash">,
+  sql: string,
+): string {
   const { flavor } = engine.dialect;
   return remember(cache, `sql hash ${flavor}`, hash(sql), () => hash(normalize(sql, flavor)));
 }

@@ -48,9 +48,10 @@ function nodeJson(diff: Diff): object {
 }
 
 export function diffJson({ before, after, nodes }: Comparison): string {
-  const listed = nodes.map(({ id, label, diff, error }) => ({
+  const listed = nodes.map(({ id, label, diff, error, caveats = [] }) => ({
     unique_id: id,
     name: label,
+    caveats,
     ...(diff ? nodeJson(diff) : { status: "error", error }),
   }));
   return JSON.stringify({ version: 1, target: after, against: before, nodes: listed }, null, 2);

@@ -17,7 +17,7 @@ function figure(count: number): string {
   return count.toLocaleString("en");
 }
 
-function headline({ diff, error }: NodeDiff, { before }: Comparison): string {
+function outcome({ diff, error }: NodeDiff, { before }: Comparison): string {
   if (!diff) return `not compared: ${error}`;
   const { counts, rows } = diff;
   if (counts.before === undefined) return `new, with ${counted(counts.after, "row")}; ${before} does not have it`;
@@ -27,6 +27,10 @@ function headline({ diff, error }: NodeDiff, { before }: Comparison): string {
   const kinds = (["added", "removed", "changed"] as const).filter((kind) => rows[kind] > 0);
   const changes = kinds.map((kind) => `${figure(rows[kind])} ${kind}`).join(", ");
   return `${total}: ${changes || "the same in the columns that both have"}`;
+}
+
+function headline(node: NodeDiff, comparison: Comparison): string {
+  return [outcome(node, comparison), ...(node.caveats ?? []).map((caveat) => `(${caveat})`)].join(" ");
 }
 
 function facts({ columns, rows, notes }: Diff): string[] {
@@ -110,10 +114,10 @@ function markdownTable({ columns, rows }: Omit<Sample, "title">): string[] {
 }
 
 export function diffMarkdown(comparison: Comparison): string {
-  const notable = comparison.nodes.filter(({ diff }) => !diff || !isSame(diff));
+  const notable = comparison.nodes.filter(({ diff, caveats }) => !diff || !isSame(diff) || caveats?.length);
   const summary = { columns: ["Node", "Rows"], rows: notable.map((node) => [node.label, headline(node, comparison)]) };
   const sections = notable.flatMap(({ label, diff }) => {
-    if (diff?.counts.before === undefined) return [];
+    if (diff?.counts.before === undefined || isSame(diff)) return [];
     const points = facts(diff).map((fact) => `- ${escaped(fact)}`);
     const tables = samplesOf(diff, comparison).flatMap((each) => ["", `${each.title}:`, "", ...markdownTable(each)]);
     return ["", `### ${escaped(label)}`, ...(points.length > 0 ? ["", ...points] : []), ...tables];

@@ -1,6 +1,7 @@
 // Compares the selected nodes' relations with another target's.
 import { labelOf, WhorlError } from "@whorl/core";
 import { type Diff, declaredKeys, diffRelations } from "@whorl/inspect";
+import { caveatsOf, Ledger } from "@whorl/survey";
 import { badUsage } from "../flags/args.ts";
 import type { Workspace } from "../workspace/index.ts";
 import { type Counterpart, counterparts, otherTarget } from "./counterparts.ts";
@@ -11,6 +12,8 @@ export interface NodeDiff {
   readonly label: string;
   readonly diff?: Diff;
   readonly error?: string;
+  /** Why the active target's rows may not be what the project would give now. */
+  readonly caveats?: readonly string[];
 }
 
 export interface Comparison {
@@ -33,18 +36,22 @@ export async function compareTargets(
   { against, key, ignored, limit }: DiffOptions,
 ): Promise<Comparison> {
   const { nodes: all, target } = ws.project;
-  const { dialect } = await ws.engine({ readOnly: true });
+  const engine = await ws.engine({ readOnly: true });
+  const { dialect } = engine;
+  const context = { engine, invocation: ws.invocation, mask: ws.origin.mask, cache: ws.loaded.cache, hash: ws.hash };
+  const ledger = new Ledger(context);
   const pairs = await counterparts(ws, otherTarget(ws, against));
   const nodes: NodeDiff[] = [];
   const unused = new Set([...key, ...ignored]);
   await ws.withSession(async (session) => {
-    const compare = async ({ node, here, there, isShared }: Counterpart): Promise<Pick<NodeDiff, "diff" | "error">> => {
+    const compare = async ({ node, here, there, isShared }: Counterpart): Promise<Omit<NodeDiff, "id" | "label">> => {
       if (isShared) return { error: `both targets write ${dialect.name(here)}, so there is nothing to compare` };
       const keys = key.length > 0 ? [key] : declaredKeys(node, all);
       const diff = await diffRelations(session, dialect, { before: there, after: here, keys, ignored, limit });
       if (!diff) return { error: `it is not built in ${target.name}` };
       for (const name of diff.named) unused.delete(name);
-      return { diff };
+      await ledger.load(session, [here]);
+      return { diff, caveats: caveatsOf(context, node, ledger.record(here)) };
     };
     for (const pair of pairs) {
       if (ws.context.host.signal.aborted) return;

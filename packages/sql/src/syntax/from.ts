@@ -108,7 +108,8 @@ function readAlias(cursor: Cursor): Alias | undefined {
     if (cursor.key() === "(") throw cursor.unsure();
   } else {
     const isSyntax = startsJoin(key) || isReshaping(cursor) || key === "indexed" || key === "not";
-    if (!cursor.isName() || isReserved(key) || isSyntax) return undefined;
+    const isAllowed = key === "between" && (cursor.flavor === "duckdb" || cursor.flavor === "postgres");
+    if (!cursor.isName() || (isReserved(key) && !isAllowed) || isSyntax) return undefined;
     if (startsClause(key) && !isLastWord(cursor)) return undefined;
   }
   return { name: cursor.part(), columns: readColumnNames(cursor) };

@@ -1,5 +1,13 @@
 // SQL analysis without a build, for `compile` and `plan`: a parent has the columns that its SQL or its file will give it.
-import { type DataNode, isEphemeral, type Relation, relationOf, type SeedNode, WhorlError } from "@whorl/core";
+import {
+  type DataNode,
+  isDataNode,
+  isEphemeral,
+  type Relation,
+  relationOf,
+  type SeedNode,
+  WhorlError,
+} from "@whorl/core";
 import { type Name, type Replacement, replaceRelations } from "@whorl/sql";
 import type { Session } from "@whorl/warehouse";
 import type { Survey } from "../survey.ts";
@@ -44,7 +52,7 @@ export class SqlForecast {
       if (owner && columns) standIns.push(this.#standIn(name, columns));
       return columns;
     });
-    if (findings.length === 0) return;
+    if (findings.length === 0 || (await this.#mayRenderOtherwise(subject))) return;
     // The engine has the last word: on the tables as they are, unless one is about to change, and on stand-ins for them.
     if (!readsDue && (await described(this.#session, sql))) return;
     if (await described(this.#session, replaceRelations(sql, context.engine.dialect.flavor, standIns))) return;
@@ -52,6 +60,20 @@ export class SqlForecast {
     if (faults.length > 0) throw await errorOf(context, subject, faults);
     const { message: text, place } = await errorOf(context, subject, findings);
     context.emit({ kind: "warning", name: "MissingTable", text, place });
+  }
+
+  /** A template that asks the warehouse about a parent can give broken SQL until that parent is built. */
+  async #mayRenderOtherwise({ node, options }: Subject): Promise<boolean> {
+    const { context, ledger } = this.#survey;
+    const { project, renderer } = context;
+    const parents = node.depends_on.nodes.flatMap((id) => project.nodes.get(id) ?? []).filter(isDataNode);
+    const isSettled = (parent: DataNode): boolean =>
+      !this.#options.isDue(parent) && ledger.entry(renderer.resolve(parent)) !== undefined;
+    if (parents.length > 0 && parents.every(isSettled)) return false;
+    return renderer.render(node, { ...options, warehouse: undefined, silent: true }).then(
+      () => false,
+      () => true,
+    );
   }
 
   #standIn(name: Name, columns: readonly string[]): Replacement {
