@@ -73,6 +73,16 @@ describe.each(engines)("cursor models on %s", (engine) => {
     expect(await p.ids("m")).toEqual([1, 2, 3, 4]);
   });
 
+  test("a final audit reads the whole table again after rows came in unaudited", async () => {
+    const p = await fed(engine, COLUMNS, { "models/m.sql": incremental(DAILY), ...audited({ n: ["not_null"] }) });
+    await p.add(day(1));
+    await p.ok("build");
+    await p.add(day(2, null), day(3));
+    await p.ok("build --no-audits");
+    await p.add(day(4));
+    expect((await p.run("build")).outcomes).toEqual({ m: "success", not_null_m_n: "fail" });
+  });
+
   test("a backfill rewrites its inclusive window, and reopens it downstream", async () => {
     const p = await fed(
       engine,

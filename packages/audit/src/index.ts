@@ -1,6 +1,6 @@
 // Unit tests, audits, contracts and freshness: the queries and their verdicts.
 export type { Audit } from "./audits/audit.ts";
-export { isRowWise } from "./audits/row-wise.ts";
+export { addsUp, isRowWise } from "./audits/row-wise.ts";
 export { runAudits } from "./audits/run-audits.ts";
 export { storeFailures, storesFailures } from "./audits/store-failures.ts";
 export type { CheckContext, CheckOutcome } from "./check.ts";

@@ -1,5 +1,6 @@
 // Which audits can judge a batch by itself.
 import type { AuditNode } from "@whorl/core";
+import { ROW_COUNT, thresholdsOf } from "./audit.ts";
 
 const BUILT_IN = /^(?:not_null|unique|accepted_values|relationships)$/;
 
@@ -17,4 +18,16 @@ export function isRowWise({ config, test_metadata: metadata }: AuditNode): boole
   const { name, namespace } = metadata;
   if (namespace === null || namespace === "dbt") return BUILT_IN.test(name);
   return Object.hasOwn(PACKAGED, namespace) && Boolean(PACKAGED[namespace]?.test(name));
+}
+
+/**
+ * Whether a pass on a table and a pass on each batch added to it make a pass on the result. That takes a built-in that
+ * allows no failing row, and no `where`, which could look at other rows.
+ */
+export function addsUp(node: AuditNode): boolean {
+  const { failCalc, warnIf, errorIf } = thresholdsOf(node);
+  const { test_metadata: metadata, config } = node;
+  const isStrict = failCalc === ROW_COUNT && [warnIf, errorIf].every((condition) => /^\s*!=\s*0\s*$/.test(condition));
+  const isBuiltIn = metadata && (metadata.namespace ?? "dbt") === "dbt" && BUILT_IN.test(metadata.name);
+  return Boolean(isBuiltIn) && isStrict && !config.where;
 }

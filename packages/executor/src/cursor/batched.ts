@@ -42,7 +42,7 @@ export class BatchedWrite implements Write {
   async advance(audits: readonly AuditNode[]): Promise<void> {
     const { job, probe, plan } = this.#run;
     this.#started = true;
-    this.#audits.begin(audits);
+    await this.#audits.begin(audits);
     while (!this.#isAtomic && this.#step && this.#step.rest.length > 0) {
       const step = this.#step;
       const done = this.#committed.length;
@@ -118,6 +118,10 @@ export class BatchedWrite implements Write {
     const failed = succeeded || !this.#step || this.#step === NO_STEP ? [] : [this.#step.window, ...this.#step.rest];
     const successful = (succeeded ? this.#published : this.#committed).map(({ window }) => boundsText(plan, window));
     return { batches: { successful, failed: failed.map((window) => boundsText(plan, window)) } };
+  }
+
+  proved(): readonly AuditNode[] {
+    return this.#audits.proved;
   }
 
   reportAudit(audit: AuditNode): Pick<NodeResult, "delta" | "final"> {

@@ -1,10 +1,13 @@
 // The audits that judge each batch before it is written.
-import { isRowWise } from "@whorl/audit";
+import { addsUp, isRowWise } from "@whorl/audit";
 import { type AuditNode, hooksOf, type NodeResult, type RefOverride } from "@whorl/core";
 import { deltaQuery, rivalsQuery } from "@whorl/dialects";
+import { surveyAudit } from "@whorl/survey";
 import { StatementError } from "@whorl/warehouse";
+import type { Delta } from "../incremental/delta.ts";
 import { type Checked, checkAudits, hasFailedAudit } from "../lifecycle/audits.ts";
 import { BatchStopped } from "../lifecycle/batch-stopped.ts";
+import { ifPossible } from "../lifecycle/evidence.ts";
 import type { Job } from "../lifecycle/job.ts";
 import { failedBefore } from "../lifecycle/old-failures.ts";
 import { type Batch, outcomeWith } from "./batch.ts";
@@ -18,19 +21,30 @@ export function isDeltaAudit({ node }: Job, audit: AuditNode): boolean {
   return isRowWise(audit) && (audit.whorl.subject ?? node.unique_id) === node.unique_id;
 }
 
+/** Whether the table gets the delta's own values, and keeps its other rows as they are. */
+function isWrittenAsItIs({ strategy, change: { method }, shape }: Delta): boolean {
+  const { after, written, alters } = shape;
+  const isPartial =
+    method.kind === "merge" &&
+    (method.predicates.length > 0 || method.updates.size + method.key.parts.length < after.length);
+  return !strategy.macro && !alters && !isPartial && after.every(({ type }, at) => type === written[at]?.type);
+}
+
 export class DeltaAudits {
   readonly #job: Job;
   #audits: readonly AuditNode[] = [];
   /** By audit, whether each batch passed it. A batch that is staged again is counted once. */
   readonly #verdicts = new Map<AuditNode, Map<number, boolean>>();
   #stopped = false;
+  /** Those that have found no row in the table or in any batch since. Absent until the first attempt. */
+  #clean: Set<AuditNode> | undefined;
 
   constructor(job: Job) {
     this.#job = job;
   }
 
   /** Starts an attempt. Of the audits that can run, it takes those that read no other node still to be promoted. */
-  begin(runnable: readonly AuditNode[]): void {
+  async begin(runnable: readonly AuditNode[]): Promise<void> {
     const job = this.#job;
     const { directory } = job.worker.survey;
     const isReady = ({ depends_on }: AuditNode): boolean =>
@@ -39,6 +53,22 @@ export class DeltaAudits {
     this.#audits = isMendedByHooks(job)
       ? []
       : job.audits.filter((audit) => runnable.includes(audit) && isDeltaAudit(job, audit) && isReady(audit));
+    this.#clean ??= await this.#passedSoFar();
+  }
+
+  async #passedSoFar(): Promise<Set<AuditNode>> {
+    const { worker, node, surveyed } = this.#job;
+    const passed = new Set<AuditNode>();
+    for (const audit of this.#audits.filter(addsUp)) {
+      const asker = { ...worker.asker(audit), drafted: new Set([node.unique_id]) };
+      const before = surveyed.incremental && (await ifPossible(worker, () => surveyAudit(worker.survey, audit, asker)));
+      if (before === false || before?.verdict.action === "skip") passed.add(audit);
+    }
+    return passed;
+  }
+
+  get proved(): AuditNode[] {
+    return this.#stopped ? [] : this.#audits.filter((audit) => this.#clean?.has(audit));
   }
 
   #check(audits: readonly AuditNode[], override: RefOverride): Promise<Checked[]> {
@@ -85,9 +115,11 @@ export class DeltaAudits {
   /** Throws `BatchStopped` for a batch that must not be written. After that it runs nothing, as the batch is staged only to be kept. */
   async judge(batch: Batch, index: number): Promise<void> {
     if (this.#stopped || this.#audits.length === 0) return;
+    if (batch.delta && !isWrittenAsItIs(batch.delta)) this.#clean?.clear();
     const failed: Checked[] = [];
     try {
       for (const checked of await this.#run(batch)) {
+        if (checked.outcome.status !== "pass") this.#clean?.delete(checked.node);
         const passed = !hasFailedAudit(checked) || (await this.#isExcused(batch, checked));
         this.#verdicts.set(checked.node, (this.#verdicts.get(checked.node) ?? new Map()).set(index, passed));
         if (!passed) failed.push(checked);

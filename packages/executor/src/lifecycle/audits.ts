@@ -33,7 +33,11 @@ export interface AuditOptions {
   readonly written?: ReadonlySet<string>;
   /** What they gave on the staged rows that are now promoted. */
   readonly rehearsed?: readonly Checked[];
+  /** Those that are known to pass on what was written. */
+  readonly proved?: readonly AuditNode[];
 }
+
+const PASSED: CheckOutcome = { status: "pass", failures: 0 };
 
 export function hasFailedAudit({ outcome }: Checked): boolean {
   return outcome.status === "fail" || outcome.status === "error";
@@ -77,7 +81,7 @@ export async function checkAudits(
   nodes: readonly AuditNode[],
   options: AuditOptions = {},
 ): Promise<Checked[]> {
-  const { overrides, written, rehearsed } = options;
+  const { overrides, written, rehearsed, proved } = options;
   const startedAt = Date.now();
   const done: Checked[] = [];
   const due: Required<Omit<Checked, "outcome">>[] = [];
@@ -85,7 +89,7 @@ export async function checkAudits(
     try {
       const surveyed = await surveyAudit(worker.survey, node, worker.asker(node, overrides));
       const audit = auditOf(worker, node, surveyed.rendered, overrides);
-      const known = rehearsed?.find((checked) => checked.node === node)?.outcome;
+      const known = proved?.includes(node) ? PASSED : rehearsed?.find((checked) => checked.node === node)?.outcome;
       const isFresh = written !== undefined && node.depends_on.nodes.some((id) => written.has(id));
       if (known) done.push({ node, surveyed, audit, outcome: { ...known, ...realQuery(known, audit) } });
       else if (surveyed.verdict.action !== "skip" || isFresh || (await lacksStoredFailures(worker, node)))

@@ -1,5 +1,5 @@
 // What one transaction promotes, and the audits that stand between it and its readers.
-import type { AuditNode, DataNode } from "@whorl/core";
+import { type AuditNode, type DataNode, hooksOf } from "@whorl/core";
 import type { GatingAudit } from "../schedule/unit-graph.ts";
 import type { Job } from "./job.ts";
 
@@ -18,4 +18,12 @@ export interface Group {
   readonly audits: readonly GroupAudit[];
   /** By audit, the number of failures that were in the published rows already. */
   readonly tolerated: Map<AuditNode, number>;
+}
+
+/** A hook of any member could write the rows that were audited. */
+export function provedBy({ jobs, followers }: Group): AuditNode[] {
+  const isHooked =
+    jobs.some(({ surveyed }) => surveyed.hooks.writesRows) ||
+    followers.some((node) => hooksOf(node, "post-hook").length + hooksOf(node, "pre-hook").length > 0);
+  return isHooked ? [] : jobs.flatMap(({ write }) => write.proved?.() ?? []);
 }

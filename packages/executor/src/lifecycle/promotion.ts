@@ -6,7 +6,7 @@ import type { Worker } from "../worker.ts";
 import type { Written } from "../writes/write.ts";
 import { type Checked, checkAudits, hasFailedAudit } from "./audits.ts";
 import { BatchStopped } from "./batch-stopped.ts";
-import type { Group } from "./group.ts";
+import { type Group, provedBy } from "./group.ts";
 import { Job } from "./job.ts";
 import { Rehearsal } from "./rehearsal.ts";
 import { needsRefit, refit, sealJob } from "./seal.ts";
@@ -127,7 +127,7 @@ export class Promotion {
 
     this.#current = undefined;
     const written = new Set([...this.#written.keys()].map(({ node }) => node.unique_id));
-    const options = { written, rehearsed: staysOpen ? undefined : rehearsed };
+    const options = { written, rehearsed: staysOpen ? undefined : rehearsed, proved: provedBy(this.#group) };
     const checked = await checkAudits(
       this.#worker,
       audits.map(({ node }) => node),

@@ -2,7 +2,7 @@
 import type { ModelNode, RefOverride, Relation } from "@whorl/core";
 import type { Worker } from "../worker.ts";
 import { type Checked, checkAudits } from "./audits.ts";
-import type { Group } from "./group.ts";
+import { type Group, provedBy } from "./group.ts";
 import type { Job } from "./job.ts";
 
 export class Rehearsal {
@@ -36,12 +36,12 @@ export class Rehearsal {
     overrides.set(view.unique_id, { kind: "query", sql });
   }
 
-  audit({ audits }: Group): Promise<Checked[]> {
+  audit(group: Group): Promise<Checked[]> {
     const { overrides } = this;
     return checkAudits(
       this.#worker,
-      audits.map(({ node }) => node),
-      { overrides, written: new Set(overrides.keys()) },
+      group.audits.map(({ node }) => node),
+      { overrides, written: new Set(overrides.keys()), proved: provedBy(group) },
     );
   }
 }

@@ -31,6 +31,8 @@ export interface Write {
   stage?(): Promise<Staged>;
   /** `staged` says that the last `stage` made what is to be published. Undefined when it leaves no relation. */
   publish(staged: boolean): Promise<Written | undefined>;
+  /** The audits whose pass on each batch is a pass on the whole, so that they need not read it. */
+  proved?(): readonly AuditNode[];
   /** Called when an audit has withheld the node. It may give a table to show in place of the staged one, and what to say of it. */
   withheld?(): Promise<{ readonly table: Relation; readonly hint: string } | undefined>;
   /** For `plan -v`: the statements that `publish` would run, as far as they can be known ahead. It writes nothing. */
