@@ -1,5 +1,5 @@
 // Holds a model's query to its contract, and gives the DDL that the contract asks for.
-import { type Column, type ColumnInfo, labelOf, type ModelNode, WhorlError } from "@whorl/core";
+import { type Column, type ColumnInfo, labelOf, type ModelNode, stringList, WhorlError } from "@whorl/core";
 import { trimStatement } from "@whorl/sql";
 import type { Content } from "@whorl/warehouse";
 import { type CheckContext, placeOf } from "../check.ts";
@@ -59,6 +59,12 @@ function faultsOf(actual: readonly Column[], declared: readonly Column[], { dial
   return [...faults, ...[...unmet.keys()].map((name) => `${name} is in the contract, and not in the query`)];
 }
 
+function isKey({ name, constraints }: ColumnInfo, node: ModelNode): boolean {
+  const listed = node.constraints.flatMap(({ type, columns }) => (type === "primary_key" ? stringList(columns) : []));
+  const isListed = listed.some((column) => column.replaceAll('"', "").toLowerCase() === name.toLowerCase());
+  return isListed || constraints.some(({ type }) => type === "primary_key");
+}
+
 /** Throws `CONTRACT_BROKEN` on a mismatch. Undefined without an enforced contract, and for a view, which has no DDL for one. */
 export async function contractFor(node: ModelNode, sql: string, context: CheckContext): Promise<Content["contract"]> {
   if (!node.contract.enforced) return undefined;
@@ -69,9 +75,13 @@ export async function contractFor(node: ModelNode, sql: string, context: CheckCo
   if (faults.length > 0) throw broken(node, faults);
   if (node.config.materialized === "view" || node.config.materialized === "materialized_view") return undefined;
 
+  const { keyType } = CONTRACT_RULES[context.dialect.flavor];
   const definitions: string[] = [];
   for (const { info, name, type } of terms) {
-    definitions.push([name, type, ...(await constraintClauses(info.constraints, "column", node, context))].join(" "));
+    const written = keyType && isKey(info, node) ? keyType(type) : type;
+    definitions.push(
+      [name, written, ...(await constraintClauses(info.constraints, "column", node, context))].join(" "),
+    );
   }
   definitions.push(...(await constraintClauses(node.constraints, "table", node, context)));
   return { definitions, columns: declared.map((column) => column.name) };

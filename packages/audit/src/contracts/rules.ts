@@ -8,6 +8,8 @@ export interface ContractRules {
   readonly unsupported: readonly string[];
   /** Constraints that it states, and does not check. */
   readonly unenforced: readonly string[];
+  /** How a column of the primary key is declared, where its type alone would let a null through. */
+  readonly keyType?: (type: string) => string;
 }
 
 function unsized({ type }: Column): string {
@@ -31,8 +33,13 @@ function sqliteAgrees(actual: Column, declared: Column): boolean {
   return isNumber(actual) && isNumber(declared);
 }
 
+/** SQLite's primary key takes nulls, and one that is spelt `integer` replaces them with numbers of its own. */
+function sqliteKeyType(type: string): string {
+  return `${type.replace(/^integer$/i, "int")} not null`;
+}
+
 export const CONTRACT_RULES: Readonly<Record<Flavor, ContractRules>> = {
-  sqlite: { agrees: sqliteAgrees, unsupported: [], unenforced: ["foreign_key"] },
+  sqlite: { agrees: sqliteAgrees, unsupported: [], unenforced: ["foreign_key"], keyType: sqliteKeyType },
   duckdb: { agrees: (actual, declared) => actual.type === declared.type, unsupported: [], unenforced: [] },
   postgres: {
     agrees: (actual, declared) => postgresFamily(actual) === postgresFamily(declared),

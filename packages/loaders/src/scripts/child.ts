@@ -78,7 +78,7 @@ export function launch(role: "loader" | "task", how: Launch): Child {
     return new Promise((done) => lines.on("close", done));
   });
   const failure = (what: string): WhorlError => {
-    const trace = printed.map((line) => line.replaceAll(path, script)).join("\n");
+    const trace = printed.map((line) => line.replaceAll("file://", "").replaceAll(path, script)).join("\n");
     const place = { file: script, line: lineIn(path, printed) };
     return new WhorlError("SCRIPT_FAILED", `The script ${what}${trace && `:\n${trace}`}`, { place });
   };

@@ -1,0 +1,5 @@
+name: weather
+profile: weather
+
+vars:
+  frost_below: 0
