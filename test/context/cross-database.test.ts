@@ -12,12 +12,12 @@ describe.each(engines)("%s", (engine) => {
     const calls = {
       [`dbt.datediff(first_date=${day("2024-01-31")}, second_date=${day("2024-03-01")}, datepart='month')`]: "2",
       [`dbt.last_day(date=${day("2024-02-03")}, datepart='month')`]: "2024-02-29",
-      [`dbt.concat(["'a'", dbt.right(string_text="'xyz'", length_expression=2)])`]: "ayz",
-      [`dbt.split_part(string_text="'a-b'", delimiter_text="'-'", part_number=2)`]: "b",
-      [`dbt.listagg(measure="'a'", order_by_clause=none, limit_num=none)`]: "a",
-      [`dbt.length(dbt.string_literal(dbt.escape_single_quotes("it's")))`]: "4",
+      "dbt.concat([\"'a'\", dbt.right(string_text=\"'xyz'\", length_expression=2)])": "ayz",
+      "dbt.split_part(string_text=\"'a-b'\", delimiter_text=\"'-'\", part_number=2)": "b",
+      "dbt.listagg(measure=\"'a'\", order_by_clause=none, limit_num=none)": "a",
+      'dbt.length(dbt.string_literal(dbt.escape_single_quotes("it\'s")))': "4",
       "dbt.string_literal(dbt.escape_single_quotes(none))": "None",
-      [`dbt.cast("'7'", api.Column.translate_type('integer'))`]: "7",
+      "dbt.cast(\"'7'\", api.Column.translate_type('integer'))": "7",
     };
     const columns = Object.keys(calls).map((call, at) => `${text(call)} as c${at}`);
     const shop = project({ engine, files: { "models/calls.sql": `select ${columns.join(",\n")}` } });

@@ -2,8 +2,8 @@
 import type { Place } from "./error.ts";
 import type { NodeResult } from "./events.ts";
 import type { Json, JsonObject } from "./json.ts";
-import type { DataNode, Node, SqlNode, UnitTestNode } from "./node.ts";
-import type { Column, Outcome, QueryPort } from "./query.ts";
+import type { AuditNode, DataNode, Node, SqlNode, UnitTestNode } from "./node.ts";
+import type { Cell, Column, Outcome, QueryPort } from "./query.ts";
 import type { Relation } from "./relation.ts";
 
 /** What a `ref` or `source` stands for in one render. SQL that qualifies columns by the usual name keeps working. */
@@ -87,8 +87,10 @@ export interface Renderer {
   callMacro(node: Node, macro: string, args: readonly MacroArgument[], options: RenderOptions): Promise<string>;
   /** `run-operation`: `args` is YAML text. Gives the macro's unique id. */
   runOperation(macro: string, args: string | undefined, warehouse: QueryPort): Promise<string>;
-  /** The project's or a package's materialization for this node, where one applies: its unique id and a hash of its text. */
-  customMaterialization(node: DataNode): { readonly id: string; readonly hash: string } | undefined;
+  /** The project's or a package's materialization for this node, or its override of a macro that the built-in one would call: its unique id and a hash of its text. */
+  customMaterialization(node: DataNode | AuditNode): { readonly id: string; readonly hash: string } | undefined;
   /** Runs that materialization, which runs the node's hooks itself. */
   materialize(node: DataNode, sql: string, options: RenderOptions): Promise<Outcome>;
+  /** Runs an audit's, and gives the rows of its main statement: the count of failures, whether to warn, whether to fail. */
+  measureAudit(node: AuditNode, sql: string, options: RenderOptions): Promise<readonly (readonly Cell[])[]>;
 }

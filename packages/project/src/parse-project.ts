@@ -14,6 +14,7 @@ import { readExposures, readScripts } from "./nodes/exposures.ts";
 import { fileNode } from "./nodes/file-node.ts";
 import { genericAudits } from "./nodes/generic-audits.ts";
 import { checkGroups, readGroups } from "./nodes/groups.ts";
+import { warnOfIdleOverrides } from "./nodes/idle-overrides.ts";
 import { completeMacros, scanMacros } from "./nodes/macros.ts";
 import { matchPatches } from "./nodes/patches.ts";
 import { readSemanticLayer } from "./nodes/semantic-layer.ts";
@@ -65,6 +66,7 @@ export function parseProject(known: Omit<Setup, "macros">, sources: ProjectSourc
   checkCycles(parse, nodes);
   if (allDeclared) checkGroups(parse, nodes, groups);
   warnOfUnusedConfig(parse);
+  warnOfIdleOverrides(parse);
   const renderer = createYamlRenderer(known, { target: known.target });
   const selectors = problems.attempt(() => readSelectors(sources.selectors, renderer, problems)) ?? {};
   problems.throwErrors();

@@ -58,6 +58,8 @@ async function judge<N extends Node>(
   if (invocation.command === "test") return verdict("build", "asked for");
   if (invocation.force || invocation.fullRefresh)
     return verdict("build", invocation.force ? "--force" : "--full-refresh");
+  if (node.resource_type === "test" && survey.context.renderer.customMaterialization(node))
+    return verdict("build", "uses a custom materialization, whose effect whorl cannot see");
   if (!row) return verdict("build", "never run");
   if (row.definition !== definition) return verdict("build", "it changed");
   if (unknowns[0]) return verdict("build", unknowns[0].cause);

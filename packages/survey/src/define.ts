@@ -108,9 +108,11 @@ export async function define(
   const custom = renderer.customMaterialization(node);
   if (custom) {
     parts.materialization = custom.hash;
-    unknowns.push({
-      cause: `uses the custom materialization ${node.config.materialized}, whose effect whorl cannot see`,
-    });
+    const name = custom.id.slice(custom.id.lastIndexOf(".") + 1);
+    const subject = name.startsWith("materialization_")
+      ? `custom materialization ${node.config.materialized}`
+      : `macro ${name}`;
+    unknowns.push({ cause: `uses the ${subject}, whose effect whorl cannot see` });
   }
   const refs = [...(rendered?.reads.nodes ?? []), ...hooks.reads.flatMap((read) => read.nodes)];
   const definition = definitionOf(parts, originsOf(code, [...reads, ...hooks.reads]), hash);

@@ -1,5 +1,5 @@
 // An audit that is ready to run, and the settings that turn its rows into a count and a verdict.
-import type { AuditNode } from "@whorl/core";
+import type { AuditNode, Cell } from "@whorl/core";
 import type { Dialect } from "@whorl/dialects";
 import { trimStatement } from "@whorl/sql";
 import { enclosed } from "../check.ts";
@@ -12,6 +12,8 @@ export interface Audit {
   readonly header?: string;
   /** The SQL that names what it reads. Set only for one of the four built-ins that no macro overrides. */
   readonly subject?: string;
+  /** The project's own way to count its failures, in place of whorl's statement. */
+  readonly measure?: () => Promise<readonly (readonly Cell[])[]>;
 }
 
 export interface Thresholds {

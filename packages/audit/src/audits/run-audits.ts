@@ -30,7 +30,7 @@ async function runAlone(audit: Audit, context: CheckContext, inTransaction: bool
   const executed = audit.header ? [audit.header, statement] : [statement];
   try {
     if (audit.header) await context.session.run(audit.header);
-    const { rows } = await context.session.query(statement);
+    const rows = audit.measure ? await audit.measure() : (await context.session.query(statement)).rows;
     return { ...verdictOf(audit, measureOfRows(audit, rows), context), executed };
   } catch (error) {
     if (!(error instanceof WhorlError) || (inTransaction && error instanceof StatementError)) throw error;
@@ -47,7 +47,7 @@ export async function runAudits(
   context: CheckContext,
   { inTransaction }: { readonly inTransaction: boolean },
 ): Promise<CheckOutcome[]> {
-  const counted = audits.filter((audit) => !audit.header && isCounted(audit.node));
+  const counted = audits.filter((audit) => !audit.header && !audit.measure && isCounted(audit.node));
   const counts = await countTogether(counted, context).catch((error: unknown): Map<Audit, Count> => {
     if (inTransaction || !(error instanceof StatementError)) throw error;
     return new Map();

@@ -6,6 +6,12 @@ import { keyOf, keyParts, namedColumn } from "./keys.ts";
 
 const BUILT_IN = ["append", "delete+insert", "merge", "microbatch"];
 
+/** The macros that dbt's own strategies get their statements from, and that a project may override. */
+const STATEMENT_MACROS = new Map([
+  ["merge", "get_merge_sql"],
+  ["delete+insert", "get_delete_insert_merge_sql"],
+]);
+
 export const MERGE_REFUSAL = "A merge cannot tell which row to keep.";
 
 export interface Strategy {
@@ -16,16 +22,22 @@ export interface Strategy {
   readonly macro: string | undefined;
 }
 
+function macroOf(strategy: string): string {
+  return `get_incremental_${strategy.replace("+", "_")}_sql`;
+}
+
 export function strategyOf(job: Job): Strategy {
   const { node, worker } = job;
   const { renderer, engine } = worker.request;
   const given = String(node.config.incremental_strategy ?? "default");
-  const suffix = `get_incremental_${given.replace("+", "_")}_sql`;
+  const suffix = macroOf(given);
   const names = [suffix, ...[...engine.dialect.dispatchPrefixes, "default"].map((prefix) => `${prefix}__${suffix}`)];
-  const macro = names.find((name) => renderer.defines(node, name));
+  const own = names.find((name) => renderer.defines(node, name));
   const hasKey = keyParts(job).length > 0;
   const replaces = hasKey && (keyImpliesReplace(engine.dialect) || Boolean(node.config.cursor));
-  const name = given !== "default" || macro ? given : replaces ? "delete+insert" : "append";
+  const name = given !== "default" || own ? given : replaces ? "delete+insert" : "append";
+  const statements = STATEMENT_MACROS.get(name);
+  const macro = own ?? (statements && renderer.defines(node, statements) ? macroOf(name) : undefined);
   if (!macro && !BUILT_IN.includes(name)) {
     throw new WhorlError("UNKNOWN_STRATEGY", `There is no incremental strategy '${name}'`, {
       place: node.whorl,

@@ -56,6 +56,10 @@ function auditOf(
   overrides: Overrides | undefined,
 ): Audit {
   const { renderer, engine, invocation } = worker.request;
+  if (renderer.customMaterialization(node)) {
+    const options = { warehouse: worker.watcher.portFor(node), overrides };
+    return { node, sql, header, measure: () => renderer.measureAudit(node, sql, options) };
+  }
   const subject = subjectOf(worker, node);
   const isPlain = !invocation.empty && Object.keys(reads.macros).length === 0;
   if (!subject || !isPlain || (subject.resource_type === "source" && subject.whorl.location))

@@ -28,6 +28,7 @@ import { ConfigValue } from "./objects/config.ts";
 import { exceptionsModule } from "./objects/exceptions.ts";
 import { Namespace } from "./objects/namespace.ts";
 import { relationClass } from "./objects/relation.ts";
+import { withRuntimeConfig } from "./objects/runtime-config.ts";
 import { responseOf, storeResult } from "./statements.ts";
 import { hasJinja, parseTemplate } from "./templates.ts";
 
@@ -111,13 +112,17 @@ function cursorBound(name: string, key: "startSql" | "endSql"): (context: NodeCo
 }
 
 export const NODE_MEMBERS: Members<NodeContext> = {
-  ref: ({ mode }) => new PyFunction("ref", (args, kwargs) => mode.ref(refTarget(args, kwargs))),
-  source: ({ mode }) =>
-    new PyFunction("source", (args, kwargs) => {
-      const named = ["source_name", "table_name"].flatMap((key) => kwargs.get(key) ?? []);
-      const [source = "", table = ""] = names("source", [...args, ...named], [2]);
-      return mode.source(source, table);
-    }),
+  ref: (context) =>
+    withRuntimeConfig(context, new PyFunction("ref", (args, kwargs) => context.mode.ref(refTarget(args, kwargs)))),
+  source: (context) =>
+    withRuntimeConfig(
+      context,
+      new PyFunction("source", (args, kwargs) => {
+        const named = ["source_name", "table_name"].flatMap((key) => kwargs.get(key) ?? []);
+        const [source = "", table = ""] = names("source", [...args, ...named], [2]);
+        return context.mode.source(source, table);
+      }),
+    ),
   metric: ({ mode }) => new PyFunction("metric", (args) => mode.resource("metric", names("metric", args, [1, 2]))),
   function: ({ mode }) =>
     new PyFunction("function", (args) => mode.resource("function", names("function", args, [1, 2]))),

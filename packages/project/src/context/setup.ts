@@ -49,6 +49,8 @@ export interface Setup extends Session {
   readonly quoting: Quoting;
   /** `vars:` as written, by package name: the root project first, then every installed package. */
   readonly packageVars: ReadonlyMap<string, Vars>;
+  /** `version:` as written, in the same order. */
+  readonly packageVersions: ReadonlyMap<string, string | null>;
   /** `dispatch:` of the root project: a macro namespace and its search order. */
   readonly dispatch: ReadonlyMap<string, readonly string[]>;
   /** The project's and the packages' own. Built-in macros are not listed. */

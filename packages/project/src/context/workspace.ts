@@ -27,7 +27,16 @@ export class Workspace {
   get digest(): string {
     if (this.madeDigest === undefined) {
       const { hash, projectName, target, flags, quoting, cliVars, packageVars, dispatch, macros } = this.setup;
-      const settings = JSON.stringify([projectName, target, flags, quoting, cliVars, [...packageVars], [...dispatch]]);
+      const settings = JSON.stringify([
+        projectName,
+        target,
+        flags,
+        quoting,
+        cliVars,
+        [...packageVars],
+        [...dispatch],
+        [...this.setup.packageVersions],
+      ]);
       const texts = [...macros.values()].map((macro) => `${macro.unique_id}\0${macro.macro_sql}`);
       this.madeDigest = hash([settings, ...texts].join("\0"));
     }

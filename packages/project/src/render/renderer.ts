@@ -3,8 +3,9 @@ import { type JsonObject, type Project, plainYaml, type Renderer } from "@whorl/
 import type { Setup } from "../context/setup.ts";
 import { varsFor } from "../context/vars.ts";
 import { compileNode, compileText, locateLine } from "./compile.ts";
+import { materializationOf, materialize, measureAudit } from "./materialize.ts";
 import { ProjectView, type RendererOptions } from "./project-view.ts";
-import { callMacro, materializationOf, materialize, runOperation } from "./run-macro.ts";
+import { callMacro, runOperation } from "./run-macro.ts";
 
 export function createRenderer(setup: Setup, project: Project, settings: RendererOptions = {}): Renderer {
   const view = new ProjectView(setup, project, settings);
@@ -18,9 +19,10 @@ export function createRenderer(setup: Setup, project: Project, settings: Rendere
     callMacro: (node, macro, args, options) => callMacro(view, node, macro, args, options),
     runOperation: (macro, args, warehouse) => runOperation(view, macro, args, warehouse),
     customMaterialization(node) {
-      const macro = materializationOf(view, node);
+      const macro = materializationOf(view, node)?.cause;
       return macro && { id: macro.unique_id, hash: setup.hash(macro.macro_sql) };
     },
     materialize: (node, sql, options) => materialize(view, node, sql, options),
+    measureAudit: (node, sql, options) => measureAudit(view, node, sql, options),
   };
 }

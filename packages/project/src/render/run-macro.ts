@@ -1,17 +1,7 @@
-// Runs a macro for its effect or its text: an operation, a custom materialization, or one that whorl's own calls.
-import {
-  type DataNode,
-  didYouMean,
-  hooksOf,
-  type Macro,
-  type MacroArgument,
-  type Outcome,
-  type QueryPort,
-  type RenderOptions,
-  WhorlError,
-} from "@whorl/core";
-import { call, Dict, type Eventually, getAttribute, numberOf, str, type Value } from "@whorl/jinja";
-import { entriesOf, fromYaml, optionalText, valueFrom } from "../context/data.ts";
+// Runs a macro for its effect or its text: an operation, or one that whorl's own calls.
+import { didYouMean, type MacroArgument, type QueryPort, type RenderOptions, WhorlError } from "@whorl/core";
+import { call, Dict, type Eventually, str, type Value } from "@whorl/jinja";
+import { entriesOf, fromYaml, valueFrom } from "../context/data.ts";
 import { type Callable, DBT, idOf, isBuiltin } from "../context/macro-library.ts";
 import { NodeContext } from "../context/node-context.ts";
 import { ColumnValue } from "../context/objects/column.ts";
@@ -21,9 +11,7 @@ import { located } from "../context/templates.ts";
 import type { ProjectView } from "./project-view.ts";
 import { RunMode } from "./run-mode.ts";
 
-const BUILT_IN_MATERIALIZATIONS = ["table", "view", "incremental", "materialized_view", "seed", "snapshot", "external"];
-
-async function inContext<T>(
+export async function inContext<T>(
   view: ProjectView,
   node: Subject,
   mode: RunMode,
@@ -88,39 +76,4 @@ export async function runOperation(
   const mode = new RunMode(view, node, { warehouse });
   await inContext(view, node, mode, (context) => call(context.bind(macro), [], new Map(entriesOf(given))));
   return node.unique_id;
-}
-
-export function materializationOf({ library, setup }: ProjectView, node: DataNode): Macro | undefined {
-  const name = node.config.materialized;
-  if (name === undefined || name === "ephemeral" || setup.macros.size === 0) return undefined;
-  const implicit = setup.flags.require_explicit_package_overrides_for_builtin_materializations === false;
-  return library.materialization(name, implicit || !BUILT_IN_MATERIALIZATIONS.includes(name));
-}
-
-export function materialize(view: ProjectView, node: DataNode, sql: string, options: RenderOptions): Promise<Outcome> {
-  // The macro runs inside the promotion's transaction, so the hooks that belong outside one are left to whorl.
-  const hooks = (when: "pre-hook" | "post-hook"): Value =>
-    valueFrom(hooksOf(node, when).filter((hook) => hook.transaction));
-  const members = { sql, compiled_code: sql, pre_hooks: hooks("pre-hook"), post_hooks: hooks("post-hook") };
-  const mode = new RunMode(view, node, options, { members });
-  return inContext(view, node, mode, async (context) => {
-    const macro = materializationOf(view, node);
-    if (!macro)
-      throw new WhorlError("UNKNOWN_MATERIALIZATION", `There is no materialization '${node.config.materialized}'`);
-    await call(context.bind(macro));
-    const main = context.results.get("main");
-    if (!main) {
-      throw new WhorlError(
-        "BAD_MATERIALIZATION",
-        `The materialization ${node.config.materialized} ran no 'main' statement`,
-        {
-          place: macro.whorl,
-          hint: "Build the relation inside {% call statement('main') %}.",
-        },
-      );
-    }
-    const response = getAttribute(main, "response") ?? null;
-    const rowsAffected = numberOf(getAttribute(response, "rows_affected") ?? null);
-    return { code: optionalText(getAttribute(response, "code")) ?? "OK", rowsAffected };
-  });
 }

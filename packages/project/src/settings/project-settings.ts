@@ -10,6 +10,7 @@ import {
   parseYaml,
   WhorlError,
 } from "@whorl/core";
+import { optionalText, valueFrom } from "../context/data.ts";
 import type { Session, Setup } from "../context/setup.ts";
 import { isMapping, shown } from "../files/entry.ts";
 import type { LoadedProfile, ProjectSummary } from "../loaded-project.ts";
@@ -106,6 +107,9 @@ export function setupOf(session: Session, { root, target, summary, packages }: P
     flags: summary.flags,
     quoting: quotingOf(root.entry.child("quoting")),
     packageVars: new Map(packages.map(({ name, vars }) => [name, vars])),
+    packageVersions: new Map(
+      packages.map(({ name, entry }) => [name, optionalText(valueFrom(entry.get("version") ?? null))]),
+    ),
     dispatch: dispatchOf(root.entry),
   };
 }

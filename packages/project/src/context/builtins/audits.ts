@@ -60,6 +60,12 @@ having count(*) > 1`;
       const where = context.mode.execute && context.config("where");
       return where ? `(select * from ${str(relation)} where ${where}\n) dbt_subquery` : relation;
     }),
+    dispatched("get_test_sql", ["main_sql", "fail_calc", "warn_if", "error_if", "limit"], (_, ...args) => {
+      const [sql, calc, warnIf, errorIf] = args.map(str);
+      const limit = isAbsent(args[4]) ? "" : `\nlimit ${str(args[4])}`;
+      return `select ${calc} as failures, ${calc} ${warnIf} as should_warn, ${calc} ${errorIf} as should_error
+from (\n${sql}${limit}\n) dbt_internal_test`;
+    }),
     plain("should_store_failures", [], storesFailures),
   ];
 }

@@ -5,11 +5,13 @@ import { isAbsent, own } from "../data.ts";
 import { auditMacros } from "./audits.ts";
 import { type Builtin, dispatched } from "./builtin.ts";
 import { externalMacros } from "./external.ts";
+import { materializationMacros } from "./materializations.ts";
 import { materializingMacros } from "./materializing.ts";
 import { mergingMacros } from "./merging.ts";
 import { namingMacros } from "./naming.ts";
 import { queryMacros } from "./queries.ts";
 import { relationMacros } from "./relations.ts";
+import { reshapingMacros } from "./reshaping.ts";
 import { seriesMacros } from "./series.ts";
 
 const GROUPS = [
@@ -19,6 +21,8 @@ const GROUPS = [
   seriesMacros,
   relationMacros,
   materializingMacros,
+  materializationMacros,
+  reshapingMacros,
   externalMacros,
   mergingMacros,
 ];
@@ -44,7 +48,7 @@ export function builtinNames(dialect: Dialect): string[] {
 }
 
 export function findBuiltin(name: string, dialect: Dialect): Builtin | undefined {
-  const macro = own(dialect.macros, name);
+  const macro = commonMacros().has(name) ? undefined : own(dialect.macros, name);
   if (!macro) return commonMacros().get(name);
   const convert = TAKE_ANY_VALUE.includes(name) ? str : inputOf;
   return dispatched(name, macro.parameters, (_, ...args) => macro.expand(...args.map((arg) => convert(arg))));

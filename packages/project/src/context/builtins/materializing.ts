@@ -1,11 +1,11 @@
 // The built-in macros that a custom materialization leans on: hooks, grants, comments and indexes.
 import { type Dressing, isObject, type JsonObject, type RelationKind } from "@whorl/core";
 import { andThen, type Eventually, getItem, mapInTurn, str, toJson, truthy, type Value } from "@whorl/jinja";
-import { fail, isAbsent, listOf, valueFrom } from "../data.ts";
+import { entriesOf, fail, isAbsent, listOf } from "../data.ts";
 import type { NodeContext } from "../node-context.ts";
 import { expectRelation } from "../objects/relation.ts";
 import { type Builtin, dispatched, plain } from "./builtin.ts";
-import { send } from "./relations.ts";
+import { kindWord, send } from "./relations.ts";
 
 function runHooks(context: NodeContext, hooks: Value, inside: Value): Eventually<Value> {
   const due = listOf(hooks).filter((hook) => truthy(getItem(hook, "transaction") ?? true) === truthy(inside ?? true));
@@ -42,35 +42,13 @@ function persistDocs(context: NodeContext, relation: Value, model: Value, own: V
   });
 }
 
-/** dbt's own `table` and `view`, for a materialization that wraps them. The query may read the relation that it replaces. */
-async function replaceWhole(context: NodeContext, type: "table" | "view"): Promise<Value> {
-  const member = (name: string): Value => context.lookup(name) ?? null;
-  const target = expectRelation(member("this"), "The materialization").with({ type });
-  const draft = await context.call("make_intermediate_relation", target);
-  await context.call("run_hooks", member("pre_hooks"));
-  await context.call("drop_relation_if_exists", await context.call("load_relation", draft));
-  const sql = await (type === "table"
-    ? context.call("get_create_table_as_sql", false, draft, member("sql"))
-    : context.call("get_create_view_as_sql", draft, member("sql")));
-  await send(context, str(sql));
-  await context.call("noop_statement", "main", "OK", "OK");
-  await context.call("drop_relation_if_exists", await context.call("load_relation", target));
-  await context.call("rename_relation", draft, target);
-  await context.call("create_indexes", target);
-  await context.call("run_hooks", member("post_hooks"));
-  await context.call("apply_grants", target, valueFrom(context.config("grants")));
-  await context.call("persist_docs", target, member("model"));
-  return valueFrom({ relations: [target] });
+/** SQLite keeps no comments. */
+function commentOn({ dialect }: NodeContext, subject: string, comment: Value): string {
+  return dialect.flavor === "sqlite" ? "" : `comment on ${subject} is ${dialect.literal(str(comment))};`;
 }
 
 export function materializingMacros(): Builtin[] {
-  const wholes = (["table", "view"] as const).flatMap((type) =>
-    ["default", "duckdb", "postgres", "sqlite", "trino"].map((adapter) =>
-      plain(`materialization_${type}_${adapter}`, [], (context) => replaceWhole(context, type)),
-    ),
-  );
   return [
-    ...wholes,
     plain("run_hooks", ["hooks", "inside_transaction"], runHooks),
     plain("make_hook_config", ["sql", "inside_transaction"], (_, sql, inside) => hookText(sql, truthy(inside))),
     plain("before_begin", ["sql"], (_, sql) => hookText(sql, false)),
@@ -81,6 +59,29 @@ export function materializingMacros(): Builtin[] {
       truthy(grants) ? dress(context, relation, "apply_grants", { config: { grants: toJson(grants) } }) : "",
     ),
     dispatched("persist_docs", ["relation", "model", "for_relation", "for_columns"], persistDocs),
+    dispatched("alter_relation_comment", ["relation", "relation_comment"], (context, relation, comment) =>
+      commentOn(context, `${kindWord(expectRelation(relation, "alter_relation_comment"))} ${str(relation)}`, comment),
+    ),
+    dispatched("alter_column_comment", ["relation", "column_dict"], (context, relation, columns) =>
+      entriesOf(columns)
+        .map(([name, column]) => {
+          const quoted = truthy(getItem(column, "quote") ?? null) ? context.dialect.quote(name) : name;
+          return commentOn(context, `column ${str(relation)}.${quoted}`, getItem(column, "description") ?? "");
+        })
+        .join("\n"),
+    ),
+    dispatched(
+      "get_grant_sql",
+      ["relation", "privilege", "grantees"],
+      (_, relation, privilege, grantees) =>
+        `grant ${str(privilege)} on ${str(relation)} to ${listOf(grantees).map(str).join(", ")}`,
+    ),
+    dispatched(
+      "get_revoke_sql",
+      ["relation", "privilege", "grantees"],
+      (_, relation, privilege, grantees) =>
+        `revoke ${str(privilege)} on ${str(relation)} from ${listOf(grantees).map(str).join(", ")}`,
+    ),
     dispatched("create_indexes", ["relation"], (context, relation) => {
       const indexes = context.config("indexes");
       return indexes ? dress(context, relation, "create_indexes", { config: { indexes } }) : "";

@@ -1,8 +1,9 @@
 // The built-in macros that ask about the run or the warehouse, or run a template's SQL.
-import { andThen, ChainableUndefined, call, type Eventually, str, truthy, type Value } from "@whorl/jinja";
+import { andThen, ChainableUndefined, call, type Eventually, iterate, str, truthy, type Value } from "@whorl/jinja";
 import { columnsOf, describe, findRelation, relationsIn, schemasIn } from "../catalog.ts";
-import { fail, isAbsent, optionalText } from "../data.ts";
+import { fail, isAbsent, listOf, optionalText } from "../data.ts";
 import type { NodeContext } from "../node-context.ts";
+import { columnClass } from "../objects/column.ts";
 import { expectRelation, RelationValue } from "../objects/relation.ts";
 import { execute, responseOf, storeResult, tableOf } from "../statements.ts";
 import { readFlag } from "./audits.ts";
@@ -81,6 +82,19 @@ export function queryMacros(): Builtin[] {
     dispatched("get_columns_in_relation", ["relation"], (context, relation) =>
       context.mode.execute ? columnsOf(context, expectRelation(relation, "get_columns_in_relation")) : [],
     ),
+    plain("sql_convert_columns_in_relation", ["table"], (context, table) =>
+      iterate(table).map((row) => call(columnClass(context.dialect), iterate(row)) as Value),
+    ),
+    dispatched("snapshot_hash_arguments", ["args"], ({ dialect }, args) => {
+      const parts = listOf(args).map((arg) => `coalesce(${dialect.cast(str(arg), dialect.typeFor("text"))}, '')`);
+      return String(dialect.macros.hash?.expand(parts.join(" || '|' || ")));
+    }),
+    dispatched("equals", ["expr1", "expr2"], ({ dialect, session }, left, right) =>
+      session.flags.enable_truthy_nulls_equals_macro === true
+        ? `(${dialect.same(str(left), str(right))})`
+        : String(dialect.macros.equals?.expand(str(left), str(right))),
+    ),
+    dispatched("get_true_sql", [], () => "TRUE"),
     dispatched("get_columns_in_query", ["select_sql"], (context, sql) =>
       andThen(describe(context, str(sql)), (columns) => columns.map(({ name }) => name)),
     ),

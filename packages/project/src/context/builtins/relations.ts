@@ -3,7 +3,7 @@ import { andThen, type Eventually, getAttribute, mapInTurn, str, truthy, type Va
 import { findRelation, relationsIn } from "../catalog.ts";
 import { fail, isAbsent, listOf, optionalText } from "../data.ts";
 import type { NodeContext } from "../node-context.ts";
-import { expectRelation, type RelationValue } from "../objects/relation.ts";
+import { expectRelation, RelationValue } from "../objects/relation.ts";
 import { execute } from "../statements.ts";
 import { type Builtin, dispatched, plain } from "./builtin.ts";
 
@@ -44,7 +44,7 @@ function tableCreation(context: NodeContext, isTemporary: Value, relation: Value
   return creation("temporary table", bare.str(), sql);
 }
 
-function kindWord({ state }: RelationValue): string {
+export function kindWord({ state }: RelationValue): string {
   return state.type === "view" || state.type === "materialized_view" ? state.type.replace("_", " ") : "table";
 }
 
@@ -156,6 +156,17 @@ export function relationMacros(): Builtin[] {
     dispatched("get_create_view_as_sql", ["relation", "sql"], (context, ...args) =>
       context.call("create_view_as", ...args),
     ),
+    dispatched("get_create_sql", ["relation", "sql"], (context, given, sql) => {
+      const kind = kindWord(expectRelation(given, "get_create_sql"));
+      if (kind === "table") return context.call("get_create_table_as_sql", false, given, sql);
+      return kind === "view" ? context.call("get_create_view_as_sql", given, sql) : creation(kind, str(given), sql);
+    }),
+    dispatched("get_replace_sql", ["existing_relation", "target_relation", "sql"], (context, existing, target, sql) =>
+      andThen(
+        context.call("get_create_sql", target, sql),
+        (creation) => `${dropping(context, expectRelation(existing, "get_replace_sql"))};\n${str(creation)}`,
+      ),
+    ),
     dropSql("get_drop_sql"),
     dropSql("drop_table", "table"),
     dropSql("drop_view", "view"),
@@ -182,6 +193,13 @@ export function relationMacros(): Builtin[] {
         : send(context, `create schema if not exists ${schemaName(schema, "create_schema")}`),
     ),
     dispatched("drop_schema", ["relation"], dropSchema),
+    dispatched("drop_schema_named", ["schema_name"], (context, name) => {
+      const schema = { database: null, schema: str(name), identifier: "", quoting: context.session.quoting };
+      return context.call("drop_schema", RelationValue.of(context.dialect, schema));
+    }),
+    dispatched("create_columns", ["relation", "columns"], (context, relation, added) =>
+      alterColumns(context, relation, added, null),
+    ),
     dispatched("alter_column_type", ["relation", "column_name", "new_column_type"], (context, relation, name, type) => {
       // SQLite's columns hold any value, whatever type they declare.
       if (context.dialect.flavor === "sqlite") return "";

@@ -7,7 +7,8 @@ import { fail, isAbsent, isOn, optionalText, own, valueFrom } from "../data.ts";
 import type { NodeContext } from "../node-context.ts";
 import { execute } from "../statements.ts";
 import { columnClass } from "./column.ts";
-import { expectRelation, relationClass } from "./relation.ts";
+import { expectRelation, RelationValue, relationClass } from "./relation.ts";
+import { runtimeConfig } from "./runtime-config.ts";
 import { TableValue } from "./table.ts";
 
 function dispatch(
@@ -84,8 +85,7 @@ const METHODS: Members<NodeContext> = {
   date_function: (context) => defineFunction("date_function", [], () => context.member("sql_now") ?? null),
   Relation: ({ dialect, session }) => relationClass(dialect, session.quoting),
   Column: ({ dialect }) => columnClass(dialect),
-  config: ({ session: { projectName, target, quoting } }) =>
-    valueFrom({ project_name: projectName, target_name: target.name, credentials: target, quoting }),
+  config: runtimeConfig,
   behavior: ({ session }) =>
     new Module("behavior", (name) => valueFrom({ no_warn: own(session.flags, name) === true })),
   get_columns_in_relation: (context) =>
@@ -108,6 +108,20 @@ const METHODS: Members<NodeContext> = {
         identifier: str(identifier),
         quoting: context.session.quoting,
       }),
+    ),
+  already_exists: (context) =>
+    defineFunction("already_exists", ["schema", "name"], (schema, name) =>
+      andThen(
+        findRelation(context, { database: null, schema: str(schema), identifier: str(name) }),
+        (found) => found !== null,
+      ),
+    ),
+  get_columns_in_table: (context) =>
+    defineFunction("get_columns_in_table", ["schema", "identifier"], (schema, name) =>
+      columns(
+        context,
+        RelationValue.of(context.dialect, { database: null, schema: str(schema), identifier: str(name) }),
+      ),
     ),
   list_relations: (context) =>
     defineFunction("list_relations", ["database", "schema"], (database, schema) =>
@@ -147,6 +161,13 @@ const METHODS: Members<NodeContext> = {
   verify_database: () => defineFunction("verify_database", ["database"], () => ""),
   external_root: ({ session }) =>
     defineFunction("external_root", [], () => String(session.target.external_root ?? ".")),
+  warn_once: (context) =>
+    defineFunction("warn_once", ["msg"], (text) => {
+      context.warn(str(text));
+      return null;
+    }),
+  is_ducklake: () => defineFunction("is_ducklake", ["relation?"], () => false),
+  disable_transactions: () => defineFunction("disable_transactions", [], () => false),
   is_motherduck: () => defineFunction("is_motherduck", [], () => false),
   create_schema: byMacro("create_schema", ["relation"]),
   drop_schema: byMacro("drop_schema", ["relation"]),

@@ -1,0 +1,92 @@
+// dbt's own materializations, for a project's that wraps one, or that overrides a macro which one calls.
+import { str, truthy, type Value } from "@whorl/jinja";
+import { valueFrom } from "../data.ts";
+import type { NodeContext } from "../node-context.ts";
+import { expectRelation, RelationValue } from "../objects/relation.ts";
+import { execute, storeResult } from "../statements.ts";
+import { type Builtin, plain } from "./builtin.ts";
+
+const ADAPTERS = ["default", "duckdb", "postgres", "sqlite", "trino"];
+
+function member(context: NodeContext, name: string): Value {
+  return context.lookup(name) ?? null;
+}
+
+function setting(context: NodeContext, key: string): Value {
+  return valueFrom(context.config(key) ?? null);
+}
+
+async function runMain(context: NodeContext, sql: Value, fetch = false): Promise<void> {
+  const [response, table] = await execute(context, str(sql), fetch);
+  storeResult(context, "main", response, table);
+}
+
+async function dropIfThere(context: NodeContext, relation: Value): Promise<void> {
+  await context.call("drop_relation_if_exists", await context.call("load_relation", relation));
+}
+
+/** The query may read the relation that it replaces. */
+async function replace(context: NodeContext, target: RelationValue): Promise<void> {
+  const draft = await context.call("make_intermediate_relation", target);
+  await dropIfThere(context, draft);
+  const creation =
+    target.state.type === "table"
+      ? context.call("get_create_table_as_sql", false, draft, member(context, "sql"))
+      : context.call("get_create_view_as_sql", draft, member(context, "sql"));
+  await runMain(context, await creation);
+  await dropIfThere(context, target);
+  await context.call("rename_relation", draft, target);
+  await context.call("create_indexes", target);
+}
+
+async function increment(context: NodeContext, target: RelationValue): Promise<void> {
+  const existing = await context.call("load_relation", target);
+  const isTable = existing instanceof RelationValue && existing.state.type === "table";
+  if (!isTable || truthy(await context.call("should_full_refresh"))) return replace(context, target);
+  const delta = await context.call("make_temp_relation", target);
+  await execute(
+    context,
+    str(await context.call("get_create_table_as_sql", true, delta, member(context, "sql"))),
+    false,
+  );
+  const mode = await context.call("incremental_validate_on_schema_change", setting(context, "on_schema_change"));
+  const reshaped = await context.call("process_schema_changes", mode, delta, target);
+  const given = {
+    target_relation: target,
+    temp_relation: delta,
+    unique_key: setting(context, "unique_key"),
+    dest_columns: truthy(reshaped) ? reshaped : await context.call("get_columns_in_relation", target),
+    incremental_predicates: setting(context, "predicates") ?? setting(context, "incremental_predicates"),
+  };
+  const strategy = str(setting(context, "incremental_strategy") ?? "default").replace("+", "_");
+  await runMain(context, await context.call(`get_incremental_${strategy}_sql`, valueFrom(given)));
+  await context.call("drop_relation", delta);
+}
+
+async function build(context: NodeContext, name: "table" | "view" | "incremental"): Promise<Value> {
+  const own = expectRelation(member(context, "this"), "The materialization");
+  const target = own.with({ type: name === "view" ? "view" : "table" });
+  await context.call("run_hooks", member(context, "pre_hooks"));
+  await (name === "incremental" ? increment : replace)(context, target);
+  await context.call("run_hooks", member(context, "post_hooks"));
+  await context.call("apply_grants", target, setting(context, "grants"));
+  await context.call("persist_docs", target, member(context, "model"));
+  return valueFrom({ relations: [target] });
+}
+
+/** whorl stores an audit's failures itself. */
+async function measure(context: NodeContext): Promise<Value> {
+  const rows = await context.call("get_limit_subquery_sql", member(context, "sql"), setting(context, "limit"));
+  const thresholds = ["fail_calc", "warn_if", "error_if"].map((key) => setting(context, key));
+  await runMain(context, await context.call("get_test_sql", rows, ...thresholds, null), true);
+  return valueFrom({ relations: [] });
+}
+
+export function materializationMacros(): Builtin[] {
+  return ADAPTERS.flatMap((adapter) => [
+    ...(["table", "view", "incremental"] as const).map((name) =>
+      plain(`materialization_${name}_${adapter}`, [], (context) => build(context, name)),
+    ),
+    plain(`materialization_test_${adapter}`, [], measure),
+  ]);
+}

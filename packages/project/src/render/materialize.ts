@@ -1,0 +1,96 @@
+// Finds and runs the materialization that a project or a package gives a node.
+import {
+  type AuditNode,
+  type Cell,
+  type DataNode,
+  hooksOf,
+  type Macro,
+  type Outcome,
+  type RenderOptions,
+  WhorlError,
+} from "@whorl/core";
+import { call, getAttribute, iterate, numberOf, str, truthy, type Value } from "@whorl/jinja";
+import { optionalText, own, valueFrom } from "../context/data.ts";
+import type { Callable } from "../context/macro-library.ts";
+import type { ProjectView } from "./project-view.ts";
+import { inContext } from "./run-macro.ts";
+import { RunMode } from "./run-mode.ts";
+
+const BUILT_IN = ["table", "view", "incremental", "materialized_view", "seed", "snapshot", "external", "test"];
+
+/** The macros that give a built-in materialization its main statement. */
+const STATEMENT_MACROS: Readonly<Record<string, readonly string[]>> = {
+  table: ["get_create_table_as_sql", "create_table_as"],
+  incremental: ["get_create_table_as_sql", "create_table_as"],
+  view: ["get_create_view_as_sql", "create_view_as"],
+  test: ["get_test_sql"],
+};
+
+interface Materialization {
+  readonly entry: Callable;
+  /** The macro of the project's that it is, or that it has to call. */
+  readonly cause: Macro;
+}
+
+export function materializationOf(
+  { library, setup }: ProjectView,
+  node: DataNode | AuditNode,
+): Materialization | undefined {
+  const name = node.config.materialized;
+  if (name === undefined || name === "ephemeral" || setup.macros.size === 0) return undefined;
+  const implicit = setup.flags.require_explicit_package_overrides_for_builtin_materializations === false;
+  const custom = library.materialization(name, implicit || !BUILT_IN.includes(name));
+  if (custom) return { entry: custom, cause: custom };
+  // Windows are whorl's own mechanism, which no macro can take over.
+  if (node.config.cursor || node.config.incremental_strategy === "microbatch") return undefined;
+  const [cause] = (own(STATEMENT_MACROS, name) ?? []).flatMap(
+    (macro) => library.override(macro, node.package_name) ?? [],
+  );
+  const entry = cause && library.builtin(`materialization_${name}_default`);
+  return entry && { entry, cause };
+}
+
+/** Gives what its `main` statement stored. */
+function run(view: ProjectView, node: DataNode | AuditNode, mode: RunMode): Promise<Value> {
+  const name = node.config.materialized;
+  return inContext(view, node, mode, async (context) => {
+    const found = materializationOf(view, node);
+    if (!found) throw new WhorlError("UNKNOWN_MATERIALIZATION", `There is no materialization '${name}'`);
+    await call(context.bind(found.entry));
+    const main = context.results.get("main");
+    if (main) return main;
+    throw new WhorlError("BAD_MATERIALIZATION", `The materialization ${name} ran no 'main' statement`, {
+      place: found.cause.whorl,
+      hint: "Run its query inside {% call statement('main') %}.",
+    });
+  });
+}
+
+export async function materialize(
+  view: ProjectView,
+  node: DataNode,
+  sql: string,
+  options: RenderOptions,
+): Promise<Outcome> {
+  // The macro runs inside the promotion's transaction, so the hooks that belong outside one are left to whorl.
+  const hooks = (when: "pre-hook" | "post-hook"): Value =>
+    valueFrom(hooksOf(node, when).filter((hook) => hook.transaction));
+  const members = { sql, compiled_code: sql, pre_hooks: hooks("pre-hook"), post_hooks: hooks("post-hook") };
+  const response =
+    getAttribute(await run(view, node, new RunMode(view, node, options, { members })), "response") ?? null;
+  const rowsAffected = numberOf(getAttribute(response, "rows_affected") ?? null);
+  return { code: optionalText(getAttribute(response, "code")) ?? "OK", rowsAffected };
+}
+
+export async function measureAudit(
+  view: ProjectView,
+  node: AuditNode,
+  sql: string,
+  options: RenderOptions,
+): Promise<Cell[][]> {
+  const main = await run(view, node, new RunMode(view, node, options, { members: { sql, compiled_code: sql } }));
+  return iterate(getAttribute(main, "data") ?? []).map((row) => {
+    const [failures = null, ...verdicts] = iterate(row);
+    return [failures === null ? null : str(failures), ...verdicts.map(truthy)];
+  });
+}
