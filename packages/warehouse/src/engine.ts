@@ -175,8 +175,11 @@ export interface Session extends QueryPort {
     kind: RelationKind,
     options: { readonly checksum: boolean; readonly commented: boolean },
   ): Promise<Seal>;
-  /** Takes these relations' write locks, in a fixed order, until the returned function is called or the process dies. */
-  lock(relations: readonly Relation[]): Promise<() => Promise<void>>;
+  /**
+   * Takes these relations' write locks, until the returned function is called or the process dies. `onContest` is called
+   * when another build had one: it may have died, and left writes that no record tells of.
+   */
+  lock(relations: readonly Relation[], onContest?: () => void): Promise<() => Promise<void>>;
 }
 
 export interface CsvFile {

@@ -8,6 +8,7 @@ const ENGINES: Readonly<Record<string, Loader>> = {
   sqlite: () => import("./sqlite/engine.ts"),
   duckdb: () => import("./duckdb/engine.ts"),
   postgres: () => import("./postgres/engine.ts"),
+  trino: () => import("./trino/engine.ts"),
 };
 
 export async function openEngine(type: string, options: EngineOptions): Promise<Engine> {

@@ -39,6 +39,7 @@ function unlocking(keys: readonly string[]): string {
 export async function lockRelations(
   connection: Connection,
   relations: readonly Relation[],
+  onContest: (() => void) | undefined,
 ): Promise<() => Promise<void>> {
   const { options } = connection.server;
   const names = [...new Set(relations.map(localName))];
@@ -50,7 +51,11 @@ export async function lockRelations(
   };
   try {
     if (keeper !== connection) await keeper.begin();
-    await waitForLock(names.join(", "), options, () => tryAdvisory(keeper, keys));
+    await waitForLock(names.join(", "), options, async () => {
+      const held = await tryAdvisory(keeper, keys);
+      if (held) onContest?.();
+      return held;
+    });
   } catch (error) {
     await release();
     throw error;

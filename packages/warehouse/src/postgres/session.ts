@@ -272,7 +272,7 @@ export class PostgresSession extends BaseSession implements Session {
 
   override async drop(relation: Relation, kind: RelationKind): Promise<void> {
     checkLength(relation.identifier);
-    await this.run(`drop ${kind.replace("_", " ")} if exists ${postgres.name(relation)}`);
+    await super.drop(relation, kind);
   }
 
   async dress(relation: Relation, kind: RelationKind, dressing: Dressing): Promise<void> {
@@ -315,8 +315,8 @@ export class PostgresSession extends BaseSession implements Session {
     return { stamp: await stampOf(ask, holder, line.version), checksum };
   }
 
-  override async lock(relations: readonly Relation[]): Promise<() => Promise<void>> {
+  override async lock(relations: readonly Relation[], onContest?: () => void): Promise<() => Promise<void>> {
     checkLength(...relations.flatMap(({ schema, identifier }) => [schema, identifier]));
-    return lockRelations(this.#connection, relations);
+    return lockRelations(this.#connection, relations, onContest);
   }
 }

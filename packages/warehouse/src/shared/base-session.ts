@@ -110,10 +110,11 @@ export abstract class BaseSession {
     query: string,
     contract: NonNullable<Content["contract"]>,
     table: string = "table",
+    properties: string = "",
   ): Promise<Outcome> {
     const name = this.dialect.name(relation);
     const columns = contract.columns.map(this.dialect.quote).join(", ");
-    await this.run(`create ${table} ${name} (${contract.definitions.join(", ")})`);
+    await this.run(`create ${table} ${name} (${contract.definitions.join(", ")})${properties}`);
     return this.run(`insert into ${name} (${columns}) select ${columns} from (${query}\n) as model`);
   }
 
@@ -126,7 +127,7 @@ export abstract class BaseSession {
   }
 
   async drop(relation: Relation, kind: RelationKind): Promise<void> {
-    await this.run(`drop ${kind === "table" ? "table" : "view"} if exists ${this.dialect.name(relation)}`);
+    await this.run(`drop ${kind.replace("_", " ")} if exists ${this.dialect.name(relation)}`);
   }
 
   /** For an engine that drops a table's indexes with it. `target` is what follows `on`. */

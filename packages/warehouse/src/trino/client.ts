@@ -1,0 +1,98 @@
+// Runs statements by Trino's client protocol. The server keeps no session: the client carries it in headers.
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Cell, Column, ResultSet } from "@whorl/core";
+import { throwIfCancelled } from "../shared/waiting.ts";
+import { cellsOf, columnOf, errorNameOf, parsePage, statementError } from "./results.ts";
+import type { Response, Transport } from "./transport.ts";
+
+/** Refusals that come before a query has done anything. */
+const NOT_BEGUN = /^(SERVER_STARTING_UP|QUERY_QUEUE_FULL)$/;
+const CANCEL_MS = 5000;
+
+export class Client {
+  readonly #transport: Transport;
+  /** Each list's values are URL-encoded, as in the headers. */
+  readonly #lists: Record<"session" | "role" | "prepared-statement", Map<string, string>>;
+  readonly #values: Record<string, string>;
+
+  constructor(transport: Transport) {
+    const { properties, roles, catalog, schema } = transport.profile;
+    this.#transport = transport;
+    this.#lists = { session: new Map(properties), role: new Map(roles), "prepared-statement": new Map() };
+    this.#values = { catalog, schema };
+  }
+
+  /** The session's properties, catalog, schema and path. */
+  get settings(): Record<string, string> {
+    return { ...Object.fromEntries(this.#lists.session), ...this.#values };
+  }
+
+  #headers(): Record<string, string> {
+    const lists = Object.entries(this.#lists).map(([name, list]) => [
+      name,
+      [...list].map((pair) => pair.join("=")).join(","),
+    ]);
+    const all = [...lists, ...Object.entries(this.#values), ["source", this.#transport.source]];
+    return Object.fromEntries(all.flatMap(([name, value]) => (value ? [[`x-trino-${name}`, value]] : [])));
+  }
+
+  #follow({ lists }: Response): void {
+    const sent = (name: string): string[] => lists[`x-trino-${name}`] ?? [];
+    const update = (list: Map<string, string>, added: string, removed: string = ""): void => {
+      for (const pair of sent(added)) list.set(pair.slice(0, pair.indexOf("=")), pair.slice(pair.indexOf("=") + 1));
+      for (const name of sent(removed)) list.delete(name);
+    };
+    update(this.#lists.session, "set-session", "clear-session");
+    update(this.#lists.role, "set-role");
+    update(this.#lists["prepared-statement"], "added-prepare", "deallocated-prepare");
+    for (const name of ["catalog", "schema", "path"])
+      for (const value of sent(`set-${name}`)) this.#values[name] = value;
+  }
+
+  /** Rows are left out unless `fetch` is set. Aborting `signal` cancels the query. */
+  async send(sql: string, fetch: boolean, signal?: AbortSignal): Promise<ResultSet> {
+    for (let tries = 0; ; tries++) {
+      try {
+        return await this.#query(sql, fetch, signal);
+      } catch (error) {
+        if (signal) throwIfCancelled(signal);
+        if (tries >= this.#transport.profile.retries || !NOT_BEGUN.test(errorNameOf(error))) throw error;
+        await sleep(500 * 2 ** tries, undefined, { signal }).catch(() => {});
+      }
+    }
+  }
+
+  async #query(sql: string, fetch: boolean, signal: AbortSignal | undefined): Promise<ResultSet> {
+    const transport = this.#transport;
+    const rows: Cell[][] = [];
+    let columns: Column[] | undefined;
+    let outcome: { code?: string; rowsAffected?: number } = {};
+    let next: URL | undefined;
+    try {
+      let response = await transport.send({
+        method: "POST",
+        url: transport.profile.url,
+        headers: this.#headers(),
+        body: sql,
+        signal,
+      });
+      for (;;) {
+        const page = parsePage(response.body);
+        next = page.nextUri ? new URL(page.nextUri) : undefined;
+        if (page.error) throw statementError(page.error, sql);
+        this.#follow(response);
+        columns ??= page.columns?.map(({ name, type }) => columnOf(name, type));
+        if (fetch && columns) for (const row of page.data ?? []) rows.push(cellsOf(columns, row));
+        outcome = { code: page.updateType ?? outcome.code, rowsAffected: page.updateCount ?? outcome.rowsAffected };
+        if (!next) break;
+        response = await transport.send({ method: "GET", url: next, signal });
+      }
+    } finally {
+      // A query whose client has merely stopped asking runs on, and commits.
+      if (next)
+        await transport.send({ method: "DELETE", url: next, signal: AbortSignal.timeout(CANCEL_MS) }).catch(() => {});
+    }
+    const { code, rowsAffected } = outcome;
+    return code ? { code, rowsAffected, columns: [], rows: [] } : { code: "OK", columns: columns ?? [], rows };
+  }
+}

@@ -1,0 +1,32 @@
+// Opens a Trino cluster, through its HTTP protocol.
+import { WhorlError } from "@whorl/core";
+import { trino } from "@whorl/dialects";
+import type { Engine, EngineOptions } from "../engine.ts";
+import { Client } from "./client.ts";
+import { Cluster } from "./cluster.ts";
+import { readProfile } from "./profile.ts";
+import { TrinoSession } from "./session.ts";
+import { Transport } from "./transport.ts";
+
+async function readCluster(transport: Transport, { signal }: EngineOptions): Promise<Cluster> {
+  const { catalog, url } = transport.profile;
+  const cluster = await Cluster.read((sql) => new Client(transport).send(sql, true, signal));
+  if (cluster.has(catalog)) return cluster;
+  throw new WhorlError("BAD_PROFILE", `Trino at ${url.host} has no catalog '${catalog}'`, {
+    hint: `Set the target's \`database\` to one of: ${cluster.catalogs.join(", ")}.`,
+  });
+}
+
+export async function open(options: EngineOptions): Promise<Engine> {
+  const transport = new Transport(readProfile(options));
+  const cluster = await readCluster(transport, options).catch((error: unknown) => {
+    transport.close();
+    throw error;
+  });
+  return {
+    dialect: trino,
+    can: { sessions: 64, transactions: false, replaceInPlace: false, shared: true },
+    connect: async () => new TrinoSession(transport, cluster, options),
+    close: async () => transport.close(),
+  };
+}

@@ -1,0 +1,39 @@
+// The statements that make a relation as dbt-trino's config describes it.
+import { isObject, type JsonObject, type Relation, type RelationKind, WhorlError } from "@whorl/core";
+import { trino } from "@whorl/dialects";
+
+/** Each property's value is SQL. A staging table leaves `location` to the published one. */
+export function propertiesOf(config: JsonObject | undefined, staged: boolean): string {
+  const { location, ...others } = isObject(config?.properties) ? config.properties : {};
+  const format = config?.file_format ? trino.literal(String(config.file_format)) : undefined;
+  const given = Object.entries({ format, ...others, location: staged ? undefined : location }).filter(
+    ([, value]) => value !== undefined,
+  );
+  return given.length > 0 ? ` with (${given.map(([name, value]) => `${name} = ${value}`).join(", ")})` : "";
+}
+
+export function hasLocation(config: JsonObject | undefined): boolean {
+  return isObject(config?.properties) && config.properties.location !== undefined;
+}
+
+export function viewStatements(
+  relation: Relation,
+  kind: RelationKind,
+  query: string,
+  config: JsonObject = {},
+): string[] {
+  const name = trino.name(relation);
+  if (kind === "materialized_view") {
+    const grace = config.grace_period ? ` grace period ${config.grace_period}` : "";
+    return [
+      `create or replace materialized view ${name}${grace}${propertiesOf(config, false)} as ${query}`,
+      `refresh materialized view ${name}`,
+    ];
+  }
+  const security = String(config.view_security ?? "definer").toLowerCase();
+  if (security === "definer" || security === "invoker")
+    return [`create or replace view ${name} security ${security} as ${query}`];
+  throw new WhorlError("BAD_CONFIG", `view_security cannot be '${config.view_security}'`, {
+    hint: "Use definer or invoker.",
+  });
+}
