@@ -16,7 +16,7 @@ import {
   scratchPrefix,
 } from "@whorl/core";
 import type { Dialect } from "@whorl/dialects";
-import { type Session, STATE_TABLE } from "@whorl/warehouse";
+import { type Session, STATE_TABLE, StatementError } from "@whorl/warehouse";
 
 /** The fingerprint tables, as far as they say who built what. */
 export interface Records {
@@ -67,6 +67,16 @@ function written({ nodes }: Project): Relation[] {
   );
 }
 
+/** A schema that this connection may not look into holds nothing that it built. */
+async function hasState(session: Session, schema: Schema): Promise<boolean> {
+  try {
+    return (await session.find({ ...schema, identifier: STATE_TABLE })) !== undefined;
+  } catch (error) {
+    if (error instanceof StatementError) return false;
+    throw error;
+  }
+}
+
 /** The schemas that nodes are in, and every other with a state table: no node need be left in one. */
 export async function shelvesOf({ project, dialect, session, records }: Site): Promise<Shelf[]> {
   const all = [project.target, ...written(project)].map(({ database, schema }) => ({ database, schema }));
@@ -74,7 +84,7 @@ export async function shelvesOf({ project, dialect, session, records }: Site): P
   const others: Schema[] = [];
   for (const database of new Set(used.map((schema) => schema.database))) {
     for (const schema of await session.schemas(database)) {
-      if (await session.find({ database, schema, identifier: STATE_TABLE })) others.push({ database, schema });
+      if (await hasState(session, { database, schema })) others.push({ database, schema });
     }
   }
   const schemas = distinct([...others, ...used], dialect);
