@@ -10,6 +10,7 @@ import type { RowBatches } from "../engine.ts";
 import type { Connection } from "./connection.ts";
 
 const ESCAPES: Readonly<Record<string, string>> = { "\\": "\\\\", "\t": "\\t", "\n": "\\n", "\r": "\\r" };
+const FILE_CHUNK_BYTES = 2 ** 20;
 const SPECIAL = /[\\\t\n\r]/;
 
 function field(cell: Cell): string {
@@ -28,9 +29,17 @@ export function copyRows(connection: Connection, sql: string, batches: RowBatche
       if (chunk) yield chunk;
     }
   }
+  return send(connection, sql, chunks);
+}
+
+export function copyFile(connection: Connection, sql: string, path: string): Promise<number> {
+  return send(connection, sql, () => createReadStream(path, { highWaterMark: FILE_CHUNK_BYTES }));
+}
+
+function send(connection: Connection, sql: string, chunks: () => AsyncIterable<string | Buffer>): Promise<number> {
   return connection.use(sql, async (client) => {
     const stream = client.query(copyFrom(sql));
-    await pipeline(chunks, stream, { signal: connection.server.options.signal });
+    await pipeline(chunks(), stream, { signal: connection.server.options.signal });
     return stream.rowCount;
   });
 }

@@ -15,6 +15,7 @@ import type {
   Ambient,
   CatalogEntry,
   Content,
+  CsvFile,
   Dressing,
   Routine,
   RowBatches,
@@ -29,7 +30,7 @@ import { texts } from "../shared/rows.ts";
 import { StatementError } from "../statement-error.ts";
 import { ambientOf, candidatesOf, columnsOf, kindOf, list, routinesNamed, stampOf } from "./catalog.ts";
 import type { Connection } from "./connection.ts";
-import { copyRows } from "./copy.ts";
+import { copyFile, copyRows } from "./copy.ts";
 import { applyGrants, indexStatement, mayChangeIndexes, wantedIndexes } from "./dress.ts";
 import { lockRelations } from "./locks.ts";
 import { besides, checkLength, localName, oidOf, storedSchema } from "./names.ts";
@@ -254,6 +255,17 @@ export class PostgresSession extends BaseSession implements Session {
     const sql = `copy ${localName(table)} (${columns.map(({ name }) => postgres.quote(name)).join(", ")}) from stdin`;
     this.onStatement?.(sql);
     const count = await copyRows(this.#connection, sql, batches);
+    await this.#analyze(table);
+    return count;
+  }
+
+  async copyCsv(relation: Relation, columns: readonly Column[], { path, delimiter }: CsvFile): Promise<number> {
+    const table = this.#promoter.holder(relation);
+    const names = columns.map(({ name }) => postgres.quote(name)).join(", ");
+    const format = `format csv, header, encoding 'utf8', delimiter ${postgres.literal(delimiter)}, force_null (${names})`;
+    const sql = `copy ${localName(table)} (${names}) from stdin (${format})`;
+    this.onStatement?.(sql);
+    const count = await copyFile(this.#connection, sql, path);
     await this.#analyze(table);
     return count;
   }
