@@ -16,6 +16,14 @@ test("a flag may come before or after the command, and beats its variable", asyn
   expect(await listed(p, "", { DBT_EXCLUDE_RESOURCE_TYPES: "model" })).toEqual([]);
 });
 
+test("dbt's global flags are taken by the commands that have no use for them", async () => {
+  const p = shop();
+  for (const command of ["parse", "debug", "clean"]) {
+    const { code } = await p.run(`-x --indirect-selection cautious --defer --state nowhere ${command}`);
+    expect(code, command).toBe(0);
+  }
+});
+
 test("a mistake exits 2 with a suggestion", async () => {
   const p = shop();
   const mistakes = {
@@ -58,15 +66,30 @@ test("the project's flags: count where no flag is given", async () => {
 test("--store-failures keeps an audit's rows", async () => {
   const p = shop(WARNING);
   await p.ok("build --store-failures");
-  expect(await p.sql("select * from main_dbt_test__audit__doubt")).toEqual([["dev"]]);
+  expect(await p.sql('select * from "main_dbt_test__audit.doubt"')).toEqual([["dev"]]);
 });
 
-test("help, the version and completions need no project", async () => {
+test("help, the version and the completion script need no project", async () => {
   const p = project({ files: { "dbt_project.yml": null } });
   expect((await p.ok("--version")).stdout).toMatch(/^whorl \d+\.\d+\.\d+\n$/);
   expect((await p.ok("--help")).stdout).toContain("whorl run-operation");
   expect((await p.ok("build --help")).stdout).toContain("--no-audits");
   expect((await p.ok("completion bash")).stdout).toContain("complete ");
-  expect((await p.ok("--get-yargs-completions whorl build --fu")).stdout).toContain("--full-refresh\n");
-  expect((await p.ok("--get-yargs-completions whorl so")).stdout).toContain("source\n");
+});
+
+test("completion offers commands, flags, choices and nodes", async () => {
+  const p = shop();
+  await p.ok("parse");
+  const offers = {
+    so: "source",
+    "source ": "freshness",
+    "-t prod bu": "build",
+    "build --fu": "--full-refresh",
+    "run --no-sq": "--no-sql-analysis",
+    "list --output p": "path",
+    "run -s other +": "+m",
+  };
+  for (const [typed, offer] of Object.entries(offers)) {
+    expect.soft((await p.ok(`--complete ${typed}`)).stdout, typed).toBe(`${offer}\n`);
+  }
 });

@@ -1,5 +1,6 @@
 // What selection does beyond dbt's recorded answers: advice, precedence, and the forms of `ls`.
 import { expect, test } from "vitest";
+import { project } from "../support/project.ts";
 import { bookshop, listed } from "./support.ts";
 
 test("a selector that matches nothing warns, offers near names, and succeeds", async () => {
@@ -37,6 +38,12 @@ test("a path selects the same however it is typed", async () => {
       .soft(await listed(p, `-s ${path} --resource-type model`), path)
       .toEqual(["stg_customers", "stg_orders", "stg_payments"]);
   }
+});
+
+test("a path reaches into a package only where the project has it too", async () => {
+  const p = project({ from: "test/conformance/data/catalog" });
+  expect(await listed(p, "-s package:shelving,models/* --resource-type model")).toEqual(["stg_rooms"]);
+  expect(await listed(p, "-s models/shelving.yml")).toEqual([]);
 });
 
 test("the mode is the selector's, then the flag's, then the variable's, then eager", async () => {

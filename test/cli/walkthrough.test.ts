@@ -1,4 +1,6 @@
 // A tour of the commands and selectors, on examples/bookshop.
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { bookshop, edit, listed, saveState } from "./support.ts";
 
@@ -154,6 +156,13 @@ test("--fail-fast stops at the first failure, and on_error: continue goes past o
   expect((await p.run("build --force")).outcomes).toMatchObject({ int_order_payments: "error", orders: "success" });
 });
 
+test("on_error: continue does not release the descendants of a withheld model", async () => {
+  const p = bookshop();
+  await p.ok("build");
+  edit(p, "models/marts/orders.sql", "placed.order_id,", "{{ config(on_error='continue') }} 1 as order_id,");
+  expect((await p.run("build")).outcomes).toMatchObject({ orders: "WITHHELD", customers: "skipped" });
+});
+
 test("--full-refresh rebuilds incrementals and seeds, and leaves a snapshot's history", async () => {
   const p = bookshop();
   await p.ok("build");
@@ -177,4 +186,79 @@ test("--empty makes seeds and models with columns but no rows", async () => {
   expect(await p.sql("select id from @raw_orders union all select order_id from @orders")).toEqual([]);
   await p.ok("build");
   expect(await p.rows("orders")).toHaveLength(10);
+});
+
+test("a selection is built with its tests, and nothing else; ls and parse open no warehouse", async () => {
+  const p = bookshop({ "models/staging/tagged.sql": "{{ config(tags=['nightly']) }} select 1 as id" });
+  const exists = (path: string) => existsSync(join(p.dir, path));
+  await p.ok("parse");
+  expect(await listed(p, "-s tag:nightly")).toEqual(["tagged"]);
+  expect(["target/manifest.json", "warehouse.sqlite"].map(exists)).toEqual([true, false]);
+
+  const upstream = await p.ok("build -s +orders --indirect-selection cautious");
+  expect(having(upstream.outcomes, "success")).toEqual(
+    words("raw_orders raw_payments stg_orders stg_payments int_order_payments orders"),
+  );
+  expect(["target/catalog.json", "target/sources.json"].map(exists)).toEqual([false, false]);
+  // Eagerly, an audit comes along whose other parent was never built.
+  expect((await p.run("build -s orders")).outcomes[RELATIONSHIP]).toBe("error");
+  expect((await p.ok("build -s orders --force --indirect-selection buildable")).ran).toEqual(
+    words(`orders ${OWN_AUDITS}`),
+  );
+  expect((await p.ok("build -s orders --force --resource-type model")).ran).toEqual(["orders"]);
+});
+
+test("test checks the seeds, snapshots, sources and models that are there, not an edit that is yet to be run", async () => {
+  const columns = (name: string) => [{ name, data_tests: ["not_null"] }];
+  const p = bookshop({
+    "models/more.yml": {
+      seeds: [{ name: "raw_orders", columns: columns("id") }],
+      sources: [{ name: "shop", schema: "main", tables: [{ name: "raw_payments", columns: columns("id") }] }],
+    },
+  });
+  edit(
+    p,
+    "snapshots/customers_snapshot.yml",
+    "    config:",
+    `    columns: ${JSON.stringify(columns("town"))}\n    config:`,
+  );
+  await p.ok("build");
+  edit(p, "models/marts/orders.sql", "placed.order_id,", "1 as order_id,");
+  expect((await p.ok("test")).outcomes).toMatchObject({
+    not_null_raw_orders_id: "pass",
+    not_null_customers_snapshot_town: "pass",
+    source_not_null_shop_raw_payments_id: "pass",
+    unique_orders_order_id: "pass",
+  });
+  await p.ok("run -s orders");
+  expect((await p.run("test -s orders")).outcomes.unique_orders_order_id).toBe("fail");
+});
+
+test("run leaves a new seed unloaded, and seed --full-refresh takes a renamed column", async () => {
+  const p = bookshop({ "seeds/towns.csv": "id,town\n1,Kendal\n", "models/lone.sql": "select 1 as id" });
+  expect((await p.ok("run -s lone towns")).ran).toEqual(["lone"]);
+  await p.ok("seed -s towns");
+  p.write({ "seeds/towns.csv": "id,place\n1,Kendal\n" });
+  expect((await p.ok(["seed", "-s", "towns raw_orders", "--full-refresh"])).ran).toEqual(["raw_orders", "towns"]);
+  expect(await p.sql("select place from @towns")).toEqual([["Kendal"]]);
+});
+
+test("failures under an audit's error threshold only warn, and block nothing", async () => {
+  const p = bookshop();
+  edit(p, "models/staging/staging.yml", "not_negative]", "{not_negative: {config: {error_if: '>1'}}}]");
+  edit(p, "seeds/raw_payments.csv", "card,500", "card,-500");
+  expect((await p.ok("build")).outcomes).toMatchObject({ not_negative_stg_payments_amount: "warn", orders: "success" });
+  saveState(p);
+  expect(await listed(p, "-s result:warn --state saved")).toEqual(["not_negative_stg_payments_amount"]);
+});
+
+test("snapshot reads --vars, and finds its files in snapshot-paths", async () => {
+  const config = "{{ config(unique_key='id', strategy='check', check_cols='all') }}";
+  const p = bookshop({
+    "history/cut.sql": `{% snapshot cut %}${config} select 1 as id, '{{ var("day") }}' as day {% endsnapshot %}`,
+  });
+  p.write({ "dbt_project.yml": `${p.read("dbt_project.yml")}\nsnapshot-paths: [history]\n` });
+  for (const day of ["Monday", "Tuesday"])
+    expect((await p.ok(["snapshot", "-f", "--vars", `{day: ${day}}`])).ran).toEqual(["cut"]);
+  expect(await p.sql("select day from @cut order by 1")).toEqual([["Monday"], ["Tuesday"]]);
 });

@@ -1,6 +1,7 @@
 // Runs one command line, and turns whatever goes wrong into a message and an exit code.
 import { describeError, type Host, messageOf, WhorlError } from "@whorl/core";
 import { COMMANDS } from "./commands/index.ts";
+import { COMPLETE, complete } from "./flags/complete.ts";
 import { parseCommandLine } from "./flags/parse.ts";
 import { Printer } from "./output/printer.ts";
 import { VERSION } from "./version.ts";
@@ -10,6 +11,10 @@ const INVALID = 2;
 export async function main(argv: readonly string[], host: Host): Promise<number> {
   const printer = new Printer(host);
   try {
+    if (argv[0] === COMPLETE) {
+      for (const word of await complete(argv.slice(1), COMMANDS, host)) printer.data(word);
+      return 0;
+    }
     const parsed = await parseCommandLine(argv, COMMANDS, host.env);
     if (parsed.kind === "text") {
       printer.data(parsed.text);

@@ -1,19 +1,24 @@
 // `whorl completion`: a script that has the shell ask whorl for its commands and flags.
 import type { Command } from "../command.ts";
 import { badUsage } from "../flags/args.ts";
-
-// Completions are asked for as plain words: with SHELL set to zsh, yargs would add descriptions.
-const ASK = "env SHELL=sh whorl --get-yargs-completions";
+import { COMPLETE } from "../flags/complete.ts";
 
 const BASH = `_whorl() {
-  COMPREPLY=($(compgen -W "$(${ASK} "\${COMP_WORDS[@]}")" -- "\${COMP_WORDS[COMP_CWORD]}"))
+  COMPREPLY=($(whorl ${COMPLETE} "\${COMP_WORDS[@]:1:$COMP_CWORD}"))
 }
 complete -o bashdefault -o default -F _whorl whorl`;
 
+const ZSH = `_whorl() {
+  local -a found
+  found=(\${(f)"$(whorl ${COMPLETE} "\${(@)words[2,CURRENT]}")"})
+  if (( $#found )); then compadd -a found; else _files; fi
+}
+compdef _whorl whorl`;
+
 const SCRIPTS: ReadonlyMap<string, string> = new Map([
   ["bash", BASH],
-  ["zsh", `autoload -U +X bashcompinit && bashcompinit\n${BASH}`],
-  ["fish", `complete -c whorl -a '(${ASK} (commandline -opc) (commandline -ct))'`],
+  ["zsh", ZSH],
+  ["fish", `complete -c whorl -a '(whorl ${COMPLETE} (commandline -opc)[2..] (commandline -ct))'`],
 ]);
 
 export const completion: Command = {

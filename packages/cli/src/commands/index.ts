@@ -1,5 +1,6 @@
 // Every command, in the order that `--help` lists them.
 import type { Command } from "../command.ts";
+import { UNUSED_FLAGS } from "../flags/global.ts";
 import { build, load, run, seed, snapshot, test } from "./build.ts";
 import { clean } from "./clean.ts";
 import { clone } from "./clone.ts";
@@ -24,6 +25,11 @@ import { runsCommands } from "./runs.ts";
 import { show } from "./show.ts";
 import { sourceFreshness } from "./source-freshness.ts";
 
+function asInDbt(command: Command): Command {
+  const unused = Object.entries(UNUSED_FLAGS).filter(([name]) => !(name in command.options));
+  return { ...command, options: { ...command.options, ...Object.fromEntries(unused) } };
+}
+
 export const COMMANDS: readonly Command[] = [
   build,
   plan,
@@ -32,23 +38,23 @@ export const COMMANDS: readonly Command[] = [
   load,
   seed,
   snapshot,
-  retry,
-  ls,
-  parse,
-  compile,
-  show,
+  asInDbt(retry),
+  asInDbt(ls),
+  asInDbt(parse),
+  asInDbt(compile),
+  asInDbt(show),
   lineage,
   diff,
   clone,
   prune,
-  runOperation,
-  sourceFreshness,
-  docsGenerate,
-  docsServe,
-  init,
-  debug,
-  clean,
-  deps,
+  asInDbt(runOperation),
+  asInDbt(sourceFreshness),
+  asInDbt(docsGenerate),
+  asInDbt(docsServe),
+  asInDbt(init),
+  asInDbt(debug),
+  asInDbt(clean),
+  asInDbt(deps),
   execute,
   ...jobCommands,
   ...projectCommands,

@@ -64,7 +64,7 @@ const OUTPUT: Flags = {
 };
 
 /** dbt's switches for machinery that whorl does not have. Scripts pass them, so they are accepted. */
-const MEANINGLESS: Flags = {
+export const MEANINGLESS: Flags = {
   "cache-selected-only": { type: "boolean" },
   "export-saved-queries": { type: "boolean" },
   "include-saved-query": { type: "boolean" },
@@ -86,6 +86,16 @@ const MEANINGLESS: Flags = {
   "use-colors-file": { type: "boolean" },
   "use-experimental-parser": { type: "boolean" },
   "use-fast-test-edges": { type: "boolean" },
+};
+
+/** dbt takes these on every command, so scripts pass them to those too that have no use for them. */
+export const UNUSED_FLAGS: Flags = {
+  defer: { type: "boolean" },
+  "defer-state": { type: "string" },
+  "fail-fast": { type: "boolean", aliases: ["x"] },
+  "favor-state": { type: "boolean" },
+  "indirect-selection": { type: "string" },
+  state: { type: "string" },
 };
 
 export const GLOBAL_FLAGS: Flags = { ...PROJECT, ...OUTPUT, ...MEANINGLESS };

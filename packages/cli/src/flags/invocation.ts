@@ -12,7 +12,7 @@ import { SELECTION_FLAGS } from "./shared.ts";
 const LOCK_TIMEOUT_SECONDS = 60;
 
 /** The nearest folder at or above `cwd` that holds a project; else `cwd`, which the loader then reports. */
-function enclosingProject(cwd: string): string {
+export function enclosingProject(cwd: string): string {
   for (let dir = cwd; ; dir = dirname(dir)) {
     if (existsSync(join(dir, "dbt_project.yml"))) return dir;
     if (dirname(dir) === dir) return cwd;

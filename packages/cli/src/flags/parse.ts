@@ -9,17 +9,14 @@ import { GLOBAL_FLAGS } from "./global.ts";
 
 export type CommandLine =
   | { readonly kind: "command"; readonly command: Command; readonly args: Args }
-  /** Help, the version, or completions. */
+  /** Help, or the version. */
   | { readonly kind: "text"; readonly text: string };
-
-const COMPLETIONS = "--get-yargs-completions";
 
 export async function parseCommandLine(
   argv: readonly string[],
   commands: readonly Command[],
   env: Environment,
 ): Promise<CommandLine> {
-  if (argv[0] === COMPLETIONS) return { kind: "text", text: (await runYargs(argv, commands)).output };
   const { command, words, rest } = findCommand(argv, commands);
   if (!command) {
     if (words.length === 0 && rest.some((word) => ["--version", "-V", "-v"].includes(word))) {

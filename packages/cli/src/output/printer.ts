@@ -3,6 +3,7 @@ import { randomUUID } from "node:crypto";
 import { createMask, type Host, type JsonObject, type Mask } from "@whorl/core";
 import type { Ora } from "ora";
 import { Args } from "../flags/args.ts";
+import { EVENT_CODES } from "./event-codes.ts";
 import { LogFile } from "./log-file.ts";
 
 export type Level = "debug" | "info" | "warn" | "error";
@@ -158,7 +159,7 @@ export class Printer {
     const masked = (_key: string, value: unknown): unknown => (typeof value === "string" ? this.#mask(value) : value);
     const info = {
       category: "",
-      code: "",
+      code: EVENT_CODES[name] ?? "",
       extra: {},
       invocation_id: this.invocationId,
       level,

@@ -7,6 +7,8 @@ export type Paint = (colour: Colour, text: string) => string;
 const STATUS_COLUMN = 73;
 const KIND_WIDTH = 10;
 const MOST_REASONS = 2;
+/** The reason of every check that `test` runs. */
+const UNREMARKABLE = "asked for";
 const KINDS: Readonly<Record<string, string>> = {
   test: "audit",
   unit_test: "test",
@@ -61,7 +63,7 @@ function badRows({ failures, node }: NodeResult): string {
 
 function why({ verdict, status, message }: NodeResult): string {
   if (status === "skipped") return message ?? "";
-  const reasons = verdict?.action === "build" ? verdict.reasons : [];
+  const reasons = verdict?.action === "build" ? verdict.reasons.filter((reason) => reason !== UNREMARKABLE) : [];
   const more = reasons.length > MOST_REASONS ? [`and ${reasons.length - MOST_REASONS} more`] : [];
   return [...reasons.slice(0, MOST_REASONS), ...more].join("; ");
 }

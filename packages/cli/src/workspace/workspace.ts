@@ -1,4 +1,6 @@
 // A loaded project and all that a command does with one: select nodes, open the warehouse, make a request of the executor.
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { type Origin, writeManifest } from "@whorl/artifacts";
 import type { Emit, Event, Hash, Invocation, NodeResult, Project, Relation, Renderer, ResourceType } from "@whorl/core";
 import type { Request } from "@whorl/executor";
@@ -115,6 +117,7 @@ export class Workspace {
       types,
       optionalTypes,
       history,
+      exists: (path) => existsSync(join(this.project.dir, path)),
       emit: this.emit,
     });
   }

@@ -1,5 +1,5 @@
 // The methods that select by what a node is called, or where its file is.
-import type { Node, ResourceType } from "@whorl/core";
+import type { Node, Project, ResourceType } from "@whorl/core";
 import { badSelector } from "./spec.ts";
 import { hasWildcard, type TextTest, wildcard } from "./wildcard.ts";
 
@@ -55,8 +55,8 @@ export function byFile(value: string): NodeTest {
   };
 }
 
-/** Whether the pattern names the path or a folder above it. `undefined` stands for `**`. */
-function covers(pattern: readonly (TextTest | undefined)[], path: string): boolean {
+/** Of the path and the folders above it, those that the pattern names. `undefined` stands for `**`. */
+function covered(pattern: readonly (TextTest | undefined)[], path: string): string[] {
   const names = path.split("/");
   let reached = [0];
   for (const test of pattern) {
@@ -65,12 +65,15 @@ function covers(pattern: readonly (TextTest | undefined)[], path: string): boole
       ? reached.filter((at) => at < names.length && test(names[at] ?? "")).map((at) => at + 1)
       : [...names.keys()].filter((at) => at >= first);
   }
-  return reached.length > 0;
+  return reached.map((at) => names.slice(0, at).join("/"));
 }
 
-/** A file or folder of the project. A property file also selects the nodes that it describes. */
-export function byPath(value: string, projectDir: string): NodeTest {
-  const [slashed, root] = [value.replaceAll("\\", "/"), `${projectDir.replaceAll("\\", "/")}/`];
+/**
+ * A file or folder of the project. A property file also selects the nodes that it describes.
+ * As in dbt, a package's node is matched by its path within the package, where the root project has that path too.
+ */
+export function byPath(value: string, project: Project, exists: (path: string) => boolean): NodeTest {
+  const [slashed, root] = [value.replaceAll("\\", "/"), `${project.dir.replaceAll("\\", "/")}/`];
   const names = (slashed.startsWith(root) ? slashed.slice(root.length) : slashed).split("/");
   const pattern = names
     .filter((name) => name !== "" && name !== ".")
@@ -78,8 +81,10 @@ export function byPath(value: string, projectDir: string): NodeTest {
   const lastName = pattern.at(-1);
   return (node) => {
     if (value === "") return false;
-    if (covers(pattern, node.original_file_path)) return true;
+    const covers = (path: string): boolean =>
+      covered(pattern, path).some((each) => node.package_name === project.name || exists(each));
+    if (covers(node.original_file_path)) return true;
     const described = ("patch_path" in node && node.patch_path?.split("://")[1]) || "";
-    return Boolean(described && lastName?.(described.split("/").at(-1) ?? "") && covers(pattern, described));
+    return Boolean(described && lastName?.(described.split("/").at(-1) ?? "") && covers(described));
   };
 }

@@ -100,7 +100,14 @@ function testNameOf(node: Node): string | undefined {
   return node.resource_type === "test" ? node.test_metadata?.name : undefined;
 }
 
-export function nodeTestOf(criterion: Criterion, project: Project, history: History): NodeTest {
+export interface Surroundings {
+  readonly project: Project;
+  readonly history: History;
+  /** Whether the root project has this file or folder. */
+  exists(path: string): boolean;
+}
+
+export function nodeTestOf(criterion: Criterion, { project, history, exists }: Surroundings): NodeTest {
   const value = String(criterion.value);
   const method = oneOf("selector method", criterion.method, METHODS);
   const matching = (textOf: (node: Node) => Json | undefined, pattern: string = value): NodeTest => {
@@ -111,7 +118,7 @@ export function nodeTestOf(criterion: Criterion, project: Project, history: Hist
     case "fqn":
       return byFqn(value);
     case "path":
-      return byPath(value, project.dir);
+      return byPath(value, project, exists);
     case "file":
       return byFile(value);
     case "source":

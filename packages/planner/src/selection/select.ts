@@ -4,22 +4,19 @@ import {
   type Graph,
   graphOf,
   type IndirectSelection,
-  type Project,
   type ResourceType,
   reachable,
   type SelectionOptions,
 } from "@whorl/core";
-import { type History, nodeTestOf, RESOURCE_TYPES } from "./methods.ts";
+import { nodeTestOf, RESOURCE_TYPES, type Surroundings } from "./methods.ts";
 import { adviceFor } from "./near-names.ts";
 import { type Combination, type Criterion, oneOf, type Spec, specOf } from "./spec.ts";
 
-export interface SelectionRequest {
-  readonly project: Project;
+export interface SelectionRequest extends Surroundings {
   readonly options: SelectionOptions;
   /** The types that the command acts on, and those that it takes only when `--resource-type` asks for them. */
   readonly types: readonly ResourceType[];
   readonly optionalTypes?: readonly ResourceType[];
-  readonly history: History;
   readonly emit: Emit;
 }
 
@@ -38,10 +35,10 @@ function addAll(to: Set<string>, ids: Iterable<string>): Set<string> {
   return to;
 }
 
-function matches(criterion: Criterion, { project, history }: Scope): string[] {
-  const test = nodeTestOf(criterion, project, history);
+function matches(criterion: Criterion, scope: Scope): string[] {
+  const test = nodeTestOf(criterion, scope);
   const ids: string[] = [];
-  for (const [id, node] of project.nodes) if (test(node)) ids.push(id);
+  for (const [id, node] of scope.project.nodes) if (test(node)) ids.push(id);
   return ids;
 }
 
