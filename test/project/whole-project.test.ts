@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { engines } from "../support/engines.ts";
 import { project } from "../support/project.ts";
@@ -142,6 +143,42 @@ describe.each(engines)("on %s", (engine) => {
     expect(p.read("target/compiled/shop/analyses/look.sql")).toMatch(/from .*"a"/);
   });
 
+  test("a macro that is only passed as an argument, and a missing var, reach just the models that use them", async () => {
+    const p = project({
+      engine,
+      config: { models: { "+materialized": "table" } },
+      files: {
+        "macros/apply.sql": "{% macro apply(how) %}{{ how() }}{% endmacro %}",
+        "macros/amount.sql": "{% macro amount() %}1{% endmacro %}",
+        "models/a.sql": "select {{ apply(amount) }} as n",
+        "models/b.sql": "select {{ var('needed') }} as n",
+        "models/c.sql": "select 1 as n",
+      },
+    });
+    expect(await p.run("build")).toMatchObject({ code: 1, outcomes: { a: "success", b: "error", c: "success" } });
+    p.write({ "macros/amount.sql": "{% macro amount() %}2{% endmacro %}" });
+    expect((await p.ok("build --exclude b")).ran).toEqual(["a"]);
+    expect(await p.rows("a")).toEqual([[2]]);
+  });
+
+  test.runIf(engine === "postgres")("grants follow the config without a rebuild, and survive one", async () => {
+    const model = (n: number, config: string) => `{{ config(materialized='table', ${config}) }} select ${n} as n`;
+    const p = project({ engine, files: { "models/t.sql": model(1, "grants={'select': ['pg_monitor']}") } });
+    const readers = async () =>
+      (
+        await p.sql(`select grantee::regrole::text from pg_class, aclexplode(relacl)
+        where oid = '${p.schemas.dev}.t'::regclass and grantee <> relowner`)
+      ).flat();
+    await p.ok("build");
+    expect(await readers()).toEqual(["pg_monitor"]);
+    p.write({ "models/t.sql": model(1, "grants={'select': ['pg_read_all_stats']}") });
+    expect((await p.ok("build")).ran).toEqual([]);
+    expect(await readers()).toEqual(["pg_read_all_stats"]);
+    p.write({ "models/t.sql": model(2, ""), [`models/${"long".repeat(16)}.sql`]: "select 1 as n" });
+    expect((await p.run("build")).output).toMatch(/longlong[\s\S]*63/);
+    expect(await readers()).toEqual(["pg_read_all_stats"]);
+  });
+
   test("a Python model is named with its file, and stops only its descendants", async () => {
     const p = project({
       engine,
@@ -205,4 +242,22 @@ test("a project for an engine that whorl lacks is listed, and its build names th
   const { code, output: text } = await p.run("build");
   expect(code).toBe(2);
   expect(text).toMatch(/profiles\.yml.*snowflake|snowflake[\s\S]*profiles\.yml/);
+});
+
+test("a bad project exits 2 with all its errors, and makes no database", async () => {
+  const p = project({
+    engine: "sqlite",
+    files: { "models/fine.sql": "select 1", "models/a.sql": "{{ ref('fin') }}", "models/p.yml": "models: [" },
+  });
+  const { code, stderr } = await p.run("build");
+  expect(code).toBe(2);
+  expect(stderr).toMatch(/models\/p\.yml:\d[\s\S]*models\/a\.sql:1.*\n.*Did you mean 'fine'/);
+  expect(existsSync(p.outputs.dev.path)).toBe(false);
+});
+
+test("with --project-dir, the working folder's profiles.yml comes before the project's own", async () => {
+  const files = { "inner/dbt_project.yml": { name: "inner", profile: "shop" }, "inner/profiles.yml": "{}" };
+  const p = project({ engine: "sqlite", files: { ...files, "inner/models/a.sql": "select 1 as n" } });
+  await p.ok("--project-dir inner run");
+  expect(await p.rows("a")).toEqual([[1]]);
 });

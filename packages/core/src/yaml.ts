@@ -8,6 +8,13 @@ const MAX_DEPTH = 100;
 /** How many values aliases may add to those that the text spells out. */
 const MAX_EXPANSION = 1_000_000;
 
+/** What often lies behind a syntax error, as found in its line and the one before. */
+const SLIPS: readonly (readonly [RegExp, string])[] = [
+  [/[:-] +\{[{%].*$/, "Put quotes around a value that starts with Jinja."],
+  [/(^ *|[:-])\u00A0/m, "This line or the one before has a no-break space, as text copied from a page may: retype it."],
+  [/^```/m, "Remove the Markdown fence (```)."],
+];
+
 export interface YamlOptions {
   /** Gives an `ExactScalar` where JSON would blur a value. Otherwise `1.0` is 1, and dates and huge integers are text. */
   readonly exact?: boolean;
@@ -66,8 +73,14 @@ export function parseYaml(text: string, file: string, options: YamlOptions = {})
   } catch (error) {
     if (!(error instanceof yaml.YAMLException)) throw error;
     const line = error.mark ? error.mark.line + 1 : undefined;
-    const unquoted = line !== undefined && /[:-] +\{[{%]/.test(text.split("\n")[line - 1] ?? "");
-    throw badYaml(error.reason, file, line, unquoted ? "Put quotes around a value that starts with Jinja." : undefined);
+    const near =
+      line === undefined
+        ? ""
+        : text
+            .split("\n")
+            .slice(Math.max(0, line - 2), line)
+            .join("\n");
+    throw badYaml(error.reason, file, line, SLIPS.find(([pattern]) => pattern.test(near))?.[1]);
   }
 }
 

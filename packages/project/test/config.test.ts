@@ -79,7 +79,7 @@ test("paths and .dbtignore decide which files are read", () => {
 
 test("audits take arguments in either spelling, and config from the project, the macro and the entry", () => {
   const { named, project } = folder({
-    "dbt_project.yml": `${HEAD}data_tests: {+limit: 5, +severity: error}`,
+    "dbt_project.yml": `${HEAD}data_tests: {+limit: "{{ var('most', 5) }}", +severity: error}`,
     "models/a.sql": "select 1",
     "tests/generic/big.sql":
       "{% test big(model, column_name, over) %}{{ config(severity='warn', where='macro') }}{% endtest %}",
@@ -127,7 +127,7 @@ test("a private model is read only in its group, and a restricted package only t
 
 test("what would silently do nothing is warned of, with its line", () => {
   const { warnings } = folder({
-    "dbt_project.yml": `${HEAD}models:\n  shop:\n    stagin: {+materialized: table}`,
+    "dbt_project.yml": `${HEAD}models:\n  shop:\n    stagin: {+materialized: table}\non_run_end: []`,
     "models/orders.sql": "select 1",
     "seeds/codes.csv": "id\n01\n",
     "models/p.yml": `seeds:
@@ -143,9 +143,29 @@ models:
   }).load();
   expect(warnings.sort()).toEqual([
     "dbt_project.yml:5: The config under 'models.shop.stagin' applies to nothing",
+    "dbt_project.yml:6: The key 'on_run_end' is ignored. Did you mean 'on-run-end'?",
     "models/p.yml:3: The key '+column_types' is ignored. Put it under 'config'.",
     "models/p.yml:5: There is no model named 'order' to describe. Did you mean 'orders'?",
     "models/p.yml:7: The key 'colums' is ignored. Did you mean 'columns'?",
     "models/p.yml:9: The key 'tests' is given twice, and what stands under the first is ignored",
+  ]);
+});
+
+test.each([
+  "id,tree\n1,ash\n2,\n",
+  "id;tree\r\n1;ash\r\n2;\r\n",
+  "id\ttree\n1\tash\n2\n",
+  "\nid, tree\n1, ash\n   \n2, \n",
+  "id ,tree ,\n1,ash,\n2,,\n",
+])("the fixture %j gives the clean file's rows", (saved) => {
+  const test = { name: "u", model: "a", given: [], expect: { format: "csv", fixture: "rows" } };
+  const files = {
+    "models/a.sql": "select 1",
+    "models/u.yml": { unit_tests: [test] },
+    "tests/fixtures/rows.csv": saved,
+  };
+  expect(folder(files).load().named.u.expect.rows).toEqual([
+    { id: "1", tree: "ash" },
+    { id: "2", tree: null },
   ]);
 });

@@ -44,6 +44,16 @@ test.each<[Files, RegExp]>([
   [{ "dbt_project.yml": `${HEAD}require-dbt-version: ">=2.1.0"` }, /^dbt_project.yml:3: .*requires dbt >=2.1.0/],
   [{ "dbt_project.yml": `${HEAD}models:\n  +enabled: maybe` }, /^dbt_project.yml:4: .*'enabled' must be true or false/],
   [{ "packages.yml": "packages: [{local: ../kit}]" }, /^packages.yml:1: .*\nRun `whorl deps`/],
+  [
+    { "models/b.sql": "{{ config(materialized=table) }}" },
+    /^models\/b.sql:1: .*materialized=table, which is undefined/,
+  ],
+  [{ "models/b.sql": "{{ config(tags=['a', 2020]) }}" }, /^models\/b.sql:1: .*not a list that holds 2020/],
+  [{ "models/p.yml": "version:\u00A02\nmodels: []" }, /^models\/p.yml:2: .*\n.*no-break space/],
+  [
+    { "dbt_project.yml": `${HEAD}vars: {m: table}\nmodels: {+materialized: "{{ var('m') }}"}` },
+    /^dbt_project.yml:4: .*\n.*not seen here/,
+  ],
   [{ "models/sub/a.sql": "select 2" }, /defined twice\nThe other is at models\/a.sql/],
   [{ "models/b.sql": "{{ config(alias='A') }}" }, /^models\/b.sql:1: .*would both be built as/],
   [

@@ -71,6 +71,7 @@ function normalise(type: ResourceType, config: Record<string, Json | undefined>)
     if (Array.isArray(hooks) && hooks.length > 0) config[key] = hooks.map(hookOf);
   }
   if (type !== "test") return;
+  if (typeof config.limit === "string") config.limit = Number(config.limit);
   if (config.store_failures_as !== null) config.store_failures = config.store_failures_as !== "ephemeral";
   else if (config.store_failures !== null) config.store_failures_as = config.store_failures ? "table" : "ephemeral";
 }

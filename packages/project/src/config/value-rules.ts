@@ -68,7 +68,7 @@ const RULES: Readonly<Record<string, Rule>> = {
   contract: switches("enforced", "alias_types"),
   "pre-hook": HOOKS,
   "post-hook": HOOKS,
-  limit: { expected: "a whole number", accepts: Number.isInteger },
+  limit: { expected: "a whole number", accepts: (value) => !Array.isArray(value) && /^\d+$/.test(String(value)) },
   severity: { expected: "warn or error", accepts: (value) => isText(value) && /^(warn|error)$/i.test(String(value)) },
   access: oneOf("private", "protected", "public"),
   on_configuration_change: oneOf("apply", "continue", "fail"),
@@ -78,9 +78,11 @@ const RULES: Readonly<Record<string, Rule>> = {
 export function checkValue(key: string, value: Json, placeOf: () => Place): void {
   const rule = RULES[key];
   if (!rule || rule.accepts(value)) return;
-  const filter = rule === BOOLEAN ? "as_bool" : key === "limit" ? "as_number" : undefined;
-  const fromJinja = filter && isText(value) ? `Remove the quotes, or if Jinja gives it, add '| ${filter}'.` : undefined;
-  throw new WhorlError("BAD_CONFIG", `The config '${key}' must be ${rule.expected}, not ${shown(value)}`, {
+  const fromJinja =
+    rule === BOOLEAN && isText(value) ? "Remove the quotes, or if Jinja gives it, add '| as_bool'." : undefined;
+  const item = Array.isArray(value) && rule.accepts([]) ? value.find((each) => !rule.accepts([each])) : undefined;
+  const found = item === undefined ? shown(value) : `a list that holds ${shown(item)}`;
+  throw new WhorlError("BAD_CONFIG", `The config '${key}' must be ${rule.expected}, not ${found}`, {
     place: placeOf(),
     hint: fromJinja ?? didYouMean(String(value), rule.choices ?? []),
   });

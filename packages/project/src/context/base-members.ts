@@ -31,7 +31,7 @@ import type { Trace } from "./trace.ts";
 export interface BaseContext {
   readonly session: Session;
   readonly trace: Trace;
-  /** Strongest first. */
+  /** Strongest first. `--vars` stands alone where the project's are out of reach. */
   readonly varLayers: readonly Vars[];
   /** A unit test's, which win over the real ones. */
   readonly envOverrides?: JsonObject;
@@ -51,7 +51,11 @@ function readVar(context: BaseContext, name: string, fallback: Value | undefined
   if (!layer && fallback === undefined) {
     if (context.forgivesMissingVars) return null;
     const near = didYouMean(name, context.varLayers.flatMap(Object.keys));
-    const hint = near ?? `Set it under 'vars' in dbt_project.yml, or pass --vars '{${name}: …}'.`;
+    const otherwise =
+      context.varLayers.length > 1
+        ? "set it under 'vars' in dbt_project.yml"
+        : "give a default: as in dbt, the project's 'vars' are not seen here";
+    const hint = near ?? `Pass --vars '{${name}: …}', or ${otherwise}.`;
     throw new WhorlError("MISSING_VAR", `Required var '${name}' is not set`, { hint });
   }
   const value = layer ? valueFrom(layer[name]) : (fallback as Value);

@@ -26,6 +26,16 @@ const SECTIONS = [
   "assets",
 ] as const;
 
+const PROJECT_KEYS = [
+  ...SECTIONS.map((section) => section.replace(/(semantic|saved)_/, "$1-")),
+  ...["model", "seed", "snapshot", "analysis", "macro", "test", "function", "docs", "asset", "source", "data"].map(
+    (kind) => `${kind}-paths`,
+  ),
+  ...["name", "version", "config-version", "profile", "require-dbt-version", "restrict-access", "dbt-cloud", "flags"],
+  ...["target-path", "log-path", "packages-install-path", "clean-targets"],
+  ...["vars", "tests", "quoting", "dispatch", "on-run-start", "on-run-end", "query-comment"],
+];
+
 export type Section = (typeof SECTIONS)[number];
 
 export interface Declared {
@@ -58,6 +68,7 @@ export function readProperties(parse: Parse): Properties {
   const found = Object.fromEntries(SECTIONS.map((section) => [section, [] as Declared[]]));
   for (const pkg of parse.packages) {
     warnOfRepeats(problems, pkg.entry);
+    warnOfTypos(problems, pkg.entry, PROJECT_KEYS);
     const renderer = createYamlRenderer(parse.setup, propertyScope(parse, pkg));
     for (const source of pkg.files.properties) {
       const file = problems.attempt(() => readMapping(textOf(source), source.file));

@@ -29,7 +29,7 @@ export function checkDuplicates({ problems, dialect }: Parse, nodes: readonly No
     if (sameName && isVersioned(sameName) !== isVersioned(node))
       report(node, sameName, `'${node.name}' names both a versioned model and a node without versions`, "Rename one.");
     else if (sameRelation) {
-      const message = `'${labelOf(sameRelation)}' and '${labelOf(node)}' would both be built as ${node.relation_name}`;
+      const message = `The ${sameRelation.resource_type} '${labelOf(sameRelation)}' and the ${type} '${labelOf(node)}' would both be built as ${node.relation_name}`;
       report(node, sameRelation, message, "Give one another 'alias' or 'schema'.");
     } else if (sameName && !isVersioned(node)) {
       const text = `'${node.name}' names both a ${sameName.resource_type} and a ${type}: ref() gives the ${sameName.resource_type}`;

@@ -37,8 +37,14 @@ function fixtureFile({ files }: Package, entry: Entry, name: string, format: str
   return source ?? entry.fail("fixture", `There is no fixture file ${name}.${format} under tests/fixtures`, hint);
 }
 
+/** A header without a comma may be a spreadsheet's, saved with another separator. */
+function separatorOf(text: string): string {
+  const header = /\S.*/.exec(text)?.[0] ?? "";
+  return header.includes(",") ? "," : (/[;\t|]/.exec(header)?.[0] ?? ",");
+}
+
 /** An empty or missing cell is null. `start` is where the text begins. */
-function csvRows(text: string, start: Required<Place>, delimiter = ","): JsonObject[] {
+function csvRows(text: string, start: Required<Place>, delimiter = separatorOf(text)): JsonObject[] {
   const { parse } = require("csv-parse/sync") as typeof import("csv-parse/sync");
   const refuse = (line: number, message: string, hint?: string): never => {
     throw new WhorlError("BAD_FIXTURE", message, { place: { file: start.file, line: start.line + line - 1 }, hint });
@@ -50,11 +56,18 @@ function csvRows(text: string, start: Required<Place>, delimiter = ","): JsonObj
   } catch (error) {
     return refuse(1, `These rows are not CSV: ${messageOf(error)}`);
   }
-  const [first, ...rows] = records;
-  const header = first?.record ?? [];
-  const separator = header.length === 1 ? /[;\t|]/.exec(header[0] ?? "")?.[0] : undefined;
-  if (separator)
-    refuse(1, `The header is separated by ${JSON.stringify(separator)}`, "Separate a fixture's cells with commas.");
+  const [first, ...rows] = records.filter(({ record }) => record.length > 1 || !/^\s+$/.test(record[0] ?? ""));
+  const header = (first?.record ?? []).map((name) => name.trim());
+  while (header.at(-1) === "") header.pop();
+  if (header.includes(""))
+    refuse(
+      first?.info.lines ?? 1,
+      `Column ${header.indexOf("") + 1} has no name`,
+      "The header must be the first line.",
+    );
+  // Where the header has a space after each separator, so have the rows, and it is no part of their values.
+  const spaced = header.length > 1 && first?.record.slice(1, header.length).every((name) => name.startsWith(" "));
+  const cell = (text = ""): string | null => (spaced ? text.replace(/^ /, "") : text) || null;
   const repeated = header.find((name, index) => header.indexOf(name) < index);
   if (repeated !== undefined) refuse(first?.info.lines ?? 1, `The header names the column '${repeated}' twice`);
   return rows.map(({ record, info }) => {
@@ -62,6 +75,6 @@ function csvRows(text: string, start: Required<Place>, delimiter = ","): JsonObj
       const hint = "The header must be the first line, and a cell with a comma needs quotes.";
       refuse(info.lines, `This row has ${record.length} cells, but the header has ${header.length}`, hint);
     }
-    return Object.fromEntries(header.map((name, index) => [name, record[index] || null]));
+    return Object.fromEntries(header.map((name, index) => [name, cell(record[index])]));
   });
 }

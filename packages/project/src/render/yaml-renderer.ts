@@ -50,7 +50,7 @@ export function createYamlRenderer(session: Session, scope: YamlScope): YamlRend
     const context: BaseContext = {
       session,
       trace: new Trace(),
-      varLayers: [session.cliVars, scope.vars ?? {}],
+      varLayers: scope.vars ? [session.cliVars, scope.vars] : [session.cliVars],
       mayReadSecrets: scope.secrets,
       log: (level, line) => session.emit({ kind: "log", level, text: line }),
     };

@@ -16,8 +16,8 @@ export function targetOf(output: Entry, profile: string, name: string): Target {
   const type = output.required("type");
   const threads = Number(output.text("threads") ?? 1);
   if (!Number.isInteger(threads) || threads < 1) output.fail("threads", "'threads' must be a whole number from 1 up");
-  const inFile = type === "duckdb" || type === "sqlite";
-  const schema = output.text("schema") ?? output.text("dataset") ?? (inFile ? "main" : output.required("schema"));
+  const onServer = type === "postgres" || type === "trino";
+  const schema = output.text("schema") ?? output.text("dataset") ?? (onServer ? output.required("schema") : "main");
   return { name, profile, type, database: databaseOf(output, type), schema, threads };
 }
 

@@ -105,14 +105,18 @@ async function rename(context: NodeContext, from: Value, given: Value): Promise<
   return send(context, renaming(context, old, to));
 }
 
-function schemaName(relation: Value, caller: string): string {
-  return expectRelation(relation, caller).renamed({ identifier: null }).str();
+/** PostgreSQL takes no database before a schema's name. */
+function schemaName({ dialect }: NodeContext, relation: Value, caller: string): string {
+  const database = dialect.flavor === "postgres" ? { database: null } : {};
+  return expectRelation(relation, caller)
+    .renamed({ ...database, identifier: null })
+    .str();
 }
 
 /** In SQLite a schema is only a prefix of names: it needs no making, and is gone with its last relation. */
 function dropSchema(context: NodeContext, schema: Value): Eventually<Value> {
   if (context.dialect.flavor !== "sqlite")
-    return send(context, `drop schema if exists ${schemaName(schema, "drop_schema")} cascade`);
+    return send(context, `drop schema if exists ${schemaName(context, schema, "drop_schema")} cascade`);
   const members = relationsIn(context, expectRelation(schema, "drop_schema").relation);
   return andThen(members, (all) =>
     andThen(
@@ -190,7 +194,7 @@ export function relationMacros(): Builtin[] {
     dispatched("create_schema", ["relation"], (context, schema) =>
       context.dialect.flavor === "sqlite"
         ? ""
-        : send(context, `create schema if not exists ${schemaName(schema, "create_schema")}`),
+        : send(context, `create schema if not exists ${schemaName(context, schema, "create_schema")}`),
     ),
     dispatched("drop_schema", ["relation"], dropSchema),
     dispatched("drop_schema_named", ["schema_name"], (context, name) => {

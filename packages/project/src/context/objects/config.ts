@@ -1,6 +1,7 @@
 // `config`: at parse time it collects what a template sets, and at run time it gives what was resolved.
 import { isObject, type JsonObject } from "@whorl/core";
-import { defineFunction, type Kwargs, PyObject, repr, str, toJson, type Value } from "@whorl/jinja";
+import { defineFunction, type Kwargs, PyObject, repr, str, toJson, Undefined, type Value } from "@whorl/jinja";
+import { KINDS } from "../../config/defaults.ts";
 import { entriesOf, fail, own, valueFrom } from "../data.ts";
 import type { NodeContext } from "../node-context.ts";
 
@@ -22,6 +23,9 @@ export class ConfigValue extends PyObject {
       fail("config() takes either keyword arguments or one dictionary");
     }
     const entries = args.length > 0 ? entriesOf(args[0]) : [...kwargs];
+    for (const [key, value] of entries)
+      if (value instanceof Undefined && Object.hasOwn(KINDS[this.context.node.resource_type].defaults, dashed(key)))
+        fail(`config() is given ${key}=${value.name}, which is undefined: text needs quotes`);
     const settings = Object.fromEntries(entries.map(([key, value]) => [dashed(key), toJson(value)]));
     if (Object.keys(settings).length < entries.length) fail("config() has a hook under both of its spellings");
     this.context.mode.configure(settings);
