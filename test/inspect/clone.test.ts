@@ -33,6 +33,29 @@ describe.each(engines)("clone on %s", (engine) => {
     expect(await shop.rows("total")).toEqual([[3]]);
   });
 
+  test("a cursor model and a snapshot keep the history that they were cloned with", async () => {
+    const shop = project({
+      engine,
+      files: {
+        "seeds/raw.csv": "id,state\n1,new\n2,new\n",
+        "models/events.sql": `{{ config(materialized='incremental', incremental_strategy='append', cursor='id',
+          cursor_type='integer', replay_on_change='full') }} select id, '{{ target.name }}' as built_in from {{ ref('raw') }}`,
+        "snapshots/states.sql": `{% snapshot states %}{{ config(unique_key='id', strategy='check', check_cols='all') }}
+          select * from {{ ref('raw') }} {% endsnapshot %}`,
+      },
+    });
+    await shop.ok("build -t prod");
+    await shop.ok("clone --from prod");
+    shop.write({ "seeds/raw.csv": "id,state\n1,old\n2,new\n3,new\n" });
+    await shop.ok("build");
+    expect(await shop.rows("events")).toMatchObject([
+      [1, "prod"],
+      [2, expect.any(String)],
+      [3, "dev"],
+    ]);
+    expect(await shop.sql("select state from @states where id = 1 order by state")).toEqual([["new"], ["old"]]);
+  });
+
   test("links by a saved manifest; readers follow the link, and prune removes only the link", async () => {
     const shop = project({ engine, files });
     await shop.ok("build -t prod --target-path saved");

@@ -63,6 +63,27 @@ describe.each(engines)("diff on %s", (engine) => {
     }
   });
 
+  test("compares columns of every kind, also where a type has changed", async () => {
+    const json = { postgres: "cast('[%]' as json)", duckdb: "[{'a': %}]", trino: "array[%]", sqlite: "json('[%]')" }[
+      engine
+    ];
+    const model = (n: number, id: string) => `select ${id} as id, ${json?.replace("%", String(n))} as nested,
+      {{ dbt.cast("'2025-01-0${n}'", 'date') }} as seen, 9007199254740992 + ${n} as big, 1.5 as fixed`;
+    const shop = project({ engine, config, files: { "models/kinds.sql": model(1, "7") } });
+    await shop.ok("build -t prod");
+    shop.write({ "models/kinds.sql": model(2, "cast(7 as varchar)") });
+    await shop.ok("build");
+    const diffOf = async (flags: string) =>
+      JSON.parse((await shop.ok(`diff --against prod --output json${flags}`)).stdout).nodes[0];
+    const { columns, rows } = await diffOf(" --key id");
+    expect(columns.retyped).toMatchObject([{ name: "id" }]);
+    expect(rows.changed_columns).toEqual({ nested: 1, seen: 1, big: 1 });
+    expect(rows.samples.changed).toMatchObject([
+      { before: { big: "9007199254740993" }, after: { seen: "2025-01-02" } },
+    ]);
+    expect((await diffOf("")).rows).toMatchObject({ added: 1, removed: 1 });
+  });
+
   test("agrees with a count made here, with a key and without", async () => {
     const rows = fc.array(fc.tuple(fc.nat(5), fc.constantFrom("'a'", "'A'", "''", "null")), {
       minLength: 1,
