@@ -19,7 +19,7 @@ import {
   type Value,
 } from "@whorl/jinja";
 import { BASE_MEMBERS, type Members } from "./base-members.ts";
-import { fail, isAbsent, valueFrom } from "./data.ts";
+import { entriesOf, fail, isAbsent, valueFrom } from "./data.ts";
 import type { NodeContext } from "./node-context.ts";
 import type { RefTarget } from "./node-index.ts";
 import { adapterModule } from "./objects/adapter.ts";
@@ -55,13 +55,20 @@ export function nodeValue(node: object): Dict {
   return valueFrom({ ...node, whorl: undefined }) as Dict;
 }
 
+function dropNones(value: Value | undefined): void {
+  if (value instanceof Dict) for (const [key, item] of value.entries()) if (item === null) value.delete(key);
+}
+
+/** Unlike `graph`, it leaves out what is none, so that `model.config.get(key, default)` gives the default. */
 function modelValue(context: NodeContext): Value {
   context.trace.ask(["model"]);
   const model = nodeValue(context.node);
+  const columns = entriesOf(model.get("columns")).map(([, column]) => column);
+  for (const part of [model, model.get("config"), ...columns]) dropNones(part);
   const batch = context.mode.options.window?.batch;
   const time = (text: string): Value => parseTemporal("datetime", text) ?? text;
   const bounds = batch && { id: batch.id, event_time_start: time(batch.start), event_time_end: time(batch.end) };
-  model.set("batch", valueFrom(bounds));
+  if (bounds) model.set("batch", valueFrom(bounds));
   const sql = context.mode.member("compiled_code");
   if (sql !== undefined) for (const key of ["compiled_code", "compiled_sql"]) model.set(key, sql);
   return model;

@@ -71,7 +71,8 @@ export function readProperties(parse: Parse): Properties {
     warnOfTypos(problems, pkg.entry, PROJECT_KEYS);
     const renderer = createYamlRenderer(parse.setup, propertyScope(parse, pkg));
     for (const source of pkg.files.properties) {
-      const file = problems.attempt(() => readMapping(textOf(source), source.file));
+      // As in dbt, a block of text that ends the file has no final line break. Audits' ids depend on that.
+      const file = problems.attempt(() => readMapping(textOf(source).trimEnd(), source.file));
       if (!file) continue;
       warnOfRepeats(problems, file);
       warnOfTypos(problems, file, [...SECTIONS, "version", "anchors"]);

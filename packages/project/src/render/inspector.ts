@@ -5,6 +5,7 @@ import { defaultName, type NamePart } from "../context/builtins/naming.ts";
 import { optionalText } from "../context/data.ts";
 import { NodeContext } from "../context/node-context.ts";
 import type { RefTarget } from "../context/node-index.ts";
+import { nodeValue } from "../context/node-members.ts";
 import type { Setup, Subject } from "../context/setup.ts";
 import { hasJinja, located } from "../context/templates.ts";
 import { observe, Trace } from "../context/trace.ts";
@@ -76,7 +77,8 @@ export function createInspector(setup: Setup): Inspector {
       const macro = workspace.library.override(name, node.package_name);
       if (!macro) return defaultName(setup, part, custom, node);
       return run(node, { name, custom }, (context) => {
-        const result: Eventually<Value> = call(context.bind(macro), [custom, context.member("model") ?? null]);
+        context.trace.ask(["model"]);
+        const result: Eventually<Value> = call(context.bind(macro), [custom, nodeValue(node)]);
         return optionalText(expectSync(result))?.trim() ?? null;
       });
     },

@@ -11,6 +11,7 @@ interface Size {
 
 const UNSIZED: Size = { characters: null, precision: null, scale: null };
 const DEFAULT_STRING_SIZE = 256;
+const PLAIN_TEXT = /^(text|varchar|character|character varying)$/i;
 const SIZED_TYPE = /^(varchar|character varying|character|char|numeric|decimal) ?\((\d+)(?:, ?(\d+))?\)$/i;
 
 export class ColumnValue extends PyObject {
@@ -30,7 +31,11 @@ export class ColumnValue extends PyObject {
 
   /** dbt-duckdb leaves a type's size in `dtype`; the other adapters take it out. */
   static described(dialect: Dialect, name: string, type: string): ColumnValue {
-    const [, dtype, first, second] = (dialect.flavor !== "duckdb" && SIZED_TYPE.exec(type)) || [];
+    return dialect.flavor === "duckdb" ? new ColumnValue(dialect, name, type) : ColumnValue.sized(dialect, name, type);
+  }
+
+  static sized(dialect: Dialect, name: string, type: string): ColumnValue {
+    const [, dtype, first, second] = SIZED_TYPE.exec(type) ?? [];
     if (dtype === undefined) return new ColumnValue(dialect, name, type);
     const size =
       dialect.kindOf(dtype) === "text"
@@ -41,12 +46,30 @@ export class ColumnValue extends PyObject {
 
   get dataType(): string {
     const { characters, precision, scale } = this.size;
+    if (this.dialect.flavor === "duckdb" && PLAIN_TEXT.test(this.dtype))
+      return `character varying(${this.stringSize()})`;
     if (characters !== null) return `${this.dtype}(${characters})`;
     return numericType(this.dtype, precision, scale);
   }
 
   private isOfKind(...kinds: readonly string[]): boolean {
-    return kinds.includes(this.dialect.kindOf(this.dtype));
+    const kind = this.dialect.kindOf(this.dtype);
+    // dbt-duckdb knows a decimal only without its size, and packages choose which columns to round by that.
+    return kinds.includes(kind) && !(kind === "decimal" && this.dtype.includes("("));
+  }
+
+  /** The members of a struct. */
+  private fields(prefix = ""): ColumnValue[] {
+    const [, members] = /^(?:struct|row) ?\((.*)\)$/is.exec(this.dtype) ?? [];
+    return splitMembers(members ?? "").map((member) => {
+      const [, quoted, bare, type = ""] = /^(?:"((?:[^"]|"")*)"|(\S+))\s+(.*)$/s.exec(member) ?? [];
+      return ColumnValue.described(this.dialect, prefix + (bare ?? quoted?.replaceAll('""', '"')), type);
+    });
+  }
+
+  private flatten(): ColumnValue[] {
+    const fields = this.fields(`${this.name}.`);
+    return fields.length === 0 ? [this] : fields.flatMap((field) => field.flatten());
   }
 
   private stringSize(): number {
@@ -83,7 +106,9 @@ export class ColumnValue extends PyObject {
       case "is_struct":
         return defineFunction(name, [], () => /^(struct|row)\b/i.test(this.dtype));
       case "flatten":
-        return defineFunction(name, [], () => [this]);
+        return defineFunction(name, [], () => this.flatten());
+      case "fields":
+        return this.fields();
       case "can_expand_to":
         return defineFunction(name, ["other_column"], (other) => this.canExpandTo(other));
       case "literal":
@@ -110,6 +135,18 @@ const KIND_TESTS: Readonly<Record<string, readonly string[]>> = {
   is_number: ["integer", "float", "decimal"],
 };
 
+/** At the commas that are in no brackets or quotes. */
+function splitMembers(text: string): string[] {
+  const members = [""];
+  let depth = 0;
+  for (const [token] of text.matchAll(/"[^"]*"|'[^']*'|./gs)) {
+    depth += Number(token === "(") - Number(token === ")");
+    if (token === "," && depth === 0) members.push("");
+    else members[members.length - 1] += token;
+  }
+  return members.map((member) => member.trim()).filter(Boolean);
+}
+
 function numericType(dtype: string, precision: number | null, scale: number | null): string {
   return precision === null || scale === null ? dtype : `${dtype}(${precision},${scale})`;
 }
@@ -120,9 +157,8 @@ function sizeOf(value: Value | undefined): number | null {
 
 /** dbt's engine-neutral names for types. */
 function translateType(dialect: Dialect, type: string): string {
-  const labels = { STRING: dialect.flavor === "trino" ? "VARCHAR" : "TEXT", INTEGER: "INT" };
-  const upper = type.toUpperCase();
-  return own(labels, upper) ?? (["TIMESTAMP", "FLOAT", "BOOLEAN"].includes(upper) ? upper : type);
+  const labels = dialect.flavor === "trino" ? { STRING: "VARCHAR", FLOAT: "DOUBLE" } : { STRING: "TEXT" };
+  return own<string | undefined>(labels, type.toUpperCase()) ?? type;
 }
 
 /** `api.Column`. */
@@ -149,7 +185,7 @@ export function columnClass(dialect: Dialect): Value {
       (name, type) => new ColumnValue(dialect, str(name), translateType(dialect, str(type))),
     ),
     defineFunction("from_description", ["name", "raw_data_type"], (name, type) =>
-      ColumnValue.described(dialect, str(name), str(type)),
+      ColumnValue.sized(dialect, str(name), str(type)),
     ),
   ];
   construct.getAttr = (name) => methods.find((method) => method.name === name);

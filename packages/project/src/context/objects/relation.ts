@@ -129,6 +129,8 @@ export class RelationValue extends PyObject {
         return defineFunction(name, ["view_name?"], (view) => this.informationSchema(view));
       case "information_schema_only":
         return defineFunction(name, [], () => this.informationSchema(null));
+      case "to_dict":
+        return defineFunction(name, ["omit_none?"], () => new Dict(this.entries()));
       case "matches":
         return defineFunction(name, ["database?", "schema?", "identifier?"], (...given) => this.matches(given));
       case "relation_max_name_length":

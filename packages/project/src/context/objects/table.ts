@@ -1,5 +1,5 @@
 // A query's result as templates see it, which in dbt is an agate table.
-import type { Cell, CellKind, ResultSet } from "@whorl/core";
+import type { Cell, CellKind, Column, ResultSet } from "@whorl/core";
 import {
   compare,
   Decimal,
@@ -10,6 +10,7 @@ import {
   fromJson,
   getItem,
   int,
+  loadJson,
   PyFunction,
   PyObject,
   PySet,
@@ -40,8 +41,20 @@ const AGATE_TYPES: Partial<Record<CellKind, string>> = {
   timestamptz: "DateTime",
 };
 
-/** As in agate, every fractional number is a decimal. */
-function cellValue(cell: Cell, kind: CellKind): Value {
+const NESTED_TYPE = /\]$|^(struct|map|row|array)\b/i;
+
+/** A repeated name gains `_2`. */
+function headingsOf(columns: readonly Column[]): Heading[] {
+  const counts = new Map<string, number>();
+  return columns.map(({ name, kind }) => {
+    const count = (counts.get(name) ?? 0) + 1;
+    counts.set(name, count);
+    return { name: count === 1 ? name : `${name}_${count}`, kind };
+  });
+}
+
+/** As in agate, every fractional number is a decimal, and a list or a struct is its JSON as Python writes it. */
+function cellValue(cell: Cell, { kind, type }: Column): Value {
   if (typeof cell === "bigint") return int(cell);
   if (cell instanceof Uint8Array) return Buffer.from(cell).toString("hex");
   if (typeof cell === "number") {
@@ -50,7 +63,8 @@ function cellValue(cell: Cell, kind: CellKind): Value {
   }
   if (typeof cell !== "string") return cell;
   if (kind === "decimal") return Decimal.parse(cell) ?? cell;
-  if (kind === "date" || kind === "time") return parseTemporal(kind, cell) ?? cell;
+  if (kind === "date") return parseTemporal(kind, cell) ?? cell;
+  if (NESTED_TYPE.test(type) && /^[[{]/.test(cell)) return dumpJson(loadJson(cell));
   return kind === "timestamp" || kind === "timestamptz" ? (parseTemporal("datetime", cell) ?? cell) : cell;
 }
 
@@ -110,8 +124,8 @@ export class TableValue extends PyObject {
   }
 
   static of({ columns, rows }: Pick<ResultSet, "columns" | "rows">, print: Print): TableValue {
-    const cells = rows.map((row) => row.map((cell, at) => cellValue(cell, columns[at]?.kind ?? "other")));
-    return new TableValue(columns, cells, print);
+    const cells = rows.map((row) => columns.map((column, at) => cellValue(row[at] ?? null, column)));
+    return new TableValue(headingsOf(columns), cells, print);
   }
 
   private get names(): string[] {
