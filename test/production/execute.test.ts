@@ -171,6 +171,8 @@ test("a secret reaches the steps, and nothing that is printed or kept", async ()
     .map((entry) => join(entry.parentPath, entry.name));
   const all = [...files, join(shop.dir, "warehouse.sqlite")];
   expect(all.filter((path) => readFileSync(path).includes("open-sesame"))).toEqual([]);
+  shop.write({ "packages.yml": null, "models/other.sql": "select '{{ env_var('DBT_KEY') }}' as leak" });
+  expect((await shop.run("execute")).output).toMatch(/DBT_KEY.*profiles.yml/s);
 });
 
 test("a deployed project's deps reaches only the listed hosts", async () => {

@@ -35,8 +35,10 @@ test("the manual's nightly job, environments and pull-request check run as writt
     "source freshness: error",
     "build -s tag:nightly: success",
     "test -s source:*: success",
-    expect.stringMatching(/^docs generate: /),
+    "docs generate: success",
   ]);
+  expect(shop.read(".whorl/runs/1/target/index.html")).toMatch(/"name":"customers".*?"state":"built"/);
+  expect(shop.nodesOf(1)).not.toContain("other");
   expect(hook.requests).toEqual([]);
   expect((await shop.ok("job list")).stdout).toMatch(/nightly +0 3 \* \* \* +1: Success.*T03:00:00Z/);
 

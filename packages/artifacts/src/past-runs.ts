@@ -18,11 +18,21 @@ export function readPastRuns(dir: string): PastRun[] {
   }
 }
 
+/** A source's freshness is a check too, and has a check's statuses. */
+function isWrite({ node, status }: NodeResult): boolean {
+  return !["test", "unit_test", "operation"].includes(node.resource_type) && !["pass", "warn", "fail"].includes(status);
+}
+
 function pastResult(result: NodeResult, mask: Mask): PastResult {
   const { node, status, code, startedAt, finishedAt, worker, verdict, failure } = result;
   const message = failure?.message ?? result.message;
   return {
-    ...{ id: node.unique_id, status, code, startedAt, finishedAt, worker },
+    id: node.unique_id,
+    status,
+    code,
+    startedAt,
+    finishedAt,
+    worker,
     reasons: verdict?.reasons.map(mask),
     message: message && mask(message),
     query: failure?.query && mask(failure.query),
@@ -36,7 +46,7 @@ export function recordRun(origin: Origin, project: Project, command: string, res
     target: project.target.name,
     startedAt: origin.startedAt,
     finishedAt: Date.now(),
-    builds: results.some(({ node }) => !["test", "unit_test", "operation"].includes(node.resource_type)),
+    builds: results.some(isWrite),
     results: results.map((result) => pastResult(result, origin.mask)),
   };
   const all = [latest, ...readPastRuns(origin.dir)];

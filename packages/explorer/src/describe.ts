@@ -32,8 +32,16 @@ function withCheckStates(entries: readonly Entry[]): Entry[] {
 function macroEntry(macro: Macro): Entry {
   const { description = "" } = macro as unknown as JsonObject;
   return {
-    ...{ id: macro.unique_id, name: macro.name, type: "macro", kind: "macro", file: macro.whorl.file },
-    ...{ tags: [], facts: [], parents: [], columns: [], state: "none" },
+    id: macro.unique_id,
+    name: macro.name,
+    type: "macro",
+    kind: "macro",
+    file: macro.whorl.file,
+    tags: [],
+    facts: [],
+    parents: [],
+    columns: [],
+    state: "none",
     folder: folderOf(macro, macro.package_name),
     description: String(description),
     code: macro.macro_sql,
@@ -56,7 +64,11 @@ export function describeSite(input: SiteInput): Site {
     const checked = columns[positions.get(subjects?.[0] ?? "") ?? -1]?.find(({ name }) => columnKey(name) === column);
     const fault = failure?.message ?? node.whorl.fault;
     return {
-      ...{ id, name: labelOf(node), type: node.resource_type, kind: kindOf(node), file: node.whorl.file },
+      id,
+      name: labelOf(node),
+      type: node.resource_type,
+      kind: kindOf(node),
+      file: node.whorl.file,
       folder: folderOf(node, project.name),
       description: node.description || mask(input.tables.get(id)?.comment ?? ""),
       tags: node.tags,

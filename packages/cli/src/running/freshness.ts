@@ -1,8 +1,8 @@
 // Checks the selected sources' freshness, prints each verdict, and writes sources.json.
 import { resolve } from "node:path";
-import { type FreshnessResult, writeSources } from "@whorl/artifacts";
+import { type FreshnessResult, recordRun, writeSources } from "@whorl/artifacts";
 import { checkFreshness, hasFreshness } from "@whorl/audit";
-import { labelOf, type SourceNode } from "@whorl/core";
+import { labelOf, type NodeResult, type SourceNode } from "@whorl/core";
 import { nodeInfo } from "../report/json-events.ts";
 import { counted, numberedLine, seconds } from "../report/lines.ts";
 import { tallyText } from "../report/tally.ts";
@@ -22,6 +22,16 @@ function ageText(age: number): string {
   return `loaded ${counted(Math.floor(age / size), unit)} ago`;
 }
 
+function detailOf(freshness: FreshnessResult["freshness"]): string {
+  if (freshness.status === "runtime error") return freshness.message;
+  return freshness.maxLoadedAt.startsWith("0001") ? "has no rows" : ageText(freshness.ageSeconds);
+}
+
+function asNodeResult({ source, freshness, startedAt, finishedAt }: FreshnessResult): NodeResult {
+  const status = freshness.status === "pass" || freshness.status === "warn" ? freshness.status : "fail";
+  return { node: source, status, message: `Freshness: ${detailOf(freshness)}`, startedAt, finishedAt, worker: 1 };
+}
+
 function print(
   { context: { printer } }: Workspace,
   { source, freshness }: FreshnessResult,
@@ -29,12 +39,7 @@ function print(
   total: number,
 ): void {
   const { word, colour, level } = VERDICTS[freshness.status];
-  const detail =
-    freshness.status === "runtime error"
-      ? freshness.message
-      : freshness.maxLoadedAt.startsWith("0001")
-        ? "has no rows"
-        : ageText(freshness.ageSeconds);
+  const detail = detailOf(freshness);
   const line = { index, total, kind: "source", name: labelOf(source), status: [word, colour], detail } as const;
   const text = numberedLine(line, (tint, words) => printer.paint(tint, words));
   const data = {
@@ -84,6 +89,7 @@ export async function runFreshness(ws: Workspace): Promise<number> {
   const output = args.text("output");
   if (output !== undefined) writeSources(ws.origin, results, resolve(host.cwd, output));
   else if (ws.writesJson) writeSources(ws.origin, results);
+  if (ws.writesJson) recordRun(ws.origin, ws.project, ws.invocation.command, results.map(asNodeResult));
   ws.writeManifest();
 
   const count = (status: string): number => results.filter(({ freshness }) => freshness.status === status).length;

@@ -39,7 +39,7 @@ function LastDecision({ item }: { readonly item: Item }): JSX.Element | null {
           </ul>
         </>
       )}
-      {state === "built" && reasons.length === 0 && message && <p>{message}</p>}
+      {(state === "built" || state === "passed") && reasons.length === 0 && message && <p>{message}</p>}
       {query && <Code text={query} />}
     </section>
   );

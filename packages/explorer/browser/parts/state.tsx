@@ -90,7 +90,7 @@ function blockersOf(item: Item): Item[] {
       else if (isTrouble(parent) && parent.state !== "warned") blockers.add(parent);
     }
   }
-  return [...blockers];
+  return [...blockers].filter(({ type, decision }) => type !== "source" || decision?.command !== "source freshness");
 }
 
 function listed(items: readonly Item[]): string {

@@ -1,9 +1,10 @@
 // What a PostgreSQL database holds, and how whorl recognises what it built.
-import type { Column, Relation, RelationKind, Schema } from "@whorl/core";
+import type { Column, Relation, RelationKind, Schema, TableInfo } from "@whorl/core";
 import { postgres } from "@whorl/dialects";
 import { type Name, partKey } from "@whorl/sql";
 import type { Ambient, CatalogEntry, Routine } from "../engine.ts";
 import { type Ask, records, texts } from "../shared/rows.ts";
+import { gatherTables } from "../shared/tables.ts";
 import { oidOf, storedSchema } from "./names.ts";
 import { columnOf } from "./results.ts";
 
@@ -61,6 +62,16 @@ export async function columnsOf(ask: Ask, relation: Relation): Promise<Column[]>
      where attrelid = ${oidOf(relation)} and attnum > 0 and not attisdropped order by attnum`,
   );
   return rows.map(({ name, type }) => columnOf(name, type));
+}
+
+export function tablesIn(ask: Ask, schema: Schema): Promise<TableInfo[]> {
+  const sql = `select c.relname as name, ${KIND} as kind, obj_description(c.oid, 'pg_class') as comment,
+      pg_get_userbyid(c.relowner) as owner, attname as column_name, format_type(atttypid, atttypmod) as data_type,
+      col_description(c.oid, attnum) as column_comment
+    from pg_namespace n join pg_class c on c.relnamespace = n.oid join pg_attribute on attrelid = c.oid
+    where n.nspname = ${literal(storedSchema(schema))} and ${IS_RELATION} and attnum > 0 and not attisdropped
+    order by attnum`;
+  return gatherTables(ask, schema, sql);
 }
 
 const SETTINGS = [

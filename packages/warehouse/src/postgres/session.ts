@@ -8,6 +8,7 @@ import {
   type RelationKind,
   type ResultSet,
   type Schema,
+  type TableInfo,
 } from "@whorl/core";
 import { postgres } from "@whorl/dialects";
 import { type Name, partKey, trimStatement } from "@whorl/sql";
@@ -28,7 +29,7 @@ import { commentStatements } from "../shared/comments.ts";
 import type { Pool } from "../shared/pool.ts";
 import { texts } from "../shared/rows.ts";
 import { StatementError } from "../statement-error.ts";
-import { ambientOf, candidatesOf, columnsOf, kindOf, list, routinesNamed, stampOf } from "./catalog.ts";
+import { ambientOf, candidatesOf, columnsOf, kindOf, list, routinesNamed, stampOf, tablesIn } from "./catalog.ts";
 import type { Connection } from "./connection.ts";
 import { copyFile, copyRows } from "./copy.ts";
 import { applyGrants, indexStatement, mayChangeIndexes, wantedIndexes } from "./dress.ts";
@@ -139,6 +140,10 @@ export class PostgresSession extends BaseSession implements Session {
 
   async columns(relation: Relation): Promise<readonly Column[]> {
     return this.#isHere(relation) ? columnsOf(this.#connection.ask, this.#promoter.holder(relation)) : [];
+  }
+
+  async tables(schema: Schema): Promise<readonly TableInfo[]> {
+    return this.#isHere(schema) ? tablesIn(this.#connection.ask, schema) : [];
   }
 
   async describe(sql: string): Promise<readonly Column[]> {
