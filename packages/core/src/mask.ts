@@ -3,6 +3,7 @@ import type { Environment } from "./host.ts";
 
 export type Mask = (text: string) => string;
 
+export const MASKED = "*****";
 export const SECRET_PREFIX = "DBT_ENV_SECRET_";
 
 /** Whether a variable is a secret: by its prefix, or because `WHORL_SECRET_NAMES` lists it. */
@@ -22,5 +23,5 @@ export function createMask(env: Environment, others: readonly string[] = []): Ma
       value.replaceAll("'", "''"),
     ]);
   const longestFirst = [...new Set(spellings)].sort((a, b) => b.length - a.length);
-  return (text) => longestFirst.reduce((masked, secret) => masked.replaceAll(secret, "*****"), text);
+  return (text) => longestFirst.reduce((masked, secret) => masked.replaceAll(secret, MASKED), text);
 }

@@ -2,6 +2,7 @@
 import { hasFailed, type NodeResult, relationOf, type Schema, WhorlError } from "@whorl/core";
 import { isBuilt, type Survey } from "@whorl/survey";
 import { Book } from "./book.ts";
+import { abandon } from "./lifecycle/abandon.ts";
 import { UnitRun } from "./lifecycle/unit-run.ts";
 import { runHooksOf, runOperations } from "./operations.ts";
 import { withStaleUpstreams } from "./plan/stale.ts";
@@ -81,17 +82,23 @@ export async function execute(asked: Request): Promise<NodeResult[]> {
   const workers = new Workers(isOff ? { ...request, signal: AbortSignal.abort() } : request, survey, preamble);
   for (const id of selected) survey.directory.expect(id);
   try {
-    await schedule(layout.graph, concurrency, (unit, postpone) =>
-      workers.use(async (worker) => {
-        if (await new UnitRun(unit, layout, book, worker).run(postpone)) book.announceUnit(unit);
-      }),
-    );
-    await workers.use(async (worker) => {
+    await schedule(layout.graph, concurrency, async (unit, postpone) => {
+      try {
+        if (!(await workers.use((worker) => new UnitRun(unit, layout, book, worker).run(postpone)))) return;
+      } catch (error) {
+        if (!(error instanceof WhorlError)) throw error;
+        await abandon(request, layout, book, unit, error);
+        for (const { unique_id: id } of unit.members) survey.directory.finish(id);
+      }
+      book.announceUnit(unit);
+    });
+    if (book.failedFast) engine.resume();
+    const close = async (worker: Worker): Promise<void> => {
       await tolerating(request, keepState(worker, book));
-      if (signal.aborted && !book.failedFast) return;
       const results = book.results.filter(({ node }) => node.resource_type !== "operation");
       for (const result of await runOperations(worker, closing, results)) book.announce(result);
-    });
+    };
+    if (!signal.aborted || book.failedFast) await tolerating(request, workers.use(close));
   } finally {
     await workers.close();
   }

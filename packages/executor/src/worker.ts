@@ -3,6 +3,7 @@ import type { CheckContext } from "@whorl/audit";
 import type { Node, RefOverride } from "@whorl/core";
 import { type Asker, type Draft, type Survey, Watcher } from "@whorl/survey";
 import { type Session, StatementError } from "@whorl/warehouse";
+import { viewQueries } from "./lifecycle/view-queries.ts";
 import type { Request } from "./request.ts";
 
 export class Worker {
@@ -22,6 +23,7 @@ export class Worker {
     this.survey = survey;
     this.session = session;
     this.watcher = new Watcher(survey, session);
+    session.viewQueries = (view) => viewQueries(this, view);
     const { engine, renderer, project, invocation, emit } = request;
     this.checks = { session, dialect: engine.dialect, renderer, nodes: project.nodes, invocation, emit };
   }

@@ -50,6 +50,8 @@ export interface Engine {
   /** A pooled session; waits while all are taken. */
   connect(): Promise<Session>;
   close(): Promise<void>;
+  /** Has statements run again after the signal's abort, once those that it cancelled have ended. */
+  resume(): void;
   /** Writes a table where the config of the `external` model with this identifier says. Absent where the engine cannot. */
   readonly exportTable?: (
     session: Session,
@@ -58,6 +60,9 @@ export interface Engine {
     config: JsonObject,
   ) => Promise<Exported>;
 }
+
+/** What each engine's own folder makes. It reads the `signal` of its options anew for each statement. */
+export type Driver = Omit<Engine, "resume">;
 
 export interface Exported {
   readonly rowsAffected: number;

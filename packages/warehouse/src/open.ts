@@ -1,8 +1,8 @@
 // Opens the engine that a profile names, loading only that engine's driver.
 import { WhorlError } from "@whorl/core";
-import type { Engine, EngineOptions } from "./engine.ts";
+import type { Driver, Engine, EngineOptions } from "./engine.ts";
 
-type Loader = () => Promise<{ open(options: EngineOptions): Promise<Engine> }>;
+type Loader = () => Promise<{ open(options: EngineOptions): Promise<Driver> }>;
 
 const ENGINES: Readonly<Record<string, Loader>> = {
   sqlite: () => import("./sqlite/engine.ts"),
@@ -13,7 +13,13 @@ const ENGINES: Readonly<Record<string, Loader>> = {
 
 export async function openEngine(type: string, options: EngineOptions): Promise<Engine> {
   const load = Object.hasOwn(ENGINES, type) ? ENGINES[type] : undefined;
-  if (load) return (await load()).open(options);
+  if (load) {
+    const live = { ...options };
+    const resume = (): void => {
+      live.signal = new AbortController().signal;
+    };
+    return { ...(await (await load()).open(live)), resume };
+  }
   throw new WhorlError("UNKNOWN_ENGINE", `whorl has no engine of the type "${type}"`, {
     hint: `In profiles.yml, use a target whose type is one of: ${Object.keys(ENGINES).join(", ")}.`,
   });

@@ -22,6 +22,11 @@ export async function storeFailures(audit: Audit, { session, dialect }: CheckCon
   const relation = relationOf(node);
   await session.createSchema(relation);
   if (audit.header) await session.run(audit.header);
-  const existing = await session.find(relation);
-  await session.create(relation, { kind, sql: failingRows(audit, dialect) }, existing?.kind);
+  const unlock = await session.lock([relation]);
+  try {
+    const existing = await session.find(relation);
+    await session.create(relation, { kind, sql: failingRows(audit, dialect) }, existing?.kind);
+  } finally {
+    await unlock();
+  }
 }

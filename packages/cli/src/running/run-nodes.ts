@@ -1,7 +1,7 @@
 // Runs a selection through the executor, with the report on the screen and the artifacts in target/.
 import { relative } from "node:path";
 import { recordRun, writeRunResults, writeSqlFiles } from "@whorl/artifacts";
-import { hasFailed, type NodeResult } from "@whorl/core";
+import { hasFailed, type NodeResult, WhorlError } from "@whorl/core";
 import { Reporter } from "../report/reporter.ts";
 import type { Workspace } from "../workspace/index.ts";
 import { checkWaivers } from "./runnable.ts";
@@ -49,6 +49,13 @@ function retryFlags({ context: { args, host }, project }: Workspace): string {
   return flag("project-dir", host.cwd, project.dir) + flag("target-path", project.dir, project.targetPath);
 }
 
+/** For a run that is interrupted before its first node, while it waits for a lock, say. `retry` then has all to do. */
+function notStarted({ project }: Workspace, selected: ReadonlySet<string>): NodeResult[] {
+  const now = Date.now();
+  const nodes = [...selected].flatMap((id) => project.nodes.get(id) ?? []);
+  return nodes.map((node) => ({ node, status: "skipped", startedAt: now, finishedAt: now, worker: 0 }));
+}
+
 /** `own` is a retry's first selection. */
 export async function runNodes(
   ws: Workspace,
@@ -68,7 +75,13 @@ export async function runNodes(
   const reporter = new Reporter(printer, { command: invocation.command, project, verbose, retryFlags: retryFlags(ws) });
   ws.listen((event) => reporter.handle(event));
   const [{ execute }] = await Promise.all([import("@whorl/executor"), printer.startSpinner()]);
-  const results = await execute(await ws.request(selected, { own }));
+  const results = await ws
+    .request(selected, { own })
+    .then(execute)
+    .catch((error: unknown) => {
+      if (error instanceof WhorlError && error.code === "CANCELLED") return notStarted(ws, selected);
+      throw error;
+    });
   try {
     if (ws.writesJson) recordRun(origin, project, invocation.command, results);
     return conclude(ws, results, stored);

@@ -23,6 +23,7 @@ export function leftoversOf(worker: Worker, relation: Relation): Relation[] {
 export async function dropLeftovers(worker: Worker, relation: Relation): Promise<void> {
   const mine = scratchName(worker, relation, "").identifier.slice(-8);
   for (const table of leftoversOf(worker, relation)) {
-    if (!table.identifier.endsWith(mine)) await worker.session.drop(table, "table");
+    const isTable = worker.survey.ledger.entry(table)?.kind === "table";
+    if (isTable && !table.identifier.endsWith(mine)) await worker.session.drop(table, "table");
   }
 }

@@ -1,6 +1,6 @@
 // Takes one unit through the lifecycle, until every member and audit in it is settled or it must wait.
 import { setImmediate } from "node:timers/promises";
-import { type AuditNode, type DataNode, isDataNode, isScript, type Node, relationOf } from "@whorl/core";
+import { type AuditNode, type DataNode, isDataNode, isScript, type Node, type Relation, relationOf } from "@whorl/core";
 import { isBuilt, type Surveyed } from "@whorl/survey";
 import type { Book } from "../book.ts";
 import { isCheck, type Layout } from "../schedule/layout.ts";
@@ -50,6 +50,9 @@ export class UnitRun {
         for (const { unique_id: id } of this.#unit.members)
           if (this.#book.isSettled(id)) this.#worker.survey.directory.finish(id);
       }
+    } catch (error) {
+      await this.#worker.rollback();
+      throw error;
     } finally {
       await this.#unlock?.();
     }
@@ -120,7 +123,8 @@ export class UnitRun {
     if (surveyed.inputs.awaited.length > 0 && postpone(surveyed.inputs.awaited)) return false;
     const writes =
       surveyed.verdict.action !== "skip" || needsRefit(surveyed) || leftoversOf(worker, surveyed.relation).length > 0;
-    if (writes && (await this.#lock())) surveyed = await worker.survey.node(node, worker.asker(node));
+    if (writes && (await this.#lock(surveyed.inputs.leaves)))
+      surveyed = await worker.survey.node(node, worker.asker(node));
     if (writes) await dropLeftovers(worker, surveyed.relation);
 
     if (surveyed.verdict.action !== "skip") {
@@ -142,13 +146,18 @@ export class UnitRun {
   }
 
   /** Takes the unit's locks where builds share the engine, and says whether another build got there first. */
-  async #lock(): Promise<boolean> {
+  async #lock(inputs: readonly Relation[]): Promise<boolean> {
     const { request, session, survey } = this.#worker;
     if (!request.engine.can.shared || this.#unlock) return false;
     const relations = this.#unit.members.filter(isDataNode).map(relationOf);
-    this.#unlock = await session.lock(relations);
-    if (!(await survey.ledger.refresh(session, relations))) return false;
-    survey.versions.forget(relations);
+    let contested = false;
+    this.#unlock = await session.lock(relations, () => {
+      contested = true;
+    });
+    if (contested) for (const relation of relations) survey.ledger.doubt(relation);
+    const touched = [...relations, ...inputs];
+    if (!(await survey.ledger.refresh(session, touched)) && !contested) return false;
+    survey.versions.forget(touched);
     return true;
   }
 

@@ -1,6 +1,6 @@
 // Opens a DuckDB database, through @duckdb/node-api. DuckDB itself locks the file for as long as it is open.
 import { duckdb } from "@whorl/dialects";
-import type { Engine, EngineOptions } from "../engine.ts";
+import type { Driver, EngineOptions } from "../engine.ts";
 import { Pool } from "../shared/pool.ts";
 import { openDatabase } from "./database.ts";
 import { exportTable } from "./export.ts";
@@ -8,7 +8,7 @@ import { DuckdbSession } from "./session.ts";
 
 const SESSIONS = 64;
 
-export async function open(options: EngineOptions): Promise<Engine> {
+export async function open(options: EngineOptions): Promise<Driver> {
   const database = await openDatabase(options);
   const pool: Pool<DuckdbSession> = new Pool(
     SESSIONS,

@@ -105,10 +105,10 @@ export class DuckdbSession extends BaseSession implements Session {
   }
 
   /** An interrupt that arrives before the statement has started is lost, so it is repeated. */
-  interrupt(): void {
-    if (!this.#running) return;
+  interrupt(running: Promise<unknown> | undefined = this.#running): void {
+    if (!running || running !== this.#running) return;
     this.#connection.interrupt();
-    setTimeout(() => this.interrupt(), 20);
+    setTimeout(() => this.interrupt(running), 20);
   }
 
   async begin(): Promise<void> {

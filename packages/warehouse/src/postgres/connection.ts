@@ -14,6 +14,22 @@ export interface Server {
   readonly profile: PostgresProfile;
   readonly options: EngineOptions;
   readonly types: TypeNames;
+  /** Whether the last attempt to connect failed. */
+  isDown: boolean;
+}
+
+/** A server that is down is not waited for again by each node. */
+async function reach(server: Server, settings: readonly string[]): Promise<Line> {
+  const { profile, options, isDown } = server;
+  const setup = [...profile.setup, ...settings];
+  try {
+    const line = await dial({ ...profile, setup, retries: isDown ? 0 : profile.retries }, options.signal);
+    server.isDown = false;
+    return line;
+  } catch (error) {
+    server.isDown = true;
+    throw error;
+  }
 }
 
 const ENDS_SESSION = /^(57P0|08|25P03)/;
@@ -40,7 +56,7 @@ export class Connection {
   }
 
   static async open(server: Server): Promise<Connection> {
-    return new Connection(server, await dial(server.profile, server.options.signal));
+    return new Connection(server, await reach(server, []));
   }
 
   get line(): Line {
@@ -68,8 +84,7 @@ export class Connection {
   async #revive(): Promise<void> {
     if (!this.#isReplaceable) throw this.#lostError();
     await this.#line.client.end();
-    const { profile, options } = this.server;
-    this.#line = await dial({ ...profile, setup: [...profile.setup, ...this.#settings] }, options.signal);
+    this.#line = await reach(this.server, this.#settings);
     this.#lost = undefined;
     this.#watch();
   }
@@ -174,7 +189,7 @@ export class Connection {
 
   /** A request that arrives before the statement has started is lost, so it is repeated. */
   cancel(deadline: number = Date.now() + CANCEL_GRACE_MS): void {
-    if (this.#busy === 0) return;
+    if (this.#busy === 0 || !this.server.options.signal.aborted) return;
     if (Date.now() > deadline) return void this.close();
     sendCancel(this.#line.client);
     setTimeout(() => this.cancel(deadline), 200).unref();

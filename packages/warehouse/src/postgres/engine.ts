@@ -1,6 +1,6 @@
 // Opens a PostgreSQL database, through pg.
 import { postgres } from "@whorl/dialects";
-import type { Engine, EngineOptions } from "../engine.ts";
+import type { Driver, EngineOptions } from "../engine.ts";
 import { Pool } from "../shared/pool.ts";
 import { Connection } from "./connection.ts";
 import { readProfile } from "./profile.ts";
@@ -9,8 +9,8 @@ import { type Known, PostgresSession } from "./session.ts";
 
 const SESSIONS = 64;
 
-export async function open(options: EngineOptions): Promise<Engine> {
-  const server = { profile: readProfile(options), options, types: new TypeNames() };
+export async function open(options: EngineOptions): Promise<Driver> {
+  const server = { profile: readProfile(options), options, types: new TypeNames(), isDown: false };
   const known: Known = { user: "", routines: new Map() };
   const pool: Pool<PostgresSession> = new Pool(
     SESSIONS,

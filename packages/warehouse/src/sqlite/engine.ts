@@ -3,7 +3,7 @@ import { mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { messageOf, WhorlError } from "@whorl/core";
 import { sqlite } from "@whorl/dialects";
-import type { Engine, EngineOptions } from "../engine.ts";
+import type { Driver, EngineOptions } from "../engine.ts";
 import { Pool } from "../shared/pool.ts";
 import { Held, waitForLock } from "../shared/waiting.ts";
 import { connect } from "./connection.ts";
@@ -11,7 +11,7 @@ import { isBusy, lockFile } from "./lock.ts";
 import { MEMORY, readProfile } from "./profile.ts";
 import { SqliteSession } from "./session.ts";
 
-export async function open(options: EngineOptions): Promise<Engine> {
+export async function open(options: EngineOptions): Promise<Driver> {
   const profile = readProfile(options);
   const { path } = profile;
   const giveBack = (session: SqliteSession, reset: boolean): void => {

@@ -10,6 +10,9 @@ import { type FingerprintRow, type LatestRows, STATE_TABLE, type StateStore } fr
 const FORMAT = 1;
 /** Compaction is due once superseded rows outnumber the live ones by this many. */
 const SLACK = 500;
+/** Trino refuses a statement of over a million characters. A row takes about this many besides its texts. */
+const STATEMENT_LENGTH = 400_000;
+const ROW_LENGTH = 300;
 
 interface Stored {
   format: number;
@@ -52,7 +55,8 @@ export function createStateStore(dialect: Dialect): StateStore {
       const schemas = new Map(rows.map(({ schema }) => [dialect.schemaKey(schema), schema]));
       for (const [key, schema] of schemas) {
         const own = rows.filter((row) => dialect.schemaKey(row.schema) === key);
-        await on(session, schema).insertInto(FIRST).values(own.map(stored)).execute();
+        for (const some of inStatements(own.map(stored)))
+          await on(session, schema).insertInto(FIRST).values(some).execute();
       }
     },
 
@@ -114,6 +118,19 @@ function gather(found: readonly Found[], schemas: readonly Schema[]): LatestRows
     rows: tallies.flatMap(({ rows }) => [...rows.values()]),
     due: tallies.filter(({ rows, total }) => total > 2 * rows.size + SLACK).map(({ schema }) => schema),
   };
+}
+
+function* inStatements(rows: readonly Stored[]): Generator<Stored[]> {
+  const some: Stored[] = [];
+  let length = 0;
+  for (const row of rows) {
+    some.push(row);
+    length += ROW_LENGTH + row.body.length + (row.sql?.length ?? 0);
+    if (length < STATEMENT_LENGTH) continue;
+    yield some.splice(0);
+    length = 0;
+  }
+  if (some.length > 0) yield some;
 }
 
 function stored({ seq, relation, node, definition, dataVersion, body, sql }: FingerprintRow): Stored {

@@ -35,7 +35,7 @@ export interface StateStore {
   /** One round trip. Every schema must have the table. */
   latest(session: Session, schemas: readonly Schema[], relations?: readonly string[]): Promise<LatestRows>;
   sqlOf(session: Session, row: FingerprintRow): Promise<string | undefined>;
-  /** One statement for each schema, in the caller's transaction. */
+  /** In the caller's transaction. */
   append(session: Session, rows: readonly FingerprintRow[]): Promise<void>;
   /** Deletes superseded rows in one statement, which no reader can notice. Call it outside a transaction. */
   compact(session: Session, schema: Schema): Promise<void>;

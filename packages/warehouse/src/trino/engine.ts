@@ -1,7 +1,7 @@
 // Opens a Trino cluster, through its HTTP protocol.
 import { WhorlError } from "@whorl/core";
 import { trino } from "@whorl/dialects";
-import type { Engine, EngineOptions } from "../engine.ts";
+import type { Driver, EngineOptions } from "../engine.ts";
 import { Client } from "./client.ts";
 import { Cluster } from "./cluster.ts";
 import { readProfile } from "./profile.ts";
@@ -17,7 +17,7 @@ async function readCluster(transport: Transport, { signal }: EngineOptions): Pro
   });
 }
 
-export async function open(options: EngineOptions): Promise<Engine> {
+export async function open(options: EngineOptions): Promise<Driver> {
   const transport = new Transport(readProfile(options));
   const cluster = await readCluster(transport, options).catch((error: unknown) => {
     transport.close();

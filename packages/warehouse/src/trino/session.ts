@@ -8,6 +8,7 @@ import {
   type RelationKind,
   type ResultSet,
   type Schema,
+  scratchPrefix,
   type TableInfo,
 } from "@whorl/core";
 import { trino } from "@whorl/dialects";
@@ -203,7 +204,8 @@ export class TrinoSession extends BaseSession implements Session {
       return outcome;
     }
     if (existing && (contract || existing !== "table" || !this.#canReplace(relation))) {
-      const staging = { ...relation, identifier: `${OWN_PREFIX}${this.options.hash(`${Math.random()}`)}` };
+      const staging = { ...relation, identifier: `${scratchPrefix(this.options.hash, trino.key(relation))}new` };
+      await this.drop(staging, "table");
       const outcome = await this.create(staging, content, undefined);
       return this.promote(staging, relation, existing, content).then(() => outcome);
     }

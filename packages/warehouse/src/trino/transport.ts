@@ -41,6 +41,8 @@ export class Transport {
   readonly #plain = new http.Agent({ keepAlive: true });
   readonly #secure: https.Agent;
   #hasAnswered = false;
+  /** A coordinator that is down is not waited for again by each node. */
+  #isDown = false;
 
   constructor(profile: TrinoProfile) {
     this.profile = profile;
@@ -79,13 +81,15 @@ export class Transport {
   /** Any request is safe to repeat: a posted query waits for its first GET, and a page is given again until the next is asked for. */
   async send(request: Request): Promise<Response> {
     for (let tries = 0; ; tries++) {
-      const isLast = tries >= this.profile.retries;
+      const isLast = this.#isDown || tries >= this.profile.retries;
       const response = await this.#once(request).catch((error: NodeJS.ErrnoException) => {
         if (!isLast && PASSING_ERRORS.test(error.code ?? "")) return undefined;
+        this.#isDown ||= isLast && !request.signal?.aborted;
         throw this.#failure(messageOf(error instanceof AggregateError ? error.errors[0] : error));
       });
       if (response && response.status < 300) {
         this.#hasAnswered = true;
+        this.#isDown = false;
         return response;
       }
       if (response && (isLast || !PASSING_STATUSES.includes(response.status))) {

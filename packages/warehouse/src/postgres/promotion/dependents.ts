@@ -10,7 +10,7 @@ import { isLockRefusal } from "../locks.ts";
 import { besides, localName } from "../names.ts";
 import { stateOf } from "../results.ts";
 import { attach, isIndex, noteLoss } from "./attachments.ts";
-import { attachmentsOf, bequestOf } from "./outline.ts";
+import { attachmentsOf, bequestOf, outlinesOf } from "./outline.ts";
 
 export interface Dependent {
   readonly oid: string;
@@ -21,6 +21,7 @@ export interface Dependent {
   /** Whether this user may change its query. */
   readonly ours: boolean;
   readonly options: string | null;
+  /** Empty unless it is locked. */
   readonly query: string;
   /** The oids of the relations that it names. */
   readonly reads: readonly string[];
@@ -33,8 +34,8 @@ export const CHANGED_COLUMNS = "42P16";
 const USES = `pg_depend d join pg_rewrite r on d.classid = 'pg_rewrite'::regclass and r.oid = d.objid
   and d.refclassid = 'pg_class'::regclass and r.ev_type = '1' and r.ev_class <> d.refobjid`;
 
-/** Direct or not, each after all that it reads. */
-export async function dependentsOf(ask: Ask, oid: string): Promise<Dependent[]> {
+/** Direct or not, each after all that it reads. `locked` are the oids of those whose query can be read safely. */
+export async function dependentsOf(ask: Ask, oid: string, locked: readonly string[] = []): Promise<Dependent[]> {
   const rows = await texts(
     ask,
     `with recursive above (oid, depth) as (
@@ -43,7 +44,7 @@ export async function dependentsOf(ask: Ask, oid: string): Promise<Dependent[]> 
      select json_build_object('oid', c.oid, 'materialized', relkind = 'm', 'populated', relispopulated, 'owner', relowner::regrole,
        'relation', json_build_object('database', current_database(), 'schema', nspname, 'identifier', relname),
        'ours', pg_has_role(relowner, 'usage') and has_schema_privilege(n.oid, 'create') and relpersistence <> 't',
-       'options', array_to_string(reloptions, ', '), 'query', rtrim(pg_get_viewdef(c.oid), ';'),
+       'options', array_to_string(reloptions, ', '), 'query', case when c.oid = any ('{${locked}}'::oid[]) then rtrim(pg_get_viewdef(c.oid), ';') else '' end,
        'reads', array(select distinct d.refobjid from ${USES} where r.ev_class = c.oid),
        'columns', array(select attname from ${USES} join pg_attribute on attrelid = d.refobjid and attnum = d.refobjsubid
          where r.ev_class = c.oid and d.refobjid = ${oid}))::text
@@ -53,11 +54,30 @@ export async function dependentsOf(ask: Ask, oid: string): Promise<Dependent[]> 
   return rows.map((json) => JSON.parse(json));
 }
 
-/** Readers lock a view before what it reads, so whoever takes several must keep to that order. */
-export async function lockViews(connection: Connection, views: readonly Dependent[]): Promise<void> {
-  // `lock table` would also take every table that the view reads.
-  const locks = views.toReversed().map(({ relation, owner }) => `alter table ${localName(relation)} owner to ${owner}`);
-  if (locks.length > 0) await connection.send(locks.join(";\n"));
+/** Locks those that are ours, outermost first as readers do. Until then, another worker may change one. */
+export async function lockDependents(connection: Connection, oid: string): Promise<Dependent[]> {
+  const locked: string[] = [];
+  for (;;) {
+    const views = await dependentsOf(connection.ask, oid, locked);
+    const open = views.filter((view) => view.ours && !locked.includes(view.oid)).reverse();
+    if (open.length === 0) return views;
+    // `lock table` would also take every table that the view reads.
+    await connection.send(
+      open.map(({ relation, owner }) => `alter table ${localName(relation)} owner to ${owner}`).join(";\n"),
+    );
+    locked.push(...open.map((view) => view.oid));
+  }
+}
+
+export function redefinition({ relation, options }: Pick<Dependent, "relation" | "options">, query: string): string {
+  return `create or replace view ${localName(relation)}${options ? ` with (${options})` : ""} as ${query}`;
+}
+
+/** Has a view read nothing, and keep its columns, until it is pointed anew. */
+export async function detach(connection: Connection, view: Dependent): Promise<void> {
+  const [outline] = await outlinesOf(connection.ask, view.relation);
+  const nulls = outline?.columns.map(({ name, type }) => `null::${type} as ${postgres.quote(name)}`);
+  await connection.send(redefinition(view, `select ${nulls}`));
 }
 
 export function obstacle(view: Dependent, target: Relation, cause?: string): WhorlError {
@@ -109,10 +129,9 @@ export class Repointing {
 
   async #define(view: Dependent, query: string): Promise<StatementError | undefined> {
     const connection = this.#connection;
-    const head = `view ${localName(view.relation)}${view.options ? ` with (${view.options})` : ""}`;
     let refusal = view.materialized
       ? undefined
-      : await connection.attempt(() => connection.run(`create or replace ${head} as ${query}`));
+      : await connection.attempt(() => connection.run(redefinition(view, query)));
     if (view.materialized || stateOf(refusal) === CHANGED_COLUMNS) {
       refusal = await connection.attempt(() => this.#recreate(view, query));
     }

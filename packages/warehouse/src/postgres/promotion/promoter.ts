@@ -13,7 +13,7 @@ import { localName, storedIdentifier, storedSchema } from "../names.ts";
 import { stateOf } from "../results.ts";
 import { removal } from "./attachments.ts";
 import { publishedNames } from "./constraint-names.ts";
-import { CHANGED_COLUMNS, dependentsOf, obstacle, renameTo } from "./dependents.ts";
+import { CHANGED_COLUMNS, dependentsOf, obstacle, redefinition, renameTo } from "./dependents.ts";
 import { type Attachment, attachmentsOf, outlinesOf } from "./outline.ts";
 import { alterAndRefill, refill } from "./refill.ts";
 import { attaches, repeat, wordsOf } from "./repeats.ts";
@@ -115,7 +115,7 @@ export class Promoter {
         connection.ask,
         `select array_to_string(reloptions, ', ') from pg_class where oid = ${old.oid}`,
       );
-      const statement = `create or replace view ${name}${options ? ` with (${options})` : ""} as ${sql}`;
+      const statement = redefinition({ relation: target, options: options ?? null }, sql);
       const refusal = await connection.attempt(() =>
         whenFree(connection, [name], BRIEFLY, () => connection.run(statement)),
       );

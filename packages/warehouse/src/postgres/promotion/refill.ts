@@ -2,10 +2,10 @@
 import { postgres } from "@whorl/dialects";
 import { StatementError } from "../../statement-error.ts";
 import { BRIEFLY, PATIENTLY, whenFree } from "../locks.ts";
-import { localName, passingName } from "../names.ts";
+import { localName } from "../names.ts";
 import { stateOf } from "../results.ts";
 import { attach, noteLoss, releasing, removal, restoring } from "./attachments.ts";
-import { type Dependent, dependentsOf, lockViews, obstacle, Repointing } from "./dependents.ts";
+import { type Dependent, detach, lockDependents, obstacle, Repointing } from "./dependents.ts";
 import { attachmentsOf, type OutlineColumn } from "./outline.ts";
 import type { Replacement } from "./replacement.ts";
 
@@ -47,9 +47,9 @@ function noteOrder({ connection, target, staged, old }: Replacement, stranger: D
 
 async function changeColumns({ connection, target, staged, old, alternatives }: Replacement): Promise<void> {
   const alter = `alter table ${localName(target)}`;
-  const gone = lacking(old.columns, staged.columns).map(({ name }) => ({ name, aside: quote(passingName()) }));
+  const gone = lacking(old.columns, staged.columns);
   const isAffected = ({ columns }: Dependent): boolean => gone.some(({ name }) => columns.includes(name));
-  const views = await dependentsOf(connection.ask, old.oid);
+  const views = await lockDependents(connection, old.oid);
   const stranger = views.find((view) => isAffected(view) && !view.ours);
   if (stranger) {
     const changed = gone.filter(({ name }) => stranger.columns.includes(name)).map(({ name }) => name);
@@ -59,14 +59,16 @@ async function changeColumns({ connection, target, staged, old, alternatives }: 
       `it belongs to ${stranger.owner} and reads ${changed.join(", ")}, which would be dropped or change type`,
     );
   }
-  await lockViews(connection, views.filter(isAffected));
+  for (const view of views.filter(isAffected)) {
+    if (view.materialized) throw obstacle(view, target, "it reads a column that would be dropped or change type");
+    await detach(connection, view);
+  }
   // A change of type would rewrite the table, which older snapshots then see as empty.
   await connection.run(
-    ...gone.map(({ name, aside }) => `${alter} rename ${quote(name)} to ${aside}`),
+    ...gone.map(({ name }) => `${alter} drop ${quote(name)}`),
     ...lacking(staged.columns, old.columns).map(({ name, type }) => `${alter} add ${quote(name)} ${type}`),
   );
   await new Repointing(connection, target, alternatives).run(views, isAffected);
-  await connection.run(...gone.map(({ aside }) => `${alter} drop ${aside}`));
 }
 
 /** For a table under another owner's view, which cannot be pointed at a new one. If a column changes, readers wait. */

@@ -6,7 +6,7 @@ import { freeze } from "../copy.ts";
 import { BRIEFLY, PATIENTLY, whenFree } from "../locks.ts";
 import { besides, localName, storedIdentifier } from "../names.ts";
 import { attach, attachAhead, isIndex, releasing, restoring } from "./attachments.ts";
-import { type Dependent, dependentsOf, lockViews, Repointing, renameTo } from "./dependents.ts";
+import { type Dependent, lockDependents, Repointing, renameTo } from "./dependents.ts";
 import { type Attachment, attachmentsOf, bequestOf } from "./outline.ts";
 import type { Replacement } from "./replacement.ts";
 
@@ -58,12 +58,7 @@ export async function prepareSwap(
 
   const isDirect = ({ reads }: Dependent): boolean => reads.includes(old.oid);
   const exchange = async (): Promise<void> => {
-    await lockViews(
-      connection,
-      views.filter((view) => isDirect(view) && view.ours),
-    );
-    // Another worker may have changed a view that reads its table too.
-    const current = await dependentsOf(connection.ask, old.oid);
+    const current = await lockDependents(connection, old.oid);
     await connection.run(
       renameTo(target, aside.identifier),
       renameTo(staging, storedIdentifier(target)),

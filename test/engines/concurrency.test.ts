@@ -1,0 +1,48 @@
+// Two builds at once on one namespace.
+import { describe, expect, test } from "vitest";
+import { engines } from "../support/engines.ts";
+import { project } from "../support/project.ts";
+import { table } from "../support/shop.ts";
+import { ENDLESS, launch, leftovers, until } from "./clients.ts";
+
+const LOG = `{{ config(materialized='incremental') }}
+select id from {{ ref('numbers') }} {% if is_incremental() %} where id > (select max(id) from {{ this }}) {% endif %}`;
+
+describe.each(engines)("%s", (engine) => {
+  const isServer = engine === "postgres" || engine === "trino";
+
+  test("builds that race write each table once, and leave a state that the next one trusts", async () => {
+    const p = project({
+      engine,
+      files: { "models/log.sql": LOG, "models/total.sql": table("select count(*) as n from {{ ref('log') }}") },
+    });
+    for (const rows of ["select 1 as id", "select 1 as id union all select 2"]) {
+      p.write({ "models/numbers.sql": table(rows) });
+      const ends = await Promise.all([1, 2, 3].map((n) => launch(p, `build --target-path target${n}`).ended));
+      for (const { code, output } of ends) expect(code, output).toBe(0);
+    }
+    expect(await p.contents(["log", "total"])).toEqual({ log: [[1], [2]], total: [[2]] });
+    expect(await p.sql("select count(*) from @_whorl_fingerprints where node = 'model.shop.numbers'")).toEqual([[2]]);
+    expect((await p.ok("build")).ran).toEqual([]);
+    expect(await leftovers(p)).toEqual([]);
+  });
+
+  test("whoever waits says for whom and gives up in time, and a dead holder frees its locks", async () => {
+    const slow = table(`{% if var('slow', false) %} ${ENDLESS[engine]} {% else %} select 1 as n {% endif %}`);
+    const p = project({ engine, files: { "models/slow.sql": slow, "models/quick.sql": table("select 2 as n") } });
+    const holder = launch(p, 'build -s slow --vars {"slow":true} --log-format json --log-level debug');
+    await until(() => holder.output().includes("NodeStart"));
+
+    const waited = await launch(p, "build --lock-timeout 1").ended;
+    expect(waited.code).not.toBe(0);
+    expect(waited.output).toMatch(new RegExp(`Waiting for .*process ${holder.child.pid}\\b`));
+    expect(waited.output).toContain("--lock-timeout");
+    if (isServer) expect(await p.rows("quick")).toEqual([[2]]);
+
+    holder.child.kill("SIGKILL");
+    await holder.ended;
+    await p.ok("build --lock-timeout 60");
+    expect(await p.rows("slow")).toEqual([[1]]);
+    expect(await leftovers(p)).toEqual([]);
+  });
+});

@@ -1,0 +1,142 @@
+// dbt-postgres's profile, lost connections, poolers, and what an unchanged build costs.
+import { once } from "node:events";
+import { connect, createServer } from "node:net";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { engines, servers } from "../support/engines.ts";
+import { project } from "../support/project.ts";
+import { table } from "../support/shop.ts";
+import { client, until } from "./clients.ts";
+import { open } from "./warehouse.ts";
+
+const engine = "postgres";
+
+/** Stands in front of the server, and counts its "ready for query" messages. */
+async function relay() {
+  const { host, postgres } = servers();
+  const seen = { roundTrips: 0, refusals: 0 };
+  const server = createServer((near) => {
+    if (seen.refusals-- > 0) return void near.destroy();
+    const far = connect(postgres.port, host).on("data", (chunk) => {
+      seen.roundTrips += chunk.toString("latin1").split("Z\0\0\0\x05").length - 1;
+    });
+    for (const socket of [near, far]) socket.on("error", () => {});
+    near.pipe(far).pipe(near);
+  }).listen(0, host);
+  await once(server, "listening");
+  onTestFinished(() => void server.close());
+  return { seen, port: server.address().port };
+}
+
+describe.runIf(engines.includes(engine))("postgres", () => {
+  test("sslmode means what it does in libpq", async () => {
+    const { certificate: sslrootcert } = servers();
+    const isEncrypted = async (profile) =>
+      (await (await open(engine, { profile })).rows("select ssl from pg_stat_ssl where pid = pg_backend_pid()"))[0][0];
+    expect(await isEncrypted({ sslmode: "disable" })).toBe(false);
+    for (const sslmode of [null, "require"]) expect(await isEncrypted({ sslmode })).toBe(true);
+    expect(await isEncrypted({ sslmode: "verify-full", sslrootcert })).toBe(true);
+    expect(await isEncrypted({ sslmode: "verify-ca", sslrootcert, host: "localhost" })).toBe(true);
+    await expect(isEncrypted({ sslmode: "verify-full", sslrootcert, host: "localhost" })).rejects.toThrow(
+      "does not match",
+    );
+    await expect(isEncrypted({ sslmode: "verify-full" })).rejects.toThrow("self-signed");
+    await expect(isEncrypted({ sslmode: "on" })).rejects.toMatchObject({ code: "BAD_PROFILE" });
+    await expect(isEncrypted({ sslmode: null, password: "wrong" })).rejects.toThrow("password authentication failed");
+  });
+
+  test("role owns what is built, and search_path finds bare names, whose changes are seen", async () => {
+    const p = project({ engine, files: { "models/t.sql": table("select n from bare") } });
+    const analyst = await client(p, { user: "analyst" });
+    await analyst(`create schema ${p.schemas.dev}; create table @bare as select 1 as n`);
+    const dev = {
+      ...p.outputs.dev,
+      user: "admin",
+      role: "analyst",
+      search_path: `nowhere, ${p.schemas.dev}`,
+      port: `${p.outputs.dev.port}`,
+    };
+    p.write({ "profiles.yml": { shop: { target: "dev", outputs: { dev } } } });
+    await p.ok("build");
+    expect((await p.ok("build")).ran).toEqual([]);
+    await analyst("update @bare set n = 2");
+    await p.ok("build");
+    expect(await analyst("select n, relowner::regrole from @t, pg_class where oid = '@t'::regclass")).toEqual([
+      [2, "analyst"],
+    ]);
+  });
+
+  test("a connection that is lost fails its node clearly; the others go on, and retry finishes", async () => {
+    const hook = "post_hook=\"{{ 'select pg_terminate_backend(pg_backend_pid())' if env_var('CUT', '') }}\"";
+    const files = {
+      "models/below.sql": table("select n from {{ ref('cut') }}"),
+      "models/other.sql": table("select 1 as n"),
+    };
+    const p = project({ engine, files: { ...files, "models/cut.sql": table("select 1 as n") } });
+    await p.ok("build");
+    p.write({ "models/cut.sql": table("select 2 as n", hook) });
+    const { code, outcomes, output } = await p.run("build --force", { CUT: "1" });
+    expect({ code, outcomes }).toEqual({ code: 1, outcomes: { cut: "error", below: "skipped", other: "success" } });
+    expect(output).toMatch(/connection to PostgreSQL .* was lost/);
+    expect(await p.rows("cut")).toEqual([[1]]);
+    expect((await p.ok("retry")).ran).toEqual(["below", "cut"]);
+    expect(await p.rows("below")).toEqual([[2]]);
+  });
+
+  test("an idle connection is opened again with its settings, but not while it held a lock", async () => {
+    const [{ session, rows, at }, other] = [await open(engine), await open(engine)];
+    const cut = async () =>
+      other.rows(`select pg_terminate_backend(${(await rows("select pg_backend_pid()"))[0]}, 10000)`);
+    await rows("set timezone = 'Asia/Tokyo'");
+    await cut();
+    expect((await session.ambient()).settings.TimeZone).toBe("Asia/Tokyo");
+    await session.lock([at("t")]);
+    await cut();
+    await expect(session.ambient()).rejects.toMatchObject({ code: "CONNECTION_LOST" });
+  });
+
+  test("connecting is tried again as often as `retries` says", async () => {
+    const { seen, port } = await relay();
+    seen.refusals = 2;
+    await expect(open(engine, { profile: { port, retries: 1 } })).rejects.toMatchObject({ code: "CONNECTION_FAILED" });
+    seen.refusals = 1;
+    expect(await (await open(engine, { profile: { port, retries: 1 } })).rows("select 1")).toEqual([[1]]);
+  });
+
+  test("an unchanged build makes the same few round trips, however many nodes and sources there are", async () => {
+    const { seen, port } = await relay();
+    const tripsFor = async (count: number) => {
+      const names = Array.from({ length: count }, (_, at) => `n${at}`);
+      const files = Object.fromEntries(
+        names.flatMap((name) => [
+          [`models/v_${name}.sql`, `select * from {{ source('raw', '${name}') }}`],
+          [`models/t_${name}.sql`, table(`select * from {{ ref('v_${name}') }}`)],
+        ]),
+      );
+      const tables = names.map((name) => ({ name, columns: [{ name: "id", data_tests: ["unique"] }] }));
+      files["models/raw.yml"] = { sources: [{ name: "raw", schema: "{{ target.schema }}", tables }] };
+      const p = project({ engine, files, profile: { port } });
+      await p.sql(...names.map((name) => `create table @${name} as select 1 as id`));
+      await p.ok("build");
+      seen.roundTrips = 0;
+      expect((await p.ok("build")).ran).toEqual([]);
+      return seen.roundTrips;
+    };
+    const few = await tripsFor(1);
+    expect(await tripsFor(8)).toBe(few);
+    expect(few).toBeLessThan(10);
+  });
+
+  test("behind a transaction pooler, locks still keep builds apart and are given back", async ({ skip }) => {
+    const port = servers().postgres.poolerPort ?? skip("PgBouncer is not installed");
+    const first = await open(engine, { profile: { port } });
+    const second = await open(engine, { dir: first.dir, profile: { port } });
+    const unlock = await first.session.lock([first.at("t")]);
+    const waiting = second.session.lock([second.at("t")]);
+    await until(() => second.logs.some((text) => text.startsWith("Waiting for whorl")));
+    await unlock();
+    await (await waiting)();
+    const p = project({ engine, profile: { port, threads: 4 }, from: "examples/bookshop" });
+    await p.ok("build");
+    expect((await p.ok("build")).outcomes.orders).toBe("UNCHANGED");
+  });
+});
