@@ -56,7 +56,9 @@ export function readRequirement(rendered: Json | undefined, written: Json | unde
   const kinds = isObject(rendered) ? KINDS.filter((key) => key in rendered) : [];
   const [kind] = kinds;
   if (!isObject(rendered) || !isObject(written) || !kind || kinds.length > 1) {
-    return invalid(place, `Each package needs exactly one of these keys: ${KINDS.join(", ")}.`);
+    const pasted = JSON.stringify(written ?? null).includes("\u00a0");
+    const hint = pasted ? "This entry has a no-break space. Type a plain one." : undefined;
+    return invalid(place, `Each package needs exactly one of these keys: ${KINDS.join(", ")}.`, hint);
   }
   const known = [kind, "name", ...KEYS[kind]];
   const stray = Object.keys(rendered).find((key) => !known.includes(key));

@@ -1,5 +1,6 @@
 // Past runs as the page tells them: each node's state and last decision, and the last build's critical path.
 import {
+  type Graph,
   graphOf,
   type PastResult,
   type PastRun,
@@ -63,9 +64,23 @@ function longest(chains: Iterable<Chain>): Chain {
   return [...chains].reduce((best, chain) => (chain.time > best.time ? chain : best), NO_CHAIN);
 }
 
+/** The graph in which nodes wait for each other: a model's unit tests depend on it, but run before it, one by one. */
+function waitingGraph({ nodes }: Project, results: readonly PastResult[]): Graph {
+  const waiting = new Map(nodes);
+  for (const { id } of results.toSorted((a, b) => a.startedAt - b.startedAt)) {
+    const test = nodes.get(id);
+    const model = test?.resource_type === "unit_test" ? waiting.get(test.depends_on.nodes[0] ?? "") : undefined;
+    if (!test || !model) continue;
+    const { depends_on } = model;
+    waiting.set(id, { ...test, depends_on });
+    waiting.set(model.unique_id, { ...model, depends_on: { ...depends_on, nodes: [...depends_on.nodes, id] } });
+  }
+  return graphOf(waiting);
+}
+
 /** The chain of dependent nodes that took longest: however many workers ran, the build could not be shorter. */
 function criticalChain(project: Project, results: readonly PastResult[]): Chain {
-  const graph = graphOf(project.nodes);
+  const graph = waitingGraph(project, results);
   const byId = new Map(results.map((result) => [result.id, result]));
   const chains = new Map<string, Chain>();
   for (const id of topologicalOrder(graph)) {

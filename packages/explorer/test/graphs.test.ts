@@ -71,3 +71,23 @@ test("the critical path is the heaviest chain, also through nodes that did not r
   });
   fc.assert(property, SEEDED);
 });
+
+test("a model's unit tests lie on the path before it, and an audit within its time adds nothing", () => {
+  const listed = [
+    ["seed", "seed", [], 0, 10],
+    ["first", "unit_test", ["model"], 10, 30],
+    ["second", "unit_test", ["model"], 30, 35],
+    ["model", "model", ["seed"], 35, 50],
+    ["audit", "test", ["model"], 40, 48],
+  ] as const;
+  const nodes = new Map(
+    listed.map(([id, resource_type, nodes]) => [id, { unique_id: id, resource_type, depends_on: { nodes } }]),
+  );
+  const results = listed.map(([id, , , startedAt, finishedAt]) => ({ id, status: "success", startedAt, finishedAt }));
+  const build = lastBuild(
+    { nodes },
+    [{ builds: true, startedAt: 0, results }],
+    new Map(listed.map(([id], at) => [id, at])),
+  );
+  expect(build).toMatchObject({ criticalPath: [0, 1, 2, 3], criticalTime: 50 });
+});

@@ -50,6 +50,7 @@ test.each([
   ["steps: []", "3: A job needs at least one step"],
   ["steps:\n    - build\n    - run && test", "5: '&&' means nothing here"],
   ["steps:\n    - run --vars {a: b}", "4: Each item of 'steps' must be text"],
+  ["steps: [docs serve]", "3: 'docs serve' cannot be a step"],
   ["steps: [job run a]", "3: 'job' cannot be a step"],
   ["steps: [run]\n  environment:", "4: 'environment' has no value"],
   ["steps: [dbt]", "3: A step is empty"],

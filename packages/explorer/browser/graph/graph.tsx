@@ -1,7 +1,7 @@
 // Draws a scene. Pointing at a node or a column lights up its lineage, and the arrow keys walk along it.
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
-import { Sign, STATES } from "../parts/state.tsx";
+import { SignShape, STATES } from "../parts/state.tsx";
 import { around, type Edge, isColumn, neighbour, type Scene, type Spot, type Subject } from "./scene.ts";
 import { useViewport } from "./viewport.ts";
 
@@ -38,7 +38,7 @@ function SpotLabel({ spot: { subject, label, x, y } }: { readonly spot: Spot }):
   }
   return (
     <>
-      <Sign state={subject.state} x={x + 10} y={y + 14} />
+      <SignShape state={subject.state} at={`${x + 10} ${y + 14}`} />
       <text x={x + 34} y={y + 19} class="title">
         {label}
       </text>
@@ -70,7 +70,7 @@ function drawBoxes({ scene, current, hrefOf }: Props): JSX.Element {
             aria-label={name}
             aria-current={subject === current || undefined}
           >
-            <title>{name}</title>
+            {spot.label !== subject.name && <title>{subject.name}</title>}
             <rect
               class={isColumn(subject) ? "spot column" : "spot"}
               x={x}

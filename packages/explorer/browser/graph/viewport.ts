@@ -34,7 +34,9 @@ export function useViewport(size: Size, start: Placed | undefined): Viewport {
 
   useLayoutEffect(() => {
     const point: View["point"] = start ? [start.x + start.width / 2, start.y] : [0, size.height / 2];
-    setView({ zoom: Math.max(LEGIBLE, whole()), point, at: middle() });
+    // One that is too tall to be seen whole gains nothing from being smaller than its width needs.
+    const zoom = whole() >= LEGIBLE ? whole() : Math.max(LEGIBLE, Math.min(1, (2 * middle()[0] - 2) / size.width));
+    setView({ zoom, point, at: middle() });
   }, [size]);
   useLayoutEffect(() => {
     const { zoom, point, at } = view;

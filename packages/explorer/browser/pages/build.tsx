@@ -3,10 +3,19 @@ import type { JSX } from "preact";
 import type { Build, Span } from "../../src/site.ts";
 import { type Item, items, site } from "../data.ts";
 import { counted, durationText, timeText } from "../format.ts";
-import { ItemLink, STATES, Tally } from "../parts/state.tsx";
+import { ItemLink, isTrouble, STATES, Tally } from "../parts/state.tsx";
 import { itemHref } from "../route.ts";
 
 const SLOWEST = 15;
+/** Round times, in milliseconds. */
+const TICK_STEPS = [
+  ...[1, 2, 5, 10, 20, 50, 100, 200, 500],
+  ...[1000, 60_000].flatMap((unit) => [1, 2, 5, 10, 15, 30].map((count) => count * unit)),
+  3_600_000,
+];
+/** The least shares of the period at which a bar is set off from the next, and at which it has its name. */
+const WIDE = 1 / 250;
+const NAMED = 1 / 25;
 
 /** The time that the charts cover: from the first node's start to the last one's end. */
 interface Period {
@@ -39,8 +48,7 @@ function placeOf(span: Span, { start, length }: Period): { left: string; width: 
 }
 
 function Axis({ period: { length } }: { readonly period: Period }): JSX.Element {
-  const power = 10 ** Math.floor(Math.log10(Math.max(1, length / 6)));
-  const step = ([1, 2, 5, 10].find((factor) => factor * power * 6 >= length) ?? 10) * power;
+  const step = TICK_STEPS.find((each) => each * 7 >= length) ?? length / 7;
   const ticks = Array.from({ length: Math.ceil((0.95 * length) / step) }, (_, at) => at * step);
   return (
     <div class="axis" aria-hidden="true">
@@ -55,8 +63,14 @@ function Axis({ period: { length } }: { readonly period: Period }): JSX.Element 
 
 function Workers({ build, period }: { readonly build: Build; readonly period: Period }): JSX.Element {
   const critical = new Set(build.criticalPath.map((at) => build.spans[at]));
-  // The longest first, so that a check that ran within its model's time is drawn over it.
-  const timed = build.spans.filter((span) => lengthOf(span) > 0).sort((a, b) => lengthOf(b) - lengthOf(a));
+  const share = (span: Span): number => lengthOf(span) / period.length;
+  // The longest first, so that a check that ran within its model's time is drawn over it. Slivers of those are left out.
+  const inner = build.spans.filter((span) => share(span) >= WIDE || isTrouble(span) || critical.has(span));
+  const timed = [...new Set([...outermost(build.spans), ...inner])].sort((a, b) => lengthOf(b) - lengthOf(a));
+  const classOf = (span: Span): string => {
+    const marks = { critical: critical.has(span), check: itemOf(span).checks, wide: share(span) >= WIDE };
+    return ["bar", span.state, ...Object.entries(marks).flatMap(([name, has]) => (has ? name : []))].join(" ");
+  };
   const lanes = [...Map.groupBy(timed, ({ worker }) => worker)].sort(([a], [b]) => a - b);
   return (
     <div class="card chart">
@@ -69,13 +83,13 @@ function Workers({ build, period }: { readonly build: Build; readonly period: Pe
             {spans.map((span) => (
               <a
                 key={span.entry}
-                class={`bar ${span.state}${critical.has(span) ? " critical" : ""}${itemOf(span).checks ? " check" : ""}`}
+                class={classOf(span)}
                 style={placeOf(span, period)}
                 href={itemHref(itemOf(span))}
                 tabIndex={-1}
                 title={`${itemOf(span).name}: ${STATES[span.state].label}, ${durationText(lengthOf(span))}`}
               >
-                {lengthOf(span) > period.length / 25 && !itemOf(span).checks && itemOf(span).name}
+                {share(span) >= NAMED && !itemOf(span).checks && itemOf(span).name}
               </a>
             ))}
           </div>

@@ -28,20 +28,21 @@ export function isTrouble({ state }: { readonly state: State }): boolean {
   return state === "failed" || state === "withheld" || state === "failing" || state === "warned";
 }
 
-export function Sign({
-  state,
-  x,
-  y,
-}: {
-  readonly state: State;
-  readonly x?: number;
-  readonly y?: number;
-}): JSX.Element {
-  const { label, sign } = STATES[state];
+/** For use within a drawing. */
+export function SignShape({ state, at }: { readonly state: State; readonly at?: string }): JSX.Element {
+  const { sign } = STATES[state];
   return (
-    <svg class={`sign ${state}`} x={x} y={y} width="16" height="16" viewBox="0 0 16 16" role="img" aria-label={label}>
+    <g class={`sign ${state}`} transform={at && `translate(${at})`}>
       <circle cx="8" cy="8" r={sign ? 7.5 : 5} />
       <path d={sign} />
+    </g>
+  );
+}
+
+export function Sign({ state }: { readonly state: State }): JSX.Element {
+  return (
+    <svg class="sign" width="16" height="16" viewBox="0 0 16 16" role="img" aria-label={STATES[state].label}>
+      <SignShape state={state} />
     </svg>
   );
 }

@@ -52,6 +52,7 @@ export function readCommand(text: string): Command {
       ? ["run", ...words]
       : [name, ...words.slice(at + 1), ...words.slice(0, at)];
   if (NOT_STEPS.includes(command[0])) refuse(`'${command[0]}' cannot be a step.`, "Chain jobs with 'after'.");
+  if (command[0] === "docs" && command[1] === "serve") refuse("'docs serve' cannot be a step, as it never ends.");
   if (optionOf(command, "--project-dir") !== undefined) {
     refuse("A step cannot take --project-dir.", "Use --project-root, or 'project_root' in jobs.yml.");
   }
