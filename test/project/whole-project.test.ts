@@ -261,3 +261,10 @@ test("with --project-dir, the working folder's profiles.yml comes before the pro
   await p.ok("--project-dir inner run");
   expect(await p.rows("a")).toEqual([[1]]);
 });
+
+test("a key that dbt accepts in silence is an error only when asked for by name", async () => {
+  const files = { "models/a.sql": "select 1", "models/p.yml": { models: [{ name: "a", tags: ["x"] }] } };
+  const p = project({ engine: "sqlite", files });
+  expect((await p.ok("parse --warn-error")).stderr).toContain("Put it under 'config'");
+  expect((await p.run(["parse", "--warn-error-options", "{error: [IgnoredKey]}"])).code).toBe(2);
+});

@@ -32,6 +32,8 @@ export function warningPolicy(text: string | undefined): WarningPolicy {
       if (warn.includes(key)) return "warn";
       if (error.includes(key)) return "error";
     }
+    // dbt passes over such keys in silence on these engines, and a project that it accepts must not be refused.
+    if (name === "IgnoredKey") return "warn";
     return error.includes("all") || error.includes("*") ? "error" : "warn";
   };
 }

@@ -100,7 +100,7 @@ export function warnOfTypos(problems: Problems, entry: Entry, known: readonly st
   for (const key of Object.keys(entry.value)) {
     if (known.includes(key)) continue;
     const hint = Object.hasOwn(config, key.replace(/^\+/, "")) ? "Put it under 'config'." : didYouMean(key, known);
-    if (hint) problems.warn("CustomKeyInObjectDeprecation", `The key '${key}' is ignored. ${hint}`, entry.placeOf(key));
+    if (hint) problems.warn("IgnoredKey", `The key '${key}' is ignored. ${hint}`, entry.placeOf(key));
   }
 }
 
