@@ -17,7 +17,7 @@ describe.each(engines)("files on %s", (engine) => {
     for (const saved of [
       `\n${CLEAN.replaceAll("\n", "\n\n")}`,
       CLEAN.replaceAll(",", ";"),
-      CLEAN.replace("id,code", "ID,Code"),
+      CLEAN.replace("id,code", "ID , Code"),
       CLEAN.replace(/(\d{4})-(\d\d)-(\d\d)/g, "$3/$2/$1"),
       CLEAN.replace("31 10:00:00", "31T12:00:00+02:00"),
     ]) {

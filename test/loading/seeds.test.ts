@@ -76,15 +76,19 @@ describe.each(engines)("seeds on %s", (engine) => {
       unclosed: `${CLEAN}3,"Cy,,1\n`,
       latin: Buffer.from(`${CLEAN}3,Zoë,,1\n`, "latin1"),
       empty: "",
+      mistyped: `${CLEAN}3,Cy,,n/a\n`,
     };
-    const p = seeds(engine, Object.fromEntries(Object.keys(bad).map((name) => [name, CLEAN])));
+    const p = seeds(engine, Object.fromEntries(Object.keys(bad).map((name) => [name, CLEAN])), {
+      mistyped: { column_types: { score: "double precision" } },
+    });
     await p.ok("seed");
     for (const [name, text] of Object.entries(bad)) p.write({ [`seeds/${name}.csv`]: text });
-    p.write({ "seeds/local.csv": 'day,price\n01/02/2025,"1,5"\n' });
+    p.write({ "seeds/total.csv": `${CLEAN}Total,,,3.75\n`, "seeds/local.csv": 'day,price\n01/02/2025,"1,5"\n' });
     const { output, outcomes } = await p.run("seed");
     expect(outcomes).toEqual({
       ...Object.fromEntries(Object.keys(bad).map((name) => [name, "error"])),
       local: "success",
+      total: "success",
     });
     for (const message of [
       /titled\.csv:2\n.*\n.*'People' is a title/,
@@ -92,6 +96,8 @@ describe.each(engines)("seeds on %s", (engine) => {
       /wide\.csv:4\n.*has 5 fields/,
       /unclosed\.csv:4\n.*never closed/,
       /latin\.csv:4\n.*not UTF-8/,
+      /mistyped\.csv:4\n.*cannot hold 'n\/a'/,
+      /total\.csv:4.*If that row is a sum/,
       /empty\.csv\n.*is empty/,
       /local\.csv:2.*seems to hold dates/,
       /local\.csv:2.*seems to hold numbers/,

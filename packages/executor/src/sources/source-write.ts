@@ -86,7 +86,11 @@ export function sourceWrite(job: Job, node: SourceNode, settings: LoadSettings):
     preparing ??= prepare(job, node, settings);
     return preparing;
   };
+  const mayRepeat = settings.strategy === "append" && !settings.cursor && settings.format !== "script";
+  const twice =
+    "This engine has no transactions: a build that is killed just after it appends the file appends it again.";
   return {
+    caveats: mayRepeat && !job.worker.request.engine.can.transactions ? [twice] : [],
     prepare: async () => void (await prepared()),
     async stage() {
       const { load, effect } = await prepared();

@@ -54,7 +54,7 @@ function namesOf({ cells, line }: CsvRecord, file: string, warn: Warn): string[]
     taken.add(name);
     if (name !== cell) {
       warn(`Column ${index + 1} has ${cell ? "a repeated" : "no"} name, so it is called '${name}'`, { file, line });
-    } else if (name !== name.trim()) warn(`The spaces around '${name}' are part of the column's name`, { file, line });
+    }
     return name;
   });
 }

@@ -15,6 +15,7 @@ export interface ColumnSurvey {
 
 export interface SurveyOptions {
   readonly name: string;
+  readonly file: string;
   readonly dialect: TypeNames;
   /** Whether a comma inside a number separates thousands. */
   readonly grouped: boolean;

@@ -1,5 +1,5 @@
 // A column whose type `column_types` gives. Nothing is inferred, so `0042` stays as it is in a text column.
-import type { Cell, Column } from "@whorl/core";
+import { type Cell, type Column, WhorlError } from "@whorl/core";
 import {
   type ColumnReader,
   type ColumnSurvey,
@@ -9,7 +9,9 @@ import {
   valueReader,
 } from "./column-reader.ts";
 import { type DayOrder, localDateOf } from "./dates.ts";
-import { numeralOf } from "./numbers.ts";
+import { nonFiniteOf, numeralOf } from "./numbers.ts";
+
+const NUMBER = /^[+-]?(?:\d[\d_]*(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
 
 export function booleanOf(cell: string): boolean | undefined {
   if (/^(?:true|t|yes|y|1)$/i.test(cell)) return true;
@@ -34,10 +36,32 @@ export class DeclaredColumn implements ColumnSurvey {
 
   see(raw: string, line: number): void {
     const cell = raw.trim();
-    if (!this.#holdsDates || isNull(cell)) return;
+    if (isNull(cell)) return;
+    if (!this.#mayFit(cell)) {
+      const { name, type } = this.#column;
+      throw new WhorlError(
+        "TYPE_CLASH",
+        `The column '${name}' (${type} in column_types) cannot hold '${cell.slice(0, 60)}'`,
+        {
+          place: { file: this.#options.file, line },
+          hint: "Write numbers as -1234.5 and dates as 2025-01-31, or change the column's type.",
+        },
+      );
+    }
+    if (!this.#holdsDates) return;
     const fitting = this.#orders.filter((order) => localDateOf(cell, order));
     if (fitting.length > 0) this.#orders = fitting;
     if (new Set(fitting.map((order) => localDateOf(cell, order))).size > 1) this.#ambiguous ??= { cell, line };
+  }
+
+  /** The other engines know more spellings of a date than whorl does. SQLite would keep any of them as text. */
+  #mayFit(cell: string): boolean {
+    const { kind } = this.#column;
+    if (kind === "integer") return NUMBER.test(cell) || numeralOf(cell, false) !== undefined;
+    if (kind === "float" || kind === "decimal") return NUMBER.test(cell) || nonFiniteOf(cell) !== undefined;
+    if (this.#options.dialect.flavor !== "sqlite") return true;
+    if (kind === "boolean") return booleanOf(cell) !== undefined;
+    return !this.#holdsDates || /^\d{4}-\d\d-\d\d/.test(cell) || this.#orders.some((order) => localDateOf(cell, order));
   }
 
   conclude(): ColumnReader {

@@ -12,6 +12,7 @@ import { dateOf, inUtc, momentOf } from "./dates.ts";
 import { bitsOf, nonFiniteOf, numeralOf } from "./numbers.ts";
 
 const GUESSES = ["number", "date", "spaced", "iso", "boolean"] as const;
+const TOTAL = /^(?:grand |sub)?(?:totals?|sum):?$/i;
 type Guess = (typeof GUESSES)[number];
 
 /** Columns that dbt leaves as text, though their author most likely meant something else. */
@@ -23,7 +24,8 @@ export const LOOKALIKES: readonly { readonly pattern: RegExp; readonly meant: st
     fix: "Write them as 2025-01-31",
   },
   {
-    pattern: /^[-−(]?\d{1,3}(?:(?:[., '’\u00a0\u202f]\d{3})*|\d*)(?:[.,]\d+)?\)?$/,
+    pattern:
+      /^[-−(]?(?:\p{Sc} ?-?)?\p{Nd}{1,3}(?:(?:[., '’\u00a0\u202f]\d{3})*|\p{Nd}*)(?:[.,．]\p{Nd}+)?(?: ?[\p{Sc}%])?[-)]?$/u,
     meant: "numbers",
     fix: "Write them as -1234.5",
   },
@@ -109,6 +111,10 @@ export class InferredColumn implements ColumnSurvey {
       const { cell, line } = this.#spoiler;
       const text = `'${this.#options.name}' is loaded as text because of '${cell}', though it seems to hold ${lookalike.meant}`;
       this.#options.warn(`${text}. ${lookalike.fix}, or give the column's type in column_types`, line);
+    }
+    if (this.#spoiler && this.#bits > 0 && TOTAL.test(this.#spoiler.cell)) {
+      const text = `'${this.#options.name}' is loaded as text because of '${this.#spoiler.cell}'. If that row is a sum, remove it`;
+      this.#options.warn(text, this.#spoiler.line);
     }
     return textReader(this.#column("text"), this.#options);
   }

@@ -36,11 +36,15 @@ function surveysOf(node: SeedNode, table: CsvTable, dialect: TypeNames, warn: Wa
   return table.names.map((header) => {
     const options = {
       name: columnName(header, node, dialect),
+      file: node.whorl.file,
       dialect,
       grouped: table.delimiter !== ";",
       copied: isCopied(node, dialect),
       warn: warnAt,
     };
+    if (options.name !== options.name.trim()) {
+      warnAt(`The spaces around '${header}' are part of the column's name`, table.headerLine);
+    }
     const type = declared.get(header);
     if (type) return new DeclaredColumn(String(type), options);
     const near = unused.find((name) => name.toLowerCase() === header.trim().toLowerCase());

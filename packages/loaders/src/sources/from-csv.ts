@@ -30,7 +30,10 @@ export async function openCsvSource(source: DataFile, delimiter: string, options
   const survey = async (limit: number): Promise<ReturnType<Shape["conclude"]>> => {
     const csv = { grouped: table.delimiter !== ";" };
     const shape = new Shape(expected, { origin: { file }, csv, warn: (text, line) => warn(text, { file, line }) });
-    shape.positionsOf(table.names, table.headerLine);
+    shape.positionsOf(
+      table.names.map((name) => name.trim()),
+      table.headerLine,
+    );
     let count = 0;
     for await (const rows of table.rows()) {
       for (const { cells, line } of rows) {

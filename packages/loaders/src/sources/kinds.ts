@@ -7,6 +7,10 @@ import { bitsOf, nonFiniteOf } from "../seeds/numbers.ts";
 /** No leading zero: `0042` is a code. */
 const NUMBER = /^[+-]?(?:(?:0|[1-9]\d*|[1-9]\d{0,2}(?:,\d{3})+)(\.\d*)?|(\.\d+))(e[+-]?\d{1,3})?$/i;
 const YEAR_FIRST = /^(\d{4})[-/](\d\d?)[-/](\d\d?)(?:[ T](\d\d?)(:\d\d.*))?$/;
+/** These two are the usual spellings, which need no more than a match. February's last day is left to the calendar. */
+const USUAL_TIME =
+  /^[1-9]\d{3}-(?:(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])|(?:0[13-9]|1[0-2])-(?:29|30)|(?:0[13578]|1[02])-31)(?:[ T](?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{1,6})?Z?)?$/;
+const USUAL_INTEGER = /^(?:0|-?[1-9]\d{0,17})$/;
 /** Each holds all the kinds before it. */
 const LADDERS: readonly (readonly CellKind[])[] = [
   ["integer", "decimal", "float"],
@@ -39,8 +43,15 @@ export function joined(held: CellKind, given: CellKind): CellKind | undefined {
 
 /** A date is its midnight. */
 export function timeOf(text: string): (Moment & { readonly kind: "date" | "timestamp" }) | undefined {
-  const [, year, month, day, hour, rest] = YEAR_FIRST.exec(text) ?? [];
-  const date = year && dateOf(`${year}-${month}-${day}`);
+  if (USUAL_TIME.test(text)) {
+    if (text.length === 10) return { kind: "date", text: `${text} 00:00:00`, offset: 0 };
+    const clock = text.length > 20 ? text.slice(11).replace(/\.?0*Z?$/, "") : text.slice(11, 19);
+    return { kind: "timestamp", text: `${text.slice(0, 10)} ${clock}`, offset: 0 };
+  }
+  const match = YEAR_FIRST.exec(text);
+  if (!match) return undefined;
+  const [, year, month, day, hour, rest] = match;
+  const date = dateOf(`${year}-${month}-${day}`);
   if (!date) return undefined;
   if (hour === undefined) return { kind: "date", text: `${date} 00:00:00`, offset: 0 };
   const moment = momentOf(`${date}T${hour.padStart(2, "0")}${rest?.replace(/ ?UTC$/, "Z").replace(" ", "")}`, "iso");
@@ -59,6 +70,7 @@ function numberKind(text: string, grouped: boolean): CellKind | undefined {
 
 /** For a trimmed cell of a CSV file. */
 export function kindOfText(text: string, grouped: boolean): CellKind {
+  if (USUAL_INTEGER.test(text)) return "integer";
   if (/^(?:true|false)$/i.test(text)) return "boolean";
   return numberKind(text, grouped) ?? timeOf(text)?.kind ?? "text";
 }

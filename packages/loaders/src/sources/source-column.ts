@@ -31,6 +31,7 @@ interface Sighting {
 }
 
 function textOf(value: unknown): string {
+  if (typeof value === "string") return value;
   return typeof value === "object" && value !== null ? (digitsOf(value) ?? jsonText(value)) : String(value);
 }
 
@@ -69,7 +70,7 @@ export class SourceColumn {
     if (given === held) return;
     if (held === undefined) {
       [this.#kind, this.#firstLine] = [given, line];
-      if (given === "text" && text !== undefined) this.#warnOfLookalike({ text, line });
+      if (given === "text") this.#warnOfLookalike({ text: textOf(value).trim(), line });
       return;
     }
     const kind = bound && this.#takes(bound, given) ? held : joined(held, given);
@@ -112,7 +113,9 @@ export class SourceColumn {
 
   #warnOfLookalike({ text, line }: Sighting): void {
     const lookalike = LOOKALIKES.find(({ pattern }) => text.length < 64 && pattern.test(text));
-    if (lookalike && !/^\d+$/.test(text)) this.#becomeText({ text, line }, lookalike.fix);
+    // Digits alone are a code, and so is any number that JSON has in quotes.
+    const isMeant = lookalike?.meant === "numbers" && (!this.#options.csv || /^\d+$/.test(text));
+    if (lookalike && !isMeant) this.#becomeText({ text, line }, lookalike.fix);
   }
 
   #becomeText({ text, line }: Sighting, fix: string): void {
@@ -164,7 +167,10 @@ export class SourceColumn {
         return isNull(text) ? null : (convert(text) ?? text);
       };
     if (kind === "boolean") return parsing(booleanOf);
-    if (NUMBERS.includes(kind)) return parsing((text) => numeralOf(text, true)?.text ?? nonFiniteOf(text));
+    if (NUMBERS.includes(kind)) {
+      const plain = kind === "integer" ? /^-?\d+$/ : /^-?\d+(?:\.\d+)?$/;
+      return parsing((text) => (plain.test(text) ? text : (numeralOf(text, true)?.text ?? nonFiniteOf(text))));
+    }
     if (TIMES.includes(kind)) {
       return parsing((text) => {
         const time = timeOf(text) ?? timeOf(localDateOf(text, order) ?? "");
