@@ -1,10 +1,26 @@
 // How the CLI is bundled. The root package's dependencies stay outside the bundle.
 import { readFileSync } from "node:fs";
+import { join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { esbuildPlugin } from "./browser-code.mjs";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const { dependencies } = JSON.parse(readFileSync(`${root}package.json`, "utf8"));
+
+/** yargs imports string-width, which takes 20 ms to load, and uses it only to lay out help. */
+const lazyStringWidth = {
+  name: "lazy-string-width",
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^string-width$/, namespace: "file" }, ({ resolveDir }) => ({
+      path: relative(root, resolveDir),
+      namespace: "lazy",
+    }));
+    onLoad({ filter: /./, namespace: "lazy" }, ({ path }) => ({
+      contents: 'export default (...args) => require("string-width").default(...args);',
+      resolveDir: join(root, path),
+    }));
+  },
+};
 
 export const bundling = {
   absWorkingDir: root,
@@ -18,6 +34,6 @@ export const bundling = {
   supported: { "dynamic-import": false },
   define: { "import.meta.url": "__bundleUrl" },
   banner: { js: '"use strict";const __bundleUrl = require("node:url").pathToFileURL(__filename).href;' },
-  plugins: [esbuildPlugin],
+  plugins: [esbuildPlugin, lazyStringWidth],
   logLevel: "warning",
 };

@@ -1,0 +1,30 @@
+// Loads dist/whorl.cjs with the bytecode that the same command left last time. Node 20 has no such cache of its own.
+const { existsSync, readFileSync, renameSync, writeFileSync } = require("node:fs");
+const { createRequire } = require("node:module");
+const { join } = require("node:path");
+const { Script } = require("node:vm");
+
+const DIST = join(__dirname, "../dist");
+const BUNDLE = join(DIST, "whorl.cjs");
+
+function keep(script, file) {
+  try {
+    writeFileSync(`${file}.${process.pid}`, script.createCachedData());
+    renameSync(`${file}.${process.pid}`, file);
+  } catch {
+    // An install that this user may not write to only starts a little slower.
+  }
+}
+
+exports.loadBundle = (command = "") => {
+  const source = readFileSync(BUNDLE, "utf8");
+  // V8 checks only the source's length, so the name holds the hash on the bundle's first line.
+  const build = source.slice("// ".length, source.indexOf("\n"));
+  const file = join(DIST, `${build}-${process.version}-${/^[a-z]+$/.test(command) ? command : "any"}.bytecode`);
+  const cachedData = existsSync(file) ? readFileSync(file) : undefined;
+  const script = new Script(`(function (module, require, __filename) {${source}\n})`, { filename: BUNDLE, cachedData });
+  if (script.cachedDataRejected !== false) process.on("exit", (code) => code === 0 && keep(script, file));
+  const loaded = {};
+  script.runInThisContext()(loaded, createRequire(BUNDLE), BUNDLE);
+  return loaded.exports;
+};
