@@ -8,7 +8,7 @@ importers:
 
   .:
     dependencies:
-      '@duckdb/node-api':
+      '@duckdb/node-bindings':
         specifier: 1.5.6-r.1
         version: 1.5.6-r.1
       better-sqlite3:
@@ -24,6 +24,9 @@ importers:
       '@biomejs/biome':
         specifier: 2.6.11
         version: 2.6.11
+      '@duckdb/node-api':
+        specifier: 1.5.6-r.1
+        version: 1.5.6-r.1
       '@types/better-sqlite3':
         specifier: ^7.6.13
         version: 7.6.13
