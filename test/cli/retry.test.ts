@@ -1,5 +1,5 @@
 // `retry`, and `--waive`.
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { engines } from "../support/engines.ts";
 import { project } from "../support/project.ts";
 import { json, saveState, table } from "./support.ts";
@@ -123,4 +123,47 @@ test("refuses a waiver of no audit, and a retry of nothing", async () => {
     code: 2,
     stderr: expect.stringContaining("'unique_m_id'?"),
   });
+});
+
+test("offers a waiver that can be pasted, and none for an audit that cannot run", async () => {
+  const audit = (where: string) => ({
+    "models/m.yml": {
+      models: [
+        {
+          name: "m",
+          columns: [{ name: "id", data_tests: [{ not_null: { name: "ids are there", config: { where } } }] }],
+        },
+      ],
+    },
+  });
+  const p = failing({ "models/m.sql": table("select null as id"), ...audit("nope") });
+  const { stdout } = await p.run("build");
+  expect(stdout).toContain("cannot be waived");
+  expect(stdout).not.toContain("--waive");
+  p.write(audit("true"));
+  expect((await p.run("retry")).stdout).toContain('whorl retry --waive "ids are there"\n');
+  expect((await p.ok(["retry", "--waive", "ids are there"])).outcomes.m).toBe("success");
+});
+
+test("batches that failed on Friday are built by Monday's retry", async () => {
+  const config =
+    "materialized='incremental', incremental_strategy='microbatch', event_time='seen', batch_size='day', begin='2025-03-05'";
+  const p = project({
+    files: {
+      "models/feed.sql": "{{ config(event_time='seen') }} select * from arrivals",
+      "models/m.sql": `{{ config(${config}) }} select seen, cast(n as integer) as n from {{ ref('feed') }}`,
+    },
+  });
+  onTestFinished(() => void vi.useRealTimers());
+  const on = (day: string) =>
+    vi.useFakeTimers({ toFake: ["Date"], now: new Date(`2025-03-${day}T12:00:00Z`), shouldAdvanceTime: true });
+  await p.sql(
+    "create table arrivals as from (values (timestamp '2025-03-05', '5'), ('2025-03-06', 'six'), ('2025-03-07', '7')) t(seen, n)",
+  );
+  on("07");
+  expect((await p.run("build")).outcomes.m).toBe("error");
+  await p.sql("update arrivals set n = '6' where n = 'six'");
+  on("10");
+  await p.ok("retry");
+  expect(await p.sql("select n from @m order by n")).toEqual([[5], [6], [7]]);
 });

@@ -129,7 +129,7 @@ export function invocationOf(context: Context, projectFlags: JsonObject): Invoca
     storeFailures: args.boolean("store-failures") ?? false,
     warnErrorOptions,
     auditWarningsFail: warningPolicy(warnErrorOptions)("LogTestResult") === "error",
-    waive: args.list("waive").flatMap((value) => value.split(/\s+/)),
+    waive: args.list("waive"),
     concurrency: args.integer("concurrency"),
     lockTimeout: args.integer("lock-timeout") ?? LOCK_TIMEOUT_SECONDS,
   };

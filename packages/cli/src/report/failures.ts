@@ -15,13 +15,20 @@ function differenceLines({ columns, missing, unexpected }: NonNullable<Failure["
   return [...tableLines(["", ...columns], rows, Infinity), ...(more > 0 ? [`and ${more} more`] : [])];
 }
 
+/** For a command that the user is to paste. */
+export function shellWord(text: string): string {
+  if (/^[\w./\\:-]+$/.test(text)) return text;
+  // Windows knows only double quotes, but other shells expand these inside them.
+  return !/["$`!]/.test(text) ? `"${text}"` : `'${text.replaceAll("'", "'\\''")}'`;
+}
+
 /** Two audits can share a name, and then only the unique id tells them apart. */
 function waiver(audits: readonly string[], { nodes }: Project): string {
   const names = audits.map((id) => {
     const name = nodes.get(id)?.name ?? id;
     return [...nodes.values()].some((other) => other.name === name && other.unique_id !== id) ? id : name;
   });
-  return `whorl retry ${names.map((name) => `--waive ${name}`).join(" ")}`;
+  return `whorl retry ${names.map((name) => `--waive ${shellWord(name)}`).join(" ")}`;
 }
 
 export interface FailureContext {

@@ -2,6 +2,7 @@
 import { relative } from "node:path";
 import { recordRun, writeRunResults, writeSqlFiles } from "@whorl/artifacts";
 import { hasFailed, type NodeResult, WhorlError } from "@whorl/core";
+import { shellWord } from "../report/failures.ts";
 import { Reporter } from "../report/reporter.ts";
 import type { Workspace } from "../workspace/index.ts";
 import { checkWaivers } from "./runnable.ts";
@@ -44,7 +45,7 @@ export function storedSelection({ invocation }: Workspace, own: ReadonlySet<stri
 function retryFlags({ context: { args, host }, project }: Workspace): string {
   const flag = (name: string, from: string, path: string): string => {
     const shown = relative(from, path) || ".";
-    return args.text(name) === undefined ? "" : ` --${name} ${/^[\w./\\:-]+$/.test(shown) ? shown : `"${shown}"`}`;
+    return args.text(name) === undefined ? "" : ` --${name} ${shellWord(shown)}`;
   };
   return flag("project-dir", host.cwd, project.dir) + flag("target-path", project.dir, project.targetPath);
 }

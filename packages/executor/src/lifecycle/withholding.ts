@@ -51,16 +51,17 @@ function failureFor(
   const isOpenView =
     worker.survey.ledger.entry(relationOf(node))?.kind === "view" && !node.depends_on.nodes.some((id) => held.has(id));
   const verb = failed.every(({ outcome }) => outcome.status === "error") ? "could not run" : "failed";
+  const broken = failed.filter(({ outcome }) => outcome.status === "error").map((each) => each.node.name);
+  const mend = `An audit that cannot run cannot be waived. Mend it, or build with --exclude ${broken.join(" ")}.`;
+  const open = `${labelOf(node)} is a view: it keeps its old query, but rows that arrive beneath it cannot be held back. Make it a table, or audit the tables that it reads.`;
   return {
     phase: "audit",
     message: `Withheld, because ${failed.map((each) => each.node.name).join(", ")} ${verb}`,
     place: { file: node.whorl.file },
     kept: table && worker.request.engine.dialect.name(table),
     query: failed.map(({ outcome }) => outcome.failure?.query).find(Boolean),
-    audits: failed.map((each) => each.node.unique_id),
-    hint: isOpenView
-      ? `${labelOf(node)} is a view: it keeps its old query, but rows that arrive beneath it cannot be held back. Make it a table, or audit the tables that it reads.`
-      : undefined,
+    audits: broken.length > 0 ? undefined : failed.map((each) => each.node.unique_id),
+    hint: [broken.length > 0 && mend, isOpenView && open].filter(Boolean).join("\n") || undefined,
   };
 }
 
