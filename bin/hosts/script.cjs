@@ -56,12 +56,17 @@ async function run() {
   if (role === "task") return typeof main === "function" ? main({ ...context, query }) : undefined;
   if (typeof main !== "function") throw "A loader must export a function as its default: `export default () => rows`.";
   // Without this, a loader that stops half way would pass for one that has no more rows.
-  const unfinished = () => {
+  const unfinished = (code) => {
+    if (code !== 0) return;
     console.error("The loader stopped before its last row: it called process.exit, or awaits what never comes.");
-    process.exitCode ||= 1;
+    process.exitCode = 1;
   };
   process.on("exit", unfinished);
-  await sendRows(await main(context)).finally(() => process.off("exit", unfinished));
+  try {
+    await sendRows(await main(context));
+  } finally {
+    process.off("exit", unfinished);
+  }
   await leave(0);
 }
 

@@ -67,10 +67,18 @@ describe.each(engines)("which sources load on %s", (engine) => {
 
   test("retry loads the source that failed, and builds what waited", async () => {
     const p = loading(engine, { script: "load.mjs" }, { "load.mjs": "export default () => { throw 'down' }" });
-    expect((await p.run("build")).outcomes).toEqual({ "raw.orders": "error", report: "skipped" });
+    const { outcomes, output } = await p.run("build");
+    expect(outcomes).toEqual({ "raw.orders": "error", report: "skipped" });
+    expect(output).not.toContain("process.exit");
     p.write(giving([{ id: 1 }]));
     expect((await p.ok("retry")).ran).toEqual(["raw.orders", "report"]);
   });
+});
+
+test("a source comes with those that its own audits read, and no others", async () => {
+  const p = project({ engine: "sqlite", from: "examples/weather" });
+  expect(sourcesIn(await p.ok("load -s source:raw.stations"))).toEqual(["raw.stations"]);
+  expect(sourcesIn(await p.ok("load -s source:raw.readings"))).toEqual(["raw.readings", "raw.stations"]);
 });
 
 test("plan runs no loader", async () => {

@@ -14,10 +14,15 @@ function sourcesReadBy({ project: { nodes }, invocation }: Workspace, selected: 
     invocation.command === "load" ||
     isEphemeral(node) ||
     (node.config.materialized === "view" && invocation.deferTo === undefined && !invocation.favorState);
+  // An audit that came along with one of its other parents is no reason to load the node that it is declared on.
+  const needsRows = (node: Node): boolean => {
+    if (node.resource_type !== "test") return node.resource_type !== "unit_test" && node.resource_type !== "exposure";
+    const { subject } = node.whorl;
+    return subject === undefined ? invocation.command !== "load" : invocation.audits && selected.has(subject);
+  };
   const readers = new Set([...selected].flatMap((id) => nodes.get(id) ?? []));
   for (const reader of readers) {
-    // A unit test reads fixtures, and an exposure nothing.
-    if (reader.resource_type === "unit_test" || reader.resource_type === "exposure") continue;
+    if (!needsRows(reader)) continue;
     for (const parent of reader.depends_on.nodes.flatMap((id) => nodes.get(id) ?? [])) {
       if (isManagedSource(parent) || isOpen(parent)) readers.add(parent);
     }
@@ -46,6 +51,6 @@ export function loadsAmong({ project: { nodes } }: Workspace, selected: Readonly
   const gates = (node: Node | undefined): boolean =>
     node?.resource_type === "test" &&
     node.depends_on.nodes.every(isSource) &&
-    node.depends_on.nodes.some((id) => selected.has(id));
+    (node.whorl.subject ? [node.whorl.subject] : node.depends_on.nodes).some((id) => selected.has(id));
   return new Set([...selected].filter((id) => isSource(id) || gates(nodes.get(id))));
 }
