@@ -16,11 +16,13 @@ function keep(script, file) {
   }
 }
 
-exports.loadBundle = (command = "") => {
+exports.loadBundle = (args) => {
+  // Bytecode holds only the functions that have run, and printing help runs few.
+  const command = /^[a-z]+$/.test(args[0] ?? "") && !args.includes("--help") && !args.includes("-h") ? args[0] : "any";
   const source = readFileSync(BUNDLE, "utf8");
   // V8 checks only the source's length, so the name holds the hash on the bundle's first line.
   const build = source.slice("// ".length, source.indexOf("\n"));
-  const file = join(DIST, `${build}-${process.version}-${/^[a-z]+$/.test(command) ? command : "any"}.bytecode`);
+  const file = join(DIST, `${build}-${process.version}-${command}.bytecode`);
   const cachedData = existsSync(file) ? readFileSync(file) : undefined;
   const script = new Script(`(function (module, require, __filename) {${source}\n})`, { filename: BUNDLE, cachedData });
   if (script.cachedDataRejected !== false) process.on("exit", (code) => code === 0 && keep(script, file));

@@ -36,6 +36,13 @@ describe.each(engines)("plan on %s", (engine) => {
     expect((await p.ok(["build", ...vars])).output).toContain("var markup: 2 → 3");
   });
 
+  test("a template that raises until its parent is built is no error", async () => {
+    const needy = `{% set parent = ref('aside') %}
+      {% if execute and not load_relation(parent) %}{{ exceptions.raise_compiler_error('not yet') }}{% endif %} select 1 as n`;
+    const p = project({ engine, files: { ...shop, "models/needy.sql": needy } });
+    expect(planned((await p.ok("plan --output json")).stdout).needy).toBe("build: new");
+  });
+
   test("stale upstreams are named, and --include-stale-upstreams adds exactly those", async () => {
     const p = project({ engine, files: shop });
     await p.ok("build");

@@ -22,16 +22,21 @@ export async function parseCommandLine(
     if (words.length === 0 && rest.some((word) => ["--version", "-V", "-v"].includes(word))) {
       return { kind: "text", text: `whorl ${VERSION}` };
     }
-    return { kind: "text", text: (await runYargs([...words, "--help"], commands)).output };
+    return { kind: "text", text: await helpFor(words, commands) };
   }
-  const { parsed, output, error } = await runYargs([...words, ...rest], [command]);
+  // yargs lays out the help of any command that it runs, which takes 50 ms; it spares only the default command.
+  const { parsed, output, error } = await runYargs(rest, (parser) =>
+    parser.command(`$0 ${command.positionals ?? ""}`.trim(), "", (inner) => declare(inner, command.options, "")),
+  );
   const help = `See 'whorl ${command.name} --help'.`;
-  if (!error && output) return { kind: "text", text: output };
+  if (!error && output) return { kind: "text", text: parsed.version ? output : await helpFor(words, [command]) };
 
   const flags = { ...GLOBAL_FLAGS, ...command.options };
   refuseUnknownFlags(rest, flags, command, help);
+  if (error?.message.startsWith("Not enough non-option"))
+    throw badUsage(`'${command.name}' needs ${command.positionals}.`, help);
   if (error) throw badUsage(`${error.message}.`, help);
-  const extra = (parsed._ as string[])[words.length];
+  const extra = (parsed._ as string[])[0];
   if (extra !== undefined) {
     throw badUsage(
       `'${command.name}' takes no argument '${extra}'.`,
@@ -140,7 +145,11 @@ interface YargsOutcome {
   readonly error: Error | undefined;
 }
 
-function runYargs(argv: readonly string[], commands: readonly Command[]): Promise<YargsOutcome> {
+async function helpFor(words: readonly string[], commands: readonly Command[]): Promise<string> {
+  return (await runYargs([...words, "--help"], (parser) => register(parser, commands, 0))).output;
+}
+
+function runYargs(argv: readonly string[], addCommands: (parser: Argv) => Argv): Promise<YargsOutcome> {
   const parser = yargs()
     .scriptName("whorl")
     .usage("$0 <command> [options]")
@@ -159,7 +168,7 @@ function runYargs(argv: readonly string[], commands: readonly Command[]): Promis
     .alias("help", "h");
   // The published types lack this method.
   (parser as unknown as { usageConfiguration(options: object): void }).usageConfiguration({ "hide-types": true });
-  declare(register(parser, commands, 0), GLOBAL_FLAGS, "Global options:");
+  declare(addCommands(parser), GLOBAL_FLAGS, "Global options:");
   return new Promise((resolve) => {
     parser.parse([...argv], {}, (error, parsed, output) => resolve({ parsed, output, error: error ?? undefined }));
   });

@@ -71,6 +71,16 @@ export class Forecast {
     return foreseen;
   }
 
+  /** A template that asks about a parent which is not built yet may raise an error of its own. */
+  async #queries(node: Node): Promise<boolean> {
+    if (node.resource_type !== "model" && node.resource_type !== "snapshot" && node.resource_type !== "test")
+      return false;
+    const error: unknown = await this.#request.renderer
+      .render(node, { silent: true })
+      .catch((thrown: unknown) => thrown);
+    return error instanceof WhorlError && error.code === "DRY_QUERY";
+  }
+
   async #unrendered(node: Node, error: unknown): Promise<Omit<Foreseen, "node">> {
     const failure = await failureOf(this.#request, node, "render", error);
     const code = error instanceof WhorlError ? error.code : "";
@@ -80,7 +90,8 @@ export class Forecast {
     });
     if (code === "WOULD_WRITE") return builds(failure.message);
     const awaited = [...new Set(this.#pendingParents(node))];
-    if (awaited.length === 0 || code !== "SQL_FAILED") return { ...builds(failure.message), failure };
+    if (awaited.length === 0 || (code !== "SQL_FAILED" && !(await this.#queries(node))))
+      return { ...builds(failure.message), failure };
     const parents = awaited.map(this.#survey.directory.label).join(" and ");
     if (isBuilt(node) && !this.#survey.ledger.entry(relationOf(node))) return builds("new");
     return {
