@@ -116,8 +116,11 @@ describe.each(engines)("%s", (engine) => {
       const [before, after, found] = [expected(round - 1), expected(round), await observed(p)];
       const names = Object.keys(after);
       for (const name of names) {
-        const between = name === "batched" ? [after.batched.slice(0, -BATCH)] : [];
-        expect([before[name], after[name], ...between], `${name} in round ${round}`).toContainEqual(found[name]);
+        // Batches commit one by one, starting with the last id again.
+        const between = name === "batched" ? [-BATCH - 1, -1].map((end) => after.batched.slice(0, end)) : [];
+        expect([before[name], after[name], ...between].map(String), `${name} in round ${round}`).toContain(
+          String(found[name]),
+        );
       }
       halfDone += Number(new Set(names.map((name) => String(found[name]) === String(after[name]))).size > 1);
       await p.ok(args);

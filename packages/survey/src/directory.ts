@@ -91,6 +91,14 @@ export class Directory {
     this.#pending.delete(id);
   }
 
+  /** The sources that pending nodes read, and that no node writes. */
+  awaitedSources(): SourceNode[] {
+    const read = new Set([...this.#pending].flatMap((id) => this.#nodes.get(id)?.depends_on.nodes ?? []));
+    return [...this.#sources].flatMap(([key, node]) =>
+      read.has(node.unique_id) && !this.#owners.has(key) ? node : [],
+    );
+  }
+
   isPending(id: string): boolean {
     return this.#pending.has(id);
   }

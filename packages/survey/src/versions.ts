@@ -34,6 +34,7 @@ interface Walk extends Reader {
   readonly seen: Map<string, Version>;
 }
 
+const SOURCES_AT_ONCE = 250;
 const PLAIN: Version = { value: "", unknowns: [], awaited: [], readsSelf: false, leaves: [], provisional: false };
 
 function unknown(reason: Unknown): Version {
@@ -72,6 +73,7 @@ export class Versions {
   readonly #settled = new Map<string, Version>();
   /** Promises, so that two workers do not both scan one source. */
   readonly #sources = new Map<string, Promise<SourceVersion>>();
+  #together: Promise<void> | undefined;
 
   constructor(context: SurveyContext, ledger: Ledger, directory: Directory, ambient: Ambient) {
     this.#context = context;
@@ -184,6 +186,11 @@ export class Versions {
       const version = await this.#derived(walk, hash, [footprint], relation, this.#directory.label(key));
       return { ...version, emptied: emptied ?? version.emptied };
     }
+    if (session.tableVersions) {
+      // If it fails, each is measured alone, by a session that may be in better health.
+      this.#together ??= this.#measureTogether(session).catch(() => {});
+      await this.#together;
+    }
     let taking = this.#sources.get(key);
     if (!taking) {
       taking = declaresVersion(source)
@@ -195,6 +202,26 @@ export class Versions {
     return "cause" in taken
       ? unknown(taken)
       : { ...PLAIN, value: taken.version, leaves: taken.monotonic ? [] : [relation] };
+  }
+
+  /** Where round trips count, the source tables that this build's nodes read are measured together. */
+  async #measureTogether(session: Session): Promise<void> {
+    const { renderer, engine } = this.#context;
+    const due = this.#directory
+      .awaitedSources()
+      .filter((source) => !declaresVersion(source))
+      .map((source) => renderer.resolve(source))
+      .filter((relation) => this.#ledger.entry(relation)?.kind === "table");
+    const { epoch } = this;
+    while (due.length > 0) {
+      const some = due.splice(0, SOURCES_AT_ONCE);
+      const versions = await session.tableVersions?.(some);
+      for (const [at, relation] of some.entries()) {
+        const measured = epoch === this.epoch ? versions?.[at] : undefined;
+        if (measured && "version" in measured)
+          this.#sources.set(engine.dialect.key(relation), Promise.resolve(measured));
+      }
+    }
   }
 
   /** A view's or a function's version: its definition, and its inputs' versions. */

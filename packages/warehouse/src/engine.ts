@@ -150,6 +150,8 @@ export interface Session extends QueryPort {
   ambient(): Promise<Ambient>;
   /** The version of a table that whorl did not build: the engine's exact signal, or a checksum up to a stated size. */
   tableVersion(relation: Relation): Promise<TableVersion>;
+  /** The same for several in one round trip, with a gap for each that is better asked for alone. */
+  tableVersions?(relations: readonly Relation[]): Promise<readonly (TableVersion | undefined)[]>;
   /** Of a table's rows, column names, types and collations, whatever its size; undefined where the engine has none. */
   checksum(relation: Relation): Promise<string | undefined>;
   /** A token that stays the same while no other process commits; undefined where the engine cannot tell. */

@@ -38,7 +38,7 @@ import { besides, checkLength, localName, oidOf, storedSchema } from "./names.ts
 import { withStagedNames } from "./promotion/constraint-names.ts";
 import { Promoter } from "./promotion/promoter.ts";
 import { stateOf } from "./results.ts";
-import { checksumOf, versionOf } from "./versions.ts";
+import { checksumOf, smallVersionsOf, versionOf } from "./versions.ts";
 
 /** What the sessions of one engine know of its database. */
 export interface Known {
@@ -182,6 +182,12 @@ export class PostgresSession extends BaseSession implements Session {
     const connection = this.#connection;
     const version = await connection.attempt(() => versionOf(connection.ask, relation, this.options.hash));
     return version instanceof StatementError ? { unknown: `cannot be read whole (${version.message})` } : version;
+  }
+
+  async tableVersions(relations: readonly Relation[]): Promise<readonly (TableVersion | undefined)[]> {
+    const connection = this.#connection;
+    const versions = await connection.attempt(() => smallVersionsOf(connection.ask, relations, this.options.hash));
+    return versions instanceof StatementError ? [] : versions;
   }
 
   checksum(relation: Relation): Promise<string | undefined> {

@@ -53,3 +53,20 @@ export async function versionOf(ask: Ask, relation: Relation, hash: Hash): Promi
     ? { unknown: "is a foreign table" }
     : { unknown: "is over 10 GB", tooLarge: true };
 }
+
+/** What `versionOf` would give, in one round trip, for each that is a small table with no partitions. */
+export async function smallVersionsOf(
+  ask: Ask,
+  relations: readonly Relation[],
+  hash: Hash,
+): Promise<(TableVersion | undefined)[]> {
+  const queries = relations.map(
+    (relation, at) => `select ${at} as at, ${SHAPE} as shape, ${contentOf(relation)} as rows from pg_class c
+      where c.oid = ${oidOf(relation)} and relkind in ('r', 'm') and not relhassubclass and pg_table_size(c.oid) <= ${HASHED_SOURCE_BYTES}`,
+  );
+  const versions: TableVersion[] = [];
+  for (const { at, shape, rows } of await records<"at" | "shape" | "rows">(ask, queries.join("\nunion all "))) {
+    versions[Number(at)] = { version: hash(`${shape} ${rows}`), monotonic: false };
+  }
+  return versions;
+}

@@ -1,7 +1,6 @@
 // What Trino's catalogs hold, and how whorl recognises what it built.
-import type { Hash, Relation, RelationKind, Schema, TableInfo } from "@whorl/core";
+import type { Column, Hash, Relation, RelationKind, Schema, TableInfo } from "@whorl/core";
 import { trino } from "@whorl/dialects";
-import type { CatalogEntry } from "../engine.ts";
 import { type Ask, records } from "../shared/rows.ts";
 import { StatementError } from "../statement-error.ts";
 
@@ -11,8 +10,8 @@ export type Placed<T extends Schema> = T & { readonly database: string };
 export interface Listed {
   readonly relation: Placed<Relation>;
   readonly kind: RelationKind;
-  /** Its columns, and a view's query. */
-  readonly shape: string;
+  /** A view's query, and then each column's name and type. */
+  readonly shape: readonly string[];
 }
 
 const { quote } = trino;
@@ -33,20 +32,22 @@ export async function list(ask: Ask, place: Placed<Schema & Partial<Relation>>):
   const { database, schema } = place;
   const from = (table: string): string =>
     `${quote(database)}.information_schema.${table} where ${within(place, "table_schema", "table_name")}`;
-  const rows = await records<"name" | "part" | "text">(
+  const rows = await records<"name" | "at" | "kind" | "text">(
     ask,
-    `select table_name as name, 0 as at, 'table' as part, '' as text from ${from("tables")}
-     union all select table_name, 1, 'view', view_definition from ${from("views")}
-     union all select name, 2, 'materialized_view', definition from system.metadata.materialized_views
-       where catalog_name = ${lowered(database)} and ${within(place, "schema_name", "name")}
-     union all select table_name, 2 + ordinal_position, '', column_name || ' ' || data_type from ${from("columns")}
-     order by at`,
+    `select table_name as name, ordinal_position as at, 'table' as kind, column_name || ' ' || data_type as text from ${from("columns")}
+     union all select table_name, 0, 'view', view_definition from ${from("views")}
+     union all select name, 0, 'materialized_view', definition from system.metadata.materialized_views
+       where catalog_name = ${lowered(database)} and ${within(place, "schema_name", "name")}`,
   );
-  const found = new Map<string, Listed>();
-  for (const { name, part, text } of rows) {
-    const { kind = "table", shape = "" } = found.get(name) ?? {};
-    const relation = { database, schema, identifier: name };
-    found.set(name, { relation, kind: (part as RelationKind) || kind, shape: `${shape}\n${text}` });
+  const found = new Map<string, { relation: Placed<Relation>; kind: RelationKind; shape: string[] }>();
+  for (const { name, kind, text } of rows.sort((a, b) => Number(a.at) - Number(b.at))) {
+    const listed = found.get(name) ?? {
+      relation: { database, schema, identifier: name },
+      kind: kind as RelationKind,
+      shape: [],
+    };
+    listed.shape.push(text);
+    found.set(name, listed);
   }
   return [...found.values()];
 }
@@ -72,10 +73,13 @@ export async function snapshotsOf(ask: Ask, tables: readonly Relation[]): Promis
   return snapshots;
 }
 
-/** A table without a snapshot has a stamp that no seal gives. */
-export function stamped(listed: Listed, snapshot: string | undefined, hash: Hash): CatalogEntry {
-  const { relation, kind, shape } = listed;
-  return { relation, kind, stamp: kind === "table" && !snapshot ? "unknown" : hash(`${snapshot}${shape}`) };
+/** A result and the catalog differ in how they quote a row's fields. */
+export function stampOf(shape: readonly string[], snapshot: string | undefined, hash: Hash): string {
+  return hash(`${snapshot} ${shape.join("\n")}`.replaceAll('"', ""));
+}
+
+export function shapeOf(columns: readonly Column[]): string[] {
+  return columns.map(({ name, type }) => `${name} ${type}`);
 }
 
 export async function tablesOf(ask: Ask, schema: Placed<Schema>): Promise<TableInfo[]> {

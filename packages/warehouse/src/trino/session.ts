@@ -32,13 +32,13 @@ import { type Ask, records, texts } from "../shared/rows.ts";
 import { throwIfCancelled } from "../shared/waiting.ts";
 import { STATE_TABLE } from "../state/store.ts";
 import { StatementError } from "../statement-error.ts";
-import { type Listed, list, lowered, type Placed, snapshotsOf, stamped, tablesOf } from "./catalog.ts";
+import { type Listed, list, lowered, type Placed, shapeOf, snapshotsOf, stampOf, tablesOf } from "./catalog.ts";
 import { checksumOf, HASHED_ROWS, isSmall } from "./checksum.ts";
 import { Client } from "./client.ts";
 import type { Cluster } from "./cluster.ts";
 import { insertHead, valueLists } from "./insert.ts";
 import { Locks } from "./locks.ts";
-import { columnOf, errorNameOf } from "./results.ts";
+import { errorNameOf } from "./results.ts";
 import { hasLocation, propertiesOf, viewStatements } from "./statements.ts";
 import type { Transport } from "./transport.ts";
 
@@ -96,10 +96,12 @@ export class TrinoSession extends BaseSession implements Session {
         ({ relation, kind }) => isOwn && kind === "table" && !relation.identifier.startsWith(OWN_PREFIX),
       );
       const snapshots = await this.#snapshots(tables.map(({ relation }) => relation));
-      return all.map((each) => ({
-        ...stamped(each, snapshots[tables.indexOf(each)], this.options.hash),
-        relation: { ...each.relation, database },
-      }));
+      return all.map((each) => {
+        const { relation, kind, shape } = each;
+        const snapshot = snapshots[tables.indexOf(each)];
+        const stamp = kind === "table" && !snapshot ? "unknown" : stampOf(shape, snapshot, this.options.hash);
+        return { relation: { ...relation, database }, kind, stamp };
+      });
     });
     return (await Promise.all(entries)).flat();
   }
@@ -119,8 +121,7 @@ export class TrinoSession extends BaseSession implements Session {
 
   async columns(relation: Relation): Promise<readonly Column[]> {
     try {
-      const rows = await records<"Column" | "Type">(this.#ask, `describe ${trino.name(relation)}`);
-      return rows.map((row) => columnOf(row.Column, row.Type));
+      return await this.describe(`select * from ${trino.name(relation)}`);
     } catch (error) {
       if (MISSING.test(errorNameOf(error))) return [];
       throw error;
@@ -164,11 +165,16 @@ export class TrinoSession extends BaseSession implements Session {
     return { date: String(date), settings: { ...this.#client.settings, zone: String(zone) } };
   }
 
+  /** An Iceberg table's snapshot and columns. */
+  async #stamp(relation: Relation, columns: readonly Column[]): Promise<string | undefined> {
+    const [snapshot] = await this.#snapshots([this.#placed(relation)]);
+    return snapshot && stampOf(shapeOf(columns), snapshot, this.options.hash);
+  }
+
   async tableVersion(relation: Relation): Promise<TableVersion> {
-    const [[listed], [snapshot]] = await Promise.all([this.#list(relation), this.#snapshots([this.#placed(relation)])]);
-    if (listed?.kind === "materialized_view") return { unknown: "is a materialized view" };
+    const stamp = await this.#stamp(relation, await this.columns(relation));
     // A table can be rolled back to an earlier snapshot.
-    if (listed && snapshot) return { version: stamped(listed, snapshot, this.options.hash).stamp, monotonic: false };
+    if (stamp) return { version: stamp, monotonic: false };
     if (!(await isSmall(this.#ask, relation)))
       return { unknown: `has over ${HASHED_ROWS.toLocaleString("en")} rows`, tooLarge: true };
     const version = await this.checksum(relation);
@@ -261,18 +267,16 @@ export class TrinoSession extends BaseSession implements Session {
   }
 
   async seal(relation: Relation, kind: RelationKind, options: { readonly checksum: boolean }): Promise<Seal> {
-    const isTable = kind === "table";
-    const [[listed], [snapshot], checksum] = await Promise.all([
-      this.#list(relation),
-      this.#snapshots(isTable ? [this.#placed(relation)] : []),
-      options.checksum && isTable
-        ? isSmall(this.#ask, relation).then((small) => (small ? this.checksum(relation) : undefined))
-        : undefined,
-    ]);
-    return {
-      stamp: listed && (snapshot || !isTable) ? stamped(listed, snapshot, this.options.hash).stamp : "by checksum",
-      checksum,
-    };
+    const { hash } = this.options;
+    if (kind !== "table") return { stamp: stampOf((await this.#list(relation))[0]?.shape ?? [], undefined, hash) };
+    const columns = await this.columns(relation);
+    const measure = async (): Promise<string | undefined> =>
+      options.checksum && (await isSmall(this.#ask, relation))
+        ? checksumOf(this.#ask, relation, columns, hash)
+        : undefined;
+    // The catalog never gives this stamp, so a table of another format is recognised by its checksum alone.
+    const [stamp = "by checksum", checksum] = await Promise.all([this.#stamp(relation, columns), measure()]);
+    return { stamp, checksum };
   }
 
   override async lock(relations: readonly Relation[], onContest: () => void = () => {}): Promise<() => Promise<void>> {

@@ -1,0 +1,129 @@
+// Trino's client protocol, against a stand-in that misbehaves as gateways do. It needs no Trino.
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { text } from "node:stream/consumers";
+import { expect, onTestFinished, test } from "vitest";
+import { loadHash } from "../../packages/core/src/index.ts";
+import { openEngine } from "../../packages/warehouse/src/index.ts";
+import { until } from "./clients.ts";
+
+const varchar = (name: string) => ({ name, type: "varchar" });
+const CATALOGS = { body: { columns: ["catalog_name", "connector_name"].map(varchar), data: [["lake", "iceberg"]] } };
+
+/** Gives each request the next answer. In a body, NEXT becomes a link to the server. */
+async function coordinator(answers, profile = {}) {
+  const queue = [CATALOGS, ...answers];
+  const requests = [];
+  const server = createServer(async (request, response) => {
+    requests.push({ line: `${request.method} ${request.url}`, headers: request.headers, body: await text(request) });
+    const { status = 200, headers = {}, body = {}, cut = false, silent = false } = queue.shift() ?? {};
+    const content = typeof body === "string" ? body : JSON.stringify(body);
+    if (cut) request.socket.destroy();
+    else if (!silent)
+      response.writeHead(status, headers).end(content.replace("NEXT", `http://${request.headers.host}`));
+  }).listen(0, "127.0.0.1");
+  await once(server, "listening");
+  onTestFinished(() => void server.close());
+  const abort = new AbortController();
+  const engine = await openEngine("trino", {
+    profile: {
+      host: "127.0.0.1",
+      port: server.address().port,
+      user: "ann",
+      database: "lake",
+      schema: "dev",
+      ...profile,
+    },
+    ...{ baseDir: ".", projectDir: ".", readOnly: false, lockTimeout: 1, emit: () => {} },
+    ...{ hash: await loadHash(), signal: abort.signal },
+  });
+  onTestFinished(() => engine.close());
+  requests.length = 0;
+  return { session: await engine.connect(), requests, abort, lines: () => requests.map(({ line }) => line) };
+}
+
+test("every page is read once, through busy answers and a cut connection, and no digit is lost", async () => {
+  const columns =
+    '[{"name": "n", "type": "bigint"}, {"name": "s", "type": "varchar"}, {"name": "t", "type": "timestamp(6) with time zone"}]';
+  const { session, lines } = await coordinator([
+    { status: 503 },
+    { body: { nextUri: "NEXT/1", stats: { state: "FINISHED" } } },
+    { status: 429, headers: { "retry-after": "0" } },
+    {
+      body: `{"nextUri": "NEXT/2", "columns": ${columns}, "data": [[9007199254740993, "\\" 12345678901234567890", null]]}`,
+    },
+    { cut: true },
+    { body: { nextUri: "NEXT/3" } },
+    { body: { data: [[-1, null, "2024-07-01 02:00:00.250000 Europe/Paris"]] } },
+  ]);
+  expect((await session.query("select 1;")).rows).toEqual([
+    [9007199254740993n, '" 12345678901234567890', null],
+    [-1, null, "2024-07-01 00:00:00.25+00:00"],
+  ]);
+  expect(lines()).toEqual([
+    "POST /v1/statement",
+    "POST /v1/statement",
+    "GET /1",
+    "GET /1",
+    "GET /2",
+    "GET /2",
+    "GET /3",
+  ]);
+});
+
+test("retries are bounded, and a query that is given up is cancelled", async () => {
+  const { session, lines } = await coordinator([{ body: { nextUri: "NEXT/1" } }, { status: 502 }, { status: 504 }], {
+    retries: 1,
+  });
+  await expect(session.run("select 1")).rejects.toMatchObject({ code: "CONNECTION_LOST" });
+  expect(lines()).toEqual(["POST /v1/statement", "GET /1", "GET /1", "DELETE /1"]);
+});
+
+test("any other status, and an error in a page, fail at once", async () => {
+  const error = { message: "line 2:1: no such thing", errorName: "TABLE_NOT_FOUND", errorLocation: { lineNumber: 2 } };
+  const { session, requests } = await coordinator([{ status: 500, body: "broken" }, { body: { error } }]);
+  await expect(session.run("select 1")).rejects.toThrow("HTTP 500 broken");
+  await expect(session.run("select\n2")).rejects.toMatchObject({
+    code: "SQL_FAILED",
+    message: "no such thing",
+    line: 2,
+  });
+  expect(requests).toHaveLength(2);
+});
+
+test("an abort cancels the query at the coordinator", async () => {
+  const { session, abort, lines } = await coordinator([
+    { body: { nextUri: "NEXT/1" } },
+    { silent: true },
+    { status: 204 },
+  ]);
+  const running = session.run("select 1").catch((error) => error);
+  await until(() => lines().length === 2);
+  abort.abort();
+  expect(await running).toMatchObject({ code: "CANCELLED" });
+  expect(lines().at(-1)).toBe("DELETE /1");
+});
+
+test("the profile's settings go in headers, and so does what the server sets", async () => {
+  const profile = {
+    session_properties: { a: "1,2", b: 2 },
+    roles: { lake: "etl" },
+    client_tags: ["x", "y"],
+    timezone: "UTC",
+  };
+  const headers = {
+    "x-trino-set-session": ["c=%3D", "d=4"],
+    "x-trino-clear-session": "b",
+    "x-trino-set-schema": "other",
+  };
+  const { session, requests } = await coordinator([{ headers }], profile);
+  await session.run("set session c = '='; select 1");
+  expect(requests[1].headers).toMatchObject({
+    "x-trino-session": "a=1%2C2,c=%3D,d=4",
+    "x-trino-role": "lake=ROLE%7Betl%7D",
+    "x-trino-schema": "other",
+    "x-trino-client-tags": "x,y",
+    "x-trino-time-zone": "UTC",
+    "x-trino-user": "ann",
+  });
+});
