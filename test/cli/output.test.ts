@@ -1,8 +1,7 @@
 // What a build prints and logs.
 import { PassThrough } from "node:stream";
 import { expect, test } from "vitest";
-import { main } from "../../packages/cli/src/index.ts";
-import { project } from "../support/project.ts";
+import { main, project } from "../support/project.ts";
 import { table } from "./support.ts";
 
 const ESCAPE = "\u001b";

@@ -1,16 +1,20 @@
 // A project in a temporary folder, and the CLI run on it in this process.
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { Writable } from "node:stream";
 import { fileURLToPath } from "node:url";
 import { onTestFinished } from "vitest";
-import { main } from "../../packages/cli/src/index.ts";
+import type { main as Main } from "../../packages/cli/src/index.ts";
 import { loadHash } from "../../packages/core/src/index.ts";
 import { openEngine } from "../../packages/warehouse/src/index.ts";
 import { profileFor } from "./engines.ts";
 
 export const root = fileURLToPath(new URL("../..", import.meta.url));
+
+/** The bundle, which is what users run. vitest's global set-up has just made it. */
+export const { main } = createRequire(import.meta.url)("../../dist/whorl.cjs") as { main: typeof Main };
 
 /** Path to text. An object is written as JSON, which is YAML too; null deletes the file. */
 export type Files = Record<string, string | Uint8Array | object | null>;

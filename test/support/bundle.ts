@@ -1,0 +1,4 @@
+// Behaviour tests run the bundle, so it is made first.
+export async function setup() {
+  await import("../../scripts/bundle.mjs");
+}
