@@ -89,6 +89,12 @@ describe.skipIf(!executablePath)("the page", () => {
     const before = await width();
     await page.keyboard.press("+");
     await expect.poll(width, PATIENT).toBeGreaterThan(before);
+    const scrolled = () => page.locator(".frame").evaluate((frame) => frame.scrollLeft);
+    const [left, { x, y }] = [await scrolled(), await page.locator(".frame").boundingBox()];
+    await page.mouse.move(x + 10, y + 200);
+    await page.mouse.down();
+    await page.mouse.move(x + 40, y + 200);
+    await expect.poll(scrolled, PATIENT).toBeLessThan(left);
     expect(faults).toEqual([]);
   });
 

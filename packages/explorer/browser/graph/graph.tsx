@@ -2,7 +2,7 @@
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { SignShape, STATES } from "../parts/state.tsx";
-import { around, type Edge, isColumn, neighbour, type Scene, type Spot, type Subject } from "./scene.ts";
+import { around, type Edge, entranceOf, isColumn, neighbour, type Scene, type Spot, type Subject } from "./scene.ts";
 import { useViewport } from "./viewport.ts";
 
 const ZOOM_STEP = 1.3;
@@ -49,8 +49,7 @@ function SpotLabel({ spot: { subject, label, x, y } }: { readonly spot: Spot }):
   );
 }
 
-function drawBoxes({ scene, current, hrefOf }: Props): JSX.Element {
-  const entrance = current ?? scene.spots[0]?.subject;
+function drawBoxes({ scene, current, hrefOf }: Props, entrance: Spot | undefined): JSX.Element {
   return (
     <g>
       {scene.boxes.map(({ item, ...place }) => (
@@ -66,7 +65,7 @@ function drawBoxes({ scene, current, hrefOf }: Props): JSX.Element {
             key={at}
             href={hrefOf(subject)}
             data-spot={at}
-            tabindex={subject === entrance ? 0 : -1}
+            tabindex={spot === entrance ? 0 : -1}
             aria-label={name}
             aria-current={subject === current || undefined}
           >
@@ -89,11 +88,11 @@ function drawBoxes({ scene, current, hrefOf }: Props): JSX.Element {
 
 export function Graph(props: Props): JSX.Element {
   const { scene, current } = props;
-  const start = useMemo(() => scene.spots.find(({ subject }) => subject === current), [scene]);
-  const { frame, zoom, zoomBy, fit, onWheel, onPointerMove } = useViewport(scene, start);
+  const start = useMemo(() => entranceOf(scene, current), [scene]);
+  const { frame, zoom, zoomBy, fit, onWheel, onPointerDown, onPointerMove } = useViewport(scene, start);
   const [pointed, point] = useState<Spot>();
   const edges = useMemo(() => <Edges edges={scene.edges} />, [scene]);
-  const boxes = useMemo(() => drawBoxes(props), [scene]);
+  const boxes = useMemo(() => drawBoxes(props, start), [scene]);
   const subject = pointed && scene.spots.includes(pointed) ? pointed.subject : current;
   const lit = useMemo(() => around(subject ? [subject] : []), [subject]);
 
@@ -120,6 +119,7 @@ export function Graph(props: Props): JSX.Element {
         role="application"
         aria-label="Lineage graph. The arrow keys move, and Enter opens."
         onWheel={onWheel}
+        onPointerDown={onPointerDown}
         onPointerMove={onPointerMove}
         onPointerOver={(event) => point(spotAt(event))}
         onPointerLeave={() => point(undefined)}

@@ -27,6 +27,7 @@ export interface Layout extends Size {
 const MARGIN = 24;
 const LAYER_GAP = 56;
 const BOX_GAP = 14;
+const LONE_COLUMNS = 4;
 const SWEEPS = 6;
 /** Wires get lanes between the boxes of the layers that they cross, unless that would take more lanes than this. */
 const MAX_LANES = 4000;
@@ -40,7 +41,7 @@ interface Slot {
   y: number;
 }
 
-/** Each box lies one layer past its deepest parent; one without parents, just before its nearest child. */
+/** Each box lies one layer past its deepest parent; one without parents, just before its nearest child. Lone ones fill rows. */
 function layersOf(count: number, wires: readonly Wire[]): number[] {
   const layers = new Array<number>(count).fill(0);
   const waiting = new Array<number>(count).fill(0);
@@ -62,6 +63,8 @@ function layersOf(count: number, wires: readonly Wire[]): number[] {
     const nearest = children[root]?.reduce((least, child) => Math.min(least, layers[child] ?? 0), Infinity) ?? 0;
     if (nearest !== Infinity) layers[root] = nearest - 1;
   }
+  const columns = layers.reduce((most, layer) => Math.max(most, layer + 1), LONE_COLUMNS);
+  for (const [at, lone] of roots.filter((root) => children[root]?.length === 0).entries()) layers[lone] = at % columns;
   return layers;
 }
 
@@ -114,9 +117,10 @@ function arrange(slots: readonly Slot[], top: number): number {
   return slots.reduce((most, { y, height }) => Math.max(most, y + height), top) + BOX_GAP;
 }
 
-/** The largest first. */
+/** The largest first; and last, as one group, the slots that have no neighbour. */
 function connectedGroups(slots: readonly Slot[]): Slot[][] {
-  const seen = new Set<Slot>();
+  const lone = slots.filter(({ left, right }) => left.length + right.length === 0);
+  const seen = new Set(lone);
   const groups: Slot[][] = [];
   for (const first of slots) {
     if (seen.has(first)) continue;
@@ -127,7 +131,8 @@ function connectedGroups(slots: readonly Slot[]): Slot[][] {
     }
     groups.push([...group]);
   }
-  return groups.sort((a, b) => b.length - a.length);
+  groups.sort((a, b) => b.length - a.length);
+  return lone.length > 0 ? [...groups, lone] : groups;
 }
 
 type Stop = readonly [slot: Slot, port: number];

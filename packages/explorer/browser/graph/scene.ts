@@ -93,6 +93,12 @@ export function sceneOf(joined: ReadonlySet<Subject>, others: readonly Subject[]
   };
 }
 
+/** Where a reader comes in: at `current`, or else at what has the most edges. */
+export function entranceOf({ spots }: Scene, current: Subject | undefined): Spot | undefined {
+  const edges = ({ subject }: Spot): number => subject.parents.length + subject.children.length;
+  return spots.find(({ subject }) => subject === current) ?? spots.toSorted((a, b) => edges(b) - edges(a))[0];
+}
+
 /** Where an arrow key leads: left and right along an edge, up and down within a layer. */
 export function neighbour({ spots }: Scene, from: Spot, key: string): Spot | undefined {
   const joined = (subjects: readonly Subject[], side: number): Spot[] => {

@@ -13,6 +13,7 @@ export interface Viewport {
   zoomBy(factor: number): void;
   fit(): void;
   onWheel(event: WheelEvent): void;
+  onPointerDown(event: PointerEvent): void;
   onPointerMove(event: PointerEvent): void;
 }
 
@@ -25,6 +26,7 @@ interface View {
 
 export function useViewport(size: Size, start: Placed | undefined): Viewport {
   const frame = useRef<HTMLDivElement>(null);
+  const onScrollbar = useRef(false);
   const [view, setView] = useState<View>({ zoom: 1, point: [0, 0], at: [0, 0] });
   const middle = (): [number, number] => [
     (frame.current?.clientWidth ?? 0) / 2,
@@ -33,7 +35,7 @@ export function useViewport(size: Size, start: Placed | undefined): Viewport {
   const whole = (): number => Math.min(1, (2 * middle()[0] - 2) / size.width, (2 * middle()[1] - 2) / size.height);
 
   useLayoutEffect(() => {
-    const point: View["point"] = start ? [start.x + start.width / 2, start.y] : [0, size.height / 2];
+    const point: View["point"] = start ? [start.x + start.width / 2, start.y] : [0, 0];
     // One that is too tall to be seen whole gains nothing from being smaller than its width needs.
     const zoom = whole() >= LEGIBLE ? whole() : Math.max(LEGIBLE, Math.min(1, (2 * middle()[0] - 2) / size.width));
     setView({ zoom, point, at: middle() });
@@ -62,8 +64,13 @@ export function useViewport(size: Size, start: Placed | undefined): Viewport {
       event.preventDefault();
       zoomAbout(Math.exp(-event.deltaY / 300), [event.clientX - outer.x, event.clientY - outer.y]);
     },
-    onPointerMove({ pointerType, buttons, movementX, movementY, target }) {
-      const dragging = pointerType === "mouse" && buttons === 1 && target !== frame.current;
+    onPointerDown({ clientX, clientY }) {
+      const outer = frame.current?.getBoundingClientRect();
+      const [x, y] = middle();
+      onScrollbar.current = !outer || clientX - outer.x > 2 * x || clientY - outer.y > 2 * y;
+    },
+    onPointerMove({ pointerType, buttons, movementX, movementY }) {
+      const dragging = pointerType === "mouse" && buttons === 1 && !onScrollbar.current;
       if (dragging) frame.current?.scrollBy(-movementX, -movementY);
     },
   };
