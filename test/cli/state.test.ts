@@ -178,3 +178,20 @@ test("source freshness feeds source_status:fresher", async () => {
   await p.run("source freshness");
   expect(await listed(p, "-s source_status:fresher --state saved")).toEqual(["till.stale"]);
 });
+
+test("source freshness runs between the project's hooks, unless its flag says not to", async () => {
+  const config = { loaded_at_field: "seen", freshness: { warn_after: { count: 1, period: "day" } } };
+  const p = project({
+    files: {
+      "models/sources.yml": { sources: [{ name: "till", schema: "main", config, tables: [{ name: "sales" }] }] },
+    },
+  });
+  const check = (end: string, flags = {}) => {
+    const hooks = { "on-run-start": "create or replace table sales as select now() as seen", "on-run-end": end };
+    p.write({ "dbt_project.yml": { name: "shop", profile: "shop", flags, ...hooks } });
+    return p.run("source freshness");
+  };
+  expect((await check("drop table sales")).code).toBe(0);
+  expect((await check("select 1", { source_freshness_run_project_hooks: false })).stdout).toMatch(/till\.sales +ERROR/);
+  expect(await check("select nope")).toMatchObject({ code: 1, stderr: expect.stringContaining("on-run-end-0 failed") });
+});

@@ -1,6 +1,7 @@
 // Runs a selection: `on-run-start`, every unit under one scheduler, and `on-run-end`.
 import { hasFailed, type NodeResult, relationOf, type Schema, WhorlError } from "@whorl/core";
 import { isBuilt, type Survey } from "@whorl/survey";
+import type { Session } from "@whorl/warehouse";
 import { Book } from "./book.ts";
 import { abandon } from "./lifecycle/abandon.ts";
 import { UnitRun } from "./lifecycle/unit-run.ts";
@@ -62,6 +63,24 @@ async function keepState({ request, survey: { ledger, directory }, session }: Wo
     await ledger.store.append(session, book.outcomes);
   }
   for (const schema of ledger.due) if (directory.isOwn(schema)) await ledger.store.compact(session, schema);
+}
+
+export type WithSession = (work: (session: Session) => Promise<void>) => Promise<void>;
+
+/** For work that builds nothing. Its sessions have the settings that `on-run-start` made. Gives the hooks' results. */
+export async function betweenRunHooks(
+  request: Request,
+  work: (use: WithSession) => Promise<void>,
+): Promise<NodeResult[]> {
+  const { survey, preamble, opening } = await start({ ...request, selected: new Set() });
+  const workers = new Workers(request, survey, preamble);
+  try {
+    await work((each) => workers.use(({ session }) => each(session)));
+    const closing = request.signal.aborted ? [] : runHooksOf(request.project, "on-run-end");
+    return [...opening, ...(await workers.use((worker) => runOperations(worker, closing, [])))];
+  } finally {
+    await workers.close();
+  }
 }
 
 /** Gives a result for every selected node, in the order that they finished. */

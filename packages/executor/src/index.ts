@@ -1,6 +1,6 @@
 // The scheduler, and the one lifecycle that every materialization plugs into.
 export { compile } from "./compile.ts";
-export { execute } from "./execute.ts";
+export { betweenRunHooks, execute, type WithSession } from "./execute.ts";
 export { operate } from "./operations.ts";
 export { differencesFromRecords, type Plan, type PlannedNode, plan } from "./plan/plan.ts";
 export type { Request } from "./request.ts";

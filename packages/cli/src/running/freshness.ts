@@ -2,7 +2,8 @@
 import { resolve } from "node:path";
 import { type FreshnessResult, recordRun, writeSources } from "@whorl/artifacts";
 import { checkFreshness, hasFreshness } from "@whorl/audit";
-import { labelOf, type NodeResult, type SourceNode } from "@whorl/core";
+import { hasFailed, labelOf, type NodeResult, placeText, type SourceNode } from "@whorl/core";
+import type { WithSession } from "@whorl/executor";
 import { nodeInfo } from "../report/json-events.ts";
 import { counted, numberedLine, seconds } from "../report/lines.ts";
 import { tallyText } from "../report/tally.ts";
@@ -51,10 +52,19 @@ function print(
   printer.line({ level, name: "LogFreshnessResult", text, data });
 }
 
-async function checkAll(ws: Workspace, sources: readonly SourceNode[]): Promise<FreshnessResult[]> {
-  const { engine, renderer, signal } = await ws.request(new Set(sources.map((each) => each.unique_id)), {
-    readOnly: true,
-  });
+interface Checked {
+  readonly results: readonly FreshnessResult[];
+  /** Of `on-run-start` and `on-run-end`. */
+  readonly hooks: readonly NodeResult[];
+}
+
+async function checkAll(ws: Workspace, sources: readonly SourceNode[]): Promise<Checked> {
+  const { flags, nodes } = ws.project;
+  const runsHooks =
+    flags.source_freshness_run_project_hooks !== false &&
+    [...nodes.values()].some((node) => node.resource_type === "operation");
+  const request = await ws.request(new Set(sources.map((each) => each.unique_id)), { readOnly: !runsHooks });
+  const { engine, renderer, signal } = request;
   const context = {
     dialect: engine.dialect,
     renderer,
@@ -64,8 +74,8 @@ async function checkAll(ws: Workspace, sources: readonly SourceNode[]): Promise<
   };
   const waiting = sources.values();
   const results: FreshnessResult[] = [];
-  const work = (): Promise<void> =>
-    ws.withSession(async (session) => {
+  const work = (withSession: WithSession): Promise<void> =>
+    withSession(async (session) => {
       for (const source of waiting) {
         if (signal.aborted) return;
         const startedAt = Date.now();
@@ -75,8 +85,12 @@ async function checkAll(ws: Workspace, sources: readonly SourceNode[]): Promise<
       }
     });
   const workers = Math.min(ws.invocation.concurrency ?? ws.project.target.threads, engine.can.sessions, sources.length);
-  await Promise.all(Array.from({ length: workers }, work));
-  return results;
+  const checkEach = async (withSession: WithSession): Promise<void> => {
+    await Promise.all(Array.from({ length: workers }, () => work(withSession)));
+  };
+  if (runsHooks) return { results, hooks: await (await import("@whorl/executor")).betweenRunHooks(request, checkEach) };
+  await checkEach((each) => ws.withSession(each));
+  return { results, hooks: [] };
 }
 
 export async function runFreshness(ws: Workspace): Promise<number> {
@@ -85,7 +99,11 @@ export async function runFreshness(ws: Workspace): Promise<number> {
     .map((id) => ws.project.nodes.get(id))
     .filter((node): node is SourceNode => node?.resource_type === "source" && hasFreshness(node));
   if (sources.length === 0) warnNothingToDo(ws);
-  const results = sources.length === 0 ? [] : await checkAll(ws, sources);
+  const { results, hooks } = sources.length === 0 ? { results: [], hooks: [] } : await checkAll(ws, sources);
+  const broken = hooks.filter(hasFailed);
+  for (const { node, failure, message } of broken) {
+    printer.error(`${placeText(failure?.place ?? node.whorl)}: ${node.name} failed: ${message}`);
+  }
   const output = args.text("output");
   if (output !== undefined) writeSources(ws.origin, results, resolve(host.cwd, output));
   else if (ws.writesJson) writeSources(ws.origin, results);
@@ -100,5 +118,5 @@ export async function runFreshness(ws: Workspace): Promise<number> {
     TOTAL: results.length,
   };
   printer.info(`\n${tallyText(tally)}  (${seconds(Date.now() - ws.origin.startedAt)})`);
-  return exitCode(ws, tally.FAIL > 0 || (tally.WARN > 0 && ws.invocation.auditWarningsFail));
+  return exitCode(ws, tally.FAIL + broken.length > 0 || (tally.WARN > 0 && ws.invocation.auditWarningsFail));
 }
