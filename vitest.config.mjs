@@ -1,7 +1,4 @@
-import { vitePlugin } from "./scripts/browser-code.mjs";
-
 export default {
-  plugins: [vitePlugin],
   test: {
     include: ["packages/*/test/**/*.test.ts", "test/**/*.test.ts"],
     globalSetup: "test/support/bundle.ts",

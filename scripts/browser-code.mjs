@@ -27,9 +27,3 @@ export const esbuildPlugin = {
     onLoad({ filter: /./, namespace: NAME }, async () => ({ contents: await contents() }));
   },
 };
-
-export const vitePlugin = {
-  name: NAME,
-  resolveId: (id) => (id === NAME ? `\0${NAME}` : undefined),
-  load: (id) => (id === `\0${NAME}` ? contents() : undefined),
-};

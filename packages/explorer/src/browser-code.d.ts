@@ -1,4 +1,4 @@
-/** ../browser, bundled and minified. scripts/browser-code.mjs supplies this module to the bundler and to the tests. */
+/** ../browser, bundled and minified. scripts/browser-code.mjs supplies this module to the bundler. */
 declare module "whorl:browser-code" {
   export const script: string;
   export const style: string;
