@@ -9,6 +9,8 @@ import { DuckDBInstance } from "@duckdb/node-api";
 const DAYS = 200;
 const ROWS_A_DAY = 50_000;
 const ROUNDS = 3;
+/** Without it, whorl checksums the whole source on every build. */
+const DECLARED = process.argv.includes("--data-version");
 const WHORL = fileURLToPath(new URL("../bin/whorl.cjs", import.meta.url));
 
 const FILES = {
@@ -25,7 +27,7 @@ join {{ source('raw', 'users') }} as users on users.id = events.user_id
   "models/properties.yml": `sources:
   - name: raw
     schema: main
-    tables: [{name: events}, {name: users}]
+    tables: [{name: events${DECLARED ? `, config: {data_version: "select count(*), max(id) from {{ this }}"}` : ""}}, {name: users}]
 models:
   - name: page_views
     columns:

@@ -14,6 +14,12 @@ describe.each(engines)("incremental models on %s", (engine) => {
       "models/only_n.sql": incremental({ ...merge, merge_update_columns: ["N"] }),
       "models/not_n.sql": incremental({ ...merge, merge_exclude_columns: ["n"] }),
       "models/fenced.sql": incremental({ ...merge, incremental_predicates: ["DBT_INTERNAL_DEST.n > 1"] }),
+      "models/summed.sql": incremental({
+        ...merge,
+        merge_update_condition: "DBT_INTERNAL_SOURCE.m > DBT_INTERNAL_DEST.m",
+        merge_insert_condition: "DBT_INTERNAL_SOURCE.id < 2",
+        merge_update_set_expressions: { n: "DBT_INTERNAL_DEST.n + DBT_INTERNAL_SOURCE.n" },
+      }),
       "models/own.sql": incremental({ incremental_strategy: "big_only" }),
       "macros/big.sql": `{% macro get_incremental_big_only_sql(args) %}
         insert into {{ args.target_relation }} select {{ args.dest_columns | map(attribute='name') | join(', ') }}
@@ -34,6 +40,7 @@ describe.each(engines)("incremental models on %s", (engine) => {
     expect(await p.rows("only_n")).toEqual([[1, "a", 5, 1], b, c]);
     expect(await p.rows("not_n")).toEqual([[1, "a", 1, 5], b, c]);
     expect(await p.rows("fenced")).toEqual([a, newA, b, c]);
+    expect(await p.rows("summed")).toEqual([[1, "a", 6, 5], b]);
     expect(await p.rows("own")).toEqual([a, b, c]);
   });
 

@@ -57,6 +57,6 @@ export function windowSql(
   if (start !== undefined) conditions.push(`${value} >= ${literal(start)}`);
   // One past the greatest 64-bit integer is no literal of that type.
   if (end !== undefined)
-    conditions.push(typeof end === "bigint" ? `${value} <= ${end - 1n}` : `${value} < ${literal(end)}`);
+    conditions.push(end === 2n ** 63n ? `${value} <= ${2n ** 63n - 1n}` : `${value} < ${literal(end)}`);
   return conditions.join(" and ");
 }

@@ -1,4 +1,5 @@
 // merge: matched rows are updated, and the others inserted.
+import { WhorlError } from "@whorl/core";
 import type { Dialect } from "../dialect.ts";
 import { allOf, DEST, GRAMMARS, type Merge, type RowChange, SOURCE } from "./change.ts";
 import { equalUnder } from "./keys.ts";
@@ -40,5 +41,8 @@ export function mergeStatements(dialect: Dialect, change: RowChange<Merge>): str
   if (!assignments) return [insert];
   const update = `update ${target} as ${DEST} set ${assignments}\nfrom ${source} where (${on})${and(method.updateWhen)}`;
   // An update can make a row fail a predicate, and it would then be inserted too. A row inserted first is updated to itself.
-  return method.predicates.length > 0 ? [insert, update] : [update, insert];
+  if (method.predicates.length === 0) return [update, insert];
+  if ([...method.updates].every(([name, value]) => value === `${SOURCE}.${dialect.quote(name)}`))
+    return [insert, update];
+  throw new WhorlError("UNSUPPORTED", `${dialect.flavor} cannot merge with both predicates and set expressions`);
 }

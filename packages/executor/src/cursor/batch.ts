@@ -17,8 +17,8 @@ import {
 import type { Content } from "@whorl/warehouse";
 import { countRows } from "../incremental/counting.ts";
 import { type Delta, deltaOf, fillDelta, outcomeOf, withThis } from "../incremental/delta.ts";
-import { checkKeys, keyOf } from "../incremental/keys.ts";
-import { MERGE_REFUSAL, methodOf, type Strategy } from "../incremental/strategy.ts";
+import { keyOf } from "../incremental/keys.ts";
+import { checkMethodKeys, methodOf, type Strategy } from "../incremental/strategy.ts";
 import type { Job } from "../lifecycle/job.ts";
 import { contentOf } from "../writes/replace.ts";
 
@@ -85,11 +85,7 @@ export async function firstTable(run: Run, { window }: Step, table: Relation, ex
   const content = await contentOf(job, "table", (await renderBatch(run, window)).sql);
   await probe.session.create(table, content, existing);
   await refuseStrays(run, table, window);
-  if (strategy.isKeyed) {
-    const method = methodOf(job, strategy, await probe.session.columns(table), "1 = 1");
-    if (method.kind !== "append" && method.key)
-      await checkKeys(job, table, method.key, method.kind === "merge" ? MERGE_REFUSAL : undefined);
-  }
+  if (strategy.isKeyed) await checkMethodKeys(job, table, methodOf(job, strategy, await probe.session.columns(table)));
   return { table, content, rows: await countRows(job, probe.dialect.name(table)) };
 }
 

@@ -1,6 +1,6 @@
 // Writes a cursor model's windows into its table. Each batch but the last commits by itself; the last is the lifecycle's.
 import type { AuditNode, NodeResult } from "@whorl/core";
-import { boundsText, firstStep, type Journal, nextStep, type Step, type WrittenBatch } from "@whorl/survey";
+import { boundsText, firstStep, type Journal, nextStep, type Step, type WrittenBatch, windowText } from "@whorl/survey";
 import { applyDelta } from "../incremental/delta.ts";
 import { sealJob } from "../lifecycle/seal.ts";
 import type { Staged, Write, Written } from "../writes/write.ts";
@@ -112,12 +112,16 @@ export class BatchedWrite implements Write {
     return { ...(await closingFacts(this.#run, this.#journal, all)), changed };
   }
 
-  report(succeeded?: boolean): Pick<NodeResult, "batches"> {
+  report(promoted?: boolean): Pick<NodeResult, "note" | "batches"> {
     if (!this.#started) return {};
-    const { plan } = this.#run;
-    const failed = succeeded || !this.#step || this.#step === NO_STEP ? [] : [this.#step.window, ...this.#step.rest];
-    const successful = (succeeded ? this.#published : this.#committed).map(({ window }) => boundsText(plan, window));
-    return { batches: { successful, failed: failed.map((window) => boundsText(plan, window)) } };
+    const { plan, probe } = this.#run;
+    const stopped = promoted || this.#step === NO_STEP ? undefined : this.#step;
+    const successful = (promoted ? this.#published : this.#committed).map(({ window }) => boundsText(plan, window));
+    const failed = (stopped ? [stopped.window, ...stopped.rest] : []).map((window) => boundsText(plan, window));
+    return {
+      batches: { successful, failed },
+      ...(stopped && { note: `stopped at ${windowText(probe.type, stopped.window)}` }),
+    };
   }
 
   proved(): readonly AuditNode[] {

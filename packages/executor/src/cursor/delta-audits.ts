@@ -26,7 +26,9 @@ function isWrittenAsItIs({ strategy, change: { method }, shape }: Delta): boolea
   const { after, written, alters } = shape;
   const isPartial =
     method.kind === "merge" &&
-    (method.predicates.length > 0 || method.updates.size + method.key.parts.length < after.length);
+    (method.predicates.length > 0 ||
+      Boolean(method.updateWhen ?? method.insertWhen) ||
+      method.updates.size + method.key.parts.length < after.length);
   return !strategy.macro && !alters && !isPartial && after.every(({ type }, at) => type === written[at]?.type);
 }
 

@@ -32,11 +32,11 @@ export function rebuildWrite(run: Run, journal: Journal): Write {
       await journal.append(batches, 0);
       return closingFacts(run, journal, batches);
     },
-    report(succeeded) {
-      const windows = (succeeded ? batches.map(({ window }) => window) : plan.windows).map((each) =>
+    report(promoted) {
+      const windows = (promoted ? batches.map(({ window }) => window) : plan.windows).map((each) =>
         boundsText(plan, each),
       );
-      return { batches: { successful: succeeded ? windows : [], failed: succeeded ? [] : windows } };
+      return { batches: { successful: promoted ? windows : [], failed: promoted ? [] : windows } };
     },
     reportAudit: () => ({ final: true }),
   };

@@ -4,9 +4,8 @@ import { changeStatements, outcomeQuery, type RowChange } from "@whorl/dialects"
 import type { Job } from "../lifecycle/job.ts";
 import { contentOf } from "../writes/replace.ts";
 import { countRows } from "./counting.ts";
-import { checkKeys } from "./keys.ts";
 import { type Reshaping, reshape, reshapingOf, schemaChangeMode } from "./reshape.ts";
-import { MERGE_REFUSAL, methodOf, predicatesOf, type Strategy } from "./strategy.ts";
+import { checkMethodKeys, methodOf, predicatesOf, type Strategy } from "./strategy.ts";
 
 export interface Delta {
   readonly strategy: Strategy;
@@ -38,8 +37,7 @@ export async function deltaOf(
   const shape = reshapingOf(job, schemaChangeMode(job), await session.columns(target), await session.columns(delta));
   const method = methodOf(job, strategy, shape.written, window);
   const rows = await countRows(job, request.engine.dialect.name(delta));
-  const refusal = method.kind === "merge" ? MERGE_REFUSAL : undefined;
-  if (rows > 0 && method.kind !== "append" && method.key) await checkKeys(job, delta, method.key, refusal);
+  if (rows > 0) await checkMethodKeys(job, delta, method);
   return { strategy, change: { target, delta, columns: shape.written, method }, shape, rows };
 }
 

@@ -5,8 +5,9 @@ import type { Write } from "../writes/write.ts";
 
 /** Also before a full refresh, which would swap the history for nothing. */
 export function refuseEmptiedInput({ node, surveyed, worker }: Job): void {
-  const { inputs, existing, record } = surveyed;
-  if (!inputs.emptied || worker.request.invocation.empty || existing?.kind !== "table" || record?.emptied) return;
+  const { inputs, existing, record, standing } = surveyed;
+  const isHollow = record?.emptied === true && standing !== "altered";
+  if (!inputs.emptied || worker.request.invocation.empty || existing?.kind !== "table" || isHollow) return;
   throw new WhorlError(
     "EMPTIED_INPUT",
     `${inputs.emptied} was last built with --empty, and ${labelOf(node)} would take its missing rows for real`,

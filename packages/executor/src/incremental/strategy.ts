@@ -1,8 +1,9 @@
 // An incremental model's strategy: one of dbt's, as a way to change rows, or a macro of the project's.
-import { type Column, stringList, WhorlError } from "@whorl/core";
-import { type Key, keyImpliesReplace, type Method, SOURCE } from "@whorl/dialects";
+import { type Column, type Relation, stringList, WhorlError } from "@whorl/core";
+import { keyImpliesReplace, type Method } from "@whorl/dialects";
 import type { Job } from "../lifecycle/job.ts";
-import { keyOf, keyParts, namedColumn } from "./keys.ts";
+import { checkKeys, keyOf, keyParts } from "./keys.ts";
+import { checkMergeConfig, mergeOf } from "./merge.ts";
 
 const BUILT_IN = ["append", "delete+insert", "merge", "microbatch"];
 
@@ -11,8 +12,6 @@ const STATEMENT_MACROS = new Map([
   ["merge", "get_merge_sql"],
   ["delete+insert", "get_delete_insert_merge_sql"],
 ]);
-
-export const MERGE_REFUSAL = "A merge cannot tell which row to keep.";
 
 export interface Strategy {
   readonly name: string;
@@ -44,11 +43,7 @@ export function strategyOf(job: Job): Strategy {
       hint: `Use one of ${BUILT_IN.join(", ")}, or define the macro ${suffix}(arg_dict).`,
     });
   }
-  if (node.config.merge_update_columns && node.config.merge_exclude_columns) {
-    throw new WhorlError("BAD_CONFIG", "merge_update_columns and merge_exclude_columns cannot both be set", {
-      place: node.whorl,
-    });
-  }
+  if (name === "merge" && !macro) checkMergeConfig(job);
   return { name, macro, isKeyed: !macro && (name === "microbatch" ? replaces : hasKey && name !== "append") };
 }
 
@@ -56,28 +51,16 @@ export function predicatesOf({ node: { config } }: Job): string[] {
   return stringList(config.predicates ?? config.incremental_predicates);
 }
 
-function updatesOf(job: Job, columns: readonly Column[], key: Key): Map<string, string> {
-  const { quote } = job.worker.request.engine.dialect;
-  const only = stringList(job.node.config.merge_update_columns).map((name) =>
-    namedColumn(job, columns, "merge_update_columns", name),
-  );
-  const excluded = stringList(job.node.config.merge_exclude_columns).map((name) =>
-    name.replaceAll('"', "").toLowerCase(),
-  );
-  const updated = only.length > 0 ? only : columns.filter(({ name }) => !excluded.includes(name.toLowerCase()));
-  // A matched key is equal already, and an engine may refuse to update an indexed column.
-  const changing = updated.filter(({ name }) => !key.parts.includes(quote(name)));
-  return new Map(changing.map(({ name }) => [name, `${SOURCE}.${quote(name)}`]));
-}
-
 /** `window` is a batch's condition on the table's rows. All but a merge by key replace the rows that meet it. */
 export function methodOf(job: Job, { name, isKeyed }: Strategy, columns: readonly Column[], window?: string): Method {
   if (!isKeyed) return window ? { kind: "replace", predicates: [], window } : { kind: "append" };
   const predicates = predicatesOf(job);
   if (name !== "merge") return { kind: "replace", key: keyOf(job, columns), predicates, window };
-  for (const part of keyParts(job)) namedColumn(job, columns, "A merge's unique_key", part);
-  const written = keyOf(job, columns);
-  // The open window is merged again by every build, which must not add its null keys each time.
-  const key = window ? { ...written, nullSafe: true } : written;
-  return { kind: "merge", key, predicates, updates: updatesOf(job, columns, key) };
+  return mergeOf(job, columns, predicates);
+}
+
+/** Several rows for one key are an error in a merge, and else a warning. */
+export async function checkMethodKeys(job: Job, table: Relation, method: Method): Promise<void> {
+  const refusal = method.kind === "merge" ? "A merge cannot tell which row to keep." : undefined;
+  if (method.kind !== "append" && method.key) await checkKeys(job, table, method.key, refusal);
 }

@@ -20,6 +20,9 @@ export interface WrittenBatch {
   readonly rows: number;
 }
 
+/** The workers of one build take turns at making the table, as two at once would conflict. */
+const creations = new WeakMap<Survey, Promise<void>>();
+
 function entries(seq: number, state: WindowState, windows: readonly Window[]): WindowEntry[] {
   return windows.map(({ start, end }) => ({ seq, state, start, end }));
 }
@@ -30,7 +33,8 @@ export class Journal {
   readonly memory: CursorMemory;
   readonly #plan: CursorPlan;
   readonly #log: WindowLog;
-  readonly #exists: boolean;
+  readonly #survey: Survey;
+  readonly #table: Relation;
   readonly #lastSeq: number;
 
   /** `buildId` names the lineage of a table that has none. */
@@ -38,13 +42,21 @@ export class Journal {
     this.memory = { ...plan.memory, lineage: plan.footing.memory?.lineage ?? buildId };
     this.#plan = plan;
     this.#log = new WindowLog(session, dialect, relation, this.memory.lineage);
-    this.#exists = survey.ledger.entry({ ...relation, identifier: WINDOWS_TABLE }) !== undefined;
+    this.#survey = survey;
+    this.#table = { ...relation, identifier: WINDOWS_TABLE };
     this.#lastSeq = plan.footing.log.at(-1)?.seq ?? 0;
   }
 
   /** Call it outside a transaction. */
   async ensure(): Promise<void> {
-    if (!this.#exists) await this.#log.ensure();
+    const { ledger } = this.#survey;
+    if (ledger.entry(this.#table)) return;
+    const turn = (creations.get(this.#survey) ?? Promise.resolve()).then(() => this.#log.ensure());
+    creations.set(
+      this.#survey,
+      turn.catch(() => {}),
+    );
+    await turn;
   }
 
   /** What was found there, and all that this build sets out to write again: one that stops halfway leaves the rest due. */

@@ -1,0 +1,7 @@
+weblog:
+  target: dev
+  outputs:
+    dev:
+      type: sqlite
+      path: weblog.db
+      schema: main
