@@ -17,8 +17,12 @@ const engines = values.engines.split(",");
 
 async function test(engine) {
   const files = rest.length > 0 ? rest : engine === "trino" ? TRINO_SHARE : ["--dir", "test"];
+  const patience = engine === "trino" ? ["--testTimeout", "1200000"] : [];
   const env = { ...process.env, WHORL_TEST_ENGINES: engine };
-  const child = spawn(process.execPath, ["node_modules/vitest/vitest.mjs", "run", ...files], { env, stdio: "inherit" });
+  const child = spawn(process.execPath, ["node_modules/vitest/vitest.mjs", "run", ...patience, ...files], {
+    env,
+    stdio: "inherit",
+  });
   const [code] = await once(child, "exit");
   return code ?? 1;
 }

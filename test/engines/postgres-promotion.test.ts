@@ -203,6 +203,26 @@ describe.runIf(engines.includes(engine))("postgres", () => {
     expect((await p.ok("build")).ran).toEqual([]);
   });
 
+  test("a large table is known again after a rollback or a reset of the counters, but not after another's write", async () => {
+    const rows = "select generate_series(1, 500001) as id";
+    const model = `{{ config(materialized='incremental') }} ${rows} {{ 'limit 0' if is_incremental() }}`;
+    const p = project({ engine, files: { "models/t.sql": model } });
+    await p.ok("build");
+    await p.ok("build");
+    expect(await p.sql("select body::json -> 'checksum' from @_whorl_fingerprints order by seq desc limit 1")).toEqual([
+      [null],
+    ]);
+    await p.sql("begin; delete from @t where id = 1; insert into @t values (0); rollback");
+    expect((await p.ok("build")).ran).toEqual([]);
+    await (await client(p, { user: "admin" }))("select pg_stat_reset_single_table_counters('@t'::regclass)");
+    expect((await p.ok("build")).ran).toEqual([]);
+    for (const write of ["update @t set id = 0 where id = 1", "delete from @t where id = 2"]) {
+      await p.sql(write);
+      expect((await p.ok("build")).output).toContain("something else has written it");
+      await p.ok("build");
+    }
+  });
+
   test("names of 63 bytes are built, and a longer one cannot touch its namesake", async () => {
     const [first, second] = [`${"é".repeat(31)}a`, `${"é".repeat(31)}b`];
     const files = {

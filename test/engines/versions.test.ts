@@ -65,7 +65,8 @@ describe.each(engines)("%s", (type) => {
   );
 
   test("a table that whorl changed in place is known again, until something else adds to it", async () => {
-    const { session, at, make, rows, entry } = await open(type);
+    const { session, dialect, schema, at, make, rows, entry } = await open(type);
+    await createStateStore(dialect).ensure(session, schema);
     await make("t", "select 1 as a union all select 2");
     await session.seal(at("t"), "table", sealing);
     await session.begin();

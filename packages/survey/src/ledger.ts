@@ -201,7 +201,10 @@ export class Ledger {
     if (stamped && (!this.#verify || entry.kind === "view")) return "recorded";
     let standing = this.#checked.get(record);
     if (!standing) {
-      const intact = record.checksum !== undefined && record.checksum === (await session.checksum(relation));
+      const intact =
+        record.checksum === undefined
+          ? !this.#verify && entry.kind === "table" && (await session.isUntouched?.(relation, record.stamp))
+          : record.checksum === (await session.checksum(relation));
       standing = intact ? (stamped ? "recorded" : "restored") : "altered";
       this.#checked.set(record, standing);
     }

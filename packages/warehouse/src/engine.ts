@@ -154,6 +154,8 @@ export interface Session extends QueryPort {
   tableVersions?(relations: readonly Relation[]): Promise<readonly (TableVersion | undefined)[]>;
   /** Of a table's rows, column names, types and collations, whatever its size; undefined where the engine has none. */
   checksum(relation: Relation): Promise<string | undefined>;
+  /** For a table without a checksum, where a stamp can change for no good reason: a closer look at whether it was written. */
+  isUntouched?(table: Relation, stamp: string): Promise<boolean>;
   /** A token that stays the same while no other process commits; undefined where the engine cannot tell. */
   outsideWrites(): Promise<string | undefined>;
 

@@ -7,6 +7,11 @@ function dateadd(part: string, count: string, from: string): string {
 
 /** Trino counts whole periods and dbt the boundaries crossed, so both ends go back to their period's start. */
 function datediff(first: string, second: string, part: string): string {
+  if (part.toLowerCase() === "microsecond") {
+    // Trino's finest unit is the millisecond.
+    const rest = (date: string): string => `cast(substr(cast(cast(${date} as timestamp(6)) as varchar), -3) as bigint)`;
+    return `(${datediff(first, second, "millisecond")} * 1000 + ${rest(second)} - ${rest(first)})`;
+  }
   const start = (date: string): string => {
     const time = `cast(${date} as timestamp(6))`;
     // Trino's weeks start on Monday, and dbt's a day earlier.

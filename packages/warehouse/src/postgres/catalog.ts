@@ -1,4 +1,4 @@
-// What a PostgreSQL database holds, and how whorl recognises what it built.
+// What a PostgreSQL database holds.
 import type { Column, Relation, RelationKind, Schema, TableInfo } from "@whorl/core";
 import { postgres } from "@whorl/dialects";
 import { type Name, partKey } from "@whorl/sql";
@@ -7,23 +7,13 @@ import { type Ask, records, texts } from "../shared/rows.ts";
 import { gatherTables } from "../shared/tables.ts";
 import { oidOf, storedSchema } from "./names.ts";
 import { columnOf } from "./results.ts";
+import { STAMP } from "./stamps.ts";
 
 const { literal } = postgres;
 
-/** These are all SQL over `pg_class c`. */
+/** These are SQL over `pg_class c`. */
 export const KIND = "case c.relkind when 'v' then 'view' when 'm' then 'materialized_view' else 'table' end";
 const IS_RELATION = "c.relkind in ('r', 'p', 'f', 'v', 'm')";
-export const SHAPE = `(select string_agg(concat_ws(' ', quote_ident(attname), format_type(atttypid, atttypmod),
-  nullif(attcollation, 0)::regcollation), ',' order by attnum) from pg_attribute where attrelid = c.oid and attnum > 0 and not attisdropped)`;
-
-/** The counters include this connection's own writes, which the server has yet to add to the totals. */
-const WRITES = ["inserted", "updated", "deleted"]
-  .map((verb) => `pg_stat_get_tuples_${verb}(c.oid) + pg_stat_get_xact_tuples_${verb}(c.oid)`)
-  .join(" + ");
-
-/** Replacing a relation changes its oid, `truncate` its file, and a view's new query its rule. */
-const STAMP = `concat_ws(':', c.oid, c.relfilenode, left(md5(${SHAPE}), 8), case c.relkind
-  when 'v' then (select min(xmin::text) from pg_rewrite where ev_class = c.oid) when 'r' then (${WRITES})::text end)`;
 
 export async function list(ask: Ask, schemas: readonly Schema[]): Promise<CatalogEntry[]> {
   if (schemas.length === 0) return [];
@@ -38,16 +28,6 @@ export async function list(ask: Ask, schemas: readonly Schema[]): Promise<Catalo
     const { database, schema } = schemas[Number(origin)] as Schema;
     return { relation: { database, schema, identifier: name }, kind: kind as RelationKind, stamp };
   });
-}
-
-/** From version 15, it also has the counters published as the transaction ends, for the next holder of the lock. */
-export async function stampOf(ask: Ask, relation: Relation, version: number): Promise<string> {
-  const [stamp = ""] = await texts(
-    ask,
-    `select pg_stat_clear_snapshot()${version >= 150_000 ? ", pg_stat_force_next_flush()" : ""};
-     select ${STAMP} from pg_class c where c.oid = ${oidOf(relation)}`,
-  );
-  return stamp;
 }
 
 export async function kindOf(ask: Ask, relation: Relation): Promise<RelationKind | undefined> {

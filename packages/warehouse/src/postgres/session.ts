@@ -29,7 +29,7 @@ import { commentStatements } from "../shared/comments.ts";
 import type { Pool } from "../shared/pool.ts";
 import { texts } from "../shared/rows.ts";
 import { StatementError } from "../statement-error.ts";
-import { ambientOf, candidatesOf, columnsOf, kindOf, list, routinesNamed, stampOf, tablesIn } from "./catalog.ts";
+import { ambientOf, candidatesOf, columnsOf, kindOf, list, routinesNamed, tablesIn } from "./catalog.ts";
 import type { Connection } from "./connection.ts";
 import { copyFile, copyRows } from "./copy.ts";
 import { applyGrants, indexStatement, mayChangeIndexes, wantedIndexes } from "./dress.ts";
@@ -38,6 +38,7 @@ import { besides, checkLength, localName, oidOf, storedSchema } from "./names.ts
 import { withStagedNames } from "./promotion/constraint-names.ts";
 import { Promoter } from "./promotion/promoter.ts";
 import { stateOf } from "./results.ts";
+import { isUntouched, stampOf } from "./stamps.ts";
 import { checksumOf, smallVersionsOf, versionOf } from "./versions.ts";
 
 /** What the sessions of one engine know of its database. */
@@ -194,6 +195,10 @@ export class PostgresSession extends BaseSession implements Session {
     return checksumOf(this.#connection.ask, this.#promoter.holder(relation), this.options.hash, false);
   }
 
+  isUntouched(table: Relation, stamp: string): Promise<boolean> {
+    return isUntouched(this.#connection.ask, table, stamp);
+  }
+
   async outsideWrites(): Promise<undefined> {}
 
   /** `if not exists` would need the right to create schemas even where this one is there. */
@@ -330,12 +335,12 @@ export class PostgresSession extends BaseSession implements Session {
   }
 
   async seal(relation: Relation, kind: RelationKind, options: { readonly checksum: boolean }): Promise<Seal> {
-    const { ask, line } = this.#connection;
+    const { ask } = this.#connection;
     const holder = this.#promoter.holder(relation);
     if (kind !== "view" && !this.#analyzed.has(localName(relation))) await this.#analyze(holder);
     const checksum =
       options.checksum && kind !== "view" ? await checksumOf(ask, holder, this.options.hash, true) : undefined;
-    return { stamp: await stampOf(ask, holder, line.version), checksum };
+    return { stamp: await stampOf(this.#connection, holder), checksum };
   }
 
   override async lock(relations: readonly Relation[], onContest?: () => void): Promise<() => Promise<void>> {

@@ -2,8 +2,8 @@
 import type { Hash, Relation } from "@whorl/core";
 import type { TableVersion } from "../engine.ts";
 import { type Ask, records, texts } from "../shared/rows.ts";
-import { SHAPE } from "./catalog.ts";
 import { localName, oidOf } from "./names.ts";
+import { SHAPE } from "./stamps.ts";
 
 /** Hashing rows costs about as much as copying them; reading who wrote them, a fifth of that. */
 const HASHED_BYTES = 256 * 2 ** 20;

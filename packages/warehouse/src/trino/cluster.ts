@@ -1,12 +1,12 @@
 // What does not change while a build runs: the cluster's catalogs and functions.
-import { trino } from "@whorl/dialects";
 import type { Routine } from "../engine.ts";
 import { type Ask, records } from "../shared/rows.ts";
 
 export class Cluster {
   /** By catalog. */
   readonly #connectors: ReadonlyMap<string, string>;
-  readonly #functions = new Map<string, readonly Routine[]>();
+  /** Listing them takes seconds, however few are asked for. */
+  #functions: Promise<Record<"Function" | "Argument Types" | "Deterministic", string>[]> | undefined;
 
   private constructor(connectors: ReadonlyMap<string, string>) {
     this.#connectors = connectors;
@@ -34,19 +34,16 @@ export class Cluster {
 
   /** Those that need no catalog to name them. Trino calls the clock deterministic, since it stands still within a query. */
   async functions(ask: Ask, name: string): Promise<readonly Routine[]> {
-    const known = this.#functions.get(name);
-    if (known) return known;
-    const rows = await records<"Function" | "Argument Types" | "Deterministic">(
-      ask,
-      `show functions like ${trino.literal(name)}`,
-    );
-    const routines = rows
+    this.#functions ??= records(ask, "show functions");
+    const all = await this.#functions.catch((error: unknown) => {
+      this.#functions = undefined;
+      throw error;
+    });
+    return all
       .filter((row) => row.Function === name)
       .map((row) => ({
         definition: `${name}(${row["Argument Types"]})`,
         pure: row.Deterministic === "true" && !/^(now$|current_)/.test(name),
       }));
-    this.#functions.set(name, routines);
-    return routines;
   }
 }

@@ -4,7 +4,7 @@ import { hostname } from "node:os";
 import { holderName } from "../shared/holder.ts";
 
 /** A lock whose holder has given no sign for this long is free. */
-export const LEASE_MS = 60_000;
+export const LEASE_MS = 45_000;
 /** How far apart two machines' clocks are taken to be, at most. */
 const SKEW_MS = 600_000;
 

@@ -209,13 +209,14 @@ export class TrinoSession extends BaseSession implements Session {
       for (const sql of viewStatements(relation, kind, query, config)) outcome = await this.run(sql);
       return outcome;
     }
-    if (existing && (contract || existing !== "table" || !this.#canReplace(relation))) {
+    const isStaging = relation.identifier.startsWith(OWN_PREFIX);
+    if (existing ? contract || existing !== "table" || !this.#canReplace(relation) : contract && !isStaging) {
       const staging = { ...relation, identifier: `${scratchPrefix(this.options.hash, trino.key(relation))}new` };
       await this.drop(staging, "table");
       const outcome = await this.create(staging, content, undefined);
       return this.promote(staging, relation, existing, content).then(() => outcome);
     }
-    const properties = propertiesOf(config, relation.identifier.startsWith(OWN_PREFIX));
+    const properties = propertiesOf(config, isStaging);
     if (!contract)
       return this.run(`create ${existing ? "or replace " : ""}table ${trino.name(relation)}${properties} as ${query}`);
     return this.createByContract(relation, query, contract, "table", properties);
