@@ -35,7 +35,8 @@ export function strategyOf(job: Job): Strategy {
   const hasKey = keyParts(job).length > 0;
   const replaces = hasKey && (keyImpliesReplace(engine.dialect) || Boolean(node.config.cursor));
   const name = given !== "default" || own ? given : replaces ? "delete+insert" : "append";
-  const statements = STATEMENT_MACROS.get(name);
+  // Those macros know nothing of a cursor's windows.
+  const statements = node.config.cursor ? undefined : STATEMENT_MACROS.get(name);
   const macro = own ?? (statements && renderer.defines(node, statements) ? macroOf(name) : undefined);
   if (!macro && !BUILT_IN.includes(name)) {
     throw new WhorlError("UNKNOWN_STRATEGY", `There is no incremental strategy '${name}'`, {

@@ -9,13 +9,13 @@ interface Entries {
 }
 
 export class Namespace extends PyObject {
-  readonly typeName = "dict";
-  private readonly name: string;
+  /** Its name, so that an error says which package lacks a macro. */
+  readonly typeName: string;
   private readonly source: Entries;
 
   constructor(name: string, source: Entries) {
     super();
-    this.name = name;
+    this.typeName = name;
     this.source = source;
   }
 
@@ -62,6 +62,6 @@ export class Namespace extends PyObject {
   }
 
   override repr(): string {
-    return `<namespace ${this.name}>`;
+    return `<namespace ${this.typeName}>`;
   }
 }
