@@ -62,6 +62,14 @@ test("an override of get_merge_sql gives a merge its statements", async () => {
   shop.write({ "models/totals.sql": model(10) });
   await shop.ok("build");
   expect(await shop.rows("totals")).toEqual([[1, 11]]);
+
+  const override = (value: string) =>
+    `{% macro duckdb__get_merge_sql(target) %}update {{ target }} set n = ${value} where n <> ${value}{% endmacro %}`;
+  shop.write({ "macros/add.sql": override("11") });
+  await shop.ok("build");
+  shop.write({ "macros/add.sql": override("12") });
+  await shop.ok("build");
+  expect(await shop.rows("totals")).toEqual([[1, 12]]);
 });
 
 test("the project's materialization of audits runs for each, on every build, and gives the verdict", async () => {

@@ -16,6 +16,7 @@ import type { SurveyContext } from "./context.ts";
 import { type HookFacts, inspectHooks } from "./hooks.ts";
 import { hashSql, readSql } from "./reading.ts";
 import { declaresVersion } from "./source-version.ts";
+import { strategyMacro } from "./strategy-macro.ts";
 
 export interface Defined {
   readonly definition: Definition;
@@ -96,6 +97,8 @@ export async function define(
       });
       parts[options.incremental ? "sql" : "incremental sql"] = other ? readSql(context, other.sql).hash : UNRENDERED;
       if (other) reads.push(other.reads);
+      if (strategyMacro(renderer, context.engine.dialect, node))
+        unknowns.push({ cause: "is written by a macro of the project's, whose effect whorl cannot see" });
     }
   }
 

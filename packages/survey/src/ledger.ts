@@ -42,12 +42,14 @@ export class Ledger {
   readonly #records = new WeakMap<FingerprintRow, BuildRecord>();
   readonly #checked = new WeakMap<BuildRecord, Standing>();
   readonly #verify: boolean;
+  readonly #isFile: boolean;
   readonly #mask: Mask;
 
   constructor({ engine, invocation, mask }: Pick<SurveyContext, "engine" | "invocation" | "mask">) {
     this.#dialect = engine.dialect;
     this.store = createStateStore(engine.dialect);
     this.#verify = invocation.verify;
+    this.#isFile = !engine.can.shared;
     this.#mask = mask;
   }
 
@@ -198,7 +200,7 @@ export class Ledger {
     if (!record) return "unrecorded";
     if (entry.kind !== record.kind) return "altered";
     const stamped = record.stamp !== "" && entry.stamp === record.stamp;
-    if (stamped && (!this.#verify || entry.kind === "view")) return "recorded";
+    if (stamped && (!this.#verify || entry.kind === "view") && !this.#mayBeReloaded(record)) return "recorded";
     let standing = this.#checked.get(record);
     if (!standing) {
       const intact =
@@ -209,6 +211,11 @@ export class Ledger {
       this.#checked.set(record, standing);
     }
     return standing;
+  }
+
+  /** dbt reloads a seed in place, which in a database file leaves the stamp as it was when the count of rows is the same. */
+  #mayBeReloaded({ node, checksum }: BuildRecord): boolean {
+    return this.#isFile && checksum !== undefined && node.startsWith("seed.");
   }
 
   /** The next row for a key of the schema. */

@@ -1,17 +1,12 @@
 // An incremental model's strategy: one of dbt's, as a way to change rows, or a macro of the project's.
 import { type Column, type Relation, stringList, WhorlError } from "@whorl/core";
 import { keyImpliesReplace, type Method } from "@whorl/dialects";
+import { macroOfStrategy, strategyMacro } from "@whorl/survey";
 import type { Job } from "../lifecycle/job.ts";
 import { checkKeys, keyOf, keyParts } from "./keys.ts";
 import { checkMergeConfig, mergeOf } from "./merge.ts";
 
 const BUILT_IN = ["append", "delete+insert", "merge", "microbatch"];
-
-/** The macros that dbt's own strategies get their statements from, and that a project may override. */
-const STATEMENT_MACROS = new Map([
-  ["merge", "get_merge_sql"],
-  ["delete+insert", "get_delete_insert_merge_sql"],
-]);
 
 export interface Strategy {
   readonly name: string;
@@ -21,27 +16,18 @@ export interface Strategy {
   readonly macro: string | undefined;
 }
 
-function macroOf(strategy: string): string {
-  return `get_incremental_${strategy.replace("+", "_")}_sql`;
-}
-
 export function strategyOf(job: Job): Strategy {
   const { node, worker } = job;
   const { renderer, engine } = worker.request;
   const given = String(node.config.incremental_strategy ?? "default");
-  const suffix = macroOf(given);
-  const names = [suffix, ...[...engine.dialect.dispatchPrefixes, "default"].map((prefix) => `${prefix}__${suffix}`)];
-  const own = names.find((name) => renderer.defines(node, name));
+  const macro = strategyMacro(renderer, engine.dialect, node);
   const hasKey = keyParts(job).length > 0;
   const replaces = hasKey && (keyImpliesReplace(engine.dialect) || Boolean(node.config.cursor));
-  const name = given !== "default" || own ? given : replaces ? "delete+insert" : "append";
-  // Those macros know nothing of a cursor's windows.
-  const statements = node.config.cursor ? undefined : STATEMENT_MACROS.get(name);
-  const macro = own ?? (statements && renderer.defines(node, statements) ? macroOf(name) : undefined);
+  const name = given !== "default" || macro ? given : replaces ? "delete+insert" : "append";
   if (!macro && !BUILT_IN.includes(name)) {
     throw new WhorlError("UNKNOWN_STRATEGY", `There is no incremental strategy '${name}'`, {
       place: node.whorl,
-      hint: `Use one of ${BUILT_IN.join(", ")}, or define the macro ${suffix}(arg_dict).`,
+      hint: `Use one of ${BUILT_IN.join(", ")}, or define the macro ${macroOfStrategy(given)}(arg_dict).`,
     });
   }
   if (name === "merge" && !macro) checkMergeConfig(job);

@@ -1,0 +1,26 @@
+// Whether an incremental model's statements come from a macro of the project's.
+import type { Node, Renderer } from "@whorl/core";
+import { type Dialect, keyImpliesReplace } from "@whorl/dialects";
+
+/** The macros that dbt's own strategies get their statements from, and that a project may override. */
+const STATEMENT_MACROS = new Map([
+  ["merge", "get_merge_sql"],
+  ["delete+insert", "get_delete_insert_merge_sql"],
+]);
+
+export function macroOfStrategy(strategy: string): string {
+  return `get_incremental_${strategy.replace("+", "_")}_sql`;
+}
+
+/** The macro to call with the strategy's `arg_dict`; undefined where whorl writes the statements. */
+export function strategyMacro(renderer: Renderer, dialect: Dialect, node: Node): string | undefined {
+  const given = String(node.config.incremental_strategy ?? "default");
+  const bare = macroOfStrategy(given);
+  const names = [bare, ...[...dialect.dispatchPrefixes, "default"].map((prefix) => `${prefix}__${bare}`)];
+  const own = names.find((name) => renderer.defines(node, name));
+  // dbt's macros know nothing of a cursor's windows.
+  if (own || node.config.cursor) return own;
+  const strategy = given === "default" && keyImpliesReplace(dialect) ? "delete+insert" : given;
+  const statements = STATEMENT_MACROS.get(strategy);
+  return statements && renderer.defines(node, statements) ? macroOfStrategy(strategy) : undefined;
+}
