@@ -104,9 +104,13 @@ export class Workers {
     return new Worker(id, this.#request, this.#survey, session);
   }
 
-  /** A session whose settings a node has changed is not used again as it is. */
+  /** A session whose settings a node has changed, or whose temporary tables will not go, is not used again as it is. */
   async give(worker: Worker): Promise<void> {
-    if (worker.watcher.settings.length === 0) return void this.#idle.push(worker);
+    const isCleared = await worker.watcher.temporaries.clear().then(
+      () => true,
+      () => false,
+    );
+    if (isCleared && worker.watcher.settings.length === 0) return void this.#idle.push(worker);
     this.#freeIds.push(worker.id);
     await worker.session.release(true);
   }

@@ -12,6 +12,7 @@ import { voided } from "@whorl/planner";
 import { type Effect, effectsOf, normalize, splitStatements } from "@whorl/sql";
 import type { Session } from "@whorl/warehouse";
 import type { Survey } from "./survey.ts";
+import { Temporaries } from "./temporaries.ts";
 
 const NOTHING: ResultSet = { code: "OK", columns: [], rows: [] };
 const TRANSACTION_CONTROL = /^\s*(begin|start|commit|end|rollback)(\s+(transaction|work))?\s*;?\s*$/i;
@@ -57,6 +58,7 @@ export function readOnlyPort(flavor: Flavor, session: Session, settings?: string
 export class Watcher {
   /** The `set`, `load` and `attach` statements that were run: the session must be reset before another node uses it. */
   readonly settings: string[] = [];
+  readonly temporaries: Temporaries;
   /** Whether a statement may have dropped or replaced a relation. */
   reshaped = false;
   /** Whether a promotion's transaction is open. That one is whorl's to end, so `begin` and `commit` then do nothing. */
@@ -71,6 +73,7 @@ export class Watcher {
   constructor(survey: Survey, session: Session) {
     this.#survey = survey;
     this.#session = session;
+    this.temporaries = new Temporaries(survey.context.engine.dialect, session);
   }
 
   portFor(node: Node): QueryPort {
@@ -90,6 +93,7 @@ export class Watcher {
       const [effect] = effectsOf(statement, flavor);
       const targets = effect ? await this.#targets(effect) : [];
       await this.#void(node, targets);
+      await this.temporaries.makeRoom(node, statement, effect);
       result = await this.#session.query(statement);
       // What a cascade drops, the statement does not name.
       if (effect?.kind === "write" && /\bcascade\b/i.test(statement)) this.#touched.add(undefined);

@@ -89,7 +89,17 @@ export async function checkAudits(
   const startedAt = Date.now();
   const done: Checked[] = [];
   const due: Required<Omit<Checked, "outcome">>[] = [];
+  const runDue = async (): Promise<void> => {
+    const batch = due.splice(0);
+    if (batch.length === 0) return;
+    const audits = batch.map(({ audit }) => audit);
+    const outcomes = await runAudits(audits, worker.checks, worker);
+    const finishedAt = Date.now();
+    for (const [index, outcome] of outcomes.entries())
+      if (batch[index]) done.push({ ...batch[index], outcome: { ...outcome, startedAt, finishedAt } });
+  };
   for (const node of nodes) {
+    const made = worker.watcher.temporaries.count;
     try {
       const surveyed = await surveyAudit(worker.survey, node, worker.asker(node, overrides));
       const audit = auditOf(worker, node, surveyed.rendered, overrides);
@@ -104,20 +114,11 @@ export async function checkAudits(
       if (error instanceof StatementError && worker.inTransaction) throw error;
       done.push({ node, outcome: failedEntry(worker.request, await failureOf(worker.request, node, "render", error)) });
     }
+    // The next audit's template may use the same temporary name.
+    if (worker.watcher.temporaries.count > made) await runDue();
   }
-  if (due.length === 0) return done;
-  const outcomes = await runAudits(
-    due.map(({ audit }) => audit),
-    worker.checks,
-    worker,
-  );
-  const finishedAt = Date.now();
-  return [
-    ...done,
-    ...outcomes.flatMap((outcome, index) =>
-      due[index] ? { ...due[index], outcome: { ...outcome, startedAt, finishedAt } } : [],
-    ),
-  ];
+  await runDue();
+  return done;
 }
 
 /** The staging table is gone after a promotion, so a warning's query must name the published one. */

@@ -20,6 +20,7 @@ import { type Callable, DBT, idOf, isBuiltin } from "./macro-library.ts";
 import type { Mode } from "./mode.ts";
 import { NODE_MEMBERS } from "./node-members.ts";
 import { Namespace } from "./objects/namespace.ts";
+import { withoutOwnTables } from "./own-tables.ts";
 import type { Setup, Subject, Vars } from "./setup.ts";
 import { hasJinja, parseTemplate } from "./templates.ts";
 import type { Trace } from "./trace.ts";
@@ -202,7 +203,8 @@ export class NodeContext implements Environment, BaseContext {
   }
 
   query(sql: string): Promise<ResultSet> {
-    return this.warehouse.query(this.mode.redirect(sql));
+    const sent = this.mode.redirect(sql);
+    return this.warehouse.query(sent).then((result) => withoutOwnTables(sent, result));
   }
 }
 

@@ -1,0 +1,46 @@
+// The temporary tables and views that templates make. dbt gives each node a new connection; whorl keeps one, and clears it.
+import type { Node } from "@whorl/core";
+import type { Dialect } from "@whorl/dialects";
+import { type Effect, normalize } from "@whorl/sql";
+import type { Session } from "@whorl/warehouse";
+
+const CREATION = /^create (?:or replace )?(?:global |local )?temp(?:orary)? (table|view)\b( if not exists)?/i;
+
+export class Temporaries {
+  /** How many have been made in this session. */
+  count = 0;
+  readonly #dialect: Dialect;
+  readonly #session: Session;
+  /** By qualified name, in the order of their making. */
+  readonly #made = new Map<string, { readonly kind: string; readonly node: Node }>();
+
+  constructor(dialect: Dialect, session: Session) {
+    this.#dialect = dialect;
+    this.#session = session;
+  }
+
+  /** Before a statement makes one, removes any of that name from another node, or from an earlier render of this one. */
+  async makeRoom(node: Node, statement: string, effect: Effect | undefined): Promise<void> {
+    if (effect?.kind !== "write" || effect.verb !== "create") return;
+    const { flavor } = this.#dialect;
+    const [, kind, unlessThere] = CREATION.exec(normalize(statement, flavor)) ?? [];
+    const last = effect.target.at(-1);
+    if (!kind || !last) return;
+    const text = last.quoted && flavor === "postgres" ? last.text : last.text.toLowerCase();
+    const name = `${flavor === "postgres" ? "pg_temp" : "temp"}.${this.#dialect.quote(text)}`;
+    const earlier = this.#made.get(name);
+    const isWanted = earlier?.node === node && (unlessThere !== undefined || /^\s*create\s+or\b/i.test(statement));
+    if (earlier && !isWanted) await this.#drop(name, earlier.kind);
+    this.#made.set(name, { kind, node });
+    this.count++;
+  }
+
+  #drop(name: string, kind: string): Promise<unknown> {
+    return this.#session.run(`drop ${kind} if exists ${name}${this.#dialect.flavor === "postgres" ? " cascade" : ""}`);
+  }
+
+  async clear(): Promise<void> {
+    for (const [name, { kind }] of this.#made) await this.#drop(name, kind);
+    this.#made.clear();
+  }
+}

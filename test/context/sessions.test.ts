@@ -1,0 +1,45 @@
+// What templates and hooks see of the warehouse is what they would see under dbt.
+import { describe, expect, test } from "vitest";
+import { engines } from "../support/engines.ts";
+import { project } from "../support/project.ts";
+
+describe.each(engines)("%s", (engine) => {
+  test("a macro that lists the catalog does not find whorl's tables", async () => {
+    const listing =
+      engine === "sqlite"
+        ? `"select name from sqlite_master where type = 'table' order by 1"`
+        : `"select table_name from information_schema.tables where table_schema = '" ~ this.schema ~ "' order by 1"`;
+    const shop = project({
+      engine,
+      files: {
+        "seeds/part_a.csv": "id\n1\n",
+        "seeds/part_b.csv": "id\n2\n",
+        "models/all_parts.sql": `{% for name in (run_query(${listing}).columns[0] if execute else []) %}
+          select * from {{ this.replace_path(identifier=name) }} {{ 'union all' if not loop.last }}
+          {% endfor %}`,
+      },
+    });
+    await shop.ok("seed");
+    await shop.ok("run");
+    expect(await shop.rows("all_parts")).toEqual([[1], [2]]);
+  });
+
+  test.skipIf(engine === "trino")("each node starts without the temporary tables of the last", async () => {
+    const model = (n: number) =>
+      `{{ config(materialized='table', pre_hook='create temporary table scratch as select ${n} as n') }} select n from scratch`;
+    const audit = (n: number) =>
+      `{% do run_query('create temporary table seen as select n + ${n} as n from ' ~ ref('one')) %}
+      select * from seen where n <> ${n + 1}`;
+    const shop = project({
+      engine,
+      files: {
+        "models/one.sql": model(1),
+        "models/two.sql": model(2),
+        "tests/first.sql": audit(1),
+        "tests/second.sql": audit(2),
+      },
+    });
+    expect((await shop.ok("build --concurrency 1")).ran).toEqual(["first", "one", "second", "two"]);
+    expect([await shop.rows("one"), await shop.rows("two")]).toEqual([[[1]], [[2]]]);
+  });
+});
