@@ -48,7 +48,7 @@ export async function startTrino({ dir, password, certificate, key }, stops) {
 
   const [port, tlsPort, workerPort] = await freePorts(3);
   const salt = randomBytes(16);
-  const passwords = `whorl:1000:${salt.toString("hex")}:${pbkdf2Sync(password, salt, 1000, 32, "sha256").toString("hex")}`;
+  const passwords = `whorl:1000:${salt.toString("hex")}:${pbkdf2Sync(password, salt, 1000, 20, "sha1").toString("hex")}`;
   const common = {
     "discovery.uri": `http://${HOST}:${port}`,
     "node.environment": "test",

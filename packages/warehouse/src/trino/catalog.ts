@@ -36,7 +36,7 @@ export async function list(ask: Ask, place: Placed<Schema & Partial<Relation>>):
     ask,
     `select table_name as name, ordinal_position as at, 'table' as kind, column_name || ' ' || data_type as text from ${from("columns")}
      union all select table_name, 0, 'view', view_definition from ${from("views")}
-     union all select name, 0, 'materialized_view', definition from system.metadata.materialized_views
+     union all select name, 0, 'materialized_view', definition || coalesce(comment, '') from system.metadata.materialized_views
        where catalog_name = ${lowered(database)} and ${within(place, "schema_name", "name")}`,
   );
   const found = new Map<string, { relation: Placed<Relation>; kind: RelationKind; shape: string[] }>();
@@ -96,6 +96,11 @@ export async function tablesOf(ask: Ask, schema: Placed<Schema>): Promise<TableI
     const columns = own
       .filter(({ name }) => name)
       .map(({ name, type, comment }) => ({ name, type, comment: comment || undefined }));
-    return { relation, kind, columns, comment: own.find(({ name }) => !name)?.comment || undefined };
+    return {
+      relation,
+      kind,
+      columns,
+      comment: own.find(({ name }) => !name)?.comment.replace(/^Built by whorl .*/, "") || undefined,
+    };
   });
 }

@@ -24,9 +24,11 @@ export function viewStatements(
 ): string[] {
   const name = trino.name(relation);
   if (kind === "materialized_view") {
+    // Nothing else in the catalog tells one refresh from another.
+    const mark = `comment 'Built by whorl (${Math.random().toString(36).slice(2, 10)})'`;
     const grace = config.grace_period ? ` grace period ${config.grace_period}` : "";
     return [
-      `create or replace materialized view ${name}${grace}${propertiesOf(config, false)} as ${query}`,
+      `create or replace materialized view ${name}${grace} ${mark}${propertiesOf(config, false)} as ${query}`,
       `refresh materialized view ${name}`,
     ];
   }
