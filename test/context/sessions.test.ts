@@ -24,6 +24,40 @@ describe.each(engines)("%s", (engine) => {
     expect(await shop.rows("all_parts")).toEqual([[1], [2]]);
   });
 
+  test("an audit that finds its table by name judges the new rows", async () => {
+    const model = (id: number) => `{{ config(materialized='table') }} select ${id} as id`;
+    const shop = project({
+      engine,
+      files: {
+        "models/items.sql": model(1),
+        "tests/looked_up.sql": `-- depends_on: {{ ref('items') }}
+          {% set found = adapter.get_relation(target.database, target.schema, 'items') %}
+          {% set made = api.Relation.create(target.database, target.schema, 'items') %}
+          select * from {{ found }} where {{ adapter.get_columns_in_relation(made) | map(attribute='name') | join }} = 2`,
+        "tests/spelt_out.sql": `-- depends_on: {{ ref('items') }}
+          select * from {{ api.Relation.create(target.database, target.schema, 'items') }} where id = 3
+          union all select items.id from {{ target.schema }}.items where id = 4`,
+      },
+    });
+    await shop.ok("build");
+    for (const [id, audit] of [
+      [2, "looked_up"],
+      [3, "spelt_out"],
+      [4, "spelt_out"],
+    ] as const) {
+      shop.write({ "models/items.sql": model(id) });
+      expect((await shop.run("build")).outcomes).toMatchObject({ items: "WITHHELD", [audit]: "fail" });
+      expect(await shop.rows("items")).toEqual([[1]]);
+    }
+  });
+
+  test("on-run-end sees each node's outcome and both of its stages", async () => {
+    const hook =
+      "{% for r in results %}{{ print(r.node.name ~ ' ' ~ r.status ~ ' ' ~ r.timing | map(attribute='name') | join('+')) }}{% endfor %}";
+    const shop = project({ engine, config: { "on-run-end": hook }, files: { "models/one.sql": "select 1 as id" } });
+    expect((await shop.ok("build")).output).toContain("one success compile+execute");
+  });
+
   test.skipIf(engine === "trino")("each node starts without the temporary tables of the last", async () => {
     const model = (n: number) =>
       `{{ config(materialized='table', pre_hook='create temporary table scratch as select ${n} as n') }} select n from scratch`;

@@ -29,6 +29,8 @@ export function columnsOf(context: NodeContext, value: RelationValue): Eventuall
   if (type === "cte") return [];
   // A temporary table has no schema, and a file is in no catalog.
   if (location !== undefined || !schema) return describe(context, `select * from ${value.str()}`);
+  const standIn = context.mode.standIn(placed(context, value.relation));
+  if (standIn && (standIn.state.query !== undefined || !standIn.equals(value))) return columnsOf(context, standIn);
   return context.warehouse
     .columns(placed(context, value.relation))
     .then((columns) => columns.map(({ name, type }) => ColumnValue.described(context.dialect, name, type)));

@@ -16,7 +16,7 @@ export interface Mode {
   configure(settings: JsonObject): void;
   /** Points SQL that is about to run at whatever stands in for its inputs. */
   redirect(sql: string): string;
-  /** The fixture that a unit test has put in a relation's place. */
+  /** What stands in a relation's place: a unit test's fixture, or the staged rows that an audit judges. */
   standIn(relation: Relation): RelationValue | undefined;
   /** Names of its own, such as `graph` and `results`. They win over the usual ones. */
   member(name: string): Value | undefined;

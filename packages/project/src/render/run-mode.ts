@@ -69,6 +69,8 @@ export class RunMode implements Mode {
     }
     const override = options.overrides?.get(id);
     this.inputs.add(id);
+    if (override?.kind === "relation" && this.node.resource_type === "test")
+      this.standIns.coverSpellings(view.resolve(node), override.relation);
     if (isEphemeral(node) && (override?.kind ?? "filter") === "filter") this.ephemerals.add(id);
     return this.standIns.valueFor(usualValue(view.dialect, node, view.resolve(node)), override, options.empty ?? false);
   }
@@ -108,7 +110,7 @@ export class RunMode implements Mode {
     const { dialect, project } = this.view;
     for (const [id, override] of this.options.overrides ?? []) {
       const node = project.nodes.get(id);
-      if (override.kind !== "query" || !node || !isDataNode(node)) continue;
+      if (override.kind === "filter" || !node || !isDataNode(node)) continue;
       const usual = this.view.resolve(node);
       if (dialect.key(usual) !== dialect.key(relation)) continue;
       return this.standIns.valueFor(RelationValue.of(dialect, usual), override, false).with({ type: "table" });

@@ -19,6 +19,8 @@ function resultValue(result: NodeResult): Value {
   const { status, code, message = null, rowsAffected, failures = null, startedAt, finishedAt } = result;
   const node = new DbtObject(nodeValue(result.node).entries());
   node.set("compiled_code", result.compiled ?? null);
+  const stage = (name: string, end: number): Value =>
+    objectOf({ name, started_at: utcDateTime(startedAt), completed_at: utcDateTime(end) });
   return objectOf({
     node,
     status,
@@ -27,7 +29,7 @@ function resultValue(result: NodeResult): Value {
     thread_id: `Thread-${result.worker}`,
     execution_time: float((finishedAt - startedAt) / 1000),
     adapter_response: valueFrom({ _message: message ?? code, code, rows_affected: rowsAffected }),
-    timing: [objectOf({ name: "execute", started_at: utcDateTime(startedAt), completed_at: utcDateTime(finishedAt) })],
+    timing: status === "skipped" ? [] : [stage("compile", startedAt), stage("execute", finishedAt)],
   });
 }
 

@@ -50,6 +50,21 @@ export class StandIns {
     return usual;
   }
 
+  /** Makes SQL that spells out the usual name, in place of a `ref`, read the stand-in too. */
+  coverSpellings(usual: Relation, standIn: Relation): void {
+    const { dialect } = this;
+    const forms = (part: string): string[] =>
+      dialect.columnKey(part) === part.toLowerCase() && /^\w+$/.test(part)
+        ? [dialect.quote(part), part]
+        : [dialect.quote(part)];
+    const short = forms(usual.schema).flatMap((schema) => forms(usual.identifier).map((name) => `${schema}.${name}`));
+    const long = (usual.database ? forms(usual.database) : []).flatMap((first) =>
+      short.map((rest) => `${first}.${rest}`),
+    );
+    const [by, alias] = [dialect.name(standIn), dialect.name({ ...usual, ...UNQUALIFIED })];
+    for (const rendered of [...short, ...long]) this.replacements.set(rendered, { rendered, by, alias });
+  }
+
   private replace(value: RelationValue, by: string, alias: string): RelationValue {
     this.replacements.set(value.str(), { rendered: value.str(), by, alias });
     return value;
