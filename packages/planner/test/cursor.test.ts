@@ -1,11 +1,13 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import {
+  cursorSettings,
   finishedWindows,
   intersect,
   overridesOf,
   parsePosition,
   positionText,
+  scheduleOf,
   subtract,
   supersededEntries,
   unite,
@@ -62,4 +64,18 @@ test("an end is inclusive for a cursor, and exclusive for an event time", () => 
   expect(end({ endCursorTs: "2025-03-01", endCursorInt: "7" })).toEqual(["2025-03-02", "8"]);
   expect(end({ eventTimeStart: "2025-02-01", eventTimeEnd: "2025-03-01" })).toEqual(["2025-03-01"]);
   expect(() => end({ endCursorInt: "9223372036854775808" })).toThrow("64-bit");
+});
+
+test("days that the input has lost are kept, but for those within a microbatch's lookback of the clock", () => {
+  const day = (of: number) => BigInt(Date.UTC(2025, 2, of)) * 1000n;
+  const firstDayRun = (config: object) => {
+    const settings = cursorSettings({ config, unrendered_config: config });
+    const inputs = [{ least: day(9), greatest: day(9), reached: day(9) }];
+    const finished = [{ start: day(1), end: day(5) }];
+    const facts = { settings, clock: day(10), inputs, finished, heldFrom: day(1), rewritten: [], parents: [] };
+    return scheduleOf(facts).windows[0].start;
+  };
+  const microbatch = { incremental_strategy: "microbatch", event_time: "at", begin: "2025-03-01", batch_size: "day" };
+  expect(firstDayRun({ cursor: "at", lookback: "3d" })).toBe(day(9));
+  expect(firstDayRun({ ...microbatch, lookback: 3 })).toBe(day(7));
 });

@@ -22,6 +22,7 @@ export class BatchedWrite implements Write {
   #step: Step | undefined;
   #changed = false;
   #staged: Batch | undefined;
+  #announced: Step | undefined;
   #started = false;
   #published: readonly WrittenBatch[] = [];
 
@@ -72,7 +73,8 @@ export class BatchedWrite implements Write {
   async #make(step: Step, done: number): Promise<Batch> {
     const { job } = this.#run;
     job.phase = "build";
-    announce(this.#run, step, done);
+    if (step !== this.#announced) announce(this.#run, step, done);
+    this.#announced = step;
     const batch =
       job.surveyed.incremental || done > 0
         ? await deltaBatch(this.#run, step, job.surveyed.relation)

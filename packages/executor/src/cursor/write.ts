@@ -38,7 +38,7 @@ export function cursorWrite(job: Job, strategy: Strategy): Write {
   const { cursor: plan, relation, existing, incremental, inputs } = surveyed;
   const isRebuild = existing !== undefined && !incremental;
   const caveats = caveatsOf(job, isRebuild);
-  // A plan meets this for any model whose inputs are still to be built, and a build only in a cycle.
+  // A plan meets this for a model whose inputs are not there yet, and a build only in a cycle.
   if (!plan) {
     const awaited = inputs.awaited.map(survey.directory.label).join(" and ");
     const fault = cursorFault(node, `its windows depend on ${awaited}, which is built after it`, "Read that with ref.");

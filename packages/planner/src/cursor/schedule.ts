@@ -103,13 +103,19 @@ function backfilled(override: Override, reach: Reach | undefined): Window[] {
   return start === undefined || end === undefined ? [] : unite([{ start, end }]);
 }
 
-function resumed({ finished, heldFrom }: CursorFacts, reach: Reach, stale: readonly Window[]): Window[] {
+function resumed(
+  { finished, heldFrom, settings, clock }: CursorFacts,
+  reach: Reach,
+  stale: readonly Window[],
+): Window[] {
   const standing = subtract(finished, unite([...stale, { start: reach.settled, end: reach.end }]));
   // Before the inputs' first row, the table's rows are history that nothing could give back, unless a parent removed them.
   const wanted = unite([
     { start: reach.start, end: least(reach.first, reach.end, heldFrom ?? reach.end) },
     { start: reach.first, end: reach.end },
     ...intersect(stale, unite([reach])),
+    // dbt replaces the batches within its lookback of the clock, even by nothing.
+    ...(settings.microbatch ? [{ start: greatest(reach.start, settledBefore(settings, clock)), end: reach.end }] : []),
   ]);
   return subtract(wanted, standing);
 }

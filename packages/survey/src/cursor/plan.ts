@@ -1,5 +1,5 @@
 // The windows that a cursor model's next build runs.
-import type { RenderOptions } from "@whorl/core";
+import { type RenderOptions, WhorlError } from "@whorl/core";
 import {
   type BuildRecord,
   type CursorSettings,
@@ -161,7 +161,7 @@ export const ANY_BATCH: RenderOptions["window"] = {
   batch: { id: "19700101", start: "1970-01-01T00:00:00+00:00", end: "1970-01-02T00:00:00+00:00" },
 };
 
-/** Adds a cursor model's windows, and gives them among its reasons. While a parent is still to be built, only a backfill's are known. */
+/** Adds a cursor model's windows, and gives them among its reasons. An input that is still to be built may not be there to ask. */
 export async function withWindows(survey: Survey, surveyed: Surveyed, asker: Asker): Promise<Surveyed> {
   const { verdict, node } = surveyed;
   const settings = cursorSettings(node);
@@ -172,11 +172,15 @@ export async function withWindows(survey: Survey, surveyed: Surveyed, asker: Ask
       ? { ...verdict, action: "build", reasons: ["backfill", windows] }
       : { ...verdict, reasons: [...verdict.reasons, windows] };
 
-  if (surveyed.inputs.awaited.length > 0) {
-    const { start, end } = override ?? {};
-    const known = start === undefined || end === undefined ? undefined : windowText(settings.type, { start, end });
-    return { ...surveyed, verdict: because(known ? `window ${known}` : "its windows depend on its inputs' new rows") };
-  }
-  const planned = await planOf(survey, surveyed, asker);
-  return { ...surveyed, ...planned, verdict: because(describe(planned.cursor)) };
+  const isAhead = surveyed.inputs.awaited.length > 0;
+  const planned = await planOf(survey, surveyed, asker).catch((error: unknown) => {
+    if (isAhead && error instanceof WhorlError) return undefined;
+    throw error;
+  });
+  const { start, end } = override ?? {};
+  const asked = start === undefined || end === undefined ? undefined : windowText(settings.type, { start, end });
+  if (!planned)
+    return { ...surveyed, verdict: because(asked ? `window ${asked}` : "its windows depend on its inputs' new rows") };
+  const proviso = isAhead && !asked ? ", as its inputs stand now" : "";
+  return { ...surveyed, ...planned, verdict: because(describe(planned.cursor) + proviso) };
 }
