@@ -65,6 +65,18 @@ describe.runIf(engines.includes(engine))("postgres", () => {
     ]);
   });
 
+  test("names that are not quoted are folded, and still skipped", async () => {
+    const files = {
+      "models/Mixed.sql": table("select 1 as n", "schema='Upper'"),
+      "models/Reader.sql": "select n from {{ ref('Mixed') }}",
+    };
+    const p = project({ engine, files, config: { quoting: { schema: false, identifier: false } } });
+    await p.ok("build");
+    expect((await p.ok("build")).ran).toEqual([]);
+    await p.ok("build --force");
+    expect(await p.sql(`select * from ${p.schemas.dev}_upper.mixed`)).toEqual([[1]]);
+  });
+
   test("a connection that is lost fails its node clearly; the others go on, and retry finishes", async () => {
     const hook = "post_hook=\"{{ 'select pg_terminate_backend(pg_backend_pid())' if env_var('CUT', '') }}\"";
     const files = {

@@ -2,7 +2,7 @@
 import { describe, expect, test } from "vitest";
 import { engines } from "../support/engines.ts";
 import { project } from "../support/project.ts";
-import { table } from "../support/shop.ts";
+import { audits, table } from "../support/shop.ts";
 import { client, leftovers, until } from "./clients.ts";
 
 const engine = "postgres";
@@ -221,6 +221,16 @@ describe.runIf(engines.includes(engine))("postgres", () => {
       expect((await p.ok("build")).output).toContain("something else has written it");
       await p.ok("build");
     }
+  });
+
+  test("failures stored as a view block neither the sweep of a kept table nor the loss of a column", async () => {
+    const { p, rebuild } = await published("select 1 as id, 2 as x", "", {
+      "models/t.yml": audits({ t: { id: [{ not_null: { config: { store_failures_as: "view" } } }] } }),
+    });
+    expect((await rebuild("select null::int as id, 2 as x")).outcomes.t).toBe("WITHHELD");
+    for (const sql of ["select 2 as id, 2 as x", "select 3 as id"])
+      expect((await rebuild(sql)).output).toContain("FAIL=0");
+    expect([await p.rows("t"), await leftovers(p)]).toEqual([[[3]], []]);
   });
 
   test("names of 63 bytes are built, and a longer one cannot touch its namesake", async () => {

@@ -91,6 +91,14 @@ test("any other status, and an error in a page, fail at once", async () => {
   expect(requests).toHaveLength(2);
 });
 
+test("a lost race to commit is tried again for whorl's state, and not for a user's rows", async () => {
+  const refusal = { body: { error: { message: "Failed to commit", errorName: "ICEBERG_COMMIT_ERROR" } } };
+  const { session, requests } = await coordinator([refusal, {}, refusal]);
+  await session.run('insert into "lake"."dev"."_whorl_fingerprints" values (1)');
+  await expect(session.run('insert into "lake"."dev"."orders" values (1)')).rejects.toThrow("Failed to commit");
+  expect(requests).toHaveLength(3);
+});
+
 test("an abort cancels the query at the coordinator", async () => {
   const { session, abort, lines } = await coordinator([
     { body: { nextUri: "NEXT/1" } },

@@ -11,6 +11,8 @@ export interface Dialect {
   /** Equal for two relations exactly when the engine takes them for the same one. */
   key(relation: Relation): string;
   schemaKey(schema: Schema): string;
+  /** A relation's schema, spelt so that it is the same one in quotes. */
+  schemaOf(relation: Schema & Pick<Relation, "quoting">): Schema;
   /** The same for a column's name, as the catalog reports it. */
   columnKey(name: string): string;
   /** Whether `name` ends in something other than the identifier (SQLite's prefixes), so `orders.id` needs an alias. */

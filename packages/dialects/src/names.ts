@@ -11,7 +11,7 @@ export function foldCase(text: string): string {
   return /[^ -~]/.test(text) ? text.replace(/[A-Z]+/g, (run) => run.toLowerCase()) : text.toLowerCase();
 }
 
-type Naming = Pick<Dialect, "quote" | "name" | "key" | "schemaKey" | "columnKey" | "needsAlias">;
+type Naming = Pick<Dialect, "quote" | "name" | "key" | "schemaKey" | "schemaOf" | "columnKey" | "needsAlias">;
 
 /** `partKey` gives the form in which the engine compares one part of a name. */
 export function threePartNames(partKey: (part: string, quoted: boolean) => string): Naming {
@@ -21,6 +21,10 @@ export function threePartNames(partKey: (part: string, quoted: boolean) => strin
     quote,
     name,
     schemaKey,
+    schemaOf: ({ database, schema, quoting }) => ({
+      database: database && quoting?.database === false ? partKey(database, false) : database,
+      schema: quoting?.schema === false ? partKey(schema, false) : schema,
+    }),
     key: (relation) =>
       `${schemaKey(relation)}.${quote(partKey(relation.identifier, relation.quoting?.identifier ?? true))}`,
     columnKey: (column) => partKey(column, true),

@@ -44,7 +44,7 @@ export class Directory {
       if (node.resource_type !== "source" || !node.whorl.location) schemas.set(dialect.schemaKey(relation), relation);
       if (!isBuilt(node)) continue;
       this.#owners.set(key, node);
-      own.set(dialect.schemaKey(node), relationOf(node));
+      own.set(dialect.schemaKey(relationOf(node)), dialect.schemaOf(relationOf(node)));
     }
     const usual = dialect.schemaKey(project.target);
     const { database, schema } = own.get(usual) ?? own.get([...own.keys()].sort()[0] ?? "") ?? project.target;

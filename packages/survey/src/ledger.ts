@@ -56,7 +56,8 @@ export class Ledger {
   /** Reads those of the schemas that are unread or stale: one catalog query and one state query for all. */
   async load(session: Session, schemas: Iterable<Schema>): Promise<void> {
     const fresh = new Map<string, Shelf>();
-    for (const { database, schema } of schemas) {
+    for (const each of schemas) {
+      const { database, schema } = this.#dialect.schemaOf(each);
       const key = this.#dialect.schemaKey({ database, schema });
       const known = this.#shelves.get(key);
       if (known?.stale === false) continue;
@@ -146,7 +147,7 @@ export class Ledger {
     const shelf = this.#shelf(schema);
     if (!shelf || shelf.state === "read") return;
     await session.createSchema(schema);
-    await this.store.ensure(session, schema);
+    await this.store.ensure(session, shelf.schema);
     shelf.state = "read";
     await this.#read(session, [shelf]);
   }

@@ -1,4 +1,5 @@
 // Opens the engine that a profile names, loading only that engine's driver.
+import { setMaxListeners } from "node:events";
 import { WhorlError } from "@whorl/core";
 import type { Driver, Engine, EngineOptions } from "./engine.ts";
 
@@ -14,6 +15,8 @@ const ENGINES: Readonly<Record<string, Loader>> = {
 export async function openEngine(type: string, options: EngineOptions): Promise<Engine> {
   const load = Object.hasOwn(ENGINES, type) ? ENGINES[type] : undefined;
   if (load) {
+    // Each running statement listens to it.
+    setMaxListeners(0, options.signal);
     const live = { ...options };
     const resume = (): void => {
       live.signal = new AbortController().signal;

@@ -16,9 +16,7 @@ interface Deferral {
 /** The keys of those that are there, among others. */
 export async function existing(relations: readonly Relation[], engine: Engine): Promise<Set<string>> {
   const { dialect } = engine;
-  const schemas = new Map(
-    relations.map(({ database, schema }) => [dialect.schemaKey({ database, schema }), { database, schema }]),
-  );
+  const schemas = new Map(relations.map((relation) => [dialect.schemaKey(relation), dialect.schemaOf(relation)]));
   const session = await engine.connect();
   try {
     return new Set((await session.catalog([...schemas.values()])).map(({ relation }) => dialect.key(relation)));

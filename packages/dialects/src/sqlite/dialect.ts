@@ -37,6 +37,7 @@ export const sqlite: Dialect = {
   // Without `main.`, the usual `with orders as (select * from {{ ref('orders') }})` would read itself.
   name: (relation) => (isPrefixed(relation) || !relation.schema ? "" : '"main".') + quote(sqliteName(relation)),
   key: (relation) => foldCase(sqliteName(relation)),
+  schemaOf: ({ database, schema }) => ({ database, schema }),
   schemaKey: ({ schema }) => foldCase(schema || "main"),
   columnKey: foldCase,
   needsAlias: isPrefixed,

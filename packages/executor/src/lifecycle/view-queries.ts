@@ -1,12 +1,16 @@
 // What a model's view can become when the columns beneath it change, on an engine that has fixed its columns.
-import { MASKED, type Relation, WhorlError } from "@whorl/core";
+import { MASKED, type Node, type Relation, relationOf, WhorlError } from "@whorl/core";
 import { StatementError } from "@whorl/warehouse";
 import type { Worker } from "../worker.ts";
 
 /** First the SQL that it was built from, whose `*` may now mean other columns; then, if its turn is to come, its new SQL. */
 export async function* viewQueries(worker: Worker, view: Relation): AsyncGenerator<string> {
   const { request, survey, session, watcher } = worker;
-  const node = survey.directory.owner(request.engine.dialect.key(view));
+  const { key } = request.engine.dialect;
+  const node = survey.directory.owner(key(view));
+  const isStored = (each: Node): boolean => each.resource_type === "test" && key(relationOf(each)) === key(view);
+  // A view of an audit's failures is made anew by the audit's next run.
+  if (!node && [...request.project.nodes.values()].some(isStored)) yield "select 1 as superseded where false";
   if (node?.resource_type !== "model") return;
   const row = survey.ledger.rowOf(view);
   const recorded = row?.node === node.unique_id ? await survey.ledger.store.sqlOf(session, row) : undefined;

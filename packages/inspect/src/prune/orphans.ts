@@ -79,7 +79,7 @@ async function hasState(session: Session, schema: Schema): Promise<boolean> {
 
 /** The schemas that nodes are in, and every other with a state table: no node need be left in one. */
 export async function shelvesOf({ project, dialect, session, records }: Site): Promise<Shelf[]> {
-  const all = [project.target, ...written(project)].map(({ database, schema }) => ({ database, schema }));
+  const all = [project.target, ...written(project)].map((each) => dialect.schemaOf(each));
   const used = distinct(all, dialect);
   const others: Schema[] = [];
   for (const database of new Set(used.map((schema) => schema.database))) {

@@ -31,8 +31,7 @@ export async function readLog(
   relation: Relation,
   { lineage, type }: CursorMemory,
 ): Promise<WindowEntry[]> {
-  const { database, schema } = relation;
-  const table = { database, schema, identifier: WINDOWS_TABLE };
+  const table = { ...relation, identifier: WINDOWS_TABLE };
   if (!survey.ledger.entry(table) && !(await session.find(table))) return [];
   const rows = await new WindowLog(session, survey.context.engine.dialect, relation, lineage).read();
   return rows.flatMap((row) => {

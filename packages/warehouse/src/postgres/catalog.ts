@@ -25,7 +25,7 @@ export async function list(ask: Ask, schemas: readonly Schema[]): Promise<Catalo
      join pg_namespace n on n.nspname = schema join pg_class c on c.relnamespace = n.oid where ${IS_RELATION}`,
   );
   return found.map(({ origin, name, kind, stamp }) => {
-    const { database, schema } = schemas[Number(origin)] as Schema;
+    const { database, schema } = postgres.schemaOf(schemas[Number(origin)] as Schema);
     return { relation: { database, schema, identifier: name }, kind: kind as RelationKind, stamp };
   });
 }

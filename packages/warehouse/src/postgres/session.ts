@@ -300,7 +300,10 @@ export class PostgresSession extends BaseSession implements Session {
 
   override async drop(relation: Relation, kind: RelationKind): Promise<void> {
     checkLength(relation.identifier);
-    await super.drop(relation, kind);
+    // An audit's failures may be stored as a view on a staging table that was kept.
+    if (relation.identifier.startsWith(OWN_PREFIX) && kind === "table")
+      await this.run(`drop table if exists ${postgres.name(relation)} cascade`);
+    else await super.drop(relation, kind);
   }
 
   async dress(relation: Relation, kind: RelationKind, dressing: Dressing): Promise<void> {

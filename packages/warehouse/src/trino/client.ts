@@ -1,6 +1,6 @@
 // Runs statements by Trino's client protocol. The server keeps no session: the client carries it in headers.
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Cell, Column, ResultSet } from "@whorl/core";
+import { type Cell, type Column, messageOf, type ResultSet } from "@whorl/core";
 import { throwIfCancelled } from "../shared/waiting.ts";
 import { cellsOf, columnOf, errorNameOf, parsePage, statementError } from "./results.ts";
 import type { Response, Transport } from "./transport.ts";
@@ -8,6 +8,15 @@ import type { Response, Transport } from "./transport.ts";
 /** Refusals that come before a query has done anything. */
 const NOT_BEGUN = /^(SERVER_STARTING_UP|QUERY_QUEUE_FULL)$/;
 const CANCEL_MS = 5000;
+
+/** Workers append to the state tables at once, and Iceberg may turn one down. A row that gets in twice only costs a rebuild. */
+const APPENDS_STATE = /^insert into \S+\."_whorl_(fingerprints|windows)"/;
+
+function isPassing(sql: string, error: unknown): boolean {
+  const name = errorNameOf(error);
+  if (NOT_BEGUN.test(name)) return true;
+  return name !== "" && APPENDS_STATE.test(sql) && /commit|metadata location/i.test(`${name} ${messageOf(error)}`);
+}
 
 export class Client {
   readonly #transport: Transport;
@@ -56,8 +65,8 @@ export class Client {
         return await this.#query(sql, fetch, signal);
       } catch (error) {
         if (signal) throwIfCancelled(signal);
-        if (tries >= this.#transport.profile.retries || !NOT_BEGUN.test(errorNameOf(error))) throw error;
-        await sleep(500 * 2 ** tries, undefined, { signal }).catch(() => {});
+        if (tries >= this.#transport.profile.retries || !isPassing(sql, error)) throw error;
+        await sleep((250 + 250 * Math.random()) * 2 ** tries, undefined, { signal }).catch(() => {});
       }
     }
   }
