@@ -237,3 +237,21 @@ test.each(["America/Los_Angeles", "Asia/Kolkata"])("windows are UTC in a DuckDB 
   for (const name of ["m", "zoned"])
     expect(await p.sql(`select n from @${name} order by id`)).toEqual([[0], [1], [1], [0]]);
 });
+
+test.each(engines)(
+  "a microbatch on %s deletes only what meets its predicates, and PostgreSQL merges it by key",
+  async (engine) => {
+    const microbatch = { incremental_strategy: "microbatch", event_time: "seen", batch_size: "day", begin: date(1) };
+    const files = {
+      "models/fenced.sql": incremental({ ...microbatch, incremental_predicates: ["n = 0"] }),
+      "models/keyed.sql": incremental({ ...microbatch, unique_key: "id" }),
+    };
+    const p = await fed(engine, COLUMNS, files, { feed: { config: { event_time: "seen" } } });
+    await p.add([1, at(1), 0], [2, at(1), 1]);
+    await p.ok("build");
+    await p.set([3, at(1), 0]);
+    await p.ok("build");
+    expect(await p.ids("fenced")).toEqual([2, 3]);
+    expect(await p.ids("keyed")).toEqual(engine === "postgres" ? [1, 2, 3] : [3]);
+  },
+);

@@ -77,3 +77,8 @@ export function unless(condition: string): string {
 export function keyImpliesReplace({ flavor }: { readonly flavor: Flavor }): boolean {
   return flavor !== "trino";
 }
+
+/** dbt-postgres merges a microbatch by its key, where the other adapters replace its window. */
+export function microbatchMerges({ flavor }: { readonly flavor: Flavor }): boolean {
+  return flavor === "postgres";
+}

@@ -68,7 +68,7 @@ export async function renderBatch(
 /** A row that lies outside its batch's window would be doubled by the next run of that batch, or deleted by another's. */
 async function refuseStrays(run: Run, table: Relation, window: Window): Promise<void> {
   const { job, probe, plan, strategy } = run;
-  if (strategy.macro || (strategy.name === "merge" && strategy.isKeyed)) return;
+  if (strategy.macro || strategy.merges) return;
   const { from, column } = await trackOf(probe, job.node.name, probe.dialect.name(table), plan.settings.column);
   const sql = `select ${column.sql} from ${from} where ${unless(within(probe, column, window))} limit 1`;
   const [stray] = (await probe.session.query(sql)).rows;

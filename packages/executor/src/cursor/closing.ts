@@ -1,6 +1,7 @@
 // What a cursor model's record says once its last batch is written.
 import type { Journal, WrittenBatch } from "@whorl/survey";
 import { countRows, dwarfs } from "../incremental/counting.ts";
+import { predicatesOf } from "../incremental/strategy.ts";
 import type { Written } from "../writes/write.ts";
 import type { Run } from "./batch.ts";
 
@@ -16,7 +17,7 @@ export async function closingFacts(run: Run, journal: Journal, batches: readonly
     rowsAffected,
     withoutChecksum: await dwarfs(job, relation, rowsAffected),
     // On the same inputs, a window is replaced by the rows that it holds.
-    converged: !strategy.macro && !job.surveyed.readsItself,
+    converged: !strategy.macro && !job.surveyed.readsItself && predicatesOf(job).length === 0,
     unsettled: plan.unsettled,
     carried: { ...journal.memory, rows: await countRows(job, probe.dialect.name(relation)) },
   };

@@ -1,6 +1,6 @@
 // An incremental model's strategy: one of dbt's, as a way to change rows, or a macro of the project's.
 import { type Column, type Relation, stringList, WhorlError } from "@whorl/core";
-import { keyImpliesReplace, type Method } from "@whorl/dialects";
+import { allOf, keyImpliesReplace, type Method, microbatchMerges } from "@whorl/dialects";
 import { macroOfStrategy, strategyMacro } from "@whorl/survey";
 import type { Job } from "../lifecycle/job.ts";
 import { checkKeys, keyOf, keyParts } from "./keys.ts";
@@ -12,6 +12,8 @@ export interface Strategy {
   readonly name: string;
   /** Whether rows are matched by the `unique_key`. */
   readonly isKeyed: boolean;
+  /** Whether a matched row is updated, rather than replaced. */
+  readonly merges: boolean;
   /** The project's macro that gives the statements, where there is one. */
   readonly macro: string | undefined;
 }
@@ -30,8 +32,10 @@ export function strategyOf(job: Job): Strategy {
       hint: `Use one of ${BUILT_IN.join(", ")}, or define the macro ${macroOfStrategy(given)}(arg_dict).`,
     });
   }
-  if (name === "merge" && !macro) checkMergeConfig(job);
-  return { name, macro, isKeyed: !macro && (name === "microbatch" ? replaces : hasKey && name !== "append") };
+  const isKeyed = !macro && (name === "microbatch" ? replaces : hasKey && name !== "append");
+  const merges = isKeyed && (name === "merge" || (name === "microbatch" && microbatchMerges(engine.dialect)));
+  if (merges) checkMergeConfig(job);
+  return { name, macro, isKeyed, merges };
 }
 
 export function predicatesOf({ node: { config } }: Job): string[] {
@@ -39,11 +43,16 @@ export function predicatesOf({ node: { config } }: Job): string[] {
 }
 
 /** `window` is a batch's condition on the table's rows. All but a merge by key replace the rows that meet it. */
-export function methodOf(job: Job, { name, isKeyed }: Strategy, columns: readonly Column[], window?: string): Method {
-  if (!isKeyed) return window ? { kind: "replace", predicates: [], window } : { kind: "append" };
+export function methodOf(job: Job, strategy: Strategy, columns: readonly Column[], window?: string): Method {
   const predicates = predicatesOf(job);
-  if (name !== "merge") return { kind: "replace", key: keyOf(job, columns), predicates, window };
-  return mergeOf(job, columns, predicates);
+  if (strategy.merges) return mergeOf(job, columns, predicates);
+  if (strategy.isKeyed) return { kind: "replace", key: keyOf(job, columns), predicates, window };
+  if (!window) return { kind: "append" };
+  return {
+    kind: "replace",
+    predicates,
+    window: strategy.name === "microbatch" ? allOf([window, ...predicates]) : window,
+  };
 }
 
 /** Several rows for one key are an error in a merge, and else a warning. */

@@ -16,7 +16,7 @@ export function floorDivide(value: bigint, by: bigint): bigint {
 }
 
 /** An ISO date or time, which is UTC unless it has an offset. Undefined for anything else, such as 30 February. */
-export function parseTime(text: string): Position | undefined {
+function parseTime(text: string): Position | undefined {
   const match = TIME.exec(text.trim());
   if (!match) return undefined;
   const [, date, hour = "00", minute = "00", second = "00", fraction = "", sign, ...offset] = match;
