@@ -39,6 +39,10 @@ test("relations, columns and results on DuckDB", async () => {
     ["t.columns['price'] | sum, t.columns[1].values(), t.rows[0].day.year", "(Decimal('3.75'), ('a', 'b'), 2024)"],
     ["t.rename(column_names={'id': 'key'}).select(['key', 'word']).rows[1].items()", "(('key', 2), ('word', 'b'))"],
     ["t.order_by('id', reverse=true).limit(1).rows[0].word, t.group_by('word').keys()", "('b', ('a', 'b'))"],
+    [
+      "t.columns.price.data_type.jsonify(t.rows[0].price), t.column_types[-1].jsonify(t.rows[0].day)",
+      "(1.5, '2024-01-02')",
+    ],
     ["run_query('select 1 as a, 2 as a').column_names", "('a', 'a_2')"],
     ["model.config.get('unique_key', 'unset'), graph.nodes['model.shop.base'].config.unique_key", "('unset', None)"],
     ["graph.nodes['model.shop.base'].meta, flags.WHICH", "({'owner': 'ann'}, 'compile')"],

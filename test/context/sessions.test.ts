@@ -53,9 +53,9 @@ describe.each(engines)("%s", (engine) => {
 
   test("on-run-end sees each node's outcome and both of its stages", async () => {
     const hook =
-      "{% for r in results %}{{ print(r.node.name ~ ' ' ~ r.status ~ ' ' ~ r.timing | map(attribute='name') | join('+')) }}{% endfor %}";
+      "{% for r in results %}{{ print(r.node.name ~ ' ' ~ r.status ~ ' ' ~ r.node.config.unset ~ ' ' ~ r.timing | map(attribute='name') | join('+')) }}{% endfor %}";
     const shop = project({ engine, config: { "on-run-end": hook }, files: { "models/one.sql": "select 1 as id" } });
-    expect((await shop.ok("build")).output).toContain("one success compile+execute");
+    expect((await shop.ok("build")).output).toContain("one success None compile+execute");
   });
 
   test.skipIf(engine === "trino")("each node starts without the temporary tables of the last", async () => {

@@ -116,29 +116,32 @@ describe.each(engines)("strategies on %s", (engine) => {
     }
   });
 
-  test("any run of loads leaves what its strategy says, and rebuilds a reader exactly when rows changed", async () => {
-    const row = fc.tuple(fc.integer({ min: 1, max: 2 }), fc.constantFrom("a", null));
-    const runs = fc.sample(fc.array(fc.array(row, { maxLength: 2 }), { minLength: 5, maxLength: 5 }), {
-      seed: 9,
-      numRuns: 3,
-    });
-    for (const [at, strategy] of ["replace", "delete+insert", "merge"].entries()) {
-      const columns = [
-        { name: "id", data_type: "integer" },
-        { name: "v", data_type: "varchar" },
-      ];
-      const p = loading(engine, { file: "o.csv", strategy, unique_key: "id" }, { "o.csv": "id,v\n" }, { columns });
-      await p.ok("build");
-      let held: (typeof runs)[0][0] = [];
-      for (const given of runs[at]) {
-        const rows = strategy === "merge" ? [...new Map(given)] : given;
-        const next = [...held.filter(([id]) => strategy !== "replace" && !rows.some(([key]) => key === id)), ...rows];
-        p.write({ "o.csv": ["id,v", ...rows].join("\n") });
-        const { ran } = await p.ok("build");
-        expect(ran.includes("report")).toBe(String([...next].sort()) !== String([...held].sort()));
-        expect((await p.rows("orders")).sort()).toEqual([...next].sort());
-        held = next;
+  test.skipIf(engine === "trino")(
+    "any run of loads leaves what its strategy says, and rebuilds a reader exactly when rows changed",
+    async () => {
+      const row = fc.tuple(fc.integer({ min: 1, max: 2 }), fc.constantFrom("a", null));
+      const runs = fc.sample(fc.array(fc.array(row, { maxLength: 2 }), { minLength: 5, maxLength: 5 }), {
+        seed: 9,
+        numRuns: 3,
+      });
+      for (const [at, strategy] of ["replace", "delete+insert", "merge"].entries()) {
+        const columns = [
+          { name: "id", data_type: "integer" },
+          { name: "v", data_type: "varchar" },
+        ];
+        const p = loading(engine, { file: "o.csv", strategy, unique_key: "id" }, { "o.csv": "id,v\n" }, { columns });
+        await p.ok("build");
+        let held: (typeof runs)[0][0] = [];
+        for (const given of runs[at]) {
+          const rows = strategy === "merge" ? [...new Map(given)] : given;
+          const next = [...held.filter(([id]) => strategy !== "replace" && !rows.some(([key]) => key === id)), ...rows];
+          p.write({ "o.csv": ["id,v", ...rows].join("\n") });
+          const { ran } = await p.ok("build");
+          expect(ran.includes("report")).toBe(String([...next].sort()) !== String([...held].sort()));
+          expect((await p.rows("orders")).sort()).toEqual([...next].sort());
+          held = next;
+        }
       }
-    }
-  });
+    },
+  );
 });

@@ -1,13 +1,20 @@
 // What `on-run-end` hooks see of the run: `results`, `schemas` and `database_schemas`.
 import { isDataNode, isEphemeral, type NodeResult } from "@whorl/core";
 import { Dict, float, PyFunction, PySet, Tuple, utcDateTime, type Value } from "@whorl/jinja";
-import { valueFrom } from "../context/data.ts";
+import { entriesOf, valueFrom } from "../context/data.ts";
 import { nodeValue } from "../context/node-members.ts";
 
 /** A dictionary that stands for one of dbt's objects, and so has their `to_dict`. */
 class DbtObject extends Dict {
   override getAttr(name: string): Value | undefined {
     return name === "to_dict" ? new PyFunction(name, () => new Dict(this.entries())) : undefined;
+  }
+}
+
+/** A key that is not set reads as none. */
+class ConfigObject extends DbtObject {
+  override getItem(key: Value): Value {
+    return this.get(key) ?? null;
   }
 }
 
@@ -18,6 +25,7 @@ function objectOf(fields: Readonly<Record<string, Value>>): Dict {
 function resultValue(result: NodeResult): Value {
   const { status, code, message = null, rowsAffected, failures = null, startedAt, finishedAt } = result;
   const node = new DbtObject(nodeValue(result.node).entries());
+  node.set("config", new ConfigObject(entriesOf(node.get("config"))));
   node.set("compiled_code", result.compiled ?? null);
   const stage = (name: string, end: number): Value =>
     objectOf({ name, started_at: utcDateTime(startedAt), completed_at: utcDateTime(end) });

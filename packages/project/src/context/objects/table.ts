@@ -76,6 +76,16 @@ class DataType extends PyObject {
     this.typeName = AGATE_TYPES[kind] ?? "Text";
   }
 
+  private jsonify(value: Value): Value {
+    if (value === null || this.typeName === "Boolean" || this.typeName === "Integer") return value;
+    if (this.typeName === "Number") return float(Number(str(value)));
+    return this.typeName === "DateTime" ? str(value).replace(" ", "T") : str(value);
+  }
+
+  override getAttr(name: string): Value | undefined {
+    return name === "jsonify" ? defineFunction(name, ["d"], (value) => this.jsonify(value)) : undefined;
+  }
+
   override repr(): string {
     return `<agate.data_types.${this.typeName} object>`;
   }
