@@ -24,7 +24,7 @@ test.each(engines)("a source's age is held to its thresholds on %s", async (engi
   const p = project({
     engine,
     files: {
-      "events.csv": `id,seen\n1,${hoursAgo(1)}\n2,${hoursAgo(3)}\n3,${hoursAgo(25)}\n`,
+      "events.csv": `id,seen\n1,${hoursAgo(1)}\n2,${hoursAgo(3.5)}\n3,${hoursAgo(25)}\n`,
       "models/sources.yml": { sources: [{ name: "raw", schema: "{{ target.schema }}", tables }] },
     },
   });
@@ -43,4 +43,17 @@ test.each(engines)("a source's age is held to its thresholds on %s", async (engi
   expect(output).toMatch(/raw\.aging +WARN +loaded 3 hours ago/);
   expect(output).toContain("must be a timestamp");
   expect((await p.run("source freshness -s source:raw.fresh source:raw.aging")).code).toBe(0);
+});
+
+test("--defer-sources-to checks the other target's copy of a managed source", async () => {
+  const freshness = { error_after: { count: 1, period: "day" } };
+  const tables = [{ name: "events", config: { load: { file: "events.csv" }, loaded_at_field: "seen", freshness } }];
+  const files = {
+    "events.csv": `seen\n${hoursAgo(1)}\n`,
+    "models/sources.yml": { sources: [{ name: "raw", tables }] },
+  };
+  const p = project({ engine: "sqlite", files });
+  await p.ok("load -t prod");
+  expect((await p.run("source freshness")).code).toBe(1);
+  expect((await p.ok("source freshness --defer-sources-to prod")).stdout).toMatch(/raw\.events +PASS/);
 });

@@ -19,7 +19,7 @@ test("a flag may come before or after the command, and beats its variable", asyn
 test("dbt's global flags are taken by the commands that have no use for them", async () => {
   const p = shop();
   for (const command of ["parse", "debug", "clean"]) {
-    const { code } = await p.run(`-x --indirect-selection cautious --defer --state nowhere ${command}`);
+    const { code } = await p.run(`-x --indirect-selection cautious --threads 2 --defer --state nowhere ${command}`);
     expect(code, command).toBe(0);
   }
 });
@@ -34,6 +34,9 @@ test("a mistake exits 2 with a suggestion", async () => {
     "build --select": "needs a value",
     "build --indirect-selection eagre": "Did you mean 'eager'?",
     "build --warn-error-options [a]": "must be a mapping",
+    "ls --defer-sources-to prod": "has no flag --defer-sources-to",
+    "init x --engine duckdb -s": "--engine is for a new profile",
+    "project deploy shop --target prod": "does not keep --target",
     "source fresness": "Did you mean 'source freshness'?",
   };
   for (const [args, text] of Object.entries(mistakes)) {

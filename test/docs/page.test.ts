@@ -1,23 +1,23 @@
 // The docs page in Chromium, opened from its file. CHROMIUM names the program where it is not `chromium` on the PATH.
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { type Browser, chromium, type Page } from "playwright-core";
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { afterAll, beforeEach, describe, expect, onTestFinished, test } from "vitest";
+import { missing, onPath } from "../support/programs.ts";
 import { project } from "../support/project.ts";
 
-const onPath = (process.env.PATH ?? "").split(delimiter).map((dir) => join(dir, "chromium"));
-const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
+const executablePath = process.env.CHROMIUM ?? onPath("chromium");
 const QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"];
 const PATIENT = { timeout: 30_000 };
 const PIXEL = '<svg xmlns="http://www.w3.org/2000/svg" width="7" height="7"/>';
 
-describe.skipIf(!executablePath)("the page", () => {
+describe("the page", () => {
   let browser: Browser;
-  beforeAll(async () => {
-    browser = await chromium.launch({ executablePath, args: QUIET });
+  beforeEach(async ({ skip }) => {
+    if (!executablePath) missing("Chromium", skip);
+    browser ??= await chromium.launch({ executablePath, args: QUIET });
   });
-  afterAll(() => browser.close());
+  afterAll(() => browser?.close());
 
   /** `faults` gathers errors, dialogs and requests for anything but the page. */
   async function open(dir: string, fragment = "", colorScheme: "light" | "dark" = "light") {

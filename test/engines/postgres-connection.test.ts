@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { connect, createServer } from "node:net";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { engines, servers } from "../support/engines.ts";
+import { missing } from "../support/programs.ts";
 import { project } from "../support/project.ts";
 import { table } from "../support/shop.ts";
 import { client, until } from "./clients.ts";
@@ -139,7 +140,7 @@ describe.runIf(engines.includes(engine))("postgres", () => {
   });
 
   test("behind a transaction pooler, locks still keep builds apart and are given back", async ({ skip }) => {
-    const port = servers().postgres.poolerPort ?? skip("PgBouncer is not installed");
+    const port = servers().postgres.poolerPort ?? missing("PgBouncer", skip);
     const first = await open(engine, { profile: { port } });
     const second = await open(engine, { dir: first.dir, profile: { port } });
     const unlock = await first.session.lock([first.at("t")]);

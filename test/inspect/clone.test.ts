@@ -33,6 +33,22 @@ describe.each(engines)("clone on %s", (engine) => {
     expect(await shop.rows("total")).toEqual([[3]]);
   });
 
+  test("clones several at once, and writes results from which retry goes on cloning", async () => {
+    const tables = ["a", "b", "c", "d"];
+    const table = "{{ config(materialized='table') }} select '{{ target.name }}' as built_in";
+    const shop = project({ engine, files: Object.fromEntries(tables.map((name) => [`models/${name}.sql`, table])) });
+    await shop.ok("build -t prod");
+    const { results } = await shop.ok("clone --from prod --threads 2 -s a b");
+    const threads = new Set([results.a.thread_id, results.b.thread_id]);
+    expect(threads.size).toBe(engine === "sqlite" ? 1 : 2);
+
+    const run = JSON.parse(shop.read("target/run_results.json"));
+    run.results = [{ unique_id: "model.shop.c", status: "skipped" }];
+    shop.write({ "target/run_results.json": run });
+    expect((await shop.ok("retry")).outcomes).toEqual({ c: "success" });
+    expect(await shop.contents(tables)).toEqual({ a: [["prod"]], b: [["prod"]], c: [["prod"]], d: null });
+  });
+
   test("a cursor model and a snapshot keep the history that they were cloned with", async () => {
     const shop = project({
       engine,

@@ -93,6 +93,20 @@ describe.each(engines)("prune on %s", (engine) => {
     expect((await shop.run("build", { PR: pr })).outcomes).toMatchObject({ raw: "success", mart: "success" });
   });
 
+  test("drops the stored failures of a deleted audit", async () => {
+    const audit = "{{ config(store_failures=true, severity='warn') }} select * from {{ ref('m') }}";
+    const files = { "models/m.sql": "select 1 as id", "tests/gone.sql": audit, "tests/stays.sql": audit };
+    const shop = project({ engine, config, files });
+    const stored = () => relations(shop, `${shop.schemas.dev}_dbt_test__audit`);
+    await shop.ok("build");
+    shop.write({ "tests/gone.sql": null });
+    await shop.ok("prune --yes");
+    expect(await stored()).toEqual(["._whorl_fingerprints", ".stays"]);
+    shop.write({ "tests/stays.sql": null });
+    await shop.ok("prune --yes");
+    expect(await stored()).toEqual([]);
+  });
+
   test("keeps a relation that another target has written too, unless it is named", async () => {
     const macro = `{% macro generate_schema_name(name, node) %}{{ var('one') }}{% endmacro %}`;
     const files = { "macros/names.sql": macro, "models/common.sql": "select '{{ target.name }}' as t" };

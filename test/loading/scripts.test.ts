@@ -1,11 +1,9 @@
-import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { engines } from "../support/engines.ts";
+import { missing, onPath } from "../support/programs.ts";
 import { giving, loading, SPYING, sourceYaml } from "./sources.ts";
-
-const hasPython = spawnSync("python3", ["--version"]).status === 0;
 
 describe.each(engines)("loader scripts on %s", (engine) => {
   test("a TypeScript loader gets its cursor as it spelled it, and the command's wishes", async () => {
@@ -90,7 +88,8 @@ describe.each(engines)("loader scripts on %s", (engine) => {
     expect(await p.rows("report")).toEqual([[0]]);
   });
 
-  test.skipIf(!hasPython)("a Python loader reads JSON and prints JSON Lines", async () => {
+  test("a Python loader reads JSON and prints JSON Lines", async ({ skip }) => {
+    if (!onPath("python3")) missing("Python", skip);
     const script = (ending: string) => ({
       "load.py": `import json, sys
 given = json.load(sys.stdin)

@@ -1,11 +1,10 @@
-import { spawnSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { engines } from "../support/engines.ts";
+import { missing, onPath } from "../support/programs.ts";
 import { type Files, project } from "../support/project.ts";
 
-const hasPython = spawnSync("python3", ["--version"]).status === 0;
 const orders = (id: string) => ({
   "models/orders.sql": `{{ config(materialized='table') }} select cast(${id} as integer) as id`,
 });
@@ -48,7 +47,8 @@ describe.each(engines)("tasks and assets on %s", (engine) => {
     expect((await p.ok("ls -s orders+,tag:loud")).stdout).toContain("notify");
   });
 
-  test.skipIf(!hasPython)("a Python asset queries through the whorl module", async () => {
+  test("a Python asset queries through the whorl module", async ({ skip }) => {
+    if (!onPath("python3")) missing("Python", skip);
     const script = `import json, sys
 from whorl import query, QueryError
 from words import TITLE

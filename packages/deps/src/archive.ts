@@ -73,7 +73,10 @@ function vetEntries(file: string): Link[] {
 /** No link is ever made, so that none can lead a later entry, or a reader, out of the folder. */
 function copyLinkedFile({ path, target }: Link, folder: string, session: Session): void {
   if (escapes(target) || !statSync(join(folder, target), { throwIfNoEntry: false })?.isFile()) {
-    session.warn(`The archive's link '${path}' is left out, as it does not lead to a file in the archive.`);
+    session.warn(
+      "DepsLinkLeftOut",
+      `The archive's link '${path}' is left out, as it does not lead to a file in the archive.`,
+    );
     return;
   }
   mkdirSync(dirname(join(folder, path)), { recursive: true });

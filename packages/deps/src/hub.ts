@@ -32,7 +32,7 @@ export async function fetchReleases(name: string, session: Session): Promise<Rel
   if (!isObject(record) || !isObject(record.versions)) throw badAnswer("a list of versions");
   if (record.redirectnamespace || record.redirectname) {
     const moved = `${record.redirectnamespace || record.namespace}/${record.redirectname || record.name}`;
-    session.warn(`${name} is now ${moved}. Use that name to get its newer releases.`);
+    session.warn("PackageRedirectDeprecation", `${name} is now ${moved}. Use that name to get its newer releases.`);
   }
   return record.versions;
 }

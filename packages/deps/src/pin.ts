@@ -84,7 +84,10 @@ export class Pinner {
       checkout = await checkOut(address, revision, this.session);
       this.checkouts.set(key, checkout);
       if (/^(HEAD|main|master)$/.test(revision) && wanted.every((one) => one.rendered["warn-unpinned"] !== false)) {
-        this.session.warn(`${labelOf(first)} follows ${revision}. Give a tag or a commit as its 'revision' to pin it.`);
+        this.session.warn(
+          "DepsUnpinned",
+          `${labelOf(first)} follows ${revision}. Give a tag or a commit as its 'revision' to pin it.`,
+        );
       }
     }
     const folder = subfolder(checkout.folder, subdirectory ?? "");

@@ -19,7 +19,8 @@ export interface DepsOptions {
   readonly lockOnly?: boolean;
   readonly add?: Addition;
   readonly signal: AbortSignal;
-  readonly warn: (message: string) => void;
+  /** `name` is for `--warn-error-options`. It throws where that makes the warning an error. */
+  readonly warn: (name: string, message: string) => void;
 }
 
 export interface Addition {

@@ -65,7 +65,7 @@ export async function createWorld() {
       vars: {},
       dbtVersion: "1.11.0",
       signal: new AbortController().signal,
-      warn: (message) => warnings.push(message),
+      warn: (_name, message) => warnings.push(message),
       ...options,
       env: { PATH: process.env.PATH, DBT_PACKAGE_HUB_URL: hub.url, WHORL_ALLOWED_HOSTS: "127.0.0.1", ...options.env },
     });

@@ -10,6 +10,7 @@ import { withStaleUpstreams } from "./plan/stale.ts";
 import type { Request } from "./request.ts";
 import { Layout } from "./schedule/layout.ts";
 import { schedule } from "./schedule/scheduler.ts";
+import { concurrencyOf } from "./schedule/visit.ts";
 import { openSurvey } from "./surveying.ts";
 import { Worker, Workers } from "./worker.ts";
 
@@ -85,14 +86,14 @@ export async function betweenRunHooks(
 
 /** Gives a result for every selected node, in the order that they finished. */
 export async function execute(asked: Request): Promise<NodeResult[]> {
-  const { project, invocation, engine, signal, emit } = asked;
+  const { project, engine, signal, emit } = asked;
   if (asked.selected.size === 0) return [];
   const { survey, preamble, opening, selected } = await start(asked);
   const request = { ...asked, selected };
   const layout = new Layout(request);
   const book = new Book(request, layout);
   const closing = runHooksOf(project, "on-run-end");
-  const concurrency = Math.max(1, Math.min(invocation.concurrency ?? project.target.threads, engine.can.sessions));
+  const concurrency = concurrencyOf(request);
   emit({ kind: "began", total: book.lineCount + opening.length + closing.length, concurrency });
   for (const result of opening) book.announce(result);
   if (opening.some(hasFailed)) book.noteFailure();

@@ -4,3 +4,4 @@ export { betweenRunHooks, execute, type WithSession } from "./execute.ts";
 export { operate } from "./operations.ts";
 export { differencesFromRecords, type Plan, type PlannedNode, plan } from "./plan/plan.ts";
 export type { Request } from "./request.ts";
+export { visit } from "./schedule/visit.ts";

@@ -1,5 +1,5 @@
 // Keeps an audit's failing rows in the warehouse, as a table or a view.
-import { type AuditNode, type Invocation, relationOf, WhorlError } from "@whorl/core";
+import { type AuditNode, type Invocation, type RelationKind, relationOf, WhorlError } from "@whorl/core";
 import { type CheckContext, placeOf } from "../check.ts";
 import { type Audit, failingRows } from "./audit.ts";
 
@@ -9,8 +9,12 @@ export function storesFailures({ config }: AuditNode, invocation: Invocation): b
   return Boolean(config.store_failures ?? invocation.storeFailures);
 }
 
-/** Replaces what the last run stored. Call it outside a transaction. */
-export async function storeFailures(audit: Audit, { session, dialect }: CheckContext): Promise<void> {
+/** Replaces what the last run stored. Call it outside a transaction, once the schema exists. */
+export async function storeFailures(
+  audit: Audit,
+  { session, dialect }: CheckContext,
+  record: (kind: RelationKind) => Promise<void>,
+): Promise<void> {
   const { node } = audit;
   const kind = node.config.store_failures_as ?? "table";
   if (kind !== "table" && kind !== "view") {
@@ -20,12 +24,12 @@ export async function storeFailures(audit: Audit, { session, dialect }: CheckCon
     });
   }
   const relation = relationOf(node);
-  await session.createSchema(relation);
   if (audit.header) await session.run(audit.header);
   const unlock = await session.lock([relation]);
   try {
     const existing = await session.find(relation);
     await session.create(relation, { kind, sql: failingRows(audit, dialect) }, existing?.kind);
+    await record(kind);
   } finally {
     await unlock();
   }

@@ -5,10 +5,13 @@ import {
   ANALYSIS_FLAGS,
   AUDIT_FLAGS,
   BUILD_FLAGS,
+  CHOOSING_FLAGS,
   CURSOR_FLAGS,
   RELOAD_FLAGS,
   RUNNING_FLAGS,
   SELECTION_FLAGS,
+  STATE_FLAGS,
+  UPSTREAM_FLAGS,
   WRITING_FLAGS,
 } from "../flags/shared.ts";
 
@@ -43,6 +46,7 @@ export const run: Command = {
     ...SELECTION_FLAGS,
     audits: { type: "boolean", env: ["WHORL_RUN_AUDITS"], describe: "Audit each model before it is published" },
     ...WRITING_FLAGS,
+    ...UPSTREAM_FLAGS,
     ...AUDIT_FLAGS,
     ...ANALYSIS_FLAGS,
     ...CURSOR_FLAGS,
@@ -54,7 +58,7 @@ export const run: Command = {
 export const seed: Command = {
   name: "seed",
   describe: "Load the seeds that changed",
-  options: { ...SELECTION_FLAGS, ...WRITING_FLAGS, ...RUNNING_FLAGS, ...SEED_FLAGS },
+  options: { ...CHOOSING_FLAGS, ...STATE_FLAGS, ...WRITING_FLAGS, ...RUNNING_FLAGS, ...SEED_FLAGS },
   run: runSelection,
 };
 
@@ -76,7 +80,14 @@ export const load: Command = {
 export const snapshot: Command = {
   name: "snapshot",
   describe: "Record changes in the snapshots",
-  options: { ...SELECTION_FLAGS, ...WRITING_FLAGS, ...ANALYSIS_FLAGS, ...RUNNING_FLAGS },
+  options: {
+    ...CHOOSING_FLAGS,
+    ...STATE_FLAGS,
+    ...WRITING_FLAGS,
+    ...UPSTREAM_FLAGS,
+    ...ANALYSIS_FLAGS,
+    ...RUNNING_FLAGS,
+  },
   run: runSelection,
 };
 

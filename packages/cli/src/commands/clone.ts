@@ -1,7 +1,7 @@
 // `whorl clone`: copies or links another target's relations into the active one.
 import type { Command } from "../command.ts";
 import { badUsage } from "../flags/args.ts";
-import { CHOOSING_FLAGS, CONNECTION_FLAGS, SHAPE_FLAGS } from "../flags/shared.ts";
+import { CHOOSING_FLAGS, SCHEDULING_FLAGS, SHAPE_FLAGS, STATE_FLAGS } from "../flags/shared.ts";
 
 export const clone: Command = {
   name: "clone",
@@ -9,14 +9,17 @@ export const clone: Command = {
   options: {
     ...CHOOSING_FLAGS,
     "defer-to": { type: "string", aliases: ["from"], describe: "The target to clone from, instead of --state" },
+    "defer-state": {
+      ...STATE_FLAGS["defer-state"],
+      describe: "Clone by this folder's manifest, and select by --state's",
+    },
     link: { type: "boolean", describe: "Make views of tables, instead of copies" },
     "full-refresh": { ...SHAPE_FLAGS["full-refresh"], describe: "Replace the relations that are here already" },
-    "lock-timeout": CONNECTION_FLAGS["lock-timeout"],
-    // dbt's scripts pass it. Relations are cloned one at a time.
-    threads: { type: "integer", min: 1 },
+    ...SCHEDULING_FLAGS,
   },
   async run(context): Promise<number> {
-    if ((context.args.text("defer-to") ?? context.args.text("state")) === undefined) {
+    const { args } = context;
+    if ((args.text("defer-to") ?? args.text("defer-state") ?? args.text("state")) === undefined) {
       throw badUsage(
         "'clone' needs something to clone from.",
         "Add --from TARGET, or --state with its manifest's folder.",
@@ -24,6 +27,6 @@ export const clone: Command = {
     }
     const { withWorkspace } = await import("../workspace/index.ts");
     const { runClone } = await import("../inspecting/run-clone.ts");
-    return withWorkspace(context, runClone);
+    return withWorkspace(context, (ws) => runClone(ws, args.boolean("link") ?? false));
   },
 };

@@ -3,7 +3,9 @@ import { isObject, type JsonObject, parseYaml } from "@whorl/core";
 import type { Addition, ResolvedPackage } from "@whorl/deps";
 import type { Command } from "../command.ts";
 import { badUsage } from "../flags/args.ts";
-import { projectOptionsOf } from "../flags/invocation.ts";
+import { invocationOf, projectOptionsOf } from "../flags/invocation.ts";
+import { messagePrinter } from "../output/events.ts";
+import { warningPolicy } from "../output/warnings.ts";
 
 function readVars(text: string | undefined): JsonObject {
   const vars = parseYaml(text ?? "", "--vars").value ?? {};
@@ -30,6 +32,8 @@ export const deps: Command = {
     const [{ runDeps }, { readProjectSummary }] = await Promise.all([import("@whorl/deps"), import("@whorl/project")]);
     const options = projectOptionsOf(context);
     const project = readProjectSummary(options, host.env);
+    printer.logTo(project.logPath);
+    const emit = messagePrinter(printer, args, warningPolicy(invocationOf(context, project.flags).warnErrorOptions));
     const [added, source] = [args.text("add-package"), args.text("source")];
     if (source && added === undefined) throw badUsage("--source goes only with --add-package.");
     const lockOnly = args.boolean("lock");
@@ -44,7 +48,7 @@ export const deps: Command = {
       lockOnly,
       add: added === undefined ? undefined : { package: added, source: (source ?? "hub") as Addition["source"] },
       signal: host.signal,
-      warn: (message) => printer.warn(message),
+      warn: (name, text) => emit({ kind: "warning", name, text }),
     });
     if (packages.length === 0) printer.info("The project lists no packages.");
     for (const each of packages) printer.info(`${lockOnly ? "Locked" : "Installed"} ${packageText(each)}`);

@@ -20,6 +20,9 @@ export const init: Command = {
       .replace(/\W+/g, "_")
       .replace(/^(?![a-z])/i, "project_");
     const hasProfile = args.boolean("skip-profile-setup") || args.text("profile") !== undefined;
+    if (hasProfile && args.text("engine") !== undefined) {
+      throw badUsage("--engine is for a new profile, and none is written with --profile or --skip-profile-setup.");
+    }
     const engine = hasProfile ? undefined : (args.text("engine") ?? "sqlite");
     const files = Object.entries(starterFiles({ name, profile: args.text("profile") ?? name, engine })).filter(
       ([path]) => path !== ".gitignore" || !existsSync(join(dir, path)),
@@ -36,7 +39,9 @@ export const init: Command = {
     }
     const folder = relative(host.cwd, dir);
     const enter = folder ? `  cd ${/\s/.test(folder) ? `"${folder}"` : folder}\n` : "";
-    printer.info(`Made the project ${name}. Build it with:\n\n${enter}  whorl build`);
+    // The new profile is in the project, which is not looked in while DBT_PROFILES_DIR names another folder.
+    const flags = engine && args.text("profiles-dir") !== undefined ? " --profiles-dir ." : "";
+    printer.info(`Made the project ${name}. Build it with:\n\n${enter}  whorl build${flags}`);
     return 0;
   },
 };

@@ -2,7 +2,7 @@
 import { isObject, type Json, type JsonObject, labelOf, type Node, type ResourceType } from "@whorl/core";
 import type { Command } from "../command.ts";
 import { badUsage } from "../flags/args.ts";
-import { SELECTION_FLAGS } from "../flags/shared.ts";
+import { CHOOSING_FLAGS, INDIRECT_FLAGS } from "../flags/shared.ts";
 
 /** These are selected by a method of their own name, and the rest by their fqn. */
 const PREFIXED: readonly ResourceType[] = [
@@ -33,7 +33,9 @@ export const ls: Command = {
   aliases: ["list"],
   describe: "List the selected nodes",
   options: {
-    ...SELECTION_FLAGS,
+    ...CHOOSING_FLAGS,
+    ...INDIRECT_FLAGS,
+    "defer-to": { type: "string", describe: "The target that state: compares with, instead of --state" },
     output: { type: "string", choices: ["selector", "name", "path", "json"], describe: "What to print of each node" },
     "output-keys": { type: "list", describe: "The keys of --output json, such as name or config.materialized" },
   },

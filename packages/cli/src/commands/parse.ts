@@ -1,11 +1,10 @@
 // `whorl parse`: checks the project, and writes its manifest. It does not touch the warehouse.
 import type { Command } from "../command.ts";
-import { CONNECTION_FLAGS } from "../flags/shared.ts";
 
 export const parse: Command = {
   name: "parse",
   describe: "Check the project and write manifest.json",
-  options: CONNECTION_FLAGS,
+  options: {},
   async run(context): Promise<number> {
     const { withWorkspace } = await import("../workspace/index.ts");
     return withWorkspace(context, (ws) => {

@@ -5,7 +5,7 @@ import type { Defaults, Deployment } from "@whorl/jobs";
 import type { Command } from "../command.ts";
 import { badUsage } from "../flags/args.ts";
 import { withJobs } from "../production/command.ts";
-import { JSON_FLAG, SETTING_FLAGS, settingsOf } from "../production/settings.ts";
+import { defaultsOf, JSON_FLAG, SETTING_FLAGS } from "../production/settings.ts";
 
 const SETTING_KEYS: Readonly<Record<string, keyof Defaults>> = {
   args: "args",
@@ -37,9 +37,10 @@ const deploy: Command = {
   positionals: "<name> [folder]",
   describe: "Copy a folder (the working one by default) as the next version of a deployed project",
   options: SETTING_FLAGS,
-  run: withJobs(async ({ args, printer, jobs, services }) => {
+  run: withJobs(async (context) => {
+    const { args, printer, jobs, services } = context;
     const folder = resolve(services.host.cwd, args.text("folder") ?? "");
-    const { name, live } = await jobs.deploy(services, args.text("name") ?? "", folder, settingsOf(args));
+    const { name, live } = await jobs.deploy(services, args.text("name") ?? "", folder, defaultsOf(context));
     printer.info(`Deployed ${live.sourceDir} as ${name}, version ${live.number}.`);
     return 0;
   }),
@@ -54,8 +55,9 @@ const alter: Command = {
     unset: { type: "list", choices: Object.keys(SETTING_KEYS), describe: "Forget these defaults" },
     "live-version": { type: "integer", min: 1, describe: "Make this version the one that runs" },
   },
-  run: withJobs(async ({ args, printer, jobs, services }) => {
-    const set = settingsOf(args);
+  run: withJobs(async (context) => {
+    const { args, printer, jobs, services } = context;
+    const set = defaultsOf(context);
     const unset = args.list("unset").flatMap((flag) => SETTING_KEYS[flag] ?? []);
     const liveVersion = args.integer("live-version");
     if ([...Object.values(set), ...unset, liveVersion].every((value) => value === undefined)) {

@@ -23,7 +23,7 @@ export const retry: Command = {
     const summary = readProjectSummary(projectOptionsOf(context), host.env);
     const state = args.text("state");
     const saved = readRunResults(state ? projectOrWorkingPath(state, summary.dir, host.cwd) : summary.targetPath);
-    const { invocation, own, macro, macroArgs } = replayOf(saved, context, summary.flags);
+    const { invocation, own, macro, macroArgs, link = false } = replayOf(saved, context, summary.flags);
     const unfinished = [...saved.statuses].filter(([, status]) => isUnfinished(status, invocation)).map(([id]) => id);
 
     return withWorkspace(
@@ -39,6 +39,9 @@ export const retry: Command = {
         if (selected.size === 0) {
           printer.info(`Nothing to retry: the last '${invocation.command}' left no node unfinished.`);
           return conclude(ws, []);
+        }
+        if (invocation.command === "clone") {
+          return (await import("../inspecting/run-clone.ts")).runClone(ws, link, selected);
         }
         const first = new Set([...(own ?? []), ...selected]);
         if (invocation.command !== "compile") return runNodes(ws, selected, first);

@@ -1,13 +1,15 @@
 // `whorl source freshness`: how long ago each source was loaded, against its thresholds.
 import type { Command } from "../command.ts";
-import { CONNECTION_FLAGS, SELECTION_FLAGS } from "../flags/shared.ts";
+import { CHOOSING_FLAGS, CONNECTION_FLAGS, SCHEDULING_FLAGS, STATE_FLAGS } from "../flags/shared.ts";
 
 export const sourceFreshness: Command = {
   name: "source freshness",
   aliases: ["source snapshot-freshness"],
   describe: "Check how recently each source was loaded",
   options: {
-    ...SELECTION_FLAGS,
+    ...CHOOSING_FLAGS,
+    ...STATE_FLAGS,
+    concurrency: SCHEDULING_FLAGS.concurrency,
     ...CONNECTION_FLAGS,
     output: { type: "string", aliases: ["o"], describe: "Write the results here instead of target/sources.json" },
   },

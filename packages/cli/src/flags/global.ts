@@ -88,8 +88,9 @@ export const MEANINGLESS: Flags = {
   "use-fast-test-edges": { type: "boolean" },
 };
 
-/** dbt takes these on every command, so scripts pass them to those too that have no use for them. */
+/** dbt's commands take these even where they have no use for them, so scripts pass them. */
 export const UNUSED_FLAGS: Flags = {
+  concurrency: { type: "integer", min: 1, aliases: ["threads"] },
   defer: { type: "boolean" },
   "defer-state": { type: "string" },
   "fail-fast": { type: "boolean", aliases: ["x"] },

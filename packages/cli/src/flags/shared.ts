@@ -43,25 +43,29 @@ export const CHOOSING_FLAGS: Flags = {
   state: STATE_FLAGS.state,
 };
 
-export const SELECTION_FLAGS: Flags = {
-  ...CHOOSING_FLAGS,
+export const INDIRECT_FLAGS: Flags = {
   "indirect-selection": {
     type: "string",
     choices: ["eager", "cautious", "buildable", "empty"],
     env: dbtEnv("INDIRECT_SELECTION"),
     describe: "Which tests come with a node",
   },
-  ...STATE_FLAGS,
 };
 
+export const SELECTION_FLAGS: Flags = { ...CHOOSING_FLAGS, ...INDIRECT_FLAGS, ...STATE_FLAGS };
+
 export const CONNECTION_FLAGS = {
-  concurrency: { type: "integer", min: 1, aliases: ["threads"], describe: "How many nodes run at once" },
   "lock-timeout": { type: "integer", describe: "Seconds to wait for another build's lock (default 60)" },
 } satisfies Flags;
 
-export const RUNNING_FLAGS: Flags = {
+export const SCHEDULING_FLAGS = {
+  concurrency: { type: "integer", min: 1, aliases: ["threads"], describe: "How many nodes run at once" },
   ...CONNECTION_FLAGS,
   "fail-fast": { type: "boolean", aliases: ["x"], env: dbtEnv("FAIL_FAST"), describe: "Stop at the first failure" },
+} satisfies Flags;
+
+export const RUNNING_FLAGS: Flags = {
+  ...SCHEDULING_FLAGS,
   verbose: { type: "boolean", aliases: ["v"], describe: "Print every node, and the SQL that ran" },
 };
 
@@ -70,7 +74,7 @@ export const SHAPE_FLAGS = {
     type: "boolean",
     aliases: ["f"],
     env: dbtEnv("FULL_REFRESH"),
-    describe: "Rebuild incremental models and seeds from nothing",
+    describe: "Skip nothing, and rebuild incremental models and seeds from nothing",
   },
   empty: { type: "boolean", env: dbtEnv("EMPTY"), describe: "Read no rows from any input" },
 } satisfies Flags;
@@ -79,8 +83,11 @@ export const WRITING_FLAGS = {
   ...SHAPE_FLAGS,
   force: { type: "boolean", describe: "Skip nothing" },
   verify: { type: "boolean", describe: "Rebuild unchanged tables whose rows something else has edited" },
-  "include-stale-upstreams": { type: "boolean", describe: "Also build the stale ancestors of the selection" },
 } satisfies Flags;
+
+export const UPSTREAM_FLAGS: Flags = {
+  "include-stale-upstreams": { type: "boolean", describe: "Also build the stale ancestors of the selection" },
+};
 
 export const CURSOR_FLAGS: Flags = {
   "start-cursor-ts": { type: "string", describe: "Backfill from this ISO time, inclusive" },
@@ -117,6 +124,7 @@ export const BUILD_FLAGS: Flags = {
   load: { type: "boolean", describe: "Load the managed sources that the selection reads; --no-load loads none" },
   ...RELOAD_FLAGS,
   ...WRITING_FLAGS,
+  ...UPSTREAM_FLAGS,
   ...AUDIT_FLAGS,
   ...ANALYSIS_FLAGS,
   ...CURSOR_FLAGS,

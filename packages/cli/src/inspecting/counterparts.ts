@@ -26,7 +26,11 @@ export function otherTarget(ws: Workspace, name: string): Elsewhere {
 }
 
 /** Refuses a target of which this connection sees nothing, since every node would pass for one that it lacks. */
-export async function counterparts(ws: Workspace, { name, relations }: Elsewhere): Promise<Counterpart[]> {
+export async function counterparts(
+  ws: Workspace,
+  { name, relations }: Elsewhere,
+  selected: ReadonlySet<string> = ws.select({ types: ["source", "seed", "model", "snapshot"] }),
+): Promise<Counterpart[]> {
   const engine = await ws.engine();
   const { key } = engine.dialect;
   const taken = new Set([...relations.values()].map(key));
@@ -45,7 +49,6 @@ export async function counterparts(ws: Workspace, { name, relations }: Elsewhere
       hint: `'${name}' is read over the active target's connection. Build it, and give it a schema of its own in the same warehouse, or attach its file.`,
     });
   }
-  const selected = ws.select({ types: ["source", "seed", "model", "snapshot"] });
   return all
     .filter(({ node }) => selected.has(node.unique_id))
     .sort((a, b) => (a.node.unique_id < b.node.unique_id ? -1 : 1));

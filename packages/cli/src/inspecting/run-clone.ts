@@ -1,66 +1,106 @@
 // Clones the selected nodes' relations from another target, and tells of each.
 import { basename } from "node:path";
 import { readManifest } from "@whorl/artifacts";
-import { labelOf, type Relation, WhorlError } from "@whorl/core";
+import { hasFailed, labelOf, type NodeResult, type Relation, WhorlError } from "@whorl/core";
+import { visit } from "@whorl/executor";
 import { type Cloned, cloneRelation } from "@whorl/inspect";
-import { Ledger, recordClone } from "@whorl/survey";
+import { Ledger, recordCopy } from "@whorl/survey";
 import type { Session } from "@whorl/warehouse";
-import { exitCode, warnNothingToDo } from "../running/run-nodes.ts";
+import { conclude, notStarted, warnNothingToDo } from "../running/run-nodes.ts";
 import { savedRelations } from "../workspace/defer-to-state.ts";
 import type { Workspace } from "../workspace/index.ts";
 import { type Counterpart, counterparts, type Elsewhere, otherTarget } from "./counterparts.ts";
 
-const SKIPPED: Readonly<Partial<Record<Cloned | "shared", string>>> = {
+const PASSED_OVER: Readonly<Partial<Record<Cloned | "shared", string>>> = {
   present: "it is here already; --full-refresh replaces it",
   absent: "there is nothing to clone it from",
   shared: "both targets have the same relation",
 };
 
-function sourceOf(ws: Workspace): Elsewhere {
-  const { deferTo, state = "" } = ws.invocation;
-  if (deferTo !== undefined) return otherTarget(ws, deferTo);
-  return { name: basename(state), relations: savedRelations(ws.project, readManifest(state)) };
+interface Cloner {
+  readonly ws: Workspace;
+  readonly ledger: Ledger;
+  readonly source: Elsewhere;
+  readonly link: boolean;
 }
 
-export async function runClone(ws: Workspace): Promise<number> {
-  const { invocation, origin } = ws;
-  const { args, host, printer } = ws.context;
+function sourceOf(ws: Workspace): Elsewhere {
+  const { deferTo, deferState, state = "" } = ws.invocation;
+  if (deferTo !== undefined) return otherTarget(ws, deferTo);
+  const dir = deferState ?? state;
+  return { name: basename(dir), relations: savedRelations(ws.project, readManifest(dir)) };
+}
+
+async function cloneOne(
+  { ws, ledger, source, link }: Cloner,
+  session: Session,
+  { node, here: to }: Counterpart,
+  from: Relation,
+): Promise<Cloned> {
+  await ledger.prepare(session, to);
+  return cloneRelation(session, (await ws.engine()).dialect, {
+    from,
+    to,
+    link,
+    replace: ws.invocation.fullRefresh,
+    async finish(kind): Promise<void> {
+      await session.dress(to, kind, { config: { grants: node.config.grants ?? {} } });
+      const id = ws.hash(ws.origin.invocationId + node.unique_id);
+      await recordCopy(ws.project, ledger, session, { node, kind, clonedFrom: source.name, id });
+    },
+  });
+}
+
+/** As in dbt, a node that is passed over is a success. */
+async function attempt(cloner: Cloner, pair: Counterpart): Promise<Pick<NodeResult, "status" | "code" | "message">> {
+  const { printer } = cloner.ws.context;
+  const { node, there, isShared } = pair;
+  try {
+    const clone = (from: Relation): Promise<Cloned> =>
+      cloner.ws.withSession((session) => cloneOne(cloner, session, pair, from));
+    const outcome = isShared ? "shared" : there ? await clone(there) : "absent";
+    const message = PASSED_OVER[outcome];
+    const word = message ? "skipped" : outcome;
+    printer.info(`  ${word.padEnd(8)} ${labelOf(node)}${message ? `  (${message})` : ""}`);
+    return { status: "success", code: word.toUpperCase(), message };
+  } catch (error) {
+    if (!(error instanceof WhorlError)) throw error;
+    printer.error(`${labelOf(node)}: ${error.message}`);
+    return { status: "error", message: error.message };
+  }
+}
+
+function tally(results: readonly NodeResult[]): string {
+  const count = (code: string): number => results.filter((result) => result.code === code).length;
+  const [copied, linked, failed] = [count("COPIED"), count("LINKED"), results.filter(hasFailed).length];
+  return `${copied} copied, ${linked} linked, ${results.length - copied - linked - failed} skipped, ${failed} failed`;
+}
+
+/** `retried` stands for the selection. */
+export async function runClone(ws: Workspace, link: boolean, retried?: ReadonlySet<string>): Promise<number> {
+  const { invocation, origin, project } = ws;
   const source = sourceOf(ws);
   const engine = await ws.engine();
-  const pairs = await counterparts(ws, source);
+  const pairs = new Map((await counterparts(ws, source, retried)).map((pair) => [pair.node.unique_id, pair]));
+  if (pairs.size === 0) warnNothingToDo(ws);
   const ledger = new Ledger({ engine, invocation, mask: origin.mask });
-  if (pairs.length === 0) warnNothingToDo(ws);
+  const targets = [...pairs.values()].map(({ here }) => here);
+  await ws.withSession((session) => ledger.load(session, targets));
 
-  const clone = async (session: Session, { node, here: to }: Counterpart, from: Relation): Promise<Cloned> => {
-    await ledger.prepare(session, to);
-    return cloneRelation(session, engine.dialect, {
-      ...{ from, to, link: args.boolean("link") ?? false, replace: invocation.fullRefresh },
-      async finish(kind) {
-        await session.dress(to, kind, { config: { grants: node.config.grants ?? {} } });
-        const id = ws.hash(origin.invocationId + node.unique_id);
-        await recordClone(ws, ledger, session, { node, kind, origin: source.name, id });
-      },
-    });
-  };
-
-  const counts = { copied: 0, linked: 0, skipped: 0, failed: 0 };
-  await ws.withSession(async (session) => {
-    for (const pair of pairs) {
-      if (host.signal.aborted) return;
-      const { node, there, isShared } = pair;
-      try {
-        const outcome = isShared ? "shared" : there ? await clone(session, pair, there) : "absent";
-        const word = outcome === "copied" || outcome === "linked" ? outcome : "skipped";
-        counts[word]++;
-        printer.info(`  ${word.padEnd(8)} ${labelOf(node)}${SKIPPED[outcome] ? `  (${SKIPPED[outcome]})` : ""}`);
-      } catch (error) {
-        if (!(error instanceof WhorlError)) throw error;
-        counts.failed++;
-        printer.error(`${labelOf(node)}: ${error.message}`);
-      }
-    }
+  const results: NodeResult[] = [];
+  const waiting = new Set(pairs.keys());
+  const stop = new AbortController();
+  const signal = AbortSignal.any([stop.signal, ws.context.host.signal]);
+  await visit({ project, invocation, engine, selected: new Set(waiting), signal }, async (node, worker) => {
+    const pair = pairs.get(node.unique_id);
+    if (!pair) return;
+    waiting.delete(node.unique_id);
+    const startedAt = Date.now();
+    const outcome = await attempt({ ws, ledger, source, link }, pair);
+    results.push({ node, worker, startedAt, finishedAt: Date.now(), ...outcome });
+    if (outcome.status === "error" && invocation.failFast) stop.abort();
   });
-  const tally = Object.entries(counts).map(([word, count]) => `${count} ${word}`);
-  printer.info(`From ${source.name} into ${ws.project.target.name}: ${tally.join(", ")}.`);
-  return exitCode(ws, counts.failed > 0);
+  results.push(...notStarted(ws, waiting));
+  ws.context.printer.info(`From ${source.name} into ${project.target.name}: ${tally(results)}.`);
+  return conclude(ws, results, { link });
 }

@@ -33,9 +33,7 @@ export async function withServices<T>(context: Context, work: (services: Service
 
 /** Global flags reach the steps as their variables, so that a step's own flag still wins. */
 function stepEnvironment({ command, args, host }: Context): Environment {
-  const lost = ["vars", "cache", "version-check"].find(
-    (name) => args.values[name] !== undefined && !GLOBAL_FLAGS[name]?.env,
-  );
+  const lost = ["vars", "cache"].find((name) => args.values[name] !== undefined);
   if (lost) throw badUsage(`'${command}' cannot pass --${lost} on.`, "Put it in --args, or in the job's steps.");
   const env = { ...host.env };
   for (const [name, { env: variables = [] }] of Object.entries(GLOBAL_FLAGS)) {

@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { type FreshnessResult, recordRun, writeSources } from "@whorl/artifacts";
 import { checkFreshness, hasFreshness } from "@whorl/audit";
 import { hasFailed, labelOf, type NodeResult, placeText, type SourceNode } from "@whorl/core";
-import type { WithSession } from "@whorl/executor";
+import { betweenRunHooks, visit, type WithSession } from "@whorl/executor";
 import { nodeInfo } from "../report/json-events.ts";
 import { counted, numberedLine, seconds } from "../report/lines.ts";
 import { tallyText } from "../report/tally.ts";
@@ -63,32 +63,29 @@ async function checkAll(ws: Workspace, sources: readonly SourceNode[]): Promise<
   const runsHooks =
     flags.source_freshness_run_project_hooks !== false &&
     [...nodes.values()].some((node) => node.resource_type === "operation");
-  const request = await ws.request(new Set(sources.map((each) => each.unique_id)), { readOnly: !runsHooks });
-  const { engine, renderer, signal } = request;
+  const selected = new Set(sources.map((each) => each.unique_id));
+  // Nothing is loaded, so under `--defer-sources-to` the selected sources are the other target's too.
+  const request = await ws.request(selected, { readOnly: !runsHooks, own: new Set() });
+  const { engine, renderer } = request;
   const context = {
     dialect: engine.dialect,
     renderer,
-    nodes: ws.project.nodes,
+    nodes,
     invocation: ws.invocation,
     emit: ws.emit,
   };
-  const waiting = sources.values();
   const results: FreshnessResult[] = [];
-  const work = (withSession: WithSession): Promise<void> =>
-    withSession(async (session) => {
-      for (const source of waiting) {
-        if (signal.aborted) return;
+  const checkEach = (withSession: WithSession): Promise<void> =>
+    visit(request, (source) =>
+      withSession(async (session) => {
+        if (source.resource_type !== "source") return;
         const startedAt = Date.now();
         const freshness = await checkFreshness(source, { ...context, session });
         const result = { source, freshness, startedAt, finishedAt: Date.now() };
         print(ws, result, results.push(result), sources.length);
-      }
-    });
-  const workers = Math.min(ws.invocation.concurrency ?? ws.project.target.threads, engine.can.sessions, sources.length);
-  const checkEach = async (withSession: WithSession): Promise<void> => {
-    await Promise.all(Array.from({ length: workers }, () => work(withSession)));
-  };
-  if (runsHooks) return { results, hooks: await (await import("@whorl/executor")).betweenRunHooks(request, checkEach) };
+      }),
+    );
+  if (runsHooks) return { results, hooks: await betweenRunHooks(request, checkEach) };
   await checkEach((each) => ws.withSession(each));
   return { results, hooks: [] };
 }

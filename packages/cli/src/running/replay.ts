@@ -10,7 +10,7 @@ import { BUILD_FLAGS } from "../flags/shared.ts";
 import { type StoredRun, storedRunOf } from "./stored-run.ts";
 
 const UNFINISHED = ["error", "fail", "skipped", "runtime error", "partial success"];
-const DBT_COMMANDS = ["build", "run", "test", "seed", "snapshot", "compile", "run-operation"];
+const DBT_COMMANDS = ["build", "run", "test", "seed", "snapshot", "compile", "clone", "run-operation"];
 const DBT_NAMES: Readonly<Record<string, string>> = {
   concurrency: "threads",
   "resource-type": "resource_types",
@@ -62,6 +62,7 @@ export function replayOf(saved: SavedRun, context: Context, projectFlags: JsonOb
     targetPath: now.targetPath,
     logPath: now.logPath,
     cache: now.cache,
+    versionCheck: now.versionCheck ?? was.versionCheck,
     vars: now.vars ?? was.vars,
     concurrency: now.concurrency ?? was.concurrency,
     fullRefresh: args.boolean("full-refresh") ?? was.fullRefresh,

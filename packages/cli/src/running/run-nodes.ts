@@ -50,8 +50,8 @@ function retryFlags({ context: { args, host }, project }: Workspace): string {
   return flag("project-dir", host.cwd, project.dir) + flag("target-path", project.dir, project.targetPath);
 }
 
-/** For a run that is interrupted before its first node, while it waits for a lock, say. `retry` then has all to do. */
-function notStarted({ project }: Workspace, selected: ReadonlySet<string>): NodeResult[] {
+/** For the nodes that an interrupted run never came to, so that `retry` takes them up. */
+export function notStarted({ project }: Workspace, selected: ReadonlySet<string>): NodeResult[] {
   const now = Date.now();
   const nodes = [...selected].flatMap((id) => project.nodes.get(id) ?? []);
   return nodes.map((node) => ({ node, status: "skipped", startedAt: now, finishedAt: now, worker: 0 }));

@@ -12,6 +12,8 @@ export interface StoredRun {
   /** For `run-operation`: the macro, and the YAML text of its arguments. */
   readonly macro?: string;
   readonly macroArgs?: string;
+  /** For `clone`. */
+  readonly link?: boolean;
 }
 
 export function argsToStore(

@@ -10,7 +10,7 @@ import {
   relationOf,
   UNCHANGED,
 } from "@whorl/core";
-import { type SurveyedCheck, surveyAudit } from "@whorl/survey";
+import { recordCopy, type SurveyedCheck, surveyAudit } from "@whorl/survey";
 import { StatementError } from "@whorl/warehouse";
 import type { Entry } from "../book.ts";
 import type { Worker } from "../worker.ts";
@@ -128,7 +128,7 @@ function realQuery({ failure }: CheckOutcome, { sql }: Audit): Partial<CheckOutc
 
 /** Stores the failing rows of those that ask for it. Call it outside a transaction. */
 export async function withStoredFailures(worker: Worker, checked: readonly Checked[]): Promise<Checked[]> {
-  const { request } = worker;
+  const { request, survey, session } = worker;
   const all: Checked[] = [];
   for (const each of checked) {
     const { node, audit, outcome } = each;
@@ -137,7 +137,10 @@ export async function withStoredFailures(worker: Worker, checked: readonly Check
       continue;
     }
     try {
-      await storeFailures(audit, worker.checks);
+      await survey.ledger.prepare(session, relationOf(node));
+      await storeFailures(audit, worker.checks, (kind) =>
+        recordCopy(request.project, survey.ledger, session, { node, kind, id: request.invocationId }),
+      );
       const query = `select * from ${request.engine.dialect.name(relationOf(node))}`;
       all.push({ ...each, outcome: { ...outcome, failure: outcome.failure && { ...outcome.failure, query } } });
     } catch (error) {

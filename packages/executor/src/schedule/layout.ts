@@ -13,7 +13,7 @@ import { isBuilt } from "@whorl/survey";
 import type { Request } from "../request.ts";
 import { type Unit, UnitGraph } from "./unit-graph.ts";
 
-type Selection = Pick<Request, "project" | "selected" | "invocation" | "engine">;
+export type Selection = Pick<Request, "project" | "selected" | "invocation" | "engine">;
 
 export function isCheck(node: Node): node is AuditNode | UnitTestNode {
   return node.resource_type === "test" || node.resource_type === "unit_test";

@@ -103,7 +103,6 @@ export class Claims {
   readonly #claimed: ReadonlySet<string>;
   readonly #scratch: ReadonlySet<string>;
   readonly #schemas: ReadonlySet<string>;
-  readonly #failures: ReadonlySet<string>;
   readonly #sources: ReadonlySet<string>;
 
   constructor(site: Site, all: boolean) {
@@ -115,9 +114,6 @@ export class Claims {
     this.#claimed = new Set(relations.map(dialect.key));
     this.#scratch = new Set([...this.#claimed].map((key) => scratchPrefix(hash, key)));
     this.#schemas = new Set([project.target, ...relations].map(dialect.schemaKey));
-    this.#failures = new Set(
-      nodes.flatMap((node) => (node.resource_type === "test" ? dialect.key(relationOf(node)) : [])),
-    );
     this.#sources = new Set(
       nodes.flatMap((node) => (node.resource_type === "source" ? dialect.key(relationOf(node)) : [])),
     );
@@ -134,9 +130,11 @@ export class Claims {
     return schema.toLowerCase().includes(this.#site.project.target.schema.toLowerCase());
   }
 
-  #originOf(id: string): string {
+  #originOf(id: string, isClaimed: boolean): string {
     const { nodes, disabled } = this.#site.project;
     const [type, , ...name] = id.split(".");
+    if (type === "test") return "an audit's stored failures";
+    if (isClaimed) return `${type} ${name.join(".")}`;
     const node = nodes.get(id);
     const fate = node ? (isEphemeral(node) ? "is ephemeral" : "has moved") : "is gone";
     return `${type} ${name.join(".")} ${disabled.some(({ unique_id }) => unique_id === id) && !node ? "is disabled" : fate}`;
@@ -151,12 +149,9 @@ export class Claims {
       const record = records.record(relation);
       const isClaimed = this.#claimed.has(key);
       if (isClaimed ? !this.#all : this.#sources.has(key)) continue;
-      if (!record && this.#failures.has(key) && this.#isPrivate(schema)) {
-        orphans.push({ relation, kind, origin: "an audit's stored failures" });
-      }
       if (!record || !this.#isMine(relation)) continue;
       const { node, stamp } = record;
-      const origin = isClaimed ? node.replace(/\.[^.]*\./, " ") : this.#originOf(node);
+      const origin = this.#originOf(node, isClaimed);
       const isShared = record.builder?.shared || (isClaimed && !this.#isPrivate(schema));
       const caution = node.startsWith("snapshot.") ? "a snapshot" : isShared ? "what other targets may use" : undefined;
       // A record has no stamp once one of the project's own hooks has written the relation.

@@ -1,0 +1,38 @@
+// The record of a relation that no node's lifecycle made: a clone, or an audit's stored failures. No definition matches it.
+import { type AuditNode, builderOf, type DataNode, type Project, type RelationKind, relationOf } from "@whorl/core";
+import type { Session } from "@whorl/warehouse";
+import type { Ledger } from "./ledger.ts";
+
+export interface Copy {
+  readonly node: DataNode | AuditNode;
+  readonly kind: RelationKind;
+  /** For a clone, the name of the target that it came from. */
+  readonly clonedFrom?: string;
+  /** The data version of its rows, where they have no checksum. */
+  readonly id: string;
+}
+
+/** Call it under the relation's lock, and in the transaction that made it, if there is one. */
+export async function recordCopy(
+  project: Project,
+  ledger: Ledger,
+  session: Session,
+  { node, kind, clonedFrom, id }: Copy,
+): Promise<void> {
+  const relation = relationOf(node);
+  await ledger.refresh(session, [relation]);
+  const seal = await session.seal(relation, kind, { checksum: kind !== "view", commented: false });
+  const { row } = ledger.draft(relation, {
+    ...seal,
+    node: node.unique_id,
+    builder: builderOf(project, ledger.record(relation)?.builder),
+    kind,
+    clonedFrom,
+    definition: "copy",
+    dataVersion: seal.checksum ?? id,
+    parts: {},
+    origins: { code: "" },
+    inputs: {},
+  });
+  await ledger.store.append(session, [row]);
+}
