@@ -36,6 +36,33 @@ describe.each(engines)("cursor models on %s", (engine) => {
     expect(await p.ids("m")).toEqual([1, 2, 3, 4, 9, 10, 11]);
   });
 
+  test("an is_incremental() filter that is left in the query loses no row of a window", async () => {
+    const newer = "{% if is_incremental() %} where seen > (select max(seen) from {{ this }}) {% endif %}";
+    const p = await fed(engine, COLUMNS, {
+      "models/m.sql": incremental({ ...DAILY, cursor_start: date(1) }, `select * from ${FEED} ${newer}`),
+    });
+    await p.add(day(2), day(3));
+    await p.ok("build");
+    await p.add(day(4));
+    await p.ok("build");
+    await p.ok(`build --start-cursor-ts ${date(2)} --end-cursor-ts ${date(2)}`);
+    expect(await p.ids("m")).toEqual([2, 3, 4]);
+  });
+
+  test("a backfill says when it removes rows that its inputs cannot give back", async () => {
+    const p = await fed(engine, COLUMNS, { "models/m.sql": incremental(DAILY) });
+    await p.add(day(1), day(2), day(3));
+    await p.ok("build");
+    await p.set(day(2), day(3));
+    expect((await p.ok(`plan --start-cursor-ts ${date(2)}`)).output).not.toContain("Warning");
+    expect((await p.ok(`plan --start-cursor-ts ${date(1)}`)).output).toContain(
+      `removes 1 row(s) of m from before ${date(2)}`,
+    );
+    expect((await p.ok(`plan --start-cursor-ts ${date(3)} --full-refresh`)).output).toContain(
+      "m is replaced by the backfill's window",
+    );
+  });
+
   test("a failed batch keeps its delta and the batches before it, and the next build resumes there", async () => {
     const p = await fed(engine, COLUMNS, {
       "models/m.sql": incremental(DAILY),

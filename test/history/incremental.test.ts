@@ -127,6 +127,37 @@ describe.each(engines)("incremental models on %s", (engine) => {
     expect(await p.sql(`select id from ${/kept +(\S+)/.exec(output)?.[1]} order by id`)).toEqual([[3], [4]]);
   });
 
+  test("old bad rows that fill an audit's limit do not hide new ones", async () => {
+    const p = await fed(engine, "id integer, n integer", { "models/m.sql": incremental({}, NEWER) });
+    await p.add([1, null]);
+    await p.ok("build");
+    const data_tests = [{ not_null: { config: { limit: 1 } } }];
+    p.write({ "models/m.yml": { models: [{ name: "m", columns: [{ name: "n", data_tests }] }] } });
+    await p.add([2, 2]);
+    expect((await p.run("build")).outcomes.m).toBe("success");
+    await p.add([3, null]);
+    expect((await p.run("build")).outcomes.m).toBe("WITHHELD");
+    expect(await p.ids("m")).toEqual([1, 2]);
+  });
+
+  test.runIf(engine === "duckdb")(
+    "one too large to checksum settles once its lookback rewrites equal rows",
+    async () => {
+      const recent = "{% if is_incremental() %} where id > (select max(id) - 3 from {{ this }}) {% endif %}";
+      const p = await fed(engine, "n integer", {
+        "models/m.sql": incremental(KEYED, `select * from range(500100) t(id), ${FEED} ${recent}`),
+        "models/total.sql": "{{ config(materialized='table') }} select sum(n)::integer as n from {{ ref('m') }}",
+      });
+      await p.add([0]);
+      await p.ok("build");
+      await p.set([1]);
+      await p.ok("build");
+      expect(await p.rows("total")).toEqual([[3]]);
+      expect((await p.ok("build")).ran).toEqual(["m"]);
+      expect((await p.ok("build")).ran).toEqual([]);
+    },
+  );
+
   test("--empty changes no row, and an input that it emptied is refused", async () => {
     const p = await fed(engine, "id integer", {
       "models/base.sql": `{{ config(materialized='table') }} select * from ${FEED}`,

@@ -104,6 +104,17 @@ describe.each(engines)("snapshots on %s", (engine) => {
     expect(await p.run("snapshot")).toMatchObject({ code: 2, output: expect.stringContaining("unique_key") });
   });
 
+  test("a null updated_at is warned of, and no model overwrites a snapshot's table", async () => {
+    const p = await fed(engine, columns, block("s", BY_TIME));
+    await p.add([1, "a", null]);
+    expect((await p.ok("snapshot")).output).toContain("is null in 1 row(s)");
+    p.write({ "snapshots/s.sql": null, "models/s.sql": "select 2 as id" });
+    expect((await p.run("build --full-refresh")).results.s.message).toContain("holds the history of snapshot.shop.s");
+    expect(await p.ids("s")).toEqual([1]);
+    await p.sql("drop table @s");
+    await p.ok("build");
+  });
+
   test("a withheld capture outlives later successes", async () => {
     const p = await fed(engine, columns, {
       ...block("s", BY_CHECK),

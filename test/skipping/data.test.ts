@@ -1,4 +1,4 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { engines } from "../support/engines.ts";
 import { project } from "../support/project.ts";
 import { planned, shop, table } from "../support/shop.ts";
@@ -77,6 +77,31 @@ describe.each(engines)("changes in the warehouse on %s", (engine) => {
     expect(plan.stamped).toMatch(/calls current_timestamp/);
     expect(plan.behind).toMatch(/lucky, which calls random/);
     expect((await p.ok("plan")).stdout).toContain("ignore_clock: true");
+  });
+
+  test("ignore_clock covers a template's stamps, and an ephemeral model vouches only for itself", async () => {
+    const stamps = "select '{{ run_started_at }} {{ invocation_id }} {{ modules.datetime.datetime.now() }}' as stamp";
+    const ephemeral = (vouched: boolean) =>
+      `{{ config(materialized='ephemeral', ignore_clock=${vouched}) }} select current_timestamp as stamp`;
+    const files = {
+      "models/vouched.sql": table(stamps, "ignore_clock=true"),
+      "models/dated.sql": table("select '{{ run_started_at.date() }}' as today", "ignore_clock=true"),
+      "models/unvouched.sql": table(stamps),
+      "models/stamp.sql": ephemeral(true),
+      "models/recent.sql": ephemeral(false),
+      "models/on_stamp.sql": table("select * from {{ ref('stamp') }}"),
+      "models/on_recent.sql": table("select * from {{ ref('recent') }}", "ignore_clock=true"),
+    };
+    const p = project({ engine, files });
+    vi.setSystemTime("2025-03-01T08:00:00Z");
+    onTestFinished(() => void vi.useRealTimers());
+    await p.ok("build");
+    expect((await p.rows("vouched"))[0][0]).toMatch(/^2025-03-01 08:00:00\S+ [\w-]{36} /);
+    vi.setSystemTime("2025-03-02T09:00:00Z");
+    expect((await p.ok("build")).ran).toEqual(["dated", "on_recent", "unvouched"]);
+    const { stdout } = await p.ok("plan");
+    expect(stdout).toContain("calls current_timestamp in recent (on_recent)");
+    expect(stdout).toContain("reads run_started_at (unvouched)");
   });
 
   test("a template that queries is rendered afresh, and skipped while it gives the same SQL", async () => {

@@ -35,6 +35,8 @@ export interface RenderOptions {
   readonly unitTest?: UnitTestNode;
   /** For `on-run-end`. */
   readonly results?: readonly NodeResult[];
+  /** In a model with `ignore_clock`, the time that `run_started_at` and `datetime.now()` give. `invocation_id` is then blank. */
+  readonly stampedAt?: number;
   /** Drops `log`, `print` and warnings, for a render that is made only to be hashed. */
   readonly silent?: boolean;
 }
@@ -58,6 +60,8 @@ export interface Reads {
 export interface Rendered {
   /** With ephemeral parents injected as CTEs. */
   readonly sql: string;
+  /** Where there are such parents: the SQL of each, and the node's own, by unique id. */
+  readonly pieces?: ReadonlyMap<string, string>;
   /** `sql_header`, rendered. */
   readonly header?: string;
   readonly reads: Reads;

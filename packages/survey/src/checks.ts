@@ -113,7 +113,7 @@ export async function surveyUnitTest(
   if (rendered) {
     const { hash, footprint } = readSql(context, rendered.sql);
     parts.sql = hash;
-    footprints.push(vouched(context, model, footprint, rendered.reads.nodes));
+    footprints.push(vouched(context, model, footprint, rendered.reads.nodes, rendered.pieces));
   }
   // A template that queries sees the fixtures when the test runs, so this render does not stand for that one.
   const stable = rendered?.reads.queried

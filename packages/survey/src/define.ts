@@ -14,6 +14,7 @@ import {
 import type { Name } from "@whorl/sql";
 import type { SurveyContext } from "./context.ts";
 import { type HookFacts, inspectHooks } from "./hooks.ts";
+import { unstampedHash, unvouchedClocks } from "./load-stamps.ts";
 import { hashSql, readSql } from "./reading.ts";
 import { declaresVersion } from "./source-version.ts";
 import { strategyMacro } from "./strategy-macro.ts";
@@ -37,7 +38,13 @@ export interface Surroundings {
 }
 
 /** The footprint without what the project vouches for: load stamps, and files that have a `data_version`. */
-export function vouched(context: SurveyContext, node: Node, footprint: Footprint, refs: readonly string[]): Footprint {
+export function vouched(
+  context: SurveyContext,
+  node: Node,
+  footprint: Footprint,
+  refs: readonly string[],
+  pieces?: Rendered["pieces"],
+): Footprint {
   if (footprint.unknowns.length === 0) return footprint;
   const files = refs.flatMap((id) => {
     const source = context.project.nodes.get(id);
@@ -45,11 +52,9 @@ export function vouched(context: SurveyContext, node: Node, footprint: Footprint
     return readSql(context, `select * from ${source.whorl.location}`).footprint.unknowns.map(({ text }) => text);
   });
   const isView = node.config.materialized === "view";
-  const unknowns = footprint.unknowns.filter(({ kind, text }) =>
-    // A view's record is followed by name, which would not find the file's version.
-    kind === "clock" ? node.config.ignore_clock !== true : isView || !files.includes(text),
-  );
-  return { ...footprint, unknowns };
+  // A view's record is followed by name, which would not find the file's version.
+  const others = footprint.unknowns.filter(({ kind, text }) => kind !== "clock" && (isView || !files.includes(text)));
+  return { ...footprint, unknowns: [...unvouchedClocks(context, node, footprint, pieces), ...others] };
 }
 
 function originsOf(code: string, reads: readonly Reads[]): Origins {
@@ -85,17 +90,20 @@ export async function define(
   } else {
     rendered = await renderer.render(node, options);
     const reading = readSql(context, rendered.sql);
-    footprint = vouched(context, node, reading.footprint, rendered.reads.nodes);
+    footprint = vouched(context, node, reading.footprint, rendered.reads.nodes, rendered.pieces);
     code = hashSql(context, node.raw_code);
     reads.push(rendered.reads);
-    parts[options.incremental ? "incremental sql" : "sql"] = reading.hash;
+    parts[options.incremental ? "incremental sql" : "sql"] =
+      (await unstampedHash(context, node, options, rendered)) ?? reading.hash;
     if (node.config.materialized === "incremental") {
       const otherBranch = { ...options, incremental: !options.incremental, warehouse: undefined, silent: true };
       const other = await renderer.render(node, otherBranch).catch((error: unknown) => {
         if (error instanceof WhorlError) return undefined;
         throw error;
       });
-      parts[options.incremental ? "sql" : "incremental sql"] = other ? readSql(context, other.sql).hash : UNRENDERED;
+      parts[options.incremental ? "sql" : "incremental sql"] = other
+        ? ((await unstampedHash(context, node, otherBranch, other)) ?? readSql(context, other.sql).hash)
+        : UNRENDERED;
       if (other) reads.push(other.reads);
       if (strategyMacro(renderer, context.engine.dialect, node))
         unknowns.push({ cause: "is written by a macro of the project's, whose effect whorl cannot see" });

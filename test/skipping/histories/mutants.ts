@@ -26,7 +26,7 @@ const [define, versions, decide] = [
 ];
 
 export const mutants: Mutant[] = [
-  leftOut("rendered SQL (the file's text in its place)", define, '"sql"] = reading.hash', '"sql"] = code'),
+  leftOut("rendered SQL (the file's text in its place)", define, "?? reading.hash", "?? code"),
   leftOut("config", define, "configParts(node, hash)", "{}"),
   leftOut("session settings", define, "parts[SETTINGS_PART] = around.settings"),
   leftOut("a seed's rows", define, "parts[ROWS_PART] = version", "void 0"),

@@ -1,5 +1,5 @@
 // One batch of a cursor model: its query for a window, and the rows that it gives.
-import type { RefOverride, Relation, RelationKind, RenderOptions } from "@whorl/core";
+import type { ModelNode, RefOverride, Relation, RelationKind, RenderOptions } from "@whorl/core";
 import { deleteByKeyStatement, unless } from "@whorl/dialects";
 import {
   batchOptions,
@@ -19,6 +19,7 @@ import { countRows } from "../incremental/counting.ts";
 import { type Delta, deltaOf, fillDelta, outcomeOf, withThis } from "../incremental/delta.ts";
 import { keyOf } from "../incremental/keys.ts";
 import { checkMethodKeys, methodOf, type Strategy } from "../incremental/strategy.ts";
+import { ifPossible } from "../lifecycle/evidence.ts";
 import type { Job } from "../lifecycle/job.ts";
 import { contentOf } from "../writes/replace.ts";
 
@@ -43,6 +44,28 @@ export async function conditionOn({ job, probe, plan }: Run, from: string, windo
   return within(probe, (await trackOf(probe, job.node.name, from, plan.settings.column)).column, window);
 }
 
+/**
+ * A batch replaces its window, so a filter such as `> (select max(ts) from this)` must not see the rows that are about
+ * to go. The query sees the table as a full refresh would have it at that point: up to the window, or not there yet.
+ */
+async function viewOfTable(run: Run, window: Window, target: Relation | undefined): Promise<RenderOptions> {
+  const { job, probe, plan, strategy } = run;
+  if (!target) return { overrides: undefined, incremental: false };
+  const { definition, readsItself, relation } = job.surveyed;
+  const overrides = withThis(job, target);
+  const looksBack = readsItself || definition.parts.sql !== definition.parts["incremental sql"];
+  if (!looksBack || plan.settings.microbatch || strategy.macro) return { overrides, incremental: true };
+  const { from, column } = await trackOf(probe, job.node.name, probe.dialect.name(target), plan.settings.column);
+  const onwards = { ...NO_STEP, window: { start: window.start, end: window.start } };
+  const where = strategy.merges ? "1 = 1" : unless(`(${beyond(probe, column, onwards)})`);
+  if (target === relation && !strategy.merges) overrides.set(job.node.unique_id, { kind: "filter", where });
+  const { rows } = await probe.session.query(`select 1 from ${from} where ${where} limit 1`);
+  if (rows.length > 0) return { overrides, incremental: true };
+  const dry = { ...job.surveyed.options, overrides, incremental: true, warehouse: undefined, silent: true };
+  const rendered = await ifPossible(job.worker, () => job.worker.request.renderer.render(job.node as ModelNode, dry));
+  return { overrides, incremental: rendered?.sql.includes(probe.dialect.name(target)) === false };
+}
+
 /** `target` is the table that the batch goes into, where that is there. */
 export async function renderBatch(
   run: Run,
@@ -51,11 +74,9 @@ export async function renderBatch(
 ): Promise<{ sql: string; options: RenderOptions }> {
   const { job, probe, plan } = run;
   const { request } = job.worker;
-  const overrides = target && withThis(job, target);
   const options = batchOptions(probe, plan, window, {
     ...job.surveyed.options,
-    overrides,
-    incremental: target !== undefined,
+    ...(await viewOfTable(run, window, target)),
   });
   if (job.node.resource_type !== "model") throw new TypeError("only a model has a cursor");
   const { sql } = await request.renderer.render(job.node, options);

@@ -1,22 +1,36 @@
 // Old bad rows must not freeze a table that keeps its history: only a failure that the write would add withholds it.
+import type { Audit } from "@whorl/audit";
+import { queryOf } from "@whorl/survey";
 import type { Worker } from "../worker.ts";
 import { type Checked, checkAudits } from "./audits.ts";
 import { ifPossible } from "./evidence.ts";
 import type { Job } from "./job.ts";
 
+/** Without the audit's `limit`, which the old failures may fill by themselves. */
+function everyFailure({ request }: Worker, { sql }: Audit): string {
+  return queryOf(request, sql);
+}
+
 /** Whether all that an audit found in the staged rows of these jobs is in the published rows too. */
-export async function failedBefore(worker: Worker, { node, outcome }: Checked, jobs: readonly Job[]): Promise<boolean> {
-  const staged = outcome.failure?.query;
+export async function failedBefore(
+  worker: Worker,
+  { node, outcome, audit }: Checked,
+  jobs: readonly Job[],
+): Promise<boolean> {
+  const staged = outcome.failure?.query && (audit ? everyFailure(worker, audit) : outcome.failure.query);
   if (outcome.status !== "fail" || !staged || !jobs.every(({ surveyed }) => surveyed.incremental)) return false;
   const answer = await ifPossible(worker, async () => {
     const [before] = await checkAudits(worker, [node], { written: new Set(node.depends_on.nodes) });
-    const published = before?.outcome.failure?.query;
-    if (!published || (before.outcome.failures ?? 0) < (outcome.failures ?? 0)) return false;
+    if (!before?.audit || !before.outcome.failure?.query) return false;
+    const published = everyFailure(worker, before.audit);
+    if ((before.outcome.failures ?? 0) < (outcome.failures ?? 0)) return false;
+    const count = async (rows: string): Promise<number> =>
+      Number((await worker.session.query(`select count(*) from (\n${rows}\n) _whorl_failing`)).rows[0]?.[0]);
+    if (node.config.limit && (await count(published)) < (await count(staged))) return false;
     // Closing a snapshot's row changes it, so whole rows cannot be compared there.
     if (!node.test_metadata && jobs.some((job) => job.node.resource_type === "snapshot")) return true;
     const added = `select * from (\n${staged}\n) _whorl_staged except select * from (\n${published}\n) _whorl_published`;
-    const { rows } = await worker.session.query(`select count(*) from (${added}) _whorl_added`);
-    return Number(rows[0]?.[0]) === 0;
+    return (await count(added)) === 0;
   });
   return answer === true;
 }

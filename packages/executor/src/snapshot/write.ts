@@ -11,7 +11,7 @@ import {
 import type { Content } from "@whorl/warehouse";
 import { countRows, dwarfs } from "../incremental/counting.ts";
 import { dryWrite, refuseEmptiedInput } from "../incremental/guard.ts";
-import { checkKeys } from "../incremental/keys.ts";
+import { checkKeys, warnOnce } from "../incremental/keys.ts";
 import { type Reshaping, reshape, reshapingOf } from "../incremental/reshape.ts";
 import type { Job } from "../lifecycle/job.ts";
 import { replacing } from "../writes/replace.ts";
@@ -102,6 +102,15 @@ function laterWrite(job: Job, read: Read): Write {
   };
 }
 
+/** No time is later than a null, so such a row never gets another version. */
+async function warnOfNullTimes(job: Job, { capture, checked, updatedAt }: Snapshot): Promise<void> {
+  if (checked || !updatedAt) return;
+  const rows = await countRows(job, `${job.worker.request.engine.dialect.name(capture)} where (${updatedAt}) is null`);
+  if (rows === 0) return;
+  const text = `The updated_at of ${job.node.name} is null in ${rows} row(s), whose changes are not recorded. Fill it in with coalesce, or use the check strategy.`;
+  warnOnce(job, "NullUpdatedAt", text);
+}
+
 export function snapshotWrite(job: Job): Write {
   const { node, surveyed, worker } = job;
   const { engine, invocation } = worker.request;
@@ -121,6 +130,7 @@ export function snapshotWrite(job: Job): Write {
     const columns = (await worker.session.columns(table)).filter(({ name }) => name !== CAPTURED_AT);
     const snapshot = snapshotOf(job, table, columns, held);
     const hasNullKeys = await checkKeys(job, table, snapshot.key, "A snapshot cannot tell which row is current.");
+    await warnOfNullTimes(job, snapshot);
     return { snapshot, time, hasNullKeys };
   };
   return {

@@ -4,12 +4,13 @@ import {
   addColumnStatement,
   changeStatements,
   copyStatement,
-  hasKeyAmong,
+  deleteByKeyStatement,
   type Key,
   type Method,
   type RowChange,
   SOURCE,
 } from "@whorl/dialects";
+import { comparable, holdsJust } from "../incremental/same-rows.ts";
 import type { Intake } from "./intake.ts";
 import { columnNamed, keyOf, refuseNulls, withOneRowAKey } from "./keys.ts";
 import { type Load, named } from "./load.ts";
@@ -28,20 +29,6 @@ function isSameShape(first: readonly Column[], second: readonly Column[]): boole
   return textOf(first) === textOf(second);
 }
 
-/** Whether `rows` are the intake's, each as many times. */
-async function isSameAs(load: Load, { table, columns, count }: Intake, rows: string): Promise<boolean> {
-  const { dialect, session } = load;
-  if ((await load.count(rows)) !== count) return false;
-  const cells = columns.map(({ name, kind }, at) => {
-    const cell = dialect.quote(name);
-    return `${kind === "json" ? dialect.cast(cell, dialect.typeFor("text")) : cell} as c${at}`;
-  });
-  const both = `select ${cells}, 1 as side from ${dialect.name(table)} union all select ${cells}, -1 from ${rows}`;
-  const groups = columns.map((_, at) => `c${at}`);
-  const differing = `select 1 from (${both}) as sides group by ${groups} having sum(side) <> 0 limit 1`;
-  return (await session.query(differing)).rows.length === 0;
-}
-
 /** A column that has a `data_type` is there whether or not a row has it. The engine's spelling of each type is taken. */
 async function withDeclared(load: Load, intake: Intake, kept: readonly Column[]): Promise<Intake> {
   const { session, dialect } = load;
@@ -52,14 +39,24 @@ async function withDeclared(load: Load, intake: Intake, kept: readonly Column[])
   return { ...intake, columns: await session.columns(intake.table) };
 }
 
-/** A file that grows holds its old rows too. */
+/** A file that grows holds its old rows too. More may come with the table's greatest cursor, so there whole rows are compared. */
 async function pastCursor(load: Load, intake: Intake, cursor: string): Promise<Intake> {
-  const { session, dialect, target } = load;
+  const { session, dialect, target, settings, job } = load;
   const name = dialect.quote(columnNamed(load, intake, cursor, "cursor").name);
   await refuseNulls(load, intake, [name], "cursor");
   if (!named(load.expected.held, cursor)) return intake;
-  const table = dialect.name(intake.table);
-  await session.run(`delete from ${table} where ${name} <= (select max(${name}) from ${dialect.name(target)})`);
+  const [table, held] = [dialect.name(intake.table), dialect.name(target)];
+  const greatest = `(select max(${name}) from ${held})`;
+  const earlier = `${name} < ${greatest} and ${name} >= (select min(${name}) from ${table})`;
+  const late = (await load.count(`${table} where ${earlier}`)) - (await load.count(`${held} where ${earlier}`));
+  if (late > 0) {
+    const text = `${late} new row(s) are not loaded, as their ${cursor} is before the table's greatest. The strategies replace and merge take such rows`;
+    job.worker.request.emit({ kind: "warning", name: "SourceReading", text, place: { file: settings.path } });
+  }
+  await session.run(`delete from ${table} where ${name} < ${greatest}`);
+  const shared = intake.columns.filter((column) => named(load.expected.held, column.name)?.type === column.type);
+  const key = { parts: [name, ...shared.map((column) => comparable(dialect, column))], nullSafe: true };
+  await session.run(deleteByKeyStatement(dialect, intake.table, key, `${held} where ${name} = ${greatest}`));
   return { ...intake, count: await load.count(table) };
 }
 
@@ -81,7 +78,7 @@ async function reshaped(load: Load, change: RowChange, columns: readonly Column[
 }
 
 async function changing(load: Load, intake: Intake, key: Key | undefined): Promise<Effect> {
-  const { dialect, target, held } = load;
+  const { target, held } = load;
   const { table: delta, columns, count } = intake;
   if (held.length === 0) return { kind: "whole", table: delta, count };
   const change = { target, delta, columns, method: methodOf(load, intake, key) };
@@ -92,20 +89,18 @@ async function changing(load: Load, intake: Intake, key: Key | undefined): Promi
   if (!isSameShape(held, after)) return { kind: "whole", table: await reshaped(load, change, after), count };
   if (count === 0) return NONE;
   // `delete+insert` would empty the columns that the rows lack.
-  if (key && (change.method.kind === "merge" || columns.length === held.length)) {
-    const matched = hasKeyAmong(dialect, { table: target, alias: "held", key, among: dialect.name(delta) });
-    if (await isSameAs(load, intake, `${dialect.name(target)} as held where ${matched}`)) return NONE;
-  }
+  const keepsOthers = change.method.kind === "merge" || columns.length === held.length;
+  if (key && keepsOthers && (await holdsJust(load.job, target, intake, key))) return NONE;
   return { kind: "change", change, count };
 }
 
 export async function effectOf(load: Load, given: Intake): Promise<Effect> {
-  const { settings, dialect, target, held } = load;
+  const { settings, target, held } = load;
   const { strategy, cursor, format } = settings;
   let intake = await withDeclared(load, given, strategy === "replace" ? [] : held);
   if (cursor && intake.count > 0) columnNamed(load, intake, cursor, "cursor");
   if (strategy === "replace") {
-    const isSame = isSameShape(held, intake.columns) && (await isSameAs(load, intake, dialect.name(target)));
+    const isSame = isSameShape(held, intake.columns) && (await holdsJust(load.job, target, intake));
     return isSame ? NONE : { kind: "whole", table: intake.table, count: intake.count };
   }
   if (intake.count === 0) return changing(load, intake, undefined);

@@ -17,8 +17,20 @@ const BUILT_IN: Readonly<Record<string, (job: Job) => Write>> = {
   materialized_view: (job) => viewWrite(job, "materialized_view"),
 };
 
+/** A snapshot that is renamed or removed leaves its table, whose history no other node may overwrite. */
+function refuseSnapshotsTable({ node, surveyed: { record, existing, standing, relation }, worker }: Job): void {
+  if (node.resource_type === "snapshot" || existing?.kind !== "table" || standing === "altered") return;
+  if (!record?.node.startsWith("snapshot.") || record.emptied || record.clonedFrom !== undefined) return;
+  const name = worker.request.engine.dialect.name(relation);
+  throw new WhorlError("HOLDS_HISTORY", `${name} holds the history of ${record.node}, which this would overwrite`, {
+    place: node.whorl,
+    hint: "Rename that table, or drop it if its history is not needed.",
+  });
+}
+
 export function writeFor(job: Job): Write {
   const { node } = job;
+  refuseSnapshotsTable(job);
   if (node.resource_type === "source" && node.whorl.load) return sourceWrite(job, node, node.whorl.load);
   if (job.worker.request.renderer.customMaterialization(node)) return customWrite(job);
   if (node.resource_type === "seed") return seedWrite(job, node);

@@ -23,5 +23,8 @@ export function unknownInSql({ kind, text }: SqlUnknown): Unknown {
 }
 
 export function unknownInTemplate(name: string): Unknown {
-  return { cause: `reads ${name}`, cure: "Use the engine's now() with `ignore_clock: true` for a load stamp." };
+  return {
+    cause: `reads ${name}`,
+    cure: /^(run_started_at|invocation_id|datetime)/.test(name) ? WORDING.clock.cure : undefined,
+  };
 }

@@ -38,6 +38,8 @@ export interface BaseContext {
   readonly mayReadSecrets?: boolean;
   /** Whether a variable that is not set reads as none. */
   readonly forgivesMissingVars?: boolean;
+  /** Stands for the time of the run, in a render that must not differ by its load stamps. */
+  readonly stampedAt?: number;
   /** Renders the Jinja in a variable's text, where the context does that. */
   renderVar?(text: string): Eventually<string>;
   log(level: "debug" | "info" | "print", text: string): void;
@@ -122,10 +124,13 @@ function listsWithout(first: Value, second: Value): Value {
   return new Dict(left);
 }
 
-function volatile(name: string, read: (session: Session) => Value): (context: BaseContext) => Value {
-  return ({ session, trace }) => {
+function volatile(
+  name: string,
+  read: (session: Session, stampedAt: number | undefined) => Value,
+): (context: BaseContext) => Value {
+  return ({ session, trace, stampedAt }) => {
     trace.readVolatile(name);
-    return read(session);
+    return read(session, stampedAt);
   };
 }
 
@@ -178,11 +183,11 @@ export const BASE_MEMBERS: Members<BaseContext> = {
         .digest("hex"),
     ),
   diff_of_two_dicts: () => defineFunction("diff_of_two_dicts", ["dict_a", "dict_b"], listsWithout),
-  modules: ({ trace }) =>
+  modules: ({ trace, stampedAt }) =>
     createModules({
       now() {
         trace.readVolatile("datetime.now()");
-        return Date.now();
+        return stampedAt ?? Date.now();
       },
     }),
   flags: ({ session, trace }) =>
@@ -195,8 +200,10 @@ export const BASE_MEMBERS: Members<BaseContext> = {
     trace.ask(["env", "WHORL_DBT_VERSION"]);
     return dbtVersion(session.env);
   },
-  run_started_at: volatile("run_started_at", ({ startedAt }) => utcDateTime(startedAt)),
-  invocation_id: volatile("invocation_id", ({ invocationId }) => invocationId),
+  run_started_at: volatile("run_started_at", ({ startedAt }, stampedAt) => utcDateTime(stampedAt ?? startedAt)),
+  invocation_id: volatile("invocation_id", ({ invocationId }, stampedAt) =>
+    stampedAt === undefined ? invocationId : "",
+  ),
   invocation_args_dict: volatile("invocation_args_dict", (session) => valueFrom(invocationArguments(session))),
   thread_id: () => "MainThread",
 };

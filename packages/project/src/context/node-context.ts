@@ -31,6 +31,7 @@ const MAX_NESTING = 50;
 export class NodeContext implements Environment, BaseContext {
   readonly workspace: Workspace;
   readonly session: Setup;
+  readonly stampedAt: number | undefined;
   readonly dialect: Dialect;
   readonly node: Subject;
   readonly mode: Mode;
@@ -50,6 +51,7 @@ export class NodeContext implements Environment, BaseContext {
   constructor(workspace: Workspace, node: Subject, mode: Mode, trace: Trace) {
     this.workspace = workspace;
     this.session = workspace.setup;
+    this.stampedAt = node.config.ignore_clock === true ? mode.options.stampedAt : undefined;
     this.dialect = workspace.dialect;
     this.node = node;
     this.mode = mode;

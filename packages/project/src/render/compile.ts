@@ -144,7 +144,8 @@ export async function compileNode(view: ProjectView, node: SqlNode, options: Ren
   if (piece.ephemerals.length === 0) return piece;
   const ancestors = await ancestorsOf(view, piece, options, false);
   const reads = merged([piece.reads, ...ancestors.map((each) => each.piece.reads)]);
-  return { sql: inject(view, piece, ancestors), header: piece.header, reads };
+  const pieces = new Map([{ node, piece }, ...ancestors].map((each) => [each.node.unique_id, each.piece.sql]));
+  return { sql: inject(view, piece, ancestors), pieces, header: piece.header, reads };
 }
 
 /** As in dbt, a hook gets no CTEs: it may be any statement. */

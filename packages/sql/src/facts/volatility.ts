@@ -67,11 +67,22 @@ function sqliteTimeDependence(tokens: Tokens, name: string, open: number): Depen
   return givesDate && modifiers.every((modifier) => WHOLE_DAYS.test(modifier ?? "")) ? "date" : "clock";
 }
 
+/** Whether the clock that spans the tokens from `from` up to `to` is at once cut down to its date. */
+function isCutToDate(tokens: Tokens, from: number, to: number): boolean {
+  if (tokens.key(to) === "::") return tokens.key(to + 1) === "date";
+  const opener = tokens.key(from - 1) === "(" ? tokens.key(from - 2) : "";
+  if (opener === "cast") return `${tokens.key(to)} ${tokens.key(to + 1)}${tokens.key(to + 2)}` === "as date)";
+  if (tokens.key(to) !== ")") return false;
+  const unit = tokens.key(from - 4) === "date_trunc" ? literalArgument(tokens, from - 2) : undefined;
+  return opener === "date" || /^(day|week|month|quarter|year)$/i.test(unit ?? "");
+}
+
 /** For a call of `name`, in lower case and without its schema, whose parenthesis is at `open`. */
 export function callDependence(tokens: Tokens, name: string, open: number): Dependence | undefined {
   if (tokens.flavor === "sqlite" && isSqliteTimeFunction(name)) return sqliteTimeDependence(tokens, name, open);
   if (name === "age" && tokens.argumentStarts(open).length === 1)
     return tokens.flavor === "postgres" ? "date" : "clock";
+  if (name === "now" && isCutToDate(tokens, open - 1, open + 2)) return "date";
   if (FILE_FUNCTION.test(name)) return "file";
   if (CATALOG_FUNCTION.test(name)) return "catalog";
   return CALLS.find(([, has]) => has(name))?.[0];
@@ -101,6 +112,7 @@ function keywordDependence(tokens: Tokens, word: string, at: number): Dependence
     case "current_date":
       return "date";
     case "current_timestamp":
+      return flavor !== "sqlite" && isCutToDate(tokens, at, at + 1) ? "date" : "clock";
     case "current_time":
       return "clock";
     case "localtime":

@@ -19,6 +19,7 @@ import { templateWindow } from "./batch.ts";
 import { countUnplaced, extentOf, type Probe } from "./columns.ts";
 import { type Footing, footingOf, NO_TABLE } from "./footing.ts";
 import { type CursorInput, inputsOf } from "./inputs.ts";
+import { warnOfLoss } from "./losses.ts";
 import { type CursorMemory, memoryOf } from "./memory.ts";
 import { inlinedHash, upstreamOf } from "./parents.ts";
 
@@ -138,6 +139,7 @@ async function planOf(
   };
   const unsettled = override ? "its last build was a backfill" : unsettledBy(settings, extents, clock);
   const cursor = { ...schedule, settings, inputs, footing, memory, unsettled };
+  if (override) await warnOfLoss(survey, probe, surveyed, cursor, extents);
   // Hooks run once for all batches, so their bounds span them all.
   const span = { start: schedule.windows[0]?.start ?? 0n, end: schedule.windows.at(-1)?.end ?? 0n };
   return {
