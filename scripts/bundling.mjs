@@ -30,6 +30,10 @@ export const bundling = {
   platform: "node",
   format: "cjs",
   target: "node20.19",
+  // Every start reads the whole file.
+  minifyWhitespace: true,
+  lineLimit: 160,
+  legalComments: "eof",
   external: Object.keys(dependencies),
   supported: { "dynamic-import": false },
   define: { "import.meta.url": "__bundleUrl" },

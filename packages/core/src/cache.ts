@@ -1,4 +1,4 @@
-// The port to the cache in `target/`. A key holds all that its value depends on, so nothing is ever invalidated.
+// The port to the cache in `target/`, and caches in memory. A key holds all that its value depends on, so nothing is ever invalidated.
 
 export interface Cache {
   /** Values are plain JSON, and must not be changed once stored. */
@@ -12,4 +12,19 @@ export function remember<T>(cache: Cache, section: string, key: string, compute:
   const value = compute();
   cache.set(section, key, value);
   return value;
+}
+
+/** Computes the value at the first call, and gives it again at every other. */
+export function once<T>(compute: () => T): () => T {
+  let known: T | undefined;
+  return () => (known ??= compute());
+}
+
+/** Keeps each result for as long as its argument, which must never change, is in use. */
+export function perObject<K extends object, T>(compute: (key: K) => T): (key: K) => T {
+  const known = new WeakMap<K, T>();
+  return (key) => {
+    if (!known.has(key)) known.set(key, compute(key));
+    return known.get(key) as T;
+  };
 }

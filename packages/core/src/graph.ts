@@ -1,4 +1,5 @@
 // Edges between nodes, and walks along them.
+import { perObject } from "./cache.ts";
 import type { Node } from "./node.ts";
 
 export type Edges = ReadonlyMap<string, readonly string[]>;
@@ -8,7 +9,7 @@ export interface Graph {
   readonly children: Edges;
 }
 
-export function graphOf(nodes: ReadonlyMap<string, Node>): Graph {
+export const graphOf: (nodes: ReadonlyMap<string, Node>) => Graph = perObject((nodes): Graph => {
   const parents = new Map<string, readonly string[]>();
   const children = new Map<string, string[]>();
   for (const id of nodes.keys()) children.set(id, []);
@@ -18,7 +19,7 @@ export function graphOf(nodes: ReadonlyMap<string, Node>): Graph {
     for (const parent of known) children.get(parent)?.push(id);
   }
   return { parents, children };
-}
+});
 
 /** All that lies one to `depth` edges away from any of `from`. */
 export function reachable(edges: Edges, from: Iterable<string>, depth: number = Infinity): Set<string> {

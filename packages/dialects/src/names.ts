@@ -3,7 +3,7 @@ import type { Relation, Schema } from "@whorl/core";
 import type { Dialect } from "./dialect.ts";
 
 export function quote(identifier: string): string {
-  return `"${identifier.replaceAll('"', '""')}"`;
+  return `"${identifier.includes('"') ? identifier.replaceAll('"', '""') : identifier}"`;
 }
 
 /** Lower case as SQL engines see it: for ASCII letters only. */
@@ -11,12 +11,21 @@ export function foldCase(text: string): string {
   return /[^ -~]/.test(text) ? text.replace(/[A-Z]+/g, (run) => run.toLowerCase()) : text.toLowerCase();
 }
 
+type Placed = Schema & Pick<Relation, "quoting">;
 type Naming = Pick<Dialect, "quote" | "name" | "key" | "schemaKey" | "schemaOf" | "columnKey" | "needsAlias">;
 
 /** `partKey` gives the form in which the engine compares one part of a name. */
 export function threePartNames(partKey: (part: string, quoted: boolean) => string): Naming {
-  const schemaKey = ({ database, schema, quoting }: Schema & Pick<Relation, "quoting">): string =>
-    `${quote(partKey(database ?? "", quoting?.database ?? true))}.${quote(partKey(schema, quoting?.schema ?? true))}`;
+  const keyOfPart = (part: string, quoted: boolean = true): string => quote(partKey(part, quoted));
+  // A build asks for the key of the same schema tens of thousands of times in a row.
+  let last: (Placed & { readonly key: string }) | undefined;
+  const schemaKey = ({ database, schema, quoting }: Placed): string => {
+    if (last?.schema !== schema || last.database !== database || last.quoting !== quoting) {
+      const key = `${keyOfPart(database ?? "", quoting?.database)}.${keyOfPart(schema, quoting?.schema)}`;
+      last = { database, schema, quoting, key };
+    }
+    return last.key;
+  };
   return {
     quote,
     name,
@@ -25,8 +34,7 @@ export function threePartNames(partKey: (part: string, quoted: boolean) => strin
       database: database && quoting?.database === false ? partKey(database, false) : database,
       schema: quoting?.schema === false ? partKey(schema, false) : schema,
     }),
-    key: (relation) =>
-      `${schemaKey(relation)}.${quote(partKey(relation.identifier, relation.quoting?.identifier ?? true))}`,
+    key: (relation) => `${schemaKey(relation)}.${keyOfPart(relation.identifier, relation.quoting?.identifier)}`,
     columnKey: (column) => partKey(column, true),
     needsAlias: () => false,
   };

@@ -1,3 +1,3 @@
 // Files to nodes: config, profiles, the dbt context, rendering and the cache.
-export { loadProject, readProfile, readProjectSummary } from "./load-project.ts";
+export { loadProject, openProject, readProfile, readProjectSummary } from "./load-project.ts";
 export type * from "./loaded-project.ts";

@@ -1,12 +1,19 @@
 // The ways into a project: all of it, its dbt_project.yml alone, or its profile.
-import { createMask, type Environment, type Node, type Project, type ProjectOptions } from "@whorl/core";
-import { cachedParse } from "./cache/cached-parse.ts";
+import { createMask, type Environment, type Node, once, type Project, type ProjectOptions } from "@whorl/core";
+import { cachedParse, type Inputs, inputsOf } from "./cache/cached-parse.ts";
 import { openCache } from "./cache/file-cache.ts";
 import type { Session, Setup } from "./context/setup.ts";
-import { readSources } from "./files/project-sources.ts";
+import { type ProjectSources, readSources } from "./files/project-sources.ts";
 import { furtherFaults } from "./further-faults.ts";
 import { deprecationWarnings } from "./graph/deprecations.ts";
-import type { LoadContext, LoadedProfile, LoadedProject, ProjectCache, ProjectSummary } from "./loaded-project.ts";
+import type {
+  LoadContext,
+  LoadedProfile,
+  LoadedProject,
+  OpenedProject,
+  ProjectCache,
+  ProjectSummary,
+} from "./loaded-project.ts";
 import { inlineNode } from "./nodes/inline.ts";
 import { startParse } from "./parse-context.ts";
 import { parseProject } from "./parse-project.ts";
@@ -18,15 +25,36 @@ import { readProjectFile, renderSummaryKeys, summaryOf } from "./settings/packag
 import { loadProfile } from "./settings/profile.ts";
 import { NO_CACHE, type ProjectSettings, readSettings, setupOf, startSession } from "./settings/project-settings.ts";
 
-/** Throws all of the project's errors at once. It writes nothing until `cache.save()`. */
-export function loadProject(options: ProjectOptions, context: LoadContext): LoadedProject {
+/** Reads the settings, and throws all of their errors at once. It writes nothing until `cache.save()`. */
+export function openProject(options: ProjectOptions, context: LoadContext): OpenedProject {
   const session = startSession(options, context.env, context.hash, context.emit);
   const settings = soundSettings(session, context.withoutSecrets ?? false);
-  const { summary, profile, root } = settings;
   const cache = cacheFor(session, settings);
   const known = setupOf({ ...session, cache }, settings);
-  const sources = readSources(settings);
-  const { parsed, digest } = cachedParse(known, sources, () => parseProject(known, sources));
+  const sources = once(() => readSources(settings));
+  const inputs = once(() => inputsOf(known, sources()));
+  return {
+    ...settings.profile,
+    summary: settings.summary,
+    cache,
+    observed: session.observed,
+    digest: () => context.hash(JSON.stringify(inputs())),
+    load: () => load(known, cache, sources(), inputs()),
+  };
+}
+
+export function loadProject(options: ProjectOptions, context: LoadContext): LoadedProject {
+  return openProject(options, context).load();
+}
+
+function load(
+  known: Omit<Setup, "macros">,
+  cache: ProjectCache,
+  sources: ProjectSources,
+  inputs: Inputs,
+): LoadedProject {
+  const { summary, profile, root } = sources.settings;
+  const { parsed, digest } = cachedParse(known, sources, inputs, () => parseProject(known, sources));
   const project: Project = {
     name: root.name,
     dir: summary.dir,
@@ -42,8 +70,8 @@ export function loadProject(options: ProjectOptions, context: LoadContext): Load
     selectors: parsed.selectors,
     digest,
   };
-  for (const warning of [...parsed.warnings, ...deprecationWarnings(parsed.nodes, session.startedAt)])
-    context.emit(warning);
+  for (const warning of [...parsed.warnings, ...deprecationWarnings(parsed.nodes, known.startedAt)])
+    known.emit(warning);
 
   const setup: Setup = { ...known, macros: project.macros };
   return {

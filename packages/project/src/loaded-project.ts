@@ -11,6 +11,7 @@ import type {
   Relation,
   Renderer,
 } from "@whorl/core";
+import type { Observed } from "./context/setup.ts";
 
 export interface LoadContext {
   readonly env: Environment;
@@ -74,4 +75,16 @@ export interface LoadedProfile {
   /** The rendered output, secrets included. */
   readonly profile: JsonObject;
   readonly secrets: readonly string[];
+}
+
+/** A project whose settings are known, and whose nodes have not been read. */
+export interface OpenedProject extends LoadedProfile {
+  readonly summary: ProjectSummary;
+  readonly cache: ProjectCache;
+  /** What the parse and the renders so far have read, beside files and flags. */
+  readonly observed: Readonly<Observed>;
+  /** A hash of its settings and of every file that a parse reads. */
+  digest(): string;
+  /** Throws all of the project's errors at once. */
+  load(): LoadedProject;
 }

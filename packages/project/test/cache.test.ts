@@ -56,9 +56,12 @@ const CHOICES: Record<string, Files[string][]> = {
     "select {{ m() }}",
     "select '{{ var('v') }}' from {{ ref('b') }}",
     "select {{ m() }} from {{ source('s', 't') }}",
+    "\n\nselect {{ m() }}, 2",
+    "select '{{ env_var('A', '') }}' from {{ ref('b') }}",
   ],
   "models/b.sql": [
     "select 1",
+    "select 2",
     "{{ config(materialized='ephemeral') }} select '{{ target.name }}'",
     "{{ config(alias=var('v') ~ 'x') }} select 3",
     null,
@@ -137,6 +140,28 @@ test("an unchanged project rewrites nothing, and a damaged or foreign cache is p
   p.write({ "target/whorl_cache": null });
   p.write({ "target/whorl_cache": "a file in the folder's place" });
   expect(await outcome(p, {})).toEqual(expected);
+});
+
+test("an edit to a model's text alone is carried over the stored parse, and any other is parsed in full", async () => {
+  const p = folder(FIRST);
+  await outcome(p, {});
+  const stored = () =>
+    readFileSync(
+      cacheFiles(p.dir).find((file) => /project-\w+$/.test(file)),
+      "utf8",
+    );
+  const edits: [text: string, carried: boolean][] = [
+    ["\n\nselect {{ m() }}, 2", true],
+    ["select {{ m() }}, '{{ env_var('A', '') }}'", true],
+    ["select {{ m() }} from {{ ref('b') }}", false],
+    ["{{ config(alias='c') }} select {{ m() }} from {{ ref('b') }}", false],
+  ];
+  for (const [text, carried] of edits) {
+    const before = stored();
+    p.write({ "models/a.sql": text });
+    expect(await outcome(p, {})).toEqual(await outcome(p, { cache: false }));
+    expect(stored() === before, text).toBe(carried);
+  }
 });
 
 test("config that reads the invocation is never taken from the cache", () => {

@@ -4,7 +4,7 @@ import { type Event, hasFailed, labelOf, type Node, type NodeResult, type Projec
 import type { Level, Printer } from "../output/printer.ts";
 import { failureLines } from "./failures.ts";
 import { nodeInfo, resultData, resultEventName } from "./json-events.ts";
-import { checkLines, counted, isUnchanged, nodeLine, type Paint, seconds } from "./lines.ts";
+import { checkLines, counted, grouped, isUnchanged, nodeLine, type Paint, seconds } from "./lines.ts";
 import { tallyOf, tallyText } from "./tally.ts";
 
 export interface ReportOptions {
@@ -20,7 +20,7 @@ const MOST_NAMES = 5;
 
 function someOf(names: readonly string[]): string {
   const more = names.length - MOST_NAMES;
-  return `${names.slice(0, MOST_NAMES).join(", ")}${more > 0 ? ` and ${more.toLocaleString("en")} more` : ""}`;
+  return `${names.slice(0, MOST_NAMES).join(", ")}${more > 0 ? ` and ${grouped(more)} more` : ""}`;
 }
 
 export class Reporter {

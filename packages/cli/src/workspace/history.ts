@@ -1,17 +1,12 @@
 // The saved artifacts that `state:`, `result:`, `source_status:` and `--defer` look back at. Each is read once, when first needed.
 import { readLoadTimes, readManifest, readRunResults, type SavedManifest } from "@whorl/artifacts";
-import type { Emit, Invocation, Project } from "@whorl/core";
+import { type Emit, type Invocation, once, type Project } from "@whorl/core";
 import { compareWithManifest, type History } from "@whorl/planner";
 import { badUsage } from "../flags/args.ts";
 
 export interface SavedState extends History {
   /** The manifest that `--defer` takes relations from. */
   deferTo(): SavedManifest;
-}
-
-function once<T>(compute: () => T): () => T {
-  let known: T | undefined;
-  return () => (known ??= compute());
 }
 
 export function savedState(project: Project, invocation: Invocation, emit: Emit): SavedState {

@@ -1,5 +1,5 @@
 // The cache in `target/`: one file a section, read when first asked for and written only when it has changed.
-import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Hash, Mask } from "@whorl/core";
 import type { ProjectCache } from "../loaded-project.ts";
@@ -11,8 +11,11 @@ const FORMAT = 1;
 const FOLDER = "whorl_cache";
 /** A section keeps this many entries, or twice the most that one command has used, dropping the longest unused. */
 const MIN_CAPACITY = 4096;
+/** A few new entries are appended as a line of their own, until there are this many lines. */
+const MOST_LINES = 16;
+const FEW = 1 / 8;
 
-interface Stored {
+interface Line {
   readonly peak: number;
   /** The most recently used first. */
   readonly entries: readonly (readonly [string, unknown])[];
@@ -20,12 +23,13 @@ interface Stored {
 
 interface Section {
   readonly peak: number;
+  readonly lines: number;
   readonly stored: ReadonlyMap<string, unknown>;
   readonly used: Map<string, unknown>;
-  changed: boolean;
+  readonly added: Map<string, unknown>;
 }
 
-/** `mask` finds secrets: a section that holds one is not written. */
+/** `mask` finds secrets: a line that holds one is not written. */
 export function openCache(targetPath: string, hash: Hash, mask: Mask): ProjectCache {
   const folder = join(targetPath, FOLDER);
   const sections = new Map<string, Section>();
@@ -33,42 +37,51 @@ export function openCache(targetPath: string, hash: Hash, mask: Mask): ProjectCa
   const build = typeof WHORL_BUILD === "undefined" ? "source" : WHORL_BUILD;
   const headerOf = (name: string, body: string): string => `whorl cache ${FORMAT} ${build} ${hash(name)} ${hash(body)}`;
 
-  function read(name: string): Stored | undefined {
+  /** Each line has a header of its own, and one that is damaged discards the file. */
+  function read(name: string): Line[] {
     try {
-      const text = readFileSync(pathOf(name), "utf8");
-      const end = text.indexOf("\n");
-      const body = text.slice(end + 1);
-      return text.slice(0, end) === headerOf(name, body) ? (JSON.parse(body) as Stored) : undefined;
+      const lines = readFileSync(pathOf(name), "utf8").split("\n").slice(0, -1);
+      const parts = lines.map((line) => line.split("\t") as [header: string, body: string]);
+      const isSound = parts.every(([header, body]) => header === headerOf(name, body));
+      return isSound ? parts.map(([, body]) => JSON.parse(body) as Line) : [];
     } catch {
-      return undefined;
+      return [];
     }
   }
 
   function open(name: string): Section {
     let section = sections.get(name);
     if (!section) {
-      const stored = read(name);
-      section = { peak: stored?.peak ?? 0, stored: new Map(stored?.entries), used: new Map(), changed: false };
+      const lines = read(name);
+      const stored = new Map<string, unknown>();
+      for (const { entries } of lines) for (const [key, value] of entries) stored.set(key, value);
+      section = { peak: lines.at(-1)?.peak ?? 0, lines: lines.length, stored, used: new Map(), added: new Map() };
       sections.set(name, section);
     }
     return section;
   }
 
-  function write(name: string, { peak: formerPeak, stored, used }: Section): void {
-    const peak = Math.max(formerPeak, used.size);
-    const idle = [...stored].filter(([key]) => !used.has(key));
-    const entries = [...used, ...idle].slice(0, Math.max(MIN_CAPACITY, 2 * peak));
-    const body = JSON.stringify({ peak, entries } satisfies Stored);
-    if (mask(body) !== body) return;
-    const draft = `${pathOf(name)}.${crypto.randomUUID()}`;
+  function replace(path: string, text: string): void {
+    const draft = `${path}.${crypto.randomUUID()}`;
+    mkdirSync(folder, { recursive: true });
     try {
-      mkdirSync(folder, { recursive: true });
-      try {
-        writeFileSync(draft, `${headerOf(name, body)}\n${body}`);
-        renameSync(draft, pathOf(name));
-      } finally {
-        rmSync(draft, { force: true });
-      }
+      writeFileSync(draft, text);
+      renameSync(draft, path);
+    } finally {
+      rmSync(draft, { force: true });
+    }
+  }
+
+  function write(name: string, { peak: formerPeak, lines, stored, used, added }: Section): void {
+    const peak = Math.max(formerPeak, used.size);
+    const appends = lines < MOST_LINES && added.size < stored.size * FEW;
+    const entries = appends
+      ? [...added]
+      : [...used, ...[...stored].filter(([key]) => !used.has(key))].slice(0, Math.max(MIN_CAPACITY, 2 * peak));
+    const body = JSON.stringify({ peak, entries } satisfies Line);
+    if (mask(body) !== body) return;
+    try {
+      (appends ? appendFileSync : replace)(pathOf(name), `${headerOf(name, body)}\t${body}\n`);
     } catch {
       // A read-only or full disk costs the next command time, and nothing else.
     }
@@ -82,14 +95,14 @@ export function openCache(targetPath: string, hash: Hash, mask: Mask): ProjectCa
       return value as T | undefined;
     },
     set(name, key, value) {
-      const section = open(name);
-      section.used.set(key, value);
-      section.changed = true;
+      const { used, added } = open(name);
+      used.set(key, value);
+      added.set(key, value);
     },
     save() {
       for (const [name, section] of sections) {
-        if (section.changed) write(name, section);
-        section.changed = false;
+        if (section.added.size > 0) write(name, section);
+        section.added.clear();
       }
     },
   };

@@ -17,11 +17,11 @@ import type {
 /** Variables as YAML gave them. A member may be a Jinja value, which is how `1.0` stays a float. */
 export type Vars = Readonly<Record<string, unknown>>;
 
-/** What a parse read beside its files, which decides when it must be made again. Rendering adds to it. */
+/** What a parse, and then the renders, read beside the files. It decides when they must be made again. */
 export interface Observed {
   /** The names given to `env_var`, whether set or not. */
   readonly env: Set<string>;
-  /** Whether it read something that no key can hold: the clock, the invocation's id or flags, a secret. */
+  /** Whether it read something that no key can hold: the clock, the warehouse, a secret; or in a parse, a flag. */
   unrepeatable: boolean;
 }
 

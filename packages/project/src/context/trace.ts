@@ -41,3 +41,9 @@ export function observe(observed: Observed, questions: Iterable<Question>, volat
     if (question[0] === "flag") observed.unrepeatable = true;
   }
 }
+
+/** The same for a render, whose flags are known from the invocation. */
+export function observeRender(observed: Observed, questions: Iterable<Question>, repeatable: boolean): void {
+  if (!repeatable) observed.unrepeatable = true;
+  for (const question of questions) if (question[0] === "env") observed.env.add(question[1]);
+}

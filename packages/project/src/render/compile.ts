@@ -14,6 +14,7 @@ import { prependCtes, trimStatement } from "@whorl/sql";
 import { NodeContext } from "../context/node-context.ts";
 import { RelationValue } from "../context/objects/relation.ts";
 import { located } from "../context/templates.ts";
+import { observeRender } from "../context/trace.ts";
 import { renderCode } from "./node-text.ts";
 import type { ProjectView } from "./project-view.ts";
 import { CacheSlot, type InputAnswer } from "./render-cache.ts";
@@ -80,7 +81,10 @@ async function renderPiece(
   const code = "raw_code" in node && [node.raw_code, node.resource_type === "test" && node.test_metadata];
   const slot = lines ? undefined : slotFor(view, node, text ?? code, options);
   const known = slot?.get();
-  if (known) return known.value;
+  if (known) {
+    observeRender(view.setup.observed, known.questions, true);
+    return known.value;
+  }
 
   const isInGraph = ["model", "snapshot", "test"].includes(node.resource_type);
   const parents = isInGraph && text === undefined && !options.unitTest ? node.depends_on.nodes : undefined;
@@ -95,6 +99,8 @@ async function renderPiece(
     return piece;
   } catch (error) {
     throw located(error, node.whorl);
+  } finally {
+    observeRender(view.setup.observed, mode.trace.questions.values(), mode.trace.repeatable);
   }
 }
 

@@ -6,6 +6,7 @@ import {
   hooksOf,
   type Macro,
   type Outcome,
+  perObject,
   type RenderOptions,
   WhorlError,
 } from "@whorl/core";
@@ -32,20 +33,29 @@ interface Materialization {
   readonly cause: Macro;
 }
 
-export function materializationOf(
+const lookedUp = perObject((_view: ProjectView) => new Map<string, Materialization | undefined>());
+
+export function materializationOf(view: ProjectView, node: DataNode | AuditNode): Materialization | undefined {
+  const { materialized: name, cursor, incremental_strategy: strategy } = node.config;
+  if (name === undefined || name === "ephemeral") return undefined;
+  const windowed = Boolean(cursor) || strategy === "microbatch";
+  const [known, key] = [lookedUp(view), `${node.package_name} ${windowed} ${name}`];
+  if (!known.has(key)) known.set(key, lookUp(view, name, node.package_name, windowed));
+  return known.get(key);
+}
+
+function lookUp(
   { library, setup }: ProjectView,
-  node: DataNode | AuditNode,
+  name: string,
+  from: string,
+  windowed: boolean,
 ): Materialization | undefined {
-  const name = node.config.materialized;
-  if (name === undefined || name === "ephemeral" || setup.macros.size === 0) return undefined;
   const implicit = setup.flags.require_explicit_package_overrides_for_builtin_materializations === false;
   const custom = library.materialization(name, implicit || !BUILT_IN.includes(name));
   if (custom) return { entry: custom, cause: custom };
   // Windows are whorl's own mechanism, which no macro can take over.
-  if (node.config.cursor || node.config.incremental_strategy === "microbatch") return undefined;
-  const [cause] = (own(STATEMENT_MACROS, name) ?? []).flatMap(
-    (macro) => library.override(macro, node.package_name) ?? [],
-  );
+  if (windowed) return undefined;
+  const [cause] = (own(STATEMENT_MACROS, name) ?? []).flatMap((macro) => library.override(macro, from) ?? []);
   const entry = cause && library.builtin(`materialization_${name}_default`);
   return entry && { entry, cause };
 }
