@@ -1,6 +1,6 @@
 // sources.json: how fresh each source was.
 import { join } from "node:path";
-import { isObject, type Json, type JsonObject, type SourceNode } from "@whorl/core";
+import { type Freshness, isObject, type Json, type JsonObject, type SourceNode } from "@whorl/core";
 import { type Format, readArtifact, replaceFile, resultsOf } from "./files.ts";
 import { isoTime, metadataOf, type Origin } from "./metadata.ts";
 
@@ -16,14 +16,7 @@ export interface FreshnessResult {
   readonly source: SourceNode;
   readonly startedAt: number;
   readonly finishedAt: number;
-  readonly freshness:
-    | {
-        readonly status: "pass" | "warn" | "error";
-        readonly maxLoadedAt: string;
-        readonly snapshottedAt: string;
-        readonly ageSeconds: number;
-      }
-    | { readonly status: "runtime error"; readonly message: string };
+  readonly freshness: Freshness;
 }
 
 function threshold(given: Json | undefined): JsonObject {

@@ -1,16 +1,6 @@
 // How long ago a source was last loaded, against its `warn_after` and `error_after`.
-import { type Cell, isObject, type Json, type SourceNode, WhorlError } from "@whorl/core";
+import { type Cell, type Freshness, isObject, type Json, type SourceNode, WhorlError } from "@whorl/core";
 import { type CheckContext, enclosed } from "./check.ts";
-
-export type Freshness =
-  | {
-      readonly status: "pass" | "warn" | "error";
-      /** ISO 8601, in UTC. A source without rows was last loaded in the year 1, as in dbt. */
-      readonly maxLoadedAt: string;
-      readonly snapshottedAt: string;
-      readonly ageSeconds: number;
-    }
-  | { readonly status: "runtime error"; readonly message: string };
 
 const PERIOD_SECONDS: Readonly<Record<string, number>> = { minute: 60, hour: 3600, day: 86_400 };
 const NEVER = "0001-01-01 00:00:00";

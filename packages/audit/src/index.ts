@@ -5,5 +5,5 @@ export { runAudits } from "./audits/run-audits.ts";
 export { storeFailures, storesFailures } from "./audits/store-failures.ts";
 export type { CheckContext, CheckOutcome } from "./check.ts";
 export { contractFor } from "./contracts/contract-for.ts";
-export { checkFreshness, type Freshness, hasFreshness } from "./freshness.ts";
+export { checkFreshness, hasFreshness } from "./freshness.ts";
 export { runUnitTest } from "./unit-tests/run-unit-test.ts";

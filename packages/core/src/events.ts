@@ -77,6 +77,17 @@ export interface NodeResult {
   };
 }
 
+/** The verdict on a source's age. */
+export type Freshness =
+  | {
+      readonly status: "pass" | "warn" | "error";
+      /** ISO 8601, in UTC. A source without rows was last loaded in the year 1, as in dbt. */
+      readonly maxLoadedAt: string;
+      readonly snapshottedAt: string;
+      readonly ageSeconds: number;
+    }
+  | { readonly status: "runtime error"; readonly message: string };
+
 export type Event =
   /** `total` counts the numbered lines to come: one for each `finished` event. */
   | { readonly kind: "began"; readonly total: number; readonly concurrency: number }

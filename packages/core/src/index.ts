@@ -1,3 +1,4 @@
+// The vocabulary that all packages share: nodes, relations, the invocation, the error type and the ports.
 export * from "./cache.ts";
 export * from "./error.ts";
 export * from "./events.ts";
@@ -9,6 +10,7 @@ export * from "./json.ts";
 export * from "./mask.ts";
 export * from "./node.ts";
 export * from "./past-run.ts";
+export * from "./paths.ts";
 export * from "./project.ts";
 export * from "./query.ts";
 export * from "./relation.ts";

@@ -11,6 +11,9 @@ export interface Macro {
   readonly original_file_path: string;
   /** The whole block, from its opening tag to its closing one. */
   readonly macro_sql: string;
+  /** These two are from a property file. */
+  readonly description?: string;
+  readonly docs?: JsonObject;
   readonly depends_on: { readonly macros: readonly string[] };
   readonly whorl: { readonly file: string; readonly line: number };
 }

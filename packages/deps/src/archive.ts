@@ -2,7 +2,7 @@
 
 import { copyFileSync, existsSync, mkdirSync, readdirSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join, posix } from "node:path";
-import { messageOf, WhorlError } from "@whorl/core";
+import { escapesFolder, messageOf, WhorlError } from "@whorl/core";
 import { extract, list } from "tar";
 import { download } from "./network.ts";
 import type { Session } from "./session.ts";
@@ -43,10 +43,6 @@ export async function fetchArchive(address: string, session: Session): Promise<s
   throw new WhorlError("BAD_ARCHIVE", "The archive must hold one folder, with a dbt_project.yml in it.");
 }
 
-function escapes(path: string): boolean {
-  return /^([/\\]|[a-z]:)/i.test(path) || path.split(/[/\\]/).includes("..");
-}
-
 /** Refuses a bad archive before any of it is written, and gives its links. */
 function vetEntries(file: string): Link[] {
   const links: Link[] = [];
@@ -58,7 +54,7 @@ function vetEntries(file: string): Link[] {
     strict: true,
     onReadEntry: ({ path, size, type, linkpath }) => {
       bytes += size;
-      if (escapes(path)) throw new Error(`its entry '${path}' would be written outside the package's folder`);
+      if (escapesFolder(path)) throw new Error(`its entry '${path}' would be written outside the package's folder`);
       if (bytes > MAX_BYTES || ++entries > MAX_ENTRIES) {
         throw new Error(`it is over the limit of ${MAX_BYTES / 2 ** 30} GB or ${MAX_ENTRIES} entries`);
       }
@@ -72,7 +68,7 @@ function vetEntries(file: string): Link[] {
 
 /** No link is ever made, so that none can lead a later entry, or a reader, out of the folder. */
 function copyLinkedFile({ path, target }: Link, folder: string, session: Session): void {
-  if (escapes(target) || !statSync(join(folder, target), { throwIfNoEntry: false })?.isFile()) {
+  if (escapesFolder(target) || !statSync(join(folder, target), { throwIfNoEntry: false })?.isFile()) {
     session.warn(
       "DepsLinkLeftOut",
       `The archive's link '${path}' is left out, as it does not lead to a file in the archive.`,

@@ -2,9 +2,9 @@
 
 import { execFile } from "node:child_process";
 import { existsSync, realpathSync, rmSync } from "node:fs";
-import { join, sep } from "node:path";
+import { join } from "node:path";
 import { promisify } from "node:util";
-import { WhorlError } from "@whorl/core";
+import { isWithin, WhorlError } from "@whorl/core";
 import { allowedHosts, checkHost } from "./network.ts";
 import { withoutCredentials } from "./requirement.ts";
 import { localPath, type Session } from "./session.ts";
@@ -41,7 +41,7 @@ export async function checkOut(address: string, revision: string, session: Sessi
 
 export function subfolder(checkout: string, subdirectory: string): string {
   const path = join(checkout, subdirectory);
-  if (existsSync(path) && `${realpathSync(path)}${sep}`.startsWith(`${realpathSync(checkout)}${sep}`)) {
+  if (existsSync(path) && isWithin(realpathSync(path), realpathSync(checkout))) {
     return realpathSync(path);
   }
   throw new WhorlError("GIT_FAILED", `The repository has no subdirectory '${subdirectory}' at that revision.`);

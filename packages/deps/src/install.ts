@@ -1,15 +1,14 @@
 // Replaces the installed packages: all of them, or none.
-
 import { existsSync, mkdirSync, readdirSync, realpathSync, renameSync, symlinkSync } from "node:fs";
-import { join, sep } from "node:path";
-import { WhorlError } from "@whorl/core";
+import { join } from "node:path";
+import { isWithin, WhorlError } from "@whorl/core";
 import type { Pin } from "./pin.ts";
 import { invalid, labelOf } from "./requirement.ts";
 import { blaming } from "./resolve.ts";
 import type { Session } from "./session.ts";
 
 function holds(folder: string, path: string): boolean {
-  return existsSync(folder) && join(realpathSync(path), sep).startsWith(join(realpathSync(folder), sep));
+  return existsSync(folder) && isWithin(realpathSync(path), realpathSync(folder));
 }
 
 /** The folder is replaced whole, so a mistaken `packages-install-path` must not name one with the user's work in it. */

@@ -1,8 +1,9 @@
 // What every part of one `deps` command shares.
 
 import { existsSync } from "node:fs";
-import { join, resolve, sep } from "node:path";
+import { resolve } from "node:path";
 import type { Environment, JsonObject } from "@whorl/core";
+import { isWithin } from "@whorl/core";
 
 export interface DepsOptions {
   readonly projectDir: string;
@@ -37,6 +38,6 @@ export interface Session extends DepsOptions {
 /** In a job's copy of a project, a path that leads out of the copy, or to what it lacks, starts from the original. */
 export function localPath(path: string, { projectDir, env }: DepsOptions): string {
   const here = resolve(projectDir, path);
-  const copied = join(here, sep).startsWith(join(projectDir, sep)) && existsSync(here);
+  const copied = isWithin(here, projectDir) && existsSync(here);
   return copied || !env.WHORL_COPIED_FROM ? here : resolve(env.WHORL_COPIED_FROM, path);
 }

@@ -1,8 +1,10 @@
 // What differs between engines as pure text.
 import type { Cell, CellKind, Flavor, Relation, Schema } from "@whorl/core";
+import type { Traits } from "./traits.ts";
 
 export interface Dialect {
   readonly flavor: Flavor;
+  readonly traits: Traits;
   /** The prefixes that `adapter.dispatch` tries before `default`. */
   readonly dispatchPrefixes: readonly string[];
   quote(identifier: string): string;
@@ -26,6 +28,8 @@ export interface Dialect {
   kindOf(type: string): CellKind;
   /** Equality under which two nulls are equal. */
   same(left: string, right: string): string;
+  /** The query for the names of the indexes that must go before a table is renamed. Absent where there are none. */
+  indexesToDrop?(table: Relation): string;
   /** dbt's cross-database macros (`dateadd`, `type_string`, …) by name. */
   readonly macros: Readonly<Record<string, SqlMacro>>;
 }

@@ -1,20 +1,11 @@
 // What a command hands to the executor.
-import type { Cache, Emit, Environment, Hash, Host, Invocation, Mask, Project, Renderer } from "@whorl/core";
-import type { Engine } from "@whorl/warehouse";
+import type { Environment, Host } from "@whorl/core";
+import type { SurveyContext } from "@whorl/survey";
 
-export interface Request {
-  readonly project: Project;
-  readonly invocation: Invocation;
+export interface Request extends Omit<SurveyContext, "loadVersion"> {
   readonly invocationId: string;
   /** Exactly the nodes to run. Those of a type that the command does not act on are left out by the caller. */
   readonly selected: ReadonlySet<string>;
-  readonly engine: Engine;
-  readonly renderer: Renderer;
-  readonly cache: Cache;
-  readonly hash: Hash;
-  readonly emit: Emit;
-  /** Applied to all that is stored in the warehouse. */
-  readonly mask: Mask;
   /** For scripts. */
   readonly env: Environment;
   readonly self: Host["self"];

@@ -1,5 +1,5 @@
 // Turns a project, and what is known of its tables and runs, into the page's data.
-import { type JsonObject, labelOf, type Macro, type Node } from "@whorl/core";
+import { labelOf, type Macro, type Node } from "@whorl/core";
 import { columnKey, describeColumns } from "./columns.ts";
 import { factsOf, folderOf, kindOf } from "./facts.ts";
 import { lastBuild, lastDecisions } from "./history.ts";
@@ -30,7 +30,6 @@ function withCheckStates(entries: readonly Entry[]): Entry[] {
 }
 
 function macroEntry(macro: Macro): Entry {
-  const { description = "" } = macro as unknown as JsonObject;
   return {
     id: macro.unique_id,
     name: macro.name,
@@ -43,7 +42,7 @@ function macroEntry(macro: Macro): Entry {
     columns: [],
     state: "none",
     folder: folderOf(macro, macro.package_name),
-    description: String(description),
+    description: macro.description ?? "",
     code: macro.macro_sql,
   };
 }

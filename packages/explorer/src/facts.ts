@@ -1,5 +1,5 @@
 // What the page says of a node in a line each: its kind, its place in the tree, and its settings.
-import { isObject, type Json, type JsonObject, type Macro, type Node } from "@whorl/core";
+import { isObject, type Json, type Macro, type Node } from "@whorl/core";
 import type { Entry } from "./site.ts";
 
 /** Keys of a node or of its config, and what the page calls them. */
@@ -35,10 +35,13 @@ function textOf(value: Json | undefined): string {
 }
 
 export function factsOf(node: Node): Entry["facts"] {
-  const own = node as unknown as JsonObject;
+  const own = new Map<string, Json | undefined>(Object.entries(node));
   const model = node.resource_type === "model" ? node : undefined;
   const facts: [string, Json | undefined][] = [
-    ...Object.entries(LABELS).map(([key, label]): [string, Json | undefined] => [label, own[key] ?? node.config[key]]),
+    ...Object.entries(LABELS).map(([key, label]): [string, Json | undefined] => [
+      label,
+      own.get(key) ?? node.config[key],
+    ]),
     ["Access", model?.access === "protected" ? null : model?.access],
     ["Contract", model?.contract.enforced ? "enforced" : null],
     ...Object.entries({ ...(isObject(node.config.meta) ? node.config.meta : {}), ...node.meta }),
@@ -53,8 +56,9 @@ export function kindOf(node: Node): string {
 }
 
 export function folderOf(item: Node | Macro, project: string): Entry["folder"] {
-  const { config, docs } = item as unknown as JsonObject;
-  const hidden = [docs, isObject(config) ? config.docs : null].some((each) => isObject(each) && each.show === false);
+  const hidden = ["docs" in item && item.docs, "config" in item && item.config.docs].some(
+    (each) => isObject(each) && each.show === false,
+  );
   const type = item.resource_type;
   if (hidden || type === "test" || type === "unit_test") return undefined;
   const home = item.package_name === project ? [] : ["packages", item.package_name];

@@ -1,6 +1,8 @@
 // The pictures that descriptions show, as data URLs, so that the page needs no other file.
+
 import { readFileSync, realpathSync, statSync } from "node:fs";
-import { extname, join, sep } from "node:path";
+import { extname, join } from "node:path";
+import { isWithin } from "@whorl/core";
 
 const MAX_BYTES = 5 * 2 ** 20;
 const MEDIA_TYPES: Readonly<Record<string, string>> = {
@@ -16,7 +18,7 @@ function dataUrl(projectDir: string, written: string): string | undefined {
   const type = MEDIA_TYPES[extname(written).toLowerCase()];
   try {
     const path = realpathSync(join(projectDir, decodeURI(written)));
-    if (!type || !path.startsWith(realpathSync(projectDir) + sep) || statSync(path).size > MAX_BYTES) return undefined;
+    if (!type || !isWithin(path, realpathSync(projectDir)) || statSync(path).size > MAX_BYTES) return undefined;
     return `data:${type};base64,${readFileSync(path, "base64")}`;
   } catch {
     // The page shows the picture's text instead.

@@ -1,11 +1,11 @@
 // The Jinja template language with Python's values.
 
 export { type CallSite, TemplateError } from "./error.ts";
-export { andThen, attempt, type Eventually, expectSync, mapInTurn, runTask, type Task, wait } from "./eventually.ts";
+export { andThen, attempt, type Eventually, expectSync, mapInTurn, runTask, wait } from "./eventually.ts";
 export { parseTemporal } from "./modules/datetime/iso.ts";
 export { utcDateTime } from "./modules/datetime/module.ts";
 export { createModules } from "./modules/index.ts";
-export type { Environment, Filter } from "./runtime/environment.ts";
+export type { Environment } from "./runtime/environment.ts";
 export { bindMacro } from "./runtime/macro.ts";
 export { render, renderNative } from "./runtime/render.ts";
 export type {
@@ -14,8 +14,6 @@ export type {
   Expression,
   MacroNode,
   Node,
-  ParseOptions,
-  Statement,
   Template,
 } from "./syntax/ast.ts";
 export { type Block, scanBlocks } from "./syntax/blocks.ts";
@@ -30,7 +28,6 @@ export {
   bindArguments,
   call,
   defineFunction,
-  type FunctionResult,
   MacroReturn,
   Module,
   PyFunction,
@@ -42,7 +39,6 @@ export {
   ChainableUndefined,
   type Kwargs,
   NO_KWARGS,
-  type Operator,
   PyObject,
   typeName,
   Undefined,

@@ -11,6 +11,7 @@ export interface Table {
 /** The part of a dialect that names types. */
 export interface TypeNames {
   readonly flavor: Flavor;
+  readonly traits: { readonly typed: boolean };
   typeFor(kind: CellKind): string;
   kindOf(type: string): CellKind;
 }

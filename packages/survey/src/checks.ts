@@ -15,7 +15,7 @@ import { readSql } from "./reading.ts";
 import type { Asker, Survey } from "./survey.ts";
 
 /** A check's row in the fingerprint table has this before its unique id, where a relation's has its name. */
-export const CHECK_PREFIX = "check:";
+const CHECK_PREFIX = "check:";
 
 export interface SurveyedCheck<N extends Node = AuditNode | UnitTestNode> {
   readonly node: N;

@@ -5,7 +5,7 @@ export { SQL_ANALYSIS } from "./analysis/findings.ts";
 export { type ForecastOptions, SqlForecast } from "./analysis/forecast.ts";
 export { analyseAhead, explainRefusal } from "./analysis/in-build.ts";
 export { caveatsOf } from "./caveats.ts";
-export { CHECK_PREFIX, outcomeRow, type SurveyedCheck, surveyAudit, surveyUnitTest } from "./checks.ts";
+export { outcomeRow, type SurveyedCheck, surveyAudit, surveyUnitTest } from "./checks.ts";
 export type { SurveyContext } from "./context.ts";
 export { recordCopy } from "./copies.ts";
 export * from "./cursor/index.ts";

@@ -1,6 +1,6 @@
 // The temporary tables and views that templates make. dbt gives each node a new connection; whorl keeps one, and clears it.
 import type { Node } from "@whorl/core";
-import type { Dialect } from "@whorl/dialects";
+import { type Dialect, foldCase } from "@whorl/dialects";
 import { type Effect, normalize } from "@whorl/sql";
 import type { Session } from "@whorl/warehouse";
 
@@ -22,12 +22,12 @@ export class Temporaries {
   /** Before a statement makes one, removes any of that name from another node, or from an earlier render of this one. */
   async makeRoom(node: Node, statement: string, effect: Effect | undefined): Promise<void> {
     if (effect?.kind !== "write" || effect.verb !== "create") return;
-    const { flavor } = this.#dialect;
+    const { flavor, traits, columnKey, quote } = this.#dialect;
     const [, kind, unlessThere] = CREATION.exec(normalize(statement, flavor)) ?? [];
     const last = effect.target.at(-1);
-    if (!kind || !last) return;
-    const text = last.quoted && flavor === "postgres" ? last.text : last.text.toLowerCase();
-    const name = `${flavor === "postgres" ? "pg_temp" : "temp"}.${this.#dialect.quote(text)}`;
+    if (!kind || !last || !traits.temporarySchema) return;
+    const text = last.quoted ? columnKey(last.text) : foldCase(last.text);
+    const name = `${traits.temporarySchema}.${quote(text)}`;
     const earlier = this.#made.get(name);
     const isWanted = earlier?.node === node && (unlessThere !== undefined || /^\s*create\s+or\b/i.test(statement));
     if (earlier && !isWanted) await this.#drop(name, earlier.kind);
@@ -36,7 +36,7 @@ export class Temporaries {
   }
 
   #drop(name: string, kind: string): Promise<unknown> {
-    return this.#session.run(`drop ${kind} if exists ${name}${this.#dialect.flavor === "postgres" ? " cascade" : ""}`);
+    return this.#session.run(`drop ${kind} if exists ${name}${this.#dialect.traits.cascades ? " cascade" : ""}`);
   }
 
   async clear(): Promise<void> {

@@ -29,7 +29,7 @@ function scansOf(audits: readonly Audit[], dialect: Dialect): Scan[] {
   const shared = new Map<string, Scan>();
   const own: Scan[] = [];
   for (const audit of audits) {
-    const aggregate = screenOf(audit, dialect.flavor);
+    const aggregate = screenOf(audit, dialect);
     if (aggregate === undefined || audit.subject === undefined) {
       own.push(ownScan(audit, dialect));
       continue;

@@ -1,5 +1,6 @@
 // The built-in audits as aggregates, so that all those on one table take one pass over it.
-import type { Flavor, Json } from "@whorl/core";
+import type { Json } from "@whorl/core";
+import type { Dialect } from "@whorl/dialects";
 import type { Audit } from "./audit.ts";
 
 const COLUMN_NAME = /^(?:[A-Za-z_][\w$]*|"[^"{]+")$/;
@@ -18,14 +19,13 @@ function valueList(values: Json | undefined, quote: Json): string | undefined {
  * An aggregate over the audit's subject that is zero exactly when the audit has no failing row. It is only a screen:
  * any other value says that the audit's own query must be counted. Undefined for an audit that has none.
  */
-export function screenOf({ node, subject }: Audit, flavor: Flavor): string | undefined {
+export function screenOf({ node, subject }: Audit, { traits }: Dialect): string | undefined {
   if (subject === undefined || !node.test_metadata || node.config.where) return undefined;
   const { name, kwargs } = node.test_metadata;
   const column = kwargs.column_name;
   if (typeof column !== "string" || !COLUMN_NAME.test(column)) return undefined;
   if (name === "not_null") return `count(case when ${column} is null then 1 end)`;
-  // DuckDB's `count(distinct …)` ignores a column's collation, which its `group by` honours.
-  if (name === "unique" && flavor !== "duckdb") return `count(${column}) - count(distinct ${column})`;
+  if (name === "unique" && traits.countsByCollation) return `count(${column}) - count(distinct ${column})`;
   const list = name === "accepted_values" ? valueList(kwargs.values, kwargs.quote ?? true) : undefined;
   return list && `count(case when ${column} not in (${list}) then 1 end)`;
 }

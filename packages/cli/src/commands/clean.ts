@@ -1,7 +1,7 @@
 // `whorl clean`: deletes the folders of `clean-targets`, and never the project's own files.
 import { existsSync, readFileSync, realpathSync, rmSync } from "node:fs";
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
-import { isObject, parseYaml, stringList, throwAll, WhorlError } from "@whorl/core";
+import { basename, dirname, join, resolve } from "node:path";
+import { isObject, isWithin, parseYaml, stringList, throwAll, WhorlError } from "@whorl/core";
 import type { Command } from "../command.ts";
 import { dbtEnv } from "../flags/flag.ts";
 import { projectOptionsOf } from "../flags/invocation.ts";
@@ -16,11 +16,6 @@ const USUAL_FOLDERS = {
   "test-paths": "tests",
   "function-paths": "functions",
 };
-
-function holds(outer: string, inner: string): boolean {
-  const path = relative(outer, inner);
-  return path.split(sep)[0] !== ".." && !isAbsolute(path);
-}
 
 /** Links above the last name are followed, as deleting would follow them. */
 function located(dir: string, path: string): string {
@@ -59,10 +54,10 @@ export const clean: Command = {
           hint,
         });
       const path = located(dir, target);
-      if (sources.some((source) => holds(path, source))) {
+      if (sources.some((source) => isWithin(source, path))) {
         return refuse("holds the project's own files", "Take it out of clean-targets.");
       }
-      const allowed = holds(dir, path) || args.boolean("clean-project-files-only") === false;
+      const allowed = isWithin(path, dir) || args.boolean("clean-project-files-only") === false;
       return allowed ? [] : refuse("is outside the project", "Add --no-clean-project-files-only to delete it.");
     });
     throwAll(refusals);

@@ -64,7 +64,7 @@ const OUTPUT: Flags = {
 };
 
 /** dbt's switches for machinery that whorl does not have. Scripts pass them, so they are accepted. */
-export const MEANINGLESS: Flags = {
+const MEANINGLESS: Flags = {
   "cache-selected-only": { type: "boolean" },
   "export-saved-queries": { type: "boolean" },
   "include-saved-query": { type: "boolean" },

@@ -47,23 +47,6 @@ export interface RowChange<M extends Method = Method> {
   readonly method: M;
 }
 
-interface Grammar {
-  readonly hasMerge: boolean;
-  /** Without transactions, a change is whole only if it is one statement. */
-  readonly oneStatement: boolean;
-  /** Where a correlated subquery scans its table for every row, rows are matched by a join on this column. */
-  readonly rowId?: string;
-  /** Whether a column holds values of its type and no others. */
-  readonly typed: boolean;
-}
-
-export const GRAMMARS: Readonly<Record<Flavor, Grammar>> = {
-  sqlite: { hasMerge: false, oneStatement: false, rowId: "_rowid_", typed: false },
-  duckdb: { hasMerge: true, oneStatement: false, typed: true },
-  postgres: { hasMerge: true, oneStatement: false, typed: true },
-  trino: { hasMerge: true, oneStatement: true, typed: true },
-};
-
 export function allOf(conditions: readonly string[]): string {
   return conditions.length === 1 ? `${conditions[0]}` : conditions.map((condition) => `(${condition})`).join(" and ");
 }

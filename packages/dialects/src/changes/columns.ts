@@ -1,7 +1,6 @@
 // How a query's columns differ from its table's, and the SQL that brings the table into line.
 import type { Column, Relation } from "@whorl/core";
 import type { Dialect } from "../dialect.ts";
-import { GRAMMARS } from "./change.ts";
 
 export interface Retyping {
   readonly from: Column;
@@ -30,7 +29,7 @@ function roomOf({ type }: Column): number | undefined {
 }
 
 function compare(dialect: Dialect, from: Column, to: Column): "same" | "widened" | "retyped" {
-  if (!GRAMMARS[dialect.flavor].typed) {
+  if (!dialect.traits.typed) {
     const [before, after] = [storageOf(from), storageOf(to)];
     return before && after && before !== after ? "retyped" : "same";
   }
@@ -66,7 +65,7 @@ export function addColumnStatement(dialect: Dialect, table: Relation, { name, ty
 /** Fails, or gives a row, if a value cannot take the new type. SQLite's own cast never fails: it makes text 0. */
 export function uncastableQuery(dialect: Dialect, table: Relation, { from, to }: Retyping): string {
   const value = dialect.quote(from.name);
-  const lost = GRAMMARS[dialect.flavor].typed
+  const lost = dialect.traits.typed
     ? `${value} is not null and cast(${dialect.cast(value, to.type)} as varchar) is null`
     : `${to.kind !== "text"} and cast(${value} as numeric) <> ${value}`;
   return `select ${value} from ${dialect.name(table)} where ${lost} limit 1`;

@@ -2,7 +2,6 @@
 import type { CellKind } from "@whorl/core";
 import type { Dialect } from "../dialect.ts";
 import { timestamp } from "../sqlite/dates.ts";
-import { GRAMMARS } from "./change.ts";
 
 export interface CursorColumn {
   /** Unqualified. */
@@ -19,15 +18,14 @@ const DAY = 86_400_000;
 export function boundSql(dialect: Dialect, bound: Bound, kind: CellKind): string {
   if (typeof bound === "bigint") return String(bound);
   // As text, midnight's date sorts rightly against both dates and times.
-  if (!GRAMMARS[dialect.flavor].typed)
-    return dialect.literal(bound.replace(" 00:00:00", bound.includes(".") ? "$&" : ""));
+  if (!dialect.traits.typed) return dialect.literal(bound.replace(" 00:00:00", bound.includes(".") ? "$&" : ""));
   if (kind !== "timestamptz") return `timestamp '${bound}'`;
   return dialect.flavor === "trino" ? `timestamp '${bound} UTC'` : `timestamptz '${bound}+00'`;
 }
 
 /** The column as values that sort in the cursor's order. On SQLite, what is not of the cursor's type becomes null. */
 export function cursorValue(dialect: Dialect, { sql, kind }: CursorColumn, type: "timestamp" | "integer"): string {
-  if (GRAMMARS[dialect.flavor].typed) {
+  if (dialect.traits.typed) {
     return kind === "text" ? dialect.cast(sql, dialect.typeFor(type)) : sql;
   }
   if (type === "integer") return `(case when cast(${sql} as numeric) = ${sql} then cast(${sql} as numeric) end)`;
@@ -48,7 +46,7 @@ export function windowSql(
 ): string {
   const isTime = typeof (start ?? end) === "string";
   const value = cursorValue(dialect, column, isTime ? "timestamp" : "integer");
-  const isText = isTime && !GRAMMARS[dialect.flavor].typed;
+  const isText = isTime && !dialect.traits.typed;
   const literal = (bound: Bound): string => (isText ? dialect.literal(bound) : boundSql(dialect, bound, column.kind));
   const conditions: string[] = [];
   // A time with any offset is written within a day of its UTC date. These two spare the parsing, and can use an index.

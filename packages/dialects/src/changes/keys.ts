@@ -1,7 +1,7 @@
 // Matching rows by key, and finding the keys that cannot be matched.
 import type { Column, Relation } from "@whorl/core";
 import type { Dialect } from "../dialect.ts";
-import { allOf, GRAMMARS, type Key } from "./change.ts";
+import { allOf, type Key } from "./change.ts";
 
 /** The column that a config names, however it is quoted or capitalised. */
 export function findColumn(columns: readonly Column[], written: string): Column | undefined {
@@ -53,7 +53,7 @@ export interface Lookup {
 export function hasKeyAmong(dialect: Dialect, { table, alias, key, among, predicates = [] }: Lookup): string {
   const keys = `(select ${keyList(key)} from ${among}) as _whorl_keys`;
   const matches = keyMatches(dialect, key, "_whorl_keys");
-  const { rowId } = GRAMMARS[dialect.flavor];
+  const { rowId } = dialect.traits;
   if (rowId) {
     const pairs = `${dialect.name(table)} as ${alias} join ${keys} on ${allOf([...matches, ...predicates])}`;
     return `${alias}.${rowId} in (select ${alias}.${rowId} from ${pairs})`;
@@ -84,6 +84,6 @@ export function faultyKeysQuery(dialect: Dialect, table: Relation, key: Key, lim
 export function deleteByKeyStatement(dialect: Dialect, table: Relation, key: Key, among: string): string {
   const alias = "_whorl_rows";
   // Trino takes no alias here, and only a match by row id needs one.
-  const named = GRAMMARS[dialect.flavor].rowId ? ` as ${alias}` : "";
+  const named = dialect.traits.rowId ? ` as ${alias}` : "";
   return `delete from ${dialect.name(table)}${named} where ${hasKeyAmong(dialect, { table, alias, key, among })}`;
 }

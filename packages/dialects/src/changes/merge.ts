@@ -1,7 +1,7 @@
 // merge: matched rows are updated, and the others inserted.
 import { WhorlError } from "@whorl/core";
 import type { Dialect } from "../dialect.ts";
-import { allOf, DEST, GRAMMARS, type Merge, type RowChange, SOURCE } from "./change.ts";
+import { allOf, DEST, type Merge, type RowChange, SOURCE } from "./change.ts";
 import { equalUnder } from "./keys.ts";
 
 export function mergeCondition(dialect: Dialect, { key, predicates }: Merge): string {
@@ -13,7 +13,7 @@ export function mergeCondition(dialect: Dialect, { key, predicates }: Merge): st
 export function unmatchedRows(dialect: Dialect, { target, delta, method }: RowChange<Merge>): string {
   const [source, dest] = [`${dialect.name(delta)} as ${SOURCE}`, `${dialect.name(target)} as ${DEST}`];
   const on = mergeCondition(dialect, method);
-  const { rowId } = GRAMMARS[dialect.flavor];
+  const { rowId } = dialect.traits;
   const unmatched = rowId
     ? `${SOURCE}.${rowId} not in (select ${SOURCE}.${rowId} from ${source} join ${dest} on ${on})`
     : `not exists (select 1 from ${dest} where ${on})`;
@@ -29,7 +29,7 @@ export function mergeStatements(dialect: Dialect, change: RowChange<Merge>): str
   const on = mergeCondition(dialect, method);
   const and = (condition: string | undefined): string => (condition ? ` and (${condition})` : "");
 
-  if (GRAMMARS[dialect.flavor].hasMerge) {
+  if (dialect.traits.hasMerge) {
     const clauses = [
       `merge into ${target} as ${DEST} using ${source} on ${on}`,
       ...(assignments ? [`when matched${and(method.updateWhen)} then update set ${assignments}`] : []),

@@ -1,6 +1,6 @@
 // delete+insert: by key, by window, or both.
 import type { Dialect } from "../dialect.ts";
-import { allOf, DEST, GRAMMARS, type Replace, type RowChange, unless } from "./change.ts";
+import { allOf, DEST, type Replace, type RowChange, unless } from "./change.ts";
 import { hasKeyAmong, hasNullPart, keyAlias, keyList, keyMatches } from "./keys.ts";
 
 /** dbt's adapters differ in what they call the table here, so it is called whatever the predicates call it. */
@@ -31,7 +31,7 @@ export function insertStatement(dialect: Dialect, { target, delta, columns }: Ro
 
 export function replaceStatements(dialect: Dialect, change: RowChange<Replace>): string[] {
   const conditions = [change.method.window, hasDeltaKey(dialect, change)].filter((each) => each !== undefined);
-  if (conditions.length > 0 && GRAMMARS[dialect.flavor].oneStatement) return asOneMerge(dialect, change);
+  if (conditions.length > 0 && dialect.traits.oneStatement) return asOneMerge(dialect, change);
   const table = `${dialect.name(change.target)} as ${aliasOf(dialect, change)}`;
   return [...conditions.map((where) => `delete from ${table}\nwhere ${where}`), insertStatement(dialect, change)];
 }

@@ -1,7 +1,7 @@
 // The statements that make a change, and queries for what it would leave.
 import type { Column } from "@whorl/core";
 import type { Dialect } from "../dialect.ts";
-import { allOf, DEST, GRAMMARS, type RowChange, SOURCE } from "./change.ts";
+import { allOf, DEST, type RowChange, SOURCE } from "./change.ts";
 import { hasKeyAmong } from "./keys.ts";
 import { mergeCondition, mergeStatements, unmatchedRows } from "./merge.ts";
 import { insertStatement, replaceStatements, unreplacedRows } from "./replace.ts";
@@ -23,7 +23,7 @@ export function changeStatements(dialect: Dialect, change: RowChange): string[] 
 export function valueFor(dialect: Dialect, column: Column, held: readonly Column[], alias?: string): string {
   const own = held.find(({ name }) => dialect.columnKey(name) === dialect.columnKey(column.name));
   const value = own ? `${alias ? `${alias}.` : ""}${dialect.quote(own.name)}` : "null";
-  return own?.type === column.type || !GRAMMARS[dialect.flavor].typed ? value : dialect.cast(value, column.type);
+  return own?.type === column.type || !dialect.traits.typed ? value : dialect.cast(value, column.type);
 }
 
 export function selectList(dialect: Dialect, columns: readonly Column[], value: (column: Column) => string): string {
@@ -53,7 +53,7 @@ export function outcomeQuery(dialect: Dialect, change: RowChange, shape: Shape):
   if (method.kind !== "merge") {
     return `${untouchedQuery(dialect, change, shape)}\nunion all\n${deltaQuery(dialect, change, shape)}`;
   }
-  const { typed } = GRAMMARS[dialect.flavor];
+  const { typed } = dialect.traits;
   const updated = selectList(dialect, shape.after, (column) => {
     const [old, value] = [valueFor(dialect, column, shape.before, DEST), method.updates.get(column.name)];
     if (value === undefined) return old;

@@ -2,7 +2,7 @@
 import type { Column, Flavor, Relation } from "@whorl/core";
 import type { Dialect } from "../dialect.ts";
 import { timestamp } from "../sqlite/dates.ts";
-import { allOf, GRAMMARS, type Key } from "./change.ts";
+import { allOf, type Key } from "./change.ts";
 import { equalUnder, keyAlias, keyList } from "./keys.ts";
 import { type Shape, selectList, valueFor } from "./rows.ts";
 
@@ -89,9 +89,7 @@ function hasChanged(dialect: Dialect, { checked, meta }: Snapshot, held: readonl
   if (!checked) {
     // SQLite's times are text, which sorts in order only when it is spelled one way.
     const ordered = (time: string): string =>
-      GRAMMARS[dialect.flavor].typed
-        ? time
-        : `coalesce(case typeof(${time}) when 'text' then ${timestamp(time)} end, ${time})`;
+      dialect.traits.typed ? time : `coalesce(case typeof(${time}) when 'text' then ${timestamp(time)} end, ${time})`;
     const from = dialect.quote(meta.validFrom);
     return `${ordered(`held.${from}`)} < ${ordered(`fresh.${from}`)}`;
   }
@@ -171,7 +169,7 @@ export function snapshotStatements(
   const added = `${dialect.name(changes.table)} where ${CLOSES} = 0`;
   const end = `set ${dialect.quote(snapshot.meta.validTo)} = ending._whorl_end`;
   const ended = endings(dialect, snapshot, changes);
-  if (!GRAMMARS[dialect.flavor].oneStatement) {
+  if (!dialect.traits.oneStatement) {
     return [
       `update ${table} as kept ${end}\nfrom (${ended}) as ending where ${isEnded(dialect, snapshot)}`,
       `insert into ${table} (${list})\nselect ${list} from ${added}`,
@@ -199,7 +197,7 @@ export function snapshotOutcomeQuery(
   const kept = selectList(dialect, shape.after, (column) => {
     const value = valueFor(dialect, column, shape.before, "kept");
     if (column.name !== snapshot.meta.validTo) return value;
-    const end = GRAMMARS[dialect.flavor].typed ? dialect.cast("ending._whorl_end", column.type) : "ending._whorl_end";
+    const end = dialect.traits.typed ? dialect.cast("ending._whorl_end", column.type) : "ending._whorl_end";
     return `case when ending._whorl_id is null then ${value} else ${end} end`;
   });
   const added = selectList(dialect, shape.after, (column) => valueFor(dialect, column, changes.columns));

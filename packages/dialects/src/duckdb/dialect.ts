@@ -3,6 +3,7 @@ import type { CellKind } from "@whorl/core";
 import type { Dialect } from "../dialect.ts";
 import { literals, textWithNul } from "../literals.ts";
 import { foldCase, threePartNames } from "../names.ts";
+import { TRAITS } from "../traits.ts";
 import { kindOf } from "../types.ts";
 import { macros } from "./macros.ts";
 
@@ -23,6 +24,7 @@ const TYPES: Readonly<Record<CellKind, string>> = {
 
 export const duckdb: Dialect = {
   flavor: "duckdb",
+  traits: TRAITS.duckdb,
   dispatchPrefixes: ["duckdb"],
   ...threePartNames(foldCase),
   literal: literals({
@@ -34,5 +36,9 @@ export const duckdb: Dialect = {
   typeFor: (kind) => TYPES[kind],
   kindOf,
   same: (left, right) => `(${left} is not distinct from ${right})`,
+  // A table that has any cannot be renamed.
+  indexesToDrop: ({ database, schema, identifier }) =>
+    `select index_name from duckdb_indexes() where ${duckdb.literal(database ?? "")} in ('', database_name)
+      and lower(schema_name) = lower(${duckdb.literal(schema)}) and lower(table_name) = lower(${duckdb.literal(identifier)})`,
   macros,
 };

@@ -3,6 +3,7 @@ import type { CellKind } from "@whorl/core";
 import type { Dialect } from "../dialect.ts";
 import { literals, quoteText } from "../literals.ts";
 import { foldCase, threePartNames } from "../names.ts";
+import { TRAITS } from "../traits.ts";
 import { kindOf } from "../types.ts";
 import { macros } from "./macros.ts";
 
@@ -23,6 +24,7 @@ const TYPES: Readonly<Record<CellKind, string>> = {
 
 export const postgres: Dialect = {
   flavor: "postgres",
+  traits: TRAITS.postgres,
   dispatchPrefixes: ["postgres"],
   ...threePartNames((part, quoted) => (quoted ? part : foldCase(part))),
   literal: literals({
@@ -35,5 +37,9 @@ export const postgres: Dialect = {
   typeFor: (kind) => TYPES[kind],
   kindOf,
   same: (left, right) => `(${left} is not distinct from ${right})`,
+  // whorl's own are named after the table, and its successor needs those names.
+  indexesToDrop: ({ schema, identifier }) =>
+    `select indexname from pg_indexes where indexname like 'whorl!_%' escape '!'
+      and schemaname = ${postgres.literal(schema)} and tablename = ${postgres.literal(identifier)}`,
   macros,
 };

@@ -3,6 +3,7 @@ import type { CellKind, Relation } from "@whorl/core";
 import type { Dialect } from "../dialect.ts";
 import { literals, textWithNul } from "../literals.ts";
 import { foldCase, quote } from "../names.ts";
+import { TRAITS } from "../traits.ts";
 import { cast, kindOf } from "./casts.ts";
 import { macros } from "./macros.ts";
 
@@ -32,6 +33,7 @@ export function sqliteName(relation: Relation): string {
 
 export const sqlite: Dialect = {
   flavor: "sqlite",
+  traits: TRAITS.sqlite,
   dispatchPrefixes: ["sqlite"],
   quote,
   // Without `main.`, the usual `with orders as (select * from {{ ref('orders') }})` would read itself.
@@ -50,5 +52,9 @@ export const sqlite: Dialect = {
   typeFor: (kind) => TYPES[kind],
   kindOf,
   same: (left, right) => `(${left} is ${right})`,
+  // whorl's own are named after the table, and its successor needs those names.
+  indexesToDrop: (table) =>
+    `select name from sqlite_schema where type = 'index' and name like 'whorl!_%' escape '!'
+      and lower(tbl_name) = ${sqlite.literal(sqlite.key(table))}`,
   macros,
 };

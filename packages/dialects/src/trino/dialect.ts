@@ -3,6 +3,7 @@ import type { CellKind } from "@whorl/core";
 import type { Dialect } from "../dialect.ts";
 import { literals, quoteText } from "../literals.ts";
 import { threePartNames } from "../names.ts";
+import { TRAITS } from "../traits.ts";
 import { kindOf } from "../types.ts";
 import { macros } from "./macros.ts";
 
@@ -24,6 +25,7 @@ const TYPES: Readonly<Record<CellKind, string>> = {
 
 export const trino: Dialect = {
   flavor: "trino",
+  traits: TRAITS.trino,
   dispatchPrefixes: ["trino"],
   ...threePartNames((part) => part.toLowerCase()),
   literal: literals({

@@ -2,7 +2,7 @@
 import type { Column, Item } from "../data.ts";
 import { layOut, type Placed, type Size } from "./layout.ts";
 
-export const HEAD_HEIGHT = 44;
+const HEAD_HEIGHT = 44;
 const ROW_HEIGHT = 22;
 /** Labels are in a fixed-width font, so no text has to be measured. */
 const LETTER_WIDTH = 7.3;

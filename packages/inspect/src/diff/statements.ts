@@ -16,11 +16,11 @@ const FAMILIES: readonly (readonly CellKind[])[] = [
 function comparable(pair: Pair, side: Side, dialect: Dialect): string {
   const { before, after } = pair;
   const name = dialect.quote(pair[side].name);
-  if (dialect.flavor === "sqlite") {
+  if (!dialect.traits.typed) {
     const turnsText = before.kind !== after.kind && (before.kind === "text" || after.kind === "text");
     return `${turnsText ? `cast(${name} as text)` : name} collate binary`;
   }
-  const lacksEquality = dialect.flavor === "postgres" && (before.kind === "json" || before.kind === "other");
+  const lacksEquality = !dialect.traits.comparesEveryType && (before.kind === "json" || before.kind === "other");
   const isAlike = before.type === after.type || (before.kind === after.kind && before.kind !== "other");
   const isRelated = FAMILIES.some((family) => family.includes(before.kind) && family.includes(after.kind));
   return (isAlike && !lacksEquality) || isRelated ? name : dialect.cast(name, dialect.typeFor("text"));

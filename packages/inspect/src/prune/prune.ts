@@ -52,8 +52,7 @@ export async function planPruning(site: Site, options: PruneOptions): Promise<Pr
   const dropped = new Set(orphans.flatMap(({ relation, spared }) => (spared ? [] : dialect.key(relation))));
   const schemas: Schema[] = [];
   for (const { schema, entries } of shelves) {
-    // Where a schema is only a prefix of names, it goes with the last of them.
-    if (!claims.givesUp(schema) || dialect.needsAlias({ ...schema, identifier: "" })) continue;
+    if (!claims.givesUp(schema) || dialect.traits.schemas === "prefix") continue;
     const isEmptied = entries.every(({ relation }) => dropped.has(dialect.key(relation)));
     if (isEmptied && (await session.schemas(schema.database)).includes(schema.schema)) schemas.push(schema);
   }
@@ -76,6 +75,6 @@ export async function dropOrphan({ session, records }: Site, { relation, kind, n
 
 /** The engine refuses one that holds anything, a function say. */
 export async function dropSchema({ session, dialect }: Site, { database, schema }: Schema): Promise<void> {
-  const parts = database === null || dialect.flavor === "postgres" ? [schema] : [database, schema];
+  const parts = database === null || dialect.traits.schemas === "bare" ? [schema] : [database, schema];
   await session.run(`drop schema if exists ${parts.map(dialect.quote).join(".")}`);
 }

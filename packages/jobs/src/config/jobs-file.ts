@@ -2,7 +2,7 @@
 
 import { existsSync, realpathSync } from "node:fs";
 import { join } from "node:path";
-import { didYouMean, type Place, throwAll, WhorlError } from "@whorl/core";
+import { didYouMean, escapesFolder, type Place, throwAll, WhorlError } from "@whorl/core";
 import type { Status } from "../store/tables.ts";
 import { type Command, type CommandCheck, readCommand } from "./command.ts";
 import { readVariableMap } from "./env-file.ts";
@@ -167,7 +167,7 @@ function checkJobName(name: string): string {
 }
 
 function checkRoot(path: string, cloned: boolean): string {
-  if (!cloned || !(/^([/\\]|[a-z]:)/i.test(path) || path.split(/[/\\]/).includes(".."))) return path;
+  if (!cloned || !escapesFolder(path)) return path;
   return refuse("'project_root' must be a folder inside the repository.");
 }
 

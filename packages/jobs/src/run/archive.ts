@@ -2,7 +2,7 @@
 
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { messageOf, WhorlError } from "@whorl/core";
+import { escapesFolder, messageOf, WhorlError } from "@whorl/core";
 import { type UnzipFileInfo, unzipSync, zipSync } from "fflate";
 import { filesUnder } from "./copy.ts";
 
@@ -30,7 +30,7 @@ function readEntries(file: string): Record<string, Uint8Array> {
   const filter = ({ name, originalSize }: UnzipFileInfo): boolean => {
     bytes += originalSize;
     if (bytes > MAX_BYTES) throw new Error(`it holds over the limit of ${MAX_BYTES / 2 ** 30} GB`);
-    if (/^([/\\]|[a-z]:)/i.test(name) || name.split(/[/\\]/).includes("..")) {
+    if (escapesFolder(name)) {
       throw new Error(`its entry '${name}' would be written outside its folder`);
     }
     return !name.endsWith("/");

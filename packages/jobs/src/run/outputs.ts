@@ -14,8 +14,9 @@ import {
   statSync,
   symlinkSync,
 } from "node:fs";
-import { dirname, isAbsolute, join, relative, resolve } from "node:path";
+import { dirname, join, relative, resolve } from "node:path";
 import type { Environment } from "@whorl/core";
+import { isWithin } from "@whorl/core";
 import { type Command, optionOf } from "../config/command.ts";
 import type { Layout } from "../config/layout.ts";
 import { copyFolder, filesUnder } from "./copy.ts";
@@ -64,8 +65,7 @@ export function keepOutput(output: Output, runFolder: string): void {
 
 /** The same place in the original, for a path in the scratch copy. */
 function counterpart(path: string, copy: string, original: string): string | undefined {
-  const inner = relative(copy, path);
-  return isAbsolute(inner) || inner.split(/[/\\]/)[0] === ".." ? undefined : join(original, inner);
+  return isWithin(path, copy) ? join(original, relative(copy, path)) : undefined;
 }
 
 /** Logs are added to the project's; any other file replaces its namesake in one move. */

@@ -5,7 +5,7 @@ import { resolve } from "node:path";
 import { messageOf, WhorlError } from "@whorl/core";
 
 const CHUNK_BYTES = 64 * 1024;
-export const MAX_FILE_BYTES = 64 * 2 ** 30;
+const MAX_FILE_BYTES = 64 * 2 ** 30;
 /** The limit on one row, and so on one field. */
 export const MAX_ROW_BYTES = 16 * 2 ** 20;
 

@@ -59,7 +59,7 @@ export class DeclaredColumn implements ColumnSurvey {
     const { kind } = this.#column;
     if (kind === "integer") return NUMBER.test(cell) || numeralOf(cell, false) !== undefined;
     if (kind === "float" || kind === "decimal") return NUMBER.test(cell) || nonFiniteOf(cell) !== undefined;
-    if (this.#options.dialect.flavor !== "sqlite") return true;
+    if (this.#options.dialect.traits.typed) return true;
     if (kind === "boolean") return booleanOf(cell) !== undefined;
     return !this.#holdsDates || /^\d{4}-\d\d-\d\d/.test(cell) || this.#orders.some((order) => localDateOf(cell, order));
   }

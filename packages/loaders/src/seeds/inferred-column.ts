@@ -101,7 +101,7 @@ export class InferredColumn implements ColumnSurvey {
     if (!this.#whole) return this.#bits === 0 ? this.#text() : valueReader(this.#column("float"), convert);
     if (this.#bits <= 32) return valueReader(this.#column("integer", "integer"), convert);
     if (this.#bits === 64) return valueReader(this.#column("integer"), convert);
-    const fitsDecimal = this.#bits === 128 && dialect.flavor !== "sqlite";
+    const fitsDecimal = this.#bits === 128 && dialect.traits.typed;
     return fitsDecimal ? valueReader(this.#column("decimal", "decimal(38,0)"), convert) : this.#text();
   }
 

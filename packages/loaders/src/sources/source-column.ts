@@ -37,7 +37,7 @@ function textOf(value: unknown): string {
 
 function typeOfKind(dialect: TypeNames, kind: CellKind): string {
   if (kind !== "decimal") return dialect.typeFor(kind);
-  return dialect.flavor === "sqlite" ? dialect.typeFor("text") : "decimal(38,0)";
+  return dialect.traits.typed ? "decimal(38,0)" : dialect.typeFor("text");
 }
 
 export class SourceColumn {

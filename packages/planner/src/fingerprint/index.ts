@@ -1,3 +1,4 @@
+// Fingerprints: what a build records, and the decision to skip.
 export * from "./decide.ts";
 export * from "./definition.ts";
 export { DATE_INPUT, editsBetween } from "./explain.ts";

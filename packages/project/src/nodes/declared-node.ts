@@ -1,5 +1,5 @@
 // What the nodes that exist only in a property file have in common.
-import type { ResourceType } from "@whorl/core";
+import type { DescriptiveNode, ResourceType } from "@whorl/core";
 import { layerOf } from "../config/project-config.ts";
 import { resolveConfig } from "../config/resolve-config.ts";
 import type { Subject } from "../context/setup.ts";
@@ -12,13 +12,17 @@ import type { Docs } from "./docs.ts";
 import { inspectCall, joinFindings } from "./mentions.ts";
 import { labelsOf } from "./placement.ts";
 
+export type DeclaredNode<T extends ResourceType> = Omit<DescriptiveNode, "resource_type"> & {
+  readonly resource_type: T;
+};
+
 export function declaredNode<T extends ResourceType>(
   parse: Parse,
   type: T,
   declared: Declared,
   docs: Docs,
   fqn?: readonly string[],
-) {
+): DeclaredNode<T> {
   const { pkg, source, name, entry } = declared;
   const request = { type, pkg, fqn: fqn ?? fqnOf(pkg, source.path, name), properties: layerOf(entry) };
   const configured = resolveConfig(parse, request);

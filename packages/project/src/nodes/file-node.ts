@@ -1,6 +1,14 @@
 // Makes a node of a draft: runs its template, settles its config and place, and adds its properties.
 import { posix } from "node:path";
-import { hooksOf, type JsonObject, type Node, type NodeConfig, type Place, WhorlError } from "@whorl/core";
+import {
+  hooksOf,
+  type JsonObject,
+  type ModelNode,
+  type Node,
+  type NodeConfig,
+  type Place,
+  WhorlError,
+} from "@whorl/core";
 import { configFaults } from "../config/node-rules.ts";
 import { resolveConfig } from "../config/resolve-config.ts";
 import type { Subject } from "../context/setup.ts";
@@ -76,7 +84,12 @@ export function fileNode(parse: Parse, draft: Draft, described?: Described): Unl
   return node;
 }
 
-function identityOf(draft: Draft, patch: Patch | undefined) {
+type Identity = Pick<
+  ModelNode,
+  "name" | "package_name" | "path" | "original_file_path" | "unique_id" | "fqn" | "checksum" | "raw_code"
+> & { readonly resource_type: Draft["type"] };
+
+function identityOf(draft: Draft, patch: Patch | undefined): Identity {
   const { type, pkg, path, checksum } = draft;
   const name = patch?.declared.name ?? draft.name;
   const suffix = patch?.version === undefined ? [] : [`v${patch.version}`];
@@ -95,7 +108,10 @@ function identityOf(draft: Draft, patch: Patch | undefined) {
   };
 }
 
-function propertiesOf(parse: Parse, { patch, docs }: Described) {
+function propertiesOf(
+  parse: Parse,
+  { patch, docs }: Described,
+): Pick<ModelNode, "description" | "columns" | "patch_path"> {
   const { declared, entry, columns } = patch;
   return {
     ...docs.describe(declared.pkg, entry),

@@ -133,7 +133,10 @@ function ownMacroFirst(macros: readonly string[], kind: string): string[] {
 }
 
 /** The subject comes last among them, as in dbt, which is how the linker knows it. */
-function mentionsOf({ subject }: Audited, { refs, sources, metrics, functions }: Findings) {
+function mentionsOf(
+  { subject }: Audited,
+  { refs, sources, metrics, functions }: Findings,
+): Omit<Findings, "configs" | "macros"> {
   if ("source" in subject) {
     const others = sources.filter(([name, table]) => name !== subject.source[0] || table !== subject.source[1]);
     return { refs, sources: [...others, subject.source], metrics, functions };

@@ -6,7 +6,7 @@ import type { Parse, Unlinked } from "../parse-context.ts";
 import { declaredNode } from "./declared-node.ts";
 import type { Docs } from "./docs.ts";
 
-type SemanticModel = Node & { readonly measures: readonly JsonObject[] };
+export type SemanticModel = Node & { readonly measures: readonly JsonObject[] };
 
 const TYPES = ["simple", "ratio", "cumulative", "derived", "conversion"];
 

@@ -6,7 +6,7 @@ import type { Parse, Unlinked } from "../parse-context.ts";
 import { metaOf } from "./columns.ts";
 import { callsUnder, declaredNode } from "./declared-node.ts";
 import type { Docs } from "./docs.ts";
-import { filterOf, readMetrics } from "./metrics.ts";
+import { filterOf, readMetrics, type SemanticModel } from "./metrics.ts";
 
 const ELEMENT = { description: null, label: null, expr: null };
 const DEFAULTS: Readonly<Record<string, JsonObject>> = {
@@ -38,7 +38,11 @@ export function readSemanticLayer(parse: Parse, properties: Properties, docs: Do
   ];
 }
 
-function semanticModel(parse: Parse, declared: Declared, docs: Docs) {
+function semanticModel(
+  parse: Parse,
+  declared: Declared,
+  docs: Docs,
+): SemanticModel & Readonly<Record<string, unknown>> {
   const { entry, pkg } = declared;
   const node = declaredNode(parse, "semantic_model", declared, docs);
   const elements = (key: string): JsonObject[] =>

@@ -31,7 +31,7 @@ export function cteHeads(tokens: Tokens, at: number): CteHead[] {
 }
 
 /** Where a CTE's name starts to mean the CTE. */
-export function visibleFrom(tokens: Tokens, withAt: number, head: CteHead): number {
+function visibleFrom(tokens: Tokens, withAt: number, head: CteHead): number {
   const recursive = tokens.key(withAt + 1) === "recursive";
   if (tokens.flavor === "sqlite" || (recursive && tokens.flavor === "postgres")) return withAt;
   const end = tokens.skip(head.open);

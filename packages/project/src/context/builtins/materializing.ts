@@ -42,9 +42,8 @@ function persistDocs(context: NodeContext, relation: Value, model: Value, own: V
   });
 }
 
-/** SQLite keeps no comments. */
 function commentOn({ dialect }: NodeContext, subject: string, comment: Value): string {
-  return dialect.flavor === "sqlite" ? "" : `comment on ${subject} is ${dialect.literal(str(comment))};`;
+  return dialect.traits.hasComments ? `comment on ${subject} is ${dialect.literal(str(comment))};` : "";
 }
 
 export function materializingMacros(): Builtin[] {

@@ -34,7 +34,7 @@ function deleteInsert(
   if (!truthy(key)) return insert;
   const parts = listOf(key).map(str).join(", ");
   const conditions = [`(${parts}) in (select ${parts} from ${str(source)})`, ...listOf(only).map(str)];
-  const alias = context.dialect.flavor === "trino" ? "" : ` as ${DEST}`;
+  const alias = context.dialect.traits.aliasesDelete ? ` as ${DEST}` : "";
   return `delete from ${str(target)}${alias} where (${conditions.join(") and (")});\n${insert}`;
 }
 
@@ -55,7 +55,7 @@ function merge(context: NodeContext, target: Value, source: Value, key: Value, c
     .map((name) => `${name} = ${SOURCE}.${name}`)
     .join(", ");
   const [into, from] = [`${str(target)} as ${DEST}`, `${str(source)} as ${SOURCE}`];
-  if (context.dialect.flavor === "sqlite") {
+  if (!context.dialect.traits.hasMerge) {
     const missing = `${insert} as ${SOURCE} where not exists (select 1 from ${into} where ${on})`;
     return `${missing};\nupdate ${into} set ${changes} from ${from} where ${on}`;
   }

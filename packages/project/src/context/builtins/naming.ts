@@ -1,8 +1,6 @@
-// The built-in macros that name a node's relation, and the relations that are made beside it.
-import { getAttribute, str, type Value } from "@whorl/jinja";
+// The built-in macros that name a node's relation.
+import { getAttribute, str } from "@whorl/jinja";
 import { optionalText } from "../data.ts";
-import type { NodeContext } from "../node-context.ts";
-import { expectRelation, type RelationValue } from "../objects/relation.ts";
 import type { Setup } from "../setup.ts";
 import { type Builtin, dispatched, plain } from "./builtin.ts";
 
@@ -12,9 +10,6 @@ interface Named {
   readonly name: string;
   readonly version?: string | number | null;
 }
-
-/** The longest name that PostgreSQL keeps whole. */
-const MAX_NAME = 63;
 
 /** What dbt's own `generate_*_name` gives. */
 export function defaultName({ target }: Setup, part: NamePart, custom: string | null, node: Named): string | null {
@@ -32,12 +27,6 @@ function generator(part: NamePart): Builtin {
   });
 }
 
-function suffixed({ dialect }: NodeContext, base: Value, suffix: string): RelationValue {
-  const relation = expectRelation(base, "make_temp_relation");
-  const room = dialect.flavor === "postgres" ? MAX_NAME - suffix.length : undefined;
-  return relation.renamed({ identifier: relation.relation.identifier.slice(0, room) + suffix });
-}
-
 export function namingMacros(): Builtin[] {
   return [
     generator("database"),
@@ -45,23 +34,6 @@ export function namingMacros(): Builtin[] {
     generator("alias"),
     plain("generate_schema_name_for_env", ["custom_schema_name", "node"], ({ session: { target } }, custom) =>
       target.name === "prod" && custom !== null ? str(custom).trim() : String(target.schema),
-    ),
-    dispatched("make_temp_relation", ["base_relation", "suffix"], (context, base, suffix) => {
-      // Trino has no temporary tables. Elsewhere they are in no schema, and last as long as the connection.
-      if (context.dialect.flavor === "trino") return suffixed(context, base, optionalText(suffix) ?? "__dbt_tmp");
-      context.trace.readVolatile("make_temp_relation()");
-      const unique = crypto.randomUUID().slice(0, 8);
-      const relation = suffixed(context, base, `${optionalText(suffix) ?? "__dbt_tmp"}${unique}`);
-      return relation.renamed({ database: null, schema: null });
-    }),
-    dispatched("make_intermediate_relation", ["base_relation", "suffix"], (context, base, suffix) =>
-      suffixed(context, base, optionalText(suffix) ?? "__dbt_tmp"),
-    ),
-    dispatched(
-      "make_backup_relation",
-      ["base_relation", "backup_relation_type", "suffix"],
-      (context, base, type, suffix) =>
-        suffixed(context, base, optionalText(suffix) ?? "__dbt_backup").with({ type: optionalText(type) }),
     ),
   ];
 }

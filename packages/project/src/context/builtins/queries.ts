@@ -32,7 +32,7 @@ function textTable(context: NodeContext, names: readonly string[], rows: readonl
   return tableOf(context, { columns: names.map((name) => ({ name, type: "text", kind: "text" })), rows });
 }
 
-export function shouldFullRefresh(context: NodeContext): boolean {
+function shouldFullRefresh(context: NodeContext): boolean {
   if (!context.mode.execute) return false;
   const { fullRefresh } = context.mode.options;
   return Boolean(fullRefresh ?? context.config("full_refresh") ?? readFlag(context, "FULL_REFRESH"));

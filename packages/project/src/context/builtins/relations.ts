@@ -7,30 +7,28 @@ import { expectRelation, RelationValue } from "../objects/relation.ts";
 import { execute } from "../statements.ts";
 import { type Builtin, dispatched, plain } from "./builtin.ts";
 
-/** PostgreSQL cuts a longer name, which would take the suffix off again. */
-const MAX_NAME_BYTES = 63;
-
 const temporaries = new WeakMap<NodeContext, number>();
 
 export function send(context: NodeContext, sql: string): Eventually<""> {
   return andThen(execute(context, sql, false), () => "" as const);
 }
 
+/** The engine would cut the suffix off a name that is too long, so the base is cut instead. */
 function suffixed(context: NodeContext, base: Value, suffix: string): RelationValue {
   const relation = expectRelation(base, "A working name");
   const letters = [...(relation.state.identifier ?? "")];
-  const isLong = (): boolean => Buffer.byteLength(letters.join("") + suffix) > MAX_NAME_BYTES;
-  while (context.dialect.flavor === "postgres" && letters.length > 0 && isLong()) letters.pop();
+  const isLong = (): boolean => Buffer.byteLength(letters.join("") + suffix) > context.dialect.traits.nameBytes;
+  while (letters.length > 0 && isLong()) letters.pop();
   return relation.renamed({ identifier: letters.join("") + suffix });
 }
 
-/** Another name at each call. Trino has no temporary tables, so there it keeps its schema. */
+/** Another name at each call. Where there are no temporary tables, it keeps its schema. */
 function temporary(context: NodeContext, base: Value, suffix: Value): RelationValue {
   const count = (temporaries.get(context) ?? 0) + 1;
   temporaries.set(context, count);
   const mark = context.session.hash(`${context.node.unique_id} ${count}`).slice(0, 8);
   const named = suffixed(context, base, `${optionalText(suffix) ?? "__dbt_tmp"}${mark}`);
-  return context.dialect.flavor === "trino" ? named : named.renamed({ database: null, schema: null });
+  return context.dialect.traits.temporarySchema ? named.renamed({ database: null, schema: null }) : named;
 }
 
 /** Without the node's `sql_header`, which the session has run already. */
@@ -39,7 +37,7 @@ function creation(what: string, relation: string, sql: Value): string {
 }
 
 function tableCreation(context: NodeContext, isTemporary: Value, relation: Value, sql: Value): string {
-  if (!truthy(isTemporary) || context.dialect.flavor === "trino") return creation("table", str(relation), sql);
+  if (!truthy(isTemporary) || !context.dialect.traits.temporarySchema) return creation("table", str(relation), sql);
   const bare = expectRelation(relation, "create_table_as").renamed({ database: null, schema: null });
   return creation("temporary table", bare.str(), sql);
 }
@@ -49,8 +47,7 @@ export function kindWord({ state }: RelationValue): string {
 }
 
 function dropping({ dialect }: NodeContext, relation: RelationValue, kind: string = kindWord(relation)): string {
-  const cascades = dialect.flavor === "postgres" || dialect.flavor === "duckdb";
-  return `drop ${kind} if exists ${relation.str()}${cascades ? " cascade" : ""}`;
+  return `drop ${kind} if exists ${relation.str()}${dialect.traits.cascades ? " cascade" : ""}`;
 }
 
 /** The relation with its real type, where it was made from a name alone. */
@@ -62,7 +59,7 @@ function typed(context: NodeContext, given: Value, caller: string): Eventually<R
 
 function renaming({ dialect }: NodeContext, from: RelationValue, to: RelationValue): string {
   const bare = to.renamed({ database: null, schema: null }).str();
-  const name = dialect.flavor === "trino" || dialect.needsAlias(to.relation) ? to.str() : bare;
+  const name = dialect.traits.renamesInFull || dialect.needsAlias(to.relation) ? to.str() : bare;
   return `alter ${kindWord(from)} ${from.str()} rename to ${name}`;
 }
 
@@ -77,45 +74,26 @@ async function renameByRemaking(context: NodeContext, from: RelationValue, to: R
   return send(context, dropping(context, from));
 }
 
-/**
- * DuckDB cannot rename a table that has indexes. Elsewhere, those that whorl made must go: they are named after the
- * relation, and its successor needs those names.
- */
-function indexesQuery({ dialect }: NodeContext, { relation }: RelationValue): string | undefined {
-  const { literal, flavor } = dialect;
-  const [database, schema, table] = [relation.database ?? "", relation.schema, relation.identifier].map(literal);
-  const mine = "name like 'whorl!_%' escape '!'";
-  if (flavor === "sqlite")
-    return `select name from sqlite_schema where type = 'index' and lower(tbl_name) = ${literal(dialect.key(relation))} and ${mine}`;
-  if (flavor === "postgres")
-    return `select indexname from pg_indexes where schemaname = ${schema} and tablename = ${table} and index${mine}`;
-  if (flavor !== "duckdb") return undefined;
-  return `select index_name from duckdb_indexes()
-    where ${database} in ('', database_name) and lower(schema_name) = lower(${schema}) and lower(table_name) = lower(${table})`;
-}
-
 async function rename(context: NodeContext, from: Value, given: Value): Promise<""> {
   const { dialect } = context;
   const [old, to] = [await typed(context, from, "rename_relation"), expectRelation(given, "rename_relation")];
-  if (dialect.flavor === "sqlite" && old.state.type === "view") return renameByRemaking(context, old, to);
-  const query = indexesQuery(context, old);
-  const place = dialect.flavor === "sqlite" ? { database: null, schema: "" } : old.relation;
+  if (!dialect.traits.renamesViews && old.state.type === "view") return renameByRemaking(context, old, to);
+  const query = dialect.indexesToDrop?.(old.relation);
+  const place = dialect.traits.schemas === "prefix" ? { database: null, schema: "" } : old.relation;
   for (const [name] of query ? (await context.query(query)).rows : [])
     await context.query(`drop index ${dialect.name({ ...place, identifier: String(name) })}`);
   return send(context, renaming(context, old, to));
 }
 
-/** PostgreSQL takes no database before a schema's name. */
 function schemaName({ dialect }: NodeContext, relation: Value, caller: string): string {
-  const database = dialect.flavor === "postgres" ? { database: null } : {};
+  const database = dialect.traits.schemas === "bare" ? { database: null } : {};
   return expectRelation(relation, caller)
     .renamed({ ...database, identifier: null })
     .str();
 }
 
-/** In SQLite a schema is only a prefix of names: it needs no making, and is gone with its last relation. */
 function dropSchema(context: NodeContext, schema: Value): Eventually<Value> {
-  if (context.dialect.flavor !== "sqlite")
+  if (context.dialect.traits.schemas !== "prefix")
     return send(context, `drop schema if exists ${schemaName(context, schema, "drop_schema")} cascade`);
   const members = relationsIn(context, expectRelation(schema, "drop_schema").relation);
   return andThen(members, (all) =>
@@ -189,10 +167,10 @@ export function relationMacros(): Builtin[] {
       return renaming(context, relation, relation.renamed({ identifier: str(name) }));
     }),
     dispatched("truncate_relation", ["relation"], (context, relation) =>
-      send(context, `${context.dialect.flavor === "postgres" ? "truncate table" : "delete from"} ${str(relation)}`),
+      send(context, `${context.dialect.traits.truncate} ${str(relation)}`),
     ),
     dispatched("create_schema", ["relation"], (context, schema) =>
-      context.dialect.flavor === "sqlite"
+      context.dialect.traits.schemas === "prefix"
         ? ""
         : send(context, `create schema if not exists ${schemaName(context, schema, "create_schema")}`),
     ),
@@ -205,8 +183,7 @@ export function relationMacros(): Builtin[] {
       alterColumns(context, relation, added, null),
     ),
     dispatched("alter_column_type", ["relation", "column_name", "new_column_type"], (context, relation, name, type) => {
-      // SQLite's columns hold any value, whatever type they declare.
-      if (context.dialect.flavor === "sqlite") return "";
+      if (!context.dialect.traits.typed) return "";
       const column = context.dialect.quote(str(name));
       return send(context, `alter table ${str(relation)} alter column ${column} set data type ${str(type)}`);
     }),

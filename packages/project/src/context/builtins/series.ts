@@ -14,7 +14,7 @@ function bound(value: Value): number {
 }
 
 function series({ dialect }: NodeContext, upper: Value): string {
-  if (dialect.flavor === "duckdb" || dialect.flavor === "postgres") {
+  if (dialect.traits.hasSeries) {
     return `select generated_number from generate_series(1, ${str(upper)}) as numbers (generated_number)`;
   }
   // Trino limits both recursion and `sequence`, so numbers are put together from their digits.

@@ -56,9 +56,8 @@ function missingColumns(context: NodeContext, from: Value, to: Value): Eventuall
   );
 }
 
-/** Only PostgreSQL both enforces the size of text and can change it. */
 async function widenColumns(context: NodeContext, from: Value, to: Value): Promise<null> {
-  if (context.dialect.flavor !== "postgres") return null;
+  if (!context.dialect.traits.widensText) return null;
   const wanted = await columnsOf(context, expectRelation(from, "expand_target_column_types"));
   for (const column of await columnsOf(context, expectRelation(to, "expand_target_column_types"))) {
     const wider = wanted.find((each) => each.name === column.name && column.canExpandTo(each));

@@ -8,7 +8,7 @@ const PARTS = ["database", "schema", "identifier"] as const;
 type Part = (typeof PARTS)[number];
 type Given = Iterable<readonly [string, Value | undefined]>;
 
-export const ALL_PARTS: Quoting = { database: true, schema: true, identifier: true };
+const ALL_PARTS: Quoting = { database: true, schema: true, identifier: true };
 const NO_PARTS: Quoting = { database: false, schema: false, identifier: false };
 const CTE_PREFIX = "__dbt__cte__";
 const TYPES = { Table: "table", View: "view", CTE: "cte", MaterializedView: "materialized_view", External: "external" };
