@@ -1,5 +1,5 @@
 // docs/cli.md and docs/selection.md, against the CLI.
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { COMMANDS } from "../../packages/cli/src/commands/index.ts";
@@ -15,6 +15,15 @@ test("every command, every global flag and every flag of build is in the referen
   expect(commands.filter((name) => !cli.includes(`\`${name}`))).toEqual([]);
   const flags = Object.keys({ ...GLOBAL_FLAGS, ...BUILD_FLAGS });
   expect(flags.filter((name) => !new RegExp(`--(no-)?${name}[\` ]`).test(cli + selection))).toEqual([]);
+});
+
+test("every flag that a command's help shows is on some page", () => {
+  const manual = readdirSync(join(root, "docs")).flatMap((name) =>
+    name.endsWith(".md") ? readFileSync(join(root, "docs", name), "utf8") : [],
+  );
+  const shown = COMMANDS.flatMap(({ options }) => Object.entries(options).filter(([, flag]) => flag.describe));
+  const isMentioned = (name: string) => manual.some((page) => new RegExp(`--(no-)?${name}(?![\\w-])`).test(page));
+  expect(shown.map(([name]) => name).filter((name) => !isMentioned(name))).toEqual([]);
 });
 
 test("the examples of selection print what the page shows", async () => {

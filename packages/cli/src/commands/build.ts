@@ -7,10 +7,10 @@ import {
   BUILD_FLAGS,
   CHOOSING_FLAGS,
   CURSOR_FLAGS,
+  DEFERRAL_FLAGS,
   RELOAD_FLAGS,
   RUNNING_FLAGS,
   SELECTION_FLAGS,
-  STATE_FLAGS,
   UPSTREAM_FLAGS,
   WRITING_FLAGS,
 } from "../flags/shared.ts";
@@ -58,7 +58,7 @@ export const run: Command = {
 export const seed: Command = {
   name: "seed",
   describe: "Load the seeds that changed",
-  options: { ...CHOOSING_FLAGS, ...STATE_FLAGS, ...WRITING_FLAGS, ...RUNNING_FLAGS, ...SEED_FLAGS },
+  options: { ...CHOOSING_FLAGS, ...DEFERRAL_FLAGS, ...WRITING_FLAGS, ...RUNNING_FLAGS, ...SEED_FLAGS },
   run: runSelection,
 };
 
@@ -82,7 +82,7 @@ export const snapshot: Command = {
   describe: "Record changes in the snapshots",
   options: {
     ...CHOOSING_FLAGS,
-    ...STATE_FLAGS,
+    ...DEFERRAL_FLAGS,
     ...WRITING_FLAGS,
     ...UPSTREAM_FLAGS,
     ...ANALYSIS_FLAGS,

@@ -9,7 +9,7 @@ export const init: Command = {
   positionals: "[folder]",
   describe: "Make a new project, in this folder or a new one",
   options: {
-    engine: { type: "string", choices: ["sqlite", "duckdb"], describe: "The profile's engine (default sqlite)" },
+    engine: { type: "string", choices: ["sqlite", "duckdb"], describe: "The profile's engine, the first by default" },
     "skip-profile-setup": { type: "boolean", aliases: ["s"], describe: "Write no profiles.yml" },
   },
   async run({ args, host, printer }): Promise<number> {

@@ -11,7 +11,11 @@ const list: Command = {
   describe: "List past runs of jobs and executions, newest first",
   options: {
     name: { type: "string", aliases: ["job"], describe: "Only the runs of this job or project" },
-    status: { type: "string", choices: ["running", "success", "error", "cancelled"], describe: "Only runs that are" },
+    status: {
+      type: "string",
+      choices: ["running", "success", "error", "cancelled"],
+      describe: "Only runs with this status",
+    },
     limit: { type: "integer", min: 1, describe: `How many to list (default ${LIMIT})` },
     ...JSON_FLAG,
   },

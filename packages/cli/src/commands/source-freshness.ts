@@ -1,6 +1,6 @@
 // `whorl source freshness`: how long ago each source was loaded, against its thresholds.
 import type { Command } from "../command.ts";
-import { CHOOSING_FLAGS, CONNECTION_FLAGS, SCHEDULING_FLAGS, STATE_FLAGS } from "../flags/shared.ts";
+import { CHOOSING_FLAGS, CONNECTION_FLAGS, DEFERRAL_FLAGS, SCHEDULING_FLAGS } from "../flags/shared.ts";
 
 export const sourceFreshness: Command = {
   name: "source freshness",
@@ -8,7 +8,7 @@ export const sourceFreshness: Command = {
   describe: "Check how recently each source was loaded",
   options: {
     ...CHOOSING_FLAGS,
-    ...STATE_FLAGS,
+    ...DEFERRAL_FLAGS,
     concurrency: SCHEDULING_FLAGS.concurrency,
     ...CONNECTION_FLAGS,
     output: { type: "string", aliases: ["o"], describe: "Write the results here instead of target/sources.json" },

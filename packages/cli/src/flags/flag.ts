@@ -5,6 +5,8 @@ export interface Flag {
   readonly type: "boolean" | "string" | "list" | "integer";
   /** A flag without one is accepted, but left out of `--help`. */
   readonly describe?: string;
+  /** The heading that `--help` lists it under, where that is not "Options". */
+  readonly heading?: string;
   readonly aliases?: readonly string[];
   /** Variables that stand in for the flag; the first that is set counts. */
   readonly env?: readonly string[];
@@ -21,4 +23,8 @@ export type Flags = Readonly<Record<string, Flag>>;
 /** The two names that dbt 1.11 reads a setting from. */
 export function dbtEnv(name: string): string[] {
   return [`DBT_ENGINE_${name}`, `DBT_${name}`];
+}
+
+export function headed(heading: string, flags: Flags): Flags {
+  return Object.fromEntries(Object.entries(flags).map(([name, flag]) => [name, { ...flag, heading }]));
 }

@@ -12,6 +12,14 @@ export type CommandLine =
   /** Help, or the version. */
   | { readonly kind: "text"; readonly text: string };
 
+/** For help: the first words that are no command by themselves. */
+const GROUPS: Readonly<Record<string, string>> = {
+  source: "Check how recently each source was loaded: freshness",
+  docs: "Make or show the docs page: generate, serve",
+  job: "Run the jobs of jobs.yml, now or on a schedule: run, serve, list, cancel",
+  project: "Keep named, versioned copies of projects: deploy, alter, list, describe, drop",
+};
+
 export async function parseCommandLine(
   argv: readonly string[],
   commands: readonly Command[],
@@ -107,10 +115,12 @@ function refuseUnknownFlags(words: readonly string[], flags: Flags, command: Com
   }
 }
 
-function declare(parser: Argv, flags: Flags, group: string): Argv {
+/** `heading` is empty where no help is printed. Help leaves out the aliases that differ from the name only in number. */
+function declare(parser: Argv, flags: Flags, heading: string): Argv {
   for (const [name, flag] of Object.entries(flags)) {
     const describe = flag.choices ? `${flag.describe}: ${flag.choices.join(", ")}` : flag.describe;
-    const alias = [...(flag.aliases ?? [])];
+    const group = heading && (flag.heading ?? heading);
+    const alias = (flag.aliases ?? []).filter((each) => !heading || (each !== `${name}s` && `${each}s` !== name));
     const hidden = flag.describe === undefined;
     if (flag.type === "list") parser.option(name, { type: "string", array: true, alias, describe, hidden, group });
     else if (flag.type !== "boolean") parser.option(name, { type: "string", nargs: 1, alias, describe, hidden, group });
@@ -129,10 +139,10 @@ function register(parser: Argv, commands: readonly Command[], depth: number): Ar
   for (const word of new Set(commands.flatMap((command) => wordOf(command) ?? []))) {
     const family = commands.filter((command) => wordOf(command) === word);
     const own = family.find(({ name }) => name.split(" ").length === depth + 1);
-    const describe = own?.describe ?? family.map(({ name }) => name).join(", ");
+    const describe = own?.describe ?? GROUPS[word] ?? "";
     const usage = own?.positionals ? `${word} ${own.positionals}` : word;
     const aliases = depth === 0 ? (own?.aliases ?? []) : [];
-    parser.command([usage, ...aliases], family.length === 1 ? (family[0]?.describe ?? "") : describe, (inner) =>
+    parser.command([usage, ...aliases], describe, (inner) =>
       register(declare(inner, own?.options ?? {}, "Options:"), family, depth + 1),
     );
   }

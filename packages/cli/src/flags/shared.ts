@@ -1,5 +1,5 @@
 // Groups of flags that several commands take. `invocationOf` reads them all.
-import { dbtEnv, type Flags } from "./flag.ts";
+import { dbtEnv, type Flags, headed } from "./flag.ts";
 
 export const STATE_FLAGS = {
   state: {
@@ -22,8 +22,10 @@ export const STATE_FLAGS = {
   "defer-sources-to": { type: "string", describe: "Read managed sources from this target, and load none" },
 } satisfies Flags;
 
+export const DEFERRAL_FLAGS: Flags = headed("State and deferral:", STATE_FLAGS);
+
 /** Selection without deferral or tests. */
-export const CHOOSING_FLAGS: Flags = {
+export const CHOOSING_FLAGS: Flags = headed("Selection:", {
   select: { type: "list", aliases: ["s"], describe: "The nodes to include" },
   models: { type: "list", aliases: ["m", "model"], describe: "The older name of --select; ls then lists only models" },
   exclude: { type: "list", describe: "The nodes to leave out" },
@@ -41,18 +43,18 @@ export const CHOOSING_FLAGS: Flags = {
     describe: "Leave out nodes of these types",
   },
   state: STATE_FLAGS.state,
-};
+});
 
-export const INDIRECT_FLAGS: Flags = {
+export const INDIRECT_FLAGS: Flags = headed("Selection:", {
   "indirect-selection": {
     type: "string",
     choices: ["eager", "cautious", "buildable", "empty"],
     env: dbtEnv("INDIRECT_SELECTION"),
     describe: "Which tests come with a node",
   },
-};
+});
 
-export const SELECTION_FLAGS: Flags = { ...CHOOSING_FLAGS, ...INDIRECT_FLAGS, ...STATE_FLAGS };
+export const SELECTION_FLAGS: Flags = { ...CHOOSING_FLAGS, ...INDIRECT_FLAGS, ...DEFERRAL_FLAGS };
 
 export const CONNECTION_FLAGS = {
   "lock-timeout": { type: "integer", describe: "Seconds to wait for another build's lock (default 60)" },
@@ -89,14 +91,14 @@ export const UPSTREAM_FLAGS: Flags = {
   "include-stale-upstreams": { type: "boolean", describe: "Also build the stale ancestors of the selection" },
 };
 
-export const CURSOR_FLAGS: Flags = {
+export const CURSOR_FLAGS: Flags = headed("Backfills:", {
   "start-cursor-ts": { type: "string", describe: "Backfill from this ISO time, inclusive" },
   "end-cursor-ts": { type: "string", describe: "Backfill to this ISO time, inclusive" },
   "start-cursor-int": { type: "string", describe: "Backfill from this integer, inclusive" },
   "end-cursor-int": { type: "string", describe: "Backfill to this integer, inclusive" },
   "event-time-start": { type: "string", env: dbtEnv("EVENT_TIME_START"), describe: "The first microbatch time" },
   "event-time-end": { type: "string", env: dbtEnv("EVENT_TIME_END"), describe: "The end of microbatches, exclusive" },
-};
+});
 
 export const ANALYSIS_FLAGS: Flags = {
   "sql-analysis": {
