@@ -2,10 +2,8 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { parseArgs } from "node:util";
+import { parseCLI } from "vitest/node";
 import { withServers } from "./servers/index.mjs";
-
-/** A statement takes Trino a hundred times as long as the others, so unless files are named it runs these. */
-const TRINO_SHARE = ["test/engines/"];
 
 const options = { engines: { type: "string", default: "postgres,trino" }, serve: { type: "boolean" } };
 const { values, tokens } = parseArgs({ options, strict: false, tokens: true });
@@ -15,14 +13,23 @@ const own = tokens.flatMap(({ name, index, inlineValue }) =>
 const rest = process.argv.slice(2).filter((_, index) => !own.includes(index));
 const engines = values.engines.split(",");
 
+/** Unless files are named: the tests with the engine in their name, which `npm test` leaves out, or Trino's share of them. */
+function usualTests(engine) {
+  if (parseCLI(["vitest", "run", ...rest]).filter.length > 0) return [];
+  return ["--exclude", "packages/**", "-t", engine, ...(engine === "trino" ? ["--tagsFilter", "trino-share"] : [])];
+}
+
 async function test(engine) {
-  const files = rest.length > 0 ? rest : engine === "trino" ? TRINO_SHARE : ["--dir", "test"];
   const patience = engine === "trino" ? ["--testTimeout", "1200000"] : [];
   const env = { ...process.env, WHORL_TEST_ENGINES: engine };
-  const child = spawn(process.execPath, ["node_modules/vitest/vitest.mjs", "run", ...patience, ...files], {
-    env,
-    stdio: "inherit",
-  });
+  const child = spawn(
+    process.execPath,
+    ["node_modules/vitest/vitest.mjs", "run", ...patience, ...usualTests(engine), ...rest],
+    {
+      env,
+      stdio: "inherit",
+    },
+  );
   const [code] = await once(child, "exit");
   return code ?? 1;
 }

@@ -7,7 +7,8 @@ import { freePorts, HOST, launch, SetupError, until } from "./process.mjs";
 const PLUGINS = ["iceberg", "tpch", "password-authenticators"];
 const JAVA_FLAGS = [
   "-Xmx1500m",
-  "-XX:+UseG1GC",
+  "-Xms1500m",
+  "-XX:+UseSerialGC",
   "-XX:TieredStopAtLevel=1",
   "-XX:ReservedCodeCacheSize=400m",
   "-Duser.timezone=UTC",
@@ -58,6 +59,11 @@ export async function startTrino({ dir, password, certificate, key }, stops) {
     "catalog.config-dir": join(home, "catalog"),
     "internal-communication.shared-secret": randomBytes(32).toString("hex"),
     "http-server.log.enabled": false,
+    // The tables are tiny, so a statement's cost is the number of its tasks, and their upkeep once they have ended.
+    "task.concurrency": 1,
+    "task.info.max-age": "1m",
+    "query.min-hash-partition-count": 1,
+    "query.max-hash-partition-count": 1,
   };
   const nodes = {
     coordinator: {

@@ -43,5 +43,5 @@ export const ENDLESS = {
   sqlite: "with recursive n (i) as (select 1 union all select i + 1 from n) select max(i) as n from n",
   duckdb: "select count(*) as n from range(100000000000000) where hash(range) = 1",
   postgres: "select 1 as n from pg_sleep(600)",
-  trino: "select count(*) as n from tpch.sf100000.orders where comment = 'x'",
+  trino: `select max(a + b + c) as n from ${["a", "b", "c"].map((name) => `unnest(sequence(1, 9999)) as endless_${name} (${name})`)}`,
 };

@@ -9,7 +9,7 @@ const RUNNING = {
   postgres: (schema) =>
     `select 1 from pg_stat_activity where state = 'active' and query like 'create%${schema}%pg_sleep%'`,
   trino: (schema) =>
-    `select 1 from system.runtime.queries where state = 'RUNNING' and query like 'create%${schema}%sf100000%'`,
+    `select 1 from system.runtime.queries where state = 'RUNNING' and query like 'create%${schema}%endless%'`,
 };
 
 const statuses = (p) =>

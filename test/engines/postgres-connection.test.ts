@@ -1,13 +1,16 @@
 // dbt-postgres's profile, lost connections, poolers, and what an unchanged build costs.
 import { once } from "node:events";
+import { cpSync } from "node:fs";
 import { connect, createServer } from "node:net";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { engines, servers } from "../support/engines.ts";
 import { missing } from "../support/programs.ts";
 import { project } from "../support/project.ts";
 import { table } from "../support/shop.ts";
 import { client, until } from "./clients.ts";
-import { open } from "./warehouse.ts";
+import { folder, open } from "./warehouse.ts";
 
 const engine = "postgres";
 
@@ -43,6 +46,15 @@ describe.runIf(engines.includes(engine))("postgres", () => {
     await expect(isEncrypted({ sslmode: "verify-full" })).rejects.toThrow("self-signed");
     await expect(isEncrypted({ sslmode: "on" })).rejects.toMatchObject({ code: "BAD_PROFILE" });
     await expect(isEncrypted({ sslmode: null, password: "wrong" })).rejects.toThrow("password authentication failed");
+    await expect(isEncrypted({ sslmode: "verify-ca" })).rejects.toMatchObject({ code: "BAD_PROFILE" });
+    await expect(isEncrypted({ sslmode: null, sslrootcert: "system" })).rejects.toThrow("self-signed");
+
+    onTestFinished(() => void vi.unstubAllEnvs());
+    vi.stubEnv("PGSSLMODE", "verify-full");
+    await expect(isEncrypted({ sslmode: null })).rejects.toThrow("self-signed");
+    vi.stubEnv("HOME", folder());
+    cpSync(sslrootcert, join(homedir(), ".postgresql/root.crt"));
+    expect(await isEncrypted({ sslmode: null })).toBe(true);
   });
 
   test("role owns what is built, and search_path finds bare names, whose changes are seen", async () => {

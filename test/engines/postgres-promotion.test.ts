@@ -51,6 +51,13 @@ describe.runIf(engines.includes(engine))("postgres", () => {
     expect((await p.ok("build")).ran).toEqual([]);
   });
 
+  test("a table without a key is rebuilt although a publication forbids deleting from it", async () => {
+    const { p, me, analyst, rebuild } = await published("select 1 as id");
+    await me(`create publication ${p.schemas.dev} for table @t`);
+    expect((await rebuild("select 2 as id")).outcomes).toEqual({ t: "success" });
+    expect(await analyst("select id from @t")).toEqual([[2]]);
+  });
+
   test("another owner's view is kept, and a change that would break it fails whole and names it", async () => {
     const { p, me, analyst, rebuild } = await published("select 1 as id, 'a' as name, 0 as spare", "", {
       "models/everything.sql": "select * from {{ ref('t') }}",
@@ -133,17 +140,25 @@ describe.runIf(engines.includes(engine))("postgres", () => {
     expect(await reader("select * from @outermost")).toEqual([[5, 5]]);
   });
 
-  test("post-hooks that add keys and indexes can run again on the kept table", async () => {
+  test("post-hooks that add keys, indexes and statistics can run again on the kept table", async () => {
     const hooks = [
       "alter table {{ this }} add primary key (id)",
       "create index named on {{ this }} (a)",
       "create index on {{ this }} (b)",
+      "create statistics {{ this.schema }}.pairs on a, b from {{ this }}",
     ];
     const { me, rebuild } = await published("select 1 as id, 2 as a, 3 as b", `post_hook=${JSON.stringify(hooks)}`);
     for (const sql of ["select 2 as id, 2 as a, 3 as b", "select 3 as id, 2 as a, 3 as b, 4 as c"]) {
       expect((await rebuild(sql)).outcomes).toEqual({ t: "success" });
       expect(await me(INDEXES)).toEqual([[3]]);
+      expect(await me("select stxname from pg_statistic_ext where stxrelid = '@t'::regclass")).toEqual([["pairs"]]);
     }
+  });
+
+  test("a table without columns is refilled", async () => {
+    const { me, rebuild } = await published("select");
+    await rebuild("select from generate_series(1, 3)");
+    expect(await me("select count(*) from @t")).toEqual([[3]]);
   });
 
   test("grants and indexes follow the config", async () => {

@@ -58,6 +58,20 @@ describe.runIf(engines.includes(engine))("trino", () => {
     expect(await leftovers(p)).toEqual([]);
   });
 
+  test("a seed keeps its properties, and a table that dbt would never replace is not replaced", async () => {
+    const files = {
+      "seeds/s.csv": "n\n1\n",
+      "models/t.sql": table("select n from {{ ref('s') }}", "on_table_exists='skip'"),
+    };
+    const p = project({ engine, files, config: { seeds: { "+properties": { format: "'ORC'" } } } });
+    await p.ok("build");
+    expect(String(await p.sql("show create table @s"))).toContain("format = 'ORC'");
+    p.write({ "seeds/s.csv": "n\n2\n" });
+    expect((await p.run("build")).output).toContain("on_table_exists");
+    expect(await p.contents(["s", "t"])).toEqual({ s: [[2]], t: [[1]] });
+    expect(String(await p.sql("show create table @s"))).toContain("format = 'ORC'");
+  });
+
   test("a write whose record is missing leads to a rebuild, and views follow new columns", async () => {
     const files = {
       "models/t.sql": table("select {{ var('n') }} as n {{ var('more', '') }}"),

@@ -113,6 +113,10 @@ describe.each(engines)("%s", (type) => {
     await store.compact(session, schema);
     expect(await latest()).toEqual({ rows: [row("a", 600), row("b", 1)], due: [] });
     expect(await rows("select count(*) from @_whorl_fingerprints")).toEqual([[2]]);
+    if (type === "trino") {
+      const files = dialect.name({ ...schema, identifier: "_whorl_fingerprints$files" });
+      expect(await rows(`select record_count from ${files} where content = 0`)).toEqual([[2]]);
+    }
     expect(await store.sqlOf(session, row("b", 1))).toBe("select 1");
     await store.append(session, [row("b", 1)]);
     expect((await store.latest(session, [schema], ["b"])).rows).toMatchObject([{ definition: "", body: "{}" }]);

@@ -163,8 +163,13 @@ export interface Session extends QueryPort {
   createSchema(schema: Schema): Promise<void>;
   /** Makes a relation, replacing the `existing` one. A view is checked to be valid. The query must not read the relation itself. */
   create(relation: Relation, content: Content, existing: RelationKind | undefined): Promise<Outcome>;
-  /** Makes an empty table with exactly these columns, replacing the `existing` relation. */
-  createEmpty(relation: Relation, columns: readonly Column[], existing: RelationKind | undefined): Promise<void>;
+  /** Makes an empty table with exactly these columns, replacing the `existing` relation. `config` is as in `Content`. */
+  createEmpty(
+    relation: Relation,
+    columns: readonly Column[],
+    existing: RelationKind | undefined,
+    config?: JsonObject,
+  ): Promise<void>;
   /** Appends rows by the engine's bulk path. Text is converted to each column's type. Gives the count. */
   insertRows(relation: Relation, columns: readonly Column[], batches: RowBatches): Promise<number>;
   /**
@@ -176,6 +181,8 @@ export interface Session extends QueryPort {
   parquet?(path: string): string;
   /** Makes `target` hold what the table `staging` holds, and drops `staging`. No dependent view, grant or index is lost. */
   promote(staging: Relation, target: Relation, existing: RelationKind | undefined, content?: Content): Promise<void>;
+  /** Where each write adds a file that the engine never merges by itself: merges a table's files. */
+  repack?(table: Relation): Promise<void>;
   /** Does nothing when it is not there. */
   drop(relation: Relation, kind: RelationKind): Promise<void>;
   /** The last step before a promotion commits: marks the relation as whorl's, and says how to recognise it. */

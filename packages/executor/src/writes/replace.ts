@@ -73,14 +73,15 @@ async function refuseNewColumns({ node, surveyed, worker }: Job, columns: readon
 export function seedWrite(job: Job, node: SeedNode): Write {
   const { session, request } = job.worker;
   const { project, engine, invocation, emit } = request;
-  return replacing(job, async (relation, existing) => {
+  const fill: Fill = async (relation, existing) => {
     job.phase = "load";
     const { columns, batches } = await readSeed(node, { projectDir: project.dir, dialect: engine.dialect, emit });
     await refuseNewColumns(job, columns);
-    await session.createEmpty(relation, columns, existing);
+    await session.createEmpty(relation, columns, existing, node.config);
     const rowsAffected = invocation.empty ? 0 : await session.insertRows(relation, columns, batches);
     return { code: "INSERT", rowsAffected };
-  });
+  };
+  return replacing(job, fill, async () => ({ kind: "table", sql: "", config: node.config }));
 }
 
 /** A view needs no staging table: its query stands for it. */

@@ -18,6 +18,8 @@ export interface Line {
 
 /** Too many connections, or a server that is starting, stopping or out of reach for now. */
 const PASSING = /^(53300|57P0[123]|ECONN\w+|ETIMEDOUT|EAI_AGAIN|E(HOST|NET)UNREACH)$|terminated|timeout expired/;
+/** The first whose catalog has all that whorl reads. */
+const OLDEST = 14;
 const CANCEL_REQUEST = 80_877_102;
 
 /** Without the check, a server goes on with a dead client's statement, and holds its locks until that ends. */
@@ -33,7 +35,9 @@ async function open(config: ClientConfig, setup: readonly string[]): Promise<Lin
   try {
     await client.connect();
     const [{ rows }] = [await client.query([SETUP, ...setup].join(";\n"))].flat() as [QueryResult];
-    return { client, pooled: Number(rows[0].pid) !== (client as Keyed).processID, version: Number(rows[0].version) };
+    const version = Number(rows[0].version);
+    if (version < OLDEST * 10_000) throw new Error(`it is older than version ${OLDEST}, which whorl needs`);
+    return { client, pooled: Number(rows[0].pid) !== (client as Keyed).processID, version };
   } catch (error) {
     await client.end();
     throw error;

@@ -1,5 +1,9 @@
 // dbt-postgres's profile, as what pg connects with and the statements that set a connection up.
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
 import type { ConnectionOptions } from "node:tls";
+import type { Json, JsonObject } from "@whorl/core";
 import { postgres } from "@whorl/dialects";
 import type { ClientConfig } from "pg";
 import type { EngineOptions } from "../engine.ts";
@@ -18,21 +22,44 @@ export interface PostgresProfile {
   readonly setup: readonly string[];
 }
 
+/** Where libpq, and so dbt, looks for a TLS setting that the profile leaves out: in a variable, and then in ~/.postgresql. */
+function withLibpqDefaults(profile: JsonObject): JsonObject {
+  const given = (key: string, file?: string): Json => {
+    const usual = file && join(homedir(), ".postgresql", file);
+    return profile[key] || process.env[`PG${key.toUpperCase()}`] || (usual && existsSync(usual) ? usual : null);
+  };
+  return {
+    ...profile,
+    sslmode: given("sslmode"),
+    sslrootcert: given("sslrootcert", "root.crt"),
+    sslcert: given("sslcert", "postgresql.crt"),
+    sslkey: given("sslkey", "postgresql.key"),
+  };
+}
+
 /** As in libpq, `require` checks the certificate only if it is given a root, and only `verify-full` checks the name. */
 function tlsOf(profile: ProfileReader, mode: (typeof SSL_MODES)[number]): ConnectionOptions {
   const ca = profile.text("sslrootcert") === "system" ? undefined : profile.file("sslrootcert");
+  // Anyone can have a public root sign a certificate, so without the name it would prove nothing.
+  if (!ca && mode === "verify-ca")
+    profile.fail("sslrootcert", "must name a file for sslmode verify-ca", "Add it, or use verify-full.");
   return {
     ca,
     cert: profile.file("sslcert"),
     key: profile.file("sslkey"),
     passphrase: profile.text("sslpassword"),
-    rejectUnauthorized: mode.startsWith("verify") || profile.text("sslrootcert") !== undefined,
+    rejectUnauthorized: mode === "verify-full" || ca !== undefined,
     ...(mode !== "verify-full" && { checkServerIdentity: () => undefined }),
   };
 }
 
+function modeOf(profile: ProfileReader): (typeof SSL_MODES)[number] {
+  if (profile.text("sslrootcert") === "system") return profile.choice("sslmode", ["verify-full"], "verify-full");
+  return profile.choice("sslmode", SSL_MODES, "prefer");
+}
+
 export function readProfile(options: EngineOptions): PostgresProfile {
-  const profile = new ProfileReader(options);
+  const profile = new ProfileReader({ ...options, profile: withLibpqDefaults(options.profile) });
   const [host, port] = [profile.required("host"), profile.count("port", 5432, 65_535)];
   const database = profile.required("dbname", "database");
   const config: ClientConfig = {
@@ -46,7 +73,7 @@ export function readProfile(options: EngineOptions): PostgresProfile {
     keepAlive: true,
     keepAliveInitialDelayMillis: (profile.count("keepalives_idle", 0) || 60) * 1000,
   };
-  const mode = host.startsWith("/") ? "disable" : profile.choice("sslmode", SSL_MODES, "prefer");
+  const mode = host.startsWith("/") ? "disable" : modeOf(profile);
   const plain = { ...config, ssl: false };
   const ways: ClientConfig[] = mode === "disable" ? [] : [{ ...config, ssl: tlsOf(profile, mode) }];
   if (mode === "prefer") ways.push(plain);

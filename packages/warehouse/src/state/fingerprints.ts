@@ -60,7 +60,15 @@ export function createStateStore(dialect: Dialect): StateStore {
       }
     },
 
-    compact: (session, schema) => compact(on(session, schema)),
+    async compact(session, schema) {
+      try {
+        await deleteSuperseded(on(session, schema));
+        await session.repack?.({ ...schema, identifier: STATE_TABLE });
+      } catch (error) {
+        // Losing to another build's write, or lacking the right to delete, only leaves the table longer.
+        if (!(error instanceof StatementError)) throw error;
+      }
+    },
   };
 }
 
@@ -148,16 +156,11 @@ function stored({ seq, relation, node, definition, dataVersion, body, sql }: Fin
   };
 }
 
-async function compact(db: Kysely<Tables>): Promise<void> {
+async function deleteSuperseded(db: Kysely<Tables>): Promise<void> {
   const key = sql<string>`cast(seq as varchar) || ' ' || relation`;
   const tops = db
     .selectFrom(FIRST)
     .select(["relation", "seq", sql<number>`max(seq) over (partition by relation)`.as("highest")]);
   const superseded = db.selectFrom(tops.as("tops")).select(key.as("superseded")).whereRef("seq", "<", "highest");
-  try {
-    await db.deleteFrom(FIRST).where(key, "in", superseded).execute();
-  } catch (error) {
-    // Losing to another build's write, or lacking the right to delete, only leaves the table longer.
-    if (!(error instanceof StatementError)) throw error;
-  }
+  await db.deleteFrom(FIRST).where(key, "in", superseded).execute();
 }

@@ -17,6 +17,7 @@ const SETTLING_MS = 3000;
 
 interface Lease {
   renewedAt: number;
+  renewal?: Promise<void>;
   readonly timer: NodeJS.Timeout;
 }
 
@@ -59,7 +60,10 @@ export class Locks {
       await this.#ask(`comment on view ${name} is ${this.#comment()}`);
       lease.renewedAt = now;
     };
-    const lease: Lease = { renewedAt, timer: setInterval(() => renew().catch(() => {}), RENEWAL_MS).unref() };
+    const timer = setInterval(() => {
+      lease.renewal = Promise.allSettled([lease.renewal, renew()]).then(() => {});
+    }, RENEWAL_MS).unref();
+    const lease: Lease = { renewedAt, timer };
     this.#leases.set(name, lease);
   }
 
@@ -68,6 +72,8 @@ export class Locks {
     const lease = this.#leases.get(name);
     clearInterval(lease?.timer);
     this.#leases.delete(name);
+    // A late renewal would put this build's name on the next holder's lock.
+    await lease?.renewal;
     // One that cannot be dropped lapses.
     if (lease && !this.#hasLapsed(lease)) await this.#ask(`drop view ${name}`).catch(() => {});
   }

@@ -1,6 +1,7 @@
 // One session on Trino. There are no transactions, so each published table changes in one statement.
 import {
   type Column,
+  type JsonObject,
   type ListedRelation,
   type Outcome,
   OWN_PREFIX,
@@ -39,7 +40,7 @@ import type { Cluster } from "./cluster.ts";
 import { insertHead, valueLists } from "./insert.ts";
 import { Locks } from "./locks.ts";
 import { errorNameOf } from "./results.ts";
-import { hasLocation, propertiesOf, viewStatements } from "./statements.ts";
+import { checkReplaceable, hasLocation, propertiesOf, viewStatements } from "./statements.ts";
 import type { Transport } from "./transport.ts";
 
 const WRITES =
@@ -222,6 +223,18 @@ export class TrinoSession extends BaseSession implements Session {
     return this.createByContract(relation, query, contract, "table", properties);
   }
 
+  override async createEmpty(
+    relation: Relation,
+    columns: readonly Column[],
+    existing: RelationKind | undefined,
+    config?: JsonObject,
+  ): Promise<void> {
+    const definitions = columns.map(({ name, type }) => `${trino.quote(name)} ${type}`).join(", ");
+    const properties = propertiesOf(config, relation.identifier.startsWith(OWN_PREFIX));
+    if (existing) await this.drop(relation, existing);
+    await this.run(`create table ${trino.name(relation)} (${definitions})${properties}`);
+  }
+
   async insertRows(relation: Relation, columns: readonly Column[], batches: RowBatches): Promise<number> {
     const head = insertHead(trino.name(relation), columns);
     this.onStatement?.(`${head} (values …)`);
@@ -238,6 +251,7 @@ export class TrinoSession extends BaseSession implements Session {
     existing: RelationKind | undefined,
     content?: Content,
   ): Promise<void> {
+    if (existing) checkReplaceable(target, content?.config);
     const replaces = existing === "table" && this.#canReplace(target);
     if (existing && !replaces) await this.drop(target, existing);
     if (!replaces && !hasLocation(content?.config)) {
@@ -246,6 +260,12 @@ export class TrinoSession extends BaseSession implements Session {
     const head = `create ${replaces ? "or replace " : ""}table ${trino.name(target)}${propertiesOf(content?.config, false)}`;
     await this.run(`${head} as select * from ${trino.name(staging)}`);
     await this.drop(staging, "table");
+  }
+
+  async repack(table: Relation): Promise<void> {
+    if (!this.#cluster.isIceberg(this.#placed(table).database)) return;
+    for (const step of ["optimize", "expire_snapshots"])
+      await this.#ask(`alter table ${trino.name(table)} execute ${step}`);
   }
 
   async dress(relation: Relation, kind: RelationKind, dressing: Dressing): Promise<void> {

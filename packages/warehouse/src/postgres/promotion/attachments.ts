@@ -1,4 +1,4 @@
-// Makes a relation's indexes, constraints, triggers and policies again on the one that replaces it, and drops them.
+// Makes a relation's indexes, constraints, triggers, policies and statistics again on the one that replaces it, and drops them.
 import type { Relation } from "@whorl/core";
 import { postgres } from "@whorl/dialects";
 import { StatementError } from "../../statement-error.ts";
@@ -23,7 +23,10 @@ function creation(attachment: Attachment, table: Relation): string {
 }
 
 export function removal(attachment: Attachment, table: Relation): string {
-  const { kind, name } = attachment;
+  const { kind, name, definition } = attachment;
+  // They may be in another schema than their table.
+  if (kind === "statistics")
+    return definition.replace(/^CREATE STATISTICS ((?:"[^"]*"|[^" ])+).*/s, "drop statistics if exists $1");
   if (isIndex(attachment))
     return `drop index if exists ${localName({ ...table, identifier: name, quoting: undefined })}`;
   return kind === "constraint"
@@ -37,11 +40,11 @@ export function renaming(attachment: Pick<Attachment, "kind" | "name">, table: R
     : `alter index ${localName({ ...table, identifier: attachment.name, quoting: undefined })} rename to ${quote(name)}`;
 }
 
-/** False for an index or a constraint on a column that is gone. A policy or a trigger is never left behind. */
+/** False where it is on a column that is gone. A policy or a trigger is never left behind. */
 export async function attach(connection: Connection, attachment: Attachment, table: Relation): Promise<boolean> {
   const refusal = await connection.attempt(() => connection.run(creation(attachment, table)));
   if (!(refusal instanceof StatementError)) return true;
-  if (stateOf(refusal) === NO_SUCH_COLUMN && (isIndex(attachment) || attachment.kind === "constraint")) return false;
+  if (stateOf(refusal) === NO_SUCH_COLUMN && !["policy", "trigger"].includes(attachment.kind)) return false;
   throw refusal;
 }
 

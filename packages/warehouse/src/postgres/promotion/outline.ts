@@ -56,7 +56,7 @@ export async function outlinesOf(ask: Ask, ...relations: Relation[]): Promise<(O
 }
 
 export interface Attachment {
-  readonly kind: "index" | "unique index" | "constraint" | "trigger" | "policy";
+  readonly kind: "index" | "unique index" | "constraint" | "trigger" | "policy" | "statistics";
   readonly name: string;
   /** An index's from `using` on, a constraint's clause, or else a whole statement. */
   readonly definition: string;
@@ -73,6 +73,8 @@ export function attachmentsOf(ask: Ask, oid: string): Promise<Attachment[]> {
     select 'constraint', conname::text, pg_get_constraintdef(oid) from pg_constraint where conrelid = ${oid} and contype not in ('n', 't')
     union all
     select 'trigger', tgname::text, pg_get_triggerdef(oid) from pg_trigger where tgrelid = ${oid} and not tgisinternal
+    union all
+    select 'statistics', stxname::text, pg_get_statisticsobjdef(oid) from pg_statistic_ext where stxrelid = ${oid}
     union all
     select 'policy', policyname::text, format('create policy %I on %I.%I as %s for %s to %s', policyname, schemaname, tablename, permissive, cmd,
       (select string_agg(quote_ident(role), ', ') from unnest(roles) as role))

@@ -22,6 +22,7 @@ import { prepareSwap, type Swap } from "./swap.ts";
 
 const NULL_VALUE = "23502";
 const DUPLICATE_KEY = "23505";
+const NO_REPLICA_IDENTITY = "55000";
 const CATALOGS = /^(information_schema|pg_(class|attribute|index|indexes|constraint|tables|views|matviews))$/;
 
 export class Promoter {
@@ -90,12 +91,12 @@ export class Promoter {
     );
   }
 
-  /** False where the rows break a `not null`, or a unique index that the config no longer asks for. */
+  /** False where the rows break a `not null`, or a unique index that the config no longer asks for, or a publication forbids deletes. */
   async #refill(replacement: Replacement): Promise<boolean> {
     const { connection, old, isStale } = replacement;
     const refusal = await connection.attempt(() => refill(replacement));
     if (!(refusal instanceof StatementError)) return true;
-    if (stateOf(refusal) === NULL_VALUE) return false;
+    if ([NULL_VALUE, NO_REPLICA_IDENTITY].includes(stateOf(refusal))) return false;
     if (stateOf(refusal) === DUPLICATE_KEY && (await attachmentsOf(connection.ask, old.oid)).some(isStale))
       return false;
     throw refusal;

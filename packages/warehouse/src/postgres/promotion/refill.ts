@@ -16,7 +16,7 @@ const DANGLING_KEY = "23503";
 export async function refill({ connection, staging, target, staged, old }: Replacement): Promise<void> {
   const name = localName(target);
   const columns = staged.columns.map((column) => quote(column.name)).join(", ");
-  const copy = `insert into ${name} (${columns}) select ${columns} from ${localName(staging)}`;
+  const copy = `insert into ${name} ${columns && `(${columns})`} select ${columns} from ${localName(staging)}`;
   const last = [`drop table ${localName(staging)}`, `analyze ${name}`];
   await whenFree(connection, [name], PATIENTLY, `lock table ${name} in share row exclusive mode`);
   if (old.references.length === 0) return connection.run(`delete from ${name}`, copy, ...last);

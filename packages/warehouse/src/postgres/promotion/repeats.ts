@@ -6,7 +6,7 @@ import { oidOf, passingName } from "../names.ts";
 import { isIndex, removal, renaming } from "./attachments.ts";
 import { type Attachment, attachmentsOf } from "./outline.ts";
 
-const ATTACHES = /^(create\s+(unique\s+|constraint\s+)?(index|trigger|policy)\b|alter\s+table\b.*\badd\b)/is;
+const ATTACHES = /^(create\s+(unique\s+|constraint\s+)?(index|trigger|policy|statistics)\b|alter\s+table\b.*\badd\b)/is;
 
 export function attaches(sql: string): boolean {
   return ATTACHES.test(sql) && !/\bif\s+not\s+exists\b/i.test(sql);
@@ -29,13 +29,15 @@ export async function repeat<T>(
   run: () => Promise<T>,
 ): Promise<{ readonly result: T; readonly superseded: readonly Attachment[] }> {
   const before = await attachmentsOf(connection.ask, oidOf(table));
-  const isNamed = ({ name }: Attachment): boolean =>
-    words.some(
-      (word, at) =>
-        word === name &&
-        /^(index|concurrently|constraint|trigger|policy)$/.test(words[at - 1] ?? "") &&
-        !/^(using|drop)$/.test(words[at - 2] ?? ""),
-    );
+  const isNamed = ({ kind, name }: Attachment): boolean =>
+    kind === "statistics"
+      ? words[1] === kind && words[words[3] === "." ? 4 : 2] === name
+      : words.some(
+          (word, at) =>
+            word === name &&
+            /^(index|concurrently|constraint|trigger|policy)$/.test(words[at - 1] ?? "") &&
+            !/^(using|drop)$/.test(words[at - 2] ?? ""),
+        );
   const addsKey = words.some((word, at) => word === "primary" && words[at + 1] === "key");
   const clashing = before.filter((each) => isNamed(each) || (addsKey && each.definition.startsWith("PRIMARY KEY")));
 
