@@ -4,6 +4,6 @@ export { addsUp, isRowWise } from "./audits/row-wise.ts";
 export { runAudits } from "./audits/run-audits.ts";
 export { storeFailures, storesFailures } from "./audits/store-failures.ts";
 export type { CheckContext, CheckOutcome } from "./check.ts";
-export { contractFor } from "./contracts/contract-for.ts";
+export { checkContract, contractFor, definitionsOf } from "./contracts/contract-for.ts";
 export { checkFreshness, hasFreshness } from "./freshness.ts";
 export { runUnitTest } from "./unit-tests/run-unit-test.ts";

@@ -2,8 +2,8 @@
 import type { Place } from "./error.ts";
 import type { NodeResult } from "./events.ts";
 import type { Json, JsonObject } from "./json.ts";
-import type { AuditNode, DataNode, Node, SqlNode, UnitTestNode } from "./node.ts";
-import type { Cell, Column, Outcome, QueryPort } from "./query.ts";
+import type { AuditNode, DataNode, ModelNode, Node, SqlNode, UnitTestNode } from "./node.ts";
+import type { Cell, Column, Outcome, QueryPort, ResultSet } from "./query.ts";
 import type { Relation } from "./relation.ts";
 
 /** What a `ref` or `source` stands for in one render. SQL that qualifies columns by the usual name keeps working. */
@@ -37,6 +37,8 @@ export interface RenderOptions {
   readonly results?: readonly NodeResult[];
   /** In a model with `ignore_clock`, the time that `run_started_at` and `datetime.now()` give. `invocation_id` is then blank. */
   readonly stampedAt?: number;
+  /** For a custom materialization. */
+  readonly steps?: OwnSteps;
   /** Drops `log`, `print` and warnings, for a render that is made only to be hashed. */
   readonly silent?: boolean;
 }
@@ -74,6 +76,33 @@ export type MacroArgument =
   | { readonly columns: readonly Column[] }
   | { readonly entries: Readonly<Record<string, MacroArgument>> };
 
+/** What a project's snapshot strategy says, as SQL. */
+export interface SnapshotStrategy {
+  readonly key: readonly string[];
+  readonly updatedAt: string;
+  readonly scdId: string;
+  readonly rowChanged: string;
+  readonly hardDeletes: string;
+}
+
+/** The steps of whorl's own that a custom materialization can call on, for the node that it builds. */
+export interface OwnSteps {
+  /** Throws unless the query has the columns of the node's contract. */
+  checkContract(sql: string): Promise<void>;
+  /** DDL for these columns of a model, and then for these constraints of its table. */
+  definitions(columns: ModelNode["columns"], constraints: ModelNode["constraints"]): Promise<readonly string[]>;
+  readSeed(): Promise<Pick<ResultSet, "columns" | "rows">>;
+  /** Writes the seed or the snapshot as whorl would, without its hooks. */
+  write(): Promise<Outcome>;
+}
+
+/** `query-comment`, rendered. */
+export interface QueryComment {
+  /** One line, which holds no mark of a comment's start or end. */
+  readonly text: string;
+  readonly append: boolean;
+}
+
 export interface Renderer {
   /** Where a `ref` or `source` to this node points: its own relation, or the one that it is deferred to. */
   resolve(node: DataNode): Relation;
@@ -95,6 +124,17 @@ export interface Renderer {
   customMaterialization(node: DataNode | AuditNode): { readonly id: string; readonly hash: string } | undefined;
   /** Runs that materialization, which runs the node's hooks itself. */
   materialize(node: DataNode, sql: string, options: RenderOptions): Promise<Outcome>;
+  /** Whether a snapshot's strategy is a macro of the project's or a package's, or calls one. */
+  hasCustomStrategy(node: DataNode): boolean;
+  /** What that strategy says, where there is one. `exists` is whether the snapshot has a table yet. */
+  snapshotStrategy(
+    node: DataNode,
+    sql: string,
+    exists: boolean,
+    options: RenderOptions,
+  ): Promise<SnapshotStrategy | undefined>;
+  /** Absent unless the project sets `query-comment`. Gives undefined where that comes out empty. */
+  readonly queryComment?: (node: Node) => Promise<QueryComment | undefined>;
   /** Runs an audit's, and gives the rows of its main statement: the count of failures, whether to warn, whether to fail. */
   measureAudit(node: AuditNode, sql: string, options: RenderOptions): Promise<readonly (readonly Cell[])[]>;
 }

@@ -18,6 +18,10 @@ export interface Traits {
   readonly nameBytes: number;
   readonly hasComments: boolean;
   readonly hasMerge: boolean;
+  /** Whether `merge` takes the clauses that dbt-duckdb's settings ask for. */
+  readonly hasMergeClauses: boolean;
+  /** Whether `insert` converts a text literal to its column's type. */
+  readonly convertsText: boolean;
   readonly hasSeries: boolean;
   /** Without transactions, a change is whole only if it is one statement. */
   readonly oneStatement: boolean;
@@ -43,6 +47,8 @@ const USUAL: Traits = {
   nameBytes: Infinity,
   hasComments: true,
   hasMerge: true,
+  hasMergeClauses: false,
+  convertsText: true,
   hasSeries: false,
   oneStatement: false,
   aliasesDelete: true,
@@ -63,7 +69,14 @@ export const TRAITS: Readonly<Record<Flavor, Traits>> = {
     rowId: "_rowid_",
     renamesViews: false,
   },
-  duckdb: { ...USUAL, countsByCollation: false, temporarySchema: "temp", hasSeries: true, cascades: true },
+  duckdb: {
+    ...USUAL,
+    countsByCollation: false,
+    temporarySchema: "temp",
+    hasSeries: true,
+    cascades: true,
+    hasMergeClauses: true,
+  },
   postgres: {
     ...USUAL,
     widensText: true,
@@ -75,5 +88,5 @@ export const TRAITS: Readonly<Record<Flavor, Traits>> = {
     cascades: true,
     truncate: "truncate table",
   },
-  trino: { ...USUAL, oneStatement: true, aliasesDelete: false, renamesInFull: true },
+  trino: { ...USUAL, oneStatement: true, aliasesDelete: false, renamesInFull: true, convertsText: false },
 };

@@ -30,6 +30,7 @@ async function attempt(worker: Worker, node: QueryNode, work: () => Promise<Part
   });
   worker.session.onStatement = (sql) => void executed.push(sql);
   try {
+    await worker.speakFor(node);
     const entry = await work();
     await worker.commit();
     return resultOf({ status: "success", code: "OK", ...entry });

@@ -37,6 +37,11 @@ export class Worker {
     return { session: this.session, warehouse: this.watcher.portFor(node), drafted: this.drafted, overrides };
   }
 
+  /** Has the statements from here on carry the project's `query-comment` for this node. */
+  async speakFor(node: Node): Promise<void> {
+    this.session.comment = await this.request.renderer.queryComment?.(node);
+  }
+
   /** Does nothing when a transaction is open. */
   async begin(): Promise<void> {
     if (this.watcher.promoting) return;
@@ -106,6 +111,7 @@ export class Workers {
 
   /** A session whose settings a node has changed, or whose temporary tables will not go, is not used again as it is. */
   async give(worker: Worker): Promise<void> {
+    worker.session.comment = undefined;
     const isCleared = await worker.watcher.temporaries.clear().then(
       () => true,
       () => false,

@@ -17,7 +17,7 @@ import { type HookFacts, inspectHooks } from "./hooks.ts";
 import { unstampedHash, unvouchedClocks } from "./load-stamps.ts";
 import { hashSql, readSql } from "./reading.ts";
 import { declaresVersion } from "./source-version.ts";
-import { strategyMacro } from "./strategy-macro.ts";
+import { mergesByClauses, strategyMacro } from "./strategy-macro.ts";
 
 export interface Defined {
   readonly definition: Definition;
@@ -105,7 +105,9 @@ export async function define(
         ? ((await unstampedHash(context, node, otherBranch, other)) ?? readSql(context, other.sql).hash)
         : UNRENDERED;
       if (other) reads.push(other.reads);
-      if (strategyMacro(renderer, context.engine.dialect, node))
+      if (mergesByClauses(context.engine.dialect, node))
+        unknowns.push({ cause: "is merged by clauses of its own, whose effect whorl cannot see" });
+      else if (strategyMacro(renderer, context.engine.dialect, node))
         unknowns.push({ cause: "is written by a macro of the project's, whose effect whorl cannot see" });
     }
   }
@@ -116,6 +118,8 @@ export async function define(
   if (hooks.changesSettings && footprint?.readsDate)
     unknowns.push({ cause: "reads current_date under its own session settings" });
   if (node.config.materialized === "external") unknowns.push({ cause: "is kept in a file, which has no version" });
+  if (node.resource_type === "snapshot" && renderer.hasCustomStrategy(node))
+    unknowns.push({ cause: "has a strategy of the project's, whose effect whorl cannot see" });
   const custom = renderer.customMaterialization(node);
   if (custom) {
     parts.materialization = custom.hash;

@@ -17,5 +17,5 @@ export { readOnlyPort, Watcher } from "./ports.ts";
 export { queryOf } from "./reading.ts";
 export { recordOf, type WriteFacts } from "./recording.ts";
 export { type SurveyedScript, surveyScript } from "./scripts.ts";
-export { macroOfStrategy, strategyMacro } from "./strategy-macro.ts";
+export { macroOfStrategy, mergesByClauses, strategyMacro } from "./strategy-macro.ts";
 export { type Asker, Survey, type Surveyed } from "./survey.ts";

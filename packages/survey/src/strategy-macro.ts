@@ -1,6 +1,6 @@
-// Whether an incremental model's statements come from a macro of the project's.
+// Whether an incremental model's statements come from a macro of the project's, or from clauses in its config.
 import type { Node, Renderer } from "@whorl/core";
-import { type Dialect, keyImpliesReplace } from "@whorl/dialects";
+import { type Dialect, hasMergeClauses, keyImpliesReplace } from "@whorl/dialects";
 
 /** The macros that dbt's own strategies get their statements from, and that a project may override. */
 const STATEMENT_MACROS = new Map([
@@ -12,6 +12,11 @@ export function macroOfStrategy(strategy: string): string {
   return `get_incremental_${strategy.replace("+", "_")}_sql`;
 }
 
+/** Other engines pass over these settings, as their adapters do. */
+export function mergesByClauses({ traits }: Dialect, { config }: Node): boolean {
+  return traits.hasMergeClauses && config.incremental_strategy === "merge" && hasMergeClauses(config);
+}
+
 /** The macro to call with the strategy's `arg_dict`; undefined where whorl writes the statements. */
 export function strategyMacro(renderer: Renderer, dialect: Dialect, node: Node): string | undefined {
   const given = String(node.config.incremental_strategy ?? "default");
@@ -20,6 +25,7 @@ export function strategyMacro(renderer: Renderer, dialect: Dialect, node: Node):
   const own = names.find((name) => renderer.defines(node, name));
   // dbt's macros know nothing of a cursor's windows.
   if (own || node.config.cursor) return own;
+  if (mergesByClauses(dialect, node)) return bare;
   const strategy = given === "default" && keyImpliesReplace(dialect) ? "delete+insert" : given;
   const statements = STATEMENT_MACROS.get(strategy);
   return statements && renderer.defines(node, statements) ? macroOfStrategy(strategy) : undefined;

@@ -7,6 +7,7 @@ import type {
   JsonObject,
   ListedRelation,
   Outcome,
+  QueryComment,
   QueryPort,
   Relation,
   RelationKind,
@@ -126,6 +127,8 @@ export type ViewQueries = (view: Relation) => AsyncIterable<string> | Iterable<s
 export interface Session extends QueryPort {
   /** Called with each statement that `run`, `query` or a write below sends; catalog reads and checksums are left out. */
   onStatement: ((sql: string) => void) | undefined;
+  /** Added to those statements, where the engine can show them to anyone. */
+  comment: QueryComment | undefined;
   /** Asked by an engine that fixes a view's columns as it is made, so that `select *` does not follow its table. */
   viewQueries: ViewQueries | undefined;
   /** Like `query`, without fetching rows. */

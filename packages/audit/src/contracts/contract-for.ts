@@ -21,10 +21,8 @@ function broken(node: ModelNode, faults: readonly string[]): WhorlError {
   });
 }
 
-function termsOf(node: ModelNode, { dialect }: CheckContext): Term[] {
-  const columns = Object.values(node.columns);
+function termsOf(node: ModelNode, columns: readonly ColumnInfo[], { dialect }: CheckContext): Term[] {
   const untyped = columns.filter((info) => !info.data_type).map((info) => `${info.name} has no data_type`);
-  if (columns.length === 0) throw broken(node, ["the contract lists no columns"]);
   if (untyped.length > 0) throw broken(node, untyped);
   const aliases = new Map<string, string>([
     ["string", dialect.typeFor("text")],
@@ -65,24 +63,39 @@ function isKey({ name, constraints }: ColumnInfo, node: ModelNode): boolean {
   return isListed || constraints.some(({ type }) => type === "primary_key");
 }
 
-/** Throws `CONTRACT_BROKEN` on a mismatch. Undefined without an enforced contract, and for a view, which has no DDL for one. */
-export async function contractFor(node: ModelNode, sql: string, context: CheckContext): Promise<Content["contract"]> {
-  if (!node.contract.enforced) return undefined;
-  const terms = termsOf(node, context);
-  const actual = await context.session.describe(trimStatement(sql, context.dialect.flavor));
-  const declared = await declaredColumns(terms, context);
-  const faults = faultsOf(actual, declared, context);
-  if (faults.length > 0) throw broken(node, faults);
-  if (node.config.materialized === "view" || node.config.materialized === "materialized_view") return undefined;
-
+/** What goes between the brackets of `create table`. `part` has the columns and table constraints that are wanted. */
+export async function definitionsOf(
+  node: ModelNode,
+  context: CheckContext,
+  part: Pick<ModelNode, "columns" | "constraints"> = node,
+): Promise<string[]> {
   const { keyType } = CONTRACT_RULES[context.dialect.flavor];
   const definitions: string[] = [];
-  for (const { info, name, type } of terms) {
+  for (const { info, name, type } of termsOf(node, Object.values(part.columns), context)) {
     const written = keyType && isKey(info, node) ? keyType(type) : type;
     definitions.push(
       [name, written, ...(await constraintClauses(info.constraints, "column", node, context))].join(" "),
     );
   }
-  definitions.push(...(await constraintClauses(node.constraints, "table", node, context)));
-  return { definitions, columns: declared.map((column) => column.name) };
+  return [...definitions, ...(await constraintClauses(part.constraints, "table", node, context))];
+}
+
+/** Throws `CONTRACT_BROKEN` on a mismatch, and else gives the contract's columns. */
+export async function checkContract(node: ModelNode, sql: string, context: CheckContext): Promise<Column[]> {
+  const columns = Object.values(node.columns);
+  if (columns.length === 0) throw broken(node, ["the contract lists no columns"]);
+  const terms = termsOf(node, columns, context);
+  const actual = await context.session.describe(trimStatement(sql, context.dialect.flavor));
+  const declared = await declaredColumns(terms, context);
+  const faults = faultsOf(actual, declared, context);
+  if (faults.length > 0) throw broken(node, faults);
+  return declared;
+}
+
+/** Throws `CONTRACT_BROKEN` on a mismatch. Undefined without an enforced contract, and for a view, which has no DDL for one. */
+export async function contractFor(node: ModelNode, sql: string, context: CheckContext): Promise<Content["contract"]> {
+  if (!node.contract.enforced) return undefined;
+  const declared = await checkContract(node, sql, context);
+  if (node.config.materialized === "view" || node.config.materialized === "materialized_view") return undefined;
+  return { definitions: await definitionsOf(node, context), columns: declared.map((column) => column.name) };
 }

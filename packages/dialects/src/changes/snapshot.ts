@@ -11,6 +11,9 @@ export const CAPTURED_AT = "_whorl_captured_at";
 /** In a table of changes: 1 on a row that ends the version with its id, and 0 on a new version. */
 const CLOSES = "_whorl_closes";
 
+/** What a strategy's `rowChanged` calls the current versions, and the captured rows. These are dbt's names. */
+export const SNAPSHOT_SIDES = ["snapshotted_data", "source_data"] as const;
+
 export interface SnapshotColumns {
   readonly scdId: string;
   readonly updatedAt: string;
@@ -28,6 +31,8 @@ export interface Snapshot {
   readonly updatedAt: string | undefined;
   /** The columns whose change makes a version. Without them, a later `updatedAt` does. */
   readonly checked: readonly Column[] | undefined;
+  /** What a strategy of the project's gives in their place, as SQL: a version's id, and whether a row has changed. */
+  readonly custom?: { readonly scdId: string; readonly rowChanged: string };
   readonly hardDeletes: "ignore" | "invalidate" | "new_record";
   /** SQL for the end of a version that has not ended. */
   readonly validToCurrent: string | undefined;
@@ -70,7 +75,7 @@ export function versionsQuery(dialect: Dialect, snapshot: Snapshot, extra: reado
   const time = snapshot.updatedAt ?? CAPTURED_AT;
   const open = `coalesce(nullif(${time}, ${time}), ${snapshot.validToCurrent ?? "null"})`;
   const values = [
-    idOf(dialect, [...snapshot.key.parts, time]),
+    snapshot.custom?.scdId ?? idOf(dialect, [...snapshot.key.parts, time]),
     time,
     time,
     open,
@@ -85,18 +90,19 @@ function isCurrent(dialect: Dialect, { meta, validToCurrent }: Snapshot, alias: 
   return validToCurrent ? `(${end} is null or ${end} = ${validToCurrent})` : `${end} is null`;
 }
 
-function hasChanged(dialect: Dialect, { checked, meta }: Snapshot, held: readonly Column[]): string {
+function hasChanged(dialect: Dialect, { checked, meta, custom }: Snapshot, held: readonly Column[]): string {
+  if (custom) return `(${custom.rowChanged}\n)`;
   if (!checked) {
     // SQLite's times are text, which sorts in order only when it is spelled one way.
     const ordered = (time: string): string =>
       dialect.traits.typed ? time : `coalesce(case typeof(${time}) when 'text' then ${timestamp(time)} end, ${time})`;
     const from = dialect.quote(meta.validFrom);
-    return `${ordered(`held.${from}`)} < ${ordered(`fresh.${from}`)}`;
+    return `${ordered(`snapshotted_data.${from}`)} < ${ordered(`source_data.${from}`)}`;
   }
   const known = new Set(held.map(({ name }) => dialect.columnKey(name)));
   if (checked.some(({ name }) => !known.has(dialect.columnKey(name)))) return "1 = 1";
   return names(dialect, checked)
-    .map((name) => `not ${dialect.same(`held.${name}`, `fresh.${name}`)}`)
+    .map((name) => `not ${dialect.same(`snapshotted_data.${name}`, `source_data.${name}`)}`)
     .join(" or ");
 }
 
@@ -112,32 +118,37 @@ export function changesQuery(
   const meta = metaNames(dialect, snapshot);
   const [id, , from, to, deleted] = meta;
   const marks = [keyList(key), "1 as _whorl_found"];
-  const on = allOf(key.parts.map((_, at) => equalUnder(dialect, key, `held.${keyAlias(at)}`, `fresh.${keyAlias(at)}`)));
-  const changed = `(${hasChanged(dialect, snapshot, held)}${deleted ? ` or held.${deleted} = 'True'` : ""})`;
-  const gone = `held left join fresh on ${on} where fresh._whorl_found is null${deleted ? ` and coalesce(held.${deleted}, '') <> 'True'` : ""}`;
-  const fresh = names(dialect, columns, "fresh");
+  const on = allOf(
+    key.parts.map((_, at) =>
+      equalUnder(dialect, key, `snapshotted_data.${keyAlias(at)}`, `source_data.${keyAlias(at)}`),
+    ),
+  );
+  const changed = `(${hasChanged(dialect, snapshot, held)}${deleted ? ` or snapshotted_data.${deleted} = 'True'` : ""})`;
+  const gone = `snapshotted_data left join source_data on ${on} where source_data._whorl_found is null${deleted ? ` and coalesce(snapshotted_data.${deleted}, '') <> 'True'` : ""}`;
+  const fresh = names(dialect, columns, "source_data");
   const row = (closes: 0 | 1, values: readonly string[], metaValues: readonly string[]): string =>
     `select ${[`${closes} as ${CLOSES}`, ...values, ...metaValues.slice(0, meta.length)].join(", ")}`;
-  const closing = (end: string): string => row(1, fresh, [`held.${id}`, `fresh.${from}`, `fresh.${from}`, end, "null"]);
+  const closing = (end: string): string =>
+    row(1, fresh, [`snapshotted_data.${id}`, `source_data.${from}`, `source_data.${from}`, end, "null"]);
 
   const parts = [
     `${row(
       0,
       fresh,
-      meta.map((name) => `fresh.${name}`),
-    )} from fresh left join held on ${on} where held._whorl_found is null or ${changed}`,
-    `${closing(`fresh.${from}`)} from fresh join held on ${on} where ${changed}`,
+      meta.map((name) => `source_data.${name}`),
+    )} from source_data left join snapshotted_data on ${on} where snapshotted_data._whorl_found is null or ${changed}`,
+    `${closing(`source_data.${from}`)} from source_data join snapshotted_data on ${on} where ${changed}`,
   ];
   if (hardDeletes !== "ignore") parts.push(`${closing(time)} from ${gone}`);
   if (hardDeletes === "new_record") {
-    const last = columns.map((column) => valueFor(dialect, column, held, "held"));
+    const last = columns.map((column) => valueFor(dialect, column, held, "snapshotted_data"));
     parts.push(
-      `${row(0, last, [idOf(dialect, [`held.${id}`, time]), time, time, `held.${to}`, "'True'"])} from ${gone}`,
+      `${row(0, last, [idOf(dialect, [`snapshotted_data.${id}`, time]), time, time, `snapshotted_data.${to}`, "'True'"])} from ${gone}`,
     );
   }
   return [
-    `with fresh as (${versionsQuery(dialect, snapshot, marks)}),`,
-    `held as (select kept.*, ${marks.join(", ")} from ${dialect.name(target)} as kept where ${isCurrent(dialect, snapshot, "kept")})`,
+    `with source_data as (${versionsQuery(dialect, snapshot, marks)}),`,
+    `snapshotted_data as (select kept.*, ${marks.join(", ")} from ${dialect.name(target)} as kept where ${isCurrent(dialect, snapshot, "kept")})`,
     parts.join("\nunion all\n"),
   ].join("\n");
 }

@@ -41,8 +41,8 @@ export function keyParts({ node }: Job): string[] {
     .filter(Boolean);
 }
 
-export function keyOf(job: Job, columns: readonly Column[]): Key {
-  const parts = keyParts(job).map((part) => configSql(job, columns, "unique_key", part));
+export function keyOf(job: Job, columns: readonly Column[], written: readonly string[] = keyParts(job)): Key {
+  const parts = written.map((part) => configSql(job, columns, "unique_key", part));
   return { parts, nullSafe: job.worker.request.project.flags[NULL_SAFE_FLAG] === true };
 }
 

@@ -1,19 +1,22 @@
 // A merge's config: dbt's, and the conditions and expressions that dbt-duckdb adds.
 import { type Column, isObject, stringList, WhorlError } from "@whorl/core";
 import { type Key, type Method, SOURCE } from "@whorl/dialects";
-import { hasCursor } from "@whorl/survey";
+import { hasCursor, mergesByClauses } from "@whorl/survey";
 import type { Job } from "../lifecycle/job.ts";
 import { keyOf, keyParts, namedColumn } from "./keys.ts";
 
-export function checkMergeConfig({ node }: Job): void {
+export function checkMergeConfig({ node, worker }: Job): void {
   const { config } = node;
   const refuse = (message: string, hint: string): never => {
     throw new WhorlError("BAD_CONFIG", message, { place: node.whorl, hint });
   };
   if (config.merge_update_columns && config.merge_exclude_columns)
     refuse("merge_update_columns and merge_exclude_columns cannot both be set", "Keep one of them.");
-  for (const key of ["merge_clauses", "merge_on_using_columns"])
-    if (config[key]) refuse(`whorl does not run ${key}`, "Write that merge as a custom strategy.");
+  if (hasCursor(node) && mergesByClauses(worker.request.engine.dialect, node))
+    refuse(
+      "A cursor model cannot have merge_clauses or merge_on_using_columns",
+      "Its open window is merged again by every build. Give it a unique_key instead.",
+    );
   if (config.merge_update_set_expressions && hasCursor(node))
     refuse(
       "A cursor model cannot have merge_update_set_expressions",

@@ -34,7 +34,7 @@ export function strategyOf(job: Job): Strategy {
   }
   const isKeyed = !macro && (name === "microbatch" ? replaces : hasKey && name !== "append");
   const merges = isKeyed && (name === "merge" || (name === "microbatch" && microbatchMerges(engine.dialect)));
-  if (merges) checkMergeConfig(job);
+  if (merges || (name === "merge" && !macro)) checkMergeConfig(job);
   return { name, macro, isKeyed, merges };
 }
 

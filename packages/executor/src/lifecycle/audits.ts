@@ -91,7 +91,8 @@ export async function checkAudits(
   const due: Required<Omit<Checked, "outcome">>[] = [];
   const runDue = async (): Promise<void> => {
     const batch = due.splice(0);
-    if (batch.length === 0) return;
+    if (!batch[0]) return;
+    await worker.speakFor(batch[0].node);
     const audits = batch.map(({ audit }) => audit);
     const outcomes = await runAudits(audits, worker.checks, worker);
     const finishedAt = Date.now();

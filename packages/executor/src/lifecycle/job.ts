@@ -72,6 +72,7 @@ export class Job {
     this.phase = phase;
     session.onStatement = (sql) => void this.executed.push(sql);
     try {
+      await this.worker.speakFor(this.node);
       return await work();
     } finally {
       session.onStatement = outer;

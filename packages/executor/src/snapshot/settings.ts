@@ -1,6 +1,14 @@
 // A snapshot's config, read against the columns of its capture.
-import { type Column, isObject, labelOf, type Relation, stringList, WhorlError } from "@whorl/core";
-import { findColumn, type Snapshot, type SnapshotColumns } from "@whorl/dialects";
+import {
+  type Column,
+  isObject,
+  labelOf,
+  type Relation,
+  type SnapshotStrategy,
+  stringList,
+  WhorlError,
+} from "@whorl/core";
+import { columnSql, findColumn, type Snapshot, type SnapshotColumns } from "@whorl/dialects";
 import { configSql, keyOf, namedColumn } from "../incremental/keys.ts";
 import type { Job } from "../lifecycle/job.ts";
 
@@ -10,9 +18,10 @@ function badSnapshot({ node }: Job, fault: string, hint: string): WhorlError {
   return new WhorlError("BAD_SNAPSHOT", `snapshot ${labelOf(node)} ${fault}`, { place: node.whorl, hint });
 }
 
-function hardDeletesOf(job: Job): Snapshot["hardDeletes"] {
-  const { hard_deletes: given, invalidate_hard_deletes: legacy } = job.node.config;
-  if (given && legacy)
+function hardDeletesOf(job: Job, custom?: SnapshotStrategy): Snapshot["hardDeletes"] {
+  const { hard_deletes: configured, invalidate_hard_deletes: legacy } = job.node.config;
+  const given = custom?.hardDeletes ?? configured;
+  if (configured && legacy)
     throw badSnapshot(job, "has both hard_deletes and invalidate_hard_deletes", "Keep hard_deletes.");
   const mode = HARD_DELETES.find((each) => each === (given ?? (legacy ? "invalidate" : "ignore")));
   if (!mode) throw badSnapshot(job, `has hard_deletes '${given}'`, `Use one of ${HARD_DELETES.join(", ")}.`);
@@ -22,8 +31,10 @@ function hardDeletesOf(job: Job): Snapshot["hardDeletes"] {
 /** Throws for what is wrong whatever the source holds. */
 export function checkSettings(job: Job): void {
   const { strategy } = job.node.config;
-  if (strategy !== "timestamp" && strategy !== "check")
-    throw badSnapshot(job, `has the strategy '${strategy}'`, "Use timestamp or check.");
+  if (strategy !== "timestamp" && strategy !== "check" && !job.worker.request.renderer.hasCustomStrategy(job.node)) {
+    const macro = String(strategy).replace(/[^.]*$/, "snapshot_$&_strategy");
+    throw badSnapshot(job, `has the strategy '${strategy}'`, `Use timestamp or check, or define the macro ${macro}.`);
+  }
   hardDeletesOf(job);
 }
 
@@ -60,18 +71,40 @@ function checkMeta(job: Job, { meta, hardDeletes, columns }: Snapshot, held: rea
   }
 }
 
-/** `columns` are the source's, and `held` the table's: none before its first run. */
-export function snapshotOf(job: Job, capture: Relation, columns: readonly Column[], held: readonly Column[]): Snapshot {
-  const { strategy, check_cols: listed, updated_at: time, dbt_valid_to_current: current } = job.node.config;
+type Rules = Pick<Snapshot, "key" | "updatedAt" | "checked" | "custom">;
+
+function builtInRules(job: Job, columns: readonly Column[]): Rules {
+  const { strategy, check_cols: listed, updated_at: time } = job.node.config;
   const checked =
     listed === "all" ? columns : stringList(listed).map((name) => namedColumn(job, columns, "check_cols", name));
-  const snapshot = {
-    capture,
-    columns,
+  return {
     key: keyOf(job, columns),
     updatedAt: time ? configSql(job, columns, "updated_at", String(time)) : undefined,
     checked: strategy === "check" ? checked : undefined,
-    hardDeletes: hardDeletesOf(job),
+  };
+}
+
+function customRules(job: Job, columns: readonly Column[], custom: SnapshotStrategy): Rules {
+  const updatedAt = columnSql(job.worker.request.engine.dialect, columns, custom.updatedAt);
+  return { key: keyOf(job, columns, custom.key), updatedAt, checked: undefined, custom };
+}
+
+/** `columns` are the source's, and `held` the table's: none before its first run. */
+export async function snapshotOf(
+  job: Job,
+  capture: Relation,
+  columns: readonly Column[],
+  held: readonly Column[],
+): Promise<Snapshot> {
+  const { node, worker, surveyed } = job;
+  const options = { ...surveyed.options, warehouse: worker.watcher.portFor(node) };
+  const custom = await worker.request.renderer.snapshotStrategy(node, job.sql, held.length > 0, options);
+  const { dbt_valid_to_current: current } = node.config;
+  const snapshot = {
+    capture,
+    columns,
+    ...(custom ? customRules(job, columns, custom) : builtInRules(job, columns)),
+    hardDeletes: hardDeletesOf(job, custom),
     validToCurrent: current ? String(current) : undefined,
     meta: metaOf(job, held),
   };

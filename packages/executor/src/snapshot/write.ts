@@ -128,7 +128,7 @@ export function snapshotWrite(job: Job): Write {
   const read: Read = async (held) => {
     const { table, time } = await take();
     const columns = (await worker.session.columns(table)).filter(({ name }) => name !== CAPTURED_AT);
-    const snapshot = snapshotOf(job, table, columns, held);
+    const snapshot = await snapshotOf(job, table, columns, held);
     const hasNullKeys = await checkKeys(job, table, snapshot.key, "A snapshot cannot tell which row is current.");
     await warnOfNullTimes(job, snapshot);
     return { snapshot, time, hasNullKeys };

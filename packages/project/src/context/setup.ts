@@ -9,6 +9,7 @@ import type {
   Macro,
   NodeConfig,
   NodeExtras,
+  Place,
   ProjectOptions,
   Quoting,
   ResourceType,
@@ -39,6 +40,12 @@ export interface Session {
   readonly observed: Observed;
 }
 
+export interface CommentSetting {
+  readonly template: string;
+  readonly append: boolean;
+  readonly place: Place;
+}
+
 /** A project whose settings and macros are known, though its nodes may not be yet. */
 export interface Setup extends Session {
   readonly projectName: string;
@@ -53,6 +60,8 @@ export interface Setup extends Session {
   readonly packageVersions: ReadonlyMap<string, string | null>;
   /** `dispatch:` of the root project: a macro namespace and its search order. */
   readonly dispatch: ReadonlyMap<string, readonly string[]>;
+  /** `query-comment:` of the root project. */
+  readonly queryComment?: CommentSetting;
   /** The project's and the packages' own. Built-in macros are not listed. */
   readonly macros: ReadonlyMap<string, Macro>;
 }

@@ -3,12 +3,7 @@ import type { Parse } from "../parse-context.ts";
 
 const STEPS: Readonly<Record<string, readonly string[]>> = {
   "loads seeds": ["create_csv_table", "reset_csv_table", "load_csv_rows"],
-  "takes snapshots": [
-    "build_snapshot_table",
-    "snapshot_staging_table",
-    "snapshot_merge_sql",
-    "snapshot_hash_arguments",
-  ],
+  "takes snapshots": ["build_snapshot_table", "snapshot_staging_table", "snapshot_merge_sql"],
   "checks freshness": ["collect_freshness", "collect_freshness_custom_sql"],
   "runs unit tests": ["get_unit_test_sql", "get_fixture_sql"],
   "applies grants": ["apply_grants", "get_grant_sql", "get_revoke_sql"],

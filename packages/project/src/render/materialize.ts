@@ -4,7 +4,6 @@ import {
   type Cell,
   type DataNode,
   hooksOf,
-  type Macro,
   type Outcome,
   perObject,
   type RenderOptions,
@@ -12,7 +11,7 @@ import {
 } from "@whorl/core";
 import { call, getAttribute, iterate, numberOf, str, truthy, type Value } from "@whorl/jinja";
 import { optionalText, own, valueFrom } from "../context/data.ts";
-import type { Callable } from "../context/macro-library.ts";
+import { type Callable, isBuiltin } from "../context/macro-library.ts";
 import type { ProjectView } from "./project-view.ts";
 import { inContext } from "./run-macro.ts";
 import { RunMode } from "./run-mode.ts";
@@ -29,8 +28,8 @@ const STATEMENT_MACROS: Readonly<Record<string, readonly string[]>> = {
 
 interface Materialization {
   readonly entry: Callable;
-  /** The macro of the project's that it is, or that it has to call. */
-  readonly cause: Macro;
+  /** The macro of the project's that it is, or that it has to call; else itself. */
+  readonly cause: Callable;
 }
 
 const lookedUp = perObject((_view: ProjectView) => new Map<string, Materialization | undefined>());
@@ -45,13 +44,16 @@ export function materializationOf(view: ProjectView, node: DataNode | AuditNode)
 }
 
 function lookUp(
-  { library, setup }: ProjectView,
+  { library, setup, dialect }: ProjectView,
   name: string,
   from: string,
   windowed: boolean,
 ): Materialization | undefined {
   const implicit = setup.flags.require_explicit_package_overrides_for_builtin_materializations === false;
-  const custom = library.materialization(name, implicit || !BUILT_IN.includes(name));
+  const isBuiltIn = BUILT_IN.includes(name);
+  const custom =
+    library.materialization(name, implicit || !isBuiltIn) ??
+    (isBuiltIn ? undefined : library.builtin(`materialization_${name}_${dialect.flavor}`));
   if (custom) return { entry: custom, cause: custom };
   // Windows are whorl's own mechanism, which no macro can take over.
   if (windowed) return undefined;
@@ -70,7 +72,7 @@ function run(view: ProjectView, node: DataNode | AuditNode, mode: RunMode): Prom
     const main = context.results.get("main");
     if (main) return main;
     throw new WhorlError("BAD_MATERIALIZATION", `The materialization ${name} ran no 'main' statement`, {
-      place: found.cause.whorl,
+      place: isBuiltin(found.cause) ? node.whorl : found.cause.whorl,
       hint: "Run its query inside {% call statement('main') %}.",
     });
   });

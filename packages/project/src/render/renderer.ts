@@ -1,14 +1,18 @@
 // core's `Renderer`: turns the nodes of a parsed project into SQL.
 import { type JsonObject, type Project, plainYaml, type Renderer } from "@whorl/core";
+import { idOf, isBuiltin } from "../context/macro-library.ts";
 import type { Setup } from "../context/setup.ts";
 import { varsFor } from "../context/vars.ts";
 import { compileNode, compileText, locateLine } from "./compile.ts";
 import { materializationOf, materialize, measureAudit } from "./materialize.ts";
 import { ProjectView, type RendererOptions } from "./project-view.ts";
+import { renderQueryComment } from "./query-comment.ts";
 import { callMacro, runOperation } from "./run-macro.ts";
+import { askStrategy, strategyOf } from "./snapshot-strategy.ts";
 
 export function createRenderer(setup: Setup, project: Project, settings: RendererOptions = {}): Renderer {
   const view = new ProjectView(setup, project, settings);
+  const { queryComment: comment } = setup;
   return {
     resolve: (node) => view.resolve(node),
     render: (node, options = {}) => compileNode(view, node, options),
@@ -20,9 +24,12 @@ export function createRenderer(setup: Setup, project: Project, settings: Rendere
     runOperation: (macro, args, warehouse) => runOperation(view, macro, args, warehouse),
     customMaterialization(node) {
       const macro = materializationOf(view, node)?.cause;
-      return macro && { id: macro.unique_id, hash: setup.hash(macro.macro_sql) };
+      return macro && { id: idOf(macro), hash: isBuiltin(macro) ? macro.name : setup.hash(macro.macro_sql) };
     },
     materialize: (node, sql, options) => materialize(view, node, sql, options),
+    hasCustomStrategy: (node) => strategyOf(view, node) !== undefined,
+    snapshotStrategy: (node, sql, exists, options) => askStrategy(view, node, sql, exists, options),
+    queryComment: comment && ((node) => renderQueryComment(view, node, comment)),
     measureAudit: (node, sql, options) => measureAudit(view, node, sql, options),
   };
 }

@@ -2,7 +2,8 @@
 import { existsSync } from "node:fs";
 import { join, posix, resolve } from "node:path";
 import { type JsonObject, type ProjectOptions, type Quoting, WhorlError } from "@whorl/core";
-import { type Entry, type KeyPath, readMapping } from "../files/entry.ts";
+import type { CommentSetting } from "../context/setup.ts";
+import { type Entry, isMapping, type KeyPath, readMapping } from "../files/entry.ts";
 import { readText } from "../files/read-text.ts";
 import type { ProjectSummary } from "../loaded-project.ts";
 import type { YamlRenderer } from "../render/yaml-renderer.ts";
@@ -103,6 +104,17 @@ export function summaryOf(entry: Entry, options: ProjectOptions, dbtVersion: str
 export function quotingOf(quoting: Entry): Quoting {
   const quoted = (part: string): boolean => quoting.flag(part) ?? true;
   return { database: quoted("database"), schema: quoted("schema"), identifier: quoted("identifier") };
+}
+
+/** For a `query-comment` that gives only its other keys. */
+const USUAL_COMMENT = `{{ tojson({'app': 'whorl', 'dbt_version': dbt_version, 'profile_name': target.profile_name,
+  'target_name': target.name, 'node_id': node.unique_id}) }}`;
+
+export function queryCommentOf(root: Entry): CommentSetting | undefined {
+  const key = "query-comment";
+  const long = isMapping(root.get(key)) ? root.child(key) : undefined;
+  const template = long ? (long.text("comment") ?? USUAL_COMMENT) : root.text(key);
+  return template ? { template, append: long?.flag("append") ?? false, place: root.placeOf(key) } : undefined;
 }
 
 export function dispatchOf(root: Entry): Map<string, readonly string[]> {

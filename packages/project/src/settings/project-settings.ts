@@ -22,6 +22,7 @@ import {
   dispatchOf,
   type PackageSettings,
   type ProjectFile,
+  queryCommentOf,
   quotingOf,
   readProjectFile,
   renderSettings,
@@ -111,5 +112,6 @@ export function setupOf(session: Session, { root, target, summary, packages }: P
       packages.map(({ name, entry }) => [name, optionalText(valueFrom(entry.get("version") ?? null))]),
     ),
     dispatch: dispatchOf(root.entry),
+    queryComment: queryCommentOf(root.entry),
   };
 }

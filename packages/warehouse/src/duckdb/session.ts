@@ -96,7 +96,7 @@ export class DuckdbSession extends BaseSession implements Session {
     if (/^comment\s+on\s+(table|view)/i.test(sql)) this.#comments += sql.toLowerCase();
     if (/^attach\b/i.test(sql)) database.isPrivate = false;
     if (/^attach\b|collate/i.test(sql)) database.collated = true;
-    const result = await this.#send(sql, fetch);
+    const result = await this.#send(this.commented(sql), fetch);
     if (CHANGES_ROUTINES.test(sql)) {
       this.#changedRoutines = true;
       database.routines.forget();

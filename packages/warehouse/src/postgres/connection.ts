@@ -114,8 +114,9 @@ export class Connection {
   }
 
   /** Several statements may go at once; the result is the last one's. */
-  async send(sql: string, fetch: boolean = false): Promise<ResultSet> {
-    const { command, rowCount, fields, rows } = await this.#results(sql);
+  /** `sent` is the statement with its comment. */
+  async send(sql: string, fetch: boolean = false, sent: string = sql): Promise<ResultSet> {
+    const { command, rowCount, fields, rows } = await this.#results(sent);
     if (/^(BEGIN|START)$/.test(command)) this.inTransaction = true;
     if (/^(re)?set\s/i.test(sql) && !this.inTransaction) this.#settings.push(sql);
     const columns = fetch ? await this.server.types.columns(fields, (text) => this.#results(text)) : [];

@@ -74,7 +74,7 @@ export class PostgresSession extends BaseSession implements Session {
   }
 
   protected async execute(sql: string, fetch: boolean): Promise<ResultSet> {
-    const result = await this.#promoter.around(sql, () => this.#connection.send(sql, fetch));
+    const result = await this.#promoter.around(sql, () => this.#connection.send(sql, fetch, this.commented(sql)));
     if (/^(INSERT|UPDATE|DELETE|MERGE|DO|CALL)$/.test(result.code)) this.#analyzed.clear();
     if (CHANGES_ROUTINES.test(sql)) {
       this.#changedRoutines = true;

@@ -4,6 +4,7 @@ import {
   type ListedRelation,
   type Outcome,
   OWN_PREFIX,
+  type QueryComment,
   type Relation,
   type RelationKind,
   type ResultSet,
@@ -22,6 +23,7 @@ const NOTHING: ResultSet = { code: "OK", columns: [], rows: [] };
 
 export abstract class BaseSession {
   onStatement: ((sql: string) => void) | undefined;
+  comment: QueryComment | undefined;
   viewQueries: ViewQueries | undefined;
   protected readonly hasMaterializedViews: boolean = false;
   readonly dialect: Dialect;
@@ -73,6 +75,13 @@ export abstract class BaseSession {
     else if (ENDS.test(sql)) await (/^(commit|end)/i.test(sql) ? this.commit() : this.rollback());
     else return this.execute(sql, fetch);
     return NOTHING;
+  }
+
+  /** The statement as it is sent. */
+  protected commented(sql: string): string {
+    const { comment } = this;
+    if (!comment) return sql;
+    return comment.append ? `${sql}\n/* ${comment.text} */` : `/* ${comment.text} */ ${sql}`;
   }
 
   /** In the open transaction, or else in one of its own. */

@@ -59,10 +59,10 @@ export class Client {
   }
 
   /** Rows are left out unless `fetch` is set. Aborting `signal` cancels the query. */
-  async send(sql: string, fetch: boolean, signal?: AbortSignal): Promise<ResultSet> {
+  async send(sql: string, fetch: boolean, signal?: AbortSignal, sent: string = sql): Promise<ResultSet> {
     for (let tries = 0; ; tries++) {
       try {
-        return await this.#query(sql, fetch, signal);
+        return await this.#query(sent, fetch, signal);
       } catch (error) {
         if (signal) throwIfCancelled(signal);
         if (tries >= this.#transport.profile.retries || !isPassing(sql, error)) throw error;

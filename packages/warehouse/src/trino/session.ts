@@ -69,7 +69,7 @@ export class TrinoSession extends BaseSession implements Session {
     throwIfCancelled(signal);
     this.#locks.check();
     if (readOnly && WRITES.test(sql)) throw new StatementError("this command does not write to the warehouse", sql);
-    return this.#client.send(sql, fetch, signal);
+    return this.#client.send(sql, fetch, signal, this.commented(sql));
   }
 
   async begin(): Promise<void> {}

@@ -4,6 +4,7 @@ import { iterate, PyIterator, str, Tuple, type Value } from "@whorl/jinja";
 import { isAbsent, own } from "../data.ts";
 import { auditMacros } from "./audits.ts";
 import { type Builtin, dispatched } from "./builtin.ts";
+import { contractMacros } from "./contracts.ts";
 import { externalMacros } from "./external.ts";
 import { materializationMacros } from "./materializations.ts";
 import { materializingMacros } from "./materializing.ts";
@@ -12,7 +13,9 @@ import { namingMacros } from "./naming.ts";
 import { queryMacros } from "./queries.ts";
 import { relationMacros } from "./relations.ts";
 import { reshapingMacros } from "./reshaping.ts";
+import { seedMacros } from "./seeds.ts";
 import { seriesMacros } from "./series.ts";
+import { snapshotMacros } from "./snapshots.ts";
 
 const GROUPS = [
   auditMacros,
@@ -25,6 +28,9 @@ const GROUPS = [
   reshapingMacros,
   externalMacros,
   mergingMacros,
+  contractMacros,
+  seedMacros,
+  snapshotMacros,
 ];
 
 /** These print their argument as a template would, so none is `None` and a list keeps its brackets. */

@@ -1,10 +1,11 @@
 // dbt's own materializations, for a project's that wraps one, or that overrides a macro which one calls.
 import { str, truthy, type Value } from "@whorl/jinja";
-import { valueFrom } from "../data.ts";
+import { listOf, valueFrom } from "../data.ts";
 import type { NodeContext } from "../node-context.ts";
 import { expectRelation, RelationValue } from "../objects/relation.ts";
-import { execute, storeResult } from "../statements.ts";
+import { execute, responseOf, storeResult } from "../statements.ts";
 import { type Builtin, plain } from "./builtin.ts";
+import { stepsOf } from "./contracts.ts";
 
 const ADAPTERS = ["default", "duckdb", "postgres", "sqlite", "trino"];
 
@@ -63,15 +64,32 @@ async function increment(context: NodeContext, target: RelationValue): Promise<v
   await context.call("drop_relation", delta);
 }
 
-async function build(context: NodeContext, name: "table" | "view" | "incremental"): Promise<Value> {
+async function writeAsUsual(context: NodeContext): Promise<void> {
+  const { code, rowsAffected = null } = await stepsOf(context, "A built-in materialization").write();
+  storeResult(context, "main", responseOf(code, code, rowsAffected), null);
+}
+
+const WRITES = { table: replace, view: replace, incremental: increment, seed: writeAsUsual, snapshot: writeAsUsual };
+
+async function build(context: NodeContext, name: string, write: typeof replace): Promise<Value> {
   const own = expectRelation(member(context, "this"), "The materialization");
   const target = own.with({ type: name === "view" ? "view" : "table" });
   await context.call("run_hooks", member(context, "pre_hooks"));
-  await (name === "incremental" ? increment : replace)(context, target);
+  await write(context, target);
   await context.call("run_hooks", member(context, "post_hooks"));
   await context.call("apply_grants", target, setting(context, "grants"));
   await context.call("persist_docs", target, member(context, "model"));
   return valueFrom({ relations: [target] });
+}
+
+/** dbt-duckdb's view with parameters, which is a macro of the database and no relation. */
+async function defineTableFunction(context: NodeContext): Promise<Value> {
+  const parameters = listOf(setting(context, "parameters")).map(str).join(", ");
+  const [name, sql] = ["this", "sql"].map((key) => str(member(context, key)));
+  await context.call("run_hooks", member(context, "pre_hooks"));
+  await runMain(context, `create or replace macro ${name}(${parameters}) as table (\n${sql}\n)`);
+  await context.call("run_hooks", member(context, "post_hooks"));
+  return valueFrom({ relations: [] });
 }
 
 /** whorl stores an audit's failures itself. */
@@ -83,10 +101,11 @@ async function measure(context: NodeContext): Promise<Value> {
 }
 
 export function materializationMacros(): Builtin[] {
-  return ADAPTERS.flatMap((adapter) => [
-    ...(["table", "view", "incremental"] as const).map((name) =>
-      plain(`materialization_${name}_${adapter}`, [], (context) => build(context, name)),
+  const common = ADAPTERS.flatMap((adapter) => [
+    ...Object.entries(WRITES).map(([name, write]) =>
+      plain(`materialization_${name}_${adapter}`, [], (context) => build(context, name, write)),
     ),
     plain(`materialization_test_${adapter}`, [], measure),
   ]);
+  return [...common, plain("materialization_table_function_duckdb", [], defineTableFunction)];
 }

@@ -1,4 +1,5 @@
 // The built-in macros that give the SQL of an incremental write, for custom strategies and materializations.
+import { clauseMergeStatement, MERGE_KEYS } from "@whorl/dialects";
 import { getAttribute, getItem, str, truthy, type Value } from "@whorl/jinja";
 import { isAbsent, listOf, valueFrom } from "../data.ts";
 import type { NodeContext } from "../node-context.ts";
@@ -46,6 +47,16 @@ function updatedColumns(context: NodeContext, only: Value, except: Value, column
 }
 
 function merge(context: NodeContext, target: Value, source: Value, key: Value, columns: Value, only: Value): string {
+  if (context.dialect.traits.hasMergeClauses) {
+    return clauseMergeStatement({
+      target: str(target),
+      source: str(source),
+      key: truthy(key) ? listOf(key).map(str) : [],
+      columns: listOf(columns).map(nameOf),
+      predicates: listOf(only).map(str),
+      config: Object.fromEntries(MERGE_KEYS.map((name) => [name, context.config(name) ?? null])),
+    });
+  }
   const insert = insertion(context, target, source, columns);
   if (!truthy(key)) return insert;
   const matches = listOf(key).map((part) => `${SOURCE}.${str(part)} = ${DEST}.${str(part)}`);

@@ -6,6 +6,7 @@ import type { NodeContext } from "../node-context.ts";
 import { expectRelation, RelationValue } from "../objects/relation.ts";
 import { execute } from "../statements.ts";
 import { type Builtin, dispatched, plain } from "./builtin.ts";
+import { contractedCreation, isUnderContract } from "./contracts.ts";
 
 const temporaries = new WeakMap<NodeContext, number>();
 
@@ -36,7 +37,8 @@ function creation(what: string, relation: string, sql: Value): string {
   return `create ${what} ${relation} as\n${str(sql)}\n;`;
 }
 
-function tableCreation(context: NodeContext, isTemporary: Value, relation: Value, sql: Value): string {
+function tableCreation(context: NodeContext, isTemporary: Value, relation: Value, sql: Value): Eventually<string> {
+  if (!truthy(isTemporary) && isUnderContract(context)) return contractedCreation(context, relation, sql);
   if (!truthy(isTemporary) || !context.dialect.traits.temporarySchema) return creation("table", str(relation), sql);
   const bare = expectRelation(relation, "create_table_as").renamed({ database: null, schema: null });
   return creation("temporary table", bare.str(), sql);

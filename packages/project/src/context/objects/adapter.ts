@@ -2,6 +2,8 @@
 import { WhorlError } from "@whorl/core";
 import { andThen, defineFunction, type Eventually, Module, PyFunction, str, Tuple, type Value } from "@whorl/jinja";
 import type { Members } from "../base-members.ts";
+import { renderDefinitions } from "../builtins/contracts.ts";
+import { hardDeletesOf } from "../builtins/snapshots.ts";
 import { columnsOf, describe, findRelation, relationsIn, schemasIn } from "../catalog.ts";
 import { fail, isAbsent, isOn, optionalText, own, valueFrom } from "../data.ts";
 import type { NodeContext } from "../node-context.ts";
@@ -157,6 +159,16 @@ const METHODS: Members<NodeContext> = {
       const name = `get_incremental_${str(strategy).replace("+", "_")}_sql`;
       return context.lookup(name) ?? fail(`the strategy '${str(strategy)}' needs a macro named ${name}`);
     }),
+  render_raw_columns_constraints: (context) =>
+    defineFunction("render_raw_columns_constraints", ["raw_columns"], (columns) =>
+      renderDefinitions(context, columns, null),
+    ),
+  render_raw_model_constraints: (context) =>
+    defineFunction("render_raw_model_constraints", ["raw_constraints"], (constraints) =>
+      renderDefinitions(context, null, constraints),
+    ),
+  get_hard_deletes_behavior: (context) =>
+    defineFunction("get_hard_deletes_behavior", ["config"], () => hardDeletesOf(context)),
   verify_database: () => defineFunction("verify_database", ["database"], () => ""),
   external_root: ({ session }) =>
     defineFunction("external_root", [], () => String(session.target.external_root ?? ".")),

@@ -2,7 +2,7 @@
 import type { Quoting, Relation } from "@whorl/core";
 import type { Dialect } from "@whorl/dialects";
 import { Dict, defineFunction, type Kwargs, Module, PyFunction, PyObject, str, truthy, type Value } from "@whorl/jinja";
-import { entriesOf, fail, isAbsent, optionalText, own, valueFrom } from "../data.ts";
+import { entriesOf, fail, isAbsent, listOf, optionalText, own, valueFrom } from "../data.ts";
 
 const PARTS = ["database", "schema", "identifier"] as const;
 type Part = (typeof PARTS)[number];
@@ -213,6 +213,7 @@ export function relationClass(dialect: Dialect, quoting: Quoting): Module {
     ...TYPES,
     create,
     add_ephemeral_prefix: defineFunction("add_ephemeral_prefix", ["name"], (name) => CTE_PREFIX + str(name)),
+    scd_args: defineFunction("scd_args", ["primary_key", "updated_at"], (key, time) => [...listOf(key), time]),
     get_default_quote_policy: defineFunction("get_default_quote_policy", [], () => valueFrom(ALL_PARTS)),
   });
 }
