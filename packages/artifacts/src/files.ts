@@ -1,5 +1,5 @@
 // Replacing an artifact atomically, and reading one back with a clear message when it cannot be used.
-import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { isObject, type JsonObject, messageOf, WhorlError } from "@whorl/core";
 
@@ -14,6 +14,12 @@ export function replaceFile(path: string, text: string): void {
     rmSync(draft, { force: true });
     throw error;
   }
+}
+
+/** Changes when the file is written, or goes. */
+export function fileStamp(path: string): string {
+  const stat = statSync(path, { throwIfNoEntry: false });
+  return `${stat?.size}:${stat?.mtimeMs}`;
 }
 
 export interface Format {

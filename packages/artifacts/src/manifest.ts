@@ -1,6 +1,5 @@
 // manifest.json: the parsed project, as dbt and the tools around it read it.
 import { createHash } from "node:crypto";
-import { statSync } from "node:fs";
 import { join } from "node:path";
 import {
   type Cache,
@@ -14,7 +13,7 @@ import {
   type NodeResult,
   type Project,
 } from "@whorl/core";
-import { badArtifact, type Format, readArtifact, replaceFile } from "./files.ts";
+import { badArtifact, type Format, fileStamp, readArtifact, replaceFile } from "./files.ts";
 import { manifestEntry } from "./manifest-entry.ts";
 import { customEnv, isoTime, metadataOf, type Origin } from "./metadata.ts";
 import { sqlPath } from "./sql-files.ts";
@@ -115,11 +114,6 @@ function serialize(manifest: unknown, { env }: Origin): string {
   if (!Object.keys(env).some((name) => isSecretName(name, env))) return JSON.stringify(manifest);
   const mask = createMask(env);
   return JSON.stringify(manifest, (_key, value: unknown) => (typeof value === "string" ? mask(value) : value));
-}
-
-function fileStamp(path: string): string {
-  const stat = statSync(path, { throwIfNoEntry: false });
-  return `${stat?.size}:${stat?.mtimeMs}`;
 }
 
 /** Leaves the file alone while it is the one that was last written, and would say the same. */

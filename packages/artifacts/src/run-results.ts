@@ -1,4 +1,5 @@
 // run_results.json: what became of each node, and the arguments that `retry` replays.
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { isObject, type JsonObject, type Mask, type NodeResult } from "@whorl/core";
 import { type Format, readArtifact, replaceFile, resultsOf } from "./files.ts";
@@ -55,6 +56,25 @@ export function writeRunResults(origin: Origin, results: readonly NodeResult[], 
     args,
   };
   replaceFile(join(origin.dir, FORMAT.file), JSON.stringify(artifact));
+}
+
+/** Makes the file that `writeRunResults` wrote stand for a new run, in which every node had the same result at once. */
+export function repeatRunResults(origin: Origin): void {
+  const path = join(origin.dir, FORMAT.file);
+  const text = readFileSync(path, "utf8");
+  // Within a JSON text every quote is escaped, so these find only keys; and the metadata's `env` holds no list.
+  const [start, end] = [text.indexOf(',"results":['), text.indexOf('],"elapsed_time":')];
+  const now = isoTime(Date.now());
+  const results = text
+    .slice(start, end)
+    .replace(/("(?:started|completed)_at":")[^"]*/g, `$1${now}`)
+    .replace(/"execution_time":[^,]*/g, '"execution_time":0');
+  const args = text.slice(text.indexOf(',"args":', end));
+  const elapsed = (Date.now() - origin.startedAt) / 1000;
+  replaceFile(
+    path,
+    `{"metadata":${JSON.stringify(metadataOf(FORMAT, origin))}${results}],"elapsed_time":${elapsed}${args}`,
+  );
 }
 
 export function readRunResults(dir: string): SavedRun {

@@ -9,6 +9,8 @@ import { versionOfFile } from "./sources/source-write.ts";
 export function openSurvey(request: Request, session: Session, preamble: readonly string[] = []): Promise<Survey> {
   const { project, hash, cache } = request;
   const loadVersion: SurveyContext["loadVersion"] = async (node) => {
+    // A parse knows a large seed by its path alone.
+    if (node.resource_type === "source" || node.checksum.name === "path") request.readElsewhere?.();
     if (node.resource_type === "seed") return seedVersion(node, { projectDir: project.dir, hash, cache });
     const file = node.whorl.load && versionOfFile(request, node.whorl.load);
     return file ?? { cause: "runs its loader on every build" };

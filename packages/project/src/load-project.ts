@@ -70,6 +70,8 @@ function load(
     selectors: parsed.selectors,
     digest,
   };
+  if (parsed.nodes.some((node) => "deprecation_date" in node && node.deprecation_date))
+    known.observed.unrepeatable = true;
   for (const warning of [...parsed.warnings, ...deprecationWarnings(parsed.nodes, known.startedAt)])
     known.emit(warning);
 

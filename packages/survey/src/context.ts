@@ -13,6 +13,8 @@ export interface SurveyContext {
   readonly emit: Emit;
   /** Applied to all that is stored. */
   readonly mask: Mask;
+  /** Called when a decision rests on something that is neither a file that the parse read nor in the warehouse. */
+  readonly readElsewhere?: () => void;
   /** A hash of the rows that a seed or a managed source would load, or why only loading them can tell. */
   readonly loadVersion: (node: SeedNode | SourceNode) => Promise<string | Unknown>;
 }

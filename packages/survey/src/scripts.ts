@@ -44,6 +44,7 @@ export async function surveyScript(
 ): Promise<SurveyedScript> {
   const { context, directory } = survey;
   const { hash, invocation } = context;
+  context.readElsewhere?.();
   const inputs = await inputsOf(survey, node, asker);
   const gather = (queries: readonly string[]): Promise<Gathered> => {
     const refs = node.depends_on.nodes;

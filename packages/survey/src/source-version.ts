@@ -16,6 +16,7 @@ export async function declaredVersion(
   session: Session,
   source: SourceNode,
 ): Promise<SourceVersion> {
+  context.readElsewhere?.();
   const { sql } = await context.renderer.renderText(source, String(source.config.data_version), { warehouse: session });
   const { rows } = await session.query(sql);
   const columns = source.whorl.location ? [] : await session.columns(context.renderer.resolve(source));

@@ -140,6 +140,7 @@ export class Versions {
       inputs.set(key, await this.#once(walk, key, () => this.#routine(walk, name)));
     }
     if (footprint.readsDate) inputs.set(DATE_INPUT, { ...PLAIN, value: this.#ambient.date });
+    if (footprint.readsDate) this.#context.readElsewhere?.();
     own.push(...footprint.unknowns.map(unknownInSql));
   }
 

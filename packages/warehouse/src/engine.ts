@@ -34,6 +34,16 @@ export interface EngineOptions {
   readonly signal: AbortSignal;
 }
 
+/** All that a warehouse consists of, where that is files. */
+export interface WarehouseFiles {
+  readonly databases: readonly string[];
+  /** What a database's write-ahead log has after its name. */
+  readonly log: string;
+  /** What the engine takes from the host. */
+  readonly surroundings?: () => unknown;
+  readonly opensInBackground?: boolean;
+}
+
 export interface Capabilities {
   /** How many sessions may be open at once. */
   readonly sessions: number;

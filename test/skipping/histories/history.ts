@@ -1,5 +1,6 @@
 // One drawn history, played on two warehouses: one builds as a user would, and its twin with --force.
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect } from "vitest";
 import { type Options, project } from "../../support/project.ts";
 import { type Random, randomFrom } from "./random.ts";
@@ -119,8 +120,9 @@ export async function playHistory(seed: number, options: Pick<Options, "engine" 
     const target = random.chance(75) ? home : random.pick(["dev", "prod"]);
     const args = step === 0 ? ["build", "--target", home] : drawCommand(random, world, target);
     for (const p of [own, twin]) p.write(files);
-    const built = await build(own, args);
+    // The twin goes first, which leaves a file that was just written the time to get a stamp.
     const forced = await build(twin, [...args, "--force"]);
+    const built = await build(own, args);
     story.push(
       JSON.stringify({ ...world, models: undefined }),
       ...relations.slice(1).map((name) => `${name}: ${files[`models/${name}.sql`]}`.replaceAll("\n", " ")),
@@ -140,6 +142,8 @@ export async function playHistory(seed: number, options: Pick<Options, "engine" 
     )
       continue;
     if (world.models.some(({ kind }) => kind === "keyed")) await build(own, args);
+    // So that the database file is old enough for this build to leave a receipt.
+    await sleep(25);
     const again = await build(own, args);
     const needless = again.ran.filter((name) => !name.includes("on-run-start"));
     expect(needless, `NEEDLESS BUILD in ${told()}\nagain:\n${again.output}`).toEqual([]);

@@ -52,6 +52,7 @@ export const mutants: Mutant[] = [
   leftOut("files", versions, "own.push(...footprint.unknowns.map(unknownInSql))", "", "duckdb"),
   leftOut("that the relation is there", decide, 'standing === "missing"', 'standing === "missing" && !record'),
   leftOut("another node's writes", "survey/src/ports.ts", "await this.#void(node, targets)"),
+  leftOut("the database file, in a receipt", "cli/src/running/receipt.ts", "variables, this.#stamp", "variables"),
   leftOut("--empty", "survey/src/recording.ts", "if (invocation.empty) return", "if (false) return"),
   leftOut("an incremental's last run", "survey/src/recording.ts", "keepsHistory(node) && !sameRows", "false"),
   leftOut("whether an audit passed", "survey/src/checks.ts", 'passed ? check.version : ""', "check.version"),

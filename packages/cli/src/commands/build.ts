@@ -15,20 +15,14 @@ import {
   WRITING_FLAGS,
 } from "../flags/shared.ts";
 
-const SHOWN_ROWS = 10;
 const SEED_FLAGS: Flags = { show: { type: "boolean", describe: "Print the first rows of each seed" } };
 
 async function runSelection(context: Context): Promise<number> {
-  const { withWorkspace } = await import("../workspace/index.ts");
-  const { runNodes } = await import("../running/run-nodes.ts");
-  const { selectRunnable } = await import("../running/runnable.ts");
-  return withWorkspace(context, async (ws) => {
-    const selected = selectRunnable(ws);
-    const code = await runNodes(ws, selected);
-    if (code === 0 && context.args.boolean("show")) {
-      await (await import("../running/previews.ts")).showSeeds(ws, selected, SHOWN_ROWS);
-    }
-    return code;
+  const { withSite } = await import("../workspace/index.ts");
+  const { Receipt } = await import("../running/receipt.ts");
+  return withSite(context, async (site) => {
+    const receipt = await Receipt.open(site);
+    return receipt.redeem() ? 0 : (await import("../running/run-selection.ts")).runSelection(site, receipt);
   });
 }
 

@@ -44,7 +44,7 @@ export const retry: Command = {
           return (await import("../inspecting/run-clone.ts")).runClone(ws, link, selected);
         }
         const first = new Set([...(own ?? []), ...selected]);
-        if (invocation.command !== "compile") return runNodes(ws, selected, first);
+        if (invocation.command !== "compile") return runNodes(ws, selected, { own: first });
         return (await import("../running/run-compile.ts")).runCompile(ws, selected, first);
       },
       invocation,

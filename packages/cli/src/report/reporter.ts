@@ -3,9 +3,10 @@ import { resultEntry } from "@whorl/artifacts";
 import { type Event, hasFailed, labelOf, type Node, type NodeResult, type Project } from "@whorl/core";
 import type { Level, Printer } from "../output/printer.ts";
 import { failureLines } from "./failures.ts";
+import { type IdleReport, printEnding, printHeading, printUnchanged } from "./frame.ts";
 import { nodeInfo, resultData, resultEventName } from "./json-events.ts";
-import { checkLines, counted, grouped, isUnchanged, nodeLine, type Paint, seconds } from "./lines.ts";
-import { tallyOf, tallyText } from "./tally.ts";
+import { checkLines, grouped, isUnchanged, nodeLine, type Paint } from "./lines.ts";
+import { tallyOf } from "./tally.ts";
 
 export interface ReportOptions {
   readonly command: string;
@@ -33,6 +34,7 @@ export class Reporter {
   /** For each node that failed or was blocked, the name of the failure behind it. */
   readonly #culprits = new Map<string, string>();
   #total = 0;
+  #concurrency = 0;
   #done = 0;
   #printed = false;
 
@@ -46,9 +48,8 @@ export class Reporter {
   handle(event: Event): boolean {
     if (event.kind === "began") {
       this.#total = event.total;
-      const title = this.#paint("bold", "Execution");
-      this.#printer.info(`${title}  whorl ${this.#options.command}  (concurrency: ${event.concurrency})`);
-      this.#printer.info("");
+      this.#concurrency = event.concurrency;
+      printHeading(this.#printer, this.#options.command, event.concurrency);
     } else if (event.kind === "started") {
       this.#started(event.node);
     } else if (event.kind === "finished") {
@@ -70,7 +71,7 @@ export class Reporter {
     if (this.#printed) printer.info("");
     const unlisted = this.#blocked.slice(MOST_BLOCKED_LINES);
     if (unlisted.length > 0) printer.info(`Also skipped: ${someOf(unlisted)}.`);
-    if (this.#unchanged.length > 0) printer.info(`Unchanged, so not run: ${someOf(this.#unchanged)}.`);
+    if (this.#unchanged.length > 0) printUnchanged(printer, someOf(this.#unchanged));
     if (unlisted.length + this.#unchanged.length > 0) printer.info("");
     const context = { project, retryFlags, paint: this.#paint, queries: new Set<string>() };
     for (const result of [...results.filter(({ status }) => status === "warn"), ...results.filter(hasFailed)]) {
@@ -80,22 +81,16 @@ export class Reporter {
       const text = failureLines(result, context).join("\n");
       printer.line({ level, name, text: `${text}\n`, data: { msg: text, node_info: nodeInfo(result.node, result) } });
     }
-    const tally = tallyOf(results);
-    const { PASS, WARN, FAIL, SKIP, UNCHANGED, TOTAL } = tally;
-    const faults = [FAIL > 0 && counted(FAIL, "failure"), WARN > 0 && counted(WARN, "warning")]
-      .filter(Boolean)
-      .join(" and ");
-    const ending = faults ? `Completed with ${faults}.` : "Completed successfully.";
-    if (interrupted)
-      printer.line({ level: "error", text: `Interrupted. 'whorl retry${retryFlags}' goes on from here.` });
-    else printer.info(this.#paint(FAIL > 0 ? "red" : WARN > 0 ? "yellow" : "green", ending));
-    const stats = { pass: PASS + UNCHANGED, warn: WARN, error: FAIL, skip: SKIP, total: TOTAL };
-    printer.line({
-      level: "info",
-      name: "StatsLine",
-      text: `${tallyText(tally)}  (${seconds(elapsed)})`,
-      data: { stats },
-    });
+    const interruption = interrupted ? `Interrupted. 'whorl retry${retryFlags}' goes on from here.` : undefined;
+    printEnding(printer, tallyOf(results), elapsed, interruption);
+  }
+
+  /** The whole report, if no node had work to do. */
+  idle(results: readonly NodeResult[]): IdleReport | undefined {
+    if (this.#unchanged.length === 0 || !results.every((each) => isUnchanged(each) || each.status === "no-op"))
+      return undefined;
+    const { command } = this.#options;
+    return { command, concurrency: this.#concurrency, unchanged: someOf(this.#unchanged), tally: tallyOf(results) };
   }
 
   #spin(): boolean {

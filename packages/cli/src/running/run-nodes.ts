@@ -5,6 +5,7 @@ import { hasFailed, type NodeResult, WhorlError } from "@whorl/core";
 import { shellWord } from "../report/failures.ts";
 import { Reporter } from "../report/reporter.ts";
 import type { Workspace } from "../workspace/index.ts";
+import type { Receipt } from "./receipt.ts";
 import { checkWaivers } from "./runnable.ts";
 import { argsToStore, type StoredRun } from "./stored-run.ts";
 
@@ -57,11 +58,17 @@ export function notStarted({ project }: Workspace, selected: ReadonlySet<string>
   return nodes.map((node) => ({ node, status: "skipped", startedAt: now, finishedAt: now, worker: 0 }));
 }
 
-/** `own` is a retry's first selection. */
+export interface RunOptions {
+  /** A retry's first selection. */
+  readonly own?: ReadonlySet<string>;
+  /** Issued if there turns out to be nothing to do. */
+  readonly receipt?: Receipt;
+}
+
 export async function runNodes(
   ws: Workspace,
   selected: ReadonlySet<string>,
-  own: ReadonlySet<string> = selected,
+  { own = selected, receipt }: RunOptions = {},
 ): Promise<number> {
   const { invocation, project, origin } = ws;
   const { args, host, printer } = ws.context;
@@ -84,8 +91,12 @@ export async function runNodes(
       throw error;
     });
   try {
+    await ws.site.closeAhead();
     if (ws.writesJson) recordRun(origin, project, invocation.command, results);
-    return conclude(ws, results, stored);
+    const code = conclude(ws, results, stored);
+    const idle = reporter.idle(results);
+    if (idle && code === 0 && !ws.hasReadElsewhere) await receipt?.issue(idle);
+    return code;
   } finally {
     // What happened in the warehouse is told even when the disk refuses the artifacts.
     reporter.finish(results, Date.now() - origin.startedAt, host.signal.aborted);

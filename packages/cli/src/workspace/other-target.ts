@@ -61,7 +61,7 @@ export async function stateOfOtherTarget(ws: Workspace): Promise<History["state"
       env,
       self: ws.context.host.self,
       signal,
-      abort: ws.abort,
+      abort: ws.site.abort,
     };
     const differences = await differencesFromRecords(request);
     return (value) => compareWithRecords(differences, value);

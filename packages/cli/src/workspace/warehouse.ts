@@ -1,21 +1,40 @@
-// Opens the engine of a profile's output.
+// Opens the engine of a profile's output, or looks at its files.
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Host } from "@whorl/core";
 import type { Engine, EngineOptions } from "@whorl/warehouse";
+import type { Site } from "./site.ts";
+
+export type WarehouseOptions = Omit<EngineOptions, "baseDir">;
 
 /**
  * A database file lies in the project, unless only the working folder has one by that path: dbt would have put it there.
  * A job's step runs in a copy of the project, so WHORL_DATA_DIR names the folder instead.
  */
-export async function openWarehouse(
-  type: string,
-  { cwd, env }: Pick<Host, "cwd" | "env">,
-  options: Omit<EngineOptions, "baseDir">,
-): Promise<Engine> {
+function located({ cwd, env }: Pick<Host, "cwd" | "env">, options: WarehouseOptions): EngineOptions {
   const { path } = options.profile;
   const holdsFile = (dir: string): boolean => typeof path === "string" && existsSync(resolve(dir, path));
-  const { openEngine } = await import("@whorl/warehouse");
-  const baseDir = env.WHORL_DATA_DIR || ([options.projectDir, cwd].find(holdsFile) ?? options.projectDir);
-  return openEngine(type, { ...options, baseDir });
+  return {
+    ...options,
+    baseDir: env.WHORL_DATA_DIR || ([options.projectDir, cwd].find(holdsFile) ?? options.projectDir),
+  };
+}
+
+export async function openWarehouse(
+  type: string,
+  host: Pick<Host, "cwd" | "env">,
+  options: WarehouseOptions,
+): Promise<Engine> {
+  return (await import("@whorl/warehouse")).openEngine(type, located(host, options));
+}
+
+export async function warehouseStamp(site: Site): Promise<string | undefined> {
+  const { fileStampOf } = await import("@whorl/warehouse");
+  return fileStampOf(site.opened.target.type, located(site.context.host, site.warehouseOptions()));
+}
+
+/** Whether opening it takes long enough, and changes little enough, to be begun before the project proves sound. */
+export async function opensAhead(site: Site): Promise<boolean> {
+  const { opensInBackground } = await import("@whorl/warehouse");
+  return opensInBackground(site.opened.target.type, located(site.context.host, site.warehouseOptions()));
 }

@@ -12,7 +12,7 @@ import { deferToState } from "./defer-to-state.ts";
 import { deferToTarget } from "./defer-to-target.ts";
 import { type SavedState, savedState } from "./history.ts";
 import { loadOtherTarget, stateOfOtherTarget } from "./other-target.ts";
-import { openWarehouse } from "./warehouse.ts";
+import type { Site } from "./site.ts";
 
 /** What `build` acts on. Of sources, only managed ones have anything to run. */
 export const BUILT_TYPES: readonly ResourceType[] = [
@@ -37,16 +37,6 @@ export interface RequestOptions {
   readonly own?: ReadonlySet<string>;
 }
 
-export interface WorkspaceParts {
-  readonly context: Context;
-  readonly loaded: LoadedProject;
-  readonly invocation: Invocation;
-  readonly hash: Hash;
-  readonly startedAt: number;
-  /** Prints logs and warnings. */
-  readonly messages: Emit;
-}
-
 export class Workspace {
   readonly context: Context;
   readonly loaded: LoadedProject;
@@ -55,39 +45,28 @@ export class Workspace {
   readonly hash: Hash;
   /** For the artifacts that the command writes. */
   readonly origin: Origin;
-  readonly #stop = new AbortController();
-  readonly #messages: Emit;
+  readonly site: Site;
+  /** Whether a decision has rested on something that is neither a file that the parse read nor in the warehouse. */
+  hasReadElsewhere = false;
   readonly #saved: SavedState;
   readonly #others = new Map<string, LoadedProject>();
   #state: History["state"] | undefined;
   #listener: ((event: Event) => boolean) | undefined;
-  #engine: Promise<Engine> | undefined;
 
-  constructor({ context, loaded, invocation, hash, startedAt, messages }: WorkspaceParts) {
-    const { host, printer } = context;
-    this.context = context;
+  constructor(site: Site, loaded: LoadedProject) {
+    this.site = site;
+    this.context = site.context;
     this.loaded = loaded;
     this.project = loaded.project;
-    this.invocation = invocation;
-    this.hash = hash;
-    this.origin = {
-      dir: this.project.targetPath,
-      invocationId: printer.invocationId,
-      startedAt,
-      env: host.env,
-      mask: printer.mask,
-    };
-    this.#messages = messages;
-    this.#saved = savedState(this.project, invocation, this.emit);
-    if (host.signal.aborted) this.abort();
-    host.signal.addEventListener("abort", this.abort);
+    this.invocation = site.invocation;
+    this.hash = site.hash;
+    this.origin = site.origin;
+    this.#saved = savedState(this.project, this.invocation, this.emit);
   }
 
   readonly emit: Emit = (event) => {
-    if (!this.#listener?.(event)) this.#messages(event);
+    if (!this.#listener?.(event)) this.site.emit(event);
   };
-
-  readonly abort = (): void => this.#stop.abort();
 
   /** Shows each event to `listener` first, which says whether it has dealt with it. */
   listen(listener: (event: Event) => boolean): void {
@@ -124,16 +103,7 @@ export class Workspace {
 
   /** Opened by the first call, whose `readOnly` counts, and closed with the workspace. */
   engine({ readOnly = false }: { readonly readOnly?: boolean } = {}): Promise<Engine> {
-    this.#engine ??= openWarehouse(this.project.target.type, this.context.host, {
-      profile: this.loaded.profile,
-      projectDir: this.project.dir,
-      readOnly,
-      lockTimeout: this.invocation.lockTimeout,
-      hash: this.hash,
-      emit: this.emit,
-      signal: this.#stop.signal,
-    });
-    return this.#engine;
+    return this.site.engine(readOnly);
   }
 
   async withSession<T>(work: (session: Session) => Promise<T>): Promise<T> {
@@ -212,8 +182,11 @@ export class Workspace {
       mask: this.origin.mask,
       env: this.context.host.env,
       self: this.context.host.self,
-      signal: this.#stop.signal,
-      abort: this.abort,
+      signal: this.site.signal,
+      abort: this.site.abort,
+      readElsewhere: () => {
+        this.hasReadElsewhere = true;
+      },
     };
   }
 
@@ -228,14 +201,7 @@ export class Workspace {
     writeManifest(this.origin, this.project, { results, decisions, cache: this.loaded.cache, hash: this.hash });
   }
 
-  async close(): Promise<void> {
-    this.context.host.signal.removeEventListener("abort", this.abort);
-    // An engine that failed to open has already thrown at its caller.
-    const engine = await this.#engine?.catch(() => undefined);
-    try {
-      await engine?.close();
-    } finally {
-      for (const { cache } of [...this.#others.values(), this.loaded]) cache.save();
-    }
+  close(): void {
+    for (const { cache } of this.#others.values()) cache.save();
   }
 }

@@ -46,6 +46,11 @@ export class Database {
     return result;
   }
 
+  /** Does in DuckDB's threads what `close` would do in this one. If it cannot, the log keeps all that was committed. */
+  async checkpoint(): Promise<void> {
+    if (this.#profile.checkpoints) await this.#own.run("checkpoint").catch(() => {});
+  }
+
   close(): void {
     this.#own.closeSync();
     this.#instance.closeSync();

@@ -26,6 +26,7 @@ export async function open(options: EngineOptions): Promise<Driver> {
     async close() {
       options.signal.removeEventListener("abort", interrupt);
       for (const session of pool.members) await session.close();
+      await database.checkpoint();
       database.close();
     },
   };

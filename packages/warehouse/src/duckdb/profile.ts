@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { parse, resolve } from "node:path";
 import { isObject, type Json, type JsonObject, WhorlError } from "@whorl/core";
 import { duckdb } from "@whorl/dialects";
-import type { EngineOptions } from "../engine.ts";
+import type { EngineOptions, WarehouseFiles } from "../engine.ts";
 
 export const MEMORY = ":memory:";
 
@@ -17,6 +17,8 @@ export interface DuckdbProfile {
   readonly settings: readonly string[];
   /** Whether an attachment is one that others can write while this process has it. */
   readonly attachesServer: boolean;
+  /** Whether closing it writes its log into a file. */
+  readonly checkpoints: boolean;
 }
 
 /** dbt-duckdb's keys that stand for Python code. */
@@ -129,6 +131,19 @@ export function readProfile(options: EngineOptions): DuckdbProfile {
       ),
     ],
     settings: isMissing ? [`use ${quote(parse(file).name)}`, ...settings] : settings,
+    checkpoints: !readOnly && isFile(written),
     attachesServer: !attachments.every(isDuckdbFile) || !(isFile(written) || written === MEMORY),
+  };
+}
+
+/** DuckDB takes its time zone and calendar from the host. */
+export function filesOf({ profile, baseDir }: EngineOptions): WarehouseFiles | undefined {
+  const databases = [{ path: profile.path ?? MEMORY }, ...entriesOf(profile, "attach", "path")];
+  if (!databases.every(isDuckdbFile)) return undefined;
+  return {
+    databases: databases.map(({ path }) => resolve(baseDir, String(path))),
+    log: ".wal",
+    surroundings: () => Intl.DateTimeFormat().resolvedOptions(),
+    opensInBackground: true,
   };
 }

@@ -1,7 +1,7 @@
 // Which files a SQLite profile names, in whorl's form (`path`) or dbt-sqlite's (`schemas_and_paths`).
 import { resolve } from "node:path";
 import { isObject, stringList, WhorlError } from "@whorl/core";
-import type { EngineOptions } from "../engine.ts";
+import type { EngineOptions, WarehouseFiles } from "../engine.ts";
 
 export const MEMORY = ":memory:";
 
@@ -26,4 +26,9 @@ export function readProfile({ profile, baseDir }: EngineOptions): SqliteProfile 
     attached: new Map(Object.entries(others).map(([schema, file]) => [schema, resolve(baseDir, String(file))])),
     extensions: stringList(profile.extensions).map((file) => resolve(baseDir, file)),
   };
+}
+
+export function filesOf(options: EngineOptions): WarehouseFiles | undefined {
+  const { path, attached, extensions } = readProfile(options);
+  return path === MEMORY ? undefined : { databases: [path, ...attached.values(), ...extensions], log: "-wal" };
 }
