@@ -73,13 +73,18 @@ export class Ledger {
     }
     if (fresh.size === 0) return;
     const unread: Shelf[] = [];
+    const lacking = new Set(fresh.values());
     for (const entry of await session.catalog([...fresh.values()].map(({ schema }) => schema))) {
       const shelf = fresh.get(this.#dialect.schemaKey(entry.relation));
       shelf?.entries.set(this.#dialect.key(entry.relation), entry);
       const { identifier } = entry.relation;
       if (identifier !== STATE_TABLE && identifier.startsWith(OWN_PREFIX)) shelf?.scratch.push(entry.relation);
-      if (shelf?.state === "absent" && identifier === STATE_TABLE) unread.push(shelf);
+      if (!shelf || identifier !== STATE_TABLE) continue;
+      lacking.delete(shelf);
+      if (shelf.state === "absent") unread.push(shelf);
     }
+    // A hook may have dropped the schema.
+    for (const shelf of lacking) shelf.state = "absent";
     await this.#read(session, unread);
     for (const [key, shelf] of fresh) this.#shelves.set(key, shelf);
   }
@@ -241,7 +246,11 @@ export class Ledger {
   draft(relation: Relation, record: BuildRecord, sql?: string): Draft {
     const [entry, before] = [this.entry(relation), this.rowOf(relation)];
     const { node, definition, dataVersion, ...rest } = record;
-    const body = this.#mask(JSON.stringify(rest));
+    // The other keys are the format's own, and must survive a secret that is spelt like a part of one.
+    const inputs = Object.fromEntries(Object.entries(rest.inputs).map(([key, value]) => [this.#mask(key), value]));
+    const plain = JSON.stringify(rest);
+    const masked = (_key: string, value: unknown): unknown => (typeof value === "string" ? this.#mask(value) : value);
+    const body = this.#mask(plain) === plain ? plain : JSON.stringify({ ...rest, inputs }, masked);
     const row = this.nextRow(relation, this.#rowKey(relation), {
       node,
       definition,

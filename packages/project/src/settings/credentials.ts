@@ -5,13 +5,31 @@ const SECRET_KEY =
   /^pass$|password|passphrase|secret$|secret_access_key|token$|private_key$|^authorization$|connection_string/i;
 /** A password inside a URL, or a `password=…` or `…token=…` inside a connection string. */
 const EMBEDDED = /:\/\/[^/:@\s]*:([^@\s]+)@|(?:password|token)\s*=\s*(?:'([^']+)'|([^\s&;']+))/gi;
+const WORD = /^(.{0,5}|[a-z]{6,8})$/;
 
-export function secretsOf(value: Json | undefined, key = ""): string[] {
+function secretsOf(value: Json | undefined, key = ""): string[] {
   if (Array.isArray(value)) return value.flatMap((item) => secretsOf(item, key));
   if (isObject(value)) return Object.entries(value).flatMap(([name, item]) => secretsOf(item, name));
   if (typeof value !== "string" && typeof value !== "number") return [];
   if (SECRET_KEY.test(key)) return [String(value)];
   return [...String(value).matchAll(EMBEDDED)].map((match) => match[1] ?? match[2] ?? match[3] ?? "");
+}
+
+function textsOf(value: Json | undefined): string[] {
+  if (typeof value === "string") return [value];
+  return typeof value === "object" && value !== null ? Object.values(value).flatMap(textsOf) : [];
+}
+
+/**
+ * What to mask in all output. A password such as `postgres` is spelt like the names around it: masking it would garble
+ * them, and so give it away. It is masked only with the part of a connection string that holds it.
+ */
+export function maskedSecretsOf(output: JsonObject): string[] {
+  const open = textsOf(withoutCredentials(output));
+  const isTelling = (secret: string): boolean => !WORD.test(secret) && !open.some((text) => text.includes(secret));
+  const inContext = textsOf(output).flatMap((text) => text.match(EMBEDDED) ?? []);
+  const secrets = secretsOf(output);
+  return secrets.every(isTelling) ? secrets : [...secrets.filter(isTelling), ...inContext];
 }
 
 export function withoutCredentials(output: JsonObject): JsonObject {

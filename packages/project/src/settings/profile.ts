@@ -7,7 +7,7 @@ import { type Entry, readMapping } from "../files/entry.ts";
 import { readText } from "../files/read-text.ts";
 import type { LoadedProfile } from "../loaded-project.ts";
 import { createYamlRenderer, type YamlRenderer } from "../render/yaml-renderer.ts";
-import { secretsOf } from "./credentials.ts";
+import { maskedSecretsOf } from "./credentials.ts";
 import { renderSummaryKeys } from "./package-settings.ts";
 import { NAMING_KEYS, targetOf } from "./target.ts";
 
@@ -32,7 +32,7 @@ export function loadProfile(session: Session, project: Entry, withoutSecrets = f
   const written = named(profile.child("outputs"), targetName, "target");
   const output = renderOutput(written, renderer, withoutSecrets);
   const values = plainYaml(output.value) as JsonObject;
-  return { file: path, target: targetOf(output, name, targetName), profile: values, secrets: secretsOf(values) };
+  return { file: path, target: targetOf(output, name, targetName), profile: values, secrets: maskedSecretsOf(values) };
 }
 
 function findProfiles({ invocation, env }: Session): string {

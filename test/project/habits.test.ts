@@ -1,0 +1,37 @@
+import { describe, expect, test } from "vitest";
+import { engines } from "../support/engines.ts";
+import { project } from "../support/project.ts";
+
+const CHAIN = {
+  "models/a.sql": "{{ config(materialized='table') }} select 1 as password",
+  "models/b.sql": "select * from {{ ref('a') }}",
+  "models/c.sql": "{{ config(materialized='table') }} select * from {{ ref('b') }}",
+};
+
+describe.each(engines)("on %s", (engine) => {
+  test("on-run-start can drop the schema and make it again", async () => {
+    const reset = "{% do adapter.drop_schema(ref('a')) %}{% do adapter.create_schema(ref('a')) %}";
+    const p = project({ engine, config: { "on-run-start": reset }, files: CHAIN });
+    await p.ok("build --target prod");
+    expect((await p.ok("build --target prod")).outcomes).toMatchObject({ a: "success", b: "success", c: "success" });
+    expect(await p.sql("select * from @prod.c")).toEqual([[1]]);
+  });
+});
+
+test.each(["password", "main", "x", "warehouse"])(
+  "the password '%s' garbles no name, and hinders no skip",
+  async (password) => {
+    const p = project({ profile: { password }, files: CHAIN });
+    await p.ok("build");
+    expect(p.read("target/compiled/shop/models/a.sql")).toContain("as password");
+    expect(p.read("target/compiled/shop/models/b.sql")).toContain('"warehouse"."main"."a"');
+    expect((await p.ok("build")).ran).toEqual([]);
+  },
+);
+
+test("a secret that is spelt like a key of a build record leaves the record readable", async () => {
+  const p = project({ files: CHAIN });
+  const env = { DBT_ENV_SECRET_SHORT: "text" };
+  await p.ok("build", env);
+  expect((await p.ok("build", env)).ran).toEqual([]);
+});
