@@ -4,7 +4,7 @@ import { isBuilt, type Survey } from "@whorl/survey";
 import type { Session } from "@whorl/warehouse";
 import { Book } from "./book.ts";
 import { abandon } from "./lifecycle/abandon.ts";
-import { UnitRun } from "./lifecycle/unit-run.ts";
+import { Convoys } from "./lifecycle/convoy.ts";
 import { runHooksOf, runOperations } from "./operations.ts";
 import { withStaleUpstreams } from "./plan/stale.ts";
 import type { Request } from "./request.ts";
@@ -100,17 +100,19 @@ export async function execute(asked: Request): Promise<NodeResult[]> {
 
   const isOff = opening.some(hasFailed) && project.flags.skip_nodes_if_on_run_start_fails === true;
   const workers = new Workers(isOff ? { ...request, signal: AbortSignal.abort() } : request, survey, preamble);
+  const convoys = new Convoys(layout, book);
   for (const id of selected) survey.directory.expect(id);
   try {
-    await schedule(layout.graph, concurrency, async (unit, postpone) => {
+    await schedule(layout.graph, concurrency, async (turn, borrow) => {
+      const { unit } = turn;
       try {
-        if (!(await workers.use((worker) => new UnitRun(unit, layout, book, worker).run(postpone)))) return;
+        await workers.use((worker) => convoys.run(worker, turn, borrow, (each) => book.announceUnit(each)));
       } catch (error) {
         if (!(error instanceof WhorlError)) throw error;
         await abandon(request, layout, book, unit, error);
         for (const { unique_id: id } of unit.members) survey.directory.finish(id);
+        book.announceUnit(unit);
       }
-      book.announceUnit(unit);
     });
     if (book.failedFast) engine.resume();
     const close = async (worker: Worker): Promise<void> => {

@@ -147,6 +147,8 @@ export interface Session extends QueryPort {
   commit(): Promise<void>;
   /** Does nothing outside a transaction. */
   rollback(): Promise<void>;
+  /** Cancels the statement that is running, which then fails. Absent where that cannot be done at once. */
+  interrupt?(): void;
   /** Gives the session back. `reset` first undoes what a hook may have set, on it or on the whole database. */
   release(reset?: boolean): Promise<void>;
 

@@ -23,7 +23,8 @@ export class Job {
   /** Whether its pre-hooks and header have been committed, with a first batch. */
   opened = false;
   executed: string[] = [];
-  readonly #startedAt = Date.now();
+  /** When it ran. Without an end, that is when it is settled. */
+  span: Pick<Entry, "startedAt" | "finishedAt"> = { startedAt: Date.now() };
   readonly #scratch = new Map<string, Relation>();
 
   constructor(worker: Worker, surveyed: Surveyed, audits: readonly AuditNode[]) {
@@ -113,7 +114,7 @@ export class Job {
       executed,
       compiled,
       verdict: surveyed.verdict,
-      startedAt: this.#startedAt,
+      ...this.span,
       ...this.write.report?.(promoted),
     };
   }

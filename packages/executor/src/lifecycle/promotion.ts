@@ -51,9 +51,9 @@ export class Promotion {
     this.#admit = admit;
   }
 
-  /** Unless it is promoted, everything has been rolled back. */
-  async attempt(): Promise<Attempt> {
-    const attempt = await this.#run().catch(async (error: unknown): Promise<Attempt> => {
+  /** Unless it is promoted, everything has been rolled back. Without `commit`, the transaction is left to the caller. */
+  async attempt({ commit }: { readonly commit: boolean } = { commit: true }): Promise<Attempt> {
+    const attempt = await this.#run(commit).catch(async (error: unknown): Promise<Attempt> => {
       if (error instanceof BatchStopped) {
         const { reason } = error;
         return reason instanceof StatementError
@@ -98,7 +98,7 @@ export class Promotion {
     return (hooked && rewritten) || jobs.some(({ write }) => !write.stage) || audits.some(({ isGuard }) => isGuard);
   }
 
-  async #run(): Promise<Attempt> {
+  async #run(commit: boolean): Promise<Attempt> {
     const { jobs, followers, audits } = this.#group;
     const { can } = this.#worker.request.engine;
     for (const job of jobs) await this.#prepare(this.#blame(job));
@@ -136,7 +136,7 @@ export class Promotion {
     // Without transactions it is too late to hold anything back: the audits then only block the descendants.
     if (can.transactions && this.#stops(checked)) return { kind: "audit failed", checked };
     if (jobs[0]) this.#blame(jobs[0]).phase = "promote";
-    await this.#worker.commit();
+    if (commit) await this.#worker.commit();
     return { kind: "promoted", written: this.#written, unchanged, checked };
   }
 

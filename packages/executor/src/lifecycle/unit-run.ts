@@ -1,7 +1,7 @@
 // Takes one unit through the lifecycle, until every member and audit in it is settled or it must wait.
 import { setImmediate } from "node:timers/promises";
 import { type AuditNode, type DataNode, isDataNode, isScript, type Node, type Relation, relationOf } from "@whorl/core";
-import { isBuilt, type Surveyed } from "@whorl/survey";
+import { isBuilt } from "@whorl/survey";
 import type { Book } from "../book.ts";
 import { isCheck, type Layout } from "../schedule/layout.ts";
 import type { Postpone } from "../schedule/scheduler.ts";
@@ -11,9 +11,10 @@ import type { Worker } from "../worker.ts";
 import { checkAudits } from "./audits.ts";
 import { settleAudits, settleFailed, settlePromoted, unchangedEntry } from "./conclusion.ts";
 import { failedEntry, failureOf } from "./failure.ts";
+import type { Group } from "./group.ts";
 import { Grouping } from "./grouping.ts";
 import { Job } from "./job.ts";
-import { Promotion } from "./promotion.ts";
+import { type Admit, type Attempt, Promotion } from "./promotion.ts";
 import { dropLeftovers, leftoversOf } from "./scratch.ts";
 import { needsRefit, refit } from "./seal.ts";
 import { runUnitTests } from "./unit-tests.ts";
@@ -41,14 +42,11 @@ export class UnitRun {
   async run(postpone: Postpone): Promise<boolean> {
     try {
       for (;;) {
-        await this.#runLeftoverAudits();
-        const ready = this.#grouping.ready();
-        if (ready.length === 0) return true;
-        const fresh = ready.filter((node) => !this.#jobs.has(node) || this.#isStopped(node));
-        for (const node of fresh) if (!(await this.#decide(node, postpone))) return false;
-        if (fresh.length === 0 && ready[0]) await this.#promote(ready[0]);
-        for (const { unique_id: id } of this.#unit.members)
-          if (this.#book.isSettled(id)) this.#worker.survey.directory.finish(id);
+        const next = await this.advance(postpone);
+        if (typeof next === "string") return next === "done";
+        await this.conclude(next, await new Promotion(this.#worker, next, this.#admit).attempt());
+        // An engine that runs in this thread would otherwise keep Ctrl-C and the spinner waiting for the whole build.
+        await setImmediate();
       }
     } catch (error) {
       await this.#worker.rollback();
@@ -56,6 +54,31 @@ export class UnitRun {
     } finally {
       await this.#unlock?.();
     }
+  }
+
+  get hasJobs(): boolean {
+    return this.#jobs.size > 0;
+  }
+
+  /** Settles all that it can without a promotion, and gives the group that is to be promoted next. */
+  async advance(postpone: Postpone): Promise<Group | "done" | "postponed"> {
+    for (;;) {
+      for (const { unique_id: id } of this.#unit.members)
+        if (this.#book.isSettled(id)) this.#worker.survey.directory.finish(id);
+      await this.#runLeftoverAudits();
+      const ready = this.#grouping.ready();
+      if (!ready[0]) return "done";
+      const fresh = ready.filter((node) => !this.#jobs.has(node) || this.#isStopped(node));
+      if (fresh.length === 0) return this.#groupAround(ready[0]);
+      for (const node of fresh) if (!(await this.#decide(node, postpone))) return "postponed";
+    }
+  }
+
+  async conclude(group: Group, attempt: Attempt): Promise<void> {
+    const [worker, book] = [this.#worker, this.#book];
+    if (attempt.kind === "promoted") await settlePromoted(worker, book, group, attempt);
+    else if (attempt.kind === "member failed") await settleFailed(worker, book, attempt);
+    else if (attempt.kind !== "changed") await withhold(worker, book, group, attempt);
   }
 
   #isStopped(node: Node): boolean {
@@ -161,23 +184,12 @@ export class UnitRun {
     return true;
   }
 
-  async #promote(first: Node): Promise<void> {
-    const [worker, book] = [this.#worker, this.#book];
+  #groupAround(first: Node): Group {
     const { members, audits } = this.#grouping.around(first);
     const jobs = members.flatMap((node) => this.#jobs.get(node) ?? []);
-    const group = {
-      jobs,
-      followers: members.filter((node) => !this.#jobs.has(node)),
-      audits,
-      tolerated: this.#tolerated,
-    };
-    const admit = async (node: DataNode): Promise<Surveyed | undefined> =>
-      (await this.#isCleared(node)) ? worker.survey.node(node, worker.asker(node)) : undefined;
-    const attempt = await new Promotion(worker, group, admit).attempt();
-    if (attempt.kind === "promoted") await settlePromoted(worker, book, group, attempt);
-    else if (attempt.kind === "member failed") await settleFailed(worker, book, attempt);
-    else if (attempt.kind !== "changed") await withhold(worker, book, group, attempt);
-    // An engine that runs in this thread would otherwise keep Ctrl-C and the spinner waiting for the whole build.
-    await setImmediate();
+    return { jobs, followers: members.filter((node) => !this.#jobs.has(node)), audits, tolerated: this.#tolerated };
   }
+
+  readonly #admit: Admit = async (node) =>
+    (await this.#isCleared(node)) ? this.#worker.survey.node(node, this.#worker.asker(node)) : undefined;
 }

@@ -5,7 +5,18 @@ import type { Unit, UnitGraph } from "./unit-graph.ts";
 /** Has the unit wait for the nodes with these ids, and says whether any wait was possible. If so, the step must return. */
 export type Postpone = (ids: readonly string[]) => boolean;
 
-export type Step = (unit: Unit, postpone: Postpone) => Promise<void>;
+/** A unit that a step has to run. It is done when the step returns, unless it has been postponed or put back. */
+export interface Turn {
+  readonly unit: Unit;
+  readonly postpone: Postpone;
+  /** Has it become ready again. */
+  putBack(): void;
+}
+
+/** Takes further ready units for the same step, while that leaves the other workers plenty. */
+export type Borrow = (most: number, wanted: (unit: Unit) => boolean) => Turn[];
+
+export type Step = (turn: Turn, borrow: Borrow) => Promise<void>;
 
 /** The length of the longest chain that waits for each unit. */
 function heightsOf(units: ReadonlySet<Unit>): Map<Unit, number> {
@@ -27,12 +38,23 @@ class ReadyQueue {
     this.#levels[height]?.add(unit);
   }
 
-  pop(): Unit | undefined {
+  get size(): number {
+    return this.#levels.reduce((sum, level) => sum + level.size, 0);
+  }
+
+  /** It passes over no more units than it may take. */
+  take(most: number, wanted: (unit: Unit) => boolean = () => true): Unit[] {
     while (this.#levels.at(-1)?.size === 0) this.#levels.pop();
-    const level = this.#levels.at(-1);
-    const [unit] = level ?? [];
-    if (unit) level?.delete(unit);
-    return unit;
+    const taken: Unit[] = [];
+    let passed = 0;
+    for (let height = this.#levels.length - 1; height >= 0; height--) {
+      for (const unit of this.#levels[height] ?? []) {
+        if (taken.length >= most || passed > most) return taken;
+        if (wanted(unit) && this.#levels[height]?.delete(unit)) taken.push(unit);
+        else passed++;
+      }
+    }
+    return taken;
   }
 }
 
@@ -53,23 +75,36 @@ export async function schedule(graph: UnitGraph, concurrency: number, step: Step
     turns.push(limit(takeTurn).catch((error: unknown) => void errors.push(error)));
   };
 
-  async function takeTurn(): Promise<void> {
-    const unit = ready.pop();
-    if (!unit || errors.length > 0) return;
-    let postponed = false;
+  function turnOf(unit: Unit, unfinished: Set<Unit>): Turn {
     // While it runs it counts as waiting for itself, so that nothing can make it ready twice.
     count(unit, 1);
-    await step(unit, (ids) => {
+    const postpone: Postpone = (ids) => {
       for (const first of graph.unitsOf(ids)) {
         if (!unmet.has(first) || unit.before.has(first) || !graph.order(first, unit)) continue;
-        postponed = true;
+        unfinished.add(unit);
         count(unit, 1);
       }
-      return postponed;
+      return unfinished.has(unit);
+    };
+    return { unit, postpone, putBack: () => void unfinished.add(unit) };
+  }
+
+  async function takeTurn(): Promise<void> {
+    const units = errors.length > 0 ? [] : ready.take(1);
+    if (!units[0]) return;
+    const unfinished = new Set<Unit>();
+    await step(turnOf(units[0], unfinished), (most, wanted) => {
+      const others = most > 0 ? ready.take(Math.min(most, Math.floor(ready.size / (2 * concurrency))), wanted) : [];
+      units.push(...others);
+      return others.map((unit) => turnOf(unit, unfinished));
     });
-    if (postponed) return count(unit, -1);
-    unmet.delete(unit);
-    for (const next of unit.after) count(next, -1);
+    for (const unit of units) {
+      if (unfinished.has(unit)) count(unit, -1);
+      else {
+        unmet.delete(unit);
+        for (const next of unit.after) count(next, -1);
+      }
+    }
   }
 
   for (const unit of graph.units) count(unit, 0);
