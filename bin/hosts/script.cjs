@@ -6,14 +6,21 @@ const { createJiti } = require("jiti");
 const [role, file, fsCache] = process.argv.splice(2);
 const [OUT, IN, CHUNK] = [3, 4, 64 * 1024];
 
-/** A bigint is written as a JSON number, with all its digits. */
+/** For what `JSON.stringify` refuses or spoils. A bigint keeps all its digits, and bytes become hex. */
+function replacer(key, value) {
+  if (this[key] instanceof Uint8Array) return Buffer.from(this[key]).toString("hex");
+  if (value instanceof Map) return Object.fromEntries(value);
+  if (value instanceof Set) return [...value];
+  return typeof value === "bigint" ? { "\0": `${value}` } : value;
+}
+
+/** A replacer is slow, so it is used only where the plain text shows a need. */
 function lineOf(row) {
   try {
-    return JSON.stringify(row);
-  } catch {
-    const marked = JSON.stringify(row, (_key, value) => (typeof value === "bigint" ? { "\0": `${value}` } : value));
-    return marked.replace(/\{"\\u0000":"(-?\d+)"\}/g, "$1");
-  }
+    const plain = JSON.stringify(row);
+    if (!/[:,[]\{(?:\}|"0":|"type":"Buffer")/.test(plain)) return plain;
+  } catch {}
+  return JSON.stringify(row, replacer).replace(/\{"\\u0000":"(-?\d+)"\}/g, "$1");
 }
 
 async function sendRows(rows) {

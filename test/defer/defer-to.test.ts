@@ -28,6 +28,9 @@ describe.each(engines)("--defer-to on %s", (engine) => {
     await p.ok("build -s orders+ --defer-to prod");
     expect(await p.rows("totals")).toEqual([[5, 3]]);
     expect(await p.rows("prod.totals")).toHaveLength(2);
+    expect((await p.ok("plan -s totals --defer-to prod")).stdout).toMatch(
+      /reads \S*prod\S+orders in place of \S*orders/,
+    );
   });
 
   test("it follows the project's naming macros, and needs none of the other target's secrets", async () => {

@@ -49,6 +49,23 @@ describe.each(engines)("cursor models on %s", (engine) => {
     expect(await p.ids("m")).toEqual([2, 3, 4]);
   });
 
+  test("a time that is kept as text is placed by its offset", async () => {
+    const p = await fed(engine, "id integer, seen varchar", { "models/m.sql": incremental(DAILY) });
+    await p.sql(`insert into @feed values (1, '${date(1)} 23:30:00-02:00'), (2, '${date(2)} 10:00:00')`);
+    expect((await p.ok("build")).output).toContain(`window [${date(2)}, ${date(3)})`);
+    expect(await p.ids("m")).toEqual([1, 2]);
+  });
+
+  test("cursor config that has no effect is warned of", async () => {
+    const p = await fed(engine, COLUMNS, {
+      "models/m.sql": incremental({ cursor: "seen", look_back: "2d" }),
+      "models/t.sql": incremental({ cursor: "seen", materialized: "table" }),
+    });
+    const { output } = await p.ok("plan");
+    expect(output).toContain("m has the config look_back, which is ignored. Did you mean lookback?");
+    expect(output).toContain("t has a cursor, which is ignored");
+  });
+
   test("a backfill says when it removes rows that its inputs cannot give back", async () => {
     const p = await fed(engine, COLUMNS, { "models/m.sql": incremental(DAILY) });
     await p.add(day(1), day(2), day(3));

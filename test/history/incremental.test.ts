@@ -158,6 +158,22 @@ describe.each(engines)("incremental models on %s", (engine) => {
     },
   );
 
+  test("one with a lookback and a load stamp settles under ignore_clock", async () => {
+    const stamped = `select *, current_timestamp as loaded, '{{ invocation_id }}' as load_id from ${FEED}`;
+    const p = await fed(engine, "id integer, n integer", {
+      "models/m.sql": incremental({ ...KEYED, ignore_clock: true }, stamped),
+    });
+    await p.add([1, 1]);
+    await p.ok("build");
+    await p.set([1, 2]);
+    await p.ok("build");
+    const rows = await p.rows("m");
+    expect(rows[0][1]).toBe(2);
+    await p.ok("build");
+    expect((await p.ok("build")).ran).toEqual([]);
+    expect(await p.rows("m")).toEqual(rows);
+  });
+
   test("--empty changes no row, and an input that it emptied is refused", async () => {
     const p = await fed(engine, "id integer", {
       "models/base.sql": `{{ config(materialized='table') }} select * from ${FEED}`,

@@ -17,6 +17,7 @@ describe.each(engines)("files on %s", (engine) => {
     for (const saved of [
       `\n${CLEAN.replaceAll("\n", "\n\n")}`,
       CLEAN.replaceAll(",", ";"),
+      CLEAN.replaceAll(",", ", "),
       CLEAN.replace("id,code", "ID , Code"),
       CLEAN.replace(/(\d{4})-(\d\d)-(\d\d)/g, "$3/$2/$1"),
       CLEAN.replace("31 10:00:00", "31T12:00:00+02:00"),
@@ -37,8 +38,8 @@ describe.each(engines)("files on %s", (engine) => {
       expect([code, output]).toEqual([1, expect.stringMatching(message)]);
     }
     expect(await p.rows("orders")).toEqual(ROWS);
-    p.write({ "o.csv": CLEAN.replace("1.5", "n/a") });
-    await p.ok("load --reload");
+    p.write({ "o.csv": CLEAN.replace("1.5", "n/a").replace("2,7,,", "2,7,3,") });
+    expect((await p.ok("load --reload")).output).toMatch(/o\.csv:2: 'price' is loaded as text because of 'n\/a'/);
     expect(await p.sql("select max(price) from @orders")).toEqual([["n/a"]]);
   });
 

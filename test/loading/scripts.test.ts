@@ -75,6 +75,17 @@ describe.each(engines)("loader scripts on %s", (engine) => {
     expect(await p.sql("select count(*), max(id) from @orders")).toEqual([[3000, 3000]]);
   });
 
+  test("maps, sets and bytes keep their contents", async () => {
+    const row = `{ m: new Map([["a", 1]]), s: new Set([2]), b: Buffer.from([1, 255]) }`;
+    const p = loading(engine, { script: "load.mjs" }, { "load.mjs": `export default () => [${row}]` });
+    await p.ok("load");
+    expect((await p.rows("orders"))[0].map((cell) => String(cell).replace(" ", ""))).toEqual([
+      '{"a":1}',
+      "[2]",
+      "01ff",
+    ]);
+  });
+
   test("a loader without rows leaves an empty table where the columns are known", async () => {
     const p = loading(engine, { script: "load.mjs" }, giving([]));
     expect((await p.ok("load")).output).toContain("there is no table yet");

@@ -84,8 +84,11 @@ describe.each(engines)("seeds on %s", (engine) => {
     await p.ok("seed");
     for (const [name, text] of Object.entries(bad)) p.write({ [`seeds/${name}.csv`]: text });
     p.write({ "seeds/total.csv": `${CLEAN}Total,,,3.75\n`, "seeds/local.csv": 'day,price\n01/02/2025,"1,5"\n' });
+    p.write({ "seeds/gaps.csv": "price,day,note\n#DIV/0!,2025-01-31,-\n2.5,N/A,-\n" });
     const { output, outcomes } = await p.run("seed");
+    expect(output).not.toContain("'note'");
     expect(outcomes).toEqual({
+      gaps: "success",
       ...Object.fromEntries(Object.keys(bad).map((name) => [name, "error"])),
       local: "success",
       total: "success",
@@ -98,6 +101,9 @@ describe.each(engines)("seeds on %s", (engine) => {
       /latin\.csv:4\n.*not UTF-8/,
       /mistyped\.csv:4\n.*cannot hold 'n\/a'/,
       /total\.csv:4.*If that row is a sum/,
+      /gaps\.csv:2.*'#DIV\/0!', though it seems to hold numbers/,
+      /gaps\.csv:3.*'N\/A', though it seems to hold dates/,
+      /phase +load\n.*titled\.csv/,
       /empty\.csv\n.*is empty/,
       /local\.csv:2.*seems to hold dates/,
       /local\.csv:2.*seems to hold numbers/,

@@ -84,6 +84,15 @@ describe.each(engines)("strategies on %s", (engine) => {
     ]);
   });
 
+  test("a file that grows without a cursor is warned of", async () => {
+    const p = loading(engine, { file: "o.csv", strategy: "append" }, { "o.csv": first });
+    await p.ok("load");
+    p.write({ "o.csv": `${first}3,c\n` });
+    expect((await p.ok("load")).output).toContain("they are appended again");
+    p.write({ "o.csv": "id,v\n4,d\n" });
+    expect((await p.ok("load")).output).not.toContain("Warning");
+  });
+
   test("a file that grows is appended from its cursor", async () => {
     const p = loading(
       engine,

@@ -106,7 +106,7 @@ describe.each(engines)("changes to the project on %s", (engine) => {
     });
     await p.ok("build");
     p.write({ "models/e.sql": ephemeral(2) });
-    await p.ok("build");
+    expect((await p.ok("build")).output).toContain("e changed");
     expect(await p.rows("m")).toEqual([[2]]);
   });
 

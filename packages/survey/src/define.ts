@@ -65,6 +65,16 @@ function originsOf(code: string, reads: readonly Reads[]): Origins {
   return { code, vars: merged("vars"), env: merged("env"), macros: merged("macros") };
 }
 
+function inlinedOf(context: SurveyContext, node: Node, rendered: Rendered | undefined): Origins["inlined"] {
+  if (!rendered?.pieces) return undefined;
+  const parents = [...rendered.pieces.keys()].map((id) => context.project.nodes.get(id));
+  return Object.fromEntries(
+    parents.flatMap((each) =>
+      each?.resource_type === "model" && each !== node ? [[each.name, hashSql(context, each.raw_code)]] : [],
+    ),
+  );
+}
+
 export async function define(
   context: SurveyContext,
   node: DataNode,
@@ -130,6 +140,7 @@ export async function define(
     unknowns.push({ cause: `uses the ${subject}, whose effect whorl cannot see` });
   }
   const refs = [...(rendered?.reads.nodes ?? []), ...hooks.reads.flatMap((read) => read.nodes)];
-  const definition = definitionOf(parts, originsOf(code, [...reads, ...hooks.reads]), hash);
+  const origins = { ...originsOf(code, [...reads, ...hooks.reads]), inlined: inlinedOf(context, node, rendered) };
+  const definition = definitionOf(parts, origins, hash);
   return { definition, rendered, footprint, hooks, refs, unknowns };
 }

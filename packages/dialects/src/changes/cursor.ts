@@ -23,10 +23,18 @@ export function boundSql(dialect: Dialect, bound: Bound, kind: CellKind): string
   return dialect.flavor === "trino" ? `timestamp '${bound} UTC'` : `timestamptz '${bound}+00'`;
 }
 
+/** A plain cast would drop an offset, and a cast with a zone would take a time without one for the session's. */
+function textInUtc({ cast, typeFor }: Dialect, sql: string): string {
+  const hasOffset = `substr(${sql}, 11) like '%+%' or substr(${sql}, 11) like '%-%'`;
+  const shifted = cast(`${cast(sql, typeFor("timestamptz"))} at time zone 'UTC'`, typeFor("timestamp"));
+  return `(case when ${hasOffset} then ${shifted} else ${cast(sql, typeFor("timestamp"))} end)`;
+}
+
 /** The column as values that sort in the cursor's order. On SQLite, what is not of the cursor's type becomes null. */
 export function cursorValue(dialect: Dialect, { sql, kind }: CursorColumn, type: "timestamp" | "integer"): string {
   if (dialect.traits.typed) {
-    return kind === "text" ? dialect.cast(sql, dialect.typeFor(type)) : sql;
+    if (kind !== "text") return sql;
+    return type === "integer" ? dialect.cast(sql, dialect.typeFor(type)) : textInUtc(dialect, sql);
   }
   if (type === "integer") return `(case when cast(${sql} as numeric) = ${sql} then cast(${sql} as numeric) end)`;
   return `(case when ${sql} like '____-__-__%' then ${timestamp(sql)} end)`;

@@ -9,7 +9,7 @@ import { dwarfs } from "./counting.ts";
 import { applyDelta, type Delta, deltaOf, fillDelta, outcomeOf, previewDelta } from "./delta.ts";
 import { dryWrite, refuseEmptiedInput } from "./guard.ts";
 import { checkKeys, keyOf, keyParts, warnOnce } from "./keys.ts";
-import { holdsJust } from "./same-rows.ts";
+import { isRepeat } from "./repeat.ts";
 import { type Strategy, strategyOf } from "./strategy.ts";
 
 function wholeWrite(job: Job, { isKeyed }: Strategy): Write {
@@ -26,20 +26,6 @@ function wholeWrite(job: Job, { isKeyed }: Strategy): Write {
     content,
   );
   return { ...tableWrite(job), ...write };
-}
-
-/**
- * A lookback rewrites its rows on every run, and a large table has no checksum to show that they were equal. This asks
- * the rows themselves, and only on a run that no change has called for.
- */
-async function isRepeat(job: Job, { strategy, change, shape, rows }: Delta): Promise<boolean> {
-  const { verdict, record } = job.surveyed;
-  const { method, target, delta, columns } = change;
-  if (verdict.reasons[0] !== record?.unsettled || rows === 0 || method.kind === "append" || !method.key) return false;
-  const isPlain = !strategy.macro && method.predicates.length === 0 && !job.node.config.merge_update_set_expressions;
-  const isWhole = !shape.alters && shape.after.every(({ type }, at) => type === columns[at]?.type);
-  if (!isPlain || !isWhole || !(await dwarfs(job, target, rows))) return false;
-  return holdsJust(job, target, { table: delta, columns, count: rows }, method.key);
 }
 
 function deltaWrite(job: Job, strategy: Strategy): Write {

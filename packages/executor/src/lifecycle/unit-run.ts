@@ -125,8 +125,9 @@ export class UnitRun {
         return await this.#survey(node, postpone);
       } catch (error) {
         await worker.rollback();
+        const phase = node.resource_type === "seed" || node.resource_type === "source" ? "load" : "render";
         book.settle(
-          { node, ...failedEntry(worker.request, await failureOf(worker.request, node, "render", error)) },
+          { node, ...failedEntry(worker.request, await failureOf(worker.request, node, phase, error)) },
           worker.id,
         );
       }

@@ -72,7 +72,7 @@ export async function schedule(graph: UnitGraph, concurrency: number, step: Step
     unmet.set(unit, left);
     if (left > 0) return;
     ready.push(unit, heights.get(unit) ?? 0);
-    turns.push(limit(takeTurn).catch((error: unknown) => void errors.push(error)));
+    turns.push(limit(() => takeTurn().catch((error: unknown) => void errors.push(error))));
   };
 
   function turnOf(unit: Unit, unfinished: Set<Unit>): Turn {

@@ -10,6 +10,7 @@ import {
   type RowChange,
   SOURCE,
 } from "@whorl/dialects";
+import { countRows } from "../incremental/counting.ts";
 import { comparable, holdsJust } from "../incremental/same-rows.ts";
 import type { Intake } from "./intake.ts";
 import { columnNamed, keyOf, refuseNulls, withOneRowAKey } from "./keys.ts";
@@ -60,6 +61,19 @@ async function pastCursor(load: Load, intake: Intake, cursor: string): Promise<I
   return { ...intake, count: await load.count(table) };
 }
 
+/** Without a cursor a file is appended whole, which is seldom meant for one that has grown. */
+async function warnOfRepeats({ job, session, dialect, settings, target, held }: Load, intake: Intake): Promise<void> {
+  if (!isSameShape(held, intake.columns)) return;
+  const [table, cells] = [dialect.name(target), held.map((column) => comparable(dialect, column))];
+  const rows = await countRows(job, `(select 1 as one from ${table} limit ${intake.count + 1}) as counted`);
+  if (rows === 0 || rows > intake.count) return;
+  const missing = `select ${cells} from ${table} except select ${cells} from ${dialect.name(intake.table)}`;
+  if ((await session.query(`select 1 from (${missing}) as missing limit 1`)).rows.length > 0) return;
+  const text =
+    "The file has every row of the table, and they are appended again. For a file that grows, give a cursor, or use replace or merge";
+  job.worker.request.emit({ kind: "warning", name: "SourceReading", text, place: { file: settings.path } });
+}
+
 function methodOf({ settings, dialect }: Load, { columns }: Intake, key: Key | undefined): Method {
   if (!key) return { kind: "append" };
   if (settings.strategy !== "merge") return { kind: "replace", key, predicates: [] };
@@ -105,6 +119,7 @@ export async function effectOf(load: Load, given: Intake): Promise<Effect> {
   }
   if (intake.count === 0) return changing(load, intake, undefined);
   if (strategy === "append") {
+    if (!cursor && format !== "script") await warnOfRepeats(load, intake);
     return changing(load, cursor && format !== "script" ? await pastCursor(load, intake, cursor) : intake, undefined);
   }
   const key = keyOf(load, intake);

@@ -19,7 +19,7 @@ type Guess = (typeof GUESSES)[number];
 export const LOOKALIKES: readonly { readonly pattern: RegExp; readonly meant: string; readonly fix: string }[] = [
   {
     pattern:
-      /^(?:\d\d?[/.-](?:\d\d?|[a-z]{3,9})[/.-]\d\d(?:\d\d)?|\d{4}[/.]\d\d?[/.]\d\d?|\d\d? [a-z]{3,9} \d{4}|[a-z]{3,9} \d\d?, \d{4})(?: \d\d?:\d\d.*)?$/i,
+      /^(?:\d\d?[/.-](?:\d\d?|[a-z]{3,9})[/.-]\d\d(?:\d\d)?|\d{4}[/.-]\d\d?[/.-]\d\d?|\d\d? [a-z]{3,9} \d{4}|[a-z]{3,9} \d\d?, \d{4})(?: \d\d?:\d\d.*)?$/i,
     meant: "dates",
     fix: "Write them as 2025-01-31",
   },
@@ -30,6 +30,9 @@ export const LOOKALIKES: readonly { readonly pattern: RegExp; readonly meant: st
     fix: "Write them as -1234.5",
   },
 ];
+
+/** What a spreadsheet or a person writes for "no value", or as a unit beneath the header. */
+export const PLACEHOLDER = /^(?:n\/?a|none|nil|tbd|[-–—?.%\p{Sc}]+|#(?:n\/a|[a-z]+(?:\/0)?[!?]))$/iu;
 
 export class InferredColumn implements ColumnSurvey {
   readonly #options: SurveyOptions;
@@ -49,7 +52,7 @@ export class InferredColumn implements ColumnSurvey {
     if (this.#spoiler && this.#lookalikes.length === 0) return;
     const cell = raw.trim();
     if (isNull(cell)) return;
-    if (this.#lookalikes.length > 0) {
+    if (this.#lookalikes.length > 0 && !PLACEHOLDER.test(cell)) {
       this.#lookalikes = this.#lookalikes.filter(({ pattern }) => cell.length < 64 && pattern.test(cell));
     }
     this.#guesses = this.#guesses.filter((guess) => this.#fits(guess, cell, line));
@@ -107,10 +110,13 @@ export class InferredColumn implements ColumnSurvey {
 
   #text(): ColumnReader {
     const [lookalike] = this.#lookalikes;
-    if (lookalike && this.#spoiler) {
+    if (lookalike && this.#spoiler && this.#lookalikes !== LOOKALIKES) {
       const { cell, line } = this.#spoiler;
       const text = `'${this.#options.name}' is loaded as text because of '${cell}', though it seems to hold ${lookalike.meant}`;
-      this.#options.warn(`${text}. ${lookalike.fix}, or give the column's type in column_types`, line);
+      this.#options.warn(
+        `${text}. ${PLACEHOLDER.test(cell) ? "Leave such a cell empty" : lookalike.fix}, or give the column's type in column_types`,
+        line,
+      );
     }
     if (this.#spoiler && this.#bits > 0 && TOTAL.test(this.#spoiler.cell)) {
       const text = `'${this.#options.name}' is loaded as text because of '${this.#spoiler.cell}'. If that row is a sum, remove it`;

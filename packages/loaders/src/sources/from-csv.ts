@@ -27,6 +27,10 @@ export async function openCsvSource(source: DataFile, delimiter: string, options
   const { file } = source;
   const table = await openCsv(source, delimiter, warn);
 
+  // Where the header has a space after each delimiter, so have the rows.
+  const isSpaced = table.names.length > 1 && table.names.slice(1).every((name) => name.startsWith(" "));
+  const cellAt = (cells: readonly string[], at: number): string | undefined =>
+    isSpaced ? cells[at]?.trimStart() : cells[at];
   const survey = async (limit: number): Promise<ReturnType<Shape["conclude"]>> => {
     const csv = { grouped: table.delimiter !== ";" };
     const shape = new Shape(expected, { origin: { file }, csv, warn: (text, line) => warn(text, { file, line }) });
@@ -55,7 +59,7 @@ export async function openCsvSource(source: DataFile, delimiter: string, options
   return {
     async bulk() {
       const isSimple = /^[,;|\t]$/.test(table.delimiter) && !table.names.some((name) => name.includes("\n"));
-      if (source.size < BULK_BYTES || table.headerLine > 1 || !isSimple) return undefined;
+      if (source.size < BULK_BYTES || table.headerLine > 1 || !isSimple || isSpaced) return undefined;
       const plain = { path: source.path, delimiter: table.delimiter, lineEnd: lineEndOf(source) };
       const types = typesOf(await survey(SAMPLED_ROWS));
       return { ...plain, ...types, verify: () => countPlainRows(source, plain, types, tick) };
@@ -64,7 +68,7 @@ export async function openCsvSource(source: DataFile, delimiter: string, options
       const readers = await survey(Infinity);
       async function* batches(): AsyncGenerator<Batch> {
         for await (const rows of table.rows()) {
-          yield rows.map(({ cells }) => readers.map((reader, at) => reader.read(cells[at])));
+          yield rows.map(({ cells }) => readers.map((reader, at) => reader.read(cellAt(cells, at))));
         }
       }
       return { ...typesOf(readers), batches: batches() };

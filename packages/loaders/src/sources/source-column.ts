@@ -4,7 +4,7 @@ import { digitsOf, faultAt, isTooDeep, jsonText, type Origin } from "../files/js
 import { isNull } from "../seeds/column-reader.ts";
 import { type DayOrder, inUtc, localDateOf } from "../seeds/dates.ts";
 import { booleanOf } from "../seeds/declared-column.ts";
-import { LOOKALIKES } from "../seeds/inferred-column.ts";
+import { LOOKALIKES, PLACEHOLDER } from "../seeds/inferred-column.ts";
 import { nonFiniteOf, numeralOf } from "../seeds/numbers.ts";
 import type { TypeNames } from "../table.ts";
 import { isNonFinite, joined, kindOfText, kindOfValue, NOUNS, timeOf } from "./kinds.ts";
@@ -48,6 +48,8 @@ export class SourceColumn {
   /** The orders of day and month that fit every date so far, and the first date that reads both ways. */
   #orders: readonly DayOrder[] = ["day first", "month first"];
   #ambiguous: Sighting | undefined;
+  /** A first value such as `n/a`, until a real one shows whether the column was meant as text. */
+  #placeholder: Sighting | undefined;
 
   constructor(options: ColumnOptions) {
     this.#options = options;
@@ -61,6 +63,7 @@ export class SourceColumn {
   see(value: unknown, line: number): void {
     const { csv, bound, origin, name } = this.#options;
     const held = this.#kind;
+    if (this.#placeholder) this.#weighPlaceholder(this.#placeholder, textOf(value).trim());
     if (value === null || (held === "text" && typeof value === "string")) return;
     if (isTooDeep(value)) throw faultAt(origin, line, "TOO_DEEP", `'${name}' is nested over 100 levels deep`);
     if (held && (OPAQUE.includes(held) || (bound?.declared && held === "text") || (held === "json" && !csv))) return;
@@ -70,12 +73,19 @@ export class SourceColumn {
     if (given === held) return;
     if (held === undefined) {
       [this.#kind, this.#firstLine] = [given, line];
-      if (given === "text") this.#warnOfLookalike({ text: textOf(value).trim(), line });
+      if (text !== undefined && PLACEHOLDER.test(text)) this.#placeholder = { text, line };
+      else if (given === "text") this.#warnOfLookalike({ text: textOf(value).trim(), line });
       return;
     }
     const kind = bound && this.#takes(bound, given) ? held : joined(held, given);
     if (kind && (kind === held || !bound?.declared)) this.#kind = kind;
     else this.#misfit(held, value, line);
+  }
+
+  #weighPlaceholder(placeholder: Sighting, next: string): void {
+    if (isNull(next) || PLACEHOLDER.test(next)) return;
+    this.#placeholder = undefined;
+    if (kindOfText(next, true) !== "text") this.#becomeText(placeholder, "Leave such a cell empty");
   }
 
   /** A decimal with a scale holds fractions, and an engine without a JSON type keeps JSON as text. */

@@ -1,7 +1,7 @@
 // The flags that ask for a backfill, as half-open bounds.
 import { type CursorOptions, isObject, type Node, WhorlError } from "@whorl/core";
 import { type CursorType, type Position, parsePosition } from "./position.ts";
-import { type CursorSettings, cursorSettings, hasCursor } from "./settings.ts";
+import { type CursorSettings, cursorSettings, hasCursor, idleCursorConfig } from "./settings.ts";
 import { ceilTo, floorTo, ONE_DAY } from "./span.ts";
 
 export interface Override {
@@ -80,17 +80,19 @@ export function overrideFor({ type, grain }: CursorSettings, options: CursorOpti
   };
 }
 
-/** Checks the flags and the selected models' cursors before anything runs. Gives a warning for each override that no model takes. */
+/** Checks the flags and the selected models' cursors before anything runs. Gives a warning for each override that no model takes, and for config without effect. */
 export function checkCursors(selected: readonly Node[], options: CursorOptions): string[] {
   const overrides = overridesOf(options);
   const types = new Set(selected.filter(hasCursor).map((node) => cursorSettings(node).type));
+  const idle = selected.flatMap(idleCursorConfig);
   // A loader is handed the bounds, of either type.
   if (selected.some((node) => node.resource_type === "source" && isObject(node.config.load) && node.config.load.script))
-    return [];
-  return overrides
+    return idle;
+  const unused = overrides
     .filter(({ type }) => !types.has(type))
     .map(
       ({ flags, type }) =>
         `No selected model has ${type === "integer" ? "an" : "a"} ${type} cursor, so ${flags} changed nothing.`,
     );
+  return [...idle, ...unused];
 }

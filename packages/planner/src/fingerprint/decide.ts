@@ -1,7 +1,7 @@
 // The one decision behind `build`, `plan` and stale upstreams: facts in, a verdict and its reasons out.
 import type { Verdict } from "@whorl/core";
 import type { Definition } from "./definition.ts";
-import { explainDefinition, explainInputs } from "./explain.ts";
+import { explainDefinition, explainInputs, explainRendering } from "./explain.ts";
 import type { BuildRecord } from "./record.ts";
 import type { Unknown } from "./unknown.ts";
 
@@ -48,7 +48,9 @@ function reasonsToBuild({ forced, standing, record, definition, inputs, volatile
   if (record.clonedFrom !== undefined) return [`it was cloned from ${record.clonedFrom}`];
 
   const reasons = [
-    ...(record.definition === definition.hash ? [] : explainDefinition(record, definition, volatile)),
+    ...(record.definition === definition.hash
+      ? []
+      : explainDefinition(record, definition, explainRendering(record, inputs.versions, volatile))),
     ...explainInputs(record, inputs.versions, label),
     ...inputs.unknowns.map(({ cause }) => cause),
   ];

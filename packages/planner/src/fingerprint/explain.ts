@@ -18,17 +18,19 @@ function change(label: string, before: string | undefined, after: string | undef
 
 /** The edits to the project that a change in rendered text can be traced to. A name that only one side read is an effect, not a cause. */
 export function editsBetween(before: Origins, after: Origins): string[] {
-  const changed = (kind: "vars" | "env" | "macros"): string[] =>
+  const changed = (kind: "vars" | "env" | "macros" | "inlined"): string[] =>
     differing(before[kind], after[kind]).filter((name) => name in (before[kind] ?? {}) && name in (after[kind] ?? {}));
   return [
     ...changed("vars").map((name) => change(`var ${name}`, before.vars?.[name], after.vars?.[name])),
     ...changed("env").map((name) => `env var ${name} changed`),
     ...changed("macros").map((name) => `macro ${name} changed`),
+    ...changed("inlined").map((name) => `${name} changed`),
     ...(before.code === after.code ? [] : ["its SQL changed"]),
   ];
 }
 
-export function explainDefinition(record: BuildRecord, now: Definition, volatile: string | undefined): string[] {
+/** `otherwise` explains SQL that differs without an edit. */
+export function explainDefinition(record: BuildRecord, now: Definition, otherwise: string): string[] {
   const reasons = differing(record.parts, now.parts).flatMap((part): string[] => {
     const [before, after] = [record.parts[part], now.parts[part]];
     if (before === UNRENDERED || after === UNRENDERED) return [];
@@ -37,9 +39,17 @@ export function explainDefinition(record: BuildRecord, now: Definition, volatile
     if (part === ROWS_PART) return ["its file changed"];
     if (!part.endsWith("sql")) return [`its ${part} changed`];
     const edits = editsBetween(record.origins, now.origins);
-    return edits.length > 0 ? edits : [volatile ? `reads ${volatile}` : "its SQL renders differently"];
+    return edits.length > 0 ? edits : [otherwise];
   });
   return reasons.length > 0 ? [...new Set(reasons)] : ["it has not run incrementally yet"];
+}
+
+/** Why SQL may differ although the project is as it was: the run, or a ref that points elsewhere, as under deferral. */
+export function explainRendering(record: BuildRecord, inputs: Entries, volatile: string | undefined): string {
+  if (volatile) return `reads ${volatile}`;
+  const gone = Object.keys(record.inputs).find((key) => !(key in inputs));
+  const come = Object.keys(inputs).find((key) => !(key in record.inputs));
+  return gone && come ? `reads ${come} in place of ${gone}`.replaceAll("\0", ".") : "its SQL renders differently";
 }
 
 /** `label` gives an input's name. Inputs that were dropped from the SQL are explained by the definition. */

@@ -12,6 +12,8 @@ export interface Origins {
   readonly vars?: Readonly<Record<string, string>>;
   readonly env?: Readonly<Record<string, string>>;
   readonly macros?: Readonly<Record<string, string>>;
+  /** A hash of each ephemeral parent's text, by its name. */
+  readonly inlined?: Readonly<Record<string, string>>;
 }
 
 export interface BuildRecord {
