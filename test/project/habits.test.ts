@@ -35,3 +35,27 @@ test("a secret that is spelt like a key of a build record leaves the record read
   await p.ok("build", env);
   expect((await p.ok("build", env)).ran).toEqual([]);
 });
+
+test("a value that went through as_bool is text to the expression around it", async () => {
+  const enabled = (expression: string) => ({ "+enabled": `{{ ${expression} }}` });
+  const p = project({
+    config: {
+      models: {
+        shop: {
+          a: enabled("target.type in ['duckdb', 'postgres'] | as_bool"),
+          b: enabled("(target.name | as_bool + '!').upper() == 'DEV!' | as_bool"),
+          c: enabled("target.type not in ['duckdb'] | as_bool"),
+        },
+      },
+    },
+    files: CHAIN,
+  });
+  expect((await p.ok("build")).ran).toEqual(["a", "b"]);
+});
+
+test("a template's print stays out of a plan in JSON", async () => {
+  const p = project({ files: { "models/a.sql": "{% if execute %}{{ print('hello') }}{% endif %} select 1 as n" } });
+  const { stdout, stderr } = await p.ok("plan --output json");
+  expect(JSON.parse(stdout).nodes).toHaveLength(1);
+  expect(stderr).toContain("hello");
+});

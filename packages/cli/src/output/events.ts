@@ -11,7 +11,7 @@ export function messagePrinter(printer: Printer, args: Args, policy: WarningPoli
     if (event.kind === "log") {
       if (event.level === "debug") printer.debug(event.text);
       else if (event.level === "info") printer.line({ level: "info", text: event.text, name: "JinjaLogInfo" });
-      else if (args.boolean("print") !== false) printer.data(event.text);
+      else if (args.boolean("print") !== false) printer.print(event.text);
     } else if (event.kind === "progress") {
       if (!printer.spin(event.text)) printer.line({ level: "info", text: printer.paint("dim", event.text) });
     } else if (event.kind === "warning") {

@@ -71,6 +71,12 @@ export class Printer {
     this.#write(this.#host.stdout, this.json ? this.#event({ level: "info", text, name, data }) : this.#mask(text));
   }
 
+  /** A template's `print`, which no level hides. */
+  print(text: string): void {
+    if (this.#reserved) this.#write(this.#host.stderr, this.#mask(text));
+    else this.data(text);
+  }
+
   /** Keeps standard output for `data`: the report goes to standard error from now on. */
   reserveOutput(): void {
     this.#reserved = true;

@@ -5,9 +5,12 @@ import { type Eventually, runTask, type Task } from "../eventually.ts";
 import type { Template } from "../syntax/ast.ts";
 import { literalEval } from "../syntax/literal.ts";
 import { walk } from "../syntax/walk.ts";
+import { getAttribute, getItem } from "../values/access.ts";
+import { compare } from "../values/compare.ts";
 import { isFloat, isInt } from "../values/number.ts";
-import { PyObject, Undefined, type Value } from "../values/object.ts";
-import { repr, str } from "../values/text.ts";
+import { type Operator, PyObject, Undefined, type Value } from "../values/object.ts";
+import { operate } from "../values/operators.ts";
+import { expectString, repr, str } from "../values/text.ts";
 import type { Environment, Filter } from "./environment.ts";
 import { execute } from "./execute.ts";
 import { Frame, Scope } from "./frame.ts";
@@ -48,7 +51,7 @@ function* run<T>(template: Template, environment: Environment, output: Output, r
   }
 }
 
-/** Text that is to be read as a literal if it turns out to be the whole output. */
+/** Text that is to be read as a literal if it turns out to be the whole output. Anywhere else it is plain text. */
 class Marked extends PyObject {
   readonly typeName = "str";
   private readonly text: string;
@@ -74,8 +77,32 @@ class Marked extends PyObject {
     return this.text.length;
   }
 
+  override getAttr(name: string): Value | undefined {
+    return getAttribute(this.text, name);
+  }
+
+  override getItem(key: Value): Value | undefined {
+    return getItem(this.text, key);
+  }
+
+  override iterate(): readonly Value[] {
+    return [...this.text];
+  }
+
+  override contains(item: Value): boolean {
+    return this.text.includes(expectString(unmarked(item)));
+  }
+
+  override compare(other: Value): number {
+    return compare(this.text, unmarked(other));
+  }
+
+  override operate(operator: Operator, other: Value, reflected: boolean): Value {
+    return reflected ? operate(operator, other, this.text) : operate(operator, this.text, unmarked(other));
+  }
+
   override equals(other: Value): boolean {
-    return other === this.text;
+    return unmarked(other) === this.text;
   }
 
   override str(): string {
@@ -85,6 +112,10 @@ class Marked extends PyObject {
   override repr(): string {
     return repr(this.text);
   }
+}
+
+function unmarked(value: Value): Value {
+  return value instanceof Marked ? value.str() : value;
 }
 
 const NATIVE_FILTERS: Readonly<Record<string, Filter>> = {

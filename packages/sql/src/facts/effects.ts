@@ -29,7 +29,7 @@ const isHarmlessPragma = words(`optimize wal_checkpoint analysis_limit increment
   table_info force_checkpoint`);
 const isModifier = words("or replace temp temporary global local unlogged unique materialized recursive");
 const HARMLESS_ALTERATION =
-  /^(owner to|set (authorization|statistics|tablespace|logged|unlogged|\()|cluster on|replica identity|execute (optimize|expire_snapshots|remove_orphan_files)|add (primary|unique|check|constraint)|drop constraint)/;
+  /^(owner to|set (authorization|statistics|tablespace|logged|unlogged|\()|cluster on|replica identity|execute (optimize|expire_snapshots|remove_orphan_files)|add (primary|unique|check|constraint|foreign)\b|drop constraint)/;
 
 function write(tokens: Tokens, verb: string, at: number): Effect | undefined {
   const target = pastConditions(tokens, at);
@@ -42,10 +42,19 @@ function spreads(tokens: Tokens, at: number): boolean {
   return tokens.find(at, (key) => key === "," || key === "cascade") >= 0;
 }
 
+/** Whether the action at `at` of an `alter table`, and each one after it, leaves rows and columns as they are. */
+function altersNoRows(tokens: Tokens, at: number): boolean {
+  const comma = tokens.find(at, (key) => key === ",");
+  const keys = tokens.list.slice(at, comma < 0 ? undefined : comma).map(({ key }) => key);
+  const action = keys.join(" ");
+  const isHarmless = HARMLESS_ALTERATION.test(action) || /^alter .* (set|drop) not null$/.test(action);
+  return isHarmless && !/^drop .* cascade$/.test(action) && (comma < 0 || altersNoRows(tokens, comma + 1));
+}
+
 function alteration(tokens: Tokens, name: number): Effect | undefined {
   const action = tokens.nameEnd(pastConditions(tokens, name));
   const opening = `${tokens.key(action)} ${tokens.key(action + 1)}`;
-  if (HARMLESS_ALTERATION.test(opening) && !spreads(tokens, action)) return HARMLESS;
+  if (altersNoRows(tokens, action)) return HARMLESS;
   const touchesAnother = /^(rename to|set schema|attach|detach|inherit|no inherit)/.test(opening);
   return touchesAnother || tokens.find(action, (key) => key === "cascade") >= 0
     ? undefined
