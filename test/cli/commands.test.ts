@@ -12,6 +12,7 @@ test("compile writes SQL, prints what is named, and builds nothing", async () =>
   expect(p.read("target/compiled/bookshop/analyses/best.sql")).toMatch(/^select \* from .*"customers"$/);
   expect((await p.ok("compile -s best -q")).stdout).toBe(`${p.read("target/compiled/bookshop/analyses/best.sql")}\n`);
   expect(JSON.parse((await p.ok("compile -s orders --output json")).stdout).node).toBe("orders");
+  expect(JSON.parse((await p.ok("compile -s resource_type:analysis --output json")).stdout).node).toBe("best");
   expect((await p.ok(["compile", "--inline", "select {{ 1 + 1 }}"])).stdout).toBe(
     "Compiled inline node is:\nselect 2\n",
   );

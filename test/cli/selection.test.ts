@@ -65,7 +65,7 @@ test("ls prints selectors that select the same nodes, or paths, or chosen keys",
   expect(stdout).toContain("bookshop.marts.customers\n");
   expect((await p.ok(["ls", "--indirect-selection", "empty", "-s", ...stdout.trim().split("\n")])).stdout).toBe(stdout);
   expect((await p.ok("ls -m orders --output path")).stdout).toBe("models/marts/orders.sql\n");
-  const keyed = await p.ok(["ls", "-m", "orders", "--output", "json", "--output-keys", "name config.materialized"]);
+  const keyed = await p.ok(["ls", "-m", "orders", "--output-keys", "name config.materialized"]);
   expect(JSON.parse(keyed.stdout)).toEqual({ name: "orders", "config.materialized": "table" });
   const usual = JSON.parse((await p.ok("ls -m orders --output json")).stdout);
   expect(Object.keys(usual).sort().join(" ")).toBe(

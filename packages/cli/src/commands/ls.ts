@@ -37,7 +37,7 @@ export const ls: Command = {
     ...INDIRECT_FLAGS,
     "defer-to": { type: "string", describe: "The target that state: compares with, instead of --state" },
     output: { type: "string", choices: ["selector", "name", "path", "json"], describe: "What to print of each node" },
-    "output-keys": { type: "list", describe: "The keys of --output json, such as name or config.materialized" },
+    "output-keys": { type: "list", describe: "Print JSON with these keys, such as name or config.materialized" },
   },
   async run(context): Promise<number> {
     const { args, printer } = context;
@@ -51,8 +51,8 @@ export const ls: Command = {
     const { withWorkspace } = await import("../workspace/index.ts");
     const { manifestEntry } = await import("@whorl/artifacts");
     const keys = (args.list("output-keys").join(" ").trim() || USUAL_KEYS).split(/[\s,]+/);
+    const output = args.text("output") ?? (args.list("output-keys").length > 0 ? "json" : "selector");
     const show = (node: Node): string => {
-      const output = args.text("output");
       if (output === "json") return JSON.stringify(withKeys(manifestEntry(node), keys));
       if (output === "path") return node.original_file_path;
       return output === "name" ? labelOf(node) : selectorOf(node);

@@ -1,4 +1,4 @@
-// `compile` over a selection: writes target/compiled, and prints the SQL of the nodes that were named.
+// `compile` over a selection: writes target/compiled, and prints the SQL of the nodes that were named. Where none was, JSON is of all.
 import { relative } from "node:path";
 import { labelOf, type Node } from "@whorl/core";
 import { counted } from "../report/lines.ts";
@@ -31,8 +31,9 @@ export async function runCompile(
   const named = compiled.filter(({ node }) =>
     [node.name, labelOf(node), node.fqn.join(".")].some((name) => words.has(name)),
   );
-  for (const result of named) printCompiled(ws, result.compiled ?? "", result.node);
+  const shown = named.length === 0 && args.text("output") === "json" ? compiled : named;
+  for (const result of shown) printCompiled(ws, result.compiled ?? "", result.node);
   const folder = relative(host.cwd, `${ws.project.targetPath}/compiled`);
-  if (named.length === 0) printer.info(`Compiled ${counted(compiled.length, "node")} into ${folder}.`);
+  if (shown.length === 0) printer.info(`Compiled ${counted(compiled.length, "node")} into ${folder}.`);
   return code;
 }
