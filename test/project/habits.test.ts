@@ -16,6 +16,22 @@ describe.each(engines)("on %s", (engine) => {
     expect((await p.ok("build --target prod")).outcomes).toMatchObject({ a: "success", b: "success", c: "success" });
     expect(await p.sql("select * from @prod.c")).toEqual([[1]]);
   });
+
+  test("a template that queries a node without ref waits for it", async () => {
+    const kinds = "api.Relation.create(this.database, this.schema, 'kinds')";
+    const p = project({
+      engine,
+      files: {
+        ...CHAIN,
+        "models/a.sql": `select {{ run_query('select max(n) from ' ~ ${kinds})[0][0] if execute }} as n`,
+        "models/kinds.sql": "{{ config(materialized='table') }} select {{ var('n') }} as n",
+      },
+    });
+    for (const n of [1, 2]) {
+      await p.ok(["build", "--vars", `n: ${n}`]);
+      expect(await p.rows("c")).toEqual([[n]]);
+    }
+  });
 });
 
 test.each(["password", "main", "x", "warehouse"])(

@@ -12,6 +12,7 @@ export * from "./cursor/index.ts";
 export { differencesOf } from "./differences.ts";
 export { isBuilt } from "./directory.ts";
 export { dressingOf } from "./dressing.ts";
+export { EarlyReads } from "./early-reads.ts";
 export { type Draft, Ledger } from "./ledger.ts";
 export { readOnlyPort, Watcher } from "./ports.ts";
 export { queryOf } from "./reading.ts";

@@ -1,7 +1,7 @@
 // Takes one unit through the lifecycle, until every member and audit in it is settled or it must wait.
 import { setImmediate } from "node:timers/promises";
 import { type AuditNode, type DataNode, isDataNode, isScript, type Node, type Relation, relationOf } from "@whorl/core";
-import { isBuilt } from "@whorl/survey";
+import { EarlyReads, isBuilt, type Surveyed } from "@whorl/survey";
 import type { Book } from "../book.ts";
 import { isCheck, type Layout } from "../schedule/layout.ts";
 import type { Postpone } from "../schedule/scheduler.ts";
@@ -141,10 +141,26 @@ export class UnitRun {
     else await settleAudits(worker, book, [], await checkAudits(worker, [node]));
   }
 
+  /** Undefined when the node reads one that is still to be written, and has been postponed. */
+  async #surveyInTurn(node: DataNode, postpone: Postpone): Promise<Surveyed | undefined> {
+    const worker = this.#worker;
+    const asker = worker.asker(node);
+    const early = new EarlyReads(worker.survey, worker.session, asker.warehouse);
+    try {
+      const surveyed = await worker.survey.node(node, { ...asker, warehouse: early.port });
+      const awaited = [...surveyed.inputs.awaited, ...(early.wrote ? [] : early.pending)];
+      return awaited.length > 0 && postpone(awaited) ? undefined : surveyed;
+    } catch (error) {
+      if (!postpone([...early.pending])) throw error;
+      await worker.rollback();
+      return undefined;
+    }
+  }
+
   async #survey(node: DataNode, postpone: Postpone): Promise<boolean> {
     const worker = this.#worker;
-    let surveyed = await worker.survey.node(node, worker.asker(node));
-    if (surveyed.inputs.awaited.length > 0 && postpone(surveyed.inputs.awaited)) return false;
+    let surveyed = await this.#surveyInTurn(node, postpone);
+    if (!surveyed) return false;
     const writes =
       surveyed.verdict.action !== "skip" || needsRefit(surveyed) || leftoversOf(worker, surveyed.relation).length > 0;
     if (writes && (await this.#lock(surveyed.inputs.leaves)))
