@@ -1,6 +1,6 @@
 // The nodes of a project. They have the shape and the key names of dbt's manifest, because templates and other tools
 // read them as such; what only whorl needs is under `whorl`. Keys that no other package reads are not declared here.
-import type { Json, JsonObject } from "./json.ts";
+import type { JsonObject } from "./json.ts";
 import type { Quoting, Relation } from "./relation.ts";
 
 export interface Hook {
@@ -191,6 +191,10 @@ export function isDataNode(node: Node): node is DataNode {
   return type === "model" || type === "seed" || type === "snapshot" || type === "source";
 }
 
+export function isCheck(node: Node | undefined): node is AuditNode | UnitTestNode {
+  return node?.resource_type === "test" || node?.resource_type === "unit_test";
+}
+
 export function isEphemeral(node: Node): boolean {
   return node.resource_type === "model" && node.config.materialized === "ephemeral";
 }
@@ -213,7 +217,7 @@ export function relationOf(node: DataNode | AuditNode): Relation {
 }
 
 export function hooksOf(node: Node, when: "pre-hook" | "post-hook"): readonly Hook[] {
-  return (node.config[when] ?? []) as readonly Json[] as readonly unknown[] as readonly Hook[];
+  return (node.config[when] ?? []) as readonly unknown[] as readonly Hook[];
 }
 
 /** The name that users know a node by. */

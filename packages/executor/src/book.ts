@@ -1,9 +1,9 @@
 // The outcome of every node so far, and what each outcome means for the nodes below it.
-import { hasFailed, isEphemeral, type Node, type NodeResult, WITHHELD } from "@whorl/core";
+import { hasFailed, isCheck, isEphemeral, type Node, type NodeResult, WITHHELD } from "@whorl/core";
 import { outcomeRow, type Survey, type SurveyedCheck } from "@whorl/survey";
 import type { FingerprintRow } from "@whorl/warehouse";
 import type { Request } from "./request.ts";
-import { isCheck, type Layout } from "./schedule/layout.ts";
+import type { Layout } from "./schedule/layout.ts";
 import type { Unit } from "./schedule/unit-graph.ts";
 
 /** A result, less what the book fills in. */

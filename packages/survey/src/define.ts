@@ -75,6 +75,20 @@ function inlinedOf(context: SurveyContext, node: Node, rendered: Rendered | unde
   );
 }
 
+/** The ways of writing a node whose result whorl cannot vouch for. `custom` is its materialization's unique id. */
+function unseenWrites({ renderer }: SurveyContext, node: DataNode, custom: string | undefined): Unknown[] {
+  const unknowns: Unknown[] = [];
+  if (node.config.materialized === "external") unknowns.push({ cause: "is kept in a file, which has no version" });
+  if (node.resource_type === "snapshot" && renderer.hasCustomStrategy(node))
+    unknowns.push({ cause: "has a strategy of the project's, whose effect whorl cannot see" });
+  if (custom === undefined) return unknowns;
+  const name = custom.slice(custom.lastIndexOf(".") + 1);
+  const subject = name.startsWith("materialization_")
+    ? `custom materialization ${node.config.materialized}`
+    : `macro ${name}`;
+  return [...unknowns, { cause: `uses the ${subject}, whose effect whorl cannot see` }];
+}
+
 export async function define(
   context: SurveyContext,
   node: DataNode,
@@ -127,18 +141,9 @@ export async function define(
   unknowns.push(...hooks.unknowns);
   if (hooks.changesSettings && footprint?.readsDate)
     unknowns.push({ cause: "reads current_date under its own session settings" });
-  if (node.config.materialized === "external") unknowns.push({ cause: "is kept in a file, which has no version" });
-  if (node.resource_type === "snapshot" && renderer.hasCustomStrategy(node))
-    unknowns.push({ cause: "has a strategy of the project's, whose effect whorl cannot see" });
   const custom = renderer.customMaterialization(node);
-  if (custom) {
-    parts.materialization = custom.hash;
-    const name = custom.id.slice(custom.id.lastIndexOf(".") + 1);
-    const subject = name.startsWith("materialization_")
-      ? `custom materialization ${node.config.materialized}`
-      : `macro ${name}`;
-    unknowns.push({ cause: `uses the ${subject}, whose effect whorl cannot see` });
-  }
+  if (custom) parts.materialization = custom.hash;
+  unknowns.push(...unseenWrites(context, node, custom?.id));
   const refs = [...(rendered?.reads.nodes ?? []), ...hooks.reads.flatMap((read) => read.nodes)];
   const origins = { ...originsOf(code, [...reads, ...hooks.reads]), inlined: inlinedOf(context, node, rendered) };
   const definition = definitionOf(parts, origins, hash);

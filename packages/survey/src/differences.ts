@@ -1,5 +1,5 @@
 // How each node of a target differs from what that target's fingerprints record.
-import { type Node, WhorlError } from "@whorl/core";
+import { isCheck, type Node, WhorlError } from "@whorl/core";
 import { type Difference, type Differences, differencesFrom, NEW } from "@whorl/planner";
 import { STATE_TABLE } from "@whorl/warehouse";
 import { checkRow, surveyAudit, surveyUnitTest } from "./checks.ts";
@@ -35,7 +35,7 @@ function requireRecords({ context: { project, engine }, directory, ledger }: Sur
 }
 
 async function differencesOfNode(survey: Survey, node: Node, asker: Asker): Promise<readonly Difference[]> {
-  if (node.resource_type === "test" || node.resource_type === "unit_test") {
+  if (isCheck(node)) {
     const row = checkRow(survey, node);
     if (!row) return NEW;
     const now = await (node.resource_type === "test"

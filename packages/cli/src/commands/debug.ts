@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { describeError, loadHash, WhorlError } from "@whorl/core";
+import { describeError, WhorlError } from "@whorl/core";
 import type { LoadedProfile } from "@whorl/project";
 import type { Command, Context } from "../command.ts";
 import { projectOptionsOf } from "../flags/invocation.ts";
@@ -18,22 +18,10 @@ async function connect(
   { target, profile }: LoadedProfile,
   projectDir: string,
 ): Promise<void> {
-  const { openWarehouse } = await import("../workspace/warehouse.ts");
-  const engine = await openWarehouse(target.type, host, {
-    profile,
-    projectDir,
-    readOnly: true,
-    lockTimeout: LOCK_TIMEOUT_SECONDS,
-    hash: await loadHash(),
-    emit: messagePrinter(printer, args, () => "warn"),
-    signal: host.signal,
-  });
-  try {
-    const session = await engine.connect();
-    await session.query("select 1").finally(() => session.release());
-  } finally {
-    await engine.close();
-  }
+  const { withReader } = await import("../workspace/warehouse.ts");
+  const emit = messagePrinter(printer, args, () => "warn");
+  const options = { profile, projectDir, lockTimeout: LOCK_TIMEOUT_SECONDS, emit, signal: host.signal };
+  await withReader(target.type, host, options, (session) => session.query("select 1"));
 }
 
 export const debug: Command = {

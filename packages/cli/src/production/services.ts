@@ -1,6 +1,6 @@
 // Wires the jobs package to the command line: the store, the printing of runs, and a warehouse for SQL values.
 import { resolve } from "node:path";
-import { type Environment, loadHash, WhorlError } from "@whorl/core";
+import { type Environment, type QueryPort, WhorlError } from "@whorl/core";
 import { openStore, type QueryRequest, type Services } from "@whorl/jobs";
 import { type LoadedProfile, readProfile } from "@whorl/project";
 import type { Context } from "../command.ts";
@@ -8,7 +8,7 @@ import { COMMANDS } from "../commands/index.ts";
 import { badUsage } from "../flags/args.ts";
 import { GLOBAL_FLAGS } from "../flags/global.ts";
 import { parseCommandLine } from "../flags/parse.ts";
-import { openWarehouse } from "../workspace/warehouse.ts";
+import { withReader } from "../workspace/warehouse.ts";
 import { printRunEvent } from "./print-runs.ts";
 
 const LOCK_TIMEOUT_SECONDS = 60;
@@ -46,29 +46,12 @@ function stepEnvironment({ command, args, host }: Context): Environment {
   return env;
 }
 
-const withWarehouse: Services["withWarehouse"] = async (request, work) => {
+function withWarehouse<T>(request: QueryRequest, work: (port: QueryPort) => Promise<T>): Promise<T> {
   const { projectDir, env, signal } = request;
   const { target, profile } = profileFor(request);
-  const engine = await openWarehouse(
-    target.type,
-    { cwd: projectDir, env },
-    {
-      profile,
-      projectDir,
-      readOnly: true,
-      lockTimeout: LOCK_TIMEOUT_SECONDS,
-      hash: await loadHash(),
-      emit: () => {},
-      signal,
-    },
-  );
-  try {
-    const session = await engine.connect();
-    return await work(session).finally(() => session.release());
-  } finally {
-    await engine.close();
-  }
-};
+  const options = { profile, projectDir, lockTimeout: LOCK_TIMEOUT_SECONDS, emit: (): void => {}, signal };
+  return withReader(target.type, { cwd: projectDir, env }, options, work);
+}
 
 /** A profile may need, say for its schema, the very variable that is to be queried. Its name then stands in for it. */
 function profileFor({ projectDir, env, pending, vars, ...given }: QueryRequest): LoadedProfile {

@@ -1,5 +1,5 @@
 // A plan, for people.
-import { labelOf, type Project, placeText, type Verdict } from "@whorl/core";
+import { isCheck, labelOf, type Project, placeText, type Verdict } from "@whorl/core";
 import type { Plan, PlannedNode } from "@whorl/executor";
 import type { Colour } from "../output/printer.ts";
 import { counted, kindOf, type Paint } from "./lines.ts";
@@ -10,15 +10,11 @@ const NAME_WIDTH = 44;
 const NAMED = 5;
 const MARGIN = " ".repeat(9);
 
-function isCheck({ node }: PlannedNode): boolean {
-  return node.resource_type === "test" || node.resource_type === "unit_test";
-}
-
 function mainLine(planned: PlannedNode, paint: Paint): string {
   const { node, verdict, note, failure } = planned;
-  const action = verdict.action === "build" && isCheck(planned) ? "run" : verdict.action;
+  const action = verdict.action === "build" && isCheck(node) ? "run" : verdict.action;
   const word = failure ? paint("red", "error") : paint(COLOURS[verdict.action], action.padEnd(5));
-  const name = `${isCheck(planned) ? "  " : ""}${kindOf(node).padEnd(9)} ${labelOf(node)}${note ? `  (${note})` : ""}`;
+  const name = `${isCheck(node) ? "  " : ""}${kindOf(node).padEnd(9)} ${labelOf(node)}${note ? `  (${note})` : ""}`;
   const why = failure
     ? `${failure.place ? `${placeText(failure.place)}: ` : ""}${failure.message}`
     : verdict.reasons.join("; ");
@@ -64,15 +60,15 @@ export function planLines(plan: Plan, project: Project, verbose: boolean, paint:
   const actions = new Map(plan.nodes.map(({ node, verdict }) => [node.unique_id, verdict.action]));
   const isImplied = ({ verdict, under, failure }: PlannedNode): boolean =>
     !failure && (verdict.action === "skip" || (under !== undefined && actions.get(under) === verdict.action));
-  const shown = plan.nodes.filter((planned) => verbose || !isCheck(planned) || !isImplied(planned));
-  const checks = plan.nodes.filter(isCheck);
+  const shown = plan.nodes.filter((planned) => verbose || !isCheck(planned.node) || !isImplied(planned));
+  const checks = plan.nodes.filter(({ node }) => isCheck(node));
   return [
     `Plan for the target '${project.target.name}':`,
     "",
     ...shown.flatMap((planned) => [mainLine(planned, paint), ...detailLines(planned, verbose, paint)]),
     "",
     `Nodes: ${tally(
-      plan.nodes.filter((planned) => !isCheck(planned)),
+      plan.nodes.filter(({ node }) => !isCheck(node)),
       "build",
     )}.`,
     ...(checks.length > 0 ? [`Checks: ${tally(checks, "run")}.`] : []),

@@ -1,7 +1,7 @@
 // What `retry` runs: the invocation that run_results.json holds, over the nodes that did not get through.
 import { existsSync } from "node:fs";
 import type { SavedRun } from "@whorl/artifacts";
-import { type Invocation, isObject, type JsonObject, type Project, stringList } from "@whorl/core";
+import { type Invocation, isCheck, isObject, type JsonObject, type Project, stringList } from "@whorl/core";
 import type { Context } from "../command.ts";
 import { Args, badUsage, flagValues } from "../flags/args.ts";
 import { GLOBAL_FLAGS } from "../flags/global.ts";
@@ -86,9 +86,8 @@ export function nodesToRetry({ statuses }: SavedRun, invocation: Invocation, { n
     .flatMap((id) => nodes.get(id) ?? [])
     .filter((node) => node.resource_type !== "operation");
   const unfinished = (id: string): boolean => isUnfinished(statuses.get(id) ?? "", invocation);
-  const again = known.filter(({ unique_id, resource_type: type, depends_on }) => {
-    const isCheck = type === "test" || type === "unit_test";
-    return unfinished(unique_id) || (isCheck && depends_on.nodes.some(unfinished));
-  });
+  const again = known.filter(
+    (node) => unfinished(node.unique_id) || (isCheck(node) && node.depends_on.nodes.some(unfinished)),
+  );
   return new Set(again.map((node) => node.unique_id));
 }

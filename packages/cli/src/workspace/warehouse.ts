@@ -1,8 +1,8 @@
 // Opens the engine of a profile's output, or looks at its files.
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import type { Host } from "@whorl/core";
-import type { Engine, EngineOptions } from "@whorl/warehouse";
+import { type Host, loadHash } from "@whorl/core";
+import type { Engine, EngineOptions, Session } from "@whorl/warehouse";
 import type { Site } from "./site.ts";
 
 export type WarehouseOptions = Omit<EngineOptions, "baseDir">;
@@ -26,6 +26,22 @@ export async function openWarehouse(
   options: WarehouseOptions,
 ): Promise<Engine> {
   return (await import("@whorl/warehouse")).openEngine(type, located(host, options));
+}
+
+/** Lends one read-only session, for a command that loads no project. */
+export async function withReader<T>(
+  type: string,
+  host: Pick<Host, "cwd" | "env">,
+  options: Omit<WarehouseOptions, "readOnly" | "hash">,
+  work: (session: Session) => Promise<T>,
+): Promise<T> {
+  const engine = await openWarehouse(type, host, { ...options, readOnly: true, hash: await loadHash() });
+  try {
+    const session = await engine.connect();
+    return await work(session).finally(() => session.release());
+  } finally {
+    await engine.close();
+  }
 }
 
 export async function warehouseStamp(site: Site): Promise<string | undefined> {

@@ -7,16 +7,6 @@ const SHOWN_KEYS = 5;
 const NULL_SAFE_FLAG = "enable_truthy_nulls_equals_macro";
 const PLAIN_NAME = /^\s*(\w+|"[^"]+")\s*$/;
 
-/** By job, the warnings given: a write is made again after a rollback, and once for each batch. */
-const warned = new WeakMap<Job, Set<string>>();
-
-export function warnOnce(job: Job, name: string, text: string): void {
-  const names = warned.get(job) ?? new Set<string>();
-  if (names.has(name)) return;
-  warned.set(job, names.add(name));
-  job.worker.request.emit({ kind: "warning", name, text, place: job.node.whorl });
-}
-
 /** A column that the config `key` names. */
 export function namedColumn({ node }: Job, columns: readonly Column[], key: string, written: string): Column {
   const column = findColumn(columns, written);
@@ -72,12 +62,11 @@ export async function checkKeys(job: Job, table: Relation, key: Key, refusal?: s
     const text = `${subject} has duplicate values: ${listOf(job, repeated)}`;
     const hint = `${refusal} Make the query give one row for each key, or add a column to the key.`;
     if (refusal) throw new WhorlError("DUPLICATE_KEY", text, { place: node.whorl, hint });
-    warnOnce(job, "DuplicateKey", `${text}. All are kept, until a later run brings that key again.`);
+    job.warn("DuplicateKey", `${text}. All are kept, until a later run brings that key again.`);
   }
   if (nulls.length === 0) return false;
   const remedy = `Fill it in, or set flags: {${NULL_SAFE_FLAG}: true} in dbt_project.yml.`;
-  warnOnce(
-    job,
+  job.warn(
     "NullKey",
     `${subject} holds a null: ${listOf(job, nulls)}. Such a row matches no other, so each run that selects it adds it again. ${remedy}`,
   );

@@ -11,7 +11,6 @@ import {
 } from "@whorl/dialects";
 import { StatementError } from "@whorl/warehouse";
 import type { Job } from "../lifecycle/job.ts";
-import { warnOnce } from "./keys.ts";
 
 const MODES = ["ignore", "fail", "append_new_columns", "sync_all_columns"] as const;
 type Mode = (typeof MODES)[number];
@@ -28,11 +27,7 @@ export function schemaChangeMode(job: Job): Mode {
   const given = job.node.config.on_schema_change ?? "ignore";
   const mode = MODES.find((each) => each === given);
   if (mode) return mode;
-  warnOnce(
-    job,
-    "BadSchemaChange",
-    `on_schema_change '${given}' is none of ${MODES.join(", ")}, so it counts as ignore.`,
-  );
+  job.warn("BadSchemaChange", `on_schema_change '${given}' is none of ${MODES.join(", ")}, so it counts as ignore.`);
   return "ignore";
 }
 

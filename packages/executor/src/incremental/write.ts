@@ -8,7 +8,7 @@ import type { Staged, Write } from "../writes/write.ts";
 import { dwarfs } from "./counting.ts";
 import { applyDelta, type Delta, deltaOf, fillDelta, outcomeOf, previewDelta } from "./delta.ts";
 import { dryWrite, refuseEmptiedInput } from "./guard.ts";
-import { checkKeys, keyOf, keyParts, warnOnce } from "./keys.ts";
+import { checkKeys, keyOf, keyParts } from "./keys.ts";
 import { isRepeat } from "./repeat.ts";
 import { type Strategy, strategyOf } from "./strategy.ts";
 
@@ -61,7 +61,7 @@ export function incrementalWrite(job: Job): Write {
   const strategy = strategyOf(job);
   if (strategy.name === "append" && !job.node.config.incremental_strategy && keyParts(job).length > 0) {
     const text = `${job.node.name} has a unique_key, but this engine's default strategy is append, which ignores it. Set incremental_strategy.`;
-    warnOnce(job, "IgnoredKey", text);
+    job.warn("IgnoredKey", text);
   }
   const write = writeOf(job, strategy);
   const report = write.report?.bind(write);

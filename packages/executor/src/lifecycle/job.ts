@@ -26,6 +26,7 @@ export class Job {
   /** When it ran. Without an end, that is when it is settled. */
   span: Pick<Entry, "startedAt" | "finishedAt"> = { startedAt: Date.now() };
   readonly #scratch = new Map<string, Relation>();
+  readonly #warned = new Set<string>();
 
   constructor(worker: Worker, surveyed: Surveyed, audits: readonly AuditNode[]) {
     this.worker = worker;
@@ -38,6 +39,13 @@ export class Job {
   /** Empty for a node that is loaded, not queried. */
   get sql(): string {
     return this.surveyed.rendered?.sql ?? "";
+  }
+
+  /** Once for each name: a write is made again after a rollback, and once for each batch. */
+  warn(name: string, text: string): void {
+    if (this.#warned.has(name)) return;
+    this.#warned.add(name);
+    this.worker.request.emit({ kind: "warning", name, text, place: this.node.whorl });
   }
 
   /** What stands under the node's name now. A hook may have changed that since the survey. */

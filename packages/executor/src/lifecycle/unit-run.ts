@@ -1,9 +1,18 @@
 // Takes one unit through the lifecycle, until every member and audit in it is settled or it must wait.
 import { setImmediate } from "node:timers/promises";
-import { type AuditNode, type DataNode, isDataNode, isScript, type Node, type Relation, relationOf } from "@whorl/core";
+import {
+  type AuditNode,
+  type DataNode,
+  isCheck,
+  isDataNode,
+  isScript,
+  type Node,
+  type Relation,
+  relationOf,
+} from "@whorl/core";
 import { EarlyReads, isBuilt, type Surveyed } from "@whorl/survey";
 import type { Book } from "../book.ts";
-import { isCheck, type Layout } from "../schedule/layout.ts";
+import type { Layout } from "../schedule/layout.ts";
 import type { Postpone } from "../schedule/scheduler.ts";
 import type { Unit } from "../schedule/unit-graph.ts";
 import { runScript } from "../scripts/run-script.ts";

@@ -65,24 +65,23 @@ function failureFor(
   };
 }
 
-export async function withhold(worker: Worker, book: Book, group: Group, attempt: Stopped): Promise<void> {
-  const guards = group.audits.filter(({ isGuard }) => isGuard);
-  if (worker.request.signal.aborted || (attempt.kind === "audit refused" && guards.length > 0)) {
-    for (const { node } of guards) book.settle({ node, status: "skipped" }, worker.id);
-    return;
-  }
-  const kept = attempt.kind === "audit failed" &&
-    attempt.rehearsal && { rehearsal: attempt.rehearsal, checked: attempt.checked };
-  const evidence = kept || (await gatherEvidence(worker, group));
-  const verdicts = await verdictsOf(worker, group, attempt, evidence);
-  const auditOf = ({ node }: Checked): GroupAudit | undefined => group.audits.find((audit) => audit.node === node);
-  const holdsOf = (checked: Checked): readonly string[] => auditOf(checked)?.holds ?? [];
+function auditOf({ audits }: Group, { node }: Checked): GroupAudit | undefined {
+  return audits.find((audit) => audit.node === node);
+}
 
-  let failed: Checked[] = attempt.kind === "batch failed" ? [...verdicts] : [];
+/** The failures that withhold something. One that the published rows have already is tolerated from then on. */
+async function causesAmong(
+  worker: Worker,
+  group: Group,
+  verdicts: readonly Checked[],
+  isBatch: boolean,
+): Promise<Checked[]> {
+  const holdsOf = (checked: Checked): readonly string[] => auditOf(group, checked)?.holds ?? [];
+  const failed: Checked[] = isBatch ? [...verdicts] : [];
   for (const checked of verdicts.filter((each) => hasFailedAudit(each) && !failed.includes(each))) {
     const jobs = group.jobs.filter(({ node }) => holdsOf(checked).includes(node.unique_id));
     const isNew = !group.tolerated.has(checked.node);
-    if (auditOf(checked)?.isGuard && checked.outcome.status === "error") continue;
+    if (auditOf(group, checked)?.isGuard && checked.outcome.status === "error") continue;
     if (
       !isNew &&
       checked.outcome.status === "fail" &&
@@ -96,11 +95,26 @@ export async function withhold(worker: Worker, book: Book, group: Group, attempt
   // A view on a table that its own audits withhold is merely blocked, and so are the view's audits.
   const isFollower = (id: string): boolean => group.followers.some((node) => node.unique_id === id);
   const ownFault = new Set(failed.filter((each) => !holdsOf(each).some(isFollower)).flatMap(holdsOf));
-  failed = failed.filter((each) => !holdsOf(each).some(isFollower) || !holdsOf(each).some((id) => ownFault.has(id)));
+  return failed.filter((each) => !holdsOf(each).some(isFollower) || !holdsOf(each).some((id) => ownFault.has(id)));
+}
+
+export async function withhold(worker: Worker, book: Book, group: Group, attempt: Stopped): Promise<void> {
+  const guards = group.audits.filter(({ isGuard }) => isGuard);
+  if (worker.request.signal.aborted || (attempt.kind === "audit refused" && guards.length > 0)) {
+    for (const { node } of guards) book.settle({ node, status: "skipped" }, worker.id);
+    return;
+  }
+  const kept = attempt.kind === "audit failed" &&
+    attempt.rehearsal && { rehearsal: attempt.rehearsal, checked: attempt.checked };
+  const evidence = kept || (await gatherEvidence(worker, group));
+  const verdicts = await verdictsOf(worker, group, attempt, evidence);
+  const holdsOf = (checked: Checked): readonly string[] => auditOf(group, checked)?.holds ?? [];
+
+  const failed = await causesAmong(worker, group, verdicts, attempt.kind === "batch failed");
   const held = new Set(failed.flatMap(holdsOf));
 
   const isReported = (checked: Checked): boolean =>
-    failed.includes(checked) || (!auditOf(checked)?.isGuard && holdsOf(checked).every((id) => held.has(id)));
+    failed.includes(checked) || (!auditOf(group, checked)?.isGuard && holdsOf(checked).every((id) => held.has(id)));
   const reported = await withStoredFailures(worker, verdicts.filter(isReported));
   const entries = reported.map((checked) => {
     const job = group.jobs.find(({ audits }) => audits.includes(checked.node));

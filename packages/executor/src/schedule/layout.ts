@@ -2,6 +2,7 @@
 import {
   type AuditNode,
   graphOf,
+  isCheck,
   isDataNode,
   type Node,
   reachable,
@@ -14,10 +15,6 @@ import type { Request } from "../request.ts";
 import { type Unit, UnitGraph } from "./unit-graph.ts";
 
 export type Selection = Pick<Request, "project" | "selected" | "invocation" | "engine">;
-
-export function isCheck(node: Node): node is AuditNode | UnitTestNode {
-  return node.resource_type === "test" || node.resource_type === "unit_test";
-}
 
 function databaseOf(node: Node | undefined): string | null {
   return node && isDataNode(node) ? node.database : null;

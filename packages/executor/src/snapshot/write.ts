@@ -11,7 +11,7 @@ import {
 import type { Content } from "@whorl/warehouse";
 import { countRows, dwarfs } from "../incremental/counting.ts";
 import { dryWrite, refuseEmptiedInput } from "../incremental/guard.ts";
-import { checkKeys, warnOnce } from "../incremental/keys.ts";
+import { checkKeys } from "../incremental/keys.ts";
 import { type Reshaping, reshape, reshapingOf } from "../incremental/reshape.ts";
 import type { Job } from "../lifecycle/job.ts";
 import { replacing } from "../writes/replace.ts";
@@ -108,7 +108,7 @@ async function warnOfNullTimes(job: Job, { capture, checked, updatedAt }: Snapsh
   const rows = await countRows(job, `${job.worker.request.engine.dialect.name(capture)} where (${updatedAt}) is null`);
   if (rows === 0) return;
   const text = `The updated_at of ${job.node.name} is null in ${rows} row(s), whose changes are not recorded. Fill it in with coalesce, or use the check strategy.`;
-  warnOnce(job, "NullUpdatedAt", text);
+  job.warn("NullUpdatedAt", text);
 }
 
 export function snapshotWrite(job: Job): Write {

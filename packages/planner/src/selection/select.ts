@@ -4,6 +4,7 @@ import {
   type Graph,
   graphOf,
   type IndirectSelection,
+  isCheck,
   type ResourceType,
   reachable,
   type SelectionOptions,
@@ -63,10 +64,7 @@ function findCriterion(criterion: Criterion, scope: Scope): Found {
   addAll(chosen, reachable(graph.children, matched, criterion.children));
   if (criterion.mode === "empty") return { chosen, possible: chosen };
 
-  const tests = [...reachable(graph.children, chosen, 1)].filter((id) => {
-    const type = project.nodes.get(id)?.resource_type;
-    return type === "test" || type === "unit_test";
-  });
+  const tests = [...reachable(graph.children, chosen, 1)].filter((id) => isCheck(project.nodes.get(id)));
   addAll(chosen, tests.filter(admission(criterion.mode, chosen, scope)));
   return { chosen, possible: criterion.mode === "eager" ? chosen : addAll(new Set(chosen), tests) };
 }

@@ -6,6 +6,7 @@ import { auditMacros } from "./audits.ts";
 import { type Builtin, dispatched } from "./builtin.ts";
 import { contractMacros } from "./contracts.ts";
 import { externalMacros } from "./external.ts";
+import { lookUpMacros } from "./look-ups.ts";
 import { materializationMacros } from "./materializations.ts";
 import { materializingMacros } from "./materializing.ts";
 import { mergingMacros } from "./merging.ts";
@@ -21,6 +22,7 @@ const GROUPS = [
   auditMacros,
   namingMacros,
   queryMacros,
+  lookUpMacros,
   seriesMacros,
   relationMacros,
   materializingMacros,
