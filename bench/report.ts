@@ -5,7 +5,8 @@ export const CASES = {
   sqlFloor: "SQL floor",
   empty: "`build`, empty warehouse",
   noopFloor: "no-op floor",
-  unchanged: "`build`, nothing changed",
+  unchanged: "`build`, nothing changed, first time",
+  again: "`build`, nothing changed, again",
   edited: "`build`, one leaf edited",
   parse: "`parse`, no cache",
   ls: "`ls`, warm",
@@ -18,7 +19,12 @@ export interface Peer {
   readonly figures: Partial<Record<Case, Omit<Sample, "output">>>;
 }
 
-const FLOOR_OF: Partial<Record<Case, Case>> = { empty: "sqlFloor", unchanged: "noopFloor", edited: "noopFloor" };
+const FLOOR_OF: Partial<Record<Case, Case>> = {
+  empty: "sqlFloor",
+  unchanged: "noopFloor",
+  again: "noopFloor",
+  edited: "noopFloor",
+};
 const NAMES = Object.keys(CASES) as Case[];
 
 function secondsOf(samples: Samples, name: Case): number {
@@ -50,7 +56,7 @@ export function tableOf(samples: Samples, peer: Peer | undefined): string {
   return [head, head.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
 }
 
-const [LEFT, WIDTH, BAR] = [190, 480, 18];
+const [LEFT, WIDTH, BAR] = [230, 480, 18];
 
 /** Bars on one linear scale where there is a peer; without one, each case has its own. */
 export function chartOf(samples: Samples, peer: Peer | undefined): string {
@@ -73,6 +79,6 @@ export function chartOf(samples: Samples, peer: Peer | undefined): string {
     }
     y += BAR / 2;
   }
-  const frame = `xmlns="http://www.w3.org/2000/svg" viewBox="0 0 860 ${y}" font-family="sans-serif" font-size="12"`;
-  return `<svg ${frame}>\n<title>Seconds for each case</title>\n<rect width="860" height="${y}" fill="#fff"/>\n${marks.join("\n")}\n</svg>\n`;
+  const frame = `xmlns="http://www.w3.org/2000/svg" viewBox="0 0 900 ${y}" font-family="sans-serif" font-size="12"`;
+  return `<svg ${frame}>\n<title>Seconds for each case</title>\n<rect width="900" height="${y}" fill="#fff"/>\n${marks.join("\n")}\n</svg>\n`;
 }

@@ -20,6 +20,7 @@ const RECORDED: Peer = {
     ls: { seconds: 6.5, megabytes: 230 },
     empty: { seconds: 128, megabytes: 471 },
     unchanged: { seconds: 151, megabytes: 657 },
+    again: { seconds: 151, megabytes: 657 },
   },
 };
 

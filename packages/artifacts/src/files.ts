@@ -1,18 +1,45 @@
 // Replacing an artifact atomically, and reading one back with a clear message when it cannot be used.
-import { mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { closeSync, mkdirSync, openSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { isObject, type JsonObject, messageOf, WhorlError } from "@whorl/core";
 
-/** Readers see the old file or the new one, never a part. */
-export function replaceFile(path: string, text: string): void {
+const WRITTEN_AT_ONCE = 1 << 17;
+
+function writePieces(path: string, pieces: Iterable<string>): void {
+  const file = openSync(path, "w");
+  try {
+    let text = "";
+    for (const piece of pieces) {
+      text += piece;
+      if (text.length < WRITTEN_AT_ONCE) continue;
+      writeFileSync(file, text);
+      text = "";
+    }
+    writeFileSync(file, text);
+  } finally {
+    closeSync(file);
+  }
+}
+
+/** Readers see the old file or the new one, never a part. Given in pieces, a large one is never whole in memory. */
+export function replaceFile(path: string, text: string | Iterable<string>): void {
   const draft = `${path}.${process.pid}.tmp`;
   mkdirSync(dirname(path), { recursive: true });
   try {
-    writeFileSync(draft, text);
+    writePieces(draft, typeof text === "string" ? [text] : text);
     renameSync(draft, path);
   } catch (error) {
     rmSync(draft, { force: true });
     throw error;
+  }
+}
+
+/** The pieces of a JSON list or object, from the text of each item. */
+export function* joined<T>(items: Iterable<T>, textOf: (item: T) => string): Generator<string> {
+  let comma = "";
+  for (const item of items) {
+    yield comma + textOf(item);
+    comma = ",";
   }
 }
 

@@ -13,7 +13,7 @@ import {
   type NodeResult,
   type Project,
 } from "@whorl/core";
-import { badArtifact, type Format, fileStamp, readArtifact, replaceFile } from "./files.ts";
+import { badArtifact, type Format, fileStamp, joined, readArtifact, replaceFile } from "./files.ts";
 import { manifestEntry } from "./manifest-entry.ts";
 import { customEnv, isoTime, metadataOf, type Origin } from "./metadata.ts";
 import { sqlPath } from "./sql-files.ts";
@@ -59,10 +59,10 @@ function isDbtNode(node: Node): boolean {
 }
 
 function withResult(node: Node, result: NodeResult | undefined, decisions: boolean, origin: Origin): JsonObject {
-  let entry = manifestEntry(node);
+  const entry = manifestEntry(node);
   if (result?.compiled !== undefined && "language" in node) {
     const compiled_path = `${origin.dir.split(/[/\\]/).at(-1)}/compiled/${sqlPath(node)}`;
-    entry = { ...entry, compiled: true, compiled_code: origin.mask(result.compiled), compiled_path };
+    Object.assign(entry, { compiled: true, compiled_code: origin.mask(result.compiled), compiled_path });
   }
   if (!decisions || !result?.verdict) return entry;
   const { action, reasons, fingerprint = null } = result.verdict;
@@ -70,50 +70,58 @@ function withResult(node: Node, result: NodeResult | undefined, decisions: boole
   return entry.meta ? { ...entry, meta } : { ...entry, config: { ...node.config, meta } };
 }
 
-function manifestOf(origin: Origin, project: Project, { results, decisions }: ManifestOptions): unknown {
-  const nodes = new Map([...project.nodes].filter(([, node]) => isDbtNode(node)));
-  const resultOf = new Map(results.map((result) => [result.node.unique_id, result]));
-  const sections: Record<string, Record<string, JsonObject>> = Object.fromEntries(
-    SECTION_NAMES.map((name) => [name, {}]),
-  );
-  const members = new Map<string, string[]>();
-  for (const [id, node] of nodes) {
-    const section = sections[SECTIONS[node.resource_type] ?? "nodes"] ?? {};
-    section[id] = withResult(node, resultOf.get(id), decisions, origin);
-    if (node.group) members.get(node.group)?.push(id) ?? members.set(node.group, [id]);
-  }
-  const disabled: Record<string, JsonObject[]> = {};
-  for (const node of project.disabled.filter(isDbtNode)) {
-    disabled[node.unique_id] = [...(disabled[node.unique_id] ?? []), manifestEntry(node)];
-  }
-  const { parents, children } = graphOf(nodes);
-  return {
-    metadata: {
-      ...metadataOf(FORMAT, origin),
-      project_name: project.name,
-      project_id: createHash("md5").update(project.name).digest("hex"),
-      user_id: null,
-      send_anonymous_usage_stats: false,
-      adapter_type: project.target.type,
-      run_started_at: isoTime(origin.startedAt),
-    },
-    ...sections,
-    macros: Object.fromEntries([...project.macros].map(([id, macro]) => [id, manifestEntry(macro)])),
-    docs: project.docs,
-    groups: project.groups,
-    selectors: project.selectors,
-    disabled,
-    parent_map: Object.fromEntries(parents),
-    child_map: Object.fromEntries(children),
-    group_map: Object.fromEntries(members),
-  };
+/** A secret variable's value can reach a node's config, so where there is one, every text is searched for it. */
+function serializer({ env }: Origin): (value: unknown) => string {
+  if (!Object.keys(env).some((name) => isSecretName(name, env))) return (value) => JSON.stringify(value);
+  const mask = createMask(env);
+  return (value) => JSON.stringify(value, (_key, item: unknown) => (typeof item === "string" ? mask(item) : item));
 }
 
-/** A secret variable's value can reach a node's config, so where there is one, every text is searched for it. */
-function serialize(manifest: unknown, { env }: Origin): string {
-  if (!Object.keys(env).some((name) => isSecretName(name, env))) return JSON.stringify(manifest);
-  const mask = createMask(env);
-  return JSON.stringify(manifest, (_key, value: unknown) => (typeof value === "string" ? mask(value) : value));
+function* manifestOf(origin: Origin, project: Project, { results, decisions }: ManifestOptions): Generator<string> {
+  const json = serializer(origin);
+  const resultOf = new Map(results.map((result) => [result.node.unique_id, result]));
+  const own = [...project.nodes.values()].filter(isDbtNode);
+  const nodes = own.length === project.nodes.size ? project.nodes : new Map(own.map((node) => [node.unique_id, node]));
+  const metadata = {
+    ...metadataOf(FORMAT, origin),
+    project_name: project.name,
+    project_id: createHash("md5").update(project.name).digest("hex"),
+    user_id: null,
+    send_anonymous_usage_stats: false,
+    adapter_type: project.target.type,
+    run_started_at: isoTime(origin.startedAt),
+  };
+  function* section<T>(name: string, items: Iterable<[string, T]>, entryOf: (item: T) => unknown): Generator<string> {
+    yield `,"${name}":{`;
+    yield* joined(items, ([key, item]) => `${JSON.stringify(key)}:${json(entryOf(item))}`);
+    yield "}";
+  }
+
+  yield `{"metadata":${json(metadata)}`;
+  const byType = grouped(own, (node) => SECTIONS[node.resource_type] ?? "nodes");
+  for (const name of SECTION_NAMES) {
+    const listed = (byType.get(name) ?? []).map((node): [string, Node] => [node.unique_id, node]);
+    yield* section(name, listed, (node) => withResult(node, resultOf.get(node.unique_id), decisions, origin));
+  }
+  yield* section("macros", project.macros, manifestEntry);
+  yield `,"docs":${json(project.docs)},"groups":${json(project.groups)},"selectors":${json(project.selectors)}`;
+  const disabled = grouped(project.disabled.filter(isDbtNode), (node) => node.unique_id);
+  yield* section("disabled", disabled, (list) => list.map(manifestEntry));
+  const { parents, children } = graphOf(nodes);
+  yield* section("parent_map", parents, (ids) => ids);
+  yield* section("child_map", children, (ids) => ids);
+  const members = grouped(own, (node) => node.group);
+  yield* section("group_map", members, (list) => list.map((node) => node.unique_id));
+  yield "}";
+}
+
+function grouped(nodes: readonly Node[], keyOf: (node: Node) => string | null | undefined): Map<string, Node[]> {
+  const groups = new Map<string, Node[]>();
+  for (const node of nodes) {
+    const key = keyOf(node);
+    if (key) groups.get(key)?.push(node) ?? groups.set(key, [node]);
+  }
+  return groups;
 }
 
 /** Leaves the file alone while it is the one that was last written, and would say the same. */
@@ -129,7 +137,7 @@ export function writeManifest(origin: Origin, project: Project, options: Manifes
   const last = cache.get<Written>("artifacts", FORMAT.file);
   const current = last?.project === described && last.file === fileStamp(path);
   if (current && (results.length === 0 || last.compiled === String(compiled))) return;
-  replaceFile(path, serialize(manifestOf(origin, project, options), origin));
+  replaceFile(path, manifestOf(origin, project, options));
   cache.set<Written>("artifacts", FORMAT.file, {
     project: described,
     compiled: String(compiled),

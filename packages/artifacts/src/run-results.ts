@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { isObject, type JsonObject, type Mask, type NodeResult } from "@whorl/core";
-import { type Format, readArtifact, replaceFile, resultsOf } from "./files.ts";
+import { type Format, joined, readArtifact, replaceFile, resultsOf } from "./files.ts";
 import { isoTime, metadataOf, type Origin } from "./metadata.ts";
 
 const FORMAT: Format = {
@@ -12,6 +12,8 @@ const FORMAT: Format = {
   newest: 6,
   writtenBy: "whorl build",
 };
+
+const [RESULTS, ELAPSED, ARGS] = [',"results":[', '],"elapsed_time":', ',"args":'];
 
 export interface SavedRun {
   readonly path: string;
@@ -49,13 +51,14 @@ export function writeRunResults(origin: Origin, results: readonly NodeResult[], 
   // Thousands of unchanged nodes finish within a few milliseconds, and formatting a date is the dearest part of an entry.
   const times = new Map<number, string>();
   const time = (at: number): string => times.get(at) ?? (times.set(at, isoTime(at)).get(at) as string);
-  const artifact = {
-    metadata: metadataOf(FORMAT, origin),
-    results: results.map((result) => resultEntry(result, origin.mask, time)),
-    elapsed_time: (Date.now() - origin.startedAt) / 1000,
-    args,
-  };
-  replaceFile(join(origin.dir, FORMAT.file), JSON.stringify(artifact));
+  const entries = joined(results, (result) => JSON.stringify(resultEntry(result, origin.mask, time)));
+  replaceFile(join(origin.dir, FORMAT.file), framed(origin, entries, JSON.stringify(args)));
+}
+
+function* framed(origin: Origin, results: Iterable<string>, args: string): Generator<string> {
+  yield `{"metadata":${JSON.stringify(metadataOf(FORMAT, origin))}${RESULTS}`;
+  yield* results;
+  yield `${ELAPSED}${(Date.now() - origin.startedAt) / 1000}${ARGS}${args}}`;
 }
 
 /** Makes the file that `writeRunResults` wrote stand for a new run, in which every node had the same result at once. */
@@ -63,18 +66,12 @@ export function repeatRunResults(origin: Origin): void {
   const path = join(origin.dir, FORMAT.file);
   const text = readFileSync(path, "utf8");
   // Within a JSON text every quote is escaped, so these find only keys; and the metadata's `env` holds no list.
-  const [start, end] = [text.indexOf(',"results":['), text.indexOf('],"elapsed_time":')];
-  const now = isoTime(Date.now());
+  const [start, end] = [text.indexOf(RESULTS) + RESULTS.length, text.indexOf(ELAPSED)];
   const results = text
     .slice(start, end)
-    .replace(/("(?:started|completed)_at":")[^"]*/g, `$1${now}`)
+    .replace(/("(?:started|completed)_at":")[^"]*/g, `$1${isoTime(Date.now())}`)
     .replace(/"execution_time":[^,]*/g, '"execution_time":0');
-  const args = text.slice(text.indexOf(',"args":', end));
-  const elapsed = (Date.now() - origin.startedAt) / 1000;
-  replaceFile(
-    path,
-    `{"metadata":${JSON.stringify(metadataOf(FORMAT, origin))}${results}],"elapsed_time":${elapsed}${args}`,
-  );
+  replaceFile(path, framed(origin, [results], text.slice(text.indexOf(ARGS, end) + ARGS.length, -1)));
 }
 
 export function readRunResults(dir: string): SavedRun {

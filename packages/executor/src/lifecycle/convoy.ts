@@ -15,6 +15,8 @@ const MOST_UNITS = 16;
 const QUICK_MS = 60;
 /** After this long it is interrupted, so that a slow model holds up no other. */
 const DEADLINE_MS = 1000;
+/** The quick units that then go alone before the next. It doubles each time. */
+const PAUSE = 100;
 
 type Promoted = Extract<Attempt, { kind: "promoted" }>;
 
@@ -40,6 +42,7 @@ export class Convoys {
   readonly #book: Book;
   readonly #alone = new Set<Unit>();
   #quick = 0;
+  #overruns = 0;
 
   constructor(layout: Layout, book: Book) {
     this.#layout = layout;
@@ -85,7 +88,7 @@ export class Convoys {
 
     const attempts = await promoteAll(worker, passengers, deadline);
     if (attempts) this.#quick += passengers.length;
-    else this.#quick = performance.now() < deadline ? Math.min(this.#quick, 0) : -Infinity;
+    else this.#quick = performance.now() < deadline ? Math.min(this.#quick, 0) : -(PAUSE * 2 ** this.#overruns++);
     const text = `${passengers.length} models in one transaction: ${attempts ? "committed" : "rolled back, to run alone"}`;
     worker.request.emit({ kind: "log", level: "debug", text });
     for (const passenger of passengers) {

@@ -1,5 +1,5 @@
 // The cache in `target/`: one file a section, read when first asked for and written only when it has changed.
-import { appendFileSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, mkdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Hash, Mask } from "@whorl/core";
 import type { ProjectCache } from "../loaded-project.ts";
@@ -61,11 +61,12 @@ export function openCache(targetPath: string, hash: Hash, mask: Mask): ProjectCa
     return section;
   }
 
-  function replace(path: string, text: string): void {
+  function replace(path: string, header: string, body: string): void {
     const draft = `${path}.${crypto.randomUUID()}`;
     mkdirSync(folder, { recursive: true });
     try {
-      writeFileSync(draft, text);
+      // In pieces, as joining them would copy the body.
+      for (const piece of [`${header}\t`, body, "\n"]) appendFileSync(draft, piece);
       renameSync(draft, path);
     } finally {
       rmSync(draft, { force: true });
@@ -81,7 +82,8 @@ export function openCache(targetPath: string, hash: Hash, mask: Mask): ProjectCa
     const body = JSON.stringify({ peak, entries } satisfies Line);
     if (mask(body) !== body) return;
     try {
-      (appends ? appendFileSync : replace)(pathOf(name), `${headerOf(name, body)}\t${body}\n`);
+      if (appends) appendFileSync(pathOf(name), `${headerOf(name, body)}\t${body}\n`);
+      else replace(pathOf(name), headerOf(name, body), body);
     } catch {
       // A read-only or full disk costs the next command time, and nothing else.
     }

@@ -1,6 +1,7 @@
 // Makes a node of a draft: runs its template, settles its config and place, and adds its properties.
 import { posix } from "node:path";
 import {
+  extended,
   hooksOf,
   type JsonObject,
   type ModelNode,
@@ -38,14 +39,13 @@ export function fileNode(parse: Parse, draft: Draft, described?: Described): Unl
   const request = { type, pkg, fqn: identity.fqn, properties: python ? asTable(draft, patch) : patch?.config };
   const initial = resolveConfig(parse, request);
   const whorl = { file: posix.normalize(pkg.prefix + draft.original), line: draft.line };
-  const early = {
-    ...identity,
+  const early = extended(identity, {
     ...defaultPlacement(parse, identity.name),
     ...(described ? propertiesOf(parse, described) : UNDESCRIBED),
     ...initial,
     ...(type !== "seed" && { language: python ? "python" : "sql" }),
     whorl,
-  };
+  });
 
   const own = inspectCode(parse, early, python);
   const placeOfCall = (key: string): Place =>
@@ -53,16 +53,15 @@ export function fileNode(parse: Parse, draft: Draft, described?: Described): Unl
   const configured =
     own.configs.length > 0 ? resolveConfig(parse, { ...request, calls: own.configs, placeOfCall }) : initial;
   const { config } = configured;
-  const settled = {
-    ...early,
+  const settled = extended(early, {
     ...configured,
     ...labelsOf(config, draft.tags),
     docs: config.docs ?? { show: true, node_color: null },
     ...(type === "model" && modelKeys(config, early.columns, patch)),
     ...(type === "function" && functionKeys(patch)),
     whorl: { ...whorl, checksums: draft.checksums, ...nodeQuoting(parse, config), ...faultOf(draft, python) },
-  };
-  const placed = { ...settled, ...placeNode(parse, settled) };
+  });
+  const placed = Object.assign(settled, placeNode(parse, settled));
 
   const { refs, sources, metrics, functions, macros } = config.enabled
     ? joinFindings([own, ...inspectConfig(parse, placed as Subject as Node)])
@@ -77,7 +76,7 @@ export function fileNode(parse: Parse, draft: Draft, described?: Described): Unl
         hint: "Use {{ this }} for the seed itself.",
       },
     );
-  const whole = { ...placed, ...(type !== "seed" && mentions), depends_on: { macros, nodes: [] } };
+  const whole = Object.assign(placed, type !== "seed" && mentions, { depends_on: { macros, nodes: [] } });
   const node = whole as Subject as Unlinked;
   for (const fault of config.enabled ? configFaults(node) : [])
     parse.problems.report("BAD_CONFIG", `The ${type} '${node.name}' ${fault}`, { place: whorl });

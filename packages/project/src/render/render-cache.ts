@@ -19,6 +19,7 @@ export class CacheSlot<T> {
   private readonly workspace: Workspace;
   private readonly section: string;
   private readonly node: Subject;
+  /** Empty under `--no-cache`. */
   private readonly key: string;
   private readonly input: InputAnswer | undefined;
 
@@ -30,7 +31,8 @@ export class CacheSlot<T> {
     this.input = input;
     const { unique_id, package_name, database, schema, alias, whorl } = node;
     const names = [unique_id, package_name, database, schema, alias, whorl.quoting];
-    this.key = workspace.setup.hash(JSON.stringify([workspace.digest, names, given]));
+    const { invocation, hash } = workspace.setup;
+    this.key = invocation.cache ? hash(JSON.stringify([workspace.digest, names, given])) : "";
   }
 
   get(): Entry<T> | undefined {
@@ -39,7 +41,7 @@ export class CacheSlot<T> {
   }
 
   keep(trace: Trace, value: T): void {
-    if (!trace.repeatable) return;
+    if (!trace.repeatable || !this.key) return;
     const questions = [...trace.questions.values()];
     this.workspace.setup.cache.set<Entry<T>>(this.section, this.key, {
       questions,
