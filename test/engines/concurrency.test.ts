@@ -1,12 +1,22 @@
 // Two builds at once on one namespace.
+import { symlinkSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { engines } from "../support/engines.ts";
+import { engines, TRINO_SHARE } from "../support/engines.ts";
 import { project } from "../support/project.ts";
 import { table } from "../support/shop.ts";
 import { ENDLESS, launch, leftovers, until } from "./clients.ts";
+import { open } from "./warehouse.ts";
 
 const LOG = `{{ config(materialized='incremental') }}
 select id from {{ ref('numbers') }} {% if is_incremental() %} where id > (select max(id) from {{ this }}) {% endif %}`;
+
+test("a link to a SQLite file shares that file's lock", async () => {
+  const { dir } = await open("sqlite");
+  symlinkSync(join(dir, "warehouse.sqlite"), join(dir, "link"));
+  const second = open("sqlite", { profile: { path: join(dir, "link") }, lockTimeout: 0 });
+  await expect(second).rejects.toMatchObject({ code: "LOCK_TIMEOUT" });
+});
 
 describe.each(engines)("%s", (engine) => {
   const isServer = engine === "postgres" || engine === "trino";
@@ -27,7 +37,7 @@ describe.each(engines)("%s", (engine) => {
     expect(await leftovers(p)).toEqual([]);
   });
 
-  test("whoever waits says for whom and gives up in time, and a dead holder frees its locks", async () => {
+  test("whoever waits says for whom and gives up in time, and a dead holder frees its locks", TRINO_SHARE, async () => {
     const slow = table(`{% if var('slow', false) %} ${ENDLESS[engine]} {% else %} select 1 as n {% endif %}`);
     const p = project({ engine, files: { "models/slow.sql": slow, "models/quick.sql": table("select 2 as n") } });
     const holder = launch(p, 'build -s slow --vars {"slow":true} --log-format json --log-level debug');

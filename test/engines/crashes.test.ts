@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { engines } from "../support/engines.ts";
+import { engines, TRINO_SHARE } from "../support/engines.ts";
 import { project } from "../support/project.ts";
 import { audits, table } from "../support/shop.ts";
 import { launch, leftovers, until } from "./clients.ts";
@@ -88,7 +88,7 @@ async function started(p, args: string) {
   return build;
 }
 
-describe.each(engines)("%s", (engine) => {
+describe.each(engines)("%s", TRINO_SHARE, (engine) => {
   const kills = Number(process.env.WHORL_TEST_KILLS ?? (engine === "trino" ? [1, 20] : [3, 200])[Number(IN_EARNEST)]);
 
   test(`${kills} builds are killed: each table is old or new, and the next build mends all`, {

@@ -78,6 +78,19 @@ describe.runIf(engines.includes(engine))("postgres", () => {
     ]);
   });
 
+  test("a second user of a schema is told what to be granted, and then builds", async () => {
+    const p = project({
+      engine,
+      files: { "models/a.sql": table("select 1 as n"), "models/b.sql": table("select 2 as n") },
+    });
+    await p.ok("build -s a");
+    await p.sql(`grant usage, create on schema ${p.schemas.dev} to analyst`);
+    p.write({ "profiles.yml": { shop: { target: "dev", outputs: { dev: { ...p.outputs.dev, user: "analyst" } } } } });
+    expect((await p.run("build -s b")).output).toContain("needs select, insert and delete");
+    await p.sql("grant select, insert, delete on @_whorl_fingerprints to analyst");
+    expect((await p.ok("build -s b")).ran).toEqual(["b"]);
+  });
+
   test("names that are not quoted are folded, and still skipped", async () => {
     const files = {
       "models/Mixed.sql": table("select 1 as n", "schema='Upper'"),

@@ -2,10 +2,11 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { describe, expect, test } from "vitest";
-import { engines, servers } from "../support/engines.ts";
+import { engines, servers, TRINO_SHARE } from "../support/engines.ts";
 import { project } from "../support/project.ts";
 import { audits, table } from "../support/shop.ts";
 
+const KEY = "k3y-of-a-gateway";
 const SECRET = "s3cr3t_schema_of_nobody";
 
 function signingIn(engine: string) {
@@ -14,7 +15,7 @@ function signingIn(engine: string) {
   return { method: "ldap", password, port: trino.tlsPort, cert: certificate };
 }
 
-describe.each(engines)("%s", (engine) => {
+describe.each(engines)("%s", TRINO_SHARE, (engine) => {
   test("every output, file and state row is searched for the secrets", async () => {
     const password = engine === "postgres" || engine === "trino" ? servers().password : "p4ssw0rd-of-no-use";
     const files = {
@@ -27,7 +28,13 @@ describe.each(engines)("%s", (engine) => {
       }),
     };
     const p = project({ engine, files });
-    const dev = { ...p.outputs.dev, ...signingIn(engine), password, note: "{{ env_var('DBT_ENV_SECRET_NOTE') }}" };
+    const dev = {
+      ...p.outputs.dev,
+      ...signingIn(engine),
+      password,
+      http_headers: { "X-Api-Key": KEY },
+      note: "{{ env_var('DBT_ENV_SECRET_NOTE') }}",
+    };
     p.write({
       "profiles.yml": {
         shop: { target: "dev", outputs: { dev, refused: { ...dev, password: `${password}x`, path: "/" } } },
@@ -55,8 +62,8 @@ describe.each(engines)("%s", (engine) => {
     texts.state = String(await p.rows("_whorl_fingerprints"));
     expect(Object.keys(texts)).toEqual(expect.arrayContaining(["target/run_results.json", "target/manifest.json"]));
     expect(texts.state).toContain("model.shop.good");
-    expect(Object.keys(texts).filter((name) => texts[name].includes(SECRET) || texts[name].includes(password))).toEqual(
-      [],
-    );
+    expect(
+      Object.keys(texts).filter((name) => [SECRET, KEY, password].some((each) => texts[name].includes(each))),
+    ).toEqual([]);
   });
 });

@@ -5,6 +5,7 @@ import { text } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
 import { loadHash } from "../../packages/core/src/index.ts";
 import { openEngine } from "../../packages/warehouse/src/index.ts";
+import { holderNow, isDead, LEASE_MS } from "../../packages/warehouse/src/trino/holder.ts";
 import { until } from "./clients.ts";
 
 const varchar = (name: string) => ({ name, type: "varchar" });
@@ -97,6 +98,13 @@ test("a lost race to commit is tried again for whorl's state, and not for a user
   await session.run('insert into "lake"."dev"."_whorl_fingerprints" values (1)');
   await expect(session.run('insert into "lake"."dev"."orders" values (1)')).rejects.toThrow("Failed to commit");
   expect(requests).toHaveLength(3);
+});
+
+test("a lock is broken at once only where its holder's process can be seen to be gone", () => {
+  const holder = { ...holderNow("source"), pid: 2 ** 30 };
+  expect(isDead(holder, Date.now())).toBe(true);
+  expect(isDead({ ...holder, machine: "another" }, Date.now())).toBe(false);
+  expect(isDead({ ...holder, machine: "another" }, Date.now() - LEASE_MS - 1)).toBe(true);
 });
 
 test("an abort cancels the query at the coordinator", async () => {

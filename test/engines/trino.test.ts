@@ -2,7 +2,7 @@
 import { createSign } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { engines, servers } from "../support/engines.ts";
+import { engines, servers, TRINO_SHARE } from "../support/engines.ts";
 import { project } from "../support/project.ts";
 import { audits, table } from "../support/shop.ts";
 import { leftovers } from "./clients.ts";
@@ -16,7 +16,7 @@ function tokenFor(sub: string) {
   return [...parts, signature].join(".");
 }
 
-describe.runIf(engines.includes(engine))("trino", () => {
+describe.runIf(engines.includes(engine))("trino", TRINO_SHARE, () => {
   test("a password or a JWT signs in, over TLS that is checked", async () => {
     const { trino, password, certificate } = servers();
     const who = async (profile) =>
@@ -27,6 +27,7 @@ describe.runIf(engines.includes(engine))("trino", () => {
     expect(await who({ method: "jwt", jwt_token: tokenFor("robot"), user: null })).toEqual([["robot"]]);
     await expect(who({ method: "ldap", password: "wrong" })).rejects.toThrow("HTTP 401");
     await expect(who({ method: "ldap", password, cert: null })).rejects.toThrow("self-signed");
+    await expect(who({ method: "ldap", password, port: trino.port })).rejects.toThrow("does not speak HTTPS");
     await expect(who({ method: "kerberos" })).rejects.toMatchObject({ code: "BAD_PROFILE" });
     await expect(who({ method: "ldap", password, database: "nowhere" })).rejects.toThrow("no catalog 'nowhere'");
   });

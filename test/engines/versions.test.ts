@@ -1,12 +1,12 @@
 // How each engine tells that a relation has changed, and the state table.
 import { describe, expect, test } from "vitest";
 import { createStateStore } from "../../packages/warehouse/src/index.ts";
-import { engines } from "../support/engines.ts";
+import { engines, TRINO_SHARE } from "../support/engines.ts";
 import { open, written } from "./warehouse.ts";
 
 const sealing = { checksum: true, commented: false };
 
-describe.each(engines)("%s", (type) => {
+describe.each(engines)("%s", TRINO_SHARE, (type) => {
   test("a source's version stands still until its rows or columns change", async () => {
     const { session, make, rows, at } = await open(type);
     await make("t", "select 1 as a, 10 as b union all select 2, 20");

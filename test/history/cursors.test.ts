@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { engines } from "../support/engines.ts";
+import { engines, TRINO_SHARE } from "../support/engines.ts";
 import { at, date, FEED, fed, incremental } from "./support.ts";
 
 const COLUMNS = "id integer, seen timestamp, n integer";
@@ -36,7 +36,7 @@ describe.each(engines)("cursor models on %s", (engine) => {
     expect(await p.ids("m")).toEqual([1, 2, 3, 4, 9, 10, 11]);
   });
 
-  test("an is_incremental() filter that is left in the query loses no row of a window", async () => {
+  test("an is_incremental() filter that is left in the query loses no row of a window", TRINO_SHARE, async () => {
     const newer = "{% if is_incremental() %} where seen > (select max(seen) from {{ this }}) {% endif %}";
     const p = await fed(engine, COLUMNS, {
       "models/m.sql": incremental({ ...DAILY, cursor_start: date(1) }, `select * from ${FEED} ${newer}`),

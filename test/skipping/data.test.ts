@@ -1,5 +1,5 @@
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { engines } from "../support/engines.ts";
+import { engines, TRINO_SHARE } from "../support/engines.ts";
 import { project } from "../support/project.ts";
 import { planned, shop, table } from "../support/shop.ts";
 
@@ -10,26 +10,30 @@ const reader = table("select * from {{ source('raw', 'feed') }}");
 const createFeed = "create table @feed as select 1 as id, 10 as amount";
 
 describe.each(engines)("changes in the warehouse on %s", (engine) => {
-  test("an update in place rebuilds the readers of a source, also through views and bare names", async () => {
-    const files = {
-      "models/s.yml": sourceFile(),
-      "models/direct.sql": reader,
-      "models/staged.sql": "select * from {{ source('raw', 'feed') }}",
-      "models/behind_view.sql": table("select * from {{ ref('staged') }}"),
-      "models/behind_source_view.sql": table("select * from {{ source('raw', 'feed_view') }}"),
-      "models/bare.sql": table("select * from {{ api.Relation.create(this.database, this.schema, 'feed') }}"),
-      "models/aside.sql": table("select 1 as one"),
-    };
-    const p = project({ engine, files });
-    await p.sql(createFeed, "create view @feed_view as select * from @feed");
-    await p.ok("build");
-    expect((await p.ok("build")).ran).toEqual([]);
-    await p.sql("update @feed set amount = 11");
-    const again = await p.ok("build --exclude staged");
-    expect(again.ran).toEqual(["bare", "behind_source_view", "behind_view", "direct"]);
-    expect(again.output).toContain("source raw.feed changed");
-    for (const name of again.ran) expect(await p.rows(name)).toEqual([[1, 11]]);
-  });
+  test(
+    "an update in place rebuilds the readers of a source, also through views and bare names",
+    TRINO_SHARE,
+    async () => {
+      const files = {
+        "models/s.yml": sourceFile(),
+        "models/direct.sql": reader,
+        "models/staged.sql": "select * from {{ source('raw', 'feed') }}",
+        "models/behind_view.sql": table("select * from {{ ref('staged') }}"),
+        "models/behind_source_view.sql": table("select * from {{ source('raw', 'feed_view') }}"),
+        "models/bare.sql": table("select * from {{ api.Relation.create(this.database, this.schema, 'feed') }}"),
+        "models/aside.sql": table("select 1 as one"),
+      };
+      const p = project({ engine, files });
+      await p.sql(createFeed, "create view @feed_view as select * from @feed");
+      await p.ok("build");
+      expect((await p.ok("build")).ran).toEqual([]);
+      await p.sql("update @feed set amount = 11");
+      const again = await p.ok("build --exclude staged");
+      expect(again.ran).toEqual(["bare", "behind_source_view", "behind_view", "direct"]);
+      expect(again.output).toContain("source raw.feed changed");
+      for (const name of again.ran) expect(await p.rows(name)).toEqual([[1, 11]]);
+    },
+  );
 
   test("a source's data_version query stands for its rows", async () => {
     const data_version = "select max(id) from {{ this }}";

@@ -6,6 +6,9 @@ import type { JsonObject } from "../../packages/core/src/index.ts";
 /** `WHORL_TEST_ENGINES` is a list with commas. The default needs no server. */
 export const engines: readonly string[] = (process.env.WHORL_TEST_ENGINES || "sqlite,duckdb").split(",");
 
+/** Options for a test or a suite that `npm run test:servers` runs on Trino too. */
+export const TRINO_SHARE = { tags: ["trino-share"] };
+
 /** The ports, password and certificate of the servers that `npm run test:servers` has started. */
 export function servers() {
   const file = process.env.WHORL_TEST_SERVERS;

@@ -2,7 +2,7 @@
 import { isObject, type Json, type JsonObject } from "@whorl/core";
 
 const SECRET_KEY =
-  /^pass$|password|passphrase|secret$|secret_access_key|token$|private_key$|^authorization$|connection_string/i;
+  /^pass$|password|passphrase|secret$|secret_access_key|token$|private_key$|authorization$|api.?key$|-credential$|^cookie$|connection_string/i;
 /** A password inside a URL, or a `password=…` or `…token=…` inside a connection string. */
 const EMBEDDED = /:\/\/[^/:@\s]*:([^@\s]+)@|(?:password|token)\s*=\s*(?:'([^']+)'|([^\s&;']+))/gi;
 const WORD = /^(.{0,5}|[a-z]{6,8})$/;

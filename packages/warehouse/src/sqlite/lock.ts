@@ -1,5 +1,6 @@
 // One build at a time for each file. SQLite's own lock ends with each commit, so a build holds a write transaction on a
 // small database beside the file, which the system frees if the process dies.
+import { existsSync, realpathSync } from "node:fs";
 import Database from "better-sqlite3";
 import type { EngineOptions } from "../engine.ts";
 import { Held, waitForLock } from "../shared/waiting.ts";
@@ -10,7 +11,7 @@ export function isBusy(error: unknown): boolean {
 
 /** Closing the result frees the lock. */
 export async function lockFile(path: string, options: EngineOptions): Promise<{ close(): void }> {
-  const lock = new Database(`${path}-lock`, { timeout: 50 });
+  const lock = new Database(`${existsSync(path) ? realpathSync(path) : path}-lock`, { timeout: 50 });
   try {
     return await waitForLock(path, options, () => {
       try {

@@ -12,6 +12,7 @@ import {
   type TableNode,
 } from "kysely";
 import type { Session } from "../engine.ts";
+import { StatementError } from "../statement-error.ts";
 
 /**
  * Values become the dialect's literals, which are exact and need no parameters. A table written `N.name` is the one in
@@ -70,6 +71,11 @@ async function unreported<Row>(session: Session, sql: string): Promise<QueryResu
         return row as Row;
       }),
     };
+  } catch (error) {
+    if (!(error instanceof StatementError && /(permission|access) denied/i.test(error.message))) throw error;
+    const hint =
+      "Whoever builds in a schema needs select, insert and delete on its `_whorl_` tables. Their owner can grant that.";
+    throw new StatementError(error.message, sql, { cause: error.cause, hint });
   } finally {
     session.onStatement = onStatement;
   }

@@ -1,5 +1,5 @@
 // Who holds a lock on Trino, and whether they are still alive.
-import { existsSync, readlinkSync } from "node:fs";
+import { existsSync, readFileSync, readlinkSync } from "node:fs";
 import { hostname } from "node:os";
 import { holderName } from "../shared/holder.ts";
 
@@ -21,9 +21,11 @@ export interface Holder {
 }
 
 const NAMESPACE = "/proc/self/ns/pid";
+const BOOT = "/proc/sys/kernel/random/boot_id";
 
+/** Machines started from one image, as CI runners are, share their name and the number of their namespace. */
 function machine(): string {
-  return `${hostname()} ${existsSync(NAMESPACE) ? readlinkSync(NAMESPACE) : ""}`;
+  return existsSync(BOOT) ? `${readFileSync(BOOT, "utf8").trim()} ${readlinkSync(NAMESPACE)}` : hostname();
 }
 
 export function holderNow(source: string): Holder {

@@ -85,6 +85,7 @@ export class Transport {
       const response = await this.#once(request).catch((error: NodeJS.ErrnoException) => {
         if (!isLast && PASSING_ERRORS.test(error.code ?? "")) return undefined;
         this.#isDown ||= isLast && !request.signal?.aborted;
+        if (/wrong version number/.test(error.message)) throw this.#failure("that port does not speak HTTPS");
         throw this.#failure(messageOf(error instanceof AggregateError ? error.errors[0] : error));
       });
       if (response && response.status < 300) {
