@@ -11,6 +11,14 @@ const files = {
   "models/total.sql": "{{ config(materialized='table') }} select count(*) as n from {{ ref('events') }}",
 };
 
+test("clone --fail-fast stops at the first failure", async () => {
+  const shop = project({ engine: "sqlite", files });
+  await shop.ok("build -t prod");
+  await shop.sql("drop table @prod.raw");
+  const { code, outcomes } = await shop.run("clone --from prod --fail-fast");
+  expect([code, outcomes]).toEqual([1, { raw: "success", staged: "error", events: "skipped", total: "skipped" }]);
+});
+
 describe.each(engines)("clone on %s", (engine) => {
   test("copies tables, so that an incremental goes on from the other target's rows", async () => {
     const shop = project({ engine, files });

@@ -33,4 +33,9 @@ test("a hub package and a local one are installed, and their macros and models b
   expect((await shop.ok(["deps", ...vars], env)).stdout).toContain("Installed tools 1.2.0 from acme/tools");
   await shop.ok(["build", ...vars]);
   expect(await shop.rows("answer")).toEqual([[42]]);
+
+  const moved = { name: "tools", namespace: "acme", redirectname: "kitbag", versions: { "1.2.0": release } };
+  hub.routes.set("/api/v1/acme/tools.json", JSON.stringify(moved));
+  expect((await shop.ok(["deps", ...vars], env)).stderr).toContain("is now acme/kitbag");
+  expect((await shop.run(["deps", "--warn-error", ...vars], env)).code).toBe(2);
 });
