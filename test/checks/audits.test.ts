@@ -26,6 +26,33 @@ const verdicts = ({ results }: { results: Record<string, { status: string; failu
   Object.fromEntries(Object.entries(results).map(([name, { status, failures }]) => [name, `${status} ${failures}`]));
 
 describe.each(engines)("audits on %s", (engine) => {
+  test("those that share a scan of a view each get their own count, also when it is empty", async () => {
+    const columns = ["n", "id", "shop"].map((name) => ({ name, data_tests: ["unique", "not_null"] }));
+    const p = audited(
+      engine,
+      {},
+      {
+        "models/v.sql": "select * from {{ ref('orders') }} where n <= {{ env_var('N') }}",
+        "models/v.yml": { models: [{ name: "v", columns }] },
+      },
+    );
+    const failing = async (N: string) => {
+      await p.ok("build --no-audits", { N });
+      const all = Object.entries(verdicts(await p.run("test", { N })));
+      return Object.fromEntries(all.filter(([, verdict]) => verdict !== "pass 0"));
+    };
+    expect([await failing("0"), await failing("1")]).toEqual([{}, {}]);
+    expect(await failing("5")).toEqual({
+      ...{ unique_v_id: "fail 1", unique_v_shop: "fail 2" },
+      ...{ not_null_v_id: "fail 3", not_null_v_shop: "fail 1" },
+    });
+    p.write({ "models/v.yml": { models: [{ name: "v", columns: columns.slice(1, 2) }] } });
+    expect([await failing("4"), await failing("5")]).toEqual([
+      { not_null_v_id: "fail 3" },
+      { unique_v_id: "fail 1", not_null_v_id: "fail 3" },
+    ]);
+  });
+
   test("each kind counts its failing rows as dbt does", async () => {
     const p = audited(
       engine,

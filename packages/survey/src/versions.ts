@@ -46,21 +46,23 @@ function behind(label: string, reasons: readonly Unknown[]): Unknown[] {
 }
 
 function combine(inputs: ReadonlyMap<string, Version>, own: readonly Unknown[]): Gathered & { provisional: boolean } {
-  const all = [...inputs.values()];
   const versions: Record<string, string> = {};
+  const [unknowns, awaited, leaves] = [new Map<string, Unknown>(), new Set<string>(), new Set<Relation>()];
+  const found: { emptied?: string; readsSelf: boolean; provisional: boolean } = {
+    readsSelf: false,
+    provisional: false,
+  };
+  for (const reason of own) unknowns.set(reason.cause, reason);
   for (const [key, version] of inputs) {
     if (version.value !== "" && version.awaited.length + version.unknowns.length === 0) versions[key] = version.value;
+    for (const reason of version.unknowns) unknowns.set(reason.cause, reason);
+    for (const id of version.awaited) awaited.add(id);
+    for (const leaf of version.leaves) leaves.add(leaf);
+    found.emptied ||= version.emptied;
+    found.readsSelf ||= version.readsSelf;
+    found.provisional ||= version.provisional;
   }
-  const unknowns = new Map([...own, ...all.flatMap((v) => v.unknowns)].map((reason) => [reason.cause, reason]));
-  return {
-    versions,
-    unknowns: [...unknowns.values()],
-    awaited: [...new Set(all.flatMap((v) => v.awaited))],
-    emptied: all.find((v) => v.emptied)?.emptied,
-    readsSelf: all.some((v) => v.readsSelf),
-    leaves: [...new Set(all.flatMap((v) => v.leaves))],
-    provisional: all.some((v) => v.provisional),
-  };
+  return { versions, unknowns: [...unknowns.values()], awaited: [...awaited], leaves: [...leaves], ...found };
 }
 
 export class Versions {

@@ -12,6 +12,7 @@ export interface Audit {
   readonly header?: string;
   /** The SQL that names what it reads. Set only for one of the four built-ins that no macro overrides. */
   readonly subject?: string;
+  readonly onView?: boolean;
   /** The project's own way to count its failures, in place of whorl's statement. */
   readonly measure?: () => Promise<readonly (readonly Cell[])[]>;
 }

@@ -17,6 +17,7 @@ export interface Count {
 interface Scan {
   readonly from: string;
   readonly screens: boolean;
+  key?: string;
   readonly parts: { readonly audit: Audit; readonly aggregate: string }[];
 }
 
@@ -29,16 +30,29 @@ function scansOf(audits: readonly Audit[], dialect: Dialect): Scan[] {
   const shared = new Map<string, Scan>();
   const own: Scan[] = [];
   for (const audit of audits) {
-    const aggregate = screenOf(audit, dialect);
-    if (aggregate === undefined || audit.subject === undefined) {
+    const { subject = "" } = audit;
+    const screen = screenOf(audit, dialect);
+    const scan = shared.get(subject) ?? { from: subject, screens: true, parts: [] };
+    if (!screen || (screen.key !== undefined && scan.key !== undefined)) {
       own.push(ownScan(audit, dialect));
       continue;
     }
-    const scan = shared.get(audit.subject) ?? { from: audit.subject, screens: true, parts: [] };
-    scan.parts.push({ audit, aggregate });
-    shared.set(audit.subject, scan);
+    scan.key ??= screen.key;
+    scan.parts.push({ audit, aggregate: screen.aggregate });
+    shared.set(subject, scan);
   }
-  return [...shared.values(), ...own];
+  return [...[...shared.values()].map(summed), ...own];
+}
+
+/** A scan that has a key, as one over its groups. */
+function summed(scan: Scan): Scan {
+  if (scan.key === undefined) return scan;
+  const inner = scan.parts.map(({ aggregate }, at) => `${aggregate} as _whorl_part_${at}`);
+  return {
+    from: `(select ${inner.join(", ")} from ${scan.from} group by ${scan.key}) _whorl_groups`,
+    screens: true,
+    parts: scan.parts.map(({ audit }, at) => ({ audit, aggregate: `coalesce(sum(_whorl_part_${at}), 0)` })),
+  };
 }
 
 /** A row for each scan: its index, then its numbers, padded to one width. */

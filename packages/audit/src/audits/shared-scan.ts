@@ -15,17 +15,25 @@ function valueList(values: Json | undefined, quote: Json): string | undefined {
   return quote === false && values.every(Number.isSafeInteger) ? values.join(", ") : undefined;
 }
 
-/**
- * An aggregate over the audit's subject that is zero exactly when the audit has no failing row. It is only a screen:
- * any other value says that the audit's own query must be counted. Undefined for an audit that has none.
- */
-export function screenOf({ node, subject }: Audit, { traits }: Dialect): string | undefined {
+export interface Screen {
+  /** Zero exactly when the audit has no failing row. Any other value says that its own query must be counted. */
+  readonly aggregate: string;
+  /** The column that the rows must be grouped by, in which case it is the sum over the groups that counts. */
+  readonly key?: string;
+}
+
+/** Undefined for an audit that has none. */
+export function screenOf({ node, subject, onView }: Audit, { traits }: Dialect): Screen | undefined {
   if (subject === undefined || !node.test_metadata || node.config.where) return undefined;
   const { name, kwargs } = node.test_metadata;
   const column = kwargs.column_name;
   if (typeof column !== "string" || !COLUMN_NAME.test(column)) return undefined;
-  if (name === "not_null") return `count(case when ${column} is null then 1 end)`;
-  if (name === "unique" && traits.countsByCollation) return `count(${column}) - count(distinct ${column})`;
+  if (name === "not_null") return { aggregate: `count(case when ${column} is null then 1 end)` };
+  if (name === "unique" && traits.countsByCollation)
+    return { aggregate: `count(${column}) - count(distinct ${column})` };
+  // Grouping the others too costs more than a second pass over a table, and less than one over a view.
+  if (name === "unique" && onView)
+    return { aggregate: `case when count(${column}) > 1 then 1 else 0 end`, key: column };
   const list = name === "accepted_values" ? valueList(kwargs.values, kwargs.quote ?? true) : undefined;
-  return list && `count(case when ${column} not in (${list}) then 1 end)`;
+  return list ? { aggregate: `count(case when ${column} not in (${list}) then 1 end)` } : undefined;
 }

@@ -33,6 +33,7 @@ function sourcesReadBy({ project: { nodes }, invocation }: Workspace, selected: 
 /** Adds them, and their own audits, as far as `--exclude` and the flags on resource types allow. */
 export function withNeededSources(ws: Workspace, selected: ReadonlySet<string>): ReadonlySet<string> {
   const { nodes } = ws.project;
+  if (![...nodes.values()].some(isManagedSource)) return selected;
   const added = new Set(sourcesReadBy(ws, selected).flatMap(({ unique_id: id }) => (selected.has(id) ? [] : id)));
   if (added.size === 0) return selected;
   const isWanted = (id: string): boolean => {

@@ -70,6 +70,7 @@ function auditOf(
     sql,
     header,
     subject: override.kind === "relation" ? engine.dialect.name(override.relation) : undefined,
+    onView: subject.config.materialized === "view",
   };
 }
 

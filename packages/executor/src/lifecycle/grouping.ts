@@ -63,9 +63,11 @@ export class Grouping {
 
   /** The audits that no promotion is left to run. */
   leftover(): GroupAudit[] {
-    return this.#open().filter(
-      ({ node, holds }) => ![...node.depends_on.nodes, ...holds].some((id) => this.#isPending(id)),
-    );
+    const isPending = (id: string): boolean => this.#isPending(id);
+    return this.#unit.audits
+      .filter(({ node }) => !this.#book.isSettled(node.unique_id) && !node.depends_on.nodes.some(isPending))
+      .map((audit) => this.#describe(audit))
+      .filter(({ holds }) => !holds.some(isPending));
   }
 
   /** The member with all that its audits read, and so on. */

@@ -1,5 +1,5 @@
 // A node's definition: named parts, and the hash of them. Comparing the parts explains a change in the hash.
-import { canonicalJson, type Hash, isObject, type Json, type Node } from "@whorl/core";
+import { canonicalJson, type Hash, isObject, type Json, type Node, type NodeConfig, perObject } from "@whorl/core";
 import type { Origins } from "./record.ts";
 
 export interface Definition {
@@ -34,14 +34,19 @@ function isBlank(value: Json | undefined): boolean {
   return Array.isArray(value) ? value.length === 0 : isObject(value) && Object.keys(value).length === 0;
 }
 
+/** Nodes from the cache share their equal configs. */
+const textsOf = perObject((config: NodeConfig) =>
+  Object.entries(config)
+    .filter(([key, value]) => key !== "contract" && !INERT_CONFIG.has(key) && !isBlank(value))
+    .map(
+      ([key, value]) =>
+        [`config ${key}`, typeof value === "object" ? canonicalJson(value) : JSON.stringify(value)] as const,
+    ),
+);
+
 export function configParts(node: Node, hash: Hash): Record<string, string> {
   const parts: Record<string, string> = {};
-  for (const key in node.config) {
-    const value = node.config[key];
-    if (key === "contract" || INERT_CONFIG.has(key) || isBlank(value)) continue;
-    const text = typeof value === "object" ? canonicalJson(value) : JSON.stringify(value);
-    parts[`config ${key}`] = text.length <= QUOTABLE ? text : `#${hash(text)}`;
-  }
+  for (const [name, text] of textsOf(node.config)) parts[name] = text.length <= QUOTABLE ? text : `#${hash(text)}`;
   if (node.resource_type === "model" && node.contract.enforced) {
     const columns = Object.values(node.columns).map((c) => [c.name, c.data_type, c.quote, c.constraints]);
     parts.contract = hash(canonicalJson([node.config.contract, columns, node.constraints]));

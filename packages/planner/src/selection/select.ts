@@ -56,6 +56,7 @@ function findCriterion(criterion: Criterion, scope: Scope): Found {
   const { graph, project } = scope;
   const matched = matches(criterion, scope);
   const chosen = new Set(matched);
+  if (chosen.size === project.nodes.size || chosen.size === 0) return { chosen, possible: chosen };
   if (criterion.childrensParents) {
     addAll(chosen, reachable(graph.children, matched));
     addAll(chosen, reachable(graph.parents, chosen));
@@ -69,7 +70,8 @@ function findCriterion(criterion: Criterion, scope: Scope): Found {
   return { chosen, possible: criterion.mode === "eager" ? chosen : addAll(new Set(chosen), tests) };
 }
 
-function combine(kind: Combination["kind"], [first = new Set(), ...others]: readonly Set<string>[]): Set<string> {
+function combine(kind: Combination["kind"], sets: readonly Set<string>[]): Set<string> {
+  const [first = new Set<string>(), ...others] = kind === "union" ? sets.filter(({ size }) => size > 0) : sets;
   if (others.length === 0) return first;
   if (kind === "union") return others.reduce(addAll, new Set(first));
   const wanted = kind === "intersection";
