@@ -19,23 +19,34 @@ function bump(engine: string, by: number): string[] {
   return [`create or replace function @bump(x integer) returns integer language sql immutable as 'select x + ${by}'`];
 }
 
+/** Mostly one of the choices whose mark is in some model, since a change to what nothing reads can show no wrong skip. */
+function pickFelt<T>(random: Random, world: World, engine: string, choices: [mark: string, choice: T][]): T {
+  const files = filesOf(world, engine);
+  const text = world.models.map((_, index) => files[`models/m${index}.sql`]).join();
+  return random.pick(random.chance(85) ? choices.filter(([mark]) => text.includes(mark)) : choices)[1];
+}
+
 function drawDeed(random: Random, world: World, engine: string): Deed {
-  const [id, v] = [1 + random.below(4), random.below(3)];
-  return random.pick<Deed>([
-    { sql: [`update @feed set v = (v + 1) % 3 where id = ${id}`] },
-    { sql: ["update @feed set v = (v + 1) % 3"] },
-    { sql: [`insert into @feed (id, v) values (${id}, ${v})`] },
-    { sql: [`delete from @feed where id = ${id}`] },
-    { sql: ["update @extra set v = (v + 1) % 3"] },
-    {
-      sql: [
-        ...(engine === "sqlite" ? ["drop view @feed_view"] : []),
-        `create ${engine === "sqlite" ? "" : "or replace "}view @feed_view as select id, v + ${v} as v from @feed`,
-      ],
-    },
-    { sql: bump(engine, v) },
-    { file: `n\n${v}\n` },
-    { drop: `${random.pick(["", "prod."])}m${random.below(world.models.length)}` },
+  const [id, v] = [1 + random.below(4), 1 + random.below(3)];
+  const onFeed = [
+    `update @feed set v = (v + 1) % 3 where id = ${id}`,
+    "update @feed set v = (v + 1) % 3",
+    `insert into @feed (id, v) values (${id}, ${v})`,
+    `delete from @feed where id = ${id}`,
+  ];
+  const onView = [
+    ...(engine === "sqlite" ? ["drop view @feed_view"] : []),
+    `create ${engine === "sqlite" ? "" : "or replace "}view @feed_view as select id, v + ${v} as v from @feed`,
+  ];
+  return pickFelt<Deed>(random, world, engine, [
+    ["feed", { sql: [random.pick(onFeed)] }],
+    ["feed", { sql: [random.pick(onFeed)] }],
+    ["top()", { sql: [random.pick(onFeed)] }],
+    ["extra", { sql: ["update @extra set v = (v + 1) % 3"] }],
+    ["feed_view", { sql: onView }],
+    ["bump", { sql: bump(engine, v) }],
+    ["FILE", { file: `n\n${v}\n` }],
+    ["", { drop: `${random.pick(["", "prod."])}m${random.below(world.models.length)}` }],
   ]);
 }
 
@@ -45,20 +56,22 @@ function edited(random: Random, before: World, past: readonly World[], engine: s
   const index = random.below(world.models.length);
   const [model, other] = [world.models[index], drawModel(random, index, engine)];
   for (const each of world.models) each.broken = false;
-  const edits = [
-    () => Object.assign(model, other),
-    () => Object.assign(model, { term: other.term }),
-    () => Object.assign(model, { kind: other.kind, hook: other.hook }),
-    () => Object.assign(model, { hook: model.kind === "table" ? other.hook : "" }),
-    () => Object.assign(model, { remark: model.remark + 1, audited: other.audited }),
-    () => Object.assign(model, { broken: true }),
-    () => Object.assign(world, { seed: drawSeed(random) }),
-    () => Object.assign(world, { macro: (world.macro + 1) % 3, env: (world.env + 1) % 3 }),
-    () => Object.assign(world, { variable: (world.variable + 1) % 3 }),
-    () => Object.assign(world, { setting: !world.setting }),
-    () => Object.assign(world, structuredClone(random.pick(past))),
-  ];
-  random.pick(edits)();
+  const edit = pickFelt<() => unknown>(random, world, engine, [
+    ["", () => Object.assign(model, other)],
+    ["", () => Object.assign(model, { term: other.term })],
+    ["", () => Object.assign(model, { kind: other.kind, hook: other.hook })],
+    ["", () => Object.assign(model, { kind: model.kind === "growing" ? "keyed" : "growing", hook: "" })],
+    ["", () => Object.assign(model, { hook: model.kind === "table" ? other.hook : "" })],
+    ["", () => Object.assign(model, { remark: model.remark + 1, audited: other.audited })],
+    ["", () => Object.assign(model, { broken: true })],
+    ["ref('seed')", () => Object.assign(world, { seed: drawSeed(random) })],
+    ["outer(", () => Object.assign(world, { macro: (world.macro + 1) % 3 })],
+    ["env_var('N')", () => Object.assign(world, { env: (world.env + 1) % 3 })],
+    ["var('n')", () => Object.assign(world, { variable: (world.variable + 1) % 3 })],
+    ["", () => Object.assign(world, { setting: !world.setting })],
+    ["", () => Object.assign(world, structuredClone(random.pick(past)))],
+  ]);
+  edit();
   return world;
 }
 
