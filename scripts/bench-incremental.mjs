@@ -1,4 +1,4 @@
-// Times one new day of a 10-million-row DuckDB cursor model against its full refresh. docs/incremental.md has the figures.
+// Times one new day of a 10-million-row DuckDB cursor model against its full refresh. docs/performance.md has the figures.
 import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";

@@ -1,5 +1,5 @@
 // Times `whorl load` of a large CSV file and of a script's rows, beside the engine's own bulk load of that file:
-// `node scripts/bench-loading.mjs [--rows N] [--rounds N] [--engines LIST]`. docs/loading.md has the figures.
+// `npm run bench:loading -- [--rows N] [--rounds N] [--engines LIST]`. docs/performance.md has the figures.
 import { execFileSync } from "node:child_process";
 import { appendFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
