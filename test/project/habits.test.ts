@@ -75,3 +75,18 @@ test("a template's print stays out of a plan in JSON", async () => {
   expect(JSON.parse(stdout).nodes).toHaveLength(1);
   expect(stderr).toContain("hello");
 });
+
+test("a setting that only a delta needs is a warning in the first build, and an error in the second", async () => {
+  const model = (setting: string) => `{{ config(materialized='incremental', ${setting}) }} select 1 as n`;
+  const p = project({
+    files: {
+      "models/a.sql": model("unique_key='id'"),
+      "models/b.sql": model("incremental_strategy='insert_overwrite'"),
+    },
+  });
+  const { stderr } = await p.ok("build");
+  expect(stderr).toContain("The next run of a will fail: unique_key names id");
+  expect(stderr).toContain("The next run of b will fail: There is no incremental strategy");
+  expect((await p.run("build")).outcomes).toEqual({ a: "error", b: "error" });
+  expect(await p.contents(["a", "b"])).toEqual({ a: [[1]], b: [[1]] });
+});

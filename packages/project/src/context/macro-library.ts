@@ -69,7 +69,8 @@ export class MacroLibrary {
   searchOrder(namespace: string | null): readonly string[] {
     if (namespace === null) return [];
     return (
-      this.setup.dispatch.get(namespace) ?? (this.isNamespace(namespace) ? [this.setup.projectName, namespace] : [])
+      this.setup.dispatch.get(namespace) ??
+      (this.isNamespace(namespace) ? [...new Set([this.setup.projectName, namespace])] : [])
     );
   }
 
