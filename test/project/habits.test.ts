@@ -90,3 +90,34 @@ test("a setting that only a delta needs is a warning in the first build, and an 
   expect((await p.run("build")).outcomes).toEqual({ a: "error", b: "error" });
   expect(await p.contents(["a", "b"])).toEqual({ a: [[1]], b: [[1]] });
 });
+
+test("check_cols may list several columns in one text, and an unknown one does not stop the first capture", async () => {
+  const snapshot = (name: string, listed: string) => ({
+    name,
+    relation: "ref('feed')",
+    config: { unique_key: "id", strategy: "check", check_cols: [listed] },
+  });
+  const p = project({
+    files: {
+      "seeds/feed.csv": "id,a,b\n1,1,1\n",
+      "snapshots/s.yml": { snapshots: [snapshot("both", "a, b"), snapshot("wrong", "c")] },
+    },
+  });
+  expect((await p.ok("build")).stderr).toContain("The next run of wrong will fail: check_cols names c");
+  p.write({ "seeds/feed.csv": "id,a,b\n1,1,2\n" });
+  expect((await p.run("build")).outcomes).toMatchObject({ both: "success", wrong: "error" });
+  expect(await p.sql("select b from @both order by b")).toEqual([[1], [2]]);
+});
+
+test("a package's audit can dispatch without naming its package", async () => {
+  const p = project({
+    files: {
+      "dbt_packages/kit/dbt_project.yml": { name: "kit" },
+      "dbt_packages/kit/macros/t.sql": `{% test bare(model) %}{{ adapter.dispatch('rows_of')(model) }}{% endtest %}
+        {% macro default__rows_of(model) %}select * from {{ model }}{% endmacro %}`,
+      "models/a.sql": "select 1 as n",
+      "models/a.yml": { models: [{ name: "a", data_tests: ["kit.bare"] }] },
+    },
+  });
+  expect((await p.run("build")).outcomes.kit_bare_a_).toBe("fail");
+});

@@ -7,6 +7,17 @@ const SHOWN_KEYS = 5;
 const NULL_SAFE_FLAG = "enable_truthy_nulls_equals_macro";
 const PLAIN_NAME = /^\s*(\w+|"[^"]+")\s*$/;
 
+/** As in dbt, a setting that only a later run needs does not stop the run that makes the table. */
+export function forLaterRuns<T>(job: Job, read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (!(error instanceof WhorlError)) throw error;
+    job.warn("BadIncrementalConfig", `The next run of ${job.node.name} will fail: ${error.message}. ${error.hint}`);
+    return undefined;
+  }
+}
+
 /** A column that the config `key` names. */
 export function namedColumn({ node }: Job, columns: readonly Column[], key: string, written: string): Column {
   const column = findColumn(columns, written);
@@ -24,8 +35,8 @@ export function configSql(job: Job, columns: readonly Column[], key: string, wri
 }
 
 /** `'shop, region'` is two parts, as a list would be. */
-export function keyParts({ node }: Job): string[] {
-  return stringList(node.config.unique_key)
+export function keyParts({ node }: Job, key = "unique_key"): string[] {
+  return stringList(node.config[key])
     .flatMap((part) => (part.split(",").every((piece) => PLAIN_NAME.test(piece)) ? part.split(",") : [part]))
     .map((part) => part.trim())
     .filter(Boolean);

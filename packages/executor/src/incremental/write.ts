@@ -1,5 +1,6 @@
 // dbt's incremental materialization: a table the first time, and after that a delta for each run.
-import { type Relation, WhorlError } from "@whorl/core";
+import type { Relation } from "@whorl/core";
+import { findColumn } from "@whorl/dialects";
 import { hasCursor } from "@whorl/survey";
 import { cursorWrite } from "../cursor/write.ts";
 import type { Job } from "../lifecycle/job.ts";
@@ -8,20 +9,9 @@ import type { Staged, Write } from "../writes/write.ts";
 import { dwarfs } from "./counting.ts";
 import { applyDelta, type Delta, deltaOf, fillDelta, outcomeOf, previewDelta } from "./delta.ts";
 import { dryWrite, refuseEmptiedInput } from "./guard.ts";
-import { checkKeys, keyOf, keyParts } from "./keys.ts";
+import { checkKeys, forLaterRuns, keyOf, keyParts } from "./keys.ts";
 import { isRepeat } from "./repeat.ts";
 import { type Strategy, strategyOf } from "./strategy.ts";
-
-/** As in dbt, a setting that only a delta needs does not stop a build of the whole table. */
-function forDeltas<T>(job: Job, read: () => T): T | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (!(error instanceof WhorlError)) throw error;
-    job.warn("BadIncrementalConfig", `The next run of ${job.node.name} will fail: ${error.message}. ${error.hint}`);
-    return undefined;
-  }
-}
 
 function wholeWrite(job: Job, { isKeyed }: Strategy): Write {
   if (!isKeyed) return tableWrite(job);
@@ -32,8 +22,9 @@ function wholeWrite(job: Job, { isKeyed }: Strategy): Write {
     async (table: Relation, existing) => {
       const outcome = await session.create(table, await content(), existing);
       const columns = await session.columns(table);
-      const key = forDeltas(job, () => keyOf(job, columns));
-      if (key) await checkKeys(job, table, key);
+      const key = forLaterRuns(job, () => keyOf(job, columns));
+      // An expression that the engine refused would fail the build.
+      if (key?.parts.every((part) => findColumn(columns, part))) await checkKeys(job, table, key);
       return outcome;
     },
     content,
@@ -72,7 +63,7 @@ function writeOf(job: Job, strategy: Strategy): Write {
 export function incrementalWrite(job: Job): Write {
   refuseEmptiedInput(job);
   const isWhole = !job.surveyed.incremental && !hasCursor(job.node);
-  const strategy = isWhole ? forDeltas(job, () => strategyOf(job)) : strategyOf(job);
+  const strategy = isWhole ? forLaterRuns(job, () => strategyOf(job)) : strategyOf(job);
   if (!strategy) return tableWrite(job);
   if (strategy.name === "append" && !job.node.config.incremental_strategy && keyParts(job).length > 0) {
     const text = `${job.node.name} has a unique_key, but this engine's default strategy is append, which ignores it. Set incremental_strategy.`;

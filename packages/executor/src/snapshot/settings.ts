@@ -1,15 +1,7 @@
 // A snapshot's config, read against the columns of its capture.
-import {
-  type Column,
-  isObject,
-  labelOf,
-  type Relation,
-  type SnapshotStrategy,
-  stringList,
-  WhorlError,
-} from "@whorl/core";
+import { type Column, isObject, labelOf, type Relation, type SnapshotStrategy, WhorlError } from "@whorl/core";
 import { columnSql, findColumn, type Snapshot, type SnapshotColumns } from "@whorl/dialects";
-import { configSql, keyOf, namedColumn } from "../incremental/keys.ts";
+import { configSql, forLaterRuns, keyOf, keyParts, namedColumn } from "../incremental/keys.ts";
 import type { Job } from "../lifecycle/job.ts";
 
 const HARD_DELETES = ["ignore", "invalidate", "new_record"] as const;
@@ -73,10 +65,11 @@ function checkMeta(job: Job, { meta, hardDeletes, columns }: Snapshot, held: rea
 
 type Rules = Pick<Snapshot, "key" | "updatedAt" | "checked" | "custom">;
 
-function builtInRules(job: Job, columns: readonly Column[]): Rules {
+function builtInRules(job: Job, columns: readonly Column[], isFirst: boolean): Rules {
   const { strategy, check_cols: listed, updated_at: time } = job.node.config;
-  const checked =
-    listed === "all" ? columns : stringList(listed).map((name) => namedColumn(job, columns, "check_cols", name));
+  const named = (): Column[] =>
+    keyParts(job, "check_cols").map((name) => namedColumn(job, columns, "check_cols", name));
+  const checked = listed === "all" ? columns : isFirst ? forLaterRuns(job, named) : named();
   return {
     key: keyOf(job, columns),
     updatedAt: time ? configSql(job, columns, "updated_at", String(time)) : undefined,
@@ -103,7 +96,7 @@ export async function snapshotOf(
   const snapshot = {
     capture,
     columns,
-    ...(custom ? customRules(job, columns, custom) : builtInRules(job, columns)),
+    ...(custom ? customRules(job, columns, custom) : builtInRules(job, columns, held.length === 0)),
     hardDeletes: hardDeletesOf(job, custom),
     validToCurrent: current ? String(current) : undefined,
     meta: metaOf(job, held),

@@ -24,7 +24,10 @@ function dispatch(
     fail("adapter.dispatch no longer takes a list of packages; give macro_namespace, and list them under 'dispatch'");
   }
   const { library } = context.workspace;
-  const found = library.dispatch(name, optionalText(namespace), context.node.package_name);
+  const { package_name: from, test_metadata: audit } = context.node;
+  const found =
+    library.dispatch(name, optionalText(namespace), from) ??
+    (audit?.namespace && library.dispatch(name, optionalText(namespace), audit.namespace));
   if (found) return context.bind(found);
   const order = library.searchOrder(optionalText(namespace));
   const where = order.length > 0 ? ` in ${order.join(" or ")}` : "";
