@@ -1,5 +1,5 @@
 // A build that found nothing to do is given again without opening a database file, until anything that it read changes.
-import { copyFileSync } from "node:fs";
+import { copyFileSync, writeFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { beforeEach, describe, expect, test } from "vitest";
 import { engines } from "../support/engines.ts";
@@ -73,6 +73,12 @@ describe.each(["sqlite", "duckdb"])("on %s", (engine) => {
     copyFileSync(`${path}.copy`, path);
     expect((await p.build()).ran).toContain("total");
     expect(await p.rows("total")).toEqual([[30]]);
+  });
+
+  test("there is none beside either engine's log, as DuckDB can attach a SQLite file of any name", async () => {
+    const p = await shop();
+    writeFileSync(p.outputs.dev.path + (engine === "duckdb" ? "-wal" : ".wal"), "pages");
+    expect((await p.build()).redeemed).toBe(false);
   });
 
   const versioned = { name: "feed", config: { data_version: "select 1" } };

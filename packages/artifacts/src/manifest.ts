@@ -16,7 +16,7 @@ import {
 import { badArtifact, type Format, fileStamp, joined, readArtifact, replaceFile } from "./files.ts";
 import { manifestEntry } from "./manifest-entry.ts";
 import { customEnv, isoTime, metadataOf, type Origin } from "./metadata.ts";
-import { sqlPath } from "./sql-files.ts";
+import { forgetSqlFiles, sqlPath } from "./sql-files.ts";
 
 const FORMAT: Format = { file: "manifest.json", schema: "manifest", oldest: 10, newest: 12, writtenBy: "whorl parse" };
 
@@ -135,7 +135,10 @@ export function writeManifest(origin: Origin, project: Project, options: Manifes
     0,
   );
   const last = cache.get<Written>("artifacts", FORMAT.file);
-  const current = last?.project === described && last.file === fileStamp(path);
+  const isOwn = last?.file === fileStamp(path);
+  // What else wrote it, dbt or a command without the cache, has written SQL files too.
+  if (!isOwn) forgetSqlFiles(cache);
+  const current = isOwn && last.project === described;
   if (current && (results.length === 0 || last.compiled === String(compiled))) return;
   replaceFile(path, manifestOf(origin, project, options));
   cache.set<Written>("artifacts", FORMAT.file, {

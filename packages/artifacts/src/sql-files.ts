@@ -15,6 +15,10 @@ export function sqlPath({ package_name, original_file_path: file, path, name }: 
   return `${package_name}/${shared ? `${file}/${own}` : file}`.replaceAll("../", "");
 }
 
+export function forgetSqlFiles(cache: Cache): void {
+  cache.set("artifacts", "compiled", {});
+}
+
 /** An unchanged node's file is written only if its text differs from what was last written. */
 export function writeSqlFiles({ dir, mask }: Origin, results: readonly NodeResult[], cache: Cache, hash: Hash): void {
   const remembered = existsSync(join(dir, "compiled"))

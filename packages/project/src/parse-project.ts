@@ -38,7 +38,10 @@ export interface Parsed {
 
 export function parseProject(known: Omit<Setup, "macros">, sources: ProjectSources): Parsed {
   const problems = new Problems();
-  const parse = startParse({ ...known, macros: scanMacros(sources.packages, problems) }, sources, problems);
+  // A template's warnings are kept with the parse, so that a cached one gives them too.
+  const emit: Setup["emit"] = (event) =>
+    event.kind === "warning" ? problems.warn(event.name, event.text, event.place) : known.emit(event);
+  const parse = startParse({ ...known, emit, macros: scanMacros(sources.packages, problems) }, sources, problems);
   const docs = new Docs(parse);
 
   const before = problems.count;

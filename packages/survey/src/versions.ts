@@ -194,14 +194,15 @@ export class Versions {
       this.#together ??= this.#measureTogether(session).catch(() => {});
       await this.#together;
     }
-    let taking = this.#sources.get(key);
-    if (!taking) {
-      taking = declaresVersion(source)
+    const take = (): Promise<SourceVersion> => {
+      const taking = declaresVersion(source)
         ? declaredVersion(this.#context, session, source)
         : measuredVersion(this.#context, session, relation, source);
       this.#sources.set(key, taking);
-    }
-    const taken = await taking;
+      return taking;
+    };
+    // Another reader's failure is no answer: its session may have been interrupted.
+    const taken = await (this.#sources.get(key)?.catch(take) ?? take());
     return "cause" in taken
       ? unknown(taken)
       : { ...PLAIN, value: taken.version, leaves: taken.monotonic ? [] : [relation] };

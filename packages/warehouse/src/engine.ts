@@ -37,8 +37,6 @@ export interface EngineOptions {
 /** All that a warehouse consists of, where that is files. */
 export interface WarehouseFiles {
   readonly databases: readonly string[];
-  /** What a database's write-ahead log has after its name. */
-  readonly log: string;
   /** What the engine takes from the host. */
   readonly surroundings?: () => unknown;
   readonly opensInBackground?: boolean;

@@ -12,12 +12,15 @@ const ENGINES: ReadonlyMap<string, (options: EngineOptions) => WarehouseFiles | 
   ["sqlite", sqliteFiles],
 ]);
 
-function stampOf(path: string, log: string): string | undefined {
+/** What a write-ahead log has after its database's name. DuckDB attaches a SQLite file by its content, whatever its name. */
+const LOGS = [".wal", "-wal"];
+
+function stampOf(path: string): string | undefined {
   const file = statSync(path, { bigint: true, throwIfNoEntry: false });
   if (!file) return undefined;
   // Behind a link, the log lies beside one name or the other.
-  if ([path, realpathSync(path)].some((name) => statSync(name + log, { throwIfNoEntry: false })?.size))
-    return undefined;
+  const logs = [path, realpathSync(path)].flatMap((name) => LOGS.map((log) => name + log));
+  if (logs.some((log) => statSync(log, { throwIfNoEntry: false })?.size)) return undefined;
   const { ino, size, mtimeNs, ctimeNs, ctimeMs } = file;
   const tick = ctimeNs % 10_000_000n === 0n ? TICK_MS.coarse : TICK_MS.fine;
   return Date.now() - Number(ctimeMs) > tick ? `${path} ${ino} ${size} ${mtimeNs} ${ctimeNs}` : undefined;
@@ -26,7 +29,7 @@ function stampOf(path: string, log: string): string | undefined {
 /** Equal stamps mean equal contents. There is none for a server, nor for a file that is missing, just written or has a log. */
 export function fileStampOf(type: string, options: EngineOptions): string | undefined {
   const files = ENGINES.get(type)?.(options);
-  const stamps = files?.databases.map((path) => stampOf(path, files.log));
+  const stamps = files?.databases.map(stampOf);
   return stamps?.every(Boolean) ? JSON.stringify([stamps, files?.surroundings?.()]) : undefined;
 }
 

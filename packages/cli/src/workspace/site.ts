@@ -22,6 +22,8 @@ export class Site {
   readonly #stop = new AbortController();
   readonly #print: Emit;
   #isHolding = true;
+  /** Whether the engine was opened ahead, and nothing has asked for it since. */
+  #isAhead = false;
   #engine: Promise<Engine> | undefined;
   #closing: Promise<void> | undefined;
 
@@ -81,6 +83,7 @@ export class Site {
   engine(readOnly: boolean = false): Promise<Engine> {
     const open = (): Promise<Engine> =>
       openWarehouse(this.opened.target.type, this.context.host, this.warehouseOptions(readOnly));
+    this.#isAhead = false;
     this.#engine ??= this.#closing?.then(open) ?? open();
     return this.#engine;
   }
@@ -88,6 +91,7 @@ export class Site {
   /** Lets the engine open in its own threads while this one goes on. An error waits for the first that needs it. */
   async openAhead(): Promise<void> {
     this.engine().catch(() => {});
+    this.#isAhead = true;
     await setImmediate();
   }
 
@@ -110,8 +114,8 @@ export class Site {
 
   async close(): Promise<void> {
     this.context.host.signal.removeEventListener("abort", this.abort);
-    // A bad project is not kept waiting for the lock of a warehouse that was opened ahead.
-    if (this.#isHolding) this.abort();
+    // A command that turned out to need no warehouse is not kept waiting for its lock.
+    if (this.#isAhead) this.abort();
     try {
       this.opened.cache.save();
     } finally {

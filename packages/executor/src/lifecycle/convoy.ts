@@ -32,9 +32,16 @@ function isRepeatable({ jobs, audits }: Group, { survey, request }: Worker): boo
     const isKnown = inputs.unknowns.length + inputs.awaited.length === 0;
     const isHome = node.database === request.project.target.database && survey.ledger.stateOf(relation) === "read";
     const isBuiltIn = !request.renderer.customMaterialization(node);
-    return isKnown && isHome && isBuiltIn && !rendered?.header && !rendered?.reads.queried;
+    return isKnown && isHome && isBuiltIn && !rendered?.header;
   });
   return isPlain && !audits.some(({ isGuard }) => isGuard);
+}
+
+/** A template that queries may write or set something, which neither a rollback nor a dismissal would undo. */
+async function rendersDry({ members: [node] }: Unit, { request }: Worker): Promise<boolean> {
+  if (node?.resource_type !== "model" || isEphemeral(node) || !request.selected.has(node.unique_id)) return true;
+  const options = { empty: request.invocation.empty, silent: true };
+  return (await request.renderer.render(node, options).catch(refused)) !== undefined;
 }
 
 export class Convoys {
@@ -80,13 +87,14 @@ export class Convoys {
     const passengers: Passenger[] = [];
     for (const turn of turns) {
       const run = new UnitRun(turn.unit, this.#layout, this.#book, worker);
-      const next = performance.now() < deadline ? await run.advance(turn.postpone).catch(refused) : undefined;
+      const boards = performance.now() < deadline && (await rendersDry(turn.unit, worker));
+      const next = boards ? await run.advance(turn.postpone).catch(refused) : undefined;
       if (next === "done") done(turn.unit);
       else if (typeof next === "object" && isRepeatable(next, worker)) passengers.push({ turn, run, group: next });
       else if (next !== "postponed") this.#dismiss(turn);
     }
 
-    const attempts = await promoteAll(worker, passengers, deadline);
+    const attempts = await promoteAll(worker, passengers, deadline).catch(refused);
     if (attempts) this.#quick += passengers.length;
     else this.#quick = performance.now() < deadline ? Math.min(this.#quick, 0) : -(PAUSE * 2 ** this.#overruns++);
     const text = `${passengers.length} models in one transaction: ${attempts ? "committed" : "rolled back, to run alone"}`;

@@ -142,7 +142,6 @@ export function filesOf({ profile, baseDir }: EngineOptions): WarehouseFiles | u
   if (!databases.every(isDuckdbFile)) return undefined;
   return {
     databases: databases.map(({ path }) => resolve(baseDir, String(path))),
-    log: ".wal",
     surroundings: () => Intl.DateTimeFormat().resolvedOptions(),
     opensInBackground: true,
   };

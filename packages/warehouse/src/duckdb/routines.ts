@@ -23,11 +23,12 @@ export class Routines {
 
   /** Every overload of that name in any schema: which of them a call means depends on its arguments and the search path. */
   async named(ask: Ask, name: Name): Promise<Routine[]> {
-    this.#all ??= records(ask, LISTING);
-    const all = await this.#all.catch((error: unknown) => {
-      this.forget();
-      throw error;
-    });
+    const list = (): Promise<Overload[]> => {
+      this.#all = records(ask, LISTING);
+      return this.#all;
+    };
+    // Another session's listing may have been interrupted.
+    const all = await (this.#all?.catch(list) ?? list());
     const key = foldCase(name.at(-1)?.text ?? "");
     const routines: Routine[] = [];
     for (const overload of all.filter((each) => foldCase(each.name) === key)) {

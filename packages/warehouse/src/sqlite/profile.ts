@@ -30,5 +30,5 @@ export function readProfile({ profile, baseDir }: EngineOptions): SqliteProfile 
 
 export function filesOf(options: EngineOptions): WarehouseFiles | undefined {
   const { path, attached, extensions } = readProfile(options);
-  return path === MEMORY ? undefined : { databases: [path, ...attached.values(), ...extensions], log: "-wal" };
+  return path === MEMORY ? undefined : { databases: [path, ...attached.values(), ...extensions] };
 }
