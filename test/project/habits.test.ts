@@ -121,3 +121,21 @@ test("a package's audit can dispatch without naming its package", async () => {
   });
   expect((await p.run("build")).outcomes.kit_bare_a_).toBe("fail");
 });
+
+test("a result's times are in UTC, without a zone", async () => {
+  const hook = "{{ print(modules.pytz.utc.localize(results[0].timing[1].completed_at).isoformat()) or '' }}";
+  const p = project({
+    config: { "on-run-end": `{% if execute %}${hook}{% endif %}` },
+    files: { "models/a.sql": "select 1 as n" },
+  });
+  const { stdout, results } = await p.ok("build");
+  const [printed] = /^\S+\+00:00$/m.exec(stdout) ?? [""];
+  expect(Date.parse(printed)).toBe(Date.parse(results.a.timing[1].completed_at));
+});
+
+test("a list of audits may stand at the top of a file, for an anchor", async () => {
+  const properties =
+    "data_tests: &keyed [{not_null: {}}]\nmodels: [{name: a, columns: [{name: n, data_tests: *keyed}]}]";
+  const p = project({ files: { "models/a.sql": "select 1 as n", "models/a.yml": properties } });
+  expect((await p.ok("build")).ran).toEqual(["a", "not_null_a_n"]);
+});

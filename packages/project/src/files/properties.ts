@@ -80,6 +80,8 @@ export function readProperties(parse: Parse): Properties {
         const items = problems.attempt(() => file.list(section)) ?? [];
         problems.each(items.keys(), (index) => {
           const entry = file.item(section, index).render(renderer, (path) => isDeferred(section, path));
+          // Projects keep lists of audits there for a YAML anchor, and dbt lets them.
+          if (section === "data_tests" && !entry.has("name")) return;
           found[section]?.push({ pkg, source, name: entry.required("name"), entry });
         });
       }

@@ -1,6 +1,6 @@
 // What `on-run-end` hooks see of the run: `results`, `schemas` and `database_schemas`.
 import { isDataNode, isEphemeral, type NodeResult } from "@whorl/core";
-import { Dict, float, PyFunction, PySet, Tuple, utcDateTime, type Value } from "@whorl/jinja";
+import { Dict, float, PyFunction, PySet, parseTemporal, Tuple, type Value } from "@whorl/jinja";
 import { entriesOf, valueFrom } from "../context/data.ts";
 import { nodeValue } from "../context/node-members.ts";
 
@@ -22,13 +22,18 @@ function objectOf(fields: Readonly<Record<string, Value>>): Dict {
   return new DbtObject(Object.entries(fields));
 }
 
+/** dbt's timings are in UTC, and carry no zone. */
+function naiveUtc(at: number): Value {
+  return parseTemporal("datetime", new Date(at).toISOString().slice(0, -1)) ?? null;
+}
+
 function resultValue(result: NodeResult): Value {
   const { status, code, message = null, rowsAffected, failures = null, startedAt, finishedAt } = result;
   const node = new DbtObject(nodeValue(result.node).entries());
   node.set("config", new ConfigObject(entriesOf(node.get("config"))));
   node.set("compiled_code", result.compiled ?? null);
   const stage = (name: string, end: number): Value =>
-    objectOf({ name, started_at: utcDateTime(startedAt), completed_at: utcDateTime(end) });
+    objectOf({ name, started_at: naiveUtc(startedAt), completed_at: naiveUtc(end) });
   return objectOf({
     node,
     status,
