@@ -1,9 +1,9 @@
 // Making, replacing, promoting and finding relations, on every engine.
 import { describe, expect, test } from "vitest";
-import { engines, TRINO_SHARE } from "../support/engines.ts";
+import { engines } from "../support/engines.ts";
 import { open, written } from "./warehouse.ts";
 
-describe.each(engines)("%s", TRINO_SHARE, (type) => {
+describe.each(engines)("%s", (type) => {
   test("the catalog lists tables and views; templates do not see whorl's own", async () => {
     const { session, schema, make, at } = await open(type);
     await make("t", "select 1 as a, 'x' as b");

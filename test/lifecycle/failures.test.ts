@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { engines, TRINO_SHARE } from "../support/engines.ts";
+import { engines } from "../support/engines.ts";
 import { project } from "../support/project.ts";
 import { audits, shop, table } from "../support/shop.ts";
 
@@ -29,7 +29,7 @@ describe.each(engines)("a failing node on %s", (engine) => {
     expect((await p.ok("build")).ran).toEqual([]);
   });
 
-  test("a unit test runs before its model, and a failed one keeps it from being built", TRINO_SHARE, async () => {
+  test("a unit test runs before its model, and a failed one keeps it from being built", async () => {
     const p = project({ engine, files: { ...shop, "models/u.yml": unitTest(3) } });
     const failed = await p.run("build");
     expect(failed.outcomes).toMatchObject({ "totals.counts": "fail", totals: "skipped", orders: "success" });
