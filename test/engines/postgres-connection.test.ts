@@ -4,6 +4,7 @@ import { cpSync } from "node:fs";
 import { connect, createServer } from "node:net";
 import { homedir } from "node:os";
 import { join } from "node:path";
+import { pipeline } from "node:stream";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { engines, servers } from "../support/engines.ts";
 import { missing } from "../support/programs.ts";
@@ -14,17 +15,26 @@ import { folder, open } from "./warehouse.ts";
 
 const engine = "postgres";
 
-/** Stands in front of the server, and counts its "ready for query" messages. */
+/** Stands in front of the server, and counts its "ready for query" messages. The first read of records waits for `beforeRecords`. */
 async function relay() {
   const { host, postgres } = servers();
-  const seen = { roundTrips: 0, refusals: 0 };
+  const seen = { roundTrips: 0, refusals: 0, beforeRecords: undefined };
   const server = createServer((near) => {
     if (seen.refusals-- > 0) return void near.destroy();
     const far = connect(postgres.port, host).on("data", (chunk) => {
       seen.roundTrips += chunk.toString("latin1").split("Z\0\0\0\x05").length - 1;
     });
     for (const socket of [near, far]) socket.on("error", () => {});
-    near.pipe(far).pipe(near);
+    async function* delayed(chunks) {
+      for await (const chunk of chunks) {
+        const work = chunk.includes('"tops"') && seen.beforeRecords;
+        if (work) seen.beforeRecords = undefined;
+        if (work) await work();
+        yield chunk;
+      }
+    }
+    pipeline(near, delayed, far, () => {});
+    far.pipe(near);
   }).listen(0, host);
   await once(server, "listening");
   onTestFinished(() => void server.close());
@@ -89,6 +99,18 @@ describe.runIf(engines.includes(engine))("postgres", () => {
     expect((await p.run("build -s b")).output).toContain("needs select, insert and delete");
     await p.sql("grant select, insert, delete on @_whorl_fingerprints to analyst");
     expect((await p.ok("build -s b")).ran).toEqual(["b"]);
+  });
+
+  test("what another build commits between the reads of the catalog and of the records is not built again", async () => {
+    const p = project({ engine, files: { "models/t.sql": table("select 1 as n") } });
+    await p.ok("build");
+    p.write({ "models/t.sql": table("select 2 as n") });
+    const { seen, port } = await relay();
+    seen.beforeRecords = () => p.ok("build --target-path other");
+    const outputs = { dev: p.outputs.dev, late: { ...p.outputs.dev, port } };
+    p.write({ "profiles.yml": { shop: { target: "dev", outputs } } });
+    expect((await p.ok("build -t late")).ran).toEqual([]);
+    expect(await p.sql("select n, count(*) from @t, @_whorl_fingerprints group by n")).toEqual([[2, 2]]);
   });
 
   test("names that are not quoted are folded, and still skipped", async () => {

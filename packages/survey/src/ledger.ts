@@ -41,6 +41,7 @@ export class Ledger {
   readonly #written = new Map<string, CatalogEntry | undefined>();
   readonly #records = new WeakMap<FingerprintRow, BuildRecord>();
   readonly #checked = new WeakMap<BuildRecord, Standing>();
+  readonly #caughtUp = new Set<string>();
   readonly #verify: boolean;
   readonly #isFile: boolean;
   readonly #mask: Mask;
@@ -127,6 +128,14 @@ export class Ledger {
     for (const relation of relations) this.doubt(relation);
     await this.load(session, relations);
     return true;
+  }
+
+  /** A schema's catalog is read before its records, and another build may commit in between. This reads it again, once. */
+  async catchUp(session: Session, schema: Schema): Promise<void> {
+    const [key, shelf] = [this.#dialect.schemaKey(schema), this.#shelf(schema)];
+    if (shelf && !this.#caughtUp.has(key)) shelf.stale = true;
+    await this.load(session, [schema]);
+    this.#caughtUp.add(key);
   }
 
   #shelf(schema: Schema): Shelf | undefined {

@@ -172,7 +172,7 @@ export class UnitRun {
     if (!surveyed) return false;
     const writes =
       surveyed.verdict.action !== "skip" || needsRefit(surveyed) || leftoversOf(worker, surveyed.relation).length > 0;
-    if (writes && (await this.#lock(surveyed.inputs.leaves)))
+    if (writes && ((await this.#lock(surveyed.inputs.leaves)) || (await this.#wasBehind(surveyed))))
       surveyed = await worker.survey.node(node, worker.asker(node));
     if (writes) await dropLeftovers(worker, surveyed.relation);
 
@@ -208,6 +208,14 @@ export class UnitRun {
     if (!(await survey.ledger.refresh(session, touched)) && !contested) return false;
     survey.versions.forget(touched);
     return true;
+  }
+
+  /** Whether the relation only differed from its record because another build had just written both. */
+  async #wasBehind({ relation, record, standing, existing }: Surveyed): Promise<boolean> {
+    const { request, session, survey } = this.#worker;
+    if (!request.engine.can.shared || !record || standing === "recorded") return false;
+    await survey.ledger.catchUp(session, relation);
+    return survey.ledger.entry(relation)?.stamp !== existing?.stamp;
   }
 
   #groupAround(first: Node): Group {
