@@ -9,13 +9,16 @@ import type { Response, Transport } from "./transport.ts";
 const NOT_BEGUN = /^(SERVER_STARTING_UP|QUERY_QUEUE_FULL)$/;
 const CANCEL_MS = 5000;
 
-/** Workers append to the state tables at once, and Iceberg may turn one down. A row that gets in twice only costs a rebuild. */
+/** Iceberg may turn down one of several appends at once, so a build makes its own in turn, and repeats one that loses to
+ * another build. A row that gets in twice only costs a rebuild. */
 const APPENDS_STATE = /^insert into \S+\."_whorl_(fingerprints|windows)"/;
 
 function isPassing(sql: string, error: unknown): boolean {
   const name = errorNameOf(error);
   if (NOT_BEGUN.test(name)) return true;
-  return name !== "" && APPENDS_STATE.test(sql) && /commit|metadata location/i.test(`${name} ${messageOf(error)}`);
+  return (
+    name !== "" && APPENDS_STATE.test(sql) && /commit|concurrent|metadata location/i.test(`${name} ${messageOf(error)}`)
+  );
 }
 
 export class Client {
