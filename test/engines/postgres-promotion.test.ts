@@ -199,7 +199,9 @@ describe.runIf(engines.includes(engine))("postgres", () => {
     p.write({ "models/t.yml": properties("id", "n") });
     expect((await rebuild("select 1 as id, 5 as n")).output).toContain("FAIL=0");
     expect(await p.rows("child")).toEqual([[1]]);
-    expect(await me("select conname from pg_constraint where conrelid = '@t'::regclass")).toEqual([["t_key"]]);
+    expect(await me("select conname from pg_constraint where contype <> 'n' and conrelid = '@t'::regclass")).toEqual([
+      ["t_key"],
+    ]);
     await expect(me("insert into @child values (9)")).rejects.toThrow("foreign key");
   });
 

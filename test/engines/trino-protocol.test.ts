@@ -100,6 +100,13 @@ test("a lost race to commit is tried again for whorl's state, and not for a user
   expect(requests).toHaveLength(3);
 });
 
+test("a build's appends to one state table take turns", async () => {
+  const { session, lines } = await coordinator([{ body: { nextUri: "NEXT/1" } }]);
+  const append = () => session.run('insert into "lake"."dev"."_whorl_fingerprints" values (1)');
+  await Promise.all([append(), append()]);
+  expect(lines()).toEqual(["POST /v1/statement", "GET /1", "POST /v1/statement"]);
+});
+
 test("a lock is broken at once only where its holder's process can be seen to be gone", () => {
   const holder = { ...holderNow("source"), pid: 2 ** 30 };
   expect(isDead(holder, Date.now())).toBe(true);

@@ -65,7 +65,9 @@ export class Client {
   async send(sql: string, fetch: boolean, signal?: AbortSignal, sent: string = sql): Promise<ResultSet> {
     for (let tries = 0; ; tries++) {
       try {
-        return await this.#query(sent, fetch, signal);
+        const query = (): Promise<ResultSet> => this.#query(sent, fetch, signal);
+        const table = APPENDS_STATE.exec(sql)?.[0];
+        return await (table ? this.#transport.inTurn(table, query) : query());
       } catch (error) {
         if (signal) throwIfCancelled(signal);
         if (tries >= this.#transport.profile.retries || !isPassing(sql, error)) throw error;

@@ -40,6 +40,7 @@ export class Transport {
   readonly source = `whorl-${randomBytes(8).toString("hex")}`;
   readonly #plain = new http.Agent({ keepAlive: true });
   readonly #secure: https.Agent;
+  readonly #turns = new Map<string, Promise<unknown>>();
   #hasAnswered = false;
   /** A coordinator that is down is not waited for again by each node. */
   #isDown = false;
@@ -98,6 +99,13 @@ export class Transport {
       }
       await sleep(pauseAfter(tries, response?.headers["retry-after"]), undefined, { signal: request.signal });
     }
+  }
+
+  /** Starts the work once all earlier work with this key has ended. */
+  inTurn<T>(key: string, work: () => Promise<T>): Promise<T> {
+    const result = (this.#turns.get(key) ?? Promise.resolve()).then(work, work);
+    this.#turns.set(key, result);
+    return result;
   }
 
   close(): void {
