@@ -120,6 +120,19 @@ describe.each(engines)("changes in the warehouse on %s", (engine) => {
     expect(await p.rows("m")).toEqual([[11]]);
   });
 
+  test("a template that lists tables gives the same SQL in whatever order they were made", async () => {
+    const listed = `{% for r in adapter.list_relations_without_caching(this) if r.identifier.startswith('part_') %}
+      select * from {{ r }} union all {% endfor %} select 0 as id`;
+    const p = project({ engine, files: { "models/parts.sql": table(listed) } });
+    const make = (name: string) => `create table @part_${name} as select 1 as id`;
+    await p.sql(make("b"), make("c"), make("a"));
+    await p.ok("build");
+    const compiled = () => p.read("target/compiled/shop/models/parts.sql").match(/part_\w/g);
+    expect(compiled()).toEqual(["part_a", "part_b", "part_c"]);
+    await p.sql(make("d"));
+    expect((await p.ok("plan -v")).stdout).toMatch(/^\s*\+.*part_d/m);
+  });
+
   test("a table that is named without ref is waited for", async () => {
     const files = {
       "models/a_reader.sql": table("select * from {{ api.Relation.create(this.database, this.schema, 'z_writer') }}"),

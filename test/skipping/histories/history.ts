@@ -6,7 +6,8 @@ import { type Options, project } from "../../support/project.ts";
 import { type Random, randomFrom } from "./random.ts";
 import { drawModel, drawSeed, drawWorld, filesOf, settles, type World } from "./world.ts";
 
-const BUILDS = 6;
+/** Two more follow, of the whole project: one after no change, and one after a change in the warehouse alone. */
+const DRAWN = 6;
 
 type Project = ReturnType<typeof project>;
 
@@ -118,9 +119,10 @@ export async function playHistory(seed: number, options: Pick<Options, "engine" 
   }
 
   const home = random.pick(["dev", "prod"]);
-  for (let step = 0; step < BUILDS; step++) {
-    for (let changes = step === 0 ? 0 : random.below(3); changes > 0; changes--) {
-      if (random.chance(55)) {
+  for (let step = 0; step < DRAWN + 2; step++) {
+    const isDrawn = step < DRAWN;
+    for (let changes = step === 0 ? 0 : isDrawn ? random.below(3) : step - DRAWN; changes > 0; changes--) {
+      if (isDrawn && random.chance(55)) {
         world = edited(random, world, past, engine);
         past.push(world);
       } else {
@@ -131,8 +133,8 @@ export async function playHistory(seed: number, options: Pick<Options, "engine" 
     }
     const files = filesOf(world, engine);
     const target = random.chance(75) ? home : random.pick(["dev", "prod"]);
-    const args = step === 0 ? ["build", "--target", home] : drawCommand(random, world, target);
-    for (const p of [own, twin]) p.write(files);
+    const args = step === 0 || !isDrawn ? ["build", "--target", home] : drawCommand(random, world, target);
+    if (isDrawn) for (const p of [own, twin]) p.write(files);
     // The twin goes first, which leaves a file that was just written the time to get a stamp.
     const forced = await build(twin, [...args, "--force"]);
     const built = await build(own, args);
@@ -151,7 +153,7 @@ export async function playHistory(seed: number, options: Pick<Options, "engine" 
       !settles(world) ||
       args.includes("--empty") ||
       args.includes("--full-refresh") ||
-      random.chance(60)
+      (isDrawn ? random.chance(60) : step > DRAWN)
     )
       continue;
     if (world.models.some(({ kind }) => kind === "keyed")) await build(own, args);

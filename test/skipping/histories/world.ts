@@ -132,7 +132,8 @@ export function filesOf(world: World, engine: string): Files {
   return {
     "dbt_project.yml": {
       ...{ name: "shop", profile: "shop", vars: { n: world.variable } },
-      "on-run-start": engine in SETTINGS ? [SETTINGS[engine][0](world.setting)] : [],
+      // A build that runs a hook is never idle, and so leaves no receipt.
+      "on-run-start": world.setting && engine in SETTINGS ? [SETTINGS[engine][0](world.setting)] : [],
     },
     "seeds/seed.csv": world.seed,
     "macros/all.sql": `{% macro outer(f) %}{{ f() }}{% endmacro %}{% macro inner() %}${world.macro}{% endmacro %}{% macro top() %}${top}{% endmacro %}`,
