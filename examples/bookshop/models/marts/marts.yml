@@ -8,7 +8,7 @@ models:
         data_tests:
           - not_null
           - relationships:
-              arguments: {to: ref('customers'), field: customer_id}
+              arguments: { to: ref('customers'), field: customer_id }
       - name: amount
         data_tests: [not_null]
 
@@ -23,7 +23,7 @@ unit_tests:
     model: customers
     given:
       - input: ref('stg_customers')
-        rows: [{customer_id: 1}]
+        rows: [{ customer_id: 1 }]
       - input: ref('orders')
         format: csv
         rows: |
@@ -32,14 +32,14 @@ unit_tests:
           2,1,posted,800
           3,1,returned,5000
     expect:
-      rows: [{customer_id: 1, order_count: 2, lifetime_value: 2000}]
+      rows: [{ customer_id: 1, order_count: 2, lifetime_value: 2000 }]
 
   - name: lifetime_value_of_customer_with_no_orders
     model: customers
     given:
       - input: ref('stg_customers')
-        rows: [{customer_id: 6}]
+        rows: [{ customer_id: 6 }]
       - input: ref('orders')
         rows: []
     expect:
-      rows: [{customer_id: 6, lifetime_value: 0, standing: occasional}]
+      rows: [{ customer_id: 6, lifetime_value: 0, standing: occasional }]

@@ -27,7 +27,7 @@ models:
         data_tests:
           - not_null
           - relationships:
-              arguments: {to: ref('stg_orders'), field: order_id}
+              arguments: { to: ref('stg_orders'), field: order_id }
       - name: method
         data_tests:
           - accepted_values:
