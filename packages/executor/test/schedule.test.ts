@@ -36,7 +36,7 @@ async function played(
   step = (_name: string, _postpone: Postpone): unknown => undefined,
 ) {
   const started: string[] = [];
-  await schedule(layout.graph, concurrency, async (unit, postpone) => {
+  await schedule(layout.graph, concurrency, async ({ unit, postpone }) => {
     started.push(nameOf(unit));
     await step(nameOf(unit), postpone);
   });
@@ -101,6 +101,17 @@ describe("the scheduler", () => {
     });
     expect(started).toEqual(["a", "b", "a", "child"]);
     expect(answers).toEqual([true, false, false]);
+  });
+
+  test("a step borrows at most half of the other ready units, and one that it puts back runs again", async () => {
+    const layout = layoutOf([...["a", "b", "c", "d", "e", "f"].map((id) => model(id)), model("last", ["b", "d"])]);
+    const steps: string[][] = [];
+    await schedule(layout.graph, 1, async (turn, borrow) => {
+      const others = steps.length === 0 ? borrow(9, (unit) => nameOf(unit) !== "a") : [];
+      steps.push([turn, ...others].map(({ unit }) => nameOf(unit)));
+      others[0]?.putBack();
+    });
+    expect(steps).toEqual([["b", "d", "c"], ["d"], ["a"], ["e"], ["f"], ["last"]]);
   });
 
   test("after a step throws, those running end and no other starts", async () => {
