@@ -75,11 +75,13 @@ export function seedWrite(job: Job, node: SeedNode): Write {
   const { project, engine, invocation, emit } = request;
   const fill: Fill = async (relation, existing) => {
     job.phase = "load";
-    const { columns, batches } = await readSeed(node, { projectDir: project.dir, dialect: engine.dialect, emit });
+    const options = { projectDir: project.dir, dialect: engine.dialect, emit };
+    const { columns, batches, plain } = await readSeed(node, options);
     await refuseNewColumns(job, columns);
     await session.createEmpty(relation, columns, existing, node.config);
-    const rowsAffected = invocation.empty ? 0 : await session.insertRows(relation, columns, batches);
-    return { code: "INSERT", rowsAffected };
+    if (invocation.empty) return { code: "INSERT", rowsAffected: 0 };
+    const copying = plain && session.copyCsv?.(relation, columns, plain);
+    return { code: "INSERT", rowsAffected: await (copying ?? session.insertRows(relation, columns, batches)) };
   };
   return replacing(job, fill, async () => ({ kind: "table", sql: "", config: node.config }));
 }

@@ -7,9 +7,13 @@ export interface ColumnReader {
   read(cell: string): Cell;
 }
 
+export type Settled = "int32" | "int64" | "float" | "date" | "spaced" | "iso" | "boolean" | "text";
+
 /** Sees every cell of a column, and then says how to read them. */
 export interface ColumnSurvey {
   see(cell: string, line: number): void;
+  /** The cells that it need not see any more, as they would change neither its type nor its warnings. */
+  readonly settled: Settled | undefined;
   conclude(): ColumnReader;
 }
 

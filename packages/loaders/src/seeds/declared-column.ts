@@ -4,6 +4,7 @@ import {
   type ColumnReader,
   type ColumnSurvey,
   isNull,
+  type Settled,
   type SurveyOptions,
   textReader,
   valueReader,
@@ -52,6 +53,10 @@ export class DeclaredColumn implements ColumnSurvey {
     const fitting = this.#orders.filter((order) => localDateOf(cell, order));
     if (fitting.length > 0) this.#orders = fitting;
     if (new Set(fitting.map((order) => localDateOf(cell, order))).size > 1) this.#ambiguous ??= { cell, line };
+  }
+
+  get settled(): Settled | undefined {
+    return this.#column.kind === "text" ? "text" : undefined;
   }
 
   /** The other engines know more spellings of a date than whorl does. SQLite would keep any of them as text. */

@@ -4,6 +4,7 @@ import {
   type ColumnReader,
   type ColumnSurvey,
   isNull,
+  type Settled,
   type SurveyOptions,
   textReader,
   valueReader,
@@ -57,6 +58,15 @@ export class InferredColumn implements ColumnSurvey {
     }
     this.#guesses = this.#guesses.filter((guess) => this.#fits(guess, cell, line));
     if (this.#guesses.length === 0) this.#spoiler ??= { cell, line };
+  }
+
+  get settled(): Settled | undefined {
+    const [guess] = this.#guesses;
+    if (guess === undefined) return this.#lookalikes.length === 0 ? "text" : undefined;
+    if (guess !== "number") return guess;
+    if (!this.#whole) return this.#bits > 0 ? "float" : undefined;
+    if (this.#bits <= 32) return "int32";
+    return this.#bits === 64 ? "int64" : undefined;
   }
 
   #fits(guess: Guess, cell: string, line: number): boolean {

@@ -3,14 +3,21 @@ import { type Emit, isObject, type SeedNode } from "@whorl/core";
 import type { CsvRecord } from "../files/csv-records.ts";
 import { type CsvTable, openCsv, type Warn } from "../files/csv-table.ts";
 import { dataFile } from "../files/data-file.ts";
+import { type PlainFile, plainCandidate, SAMPLED_ROWS } from "../files/plain-csv.ts";
 import type { Batch, Table, TypeNames } from "../table.ts";
 import type { ColumnReader, ColumnSurvey } from "./column-reader.ts";
 import { DeclaredColumn } from "./declared-column.ts";
 import { InferredColumn } from "./inferred-column.ts";
+import { isPlainSeed } from "./plain-seed.ts";
 import { SingleQuotes } from "./single-quotes.ts";
 
 /** A file up to this size is parsed once and kept; a larger one is parsed again instead. */
 const KEPT_BYTES = 4 * 2 ** 20;
+
+export interface Seed extends Table {
+  /** Set where the engine's own reader gives the same rows. */
+  readonly plain?: PlainFile;
+}
 
 interface SeedOptions {
   readonly projectDir: string;
@@ -64,7 +71,7 @@ async function* convert(
 }
 
 /** The whole file is checked before this returns. Numbers and dates come as text, for the engine to convert. */
-export async function readSeed(node: SeedNode, { projectDir, dialect, emit }: SeedOptions): Promise<Table> {
+export async function readSeed(node: SeedNode, { projectDir, dialect, emit }: SeedOptions): Promise<Seed> {
   const said = new Set<string>();
   const warn: Warn = (text, place) => {
     if (!said.has(text)) emit({ kind: "warning", name: "SeedReading", text, place });
@@ -75,14 +82,23 @@ export async function readSeed(node: SeedNode, { projectDir, dialect, emit }: Se
   const surveys = surveysOf(node, table, dialect, warn);
   const quotes = isCopied(node, dialect) ? new SingleQuotes(source) : undefined;
   const kept: CsvRecord[][] | undefined = source.size <= KEPT_BYTES ? [] : undefined;
+  let candidate = isCopied(node, dialect) ? plainCandidate(source, table) : undefined;
+  let plain: PlainFile | undefined;
   for await (const rows of table.rows()) {
     kept?.push(rows);
     for (const { cells, line } of rows) quotes?.see(cells, line);
     surveys.forEach((survey, index) => {
       for (const { cells, line } of rows) survey.see(cells[index] ?? "", line);
     });
+    if (!candidate || (rows.at(-1)?.line ?? 0) < SAMPLED_ROWS) continue;
+    if (await isPlainSeed(source, candidate, surveys)) {
+      plain = candidate;
+      break;
+    }
+    candidate = undefined;
   }
   const concluded = surveys.map((survey) => survey.conclude());
   const readers = quotes?.around(concluded, warn) ?? concluded;
-  return { columns: readers.map((reader) => reader.column), batches: convert(kept ?? table.rows(), readers) };
+  const batches = convert(kept && !plain ? kept : table.rows(), readers);
+  return { columns: readers.map((reader) => reader.column), batches, plain };
 }

@@ -2,14 +2,11 @@
 import type { Column } from "@whorl/core";
 import { openCsv } from "../files/csv-table.ts";
 import type { DataFile } from "../files/data-file.ts";
+import { countPlainRows, type PlainFile, plainCandidate, SAMPLED_ROWS } from "../files/plain-csv.ts";
 import type { Batch } from "../table.ts";
-import { countPlainRows, lineEndOf, type PlainFile } from "./plain-csv.ts";
+import { plainCells } from "./plain-cells.ts";
 import type { Reading, ReadOptions } from "./reading.ts";
 import { Shape } from "./shape.ts";
-
-/** A smaller file is quick enough to read here. */
-const BULK_BYTES = 2 ** 20;
-const SAMPLED_ROWS = 5000;
 
 /** A guess, from the first rows, that the engine's own reader can be given the file. */
 export interface Bulk extends PlainFile, Omit<Reading, "batches"> {
@@ -58,11 +55,14 @@ export async function openCsvSource(source: DataFile, delimiter: string, options
 
   return {
     async bulk() {
-      const isSimple = /^[,;|\t]$/.test(table.delimiter) && !table.names.some((name) => name.includes("\n"));
-      if (source.size < BULK_BYTES || table.headerLine > 1 || !isSimple || isSpaced) return undefined;
-      const plain = { path: source.path, delimiter: table.delimiter, lineEnd: lineEndOf(source) };
+      const plain = plainCandidate(source, table);
+      if (!plain || isSpaced) return undefined;
       const types = typesOf(await survey(SAMPLED_ROWS));
-      return { ...plain, ...types, verify: () => countPlainRows(source, plain, types, tick) };
+      return {
+        ...plain,
+        ...types,
+        verify: () => countPlainRows(source, plain, plainCells(types, plain.delimiter), tick),
+      };
     },
     async read() {
       const readers = await survey(Infinity);
