@@ -16,6 +16,14 @@ test("a flag may come before or after the command, and beats its variable", asyn
   expect(await listed(p, "", { DBT_EXCLUDE_RESOURCE_TYPES: "model" })).toEqual([]);
 });
 
+test("--profile builds with another profile than the project's", async () => {
+  const p = shop();
+  const profiles = json(p, "profiles.yml");
+  p.write({ "profiles.yml": { ...profiles, nightly: { ...profiles.shop, target: "prod" } } });
+  await p.ok("run --profile nightly");
+  expect(await p.sql("select id from @prod.m")).toEqual([["prod"]]);
+});
+
 test("dbt's global flags are taken by the commands that have no use for them", async () => {
   const p = shop();
   for (const command of ["parse", "debug", "clean"]) {

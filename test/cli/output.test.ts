@@ -45,6 +45,7 @@ test("a mostly unchanged build is a few lines, unless it is verbose", async () =
   const verbose = (await p.ok("build -v")).stdout;
   expect(verbose).toMatch(/v8 +UNCHANGED/);
   expect(verbose).toContain("select 71 as id");
+  expect((await p.ok("build --verbose")).stdout).toMatch(/v8 +UNCHANGED/);
 });
 
 test("a failure gives the node, phase, place, kept table and a query that finds the bad rows", async () => {
