@@ -1,6 +1,7 @@
 // dbt-postgres's profile, lost connections, poolers, and what an unchanged build costs.
+import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { cpSync } from "node:fs";
+import { cpSync, writeFileSync } from "node:fs";
 import { connect, createServer } from "node:net";
 import { homedir } from "node:os";
 import { join } from "node:path";
@@ -65,6 +66,23 @@ describe.runIf(engines.includes(engine))("postgres", () => {
     vi.stubEnv("HOME", folder());
     cpSync(sslrootcert, join(homedir(), ".postgresql/root.crt"));
     expect(await isEncrypted({ sslmode: null })).toBe(true);
+  });
+
+  test("a certificate is refused once the revocation list names it", async () => {
+    const { certificate: sslrootcert, key } = servers();
+    const cwd = folder();
+    writeFileSync(join(cwd, "index"), "");
+    writeFileSync(join(cwd, "ca.cnf"), "[ca]\ndefault_ca=own\n[own]\ndatabase=index\ndefault_md=sha256\n");
+    const signer = ["ca", "-config", "ca.cnf", "-cert", sslrootcert, "-keyfile", key, "-crldays", "1"];
+    const sign = (...args) => execFileSync("openssl", [...signer, ...args], { cwd, stdio: "pipe" });
+    const profile = { sslmode: "verify-full", sslrootcert, sslcrl: join(cwd, "root.crl") };
+    const ask = async () => (await open(engine, { profile })).rows("select 1");
+
+    sign("-gencrl", "-out", profile.sslcrl);
+    expect(await ask()).toEqual([[1]]);
+    sign("-revoke", sslrootcert);
+    sign("-gencrl", "-out", profile.sslcrl);
+    await expect(ask()).rejects.toThrow("revoked");
   });
 
   test("role owns what is built, and search_path finds bare names, whose changes are seen", async () => {

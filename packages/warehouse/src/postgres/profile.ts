@@ -22,16 +22,19 @@ export interface PostgresProfile {
   readonly setup: readonly string[];
 }
 
-/** Where libpq, and so dbt, looks for a TLS setting that the profile leaves out: in a variable, and then in ~/.postgresql. */
+/** Where libpq, and so dbt, looks for a TLS setting that the profile leaves out: in a variable, and then in its own folder. */
 function withLibpqDefaults(profile: JsonObject): JsonObject {
+  const appData = process.platform === "win32" && process.env.APPDATA;
+  const folder = appData ? join(appData, "postgresql") : join(homedir(), ".postgresql");
   const given = (key: string, file?: string): Json => {
-    const usual = file && join(homedir(), ".postgresql", file);
+    const usual = file && join(folder, file);
     return profile[key] || process.env[`PG${key.toUpperCase()}`] || (usual && existsSync(usual) ? usual : null);
   };
   return {
     ...profile,
     sslmode: given("sslmode"),
     sslrootcert: given("sslrootcert", "root.crt"),
+    sslcrl: given("sslcrl", "root.crl"),
     sslcert: given("sslcert", "postgresql.crt"),
     sslkey: given("sslkey", "postgresql.key"),
   };
@@ -45,6 +48,7 @@ function tlsOf(profile: ProfileReader, mode: (typeof SSL_MODES)[number]): Connec
     profile.fail("sslrootcert", "must name a file for sslmode verify-ca", "Add it, or use verify-full.");
   return {
     ca,
+    crl: ca && profile.file("sslcrl"),
     cert: profile.file("sslcert"),
     key: profile.file("sslkey"),
     passphrase: profile.text("sslpassword"),
