@@ -1,5 +1,6 @@
 // `whorl prune`: what it lists, what it drops, and what it must leave.
 import { describe, expect, test } from "vitest";
+import { client, until } from "../engines/clients.ts";
 import { engines } from "../support/engines.ts";
 import { project } from "../support/project.ts";
 
@@ -131,5 +132,28 @@ describe.each(engines)("prune on %s", (engine) => {
     await shop.ok("build");
     await shop.ok("prune --all --yes");
     expect(await relations(shop)).toEqual(["._whorl_fingerprints", ".theirs"]);
+  });
+});
+
+describe.runIf(engines.includes("postgres"))("prune on postgres, beside another writer", () => {
+  test.each([
+    ["dropped", "drop view @busy", /dropped +table +\S+\.old /],
+    ["made anew", "drop view @busy; create view @busy as select * from @old", /kept .*\.old .*busy.* still reads it/],
+  ])("goes by what stands once a listed view is %s", async (_, change, expected) => {
+    // A name of its own tells this command from those of other tests, which read the view too.
+    const profile = { application_name: "prune beside a writer" };
+    const shop = project({ engine: "postgres", config, profile, files: { "models/old.sql": "select 1 as id" } });
+    await shop.ok("build");
+    shop.write({ "models/old.sql": null });
+    const [other, watcher] = [await client(shop), await client(shop)];
+    await other("create view @busy as select 1 as id");
+    const [[oid]] = await other("select '@busy'::regclass::oid");
+    await other(`begin; ${change}`);
+    const pruning = shop.ok("prune --yes");
+    const waiters = `select 1 from pg_locks join pg_stat_activity using (pid)
+      where relation = ${oid} and not granted and application_name = '${profile.application_name}'`;
+    await until(async () => (await watcher(waiters)).length);
+    await other("commit");
+    expect((await pruning).stdout).toMatch(expected);
   });
 });

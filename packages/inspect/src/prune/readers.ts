@@ -1,7 +1,19 @@
 // Views that read what is to be dropped. One that stays keeps what it reads, and one that goes is dropped first.
-import { reachable, topologicalOrder } from "@whorl/core";
+import { type Relation, reachable, topologicalOrder } from "@whorl/core";
 import { inspectQuery } from "@whorl/sql";
+import { type Session, StatementError } from "@whorl/warehouse";
 import type { Orphan, Shelf, Site } from "./orphans.ts";
+
+/** Undefined once it is no view: builds in other namespaces drop and replace theirs while this reads them. */
+async function queryOfView(session: Session, relation: Relation): Promise<string | undefined> {
+  try {
+    return await session.viewDefinition(relation);
+  } catch (error) {
+    if (!(error instanceof StatementError)) throw error;
+    const found = await session.find(relation);
+    return found && found.kind !== "table" ? session.viewDefinition(relation) : undefined;
+  }
+}
 
 /** For each relation's key, the keys of those that it reads. */
 async function readsOf({ session, dialect }: Site, shelves: readonly Shelf[]): Promise<Map<string, string[]>> {
@@ -9,8 +21,9 @@ async function readsOf({ session, dialect }: Site, shelves: readonly Shelf[]): P
   const reads = new Map(entries.map(({ relation }): [string, string[]] => [dialect.key(relation), []]));
   const ambient = await session.ambient();
   for (const { relation, kind } of entries) {
-    if (kind === "table") continue;
-    const { tables } = inspectQuery(await session.viewDefinition(relation), dialect.flavor);
+    const query = kind === "table" ? undefined : await queryOfView(session, relation);
+    if (query === undefined) continue;
+    const { tables } = inspectQuery(query, dialect.flavor);
     const keys = tables.flatMap((name) => {
       const candidates = session.candidates(name, ambient, relation).map(dialect.key);
       return candidates.find((key) => reads.has(key)) ?? [];
