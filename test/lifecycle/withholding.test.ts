@@ -133,6 +133,20 @@ describe.each(engines)("audits before promotion on %s", (engine) => {
     expect(await p.rows("orders")).toHaveLength(3);
   });
 
+  test("a staging view's failed audit blocks the other readers of the unchanged seed beneath it", async () => {
+    const files = {
+      ...shop,
+      "seeds/raw_orders.csv": duplicated,
+      "models/a.yml": audits({ stg_orders: { id: ["unique"] } }),
+      "models/log.sql": "{{ config(materialized='incremental') }} select id from {{ ref('raw_orders') }}",
+    };
+    const p = project({ engine, files });
+    await p.ok("build --no-audits");
+    const { outcomes } = await p.run("build");
+    expect(outcomes).toMatchObject({ raw_orders: "UNCHANGED", unique_stg_orders_id: "fail", log: "skipped" });
+    expect(await p.rows("log")).toHaveLength(3);
+  });
+
   test("an audit that cannot run withholds its table, and the others are not blamed", async () => {
     const p = project({
       engine,

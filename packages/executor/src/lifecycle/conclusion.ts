@@ -18,7 +18,7 @@ export function unchangedEntry({ node, verdict, rendered }: Surveyed): Entry {
   return { node, status: "success", code: UNCHANGED, message: "unchanged", verdict, compiled: rendered?.sql };
 }
 
-/** For audits that ran on published rows. One that fails removes nothing, and blocks what lies below the nodes it gates. */
+/** For audits that ran on published rows. One that fails removes nothing, and blocks what lies below the nodes it holds. */
 export async function settleAudits(
   worker: Worker,
   book: Book,
@@ -31,7 +31,7 @@ export async function settleAudits(
   const stored = await withStoredFailures(worker, counted);
   const entries = stored.map((each) => {
     if (each.surveyed) book.remember(worker.survey, each.surveyed, each.outcome.status === "pass");
-    if (hasFailedAudit(each)) for (const id of auditOf(each)?.gates ?? []) book.block(id);
+    if (hasFailedAudit(each)) for (const id of auditOf(each)?.holds ?? []) book.block(id);
     return {
       ...auditEntry(worker, each),
       ...jobs.find((job) => job.audits.includes(each.node))?.write.reportAudit?.(each.node),
