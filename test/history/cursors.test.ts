@@ -66,18 +66,27 @@ describe.each(engines)("cursor models on %s", (engine) => {
     expect(output).toContain("t has a cursor, which is ignored");
   });
 
-  test("a backfill says when it removes rows that its inputs cannot give back", async () => {
+  test("a backfill with --full-refresh says that it leaves only its window", async () => {
     const p = await fed(engine, COLUMNS, { "models/m.sql": incremental(DAILY) });
     await p.add(day(1), day(2), day(3));
     await p.ok("build");
-    await p.set(day(2), day(3));
     expect((await p.ok(`plan --start-cursor-ts ${date(2)}`)).output).not.toContain("Warning");
-    expect((await p.ok(`plan --start-cursor-ts ${date(1)}`)).output).toContain(
-      `removes 1 row(s) of m from before ${date(2)}`,
-    );
     expect((await p.ok(`plan --start-cursor-ts ${date(3)} --full-refresh`)).output).toContain(
       "m is replaced by the backfill's window",
     );
+  });
+
+  test("a merge keeps each day's null keys, and does not add them again", TRINO_SHARE, async () => {
+    const p = await fed(engine, COLUMNS, {
+      "models/m.sql": incremental({ ...DAILY, incremental_strategy: "merge", unique_key: "id" }),
+      ...audited({ n: ["unique"] }),
+      "tests/few.sql": "select count(*) as c from {{ ref('m') }} having count(*) > 5",
+    });
+    await p.add([null, at(1), 1], [null, at(2), 2], [null, at(2), 3], [1, at(2), 4]);
+    await p.ok("build");
+    await p.add([null, at(2), 5]);
+    await p.ok("build");
+    expect((await p.sql("select n from @m order by n")).flat()).toEqual([1, 2, 3, 4, 5]);
   });
 
   test("a failed batch keeps its delta and the batches before it, and the next build resumes there", async () => {

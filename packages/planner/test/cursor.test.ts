@@ -66,7 +66,7 @@ test("an end is inclusive for a cursor, and exclusive for an event time", () => 
   expect(() => end({ endCursorInt: "9223372036854775808" })).toThrow("64-bit");
 });
 
-test("days that the input has lost are kept, but for those within a microbatch's lookback of the clock", () => {
+test("days that the input has lost are not run, even within a microbatch's lookback of the clock", () => {
   const day = (of: number) => BigInt(Date.UTC(2025, 2, of)) * 1000n;
   const firstDayRun = (config: object) => {
     const settings = cursorSettings({ config, unrendered_config: config });
@@ -77,5 +77,5 @@ test("days that the input has lost are kept, but for those within a microbatch's
   };
   const microbatch = { incremental_strategy: "microbatch", event_time: "at", begin: "2025-03-01", batch_size: "day" };
   expect(firstDayRun({ cursor: "at", lookback: "3d" })).toBe(day(9));
-  expect(firstDayRun({ ...microbatch, lookback: 3 })).toBe(day(7));
+  expect(firstDayRun({ ...microbatch, lookback: 3 })).toBe(day(9));
 });

@@ -35,6 +35,8 @@ export interface Merge {
   readonly updates: ReadonlyMap<string, string>;
   readonly updateWhen?: string;
   readonly insertWhen?: string;
+  /** A batch's condition on unqualified columns. A null key matches nothing, so such rows are replaced where they meet it. */
+  readonly window?: string;
 }
 
 export type Method = Append | Replace | Merge;

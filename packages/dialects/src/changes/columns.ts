@@ -78,7 +78,7 @@ export function copyStatement(
   to: { readonly table: Relation; readonly columns: readonly Column[] },
 ): string {
   const shared = to.columns.flatMap((column) => {
-    const old = from.columns.find(({ name }) => name === column.name);
+    const old = from.columns.find(({ name }) => dialect.columnKey(name) === dialect.columnKey(column.name));
     const name = dialect.quote(column.name);
     return old ? [{ name, value: old.type === column.type ? name : dialect.cast(name, column.type) }] : [];
   });

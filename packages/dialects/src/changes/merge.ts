@@ -2,7 +2,7 @@
 import { WhorlError } from "@whorl/core";
 import type { Dialect } from "../dialect.ts";
 import { allOf, DEST, type Merge, type RowChange, SOURCE } from "./change.ts";
-import { equalUnder } from "./keys.ts";
+import { equalUnder, hasNullPart } from "./keys.ts";
 
 export function mergeCondition(dialect: Dialect, { key, predicates }: Merge): string {
   const matches = key.parts.map((part) => equalUnder(dialect, key, `${SOURCE}.${part}`, `${DEST}.${part}`));
@@ -20,7 +20,18 @@ export function unmatchedRows(dialect: Dialect, { target, delta, method }: RowCh
   return `${source} where ${allOf([unmatched, ...(method.insertWhen ? [method.insertWhen] : [])])}`;
 }
 
+/** A condition for the target's rows that the merge deletes, where there can be any. */
+export function unkeyedRows({ window, key }: Merge): string | undefined {
+  return window && !key.nullSafe ? `(${window}) and ${hasNullPart(key)}` : undefined;
+}
+
 export function mergeStatements(dialect: Dialect, change: RowChange<Merge>): string[] {
+  const unkeyed = unkeyedRows(change.method);
+  const deletion = unkeyed ? [`delete from ${dialect.name(change.target)} where ${unkeyed}`] : [];
+  return [...deletion, ...upsertStatements(dialect, change)];
+}
+
+function upsertStatements(dialect: Dialect, change: RowChange<Merge>): string[] {
   const { method } = change;
   const [target, source] = [dialect.name(change.target), `${dialect.name(change.delta)} as ${SOURCE}`];
   const names = change.columns.map(({ name }) => dialect.quote(name));

@@ -1,9 +1,9 @@
 // The statements that make a change, and queries for what it would leave.
 import type { Column } from "@whorl/core";
 import type { Dialect } from "../dialect.ts";
-import { allOf, DEST, type RowChange, SOURCE } from "./change.ts";
+import { allOf, DEST, type RowChange, SOURCE, unless } from "./change.ts";
 import { hasKeyAmong } from "./keys.ts";
-import { mergeCondition, mergeStatements, unmatchedRows } from "./merge.ts";
+import { mergeCondition, mergeStatements, unkeyedRows, unmatchedRows } from "./merge.ts";
 import { insertStatement, replaceStatements, unreplacedRows } from "./replace.ts";
 
 /** The target's columns now, and once any new ones are added. */
@@ -42,7 +42,9 @@ function untouchedQuery(dialect: Dialect, change: RowChange, { before, after }: 
   if (method.kind === "replace") rows = unreplacedRows(dialect, { ...change, method });
   if (method.kind === "merge") {
     const among = dialect.name(change.delta);
+    const unkeyed = unkeyedRows(method);
     rows += ` as ${DEST} where not (${hasKeyAmong(dialect, { table: target, alias: DEST, key: method.key, among })})`;
+    if (unkeyed) rows += ` and ${unless(unkeyed)}`;
   }
   return `select ${selectList(dialect, after, (column) => valueFor(dialect, column, before))} from ${rows}`;
 }
@@ -62,8 +64,10 @@ export function outcomeQuery(dialect: Dialect, change: RowChange, shape: Shape):
   const source = `(select delta.*, 1 as _whorl_matched from ${dialect.name(change.delta)} as delta) as ${SOURCE}`;
   const on = allOf([mergeCondition(dialect, method), ...(method.updateWhen ? [method.updateWhen] : [])]);
   const inserted = selectList(dialect, shape.after, (column) => valueFor(dialect, column, columns, SOURCE));
+  const [table, unkeyed] = [dialect.name(change.target), unkeyedRows(method)];
+  const staying = unkeyed ? `(select * from ${table} where ${unless(unkeyed)})` : table;
   return [
-    `select ${updated} from ${dialect.name(change.target)} as ${DEST} left join ${source} on ${on}`,
+    `select ${updated} from ${staying} as ${DEST} left join ${source} on ${on}`,
     `select ${inserted} from ${unmatchedRows(dialect, { ...change, method })}`,
   ].join("\nunion all\n");
 }

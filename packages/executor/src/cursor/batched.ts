@@ -1,19 +1,18 @@
 // Writes a cursor model's windows into its table. Each batch but the last commits by itself; the last is the lifecycle's.
 import type { AuditNode, NodeResult } from "@whorl/core";
-import { boundsText, firstStep, type Journal, nextStep, type Step, type WrittenBatch, windowText } from "@whorl/survey";
-import { applyDelta } from "../incremental/delta.ts";
+import { boundsText, firstStep, nextStep, type Step, type WrittenBatch, windowText } from "@whorl/survey";
 import { sealJob } from "../lifecycle/seal.ts";
 import type { Staged, Write, Written } from "../writes/write.ts";
-import { announce, type Batch, deltaBatch, firstTable, NO_STEP, outcomeWith, type Run } from "./batch.ts";
+import { announce, applyBatch, type Batch, deltaBatch, firstTable, NO_STEP, outcomeWith } from "./batch.ts";
 import { closingFacts } from "./closing.ts";
 import { DeltaAudits, isMendedByHooks } from "./delta-audits.ts";
+import type { Run } from "./query.ts";
 
 const BETWEEN_BATCHES = "its last build stopped between two batches";
 
 export class BatchedWrite implements Write {
   readonly stage?: () => Promise<Staged>;
   readonly #run: Run;
-  readonly #journal: Journal;
   readonly #audits: DeltaAudits;
   /** Whether all batches share the last one's transaction, so that no row is seen before its post-hook has mended it. */
   readonly #isAtomic: boolean;
@@ -26,35 +25,33 @@ export class BatchedWrite implements Write {
   #started = false;
   #published: readonly WrittenBatch[] = [];
 
-  constructor(run: Run, journal: Journal) {
-    const { job, plan } = run;
+  constructor(run: Run) {
+    const { job, journal } = run;
     this.#run = run;
-    this.#journal = journal;
     this.#audits = new DeltaAudits(job);
-    this.#step = firstStep(plan) ?? (job.surveyed.incremental ? undefined : NO_STEP);
+    this.#step = firstStep(journal.plan) ?? (job.surveyed.incremental ? undefined : NO_STEP);
     this.#isAtomic = Boolean(this.#step?.left) && isMendedByHooks(job) && job.worker.request.engine.can.transactions;
     if (!this.#isAtomic) this.stage = () => this.#stage();
   }
 
   prepare(): Promise<void> {
-    return this.#journal.ensure();
+    return this.#run.journal.ensure();
   }
 
   async advance(audits: readonly AuditNode[]): Promise<void> {
-    const { job, probe, plan } = this.#run;
+    const { job, probe, journal } = this.#run;
     this.#started = true;
     await this.#audits.begin(audits);
     while (!this.#isAtomic && this.#step && this.#step.rest.length > 0) {
-      const step = this.#step;
       const done = this.#committed.length;
       await job.worker.begin();
       await job.runHooks("pre-hook", true);
       await job.runHeader();
-      const batch = await this.#make(step, done);
+      const batch = await this.#make(this.#step, done);
       const changed = (await this.#apply(batch)) || this.#changed;
-      const written = { window: step.window, rows: batch.rows };
-      await this.#journal.append([written], done);
-      const carried = this.#journal.memory;
+      const written = { window: batch.step.window, rows: batch.rows };
+      await journal.append([written], done);
+      const carried = journal.memory;
       await sealJob(
         job,
         { kind: "table", code: "OK", changed, withoutChecksum: true, unsettled: BETWEEN_BATCHES, carried },
@@ -66,7 +63,7 @@ export class BatchedWrite implements Write {
       this.#committed.push(written);
       this.#changed = changed;
       job.phase = "build";
-      this.#step = await nextStep(probe, plan, step, batch.rows);
+      this.#step = await nextStep(probe, journal.plan, batch.step, batch.rows);
     }
   }
 
@@ -79,6 +76,8 @@ export class BatchedWrite implements Write {
       job.surveyed.incremental || done > 0
         ? await deltaBatch(this.#run, step, job.surveyed.relation)
         : await firstTable(this.#run, step, await job.scratch("delta"));
+    if (step === this.#step) this.#step = batch.step;
+    this.#announced = batch.step;
     if (step !== NO_STEP) await this.#audits.judge(batch, done);
     return batch;
   }
@@ -86,7 +85,7 @@ export class BatchedWrite implements Write {
   async #apply(batch: Batch): Promise<boolean> {
     const { job, probe } = this.#run;
     job.phase = "promote";
-    if (batch.delta) return applyDelta(job, batch.delta);
+    if (batch.delta) return applyBatch(this.#run, batch);
     await probe.session.promote(batch.table, job.surveyed.relation, await job.existing(), batch.content);
     return true;
   }
@@ -99,24 +98,25 @@ export class BatchedWrite implements Write {
   }
 
   async publish(staged: boolean): Promise<Written> {
-    const { job, probe, plan } = this.#run;
+    const { job, probe, journal } = this.#run;
     const all = [...this.#committed];
     let changed = this.#changed;
     if (!this.#step) await probe.session.describe(job.sql);
     for (let step = this.#step; step; ) {
       const batch: Batch = (staged && this.#staged) || (await this.#make(step, all.length));
       changed = (await this.#apply(batch)) || changed;
-      if (step !== NO_STEP) all.push({ window: step.window, rows: batch.rows });
-      step = await nextStep(probe, plan, step, batch.rows);
+      if (step !== NO_STEP) all.push({ window: batch.step.window, rows: batch.rows });
+      step = await nextStep(probe, journal.plan, batch.step, batch.rows);
     }
-    await this.#journal.append(all.slice(this.#committed.length), this.#committed.length);
+    await journal.append(all.slice(this.#committed.length), this.#committed.length);
     this.#published = all;
-    return { ...(await closingFacts(this.#run, this.#journal, all)), changed };
+    return { ...(await closingFacts(this.#run, all)), changed };
   }
 
   report(promoted?: boolean): Pick<NodeResult, "note" | "batches"> {
     if (!this.#started) return {};
-    const { plan, probe } = this.#run;
+    const { probe } = this.#run;
+    const { plan } = this.#run.journal;
     const stopped = promoted || this.#step === NO_STEP ? undefined : this.#step;
     const successful = (promoted ? this.#published : this.#committed).map(({ window }) => boundsText(plan, window));
     const failed = (stopped ? [stopped.window, ...stopped.rest] : []).map((window) => boundsText(plan, window));

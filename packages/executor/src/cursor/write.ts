@@ -1,25 +1,26 @@
 // The materialization of a cursor or microbatch model.
-import { cursorFault, firstStep, Journal } from "@whorl/survey";
+import { cursorFault, firstStep, Journal, writeWindow } from "@whorl/survey";
 import { previewDelta } from "../incremental/delta.ts";
 import type { Strategy } from "../incremental/strategy.ts";
 import type { Job } from "../lifecycle/job.ts";
 import type { Write } from "../writes/write.ts";
-import { conditionOn, NO_STEP, type Run, renderBatch } from "./batch.ts";
+import { NO_STEP } from "./batch.ts";
 import { BatchedWrite } from "./batched.ts";
 import { isDeltaAudit, isMendedByHooks } from "./delta-audits.ts";
+import { batchSql, conditionOn, type Run } from "./query.ts";
 import { rebuildWrite } from "./rebuild.ts";
 
 /** The first batch's statements. */
 async function preview(run: Run): Promise<string[]> {
-  const { job, probe, plan, strategy } = run;
+  const { job, probe, strategy } = run;
+  const { plan } = run.journal;
   const { relation, incremental } = job.surveyed;
   const step = firstStep(plan);
   const name = probe.dialect.name(relation);
-  if (!incremental)
-    return [`create table ${name} as\n${(await renderBatch(run, (step ?? NO_STEP).window)).sql.trim()}`];
+  if (!incremental) return [`create table ${name} as\n${(await batchSql(run, (step ?? NO_STEP).window)).trim()}`];
   if (!step) return [];
-  const { sql } = await renderBatch(run, step.window, relation);
-  return previewDelta(job, strategy, sql, await conditionOn(run, name, step.window));
+  const sql = await batchSql(run, step.window, relation);
+  return previewDelta(job, strategy, sql, await conditionOn(run, name, writeWindow(plan, step.window)));
 }
 
 function caveatsOf(job: Job, isRebuild: boolean): string[] {
@@ -45,8 +46,8 @@ export function cursorWrite(job: Job, strategy: Strategy): Write {
     return { caveats, publish: () => Promise.reject(fault) };
   }
   const probe = { node, type: plan.settings.type, session, dialect: request.engine.dialect };
-  const run = { job, probe, plan, strategy };
   const journal = new Journal(survey, probe, plan, relation, request.hash(request.invocationId + node.unique_id));
-  const write = isRebuild ? rebuildWrite(run, journal) : new BatchedWrite(run, journal);
+  const run = { job, probe, journal, strategy };
+  const write = isRebuild ? rebuildWrite(run) : new BatchedWrite(run);
   return Object.assign(write, { caveats, preview: () => preview(run) });
 }

@@ -1,6 +1,7 @@
 // A `unique_key`, and the rows that it cannot tell apart.
 import { type Cell, type Column, labelOf, type Relation, stringList, WhorlError } from "@whorl/core";
 import { columnSql, faultyKeysQuery, findColumn, type Key } from "@whorl/dialects";
+import { hasCursor } from "@whorl/survey";
 import type { Job } from "../lifecycle/job.ts";
 
 const SHOWN_KEYS = 5;
@@ -77,9 +78,10 @@ export async function checkKeys(job: Job, table: Relation, key: Key, refusal?: s
   }
   if (nulls.length === 0) return false;
   const remedy = `Fill it in, or set flags: {${NULL_SAFE_FLAG}: true} in dbt_project.yml.`;
+  const effect = hasCursor(node) ? "it replaces no row outside its window" : "each run that selects it adds it again";
   job.warn(
     "NullKey",
-    `${subject} holds a null: ${listOf(job, nulls)}. Such a row matches no other, so each run that selects it adds it again. ${remedy}`,
+    `${subject} holds a null: ${listOf(job, nulls)}. Such a row matches no other, so ${effect}. ${remedy}`,
   );
   return true;
 }

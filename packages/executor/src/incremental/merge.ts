@@ -42,12 +42,10 @@ function updatesOf(job: Job, columns: readonly Column[], key: Key): Map<string, 
   return updates;
 }
 
-export function mergeOf(job: Job, columns: readonly Column[], predicates: readonly string[]): Method {
+export function mergeOf(job: Job, columns: readonly Column[], predicates: readonly string[], window?: string): Method {
   for (const part of keyParts(job)) namedColumn(job, columns, "A merge's unique_key", part);
-  const written = keyOf(job, columns);
-  // The open window is merged again by every build, which must not add its null keys each time.
-  const key = hasCursor(job.node) ? { ...written, nullSafe: true } : written;
+  const key = keyOf(job, columns);
   const [updateWhen] = stringList(job.node.config.merge_update_condition);
   const [insertWhen] = stringList(job.node.config.merge_insert_condition);
-  return { kind: "merge", key, predicates, updates: updatesOf(job, columns, key), updateWhen, insertWhen };
+  return { kind: "merge", key, predicates, updates: updatesOf(job, columns, key), updateWhen, insertWhen, window };
 }

@@ -76,7 +76,8 @@ export function reshapingOf(job: Job, mode: Mode, before: readonly Column[], que
   return { before, after, written, difference, alters };
 }
 
-async function checkCast(job: Job, table: Relation, retyping: Retyping): Promise<void> {
+/** Throws unless every value of the column is the same under its new type. */
+export async function checkCast(job: Job, table: Relation, retyping: Retyping): Promise<void> {
   const { worker, node } = job;
   const { from, to } = retyping;
   const fault = await worker.session.query(uncastableQuery(worker.request.engine.dialect, table, retyping)).then(

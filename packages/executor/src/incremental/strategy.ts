@@ -45,7 +45,7 @@ export function predicatesOf({ node: { config } }: Job): string[] {
 /** `window` is a batch's condition on the table's rows. All but a merge by key replace the rows that meet it. */
 export function methodOf(job: Job, strategy: Strategy, columns: readonly Column[], window?: string): Method {
   const predicates = predicatesOf(job);
-  if (strategy.merges) return mergeOf(job, columns, predicates);
+  if (strategy.merges) return mergeOf(job, columns, predicates, window);
   if (strategy.isKeyed) return { kind: "replace", key: keyOf(job, columns), predicates, window };
   if (!window) return { kind: "append" };
   return {

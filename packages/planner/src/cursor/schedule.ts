@@ -1,8 +1,9 @@
 // Which windows a build of a cursor model runs, and which of them it may call finished.
+import { marginOf, widen } from "./margin.ts";
 import type { Override } from "./overrides.ts";
 import type { Position } from "./position.ts";
 import type { CursorSettings } from "./settings.ts";
-import { ceilTo, floorTo, type Span, shift, times } from "./span.ts";
+import { ceilTo, floorTo, type Span, shift, steps, times } from "./span.ts";
 import { greatest, intersect, least, subtract, unite, type Window } from "./windows.ts";
 
 /** The cursor values that a relation with rows holds. */
@@ -28,6 +29,10 @@ export interface CursorFacts {
   readonly parents: readonly (readonly Window[])[];
   /** Whether the project's definition of the model has been edited since the last build. */
   readonly edited: boolean;
+  /** Whether the model puts rows in days of its own, so that a window depends on the inputs on both sides of it. */
+  readonly localDays: boolean;
+  /** Whether the model's own column has a time zone. */
+  readonly isZoned: boolean;
 }
 
 export interface Schedule {
@@ -57,9 +62,15 @@ export function settledBefore({ grain, lookback }: CursorSettings, reached: Posi
   return floorTo(grain, shift(floorTo(grain, reached), times(lookback, -1)));
 }
 
+function marginFor({ settings, localDays }: CursorFacts): Span {
+  return localDays ? marginOf(settings.grain) : steps(0n);
+}
+
 /** Undefined while there is nothing to read. */
-function reachOf({ settings, inputs, clock }: CursorFacts): Reach | undefined {
+function reachOf(facts: CursorFacts): Reach | undefined {
+  const { settings, inputs, clock } = facts;
   const { grain, microbatch, start } = settings;
+  const margin = marginFor(facts);
   const byClock =
     start === undefined || settings.type === "integer" ? undefined : { least: start, greatest: clock, reached: clock };
   const [one, ...others] = (inputs.length > 0 ? inputs : [byClock]).filter((extent) => extent !== undefined);
@@ -79,61 +90,57 @@ function reachOf({ settings, inputs, clock }: CursorFacts): Reach | undefined {
         over(greatest, (extent) => extent.greatest),
       )
     : over(least, (extent) => extent.greatest);
-  const from = start === undefined ? first : floorTo(grain, start);
+  const fed = widen(margin, { start: first, end: past(grain, last) });
+  const from = start === undefined ? fed.start : floorTo(grain, start);
   return {
     start: from,
-    end: past(grain, last),
-    first: greatest(from, first),
-    settled: settledBefore(settings, over(least, reached)),
-    horizon: past(grain, over(greatest, reached)),
+    end: fed.end,
+    first: greatest(from, fed.start),
+    settled: shift(settledBefore(settings, over(least, reached)), times(margin, -1)),
+    horizon: shift(past(grain, over(greatest, reached)), margin),
   };
 }
 
 function replayed({ settings, edited, finished }: CursorFacts, reach: Reach | undefined): Window[] {
   const { replay } = settings;
   if (!edited || replay === "forward" || !reach) return [];
-  // Where the inputs have lost their early rows, the table's are kept.
   const start =
     replay === "full" ? reach.first : greatest(reach.first, shift(least(reach.horizon, reach.end), times(replay, -1)));
   return [{ start, end: finished.at(-1)?.end ?? start }];
 }
 
-function backfilled(override: Override, reach: Reach | undefined): Window[] {
-  const [start, end] = [override.start ?? reach?.first, override.end ?? reach?.end];
+function backfilled(facts: CursorFacts, override: Override, reach: Reach | undefined): Window[] {
+  // East of Greenwich, a day's zoned midnight is on the UTC date before it.
+  const early = times(marginFor(facts), facts.isZoned ? -1 : 0);
+  const start = override.start === undefined ? reach?.first : shift(override.start, early);
+  const end = override.end ?? reach?.end;
   return start === undefined || end === undefined ? [] : unite([{ start, end }]);
 }
 
-function resumed(
-  { finished, heldFrom, settings, clock }: CursorFacts,
-  reach: Reach,
-  stale: readonly Window[],
-): Window[] {
+function resumed({ finished, heldFrom }: CursorFacts, reach: Reach, stale: readonly Window[]): Window[] {
   const standing = subtract(finished, unite([...stale, { start: reach.settled, end: reach.end }]));
-  // Before the inputs' first row, the table's rows are history that nothing could give back, unless a parent removed them.
+  // Before the inputs' first row, the table's rows are history that nothing could give back.
   const wanted = unite([
     { start: reach.start, end: least(reach.first, reach.end, heldFrom ?? reach.end) },
     { start: reach.first, end: reach.end },
-    ...intersect(stale, unite([reach])),
-    // dbt replaces the batches within its lookback of the clock, even by nothing.
-    ...(settings.microbatch ? [{ start: greatest(reach.start, settledBefore(settings, clock)), end: reach.end }] : []),
   ]);
   return subtract(wanted, standing);
 }
 
 /** What is settled from `start` on, where every parent is finished too. A parent has nothing to finish before its first row. */
-function finalFrom(start: Position, { parents }: CursorFacts, reach: Reach): Window[] {
-  return parents.reduce<Window[]>(
-    (final, set) => intersect(final, unite([{ start, end: reach.first }, ...set])),
-    unite([{ start, end: reach.settled }]),
-  );
+function finalFrom(start: Position, facts: CursorFacts, reach: Reach): Window[] {
+  const margin = marginFor(facts);
+  const fed = unite([{ start: shift(reach.first, margin), end: shift(reach.settled, margin) }]);
+  const unfinished = facts.parents.flatMap((finished) => subtract(fed, finished));
+  return subtract(unite([{ start, end: reach.settled }]), unite(unfinished.map((window) => widen(margin, window))));
 }
 
 export function scheduleOf(facts: CursorFacts): Schedule {
   const { override, finished } = facts;
   const { grain } = facts.settings;
   const reach = reachOf(facts);
-  const stale = unite([...facts.rewritten, ...replayed(facts, reach)]);
-  const due = override ? backfilled(override, reach) : reach ? resumed(facts, reach, stale) : [];
+  const stale = unite([...facts.rewritten.map((window) => widen(marginFor(facts), window)), ...replayed(facts, reach)]);
+  const due = override ? backfilled(facts, override, reach) : reach ? resumed(facts, reach, stale) : [];
   const windows = unite(due.map(({ start, end }) => ({ start: floorTo(grain, start), end: ceilTo(grain, end) })));
   return {
     windows,

@@ -2,19 +2,24 @@
 import type { RefOverride, RenderOptions } from "@whorl/core";
 import { boundSql, type CursorColumn } from "@whorl/dialects";
 import {
+  ALL_VALUES,
   countBatches,
-  END_OF_TIME,
   firstBatch,
+  greatest,
+  intersect,
+  marginOf,
   type Position,
   positionText,
   subtract,
   timeText,
   type Window,
+  widen,
+  windowText,
 } from "@whorl/planner";
 import { boundOf, nextValueIn, type Probe, within } from "./columns.ts";
 import type { CursorPlan } from "./plan.ts";
 
-const END_OF_INTEGERS = 2n ** 63n;
+const SHOWN_WINDOWS = 4;
 
 /** The batch in hand, and the windows that are left after it. */
 export interface Step {
@@ -46,6 +51,38 @@ export async function nextStep(
   return stepOf(plan, rest, undefined, await nextValueIn(probe, plan.inputs, rest[0]));
 }
 
+/** The step to take in place of one that showed local days. The last batch stays the last, as final audits judge that one. */
+export function stepWithLocalDays(plan: CursorPlan, { window, rest }: Step): Step {
+  const wide = widen(marginOf(plan.settings.grain), window);
+  const due = intersect(plan.windows, [wide]);
+  const end = rest.length > 0 ? window.end : (due.at(-1)?.end ?? window.end);
+  const later = rest.length > 0 ? intersect(plan.windows, [{ start: end, end: ALL_VALUES.end }]) : [];
+  return { window: { start: due[0]?.start ?? window.start, end }, rest: later, left: countBatches(plan, later) };
+}
+
+/** The part of the inputs that a window's rows are made from. */
+export function readWindow({ memory, settings }: CursorPlan, window: Window): Window {
+  return memory.localDays && window.start < window.end ? widen(marginOf(settings.grain), window) : window;
+}
+
+/** The part of a window in which the table's rows are replaced. It may be empty. */
+export function writeWindow({ keptBefore }: CursorPlan, { start, end }: Window): Window {
+  return { start: greatest(start, keptBefore ?? start), end };
+}
+
+export function describePlan(plan: CursorPlan): string {
+  const { windows, settings, keptBefore } = plan;
+  const kept =
+    keptBefore === undefined
+      ? ""
+      : `, keeping its rows up to ${positionText(settings.type, keptBefore - 1n)}, which its inputs cannot give back`;
+  if (windows.length === 0) return `no window to run${kept}`;
+  const shown = windows.slice(0, SHOWN_WINDOWS).map((window) => windowText(settings.type, window));
+  const more = windows.length > shown.length ? ` and ${windows.length - shown.length} more` : "";
+  const batches = countBatches(plan, windows);
+  return `${windows.length > 1 ? "windows" : "window"} ${shown.join(", ")}${more}${batches > 1 ? ` in ${batches} batches` : ""}${kept}`;
+}
+
 function isoText(time: Position): string {
   return `${timeText(time).replace(" ", "T")}+00:00`;
 }
@@ -57,7 +94,7 @@ export function boundsText({ settings }: CursorPlan, { start, end }: Window): [s
 }
 
 /** What `cursor_start()`, `cursor_end()` and `model.batch` give. A batch's id is its start, down to its hour or its day. */
-export function templateWindow(
+function templateWindow(
   { dialect, type }: Probe,
   { inputs, settings }: CursorPlan,
   window: Window,
@@ -71,6 +108,12 @@ export function templateWindow(
   return { ...bounds, batch: { id, start: isoText(window.start), end: isoText(window.end) } };
 }
 
+/** Hooks run once for all batches, so their bounds span them all. They leave out the rows that are kept. */
+export function wholeWindow(probe: Probe, plan: CursorPlan): RenderOptions["window"] {
+  const span = { start: plan.windows[0]?.start ?? 0n, end: plan.windows.at(-1)?.end ?? 0n };
+  return templateWindow(probe, plan, writeWindow(plan, span));
+}
+
 /** `options`, with each listed input cut down to the window. */
 export function batchOptions(probe: Probe, plan: CursorPlan, window: Window, options: RenderOptions): RenderOptions {
   const overrides = new Map<string, RefOverride>(options.overrides);
@@ -80,7 +123,7 @@ export function batchOptions(probe: Probe, plan: CursorPlan, window: Window, opt
 
 /** A condition for the table's rows that lie after a batch, and that no later batch of this build will write. */
 export function beyond(probe: Probe, column: CursorColumn, { window, rest }: Step): string {
-  const after = { start: window.end, end: probe.type === "integer" ? END_OF_INTEGERS : END_OF_TIME };
+  const after = { start: window.end, end: ALL_VALUES.end };
   const parts = subtract([after], rest).map((part) => `(${within(probe, column, part)})`);
   return parts.join(" or ") || "1 = 0";
 }

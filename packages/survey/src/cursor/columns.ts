@@ -10,6 +10,7 @@ import {
   windowSql,
 } from "@whorl/dialects";
 import {
+  ALL_VALUES,
   type CursorType,
   END_OF_TIME,
   type Extent,
@@ -57,8 +58,9 @@ export function within(
   window: Window,
 ): string {
   if (window.start >= window.end) return "1 = 0";
-  const isEndless = type === "timestamp" && window.end >= END_OF_TIME;
-  return windowSql(dialect, column, boundOf(type, window.start), isEndless ? undefined : boundOf(type, window.end));
+  const start = window.start === ALL_VALUES.start ? undefined : boundOf(type, window.start);
+  const end = type === "timestamp" && window.end >= END_OF_TIME ? undefined : boundOf(type, window.end);
+  return windowSql(dialect, column, start, end) || `${column.sql} is not null`;
 }
 
 /** `written` is a column's name or, as dbt's `event_time` may be, an expression. */
@@ -127,9 +129,7 @@ export async function extentOf(probe: Probe, track: Track, clock: Position): Pro
   );
   if (first === undefined || last === undefined) return undefined;
   if (probe.type === "integer" || last <= clock) return { least: first, greatest: last, reached: last };
-  const past = within(probe, track.column, { start: first, end: clock });
-  const [reached] = await measure(probe, track, (value) => `max(${value})`, past);
-  return { least: first, greatest: last, reached };
+  return { least: first, greatest: last, reached: await greatestIn(probe, track, { start: first, end: clock }) };
 }
 
 /** Counts the rows whose cursor is null, which are in no window. A value that cannot be read is an error. */
@@ -142,6 +142,26 @@ export async function countUnplaced(probe: Probe, track: Track): Promise<number>
   const [count, example = null] = rows[0] ?? [];
   if (example !== null) throw unreadable(probe, track, `'${example}'`);
   return Number(count);
+}
+
+/** The track's least value in each of these windows, which are in order. */
+export async function leastInEach(
+  probe: Probe,
+  track: Track,
+  windows: readonly Window[],
+): Promise<(Position | undefined)[]> {
+  const [first, last] = [windows[0], windows.at(-1)];
+  if (!first || !last) return [];
+  const each = (value: string): string =>
+    windows
+      .map((window, at) => `min(case when ${within(probe, track.column, window)} then ${value} end) as v${at}`)
+      .join(", ");
+  return measure(probe, track, each, within(probe, track.column, { start: first.start, end: last.end }));
+}
+
+export async function greatestIn(probe: Probe, track: Track, window: Window): Promise<Position | undefined> {
+  if (window.start >= window.end) return undefined;
+  return (await measure(probe, track, (value) => `max(${value})`, within(probe, track.column, window)))[0];
 }
 
 /** The least value that any of the tracks has in the window. */

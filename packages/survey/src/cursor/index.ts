@@ -1,6 +1,17 @@
 // Cursor models: the windows that a build runs, and what the executor needs to run them.
-export { hasCursor, type Window, windowText } from "@whorl/planner";
-export { batchOptions, beyond, boundsText, firstStep, nextStep, type Step } from "./batch.ts";
-export { cursorFault, type Probe, trackOf, within } from "./columns.ts";
+export {
+  ALL_VALUES,
+  greatest,
+  hasCursor,
+  marginOf,
+  positionText,
+  slide,
+  subtract,
+  type Window,
+  widen,
+  windowText,
+} from "@whorl/planner";
+export * from "./batch.ts";
+export { cursorFault, type Probe, type Track, trackOf, within } from "./columns.ts";
 export { Journal, type WrittenBatch } from "./journal.ts";
 export type { CursorPlan } from "./plan.ts";

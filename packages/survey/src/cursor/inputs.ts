@@ -1,5 +1,5 @@
 // The inputs that whorl filters for a cursor model.
-import { type DataNode, isDataNode, isEphemeral, labelOf, type Node } from "@whorl/core";
+import { type Column, type DataNode, isDataNode, isEphemeral, labelOf, type Node } from "@whorl/core";
 import { findColumn } from "@whorl/dialects";
 import type { CursorSettings } from "@whorl/planner";
 import { trimStatement } from "@whorl/sql";
@@ -47,14 +47,44 @@ function named(node: Node, read: readonly DataNode[], name: string): DataNode {
   );
 }
 
+/** The parents that have a column of this name. */
+async function parentsWith(
+  context: SurveyContext,
+  probe: Probe,
+  name: string,
+  reading: Reading,
+): Promise<{ parent: DataNode; from: string; column: Column }[]> {
+  const having = [];
+  for (const parent of dataNodes(context, probe.node.depends_on.nodes)) {
+    const from = await fromOf(context, parent, reading);
+    const column = findColumn(await probe.session.describe(`select * from ${from}`), name);
+    if (column) having.push({ parent, from, column });
+  }
+  return having;
+}
+
+/** For a model with no input to filter: the parents whose times still show how far back its rows can be made. */
+export async function unfilteredInputsOf(
+  context: SurveyContext,
+  probe: Probe,
+  { column: name }: CursorSettings,
+  reading: Reading,
+): Promise<CursorInput[]> {
+  const { traits, quote } = probe.dialect;
+  return (await parentsWith(context, probe, name, reading))
+    .filter(({ column }) => !traits.typed || ["date", "timestamp", "timestamptz"].includes(column.kind))
+    .map(({ parent, from, column }) => ({
+      id: parent.unique_id,
+      label: labelOf(parent),
+      from,
+      column: { sql: quote(column.name), kind: column.kind },
+    }));
+}
+
 /** The one parent that has the cursor's column. */
 async function implied(context: SurveyContext, probe: Probe, column: string, reading: Reading): Promise<DataNode[]> {
   const parents = dataNodes(context, probe.node.depends_on.nodes);
-  const having: DataNode[] = [];
-  for (const parent of parents) {
-    const columns = await probe.session.describe(`select * from ${await fromOf(context, parent, reading)}`);
-    if (findColumn(columns, column)) having.push(parent);
-  }
+  const having = (await parentsWith(context, probe, column, reading)).map(({ parent }) => parent);
   const [example] = [...having, ...parents];
   if (having.length === 1 || !example) return having;
   const fault = having.length === 0 ? "None of its inputs has" : `${having.map(labelOf).join(" and ")} each have`;

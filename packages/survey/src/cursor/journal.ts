@@ -29,9 +29,9 @@ function entries(seq: number, state: WindowState, windows: readonly Window[]): W
 
 /** It holds no position of its own, so a rollback leaves it right. */
 export class Journal {
-  /** What the table's record carries between the batches of this build. */
-  readonly memory: CursorMemory;
-  readonly #plan: CursorPlan;
+  /** It is exchanged once, if a batch shows that the model has local days. */
+  plan: CursorPlan;
+  readonly #lineage: string;
   readonly #log: WindowLog;
   readonly #survey: Survey;
   readonly #table: Relation;
@@ -39,12 +39,17 @@ export class Journal {
 
   /** `buildId` names the lineage of a table that has none. */
   constructor(survey: Survey, { session, dialect }: Probe, plan: CursorPlan, relation: Relation, buildId: string) {
-    this.memory = { ...plan.memory, lineage: plan.footing.memory?.lineage ?? buildId };
-    this.#plan = plan;
-    this.#log = new WindowLog(session, dialect, relation, this.memory.lineage);
+    this.plan = plan;
+    this.#lineage = plan.footing.memory?.lineage ?? buildId;
+    this.#log = new WindowLog(session, dialect, relation, this.#lineage);
     this.#survey = survey;
     this.#table = { ...relation, identifier: WINDOWS_TABLE };
     this.#lastSeq = plan.footing.log.at(-1)?.seq ?? 0;
+  }
+
+  /** What the table's record carries between the batches of this build. */
+  get memory(): CursorMemory {
+    return { ...this.plan.memory, lineage: this.#lineage };
   }
 
   /** Call it outside a transaction. */
@@ -61,13 +66,13 @@ export class Journal {
 
   /** What was found there, and all that this build sets out to write again: one that stops halfway leaves the rest due. */
   #opening(): WindowEntry[] {
-    const { footing, reopened } = this.#plan;
+    const { footing, reopened } = this.plan;
     const adopted = footing.log.length === 0 ? footing.finished : [];
     return [...entries(this.#lastSeq + 1, "adopted", adopted), ...entries(this.#lastSeq + 2, "due", reopened)];
   }
 
   #entriesOf({ window }: WrittenBatch, index: number): WindowEntry[] {
-    const [seq, { final }] = [this.#lastSeq + 3 + index, this.#plan];
+    const [seq, { final }] = [this.#lastSeq + 3 + index, this.plan];
     return [
       ...entries(seq, "finished", intersect([window], final)),
       ...entries(seq, "open", subtract([window], final)),
@@ -91,7 +96,7 @@ export class Journal {
 
   /** Deletes the entries that the build's batches have made needless. */
   async tidy(batches: readonly WrittenBatch[]): Promise<void> {
-    const { log, memory } = this.#plan.footing;
+    const { log, memory } = this.plan.footing;
     const needless = supersededEntries([
       ...log,
       ...this.#opening(),

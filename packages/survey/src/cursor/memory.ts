@@ -17,6 +17,12 @@ export type CursorMemory = {
   readonly inlined: string;
   /** An edit that has yet to be replayed, as there was nothing to read when it was built. */
   readonly edited?: boolean;
+  /** Set once a batch has shown that the model has local days. */
+  readonly localDays?: boolean;
+  /** By each input's id, the windows in which it has had rows. Absent until a build has looked. */
+  readonly seen?: Readonly<Record<string, readonly (readonly [start: string, end: string])[]>>;
+  /** The end of the rows that the table had before a build looked at its inputs. */
+  readonly unexplained?: string;
   /** The table's count of rows. Absent between the batches of one build. */
   readonly rows?: number;
 };

@@ -1,32 +1,38 @@
 // The windows that a cursor model's next build runs.
 import { type RenderOptions, WhorlError } from "@whorl/core";
 import {
+  ALL_VALUES,
   type BuildRecord,
+  type CursorFacts,
   type CursorSettings,
-  countBatches,
   cursorSettings,
   type Definition,
   type Extent,
   editsBetween,
   overrideFor,
+  type Position,
   type Schedule,
   scheduleOf,
   UNRENDERED,
   windowText,
 } from "@whorl/planner";
 import type { Asker, Survey, Surveyed } from "../survey.ts";
-import { templateWindow } from "./batch.ts";
+import { describePlan, wholeWindow } from "./batch.ts";
 import { countUnplaced, extentOf, type Probe } from "./columns.ts";
 import { type Footing, footingOf, NO_TABLE } from "./footing.ts";
-import { type CursorInput, inputsOf } from "./inputs.ts";
-import { warnOfLoss } from "./losses.ts";
+import { type CursorInput, inputsOf, unfilteredInputsOf } from "./inputs.ts";
+import { historyOf, keptOf, type MeasuredInput } from "./kept.ts";
 import { type CursorMemory, memoryOf } from "./memory.ts";
 import { inlinedHash, upstreamOf } from "./parents.ts";
 
 export interface CursorPlan extends Schedule {
   readonly settings: CursorSettings;
-  readonly inputs: readonly CursorInput[];
+  readonly inputs: readonly MeasuredInput[];
   readonly footing: Footing;
+  /** No row of the table before this is deleted, and none is added there. */
+  readonly keptBefore: Position | undefined;
+  /** The plan to go on with if a batch shows that the model has local days. Absent once that is known, or if it cannot be. */
+  readonly withLocalDays?: CursorPlan;
   /** What the record is to carry, but for a new table's lineage. */
   readonly memory: Omit<CursorMemory, "lineage">;
   /** Why the next build must run the model even on the same inputs. */
@@ -43,7 +49,6 @@ const ROW_CONFIG = [
   "merge_update_columns",
   "merge_exclude_columns",
 ];
-const SHOWN_WINDOWS = 4;
 
 /** A definition can also change with the clock, a query's result, deferral or a session setting, and none of those is an edit. */
 function wasEdited(record: BuildRecord | undefined, now: Definition, inlined: string): boolean {
@@ -59,21 +64,19 @@ function wasEdited(record: BuildRecord | undefined, now: Definition, inlined: st
   return isTraced && (differs("sql") || differs("incremental sql"));
 }
 
-async function measureInputs(
-  survey: Survey,
-  probe: Probe,
-  inputs: readonly CursorInput[],
-  clock: bigint,
-): Promise<(Extent | undefined)[]> {
-  const extents: (Extent | undefined)[] = [];
+async function measure(probe: Probe, inputs: readonly CursorInput[], clock: bigint): Promise<MeasuredInput[]> {
+  const measured: MeasuredInput[] = [];
+  for (const input of inputs) measured.push({ ...input, extent: await extentOf(probe, input, clock) });
+  return measured;
+}
+
+async function warnOfUnplaced(survey: Survey, probe: Probe, inputs: readonly CursorInput[]): Promise<void> {
   for (const input of inputs) {
-    extents.push(await extentOf(probe, input, clock));
     const unplaced = await countUnplaced(probe, input);
     if (unplaced === 0) continue;
     const text = `${probe.node.name} never reads the ${unplaced} row(s) of ${input.label} whose ${input.column.sql} is null: they are in no window.`;
     survey.context.emit({ kind: "warning", name: "NullCursor", text, place: probe.node.whorl });
   }
-  return extents;
 }
 
 function unsettledBy(
@@ -92,23 +95,23 @@ async function planOf(
   asker: Asker,
 ): Promise<Pick<Surveyed, "incremental" | "options"> & { cursor: CursorPlan }> {
   const { context } = survey;
+  const { empty } = context.invocation;
   const { node, record } = surveyed;
   const settings = cursorSettings(node);
   const { type, column } = settings;
   const probe = { node, type, session: asker.session, dialect: context.engine.dialect };
   const override = overrideFor(settings, context.invocation);
   const clock = BigInt(Date.now()) * 1000n;
-  const inputs = await inputsOf(context, probe, settings, surveyed);
-  const extents = context.invocation.empty ? [undefined] : await measureInputs(survey, probe, inputs, clock);
+  const filtered = await inputsOf(context, probe, settings, surveyed);
+  const dated = filtered.length > 0 ? filtered : await unfilteredInputsOf(context, probe, settings, surveyed);
+  const measured = empty ? dated.map((input) => ({ ...input, extent: undefined })) : await measure(probe, dated, clock);
+  const inputs = filtered.length > 0 ? measured : [];
+  if (!empty) await warnOfUnplaced(survey, probe, inputs);
+  const extents = empty ? [undefined] : inputs.map(({ extent }) => extent);
 
   const inlined = inlinedHash(survey, node);
   const edited = wasEdited(record, surveyed.definition, inlined);
-  const replaces =
-    edited &&
-    settings.replay === "full" &&
-    !override &&
-    node.config.full_refresh !== false &&
-    !context.invocation.empty;
+  const replaces = edited && settings.replay === "full" && !override && node.config.full_refresh !== false && !empty;
   const incremental = surveyed.incremental && !replaces;
   const footing = incremental
     ? await footingOf(survey, probe, settings, surveyed, { clock, inputs: extents })
@@ -119,9 +122,21 @@ async function planOf(
     { node, type, listed: inputs.map(({ id }) => id) },
     footing.memory?.parents ?? {},
   );
-  const schedule = scheduleOf({
+  const history = await historyOf(probe, settings, surveyed, measured);
+  const unsettled = override ? "its last build was a backfill" : unsettledBy(settings, extents, clock);
+
+  const planFor = async (facts: CursorFacts): Promise<CursorPlan> => {
+    const { localDays } = facts;
+    const schedule = scheduleOf(facts);
+    const start = replaces ? ALL_VALUES.start : (schedule.windows[0]?.start ?? ALL_VALUES.end);
+    const { keptBefore, memory: past } = await keptOf(probe, settings, history, { start, localDays });
+    const unreplayed = edited && schedule.horizon === undefined && { edited };
+    const memory = { type, column, parents: upstream.seen, inlined, localDays, ...past, ...unreplayed };
+    return { ...schedule, settings, inputs, footing, keptBefore, memory, unsettled };
+  };
+  const facts: CursorFacts = {
     settings,
-    override: context.invocation.empty ? undefined : override,
+    override: empty ? undefined : override,
     clock,
     inputs: extents,
     finished: footing.finished,
@@ -129,33 +144,20 @@ async function planOf(
     rewritten: upstream.rewritten,
     parents: upstream.finished,
     edited,
-  });
-  const memory = {
-    type,
-    column,
-    parents: upstream.seen,
-    inlined,
-    ...(edited && schedule.horizon === undefined && { edited }),
+    localDays: surveyed.incremental && memoryOf(record)?.localDays === true,
+    isZoned: history.table?.column.kind === "timestamptz",
   };
-  const unsettled = override ? "its last build was a backfill" : unsettledBy(settings, extents, clock);
-  const cursor = { ...schedule, settings, inputs, footing, memory, unsettled };
-  if (override) await warnOfLoss(survey, probe, surveyed, cursor, extents);
-  // Hooks run once for all batches, so their bounds span them all.
-  const span = { start: schedule.windows[0]?.start ?? 0n, end: schedule.windows.at(-1)?.end ?? 0n };
-  return {
-    incremental,
-    cursor,
-    options: { ...surveyed.options, incremental, window: templateWindow(probe, cursor, span) },
-  };
-}
-
-function describe(plan: CursorPlan): string {
-  const { windows, settings } = plan;
-  if (windows.length === 0) return "no window to run";
-  const shown = windows.slice(0, SHOWN_WINDOWS).map((window) => windowText(settings.type, window));
-  const more = windows.length > shown.length ? ` and ${windows.length - shown.length} more` : "";
-  const batches = countBatches(plan, windows);
-  return `${windows.length > 1 ? "windows" : "window"} ${shown.join(", ")}${more}${batches > 1 ? ` in ${batches} batches` : ""}`;
+  let cursor = await planFor(facts);
+  if (!facts.localDays && type === "timestamp" && inputs.length > 0) {
+    // The input rows that are due may belong to days that passed for finished.
+    const rewritten = [...facts.rewritten, ...scheduleOf({ ...facts, override: undefined }).windows];
+    cursor = { ...cursor, withLocalDays: await planFor({ ...facts, rewritten, localDays: true }) };
+  }
+  if (override && !incremental && surveyed.existing?.kind === "table") {
+    const text = `${node.name} is replaced by the backfill's window, as this is a full refresh. The next build fills in the rest.`;
+    context.emit({ kind: "warning", name: "BackfillRemovesRows", text, place: node.whorl });
+  }
+  return { incremental, cursor, options: { ...surveyed.options, incremental, window: wholeWindow(probe, cursor) } };
 }
 
 /** Stands for the batch while a definition is hashed. */
@@ -184,5 +186,5 @@ export async function withWindows(survey: Survey, surveyed: Surveyed, asker: Ask
   if (!planned)
     return { ...surveyed, verdict: because(asked ? `window ${asked}` : "its windows depend on its inputs' new rows") };
   const proviso = isAhead && !asked ? ", as its inputs stand now" : "";
-  return { ...surveyed, ...planned, verdict: because(describe(planned.cursor) + proviso) };
+  return { ...surveyed, ...planned, verdict: because(describePlan(planned.cursor) + proviso) };
 }

@@ -1,0 +1,89 @@
+// A cursor model's query for one window.
+import type { ModelNode, Relation, RenderOptions } from "@whorl/core";
+import { unless } from "@whorl/dialects";
+import {
+  ALL_VALUES,
+  batchOptions,
+  type Journal,
+  type Probe,
+  queryOf,
+  readWindow,
+  type Track,
+  trackOf,
+  type Window,
+  within,
+  writeWindow,
+} from "@whorl/survey";
+import { withThis } from "../incremental/delta.ts";
+import type { Strategy } from "../incremental/strategy.ts";
+import { ifPossible } from "../lifecycle/evidence.ts";
+import type { Job } from "../lifecycle/job.ts";
+
+/** What all the batches of a build share. */
+export interface Run {
+  readonly job: Job;
+  readonly probe: Probe;
+  readonly journal: Journal;
+  readonly strategy: Strategy;
+}
+
+/** The model's cursor column among the rows that `from` gives. */
+export function cursorIn({ job, probe, journal }: Run, from: string): Promise<Track> {
+  return trackOf(probe, job.node.name, from, journal.plan.settings.column);
+}
+
+export async function conditionOn(run: Run, from: string, window: Window): Promise<string> {
+  return within(run.probe, (await cursorIn(run, from)).column, window);
+}
+
+/**
+ * A batch replaces its window, so a filter such as `> (select max(ts) from this)` must not see the rows that are about
+ * to go. The query sees the table as a full refresh would have it at that point: up to the window, or not there yet.
+ */
+async function viewOfTable(run: Run, window: Window, target: Relation | undefined): Promise<RenderOptions> {
+  const { job, probe, strategy } = run;
+  const { plan } = run.journal;
+  if (!target) return { overrides: undefined, incremental: false };
+  const { definition, readsItself, relation } = job.surveyed;
+  const overrides = withThis(job, target);
+  const looksBack = readsItself || definition.parts.sql !== definition.parts["incremental sql"];
+  if (!looksBack || plan.settings.microbatch || strategy.macro) return { overrides, incremental: true };
+  const from = probe.dialect.name(target);
+  const onwards = { start: writeWindow(plan, window).start, end: ALL_VALUES.end };
+  const where = strategy.merges ? "1 = 1" : unless(`(${await conditionOn(run, from, onwards)})`);
+  if (target === relation && !strategy.merges) overrides.set(job.node.unique_id, { kind: "filter", where });
+  const { rows } = await probe.session.query(`select 1 from ${from} where ${where} limit 1`);
+  if (rows.length > 0) return { overrides, incremental: true };
+  const dry = { ...job.surveyed.options, overrides, incremental: true, warehouse: undefined, silent: true };
+  const rendered = await ifPossible(job.worker, () => job.worker.request.renderer.render(job.node as ModelNode, dry));
+  return { overrides, incremental: rendered?.sql.includes(from) === false };
+}
+
+/** For the batch that writes `window` from the inputs' rows in `read`. `target` is the table that it goes into, where that is there. */
+export async function optionsFor(run: Run, window: Window, read: Window, target?: Relation): Promise<RenderOptions> {
+  const { job, probe, journal } = run;
+  return batchOptions(probe, journal.plan, read, {
+    ...job.surveyed.options,
+    ...(await viewOfTable(run, window, target)),
+  });
+}
+
+export async function renderWith({ job }: Run, options: RenderOptions): Promise<string> {
+  if (job.node.resource_type !== "model") throw new TypeError("only a model has a cursor");
+  return (await job.worker.request.renderer.render(job.node, options)).sql;
+}
+
+export function asTable({ job }: Run, sql: string): string {
+  return `(\n${queryOf(job.worker.request, sql)}\n) as _whorl_batch`;
+}
+
+export async function batchSql(run: Run, window: Window, target?: Relation): Promise<string> {
+  const { plan } = run.journal;
+  const sql = await renderWith(run, await optionsFor(run, window, readWindow(plan, window), target));
+  const isFiltered = plan.inputs.length > 0 && window.start < window.end;
+  if (isFiltered && !plan.memory.localDays) return sql;
+  // The query has read more than the window, so its own rows are filtered. One without a cursor stays, to be refused.
+  const { from, column } = await cursorIn(run, asTable(run, sql));
+  const inside = within(run.probe, column, window);
+  return `select * from ${from} where ${isFiltered ? `(${inside}) or ${column.sql} is null` : inside}`;
+}

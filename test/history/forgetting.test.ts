@@ -1,0 +1,142 @@
+// A source that drops its old rows takes none with it from a cursor model.
+import { describe, expect, test } from "vitest";
+import { engines, TRINO_SHARE } from "../support/engines.ts";
+import { at, date, FEED, fed, incremental } from "./support.ts";
+
+const COLUMNS = "id integer, seen timestamp, n integer";
+const MICROBATCH = { incremental_strategy: "microbatch", event_time: "seen", batch_size: "day", begin: date(1) };
+const TIMED = { feed: { config: { event_time: "seen" } } };
+const ADD = "{{ var('add', 0) }}";
+const row = (id: number, day: number, hour: number) => [id, at(day, hour), 1];
+const backfill = (from: number, to: number) => `--start-cursor-ts ${date(from)} --end-cursor-ts ${date(to)}`;
+
+describe.each(engines)("a source that forgets, on %s", (engine) => {
+  const DAY = engine === "sqlite" ? "date(seen)" : "cast(seen as date)";
+  const rollup = (settings: object = {}) =>
+    incremental({ cursor: "seen", ...settings }, `select ${DAY} as seen, sum(n) + ${ADD} as n from ${FEED} group by 1`);
+  const totals = async (p: Awaited<ReturnType<typeof fed>>, name: string) =>
+    (await p.sql(`select n from @${name} order by seen`)).map(([n]) => Number(n));
+
+  test("each delivery of a day is added to the earlier ones, under every strategy", TRINO_SHARE, async () => {
+    const newer = "{% if is_incremental() %} where seen > (select max(seen) from {{ this }}) {% endif %}";
+    const models = {
+      plain: incremental({ cursor: "seen" }),
+      keyed: incremental({ cursor: "seen", unique_key: "id", lookback: "2d" }),
+      filtered: incremental({ cursor: "seen" }, `select * from ${FEED} ${newer}`),
+      micro: incremental(MICROBATCH),
+      custom: incremental({ cursor: "seen", incremental_strategy: "own" }),
+    };
+    const own = `{% macro get_incremental_own_sql(args) %}
+      {% do run_query("delete from " ~ args.target_relation ~ " where seen >= " ~ cursor_start() ~ " and seen < " ~ cursor_end()) %}
+      insert into {{ args.target_relation }} select * from {{ args.temp_relation }}{% endmacro %}`;
+    const files = Object.fromEntries(Object.entries(models).map(([name, sql]) => [`models/${name}.sql`, sql]));
+    const p = await fed(engine, COLUMNS, { ...files, "macros/own.sql": own }, TIMED);
+    for (const delivery of [[row(1, 1, 10)], [row(2, 1, 14), row(3, 2, 9)], [row(4, 2, 11)]]) {
+      await p.set(...delivery);
+      await p.ok("build");
+    }
+    await p.ok(`build ${backfill(1, 2)}`);
+    for (const name of Object.keys(models)) expect(await p.ids(name), name).toEqual([1, 2, 3, 4]);
+  });
+
+  test("a backfill of an empty source deletes nothing, and a full refresh does", async () => {
+    const p = await fed(engine, COLUMNS, {
+      "models/m.sql": incremental({ cursor: "seen" }),
+      "models/unfiltered.sql": incremental(MICROBATCH),
+    });
+    await p.add(row(1, 1, 10), row(2, 2, 10));
+    await p.ok(`build ${backfill(1, 2)}`);
+    await p.set();
+    expect((await p.ok(`plan ${backfill(1, 2)}`)).output).toContain(`keeping its rows up to ${at(2, 10)}`);
+    await p.ok(`build ${backfill(1, 2)}`);
+    await p.set(row(3, 2, 12));
+    await p.ok(`build ${backfill(1, 2)}`);
+    for (const name of ["m", "unfiltered"]) expect(await p.ids(name)).toEqual([1, 2, 3]);
+    await p.ok("build -s m --full-refresh");
+    expect(await p.ids("m")).toEqual([3]);
+  });
+
+  test("a day's total follows a whole source, and stays once the source has lost part of the day", async () => {
+    const p = await fed(engine, COLUMNS, {
+      "models/m.sql": rollup(),
+      "models/merged.sql": rollup({ incremental_strategy: "merge", unique_key: "seen" }),
+    });
+    const expectTotals = async (expected: number[], isKept: boolean, flags = "") => {
+      const { output } = await p.ok(`build ${flags}`.trim());
+      expect(output.replace(/\s+/g, " ").includes("may no longer hold all that they were made from")).toBe(isKept);
+      for (const name of ["m", "merged"]) expect(await totals(p, name)).toEqual(expected);
+    };
+    await p.add(row(1, 1, 10));
+    await expectTotals([1], false);
+    await p.add(row(2, 1, 11), row(3, 2, 8));
+    await expectTotals([2, 1], false);
+    // The first day is dropped whole, and the second still has its first row.
+    await p.set(row(3, 2, 8), row(4, 2, 9));
+    await expectTotals([2, 2], false);
+    await p.set(row(5, 2, 14), row(6, 3, 1));
+    await expectTotals([2, 2, 1], true);
+    await expectTotals([2, 2, 1], true, backfill(1, 3));
+    await p.add(row(3, 2, 8), row(4, 2, 9));
+    await expectTotals([2, 3, 1], false, backfill(1, 3));
+  });
+
+  test("a replay rewrites what the source still has, and keeps the rest", async () => {
+    const model = (replay: string, columns: string) =>
+      incremental({ cursor: "seen", replay_on_change: replay }, `select id, seen, ${columns} from ${FEED}`);
+    const p = await fed(engine, COLUMNS, {
+      "models/m.sql": model("full", "n"),
+      "models/recent.sql": model("9d", `n + ${ADD} as n`),
+      "models/daily.sql": rollup({ replay_on_change: "full" }),
+    });
+    await p.add(row(1, 1, 10), row(2, 2, 10), row(3, 2, 14), row(4, 3, 10));
+    await p.ok("build");
+    await p.sql("delete from @feed where id < 3");
+    p.write({ "models/m.sql": model("full", `n + ${ADD} as n, id as added`) });
+    await p.ok("build --vars {add:\t10}");
+    const expected = [
+      [1, null],
+      [1, null],
+      [11, 3],
+      [11, 4],
+    ];
+    expect(await p.sql("select n, added from @m order by id")).toEqual(expected);
+    expect(await totals(p, "recent")).toEqual([1, 1, 11, 11]);
+    expect(await totals(p, "daily")).toEqual([1, 2, 11]);
+
+    p.write({ "models/m.sql": model("full", "n as renamed, id as added") });
+    expect((await p.run("build -s m")).results.m.message).toContain("no longer selects n");
+    expect(await p.sql("select n, added from @m order by id")).toEqual(expected);
+  });
+
+  test("one input that forgets is enough to keep rows, and one that merely began late is not", async () => {
+    const both = `select * from ${FEED} union all select * from {{ ref('late') }}`;
+    const late = (n: number) =>
+      `select 9 as id, ${engine === "sqlite" ? "" : "timestamp"} '${at(3)}' as seen, ${n} as n`;
+    const p = await fed(engine, COLUMNS, {
+      "models/late.sql": late(1),
+      "models/m.sql": incremental({ cursor: "seen", cursor_inputs: { feed: "seen", late: "seen" } }, both),
+    });
+    await p.add(row(1, 1, 10), row(2, 3, 14));
+    await p.ok("build");
+    await p.sql("update @feed set n = 2");
+    await p.ok(`build ${backfill(1, 3)}`);
+    expect(await totals(p, "m")).toEqual([2, 1, 2]);
+    p.write({ "models/late.sql": late(1).replace("9", "10").replace(at(3), at(3, 20)) });
+    await p.ok("build");
+    expect(await p.ids("m")).toEqual([1, 2, 9, 10]);
+  });
+
+  test("a table that dbt built keeps its rows from before the source's earliest, and so does an integer cursor", async () => {
+    const files = {
+      "models/m.sql": incremental(MICROBATCH),
+      "models/numbered.sql": incremental({ cursor: "id", cursor_type: "integer" }),
+    };
+    const p = await fed(engine, COLUMNS, files, TIMED);
+    await p.add(row(1, 1, 10), row(2, 2, 10));
+    await p.sql("create table @m as select * from @feed", "create table @numbered as select * from @feed");
+    await p.set(row(3, 2, 14));
+    await p.ok("build");
+    await p.ok(`build ${backfill(1, 2)} --start-cursor-int 0`);
+    for (const name of ["m", "numbered"]) expect(await p.ids(name)).toEqual([1, 2, 3]);
+  });
+});
