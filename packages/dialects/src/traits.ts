@@ -27,6 +27,8 @@ export interface Traits {
   readonly oneStatement: boolean;
   /** Where a correlated subquery scans its table for every row, rows are matched by a join on this column. */
   readonly rowId?: string;
+  /** What ends a subquery so that its rows are worked out first. SQLite cannot otherwise index a join on an expression. */
+  readonly materializes: string;
   /** Whether `delete from` takes an alias. */
   readonly aliasesDelete: boolean;
   /** Whether `drop` takes `cascade`. */
@@ -51,6 +53,7 @@ const USUAL: Traits = {
   convertsText: true,
   hasSeries: false,
   oneStatement: false,
+  materializes: "",
   aliasesDelete: true,
   cascades: false,
   renamesViews: true,
@@ -67,6 +70,7 @@ export const TRAITS: Readonly<Record<Flavor, Traits>> = {
     hasComments: false,
     hasMerge: false,
     rowId: "_rowid_",
+    materializes: " limit -1 offset 0",
     renamesViews: false,
   },
   duckdb: {

@@ -1,5 +1,5 @@
 // How a query's columns differ from its table's, and the SQL that brings the table into line.
-import type { Column, Relation } from "@whorl/core";
+import type { CellKind, Column, Relation } from "@whorl/core";
 import type { Dialect } from "../dialect.ts";
 
 export interface Retyping {
@@ -62,13 +62,41 @@ export function addColumnStatement(dialect: Dialect, table: Relation, { name, ty
   return `alter table ${dialect.name(table)} add column ${dialect.quote(name)} ${type}`.trimEnd();
 }
 
-/** Fails, or gives a row, if a value cannot take the new type. SQLite's own cast never fails: it makes text 0. */
-export function uncastableQuery(dialect: Dialect, table: Relation, { from, to }: Retyping): string {
-  const value = dialect.quote(from.name);
-  const lost = dialect.traits.typed
-    ? `${value} is not null and cast(${dialect.cast(value, to.type)} as varchar) is null`
-    : `${to.kind !== "text"} and cast(${value} as numeric) <> ${value}`;
-  return `select ${value} from ${dialect.name(table)} where ${lost} limit 1`;
+const NUMBERS: readonly CellKind[] = ["integer", "decimal", "float"];
+const TIMES: readonly CellKind[] = ["date", "timestamp", "timestamptz"];
+
+/** Whether an engine converts from one type to the other without an error, rounding or cutting as it must. */
+export function convertsSilently({ traits }: Dialect, { from, to }: Retyping): boolean {
+  return traits.typed && [NUMBERS, TIMES].some((kinds) => kinds.includes(from.kind) && kinds.includes(to.kind));
+}
+
+/** A number's text without the zeros that end its fraction. */
+function trimmed(text: string): string {
+  return `case when ${text} like '%.%' then rtrim(rtrim(${text}, '0'), '.') else ${text} end`;
+}
+
+/** Two expressions that are equal if the value is the same under its new type: as a rule, itself and itself cast there and back. */
+function beforeAndAfter(dialect: Dialect, value: string, { from, to }: Retyping): [string, string] {
+  const { cast, typeFor, traits } = dialect;
+  const [moved, text] = [cast(value, to.type), typeFor("text")];
+  // Text may spell a number, a time or a document in many ways. `007` is not 7, as codes are written so.
+  if (from.kind === "text" && NUMBERS.includes(to.kind)) return [trimmed(value), trimmed(cast(moved, text))];
+  if (from.kind === "text" && TIMES.includes(to.kind))
+    return [cast(value, typeFor("timestamptz")), cast(moved, typeFor("timestamptz"))];
+  if (to.kind === "json" && (from.kind === "text" || from.kind === "json"))
+    return [`${value} is null`, `${cast(moved, text)} is null`];
+  if (from.kind === "text" && to.kind !== "text") return [`lower(${value})`, `lower(${cast(moved, text)})`];
+  const back = cast(moved, from.type);
+  const lacksEquality = traits.typed && (from.kind === "json" || from.kind === "other");
+  return lacksEquality ? [`cast(${value} as varchar)`, `cast(${back} as varchar)`] : [value, back];
+}
+
+/** Fails, or gives a value of the column that its new type would not hold whole. */
+export function uncastableQuery(dialect: Dialect, table: Relation, retyping: Retyping): string {
+  const value = dialect.quote(retyping.from.name);
+  const [before, after] = beforeAndAfter(dialect, value, retyping);
+  const isWhole = dialect.same(`(${before})`, `(${after})`);
+  return `select ${value} from ${dialect.name(table)} where not ${isWhole} limit 1`;
 }
 
 /** Copies every row to an empty table of another shape. Columns that it lacks are left behind. */

@@ -1,5 +1,5 @@
 // Matching rows by key, and finding the keys that cannot be matched.
-import type { Column, Relation } from "@whorl/core";
+import type { Column, Flavor, Relation } from "@whorl/core";
 import type { Dialect } from "../dialect.ts";
 import { allOf, type Key } from "./change.ts";
 
@@ -16,8 +16,28 @@ export function columnSql(dialect: Dialect, columns: readonly Column[], written:
   return column ? dialect.quote(column.name) : written;
 }
 
+/**
+ * PostgreSQL and Trino join on `is not distinct from` only by comparing every pair of rows. These give a value that is
+ * never null, and equal wherever the originals are, for a join to hash.
+ */
+const HASHABLE: Readonly<Record<Flavor, ((value: string) => string) | undefined>> = {
+  sqlite: undefined,
+  duckdb: undefined,
+  postgres: (value) => `array[${value}]`,
+  trino: (value) => `format('%s', ${value})`,
+};
+
+/** `dialect.same`, as the condition of a join. */
+function joinsOnSame(dialect: Dialect, left: string, right: string): string {
+  const hashable = HASHABLE[dialect.flavor];
+  if (!hashable) return dialect.same(left, right);
+  // The `case` gives both sides one type, and the planner reduces it to its one side.
+  const side = (isLeft: boolean): string => hashable(`case when ${isLeft} then ${left} else ${right} end`);
+  return `(${side(true)} = ${side(false)} and ${dialect.same(left, right)})`;
+}
+
 export function equalUnder(dialect: Dialect, { nullSafe }: Key, left: string, right: string): string {
-  return nullSafe ? dialect.same(left, right) : `${left} = ${right}`;
+  return nullSafe ? joinsOnSame(dialect, left, right) : `${left} = ${right}`;
 }
 
 export function keyAlias(at: number): string {
@@ -51,15 +71,11 @@ export interface Lookup {
 
 /** A condition, never null: the row has one of those keys. */
 export function hasKeyAmong(dialect: Dialect, { table, alias, key, among, predicates = [] }: Lookup): string {
-  const keys = `(select ${keyList(key)} from ${among}) as _whorl_keys`;
-  const matches = keyMatches(dialect, key, "_whorl_keys");
-  const { rowId } = dialect.traits;
-  if (rowId) {
-    const pairs = `${dialect.name(table)} as ${alias} join ${keys} on ${allOf([...matches, ...predicates])}`;
-    return `${alias}.${rowId} in (select ${alias}.${rowId} from ${pairs})`;
-  }
-  const exists = `exists (select 1 from ${keys} where ${allOf(matches)})`;
-  return predicates.length === 0 ? exists : `(${exists} and coalesce(${allOf(predicates)}, false))`;
+  const { rowId, materializes } = dialect.traits;
+  const keys = `(select ${keyList(key)} from ${among}${materializes}) as _whorl_keys`;
+  const matches = allOf([...keyMatches(dialect, key, "_whorl_keys"), ...predicates]);
+  if (!rowId) return `exists (select 1 from ${keys} where ${matches})`;
+  return `${alias}.${rowId} in (select ${alias}.${rowId} from ${dialect.name(table)} as ${alias} join ${keys} on ${matches})`;
 }
 
 /**

@@ -1,7 +1,7 @@
 // The statements that make a change, and queries for what it would leave.
 import type { Column } from "@whorl/core";
 import type { Dialect } from "../dialect.ts";
-import { allOf, DEST, type RowChange, SOURCE, unless } from "./change.ts";
+import { allOf, DEST, type Merge, type RowChange, SOURCE, unless } from "./change.ts";
 import { hasKeyAmong } from "./keys.ts";
 import { mergeCondition, mergeStatements, unkeyedRows, unmatchedRows } from "./merge.ts";
 import { insertStatement, replaceStatements, unreplacedRows } from "./replace.ts";
@@ -49,6 +49,19 @@ function untouchedQuery(dialect: Dialect, change: RowChange, { before, after }: 
   return `select ${selectList(dialect, after, (column) => valueFor(dialect, column, before))} from ${rows}`;
 }
 
+/** What follows `from` to give each row that a merge leaves in the target, beside the delta's row that updates it, if any. */
+function withUpdates(dialect: Dialect, { target, delta, method }: RowChange<Merge>): string {
+  const { rowId, materializes } = dialect.traits;
+  const [table, unkeyed] = [dialect.name(target), unkeyedRows(method)];
+  const staying = `(select *${rowId ? `, ${rowId} as _whorl_row` : ""} from ${table} where ${unkeyed ? unless(unkeyed) : "1 = 1"}) as ${DEST}`;
+  const on = allOf([mergeCondition(dialect, method), ...(method.updateWhen ? [method.updateWhen] : [])]);
+  const source = `select ${SOURCE}.*, 1 as _whorl_matched`;
+  if (!rowId) return `${staying} left join (${source} from ${dialect.name(delta)} as ${SOURCE}) as ${SOURCE} on ${on}`;
+  // SQLite can index an inner join whatever the keys' types, but not a left join.
+  const pairs = `${source}, ${DEST}.${rowId} as _whorl_row from ${dialect.name(delta)} as ${SOURCE} join ${table} as ${DEST} on ${on}`;
+  return `${staying} left join (${pairs}${materializes}) as ${SOURCE} on ${SOURCE}._whorl_row = ${DEST}._whorl_row`;
+}
+
 /** Every row that the target would hold. A merge's delta must have no key twice. */
 export function outcomeQuery(dialect: Dialect, change: RowChange, shape: Shape): string {
   const { method, columns } = change;
@@ -61,13 +74,9 @@ export function outcomeQuery(dialect: Dialect, change: RowChange, shape: Shape):
     if (value === undefined) return old;
     return `case when ${SOURCE}._whorl_matched = 1 then ${typed ? dialect.cast(value, column.type) : value} else ${old} end`;
   });
-  const source = `(select delta.*, 1 as _whorl_matched from ${dialect.name(change.delta)} as delta) as ${SOURCE}`;
-  const on = allOf([mergeCondition(dialect, method), ...(method.updateWhen ? [method.updateWhen] : [])]);
   const inserted = selectList(dialect, shape.after, (column) => valueFor(dialect, column, columns, SOURCE));
-  const [table, unkeyed] = [dialect.name(change.target), unkeyedRows(method)];
-  const staying = unkeyed ? `(select * from ${table} where ${unless(unkeyed)})` : table;
   return [
-    `select ${updated} from ${staying} as ${DEST} left join ${source} on ${on}`,
+    `select ${updated} from ${withUpdates(dialect, { ...change, method })}`,
     `select ${inserted} from ${unmatchedRows(dialect, { ...change, method })}`,
   ].join("\nunion all\n");
 }

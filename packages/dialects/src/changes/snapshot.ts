@@ -106,6 +106,17 @@ function hasChanged(dialect: Dialect, { checked, meta, custom }: Snapshot, held:
     .join(" or ");
 }
 
+/**
+ * SQLite compares a column that holds numbers with one that may not by converting the second, and then cannot index it.
+ * Converting both beforehand matches the same rows. `sides` are the columns of both tables.
+ */
+function joinable(dialect: Dialect, part: string, sides: readonly Column[]): string {
+  if (dialect.traits.typed) return part;
+  const named = sides.filter(({ name }) => dialect.columnKey(dialect.quote(name)) === dialect.columnKey(part));
+  const isMixed = new Set(named.map(({ type }) => /^$|char|clob|text|blob/i.test(type))).size > 1;
+  return isMixed ? `case when cast(${part} as numeric) = ${part} then cast(${part} as numeric) else ${part} end` : part;
+}
+
 /** The versions to add to `target`, whose columns are `held`, and those to end. `time` is SQL for the capture's. */
 export function changesQuery(
   dialect: Dialect,
@@ -115,9 +126,11 @@ export function changesQuery(
   time: string,
 ): string {
   const { columns, key, hardDeletes } = snapshot;
+  const { materializes } = dialect.traits;
   const meta = metaNames(dialect, snapshot);
   const [id, , from, to, deleted] = meta;
-  const marks = [keyList(key), "1 as _whorl_found"];
+  const parts = key.parts.map((part) => joinable(dialect, part, [...columns, ...held]));
+  const marks = [keyList({ ...key, parts }), "1 as _whorl_found"];
   const on = allOf(
     key.parts.map((_, at) =>
       equalUnder(dialect, key, `snapshotted_data.${keyAlias(at)}`, `source_data.${keyAlias(at)}`),
@@ -131,7 +144,7 @@ export function changesQuery(
   const closing = (end: string): string =>
     row(1, fresh, [`snapshotted_data.${id}`, `source_data.${from}`, `source_data.${from}`, end, "null"]);
 
-  const parts = [
+  const queries = [
     `${row(
       0,
       fresh,
@@ -139,17 +152,17 @@ export function changesQuery(
     )} from source_data left join snapshotted_data on ${on} where snapshotted_data._whorl_found is null or ${changed}`,
     `${closing(`source_data.${from}`)} from source_data join snapshotted_data on ${on} where ${changed}`,
   ];
-  if (hardDeletes !== "ignore") parts.push(`${closing(time)} from ${gone}`);
+  if (hardDeletes !== "ignore") queries.push(`${closing(time)} from ${gone}`);
   if (hardDeletes === "new_record") {
     const last = columns.map((column) => valueFor(dialect, column, held, "snapshotted_data"));
-    parts.push(
+    queries.push(
       `${row(0, last, [idOf(dialect, [`snapshotted_data.${id}`, time]), time, time, `snapshotted_data.${to}`, "'True'"])} from ${gone}`,
     );
   }
   return [
-    `with source_data as (${versionsQuery(dialect, snapshot, marks)}),`,
-    `snapshotted_data as (select kept.*, ${marks.join(", ")} from ${dialect.name(target)} as kept where ${isCurrent(dialect, snapshot, "kept")})`,
-    parts.join("\nunion all\n"),
+    `with source_data as (${versionsQuery(dialect, snapshot, marks)}${materializes}),`,
+    `snapshotted_data as (select kept.*, ${marks.join(", ")} from ${dialect.name(target)} as kept where ${isCurrent(dialect, snapshot, "kept")}${materializes})`,
+    queries.join("\nunion all\n"),
   ].join("\n");
 }
 

@@ -4,7 +4,7 @@ import { changeStatements, outcomeQuery, type RowChange } from "@whorl/dialects"
 import type { Job } from "../lifecycle/job.ts";
 import { contentOf } from "../writes/replace.ts";
 import { countRows } from "./counting.ts";
-import { type Reshaping, reshape, reshapingOf, schemaChangeMode } from "./reshape.ts";
+import { type Reshaping, reshape, reshapingOf, schemaChangeMode, tooNarrowFor } from "./reshape.ts";
 import { checkMethodKeys, methodOf, predicatesOf, type Strategy } from "./strategy.ts";
 
 export interface Delta {
@@ -38,6 +38,10 @@ export async function deltaOf(
   const method = methodOf(job, strategy, shape.written, window);
   const rows = await countRows(job, request.engine.dialect.name(delta));
   if (rows > 0) await checkMethodKeys(job, delta, method);
+  for (const { from, to } of await tooNarrowFor(job, delta, shape)) {
+    const text = `${job.node.name} gives ${to.type} values that its column ${from.name}, of type ${from.type}, rounds or cuts. To change the type, set on_schema_change to sync_all_columns.`;
+    job.warn("NarrowColumn", text);
+  }
   return { strategy, change: { target, delta, columns: shape.written, method }, shape, rows };
 }
 

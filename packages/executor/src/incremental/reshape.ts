@@ -4,6 +4,7 @@ import {
   addColumnStatement,
   type ColumnDifference,
   columnDifference,
+  convertsSilently,
   copyStatement,
   type Retyping,
   type Shape,
@@ -47,8 +48,14 @@ function refusal({ node }: Job, { added, removed, retyped }: ColumnDifference, m
   );
 }
 
-/** Throws where the mode allows no such difference. */
-export function reshapingOf(job: Job, mode: Mode, before: readonly Column[], query: readonly Column[]): Reshaping {
+/** Throws where the mode allows no such difference. The columns named in `recasts` take the query's type under any mode. */
+export function reshapingOf(
+  job: Job,
+  mode: Mode,
+  before: readonly Column[],
+  query: readonly Column[],
+  recasts: readonly string[] = [],
+): Reshaping {
   const { node } = job;
   const { dialect } = job.worker.request.engine;
   const difference = columnDifference(dialect, before, query);
@@ -60,7 +67,10 @@ export function reshapingOf(job: Job, mode: Mode, before: readonly Column[], que
     throw refusal(job, difference, mode);
 
   const syncs = mode === "sync_all_columns";
-  const recast = [...(isDeclared ? [] : widened), ...(syncs ? retyped : [])];
+  const recast = [
+    ...(isDeclared ? [] : widened),
+    ...retyped.filter(({ from }) => syncs || recasts.includes(from.name)),
+  ];
   const after = [
     ...before
       .filter((column) => !syncs || !removed.includes(column))
@@ -76,12 +86,28 @@ export function reshapingOf(job: Job, mode: Mode, before: readonly Column[], que
   return { before, after, written, difference, alters };
 }
 
+/** The columns that keep their type in the table, and would round or cut a value of `rows`. */
+export async function tooNarrowFor(
+  { worker }: Job,
+  rows: Relation,
+  { difference, after }: Reshaping,
+): Promise<Retyping[]> {
+  const { dialect } = worker.request.engine;
+  const narrow: Retyping[] = [];
+  for (const retyping of difference.retyped) {
+    if (!after.includes(retyping.from) || !convertsSilently(dialect, retyping)) continue;
+    const lost = await worker.session.query(uncastableQuery(dialect, rows, { from: retyping.to, to: retyping.from }));
+    if (lost.rows.length > 0) narrow.push(retyping);
+  }
+  return narrow;
+}
+
 /** Throws unless every value of the column is the same under its new type. */
 export async function checkCast(job: Job, table: Relation, retyping: Retyping): Promise<void> {
   const { worker, node } = job;
   const { from, to } = retyping;
   const fault = await worker.session.query(uncastableQuery(worker.request.engine.dialect, table, retyping)).then(
-    ({ rows }) => rows[0] && `it holds '${rows[0][0]}'`,
+    ({ rows }) => rows[0] && `it holds '${rows[0][0]}', which would change`,
     (error: unknown) => {
       if (error instanceof StatementError) return error.message;
       throw error;
@@ -91,7 +117,10 @@ export async function checkCast(job: Job, table: Relation, retyping: Retyping): 
   throw new WhorlError(
     "SCHEMA_CHANGED",
     `The column ${from.name} of ${labelOf(node)} cannot go from ${from.type} to ${to.type}: ${fault}`,
-    { place: node.whorl, hint: "The table is unchanged. Mend those values, keep the old type, or use --full-refresh." },
+    {
+      place: node.whorl,
+      hint: `The table is unchanged. Mend those values, or cast the column to a type that holds them${node.resource_type === "snapshot" ? "" : ", or use --full-refresh"}.`,
+    },
   );
 }
 

@@ -12,7 +12,7 @@ import type { Content } from "@whorl/warehouse";
 import { countRows, dwarfs } from "../incremental/counting.ts";
 import { dryWrite, refuseEmptiedInput } from "../incremental/guard.ts";
 import { checkKeys } from "../incremental/keys.ts";
-import { type Reshaping, reshape, reshapingOf } from "../incremental/reshape.ts";
+import { type Reshaping, reshape, reshapingOf, tooNarrowFor } from "../incremental/reshape.ts";
 import type { Job } from "../lifecycle/job.ts";
 import { replacing } from "../writes/replace.ts";
 import type { Write } from "../writes/write.ts";
@@ -71,7 +71,10 @@ function laterWrite(job: Job, read: Read): Write {
       { kind: "table", sql: changesQuery(dialect, snapshot, relation, held, time) },
       undefined,
     );
-    const shape = reshapingOf(job, "append_new_columns", held, snapshot.columns);
+    const usual = reshapingOf(job, "append_new_columns", held, snapshot.columns);
+    // A value that is rounded as it is recorded is lost, so its column takes the source's type.
+    const narrow = (await tooNarrowFor(job, snapshot.capture, usual)).map(({ from }) => from.name);
+    const shape = reshapingOf(job, "append_new_columns", held, snapshot.columns, narrow);
     return { ...reading, table, columns: await session.columns(table), shape };
   };
   return {

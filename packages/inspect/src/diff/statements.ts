@@ -18,7 +18,8 @@ function comparable(pair: Pair, side: Side, dialect: Dialect): string {
   const name = dialect.quote(pair[side].name);
   if (!dialect.traits.typed) {
     const turnsText = before.kind !== after.kind && (before.kind === "text" || after.kind === "text");
-    return `${turnsText ? `cast(${name} as text)` : name} collate binary`;
+    // `+` takes away the column's affinity. SQLite cannot index a join of two that differ.
+    return `(+${turnsText ? `cast(${name} as text)` : name}) collate binary`;
   }
   const lacksEquality = !dialect.traits.comparesEveryType && (before.kind === "json" || before.kind === "other");
   const isAlike = before.type === after.type || (before.kind === after.kind && before.kind !== "other");
@@ -34,7 +35,7 @@ export class Comparison {
   constructor(dialect: Dialect, relations: Readonly<Record<Side, Relation>>, pairs: readonly Pair[]) {
     const rowsOf = (side: Side): string => {
       const columns = pairs.map((pair, at) => `${comparable(pair, side, dialect)} as c${at}`);
-      return `(select ${columns.join(", ")} from ${dialect.name(relations[side])})`;
+      return `(select ${columns.join(", ")} from ${dialect.name(relations[side])}${dialect.traits.materializes})`;
     };
     this.#dialect = dialect;
     this.#rows = { before: rowsOf("before"), after: rowsOf("after") };

@@ -28,11 +28,15 @@ from (select ${name} as value_field, count(*) as n_records from ${str(model)} gr
 where value_field not in (${list.join(", ")})`;
 }
 
-function relationships(model: Value, column: Value, to: Value, field: Value): string {
+function relationships({ dialect }: NodeContext, model: Value, column: Value, to: Value, field: Value): string {
   const name = needed("relationships", "column_name", column);
   const parent = `select ${needed("relationships", "field", field)} as to_field from ${needed("relationships", "to", to)}`;
-  return `select child.from_field
-from (select ${name} as from_field from ${str(model)} where ${name} is not null) child
+  const children = `select child.from_field
+from (select ${name} as from_field from ${str(model)} where ${name} is not null) child`;
+  // SQLite indexes any `in`, but a left join only on a plain column of the same affinity.
+  if (!dialect.traits.typed)
+    return `${children}\nwhere child.from_field not in (select to_field from (${parent}) parent where to_field is not null)`;
+  return `${children}
 left join (${parent}) parent on parent.to_field = child.from_field
 where parent.to_field is null`;
 }
@@ -55,7 +59,7 @@ having count(*) > 1`;
     dispatched("test_accepted_values", ["model", "column_name", "values", "quote"], (_, ...args) =>
       acceptedValues(...args),
     ),
-    dispatched("test_relationships", ["model", "column_name", "to", "field"], (_, ...args) => relationships(...args)),
+    dispatched("test_relationships", ["model", "column_name", "to", "field"], relationships),
     dispatched("get_where_subquery", ["relation"], (context, relation) => {
       const where = context.mode.execute && context.config("where");
       return where ? `(select * from ${str(relation)} where ${where}\n) dbt_subquery` : relation;

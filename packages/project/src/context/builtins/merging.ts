@@ -66,8 +66,9 @@ function merge(context: NodeContext, target: Value, source: Value, key: Value, c
     .map((name) => `${name} = ${SOURCE}.${name}`)
     .join(", ");
   const [into, from] = [`${str(target)} as ${DEST}`, `${str(source)} as ${SOURCE}`];
-  if (!context.dialect.traits.hasMerge) {
-    const missing = `${insert} as ${SOURCE} where not exists (select 1 from ${into} where ${on})`;
+  const { hasMerge, rowId } = context.dialect.traits;
+  if (!hasMerge) {
+    const missing = `${insert} where ${rowId} not in (select ${SOURCE}.${rowId} from ${from} join ${into} on ${on})`;
     return `${missing};\nupdate ${into} set ${changes} from ${from} where ${on}`;
   }
   const names = quoted(context, columns);

@@ -1,8 +1,10 @@
 // The built-in macros that carry out `on_schema_change`, for a project's own incremental materialization.
+import { findColumn, uncastableQuery } from "@whorl/dialects";
 import { getAttribute, getItem, str, truthy, type Value } from "@whorl/jinja";
 import { fail, listOf, valueFrom } from "../data.ts";
 import type { NodeContext } from "../node-context.ts";
 import { ColumnValue } from "../objects/column.ts";
+import { expectRelation } from "../objects/relation.ts";
 import { type Builtin, dispatched } from "./builtin.ts";
 
 function textOf(column: Value, key: string): string {
@@ -31,14 +33,31 @@ async function compare(context: NodeContext, source: Value, target: Value): Prom
   return valueFrom({ schema_changed, source_columns, target_columns, ...differences });
 }
 
+async function refuseLoss({ dialect, warehouse }: NodeContext, target: Value, change: Value): Promise<void> {
+  // There `alter_column_type` changes nothing.
+  if (!dialect.traits.typed) return;
+  const { relation } = expectRelation(target, "sync_column_schemas");
+  const [name, type] = [textOf(change, "column_name"), textOf(change, "new_type")];
+  const from = findColumn(await warehouse.columns(relation), name);
+  if (!from) return;
+  const to = { name, type, kind: dialect.kindOf(type) };
+  const [row] = (await warehouse.query(uncastableQuery(dialect, relation, { from, to }))).rows;
+  if (row)
+    fail(
+      `the column ${name} of ${str(target)} cannot go from ${from.type} to ${type}: it holds '${row[0]}', which would change`,
+    );
+}
+
 async function reshape(context: NodeContext, mode: Value, target: Value, changes: Value): Promise<Value> {
   const listed = (key: string): Value[] => [...listOf(getItem(changes, key))];
   const syncs = mode === "sync_all_columns";
   if (!syncs && mode !== "append_new_columns") return "";
   const [added, removed] = [listed("source_not_in_target"), syncs ? listed("target_not_in_source") : []];
+  const retypings = syncs ? listed("new_target_types") : [];
+  for (const change of retypings) await refuseLoss(context, target, change);
   if (added.length + removed.length > 0)
     await context.call("alter_relation_add_remove_columns", target, added, removed);
-  for (const change of syncs ? listed("new_target_types") : []) {
+  for (const change of retypings) {
     await context.call("alter_column_type", target, textOf(change, "column_name"), textOf(change, "new_type"));
   }
   return "";
