@@ -5,7 +5,7 @@ import { at, config, FEED, fed, incremental } from "./support.ts";
 
 const PAIR = { unique_key: ["id", "n"] };
 const EXPRESSION = { unique_key: "id + 1" };
-const FENCED = { incremental_predicates: ["DBT_INTERNAL_DEST.id > 0"] };
+const FENCED = { incremental_predicates: ["DBT_INTERNAL_DEST.seen is not null"] };
 const MODELS = {
   merged: { incremental_strategy: "merge", ...PAIR },
   replaced: { incremental_strategy: "delete+insert", ...PAIR, ...FENCED },
@@ -27,16 +27,18 @@ test.each(engines)("null-safe keys on %s match across types, and by a lookup", T
   const p = await fed(engine, "id bigint, seen timestamp, n bigint", files, {
     config: { flags: { enable_truthy_nulls_equals_macro: true } },
   });
-  await p.add([1, at(1), null], [2, at(1), 2]);
+  await p.add([1, at(1), null], [2, at(1), 2], [null, at(1), 5]);
   await p.ok("build");
-  await p.reshape("id integer, seen timestamp, n integer", [1, at(2), null], [3, at(2), null]);
+  await p.reshape("id integer, seen timestamp, n integer", [1, at(2), null], [3, at(2), null], [null, at(2), 5]);
   await p.ok("build");
-  for (const name of Object.keys(MODELS)) expect(await p.ids(name), name).toEqual([1, 2, 3]);
+  for (const name of Object.keys(MODELS)) expect(await p.ids(name), name).toEqual([1, 2, 3, null]);
 
   for (const path of [...Object.keys(MODELS).map((name) => `models/${name}`), "snapshots/seen"]) {
     const statements = p.read(`target/run/shop/${path}.sql`).split(/\n;\n*/);
     const creations = statements.filter((sql) => /^create [a-z ]*table \S*_whorl_/.test(sql));
-    const joins = statements.filter((sql) => /_whorl_keys|DBT_INTERNAL_SOURCE|join source_data/.test(sql));
+    const joins = statements.filter((sql) =>
+      /_whorl_keys|_whorl_source| in \(select|DBT_INTERNAL_SOURCE|join source_data/.test(sql),
+    );
     expect(joins, path).not.toEqual([]);
     // With a few rows, PostgreSQL would take a nested loop even where it has a choice.
     const setting = engine === "postgres" ? ["set enable_nestloop = off"] : [];

@@ -1,6 +1,6 @@
 // A change of a column's type leaves the values that a table holds whole, or fails.
 import { describe, expect, test } from "vitest";
-import { engines, TRINO_SHARE } from "../support/engines.ts";
+import { engines } from "../support/engines.ts";
 import { project } from "../support/project.ts";
 import { config, incremental } from "./support.ts";
 
@@ -43,7 +43,7 @@ const LATER = "--vars {later:\ttrue}";
 describe.each(engines)("a new type on %s", (engine) => {
   const isTyped = engine !== "sqlite";
 
-  test("sync_all_columns fails rather than change an old value", TRINO_SHARE, async () => {
+  test("sync_all_columns fails rather than change an old value", async () => {
     const lossy = { ...LOSSY, ...(isTyped && TYPED_LOSSY) };
     const whole = { ...WHOLE, ...(isTyped && TYPED_WHOLE) };
     const files = Object.entries({ ...lossy, ...whole }).map(([name, change]) => [
@@ -55,7 +55,7 @@ describe.each(engines)("a new type on %s", (engine) => {
     const failing = Object.keys(lossy).map((name) => `m_${name}`);
     const before = await p.contents(failing);
     const { results } = await p.run(`run ${LATER}`);
-    for (const name of failing) expect(results[name].message, name).toMatch(/column v .* which would change/);
+    for (const name of failing) expect(results[name].message, name).toMatch(/column v .* cannot go from/);
     expect(await p.contents(failing)).toEqual(before);
     for (const name of Object.keys(whole)) {
       const rows = await p.rows(`m_${name}`);

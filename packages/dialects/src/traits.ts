@@ -29,6 +29,8 @@ export interface Traits {
   readonly rowId?: string;
   /** What ends a subquery so that its rows are worked out first. SQLite cannot otherwise index a join on an expression. */
   readonly materializes: string;
+  /** Whether `exists` looks rows up by an expression of the outer row. DuckDB does only by a column, but `in` does by either. */
+  readonly correlatesExpressions: boolean;
   /** Whether `delete from` takes an alias. */
   readonly aliasesDelete: boolean;
   /** Whether `drop` takes `cascade`. */
@@ -54,6 +56,7 @@ const USUAL: Traits = {
   hasSeries: false,
   oneStatement: false,
   materializes: "",
+  correlatesExpressions: true,
   aliasesDelete: true,
   cascades: false,
   renamesViews: true,
@@ -76,6 +79,7 @@ export const TRAITS: Readonly<Record<Flavor, Traits>> = {
   duckdb: {
     ...USUAL,
     countsByCollation: false,
+    correlatesExpressions: false,
     temporarySchema: "temp",
     hasSeries: true,
     cascades: true,

@@ -71,7 +71,12 @@ export interface Lookup {
 
 /** A condition, never null: the row has one of those keys. */
 export function hasKeyAmong(dialect: Dialect, { table, alias, key, among, predicates = [] }: Lookup): string {
-  const { rowId, materializes } = dialect.traits;
+  const { rowId, materializes, correlatesExpressions } = dialect.traits;
+  if (!correlatesExpressions && !key.parts.every((part) => /^"([^"]|"")*"$/.test(part))) {
+    // Two lists of one null are equal.
+    const values = key.parts.map((part) => (key.nullSafe ? `[${part}]` : `(${part})`)).join(", ");
+    return `coalesce(${allOf([`(${values}) in (select ${values} from ${among})`, ...predicates])}, false)`;
+  }
   const keys = `(select ${keyList(key)} from ${among}${materializes}) as _whorl_keys`;
   const matches = allOf([...keyMatches(dialect, key, "_whorl_keys"), ...predicates]);
   if (!rowId) return `exists (select 1 from ${keys} where ${matches})`;
