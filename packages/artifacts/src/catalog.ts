@@ -42,7 +42,7 @@ export function writeCatalog(origin: Origin, tables: ReadonlyMap<string, TableIn
     Object.fromEntries(
       [...tables]
         .filter(([id]) => id.startsWith("source.") === sources)
-        .map(([id, table]) => [id, tableEntry(id, table, origin.mask)]),
+        .map(([id, table]) => [id, tableEntry(id, table, origin.dataMask.text)]),
     );
   const artifact = {
     metadata: metadataOf(FORMAT, origin),

@@ -3,11 +3,9 @@ import { createHash } from "node:crypto";
 import { join } from "node:path";
 import {
   type Cache,
-  createMask,
   graphOf,
   type Hash,
   isObject,
-  isSecretName,
   type JsonObject,
   type Node,
   type NodeResult,
@@ -62,7 +60,7 @@ function withResult(node: Node, result: NodeResult | undefined, decisions: boole
   const entry = manifestEntry(node);
   if (result?.compiled !== undefined && "language" in node) {
     const compiled_path = `${origin.dir.split(/[/\\]/).at(-1)}/compiled/${sqlPath(node)}`;
-    Object.assign(entry, { compiled: true, compiled_code: origin.mask(result.compiled), compiled_path });
+    Object.assign(entry, { compiled: true, compiled_code: result.compiled, compiled_path });
   }
   if (!decisions || !result?.verdict) return entry;
   const { action, reasons, fingerprint = null } = result.verdict;
@@ -70,15 +68,8 @@ function withResult(node: Node, result: NodeResult | undefined, decisions: boole
   return entry.meta ? { ...entry, meta } : { ...entry, config: { ...node.config, meta } };
 }
 
-/** A secret variable's value can reach a node's config, so where there is one, every text is searched for it. */
-function serializer({ env }: Origin): (value: unknown) => string {
-  if (!Object.keys(env).some((name) => isSecretName(name, env))) return (value) => JSON.stringify(value);
-  const mask = createMask(env);
-  return (value) => JSON.stringify(value, (_key, item: unknown) => (typeof item === "string" ? mask(item) : item));
-}
-
 function* manifestOf(origin: Origin, project: Project, { results, decisions }: ManifestOptions): Generator<string> {
-  const json = serializer(origin);
+  const { json } = origin.dataMask;
   const resultOf = new Map(results.map((result) => [result.node.unique_id, result]));
   const own = [...project.nodes.values()].filter(isDbtNode);
   const nodes = own.length === project.nodes.size ? project.nodes : new Map(own.map((node) => [node.unique_id, node]));

@@ -1,5 +1,5 @@
 // What every artifact says of the command that wrote it.
-import type { Environment, JsonObject, Mask } from "@whorl/core";
+import type { DataMask, Environment, JsonObject, Mask } from "@whorl/core";
 import { type Format, schemaUrl } from "./files.ts";
 
 export interface Origin {
@@ -9,8 +9,10 @@ export interface Origin {
   /** Milliseconds since the epoch. */
   readonly startedAt: number;
   readonly env: Environment;
-  /** For messages and SQL. Names are left alone: a password that is also the project's name must not garble them. */
+  /** For messages, which only people read. */
   readonly mask: Mask;
+  /** For all else. */
+  readonly dataMask: DataMask;
 }
 
 /** The release whose formats these are. Tools choose their reader by it. */
@@ -21,9 +23,9 @@ export function isoTime(milliseconds: number): string {
   return new Date(milliseconds).toISOString();
 }
 
-export function customEnv({ env, mask }: Origin): JsonObject {
+export function customEnv({ env, dataMask }: Origin): JsonObject {
   const names = Object.keys(env).filter((name) => name.startsWith(CUSTOM_PREFIX));
-  return Object.fromEntries(names.map((name) => [name.slice(CUSTOM_PREFIX.length), mask(env[name] ?? "")]));
+  return dataMask.value(Object.fromEntries(names.map((name) => [name.slice(CUSTOM_PREFIX.length), env[name] ?? ""])));
 }
 
 export function metadataOf(format: Format, origin: Origin): JsonObject {

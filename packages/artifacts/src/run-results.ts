@@ -1,7 +1,7 @@
 // run_results.json: what became of each node, and the arguments that `retry` replays.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { isObject, type JsonObject, type Mask, type NodeResult } from "@whorl/core";
+import { isObject, type JsonObject, type NodeResult } from "@whorl/core";
 import { type Format, joined, readArtifact, replaceFile, resultsOf } from "./files.ts";
 import { isoTime, metadataOf, type Origin } from "./metadata.ts";
 
@@ -22,7 +22,11 @@ export interface SavedRun {
 }
 
 /** A result as dbt writes it. `time` gives a moment's ISO text. */
-export function resultEntry(result: NodeResult, mask: Mask, time: (at: number) => string = isoTime): JsonObject {
+export function resultEntry(
+  result: NodeResult,
+  { mask, dataMask }: Pick<Origin, "mask" | "dataMask">,
+  time: (at: number) => string = isoTime,
+): JsonObject {
   const { node, code, rowsAffected, compiled } = result;
   const said = result.message ?? result.failure?.message ?? code;
   const message = said === undefined ? null : mask(said);
@@ -41,7 +45,7 @@ export function resultEntry(result: NodeResult, mask: Mask, time: (at: number) =
     failures: result.failures ?? null,
     unique_id: node.unique_id,
     compiled: compiled === undefined ? null : true,
-    compiled_code: compiled === undefined ? null : mask(compiled),
+    compiled_code: compiled === undefined ? null : dataMask.text(compiled),
     relation_name: "relation_name" in node ? node.relation_name : null,
     batch_results: result.batches ?? null,
   };
@@ -51,7 +55,7 @@ export function writeRunResults(origin: Origin, results: readonly NodeResult[], 
   // Thousands of unchanged nodes finish within a few milliseconds, and formatting a date is the dearest part of an entry.
   const times = new Map<number, string>();
   const time = (at: number): string => times.get(at) ?? (times.set(at, isoTime(at)).get(at) as string);
-  const entries = joined(results, (result) => JSON.stringify(resultEntry(result, origin.mask, time)));
+  const entries = joined(results, (result) => JSON.stringify(resultEntry(result, origin, time)));
   replaceFile(join(origin.dir, FORMAT.file), framed(origin, entries, JSON.stringify(args)));
 }
 

@@ -20,7 +20,12 @@ export function forgetSqlFiles(cache: Cache): void {
 }
 
 /** An unchanged node's file is written only if its text differs from what was last written. */
-export function writeSqlFiles({ dir, mask }: Origin, results: readonly NodeResult[], cache: Cache, hash: Hash): void {
+export function writeSqlFiles(
+  { dir, dataMask }: Origin,
+  results: readonly NodeResult[],
+  cache: Cache,
+  hash: Hash,
+): void {
   const remembered = existsSync(join(dir, "compiled"))
     ? cache.get<Record<string, string>>("artifacts", "compiled")
     : {};
@@ -30,7 +35,7 @@ export function writeSqlFiles({ dir, mask }: Origin, results: readonly NodeResul
     const path = join(dir, kind, sqlPath(node));
     if (!folders.has(dirname(path))) mkdirSync(dirname(path), { recursive: true });
     folders.add(dirname(path));
-    writeFileSync(path, mask(text));
+    writeFileSync(path, dataMask.text(text));
   };
   for (const { node, code, compiled, executed } of results) {
     if (executed?.length) put("run", node, executed.map((statement) => `${statement.trim()}\n;\n`).join("\n"));

@@ -1,5 +1,5 @@
 // Runs one command line, and turns whatever goes wrong into a message and an exit code.
-import { describeError, type Host, messageOf, WhorlError } from "@whorl/core";
+import { describeError, type Host, MASKED, messageOf, namesSecret, WhorlError } from "@whorl/core";
 import { COMMANDS } from "./commands/index.ts";
 import { COMPLETE, complete } from "./flags/complete.ts";
 import { parseCommandLine } from "./flags/parse.ts";
@@ -22,7 +22,7 @@ export async function main(argv: readonly string[], host: Host): Promise<number>
     }
     const { command, args } = parsed;
     printer.configure(args);
-    printer.debug(`whorl ${VERSION}: ${argv.join(" ")}`);
+    printer.debug(`whorl ${VERSION}: ${argv.map((word) => (namesSecret(word, host.env) ? MASKED : word)).join(" ")}`);
     return await command.run({ command: command.name, args, host, printer });
   } catch (error) {
     printError(error, printer);

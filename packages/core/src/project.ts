@@ -48,6 +48,15 @@ export interface Project {
   readonly selectors: Readonly<Record<string, JsonObject>>;
   /** A hash of all that the parse read. While it is the same, so is everything above. */
   readonly digest: string;
+  readonly privateInputs: PrivateInputs;
+}
+
+/** The ways by which a value that state must not hold may have entered the project, other than a node's own `env_var`. */
+export interface PrivateInputs {
+  /** The names in `--vars` whose value is a secret, or that of an environment variable. */
+  readonly vars: readonly string[];
+  /** Whether the target or the nodes' config may have been made from those, or from an environment variable. */
+  readonly inSettings: boolean;
 }
 
 /** Who built a relation. Several projects, targets or pull requests may write to one warehouse. */

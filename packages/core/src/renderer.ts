@@ -43,18 +43,24 @@ export interface RenderOptions {
   readonly silent?: boolean;
 }
 
+export const UNSET = "unset";
+
 /** What a render read, which is what explains a change in it. */
 export interface Reads {
   /** The unique ids that `ref` and `source` gave, through ephemeral parents too. */
   readonly nodes: readonly string[];
   /** Values as printed. */
   readonly vars: Readonly<Record<string, string>>;
-  /** Values hashed, as they may be private. */
+  /** The names of those whose value was the template's own default. */
+  readonly defaulted: readonly string[];
+  /** Values hashed, as they may be private. `UNSET` stands for a variable that is not set. */
   readonly env: Readonly<Record<string, string>>;
   /** The project's and packages' macros that ran: name to a hash of its text. */
   readonly macros: Readonly<Record<string, string>>;
   /** Whether it asked the warehouse anything. */
   readonly queried: boolean;
+  /** Whether it read anything that other templates may have made: config, the target, the graph, a source's location. */
+  readonly settings: boolean;
   /** The first thing it read that differs from run to run: `run_started_at`, `invocation_id`, `datetime.now()`. */
   readonly volatile?: string;
 }

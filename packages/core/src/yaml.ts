@@ -15,6 +15,12 @@ const SLIPS: readonly (readonly [RegExp, string])[] = [
   [/^```/m, "Remove the Markdown fence (```)."],
 ];
 
+/** js-yaml's reasons that quote a tag or an alias, which may be a password without its quotes. */
+const QUOTING_REASONS: readonly (readonly [RegExp, string])[] = [
+  [/^unidentified alias/, "a value that starts with * is an alias, and no anchor has its name"],
+  [/\btag\b/, "a value that starts with ! is a tag, and this one cannot be read"],
+];
+
 export interface YamlOptions {
   /** Gives an `ExactScalar` where JSON would blur a value. Otherwise `1.0` is 1, and dates and huge integers are text. */
   readonly exact?: boolean;
@@ -37,7 +43,7 @@ interface Composed {
   result?: unknown;
 }
 
-/** Throws a `WhorlError` (`BAD_YAML`) that names `file` and the line. A later duplicate key wins. */
+/** Throws a `WhorlError` (`BAD_YAML`) that names `file` and the line, and quotes none of the text. A later duplicate key wins. */
 export function parseYaml(text: string, file: string, options: YamlOptions = {}): YamlDocument {
   // Required here rather than imported, so that a run which finds everything in the cache never loads it.
   const yaml = require("js-yaml") as typeof import("js-yaml");
@@ -73,6 +79,8 @@ export function parseYaml(text: string, file: string, options: YamlOptions = {})
   } catch (error) {
     if (!(error instanceof yaml.YAMLException)) throw error;
     const line = error.mark ? error.mark.line + 1 : undefined;
+    const ownWords = QUOTING_REASONS.find(([pattern]) => pattern.test(error.reason))?.[1];
+    if (ownWords) throw badYaml(ownWords, file, line, "If it is meant as text, put quotes around it.");
     const near =
       line === undefined
         ? ""

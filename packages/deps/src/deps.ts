@@ -2,7 +2,6 @@
 
 import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { createMask } from "@whorl/core";
 import { withPackage } from "./add.ts";
 import { findPackagesFile, readLock, readRequirements } from "./declarations.ts";
 import { checkInstallFolder, install } from "./install.ts";
@@ -45,7 +44,7 @@ export async function runDeps(options: DepsOptions): Promise<DepsResult> {
     if (!options.lockOnly) await install(pins, folder, session);
     const files = new Map<string, string>();
     if (add) files.set(declared.file, declared.text);
-    if (!locked) files.set(LOCK_FILE, createMask(options.env)(lockText(pins, hash)));
+    if (!locked) files.set(LOCK_FILE, lockText(pins, hash));
     for (const [file, text] of files) writeFileSync(join(projectDir, file), text);
     return {
       packages: pins.map(({ name, requirement, version, latest }) => ({

@@ -91,7 +91,7 @@ export class Pinner {
       }
     }
     const folder = subfolder(checkout.folder, subdirectory ?? "");
-    const locked = { provider, revision: checkout.commit, subdirectory };
+    const locked = { provider, revision: checkout.commit, subdirectory: first.written.subdirectory ?? undefined };
     return { ...this.pinFolder(first, folder, locked), version: checkout.commit };
   }
 

@@ -1,7 +1,7 @@
 // Runs a selection: `on-run-start`, every unit under one scheduler, and `on-run-end`.
 import { hasFailed, type NodeResult, relationOf, type Schema, WhorlError } from "@whorl/core";
 import { isBuilt, type Survey } from "@whorl/survey";
-import type { Session } from "@whorl/warehouse";
+import { type Session, STATE_TABLE, StatementError } from "@whorl/warehouse";
 import { Book } from "./book.ts";
 import { abandon } from "./lifecycle/abandon.ts";
 import { Convoys } from "./lifecycle/convoy.ts";
@@ -20,6 +20,17 @@ async function tolerating({ emit }: Request, work: Promise<void>): Promise<void>
     if (!(error instanceof WhorlError)) throw error;
     emit({ kind: "log", level: "debug", text: error.message });
   });
+}
+
+/** Every schema of the target, whatever is selected. One that cannot be migrated is still read, so the build goes on. */
+async function migrateState({ request, survey: { ledger, directory }, session }: Worker): Promise<void> {
+  for (const schema of [...directory.schemas.filter(directory.isOwn), directory.home]) {
+    await ledger.migrate(session, schema).catch((error: unknown) => {
+      if (!(error instanceof StatementError)) throw error;
+      const text = `The records that an earlier whorl left in ${schema.schema} may hold values of environment variables, and could not be cleared: ${error.message}\nBuild once as the owner of its ${STATE_TABLE}.`;
+      request.emit({ kind: "warning", name: "StateNotMigrated", text });
+    });
+  }
 }
 
 /** Hooks may count on the selected nodes' schemas, as they do in dbt. */
@@ -45,6 +56,7 @@ async function start(request: Request): Promise<Start> {
   const session = await request.engine.connect();
   try {
     const worker = new Worker(1, request, await openSurvey(request, session), session);
+    await migrateState(worker);
     await prepareSchemas(worker);
     const opening = await runOperations(worker, runHooksOf(request.project, "on-run-start"));
     const preamble = worker.watcher.settings;

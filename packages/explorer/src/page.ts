@@ -2,7 +2,7 @@
 
 import { createHash } from "node:crypto";
 import { script, style } from "whorl:browser-code";
-import type { Mask } from "@whorl/core";
+import type { DataMask } from "@whorl/core";
 import type { Site } from "./site.ts";
 
 const ICON =
@@ -12,9 +12,9 @@ function sourceHash(text: string): string {
   return `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
 }
 
-/** Users' text is all in the JSON, where no `<` is left to end the element. `mask` is applied to every text in it. */
-export function renderPage(site: Site, mask: Mask): string {
-  const json = JSON.stringify(site, (_key, value: unknown) => (typeof value === "string" ? mask(value) : value));
+/** Users' text is all in the JSON, where no `<` is left to end the element. */
+export function renderPage(site: Site, mask: DataMask): string {
+  const json = mask.json(site);
   const policy = `default-src 'none'; img-src data:; script-src ${sourceHash(script)}; style-src ${sourceHash(style)}`;
   return `<!doctype html>
 <html lang="en">

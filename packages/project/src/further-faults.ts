@@ -17,6 +17,7 @@ const GUESS: LoadedProfile = {
   target: { name: "dev", profile: "", type: "duckdb", database: "memory", schema: "main", threads: 1 },
   profile: {},
   secrets: [],
+  isTemplated: false,
 };
 
 export function furtherFaults(asked: Session): WhorlError[] {

@@ -1,5 +1,13 @@
 // The ways into a project: all of it, its dbt_project.yml alone, or its profile.
-import { createMask, type Environment, type Node, once, type Project, type ProjectOptions } from "@whorl/core";
+import {
+  createMask,
+  type Environment,
+  type Node,
+  once,
+  type Project,
+  type ProjectOptions,
+  secretsInVars,
+} from "@whorl/core";
 import { cachedParse, type Inputs, inputsOf } from "./cache/cached-parse.ts";
 import { openCache } from "./cache/file-cache.ts";
 import type { Session, Setup } from "./context/setup.ts";
@@ -17,6 +25,7 @@ import type {
 import { inlineNode } from "./nodes/inline.ts";
 import { startParse } from "./parse-context.ts";
 import { parseProject } from "./parse-project.ts";
+import { openSecrets, privateInputsOf } from "./privacy.ts";
 import { Problems } from "./problems.ts";
 import { createRenderer } from "./render/renderer.ts";
 import { createYamlRenderer } from "./render/yaml-renderer.ts";
@@ -69,6 +78,7 @@ function load(
     groups: parsed.groups,
     selectors: parsed.selectors,
     digest,
+    privateInputs: privateInputsOf(known, profile),
   };
   if (parsed.nodes.some((node) => "deprecation_date" in node && node.deprecation_date))
     known.observed.unrepeatable = true;
@@ -80,6 +90,7 @@ function load(
     project,
     profile: profile.profile,
     secrets: profile.secrets,
+    isOpenSecret: openSecrets(known, project, sources),
     cache,
     cleanTargets: summary.cleanTargets,
     createRenderer: ({ deferred, selected, ...command }) =>
@@ -101,7 +112,8 @@ function byId<T extends Pick<Node, "unique_id">>(items: readonly T[]): Map<strin
 }
 
 function cacheFor({ invocation, env, hash }: Session, { summary, profile, target }: ProjectSettings): ProjectCache {
-  if (!invocation.cache) return { ...NO_CACHE, save: () => {} };
+  // A template can turn a secret into text that no search would find.
+  if (!invocation.cache || secretsInVars(invocation.vars, env).length > 0) return { ...NO_CACHE, save: () => {} };
   // A password that is also the name of the database or the user is in every artifact already.
   const open = new Set(Object.values(target));
   const secrets = profile.secrets.filter((secret) => !open.has(secret));

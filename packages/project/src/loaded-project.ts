@@ -44,6 +44,8 @@ export interface LoadedProject {
   readonly profile: JsonObject;
   /** Values to mask in whatever is printed or stored. */
   readonly secrets: readonly string[];
+  /** Whether a secret is spelt like something that the project shows anyway, such as a schema's name. */
+  readonly isOpenSecret: (secret: string) => boolean;
   readonly cache: ProjectCache;
   /** As dbt_project.yml gives them, relative to the project. */
   readonly cleanTargets: readonly string[];
@@ -75,6 +77,8 @@ export interface LoadedProfile {
   /** The rendered output, secrets included. */
   readonly profile: JsonObject;
   readonly secrets: readonly string[];
+  /** Whether Jinja made any of the values that templates see as `target`. */
+  readonly isTemplated: boolean;
 }
 
 /** A project whose settings are known, and whose nodes have not been read. */

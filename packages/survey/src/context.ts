@@ -11,7 +11,7 @@ export interface SurveyContext {
   readonly cache: Cache;
   readonly hash: Hash;
   readonly emit: Emit;
-  /** Applied to all that is stored. */
+  /** For the text that state keeps only to be shown. */
   readonly mask: Mask;
   /** Called when a decision rests on something that is neither a file that the parse read nor in the warehouse. */
   readonly readElsewhere?: () => void;

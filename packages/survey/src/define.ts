@@ -15,6 +15,7 @@ import type { Name } from "@whorl/sql";
 import type { SurveyContext } from "./context.ts";
 import { type HookFacts, inspectHooks } from "./hooks.ts";
 import { unstampedHash, unvouchedClocks } from "./load-stamps.ts";
+import { isPrivate, quotableValues } from "./privacy.ts";
 import { hashSql, readSql } from "./reading.ts";
 import { declaresVersion } from "./source-version.ts";
 import { mergesByClauses, strategyMacro } from "./strategy-macro.ts";
@@ -23,6 +24,8 @@ export interface Defined {
   readonly definition: Definition;
   /** Absent for a node that is loaded, not queried. */
   readonly rendered: Rendered | undefined;
+  /** What state keeps of its SQL: the rendered text, or where that is private, the template. */
+  readonly kept: { readonly sql: string; readonly isTemplate: boolean } | undefined;
   readonly footprint: Footprint | undefined;
   readonly hooks: HookFacts;
   /** The ids of all that it and its hooks ref. */
@@ -96,12 +99,14 @@ export async function define(
   around: Surroundings,
 ): Promise<Defined> {
   const { renderer, hash } = context;
+  const { privateInputs } = context.project;
   if (node.whorl.fault) throw new WhorlError("CANNOT_RUN", node.whorl.fault, { place: node.whorl });
   const parts = configParts(node, hash);
   parts[SETTINGS_PART] = around.settings;
   const reads: Reads[] = [];
   const unknowns: Unknown[] = [];
   let rendered: Rendered | undefined;
+  let kept: Defined["kept"];
   let footprint: Footprint | undefined;
   let code = "";
 
@@ -117,6 +122,9 @@ export async function define(
     footprint = vouched(context, node, reading.footprint, rendered.reads.nodes, rendered.pieces);
     code = hashSql(context, node.raw_code);
     reads.push(rendered.reads);
+    // A password that is written out in a model is masked, and masked SQL must never be run.
+    const isTemplate = isPrivate(rendered.reads, privateInputs) || context.mask(rendered.sql) !== rendered.sql;
+    kept = { sql: isTemplate ? node.raw_code : rendered.sql, isTemplate };
     parts[options.incremental ? "incremental sql" : "sql"] =
       (await unstampedHash(context, node, options, rendered)) ?? reading.hash;
     if (node.config.materialized === "incremental") {
@@ -145,7 +153,12 @@ export async function define(
   if (custom) parts.materialization = custom.hash;
   unknowns.push(...unseenWrites(context, node, custom?.id));
   const refs = [...(rendered?.reads.nodes ?? []), ...hooks.reads.flatMap((read) => read.nodes)];
-  const origins = { ...originsOf(code, [...reads, ...hooks.reads]), inlined: inlinedOf(context, node, rendered) };
+  reads.push(...hooks.reads);
+  const origins = {
+    ...originsOf(code, reads),
+    inlined: inlinedOf(context, node, rendered),
+    quoted: quotableValues(node, parts, reads, privateInputs),
+  };
   const definition = definitionOf(parts, origins, hash);
-  return { definition, rendered, footprint, hooks, refs, unknowns };
+  return { definition, rendered, kept, footprint, hooks, refs, unknowns };
 }

@@ -15,7 +15,7 @@ export { dressingOf } from "./dressing.ts";
 export { EarlyReads } from "./early-reads.ts";
 export { type Draft, Ledger } from "./ledger.ts";
 export { readOnlyPort, Watcher } from "./ports.ts";
-export { queryOf } from "./reading.ts";
+export { hashSql, queryOf } from "./reading.ts";
 export { recordOf, type WriteFacts } from "./recording.ts";
 export { type SurveyedScript, surveyScript } from "./scripts.ts";
 export { macroOfStrategy, mergesByClauses, strategyMacro } from "./strategy-macro.ts";

@@ -12,6 +12,7 @@ import {
   type StateStore,
 } from "@whorl/warehouse";
 import type { SurveyContext } from "./context.ts";
+import { bodyOf, inTodaysFormat, migrateSchema, recordIn } from "./migration.ts";
 
 interface Shelf {
   readonly schema: Schema;
@@ -22,6 +23,8 @@ interface Shelf {
   /** `unreadable` is a table that this connection may not select from. */
   state: "absent" | "read" | "unreadable";
   stale: boolean;
+  /** Whether its state table has rows of an earlier format, live or superseded. */
+  outdated: boolean;
 }
 
 /** A change that is made in memory, and still has to be appended. */
@@ -70,6 +73,7 @@ export class Ledger {
         rows,
         state: known?.state ?? "absent",
         stale: false,
+        outdated: known?.outdated ?? false,
       });
     }
     if (fresh.size === 0) return;
@@ -95,8 +99,9 @@ export class Ledger {
     const bySchema = new Map(shelves.map((shelf) => [shelf.schema, shelf]));
     let advanced = false;
     try {
-      const { rows, due } = await this.store.latest(session, [...bySchema.keys()], relations);
-      for (const row of rows) {
+      const { rows, due, outdated } = await this.store.latest(session, [...bySchema.keys()], relations);
+      for (const shelf of shelves) shelf.outdated ||= outdated.includes(shelf.schema);
+      for (const row of await inTodaysFormat(rows)) {
         const held = bySchema.get(row.schema)?.rows;
         if (row.seq <= (held?.get(row.relation)?.seq ?? -1)) continue;
         held?.set(row.relation, row);
@@ -166,6 +171,16 @@ export class Ledger {
     await this.#read(session, [shelf]);
   }
 
+  /** Brings the schema's state table to today's format, if it is not. Call it outside any transaction. */
+  async migrate(session: Session, schema: Schema): Promise<void> {
+    const shelf = this.#shelf(schema);
+    if (!shelf?.outdated) return;
+    shelf.outdated = false;
+    const stampOf = (identifier: string): string | undefined => this.entry({ ...shelf.schema, identifier })?.stamp;
+    for (const row of await migrateSchema(session, this.store, shelf.schema, stampOf))
+      shelf.rows.set(row.relation, row);
+  }
+
   entry(relation: Relation): CatalogEntry | undefined {
     const key = this.#dialect.key(relation);
     return this.#written.has(key) ? this.#written.get(key) : this.#shelf(relation)?.entries.get(key);
@@ -200,8 +215,7 @@ export class Ledger {
     if (!row?.definition) return undefined;
     let record = this.#records.get(row);
     if (!record) {
-      const { node, definition, dataVersion } = row;
-      record = Object.assign(JSON.parse(row.body) as BuildRecord, { node, definition, dataVersion });
+      record = recordIn(row);
       this.#records.set(row, record);
     }
     return record;
@@ -254,12 +268,12 @@ export class Ledger {
 
   draft(relation: Relation, record: BuildRecord, sql?: string): Draft {
     const [entry, before] = [this.entry(relation), this.rowOf(relation)];
-    const { node, definition, dataVersion, ...rest } = record;
-    // The other keys are the format's own, and must survive a secret that is spelt like a part of one.
-    const inputs = Object.fromEntries(Object.entries(rest.inputs).map(([key, value]) => [this.#mask(key), value]));
-    const plain = JSON.stringify(rest);
-    const masked = (_key: string, value: unknown): unknown => (typeof value === "string" ? this.#mask(value) : value);
-    const body = this.#mask(plain) === plain ? plain : JSON.stringify({ ...rest, inputs }, masked);
+    const { node, definition, dataVersion, origins } = record;
+    // Only what is kept to be shown is masked. All else is read back.
+    const quoted =
+      origins.quoted &&
+      Object.fromEntries(Object.entries(origins.quoted).map(([name, text]) => [name, this.#mask(text)]));
+    const body = bodyOf({ ...record, origins: { ...origins, quoted } });
     const row = this.nextRow(relation, this.#rowKey(relation), {
       node,
       definition,

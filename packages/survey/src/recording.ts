@@ -1,6 +1,6 @@
 // The record of a write that has just been made.
 import { builderOf, type JsonObject, type RelationKind } from "@whorl/core";
-import { type BuildRecord, keepsHistory, ROWS_PART } from "@whorl/planner";
+import { type BuildRecord, keepsHistory, ROWS_PART, withoutExcerpts } from "@whorl/planner";
 import type { Seal } from "@whorl/warehouse";
 import type { Survey, Surveyed } from "./survey.ts";
 import type { Reader } from "./versions.ts";
@@ -24,7 +24,7 @@ export async function recordOf(
   written: WriteFacts & Seal,
   buildId: string,
 ): Promise<BuildRecord> {
-  const { node, definition, inputs, incremental, hooks } = surveyed;
+  const { node, definition, inputs, incremental, hooks, kept } = surveyed;
   const { hash, invocation, renderer } = survey.context;
   const { kind, stamp, checksum } = written;
   const before = incremental && surveyed.standing !== "altered" ? surveyed.record : undefined;
@@ -34,6 +34,8 @@ export async function recordOf(
       ? checksum === before.checksum
       : written.changed === false && !hooks.writesRows);
   const isView = kind === "view" && node.config.materialized !== "external" && !renderer.customMaterialization(node);
+
+  const footprint = isView ? surveyed.footprint : undefined;
 
   let dataVersion = checksum ?? hash(buildId + node.unique_id);
   if (isView) dataVersion = hash(`${definition.parts.sql}${definition.parts.header}${definition.parts.contract}`);
@@ -65,9 +67,10 @@ export async function recordOf(
     checksum,
     parts: definition.parts,
     origins: definition.origins,
+    keepsTemplate: kept?.isTemplate || undefined,
     inputs: inputs.versions,
     dressing: surveyed.dressing,
-    footprint: isView ? surveyed.footprint : undefined,
+    footprint: footprint && kept?.isTemplate ? withoutExcerpts(footprint) : footprint,
     unsettled: await unsettled(),
     // A view fills again as soon as what it reads does.
     emptied: (!incremental && (invocation.empty || (!isView && inputs.emptied !== undefined))) || undefined,

@@ -1,7 +1,7 @@
 // Gathers what the page shows, and writes it with dbt's catalog and manifest. run_results.json stays the last run's.
 import { join, relative } from "node:path";
 import { readPastRuns, replaceFile, writeCatalog, writeSqlFiles } from "@whorl/artifacts";
-import { createMask, graphOf, isDataNode, reachable } from "@whorl/core";
+import { graphOf, isDataNode, reachable } from "@whorl/core";
 import { describeSite, renderPage } from "@whorl/explorer";
 import { columnLineage } from "../inspecting/column-lineage.ts";
 import { counted } from "../report/lines.ts";
@@ -34,7 +34,7 @@ export async function generateDocs(ws: Workspace): Promise<number> {
     runs: readPastRuns(project.targetPath).filter(({ target }) => target === project.target.name),
     mask: origin.mask,
   });
-  const page = renderPage(site, createMask(host.env));
+  const page = renderPage(site, origin.dataMask);
   const path = join(project.targetPath, "index.html");
   replaceFile(path, page);
   if (args.boolean("static")) replaceFile(join(project.targetPath, "static_index.html"), page);

@@ -1,6 +1,17 @@
 // Every line that whorl prints or logs passes through here: masked, filtered by level, as text or as dbt's JSON events.
 import { randomUUID } from "node:crypto";
-import { createMask, type Host, type JsonObject, type Mask } from "@whorl/core";
+import {
+  createDataMask,
+  createMask,
+  type DataMask,
+  type Host,
+  isCommonText,
+  type JsonObject,
+  type Mask,
+  maskPasswords,
+  secretsInVars,
+  secretValues,
+} from "@whorl/core";
 import type { Ora } from "ora";
 import { Args } from "../flags/args.ts";
 import { EVENT_CODES } from "./event-codes.ts";
@@ -28,28 +39,53 @@ export class Printer {
   readonly #host: Host;
   readonly #log = new LogFile();
   readonly #secrets: string[] = [];
-  #mask: Mask;
+  /** For each project that is loaded, whether it shows a secret's text anyway. */
+  readonly #openings: ((secret: string) => boolean)[] = [];
+  #masks: { readonly shown: Mask; readonly data: DataMask } | undefined;
   #args = new Args({});
   #spinner: Ora | undefined;
   #reserved = false;
 
   constructor(host: Host) {
     this.#host = host;
-    this.#mask = createMask(host.env);
   }
 
   configure(args: Args): void {
     this.#args = args;
+    this.conceal(["vars", "args"].flatMap((flag) => secretsInVars(args.text(flag), this.#host.env)));
   }
 
   /** Masks these too, from now on. */
   conceal(secrets: readonly string[]): void {
     this.#secrets.push(...secrets);
-    this.#mask = createMask(this.#host.env, this.#secrets);
+    this.#masks = undefined;
   }
 
-  /** For text that is written anywhere else. */
-  readonly mask: Mask = (text) => this.#mask(text);
+  /** Leaves these secrets alone in what programs read. Until a project says which, any short one may be a name. */
+  leaveOpen(isOpen: (secret: string) => boolean): void {
+    this.#openings.push(isOpen);
+    this.#masks = undefined;
+  }
+
+  #currentMasks(): { readonly shown: Mask; readonly data: DataMask } {
+    if (this.#masks) return this.#masks;
+    const secrets = secretValues(this.#host.env, this.#secrets);
+    const openings = this.#openings.length > 0 ? this.#openings : [isCommonText];
+    const data = createDataMask(secrets, (secret) => openings.some((isOpen) => isOpen(secret)));
+    this.#masks = { shown: createMask({}, secrets), data };
+    return this.#masks;
+  }
+
+  /** For messages, wherever they are written. */
+  readonly mask: Mask = (text) => this.#currentMasks().shown(text);
+
+  /** For what programs read, wherever it is written. */
+  readonly dataMask: DataMask = {
+    text: (text) => this.#currentMasks().data.text(text),
+    json: (value) => this.#currentMasks().data.json(value),
+    value: (value) => this.#currentMasks().data.value(value),
+    output: (text) => this.#currentMasks().data.output(text),
+  };
 
   logTo(dir: string): void {
     if (this.#args.text("log-level-file") === "none") return;
@@ -68,12 +104,13 @@ export class Printer {
 
   /** What the command was asked for. It goes to standard output whatever the level. */
   data(text: string, name = "PrintEvent", data: JsonObject = { msg: text }): void {
-    this.#write(this.#host.stdout, this.json ? this.#event({ level: "info", text, name, data }) : this.#mask(text));
+    const { output } = this.dataMask;
+    this.#write(this.#host.stdout, this.json ? this.#event({ level: "info", text, name, data }, output) : output(text));
   }
 
   /** A template's `print`, which no level hides. */
   print(text: string): void {
-    if (this.#reserved) this.#write(this.#host.stderr, this.#mask(text));
+    if (this.#reserved) this.#write(this.#host.stderr, this.mask(text));
     else this.data(text);
   }
 
@@ -122,7 +159,7 @@ export class Printer {
 
   /** Puts text beside the spinner, and says whether there is one. */
   spin(text: string): boolean {
-    if (this.#spinner) this.#spinner.text = this.#mask(text);
+    if (this.#spinner) this.#spinner.text = this.mask(text);
     return this.#spinner !== undefined;
   }
 
@@ -142,17 +179,18 @@ export class Printer {
     return (RANK[level] ?? 0) >= (RANK[least ?? "info"] ?? 0);
   }
 
-  #record(line: Line, stream: NodeJS.WritableStream): void {
+  #record(given: Line, stream: NodeJS.WritableStream): void {
+    const line = given.level === "error" ? { ...given, text: maskPasswords(given.text) } : given;
     const blank = line.text === "";
     if (this.#shows(line.level)) {
-      if (!this.json) this.#write(stream, this.#mask(line.text));
+      if (!this.json) this.#write(stream, this.mask(line.text));
       else if (!blank) this.#write(this.#host.stdout, this.#event(line));
     }
     if (blank || (RANK[line.level] ?? 0) < (RANK[this.#args.text("log-level-file") ?? "debug"] ?? 0)) return;
     const plain = { ...line, text: line.text.replace(ESCAPES, "") };
     const json = (this.#args.text("log-format-file") ?? this.#args.text("log-format")) === "json";
     this.#log.append(
-      json ? this.#event(plain) : `${new Date().toISOString()} [${line.level}] ${this.#mask(plain.text)}`,
+      json ? this.#event(plain) : `${new Date().toISOString()} [${line.level}] ${this.mask(plain.text)}`,
     );
   }
 
@@ -161,20 +199,21 @@ export class Printer {
     stream.write(`${text}\n`);
   }
 
-  #event({ level, text, name = "Note", data = { msg: text } }: Line): string {
-    const masked = (_key: string, value: unknown): unknown => (typeof value === "string" ? this.#mask(value) : value);
+  #event({ level, text, name = "Note", data = { msg: text } }: Line, maskMessage: Mask = this.mask): string {
+    const { msg, ...facts } = data;
+    const masked = { ...this.dataMask.value(facts), msg: typeof msg === "string" ? maskMessage(msg) : msg };
     const info = {
       category: "",
       code: EVENT_CODES[name] ?? "",
       extra: {},
       invocation_id: this.invocationId,
       level,
-      msg: this.#mask(text),
+      msg: maskMessage(text),
       name,
       pid: process.pid,
       thread: "MainThread",
       ts: new Date().toISOString(),
     };
-    return `{"data":${JSON.stringify(data, masked)},"info":${JSON.stringify(info)}}`;
+    return `{"data":${JSON.stringify(masked)},"info":${JSON.stringify(info)}}`;
   }
 }

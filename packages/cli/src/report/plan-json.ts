@@ -4,7 +4,17 @@ import type { Plan, PlannedNode } from "@whorl/executor";
 
 const FORMAT_VERSION = 1;
 
-function entryOf({ node, verdict, under, caveats, failure, statements, previousSql, sql }: PlannedNode): object {
+function entryOf({
+  node,
+  verdict,
+  under,
+  caveats,
+  failure,
+  statements,
+  previousSql,
+  previousTemplate,
+  sql,
+}: PlannedNode): object {
   return {
     unique_id: node.unique_id,
     name: labelOf(node),
@@ -15,7 +25,7 @@ function entryOf({ node, verdict, under, caveats, failure, statements, previousS
     gates: under,
     caveats,
     error: failure && { message: failure.message, ...failure.place },
-    ...(statements && { sql, previous_sql: previousSql, statements }),
+    ...(statements && { sql, previous_sql: previousSql, previous_template: previousTemplate, statements }),
   };
 }
 

@@ -21,11 +21,17 @@ function mainLine(planned: PlannedNode, paint: Paint): string {
   return `  ${word}  ${name.padEnd(NAME_WIDTH)}  ${why}`;
 }
 
+function sqlDifference({ node, sql, previousSql, previousTemplate }: PlannedNode, paint: Paint): string[] {
+  const [before, after] =
+    previousTemplate !== undefined && "raw_code" in node ? [previousTemplate, node.raw_code] : [previousSql, sql];
+  return before !== undefined && after !== undefined ? differenceLines(before, after, paint) : [];
+}
+
 function detailLines(planned: PlannedNode, verbose: boolean, paint: Paint): string[] {
-  const { sql, previousSql, failure, caveats = [], verdict } = planned;
+  const { sql, failure, caveats = [], verdict } = planned;
   const lines = [...(failure?.hint ? [failure.hint] : []), ...caveats.map((text) => paint("yellow", text))];
   if (verbose && verdict.action !== "skip") {
-    const difference = previousSql !== undefined && sql !== undefined ? differenceLines(previousSql, sql, paint) : [];
+    const difference = sqlDifference(planned, paint);
     const statements = planned.statements ?? (sql === undefined ? [] : [sql.trim()]);
     if (difference.length > 0) lines.push(paint("bold", "SQL difference:"), ...difference);
     if (statements.length > 0)

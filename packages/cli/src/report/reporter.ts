@@ -161,7 +161,7 @@ export class Reporter {
       level: "debug",
       name: "NodeFinished",
       text: `Finished running node ${result.node.unique_id}`,
-      data: { node_info: data.node_info, run_result: resultEntry(result, printer.mask) },
+      data: { node_info: data.node_info, run_result: resultEntry(result, printer) },
     });
   }
 }

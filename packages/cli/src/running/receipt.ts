@@ -43,12 +43,10 @@ export class Receipt {
 
   #premises(names: readonly string[]): string {
     const { opened, invocation, origin, hash } = this.#site;
-    const { env, mask } = origin;
+    const { env } = origin;
     const secrets = Object.keys(env).filter((name) => isSecretName(name, env));
     const variables = [names.map((name) => env[name] ?? null), secrets.sort(), customEnv(origin)];
-    return hash(
-      JSON.stringify([opened.digest(), mask(JSON.stringify(opened.profile)), invocation, variables, this.#stamp]),
-    );
+    return hash(JSON.stringify([opened.digest(), opened.profile, invocation, variables, this.#stamp]));
   }
 
   #artifacts(): string {

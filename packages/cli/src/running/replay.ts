@@ -1,13 +1,23 @@
 // What `retry` runs: the invocation that run_results.json holds, over the nodes that did not get through.
 import { existsSync } from "node:fs";
 import type { SavedRun } from "@whorl/artifacts";
-import { type Invocation, isCheck, isObject, type JsonObject, type Project, stringList } from "@whorl/core";
+import {
+  type Environment,
+  type Invocation,
+  isCheck,
+  isObject,
+  isSecretName,
+  type JsonObject,
+  MASKED,
+  type Project,
+  stringList,
+} from "@whorl/core";
 import type { Context } from "../command.ts";
 import { Args, badUsage, flagValues } from "../flags/args.ts";
 import { GLOBAL_FLAGS } from "../flags/global.ts";
 import { invocationOf } from "../flags/invocation.ts";
 import { BUILD_FLAGS } from "../flags/shared.ts";
-import { type StoredRun, storedRunOf } from "./stored-run.ts";
+import { mappingOf, type SavedInvocation, type StoredRun, storedRunOf, yamlOf } from "./stored-run.ts";
 
 const UNFINISHED = ["error", "fail", "skipped", "runtime error", "partial success"];
 const DBT_COMMANDS = ["build", "run", "test", "seed", "snapshot", "compile", "clone", "run-operation"];
@@ -18,7 +28,7 @@ const DBT_NAMES: Readonly<Record<string, string>> = {
 };
 
 /** dbt stores its flags under their own names, so they can be read as if they had been typed. */
-function fromDbt({ args: stored, statuses, path }: SavedRun, context: Context): StoredRun {
+function fromDbt({ args: stored, statuses, path }: SavedRun, context: Context): SavedInvocation {
   const command = String(stored.which);
   if (!DBT_COMMANDS.includes(command)) throw badUsage(`${path} is from '${command}', which cannot be retried.`);
   const flags = { ...GLOBAL_FLAGS, ...BUILD_FLAGS };
@@ -30,7 +40,12 @@ function fromDbt({ args: stored, statuses, path }: SavedRun, context: Context): 
   const args = new Args(
     flagValues(flags, Object.fromEntries(Object.keys(flags).map((name) => [name, typed(name)])), {}),
   );
+  // dbt masks a secret var, and the mask is no value to build with.
+  const vars = isObject(stored.vars) ? stored.vars : {};
+  const secretVars = Object.keys(vars).filter((name) => JSON.stringify(vars[name]).includes(MASKED));
   return {
+    concealed: secretVars.length > 0,
+    secretVars,
     invocation: invocationOf({ ...context, command, args }, {}),
     own: [...statuses.keys()],
     macro: stringList(stored.macro)[0],
@@ -38,16 +53,26 @@ function fromDbt({ args: stored, statuses, path }: SavedRun, context: Context): 
   };
 }
 
+/** Secret vars have to be given again, and then join the others. One that is named like a secret cannot be left out. */
+function varsToReplay(stored: SavedInvocation, given: string | undefined, env: Environment): string | undefined {
+  const { invocation, concealed, secretVars, macro } = stored;
+  if (!concealed) return given ?? invocation.vars;
+  const refuse = (hint: string): never => {
+    throw badUsage("The arguments of the last run held a secret, which was not stored.", hint);
+  };
+  if (macro !== undefined) refuse("Run the operation again.");
+  const now = mappingOf(given, "--vars");
+  const missing = (secretVars ?? []).filter((name) => !Object.hasOwn(now, name));
+  if (given === undefined || missing.some((name) => isSecretName(name, env)))
+    refuse(`Give --vars again${missing.length > 0 ? `, with ${missing.join(", ")}` : ""}.`);
+  return secretVars ? yamlOf({ ...mappingOf(invocation.vars, "--vars"), ...now }) : given;
+}
+
 /** Where files are is as this command says, since the run may be retried from another checkout. */
 export function replayOf(saved: SavedRun, context: Context, projectFlags: JsonObject): StoredRun {
   const { args } = context;
-  const ours = storedRunOf(saved);
-  const stored = ours ?? fromDbt(saved, context);
+  const stored = storedRunOf(saved) ?? fromDbt(saved, context);
   const [was, now] = [stored.invocation, invocationOf(context, projectFlags)];
-  if (ours?.concealed && (now.vars === undefined || stored.macro !== undefined)) {
-    const hint = stored.macro === undefined ? "Give --vars again." : "Run the operation again.";
-    throw badUsage("The arguments of the last run held a secret, which was not stored.", hint);
-  }
   for (const name of ["target", "profile"] as const) {
     if (now[name] === undefined || was[name] === undefined || now[name] === was[name]) continue;
     throw badUsage(`The last run used the ${name} '${was[name]}', so it cannot go on in '${now[name]}'.`);
@@ -63,7 +88,7 @@ export function replayOf(saved: SavedRun, context: Context, projectFlags: JsonOb
     logPath: now.logPath,
     cache: now.cache,
     versionCheck: now.versionCheck ?? was.versionCheck,
-    vars: now.vars ?? was.vars,
+    vars: varsToReplay(stored, now.vars, context.host.env),
     concurrency: now.concurrency ?? was.concurrency,
     fullRefresh: args.boolean("full-refresh") ?? was.fullRefresh,
     failFast: args.boolean("fail-fast") ?? was.failFast,

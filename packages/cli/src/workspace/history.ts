@@ -1,6 +1,6 @@
 // The saved artifacts that `state:`, `result:`, `source_status:` and `--defer` look back at. Each is read once, when first needed.
 import { readLoadTimes, readManifest, readRunResults, type SavedManifest } from "@whorl/artifacts";
-import { type Emit, type Invocation, once, type Project } from "@whorl/core";
+import { type DataMask, type Emit, type Invocation, once, type Project } from "@whorl/core";
 import { compareWithManifest, type History } from "@whorl/planner";
 import { badUsage } from "../flags/args.ts";
 
@@ -9,7 +9,14 @@ export interface SavedState extends History {
   deferTo(): SavedManifest;
 }
 
-export function savedState(project: Project, invocation: Invocation, emit: Emit): SavedState {
+/** A manifest is saved without its secrets, and that alone must not make a node look modified. */
+function asInManifest(project: Project, mask: DataMask): Project {
+  const masked = <T>(items: ReadonlyMap<string, T>): Map<string, T> =>
+    new Map([...items].map(([id, item]) => [id, mask.value(item)]));
+  return { ...project, nodes: masked(project.nodes), macros: masked(project.macros) };
+}
+
+export function savedState(project: Project, invocation: Invocation, emit: Emit, mask: DataMask): SavedState {
   const dir = (need: string, file: string): string => {
     if (invocation.state !== undefined) return invocation.state;
     throw badUsage(`${need} needs the ${file} of an earlier run.`, "Name its folder with --state, or DBT_STATE.");
@@ -20,7 +27,7 @@ export function savedState(project: Project, invocation: Invocation, emit: Emit)
       const text = "--state names the target folder, whose manifest this command replaces. Copy it elsewhere first.";
       emit({ kind: "warning", name: "WarnStateTargetEqual", text });
     }
-    return compareWithManifest(project, manifest(), emit);
+    return compareWithManifest(asInManifest(project, mask), manifest(), emit);
   });
   return {
     state: (value) => comparison()(value),

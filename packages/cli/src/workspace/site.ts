@@ -1,7 +1,7 @@
 // What a command has before the project's nodes are read: its settings, its flags, its messages and its warehouse.
 import { setImmediate } from "node:timers/promises";
 import type { Origin } from "@whorl/artifacts";
-import { type Emit, type Event, type Hash, type Invocation, throwAll, WhorlError } from "@whorl/core";
+import { type Emit, type Event, type Hash, type Invocation, secretsInVars, throwAll, WhorlError } from "@whorl/core";
 import { type OpenedProject, openProject } from "@whorl/project";
 import type { Engine } from "@whorl/warehouse";
 import type { Context } from "../command.ts";
@@ -34,11 +34,11 @@ export class Site {
     this.hash = hash;
     this.opened = openProject(stored ?? projectOptionsOf(context), { env: host.env, hash, emit: this.emit });
     const { summary, secrets } = this.opened;
-    printer.conceal(secrets);
+    printer.conceal([...secrets, ...secretsInVars(stored?.vars, host.env)]);
     this.invocation = stored ?? invocationOf(context, summary.flags);
     this.#print = messagePrinter(printer, args, warningPolicy(this.invocation.warnErrorOptions));
-    const { invocationId, mask } = printer;
-    this.origin = { dir: summary.targetPath, invocationId, startedAt, env: host.env, mask };
+    const { invocationId, mask, dataMask } = printer;
+    this.origin = { dir: summary.targetPath, invocationId, startedAt, env: host.env, mask, dataMask };
     if (host.signal.aborted) this.abort();
     host.signal.addEventListener("abort", this.abort);
   }

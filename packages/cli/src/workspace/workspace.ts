@@ -61,7 +61,8 @@ export class Workspace {
     this.invocation = site.invocation;
     this.hash = site.hash;
     this.origin = site.origin;
-    this.#saved = savedState(this.project, this.invocation, this.emit);
+    this.context.printer.leaveOpen(loaded.isOpenSecret);
+    this.#saved = savedState(this.project, this.invocation, this.emit, this.origin.dataMask);
   }
 
   readonly emit: Emit = (event) => {
@@ -82,6 +83,7 @@ export class Workspace {
     const other = this.#others.get(name) ?? loadOtherTarget(this, name);
     this.#others.set(name, other);
     this.context.printer.conceal(other.secrets);
+    this.context.printer.leaveOpen(other.isOpenSecret);
     return other;
   }
 
@@ -179,7 +181,7 @@ export class Workspace {
       cache: this.loaded.cache,
       hash: this.hash,
       emit: this.emit,
-      mask: this.origin.mask,
+      mask: this.origin.dataMask.text,
       env: this.context.host.env,
       self: this.context.host.self,
       signal: this.site.signal,

@@ -19,16 +19,19 @@ export async function sealJob(job: Job, written: Written, unfinished: boolean): 
   const seal = await session.seal(relation, kind, { checksum, commented: dressing.comment !== undefined });
   const facts = { ...written, ...seal, kind, ...(unfinished && { unsettled: "its last post-hook did not finish" }) };
   const record = await recordOf(survey, surveyed, worker.asker(node), facts, `${request.invocationId}${unfinished}`);
-  worker.draft(survey.ledger.draft(relation, record, surveyed.rendered?.sql));
+  worker.draft(survey.ledger.draft(relation, record, surveyed.kept?.sql));
 }
 
-/** Whether an unchanged node has new grants or comments, or a stamp that no longer matches its intact rows. */
+/** Whether an unchanged node has new grants or comments, a stamp that no longer matches its intact rows, or a migrated record. */
 export function needsRefit({ standing, record, dressing }: Surveyed): boolean {
-  return standing === "restored" || record?.dressing !== dressing;
+  return standing === "restored" || record?.dressing !== dressing || record?.migrated === true;
 }
 
 /** Brings such a node up to date without touching its rows. The caller commits. */
-export async function refit(worker: Worker, { node, relation, record, dressing, rendered }: Surveyed): Promise<void> {
+export async function refit(
+  worker: Worker,
+  { node, relation, record, dressing, definition, kept }: Surveyed,
+): Promise<void> {
   const { session, survey } = worker;
   if (!record) return;
   const dressed = dressingOf(node);
@@ -38,5 +41,14 @@ export async function refit(worker: Worker, { node, relation, record, dressing, 
     checksum: false,
     commented: dressed.comment !== undefined,
   });
-  worker.draft(survey.ledger.draft(relation, { ...record, stamp, dressing }, rendered?.sql));
+  const { parts, origins } = definition;
+  const renewed = {
+    stamp,
+    dressing,
+    parts,
+    origins,
+    keepsTemplate: kept?.isTemplate || undefined,
+    migrated: undefined,
+  };
+  worker.draft(survey.ledger.draft(relation, { ...record, ...renewed }, kept?.sql));
 }

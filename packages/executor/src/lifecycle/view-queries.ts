@@ -1,9 +1,13 @@
 // What a model's view can become when the columns beneath it change, on an engine that has fixed its columns.
-import { MASKED, type Node, type Relation, relationOf, WhorlError } from "@whorl/core";
+import { type Node, type Relation, relationOf, WhorlError } from "@whorl/core";
+import { hashSql } from "@whorl/survey";
 import { StatementError } from "@whorl/warehouse";
 import type { Worker } from "../worker.ts";
 
-/** First the SQL that it was built from, whose `*` may now mean other columns; then, if its turn is to come, its new SQL. */
+/**
+ * First the SQL that it was built from, whose `*` may now mean other columns; then, if its turn is to come, its new SQL.
+ * Where state does not keep the first, a render that has the recorded hash stands for it.
+ */
 export async function* viewQueries(worker: Worker, view: Relation): AsyncGenerator<string> {
   const { request, survey, session, watcher } = worker;
   const { key } = request.engine.dialect;
@@ -12,14 +16,17 @@ export async function* viewQueries(worker: Worker, view: Relation): AsyncGenerat
   // A view of an audit's failures is made anew by the audit's next run.
   if (!node && [...request.project.nodes.values()].some(isStored)) yield "select 1 as superseded where false";
   if (node?.resource_type !== "model") return;
-  const row = survey.ledger.rowOf(view);
-  const recorded = row?.node === node.unique_id ? await survey.ledger.store.sqlOf(session, row) : undefined;
+  const [row, latest] = [survey.ledger.rowOf(view), survey.ledger.record(view)];
+  const record = latest?.node === node.unique_id ? latest : undefined;
+  const isKept = row && record && !record.keepsTemplate && !record.migrated;
+  const recorded = isKept ? await survey.ledger.store.sqlOf(session, row) : undefined;
   survey.ledger.doubt(view);
-  if (recorded && !recorded.includes(MASKED)) yield recorded;
-  if (!survey.directory.isPending(node.unique_id)) return;
-  const options = { warehouse: watcher.portFor(node), empty: request.invocation.empty, silent: true };
+  if (recorded) yield recorded;
+  const isPending = survey.directory.isPending(node.unique_id);
+  if (!isPending && (recorded || !record)) return;
+  const options = { warehouse: watcher.portFor(node), empty: isPending && request.invocation.empty, silent: true };
   const rendered = await request.renderer.render(node, options).catch((error: unknown) => {
     if (!(error instanceof WhorlError) || error instanceof StatementError) throw error;
   });
-  if (rendered) yield rendered.sql;
+  if (rendered && (isPending || hashSql(request, rendered.sql) === record?.parts.sql)) yield rendered.sql;
 }

@@ -8,8 +8,9 @@ export interface Details {
   /** Printed in brackets after the name, as in a build. */
   readonly note?: string;
   readonly caveats: readonly string[];
-  /** These two only in a verbose plan. `previousSql` is what it was last built from. */
+  /** These only in a verbose plan. What it was last built from is kept as SQL, or where that is private, as its template. */
   readonly previousSql?: string;
+  readonly previousTemplate?: string;
   readonly statements?: readonly string[];
 }
 
@@ -51,6 +52,7 @@ export async function detailsOf(
   if (!verbose) return brief;
   const { ledger } = worker.survey;
   const row = ledger.rowOf(surveyed.relation);
+  const previous = row && (await ledger.store.sqlOf(worker.session, row));
   const own = (await job.write.preview?.()) ?? [job.sql];
   const statements = [
     ...(await hookStatements(job, "pre-hook")),
@@ -60,7 +62,7 @@ export async function detailsOf(
   ];
   return {
     ...brief,
-    previousSql: row && (await ledger.store.sqlOf(worker.session, row)),
+    ...(surveyed.record?.keepsTemplate ? { previousTemplate: previous } : { previousSql: previous }),
     statements: statements.map((sql) => sql.trim()).filter(Boolean),
   };
 }

@@ -26,7 +26,7 @@ const INERT_CONFIG: ReadonlySet<string> = new Set([
   ...["full_refresh", "skip_unchanged", "on_error", "replay_on_change", "batch_size", "concurrent_batches"],
 ]);
 
-/** Values up to this long are stored as they are, so that a reason can quote them. */
+/** Values up to this long enter the definition's hash as they are, and a reason can quote them. */
 const QUOTABLE = 40;
 
 function isBlank(value: Json | undefined): boolean {
@@ -60,6 +60,27 @@ export function hashEntries(entries: Readonly<Record<string, string>>, hash: Has
   return hash(text);
 }
 
+/** Whether a part is a config value as it is, and no hash. */
+export function isPlainPart([name, text]: readonly [string, string]): boolean {
+  return name.startsWith("config ") && !text.startsWith("#");
+}
+
+/** The parts as they are compared and stored: a hash of each. */
+export function hashedParts(parts: Readonly<Record<string, string>>, hash: Hash): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(parts).map((part) => (isPlainPart(part) ? [part[0], `#${hash(part[1])}`] : part)),
+  );
+}
+
+export function hashedVars(vars: Origins["vars"], hash: Hash): Origins["vars"] {
+  return vars && Object.fromEntries(Object.entries(vars).map(([name, text]) => [name, hash(text)]));
+}
+
+/** `parts` and `origins.vars` are given with their values, and come back with hashes. */
 export function definitionOf(parts: Readonly<Record<string, string>>, origins: Origins, hash: Hash): Definition {
-  return { hash: hashEntries(parts, hash), parts, origins };
+  return {
+    hash: hashEntries(parts, hash),
+    parts: hashedParts(parts, hash),
+    origins: { ...origins, vars: hashedVars(origins.vars, hash) },
+  };
 }

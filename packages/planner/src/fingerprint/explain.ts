@@ -12,8 +12,7 @@ function differing(before: Entries = {}, after: Entries = {}): string[] {
 }
 
 function change(label: string, before: string | undefined, after: string | undefined): string {
-  if (before?.startsWith("#") || after?.startsWith("#")) return `${label} changed`;
-  return `${label}: ${before ?? "unset"} → ${after ?? "unset"}`;
+  return before === undefined || after === undefined ? `${label} changed` : `${label}: ${before} → ${after}`;
 }
 
 /** The edits to the project that a change in rendered text can be traced to. A name that only one side read is an effect, not a cause. */
@@ -21,7 +20,9 @@ export function editsBetween(before: Origins, after: Origins): string[] {
   const changed = (kind: "vars" | "env" | "macros" | "inlined"): string[] =>
     differing(before[kind], after[kind]).filter((name) => name in (before[kind] ?? {}) && name in (after[kind] ?? {}));
   return [
-    ...changed("vars").map((name) => change(`var ${name}`, before.vars?.[name], after.vars?.[name])),
+    ...changed("vars")
+      .map((name) => `var ${name}`)
+      .map((label) => change(label, before.quoted?.[label], after.quoted?.[label])),
     ...changed("env").map((name) => `env var ${name} changed`),
     ...changed("macros").map((name) => `macro ${name} changed`),
     ...changed("inlined").map((name) => `${name} changed`),
@@ -34,7 +35,9 @@ export function explainDefinition(record: BuildRecord, now: Definition, otherwis
   const reasons = differing(record.parts, now.parts).flatMap((part): string[] => {
     const [before, after] = [record.parts[part], now.parts[part]];
     if (before === UNRENDERED || after === UNRENDERED) return [];
-    if (part.startsWith("config ")) return [change(part, before?.replaceAll('"', ""), after?.replaceAll('"', ""))];
+    const quoted = ({ parts, origins }: BuildRecord | Definition): string | undefined =>
+      part in parts ? origins.quoted?.[part] : "unset";
+    if (part.startsWith("config ")) return [change(part, quoted(record), quoted(now))];
     if (part === SETTINGS_PART) return ["the session's settings changed (the time zone, say)"];
     if (part === ROWS_PART) return ["its file changed"];
     if (!part.endsWith("sql")) return [`its ${part} changed`];

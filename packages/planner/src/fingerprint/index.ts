@@ -2,6 +2,7 @@
 export * from "./decide.ts";
 export * from "./definition.ts";
 export { DATE_INPUT, editsBetween } from "./explain.ts";
+export * from "./migration.ts";
 export * from "./modified.ts";
 export * from "./record.ts";
 export * from "./unknown.ts";

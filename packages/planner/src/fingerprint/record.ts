@@ -9,11 +9,14 @@ export type Footprint = Pick<QueryFacts, "tables" | "foreignFunctions" | "unknow
 export interface Origins {
   /** A hash of the node's own text. */
   readonly code: string;
+  /** These three hold hashes. */
   readonly vars?: Readonly<Record<string, string>>;
   readonly env?: Readonly<Record<string, string>>;
   readonly macros?: Readonly<Record<string, string>>;
   /** A hash of each ephemeral parent's text, by its name. */
   readonly inlined?: Readonly<Record<string, string>>;
+  /** The values that a reason may quote, by `var NAME` or `config KEY`. None can have come from the environment or a secret. */
+  readonly quoted?: Readonly<Record<string, string>>;
 }
 
 export interface BuildRecord {
@@ -28,9 +31,13 @@ export interface BuildRecord {
   /** These two recognise the relation. With an empty stamp and no checksum, nothing is vouched for. */
   readonly stamp: string;
   readonly checksum?: string;
-  /** What `definition` is the hash of. */
+  /** A hash of each part of the definition. */
   readonly parts: Readonly<Record<string, string>>;
   readonly origins: Origins;
+  /** The row's `sql` is the node's template, since what it rendered to may hold a private value. */
+  readonly keepsTemplate?: boolean;
+  /** It was migrated from format 1, which cost it its SQL and its quoted values. The next skip gives them back. */
+  readonly migrated?: boolean;
   /** Each input's data version, as it was read. */
   readonly inputs: Readonly<Record<string, string>>;
   /** A hash of the grants and comments, which are applied again without a rebuild. */
@@ -43,6 +50,16 @@ export interface BuildRecord {
   readonly emptied?: boolean;
   /** What its materialization carries from one build to the next. */
   readonly carried?: JsonObject;
+}
+
+/** Without the SQL that its unknowns quote, such as a file's address. A function's name and a keyword of the clock stay. */
+export function withoutExcerpts(footprint: Footprint): Footprint {
+  const unknowns = footprint.unknowns.map(({ kind, text }) => {
+    if (kind === "clock" && !text.includes("'")) return { kind, text };
+    const [, name, closed] = /^(\w+)\((\))?/.exec(text) ?? [];
+    return { kind, text: name === undefined ? "…" : `${name}(${closed ? "" : "…"})` };
+  });
+  return { ...footprint, unknowns };
 }
 
 /** The record of a relation that something other than its node has written. */

@@ -62,6 +62,7 @@ function readVar(context: BaseContext, name: string, fallback: Value | undefined
   }
   const value = layer ? valueFrom(layer[name]) : (fallback as Value);
   context.trace.vars[name] = repr(value);
+  if (!layer) context.trace.defaulted.add(name);
   return layer && typeof value === "string" ? (context.renderVar?.(value) ?? value) : value;
 }
 

@@ -118,6 +118,22 @@ function cursorBound(name: string, key: "startSql" | "endSql"): (context: NodeCo
     });
 }
 
+/**
+ * The names that give no value from the environment, or that note it in the trace when they do. Any other is taken to
+ * give one, so that state stays free of them when a name is added.
+ */
+const TRACED_MEMBERS: ReadonlySet<string> = new Set([
+  ...["ref", "source", "this", "database", "schema", "project_name", "config", "var", "env_var", "execute"],
+  ...["adapter", "api", "column", "exceptions", "builtins", "context", "render", "return", "log", "print", "modules"],
+  ...["fromjson", "tojson", "fromyaml", "toyaml", "set", "set_strict", "zip", "zip_strict", "local_md5"],
+  ...["load_result", "store_result", "cursor_start", "cursor_end", "run_started_at", "invocation_id", "dbt_version"],
+]);
+
+/** Whether one of dbt's own names can give what other templates have made, as `target` and `graph` do. */
+export function givesSettings(name: string): boolean {
+  return !TRACED_MEMBERS.has(name) && (Object.hasOwn(NODE_MEMBERS, name) || Object.hasOwn(BASE_MEMBERS, name));
+}
+
 export const NODE_MEMBERS: Members<NodeContext> = {
   ref: (context) =>
     withRuntimeConfig(context, new PyFunction("ref", (args, kwargs) => context.mode.ref(refTarget(args, kwargs)))),
@@ -187,6 +203,7 @@ export const NODE_MEMBERS: Members<NodeContext> = {
   dbt_metadata_envs: ({ session, trace }) => {
     trace.readVolatile("dbt_metadata_envs");
     const custom = Object.entries(session.env).filter(([name]) => name.startsWith(METADATA_PREFIX));
+    for (const [name, value] of custom) trace.env[name] = value;
     return new Dict(custom.map(([name, value]) => [name.slice(METADATA_PREFIX.length), value ?? null]));
   },
   load_result: ({ results }) => defineFunction("load_result", ["name"], (name) => results.get(str(name)) ?? null),

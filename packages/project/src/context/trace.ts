@@ -12,12 +12,16 @@ export type Question =
 export class Trace {
   /** Values as printed. */
   readonly vars: Record<string, string> = Object.create(null);
+  /** The vars whose value was the template's own default. */
+  readonly defaulted = new Set<string>();
   readonly env: Record<string, string | undefined> = Object.create(null);
   readonly macros = new Set<Macro>();
   /** The unique ids of the macros that the text itself called, built-in ones too. */
   readonly called = new Set<string>();
   readonly questions = new Map<string, Question>();
   queried = false;
+  /** Whether it used a name that can give what other templates have made, such as `target` or `graph`. */
+  readSettings = false;
   volatile: string | undefined;
   /** Whether the same answers to `questions` give the same result, with no effect lost. */
   repeatable = true;

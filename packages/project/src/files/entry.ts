@@ -12,9 +12,13 @@ import {
   WhorlError,
   type YamlDocument,
 } from "@whorl/core";
-import type { YamlRenderer } from "../render/yaml-renderer.ts";
 
 export type KeyPath = readonly (string | number)[];
+
+export interface ValueRenderer {
+  /** `key` is that of the nearest mapping. */
+  value(text: string, place: Place, key: string): Json;
+}
 
 export function isMapping(value: unknown): value is JsonObject {
   return isObject(value) && !isExactScalar(value);
@@ -26,12 +30,18 @@ export function shown(value: Json | undefined): string {
   return isMapping(value) ? "a mapping" : JSON.stringify(plainYaml(value ?? null));
 }
 
+/** The kind of a value that stands where a mapping or a list should. Lines that lack a space after a colon read as one text, which may hold a password. */
+export function kindShown(value: Json | undefined): string {
+  if (typeof value === "string") return "text";
+  return typeof value === "number" || isExactScalar(value) ? "a single value" : shown(value);
+}
+
 export function readMapping(text: string, file: string): Entry {
   const document = parseYaml(text, file, { exact: true });
   const value = document.value ?? {};
   const place = { file, line: 1 };
   if (isMapping(value)) return new Entry(value, value, document, place);
-  throw new WhorlError("BAD_PROPERTY", `This file must hold a mapping of keys, not ${shown(value)}`, { place });
+  throw new WhorlError("BAD_PROPERTY", `This file must hold a mapping of keys, not ${kindShown(value)}`, { place });
 }
 
 function mayChange(value: Json | undefined): boolean {
@@ -102,7 +112,7 @@ export class Entry {
   list(key: string): readonly Json[] {
     const value = this.get(key) ?? [];
     if (Array.isArray(value)) return value;
-    return this.fail(key, `'${key}' must be a list, not ${shown(value)}`, "Start each item with '- '.");
+    return this.fail(key, `'${key}' must be a list, not ${kindShown(value)}`, "Start each item with '- '.");
   }
 
   /** One text stands for a list of one. */
@@ -122,7 +132,7 @@ export class Entry {
   /** Empty when absent. */
   child(key: string): Entry {
     const value = this.get(key) ?? {};
-    if (!isMapping(value)) return this.fail(key, `'${key}' must be a mapping, not ${shown(value)}`);
+    if (!isMapping(value)) return this.fail(key, `'${key}' must be a mapping, not ${kindShown(value)}`);
     return new Entry(value, this.written[key], this.document, this.placeOf(key));
   }
 
@@ -136,8 +146,11 @@ export class Entry {
     const written = this.written[key];
     if (isMapping(value))
       return new Entry(value, Array.isArray(written) ? written[index] : value, this.document, place);
-    const hint = typeof value === "string" ? `Did you mean '- name: ${value}'?` : undefined;
-    throw new WhorlError("BAD_PROPERTY", `Each item of '${key}' must be a mapping, not ${shown(value)}`, {
+    const hint =
+      typeof value === "string" && /^\w+$/.test(value) && key !== "secrets"
+        ? `Did you mean '- name: ${value}'?`
+        : undefined;
+    throw new WhorlError("BAD_PROPERTY", `Each item of '${key}' must be a mapping, not ${kindShown(value)}`, {
       place,
       hint,
     });
@@ -154,7 +167,7 @@ export class Entry {
   }
 
   /** Renders the Jinja in each text whose path is not `deferred`. As in dbt, a date there becomes ISO text. */
-  render(renderer: Pick<YamlRenderer, "value">, deferred: (path: KeyPath) => boolean): Entry {
+  render(renderer: ValueRenderer, deferred: (path: KeyPath) => boolean): Entry {
     if (!mayChange(this.value)) return this;
     const errors: WhorlError[] = [];
     const path: (string | number)[] = [];
@@ -174,7 +187,11 @@ export class Entry {
       if (typeof value !== "string" || !value.includes("{")) return value;
       try {
         const line = this.document.lineOf(container, key) ?? this.place.line;
-        return renderer.value(value, { file: this.place.file, line });
+        return renderer.value(
+          value,
+          { file: this.place.file, line },
+          String(path.findLast((step) => typeof step === "string")),
+        );
       } catch (error) {
         if (!(error instanceof WhorlError)) throw error;
         errors.push(error);

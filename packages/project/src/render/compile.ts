@@ -8,13 +8,14 @@ import {
   type Rendered,
   type RenderOptions,
   type SqlNode,
+  UNSET,
   WhorlError,
 } from "@whorl/core";
 import { prependCtes, trimStatement } from "@whorl/sql";
 import { NodeContext } from "../context/node-context.ts";
 import { RelationValue } from "../context/objects/relation.ts";
 import { located } from "../context/templates.ts";
-import { observeRender } from "../context/trace.ts";
+import { observeRender, type Question } from "../context/trace.ts";
 import { renderCode } from "./node-text.ts";
 import type { ProjectView } from "./project-view.ts";
 import { CacheSlot, type InputAnswer } from "./render-cache.ts";
@@ -32,11 +33,22 @@ interface Located {
   readonly lines: number[] | undefined;
 }
 
-function readsOf({ setup }: ProjectView, { trace, inputs }: RunMode): Reads {
-  const env = Object.entries(trace.env).map(([name, value]) => [
-    name,
-    value === undefined ? "unset" : setup.hash(value),
-  ]);
+/** What `materialized` gives is a name, and every `is_incremental()` asks for it. */
+function readsSettings({ project }: ProjectView, node: Node, { trace, inputs }: RunMode): boolean {
+  const isSetting = ([kind, key]: Question): boolean =>
+    kind === "model" || (kind === "config" && key !== "materialized" && (node.config[key] ?? null) !== null);
+  const isLocated = (input: Node | undefined): boolean => input?.resource_type === "source" && !!input.whorl.location;
+  return (
+    trace.readSettings ||
+    [...trace.questions.values()].some(isSetting) ||
+    [...inputs].some((id) => isLocated(project.nodes.get(id)))
+  );
+}
+
+function readsOf(view: ProjectView, node: Node, mode: RunMode): Reads {
+  const { setup } = view;
+  const { trace, inputs } = mode;
+  const env = Object.entries(trace.env).map(([name, value]) => [name, value === undefined ? UNSET : setup.hash(value)]);
   const macros = [...trace.macros].map(({ name, package_name, macro_sql }) => [
     package_name === setup.projectName ? name : `${package_name}.${name}`,
     setup.hash(macro_sql),
@@ -44,9 +56,11 @@ function readsOf({ setup }: ProjectView, { trace, inputs }: RunMode): Reads {
   return {
     nodes: [...inputs],
     vars: { ...trace.vars },
+    defaulted: [...trace.defaulted],
     env: Object.fromEntries(env),
     macros: Object.fromEntries(macros),
     queried: trace.queried,
+    settings: readsSettings(view, node, mode),
     volatile: trace.volatile,
   };
 }
@@ -94,7 +108,7 @@ async function renderPiece(
     const sql = mode.redirect(await (text === undefined ? renderCode(context, lines) : context.render(text)));
     const configured = text === undefined && mode.header === undefined && context.config("sql_header");
     const header = typeof configured === "string" ? await context.render(configured) : mode.header;
-    const piece = { sql, header, reads: readsOf(view, mode), ephemerals: [...mode.ephemerals] };
+    const piece = { sql, header, reads: readsOf(view, node, mode), ephemerals: [...mode.ephemerals] };
     slot?.keep(mode.trace, piece);
     return piece;
   } catch (error) {
@@ -110,9 +124,11 @@ function merged(all: readonly Reads[]): Reads {
   return {
     nodes: [...new Set(all.flatMap(({ nodes }) => nodes))],
     vars: union("vars"),
+    defaulted: all.flatMap(({ defaulted }) => defaulted),
     env: union("env"),
     macros: union("macros"),
     queried: all.some(({ queried }) => queried),
+    settings: all.some(({ settings }) => settings),
     volatile: all.find(({ volatile }) => volatile)?.volatile,
   };
 }

@@ -13,7 +13,7 @@ import type { Value } from "@whorl/jinja";
 import { fail, own } from "../context/data.ts";
 import type { Mode } from "../context/mode.ts";
 import type { RefTarget } from "../context/node-index.ts";
-import { nodeValue } from "../context/node-members.ts";
+import { givesSettings, nodeValue } from "../context/node-members.ts";
 import { RelationValue } from "../context/objects/relation.ts";
 import type { Subject } from "../context/setup.ts";
 import { Trace } from "../context/trace.ts";
@@ -119,6 +119,7 @@ export class RunMode implements Mode {
   }
 
   member(name: string): Value | undefined {
+    if (givesSettings(name)) this.trace.readSettings = true;
     if (name === "graph" || name === "selected_resources") {
       this.trace.repeatable = false;
       return name === "graph" ? this.view.graph : [...(this.view.options.selected ?? [])];

@@ -1,10 +1,10 @@
 // Tells the secret parts of a profile's output from those that templates may see.
-import { isObject, type Json, type JsonObject } from "@whorl/core";
+import { isObject, type Json, type JsonObject, MASKED } from "@whorl/core";
 
 const SECRET_KEY =
   /^pass$|password|passphrase|secret$|secret_access_key|token$|private_key$|authorization$|api.?key$|-credential$|^cookie$|connection_string/i;
 /** A password inside a URL, or a `password=…` or `…token=…` inside a connection string. */
-const EMBEDDED = /:\/\/[^/:@\s]*:([^@\s]+)@|(?:password|token)\s*=\s*(?:'([^']+)'|([^\s&;']+))/gi;
+const EMBEDDED = /:\/\/[^/:@\s]*:(\S+)@|(?:password|token)\s*=\s*(?:'([^']+)'|([^\s&;']+))/gi;
 const WORD = /^(.{0,5}|[a-z]{6,8})$/;
 
 function secretsOf(value: Json | undefined, key = ""): string[] {
@@ -32,12 +32,22 @@ export function maskedSecretsOf(output: JsonObject): string[] {
   return secrets.every(isTelling) ? secrets : [...secrets.filter(isTelling), ...inContext];
 }
 
+/** Whether the text of a key, rendered or not, is a credential or has one in it. */
+export function holdsCredential(key: string, text: string): boolean {
+  return secretsOf(text, key).length > 0;
+}
+
 export function withoutCredentials(output: JsonObject): JsonObject {
   const strip = (value: Json | undefined): Json => {
     if (Array.isArray(value)) return value.map(strip);
     if (isObject(value)) return withoutCredentials(value);
     if (typeof value !== "string") return value ?? null;
-    return secretsOf(value).reduce((text, secret) => text.replaceAll(secret, "*****"), value);
+    // Only where it stands as the password: the user or the database may be spelt the same.
+    return value.replace(EMBEDDED, (whole, inUrl?: string, quoted?: string, bare?: string) => {
+      const secret = inUrl ?? quoted ?? bare ?? "";
+      const at = whole.lastIndexOf(secret);
+      return whole.slice(0, at) + MASKED + whole.slice(at + secret.length);
+    });
   };
   const open = Object.entries(output).filter(([key]) => !SECRET_KEY.test(key));
   return Object.fromEntries(open.map(([key, value]) => [key, strip(value)]));

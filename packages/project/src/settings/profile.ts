@@ -1,13 +1,13 @@
 // Finds profiles.yml, and renders the one output that the command uses.
 import { existsSync } from "node:fs";
 import { join, relative, sep } from "node:path";
-import { didYouMean, type JsonObject, plainYaml, WhorlError } from "@whorl/core";
+import { canonicalJson, didYouMean, type JsonObject, plainYaml, WhorlError } from "@whorl/core";
 import type { Session } from "../context/setup.ts";
-import { type Entry, readMapping } from "../files/entry.ts";
+import { type Entry, isMapping, readMapping, type ValueRenderer } from "../files/entry.ts";
 import { readText } from "../files/read-text.ts";
 import type { LoadedProfile } from "../loaded-project.ts";
 import { createYamlRenderer, type YamlRenderer } from "../render/yaml-renderer.ts";
-import { maskedSecretsOf } from "./credentials.ts";
+import { holdsCredential, maskedSecretsOf, withoutCredentials } from "./credentials.ts";
 import { renderSummaryKeys } from "./package-settings.ts";
 import { NAMING_KEYS, targetOf } from "./target.ts";
 
@@ -32,7 +32,14 @@ export function loadProfile(session: Session, project: Entry, withoutSecrets = f
   const written = named(profile.child("outputs"), targetName, "target");
   const output = renderOutput(written, renderer, withoutSecrets);
   const values = plainYaml(output.value) as JsonObject;
-  return { file: path, target: targetOf(output, name, targetName), profile: values, secrets: maskedSecretsOf(values) };
+  const open = ({ value }: Entry): string => canonicalJson(withoutCredentials(plainYaml(value) as JsonObject));
+  return {
+    file: path,
+    target: targetOf(output, name, targetName),
+    profile: values,
+    secrets: maskedSecretsOf(values),
+    isTemplated: open(written) !== open(output),
+  };
 }
 
 function findProfiles({ invocation, env }: Session): string {
@@ -47,19 +54,38 @@ function findProfiles({ invocation, env }: Session): string {
 
 function named(choices: Entry, name: string, kind: "profile" | "target"): Entry {
   if (choices.has(name)) return choices.child(name);
-  const known = Object.keys(choices.value);
+  // A key without a mapping beneath it may be a stray line, with a password on it.
+  const known = Object.keys(choices.value).filter((key) => isMapping(choices.get(key)));
   throw new WhorlError(`UNKNOWN_${kind.toUpperCase()}`, `There is no ${kind} named '${name}'`, {
     place: choices.place,
     hint: didYouMean(name, known) ?? (known.length > 0 ? `The ${kind}s are: ${known.join(", ")}.` : undefined),
   });
 }
 
+/** Jinja's errors quote the text that they stumble on, so for a credential only the place is given. */
+function discreet(renderer: YamlRenderer): ValueRenderer {
+  return {
+    value(text, place, key) {
+      try {
+        return renderer.value(text, place);
+      } catch (error) {
+        if (!(error instanceof WhorlError) || error.code.startsWith("MISSING_") || !holdsCredential(key, text))
+          throw error;
+        throw new WhorlError(error.code, `The Jinja in '${key}' cannot be rendered`, {
+          place,
+          hint: "If the value itself has {{, {% or {# in it, keep it in a variable and read that with env_var().",
+        });
+      }
+    },
+  };
+}
+
 function renderOutput(output: Entry, renderer: YamlRenderer, withoutSecrets: boolean): Entry {
   // A password that merely looks like Jinja is taken as it stands, and so is never quoted in an error.
   const isLiteral = (key: unknown): boolean =>
     (key === "password" || key === "pass") && !/\{\{.*\}\}/s.test(String(output.get(key)));
-  if (!withoutSecrets) return output.render(renderer, ([key]) => isLiteral(key));
-  const lenient: Pick<YamlRenderer, "value"> = {
+  if (!withoutSecrets) return output.render(discreet(renderer), ([key]) => isLiteral(key));
+  const lenient: ValueRenderer = {
     value(text, place) {
       try {
         return renderer.value(text, place);
@@ -70,5 +96,5 @@ function renderOutput(output: Entry, renderer: YamlRenderer, withoutSecrets: boo
     },
   };
   const isName = (key: unknown): boolean => NAMING_KEYS.includes(String(key));
-  return output.render(renderer, ([key]) => !isName(key)).render(lenient, ([key]) => isName(key));
+  return output.render(discreet(renderer), ([key]) => !isName(key)).render(lenient, ([key]) => isName(key));
 }

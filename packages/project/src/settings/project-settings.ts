@@ -12,7 +12,7 @@ import {
 } from "@whorl/core";
 import { optionalText, valueFrom } from "../context/data.ts";
 import type { Session, Setup } from "../context/setup.ts";
-import { isMapping, shown } from "../files/entry.ts";
+import { isMapping, kindShown } from "../files/entry.ts";
 import type { LoadedProfile, ProjectSummary } from "../loaded-project.ts";
 import { Problems } from "../problems.ts";
 import { createYamlRenderer, type YamlRenderer } from "../render/yaml-renderer.ts";
@@ -66,9 +66,10 @@ export function startSession(
 function parseVars(text: string | undefined): JsonObject {
   const vars = text ? (parseYaml(text, "--vars", { exact: true }).value ?? {}) : {};
   const hint = "Write it as --vars '{name: value}', with a space after each colon.";
-  if (!isMapping(vars)) throw new WhorlError("BAD_OPTION", `--vars must be a mapping, not ${shown(vars)}`, { hint });
+  if (!isMapping(vars))
+    throw new WhorlError("BAD_OPTION", `--vars must be a mapping, not ${kindShown(vars)}`, { hint });
   const joined = Object.keys(vars).find((name) => vars[name] === null && /[:=]/.test(name));
-  if (joined) throw new WhorlError("BAD_OPTION", `--vars gives no value for '${joined}'`, { hint });
+  if (joined) throw new WhorlError("BAD_OPTION", `--vars gives no value for '${joined.split(/[:=]/)[0]}'`, { hint });
   return vars;
 }
 

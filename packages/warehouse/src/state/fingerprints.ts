@@ -5,9 +5,9 @@ import { type Kysely, type SelectQueryBuilder, sql } from "kysely";
 import type { Session } from "../engine.ts";
 import { StatementError } from "../statement-error.ts";
 import { kyselyOn } from "./connection.ts";
-import { type FingerprintRow, type LatestRows, STATE_TABLE, type StateStore } from "./store.ts";
+import { eraseOutdated } from "./erasure.ts";
+import { type FingerprintRow, type LatestRows, STATE_FORMAT, STATE_TABLE, type StateStore } from "./store.ts";
 
-const FORMAT = 1;
 /** Compaction is due once superseded rows outnumber the live ones by this many. */
 const SLACK = 500;
 /** Trino refuses a statement of over a million characters. A row takes about this many besides its texts. */
@@ -27,8 +27,8 @@ interface Stored {
   built_at: string;
 }
 
-/** `origin` is the schema's index, and `history` the number of rows that the relation has. */
-type Found = Omit<Stored, "sql" | "built_at"> & { origin: number; history: number };
+/** `origin` is the schema's index. `history` is the number of rows that the relation has, and `oldest` their least format. */
+type Found = Omit<Stored, "sql"> & { origin: number; history: number; oldest: number };
 type Tables = Record<typeof FIRST, Stored>;
 
 const FIRST = `0.${STATE_TABLE}` as const;
@@ -39,14 +39,14 @@ export function createStateStore(dialect: Dialect): StateStore {
     ensure: (session, schema) => ensure(on(session, schema), dialect),
 
     async latest(session, schemas, relations) {
-      if (schemas.length === 0 || relations?.length === 0) return { rows: [], due: [] };
+      if (schemas.length === 0 || relations?.length === 0) return { rows: [], due: [], outdated: [] };
       const db = on(session, ...schemas);
       const queries = schemas.map((_, origin) => highestRows(db, origin, relations));
       return gather(await queries.reduce((all, query) => all.unionAll(query)).execute(), schemas);
     },
 
     async sqlOf(session, { schema, relation, seq }) {
-      const query = on(session, schema).selectFrom(FIRST).select("sql");
+      const query = on(session, schema).selectFrom(FIRST).select("sql").orderBy("format", "desc");
       const row = await query.where("relation", "=", relation).where("seq", "=", seq).executeTakeFirst();
       return row?.sql ?? undefined;
     },
@@ -69,6 +69,8 @@ export function createStateStore(dialect: Dialect): StateStore {
         if (!(error instanceof StatementError)) throw error;
       }
     },
+
+    eraseOutdated: (session, schema) => eraseOutdated(session, dialect, schema),
   };
 }
 
@@ -90,7 +92,12 @@ function highestRows(
   const table = `${origin}.${STATE_TABLE}` as typeof FIRST;
   let tops = db
     .selectFrom(table)
-    .select(({ fn }) => ["relation", fn.max("seq").as("seq"), fn.countAll<number>().as("history")])
+    .select(({ fn }) => [
+      "relation",
+      fn.max("seq").as("seq"),
+      fn.countAll<number>().as("history"),
+      fn.min("format").as("oldest"),
+    ])
     .groupBy("relation");
   if (relations) tops = tops.where("relation", "in", relations);
   return db
@@ -98,33 +105,45 @@ function highestRows(
     .innerJoin(tops.as("tops"), (join) =>
       join.onRef("tops.relation", "=", "f.relation").onRef("tops.seq", "=", "f.seq"),
     )
-    .select(["f.format", "f.seq", "f.relation", "f.node", "f.definition", "f.data_version", "f.body", "tops.history"])
+    .select(["f.format", "f.seq", "f.relation", "f.node", "f.definition", "f.data_version", "f.body", "f.built_at"])
+    .select(["tops.history", "tops.oldest"])
     .select(sql.lit(origin).as("origin"));
 }
 
 function gather(found: readonly Found[], schemas: readonly Schema[]): LatestRows {
-  const tallies = schemas.map((schema) => ({ schema, rows: new Map<string, FingerprintRow>(), total: 0 }));
-  for (const { origin, format, history, relation, seq, node, definition, data_version, body } of found) {
-    const tally = tallies[origin];
+  const tallies = schemas.map((schema) => ({
+    schema,
+    rows: new Map<string, FingerprintRow>(),
+    total: 0,
+    isOld: false,
+  }));
+  // A migration that was cut short leaves a row in both formats, and the newer one counts.
+  for (const each of found.toSorted((a, b) => b.format - a.format)) {
+    const { format, relation, seq, node, definition, body } = each;
+    const tally = tallies[each.origin];
     if (!tally) continue;
     const { schema, rows } = tally;
-    if (format > FORMAT) {
+    if (format > STATE_FORMAT) {
       throw new WhorlError(
         "STATE_TOO_NEW",
-        `${schema.schema}.${STATE_TABLE} was written by a newer whorl (format ${format}; this one reads ${FORMAT})`,
+        `${schema.schema}.${STATE_TABLE} was written by a newer whorl (format ${format}; this one reads ${STATE_FORMAT})`,
         { hint: "Upgrade whorl, or drop that table to build the schema afresh." },
       );
     }
-    if (rows.has(relation)) {
-      rows.set(relation, { schema, relation, seq, node, definition: "", dataVersion: "", body: "{}" });
-    } else {
-      rows.set(relation, { schema, relation, seq, node, definition, dataVersion: data_version, body });
-      tally.total += history;
+    const outdated = format < STATE_FORMAT ? { builtAt: each.built_at } : undefined;
+    const rival = rows.get(relation);
+    if (!rival) {
+      rows.set(relation, { schema, relation, seq, node, definition, dataVersion: each.data_version, body, outdated });
+      tally.total += each.history;
+      tally.isOld ||= each.oldest < STATE_FORMAT;
+    } else if (!outdated || rival.outdated) {
+      rows.set(relation, { ...rival, definition: "", dataVersion: "", body: "{}" });
     }
   }
   return {
     rows: tallies.flatMap(({ rows }) => [...rows.values()]),
     due: tallies.filter(({ rows, total }) => total > 2 * rows.size + SLACK).map(({ schema }) => schema),
+    outdated: tallies.filter(({ isOld }) => isOld).map(({ schema }) => schema),
   };
 }
 
@@ -141,10 +160,10 @@ function* inStatements(rows: readonly Stored[]): Generator<Stored[]> {
   if (some.length > 0) yield some;
 }
 
-function stored({ seq, relation, node, definition, dataVersion, body, sql }: FingerprintRow): Stored {
-  const built_at = new Date().toISOString();
+function stored({ seq, relation, node, definition, dataVersion, body, sql, outdated }: FingerprintRow): Stored {
+  const built_at = outdated?.builtAt ?? new Date().toISOString();
   return {
-    format: FORMAT,
+    format: STATE_FORMAT,
     seq,
     relation,
     node,

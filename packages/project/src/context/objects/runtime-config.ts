@@ -30,6 +30,7 @@ const SETTINGS: Members<NodeContext> = {
 };
 
 export function runtimeConfig(context: NodeContext): Value {
+  context.trace.readSettings = true;
   return new Module("RuntimeConfig", (name) => own(SETTINGS, name)?.(context));
 }
 

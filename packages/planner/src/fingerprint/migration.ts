@@ -1,0 +1,36 @@
+// Turns the body of a format 1 record into today's. Format 1 held config values and vars as they were, and was masked.
+import { type Hash, isObject, MASKED } from "@whorl/core";
+import { hashedParts, hashedVars, UNRENDERED } from "./definition.ts";
+import { type BuildRecord, withoutExcerpts } from "./record.ts";
+
+type Entries = Readonly<Record<string, string>>;
+
+function isMasked(value: unknown): boolean {
+  return JSON.stringify(value ?? null).includes(MASKED);
+}
+
+/** What the mask damaged is unknown, and must not be taken for an edit: that would replay a cursor model's history. */
+function undamaged(entries: Entries | undefined): Entries | undefined {
+  return entries && Object.fromEntries(Object.entries(entries).filter(([, value]) => !isMasked(value)));
+}
+
+/** Nothing tells which of its values came from the environment, so it keeps none. Its hashes mean what they did. */
+export function migratedRecord(old: BuildRecord, hash: Hash): BuildRecord {
+  const { parts, origins, footprint, carried } = old;
+  const damaged = Object.keys(parts).filter((name) => isMasked(parts[name]));
+  return {
+    ...old,
+    parts: { ...hashedParts(parts, hash), ...Object.fromEntries(damaged.map((name) => [name, UNRENDERED])) },
+    origins: {
+      code: origins.code,
+      vars: hashedVars(undamaged(origins.vars), hash),
+      env: undamaged(origins.env),
+      macros: undamaged(origins.macros),
+      inlined: undamaged(origins.inlined),
+    },
+    // Without a footprint a view's own definition is read, and without a cursor, the table's greatest value.
+    footprint: footprint && !isMasked(footprint.tables) ? withoutExcerpts(footprint) : undefined,
+    carried: isObject(carried) && isMasked(carried.cursor) ? { ...carried, cursor: undefined } : carried,
+    migrated: origins.code !== "" || undefined,
+  };
+}
