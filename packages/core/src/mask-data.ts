@@ -3,7 +3,7 @@
 // A secret such as `prod`, `1` or `pass` is also spelt by chance: in a schema's name, a hash, a status. So a secret that
 // the project shows anyway is left alone, and a short one is looked for only in free text.
 import { isObject } from "./json.ts";
-import { createMask, MASKED, type Mask, spellingsOf } from "./mask.ts";
+import { createMask, createMessageMask, ELLIPSIS, MASKED, type Mask, spellingsOf } from "./mask.ts";
 
 export interface DataMask {
   /** For SQL, and other free text. */
@@ -12,7 +12,7 @@ export interface DataMask {
   json(value: unknown): string;
   /** Plain data without the secrets. Where it has none, it is given back as it is. */
   value<T>(value: T): T;
-  /** For a command's output, which may be JSON, or lines of it. Its layout and its numbers are kept. */
+  /** For a command's output, which may be JSON, or lines of it. Its layout and its numerals are kept. */
   readonly output: Mask;
 }
 
@@ -22,7 +22,7 @@ const FREE_TEXT: ReadonlySet<string> = new Set([
   ...["compiled", "compiled_code", "sql", "previous_sql", "statements", "query", "loaded_at_query", "filter"],
   ...["msg", "message", "reasons", "cause", "cure", "show", "preview"],
 ]);
-const STRING_LITERAL = /"(?:[^"\\]|\\.)*"(\s*:)?/g;
+const LITERAL = /"(?:[^"\\]|\\.)*"(\s*:)?|-?\d[\d.eE+-]*/g;
 
 /** Whether text may well spell this secret by chance. */
 export function isCommonText(secret: string): boolean {
@@ -42,16 +42,17 @@ function parsed(text: string): unknown {
 /** `isOpen` says that a secret is spelt like something that the project shows anyway, such as a name. */
 export function createDataMask(secrets: readonly string[], isOpen: (secret: string) => boolean): DataMask {
   const hidden = secrets.filter((secret) => !isOpen(secret));
-  const text = createMask({}, hidden);
+  const text = createMessageMask(hidden);
   const rareOnly = createMask(
     {},
     hidden.filter((secret) => !isCommonText(secret)),
   );
   const signs = spellingsOf(spellingsOf(hidden));
-  const mayHoldSecret = (whole: string): boolean => signs.some((sign) => whole.includes(sign));
+  const mayHoldSecret = (whole: string): boolean =>
+    signs.length > 0 && (ELLIPSIS.test(whole) || signs.some((sign) => whole.includes(sign)));
 
-  /** `changes` gathers each text that was masked. */
-  function masked(value: unknown, isFree: boolean, changes?: Map<string, string>): unknown {
+  /** `changes` gathers each value that was masked. */
+  function masked(value: unknown, isFree: boolean, changes?: Map<unknown, unknown>): unknown {
     if (Array.isArray(value)) return value.map((item) => masked(item, isFree, changes));
     if (isObject(value)) {
       return Object.fromEntries(
@@ -61,9 +62,9 @@ export function createDataMask(secrets: readonly string[], isOpen: (secret: stri
         ]),
       );
     }
-    if (typeof value === "number") return isFree && hidden.includes(String(value)) ? MASKED : value;
-    if (typeof value !== "string") return value;
-    const result = isFree ? text(value) : rareOnly(value);
+    let result = value;
+    if (typeof value === "string") result = isFree ? text(value) : rareOnly(value);
+    if (typeof value === "number" && isFree && hidden.includes(String(value))) result = MASKED;
     if (result !== value) changes?.set(value, result);
     return result;
   }
@@ -80,9 +81,9 @@ export function createDataMask(secrets: readonly string[], isOpen: (secret: stri
       if (!mayHoldSecret(whole)) return whole;
       const values = parsed(whole);
       if (values === undefined) return text(whole);
-      const changes = new Map<string, string>();
+      const changes = new Map<unknown, unknown>();
       masked(values, false, changes);
-      return whole.replace(STRING_LITERAL, (literal, colon: string | undefined) => {
+      return whole.replace(LITERAL, (literal, colon: string | undefined) => {
         if (colon) return rareOnly(literal);
         const change = changes.get(JSON.parse(literal));
         return change === undefined ? literal : JSON.stringify(change);

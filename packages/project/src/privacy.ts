@@ -40,11 +40,12 @@ export function privateInputsOf(session: Session, profile: LoadedProfile): Priva
   return { vars, inSettings: readsEnv || profile.isTemplated || vars.length > 0 };
 }
 
-function namesOf({ name, target, nodes }: Project): string {
-  const names = [name, ...Object.values(target)];
+function namesOf({ name, target, nodes, macros }: Project): string {
+  const names = [name, ...Object.values(target), ...macros.keys()];
   for (const node of nodes.values()) {
-    names.push(node.unique_id, node.original_file_path);
+    names.push(node.unique_id, node.original_file_path, ...node.tags);
     if (!isDataNode(node)) continue;
+    names.push(...Object.keys(node.columns));
     names.push(node.database, node.schema, node.resource_type === "source" ? node.identifier : node.alias);
   }
   return names.join("\0").toLowerCase();

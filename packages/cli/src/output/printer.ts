@@ -2,7 +2,7 @@
 import { randomUUID } from "node:crypto";
 import {
   createDataMask,
-  createMask,
+  createMessageMask,
   type DataMask,
   type Host,
   isCommonText,
@@ -72,7 +72,7 @@ export class Printer {
     const secrets = secretValues(this.#host.env, this.#secrets);
     const openings = this.#openings.length > 0 ? this.#openings : [isCommonText];
     const data = createDataMask(secrets, (secret) => openings.some((isOpen) => isOpen(secret)));
-    this.#masks = { shown: createMask({}, secrets), data };
+    this.#masks = { shown: createMessageMask(secrets), data };
     return this.#masks;
   }
 

@@ -27,10 +27,15 @@ export function savedState(project: Project, invocation: Invocation, emit: Emit,
       const text = "--state names the target folder, whose manifest this command replaces. Copy it elsewhere first.";
       emit({ kind: "warning", name: "WarnStateTargetEqual", text });
     }
-    return compareWithManifest(asInManifest(project, mask), manifest(), emit);
+    const masked = asInManifest(project, mask);
+    return { nodes: masked.nodes, testFor: compareWithManifest(masked, manifest(), emit) };
   });
   return {
-    state: (value) => comparison()(value),
+    state(value) {
+      const { nodes, testFor } = comparison();
+      const test = testFor(value);
+      return (node) => test(nodes.get(node.unique_id) ?? node);
+    },
     statuses: once(() => readRunResults(dir("The result: selector", "run_results.json")).statuses),
     loadTimes: once(() => ({
       before: readLoadTimes(dir("The source_status: selector", "sources.json")),

@@ -3,8 +3,8 @@ import { isObject, type Json, type JsonObject, MASKED } from "@whorl/core";
 
 const SECRET_KEY =
   /^pass$|password|passphrase|secret$|secret_access_key|token$|private_key$|authorization$|api.?key$|-credential$|^cookie$|connection_string/i;
-/** A password inside a URL, or a `password=…` or `…token=…` inside a connection string. */
-const EMBEDDED = /:\/\/[^/:@\s]*:(\S+)@|(?:password|token)\s*=\s*(?:'([^']+)'|([^\s&;']+))/gi;
+/** A password inside a URL, or a `password=…` or `…token=…` inside a connection string. A `password:…` without its space joins the line above. */
+const EMBEDDED = /:\/\/[^/:@\s]*:(\S+)@|(?:password|token|\bpass)(?:\s*=\s*|:)(?:'([^']+)'|([^\s&;']+))/gi;
 const WORD = /^(.{0,5}|[a-z]{6,8})$/;
 
 function secretsOf(value: Json | undefined, key = ""): string[] {

@@ -1,0 +1,5 @@
+jobs:
+  - name: checking
+    steps: [parse]
+  - name: building
+    steps: [run]

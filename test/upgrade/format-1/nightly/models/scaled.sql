@@ -1,0 +1,2 @@
+{{ config(materialized='table') }}
+select n * {{ var('rate', 1) }} as n from arrivals

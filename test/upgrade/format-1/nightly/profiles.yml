@@ -1,0 +1,4 @@
+nightly:
+  target: dev
+  outputs:
+    dev: { type: sqlite, path: warehouse.sqlite, schema: main }

@@ -1,0 +1,1 @@
+select *, '{{ env_var('SALT') }}' as salt from {{ ref('ledger') }}
