@@ -89,6 +89,19 @@ describe.runIf(engines.includes("postgres"))("postgres", () => {
     expect((await p.ok("build --no-load", ENV)).ran).toEqual([]);
   });
 
+  test("a role that may not delete is told so and builds on, and a later build clears the values", async () => {
+    const p = await storedShop("postgres");
+    await p.sql(`revoke delete on ${p.state} from current_user`);
+    for (const _ of [1, 2])
+      expect(await p.ok("build --no-load", ENV)).toMatchObject({
+        ran: [],
+        stderr: expect.stringContaining("could not be cleared"),
+      });
+    await p.sql(`grant delete on ${p.state} to current_user`);
+    expect((await p.ok("build --no-load", ENV)).ran).toEqual([]);
+    expect(await p.stateText()).not.toMatch(VALUES);
+  });
+
   test("a write to a table without a checksum, made before the upgrade, is noticed after it", async () => {
     const p = await storedShop("postgres");
     await p.sql(

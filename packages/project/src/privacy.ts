@@ -16,6 +16,9 @@ import type { Session } from "./context/setup.ts";
 import type { ProjectSources } from "./files/project-sources.ts";
 import type { LoadedProfile } from "./loaded-project.ts";
 
+/** Every environment has values of up to this length, such as `1` and `C`, that a var equals by chance. */
+const CHANCE_LENGTH = 3;
+
 function textsOf(value: Json | undefined): string[] {
   if (Array.isArray(value) || isObject(value)) return Object.values(value).flatMap(textsOf);
   return typeof value === "string" || typeof value === "number" ? [String(value)] : [];
@@ -24,8 +27,9 @@ function textsOf(value: Json | undefined): string[] {
 /** A shell or jobs.yml puts a variable's value into `--vars` before whorl sees it, so there it is known only by its text. */
 function privateVars({ cliVars, env }: Session, profile: LoadedProfile): string[] {
   const mask = createMask(env, profile.secrets);
-  const values = Object.values(env).filter((value): value is string => value !== undefined && !isCommonText(value));
-  const isPrivate = (text: string): boolean => mask(text) !== text || values.some((value) => text.includes(value));
+  const values = Object.values(env).filter((value): value is string => (value ?? "").length > CHANCE_LENGTH);
+  const isPrivate = (text: string): boolean =>
+    mask(text) !== text || values.some((value) => (isCommonText(value) ? text === value : text.includes(value)));
   return Object.entries(cliVars as Record<string, Json>)
     .filter(
       ([name, value]) => secretsBeneath({ [name]: value }, env).length > 0 || textsOf(plainYaml(value)).some(isPrivate),

@@ -40,17 +40,30 @@ async function dropSnapshots(session: Session, dialect: Dialect, table: Relation
   }
 }
 
+/** SQLite leaves the text of deleted and of moved rows in its pages. Emptying the table under `secure_delete` wipes them all. */
+async function refill(session: Session, name: string): Promise<void> {
+  const copy = `temp.${STATE_TABLE}_copy`;
+  await session.query("pragma secure_delete = on");
+  try {
+    await session.begin();
+    await session.run(`create table ${copy} as select * from ${name} where format >= ${STATE_FORMAT}`);
+    for (const sql of [`delete from ${name}`, `insert into ${name} select * from ${copy}`, `drop table ${copy}`])
+      await session.run(sql);
+    await session.commit();
+  } finally {
+    await session.rollback();
+    await session.query("pragma secure_delete = off");
+  }
+}
+
 export async function eraseOutdated(session: Session, dialect: Dialect, schema: Schema): Promise<void> {
   const table = { ...schema, identifier: STATE_TABLE };
-  // Otherwise the text stays in the file's free pages.
-  if (dialect.flavor === "sqlite") await session.query("pragma secure_delete = on");
+  if (dialect.flavor === "sqlite") return refill(session, dialect.name(table));
   try {
     await session.run(`delete from ${dialect.name(table)} where format < ${STATE_FORMAT}`);
   } catch (error) {
     if (!(error instanceof StatementError && CANNOT_DELETE.test(error.message))) throw error;
-    return await replaceByCopy(session, dialect, table);
-  } finally {
-    if (dialect.flavor === "sqlite") await session.query("pragma secure_delete = off");
+    return replaceByCopy(session, dialect, table);
   }
   if (dialect.flavor === "trino") await dropSnapshots(session, dialect, table);
 }
