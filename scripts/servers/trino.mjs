@@ -1,10 +1,11 @@
-// A Trino coordinator and a separate worker over one Iceberg catalog. Plain HTTP is open; HTTPS takes a password or a JWT.
+// A Trino coordinator and a separate worker over Iceberg, Hive and memory catalogs.
+// Plain HTTP is open; HTTPS takes a password or a JWT.
 import { createPublicKey, pbkdf2Sync, randomBytes } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { freePorts, HOST, launch, SetupError, until } from "./process.mjs";
 
-const PLUGINS = ["iceberg", "tpch", "password-authenticators"];
+const PLUGINS = ["iceberg", "hive", "memory", "tpch", "password-authenticators"];
 const JAVA_FLAGS = [
   "-Xmx1500m",
   "-Xms1500m",
@@ -44,6 +45,20 @@ export async function startTrino({ dir, password, certificate, key }, stops) {
     "iceberg.catalog.type": "TESTING_FILE_METASTORE",
     "hive.metastore.catalog.dir": `file://${home}/data`,
   });
+  for (const [name, allowsRenames] of Object.entries({ hive: true, hive_no_renames: false })) {
+    file(`catalog/${name}.properties`, {
+      "connector.name": "hive",
+      "hive.metastore": "file",
+      "hive.metastore.catalog.dir": `file://${home}/${name}`,
+      "hive.security": "legacy",
+      "hive.allow-drop-table": true,
+      "hive.allow-add-column": true,
+      "hive.allow-drop-column": true,
+      "hive.allow-rename-column": true,
+      "hive.allow-rename-table": allowsRenames,
+    });
+  }
+  file("catalog/memory.properties", { "connector.name": "memory" });
   mkdirSync(join(home, "plugin"));
   for (const name of PLUGINS) symlinkSync(join(installation, "plugin", name), join(home, "plugin", name));
 

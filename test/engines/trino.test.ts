@@ -59,7 +59,7 @@ describe.runIf(engines.includes(engine))("trino", TRINO_SHARE, () => {
     expect(await leftovers(p)).toEqual([]);
   });
 
-  test("a seed keeps its properties, and a table that dbt would never replace is not replaced", async () => {
+  test("a seed keeps its properties, and on_table_exists: skip keeps a table until it is taken away", async () => {
     const files = {
       "seeds/s.csv": "n\n1\n",
       "models/t.sql": table("select n from {{ ref('s') }}", "on_table_exists='skip'"),
@@ -68,9 +68,12 @@ describe.runIf(engines.includes(engine))("trino", TRINO_SHARE, () => {
     await p.ok("build");
     expect(String(await p.sql("show create table @s"))).toContain("format = 'ORC'");
     p.write({ "seeds/s.csv": "n\n2\n" });
-    expect((await p.run("build")).output).toContain("on_table_exists");
+    expect((await p.ok("build")).output).toContain("kept by on_table_exists");
     expect(await p.contents(["s", "t"])).toEqual({ s: [[2]], t: [[1]] });
     expect(String(await p.sql("show create table @s"))).toContain("format = 'ORC'");
+    p.write({ "models/t.sql": table("select n from {{ ref('s') }}") });
+    await p.ok("build");
+    expect(await p.rows("t")).toEqual([[2]]);
   });
 
   test("a write whose record is missing leads to a rebuild, and views follow new columns", async () => {

@@ -208,6 +208,19 @@ export function isManagedSource(node: Node): node is SourceNode {
   return node.resource_type === "source" && Boolean(node.config.load);
 }
 
+const REPLACED_WHOLE: readonly unknown[] = ["table", "view", "materialized_view", "external", "ephemeral", "seed"];
+
+/** What the node is, in a user's words, if its table holds rows that building it anew would not give back. */
+export function historyOf(node: Node): string | undefined {
+  if (!isDataNode(node)) return undefined;
+  if (node.resource_type === "snapshot") return "a snapshot";
+  if (node.resource_type === "source") return node.whorl.load?.strategy === "replace" ? undefined : "a loaded source";
+  const { materialized, full_refresh: refreshes } = node.config;
+  if (refreshes === false) return "a table with full_refresh: false";
+  if (materialized === "incremental") return "an incremental model";
+  return REPLACED_WHOLE.includes(materialized) ? undefined : "a table that may hold history";
+}
+
 /** Where the node lives in the project's own target. */
 export function relationOf(node: DataNode | AuditNode): Relation {
   const { database, schema } = node;

@@ -9,7 +9,7 @@ export * from "./changes/index.ts";
 export type * from "./dialect.ts";
 export { externalFile } from "./duckdb/external.ts";
 export { clauseMergeStatement, hasMergeClauses, MERGE_KEYS } from "./duckdb/merge.ts";
-export { foldCase } from "./names.ts";
+export { foldCase, storedPart } from "./names.ts";
 export { sqliteName } from "./sqlite/dialect.ts";
 export { duckdb, postgres, sqlite, trino };
 

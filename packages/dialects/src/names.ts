@@ -11,12 +11,22 @@ export function foldCase(text: string): string {
   return /[^ -~]/.test(text) ? text.replace(/[A-Z]+/g, (run) => run.toLowerCase()) : text.toLowerCase();
 }
 
+/**
+ * One part of a name as the catalog holds it. With quoting off, the engine folds the part's case by `fold`, unless the
+ * user has written quotes around it.
+ */
+export function storedPart(part: string, quoted: boolean | undefined, fold: (part: string) => string = String): string {
+  if (quoted !== false) return part;
+  return /^"(.*)"$/s.exec(part)?.[1]?.replaceAll('""', '"') ?? fold(part);
+}
+
 type Placed = Schema & Pick<Relation, "quoting">;
 type Naming = Pick<Dialect, "quote" | "name" | "key" | "schemaKey" | "schemaOf" | "columnKey" | "needsAlias">;
 
 /** `partKey` gives the form in which the engine compares one part of a name. */
 export function threePartNames(partKey: (part: string, quoted: boolean) => string): Naming {
-  const keyOfPart = (part: string, quoted: boolean = true): string => quote(partKey(part, quoted));
+  const fold = (part: string): string => partKey(part, false);
+  const keyOfPart = (part: string, quoted?: boolean): string => quote(partKey(storedPart(part, quoted, fold), true));
   // A build asks for the key of the same schema tens of thousands of times in a row.
   let last: (Placed & { readonly key: string }) | undefined;
   const schemaKey = ({ database, schema, quoting }: Placed): string => {
@@ -31,8 +41,8 @@ export function threePartNames(partKey: (part: string, quoted: boolean) => strin
     name,
     schemaKey,
     schemaOf: ({ database, schema, quoting }) => ({
-      database: database && quoting?.database === false ? partKey(database, false) : database,
-      schema: quoting?.schema === false ? partKey(schema, false) : schema,
+      database: database && storedPart(database, quoting?.database, fold),
+      schema: storedPart(schema, quoting?.schema, fold),
     }),
     key: (relation) => `${schemaKey(relation)}.${keyOfPart(relation.identifier, relation.quoting?.identifier)}`,
     columnKey: (column) => partKey(column, true),

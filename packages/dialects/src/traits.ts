@@ -36,6 +36,10 @@ export interface Traits {
   readonly renamesInFull: boolean;
   /** What comes before a table's name to empty it. */
   readonly truncate: string;
+  /** Whether a write to a view reaches the table beneath it, and whether a function can write. */
+  readonly writesIndirectly: boolean;
+  /** Whether models take dbt-trino's `on_table_exists`. */
+  readonly hasOnTableExists: boolean;
 }
 
 const USUAL: Traits = {
@@ -56,6 +60,8 @@ const USUAL: Traits = {
   renamesViews: true,
   renamesInFull: false,
   truncate: "delete from",
+  writesIndirectly: false,
+  hasOnTableExists: false,
 };
 
 export const TRAITS: Readonly<Record<Flavor, Traits>> = {
@@ -87,6 +93,14 @@ export const TRAITS: Readonly<Record<Flavor, Traits>> = {
     hasSeries: true,
     cascades: true,
     truncate: "truncate table",
+    writesIndirectly: true,
   },
-  trino: { ...USUAL, oneStatement: true, aliasesDelete: false, renamesInFull: true, convertsText: false },
+  trino: {
+    ...USUAL,
+    oneStatement: true,
+    aliasesDelete: false,
+    renamesInFull: true,
+    convertsText: false,
+    hasOnTableExists: true,
+  },
 };

@@ -6,6 +6,7 @@ export type { Finding } from "./analysis/context.ts";
 export type { Origin } from "./analysis/shape.ts";
 export { type Effect, effectsOf } from "./facts/effects.ts";
 export { inspectQuery, type QueryFacts, type Unknown } from "./facts/inspect-query.ts";
+export { type Target, targetsOf } from "./facts/targets.ts";
 export type { UnknownKind } from "./facts/volatility.ts";
 export { prependCtes } from "./rewrite/prepend-ctes.ts";
 export { type Replacement, replaceRelations } from "./rewrite/replace-relations.ts";

@@ -11,6 +11,7 @@ import {
 import { voided } from "@whorl/planner";
 import { type Effect, effectsOf, normalize, splitStatements } from "@whorl/sql";
 import type { Session } from "@whorl/warehouse";
+import { OtherTargets } from "./other-targets.ts";
 import type { Survey } from "./survey.ts";
 import { Temporaries } from "./temporaries.ts";
 
@@ -67,6 +68,7 @@ export class Watcher {
   #begun = false;
   readonly #survey: Survey;
   readonly #session: Session;
+  readonly #otherTargets: OtherTargets;
   /** What was written; undefined stands for anything. */
   readonly #touched = new Set<Relation | undefined>();
 
@@ -74,11 +76,23 @@ export class Watcher {
     this.#survey = survey;
     this.#session = session;
     this.temporaries = new Temporaries(survey.context.engine.dialect, session);
+    this.#otherTargets = new OtherTargets(survey, session, (link) => this.expectWrite(link));
+  }
+
+  /** Has the relation looked up anew, now and once the transaction ends: it may change without a new record. */
+  expectWrite(relation: Relation): void {
+    this.#touched.add(relation);
+    this.reshaped = true;
+    this.#forget();
   }
 
   portFor(node: Node): QueryPort {
     const session = this.#session;
-    return { ...lookUps(session), query: (sql) => this.#query(node, sql), dress: (...args) => session.dress(...args) };
+    const dress: QueryPort["dress"] = async (relation, kind, dressing) => {
+      this.#otherTargets.refuseDeferred(relation);
+      await session.dress(relation, kind, dressing);
+    };
+    return { ...lookUps(session), query: (sql) => this.#query(node, sql), dress };
   }
 
   async #query(node: Node, sql: string): Promise<ResultSet> {
@@ -90,6 +104,7 @@ export class Watcher {
         await this.#control(control);
         continue;
       }
+      await this.#otherTargets.protect(statement);
       const [effect] = effectsOf(statement, flavor);
       const targets = effect ? await this.#targets(effect) : [];
       await this.#void(node, targets);

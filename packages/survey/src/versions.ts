@@ -94,8 +94,10 @@ export class Versions {
 
   /** The relation that the engine would take a name for, if there is one. */
   async resolve(session: Session, name: Name, within?: Schema): Promise<Relation | undefined> {
-    for (const relation of session.candidates(name, this.#ambient, within)) {
-      const owner = this.#directory.owner(this.#context.engine.dialect.key(relation));
+    for (const candidate of session.candidates(name, this.#ambient, within)) {
+      const owner = this.#directory.owner(this.#context.engine.dialect.key(candidate));
+      // On SQLite the name alone does not say where its schema ends, and so where its record is.
+      const relation = owner ? this.#context.renderer.resolve(owner) : candidate;
       if (owner && this.#directory.isPending(owner.unique_id)) return relation;
       if (!this.#ledger.knows(relation)) await this.#ledger.load(session, [relation]);
       if (this.#ledger.entry(relation)) return relation;

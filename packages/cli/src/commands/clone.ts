@@ -14,7 +14,10 @@ export const clone: Command = {
       describe: "Clone by this folder's manifest, and select by --state's",
     },
     link: { type: "boolean", describe: "Make views of tables, instead of copies" },
-    "full-refresh": { ...SHAPE_FLAGS["full-refresh"], describe: "Replace the relations that are here already" },
+    "full-refresh": {
+      ...SHAPE_FLAGS["full-refresh"],
+      describe: "Replace the relations that are here already; one that holds history only if --select names it",
+    },
     ...SCHEDULING_FLAGS,
   },
   async run(context): Promise<number> {

@@ -1,7 +1,7 @@
 // Clones the selected nodes' relations from another target, and tells of each.
 import { basename } from "node:path";
 import { readManifest } from "@whorl/artifacts";
-import { hasFailed, labelOf, type NodeResult, type Relation, WhorlError } from "@whorl/core";
+import { type DataNode, hasFailed, labelOf, type NodeResult, type Relation, WhorlError } from "@whorl/core";
 import { visit } from "@whorl/executor";
 import { type Cloned, cloneRelation } from "@whorl/inspect";
 import { Ledger, recordCopy } from "@whorl/survey";
@@ -13,6 +13,7 @@ import { type Counterpart, counterparts, type Elsewhere, otherTarget } from "./c
 
 const PASSED_OVER: Readonly<Partial<Record<Cloned | "shared", string>>> = {
   present: "it is here already; --full-refresh replaces it",
+  history: "it holds history; --full-refresh replaces it only when --select names it",
   absent: "there is nothing to clone it from",
   shared: "both targets have the same relation",
 };
@@ -31,6 +32,14 @@ function sourceOf(ws: Workspace): Elsewhere {
   return { name: basename(dir), relations: savedRelations(ws.project, readManifest(dir)) };
 }
 
+/** By its own name, with or without graph operators. A tag, a folder, a wildcard or a relative does not name it. */
+function isNamed({ invocation }: Workspace, node: DataNode): boolean {
+  const own = [labelOf(node), `${node.package_name}.${labelOf(node)}`];
+  const names = node.resource_type === "source" ? own.map((name) => `source:${name}`) : [...own, node.fqn.join(".")];
+  const typed = invocation.selector === undefined ? invocation.select.flatMap((words) => words.split(/[\s,]+/)) : [];
+  return typed.some((word) => names.includes(word.replace(/^(@|\d*\+)?(fqn:)?|\+\d*$/g, "")));
+}
+
 async function cloneOne(
   { ws, ledger, source, link }: Cloner,
   session: Session,
@@ -39,9 +48,12 @@ async function cloneOne(
 ): Promise<Cloned> {
   await ledger.prepare(session, to);
   return cloneRelation(session, (await ws.engine()).dialect, {
+    node,
     from,
-    to,
+    source: source.name,
     link,
+    isNamed: isNamed(ws, node),
+    records: ledger,
     replace: ws.invocation.fullRefresh,
     async finish(kind): Promise<void> {
       await session.dress(to, kind, { config: { grants: node.config.grants ?? {} } });

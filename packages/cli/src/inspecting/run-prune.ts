@@ -1,7 +1,7 @@
 // Lists what can be pruned, and drops it when told to.
 import { WhorlError } from "@whorl/core";
 import { dropOrphan, dropSchema, type Orphan, type PruneOptions, planPruning } from "@whorl/inspect";
-import { Ledger } from "@whorl/survey";
+import { Ledger, readOnlyPort } from "@whorl/survey";
 import { counted } from "../report/lines.ts";
 import { plainText } from "../report/table.ts";
 import { exitCode } from "../running/run-nodes.ts";
@@ -29,7 +29,9 @@ export async function runPrune(ws: Workspace, options: PruneOptions, drops: bool
   };
 
   return ws.withSession(async (session) => {
-    const site = { project, dialect: engine.dialect, hash, session, records };
+    const { dialect } = engine;
+    const warehouse = readOnlyPort(dialect.flavor, session, []);
+    const site = { project, dialect, hash, session, records, warehouse, renderer: ws.renderer(project.nodes.keys()) };
     const { orphans, schemas } = await planPruning(site, options);
     const done = drops ? "dropped" : "would drop";
     let [count, failed] = [0, 0];

@@ -6,6 +6,7 @@ import { snapshotWrite } from "../snapshot/write.ts";
 import { sourceWrite } from "../sources/source-write.ts";
 import { customWrite } from "./custom.ts";
 import { externalWrite } from "./external.ts";
+import { keepsTable, keptWrite } from "./kept.ts";
 import { seedWrite, tableWrite, viewWrite } from "./replace.ts";
 import type { Write } from "./write.ts";
 
@@ -33,6 +34,7 @@ export function writeFor(job: Job): Write {
   refuseSnapshotsTable(job);
   if (node.resource_type === "source" && node.whorl.load) return sourceWrite(job, node, node.whorl.load);
   if (job.worker.request.renderer.customMaterialization(node)) return customWrite(job);
+  if (keepsTable(job)) return keptWrite(job);
   if (node.resource_type === "seed") return seedWrite(job, node);
   if (node.resource_type === "snapshot") return snapshotWrite(job);
   const name = String(node.config.materialized);

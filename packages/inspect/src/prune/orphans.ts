@@ -1,31 +1,25 @@
 // Which relations `prune` may drop: those that this target of this project built, and that are still as it left them.
 import {
-  type Builder,
   type Hash,
   isBuilder,
   isDataNode,
   isEphemeral,
   isManagedSource,
   type ListedRelation,
+  labelOf,
   type Node,
   OWN_PREFIX,
   type Project,
+  type QueryPort,
   type Relation,
+  type Renderer,
   relationOf,
   type Schema,
   scratchPrefix,
 } from "@whorl/core";
 import type { Dialect } from "@whorl/dialects";
 import { type Session, STATE_TABLE, StatementError } from "@whorl/warehouse";
-
-/** The fingerprint tables, as far as they say who built what. */
-export interface Records {
-  load(session: Session, schemas: Iterable<Schema>): Promise<void>;
-  record(relation: Relation): { readonly node: string; readonly builder?: Builder; readonly stamp: string } | undefined;
-  standing(session: Session, relation: Relation): Promise<string>;
-  /** Ends the relation's record, in the caller's transaction. */
-  erase(session: Session, relation: Relation): Promise<void>;
-}
+import { historyIn, type Records } from "../history.ts";
 
 export interface Site {
   readonly project: Project;
@@ -33,6 +27,9 @@ export interface Site {
   readonly hash: Hash;
   readonly session: Session;
   readonly records: Records;
+  readonly renderer: Renderer;
+  /** What templates query through. It passes over their writes. */
+  readonly warehouse: QueryPort;
 }
 
 export interface Orphan extends ListedRelation {
@@ -40,6 +37,8 @@ export interface Orphan extends ListedRelation {
   readonly origin: string;
   /** The unique id of the node that built it. */
   readonly node?: string;
+  /** Whether a node still builds it, so that only `--all` takes it. */
+  readonly isClaimed?: boolean;
   /** What it is, if that makes it stay unless it is named. */
   readonly caution?: string;
   /** Why it stays all the same. */
@@ -53,18 +52,24 @@ export interface Shelf {
 }
 
 const SCRATCH = new RegExp(`^${OWN_PREFIX}[0-9a-f]{16}_`);
+const STATE = new RegExp(`^${OWN_PREFIX}(fingerprints$|windows$|capture_)`);
 
 function distinct<T extends Schema>(schemas: readonly T[], dialect: Dialect): T[] {
   return [...new Map(schemas.map((schema) => [dialect.schemaKey(schema), schema])).values()];
 }
 
 /** The relations that nodes write, or would: audits store their failures on request. */
-function written({ nodes }: Project): Relation[] {
+function written({ nodes }: Project): (Relation & { readonly node: Node })[] {
   const writes = (node: Node): boolean =>
     node.resource_type === "source" ? isManagedSource(node) : !isEphemeral(node);
   return [...nodes.values()].flatMap((node) =>
-    (isDataNode(node) || node.resource_type === "test") && writes(node) ? relationOf(node) : [],
+    (isDataNode(node) || node.resource_type === "test") && writes(node) ? { ...relationOf(node), node } : [],
   );
+}
+
+/** `--all` takes what a full refresh would replace, or a pull request's incremental models would outlive it. */
+function allowsFullRefresh({ resource_type: type, config }: Node): boolean {
+  return type === "model" && config.full_refresh !== false;
 }
 
 /** A schema that this connection may not look into holds nothing that it built. */
@@ -100,10 +105,12 @@ export class Claims {
   readonly #site: Site;
   /** Whether the target gives up all that it has built. */
   readonly #all: boolean;
-  readonly #claimed: ReadonlySet<string>;
+  /** The node that writes each relation, by the relation's key. */
+  readonly #claimed: ReadonlyMap<string, Node>;
   readonly #scratch: ReadonlySet<string>;
   readonly #schemas: ReadonlySet<string>;
-  readonly #sources: ReadonlySet<string>;
+  /** The names of the sources, by their relations' keys. */
+  readonly #sources: ReadonlyMap<string, string>;
 
   constructor(site: Site, all: boolean) {
     const { project, dialect, hash } = site;
@@ -111,11 +118,13 @@ export class Claims {
     const relations = written(project);
     this.#site = site;
     this.#all = all;
-    this.#claimed = new Set(relations.map(dialect.key));
-    this.#scratch = new Set([...this.#claimed].map((key) => scratchPrefix(hash, key)));
+    this.#claimed = new Map(relations.map((relation) => [dialect.key(relation), relation.node]));
+    this.#scratch = new Set([...this.#claimed.keys()].map((key) => scratchPrefix(hash, key)));
     this.#schemas = new Set([project.target, ...relations].map(dialect.schemaKey));
-    this.#sources = new Set(
-      nodes.flatMap((node) => (node.resource_type === "source" ? dialect.key(relationOf(node)) : [])),
+    this.#sources = new Map(
+      nodes.flatMap((node) =>
+        node.resource_type === "source" ? [[dialect.key(relationOf(node)), labelOf(node)]] : [],
+      ),
     );
   }
 
@@ -142,22 +151,27 @@ export class Claims {
 
   /** The nodes' relations in a schema that this target has no more claim to. */
   async orphans({ schema, entries }: Shelf): Promise<Orphan[]> {
-    const { dialect, records, session } = this.#site;
+    const { project, dialect, records, session } = this.#site;
     const orphans: Orphan[] = [];
     for (const { relation, kind } of entries) {
       const key = dialect.key(relation);
       const record = records.record(relation);
-      const isClaimed = this.#claimed.has(key);
-      if (isClaimed ? !this.#all : this.#sources.has(key)) continue;
-      if (!record || !this.#isMine(relation)) continue;
-      const { node, stamp } = record;
-      const origin = this.#originOf(node, isClaimed);
+      const claimant = this.#claimed.get(key);
+      const isClaimed = claimant !== undefined;
+      if ((isClaimed && !this.#all) || !record || !this.#isMine(relation)) continue;
+      const id = record.node;
+      const node = claimant ?? project.nodes.get(id) ?? project.disabled.find(({ unique_id }) => unique_id === id);
+      const isAltered = (await records.standing(session, relation)) === "altered";
+      const isRefreshable = claimant?.unique_id === id && allowsFullRefresh(claimant);
+      const source = isClaimed ? undefined : this.#sources.get(key);
       const isShared = record.builder?.shared || (isClaimed && !this.#isPrivate(schema));
-      const caution = node.startsWith("snapshot.") ? "a snapshot" : isShared ? "what other targets may use" : undefined;
+      const caution =
+        (isRefreshable ? undefined : historyIn({ kind, record, isAltered, node, isClaimed })) ??
+        (source && `the table of the source ${source}`) ??
+        (isShared ? "what other targets may use" : undefined);
       // A record has no stamp once one of the project's own hooks has written the relation.
-      const isAltered = stamp !== "" && (await records.standing(session, relation)) === "altered";
-      const spared = isAltered ? "something else has written it since" : undefined;
-      orphans.push({ relation, kind, origin, node, caution, spared });
+      const spared = isAltered && record.stamp !== "" ? "something else has written it since" : undefined;
+      orphans.push({ relation, kind, origin: this.#originOf(id, isClaimed), node: id, isClaimed, caution, spared });
     }
     return orphans;
   }
@@ -172,8 +186,8 @@ export class Claims {
     const droppedScratch = new Set([...dropped].map((key) => scratchPrefix(hash, key)));
     const isEmptied = entries.every(({ relation }) => !this.#isMine(relation) || dropped.has(dialect.key(relation)));
     return entries.flatMap(({ relation, kind }): Orphan[] => {
-      if (!relation.identifier.startsWith(OWN_PREFIX)) return [];
       const prefix = SCRATCH.exec(relation.identifier)?.[0];
+      if (!prefix && !STATE.test(relation.identifier)) return [];
       const isIdle = prefix
         ? droppedScratch.has(prefix) || (isOurs && (this.#all || !this.#scratch.has(prefix)))
         : isOurs && isEmptied && (this.#all || !isUsed);

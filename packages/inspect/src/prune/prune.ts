@@ -1,11 +1,12 @@
 // What `prune` would drop, as plain data, and the dropping of it.
 import { didYouMean, type Schema, WhorlError } from "@whorl/core";
+import { mentionsOf } from "./mentions.ts";
 import { Claims, type Orphan, type Site, shelvesOf } from "./orphans.ts";
 import { mindingReaders } from "./readers.ts";
 
 export interface PruneOptions {
   readonly all: boolean;
-  /** Of relations or of their nodes. Without `all`, nothing else is dropped. A snapshot must be among them to go. */
+  /** Of relations or of their nodes. Without `all`, nothing else is dropped. What cannot be rebuilt must be among them to go. */
   readonly names: readonly string[];
 }
 
@@ -18,23 +19,34 @@ export interface Pruning {
 
 function namesOf({ relation: { schema, identifier }, node = "" }: Orphan): string[] {
   const names = [identifier, `${schema}.${identifier}`, node, node.split(".").slice(2).join(".")];
-  return names.filter(Boolean).map((name) => name.toLowerCase());
+  return names.filter(Boolean);
 }
 
-function chosen(orphans: readonly Orphan[], { all, names }: PruneOptions): Orphan[] {
-  const known = orphans.flatMap(namesOf);
-  const typed = names.map((name) => name.replaceAll('"', "").toLowerCase());
-  const unknown = typed.find((name) => !known.includes(name));
-  if (unknown !== undefined) {
-    throw new WhorlError("NOTHING_TO_PRUNE", `'${unknown}' is not among the relations that can be pruned.`, {
-      hint: didYouMean(unknown, known) ?? "A node may still claim it, or this target did not build it.",
-    });
+/** Letter case and quotes count only where they tell two relations apart, as they can on PostgreSQL. */
+function named(orphans: readonly Orphan[], typed: string): Orphan[] {
+  const unquoted = (name: string): string => name.replaceAll('"', "");
+  for (const form of [String, unquoted, (name: string): string => unquoted(name).toLowerCase()]) {
+    const found = orphans.filter((orphan) => namesOf(orphan).some((name) => form(name) === form(typed)));
+    if (found.length > 0) return found;
   }
-  return orphans.flatMap((orphan) => {
-    if (namesOf(orphan).some((name) => typed.includes(name))) return orphan;
-    if (!all && names.length > 0) return [];
-    const { spared, caution } = orphan;
-    return { ...orphan, spared: spared ?? (caution && `${caution} goes only when it is named`) };
+  throw new WhorlError("NOTHING_TO_PRUNE", `'${typed}' is not among the relations that can be pruned.`, {
+    hint: didYouMean(typed, orphans.flatMap(namesOf)) ?? "A node may still claim it, or this target did not build it.",
+  });
+}
+
+async function chosen(site: Site, orphans: readonly Orphan[], { all, names }: PruneOptions): Promise<Orphan[]> {
+  const wanted = new Set(names.flatMap((name) => named(orphans, name)));
+  if (!all && names.length > 0) return [...wanted];
+  const unclaimed = orphans.filter((each) => !(wanted.has(each) || each.isClaimed || each.spared || each.caution));
+  const readers = await mentionsOf(
+    site,
+    unclaimed.map(({ relation }) => relation),
+  );
+  return orphans.map((orphan) => {
+    const reader = readers.get(site.dialect.key(orphan.relation));
+    const caution = orphan.caution ?? (reader && `what ${reader} reads by name`);
+    if (wanted.has(orphan) || !caution) return orphan;
+    return { ...orphan, spared: orphan.spared ?? `${caution} goes only when it is named` };
   });
 }
 
@@ -45,7 +57,7 @@ export async function planPruning(site: Site, options: PruneOptions): Promise<Pr
   const shelves = await shelvesOf(site);
   const found: Orphan[] = [];
   for (const shelf of shelves) found.push(...(await claims.orphans(shelf)));
-  const built = await mindingReaders(site, shelves, chosen(found, options));
+  const built = await mindingReaders(site, shelves, await chosen(site, found, options));
   const tidies = options.all || options.names.length === 0;
   const orphans = [...built, ...(tidies ? shelves.flatMap((shelf) => claims.leftovers(shelf, built)) : [])];
 

@@ -1,8 +1,10 @@
 // Views that read what is to be dropped. One that stays keeps what it reads, and one that goes is dropped first.
-import { type Relation, reachable, topologicalOrder } from "@whorl/core";
+import { type ListedRelation, type Relation, reachable, topologicalOrder } from "@whorl/core";
 import { inspectQuery } from "@whorl/sql";
 import { type Session, StatementError } from "@whorl/warehouse";
 import type { Orphan, Shelf, Site } from "./orphans.ts";
+
+const ENGINES_OWN = /^(information_schema$|pg_)/;
 
 /** Undefined once it is no view: builds in other namespaces drop and replace theirs while this reads them. */
 async function queryOfView(session: Session, relation: Relation): Promise<string | undefined> {
@@ -15,9 +17,26 @@ async function queryOfView(session: Session, relation: Relation): Promise<string
   }
 }
 
-/** For each relation's key, the keys of those that it reads. */
-async function readsOf({ session, dialect }: Site, shelves: readonly Shelf[]): Promise<Map<string, string[]>> {
+/** The shelves' relations, and those of the other schemas in their databases, where people keep views of their own. */
+async function everyRelation({ session, dialect }: Site, shelves: readonly Shelf[]): Promise<ListedRelation[]> {
+  const listed = new Set(shelves.map(({ schema }) => dialect.schemaKey(schema)));
   const entries = shelves.flatMap((shelf) => shelf.entries);
+  for (const database of new Set(shelves.map(({ schema }) => schema.database))) {
+    for (const schema of await session.schemas(database)) {
+      if (ENGINES_OWN.test(schema) || listed.has(dialect.schemaKey({ database, schema }))) continue;
+      try {
+        entries.push(...(await session.catalog([{ database, schema }])));
+      } catch (error) {
+        // This connection may not look into it.
+        if (!(error instanceof StatementError)) throw error;
+      }
+    }
+  }
+  return [...new Map(entries.map((entry) => [dialect.key(entry.relation), entry])).values()];
+}
+
+/** For each relation's key, the keys of those that it reads. */
+async function readsOf({ session, dialect }: Site, entries: readonly ListedRelation[]): Promise<Map<string, string[]>> {
   const reads = new Map(entries.map(({ relation }): [string, string[]] => [dialect.key(relation), []]));
   const ambient = await session.ambient();
   for (const { relation, kind } of entries) {
@@ -42,10 +61,11 @@ export async function mindingReaders(
   const { key, name } = site.dialect;
   const doomed = new Set(orphans.flatMap(({ relation, spared }) => (spared ? [] : key(relation))));
   if (doomed.size === 0) return [...orphans];
-  const reads = await readsOf(site, shelves);
+  const entries = await everyRelation(site, shelves);
+  const reads = await readsOf(site, entries);
   const needs = new Map<string, string>();
   const readers = new Map([...reads.keys()].map((each): [string, string[]] => [each, []]));
-  for (const { relation } of shelves.flatMap(({ entries }) => entries)) {
+  for (const { relation } of entries) {
     const reader = key(relation);
     for (const read of reads.get(reader) ?? []) readers.get(read)?.push(reader);
     if (doomed.has(reader) || !reads.get(reader)?.some((read) => doomed.has(read))) continue;

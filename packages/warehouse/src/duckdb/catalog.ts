@@ -1,7 +1,7 @@
 // What a DuckDB database holds, and how whorl recognises what it built.
 // DuckDB keeps nothing by which a table can be told from its replacement, so whorl leaves a mark in the comment.
 import type { Hash, Relation, Schema, TableInfo } from "@whorl/core";
-import { duckdb, foldCase } from "@whorl/dialects";
+import { duckdb, foldCase, storedPart } from "@whorl/dialects";
 import type { Name } from "@whorl/sql";
 import type { Ambient, CatalogEntry } from "../engine.ts";
 import { type Ask, records, texts } from "../shared/rows.ts";
@@ -25,7 +25,8 @@ export function tableStamp(mark: string, columns: number): string {
 }
 
 /** A relation without a schema is a temporary one. */
-function isIn({ database, schema }: Schema): string {
+function isIn(place: Schema): string {
+  const { database, schema } = duckdb.schemaOf(place);
   if (!schema) return "database_name = 'temp'";
   const home = database === null ? "lower(current_database())" : `lower(${literal(database)})`;
   return `(lower(database_name) = ${home} and lower(schema_name) = lower(${literal(schema)}))`;
@@ -33,7 +34,8 @@ function isIn({ database, schema }: Schema): string {
 
 /** A condition on the `duckdb_*()` functions, whose `column` holds the relation's name. */
 export function isRelation(relation: Relation, column: string): string {
-  return `${isIn(relation)} and lower(${column}) = lower(${literal(relation.identifier)})`;
+  const identifier = storedPart(relation.identifier, relation.quoting?.identifier);
+  return `${isIn(relation)} and lower(${column}) = lower(${literal(identifier)})`;
 }
 
 export interface Listed extends CatalogEntry {

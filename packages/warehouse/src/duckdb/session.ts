@@ -1,14 +1,15 @@
 // One connection to DuckDB. Each runs its statements on a thread of its own, so sessions really overlap.
 import type { DuckDBConnection } from "@duckdb/node-api";
-import type {
-  Column,
-  ListedRelation,
-  Outcome,
-  Relation,
-  RelationKind,
-  ResultSet,
-  Schema,
-  TableInfo,
+import {
+  type Column,
+  type ListedRelation,
+  type Outcome,
+  OWN_PREFIX,
+  type Relation,
+  type RelationKind,
+  type ResultSet,
+  type Schema,
+  type TableInfo,
 } from "@whorl/core";
 import { duckdb } from "@whorl/dialects";
 import { type Name, trimStatement } from "@whorl/sql";
@@ -249,8 +250,9 @@ export class DuckdbSession extends BaseSession implements Session {
   create(relation: Relation, content: Content, existing: RelationKind | undefined): Promise<Outcome> {
     const query = this.queryOf(content);
     const contract = content.kind === "table" ? content.contract : undefined;
-    const replace = (): Promise<Outcome> =>
-      this.run(`create or replace ${content.kind} ${duckdb.name(relation)} as ${query}`);
+    // A table that whorl has failed to find under its name may hold history, so the engine is left to refuse it.
+    const verb = existing || relation.identifier.startsWith(OWN_PREFIX) ? "create or replace" : "create";
+    const replace = (): Promise<Outcome> => this.run(`${verb} ${content.kind} ${duckdb.name(relation)} as ${query}`);
     if (!contract && (existing ?? content.kind) === content.kind) return replace();
     return this.atomically(async () => {
       if (existing) await this.drop(relation, existing);

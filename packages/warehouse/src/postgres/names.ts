@@ -1,16 +1,16 @@
 // Names as PostgreSQL's catalog holds them.
 import { randomBytes } from "node:crypto";
 import { OWN_PREFIX, type Relation, type Schema, WhorlError } from "@whorl/core";
-import { foldCase, postgres } from "@whorl/dialects";
+import { foldCase, postgres, storedPart } from "@whorl/dialects";
 
 const LONGEST_NAME = 63;
 
 export function storedSchema({ schema, quoting }: Schema & Pick<Relation, "quoting">): string {
-  return quoting?.schema === false ? foldCase(schema) : schema;
+  return storedPart(schema, quoting?.schema, foldCase);
 }
 
 export function storedIdentifier({ identifier, quoting }: Relation): string {
-  return quoting?.identifier === false ? foldCase(identifier) : identifier;
+  return storedPart(identifier, quoting?.identifier, foldCase);
 }
 
 /** The same however the relation was written. */

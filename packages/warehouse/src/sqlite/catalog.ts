@@ -65,11 +65,12 @@ export class Catalog {
     return this.attachments().find((file) => foldCase(file) === foldCase(schema));
   }
 
+  /** `"a.b"` is `b` in the schema `a`, and also `a.b` in `main`. It is listed for both, since a node may be either. */
   list(schemas: readonly Schema[]): CatalogEntry[] {
     const all = this.entries("main");
     return schemas.flatMap(({ database, schema }) => {
       const prefix = foldCase(sqliteName({ database, schema, identifier: "" }));
-      const own = all.filter(({ name }) => (prefix ? foldCase(name).startsWith(prefix) : !name.includes(".")));
+      const own = all.filter(({ name }) => foldCase(name).startsWith(prefix));
       const named = new Map(own.map((entry) => [foldCase(entry.name.slice(prefix.length)), entry]));
       const file = this.#attachmentOf({ database, schema });
       for (const entry of file === undefined ? [] : this.entries(file)) {
@@ -89,7 +90,30 @@ export class Catalog {
 
   schemas(): string[] {
     const prefixes = this.entries("main").flatMap(({ name }) => /^[^.]+(?=\.)/.exec(name) ?? []);
-    return [...new Set(["main", ...prefixes, ...this.attachments()])].sort();
+    const built = this.#stateTables().map(({ schema }) => schema);
+    return [...new Set(["main", ...prefixes, ...built, ...this.attachments()])].sort();
+  }
+
+  #stateTables(): { readonly schema: string; readonly table: Entry }[] {
+    return this.entries("main")
+      .filter(({ name }) => name === STATE_TABLE || name.endsWith(`.${STATE_TABLE}`))
+      .map((table) => ({ schema: table.name.slice(0, -STATE_TABLE.length - 1) || "main", table }));
+  }
+
+  /** For the key of each relation that whorl has built, the keys of the schemas that have a record of it. */
+  homes(): Map<string, string[]> {
+    const homes = new Map<string, string[]>();
+    for (const { schema, table } of this.#stateTables()) {
+      // With `max`, SQLite takes the other columns from the row that has it. A dropped relation's last row is blank.
+      const latest = `select relation, definition, max(seq) from ${nameOf(table)} group by relation`;
+      const live = this.#db.prepare<[], string>(`select relation from (${latest}) where definition <> ''`);
+      for (const identifier of live.pluck().all()) {
+        const relation = { database: null, schema, identifier };
+        const key = sqlite.key(relation);
+        homes.set(key, [...(homes.get(key) ?? []), sqlite.schemaKey(relation)]);
+      }
+    }
+    return homes;
   }
 
   /** A table that is made again gets a new row in `sqlite_schema`, and one that is added to a new last row. */

@@ -1,6 +1,15 @@
 // The session on a SQLite file. Tables are never renamed: that takes time in proportion to the whole schema.
 import { setImmediate as nextTurn } from "node:timers/promises";
-import type { Column, ListedRelation, Outcome, Relation, RelationKind, ResultSet, Schema } from "@whorl/core";
+import {
+  type Column,
+  type ListedRelation,
+  type Outcome,
+  type Relation,
+  type RelationKind,
+  type ResultSet,
+  type Schema,
+  WhorlError,
+} from "@whorl/core";
 import { sqlite, sqliteName } from "@whorl/dialects";
 import { type Name, tokenize, trimStatement } from "@whorl/sql";
 import type {
@@ -39,6 +48,8 @@ export class SqliteSession extends BaseSession implements Session {
   #sealed = false;
   /** Whether a statement has changed the connection itself. */
   #altered = false;
+  /** As they were at this session's first write. */
+  #homes: ReadonlyMap<string, readonly string[]> | undefined;
 
   constructor(db: Connection, options: EngineOptions, giveBack: (session: SqliteSession, reset: boolean) => void) {
     super(sqlite, options);
@@ -127,6 +138,17 @@ export class SqliteSession extends BaseSession implements Session {
 
   catalog(schemas: readonly Schema[]): Promise<readonly CatalogEntry[]> {
     return this.#patiently("select * from sqlite_schema", () => this.#catalog.list(schemas));
+  }
+
+  /** A dot in a name is taken to end a longer schema's prefix, unless whorl built the relation in this schema. */
+  override async relations(schema: Schema): Promise<readonly ListedRelation[]> {
+    const all = await super.relations(schema);
+    const isDotted = ({ relation }: ListedRelation): boolean => relation.identifier.includes(".");
+    if (!all.some(isDotted)) return all;
+    const homes = await this.#patiently("select * from sqlite_schema", () => this.#catalog.homes());
+    return all.filter(
+      (each) => !isDotted(each) || homes.get(sqlite.key(each.relation))?.includes(sqlite.schemaKey(schema)),
+    );
   }
 
   async find(relation: Relation): Promise<ListedRelation | undefined> {
@@ -225,9 +247,7 @@ export class SqliteSession extends BaseSession implements Session {
     const name = sqlite.name(relation);
     return this.atomically(async () => {
       const query = selectOf(this.queryOf(content));
-      // The catalog takes a dot in a name for a schema's prefix, so such a relation may be there unlisted.
-      const old = existing ?? (relation.identifier.includes(".") ? this.#catalog.find(relation)?.kind : undefined);
-      if (old) await this.drop(relation, old);
+      if (existing) await this.drop(relation, existing);
       if (content.kind === "table" && content.contract) return this.createByContract(relation, query, content.contract);
       const statement = `create ${content.kind} ${name} as ${query}`;
       const outcome = await this.run(statement);
@@ -266,7 +286,23 @@ export class SqliteSession extends BaseSession implements Session {
     });
   }
 
-  seal(relation: Relation, kind: RelationKind, { checksum }: { readonly checksum: boolean }): Promise<Seal> {
+  /** The model `prod.orders` in `main` and the model `orders` in `prod` would be one table. The first to be built keeps it. */
+  #refuseOtherSchemasTable(relation: Relation): void {
+    if (!sqliteName(relation).includes(".")) return;
+    this.#homes ??= this.#catalog.homes();
+    const homes = this.#homes.get(sqlite.key(relation));
+    if (!homes || homes.includes(sqlite.schemaKey(relation))) return;
+    throw new WhorlError(
+      "DUPLICATE",
+      `${sqlite.name(relation)} is also the name of a relation in the schema '${homes[0]}'`,
+      {
+        hint: "On SQLite a schema is a prefix of the name. Give this node another alias.",
+      },
+    );
+  }
+
+  async seal(relation: Relation, kind: RelationKind, { checksum }: { readonly checksum: boolean }): Promise<Seal> {
+    this.#refuseOtherSchemasTable(relation);
     this.#sealed = true;
     return this.#inspect(relation, (entry) => {
       const stamp = this.#catalog.stamp(entry);

@@ -1,8 +1,10 @@
-// What does not change while a build runs: the cluster's catalogs and functions.
+// What a build's sessions share: the cluster's catalogs and functions, and the backups that they have come across.
 import type { Routine } from "../engine.ts";
 import { type Ask, records } from "../shared/rows.ts";
 
 export class Cluster {
+  /** The keys of the backups that a listing has shown. A build that died may have left them. */
+  readonly backups = new Set<string>();
   /** By catalog. */
   readonly #connectors: ReadonlyMap<string, string>;
   /** Listing them takes seconds, however few are asked for. */

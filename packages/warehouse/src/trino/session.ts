@@ -1,4 +1,4 @@
-// One session on Trino. There are no transactions, so each published table changes in one statement.
+// One session on Trino. There are no transactions, so a table changes in one statement or has a backup meanwhile.
 import {
   type Column,
   type JsonObject,
@@ -12,7 +12,7 @@ import {
   scratchPrefix,
   type TableInfo,
 } from "@whorl/core";
-import { trino } from "@whorl/dialects";
+import { storedPart, trino } from "@whorl/dialects";
 import { type Name, trimStatement } from "@whorl/sql";
 import type {
   Ambient,
@@ -39,8 +39,9 @@ import { Client } from "./client.ts";
 import type { Cluster } from "./cluster.ts";
 import { insertHead, valueLists } from "./insert.ts";
 import { Locks } from "./locks.ts";
+import { BACKUP_PREFIX, METHODS, type Method, methodOf, Replacer, tryRename } from "./replacement.ts";
 import { errorNameOf } from "./results.ts";
-import { checkReplaceable, hasLocation, propertiesOf, viewStatements } from "./statements.ts";
+import { propertiesOf, viewStatements } from "./statements.ts";
 import type { Transport } from "./transport.ts";
 
 const WRITES =
@@ -55,11 +56,16 @@ export class TrinoSession extends BaseSession implements Session {
   readonly #cluster: Cluster;
   readonly #catalog: string;
   readonly #ask: Ask = (sql) => this.execute(sql, true);
+  readonly #uncancelled: Ask = (sql) => this.#client.send(sql, true);
+  readonly #replacer: Replacer;
+  /** The properties that each staging table was made with, by its key. One that lacks its target's cannot be renamed to it. */
+  readonly #stagedWith = new Map<string, string>();
 
   constructor(transport: Transport, cluster: Cluster, options: EngineOptions) {
     super(trino, options);
     this.#client = new Client(transport);
     this.#locks = new Locks(transport, options);
+    this.#replacer = new Replacer(this, this.#uncancelled, options.hash);
     this.#cluster = cluster;
     this.#catalog = transport.profile.catalog;
   }
@@ -79,8 +85,11 @@ export class TrinoSession extends BaseSession implements Session {
   async release(): Promise<void> {}
   async outsideWrites(): Promise<undefined> {}
 
-  #placed<T extends Schema>(place: T): Placed<T> {
-    return { ...place, database: place.database ?? this.#catalog };
+  /** With its catalog, and each part as the catalog holds it. */
+  #placed<T extends Schema & Partial<Relation>>(place: T): Placed<T> {
+    const { database, schema } = trino.schemaOf(place);
+    const identifier = place.identifier && storedPart(place.identifier, place.quoting?.identifier);
+    return { ...place, database: database ?? this.#catalog, schema, identifier, quoting: undefined };
   }
 
   async #list(place: Schema & Partial<Relation>): Promise<Listed[]> {
@@ -92,6 +101,8 @@ export class TrinoSession extends BaseSession implements Session {
   async catalog(schemas: readonly Schema[]): Promise<readonly CatalogEntry[]> {
     const entries = schemas.map(async ({ database, schema }) => {
       const all = await this.#list({ database, schema });
+      for (const { relation } of all)
+        if (relation.identifier.startsWith(BACKUP_PREFIX)) this.#cluster.backups.add(trino.key(relation));
       const isOwn = all.some(({ relation }) => relation.identifier === STATE_TABLE);
       const tables = all.filter(
         ({ relation, kind }) => isOwn && kind === "table" && !relation.identifier.startsWith(OWN_PREFIX),
@@ -197,30 +208,60 @@ export class TrinoSession extends BaseSession implements Session {
     );
   }
 
-  #canReplace(relation: Relation): boolean {
-    return this.#cluster.isIceberg(this.#placed(relation).database);
+  #methodFor(relation: Relation, config: JsonObject | undefined): Method {
+    return methodOf(config, this.#cluster.isIceberg(this.#placed(relation).database));
   }
 
   async create(relation: Relation, content: Content, existing: RelationKind | undefined): Promise<Outcome> {
     const { kind, contract, config } = content;
     const query = this.queryOf(content);
-    if (kind !== "table") {
-      if (existing && existing !== kind) await this.describe(query).then(() => this.drop(relation, existing));
-      let outcome: Outcome = { code: "OK" };
-      for (const sql of viewStatements(relation, kind, query, config)) outcome = await this.run(sql);
-      return outcome;
-    }
-    const isStaging = relation.identifier.startsWith(OWN_PREFIX);
-    if (existing ? contract || existing !== "table" || !this.#canReplace(relation) : contract && !isStaging) {
-      const staging = { ...relation, identifier: `${scratchPrefix(this.options.hash, trino.key(relation))}new` };
-      await this.drop(staging, "table");
-      const outcome = await this.create(staging, content, undefined);
-      return this.promote(staging, relation, existing, content).then(() => outcome);
-    }
+    if (kind !== "table") return this.#createView(relation, { ...content, sql: query }, existing);
+    const isDirect = existing
+      ? !contract && existing === "table" && this.#methodFor(relation, config) === "replace"
+      : !contract || relation.identifier.startsWith(OWN_PREFIX);
+    if (!isDirect)
+      return this.#staged(relation, existing, content, (staging) => this.create(staging, content, undefined));
+    const properties = this.#propertiesFor(relation, config);
+    if (contract) return this.createByContract(relation, query, contract, "table", properties);
+    return this.run(`create ${existing ? "or replace " : ""}table ${trino.name(relation)}${properties} as ${query}`);
+  }
+
+  /** Only a view replaces its like in one statement. A materialized view's refresh may fail once it is made. */
+  async #createView(relation: Relation, content: Content, existing: RelationKind | undefined): Promise<Outcome> {
+    const { kind, sql, config } = content;
+    const [creation = "", refresh] = viewStatements(relation, kind, sql, config);
+    const make = async (): Promise<Outcome> => {
+      const outcome = await this.run(creation);
+      if (!refresh) return outcome;
+      return this.run(refresh).catch(async (error: unknown) => {
+        await this.#uncancelled(`drop materialized view if exists ${trino.name(relation)}`);
+        throw error;
+      });
+    };
+    if (!existing || (existing === "view" && kind === "view")) return make();
+    await this.describe(sql);
+    return this.#replacer.replace(this.#placed(relation), existing, "either", make);
+  }
+
+  #propertiesFor(table: Relation, config: JsonObject | undefined): string {
+    const isStaging = table.identifier.startsWith(OWN_PREFIX);
     const properties = propertiesOf(config, isStaging);
-    if (!contract)
-      return this.run(`create ${existing ? "or replace " : ""}table ${trino.name(relation)}${properties} as ${query}`);
-    return this.createByContract(relation, query, contract, "table", properties);
+    if (isStaging) this.#stagedWith.set(trino.key(table), properties);
+    return properties;
+  }
+
+  /** Has `make` fill a staging table, and promotes that. */
+  async #staged<T>(
+    relation: Relation,
+    existing: RelationKind | undefined,
+    content: Content,
+    make: (staging: Relation) => Promise<T>,
+  ): Promise<T> {
+    const staging = { ...relation, identifier: `${scratchPrefix(this.options.hash, trino.key(relation))}new` };
+    await this.drop(staging, "table");
+    const made = await make(staging);
+    await this.promote(staging, relation, existing, content);
+    return made;
   }
 
   override async createEmpty(
@@ -229,10 +270,11 @@ export class TrinoSession extends BaseSession implements Session {
     existing: RelationKind | undefined,
     config?: JsonObject,
   ): Promise<void> {
+    const content = { kind: "table", sql: "", config } as const;
+    if (existing)
+      return this.#staged(relation, existing, content, (table) => this.createEmpty(table, columns, undefined, config));
     const definitions = columns.map(({ name, type }) => `${trino.quote(name)} ${type}`).join(", ");
-    const properties = propertiesOf(config, relation.identifier.startsWith(OWN_PREFIX));
-    if (existing) await this.drop(relation, existing);
-    await this.run(`create table ${trino.name(relation)} (${definitions})${properties}`);
+    await this.run(`create table ${trino.name(relation)} (${definitions})${this.#propertiesFor(relation, config)}`);
   }
 
   async insertRows(relation: Relation, columns: readonly Column[], batches: RowBatches): Promise<number> {
@@ -244,22 +286,36 @@ export class TrinoSession extends BaseSession implements Session {
     return count;
   }
 
-  /** A rename cannot overwrite, so an Iceberg table is replaced by a copy, which readers see whole or not at all. */
+  /** `create or replace` is one step, which readers see whole or not at all. The other methods set the old table aside. */
   async promote(
     staging: Relation,
     target: Relation,
     existing: RelationKind | undefined,
     content?: Content,
   ): Promise<void> {
-    if (existing) checkReplaceable(target, content?.config);
-    const replaces = existing === "table" && this.#canReplace(target);
-    if (existing && !replaces) await this.drop(target, existing);
-    if (!replaces && !hasLocation(content?.config)) {
-      return void (await this.run(`alter table ${trino.name(staging)} rename to ${trino.name(target)}`));
-    }
-    const head = `create ${replaces ? "or replace " : ""}table ${trino.name(target)}${propertiesOf(content?.config, false)}`;
-    await this.run(`${head} as select * from ${trino.name(staging)}`);
-    await this.drop(staging, "table");
+    const config = content?.config;
+    this.#warnOfBadMethod(target, config);
+    const method = this.#methodFor(target, config);
+    const properties = propertiesOf(config, false);
+    const copy = async (verb: string): Promise<void> => {
+      await this.run(`${verb} table ${trino.name(target)}${properties} as select * from ${trino.name(staging)}`);
+      await this.drop(staging, "table");
+    };
+    const move = async (): Promise<void> => {
+      const mayRename = method !== "drop" && properties === (this.#stagedWith.get(trino.key(staging)) ?? "");
+      const isRenamed = mayRename && !(await tryRename((sql) => this.run(sql), "table", staging, target));
+      if (!isRenamed) await copy("create");
+    };
+    if (!existing) return move();
+    if (existing === "table" && method === "replace") return copy("create or replace");
+    await this.#replacer.replace(this.#placed(target), existing, method, move);
+  }
+
+  #warnOfBadMethod(table: Relation, config: JsonObject | undefined): void {
+    const given = config?.on_table_exists ?? "skip";
+    if (given === "skip" || METHODS.some((method) => method === given)) return;
+    const text = `The on_table_exists of ${trino.name(table)} is '${given}', which is none of ${METHODS.join(", ")} and skip, so it is ignored.`;
+    this.options.emit({ kind: "warning", name: "BadOnTableExists", text });
   }
 
   async repack(table: Relation): Promise<void> {
@@ -300,14 +356,29 @@ export class TrinoSession extends BaseSession implements Session {
     return { stamp, checksum };
   }
 
+  /** The holder of a lock also puts back a relation that an earlier holder set aside. */
   override async lock(relations: readonly Relation[], onContest: () => void = () => {}): Promise<() => Promise<void>> {
     const placed = relations.map((relation) => this.#placed(relation));
-    try {
-      return await this.#locks.lock(placed, onContest);
-    } catch (error) {
+    let isContested = false;
+    const take = (): Promise<() => Promise<void>> =>
+      this.#locks.lock(placed, () => {
+        isContested = true;
+      });
+    const unlock = await take().catch(async (error: unknown) => {
       if (!(error instanceof StatementError)) throw error;
       for (const relation of placed) await this.createSchema(relation);
-      return this.#locks.lock(placed, onContest);
+      return take();
+    });
+    const doubtful = placed.filter(
+      (relation) => this.#cluster.backups.has(trino.key(this.#replacer.backupOf(relation))) || isContested,
+    );
+    try {
+      for (const relation of doubtful) await this.#replacer.recover(relation);
+    } catch (error) {
+      await unlock();
+      throw error;
     }
+    if (doubtful.length > 0) onContest();
+    return unlock;
   }
 }

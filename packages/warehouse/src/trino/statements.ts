@@ -2,28 +2,16 @@
 import { isObject, type JsonObject, type Relation, type RelationKind, WhorlError } from "@whorl/core";
 import { trino } from "@whorl/dialects";
 
-/** Each property's value is SQL. A staging table leaves `location` to the published one. */
+/** Each property's value is SQL. A staging table leaves the location to the published one. */
 export function propertiesOf(config: JsonObject | undefined, staged: boolean): string {
-  const { location, ...others } = isObject(config?.properties) ? config.properties : {};
+  const { location, external_location, ...others } = isObject(config?.properties) ? config.properties : {};
   const [format, type] = [config?.file_format, config?.table_format].map((name) =>
     name ? trino.literal(String(name)) : undefined,
   );
-  const given = Object.entries({ format, type, ...others, location: staged ? undefined : location }).filter(
+  const given = Object.entries({ format, type, ...others, ...(!staged && { location, external_location }) }).filter(
     ([, value]) => value !== undefined,
   );
   return given.length > 0 ? ` with (${given.map(([name, value]) => `${name} = ${value}`).join(", ")})` : "";
-}
-
-export function hasLocation(config: JsonObject | undefined): boolean {
-  return isObject(config?.properties) && config.properties.location !== undefined;
-}
-
-/** The other values of `on_table_exists` only choose how dbt replaces a table. */
-export function checkReplaceable(relation: Relation, config: JsonObject | undefined): void {
-  if (config?.materialized !== "table" || config.on_table_exists !== "skip") return;
-  throw new WhorlError("UNSUPPORTED", `${trino.name(relation)} would be replaced, but its on_table_exists is 'skip'`, {
-    hint: "The table is unchanged. Remove that config to have it replaced when it is out of date, or --exclude the model.",
-  });
 }
 
 export function viewStatements(

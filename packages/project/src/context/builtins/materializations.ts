@@ -26,6 +26,25 @@ async function dropIfThere(context: NodeContext, relation: Value): Promise<void>
   await context.call("drop_relation_if_exists", await context.call("load_relation", relation));
 }
 
+/** Where no rollback brings a dropped relation back, it is renamed instead, and goes once the draft has its name. */
+async function swap(context: NodeContext, draft: Value, target: RelationValue): Promise<void> {
+  const existing = await context.call("load_relation", target);
+  if (!(existing instanceof RelationValue) || !context.dialect.traits.oneStatement) {
+    await context.call("drop_relation_if_exists", existing);
+    return void (await context.call("rename_relation", draft, target));
+  }
+  const backup = await context.call("make_backup_relation", target, existing.state.type);
+  await dropIfThere(context, backup);
+  await context.call("rename_relation", existing, backup);
+  try {
+    await context.call("rename_relation", draft, target);
+  } catch (error) {
+    await context.call("rename_relation", backup, existing);
+    throw error;
+  }
+  await context.call("drop_relation", backup);
+}
+
 /** The query may read the relation that it replaces. */
 async function replace(context: NodeContext, target: RelationValue): Promise<void> {
   const draft = await context.call("make_intermediate_relation", target);
@@ -35,8 +54,7 @@ async function replace(context: NodeContext, target: RelationValue): Promise<voi
       ? context.call("get_create_table_as_sql", false, draft, member(context, "sql"))
       : context.call("get_create_view_as_sql", draft, member(context, "sql"));
   await runMain(context, await creation);
-  await dropIfThere(context, target);
-  await context.call("rename_relation", draft, target);
+  await swap(context, draft, target);
   await context.call("create_indexes", target);
 }
 

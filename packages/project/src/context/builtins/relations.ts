@@ -87,6 +87,23 @@ async function rename(context: NodeContext, from: Value, given: Value): Promise<
   return send(context, renaming(context, old, to));
 }
 
+/** Where no rollback brings a dropped relation back, the drop comes last. */
+function replacing(context: NodeContext, existing: Value, given: Value, sql: Value): Eventually<string> {
+  const [old, target] = [expectRelation(existing, "get_replace_sql"), expectRelation(given, "get_replace_sql")];
+  if (!context.dialect.traits.oneStatement)
+    return andThen(context.call("get_create_sql", target, sql), (made) => `${dropping(context, old)};\n${str(made)}`);
+  const [draft, backup] = [suffixed(context, target, "__dbt_tmp"), suffixed(context, old, "__dbt_backup")];
+  return andThen(context.call("get_create_sql", draft, sql), (made) =>
+    [
+      dropping(context, draft),
+      `${str(made)}\n`,
+      renaming(context, old, backup),
+      renaming(context, draft, target),
+      dropping(context, backup),
+    ].join(";\n"),
+  );
+}
+
 function schemaName({ dialect }: NodeContext, relation: Value, caller: string): string {
   const database = dialect.traits.schemas === "bare" ? { database: null } : {};
   return expectRelation(relation, caller)
@@ -145,12 +162,7 @@ export function relationMacros(): Builtin[] {
       if (kind === "table") return context.call("get_create_table_as_sql", false, given, sql);
       return kind === "view" ? context.call("get_create_view_as_sql", given, sql) : creation(kind, str(given), sql);
     }),
-    dispatched("get_replace_sql", ["existing_relation", "target_relation", "sql"], (context, existing, target, sql) =>
-      andThen(
-        context.call("get_create_sql", target, sql),
-        (creation) => `${dropping(context, expectRelation(existing, "get_replace_sql"))};\n${str(creation)}`,
-      ),
-    ),
+    dispatched("get_replace_sql", ["existing_relation", "target_relation", "sql"], replacing),
     dropSql("get_drop_sql"),
     dropSql("drop_table", "table"),
     dropSql("drop_view", "view"),

@@ -1,0 +1,31 @@
+// dbt-trino's `on_table_exists: skip`: a table that is there is not replaced, though its hooks and audits run.
+import { dressingOf } from "@whorl/survey";
+import type { Job } from "../lifecycle/job.ts";
+import type { Write } from "./write.ts";
+
+/** An incremental model is kept from a full refresh only. One that `--empty` has built has nothing to keep. */
+export function keepsTable({ node, surveyed, worker }: Job): boolean {
+  const { on_table_exists: choice, materialized } = node.config;
+  if (!worker.request.engine.dialect.traits.hasOnTableExists || choice !== "skip") return false;
+  if (surveyed.existing?.kind !== "table") return false;
+  return (
+    materialized === "table" || (materialized === "incremental" && !surveyed.incremental && !surveyed.record?.emptied)
+  );
+}
+
+/** It records nothing, so the table's record goes on saying what it was really built from. */
+export function keptWrite(job: Job): Write {
+  const { node, surveyed, worker } = job;
+  const { relation } = surveyed;
+  return {
+    caveats: ["Its table is left as it is, since on_table_exists is 'skip'."],
+    preview: async () => [],
+    stage: async () => ({ override: { kind: "relation", relation } }),
+    async publish() {
+      await worker.session.dress(relation, "table", dressingOf(node));
+      worker.watcher.expectWrite(relation);
+      return undefined;
+    },
+    report: () => ({ note: "kept by on_table_exists" }),
+  };
+}

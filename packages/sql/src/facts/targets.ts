@@ -1,0 +1,50 @@
+// Every relation that a statement may change, wherever in the statement it is named.
+
+import type { Flavor } from "@whorl/core";
+import { unquote } from "../text/tokenize.ts";
+import { type Name, Tokens } from "../text/tokens.ts";
+
+export interface Target {
+  readonly name: Name;
+  /** True where its rows are written; false for a change to its definition, indexes, comments or grants. */
+  readonly rows: boolean;
+}
+
+/** These are matched against the keywords just before a name. */
+const WRITES_ROWS = / (delete from|into|(?<!for |do |on |key )update( or \w+)?|truncate( table)?)( only)?$/;
+const REDEFINES =
+  / (drop|alter|refresh|create( or replace)?( unlogged)?)( materialized)? (table|view)( if( not)? exists| concurrently)?( only)?$/;
+const ATTACHES = /^(grant|revoke|deny|comment|create (unique |or replace )?(index|trigger|policy|rule))\b/;
+const ATTACHED_TO = / on( table| column|( materialized)? view)?( only)?$/;
+const LONGEST_LEAD = 8;
+
+function keywords(tokens: Tokens, from: number, to: number): string {
+  return tokens.list
+    .slice(Math.max(from, 0), to)
+    .map(({ key }) => key)
+    .join(" ");
+}
+
+/** The name at `at`, and those that follow it after commas. */
+function namesFrom(tokens: Tokens, at: number): Name[] {
+  const end = tokens.nameEnd(at);
+  return [tokens.name(at), ...(tokens.key(end) === "," && tokens.isName(end + 1) ? namesFrom(tokens, end + 1) : [])];
+}
+
+/**
+ * It errs towards too many: a keyword may be taken for a name. The strings in a `do` block or a `call` are read as SQL
+ * too, and so are those in any text that `isBody` says is a function's.
+ */
+export function targetsOf(sql: string, flavor: Flavor, isBody: boolean = false): Target[] {
+  const tokens = new Tokens(sql, flavor);
+  const runsText = isBody || ["do", "call"].includes(tokens.key(0));
+  const attaches = runsText || ATTACHES.test(keywords(tokens, 0, LONGEST_LEAD));
+  return tokens.list.flatMap((token, at): Target[] => {
+    if (token.kind === "string") return runsText ? targetsOf(unquote(token), flavor, true) : [];
+    if (!tokens.isName(at)) return [];
+    const lead = ` ${keywords(tokens, at - LONGEST_LEAD, at)}`;
+    const rows = WRITES_ROWS.test(lead) || (lead === " copy" && tokens.find(at, (key) => key === "from") >= 0);
+    if (!rows && !REDEFINES.test(lead) && !(attaches && ATTACHED_TO.test(lead))) return [];
+    return namesFrom(tokens, at).map((name) => ({ name: lead.endsWith(" column") ? name.slice(0, -1) : name, rows }));
+  });
+}

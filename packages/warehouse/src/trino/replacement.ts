@@ -1,0 +1,122 @@
+// Replaces a relation where no one statement can. The old one is set aside, and put back unless the new one takes its name.
+import { type Hash, type JsonObject, OWN_PREFIX, type Relation, type RelationKind } from "@whorl/core";
+import { trino } from "@whorl/dialects";
+import type { Session } from "../engine.ts";
+import { type Ask, texts } from "../shared/rows.ts";
+import { StatementError } from "../statement-error.ts";
+import { list, type Placed } from "./catalog.ts";
+
+/** The values of `on_table_exists` that say how a table is replaced. With `skip`, no replacement is asked for. */
+export const METHODS = ["rename", "drop", "replace"] as const;
+
+/** `either` is a rename where the catalog allows one, and else a drop. */
+export type Method = (typeof METHODS)[number] | "either";
+
+/** No build sweeps such a table away, and neither does `prune`: it may hold the only copy of some history. */
+export const BACKUP_PREFIX = `${OWN_PREFIX}backup_`;
+
+/** dbt-trino renames a model's table unless told otherwise. It drops all else, so those builds must work without renames. */
+export function methodOf(config: JsonObject | undefined, isIceberg: boolean): Method {
+  const chosen = METHODS.find((method) => method === config?.on_table_exists);
+  if (chosen || isIceberg) return chosen ?? "replace";
+  return config?.materialized === "table" || config?.materialized === "incremental" ? "rename" : "either";
+}
+
+function wordFor(kind: RelationKind): string {
+  return kind.replace("_", " ");
+}
+
+/** Gives the engine's refusal, if there is one. */
+export async function tryRename(
+  run: (sql: string) => Promise<unknown>,
+  kind: RelationKind,
+  from: Relation,
+  to: Relation,
+): Promise<StatementError | undefined> {
+  try {
+    return void (await run(`alter ${wordFor(kind)} ${trino.name(from)} rename to ${trino.name(to)}`));
+  } catch (error) {
+    if (error instanceof StatementError) return error;
+    throw error;
+  }
+}
+
+export class Replacer {
+  readonly #session: Pick<Session, "run" | "drop">;
+  readonly #ask: Ask;
+  readonly #hash: Hash;
+
+  /** `ask` is not cancelled, so that Ctrl-C puts the old relation back too. */
+  constructor(session: Pick<Session, "run" | "drop">, ask: Ask, hash: Hash) {
+    this.#session = session;
+    this.#ask = ask;
+    this.#hash = hash;
+  }
+
+  backupOf(relation: Placed<Relation>): Placed<Relation> {
+    return { ...relation, identifier: `${BACKUP_PREFIX}${this.#hash(trino.key(relation))}` };
+  }
+
+  /** Call it under the relation's lock. `make` must leave the whole new relation, or none. */
+  async replace<T>(target: Placed<Relation>, kind: RelationKind, method: Method, make: () => Promise<T>): Promise<T> {
+    // A view holds no rows of its own, so its definition is all that need be kept.
+    const [definition] =
+      kind === "table" ? [] : await texts(this.#ask, `show create ${wordFor(kind)} ${trino.name(target)}`);
+    let made: T;
+    try {
+      await this.#setAside(target, kind, method);
+      made = await make();
+    } catch (error) {
+      await this.recover(target);
+      if (definition && !(await this.#kindOf(target))) await this.#ask(definition);
+      throw error;
+    }
+    if (kind !== "view") await this.#ask(`drop ${wordFor(kind)} if exists ${trino.name(this.backupOf(target))}`);
+    return made;
+  }
+
+  async #setAside(target: Placed<Relation>, kind: RelationKind, method: Method): Promise<void> {
+    const session = this.#session;
+    const backup = this.backupOf(target);
+    if (kind !== "view" && method !== "drop") {
+      const refusal = await tryRename((sql) => session.run(sql), kind, target, backup);
+      if (!refusal) return;
+      if (kind === "table" && method === "rename") {
+        throw new StatementError(refusal.message, refusal.sql, {
+          cause: refusal.cause,
+          hint: "The table is unchanged. Where a catalog cannot rename tables, set on_table_exists to 'replace' or 'drop'.",
+        });
+      }
+    }
+    if (kind === "table")
+      await session.run(`create table ${trino.name(backup)} as select * from ${trino.name(target)}`);
+    await session.drop(target, kind);
+  }
+
+  async #kindOf(relation: Placed<Relation>): Promise<RelationKind | undefined> {
+    return (await list(this.#ask, relation))[0]?.kind;
+  }
+
+  /** Ends a replacement that failed, or whose build died. Call it under the relation's lock. */
+  async recover(target: Placed<Relation>): Promise<void> {
+    const backup = this.backupOf(target);
+    const kind = await this.#kindOf(backup);
+    if (!kind) return;
+    if (!(await this.#kindOf(target))) await this.#putBack(kind, backup, target);
+    await this.#ask(`drop ${wordFor(kind)} if exists ${trino.name(backup)}`);
+  }
+
+  async #putBack(kind: RelationKind, backup: Relation, target: Relation): Promise<void> {
+    try {
+      const refusal = await tryRename(this.#ask, kind, backup, target);
+      if (refusal && kind !== "table") throw refusal;
+      if (refusal) await this.#ask(`create table ${trino.name(target)} as select * from ${trino.name(backup)}`);
+    } catch (error) {
+      if (!(error instanceof StatementError)) throw error;
+      throw new StatementError(`${trino.name(target)} could not be put back: ${error.message}`, error.sql, {
+        cause: error.cause,
+        hint: `Its rows are in ${trino.name(backup)}. The next build tries again.`,
+      });
+    }
+  }
+}
