@@ -296,7 +296,7 @@ export class TrinoSession extends BaseSession implements Session {
     const config = content?.config;
     this.#warnOfBadMethod(target, config);
     const method = this.#methodFor(target, config);
-    const properties = propertiesOf(config, false);
+    const properties = this.#propertiesFor(target, config);
     const copy = async (verb: string): Promise<void> => {
       await this.run(`${verb} table ${trino.name(target)}${properties} as select * from ${trino.name(staging)}`);
       await this.drop(staging, "table");
