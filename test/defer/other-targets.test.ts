@@ -82,6 +82,8 @@ describe.runIf(engines.includes("postgres"))("another target's relations on post
   test("a view that was built with deferral is not written through, then or later", async () => {
     const shop = project({ engine: "postgres", files });
     await shop.ok("build -t prod");
+    shop.write({ "models/v.sql": "select 'other columns' as earlier" });
+    await shop.ok("build -s v");
     const query = "select * from {{ ref('t') }}";
     shop.write({ "models/v.sql": `{{ config(post_hook="delete from {{ this }}") }} ${query}` });
     expect((await shop.run("build -s v --defer-to prod")).output).toContain("belongs to another target");

@@ -74,7 +74,8 @@ test.runIf(engines.includes("postgres"))("postgres refuses a name that it would 
   expect(await shop.rows(name)).toEqual([[1]]);
 });
 
-describe.each(engines)("names on %s", (engine) => {
+// The file metastore of the tests' Trino cannot list a table that has a quote in its name.
+describe.each(engines.filter((engine) => engine !== "trino"))("names on %s", (engine) => {
   test.each(NAMES)("history is kept under the alias %s", async (name) => {
     await expectHistoryKept(project({ engine, files: filesFor(name) }));
   });

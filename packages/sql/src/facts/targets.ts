@@ -16,6 +16,7 @@ const REDEFINES =
   / (drop|alter|refresh|create( or replace)?( unlogged)?)( materialized)? (table|view)( if( not)? exists| concurrently)?( only)?$/;
 const ATTACHES = /^(grant|revoke|deny|comment|create (unique |or replace )?(index|trigger|policy|rule))\b/;
 const ATTACHED_TO = / on( table| column|( materialized)? view)?( only)?$/;
+const NO_NAMES = ["on", "set", "table", "only"];
 const LONGEST_LEAD = 8;
 
 function keywords(tokens: Tokens, from: number, to: number): string {
@@ -41,7 +42,7 @@ export function targetsOf(sql: string, flavor: Flavor, isBody: boolean = false):
   const attaches = runsText || ATTACHES.test(keywords(tokens, 0, LONGEST_LEAD));
   return tokens.list.flatMap((token, at): Target[] => {
     if (token.kind === "string") return runsText ? targetsOf(unquote(token), flavor, true) : [];
-    if (!tokens.isName(at)) return [];
+    if (!tokens.isName(at) || NO_NAMES.includes(token.key)) return [];
     const lead = ` ${keywords(tokens, at - LONGEST_LEAD, at)}`;
     const rows = WRITES_ROWS.test(lead) || (lead === " copy" && tokens.find(at, (key) => key === "from") >= 0);
     if (!rows && !REDEFINES.test(lead) && !(attaches && ATTACHED_TO.test(lead))) return [];

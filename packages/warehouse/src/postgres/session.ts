@@ -161,7 +161,8 @@ export class PostgresSession extends BaseSession implements Session {
   }
 
   async viewDefinition(relation: Relation): Promise<string> {
-    const [query] = await texts(this.#connection.ask, `select rtrim(pg_get_viewdef(${oidOf(relation)}), ';')`);
+    const oid = oidOf(this.#promoter.holder(relation));
+    const [query] = await texts(this.#connection.ask, `select rtrim(pg_get_viewdef(${oid}), ';')`);
     if (!query) throw new StatementError(`there is no view ${localName(relation)}`, "");
     return query;
   }
