@@ -1,5 +1,21 @@
-// Whether a path stays within a folder. Neither function looks at the disk.
-import { isAbsolute, relative, sep } from "node:path";
+// Where a path that a user wrote leads, and whether it stays within a folder. Nothing here looks at the disk.
+import { homedir } from "node:os";
+import { isAbsolute, relative, resolve, sep } from "node:path";
+
+/** `~` and `~/data` do; `~data` and `./~` are ordinary names. */
+export function startsAtHome(path: string): boolean {
+  return /^~(?:[/\\]|$)/.test(path);
+}
+
+/** Makes a path under `~` absolute, and leaves any other as it is. */
+export function expandHome(path: string): string {
+  return startsAtHome(path) ? resolve(homedir(), `./${path.slice(2)}`) : path;
+}
+
+/** The absolute form of a path from a flag, a variable or a setting. A relative one starts at `base`. */
+export function resolvePath(base: string, path: string): string {
+  return resolve(base, expandHome(path));
+}
 
 /** A folder is within itself. */
 export function isWithin(path: string, folder: string): boolean {

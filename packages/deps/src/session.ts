@@ -1,9 +1,8 @@
 // What every part of one `deps` command shares.
 
 import { existsSync } from "node:fs";
-import { resolve } from "node:path";
 import type { Environment, JsonObject } from "@whorl/core";
-import { isWithin } from "@whorl/core";
+import { isWithin, resolvePath } from "@whorl/core";
 
 export interface DepsOptions {
   readonly projectDir: string;
@@ -37,7 +36,7 @@ export interface Session extends DepsOptions {
 
 /** In a job's copy of a project, a path that leads out of the copy, or to what it lacks, starts from the original. */
 export function localPath(path: string, { projectDir, env }: DepsOptions): string {
-  const here = resolve(projectDir, path);
+  const here = resolvePath(projectDir, path);
   const copied = isWithin(here, projectDir) && existsSync(here);
-  return copied || !env.WHORL_COPIED_FROM ? here : resolve(env.WHORL_COPIED_FROM, path);
+  return copied || !env.WHORL_COPIED_FROM ? here : resolvePath(env.WHORL_COPIED_FROM, path);
 }

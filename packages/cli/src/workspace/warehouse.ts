@@ -1,7 +1,6 @@
 // Opens the engine of a profile's output, or looks at its files.
 import { existsSync } from "node:fs";
-import { resolve } from "node:path";
-import { type Host, loadHash } from "@whorl/core";
+import { expandHome, type Host, loadHash, resolvePath } from "@whorl/core";
 import type { Engine, EngineOptions, Session } from "@whorl/warehouse";
 import type { Site } from "./site.ts";
 
@@ -13,10 +12,10 @@ export type WarehouseOptions = Omit<EngineOptions, "baseDir">;
  */
 function located({ cwd, env }: Pick<Host, "cwd" | "env">, options: WarehouseOptions): EngineOptions {
   const { path } = options.profile;
-  const holdsFile = (dir: string): boolean => typeof path === "string" && existsSync(resolve(dir, path));
+  const holdsFile = (dir: string): boolean => typeof path === "string" && existsSync(resolvePath(dir, path));
   return {
     ...options,
-    baseDir: env.WHORL_DATA_DIR || ([options.projectDir, cwd].find(holdsFile) ?? options.projectDir),
+    baseDir: expandHome(env.WHORL_DATA_DIR ?? "") || ([options.projectDir, cwd].find(holdsFile) ?? options.projectDir),
   };
 }
 

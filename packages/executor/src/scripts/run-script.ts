@@ -1,6 +1,5 @@
 // Runs a task, or an asset unless its file is up to date.
-import { resolve } from "node:path";
-import { canonicalJson, type ScriptNode, UNCHANGED } from "@whorl/core";
+import { canonicalJson, resolvePath, type ScriptNode, UNCHANGED } from "@whorl/core";
 import { makingFile, outputVersion, runTask, scriptVersion } from "@whorl/loaders";
 import { type Asker, type Survey, type SurveyedScript, surveyScript } from "@whorl/survey";
 import type { Book, Entry } from "../book.ts";
@@ -35,7 +34,7 @@ async function run(worker: Worker, { node, inputs }: SurveyedScript): Promise<st
       queries.push(sql);
       return port.query(sql);
     });
-  await (node.output === null ? start(null) : makingFile(resolve(request.project.dir, node.output), node, start));
+  await (node.output === null ? start(null) : makingFile(resolvePath(request.project.dir, node.output), node, start));
   await worker.commit();
   return queries;
 }

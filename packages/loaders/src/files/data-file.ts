@@ -1,8 +1,7 @@
 // A data file of the project, read as a stream of text within stated limits.
 import { createHash } from "node:crypto";
 import { closeSync, openSync, readSync, statSync } from "node:fs";
-import { resolve } from "node:path";
-import { messageOf, WhorlError } from "@whorl/core";
+import { messageOf, resolvePath, WhorlError } from "@whorl/core";
 
 const CHUNK_BYTES = 64 * 1024;
 const MAX_FILE_BYTES = 64 * 2 ** 30;
@@ -18,7 +17,7 @@ export interface DataFile {
 }
 
 export function dataFile(projectDir: string, file: string): DataFile {
-  const path = resolve(projectDir, file);
+  const path = resolvePath(projectDir, file);
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats?.isFile()) throw new WhorlError("NO_SUCH_FILE", `There is no file ${file}`);
   if (stats.size > MAX_FILE_BYTES) {
@@ -51,6 +50,12 @@ export function* bytesOf({ path, file, size }: DataFile): Generator<Buffer> {
   } finally {
     if (descriptor !== undefined) closeSync(descriptor);
   }
+}
+
+export function endsWithLineBreak(source: DataFile): boolean {
+  let last: number | undefined;
+  for (const bytes of bytesOf(source)) last = bytes.at(-1);
+  return last === 10 || last === 13;
 }
 
 export function digestOf(source: DataFile): string {

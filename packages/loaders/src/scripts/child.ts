@@ -3,7 +3,7 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { delimiter, join } from "node:path";
 import { createInterface } from "node:readline";
 import type { Readable, Writable } from "node:stream";
-import { type Environment, type JsonObject, WhorlError } from "@whorl/core";
+import { type Environment, expandHome, type JsonObject, WhorlError } from "@whorl/core";
 import { dataFile } from "../files/data-file.ts";
 
 const KEPT_LINES = 12;
@@ -47,7 +47,7 @@ function start(role: string, path: string, { projectDir, workDir, hosts, env, si
       ...options,
       env,
     });
-  const python = env.WHORL_PYTHON || (process.platform === "win32" ? "python" : "python3");
+  const python = expandHome(env.WHORL_PYTHON ?? "") || (process.platform === "win32" ? "python" : "python3");
   const PYTHONPATH = [hosts, env.PYTHONPATH].filter(Boolean).join(delimiter);
   return spawn(python, ["-B", "-X", "utf8", path], { ...options, env: { ...env, PYTHONPATH } });
 }

@@ -1,7 +1,7 @@
 // An asset's file. A script that fails leaves the last good one.
 import { mkdirSync, mkdtempSync, renameSync, rmSync, statSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
-import { type Cache, messageOf, type ScriptNode, WhorlError } from "@whorl/core";
+import { basename, dirname, join } from "node:path";
+import { type Cache, messageOf, resolvePath, type ScriptNode, WhorlError } from "@whorl/core";
 import { fileVersion } from "../files/file-version.ts";
 
 function onDisk<T>(file: string, work: () => T): T {
@@ -14,7 +14,7 @@ function onDisk<T>(file: string, work: () => T): T {
 
 /** Undefined where there is no file. */
 export function outputVersion(projectDir: string, file: string, cache: Cache): string | undefined {
-  const path = resolve(projectDir, file);
+  const path = resolvePath(projectDir, file);
   const stats = onDisk(file, () => statSync(path, { throwIfNoEntry: false }));
   return stats?.isFile() ? fileVersion({ path, file, size: stats.size }, "bytes", cache) : undefined;
 }

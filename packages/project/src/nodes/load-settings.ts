@@ -1,6 +1,6 @@
 // A managed source's `load` config.
 import { posix } from "node:path";
-import { didYouMean, type LoadSettings } from "@whorl/core";
+import { didYouMean, type LoadSettings, startsAtHome } from "@whorl/core";
 import type { Entry } from "../files/entry.ts";
 
 const KEYS = ["file", "script", "strategy", "unique_key", "cursor", "delimiter"];
@@ -13,7 +13,7 @@ const FORMATS: ReadonlyMap<string, LoadSettings["format"]> = new Map([
 /** A path under `key`, from the root project. `prefix` is the folder of the package that declares it. */
 export function pathUnder(entry: Entry, key: string, prefix: string): string {
   const path = entry.required(key).replaceAll("\\", "/");
-  return /^(?:[a-z]:)?\//i.test(path) ? path : posix.join(prefix, path);
+  return /^(?:[a-z]:)?\//i.test(path) || startsAtHome(path) ? path : posix.join(prefix, path);
 }
 
 export function scriptOf(entry: Entry, prefix: string): string {

@@ -1,7 +1,7 @@
 // One dbt_project.yml: the root project's or a package's.
 import { existsSync } from "node:fs";
-import { join, posix, resolve } from "node:path";
-import { type JsonObject, type ProjectOptions, type Quoting, WhorlError } from "@whorl/core";
+import { join, relative } from "node:path";
+import { type JsonObject, type ProjectOptions, type Quoting, resolvePath, WhorlError } from "@whorl/core";
 import type { CommentSetting } from "../context/setup.ts";
 import { type Entry, isMapping, type KeyPath, readMapping } from "../files/entry.ts";
 import { readText } from "../files/read-text.ts";
@@ -53,7 +53,10 @@ export function renderSettings(file: ProjectFile, renderer: YamlRenderer): Packa
   const folders = (fallback: string, ...keys: string[]): Folders => {
     const key = keys.find((each) => entry.get(each) !== undefined);
     const written = key ? entry.texts(key) : [fallback];
-    return written.map((folder) => posix.normalize(folder.replaceAll("\\", "/")).replace(/(.)\/$/, "$1"));
+    return written.map((folder) => {
+      const path = resolvePath(file.dir, folder.replaceAll("\\", "/"));
+      return relative(file.dir, path).replaceAll("\\", "/") || ".";
+    });
   };
   if (entry.has("tests") && entry.has("data_tests")) entry.fail("tests", "Give 'tests' or 'data_tests', not both");
   const paths = {
@@ -91,9 +94,9 @@ export function summaryOf(entry: Entry, options: ProjectOptions, dbtVersion: str
     name: nameOf(entry),
     profile: entry.text("profile") ?? null,
     dir,
-    targetPath: resolve(dir, target),
-    logPath: resolve(dir, options.logPath ?? entry.text("log-path") ?? "logs"),
-    packagesPath: resolve(dir, entry.text("packages-install-path") ?? "dbt_packages"),
+    targetPath: resolvePath(dir, target),
+    logPath: resolvePath(dir, options.logPath ?? entry.text("log-path") ?? "logs"),
+    packagesPath: resolvePath(dir, entry.text("packages-install-path") ?? "dbt_packages"),
     cleanTargets: entry.get("clean-targets") === undefined ? [target] : entry.texts("clean-targets"),
     flags: entry.data("flags"),
     dbtVersion,

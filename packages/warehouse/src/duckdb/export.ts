@@ -1,7 +1,7 @@
 // Writes a table to the file that an `external` model's config names.
 import { mkdirSync } from "node:fs";
-import { dirname, isAbsolute, resolve } from "node:path";
-import { type JsonObject, messageOf, type Relation, WhorlError } from "@whorl/core";
+import { dirname, isAbsolute } from "node:path";
+import { expandHome, type JsonObject, messageOf, type Relation, resolvePath, WhorlError } from "@whorl/core";
 import { duckdb, externalFile } from "@whorl/dialects";
 import type { EngineOptions, Exported, Session } from "../engine.ts";
 import { isFile } from "./profile.ts";
@@ -22,13 +22,13 @@ export async function exportTable(
   config: JsonObject,
 ): Promise<Exported> {
   const { location, options, query } = externalFile(config, identifier, profile.external_root);
-  const path = isFile(location) ? resolve(baseDir, location) : location;
+  const path = isFile(location) ? resolvePath(baseDir, location) : location;
   if (isAbsolute(path)) makeFolderFor(path);
   await session.run(`copy ${duckdb.name(table)} to ${duckdb.literal(path)} (${options})`);
   const { rows } = await session.query(`select count(*) from ${duckdb.name(table)}`);
   const rowsAffected = Number(rows[0]?.[0]);
   // DuckDB looks for a relative path in the working folder first. Where that is right, the project's folder can be moved.
-  if (rowsAffected > 0) return { rowsAffected, query: query(baseDir === process.cwd() ? location : path) };
+  if (rowsAffected > 0) return { rowsAffected, query: query(baseDir === process.cwd() ? expandHome(location) : path) };
   // Without rows, a file does not tell its columns' types, and a folder of partitions holds no file at all.
   const columns = (await session.columns(table)).map(({ name, type }) => `null::${type} as ${duckdb.quote(name)}`);
   return { rowsAffected, query: `select ${columns.join(", ")} where false` };

@@ -1,7 +1,7 @@
 // dbt-duckdb's profile, as the file to open and the statements that set it up.
 import { existsSync } from "node:fs";
-import { parse, resolve } from "node:path";
-import { isObject, type Json, type JsonObject, WhorlError } from "@whorl/core";
+import { parse } from "node:path";
+import { expandHome, isObject, type Json, type JsonObject, resolvePath, WhorlError } from "@whorl/core";
 import { duckdb } from "@whorl/dialects";
 import type { EngineOptions, WarehouseFiles } from "../engine.ts";
 
@@ -52,8 +52,8 @@ function optionList(options: JsonObject): string {
 }
 
 function extension(entry: Json): string {
-  const name = literal(String(isObject(entry) ? entry.name : entry));
-  const repository = isObject(entry) && entry.repo ? String(entry.repo) : undefined;
+  const name = literal(expandHome(String(isObject(entry) ? entry.name : entry)));
+  const repository = isObject(entry) && entry.repo ? expandHome(String(entry.repo)) : undefined;
   const from = repository ? ` from ${/^\w+$/.test(repository) ? repository : literal(repository)}` : "";
   // These are part of the driver, and installing them would need the network.
   if (/^'(json|icu|parquet|autocomplete|core_functions)'$/i.test(name)) return `load ${name}`;
@@ -72,7 +72,7 @@ function isDuckdbFile({ path, type }: JsonObject): boolean {
 function attachment(entry: JsonObject, { baseDir, readOnly }: EngineOptions): string {
   const written = String(entry.path);
   const isLocal = isFile(written) && /^(duckdb|sqlite)$/i.test(String(entry.type ?? "duckdb"));
-  const path = isLocal ? resolve(baseDir, written) : written;
+  const path = isLocal ? resolvePath(baseDir, written) : written;
   if (readOnly && (written === MEMORY || (isLocal && !entry.read_only && !existsSync(path)))) {
     return standIn(String(entry.alias ?? parse(path).name));
   }
@@ -101,7 +101,7 @@ export function readProfile(options: EngineOptions): DuckdbProfile {
     emit({ kind: "log", level: "info", text: `The target's \`${key}\` is ignored: it needs Python.` });
   }
   const written = String(profile.path ?? MEMORY);
-  const file = isFile(written) ? resolve(baseDir, written) : written;
+  const file = isFile(written) ? resolvePath(baseDir, written) : written;
   const isMissing = readOnly && isFile(written) && !existsSync(file);
   const path = isMissing ? MEMORY : file;
   const attachments = entriesOf(profile, "attach", "path");
@@ -141,7 +141,7 @@ export function filesOf({ profile, baseDir }: EngineOptions): WarehouseFiles | u
   const databases = [{ path: profile.path ?? MEMORY }, ...entriesOf(profile, "attach", "path")];
   if (!databases.every(isDuckdbFile)) return undefined;
   return {
-    databases: databases.map(({ path }) => resolve(baseDir, String(path))),
+    databases: databases.map(({ path }) => resolvePath(baseDir, String(path))),
     surroundings: () => Intl.DateTimeFormat().resolvedOptions(),
     opensInBackground: true,
   };

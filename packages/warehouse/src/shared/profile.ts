@@ -1,8 +1,6 @@
 // The settings of a server's profile. `env_var` gives text, so numbers and switches may be written as text.
 import { readFileSync } from "node:fs";
-import { homedir } from "node:os";
-import { resolve } from "node:path";
-import { isObject, messageOf, WhorlError } from "@whorl/core";
+import { isObject, messageOf, resolvePath, WhorlError } from "@whorl/core";
 import type { EngineOptions } from "../engine.ts";
 
 export class ProfileReader {
@@ -48,9 +46,9 @@ export class ProfileReader {
 
   /** The content of the file that the key names. */
   file(key: string): Buffer | undefined {
-    const path = this.text(key)?.replace(/^~(?=[/\\])/, homedir());
+    const path = this.text(key);
     try {
-      return path === undefined ? undefined : readFileSync(resolve(this.#options.baseDir, path));
+      return path === undefined ? undefined : readFileSync(resolvePath(this.#options.baseDir, path));
     } catch (error) {
       return this.fail(key, `cannot be read: ${messageOf(error)}`);
     }
