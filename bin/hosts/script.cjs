@@ -6,21 +6,26 @@ const { createJiti } = require("jiti");
 const [role, file, fsCache] = process.argv.splice(2);
 const [OUT, IN, CHUNK] = [3, 4, 64 * 1024];
 
+function isInfinite(value) {
+  return value === Infinity || value === -Infinity;
+}
+
 /** For what `JSON.stringify` refuses or spoils. A bigint keeps all its digits, and bytes become hex. */
 function replacer(key, value) {
   if (this[key] instanceof Uint8Array) return Buffer.from(this[key]).toString("hex");
   if (value instanceof Map) return Object.fromEntries(value);
   if (value instanceof Set) return [...value];
-  return typeof value === "bigint" ? { "\0": `${value}` } : value;
+  return typeof value === "bigint" || isInfinite(value) ? { "\0": `${value}` } : value;
 }
 
 /** A replacer is slow, so it is used only where the plain text shows a need. */
 function lineOf(row) {
   try {
     const plain = JSON.stringify(row);
-    if (!/[:,[]\{(?:\}|"0":|"type":"Buffer")/.test(plain)) return plain;
+    const losesNumber = plain.includes("null") && Object.values(row).some(isInfinite);
+    if (!losesNumber && !/[:,[]\{(?:\}|"0":|"type":"Buffer")/.test(plain)) return plain;
   } catch {}
-  return JSON.stringify(row, replacer).replace(/\{"\\u0000":"(-?\d+)"\}/g, "$1");
+  return JSON.stringify(row, replacer).replace(/\{"\\u0000":"(-?(?:\d+|Infinity))"\}/g, "$1");
 }
 
 async function sendRows(rows) {

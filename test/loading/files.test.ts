@@ -52,7 +52,7 @@ describe.each(engines)("files on %s", (engine) => {
     ]);
     for (const [text, message] of [
       [`${lines}{"id": 1,}`, /o\.jsonl:3[\s\S]*not JSON/],
-      ['[{"id": 1}]', /no list around them/],
+      ['{"id": 1}\n[{"id": 1}]', /o\.jsonl:2[\s\S]*not an object/],
       ['{"x": true}\n{"x": 1}', /o\.jsonl:2[\s\S]*'x' \(booleans since line 1\) cannot hold 1/],
       ['{"x": 1, "X": 2}', /apart from letter case/],
       [`{"x": ${"[".repeat(5000)}${"]".repeat(5000)}}`, /nested over 100/],

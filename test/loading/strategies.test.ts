@@ -109,11 +109,11 @@ describe.each(engines)("strategies on %s", (engine) => {
     ]);
 
     p.write({ "o.tsv": "id\tday\n0\t2025-01-01\n1\t2025-01-01\n2\t2025-01-02\n3\t2025-01-02\n" });
-    expect((await p.ok("load")).output).toContain("1 new row(s) are not loaded");
+    await p.ok("load");
     p.write({ "o.tsv": "id\tday\n4\t2025-01-02\n" });
     await p.ok("load");
     await p.ok("load --reload");
-    expect((await p.rows("orders")).map(([id]) => id)).toEqual([1, 2, 3, 4]);
+    expect((await p.rows("orders")).map(([id]) => id)).toEqual([0, 1, 2, 3, 4]);
   });
 
   test("a failed audit withholds the rows and the cursor, and keeps them to be looked at", async () => {

@@ -9,7 +9,7 @@ export { readSeed } from "./seeds/read-seed.ts";
 export { seedVersion } from "./seeds/seed-version.ts";
 export { type Greatest, greater } from "./sources/cursor.ts";
 export { openCsvSource } from "./sources/from-csv.ts";
-export { readJsonLines, readLoader } from "./sources/from-json.ts";
+export { readJsonFile, readLoader } from "./sources/from-json.ts";
 export type { Reading, ReadOptions } from "./sources/reading.ts";
 export { type Expectations, fittedColumns } from "./sources/shape.ts";
 export type { Table } from "./table.ts";

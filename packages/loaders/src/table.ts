@@ -8,10 +8,11 @@ export interface Table {
   readonly batches: AsyncIterable<Batch>;
 }
 
-/** The part of a dialect that names types. */
+/** The part of a dialect that names types and columns. */
 export interface TypeNames {
   readonly flavor: Flavor;
   readonly traits: { readonly typed: boolean };
   typeFor(kind: CellKind): string;
   kindOf(type: string): CellKind;
+  columnKey(name: string): string;
 }

@@ -8,7 +8,7 @@ import {
   openCsvSource,
   type Reading,
   type ReadOptions,
-  readJsonLines,
+  readJsonFile,
   readLoader,
   type Table,
 } from "@whorl/loaders";
@@ -16,6 +16,7 @@ import { StatementError } from "@whorl/warehouse";
 import { launchOf } from "../scripts/launch.ts";
 import { type Load, named } from "./load.ts";
 import { loaderContext } from "./loader-context.ts";
+import { copyWhole } from "./retyping.ts";
 
 const PROGRESS_ROWS = 500_000;
 const PROGRESS_MS = 3000;
@@ -112,8 +113,12 @@ async function fromParquet(load: Load): Promise<Intake> {
     const [[place] = []] = (await session.query(`select min(place) from (${numbered}) where cell is not null`)).rows;
     return place ? Number(place) : undefined;
   });
-  const table = await load.emptyTable("delta", columns);
-  await session.run(`insert into ${dialect.name(table)} select * from ${rows}`);
+  const asRead = given.map((column, at) => ({ ...column, name: columns[at]?.name ?? column.name }));
+  const isRetyped = asRead.some(({ type }, at) => type !== columns[at]?.type);
+  const read = await load.emptyTable(isRetyped ? "read" : "delta", asRead);
+  await session.run(`insert into ${dialect.name(read)} select * from ${rows}`);
+  const table = isRetyped ? await load.emptyTable("delta", columns) : read;
+  if (isRetyped) await copyWhole(load, { table: read, columns: asRead }, { table, columns }, "file");
   return { table, columns, untyped: [], count: await load.count(dialect.name(table)) };
 }
 
@@ -124,7 +129,7 @@ export async function intakeOf(load: Load, cursor: Greatest | undefined): Promis
   if (settings.format === "csv") return fromCsv(load);
   if (settings.format === "parquet") return fromParquet(load);
   if (settings.format === "jsonl") {
-    return write(load, await readJsonLines(dataFile(request.project.dir, settings.path), optionsOf(load)));
+    return write(load, await readJsonFile(dataFile(request.project.dir, settings.path), optionsOf(load)));
   }
   const how = launchOf(request, node, settings.path, await loaderContext(load, cursor));
   const options = { ...optionsOf(load), cursor: settings.cursor };

@@ -18,6 +18,20 @@ export function named(columns: readonly Column[], name: string): Column | undefi
   return columns.find((column) => column.name.toLowerCase() === name.toLowerCase());
 }
 
+/** The columns with a `data_type`. A bare `decimal` gets the scale that the engine gives it. */
+export async function declaredColumns({ worker }: Job, node: SourceNode): Promise<Column[]> {
+  const { dialect } = worker.request.engine;
+  const declared: Column[] = [];
+  for (const { name, data_type: type } of Object.values(node.columns)) {
+    if (!type) continue;
+    const kind = dialect.kindOf(type);
+    const isBare = kind === "decimal" && dialect.traits.typed && !type.includes("(");
+    const [full] = isBare ? await worker.session.describe(`select ${dialect.cast("null", type)} as cell`) : [];
+    declared.push({ name, type: full?.type ?? type, kind });
+  }
+  return declared;
+}
+
 export class Load {
   readonly job: Job;
   readonly node: SourceNode;
@@ -27,9 +41,16 @@ export class Load {
   readonly target: Relation;
   /** The table's columns; none where there is no table to keep. */
   readonly held: readonly Column[];
+  readonly declared: readonly Column[];
   readonly carried: Carried;
 
-  constructor(job: Job, node: SourceNode, settings: LoadSettings, held: readonly Column[]) {
+  constructor(
+    job: Job,
+    node: SourceNode,
+    settings: LoadSettings,
+    held: readonly Column[],
+    declared: readonly Column[],
+  ) {
     const { worker, surveyed } = job;
     this.job = job;
     this.node = node;
@@ -38,6 +59,7 @@ export class Load {
     this.dialect = worker.request.engine.dialect;
     this.target = surveyed.relation;
     this.held = held;
+    this.declared = declared;
     this.carried = (surveyed.incremental && surveyed.record?.carried) || {};
   }
 
@@ -49,9 +71,7 @@ export class Load {
     return {
       dialect,
       held: held.filter(({ name }) => !stringList(carried.untyped).includes(name)),
-      declared: described.flatMap(({ name, data_type: type }) =>
-        type ? { name, type, kind: dialect.kindOf(type) } : [],
-      ),
+      declared: this.declared,
       names: [...held, ...described].map(({ name }) => name).concat(settings.uniqueKey, settings.cursor ?? []),
     };
   }

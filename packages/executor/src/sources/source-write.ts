@@ -6,7 +6,7 @@ import type { Job } from "../lifecycle/job.ts";
 import type { Request } from "../request.ts";
 import type { Write, Written } from "../writes/write.ts";
 import { type Intake, intakeOf } from "./intake.ts";
-import { type Carried, Load, named } from "./load.ts";
+import { type Carried, declaredColumns, Load, named } from "./load.ts";
 import { cursorOf } from "./loader-context.ts";
 import { type Effect, effectOf } from "./strategy.ts";
 
@@ -41,7 +41,8 @@ async function prepare(job: Job, node: SourceNode, settings: LoadSettings): Prom
   const { request, session } = job.worker;
   const { empty, reload } = request.invocation;
   const { incremental, relation } = job.surveyed;
-  const load = new Load(job, node, settings, incremental ? await session.columns(relation) : []);
+  const held = incremental ? await session.columns(relation) : [];
+  const load = new Load(job, node, settings, held, await declaredColumns(job, node));
   const file = versionOfFile(request, settings);
   // Whatever else has changed, a file is appended once.
   const isAppended = settings.strategy === "append" && file !== undefined && file === load.carried.file && !reload;

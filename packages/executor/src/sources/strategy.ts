@@ -1,20 +1,13 @@
 // What a load's rows mean for its table, under each strategy. Nothing here touches the table itself.
 import type { Column, Relation } from "@whorl/core";
-import {
-  addColumnStatement,
-  changeStatements,
-  copyStatement,
-  deleteByKeyStatement,
-  type Key,
-  type Method,
-  type RowChange,
-  SOURCE,
-} from "@whorl/dialects";
+import { addColumnStatement, changeStatements, type Key, type Method, type RowChange, SOURCE } from "@whorl/dialects";
 import { countRows } from "../incremental/counting.ts";
 import { comparable, holdsJust } from "../incremental/same-rows.ts";
 import type { Intake } from "./intake.ts";
 import { columnNamed, keyOf, refuseNulls, withOneRowAKey } from "./keys.ts";
 import { type Load, named } from "./load.ts";
+import { newRows } from "./new-rows.ts";
+import { copyWhole } from "./retyping.ts";
 
 export type Effect =
   | { readonly kind: "none" }
@@ -38,27 +31,6 @@ async function withDeclared(load: Load, intake: Intake, kept: readonly Column[])
     await session.run(addColumnStatement(dialect, intake.table, column));
   }
   return { ...intake, columns: await session.columns(intake.table) };
-}
-
-/** A file that grows holds its old rows too. More may come with the table's greatest cursor, so there whole rows are compared. */
-async function pastCursor(load: Load, intake: Intake, cursor: string): Promise<Intake> {
-  const { session, dialect, target, settings, job } = load;
-  const name = dialect.quote(columnNamed(load, intake, cursor, "cursor").name);
-  await refuseNulls(load, intake, [name], "cursor");
-  if (!named(load.expected.held, cursor)) return intake;
-  const [table, held] = [dialect.name(intake.table), dialect.name(target)];
-  const greatest = `(select max(${name}) from ${held})`;
-  const earlier = `${name} < ${greatest} and ${name} >= (select min(${name}) from ${table})`;
-  const late = (await load.count(`${table} where ${earlier}`)) - (await load.count(`${held} where ${earlier}`));
-  if (late > 0) {
-    const text = `${late} new row(s) are not loaded, as their ${cursor} is before the table's greatest. The strategies replace and merge take such rows`;
-    job.worker.request.emit({ kind: "warning", name: "SourceReading", text, place: { file: settings.path } });
-  }
-  await session.run(`delete from ${table} where ${name} < ${greatest}`);
-  const shared = intake.columns.filter((column) => named(load.expected.held, column.name)?.type === column.type);
-  const key = { parts: [name, ...shared.map((column) => comparable(dialect, column))], nullSafe: true };
-  await session.run(deleteByKeyStatement(dialect, intake.table, key, `${held} where ${name} = ${greatest}`));
-  return { ...intake, count: await load.count(table) };
 }
 
 /** Without a cursor a file is appended whole, which is seldom meant for one that has grown. */
@@ -86,7 +58,7 @@ function methodOf({ settings, dialect }: Load, { columns }: Intake, key: Key | u
 async function reshaped(load: Load, change: RowChange, columns: readonly Column[]): Promise<Relation> {
   const { session, dialect, target, held } = load;
   const table = await load.emptyTable("stage", columns);
-  await session.run(copyStatement(dialect, { table: target, columns: held }, { table, columns }));
+  await copyWhole(load, { table: target, columns: held }, { table, columns }, "table");
   for (const sql of changeStatements(dialect, { ...change, target: table })) await session.run(sql);
   return table;
 }
@@ -120,7 +92,7 @@ export async function effectOf(load: Load, given: Intake): Promise<Effect> {
   if (intake.count === 0) return changing(load, intake, undefined);
   if (strategy === "append") {
     if (!cursor && format !== "script") await warnOfRepeats(load, intake);
-    return changing(load, cursor && format !== "script" ? await pastCursor(load, intake, cursor) : intake, undefined);
+    return changing(load, cursor && format !== "script" ? await newRows(load, intake, cursor) : intake, undefined);
   }
   const key = keyOf(load, intake);
   await refuseNulls(load, intake, key.parts, "unique_key");

@@ -57,14 +57,18 @@ export function tableWrite(job: Job, sql: string = job.sql): Write {
   return { ...replacing(job, fill, content), preview: async () => [creation(job, "table", sql)] };
 }
 
-/** As in dbt, a seed's table is widened only by a full refresh. */
-async function refuseNewColumns({ node, surveyed, worker }: Job, columns: readonly Column[]): Promise<void> {
-  const { invocation, engine } = worker.request;
+/** The columns that a seed is held to: as in dbt, only a full refresh adds one or changes a type. */
+async function heldColumns({ node, surveyed, worker }: Job): Promise<readonly Column[]> {
   const isOwn = surveyed.existing?.kind === "table" && (surveyed.record?.node ?? node.unique_id) === node.unique_id;
-  if (!isOwn || (node.config.full_refresh ?? invocation.fullRefresh)) return;
-  const present = (await worker.session.columns(surveyed.relation)).map(({ name }) => engine.dialect.columnKey(name));
-  if (present.length === 0 || columns.length <= present.length) return;
-  const added = columns.map(({ name }) => name).filter((name) => !present.includes(engine.dialect.columnKey(name)));
+  if (!isOwn || (node.config.full_refresh ?? worker.request.invocation.fullRefresh)) return [];
+  return worker.session.columns(surveyed.relation);
+}
+
+function refuseNewColumns({ node, worker }: Job, held: readonly Column[], columns: readonly Column[]): void {
+  if (held.length === 0 || columns.length <= held.length) return;
+  const { dialect } = worker.request.engine;
+  const present = held.map(({ name }) => dialect.columnKey(name));
+  const added = columns.map(({ name }) => name).filter((name) => !present.includes(dialect.columnKey(name)));
   throw new WhorlError("SEED_CHANGED", `The file has more columns than its table: ${added.join(", ")}`, {
     hint: `To make the table anew, run: whorl seed --select ${node.name} --full-refresh`,
   });
@@ -75,9 +79,10 @@ export function seedWrite(job: Job, node: SeedNode): Write {
   const { project, engine, invocation, emit } = request;
   const fill: Fill = async (relation, existing) => {
     job.phase = "load";
-    const options = { projectDir: project.dir, dialect: engine.dialect, emit };
+    const held = await heldColumns(job);
+    const options = { projectDir: project.dir, dialect: engine.dialect, emit, held };
     const { columns, batches, plain } = await readSeed(node, options);
-    await refuseNewColumns(job, columns);
+    refuseNewColumns(job, held, columns);
     await session.createEmpty(relation, columns, existing, node.config);
     if (invocation.empty) return { code: "INSERT", rowsAffected: 0 };
     const copying = plain && session.copyCsv?.(relation, columns, plain);

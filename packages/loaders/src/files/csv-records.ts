@@ -5,6 +5,8 @@ import { type DataFile, MAX_ROW_BYTES, rowTooLarge, textOf } from "./data-file.t
 export interface CsvRecord {
   readonly cells: string[];
   readonly line: number;
+  /** Set once it has been filled up with empty cells to the header's width. */
+  isShort?: boolean;
 }
 
 function lineBreaksIn(cells: readonly string[]): number {

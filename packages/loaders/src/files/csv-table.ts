@@ -20,10 +20,17 @@ function isBlank({ cells }: CsvRecord): boolean {
   return cells.length === 1 && cells[0]?.trim() === "";
 }
 
-async function firstRecord(source: DataFile, delimiter: string): Promise<CsvRecord> {
+function hasOnlyFirstCell({ cells }: CsvRecord): boolean {
+  return cells.slice(1).every((cell) => cell.trim() === "");
+}
+
+/** The first record that is not blank. */
+async function headerOf(source: DataFile, delimiter: string): Promise<CsvRecord> {
   for await (const records of csvRecords(source, delimiter)) {
-    const first = records.find(({ cells }) => cells.some((cell) => cell.trim() !== ""));
-    if (first) return first;
+    const [first, ...below] = records.filter(({ cells }) => cells.some((cell) => cell.trim() !== ""));
+    if (!first) continue;
+    checkHeader(first, below, source.file);
+    return first;
   }
   throw new WhorlError("BAD_CSV", "The file is empty", {
     place: { file: source.file },
@@ -31,7 +38,8 @@ async function firstRecord(source: DataFile, delimiter: string): Promise<CsvReco
   });
 }
 
-function checkHeader({ cells, line }: CsvRecord, file: string): void {
+function checkHeader(header: CsvRecord, below: readonly CsvRecord[], file: string): void {
+  const { cells, line } = header;
   const refuse = (message: string, hint: string): never => {
     throw new WhorlError("BAD_CSV", message, { place: { file, line }, hint });
   };
@@ -39,7 +47,7 @@ function checkHeader({ cells, line }: CsvRecord, file: string): void {
   if (cells.length > MAX_COLUMNS) refuse(`The header has over ${MAX_COLUMNS} columns`, "Split the file.");
   if (cells.some((cell) => cell.includes("\0"))) refuse("The file is not UTF-8 text", "Save it as UTF-8.");
   if (/^sep=.?$/i.test(first)) refuse("A spreadsheet's `sep=` line is above the header", "Remove that line.");
-  if (others.length > 0 && others.every((cell) => cell.trim() === "")) {
+  if (others.length > 0 && hasOnlyFirstCell(header) && !below.every(hasOnlyFirstCell)) {
     refuse(`'${first}' looks like a title, as the other columns have no names`, "Remove the lines above the header.");
   }
 }
@@ -78,13 +86,21 @@ async function* rowsBelow(
   const width = header.cells.length;
   let warned = false;
   for await (const records of csvRecords(source, delimiter)) {
-    const rows = records.filter((record) => record.line > header.line && !isBlank(record));
+    const rows = records.filter((record) => record.line > header.line && (width === 1 || !isBlank(record)));
     for (const row of rows) {
       const { cells, line } = row;
+      if (width === 1 && isBlank(row) && !warned) {
+        warn("In a file of one column, an empty line is a row whose value is null. Remove it if it is not meant", {
+          file,
+          line,
+        });
+        warned = true;
+      }
       if (cells.length > width) throw tooWide(row, header, file);
       if (cells.length === width) continue;
       if (!warned) warn(`This row has ${cells.length} of ${width} fields; the rest are null`, { file, line });
       warned = true;
+      row.isShort = true;
       while (cells.length < width) cells.push("");
     }
     if (rows.length > 0) yield rows;
@@ -96,18 +112,22 @@ export async function openCsv(source: DataFile, configured: string, warn: Warn):
   const { file } = source;
   let delimiter = configured === "\\t" ? "\t" : configured;
   if (delimiter === "") throw new WhorlError("BAD_CONFIG", "The delimiter is empty", { place: { file } });
-  let header = await firstRecord(source, delimiter);
-  checkHeader(header, file);
+  let header = await headerOf(source, delimiter);
   const [only = "", second] = header.cells;
   const [other, rival] = second === undefined ? Object.keys(OTHER_DELIMITERS).filter((one) => only.includes(one)) : [];
   if (other !== undefined && rival === undefined && delimiter === ",") {
     delimiter = other;
-    header = await firstRecord(source, delimiter);
-    checkHeader(header, file);
+    header = await headerOf(source, delimiter);
     const text = `The columns are separated by ${OTHER_DELIMITERS[other]}; set \`delimiter: ${JSON.stringify(other)}\` to say so`;
     warn(text, { file, line: header.line });
   } else if (second === undefined && (other !== undefined || only.includes(","))) {
     warn(`The header has no ${JSON.stringify(delimiter)}, so it is one column; check \`delimiter\``, {
+      file,
+      line: header.line,
+    });
+  }
+  if (header.cells.length === 1 && /^(?:# |\/\/|```)/.test(only)) {
+    warn(`'${only.slice(0, 60)}' is taken for the column's name. If it is a comment, remove it`, {
       file,
       line: header.line,
     });

@@ -5,7 +5,9 @@ import { MAX_ROW_BYTES, rowTooLarge } from "./data-file.ts";
 const MAX_DEPTH = 100;
 /** A number that `JSON.parse` would round, or turn from a float into an integer. */
 const FRAGILE = /\d{16}|\d\.0+\s*[,}\]]/;
-const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?/g;
+/** What Python's `json` writes for floats that JSON lacks. */
+const NON_FINITE = /NaN|Infinity/;
+const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|\bNaN\b|-?\bInfinity\b|-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?/g;
 const DIGITS = "\0";
 
 export type JsonRow = Readonly<Record<string, unknown>>;
@@ -32,13 +34,15 @@ export function faultAt(
   return new WhorlError(code, isScript ? `Row ${line}: ${text}` : text, { place, hint });
 }
 
-/** A fragile number as it was written; undefined for any other value. */
+/** A fragile or infinite number as it was written; undefined for any other value. */
 export function digitsOf(value: object): string | undefined {
   return (value as Readonly<Record<string, string>>)[DIGITS];
 }
 
+/** JSON has no infinite number, so that becomes text. */
 export function jsonText(value: unknown): string {
-  return JSON.stringify(value).replace(/\{"\\u0000":"([^"]+)"\}/g, "$1");
+  const unwrapped = (_: string, digits: string): string => (NON_FINITE.test(digits) ? `"${digits}"` : digits);
+  return JSON.stringify(value).replace(/\{"\\u0000":"([^"]+)"\}/g, unwrapped);
 }
 
 export function isTooDeep(value: unknown, depth: number = 0): boolean {
@@ -50,17 +54,26 @@ function keepingDigits(token: string): string {
   return token[0] !== '"' && FRAGILE.test(`${token},`) ? `{"\\u0000":"${token}"}` : token;
 }
 
-function parse(text: string, origin: Origin, line: number): JsonRow {
+/** `NaN` is null: pandas writes it for any missing value, in a column of text too. */
+function withoutNonFinite(token: string): string {
+  if (token === "NaN") return "null";
+  return token[0] !== '"' && NON_FINITE.test(token) ? `{"\\u0000":"${token}"}` : token;
+}
+
+export function parseRow(written: string, origin: Origin, line: number): JsonRow {
+  const text = NON_FINITE.test(written) ? written.replace(TOKEN, withoutNonFinite) : written;
   const hint = origin.isScript
     ? "Print one JSON object a line, and anything else to standard error."
-    : "Write one JSON object a line, with no list around them and no commas between them.";
+    : "Write one JSON object a line, or one list of objects.";
+  const refuse = (cause: string): WhorlError =>
+    faultAt(origin, line, "BAD_JSON", `${cause}: ${written.slice(0, 80).replace(/\s+/g, " ")}`, hint);
   let row: unknown;
   try {
     row = JSON.parse(text);
   } catch (error) {
-    throw faultAt(origin, line, "BAD_JSON", `This is not JSON (${messageOf(error)}): ${text.slice(0, 80)}`, hint);
+    throw refuse(`This is not JSON (${messageOf(error)})`);
   }
-  if (!isObject(row)) throw faultAt(origin, line, "BAD_JSON", `This is not an object: ${text.slice(0, 80)}`, hint);
+  if (!isObject(row) || digitsOf(row) !== undefined) throw refuse("This is not an object");
   return FRAGILE.test(text) ? JSON.parse(text.replace(TOKEN, keepingDigits)) : row;
 }
 
@@ -75,7 +88,7 @@ export async function* jsonRecords(
     const records: JsonRecord[] = [];
     for (const text of lines) {
       line++;
-      if (text.trim() !== "") records.push({ row: parse(text, origin, line), line });
+      if (text.trim() !== "") records.push({ row: parseRow(text, origin, line), line });
     }
     return records;
   };

@@ -43,7 +43,7 @@ export async function countPlainRows(
   tick?: (count: number) => unknown,
 ): Promise<number | undefined> {
   const cells = patterns.map((pattern) => `(?:${pattern})`);
-  // A blank line would be a null in a file of one column.
+  // In a file of one column a blank line is a null, which whorl's reader warns of.
   const row = new RegExp(
     `${cells.length === 1 ? String.raw`(?!"?\s*"?\r?\n)` : ""}${cells.join(`[${delimiter}]`)}${lineEnd}`,
     "y",

@@ -1,6 +1,7 @@
 // What a seed's column is taken for, and how its cells then become values.
 import type { Cell, Column } from "@whorl/core";
 import type { TypeNames } from "../table.ts";
+import { inUtc, type Moment } from "./dates.ts";
 
 export interface ColumnReader {
   readonly column: Column;
@@ -46,4 +47,20 @@ export function valueReader(column: Column, convert: (cell: string) => Cell | un
       return isNull(cell) ? null : (convert(cell) ?? cell);
     },
   };
+}
+
+/** `offsetLine` is the first line whose time has an offset from UTC. */
+export function timestampReader(
+  column: Column,
+  parse: (cell: string) => Moment | undefined,
+  offsetLine: number | undefined,
+  { name, copied, warn }: SurveyOptions,
+): ColumnReader {
+  if (copied && offsetLine !== undefined) {
+    warn(`The offsets from UTC in '${name}' are dropped; give it timestamptz in column_types to keep them`, offsetLine);
+  }
+  return valueReader(column, (cell) => {
+    const moment = parse(cell);
+    return moment && (copied ? moment.text : inUtc(moment));
+  });
 }

@@ -75,7 +75,7 @@ export class DeclaredColumn implements ColumnSurvey {
     if (column.kind === "boolean") return valueReader(column, booleanOf);
     if (column.kind === "integer") return valueReader(column, (cell): Cell | undefined => numeralOf(cell, false)?.text);
     if (column.kind === "text") return textReader(column, this.#options);
-    return valueReader(column, (cell) => cell);
+    return valueReader(column, (cell) => (column.kind === "float" ? nonFiniteOf(cell) : cell));
   }
 
   #dates(): ColumnReader {

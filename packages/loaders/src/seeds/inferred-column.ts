@@ -1,5 +1,5 @@
 // dbt's type inference: a column has the first type that all of its cells fit.
-import type { CellKind, Column } from "@whorl/core";
+import type { Cell, CellKind, Column } from "@whorl/core";
 import {
   type ColumnReader,
   type ColumnSurvey,
@@ -7,9 +7,10 @@ import {
   type Settled,
   type SurveyOptions,
   textReader,
+  timestampReader,
   valueReader,
 } from "./column-reader.ts";
-import { dateOf, inUtc, momentOf } from "./dates.ts";
+import { dateOf, momentOf } from "./dates.ts";
 import { bitsOf, nonFiniteOf, numeralOf } from "./numbers.ts";
 
 const GUESSES = ["number", "date", "spaced", "iso", "boolean"] as const;
@@ -89,17 +90,7 @@ export class InferredColumn implements ColumnSurvey {
     if (guess === "number") return this.#number();
     if (guess === "date") return valueReader(this.#column("date"), dateOf);
     if (guess === "boolean") return valueReader(this.#column("boolean"), (cell) => cell.length === "true".length);
-    const { name, copied, warn } = this.#options;
-    if (copied && this.#offsetLine !== undefined) {
-      warn(
-        `The offsets from UTC in '${name}' are dropped; give it timestamptz in column_types to keep them`,
-        this.#offsetLine,
-      );
-    }
-    return valueReader(this.#column("timestamp"), (cell) => {
-      const moment = momentOf(cell, guess);
-      return moment && (copied ? moment.text : inUtc(moment));
-    });
+    return timestampReader(this.#column("timestamp"), (cell) => momentOf(cell, guess), this.#offsetLine, this.#options);
   }
 
   #column(kind: CellKind, type: string = this.#options.dialect.typeFor(kind)): Column {
@@ -109,7 +100,7 @@ export class InferredColumn implements ColumnSurvey {
   /** dbt gives every whole number `integer`, and fails on a larger one; here the type widens to hold it. */
   #number(): ColumnReader {
     const { grouped, dialect } = this.#options;
-    const convert = (cell: string): string | undefined => numeralOf(cell, grouped)?.text ?? nonFiniteOf(cell);
+    const convert = (cell: string): Cell | undefined => numeralOf(cell, grouped)?.text ?? nonFiniteOf(cell);
     // A column of nothing but "Nan" or "Inf" holds names.
     if (!this.#whole) return this.#bits === 0 ? this.#text() : valueReader(this.#column("float"), convert);
     if (this.#bits <= 32) return valueReader(this.#column("integer", "integer"), convert);

@@ -1,5 +1,5 @@
 // A seed's columns and rows, as dbt would load them on this engine.
-import { type Emit, isObject, type SeedNode } from "@whorl/core";
+import { type Column, type Emit, isObject, type SeedNode } from "@whorl/core";
 import type { CsvRecord } from "../files/csv-records.ts";
 import { type CsvTable, openCsv, type Warn } from "../files/csv-table.ts";
 import { dataFile } from "../files/data-file.ts";
@@ -7,6 +7,7 @@ import { type PlainFile, plainCandidate, SAMPLED_ROWS } from "../files/plain-csv
 import type { Batch, Table, TypeNames } from "../table.ts";
 import type { ColumnReader, ColumnSurvey } from "./column-reader.ts";
 import { DeclaredColumn } from "./declared-column.ts";
+import { heldColumn } from "./held-column.ts";
 import { InferredColumn } from "./inferred-column.ts";
 import { isPlainSeed } from "./plain-seed.ts";
 import { SingleQuotes } from "./single-quotes.ts";
@@ -23,6 +24,8 @@ interface SeedOptions {
   readonly projectDir: string;
   readonly dialect: TypeNames;
   readonly emit: Emit;
+  /** The columns of the seed's table, whose types hold. None where the table is made anew. */
+  readonly held?: readonly Column[];
 }
 
 /** Without `quote_columns`, a name is whatever the engine makes of it unquoted. */
@@ -36,7 +39,7 @@ function isCopied({ config }: SeedNode, { flavor }: TypeNames): boolean {
   return flavor === "duckdb" && config.fast !== false;
 }
 
-function surveysOf(node: SeedNode, table: CsvTable, dialect: TypeNames, warn: Warn): ColumnSurvey[] {
+function surveysOf(node: SeedNode, table: CsvTable, { dialect, held = [] }: SeedOptions, warn: Warn): ColumnSurvey[] {
   const declared = new Map(Object.entries(isObject(node.config.column_types) ? node.config.column_types : {}));
   const unused = [...declared.keys()].filter((name) => !table.names.includes(name));
   const warnAt = (text: string, line: number): void => warn(text, { file: node.whorl.file, line });
@@ -57,7 +60,9 @@ function surveysOf(node: SeedNode, table: CsvTable, dialect: TypeNames, warn: Wa
     const near = unused.find((name) => name.toLowerCase() === header.trim().toLowerCase());
     if (near)
       warnAt(`column_types has '${near}' and the header '${header}', so that type is not used`, table.headerLine);
-    return new InferredColumn(options);
+    const kept = held.find(({ name }) => dialect.columnKey(name) === dialect.columnKey(options.name));
+    const hint = `Correct the value, or make the table anew: whorl seed --select ${node.name} --full-refresh`;
+    return (kept && heldColumn(kept, options, hint)) ?? new InferredColumn(options);
   });
 }
 
@@ -71,7 +76,8 @@ async function* convert(
 }
 
 /** The whole file is checked before this returns. Numbers and dates come as text, for the engine to convert. */
-export async function readSeed(node: SeedNode, { projectDir, dialect, emit }: SeedOptions): Promise<Seed> {
+export async function readSeed(node: SeedNode, options: SeedOptions): Promise<Seed> {
+  const { projectDir, dialect, emit } = options;
   const said = new Set<string>();
   const warn: Warn = (text, place) => {
     if (!said.has(text)) emit({ kind: "warning", name: "SeedReading", text, place });
@@ -79,7 +85,7 @@ export async function readSeed(node: SeedNode, { projectDir, dialect, emit }: Se
   };
   const source = dataFile(projectDir, node.whorl.file);
   const table = await openCsv(source, String(node.config.delimiter ?? ","), warn);
-  const surveys = surveysOf(node, table, dialect, warn);
+  const surveys = surveysOf(node, table, options, warn);
   const quotes = isCopied(node, dialect) ? new SingleQuotes(source) : undefined;
   const kept: CsvRecord[][] | undefined = source.size <= KEPT_BYTES ? [] : undefined;
   let candidate = isCopied(node, dialect) ? plainCandidate(source, table) : undefined;

@@ -1,4 +1,4 @@
-// A seed's data version. Line ends, a byte-order mark, blank lines and needless quotes are no part of it.
+// A seed's data version. Line ends, a byte-order mark, needless quotes and blank lines that are no rows are no part of it.
 import { createHash } from "node:crypto";
 import { type Cache, canonicalJson, type Hash, type SeedNode } from "@whorl/core";
 import { openCsv } from "../files/csv-table.ts";

@@ -31,7 +31,7 @@ export class Highest {
 }
 
 function exactly(digits: string | undefined): Greatest | undefined {
-  if (digits === undefined) return undefined;
+  if (digits === undefined || digits.endsWith("Infinity")) return undefined;
   return /^-?\d+$/.test(digits) && !Number.isSafeInteger(Number(digits)) ? digits : Number(digits);
 }
 

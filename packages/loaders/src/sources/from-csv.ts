@@ -1,7 +1,8 @@
 // A managed source's rows from a CSV file.
-import type { Column } from "@whorl/core";
+import { type Column, WhorlError } from "@whorl/core";
+import type { CsvRecord } from "../files/csv-records.ts";
 import { openCsv } from "../files/csv-table.ts";
-import type { DataFile } from "../files/data-file.ts";
+import { type DataFile, endsWithLineBreak } from "../files/data-file.ts";
 import { countPlainRows, type PlainFile, plainCandidate, SAMPLED_ROWS } from "../files/plain-csv.ts";
 import type { Batch } from "../table.ts";
 import { plainCells } from "./plain-cells.ts";
@@ -36,6 +37,7 @@ export async function openCsvSource(source: DataFile, delimiter: string, options
       table.headerLine,
     );
     let count = 0;
+    let last: CsvRecord | undefined;
     for await (const rows of table.rows()) {
       for (const { cells, line } of rows) {
         shape.columns.forEach((column, at) => {
@@ -43,8 +45,15 @@ export async function openCsvSource(source: DataFile, delimiter: string, options
         });
       }
       count += rows.length;
-      if (count >= limit) break;
+      if (count >= limit) return shape.conclude();
+      last = rows.at(-1);
       await tick(count);
+    }
+    if (last?.isShort && !endsWithLineBreak(source)) {
+      throw new WhorlError("BAD_CSV", "The file ends in the middle of this row, so it seems to be cut off", {
+        place: { file, line: last.line },
+        hint: "Load it once it is whole. If it is, end the row with a line break.",
+      });
     }
     return shape.conclude();
   };

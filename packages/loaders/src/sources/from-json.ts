@@ -1,5 +1,6 @@
-// A managed source's rows from JSON Lines: a file's, or a loader script's. They are read twice, first for their types.
-import { type DataFile, textOf } from "../files/data-file.ts";
+// A managed source's rows from JSON: a file's, or a loader script's. They are read twice, first for their types.
+import type { DataFile } from "../files/data-file.ts";
+import { jsonFileRecords } from "../files/json-file.ts";
 import { type JsonRecord, jsonRecords, type Origin } from "../files/json-lines.ts";
 import { Spool } from "../files/spool.ts";
 import { type Child, type Launch, launch } from "../scripts/child.ts";
@@ -8,10 +9,10 @@ import { Highest } from "./cursor.ts";
 import type { Reading, ReadOptions } from "./reading.ts";
 import { Shape } from "./shape.ts";
 
-interface Lines {
+interface Records {
   readonly origin: Origin;
-  readonly first: Iterable<string> | AsyncIterable<string>;
-  readonly again: () => Iterable<string>;
+  readonly first: AsyncIterable<JsonRecord[]>;
+  readonly again: () => AsyncIterable<JsonRecord[]>;
 }
 
 /** Gives the positions of a row's keys. Most rows have the keys of the row before. */
@@ -26,7 +27,7 @@ function placing(shape: Shape): (record: JsonRecord) => readonly number[] {
   };
 }
 
-async function read({ origin, first, again }: Lines, options: ReadOptions, cursor?: string): Promise<Reading> {
+async function read({ origin, first, again }: Records, options: ReadOptions, cursor?: string): Promise<Reading> {
   const { expected, warn, tick } = options;
   const { file, isScript } = origin;
   const shape = new Shape(expected, {
@@ -36,7 +37,7 @@ async function read({ origin, first, again }: Lines, options: ReadOptions, curso
   const positionsOf = placing(shape);
   const highest = new Highest();
   let count = 0;
-  for await (const records of jsonRecords(first, origin)) {
+  for await (const records of first) {
     for (const record of records) {
       const [positions, values] = [positionsOf(record), Object.values(record.row)];
       positions.forEach((position, at) => {
@@ -50,7 +51,7 @@ async function read({ origin, first, again }: Lines, options: ReadOptions, curso
 
   const readers = shape.conclude();
   async function* batches(): AsyncGenerator<Batch> {
-    for await (const records of jsonRecords(again(), origin)) {
+    for await (const records of again()) {
       yield records.map((record) => {
         const [positions, values] = [positionsOf(record), Object.values(record.row)];
         const cells = Array(readers.length).fill(null);
@@ -69,8 +70,9 @@ async function read({ origin, first, again }: Lines, options: ReadOptions, curso
   };
 }
 
-export function readJsonLines(source: DataFile, options: ReadOptions): Promise<Reading> {
-  return read({ origin: { file: source.file }, first: textOf(source), again: () => textOf(source) }, options);
+export function readJsonFile(source: DataFile, options: ReadOptions): Promise<Reading> {
+  const records = (): AsyncIterable<JsonRecord[]> => jsonFileRecords(source);
+  return read({ origin: { file: source.file }, first: records(), again: records }, options);
 }
 
 /** A script's failure comes before the half line that it may have left. */
@@ -93,8 +95,9 @@ export async function readLoader<T>(
   try {
     const child = launch("loader", how);
     const origin = { file: how.script, isScript: true };
-    const lines = { origin, first: spool.keep(outputOf(child)), again: () => spool.text() };
-    return await write(await read(lines, options, options.cursor).finally(child.stop));
+    const first = jsonRecords(spool.keep(outputOf(child)), origin);
+    const records = { origin, first, again: () => jsonRecords(spool.text(), origin) };
+    return await write(await read(records, options, options.cursor).finally(child.stop));
   } finally {
     spool.close();
   }

@@ -2,6 +2,7 @@
 import { type Column, WhorlError } from "@whorl/core";
 import { MAX_COLUMNS } from "../files/csv-table.ts";
 import { faultAt } from "../files/json-lines.ts";
+import { MAX_DIGITS, scaleOf } from "../seeds/numbers.ts";
 import type { TypeNames } from "../table.ts";
 import { joined, NOUNS } from "./kinds.ts";
 import { type ColumnOptions, SourceColumn } from "./source-column.ts";
@@ -70,6 +71,13 @@ export class Shape {
   }
 }
 
+/** Has room for the digits of both types, on either side of the point. */
+function widerDecimal(...types: string[]): string {
+  const scale = Math.max(...types.map((type) => scaleOf(type) ?? 0));
+  const whole = Math.max(...types.map((type) => Number(/\d+/.exec(type)?.[0] ?? 0) - (scaleOf(type) ?? 0)));
+  return `decimal(${Math.min(whole + scale, MAX_DIGITS)},${scale})`;
+}
+
 /** The same for a file that types its own columns. `firstRow` gives the number of a column's first row with a value. */
 export async function fittedColumns(
   given: readonly Column[],
@@ -90,7 +98,8 @@ export async function fittedColumns(
     let { type } = bound ?? column;
     if (bound && !bound.declared && kind === column.kind && type !== column.type) {
       const hasSizes = kind === "integer" || kind === "float";
-      type = hasSizes ? expected.dialect.typeFor(kind) : column.type;
+      if (kind === "decimal") type = widerDecimal(type, column.type);
+      else type = hasSizes ? expected.dialect.typeFor(kind) : column.type;
     }
     fitted.push({ name, type, kind: expected.dialect.kindOf(type) });
   }

@@ -5,7 +5,7 @@ import { isNull } from "../seeds/column-reader.ts";
 import { type DayOrder, inUtc, localDateOf } from "../seeds/dates.ts";
 import { booleanOf } from "../seeds/declared-column.ts";
 import { LOOKALIKES, PLACEHOLDER } from "../seeds/inferred-column.ts";
-import { nonFiniteOf, numeralOf } from "../seeds/numbers.ts";
+import { isTooLongForFloat, nonFiniteOf, numeralOf, placesOf, scaleOf } from "../seeds/numbers.ts";
 import type { TypeNames } from "../table.ts";
 import { isNonFinite, joined, kindOfText, kindOfValue, NOUNS, timeOf } from "./kinds.ts";
 
@@ -13,6 +13,8 @@ const TIMES: readonly CellKind[] = ["date", "timestamp", "timestamptz"];
 const NUMBERS: readonly CellKind[] = ["integer", "decimal", "float"];
 /** The kinds whose values only the engine can judge. */
 const OPAQUE: readonly CellKind[] = ["time", "binary", "other"];
+/** The significant digits that a 64-bit float always has right. */
+const FLOAT_DIGITS = 15;
 
 export interface ColumnOptions {
   readonly name: string;
@@ -50,14 +52,22 @@ export class SourceColumn {
   #ambiguous: Sighting | undefined;
   /** A first value such as `n/a`, until a real one shows whether the column was meant as text. */
   #placeholder: Sighting | undefined;
+  /** The first integer that a float would change. */
+  #tooLong: Sighting | undefined;
+  /** Whether `NaN` or `inf` came before any other value, which then shows whether they are numbers or words. */
+  #beginsNonFinite = false;
+  /** The digits after the point that a decimal column keeps. */
+  readonly #scale: number | undefined;
 
   constructor(options: ColumnOptions) {
     this.#options = options;
-    this.#kind = options.bound?.kind;
+    const { bound, dialect } = options;
+    this.#kind = bound?.kind;
+    this.#scale = bound?.kind === "decimal" && dialect.traits.typed ? scaleOf(bound.type) : undefined;
   }
 
   get isUntyped(): boolean {
-    return this.#kind === undefined;
+    return this.#kind === undefined && !this.#beginsNonFinite;
   }
 
   see(value: unknown, line: number): void {
@@ -69,17 +79,38 @@ export class SourceColumn {
     if (held && (OPAQUE.includes(held) || (bound?.declared && held === "text") || (held === "json" && !csv))) return;
     const text = csv || bound?.declared ? textOf(value).trim() : undefined;
     if (text !== undefined && isNull(text)) return;
+    if (held === undefined && text !== undefined && isNonFinite(text)) {
+      this.#beginsNonFinite = true;
+      return;
+    }
     const given = text === undefined ? kindOfValue(value) : this.#kindOfText(text, line);
-    if (given === held) return;
+    if (NUMBERS.includes(given)) this.#weighDigits(text ?? value, line);
+    // pandas writes every integer as 2.0 once one of its column is missing, which is no reason to retype the table.
+    if (given === held || (bound && held === "integer" && /^-?\d{1,18}\.0+$/.test(text ?? textOf(value)))) return;
     if (held === undefined) {
-      [this.#kind, this.#firstLine] = [given, line];
+      const afterNonFinite = NUMBERS.includes(given) ? "float" : "text";
+      [this.#kind, this.#firstLine] = [this.#beginsNonFinite ? afterNonFinite : given, line];
       if (text !== undefined && PLACEHOLDER.test(text)) this.#placeholder = { text, line };
       else if (given === "text") this.#warnOfLookalike({ text: textOf(value).trim(), line });
       return;
     }
     const kind = bound && this.#takes(bound, given) ? held : joined(held, given);
-    if (kind && (kind === held || !bound?.declared)) this.#kind = kind;
+    // An engine without decimals would turn a table's integers to text.
+    const mayWiden = !bound || (!bound.declared && (kind !== "decimal" || this.#options.dialect.traits.typed));
+    if (kind && (kind === held || mayWiden)) this.#kind = kind;
     else this.#misfit(held, value, line);
+  }
+
+  /** No digit of a number may be lost, but for the noise of a script's arithmetic, as in 0.30000000000000004. */
+  #weighDigits(value: unknown, line: number): void {
+    if (this.#scale === undefined && typeof value === "number") return;
+    const text = textOf(value);
+    if (this.#scale === undefined && text.length < 16) return;
+    const numeral = numeralOf(text, true)?.text ?? text;
+    if (isTooLongForFloat(text.replace(/[+,]/g, ""))) this.#tooLong ??= { text, line };
+    if (this.#scale === undefined || placesOf(numeral) <= this.#scale) return;
+    const isNoise = String(Number(text)) === text && placesOf(Number(text).toPrecision(FLOAT_DIGITS)) <= this.#scale;
+    if (!isNoise) this.#misfit("decimal", value, line);
   }
 
   #weighPlaceholder(placeholder: Sighting, next: string): void {
@@ -88,10 +119,10 @@ export class SourceColumn {
     if (kindOfText(next, true) !== "text") this.#becomeText(placeholder, "Leave such a cell empty");
   }
 
-  /** A decimal with a scale holds fractions, and an engine without a JSON type keeps JSON as text. */
+  /** A decimal holds the fractions that its scale allows, and an engine without a JSON type keeps JSON as text. */
   #takes({ kind, type }: Column, given: CellKind): boolean {
     if (given === "json") return type === this.#options.dialect.typeFor("json");
-    return kind === "decimal" && given === "float" && !/,\s*0\)/.test(type);
+    return kind === "decimal" && given === "float";
   }
 
   /** A column whose type is settled takes more spellings than would have given it that type. */
@@ -160,9 +191,18 @@ export class SourceColumn {
       if (bound) throw faultAt(origin, line, "AMBIGUOUS_DATE", message, `${fix}.`);
       this.#becomeText(this.#ambiguous, `It may have the day first or the month. ${fix}`);
     }
+    if (this.#tooLong && this.#kind === "float" && !bound?.declared) {
+      const { text, line } = this.#tooLong;
+      const message = `The column '${name}' holds fractions, and as a float ${text} would lose digits`;
+      const hint = "Give the column a data_type that holds both, such as decimal(38,9) or text.";
+      throw faultAt(origin, line, "TYPE_CLASH", message, hint);
+    }
     const kind = this.#kind ?? "text";
     const type = bound?.kind === kind ? bound.type : typeOfKind(dialect, kind);
-    return { column: { name, type, kind: dialect.kindOf(type) }, read: this.#reader(kind) };
+    return {
+      column: { name, type, kind: dialect.kindOf(type) },
+      read: this.isUntyped ? () => null : this.#reader(kind),
+    };
   }
 
   #reader(kind: CellKind): (value: unknown) => Cell {
