@@ -1,5 +1,5 @@
 // A source table's freshness settings, from the four places that give them: source and table, each with its `config`.
-import type { Json, JsonObject } from "@whorl/core";
+import { isObject, type Json, type JsonObject } from "@whorl/core";
 import { NO_FRESHNESS } from "../config/defaults.ts";
 import type { Entry } from "../files/entry.ts";
 
@@ -11,18 +11,31 @@ export function freshnessConfig(source: Entry, table: Entry): JsonObject {
   const freshness = places
     .filter((place) => place.has("freshness"))
     .reduce<JsonObject | null | undefined>(merged, undefined);
-  return { ...(freshness !== undefined && { freshness }), ...(loadedAt(table) ?? loadedAt(source)) };
+  const isGiven = freshness === null || (freshness !== undefined && hasThreshold(freshness));
+  return { ...(isGiven && { freshness }), ...(loadedAt(table) ?? loadedAt(source)) };
 }
 
-/** `null` turns off all that is inherited, or one threshold. */
+function isComplete(threshold: Json | undefined): boolean {
+  return isObject(threshold) && threshold.count !== null && threshold.period !== null;
+}
+
+function hasThreshold({ warn_after, error_after }: JsonObject): boolean {
+  return isComplete(warn_after) || isComplete(error_after);
+}
+
+/** `null` turns off all that is inherited, or one threshold. A threshold without its count or period, such as `{}`, inherits. */
 function merged(inherited: JsonObject | null | undefined, place: Entry): JsonObject | null {
   if (place.get("freshness") === undefined) return null;
   const given = place.child("freshness");
   const base = inherited ?? NO_FRESHNESS;
-  const threshold = (key: "warn_after" | "error_after"): Json | undefined =>
-    given.has(key) ? (given.get(key) === undefined ? NO_FRESHNESS[key] : thresholdOf(given.child(key))) : base[key];
+  const threshold = (key: "warn_after" | "error_after"): Json | undefined => {
+    if (given.has(key) && given.get(key) === undefined) return NO_FRESHNESS[key];
+    const own = thresholdOf(given.child(key));
+    return isComplete(own) ? own : base[key];
+  };
   const filter = given.text("filter") ?? base.filter;
-  return { warn_after: threshold("warn_after"), error_after: threshold("error_after"), filter };
+  const freshness = { warn_after: threshold("warn_after"), error_after: threshold("error_after"), filter };
+  return inherited === null && !hasThreshold(freshness) ? null : freshness;
 }
 
 function thresholdOf(entry: Entry): JsonObject {
