@@ -106,3 +106,8 @@ export type Emit = (event: Event) => void;
 export function hasFailed(result: NodeResult): boolean {
   return result.status === "error" || result.status === "fail";
 }
+
+/** Whether this is the result of an `on-run-start` or `on-run-end` hook whose template failed, before it gave any SQL. */
+export function isHookTemplateFailure({ node, failure }: NodeResult): boolean {
+  return node.resource_type === "operation" && failure?.phase === "render";
+}

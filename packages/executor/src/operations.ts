@@ -1,5 +1,13 @@
 // SQL that belongs to no node's relation: `on-run-start`, `on-run-end` and `run-operation`.
-import { hasFailed, type NodeResult, type Project, type QueryNode, WhorlError } from "@whorl/core";
+import {
+  hasFailed,
+  isHookTemplateFailure,
+  type NodeResult,
+  type Phase,
+  type Project,
+  type QueryNode,
+  WhorlError,
+} from "@whorl/core";
 import type { Entry } from "./book.ts";
 import { failureOf } from "./lifecycle/failure.ts";
 import type { Request } from "./request.ts";
@@ -17,7 +25,13 @@ export function runHooksOf(project: Project, when: "on-run-start" | "on-run-end"
   );
 }
 
-async function attempt(worker: Worker, node: QueryNode, work: () => Promise<Partial<Entry>>): Promise<NodeResult> {
+/** `phase` says how far `work` had come when it failed. */
+async function attempt(
+  worker: Worker,
+  node: QueryNode,
+  work: () => Promise<Partial<Entry>>,
+  phase: () => Phase = () => "build",
+): Promise<NodeResult> {
   const startedAt = Date.now();
   const executed: string[] = [];
   const resultOf = (entry: Omit<Entry, "node">): NodeResult => ({
@@ -38,14 +52,17 @@ async function attempt(worker: Worker, node: QueryNode, work: () => Promise<Part
     await worker.rollback();
     // A macro that does not exist, or bad `--args`, is a fault in the command.
     if (error instanceof WhorlError && (error.code === "BAD_OPTION" || error.place?.file === "--args")) throw error;
-    const failure = await failureOf(worker.request, node, "build", error);
+    const failure = await failureOf(worker.request, node, phase(), error);
     return resultOf({ status: "error", message: failure.message, failure });
   } finally {
     worker.session.onStatement = undefined;
   }
 }
 
-/** After one fails, the rest are skipped. */
+/**
+ * After one fails, the rest are skipped. A failed `on-run-start` template is thrown, which stops the command as it stops
+ * dbt: projects guard their targets that way.
+ */
 export async function runOperations(
   worker: Worker,
   hooks: readonly QueryNode[],
@@ -54,15 +71,26 @@ export async function runOperations(
   const done: NodeResult[] = [];
   for (const node of hooks) {
     const warehouse = worker.watcher.portFor(node);
+    let phase: Phase = "render";
     const run = async (): Promise<Partial<Entry>> => {
       const { sql } = await worker.request.renderer.render(node, { warehouse, results });
+      phase = "build";
       await warehouse.query(sql);
       return { compiled: sql };
     };
     const now = Date.now();
     if (done.some(hasFailed))
       done.push({ node, status: "skipped", startedAt: now, finishedAt: now, worker: worker.id });
-    else done.push(await attempt(worker, node, run));
+    else done.push(await attempt(worker, node, run, () => phase));
+  }
+  const failed = done.find(isHookTemplateFailure);
+  if (failed?.failure && failed.node.tags.includes("on-run-start")) {
+    if (worker.request.signal.aborted) throw new WhorlError("CANCELLED", "Cancelled");
+    const { message, place, hint } = failed.failure;
+    throw new WhorlError("HOOK_FAILED", `The hook ${failed.node.name} failed, so no node was run: ${message}`, {
+      place,
+      hint,
+    });
   }
   return done;
 }

@@ -1,14 +1,21 @@
 // Checks the selected sources' freshness, prints each verdict, and writes sources.json.
-import { resolve } from "node:path";
 import { type FreshnessResult, recordRun, writeSources } from "@whorl/artifacts";
 import { checkFreshness, hasFreshness } from "@whorl/audit";
-import { hasFailed, labelOf, type NodeResult, placeText, type SourceNode } from "@whorl/core";
+import {
+  hasFailed,
+  isHookTemplateFailure,
+  labelOf,
+  type NodeResult,
+  placeText,
+  resolvePath,
+  type SourceNode,
+} from "@whorl/core";
 import { betweenRunHooks, visit, type WithSession } from "@whorl/executor";
 import { nodeInfo } from "../report/json-events.ts";
 import { counted, numberedLine, seconds } from "../report/lines.ts";
 import { tallyText } from "../report/tally.ts";
 import type { Workspace } from "../workspace/index.ts";
-import { exitCode, warnNothingToDo } from "./run-nodes.ts";
+import { exitCode, INTERRUPTED, warnNothingToDo } from "./run-nodes.ts";
 
 const VERDICTS = {
   pass: { word: "PASS", colour: "green", level: "info" },
@@ -102,7 +109,7 @@ export async function runFreshness(ws: Workspace): Promise<number> {
     printer.error(`${placeText(failure?.place ?? node.whorl)}: ${node.name} failed: ${message}`);
   }
   const output = args.text("output");
-  if (output !== undefined) writeSources(ws.origin, results, resolve(host.cwd, output));
+  if (output !== undefined) writeSources(ws.origin, results, resolvePath(host.cwd, output));
   else if (ws.writesJson) writeSources(ws.origin, results);
   if (ws.writesJson) recordRun(ws.origin, ws.project, ws.invocation.command, results.map(asNodeResult));
   ws.writeManifest();
@@ -115,5 +122,6 @@ export async function runFreshness(ws: Workspace): Promise<number> {
     TOTAL: results.length,
   };
   printer.info(`\n${tallyText(tally)}  (${seconds(Date.now() - ws.origin.startedAt)})`);
+  if (broken.some(isHookTemplateFailure)) return INTERRUPTED;
   return exitCode(ws, tally.FAIL + broken.length > 0 || (tally.WARN > 0 && ws.invocation.auditWarningsFail));
 }

@@ -1,7 +1,7 @@
 // Runs a selection through the executor, with the report on the screen and the artifacts in target/.
 import { relative } from "node:path";
 import { recordRun, writeRunResults, writeSqlFiles } from "@whorl/artifacts";
-import { hasFailed, type NodeResult, WhorlError } from "@whorl/core";
+import { hasFailed, isHookTemplateFailure, type NodeResult, WhorlError } from "@whorl/core";
 import { shellWord } from "../report/failures.ts";
 import { Reporter } from "../report/reporter.ts";
 import type { Workspace } from "../workspace/index.ts";
@@ -10,8 +10,8 @@ import { checkWaivers } from "./runnable.ts";
 import { argsToStore, type StoredRun } from "./stored-run.ts";
 
 const FAILED = 1;
-/** dbt's code for a run that was cut short. */
-const INTERRUPTED = 2;
+/** dbt's code for a run that was cut short, by Ctrl-C or by a hook's template. */
+export const INTERRUPTED = 2;
 
 export function warnNothingToDo(ws: Workspace): void {
   ws.emit({
@@ -30,7 +30,7 @@ export function conclude(
   if (ws.writesJson) writeRunResults(ws.origin, results, argsToStore(ws, stored));
   ws.writeManifest(results);
   writeSqlFiles(ws.origin, results, ws.loaded.cache, ws.hash);
-  return exitCode(ws, results.some(hasFailed));
+  return results.some(isHookTemplateFailure) ? INTERRUPTED : exitCode(ws, results.some(hasFailed));
 }
 
 export function exitCode(ws: Workspace, failed: boolean): number {

@@ -7,6 +7,11 @@ import type { RelationValue } from "./objects/relation.ts";
 export interface Mode {
   /** dbt's `execute`: false at parse time, when the warehouse is asked nothing. */
   readonly execute: boolean;
+  /**
+   * Set while a relation's name is worked out. An unset `var` is then an error, where a parse would take it for none.
+   * `packageName` is that of the macro or file that gives the name, whose vars are seen too.
+   */
+  readonly naming?: { readonly packageName: string };
   readonly options: RenderOptions;
   ref(target: RefTarget): Value;
   source(source: string, table: string): Value;

@@ -57,9 +57,10 @@ export class NodeContext implements Environment, BaseContext {
     this.mode = mode;
     this.trace = trace;
     this.undefinedType = mode.execute ? Undefined : ChainableUndefined;
-    this.forgivesMissingVars = !mode.execute;
+    this.forgivesMissingVars = !mode.execute && !mode.naming;
     const overrides = mode.options.unitTest?.overrides;
-    this.varLayers = [overrides?.vars ?? {}, this.session.cliVars, workspace.varsOf(node.package_name)];
+    const packages = mode.naming ? [node.package_name, mode.naming.packageName] : [node.package_name];
+    this.varLayers = [overrides?.vars ?? {}, this.session.cliVars, ...packages.map((name) => workspace.varsOf(name))];
     this.envOverrides = overrides?.env_vars;
   }
 

@@ -22,7 +22,7 @@ import type { Docs } from "./docs.ts";
 import type { Draft } from "./drafts.ts";
 import { inspectCall, joinFindings, NO_FINDINGS, pythonCalls } from "./mentions.ts";
 import type { Patch } from "./patches.ts";
-import { defaultPlacement, labelsOf, nodeQuoting, placeNode } from "./placement.ts";
+import { checkConfiguredNames, defaultPlacement, labelsOf, nodeQuoting, placeNode } from "./placement.ts";
 
 interface Described {
   readonly patch: Patch;
@@ -53,6 +53,7 @@ export function fileNode(parse: Parse, draft: Draft, described?: Described): Unl
   const configured =
     own.configs.length > 0 ? resolveConfig(parse, { ...request, calls: own.configs, placeOfCall }) : initial;
   const { config } = configured;
+  if (config.enabled && !python) checkConfiguredNames(parse, early, own.configs);
   const settled = extended(early, {
     ...configured,
     ...labelsOf(config, draft.tags),

@@ -36,6 +36,16 @@ function hasRelation({ resource_type: type, config }: Subject): boolean {
   return type === "seed" || type === "snapshot" || (type === "model" && config.materialized !== "ephemeral");
 }
 
+const NAME_KEYS = ["database", "schema", "alias", "target_database", "target_schema"];
+
+/** While a model is parsed an unset `var` is none, which must not become a part of its relation's name. */
+export function checkConfiguredNames(parse: Parse, node: Subject, calls: readonly JsonObject[]): void {
+  const last = calls.findLastIndex((call) =>
+    NAME_KEYS.some((key) => call[key] === null || /none/i.test(String(call[key]))),
+  );
+  if (last >= 0) parse.problems.attempt(() => parse.inspector.requireVars(node, last + 1));
+}
+
 /** By the project's `generate_*_name` macros. A fault in one is reported, and leaves the default. */
 export function placeNode(parse: Parse, node: Subject & Placement): Placement {
   const { config } = node;

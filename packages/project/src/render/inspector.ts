@@ -3,6 +3,7 @@ import type { JsonObject, Macro } from "@whorl/core";
 import { call, type Eventually, expectSync, type Value } from "@whorl/jinja";
 import { defaultName, type NamePart } from "../context/builtins/naming.ts";
 import { optionalText } from "../context/data.ts";
+import type { Mode } from "../context/mode.ts";
 import { NodeContext } from "../context/node-context.ts";
 import type { RefTarget } from "../context/node-index.ts";
 import { nodeValue } from "../context/node-members.ts";
@@ -34,6 +35,8 @@ export interface Inspector {
   inspect(node: Subject, text?: string): Findings;
   /** `generate_database_name`, `generate_schema_name` or `generate_alias_name`, as the node's package overrides it. */
   generateName(part: NamePart, custom: string | null, node: Subject): string | null;
+  /** Fails if the node's code reads an unset `var` before it has made that many `config()` calls. */
+  requireVars(node: Subject, calls: number): void;
   /** The unique ids of the macros that a macro's text names, dispatch included. Fails if it does not parse. */
   macroDependencies(macro: Macro): readonly string[];
 }
@@ -43,14 +46,19 @@ const NOTHING: Findings = { refs: [], sources: [], metrics: [], functions: [], c
 export function createInspector(setup: Setup): Inspector {
   const workspace = new Workspace(setup);
 
-  function run<T>(node: Subject, given: unknown, work: (context: NodeContext, mode: ParseMode) => T): T {
+  function run<T>(
+    node: Subject,
+    given: unknown,
+    work: (context: NodeContext, mode: ParseMode) => T,
+    naming?: Mode["naming"],
+  ): T {
     const slot = new CacheSlot<T>(workspace, "inspections", node, given);
     const known = slot.get();
     if (known) {
       observe(setup.observed, known.questions);
       return known.value;
     }
-    const [mode, trace] = [new ParseMode(workspace, node), new Trace()];
+    const [mode, trace] = [new ParseMode(workspace, node, naming), new Trace()];
     try {
       const value = work(new NodeContext(workspace, node, mode, trace), mode);
       slot.keep(trace, value);
@@ -76,11 +84,24 @@ export function createInspector(setup: Setup): Inspector {
       const name = `generate_${part}_name`;
       const macro = workspace.library.override(name, node.package_name);
       if (!macro) return defaultName(setup, part, custom, node);
-      return run(node, { name, custom }, (context) => {
+      const generate = (context: NodeContext): string | null => {
         context.trace.ask(["model"]);
         const result: Eventually<Value> = call(context.bind(macro), [custom, nodeValue(node)]);
         return optionalText(expectSync(result))?.trim() ?? null;
-      });
+      };
+      return run(node, { name, custom }, generate, { packageName: macro.package_name });
+    },
+
+    requireVars(node, calls) {
+      const render = (context: NodeContext, mode: ParseMode): null => {
+        try {
+          expectSync(renderCode(context));
+        } catch (error) {
+          if (mode.configs.length < calls) throw error;
+        }
+        return null;
+      };
+      run(node, { calls, code: node.raw_code }, render, { packageName: node.package_name });
     },
 
     macroDependencies: (macro) => macroDependencies(workspace, macro),

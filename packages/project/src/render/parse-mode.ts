@@ -9,6 +9,7 @@ import type { Workspace } from "../context/workspace.ts";
 
 export class ParseMode implements Mode {
   readonly execute = false;
+  readonly naming: Mode["naming"];
   readonly options: RenderOptions = {};
   readonly refs: RefTarget[] = [];
   readonly sources: [string, string][] = [];
@@ -18,7 +19,8 @@ export class ParseMode implements Mode {
   private readonly workspace: Workspace;
   private readonly node: Subject;
 
-  constructor(workspace: Workspace, node: Subject) {
+  constructor(workspace: Workspace, node: Subject, naming?: Mode["naming"]) {
+    this.naming = naming;
     this.workspace = workspace;
     this.node = node;
   }
