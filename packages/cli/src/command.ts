@@ -21,6 +21,8 @@ export interface Command {
   readonly describe: string;
   /** Besides the global flags. */
   readonly options: Flags;
+  /** The global flags that it takes, where that is not all of them. The others are refused. */
+  readonly globals?: Flags;
   /** Gives the exit code; a thrown `WhorlError` is printed and exits 2. It imports what it needs lazily. */
   run(context: Context): Promise<number>;
 }

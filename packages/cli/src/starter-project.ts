@@ -55,20 +55,24 @@ export interface Starter {
   readonly profile: string;
   /** Absent where the user has a profile already. */
   readonly engine?: string;
+  /** The name of the profile's default output. */
+  readonly target?: string;
 }
 
 /** DuckDB names the catalog after the file, so the file is not named after the project: a schema may be. */
-function profiles(profile: string, engine: string): string {
+function profiles(profile: string, engine: string, target: string): string {
   const output = (schema: string): string =>
     `      type: ${engine}\n      path: warehouse.${engine}\n      schema: ${schema}\n`;
-  return `${JSON.stringify(profile)}:\n  target: dev\n  outputs:\n    dev:\n${output("main")}    prod:\n${output("prod")}`;
+  const [name, first] = [JSON.stringify(profile), target === "prod" ? "dev" : target];
+  const outputs = `    ${JSON.stringify(first)}:\n${output("main")}    "prod":\n${output("prod")}`;
+  return `${name}:\n  target: ${JSON.stringify(target)}\n  outputs:\n${outputs}`;
 }
 
 /** By path. Names are quoted, as YAML would read one such as `no` as false. */
-export function starterFiles({ name, profile, engine }: Starter): Record<string, string> {
+export function starterFiles({ name, profile, engine, target = "dev" }: Starter): Record<string, string> {
   return {
     "dbt_project.yml": `name: "${name}"\nversion: "1.0.0"\nprofile: ${JSON.stringify(profile)}\n\nclean-targets: [target, dbt_packages]\n`,
-    ...(engine ? { "profiles.yml": profiles(profile, engine) } : {}),
+    ...(engine ? { "profiles.yml": profiles(profile, engine, target) } : {}),
     "seeds/raw_orders.csv": RAW_ORDERS,
     "models/stg_orders.sql": STG_ORDERS,
     "models/customers.sql": CUSTOMERS,

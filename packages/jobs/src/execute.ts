@@ -2,7 +2,7 @@
 
 import { existsSync, realpathSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { type Connection, connectionOf, connectionWords, readCommand } from "./config/command.ts";
+import { type Connection, connectionOf, connectionWords, readCommand, withFlags } from "./config/command.ts";
 import { readOverrides } from "./config/env-file.ts";
 import { readImports } from "./config/imports.ts";
 import { needsPackages, readLayout } from "./config/layout.ts";
@@ -32,20 +32,19 @@ export async function execute(execution: Execution, services: Services): Promise
   const origin = await findOrigin(execution, services);
   if (!origin) return undefined;
   const { defaults, ...place } = origin;
-  const command = readCommand(execution.args ?? defaults.args ?? "run");
+  const written = readCommand(execution.args ?? defaults.args ?? "run");
+  await services.checkCommand(written);
+  const { command } = flagged({ command: written }, services);
   await services.checkCommand(command);
-  const connection = connectionOf(command);
+  const installs = command[0] !== "deps" && needsPackages(place.source.dir, services.host.env);
   const dbtVersion = execution.dbtVersion ?? defaults.dbtVersion;
   const hosts = execution.externalAccess ?? defaults.externalAccess;
   const plan: Plan = {
     ...place,
     baseDir: realpathSync(services.host.cwd),
     fallbackDir: execution.name === undefined ? services.host.cwd : undefined,
-    steps: [
-      ...(command[0] !== "deps" && needsPackages(place.source.dir, services.host.env) ? [depsStep(connection)] : []),
-      { command },
-    ],
-    connection,
+    steps: [...(installs ? [flagged(depsStep(connectionOf(written)), services)] : []), { command }],
+    connection: connectionOf(command),
     environment: execution.environment ?? defaults.environment,
     envVars: readOverrides(execution.envVars ?? [], services.host.env),
     imports: readImports(execution.imports ?? []),
@@ -55,6 +54,11 @@ export async function execute(execution: Execution, services: Services): Promise
   };
   await preflight(plan, services);
   return perform(plan, "manual", services);
+}
+
+/** The step, with the flags that were typed for the run. */
+export function flagged(step: Step, { flagsFor }: Services): Step {
+  return { ...step, command: withFlags(step.command, flagsFor?.(step.command)) };
 }
 
 export function depsStep({ vars }: Connection): Step {

@@ -1,10 +1,11 @@
 // Jobs, deployed projects and the history of their runs.
 
+export type { StepFlags } from "./config/command.ts";
 export { findJob, type Job, readJobs } from "./config/jobs-file.ts";
 export { execute } from "./execute.ts";
 export { cancel, jobStates, type RunReport, recentRuns, reportOn } from "./history.ts";
 export { runJob } from "./job.ts";
-export type { QueryRequest, RunEvent, Services } from "./run/plan.ts";
+export type { ProfileRequest, QueryRequest, RunEvent, Services } from "./run/plan.ts";
 export { Server } from "./serve.ts";
 export {
   alter,

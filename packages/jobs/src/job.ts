@@ -3,15 +3,16 @@
 import { realpathSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { describeError } from "@whorl/core";
-import { connectionOf, connectionWords } from "./config/command.ts";
+import { type Command, connectionOf, connectionWords } from "./config/command.ts";
 import type { Job } from "./config/jobs-file.ts";
 import { needsPackages, readLayout } from "./config/layout.ts";
 import { renderText, sqlOf } from "./config/template.ts";
 import { checkDbtVersion, withPlace } from "./config/values.ts";
-import { deployedOrigin, depsStep } from "./execute.ts";
+import { deployedOrigin, depsStep, flagged } from "./execute.ts";
 import { notify, webhooksOf } from "./notify.ts";
 import { type Outcome, perform, preflight, recordFailure } from "./run/perform.ts";
 import type { Plan, Services, Step } from "./run/plan.ts";
+import { knownVariables } from "./run/variables.ts";
 import { tryLock } from "./store/lock.ts";
 import { type Defaults, getDeployment } from "./store/projects.ts";
 import { claimCutOffRuns, type Subject } from "./store/runs.ts";
@@ -38,7 +39,7 @@ export async function runJob(job: Job, trigger: Trigger, services: Services): Pr
     });
     outcome = await (typeof plan === "string"
       ? recordFailure(subjectOf(job), trigger, plan, services)
-      : perform(plan, trigger, services));
+      : perform(plan, trigger === "manual" && isRedirected(job, plan, services) ? "redirected" : trigger, services));
   } finally {
     lock.release();
   }
@@ -69,8 +70,8 @@ async function checkedPlan(job: Job, services: Services): Promise<Plan> {
     dataDir,
     baseDir: job.dir,
     fallbackDir: job.dir,
-    steps: stepsOf(job, !deployed || needsPackages(source.dir, env)),
-    connection: connectionOf(job.steps[0]),
+    steps: stepsOf(job, !deployed || needsPackages(source.dir, env)).map((step) => flagged(step, services)),
+    connection: connectionOf(flagged({ command: leadingStep(job) }, services).command),
     environment: job.environment ?? defaults.environment,
     envVars: new Map(envVars),
     imports: job.imports,
@@ -112,8 +113,31 @@ async function originOf(
   return { source: { kind: "folder", dir: folder, origin: folder }, dataDir: dir, defaults: {} };
 }
 
-function stepsOf({ steps, sourceFreshness, generateDocs }: Job, installs: boolean): Step[] {
-  const connection = connectionOf(steps[0]);
+/** The step that the built-in ones connect like. `deps` and `clean` need no target, and so seldom name the job's. */
+function leadingStep({ steps }: Job): Command {
+  const namesTarget = (step: Command): boolean => connectionOf(step).target !== undefined;
+  return steps.find((step) => !["deps", "clean"].includes(step[0]) || namesTarget(step)) ?? steps[0];
+}
+
+/** Whether a typed `--target` or `--profile` replaces the one that the job's steps or its environment name. */
+function isRedirected(job: Job, plan: Plan, services: Services): boolean {
+  // The host's own DBT_TARGET is no part of the job.
+  const env = knownVariables(plan, services.host);
+  const setByJob = (name: string): string | undefined =>
+    env[name] === services.host.env[name] ? undefined : env[name];
+  return (["target", "profile"] as const).some((name) =>
+    job.steps.some((step) => {
+      const variable = name.toUpperCase();
+      const own = connectionOf(step)[name] || setByJob(`DBT_ENGINE_${variable}`) || setByJob(`DBT_${variable}`);
+      const typed = services.flagsFor?.(step)[name];
+      return Boolean(own) && typed !== undefined && typed !== own;
+    }),
+  );
+}
+
+function stepsOf(job: Job, installs: boolean): Step[] {
+  const { steps, sourceFreshness, generateDocs } = job;
+  const connection = connectionOf(leadingStep(job));
   const options = connectionWords(connection);
   const freshness: Step = { command: ["source", "freshness", ...options], optional: true };
   const docs: Step = { command: ["docs", "generate", ...options], optional: true };

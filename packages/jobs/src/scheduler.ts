@@ -43,8 +43,8 @@ export async function claimDue(store: Store, job: Job, now: number): Promise<boo
 async function reached(store: Store, job: Job, cursor: number | undefined, now: number): Promise<number> {
   const { schedule } = job;
   if (!schedule) {
-    const [latest] = await listRuns(store, { kind: "job", scope: job.dir, name: job.after, status: "success" }, 1);
-    return latest?.id ?? 0;
+    const runs = await listRuns(store, { kind: "job", scope: job.dir, name: job.after, status: "success" });
+    return runs.find(({ trigger }) => trigger !== "redirected")?.id ?? 0;
   }
   if (cursor === undefined) return now;
   return schedule.next(cursor) <= now ? schedule.advance(cursor, now) : cursor;

@@ -1,6 +1,5 @@
 // `whorl compile`: renders SQL without running it.
 import type { Command } from "../command.ts";
-import { badUsage } from "../flags/args.ts";
 import { ANALYSIS_FLAGS, RENDERING_FLAGS } from "../flags/shared.ts";
 
 export const compile: Command = {
@@ -10,7 +9,6 @@ export const compile: Command = {
   async run(context): Promise<number> {
     const { args, printer } = context;
     const inline = args.text("inline");
-    if (inline !== undefined && args.list("select").length > 0) throw badUsage("Give --inline or --select, not both.");
     if (args.text("output") === "json") printer.reserveOutput();
     const { withWorkspace } = await import("../workspace/index.ts");
     const { COMPILED_TYPES, renderInline } = await import("../running/compiling.ts");

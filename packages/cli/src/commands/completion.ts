@@ -26,6 +26,7 @@ export const completion: Command = {
   positionals: "[shell]",
   describe: "Print a completion script for bash, zsh or fish",
   options: {},
+  globals: {},
   async run({ args, host, printer }): Promise<number> {
     const shell = args.text("shell") ?? /(zsh|fish)$/.exec(host.env.SHELL ?? "")?.[1] ?? "bash";
     const script = SCRIPTS.get(shell);

@@ -1,7 +1,7 @@
 // `whorl execute`: one recorded command, on a deployed project or on the working folder.
 import type { Command } from "../command.ts";
 import { withJobs } from "../production/command.ts";
-import { SETTING_FLAGS, settingsOf } from "../production/settings.ts";
+import { SETTING_FLAGS, STEP_FLAGS, settingsOf } from "../production/settings.ts";
 
 export const execute: Command = {
   name: "execute",
@@ -9,6 +9,7 @@ export const execute: Command = {
   describe: "Run a command on a deployed project, or on the working folder, and keep its artifacts",
   options: {
     ...SETTING_FLAGS,
+    ...STEP_FLAGS,
     "env-vars": { type: "list", describe: "KEY=VALUE pairs, which beat env.yml" },
     import: { type: "list", aliases: ["imports"], describe: "SOURCE[=ALIAS]: files to mount at ./imports/ALIAS" },
     "project-root": { type: "string", describe: "The project's folder within the working folder" },

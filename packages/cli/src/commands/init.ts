@@ -4,6 +4,10 @@ import { basename, dirname, join, relative, resolve } from "node:path";
 import type { Command } from "../command.ts";
 import { badUsage } from "../flags/args.ts";
 
+function quoted(path: string): string {
+  return /\s/.test(path) ? `"${path}"` : path;
+}
+
 export const init: Command = {
   name: "init",
   positionals: "[folder]",
@@ -24,23 +28,28 @@ export const init: Command = {
       throw badUsage("--engine is for a new profile, and none is written with --profile or --skip-profile-setup.");
     }
     const engine = hasProfile ? undefined : (args.text("engine") ?? "sqlite");
-    const files = Object.entries(starterFiles({ name, profile: args.text("profile") ?? name, engine })).filter(
-      ([path]) => path !== ".gitignore" || !existsSync(join(dir, path)),
-    );
-    const taken = files.find(([path]) => existsSync(join(dir, path)))?.[0];
-    if (taken)
+    const target = args.typed.includes("target") ? args.text("target") : undefined;
+    const profilesDir = args.typed.includes("profiles-dir") ? resolve(host.cwd, args.text("profiles-dir") ?? "") : dir;
+    const files = Object.entries(starterFiles({ name, profile: args.text("profile") ?? name, engine, target }))
+      .filter(([path]) => path !== ".gitignore" || !existsSync(join(dir, path)))
+      .map(([path, text]) => [join(path === "profiles.yml" ? profilesDir : dir, path), text] as const);
+    const taken = files.find(([path]) => existsSync(path))?.[0];
+    if (taken) {
+      const isShared = dirname(taken) === profilesDir && profilesDir !== dir;
       throw badUsage(
-        `${join(dir, taken)} exists already, so nothing was written.`,
-        "Name a new folder: whorl init NAME.",
+        `${taken} exists already, so nothing was written.`,
+        isShared ? "Use one of its profiles with --profile NAME." : "Name a new folder: whorl init NAME.",
       );
+    }
     for (const [path, text] of files) {
-      mkdirSync(dirname(join(dir, path)), { recursive: true });
-      writeFileSync(join(dir, path), text, { flag: "wx" });
+      mkdirSync(dirname(path), { recursive: true });
+      writeFileSync(path, text, { flag: "wx" });
     }
     const folder = relative(host.cwd, dir);
-    const enter = folder ? `  cd ${/\s/.test(folder) ? `"${folder}"` : folder}\n` : "";
-    // The new profile is in the project, which is not looked in while DBT_PROFILES_DIR names another folder.
-    const flags = engine && args.text("profiles-dir") !== undefined ? " --profiles-dir ." : "";
+    const enter = folder ? `  cd ${quoted(folder)}\n` : "";
+    // The project is not looked in for a profile while DBT_PROFILES_DIR names another folder.
+    const needsFlag = engine && args.text("profiles-dir") !== undefined;
+    const flags = needsFlag ? ` --profiles-dir ${quoted(relative(dir, profilesDir) || ".")}` : "";
     printer.info(`Made the project ${name}. Build it with:\n\n${enter}  whorl build${flags}`);
     return 0;
   },

@@ -2,8 +2,9 @@
 import { WhorlError } from "@whorl/core";
 import type { Job } from "@whorl/jobs";
 import type { Command } from "../command.ts";
+import { FOLDER_FLAGS } from "../flags/global.ts";
 import { withJobs } from "../production/command.ts";
-import { JSON_FLAG } from "../production/settings.ts";
+import { JSON_FLAG, STEP_FLAGS } from "../production/settings.ts";
 
 function startText({ schedule, after }: Job): string {
   return schedule?.text ?? (after === undefined ? "by hand" : `after ${after}`);
@@ -13,7 +14,7 @@ const run: Command = {
   name: "job run",
   positionals: "<name>",
   describe: "Run a job of jobs.yml now",
-  options: {},
+  options: STEP_FLAGS,
   run: withJobs(async ({ args, jobs, services }) => {
     const job = jobs.findJob(await jobs.readJobs(services.host.cwd, services.checkCommand), args.text("name") ?? "");
     const outcome = await jobs.runJob(job, "manual", services);
@@ -27,7 +28,7 @@ const run: Command = {
 const serve: Command = {
   name: "job serve",
   describe: "Run the jobs of jobs.yml as they come due, until stopped",
-  options: {},
+  options: STEP_FLAGS,
   run: withJobs(async ({ printer, jobs, services }) => {
     await new jobs.Server(services).serve((loaded) => {
       const served = loaded.filter(({ schedule, after }) => schedule || after);
@@ -42,6 +43,7 @@ const list: Command = {
   name: "job list",
   describe: "List the jobs of jobs.yml, with the last and next run of each",
   options: JSON_FLAG,
+  globals: FOLDER_FLAGS,
   run: withJobs(async ({ args, printer, jobs, show, services }) => {
     const states = await jobs.jobStates(services, Date.now());
     const json = states.map(({ job, last, next }) => ({
@@ -68,6 +70,7 @@ const cancel: Command = {
   positionals: "<run>",
   describe: "Stop a run, given its id or the name of its job or deployed project",
   options: {},
+  globals: FOLDER_FLAGS,
   run: withJobs(async ({ args, printer, jobs, services }) => {
     for (const { id, name, status } of await jobs.cancel(args.text("run") ?? "", services)) {
       printer.info(`Run ${id} of ${name}: ${jobs.STATUS_NAMES[status]}.`);

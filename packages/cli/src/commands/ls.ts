@@ -34,6 +34,8 @@ export const ls: Command = {
   describe: "List the selected nodes",
   options: {
     ...CHOOSING_FLAGS,
+    // Like dbt's, it only warns that --selector overrides --select and --exclude: a list changes nothing.
+    selector: { ...CHOOSING_FLAGS.selector, type: "string", conflicts: [] },
     ...INDIRECT_FLAGS,
     "defer-to": { type: "string", describe: "The target that state: compares with, instead of --state" },
     output: { type: "string", choices: ["selector", "name", "path", "json"], describe: "What to print of each node" },
@@ -52,6 +54,9 @@ export const ls: Command = {
     const { manifestEntry } = await import("@whorl/artifacts");
     const keys = (args.list("output-keys").join(" ").trim() || USUAL_KEYS).split(/[\s,]+/);
     const output = args.text("output") ?? (args.list("output-keys").length > 0 ? "json" : "selector");
+    if (output !== "json" && args.list("output-keys").length > 0) {
+      throw badUsage(`--output-keys chooses the keys of JSON, so it cannot be used with --output ${output}.`);
+    }
     const show = (node: Node): string => {
       if (output === "json") return JSON.stringify(withKeys(manifestEntry(node), keys));
       if (output === "path") return node.original_file_path;

@@ -4,8 +4,9 @@ import type { JsonObject } from "@whorl/core";
 import type { Defaults, Deployment } from "@whorl/jobs";
 import type { Command } from "../command.ts";
 import { badUsage } from "../flags/args.ts";
+import { FOLDER_FLAGS, SCREEN_FLAGS } from "../flags/global.ts";
 import { withJobs } from "../production/command.ts";
-import { defaultsOf, JSON_FLAG, SETTING_FLAGS } from "../production/settings.ts";
+import { JSON_FLAG, SETTING_FLAGS, settingsOf } from "../production/settings.ts";
 
 const SETTING_KEYS: Readonly<Record<string, keyof Defaults>> = {
   args: "args",
@@ -37,11 +38,15 @@ const deploy: Command = {
   positionals: "<name> [folder]",
   describe: "Copy a folder (the working one by default) as the next version of a deployed project",
   options: SETTING_FLAGS,
-  run: withJobs(async (context) => {
-    const { args, printer, jobs, services } = context;
+  globals: FOLDER_FLAGS,
+  run: withJobs(async ({ args, printer, jobs, services }) => {
     const folder = resolve(services.host.cwd, args.text("folder") ?? "");
-    const { name, live } = await jobs.deploy(services, args.text("name") ?? "", folder, defaultsOf(context));
+    const { name, live, versions } = await jobs.deploy(services, args.text("name") ?? "", folder, settingsOf(args));
     printer.info(`Deployed ${live.sourceDir} as ${name}, version ${live.number}.`);
+    const before = versions.at(-2)?.sourceDir;
+    if (before !== undefined && before !== live.sourceDir) {
+      printer.info(`Relative paths now start there. Databases and files that earlier runs wrote stay in ${before}.`);
+    }
     return 0;
   }),
 };
@@ -55,9 +60,11 @@ const alter: Command = {
     unset: { type: "list", choices: Object.keys(SETTING_KEYS), describe: "Forget these defaults" },
     "live-version": { type: "integer", min: 1, describe: "Make this version the one that runs" },
   },
-  run: withJobs(async (context) => {
-    const { args, printer, jobs, services } = context;
-    const set = defaultsOf(context);
+  globals: SCREEN_FLAGS,
+  run: withJobs(async ({ args, printer, jobs, services }) => {
+    const both = args.list("unset").find((flag) => args.typed.includes(flag));
+    if (both) throw badUsage(`Give --${both} or --unset ${both}, not both.`);
+    const set = settingsOf(args);
     const unset = args.list("unset").flatMap((flag) => SETTING_KEYS[flag] ?? []);
     const liveVersion = args.integer("live-version");
     if ([...Object.values(set), ...unset, liveVersion].every((value) => value === undefined)) {
@@ -73,6 +80,7 @@ const list: Command = {
   name: "project list",
   describe: "List the deployed projects",
   options: JSON_FLAG,
+  globals: SCREEN_FLAGS,
   run: withJobs(async ({ args, printer, jobs, show, services }) => {
     const all = await jobs.listDeployments(services.store);
     const rows = all.map(({ name, live }) => [
@@ -93,6 +101,7 @@ const describe: Command = {
   positionals: "<name>",
   describe: "Show a deployed project's defaults and versions",
   options: JSON_FLAG,
+  globals: SCREEN_FLAGS,
   run: withJobs(async ({ args, printer, jobs, show, services: { store } }) => {
     const deployment = await jobs.getDeployment(store, args.text("name") ?? "");
     const { name, live, versions, defaults } = deployment;
@@ -123,6 +132,7 @@ const drop: Command = {
   positionals: "<name>",
   describe: "Remove a deployed project's files; its data and its runs stay",
   options: { "if-exists": { type: "boolean", describe: "Do nothing if there is no such project" } },
+  globals: SCREEN_FLAGS,
   run: withJobs(async ({ args, printer, jobs, services: { store } }) => {
     const name = args.text("name") ?? "";
     const absent = args.boolean("if-exists") && !(await jobs.findDeployment(store, name));

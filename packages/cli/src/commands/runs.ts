@@ -1,6 +1,7 @@
 // `whorl runs`, `runs show` and `runs retention`: the history of jobs and executions.
 import type { Run } from "@whorl/jobs";
 import type { Command } from "../command.ts";
+import { SCREEN_FLAGS } from "../flags/global.ts";
 import { withJobs } from "../production/command.ts";
 import { JSON_FLAG } from "../production/settings.ts";
 
@@ -57,4 +58,6 @@ const retention: Command = {
   }),
 };
 
-export const runsCommands: readonly Command[] = [list, { ...list, name: "runs list" }, showOne, retention];
+export const runsCommands: readonly Command[] = [list, { ...list, name: "runs list" }, showOne, retention].map(
+  (command) => ({ ...command, globals: SCREEN_FLAGS }),
+);

@@ -11,7 +11,7 @@ export const show: Command = {
   describe: "Print the first rows of a node's query, without building it",
   options: {
     ...FLAGS,
-    "inline-direct": { type: "string", describe: "Like --inline, for SQL that is no template" },
+    "inline-direct": { ...FLAGS.inline, describe: "Like --inline, for SQL that is no template" },
     limit: { type: "integer", min: -1, describe: `How many rows (default ${USUAL_LIMIT}); -1 for all` },
   },
   async run(context): Promise<number> {

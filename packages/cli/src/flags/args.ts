@@ -7,9 +7,12 @@ export type FlagValue = boolean | number | string | readonly string[];
 /** Each accessor gives `undefined`, or no values, for what was not given. */
 export class Args {
   readonly values: Readonly<Record<string, FlagValue>>;
+  /** The names of the flags that were on the command line, and so did not come from a variable. */
+  readonly typed: readonly string[];
 
-  constructor(values: Readonly<Record<string, FlagValue>>) {
+  constructor(values: Readonly<Record<string, FlagValue>>, typed: readonly string[] = Object.keys(values)) {
     this.values = values;
+    this.typed = typed;
   }
 
   text(name: string): string | undefined {

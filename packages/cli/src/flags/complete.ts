@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { type Host, WhorlError } from "@whorl/core";
 import type { Command } from "../command.ts";
-import { GLOBAL_FLAGS } from "./global.ts";
+import { flagsOf, GLOBAL_FLAGS } from "./global.ts";
 import { enclosingProject } from "./invocation.ts";
 
 /** The first argument, when a completion script is the caller. */
@@ -33,7 +33,7 @@ async function candidates(
   const [command] = commands
     .filter(({ name, aliases = [] }) => [name, ...aliases].some((each) => line.includes(` ${each} `)))
     .sort((a, b) => line.indexOf(` ${a.name} `) - line.indexOf(` ${b.name} `) || b.name.length - a.name.length);
-  const flags = Object.entries({ ...command?.options, ...GLOBAL_FLAGS });
+  const flags = Object.entries(command ? flagsOf(command) : GLOBAL_FLAGS);
   if (word.startsWith("-")) {
     return flags.flatMap(([name, { describe, negative }]) => (describe ? `--${negative ? "no-" : ""}${name}` : []));
   }

@@ -11,6 +11,8 @@ export interface Flag {
   /** Variables that stand in for the flag; the first that is set counts. */
   readonly env?: readonly string[];
   readonly choices?: readonly string[];
+  /** Flags that would have no effect beside this one, so that typing both is refused. */
+  readonly conflicts?: readonly string[];
   /** The least value of an `integer`. */
   readonly min?: number;
   /** For a `boolean` that is on by default: help shows it as `--no-NAME`. */

@@ -1,11 +1,15 @@
-// The flags that every command takes: which project, and how to print.
+// The flags that commands share: which project, and how to print.
+import type { Command } from "../command.ts";
 import { dbtEnv, type Flags } from "./flag.ts";
 
 const LEVELS = ["debug", "info", "warn", "error", "none"];
 const FORMATS = ["text", "json", "debug", "default"];
 
-const PROJECT: Flags = {
+const FOLDER: Flags = {
   "project-dir": { type: "string", env: dbtEnv("PROJECT_DIR"), describe: "The folder that holds dbt_project.yml" },
+};
+
+const PROJECT: Flags = {
   "profiles-dir": { type: "string", env: dbtEnv("PROFILES_DIR"), describe: "The folder that holds profiles.yml" },
   profile: { type: "string", env: dbtEnv("PROFILE"), describe: "Use this profile instead of the project's" },
   target: { type: "string", aliases: ["t"], env: dbtEnv("TARGET"), describe: "Use this output of the profile" },
@@ -22,7 +26,7 @@ const PROJECT: Flags = {
   "write-json": { type: "boolean", negative: true, env: dbtEnv("WRITE_JSON"), describe: "Write no JSON artifacts" },
 };
 
-const OUTPUT: Flags = {
+const SCREEN: Flags = {
   quiet: { type: "boolean", aliases: ["q"], env: dbtEnv("QUIET"), describe: "Print only errors and results" },
   debug: { type: "boolean", aliases: ["d"], env: dbtEnv("DEBUG"), describe: "Print all that goes to the log file" },
   "log-format": { type: "string", choices: FORMATS, env: dbtEnv("LOG_FORMAT"), describe: "How lines are printed" },
@@ -32,6 +36,14 @@ const OUTPUT: Flags = {
     env: dbtEnv("LOG_LEVEL"),
     describe: "The least level that is printed",
   },
+  "use-colors": {
+    type: "boolean",
+    env: dbtEnv("USE_COLORS"),
+    describe: "Colour the output; the default on a terminal",
+  },
+};
+
+const LOGGING: Flags = {
   "log-format-file": {
     type: "string",
     choices: FORMATS,
@@ -48,11 +60,6 @@ const OUTPUT: Flags = {
     type: "integer",
     env: dbtEnv("LOG_FILE_MAX_BYTES"),
     describe: "The size at which the log is rotated (default 10 MiB)",
-  },
-  "use-colors": {
-    type: "boolean",
-    env: dbtEnv("USE_COLORS"),
-    describe: "Colour the output; the default on a terminal",
   },
   print: { type: "boolean", negative: true, env: dbtEnv("PRINT"), describe: "Drop what templates print()" },
   "warn-error": { type: "boolean", env: dbtEnv("WARN_ERROR"), describe: "Treat every warning as an error" },
@@ -99,4 +106,15 @@ export const UNUSED_FLAGS: Flags = {
   state: { type: "string" },
 };
 
-export const GLOBAL_FLAGS: Flags = { ...PROJECT, ...OUTPUT, ...MEANINGLESS };
+export const GLOBAL_FLAGS: Flags = { ...FOLDER, ...PROJECT, ...SCREEN, ...LOGGING, ...MEANINGLESS };
+
+/** The global flags of a command that reads no project. */
+export const SCREEN_FLAGS: Flags = { ...SCREEN, ...MEANINGLESS };
+
+/** The global flags of a command that looks at a folder, and renders nothing in it. */
+export const FOLDER_FLAGS: Flags = { ...FOLDER, ...SCREEN_FLAGS };
+
+/** Every flag that the command accepts. */
+export function flagsOf({ globals = GLOBAL_FLAGS, options }: Command): Flags {
+  return { ...globals, ...options };
+}

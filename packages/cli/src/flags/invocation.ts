@@ -2,7 +2,15 @@
 
 import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import type { CursorOptions, IndirectSelection, Invocation, JsonObject, ProjectOptions } from "@whorl/core";
+import {
+  type CursorOptions,
+  type IndirectSelection,
+  type Invocation,
+  isObject,
+  type JsonObject,
+  type ProjectOptions,
+  parseYaml,
+} from "@whorl/core";
 import { overridesOf } from "@whorl/planner";
 import type { Context } from "../command.ts";
 import { warningPolicy } from "../output/warnings.ts";
@@ -82,6 +90,15 @@ function refuseContradictions(args: Args): void {
   }
 }
 
+/** Under `--warn-error`, the options that are given with it still say which warnings are excepted. */
+function warnErrorOptionsOf(args: Args, projectFlags: JsonObject, allAreErrors: boolean): string | undefined {
+  const given = args.text("warn-error-options");
+  if (!allAreErrors) return given ?? JSON.stringify(projectFlags.warn_error_options ?? undefined);
+  if (given === undefined) return "{error: all}";
+  const options = parseYaml(given, "--warn-error-options").value ?? {};
+  return isObject(options) ? JSON.stringify({ ...options, error: "all" }) : given;
+}
+
 export function invocationOf(context: Context, projectFlags: JsonObject): Invocation {
   const { args, host } = context;
   refuseContradictions(args);
@@ -96,9 +113,7 @@ export function invocationOf(context: Context, projectFlags: JsonObject): Invoca
     flagValues(SELECTION_FLAGS, { "indirect-selection": projectFlags.indirect_selection }, {}),
   );
   const mode = args.text("indirect-selection") ?? projectMode.text("indirect-selection") ?? "eager";
-  const warnErrorOptions = on("warn-error")
-    ? "{error: all}"
-    : (args.text("warn-error-options") ?? JSON.stringify(projectFlags.warn_error_options ?? undefined));
+  const warnErrorOptions = warnErrorOptionsOf(args, projectFlags, on("warn-error"));
   return {
     ...options,
     select: [...args.list("select"), ...args.list("models")],

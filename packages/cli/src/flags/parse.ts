@@ -1,11 +1,11 @@
 // From the words of a command line to a command and its arguments, through yargs.
-import { didYouMean, type Environment } from "@whorl/core";
+import { didYouMean, type Environment, type WhorlError } from "@whorl/core";
 import yargs, { type Argv } from "yargs";
 import type { Command } from "../command.ts";
 import { VERSION } from "../version.ts";
 import { Args, badUsage, type FlagValue, flagValues } from "./args.ts";
 import type { Flags } from "./flag.ts";
-import { GLOBAL_FLAGS } from "./global.ts";
+import { flagsOf, GLOBAL_FLAGS } from "./global.ts";
 
 export type CommandLine =
   | { readonly kind: "command"; readonly command: Command; readonly args: Args }
@@ -30,16 +30,18 @@ export async function parseCommandLine(
     if (words.length === 0 && rest.some((word) => ["--version", "-V", "-v"].includes(word))) {
       return { kind: "text", text: `whorl ${VERSION}` };
     }
-    return { kind: "text", text: await helpFor(words, commands) };
+    return { kind: "text", text: await helpFor(words, commands, GLOBAL_FLAGS) };
   }
+  const { globals = GLOBAL_FLAGS } = command;
   // yargs lays out the help of any command that it runs, which takes 50 ms; it spares only the default command.
-  const { parsed, output, error } = await runYargs(rest, (parser) =>
+  const { parsed, output, error } = await runYargs(rest, globals, (parser) =>
     parser.command(`$0 ${command.positionals ?? ""}`.trim(), "", (inner) => declare(inner, command.options, "")),
   );
   const help = `See 'whorl ${command.name} --help'.`;
-  if (!error && output) return { kind: "text", text: parsed.version ? output : await helpFor(words, [command]) };
+  if (!error && output)
+    return { kind: "text", text: parsed.version ? output : await helpFor(words, [command], globals) };
 
-  const flags = { ...GLOBAL_FLAGS, ...command.options };
+  const flags = flagsOf(command);
   refuseUnknownFlags(rest, flags, command, help);
   if (error?.message.startsWith("Not enough non-option"))
     throw badUsage(`'${command.name}' needs ${command.positionals}.`, help);
@@ -52,10 +54,20 @@ export async function parseCommandLine(
     );
   }
   const values = flagValues(flags, parsed, env);
+  const typed = Object.keys(flags).filter((name) => parsed[name] !== undefined);
+  refuseConflicts(typed, flags);
   for (const name of command.positionals?.match(/[\w-]+/g) ?? []) {
     if (parsed[name] !== undefined) values[name] = parsed[name] as FlagValue;
   }
-  return { kind: "command", command, args: new Args(values) };
+  return { kind: "command", command, args: new Args(values, typed) };
+}
+
+function refuseConflicts(typed: readonly string[], flags: Flags): void {
+  for (const name of typed) {
+    const other = flags[name]?.conflicts?.find((each) => typed.includes(each));
+    if (other)
+      throw badUsage(`Give --${name} or --${other}, not both.`, `Beside --${name}, --${other} would do nothing.`);
+  }
 }
 
 /** Whether `word` is a flag whose value is the next word. */
@@ -99,19 +111,46 @@ function findCommand(
   return { command: names.get(words.join(" ")), words, rest };
 }
 
-function refuseUnknownFlags(words: readonly string[], flags: Flags, command: Command, help: string): void {
-  const known = Object.entries(flags).flatMap(([name, flag]) =>
-    [name, ...(flag.aliases ?? [])].flatMap((each) => (flag.type === "boolean" ? [each, `no-${each}`] : [each])),
+/** Each way to write each flag, without dashes in front, and the flag's name. */
+function spellingsOf(flags: Flags): Map<string, string> {
+  return new Map(
+    Object.entries(flags).flatMap(([name, { type, aliases = [] }]) =>
+      [name, ...aliases]
+        .flatMap((each) => (type === "boolean" ? [each, `no-${each}`] : [each]))
+        .map((each) => [each, name]),
+    ),
   );
+}
+
+/** For a global flag that this command does not take. */
+function noUseFor(name: string, command: Command, help: string): WhorlError {
+  // A deployed project keeps its settings in --args.
+  if ("args" in command.options && name !== "project-dir") {
+    return badUsage(`'${command.name}' does not keep --${name}.`, `Put it in --args: --args "run --${name} …".`);
+  }
+  return badUsage(`'${command.name}' has no use for --${name}.`, `Leave it out. ${help}`);
+}
+
+function refuseUnknownFlags(words: readonly string[], flags: Flags, command: Command, help: string): void {
+  const known = spellingsOf(flags);
   for (let index = 0; index < words.length && words[index] !== "--"; index++) {
     const word = words[index] ?? "";
     const [, dashes, name = "", value] = /^(--?)([^=\d][^=]*)(=.*)?$/s.exec(word) ?? [];
-    const unknown = (dashes === "-" ? [...name] : [name]).some((each) => !known.includes(each));
-    if (dashes && unknown) {
-      const spellings = known.map((each) => `--${each}`).filter((each) => each.length > 3);
+    if (!dashes) continue;
+    const names = dashes === "-" ? [...name] : [name];
+    const unknown = names.find((each) => !known.has(each));
+    if (unknown !== undefined) {
+      const global = spellingsOf(GLOBAL_FLAGS).get(unknown);
+      if (global) throw noUseFor(global, command, help);
+      const spellings = [...known.keys()].map((each) => `--${each}`).filter((each) => each.length > 3);
       throw badUsage(`'${command.name}' has no flag ${dashes}${name}.`, didYouMean(`--${name}`, spellings) ?? help);
     }
-    if (dashes && value === undefined && takesValue(word, [flags])) index++;
+    const last = known.get(names.at(-1) ?? "") ?? "";
+    if (flags[last]?.type !== "boolean") index += value === undefined ? 1 : 0;
+    // yargs would read any other value, such as 1 or True, as false.
+    else if (value !== undefined && (name.startsWith("no-") || !/^=(true|false)$/.test(value))) {
+      throw badUsage(`${dashes}${name} is a switch, and takes no value.`, `Write --${last} or --no-${last}.`);
+    }
   }
 }
 
@@ -155,11 +194,11 @@ interface YargsOutcome {
   readonly error: Error | undefined;
 }
 
-async function helpFor(words: readonly string[], commands: readonly Command[]): Promise<string> {
-  return (await runYargs([...words, "--help"], (parser) => register(parser, commands, 0))).output;
+async function helpFor(words: readonly string[], commands: readonly Command[], globals: Flags): Promise<string> {
+  return (await runYargs([...words, "--help"], globals, (parser) => register(parser, commands, 0))).output;
 }
 
-function runYargs(argv: readonly string[], addCommands: (parser: Argv) => Argv): Promise<YargsOutcome> {
+function runYargs(argv: readonly string[], globals: Flags, addCommands: (parser: Argv) => Argv): Promise<YargsOutcome> {
   const parser = yargs()
     .scriptName("whorl")
     .usage("$0 <command> [options]")
@@ -178,7 +217,7 @@ function runYargs(argv: readonly string[], addCommands: (parser: Argv) => Argv):
     .alias("help", "h");
   // The published types lack this method.
   (parser as unknown as { usageConfiguration(options: object): void }).usageConfiguration({ "hide-types": true });
-  declare(addCommands(parser), GLOBAL_FLAGS, "Global options:");
+  declare(addCommands(parser), globals, "Global options:");
   return new Promise((resolve) => {
     parser.parse([...argv], {}, (error, parsed, output) => resolve({ parsed, output, error: error ?? undefined }));
   });

@@ -18,7 +18,7 @@ export const STATE_FLAGS = {
     env: [...dbtEnv("FAVOR_STATE"), "DBT_FAVOR_STATE_MODE"],
     describe: "With --defer, defer built refs too",
   },
-  "defer-to": { type: "string", describe: "Read unselected refs from this target" },
+  "defer-to": { type: "string", conflicts: ["defer-state"], describe: "Read unselected refs from this target" },
   "defer-sources-to": { type: "string", describe: "Read managed sources from this target, and load none" },
 } satisfies Flags;
 
@@ -29,7 +29,7 @@ export const CHOOSING_FLAGS: Flags = headed("Selection:", {
   select: { type: "list", aliases: ["s"], describe: "The nodes to include" },
   models: { type: "list", aliases: ["m", "model"], describe: "The older name of --select; ls then lists only models" },
   exclude: { type: "list", describe: "The nodes to leave out" },
-  selector: { type: "string", describe: "A selector from selectors.yml" },
+  selector: { type: "string", conflicts: ["select", "models", "exclude"], describe: "A selector from selectors.yml" },
   "resource-type": {
     type: "list",
     aliases: ["resource-types"],
@@ -138,7 +138,11 @@ export const RENDERING_FLAGS = {
   ...SELECTION_FLAGS,
   ...SHAPE_FLAGS,
   ...CONNECTION_FLAGS,
-  inline: { type: "string", describe: "Use this SQL instead of a selection" },
+  inline: {
+    type: "string",
+    conflicts: ["select", "models", "exclude", "selector"],
+    describe: "Use this SQL instead of a selection",
+  },
   output: { type: "string", choices: ["text", "json"], describe: "How to print it" },
   introspect: { type: "boolean", negative: true, env: dbtEnv("INTROSPECT"), describe: "Ask the warehouse nothing" },
 } satisfies Flags;

@@ -1,22 +1,23 @@
 // Wires the jobs package to the command line: the store, the printing of runs, and a warehouse for SQL values.
 import { resolve } from "node:path";
-import { type Environment, type QueryPort, WhorlError } from "@whorl/core";
-import { openStore, type QueryRequest, type Services } from "@whorl/jobs";
+import { createMask, type Environment, type Host, type QueryPort, WhorlError } from "@whorl/core";
+import { openStore, type ProfileRequest, type QueryRequest, type Services } from "@whorl/jobs";
 import { type LoadedProfile, readProfile } from "@whorl/project";
 import type { Context } from "../command.ts";
 import { COMMANDS } from "../commands/index.ts";
-import { badUsage } from "../flags/args.ts";
+import { Args, flagValues } from "../flags/args.ts";
 import { GLOBAL_FLAGS } from "../flags/global.ts";
 import { parseCommandLine } from "../flags/parse.ts";
 import { withReader } from "../workspace/warehouse.ts";
 import { printRunEvent } from "./print-runs.ts";
+import { flagsForStep } from "./step-flags.ts";
 
 const LOCK_TIMEOUT_SECONDS = 60;
 
 /** `--project-dir` becomes the working folder of the services' host. */
 export async function withServices<T>(context: Context, work: (services: Services) => Promise<T>): Promise<T> {
   const { args, host } = context;
-  const env = stepEnvironment(context);
+  const env = stepEnvironment(host);
   const store = await openStore(host);
   try {
     return await work({
@@ -24,6 +25,8 @@ export async function withServices<T>(context: Context, work: (services: Service
       store,
       checkCommand: async (command) => void (await parseCommandLine(command, COMMANDS, {})),
       emit: (event) => printRunEvent(event, context),
+      flagsFor: (step) => flagsForStep(context, step),
+      profileSecrets,
       withWarehouse,
     });
   } finally {
@@ -31,37 +34,45 @@ export async function withServices<T>(context: Context, work: (services: Service
   }
 }
 
-/** Global flags reach the steps as their variables, so that a step's own flag still wins. */
-function stepEnvironment({ command, args, host }: Context): Environment {
-  const lost = ["vars", "cache"].find((name) => args.values[name] !== undefined);
-  if (lost) throw badUsage(`'${command}' cannot pass --${lost} on.`, "Put it in --args, or in the job's steps.");
-  const env = { ...host.env };
-  for (const [name, { env: variables = [] }] of Object.entries(GLOBAL_FLAGS)) {
-    const value = args.values[name];
-    const plain = variables.at(-1);
-    if (value === undefined || plain === undefined) continue;
-    for (const variable of variables) delete env[variable];
-    env[plain] = name === "profiles-dir" ? resolve(host.cwd, String(value)) : String(value);
-  }
-  return env;
+/** A relative DBT_PROFILES_DIR starts at the working folder, which is neither a step's nor `--project-dir`. */
+function stepEnvironment({ cwd, env }: Host): Environment {
+  const dir = env.DBT_ENGINE_PROFILES_DIR || env.DBT_PROFILES_DIR;
+  return { ...env, DBT_ENGINE_PROFILES_DIR: undefined, DBT_PROFILES_DIR: dir && resolve(cwd, dir) };
 }
 
-function withWarehouse<T>(request: QueryRequest, work: (port: QueryPort) => Promise<T>): Promise<T> {
+async function withWarehouse<T>(request: QueryRequest, work: (port: QueryPort) => Promise<T>): Promise<T> {
   const { projectDir, env, signal } = request;
-  const { target, profile } = profileFor(request);
+  const { target, profile, secrets } = profileFor(request);
   const options = { profile, projectDir, lockTimeout: LOCK_TIMEOUT_SECONDS, emit: (): void => {}, signal };
-  return withReader(target.type, { cwd: projectDir, env }, options, work);
+  try {
+    return await withReader(target.type, { cwd: projectDir, env }, options, work);
+  } catch (error) {
+    if (!(error instanceof WhorlError)) throw error;
+    // The message goes into the run's log, and only the profile knows its passwords.
+    throw new WhorlError(error.code, createMask(env, secrets)(error.message), { place: error.place, hint: error.hint });
+  }
+}
+
+/** None where the profile cannot be read yet: its variables may be set only where the project runs. */
+function profileSecrets(request: ProfileRequest): readonly string[] {
+  try {
+    return profileFor(request).secrets;
+  } catch (error) {
+    if (error instanceof WhorlError) return [];
+    throw error;
+  }
 }
 
 /** A profile may need, say for its schema, the very variable that is to be queried. Its name then stands in for it. */
-function profileFor({ projectDir, env, pending, vars, ...given }: QueryRequest): LoadedProfile {
-  const profilesDir = given.profilesDir ?? env.DBT_PROFILES_DIR;
+function profileFor({ projectDir, env, pending, vars, ...given }: ProfileRequest): LoadedProfile {
+  const variables = new Args(flagValues(GLOBAL_FLAGS, {}, env));
+  const profilesDir = given.profilesDir ?? variables.text("profiles-dir");
   const options = {
     command: "execute",
     projectDir,
     profilesDir: profilesDir && resolve(projectDir, profilesDir),
-    profile: given.profile ?? env.DBT_PROFILE,
-    target: given.target ?? env.DBT_TARGET,
+    profile: given.profile ?? variables.text("profile"),
+    target: given.target ?? variables.text("target"),
     vars,
     cache: false,
   };

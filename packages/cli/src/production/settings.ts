@@ -1,9 +1,8 @@
 // The flags that `execute` takes for one run, and that a deployed project keeps as its defaults.
 import type { Defaults } from "@whorl/jobs";
-import type { Context } from "../command.ts";
-import { type Args, badUsage, flagValues } from "../flags/args.ts";
+import type { Args } from "../flags/args.ts";
 import type { Flags } from "../flags/flag.ts";
-import { GLOBAL_FLAGS } from "../flags/global.ts";
+import { SCHEDULING_FLAGS } from "../flags/shared.ts";
 
 export const SETTING_FLAGS: Flags = {
   args: { type: "string", describe: "The command and its options; options alone mean run" },
@@ -16,6 +15,9 @@ export const SETTING_FLAGS: Flags = {
   "external-access": { type: "list", describe: "The hosts that deps may reach" },
 };
 
+/** Besides the global flags, these are handed to the steps of a run. */
+export const STEP_FLAGS: Flags = { concurrency: SCHEDULING_FLAGS.concurrency };
+
 export const JSON_FLAG: Flags = { json: { type: "boolean", describe: "Print JSON" } };
 
 export function settingsOf(args: Args): Defaults {
@@ -27,12 +29,4 @@ export function settingsOf(args: Args): Defaults {
     dbtVersion: args.text("dbt-version"),
     externalAccess: hosts.length > 0 ? hosts.flatMap((list) => list.split(/[\s,]+/)).filter(Boolean) : undefined,
   };
-}
-
-/** A `--target` that was typed and not kept would have every later run write somewhere else. */
-export function defaultsOf({ command, args, host }: Context): Defaults {
-  const ambient = flagValues(GLOBAL_FLAGS, {}, host.env);
-  const lost = ["target", "profile", "profiles-dir"].find((name) => args.values[name] !== ambient[name]);
-  if (lost) throw badUsage(`'${command}' does not keep --${lost}.`, `Put it in --args: --args "run --${lost} …".`);
-  return settingsOf(args);
 }

@@ -1,12 +1,17 @@
 // A step's text as a list of words. It never reaches a shell.
 
+import type { Mask } from "@whorl/core";
 import { refuse } from "./values.ts";
+import { mergeVars, withoutValues } from "./vars.ts";
 
 /** The arguments of one whorl process, command first. */
 export type Command = readonly [string, ...string[]];
 
 /** Refuses a command line that whorl would refuse. */
 export type CommandCheck = (command: Command) => Promise<void>;
+
+/** Flags that were typed for a whole run, by name. A switch is true or false. */
+export type StepFlags = Readonly<Record<string, string | boolean>>;
 
 /** These manage runs, or make a project; they are not work on one. */
 const NOT_STEPS = ["job", "runs", "project", "execute", "init"];
@@ -21,7 +26,7 @@ export function splitWords(text: string): string[] {
   let word: string | undefined;
   const pieces = /(\s+|\\\r?\n)|'([^']*)'|"((?:[^"\\]|\\[\s\S])*)"|\\(["'\\ ])|([^\s'"\\]+|\\)|(["'])/g;
   for (const [, space, single, double, escaped, plain, unclosed] of `${text} `.matchAll(pieces)) {
-    if (unclosed) refuse(`A ${unclosed} quote is not closed in: ${text}`);
+    if (unclosed) refuse(`A ${unclosed} quote is not closed.`);
     if (plain && /^(&&|\|\|?|;|2?>>?)$/.test(plain) && word === undefined) {
       refuse(`'${plain}' means nothing here, as no shell runs the command.`, "Give each command as a step of its own.");
     }
@@ -53,20 +58,61 @@ export function readCommand(text: string): Command {
       : [name, ...words.slice(at + 1), ...words.slice(0, at)];
   if (NOT_STEPS.includes(command[0])) refuse(`'${command[0]}' cannot be a step.`, "Chain jobs with 'after'.");
   if (command[0] === "docs" && command[1] === "serve") refuse("'docs serve' cannot be a step, as it never ends.");
-  if (optionOf(command, "--project-dir") !== undefined) {
+  if (optionOf(command, "project-dir") !== undefined) {
     refuse("A step cannot take --project-dir.", "Use --project-root, or 'project_root' in jobs.yml.");
   }
   return command;
 }
 
-/** The last value of an option, as `--name value` or `--name=value`. */
-export function optionOf(command: Command, ...names: string[]): string | undefined {
-  const at = command.findLastIndex((word) => names.includes(word.replace(/=.*/s, "")));
-  const word = command[at];
-  return word?.includes("=") ? word.slice(word.indexOf("=") + 1) : word && command[at + 1];
+/** Spells `-t`, which may also end a group of letters such as `-qt`, as `--target`. */
+function withLongTarget([name, ...words]: Command): Command {
+  const spelled = words.flatMap((word) => {
+    const [short, letters, value = ""] = /^--?([dfqvx]*)t(=.*)?$/s.exec(word) ?? [];
+    return short ? [...(letters ? [`-${letters}`] : []), `--target${value}`] : [word];
+  });
+  return [name, ...spelled];
 }
 
-/** What decides where a command connects. The built-in steps and SQL values follow the first listed step. */
+/** Takes an option out, wherever it is written as `--name value` or `--name=value`. Its last value counts. */
+function takeOption(command: Command, option: string): { rest: Command; value?: string } {
+  const [name, ...words] = option === "target" ? withLongTarget(command) : command;
+  const rest: string[] = [];
+  let value: string | undefined;
+  for (let word = words.shift(); word !== undefined; word = words.shift()) {
+    if (word === `--${option}`) value = words.shift();
+    else if (word.startsWith(`--${option}=`)) value = word.slice(`--${option}=`.length);
+    else rest.push(word);
+  }
+  return { rest: [name, ...rest], value };
+}
+
+export function optionOf(command: Command, option: string): string | undefined {
+  return takeOption(command, option).value;
+}
+
+/** The flags replace the command's own, as of a repeated flag the last counts. Only `--vars` are added to. */
+export function withFlags(command: Command, flags: StepFlags = {}): Command {
+  return Object.entries(flags).reduce((words: Command, [name, value]): Command => {
+    if (typeof value === "boolean") return [...words, value ? `--${name}` : `--no-${name}`];
+    const { rest, value: own } = takeOption(words, name);
+    return [...rest, `--${name}`, name === "vars" ? mergeVars(own, value) : value];
+  }, command);
+}
+
+/**
+ * The command as the history shows it. It is stored before a step has read the profile, which may take a password from
+ * `--vars`, so their values are left out, and so are a macro's arguments.
+ */
+export function titleOf(command: Command, mask: Mask): string {
+  const shown = ["vars", "args"].reduce((words: Command, name): Command => {
+    const { rest, value } = takeOption(words, name);
+    return value === undefined ? words : [...rest, `--${name}`, withoutValues(value)];
+  }, command);
+  // Quoting could change how a secret is spelled, so it comes last.
+  return joinWords(shown.map((word) => mask(word)));
+}
+
+/** What decides where a command connects. The built-in steps and SQL values follow the first listed step that connects. */
 export interface Connection {
   readonly target?: string;
   readonly profile?: string;
@@ -76,10 +122,10 @@ export interface Connection {
 
 export function connectionOf(command: Command): Connection {
   return {
-    target: optionOf(command, "--target", "-t"),
-    profile: optionOf(command, "--profile"),
-    profilesDir: optionOf(command, "--profiles-dir"),
-    vars: optionOf(command, "--vars"),
+    target: optionOf(command, "target"),
+    profile: optionOf(command, "profile"),
+    profilesDir: optionOf(command, "profiles-dir"),
+    vars: optionOf(command, "vars"),
   };
 }
 

@@ -89,7 +89,7 @@ async function findRun({ kind, source }: Import, baseDir: string, store: Store):
 
 /** A name means this folder's job, else a deployed project, else the one job or workspace that has it. */
 async function latestRun(kind: Import["kind"], name: string, baseDir: string, store: Store): Promise<Run> {
-  const all = await listRuns(store, {});
+  const all = (await listRuns(store, {})).filter(({ trigger }) => trigger !== "redirected");
   const named = all.filter((run) => run.name === (run.kind === "project" ? name.toLowerCase() : name));
   const meanings = [
     named.filter((run) => run.kind === "job" && run.scope === baseDir),

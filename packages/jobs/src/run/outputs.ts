@@ -35,14 +35,19 @@ function stamps(folder: string): Map<string, bigint | undefined> {
   return new Map(filesUnder(folder).map((path) => [path, stampOf(path)]));
 }
 
+/** Where a step writes its artifacts and its log. */
+export function outputPaths(command: Command, layout: Layout, env: Environment): Record<Output["kind"], string> {
+  return {
+    target: optionOf(command, "target-path") || env.DBT_ENGINE_TARGET_PATH || env.DBT_TARGET_PATH || layout.target,
+    logs: optionOf(command, "log-path") || env.DBT_ENGINE_LOG_PATH || env.DBT_LOG_PATH || layout.logs,
+  };
+}
+
 /** Call before a step, and call the result after it. An earlier run's files are thus never taken for this one's. */
 export function watchOutputs(command: Command, projectDir: string, layout: Layout, env: Environment): () => Output[] {
-  const paths = [
-    ["target", optionOf(command, "--target-path") ?? env.DBT_TARGET_PATH ?? layout.target],
-    ["logs", optionOf(command, "--log-path") ?? env.DBT_LOG_PATH ?? layout.logs],
-  ] as const;
-  const watched = paths.map(([kind, path]) => {
-    const folder = resolve(projectDir, path);
+  const paths = outputPaths(command, layout, env);
+  const watched = (["target", "logs"] as const).map((kind) => {
+    const folder = resolve(projectDir, paths[kind]);
     return { kind, folder, before: stamps(folder) };
   });
   return () =>

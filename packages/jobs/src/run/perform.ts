@@ -2,8 +2,8 @@
 
 import { randomUUID } from "node:crypto";
 import { rmSync } from "node:fs";
-import { createMask, type Mask } from "@whorl/core";
-import { joinWords } from "../config/command.ts";
+import { createMask } from "@whorl/core";
+import { titleOf } from "../config/command.ts";
 import { withLock } from "../store/lock.ts";
 import { pruneRuns } from "../store/retention.ts";
 import { endRun, getRun, type Run, type Subject, startRun } from "../store/runs.ts";
@@ -11,7 +11,7 @@ import type { Status, Trigger } from "../store/tables.ts";
 import { findMounts } from "./mounts.ts";
 import type { Plan, Services } from "./plan.ts";
 import { type Ending, runSteps } from "./steps.ts";
-import { readVariables } from "./variables.ts";
+import { knownVariables, readVariables } from "./variables.ts";
 
 const POLL_MS = 250;
 
@@ -29,7 +29,9 @@ export async function preflight(plan: Plan, { host, store }: Services): Promise<
 
 export function perform(plan: Plan, trigger: Trigger, services: Services): Promise<Outcome> {
   const fetching = plan.source.kind === "repository" ? "clone the repository" : "copy the project";
-  const titles = [fetching, ...plan.steps.map(({ command }) => joinWords(command))].map(maskOf(plan, services));
+  // A shell may have put a secret into a step's arguments.
+  const mask = createMask(knownVariables(plan, services.host));
+  const titles = [fetching, ...plan.steps.map(({ command }) => titleOf(command, mask))];
   return record({ ...plan.subject, trigger }, titles, services, (run) =>
     watched(plan, run, services, (signal) => runSteps(plan, run, services, signal)),
   );
@@ -66,18 +68,6 @@ async function record(
   emit({ type: "run-ended", run: outcome.run });
   await pruneRuns(store);
   return outcome;
-}
-
-/** A shell may have put a secret into a step's arguments. */
-function maskOf(plan: Plan, { host }: Services): Mask {
-  try {
-    return createMask(
-      readVariables(plan, plan.source.kind === "repository" ? plan.baseDir : plan.source.dir, host).env,
-    );
-  } catch {
-    // The first step reads the variables again, and reports the fault.
-    return createMask(host.env);
-  }
 }
 
 /** The signal aborts, with an `Ending` as its reason, on a timeout, a `job cancel` or the host's own signal. */

@@ -1,7 +1,7 @@
 // One run as plain data: where its files come from, and what is done with them.
 
 import type { Host, QueryPort } from "@whorl/core";
-import type { Command, CommandCheck, Connection } from "../config/command.ts";
+import type { Command, CommandCheck, Connection, StepFlags } from "../config/command.ts";
 import type { Import } from "../config/imports.ts";
 import type { Run, StepRecord, Subject } from "../store/runs.ts";
 import type { Store } from "../store/store.ts";
@@ -46,11 +46,14 @@ export type RunEvent =
   | { readonly type: "output"; readonly line: string; readonly stream: Stream }
   | { readonly type: "warning"; readonly message: string };
 
-export interface QueryRequest extends Connection {
+export interface ProfileRequest extends Connection {
   readonly projectDir: string;
   readonly env: Host["env"];
   /** The variables that are to be queried, and so are not in `env` yet. */
   readonly pending: readonly string[];
+}
+
+export interface QueryRequest extends ProfileRequest {
   readonly signal: AbortSignal;
 }
 
@@ -59,6 +62,10 @@ export interface Services {
   readonly host: Pick<Host, "cwd" | "env" | "self" | "signal">;
   readonly store: Store;
   readonly checkCommand: CommandCheck;
+  /** Those of the flags typed for the run that this step is to get. */
+  readonly flagsFor?: (step: Command) => StepFlags;
+  /** The passwords and tokens of the profile's output. */
+  readonly profileSecrets?: (request: ProfileRequest) => readonly string[];
   readonly emit: (event: RunEvent) => void;
   /** Lends a connection to the project's warehouse, for the SQL values of variables. */
   readonly withWarehouse: <T>(

@@ -3,7 +3,14 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { type Environment, messageOf, type ResultSet, WhorlError } from "@whorl/core";
-import { ENV_FILE, type NamedEnvironment, readEnvFile, type Secret, selectEnvironment } from "../config/env-file.ts";
+import {
+  ENV_FILE,
+  type EnvFile,
+  type NamedEnvironment,
+  readEnvFile,
+  type Secret,
+  selectEnvironment,
+} from "../config/env-file.ts";
 import type { Written } from "../config/section.ts";
 import { renderText, sqlOf } from "../config/template.ts";
 import { refuse } from "../config/values.ts";
@@ -28,6 +35,7 @@ export function readVariables(plan: Plan, projectDir: string, host: Services["ho
   const queries = new Map<string, Written>();
   for (const [name, { value, place }] of chosen?.variables ?? []) {
     if (plan.envVars.has(name)) continue;
+    clearOtherSpelling(env, queries, name);
     const sql = sqlOf(value);
     if (sql) queries.set(name, { value: sql, place });
     else env[name] = renderText(value, place, host.env);
@@ -36,11 +44,47 @@ export function readVariables(plan: Plan, projectDir: string, host: Services["ho
     if (chosen?.secrets.some((secret) => secret.name === name)) {
       refuse(`${name} is a secret of the environment '${chosen.name}', and cannot be overridden.`);
     }
+    clearOtherSpelling(env, queries, name);
     const sql = sqlOf(value);
     if (sql) queries.set(name, { value: sql });
     else env[name] = value;
   }
   return { name: chosen?.name, env, queries };
+}
+
+/** DBT_ENGINE_TARGET beats DBT_TARGET, so a weaker place must not keep it when a stronger one sets DBT_TARGET. */
+function clearOtherSpelling(
+  env: Record<string, string | undefined>,
+  queries: Map<string, Written>,
+  name: string,
+): void {
+  const other = name.replace(/^DBT_/, "DBT_ENGINE_");
+  delete env[other];
+  queries.delete(other);
+}
+
+/** As much of the steps' variables as is known before the project is fetched. */
+export function knownVariables(plan: Plan, host: Services["host"]): Environment {
+  try {
+    return readVariables(plan, plan.source.kind === "repository" ? plan.baseDir : plan.source.dir, host).env;
+  } catch {
+    // The first step reads the variables again, and reports the fault.
+    return host.env;
+  }
+}
+
+/** The values of those secrets of any environment that can be read here. */
+export function readableSecrets({ environments }: EnvFile, dataDir: string, env: Environment): string[] {
+  return environments
+    .flatMap(({ secrets }) => secrets)
+    .flatMap((secret) => {
+      try {
+        return readSecret(secret, dataDir, env);
+      } catch (error) {
+        if (error instanceof WhorlError) return [];
+        throw error;
+      }
+    });
 }
 
 function inherited(plan: Plan, projectDir: string, { env, cwd }: Services["host"]): Record<string, string | undefined> {

@@ -3,12 +3,14 @@
 import { realpathSync, rmSync } from "node:fs";
 import { createMask, didYouMean, WhorlError } from "@whorl/core";
 import type { Selectable } from "kysely";
-import { readCommand } from "../config/command.ts";
+import { connectionOf, optionOf, readCommand } from "../config/command.ts";
 import { readEnvFile, selectEnvironment } from "../config/env-file.ts";
 import { readLayout } from "../config/layout.ts";
 import { checkDbtVersion, checkHosts, checkName, refuse } from "../config/values.ts";
+import { namesSecret } from "../config/vars.ts";
 import { copyProject } from "../run/copy.ts";
 import type { Services } from "../run/plan.ts";
+import { readableSecrets } from "../run/variables.ts";
 import { withLock } from "./lock.ts";
 import { listRuns, markCutOffRuns } from "./runs.ts";
 import type { Store } from "./store.ts";
@@ -75,6 +77,7 @@ export async function deploy(
   const name = checkName(givenName).toLowerCase();
   const layout = readLayout(folder, host.env);
   const sourceDir = realpathSync(folder);
+  refuseSecrets(set, sourceDir, sourceDir, services);
   return withLock(store.lockFile("project", name), async () => {
     const old = await findDeployment(store, name);
     const defaults = merged(old?.defaults ?? {}, { set }, sourceDir);
@@ -101,9 +104,11 @@ export async function alter(services: Services, givenName: string, alteration: A
   return withLock(store.lockFile("project", givenName.toLowerCase()), async () => {
     const { name, live, versions, defaults: old } = await getDeployment(store, givenName);
     const liveVersion = alteration.liveVersion ?? live.number;
-    if (!versions.some((version) => version.number === liveVersion)) {
+    const version = versions.find(({ number }) => number === liveVersion);
+    if (!version) {
       throw new WhorlError("UNKNOWN_VERSION", `${name} has no version ${liveVersion}; it has 1 to ${versions.length}.`);
     }
+    refuseSecrets(alteration.set, store.projectFolder(name, liveVersion), version.sourceDir, services);
     const defaults = merged(old, alteration, store.projectFolder(name, liveVersion));
     await store.db.updateTable("projects").set({ liveVersion, defaults }).where("name", "=", name).execute();
     return getDeployment(store, name);
@@ -130,8 +135,26 @@ async function checkDefaults({ args, dbtVersion, externalAccess }: Defaults, ser
   if (dbtVersion !== undefined) checkDbtVersion(dbtVersion);
   checkHosts(externalAccess ?? []);
   if (args === undefined) return;
-  if (createMask(services.host.env)(args) !== args) refuse("The arguments hold a secret, so they cannot be stored.");
   await services.checkCommand(readCommand(args));
+}
+
+/** Default arguments are stored as they are, since every execution reads them back. So they may hold no secret. */
+function refuseSecrets({ args }: Defaults, projectDir: string, dataDir: string, services: Services): void {
+  if (args === undefined) return;
+  const { env } = services.host;
+  const command = readCommand(args);
+  const connection = connectionOf(command);
+  const mask = createMask(env, [
+    ...readableSecrets(readEnvFile(projectDir), dataDir, env),
+    ...(services.profileSecrets?.({ ...connection, projectDir, env, pending: [] }) ?? []),
+  ]);
+  const mappings = ["vars", "args"].flatMap((name) => optionOf(command, name) ?? []);
+  if (mappings.some(namesSecret) || [args, ...command].some((text) => mask(text) !== text)) {
+    refuse(
+      "The arguments hold a secret, so they cannot be stored.",
+      "List it under 'secrets' in env.yml, or pass it to each run: whorl execute NAME --vars ….",
+    );
+  }
 }
 
 /** The new defaults as JSON, checked against the project in `folder`. */

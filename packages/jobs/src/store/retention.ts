@@ -36,9 +36,10 @@ export function expiredRuns(runs: readonly Run[], { keep, days }: Retention, now
     counts.set(text, value);
     return value;
   };
-  return runs.filter(({ kind, scope, name, status, hasManifest, startedAt }) => {
+  return runs.filter(({ kind, scope, name, status, trigger, hasManifest, startedAt }) => {
     if (status === "running") return false;
     const expired = count(kind, scope, name) > keep || startedAt < now - days * DAY_MS;
+    if (trigger === "redirected") return expired;
     const latest = count(kind, scope, name, status) === 1;
     const latestState = hasManifest === 1 && count(kind, scope, name, status, "manifest") === 1;
     return expired && (status === "cancelled" || !(latest || latestState));

@@ -6,7 +6,8 @@ export const FORMAT_VERSION = 1;
 
 export type Status = "running" | "success" | "error" | "cancelled";
 export type RunKind = "job" | "project" | "workspace";
-export type Trigger = "manual" | "schedule" | "after";
+/** `redirected` is by hand, in another target or profile than the job's own. No chain or import takes it for the job's. */
+export type Trigger = "manual" | "redirected" | "schedule" | "after";
 
 export interface Tables {
   runs: {

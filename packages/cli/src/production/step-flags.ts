@@ -1,0 +1,36 @@
+// The flags that were typed for `execute`, `job run` or `job serve`, as their steps are to get them.
+import { resolve } from "node:path";
+import type { StepFlags } from "@whorl/jobs";
+import type { Context } from "../command.ts";
+import { COMMANDS } from "../commands/index.ts";
+import { flagsOf, GLOBAL_FLAGS } from "../flags/global.ts";
+import { STEP_FLAGS } from "./settings.ts";
+
+/** A step's project is the run's copy. */
+const { "project-dir": _projectDir, ...PASSED } = { ...GLOBAL_FLAGS, ...STEP_FLAGS };
+
+function takes(step: readonly string[], flag: string): boolean {
+  const line = `${step.join(" ")} `;
+  const command = COMMANDS.find(({ name, aliases = [] }) =>
+    [name, ...aliases].some((each) => line.startsWith(`${each} `)),
+  );
+  return command !== undefined && flag in flagsOf(command);
+}
+
+/** Each step of a job gets the flags that its command has. The one command of `execute` gets all, and may refuse them. */
+export function flagsForStep({ command, args, host }: Context, step: readonly string[]): StepFlags {
+  const projectDir = resolve(host.cwd, args.text("project-dir") ?? "", args.text("project-root") ?? "");
+  // A step would take a relative path from the copy.
+  const bases: Readonly<Record<string, string>> = {
+    "profiles-dir": host.cwd,
+    "log-path": host.cwd,
+    "target-path": projectDir,
+  };
+  const names = args.typed.filter((name) => name in PASSED && (command === "execute" || takes(step, name)));
+  return Object.fromEntries(
+    names.map((name) => {
+      const [value, base] = [args.boolean(name) ?? String(args.values[name]), bases[name]];
+      return [name, base === undefined ? value : resolve(base, String(value))];
+    }),
+  );
+}
