@@ -9,6 +9,7 @@ import { subjectOf } from "./job.ts";
 import { ARCHIVE } from "./run/archive.ts";
 import type { Services } from "./run/plan.ts";
 import { nextDue } from "./scheduler.ts";
+import { filesWrittenBy, type WrittenFile } from "./store/kept-files.ts";
 import {
   getRun,
   listRuns,
@@ -27,6 +28,8 @@ export interface RunReport {
   readonly steps: readonly (StepRecord & { readonly log: string; readonly runResults: string | undefined })[];
   /** Absolute paths. */
   readonly artifacts: readonly string[];
+  /** What its SQL and scripts wrote to relative paths. */
+  readonly files: readonly WrittenFile[];
 }
 
 export interface JobState {
@@ -66,7 +69,7 @@ export async function reportOn(store: Store, id: string): Promise<RunReport> {
   const inside = (path: string): string[] =>
     existsSync(path) ? readdirSync(path).map((name) => join(path, name)) : [];
   const artifacts = [...inside(join(folder, "target")), ...inside(join(folder, "logs")), join(folder, ARCHIVE)];
-  return { run, steps, artifacts: artifacts.filter((path) => existsSync(path)) };
+  return { run, steps, artifacts: artifacts.filter((path) => existsSync(path)), files: filesWrittenBy(store, run.id) };
 }
 
 /** Takes a run's id, or the name of a job here or of a deployed project. Waits for the runs to end, and gives them. */

@@ -13,6 +13,7 @@ import { notify, webhooksOf } from "./notify.ts";
 import { type Outcome, perform, preflight, recordFailure } from "./run/perform.ts";
 import type { Plan, Services, Step } from "./run/plan.ts";
 import { knownVariables } from "./run/variables.ts";
+import { filesWrittenBy } from "./store/kept-files.ts";
 import { tryLock } from "./store/lock.ts";
 import { type Defaults, getDeployment } from "./store/projects.ts";
 import { claimCutOffRuns, type Subject } from "./store/runs.ts";
@@ -49,7 +50,7 @@ export async function runJob(job: Job, trigger: Trigger, services: Services): Pr
 
 export async function reportCutOffRuns(job: Job, services: Services): Promise<void> {
   for (const run of await claimCutOffRuns(services.store, subjectOf(job))) {
-    services.emit({ type: "run-ended", run });
+    services.emit({ type: "run-ended", run, files: filesWrittenBy(services.store, run.id) });
     await notify(job, run, services);
   }
 }

@@ -4,6 +4,7 @@ import { type Run, type RunEvent, type RunReport, STATUS_NAMES, type StepRecord 
 import type { Context } from "../command.ts";
 import type { Colour, Printer } from "../output/printer.ts";
 
+const SHOWN_FILES = 20;
 const COLOURS: Readonly<Record<StepRecord["status"], Colour>> = {
   success: "green",
   error: "red",
@@ -42,7 +43,7 @@ export function printRunEvent(event: RunEvent, { command, host, printer }: Conte
   const heading = (run: Run): string => `${serving ? `${timeText(Date.now())} ` : ""}Run ${run.id} of ${run.name}`;
   if (event.type === "warning") printer.warn(event.message);
   else if (event.type === "run-started") printer.info(`${heading(event.run)} started`);
-  else if (event.type === "run-ended") printEnding(heading(event.run), event.run, printer);
+  else if (event.type === "run-ended") printEnding(heading(event.run), event, printer);
   else if (serving) return;
   else if (event.type === "output") host[event.stream].write(`${event.line}\n`);
   else if (event.type === "step-ended")
@@ -54,7 +55,16 @@ function outcomeText(what: Run | StepRecord, printer: Printer): string {
   return `${printer.paint(COLOURS[what.status], STATUS_NAMES[what.status])} in ${durationText(what)}`;
 }
 
-function printEnding(heading: string, run: Run, printer: Printer): void {
+function fileText({ path, note }: RunReport["files"][number]): string {
+  return note ? `${path} (${note})` : path;
+}
+
+function printEnding(heading: string, { run, files }: Pick<RunReport, "run" | "files">, printer: Printer): void {
+  const plain = files.filter(({ note }) => !note);
+  for (const { path } of plain.slice(0, SHOWN_FILES)) printer.info(`Kept ${path}`);
+  const more = plain.length - SHOWN_FILES;
+  if (more > 0) printer.info(`Kept ${more} more; \`whorl runs show ${run.id}\` lists them.`);
+  for (const file of files.filter(({ note }) => note)) printer.warn(`Kept ${fileText(file)}`);
   const text = `${heading}: ${outcomeText(run, printer)}.${run.message ? ` ${run.message}` : ""}`;
   printer.line({ level: run.status === "success" ? "info" : "error", text });
 }
@@ -74,7 +84,7 @@ export function runsText(runs: readonly Run[]): string {
   ]);
 }
 
-export function reportText({ run, steps, artifacts }: RunReport): string {
+export function reportText({ run, steps, artifacts, files: written }: RunReport): string {
   const facts = [
     ["Run", `${run.id} of ${run.kind} ${run.name}`],
     ["Status", STATUS_NAMES[run.status]],
@@ -95,6 +105,7 @@ export function reportText({ run, steps, artifacts }: RunReport): string {
     ]),
     ...steps.filter(({ log }) => log).map((step) => `Step ${step.position}: ${step.title}\n${step.log.trimEnd()}`),
     files.length > 0 ? `Artifacts:\n${files.join("\n")}` : "The run left no artifacts.",
+    ...(written.length > 0 ? [`Files that it wrote:\n${written.map(fileText).join("\n")}`] : []),
   ].join("\n\n");
 }
 
@@ -108,7 +119,7 @@ export function runJson(run: Run): JsonObject {
   return { id, name, kind, folder: scope || null, status, message, trigger, revision, environment, ...timesJson(run) };
 }
 
-export function reportJson({ run, steps, artifacts }: RunReport): JsonObject {
+export function reportJson({ run, steps, artifacts, files }: RunReport): JsonObject {
   const stepJson = (step: RunReport["steps"][number]): JsonObject => ({
     title: step.title,
     status: step.status,
@@ -117,5 +128,10 @@ export function reportJson({ run, steps, artifacts }: RunReport): JsonObject {
     log: step.log,
     run_results: step.runResults ?? null,
   });
-  return { ...runJson(run), steps: steps.map(stepJson), artifacts };
+  return {
+    ...runJson(run),
+    steps: steps.map(stepJson),
+    artifacts,
+    files: files.map(({ path, note }) => ({ path, note: note ?? null })),
+  };
 }

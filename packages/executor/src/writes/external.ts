@@ -1,6 +1,7 @@
 // dbt-duckdb's `external`: the rows go to a file, and the relation is a view of that file.
 import { isObject, type Json, type JsonObject, type Relation, WhorlError } from "@whorl/core";
 import type { Job } from "../lifecycle/job.ts";
+import { linkExternalFiles } from "./external-links.ts";
 import { contentOf } from "./replace.ts";
 import type { Write } from "./write.ts";
 
@@ -49,7 +50,9 @@ export function externalWrite(job: Job): Write {
     async publish(isStaged) {
       const table = (isStaged && staged) || (await stage());
       const { relation } = surveyed;
-      const { query, rowsAffected } = await exportTable(session, table, relation.identifier, await renderedConfig(job));
+      const config = await renderedConfig(job);
+      const { query, rowsAffected } = await exportTable(session, table, relation.identifier, config);
+      await linkExternalFiles(job, config);
       await session.create(relation, { kind: "view", sql: query }, await job.existing());
       return { kind: "view", code: "COPY", rowsAffected };
     },

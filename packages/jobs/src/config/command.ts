@@ -92,11 +92,13 @@ export function optionOf(command: Command, option: string): string | undefined {
 
 /** The flags replace the command's own, as of a repeated flag the last counts. Only `--vars` are added to. */
 export function withFlags(command: Command, flags: StepFlags = {}): Command {
-  return Object.entries(flags).reduce((words: Command, [name, value]): Command => {
-    if (typeof value === "boolean") return [...words, value ? `--${name}` : `--no-${name}`];
+  let words = command;
+  for (const [name, value] of Object.entries(flags)) {
     const { rest, value: own } = takeOption(words, name);
-    return [...rest, `--${name}`, name === "vars" ? mergeVars(own, value) : value];
-  }, command);
+    if (typeof value === "boolean") words = [...words, value ? `--${name}` : `--no-${name}`];
+    else words = [...rest, `--${name}`, name === "vars" ? mergeVars(own, value) : value];
+  }
+  return words;
 }
 
 /**

@@ -7,32 +7,38 @@ import {
   mkdirSync,
   readdirSync,
   realpathSync,
+  rmSync,
+  type Stats,
   statSync,
   symlinkSync,
+  utimesSync,
 } from "node:fs";
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { WhorlError } from "@whorl/core";
 import { readEnvFile, secretFiles } from "../config/env-file.ts";
 
 const MAX_BYTES = 2 * 2 ** 30;
 const MAX_FILES = 200_000;
 /** A database stays where it is, and steps reach it through WHORL_DATA_DIR. */
-const NOT_PROJECT_FILES =
-  /^(\.git|node_modules|__pycache__)$|\.(duckdb|ddb|db|sqlite3?)([.-](wal|shm|journal|tmp|lock))?$/i;
+const DATABASE_FILES = /\.(?:duckdb|ddb|db|sqlite3?)([.-](?:wal|shm|journal|tmp|lock))?$/i;
 
 /** Leaves out databases, version control, Python environments, env.yml's secret files and the paths in `omit`. */
 export function copyProject(from: string, to: string, omit: readonly string[]): void {
   const secrets = secretFiles(readEnvFile(from));
   const root = realpathSync(from);
   const omitted = new Set([...omit, ...secrets].map((path) => resolve(root, path)));
-  copyFolder(
-    root,
-    to,
-    (path, name) => omitted.has(path) || NOT_PROJECT_FILES.test(name) || isPythonEnvironment(path, name),
-  );
+  copyFolder(root, to, (path, name) => omitted.has(path) || DATABASE_FILES.test(name) || isToolFolder(path, name));
 }
 
-function isPythonEnvironment(path: string, name: string): boolean {
+/** The database itself, and not a journal beside it. */
+export function isDatabase(path: string): boolean {
+  const match = DATABASE_FILES.exec(path);
+  return match !== null && match[1] === undefined;
+}
+
+/** Version control, installed libraries, and Python's caches and environments. */
+export function isToolFolder(path: string, name: string): boolean {
+  if (/^(\.git|node_modules|__pycache__)$/i.test(name)) return true;
   return name.lastIndexOf(".") <= 0 && existsSync(join(path, "pyvenv.cfg"));
 }
 
@@ -40,6 +46,23 @@ function isPythonEnvironment(path: string, name: string): boolean {
 export function linkLibraries(from: string, to: string): void {
   const libraries = join(from, "node_modules");
   if (existsSync(libraries)) symlinkSync(libraries, join(to, "node_modules"), "junction");
+}
+
+/** Puts a link to the file at `to`, or a copy on a system that allows no links. */
+export function linkFile(from: string, to: string): void {
+  mkdirSync(dirname(to), { recursive: true });
+  rmSync(to, { recursive: true, force: true });
+  try {
+    symlinkSync(from, to, "file");
+  } catch {
+    copyFile(from, to, statSync(from));
+  }
+}
+
+/** The copy gets the original's time, by which a run later tells that the original is still what it read. */
+function copyFile(from: string, to: string, { atimeMs, mtimeMs }: Stats): void {
+  copyFileSync(from, to, constants.COPYFILE_FICLONE);
+  utimesSync(to, atimeMs / 1000, mtimeMs / 1000);
 }
 
 /** Copies what a link leads to, so that the copy stands alone; a link that is broken or leads in a circle is left out. */
@@ -64,7 +87,7 @@ export function copyFolder(
       } else if (stats?.isFile()) {
         bytes += stats.size;
         if (bytes > MAX_BYTES || ++files > MAX_FILES) throw tooLarge(from, path);
-        copyFileSync(path, join(target, name), constants.COPYFILE_FICLONE);
+        copyFile(path, join(target, name), stats);
       }
     }
     open.delete(source);

@@ -4,9 +4,10 @@ import { randomUUID } from "node:crypto";
 import { rmSync } from "node:fs";
 import { createMask } from "@whorl/core";
 import { titleOf } from "../config/command.ts";
+import { filesWrittenBy } from "../store/kept-files.ts";
 import { withLock } from "../store/lock.ts";
 import { pruneRuns } from "../store/retention.ts";
-import { endRun, getRun, type Run, type Subject, startRun } from "../store/runs.ts";
+import { endRun, getRun, markCutOffRuns, type Run, type Subject, startRun } from "../store/runs.ts";
 import type { Status, Trigger } from "../store/tables.ts";
 import { findMounts } from "./mounts.ts";
 import type { Plan, Services } from "./plan.ts";
@@ -54,6 +55,8 @@ async function record(
   { store, emit }: Services,
   work: (run: Run) => Promise<Ending>,
 ): Promise<Outcome> {
+  // What a killed run wrote is kept first, so that this one reads it.
+  await markCutOffRuns(store);
   const token = randomUUID();
   const lockFile = store.lockFile("run", token);
   // The lock comes first: a run that is recorded and unlocked is taken to be cut off.
@@ -62,10 +65,11 @@ async function record(
     emit({ type: "run-started", run });
     const { status, message, exitCode } = await work(run);
     await endRun(store, run, { status, message });
-    return { run: await getRun(store, run.id), exitCode };
+    const ended = await getRun(store, run.id);
+    return { run: ended, exitCode: ended.status === "success" ? 0 : exitCode || 1 };
   });
   rmSync(lockFile, { force: true });
-  emit({ type: "run-ended", run: outcome.run });
+  emit({ type: "run-ended", run: outcome.run, files: filesWrittenBy(store, outcome.run.id) });
   await pruneRuns(store);
   return outcome;
 }

@@ -3,6 +3,7 @@
 import type { Host, QueryPort } from "@whorl/core";
 import type { Command, CommandCheck, Connection, StepFlags } from "../config/command.ts";
 import type { Import } from "../config/imports.ts";
+import type { WrittenFile } from "../store/kept-files.ts";
 import type { Run, StepRecord, Subject } from "../store/runs.ts";
 import type { Store } from "../store/store.ts";
 import type { Stream } from "./child.ts";
@@ -41,7 +42,7 @@ export interface Plan {
 
 export type RunEvent =
   | { readonly type: "run-started"; readonly run: Run }
-  | { readonly type: "run-ended"; readonly run: Run }
+  | { readonly type: "run-ended"; readonly run: Run; readonly files: readonly WrittenFile[] }
   | { readonly type: "step-started" | "step-ended"; readonly run: Run; readonly step: StepRecord }
   | { readonly type: "output"; readonly line: string; readonly stream: Stream }
   | { readonly type: "warning"; readonly message: string };

@@ -1,10 +1,11 @@
 // A run's own copy of its project, from the making of it to the return of what steps wrote.
 
 import { copyFileSync, existsSync } from "node:fs";
-import { join } from "node:path";
+import { join, parse, relative, resolve } from "node:path";
 import { createMask, type Environment, isSecretName, type Mask } from "@whorl/core";
 import type { Command } from "../config/command.ts";
 import { type Layout, readLayout } from "../config/layout.ts";
+import { keptFiles } from "../store/kept-files.ts";
 import { withLock } from "../store/lock.ts";
 import { type Run, stepFile, updateRun } from "../store/runs.ts";
 import { packArchive } from "./archive.ts";
@@ -12,9 +13,10 @@ import { type Child, runChild } from "./child.ts";
 import { clone } from "./clone.ts";
 import { copyProject, linkLibraries } from "./copy.ts";
 import { findMounts, mount } from "./mounts.ts";
-import { keepOutput, type Output, watchOutputs, writeBack, writeBackPackages } from "./outputs.ts";
+import { keepOutput, type Output, outputPaths, watchOutputs, writeBack, writeBackPackages } from "./outputs.ts";
 import type { Plan, Services } from "./plan.ts";
 import { readVariables, withQueried } from "./variables.ts";
+import { linkKeptFiles, type Places, watchFiles } from "./watch-files.ts";
 
 export type Log = Child["onLine"];
 
@@ -35,7 +37,11 @@ export class Scratch {
   private readonly run: Run;
   private readonly services: Services;
   private readonly signal: AbortSignal;
+  /** The copy, or the clone. */
+  private readonly top: string;
+  /** The project's folder in it. */
   private readonly dir: string;
+  private readonly places: Places;
   private readonly outputs: Output[] = [];
   private env: Environment;
   private installed = false;
@@ -45,7 +51,12 @@ export class Scratch {
     this.run = run;
     this.services = services;
     this.signal = signal;
-    this.dir = join(services.store.workFolder(run.token), plan.source.kind === "repository" ? plan.source.root : "");
+    const { source, dataDir } = plan;
+    const isClone = source.kind === "repository";
+    const folder = isClone ? dataDir : source.origin;
+    this.top = join(services.store.copyRoot(run.token), relative(parse(folder).root, folder));
+    this.dir = join(this.top, isClone ? source.root : "");
+    this.places = { copy: this.dir, folder, dataDir, isClone };
     this.env = services.host.env;
     this.mask = lineMask(this.env);
   }
@@ -56,7 +67,8 @@ export class Scratch {
     const { store } = services;
     await updateRun(store, this.run.id, { revision: await this.fetch(log) });
     this.layout();
-    linkLibraries(plan.source.kind === "folder" ? plan.source.origin : plan.dataDir, dir);
+    linkLibraries(this.places.folder, dir);
+    linkKeptFiles(store, this.places);
     const variables = readVariables(plan, dir, services.host);
     this.mask = lineMask(variables.env);
     await updateRun(store, this.run.id, { environment: variables.name ?? null });
@@ -66,6 +78,7 @@ export class Scratch {
       log(`imports/${found.alias}: ${found.origin}`, "stdout");
     }
     this.env = await withQueried(variables, { ...plan.connection, projectDir: dir, signal }, services);
+    watchFiles(store, this.run, this.places, this.ownPaths());
   }
 
   /** Runs the step in a child process, keeps what it wrote, and gives its exit code. */
@@ -105,15 +118,29 @@ export class Scratch {
     return readLayout(this.dir, this.env);
   }
 
+  /** What whorl itself writes in the copy, which is kept with the run and returns to the project only on writeback. */
+  private ownPaths(): string[] {
+    const layout = this.layout();
+    const outputs = this.plan.steps.flatMap(({ command }) => Object.values(outputPaths(command, layout, this.env)));
+    const packages = [layout.packages, "package-lock.yml", "packages.yml", "dependencies.yml"];
+    return [layout.target, layout.logs, ...outputs, ...packages].map((path) => resolve(this.dir, path));
+  }
+
   /** Gives the commit or deployed version, if there is one. */
   private async fetch(onLine: Log): Promise<string | null> {
     const { source } = this.plan;
     const { host, store } = this.services;
-    const cwd = store.workFolder(this.run.token);
+    const cwd = this.top;
     if (source.kind === "repository") return clone(source, { cwd, env: host.env, signal: this.signal, onLine });
     // `target/` comes too, for `retry`, `--state target` and the cache; but not its SQL, so that the run writes its own.
     const { logs, target } = readLayout(source.dir, host.env);
-    const omit = [logs, join(target, "compiled"), join(target, "run"), store.home];
+    const omit = [
+      logs,
+      join(target, "compiled"),
+      join(target, "run"),
+      store.home,
+      ...keptFiles(store, source.origin).keys(),
+    ];
     await withLock(store.lockFile("folder", source.dir), () => copyProject(source.dir, cwd, omit));
     return source.version ? `v${source.version}` : null;
   }

@@ -11,6 +11,7 @@ import { namesSecret } from "../config/vars.ts";
 import { copyProject } from "../run/copy.ts";
 import type { Services } from "../run/plan.ts";
 import { readableSecrets } from "../run/variables.ts";
+import { keptFiles } from "./kept-files.ts";
 import { withLock } from "./lock.ts";
 import { listRuns, markCutOffRuns } from "./runs.ts";
 import type { Store } from "./store.ts";
@@ -84,7 +85,7 @@ export async function deploy(
     const number = (old?.versions.at(-1)?.number ?? 0) + 1;
     const copy = store.projectFolder(name, number);
     rmSync(copy, { recursive: true, force: true });
-    copyProject(sourceDir, copy, [layout.target, layout.logs, store.home]);
+    copyProject(sourceDir, copy, [layout.target, layout.logs, store.home, ...keptFiles(store, sourceDir).keys()]);
     await store.db.transaction().execute(async (db) => {
       const row = { name, liveVersion: number, defaults };
       await db

@@ -2,8 +2,9 @@
 
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { WhorlError } from "@whorl/core";
+import { messageOf, WhorlError } from "@whorl/core";
 import type { Selectable, Updateable } from "kysely";
+import { keepFiles } from "../run/keep-files.ts";
 import { tryLock } from "./lock.ts";
 import type { Store } from "./store.ts";
 import type { Status, Tables } from "./tables.ts";
@@ -84,22 +85,30 @@ export function updateStep(
     .executeTakeFirstOrThrow();
 }
 
-/** Ends a run and its steps, unless it has ended already, and removes its scratch folder. */
+/** Ends a run and its steps, unless it has ended already, and removes its copy once the files that it wrote are kept. */
 export async function endRun(
   store: Store,
   run: Run,
   ending: Pick<Run, "status" | "message"> & Partial<Pick<Run, "unreported">>,
 ): Promise<void> {
+  const work = store.workFolder(run.token);
+  const failure = await keepFiles(store, run).then(
+    () => undefined,
+    (error: unknown) => {
+      const message = `The files that the run wrote could not be moved, and are still under ${work}: ${messageOf(error)}`;
+      return { status: "error", message } as const;
+    },
+  );
   const finishedAt = Date.now();
   const steps = store.db.updateTable("steps").where("runId", "=", run.id);
   await steps.set({ status: ending.status, finishedAt }).where("status", "=", "running").execute();
   await steps.set({ status: "skipped" }).where("status", "=", "pending").execute();
   await store.db
     .updateTable("runs")
-    .set({ ...ending, finishedAt })
+    .set({ ...ending, ...failure, finishedAt })
     .where((row) => row.and({ id: run.id, status: "running" }))
     .execute();
-  rmSync(store.workFolder(run.token), { recursive: true, force: true, maxRetries: 5 });
+  if (!failure) rmSync(work, { recursive: true, force: true, maxRetries: 5 });
 }
 
 /** Marks the runs whose process died as errors. */

@@ -9,6 +9,10 @@ import Database from "better-sqlite3";
 import { Kysely, SqliteDialect } from "kysely";
 import { createTables, FORMAT_VERSION, type Tables } from "./tables.ts";
 
+function nameFor(key: string): string {
+  return createHash("sha1").update(key).digest("hex");
+}
+
 export class Store {
   readonly home: string;
   readonly db: Kysely<Tables>;
@@ -23,9 +27,24 @@ export class Store {
     return join(this.home, "runs", String(id));
   }
 
-  /** A run's scratch copy of its project. */
+  /** All that is removed when a run ends. */
   workFolder(token: string): string {
     return join(this.home, "work", token);
+  }
+
+  /** A run's copy of its project lies below this as the original does below the disk's root, so `../` stays inside. */
+  copyRoot(token: string): string {
+    return join(this.workFolder(token), "copy");
+  }
+
+  /** The file that lists what runs have written into `folder`. */
+  keptList(folder: string): string {
+    return join(this.home, "kept", `${nameFor(folder)}.json`);
+  }
+
+  /** For the files of a run that could not be put where they belong. It outlives the run's record. */
+  spareFolder(id: number): string {
+    return join(this.home, "kept", `run-${id}`);
   }
 
   projectFolder(name: string, version?: number): string {
@@ -33,7 +52,7 @@ export class Store {
   }
 
   lockFile(kind: "run" | "job" | "project" | "folder" | "server", key: string): string {
-    return join(this.home, "locks", `${kind}-${createHash("sha1").update(key).digest("hex")}`);
+    return join(this.home, "locks", `${kind}-${nameFor(key)}`);
   }
 
   close(): Promise<void> {
@@ -45,8 +64,8 @@ export async function openStore({ env, cwd }: Pick<Host, "env" | "cwd">): Promis
   const home = resolve(cwd, env.WHORL_HOME || join(env.HOME || homedir(), ".whorl"));
   let database: Database.Database | undefined;
   try {
-    // Private, since a deployed project's profiles.yml may hold a password.
-    mkdirSync(join(home, "locks"), { recursive: true, mode: 0o700 });
+    // Private, since a copy of a project's profiles.yml may hold a password, and whoever made the home may have left it open.
+    for (const folder of ["locks", "projects", "work"]) mkdirSync(join(home, folder), { recursive: true, mode: 0o700 });
     database = new Database(join(home, "whorl.db"), { timeout: 30_000 });
     const version = Number(database.pragma("user_version", { simple: true }));
     if (version > FORMAT_VERSION) {
