@@ -4,6 +4,7 @@ import type { Flags } from "../flags/flag.ts";
 import {
   ANALYSIS_FLAGS,
   AUDIT_FLAGS,
+  BOUND_FLAGS,
   BUILD_FLAGS,
   CHOOSING_FLAGS,
   CURSOR_FLAGS,
@@ -65,7 +66,7 @@ export const load: Command = {
     ...RELOAD_FLAGS,
     force: WRITING_FLAGS.force,
     ...AUDIT_FLAGS,
-    ...CURSOR_FLAGS,
+    ...BOUND_FLAGS,
     ...RUNNING_FLAGS,
   },
   run: runSelection,

@@ -91,11 +91,16 @@ export const UPSTREAM_FLAGS: Flags = {
   "include-stale-upstreams": { type: "boolean", describe: "Also build the stale ancestors of the selection" },
 };
 
-export const CURSOR_FLAGS: Flags = headed("Backfills:", {
+/** These reach loader scripts too. */
+export const BOUND_FLAGS: Flags = headed("Backfills:", {
   "start-cursor-ts": { type: "string", describe: "Backfill from this ISO time, inclusive" },
   "end-cursor-ts": { type: "string", describe: "Backfill to this ISO time, inclusive" },
   "start-cursor-int": { type: "string", describe: "Backfill from this integer, inclusive" },
   "end-cursor-int": { type: "string", describe: "Backfill to this integer, inclusive" },
+});
+
+export const CURSOR_FLAGS: Flags = headed("Backfills:", {
+  ...BOUND_FLAGS,
   "event-time-start": { type: "string", env: dbtEnv("EVENT_TIME_START"), describe: "The first microbatch time" },
   "event-time-end": { type: "string", env: dbtEnv("EVENT_TIME_END"), describe: "The end of microbatches, exclusive" },
 });

@@ -1,0 +1,167 @@
+// The proofs of the flags that several commands have.
+
+import type { Proof, Proofs } from "./proof.ts";
+import type { Shop } from "./scene.ts";
+
+/** Makes any command print an error. */
+const BROKEN = { WHORL_HOME: "rows.csv", DBT_PROJECT_DIR: "rows.csv" };
+
+export const GLOBAL: Proofs = {
+  "project-dir": { value: "elsewhere", shows: /ELSEWHERE/, fails: true },
+  "profiles-dir": { value: "other", shows: /called with \w+\/\w+\/7/, together: "settings", reads: /whorl\.log$/ },
+  profile: { value: "second", shows: /called with second\//, together: "settings" },
+  target: { value: "ci", shows: /called with \w+\/ci\//, together: "settings" },
+  vars: { value: "{v: given}", shows: /called with \S+\/given/, together: "settings" },
+  "target-path": { value: "out", shows: /^wrote out\//m, together: "settings" },
+  "log-path": { value: "journal", shows: /^wrote journal\/whorl\.log/m, together: "settings" },
+  "log-format-file": { value: "json", shows: /whorl\.log: \{"data"/, together: "settings" },
+  print: { value: false, hides: /^printed$/m, together: "settings" },
+  debug: { shows: /^whorl \d\S+: /m, together: "settings" },
+  cache: { value: false, hides: /^wrote .*whorl_cache/m, together: "less" },
+  "write-json": { value: false, hides: /^wrote .*manifest\.json/m, together: "less" },
+  "log-level-file": { value: "none", hides: /^wrote .*whorl\.log/m, together: "less" },
+  "log-format": { value: "json", shows: /^\{"data":/m, together: "less" },
+  "warn-error-options": { value: "{silence: [JinjaLogWarning]}", hides: /warned/, together: "less" },
+  quiet: { hides: /called with/, together: "quiet" },
+  "log-file-max-bytes": { value: "1", shows: /^wrote .*whorl\.log\.1/m, together: "quiet" },
+  "version-check": { value: false, env: { WHORL_DBT_VERSION: "0.9.0" }, hides: />=1\.0\.0/ },
+  "warn-error": { shows: /set to be an error/, fails: true },
+  "log-level": { value: "none", env: BROKEN, hides: /Error/, fails: true },
+  "use-colors": { env: BROKEN, shows: /\[31mError/, fails: true },
+};
+
+const ONE = "-s tag:one";
+const SECOND = /two_/;
+
+export const SELECTION: Proofs = {
+  select: { value: "tag:one", hides: SECOND },
+  models: { value: "tag:one", hides: SECOND },
+  exclude: { value: "tag:two", hides: SECOND },
+  selector: { value: "first", hides: SECOND },
+  "resource-type": { value: "exposure", hides: SECOND },
+  "exclude-resource-type": { value: "all", hides: SECOND },
+  "indirect-selection": { value: "empty", args: "-s one_model", hides: /one_audit/ },
+  state: { value: "saved", args: "-s state:old", shows: SECOND },
+  defer: { args: `${ONE} --state saved`, shows: /reads \S*prod\.remote/ },
+  "defer-state": { value: "saved", args: `${ONE} --defer`, shows: /reads \S*prod\.remote/ },
+  "favor-state": { args: `${ONE} --defer --state saved`, shows: /reads .*prod\.shared/ },
+  "defer-to": { value: "prod", args: ONE, shows: /reads .*prod\.shared/ },
+  "defer-sources-to": { value: "prod", args: ONE, shows: /reads .*prod_kept\.common/ },
+};
+
+/** For a command that is given its nodes in another way: the same proofs, with these arguments instead of a selection. */
+export function deferral(args: string): Proofs {
+  const names = ["defer", "defer-state", "favor-state", "defer-to", "defer-sources-to"];
+  return Object.fromEntries(
+    names.map((name) => [name, { ...SELECTION[name], args: SELECTION[name].args.replace(ONE, args) }]),
+  );
+}
+
+export const built = (shop: Shop) => shop.ok("build");
+
+/** Runs commands, whatever their outcome. */
+export const ran =
+  (...commands: string[]) =>
+  async (shop: Shop) => {
+    for (const command of commands) await shop.run(command);
+  };
+
+export const FAILING = {
+  "tests/one_audit.sql": "select * from {{ ref('one_model') }}",
+  "tests/two_audit.sql": "select * from {{ ref('two_model') }}",
+};
+
+const MISSPELT = "select idd from {{ ref('shared') }}";
+const snapshot = (tag: string, sql: string) =>
+  `{% snapshot ${tag}_snapshot %} {{ config(unique_key='id', strategy='check', check_cols='all') }} ${sql} {% endsnapshot %}`;
+
+/** Two nodes of each type that cannot be built. */
+export const BAD = Object.fromEntries(
+  ["one", "two"].flatMap((tag) => [
+    [`models/${tag}_model.sql`, "select * from nowhere"],
+    [`seeds/${tag}_seed.csv`, "id\n1,2,3\n"],
+    [`tests/${tag}_audit.sql`, "select * from nowhere"],
+    [`snapshots/${tag}_snapshot.sql`, snapshot(tag, "select * from nowhere")],
+    ["rows.csv", "id,at\n1,2,3,4\n"],
+  ]),
+);
+
+const cursorModel = (config: string) =>
+  `{{ config(materialized='incremental', ${config}) }} select * from {{ ref('days') }}`;
+const CURSORS = {
+  "seeds/days.csv": "id,at\n1,2025-01-01\n2,2025-01-02\n3,2025-01-03\n",
+  "models/by_time.sql": cursorModel("cursor='at'"),
+  "models/by_id.sql": cursorModel("cursor='id', cursor_type='integer'"),
+};
+const backfill = (model: string, value: string, hides: RegExp, more = ""): Proof => ({
+  files: CURSORS,
+  before: ran("seed -s days"),
+  args: `-s ${model} ${more}`,
+  value,
+  hides,
+});
+const [FIRST_DAY, LAST_DAY] = [/new table by_\w+ .*01-01/, /new table by_\w+ .*01-03/];
+
+export const BUILDING: Proofs = {
+  force: { before: built, shows: /--force/ },
+  "full-refresh": { before: built, shows: /--full-refresh/ },
+  empty: { args: ONE, shows: /^new table one_\w+ \[\]/m },
+  verify: {
+    before: async (shop) => {
+      await built(shop);
+      await shop.sql(...["model", "snapshot"].map((type) => `update @one_${type} set id = id + 100`));
+    },
+    args: ONE,
+    shows: /one_(model|snapshot) .*something else has written/,
+  },
+  "include-stale-upstreams": { args: ONE, shows: /^new table remote/m },
+  tests: {
+    value: false,
+    files: {
+      "models/unit.yml": {
+        unit_tests: [{ name: "a_unit", model: "remote", given: [], expect: { rows: [{ id: 1 }] } }],
+      },
+    },
+    args: "-s remote -v",
+    hides: /a_unit/,
+  },
+  audits: { value: false, hides: /one_audit/ },
+  python: {
+    value: false,
+    files: {
+      "models/task.yml": { tasks: [{ name: "a_task", script: "task.js" }] },
+      "task.js": "export default () => {};",
+    },
+    args: "-s a_task",
+    hides: /task +a_task/,
+  },
+  load: { value: false, hides: /one_source/ },
+  reload: { before: built, shows: /--reload/ },
+  "store-failures": { files: FAILING, shows: /^new table \S*audit\.one_audit/m },
+  waive: { value: "one_audit", files: FAILING, shows: /WAIVED/ },
+  "sql-analysis": {
+    value: false,
+    files: { "models/one_model.sql": MISSPELT, "snapshots/one_snapshot.sql": snapshot("one", MISSPELT) },
+    hides: /Did you mean/,
+  },
+  "start-cursor-ts": backfill("by_time", "2025-01-02", FIRST_DAY),
+  "end-cursor-ts": backfill("by_time", "2025-01-02", LAST_DAY),
+  "start-cursor-int": backfill("by_id", "2", FIRST_DAY),
+  "end-cursor-int": backfill("by_id", "2", LAST_DAY),
+  // Neither is taken without the other, so each is added to a command that lacks it.
+  "event-time-start": {
+    ...backfill("by_time", "2025-01-02", undefined, "--event-time-end 2025-01-03"),
+    shows: /by_time \[\[2,[^\]]*\]\]/,
+  },
+  "event-time-end": {
+    ...backfill("by_time", "2025-01-03", undefined, "--event-time-start 2025-01-02"),
+    shows: /by_time \[\[2,[^\]]*\]\]/,
+  },
+  // SQLite has one writer.
+  concurrency: { value: "2", args: "-t duck", reads: /run_results\.json$/, shows: /Thread-2/ },
+  "lock-timeout": { value: "0", isLocked: true, shows: /still locked .* after 0 s/, fails: true },
+  "fail-fast": { files: BAD, hides: /(ERROR|error).*two_|two_.*ERROR/ },
+  verbose: { before: built, shows: /one_\w+.*UNCHANGED/ },
+  manifest: { reads: /manifest\.json$/, shows: /"fingerprint"/ },
+  show: { args: "-s one_seed", shows: /^\W*41\W*$/m },
+};
