@@ -1,6 +1,6 @@
 // The YAML text of a step's `--vars`.
 
-import { isObject, type JsonObject, parseYaml, SECRET_PREFIX, WhorlError } from "@whorl/core";
+import { isObject, type JsonObject, parseYaml, WhorlError } from "@whorl/core";
 import { refuse } from "./values.ts";
 
 function readVars(text: string): JsonObject {
@@ -31,9 +31,4 @@ export function mergeVars(own: string | undefined, typed: string): string {
 export function withoutValues(text: string): string {
   const names = namesIn(text).map((name) => (/^[\w.-]+$/.test(name) ? `${name}: …` : "…"));
   return `{${names.join(", ") || "…"}}`;
-}
-
-/** As in dbt, a variable is a secret if it is named like a secret of the environment. */
-export function namesSecret(text: string): boolean {
-  return namesIn(text).some((name) => name.startsWith(SECRET_PREFIX));
 }

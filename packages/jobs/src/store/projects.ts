@@ -1,13 +1,12 @@
 // Deployed projects: named, versioned copies, each with its defaults.
 
 import { realpathSync, rmSync } from "node:fs";
-import { createMask, didYouMean, WhorlError } from "@whorl/core";
+import { createMask, didYouMean, SECRET_PREFIX, WhorlError } from "@whorl/core";
 import type { Selectable } from "kysely";
-import { connectionOf, optionOf, readCommand } from "../config/command.ts";
+import { connectionOf, readCommand } from "../config/command.ts";
 import { readEnvFile, selectEnvironment } from "../config/env-file.ts";
 import { readLayout } from "../config/layout.ts";
 import { checkDbtVersion, checkHosts, checkName, refuse } from "../config/values.ts";
-import { namesSecret } from "../config/vars.ts";
 import { copyProject } from "../run/copy.ts";
 import type { Services } from "../run/plan.ts";
 import { readableSecrets } from "../run/variables.ts";
@@ -145,12 +144,14 @@ function refuseSecrets({ args }: Defaults, projectDir: string, dataDir: string, 
   const { env } = services.host;
   const command = readCommand(args);
   const connection = connectionOf(command);
+  const envFile = readEnvFile(projectDir);
   const mask = createMask(env, [
-    ...readableSecrets(readEnvFile(projectDir), dataDir, env),
+    ...readableSecrets(envFile, dataDir, env),
     ...(services.profileSecrets?.({ ...connection, projectDir, env, pending: [] }) ?? []),
   ]);
-  const mappings = ["vars", "args"].flatMap((name) => optionOf(command, name) ?? []);
-  if (mappings.some(namesSecret) || [args, ...command].some((text) => mask(text) !== text)) {
+  // A var that is named like a secret is one.
+  const names = [SECRET_PREFIX, ...envFile.environments.flatMap(({ secrets }) => secrets.map(({ name }) => name))];
+  if (names.some((name) => args.includes(name)) || [args, ...command].some((text) => mask(text) !== text)) {
     refuse(
       "The arguments hold a secret, so they cannot be stored.",
       "List it under 'secrets' in env.yml, or pass it to each run: whorl execute NAME --vars ….",
