@@ -18,7 +18,7 @@ export const STATE_FLAGS = {
     env: [...dbtEnv("FAVOR_STATE"), "DBT_FAVOR_STATE_MODE"],
     describe: "With --defer, defer built refs too",
   },
-  "defer-to": { type: "string", describe: "Read unselected refs from this target" },
+  "defer-to": { type: "string", conflicts: ["defer-state"], describe: "Read unselected refs from this target" },
   "defer-sources-to": { type: "string", describe: "Read managed sources from this target, and load none" },
 } satisfies Flags;
 
@@ -29,7 +29,7 @@ export const CHOOSING_FLAGS: Flags = headed("Selection:", {
   select: { type: "list", aliases: ["s"], describe: "The nodes to include" },
   models: { type: "list", aliases: ["m", "model"], describe: "The older name of --select; ls then lists only models" },
   exclude: { type: "list", describe: "The nodes to leave out" },
-  selector: { type: "string", describe: "A selector from selectors.yml" },
+  selector: { type: "string", conflicts: ["select", "models", "exclude"], describe: "A selector from selectors.yml" },
   "resource-type": {
     type: "list",
     aliases: ["resource-types"],
@@ -91,11 +91,16 @@ export const UPSTREAM_FLAGS: Flags = {
   "include-stale-upstreams": { type: "boolean", describe: "Also build the stale ancestors of the selection" },
 };
 
-export const CURSOR_FLAGS: Flags = headed("Backfills:", {
+/** These reach loader scripts too. */
+export const BOUND_FLAGS: Flags = headed("Backfills:", {
   "start-cursor-ts": { type: "string", describe: "Backfill from this ISO time, inclusive" },
   "end-cursor-ts": { type: "string", describe: "Backfill to this ISO time, inclusive" },
   "start-cursor-int": { type: "string", describe: "Backfill from this integer, inclusive" },
   "end-cursor-int": { type: "string", describe: "Backfill to this integer, inclusive" },
+});
+
+export const CURSOR_FLAGS: Flags = headed("Backfills:", {
+  ...BOUND_FLAGS,
   "event-time-start": { type: "string", env: dbtEnv("EVENT_TIME_START"), describe: "The first microbatch time" },
   "event-time-end": { type: "string", env: dbtEnv("EVENT_TIME_END"), describe: "The end of microbatches, exclusive" },
 });
@@ -138,7 +143,11 @@ export const RENDERING_FLAGS = {
   ...SELECTION_FLAGS,
   ...SHAPE_FLAGS,
   ...CONNECTION_FLAGS,
-  inline: { type: "string", describe: "Use this SQL instead of a selection" },
+  inline: {
+    type: "string",
+    conflicts: ["select", "models", "exclude", "selector"],
+    describe: "Use this SQL instead of a selection",
+  },
   output: { type: "string", choices: ["text", "json"], describe: "How to print it" },
   introspect: { type: "boolean", negative: true, env: dbtEnv("INTROSPECT"), describe: "Ask the warehouse nothing" },
 } satisfies Flags;

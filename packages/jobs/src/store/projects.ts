@@ -1,14 +1,16 @@
 // Deployed projects: named, versioned copies, each with its defaults.
 
 import { realpathSync, rmSync } from "node:fs";
-import { createMask, didYouMean, WhorlError } from "@whorl/core";
+import { createMask, didYouMean, SECRET_PREFIX, WhorlError } from "@whorl/core";
 import type { Selectable } from "kysely";
-import { readCommand } from "../config/command.ts";
+import { connectionOf, readCommand } from "../config/command.ts";
 import { readEnvFile, selectEnvironment } from "../config/env-file.ts";
 import { readLayout } from "../config/layout.ts";
 import { checkDbtVersion, checkHosts, checkName, refuse } from "../config/values.ts";
 import { copyProject } from "../run/copy.ts";
 import type { Services } from "../run/plan.ts";
+import { readableSecrets } from "../run/variables.ts";
+import { keptFiles } from "./kept-files.ts";
 import { withLock } from "./lock.ts";
 import { listRuns, markCutOffRuns } from "./runs.ts";
 import type { Store } from "./store.ts";
@@ -75,13 +77,14 @@ export async function deploy(
   const name = checkName(givenName).toLowerCase();
   const layout = readLayout(folder, host.env);
   const sourceDir = realpathSync(folder);
+  refuseSecrets(set, sourceDir, sourceDir, services);
   return withLock(store.lockFile("project", name), async () => {
     const old = await findDeployment(store, name);
     const defaults = merged(old?.defaults ?? {}, { set }, sourceDir);
     const number = (old?.versions.at(-1)?.number ?? 0) + 1;
     const copy = store.projectFolder(name, number);
     rmSync(copy, { recursive: true, force: true });
-    copyProject(sourceDir, copy, [layout.target, layout.logs, store.home]);
+    copyProject(sourceDir, copy, [layout.target, layout.logs, store.home, ...keptFiles(store, sourceDir).keys()]);
     await store.db.transaction().execute(async (db) => {
       const row = { name, liveVersion: number, defaults };
       await db
@@ -101,9 +104,11 @@ export async function alter(services: Services, givenName: string, alteration: A
   return withLock(store.lockFile("project", givenName.toLowerCase()), async () => {
     const { name, live, versions, defaults: old } = await getDeployment(store, givenName);
     const liveVersion = alteration.liveVersion ?? live.number;
-    if (!versions.some((version) => version.number === liveVersion)) {
+    const version = versions.find(({ number }) => number === liveVersion);
+    if (!version) {
       throw new WhorlError("UNKNOWN_VERSION", `${name} has no version ${liveVersion}; it has 1 to ${versions.length}.`);
     }
+    refuseSecrets(alteration.set, store.projectFolder(name, liveVersion), version.sourceDir, services);
     const defaults = merged(old, alteration, store.projectFolder(name, liveVersion));
     await store.db.updateTable("projects").set({ liveVersion, defaults }).where("name", "=", name).execute();
     return getDeployment(store, name);
@@ -130,8 +135,28 @@ async function checkDefaults({ args, dbtVersion, externalAccess }: Defaults, ser
   if (dbtVersion !== undefined) checkDbtVersion(dbtVersion);
   checkHosts(externalAccess ?? []);
   if (args === undefined) return;
-  if (createMask(services.host.env)(args) !== args) refuse("The arguments hold a secret, so they cannot be stored.");
   await services.checkCommand(readCommand(args));
+}
+
+/** Default arguments are stored as they are, since every execution reads them back. So they may hold no secret. */
+function refuseSecrets({ args }: Defaults, projectDir: string, dataDir: string, services: Services): void {
+  if (args === undefined) return;
+  const { env } = services.host;
+  const command = readCommand(args);
+  const connection = connectionOf(command);
+  const envFile = readEnvFile(projectDir);
+  const mask = createMask(env, [
+    ...readableSecrets(envFile, dataDir, env),
+    ...(services.profileSecrets?.({ ...connection, projectDir, env, pending: [] }) ?? []),
+  ]);
+  // A var that is named like a secret is one.
+  const names = [SECRET_PREFIX, ...envFile.environments.flatMap(({ secrets }) => secrets.map(({ name }) => name))];
+  if (names.some((name) => args.includes(name)) || [args, ...command].some((text) => mask(text) !== text)) {
+    refuse(
+      "The arguments hold a secret, so they cannot be stored.",
+      "List it under 'secrets' in env.yml, or pass it to each run: whorl execute NAME --vars ….",
+    );
+  }
 }
 
 /** The new defaults as JSON, checked against the project in `folder`. */
