@@ -60,6 +60,25 @@ describe.runIf(engines.includes("trino"))("replacing on trino", TRINO_SHARE, () 
     expect(await backups(p)).toEqual([]);
   });
 
+  test("a column is dropped only together with the new rows", async () => {
+    const model = (columns: string, strategy: string) => ({
+      "models/t.sql": `{{ config(materialized='incremental', incremental_strategy='${strategy}', unique_key='id',
+        on_schema_change='sync_all_columns') }} select ${columns}`,
+    });
+    const p = inCatalog("hive", model("1 as id, 5 as old", "merge"));
+    await p.ok("build");
+    // Hive cannot merge.
+    p.write(model("2 as id, 6 as new", "merge"));
+    expect((await p.run("build")).outcomes.t).toBe("error");
+    expect(await p.rows("t")).toEqual([[1, 5]]);
+    p.write(model("2 as id, 6 as new", "append"));
+    await p.ok("build");
+    expect(await p.rows("t")).toEqual([
+      [1, null],
+      [2, 6],
+    ]);
+  });
+
   test("a materialized view keeps its rows when its new query fails as it runs", async () => {
     const view = (n: string) => ({
       "models/m.sql": `{{ config(materialized='materialized_view') }}

@@ -54,6 +54,31 @@ describe.each(engines)("history on %s", (engine) => {
     expect(await counts(shop)).toEqual({ events: 2, states: 2 });
   });
 
+  test("prune tells by the records which of the deleted nodes could be rebuilt", async () => {
+    const gone = {
+      "models/fresh.yml": source("fresh", "replace"),
+      "models/pinned.sql": table("select 1 as id"),
+      "models/copied.sql": table("select 1 as id"),
+    };
+    const shop = project({ engine, files: { ...gone, "macros/names.sql": files["macros/names.sql"] } });
+    shop.write({ "data/new.csv": "id\n1\n" });
+    await shop.ok("build -t prod");
+    await shop.ok("clone --from prod -s copied");
+    await shop.ok("build --exclude copied");
+    shop.write({ "models/pinned.sql": table("select 1 as id", "full_refresh=false") });
+    expect((await shop.ok("build -s pinned")).ran).toEqual([]);
+    shop.write(deleted(gone));
+    await shop.ok("prune --yes");
+    expect(await counts(shop, ["fresh", "pinned", "copied"])).toEqual({ pinned: 1 });
+  });
+
+  test("a model does not overwrite the table that an appended source has left", async () => {
+    const shop = await builtTwice(engine);
+    shop.write({ "models/loads.yml": null, "models/loads.sql": table("select 1 as id") });
+    expect((await shop.run("build -s loads")).output).toContain("holds the history of source.shop.loads.loads");
+    expect(await counts(shop, ["loads"])).toEqual({ loads: 2 });
+  });
+
   test("prune --all takes only what a full refresh would replace", async () => {
     const shop = await builtTwice(engine);
     await shop.ok("prune --all --yes");

@@ -116,6 +116,14 @@ describe.each(engines)("loads on %s", (engine) => {
     expect(await p.rows("orders")).toEqual([["0.30"]]);
   });
 
+  test("text that is longer than its data_type stays whole, or fails the load", async () => {
+    const p = loading(engine, { file: "o.csv" }, { "o.csv": "code\nabc\n" }, typed("code", "varchar(3)"));
+    await p.ok("load");
+    p.write({ "o.csv": "code\nxyz-1\n" });
+    const { code } = await p.run("load");
+    expect(await p.rows("orders")).toEqual([[code === 0 ? "xyz-1" : "abc"]]);
+  });
+
   test("append with a cursor takes late rows and equal rows, and no edit", async () => {
     const p = loading(engine, { file: "o.csv", strategy: "append", cursor: "at" }, {});
     const load = async (...rows: string[]) => {

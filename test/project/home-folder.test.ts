@@ -48,3 +48,16 @@ test("target-path, which clean takes as outside the project; the home folder its
   p.write({ "dbt_project.yml": { name: "shop", "clean-targets": ["~"] } });
   expect([(await p.run("clean --no-clean-project-files-only")).code, isAtHome("profiles.yml")]).toEqual([2, true]);
 });
+
+test("SQLite's file, flags that the shell leaves alone, and variables", async () => {
+  const isAtHome = homeWith({ "models/m.sql": "select 1 as n", "jobs.yml": { jobs: [{ name: "j", steps: ["run"] }] } });
+  const profiles = { shop: { target: "dev", outputs: { dev: { type: "sqlite", path: "~/shop.sqlite" } } } };
+  const p = project({ files: { "profiles.yml": profiles } });
+  await p.ok("run --project-dir=~ --target-path=~/built", { DBT_LOG_PATH: "~/log" });
+  expect((await p.ok("ls --project-dir=~ --state=~/built -s state:unmodified")).stdout).toContain("shop.m");
+  await p.ok("init ~/new --engine sqlite");
+  await p.ok("job run j --project-dir=~", { WHORL_HOME: "~/history", DBT_PROFILES_DIR: "~" });
+  const made = ["shop.sqlite", "built/manifest.json", "log/whorl.log", "new/dbt_project.yml", "history"];
+  expect(made.filter(isAtHome)).toEqual(made);
+  expect(existsSync(join(p.dir, "~"))).toBe(false);
+});

@@ -1,7 +1,8 @@
 // `whorl execute`: one command on a deployed project or on the working folder.
 
 import { existsSync, realpathSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
+import { basename, join } from "node:path";
+import { resolvePath } from "@whorl/core";
 import { type Connection, connectionOf, connectionWords, readCommand, withFlags } from "./config/command.ts";
 import { readOverrides } from "./config/env-file.ts";
 import { readImports } from "./config/imports.ts";
@@ -87,7 +88,7 @@ async function findOrigin(
     const deployment = await (ifExists ? findDeployment : getDeployment)(store, name);
     return deployment && deployedOrigin(deployment, store);
   }
-  const folder = resolve(host.cwd, projectRoot ?? "");
+  const folder = resolvePath(host.cwd, projectRoot ?? "");
   if (ifExists && !existsSync(join(folder, "dbt_project.yml"))) return undefined;
   const layout = readLayout(folder, host.env);
   const dir = realpathSync(folder);

@@ -1,8 +1,8 @@
 // Runs a job of jobs.yml: its built-in steps, then its own, then its notifications.
 
 import { realpathSync } from "node:fs";
-import { join, resolve } from "node:path";
-import { describeError } from "@whorl/core";
+import { join } from "node:path";
+import { describeError, resolvePath } from "@whorl/core";
 import { type Command, connectionOf, connectionWords } from "./config/command.ts";
 import type { Job } from "./config/jobs-file.ts";
 import { needsPackages, readLayout } from "./config/layout.ts";
@@ -105,12 +105,12 @@ async function originOf(
   if (repository) {
     const address = renderText(repository.value, repository.place, host.env);
     // git reads `host:path` and `scheme://…` as remote, and anything else as a path.
-    const url = /^[^/\\]{2,}:/.test(address) ? address : resolve(dir, address);
+    const url = /^[^/\\]{2,}:/.test(address) ? address : resolvePath(dir, address);
     const wanted = revision ? renderText(revision.value, revision.place, host.env) : "HEAD";
     return { source: { kind: "repository", url, revision: wanted, root: projectRoot }, dataDir: dir, defaults: {} };
   }
-  readLayout(resolve(dir, projectRoot), host.env);
-  const folder = realpathSync(resolve(dir, projectRoot));
+  readLayout(resolvePath(dir, projectRoot), host.env);
+  const folder = realpathSync(resolvePath(dir, projectRoot));
   return { source: { kind: "folder", dir: folder, origin: folder }, dataDir: dir, defaults: {} };
 }
 

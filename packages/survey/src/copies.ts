@@ -1,5 +1,13 @@
 // The record of a relation that no node's lifecycle made: a clone, or an audit's stored failures. No definition matches it.
-import { type AuditNode, builderOf, type DataNode, type Project, type RelationKind, relationOf } from "@whorl/core";
+import {
+  type AuditNode,
+  builderOf,
+  type DataNode,
+  historyOf,
+  type Project,
+  type RelationKind,
+  relationOf,
+} from "@whorl/core";
 import type { Session } from "@whorl/warehouse";
 import type { Ledger } from "./ledger.ts";
 
@@ -28,6 +36,7 @@ export async function recordCopy(
     builder: builderOf(project, ledger.record(relation)?.builder),
     kind,
     clonedFrom,
+    rebuildable: historyOf(node) === undefined,
     definition: "copy",
     dataVersion: seal.checksum ?? id,
     parts: {},

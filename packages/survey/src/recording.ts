@@ -1,5 +1,5 @@
 // The record of a write that has just been made.
-import { builderOf, type JsonObject, type RelationKind } from "@whorl/core";
+import { builderOf, historyOf, type JsonObject, type RelationKind } from "@whorl/core";
 import { type BuildRecord, keepsHistory, ROWS_PART, withoutExcerpts } from "@whorl/planner";
 import type { Seal } from "@whorl/warehouse";
 import type { Survey, Surveyed } from "./survey.ts";
@@ -74,6 +74,7 @@ export async function recordOf(
     unsettled: await unsettled(),
     // A view fills again as soon as what it reads does.
     emptied: (!incremental && (invocation.empty || (!isView && inputs.emptied !== undefined))) || undefined,
+    rebuildable: historyOf(node) === undefined && !surveyed.readsItself,
     carried: written.carried,
   };
 }

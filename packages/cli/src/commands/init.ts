@@ -1,6 +1,8 @@
 // `whorl init`: makes a new project. It asks nothing, and overwrites nothing.
+
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
-import { basename, dirname, join, relative, resolve } from "node:path";
+import { basename, dirname, join, relative } from "node:path";
+import { resolvePath } from "@whorl/core";
 import type { Command } from "../command.ts";
 import { badUsage } from "../flags/args.ts";
 
@@ -18,7 +20,7 @@ export const init: Command = {
   },
   async run({ args, host, printer }): Promise<number> {
     const { starterFiles } = await import("../starter-project.ts");
-    const dir = resolve(host.cwd, args.text("project-dir") ?? ".", args.text("folder") ?? ".");
+    const dir = resolvePath(resolvePath(host.cwd, args.text("project-dir") ?? "."), args.text("folder") ?? ".");
     // A project's name must be an identifier, as templates reach its macros by it.
     const name = basename(dir)
       .replace(/\W+/g, "_")
@@ -29,7 +31,9 @@ export const init: Command = {
     }
     const engine = hasProfile ? undefined : (args.text("engine") ?? "sqlite");
     const target = args.typed.includes("target") ? args.text("target") : undefined;
-    const profilesDir = args.typed.includes("profiles-dir") ? resolve(host.cwd, args.text("profiles-dir") ?? "") : dir;
+    const profilesDir = args.typed.includes("profiles-dir")
+      ? resolvePath(host.cwd, args.text("profiles-dir") ?? "")
+      : dir;
     const files = Object.entries(starterFiles({ name, profile: args.text("profile") ?? name, engine, target }))
       .filter(([path]) => path !== ".gitignore" || !existsSync(join(dir, path)))
       .map(([path, text]) => [join(path === "profiles.yml" ? profilesDir : dir, path), text] as const);

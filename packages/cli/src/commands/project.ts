@@ -1,6 +1,5 @@
 // `whorl project deploy`, `alter`, `list`, `describe` and `drop`: named, versioned copies of projects.
-import { resolve } from "node:path";
-import type { JsonObject } from "@whorl/core";
+import { type JsonObject, resolvePath } from "@whorl/core";
 import type { Defaults, Deployment } from "@whorl/jobs";
 import type { Command } from "../command.ts";
 import { badUsage } from "../flags/args.ts";
@@ -40,7 +39,7 @@ const deploy: Command = {
   options: SETTING_FLAGS,
   globals: FOLDER_FLAGS,
   run: withJobs(async ({ args, printer, jobs, services }) => {
-    const folder = resolve(services.host.cwd, args.text("folder") ?? "");
+    const folder = resolvePath(services.host.cwd, args.text("folder") ?? "");
     const { name, live, versions } = await jobs.deploy(services, args.text("name") ?? "", folder, settingsOf(args));
     printer.info(`Deployed ${live.sourceDir} as ${name}, version ${live.number}.`);
     const before = versions.at(-2)?.sourceDir;

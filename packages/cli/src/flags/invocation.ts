@@ -1,7 +1,7 @@
 // Resolves flags to the `Invocation` that the libraries take: a flag or its variable, then the project's `flags:`, then the default.
 
 import { existsSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { dirname, join } from "node:path";
 import {
   type CursorOptions,
   type IndirectSelection,
@@ -10,6 +10,7 @@ import {
   type JsonObject,
   type ProjectOptions,
   parseYaml,
+  resolvePath,
 } from "@whorl/core";
 import { overridesOf } from "@whorl/planner";
 import type { Context } from "../command.ts";
@@ -28,12 +29,12 @@ export function enclosingProject(cwd: string): string {
 }
 
 function under(base: string, path: string | undefined): string | undefined {
-  return path === undefined ? undefined : resolve(base, path);
+  return path === undefined ? undefined : resolvePath(base, path);
 }
 
 /** dbt takes these paths from the project; one that exists only under `cwd` can mean nothing else. */
 export function projectOrWorkingPath(path: string, projectDir: string, cwd: string): string {
-  return [resolve(projectDir, path), resolve(cwd, path)].find(existsSync) ?? resolve(projectDir, path);
+  return [resolvePath(projectDir, path), resolvePath(cwd, path)].find(existsSync) ?? resolvePath(projectDir, path);
 }
 
 /** dbt looks in the working folder, whichever the project's is. */

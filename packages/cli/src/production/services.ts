@@ -1,6 +1,5 @@
 // Wires the jobs package to the command line: the store, the printing of runs, and a warehouse for SQL values.
-import { resolve } from "node:path";
-import { createMask, type Environment, type Host, type QueryPort, WhorlError } from "@whorl/core";
+import { createMask, type Environment, type Host, type QueryPort, resolvePath, WhorlError } from "@whorl/core";
 import { openStore, type ProfileRequest, type QueryRequest, type Services } from "@whorl/jobs";
 import { type LoadedProfile, readProfile } from "@whorl/project";
 import type { Context } from "../command.ts";
@@ -21,7 +20,7 @@ export async function withServices<T>(context: Context, work: (services: Service
   const store = await openStore(host);
   try {
     return await work({
-      host: { ...host, env, cwd: resolve(host.cwd, args.text("project-dir") ?? "") },
+      host: { ...host, env, cwd: resolvePath(host.cwd, args.text("project-dir") ?? "") },
       store,
       checkCommand: async (command) => void (await parseCommandLine(command, COMMANDS, {})),
       emit: (event) => printRunEvent(event, context),
@@ -37,7 +36,7 @@ export async function withServices<T>(context: Context, work: (services: Service
 /** A relative DBT_PROFILES_DIR starts at the working folder, which is neither a step's nor `--project-dir`. */
 function stepEnvironment({ cwd, env }: Host): Environment {
   const dir = env.DBT_ENGINE_PROFILES_DIR || env.DBT_PROFILES_DIR;
-  return { ...env, DBT_ENGINE_PROFILES_DIR: undefined, DBT_PROFILES_DIR: dir && resolve(cwd, dir) };
+  return { ...env, DBT_ENGINE_PROFILES_DIR: undefined, DBT_PROFILES_DIR: dir && resolvePath(cwd, dir) };
 }
 
 async function withWarehouse<T>(request: QueryRequest, work: (port: QueryPort) => Promise<T>): Promise<T> {
@@ -70,7 +69,7 @@ function profileFor({ projectDir, env, pending, vars, ...given }: ProfileRequest
   const options = {
     command: "execute",
     projectDir,
-    profilesDir: profilesDir && resolve(projectDir, profilesDir),
+    profilesDir: profilesDir && resolvePath(projectDir, profilesDir),
     profile: given.profile ?? variables.text("profile"),
     target: given.target ?? variables.text("target"),
     vars,

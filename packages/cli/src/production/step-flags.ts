@@ -1,5 +1,5 @@
 // The flags that were typed for `execute`, `job run` or `job serve`, as their steps are to get them.
-import { resolve } from "node:path";
+import { resolvePath } from "@whorl/core";
 import type { StepFlags } from "@whorl/jobs";
 import type { Context } from "../command.ts";
 import { COMMANDS } from "../commands/index.ts";
@@ -19,7 +19,10 @@ function takes(step: readonly string[], flag: string): boolean {
 
 /** Each step of a job gets the flags that its command has. The one command of `execute` gets all, and may refuse them. */
 export function flagsForStep({ command, args, host }: Context, step: readonly string[]): StepFlags {
-  const projectDir = resolve(host.cwd, args.text("project-dir") ?? "", args.text("project-root") ?? "");
+  const projectDir = resolvePath(
+    resolvePath(host.cwd, args.text("project-dir") ?? ""),
+    args.text("project-root") ?? "",
+  );
   // A step would take a relative path from the copy.
   const bases: Readonly<Record<string, string>> = {
     "profiles-dir": host.cwd,
@@ -30,7 +33,7 @@ export function flagsForStep({ command, args, host }: Context, step: readonly st
   return Object.fromEntries(
     names.map((name) => {
       const [value, base] = [args.boolean(name) ?? String(args.values[name]), bases[name]];
-      return [name, base === undefined ? value : resolve(base, String(value))];
+      return [name, base === undefined ? value : resolvePath(base, String(value))];
     }),
   );
 }

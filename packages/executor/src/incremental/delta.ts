@@ -67,10 +67,29 @@ export function withThis({ node, surveyed }: Job, table: Relation): Map<string, 
   return table === surveyed.relation ? overrides : overrides.set(node.unique_id, { kind: "relation", relation: table });
 }
 
+/** A copy of the target, with the delta applied. */
+async function appliedToCopy(job: Job, delta: Delta): Promise<Relation> {
+  const { session, request } = job.worker;
+  const { change } = delta;
+  const copy = await job.scratch("copy");
+  const sql = `select * from ${request.engine.dialect.name(change.target)}`;
+  await session.create(copy, { kind: "table", sql }, undefined);
+  await applyDelta(job, { ...delta, change: { ...change, target: copy } });
+  return copy;
+}
+
 /** Says whether it may have changed anything. */
 export async function applyDelta(job: Job, delta: Delta): Promise<boolean> {
   const { strategy, change, shape, rows } = delta;
   const { session, request } = job.worker;
+  const losesColumns = shape.before.some((column) => !shape.after.includes(column));
+  // Without a rollback, a column would stay dropped or retyped when the rows then fail to go in.
+  if (losesColumns && !request.engine.can.transactions && change.target === job.surveyed.relation) {
+    const copy = await appliedToCopy(job, delta);
+    await session.promote(copy, change.target, "table", { kind: "table", sql: job.sql, config: job.node.config });
+    job.consumed(copy);
+    return true;
+  }
   await reshape(job, change.target, shape);
   if (strategy.macro) {
     await runMacro(job, strategy.macro, delta);
@@ -85,14 +104,10 @@ export async function applyDelta(job: Job, delta: Delta): Promise<boolean> {
 
 /** What the target would hold. Only running a project's macro can tell that, so it is run on a copy. */
 export async function outcomeOf(job: Job, delta: Delta): Promise<RefOverride> {
-  const { session, request } = job.worker;
-  const { dialect } = request.engine;
+  const { dialect } = job.worker.request.engine;
   const { strategy, change, shape } = delta;
   if (!strategy.macro) return { kind: "query", sql: outcomeQuery(dialect, change, shape) };
-  const copy = await job.scratch("copy");
-  await session.create(copy, { kind: "table", sql: `select * from ${dialect.name(change.target)}` }, undefined);
-  await applyDelta(job, { ...delta, change: { ...change, target: copy } });
-  return { kind: "relation", relation: copy };
+  return { kind: "relation", relation: await appliedToCopy(job, delta) };
 }
 
 /** For `plan -v`: the statements for a query's rows, as the table and the query stand now. */

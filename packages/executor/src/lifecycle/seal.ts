@@ -1,4 +1,5 @@
 // The last steps of a write: grants and comments, the seal, and the record that goes into the same transaction.
+import { historyOf } from "@whorl/core";
 import { dressingOf, recordOf, type Surveyed } from "@whorl/survey";
 import type { Worker } from "../worker.ts";
 import type { Written } from "../writes/write.ts";
@@ -23,7 +24,9 @@ export async function sealJob(job: Job, written: Written, unfinished: boolean): 
 }
 
 /** Whether an unchanged node has new grants or comments, a stamp that no longer matches its intact rows, or a migrated record. */
-export function needsRefit({ standing, record, dressing }: Surveyed): boolean {
+export function needsRefit({ node, standing, record, dressing }: Surveyed): boolean {
+  // `full_refresh: false` builds nothing, but the record must have it for when the node is gone.
+  if (record?.rebuildable && historyOf(node)) return true;
   return standing === "restored" || record?.dressing !== dressing || record?.migrated === true;
 }
 
@@ -49,6 +52,7 @@ export async function refit(
     origins,
     keepsTemplate: kept?.isTemplate || undefined,
     migrated: undefined,
+    rebuildable: record.rebuildable && historyOf(node) === undefined,
   };
   worker.draft(survey.ledger.draft(relation, { ...record, ...renewed }, kept?.sql));
 }

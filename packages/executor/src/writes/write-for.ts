@@ -18,10 +18,12 @@ const BUILT_IN: Readonly<Record<string, (job: Job) => Write>> = {
   materialized_view: (job) => viewWrite(job, "materialized_view"),
 };
 
-/** A snapshot that is renamed or removed leaves its table, whose history no other node may overwrite. */
-function refuseSnapshotsTable({ node, surveyed: { record, existing, standing, relation }, worker }: Job): void {
-  if (node.resource_type === "snapshot" || existing?.kind !== "table" || standing === "altered") return;
-  if (!record?.node.startsWith("snapshot.") || record.emptied || record.clonedFrom !== undefined) return;
+/** A snapshot or a source that is renamed or removed leaves its table, whose history no other kind of node may overwrite. */
+function refuseOthersHistory({ node, surveyed: { record, existing, standing, relation }, worker }: Job): void {
+  if (!record || record.node.startsWith(`${node.resource_type}.`)) return;
+  if (existing?.kind !== "table" || standing === "altered" || record.emptied || record.clonedFrom !== undefined) return;
+  const isLoaded = record.node.startsWith("source.") && record.rebuildable === false;
+  if (!isLoaded && !record.node.startsWith("snapshot.")) return;
   const name = worker.request.engine.dialect.name(relation);
   throw new WhorlError("HOLDS_HISTORY", `${name} holds the history of ${record.node}, which this would overwrite`, {
     place: node.whorl,
@@ -31,7 +33,7 @@ function refuseSnapshotsTable({ node, surveyed: { record, existing, standing, re
 
 export function writeFor(job: Job): Write {
   const { node } = job;
-  refuseSnapshotsTable(job);
+  refuseOthersHistory(job);
   if (node.resource_type === "source" && node.whorl.load) return sourceWrite(job, node, node.whorl.load);
   if (job.worker.request.renderer.customMaterialization(node)) return customWrite(job);
   if (keepsTable(job)) return keptWrite(job);

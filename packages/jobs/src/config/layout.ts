@@ -1,8 +1,8 @@
 // The little of dbt_project.yml that a run needs: the project's name, and the folders that steps write to.
 
 import { existsSync, readdirSync } from "node:fs";
-import { join, resolve } from "node:path";
-import { type Environment, WhorlError } from "@whorl/core";
+import { join } from "node:path";
+import { type Environment, resolvePath, WhorlError } from "@whorl/core";
 import { readSection } from "./section.ts";
 import { renderText } from "./template.ts";
 
@@ -40,6 +40,6 @@ export function needsPackages(dir: string, env: Environment): boolean {
   const listed = ["packages.yml", "dependencies.yml"].some(
     (file) => existsSync(join(dir, file)) && readSection(dir, file).has("packages"),
   );
-  const folder = resolve(dir, readLayout(dir, env).packages);
+  const folder = resolvePath(dir, readLayout(dir, env).packages);
   return listed && !(existsSync(folder) && readdirSync(folder).length > 0);
 }

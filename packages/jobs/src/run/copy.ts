@@ -13,8 +13,8 @@ import {
   symlinkSync,
   utimesSync,
 } from "node:fs";
-import { dirname, join, resolve } from "node:path";
-import { WhorlError } from "@whorl/core";
+import { dirname, join } from "node:path";
+import { resolvePath, WhorlError } from "@whorl/core";
 import { readEnvFile, secretFiles } from "../config/env-file.ts";
 
 const MAX_BYTES = 2 * 2 ** 30;
@@ -26,7 +26,7 @@ const DATABASE_FILES = /\.(?:duckdb|ddb|db|sqlite3?)([.-](?:wal|shm|journal|tmp|
 export function copyProject(from: string, to: string, omit: readonly string[]): void {
   const secrets = secretFiles(readEnvFile(from));
   const root = realpathSync(from);
-  const omitted = new Set([...omit, ...secrets].map((path) => resolve(root, path)));
+  const omitted = new Set([...omit, ...secrets].map((path) => resolvePath(root, path)));
   copyFolder(root, to, (path, name) => omitted.has(path) || DATABASE_FILES.test(name) || isToolFolder(path, name));
 }
 

@@ -1,8 +1,8 @@
 // Finds the files of a run's imports, and puts them under `imports/`.
 
 import { existsSync, mkdirSync, rmSync, statSync } from "node:fs";
-import { join, resolve } from "node:path";
-import { WhorlError } from "@whorl/core";
+import { join } from "node:path";
+import { resolvePath, WhorlError } from "@whorl/core";
 import type { Import } from "../config/imports.ts";
 import { findDeployment } from "../store/projects.ts";
 import { getRun, listRuns, type Run } from "../store/runs.ts";
@@ -57,7 +57,7 @@ function shortName(name: string): string {
 /** A leading `@` looks only among the deployed projects. */
 async function findFiles(source: string, baseDir: string, store: Store): Promise<Mount> {
   const parts = source.split(/[/\\]/).filter((part) => part !== "" && part !== ".");
-  const local = resolve(baseDir, source);
+  const local = resolvePath(baseDir, source);
   if (!source.startsWith("@") && isFolder(local)) {
     const names = parts.filter((part) => part !== "..");
     return { alias: names.slice(-2).join("_") || "files", path: local, origin: local };

@@ -14,9 +14,9 @@ import {
   statSync,
   symlinkSync,
 } from "node:fs";
-import { dirname, join, relative, resolve } from "node:path";
+import { dirname, join, relative } from "node:path";
 import type { Environment } from "@whorl/core";
-import { isWithin } from "@whorl/core";
+import { isWithin, resolvePath } from "@whorl/core";
 import { type Command, optionOf } from "../config/command.ts";
 import type { Layout } from "../config/layout.ts";
 import { copyFolder, filesUnder } from "./copy.ts";
@@ -47,7 +47,7 @@ export function outputPaths(command: Command, layout: Layout, env: Environment):
 export function watchOutputs(command: Command, projectDir: string, layout: Layout, env: Environment): () => Output[] {
   const paths = outputPaths(command, layout, env);
   const watched = (["target", "logs"] as const).map((kind) => {
-    const folder = resolve(projectDir, paths[kind]);
+    const folder = resolvePath(projectDir, paths[kind]);
     return { kind, folder, before: stamps(folder) };
   });
   return () =>
@@ -93,7 +93,7 @@ export function writeBack(outputs: readonly Output[], copy: string, original: st
 
 /** Returns what `deps` installed. A link to a local package stays a link, to the original's own. */
 export function writeBackPackages(layout: Layout, copy: string, original: string): void {
-  const installed = resolve(copy, layout.packages);
+  const installed = resolvePath(copy, layout.packages);
   const destination = counterpart(installed, copy, original);
   if (!destination || !existsSync(installed)) return;
   const staged = `${destination}.new`;

@@ -1,8 +1,8 @@
 // A run's own copy of its project, from the making of it to the return of what steps wrote.
 
 import { copyFileSync, existsSync } from "node:fs";
-import { join, parse, relative, resolve } from "node:path";
-import { createMask, type Environment, isSecretName, type Mask } from "@whorl/core";
+import { join, parse, relative } from "node:path";
+import { createMask, type Environment, isSecretName, type Mask, resolvePath } from "@whorl/core";
 import type { Command } from "../config/command.ts";
 import { type Layout, readLayout } from "../config/layout.ts";
 import { keptFiles } from "../store/kept-files.ts";
@@ -123,7 +123,7 @@ export class Scratch {
     const layout = this.layout();
     const outputs = this.plan.steps.flatMap(({ command }) => Object.values(outputPaths(command, layout, this.env)));
     const packages = [layout.packages, "package-lock.yml", "packages.yml", "dependencies.yml"];
-    return [layout.target, layout.logs, ...outputs, ...packages].map((path) => resolve(this.dir, path));
+    return [layout.target, layout.logs, ...outputs, ...packages].map((path) => resolvePath(this.dir, path));
   }
 
   /** Gives the commit or deployed version, if there is one. */

@@ -1,8 +1,8 @@
 // The environment variables of a run's steps: the host's, then env.yml's, then the run's own.
 
 import { existsSync, readFileSync } from "node:fs";
-import { join, resolve } from "node:path";
-import { type Environment, messageOf, type ResultSet, WhorlError } from "@whorl/core";
+import { join } from "node:path";
+import { type Environment, messageOf, type ResultSet, resolvePath, WhorlError } from "@whorl/core";
 import {
   ENV_FILE,
   type EnvFile,
@@ -95,7 +95,7 @@ function inherited(plan: Plan, projectDir: string, { env, cwd }: Services["host"
     ...env,
     DBT_PROJECT_DIR: undefined,
     DBT_ENGINE_PROJECT_DIR: undefined,
-    DBT_PROFILES_DIR: env.DBT_PROFILES_DIR ? resolve(cwd, env.DBT_PROFILES_DIR) : beside,
+    DBT_PROFILES_DIR: env.DBT_PROFILES_DIR ? resolvePath(cwd, env.DBT_PROFILES_DIR) : beside,
     WHORL_DATA_DIR: plan.dataDir,
     WHORL_COPIED_FROM: source.kind === "repository" ? undefined : source.origin,
     WHORL_DBT_VERSION: plan.dbtVersion ?? env.WHORL_DBT_VERSION,
@@ -119,7 +119,7 @@ function readSecret({ name, from, source, place }: Secret, dataDir: string, env:
   if (from === "env") return env[source] || missing(`the variable ${source} is not set`);
   let text: string;
   try {
-    text = readFileSync(resolve(dataDir, source), "utf8");
+    text = readFileSync(resolvePath(dataDir, source), "utf8");
   } catch (error) {
     return missing(messageOf(error));
   }

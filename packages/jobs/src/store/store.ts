@@ -3,8 +3,8 @@
 import { createHash } from "node:crypto";
 import { mkdirSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
-import { join, resolve } from "node:path";
-import { type Host, messageOf, WhorlError } from "@whorl/core";
+import { join } from "node:path";
+import { type Host, messageOf, resolvePath, WhorlError } from "@whorl/core";
 import Database from "better-sqlite3";
 import { Kysely, SqliteDialect } from "kysely";
 import { createTables, FORMAT_VERSION, type Tables } from "./tables.ts";
@@ -61,7 +61,7 @@ export class Store {
 }
 
 export async function openStore({ env, cwd }: Pick<Host, "env" | "cwd">): Promise<Store> {
-  const home = resolve(cwd, env.WHORL_HOME || join(env.HOME || homedir(), ".whorl"));
+  const home = resolvePath(cwd, env.WHORL_HOME || join(env.HOME || homedir(), ".whorl"));
   let database: Database.Database | undefined;
   try {
     // Private, since a copy of a project's profiles.yml may hold a password, and whoever made the home may have left it open.

@@ -48,6 +48,8 @@ export interface BuildRecord {
   readonly unsettled?: string;
   /** Its rows are missing because of `--empty`, here or upstream. */
   readonly emptied?: boolean;
+  /** Whether building its node anew gives all its rows back. `prune` and `clone` go by it once the node is gone. */
+  readonly rebuildable?: boolean;
   /** What its materialization carries from one build to the next. */
   readonly carried?: JsonObject;
 }

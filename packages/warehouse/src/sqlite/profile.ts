@@ -1,6 +1,5 @@
 // Which files a SQLite profile names, in whorl's form (`path`) or dbt-sqlite's (`schemas_and_paths`).
-import { resolve } from "node:path";
-import { isObject, stringList, WhorlError } from "@whorl/core";
+import { isObject, resolvePath, stringList, WhorlError } from "@whorl/core";
 import type { EngineOptions, WarehouseFiles } from "../engine.ts";
 
 export const MEMORY = ":memory:";
@@ -22,9 +21,9 @@ export function readProfile({ profile, baseDir }: EngineOptions): SqliteProfile 
     });
   }
   return {
-    path: path === MEMORY ? path : resolve(baseDir, path),
-    attached: new Map(Object.entries(others).map(([schema, file]) => [schema, resolve(baseDir, String(file))])),
-    extensions: stringList(profile.extensions).map((file) => resolve(baseDir, file)),
+    path: path === MEMORY ? path : resolvePath(baseDir, path),
+    attached: new Map(Object.entries(others).map(([schema, file]) => [schema, resolvePath(baseDir, String(file))])),
+    extensions: stringList(profile.extensions).map((file) => resolvePath(baseDir, file)),
   };
 }
 

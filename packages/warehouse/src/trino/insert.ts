@@ -15,8 +15,9 @@ function literalOf(cell: Cell, { kind }: Column): string {
 }
 
 export function insertHead(table: string, columns: readonly Column[]): string {
+  // A cast to varchar(n) would cut longer text short, where the insert refuses it.
   const values = columns.map(({ type, kind }, at) =>
-    kind === "binary" ? `from_hex(c${at})` : `cast(c${at} as ${type})`,
+    kind === "binary" ? `from_hex(c${at})` : `cast(c${at} as ${kind === "text" ? "varchar" : type})`,
   );
   return `insert into ${table} (${columns.map(({ name }) => trino.quote(name)).join(", ")}) select ${values.join(", ")} from`;
 }
