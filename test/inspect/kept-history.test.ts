@@ -88,7 +88,7 @@ describe.each(engines)("history on %s", (engine) => {
   test("clone --full-refresh keeps it, unless it is an untouched copy", async () => {
     const shop = await builtTwice(engine, " -t prod");
     await shop.ok("build");
-    const all = { loads: 2, events: 2, pinned: 2, states: 2, plain: 1 };
+    const all = { loads: 2, events: 1, pinned: 2, states: 2, plain: 1 };
     for (const flags of ["", " --link -s fqn:* source:*"]) {
       expect((await shop.ok(`clone --from dev -t prod --full-refresh${flags}`)).stdout).toContain("it holds history");
       expect(await counts(shop, NAMES, "prod.")).toEqual(all);

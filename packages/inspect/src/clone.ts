@@ -3,7 +3,7 @@ import { type DataNode, type Relation, type RelationKind, relationOf, WhorlError
 import type { Dialect } from "@whorl/dialects";
 import { inspectQuery } from "@whorl/sql";
 import type { Session } from "@whorl/warehouse";
-import { historyIn, type Records } from "./history.ts";
+import { allowsFullRefresh, historyIn, type Records } from "./history.ts";
 
 export interface Cloning {
   /** Its own relation is the one that is written. */
@@ -25,13 +25,14 @@ export interface Cloning {
 /** `history` is a table that was kept because nothing could give its rows back. */
 export type Cloned = "copied" | "linked" | "present" | "history" | "absent";
 
-/** A copy that is still as it came from the same target holds nothing of its own. */
+/** `--full-refresh` gives up what it would in a build. A copy that is still as it came from the same target holds nothing of its own. */
 async function holdsHistory(
   session: Session,
   { node, source, records }: Cloning,
   kind: RelationKind,
 ): Promise<boolean> {
   const record = records.record(relationOf(node));
+  if (allowsFullRefresh(node) && (record?.node ?? node.unique_id) === node.unique_id) return false;
   const isAltered = (await records.standing(session, relationOf(node))) === "altered";
   if (record?.clonedFrom === source && !isAltered) return false;
   return historyIn({ kind, record, isAltered, node, isClaimed: true }) !== undefined;

@@ -33,6 +33,11 @@ function recordedHistory({ node, parts, clonedFrom, rebuildable }: Built): strin
   return rebuildable === false || isDoubtful ? "a table that may hold history" : undefined;
 }
 
+/** `prune --all` and `clone --full-refresh` take these, or a pull request's incremental models would outlive it. */
+export function allowsFullRefresh({ resource_type: type, config }: Node): boolean {
+  return type === "model" && config.full_refresh !== false;
+}
+
 export interface Holding {
   readonly kind: RelationKind;
   readonly record: Built | undefined;

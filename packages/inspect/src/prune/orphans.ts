@@ -19,7 +19,7 @@ import {
 } from "@whorl/core";
 import type { Dialect } from "@whorl/dialects";
 import { type Session, STATE_TABLE, StatementError } from "@whorl/warehouse";
-import { historyIn, type Records } from "../history.ts";
+import { allowsFullRefresh, historyIn, type Records } from "../history.ts";
 
 export interface Site {
   readonly project: Project;
@@ -65,11 +65,6 @@ function written({ nodes }: Project): (Relation & { readonly node: Node })[] {
   return [...nodes.values()].flatMap((node) =>
     (isDataNode(node) || node.resource_type === "test") && writes(node) ? { ...relationOf(node), node } : [],
   );
-}
-
-/** `--all` takes what a full refresh would replace, or a pull request's incremental models would outlive it. */
-function allowsFullRefresh({ resource_type: type, config }: Node): boolean {
-  return type === "model" && config.full_refresh !== false;
 }
 
 /** A schema that this connection may not look into holds nothing that it built. */
