@@ -32,6 +32,20 @@ test("a hook's export lands in the project, is named, and outlives its run's rec
   expect(readdirSync(join(shop.dir, ".whorl/work"))).toEqual([]);
 });
 
+test.each([false, true])("so do files in target/ and logs/, but not whorl's own; writeback: %s", async (writeback) => {
+  const names = ["logs/seen.txt", "target/seen.txt"];
+  const shop = site({
+    ...job({ writeback, steps: ["build -s other", "source freshness", "docs generate --static"] }),
+    ...task(names.map((name) => `fs.appendFileSync('${name}', 'x');`).join(" ")),
+  });
+  for (const _ of [1, 2]) await shop.ok("job run nightly");
+  const { files, artifacts } = await shop.json("runs show 2");
+  expect(files).toEqual(names.map((name) => ({ path: join(shop.dir, name), note: null })));
+  expect(artifacts).toContain(join(shop.dir, ".whorl/runs/2/target/seen.txt"));
+  expect(names.map((name) => shop.read(name))).toEqual(["xx", "xx"]);
+  expect(existsSync(join(shop.dir, "target/manifest.json"))).toBe(writeback);
+});
+
 test("a deployed project adds to its files from run to run, also when it is deployed again or rolled back", async () => {
   const shop = site({ ...task(APPEND), "seen.txt": "a" });
   for (const before of ["deploy shop", "list", "deploy shop", "alter shop --live-version 1"]) {

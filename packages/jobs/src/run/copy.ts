@@ -102,13 +102,15 @@ function tooLarge(folder: string, last: string): WhorlError {
   });
 }
 
-/** Sorted paths from the folder, with forward slashes. None if it is not there. */
+/** Sorted paths from the folder, with forward slashes. None if it is not there. A link to a kept file counts, but not one to a database. */
 export function filesUnder(folder: string): string[] {
   const entries = existsSync(folder) ? readdirSync(folder, { withFileTypes: true }) : [];
   return entries
     .flatMap((entry) => {
       if (entry.isDirectory()) return filesUnder(join(folder, entry.name)).map((path) => `${entry.name}/${path}`);
-      return entry.isFile() ? [entry.name] : [];
+      const isLinked = entry.isSymbolicLink() && !isDatabase(entry.name);
+      const file = isLinked ? statSync(join(folder, entry.name), { throwIfNoEntry: false }) : entry;
+      return file?.isFile() ? [entry.name] : [];
     })
     .sort();
 }

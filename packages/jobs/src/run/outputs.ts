@@ -29,6 +29,17 @@ export interface Output {
   readonly files: readonly string[];
 }
 
+/** The names that whorl itself gives to what it writes in `target/` and `logs/`, with its drafts and its rotated log. */
+const OWN_NAMES = [
+  /^(compiled|run|scripts|whorl_cache|rows-[\da-f-]{36})$/,
+  /^((manifest|run_results|sources|catalog|whorl_runs)\.json|(static_)?index\.html|whorl\.log)(\.\d+(\.tmp)?)?$/,
+];
+
+/** Takes a path from one of those folders. Any other file there was written by SQL or a script, and is kept like the rest. */
+export function isOwnOutput(path: string): boolean {
+  return OWN_NAMES.some((pattern) => pattern.test(path.split("/")[0] ?? ""));
+}
+
 function stamps(folder: string): Map<string, bigint | undefined> {
   const stampOf = (path: string): bigint | undefined =>
     statSync(join(folder, path), { bigint: true, throwIfNoEntry: false })?.mtimeNs;
@@ -79,7 +90,7 @@ export function writeBack(outputs: readonly Output[], copy: string, original: st
   for (const output of outputs) {
     const destination = counterpart(output.folder, copy, original);
     if (!destination) continue;
-    eachFile(output, destination, (from, to) => {
+    eachFile({ ...output, files: output.files.filter(isOwnOutput) }, destination, (from, to) => {
       if (done.has(from)) return;
       done.add(from);
       if (output.kind === "logs") appendFileSync(to, readFileSync(from));

@@ -16,7 +16,7 @@ import { findMounts, mount } from "./mounts.ts";
 import { keepOutput, type Output, outputPaths, watchOutputs, writeBack, writeBackPackages } from "./outputs.ts";
 import type { Plan, Services } from "./plan.ts";
 import { readVariables, withQueried } from "./variables.ts";
-import { linkKeptFiles, type Places, watchFiles } from "./watch-files.ts";
+import { linkKeptFiles, type OwnPaths, type Places, watchFiles } from "./watch-files.ts";
 
 export type Log = Child["onLine"];
 
@@ -118,12 +118,12 @@ export class Scratch {
     return readLayout(this.dir, this.env);
   }
 
-  /** What whorl itself writes in the copy, which is kept with the run and returns to the project only on writeback. */
-  private ownPaths(): string[] {
+  private ownPaths(): OwnPaths {
     const layout = this.layout();
     const outputs = this.plan.steps.flatMap(({ command }) => Object.values(outputPaths(command, layout, this.env)));
     const packages = [layout.packages, "package-lock.yml", "packages.yml", "dependencies.yml"];
-    return [layout.target, layout.logs, ...outputs, ...packages].map((path) => resolvePath(this.dir, path));
+    const inCopy = (path: string): string => resolvePath(this.dir, path);
+    return { outputs: [layout.target, layout.logs, ...outputs].map(inCopy), packages: packages.map(inCopy) };
   }
 
   /** Gives the commit or deployed version, if there is one. */

@@ -7,6 +7,7 @@ import { keptFiles, writeJson } from "../store/kept-files.ts";
 import type { Run } from "../store/runs.ts";
 import type { Store } from "../store/store.ts";
 import { isDatabase, isToolFolder, linkFile } from "./copy.ts";
+import { isOwnOutput } from "./outputs.ts";
 
 export interface Stamp {
   readonly size: number;
@@ -27,10 +28,16 @@ export interface Places {
   readonly isClone: boolean;
 }
 
+/** What whorl itself writes in the copy. It returns to the project only on writeback. The paths are absolute. */
+export interface OwnPaths {
+  /** The folders of artifacts and logs. */
+  readonly outputs: readonly string[];
+  readonly packages: readonly string[];
+}
+
 /** It is stored beside the copy, so that the files of a run whose process was killed can still be told. */
 export interface Watch extends Places {
-  /** Artifacts, logs and packages, which are kept in their own ways. Absolute. */
-  readonly ignored: readonly string[];
+  readonly own: OwnPaths;
   readonly before: readonly (readonly [string, Stamp])[];
 }
 
@@ -59,23 +66,20 @@ export function stampOf(path: string): Stamp | undefined {
 }
 
 /** Links to folders are not followed. */
-function pathsUnder(folder: string, ignored: readonly string[]): string[] {
+function pathsUnder(folder: string, own: OwnPaths): string[] {
   return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
     const path = join(folder, entry.name);
-    if (ignored.includes(path) || isToolFolder(path, entry.name)) return [];
-    return entry.isDirectory() ? pathsUnder(path, ignored) : [path];
+    const isOwn = own.packages.includes(path) || (own.outputs.includes(folder) && isOwnOutput(entry.name));
+    if (isOwn || isToolFolder(path, entry.name)) return [];
+    return entry.isDirectory() ? pathsUnder(path, own) : [path];
   });
 }
 
 /** By their paths from the project, which start with `..` for files above it. */
-export function stampsOf(
-  store: Store,
-  run: Run,
-  { copy, ignored }: Pick<Watch, "copy" | "ignored">,
-): Map<string, Stamp> {
+export function stampsOf(store: Store, run: Run, { copy, own }: Pick<Watch, "copy" | "own">): Map<string, Stamp> {
   const root = store.copyRoot(run.token);
   return new Map(
-    (existsSync(root) ? pathsUnder(root, ignored) : []).flatMap((path) => {
+    (existsSync(root) ? pathsUnder(root, own) : []).flatMap((path) => {
       const stamp = stampOf(path);
       return stamp ? [[relative(copy, path), stamp] as const] : [];
     }),
@@ -106,10 +110,10 @@ export function linkKeptFiles(store: Store, { copy, folder, isClone }: Places): 
 }
 
 /** Call it when the copy is complete, before the first step. */
-export function watchFiles(store: Store, run: Run, places: Places, ignored: readonly string[]): void {
+export function watchFiles(store: Store, run: Run, places: Places, own: OwnPaths): void {
   const { copy, isClone } = places;
-  const before = [...stampsOf(store, run, { copy, ignored })].map(
+  const before = [...stampsOf(store, run, { copy, own })].map(
     ([name, stamp]) => [name, isClone && !stamp.link ? { ...stamp, hash: hashOf(join(copy, name)) } : stamp] as const,
   );
-  writeJson(watchFile(store, run), { ...places, ignored, before } satisfies Watch);
+  writeJson(watchFile(store, run), { ...places, own, before } satisfies Watch);
 }
