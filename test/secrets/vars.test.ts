@@ -7,6 +7,14 @@ import { table } from "../support/shop.ts";
 
 const SECRET = "var('DBT_ENV_SECRET_pepper')";
 
+function filesWith(traces: RegExp, dir: string) {
+  return readdirSync(dir, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile() && !entry.name.startsWith("warehouse."))
+    .map((entry) => join(entry.parentPath, entry.name))
+    .filter((file) => traces.test(readFileSync(file, "utf8")))
+    .map((file) => relative(dir, file));
+}
+
 test.each([
   ["Zq81-made-up", /zq81/i],
   ["'Zq81 it''s \\ made'", /zq81/i],
@@ -31,13 +39,27 @@ test.each([
     const args = command.startsWith("run-op") ? ["--args", vars] : [];
     const { output, code } = await p.run([...command.split(" "), ...args, "--vars", vars]);
     expect(code, output).toBeLessThan(2);
-    const leaks = readdirSync(p.dir, { recursive: true, withFileTypes: true })
-      .filter((entry) => entry.isFile() && !entry.name.startsWith("warehouse."))
-      .map((entry) => join(entry.parentPath, entry.name))
-      .filter((file) => traces.test(readFileSync(file, "utf8")));
-    expect([output.match(traces)?.input, leaks.map((file) => relative(p.dir, file))], command).toEqual([undefined, []]);
+    expect([output.match(traces)?.input, filesWith(traces, p.dir)], command).toEqual([undefined, []]);
   }
   expect(String(await p.rows("good"))).toMatch(traces);
+});
+
+test("nor does a secret variable's value under a plain key, whatever case a template gives it", async () => {
+  const p = project({ engine: "sqlite", files: { "models/m.sql": table("select '{{ var('key') | upper }}' as v") } });
+  const env = { DBT_ENV_SECRET_KEY: "Zq81-made-up" };
+  const { output } = await p.ok(["build", "--debug", "--vars", `{key: ${env.DBT_ENV_SECRET_KEY}}`], env);
+  expect([output.match(/zq81/i), filesWith(/zq81/i, p.dir)]).toEqual([null, []]);
+  expect(await p.rows("m")).toEqual([["ZQ81-MADE-UP"]]);
+});
+
+test("nor does a var that the profile takes for its password", async () => {
+  const p = project({ engine: "sqlite", files: { "models/m.sql": "select 1 as n" } });
+  const dev = { ...p.outputs.dev, password: "{{ var('pw') }}" };
+  p.write({ "profiles.yml": { shop: { target: "dev", outputs: { dev } } } });
+  for (const vars of [["--vars", "{pw: Zq81-made-up}"], ["--vars={pw: Zq81-made-up}"]]) {
+    const { output } = await p.ok(["build", "--debug", ...vars]);
+    expect([output.match(/zq81/i), filesWith(/zq81/i, p.dir)]).toEqual([null, []]);
+  }
 });
 
 test("nor does the part of one that a message has cut short", async () => {

@@ -1,5 +1,5 @@
 // Runs one command line, and turns whatever goes wrong into a message and an exit code.
-import { describeError, type Host, MASKED, messageOf, namesSecret, WhorlError } from "@whorl/core";
+import { describeError, type Environment, type Host, MASKED, messageOf, namesSecret, WhorlError } from "@whorl/core";
 import { COMMANDS } from "./commands/index.ts";
 import { COMPLETE, complete } from "./flags/complete.ts";
 import { parseCommandLine } from "./flags/parse.ts";
@@ -22,7 +22,7 @@ export async function main(argv: readonly string[], host: Host): Promise<number>
     }
     const { command, args } = parsed;
     printer.configure(args);
-    printer.debug(`whorl ${VERSION}: ${argv.map((word) => (namesSecret(word, host.env) ? MASKED : word)).join(" ")}`);
+    printer.debug(`whorl ${VERSION}: ${loggedLine(argv, host.env)}`);
     return await command.run({ command: command.name, args, host, printer });
   } catch (error) {
     printError(error, printer);
@@ -41,4 +41,12 @@ function printError(error: unknown, printer: Printer): void {
     printer.error(`${messageOf(error)}\nThis is a fault in whorl. --debug shows where it happened.`);
     if (error instanceof Error && error.stack) printer.debug(error.stack);
   }
+}
+
+/** It is logged before the profile is read, which may take a password from `--vars`. So their values are left out. */
+function loggedLine(argv: readonly string[], env: Environment): string {
+  const words = argv.flatMap((word) => /^(--vars|--args)=(.*)$/s.exec(word)?.slice(1) ?? word);
+  const isHidden = (word: string, at: number): boolean =>
+    ["--vars", "--args"].includes(words[at - 1] ?? "") || namesSecret(word, env);
+  return words.map((word, at) => (isHidden(word, at) ? MASKED : word)).join(" ");
 }

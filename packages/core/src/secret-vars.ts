@@ -1,8 +1,9 @@
-// The secrets in `--vars` and `--args`: as in dbt, the values of the keys that are named like secret variables.
+// The secrets in `--vars` and `--args`: as in dbt, the values of the keys that are named like secret variables,
+// and the values of secret variables that a shell has put there.
 import { WhorlError } from "./error.ts";
 import type { Environment } from "./host.ts";
 import { isObject, type Json } from "./json.ts";
-import { isSecretName, SECRET_PREFIX } from "./mask.ts";
+import { isSecretName, SECRET_PREFIX, secretValues } from "./mask.ts";
 import { isCommonText } from "./mask-data.ts";
 import { parseYaml } from "./yaml.ts";
 import { isExactScalar } from "./yaml-scalars.ts";
@@ -24,19 +25,24 @@ export function secretsBeneath(value: Json | undefined, env: Environment, isSecr
   return isSecret && (typeof value === "string" || typeof value === "number") ? [String(value)] : [];
 }
 
-/** What to mask, given the YAML text of the flag. A template or an engine may trim a value, or change its case. */
-export function secretsInVars(text: string | undefined, env: Environment): string[] {
-  if (!text || !namesSecret(text, env)) return [];
+function namedSecrets(text: string, env: Environment): string[] {
+  if (!namesSecret(text, env)) return [];
   try {
-    const values = secretsBeneath(parseYaml(text, "--vars", { exact: true }).value, env);
-    const rare = values.flatMap((value) => value.split("\n")).filter((line) => !isCommonText(line.trim()));
-    return [
-      ...values,
-      ...rare.map((line) => line.trim()).flatMap((line) => [line, line.toLowerCase(), line.toUpperCase()]),
-    ];
+    return secretsBeneath(parseYaml(text, "--vars", { exact: true }).value, env);
   } catch (error) {
     // The command reports it, and stops before any value is used.
     if (error instanceof WhorlError) return [];
     throw error;
   }
+}
+
+/** What to mask, given the YAML text of the flag. A template or an engine may trim a value, or change its case. */
+export function secretsInVars(text: string | undefined, env: Environment): string[] {
+  if (!text) return [];
+  const passed = secretValues(env).filter((secret) => !isCommonText(secret) && text.includes(secret));
+  const values = [...namedSecrets(text, env), ...passed];
+  const rare = values
+    .flatMap((value) => value.split("\n").map((line) => line.trim()))
+    .filter((line) => !isCommonText(line));
+  return [...values, ...rare.flatMap((line) => [line, line.toLowerCase(), line.toUpperCase()])];
 }
