@@ -1,6 +1,6 @@
 // Renders a ready node, gathers its facts from the warehouse, and asks the planner.
 export type { BuildRecord, Differences, Unknown } from "@whorl/planner";
-export { keepsHistory, unknownInTemplate, voided } from "@whorl/planner";
+export { isStoredHashOf, keepsHistory, unknownInTemplate, voided } from "@whorl/planner";
 export { SQL_ANALYSIS } from "./analysis/findings.ts";
 export { type ForecastOptions, SqlForecast } from "./analysis/forecast.ts";
 export { analyseAhead, explainRefusal } from "./analysis/in-build.ts";

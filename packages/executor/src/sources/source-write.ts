@@ -2,6 +2,7 @@
 import type { LoadSettings, SourceNode } from "@whorl/core";
 import { changeStatements, outcomeQuery } from "@whorl/dialects";
 import { dataFile, fileVersion, type Greatest, greater } from "@whorl/loaders";
+import { isStoredHashOf } from "@whorl/survey";
 import type { Job } from "../lifecycle/job.ts";
 import type { Request } from "../request.ts";
 import type { Write, Written } from "../writes/write.ts";
@@ -45,7 +46,8 @@ async function prepare(job: Job, node: SourceNode, settings: LoadSettings): Prom
   const load = new Load(job, node, settings, held, await declaredColumns(job, node));
   const file = versionOfFile(request, settings);
   // Whatever else has changed, a file is appended once.
-  const isAppended = settings.strategy === "append" && file !== undefined && file === load.carried.file && !reload;
+  const isAppended =
+    settings.strategy === "append" && file !== undefined && isStoredHashOf(load.carried.file, file) && !reload;
   if ((empty && incremental) || isAppended) return { load, effect: { kind: "none" }, carried: load.carried };
 
   const cursor = settings.format === "script" ? await cursorOf(load) : undefined;

@@ -9,6 +9,11 @@ function isMasked(value: unknown): boolean {
   return JSON.stringify(value ?? null).includes(MASKED);
 }
 
+/** Whether a stored hash is `hash`. Format 1 masked the digits in it that happened to spell a secret. */
+export function isStoredHashOf(stored: string | undefined, hash: string): boolean {
+  return stored !== undefined && new RegExp(`^${stored.replaceAll(MASKED, ".+")}$`).test(hash);
+}
+
 /** What the mask damaged is unknown, and must not be taken for an edit: that would replay a cursor model's history. */
 function undamaged(entries: Entries | undefined): Entries | undefined {
   return entries && Object.fromEntries(Object.entries(entries).filter(([, value]) => !isMasked(value)));
