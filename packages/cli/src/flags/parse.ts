@@ -55,7 +55,9 @@ export async function parseCommandLine(
   }
   const values = flagValues(flags, parsed, env);
   const typed = Object.keys(flags).filter((name) => parsed[name] !== undefined);
-  refuseConflicts(typed, flags);
+  // A script's `--exclude "$SKIPPED"` may be empty, and then asks for nothing.
+  const filled = typed.filter((name) => String(parsed[name]).trim() !== "");
+  refuseConflicts(filled, flags);
   for (const name of command.positionals?.match(/[\w-]+/g) ?? []) {
     if (parsed[name] !== undefined) values[name] = parsed[name] as FlagValue;
   }
