@@ -115,7 +115,8 @@ describe.runIf(engines.includes("postgres"))("postgres", () => {
 });
 
 describe.runIf(engines.includes("trino"))("trino", TRINO_SHARE, () => {
-  test.each(["warehouse", "hive", "hive_no_renames", "memory"])("the rows of format 1 are cleared from %s", async (database) => {
+  const catalogs = ["warehouse", "hive", "hive_no_renames", "memory"];
+  test.each(catalogs)("the rows of format 1 are cleared from %s", async (database) => {
     const p = project({ engine: "trino", profile: { database }, files: { "models/a.sql": table("select 1 as n") } });
     await p.ok("build");
     const old = statementsOf("duckdb.sql").find((statement) => statement.startsWith("insert into stored._whorl_f"));

@@ -1,6 +1,7 @@
 // The history of runs and their steps.
 
 import { rmSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { messageOf, WhorlError } from "@whorl/core";
 import type { Selectable, Updateable } from "kysely";
@@ -108,7 +109,8 @@ export async function endRun(
     .set({ ...ending, ...failure, finishedAt })
     .where((row) => row.and({ id: run.id, status: "running" }))
     .execute();
-  if (!failure) rmSync(work, { recursive: true, force: true, maxRetries: 5 });
+  // A killed run's step may still be writing as it stops. Unlike `rmSync`, `rm` lists the folder anew at each retry.
+  if (!failure) await rm(work, { recursive: true, force: true, maxRetries: 5 });
 }
 
 /** Marks the runs whose process died as errors. */
