@@ -89,17 +89,17 @@ describe.each(engines)("history on %s", (engine) => {
     const shop = await builtTwice(engine, " -t prod");
     await shop.ok("build");
     const all = { loads: 2, events: 1, pinned: 2, states: 2, plain: 1 };
-    for (const flags of ["", " --link -s fqn:* source:*"]) {
+    for (const flags of ["", " --link -s fqn:* source:* --exclude events"]) {
       expect((await shop.ok(`clone --from dev -t prod --full-refresh${flags}`)).stdout).toContain("it holds history");
       expect(await counts(shop, NAMES, "prod.")).toEqual(all);
     }
     expect(await shop.rows("prod.plain")).toEqual([[1]]);
 
     await shop.ok("clone --from prod --full-refresh -s +states source:loads.loads");
-    expect(await counts(shop)).toEqual({ ...all, events: 1, pinned: 1 });
+    expect(await counts(shop)).toEqual({ ...all, pinned: 1 });
     await shop.ok('build -t prod -s states --vars {"n":3}');
     await shop.ok("clone --from prod --full-refresh --exclude plain");
-    expect(await counts(shop)).toEqual({ ...all, events: 1, pinned: 1, states: 3 });
+    expect(await counts(shop)).toEqual({ ...all, pinned: 1, states: 3 });
   });
 
   test("clone does not replace a table by a link to a view of that table", async () => {
