@@ -14,12 +14,26 @@ describe("an unset var", () => {
     expect(await p.run("run")).toMatchObject({ code: 2, output: expect.stringMatching(/naming\.sql:1.*'region'/) });
   });
 
-  test.each(["schema=var('region')", "alias='m_' ~ var('region') | lower"])(
-    "in config(%s) stops the run",
+  test.each(["schema=var('region')", "schema='x_' ~ var('region')", "alias='m_' ~ var('region') | lower"])(
+    "in config(%s) fails that node alone, which is neither cloned nor pruned",
     async (config) => {
-      const p = project({ files: { "models/m.sql": `{{ config(${config}) }} select 1 as n` } });
-      expect(await p.run("run")).toMatchObject({ code: 2, output: expect.stringMatching(/m\.sql:1.*'region'/) });
-      await p.ok(["run", "--vars", "{region: eu}"]);
+      const p = project({
+        files: { "models/m.sql": `{{ config(${config}) }} select 1 as n`, "models/other.sql": "select 1 as n" },
+      });
+      for (const target of ["dev", "prod"]) await p.ok(["run", "-t", target, "--vars", "{region: eu}"]);
+      const everything = () =>
+        p.sql(`select table_schema, table_name from information_schema.tables
+          union all select schema_name, '' from information_schema.schemata order by all`);
+      const before = await everything();
+      await p.ok("run -s other");
+      expect(await p.run("run")).toMatchObject({
+        code: 1,
+        outcomes: { m: "error" },
+        output: expect.stringMatching(/m\.sql:1\n.*'region' is not set/),
+      });
+      expect((await p.run("clone --from prod")).output).toContain("'region' is not set");
+      expect((await p.ok("prune --yes")).output).toContain("needs an unset var");
+      expect(await everything()).toEqual(before);
     },
   );
 

@@ -32,6 +32,8 @@ export interface NodeExtras {
   readonly line: number;
   /** Why whorl cannot run this node (a Python model, a missing var). Running it fails with this text. */
   readonly fault?: string;
+  /** Set where the fault is an unset var in its `schema`, `alias` or `database`, so that its relation is not known. */
+  readonly isUnnamed?: boolean;
   readonly quoting?: Quoting;
   /** A generic audit's `test_metadata.kwargs` with their exact scalars (`1.0`, a date), where it has any. */
   readonly kwargs?: JsonObject;

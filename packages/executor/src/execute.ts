@@ -38,7 +38,8 @@ async function prepareSchemas({ request, survey, session }: Worker): Promise<voi
   const schemas = new Map<string, Schema>();
   for (const id of request.selected) {
     const node = request.project.nodes.get(id);
-    if (node && isBuilt(node)) schemas.set(request.engine.dialect.schemaKey(node), relationOf(node));
+    if (node && isBuilt(node) && !node.whorl.isUnnamed)
+      schemas.set(request.engine.dialect.schemaKey(node), relationOf(node));
   }
   for (const schema of schemas.values()) await tolerating(request, survey.ledger.prepare(session, schema));
 }

@@ -46,6 +46,7 @@ async function cloneOne(
   { node, here: to }: Counterpart,
   from: Relation,
 ): Promise<Cloned> {
+  if (node.whorl.isUnnamed) throw new WhorlError("CANNOT_RUN", String(node.whorl.fault), { place: node.whorl });
   await ledger.prepare(session, to);
   return cloneRelation(session, (await ws.engine()).dialect, {
     node,

@@ -141,6 +141,7 @@ export class Claims {
     if (isClaimed) return `${type} ${name.join(".")}`;
     const node = nodes.get(id);
     const fate = node ? (isEphemeral(node) ? "is ephemeral" : "has moved") : "is gone";
+    if (node?.whorl.isUnnamed) return `${type} ${name.join(".")}`;
     return `${type} ${name.join(".")} ${disabled.some(({ unique_id }) => unique_id === id) && !node ? "is disabled" : fate}`;
   }
 
@@ -162,6 +163,7 @@ export class Claims {
       const isShared = record.builder?.shared || (isClaimed && !this.#isPrivate(schema));
       const caution =
         (isRefreshable ? undefined : historyIn({ kind, record, isAltered, node, isClaimed })) ??
+        (node?.whorl.isUnnamed && node.config.enabled ? "a node whose name needs an unset var" : undefined) ??
         (source && `the table of the source ${source}`) ??
         (isShared ? "what other targets may use" : undefined);
       // A record has no stamp once one of the project's own hooks has written the relation.

@@ -22,7 +22,7 @@ import type { Docs } from "./docs.ts";
 import type { Draft } from "./drafts.ts";
 import { inspectCall, joinFindings, NO_FINDINGS, pythonCalls } from "./mentions.ts";
 import type { Patch } from "./patches.ts";
-import { checkConfiguredNames, defaultPlacement, labelsOf, nodeQuoting, placeNode } from "./placement.ts";
+import { defaultPlacement, labelsOf, namingFault, nodeQuoting, placeNode } from "./placement.ts";
 
 interface Described {
   readonly patch: Patch;
@@ -53,14 +53,14 @@ export function fileNode(parse: Parse, draft: Draft, described?: Described): Unl
   const configured =
     own.configs.length > 0 ? resolveConfig(parse, { ...request, calls: own.configs, placeOfCall }) : initial;
   const { config } = configured;
-  if (config.enabled && !python) checkConfiguredNames(parse, early, own.configs);
+  const fault = { ...(!python && namingFault(parse, early, own.configs)), ...faultOf(draft, python) };
   const settled = extended(early, {
     ...configured,
     ...labelsOf(config, draft.tags),
     docs: config.docs ?? { show: true, node_color: null },
     ...(type === "model" && modelKeys(config, early.columns, patch)),
     ...(type === "function" && functionKeys(patch)),
-    whorl: { ...whorl, checksums: draft.checksums, ...nodeQuoting(parse, config), ...faultOf(draft, python) },
+    whorl: { ...whorl, checksums: draft.checksums, ...nodeQuoting(parse, config), ...fault },
   });
   const placed = Object.assign(settled, placeNode(parse, settled));
 

@@ -1,5 +1,5 @@
 // Where a node's relation goes, and the keys that follow from its config.
-import { type JsonObject, type NodeConfig, type NodeExtras, type Relation, stringList } from "@whorl/core";
+import { type JsonObject, type NodeConfig, type NodeExtras, type Relation, stringList, WhorlError } from "@whorl/core";
 import type { Subject } from "../context/setup.ts";
 import type { Parse } from "../parse-context.ts";
 
@@ -38,12 +38,22 @@ function hasRelation({ resource_type: type, config }: Subject): boolean {
 
 const NAME_KEYS = ["database", "schema", "alias", "target_database", "target_schema"];
 
-/** While a model is parsed an unset `var` is none, which must not become a part of its relation's name. */
-export function checkConfiguredNames(parse: Parse, node: Subject, calls: readonly JsonObject[]): void {
+/** While a model is parsed an unset `var` is none. A node that has it in its relation's name must write nothing there. */
+export function namingFault(
+  { inspector }: Parse,
+  node: Subject,
+  calls: readonly JsonObject[],
+): Pick<NodeExtras, "fault" | "isUnnamed"> {
   const last = calls.findLastIndex((call) =>
     NAME_KEYS.some((key) => call[key] === null || /none/i.test(String(call[key]))),
   );
-  if (last >= 0) parse.problems.attempt(() => parse.inspector.requireVars(node, last + 1));
+  try {
+    if (last >= 0) inspector.requireVars(node, last + 1);
+    return {};
+  } catch (error) {
+    if (!(error instanceof WhorlError)) throw error;
+    return { fault: `${error.message}. ${error.hint ?? ""}`.trim(), isUnnamed: true };
+  }
 }
 
 /** By the project's `generate_*_name` macros. A fault in one is reported, and leaves the default. */
