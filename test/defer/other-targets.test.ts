@@ -43,6 +43,26 @@ describe.each(engines)("another target's relations on %s", (engine) => {
     });
   });
 
+  test("inline SQL and a unit test's templates cannot change a deferred ref", async () => {
+    const wipe = "{% do run_query('delete from ' ~ ref('t')) %} select 1 as id";
+    const shop = project({ engine, files });
+    await shop.ok("build -t prod");
+    const given = [{ input: "ref('e')", rows: [] }];
+    shop.write({
+      "models/e.sql": `{{ config(materialized='ephemeral') }} ${wipe}`,
+      "models/u.sql": "select id from {{ ref('e') }}",
+      "models/u.yml": { unit_tests: [{ name: "none", model: "u", given, expect: { rows: [] } }] },
+    });
+    for (const args of [
+      ["show", "--inline", "delete from {{ ref('t') }}"],
+      ["compile", "--inline", wipe],
+      ["test", "-s", "u"],
+    ]) {
+      expect((await shop.run([...args, "--defer-to", "prod"])).output).toContain("belongs to another target");
+    }
+    expect(await shop.rows("prod.t")).toEqual(UNTOUCHED);
+  });
+
   test.each(["--defer-to prod", "--defer --state saved"])(
     "with %s, a hook cannot change a deferred ref",
     async (flags) => {

@@ -1,5 +1,5 @@
 // What every check is given, and what it gives back.
-import type { Emit, Invocation, Node, NodeResult, Phase, Place, Renderer, WhorlError } from "@whorl/core";
+import type { Emit, Invocation, Node, NodeResult, Phase, Place, QueryPort, Renderer, WhorlError } from "@whorl/core";
 import type { Dialect } from "@whorl/dialects";
 import { trimStatement } from "@whorl/sql";
 import type { Session } from "@whorl/warehouse";
@@ -11,6 +11,11 @@ export interface CheckContext {
   readonly nodes: ReadonlyMap<string, Node>;
   readonly invocation: Invocation;
   readonly emit: Emit;
+}
+
+export interface UnitTestContext extends CheckContext {
+  /** What the templates of the model and its parents query through. */
+  readonly warehouse: QueryPort;
 }
 
 export type CheckOutcome = Pick<

@@ -1,5 +1,5 @@
 // Renders the selected nodes as the next build would, and builds nothing.
-import { isEphemeral, type Node, type NodeResult, type RenderOptions, type SqlNode } from "@whorl/core";
+import { isEphemeral, type Node, type NodeResult, type QueryPort, type RenderOptions, type SqlNode } from "@whorl/core";
 import type { SqlForecast } from "@whorl/survey";
 import type { Entry } from "./book.ts";
 import { failedEntry, failureOf } from "./lifecycle/failure.ts";
@@ -42,6 +42,23 @@ async function entryOf(worker: Worker, node: SqlNode, forecast: SqlForecast | un
     return { status: "success", compiled };
   } catch (error) {
     return { compiled, ...failedEntry(worker.request, await failureOf(worker.request, node, "render", error)) };
+  }
+}
+
+/** `work` reaches the warehouse as the node's template would in a build, so it cannot change another target's relations. */
+export async function withWarehouse<T>(
+  request: Request,
+  node: Node,
+  work: (warehouse: QueryPort) => Promise<T>,
+): Promise<T> {
+  const session = await request.engine.connect();
+  try {
+    const worker = new Worker(1, request, await openSurvey(request, session), session);
+    const result = await work(worker.watcher.portFor(node));
+    await worker.commit();
+    return result;
+  } finally {
+    await session.release();
   }
 }
 

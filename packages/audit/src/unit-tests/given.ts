@@ -11,7 +11,7 @@ import {
   WhorlError,
 } from "@whorl/core";
 import { trimStatement } from "@whorl/sql";
-import type { CheckContext } from "../check.ts";
+import type { CheckContext, UnitTestContext } from "../check.ts";
 import { fixtureSql, noRowsSql } from "./fixture-sql.ts";
 
 type Overrides = Map<string, RefOverride>;
@@ -26,7 +26,11 @@ async function liveColumns(node: DataNode, { session, renderer }: CheckContext):
  * The columns that an unbuilt or ephemeral model would have, from an empty run of its query.
  * `standIns` gains an empty query for each ancestor that is not built either.
  */
-async function plannedColumns(node: DataNode, context: CheckContext, standIns: Overrides): Promise<readonly Column[]> {
+async function plannedColumns(
+  node: DataNode,
+  context: UnitTestContext,
+  standIns: Overrides,
+): Promise<readonly Column[]> {
   if (node.resource_type !== "model") {
     throw new WhorlError("UNBUILT_INPUT", `${labelOf(node)} is not in the warehouse, so its columns are unknown`, {
       hint: "Build it first, or write the fixture with `format: sql`.",
@@ -39,13 +43,17 @@ async function plannedColumns(node: DataNode, context: CheckContext, standIns: O
     const columns = await plannedColumns(parent, context, standIns);
     standIns.set(id, { kind: "query", sql: noRowsSql(columns, context.dialect) });
   }
-  const { session, renderer, dialect } = context;
-  const { sql } = await renderer.render(node, { warehouse: session, overrides: standIns, silent: true });
+  const { session, warehouse, renderer, dialect } = context;
+  const { sql } = await renderer.render(node, { warehouse, overrides: standIns, silent: true });
   return session.describe(trimStatement(sql, dialect.flavor));
 }
 
 /** By the unique id of each input; the model's own stands for `this`. */
-export async function givenOverrides(test: UnitTestNode, model: ModelNode, context: CheckContext): Promise<Overrides> {
+export async function givenOverrides(
+  test: UnitTestNode,
+  model: ModelNode,
+  context: UnitTestContext,
+): Promise<Overrides> {
   const { dialect, nodes } = context;
   const given = test.given.map((fixture, index) => ({ fixture, input: nodes.get(test.whorl.inputs[index] ?? "") }));
   // `this` comes last: where it is not built, its types follow from the other fixtures.

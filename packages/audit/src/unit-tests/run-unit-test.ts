@@ -1,7 +1,7 @@
 // Runs a model's SQL on a unit test's fixtures, and compares its rows with the expected ones. Nothing is written.
 import { type Cell, type Column, labelOf, type ModelNode, type UnitTestNode, WhorlError } from "@whorl/core";
 import { trimStatement } from "@whorl/sql";
-import { type CheckContext, type CheckOutcome, enclosed, errored, placeOf } from "../check.ts";
+import { type CheckContext, type CheckOutcome, enclosed, errored, placeOf, type UnitTestContext } from "../check.ts";
 import { castChanged, rowsBeyond } from "./compare-rows.ts";
 import { type FixtureRow, rowsOf, selectList, unionAll } from "./fixture-sql.ts";
 import { givenOverrides } from "./given.ts";
@@ -17,11 +17,11 @@ interface Comparison {
   readonly written: readonly FixtureRow[];
 }
 
-async function renderOnFixtures(test: UnitTestNode, model: ModelNode, context: CheckContext): Promise<string> {
-  const { session, renderer, nodes, dialect } = context;
+async function renderOnFixtures(test: UnitTestNode, model: ModelNode, context: UnitTestContext): Promise<string> {
+  const { warehouse, renderer, nodes, dialect } = context;
   const overrides = await givenOverrides(test, model, context);
   const incremental = test.overrides?.macros.is_incremental === true;
-  const { sql, reads } = await renderer.render(model, { warehouse: session, overrides, unitTest: test, incremental });
+  const { sql, reads } = await renderer.render(model, { warehouse, overrides, unitTest: test, incremental });
   const unmocked = reads.nodes.flatMap((id) => (overrides.has(id) ? [] : (nodes.get(id) ?? [])));
   if (unmocked.length > 0) {
     const names = unmocked.map(labelOf).join(", ");
@@ -83,7 +83,7 @@ function verdictOf(test: UnitTestNode, columns: readonly Column[], rows: readonl
 }
 
 /** An `error` may come from a refused statement, after which a surrounding transaction must be rolled back. */
-export async function runUnitTest(test: UnitTestNode, context: CheckContext): Promise<CheckOutcome> {
+export async function runUnitTest(test: UnitTestNode, context: UnitTestContext): Promise<CheckOutcome> {
   let compiled: string | undefined;
   try {
     if (test.whorl.fault) throw new WhorlError("BAD_UNIT_TEST", test.whorl.fault);

@@ -25,12 +25,11 @@ export const show: Command = {
     const json = args.text("output") === "json";
     if (json) printer.reserveOutput();
     const { withWorkspace } = await import("../workspace/index.ts");
-    const { renderInline } = await import("../running/compiling.ts");
-    const { previewQuery, previewSelection } = await import("../running/previews.ts");
+    const { previewInline, previewQuery, previewSelection } = await import("../running/previews.ts");
     const { printPreview } = await import("../report/preview.ts");
     return withWorkspace(context, async (ws) => {
-      const sql = inline === undefined ? direct : await renderInline(ws, inline, true);
-      if (sql !== undefined) printPreview(printer, await previewQuery(ws, sql, limit), json);
+      if (inline !== undefined) printPreview(printer, await previewInline(ws, inline, limit), json);
+      else if (direct !== undefined) printPreview(printer, await previewQuery(ws, direct, limit), json);
       else for await (const preview of previewSelection(ws, limit)) printPreview(printer, preview, json);
       return 0;
     });

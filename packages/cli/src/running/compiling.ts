@@ -1,16 +1,38 @@
 // Renders a selection, or inline SQL, without building anything: what `compile` and `show` share.
-import { hasFailed, labelOf, type NodeResult, type ResourceType, throwAll, WhorlError } from "@whorl/core";
+import {
+  hasFailed,
+  labelOf,
+  type NodeResult,
+  type QueryPort,
+  type ResourceType,
+  throwAll,
+  WhorlError,
+} from "@whorl/core";
 import type { Workspace } from "../workspace/index.ts";
 
 export const COMPILED_TYPES: readonly ResourceType[] = ["model", "snapshot", "test", "analysis", "operation", "seed"];
 
-/** Refs resolve as `--defer` or `--defer-to` says. Without `introspect`, a template that asks the warehouse anything fails. */
-export async function renderInline(ws: Workspace, sql: string, introspect: boolean): Promise<string> {
-  const node = ws.loaded.inlineNode(sql);
-  const { empty } = ws.invocation;
+/** Renders inline SQL and hands it to `use`. Refs resolve as `--defer` or `--defer-to` says. */
+export async function withInline<T>(
+  ws: Workspace,
+  template: string,
+  use: (sql: string, warehouse: QueryPort) => Promise<T>,
+): Promise<T> {
+  const node = ws.loaded.inlineNode(template);
+  const { withWarehouse } = await import("@whorl/executor");
+  const request = await ws.request(new Set());
+  return withWarehouse(request, node, async (warehouse) => {
+    const { sql } = await request.renderer.render(node, { warehouse, empty: ws.invocation.empty });
+    return use(sql, warehouse);
+  });
+}
+
+/** Without `introspect`, a template that asks the warehouse anything fails. */
+export async function renderInline(ws: Workspace, template: string, introspect: boolean): Promise<string> {
+  if (introspect) return withInline(ws, template, async (sql) => sql);
+  const node = ws.loaded.inlineNode(template);
   const renderer = ws.renderer([], await ws.deferred(new Set()));
-  if (!introspect) return (await renderer.render(node, { empty })).sql;
-  return ws.withSession(async (warehouse) => (await renderer.render(node, { warehouse, empty })).sql);
+  return (await renderer.render(node, { empty: ws.invocation.empty })).sql;
 }
 
 async function compileOffline(ws: Workspace, selected: ReadonlySet<string>): Promise<NodeResult[]> {

@@ -1,9 +1,9 @@
 // The first rows of a node or a query, for `show`. Nothing is built.
-import { type Cell, type Flavor, labelOf, type Node, type SeedNode, WhorlError } from "@whorl/core";
+import { type Cell, type Flavor, labelOf, type Node, type QueryPort, type SeedNode, WhorlError } from "@whorl/core";
 import { tokenize, trimStatement } from "@whorl/sql";
 import { type Preview, printPreview } from "../report/preview.ts";
 import type { Workspace } from "../workspace/index.ts";
-import { COMPILED_TYPES, compileNodes, throwFailures } from "./compiling.ts";
+import { COMPILED_TYPES, compileNodes, throwFailures, withInline } from "./compiling.ts";
 import { warnNothingToDo } from "./run-nodes.ts";
 
 /** The limit is appended where it can be, since an engine may drop the order of a subquery. */
@@ -21,10 +21,18 @@ function limited(sql: string, limit: number, flavor: Flavor): string {
   return hasLimit ? `select * from (${query}\n) as preview limit ${limit}` : `${query}\nlimit ${limit}`;
 }
 
-export async function previewQuery(ws: Workspace, sql: string, limit: number): Promise<Preview> {
+async function firstRows(ws: Workspace, warehouse: QueryPort, sql: string, limit: number): Promise<Preview> {
   const { flavor } = (await ws.engine()).dialect;
-  const { columns, rows } = await ws.withSession((session) => session.query(limited(sql, limit, flavor)));
+  const { columns, rows } = await warehouse.query(limited(sql, limit, flavor));
   return { columns, rows: rows.slice(0, limit) };
+}
+
+export function previewQuery(ws: Workspace, sql: string, limit: number): Promise<Preview> {
+  return ws.withSession((session) => firstRows(ws, session, sql, limit));
+}
+
+export function previewInline(ws: Workspace, template: string, limit: number): Promise<Preview> {
+  return withInline(ws, template, (sql, warehouse) => firstRows(ws, warehouse, sql, limit));
 }
 
 /** From its file, so that it need not have been loaded. */

@@ -26,7 +26,7 @@ async function entryOf(worker: Worker, book: Book, node: UnitTestNode): Promise<
     const surveyed = await surveyUnitTest(survey, node, worker.asker(node));
     const { verdict } = surveyed;
     if (verdict.action === "skip") return { node, status: "pass", code: UNCHANGED, failures: 0, verdict };
-    const outcome = await runUnitTest(node, worker.checks);
+    const outcome = await runUnitTest(node, { ...worker.checks, warehouse: worker.watcher.portFor(node) });
     book.remember(survey, surveyed, outcome.status === "pass");
     const failure = outcome.status === "error" && outcome.failure && (await traced(worker, node, outcome.failure));
     return { node, startedAt, verdict, ...outcome, ...(failure && failedEntry(request, failure)) };
