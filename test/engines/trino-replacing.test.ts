@@ -47,6 +47,19 @@ describe.runIf(engines.includes("trino"))("replacing on trino", TRINO_SHARE, () 
     },
   );
 
+  test("a table that is put back after a drop has its properties", async () => {
+    const model = (properties: string) => ({
+      "models/t.sql": table("select 1 as n, 'a' as part", `on_table_exists='drop', properties={${properties}}`),
+    });
+    const p = inCatalog("hive", model(`'format': "'PARQUET'", 'partitioned_by': "array['part']"`));
+    await p.ok("build");
+    const before = await p.sql("show create table @t");
+    p.write(model(`'external_location': "'nowhere:'"`));
+    expect((await p.run("build")).outcomes.t).toBe("error");
+    expect(await p.sql("show create table @t")).toEqual(before);
+    expect([await p.rows("t"), await backups(p)]).toEqual([[[1, "a"]], []]);
+  });
+
   test("a full refresh swaps by renames, and history that a dead build had set aside is carried on", async () => {
     const p = inCatalog("hive", {
       "models/t.sql": "{{ config(materialized='incremental') }} select {{ var('n') }} as n",

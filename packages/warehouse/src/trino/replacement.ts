@@ -26,6 +26,13 @@ function wordFor(kind: RelationKind): string {
   return kind.replace("_", " ");
 }
 
+/** The `with` clause of a `show create table`, without the location: a dropped table may leave its files there. */
+function propertiesIn(definition: string): string {
+  const clause = /\nWITH \(\n(.*)\n\)$/s.exec(definition)?.[1] ?? "";
+  const kept = clause.split(/,\n(?= {3}\w+ = )/).filter((each) => each && !/^ *(external_)?location = /.test(each));
+  return kept.length > 0 ? ` with (${kept.join(",")})` : "";
+}
+
 /** Gives the engine's refusal, if there is one. */
 export async function tryRename(
   run: (sql: string) => Promise<unknown>,
@@ -59,38 +66,48 @@ export class Replacer {
 
   /** Call it under the relation's lock. `make` must leave the whole new relation, or none. */
   async replace<T>(target: Placed<Relation>, kind: RelationKind, method: Method, make: () => Promise<T>): Promise<T> {
-    // A view holds no rows of its own, so its definition is all that need be kept.
-    const [definition] =
-      kind === "table" ? [] : await texts(this.#ask, `show create ${wordFor(kind)} ${trino.name(target)}`);
+    let restoring: string | undefined;
     let made: T;
     try {
-      await this.#setAside(target, kind, method);
+      if (!(await this.#renameAside(target, kind, method))) {
+        restoring = await this.#prepareDrop(target, kind);
+        await this.#session.drop(target, kind);
+      }
       made = await make();
     } catch (error) {
+      if (restoring && !(await this.#kindOf(target))) {
+        await this.#ask(restoring).catch((refusal: unknown) => {
+          // `recover` then puts the rows back without the properties.
+          if (kind !== "table" || !(refusal instanceof StatementError)) throw refusal;
+        });
+      }
       await this.recover(target);
-      if (definition && !(await this.#kindOf(target))) await this.#ask(definition);
       throw error;
     }
     if (kind !== "view") await this.#ask(`drop ${wordFor(kind)} if exists ${trino.name(this.backupOf(target))}`);
     return made;
   }
 
-  async #setAside(target: Placed<Relation>, kind: RelationKind, method: Method): Promise<void> {
-    const session = this.#session;
-    const backup = this.backupOf(target);
-    if (kind !== "view" && method !== "drop") {
-      const refusal = await tryRename((sql) => session.run(sql), kind, target, backup);
-      if (!refusal) return;
-      if (kind === "table" && method === "rename") {
-        throw new StatementError(refusal.message, refusal.sql, {
-          cause: refusal.cause,
-          hint: "The table is unchanged. Where a catalog cannot rename tables, set on_table_exists to 'replace' or 'drop'.",
-        });
-      }
+  /** False where the relation must be dropped instead. */
+  async #renameAside(target: Placed<Relation>, kind: RelationKind, method: Method): Promise<boolean> {
+    if (kind === "view" || method === "drop") return false;
+    const refusal = await tryRename((sql) => this.#session.run(sql), kind, target, this.backupOf(target));
+    if (refusal && kind === "table" && method === "rename") {
+      throw new StatementError(refusal.message, refusal.sql, {
+        cause: refusal.cause,
+        hint: "The table is unchanged. Where a catalog cannot rename tables, set on_table_exists to 'replace' or 'drop'.",
+      });
     }
-    if (kind === "table")
-      await session.run(`create table ${trino.name(backup)} as select * from ${trino.name(target)}`);
-    await session.drop(target, kind);
+    return !refusal;
+  }
+
+  /** Copies a table's rows to its backup. Gives the one statement that makes the relation again. */
+  async #prepareDrop(target: Placed<Relation>, kind: RelationKind): Promise<string> {
+    const [name, backup] = [trino.name(target), trino.name(this.backupOf(target))];
+    const [definition = ""] = await texts(this.#ask, `show create ${wordFor(kind)} ${name}`);
+    if (kind !== "table") return definition;
+    await this.#session.run(`create table ${backup} as select * from ${name}`);
+    return `create table ${name}${propertiesIn(definition)} as select * from ${backup}`;
   }
 
   async #kindOf(relation: Placed<Relation>): Promise<RelationKind | undefined> {
