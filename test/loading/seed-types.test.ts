@@ -59,6 +59,23 @@ describe.each(engines)("seeds on %s", (engine) => {
     expect(await p.rows("word")).toEqual([["1"], ["2x"]]);
   });
 
+  test("a time is taken in any ISO spelling, and a declared integer is not rounded", async () => {
+    const p = project({
+      engine,
+      config: { seeds: { "+column_types": { n: "bigint" } } },
+      files: { "seeds/s.csv": "n,due,seen\n1,2025-01-31,2025-01-31 10:00:00\n" },
+    });
+    await p.ok("seed");
+    p.write({ "seeds/s.csv": "n,due,seen\n1.0,2025-02-01 00:00:00,2025-02-01 10:30\n2,,2025-02-01 10:30:00+00\n" });
+    await p.ok("seed");
+    p.write({ "seeds/s.csv": "n,due,seen\n1.5,,\n" });
+    expect((await p.run("seed")).output).toContain("cannot hold '1.5'");
+    expect(await p.rows("s")).toEqual([
+      [1, "2025-02-01", "2025-02-01 10:30:00"],
+      [2, null, "2025-02-01 10:30:00"],
+    ]);
+  });
+
   test("values that fit keep the table's types, unless column_types gives another", async () => {
     const about = (config: object) => ({
       "seeds/about.yml": { seeds: [{ name: "s", config, columns: [{ name: "id", data_tests: ["not_null"] }] }] },

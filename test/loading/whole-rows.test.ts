@@ -17,6 +17,7 @@ describe.each(engines)("loads on %s", (engine) => {
       JSON.stringify(objects),
       `\uFEFF\r\n${JSON.stringify(objects, null, "\t").replaceAll("\n", "\r\n")}`,
       objects.map((object) => JSON.stringify(object, null, 2)).join("\n"),
+      objects.map((object) => JSON.stringify(object).replace(",", ",\n ")).join("\n"),
     ]) {
       p.write({ "o.json": text });
       await p.ok("load");

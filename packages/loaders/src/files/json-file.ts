@@ -90,7 +90,7 @@ class ObjectSplitter {
 /** Whether the file begins with a list, or with an object that goes on past its line. */
 function isSpread(source: DataFile): boolean {
   const [start = ""] = textOf(source);
-  return /^\s*(?:\[|\{[ \t]*\n)/.test(start);
+  return /^\s*(?:\[|\{(?:.*[,{[])?[ \t]*\n)/.test(start);
 }
 
 export async function* jsonFileRecords(source: DataFile): AsyncGenerator<JsonRecord[]> {

@@ -62,7 +62,7 @@ export class DeclaredColumn implements ColumnSurvey {
   /** The other engines know more spellings of a date than whorl does. SQLite would keep any of them as text. */
   #mayFit(cell: string): boolean {
     const { kind } = this.#column;
-    if (kind === "integer") return NUMBER.test(cell) || numeralOf(cell, false) !== undefined;
+    if (kind === "integer") return numeralOf(cell, false)?.whole ?? NUMBER.test(cell);
     if (kind === "float" || kind === "decimal") return NUMBER.test(cell) || nonFiniteOf(cell) !== undefined;
     if (this.#options.dialect.traits.typed) return true;
     if (kind === "boolean") return booleanOf(cell) !== undefined;

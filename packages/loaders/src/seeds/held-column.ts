@@ -20,8 +20,15 @@ interface Sighting {
   readonly line: number;
 }
 
+/** The engines take more spellings than dbt infers a timestamp from: a date, and any ISO time after a space. */
 function timestampOf(cell: string): Moment | undefined {
-  return momentOf(dateOf(cell) ? `${cell} 00:00:00` : cell, "spaced") ?? momentOf(cell, "iso");
+  return momentOf(dateOf(cell) ? `${cell} 00:00:00` : cell, "spaced") ?? momentOf(cell.replace(" ", "T"), "iso");
+}
+
+/** A date, or its midnight. */
+function dayOf(cell: string): string | undefined {
+  const moment = timestampOf(cell);
+  return moment?.offset === 0 ? /^(.*) 00:00:00$/.exec(moment.text)?.[1] : undefined;
 }
 
 class HeldColumn implements ColumnSurvey {
@@ -51,8 +58,8 @@ class HeldColumn implements ColumnSurvey {
     if (this.#column.kind === "float") {
       this.#hasFraction ||= String(value).includes(".");
       if (isTooLongForFloat(String(value))) this.#tooLong ??= { cell, line };
-    } else if (this.#column.kind === "timestamp" && cell.includes("T")) {
-      this.#spelling = "iso";
+    } else if (this.#column.kind === "timestamp") {
+      if (cell.includes("T")) this.#spelling = "iso";
       if (timestampOf(cell)?.offset) this.#offsetLine ??= line;
     }
   }
@@ -71,7 +78,7 @@ class HeldColumn implements ColumnSurvey {
     const { kind, type } = this.#column;
     const { grouped, dialect } = this.#options;
     if (kind === "boolean") return booleanOf(cell);
-    if (kind === "date") return dateOf(cell);
+    if (kind === "date") return dateOf(cell) ?? dayOf(cell);
     if (kind === "timestamp") return timestampOf(cell)?.text;
     const numeral = numeralOf(cell, grouped);
     if (kind === "float") return numeral?.text ?? nonFiniteOf(cell);
