@@ -31,6 +31,8 @@ const DATA = /\.(?:csv|tsv|txt|json|jsonl|ndjson|parquet|avro|xlsx?)(?:\.(?:gz|z
 const SCRIPT = /\.(?:[cm]?[jt]s|py)$/i;
 /** Text in quotes, and the key of a config that it is given to. */
 const QUOTED = /(?:(\w+)\s*=\s*)?(["'`])(?=((?:\{\{.*?\}\}|(?!\2).)*)\2)/g;
+/** The first argument of one of DuckDB's readers, such as `read_csv` or `delta_scan`. */
+const READ_BY_FUNCTION = /\b(?:read_\w+|\w+_scan)\(\s*\[?\s*'((?:\{\{.*?\}\}|[^'\n])*)'/gi;
 /** Keys that name what a build writes, or only talk of a file. */
 const NOT_INPUTS = /^\+?(?:output|location|description|clean-targets)$/;
 /** Jinja, and the placeholders of `external_location` and of a script's template strings. */
@@ -118,11 +120,19 @@ export function readProjectInputs(
     keys.endsWith("load.script") && statSync(path, { throwIfNoEntry: false })?.isFile() ? path : [],
   );
   const readers = [...loaders, ...code.filter((path) => /\.sql$/i.test(path))];
+  const codeTexts = [...texts.map(({ text }) => text), ...readers.map((path) => readSaved(path, path))];
+  // These are inputs whatever their names end in, and may be folders.
+  const read = [
+    ...codeTexts.flatMap((text) => [...text.matchAll(READ_BY_FUNCTION)].map(([, path = ""]) => path)),
+    ...loaders.flatMap((path) => quotedIn(readSaved(path, path))).filter((text) => /^[\w.~/ -]+$/.test(text)),
+  ].filter((path) => !generated.includes(located(path)));
   const written = [
-    ...texts.flatMap(({ text }) => [text, ...quotedIn(text)]),
-    ...readers.flatMap((path) => quotedIn(readSaved(path, path))),
+    ...texts.map(({ text }) => text),
+    ...codeTexts.flatMap(quotedIn),
+    ...read.flatMap((path) => [path, `${path}/*`]),
   ];
-  const isInput = (path: string): boolean => DATA.test(path) || SCRIPT.test(path) || /\/\*+$/.test(path);
+  const isInput = (path: string): boolean =>
+    DATA.test(path) || SCRIPT.test(path) || /\/\*+$/.test(path) || read.includes(path);
   // With its Jinja left open, a path also covers the files of other targets and vars.
   const files = [...new Set(written)]
     .flatMap((text) => (/^[^\n]*\{\{\s*(?:env_)?var\(/.test(text) ? [text, rendered(text)] : text))
