@@ -126,6 +126,74 @@ describe.each(engines)("a source that forgets, on %s", (engine) => {
     expect(await p.ids("m")).toEqual([1, 2, 9, 10]);
   });
 
+  test("of two inputs that hold only their latest delivery, the one that lags loses no row", TRINO_SHARE, async () => {
+    const both = `select * from ${FEED} union all select * from {{ ref('other') }}`;
+    const other = (id: number, day: number, hour: number) => ({
+      "models/other.sql": `select ${id} as id, ${engine === "sqlite" ? "" : "timestamp"} '${at(day, hour)}' as seen, 1 as n`,
+    });
+    const settings = { cursor: "seen", cursor_inputs: { feed: "seen", other: "seen" } };
+    const p = await fed(engine, COLUMNS, {
+      ...other(7, 1, 13),
+      "models/plain.sql": incremental(settings, both),
+      "models/merged.sql": incremental({ ...settings, incremental_strategy: "merge", unique_key: "id" }, both),
+    });
+    await p.set(row(1, 1, 10));
+    await p.ok("build");
+    p.write(other(8, 1, 14));
+    // Row 7 comes again in an older version, which must not replace the one that is kept.
+    await p.set(row(2, 1, 12), [7, at(1, 11), 5]);
+    await p.ok("build");
+    await p.ok(`build ${backfill(1, 1)}`);
+    expect(await p.ids("plain")).toEqual([1, 2, 7, 7, 8]);
+    expect(await totals(p, "merged")).toEqual([1, 1, 1, 1]);
+  });
+
+  test("a row whose time the model moves to an eastern zone is kept, though it lies after the next delivery's", async () => {
+    const later = engine === "sqlite" ? "datetime(seen, '9 hours')" : "seen + interval '9' hour";
+    const model = incremental({ cursor: "seen" }, `select id, ${later} as seen from ${FEED}`);
+    const p = await fed(engine, COLUMNS, { "models/m.sql": model });
+    for (const delivery of [[row(1, 1, 10)], [row(2, 1, 12)], [row(2, 1, 12), row(3, 1, 13)]]) {
+      await p.set(...delivery);
+      await p.ok("build");
+    }
+    expect(await p.ids("m")).toEqual([1, 2, 3]);
+  });
+
+  test("a local day's total grows while the source holds that day and no other", async () => {
+    const day = engine === "sqlite" ? "date(seen, '-5 hours')" : "cast(seen - interval '5' hour as date)";
+    const model = incremental({ cursor: "seen" }, `select ${day} as seen, sum(n) as n from ${FEED} group by 1`);
+    const p = await fed(engine, COLUMNS, { "models/m.sql": model });
+    const second = [row(3, 2, 6), row(4, 2, 15), row(5, 3, 1)];
+    for (const delivery of [[row(1, 1, 12), row(2, 2, 3)], second.slice(0, 1), second.slice(0, 2), second]) {
+      await p.set(...delivery);
+      await p.ok("build");
+    }
+    expect(await totals(p, "m")).toEqual([2, 3]);
+  });
+
+  test("an eastern day's total stays when the source drops the UTC day that it began in", async () => {
+    const day = engine === "sqlite" ? "date(seen, '9 hours')" : "cast(seen + interval '9' hour as date)";
+    const model = incremental({ cursor: "seen" }, `select ${day} as seen, sum(n) as n from ${FEED} group by 1`);
+    const p = await fed(engine, COLUMNS, { "models/m.sql": model });
+    await p.set(row(1, 1, 16), row(2, 2, 10));
+    await p.ok("build");
+    await p.set(row(2, 2, 10));
+    await p.ok("build");
+    expect(await totals(p, "m")).toEqual([2]);
+  });
+
+  test("a replay may drop a column of a table that something else wrote, where the source is whole", async () => {
+    const model = (columns: string) =>
+      incremental({ cursor: "seen", replay_on_change: "full" }, `select ${columns} from ${FEED}`);
+    const p = await fed(engine, COLUMNS, { "models/m.sql": model("*") });
+    await p.add(row(1, 1, 10), row(2, 2, 10));
+    await p.ok("build");
+    await p.sql("delete from @m where id = 2");
+    p.write({ "models/m.sql": model("id, seen") });
+    await p.ok("build");
+    expect(await p.rows("m")).toEqual(await p.sql("select id, seen from @feed order by id"));
+  });
+
   test("a table that dbt built keeps its rows from before the source's earliest, and so does an integer cursor", async () => {
     const files = {
       "models/m.sql": incremental(MICROBATCH),

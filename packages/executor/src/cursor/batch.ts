@@ -1,7 +1,7 @@
 // One batch of a cursor model: the rows that its query gives for a window.
 import type { RefOverride, Relation, RelationKind } from "@whorl/core";
-import { deleteByKeyStatement } from "@whorl/dialects";
-import { ALL_VALUES, beyond, positionText, type Step, windowText, writeWindow } from "@whorl/survey";
+import { deleteByKeyStatement, hasKeyAmong } from "@whorl/dialects";
+import { beyond, positionText, type Step, windowText, within, writeWindow } from "@whorl/survey";
 import type { Content } from "@whorl/warehouse";
 import { countRows } from "../incremental/counting.ts";
 import { applyDelta, type Delta, deltaOf, fillDelta, outcomeOf } from "../incremental/delta.ts";
@@ -40,19 +40,34 @@ export async function firstTable(run: Run, step: Step, table: Relation, existing
   return { step, table, content, rows: await countRows(job, probe.dialect.name(table)) };
 }
 
-/** Rows that were made from part of their inputs must not replace those that were made from all. */
-async function dropPartial(run: Run, delta: Relation): Promise<void> {
-  const { job, probe, journal } = run;
+/**
+ * Rows that were made from part of their inputs must not replace or double those that were made from all. A row with a
+ * cursor value and a key that the table lacks does neither, and its input may not hold it for long: it is added.
+ */
+async function dropPartial(run: Run, { window }: Step, delta: Relation, target: Relation): Promise<void> {
+  const { job, probe, journal, strategy } = run;
+  const { session, dialect } = probe;
   const { keptBefore, settings } = journal.plan;
-  if (keptBefore === undefined) return;
-  const name = probe.dialect.name(delta);
-  const partial = `${name} where ${await conditionOn(run, name, { start: ALL_VALUES.start, end: keptBefore })}`;
-  if ((await countRows(job, partial)) === 0) return;
-  await probe.session.run(`delete from ${partial}`);
+  if (keptBefore === undefined || keptBefore <= window.start) return;
+  const kept = { start: window.start, end: keptBefore };
+  const [made, held] = [await cursorIn(run, dialect.name(delta)), await cursorIn(run, dialect.name(target))];
+  const values = `select ${held.column.sql} from ${held.from} where ${within(probe, held.column, kept)}`;
+  const [stored] = await session.describe(values);
+  const value = stored && dialect.traits.typed ? dialect.cast(made.column.sql, stored.type) : made.column.sql;
+  const early = `${made.from} where ${within(probe, made.column, kept)}`;
+  const before = await countRows(job, early);
+  if (before === 0) return;
+  await session.run(`delete from ${made.from} where ${value} in (${values})`);
+  if (strategy.isKeyed) {
+    const key = keyOf(job, await session.columns(delta));
+    const hasKey = hasKeyAmong(dialect, { table: target, alias: "held", key, among: early });
+    await session.run(deleteByKeyStatement(dialect, delta, key, `${held.from} as held where ${hasKey}`));
+  }
+  if ((await countRows(job, early)) === before) return;
   const last = positionText(probe.type, keptBefore - 1n);
   job.warn(
     "RowsKept",
-    `${job.node.name} keeps its rows with ${settings.column} up to ${last} as they are, and adds none there: its inputs may no longer hold all that they were made from. Restore the inputs' earlier rows and backfill, or use --full-refresh.`,
+    `${job.node.name} keeps its rows with ${settings.column} up to ${last} as they are: its inputs may no longer hold all that they were made from. Restore the inputs' earlier rows and backfill, or use --full-refresh.`,
   );
 }
 
@@ -71,7 +86,7 @@ export async function deltaBatch(run: Run, step: Step, target: Relation): Promis
   const table = await fillDelta(job, await batchSql(run, step.window, target));
   const wider = await checkWindow(run, step, table, target);
   if (wider) return deltaBatch(run, wider, target);
-  await dropPartial(run, table);
+  await dropPartial(run, step, table, target);
   if (strategy.isKeyed) await dropOvertaken(run, step, table, target);
   const written = writeWindow(journal.plan, step.window);
   const delta = await deltaOf(
@@ -85,9 +100,10 @@ export async function deltaBatch(run: Run, step: Step, target: Relation): Promis
   return { step, table, delta: { ...delta, options }, rows: delta.rows };
 }
 
-/** Says whether it may have changed anything. A strategy's macro is not trusted with a window that is all kept. */
+/** Says whether it may have changed anything. A strategy's macro is not run for a window that is all kept and gains no row. */
 export async function applyBatch({ job, journal }: Run, { step, delta }: DeltaBatch): Promise<boolean> {
-  return writeWindow(journal.plan, step.window).start < step.window.end && applyDelta(job, delta);
+  const isAllKept = writeWindow(journal.plan, step.window).start >= step.window.end;
+  return !(isAllKept && delta.rows === 0) && applyDelta(job, delta);
 }
 
 /** What the table would hold with the batch in it. */

@@ -1,31 +1,18 @@
 // Replaces a cursor model's table: all its batches are staged, and promoted at once.
-import { type Relation, type RelationKind, WhorlError } from "@whorl/core";
+import { type Relation, WhorlError } from "@whorl/core";
 import { columnDifference, copyStatement } from "@whorl/dialects";
-import {
-  ALL_VALUES,
-  boundsText,
-  type CursorPlan,
-  firstStep,
-  greatest,
-  nextStep,
-  type WrittenBatch,
-} from "@whorl/survey";
+import { ALL_VALUES, boundsText, firstStep, greatest, nextStep, type WrittenBatch } from "@whorl/survey";
 import type { Content } from "@whorl/warehouse";
 import { checkCast, schemaChangeMode } from "../incremental/reshape.ts";
 import { type Fill, replacing } from "../writes/replace.ts";
 import type { Write } from "../writes/write.ts";
-import { announce, applyBatch, type Batch, deltaBatch, type FirstBatch, firstTable, NO_STEP } from "./batch.ts";
+import { announce, applyBatch, type Batch, deltaBatch, firstTable, NO_STEP } from "./batch.ts";
 import { closingFacts } from "./closing.ts";
 import { conditionOn, type Run } from "./query.ts";
 
-/** Makes the new table with the old one's rows from before `end`, which a replay cannot make again. */
-async function tableWithKeptRows(run: Run, end: bigint, table: Relation, existing?: RelationKind): Promise<FirstBatch> {
-  const { job, probe } = run;
+/** Throws unless the new table holds every value of the old one's rows in `kept`. */
+async function checkKeptRows({ job, probe }: Run, kept: Relation, table: Relation): Promise<void> {
   const { session, dialect } = probe;
-  const [old, kept] = [dialect.name(job.surveyed.relation), await job.scratch("kept")];
-  const sql = `select * from ${old} where ${await conditionOn(run, old, { start: ALL_VALUES.start, end })}`;
-  await session.create(kept, { kind: "table", sql }, undefined);
-  const batch = await firstTable(run, NO_STEP, table, existing);
   const [before, after] = [await session.columns(kept), await session.columns(table)];
   const { removed, retyped } = columnDifference(dialect, before, after);
   if (removed.length > 0 && schemaChangeMode(job) !== "sync_all_columns") {
@@ -40,14 +27,26 @@ async function tableWithKeptRows(run: Run, end: bigint, table: Relation, existin
     );
   }
   for (const retyping of retyped) await checkCast(job, kept, retyping);
-  await session.run(copyStatement(dialect, { table: kept, columns: before }, { table, columns: after }));
-  return batch;
 }
 
-/** The old table is gone by the time that a batch can show local days, so the rows that either plan keeps are copied. */
-function keptByAnyPlan({ keptBefore, withLocalDays }: CursorPlan): bigint | undefined {
-  const other = withLocalDays?.keptBefore;
-  return keptBefore === undefined ? other : greatest(keptBefore, other ?? keptBefore);
+/**
+ * Sets aside the old table's rows that a replay cannot make again. That table is gone by the time that a batch can show
+ * local days, so these are the rows that either plan keeps.
+ */
+async function saveKeptRows(run: Run): Promise<Relation | undefined> {
+  const { job, probe, journal } = run;
+  const { keptBefore, withLocalDays } = journal.plan;
+  const end = greatest(keptBefore ?? ALL_VALUES.start, withLocalDays?.keptBefore ?? ALL_VALUES.start);
+  if (end === ALL_VALUES.start) return undefined;
+  const [old, kept] = [probe.dialect.name(job.surveyed.relation), await job.scratch("kept")];
+  const sql = `select * from ${old} where ${await conditionOn(run, old, { start: ALL_VALUES.start, end })}`;
+  await probe.session.create(kept, { kind: "table", sql }, undefined);
+  return kept;
+}
+
+async function copyKeptRows({ probe: { session, dialect } }: Run, kept: Relation, table: Relation): Promise<void> {
+  const [before, after] = [await session.columns(kept), await session.columns(table)];
+  await session.run(copyStatement(dialect, { table: kept, columns: before }, { table, columns: after }));
 }
 
 export function rebuildWrite(run: Run): Write {
@@ -62,11 +61,12 @@ export function rebuildWrite(run: Run): Write {
       batches.push({ window: batch.step.window, rows: batch.rows });
       step = await nextStep(probe, journal.plan, batch.step, batch.rows);
     };
-    const keptBefore = keptByAnyPlan(journal.plan);
-    if (step && keptBefore === undefined) announce(run, step, 0);
-    const first = await (keptBefore === undefined
-      ? firstTable(run, step ?? NO_STEP, table, existing)
-      : tableWithKeptRows(run, keptBefore, table, existing));
+    const kept = await saveKeptRows(run);
+    const keepsFromStart = journal.plan.keptBefore !== undefined;
+    if (step && !kept) announce(run, step, 0);
+    const first = await firstTable(run, kept ? NO_STEP : (step ?? NO_STEP), table, existing);
+    if (kept && keepsFromStart) await checkKeptRows(run, kept, table);
+    if (kept) await copyKeptRows(run, kept, table);
     content = { ...first.content, sql: `select * from ${probe.dialect.name(table)}` };
     await advance(first);
     while (step) {
@@ -75,6 +75,7 @@ export function rebuildWrite(run: Run): Write {
       await applyBatch(run, batch);
       await advance(batch);
     }
+    if (kept && !keepsFromStart && journal.plan.keptBefore !== undefined) await checkKeptRows(run, kept, table);
     return { code: "OK" };
   };
   const write = replacing(job, fill, async () => content);

@@ -4,6 +4,7 @@ import { unless } from "@whorl/dialects";
 import {
   ALL_VALUES,
   cursorFault,
+  floorTo,
   marginOf,
   type Step,
   slide,
@@ -11,9 +12,11 @@ import {
   subtract,
   type Track,
   type Window,
+  watchedGrains,
   widen,
   windowText,
   within,
+  writeWindow,
 } from "@whorl/survey";
 import { asTable, cursorIn, optionsFor, type Run, renderWith } from "./query.ts";
 
@@ -65,6 +68,37 @@ async function isFedFromOutside(run: Run, window: Window, target?: Relation): Pr
   return false;
 }
 
+/**
+ * Whether a row crosses from one grain into the next, among those that the next build runs again. A batch that reads
+ * an input from its first row hides that, and by the next build the input may have dropped the row.
+ */
+async function crossesInside(run: Run, window: Window, target?: Relation): Promise<boolean> {
+  const { settings, inputs } = run.journal.plan;
+  for (const { extent } of inputs) {
+    if (!extent || extent.least < window.start) continue;
+    for (const grain of watchedGrains(settings, extent)) {
+      const isInside = window.start < grain.start && grain.start < window.end;
+      if (isInside && (await rowFrom(run, slide(settings.grain, grain, -1), grain, target))) return true;
+    }
+  }
+  return false;
+}
+
+/**
+ * Whether the query puts rows at a later time than their inputs', as it does when it converts them to a zone east of UTC.
+ * Rows that were made from dropped inputs may then lie in this window, and only the plan for local days keeps them.
+ */
+async function movesRowsLater(run: Run, window: Window, target?: Relation): Promise<boolean> {
+  const { plan } = run.journal;
+  const wouldKeep = plan.withLocalDays?.keptBefore;
+  if (wouldKeep === undefined || wouldKeep <= writeWindow(plan, window).start) return false;
+  for (const value of plan.inputs.flatMap(({ extent }) => (extent ? [extent.least, extent.greatest] : []))) {
+    const read = { start: floorTo(plan.settings.grain, value), end: value + 1n };
+    if (await rowFrom(run, read, { ...ALL_VALUES, start: read.end }, target)) return true;
+  }
+  return false;
+}
+
 /** The margin is enough only if no input row is moved further than that. */
 async function checkMargin(run: Run, window: Window, target?: Relation): Promise<void> {
   const margin = marginOf(run.journal.plan.settings.grain);
@@ -93,7 +127,13 @@ export async function checkWindow(run: Run, step: Step, table: Relation, target?
   if (farStray) throw refusal(run, window, farStray);
   if (memory.localDays) await checkMargin(run, window, target);
   if (!withLocalDays) return undefined;
-  if (!stray && !isLocalDate(run, track) && !(await isFedFromOutside(run, window, target))) return undefined;
+  const isLocal =
+    stray ||
+    isLocalDate(run, track) ||
+    (await isFedFromOutside(run, window, target)) ||
+    (await crossesInside(run, window, target)) ||
+    (await movesRowsLater(run, window, target));
+  if (!isLocal) return undefined;
   journal.plan = withLocalDays;
   return stepWithLocalDays(withLocalDays, step);
 }

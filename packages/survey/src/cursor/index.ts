@@ -1,6 +1,7 @@
 // Cursor models: the windows that a build runs, and what the executor needs to run them.
 export {
   ALL_VALUES,
+  floorTo,
   greatest,
   hasCursor,
   marginOf,
@@ -8,6 +9,7 @@ export {
   slide,
   subtract,
   type Window,
+  watchedGrains,
   widen,
   windowText,
 } from "@whorl/planner";

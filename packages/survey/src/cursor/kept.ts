@@ -30,12 +30,14 @@ export interface History {
   readonly unexplained: Position | undefined;
   /** For the record of this build. */
   readonly seen: CursorMemory["seen"];
+  /** What an earlier build kept, unless something else has written since. */
+  readonly lastKept?: CursorMemory["kept"];
 }
 
 export interface Kept {
-  /** No row of the table before this is deleted, and none is added there. Absent where no window holds such a row. */
+  /** No row of the table before this is deleted. Absent where no window holds such a row. */
   readonly keptBefore: Position | undefined;
-  readonly memory: Pick<CursorMemory, "seen" | "unexplained">;
+  readonly memory: Pick<CursorMemory, "seen" | "unexplained" | "kept">;
 }
 
 /** The stretch before the first row of each grain that is watched. */
@@ -89,6 +91,7 @@ export async function historyOf(
     seen,
     table: await tableOf(probe, surveyed, settings.column),
     unexplained: isOwn ? known : ALL_VALUES.end,
+    lastKept: isOwn ? memory.kept : undefined,
   };
 }
 
@@ -96,13 +99,18 @@ export async function historyOf(
 export async function keptOf(
   probe: Probe,
   settings: CursorSettings,
-  { inputs, table, unexplained, seen }: History,
+  { inputs, table, unexplained, seen, lastKept }: History,
   { start, localDays }: { readonly start: Position; readonly localDays: boolean },
 ): Promise<Kept> {
   if (!table || inputs.length === 0) return { keptBefore: undefined, memory: { seen } };
-  const end = rebuildableFrom(settings, inputs, unexplained, localDays);
+  const earliest = inputs.map(({ extent }) => extent?.least).join();
+  // A row that was first written after the inputs last dropped rows was made from rows that they still hold.
+  const known = lastKept?.earliest === earliest ? lastKept : undefined;
+  const end = least(rebuildableFrom(settings, inputs, unexplained, localDays), BigInt(known?.before ?? ALL_VALUES.end));
   const last = await greatestIn(probe, table, { start, end });
   const keptBefore = last === undefined ? undefined : last + 1n;
-  const stillUnexplained = unexplained === ALL_VALUES.end ? (keptBefore ?? least(start, end)) : unexplained;
-  return { keptBefore, memory: { seen, unexplained: stillUnexplained?.toString() } };
+  const before = String(keptBefore ?? least(start, end));
+  const stillUnexplained = unexplained === ALL_VALUES.end ? before : unexplained?.toString();
+  const kept = known ?? (start < end ? { before, earliest } : undefined);
+  return { keptBefore, memory: { seen, unexplained: stillUnexplained, kept } };
 }

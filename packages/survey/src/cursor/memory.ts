@@ -23,6 +23,8 @@ export type CursorMemory = {
   readonly seen?: Readonly<Record<string, readonly (readonly [start: string, end: string])[]>>;
   /** The end of the rows that the table had before a build looked at its inputs. */
   readonly unexplained?: string;
+  /** The end of the rows that a build kept, and the inputs' earliest values at that time. */
+  readonly kept?: { readonly before: string; readonly earliest: string };
   /** The table's count of rows. Absent between the batches of one build. */
   readonly rows?: number;
 };

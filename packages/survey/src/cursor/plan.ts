@@ -29,7 +29,7 @@ export interface CursorPlan extends Schedule {
   readonly settings: CursorSettings;
   readonly inputs: readonly MeasuredInput[];
   readonly footing: Footing;
-  /** No row of the table before this is deleted, and none is added there. */
+  /** No row of the table before this is deleted. */
   readonly keptBefore: Position | undefined;
   /** The plan to go on with if a batch shows that the model has local days. Absent once that is known, or if it cannot be. */
   readonly withLocalDays?: CursorPlan;
