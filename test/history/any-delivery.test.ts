@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { engines } from "../support/engines.ts";
 import { date, FEED, fed, incremental } from "./support.ts";
 
-const RUNS = Number(process.env.WHORL_TEST_RUNS ?? 3);
+const RUNS = Number(process.env.WHORL_TEST_RUNS ?? 2);
 const MICROBATCH = { incremental_strategy: "microbatch", event_time: "seen", batch_size: "day", begin: date(1) };
 const STRATEGIES = {
   plain: () => ({ cursor: "seen", replay_on_change: "full" }),

@@ -182,13 +182,50 @@ describe.each(engines)("a source that forgets, on %s", (engine) => {
     expect(await totals(p, "m")).toEqual([2]);
   });
 
+  test("an old delivery that comes between two of one day costs neither its rows", async () => {
+    const p = await fed(engine, COLUMNS, { "models/m.sql": incremental({ cursor: "seen" }) });
+    for (const delivery of [row(2, 2, 10), row(1, 1, 14), row(3, 2, 14)]) {
+      await p.set(delivery);
+      await p.ok("build");
+    }
+    expect(await p.ids("m")).toEqual([1, 2, 3]);
+  });
+
+  test("a model with no filtered input is judged by the column that its cursor is made from", async () => {
+    const fromNumber =
+      engine === "sqlite" ? "datetime(n + 1740830400, 'unixepoch')" : `timestamp '${at(1)}' + n * interval '1' second`;
+    const p = await fed(engine, COLUMNS, {
+      "models/renamed.sql": incremental({ ...MICROBATCH, event_time: "at" }, `select id, seen as "at" from ${FEED}`),
+      "models/numbered.sql": incremental(
+        { ...MICROBATCH, event_time: "n" },
+        `select id, ${fromNumber} as n from ${FEED}`,
+      ),
+    });
+    for (const delivery of [row(1, 1, 10), row(2, 1, 14)]) {
+      await p.set(delivery);
+      await p.ok(`build ${backfill(1, 1)}`);
+    }
+    expect(await p.ids("renamed")).toEqual([1, 2]);
+    expect(await p.ids("numbered")).toEqual([2]);
+  });
+
+  test("an update from outside does not stop the total of a whole source's first day", async () => {
+    const p = await fed(engine, COLUMNS, { "models/m.sql": rollup() });
+    await p.add(row(1, 1, 10));
+    await p.ok("build");
+    await p.sql("update @m set n = 7");
+    await p.add(row(2, 1, 14));
+    await p.ok("build");
+    expect(await totals(p, "m")).toEqual([2]);
+  });
+
   test("a replay may drop a column of a table that something else wrote, where the source is whole", async () => {
     const model = (columns: string) =>
       incremental({ cursor: "seen", replay_on_change: "full" }, `select ${columns} from ${FEED}`);
     const p = await fed(engine, COLUMNS, { "models/m.sql": model("*") });
     await p.add(row(1, 1, 10), row(2, 2, 10));
     await p.ok("build");
-    await p.sql("delete from @m where id = 2");
+    await p.sql("insert into @m select * from @feed where id = 2");
     p.write({ "models/m.sql": model("id, seen") });
     await p.ok("build");
     expect(await p.rows("m")).toEqual(await p.sql("select id, seen from @feed order by id"));

@@ -59,10 +59,9 @@ export function watchedGrains(settings: CursorSettings, { least: first, reached 
 }
 
 /** What to remember of an input now. `empty` are stretches in which it is known to have no row. */
-export function seenNow(input: InputHistory, empty: readonly Window[]): Window[] {
-  const { extent } = input;
-  const held = extent ? subtract([{ start: extent.least, end: extent.greatest + 1n }], unite(empty)) : [];
-  const all = unite([...forgottenBy(input), ...held]);
+export function seenNow({ extent, seen }: InputHistory, empty: readonly Window[]): Window[] {
+  const held = extent ? [{ start: extent.least, end: extent.greatest + 1n }] : [];
+  const all = unite([...subtract(seen, held), ...subtract(held, unite(empty))]);
   const [first, last] = [all[0], all.at(-REMEMBERED_WINDOWS)];
   return first && last ? unite([{ start: first.start, end: last.end }, ...all]) : all;
 }

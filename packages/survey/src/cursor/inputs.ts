@@ -1,8 +1,8 @@
 // The inputs that whorl filters for a cursor model.
 import { type Column, type DataNode, isDataNode, isEphemeral, labelOf, type Node } from "@whorl/core";
-import { findColumn } from "@whorl/dialects";
+import { cursorValue, findColumn } from "@whorl/dialects";
 import type { CursorSettings } from "@whorl/planner";
-import { trimStatement } from "@whorl/sql";
+import { analyze, trimStatement } from "@whorl/sql";
 import type { SurveyContext } from "../context.ts";
 import type { Surveyed } from "../survey.ts";
 import { cursorFault, type Probe, type Track, trackOf } from "./columns.ts";
@@ -63,22 +63,42 @@ async function parentsWith(
   return having;
 }
 
+/** The name of the one input column that the query makes `column` from. Where that is not known, its own. */
+function originOf({ dialect }: Probe, column: string, { rendered }: Reading): string {
+  const { columns } = analyze(rendered?.sql ?? "", dialect.flavor, () => undefined);
+  const own = columns.find(({ name }) => dialect.columnKey(name) === dialect.columnKey(column));
+  const [origin = column, other] = new Set(own?.origins.map((each) => each.column));
+  return other === undefined ? origin : column;
+}
+
+/** SQLite has no type for times, so there the values must tell. */
+async function holdsTimes({ session, dialect }: Probe, { from, column }: Track): Promise<boolean> {
+  if (dialect.traits.typed) return ["date", "timestamp", "timestamptz"].includes(column.kind);
+  const isOther = `${column.sql} is not null and ${cursorValue(dialect, column, "timestamp")} is null`;
+  return (await session.query(`select 1 from ${from} where ${isOther} limit 1`)).rows.length === 0;
+}
+
 /** For a model with no input to filter: the parents whose times still show how far back its rows can be made. */
 export async function unfilteredInputsOf(
   context: SurveyContext,
   probe: Probe,
-  { column: name }: CursorSettings,
+  settings: CursorSettings,
   reading: Reading,
 ): Promise<CursorInput[]> {
-  const { traits, quote } = probe.dialect;
-  return (await parentsWith(context, probe, name, reading))
-    .filter(({ column }) => !traits.typed || ["date", "timestamp", "timestamptz"].includes(column.kind))
-    .map(({ parent, from, column }) => ({
-      id: parent.unique_id,
+  const named = await parentsWith(context, probe, settings.column, reading);
+  const parents = named[0]
+    ? named
+    : await parentsWith(context, probe, originOf(probe, settings.column, reading), reading);
+  const inputs: CursorInput[] = [];
+  for (const { parent, from, column } of parents) {
+    const track = {
       label: labelOf(parent),
       from,
-      column: { sql: quote(column.name), kind: column.kind },
-    }));
+      column: { sql: probe.dialect.quote(column.name), kind: column.kind },
+    };
+    if (await holdsTimes(probe, track)) inputs.push({ id: parent.unique_id, ...track });
+  }
+  return inputs;
 }
 
 /** The one parent that has the cursor's column. */

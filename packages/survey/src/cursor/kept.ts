@@ -15,6 +15,7 @@ import {
 } from "@whorl/planner";
 import type { Surveyed } from "../survey.ts";
 import { cursorFault, greatestIn, leastInEach, type Probe, type Track, trackOf } from "./columns.ts";
+import { countRows } from "./footing.ts";
 import type { CursorInput } from "./inputs.ts";
 import { type CursorMemory, memoryOf } from "./memory.ts";
 
@@ -30,7 +31,7 @@ export interface History {
   readonly unexplained: Position | undefined;
   /** For the record of this build. */
   readonly seen: CursorMemory["seen"];
-  /** What an earlier build kept, unless something else has written since. */
+  /** What an earlier build kept, unless something else may have added rows since. */
   readonly lastKept?: CursorMemory["kept"];
 }
 
@@ -83,13 +84,16 @@ export async function historyOf(
     inputs.push(history);
   }
   if (!incremental) return { inputs, seen, unexplained: undefined };
-  // Whatever else has written to the table may have put any row there.
-  const isOwn = memory?.seen !== undefined && standing !== "altered";
+  const table = await tableOf(probe, surveyed, settings.column);
+  // Whatever else has written may have put any row there, unless it added none and the inputs have dropped none.
+  const areWhole = inputs.every(({ extent, seen: [first] }) => extent && first && extent.least <= first.start);
+  const isIntact = standing !== "altered" || (areWhole && (await countRows(probe, table.from)) <= (memory?.rows ?? 0));
+  const isOwn = memory?.seen !== undefined && isIntact;
   const known = memory?.unexplained === undefined ? undefined : BigInt(memory.unexplained);
   return {
     inputs,
     seen,
-    table: await tableOf(probe, surveyed, settings.column),
+    table,
     unexplained: isOwn ? known : ALL_VALUES.end,
     lastKept: isOwn ? memory.kept : undefined,
   };
