@@ -100,6 +100,21 @@ describe.each(ZONES)("a session in %s", (zone) => {
     },
   );
 
+  test("a date that is taken from the batch's bounds is no local day", async () => {
+    const dated = (bound: string) =>
+      `select date '{{ model.batch.${bound}.strftime("%Y-%m-%d") if model.batch else "${date(1)}" }}' as seen, sum(n) as n
+       from {{ ref('instants') }} group by 1`;
+    const p = await zoned("cast(seen as date)");
+    p.write({
+      "models/started.sql": incremental(STRATEGIES.micro, dated("event_time_start")),
+      "models/ended.sql": incremental(STRATEGIES.micro, dated("event_time_end")),
+    });
+    await p.add([0, at(2), 1], [0, at(3), 2]);
+    const { results } = await p.run("build -s instants started ended");
+    expect((await p.rows("started")).map(String)).toEqual([`${date(2)},1`, `${date(3)},2`]);
+    expect(results.ended.message).toContain("outside its window");
+  });
+
   test("a backfill reads a local date's whole input, though no batch has shown a row outside its window", async () => {
     const p = await zoned("cast(seen as date)");
     await p.add([0, at(2), 1], [0, at(9), 1]);

@@ -99,6 +99,27 @@ async function movesRowsLater(run: Run, window: Window, target?: Relation): Prom
   return false;
 }
 
+/** The query over a window's inputs and their margin: with the window's bounds, and with the margin in those too. */
+async function withBothBounds(run: Run, window: Window, target?: Relation): Promise<[string, string]> {
+  const wide = await optionsFor(run, window, widen(marginOf(run.journal.plan.settings.grain), window), target);
+  const narrow = { ...wide, window: (await optionsFor(run, window, window, target)).window };
+  return [await renderWith(run, { ...narrow, silent: true }), await renderWith(run, { ...wide, silent: true })];
+}
+
+async function usesBounds(run: Run, window: Window, target?: Relation): Promise<boolean> {
+  const [narrow, wide] = await withBothBounds(run, window, target);
+  return narrow !== wide;
+}
+
+/** Whether the query dates its rows by the batch's bounds. With a margin in those, every row would leave the window. */
+async function isDatedByBounds(run: Run, window: Window, target?: Relation): Promise<boolean> {
+  const [narrow, wide] = await withBothBounds(run, window, target);
+  if (narrow === wide) return false;
+  const { from, column } = await cursorIn(run, asTable(run, narrow));
+  const moved = `select ${column.sql} from ${from} except select ${column.sql} from ${asTable(run, wide)} limit 1`;
+  return (await run.probe.session.query(moved)).rows.length > 0;
+}
+
 /** The margin is enough only if no input row is moved further than that. */
 async function checkMargin(run: Run, window: Window, target?: Relation): Promise<void> {
   const margin = marginOf(run.journal.plan.settings.grain);
@@ -129,11 +150,14 @@ export async function checkWindow(run: Run, step: Step, table: Relation, target?
   if (!withLocalDays) return undefined;
   const isLocal =
     stray ||
-    isLocalDate(run, track) ||
+    (isLocalDate(run, track) && !(await usesBounds(run, window, target))) ||
     (await isFedFromOutside(run, window, target)) ||
     (await crossesInside(run, window, target)) ||
     (await movesRowsLater(run, window, target));
-  if (!isLocal) return undefined;
+  if (!isLocal || (await isDatedByBounds(run, window, target))) {
+    if (stray) throw refusal(run, window, stray);
+    return undefined;
+  }
   journal.plan = withLocalDays;
   return stepWithLocalDays(withLocalDays, step);
 }
