@@ -15,6 +15,7 @@ import {
 } from "@whorl/planner";
 import type { Surveyed } from "../survey.ts";
 import { cursorFault, greatestIn, leastInEach, type Probe, type Track, trackOf } from "./columns.ts";
+import { countRows } from "./footing.ts";
 import type { CursorInput } from "./inputs.ts";
 import { type CursorMemory, memoryOf } from "./memory.ts";
 
@@ -30,12 +31,14 @@ export interface History {
   readonly unexplained: Position | undefined;
   /** For the record of this build. */
   readonly seen: CursorMemory["seen"];
+  /** What an earlier build kept, unless something else may have added rows since. */
+  readonly lastKept?: CursorMemory["kept"];
 }
 
 export interface Kept {
-  /** No row of the table before this is deleted, and none is added there. Absent where no window holds such a row. */
+  /** No row of the table before this is deleted. Absent where no window holds such a row. */
   readonly keptBefore: Position | undefined;
-  readonly memory: Pick<CursorMemory, "seen" | "unexplained">;
+  readonly memory: Pick<CursorMemory, "seen" | "unexplained" | "kept">;
 }
 
 /** The stretch before the first row of each grain that is watched. */
@@ -81,14 +84,18 @@ export async function historyOf(
     inputs.push(history);
   }
   if (!incremental) return { inputs, seen, unexplained: undefined };
-  // Whatever else has written to the table may have put any row there.
-  const isOwn = memory?.seen !== undefined && standing !== "altered";
+  const table = await tableOf(probe, surveyed, settings.column);
+  // Whatever else has written may have put any row there, unless it added none and the inputs have dropped none.
+  const areWhole = inputs.every(({ extent, seen: [first] }) => extent && first && extent.least <= first.start);
+  const isIntact = standing !== "altered" || (areWhole && (await countRows(probe, table.from)) <= (memory?.rows ?? 0));
+  const isOwn = memory?.seen !== undefined && isIntact;
   const known = memory?.unexplained === undefined ? undefined : BigInt(memory.unexplained);
   return {
     inputs,
     seen,
-    table: await tableOf(probe, surveyed, settings.column),
+    table,
     unexplained: isOwn ? known : ALL_VALUES.end,
+    lastKept: isOwn ? memory.kept : undefined,
   };
 }
 
@@ -96,13 +103,18 @@ export async function historyOf(
 export async function keptOf(
   probe: Probe,
   settings: CursorSettings,
-  { inputs, table, unexplained, seen }: History,
+  { inputs, table, unexplained, seen, lastKept }: History,
   { start, localDays }: { readonly start: Position; readonly localDays: boolean },
 ): Promise<Kept> {
   if (!table || inputs.length === 0) return { keptBefore: undefined, memory: { seen } };
-  const end = rebuildableFrom(settings, inputs, unexplained, localDays);
+  const earliest = inputs.map(({ extent }) => extent?.least).join();
+  // A row that was first written after the inputs last dropped rows was made from rows that they still hold.
+  const known = lastKept?.earliest === earliest ? lastKept : undefined;
+  const end = least(rebuildableFrom(settings, inputs, unexplained, localDays), BigInt(known?.before ?? ALL_VALUES.end));
   const last = await greatestIn(probe, table, { start, end });
   const keptBefore = last === undefined ? undefined : last + 1n;
-  const stillUnexplained = unexplained === ALL_VALUES.end ? (keptBefore ?? least(start, end)) : unexplained;
-  return { keptBefore, memory: { seen, unexplained: stillUnexplained?.toString() } };
+  const before = String(keptBefore ?? least(start, end));
+  const stillUnexplained = unexplained === ALL_VALUES.end ? before : unexplained?.toString();
+  const kept = known ?? (start < end ? { before, earliest } : undefined);
+  return { keptBefore, memory: { seen, unexplained: stillUnexplained, kept } };
 }
