@@ -115,6 +115,18 @@ describe.each(ZONES)("a session in %s", (zone) => {
     expect(results.ended.message).toContain("outside its window");
   });
 
+  test("a model that is edited to take its date from the batch has local days no longer", async () => {
+    const p = await zoned("cast(seen as date)");
+    await p.add([0, at(2), 1], [0, at(3), 1]);
+    await p.ok("build");
+    const dated =
+      "select cast({{ cursor_start() }} at time zone 'UTC' as date) as seen, sum(n) as n from {{ ref('instants') }} group by 1";
+    p.write({ "models/plain.sql": incremental(STRATEGIES.plain, dated) });
+    await p.add([0, at(4), 1]);
+    await p.ok("build -s +plain whole");
+    expect(await p.rows("plain")).toEqual(await p.rows("whole"));
+  });
+
   test("a backfill reads a local date's whole input, though no batch has shown a row outside its window", async () => {
     const p = await zoned("cast(seen as date)");
     await p.add([0, at(2), 1], [0, at(9), 1]);

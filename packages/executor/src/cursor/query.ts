@@ -1,5 +1,5 @@
 // A cursor model's query for one window.
-import type { ModelNode, Relation, RenderOptions } from "@whorl/core";
+import type { Cell, ModelNode, Relation, RenderOptions } from "@whorl/core";
 import { unless } from "@whorl/dialects";
 import {
   ALL_VALUES,
@@ -86,4 +86,22 @@ export async function batchSql(run: Run, window: Window, target?: Relation): Pro
   const { from, column } = await cursorIn(run, asTable(run, sql));
   const inside = within(run.probe, column, window);
   return `select * from ${from} where ${isFiltered ? `(${inside}) or ${column.sql} is null` : inside}`;
+}
+
+export type Row = readonly Cell[];
+
+/** The cursor of one row that meets the condition. */
+export async function anyRow({ probe }: Run, { from, column }: Track, where: string): Promise<Row | undefined> {
+  return (await probe.session.query(`select ${column.sql} from ${from} where ${where} limit 1`)).rows[0];
+}
+
+/** A row that the query puts in `sought`, when it is given only the inputs' rows in `read`. */
+export async function rowFrom(run: Run, read: Window, sought: Window, target?: Relation): Promise<Row | undefined> {
+  const hasRows = run.journal.plan.inputs.some(
+    ({ extent }) => extent && extent.least < read.end && extent.greatest >= read.start,
+  );
+  if (!hasRows) return undefined;
+  const sql = await renderWith(run, { ...(await optionsFor(run, read, read, target)), silent: true });
+  const track = await cursorIn(run, asTable(run, sql));
+  return anyRow(run, track, within(run.probe, track.column, sought));
 }

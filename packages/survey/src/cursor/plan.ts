@@ -144,7 +144,8 @@ async function planOf(
     rewritten: upstream.rewritten,
     parents: upstream.finished,
     edited,
-    localDays: surveyed.incremental && memoryOf(record)?.localDays === true,
+    // An edited query has to show them again.
+    localDays: !edited && surveyed.incremental && memoryOf(record)?.localDays === true,
     isZoned: history.table?.column.kind === "timestamptz",
   };
   let cursor = await planFor(facts);
