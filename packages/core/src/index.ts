@@ -2,6 +2,7 @@
 export * from "./cache.ts";
 export * from "./error.ts";
 export * from "./events.ts";
+export * from "./files.ts";
 export * from "./graph.ts";
 export * from "./hash.ts";
 export * from "./host.ts";

@@ -1,7 +1,7 @@
 // The files under a clean-target that no build gives back.
-import { closeSync, existsSync, lstatSync, openSync, readdirSync, readSync, realpathSync } from "node:fs";
+import { closeSync, existsSync, lstatSync, openSync, readSync, realpathSync } from "node:fs";
 import { basename, dirname, join, relative, sep } from "node:path";
-import { isWithin } from "@whorl/core";
+import { isWithin, pathsUnder } from "@whorl/core";
 import { wildcard } from "@whorl/planner";
 import type { ProjectInputs } from "@whorl/project";
 
@@ -37,13 +37,6 @@ function isDatabase(path: string): boolean {
   return /^(?:SQLite format 3|.{8}DUCK)/s.test(start.toString("latin1"));
 }
 
-/** Links are not followed. */
-function filesUnder(folder: string): string[] {
-  return readdirSync(folder, { withFileTypes: true }).flatMap((entry) =>
-    entry.isDirectory() ? filesUnder(join(folder, entry.name)) : join(folder, entry.name),
-  );
-}
-
 /** `isGenerated` says that whorl fills the folder, so that the SQL in it is not the project's. */
 export function irreplaceableUnder(folder: string, inputs: ProjectInputs, isGenerated: boolean): Irreplaceable[] {
   if (!lstatSync(folder, { throwIfNoEntry: false })?.isDirectory()) return [];
@@ -60,7 +53,7 @@ export function irreplaceableUnder(folder: string, inputs: ProjectInputs, isGene
       relative(folder, dirname(path)).includes("=") && /\.(?:parquet|csv|json)(?:\.\w+)?$/i.test(path);
     return isPartition ? "a partition of an external table" : undefined;
   };
-  return filesUnder(folder).flatMap((path) => {
+  return pathsUnder(folder).flatMap((path) => {
     const what = whatIs(path);
     return what ? { path, what } : [];
   });

@@ -63,11 +63,16 @@ export function addColumnStatement(dialect: Dialect, table: Relation, { name, ty
 }
 
 const NUMBERS: readonly CellKind[] = ["integer", "decimal", "float"];
-const TIMES: readonly CellKind[] = ["date", "timestamp", "timestamptz"];
+export const TIME_KINDS: readonly CellKind[] = ["date", "timestamp", "timestamptz"];
+
+/** Whether both hold numbers, or both hold times. */
+export function areRelated(first: Column, second: Column): boolean {
+  return [NUMBERS, TIME_KINDS].some((kinds) => kinds.includes(first.kind) && kinds.includes(second.kind));
+}
 
 /** Whether an engine converts from one type to the other without an error, rounding or cutting as it must. */
 export function convertsSilently({ traits }: Dialect, { from, to }: Retyping): boolean {
-  return traits.typed && [NUMBERS, TIMES].some((kinds) => kinds.includes(from.kind) && kinds.includes(to.kind));
+  return traits.typed && areRelated(from, to);
 }
 
 /** A number's text without the zeros that end its fraction. */
@@ -81,7 +86,7 @@ function beforeAndAfter(dialect: Dialect, value: string, { from, to }: Retyping)
   const [moved, text] = [cast(value, to.type), typeFor("text")];
   // Text may spell a number, a time or a document in many ways. `007` is not 7, as codes are written so.
   if (from.kind === "text" && NUMBERS.includes(to.kind)) return [trimmed(value), trimmed(cast(moved, text))];
-  if (from.kind === "text" && TIMES.includes(to.kind))
+  if (from.kind === "text" && TIME_KINDS.includes(to.kind))
     return [cast(value, typeFor("timestamptz")), cast(moved, typeFor("timestamptz"))];
   if (to.kind === "json" && (from.kind === "text" || from.kind === "json"))
     return [`${value} is null`, `${cast(moved, text)} is null`];

@@ -1,7 +1,7 @@
 // Matching rows by key, and finding the keys that cannot be matched.
 import type { Column, Flavor, Relation } from "@whorl/core";
 import type { Dialect } from "../dialect.ts";
-import { allOf, type Key } from "./change.ts";
+import { allOf, type Key, type Merge, type Replace } from "./change.ts";
 
 /** The column that a config names, however it is quoted or capitalised. */
 export function findColumn(columns: readonly Column[], written: string): Column | undefined {
@@ -54,8 +54,13 @@ export function keyMatches(dialect: Dialect, key: Key, alias: string): string[] 
   return key.parts.map((part, at) => equalUnder(dialect, key, `${alias}.${keyAlias(at)}`, `(${part})`));
 }
 
-export function hasNullPart({ parts }: Key): string {
+function hasNullPart({ parts }: Key): string {
   return `(${parts.map((part) => `(${part}) is null`).join(" or ")})`;
+}
+
+/** A condition for the rows of a batch's window that no key can match, where there can be any. They are deleted by themselves. */
+export function unkeyedRows({ window, key }: Merge | Replace): string | undefined {
+  return window && key && !key.nullSafe ? `(${window}) and ${hasNullPart(key)}` : undefined;
 }
 
 export interface Lookup {

@@ -2,7 +2,7 @@
 import { WhorlError } from "@whorl/core";
 import type { Dialect } from "../dialect.ts";
 import { allOf, DEST, type Merge, type RowChange, SOURCE } from "./change.ts";
-import { equalUnder, hasNullPart } from "./keys.ts";
+import { equalUnder, unkeyedRows } from "./keys.ts";
 
 export function mergeCondition(dialect: Dialect, { key, predicates }: Merge): string {
   const matches = key.parts.map((part) => equalUnder(dialect, key, `${SOURCE}.${part}`, `${DEST}.${part}`));
@@ -18,11 +18,6 @@ export function unmatchedRows(dialect: Dialect, { target, delta, method }: RowCh
     ? `${SOURCE}.${rowId} not in (select ${SOURCE}.${rowId} from ${source} join ${dest} on ${on})`
     : `not exists (select 1 from ${dest} where ${on})`;
   return `${source} where ${allOf([unmatched, ...(method.insertWhen ? [method.insertWhen] : [])])}`;
-}
-
-/** A condition for the target's rows that the merge deletes, where there can be any. */
-export function unkeyedRows({ window, key }: Merge): string | undefined {
-  return window && !key.nullSafe ? `(${window}) and ${hasNullPart(key)}` : undefined;
 }
 
 export function mergeStatements(dialect: Dialect, change: RowChange<Merge>): string[] {

@@ -1,7 +1,7 @@
 // delete+insert: by key, by window, or both.
 import type { Dialect } from "../dialect.ts";
 import { allOf, DEST, type Replace, type RowChange, unless } from "./change.ts";
-import { hasKeyAmong, hasNullPart, keyAlias, keyList, keyMatches } from "./keys.ts";
+import { hasKeyAmong, keyAlias, keyList, keyMatches, unkeyedRows } from "./keys.ts";
 
 /** dbt's adapters differ in what they call the table here, so it is called whatever the predicates call it. */
 function aliasOf(dialect: Dialect, { target, method }: RowChange<Replace>): string {
@@ -60,6 +60,6 @@ function asOneMerge(dialect: Dialect, change: RowChange<Replace>): string[] {
     `when not matched and not _whorl_source._whorl_deletes then insert (${names.join(", ")})`,
     `values (${values.map((name) => `_whorl_source.${name}`).join(", ")})`,
   ].join("\n");
-  const missesNulls = window && method.key && !key.nullSafe;
-  return missesNulls ? [`delete from ${target} where (${window}) and ${hasNullPart(key)}`, merge] : [merge];
+  const unkeyed = unkeyedRows(method);
+  return unkeyed ? [`delete from ${target} where ${unkeyed}`, merge] : [merge];
 }

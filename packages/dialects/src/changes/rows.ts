@@ -2,8 +2,8 @@
 import type { Column } from "@whorl/core";
 import type { Dialect } from "../dialect.ts";
 import { allOf, DEST, type Merge, type RowChange, SOURCE, unless } from "./change.ts";
-import { hasKeyAmong } from "./keys.ts";
-import { mergeCondition, mergeStatements, unkeyedRows, unmatchedRows } from "./merge.ts";
+import { hasKeyAmong, unkeyedRows } from "./keys.ts";
+import { mergeCondition, mergeStatements, unmatchedRows } from "./merge.ts";
 import { insertStatement, replaceStatements, unreplacedRows } from "./replace.ts";
 
 /** The target's columns now, and once any new ones are added. */

@@ -1,7 +1,7 @@
 // One batch of a cursor model: the rows that its query gives for a window.
 import type { RefOverride, Relation, RelationKind } from "@whorl/core";
 import { deleteByKeyStatement, hasKeyAmong } from "@whorl/dialects";
-import { beyond, positionText, type Step, windowText, within, writeWindow } from "@whorl/survey";
+import { beyond, positionText, type Step, type Track, windowText, within, writeWindow } from "@whorl/survey";
 import type { Content } from "@whorl/warehouse";
 import { countRows } from "../incremental/counting.ts";
 import { applyDelta, type Delta, deltaOf, fillDelta, outcomeOf } from "../incremental/delta.ts";
@@ -9,7 +9,7 @@ import { keyOf } from "../incremental/keys.ts";
 import { checkMethodKeys, methodOf } from "../incremental/strategy.ts";
 import type { Job } from "../lifecycle/job.ts";
 import { contentOf } from "../writes/replace.ts";
-import { batchSql, conditionOn, cursorIn, optionsFor, type Run } from "./query.ts";
+import { batchSql, cursorIn, optionsFor, type Run } from "./query.ts";
 import { checkWindow } from "./strays.ts";
 
 interface Made {
@@ -44,13 +44,13 @@ export async function firstTable(run: Run, step: Step, table: Relation, existing
  * Rows that were made from part of their inputs must not replace or double those that were made from all. A row with a
  * cursor value and a key that the table lacks does neither, and its input may not hold it for long: it is added.
  */
-async function dropPartial(run: Run, { window }: Step, delta: Relation, target: Relation): Promise<void> {
+async function dropPartial(run: Run, { window }: Step, delta: Relation, target: Relation, held: Track): Promise<void> {
   const { job, probe, journal, strategy } = run;
   const { session, dialect } = probe;
   const { keptBefore, settings } = journal.plan;
   if (keptBefore === undefined || keptBefore <= window.start) return;
   const kept = { start: window.start, end: keptBefore };
-  const [made, held] = [await cursorIn(run, dialect.name(delta)), await cursorIn(run, dialect.name(target))];
+  const made = await cursorIn(run, dialect.name(delta));
   const values = `select ${held.column.sql} from ${held.from} where ${within(probe, held.column, kept)}`;
   const [stored] = await session.describe(values);
   const value = stored && dialect.traits.typed ? dialect.cast(made.column.sql, stored.type) : made.column.sql;
@@ -72,9 +72,7 @@ async function dropPartial(run: Run, { window }: Step, delta: Relation, target: 
 }
 
 /** A key whose row has since moved to a later window keeps that row: a backfill must not bring back an older one. */
-async function dropOvertaken(run: Run, step: Step, delta: Relation, target: Relation): Promise<void> {
-  const { job, probe } = run;
-  const { from, column } = await cursorIn(run, probe.dialect.name(target));
+async function dropOvertaken({ job, probe }: Run, step: Step, delta: Relation, { from, column }: Track): Promise<void> {
   const later = `${from} where ${beyond(probe, column, step)}`;
   if ((await probe.session.query(`select 1 from ${later} limit 1`)).rows.length === 0) return;
   const key = keyOf(job, await probe.session.columns(delta));
@@ -86,16 +84,11 @@ export async function deltaBatch(run: Run, step: Step, target: Relation): Promis
   const table = await fillDelta(job, await batchSql(run, step.window, target));
   const wider = await checkWindow(run, step, table, target);
   if (wider) return deltaBatch(run, wider, target);
-  await dropPartial(run, step, table, target);
-  if (strategy.isKeyed) await dropOvertaken(run, step, table, target);
+  const held = await cursorIn(run, probe.dialect.name(target));
+  await dropPartial(run, step, table, target, held);
+  if (strategy.isKeyed) await dropOvertaken(run, step, table, held);
   const written = writeWindow(journal.plan, step.window);
-  const delta = await deltaOf(
-    job,
-    strategy,
-    table,
-    target,
-    await conditionOn(run, probe.dialect.name(target), written),
-  );
+  const delta = await deltaOf(job, strategy, table, target, within(probe, held.column, written));
   const options = strategy.macro ? await optionsFor(run, written, written, target) : undefined;
   return { step, table, delta: { ...delta, options }, rows: delta.rows };
 }

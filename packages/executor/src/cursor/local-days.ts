@@ -2,6 +2,7 @@
 import type { Relation } from "@whorl/core";
 import {
   ALL_VALUES,
+  batchOptions,
   floorTo,
   marginOf,
   slide,
@@ -65,7 +66,7 @@ async function movesRowsLater(run: Run, window: Window, target?: Relation): Prom
 /** The query over a window's inputs and their margin: with the window's bounds, and with the margin in those too. */
 async function withBothBounds(run: Run, window: Window, target?: Relation): Promise<[string, string]> {
   const wide = await optionsFor(run, window, widen(marginOf(run.journal.plan.settings.grain), window), target);
-  const narrow = { ...wide, window: (await optionsFor(run, window, window, target)).window };
+  const narrow = { ...wide, window: batchOptions(run.probe, run.journal.plan, window, wide).window };
   return [await renderWith(run, { ...narrow, silent: true }), await renderWith(run, { ...wide, silent: true })];
 }
 

@@ -102,17 +102,27 @@ export async function tooNarrowFor(
   return narrow;
 }
 
+/** Why a column cannot take its new type, if it cannot: the engine's refusal, or what `tell` says of a value that would change. */
+export async function castFault(
+  { worker }: Job,
+  table: Relation,
+  retyping: Retyping,
+  tell: (value: string) => string,
+): Promise<string | undefined> {
+  try {
+    const [row] = (await worker.session.query(uncastableQuery(worker.request.engine.dialect, table, retyping))).rows;
+    return row && tell(String(row[0]));
+  } catch (error) {
+    if (error instanceof StatementError) return error.message;
+    throw error;
+  }
+}
+
 /** Throws unless every value of the column is the same under its new type. */
 export async function checkCast(job: Job, table: Relation, retyping: Retyping): Promise<void> {
-  const { worker, node } = job;
+  const { node } = job;
   const { from, to } = retyping;
-  const fault = await worker.session.query(uncastableQuery(worker.request.engine.dialect, table, retyping)).then(
-    ({ rows }) => rows[0] && `it holds '${rows[0][0]}', which would change`,
-    (error: unknown) => {
-      if (error instanceof StatementError) return error.message;
-      throw error;
-    },
-  );
+  const fault = await castFault(job, table, retyping, (value) => `it holds '${value}', which would change`);
   if (!fault) return;
   throw new WhorlError(
     "SCHEMA_CHANGED",

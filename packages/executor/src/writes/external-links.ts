@@ -1,23 +1,15 @@
 // A job's step runs in a copy of the project, while an `external` model writes beside the original. Links in the copy let
 // SQL that names the file by its relative path read the new rows, and not those that were copied.
-import { copyFileSync, existsSync, mkdirSync, readdirSync, realpathSync, rmSync, statSync, symlinkSync } from "node:fs";
+import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { isWithin, type JsonObject } from "@whorl/core";
+import { isWithin, type JsonObject, linkFile } from "@whorl/core";
 import { externalFile } from "@whorl/dialects";
 import type { Job } from "../lifecycle/job.ts";
 
 function linkAll(original: string, copy: string): void {
   const stats = statSync(original, { throwIfNoEntry: false });
   if (stats?.isDirectory()) for (const name of readdirSync(original)) linkAll(join(original, name), join(copy, name));
-  if (!stats?.isFile()) return;
-  mkdirSync(dirname(copy), { recursive: true });
-  rmSync(copy, { force: true });
-  try {
-    symlinkSync(original, copy, "file");
-  } catch {
-    // Windows allows links only to some users.
-    copyFileSync(original, copy);
-  }
+  if (stats?.isFile()) linkFile(original, copy);
 }
 
 /** `config` has had its Jinja rendered. */

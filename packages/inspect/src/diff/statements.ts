@@ -1,16 +1,11 @@
 // The SQL that compares two relations. Columns go by number, so that no name of the user's can clash with one here.
-import type { CellKind, Column, Relation } from "@whorl/core";
-import type { Dialect } from "@whorl/dialects";
+import type { Column, Relation } from "@whorl/core";
+import { areRelated, type Dialect } from "@whorl/dialects";
 
 export type Side = "before" | "after";
 
 /** A column that both relations have. */
 export type Pair = Readonly<Record<Side, Column>>;
-
-const FAMILIES: readonly (readonly CellKind[])[] = [
-  ["integer", "float", "decimal"],
-  ["date", "timestamp", "timestamptz"],
-];
 
 /** The column in a form that can be compared with its counterpart's: as it is where that works, and else as text. */
 function comparable(pair: Pair, side: Side, dialect: Dialect): string {
@@ -23,8 +18,7 @@ function comparable(pair: Pair, side: Side, dialect: Dialect): string {
   }
   const lacksEquality = !dialect.traits.comparesEveryType && (before.kind === "json" || before.kind === "other");
   const isAlike = before.type === after.type || (before.kind === after.kind && before.kind !== "other");
-  const isRelated = FAMILIES.some((family) => family.includes(before.kind) && family.includes(after.kind));
-  return (isAlike && !lacksEquality) || isRelated ? name : dialect.cast(name, dialect.typeFor("text"));
+  return (isAlike && !lacksEquality) || areRelated(before, after) ? name : dialect.cast(name, dialect.typeFor("text"));
 }
 
 export class Comparison {

@@ -1,20 +1,8 @@
 // Copies a project's files, for a deployment or for one run.
 
-import {
-  constants,
-  copyFileSync,
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  realpathSync,
-  rmSync,
-  type Stats,
-  statSync,
-  symlinkSync,
-  utimesSync,
-} from "node:fs";
-import { dirname, join } from "node:path";
-import { resolvePath, WhorlError } from "@whorl/core";
+import { existsSync, mkdirSync, readdirSync, realpathSync, statSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { copyFile, resolvePath, WhorlError } from "@whorl/core";
 import { readEnvFile, secretFiles } from "../config/env-file.ts";
 
 const MAX_BYTES = 2 * 2 ** 30;
@@ -46,23 +34,6 @@ export function isToolFolder(path: string, name: string): boolean {
 export function linkLibraries(from: string, to: string): void {
   const libraries = join(from, "node_modules");
   if (existsSync(libraries)) symlinkSync(libraries, join(to, "node_modules"), "junction");
-}
-
-/** Puts a link to the file at `to`, or a copy on a system that allows no links. */
-export function linkFile(from: string, to: string): void {
-  mkdirSync(dirname(to), { recursive: true });
-  rmSync(to, { recursive: true, force: true });
-  try {
-    symlinkSync(from, to, "file");
-  } catch {
-    copyFile(from, to, statSync(from));
-  }
-}
-
-/** The copy gets the original's time, by which a run later tells that the original is still what it read. */
-function copyFile(from: string, to: string, { atimeMs, mtimeMs }: Stats): void {
-  copyFileSync(from, to, constants.COPYFILE_FICLONE);
-  utimesSync(to, atimeMs / 1000, mtimeMs / 1000);
 }
 
 /** Copies what a link leads to, so that the copy stands alone; a link that is broken or leads in a circle is left out. */

@@ -3,10 +3,11 @@
 import { createHash } from "node:crypto";
 import { closeSync, existsSync, lstatSync, openSync, readdirSync, readlinkSync, readSync, statSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
+import { linkFile, pathsUnder } from "@whorl/core";
 import { keptFiles, writeJson } from "../store/kept-files.ts";
 import type { Run } from "../store/runs.ts";
 import type { Store } from "../store/store.ts";
-import { isDatabase, isToolFolder, linkFile } from "./copy.ts";
+import { isDatabase, isToolFolder } from "./copy.ts";
 import { isOwnOutput } from "./outputs.ts";
 
 export interface Stamp {
@@ -65,21 +66,15 @@ export function stampOf(path: string): Stamp | undefined {
   return { size: stats.size, modifiedAt: stats.mtimeMs, link };
 }
 
-/** Links to folders are not followed. */
-function pathsUnder(folder: string, own: OwnPaths): string[] {
-  return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
-    const path = join(folder, entry.name);
-    const isOwn = own.packages.includes(path) || (own.outputs.includes(folder) && isOwnOutput(entry.name));
-    if (isOwn || isToolFolder(path, entry.name)) return [];
-    return entry.isDirectory() ? pathsUnder(path, own) : [path];
-  });
-}
-
 /** By their paths from the project, which start with `..` for files above it. */
 export function stampsOf(store: Store, run: Run, { copy, own }: Pick<Watch, "copy" | "own">): Map<string, Stamp> {
   const root = store.copyRoot(run.token);
+  const isSkipped = (path: string, name: string): boolean =>
+    own.packages.includes(path) ||
+    (own.outputs.includes(dirname(path)) && isOwnOutput(name)) ||
+    isToolFolder(path, name);
   return new Map(
-    (existsSync(root) ? pathsUnder(root, own) : []).flatMap((path) => {
+    (existsSync(root) ? pathsUnder(root, isSkipped) : []).flatMap((path) => {
       const stamp = stampOf(path);
       return stamp ? [[relative(copy, path), stamp] as const] : [];
     }),

@@ -1,6 +1,6 @@
 // The folders and data files that a project reads. They are found in its text, without a parse, since `clean` must work
 // with no profile and before `deps`.
-import { existsSync, readdirSync, statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import {
   type Environment,
@@ -8,6 +8,7 @@ import {
   type Json,
   type ProjectOptions,
   parseYaml,
+  pathsUnder,
   resolvePath,
   stringList,
   WhorlError,
@@ -77,11 +78,7 @@ function textsOfYaml(path: string): ReturnType<typeof textsIn> {
 
 function filesUnder(folder: string, skipped: readonly string[]): string[] {
   if (!isFolder(folder) || skipped.includes(folder)) return [];
-  return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
-    const path = join(folder, entry.name);
-    if (/^\.|^node_modules$/.test(entry.name)) return [];
-    return entry.isDirectory() ? filesUnder(path, skipped) : path;
-  });
+  return pathsUnder(folder, (path, name) => /^\.|^node_modules$/.test(name) || skipped.includes(path));
 }
 
 /** `generated` are the folders that whorl fills, whose text is not the project's. */

@@ -1,6 +1,6 @@
 // The inputs that whorl filters for a cursor model.
 import { type Column, type DataNode, isDataNode, isEphemeral, labelOf, type Node } from "@whorl/core";
-import { cursorValue, findColumn } from "@whorl/dialects";
+import { cursorValue, findColumn, TIME_KINDS } from "@whorl/dialects";
 import type { CursorSettings } from "@whorl/planner";
 import { analyze, trimStatement } from "@whorl/sql";
 import type { SurveyContext } from "../context.ts";
@@ -73,7 +73,7 @@ function originOf({ dialect }: Probe, column: string, { rendered }: Reading): st
 
 /** SQLite has no type for times, so there the values must tell. */
 async function holdsTimes({ session, dialect }: Probe, { from, column }: Track): Promise<boolean> {
-  if (dialect.traits.typed) return ["date", "timestamp", "timestamptz"].includes(column.kind);
+  if (dialect.traits.typed) return TIME_KINDS.includes(column.kind);
   const isOther = `${column.sql} is not null and ${cursorValue(dialect, column, "timestamp")} is null`;
   return (await session.query(`select 1 from ${from} where ${isOther} limit 1`)).rows.length === 0;
 }

@@ -65,7 +65,7 @@ async function tableOf(probe: Probe, { relation, record }: Surveyed, column: str
   return trackOf(probe, probe.node.name, probe.dialect.name(relation), isThere ? column : (old?.column ?? column));
 }
 
-export async function historyOf(
+export async function cursorHistoryOf(
   probe: Probe,
   settings: CursorSettings,
   surveyed: Surveyed,

@@ -21,7 +21,7 @@ import { describePlan, wholeWindow } from "./batch.ts";
 import { countUnplaced, extentOf, type Probe } from "./columns.ts";
 import { type Footing, footingOf, NO_TABLE } from "./footing.ts";
 import { type CursorInput, inputsOf, unfilteredInputsOf } from "./inputs.ts";
-import { historyOf, keptOf, type MeasuredInput } from "./kept.ts";
+import { cursorHistoryOf, keptOf, type MeasuredInput } from "./kept.ts";
 import { type CursorMemory, memoryOf } from "./memory.ts";
 import { inlinedHash, upstreamOf } from "./parents.ts";
 
@@ -122,7 +122,7 @@ async function planOf(
     { node, type, listed: inputs.map(({ id }) => id) },
     footing.memory?.parents ?? {},
   );
-  const history = await historyOf(probe, settings, surveyed, measured);
+  const history = await cursorHistoryOf(probe, settings, surveyed, measured);
   const unsettled = override ? "its last build was a backfill" : unsettledBy(settings, extents, clock);
 
   const planFor = async (facts: CursorFacts): Promise<CursorPlan> => {
