@@ -117,12 +117,18 @@ importers:
       '@whorl/sql':
         specifier: workspace:*
         version: link:../sql
+      '@whorl/state':
+        specifier: workspace:*
+        version: link:../state
       '@whorl/survey':
         specifier: workspace:*
         version: link:../survey
       '@whorl/warehouse':
         specifier: workspace:*
         version: link:../warehouse
+      '@whorl/workspace':
+        specifier: workspace:*
+        version: link:../workspace
       diff:
         specifier: ^8.0.2
         version: 8.0.4
@@ -183,6 +189,9 @@ importers:
       '@whorl/core':
         specifier: workspace:*
         version: link:../core
+      '@whorl/sql':
+        specifier: workspace:*
+        version: link:../sql
 
   packages/executor:
     dependencies:
@@ -198,6 +207,18 @@ importers:
       '@whorl/loaders':
         specifier: workspace:*
         version: link:../loaders
+      '@whorl/materialize':
+        specifier: workspace:*
+        version: link:../materialize
+      '@whorl/planner':
+        specifier: workspace:*
+        version: link:../planner
+      '@whorl/sql':
+        specifier: workspace:*
+        version: link:../sql
+      '@whorl/state':
+        specifier: workspace:*
+        version: link:../state
       '@whorl/survey':
         specifier: workspace:*
         version: link:../survey
@@ -274,6 +295,30 @@ importers:
         specifier: ^2.7.0
         version: 2.7.0
 
+  packages/materialize:
+    dependencies:
+      '@whorl/audit':
+        specifier: workspace:*
+        version: link:../audit
+      '@whorl/core':
+        specifier: workspace:*
+        version: link:../core
+      '@whorl/dialects':
+        specifier: workspace:*
+        version: link:../dialects
+      '@whorl/loaders':
+        specifier: workspace:*
+        version: link:../loaders
+      '@whorl/planner':
+        specifier: workspace:*
+        version: link:../planner
+      '@whorl/survey':
+        specifier: workspace:*
+        version: link:../survey
+      '@whorl/warehouse':
+        specifier: workspace:*
+        version: link:../warehouse
+
   packages/planner:
     dependencies:
       '@whorl/core':
@@ -323,6 +368,24 @@ importers:
         specifier: workspace:*
         version: link:../core
 
+  packages/state:
+    dependencies:
+      '@whorl/core':
+        specifier: workspace:*
+        version: link:../core
+      '@whorl/dialects':
+        specifier: workspace:*
+        version: link:../dialects
+      '@whorl/planner':
+        specifier: workspace:*
+        version: link:../planner
+      '@whorl/warehouse':
+        specifier: workspace:*
+        version: link:../warehouse
+      kysely:
+        specifier: 0.28.21
+        version: 0.28.21
+
   packages/survey:
     dependencies:
       '@whorl/core':
@@ -337,6 +400,9 @@ importers:
       '@whorl/sql':
         specifier: workspace:*
         version: link:../sql
+      '@whorl/state':
+        specifier: workspace:*
+        version: link:../state
       '@whorl/warehouse':
         specifier: workspace:*
         version: link:../warehouse
@@ -358,9 +424,6 @@ importers:
       better-sqlite3:
         specifier: ^12.11.1
         version: 12.11.1
-      kysely:
-        specifier: 0.28.21
-        version: 0.28.21
       pg:
         specifier: ^8.16.0
         version: 8.23.1
@@ -377,6 +440,51 @@ importers:
       '@types/pg-copy-streams':
         specifier: ^1.2.5
         version: 1.2.5
+
+  packages/workspace:
+    dependencies:
+      '@whorl/artifacts':
+        specifier: workspace:*
+        version: link:../artifacts
+      '@whorl/audit':
+        specifier: workspace:*
+        version: link:../audit
+      '@whorl/core':
+        specifier: workspace:*
+        version: link:../core
+      '@whorl/deps':
+        specifier: workspace:*
+        version: link:../deps
+      '@whorl/dialects':
+        specifier: workspace:*
+        version: link:../dialects
+      '@whorl/executor':
+        specifier: workspace:*
+        version: link:../executor
+      '@whorl/inspect':
+        specifier: workspace:*
+        version: link:../inspect
+      '@whorl/loaders':
+        specifier: workspace:*
+        version: link:../loaders
+      '@whorl/planner':
+        specifier: workspace:*
+        version: link:../planner
+      '@whorl/project':
+        specifier: workspace:*
+        version: link:../project
+      '@whorl/sql':
+        specifier: workspace:*
+        version: link:../sql
+      '@whorl/state':
+        specifier: workspace:*
+        version: link:../state
+      '@whorl/survey':
+        specifier: workspace:*
+        version: link:../survey
+      '@whorl/warehouse':
+        specifier: workspace:*
+        version: link:../warehouse
 
 packages:
 

@@ -98,8 +98,8 @@ describe.each(engines)("%s", (type) => {
     for (const value of [1, 2]) {
       await session.begin();
       await make("t", `select ${value} as a`);
-      await session.dress(at("t"), "table", dressing);
-      await session.dress(at("t"), "table", dressing);
+      await session.grantAndComment(at("t"), "table", dressing);
+      await session.grantAndComment(at("t"), "table", dressing);
       await session.seal(at("t"), "table", { checksum: true, commented: false });
       await session.commit();
       await expect(rows(`insert into @t values (${value})`)).rejects.toThrow(/unique|duplicate/i);

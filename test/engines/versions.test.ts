@@ -1,6 +1,6 @@
 // How each engine tells that a relation has changed, and the state table.
 import { describe, expect, test } from "vitest";
-import { createStateStore } from "../../packages/warehouse/src/index.ts";
+import { createStateStore } from "../../packages/state/src/index.ts";
 import { engines, TRINO_SHARE } from "../support/engines.ts";
 import { open, written } from "./warehouse.ts";
 

@@ -46,7 +46,7 @@ export interface ListedRelation {
 }
 
 /** What a node's config asks for besides rows. */
-export interface Dressing {
+export interface GrantsAndComments {
   /** `grants`, `indexes` and the engine's own keys are read from here. */
   readonly config: JsonObject;
   /** `persist_docs`. */
@@ -66,7 +66,7 @@ export interface QueryPort {
   relations(schema: Schema): Promise<readonly ListedRelation[]>;
   schemas(database: string | null): Promise<readonly string[]>;
   /** Applies grants, indexes and comments. Doing it twice changes nothing. */
-  dress(relation: Relation, kind: RelationKind, dressing: Dressing): Promise<void>;
+  grantAndComment(relation: Relation, kind: RelationKind, wanted: GrantsAndComments): Promise<void>;
 }
 
 /** A relation as the warehouse documents it. Comments are users' own, never whorl's mark. */

@@ -1,9 +1,9 @@
 // Renders the selected nodes as the next build would, and builds nothing.
 import { isEphemeral, type Node, type NodeResult, type QueryPort, type RenderOptions, type SqlNode } from "@whorl/core";
 import type { SqlForecast } from "@whorl/survey";
-import type { Entry } from "./book.ts";
 import { failedEntry, failureOf } from "./lifecycle/failure.ts";
 import type { Request } from "./request.ts";
+import type { Entry } from "./run-results.ts";
 import { Layout } from "./schedule/layout.ts";
 import { openSqlForecast, openSurvey } from "./surveying.ts";
 import { Worker } from "./worker.ts";

@@ -2,12 +2,12 @@
 import { hasFailed, type NodeResult, relationOf, type Schema, WhorlError } from "@whorl/core";
 import { isBuilt, type Survey } from "@whorl/survey";
 import { type Session, STATE_TABLE, StatementError } from "@whorl/warehouse";
-import { Book } from "./book.ts";
 import { abandon } from "./lifecycle/abandon.ts";
 import { Convoys } from "./lifecycle/convoy.ts";
 import { runHooksOf, runOperations } from "./operations.ts";
 import { withStaleUpstreams } from "./plan/stale.ts";
 import type { Request } from "./request.ts";
+import { RunResults } from "./run-results.ts";
 import { Layout } from "./schedule/layout.ts";
 import { schedule } from "./schedule/scheduler.ts";
 import { concurrencyOf } from "./schedule/visit.ts";
@@ -23,9 +23,9 @@ async function tolerating({ emit }: Request, work: Promise<void>): Promise<void>
 }
 
 /** Every schema of the target, whatever is selected. One that cannot be migrated is still read, so the build goes on. */
-async function migrateState({ request, survey: { ledger, directory }, session }: Worker): Promise<void> {
-  for (const schema of [...directory.schemas.filter(directory.isOwn), directory.home]) {
-    await ledger.migrate(session, schema).catch((error: unknown) => {
+async function migrateState({ request, survey: { state, relationIndex }, session }: Worker): Promise<void> {
+  for (const schema of [...relationIndex.schemas.filter(relationIndex.isOwn), relationIndex.home]) {
+    await state.migrate(session, schema).catch((error: unknown) => {
       if (!(error instanceof StatementError)) throw error;
       const text = `The records that an earlier whorl left in ${schema.schema} may hold values of environment variables, and could not be cleared: ${error.message}\nBuild once as the owner of its ${STATE_TABLE}.`;
       request.emit({ kind: "warning", name: "StateNotMigrated", text });
@@ -41,7 +41,7 @@ async function prepareSchemas({ request, survey, session }: Worker): Promise<voi
     if (node && isBuilt(node) && !node.whorl.isUnnamed)
       schemas.set(request.engine.dialect.schemaKey(node), relationOf(node));
   }
-  for (const schema of schemas.values()) await tolerating(request, survey.ledger.prepare(session, schema));
+  for (const schema of schemas.values()) await tolerating(request, survey.state.prepare(session, schema));
 }
 
 interface Start {
@@ -70,13 +70,16 @@ async function start(request: Request): Promise<Start> {
 }
 
 /** Outcomes are written once, at the end: a build that dies first only has its checks run again. */
-async function keepState({ request, survey: { ledger, directory }, session }: Worker, book: Book): Promise<void> {
-  const mayWrite = request.invocation.command !== "test" || ledger.stateOf(directory.home) === "read";
+async function keepState(
+  { request, survey: { state, relationIndex }, session }: Worker,
+  book: RunResults,
+): Promise<void> {
+  const mayWrite = request.invocation.command !== "test" || state.stateOf(relationIndex.home) === "read";
   if (book.outcomes.length > 0 && mayWrite) {
-    await ledger.prepare(session, directory.home);
-    await ledger.store.append(session, book.outcomes);
+    await state.prepare(session, relationIndex.home);
+    await state.store.append(session, book.outcomes);
   }
-  for (const schema of ledger.due) if (directory.isOwn(schema)) await ledger.store.compact(session, schema);
+  for (const schema of state.due) if (relationIndex.isOwn(schema)) await state.store.compact(session, schema);
 }
 
 export type WithSession = (work: (session: Session) => Promise<void>) => Promise<void>;
@@ -104,7 +107,7 @@ export async function execute(asked: Request): Promise<NodeResult[]> {
   const { survey, preamble, opening, selected } = await start(asked);
   const request = { ...asked, selected };
   const layout = new Layout(request);
-  const book = new Book(request, layout);
+  const book = new RunResults(request, layout);
   const closing = runHooksOf(project, "on-run-end");
   const concurrency = concurrencyOf(request);
   emit({ kind: "began", total: book.lineCount + opening.length + closing.length, concurrency });
@@ -114,7 +117,7 @@ export async function execute(asked: Request): Promise<NodeResult[]> {
   const isOff = opening.some(hasFailed) && project.flags.skip_nodes_if_on_run_start_fails === true;
   const workers = new Workers(isOff ? { ...request, signal: AbortSignal.abort() } : request, survey, preamble);
   const convoys = new Convoys(layout, book);
-  for (const id of selected) survey.directory.expect(id);
+  for (const id of selected) survey.relationIndex.expect(id);
   try {
     await schedule(layout.graph, concurrency, async (turn, borrow) => {
       const { unit } = turn;
@@ -123,7 +126,7 @@ export async function execute(asked: Request): Promise<NodeResult[]> {
       } catch (error) {
         if (!(error instanceof WhorlError)) throw error;
         await abandon(request, layout, book, unit, error);
-        for (const { unique_id: id } of unit.members) survey.directory.finish(id);
+        for (const { unique_id: id } of unit.members) survey.relationIndex.finish(id);
         book.announceUnit(unit);
       }
     });

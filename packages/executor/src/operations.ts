@@ -8,9 +8,9 @@ import {
   type QueryNode,
   WhorlError,
 } from "@whorl/core";
-import type { Entry } from "./book.ts";
 import { failureOf } from "./lifecycle/failure.ts";
 import type { Request } from "./request.ts";
+import type { Entry } from "./run-results.ts";
 import { openSurvey } from "./surveying.ts";
 import { Worker } from "./worker.ts";
 

@@ -1,10 +1,12 @@
 // One session and what goes with it: its transaction, the records drafted in it, and the watch on what templates send.
 import type { CheckContext } from "@whorl/audit";
 import type { Node, RefOverride } from "@whorl/core";
-import { type Asker, type Draft, type Survey, Watcher } from "@whorl/survey";
+import type { Draft } from "@whorl/state";
+import type { Asker, Survey } from "@whorl/survey";
 import { type Session, StatementError } from "@whorl/warehouse";
 import { viewQueries } from "./lifecycle/view-queries.ts";
 import type { Request } from "./request.ts";
+import { Watcher } from "./templates/watcher.ts";
 
 export class Worker {
   readonly id: number;
@@ -58,7 +60,7 @@ export class Worker {
 
   async commit(): Promise<void> {
     const rows = this.#drafts.map(({ row }) => row);
-    if (rows.length > 0) await this.survey.ledger.store.append(this.session, rows);
+    if (rows.length > 0) await this.survey.state.store.append(this.session, rows);
     if (this.watcher.promoting) await this.session.commit();
     else await this.watcher.close();
     this.#ended();

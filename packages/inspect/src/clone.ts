@@ -33,7 +33,7 @@ async function holdsHistory(
 ): Promise<boolean> {
   const record = records.record(relationOf(node));
   if (allowsFullRefresh(node) && (record?.node ?? node.unique_id) === node.unique_id) return false;
-  const isAltered = (await records.standing(session, relationOf(node))) === "altered";
+  const isAltered = (await records.relationStatus(session, relationOf(node))) === "altered";
   if (record?.clonedFrom === source && !isAltered) return false;
   return historyIn({ kind, record, isAltered, node, isClaimed: true }) !== undefined;
 }

@@ -18,7 +18,7 @@ export interface Built {
 export interface Records {
   load(session: Session, schemas: Iterable<Schema>): Promise<void>;
   record(relation: Relation): Built | undefined;
-  standing(session: Session, relation: Relation): Promise<string>;
+  relationStatus(session: Session, relation: Relation): Promise<string>;
   /** Ends the relation's record, in the caller's transaction. */
   erase(session: Session, relation: Relation): Promise<void>;
 }

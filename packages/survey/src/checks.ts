@@ -9,7 +9,7 @@ import {
   WhorlError,
 } from "@whorl/core";
 import { configParts, type Footprint, hashEntries } from "@whorl/planner";
-import type { FingerprintRow } from "@whorl/warehouse";
+import type { FingerprintRow } from "@whorl/state";
 import { vouched } from "./define.ts";
 import { readSql } from "./reading.ts";
 import type { Asker, Survey } from "./survey.ts";
@@ -28,7 +28,7 @@ export interface SurveyedCheck<N extends Node = AuditNode | UnitTestNode> {
 }
 
 export function checkRow(survey: Survey, node: Node): FingerprintRow | undefined {
-  return survey.ledger.row(survey.directory.home, CHECK_PREFIX + node.unique_id);
+  return survey.state.row(survey.relationIndex.home, CHECK_PREFIX + node.unique_id);
 }
 
 async function judge<N extends Node>(
@@ -65,7 +65,7 @@ async function judge<N extends Node>(
   if (unknowns[0]) return verdict("build", unknowns[0].cause);
   if (row.dataVersion === "" || !rendered) return verdict("build", "has not passed");
   if (awaited.length > 0)
-    return verdict("maybe", `runs if ${awaited.map(survey.directory.label).join(" or ")} changes`);
+    return verdict("maybe", `runs if ${awaited.map(survey.relationIndex.label).join(" or ")} changes`);
   return row.dataVersion === version ? verdict("skip", "unchanged") : verdict("build", "its rows changed");
 }
 
@@ -134,5 +134,5 @@ export function outcomeRow(survey: Survey, check: SurveyedCheck<Node>, passed: b
   const latest = checkRow(survey, node);
   if (latest?.definition === definition && latest.dataVersion === dataVersion) return undefined;
   const content = { node: node.unique_id, definition, dataVersion, body: "{}" };
-  return survey.ledger.nextRow(survey.directory.home, CHECK_PREFIX + node.unique_id, content);
+  return survey.state.nextRow(survey.relationIndex.home, CHECK_PREFIX + node.unique_id, content);
 }

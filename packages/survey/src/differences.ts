@@ -3,12 +3,12 @@ import { isCheck, type Node, WhorlError } from "@whorl/core";
 import { type Difference, type Differences, differencesFrom, NEW } from "@whorl/planner";
 import { STATE_TABLE } from "@whorl/warehouse";
 import { checkRow, surveyAudit, surveyUnitTest } from "./checks.ts";
-import { isBuilt } from "./directory.ts";
+import { isBuilt } from "./relation-index.ts";
 import type { Asker, Survey } from "./survey.ts";
 
-function requireRecords({ context: { project, engine }, directory, ledger }: Survey): void {
-  const own = directory.schemas.filter(directory.isOwn);
-  const unreadable = own.find((schema) => ledger.stateOf(schema) === "unreadable");
+function requireRecords({ context: { project, engine }, relationIndex, state }: Survey): void {
+  const own = relationIndex.schemas.filter(relationIndex.isOwn);
+  const unreadable = own.find((schema) => state.stateOf(schema) === "unreadable");
   const instead = "compare with a manifest instead, by --state DIR";
   if (unreadable) {
     const table = engine.dialect.name({
@@ -24,7 +24,7 @@ function requireRecords({ context: { project, engine }, directory, ledger }: Sur
       },
     );
   }
-  if (own.some((schema) => ledger.stateOf(schema) === "read")) return;
+  if (own.some((schema) => state.stateOf(schema) === "read")) return;
   throw new WhorlError(
     "NO_STATE",
     `state: needs the fingerprints of '${project.target.name}', and this connection sees no ${STATE_TABLE} there.`,

@@ -11,11 +11,11 @@ export class EarlyReads {
   wrote = false;
   readonly port: QueryPort;
 
-  constructor({ directory, context, ambient }: Survey, session: Session, port: QueryPort) {
+  constructor({ relationIndex, context, ambient }: Survey, session: Session, port: QueryPort) {
     const { dialect } = context.engine;
     const note = (relation: Relation): Relation => {
-      const owner = directory.owner(dialect.key(relation));
-      if (owner && directory.isPending(owner.unique_id)) this.pending.add(owner.unique_id);
+      const owner = relationIndex.owner(dialect.key(relation));
+      if (owner && relationIndex.isPending(owner.unique_id)) this.pending.add(owner.unique_id);
       return relation;
     };
     const inspect = (sql: string): string => {

@@ -27,7 +27,7 @@ export async function recordOf(
   const { node, definition, inputs, incremental, hooks, kept } = surveyed;
   const { hash, invocation, renderer } = survey.context;
   const { kind, stamp, checksum } = written;
-  const before = incremental && surveyed.standing !== "altered" ? surveyed.record : undefined;
+  const before = incremental && surveyed.relationStatus !== "altered" ? surveyed.record : undefined;
   const sameRows =
     before !== undefined &&
     (checksum !== undefined && before.checksum !== undefined

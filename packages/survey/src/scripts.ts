@@ -42,7 +42,7 @@ export async function surveyScript(
   asker: Asker,
   facts: ScriptFacts,
 ): Promise<SurveyedScript> {
-  const { context, directory } = survey;
+  const { context, relationIndex } = survey;
   const { hash, invocation } = context;
   context.readElsewhere?.();
   const inputs = await inputsOf(survey, node, asker);
@@ -67,7 +67,7 @@ export async function surveyScript(
     if (unknowns[0]) return ["build", unknowns[0].cause];
     if (madeBefore === undefined) return ["build", "its last run cannot be vouched for"];
     if (madeBefore !== facts.output) return ["build", "something else has written its file"];
-    if (awaited.length > 0) return ["maybe", `runs if ${awaited.map(directory.label).join(" or ")} changes`];
+    if (awaited.length > 0) return ["maybe", `runs if ${awaited.map(relationIndex.label).join(" or ")} changes`];
     return readBefore === read ? ["skip", "unchanged"] : ["build", "its inputs changed"];
   };
   const [action, reason] = decide();
@@ -76,7 +76,7 @@ export async function surveyScript(
     const asked = await gather(queries);
     const stranger = [...Object.keys(asked.versions), ...asked.awaited].find((key) => !(key in versions));
     const doubt = stranger
-      ? `reads ${directory.label(stranger)}, which is not in its depends_on`
+      ? `reads ${relationIndex.label(stranger)}, which is not in its depends_on`
       : asked.unknowns[0]?.cause;
     return { version: doubt ? "" : `${read} ${output}`, doubt };
   };

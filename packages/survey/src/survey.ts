@@ -17,15 +17,15 @@ import {
   hasCursor,
   isFullRefresh,
   keepsHistory,
-  type Standing,
+  type RelationStatus,
 } from "@whorl/planner";
+import { StateCache } from "@whorl/state";
 import type { Ambient, CatalogEntry, Session } from "@whorl/warehouse";
 import type { SurveyContext } from "./context.ts";
 import { ANY_BATCH, type CursorPlan, withWindows } from "./cursor/plan.ts";
 import { type Defined, define, type Surroundings, vouched } from "./define.ts";
-import { Directory } from "./directory.ts";
-import { dressingHash } from "./dressing.ts";
-import { Ledger } from "./ledger.ts";
+import { grantsAndCommentsHash } from "./grants-and-comments.ts";
+import { RelationIndex } from "./relation-index.ts";
 import { type Gathered, type Reader, Versions } from "./versions.ts";
 
 export interface Asker extends Reader {
@@ -43,8 +43,8 @@ export interface Surveyed extends Defined {
   readonly relation: Relation;
   readonly verdict: Verdict;
   readonly existing: CatalogEntry | undefined;
-  readonly standing: Standing;
-  /** The latest record, which speaks for the relation only as far as `standing` says. */
+  readonly relationStatus: RelationStatus;
+  /** The latest record, which speaks for the relation only as far as `relationStatus` says. */
   readonly record: BuildRecord | undefined;
   /** Whether the write changes a table that keeps its history, rather than replacing it. */
   readonly incremental: boolean;
@@ -67,8 +67,8 @@ const NO_FLAGS: Partial<Invocation> = {
 
 export class Survey {
   readonly context: SurveyContext;
-  readonly ledger: Ledger;
-  readonly directory: Directory;
+  readonly state: StateCache;
+  readonly relationIndex: RelationIndex;
   readonly versions: Versions;
   readonly ambient: Ambient;
   readonly settings: string;
@@ -83,16 +83,16 @@ export class Survey {
     this.context = context;
     this.ambient = ambient;
     this.settings = context.hash(canonicalJson([ambient.settings, preamble]));
-    this.ledger = new Ledger(context);
-    this.directory = new Directory(context);
-    this.versions = new Versions(context, this.ledger, this.directory, ambient);
+    this.state = new StateCache(context);
+    this.relationIndex = new RelationIndex(context);
+    this.versions = new Versions(context, this.state, this.relationIndex, ambient);
     this.#outsideWrites = outsideWrites;
   }
 
   /** `preamble` holds the settings that `on-run-start` made, which every session runs first. */
   static async open(context: SurveyContext, session: Session, preamble: readonly string[] = []): Promise<Survey> {
     const survey = new Survey(context, await session.ambient(), preamble, await session.outsideWrites());
-    await survey.ledger.load(session, survey.directory.schemas);
+    await survey.state.load(session, survey.relationIndex.schemas);
     return survey;
   }
 
@@ -103,14 +103,14 @@ export class Survey {
 
   /** Renders the node as the next build would, and looks at none of its inputs. */
   async define(node: DataNode, asker: Asker): Promise<Omit<Surveyed, "verdict" | "inputs" | "readsItself" | "epoch">> {
-    const { context, ledger } = this;
+    const { context, state } = this;
     const { session, warehouse, overrides } = asker;
     const relation = relationOf(node);
-    if (!ledger.knows(relation)) await ledger.load(session, [relation]);
-    const standing = await ledger.standing(session, relation);
-    const [existing, record] = [ledger.entry(relation), ledger.record(relation)];
+    if (!state.knows(relation)) await state.load(session, [relation]);
+    const relationStatus = await state.relationStatus(session, relation);
+    const [existing, record] = [state.entry(relation), state.record(relation)];
     // A table that only `--empty` has built holds no history, and `max(cursor)` of it would load nothing.
-    const hollow = record?.emptied === true && standing !== "altered";
+    const hollow = record?.emptied === true && relationStatus !== "altered";
     const incremental =
       keepsHistory(node) && existing?.kind === "table" && !hollow && !isFullRefresh(node, this.invocationFor(asker));
     const options: RenderOptions = {
@@ -134,11 +134,11 @@ export class Survey {
       node,
       relation,
       existing,
-      standing,
+      relationStatus,
       record,
       incremental,
       options,
-      dressing: dressingHash(node, context.hash),
+      dressing: grantsAndCommentsHash(node, context.hash),
     };
   }
 
@@ -151,7 +151,7 @@ export class Survey {
       inputs,
       forced: forcedBy(node, this.invocationFor(asker)),
       volatile: defined.rendered?.reads.volatile,
-      label: this.directory.label,
+      label: this.relationIndex.label,
     });
     const surveyed = { ...defined, inputs, readsItself, verdict, epoch };
     return hasCursor(node) && !asker.aside ? withWindows(this, surveyed, asker) : surveyed;
@@ -178,7 +178,7 @@ export class Survey {
     const { inputs } = surveyed;
     const token = await reader.session.outsideWrites();
     if (token === undefined) {
-      await this.ledger.refresh(reader.session, inputs.leaves);
+      await this.state.refresh(reader.session, inputs.leaves);
       this.versions.forget(inputs.leaves);
     } else if (token !== this.#outsideWrites) {
       this.#outsideWrites = token;

@@ -2,11 +2,11 @@
 import { OWN_PREFIX, type Relation, type Schema } from "@whorl/core";
 import { DATE_INPUT, type Footprint, hashEntries, type Inputs, type Unknown, unknownInSql } from "@whorl/planner";
 import { type Name, nameText } from "@whorl/sql";
+import type { StateCache } from "@whorl/state";
 import type { Ambient, Session } from "@whorl/warehouse";
 import type { SurveyContext } from "./context.ts";
-import type { Directory } from "./directory.ts";
-import type { Ledger } from "./ledger.ts";
 import { readSql } from "./reading.ts";
+import type { RelationIndex } from "./relation-index.ts";
 import { declaredVersion, declaresVersion, measuredVersion, type SourceVersion } from "./source-version.ts";
 
 /** Who is asking. */
@@ -69,18 +69,18 @@ export class Versions {
   /** Counts the times that something was forgotten: while it stands still, so does every version. */
   epoch = 0;
   readonly #context: SurveyContext;
-  readonly #ledger: Ledger;
-  readonly #directory: Directory;
+  readonly #state: StateCache;
+  readonly #relationIndex: RelationIndex;
   readonly #ambient: Ambient;
   readonly #settled = new Map<string, Version>();
   /** Promises, so that two workers do not both scan one source. */
   readonly #sources = new Map<string, Promise<SourceVersion>>();
   #together: Promise<void> | undefined;
 
-  constructor(context: SurveyContext, ledger: Ledger, directory: Directory, ambient: Ambient) {
+  constructor(context: SurveyContext, state: StateCache, relationIndex: RelationIndex, ambient: Ambient) {
     this.#context = context;
-    this.#ledger = ledger;
-    this.#directory = directory;
+    this.#state = state;
+    this.#relationIndex = relationIndex;
     this.#ambient = ambient;
   }
 
@@ -95,12 +95,12 @@ export class Versions {
   /** The relation that the engine would take a name for, if there is one. */
   async resolve(session: Session, name: Name, within?: Schema): Promise<Relation | undefined> {
     for (const candidate of session.candidates(name, this.#ambient, within)) {
-      const owner = this.#directory.owner(this.#context.engine.dialect.key(candidate));
+      const owner = this.#relationIndex.owner(this.#context.engine.dialect.key(candidate));
       // On SQLite the name alone does not say where its schema ends, and so where its record is.
       const relation = owner ? this.#context.renderer.resolve(owner) : candidate;
-      if (owner && this.#directory.isPending(owner.unique_id)) return relation;
-      if (!this.#ledger.knows(relation)) await this.#ledger.load(session, [relation]);
-      if (this.#ledger.entry(relation)) return relation;
+      if (owner && this.#relationIndex.isPending(owner.unique_id)) return relation;
+      if (!this.#state.knows(relation)) await this.#state.load(session, [relation]);
+      if (this.#state.entry(relation)) return relation;
     }
     return undefined;
   }
@@ -112,12 +112,12 @@ export class Versions {
     const own: Unknown[] = [];
     for (const footprint of footprints) await this.#follow(walk, footprint, undefined, inputs, own);
     for (const id of refs) {
-      const key = this.#directory.keyOf(id);
+      const key = this.#relationIndex.keyOf(id);
       if (key === undefined || inputs.has(key)) continue;
-      const source = this.#directory.source(key);
-      const node = this.#directory.owner(key) ?? source;
+      const source = this.#relationIndex.source(key);
+      const node = this.#relationIndex.owner(key) ?? source;
       const relation = node && this.#context.renderer.resolve(node);
-      if (relation && (this.#ledger.entry(relation) || (declaresVersion(source) && source.whorl.location))) {
+      if (relation && (this.#state.entry(relation) || (declaresVersion(source) && source.whorl.location))) {
         inputs.set(key, await this.#relation(walk, key, relation));
       }
     }
@@ -153,7 +153,7 @@ export class Versions {
     if (known) return known;
     const { epoch } = this;
     walk.seen.set(key, {
-      ...unknown({ cause: `reads ${this.#directory.label(key)}, which reads itself` }),
+      ...unknown({ cause: `reads ${this.#relationIndex.label(key)}, which reads itself` }),
       provisional: true,
     });
     const version = await compute();
@@ -164,31 +164,32 @@ export class Versions {
 
   #relation(walk: Walk, key: string, relation: Relation): Promise<Version> {
     return this.#once(walk, key, async () => {
-      const id = this.#directory.owner(key)?.unique_id;
+      const id = this.#relationIndex.owner(key)?.unique_id;
       if (id !== undefined && id === walk.self) return { ...PLAIN, readsSelf: true, provisional: true };
-      if (id === undefined || !this.#directory.isPending(id)) return this.#published(walk, key, relation);
+      if (id === undefined || !this.#relationIndex.isPending(id)) return this.#published(walk, key, relation);
       if (walk.drafted?.has(id)) return { ...(await this.#published(walk, key, relation)), provisional: true };
       // So that a plan can say what lies behind a view that is itself still to be built.
-      const own = this.#ledger.record(relation)?.footprint?.unknowns.map(unknownInSql) ?? [];
-      return { ...PLAIN, awaited: [id], unknowns: behind(this.#directory.label(key), own), provisional: true };
+      const own = this.#state.record(relation)?.footprint?.unknowns.map(unknownInSql) ?? [];
+      return { ...PLAIN, awaited: [id], unknowns: behind(this.#relationIndex.label(key), own), provisional: true };
     });
   }
 
   async #published(walk: Walk, key: string, relation: Relation): Promise<Version> {
     const { session } = walk;
-    const source = this.#directory.source(key);
-    const standing = await this.#ledger.standing(session, relation);
-    const latest = standing === "recorded" || standing === "restored" ? this.#ledger.record(relation) : undefined;
-    const record = latest && this.#directory.vouchesFor(latest.node) ? latest : undefined;
-    const emptied = record?.emptied ? this.#directory.label(key) : undefined;
-    const isView = this.#ledger.entry(relation)?.kind === "view";
+    const source = this.#relationIndex.source(key);
+    const relationStatus = await this.#state.relationStatus(session, relation);
+    const latest =
+      relationStatus === "recorded" || relationStatus === "restored" ? this.#state.record(relation) : undefined;
+    const record = latest && this.#relationIndex.vouchesFor(latest.node) ? latest : undefined;
+    const emptied = record?.emptied ? this.#relationIndex.label(key) : undefined;
+    const isView = this.#state.entry(relation)?.kind === "view";
 
     if (record && !isView) return { ...PLAIN, value: record.dataVersion, emptied, leaves: [relation] };
     if (isView && (record || !declaresVersion(source))) {
       const { hash, footprint } = record?.footprint
         ? { hash: record.dataVersion, footprint: record.footprint }
         : readSql(this.#context, await session.viewDefinition(relation));
-      const version = await this.#derived(walk, hash, [footprint], relation, this.#directory.label(key));
+      const version = await this.#derived(walk, hash, [footprint], relation, this.#relationIndex.label(key));
       return { ...version, emptied: emptied ?? version.emptied };
     }
     if (session.tableVersions) {
@@ -213,11 +214,11 @@ export class Versions {
   /** Where round trips count, the source tables that this build's nodes read are measured together. */
   async #measureTogether(session: Session): Promise<void> {
     const { renderer, engine } = this.#context;
-    const due = this.#directory
+    const due = this.#relationIndex
       .awaitedSources()
       .filter((source) => !declaresVersion(source))
       .map((source) => renderer.resolve(source))
-      .filter((relation) => this.#ledger.entry(relation)?.kind === "table");
+      .filter((relation) => this.#state.entry(relation)?.kind === "table");
     const { epoch } = this;
     while (due.length > 0) {
       const some = due.splice(0, SOURCES_AT_ONCE);

@@ -97,7 +97,7 @@ export interface Content {
   readonly config?: JsonObject;
 }
 
-export type { Dressing } from "@whorl/core";
+export type { GrantsAndComments } from "@whorl/core";
 
 export interface Seal {
   readonly stamp: string;

@@ -2,9 +2,9 @@
 import { basename } from "node:path";
 import { readManifest } from "@whorl/artifacts";
 import { type DataNode, hasFailed, labelOf, type NodeResult, type Relation, WhorlError } from "@whorl/core";
-import { visit } from "@whorl/executor";
+import { recordCopy, visit } from "@whorl/executor";
 import { type Cloned, cloneRelation } from "@whorl/inspect";
-import { Ledger, recordCopy } from "@whorl/survey";
+import { StateCache } from "@whorl/state";
 import type { Session } from "@whorl/warehouse";
 import { conclude, notStarted, warnNothingToDo } from "../running/run-nodes.ts";
 import { savedRelations } from "../workspace/defer-to-state.ts";
@@ -20,7 +20,7 @@ const PASSED_OVER: Readonly<Partial<Record<Cloned | "shared", string>>> = {
 
 interface Cloner {
   readonly ws: Workspace;
-  readonly ledger: Ledger;
+  readonly state: StateCache;
   readonly source: Elsewhere;
   readonly link: boolean;
 }
@@ -41,25 +41,25 @@ function isNamed({ invocation }: Workspace, node: DataNode): boolean {
 }
 
 async function cloneOne(
-  { ws, ledger, source, link }: Cloner,
+  { ws, state, source, link }: Cloner,
   session: Session,
   { node, here: to }: Counterpart,
   from: Relation,
 ): Promise<Cloned> {
   if (node.whorl.isUnnamed) throw new WhorlError("CANNOT_RUN", String(node.whorl.fault), { place: node.whorl });
-  await ledger.prepare(session, to);
+  await state.prepare(session, to);
   return cloneRelation(session, (await ws.engine()).dialect, {
     node,
     from,
     source: source.name,
     link,
     isNamed: isNamed(ws, node),
-    records: ledger,
+    records: state,
     replace: ws.invocation.fullRefresh,
     async finish(kind): Promise<void> {
-      await session.dress(to, kind, { config: { grants: node.config.grants ?? {} } });
+      await session.grantAndComment(to, kind, { config: { grants: node.config.grants ?? {} } });
       const id = ws.hash(ws.origin.invocationId + node.unique_id);
-      await recordCopy(ws.project, ledger, session, { node, kind, clonedFrom: source.name, id });
+      await recordCopy(ws.project, state, session, { node, kind, clonedFrom: source.name, id });
     },
   });
 }
@@ -96,9 +96,9 @@ export async function runClone(ws: Workspace, link: boolean, retried?: ReadonlyS
   const engine = await ws.engine();
   const pairs = new Map((await counterparts(ws, source, retried)).map((pair) => [pair.node.unique_id, pair]));
   if (pairs.size === 0) warnNothingToDo(ws);
-  const ledger = new Ledger({ engine, invocation, mask: origin.mask });
+  const state = new StateCache({ engine, invocation, mask: origin.mask });
   const targets = [...pairs.values()].map(({ here }) => here);
-  await ws.withSession((session) => ledger.load(session, targets));
+  await ws.withSession((session) => state.load(session, targets));
 
   const results: NodeResult[] = [];
   const waiting = new Set(pairs.keys());
@@ -109,7 +109,7 @@ export async function runClone(ws: Workspace, link: boolean, retried?: ReadonlyS
     if (!pair) return;
     waiting.delete(node.unique_id);
     const startedAt = Date.now();
-    const outcome = await attempt({ ws, ledger, source, link }, pair);
+    const outcome = await attempt({ ws, state, source, link }, pair);
     results.push({ node, worker, startedAt, finishedAt: Date.now(), ...outcome });
     if (outcome.status === "error" && invocation.failFast) stop.abort();
   });

@@ -1,7 +1,8 @@
 // Compares the selected nodes' relations with another target's.
 import { labelOf, WhorlError } from "@whorl/core";
 import { type Diff, declaredKeys, diffRelations } from "@whorl/inspect";
-import { caveatsOf, Ledger } from "@whorl/survey";
+import { StateCache } from "@whorl/state";
+import { caveatsOf } from "@whorl/survey";
 import { badUsage } from "../flags/args.ts";
 import type { Workspace } from "../workspace/index.ts";
 import { type Counterpart, counterparts, otherTarget } from "./counterparts.ts";
@@ -39,7 +40,7 @@ export async function compareTargets(
   const engine = await ws.engine({ readOnly: true });
   const { dialect } = engine;
   const context = { engine, invocation: ws.invocation, mask: ws.origin.mask, cache: ws.loaded.cache, hash: ws.hash };
-  const ledger = new Ledger(context);
+  const state = new StateCache(context);
   const pairs = await counterparts(ws, otherTarget(ws, against));
   const nodes: NodeDiff[] = [];
   const unused = new Set([...key, ...ignored]);
@@ -50,8 +51,8 @@ export async function compareTargets(
       const diff = await diffRelations(session, dialect, { before: there, after: here, keys, ignored, limit });
       if (!diff) return { error: `it is not built in ${target.name}` };
       for (const name of diff.named) unused.delete(name);
-      await ledger.load(session, [here]);
-      return { diff, caveats: caveatsOf(context, node, ledger.record(here)) };
+      await state.load(session, [here]);
+      return { diff, caveats: caveatsOf(context, node, state.record(here)) };
     };
     for (const pair of pairs) {
       if (ws.context.host.signal.aborted) return;

@@ -1,7 +1,8 @@
 // Lists what can be pruned, and drops it when told to.
 import { WhorlError } from "@whorl/core";
 import { dropOrphan, dropSchema, type Orphan, type PruneOptions, planPruning } from "@whorl/inspect";
-import { Ledger, readOnlyPort } from "@whorl/survey";
+import { StateCache } from "@whorl/state";
+import { readOnlyPort } from "@whorl/survey";
 import { counted } from "../report/lines.ts";
 import { plainText } from "../report/table.ts";
 import { exitCode } from "../running/run-nodes.ts";
@@ -13,7 +14,7 @@ export async function runPrune(ws: Workspace, options: PruneOptions, drops: bool
   const { project, invocation, hash, origin } = ws;
   const { host, printer } = ws.context;
   const engine = await ws.engine({ readOnly: !drops });
-  const records = new Ledger({ engine, invocation, mask: origin.mask });
+  const records = new StateCache({ engine, invocation, mask: origin.mask });
   const tell = (word: string, kind: string, name: string, note: string): void =>
     printer.data(plainText(`  ${word.padEnd(10)} ${kind.padEnd(6)} ${name.padEnd(NAME_WIDTH)}  ${note}`.trimEnd()));
   const tellOf = (word: string, { relation, kind, origin }: Orphan, why?: string): void =>

@@ -1,11 +1,12 @@
 // Writes a cursor model's windows into its table. Each batch but the last commits by itself; the last is the lifecycle's.
 import type { AuditNode, NodeResult } from "@whorl/core";
-import { boundsText, firstStep, nextStep, type Step, type WrittenBatch, windowText } from "@whorl/survey";
+import { boundsText, firstStep, nextStep, type Step, windowText } from "@whorl/survey";
 import { sealJob } from "../lifecycle/seal.ts";
 import type { Staged, Write, Written } from "../writes/write.ts";
 import { announce, applyBatch, type Batch, deltaBatch, firstTable, NO_STEP, outcomeWith } from "./batch.ts";
 import { closingFacts } from "./closing.ts";
 import { DeltaAudits, isMendedByHooks } from "./delta-audits.ts";
+import type { WrittenBatch } from "./journal.ts";
 import type { Run } from "./query.ts";
 
 const BETWEEN_BATCHES = "its last build stopped between two batches";

@@ -1,8 +1,9 @@
 // What a cursor model's record says once its last batch is written.
-import type { WrittenBatch } from "@whorl/survey";
-import { countRows, dwarfs } from "../incremental/counting.ts";
+
+import { countRows, isTooLargeToChecksum } from "../incremental/counting.ts";
 import { predicatesOf } from "../incremental/strategy.ts";
 import type { Written } from "../writes/write.ts";
+import type { WrittenBatch } from "./journal.ts";
 import type { Run } from "./query.ts";
 
 /** Also tidies the log, which must hold all of `batches`. */
@@ -15,7 +16,7 @@ export async function closingFacts(run: Run, batches: readonly WrittenBatch[]): 
     kind: "table",
     code: "OK",
     rowsAffected,
-    withoutChecksum: await dwarfs(job, relation, rowsAffected),
+    withoutChecksum: await isTooLargeToChecksum(job, relation, rowsAffected),
     // On the same inputs, a window is replaced by the rows that it holds.
     converged: !strategy.macro && !job.surveyed.readsItself && predicatesOf(job).length === 0,
     unsettled: journal.plan.unsettled,

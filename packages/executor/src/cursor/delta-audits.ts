@@ -48,9 +48,9 @@ export class DeltaAudits {
   /** Starts an attempt. Of the audits that can run, it takes those that read no other node still to be promoted. */
   async begin(runnable: readonly AuditNode[]): Promise<void> {
     const job = this.#job;
-    const { directory } = job.worker.survey;
+    const { relationIndex } = job.worker.survey;
     const isReady = ({ depends_on }: AuditNode): boolean =>
-      depends_on.nodes.every((id) => id === job.node.unique_id || !directory.isPending(id));
+      depends_on.nodes.every((id) => id === job.node.unique_id || !relationIndex.isPending(id));
     this.#stopped = false;
     this.#audits = isMendedByHooks(job)
       ? []

@@ -4,7 +4,6 @@ import { unless } from "@whorl/dialects";
 import {
   ALL_VALUES,
   batchOptions,
-  type Journal,
   type Probe,
   queryOf,
   readWindow,
@@ -18,6 +17,7 @@ import { withThis } from "../incremental/delta.ts";
 import type { Strategy } from "../incremental/strategy.ts";
 import { ifPossible } from "../lifecycle/evidence.ts";
 import type { Job } from "../lifecycle/job.ts";
+import type { Journal } from "./journal.ts";
 
 /** What all the batches of a build share. */
 export interface Run {

@@ -1,13 +1,14 @@
 // Replaces a cursor model's table: all its batches are staged, and promoted at once.
 import { type Relation, WhorlError } from "@whorl/core";
 import { columnDifference, copyStatement } from "@whorl/dialects";
-import { ALL_VALUES, boundsText, firstStep, greatest, nextStep, type WrittenBatch } from "@whorl/survey";
+import { ALL_VALUES, boundsText, firstStep, greatest, nextStep } from "@whorl/survey";
 import type { Content } from "@whorl/warehouse";
 import { checkCast, schemaChangeMode } from "../incremental/reshape.ts";
 import { type Fill, replacing } from "../writes/replace.ts";
 import type { Write } from "../writes/write.ts";
 import { announce, applyBatch, type Batch, deltaBatch, firstTable, NO_STEP } from "./batch.ts";
 import { closingFacts } from "./closing.ts";
+import type { WrittenBatch } from "./journal.ts";
 import { conditionOn, type Run } from "./query.ts";
 
 /** Throws unless the new table holds every value of the old one's rows in `kept`. */

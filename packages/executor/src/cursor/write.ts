@@ -1,5 +1,5 @@
 // The materialization of a cursor or microbatch model.
-import { cursorFault, firstStep, Journal, writeWindow } from "@whorl/survey";
+import { cursorFault, firstStep, writeWindow } from "@whorl/survey";
 import { previewDelta } from "../incremental/delta.ts";
 import type { Strategy } from "../incremental/strategy.ts";
 import type { Job } from "../lifecycle/job.ts";
@@ -7,6 +7,7 @@ import type { Write } from "../writes/write.ts";
 import { NO_STEP } from "./batch.ts";
 import { BatchedWrite } from "./batched.ts";
 import { isDeltaAudit, isMendedByHooks } from "./delta-audits.ts";
+import { Journal } from "./journal.ts";
 import { batchSql, conditionOn, type Run } from "./query.ts";
 import { rebuildWrite } from "./rebuild.ts";
 
@@ -41,7 +42,7 @@ export function cursorWrite(job: Job, strategy: Strategy): Write {
   const caveats = caveatsOf(job, isRebuild);
   // A plan meets this for a model whose inputs are not there yet, and a build only in a cycle.
   if (!plan) {
-    const awaited = inputs.awaited.map(survey.directory.label).join(" and ");
+    const awaited = inputs.awaited.map(survey.relationIndex.label).join(" and ");
     const fault = cursorFault(node, `its windows depend on ${awaited}, which is built after it`, "Read that with ref.");
     return { caveats, publish: () => Promise.reject(fault) };
   }

@@ -11,7 +11,7 @@ export async function countRows({ worker }: Job, from: string): Promise<number> 
 }
 
 /** Whether a checksum of the table would cost more than writing so many rows to it did. */
-export async function dwarfs(job: Job, table: Relation, written: number): Promise<boolean> {
+export async function isTooLargeToChecksum(job: Job, table: Relation, written: number): Promise<boolean> {
   const limit = Math.max(ALWAYS_CHECKSUMMED, CHECKSUM_RATIO * written);
   const name = job.worker.request.engine.dialect.name(table);
   return (await countRows(job, `(select 1 as one from ${name} limit ${limit + 1}) as counted`)) > limit;

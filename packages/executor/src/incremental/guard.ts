@@ -5,8 +5,8 @@ import type { Write } from "../writes/write.ts";
 
 /** Also before a full refresh, which would swap the history for nothing. */
 export function refuseEmptiedInput({ node, surveyed, worker }: Job): void {
-  const { inputs, existing, record, standing } = surveyed;
-  const isHollow = record?.emptied === true && standing !== "altered";
+  const { inputs, existing, record, relationStatus } = surveyed;
+  const isHollow = record?.emptied === true && relationStatus !== "altered";
   if (!inputs.emptied || worker.request.invocation.empty || existing?.kind !== "table" || isHollow) return;
   throw new WhorlError(
     "EMPTIED_INPUT",

@@ -1,7 +1,7 @@
 // Lets a model with a lookback settle where a checksum cannot: its table is too large for one, or has a load stamp.
 import type { Column } from "@whorl/core";
 import type { Job } from "../lifecycle/job.ts";
-import { dwarfs } from "./counting.ts";
+import { isTooLargeToChecksum } from "./counting.ts";
 import type { Delta } from "./delta.ts";
 import { holdsJust } from "./same-rows.ts";
 
@@ -33,7 +33,8 @@ export async function isRepeat(job: Job, delta: Delta): Promise<boolean> {
   const isWhole = !shape.alters && shape.after.every(({ type }, at) => type === columns[at]?.type);
   if (!isPlain || !isWhole) return false;
   const stamps = node.config.ignore_clock === true ? await stampsOf(job, delta) : [];
-  if (stamps.length === columns.length || (stamps.length === 0 && !(await dwarfs(job, target, rows)))) return false;
+  if (stamps.length === columns.length || (stamps.length === 0 && !(await isTooLargeToChecksum(job, target, rows))))
+    return false;
   const compared = columns.filter((column) => !stamps.includes(column));
   return holdsJust(job, target, { table: change.delta, columns: compared, count: rows }, method.key);
 }

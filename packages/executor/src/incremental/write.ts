@@ -6,7 +6,7 @@ import { cursorWrite } from "../cursor/write.ts";
 import type { Job } from "../lifecycle/job.ts";
 import { contentOf, replacing, tableWrite } from "../writes/replace.ts";
 import type { Staged, Write } from "../writes/write.ts";
-import { dwarfs } from "./counting.ts";
+import { isTooLargeToChecksum } from "./counting.ts";
 import { applyDelta, type Delta, deltaOf, fillDelta, outcomeOf, previewDelta } from "./delta.ts";
 import { dryWrite, refuseEmptiedInput } from "./guard.ts";
 import { checkKeys, forLaterRuns, keyOf, keyParts } from "./keys.ts";
@@ -48,7 +48,7 @@ function deltaWrite(job: Job, strategy: Strategy): Write {
       const delta = (staged && last) || (await make());
       job.phase = "promote";
       const changed = !(await isRepeat(job, delta)) && (await applyDelta(job, delta));
-      const withoutChecksum = await dwarfs(job, relation, delta.rows);
+      const withoutChecksum = await isTooLargeToChecksum(job, relation, delta.rows);
       return { kind: "table", code: "OK", rowsAffected: delta.rows, changed, withoutChecksum };
     },
   };

@@ -1,12 +1,19 @@
 // Settles a unit that something outside its nodes has stopped: Ctrl-C, a lost connection or a full disk.
-import type { Book } from "../book.ts";
+
 import type { Request } from "../request.ts";
+import type { RunResults } from "../run-results.ts";
 import type { Layout } from "../schedule/layout.ts";
 import type { Unit } from "../schedule/unit-graph.ts";
 import { failedEntry, failureOf } from "./failure.ts";
 
 /** The first node that was ready gets the error. The rest are skipped, and `retry` takes up both. */
-export async function abandon(request: Request, layout: Layout, book: Book, unit: Unit, error: unknown): Promise<void> {
+export async function abandon(
+  request: Request,
+  layout: Layout,
+  book: RunResults,
+  unit: Unit,
+  error: unknown,
+): Promise<void> {
   const tests = unit.members.flatMap(({ unique_id: id }) => layout.unitTests.get(id) ?? []);
   const open = [...unit.members, ...tests, ...unit.audits.map(({ node }) => node)].filter(
     (node) => !book.isSettled(node.unique_id),

@@ -10,9 +10,10 @@ import {
   relationOf,
   UNCHANGED,
 } from "@whorl/core";
-import { recordCopy, type SurveyedCheck, surveyAudit } from "@whorl/survey";
+import { type SurveyedCheck, surveyAudit } from "@whorl/survey";
 import { StatementError } from "@whorl/warehouse";
-import type { Entry } from "../book.ts";
+import { recordCopy } from "../copies.ts";
+import type { Entry } from "../run-results.ts";
 import type { Worker } from "../worker.ts";
 import { failedEntry, failureOf } from "./failure.ts";
 
@@ -76,8 +77,8 @@ function auditOf(
 
 async function lacksStoredFailures({ request, survey, session }: Worker, node: AuditNode): Promise<boolean> {
   if (!storesFailures(node, request.invocation)) return false;
-  await survey.ledger.load(session, [relationOf(node)]);
-  return request.invocation.storeFailures || !survey.ledger.entry(relationOf(node));
+  await survey.state.load(session, [relationOf(node)]);
+  return request.invocation.storeFailures || !survey.state.entry(relationOf(node));
 }
 
 /** Inside a transaction, a refused statement is thrown. */
@@ -139,9 +140,9 @@ export async function withStoredFailures(worker: Worker, checked: readonly Check
       continue;
     }
     try {
-      await survey.ledger.prepare(session, relationOf(node));
+      await survey.state.prepare(session, relationOf(node));
       await storeFailures(audit, worker.checks, (kind) =>
-        recordCopy(request.project, survey.ledger, session, { node, kind, id: request.invocationId }),
+        recordCopy(request.project, survey.state, session, { node, kind, id: request.invocationId }),
       );
       const query = `select * from ${request.engine.dialect.name(relationOf(node))}`;
       all.push({ ...each, outcome: { ...outcome, failure: outcome.failure && { ...outcome.failure, query } } });

@@ -3,7 +3,7 @@
 import { UNCHANGED } from "@whorl/core";
 import { explainRefusal, type Surveyed } from "@whorl/survey";
 import { StatementError } from "@whorl/warehouse";
-import type { Book, Entry } from "../book.ts";
+import type { Entry, RunResults } from "../run-results.ts";
 import type { Worker } from "../worker.ts";
 import type { Written } from "../writes/write.ts";
 import { auditEntry, type Checked, hasFailedAudit, withStoredFailures } from "./audits.ts";
@@ -21,7 +21,7 @@ export function unchangedEntry({ node, verdict, rendered }: Surveyed): Entry {
 /** For audits that ran on published rows. One that fails removes nothing, and blocks what lies below the nodes it holds. */
 export async function settleAudits(
   worker: Worker,
-  book: Book,
+  book: RunResults,
   audits: readonly GroupAudit[],
   checked: readonly Checked[],
   jobs: readonly Job[] = [],
@@ -70,7 +70,7 @@ async function finish(job: Job, written: Written | undefined): Promise<Entry> {
 
 export async function settlePromoted(
   worker: Worker,
-  book: Book,
+  book: RunResults,
   group: Group,
   attempt: Extract<Attempt, { kind: "promoted" }>,
 ): Promise<void> {
@@ -82,7 +82,7 @@ export async function settlePromoted(
 
 export async function settleFailed(
   worker: Worker,
-  book: Book,
+  book: RunResults,
   attempt: Extract<Attempt, { kind: "member failed" }>,
 ): Promise<void> {
   const { request } = worker;

@@ -1,7 +1,7 @@
 // Promotes several quick models in one transaction, where a commit and its record cost as much as a small model does.
 // It only ever tries: at any failure, or when it proves slow, all is rolled back, and each unit then runs alone.
 import { hooksOf, isEphemeral, WhorlError } from "@whorl/core";
-import type { Book } from "../book.ts";
+import type { RunResults } from "../run-results.ts";
 import type { Layout } from "../schedule/layout.ts";
 import type { Borrow, Turn } from "../schedule/scheduler.ts";
 import type { Unit } from "../schedule/unit-graph.ts";
@@ -30,7 +30,7 @@ interface Passenger {
 function isRepeatable({ jobs, audits }: Group, { survey, request }: Worker): boolean {
   const isPlain = jobs.every(({ surveyed: { node, relation, rendered, inputs } }) => {
     const isKnown = inputs.unknowns.length + inputs.awaited.length === 0;
-    const isHome = node.database === request.project.target.database && survey.ledger.stateOf(relation) === "read";
+    const isHome = node.database === request.project.target.database && survey.state.stateOf(relation) === "read";
     const isBuiltIn = !request.renderer.customMaterialization(node);
     return isKnown && isHome && isBuiltIn && !rendered?.header;
   });
@@ -46,12 +46,12 @@ async function rendersDry({ members: [node] }: Unit, { request }: Worker): Promi
 
 export class Convoys {
   readonly #layout: Layout;
-  readonly #book: Book;
+  readonly #book: RunResults;
   readonly #alone = new Set<Unit>();
   #quick = 0;
   #overruns = 0;
 
-  constructor(layout: Layout, book: Book) {
+  constructor(layout: Layout, book: RunResults) {
     this.#layout = layout;
     this.#book = book;
   }

@@ -2,8 +2,8 @@
 import { type Failure, type Node, type Phase, type Place, WhorlError } from "@whorl/core";
 import { SQL_ANALYSIS, type Surveyed } from "@whorl/survey";
 import { StatementError } from "@whorl/warehouse";
-import type { Entry } from "../book.ts";
 import type { Request } from "../request.ts";
+import type { Entry } from "../run-results.ts";
 
 function lineCount(text: string): number {
   return text.split("\n").length - 1;

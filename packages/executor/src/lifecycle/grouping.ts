@@ -1,7 +1,7 @@
 // Which of a unit's unsettled members must be promoted together, and which audits are due.
 import { type DataNode, hooksOf, isDataNode, isEphemeral, type Node, relationOf } from "@whorl/core";
 import type { Survey } from "@whorl/survey";
-import type { Book } from "../book.ts";
+import type { RunResults } from "../run-results.ts";
 import type { Layout } from "../schedule/layout.ts";
 import type { GatingAudit, Unit } from "../schedule/unit-graph.ts";
 import type { GroupAudit } from "./group.ts";
@@ -9,10 +9,10 @@ import type { GroupAudit } from "./group.ts";
 export class Grouping {
   readonly #unit: Unit;
   readonly #layout: Layout;
-  readonly #book: Book;
+  readonly #book: RunResults;
   readonly #survey: Survey;
 
-  constructor(unit: Unit, layout: Layout, book: Book, survey: Survey) {
+  constructor(unit: Unit, layout: Layout, book: RunResults, survey: Survey) {
     this.#unit = unit;
     this.#layout = layout;
     this.#book = book;
@@ -35,11 +35,9 @@ export class Grouping {
   }
 
   #isPublished(id: string): boolean {
-    const { context, ledger } = this.#survey;
+    const { context, state } = this.#survey;
     const node = context.project.nodes.get(id);
-    return (
-      node !== undefined && isDataNode(node) && (isEphemeral(node) || ledger.entry(relationOf(node)) !== undefined)
-    );
+    return node !== undefined && isDataNode(node) && (isEphemeral(node) || state.entry(relationOf(node)) !== undefined);
   }
 
   /** A view whose pre-hook needs to run outside a transaction cannot share its table's. */

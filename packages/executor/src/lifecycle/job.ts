@@ -1,7 +1,7 @@
 // One node that is to be written: its facts, its materialization, and what has been run for it so far.
 import { type AuditNode, type DataNode, hooksOf, type Phase, type Relation, type RelationKind } from "@whorl/core";
 import type { Surveyed } from "@whorl/survey";
-import type { Entry } from "../book.ts";
+import type { Entry } from "../run-results.ts";
 import type { Worker } from "../worker.ts";
 import type { Write } from "../writes/write.ts";
 import { writeFor } from "../writes/write-for.ts";
@@ -52,8 +52,8 @@ export class Job {
   async existing(): Promise<RelationKind | undefined> {
     const { survey, session } = this.worker;
     const { relation } = this.surveyed;
-    if (!survey.ledger.knows(relation)) await survey.ledger.load(session, [relation]);
-    return survey.ledger.entry(relation)?.kind;
+    if (!survey.state.knows(relation)) await survey.state.load(session, [relation]);
+    return survey.state.entry(relation)?.kind;
   }
 
   /** A free name for a working table. It is dropped when the node succeeds, and kept when it fails. */

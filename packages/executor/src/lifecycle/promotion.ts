@@ -70,7 +70,7 @@ export class Promotion {
     await this.#worker.rollback();
     // Without transactions, what was written stays written.
     if (!this.#worker.request.engine.can.transactions) {
-      for (const job of this.#written.keys()) this.#worker.survey.ledger.doubt(job.surveyed.relation);
+      for (const job of this.#written.keys()) this.#worker.survey.state.doubt(job.surveyed.relation);
     }
     return attempt.kind === "audit failed" || attempt.kind === "member failed" ? { ...attempt, rehearsal } : attempt;
   }
@@ -143,7 +143,7 @@ export class Promotion {
   async #prepare(job: Job): Promise<void> {
     if (job.prepared) return;
     job.prepared = true;
-    await this.#worker.survey.ledger.prepare(this.#worker.session, job.surveyed.relation);
+    await this.#worker.survey.state.prepare(this.#worker.session, job.surveyed.relation);
     await analyseAhead(this.#worker.survey, this.#worker.session, job.surveyed);
     await job.runHooks("pre-hook", false);
     await job.step("build", async () => job.write.prepare?.());

@@ -13,7 +13,7 @@ export function scratchName(worker: Worker, relation: Relation, role: string): R
 }
 
 export function leftoversOf(worker: Worker, relation: Relation): Relation[] {
-  const own = worker.survey.ledger.scratchTables(relation);
+  const own = worker.survey.state.scratchTables(relation);
   if (own.length === 0) return [];
   const prefix = prefixOf(worker, relation);
   return own.filter(({ identifier }) => identifier.startsWith(prefix));
@@ -23,7 +23,7 @@ export function leftoversOf(worker: Worker, relation: Relation): Relation[] {
 export async function dropLeftovers(worker: Worker, relation: Relation): Promise<void> {
   const mine = scratchName(worker, relation, "").identifier.slice(-8);
   for (const table of leftoversOf(worker, relation)) {
-    const isTable = worker.survey.ledger.entry(table)?.kind === "table";
+    const isTable = worker.survey.state.entry(table)?.kind === "table";
     if (isTable && !table.identifier.endsWith(mine)) await worker.session.drop(table, "table");
   }
 }

@@ -11,7 +11,7 @@ import {
   relationOf,
 } from "@whorl/core";
 import { EarlyReads, isBuilt, type Surveyed } from "@whorl/survey";
-import type { Book } from "../book.ts";
+import type { RunResults } from "../run-results.ts";
 import type { Layout } from "../schedule/layout.ts";
 import type { Postpone } from "../schedule/scheduler.ts";
 import type { Unit } from "../schedule/unit-graph.ts";
@@ -32,14 +32,14 @@ import { withhold } from "./withholding.ts";
 export class UnitRun {
   readonly #unit: Unit;
   readonly #layout: Layout;
-  readonly #book: Book;
+  readonly #book: RunResults;
   readonly #worker: Worker;
   readonly #grouping: Grouping;
   readonly #jobs = new Map<Node, Job>();
   readonly #tolerated = new Map<AuditNode, number>();
   #unlock: (() => Promise<void>) | undefined;
 
-  constructor(unit: Unit, layout: Layout, book: Book, worker: Worker) {
+  constructor(unit: Unit, layout: Layout, book: RunResults, worker: Worker) {
     this.#unit = unit;
     this.#layout = layout;
     this.#book = book;
@@ -73,7 +73,7 @@ export class UnitRun {
   async advance(postpone: Postpone): Promise<Group | "done" | "postponed"> {
     for (;;) {
       for (const { unique_id: id } of this.#unit.members)
-        if (this.#book.isSettled(id)) this.#worker.survey.directory.finish(id);
+        if (this.#book.isSettled(id)) this.#worker.survey.relationIndex.finish(id);
       await this.#runLeftoverAudits();
       const ready = this.#grouping.ready();
       if (!ready[0]) return "done";
@@ -203,19 +203,19 @@ export class UnitRun {
     this.#unlock = await session.lock(relations, () => {
       contested = true;
     });
-    if (contested) for (const relation of relations) survey.ledger.doubt(relation);
+    if (contested) for (const relation of relations) survey.state.doubt(relation);
     const touched = [...relations, ...inputs];
-    if (!(await survey.ledger.refresh(session, touched)) && !contested) return false;
+    if (!(await survey.state.refresh(session, touched)) && !contested) return false;
     survey.versions.forget(touched);
     return true;
   }
 
   /** Whether the relation only differed from its record because another build had just written both. */
-  async #wasBehind({ relation, record, standing, existing }: Surveyed): Promise<boolean> {
+  async #wasBehind({ relation, record, relationStatus, existing }: Surveyed): Promise<boolean> {
     const { request, session, survey } = this.#worker;
-    if (!request.engine.can.shared || !record || standing === "recorded") return false;
-    await survey.ledger.catchUp(session, relation);
-    return survey.ledger.entry(relation)?.stamp !== existing?.stamp;
+    if (!request.engine.can.shared || !record || relationStatus === "recorded") return false;
+    await survey.state.catchUp(session, relation);
+    return survey.state.entry(relation)?.stamp !== existing?.stamp;
   }
 
   #groupAround(first: Node): Group {

@@ -2,7 +2,7 @@
 import { runUnitTest } from "@whorl/audit";
 import { type Failure, UNCHANGED, type UnitTestNode } from "@whorl/core";
 import { explainRefusal, surveyUnitTest } from "@whorl/survey";
-import type { Book, Entry } from "../book.ts";
+import type { Entry, RunResults } from "../run-results.ts";
 import type { Worker } from "../worker.ts";
 import { ifPossible } from "./evidence.ts";
 import { failedEntry, failureOf } from "./failure.ts";
@@ -19,7 +19,7 @@ async function traced(worker: Worker, test: UnitTestNode, failure: Failure): Pro
   return error ? failureOf(request, model, failure.phase, error) : failure;
 }
 
-async function entryOf(worker: Worker, book: Book, node: UnitTestNode): Promise<Entry> {
+async function entryOf(worker: Worker, book: RunResults, node: UnitTestNode): Promise<Entry> {
   const { survey, request } = worker;
   const startedAt = Date.now();
   try {
@@ -36,7 +36,7 @@ async function entryOf(worker: Worker, book: Book, node: UnitTestNode): Promise<
 }
 
 /** Says whether all passed. As in dbt, one that cannot run at all leaves the rest skipped. */
-export async function runUnitTests(worker: Worker, book: Book, tests: readonly UnitTestNode[]): Promise<boolean> {
+export async function runUnitTests(worker: Worker, book: RunResults, tests: readonly UnitTestNode[]): Promise<boolean> {
   let passed = true;
   let stopped = false;
   for (const node of tests) {

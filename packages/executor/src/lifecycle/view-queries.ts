@@ -11,18 +11,18 @@ import type { Worker } from "../worker.ts";
 export async function* viewQueries(worker: Worker, view: Relation): AsyncGenerator<string> {
   const { request, survey, session, watcher } = worker;
   const { key } = request.engine.dialect;
-  const node = survey.directory.owner(key(view));
+  const node = survey.relationIndex.owner(key(view));
   const isStored = (each: Node): boolean => each.resource_type === "test" && key(relationOf(each)) === key(view);
   // A view of an audit's failures is made anew by the audit's next run.
   if (!node && [...request.project.nodes.values()].some(isStored)) yield "select 1 as superseded where false";
   if (node?.resource_type !== "model") return;
-  const [row, latest] = [survey.ledger.rowOf(view), survey.ledger.record(view)];
+  const [row, latest] = [survey.state.rowOf(view), survey.state.record(view)];
   const record = latest?.node === node.unique_id ? latest : undefined;
   const isKept = row && record && !record.keepsTemplate && !record.migrated;
-  const recorded = isKept ? await survey.ledger.store.sqlOf(session, row) : undefined;
-  survey.ledger.doubt(view);
+  const recorded = isKept ? await survey.state.store.sqlOf(session, row) : undefined;
+  survey.state.doubt(view);
   if (recorded) yield recorded;
-  const isPending = survey.directory.isPending(node.unique_id);
+  const isPending = survey.relationIndex.isPending(node.unique_id);
   if (!isPending && (recorded || !record)) return;
   const options = { warehouse: watcher.portFor(node), empty: isPending && request.invocation.empty, silent: true };
   const rendered = await request.renderer.render(node, options).catch((error: unknown) => {

@@ -1,6 +1,6 @@
 // Settles a group whose audits stopped it: which members are withheld, with what evidence. The others are tried again.
 import { type DataNode, type Failure, labelOf, relationOf, WITHHELD } from "@whorl/core";
-import type { Book } from "../book.ts";
+import type { RunResults } from "../run-results.ts";
 import type { Worker } from "../worker.ts";
 import { auditEntry, type Checked, hasFailedAudit, withStoredFailures } from "./audits.ts";
 import { type Evidence, gatherEvidence, ifPossible } from "./evidence.ts";
@@ -49,7 +49,7 @@ function failureFor(
 ): Failure {
   const table = evidence?.rehearsal.tables.get(node.unique_id);
   const isOpenView =
-    worker.survey.ledger.entry(relationOf(node))?.kind === "view" && !node.depends_on.nodes.some((id) => held.has(id));
+    worker.survey.state.entry(relationOf(node))?.kind === "view" && !node.depends_on.nodes.some((id) => held.has(id));
   const verb = failed.every(({ outcome }) => outcome.status === "error") ? "could not run" : "failed";
   const broken = failed.filter(({ outcome }) => outcome.status === "error").map((each) => each.node.name);
   const mend = `An audit that cannot run cannot be waived. Mend it, or build with --exclude ${broken.join(" ")}.`;
@@ -98,7 +98,7 @@ async function causesAmong(
   return failed.filter((each) => !holdsOf(each).some(isFollower) || !holdsOf(each).some((id) => ownFault.has(id)));
 }
 
-export async function withhold(worker: Worker, book: Book, group: Group, attempt: Stopped): Promise<void> {
+export async function withhold(worker: Worker, book: RunResults, group: Group, attempt: Stopped): Promise<void> {
   const guards = group.audits.filter(({ isGuard }) => isGuard);
   if (worker.request.signal.aborted || (attempt.kind === "audit refused" && guards.length > 0)) {
     for (const { node } of guards) book.settle({ node, status: "skipped" }, worker.id);

@@ -50,9 +50,9 @@ export async function detailsOf(
   const job = new Job(worker, surveyed, audits);
   const brief = { note: job.write.report?.().note, caveats: caveatsOf(job) };
   if (!verbose) return brief;
-  const { ledger } = worker.survey;
-  const row = ledger.rowOf(surveyed.relation);
-  const previous = row && (await ledger.store.sqlOf(worker.session, row));
+  const { state } = worker.survey;
+  const row = state.rowOf(surveyed.relation);
+  const previous = row && (await state.store.sqlOf(worker.session, row));
   const own = (await job.write.preview?.()) ?? [job.sql];
   const statements = [
     ...(await hookStatements(job, "pre-hook")),

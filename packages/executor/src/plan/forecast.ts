@@ -40,17 +40,17 @@ export class Forecast {
 
   /** `nodes` come parents first. A node that would not be skipped stays pending in the survey's directory. */
   async run(nodes: readonly Node[]): Promise<void> {
-    const { directory } = this.#survey;
+    const { relationIndex } = this.#survey;
     const built = nodes.filter(isBuilt);
-    for (const node of built) directory.expect(node.unique_id);
+    for (const node of built) relationIndex.expect(node.unique_id);
     // A table that is named without `ref` may come later in the order, so its readers are asked again once it is known to be skipped.
     for (let open = built; open.length > 0; ) {
       for (const node of open) {
         const foreseen = await this.#guarded(node, () => this.#built(node));
-        if (foreseen.verdict.action === "skip") directory.finish(node.unique_id);
+        if (foreseen.verdict.action === "skip") relationIndex.finish(node.unique_id);
       }
       open = built.filter(({ unique_id: id }) =>
-        this.all.get(id)?.awaited.some((other) => !directory.isPending(other)),
+        this.all.get(id)?.awaited.some((other) => !relationIndex.isPending(other)),
       );
     }
     for (const node of nodes) if (!isBuilt(node)) await this.#guarded(node, () => this.#other(node));
@@ -61,7 +61,7 @@ export class Forecast {
     return node.depends_on.nodes.flatMap((id) => {
       const parent = this.#request.project.nodes.get(id);
       if (parent && isEphemeral(parent)) return this.#pendingParents(parent);
-      return this.#survey.directory.isPending(id) ? [id] : [];
+      return this.#survey.relationIndex.isPending(id) ? [id] : [];
     });
   }
 
@@ -92,8 +92,8 @@ export class Forecast {
     const awaited = [...new Set(this.#pendingParents(node))];
     if (awaited.length === 0 || (code !== "SQL_FAILED" && !(await this.#queries(node))))
       return { ...builds(failure.message), failure };
-    const parents = awaited.map(this.#survey.directory.label).join(" and ");
-    if (isBuilt(node) && !this.#survey.ledger.entry(relationOf(node))) return builds("new");
+    const parents = awaited.map(this.#survey.relationIndex.label).join(" and ");
+    if (isBuilt(node) && !this.#survey.state.entry(relationOf(node))) return builds("new");
     return {
       verdict: { action: "maybe", reasons: [`is decided after ${parents}, which its template queries`] },
       awaited,
@@ -106,7 +106,7 @@ export class Forecast {
     // What a template asks of the warehouse may be other than what its SQL reads.
     const asked = verdict.action === "skip" && rendered?.reads.queried ? this.#pendingParents(node) : [];
     if (asked.length === 0) return { surveyed, verdict, awaited: inputs.awaited };
-    const reasons = [`builds if ${asked.map(this.#survey.directory.label).join(" or ")} changes`];
+    const reasons = [`builds if ${asked.map(this.#survey.relationIndex.label).join(" or ")} changes`];
     return { surveyed, verdict: { ...verdict, action: "maybe", reasons }, awaited: asked };
   }
 
@@ -117,11 +117,11 @@ export class Forecast {
       return { verdict: { action: "skip", reasons: ["nothing to build"] }, awaited: [] };
     const { verdict, awaited, rendered } = await surveyAudit(this.#survey, node, this.#asker);
     const written = node.depends_on.nodes.find(
-      (id) => this.all.get(id)?.verdict.action === "build" && this.#survey.directory.isPending(id),
+      (id) => this.all.get(id)?.verdict.action === "build" && this.#survey.relationIndex.isPending(id),
     );
     if (written === undefined) return { verdict, awaited, sql: rendered.sql };
     return {
-      verdict: { ...verdict, action: "build", reasons: [`${this.#survey.directory.label(written)} is built`] },
+      verdict: { ...verdict, action: "build", reasons: [`${this.#survey.relationIndex.label(written)} is built`] },
       awaited,
       sql: rendered.sql,
     };

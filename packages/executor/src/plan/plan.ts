@@ -115,7 +115,7 @@ export function plan(asked: Request, { verbose }: { readonly verbose: boolean })
     const forecast = new Forecast(request, survey, asker);
     await forecast.run(listed.map(({ node }) => node));
     const worker = new Worker(1, request, survey, asker.session);
-    const isDue = (node: Node): boolean => survey.directory.isPending(node.unique_id);
+    const isDue = (node: Node): boolean => survey.relationIndex.isPending(node.unique_id);
     const sqlForecast = openSqlForecast(survey, asker.session, { isDue, mayBeBuilt: false });
     const nodes: PlannedNode[] = [];
     for (const { node, under } of listed) {

@@ -42,7 +42,7 @@ async function staleUpstreams(request: Request, survey: Survey, session: Session
     aside: true,
   });
   await forecast.run(ids.flatMap((id) => project.nodes.get(id) ?? []));
-  for (const id of ids) survey.directory.finish(id);
+  for (const id of ids) survey.relationIndex.finish(id);
   return [...forecast.all.values()].filter(
     ({ node, verdict }) => leftOut.has(node.unique_id) && verdict.action !== "skip",
   );

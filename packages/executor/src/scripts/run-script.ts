@@ -2,9 +2,9 @@
 import { canonicalJson, resolvePath, type ScriptNode, UNCHANGED } from "@whorl/core";
 import { makingFile, outputVersion, runTask, scriptVersion } from "@whorl/loaders";
 import { type Asker, type Survey, type SurveyedScript, surveyScript } from "@whorl/survey";
-import type { Book, Entry } from "../book.ts";
 import { failedEntry, failureOf } from "../lifecycle/failure.ts";
 import type { Request } from "../request.ts";
+import type { Entry, RunResults } from "../run-results.ts";
 import type { Worker } from "../worker.ts";
 import { launchOf, sharedContext } from "./launch.ts";
 
@@ -39,7 +39,7 @@ async function run(worker: Worker, { node, inputs }: SurveyedScript): Promise<st
   return queries;
 }
 
-export async function runScript(worker: Worker, book: Book, node: ScriptNode): Promise<Entry> {
+export async function runScript(worker: Worker, book: RunResults, node: ScriptNode): Promise<Entry> {
   const { request, survey } = worker;
   const startedAt = Date.now();
   try {

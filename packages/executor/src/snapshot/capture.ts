@@ -53,7 +53,7 @@ export async function keepCapture(job: Job, { table }: Capture): Promise<Relatio
 
 export function keptCaptures(job: Job): Relation[] {
   const prefix = keptPrefix(job);
-  return job.worker.survey.ledger
+  return job.worker.survey.state
     .scratchTables(job.surveyed.relation)
     .filter(({ identifier }) => identifier.startsWith(prefix));
 }

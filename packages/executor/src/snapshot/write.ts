@@ -9,7 +9,7 @@ import {
   versionsQuery,
 } from "@whorl/dialects";
 import type { Content } from "@whorl/warehouse";
-import { countRows, dwarfs } from "../incremental/counting.ts";
+import { countRows, isTooLargeToChecksum } from "../incremental/counting.ts";
 import { dryWrite, refuseEmptiedInput } from "../incremental/guard.ts";
 import { checkKeys } from "../incremental/keys.ts";
 import { type Reshaping, reshape, reshapingOf, tooNarrowFor } from "../incremental/reshape.ts";
@@ -92,7 +92,7 @@ function laterWrite(job: Job, read: Read): Write {
       if (rows > 0) for (const sql of snapshotStatements(dialect, snapshot, relation, changes)) await session.run(sql);
       // A value that the table stores under another type may differ from the source's again.
       const converged = !hasNullKeys && shape.difference.retyped.length === 0;
-      const withoutChecksum = await dwarfs(job, relation, rows);
+      const withoutChecksum = await isTooLargeToChecksum(job, relation, rows);
       return {
         kind: "table",
         code: "OK",

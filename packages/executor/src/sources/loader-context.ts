@@ -9,7 +9,7 @@ export async function cursorOf(load: Load): Promise<Greatest | undefined> {
   const { job, settings, held, carried, session, dialect, target } = load;
   const column = named(held, settings.cursor ?? "");
   if (!column) return undefined;
-  if (job.surveyed.standing !== "altered" && carried.cursor?.column === column.name) return carried.cursor.value;
+  if (job.surveyed.relationStatus !== "altered" && carried.cursor?.column === column.name) return carried.cursor.value;
   const { rows } = await session.query(`select max(${dialect.quote(column.name)}) from ${dialect.name(target)}`);
   const greatest = rows[0]?.[0] ?? undefined;
   if (greatest === undefined || typeof greatest === "number") return greatest;

@@ -1,5 +1,5 @@
 // dbt-trino's `on_table_exists: skip`: a table that is there is not replaced, though its hooks and audits run.
-import { dressingOf } from "@whorl/survey";
+import { grantsAndCommentsOf } from "@whorl/survey";
 import type { Job } from "../lifecycle/job.ts";
 import type { Write } from "./write.ts";
 
@@ -22,7 +22,7 @@ export function keptWrite(job: Job): Write {
     preview: async () => [],
     stage: async () => ({ override: { kind: "relation", relation } }),
     async publish() {
-      await worker.session.dress(relation, "table", dressingOf(node));
+      await worker.session.grantAndComment(relation, "table", grantsAndCommentsOf(node));
       worker.watcher.expectWrite(relation);
       return undefined;
     },

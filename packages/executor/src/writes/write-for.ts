@@ -19,9 +19,10 @@ const BUILT_IN: Readonly<Record<string, (job: Job) => Write>> = {
 };
 
 /** A snapshot or a source that is renamed or removed leaves its table, whose history no other kind of node may overwrite. */
-function refuseOthersHistory({ node, surveyed: { record, existing, standing, relation }, worker }: Job): void {
+function refuseOthersHistory({ node, surveyed: { record, existing, relationStatus, relation }, worker }: Job): void {
   if (!record || record.node.startsWith(`${node.resource_type}.`)) return;
-  if (existing?.kind !== "table" || standing === "altered" || record.emptied || record.clonedFrom !== undefined) return;
+  if (existing?.kind !== "table" || relationStatus === "altered" || record.emptied || record.clonedFrom !== undefined)
+    return;
   const isLoaded = record.node.startsWith("source.") && record.rebuildable === false;
   if (!isLoaded && !record.node.startsWith("snapshot.")) return;
   const name = worker.request.engine.dialect.name(relation);

@@ -157,7 +157,7 @@ export class Claims {
       if ((isClaimed && !this.#all) || !record || !this.#isMine(relation)) continue;
       const id = record.node;
       const node = claimant ?? project.nodes.get(id) ?? project.disabled.find(({ unique_id }) => unique_id === id);
-      const isAltered = (await records.standing(session, relation)) === "altered";
+      const isAltered = (await records.relationStatus(session, relation)) === "altered";
       const isRefreshable = claimant?.unique_id === id && allowsFullRefresh(claimant);
       const source = isClaimed ? undefined : this.#sources.get(key);
       const isShared = record.builder?.shared || (isClaimed && !this.#isPrivate(schema));

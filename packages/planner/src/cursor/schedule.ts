@@ -118,13 +118,13 @@ function backfilled(facts: CursorFacts, override: Override, reach: Reach | undef
 }
 
 function resumed({ finished, heldFrom }: CursorFacts, reach: Reach, stale: readonly Window[]): Window[] {
-  const standing = subtract(finished, unite([...stale, { start: reach.settled, end: reach.end }]));
+  const relationStatus = subtract(finished, unite([...stale, { start: reach.settled, end: reach.end }]));
   // Before the inputs' first row, the table's rows are history that nothing could give back.
   const wanted = unite([
     { start: reach.start, end: least(reach.first, reach.end, heldFrom ?? reach.end) },
     { start: reach.first, end: reach.end },
   ]);
-  return subtract(wanted, standing);
+  return subtract(wanted, relationStatus);
 }
 
 /** What is settled from `start` on, where every parent is finished too. A parent has nothing to finish before its first row. */

@@ -17,7 +17,7 @@ export interface Inputs {
 }
 
 /** How the relation stands to its latest record. */
-export type Standing =
+export type RelationStatus =
   | "missing"
   | "unrecorded"
   /** Something else has written it. */
@@ -29,7 +29,7 @@ export type Standing =
 export interface Facts {
   /** The flag or config that asks for a build whatever has changed. */
   readonly forced: string | undefined;
-  readonly standing: Standing;
+  readonly relationStatus: RelationStatus;
   readonly record: BuildRecord | undefined;
   readonly definition: Definition;
   readonly inputs: Inputs;
@@ -39,11 +39,11 @@ export interface Facts {
   readonly label: (key: string) => string;
 }
 
-function reasonsToBuild({ forced, standing, record, definition, inputs, volatile, label }: Facts): string[] {
+function reasonsToBuild({ forced, relationStatus, record, definition, inputs, volatile, label }: Facts): string[] {
   if (forced) return [forced];
-  if (standing === "missing") return [record ? "its relation is gone" : "new"];
+  if (relationStatus === "missing") return [record ? "its relation is gone" : "new"];
   if (!record) return ["whorl has no record of building it"];
-  if (standing === "altered")
+  if (relationStatus === "altered")
     return [record.stamp === "" && record.unsettled ? record.unsettled : "something else has written it"];
   if (record.clonedFrom !== undefined) return [`it was cloned from ${record.clonedFrom}`];
 

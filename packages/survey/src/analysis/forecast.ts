@@ -64,11 +64,11 @@ export class SqlForecast {
 
   /** A template that asks the warehouse about a parent can give broken SQL until that parent is built. */
   async #mayRenderOtherwise({ node, options }: Subject): Promise<boolean> {
-    const { context, ledger } = this.#survey;
+    const { context, state } = this.#survey;
     const { project, renderer } = context;
     const parents = node.depends_on.nodes.flatMap((id) => project.nodes.get(id) ?? []).filter(isDataNode);
     const isSettled = (parent: DataNode): boolean =>
-      !this.#options.isDue(parent) && ledger.entry(renderer.resolve(parent)) !== undefined;
+      !this.#options.isDue(parent) && state.entry(renderer.resolve(parent)) !== undefined;
     if (parents.length > 0 && parents.every(isSettled)) return false;
     return renderer.render(node, { ...options, warehouse: undefined, silent: true }).then(
       () => false,
@@ -83,19 +83,19 @@ export class SqlForecast {
   }
 
   #ownerOf(relation: Relation): DataNode | undefined {
-    const { directory, context } = this.#survey;
+    const { relationIndex, context } = this.#survey;
     const { key } = context.engine.dialect;
-    const owner = directory.owner(key(relation));
+    const owner = relationIndex.owner(key(relation));
     // A deferred node is whatever the other target has made of it.
     return owner && key(relationOf(owner)) === key(relation) ? owner : undefined;
   }
 
   async #relationOf(name: Name): Promise<Relation | undefined> {
-    const { ambient, context, directory, versions } = this.#survey;
+    const { ambient, context, relationIndex, versions } = this.#survey;
     const { key } = context.engine.dialect;
     const [likeliest, ...others] = this.#session.candidates(name, ambient);
     const isNode = (relation: Relation): boolean =>
-      Boolean(directory.owner(key(relation)) ?? directory.source(key(relation)));
+      Boolean(relationIndex.owner(key(relation)) ?? relationIndex.source(key(relation)));
     if (likeliest && isNode(likeliest)) return likeliest;
     return (await versions.resolve(this.#session, name)) ?? others.find(isNode);
   }
@@ -122,9 +122,9 @@ export class SqlForecast {
   }
 
   async #foresee(relation: Relation): Promise<TableColumns> {
-    const { context, ledger } = this.#survey;
+    const { context, state } = this.#survey;
     const node = this.#ownerOf(relation);
-    const exists = ledger.entry(relation) !== undefined;
+    const exists = state.entry(relation) !== undefined;
     if (!node || (exists && !this.#options.isDue(node) && !this.#options.mayBeBuilt)) {
       if (!exists || (!node && this.#hooksMakeTables())) return undefined;
       return (await this.#session.columns(relation)).map(({ name }) => name);

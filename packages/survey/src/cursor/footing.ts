@@ -40,13 +40,14 @@ export async function footingOf(
   survey: Survey,
   probe: Probe,
   settings: CursorSettings,
-  { relation, record, standing }: Pick<Surveyed, "relation" | "record" | "standing">,
+  { relation, record, relationStatus }: Pick<Surveyed, "relation" | "record" | "relationStatus">,
   known: { readonly clock: Position; readonly inputs: readonly (Extent | undefined)[] },
 ): Promise<Footing> {
   const table = probe.dialect.name(relation);
   const remembered = memoryOf(record);
   const memory = remembered?.type === settings.type && remembered.column === settings.column ? remembered : undefined;
-  const isVoid = memory !== undefined && standing === "altered" && !(await wasCarriedOn(survey, probe, table, memory));
+  const isVoid =
+    memory !== undefined && relationStatus === "altered" && !(await wasCarriedOn(survey, probe, table, memory));
   const log = memory && !isVoid ? await readLog(survey, probe.session, relation, memory) : [];
   if (log[0]) {
     return {

@@ -15,5 +15,5 @@ export {
 } from "@whorl/planner";
 export * from "./batch.ts";
 export { cursorFault, type Probe, type Track, trackOf, within } from "./columns.ts";
-export { Journal, type WrittenBatch } from "./journal.ts";
+export type { CursorMemory } from "./memory.ts";
 export type { CursorPlan } from "./plan.ts";

@@ -71,7 +71,7 @@ export async function cursorHistoryOf(
   surveyed: Surveyed,
   measured: readonly MeasuredInput[],
 ): Promise<History> {
-  const { incremental, record, standing } = surveyed;
+  const { incremental, record, relationStatus } = surveyed;
   const remembered = incremental ? memoryOf(record) : undefined;
   const memory = remembered?.type === settings.type ? remembered : undefined;
   const ids = measured.map(({ id }) => id);
@@ -87,7 +87,8 @@ export async function cursorHistoryOf(
   const table = await tableOf(probe, surveyed, settings.column);
   // Whatever else has written may have put any row there, unless it added none and the inputs have dropped none.
   const areWhole = inputs.every(({ extent, seen: [first] }) => extent && first && extent.least <= first.start);
-  const isIntact = standing !== "altered" || (areWhole && (await countRows(probe, table.from)) <= (memory?.rows ?? 0));
+  const isIntact =
+    relationStatus !== "altered" || (areWhole && (await countRows(probe, table.from)) <= (memory?.rows ?? 0));
   const isOwn = memory?.seen !== undefined && isIntact;
   const known = memory?.unexplained === undefined ? undefined : BigInt(memory.unexplained);
   return {

@@ -1,7 +1,8 @@
 // What whorl remembers of a cursor model's table: a part of its record, and its log of windows.
 import type { Relation } from "@whorl/core";
 import { type BuildRecord, type CursorType, parsePosition, type WindowEntry, type WindowState } from "@whorl/planner";
-import { type Session, WINDOWS_TABLE, WindowLog } from "@whorl/warehouse";
+import { WINDOWS_TABLE, WindowLog } from "@whorl/state";
+import type { Session } from "@whorl/warehouse";
 import type { Survey } from "../survey.ts";
 
 /** A record's `carried`. Its keys are a stored format. */
@@ -40,7 +41,7 @@ export async function readLog(
   { lineage, type }: CursorMemory,
 ): Promise<WindowEntry[]> {
   const table = { ...relation, identifier: WINDOWS_TABLE };
-  if (!survey.ledger.entry(table) && !(await session.find(table))) return [];
+  if (!survey.state.entry(table) && !(await session.find(table))) return [];
   const rows = await new WindowLog(session, survey.context.engine.dialect, relation, lineage).read();
   return rows.flatMap((row) => {
     const [start, end] = [parsePosition(type, row.start), parsePosition(type, row.end)];

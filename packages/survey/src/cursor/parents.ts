@@ -38,7 +38,7 @@ export function inlinedHash(survey: Survey, node: Node): string {
 /** Whether a table on the way has yet to take in its own inputs' changes. */
 async function anyLags(survey: Survey, reader: Reader, between: readonly ModelNode[]): Promise<boolean> {
   for (const node of between) {
-    const record = isEphemeral(node) ? undefined : survey.ledger.record(survey.context.renderer.resolve(node));
+    const record = isEphemeral(node) ? undefined : survey.state.record(survey.context.renderer.resolve(node));
     if (record?.kind !== "table") continue;
     const { versions } = await survey.versions.gather(reader, [], node.depends_on.nodes);
     if (Object.entries(versions).some(([key, version]) => (record.inputs[key] ?? version) !== version)) return true;
@@ -68,7 +68,7 @@ export async function upstreamOf(
   for (const parent of parents) {
     const relation = renderer.resolve(parent);
     const key = engine.dialect.key(relation);
-    const memory = memoryOf(survey.ledger.record(relation));
+    const memory = memoryOf(survey.state.record(relation));
     const log = memory?.type === model.type ? await readLog(survey, reader.session, relation, memory) : [];
     const before = seenBefore[key];
     if (before)

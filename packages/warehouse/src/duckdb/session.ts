@@ -18,8 +18,8 @@ import type {
   CatalogEntry,
   Content,
   CsvFile,
-  Dressing,
   EngineOptions,
+  GrantsAndComments,
   Routine,
   RowBatches,
   Seal,
@@ -302,10 +302,10 @@ export class DuckdbSession extends BaseSession implements Session {
     });
   }
 
-  async dress(relation: Relation, kind: RelationKind, dressing: Dressing): Promise<void> {
-    const columns = dressing.columnComments ? await this.columns(relation) : [];
-    for (const sql of commentStatements(duckdb, relation, kind, dressing, columns)) await this.run(sql);
-    if (kind === "table") await this.createIndexes(relation, dressing, duckdb.name(relation));
+  async grantAndComment(relation: Relation, kind: RelationKind, extras: GrantsAndComments): Promise<void> {
+    const columns = extras.columnComments ? await this.columns(relation) : [];
+    for (const sql of commentStatements(duckdb, relation, kind, extras, columns)) await this.run(sql);
+    if (kind === "table") await this.createIndexes(relation, extras, duckdb.name(relation));
   }
 
   async seal(

@@ -17,7 +17,7 @@ import type {
   CatalogEntry,
   Content,
   CsvFile,
-  Dressing,
+  GrantsAndComments,
   Routine,
   RowBatches,
   Seal,
@@ -307,15 +307,15 @@ export class PostgresSession extends BaseSession implements Session {
     else await super.drop(relation, kind);
   }
 
-  async dress(relation: Relation, kind: RelationKind, dressing: Dressing): Promise<void> {
+  async grantAndComment(relation: Relation, kind: RelationKind, extras: GrantsAndComments): Promise<void> {
     const [connection, holder] = [this.#connection, this.#promoter.holder(relation)];
-    const columns = dressing.columnComments ? await this.columns(relation) : [];
-    await connection.run(...commentStatements(postgres, holder, kind, dressing, columns));
-    await applyGrants(connection, holder, dressing.config);
-    if (kind !== "view") await this.#index(relation, kind, dressing);
+    const columns = extras.columnComments ? await this.columns(relation) : [];
+    await connection.run(...commentStatements(postgres, holder, kind, extras, columns));
+    await applyGrants(connection, holder, extras.config);
+    if (kind !== "view") await this.#index(relation, kind, extras);
   }
 
-  async #index(relation: Relation, kind: RelationKind, { config }: Dressing): Promise<void> {
+  async #index(relation: Relation, kind: RelationKind, { config }: GrantsAndComments): Promise<void> {
     const connection = this.#connection;
     const wanted = wantedIndexes(connection, relation, config);
     const held = await texts(

@@ -1,8 +1,8 @@
 // How whorl recognises what it built on PostgreSQL, without reading its rows.
 import type { Relation } from "@whorl/core";
 import { postgres } from "@whorl/dialects";
+import { STATE_TABLE } from "../own-tables.ts";
 import { type Ask, texts } from "../shared/rows.ts";
-import { STATE_TABLE } from "../state/store.ts";
 import type { Connection } from "./connection.ts";
 import { localName, oidOf, storedIdentifier } from "./names.ts";
 

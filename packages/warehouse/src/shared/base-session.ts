@@ -13,7 +13,7 @@ import {
 } from "@whorl/core";
 import type { Dialect } from "@whorl/dialects";
 import { splitStatements, trimStatement } from "@whorl/sql";
-import type { Content, Dressing, EngineOptions, ViewQueries } from "../engine.ts";
+import type { Content, EngineOptions, GrantsAndComments, ViewQueries } from "../engine.ts";
 import { StatementError } from "../statement-error.ts";
 import { indexesOf } from "./indexes.ts";
 
@@ -140,7 +140,7 @@ export abstract class BaseSession {
   }
 
   /** For an engine that drops a table's indexes with it. `target` is what follows `on`. */
-  protected async createIndexes(relation: Relation, { config }: Dressing, target: string): Promise<void> {
+  protected async createIndexes(relation: Relation, { config }: GrantsAndComments, target: string): Promise<void> {
     for (const { name, columns, unique } of indexesOf(config, this.dialect.key(relation), this.options.hash)) {
       await this.run(
         `create ${unique ? "unique " : ""}index if not exists ${name} on ${target} (${columns.join(", ")})`,

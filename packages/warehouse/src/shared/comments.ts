@@ -1,14 +1,14 @@
 // The statements that put `persist_docs` descriptions on a relation.
 import type { Column, Relation, RelationKind } from "@whorl/core";
 import type { Dialect } from "@whorl/dialects";
-import type { Dressing } from "../engine.ts";
+import type { GrantsAndComments } from "../engine.ts";
 
 /** A described column that the relation lacks is passed over, as in dbt. */
 export function commentStatements(
   { name, quote, literal }: Dialect,
   relation: Relation,
   kind: RelationKind,
-  { comment, columnComments = {} }: Dressing,
+  { comment, columnComments = {} }: GrantsAndComments,
   columns: readonly Column[],
 ): string[] {
   const statements = Object.entries(columnComments).flatMap(([written, text]) => {

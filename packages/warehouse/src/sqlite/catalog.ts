@@ -2,7 +2,7 @@
 import type { Column, Hash, Relation, Schema } from "@whorl/core";
 import { foldCase, sqlite, sqliteName } from "@whorl/dialects";
 import type { CatalogEntry, Routine } from "../engine.ts";
-import { STATE_TABLE } from "../state/store.ts";
+import { STATE_TABLE } from "../own-tables.ts";
 import type { Connection } from "./connection.ts";
 
 /** A row of `sqlite_schema`. `file` is `main` or an attachment's name. */

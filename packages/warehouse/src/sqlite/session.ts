@@ -16,8 +16,8 @@ import type {
   Ambient,
   CatalogEntry,
   Content,
-  Dressing,
   EngineOptions,
+  GrantsAndComments,
   Routine,
   RowBatches,
   Seal,
@@ -239,8 +239,8 @@ export class SqliteSession extends BaseSession implements Session {
   async createSchema(): Promise<void> {}
 
   /** A file has no users to grant anything to, and SQLite has no comments. */
-  async dress(relation: Relation, kind: RelationKind, dressing: Dressing): Promise<void> {
-    if (kind === "table") await this.createIndexes(relation, dressing, sqlite.quote(sqliteName(relation)));
+  async grantAndComment(relation: Relation, kind: RelationKind, extras: GrantsAndComments): Promise<void> {
+    if (kind === "table") await this.createIndexes(relation, extras, sqlite.quote(sqliteName(relation)));
   }
 
   create(relation: Relation, content: Content, existing: RelationKind | undefined): Promise<Outcome> {

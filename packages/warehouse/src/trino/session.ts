@@ -18,20 +18,20 @@ import type {
   Ambient,
   CatalogEntry,
   Content,
-  Dressing,
   EngineOptions,
+  GrantsAndComments,
   Routine,
   RowBatches,
   Seal,
   Session,
   TableVersion,
 } from "../engine.ts";
+import { STATE_TABLE } from "../own-tables.ts";
 import { BaseSession } from "../shared/base-session.ts";
 import { commentStatements } from "../shared/comments.ts";
 import { grantsOf, surplusGrants } from "../shared/grants.ts";
 import { type Ask, records, texts } from "../shared/rows.ts";
 import { throwIfCancelled } from "../shared/waiting.ts";
-import { STATE_TABLE } from "../state/store.ts";
 import { StatementError } from "../statement-error.ts";
 import { type Listed, list, lowered, type Placed, shapeOf, snapshotsOf, stampOf, tablesOf } from "./catalog.ts";
 import { checksumOf, HASHED_ROWS, isSmall } from "./checksum.ts";
@@ -324,12 +324,12 @@ export class TrinoSession extends BaseSession implements Session {
       await this.#ask(`alter table ${trino.name(table)} execute ${step}`);
   }
 
-  async dress(relation: Relation, kind: RelationKind, dressing: Dressing): Promise<void> {
-    const columns = dressing.columnComments ? await this.columns(relation) : [];
+  async grantAndComment(relation: Relation, kind: RelationKind, extras: GrantsAndComments): Promise<void> {
+    const columns = extras.columnComments ? await this.columns(relation) : [];
     // A materialized view takes a comment only as it is made.
-    const described = kind === "materialized_view" ? { ...dressing, comment: undefined } : dressing;
+    const described = kind === "materialized_view" ? { ...extras, comment: undefined } : extras;
     for (const sql of commentStatements(trino, relation, kind, described, columns)) await this.run(sql);
-    const wanted = grantsOf(dressing.config);
+    const wanted = grantsOf(extras.config);
     if (wanted.size === 0) return;
     const name = trino.name(relation);
     const shown = await records<"Grantee" | "Privilege" | "Grantable">(this.#ask, `show grants on ${name}`);

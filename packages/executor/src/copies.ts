@@ -8,8 +8,8 @@ import {
   type RelationKind,
   relationOf,
 } from "@whorl/core";
+import type { StateCache } from "@whorl/state";
 import type { Session } from "@whorl/warehouse";
-import type { Ledger } from "./ledger.ts";
 
 export interface Copy {
   readonly node: DataNode | AuditNode;
@@ -23,17 +23,17 @@ export interface Copy {
 /** Call it under the relation's lock, and in the transaction that made it, if there is one. */
 export async function recordCopy(
   project: Project,
-  ledger: Ledger,
+  state: StateCache,
   session: Session,
   { node, kind, clonedFrom, id }: Copy,
 ): Promise<void> {
   const relation = relationOf(node);
-  await ledger.refresh(session, [relation]);
+  await state.refresh(session, [relation]);
   const seal = await session.seal(relation, kind, { checksum: kind !== "view", commented: false });
-  const { row } = ledger.draft(relation, {
+  const { row } = state.draft(relation, {
     ...seal,
     node: node.unique_id,
-    builder: builderOf(project, ledger.record(relation)?.builder),
+    builder: builderOf(project, state.record(relation)?.builder),
     kind,
     clonedFrom,
     rebuildable: historyOf(node) === undefined,
@@ -43,5 +43,5 @@ export async function recordCopy(
     origins: { code: "" },
     inputs: {},
   });
-  await ledger.store.append(session, [row]);
+  await state.store.append(session, [row]);
 }

@@ -1,12 +1,12 @@
 // The append-only fingerprint table of each schema.
 import { type Schema, WhorlError } from "@whorl/core";
 import type { Dialect } from "@whorl/dialects";
+import type { Session } from "@whorl/warehouse";
+import { STATE_TABLE, StatementError } from "@whorl/warehouse";
 import { type Kysely, type SelectQueryBuilder, sql } from "kysely";
-import type { Session } from "../engine.ts";
-import { StatementError } from "../statement-error.ts";
 import { kyselyOn } from "./connection.ts";
 import { eraseOutdated } from "./erasure.ts";
-import { type FingerprintRow, type LatestRows, STATE_FORMAT, STATE_TABLE, type StateStore } from "./store.ts";
+import { type FingerprintRow, type LatestRows, STATE_FORMAT, type StateStore } from "./store.ts";
 
 /** Compaction is due once superseded rows outnumber the live ones by this many. */
 const SLACK = 500;

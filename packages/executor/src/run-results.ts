@@ -1,7 +1,7 @@
 // The outcome of every node so far, and what each outcome means for the nodes below it.
 import { hasFailed, isCheck, isEphemeral, type Node, type NodeResult, WITHHELD } from "@whorl/core";
+import type { FingerprintRow } from "@whorl/state";
 import { outcomeRow, type Survey, type SurveyedCheck } from "@whorl/survey";
-import type { FingerprintRow } from "@whorl/warehouse";
 import type { Request } from "./request.ts";
 import type { Layout } from "./schedule/layout.ts";
 import type { Unit } from "./schedule/unit-graph.ts";
@@ -16,7 +16,7 @@ interface Line {
   readonly checks: Node[];
 }
 
-export class Book {
+export class RunResults {
   readonly results: NodeResult[] = [];
   /** What checks gave, for the fingerprint table. */
   readonly outcomes: FingerprintRow[] = [];

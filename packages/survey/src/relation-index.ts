@@ -17,7 +17,7 @@ export function isBuilt(node: Node): node is DataNode {
   return isDataNode(node) && !isEphemeral(node) && (node.resource_type !== "source" || isManagedSource(node));
 }
 
-export class Directory {
+export class RelationIndex {
   /** Every schema that a node is in, or is deferred to. */
   readonly schemas: readonly Schema[];
   /** Where the outcomes of checks are kept: the target's own schema, or if no node is there, the first that has one. */

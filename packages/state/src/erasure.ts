@@ -1,9 +1,9 @@
 // Deletes the rows of an earlier format, which may hold secrets, so that no query can bring them back.
 import type { Relation, Schema } from "@whorl/core";
 import type { Dialect } from "@whorl/dialects";
-import type { Session } from "../engine.ts";
-import { StatementError } from "../statement-error.ts";
-import { STATE_FORMAT, STATE_TABLE } from "./store.ts";
+import type { Session } from "@whorl/warehouse";
+import { STATE_TABLE, StatementError } from "@whorl/warehouse";
+import { STATE_FORMAT } from "./store.ts";
 
 /** How Trino says that a connector cannot delete some of a table's rows. */
 const CANNOT_DELETE = /does not support|only supported/i;

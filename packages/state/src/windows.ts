@@ -1,8 +1,8 @@
 // The log of the windows that each cursor model of a schema has written.
 import { OWN_PREFIX, type Relation, type Schema, WhorlError } from "@whorl/core";
 import type { Dialect } from "@whorl/dialects";
+import type { Session } from "@whorl/warehouse";
 import { type Kysely, sql } from "kysely";
-import type { Session } from "../engine.ts";
 import { kyselyOn } from "./connection.ts";
 
 export const WINDOWS_TABLE = `${OWN_PREFIX}windows`;

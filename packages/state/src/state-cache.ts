@@ -1,18 +1,10 @@
 // The catalog and the fingerprint tables, read once and kept up to date as a build writes.
-import { type Mask, OWN_PREFIX, type Relation, type Schema } from "@whorl/core";
-import type { BuildRecord, Standing } from "@whorl/planner";
-import {
-  type CatalogEntry,
-  createStateStore,
-  type Engine,
-  type FingerprintRow,
-  type Session,
-  STATE_TABLE,
-  StatementError,
-  type StateStore,
-} from "@whorl/warehouse";
-import type { SurveyContext } from "./context.ts";
+import { type Invocation, type Mask, OWN_PREFIX, type Relation, type Schema } from "@whorl/core";
+import type { BuildRecord, RelationStatus } from "@whorl/planner";
+import { type CatalogEntry, type Engine, type Session, STATE_TABLE, StatementError } from "@whorl/warehouse";
+import { createStateStore } from "./fingerprints.ts";
 import { bodyOf, inTodaysFormat, migrateSchema, recordIn } from "./migration.ts";
+import type { FingerprintRow, StateStore } from "./store.ts";
 
 interface Shelf {
   readonly schema: Schema;
@@ -34,7 +26,7 @@ export interface Draft {
   undo(): void;
 }
 
-export class Ledger {
+export class StateCache {
   readonly store: StateStore;
   /** The schemas whose state table should be compacted. */
   readonly due: Schema[] = [];
@@ -43,13 +35,13 @@ export class Ledger {
   /** What this build made or dropped. It beats a catalog read, which may come from another worker's older snapshot. */
   readonly #written = new Map<string, CatalogEntry | undefined>();
   readonly #records = new WeakMap<FingerprintRow, BuildRecord>();
-  readonly #checked = new WeakMap<BuildRecord, Standing>();
+  readonly #checked = new WeakMap<BuildRecord, RelationStatus>();
   readonly #caughtUp = new Set<string>();
   readonly #verify: boolean;
   readonly #isFile: boolean;
   readonly #mask: Mask;
 
-  constructor({ engine, invocation, mask }: Pick<SurveyContext, "engine" | "invocation" | "mask">) {
+  constructor({ engine, invocation, mask }: { engine: Engine; invocation: Invocation; mask: Mask }) {
     this.#dialect = engine.dialect;
     this.store = createStateStore(engine.dialect);
     this.#verify = invocation.verify;
@@ -222,7 +214,7 @@ export class Ledger {
   }
 
   /** A stamp that differs, or `--verify`, is settled by the checksum. */
-  async standing(session: Session, relation: Relation): Promise<Standing> {
+  async relationStatus(session: Session, relation: Relation): Promise<RelationStatus> {
     const entry = this.entry(relation);
     const record = this.record(relation);
     if (!entry) return "missing";
@@ -230,16 +222,16 @@ export class Ledger {
     if (entry.kind !== record.kind) return "altered";
     const stamped = record.stamp !== "" && entry.stamp === record.stamp;
     if (stamped && (!this.#verify || entry.kind === "view") && !this.#mayBeReloaded(record)) return "recorded";
-    let standing = this.#checked.get(record);
-    if (!standing) {
+    let relationStatus = this.#checked.get(record);
+    if (!relationStatus) {
       const intact =
         record.checksum === undefined
           ? !this.#verify && entry.kind === "table" && (await session.isUntouched?.(relation, record.stamp))
           : record.checksum === (await session.checksum(relation));
-      standing = intact ? (stamped ? "recorded" : "restored") : "altered";
-      this.#checked.set(record, standing);
+      relationStatus = intact ? (stamped ? "recorded" : "restored") : "altered";
+      this.#checked.set(record, relationStatus);
     }
-    return standing;
+    return relationStatus;
   }
 
   /** dbt reloads a seed in place, which in a database file leaves the stamp as it was when the count of rows is the same. */

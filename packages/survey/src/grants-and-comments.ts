@@ -1,8 +1,8 @@
 // What a node asks for besides rows: grants and comments. A change in them is applied without a rebuild.
 import { canonicalJson, type DataNode, type Hash, isObject } from "@whorl/core";
-import type { Dressing } from "@whorl/warehouse";
+import type { GrantsAndComments } from "@whorl/warehouse";
 
-export function dressingOf(node: DataNode): Dressing {
+export function grantsAndCommentsOf(node: DataNode): GrantsAndComments {
   const { config } = node;
   const docs = isObject(config.persist_docs) ? config.persist_docs : {};
   const described = docs.columns ? Object.values(node.columns).filter(({ description }) => description) : [];
@@ -17,8 +17,8 @@ export function dressingOf(node: DataNode): Dressing {
 }
 
 /** Undefined when there is nothing to apply. */
-export function dressingHash(node: DataNode, hash: Hash): string | undefined {
-  const { config, comment, columnComments } = dressingOf(node);
+export function grantsAndCommentsHash(node: DataNode, hash: Hash): string | undefined {
+  const { config, comment, columnComments } = grantsAndCommentsOf(node);
   const grants = isObject(config.grants) && Object.keys(config.grants).length > 0 ? config.grants : undefined;
   return grants || comment || columnComments ? hash(canonicalJson([grants, comment, columnComments])) : undefined;
 }

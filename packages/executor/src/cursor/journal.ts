@@ -9,11 +9,8 @@ import {
   type WindowEntry,
   type WindowState,
 } from "@whorl/planner";
-import { WINDOWS_TABLE, WindowLog } from "@whorl/warehouse";
-import type { Survey } from "../survey.ts";
-import type { Probe } from "./columns.ts";
-import type { CursorMemory } from "./memory.ts";
-import type { CursorPlan } from "./plan.ts";
+import { WINDOWS_TABLE, WindowLog } from "@whorl/state";
+import type { CursorMemory, CursorPlan, Probe, Survey } from "@whorl/survey";
 
 export interface WrittenBatch {
   readonly window: Window;
@@ -54,8 +51,8 @@ export class Journal {
 
   /** Call it outside a transaction. */
   async ensure(): Promise<void> {
-    const { ledger } = this.#survey;
-    if (ledger.entry(this.#table)) return;
+    const { state } = this.#survey;
+    if (state.entry(this.#table)) return;
     const turn = (creations.get(this.#survey) ?? Promise.resolve()).then(() => this.#log.ensure());
     creations.set(
       this.#survey,

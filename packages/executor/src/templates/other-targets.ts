@@ -1,9 +1,8 @@
 // Keeps what templates and hooks send from changing another target's relations, by way of a link or a deferred ref.
 import { isBuilder, type Relation, relationOf, WhorlError } from "@whorl/core";
 import { type Name, type Target, targetsOf } from "@whorl/sql";
+import { readSql, type Survey } from "@whorl/survey";
 import type { Session } from "@whorl/warehouse";
-import { readSql } from "./reading.ts";
-import type { Survey } from "./survey.ts";
 
 const CALL = /^\s*call\s/i;
 
@@ -35,16 +34,16 @@ export class OtherTargets {
 
   refuseDeferred(relation: Relation): void {
     if (!this.#isDeferred(relation)) return;
-    const { context, directory } = this.#survey;
+    const { context, relationIndex } = this.#survey;
     const { key, name } = context.engine.dialect;
     throw new WhorlError("DEFERRED_WRITE", `This would change ${name(relation)}, which belongs to another target`, {
-      hint: `${directory.label(key(relation))} is deferred, so its ref names that target's relation. Select it, or clone it, to have one here.`,
+      hint: `${relationIndex.label(key(relation))} is deferred, so its ref names that target's relation. Select it, or clone it, to have one here.`,
     });
   }
 
   #isDeferred(relation: Relation): boolean {
     const { key } = this.#survey.context.engine.dialect;
-    const owner = this.#survey.directory.owner(key(relation));
+    const owner = this.#survey.relationIndex.owner(key(relation));
     return owner !== undefined && key(relationOf(owner)) !== key(relation);
   }
 
@@ -74,16 +73,17 @@ export class OtherTargets {
 
   /** `seen` holds the keys of the views that have been followed. */
   async #protectRows(relation: Relation, seen: Set<string>): Promise<void> {
-    const { context, ledger, directory } = this.#survey;
+    const { context, state, relationIndex } = this.#survey;
     const { key, traits } = context.engine.dialect;
-    const isClone = ledger.record(relation)?.clonedFrom !== undefined;
+    const isClone = state.record(relation)?.clonedFrom !== undefined;
     if (!(isClone || traits.writesIndirectly) || seen.has(key(relation))) return;
     seen.add(key(relation));
     // Until its post-hooks have run, a node that has just been built still has the record of its link.
     if ((await this.#session.find(relation))?.kind !== "view") return;
     const sql = await this.#session.viewDefinition(relation);
     const beneath = await this.#resolveAll(readSql(context, sql).footprint.tables, relation);
-    const isKnown = (each: Relation): boolean => Boolean(directory.owner(key(each)) ?? directory.source(key(each)));
+    const isKnown = (each: Relation): boolean =>
+      Boolean(relationIndex.owner(key(each)) ?? relationIndex.source(key(each)));
     if (isClone && beneath.length === 1 && !beneath.some(isKnown)) {
       await this.#session.create(relation, { kind: "table", sql }, "view");
       return this.#onCopy(relation);
@@ -97,11 +97,11 @@ export class OtherTargets {
 
   /** A view that was built with deferral goes on reading the other target in later runs, which defer nothing. */
   #refuseThrough(view: Relation, table: Relation): void {
-    const { context, ledger, directory } = this.#survey;
+    const { context, state, relationIndex } = this.#survey;
     const { key, name } = context.engine.dialect;
-    const builder = ledger.record(table)?.builder;
+    const builder = state.record(table)?.builder;
     if (builder?.project !== context.project.name || isBuilder(context.project, builder)) return;
-    if (directory.owner(key(table))) return;
+    if (relationIndex.owner(key(table))) return;
     throw new WhorlError(
       "DEFERRED_WRITE",
       `This would write through the view ${name(view)} to ${name(table)}, which belongs to the target '${builder.target}'`,

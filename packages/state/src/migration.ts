@@ -1,7 +1,8 @@
 // Brings a schema's records from format 1 to today's, and so clears the values that they held.
 import { loadHash, type Schema } from "@whorl/core";
 import { type BuildRecord, migratedRecord, voided } from "@whorl/planner";
-import { type FingerprintRow, type Session, STATE_TABLE, type StateStore } from "@whorl/warehouse";
+import { type Session, STATE_TABLE } from "@whorl/warehouse";
+import type { FingerprintRow, StateStore } from "./store.ts";
 
 export function recordIn({ node, definition, dataVersion, body }: FingerprintRow): BuildRecord {
   return Object.assign(JSON.parse(body) as BuildRecord, { node, definition, dataVersion });

@@ -1,8 +1,6 @@
 // What the fingerprint tables hold, and what can be done with them.
-import { OWN_PREFIX, type Schema } from "@whorl/core";
-import type { Session } from "../engine.ts";
-
-export const STATE_TABLE = `${OWN_PREFIX}fingerprints`;
+import type { Schema } from "@whorl/core";
+import type { Session } from "@whorl/warehouse";
 
 /** Format 1 held rendered SQL, config values and vars, whatever they were made from. */
 export const STATE_FORMAT = 2;

@@ -1,6 +1,8 @@
 // Kysely over a `Session`: one driver and one compiler for every engine.
 import type { Cell, Schema } from "@whorl/core";
 import type { Dialect } from "@whorl/dialects";
+import type { Session } from "@whorl/warehouse";
+import { StatementError } from "@whorl/warehouse";
 import {
   type DatabaseConnection,
   DefaultQueryCompiler,
@@ -11,8 +13,6 @@ import {
   type QueryResult,
   type TableNode,
 } from "kysely";
-import type { Session } from "../engine.ts";
-import { StatementError } from "../statement-error.ts";
 
 /**
  * Values become the dialect's literals, which are exact and need no parameters. A table written `N.name` is the one in

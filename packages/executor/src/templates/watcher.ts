@@ -1,59 +1,15 @@
-// The ways that templates and hooks reach the warehouse: watched in a build, and read-only in a plan.
-import {
-  type Flavor,
-  labelOf,
-  type Node,
-  type QueryPort,
-  type Relation,
-  type ResultSet,
-  WhorlError,
-} from "@whorl/core";
+// The way that templates and hooks reach the warehouse in a build.
+import { labelOf, type Node, type QueryPort, type Relation, type ResultSet } from "@whorl/core";
 import { voided } from "@whorl/planner";
 import { type Effect, effectsOf, normalize, splitStatements } from "@whorl/sql";
+import { lookUps, type Survey } from "@whorl/survey";
 import type { Session } from "@whorl/warehouse";
 import { OtherTargets } from "./other-targets.ts";
-import type { Survey } from "./survey.ts";
 import { Temporaries } from "./temporaries.ts";
 
 const NOTHING: ResultSet = { code: "OK", columns: [], rows: [] };
 const TRANSACTION_CONTROL = /^\s*(begin|start|commit|end|rollback)(\s+(transaction|work))?\s*;?\s*$/i;
 const RESHAPING_VERBS: ReadonlySet<string> = new Set(["create", "drop", "alter"]);
-
-function lookUps(session: Session): Omit<QueryPort, "query" | "dress"> {
-  return {
-    columns: (relation) => session.columns(relation),
-    describe: (sql) => session.describe(sql),
-    find: (relation) => session.find(relation),
-    relations: (schema) => session.relations(schema),
-    schemas: (database) => session.schemas(database),
-  };
-}
-
-/**
- * For `plan`: a template that would write fails with the code `WOULD_WRITE`.
- * With `settings`, its writes are passed over instead, and the settings that it makes are added there.
- */
-export function readOnlyPort(flavor: Flavor, session: Session, settings?: string[]): QueryPort {
-  const write = async (): Promise<void> => {
-    if (!settings) throw new WhorlError("WOULD_WRITE", "it writes to the warehouse while it renders");
-  };
-  const query = async (sql: string): Promise<ResultSet> => {
-    let result = NOTHING;
-    for (const statement of splitStatements(sql, flavor)) {
-      const [effect] = effectsOf(statement, flavor);
-      const kind = effect?.kind;
-      if (kind === "harmless" && !/^\s*(show|describe)\b/i.test(statement)) continue;
-      if (kind === "write" || kind === "routine" || kind === "unknown") {
-        await write();
-        continue;
-      }
-      result = await session.query(statement);
-      if (effect?.kind === "setting") settings?.push(effect.text);
-    }
-    return result;
-  };
-  return { ...lookUps(session), query, dress: write };
-}
 
 /** Runs what a node's templates and hooks send. Before a statement writes another node's relation, that node's record is voided. */
 export class Watcher {
@@ -88,11 +44,11 @@ export class Watcher {
 
   portFor(node: Node): QueryPort {
     const session = this.#session;
-    const dress: QueryPort["dress"] = async (relation, kind, dressing) => {
+    const grantAndComment: QueryPort["grantAndComment"] = async (relation, kind, dressing) => {
       this.#otherTargets.refuseDeferred(relation);
-      await session.dress(relation, kind, dressing);
+      await session.grantAndComment(relation, kind, dressing);
     };
-    return { ...lookUps(session), query: (sql) => this.#query(node, sql), dress };
+    return { ...lookUps(session), query: (sql) => this.#query(node, sql), grantAndComment };
   }
 
   async #query(node: Node, sql: string): Promise<ResultSet> {
@@ -133,7 +89,7 @@ export class Watcher {
 
   /** For a statement that cannot be followed, that is every node whose name it mentions. */
   async #targets(effect: Effect): Promise<Relation[]> {
-    const { versions, directory, context, ambient } = this.#survey;
+    const { versions, relationIndex, context, ambient } = this.#survey;
     if (effect.kind === "write") {
       const found = await versions.resolve(this.#session, effect.target);
       return found ? [found] : this.#session.candidates(effect.target, ambient).slice();
@@ -154,17 +110,17 @@ export class Watcher {
     const named = ({ identifier }: Relation): boolean =>
       (identifier.toLowerCase().match(/[\p{L}\p{N}_]+/gu) ?? []).every((word) => words.has(word));
     this.#touched.add(undefined);
-    return [...directory.owners()].map((owner) => context.renderer.resolve(owner)).filter(named);
+    return [...relationIndex.owners()].map((owner) => context.renderer.resolve(owner)).filter(named);
   }
 
   async #void(writer: Node, relations: readonly Relation[]): Promise<void> {
-    const { ledger } = this.#survey;
+    const { state } = this.#survey;
     const rows = relations.flatMap((relation) => {
-      const record = ledger.record(relation);
+      const record = state.record(relation);
       if (!record || record.node === writer.unique_id || record.stamp === "") return [];
-      return [ledger.draft(relation, voided(record, `${labelOf(writer)} has written it`)).row];
+      return [state.draft(relation, voided(record, `${labelOf(writer)} has written it`)).row];
     });
-    if (rows.length > 0) await ledger.store.append(this.#session, rows);
+    if (rows.length > 0) await state.store.append(this.#session, rows);
   }
 
   #note(effect: Effect, targets: readonly Relation[]): void {
@@ -176,9 +132,9 @@ export class Watcher {
   }
 
   #forget(): void {
-    const { ledger, versions } = this.#survey;
+    const { state, versions } = this.#survey;
     if (this.#touched.size === 0) return;
-    if (this.reshaped) for (const relation of this.#touched) ledger.doubt(relation);
+    if (this.reshaped) for (const relation of this.#touched) state.doubt(relation);
     versions.forget(
       this.#touched.has(undefined) ? undefined : [...this.#touched].filter((relation) => relation !== undefined),
     );

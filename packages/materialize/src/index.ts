@@ -1,0 +1,2 @@
+// The materializations: an action in, changes out.
+export {};

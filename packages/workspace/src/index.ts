@@ -1,0 +1,2 @@
+// The library: open a project, select, defer, plan, build and retry.
+export {};
