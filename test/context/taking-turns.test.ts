@@ -1,9 +1,10 @@
 // What dbt does in place, between two builds, does not lead to a wrong skip.
 import { describe, expect, test } from "vitest";
-import { engines } from "../support/engines.ts";
+import { drivers } from "../support/engines.ts";
 import { project } from "../support/project.ts";
 
-describe.each(engines)("%s", (engine) => {
+// DuckDB's stamp misses such a reload, which whorl allows for only where the warehouse is not shared.
+describe.each(drivers)("%s", (engine) => {
   test("a seed that was emptied and loaded with as many other rows is loaded again", async () => {
     const shop = project({
       engine,

@@ -3,6 +3,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 import { onTestFinished, vi } from "vitest";
+import { STAGED_BUNDLE } from "../support/engines.ts";
 import { root } from "../support/project.ts";
 import { open } from "./warehouse.ts";
 
@@ -16,10 +17,11 @@ export async function client({ engine, schemas }, profile = {}) {
 export const until = <T>(check: () => T | Promise<T>) => vi.waitUntil(check, { timeout: 100_000, interval: 25 });
 
 /** The bundled CLI. With `fileKilobytes`, no file that it writes can grow past that size. */
-export function launch({ dir }, args: string, { fileKilobytes = 0 } = {}) {
+export function launch({ dir, engine }, args: string, { fileKilobytes = 0 } = {}) {
   const env = { PATH: process.env.PATH, HOME: dir, WHORL_HOME: join(dir, ".whorl") };
   const limit = fileKilobytes ? ["bash", "-c", `ulimit -f ${fileKilobytes}; exec "$@"`, "bash"] : [];
-  const [command, ...rest] = [...limit, process.execPath, join(root, "bin/whorl.cjs"), ...args.split(" ")];
+  const bin = engine === "staged" ? STAGED_BUNDLE : join(root, "bin/whorl.cjs");
+  const [command, ...rest] = [...limit, process.execPath, bin, ...args.split(" ")];
   const child = spawn(command, rest, { cwd: dir, env });
   onTestFinished(() => void child.kill("SIGKILL"));
   let output = "";

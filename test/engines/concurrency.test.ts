@@ -2,7 +2,7 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { engines, TRINO_SHARE } from "../support/engines.ts";
+import { engines, TRINO_SHARE, typeOf } from "../support/engines.ts";
 import { project } from "../support/project.ts";
 import { table } from "../support/shop.ts";
 import { ENDLESS, launch, leftovers, until } from "./clients.ts";
@@ -38,7 +38,7 @@ describe.each(engines)("%s", (engine) => {
   });
 
   test("whoever waits says for whom and gives up in time, and a dead holder frees its locks", TRINO_SHARE, async () => {
-    const slow = table(`{% if var('slow', false) %} ${ENDLESS[engine]} {% else %} select 1 as n {% endif %}`);
+    const slow = table(`{% if var('slow', false) %} ${ENDLESS[typeOf(engine)]} {% else %} select 1 as n {% endif %}`);
     const p = project({ engine, files: { "models/slow.sql": slow, "models/quick.sql": table("select 2 as n") } });
     const holder = launch(p, 'build -s slow --vars {"slow":true} --log-format json --log-level debug');
     await until(() => holder.output().includes("NodeStart"));

@@ -1,6 +1,6 @@
 // Ctrl-C, --fail-fast and a full disk.
 import { describe, expect, test } from "vitest";
-import { engines, TRINO_SHARE } from "../support/engines.ts";
+import { engines, TRINO_SHARE, typeOf } from "../support/engines.ts";
 import { project } from "../support/project.ts";
 import { table } from "../support/shop.ts";
 import { ENDLESS, launch, until } from "./clients.ts";
@@ -23,7 +23,7 @@ describe.each(engines)("%s", TRINO_SHARE, (engine) => {
   test.skipIf(engine === "sqlite")("Ctrl-C cancels the statement, writes the results, and retry goes on", async () => {
     const files = {
       "models/first.sql": table("select 1 as n"),
-      "models/slow.sql": table(`-- {{ ref('first') }}\n${ENDLESS[engine]}`),
+      "models/slow.sql": table(`-- {{ ref('first') }}\n${ENDLESS[typeOf(engine)]}`),
       "models/last.sql": table("select n from {{ ref('slow') }}"),
     };
     const p = project({ engine, files });
@@ -42,7 +42,7 @@ describe.each(engines)("%s", TRINO_SHARE, (engine) => {
     "--fail-fast cancels what other workers run, and on-run-end still runs",
     async () => {
       const files = {
-        "models/slow.sql": table(ENDLESS[engine]),
+        "models/slow.sql": table(ENDLESS[typeOf(engine)]),
         "models/bad.sql": table("select * from no_such_table"),
       };
       const config = { "on-run-end": "create table if not exists {{ target.schema }}.ended as select 1 as n" };

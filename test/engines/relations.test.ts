@@ -1,9 +1,9 @@
 // Making, replacing, promoting and finding relations, on every engine.
 import { describe, expect, test } from "vitest";
-import { engines } from "../support/engines.ts";
+import {  , drivers} from "../support/engines.ts";
 import { open, written } from "./warehouse.ts";
 
-describe.each(engines)("%s", (type) => {
+describe.each(drivers)("%s", (type) => {
   test("the catalog lists tables and views; templates do not see whorl's own", async () => {
     const { session, schema, make, at } = await open(type);
     await make("t", "select 1 as a, 'x' as b");

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { loadHash } from "../../packages/core/src/index.ts";
 import { openEngine } from "../../packages/warehouse/src/index.ts";
-import { profileFor } from "../support/engines.ts";
+import { profileFor, typeOf } from "../support/engines.ts";
 
 export function folder() {
   const dir = realpathSync(mkdtempSync(join(tmpdir(), "whorl-")));
@@ -18,7 +18,7 @@ export async function open(type: string, { dir = folder(), profile = {}, ...opti
   const name = `t_${dir.slice(-6).toLowerCase()}${process.pid}`;
   const logs: string[] = [];
   const abort = new AbortController();
-  const engine = await openEngine(type, {
+  const engine = await openEngine(typeOf(type), {
     profile: { ...profileFor(type, dir, name), ...profile },
     baseDir: dir,
     projectDir: dir,

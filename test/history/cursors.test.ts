@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { engines, TRINO_SHARE } from "../support/engines.ts";
+import { engines, hasTransactions, TRINO_SHARE } from "../support/engines.ts";
 import { at, date, FEED, fed, incremental } from "./support.ts";
 
 const COLUMNS = "id integer, seen timestamp, n integer";
@@ -226,7 +226,7 @@ describe.each(engines)("cursor models on %s", (engine) => {
     const p = await fed(engine, COLUMNS, {
       "models/m.sql": incremental({ ...DAILY, post_hook: hooks.post_hook }),
       "models/pre.sql": incremental({ ...DAILY, pre_hook: hooks.pre_hook }),
-      ...(engine !== "trino" && audited({ n: ["not_null"] })),
+      ...(hasTransactions(engine) && audited({ n: ["not_null"] })),
     });
     await p.add(day(1, null), day(2), day(3));
     await p.ok("build");

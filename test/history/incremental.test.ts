@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { engines } from "../support/engines.ts";
+import { engines, typeOf } from "../support/engines.ts";
 import { FEED, fed, incremental } from "./support.ts";
 
 const KEYED = { unique_key: "id", incremental_strategy: "delete+insert" };
@@ -140,7 +140,7 @@ describe.each(engines)("incremental models on %s", (engine) => {
     expect(await p.ids("m")).toEqual([1, 2]);
   });
 
-  test.runIf(engine === "duckdb")(
+  test.runIf(typeOf(engine) === "duckdb")(
     "one too large to checksum settles once its lookback rewrites equal rows",
     async () => {
       const recent = "{% if is_incremental() %} where id > (select max(id) - 3 from {{ this }}) {% endif %}";

@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { analyze, tokenize } from "../../packages/sql/src/index.ts";
 import { open } from "../engines/warehouse.ts";
-import { engines } from "../support/engines.ts";
+import {  , drivers} from "../support/engines.ts";
 
 const TABLES: Record<string, string[]> = { orders: ["id", "customer_id", "amount"], customers: ["id", "name"] };
 const QUERIES = [
@@ -19,7 +19,7 @@ const QUERIES = [
   "with recursive n (i) as (select 1 union all select i + 1 from n where i < 3) select i, name from n cross join customers",
 ];
 
-describe.each(engines)("the analyser on %s", (engine) => {
+describe.each(drivers)("the analyser on %s", (engine) => {
   test("finds fault only with what the engine refuses, and with most of that", async () => {
     const { session, dialect, at: relation } = await open(engine);
     for (const [table, columns] of Object.entries(TABLES)) {

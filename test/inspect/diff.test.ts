@@ -1,7 +1,7 @@
 // `whorl diff`: two targets' relations, compared in the engine.
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { engines } from "../support/engines.ts";
+import { engines, typeOf } from "../support/engines.ts";
 import { project } from "../support/project.ts";
 
 const config = { models: { shop: { "+materialized": "table" } } };
@@ -65,7 +65,7 @@ describe.each(engines)("diff on %s", (engine) => {
 
   test("compares columns of every kind, also where a type has changed", async () => {
     const json = { postgres: "cast('[%]' as json)", duckdb: "[{'a': %}]", trino: "array[%]", sqlite: "json('[%]')" }[
-      engine
+      typeOf(engine)
     ];
     const model = (n: number, id: string) => `select ${id} as id, ${json?.replace("%", String(n))} as nested,
       {{ dbt.cast("'2025-01-0${n}'", 'date') }} as seen, 9007199254740992 + ${n} as big, 1.5 as fixed`;

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { engines } from "../support/engines.ts";
+import { engines, hasTransactions } from "../support/engines.ts";
 import { project } from "../support/project.ts";
 import { audits, shop, table } from "../support/shop.ts";
 
@@ -71,12 +71,16 @@ describe.each(engines.filter((engine) => engine !== "trino"))("hooks share the p
     const p = project({ engine, files });
     await p.sql("create table @log (n integer)");
     await p.ok("build");
-    expect((await p.run(["build", "--vars", "{factor: 0}"])).outcomes.m).toBe("WITHHELD");
-    expect(await p.rows("m")).toEqual([[1], [2]]);
-    expect(await p.rows("log")).toEqual([[1]]);
+    const { outcomes } = await p.run(["build", "--vars", "{factor: 0}"]);
+    expect(outcomes.unique_m_id).toBe("fail");
+    expect({ outcome: outcomes.m, ...(await p.contents(["m", "log"])) }).toEqual(
+      hasTransactions(engine)
+        ? { outcome: "WITHHELD", m: [[1], [2]], log: [[1]] }
+        : { outcome: "success", m: [[0], [0]], log: [[1], [1]] },
+    );
   });
 
-  test("a failed post-hook publishes nothing", async () => {
+  test("a failed post-hook publishes nothing, or else leaves rows that the next build does not trust", async () => {
     const model = (n: number, hook: string) => table(`select ${n} as id`, `post_hook="${hook}"`);
     const p = project({ engine, files: { "models/m.sql": model(1, "select 1") } });
     await p.ok("build");
@@ -84,6 +88,9 @@ describe.each(engines.filter((engine) => engine !== "trino"))("hooks share the p
     const failed = await p.run("build");
     expect(failed.outcomes.m).toBe("error");
     expect(failed.output).toContain("post-hook");
+    expect(await p.rows("m")).toEqual(hasTransactions(engine) ? [[1]] : [[2]]);
+    p.write({ "models/m.sql": model(1, "select 1") });
+    await p.ok("build");
     expect(await p.rows("m")).toEqual([[1]]);
   });
 

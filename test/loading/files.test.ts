@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { engines } from "../support/engines.ts";
+import { engines, typeOf } from "../support/engines.ts";
 import { loading, sourceYaml } from "./sources.ts";
 
 const CLEAN = "id,code,price,day,seen,note\n1,0042,1.5,2025-01-31,2025-01-31 10:00:00,a b\n2,7,,2025-02-01,,\n";
@@ -81,7 +81,7 @@ describe.each(engines)("files on %s", (engine) => {
     },
   );
 
-  test.runIf(engine === "duckdb")("Parquet keeps its own types", async () => {
+  test.runIf(typeOf(engine) === "duckdb")("Parquet keeps its own types", async () => {
     const load = { file: "o.parquet", strategy: "merge", unique_key: "id" };
     const p = loading(engine, load, {});
     const save = (select: string) => p.sql(`copy (${select}) to '${join(p.dir, "o.parquet")}'`);
@@ -99,7 +99,7 @@ describe.each(engines)("files on %s", (engine) => {
     );
   });
 
-  test.runIf(engine !== "duckdb")("Parquet is refused where the engine does not read it", async () => {
+  test.runIf(typeOf(engine) !== "duckdb")("Parquet is refused where the engine does not read it", async () => {
     const p = loading(engine, { file: "o.parquet" }, { "o.parquet": "PAR1" });
     expect((await p.run("load")).output).toContain(`${engine} does not read Parquet files`);
   });

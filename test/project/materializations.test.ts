@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { engines } from "../support/engines.ts";
+import { engines, hasTransactions, typeOf } from "../support/engines.ts";
 import { project } from "../support/project.ts";
 
 /** Builds under a working name and swaps it in, as most packages' materializations do. */
@@ -43,37 +43,41 @@ const UPSERTED = `{% materialization upserted, default %}
 {% endmaterialization %}`;
 
 describe.each(engines)("on %s", (engine) => {
-  const transactional = test.skipIf(engine === "trino");
+  const transactional = test.runIf(hasTransactions(engine));
 
-  transactional("a materialization swaps tables and views, with each hook run once and in order", async () => {
-    const note = (text: string) =>
-      `insert into {{ source('s', 'log') }} select count(*), '${text}' from {{ source('s', 'log') }}`;
-    const model = (n: number) => `{{ config(materialized='swapped', indexes=[{'columns': ['n'], 'unique': true}],
+  // Trino has no indexes.
+  test.skipIf(engine === "trino")(
+    "a materialization swaps tables and views, with each hook run once and in order",
+    async () => {
+      const note = (text: string) =>
+        `insert into {{ source('s', 'log') }} select count(*), '${text}' from {{ source('s', 'log') }}`;
+      const model = (n: number) => `{{ config(materialized='swapped', indexes=[{'columns': ['n'], 'unique': true}],
       pre_hook=["${note("pre")}", before_begin("${note("before")}")],
       post_hook=[after_commit("${note("after")}"), "${note("post")}"]) }} select ${n} as n`;
-    const p = project({
-      engine,
-      files: {
-        "macros/swapped.sql": SWAPPED,
-        "models/s.yml": { sources: [{ name: "s", schema: "{{ target.schema }}", tables: [{ name: "log" }] }] },
-        "models/t.sql": model(1),
-        "models/v.sql": "{{ config(materialized='swapped', kind='view') }} select n + 10 as n from {{ ref('t') }}",
-        "models/child.sql": "select n from {{ ref('t') }}",
-      },
-    });
-    await p.sql("create table @log (step integer, what varchar(10))");
-    await p.ok("build");
-    expect((await p.rows("log")).map(([, what]) => what)).toEqual(["before", "pre", "post", "after"]);
-    p.write({ "models/t.sql": model(2) });
-    await p.ok("build");
-    expect([await p.rows("t"), await p.rows("v"), await p.rows("child")]).toEqual([[[2]], [[12]], [[2]]]);
-    await expect(p.sql("insert into @t values (2)")).rejects.toThrow(/unique|duplicate/i);
-    await expect(p.rows("t__dbt_backup")).rejects.toThrow();
+      const p = project({
+        engine,
+        files: {
+          "macros/swapped.sql": SWAPPED,
+          "models/s.yml": { sources: [{ name: "s", schema: "{{ target.schema }}", tables: [{ name: "log" }] }] },
+          "models/t.sql": model(1),
+          "models/v.sql": "{{ config(materialized='swapped', kind='view') }} select n + 10 as n from {{ ref('t') }}",
+          "models/child.sql": "select n from {{ ref('t') }}",
+        },
+      });
+      await p.sql("create table @log (step integer, what varchar(10))");
+      await p.ok("build");
+      expect((await p.rows("log")).map(([, what]) => what)).toEqual(["before", "pre", "post", "after"]);
+      p.write({ "models/t.sql": model(2) });
+      await p.ok("build");
+      expect([await p.rows("t"), await p.rows("v"), await p.rows("child")]).toEqual([[[2]], [[12]], [[2]]]);
+      await expect(p.sql("insert into @t values (2)")).rejects.toThrow(/unique|duplicate/i);
+      await expect(p.rows("t__dbt_backup")).rejects.toThrow();
 
-    const plan = await p.ok("plan --select t");
-    expect(plan.stdout).toContain("custom materialization swapped");
-    expect(plan.stdout).toContain("cannot be held back");
-  });
+      const plan = await p.ok("plan --select t");
+      expect(plan.stdout).toContain("custom materialization swapped");
+      expect(plan.stdout).toContain(hasTransactions(engine) ? "cannot be held back" : "cannot roll back");
+    },
+  );
 
   transactional("a failed audit or a broken contract rolls a custom materialization back", async () => {
     const columns = [{ name: "n", data_type: "integer", data_tests: ["not_null"] }];
@@ -129,7 +133,7 @@ describe.each(engines)("on %s", (engine) => {
           .map((name) => marked(`${name}, default`, "kit"))
           .join(""),
         "macros/own.sql": `${marked("b, default", "root")}${marked("c, default", "default")}
-          ${marked(`c, adapter='${engine}'`, "engine")}${marked("c, adapter='snowflake'", "other")}
+          ${marked(`c, adapter='${typeOf(engine)}'`, "engine")}${marked("c, adapter='snowflake'", "other")}
           {% materialization wrapper, default %}{{ return(dbt.materialization_table_default()) }}{% endmaterialization %}
           {% materialization idle, default %}{% endmaterialization %}`,
         ...Object.fromEntries(

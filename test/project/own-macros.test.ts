@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { engines } from "../support/engines.ts";
+import { engines, hasTransactions, typeOf } from "../support/engines.ts";
 import { project } from "../support/project.ts";
 
 const lines = (rows: readonly (readonly unknown[])[]) => rows.map((row) => row.join(" "));
@@ -81,7 +81,9 @@ describe.each(engines)("on %s", (engine) => {
     await p.ok("build");
     for (const vars of ["{m: 0}", "{n: 'null'}"])
       expect((await p.run(["build", "--vars", vars])).outcomes).toEqual({ wrapped: "error", spelt: "error" });
-    expect(await p.contents(["wrapped", "spelt"])).toEqual({ wrapped: [[1, 2]], spelt: [[1, 2]] });
+    // `spelt` drops its own table first.
+    const spelt = hasTransactions(engine) ? [[1, 2]] : [];
+    expect(await p.contents(["wrapped", "spelt"])).toEqual({ wrapped: [[1, 2]], spelt });
   });
 
   test("a seed's or a snapshot's materialization wraps dbt's, or loads the file step by step", async () => {
@@ -122,23 +124,26 @@ describe.each(engines)("on %s", (engine) => {
     expect(await p.sql("select tree from @past order by dbt_valid_from")).toEqual([["ash"], ["elm"]]);
   });
 
-  test.runIf(engine === "duckdb" || engine === "postgres")("statements carry the project's query-comment", async () => {
-    const p = project({
-      engine,
-      config: { "query-comment": "{{ stamp(node) }}" },
-      files: {
-        "macros/m.sql":
-          "{% macro stamp(node) %}{{ return('for\\n' ~ node.name ~ ' */ ' ~ target.name) }}{% endmacro %}",
-        "models/sent.sql": "{{ config(materialized='table', skip_unchanged=false) }} select current_query() as text",
-        "models/broken.sql": "select 1 as a,\n\n  missing(1) as b",
-      },
-    });
-    expect((await p.run("build")).output).toContain("models/broken.sql:3");
-    expect((await p.rows("sent"))[0][0]).toContain("/* for sent * / dev */ create ");
-    p.write({ "dbt_project.yml": { name: "shop", profile: "shop", "query-comment": { append: true } } });
-    await p.ok("build --select sent");
-    expect((await p.rows("sent"))[0][0]).toMatch(/\/\* \{"app": "whorl".*"node_id": "model.shop.sent"\} \*\/$/);
-  });
+  test.runIf(typeOf(engine) === "duckdb" || engine === "postgres")(
+    "statements carry the project's query-comment",
+    async () => {
+      const p = project({
+        engine,
+        config: { "query-comment": "{{ stamp(node) }}" },
+        files: {
+          "macros/m.sql":
+            "{% macro stamp(node) %}{{ return('for\\n' ~ node.name ~ ' */ ' ~ target.name) }}{% endmacro %}",
+          "models/sent.sql": "{{ config(materialized='table', skip_unchanged=false) }} select current_query() as text",
+          "models/broken.sql": "select 1 as a,\n\n  missing(1) as b",
+        },
+      });
+      expect((await p.run("build")).output).toContain("models/broken.sql:3");
+      expect((await p.rows("sent"))[0][0]).toContain("/* for sent * / dev */ create ");
+      p.write({ "dbt_project.yml": { name: "shop", profile: "shop", "query-comment": { append: true } } });
+      await p.ok("build --select sent");
+      expect((await p.rows("sent"))[0][0]).toMatch(/\/\* \{"app": "whorl".*"node_id": "model.shop.sent"\} \*\/$/);
+    },
+  );
 });
 
 test("merge_clauses update, delete and insert as they say, and their outcome is audited", async () => {

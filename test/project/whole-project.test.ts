@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { engines } from "../support/engines.ts";
+import { engines, hasTransactions } from "../support/engines.ts";
 import { project } from "../support/project.ts";
 
 describe.each(engines)("on %s", (engine) => {
@@ -89,7 +89,7 @@ describe.each(engines)("on %s", (engine) => {
     await expect(p.sql("insert into @t values (2, 5)")).rejects.toThrow(/unique|duplicate/i);
     p.write({ "models/t.sql": model("select 3 as id, 1 as n union all select 3, 2") });
     expect((await p.run("build")).outcomes).toEqual({ t: "error" });
-    expect(await p.rows("t")).toEqual([[2, 1]]);
+    if (hasTransactions(engine)) expect(await p.rows("t")).toEqual([[2, 1]]);
   });
 
   test("each version is a relation with its own columns and audits, and a bare ref is the latest", async () => {

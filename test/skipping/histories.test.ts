@@ -3,7 +3,7 @@ import { afterAll, describe, expect, test } from "vitest";
 import { engines } from "../support/engines.ts";
 import { playHistory } from "./histories/history.ts";
 
-const QUICK = { sqlite: 24, duckdb: 8, postgres: 6, trino: 1 };
+const QUICK = { sqlite: 24, duckdb: 8, staged: 8, postgres: 6, trino: 1 };
 const first = Number(process.env.WHORL_FIRST_HISTORY ?? 0);
 
 describe.each(engines)("drawn histories on %s", (engine) => {

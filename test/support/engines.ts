@@ -1,10 +1,23 @@
 // The engines that the behaviour tests run on, and a profile for each.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import type { JsonObject } from "../../packages/core/src/index.ts";
 
 /** `WHORL_TEST_ENGINES` is a list with commas. The default needs no server. */
-export const engines: readonly string[] = (process.env.WHORL_TEST_ENGINES || "sqlite,duckdb").split(",");
+export const engines: readonly string[] = (process.env.WHORL_TEST_ENGINES || "sqlite,duckdb,staged").split(",");
+
+/** `staged` is DuckDB without transactions, so that `npm test` publishes as a cloud warehouse must: see ./staged/engine.ts. */
+export const STAGED_BUNDLE = fileURLToPath(new URL("../../dist/test/staged.cjs", import.meta.url));
+
+/** An engine's `type` in a profile, which says what SQL it speaks. */
+export const typeOf = (engine: string) => (engine === "staged" ? "duckdb" : engine);
+
+/** For tests of a driver itself, to which `staged` would add nothing. */
+export const drivers = engines.filter((engine) => engine !== "staged");
+
+/** Whether a failure takes back the statements before it. */
+export const hasTransactions = (engine: string) => engine !== "trino" && engine !== "staged";
 
 /** Options for a test or a suite that `npm run test:servers` runs on Trino too. */
 export const TRINO_SHARE = { tags: ["trino-share"] };
@@ -18,8 +31,8 @@ export function servers() {
 
 /** A profile output. Those for one `dir` share a database, which is named `warehouse` where the engine names it. */
 export function profileFor(engine: string, dir: string, schema: string): JsonObject {
-  if (engine === "sqlite" || engine === "duckdb")
-    return { type: engine, path: join(dir, `warehouse.${engine}`), schema };
+  const type = typeOf(engine);
+  if (type === "sqlite" || type === "duckdb") return { type, path: join(dir, `warehouse.${type}`), schema };
   if (engine === "postgres" || engine === "trino") {
     const { host, password, [engine]: server } = servers();
     const output = { type: engine, host, port: server.port, user: "whorl", database: "warehouse", schema };

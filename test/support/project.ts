@@ -9,12 +9,14 @@ import { onTestFinished } from "vitest";
 import type { main as Main } from "../../packages/cli/src/index.ts";
 import { loadHash } from "../../packages/core/src/index.ts";
 import { openEngine } from "../../packages/warehouse/src/index.ts";
-import { profileFor } from "./engines.ts";
+import { profileFor, STAGED_BUNDLE, typeOf } from "./engines.ts";
 
 export const root = fileURLToPath(new URL("../..", import.meta.url));
 
+const require = createRequire(import.meta.url);
+
 /** The bundle, which is what users run. vitest's global set-up has just made it. */
-export const { main } = createRequire(import.meta.url)("../../dist/whorl.cjs") as { main: typeof Main };
+export const { main } = require("../../dist/whorl.cjs") as { main: typeof Main };
 
 /** Path to text. An object is written as JSON, which is YAML too; null deletes the file. */
 export type Files = Record<string, string | Uint8Array | object | null>;
@@ -50,11 +52,13 @@ function sink(chunks: string[], all: string[]) {
 }
 
 /** The profile has the targets `dev` (the default) and `prod`: two schemas of one warehouse. */
-export function project({ engine = "duckdb", files = {}, from, config, profile, cli = main }: Options = {}) {
+export function project({ engine = "duckdb", files = {}, from, config, profile, cli }: Options = {}) {
+  const type = typeOf(engine);
+  const runCli: typeof main = cli ?? (engine === "staged" ? require(STAGED_BUNDLE).main : main);
   const dir = realpathSync(mkdtempSync(join(tmpdir(), "whorl-")));
   onTestFinished(() => rmSync(dir, { recursive: true, force: true }));
   // A server is shared among tests, so there each project has its own schemas.
-  const suffix = engine === "sqlite" || engine === "duckdb" ? "" : `_${dir.slice(-6).toLowerCase()}${process.pid}`;
+  const suffix = type === "sqlite" || type === "duckdb" ? "" : `_${dir.slice(-6).toLowerCase()}${process.pid}`;
   const schemas = { dev: suffix ? `dev${suffix}` : "main", prod: `prod${suffix}` };
   const outputs = {
     dev: { ...profileFor(engine, dir, schemas.dev), ...profile },
@@ -87,7 +91,7 @@ export function project({ engine = "duckdb", files = {}, from, config, profile, 
     const stored = () => (existsSync(resultsFile) ? readFileSync(resultsFile, "utf8") : undefined);
     const before = stored();
     const [out, err, all]: string[][] = [[], [], []];
-    const code = await cli(typeof args === "string" ? args.split(" ") : args, {
+    const code = await runCli(typeof args === "string" ? args.split(" ") : args, {
       cwd: dir,
       env: { PATH: process.env.PATH, HOME: dir, WHORL_HOME: join(dir, ".whorl"), ...env },
       stdout: sink(out, all),
@@ -125,7 +129,7 @@ export function project({ engine = "duckdb", files = {}, from, config, profile, 
 
   /** Opens the warehouse for some statements. `@orders` names that relation in dev, `@prod.orders` in prod. */
   async function connected<T>(work: (query: (statement: string) => Promise<Rows>) => Promise<T>) {
-    const warehouse = await openEngine(engine, {
+    const warehouse = await openEngine(type, {
       profile: outputs.dev,
       baseDir: dir,
       projectDir: dir,

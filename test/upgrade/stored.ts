@@ -1,8 +1,10 @@
 // Puts back what the first release stored. scripts/record-stored-state.mjs recorded it in format-1/.
+
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import Database from "better-sqlite3";
 import { open } from "../engines/warehouse.ts";
+import { typeOf } from "../support/engines.ts";
 import { project, root } from "../support/project.ts";
 
 const FOLDER = "test/upgrade/format-1";
@@ -14,9 +16,10 @@ export const recorded = (file: string) => readFileSync(join(root, FOLDER, file),
 export const statementsOf = (file: string) => recorded(file).split(";\n").slice(0, -1);
 
 /** The shop and its warehouse. Its hashes hold the schema's name, so on a server the tests must take turns. */
-export async function storedShop(engine: string) {
+export async function storedShop(name: string) {
+  const engine = typeOf(name);
   const profile = { schema: "stored", ...(engine === "duckdb" && { settings: { TimeZone: "UTC" } }) };
-  const p = project({ engine, from: `${FOLDER}/shop`, profile });
+  const p = project({ engine: name, from: `${FOLDER}/shop`, profile });
   const at = (table: string) => (engine === "sqlite" ? `"stored.${table}"` : `stored.${table}`);
   const state = at("_whorl_fingerprints");
   const { session, close } = await open(engine, { dir: p.dir, profile });

@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { engines, TRINO_SHARE } from "../support/engines.ts";
+import { engines, TRINO_SHARE, typeOf } from "../support/engines.ts";
 import { project } from "../support/project.ts";
 import { table } from "../support/shop.ts";
 import { ENV, statementsOf, storedShop, VALUES } from "./stored.ts";
@@ -54,7 +54,7 @@ describe.each(engines.filter((engine) => engine !== "trino"))("%s", (engine) => 
   test("a migration that was cut short before its delete is finished by the next build", async () => {
     const p = await storedShop(engine);
     await p.ok("build -s shops", ENV);
-    const old = statementsOf(`${engine}.sql`).find((statement) =>
+    const old = statementsOf(`${typeOf(engine)}.sql`).find((statement) =>
       /^insert into \S*_whorl_fingerprints/.test(statement),
     );
     await p.sql(String(old));

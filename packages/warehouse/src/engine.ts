@@ -51,6 +51,8 @@ export interface Capabilities {
   readonly replaceInPlace: boolean;
   /** Whether other builds can write while this one runs, so that `lock` matters and state must be read again under it. */
   readonly shared: boolean;
+  /** Whether even a trivial statement takes tens of milliseconds or costs money, so that a build should send as few as it can. */
+  readonly slowStatements: boolean;
 }
 
 export interface Engine {

@@ -1,7 +1,9 @@
 // One drawn history, played on two warehouses: one builds as a user would, and its twin with --force.
+
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect } from "vitest";
+import { typeOf } from "../../support/engines.ts";
 import { type Options, project } from "../../support/project.ts";
 import { type Random, randomFrom } from "./random.ts";
 import { drawModel, drawSeed, drawWorld, filesOf, settles, type World } from "./world.ts";
@@ -95,7 +97,7 @@ async function apply(p: Project, deed: Deed): Promise<void> {
 
 /** Throws, with the history so far, at the first wrong skip or needless build. */
 export async function playHistory(seed: number, options: Pick<Options, "engine" | "cli">) {
-  const { engine = "duckdb" } = options;
+  const engine = typeOf(options.engine ?? "duckdb");
   const random = randomFrom(seed);
   const [own, twin] = [project(options), project(options)];
   const story: string[] = [];
@@ -143,7 +145,7 @@ export async function playHistory(seed: number, options: Pick<Options, "engine" 
       ...relations.slice(1).map((name) => `${name}: ${files[`models/${name}.sql`]}`.replaceAll("\n", " ")),
     );
     story.push(`whorl ${args.join(" ")}\n${built.output}`);
-    const told = () => `history ${seed} on ${engine}:\n${story.join("\n")}\nthe twin:\n${forced.output}`;
+    const told = () => `history ${seed} on ${own.engine}:\n${story.join("\n")}\nthe twin:\n${forced.output}`;
     skips += Object.values(built.outcomes).filter((outcome) => outcome === "UNCHANGED").length;
 
     expect(await own.contents(names), `WRONG SKIP in ${told()}`).toEqual(await twin.contents(names));

@@ -20,7 +20,7 @@ export async function open(options: EngineOptions): Promise<Driver> {
   options.signal.addEventListener("abort", interrupt);
   return {
     dialect: duckdb,
-    can: { sessions: SESSIONS, transactions: true, replaceInPlace: true, shared: false },
+    can: { sessions: SESSIONS, transactions: true, replaceInPlace: true, shared: false, slowStatements: false },
     connect: () => pool.take(),
     exportTable: (...args) => exportTable(options, ...args),
     async close() {

@@ -11,7 +11,7 @@ import {
   type Schema,
   type TableInfo,
 } from "@whorl/core";
-import { duckdb } from "@whorl/dialects";
+import { duckdb, storedPart } from "@whorl/dialects";
 import { type Name, trimStatement } from "@whorl/sql";
 import type {
   Ambient,
@@ -294,7 +294,8 @@ export class DuckdbSession extends BaseSession implements Session {
     return this.atomically(async () => {
       if (existing) await this.drop(target, existing);
       if (duckdb.schemaKey(staging) === duckdb.schemaKey(target)) {
-        await this.run(`alter table ${duckdb.name(staging)} rename to ${duckdb.quote(target.identifier)}`);
+        const identifier = storedPart(target.identifier, target.quoting?.identifier);
+        await this.run(`alter table ${duckdb.name(staging)} rename to ${duckdb.quote(identifier)}`);
         return;
       }
       await this.run(`create table ${duckdb.name(target)} as from ${duckdb.name(staging)}`);

@@ -1,0 +1,36 @@
+// The `staged` engine: DuckDB, made to behave like a cloud warehouse. Each method of a session is still atomic, but no
+// transaction spans two. ./bundle.ts puts this file in the place of the DuckDB driver.
+import { open as openDuckdb } from "../../../packages/warehouse/src/duckdb/engine.ts";
+import type { Driver, EngineOptions, Session } from "../../../packages/warehouse/src/engine.ts";
+import { lockIn } from "./locks.ts";
+import { reportingRoundTrips } from "./round-trips.ts";
+
+const nothing = async () => undefined;
+
+function withoutTransactions(session: Session): Session {
+  const real = Object.getPrototypeOf(session);
+  return Object.assign(session, {
+    ...{ begin: nothing, commit: nothing, rollback: nothing, outsideWrites: nothing },
+    async atomically<T>(work: () => Promise<T>): Promise<T> {
+      if (Reflect.get(session, "inTransaction")) return work();
+      await real.begin.call(session);
+      try {
+        const result = await work();
+        await real.commit.call(session);
+        return result;
+      } finally {
+        await real.rollback.call(session);
+      }
+    },
+  });
+}
+
+export async function open(options: EngineOptions): Promise<Driver> {
+  const duckdb = await openDuckdb(options);
+  const lock = lockIn(duckdb.dialect, options);
+  return {
+    ...duckdb,
+    can: { ...duckdb.can, transactions: false, replaceInPlace: false, shared: true, slowStatements: true },
+    connect: async () => reportingRoundTrips(Object.assign(withoutTransactions(await duckdb.connect()), { lock })),
+  };
+}
