@@ -30,12 +30,12 @@ describe.each(engines)("the analyser on %s", (engine) => {
       const sql = words.map((word, at) => (isTable(word, at) ? dialect.name(relation(word)) : word)).join(" ");
       const analysis = analyze(
         sql,
-        dialect.flavor,
+        dialect.syntax,
         (name) => TABLES[name.at(-1)?.text.split(".").at(-1) ?? ""] ?? null,
       );
       return { sql, ...analysis, actual: await session.describe(sql).catch(() => undefined) };
     };
-    const queries = QUERIES.map((sql) => tokenize(sql, dialect.flavor).map(({ text }) => text));
+    const queries = QUERIES.map((sql) => tokenize(sql, dialect.syntax).map(({ text }) => text));
     for (const words of queries) {
       const { findings, columns, actual } = await judge(words);
       expect(findings).toEqual([]);

@@ -35,5 +35,5 @@ export function errored(node: Node, phase: Phase, error: WhorlError): CheckOutco
 
 /** A user's query in parentheses, safe from its closing semicolon or comment. */
 export function enclosed(sql: string, dialect: Dialect): string {
-  return `(\n${trimStatement(sql, dialect.flavor)}\n)`;
+  return `(\n${trimStatement(sql, dialect.syntax)}\n)`;
 }

@@ -1,9 +1,13 @@
 // What differs between engines as pure text.
 import type { Cell, CellKind, Flavor, Relation, Schema } from "@whorl/core";
+import type { Syntax } from "@whorl/sql";
 import type { Traits } from "./traits.ts";
 
 export interface Dialect {
-  readonly flavor: Flavor;
+  /** The engine's name, as a profile's `type` gives it. For messages and cache keys: nothing branches on it. */
+  readonly type: Flavor;
+  /** What the functions of the `sql` package need to read this engine's SQL. */
+  readonly syntax: Syntax;
   readonly traits: Traits;
   /** The prefixes that `adapter.dispatch` tries before `default`. */
   readonly dispatchPrefixes: readonly string[];

@@ -15,5 +15,5 @@ export { duckdb, postgres, sqlite, trino };
 
 /** Undefined for an engine that whorl lacks. */
 export function dialectFor(type: string): Dialect | undefined {
-  return [sqlite, duckdb, postgres, trino].find((dialect) => dialect.flavor === type);
+  return [sqlite, duckdb, postgres, trino].find((dialect) => dialect.type === type);
 }

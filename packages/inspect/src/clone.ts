@@ -44,7 +44,7 @@ async function reads(session: Session, dialect: Dialect, view: Relation, relatio
   const reached = new Map([[dialect.key(view), view]]);
   for (const each of reached.values()) {
     if ((await session.find(each))?.kind !== "view") continue;
-    const { tables } = inspectQuery(await session.viewDefinition(each), dialect.flavor);
+    const { tables } = inspectQuery(await session.viewDefinition(each), dialect.syntax);
     for (const read of tables.flatMap((name) => session.candidates(name, ambient, each)))
       reached.set(dialect.key(read), read);
     if (reached.has(dialect.key(relation))) return true;

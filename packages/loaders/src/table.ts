@@ -10,7 +10,7 @@ export interface Table {
 
 /** The part of a dialect that names types and columns. */
 export interface TypeNames {
-  readonly flavor: Flavor;
+  readonly type: Flavor;
   readonly traits: { readonly typed: boolean };
   typeFor(kind: CellKind): string;
   kindOf(type: string): CellKind;

@@ -1,6 +1,6 @@
 // Facts about SQL text: its tokens, what it reads and writes, and how to point it at other relations.
 
-export type { Flavor } from "@whorl/core";
+export type { Flavor, Flavor as Syntax } from "@whorl/core";
 export { type Analysis, analyze } from "./analysis/analyze.ts";
 export type { Finding } from "./analysis/context.ts";
 export type { Origin } from "./analysis/shape.ts";

@@ -58,12 +58,12 @@ async function refill(session: Session, name: string): Promise<void> {
 
 export async function eraseOutdated(session: Session, dialect: Dialect, schema: Schema): Promise<void> {
   const table = { ...schema, identifier: STATE_TABLE };
-  if (dialect.flavor === "sqlite") return refill(session, dialect.name(table));
+  if (dialect.type === "sqlite") return refill(session, dialect.name(table));
   try {
     await session.run(`delete from ${dialect.name(table)} where format < ${STATE_FORMAT}`);
   } catch (error) {
     if (!(error instanceof StatementError && CANNOT_DELETE.test(error.message))) throw error;
     return replaceByCopy(session, dialect, table);
   }
-  if (dialect.flavor === "trino") await dropSnapshots(session, dialect, table);
+  if (dialect.type === "trino") await dropSnapshots(session, dialect, table);
 }

@@ -19,7 +19,7 @@ export class EarlyReads {
       return relation;
     };
     const inspect = (sql: string): string => {
-      for (const effect of effectsOf(sql, dialect.flavor)) {
+      for (const effect of effectsOf(sql, dialect.syntax)) {
         this.wrote ||= effect.kind === "write" || effect.kind === "unknown";
         const names = effect.kind === "read" || effect.kind === "write" ? effect.facts.tables : [];
         for (const name of names) session.candidates(name, ambient).forEach(note);

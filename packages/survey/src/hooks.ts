@@ -50,7 +50,7 @@ export async function inspectHooks(
     facts.writesRows ||= effect.kind === "write" || effect.kind === "unknown";
   };
   const add = (what: string, sql: string, salt: string, footprints: Footprint[]): void => {
-    const effects = effectsOf(sql, dialect.flavor);
+    const effects = effectsOf(sql, dialect.syntax);
     if (effects.length > 0)
       facts.parts[what] = context.hash(`${facts.parts[what] ?? ""}${salt}${hashSql(context, sql)}`);
     for (const effect of effects) note(what, effect, footprints);

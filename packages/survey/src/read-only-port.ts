@@ -1,6 +1,6 @@
 // The way that templates and hooks reach the warehouse where nothing may be written.
-import { type Flavor, type QueryPort, type ResultSet, WhorlError } from "@whorl/core";
-import { effectsOf, splitStatements } from "@whorl/sql";
+import { type QueryPort, type ResultSet, WhorlError } from "@whorl/core";
+import { effectsOf, type Syntax, splitStatements } from "@whorl/sql";
 import type { Session } from "@whorl/warehouse";
 
 const NOTHING: ResultSet = { code: "OK", columns: [], rows: [] };
@@ -19,14 +19,14 @@ export function lookUps(session: Session): Omit<QueryPort, "query" | "grantAndCo
  * For `plan`: a template that would write fails with the code `WOULD_WRITE`.
  * With `settings`, its writes are passed over instead, and the settings that it makes are added there.
  */
-export function readOnlyPort(flavor: Flavor, session: Session, settings?: string[]): QueryPort {
+export function readOnlyPort(syntax: Syntax, session: Session, settings?: string[]): QueryPort {
   const write = async (): Promise<void> => {
     if (!settings) throw new WhorlError("WOULD_WRITE", "it writes to the warehouse while it renders");
   };
   const query = async (sql: string): Promise<ResultSet> => {
     let result = NOTHING;
-    for (const statement of splitStatements(sql, flavor)) {
-      const [effect] = effectsOf(statement, flavor);
+    for (const statement of splitStatements(sql, syntax)) {
+      const [effect] = effectsOf(statement, syntax);
       const kind = effect?.kind;
       if (kind === "harmless" && !/^\s*(show|describe)\b/i.test(statement)) continue;
       if (kind === "write" || kind === "routine" || kind === "unknown") {

@@ -18,19 +18,19 @@ export function hashSql(
   { cache, engine, hash }: Pick<SurveyContext, "cache" | "engine" | "hash">,
   sql: string,
 ): string {
-  const { flavor } = engine.dialect;
-  return remember(cache, `sql hash ${flavor}`, hash(sql), () => hash(normalize(sql, flavor)));
+  const { type, syntax } = engine.dialect;
+  return remember(cache, `sql hash ${type}`, hash(sql), () => hash(normalize(sql, syntax)));
 }
 
 export function readSql({ cache, engine, hash }: SurveyContext, sql: string): Reading {
-  const { flavor } = engine.dialect;
-  return remember(cache, `sql facts ${flavor}`, hash(sql), () => ({
-    hash: hash(normalize(sql, flavor)),
-    footprint: footprintOf(inspectQuery(sql, flavor)),
+  const { type, syntax } = engine.dialect;
+  return remember(cache, `sql facts ${type}`, hash(sql), () => ({
+    hash: hash(normalize(sql, syntax)),
+    footprint: footprintOf(inspectQuery(sql, syntax)),
   }));
 }
 
 /** A node's SQL without what would end a statement around it. */
 export function queryOf({ engine }: Pick<SurveyContext, "engine">, sql: string): string {
-  return trimStatement(sql, engine.dialect.flavor);
+  return trimStatement(sql, engine.dialect.syntax);
 }

@@ -44,6 +44,6 @@ export function thresholdsOf({ config }: AuditNode): Thresholds {
 /** The rows that count against an audit: no more than its `limit`. */
 export function failingRows({ node, sql }: Audit, dialect: Dialect): string {
   const limit = node.config.limit ?? undefined;
-  if (limit === undefined) return trimStatement(sql, dialect.flavor);
+  if (limit === undefined) return trimStatement(sql, dialect.syntax);
   return `select * from ${enclosed(sql, dialect)} _whorl_limited limit ${limit}`;
 }

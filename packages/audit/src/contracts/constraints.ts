@@ -5,10 +5,10 @@ import { CONTRACT_RULES } from "./rules.ts";
 
 /** Warns of a constraint that will not hold, unless it asks not to be warned of. */
 function isSupported(constraint: JsonObject, node: ModelNode, { dialect, emit }: CheckContext): boolean {
-  const { unsupported, unenforced } = CONTRACT_RULES[dialect.flavor];
+  const { unsupported, unenforced } = CONTRACT_RULES[dialect.type];
   const type = String(constraint.type);
   const warn = (name: string, verb: string): void => {
-    const text = `${dialect.flavor} does not ${verb} the ${type} constraint of ${labelOf(node)}; an audit can check it`;
+    const text = `${dialect.type} does not ${verb} the ${type} constraint of ${labelOf(node)}; an audit can check it`;
     emit({ kind: "warning", name, text, place: placeOf(node) });
   };
   if (unsupported.includes(type) && constraint.warn_unsupported !== false) warn("ConstraintNotSupported", "support");

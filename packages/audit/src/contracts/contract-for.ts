@@ -51,7 +51,7 @@ function faultsOf(actual: readonly Column[], declared: readonly Column[], { dial
     const promised = unmet.get(column.name);
     unmet.delete(column.name);
     if (!promised) return `${column.name} is in the query, and not in the contract`;
-    if (CONTRACT_RULES[dialect.flavor].agrees(column, promised)) return [];
+    if (CONTRACT_RULES[dialect.type].agrees(column, promised)) return [];
     return `${column.name} is ${column.type} in the query, and ${promised.type} in the contract`;
   });
   return [...faults, ...[...unmet.keys()].map((name) => `${name} is in the contract, and not in the query`)];
@@ -69,7 +69,7 @@ export async function definitionsOf(
   context: CheckContext,
   part: Pick<ModelNode, "columns" | "constraints"> = node,
 ): Promise<string[]> {
-  const { keyType } = CONTRACT_RULES[context.dialect.flavor];
+  const { keyType } = CONTRACT_RULES[context.dialect.type];
   const definitions: string[] = [];
   for (const { info, name, type } of termsOf(node, Object.values(part.columns), context)) {
     const written = keyType && isKey(info, node) ? keyType(type) : type;
@@ -85,7 +85,7 @@ export async function checkContract(node: ModelNode, sql: string, context: Check
   const columns = Object.values(node.columns);
   if (columns.length === 0) throw broken(node, ["the contract lists no columns"]);
   const terms = termsOf(node, columns, context);
-  const actual = await context.session.describe(trimStatement(sql, context.dialect.flavor));
+  const actual = await context.session.describe(trimStatement(sql, context.dialect.syntax));
   const declared = await declaredColumns(terms, context);
   const faults = faultsOf(actual, declared, context);
   if (faults.length > 0) throw broken(node, faults);

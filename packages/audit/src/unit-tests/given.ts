@@ -45,7 +45,7 @@ async function plannedColumns(
   }
   const { session, warehouse, renderer, dialect } = context;
   const { sql } = await renderer.render(node, { warehouse, overrides: standIns, silent: true });
-  return session.describe(trimStatement(sql, dialect.flavor));
+  return session.describe(trimStatement(sql, dialect.syntax));
 }
 
 /** By the unique id of each input; the model's own stands for `this`. */
@@ -64,7 +64,7 @@ export async function givenOverrides(
       throw new WhorlError("UNKNOWN_REF", `The input ${fixture.input} is not a model, seed, snapshot or source`);
     }
     if (typeof fixture.rows === "string") {
-      overrides.set(input.unique_id, { kind: "query", sql: trimStatement(fixture.rows, dialect.flavor) });
+      overrides.set(input.unique_id, { kind: "query", sql: trimStatement(fixture.rows, dialect.syntax) });
       continue;
     }
     const live = await liveColumns(input, context);

@@ -29,7 +29,7 @@ async function renderOnFixtures(test: UnitTestNode, model: ModelNode, context: U
       hint: "List every ref and source under `given`; `rows: []` is enough.",
     });
   }
-  return trimStatement(sql, dialect.flavor);
+  return trimStatement(sql, dialect.syntax);
 }
 
 async function comparisonOf(test: UnitTestNode, sql: string, { session, dialect }: CheckContext): Promise<Comparison> {

@@ -71,5 +71,5 @@ function trace(ws: Workspace, among: TraceOptions["among"], warehouse?: QueryPor
 export async function columnLineage(ws: Workspace, { among, introspect }: TraceOptions): Promise<ColumnLineage> {
   if (!introspect) return trace(ws, among);
   const { dialect } = await ws.engine({ readOnly: true });
-  return ws.withSession((session) => trace(ws, among, readOnlyPort(dialect.flavor, session)));
+  return ws.withSession((session) => trace(ws, among, readOnlyPort(dialect.syntax, session)));
 }

@@ -31,7 +31,7 @@ export async function runPrune(ws: Workspace, options: PruneOptions, drops: bool
 
   return ws.withSession(async (session) => {
     const { dialect } = engine;
-    const warehouse = readOnlyPort(dialect.flavor, session, []);
+    const warehouse = readOnlyPort(dialect.syntax, session, []);
     const site = { project, dialect, hash, session, records, warehouse, renderer: ws.renderer(project.nodes.keys()) };
     const { orphans, schemas } = await planPruning(site, options);
     const done = drops ? "dropped" : "would drop";

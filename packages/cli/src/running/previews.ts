@@ -1,15 +1,15 @@
 // The first rows of a node or a query, for `show`. Nothing is built.
-import { type Cell, type Flavor, labelOf, type Node, type QueryPort, type SeedNode, WhorlError } from "@whorl/core";
-import { tokenize, trimStatement } from "@whorl/sql";
+import { type Cell, labelOf, type Node, type QueryPort, type SeedNode, WhorlError } from "@whorl/core";
+import { type Syntax, tokenize, trimStatement } from "@whorl/sql";
 import { type Preview, printPreview } from "../report/preview.ts";
 import type { Workspace } from "../workspace/index.ts";
 import { COMPILED_TYPES, compileNodes, throwFailures, withInline } from "./compiling.ts";
 import { warnNothingToDo } from "./run-nodes.ts";
 
 /** The limit is appended where it can be, since an engine may drop the order of a subquery. */
-function limited(sql: string, limit: number, flavor: Flavor): string {
-  const query = trimStatement(sql, flavor);
-  const keys = tokenize(query, flavor).map((token) => token.key);
+function limited(sql: string, limit: number, syntax: Syntax): string {
+  const query = trimStatement(sql, syntax);
+  const keys = tokenize(query, syntax).map((token) => token.key);
   const isQuery = ["select", "with", "from", "("].includes(keys[0] ?? "") && !keys.includes(";");
   if (limit === Infinity || !isQuery) return query;
   let depth = 0;
@@ -22,8 +22,8 @@ function limited(sql: string, limit: number, flavor: Flavor): string {
 }
 
 async function firstRows(ws: Workspace, warehouse: QueryPort, sql: string, limit: number): Promise<Preview> {
-  const { flavor } = (await ws.engine()).dialect;
-  const { columns, rows } = await warehouse.query(limited(sql, limit, flavor));
+  const { syntax } = (await ws.engine()).dialect;
+  const { columns, rows } = await warehouse.query(limited(sql, limit, syntax));
   return { columns, rows: rows.slice(0, limit) };
 }
 
@@ -53,9 +53,9 @@ async function previewSeed(ws: Workspace, seed: SeedNode, limit: number): Promis
 async function previewNode(ws: Workspace, node: Node, sql: string, limit: number): Promise<Preview> {
   try {
     const header = node.config.sql_header;
-    const { flavor } = (await ws.engine()).dialect;
+    const { syntax } = (await ws.engine()).dialect;
     const before = typeof header === "string" ? (await ws.renderer([]).renderText(node, header)).sql : "";
-    const text = before.trim() ? `${trimStatement(before, flavor)};\n${limited(sql, limit, flavor)}` : sql;
+    const text = before.trim() ? `${trimStatement(before, syntax)};\n${limited(sql, limit, syntax)}` : sql;
     return { ...(await previewQuery(ws, text, limit)), node: { label: labelOf(node), id: node.unique_id } };
   } catch (error) {
     if (!(error instanceof WhorlError) || error.place) throw error;

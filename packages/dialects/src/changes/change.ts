@@ -59,11 +59,11 @@ export function unless(condition: string): string {
 }
 
 /** Whether a `unique_key` replaces rows where no strategy asks for that. dbt-trino's default and microbatch ignore it. */
-export function keyImpliesReplace({ flavor }: { readonly flavor: Flavor }): boolean {
-  return flavor !== "trino";
+export function keyImpliesReplace({ type }: { readonly type: Flavor }): boolean {
+  return type !== "trino";
 }
 
 /** dbt-postgres merges a microbatch by its key, where the other adapters replace its window. */
-export function microbatchMerges({ flavor }: { readonly flavor: Flavor }): boolean {
-  return flavor === "postgres";
+export function microbatchMerges({ type }: { readonly type: Flavor }): boolean {
+  return type === "postgres";
 }

@@ -20,7 +20,7 @@ export function boundSql(dialect: Dialect, bound: Bound, kind: CellKind): string
   // As text, midnight's date sorts rightly against both dates and times.
   if (!dialect.traits.typed) return dialect.literal(bound.replace(" 00:00:00", bound.includes(".") ? "$&" : ""));
   if (kind !== "timestamptz") return `timestamp '${bound}'`;
-  return dialect.flavor === "trino" ? `timestamp '${bound} UTC'` : `timestamptz '${bound}+00'`;
+  return dialect.type === "trino" ? `timestamp '${bound} UTC'` : `timestamptz '${bound}+00'`;
 }
 
 /** A plain cast would drop an offset, and a cast with a zone would take a time without one for the session's. */

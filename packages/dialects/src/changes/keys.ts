@@ -29,7 +29,7 @@ const HASHABLE: Readonly<Record<Flavor, ((value: string) => string) | undefined>
 
 /** `dialect.same`, as the condition of a join. */
 function joinsOnSame(dialect: Dialect, left: string, right: string): string {
-  const hashable = HASHABLE[dialect.flavor];
+  const hashable = HASHABLE[dialect.type];
   if (!hashable) return dialect.same(left, right);
   // The `case` gives both sides one type, and the planner reduces it to its one side.
   const side = (isLeft: boolean): string => hashable(`case when ${isLeft} then ${left} else ${right} end`);

@@ -50,5 +50,5 @@ function upsertStatements(dialect: Dialect, change: RowChange<Merge>): string[] 
   if (method.predicates.length === 0) return [update, insert];
   if ([...method.updates].every(([name, value]) => value === `${SOURCE}.${dialect.quote(name)}`))
     return [insert, update];
-  throw new WhorlError("UNSUPPORTED", `${dialect.flavor} cannot merge with both predicates and set expressions`);
+  throw new WhorlError("UNSUPPORTED", `${dialect.type} cannot merge with both predicates and set expressions`);
 }

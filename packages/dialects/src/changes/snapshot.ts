@@ -48,7 +48,7 @@ const CLOCKS: Readonly<Record<Flavor, string>> = {
 };
 
 export function clockQuery(dialect: Dialect): string {
-  return `select ${CLOCKS[dialect.flavor]} as now`;
+  return `select ${CLOCKS[dialect.type]} as now`;
 }
 
 /** `time` is SQL. */

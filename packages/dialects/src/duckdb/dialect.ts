@@ -23,7 +23,8 @@ const TYPES: Readonly<Record<CellKind, string>> = {
 };
 
 export const duckdb: Dialect = {
-  flavor: "duckdb",
+  type: "duckdb",
+  syntax: "duckdb",
   traits: TRAITS.duckdb,
   dispatchPrefixes: ["duckdb"],
   ...threePartNames(foldCase),

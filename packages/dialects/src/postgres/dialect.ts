@@ -23,7 +23,8 @@ const TYPES: Readonly<Record<CellKind, string>> = {
 };
 
 export const postgres: Dialect = {
-  flavor: "postgres",
+  type: "postgres",
+  syntax: "postgres",
   traits: TRAITS.postgres,
   dispatchPrefixes: ["postgres"],
   ...threePartNames((part, quoted) => (quoted ? part : foldCase(part))),

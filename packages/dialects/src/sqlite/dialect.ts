@@ -32,7 +32,8 @@ export function sqliteName(relation: Relation): string {
 }
 
 export const sqlite: Dialect = {
-  flavor: "sqlite",
+  type: "sqlite",
+  syntax: "sqlite",
   traits: TRAITS.sqlite,
   dispatchPrefixes: ["sqlite"],
   quote,

@@ -24,7 +24,8 @@ const TYPES: Readonly<Record<CellKind, string>> = {
 };
 
 export const trino: Dialect = {
-  flavor: "trino",
+  type: "trino",
+  syntax: "trino",
   traits: TRAITS.trino,
   dispatchPrefixes: ["trino"],
   ...threePartNames((part) => part.toLowerCase()),

@@ -43,7 +43,7 @@ async function withReadOnlySurvey<T>(request: Request, work: (survey: Survey, as
   const session = await engine.connect();
   try {
     const settings: string[] = [];
-    const warehouse = readOnlyPort(engine.dialect.flavor, session, settings);
+    const warehouse = readOnlyPort(engine.dialect.syntax, session, settings);
     for (const hook of runHooksOf(project, "on-run-start")) {
       try {
         await warehouse.query((await renderer.render(hook, { warehouse, silent: true })).sql);
@@ -52,7 +52,7 @@ async function withReadOnlySurvey<T>(request: Request, work: (survey: Survey, as
         if (!(error instanceof WhorlError)) throw error;
       }
     }
-    const asker = { session, warehouse: readOnlyPort(engine.dialect.flavor, session) };
+    const asker = { session, warehouse: readOnlyPort(engine.dialect.syntax, session) };
     return await work(await openSurvey(request, session, settings), asker);
   } finally {
     await session.release();

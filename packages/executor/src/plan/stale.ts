@@ -38,7 +38,7 @@ async function staleUpstreams(request: Request, survey: Survey, session: Session
   const ids = topologicalOrder(graph).filter((id) => leftOut.has(id) || (above.has(id) && selected.has(id)));
   const forecast = new Forecast(request, survey, {
     session,
-    warehouse: readOnlyPort(dialect.flavor, session),
+    warehouse: readOnlyPort(dialect.syntax, session),
     aside: true,
   });
   await forecast.run(ids.flatMap((id) => project.nodes.get(id) ?? []));

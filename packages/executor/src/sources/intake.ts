@@ -105,7 +105,7 @@ async function fromParquet(load: Load): Promise<Intake> {
   const rows = session.parquet?.(path);
   if (rows === undefined) {
     const hint = "Save it as CSV or JSON Lines, or load it with a script.";
-    throw new WhorlError("UNSUPPORTED", `${dialect.flavor} does not read Parquet files`, { place: { file }, hint });
+    throw new WhorlError("UNSUPPORTED", `${dialect.type} does not read Parquet files`, { place: { file }, hint });
   }
   const given = await session.describe(`select * from ${rows}`);
   const columns = await fittedColumns(given, load.expected, file, async ({ name }) => {

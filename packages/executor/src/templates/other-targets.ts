@@ -50,8 +50,8 @@ export class OtherTargets {
   /** With those of the functions and procedures that it calls. `seen` holds the bodies that have been read. */
   async #targets(sql: string, seen: Set<string>): Promise<Target[]> {
     const { context } = this.#survey;
-    const { flavor, traits } = context.engine.dialect;
-    const targets = targetsOf(sql, flavor, seen.has(sql));
+    const { syntax, traits } = context.engine.dialect;
+    const targets = targetsOf(sql, syntax, seen.has(sql));
     if (!traits.writesIndirectly) return targets;
     for (const name of readSql(context, sql.replace(CALL, "select ")).footprint.foreignFunctions) {
       for (const { definition, pure } of await this.#session.routines(name)) {

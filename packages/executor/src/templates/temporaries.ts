@@ -22,8 +22,8 @@ export class Temporaries {
   /** Before a statement makes one, removes any of that name from another node, or from an earlier render of this one. */
   async makeRoom(node: Node, statement: string, effect: Effect | undefined): Promise<void> {
     if (effect?.kind !== "write" || effect.verb !== "create") return;
-    const { flavor, traits, columnKey, quote } = this.#dialect;
-    const [, kind, unlessThere] = CREATION.exec(normalize(statement, flavor)) ?? [];
+    const { syntax, traits, columnKey, quote } = this.#dialect;
+    const [, kind, unlessThere] = CREATION.exec(normalize(statement, syntax)) ?? [];
     const last = effect.target.at(-1);
     if (!kind || !last || !traits.temporarySchema) return;
     const text = last.quoted ? columnKey(last.text) : foldCase(last.text);

@@ -52,16 +52,16 @@ export class Watcher {
   }
 
   async #query(node: Node, sql: string): Promise<ResultSet> {
-    const { flavor } = this.#survey.context.engine.dialect;
+    const { syntax } = this.#survey.context.engine.dialect;
     let result = NOTHING;
-    for (const statement of splitStatements(sql, flavor)) {
-      const control = TRANSACTION_CONTROL.exec(normalize(statement, flavor))?.[1]?.toLowerCase();
+    for (const statement of splitStatements(sql, syntax)) {
+      const control = TRANSACTION_CONTROL.exec(normalize(statement, syntax))?.[1]?.toLowerCase();
       if (control) {
         await this.#control(control);
         continue;
       }
       await this.#otherTargets.protect(statement);
-      const [effect] = effectsOf(statement, flavor);
+      const [effect] = effectsOf(statement, syntax);
       const targets = effect ? await this.#targets(effect) : [];
       await this.#void(node, targets);
       await this.temporaries.makeRoom(node, statement, effect);

@@ -46,7 +46,7 @@ function keyOf(parts: readonly string[]): string {
 
 /** A relation's name, and that name without its database and without its schema. */
 function spellings(relation: Relation, dialect: Dialect): string[] {
-  const tokens = tokenize(dialect.name({ ...relation, quoting: undefined }), dialect.flavor);
+  const tokens = tokenize(dialect.name({ ...relation, quoting: undefined }), dialect.syntax);
   const parts = tokens
     .filter(({ kind }) => kind === "quoted")
     .map(({ text }) => text.slice(1, -1).replaceAll('""', '"'));
@@ -94,7 +94,7 @@ export async function traceColumns({ dialect, nodes, sqlOf, storedColumns }: Lin
     const { node } = traced;
     const sql = await sqlOf(node);
     if (sql !== undefined) {
-      const { columns, unlisted } = analyze(sql, dialect.flavor, (name) => {
+      const { columns, unlisted } = analyze(sql, dialect.syntax, (name) => {
         const table = tableOf(name, node);
         return table && !table.unlisted ? [...table.columns.values()].map((column) => column.name) : undefined;
       });

@@ -64,9 +64,9 @@ class Mentions {
 
   async #inSql(reader: string, sql: string): Promise<void> {
     const { session, dialect } = this.#site;
-    for (const statement of splitStatements(sql, dialect.flavor)) {
-      const { tables, foreignFunctions, unknowns } = inspectQuery(statement, dialect.flavor);
-      for (const name of [...tables, ...targetsOf(statement, dialect.flavor).map((target) => target.name)])
+    for (const statement of splitStatements(sql, dialect.syntax)) {
+      const { tables, foreignFunctions, unknowns } = inspectQuery(statement, dialect.syntax);
+      for (const name of [...tables, ...targetsOf(statement, dialect.syntax).map((target) => target.name)])
         this.#inName(reader, name);
       // A name may be in a string, as in `query_table('orders')`, or in the body of a function.
       this.inText(reader, statement, !unknowns.some(({ kind }) => kind === "unparsed" || kind === "catalog"));

@@ -42,7 +42,7 @@ async function readsOf({ session, dialect }: Site, entries: readonly ListedRelat
   for (const { relation, kind } of entries) {
     const query = kind === "table" ? undefined : await queryOfView(session, relation);
     if (query === undefined) continue;
-    const { tables } = inspectQuery(query, dialect.flavor);
+    const { tables } = inspectQuery(query, dialect.syntax);
     const keys = tables.flatMap((name) => {
       const candidates = session.candidates(name, ambient, relation).map(dialect.key);
       return candidates.find((key) => reads.has(key)) ?? [];

@@ -29,14 +29,14 @@ interface SeedOptions {
 }
 
 /** Without `quote_columns`, a name is whatever the engine makes of it unquoted. */
-function columnName(header: string, { config }: SeedNode, { flavor }: TypeNames): string {
+function columnName(header: string, { config }: SeedNode, { type }: TypeNames): string {
   if (config.quote_columns !== false) return header;
-  return flavor === "postgres" ? header.trim().toLowerCase() : header.trim();
+  return type === "postgres" ? header.trim().toLowerCase() : header.trim();
 }
 
 /** Whether dbt would hand the file to DuckDB's own reader. */
-function isCopied({ config }: SeedNode, { flavor }: TypeNames): boolean {
-  return flavor === "duckdb" && config.fast !== false;
+function isCopied({ config }: SeedNode, { type }: TypeNames): boolean {
+  return type === "duckdb" && config.fast !== false;
 }
 
 function surveysOf(node: SeedNode, table: CsvTable, { dialect, held = [] }: SeedOptions, warn: Warn): ColumnSurvey[] {

@@ -158,7 +158,7 @@ function inject({ dialect }: ProjectView, piece: Piece, ancestors: readonly Loca
     name: RelationValue.cte(dialect, node.alias).str(),
     sql,
   }));
-  return prependCtes(piece.sql, dialect.flavor, ctes);
+  return prependCtes(piece.sql, dialect.syntax, ctes);
 }
 
 export async function compileNode(view: ProjectView, node: SqlNode, options: RenderOptions): Promise<Rendered> {
@@ -187,7 +187,7 @@ export async function locateLine(view: ProjectView, node: SqlNode, line: number,
   let injectedAbove = 0;
   let searched = 0;
   for (const ancestor of ancestors) {
-    const body = trimStatement(ancestor.piece.sql, view.dialect.flavor);
+    const body = trimStatement(ancestor.piece.sql, view.dialect.syntax);
     const start = sql.indexOf(`(\n${body}\n)`, searched) + 2;
     const offset = line - 1 - lineBreaks(sql.slice(0, start));
     if (offset < 0) break;

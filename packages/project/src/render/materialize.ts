@@ -53,7 +53,7 @@ function lookUp(
   const isBuiltIn = BUILT_IN.includes(name);
   const custom =
     library.materialization(name, implicit || !isBuiltIn) ??
-    (isBuiltIn ? undefined : library.builtin(`materialization_${name}_${dialect.flavor}`));
+    (isBuiltIn ? undefined : library.builtin(`materialization_${name}_${dialect.type}`));
   if (custom) return { entry: custom, cause: custom };
   // Windows are whorl's own mechanism, which no macro can take over.
   if (windowed) return undefined;

@@ -74,7 +74,7 @@ export class StandIns {
     const lower = this.aliases.size > 0 ? sql.toLowerCase() : "";
     const aliases = [...this.aliases].filter(([name]) => lower.includes(`${name}.`) || lower.includes(`${name}".`));
     const replacements = [...aliases.map(([, alias]) => alias), ...this.replacements.values()];
-    let text = replaceRelations(sql, this.dialect.flavor, replacements);
+    let text = replaceRelations(sql, this.dialect.syntax, replacements);
     for (const [mark, name] of this.unfiltered) text = text.replaceAll(mark, () => name);
     return text;
   }

@@ -30,12 +30,12 @@ export async function analyseSql(
   columnsOf: (table: Name) => Promise<TableColumns>,
 ): Promise<Analysed> {
   const { cache, engine, hash } = context;
-  const { flavor, columnKey } = engine.dialect;
+  const { type, syntax, columnKey } = engine.dialect;
   const tables = new Map<string, TableColumns>();
   for (const name of readSql(context, sql).footprint.tables) tables.set(JSON.stringify(name), await columnsOf(name));
   const known = [...tables].filter(([, columns]) => columns !== undefined);
-  return remember(cache, `sql analysis ${flavor}`, hash(JSON.stringify([sql, known])), () => {
-    const { findings, columns, unlisted } = analyze(sql, flavor, (name) => tables.get(JSON.stringify(name)));
+  return remember(cache, `sql analysis ${type}`, hash(JSON.stringify([sql, known])), () => {
+    const { findings, columns, unlisted } = analyze(sql, syntax, (name) => tables.get(JSON.stringify(name)));
     const distinct = new Set(columns.filter(({ named }) => named).map(({ name }) => columnKey(name)));
     const isCertain = !unlisted && findings.length === 0 && distinct.size === columns.length;
     return { findings, columns: isCertain ? columns.map(({ name }) => name) : null };

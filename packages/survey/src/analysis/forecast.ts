@@ -55,7 +55,7 @@ export class SqlForecast {
     if (findings.length === 0 || (await this.#mayRenderOtherwise(subject))) return;
     // The engine has the last word: on the tables as they are, unless one is about to change, and on stand-ins for them.
     if (!readsDue && (await described(this.#session, sql))) return;
-    if (await described(this.#session, replaceRelations(sql, context.engine.dialect.flavor, standIns))) return;
+    if (await described(this.#session, replaceRelations(sql, context.engine.dialect.syntax, standIns))) return;
     const faults = findings.filter(({ code }) => code !== "MISSING_TABLE");
     if (faults.length > 0) throw await errorOf(context, subject, faults);
     const { message: text, place } = await errorOf(context, subject, findings);

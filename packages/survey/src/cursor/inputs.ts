@@ -24,7 +24,7 @@ async function fromOf(
   if (input.resource_type === "model" && isEphemeral(input)) {
     ({ sql } = await renderer.render(input, { ...options, incremental: false, silent: true }));
   }
-  if (sql !== undefined) return `(\n${trimStatement(sql, dialect.flavor)}\n) as _whorl_input`;
+  if (sql !== undefined) return `(\n${trimStatement(sql, dialect.syntax)}\n) as _whorl_input`;
   return dialect.name(staged?.kind === "relation" ? staged.relation : renderer.resolve(input));
 }
 
@@ -65,7 +65,7 @@ async function parentsWith(
 
 /** The name of the one input column that the query makes `column` from. Where that is not known, its own. */
 function originOf({ dialect }: Probe, column: string, { rendered }: Reading): string {
-  const { columns } = analyze(rendered?.sql ?? "", dialect.flavor, () => undefined);
+  const { columns } = analyze(rendered?.sql ?? "", dialect.syntax, () => undefined);
   const own = columns.find(({ name }) => dialect.columnKey(name) === dialect.columnKey(column));
   const [origin = column, other] = new Set(own?.origins.map((each) => each.column));
   return other === undefined ? origin : column;

@@ -55,7 +55,7 @@ export abstract class BaseSession {
     const isPlain = /^[a-z]/i.test(sql) && sql.length > 200 && !sql.includes(";");
     let result = NOTHING;
     let offset = 0;
-    for (const statement of isPlain ? [sql] : splitStatements(sql, this.dialect.flavor)) {
+    for (const statement of isPlain ? [sql] : splitStatements(sql, this.dialect.syntax)) {
       offset = sql.indexOf(statement, offset);
       try {
         result = await this.#statement(statement, fetch);
@@ -100,17 +100,17 @@ export abstract class BaseSession {
 
   /** The content's query, without what would end the statement around it. */
   protected queryOf({ kind, sql }: Content): string {
-    const { flavor } = this.dialect;
+    const { type, syntax } = this.dialect;
     if (kind === "materialized_view" && !this.hasMaterializedViews) {
-      throw new WhorlError("UNSUPPORTED", `${flavor} has no materialized views`, {
+      throw new WhorlError("UNSUPPORTED", `${type} has no materialized views`, {
         hint: "Materialize the model as a table or a view.",
       });
     }
     if (!sql.includes(";")) return sql.trimEnd();
-    if (splitStatements(sql, flavor).length > 1) {
+    if (splitStatements(sql, syntax).length > 1) {
       throw new StatementError("a model is one query, but this SQL holds several statements", sql);
     }
-    return trimStatement(sql, flavor);
+    return trimStatement(sql, syntax);
   }
 
   /** The table is declared first, so that the engine checks each row against the contract. */

@@ -31,7 +31,7 @@ export class ColumnValue extends PyObject {
 
   /** dbt-duckdb leaves a type's size in `dtype`; the other adapters take it out. */
   static described(dialect: Dialect, name: string, type: string): ColumnValue {
-    return dialect.flavor === "duckdb" ? new ColumnValue(dialect, name, type) : ColumnValue.sized(dialect, name, type);
+    return dialect.type === "duckdb" ? new ColumnValue(dialect, name, type) : ColumnValue.sized(dialect, name, type);
   }
 
   static sized(dialect: Dialect, name: string, type: string): ColumnValue {
@@ -46,8 +46,7 @@ export class ColumnValue extends PyObject {
 
   get dataType(): string {
     const { characters, precision, scale } = this.size;
-    if (this.dialect.flavor === "duckdb" && PLAIN_TEXT.test(this.dtype))
-      return `character varying(${this.stringSize()})`;
+    if (this.dialect.type === "duckdb" && PLAIN_TEXT.test(this.dtype)) return `character varying(${this.stringSize()})`;
     if (characters !== null) return `${this.dtype}(${characters})`;
     return numericType(this.dtype, precision, scale);
   }
@@ -157,7 +156,7 @@ function sizeOf(value: Value | undefined): number | null {
 
 /** dbt's engine-neutral names for types. */
 function translateType(dialect: Dialect, type: string): string {
-  const labels = dialect.flavor === "trino" ? { STRING: "VARCHAR", FLOAT: "DOUBLE" } : { STRING: "TEXT" };
+  const labels = dialect.type === "trino" ? { STRING: "VARCHAR", FLOAT: "DOUBLE" } : { STRING: "TEXT" };
   return own<string | undefined>(labels, type.toUpperCase()) ?? type;
 }
 

@@ -160,7 +160,7 @@ export class RelationValue extends PyObject {
     if (identifier && (schema || !database)) {
       return this.dialect.name({ database, schema: schema ?? "", identifier, quoting });
     }
-    const parts = this.dialect.flavor === "sqlite" && (schema || identifier) ? PARTS.slice(1) : PARTS;
+    const parts = this.dialect.type === "sqlite" && (schema || identifier) ? PARTS.slice(1) : PARTS;
     return parts
       .filter((part) => included[part] && this.state[part])
       .map((part) => (quoting[part] ? this.dialect.quote(this.state[part] ?? "") : this.state[part]))
