@@ -7,9 +7,12 @@ import type { EngineOptions } from "../engine.ts";
 export class Held {
   /** Such as "process 4242". */
   readonly by: string;
+  /** Where that is only a part of what was asked for. */
+  readonly what: string | undefined;
 
-  constructor(by: string) {
+  constructor(by: string, what?: string) {
     this.by = by;
+    this.what = what;
   }
 }
 
@@ -18,7 +21,7 @@ export function throwIfCancelled(signal: AbortSignal): void {
 }
 
 export async function waitForLock<T>(
-  what: string,
+  wanted: string,
   { lockTimeout, emit, signal }: EngineOptions,
   attempt: () => T | Held | Promise<T | Held>,
 ): Promise<T> {
@@ -27,6 +30,7 @@ export async function waitForLock<T>(
   for (let pause = 20; ; pause = Math.min(pause * 2, 250)) {
     const result = await attempt();
     if (!(result instanceof Held)) return result;
+    const what = result.what ?? wanted;
     if (Date.now() >= deadline) {
       throw new WhorlError("LOCK_TIMEOUT", `${what} is still locked by ${result.by} after ${lockTimeout} s`, {
         hint: "Wait for it to finish or close it, or raise --lock-timeout.",

@@ -3,13 +3,18 @@ import type { Column, Hash, Relation, RelationKind, Schema, TableInfo } from "@w
 import { trino } from "@whorl/dialects";
 import { type Ask, records } from "../shared/rows.ts";
 import { StatementError } from "../statement-error.ts";
+import { columnOf } from "./results.ts";
 
 /** A relation whose database is known. */
 export type Placed<T extends Schema> = T & { readonly database: string };
 
+/** A schema, and those of some relations that are in it. */
+export type SchemaShare = Placed<Schema> & { readonly relations: Placed<Relation>[] };
+
 export interface Listed {
   readonly relation: Placed<Relation>;
   readonly kind: RelationKind;
+  readonly columns: readonly Column[];
   /** A view's query, and then each column's name and type. */
   readonly shape: readonly string[];
 }
@@ -22,45 +27,63 @@ export function lowered(name: string): string {
   return trino.literal(name.toLowerCase());
 }
 
-/** A condition on a schema, and perhaps one relation, given the columns that name them. */
-function within({ schema, identifier }: Schema & Partial<Relation>, schemaColumn: string, nameColumn: string): string {
-  return `${schemaColumn} = ${lowered(schema)}${identifier === undefined ? "" : ` and ${nameColumn} = ${lowered(identifier)}`}`;
+export function schemasOf(all: readonly Placed<Relation>[]): SchemaShare[] {
+  const schemas = new Map<string, SchemaShare>();
+  for (const relation of all) {
+    const key = trino.schemaKey(relation);
+    const found = schemas.get(key) ?? { database: relation.database, schema: relation.schema, relations: [] };
+    found.relations.push(relation);
+    schemas.set(key, found);
+  }
+  return [...schemas.values()];
 }
 
-/** The relations of a schema, or just the one that `place` names. */
-export async function list(ask: Ask, place: Placed<Schema & Partial<Relation>>): Promise<Listed[]> {
-  const { database, schema } = place;
+/** The relations of a schema, or `only` those of these names. */
+export async function list(
+  ask: Ask,
+  { database, schema }: Placed<Schema>,
+  only?: readonly string[],
+): Promise<Listed[]> {
+  const within = (schemaColumn: string, nameColumn: string): string =>
+    `${schemaColumn} = ${lowered(schema)}${only ? ` and ${nameColumn} in (${only.map(lowered)})` : ""}`;
   const from = (table: string): string =>
-    `${quote(database)}.information_schema.${table} where ${within(place, "table_schema", "table_name")}`;
-  const rows = await records<"name" | "at" | "kind" | "text">(
+    `${quote(database)}.information_schema.${table} where ${within("table_schema", "table_name")}`;
+  const rows = await records<"name" | "at" | "kind" | "text" | "type">(
     ask,
-    `select table_name as name, ordinal_position as at, 'table' as kind, column_name || ' ' || data_type as text from ${from("columns")}
-     union all select table_name, 0, 'view', view_definition from ${from("views")}
-     union all select name, 0, 'materialized_view', definition || coalesce(comment, '') from system.metadata.materialized_views
-       where catalog_name = ${lowered(database)} and ${within(place, "schema_name", "name")}`,
+    `select table_name as name, ordinal_position as at, 'table' as kind, column_name as text, data_type as type from ${from("columns")}
+     union all select table_name, 0, 'view', view_definition, null from ${from("views")}
+     union all select name, 0, 'materialized_view', definition || coalesce(comment, ''), null from system.metadata.materialized_views
+       where catalog_name = ${lowered(database)} and ${within("schema_name", "name")}`,
   );
-  const found = new Map<string, { relation: Placed<Relation>; kind: RelationKind; shape: string[] }>();
-  for (const { name, kind, text } of rows.sort((a, b) => Number(a.at) - Number(b.at))) {
+  const found = new Map<
+    string,
+    { relation: Placed<Relation>; kind: RelationKind; columns: Column[]; shape: string[] }
+  >();
+  for (const { name, kind, text, type } of rows.sort((a, b) => Number(a.at) - Number(b.at))) {
     const listed = found.get(name) ?? {
       relation: { database, schema, identifier: name },
       kind: kind as RelationKind,
+      columns: [],
       shape: [],
     };
-    listed.shape.push(text);
+    if (type) listed.columns.push(columnOf(text, type));
+    listed.shape.push(type ? `${text} ${type}` : text);
     found.set(name, listed);
   }
   return [...found.values()];
 }
 
-/** Each Iceberg table's current snapshot, which every write replaces. Undefined for any other table. */
+/** For an Iceberg table's current snapshot, which every write replaces. It gives no row if there has been no write. */
+export function snapshotQuery({ database, schema, identifier }: Relation): string {
+  return `select snapshot_id from ${trino.name({ database, schema, identifier: `${identifier}$refs` })} where name = 'main'`;
+}
+
+/** Each Iceberg table's current snapshot. Undefined for any other table. */
 export async function snapshotsOf(ask: Ask, tables: readonly Relation[]): Promise<(string | undefined)[]> {
   const snapshots: (string | undefined)[] = [];
   for (let start = 0; start < tables.length; start += TABLES_AT_ONCE) {
     const some = tables.slice(start, start + TABLES_AT_ONCE);
-    const queries = some.map(({ database, schema, identifier }, at) => {
-      const refs = trino.name({ database, schema, identifier: `${identifier}$refs` });
-      return `select ${at} as at, snapshot_id from ${refs} where name = 'main'`;
-    });
+    const queries = some.map((table, at) => `select ${at} as at, snapshot_id from (${snapshotQuery(table)})`);
     try {
       const rows = await records<"at" | "snapshot_id">(ask, queries.join(" union all "));
       snapshots.push(...some.map((_, at) => rows.find((row) => Number(row.at) === at)?.snapshot_id ?? "none"));
@@ -73,9 +96,30 @@ export async function snapshotsOf(ask: Ask, tables: readonly Relation[]): Promis
   return snapshots;
 }
 
-/** A result and the catalog differ in how they quote a row's fields. */
+/** A table's shape comes from a result or from the catalog, which differ in how they quote a row's fields and space a decimal. */
 export function stampOf(shape: readonly string[], snapshot: string | undefined, hash: Hash): string {
-  return hash(`${snapshot} ${shape.join("\n")}`.replaceAll('"', ""));
+  const text = shape.join("\n").replaceAll('"', "");
+  return hash(`${snapshot} ${snapshot ? text.replace(/(?<=\bdecimal\(\d+,)(?=\d)/g, " ") : text}`);
+}
+
+/** The stamps of Iceberg tables by their keys: a statement for each schema, and one for their snapshots. */
+export async function stampsOf(
+  ask: Ask,
+  tables: readonly Placed<Relation>[],
+  hash: Hash,
+): Promise<Map<string, string>> {
+  const lists = schemasOf(tables).map(({ relations, ...schema }) => {
+    const names = relations.map(({ identifier }) => identifier);
+    return list(ask, schema, names);
+  });
+  const listed = (await Promise.all(lists)).flat().filter(({ kind }) => kind === "table");
+  const relations = listed.map(({ relation }) => relation);
+  const snapshots = await snapshotsOf(ask, relations);
+  return new Map(
+    listed.flatMap(({ relation, shape }, at) =>
+      snapshots[at] ? [[trino.key(relation), stampOf(shape, snapshots[at], hash)]] : [],
+    ),
+  );
 }
 
 export function shapeOf(columns: readonly Column[]): string[] {
@@ -91,7 +135,7 @@ export async function tablesOf(ask: Ask, schema: Placed<Schema>): Promise<TableI
        from ${quote(schema.database)}.information_schema.columns where table_schema = ${lowered(schema.schema)}
      order by at`,
   );
-  return (await list(ask, { database: schema.database, schema: schema.schema })).map(({ relation, kind }) => {
+  return (await list(ask, schema)).map(({ relation, kind }) => {
     const own = rows.filter((row) => row.relation === relation.identifier);
     const columns = own
       .filter(({ name }) => name)

@@ -23,13 +23,16 @@ function isPassing(sql: string, error: unknown): boolean {
 
 export class Client {
   readonly #transport: Transport;
+  readonly #beforeQuery: (() => void) | undefined;
   /** Each list's values are URL-encoded, as in the headers. */
   readonly #lists: Record<"session" | "role" | "prepared-statement", Map<string, string>>;
   readonly #values: Record<string, string>;
 
-  constructor(transport: Transport) {
+  /** `beforeQuery` may throw, to keep a query from being sent. */
+  constructor(transport: Transport, beforeQuery?: () => void) {
     const { properties, roles, catalog, schema } = transport.profile;
     this.#transport = transport;
+    this.#beforeQuery = beforeQuery;
     this.#lists = { session: new Map(properties), role: new Map(roles), "prepared-statement": new Map() };
     this.#values = { catalog, schema };
   }
@@ -77,6 +80,7 @@ export class Client {
   }
 
   async #query(sql: string, fetch: boolean, signal: AbortSignal | undefined): Promise<ResultSet> {
+    this.#beforeQuery?.();
     const transport = this.#transport;
     const rows: Cell[][] = [];
     let columns: Column[] | undefined;

@@ -1,10 +1,11 @@
-// What a build's sessions share: the cluster's catalogs and functions, and the backups that they have come across.
+// What a build's sessions share: the cluster's catalogs and functions, and what they have seen of its tables.
+import type { Column } from "@whorl/core";
 import type { Routine } from "../engine.ts";
 import { type Ask, records } from "../shared/rows.ts";
 
 export class Cluster {
-  /** The keys of the backups that a listing has shown. A build that died may have left them. */
-  readonly backups = new Set<string>();
+  /** Each table's columns when it was last listed, by its key. They may have changed since. */
+  readonly listedColumns = new Map<string, readonly Column[]>();
   /** By catalog. */
   readonly #connectors: ReadonlyMap<string, string>;
   /** Listing them takes seconds, however few are asked for. */

@@ -4,6 +4,7 @@ import { trino } from "@whorl/dialects";
 import type { Driver, EngineOptions } from "../engine.ts";
 import { Client } from "./client.ts";
 import { Cluster } from "./cluster.ts";
+import { Locks } from "./locks.ts";
 import { readProfile } from "./profile.ts";
 import { TrinoSession } from "./session.ts";
 import { Transport } from "./transport.ts";
@@ -23,10 +24,11 @@ export async function open(options: EngineOptions): Promise<Driver> {
     transport.close();
     throw error;
   });
+  const locks = new Locks(transport, options);
   return {
     dialect: trino,
     can: { sessions: 64, transactions: false, replaceInPlace: false, shared: true, slowStatements: true },
-    connect: async () => new TrinoSession(transport, cluster, options),
+    connect: async () => new TrinoSession(transport, cluster, locks, options),
     close: async () => transport.close(),
   };
 }

@@ -1,33 +1,57 @@
-// Trino has no locks, but only one of two who create a view succeeds. A lock is such a view, whose comment names its holder.
+// Trino has no locks. A build creates a view that lists the relations it wants, and then looks for other builds' views.
+// Of two builds that want one relation, at least the later sees the other's view, and withdraws its own to wait.
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Relation, scratchPrefix, WhorlError } from "@whorl/core";
+import { type Relation, WhorlError } from "@whorl/core";
 import { trino } from "@whorl/dialects";
 import type { EngineOptions } from "../engine.ts";
 import { type Ask, texts } from "../shared/rows.ts";
 import { Held, waitForLock } from "../shared/waiting.ts";
-import { StatementError } from "../statement-error.ts";
-import { lowered, type Placed } from "./catalog.ts";
+import { type Placed, type SchemaShare, schemasOf } from "./catalog.ts";
 import { Client } from "./client.ts";
-import { type Holder, holderNow, isDead, LEASE_MS } from "./holder.ts";
+import { type Holder, isDead } from "./holder.ts";
+import { Lease } from "./lease.ts";
+import {
+  createLockView,
+  dropLockView,
+  type HeldView,
+  isLockView,
+  type LockView,
+  lockViewsFor,
+  ownRelationsIn,
+  readLockView,
+} from "./lock-views.ts";
 import type { Transport } from "./transport.ts";
 
-const RENEWAL_MS = LEASE_MS / 6;
 /** A query that is killed as it commits may still do so. */
 const SETTLING_MS = 3000;
 
-interface Lease {
-  renewedAt: number;
-  renewal?: Promise<void>;
-  readonly timer: NodeJS.Timeout;
+interface LockRequest {
+  readonly schemas: readonly SchemaShare[];
+  /** By the hash of their key. */
+  readonly relations: ReadonlyMap<string, Relation>;
+  readonly onContest: () => void;
 }
 
-/** One session's. */
+interface Findings {
+  readonly ownRelations: readonly Relation[];
+  /** The views of dead holders that cover a wanted relation. */
+  readonly abandoned: readonly HeldView[];
+}
+
+export interface TakenLock {
+  /** whorl's own relations in the locked schemas, as listed under the lock. */
+  readonly ownRelations: readonly Relation[];
+  unlock(): Promise<void>;
+}
+
+/** The locks of all of an engine's sessions. */
 export class Locks {
   readonly #options: EngineOptions;
   readonly #source: string;
   /** It is not cancelled, so that whether a lock was taken is always known, and Ctrl-C gives it back. */
   readonly #ask: Ask;
-  readonly #leases = new Map<string, Lease>();
+  readonly #leases = new Set<Lease>();
+  /** When each renewal of another build's view was first read. */
   readonly #firstSeen = new Map<string, number>();
 
   constructor(transport: Transport, options: EngineOptions) {
@@ -37,87 +61,104 @@ export class Locks {
     this.#ask = (sql) => client.send(sql, true);
   }
 
-  #comment(): string {
-    return trino.literal(JSON.stringify(holderNow(this.#source)));
-  }
-
-  #hasLapsed({ renewedAt }: Lease): boolean {
-    return Date.now() - renewedAt > LEASE_MS - RENEWAL_MS;
-  }
-
   /** Throws once another build could take a lock for a dead holder's. */
   check(): void {
-    if (![...this.#leases.values()].some((lease) => this.#hasLapsed(lease))) return;
+    if (![...this.#leases].some((lease) => lease.hasLapsed)) return;
     throw new WhorlError("LOCK_LOST", "this build could not renew its lock, so another may have taken it", {
       hint: "Run `whorl retry`.",
     });
   }
 
-  #keep(name: string, renewedAt: number): void {
-    const renew = async (): Promise<void> => {
-      const now = Date.now();
-      if (this.#hasLapsed(lease)) return;
-      await this.#ask(`comment on view ${name} is ${this.#comment()}`);
-      lease.renewedAt = now;
-    };
-    const timer = setInterval(() => {
-      lease.renewal = Promise.allSettled([lease.renewal, renew()]).then(() => {});
-    }, RENEWAL_MS).unref();
-    const lease: Lease = { renewedAt, timer };
-    this.#leases.set(name, lease);
+  #hashOf(relation: Relation): string {
+    return this.#options.hash(trino.key(relation));
   }
 
-  async #release(view: Relation): Promise<void> {
-    const name = trino.name(view);
-    const lease = this.#leases.get(name);
-    clearInterval(lease?.timer);
-    this.#leases.delete(name);
-    // A late renewal would put this build's name on the next holder's lock.
-    await lease?.renewal;
-    // One that cannot be dropped lapses.
-    if (lease && !this.#hasLapsed(lease)) await this.#ask(`drop view ${name}`).catch(() => {});
+  /** All are taken or none, so two builds cannot each hold what the other waits for. */
+  lock(wanted: readonly Placed<Relation>[], onContest: () => void): Promise<TakenLock> {
+    const schemas = schemasOf(wanted);
+    const relations = new Map(wanted.map((relation) => [this.#hashOf(relation), relation]));
+    const request = { schemas, relations, onContest };
+    let hasWaited = false;
+    return waitForLock(schemas.map((schema) => trino.schemaKey(schema)).join(", "), this.#options, async () => {
+      if (hasWaited) {
+        // A waiter only looks, since its own view would hold others up.
+        const start = Date.now();
+        const found = await this.#look(request, []);
+        if (found instanceof Held) return found;
+        // So that two waiters do not keep withdrawing for each other.
+        await sleep(Math.random() * 4 * (Date.now() - start));
+      }
+      hasWaited = true;
+      return this.#tryLock(request);
+    });
   }
 
-  async #holderOf({ database, schema, identifier }: Placed<Relation>): Promise<Holder | undefined> {
-    const [comment] = await texts(
-      this.#ask,
-      `select comment from system.metadata.table_comments
-       where catalog_name = ${lowered(database)} and schema_name = ${lowered(schema)} and table_name = ${lowered(identifier)}`,
-    );
-    return comment ? JSON.parse(comment) : undefined;
-  }
-
-  async #take(view: Placed<Relation>, onContest: () => void, mayRace: boolean = true): Promise<Held | undefined> {
-    const [name, now] = [trino.name(view), Date.now()];
+  async #tryLock(request: LockRequest): Promise<TakenLock | Held> {
+    const views = request.schemas.flatMap((schema) => {
+      const hashes = schema.relations.map((relation) => this.#hashOf(relation));
+      return lockViewsFor(schema, hashes);
+    });
+    const lease = new Lease(this.#ask, this.#source, views);
     try {
-      await this.#ask(`create view ${name} comment ${this.#comment()} as select true as locked`);
-      return void this.#keep(name, now);
+      await lease.start();
+      const found = await this.#look(request, views);
+      if (found instanceof Held) return await lease.end().then(() => found);
+      for (const view of found.abandoned) await this.#takeOver(request, view);
+      // A dead holder's queries may have made a backup since the last listing.
+      const ownRelations =
+        found.abandoned.length > 0 ? await ownRelationsIn(this.#ask, request.schemas) : found.ownRelations;
+      this.#leases.add(lease);
+      return { ownRelations, unlock: async () => void (this.#leases.delete(lease) && (await lease.end())) };
     } catch (error) {
-      if (!(error instanceof StatementError)) throw error;
-      onContest();
-      const holder = await this.#holderOf(view);
-      if (!holder && /already exists/i.test(error.message)) return new Held("another whorl");
-      if (!holder) return mayRace ? this.#take(view, onContest, false) : Promise.reject(error);
-      const renewal = `${name} ${holder.source} ${holder.renewedAt}`;
-      if (!this.#firstSeen.has(renewal)) this.#firstSeen.set(renewal, now);
-      if (!isDead(holder, this.#firstSeen.get(renewal) ?? now)) return new Held(holder.name);
-      return (await this.#break(view, holder)) ?? this.#take(view, onContest);
+      await lease.end();
+      throw error;
     }
   }
 
-  /** Of two builds that find a holder dead, the second must not drop the lock that the first has taken since. */
-  async #break(view: Placed<Relation>, dead: Holder): Promise<Held | undefined> {
-    const guard = { ...view, identifier: `${view.identifier}x` };
-    const held = await this.#take(guard, () => {});
-    if (held) return held;
-    try {
-      if ((await this.#holderOf(view))?.source !== dead.source) return undefined;
-      await this.#stopQueries(dead);
-      await this.#ask(`drop view if exists ${trino.name(view)}`);
-      return undefined;
-    } finally {
-      await this.#release(guard);
+  /** Reads the lock views other than `mine`. Gives the first live holder of a wanted relation, if there is one. */
+  async #look({ schemas, relations, onContest }: LockRequest, mine: readonly LockView[]): Promise<Findings | Held> {
+    const ownRelations = await ownRelationsIn(this.#ask, schemas);
+    const others = new Map(ownRelations.filter(isLockView).map((view) => [trino.key(view), view]));
+    for (const { view } of mine) {
+      if (others.delete(trino.key(view))) continue;
+      throw new WhorlError("LOCK_LOST", `the catalog does not list the lock ${trino.name(view)} that was just made`, {
+        hint: `Let this user see the views in ${trino.schemaKey(view)}, and turn off any cache of the catalog's lists.`,
+      });
     }
+    const abandoned: HeldView[] = [];
+    for (const held of await Promise.all([...others.values()].map((view) => readLockView(this.#ask, view)))) {
+      if (!held) continue;
+      others.delete(trino.key(held.view));
+      // A view also covers itself, so that `prune` waits for its holder.
+      const overlap = [...held.covers, this.#hashOf(held.view)].flatMap((hash) => relations.get(hash) ?? []);
+      if (!overlap[0]) continue;
+      onContest();
+      if (this.#isDead(held)) abandoned.push(held);
+      else return new Held(held.holder.name, `${trino.key(overlap[0])}${overlap[1] ? " and others" : ""}`);
+    }
+    if (others.size > 0) {
+      // These could not be read. Unless they have been dropped since, they may cover anything.
+      onContest();
+      const listed = await ownRelationsIn(this.#ask, schemas);
+      if (listed.some((view) => others.has(trino.key(view)))) return new Held("another whorl");
+    }
+    return { ownRelations, abandoned };
+  }
+
+  #isDead({ view, holder }: HeldView): boolean {
+    const renewal = `${trino.key(view)} ${holder.source} ${holder.renewedAt}`;
+    const firstSeen = this.#firstSeen.get(renewal) ?? Date.now();
+    this.#firstSeen.set(renewal, firstSeen);
+    return isDead(holder, firstSeen);
+  }
+
+  /** Relations that are not wanted here get a view that has long lapsed, so their next holder also learns of the death. */
+  async #takeOver({ relations }: LockRequest, dead: HeldView): Promise<void> {
+    if (dead.holder.source !== this.#source) await this.#stopQueries(dead.holder);
+    const rest = relations.has(this.#hashOf(dead.view)) ? [] : dead.covers.filter((hash) => !relations.has(hash));
+    for (const view of lockViewsFor(dead.view, rest))
+      await createLockView(this.#ask, view, { ...dead.holder, renewedAt: 0 });
+    await dropLockView(this.#ask, dead);
   }
 
   /** A dead client's queries run on, and would write after its successor has. */
@@ -131,28 +172,5 @@ export class Locks {
       });
     }
     if (ids.length > 0) await sleep(SETTLING_MS);
-  }
-
-  /** All are taken or none, so two builds cannot each hold what the other waits for. */
-  async lock(relations: readonly Placed<Relation>[], onContest: () => void): Promise<() => Promise<void>> {
-    const byKey = new Map(relations.map((relation) => [trino.key(relation), relation]));
-    const views = [...byKey]
-      .sort(([a], [b]) => (a < b ? -1 : 1))
-      .map(([key, relation]) => ({ ...relation, identifier: `${scratchPrefix(this.#options.hash, key)}lock` }));
-    const release = async (): Promise<void> => void (await Promise.all(views.map((view) => this.#release(view))));
-    const takeAll = async (): Promise<Held | undefined> => {
-      for (const view of views) {
-        const held = await this.#take(view, onContest);
-        if (held) return release().then(() => held);
-      }
-      return undefined;
-    };
-    try {
-      await waitForLock([...byKey.keys()].join(", "), this.#options, takeAll);
-    } catch (error) {
-      await release();
-      throw error;
-    }
-    return release;
   }
 }

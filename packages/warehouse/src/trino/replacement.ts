@@ -13,7 +13,7 @@ export const METHODS = ["rename", "drop", "replace"] as const;
 export type Method = (typeof METHODS)[number] | "either";
 
 /** No build sweeps such a table away, and neither does `prune`: it may hold the only copy of some history. */
-export const BACKUP_PREFIX = `${OWN_PREFIX}backup_`;
+const BACKUP_PREFIX = `${OWN_PREFIX}backup_`;
 
 /** dbt-trino renames a model's table unless told otherwise. It drops all else, so those builds must work without renames. */
 export function methodOf(config: JsonObject | undefined, isIceberg: boolean): Method {
@@ -111,7 +111,7 @@ export class Replacer {
   }
 
   async #kindOf(relation: Placed<Relation>): Promise<RelationKind | undefined> {
-    return (await list(this.#ask, relation))[0]?.kind;
+    return (await list(this.#ask, relation, [relation.identifier]))[0]?.kind;
   }
 
   /** Ends a replacement that failed, or whose build died. Call it under the relation's lock. */

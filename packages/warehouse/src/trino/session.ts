@@ -33,13 +33,23 @@ import { grantsOf, surplusGrants } from "../shared/grants.ts";
 import { type Ask, records, texts } from "../shared/rows.ts";
 import { throwIfCancelled } from "../shared/waiting.ts";
 import { StatementError } from "../statement-error.ts";
-import { type Listed, list, lowered, type Placed, shapeOf, snapshotsOf, stampOf, tablesOf } from "./catalog.ts";
-import { checksumOf, HASHED_ROWS, isSmall } from "./checksum.ts";
+import {
+  type Listed,
+  list,
+  lowered,
+  type Placed,
+  schemasOf,
+  snapshotsOf,
+  stampOf,
+  stampsOf,
+  tablesOf,
+} from "./catalog.ts";
 import { Client } from "./client.ts";
 import type { Cluster } from "./cluster.ts";
 import { insertHead, valueLists } from "./insert.ts";
-import { Locks } from "./locks.ts";
-import { BACKUP_PREFIX, METHODS, type Method, methodOf, Replacer, tryRename } from "./replacement.ts";
+import type { Locks, TakenLock } from "./locks.ts";
+import { HASHED_ROWS, type Measurement, type MeasureRequest, measure } from "./measure.ts";
+import { METHODS, type Method, methodOf, Replacer, tryRename } from "./replacement.ts";
 import { errorNameOf } from "./results.ts";
 import { propertiesOf, viewStatements } from "./statements.ts";
 import type { Transport } from "./transport.ts";
@@ -60,11 +70,13 @@ export class TrinoSession extends BaseSession implements Session {
   readonly #replacer: Replacer;
   /** The properties that each staging table was made with, by its key. One that lacks its target's cannot be renamed to it. */
   readonly #stagedWith = new Map<string, string>();
+  /** The keys of the tables that were just written with few enough rows to hash. */
+  readonly #smallTables = new Set<string>();
 
-  constructor(transport: Transport, cluster: Cluster, options: EngineOptions) {
+  constructor(transport: Transport, cluster: Cluster, locks: Locks, options: EngineOptions) {
     super(trino, options);
-    this.#client = new Client(transport);
-    this.#locks = new Locks(transport, options);
+    this.#client = new Client(transport, () => locks.check());
+    this.#locks = locks;
     this.#replacer = new Replacer(this, this.#uncancelled, options.hash);
     this.#cluster = cluster;
     this.#catalog = transport.profile.catalog;
@@ -73,7 +85,6 @@ export class TrinoSession extends BaseSession implements Session {
   protected async execute(sql: string, fetch: boolean): Promise<ResultSet> {
     const { readOnly, signal } = this.options;
     throwIfCancelled(signal);
-    this.#locks.check();
     if (readOnly && WRITES.test(sql)) throw new StatementError("this command does not write to the warehouse", sql);
     return this.#client.send(sql, fetch, signal, this.commented(sql));
   }
@@ -94,15 +105,16 @@ export class TrinoSession extends BaseSession implements Session {
 
   async #list(place: Schema & Partial<Relation>): Promise<Listed[]> {
     const placed = this.#placed(place);
-    return this.#cluster.has(placed.database) ? list(this.#ask, placed) : [];
+    return this.#cluster.has(placed.database)
+      ? list(this.#ask, placed, placed.identifier ? [placed.identifier] : undefined)
+      : [];
   }
 
   /** Only a schema that whorl has built in needs stamps, which take a look at each table. */
   async catalog(schemas: readonly Schema[]): Promise<readonly CatalogEntry[]> {
     const entries = schemas.map(async ({ database, schema }) => {
       const all = await this.#list({ database, schema });
-      for (const { relation } of all)
-        if (relation.identifier.startsWith(BACKUP_PREFIX)) this.#cluster.backups.add(trino.key(relation));
+      for (const { relation, columns } of all) this.#cluster.listedColumns.set(trino.key(relation), columns);
       const isOwn = all.some(({ relation }) => relation.identifier === STATE_TABLE);
       const tables = all.filter(
         ({ relation, kind }) => isOwn && kind === "table" && !relation.identifier.startsWith(OWN_PREFIX),
@@ -177,24 +189,39 @@ export class TrinoSession extends BaseSession implements Session {
     return { date: String(date), settings: { ...this.#client.settings, zone: String(zone) } };
   }
 
-  /** An Iceberg table's snapshot and columns. */
-  async #stamp(relation: Relation, columns: readonly Column[]): Promise<string | undefined> {
-    const [snapshot] = await this.#snapshots([this.#placed(relation)]);
-    return snapshot && stampOf(shapeOf(columns), snapshot, this.options.hash);
+  #measure(relation: Relation, stamp: boolean, checksum: MeasureRequest["checksum"]): Promise<Measurement> {
+    const table = this.#placed(relation);
+    const key = trino.key(table);
+    // A table of unknown size is counted before it is hashed.
+    const isDue = checksum === "always" || (checksum === "if small" && this.#smallTables.delete(key));
+    const likelyColumns = isDue ? this.#cluster.listedColumns.get(key) : undefined;
+    const request = { stamp: stamp && this.#cluster.isIceberg(table.database), checksum, likelyColumns };
+    return measure(this.#ask, table, request, this.options.hash);
   }
 
+  /** No version is monotonic: a table can be rolled back, and neither `$refs` nor `$history` shows that it was. */
   async tableVersion(relation: Relation): Promise<TableVersion> {
-    const stamp = await this.#stamp(relation, await this.columns(relation));
-    // A table can be rolled back to an earlier snapshot.
+    const isIceberg = this.#cluster.isIceberg(this.#placed(relation).database);
+    const stamp = isIceberg && (await this.#measure(relation, true, "never")).stamp;
     if (stamp) return { version: stamp, monotonic: false };
-    if (!(await isSmall(this.#ask, relation)))
-      return { unknown: `has over ${HASHED_ROWS.toLocaleString("en")} rows`, tooLarge: true };
-    const version = await this.checksum(relation);
-    return version ? { version, monotonic: false } : { unknown: "has a column that cannot be hashed" };
+    const { checksum, isTooLarge } = await this.#measure(relation, false, "if small");
+    if (isTooLarge) return { unknown: `has over ${HASHED_ROWS.toLocaleString("en")} rows`, tooLarge: true };
+    return checksum ? { version: checksum, monotonic: false } : { unknown: "has a column that cannot be hashed" };
+  }
+
+  /** Of Iceberg tables. One alone is better asked for by `tableVersion`, which takes a statement less. */
+  async tableVersions(relations: readonly Relation[]): Promise<readonly (TableVersion | undefined)[]> {
+    const placed = relations.map((relation) => this.#placed(relation));
+    const tables = placed.filter(({ database }) => this.#cluster.isIceberg(database));
+    const stamps = tables.length > 1 ? await stampsOf(this.#ask, tables, this.options.hash) : undefined;
+    return placed.map((table) => {
+      const version = stamps?.get(trino.key(table));
+      return version ? { version, monotonic: false } : undefined;
+    });
   }
 
   async checksum(relation: Relation): Promise<string | undefined> {
-    return checksumOf(this.#ask, relation, await this.columns(relation), this.options.hash);
+    return (await this.#measure(relation, false, "always")).checksum;
   }
 
   async createSchema(place: Schema): Promise<void> {
@@ -223,7 +250,13 @@ export class TrinoSession extends BaseSession implements Session {
       return this.#staged(relation, existing, content, (staging) => this.create(staging, content, undefined));
     const properties = this.#propertiesFor(relation, config);
     if (contract) return this.createByContract(relation, query, contract, "table", properties);
-    return this.run(`create ${existing ? "or replace " : ""}table ${trino.name(relation)}${properties} as ${query}`);
+    return this.#createAs(existing ? "create or replace" : "create", relation, properties, query);
+  }
+
+  async #createAs(verb: string, table: Relation, properties: string, query: string): Promise<Outcome> {
+    const outcome = await this.run(`${verb} table ${trino.name(table)}${properties} as ${query}`);
+    if ((outcome.rowsAffected ?? Infinity) <= HASHED_ROWS) this.#smallTables.add(trino.key(this.#placed(table)));
+    return outcome;
   }
 
   /** Only a view replaces its like in one statement. A materialized view's refresh may fail once it is made. */
@@ -298,7 +331,7 @@ export class TrinoSession extends BaseSession implements Session {
     const method = this.#methodFor(target, config);
     const properties = this.#propertiesFor(target, config);
     const copy = async (verb: string): Promise<void> => {
-      await this.run(`${verb} table ${trino.name(target)}${properties} as select * from ${trino.name(staging)}`);
+      await this.#createAs(verb, target, properties, `select * from ${trino.name(staging)}`);
       await this.drop(staging, "table");
     };
     const move = async (): Promise<void> => {
@@ -346,39 +379,33 @@ export class TrinoSession extends BaseSession implements Session {
   async seal(relation: Relation, kind: RelationKind, options: { readonly checksum: boolean }): Promise<Seal> {
     const { hash } = this.options;
     if (kind !== "table") return { stamp: stampOf((await this.#list(relation))[0]?.shape ?? [], undefined, hash) };
-    const columns = await this.columns(relation);
-    const measure = async (): Promise<string | undefined> =>
-      options.checksum && (await isSmall(this.#ask, relation))
-        ? checksumOf(this.#ask, relation, columns, hash)
-        : undefined;
+    const measured = await this.#measure(relation, true, options.checksum ? "if small" : "never");
     // The catalog never gives this stamp, so a table of another format is recognised by its checksum alone.
-    const [stamp = "by checksum", checksum] = await Promise.all([this.#stamp(relation, columns), measure()]);
-    return { stamp, checksum };
+    return { stamp: measured.stamp ?? "by checksum", checksum: measured.checksum };
   }
 
   /** The holder of a lock also puts back a relation that an earlier holder set aside. */
   override async lock(relations: readonly Relation[], onContest: () => void = () => {}): Promise<() => Promise<void>> {
     const placed = relations.map((relation) => this.#placed(relation));
     let isContested = false;
-    const take = (): Promise<() => Promise<void>> =>
+    const take = (): Promise<TakenLock> =>
       this.#locks.lock(placed, () => {
         isContested = true;
       });
-    const unlock = await take().catch(async (error: unknown) => {
+    const { ownRelations, unlock } = await take().catch(async (error: unknown) => {
       if (!(error instanceof StatementError)) throw error;
-      for (const relation of placed) await this.createSchema(relation);
+      for (const schema of schemasOf(placed)) await this.createSchema(schema);
       return take();
     });
-    const doubtful = placed.filter(
-      (relation) => this.#cluster.backups.has(trino.key(this.#replacer.backupOf(relation))) || isContested,
-    );
+    const listed = new Set(ownRelations.map((relation) => trino.key(relation)));
+    const setAside = placed.filter((relation) => listed.has(trino.key(this.#replacer.backupOf(relation))));
     try {
-      for (const relation of doubtful) await this.#replacer.recover(relation);
+      for (const relation of setAside) await this.#replacer.recover(relation);
     } catch (error) {
       await unlock();
       throw error;
     }
-    if (doubtful.length > 0) onContest();
+    if (isContested || setAside.length > 0) onContest();
     return unlock;
   }
 }
