@@ -50,3 +50,11 @@ export function describeError(error: unknown): string {
   const place = error.place ? `${placeText(error.place)}: ` : "";
   return `${place}${error.message}${error.hint ? `\n${error.hint}` : ""}`;
 }
+
+/** Undefined where the work ends in a `WhorlError`. Any other error is a fault in whorl, and is thrown on. */
+export function unlessRefused<T>(work: Promise<T>): Promise<T | undefined> {
+  return work.catch((error: unknown) => {
+    if (error instanceof WhorlError) return undefined;
+    throw error;
+  });
+}

@@ -13,3 +13,4 @@ export { readJsonFile, readLoader } from "./sources/from-json.ts";
 export type { Reading, ReadOptions } from "./sources/reading.ts";
 export { type Expectations, fittedColumns } from "./sources/shape.ts";
 export type { Table } from "./table.ts";
+export { launchOf, type ScriptContext, sharedContext } from "./scripts/launch.ts";

@@ -1,2 +1,8 @@
-// The materializations: an action in, changes out.
-export {};
+// The materializations: a node's action in, changes out. They open no transaction, run no hook or audit, and write no record.
+export type { Build, BuildContext, WorkSession } from "./build.ts";
+export type { BatchRows, Change, NewRows, WindowUpdate, Written } from "./change.ts";
+export { materializationOf } from "./choose.ts";
+export { isMendedByHooks } from "./cursor/batches.ts";
+export { countRows, hasMoreRowsThan } from "./history/counting.ts";
+export type { Batches, Materialization, StagingNeed } from "./materialization.ts";
+export { versionOfFile } from "./source/source.ts";

@@ -1,100 +1,100 @@
-// Settles what an attempt has promoted, or the member that it failed on.
-
-import { UNCHANGED } from "@whorl/core";
-import { explainRefusal, type Surveyed } from "@whorl/survey";
+// Gives results to the members that were published, to their audits, and to the member that failed.
+import type { WhorlError } from "@whorl/core";
+import type { Written } from "@whorl/materialize";
+import { explainRefusal } from "@whorl/survey";
 import { StatementError } from "@whorl/warehouse";
-import type { Entry, RunResults } from "../run-results.ts";
+import { type AuditResult, auditEntry, hasFailedAudit } from "../checks/audits.ts";
+import { withStoredFailures } from "../checks/stored-failures.ts";
+import { failedEntry, failureOf, ifPossible } from "../failure.ts";
+import type { Publication } from "../publish/publisher.ts";
+import type { Staging } from "../publish/staging.ts";
+import type { ResultEntry, RunResults } from "../run-results.ts";
 import type { Worker } from "../worker.ts";
-import type { Written } from "../writes/write.ts";
-import { auditEntry, type Checked, hasFailedAudit, withStoredFailures } from "./audits.ts";
-import { ifPossible, keptTable } from "./evidence.ts";
-import { failedEntry, failureOf } from "./failure.ts";
-import type { Group, GroupAudit } from "./group.ts";
-import type { Job } from "./job.ts";
-import type { Attempt } from "./promotion.ts";
-import { sealJob } from "./seal.ts";
+import type { DependentView } from "./dependent-view.ts";
+import { stageAgain } from "./evidence.ts";
+import type { GroupAudit } from "./grouping.ts";
+import { NodeBuild } from "./node-build.ts";
+import { membersOf, type NodeGroup } from "./node-group.ts";
+import { unchangedEntry } from "./refresh.ts";
 
-export function unchangedEntry({ node, verdict, rendered }: Surveyed): Entry {
-  return { node, status: "success", code: UNCHANGED, message: "unchanged", verdict, compiled: rendered?.sql };
+/** With what the audit gave on each batch of the node that it gates. */
+export function gatingEntry(worker: Worker, builds: readonly NodeBuild[], result: AuditResult): ResultEntry {
+  const onBatches = builds.map(({ batchAudits }) => batchAudits.report(result.node)).find(Boolean);
+  return { ...auditEntry(worker, result), ...onBatches };
 }
 
 /** For audits that ran on published rows. One that fails removes nothing, and blocks what lies below the nodes it holds. */
 export async function settleAudits(
   worker: Worker,
-  book: RunResults,
+  results: RunResults,
   audits: readonly GroupAudit[],
-  checked: readonly Checked[],
-  jobs: readonly Job[] = [],
+  checked: readonly AuditResult[],
+  builds: readonly NodeBuild[] = [],
 ): Promise<void> {
-  const auditOf = ({ node }: Checked): GroupAudit | undefined => audits.find((audit) => audit.node === node);
-  const counted = checked.filter((each) => !auditOf(each)?.isGuard || each.outcome.status === "fail");
-  const stored = await withStoredFailures(worker, counted);
-  const entries = stored.map((each) => {
-    if (each.surveyed) book.remember(worker.survey, each.surveyed, each.outcome.status === "pass");
-    if (hasFailedAudit(each)) for (const id of auditOf(each)?.holds ?? []) book.block(id);
-    return {
-      ...auditEntry(worker, each),
-      ...jobs.find((job) => job.audits.includes(each.node))?.write.reportAudit?.(each.node),
-    };
+  const auditOf = ({ node }: AuditResult): GroupAudit | undefined => audits.find((audit) => audit.node === node);
+  const counted = checked.filter((each) => !auditOf(each)?.hasBrokenParent || each.outcome.status === "fail");
+  const entries = (await withStoredFailures(worker, counted)).map((each) => {
+    if (each.surveyed) results.remember(worker.survey, each.surveyed, each.outcome.status === "pass");
+    if (hasFailedAudit(each)) for (const id of auditOf(each)?.holds ?? []) results.block(id);
+    return gatingEntry(worker, builds, each);
   });
-  for (const entry of entries) book.settle(entry, worker.id);
+  for (const entry of entries) results.settle(entry, worker.id);
 }
 
-/** Runs the hooks that belong outside the transaction. The build counts once they have. */
-async function finish(job: Job, written: Written | undefined): Promise<Entry> {
-  const { worker, node } = job;
+async function finishedEntry(worker: Worker, build: NodeBuild, written: Written | undefined): Promise<ResultEntry> {
   try {
-    if (job.hasHooks("post-hook", false)) {
-      await job.runHooks("post-hook", false);
-      await worker.begin();
-      if (written) await sealJob(job, written, false);
-      await worker.commit();
-    }
-    await job.dropScratch();
+    await build.finish(written);
     const { code = "OK", rowsAffected } = written ?? {};
-    return {
-      ...job.entry(true),
-      status: "success",
-      code,
-      rowsAffected,
-      message: rowsAffected === undefined ? code : `${code} ${rowsAffected}`,
-    };
+    const message = rowsAffected === undefined ? code : `${code} ${rowsAffected}`;
+    return { ...build.entry(true), status: "success", code, rowsAffected, message };
   } catch (error) {
     await worker.rollback();
-    return {
-      ...job.entry(true),
-      ...failedEntry(worker.request, await failureOf(worker.request, node, job.phase, error)),
-    };
+    const failure = await failureOf(worker.request, build.node, build.work.phase, error);
+    return { ...build.entry(true), ...failedEntry(worker.request, failure) };
   }
 }
 
-export async function settlePromoted(
-  worker: Worker,
-  book: RunResults,
-  group: Group,
-  attempt: Extract<Attempt, { kind: "promoted" }>,
-): Promise<void> {
-  const entries = attempt.unchanged.map(unchangedEntry);
-  for (const [job, written] of attempt.written) entries.push(await finish(job, written));
-  await settleAudits(worker, book, group.audits, attempt.checked, group.jobs);
-  for (const entry of entries) book.settle(entry, worker.id);
+function buildOf(member: NodeBuild | DependentView): NodeBuild | undefined {
+  return member instanceof NodeBuild ? member : member.build;
 }
 
+/** `settleTheirAudits` comes before any failure is noted, which under `--fail-fast` would cancel its statements. */
+export async function settlePublished(
+  worker: Worker,
+  results: RunResults,
+  group: NodeGroup,
+  published: Publication["published"],
+  settleTheirAudits: () => Promise<void>,
+): Promise<void> {
+  const entries: ResultEntry[] = [];
+  for (const member of membersOf(group).filter((each) => published.has(each))) {
+    const build = buildOf(member);
+    if (build) entries.push(await finishedEntry(worker, build, published.get(member)));
+    else if (member.surveyed) entries.push(unchangedEntry(member.surveyed));
+  }
+  await settleTheirAudits();
+  for (const entry of entries) results.settle(entry, worker.id);
+}
+
+/** `staging` holds the staging tables that have outlived the attempt. */
 export async function settleFailed(
   worker: Worker,
-  book: RunResults,
-  attempt: Extract<Attempt, { kind: "member failed" }>,
+  results: RunResults,
+  member: NodeBuild | DependentView,
+  error: WhorlError,
+  staging: Staging | undefined,
 ): Promise<void> {
-  const { request } = worker;
-  const { node, job, error, rehearsal } = attempt;
-  const phase = job?.phase ?? "build";
+  const { request, survey, session } = worker;
+  const { node, work } = member;
+  const { phase } = work;
+  const build = buildOf(member);
   const explained =
-    job && phase === "build" && error instanceof StatementError
-      ? await ifPossible(worker, () => explainRefusal(worker.survey, worker.session, job.surveyed, error.message))
+    build && phase === "build" && error instanceof StatementError
+      ? await ifPossible(request, () => explainRefusal(survey, session, build.surveyed, error.message))
       : undefined;
-  const failure = await failureOf(request, node, phase, explained ?? error, job?.surveyed);
-  const wasStaged = job !== undefined && (phase === "promote" || phase === "post-hook");
-  const table = wasStaged ? await keptTable(job) : rehearsal?.tables.get(node.unique_id);
+  const failure = await failureOf(request, node, phase, explained ?? error, build?.surveyed);
+  const hadRows = build !== undefined && (phase === "promote" || phase === "post-hook");
+  const table = hadRows ? (await stageAgain(worker, [build], false))?.tableOf(build) : staging?.tableOf(member);
   const kept = table && request.engine.dialect.name(table);
-  book.settle({ ...job?.entry(), node, ...failedEntry(request, { ...failure, kept }) }, worker.id);
+  results.settle({ ...build?.entry(false), node, ...failedEntry(request, { ...failure, kept }) }, worker.id);
 }

@@ -1,50 +1,34 @@
 // After a rollback: makes the staging tables again, so that the bad rows can be looked at.
-import { type Relation, WhorlError } from "@whorl/core";
+import type { AuditResult } from "../checks/audits.ts";
+import { ifPossible } from "../failure.ts";
+import type { Member } from "../publish/group.ts";
+import { Staging } from "../publish/staging.ts";
 import type { Worker } from "../worker.ts";
-import type { Checked } from "./audits.ts";
-import type { Group } from "./group.ts";
-import type { Job } from "./job.ts";
-import { Rehearsal } from "./rehearsal.ts";
-
-/** Evidence is a help, and no more: a query that needs its pre-hook, which is not run again, leaves none. */
-export async function ifPossible<T>(worker: Worker, work: () => Promise<T>): Promise<T | undefined> {
-  if (worker.request.signal.aborted) return undefined;
-  return work().catch((error: unknown) => {
-    if (error instanceof WhorlError) return undefined;
-    throw error;
-  });
-}
-
-async function restage(rehearsal: Rehearsal, job: Job): Promise<void> {
-  const { executed } = job;
-  job.executed = [];
-  try {
-    await job.runHeader();
-    await rehearsal.stage(job);
-  } finally {
-    job.executed = executed;
-  }
-}
-
-export function keptTable(job: Job): Promise<Relation | undefined> {
-  const rehearsal = new Rehearsal(job.worker);
-  return ifPossible(job.worker, async () => {
-    await restage(rehearsal, job);
-    return rehearsal.tables.get(job.node.unique_id);
-  });
-}
+import { AuditGate, membersOf, type NodeGroup } from "./node-group.ts";
 
 export interface Evidence {
-  readonly rehearsal: Rehearsal;
-  readonly checked: readonly Checked[];
+  readonly staging: Staging;
+  /** What the audits gave on those tables. */
+  readonly checked: readonly AuditResult[];
 }
 
-export function gatherEvidence(worker: Worker, group: Group): Promise<Evidence | undefined> {
-  return ifPossible(worker, async () => {
-    if (group.jobs.some(({ write }) => !write.stage)) return undefined;
-    const rehearsal = new Rehearsal(worker);
-    for (const job of group.jobs) await restage(rehearsal, job);
-    for (const node of group.followers) if (node.resource_type === "model") await rehearsal.follow(node);
-    return { rehearsal, checked: await rehearsal.audit(group) };
+/** Pre-hooks are not run again, so a query that needs one leaves no table. */
+export function stageAgain(worker: Worker, members: readonly Member[], areResultsRead: boolean): Promise<Staging | undefined> {
+  return ifPossible(worker.request, async () => {
+    if (members.some(({ staging }) => staging === "never")) return undefined;
+    const staging = new Staging(areResultsRead);
+    for (const member of members) {
+      const { length } = member.work.executed;
+      // The node's result lists only the statements of the attempt itself.
+      await staging.add(member).finally(() => member.work.executed.splice(length));
+    }
+    return staging;
   });
+}
+
+export async function gatherEvidence(worker: Worker, group: NodeGroup): Promise<Evidence | undefined> {
+  const staging = await stageAgain(worker, membersOf(group), true);
+  if (!staging) return undefined;
+  const gate = new AuditGate(worker, group);
+  return ifPossible(worker.request, () => gate.passesStaged(staging.results).then(() => ({ staging, checked: gate.results })));
 }

@@ -1,0 +1,31 @@
+// Hands a surveyed node to its materialization.
+import { type Build, type Materialization, materializationOf } from "@whorl/materialize";
+import { type Survey, type Surveyed, throwIfRefused } from "@whorl/survey";
+import type { Request } from "../request.ts";
+
+/** Throws what would stop the build before it began. */
+export function materializationFor(
+  request: Request,
+  survey: Survey,
+  surveyed: Surveyed,
+  ports: Pick<Build, "session" | "warehouse" | "workTable" | "apply">,
+): Materialization {
+  throwIfRefused(surveyed);
+  const { node, action, rendered } = surveyed;
+  const warned = new Set<string>();
+  return materializationOf({
+    ...request,
+    ...ports,
+    dialect: request.engine.dialect,
+    nodes: request.project.nodes,
+    node,
+    survey,
+    surveyed,
+    write: action.kind === "skip" ? "keep" : action.write,
+    sql: rendered?.sql ?? "",
+    warn(name, text) {
+      if (!warned.has(name)) request.emit({ kind: "warning", name, text, place: node.whorl });
+      warned.add(name);
+    },
+  });
+}

@@ -1,0 +1,28 @@
+// Renews a relation's grants, comments and record, without touching its rows.
+import { UNCHANGED } from "@whorl/core";
+import { grantsAndCommentsOf, refreshedRecord, type Surveyed } from "@whorl/survey";
+import type { Recording } from "../publish/group.ts";
+import type { NodeWork } from "../publish/node-work.ts";
+import { publishAlone } from "../publish/publisher.ts";
+import type { ResultEntry } from "../run-results.ts";
+
+export function unchangedEntry({ node, action, rendered }: Surveyed): ResultEntry {
+  return { node, status: "success", code: UNCHANGED, message: "unchanged", action, compiled: rendered?.sql };
+}
+
+/** Undefined unless the node is skipped, and its action asks for a refresh. */
+export function refreshOf(surveyed: Surveyed): Recording | undefined {
+  const { node, action, record, kept } = surveyed;
+  if (action.kind !== "skip" || !action.refresh || !record) return undefined;
+  return {
+    kind: record.kind,
+    grantsAndComments: grantsAndCommentsOf(node),
+    checksumLimit: 0,
+    sql: kept?.sql,
+    record: ({ stamp }) => refreshedRecord(surveyed, stamp),
+  };
+}
+
+export function publishRecord(work: NodeWork, recording: Recording | undefined): Promise<void> {
+  return publishAlone({ work, staging: "usual", change: async () => ({ kind: "none" }), afterWrite: async () => recording });
+}

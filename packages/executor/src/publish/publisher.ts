@@ -1,0 +1,147 @@
+// Every write of a relation goes through here. A group is staged, audited, and then published with its records, or not at all.
+import { WhorlError } from "@whorl/core";
+import type { Written } from "@whorl/materialize";
+import type { Draft } from "@whorl/state";
+import { type Capabilities, StatementError } from "@whorl/warehouse";
+import type { Worker } from "../worker.ts";
+import { applyChange, workTableOf } from "./apply.ts";
+import type { Group, Member, Stop } from "./group.ts";
+import { draftRecord, withWindowsLogged } from "./recording.ts";
+import { Staging } from "./staging.ts";
+
+export interface Publication {
+  /** After a stop it is empty, unless the engine has no transactions: it then has the members that went live first. */
+  readonly published: ReadonlyMap<Member, Written | undefined>;
+  readonly stop?: Stop;
+  /** After a stop, the staging tables, where no rollback has removed them. */
+  readonly staging?: Staging;
+}
+
+/**
+ * - `transaction`: each member is written under its own name, and the open transaction hides it until the audits pass.
+ * - `staging tables`: each is written to a staging table and audited there, and a short step then publishes all.
+ */
+function strategyFor(can: Capabilities, members: readonly Member[]): "transaction" | "staging tables" {
+  if (members.some(({ staging }) => staging === "never")) return "transaction";
+  return can.replaceInPlace && members.every(({ staging }) => staging === "usual") ? "transaction" : "staging tables";
+}
+
+/** One attempt on one group. */
+export class Publisher {
+  readonly #worker: Worker;
+  readonly #group: Group;
+  readonly #can: Capabilities;
+  readonly #staging: Staging | undefined;
+  readonly #published = new Map<Member, Written | undefined>();
+  /** The members that have been written, and their records, since the last point that nothing can undo. */
+  readonly #written = new Map<Member, Written | undefined>();
+  readonly #drafts: Draft[] = [];
+  /** Whose error it would be; nobody's while audits run. */
+  #current: Member | undefined;
+
+  constructor(worker: Worker, group: Group) {
+    this.#worker = worker;
+    this.#group = group;
+    this.#can = worker.request.engine.can;
+    const areResultsRead = group.gate !== undefined || group.members.length > 1;
+    if (strategyFor(this.#can, group.members) === "staging tables") this.#staging = new Staging(areResultsRead);
+  }
+
+  /** It leaves no transaction open. */
+  async publish(): Promise<Publication> {
+    let stop: Stop;
+    try {
+      if ((await this.#stage()) && (await this.#writeAll())) return { published: this.#published };
+      stop = { kind: "withheld" };
+    } catch (error) {
+      const member = this.#current;
+      if (member && error instanceof WhorlError) stop = { kind: "failed", member, error };
+      else if (error instanceof StatementError) stop = { kind: "audit refused", error };
+      else return this.#rollBack().then(() => Promise.reject(error));
+    }
+    const staging = this.#worker.inTransaction ? undefined : this.#staging;
+    await this.#rollBack();
+    return { published: this.#published, stop, staging };
+  }
+
+  /** False where the gate withholds the staged rows. */
+  async #stage(): Promise<boolean> {
+    const staging = this.#staging;
+    const { members, gate } = this.#group;
+    if (!staging) return true;
+    for (const member of members) {
+      this.#current = member;
+      if (member.preHooks) await this.#worker.begin().then(member.preHooks);
+      await staging.add(member);
+    }
+    this.#current = undefined;
+    // A verdict that may yet change is left until the write, if that can still be undone.
+    const canUndo = this.#can.transactions && members.every((member) => member.staging === "usual");
+    return !gate || (canUndo && !gate.trustsStagedRows) || gate.passesStaged(staging.results);
+  }
+
+  /** False where the gate withholds the written rows. */
+  async #writeAll(): Promise<boolean> {
+    const { members, gate } = this.#group;
+    const { transactions } = this.#can;
+    for (const member of members) {
+      this.#current = member;
+      await this.#write(member);
+      if (!transactions) await this.#saveRecords();
+      if (!transactions) this.#markPublished();
+    }
+    this.#current = undefined;
+    // Without transactions it is too late to hold anything back: the audits then only block the descendants.
+    if (gate && !(await gate.passesWritten()) && transactions) return false;
+    [this.#current] = members;
+    if (this.#current) this.#current.work.phase = "promote";
+    await this.#saveRecords();
+    await this.#worker.commit();
+    this.#markPublished();
+    return true;
+  }
+
+  async #write(member: Member): Promise<void> {
+    const { work } = member;
+    await this.#worker.begin();
+    if (!this.#staging) await member.preHooks?.();
+    const change = this.#staging?.changeOf(member) ?? (await member.change(new Map()));
+    this.#written.set(member, undefined);
+    const written = await work.step(workTableOf(change) ? "promote" : work.phase, async () => {
+      const applied = await applyChange(work, change, work.relation, () => work.existing());
+      return applied && withWindowsLogged(work, applied);
+    });
+    this.#written.set(member, written);
+    const recording = await member.afterWrite(written);
+    work.phase = "promote";
+    const draft = recording && (await draftRecord(work, recording));
+    if (!draft) return;
+    this.#drafts.push(draft);
+    this.#worker.drafted.add(work.node.unique_id);
+  }
+
+  async #saveRecords(): Promise<void> {
+    const { survey, session, lateRecords } = this.#worker;
+    const rows = this.#drafts.filter((draft) => !lateRecords?.accept(draft)).map(({ row }) => row);
+    if (rows.length > 0) await survey.state.store.append(session, rows);
+  }
+
+  #markPublished(): void {
+    for (const [member, written] of this.#written) this.#published.set(member, written);
+    this.#written.clear();
+    this.#drafts.length = 0;
+  }
+
+  async #rollBack(): Promise<void> {
+    for (const draft of this.#drafts.reverse()) draft.undo();
+    await this.#worker.rollback();
+    // Without transactions, what was written stays written.
+    if (!this.#can.transactions) for (const { work } of this.#written.keys()) this.#worker.survey.state.doubt(work.relation);
+  }
+}
+
+/** Publishes one member that no audit gates, and throws what stops it. */
+export async function publishAlone(member: Member): Promise<void> {
+  const { stop } = await new Publisher(member.work.worker, { members: [member] }).publish();
+  if (stop && "error" in stop) throw stop.error;
+}

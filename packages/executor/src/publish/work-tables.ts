@@ -1,0 +1,30 @@
+// The names of staging and delta tables, and the removal of those that an earlier build left.
+import { type Relation, scratchPrefix } from "@whorl/core";
+import type { Request } from "../request.ts";
+import type { Worker } from "../worker.ts";
+
+function prefixOf({ hash, engine }: Request, relation: Relation): string {
+  return scratchPrefix(hash, engine.dialect.key(relation));
+}
+
+function suffixOf({ hash, invocationId }: Request): string {
+  return hash(invocationId).slice(0, 8);
+}
+
+/** A name that belongs to this relation and to this invocation alone. */
+export function workTableName(request: Request, relation: Relation, role: string): Relation {
+  return { ...relation, identifier: `${prefixOf(request, relation)}${role}_${suffixOf(request)}` };
+}
+
+export function leftoversOf({ request, survey: { state } }: Worker, relation: Relation): Relation[] {
+  const all = state.scratchTables(relation);
+  if (all.length === 0) return [];
+  const [prefix, suffix] = [prefixOf(request, relation), suffixOf(request)];
+  return all.filter(({ identifier }) => identifier.startsWith(prefix) && !identifier.endsWith(suffix));
+}
+
+/** On a shared engine, call it under the relation's lock: without it, they may be another build's live tables. */
+export async function dropLeftovers(worker: Worker, relation: Relation): Promise<void> {
+  for (const table of leftoversOf(worker, relation))
+    if (worker.survey.state.entry(table)?.kind === "table") await worker.session.drop(table, "table");
+}

@@ -1,0 +1,84 @@
+// What is to happen to one relation. Making a change alters nothing that readers see; the publisher applies it.
+import type { Column, JsonObject, Outcome, Relation } from "@whorl/core";
+import type { RowChange, Shape } from "@whorl/dialects";
+import type { WindowRow } from "@whorl/state";
+import type { WriteFacts } from "@whorl/survey";
+import type { Content, CsvFile, RowBatches } from "@whorl/warehouse";
+
+/** What is to be added to a cursor model's log of windows, and deleted from it. */
+export interface WindowUpdate {
+  readonly lineage: string;
+  readonly added: readonly (WindowRow & { readonly rows?: number })[];
+  /** The `seq` of each entry to delete. Where it is given, the entries of earlier lineages go too. */
+  readonly superseded?: readonly number[];
+}
+
+/** What a write has done, for the node's result and its record. */
+export interface Written extends WriteFacts, Outcome {
+  /** A table with more rows than this gets no checksum, which would cost more than the write did. */
+  readonly checksumLimit?: number;
+  /** Whether the record is to carry the table's count of rows. */
+  readonly carriesRowCount?: boolean;
+  readonly windows?: WindowUpdate;
+}
+
+/** Where the rows of a new table come from. */
+export type NewRows =
+  /** `check` looks at the table once it is filled. */
+  | { readonly from: "query"; readonly content: Content; readonly check?: (table: Relation) => Promise<void> }
+  /** `csv` is given where the engine may read the file itself. */
+  | {
+      readonly from: "file";
+      readonly columns: readonly Column[];
+      readonly batches: RowBatches;
+      readonly csv?: CsvFile;
+      readonly config: JsonObject;
+    }
+  /** A filled work table. `content` is what it was made from. */
+  | { readonly from: "table"; readonly table: Relation; readonly content?: Content };
+
+type Effect =
+  | { readonly kind: "none" }
+  | { readonly kind: "replace"; readonly rows: NewRows }
+  | { readonly kind: "view"; readonly content: Content }
+  /** The statements bring the rows of the work table into the relation. `result` is a query for what they would leave. */
+  | {
+      readonly kind: "delta";
+      readonly table: Relation;
+      readonly statements: readonly string[];
+      readonly result: string;
+    }
+  /** Statements that whorl cannot foresee. `tryOut` gives a work table with what they would leave. */
+  | {
+      readonly kind: "opaque";
+      readonly table?: Relation;
+      readonly run: () => Promise<Written | undefined>;
+      readonly tryOut?: () => Promise<Relation>;
+    };
+
+/** One batch's own rows, for the audits that judge each batch. */
+export interface BatchRows {
+  /** Counted from 0. */
+  readonly index: number;
+  readonly table: Relation;
+  /** How they enter the relation. Absent for the first batch of a new table. */
+  readonly delta?: {
+    readonly change: RowChange;
+    readonly shape: Shape;
+    readonly byMacro: boolean;
+    /** Whether the relation gets the batch's own values, and keeps its other rows as they are. */
+    readonly isVerbatim: boolean;
+  };
+}
+
+export type Change = Effect & {
+  /** What is known of the write beforehand. A change of the kind `none` that has no facts leaves no record. */
+  readonly facts?: Partial<Written>;
+  readonly batch?: BatchRows;
+  /** Rows that cannot be read a second time. If the change is withheld, their table is kept under `name`. */
+  readonly capture?: { readonly table: Relation; readonly name: Relation; readonly hint: string };
+};
+
+export function withFacts(change: Change, facts: Partial<Written>): Change {
+  return { ...change, facts: { ...change.facts, ...facts } };
+}

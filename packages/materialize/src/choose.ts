@@ -1,0 +1,39 @@
+// Picks a node's materialization.
+import { WhorlError } from "@whorl/core";
+import { hasCursor } from "@whorl/planner";
+import type { Build } from "./build.ts";
+import { cursorModel } from "./cursor/cursor.ts";
+import { custom } from "./custom/custom.ts";
+import { external } from "./external/external.ts";
+import { incrementalModel } from "./incremental/incremental.ts";
+import type { Materialization } from "./materialization.ts";
+import { seed } from "./seed/seed.ts";
+import { snapshot } from "./snapshot/snapshot.ts";
+import { managedSource } from "./source/source.ts";
+import { keptTable, tableModel } from "./table/table.ts";
+import { viewModel } from "./view/view.ts";
+
+const FOR_MODELS: Readonly<Record<string, (build: Build) => Materialization>> = {
+  table: tableModel,
+  view: (build) => viewModel(build, "view"),
+  incremental: (build) => (hasCursor(build.node) ? cursorModel(build) : incrementalModel(build)),
+  external,
+  materialized_view: (build) => viewModel(build, "materialized_view"),
+};
+
+/** Throws for a config that is wrong whatever the warehouse holds. It sends no statement. */
+export function materializationOf(build: Build): Materialization {
+  const { node, renderer, write } = build;
+  if (node.resource_type === "source" && node.whorl.load) return managedSource(build, node, node.whorl.load);
+  if (renderer.customMaterialization(node)) return custom(build);
+  if (write === "keep") return keptTable();
+  if (node.resource_type === "seed") return seed(build, node);
+  if (node.resource_type === "snapshot") return snapshot(build);
+  const name = String(node.config.materialized);
+  const chosen = Object.hasOwn(FOR_MODELS, name) ? FOR_MODELS[name] : undefined;
+  if (chosen) return chosen(build);
+  throw new WhorlError("UNKNOWN_MATERIALIZATION", `There is no materialization '${name}'`, {
+    place: node.whorl,
+    hint: `Use one of ${[...Object.keys(FOR_MODELS), "ephemeral"].join(", ")}, or define it in a macro file.`,
+  });
+}

@@ -1,0 +1,78 @@
+// Gives a table other columns or types. No engine's `alter` can always do that, so the rows are copied to a work table.
+import { type Column, labelOf, type Relation, WhorlError } from "@whorl/core";
+import { copyStatement, type Retyping, type Shape, uncastableQuery } from "@whorl/dialects";
+import { StatementError } from "@whorl/warehouse";
+import type { Build } from "../build.ts";
+import type { Change } from "../change.ts";
+
+const SHOWN_LENGTH = 60;
+
+export interface TableRows {
+  readonly table: Relation;
+  readonly columns: readonly Column[];
+}
+
+/** Why a column cannot take its new type: the engine's refusal, or a value that would change. */
+async function castFault({ session, dialect }: Build, table: Relation, retyping: Retyping): Promise<string | undefined> {
+  try {
+    const [row] = (await session.query(uncastableQuery(dialect, table, retyping))).rows;
+    return row && `it holds '${String(row[0]).slice(0, SHOWN_LENGTH)}', which would change`;
+  } catch (error) {
+    if (error instanceof StatementError) return error.message;
+    throw error;
+  }
+}
+
+function cureFor({ node }: Build): string {
+  if (node.resource_type === "source")
+    return "Give the column a data_type that holds the old values and the new, such as text.";
+  return `Mend those values, or cast the column to a type that holds them${node.resource_type === "snapshot" ? "" : ", or use --full-refresh"}.`;
+}
+
+/** Throws unless every value of the column is the same under its new type. `owner` names the rows in the message. */
+export async function checkCast(build: Build, table: Relation, retyping: Retyping, owner = labelOf(build.node)): Promise<void> {
+  const { node } = build;
+  const { from, to } = retyping;
+  const fault = await castFault(build, table, retyping);
+  if (!fault) return;
+  throw new WhorlError("SCHEMA_CHANGED", `The column ${from.name} of ${owner} cannot go from ${from.type} to ${to.type}: ${fault}`, {
+    place: node.resource_type === "source" && node.whorl.load ? { file: node.whorl.load.path } : node.whorl,
+    hint: `The table is unchanged. ${cureFor(build)}`,
+  });
+}
+
+export async function emptyWorkTable(build: Build, role: string, columns: readonly Column[]): Promise<Relation> {
+  const table = await build.workTable(role);
+  await build.session.createEmpty(table, columns, undefined);
+  return table;
+}
+
+/** Copies rows to a new work table with these columns. It refuses where a value would not arrive whole. */
+export async function copyWithColumns(
+  build: Build,
+  role: string,
+  rows: TableRows,
+  columns: readonly Column[],
+  owner?: string,
+): Promise<Relation> {
+  for (const from of rows.columns) {
+    const to = columns.find(({ name, type }) => name === from.name && type !== from.type);
+    if (to) await checkCast(build, rows.table, { from, to }, owner);
+  }
+  const table = await emptyWorkTable(build, role, columns);
+  await build.session.run(copyStatement(build.dialect, rows, { table, columns }));
+  return table;
+}
+
+/** Replaces `target` by a copy that has its new columns and the change, so that both are published together or not at all. */
+export async function changeInCopy(
+  build: Build,
+  target: Relation,
+  { before, after }: Shape,
+  changeFor: (copy: Relation) => Change,
+): Promise<Change> {
+  const table = await copyWithColumns(build, "shape", { table: target, columns: before }, after);
+  const facts = await build.apply(changeFor(table), table);
+  const content = { kind: "table", sql: `select * from ${build.dialect.name(table)}`, config: build.node.config } as const;
+  return { kind: "replace", rows: { from: "table", table, content }, facts: { ...facts, changed: true } };
+}

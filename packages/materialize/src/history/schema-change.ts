@@ -1,0 +1,117 @@
+// Brings the columns of a table that keeps its history into line with its query's, as `on_schema_change` says.
+import { type Column, labelOf, type Relation, WhorlError } from "@whorl/core";
+import {
+  addColumnStatement,
+  type ColumnDifference,
+  columnDifference,
+  convertsSilently,
+  type Retyping,
+  type Shape,
+  uncastableQuery,
+} from "@whorl/dialects";
+import type { Build } from "../build.ts";
+import type { Change } from "../change.ts";
+import { changeInCopy } from "./retyping.ts";
+
+const MODES = ["ignore", "fail", "append_new_columns", "sync_all_columns"] as const;
+type Mode = (typeof MODES)[number];
+
+export interface Reshaping extends Shape {
+  /** The query's columns that are written, under the table's names for them. */
+  readonly written: readonly Column[];
+  readonly difference: ColumnDifference;
+  /** Whether `after` differs from `before`. */
+  readonly alters: boolean;
+}
+
+export function schemaChangeMode(build: Build): Mode {
+  const given = build.node.config.on_schema_change ?? "ignore";
+  const mode = MODES.find((each) => each === given);
+  if (mode) return mode;
+  build.warn("BadSchemaChange", `on_schema_change '${given}' is none of ${MODES.join(", ")}, so it counts as ignore.`);
+  return "ignore";
+}
+
+function refusal({ node }: Build, { added, removed, retyped }: ColumnDifference, mode: Mode): WhorlError {
+  const faults = [
+    ...(mode === "fail" ? added : []).map(({ name }) => `${name} is new`),
+    ...removed.map(({ name }) => `${name} is no longer selected`),
+    ...(mode === "fail" ? retyped : []).map(({ from, to }) => `${from.name} was ${from.type} and is now ${to.type}`),
+  ];
+  return new WhorlError(
+    "SCHEMA_CHANGED",
+    `The columns of ${labelOf(node)} have changed, and on_schema_change is '${mode}': ${faults.join("; ")}`,
+    {
+      place: node.whorl,
+      hint: "Set on_schema_change to append_new_columns or sync_all_columns, or rebuild it with --full-refresh.",
+    },
+  );
+}
+
+/** Throws where the mode allows no such difference. The columns named in `recasts` take the query's type under any mode. */
+export function reshapingOf(
+  build: Build,
+  mode: Mode,
+  before: readonly Column[],
+  query: readonly Column[],
+  recasts: readonly string[] = [],
+): Reshaping {
+  const { node, dialect } = build;
+  const difference = columnDifference(dialect, before, query);
+  const { added, removed, retyped, widened } = difference;
+  // A contract's types are the declared ones, and the query has been held to them.
+  const isDeclared = node.resource_type === "model" && node.contract.enforced;
+  const changes = added.length + removed.length + retyped.length;
+  if ((mode === "fail" && changes > 0) || (mode === "ignore" && removed.length > 0))
+    throw refusal(build, difference, mode);
+
+  const syncs = mode === "sync_all_columns";
+  const recast = [
+    ...(isDeclared ? [] : widened),
+    ...retyped.filter(({ from }) => syncs || recasts.includes(from.name)),
+  ];
+  const after = [
+    ...before
+      .filter((column) => !syncs || !removed.includes(column))
+      .map((column) => recast.find(({ from }) => from === column)?.to ?? column),
+    ...(mode === "ignore" ? [] : added),
+  ];
+  const given = new Map(query.map((column) => [dialect.columnKey(column.name), column]));
+  const written = after.flatMap(({ name }) => {
+    const column = given.get(dialect.columnKey(name));
+    return column ? [{ ...column, name }] : [];
+  });
+  const alters = after.length !== before.length || after.some((column, at) => column !== before[at]);
+  return { before, after, written, difference, alters };
+}
+
+/** The columns that keep their type in the table, and would round or cut a value of `rows`. */
+export async function tooNarrowFor(
+  { session, dialect }: Build,
+  rows: Relation,
+  { difference, after }: Reshaping,
+): Promise<Retyping[]> {
+  const narrow: Retyping[] = [];
+  for (const retyping of difference.retyped) {
+    if (!after.includes(retyping.from) || !convertsSilently(dialect, retyping)) continue;
+    const lost = await session.query(uncastableQuery(dialect, rows, { from: retyping.to, to: retyping.from }));
+    if (lost.rows.length > 0) narrow.push(retyping);
+  }
+  return narrow;
+}
+
+/**
+ * The change that also gives `target` its new columns. New ones are added in place; any other difference takes a copy.
+ * `changeFor` gives the change of rows for either table, which must run `additions` first.
+ */
+export async function withNewColumns(
+  build: Build,
+  target: Relation,
+  shape: Shape,
+  changeFor: (table: Relation, additions: readonly string[]) => Change,
+): Promise<Change> {
+  const { before, after } = shape;
+  if (before.some((column) => !after.includes(column)))
+    return changeInCopy(build, target, shape, (copy) => changeFor(copy, []));
+  return changeFor(target, after.slice(before.length).map((column) => addColumnStatement(build.dialect, target, column)));
+}

@@ -1,0 +1,109 @@
+// A work table of new rows, and the change that it makes to a table that is there.
+import type { RefOverride, Relation, RenderOptions } from "@whorl/core";
+import { changeStatements, outcomeQuery, type RowChange } from "@whorl/dialects";
+import type { Build } from "../build.ts";
+import type { Change, Written } from "../change.ts";
+import { countRows } from "../history/counting.ts";
+import { copyWithColumns } from "../history/retyping.ts";
+import { type Reshaping, reshapingOf, schemaChangeMode, tooNarrowFor, withNewColumns } from "../history/schema-change.ts";
+import { contentOf, creation, fillWorkTable } from "../table/table.ts";
+import { checkMethodKeys, methodOf, predicatesOf, type Strategy } from "./strategy.ts";
+
+export interface Delta {
+  readonly strategy: Strategy;
+  readonly change: RowChange;
+  readonly shape: Reshaping;
+  readonly rows: number;
+}
+
+/** Runs the query into the node's delta table. */
+export async function fillDelta(build: Build, sql: string): Promise<Relation> {
+  // The contract's types are checked here, and its constraints by the table itself.
+  await contentOf(build, "table", sql);
+  return fillWorkTable(build, "delta", sql);
+}
+
+/** Checks a filled delta's columns and keys against `target`. `window` is a batch's condition on that table's rows. */
+export async function deltaOf(
+  build: Build,
+  strategy: Strategy,
+  delta: Relation,
+  target: Relation,
+  window?: string,
+): Promise<Delta> {
+  const { session, dialect } = build;
+  const shape = reshapingOf(build, schemaChangeMode(build), await session.columns(target), await session.columns(delta));
+  const method = methodOf(build, strategy, shape.written, window);
+  const rows = await countRows(build, dialect.name(delta));
+  if (rows > 0) await checkMethodKeys(build, delta, method);
+  for (const { from, to } of await tooNarrowFor(build, delta, shape)) {
+    const text = `${build.node.name} gives ${to.type} values that its column ${from.name}, of type ${from.type}, rounds or cuts. To change the type, set on_schema_change to sync_all_columns.`;
+    build.warn("NarrowColumn", text);
+  }
+  return { strategy, change: { target, delta, columns: shape.written, method }, shape, rows };
+}
+
+/** Has `this` name the table that stands in for the model's own, where one does. */
+export function withThis({ node, surveyed }: Build, table: Relation): Map<string, RefOverride> {
+  const overrides = new Map(surveyed.options.overrides);
+  return table === surveyed.relation ? overrides : overrides.set(node.unique_id, { kind: "relation", relation: table });
+}
+
+async function runMacro(build: Build, macro: string, change: RowChange, options: RenderOptions): Promise<void> {
+  const { node, renderer, warehouse } = build;
+  const { target, delta, columns } = change;
+  const predicates = predicatesOf(build);
+  const entries = {
+    target_relation: { relation: target },
+    temp_relation: { relation: delta },
+    unique_key: { json: node.config.unique_key ?? null },
+    dest_columns: { columns },
+    incremental_predicates: { json: predicates.length > 0 ? predicates : null },
+  };
+  const context = { ...options, warehouse, overrides: withThis(build, target) };
+  await warehouse.query(await renderer.callMacro(node, macro, [{ entries }], context));
+}
+
+/** Only running a project's macro can tell what it would leave, so it is tried out on a copy. */
+function byMacro(build: Build, macro: string, { change, shape }: Delta, options: RenderOptions): Promise<Change> {
+  const tryOut = async (): Promise<Relation> => {
+    const copy = await copyWithColumns(build, "copy", { table: change.target, columns: shape.before }, shape.after);
+    await runMacro(build, macro, { ...change, target: copy }, options);
+    return copy;
+  };
+  return withNewColumns(build, change.target, shape, (target, additions) => {
+    const run = async (): Promise<Written> => {
+      for (const sql of additions) await build.session.run(sql);
+      await runMacro(build, macro, { ...change, target }, options);
+      return { kind: "table", code: "OK", changed: true };
+    };
+    return { kind: "opaque", table: change.delta, run, tryOut };
+  });
+}
+
+/** `options` are what a batch was rendered with, for the macro of a custom strategy. */
+export function changeOf(build: Build, delta: Delta, options: RenderOptions = build.surveyed.options): Promise<Change> {
+  const { dialect } = build;
+  const { strategy, change, shape, rows } = delta;
+  if (strategy.macro) return byMacro(build, strategy.macro, delta, options);
+  const touchesRows = rows > 0 || (change.method.kind === "replace" && change.method.window !== undefined);
+  return withNewColumns(build, change.target, shape, (target, additions) => ({
+    kind: "delta",
+    table: change.delta,
+    statements: [...additions, ...(touchesRows ? changeStatements(dialect, { ...change, target }) : [])],
+    result: outcomeQuery(dialect, change, shape),
+    facts: { changed: shape.alters || rows > 0 },
+  }));
+}
+
+/** For `plan -v`: the statements for a query's rows, as the table and the query stand now. */
+export async function previewDelta(build: Build, strategy: Strategy, sql: string, window?: string): Promise<string[]> {
+  const { session, dialect, surveyed } = build;
+  const [target, delta] = [surveyed.relation, await build.workTable("delta")];
+  const filling = creation(build, "table", delta, sql);
+  const before = await session.columns(target);
+  if (strategy.macro || before.length === 0 || surveyed.inputs.awaited.length > 0) return [filling];
+  const { written: columns } = reshapingOf(build, schemaChangeMode(build), before, await session.describe(sql));
+  const method = methodOf(build, strategy, columns, window);
+  return [filling, ...changeStatements(dialect, { target, delta, columns, method })];
+}

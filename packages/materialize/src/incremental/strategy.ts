@@ -1,0 +1,67 @@
+// An incremental model's strategy: one of dbt's, as a way to change rows, or a macro of the project's.
+import { type Column, type Relation, stringList, WhorlError } from "@whorl/core";
+import { allOf, keyImpliesReplace, type Method, microbatchMerges } from "@whorl/dialects";
+import { macroOfStrategy, strategyMacro } from "@whorl/survey";
+import type { Build } from "../build.ts";
+import { checkKeys, keyOf, keyParts } from "../history/keys.ts";
+import { checkMergeConfig, mergeOf } from "./merge.ts";
+
+const BUILT_IN = ["append", "delete+insert", "merge", "microbatch"];
+
+export interface Strategy {
+  readonly name: string;
+  /** As a result shows it. */
+  readonly label: string;
+  /** Whether rows are matched by the `unique_key`. */
+  readonly isKeyed: boolean;
+  /** Whether a matched row is updated, rather than replaced. */
+  readonly merges: boolean;
+  /** The project's macro that gives the statements, where there is one. */
+  readonly macro: string | undefined;
+}
+
+export function strategyOf(build: Build): Strategy {
+  const { node, renderer, dialect } = build;
+  const given = String(node.config.incremental_strategy ?? "default");
+  const macro = strategyMacro(renderer, dialect, node);
+  const hasKey = keyParts(build).length > 0;
+  const replaces = hasKey && (keyImpliesReplace(dialect) || Boolean(node.config.cursor));
+  const name = given !== "default" || macro ? given : replaces ? "delete+insert" : "append";
+  if (!macro && !BUILT_IN.includes(name)) {
+    throw new WhorlError("UNKNOWN_STRATEGY", `There is no incremental strategy '${name}'`, {
+      place: node.whorl,
+      hint: `Use one of ${BUILT_IN.join(", ")}, or define the macro ${macroOfStrategy(given)}(arg_dict).`,
+    });
+  }
+  const isKeyed = !macro && (name === "microbatch" ? replaces : hasKey && name !== "append");
+  const merges = isKeyed && (name === "merge" || (name === "microbatch" && microbatchMerges(dialect)));
+  if (merges || (name === "merge" && !macro)) checkMergeConfig(build);
+  if (name === "append" && !node.config.incremental_strategy && hasKey) {
+    const text = `${node.name} has a unique_key, but this engine's default strategy is append, which ignores it. Set incremental_strategy.`;
+    build.warn("IgnoredKey", text);
+  }
+  return { name, label: name.replace("+", "_"), macro, isKeyed, merges };
+}
+
+export function predicatesOf({ node: { config } }: Build): string[] {
+  return stringList(config.predicates ?? config.incremental_predicates);
+}
+
+/** `window` is a batch's condition on the table's rows. All but a merge by key replace the rows that meet it. */
+export function methodOf(build: Build, strategy: Strategy, columns: readonly Column[], window?: string): Method {
+  const predicates = predicatesOf(build);
+  if (strategy.merges) return mergeOf(build, columns, predicates, window);
+  if (strategy.isKeyed) return { kind: "replace", key: keyOf(build, columns), predicates, window };
+  if (!window) return { kind: "append" };
+  return {
+    kind: "replace",
+    predicates,
+    window: strategy.name === "microbatch" ? allOf([window, ...predicates]) : window,
+  };
+}
+
+/** Several rows for one key are an error in a merge, and else a warning. */
+export async function checkMethodKeys(build: Build, table: Relation, method: Method): Promise<void> {
+  const refusal = method.kind === "merge" ? "A merge cannot tell which row to keep." : undefined;
+  if (method.kind !== "append" && method.key) await checkKeys(build, table, method.key, refusal);
+}

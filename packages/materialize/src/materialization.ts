@@ -1,0 +1,35 @@
+// What every materialization gives the lifecycle.
+import type { NodeResult } from "@whorl/core";
+import type { Change, Written } from "./change.ts";
+
+/** `always` is for a change that no rollback undoes, and `never` for one that can be audited only once it is made. */
+export type StagingNeed = "usual" | "always" | "never";
+
+/** The batches of a cursor model that come before its last. Each is published by itself. */
+export interface Batches {
+  /** Gives the next such batch's change. Undefined once only the last is left. */
+  earlier(): (() => Promise<Change>) | undefined;
+  /** Moves on, once that batch is published. */
+  advance(written: Written | undefined): Promise<void>;
+  /** `isPublished` says whether the last change went live too. */
+  report(isPublished: boolean): Pick<NodeResult, "note" | "batches">;
+}
+
+export interface Materialization {
+  /** Printed in brackets after the node's name. */
+  readonly note: string | undefined;
+  /** For `plan`: where whorl cannot keep a promise for this node. */
+  readonly caveats: readonly string[];
+  readonly staging: StagingNeed;
+  readonly batches: Batches | undefined;
+  /** For `plan -v`: its statements, as far as they can be known ahead. It writes nothing. */
+  preview(): Promise<readonly string[]>;
+  /** What must happen once, and outside any transaction: running a loader, say. */
+  prepare(): Promise<void>;
+  /** It is called again after a rollback. */
+  change(): Promise<Change>;
+}
+
+export function materialization(parts: Pick<Materialization, "change" | "preview"> & Partial<Materialization>): Materialization {
+  return { note: undefined, caveats: [], staging: "usual", batches: undefined, prepare: async () => {}, ...parts };
+}

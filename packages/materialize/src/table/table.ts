@@ -1,0 +1,62 @@
+// The table materialization: the relation is replaced by its query's rows.
+import { contractFor } from "@whorl/audit";
+import type { Relation, RelationKind } from "@whorl/core";
+import type { Content } from "@whorl/warehouse";
+import type { Build } from "../build.ts";
+import type { Change } from "../change.ts";
+import { type Materialization, materialization } from "../materialization.ts";
+
+/** A query of the node's, held to its contract. */
+export async function contentOf(build: Build, kind: RelationKind, sql: string = build.sql): Promise<Content> {
+  const { node } = build;
+  const contract = node.resource_type === "model" ? await contractFor(node, sql, build) : undefined;
+  return { kind, sql, contract, config: node.config };
+}
+
+/** Runs a query into a new work table. */
+export async function fillWorkTable(build: Build, role: string, sql: string): Promise<Relation> {
+  const table = await build.workTable(role);
+  await build.session.create(table, { kind: "table", sql }, undefined);
+  return table;
+}
+
+export function creation({ dialect }: Build, kind: RelationKind, relation: Relation, sql: string): string {
+  return `create ${kind.replace("_", " ")} ${dialect.name(relation)} as\n${sql.trim()}`;
+}
+
+/** `check` looks at the new table before it is published. */
+export function tableModel(build: Build, check?: (table: Relation) => Promise<void>): Materialization {
+  const { relation, readsItself } = build.surveyed;
+  return materialization({
+    preview: async () => [creation(build, "table", relation, build.sql)],
+    async change(): Promise<Change> {
+      const content = await contentOf(build, "table");
+      const change: Change = { kind: "replace", rows: { from: "query", content, check } };
+      if (!readsItself) return change;
+      // The old table must outlast the query.
+      const table = await build.workTable("stage");
+      return { kind: "replace", rows: { from: "table", table, content }, facts: await build.apply(change, table) };
+    },
+  });
+}
+
+/** `on_table_exists: skip`. It leaves no record, so the old one goes on saying what the table was built from. */
+export function keptTable(): Materialization {
+  return materialization({
+    note: "kept by on_table_exists",
+    caveats: ["Its table is left as it is, since on_table_exists is 'skip'."],
+    preview: async () => [],
+    change: async () => ({ kind: "none" }),
+  });
+}
+
+/** `--empty` on a table that keeps its history: the query is checked, and no row changes. */
+export function validatedQuery({ session, sql }: Build): Materialization {
+  return materialization({
+    preview: async () => [],
+    async change() {
+      await session.describe(sql);
+      return { kind: "none", facts: { changed: false } };
+    },
+  });
+}
