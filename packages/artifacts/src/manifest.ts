@@ -2,6 +2,7 @@
 import { createHash } from "node:crypto";
 import { join } from "node:path";
 import {
+  actionWord,
   type Cache,
   graphOf,
   type Hash,
@@ -10,6 +11,7 @@ import {
   type Node,
   type NodeResult,
   type Project,
+  reasonText,
 } from "@whorl/core";
 import { badArtifact, type Format, fileStamp, joined, readArtifact, replaceFile } from "./files.ts";
 import { manifestEntry } from "./manifest-entry.ts";
@@ -62,9 +64,10 @@ function withResult(node: Node, result: NodeResult | undefined, decisions: boole
     const compiled_path = `${origin.dir.split(/[/\\]/).at(-1)}/compiled/${sqlPath(node)}`;
     Object.assign(entry, { compiled: true, compiled_code: result.compiled, compiled_path });
   }
-  if (!decisions || !result?.verdict) return entry;
-  const { action, reasons, fingerprint = null } = result.verdict;
-  const meta = { ...node.meta, whorl: { decision: action, reasons: reasons.map(origin.mask), fingerprint } };
+  if (!decisions || !result?.action) return entry;
+  const { fingerprint = null } = result.action;
+  const reasons = result.action.reasons.map(reasonText).map(origin.mask);
+  const meta = { ...node.meta, whorl: { decision: actionWord(result.action), reasons, fingerprint } };
   return entry.meta ? { ...entry, meta } : { ...entry, config: { ...node.config, meta } };
 }
 

@@ -1,7 +1,7 @@
 // whorl_runs.json: each node's last result with its reasons, which run_results.json has no place for and forgets.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Mask, NodeResult, PastResult, PastRun, Project } from "@whorl/core";
+import { type Mask, type NodeResult, type PastResult, type PastRun, type Project, reasonText } from "@whorl/core";
 import { replaceFile } from "./files.ts";
 import type { Origin } from "./metadata.ts";
 
@@ -24,7 +24,7 @@ function isWrite({ node, status }: NodeResult): boolean {
 }
 
 function pastResult(result: NodeResult, mask: Mask): PastResult {
-  const { node, status, code, startedAt, finishedAt, worker, verdict, failure } = result;
+  const { node, status, code, startedAt, finishedAt, worker, action, failure } = result;
   const message = failure?.message ?? result.message;
   return {
     id: node.unique_id,
@@ -33,7 +33,7 @@ function pastResult(result: NodeResult, mask: Mask): PastResult {
     startedAt,
     finishedAt,
     worker,
-    reasons: verdict?.reasons.map(mask),
+    reasons: action?.reasons.map(reasonText).map(mask),
     message: message && mask(message),
     query: failure?.query && mask(failure.query),
   };

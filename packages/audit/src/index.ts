@@ -2,7 +2,7 @@
 export type { Audit } from "./audits/audit.ts";
 export { addsUp, isRowWise } from "./audits/row-wise.ts";
 export { runAudits } from "./audits/run-audits.ts";
-export { storeFailures, storesFailures } from "./audits/store-failures.ts";
+export { storeFailures } from "./audits/store-failures.ts";
 export type { CheckContext, CheckOutcome } from "./check.ts";
 export { checkContract, contractFor, definitionsOf } from "./contracts/contract-for.ts";
 export { checkFreshness, hasFreshness } from "./freshness.ts";

@@ -1,7 +1,9 @@
 // What libraries tell the reporter while they work, and the result of each node.
+import type { Action } from "./action.ts";
 import type { Place } from "./error.ts";
 import type { Node } from "./node.ts";
 import type { Cell } from "./query.ts";
+import type { Reason, Unknown } from "./reason.ts";
 
 export type Status = "success" | "error" | "skipped" | "pass" | "warn" | "fail" | "no-op";
 
@@ -33,16 +35,6 @@ export interface Failure {
   };
 }
 
-/** Why a node was built or skipped, or would be. */
-export interface Verdict {
-  /** `maybe` is a plan's "builds if X changes". */
-  readonly action: "build" | "skip" | "maybe";
-  /** In a user's words: "var markup: 2 → 3". */
-  readonly reasons: readonly string[];
-  /** The definition's hash. */
-  readonly fingerprint?: string;
-}
-
 export interface NodeResult {
   readonly node: Node;
   readonly status: Status;
@@ -56,7 +48,8 @@ export interface NodeResult {
   readonly startedAt: number;
   readonly finishedAt: number;
   readonly worker: number;
-  readonly verdict?: Verdict;
+  /** Why it was built or skipped. */
+  readonly action?: Action;
   readonly failure?: Failure;
   /** For `target/compiled/`. */
   readonly compiled?: string;
@@ -88,7 +81,19 @@ export type Freshness =
     }
   | { readonly status: "runtime error"; readonly message: string };
 
+/** Something that a user should know of how nodes are decided. Nodes are given by name. */
+export type Notice =
+  /** Unselected ancestors that a build would not skip. `canInclude`: `--include-stale-upstreams` would add some. */
+  | {
+      readonly about: "stale upstreams";
+      readonly nodes: readonly { readonly name: string; readonly reasons: readonly Reason[] }[];
+      readonly canInclude: boolean;
+    }
+  | { readonly about: "table too large"; readonly unknown: Extract<Unknown, { kind: "unversioned table" }> }
+  | { readonly about: "asset always made"; readonly name: string; readonly unknown: Unknown };
+
 export type Event =
+  | ({ readonly kind: "notice" } & Notice)
   /** `total` counts the numbered lines to come: one for each `finished` event. */
   | { readonly kind: "began"; readonly total: number; readonly concurrency: number }
   | { readonly kind: "started"; readonly node: Node }

@@ -1,4 +1,5 @@
 // The vocabulary that all packages share: nodes, relations, the invocation, the error type and the ports.
+export * from "./action.ts";
 export * from "./cache.ts";
 export * from "./error.ts";
 export * from "./events.ts";
@@ -15,6 +16,8 @@ export * from "./past-run.ts";
 export * from "./paths.ts";
 export * from "./project.ts";
 export * from "./query.ts";
+export * from "./reason.ts";
+export * from "./reason-text.ts";
 export * from "./relation.ts";
 export * from "./renderer.ts";
 export * from "./secret-vars.ts";

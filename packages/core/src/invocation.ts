@@ -1,4 +1,5 @@
 // One command, resolved from its flags and `DBT_*` variables. It is plain JSON without secrets, so `retry` can replay it.
+import type { AuditNode } from "./node.ts";
 
 export type IndirectSelection = "eager" | "cautious" | "buildable" | "empty";
 
@@ -73,3 +74,9 @@ export interface BuildOptions {
 }
 
 export interface Invocation extends ProjectOptions, SelectionOptions, CursorOptions, BuildOptions {}
+
+/** `store_failures_as` outranks `store_failures`, which outranks the flag. */
+export function storesFailures({ config }: AuditNode, invocation: Invocation): boolean {
+  if (config.store_failures_as) return config.store_failures_as !== "ephemeral";
+  return Boolean(config.store_failures ?? invocation.storeFailures);
+}

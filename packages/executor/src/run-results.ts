@@ -1,7 +1,7 @@
 // The outcome of every node so far, and what each outcome means for the nodes below it.
 import { hasFailed, isCheck, isEphemeral, type Node, type NodeResult, WITHHELD } from "@whorl/core";
 import type { FingerprintRow } from "@whorl/state";
-import { outcomeRow, type Survey, type SurveyedCheck } from "@whorl/survey";
+import type { Survey, SurveyedCheck } from "@whorl/survey";
 import type { Request } from "./request.ts";
 import type { Layout } from "./schedule/layout.ts";
 import type { Unit } from "./schedule/unit-graph.ts";
@@ -96,7 +96,7 @@ export class RunResults {
   }
 
   remember(survey: Survey, check: SurveyedCheck<Node>, passed: boolean): void {
-    const row = outcomeRow(survey, check, passed);
+    const row = survey.state.outcomeRow(survey.relationIndex.home, check, passed);
     if (row) this.outcomes.push(row);
   }
 

@@ -1,27 +1,28 @@
 // Opens a survey for a request.
 import { readSeed, seedVersion } from "@whorl/loaders";
+import { StateCache } from "@whorl/state";
 import { type ForecastOptions, SqlForecast, Survey, type SurveyContext } from "@whorl/survey";
-import type { Session } from "@whorl/warehouse";
+import type { ReadSession } from "@whorl/warehouse";
 import type { Request } from "./request.ts";
 import { versionOfFile } from "./sources/source-write.ts";
 
 /** `preamble` holds the settings that `on-run-start` made on this session. */
-export function openSurvey(request: Request, session: Session, preamble: readonly string[] = []): Promise<Survey> {
+export function openSurvey(request: Request, session: ReadSession, preamble: readonly string[] = []): Promise<Survey> {
   const { project, hash, cache } = request;
   const loadVersion: SurveyContext["loadVersion"] = async (node) => {
     // A parse knows a large seed by its path alone.
     if (node.resource_type === "source" || node.checksum.name === "path") request.readElsewhere?.();
     if (node.resource_type === "seed") return seedVersion(node, { projectDir: project.dir, hash, cache });
     const file = node.whorl.load && versionOfFile(request, node.whorl.load);
-    return file ?? { cause: "runs its loader on every build" };
+    return file ?? { kind: "loader" };
   };
-  return Survey.open({ ...request, loadVersion }, session, preamble);
+  return Survey.open({ ...request, loadVersion }, new StateCache(request), session, preamble);
 }
 
 /** For analysing SQL whose parents have not been built. */
 export function openSqlForecast(
   survey: Survey,
-  session: Session,
+  session: ReadSession,
   options: Omit<ForecastOptions, "seedColumns">,
 ): SqlForecast {
   const { project, engine } = survey.context;

@@ -1,5 +1,6 @@
-// Selection, fingerprints and cursor windows: facts in, decisions out. No I/O.
+// Every decision, from selection to cursor windows: facts in, decisions out. No I/O, and no clock.
 
 export * from "./cursor/index.ts";
+export * from "./decisions/index.ts";
 export * from "./fingerprint/index.ts";
 export * from "./selection/index.ts";

@@ -1,7 +1,7 @@
 // Kysely over a `Session`: one driver and one compiler for every engine.
 import type { Cell, Schema } from "@whorl/core";
 import type { Dialect } from "@whorl/dialects";
-import type { Session } from "@whorl/warehouse";
+import type { ReadSession } from "@whorl/warehouse";
 import { StatementError } from "@whorl/warehouse";
 import {
   type DatabaseConnection,
@@ -40,7 +40,7 @@ class Compiler extends DefaultQueryCompiler {
 }
 
 /** The session and its transaction are the caller's, so there is nothing to open or close. */
-function driverFor(session: Session): Driver {
+function driverFor(session: ReadSession): Driver {
   const nothing = async (): Promise<void> => {};
   const connection: DatabaseConnection = {
     executeQuery: (query) => unreported(session, query.sql),
@@ -51,15 +51,15 @@ function driverFor(session: Session): Driver {
   return {
     init: nothing,
     acquireConnection: async () => connection,
-    beginTransaction: () => session.begin(),
-    commitTransaction: () => session.commit(),
-    rollbackTransaction: () => session.rollback(),
+    beginTransaction: nothing,
+    commitTransaction: nothing,
+    rollbackTransaction: nothing,
     releaseConnection: nothing,
     destroy: nothing,
   };
 }
 
-async function unreported<Row>(session: Session, sql: string): Promise<QueryResult<Row>> {
+async function unreported<Row>(session: ReadSession, sql: string): Promise<QueryResult<Row>> {
   const { onStatement } = session;
   session.onStatement = undefined;
   try {
@@ -82,7 +82,7 @@ async function unreported<Row>(session: Session, sql: string): Promise<QueryResu
 }
 
 /** Its statements are not reported to `onStatement`. Name a table `N.name` to find it in `schemas[N]`. */
-export function kyselyOn<Tables>(session: Session, dialect: Dialect, schemas: readonly Schema[]): Kysely<Tables> {
+export function kyselyOn<Tables>(session: ReadSession, dialect: Dialect, schemas: readonly Schema[]): Kysely<Tables> {
   return new Kysely<Tables>({
     dialect: {
       createAdapter: () => new PostgresAdapter(),

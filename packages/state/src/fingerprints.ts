@@ -1,7 +1,7 @@
 // The append-only fingerprint table of each schema.
 import { type Schema, WhorlError } from "@whorl/core";
 import type { Dialect } from "@whorl/dialects";
-import type { Session } from "@whorl/warehouse";
+import type { ReadSession } from "@whorl/warehouse";
 import { STATE_TABLE, StatementError } from "@whorl/warehouse";
 import { type Kysely, type SelectQueryBuilder, sql } from "kysely";
 import { kyselyOn } from "./connection.ts";
@@ -10,8 +10,9 @@ import { type FingerprintRow, type LatestRows, STATE_FORMAT, type StateStore } f
 
 /** Compaction is due once superseded rows outnumber the live ones by this many. */
 const SLACK = 500;
-/** Trino refuses a statement of over a million characters. A row takes about this many besides its texts. */
+/** Some engines refuse a statement of over a million characters. */
 const STATEMENT_LENGTH = 400_000;
+/** About what a row takes besides its texts. */
 const ROW_LENGTH = 300;
 
 interface Stored {
@@ -34,7 +35,7 @@ type Tables = Record<typeof FIRST, Stored>;
 const FIRST = `0.${STATE_TABLE}` as const;
 
 export function createStateStore(dialect: Dialect): StateStore {
-  const on = (session: Session, ...schemas: Schema[]): Kysely<Tables> => kyselyOn(session, dialect, schemas);
+  const on = (session: ReadSession, ...schemas: Schema[]): Kysely<Tables> => kyselyOn(session, dialect, schemas);
   return {
     ensure: (session, schema) => ensure(on(session, schema), dialect),
 

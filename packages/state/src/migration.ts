@@ -1,18 +1,18 @@
 // Brings a schema's records from format 1 to today's, and so clears the values that they held.
 import { loadHash, type Schema } from "@whorl/core";
-import { type BuildRecord, migratedRecord, voided } from "@whorl/planner";
+import { type BuildRecord, migratedRecord, voided, withUnsettledCode } from "@whorl/planner";
 import { type Session, STATE_TABLE } from "@whorl/warehouse";
 import type { FingerprintRow, StateStore } from "./store.ts";
 
 export function recordIn({ node, definition, dataVersion, body }: FingerprintRow): BuildRecord {
-  return Object.assign(JSON.parse(body) as BuildRecord, { node, definition, dataVersion });
+  return withUnsettledCode(Object.assign(JSON.parse(body) as BuildRecord, { node, definition, dataVersion }));
 }
 
 export function bodyOf({ node: _node, definition: _definition, dataVersion: _version, ...rest }: BuildRecord): string {
   return JSON.stringify(rest);
 }
 
-/** The row of a check, or of a relation that was dropped, has an empty body. */
+/** In format 1, the row of a check, or of a relation that was dropped, has an empty body. */
 function hasRecord({ body }: FingerprintRow): boolean {
   return body !== "{}";
 }
@@ -36,7 +36,7 @@ async function withWritesNoted(
   const record = recordIn(row);
   if (record.kind !== "table" || record.checksum !== undefined || [stamp, ""].includes(record.stamp)) return row;
   if (await session.isUntouched({ ...row.schema, identifier: row.relation }, record.stamp)) return row;
-  return { ...row, body: bodyOf(voided(record, "something else has written it")) };
+  return { ...row, body: bodyOf(voided(record)) };
 }
 
 /**

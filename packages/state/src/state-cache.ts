@@ -1,10 +1,41 @@
 // The catalog and the fingerprint tables, read once and kept up to date as a build writes.
-import { type Invocation, type Mask, OWN_PREFIX, type Relation, type Schema } from "@whorl/core";
-import type { BuildRecord, RelationStatus } from "@whorl/planner";
-import { type CatalogEntry, type Engine, type Session, STATE_TABLE, StatementError } from "@whorl/warehouse";
+import { type Invocation, type Mask, type Node, OWN_PREFIX, type Relation, type Schema } from "@whorl/core";
+import {
+  type BuildRecord,
+  type RelationStatus,
+  type RunRecord,
+  runRecordOf,
+  type StampTrust,
+  statusByStamp,
+} from "@whorl/planner";
+import {
+  type CatalogEntry,
+  type Engine,
+  type ReadSession,
+  type Session,
+  STATE_TABLE,
+  StatementError,
+} from "@whorl/warehouse";
 import { createStateStore } from "./fingerprints.ts";
-import { bodyOf, inTodaysFormat, migrateSchema, recordIn } from "./migration.ts";
+import { inTodaysFormat, migrateSchema, recordIn } from "./migration.ts";
 import type { FingerprintRow, StateStore } from "./store.ts";
+import { readWindows, WINDOWS_TABLE, type WindowRow } from "./windows.ts";
+
+/** A check's or an asset's row has this before its unique id, where a relation's has its name. */
+const RUN_PREFIX = "check:";
+
+interface StateOptions {
+  readonly engine: Engine;
+  readonly invocation: Invocation;
+  readonly invocationId: string;
+  readonly mask: Mask;
+}
+
+interface Run {
+  readonly node: Node;
+  readonly definition: string;
+  readonly version: string;
+}
 
 interface Shelf {
   readonly schema: Schema;
@@ -37,20 +68,20 @@ export class StateCache {
   readonly #records = new WeakMap<FingerprintRow, BuildRecord>();
   readonly #checked = new WeakMap<BuildRecord, RelationStatus>();
   readonly #caughtUp = new Set<string>();
-  readonly #verify: boolean;
-  readonly #isFile: boolean;
+  readonly #trust: StampTrust;
   readonly #mask: Mask;
+  readonly #invocationId: string;
 
-  constructor({ engine, invocation, mask }: { engine: Engine; invocation: Invocation; mask: Mask }) {
+  constructor({ engine, invocation, invocationId, mask }: StateOptions) {
     this.#dialect = engine.dialect;
     this.store = createStateStore(engine.dialect);
-    this.#verify = invocation.verify;
-    this.#isFile = !engine.can.shared;
+    this.#trust = { verify: invocation.verify, isFile: !engine.can.shared };
     this.#mask = mask;
+    this.#invocationId = invocationId;
   }
 
   /** Reads those of the schemas that are unread or stale: one catalog query and one state query for all. */
-  async load(session: Session, schemas: Iterable<Schema>): Promise<void> {
+  async load(session: ReadSession, schemas: Iterable<Schema>): Promise<void> {
     const fresh = new Map<string, Shelf>();
     for (const each of schemas) {
       const { database, schema } = this.#dialect.schemaOf(each);
@@ -86,7 +117,7 @@ export class StateCache {
     for (const [key, shelf] of fresh) this.#shelves.set(key, shelf);
   }
 
-  async #read(session: Session, shelves: readonly Shelf[], relations?: readonly string[]): Promise<boolean> {
+  async #read(session: ReadSession, shelves: readonly Shelf[], relations?: readonly string[]): Promise<boolean> {
     if (shelves.length === 0) return false;
     const bySchema = new Map(shelves.map((shelf) => [shelf.schema, shelf]));
     let advanced = false;
@@ -110,7 +141,7 @@ export class StateCache {
   }
 
   /** Reads these relations' records again, and says whether another build has moved any on. */
-  async refresh(session: Session, relations: readonly Relation[]): Promise<boolean> {
+  async refresh(session: ReadSession, relations: readonly Relation[]): Promise<boolean> {
     const shelves = [...new Set(relations.map((relation) => this.#shelf(relation)))].filter(
       (shelf): shelf is Shelf => shelf?.state === "read",
     );
@@ -213,66 +244,68 @@ export class StateCache {
     return record;
   }
 
-  /** A stamp that differs, or `--verify`, is settled by the checksum. */
-  async relationStatus(session: Session, relation: Relation): Promise<RelationStatus> {
-    const entry = this.entry(relation);
+  /** What is recorded of a check's or an asset's last run. `home` is the schema that keeps these. */
+  lastRun(home: Schema, node: Node): RunRecord | undefined {
+    return this.row(home, RUN_PREFIX + node.unique_id);
+  }
+
+  /** The log of a cursor model's windows, in order. */
+  async windows(session: ReadSession, relation: Relation, lineage: string): Promise<WindowRow[]> {
+    const table = { ...relation, identifier: WINDOWS_TABLE };
+    const exists = this.entry(table) ?? (await session.find(table));
+    return exists ? readWindows(session, this.#dialect, relation, lineage) : [];
+  }
+
+  /** Where the stamp cannot tell, this looks at the rows, once for each record. */
+  async relationStatus(session: ReadSession, relation: Relation): Promise<RelationStatus> {
     const record = this.record(relation);
-    if (!entry) return "missing";
-    if (!record) return "unrecorded";
-    if (entry.kind !== record.kind) return "altered";
-    const stamped = record.stamp !== "" && entry.stamp === record.stamp;
-    if (stamped && (!this.#verify || entry.kind === "view") && !this.#mayBeReloaded(record)) return "recorded";
-    let relationStatus = this.#checked.get(record);
-    if (!relationStatus) {
-      const intact =
-        record.checksum === undefined
-          ? !this.#verify && entry.kind === "table" && (await session.isUntouched?.(relation, record.stamp))
-          : record.checksum === (await session.checksum(relation));
-      relationStatus = intact ? (stamped ? "recorded" : "restored") : "altered";
-      this.#checked.set(record, relationStatus);
+    const status = statusByStamp({ existing: this.entry(relation), record }, this.#trust);
+    if (typeof status === "string" || !record) return status as RelationStatus;
+    let checked = this.#checked.get(record);
+    if (!checked) {
+      const isIntact =
+        status.look === "checksum"
+          ? record.checksum === (await session.checksum(relation))
+          : await session.isUntouched?.(relation, record.stamp);
+      checked = isIntact ? status.ifIntact : "altered";
+      this.#checked.set(record, checked);
     }
-    return relationStatus;
+    return checked;
   }
 
-  /** dbt reloads a seed in place, which in a database file leaves the stamp as it was when the count of rows is the same. */
-  #mayBeReloaded({ node, checksum }: BuildRecord): boolean {
-    return this.#isFile && checksum !== undefined && node.startsWith("seed.");
-  }
-
-  /** The next row for a key of the schema. */
-  nextRow(schema: Schema, key: string, content: Omit<FingerprintRow, "schema" | "relation" | "seq">): FingerprintRow {
-    const shelf = this.#shelf(schema);
-    const row = {
-      ...content,
-      schema: shelf?.schema ?? schema,
-      relation: key,
-      seq: (shelf?.rows.get(key)?.seq ?? 0) + 1,
-    };
-    shelf?.rows.set(key, row);
+  /** Every new row is made here, so every one names this run. */
+  #nextRow(schema: Schema, key: string, content: RunRecord & { readonly node: string }, sql?: string): FingerprintRow {
+    const cached = this.#shelf(schema);
+    const { node, definition, dataVersion, ...rest } = content;
+    const body = JSON.stringify({ ...rest, invocationId: this.#invocationId });
+    const seq = (cached?.rows.get(key)?.seq ?? 0) + 1;
+    const row = { schema: cached?.schema ?? schema, relation: key, seq, node, definition, dataVersion, body, sql };
+    cached?.rows.set(key, row);
     return row;
+  }
+
+  /** The row to append for a run of a check or an asset; undefined where the last one says the same. */
+  outcomeRow(home: Schema, run: Run, passed: boolean): FingerprintRow | undefined {
+    const id = run.node.unique_id;
+    const record = runRecordOf(run, passed, this.lastRun(home, run.node));
+    return record && this.#nextRow(home, RUN_PREFIX + id, { ...record, node: id });
   }
 
   /** Ends the record of a relation that has been dropped, so that it cannot speak for a later one of that name. */
   async erase(session: Session, relation: Relation): Promise<void> {
-    const blank = { node: "", definition: "", dataVersion: "", body: "{}" };
-    await this.store.append(session, [this.nextRow(relation, this.#rowKey(relation), blank)]);
+    const blank = { node: "", definition: "", dataVersion: "" };
+    await this.store.append(session, [this.#nextRow(relation, this.#rowKey(relation), blank)]);
   }
 
-  draft(relation: Relation, record: BuildRecord, sql?: string): Draft {
+  /** Makes `given` the relation's record in memory. The caller appends the row, or undoes it. */
+  draft(relation: Relation, given: BuildRecord, sql?: string): Draft {
     const [entry, before] = [this.entry(relation), this.rowOf(relation)];
-    const { node, definition, dataVersion, origins } = record;
+    const record = { ...given, invocationId: this.#invocationId };
     // Only what is kept to be shown is masked. All else is read back.
-    const quoted =
-      origins.quoted &&
-      Object.fromEntries(Object.entries(origins.quoted).map(([name, text]) => [name, this.#mask(text)]));
-    const body = bodyOf({ ...record, origins: { ...origins, quoted } });
-    const row = this.nextRow(relation, this.#rowKey(relation), {
-      node,
-      definition,
-      dataVersion,
-      body,
-      sql: sql && this.#mask(sql),
-    });
+    const quoted = Object.entries(record.origins.quoted ?? {}).map(([name, text]) => [name, this.#mask(text)]);
+    const origins = { ...record.origins, quoted: record.origins.quoted && Object.fromEntries(quoted) };
+    const masked: BuildRecord = { ...record, origins };
+    const row = this.#nextRow(relation, this.#rowKey(relation), masked, sql && this.#mask(sql));
     this.#records.set(row, record);
     if (record.stamp !== "") {
       this.#checked.set(record, "recorded");
@@ -287,3 +320,9 @@ export class StateCache {
     return { row, undo };
   }
 }
+
+/** The part of the cache that changes neither the warehouse nor any record. */
+export type StateReader = Pick<
+  StateCache,
+  "load" | "refresh" | "knows" | "stateOf" | "entry" | "record" | "relationStatus" | "lastRun" | "windows"
+>;

@@ -1,6 +1,6 @@
 // What the fingerprint tables hold, and what can be done with them.
 import type { Schema } from "@whorl/core";
-import type { Session } from "@whorl/warehouse";
+import type { ReadSession, Session } from "@whorl/warehouse";
 
 /** Format 1 held rendered SQL, config values and vars, whatever they were made from. */
 export const STATE_FORMAT = 2;
@@ -38,8 +38,8 @@ export interface StateStore {
   /** Makes the schema's table unless it is there. Call it outside a transaction, once the schema exists. */
   ensure(session: Session, schema: Schema): Promise<void>;
   /** One round trip. Every schema must have the table. */
-  latest(session: Session, schemas: readonly Schema[], relations?: readonly string[]): Promise<LatestRows>;
-  sqlOf(session: Session, row: FingerprintRow): Promise<string | undefined>;
+  latest(session: ReadSession, schemas: readonly Schema[], relations?: readonly string[]): Promise<LatestRows>;
+  sqlOf(session: ReadSession, row: FingerprintRow): Promise<string | undefined>;
   /** In the caller's transaction. */
   append(session: Session, rows: readonly FingerprintRow[]): Promise<void>;
   /** Deletes superseded rows in one statement, which no reader can notice. Call it outside a transaction. */

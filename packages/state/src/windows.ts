@@ -1,7 +1,7 @@
 // The log of the windows that each cursor model of a schema has written.
-import { OWN_PREFIX, type Relation, type Schema, WhorlError } from "@whorl/core";
+import { OWN_PREFIX, type Relation, WhorlError } from "@whorl/core";
 import type { Dialect } from "@whorl/dialects";
-import type { Session } from "@whorl/warehouse";
+import type { ReadSession, Session } from "@whorl/warehouse";
 import { type Kysely, sql } from "kysely";
 import { kyselyOn } from "./connection.ts";
 
@@ -31,17 +31,36 @@ interface Stored {
   built_at: string;
 }
 
-/** One table's log. A `lineage` lasts from the table's creation to its replacement, and rows of any other are void. */
+type Tables = Record<typeof TABLE, Stored>;
+
+/** One lineage of a table's log, in the order of `seq`. */
+export async function readWindows(
+  session: ReadSession,
+  dialect: Dialect,
+  relation: Relation,
+  lineage: string,
+): Promise<WindowRow[]> {
+  const rows = await kyselyOn<Tables>(session, dialect, [relation])
+    .selectFrom(TABLE)
+    .select(["format", "seq", "state", "window_start as start", "window_end as end"])
+    .where((where) => where.and({ relation: dialect.columnKey(relation.identifier), lineage }))
+    .orderBy("seq")
+    .execute();
+  const newer = rows.find(({ format }) => format > FORMAT);
+  if (!newer) return rows;
+  const message = `${relation.schema}.${WINDOWS_TABLE} was written by a newer whorl (format ${newer.format}; this one reads ${FORMAT})`;
+  throw new WhorlError("STATE_TOO_NEW", message, { hint: "Upgrade whorl." });
+}
+
+/** Writes one table's log. A `lineage` lasts from the table's creation to its replacement, and rows of any other are void. */
 export class WindowLog {
-  readonly #db: Kysely<Record<typeof TABLE, Stored>>;
+  readonly #db: Kysely<Tables>;
   readonly #dialect: Dialect;
-  readonly #schema: Schema;
   readonly #owner: { readonly relation: string; readonly lineage: string };
 
   constructor(session: Session, dialect: Dialect, relation: Relation, lineage: string) {
     this.#db = kyselyOn(session, dialect, [relation]);
     this.#dialect = dialect;
-    this.#schema = relation;
     this.#owner = { relation: dialect.columnKey(relation.identifier), lineage };
   }
 
@@ -58,26 +77,6 @@ export class WindowLog {
     table = table.addColumn("row_count", "bigint").addColumn("built_at", text);
     // `if not exists` fails while another build is making the table, and succeeds once that one has.
     await table.execute().catch(() => table.execute());
-  }
-
-  /** In the order of `seq`. */
-  async read(): Promise<WindowRow[]> {
-    const rows = await this.#db
-      .selectFrom(TABLE)
-      .select(["format", "seq", "state", "window_start as start", "window_end as end"])
-      .where((where) => where.and(this.#owner))
-      .orderBy("seq")
-      .execute();
-    const newer = rows.find(({ format }) => format > FORMAT);
-    if (!newer) return rows;
-    const table = `${this.#schema.schema}.${WINDOWS_TABLE}`;
-    throw new WhorlError(
-      "STATE_TOO_NEW",
-      `${table} was written by a newer whorl (format ${newer.format}; this one reads ${FORMAT})`,
-      {
-        hint: "Upgrade whorl.",
-      },
-    );
   }
 
   /** One statement, in the caller's transaction. */

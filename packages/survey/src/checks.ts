@@ -1,21 +1,19 @@
-// Whether an audit or a unit test has already passed on exactly this SQL and these rows.
+// Gathers the facts of an audit or a unit test, and asks the planner whether it runs.
 import {
+  type Action,
   type AuditNode,
   canonicalJson,
   type Node,
   type Rendered,
+  relationOf,
+  storesFailures,
   type UnitTestNode,
-  type Verdict,
   WhorlError,
 } from "@whorl/core";
-import { configParts, type Footprint, hashEntries } from "@whorl/planner";
-import type { FingerprintRow } from "@whorl/state";
-import { vouched } from "./define.ts";
+import { type CheckFacts, configParts, decideCheck, type Footprint, hashEntries } from "@whorl/planner";
+import { renderIfPossible, vouched } from "./define.ts";
 import { readSql } from "./reading.ts";
-import type { Asker, Survey } from "./survey.ts";
-
-/** A check's row in the fingerprint table has this before its unique id, where a relation's has its name. */
-const CHECK_PREFIX = "check:";
+import type { Asker, SurveyScope } from "./scope.ts";
 
 export interface SurveyedCheck<N extends Node = AuditNode | UnitTestNode> {
   readonly node: N;
@@ -23,116 +21,85 @@ export interface SurveyedCheck<N extends Node = AuditNode | UnitTestNode> {
   readonly definition: string;
   /** A hash of all that it reads; empty when some of that is unknown. */
   readonly version: string;
-  readonly awaited: readonly string[];
-  readonly verdict: Verdict;
+  readonly action: Action;
 }
 
-export function checkRow(survey: Survey, node: Node): FingerprintRow | undefined {
-  return survey.state.row(survey.relationIndex.home, CHECK_PREFIX + node.unique_id);
+interface CheckContent {
+  readonly rendered: Rendered | undefined;
+  readonly parts: Readonly<Record<string, string>>;
+  readonly footprints: readonly Footprint[];
 }
 
-async function judge<N extends Node>(
-  survey: Survey,
-  node: N,
-  asker: Asker,
-  content: { rendered: Rendered | undefined; parts: Record<string, string>; footprints: readonly Footprint[] },
-): Promise<SurveyedCheck<N>> {
+async function factsOf(survey: SurveyScope, node: Node, asker: Asker, content: CheckContent): Promise<CheckFacts> {
   const { hash, invocation } = survey.context;
+  const { label, home } = survey.relationIndex;
   const { rendered, parts, footprints } = content;
-  const definition = hashEntries(parts, hash);
-  const { versions, unknowns, awaited } = await survey.versions.gather(asker, footprints, rendered?.reads.nodes ?? []);
-  const known = rendered !== undefined && unknowns.length + awaited.length === 0;
-  const version = known ? hashEntries({ ...versions, "": survey.settings }, hash) : "";
-  const row = checkRow(survey, node);
-  const verdict = (action: Verdict["action"], reason: string): SurveyedCheck<N> => {
-    return {
-      node,
-      rendered,
-      definition,
-      version,
-      awaited,
-      verdict: { action, reasons: [reason], fingerprint: definition },
-    };
-  };
+  const inputs = await survey.versions.gather(asker, footprints, rendered?.reads.nodes ?? []);
+  const isRendered = rendered !== undefined;
+  const isKnown = isRendered && inputs.unknowns.length + inputs.awaited.length === 0;
+  const version = isKnown ? hashEntries({ ...inputs.versions, "": survey.settings }, hash) : "";
+  const last = survey.state.lastRun(home, node);
+  return { node, invocation, definition: hashEntries(parts, hash), version, inputs, isRendered, last, label };
+}
 
-  if (invocation.command === "test") return verdict("build", "asked for");
-  if (invocation.force || invocation.fullRefresh)
-    return verdict("build", invocation.force ? "--force" : "--full-refresh");
-  if (node.resource_type === "test" && survey.context.renderer.customMaterialization(node))
-    return verdict("build", "uses a custom materialization, whose effect whorl cannot see");
-  if (!row) return verdict("build", "never run");
-  if (row.definition !== definition) return verdict("build", "it changed");
-  if (unknowns[0]) return verdict("build", unknowns[0].cause);
-  if (row.dataVersion === "" || !rendered) return verdict("build", "has not passed");
-  if (awaited.length > 0)
-    return verdict("maybe", `runs if ${awaited.map(survey.relationIndex.label).join(" or ")} changes`);
-  return row.dataVersion === version ? verdict("skip", "unchanged") : verdict("build", "its rows changed");
+async function hasFailuresTable(survey: SurveyScope, node: AuditNode, asker: Asker): Promise<boolean | undefined> {
+  if (!storesFailures(node, survey.context.invocation)) return undefined;
+  await survey.state.load(asker.session, [relationOf(node)]);
+  return survey.state.entry(relationOf(node)) !== undefined;
 }
 
 export async function surveyAudit(
-  survey: Survey,
+  survey: SurveyScope,
   node: AuditNode,
   asker: Asker,
 ): Promise<SurveyedCheck<AuditNode> & { readonly rendered: Rendered }> {
   const { context } = survey;
+  const { warehouse, overrides } = asker;
   if (node.whorl.fault) throw new WhorlError("CANNOT_RUN", node.whorl.fault, { place: node.whorl });
-  const rendered = await context.renderer.render(node, {
-    warehouse: asker.warehouse,
-    overrides: asker.overrides,
-    empty: context.invocation.empty,
-  });
+  const rendered = await context.renderer.render(node, { warehouse, overrides, empty: context.invocation.empty });
   const { hash, footprint } = readSql(context, rendered.sql);
   const parts = configParts(node, context.hash);
   parts.sql = hash;
   if (rendered.header) parts.header = readSql(context, rendered.header).hash;
-  return { ...(await judge(survey, node, asker, { rendered, parts, footprints: [footprint] })), rendered };
+  const facts = await factsOf(survey, node, asker, { rendered, parts, footprints: [footprint] });
+  const action = decideCheck({
+    ...facts,
+    isCustom: context.renderer.customMaterialization(node) !== undefined,
+    written: node.depends_on.nodes.find((id) => asker.written?.has(id)),
+    toBeWritten: node.depends_on.nodes.find((id) => asker.toBeWritten?.has(id)),
+    hasFailuresTable: await hasFailuresTable(survey, node, asker),
+  });
+  return { node, rendered, definition: facts.definition, version: facts.version, action };
 }
 
 /** Its definition is its fixtures and its model's SQL under its overrides. The inputs' versions stand for their column types. */
-export async function surveyUnitTest(
-  survey: Survey,
-  node: UnitTestNode,
-  asker: Asker,
-): Promise<SurveyedCheck<UnitTestNode>> {
-  const { context } = survey;
+async function unitTestContent({ context }: SurveyScope, node: UnitTestNode, asker: Asker): Promise<CheckContent> {
   const model = context.project.nodes.get(node.depends_on.nodes[0] ?? "");
-  const parts: Record<string, string> = { fixtures: canonicalJson([node.given, node.expect, node.overrides]) };
-  if (model?.resource_type !== "model")
-    return judge(survey, node, asker, { rendered: undefined, parts, footprints: [] });
-
-  const incremental = node.overrides?.macros.is_incremental === true;
-  const options = { warehouse: asker.warehouse, unitTest: node, incremental, silent: true };
-  // Without its fixtures the model may not render. The test then runs, and gives any real error.
-  const rendered = await context.renderer.render(model, options).catch((error: unknown) => {
-    if (error instanceof WhorlError) return undefined;
-    throw error;
-  });
+  const fixtures = canonicalJson([node.given, node.expect, node.overrides]);
   const footprints = [...node.given, node.expect].flatMap(({ rows }) =>
     typeof rows === "string" ? [readSql(context, rows).footprint] : [],
   );
-  if (rendered) {
-    const { hash, footprint } = readSql(context, rendered.sql);
-    parts.sql = hash;
-    footprints.push(vouched(context, model, footprint, rendered.reads.nodes, rendered.pieces));
-  }
+  const incremental = node.overrides?.macros.is_incremental === true;
+  const options = { warehouse: asker.warehouse, unitTest: node, incremental };
+  // Without its fixtures the model may not render. The test then runs, and gives any real error.
+  const rendered = model?.resource_type === "model" ? await renderIfPossible(context, model, options) : undefined;
+  if (!rendered || model?.resource_type !== "model") return { rendered, parts: { fixtures }, footprints };
+
+  const { reads, pieces } = rendered;
+  const { hash, footprint } = readSql(context, rendered.sql);
   // A template that queries sees the fixtures when the test runs, so this render does not stand for that one.
-  const stable = rendered?.reads.queried
-    ? { ...rendered.reads.macros, ...rendered.reads.vars, ...rendered.reads.env, code: model.raw_code }
-    : {};
-  return judge(
-    survey,
-    node,
-    { ...asker, self: model.unique_id },
-    { rendered, parts: { ...stable, ...parts }, footprints },
-  );
+  const template = reads.queried ? { ...reads.macros, ...reads.vars, ...reads.env, code: model.raw_code } : {};
+  footprints.push(vouched(context, model, footprint, reads.nodes, pieces));
+  return { rendered, parts: { ...template, fixtures, sql: hash }, footprints };
 }
 
-/** The row that remembers a check's outcome, unless the latest one says the same. Only a pass keeps its version. */
-export function outcomeRow(survey: Survey, check: SurveyedCheck<Node>, passed: boolean): FingerprintRow | undefined {
-  const { node, definition } = check;
-  const dataVersion = passed ? check.version : "";
-  const latest = checkRow(survey, node);
-  if (latest?.definition === definition && latest.dataVersion === dataVersion) return undefined;
-  const content = { node: node.unique_id, definition, dataVersion, body: "{}" };
-  return survey.state.nextRow(survey.relationIndex.home, CHECK_PREFIX + node.unique_id, content);
+export async function surveyUnitTest(
+  survey: SurveyScope,
+  node: UnitTestNode,
+  asker: Asker,
+): Promise<SurveyedCheck<UnitTestNode>> {
+  const content = await unitTestContent(survey, node, asker);
+  const facts = await factsOf(survey, node, { ...asker, self: node.depends_on.nodes[0] }, content);
+  const { definition, version } = facts;
+  return { node, rendered: content.rendered, definition, version, action: decideCheck(facts) };
 }

@@ -1,6 +1,16 @@
-// What every part of a survey shares.
-import type { Cache, Emit, Hash, Invocation, Mask, Project, Renderer, SeedNode, SourceNode } from "@whorl/core";
-import type { Unknown } from "@whorl/planner";
+// What a survey is given.
+import type {
+  Cache,
+  Emit,
+  Hash,
+  Invocation,
+  Mask,
+  Project,
+  Renderer,
+  SeedNode,
+  SourceNode,
+  Unknown,
+} from "@whorl/core";
 import type { Engine } from "@whorl/warehouse";
 
 export interface SurveyContext {

@@ -1,26 +1,39 @@
 // Renders a node, and makes its definition from what came out.
-import { type DataNode, type Node, type Reads, type Rendered, type RenderOptions, WhorlError } from "@whorl/core";
+import {
+  type DataNode,
+  type Node,
+  type Reads,
+  type Relation,
+  type Rendered,
+  type RenderOptions,
+  relationOf,
+  type SqlNode,
+  type Unknown,
+  WhorlError,
+} from "@whorl/core";
 import {
   configParts,
   type Definition,
   definitionOf,
   type Footprint,
   type Origins,
+  type RelationFacts,
   ROWS_PART,
   SETTINGS_PART,
   UNRENDERED,
-  type Unknown,
 } from "@whorl/planner";
 import type { Name } from "@whorl/sql";
+import type { CatalogEntry, ReadSession } from "@whorl/warehouse";
 import type { SurveyContext } from "./context.ts";
 import { type HookFacts, inspectHooks } from "./hooks.ts";
 import { unstampedHash, unvouchedClocks } from "./load-stamps.ts";
 import { isPrivate, quotableValues } from "./privacy.ts";
 import { hashSql, readSql } from "./reading.ts";
+import type { SurveyScope } from "./scope.ts";
 import { declaresVersion } from "./source-version.ts";
 import { mergesByClauses, strategyMacro } from "./strategy-macro.ts";
 
-export interface Defined {
+interface Defined {
   readonly definition: Definition;
   /** Absent for a node that is loaded, not queried. */
   readonly rendered: Rendered | undefined;
@@ -34,10 +47,29 @@ export interface Defined {
   readonly unknowns: readonly Unknown[];
 }
 
-export interface Surroundings {
-  /** A hash of the session's settings. */
-  readonly settings: string;
-  readonly names: (name: Name, key: string) => boolean;
+/** A node as the next build would render it, with what the warehouse has of it. */
+export interface DefinedNode extends Defined, RelationFacts {
+  readonly node: DataNode;
+  readonly relation: Relation;
+  readonly existing: CatalogEntry | undefined;
+  /** Whether the write changes a table that keeps its history, rather than replacing it. */
+  readonly incremental: boolean;
+  /** What it was rendered with. */
+  readonly options: RenderOptions;
+  /** A hash of the grants and comments that it asks for. */
+  readonly grantsHash: string | undefined;
+}
+
+/** Renders without logs. Undefined where the template fails. */
+export async function renderIfPossible(
+  { renderer }: SurveyContext,
+  node: SqlNode,
+  options: RenderOptions,
+): Promise<Rendered | undefined> {
+  return renderer.render(node, { ...options, silent: true }).catch((error: unknown) => {
+    if (error instanceof WhorlError) return undefined;
+    throw error;
+  });
 }
 
 /** The footprint without what the project vouches for: load stamps, and files that have a `data_version`. */
@@ -81,28 +113,28 @@ function inlinedOf(context: SurveyContext, node: Node, rendered: Rendered | unde
 /** The ways of writing a node whose result whorl cannot vouch for. `custom` is its materialization's unique id. */
 function unseenWrites({ renderer }: SurveyContext, node: DataNode, custom: string | undefined): Unknown[] {
   const unknowns: Unknown[] = [];
-  if (node.config.materialized === "external") unknowns.push({ cause: "is kept in a file, which has no version" });
+  if (node.config.materialized === "external") unknowns.push({ kind: "external" });
   if (node.resource_type === "snapshot" && renderer.hasCustomStrategy(node))
-    unknowns.push({ cause: "has a strategy of the project's, whose effect whorl cannot see" });
-  if (custom === undefined) return unknowns;
-  const name = custom.slice(custom.lastIndexOf(".") + 1);
-  const subject = name.startsWith("materialization_")
-    ? `custom materialization ${node.config.materialized}`
-    : `macro ${name}`;
-  return [...unknowns, { cause: `uses the ${subject}, whose effect whorl cannot see` }];
+    unknowns.push({ kind: "custom snapshot strategy" });
+  const macro = custom?.slice(custom.lastIndexOf(".") + 1);
+  if (macro?.startsWith("materialization_"))
+    unknowns.push({ kind: "custom materialization", name: String(node.config.materialized) });
+  else if (macro !== undefined) unknowns.push({ kind: "materialization macro", name: macro });
+  return unknowns;
 }
 
 export async function define(
-  context: SurveyContext,
+  { context, settings, ambient }: SurveyScope,
+  session: ReadSession,
   node: DataNode,
   options: RenderOptions,
-  around: Surroundings,
 ): Promise<Defined> {
   const { renderer, hash } = context;
+  const { dialect } = context.engine;
   const { privateInputs } = context.project;
   if (node.whorl.fault) throw new WhorlError("CANNOT_RUN", node.whorl.fault, { place: node.whorl });
   const parts = configParts(node, hash);
-  parts[SETTINGS_PART] = around.settings;
+  parts[SETTINGS_PART] = settings;
   const reads: Reads[] = [];
   const unknowns: Unknown[] = [];
   let rendered: Rendered | undefined;
@@ -128,27 +160,25 @@ export async function define(
     parts[options.incremental ? "incremental sql" : "sql"] =
       (await unstampedHash(context, node, options, rendered)) ?? reading.hash;
     if (node.config.materialized === "incremental") {
-      const otherBranch = { ...options, incremental: !options.incremental, warehouse: undefined, silent: true };
-      const other = await renderer.render(node, otherBranch).catch((error: unknown) => {
-        if (error instanceof WhorlError) return undefined;
-        throw error;
-      });
+      const otherBranch = { ...options, incremental: !options.incremental, warehouse: undefined };
+      const other = await renderIfPossible(context, node, otherBranch);
       parts[options.incremental ? "sql" : "incremental sql"] = other
         ? ((await unstampedHash(context, node, otherBranch, other)) ?? readSql(context, other.sql).hash)
         : UNRENDERED;
       if (other) reads.push(other.reads);
-      if (mergesByClauses(context.engine.dialect, node))
-        unknowns.push({ cause: "is merged by clauses of its own, whose effect whorl cannot see" });
-      else if (strategyMacro(renderer, context.engine.dialect, node))
-        unknowns.push({ cause: "is written by a macro of the project's, whose effect whorl cannot see" });
+      if (mergesByClauses(dialect, node)) unknowns.push({ kind: "merge clauses" });
+      else if (strategyMacro(renderer, dialect, node)) unknowns.push({ kind: "strategy macro" });
     }
   }
 
-  const hooks = await inspectHooks(context, node, rendered?.header, options, around.names);
+  const isOwnRelation = (name: Name): boolean => {
+    const [first] = session.candidates(name, ambient);
+    return first !== undefined && dialect.key(first) === dialect.key(relationOf(node));
+  };
+  const hooks = await inspectHooks(context, node, rendered?.header, options, isOwnRelation);
   Object.assign(parts, hooks.parts);
   unknowns.push(...hooks.unknowns);
-  if (hooks.changesSettings && footprint?.readsDate)
-    unknowns.push({ cause: "reads current_date under its own session settings" });
+  if (hooks.changesSettings && footprint?.readsDate) unknowns.push({ kind: "date under own settings" });
   const custom = renderer.customMaterialization(node);
   if (custom) parts.materialization = custom.hash;
   unknowns.push(...unseenWrites(context, node, custom?.id));

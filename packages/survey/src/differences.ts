@@ -1,12 +1,14 @@
 // How each node of a target differs from what that target's fingerprints record.
 import { isCheck, type Node, WhorlError } from "@whorl/core";
 import { type Difference, type Differences, differencesFrom, NEW } from "@whorl/planner";
+import type { StateReader } from "@whorl/state";
 import { STATE_TABLE } from "@whorl/warehouse";
-import { checkRow, surveyAudit, surveyUnitTest } from "./checks.ts";
+import { surveyAudit, surveyUnitTest } from "./checks.ts";
 import { isBuilt } from "./relation-index.ts";
-import type { Asker, Survey } from "./survey.ts";
+import type { Asker, SurveyScope } from "./scope.ts";
+import type { Survey } from "./survey.ts";
 
-function requireRecords({ context: { project, engine }, relationIndex, state }: Survey): void {
+function requireRecords({ context: { project, engine }, relationIndex, state }: SurveyScope): void {
   const own = relationIndex.schemas.filter(relationIndex.isOwn);
   const unreadable = own.find((schema) => state.stateOf(schema) === "unreadable");
   const instead = "compare with a manifest instead, by --state DIR";
@@ -34,26 +36,30 @@ function requireRecords({ context: { project, engine }, relationIndex, state }: 
   );
 }
 
-async function differencesOfNode(survey: Survey, node: Node, asker: Asker): Promise<readonly Difference[]> {
+async function differencesOfNode(
+  survey: Survey<StateReader>,
+  node: Node,
+  asker: Asker,
+): Promise<readonly Difference[]> {
   if (isCheck(node)) {
-    const row = checkRow(survey, node);
-    if (!row) return NEW;
+    const last = survey.state.lastRun(survey.relationIndex.home, node);
+    if (!last) return NEW;
     const now = await (node.resource_type === "test"
       ? surveyAudit(survey, node, asker)
       : surveyUnitTest(survey, node, asker));
-    return now.definition === row.definition ? [] : ["body"];
+    return now.definition === last.definition ? [] : ["body"];
   }
   if (!isBuilt(node) || node.resource_type === "source") return [];
-  const { definition, dressing, rendered, record, existing } = await survey.define(node, asker);
+  const { definition, grantsHash, rendered, record, existing } = await survey.define(node, asker);
   return differencesFrom(existing && record, {
     definition,
-    dressing,
+    grantsHash,
     isVolatile: rendered?.reads.volatile !== undefined,
   });
 }
 
 /** An ephemeral model or a source has no record: a change in it shows in the SQL of its readers. */
-export async function differencesOf(survey: Survey, asker: Asker): Promise<Differences> {
+export async function differencesOf(survey: Survey<StateReader>, asker: Asker): Promise<Differences> {
   requireRecords(survey);
   const all = new Map<string, readonly Difference[]>();
   for (const [id, node] of survey.context.project.nodes) {

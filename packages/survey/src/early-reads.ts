@@ -1,8 +1,8 @@
 // Notes the nodes that a template asks the warehouse about while this build has yet to write them.
 import type { QueryPort, Relation } from "@whorl/core";
 import { effectsOf } from "@whorl/sql";
-import type { Session } from "@whorl/warehouse";
-import type { Survey } from "./survey.ts";
+import type { ReadSession } from "@whorl/warehouse";
+import type { SurveyScope } from "./scope.ts";
 
 export class EarlyReads {
   /** Their ids. */
@@ -11,7 +11,7 @@ export class EarlyReads {
   wrote = false;
   readonly port: QueryPort;
 
-  constructor({ relationIndex, context, ambient }: Survey, session: Session, port: QueryPort) {
+  constructor({ relationIndex, context, ambient }: SurveyScope, session: ReadSession, port: QueryPort) {
     const { dialect } = context.engine;
     const note = (relation: Relation): Relation => {
       const owner = relationIndex.owner(dialect.key(relation));

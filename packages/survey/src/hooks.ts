@@ -1,6 +1,14 @@
 // What a node's hooks and header would do, found without running them.
-import { type DataNode, hooksOf, messageOf, type Reads, type RenderOptions, relationOf, WhorlError } from "@whorl/core";
-import type { Footprint, Unknown } from "@whorl/planner";
+import {
+  type DataNode,
+  hooksOf,
+  messageOf,
+  type Reads,
+  type RenderOptions,
+  type Unknown,
+  WhorlError,
+} from "@whorl/core";
+import type { Footprint } from "@whorl/planner";
 import { type Effect, effectsOf, type Name, nameText } from "@whorl/sql";
 import type { SurveyContext } from "./context.ts";
 import { footprintOf, hashSql } from "./reading.ts";
@@ -17,15 +25,14 @@ export interface HookFacts {
   changesSettings: boolean;
 }
 
-const CURE = "Move it to on-run-end, where it runs on every build without building the model.";
+type HookUnknown = Extract<Unknown, { kind: "hook" }>;
 
-/** `names` says whether a name in SQL stands for a relation with that key. */
 export async function inspectHooks(
   context: SurveyContext,
   node: DataNode,
   header: string | undefined,
   options: RenderOptions,
-  names: (name: Name, key: string) => boolean,
+  isOwnRelation: (name: Name) => boolean,
 ): Promise<HookFacts> {
   const facts: HookFacts = {
     parts: {},
@@ -38,22 +45,21 @@ export async function inspectHooks(
   };
   const { dialect } = context.engine;
 
-  const note = (what: string, effect: Effect, footprints: Footprint[]): void => {
-    const unknown = (cause: string): void =>
-      void facts.unknowns.push({ cause: `has a ${what} that ${cause}`, cure: CURE });
+  const unknown = (hook: HookUnknown["hook"], what: HookUnknown["what"], subject?: string): void =>
+    void facts.unknowns.push({ kind: "hook", hook, what, subject });
+  const note = (hook: HookUnknown["hook"], effect: Effect, footprints: Footprint[]): void => {
     if (effect.kind === "read" || effect.kind === "write") footprints.push(footprintOf(effect.facts));
     if (effect.kind === "setting") facts.changesSettings = true;
-    if (effect.kind === "routine") unknown(`defines ${nameText(effect.name)}()`);
-    if (effect.kind === "unknown") unknown(`whorl cannot follow (${effect.text.trim().split(/\s+/, 3).join(" ")} …)`);
-    if (effect.kind === "write" && !names(effect.target, dialect.key(relationOf(node))))
-      unknown(`writes ${nameText(effect.target)}`);
+    if (effect.kind === "routine") unknown(hook, "defines", nameText(effect.name));
+    if (effect.kind === "unknown") unknown(hook, "unparsed", effect.text.trim().split(/\s+/, 3).join(" "));
+    if (effect.kind === "write" && !isOwnRelation(effect.target)) unknown(hook, "writes", nameText(effect.target));
     facts.writesRows ||= effect.kind === "write" || effect.kind === "unknown";
   };
-  const add = (what: string, sql: string, salt: string, footprints: Footprint[]): void => {
+  const add = (hook: HookUnknown["hook"], sql: string, salt: string, footprints: Footprint[]): void => {
     const effects = effectsOf(sql, dialect.flavor);
     if (effects.length > 0)
-      facts.parts[what] = context.hash(`${facts.parts[what] ?? ""}${salt}${hashSql(context, sql)}`);
-    for (const effect of effects) note(what, effect, footprints);
+      facts.parts[hook] = context.hash(`${facts.parts[hook] ?? ""}${salt}${hashSql(context, sql)}`);
+    for (const effect of effects) note(hook, effect, footprints);
   };
 
   if (header) add("header", header, "", facts.before);
@@ -69,9 +75,8 @@ export async function inspectHooks(
         add(when, sql, String(hook.transaction), when === "pre-hook" ? facts.before : facts.after);
       } catch (error) {
         if (!(error instanceof WhorlError)) throw error;
-        const cause =
-          error.code === "DRY_QUERY" ? "queries the warehouse" : `cannot be rendered ahead (${messageOf(error)})`;
-        facts.unknowns.push({ cause: `has a ${when} that ${cause}`, cure: CURE });
+        if (error.code === "DRY_QUERY") unknown(when, "queries");
+        else unknown(when, "render failed", messageOf(error));
         facts.writesRows = true;
       }
     }

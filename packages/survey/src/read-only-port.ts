@@ -1,11 +1,11 @@
 // The way that templates and hooks reach the warehouse where nothing may be written.
 import { type Flavor, type QueryPort, type ResultSet, WhorlError } from "@whorl/core";
 import { effectsOf, splitStatements } from "@whorl/sql";
-import type { Session } from "@whorl/warehouse";
+import type { ReadSession } from "@whorl/warehouse";
 
 const NOTHING: ResultSet = { code: "OK", columns: [], rows: [] };
 
-export function lookUps(session: Session): Omit<QueryPort, "query" | "grantAndComment"> {
+export function lookUps(session: ReadSession): Omit<QueryPort, "query" | "grantAndComment"> {
   return {
     columns: (relation) => session.columns(relation),
     describe: (sql) => session.describe(sql),
@@ -19,7 +19,7 @@ export function lookUps(session: Session): Omit<QueryPort, "query" | "grantAndCo
  * For `plan`: a template that would write fails with the code `WOULD_WRITE`.
  * With `settings`, its writes are passed over instead, and the settings that it makes are added there.
  */
-export function readOnlyPort(flavor: Flavor, session: Session, settings?: string[]): QueryPort {
+export function readOnlyPort(flavor: Flavor, session: ReadSession, settings?: string[]): QueryPort {
   const write = async (): Promise<void> => {
     if (!settings) throw new WhorlError("WOULD_WRITE", "it writes to the warehouse while it renders");
   };

@@ -99,6 +99,16 @@ export class RelationIndex {
     );
   }
 
+  /** The node's parents that are pending, looking through ephemeral ones. */
+  pendingParents(node: Node): string[] {
+    const ids = node.depends_on.nodes.flatMap((id) => {
+      const parent = this.#nodes.get(id);
+      if (parent && isEphemeral(parent)) return this.pendingParents(parent);
+      return this.#pending.has(id) ? [id] : [];
+    });
+    return [...new Set(ids)];
+  }
+
   isPending(id: string): boolean {
     return this.#pending.has(id);
   }

@@ -1,8 +1,8 @@
 // The version of a relation that whorl did not build.
-import { labelOf, type Relation, type SourceNode } from "@whorl/core";
-import type { Unknown } from "@whorl/planner";
-import type { Session } from "@whorl/warehouse";
+import { labelOf, type Relation, type SourceNode, type Unknown } from "@whorl/core";
+import type { ReadSession } from "@whorl/warehouse";
 import type { SurveyContext } from "./context.ts";
+import { readOnlyPort } from "./read-only-port.ts";
 
 export type SourceVersion = { readonly version: string; readonly monotonic: boolean } | Unknown;
 
@@ -13,11 +13,12 @@ export function declaresVersion(source: SourceNode | undefined): source is Sourc
 /** The result of the source's own `data_version` query, with its columns. */
 export async function declaredVersion(
   context: SurveyContext,
-  session: Session,
+  session: ReadSession,
   source: SourceNode,
 ): Promise<SourceVersion> {
   context.readElsewhere?.();
-  const { sql } = await context.renderer.renderText(source, String(source.config.data_version), { warehouse: session });
+  const warehouse = readOnlyPort(context.engine.dialect.flavor, session);
+  const { sql } = await context.renderer.renderText(source, String(source.config.data_version), { warehouse });
   const { rows } = await session.query(sql);
   const columns = source.whorl.location ? [] : await session.columns(context.renderer.resolve(source));
   const text = JSON.stringify([sql, columns, rows], (_key, cell: unknown) =>
@@ -28,19 +29,18 @@ export async function declaredVersion(
 
 export async function measuredVersion(
   { engine, emit }: SurveyContext,
-  session: Session,
+  session: ReadSession,
   relation: Relation,
   source: SourceNode | undefined,
 ): Promise<SourceVersion> {
   const measured = await session.tableVersion(relation);
   if ("version" in measured) return measured;
-  const name = engine.dialect.name(relation);
-  const subject = source ? `source ${labelOf(source)}` : name;
-  const cause = `reads ${subject}, which ${measured.unknown}`;
-  const line = `data_version: select max(${source?.loaded_at_field ?? "updated_at"}), count(*) from ${name}`;
-  const cure = `${source ? "Add" : "Declare it as a source, and add"} a line like this to its config: ${line}`;
-  if (measured.tooLarge) {
-    emit({ kind: "log", level: "info", text: `${subject} ${measured.unknown}, so its readers always build. ${cure}` });
-  }
-  return { cause, cure };
+  const unknown = {
+    kind: "unversioned table",
+    table: engine.dialect.name(relation),
+    problem: measured.unknown,
+    source: source && { name: labelOf(source), loadedAtField: source.loaded_at_field ?? undefined },
+  } as const;
+  if (measured.tooLarge) emit({ kind: "notice", about: "table too large", unknown });
+  return unknown;
 }

@@ -1,9 +1,9 @@
 // The data version of whatever SQL can read: tables, views and the warehouse's own functions, followed to their ends.
-import { OWN_PREFIX, type Relation, type Schema } from "@whorl/core";
-import { DATE_INPUT, type Footprint, hashEntries, type Inputs, type Unknown, unknownInSql } from "@whorl/planner";
+import { OWN_PREFIX, type Relation, type Schema, type Unknown } from "@whorl/core";
+import { DATE_INPUT, distinct, type Footprint, hashEntries, type Inputs, unknownsIn } from "@whorl/planner";
 import { type Name, nameText } from "@whorl/sql";
-import type { StateCache } from "@whorl/state";
-import type { Ambient, Session } from "@whorl/warehouse";
+import type { StateReader } from "@whorl/state";
+import type { Ambient, ReadSession } from "@whorl/warehouse";
 import type { SurveyContext } from "./context.ts";
 import { readSql } from "./reading.ts";
 import type { RelationIndex } from "./relation-index.ts";
@@ -11,7 +11,7 @@ import { declaredVersion, declaresVersion, measuredVersion, type SourceVersion }
 
 /** Who is asking. */
 export interface Reader {
-  readonly session: Session;
+  readonly session: ReadSession;
   /** The pending nodes whose new rows this session sees already, in its open transaction. */
   readonly drafted?: ReadonlySet<string>;
   /** The node being decided. What it reads of its own relation is no input. */
@@ -41,35 +41,31 @@ function unknown(reason: Unknown): Version {
   return { ...PLAIN, unknowns: [reason] };
 }
 
-function behind(label: string, reasons: readonly Unknown[]): Unknown[] {
-  return reasons.map(({ cause, cure }) => ({ cause: `reads ${label}, which ${cause}`, cure }));
+function behind(through: string, unknowns: readonly Unknown[]): Unknown[] {
+  return unknowns.map((each) => ({ kind: "indirect", through, unknown: each }));
 }
 
 function combine(inputs: ReadonlyMap<string, Version>, own: readonly Unknown[]): Gathered & { provisional: boolean } {
   const versions: Record<string, string> = {};
-  const [unknowns, awaited, leaves] = [new Map<string, Unknown>(), new Set<string>(), new Set<Relation>()];
-  const found: { emptied?: string; readsSelf: boolean; provisional: boolean } = {
-    readsSelf: false,
-    provisional: false,
+  for (const [key, { value, awaited, unknowns }] of inputs)
+    if (value !== "" && awaited.length + unknowns.length === 0) versions[key] = value;
+  const all = [...inputs.values()];
+  return {
+    versions,
+    unknowns: distinct([...own, ...all.flatMap(({ unknowns }) => unknowns)]),
+    awaited: [...new Set(all.flatMap(({ awaited }) => awaited))],
+    leaves: [...new Set(all.flatMap(({ leaves }) => leaves))],
+    emptied: all.find(({ emptied }) => emptied)?.emptied,
+    readsSelf: all.some(({ readsSelf }) => readsSelf),
+    provisional: all.some(({ provisional }) => provisional),
   };
-  for (const reason of own) unknowns.set(reason.cause, reason);
-  for (const [key, version] of inputs) {
-    if (version.value !== "" && version.awaited.length + version.unknowns.length === 0) versions[key] = version.value;
-    for (const reason of version.unknowns) unknowns.set(reason.cause, reason);
-    for (const id of version.awaited) awaited.add(id);
-    for (const leaf of version.leaves) leaves.add(leaf);
-    found.emptied ||= version.emptied;
-    found.readsSelf ||= version.readsSelf;
-    found.provisional ||= version.provisional;
-  }
-  return { versions, unknowns: [...unknowns.values()], awaited: [...awaited], leaves: [...leaves], ...found };
 }
 
 export class Versions {
   /** Counts the times that something was forgotten: while it stands still, so does every version. */
   epoch = 0;
   readonly #context: SurveyContext;
-  readonly #state: StateCache;
+  readonly #state: StateReader;
   readonly #relationIndex: RelationIndex;
   readonly #ambient: Ambient;
   readonly #settled = new Map<string, Version>();
@@ -77,7 +73,7 @@ export class Versions {
   readonly #sources = new Map<string, Promise<SourceVersion>>();
   #together: Promise<void> | undefined;
 
-  constructor(context: SurveyContext, state: StateCache, relationIndex: RelationIndex, ambient: Ambient) {
+  constructor(context: SurveyContext, state: StateReader, relationIndex: RelationIndex, ambient: Ambient) {
     this.#context = context;
     this.#state = state;
     this.#relationIndex = relationIndex;
@@ -93,10 +89,10 @@ export class Versions {
   }
 
   /** The relation that the engine would take a name for, if there is one. */
-  async resolve(session: Session, name: Name, within?: Schema): Promise<Relation | undefined> {
+  async resolve(session: ReadSession, name: Name, within?: Schema): Promise<Relation | undefined> {
     for (const candidate of session.candidates(name, this.#ambient, within)) {
       const owner = this.#relationIndex.owner(this.#context.engine.dialect.key(candidate));
-      // On SQLite the name alone does not say where its schema ends, and so where its record is.
+      // Where a schema is only a prefix of the name, the name alone does not say which schema has its record.
       const relation = owner ? this.#context.renderer.resolve(owner) : candidate;
       if (owner && this.#relationIndex.isPending(owner.unique_id)) return relation;
       if (!this.#state.knows(relation)) await this.#state.load(session, [relation]);
@@ -137,7 +133,7 @@ export class Versions {
       if (relation) {
         const key = this.#context.engine.dialect.key(relation);
         inputs.set(key, this.#settled.get(key) ?? (await this.#relation(walk, key, relation)));
-      } else own.push({ cause: `reads ${nameText(name)}, which is not in the catalog` });
+      } else own.push({ kind: "not in catalog", name: nameText(name) });
     }
     for (const name of footprint.foreignFunctions) {
       const key = `function ${nameText(name).toLowerCase()}`;
@@ -145,17 +141,14 @@ export class Versions {
     }
     if (footprint.readsDate) inputs.set(DATE_INPUT, { ...PLAIN, value: this.#ambient.date });
     if (footprint.readsDate) this.#context.readElsewhere?.();
-    own.push(...footprint.unknowns.map(unknownInSql));
+    own.push(...unknownsIn(footprint));
   }
 
   async #once(walk: Walk, key: string, compute: () => Promise<Version>): Promise<Version> {
     const known = this.#settled.get(key) ?? walk.seen.get(key);
     if (known) return known;
     const { epoch } = this;
-    walk.seen.set(key, {
-      ...unknown({ cause: `reads ${this.#relationIndex.label(key)}, which reads itself` }),
-      provisional: true,
-    });
+    walk.seen.set(key, { ...unknown({ kind: "cycle", name: this.#relationIndex.label(key) }), provisional: true });
     const version = await compute();
     walk.seen.set(key, version);
     if (!version.provisional && epoch === this.epoch) this.#settled.set(key, version);
@@ -169,7 +162,8 @@ export class Versions {
       if (id === undefined || !this.#relationIndex.isPending(id)) return this.#published(walk, key, relation);
       if (walk.drafted?.has(id)) return { ...(await this.#published(walk, key, relation)), provisional: true };
       // So that a plan can say what lies behind a view that is itself still to be built.
-      const own = this.#state.record(relation)?.footprint?.unknowns.map(unknownInSql) ?? [];
+      const footprint = this.#state.record(relation)?.footprint;
+      const own = footprint ? unknownsIn(footprint) : [];
       return { ...PLAIN, awaited: [id], unknowns: behind(this.#relationIndex.label(key), own), provisional: true };
     });
   }
@@ -206,13 +200,13 @@ export class Versions {
     };
     // Another reader's failure is no answer: its session may have been interrupted.
     const taken = await (this.#sources.get(key)?.catch(take) ?? take());
-    return "cause" in taken
+    return "kind" in taken
       ? unknown(taken)
       : { ...PLAIN, value: taken.version, leaves: taken.monotonic ? [] : [relation] };
   }
 
   /** Where round trips count, the source tables that this build's nodes read are measured together. */
-  async #measureTogether(session: Session): Promise<void> {
+  async #measureTogether(session: ReadSession): Promise<void> {
     const { renderer, engine } = this.#context;
     const due = this.#relationIndex
       .awaitedSources()
@@ -250,7 +244,7 @@ export class Versions {
     const overloads = await walk.session.routines(name);
     const label = `${nameText(name)}()`;
     if (overloads.length === 0 || overloads.some(({ sql, pure }) => sql === undefined && !pure)) {
-      return unknown({ cause: `calls ${label}, whose result whorl cannot foresee` });
+      return unknown({ kind: "opaque function", name: label });
     }
     const bodies = overloads.flatMap(({ sql }) => (sql === undefined ? [] : [readSql(this.#context, sql).footprint]));
     const definition = overloads

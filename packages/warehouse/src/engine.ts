@@ -211,6 +211,14 @@ export interface Session extends QueryPort {
   lock(relations: readonly Relation[], onContest?: () => void): Promise<() => Promise<void>>;
 }
 
+/** The part of a session that changes nothing, given that `query` is sent only queries. */
+export type ReadSession = Pick<
+  Session,
+  | ("onStatement" | "query" | "describe" | "columns" | "find" | "relations" | "schemas" | "catalog" | "candidates")
+  | ("viewDefinition" | "routines" | "ambient" | "tableVersion" | "tableVersions" | "checksum" | "isUntouched")
+  | "outsideWrites"
+>;
+
 export interface CsvFile {
   /** Absolute. */
   readonly path: string;

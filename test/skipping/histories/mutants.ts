@@ -19,16 +19,17 @@ const leftOut = (ingredient: string, file: string, original: string, mutated = "
   ...{ ingredient, file: join(root, "packages", file), original, mutated, engine },
 });
 
-const [define, versions, decide] = [
+const [define, versions, decide, recording] = [
   "survey/src/define.ts",
   "survey/src/versions.ts",
-  "planner/src/fingerprint/decide.ts",
+  "planner/src/decisions/node.ts",
+  "planner/src/decisions/recording.ts",
 ];
 
 export const mutants: Mutant[] = [
   leftOut("rendered SQL (the file's text in its place)", define, "?? reading.hash", "?? code"),
   leftOut("config", define, "configParts(node, hash)", "{}"),
-  leftOut("session settings", define, "parts[SETTINGS_PART] = around.settings"),
+  leftOut("session settings", define, "parts[SETTINGS_PART] = settings"),
   leftOut("a seed's rows", define, "parts[ROWS_PART] = version", "void 0"),
   leftOut("hooks", define, "Object.assign(parts, hooks.parts)"),
   leftOut("hooks with unseen effects", define, "unknowns.push(...hooks.unknowns)"),
@@ -49,7 +50,7 @@ export const mutants: Mutant[] = [
     "for (const name of within ? footprint.tables : [])",
   ),
   leftOut("the warehouse's functions", versions, "of footprint.foreignFunctions", "of []", "duckdb"),
-  leftOut("files", versions, "own.push(...footprint.unknowns.map(unknownInSql))", "", "duckdb"),
+  leftOut("files", versions, "own.push(...unknownsIn(footprint))", "", "duckdb"),
   leftOut(
     "that the relation is there",
     decide,
@@ -58,9 +59,9 @@ export const mutants: Mutant[] = [
   ),
   leftOut("another node's writes", "executor/src/templates/watcher.ts", "await this.#void(node, targets)"),
   leftOut("the database file, in a receipt", "cli/src/running/receipt.ts", "variables, this.#stamp", "variables"),
-  leftOut("--empty", "survey/src/recording.ts", "if (invocation.empty) return", "if (false) return"),
-  leftOut("an incremental's last run", "survey/src/recording.ts", "keepsHistory(node) && !sameRows", "false"),
-  leftOut("whether an audit passed", "survey/src/checks.ts", 'passed ? check.version : ""', "check.version"),
+  leftOut("--empty", recording, "if (after.empty) return", "if (false) return"),
+  leftOut("an incremental's last run", recording, "keepsHistory(node) && !isStable", "false"),
+  leftOut("whether an audit passed", "planner/src/decisions/check.ts", 'passed ? version : ""', "version"),
 ];
 
 export async function cliOf(mutant: Mutant) {

@@ -1,13 +1,7 @@
 // Keeps an audit's failing rows in the warehouse, as a table or a view.
-import { type AuditNode, type Invocation, type RelationKind, relationOf, WhorlError } from "@whorl/core";
+import { type RelationKind, relationOf, WhorlError } from "@whorl/core";
 import { type CheckContext, placeOf } from "../check.ts";
 import { type Audit, failingRows } from "./audit.ts";
-
-/** `store_failures_as` outranks `store_failures`, which outranks the flag. */
-export function storesFailures({ config }: AuditNode, invocation: Invocation): boolean {
-  if (config.store_failures_as) return config.store_failures_as !== "ephemeral";
-  return Boolean(config.store_failures ?? invocation.storeFailures);
-}
 
 /** Replaces what the last run stored. Call it outside a transaction, once the schema exists. */
 export async function storeFailures(

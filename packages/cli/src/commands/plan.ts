@@ -34,7 +34,7 @@ export const plan: Command = {
       }
       const at = { status: "no-op", startedAt: 0, finishedAt: 0, worker: 0 } as const;
       if (args.boolean("manifest"))
-        ws.writeManifest(planned.nodes.map(({ node, verdict, sql }) => ({ ...at, node, verdict, compiled: sql })));
+        ws.writeManifest(planned.nodes.map(({ node, action, sql }) => ({ ...at, node, action, compiled: sql })));
       return planned.nodes.some(({ failure }) => failure) ? 1 : 0;
     });
   },

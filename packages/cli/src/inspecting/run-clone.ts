@@ -96,7 +96,7 @@ export async function runClone(ws: Workspace, link: boolean, retried?: ReadonlyS
   const engine = await ws.engine();
   const pairs = new Map((await counterparts(ws, source, retried)).map((pair) => [pair.node.unique_id, pair]));
   if (pairs.size === 0) warnNothingToDo(ws);
-  const state = new StateCache({ engine, invocation, mask: origin.mask });
+  const state = new StateCache({ engine, invocation, invocationId: origin.invocationId, mask: origin.mask });
   const targets = [...pairs.values()].map(({ here }) => here);
   await ws.withSession((session) => state.load(session, targets));
 

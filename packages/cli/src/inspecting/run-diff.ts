@@ -40,7 +40,7 @@ export async function compareTargets(
   const engine = await ws.engine({ readOnly: true });
   const { dialect } = engine;
   const context = { engine, invocation: ws.invocation, mask: ws.origin.mask, cache: ws.loaded.cache, hash: ws.hash };
-  const state = new StateCache(context);
+  const state = new StateCache({ ...context, invocationId: ws.origin.invocationId });
   const pairs = await counterparts(ws, otherTarget(ws, against));
   const nodes: NodeDiff[] = [];
   const unused = new Set([...key, ...ignored]);

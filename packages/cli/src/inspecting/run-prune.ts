@@ -14,7 +14,7 @@ export async function runPrune(ws: Workspace, options: PruneOptions, drops: bool
   const { project, invocation, hash, origin } = ws;
   const { host, printer } = ws.context;
   const engine = await ws.engine({ readOnly: !drops });
-  const records = new StateCache({ engine, invocation, mask: origin.mask });
+  const records = new StateCache({ engine, invocation, invocationId: origin.invocationId, mask: origin.mask });
   const tell = (word: string, kind: string, name: string, note: string): void =>
     printer.data(plainText(`  ${word.padEnd(10)} ${kind.padEnd(6)} ${name.padEnd(NAME_WIDTH)}  ${note}`.trimEnd()));
   const tellOf = (word: string, { relation, kind, origin }: Orphan, why?: string): void =>

@@ -1,5 +1,5 @@
 // The text of a build's numbered lines, and of the checks beneath them.
-import { labelOf, type Node, type NodeResult, UNCHANGED, WITHHELD } from "@whorl/core";
+import { labelOf, type Node, type NodeResult, reasonText, UNCHANGED, WITHHELD } from "@whorl/core";
 import type { Colour } from "../output/printer.ts";
 
 export type Paint = (colour: Colour, text: string) => string;
@@ -7,8 +7,6 @@ export type Paint = (colour: Colour, text: string) => string;
 const STATUS_COLUMN = 73;
 const KIND_WIDTH = 10;
 const MOST_REASONS = 2;
-/** The reason of every check that `test` runs. */
-const UNREMARKABLE = "asked for";
 const KINDS: Readonly<Record<string, string>> = {
   test: "audit",
   unit_test: "test",
@@ -66,11 +64,12 @@ function badRows({ failures, node }: NodeResult): string {
   return failures && node.resource_type === "test" ? counted(failures, "row") : "";
 }
 
-function why({ verdict, status, message }: NodeResult): string {
+function why({ action, status, message }: NodeResult): string {
   if (status === "skipped") return message ?? "";
-  const reasons = verdict?.action === "build" ? verdict.reasons.filter((reason) => reason !== UNREMARKABLE) : [];
+  // Every check that `test` runs is requested.
+  const reasons = action?.kind === "build" ? action.reasons.filter(({ kind }) => kind !== "requested") : [];
   const more = reasons.length > MOST_REASONS ? [`and ${reasons.length - MOST_REASONS} more`] : [];
-  return [...reasons.slice(0, MOST_REASONS), ...more].join("; ");
+  return [...reasons.slice(0, MOST_REASONS).map(reasonText), ...more].join("; ");
 }
 
 function withNote(name: string, { note }: NodeResult): string {

@@ -1,12 +1,12 @@
 // A plan, for programs. Its keys are a public format.
-import { labelOf, type Project } from "@whorl/core";
+import { actionWord, cureText, labelOf, type Project, reasonText } from "@whorl/core";
 import type { Plan, PlannedNode } from "@whorl/executor";
 
 const FORMAT_VERSION = 1;
 
 function entryOf({
   node,
-  verdict,
+  action,
   under,
   caveats,
   failure,
@@ -19,9 +19,9 @@ function entryOf({
     unique_id: node.unique_id,
     name: labelOf(node),
     resource_type: node.resource_type,
-    action: verdict.action,
-    reasons: verdict.reasons,
-    fingerprint: verdict.fingerprint ?? null,
+    action: actionWord(action),
+    reasons: action.reasons.map(reasonText),
+    fingerprint: action.fingerprint ?? null,
     gates: under,
     caveats,
     error: failure && { message: failure.message, ...failure.place },
@@ -34,8 +34,12 @@ export function planJson({ nodes, stale, unknowns }: Plan, { target }: Project):
     version: FORMAT_VERSION,
     target: target.name,
     nodes: nodes.map(entryOf),
-    stale_upstreams: stale.map(({ node, verdict }) => entryOf({ node, verdict })),
-    unknowns,
+    stale_upstreams: stale.map(({ node, action }) => entryOf({ node, action })),
+    unknowns: unknowns.map(({ unknown, ...held }) => ({
+      cause: reasonText(unknown),
+      cure: cureText(unknown),
+      ...held,
+    })),
   };
   return JSON.stringify(plan, null, 2);
 }

@@ -1,23 +1,23 @@
 // A plan, for people.
-import { isCheck, labelOf, type Project, placeText, type Verdict } from "@whorl/core";
+import { type Action, actionWord, cureText, isCheck, labelOf, type Project, placeText, reasonText } from "@whorl/core";
 import type { Plan, PlannedNode } from "@whorl/executor";
 import type { Colour } from "../output/printer.ts";
 import { counted, kindOf, type Paint } from "./lines.ts";
 import { differenceLines } from "./sql-difference.ts";
 
-const COLOURS: Readonly<Record<Verdict["action"], Colour>> = { build: "green", maybe: "yellow", skip: "dim" };
+const COLOURS: Readonly<Record<Action["kind"], Colour>> = { build: "green", wait: "yellow", skip: "dim" };
 const NAME_WIDTH = 44;
 const NAMED = 5;
 const MARGIN = " ".repeat(9);
 
 function mainLine(planned: PlannedNode, paint: Paint): string {
-  const { node, verdict, note, failure } = planned;
-  const action = verdict.action === "build" && isCheck(node) ? "run" : verdict.action;
-  const word = failure ? paint("red", "error") : paint(COLOURS[verdict.action], action.padEnd(5));
+  const { node, action, note, failure } = planned;
+  const verb = action.kind === "build" && isCheck(node) ? "run" : actionWord(action);
+  const word = failure ? paint("red", "error") : paint(COLOURS[action.kind], verb.padEnd(5));
   const name = `${isCheck(node) ? "  " : ""}${kindOf(node).padEnd(9)} ${labelOf(node)}${note ? `  (${note})` : ""}`;
   const why = failure
     ? `${failure.place ? `${placeText(failure.place)}: ` : ""}${failure.message}`
-    : verdict.reasons.join("; ");
+    : action.reasons.map(reasonText).join("; ");
   return `  ${word}  ${name.padEnd(NAME_WIDTH)}  ${why}`;
 }
 
@@ -28,9 +28,9 @@ function sqlDifference({ node, sql, previousSql, previousTemplate }: PlannedNode
 }
 
 function detailLines(planned: PlannedNode, verbose: boolean, paint: Paint): string[] {
-  const { sql, failure, caveats = [], verdict } = planned;
+  const { sql, failure, caveats = [], action } = planned;
   const lines = [...(failure?.hint ? [failure.hint] : []), ...caveats.map((text) => paint("yellow", text))];
-  if (verbose && verdict.action !== "skip") {
+  if (verbose && action.kind !== "skip") {
     const difference = sqlDifference(planned, paint);
     const statements = planned.statements ?? (sql === undefined ? [] : [sql.trim()]);
     if (difference.length > 0) lines.push(paint("bold", "SQL difference:"), ...difference);
@@ -41,12 +41,13 @@ function detailLines(planned: PlannedNode, verbose: boolean, paint: Paint): stri
 }
 
 function tally(nodes: readonly PlannedNode[], verb: string): string {
-  const count = (action: Verdict["action"]): number => nodes.filter(({ verdict }) => verdict.action === action).length;
-  return `${count("build")} to ${verb}, ${count("maybe")} if an input changes, ${count("skip")} to skip`;
+  const count = (kind: Action["kind"]): number => nodes.filter(({ action }) => action.kind === kind).length;
+  return `${count("build")} to ${verb}, ${count("wait")} if an input changes, ${count("skip")} to skip`;
 }
 
 function unknownLines({ unknowns }: Plan, { nodes }: Project): string[] {
-  const lines = unknowns.flatMap(({ cause, cure, nodes: ids, downstream }) => {
+  const lines = unknowns.flatMap(({ unknown, nodes: ids, downstream }) => {
+    const cure = cureText(unknown);
     const names = ids
       .slice(0, NAMED)
       .flatMap((id) => nodes.get(id) ?? [])
@@ -54,7 +55,7 @@ function unknownLines({ unknowns }: Plan, { nodes }: Project): string[] {
     const more = ids.length > NAMED ? `, and ${ids.length - NAMED} more` : "";
     const below = downstream.length > 0 ? `, ${downstream.length} downstream` : "";
     return [
-      `  ${counted(ids.length, "node")}${below}: ${cause} (${names.join(", ")}${more})`,
+      `  ${counted(ids.length, "node")}${below}: ${reasonText(unknown)} (${names.join(", ")}${more})`,
       ...(cure ? [`    ${cure}`] : []),
     ];
   });
@@ -63,9 +64,9 @@ function unknownLines({ unknowns }: Plan, { nodes }: Project): string[] {
 
 /** A check is listed where its node's own line does not imply what it will do. */
 export function planLines(plan: Plan, project: Project, verbose: boolean, paint: Paint): string[] {
-  const actions = new Map(plan.nodes.map(({ node, verdict }) => [node.unique_id, verdict.action]));
-  const isImplied = ({ verdict, under, failure }: PlannedNode): boolean =>
-    !failure && (verdict.action === "skip" || (under !== undefined && actions.get(under) === verdict.action));
+  const actions = new Map(plan.nodes.map(({ node, action }) => [node.unique_id, action.kind]));
+  const isImplied = ({ action, under, failure }: PlannedNode): boolean =>
+    !failure && (action.kind === "skip" || (under !== undefined && actions.get(under) === action.kind));
   const shown = plan.nodes.filter((planned) => verbose || !isCheck(planned.node) || !isImplied(planned));
   const checks = plan.nodes.filter(({ node }) => isCheck(node));
   return [

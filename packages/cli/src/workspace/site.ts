@@ -44,7 +44,12 @@ export class Site {
   }
 
   readonly emit: Emit = (event) => {
-    if (event.kind === "warning" || (event.kind === "log" && event.level !== "debug") || this.#isHolding)
+    if (
+      event.kind === "warning" ||
+      event.kind === "notice" ||
+      (event.kind === "log" && event.level !== "debug") ||
+      this.#isHolding
+    )
       this.notices.push(event);
     if (!this.#isHolding) this.#print(event);
   };

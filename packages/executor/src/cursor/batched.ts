@@ -9,7 +9,7 @@ import { DeltaAudits, isMendedByHooks } from "./delta-audits.ts";
 import type { WrittenBatch } from "./journal.ts";
 import type { Run } from "./query.ts";
 
-const BETWEEN_BATCHES = "its last build stopped between two batches";
+const BETWEEN_BATCHES = "between batches";
 
 export class BatchedWrite implements Write {
   readonly stage?: () => Promise<Staged>;

@@ -64,7 +64,7 @@ export class DeltaAudits {
     for (const audit of this.#audits.filter(addsUp)) {
       const asker = { ...worker.asker(audit), drafted: new Set([node.unique_id]) };
       const before = surveyed.incremental && (await ifPossible(worker, () => surveyAudit(worker.survey, audit, asker)));
-      if (before === false || before?.verdict.action === "skip") passed.add(audit);
+      if (before === false || before?.action.kind === "skip") passed.add(audit);
     }
     return passed;
   }

@@ -11,6 +11,7 @@ import {
 } from "@whorl/planner";
 import { WINDOWS_TABLE, WindowLog } from "@whorl/state";
 import type { CursorMemory, CursorPlan, Probe, Survey } from "@whorl/survey";
+import type { Session } from "@whorl/warehouse";
 
 export interface WrittenBatch {
   readonly window: Window;
@@ -35,7 +36,13 @@ export class Journal {
   readonly #lastSeq: number;
 
   /** `buildId` names the lineage of a table that has none. */
-  constructor(survey: Survey, { session, dialect }: Probe, plan: CursorPlan, relation: Relation, buildId: string) {
+  constructor(
+    survey: Survey,
+    { session, dialect }: Probe & { readonly session: Session },
+    plan: CursorPlan,
+    relation: Relation,
+    buildId: string,
+  ) {
     this.plan = plan;
     this.#lineage = plan.footing.memory?.lineage ?? buildId;
     this.#log = new WindowLog(session, dialect, relation, this.#lineage);

@@ -13,6 +13,7 @@ import {
   within,
   writeWindow,
 } from "@whorl/survey";
+import type { Session } from "@whorl/warehouse";
 import { withThis } from "../incremental/delta.ts";
 import type { Strategy } from "../incremental/strategy.ts";
 import { ifPossible } from "../lifecycle/evidence.ts";
@@ -22,7 +23,7 @@ import type { Journal } from "./journal.ts";
 /** What all the batches of a build share. */
 export interface Run {
   readonly job: Job;
-  readonly probe: Probe;
+  readonly probe: Probe & { readonly session: Session };
   readonly journal: Journal;
   readonly strategy: Strategy;
 }

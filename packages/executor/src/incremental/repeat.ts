@@ -25,10 +25,11 @@ async function stampsOf({ worker: { session, request } }: Job, { change }: Delta
 
 /** Whether a run that no change has called for would only put back the rows that are there, their load stamps aside. */
 export async function isRepeat(job: Job, delta: Delta): Promise<boolean> {
-  const { verdict, record, node } = job.surveyed;
+  const { action, node } = job.surveyed;
   const { strategy, change, shape, rows } = delta;
   const { method, target, columns } = change;
-  if (verdict.reasons[0] !== record?.unsettled || rows === 0 || method.kind === "append" || !method.key) return false;
+  if (action.kind !== "build" || !action.onlyToSettle || rows === 0 || method.kind === "append" || !method.key)
+    return false;
   const isPlain = !strategy.macro && method.predicates.length === 0 && !node.config.merge_update_set_expressions;
   const isWhole = !shape.alters && shape.after.every(({ type }, at) => type === columns[at]?.type);
   if (!isPlain || !isWhole) return false;

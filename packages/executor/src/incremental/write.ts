@@ -8,7 +8,7 @@ import { contentOf, replacing, tableWrite } from "../writes/replace.ts";
 import type { Staged, Write } from "../writes/write.ts";
 import { isTooLargeToChecksum } from "./counting.ts";
 import { applyDelta, type Delta, deltaOf, fillDelta, outcomeOf, previewDelta } from "./delta.ts";
-import { dryWrite, refuseEmptiedInput } from "./guard.ts";
+import { dryWrite } from "./guard.ts";
 import { checkKeys, forLaterRuns, keyOf, keyParts } from "./keys.ts";
 import { isRepeat } from "./repeat.ts";
 import { type Strategy, strategyOf } from "./strategy.ts";
@@ -57,11 +57,12 @@ function deltaWrite(job: Job, strategy: Strategy): Write {
 function writeOf(job: Job, strategy: Strategy): Write {
   if (hasCursor(job.node)) return cursorWrite(job, strategy);
   if (!job.surveyed.incremental) return wholeWrite(job, strategy);
-  return job.worker.request.invocation.empty ? dryWrite(job) : deltaWrite(job, strategy);
+  return job.surveyed.action.kind !== "skip" && job.surveyed.action.write === "validate"
+    ? dryWrite(job)
+    : deltaWrite(job, strategy);
 }
 
 export function incrementalWrite(job: Job): Write {
-  refuseEmptiedInput(job);
   const isWhole = !job.surveyed.incremental && !hasCursor(job.node);
   const strategy = isWhole ? forLaterRuns(job, () => strategyOf(job)) : strategyOf(job);
   if (!strategy) return tableWrite(job);

@@ -1,5 +1,5 @@
 // Renders audits, skips those that have passed on these very rows, and runs the rest together.
-import { type Audit, type CheckOutcome, runAudits, storeFailures, storesFailures } from "@whorl/audit";
+import { type Audit, type CheckOutcome, runAudits, storeFailures } from "@whorl/audit";
 import {
   type AuditNode,
   type DataNode,
@@ -8,6 +8,7 @@ import {
   type RefOverride,
   type Rendered,
   relationOf,
+  storesFailures,
   UNCHANGED,
 } from "@whorl/core";
 import { type SurveyedCheck, surveyAudit } from "@whorl/survey";
@@ -75,12 +76,6 @@ function auditOf(
   };
 }
 
-async function lacksStoredFailures({ request, survey, session }: Worker, node: AuditNode): Promise<boolean> {
-  if (!storesFailures(node, request.invocation)) return false;
-  await survey.state.load(session, [relationOf(node)]);
-  return request.invocation.storeFailures || !survey.state.entry(relationOf(node));
-}
-
 /** Inside a transaction, a refused statement is thrown. */
 export async function checkAudits(
   worker: Worker,
@@ -104,13 +99,11 @@ export async function checkAudits(
   for (const node of nodes) {
     const made = worker.watcher.temporaries.count;
     try {
-      const surveyed = await surveyAudit(worker.survey, node, worker.asker(node, overrides));
+      const surveyed = await surveyAudit(worker.survey, node, { ...worker.asker(node, overrides), written });
       const audit = auditOf(worker, node, surveyed.rendered, overrides);
       const known = proved?.includes(node) ? PASSED : rehearsed?.find((checked) => checked.node === node)?.outcome;
-      const isFresh = written !== undefined && node.depends_on.nodes.some((id) => written.has(id));
       if (known) done.push({ node, surveyed, audit, outcome: { ...known, ...realQuery(known, audit) } });
-      else if (surveyed.verdict.action !== "skip" || isFresh || (await lacksStoredFailures(worker, node)))
-        due.push({ node, surveyed, audit });
+      else if (surveyed.action.kind !== "skip") due.push({ node, surveyed, audit });
       else
         done.push({ node, surveyed, outcome: { status: "pass", code: UNCHANGED, failures: 0, compiled: audit.sql } });
     } catch (error) {
@@ -163,5 +156,5 @@ export function auditEntry(worker: Worker, { node, surveyed, outcome }: Checked)
   const subject = invocation.defer || invocation.deferTo ? subjectOf(worker, node) : undefined;
   const read = subject && renderer.resolve(subject);
   const isDeferred = subject && read && engine.dialect.key(read) !== engine.dialect.key(relationOf(subject));
-  return { node, verdict: surveyed?.verdict, note: isDeferred ? engine.dialect.name(read) : undefined, ...outcome };
+  return { node, action: surveyed?.action, note: isDeferred ? engine.dialect.name(read) : undefined, ...outcome };
 }

@@ -14,8 +14,8 @@ import type { Job } from "./job.ts";
 import type { Attempt } from "./promotion.ts";
 import { sealJob } from "./seal.ts";
 
-export function unchangedEntry({ node, verdict, rendered }: Surveyed): Entry {
-  return { node, status: "success", code: UNCHANGED, message: "unchanged", verdict, compiled: rendered?.sql };
+export function unchangedEntry({ node, action, rendered }: Surveyed): Entry {
+  return { node, status: "success", code: UNCHANGED, message: "unchanged", action, compiled: rendered?.sql };
 }
 
 /** For audits that ran on published rows. One that fails removes nothing, and blocks what lies below the nodes it holds. */

@@ -121,7 +121,7 @@ export class Job {
       node,
       executed,
       compiled,
-      verdict: surveyed.verdict,
+      action: surveyed.action,
       ...this.span,
       ...this.write.report?.(promoted),
     };

@@ -119,7 +119,7 @@ export class Promotion {
       this.#current = { node };
       const surveyed = await this.#admit(node);
       if (!surveyed) return { kind: "changed" };
-      if (surveyed.verdict.action === "skip") unchanged.push(surveyed);
+      if (surveyed.action.kind === "skip") unchanged.push(surveyed);
       else await this.#follow(surveyed);
       this.#worker.drafted.add(node.unique_id);
     }

@@ -1,6 +1,5 @@
 // The last steps of a write: grants and comments, the seal, and the record that goes into the same transaction.
-import { historyOf } from "@whorl/core";
-import { grantsAndCommentsOf, recordOf, type Surveyed } from "@whorl/survey";
+import { grantsAndCommentsOf, recordOf, refreshedRecord, type Surveyed } from "@whorl/survey";
 import type { Worker } from "../worker.ts";
 import type { Written } from "../writes/write.ts";
 import type { Job } from "./job.ts";
@@ -18,23 +17,18 @@ export async function sealJob(job: Job, written: Written, unfinished: boolean): 
   const isOpen = unfinished && hooks.writesRows;
   const checksum = kind !== "view" && !written.withoutChecksum && !isOpen;
   const seal = await session.seal(relation, kind, { checksum, commented: dressing.comment !== undefined });
-  const facts = { ...written, ...seal, kind, ...(unfinished && { unsettled: "its last post-hook did not finish" }) };
+  const facts = { ...written, ...seal, kind, ...(unfinished && { unsettled: "post-hook unfinished" as const }) };
   const record = await recordOf(survey, surveyed, worker.asker(node), facts, `${request.invocationId}${unfinished}`);
   worker.draft(survey.state.draft(relation, record, surveyed.kept?.sql));
 }
 
-/** Whether an unchanged node has new grants or comments, a stamp that no longer matches its intact rows, or a migrated record. */
-export function needsRefit({ node, relationStatus, record, dressing }: Surveyed): boolean {
-  // `full_refresh: false` builds nothing, but the record must have it for when the node is gone.
-  if (record?.rebuildable && historyOf(node)) return true;
-  return relationStatus === "restored" || record?.dressing !== dressing || record?.migrated === true;
+export function needsRefit({ action }: Surveyed): boolean {
+  return action.kind === "skip" && action.refresh;
 }
 
 /** Brings such a node up to date without touching its rows. The caller commits. */
-export async function refit(
-  worker: Worker,
-  { node, relation, record, dressing, definition, kept }: Surveyed,
-): Promise<void> {
+export async function refit(worker: Worker, surveyed: Surveyed): Promise<void> {
+  const { node, relation, record, kept } = surveyed;
   const { session, survey } = worker;
   if (!record) return;
   const dressed = grantsAndCommentsOf(node);
@@ -44,15 +38,5 @@ export async function refit(
     checksum: false,
     commented: dressed.comment !== undefined,
   });
-  const { parts, origins } = definition;
-  const renewed = {
-    stamp,
-    dressing,
-    parts,
-    origins,
-    keepsTemplate: kept?.isTemplate || undefined,
-    migrated: undefined,
-    rebuildable: record.rebuildable && historyOf(node) === undefined,
-  };
-  worker.draft(survey.state.draft(relation, { ...record, ...renewed }, kept?.sql));
+  worker.draft(survey.state.draft(relation, refreshedRecord(surveyed, stamp), kept?.sql));
 }

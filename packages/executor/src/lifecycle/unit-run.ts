@@ -171,12 +171,12 @@ export class UnitRun {
     let surveyed = await this.#surveyInTurn(node, postpone);
     if (!surveyed) return false;
     const writes =
-      surveyed.verdict.action !== "skip" || needsRefit(surveyed) || leftoversOf(worker, surveyed.relation).length > 0;
+      surveyed.action.kind !== "skip" || needsRefit(surveyed) || leftoversOf(worker, surveyed.relation).length > 0;
     if (writes && ((await this.#lock(surveyed.inputs.leaves)) || (await this.#wasBehind(surveyed))))
       surveyed = await worker.survey.node(node, worker.asker(node));
     if (writes) await dropLeftovers(worker, surveyed.relation);
 
-    if (surveyed.verdict.action !== "skip") {
+    if (surveyed.action.kind !== "skip") {
       const gating = this.#unit.audits.filter(({ gates }) => gates.includes(node.unique_id));
       this.#jobs.set(
         node,

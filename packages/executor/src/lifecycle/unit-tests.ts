@@ -24,12 +24,12 @@ async function entryOf(worker: Worker, book: RunResults, node: UnitTestNode): Pr
   const startedAt = Date.now();
   try {
     const surveyed = await surveyUnitTest(survey, node, worker.asker(node));
-    const { verdict } = surveyed;
-    if (verdict.action === "skip") return { node, status: "pass", code: UNCHANGED, failures: 0, verdict };
+    const { action } = surveyed;
+    if (action.kind === "skip") return { node, status: "pass", code: UNCHANGED, failures: 0, action };
     const outcome = await runUnitTest(node, { ...worker.checks, warehouse: worker.watcher.portFor(node) });
     book.remember(survey, surveyed, outcome.status === "pass");
     const failure = outcome.status === "error" && outcome.failure && (await traced(worker, node, outcome.failure));
-    return { node, startedAt, verdict, ...outcome, ...(failure && failedEntry(request, failure)) };
+    return { node, startedAt, action, ...outcome, ...(failure && failedEntry(request, failure)) };
   } catch (error) {
     return { node, startedAt, ...failedEntry(request, await failureOf(request, node, "unit test", error)) };
   }

@@ -1,14 +1,6 @@
 // What a build would decide for each node, found by the build's own survey and without writing.
-import {
-  type DataNode,
-  type Failure,
-  isEphemeral,
-  isScript,
-  type Node,
-  relationOf,
-  type Verdict,
-  WhorlError,
-} from "@whorl/core";
+import { type Action, type DataNode, type Failure, isScript, type Node, relationOf, WhorlError } from "@whorl/core";
+import { decideUnrendered, NOTHING_TO_BUILD } from "@whorl/planner";
 import { type Asker, isBuilt, type Survey, type Surveyed, surveyAudit, surveyUnitTest } from "@whorl/survey";
 import { failureOf } from "../lifecycle/failure.ts";
 import type { Request } from "../request.ts";
@@ -16,9 +8,7 @@ import { decideScript } from "../scripts/run-script.ts";
 
 export interface Foreseen {
   readonly node: Node;
-  readonly verdict: Verdict;
-  /** The nodes that a `maybe` depends on. */
-  readonly awaited: readonly string[];
+  readonly action: Action;
   readonly surveyed?: Surveyed;
   /** A check's query. */
   readonly sql?: string;
@@ -26,52 +16,61 @@ export interface Foreseen {
   readonly failure?: Failure;
 }
 
+/** The ids of the nodes, still to be built, that it reads. A node that is built in any case has them too. */
+export function awaitedBy({ action, surveyed }: Foreseen): readonly string[] {
+  return action.kind === "wait" ? action.awaited : (surveyed?.inputs.awaited ?? []);
+}
+
 export class Forecast {
   readonly all = new Map<string, Foreseen>();
   readonly #request: Request;
   readonly #survey: Survey;
   readonly #asker: Asker;
+  readonly #toBeWritten = new Set<string>();
 
   constructor(request: Request, survey: Survey, asker: Asker) {
     this.#request = request;
     this.#survey = survey;
-    this.#asker = asker;
+    this.#asker = { ...asker, toBeWritten: this.#toBeWritten };
   }
 
-  /** `nodes` come parents first. A node that would not be skipped stays pending in the survey's directory. */
+  /** `nodes` come parents first. A node that would not be skipped stays pending in the survey's relation index. */
   async run(nodes: readonly Node[]): Promise<void> {
     const { relationIndex } = this.#survey;
     const built = nodes.filter(isBuilt);
     for (const node of built) relationIndex.expect(node.unique_id);
+    const isOutdated = ({ unique_id: id }: DataNode): boolean => {
+      const foreseen = this.all.get(id);
+      return !foreseen || awaitedBy(foreseen).some((other) => !relationIndex.isPending(other));
+    };
     // A table that is named without `ref` may come later in the order, so its readers are asked again once it is known to be skipped.
-    for (let open = built; open.length > 0; ) {
-      for (const node of open) {
-        const foreseen = await this.#guarded(node, () => this.#built(node));
-        if (foreseen.verdict.action === "skip") relationIndex.finish(node.unique_id);
-      }
-      open = built.filter(({ unique_id: id }) =>
-        this.all.get(id)?.awaited.some((other) => !relationIndex.isPending(other)),
-      );
+    for (let open = built; open.length > 0; open = built.filter(isOutdated)) {
+      for (const node of open) if ((await this.#foresee(node)).kind === "skip") relationIndex.finish(node.unique_id);
     }
-    for (const node of nodes) if (!isBuilt(node)) await this.#guarded(node, () => this.#other(node));
+    for (const { unique_id: id } of built) if (this.all.get(id)?.action.kind === "build") this.#toBeWritten.add(id);
+    for (const node of nodes) if (!isBuilt(node)) await this.#foresee(node);
   }
 
-  /** The parents that would or may be built, through ephemeral ones. */
-  #pendingParents(node: Node): string[] {
-    return node.depends_on.nodes.flatMap((id) => {
-      const parent = this.#request.project.nodes.get(id);
-      if (parent && isEphemeral(parent)) return this.#pendingParents(parent);
-      return this.#survey.relationIndex.isPending(id) ? [id] : [];
-    });
-  }
-
-  async #guarded(node: Node, foresee: () => Promise<Omit<Foreseen, "node">>): Promise<Foreseen> {
-    const foreseen = { node, ...(await foresee().catch((error: unknown) => this.#unrendered(node, error))) };
+  async #foresee(node: Node): Promise<Action> {
+    const foreseen = await this.#surveyed(node).catch((error: unknown) => this.#unrendered(node, error));
     this.all.set(node.unique_id, foreseen);
-    return foreseen;
+    return foreseen.action;
   }
 
-  /** A template that asks about a parent which is not built yet may raise an error of its own. */
+  async #surveyed(node: Node): Promise<Foreseen> {
+    const [survey, asker] = [this.#survey, this.#asker];
+    if (isScript(node)) return decideScript(this.#request, survey, node, asker);
+    if (node.resource_type === "unit_test") return surveyUnitTest(survey, node, asker);
+    if (node.resource_type === "test") {
+      const { action, rendered } = await surveyAudit(survey, node, asker);
+      return { node, action, sql: rendered.sql };
+    }
+    if (!isBuilt(node)) return { node, action: NOTHING_TO_BUILD };
+    const surveyed = await survey.node(node, asker);
+    return { node, action: surveyed.action, surveyed };
+  }
+
+  /** Whether the node's template asks the warehouse anything. */
   async #queries(node: Node): Promise<boolean> {
     if (node.resource_type !== "model" && node.resource_type !== "snapshot" && node.resource_type !== "test")
       return false;
@@ -81,49 +80,18 @@ export class Forecast {
     return error instanceof WhorlError && error.code === "DRY_QUERY";
   }
 
-  async #unrendered(node: Node, error: unknown): Promise<Omit<Foreseen, "node">> {
+  async #unrendered(node: Node, error: unknown): Promise<Foreseen> {
+    const { relationIndex, state } = this.#survey;
     const failure = await failureOf(this.#request, node, "render", error);
     const code = error instanceof WhorlError ? error.code : "";
-    const builds = (reason: string): Omit<Foreseen, "node"> => ({
-      verdict: { action: "build", reasons: [reason] },
-      awaited: [],
+    const action = decideUnrendered({
+      message: failure.message,
+      cause:
+        code === "WOULD_WRITE" ? "write" : code === "SQL_FAILED" || (await this.#queries(node)) ? "query" : "other",
+      pendingParents: relationIndex.pendingParents(node),
+      isNew: isBuilt(node) && !state.entry(relationOf(node)),
+      label: relationIndex.label,
     });
-    if (code === "WOULD_WRITE") return builds(failure.message);
-    const awaited = [...new Set(this.#pendingParents(node))];
-    if (awaited.length === 0 || (code !== "SQL_FAILED" && !(await this.#queries(node))))
-      return { ...builds(failure.message), failure };
-    const parents = awaited.map(this.#survey.relationIndex.label).join(" and ");
-    if (isBuilt(node) && !this.#survey.state.entry(relationOf(node))) return builds("new");
-    return {
-      verdict: { action: "maybe", reasons: [`is decided after ${parents}, which its template queries`] },
-      awaited,
-    };
-  }
-
-  async #built(node: DataNode): Promise<Omit<Foreseen, "node">> {
-    const surveyed = await this.#survey.node(node, this.#asker);
-    const { verdict, inputs, rendered } = surveyed;
-    // What a template asks of the warehouse may be other than what its SQL reads.
-    const asked = verdict.action === "skip" && rendered?.reads.queried ? this.#pendingParents(node) : [];
-    if (asked.length === 0) return { surveyed, verdict, awaited: inputs.awaited };
-    const reasons = [`builds if ${asked.map(this.#survey.relationIndex.label).join(" or ")} changes`];
-    return { surveyed, verdict: { ...verdict, action: "maybe", reasons }, awaited: asked };
-  }
-
-  async #other(node: Node): Promise<Omit<Foreseen, "node">> {
-    if (isScript(node)) return decideScript(this.#request, this.#survey, node, this.#asker);
-    if (node.resource_type === "unit_test") return surveyUnitTest(this.#survey, node, this.#asker);
-    if (node.resource_type !== "test")
-      return { verdict: { action: "skip", reasons: ["nothing to build"] }, awaited: [] };
-    const { verdict, awaited, rendered } = await surveyAudit(this.#survey, node, this.#asker);
-    const written = node.depends_on.nodes.find(
-      (id) => this.all.get(id)?.verdict.action === "build" && this.#survey.relationIndex.isPending(id),
-    );
-    if (written === undefined) return { verdict, awaited, sql: rendered.sql };
-    return {
-      verdict: { ...verdict, action: "build", reasons: [`${this.#survey.relationIndex.label(written)} is built`] },
-      awaited,
-      sql: rendered.sql,
-    };
+    return { node, action, failure: action.reasons[0]?.kind === "render failed" ? failure : undefined };
   }
 }

@@ -1,5 +1,5 @@
 // What `build` would do with a selection, and why. It writes nothing to the warehouse.
-import { type Failure, isEphemeral, type Node, type Verdict, WhorlError } from "@whorl/core";
+import { type Action, type Failure, isEphemeral, type Node, WhorlError } from "@whorl/core";
 import {
   type Asker,
   type Differences,
@@ -8,6 +8,7 @@ import {
   type SqlForecast,
   type Survey,
 } from "@whorl/survey";
+import type { Session } from "@whorl/warehouse";
 import { failureOf } from "../lifecycle/failure.ts";
 import { runHooksOf } from "../operations.ts";
 import type { Request } from "../request.ts";
@@ -21,7 +22,7 @@ import { type RankedUnknown, rankUnknowns } from "./unknowns.ts";
 
 export interface PlannedNode extends Partial<Details> {
   readonly node: Node;
-  readonly verdict: Verdict;
+  readonly action: Action;
   /** For a check, the node that it gates. */
   readonly under?: string;
   /** Rendered. */
@@ -38,7 +39,10 @@ export interface Plan {
 }
 
 /** `on-run-start` is followed only for its settings, since they are part of every definition. */
-async function withReadOnlySurvey<T>(request: Request, work: (survey: Survey, asker: Asker) => Promise<T>): Promise<T> {
+async function withReadOnlySurvey<T>(
+  request: Request,
+  work: (survey: Survey, asker: Asker & { readonly session: Session }) => Promise<T>,
+): Promise<T> {
   const { engine, renderer, project } = request;
   const session = await engine.connect();
   try {
@@ -73,9 +77,9 @@ function listing({ graph, unitTests }: Layout): { readonly node: Node; readonly 
 }
 
 async function planned(worker: Worker, layout: Layout, foreseen: Foreseen, verbose: boolean): Promise<PlannedNode> {
-  const { node, verdict, surveyed, failure } = foreseen;
-  const brief = { node, verdict, failure, sql: foreseen.sql ?? surveyed?.rendered?.sql };
-  if (!surveyed || failure || verdict.action === "skip") return brief;
+  const { node, action, surveyed, failure } = foreseen;
+  const brief = { node, action, failure, sql: foreseen.sql ?? surveyed?.rendered?.sql };
+  if (!surveyed || failure || action.kind === "skip") return brief;
   const audits =
     layout.graph.unitOf(node.unique_id)?.audits.filter(({ gates }) => gates.includes(node.unique_id)) ?? [];
   try {
@@ -95,9 +99,9 @@ async function planned(worker: Worker, layout: Layout, foreseen: Foreseen, verbo
 
 /** Adds the mistakes in the SQL of a node that would or may run. */
 async function analysed(request: Request, forecast: SqlForecast, foreseen: Foreseen): Promise<Foreseen> {
-  const { node, verdict, surveyed, sql = surveyed?.rendered?.sql } = foreseen;
+  const { node, action, surveyed, sql = surveyed?.rendered?.sql } = foreseen;
   const isQuery = node.resource_type === "model" || node.resource_type === "snapshot" || node.resource_type === "test";
-  if (!isQuery || sql === undefined || verdict.action === "skip") return foreseen;
+  if (!isQuery || sql === undefined || action.kind === "skip") return foreseen;
   try {
     await forecast.check({ node, sql, options: surveyed?.options ?? {} });
     return foreseen;

@@ -1,11 +1,10 @@
 // The unselected ancestors of a selection that a build of their own would not skip.
 import { type DataNode, graphOf, labelOf, type Node, reachable, relationOf, topologicalOrder } from "@whorl/core";
 import { isBuilt, readOnlyPort, type Survey } from "@whorl/survey";
-import type { Session } from "@whorl/warehouse";
+import type { ReadSession } from "@whorl/warehouse";
 import type { Request } from "../request.ts";
 import { Forecast, type Foreseen } from "./forecast.ts";
 
-const NAMED = 5;
 /** What the commands that build one kind of node may add. */
 const OWN_TYPE: Readonly<Record<string, string>> = { run: "model", seed: "seed", snapshot: "snapshot" };
 
@@ -15,7 +14,7 @@ export interface Widened {
   readonly stale: readonly Foreseen[];
 }
 
-async function staleUpstreams(request: Request, survey: Survey, session: Session): Promise<Foreseen[]> {
+async function staleUpstreams(request: Request, survey: Survey, session: ReadSession): Promise<Foreseen[]> {
   const {
     project,
     selected,
@@ -43,9 +42,7 @@ async function staleUpstreams(request: Request, survey: Survey, session: Session
   });
   await forecast.run(ids.flatMap((id) => project.nodes.get(id) ?? []));
   for (const id of ids) survey.relationIndex.finish(id);
-  return [...forecast.all.values()].filter(
-    ({ node, verdict }) => leftOut.has(node.unique_id) && verdict.action !== "skip",
-  );
+  return [...forecast.all.values()].filter(({ node, action }) => leftOut.has(node.unique_id) && action.kind !== "skip");
 }
 
 function checksOf({ project, invocation }: Request, added: ReadonlySet<string>): string[] {
@@ -58,14 +55,8 @@ function checksOf({ project, invocation }: Request, added: ReadonlySet<string>):
   return [...project.nodes.values()].filter((node) => isOn(node) && concerns(node)).map((node) => node.unique_id);
 }
 
-function describe(stale: readonly Foreseen[]): string {
-  const named = stale.slice(0, NAMED).map(({ node, verdict }) => `${labelOf(node)} (${verdict.reasons[0]})`);
-  const rest = stale.slice(NAMED).map(({ node }) => labelOf(node));
-  return `Stale upstreams, not selected: ${[...named, ...rest].join(", ")}.`;
-}
-
 /** Names them, or under `--include-stale-upstreams` adds them, with their checks. */
-export async function withStaleUpstreams(request: Request, survey: Survey, session: Session): Promise<Widened> {
+export async function withStaleUpstreams(request: Request, survey: Survey, session: ReadSession): Promise<Widened> {
   const { invocation, selected, emit } = request;
   const all = invocation.command === "test" ? [] : await staleUpstreams(request, survey, session);
   const type = OWN_TYPE[invocation.command];
@@ -73,8 +64,8 @@ export async function withStaleUpstreams(request: Request, survey: Survey, sessi
   const added = new Set(invocation.includeStaleUpstreams ? addable.map(({ node }) => node.unique_id) : []);
   const stale = all.filter(({ node }) => !added.has(node.unique_id));
   if (stale.length > 0) {
-    const cure = addable.length > added.size ? " Add --include-stale-upstreams to build them too." : "";
-    emit({ kind: "log", level: "info", text: describe(stale) + cure });
+    const nodes = stale.map(({ node, action }) => ({ name: labelOf(node), reasons: action.reasons }));
+    emit({ kind: "notice", about: "stale upstreams", nodes, canInclude: addable.length > added.size });
   }
   return { selected: added.size > 0 ? new Set([...selected, ...added, ...checksOf(request, added)]) : selected, stale };
 }

@@ -1,30 +1,28 @@
 // Ranks what keeps nodes from being skipped by how many nodes each cause holds.
-import { reachable } from "@whorl/core";
-import { type Surveyed, type Unknown, unknownInTemplate } from "@whorl/survey";
-import type { Foreseen } from "./forecast.ts";
+import { reachable, type Unknown } from "@whorl/core";
+import { awaitedBy, type Foreseen } from "./forecast.ts";
 
-export interface RankedUnknown extends Unknown {
+export interface RankedUnknown {
+  readonly unknown: Unknown;
   /** The unique ids of the nodes that it builds every time, and of those that then have to wait and see. */
   readonly nodes: readonly string[];
   readonly downstream: readonly string[];
 }
 
-/** What a template reads of the run counts where it is the reason for the build. */
-function unknownsOf({ inputs, rendered, verdict }: Surveyed): readonly Unknown[] {
-  const own = rendered?.reads.volatile && unknownInTemplate(rendered.reads.volatile);
-  return own && verdict.reasons.includes(own.cause) ? [...inputs.unknowns, own] : inputs.unknowns;
-}
-
 export function rankUnknowns(all: readonly Foreseen[]): RankedUnknown[] {
-  const causes = new Map<string, Unknown & { readonly nodes: string[] }>();
+  const causes = new Map<string, { readonly unknown: Unknown; readonly nodes: string[] }>();
   const readers = new Map<string, string[]>();
-  for (const { node, surveyed, awaited } of all) {
+  for (const foreseen of all) {
+    const { node, action, surveyed } = foreseen;
     if (!surveyed) continue;
-    for (const id of awaited) readers.get(id)?.push(node.unique_id) ?? readers.set(id, [node.unique_id]);
-    for (const unknown of unknownsOf(surveyed)) {
-      const known = causes.get(unknown.cause) ?? { ...unknown, nodes: [] };
-      causes.set(unknown.cause, known);
-      known.nodes.push(node.unique_id);
+    for (const id of awaitedBy(foreseen)) readers.get(id)?.push(node.unique_id) ?? readers.set(id, [node.unique_id]);
+    // What a template reads of the run counts only where it is the reason for the build.
+    const volatile = action.reasons.flatMap((reason) => (reason.kind === "volatile template" ? [reason] : []));
+    for (const unknown of [...surveyed.inputs.unknowns, ...volatile]) {
+      const key = JSON.stringify(unknown);
+      const cause = causes.get(key) ?? { unknown, nodes: [] };
+      causes.set(key, cause);
+      cause.nodes.push(node.unique_id);
     }
   }
   const held = ({ nodes, downstream }: RankedUnknown): number => nodes.length + downstream.length;

@@ -44,17 +44,16 @@ export async function runScript(worker: Worker, book: RunResults, node: ScriptNo
   const startedAt = Date.now();
   try {
     const surveyed = await decideScript(request, survey, node, worker.asker(node));
-    const { verdict } = surveyed;
-    if (verdict.action === "skip") return { node, status: "success", code: UNCHANGED, message: "unchanged", verdict };
+    const { action } = surveyed;
+    if (action.kind === "skip") return { node, status: "success", code: UNCHANGED, message: "unchanged", action };
     request.emit({ kind: "started", node });
     const executed = await run(worker, surveyed);
     if (node.resource_type === "asset") {
-      const { version, doubt } = await surveyed.made(outputOf(request, node), executed);
+      const { version, unknown } = await surveyed.made(outputOf(request, node), executed);
       book.remember(survey, { ...surveyed, version }, true);
-      if (doubt)
-        request.emit({ kind: "log", level: "info", text: `${node.name} is made on every build: it ${doubt}.` });
+      if (unknown) request.emit({ kind: "notice", about: "asset always made", name: node.name, unknown });
     }
-    return { node, status: "success", code: "OK", message: "OK", verdict, startedAt, executed };
+    return { node, status: "success", code: "OK", message: "OK", action, startedAt, executed };
   } catch (error) {
     await worker.rollback();
     return { node, startedAt, ...failedEntry(request, await failureOf(request, node, "script", error)) };

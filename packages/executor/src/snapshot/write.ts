@@ -10,7 +10,7 @@ import {
 } from "@whorl/dialects";
 import type { Content } from "@whorl/warehouse";
 import { countRows, isTooLargeToChecksum } from "../incremental/counting.ts";
-import { dryWrite, refuseEmptiedInput } from "../incremental/guard.ts";
+import { dryWrite } from "../incremental/guard.ts";
 import { checkKeys } from "../incremental/keys.ts";
 import { type Reshaping, reshape, reshapingOf, tooNarrowFor } from "../incremental/reshape.ts";
 import type { Job } from "../lifecycle/job.ts";
@@ -116,10 +116,9 @@ async function warnOfNullTimes(job: Job, { capture, checked, updatedAt }: Snapsh
 
 export function snapshotWrite(job: Job): Write {
   const { node, surveyed, worker } = job;
-  const { engine, invocation } = worker.request;
+  const { engine } = worker.request;
   checkSettings(job);
-  refuseEmptiedInput(job);
-  if (surveyed.incremental && invocation.empty) return dryWrite(job);
+  if (surveyed.action.kind !== "skip" && surveyed.action.write === "validate") return dryWrite(job);
 
   // Taken before the transaction, a capture outlives its rollback. One that needs a pre-hook is taken again, under the same time.
   const isEarly = !surveyed.rendered?.header && hooksOf(node, "pre-hook").every((hook) => !hook.transaction);

@@ -1,5 +1,5 @@
 // The way that templates and hooks reach the warehouse in a build.
-import { labelOf, type Node, type QueryPort, type Relation, type ResultSet } from "@whorl/core";
+import type { Node, QueryPort, Relation, ResultSet } from "@whorl/core";
 import { voided } from "@whorl/planner";
 import { type Effect, effectsOf, normalize, splitStatements } from "@whorl/sql";
 import { lookUps, type Survey } from "@whorl/survey";
@@ -118,7 +118,7 @@ export class Watcher {
     const rows = relations.flatMap((relation) => {
       const record = state.record(relation);
       if (!record || record.node === writer.unique_id || record.stamp === "") return [];
-      return [state.draft(relation, voided(record, `${labelOf(writer)} has written it`)).row];
+      return [state.draft(relation, voided(record, writer)).row];
     });
     if (rows.length > 0) await state.store.append(this.#session, rows);
   }

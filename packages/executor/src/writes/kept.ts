@@ -3,16 +3,6 @@ import { grantsAndCommentsOf } from "@whorl/survey";
 import type { Job } from "../lifecycle/job.ts";
 import type { Write } from "./write.ts";
 
-/** An incremental model is kept from a full refresh only. One that `--empty` has built has nothing to keep. */
-export function keepsTable({ node, surveyed, worker }: Job): boolean {
-  const { on_table_exists: choice, materialized } = node.config;
-  if (!worker.request.engine.dialect.traits.hasOnTableExists || choice !== "skip") return false;
-  if (surveyed.existing?.kind !== "table") return false;
-  return (
-    materialized === "table" || (materialized === "incremental" && !surveyed.incremental && !surveyed.record?.emptied)
-  );
-}
-
 /** It records nothing, so the table's record goes on saying what it was really built from. */
 export function keptWrite(job: Job): Write {
   const { node, surveyed, worker } = job;

@@ -1,12 +1,13 @@
 // Picks a node's materialization.
 import { WhorlError } from "@whorl/core";
+import { throwIfRefused } from "@whorl/survey";
 import { incrementalWrite } from "../incremental/write.ts";
 import type { Job } from "../lifecycle/job.ts";
 import { snapshotWrite } from "../snapshot/write.ts";
 import { sourceWrite } from "../sources/source-write.ts";
 import { customWrite } from "./custom.ts";
 import { externalWrite } from "./external.ts";
-import { keepsTable, keptWrite } from "./kept.ts";
+import { keptWrite } from "./kept.ts";
 import { seedWrite, tableWrite, viewWrite } from "./replace.ts";
 import type { Write } from "./write.ts";
 
@@ -18,26 +19,12 @@ const BUILT_IN: Readonly<Record<string, (job: Job) => Write>> = {
   materialized_view: (job) => viewWrite(job, "materialized_view"),
 };
 
-/** A snapshot or a source that is renamed or removed leaves its table, whose history no other kind of node may overwrite. */
-function refuseOthersHistory({ node, surveyed: { record, existing, relationStatus, relation }, worker }: Job): void {
-  if (!record || record.node.startsWith(`${node.resource_type}.`)) return;
-  if (existing?.kind !== "table" || relationStatus === "altered" || record.emptied || record.clonedFrom !== undefined)
-    return;
-  const isLoaded = record.node.startsWith("source.") && record.rebuildable === false;
-  if (!isLoaded && !record.node.startsWith("snapshot.")) return;
-  const name = worker.request.engine.dialect.name(relation);
-  throw new WhorlError("HOLDS_HISTORY", `${name} holds the history of ${record.node}, which this would overwrite`, {
-    place: node.whorl,
-    hint: "Rename that table, or drop it if its history is not needed.",
-  });
-}
-
 export function writeFor(job: Job): Write {
   const { node } = job;
-  refuseOthersHistory(job);
+  throwIfRefused(job.surveyed);
   if (node.resource_type === "source" && node.whorl.load) return sourceWrite(job, node, node.whorl.load);
   if (job.worker.request.renderer.customMaterialization(node)) return customWrite(job);
-  if (keepsTable(job)) return keptWrite(job);
+  if (job.surveyed.action.kind !== "skip" && job.surveyed.action.write === "keep") return keptWrite(job);
   if (node.resource_type === "seed") return seedWrite(job, node);
   if (node.resource_type === "snapshot") return snapshotWrite(job);
   const name = String(node.config.materialized);

@@ -80,6 +80,10 @@ export function overrideFor({ type, grain }: CursorSettings, options: CursorOpti
   };
 }
 
+export function isBackfill(node: Node, options: CursorOptions): boolean {
+  return hasCursor(node) && overrideFor(cursorSettings(node), options) !== undefined;
+}
+
 /** Checks the flags and the selected models' cursors before anything runs. Gives a warning for each override that no model takes, and for config without effect. */
 export function checkCursors(selected: readonly Node[], options: CursorOptions): string[] {
   const overrides = overridesOf(options);

@@ -12,6 +12,8 @@ export interface Definition {
 export const SETTINGS_PART = "session settings";
 /** The part that holds a seed's parsed rows. */
 export const ROWS_PART = "rows";
+/** The part that holds a config value has this before its key. */
+export const CONFIG_PART = "config ";
 /** Stands for the `is_incremental()` branch not taken, where it cannot be rendered without a query. */
 export const UNRENDERED = "?";
 
@@ -40,7 +42,7 @@ const textsOf = perObject((config: NodeConfig) =>
     .filter(([key, value]) => key !== "contract" && !INERT_CONFIG.has(key) && !isBlank(value))
     .map(
       ([key, value]) =>
-        [`config ${key}`, typeof value === "object" ? canonicalJson(value) : JSON.stringify(value)] as const,
+        [CONFIG_PART + key, typeof value === "object" ? canonicalJson(value) : JSON.stringify(value)] as const,
     ),
 );
 
@@ -60,9 +62,14 @@ export function hashEntries(entries: Readonly<Record<string, string>>, hash: Has
   return hash(text);
 }
 
+/** An incremental model has one for each `is_incremental()` branch. */
+export function isSqlPart(name: string): boolean {
+  return name === "sql" || name === "incremental sql";
+}
+
 /** Whether a part is a config value as it is, and no hash. */
 export function isPlainPart([name, text]: readonly [string, string]): boolean {
-  return name.startsWith("config ") && !text.startsWith("#");
+  return name.startsWith(CONFIG_PART) && !text.startsWith("#");
 }
 
 /** The parts as they are compared and stored: a hash of each. */

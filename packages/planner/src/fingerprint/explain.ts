@@ -1,5 +1,7 @@
-// Says, in a user's words, how a node differs from its record.
-import { type Definition, ROWS_PART, SETTINGS_PART, UNRENDERED } from "./definition.ts";
+// How a node differs from its record, as reasons.
+import type { Changed, Reason } from "@whorl/core";
+import { CONFIG_PART, type Definition, isSqlPart, ROWS_PART, SETTINGS_PART, UNRENDERED } from "./definition.ts";
+import type { Label } from "./facts.ts";
 import type { BuildRecord, Origins } from "./record.ts";
 
 type Entries = Readonly<Record<string, string>>;
@@ -7,59 +9,71 @@ type Entries = Readonly<Record<string, string>>;
 /** The input that stands for `current_date`. */
 export const DATE_INPUT = "current_date";
 
-function differing(before: Entries = {}, after: Entries = {}): string[] {
-  return [...new Set([...Object.keys(after), ...Object.keys(before)])].filter((key) => before[key] !== after[key]);
+/** The keys that both sides have, with different values. */
+function changedKeys(before: Entries = {}, after: Entries = {}): string[] {
+  return Object.keys(after).filter((key) => key in before && before[key] !== after[key]);
 }
 
-function change(label: string, before: string | undefined, after: string | undefined): string {
-  return before === undefined || after === undefined ? `${label} changed` : `${label}: ${before} → ${after}`;
+/** Without the repeats. */
+export function distinct<R extends Reason>(reasons: readonly R[]): R[] {
+  return [...new Map(reasons.map((reason) => [JSON.stringify(reason), reason])).values()];
 }
 
 /** The edits to the project that a change in rendered text can be traced to. A name that only one side read is an effect, not a cause. */
-export function editsBetween(before: Origins, after: Origins): string[] {
-  const changed = (kind: "vars" | "env" | "macros" | "inlined"): string[] =>
-    differing(before[kind], after[kind]).filter((name) => name in (before[kind] ?? {}) && name in (after[kind] ?? {}));
+export function editsBetween(before: Origins, after: Origins): Reason[] {
+  const changed = (key: "vars" | "env" | "macros" | "inlined", what: Changed["what"]): Changed[] =>
+    changedKeys(before[key], after[key]).map((name) => ({ kind: "changed", what, name }));
+  const withValues = (edit: Changed): Changed => {
+    const key = `var ${edit.name}`;
+    return { ...edit, before: before.quoted?.[key], after: after.quoted?.[key] };
+  };
   return [
-    ...changed("vars")
-      .map((name) => `var ${name}`)
-      .map((label) => change(label, before.quoted?.[label], after.quoted?.[label])),
-    ...changed("env").map((name) => `env var ${name} changed`),
-    ...changed("macros").map((name) => `macro ${name} changed`),
-    ...changed("inlined").map((name) => `${name} changed`),
-    ...(before.code === after.code ? [] : ["its SQL changed"]),
+    ...changed("vars", "var").map(withValues),
+    ...changed("env", "env var"),
+    ...changed("macros", "macro"),
+    ...changed("inlined", "ephemeral"),
+    ...(before.code === after.code ? [] : [{ kind: "sql changed" } as const]),
   ];
 }
 
-/** `otherwise` explains SQL that differs without an edit. */
-export function explainDefinition(record: BuildRecord, now: Definition, otherwise: string): string[] {
-  const reasons = differing(record.parts, now.parts).flatMap((part): string[] => {
-    const [before, after] = [record.parts[part], now.parts[part]];
-    if (before === UNRENDERED || after === UNRENDERED) return [];
-    const quoted = ({ parts, origins }: BuildRecord | Definition): string | undefined =>
-      part in parts ? origins.quoted?.[part] : "unset";
-    if (part.startsWith("config ")) return [change(part, quoted(record), quoted(now))];
-    if (part === SETTINGS_PART) return ["the session's settings changed (the time zone, say)"];
-    if (part === ROWS_PART) return ["its file changed"];
-    if (!part.endsWith("sql")) return [`its ${part} changed`];
-    const edits = editsBetween(record.origins, now.origins);
-    return edits.length > 0 ? edits : [otherwise];
-  });
-  return reasons.length > 0 ? [...new Set(reasons)] : ["it has not run incrementally yet"];
-}
-
 /** Why SQL may differ although the project is as it was: the run, or a ref that points elsewhere, as under deferral. */
-export function explainRendering(record: BuildRecord, inputs: Entries, volatile: string | undefined): string {
-  if (volatile) return `reads ${volatile}`;
-  const gone = Object.keys(record.inputs).find((key) => !(key in inputs));
-  const come = Object.keys(inputs).find((key) => !(key in record.inputs));
-  return gone && come ? `reads ${come} in place of ${gone}`.replaceAll("\0", ".") : "its SQL renders differently";
+function explainRendering(record: BuildRecord, inputs: Entries, volatile: string | undefined): Reason {
+  if (volatile) return { kind: "volatile template", name: volatile };
+  const onlyIn = (one: Entries, other: Entries): string | undefined =>
+    Object.keys(one)
+      .find((key) => !(key in other))
+      ?.replaceAll("\0", ".");
+  const [before, after] = [onlyIn(record.inputs, inputs), onlyIn(inputs, record.inputs)];
+  return before && after ? { kind: "input replaced", before, after } : { kind: "renders differently" };
 }
 
-/** `label` gives an input's name. Inputs that were dropped from the SQL are explained by the definition. */
-export function explainInputs(record: BuildRecord, inputs: Entries, label: (key: string) => string): string[] {
-  return differing(record.inputs, inputs).flatMap((key) => {
-    if (key === DATE_INPUT)
-      return key in inputs && key in record.inputs ? [change("current_date", record.inputs[key], inputs[key])] : [];
-    return key in inputs && key in record.inputs ? [`${label(key)} changed`] : [];
+/** `inputs` are the present versions, and `volatile` is what the template read that differs from run to run. */
+export function explainDefinition(record: BuildRecord, now: Definition, inputs: Entries, volatile?: string): Reason[] {
+  if (record.definition === now.hash) return [];
+  const reasons = Object.keys({ ...now.parts, ...record.parts }).flatMap((part): Reason | Reason[] => {
+    const [before, after] = [record.parts[part], now.parts[part]];
+    if (before === after || before === UNRENDERED || after === UNRENDERED) return [];
+    if (part.startsWith(CONFIG_PART)) {
+      const value = ({ parts, origins }: BuildRecord | Definition): string | null | undefined =>
+        part in parts ? origins.quoted?.[part] : null;
+      const name = part.slice(CONFIG_PART.length);
+      return { kind: "changed", what: "config", name, before: value(record), after: value(now) };
+    }
+    if (part === SETTINGS_PART) return { kind: "settings changed" };
+    if (part === ROWS_PART) return { kind: "file changed" };
+    if (!isSqlPart(part)) return { kind: "changed", what: "part", name: part };
+    const edits = editsBetween(record.origins, now.origins);
+    return edits.length > 0 ? edits : explainRendering(record, inputs, volatile);
   });
+  // Otherwise the only difference is an `is_incremental()` branch that one side could not render.
+  return reasons.length > 0 ? distinct(reasons) : [{ kind: "unsettled", why: "first run" }];
+}
+
+/** Inputs that were added to the SQL, or dropped from it, are explained by the definition. */
+export function explainInputs(record: BuildRecord, inputs: Entries, label: Label): Reason[] {
+  return changedKeys(record.inputs, inputs).map((key) =>
+    key === DATE_INPUT
+      ? { kind: "changed", what: "input", name: key, before: record.inputs[key], after: inputs[key] }
+      : { kind: "changed", what: "input", name: label(key) },
+  );
 }

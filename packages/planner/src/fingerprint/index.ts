@@ -1,9 +1,7 @@
-// Fingerprints: what a build records, and the decision to skip.
-export * from "./decide.ts";
+// Fingerprints: a node's definition, what a build records, and how the two differ.
 export * from "./definition.ts";
-export { DATE_INPUT, editsBetween } from "./explain.ts";
+export { DATE_INPUT, distinct, editsBetween } from "./explain.ts";
+export * from "./facts.ts";
 export * from "./migration.ts";
 export * from "./modified.ts";
 export * from "./record.ts";
-export * from "./unknown.ts";
-export * from "./write-mode.ts";

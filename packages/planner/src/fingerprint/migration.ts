@@ -1,5 +1,5 @@
-// Turns the body of a format 1 record into today's. Format 1 held config values and vars as they were, and was masked.
-import { type Hash, isObject, MASKED } from "@whorl/core";
+// Reads the records that earlier releases wrote. Format 1 held config values and vars as they were, with secrets masked.
+import { type Hash, isObject, MASKED, type Unsettled } from "@whorl/core";
 import { hashedParts, hashedVars, UNRENDERED } from "./definition.ts";
 import { type BuildRecord, withoutExcerpts } from "./record.ts";
 
@@ -38,4 +38,28 @@ export function migratedRecord(old: BuildRecord, hash: Hash): BuildRecord {
     carried: isObject(carried) && isMasked(carried.cursor) ? { ...carried, cursor: undefined } : carried,
     migrated: origins.code !== "" || undefined,
   };
+}
+
+/** What earlier releases stored in place of each code, in formats 1 and 2. */
+const UNSETTLED_SENTENCES: Readonly<Record<Unsettled, string>> = {
+  empty: "it was last built with --empty",
+  "unversioned input": "its last build read something without a version",
+  "input changed during build": "an input changed while it was being built",
+  "first run": "it has not run incrementally yet",
+  "changed rows": "its last run changed rows, so the next may too",
+  "post-hook unfinished": "its last post-hook did not finish",
+  "between batches": "its last build stopped between two batches",
+  backfill: "its last build was a backfill",
+  "follows clock": "its windows follow the clock",
+  overwritten: "something else has written it",
+};
+
+/** A sentence that cannot be read, as the mask damaged it, still leaves the record unsettled. */
+export function withUnsettledCode(record: BuildRecord): BuildRecord {
+  const stored: string | undefined = record.unsettled;
+  if (!stored || stored in UNSETTLED_SENTENCES) return record;
+  const code = (Object.keys(UNSETTLED_SENTENCES) as Unsettled[]).find((each) => UNSETTLED_SENTENCES[each] === stored);
+  if (code) return { ...record, unsettled: code };
+  const writtenBy = /^(.+) has written it$/.exec(stored)?.[1];
+  return { ...record, unsettled: record.stamp === "" ? "overwritten" : "unversioned input", writtenBy };
 }

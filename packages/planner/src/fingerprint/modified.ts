@@ -1,5 +1,5 @@
 // `state:` selectors against another target's fingerprints: how a node, rendered as that target would, differs from its record.
-import { type Definition, ROWS_PART, SETTINGS_PART, UNRENDERED } from "./definition.ts";
+import { CONFIG_PART, type Definition, isSqlPart, ROWS_PART, SETTINGS_PART, UNRENDERED } from "./definition.ts";
 import { editsBetween } from "./explain.ts";
 import type { BuildRecord } from "./record.ts";
 
@@ -10,13 +10,13 @@ export const NEW: readonly Difference[] = ["new", "body", "configs", "relation",
 
 interface Rendering {
   readonly definition: Definition;
-  readonly dressing: string | undefined;
+  readonly grantsHash: string | undefined;
   /** Whether its text differs from run to run, so that only edits to the project can be told. */
   readonly isVolatile: boolean;
 }
 
 function differenceOf(part: string): Difference {
-  if (part.endsWith("sql") || part === ROWS_PART) return "body";
+  if (isSqlPart(part) || part === ROWS_PART) return "body";
   return part === "contract" ? "contract" : "configs";
 }
 
@@ -28,7 +28,8 @@ export function differencesFrom(record: BuildRecord | undefined, now: Rendering)
   const differs = (part: string): boolean => {
     const [before, after] = [record.parts[part], parts[part]];
     if (part === SETTINGS_PART || before === after) return false;
-    const isUnclear = before === UNRENDERED || after === UNRENDERED || (now.isVolatile && !part.startsWith("config "));
+    const isUnclear =
+      before === UNRENDERED || after === UNRENDERED || (now.isVolatile && !part.startsWith(CONFIG_PART));
     return !isUnclear || edits.length > 0;
   };
   const found = new Set(
@@ -36,8 +37,8 @@ export function differencesFrom(record: BuildRecord | undefined, now: Rendering)
       .filter(differs)
       .map(differenceOf),
   );
-  if (found.size > 0 && edits.some((edit) => edit.startsWith("macro "))) found.add("macros");
-  if (record.dressing !== now.dressing) found.add("persisted_descriptions").add("configs");
+  if (found.size > 0 && edits.some((edit) => edit.kind === "changed" && edit.what === "macro")) found.add("macros");
+  if (record.dressing !== now.grantsHash) found.add("persisted_descriptions").add("configs");
   return [...found];
 }
 

@@ -1,5 +1,5 @@
 // What whorl remembers of a build: the body of a `_whorl_fingerprints` row. Its keys are a stored format.
-import type { Builder, JsonObject, RelationKind } from "@whorl/core";
+import { type Builder, type JsonObject, labelOf, type Node, type RelationKind, type Unsettled } from "@whorl/core";
 import type { QueryFacts } from "@whorl/sql";
 
 /** What SQL reads, before its names are looked up. */
@@ -23,12 +23,14 @@ export interface BuildRecord {
   /** The node that built the relation. */
   readonly node: string;
   readonly builder?: Builder;
+  /** The run that wrote this record. The state cache fills it in, and records from before it was kept have none. */
+  readonly invocationId?: string;
   /** The target that it is a copy of, or a link to. Its node did not run. */
   readonly clonedFrom?: string;
   readonly definition: string;
   readonly dataVersion: string;
   readonly kind: RelationKind;
-  /** These two recognise the relation. With an empty stamp and no checksum, nothing is vouched for. */
+  /** These two recognise the relation. With an empty stamp and no checksum, no relation matches the record. */
   readonly stamp: string;
   readonly checksum?: string;
   /** A hash of each part of the definition. */
@@ -44,14 +46,23 @@ export interface BuildRecord {
   readonly dressing?: string;
   /** For a view, whose version follows its inputs'. */
   readonly footprint?: Footprint;
-  /** Why this record matches nothing, as the next build's reason. */
-  readonly unsettled?: string;
+  /** Why the next build must run the node, even if nothing changes. */
+  readonly unsettled?: Unsettled;
+  /** The name of another node, whose hook or template has written the relation. */
+  readonly writtenBy?: string;
   /** Its rows are missing because of `--empty`, here or upstream. */
   readonly emptied?: boolean;
   /** Whether building its node anew gives all its rows back. `prune` and `clone` go by it once the node is gone. */
   readonly rebuildable?: boolean;
   /** What its materialization carries from one build to the next. */
   readonly carried?: JsonObject;
+}
+
+/** What is recorded of a check's or an asset's last run. */
+export interface RunRecord {
+  readonly definition: string;
+  /** What it passed on, or was made from. Empty where it has to run again. */
+  readonly dataVersion: string;
 }
 
 /** Without the SQL that its unknowns quote, such as a file's address. A function's name and a keyword of the clock stay. */
@@ -65,6 +76,6 @@ export function withoutExcerpts(footprint: Footprint): Footprint {
 }
 
 /** The record of a relation that something other than its node has written. */
-export function voided(record: BuildRecord, reason: string): BuildRecord {
-  return { ...record, stamp: "", checksum: undefined, unsettled: reason };
+export function voided(record: BuildRecord, writer?: Node): BuildRecord {
+  return { ...record, stamp: "", checksum: undefined, unsettled: "overwritten", writtenBy: writer && labelOf(writer) };
 }

@@ -1,7 +1,7 @@
 // The analysis of one rendered query, cached by content, and its findings as an error in the user's own file.
 import { placeText, type RenderOptions, remember, type SqlNode, WhorlError } from "@whorl/core";
 import { analyze, type Finding, type Name } from "@whorl/sql";
-import { type Session, StatementError } from "@whorl/warehouse";
+import { type ReadSession, StatementError } from "@whorl/warehouse";
 import type { SurveyContext } from "../context.ts";
 import { readSql } from "../reading.ts";
 
@@ -48,7 +48,7 @@ export function spelled({ engine }: SurveyContext, name: Name): string {
 }
 
 /** The names of a query's columns, or null if the engine refuses it. Call it outside a transaction. */
-export async function described(session: Session, sql: string): Promise<string[] | null> {
+export async function described(session: ReadSession, sql: string): Promise<string[] | null> {
   try {
     return (await session.describe(sql)).map(({ name }) => name);
   } catch (error) {

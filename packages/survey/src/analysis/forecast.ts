@@ -9,8 +9,8 @@ import {
   WhorlError,
 } from "@whorl/core";
 import { type Name, type Replacement, replaceRelations } from "@whorl/sql";
-import type { Session } from "@whorl/warehouse";
-import type { Survey } from "../survey.ts";
+import type { ReadSession } from "@whorl/warehouse";
+import type { SurveyScope } from "../scope.ts";
 import { analyseSql, described, errorOf, type Subject, spelled, type TableColumns } from "./findings.ts";
 import { mayReshape } from "./reshaping.ts";
 
@@ -23,14 +23,14 @@ export interface ForecastOptions {
 }
 
 export class SqlForecast {
-  readonly #survey: Survey;
-  readonly #session: Session;
+  readonly #survey: SurveyScope;
+  readonly #session: ReadSession;
   readonly #options: ForecastOptions;
   /** By the relation's key. */
   readonly #columns = new Map<string, TableColumns>();
   #isOpen: boolean | undefined;
 
-  constructor(survey: Survey, session: Session, options: ForecastOptions) {
+  constructor(survey: SurveyScope, session: ReadSession, options: ForecastOptions) {
     this.#survey = survey;
     this.#session = session;
     this.#options = options;

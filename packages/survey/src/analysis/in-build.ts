@@ -2,8 +2,9 @@
 // refusal, or ahead of a hook that no rollback would undo. Either way the engine has the last word.
 import { hooksOf, type WhorlError } from "@whorl/core";
 import type { Finding, Name } from "@whorl/sql";
-import type { Session } from "@whorl/warehouse";
-import type { Survey, Surveyed } from "../survey.ts";
+import type { ReadSession } from "@whorl/warehouse";
+import type { SurveyScope } from "../scope.ts";
+import type { Surveyed } from "../surveyed.ts";
 import { analyseSql, described, errorOf, type Subject, spelled } from "./findings.ts";
 import { mayReshape } from "./reshaping.ts";
 
@@ -11,13 +12,17 @@ const SYNTAX_REFUSAL = /syntax error|parser error|mismatched input|unterminated|
 
 type Query = Pick<Surveyed, "node" | "rendered" | "options">;
 
-function subjectOf({ context }: Survey, { node, rendered, options }: Query): Subject | undefined {
+function subjectOf({ context }: SurveyScope, { node, rendered, options }: Query): Subject | undefined {
   if (!context.invocation.sqlAnalysis || node.resource_type === "seed" || node.resource_type === "source")
     return undefined;
   return rendered && { node, sql: rendered.sql, options };
 }
 
-async function findingsNow({ context }: Survey, session: Session, { node, sql }: Subject): Promise<readonly Finding[]> {
+async function findingsNow(
+  { context }: SurveyScope,
+  session: ReadSession,
+  { node, sql }: Subject,
+): Promise<readonly Finding[]> {
   const columnsOf = async (table: Name): Promise<string[] | null | undefined> => {
     if (mayReshape(node, "pre-hook")) return undefined;
     return described(session, `select * from ${spelled(context, table)}`);
@@ -26,7 +31,7 @@ async function findingsNow({ context }: Survey, session: Session, { node, sql }:
 }
 
 /** Throws the findings, if a pre-hook would otherwise write for good before the engine refuses the query. */
-export async function analyseAhead(survey: Survey, session: Session, surveyed: Surveyed): Promise<void> {
+export async function analyseAhead(survey: SurveyScope, session: ReadSession, surveyed: Surveyed): Promise<void> {
   const { transactions } = survey.context.engine.can;
   if (hooksOf(surveyed.node, "pre-hook").every((hook) => hook.transaction && transactions)) return;
   const subject = subjectOf(survey, surveyed);
@@ -37,8 +42,8 @@ export async function analyseAhead(survey: Survey, session: Session, surveyed: S
 
 /** The findings behind the engine's refusal, where one of them is what it complains of. Call it after the rollback. */
 export async function explainRefusal(
-  survey: Survey,
-  session: Session,
+  survey: SurveyScope,
+  session: ReadSession,
   query: Query,
   refusal: string,
 ): Promise<WhorlError | undefined> {

@@ -14,12 +14,9 @@ import {
   timeText,
   type Window,
   widen,
-  windowText,
 } from "@whorl/planner";
 import { boundOf, nextValueIn, type Probe, within } from "./columns.ts";
 import type { CursorPlan } from "./plan.ts";
-
-const SHOWN_WINDOWS = 4;
 
 /** The batch in hand, and the windows that are left after it. */
 export interface Step {
@@ -68,19 +65,6 @@ export function readWindow({ memory, settings }: CursorPlan, window: Window): Wi
 /** The part of a window in which the table's rows are replaced. It may be empty. */
 export function writeWindow({ keptBefore }: CursorPlan, { start, end }: Window): Window {
   return { start: greatest(start, keptBefore ?? start), end };
-}
-
-export function describePlan(plan: CursorPlan): string {
-  const { windows, settings, keptBefore } = plan;
-  const kept =
-    keptBefore === undefined
-      ? ""
-      : `, keeping its rows up to ${positionText(settings.type, keptBefore - 1n)}, which its inputs cannot give back`;
-  if (windows.length === 0) return `no window to run${kept}`;
-  const shown = windows.slice(0, SHOWN_WINDOWS).map((window) => windowText(settings.type, window));
-  const more = windows.length > shown.length ? ` and ${windows.length - shown.length} more` : "";
-  const batches = countBatches(plan, windows);
-  return `${windows.length > 1 ? "windows" : "window"} ${shown.join(", ")}${more}${batches > 1 ? ` in ${batches} batches` : ""}${kept}`;
 }
 
 function isoText(time: Position): string {

@@ -20,7 +20,7 @@ import {
   timeText,
   type Window,
 } from "@whorl/planner";
-import { type Session, StatementError } from "@whorl/warehouse";
+import { type ReadSession, StatementError } from "@whorl/warehouse";
 
 /** Rows that a cursor runs along. */
 export interface Track {
@@ -35,7 +35,7 @@ export interface Track {
 export interface Probe {
   readonly node: Node;
   readonly type: CursorType;
-  readonly session: Session;
+  readonly session: ReadSession;
   readonly dialect: Dialect;
 }
 

@@ -11,7 +11,8 @@ import {
   type Window,
   type WindowEntry,
 } from "@whorl/planner";
-import type { Survey, Surveyed } from "../survey.ts";
+import type { DefinedNode } from "../define.ts";
+import type { SurveyScope } from "../scope.ts";
 import { extentOf, type Probe, trackOf } from "./columns.ts";
 import { type CursorMemory, memoryOf, readLog } from "./memory.ts";
 
@@ -30,17 +31,22 @@ export async function countRows({ session }: Pick<Probe, "session">, table: stri
 }
 
 /** Whether a table that something else has written was only carried on: by dbt, or by a batch whose record a crash cut off. */
-async function wasCarriedOn(survey: Survey, probe: Probe, table: string, { rows }: CursorMemory): Promise<boolean> {
+async function wasCarriedOn(
+  survey: SurveyScope,
+  probe: Probe,
+  table: string,
+  { rows }: CursorMemory,
+): Promise<boolean> {
   const { invocation, engine } = survey.context;
   if (rows === undefined) return !engine.can.transactions;
   return !invocation.verify && (await countRows(probe, table)) > rows;
 }
 
 export async function footingOf(
-  survey: Survey,
+  survey: SurveyScope,
   probe: Probe,
   settings: CursorSettings,
-  { relation, record, relationStatus }: Pick<Surveyed, "relation" | "record" | "relationStatus">,
+  { relation, record, relationStatus }: Pick<DefinedNode, "relation" | "record" | "relationStatus">,
   known: { readonly clock: Position; readonly inputs: readonly (Extent | undefined)[] },
 ): Promise<Footing> {
   const table = probe.dialect.name(relation);

@@ -4,14 +4,14 @@ import { cursorValue, findColumn, TIME_KINDS } from "@whorl/dialects";
 import type { CursorSettings } from "@whorl/planner";
 import { analyze, trimStatement } from "@whorl/sql";
 import type { SurveyContext } from "../context.ts";
-import type { Surveyed } from "../survey.ts";
+import type { DefinedNode } from "../define.ts";
 import { cursorFault, type Probe, type Track, trackOf } from "./columns.ts";
 
 export interface CursorInput extends Track {
   readonly id: string;
 }
 
-type Reading = Pick<Surveyed, "options" | "rendered">;
+type Reading = Pick<DefinedNode, "options" | "rendered">;
 
 async function fromOf(
   { renderer, engine: { dialect } }: SurveyContext,

@@ -13,7 +13,7 @@ import {
   type Window,
   watchedGrains,
 } from "@whorl/planner";
-import type { Surveyed } from "../survey.ts";
+import type { DefinedNode } from "../define.ts";
 import { cursorFault, greatestIn, leastInEach, type Probe, type Track, trackOf } from "./columns.ts";
 import { countRows } from "./footing.ts";
 import type { CursorInput } from "./inputs.ts";
@@ -55,7 +55,7 @@ function seenBefore(seen: NonNullable<CursorMemory["seen"]>, id: string, ids: re
 }
 
 /** A table that is about to be rebuilt may still have the cursor's column under its old name. */
-async function tableOf(probe: Probe, { relation, record }: Surveyed, column: string): Promise<Track> {
+async function tableOf(probe: Probe, { relation, record }: DefinedNode, column: string): Promise<Track> {
   const old = memoryOf(record);
   const isThere = findColumn(await probe.session.columns(relation), column) !== undefined || column.includes("(");
   if (!isThere && old && old.type !== probe.type) {
@@ -68,7 +68,7 @@ async function tableOf(probe: Probe, { relation, record }: Surveyed, column: str
 export async function cursorHistoryOf(
   probe: Probe,
   settings: CursorSettings,
-  surveyed: Surveyed,
+  surveyed: DefinedNode,
   measured: readonly MeasuredInput[],
 ): Promise<History> {
   const { incremental, record, relationStatus } = surveyed;

@@ -1,9 +1,8 @@
 // What whorl remembers of a cursor model's table: a part of its record, and its log of windows.
 import type { Relation } from "@whorl/core";
 import { type BuildRecord, type CursorType, parsePosition, type WindowEntry, type WindowState } from "@whorl/planner";
-import { WINDOWS_TABLE, WindowLog } from "@whorl/state";
-import type { Session } from "@whorl/warehouse";
-import type { Survey } from "../survey.ts";
+import type { ReadSession } from "@whorl/warehouse";
+import type { SurveyScope } from "../scope.ts";
 
 /** A record's `carried`. Its keys are a stored format. */
 export type CursorMemory = {
@@ -35,14 +34,12 @@ export function memoryOf(record: BuildRecord | undefined): CursorMemory | undefi
 }
 
 export async function readLog(
-  survey: Survey,
-  session: Session,
+  survey: SurveyScope,
+  session: ReadSession,
   relation: Relation,
   { lineage, type }: CursorMemory,
 ): Promise<WindowEntry[]> {
-  const table = { ...relation, identifier: WINDOWS_TABLE };
-  if (!survey.state.entry(table) && !(await session.find(table))) return [];
-  const rows = await new WindowLog(session, survey.context.engine.dialect, relation, lineage).read();
+  const rows = await survey.state.windows(session, relation, lineage);
   return rows.flatMap((row) => {
     const [start, end] = [parsePosition(type, row.start), parsePosition(type, row.end)];
     return start === undefined || end === undefined

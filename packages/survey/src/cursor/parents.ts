@@ -1,7 +1,7 @@
 // The cursor models upstream of another: where they are finished, and what they have rewritten.
 import { isEphemeral, type ModelNode, type Node } from "@whorl/core";
 import { type CursorType, finishedWindows, hasCursor, type Window, writtenSince } from "@whorl/planner";
-import type { Survey } from "../survey.ts";
+import type { SurveyScope } from "../scope.ts";
 import type { Reader } from "../versions.ts";
 import { type CursorMemory, memoryOf, readLog } from "./memory.ts";
 
@@ -13,7 +13,7 @@ export interface Upstream {
 }
 
 /** The models among `ids` and above them, as far as the first that `stops`, which is included. */
-function modelsFrom(survey: Survey, ids: readonly string[], stops: (node: Node) => boolean): ModelNode[] {
+function modelsFrom(survey: SurveyScope, ids: readonly string[], stops: (node: Node) => boolean): ModelNode[] {
   const reached = new Set(ids);
   const models: ModelNode[] = [];
   for (const id of reached) {
@@ -25,7 +25,7 @@ function modelsFrom(survey: Survey, ids: readonly string[], stops: (node: Node) 
   return models;
 }
 
-export function inlinedHash(survey: Survey, node: Node): string {
+export function inlinedHash(survey: SurveyScope, node: Node): string {
   const inlined = modelsFrom(survey, node.depends_on.nodes, (each) => !isEphemeral(each)).filter(isEphemeral);
   return survey.context.hash(
     inlined
@@ -36,7 +36,7 @@ export function inlinedHash(survey: Survey, node: Node): string {
 }
 
 /** Whether a table on the way has yet to take in its own inputs' changes. */
-async function anyLags(survey: Survey, reader: Reader, between: readonly ModelNode[]): Promise<boolean> {
+async function anyLags(survey: SurveyScope, reader: Reader, between: readonly ModelNode[]): Promise<boolean> {
   for (const node of between) {
     const record = isEphemeral(node) ? undefined : survey.state.record(survey.context.renderer.resolve(node));
     if (record?.kind !== "table") continue;
@@ -47,7 +47,7 @@ async function anyLags(survey: Survey, reader: Reader, between: readonly ModelNo
 }
 
 export async function upstreamOf(
-  survey: Survey,
+  survey: SurveyScope,
   reader: Reader,
   model: { readonly node: Node; readonly type: CursorType; readonly listed: readonly string[] },
   seenBefore: CursorMemory["parents"],

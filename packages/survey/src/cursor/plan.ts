@@ -1,5 +1,5 @@
 // The windows that a cursor model's next build runs.
-import { type RenderOptions, WhorlError } from "@whorl/core";
+import { type Reason, type RenderOptions, type Unsettled, WhorlError } from "@whorl/core";
 import {
   ALL_VALUES,
   type BuildRecord,
@@ -14,10 +14,11 @@ import {
   type Schedule,
   scheduleOf,
   UNRENDERED,
-  windowText,
+  windowsReason,
 } from "@whorl/planner";
-import type { Asker, Survey, Surveyed } from "../survey.ts";
-import { describePlan, wholeWindow } from "./batch.ts";
+import type { DefinedNode } from "../define.ts";
+import type { Asker, SurveyScope } from "../scope.ts";
+import { wholeWindow } from "./batch.ts";
 import { countUnplaced, extentOf, type Probe } from "./columns.ts";
 import { type Footing, footingOf, NO_TABLE } from "./footing.ts";
 import { type CursorInput, inputsOf, unfilteredInputsOf } from "./inputs.ts";
@@ -36,7 +37,7 @@ export interface CursorPlan extends Schedule {
   /** What the record is to carry, but for a new table's lineage. */
   readonly memory: Omit<CursorMemory, "lineage">;
   /** Why the next build must run the model even on the same inputs. */
-  readonly unsettled: string | undefined;
+  readonly unsettled: Unsettled | undefined;
 }
 
 /** The config that decides which rows a window holds. */
@@ -70,7 +71,7 @@ async function measure(probe: Probe, inputs: readonly CursorInput[], clock: bigi
   return measured;
 }
 
-async function warnOfUnplaced(survey: Survey, probe: Probe, inputs: readonly CursorInput[]): Promise<void> {
+async function warnOfUnplaced(survey: SurveyScope, probe: Probe, inputs: readonly CursorInput[]): Promise<void> {
   for (const input of inputs) {
     const unplaced = await countUnplaced(probe, input);
     if (unplaced === 0) continue;
@@ -83,17 +84,17 @@ function unsettledBy(
   settings: CursorSettings,
   extents: readonly (Extent | undefined)[],
   clock: bigint,
-): string | undefined {
+): Unsettled | undefined {
   const isAhead = settings.microbatch && extents.some((extent) => extent && extent.greatest > clock);
-  return extents.length === 0 || isAhead ? "its windows follow the clock" : undefined;
+  return extents.length === 0 || isAhead ? "follows clock" : undefined;
 }
 
 /** Also says whether the write still changes the table, as `replay_on_change: full` replaces it instead. */
 async function planOf(
-  survey: Survey,
-  surveyed: Surveyed,
+  survey: SurveyScope,
+  surveyed: DefinedNode,
   asker: Asker,
-): Promise<Pick<Surveyed, "incremental" | "options"> & { cursor: CursorPlan }> {
+): Promise<Pick<DefinedNode, "incremental" | "options"> & { cursor: CursorPlan }> {
   const { context } = survey;
   const { empty } = context.invocation;
   const { node, record } = surveyed;
@@ -123,7 +124,7 @@ async function planOf(
     footing.memory?.parents ?? {},
   );
   const history = await cursorHistoryOf(probe, settings, surveyed, measured);
-  const unsettled = override ? "its last build was a backfill" : unsettledBy(settings, extents, clock);
+  const unsettled = override ? "backfill" : unsettledBy(settings, extents, clock);
 
   const planFor = async (facts: CursorFacts): Promise<CursorPlan> => {
     const { localDays } = facts;
@@ -166,26 +167,18 @@ export const ANY_BATCH: RenderOptions["window"] = {
   batch: { id: "19700101", start: "1970-01-01T00:00:00+00:00", end: "1970-01-02T00:00:00+00:00" },
 };
 
-/** Adds a cursor model's windows, and gives them among its reasons. An input that is still to be built may not be there to ask. */
-export async function withWindows(survey: Survey, surveyed: Surveyed, asker: Asker): Promise<Surveyed> {
-  const { verdict, node } = surveyed;
-  const settings = cursorSettings(node);
+/** `isAhead` says that an input is still to be built, and so may not be there to ask. */
+export async function surveyWindows(
+  survey: SurveyScope,
+  defined: DefinedNode,
+  asker: Asker,
+  isAhead: boolean,
+): Promise<Partial<Awaited<ReturnType<typeof planOf>>> & { windows: Reason }> {
+  const settings = cursorSettings(defined.node);
   const override = overrideFor(settings, survey.context.invocation);
-  if (verdict.action === "skip" && !override) return surveyed;
-  const because = (windows: string): Surveyed["verdict"] =>
-    override
-      ? { ...verdict, action: "build", reasons: ["backfill", windows] }
-      : { ...verdict, reasons: [...verdict.reasons, windows] };
-
-  const isAhead = surveyed.inputs.awaited.length > 0;
-  const planned = await planOf(survey, surveyed, asker).catch((error: unknown) => {
+  const planned = await planOf(survey, defined, asker).catch((error: unknown) => {
     if (isAhead && error instanceof WhorlError) return undefined;
     throw error;
   });
-  const { start, end } = override ?? {};
-  const asked = start === undefined || end === undefined ? undefined : windowText(settings.type, { start, end });
-  if (!planned)
-    return { ...surveyed, verdict: because(asked ? `window ${asked}` : "its windows depend on its inputs' new rows") };
-  const proviso = isAhead && !asked ? ", as its inputs stand now" : "";
-  return { ...surveyed, ...planned, verdict: because(describePlan(planned.cursor) + proviso) };
+  return { ...planned, windows: windowsReason(settings, planned?.cursor, override, isAhead) };
 }

@@ -1,0 +1,7 @@
+// What to do with a node, a check or a script, and what to record afterwards.
+export * from "./check.ts";
+export * from "./node.ts";
+export * from "./recording.ts";
+export * from "./script.ts";
+export * from "./unrendered.ts";
+export { isIncremental, keepsHistory, withoutFlags } from "./write-mode.ts";

@@ -1,0 +1,30 @@
+// What every part of a survey works with: what is known of the warehouse so far, and who is asking.
+import type { QueryPort, RefOverride } from "@whorl/core";
+import type { StateReader } from "@whorl/state";
+import type { Ambient } from "@whorl/warehouse";
+import type { SurveyContext } from "./context.ts";
+import type { RelationIndex } from "./relation-index.ts";
+import type { Reader, Versions } from "./versions.ts";
+
+export interface SurveyScope {
+  readonly context: SurveyContext;
+  readonly state: StateReader;
+  readonly relationIndex: RelationIndex;
+  readonly versions: Versions;
+  readonly ambient: Ambient;
+  /** A hash of the session's settings. */
+  readonly settings: string;
+}
+
+export interface Asker extends Reader {
+  /** What templates query through. */
+  readonly warehouse: QueryPort;
+  /** For a node or check that is to read staged rows. */
+  readonly overrides?: ReadonlyMap<string, RefOverride>;
+  /** For a node that is not selected: it is judged as a build without flags would judge it, and its logs are dropped. */
+  readonly aside?: boolean;
+  /** The nodes that have just been written. An audit that reads one runs, whatever it gave before. */
+  readonly written?: ReadonlySet<string>;
+  /** Set by a plan, where no parent is built before its children are surveyed: the nodes that a build would write. */
+  readonly toBeWritten?: ReadonlySet<string>;
+}
