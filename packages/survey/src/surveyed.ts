@@ -1,6 +1,6 @@
 // What a survey finds out about a node.
 import { labelOf, type NodeAction, WhorlError } from "@whorl/core";
-import type { CursorPlan } from "./cursor/plan.ts";
+import type { CursorPlan } from "./cursor/batch.ts";
 import type { DefinedNode } from "./define.ts";
 import type { Gathered } from "./versions.ts";
 

@@ -37,7 +37,7 @@ export interface CursorFacts {
 
 export interface Schedule {
   readonly windows: readonly Window[];
-  /** Finished windows that are so no longer. A backfill leaves those outside its bounds to the next build. */
+  /** Windows that were finished and must run again. A backfill leaves those outside its bounds to the next build. */
   readonly reopened: readonly Window[];
   /** Where a written window is finished. */
   readonly final: readonly Window[];
@@ -118,13 +118,13 @@ function backfilled(facts: CursorFacts, override: Override, reach: Reach | undef
 }
 
 function resumed({ finished, heldFrom }: CursorFacts, reach: Reach, stale: readonly Window[]): Window[] {
-  const relationStatus = subtract(finished, unite([...stale, { start: reach.settled, end: reach.end }]));
+  const stillFinished = subtract(finished, unite([...stale, { start: reach.settled, end: reach.end }]));
   // Before the inputs' first row, the table's rows are history that nothing could give back.
   const wanted = unite([
     { start: reach.start, end: least(reach.first, reach.end, heldFrom ?? reach.end) },
     { start: reach.first, end: reach.end },
   ]);
-  return subtract(wanted, relationStatus);
+  return subtract(wanted, stillFinished);
 }
 
 /** What is settled from `start` on, where every parent is finished too. A parent has nothing to finish before its first row. */

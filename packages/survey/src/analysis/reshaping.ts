@@ -1,4 +1,5 @@
-// Whether what runs around a query may change which tables and columns there are. It is judged unrendered, so a macro may.
+// Whether what runs around a query may change which tables and columns there are.
+// The hook is checked before rendering, so any macro call counts as a possible change of columns.
 import { hooksOf, type Node } from "@whorl/core";
 
 const RESHAPES = /\b(alter|create(?!\s+(unique\s+)?index)|attach|call|do|execute|set|use|pragma)\b|\{%|\{\{[^}]*\(/i;

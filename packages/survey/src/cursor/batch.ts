@@ -1,70 +1,32 @@
-// A cursor model's way through its windows, a batch at a time, and how each batch is rendered.
+// How each batch of a cursor model is found and rendered.
 import type { RefOverride, RenderOptions } from "@whorl/core";
 import { boundSql, type CursorColumn } from "@whorl/dialects";
 import {
   ALL_VALUES,
-  countBatches,
-  firstBatch,
-  greatest,
-  intersect,
-  marginOf,
   type Position,
   positionText,
+  type Step,
+  stepAfter,
   subtract,
   timeText,
   type Window,
-  widen,
+  type WindowPlan,
+  writeWindow,
 } from "@whorl/planner";
 import { boundOf, nextValueIn, type Probe, within } from "./columns.ts";
-import type { CursorPlan } from "./plan.ts";
+import type { MeasuredInput } from "./measure.ts";
 
-/** The batch in hand, and the windows that are left after it. */
-export interface Step {
-  readonly window: Window;
-  readonly rest: readonly Window[];
-  /** How many batches are left after it, if none is passed over for being empty. */
-  readonly left: number;
-}
-
-function stepOf(plan: CursorPlan, windows: readonly Window[], left?: number, nextValue?: Position): Step | undefined {
-  if (!windows[0]) return undefined;
-  const window = firstBatch(plan, windows[0], nextValue);
-  const rest = subtract(windows, [window]);
-  return { window, rest, left: left === undefined || left < 1 ? countBatches(plan, rest) : left };
-}
-
-export function firstStep(plan: CursorPlan): Step | undefined {
-  return stepOf(plan, plan.windows);
+export interface CursorPlan extends WindowPlan {
+  /** Those that are filtered by the window. */
+  readonly inputs: readonly MeasuredInput[];
+  /** The plan to go on with if a batch shows that the model has local days. Absent once that is known, or if it cannot be. */
+  readonly withLocalDays?: CursorPlan;
 }
 
 /** After a batch without rows, the inputs are asked where their next row is. */
-export async function nextStep(
-  probe: Probe,
-  plan: CursorPlan,
-  { rest, left }: Step,
-  rows: number,
-): Promise<Step | undefined> {
-  if (rows > 0 || !rest[0] || plan.inputs.length === 0) return stepOf(plan, rest, left - 1);
-  return stepOf(plan, rest, undefined, await nextValueIn(probe, plan.inputs, rest[0]));
-}
-
-/** The step to take in place of one that showed local days. The last batch stays the last, as final audits judge that one. */
-export function stepWithLocalDays(plan: CursorPlan, { window, rest }: Step): Step {
-  const wide = widen(marginOf(plan.settings.grain), window);
-  const due = intersect(plan.windows, [wide]);
-  const end = rest.length > 0 ? window.end : (due.at(-1)?.end ?? window.end);
-  const later = rest.length > 0 ? intersect(plan.windows, [{ start: end, end: ALL_VALUES.end }]) : [];
-  return { window: { start: due[0]?.start ?? window.start, end }, rest: later, left: countBatches(plan, later) };
-}
-
-/** The part of the inputs that a window's rows are made from. */
-export function readWindow({ memory, settings }: CursorPlan, window: Window): Window {
-  return memory.localDays && window.start < window.end ? widen(marginOf(settings.grain), window) : window;
-}
-
-/** The part of a window in which the table's rows are replaced. It may be empty. */
-export function writeWindow({ keptBefore }: CursorPlan, { start, end }: Window): Window {
-  return { start: greatest(start, keptBefore ?? start), end };
+export async function nextStep(probe: Probe, plan: CursorPlan, step: Step, rows: number): Promise<Step | undefined> {
+  const ahead = rows === 0 && plan.inputs.length > 0 ? step.rest[0] : undefined;
+  return stepAfter(plan, step, ahead && (await nextValueIn(probe, plan.inputs, ahead)));
 }
 
 function isoText(time: Position): string {

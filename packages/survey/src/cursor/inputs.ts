@@ -71,7 +71,7 @@ function originOf({ dialect }: Probe, column: string, { rendered }: Reading): st
   return other === undefined ? origin : column;
 }
 
-/** SQLite has no type for times, so there the values must tell. */
+/** Where the engine has no type for times, the values must tell. */
 async function holdsTimes({ session, dialect }: Probe, { from, column }: Track): Promise<boolean> {
   if (dialect.traits.typed) return TIME_KINDS.includes(column.kind);
   const isOther = `${column.sql} is not null and ${cursorValue(dialect, column, "timestamp")} is null`;

@@ -1,16 +1,10 @@
 // The cursor models upstream of another: where they are finished, and what they have rewritten.
 import { isEphemeral, type ModelNode, type Node } from "@whorl/core";
-import { type CursorType, finishedWindows, hasCursor, type Window, writtenSince } from "@whorl/planner";
+import { type CursorMemory, type CursorParent, hasCursor, memoryOf, type Upstream, upstreamOf } from "@whorl/planner";
 import type { SurveyScope } from "../scope.ts";
 import type { Reader } from "../versions.ts";
-import { type CursorMemory, memoryOf, readLog } from "./memory.ts";
-
-export interface Upstream {
-  readonly rewritten: readonly Window[];
-  /** Of those behind a listed input. */
-  readonly finished: readonly (readonly Window[])[];
-  readonly seen: CursorMemory["parents"];
-}
+import type { Probe } from "./columns.ts";
+import { readLog } from "./table.ts";
 
 /** The models among `ids` and above them, as far as the first that `stops`, which is included. */
 function modelsFrom(survey: SurveyScope, ids: readonly string[], stops: (node: Node) => boolean): ModelNode[] {
@@ -46,39 +40,24 @@ async function anyLags(survey: SurveyScope, reader: Reader, between: readonly Mo
   return false;
 }
 
-export async function upstreamOf(
+export async function surveyUpstream(
   survey: SurveyScope,
   reader: Reader,
-  model: { readonly node: Node; readonly type: CursorType; readonly listed: readonly string[] },
+  model: Probe & { readonly listed: readonly { readonly id: string }[] },
   seenBefore: CursorMemory["parents"],
 ): Promise<Upstream> {
   const { renderer, engine } = survey.context;
   const above = modelsFrom(survey, model.node.depends_on.nodes, hasCursor);
-  const parents = above.filter(hasCursor);
-  const listed = new Set(modelsFrom(survey, model.listed, hasCursor));
-  const lags =
-    parents.length > 0 &&
-    (await anyLags(
-      survey,
-      reader,
-      above.filter((node) => !hasCursor(node)),
-    ));
-  const upstream = { rewritten: [] as Window[], finished: [] as Window[][], seen: { ...seenBefore } };
-
-  for (const parent of parents) {
+  const listedIds = model.listed.map(({ id }) => id);
+  const listed = modelsFrom(survey, listedIds, hasCursor);
+  const parents: CursorParent[] = [];
+  for (const parent of above.filter(hasCursor)) {
     const relation = renderer.resolve(parent);
-    const key = engine.dialect.key(relation);
     const memory = memoryOf(survey.state.record(relation));
     const log = memory?.type === model.type ? await readLog(survey, reader.session, relation, memory) : [];
-    const before = seenBefore[key];
-    if (before)
-      upstream.rewritten = upstream.rewritten.concat(
-        writtenSince(log, before.lineage === memory?.lineage ? before.seq : 0),
-      );
-    if (listed.has(parent) && log.length > 0) upstream.finished.push(finishedWindows(log));
-    // What a lagging table has not passed on must be reopened again once it has.
-    if (!lags) upstream.seen[key] = { lineage: memory?.lineage ?? "", seq: log.at(-1)?.seq ?? 0 };
-    else upstream.seen[key] = before ?? { lineage: "", seq: 0 };
+    const isListed = listed.includes(parent);
+    parents.push({ key: engine.dialect.key(relation), lineage: memory?.lineage, log, isListed });
   }
-  return upstream;
+  const between = above.filter((node) => !hasCursor(node));
+  return upstreamOf(parents, seenBefore, parents.length > 0 && (await anyLags(survey, reader, between)));
 }

@@ -1,8 +1,6 @@
-// What whorl remembers of a cursor model's table: a part of its record, and its log of windows.
-import type { Relation } from "@whorl/core";
-import { type BuildRecord, type CursorType, parsePosition, type WindowEntry, type WindowState } from "@whorl/planner";
-import type { ReadSession } from "@whorl/warehouse";
-import type { SurveyScope } from "../scope.ts";
+// What a cursor model's record remembers of its table, from one build to the next.
+import type { BuildRecord } from "../fingerprint/record.ts";
+import type { CursorType } from "./position.ts";
 
 /** A record's `carried`. Its keys are a stored format. */
 export type CursorMemory = {
@@ -31,19 +29,4 @@ export type CursorMemory = {
 
 export function memoryOf(record: BuildRecord | undefined): CursorMemory | undefined {
   return typeof record?.carried?.lineage === "string" ? (record.carried as CursorMemory) : undefined;
-}
-
-export async function readLog(
-  survey: SurveyScope,
-  session: ReadSession,
-  relation: Relation,
-  { lineage, type }: CursorMemory,
-): Promise<WindowEntry[]> {
-  const rows = await survey.state.windows(session, relation, lineage);
-  return rows.flatMap((row) => {
-    const [start, end] = [parsePosition(type, row.start), parsePosition(type, row.end)];
-    return start === undefined || end === undefined
-      ? []
-      : [{ seq: row.seq, state: row.state as WindowState, start, end }];
-  });
 }

@@ -1,0 +1,43 @@
+// Whether a cursor model has been edited, and whether that replaces its table.
+import type { Invocation, Node } from "@whorl/core";
+import { CONFIG_PART, type Definition, UNRENDERED } from "../fingerprint/definition.ts";
+import { editsBetween } from "../fingerprint/explain.ts";
+import type { BuildRecord } from "../fingerprint/record.ts";
+import { memoryOf } from "./memory.ts";
+import { isBackfill } from "./overrides.ts";
+import { cursorSettings } from "./settings.ts";
+
+export interface EditFacts {
+  readonly node: Node;
+  readonly invocation: Invocation;
+  readonly record: BuildRecord | undefined;
+  readonly definition: Definition;
+  /** A hash of its ephemeral parents' text. */
+  readonly inlined: string;
+}
+
+/** The config that decides which rows a window holds. */
+const ROW_CONFIG = [
+  ...["cursor_inputs", "cursor_grain", "unique_key", "incremental_strategy", "incremental_predicates"],
+  ...["merge_update_columns", "merge_exclude_columns"],
+];
+
+/** A definition can also change with the clock, a query's result, deferral or a session setting, and none of those is an edit. */
+export function wasEdited({ record, definition, inlined }: EditFacts): boolean {
+  const memory = memoryOf(record);
+  if (!record || !memory) return false;
+  const differs = (part: string): boolean => {
+    const versions = [record.parts[part], definition.parts[part]];
+    return versions[0] !== versions[1] && !versions.includes(UNRENDERED);
+  };
+  if (memory.edited || ROW_CONFIG.some((key) => differs(CONFIG_PART + key))) return true;
+  const isTraced = editsBetween(record.origins, definition.origins).length > 0 || memory.inlined !== inlined;
+  return isTraced && (differs("sql") || differs("incremental sql"));
+}
+
+/** Whether `replay_on_change: full` has the table made anew. */
+export function isReplayedInFull(facts: EditFacts): boolean {
+  const { node, invocation } = facts;
+  if (invocation.empty || isBackfill(node, invocation) || node.config.full_refresh === false) return false;
+  return cursorSettings(node).replay === "full" && wasEdited(facts);
+}

@@ -1,0 +1,108 @@
+// How far a cursor model's table has come before a build: as whorl left it, as dbt left it, or changed by something else.
+import type { RelationFacts } from "../fingerprint/facts.ts";
+import { finishedWindows, type WindowEntry, writtenSince } from "./history.ts";
+import { type CursorMemory, memoryOf } from "./memory.ts";
+import type { Position } from "./position.ts";
+import { type Extent, settledBefore } from "./schedule.ts";
+import type { CursorSettings } from "./settings.ts";
+import { floorTo } from "./span.ts";
+import { least, unite, type Window } from "./windows.ts";
+
+export interface Footing {
+  /** Absent when the table starts a new lineage. */
+  readonly memory?: CursorMemory;
+  readonly log: readonly WindowEntry[];
+  readonly finished: readonly Window[];
+  /** The table has no row before this. Absent when it has none at all. */
+  readonly heldFrom?: Position;
+}
+
+export const NO_PROGRESS: Footing = { log: [], finished: [] };
+
+/** A cursor model's table, which this build is to change. */
+export interface CursorTable extends Omit<RelationFacts, "existing"> {
+  readonly settings: CursorSettings;
+  /** Its count of rows. It is needed only if something else has written the table. */
+  readonly rowCount: number | undefined;
+}
+
+function memoryOfSameCursor({ record, settings }: CursorTable): CursorMemory | undefined {
+  const memory = memoryOf(record);
+  return memory?.type === settings.type && memory.column === settings.column ? memory : undefined;
+}
+
+/**
+ * The record's memory, if its log of windows still holds. After another writer it does only if the table was just
+ * continued: by dbt, which adds rows, or by a batch whose record a crash cut off, which takes an engine without transactions.
+ */
+export function trustedMemory(
+  table: CursorTable,
+  { verify, hasTransactions }: { readonly verify: boolean; readonly hasTransactions: boolean },
+): CursorMemory | undefined {
+  const memory = memoryOfSameCursor(table);
+  if (!memory || table.relationStatus !== "altered") return memory;
+  const wasContinued = memory.rows === undefined ? !hasTransactions : !verify && (table.rowCount ?? 0) > memory.rows;
+  return wasContinued ? memory : undefined;
+}
+
+/** Undefined for an empty log. */
+export function progressByLog(memory: CursorMemory, log: readonly WindowEntry[]): Footing | undefined {
+  if (!log[0]) return undefined;
+  const heldFrom = log.reduce((low, { start }) => least(low, start), log[0].start);
+  return { memory, log, finished: finishedWindows(log), heldFrom };
+}
+
+/** For a table without a log to trust, which holds the values `held`. */
+export function progressByRows(
+  table: CursorTable,
+  held: Extent | undefined,
+  inputs: readonly (Extent | undefined)[],
+): Footing {
+  if (!held) return NO_PROGRESS;
+  const { settings } = table;
+  const start = floorTo(settings.grain, held.least);
+  // Where whorl's own windows are void or lost, only what the inputs can no longer give back is taken as finished.
+  const firsts = inputs.flatMap((extent) => (extent ? [floorTo(settings.grain, extent.least)] : []));
+  const end = memoryOfSameCursor(table)
+    ? least(firsts[0] ?? start, ...firsts)
+    : settledBefore(settings, held.reached ?? start);
+  return { log: [], finished: unite([{ start, end }]), heldFrom: start };
+}
+
+/** A cursor model upstream of another. */
+export interface CursorParent {
+  /** Its relation's. */
+  readonly key: string;
+  readonly lineage: string | undefined;
+  readonly log: readonly WindowEntry[];
+  /** Whether it is behind one of the inputs that are filtered by the window. */
+  readonly isListed: boolean;
+}
+
+export interface Upstream {
+  /** What the parents have written since the last build. */
+  readonly rewritten: readonly Window[];
+  /** The finished windows of each listed parent. */
+  readonly finished: readonly (readonly Window[])[];
+  /** How much of each log this build takes into account. */
+  readonly seen: CursorMemory["parents"];
+}
+
+/** `lags` says that a table between the parents and the model has yet to take in its own inputs' changes. */
+export function upstreamOf(
+  parents: readonly CursorParent[],
+  seenBefore: CursorMemory["parents"],
+  lags: boolean,
+): Upstream {
+  const rewritten = parents.flatMap(({ key, lineage, log }) => {
+    const before = seenBefore[key];
+    return before ? writtenSince(log, before.lineage === lineage ? before.seq : 0) : [];
+  });
+  const finished = parents.flatMap(({ isListed, log }) => (isListed && log.length > 0 ? [finishedWindows(log)] : []));
+  const seen = { ...seenBefore };
+  for (const { key, lineage = "", log } of parents) {
+    // What a lagging table has not passed on must be run again once it has.
+    seen[key] = lags ? (seenBefore[key] ?? { lineage: "", seq: 0 }) : { lineage, seq: log.at(-1)?.seq ?? 0 };
+  }
+  return { rewritten, finished, seen };
+}
