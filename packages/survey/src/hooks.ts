@@ -56,7 +56,7 @@ export async function inspectHooks(
     facts.writesRows ||= effect.kind === "write" || effect.kind === "unknown";
   };
   const add = (hook: HookUnknown["hook"], sql: string, salt: string, footprints: Footprint[]): void => {
-    const effects = effectsOf(sql, dialect.flavor);
+    const effects = effectsOf(sql, dialect.syntax);
     if (effects.length > 0)
       facts.parts[hook] = context.hash(`${facts.parts[hook] ?? ""}${salt}${hashSql(context, sql)}`);
     for (const effect of effects) note(hook, effect, footprints);

@@ -17,7 +17,7 @@ export async function declaredVersion(
   source: SourceNode,
 ): Promise<SourceVersion> {
   context.readElsewhere?.();
-  const warehouse = readOnlyPort(context.engine.dialect.flavor, session);
+  const warehouse = readOnlyPort(context.engine.dialect.syntax, session);
   const { sql } = await context.renderer.renderText(source, String(source.config.data_version), { warehouse });
   const { rows } = await session.query(sql);
   const columns = source.whorl.location ? [] : await session.columns(context.renderer.resolve(source));

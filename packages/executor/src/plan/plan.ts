@@ -47,7 +47,7 @@ async function withReadOnlySurvey<T>(
   const session = await engine.connect();
   try {
     const settings: string[] = [];
-    const warehouse = readOnlyPort(engine.dialect.flavor, session, settings);
+    const warehouse = readOnlyPort(engine.dialect.syntax, session, settings);
     for (const hook of runHooksOf(project, "on-run-start")) {
       try {
         await warehouse.query((await renderer.render(hook, { warehouse, silent: true })).sql);
@@ -56,7 +56,7 @@ async function withReadOnlySurvey<T>(
         if (!(error instanceof WhorlError)) throw error;
       }
     }
-    const asker = { session, warehouse: readOnlyPort(engine.dialect.flavor, session) };
+    const asker = { session, warehouse: readOnlyPort(engine.dialect.syntax, session) };
     return await work(await openSurvey(request, session, settings), asker);
   } finally {
     await session.release();
