@@ -16,6 +16,23 @@ test("a flag may come before or after the command, and beats its variable", asyn
   expect(await listed(p, "", { DBT_EXCLUDE_RESOURCE_TYPES: "model" })).toEqual([]);
 });
 
+test("a list or a switch before the command does not swallow it", async () => {
+  const p = shop({ "models/other.sql": "select 1" });
+  expect((await p.ok("-s m -x list --output NAME")).stdout).toBe("m\n");
+  expect((await p.ok("-t nope source -s m freshness -t dev")).code).toBe(0);
+});
+
+test.each([
+  "build --vars {password: hunter2}",
+  "--vars {password: hunter2} build",
+  "build --vars password: hunter2",
+  "build --var={password:hunter2}",
+  "build -vars {password:hunter2}",
+  "biuld --vars {password:hunter2}",
+])("the error for `%s` leaves out the value", async (args) => {
+  expect(await shop().run(args)).toMatchObject({ code: 2, output: expect.not.stringContaining("hunter2") });
+});
+
 test("--profile builds with another profile than the project's", async () => {
   const p = shop();
   const profiles = json(p, "profiles.yml");
@@ -45,6 +62,17 @@ test("a mistake exits 2 with a suggestion", async () => {
     "ls --defer-sources-to prod": "has no flag --defer-sources-to",
     "init x --engine duckdb -s": "--engine is for a new profile",
     "project deploy shop --target prod": "does not keep --target",
+    "biuld --help": "Did you mean 'build'?",
+    "runs shw 1": "Did you mean 'runs show'?",
+    "runs show 1 --status error": "has no flag --status",
+    "job run": "needs <NAME>",
+    "job run a --name b": "has no flag --name",
+    "run-operation --no-prnt greet": "Did you mean '--no-print'",
+    "run-operation --debg greet": "Did you mean '--debug'",
+    "build --selct a b": "Did you mean '--select'",
+    "build -select a": "Did you mean '--select'",
+    "build -- m": "takes no argument 'm'",
+    "build -t": "-t needs a value",
     "source fresness": "Did you mean 'source freshness'?",
   };
   for (const [args, text] of Object.entries(mistakes)) {
@@ -99,8 +127,14 @@ test("completion offers commands, flags, choices and nodes", async () => {
     "run --no-sq": "--no-sql-analysis",
     "list --output p": "path",
     "run -s other +": "+m",
+    "source -q f": "freshness",
+    "runs --js": "--json",
+    "runs show --js": "--json",
+    "--log-level w": "warn",
   };
   for (const [typed, offer] of Object.entries(offers)) {
     expect.soft((await p.ok(`--complete ${typed}`)).stdout, typed).toBe(`${offer}\n`);
   }
+  // The shell then offers file names.
+  for (const typed of ["--project-dir ", "init "]) expect((await p.ok(`--complete ${typed}`)).stdout).toBe("");
 });

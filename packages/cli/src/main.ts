@@ -15,7 +15,7 @@ export async function main(argv: readonly string[], host: Host): Promise<number>
       for (const word of await complete(argv.slice(1), COMMANDS, host)) printer.data(word);
       return 0;
     }
-    const parsed = await parseCommandLine(argv, COMMANDS, host.env);
+    const parsed = parseCommandLine(argv, COMMANDS, host.env);
     if (parsed.kind === "text") {
       printer.data(parsed.text);
       return 0;

@@ -163,19 +163,19 @@ test("each alias and variable means the same as its flag, and a shared flag that
   const shop = createShop();
   for (const command of COMMANDS) {
     const words = [...command.name.split(" "), ...(command.positionals?.startsWith("<") ? ["x"] : [])];
-    const parsed = async (more: readonly string[], env = {}) => {
-      const line = await parseCommandLine([...words, ...more], COMMANDS, env);
+    const parsed = (more: readonly string[], env = {}) => {
+      const line = parseCommandLine([...words, ...more], COMMANDS, env);
       return line.kind === "command" ? line.args.values : line.text;
     };
     const flags = Object.entries(flagsOf(command));
     for (const [name, flag] of flags.filter(([, each]) => !tried.has(each))) {
       tried.add(flag);
       const value = sample(flag);
-      const meant = await parsed(wordsOf(name, value));
+      const meant = parsed(wordsOf(name, value));
       expect(meant).toHaveProperty([name]);
-      for (const alias of flag.aliases ?? []) expect.soft(await parsed(wordsOf(alias, value)), alias).toEqual(meant);
+      for (const alias of flag.aliases ?? []) expect.soft(parsed(wordsOf(alias, value)), alias).toEqual(meant);
       for (const variable of flag.env ?? [])
-        expect.soft(await parsed([], { [variable]: value ?? "1" }), variable).toEqual(meant);
+        expect.soft(parsed([], { [variable]: value ?? "1" }), variable).toEqual(meant);
     }
     const spellings = flags.flatMap(([name, { aliases = [] }]) => [name, ...aliases]);
     for (const [name, flag] of Object.entries(all).filter(([each]) => !spellings.includes(each))) {

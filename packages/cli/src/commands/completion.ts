@@ -1,4 +1,5 @@
 // `whorl completion`: a script that has the shell ask whorl for its commands and flags.
+// yargs has such scripts, but picks one by the process's $SHELL, so `completion zsh` could not be asked for from bash.
 import type { Command } from "../command.ts";
 import { badUsage } from "../flags/args.ts";
 import { COMPLETE } from "../flags/complete.ts";

@@ -40,7 +40,14 @@ export function badUsage(message: string, hint?: string): WhorlError {
   return new WhorlError("BAD_USAGE", message, { hint });
 }
 
-/** The value of each flag that is in `given`, or has a variable in `env`. */
+export function badChoice(source: string, value: string, choices: readonly string[]): WhorlError {
+  return badUsage(`${source} must be one of ${choices.join(", ")}; not '${value}'.`, didYouMean(value, choices));
+}
+
+/**
+ * The value of each flag that is in `given`, or has a variable in `env`. yargs cannot read the variables: it knows one
+ * prefix and only the process's own environment. So they are checked here, as are the flags that dbt stored in a file.
+ */
 export function flagValues(
   flags: Flags,
   given: Readonly<Record<string, unknown>>,
@@ -67,7 +74,7 @@ function checked(source: string, flag: Flag, occurrences: readonly unknown[]): F
     if (/^(0|false|f|no|n|off)$/i.test(last.trim())) return false;
     throw badUsage(`${source} must be true or false, not '${last}'.`);
   }
-  if (occurrences.length === 0 || occurrences.includes(false)) throw badUsage(`${source} needs a value.`);
+  if (occurrences.includes(false)) throw badUsage(`${source} needs a value.`);
   if (flag.type === "list") return occurrences.map((value) => chosen(source, flag, String(value)));
   if (flag.type === "string") return chosen(source, flag, last);
   const min = flag.min ?? 0;
@@ -78,5 +85,5 @@ function checked(source: string, flag: Flag, occurrences: readonly unknown[]): F
 function chosen(source: string, { choices }: Flag, value: string): string {
   if (!choices) return value;
   if (choices.includes(value.toLowerCase())) return value.toLowerCase();
-  throw badUsage(`${source} must be one of ${choices.join(", ")}; not '${value}'.`, didYouMean(value, choices));
+  throw badChoice(source, value, choices);
 }

@@ -1,9 +1,10 @@
-// What the shell may offer for the word that is being typed: commands, flags, a flag's choices, or the project's nodes.
+// What the shell may offer for the word that is being typed. yargs gives commands, flags and choices; this adds nodes.
 import { join } from "node:path";
 import { type Host, WhorlError } from "@whorl/core";
 import type { Command } from "../command.ts";
-import { flagsOf, GLOBAL_FLAGS } from "./global.ts";
+import { commandFirst, valueFlags } from "./command-first.ts";
 import { enclosingProject } from "./invocation.ts";
+import { parseCommandLine } from "./parse.ts";
 
 /** The first argument, when a completion script is the caller. */
 export const COMPLETE = "--complete";
@@ -28,26 +29,28 @@ async function candidates(
   word: string,
   commands: readonly Command[],
   host: Host,
-): Promise<readonly string[]> {
-  const line = ` ${before.join(" ")} `;
-  const [command] = commands
-    .filter(({ name, aliases = [] }) => [name, ...aliases].some((each) => line.includes(` ${each} `)))
-    .sort((a, b) => line.indexOf(` ${a.name} `) - line.indexOf(` ${b.name} `) || b.name.length - a.name.length);
-  const flags = Object.entries(command ? flagsOf(command) : GLOBAL_FLAGS);
-  if (word.startsWith("-")) {
-    return flags.flatMap(([name, { describe, negative }]) => (describe ? `--${negative ? "no-" : ""}${name}` : []));
-  }
-  const last = before.findLast((each) => each.startsWith("-"));
-  const spelled = last?.replace(/^--?/, "") ?? "";
-  const [name = "", flag] = flags.find(([each, { aliases }]) => each === spelled || aliases?.includes(spelled)) ?? [];
-  if (SELECTING.includes(name)) {
+): Promise<string[]> {
+  const line = commandFirst(before, commands);
+  const commandWords = line.slice(
+    0,
+    [...line, "-"].findIndex((each) => each.startsWith("-")),
+  );
+  const askYargs = (...typing: string[]): string[] => {
+    const answer = parseCommandLine([...commandWords, "--get-yargs-completions", ...typing], commands, {});
+    // Where $SHELL is zsh or fish, yargs adds a description to each word.
+    return answer.kind === "text" ? (answer.text.match(/^[^:\t\n]+/gm) ?? []) : [];
+  };
+  if (word.startsWith("-")) return askYargs("-");
+  const last = before.findLast((each) => each.startsWith("-")) ?? "";
+  const flags = valueFlags(last, commands);
+  if (commandWords.length > 0 && flags.some(([name]) => SELECTING.includes(name))) {
     const operators = /^(.*,)?(@|\d*\+)?/.exec(word)?.[0] ?? "";
     return (await nodeNames(host)).map((node) => operators + node);
   }
-  if (flag && flag.type !== "boolean" && last === before.at(-1)) return flag.choices ?? [];
-  const names = commands.map((each) => each.name.split(" "));
-  const members = names.flatMap(([group, member]) => (group === before.at(-1) && member ? member : []));
-  return command || members.length > 0 ? members : names.map(([first = ""]) => first);
+  // Where nothing is offered, the shell offers file names.
+  const isValue = flags.length > 0 && last === before.at(-1);
+  if (isValue && !flags.some(([, { choices }]) => choices)) return [];
+  return (isValue ? askYargs(last, "") : askYargs()).filter((each) => !each.startsWith("-"));
 }
 
 /** `words` follow the program's name; the last is the one being typed, and may be empty. */

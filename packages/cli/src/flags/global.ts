@@ -115,6 +115,6 @@ export const SCREEN_FLAGS: Flags = { ...SCREEN, ...MEANINGLESS };
 export const FOLDER_FLAGS: Flags = { ...FOLDER, ...SCREEN_FLAGS };
 
 /** Every flag that the command accepts. */
-export function flagsOf({ globals = GLOBAL_FLAGS, options }: Command): Flags {
+export function flagsOf({ globals = GLOBAL_FLAGS, options }: Pick<Command, "options" | "globals">): Flags {
   return { ...globals, ...options };
 }

@@ -22,7 +22,7 @@ export async function withServices<T>(context: Context, work: (services: Service
     return await work({
       host: { ...host, env, cwd: resolvePath(host.cwd, args.text("project-dir") ?? "") },
       store,
-      checkCommand: async (command) => void (await parseCommandLine(command, COMMANDS, {})),
+      checkCommand: async (command) => void parseCommandLine(command, COMMANDS, {}),
       emit: (event) => printRunEvent(event, context),
       flagsFor: (step) => flagsForStep(context, step),
       profileSecrets,

@@ -4,18 +4,11 @@ import type { StepFlags } from "@whorl/jobs";
 import type { Context } from "../command.ts";
 import { COMMANDS } from "../commands/index.ts";
 import { flagsOf, GLOBAL_FLAGS } from "../flags/global.ts";
+import { parseCommandLine } from "../flags/parse.ts";
 import { STEP_FLAGS } from "./settings.ts";
 
 /** A step's project is the run's copy. */
 const { "project-dir": _projectDir, ...PASSED } = { ...GLOBAL_FLAGS, ...STEP_FLAGS };
-
-function takes(step: readonly string[], flag: string): boolean {
-  const line = `${step.join(" ")} `;
-  const command = COMMANDS.find(({ name, aliases = [] }) =>
-    [name, ...aliases].some((each) => line.startsWith(`${each} `)),
-  );
-  return command !== undefined && flag in flagsOf(command);
-}
 
 /** Each step of a job gets the flags that its command has. The one command of `execute` gets all, and may refuse them. */
 export function flagsForStep({ command, args, host }: Context, step: readonly string[]): StepFlags {
@@ -29,7 +22,9 @@ export function flagsForStep({ command, args, host }: Context, step: readonly st
     "log-path": host.cwd,
     "target-path": projectDir,
   };
-  const names = args.typed.filter((name) => name in PASSED && (command === "execute" || takes(step, name)));
+  const line = parseCommandLine(step, COMMANDS, {});
+  const taken = line.kind === "command" ? flagsOf(line.command) : {};
+  const names = args.typed.filter((name) => name in PASSED && (command === "execute" || name in taken));
   return Object.fromEntries(
     names.map((name) => {
       const [value, base] = [args.boolean(name) ?? String(args.values[name]), bases[name]];
