@@ -1,10 +1,10 @@
 // catalog.json: the columns and comments that the warehouse holds for each node.
 import { join } from "node:path";
 import type { JsonObject, Mask, TableInfo } from "@whorl/core";
-import { type Format, replaceFile } from "./files.ts";
-import { metadataOf, type Origin } from "./metadata.ts";
+import { type ArtifactFormat, replaceFile } from "./files.ts";
+import { type ArtifactContext, metadataOf } from "./metadata.ts";
 
-const FORMAT: Format = {
+const FORMAT: ArtifactFormat = {
   file: "catalog.json",
   schema: "catalog",
   oldest: 1,
@@ -37,7 +37,11 @@ function tableEntry(id: string, { relation, kind, comment, owner, columns }: Tab
 }
 
 /** `tables` is by unique id, and `errors` says what could not be read. */
-export function writeCatalog(origin: Origin, tables: ReadonlyMap<string, TableInfo>, errors: readonly string[]): void {
+export function writeCatalog(
+  origin: ArtifactContext,
+  tables: ReadonlyMap<string, TableInfo>,
+  errors: readonly string[],
+): void {
   const section = (sources: boolean): JsonObject =>
     Object.fromEntries(
       [...tables]

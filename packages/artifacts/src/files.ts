@@ -49,7 +49,7 @@ export function fileStamp(path: string): string {
   return `${stat?.size}:${stat?.mtimeMs}`;
 }
 
-export interface Format {
+export interface ArtifactFormat {
   readonly file: string;
   /** Its name in `dbt_schema_version`. */
   readonly schema: string;
@@ -60,16 +60,16 @@ export interface Format {
   readonly writtenBy: string;
 }
 
-export function schemaUrl({ schema, newest }: Format): string {
+export function schemaUrl({ schema, newest }: ArtifactFormat): string {
   return `https://schemas.getdbt.com/dbt/${schema}/v${newest}.json`;
 }
 
-export function badArtifact(path: string, format: Format, cause: string): WhorlError {
+export function badArtifact(path: string, format: ArtifactFormat, cause: string): WhorlError {
   const hint = `Check the folder, or make the file again with '${format.writtenBy}'.`;
   return new WhorlError("BAD_ARTIFACT", `${path} ${cause}.`, { hint });
 }
 
-function parse(path: string, format: Format): unknown {
+function parse(path: string, format: ArtifactFormat): unknown {
   try {
     return JSON.parse(new TextDecoder().decode(readFileSync(path)));
   } catch (error) {
@@ -79,7 +79,7 @@ function parse(path: string, format: Format): unknown {
   }
 }
 
-export function readArtifact(path: string, format: Format): JsonObject {
+export function readArtifact(path: string, format: ArtifactFormat): JsonObject {
   const artifact = parse(path, format);
   const metadata = isObject(artifact) && isObject(artifact.metadata) ? artifact.metadata : {};
   const [, schema, digits] = /\/([\w-]+)\/v(\d+)\.json$/.exec(String(metadata.dbt_schema_version)) ?? [];
@@ -92,7 +92,7 @@ export function readArtifact(path: string, format: Format): JsonObject {
 }
 
 /** The entries of `results`, in run_results.json or sources.json. */
-export function resultsOf(artifact: JsonObject, path: string, format: Format): JsonObject[] {
+export function resultsOf(artifact: JsonObject, path: string, format: ArtifactFormat): JsonObject[] {
   const { results } = artifact;
   if (Array.isArray(results) && results.every((each) => isObject(each) && typeof each.unique_id === "string")) {
     return results;

@@ -3,7 +3,7 @@ export { writeCatalog } from "./catalog.ts";
 export { fileStamp, replaceFile } from "./files.ts";
 export { readManifest, type SavedManifest, writeManifest } from "./manifest.ts";
 export { manifestEntry } from "./manifest-entry.ts";
-export { customEnv, type Origin } from "./metadata.ts";
+export { type ArtifactContext, customEnv } from "./metadata.ts";
 export { readPastRuns, recordRun } from "./past-runs.ts";
 export { readRunResults, repeatRunResults, resultEntry, type SavedRun, writeRunResults } from "./run-results.ts";
 export { type FreshnessResult, readLoadTimes, writeSources } from "./sources.ts";

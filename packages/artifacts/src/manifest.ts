@@ -11,12 +11,18 @@ import {
   type NodeResult,
   type Project,
 } from "@whorl/core";
-import { badArtifact, type Format, fileStamp, joined, readArtifact, replaceFile } from "./files.ts";
+import { type ArtifactFormat, badArtifact, fileStamp, joined, readArtifact, replaceFile } from "./files.ts";
 import { manifestEntry } from "./manifest-entry.ts";
-import { customEnv, isoTime, metadataOf, type Origin } from "./metadata.ts";
+import { type ArtifactContext, customEnv, isoTime, metadataOf } from "./metadata.ts";
 import { forgetSqlFiles, sqlPath } from "./sql-files.ts";
 
-const FORMAT: Format = { file: "manifest.json", schema: "manifest", oldest: 10, newest: 12, writtenBy: "whorl parse" };
+const FORMAT: ArtifactFormat = {
+  file: "manifest.json",
+  schema: "manifest",
+  oldest: 10,
+  newest: 12,
+  writtenBy: "whorl parse",
+};
 
 /** Types that are not listed go under `nodes`. */
 const SECTIONS: Readonly<Record<string, string>> = {
@@ -56,7 +62,12 @@ function isDbtNode(node: Node): boolean {
   return node.resource_type !== "task" && node.resource_type !== "asset";
 }
 
-function withResult(node: Node, result: NodeResult | undefined, decisions: boolean, origin: Origin): JsonObject {
+function withResult(
+  node: Node,
+  result: NodeResult | undefined,
+  decisions: boolean,
+  origin: ArtifactContext,
+): JsonObject {
   const entry = manifestEntry(node);
   if (result?.compiled !== undefined && "language" in node) {
     const compiled_path = `${origin.dir.split(/[/\\]/).at(-1)}/compiled/${sqlPath(node)}`;
@@ -68,7 +79,11 @@ function withResult(node: Node, result: NodeResult | undefined, decisions: boole
   return entry.meta ? { ...entry, meta } : { ...entry, config: { ...node.config, meta } };
 }
 
-function* manifestOf(origin: Origin, project: Project, { results, decisions }: ManifestOptions): Generator<string> {
+function* manifestOf(
+  origin: ArtifactContext,
+  project: Project,
+  { results, decisions }: ManifestOptions,
+): Generator<string> {
   const { json } = origin.dataMask;
   const resultOf = new Map(results.map((result) => [result.node.unique_id, result]));
   const own = [...project.nodes.values()].filter(isDbtNode);
@@ -116,7 +131,7 @@ function grouped(nodes: readonly Node[], keyOf: (node: Node) => string | null | 
 }
 
 /** Leaves the file alone while it is the one that was last written, and would say the same. */
-export function writeManifest(origin: Origin, project: Project, options: ManifestOptions): void {
+export function writeManifest(origin: ArtifactContext, project: Project, options: ManifestOptions): void {
   const { results, decisions, cache, hash } = options;
   const path = join(origin.dir, FORMAT.file);
   const described = JSON.stringify([project.digest, customEnv(origin), decisions && origin.invocationId]);
@@ -127,7 +142,7 @@ export function writeManifest(origin: Origin, project: Project, options: Manifes
   );
   const last = cache.get<Written>("artifacts", FORMAT.file);
   const isOwn = last?.file === fileStamp(path);
-  // What else wrote it, dbt or a command without the cache, has written SQL files too.
+  // If dbt or a command without the cache wrote the manifest, it may have replaced the SQL files too.
   if (!isOwn) forgetSqlFiles(cache);
   const current = isOwn && last.project === described;
   if (current && (results.length === 0 || last.compiled === String(compiled))) return;

@@ -1,8 +1,8 @@
 // What every artifact says of the command that wrote it.
 import type { DataMask, Environment, JsonObject, Mask } from "@whorl/core";
-import { type Format, schemaUrl } from "./files.ts";
+import { type ArtifactFormat, schemaUrl } from "./files.ts";
 
-export interface Origin {
+export interface ArtifactContext {
   /** The folder that artifacts go to. */
   readonly dir: string;
   readonly invocationId: string;
@@ -23,12 +23,12 @@ export function isoTime(milliseconds: number): string {
   return new Date(milliseconds).toISOString();
 }
 
-export function customEnv({ env, dataMask }: Origin): JsonObject {
+export function customEnv({ env, dataMask }: ArtifactContext): JsonObject {
   const names = Object.keys(env).filter((name) => name.startsWith(CUSTOM_PREFIX));
   return dataMask.value(Object.fromEntries(names.map((name) => [name.slice(CUSTOM_PREFIX.length), env[name] ?? ""])));
 }
 
-export function metadataOf(format: Format, origin: Origin): JsonObject {
+export function metadataOf(format: ArtifactFormat, origin: ArtifactContext): JsonObject {
   return {
     dbt_schema_version: schemaUrl(format),
     dbt_version: DBT_VERSION,

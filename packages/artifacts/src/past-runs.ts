@@ -1,9 +1,9 @@
-// whorl_runs.json: each node's last result with its reasons, which run_results.json has no place for and forgets.
+// whorl_runs.json: each node's last result with its reasons, since run_results.json holds no reasons, and only the last run.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Mask, NodeResult, PastResult, PastRun, Project } from "@whorl/core";
 import { replaceFile } from "./files.ts";
-import type { Origin } from "./metadata.ts";
+import type { ArtifactContext } from "./metadata.ts";
 
 const FILE = "whorl_runs.json";
 const VERSION = 1;
@@ -40,7 +40,12 @@ function pastResult(result: NodeResult, mask: Mask): PastResult {
 }
 
 /** Of a target's earlier runs, the last build stays whole, and the others keep the results that are still a node's last. */
-export function recordRun(origin: Origin, project: Project, command: string, results: readonly NodeResult[]): void {
+export function recordRun(
+  origin: ArtifactContext,
+  project: Project,
+  command: string,
+  results: readonly NodeResult[],
+): void {
   const latest: PastRun = {
     command,
     target: project.target.name,

@@ -2,10 +2,10 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { isObject, type JsonObject, type NodeResult } from "@whorl/core";
-import { type Format, joined, readArtifact, replaceFile, resultsOf } from "./files.ts";
-import { isoTime, metadataOf, type Origin } from "./metadata.ts";
+import { type ArtifactFormat, joined, readArtifact, replaceFile, resultsOf } from "./files.ts";
+import { type ArtifactContext, isoTime, metadataOf } from "./metadata.ts";
 
-const FORMAT: Format = {
+const FORMAT: ArtifactFormat = {
   file: "run_results.json",
   schema: "run-results",
   oldest: 4,
@@ -24,7 +24,7 @@ export interface SavedRun {
 /** A result as dbt writes it. `time` gives a moment's ISO text. */
 export function resultEntry(
   result: NodeResult,
-  { mask, dataMask }: Pick<Origin, "mask" | "dataMask">,
+  { mask, dataMask }: Pick<ArtifactContext, "mask" | "dataMask">,
   time: (at: number) => string = isoTime,
 ): JsonObject {
   const { node, code, rowsAffected, compiled } = result;
@@ -51,7 +51,7 @@ export function resultEntry(
   };
 }
 
-export function writeRunResults(origin: Origin, results: readonly NodeResult[], args: JsonObject): void {
+export function writeRunResults(origin: ArtifactContext, results: readonly NodeResult[], args: JsonObject): void {
   // Thousands of unchanged nodes finish within a few milliseconds, and formatting a date is the dearest part of an entry.
   const times = new Map<number, string>();
   const time = (at: number): string => times.get(at) ?? (times.set(at, isoTime(at)).get(at) as string);
@@ -59,14 +59,14 @@ export function writeRunResults(origin: Origin, results: readonly NodeResult[], 
   replaceFile(join(origin.dir, FORMAT.file), framed(origin, entries, JSON.stringify(args)));
 }
 
-function* framed(origin: Origin, results: Iterable<string>, args: string): Generator<string> {
+function* framed(origin: ArtifactContext, results: Iterable<string>, args: string): Generator<string> {
   yield `{"metadata":${JSON.stringify(metadataOf(FORMAT, origin))}${RESULTS}`;
   yield* results;
   yield `${ELAPSED}${(Date.now() - origin.startedAt) / 1000}${ARGS}${args}}`;
 }
 
 /** Makes the file that `writeRunResults` wrote stand for a new run, in which every node had the same result at once. */
-export function repeatRunResults(origin: Origin): void {
+export function repeatRunResults(origin: ArtifactContext): void {
   const path = join(origin.dir, FORMAT.file);
   const text = readFileSync(path, "utf8");
   // Within a JSON text every quote is escaped, so these find only keys; and the metadata's `env` holds no list.

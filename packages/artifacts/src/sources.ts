@@ -1,10 +1,10 @@
 // sources.json: how fresh each source was.
 import { join } from "node:path";
 import { type Freshness, isObject, type Json, type JsonObject, type SourceNode } from "@whorl/core";
-import { type Format, readArtifact, replaceFile, resultsOf } from "./files.ts";
-import { isoTime, metadataOf, type Origin } from "./metadata.ts";
+import { type ArtifactFormat, readArtifact, replaceFile, resultsOf } from "./files.ts";
+import { type ArtifactContext, isoTime, metadataOf } from "./metadata.ts";
 
-const FORMAT: Format = {
+const FORMAT: ArtifactFormat = {
   file: "sources.json",
   schema: "sources",
   oldest: 3,
@@ -24,7 +24,7 @@ function threshold(given: Json | undefined): JsonObject {
   return { count, period };
 }
 
-function entryOf({ source, freshness, startedAt, finishedAt }: FreshnessResult, { mask }: Origin): JsonObject {
+function entryOf({ source, freshness, startedAt, finishedAt }: FreshnessResult, { mask }: ArtifactContext): JsonObject {
   const common = { unique_id: source.unique_id, status: freshness.status };
   if (freshness.status === "runtime error") return { ...common, error: mask(freshness.message) };
   const { warn_after, error_after, filter = null } = source.freshness ?? {};
@@ -41,7 +41,7 @@ function entryOf({ source, freshness, startedAt, finishedAt }: FreshnessResult, 
   };
 }
 
-export function writeSources(origin: Origin, results: readonly FreshnessResult[], path?: string): void {
+export function writeSources(origin: ArtifactContext, results: readonly FreshnessResult[], path?: string): void {
   const artifact = {
     metadata: metadataOf(FORMAT, origin),
     results: results.map((result) => entryOf(result, origin)),

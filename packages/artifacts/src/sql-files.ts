@@ -2,7 +2,7 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { type Cache, type Hash, type Node, type NodeResult, UNCHANGED } from "@whorl/core";
-import type { Origin } from "./metadata.ts";
+import type { ArtifactContext } from "./metadata.ts";
 
 const LONGEST_NAME = 200;
 
@@ -21,7 +21,7 @@ export function forgetSqlFiles(cache: Cache): void {
 
 /** An unchanged node's file is written only if its text differs from what was last written. */
 export function writeSqlFiles(
-  { dir, dataMask }: Origin,
+  { dir, dataMask }: ArtifactContext,
   results: readonly NodeResult[],
   cache: Cache,
   hash: Hash,

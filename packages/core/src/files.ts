@@ -1,9 +1,12 @@
-// Work on folders that several packages share.
+// Work on files and folders that several packages share.
 import {
+  closeSync,
   constants,
   copyFileSync,
   mkdirSync,
+  openSync,
   readdirSync,
+  readSync,
   rmSync,
   type Stats,
   statSync,
@@ -12,13 +15,47 @@ import {
 } from "node:fs";
 import { dirname, join } from "node:path";
 
-/** Every file and link beneath a folder. Links are not followed, and a folder that `isSkipped` is not entered. */
-export function pathsUnder(folder: string, isSkipped: (path: string, name: string) => boolean = () => false): string[] {
-  return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
-    const path = join(folder, entry.name);
-    if (isSkipped(path, entry.name)) return [];
-    return entry.isDirectory() ? pathsUnder(path, isSkipped) : path;
-  });
+const CHUNK_BYTES = 64 * 1024;
+
+/**
+ * Every file and link beneath a folder. Links are not followed, and a folder that `isSkipped` is not entered.
+ * With `skipUnreadable`, a folder that is gone, or that this user may not read, counts as empty.
+ */
+export function pathsUnder(
+  folder: string,
+  isSkipped: (path: string, name: string) => boolean = () => false,
+  { skipUnreadable = false } = {},
+): string[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
+      const path = join(folder, entry.name);
+      if (isSkipped(path, entry.name)) return [];
+      return entry.isDirectory() ? pathsUnder(path, isSkipped, { skipUnreadable }) : path;
+    });
+  } catch (error) {
+    if (skipUnreadable) return [];
+    throw error;
+  }
+}
+
+/** A file's bytes. Each chunk is valid only until the next is asked for. A known `size` spares memory on a small file. */
+export function* chunksOf(path: string, size = CHUNK_BYTES): Generator<Buffer> {
+  const buffer = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, size + 1));
+  const descriptor = openSync(path, "r");
+  try {
+    for (let read = readSync(descriptor, buffer); read > 0; read = readSync(descriptor, buffer)) {
+      yield buffer.subarray(0, read);
+    }
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+export function sha1Of(chunks: Iterable<Buffer>): string {
+  // Loaded here, as most commands hash no file.
+  const hash = process.getBuiltinModule("node:crypto").createHash("sha1");
+  for (const chunk of chunks) hash.update(chunk);
+  return hash.digest("hex");
 }
 
 /** The copy gets the original's time, by which a run later tells that the original is still what it read. */

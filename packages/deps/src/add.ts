@@ -2,8 +2,8 @@
 
 import { type JsonObject, WhorlError } from "@whorl/core";
 import { type Document, isMap, isSeq, parseDocument } from "yaml";
+import type { Addition } from "./context.ts";
 import { KINDS } from "./requirement.ts";
-import type { Addition } from "./session.ts";
 
 /** The new entry replaces any for a package of the same name, from whatever source. */
 export function withPackage(text: string, addition: Addition): string {

@@ -4,8 +4,8 @@ import { copyFileSync, existsSync, mkdirSync, readdirSync, statSync, writeFileSy
 import { dirname, join, posix } from "node:path";
 import { escapesFolder, messageOf, WhorlError } from "@whorl/core";
 import { extract, list } from "tar";
+import type { DepsContext } from "./context.ts";
 import { download } from "./network.ts";
-import type { Session } from "./session.ts";
 
 const MAX_BYTES = 2 ** 30;
 const MAX_ENTRIES = 200_000;
@@ -16,14 +16,14 @@ interface Link {
 }
 
 /** Gives the folder that holds the package's dbt_project.yml. */
-export async function fetchArchive(address: string, session: Session): Promise<string> {
-  const bytes = await download(address, session);
+export async function fetchArchive(address: string, context: DepsContext): Promise<string> {
+  const bytes = await download(address, context);
   if (!bytes) throw new WhorlError("DOWNLOAD_FAILED", "The server has no such archive (HTTP status 404).");
-  const file = join(session.scratch(), "archive");
-  const folder = session.scratch();
+  const file = join(context.scratch(), "archive");
+  const folder = context.scratch();
   writeFileSync(file, bytes);
   try {
-    const links = vetEntries(file);
+    const links = checkEntries(file);
     extract({
       file,
       cwd: folder,
@@ -32,7 +32,7 @@ export async function fetchArchive(address: string, session: Session): Promise<s
       preserveOwner: false,
       filter: (_path, entry) => "type" in entry && /^(Directory|(Old|Contiguous)?File)$/.test(entry.type),
     });
-    for (const link of links) copyLinkedFile(link, folder, session);
+    for (const link of links) copyLinkedFile(link, folder, context);
   } catch (error) {
     throw new WhorlError("BAD_ARCHIVE", `The archive cannot be unpacked: ${messageOf(error)}.`, { cause: error });
   }
@@ -44,7 +44,7 @@ export async function fetchArchive(address: string, session: Session): Promise<s
 }
 
 /** Refuses a bad archive before any of it is written, and gives its links. */
-function vetEntries(file: string): Link[] {
+function checkEntries(file: string): Link[] {
   const links: Link[] = [];
   let bytes = 0;
   let entries = 0;
@@ -67,9 +67,9 @@ function vetEntries(file: string): Link[] {
 }
 
 /** No link is ever made, so that none can lead a later entry, or a reader, out of the folder. */
-function copyLinkedFile({ path, target }: Link, folder: string, session: Session): void {
+function copyLinkedFile({ path, target }: Link, folder: string, context: DepsContext): void {
   if (escapesFolder(target) || !statSync(join(folder, target), { throwIfNoEntry: false })?.isFile()) {
-    session.warn(
+    context.warn(
       "DepsLinkLeftOut",
       `The archive's link '${path}' is left out, as it does not lead to a file in the archive.`,
     );

@@ -11,12 +11,12 @@ import {
   WhorlError,
   type YamlDocument,
 } from "@whorl/core";
+import type { DepsOptions } from "./context.ts";
 import { LOCK_FILE } from "./lock.ts";
 import { invalid, type Requirement, readRequirement } from "./requirement.ts";
-import type { DepsOptions } from "./session.ts";
 import { renderSetting } from "./template.ts";
 
-export interface SourceFile {
+export interface DeclarationFile {
   /** As messages name it. */
   readonly file: string;
   /** Empty for a file that is not there. */
@@ -27,13 +27,13 @@ const KEYS = ["packages", "projects", "sha1_hash"];
 const SWITCHES = ["install_prerelease", "install-prerelease", "warn-unpinned"];
 
 /** `owner` is empty for the project itself, and else the package's label. */
-function readSource(folder: string, name: string, owner: string): SourceFile {
+function readSource(folder: string, name: string, owner: string): DeclarationFile {
   const path = join(folder, name);
   return { file: owner ? `${owner}/${name}` : name, text: existsSync(path) ? readFileSync(path, "utf8") : "" };
 }
 
 /** Scalars are read as typed, so that the tag `1.10` is not the number 1.1. */
-function readMapping({ file, text }: SourceFile): {
+function readMapping({ file, text }: DeclarationFile): {
   readonly top: JsonObject;
   readonly lineOf: YamlDocument["lineOf"];
 } {
@@ -54,7 +54,7 @@ function readPackageName(folder: string, label: string, options: DepsOptions): s
 }
 
 /** packages.yml, unless dependencies.yml has the list. */
-export function findPackagesFile(folder: string, owner: string): SourceFile {
+export function findPackagesFile(folder: string, owner: string): DeclarationFile {
   const usual = readSource(folder, "packages.yml", owner);
   const other = readSource(folder, "dependencies.yml", owner);
   if (!("packages" in readMapping(other).top)) return usual;
@@ -66,7 +66,7 @@ export function findPackagesFile(folder: string, owner: string): SourceFile {
   );
 }
 
-export function readRequirements(source: SourceFile, options: DepsOptions): Requirement[] {
+export function readRequirements(source: DeclarationFile, options: DepsOptions): Requirement[] {
   const { file } = source;
   const { top, lineOf } = readMapping(source);
   const stray = Object.keys(top).find((key) => !KEYS.includes(key));

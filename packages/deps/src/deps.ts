@@ -3,12 +3,12 @@
 import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { withPackage } from "./add.ts";
+import type { DepsContext, DepsOptions } from "./context.ts";
 import { findPackagesFile, readLock, readRequirements } from "./declarations.ts";
 import { checkInstallFolder, install } from "./install.ts";
 import { LOCK_FILE, lockHash, lockText } from "./lock.ts";
 import { labelOf } from "./requirement.ts";
 import { checkNames, resolveAll, resolveLocked } from "./resolve.ts";
-import type { DepsOptions, Session } from "./session.ts";
 
 export interface ResolvedPackage {
   readonly name: string;
@@ -38,10 +38,10 @@ export async function runDeps(options: DepsOptions): Promise<DepsResult> {
   checkInstallFolder(folder, projectDir);
   const hash = lockHash(requirements);
   const locked = options.upgrade ? undefined : readLock(hash, options);
-  return withScratch(dirname(folder), options, async (session) => {
-    const pins = await (locked ? resolveLocked(locked, session) : resolveAll(requirements, session));
+  return withScratch(dirname(folder), options, async (context) => {
+    const pins = await (locked ? resolveLocked(locked, context) : resolveAll(requirements, context));
     checkNames(pins, options.projectName);
-    if (!options.lockOnly) await install(pins, folder, session);
+    if (!options.lockOnly) await install(pins, folder, context);
     const files = new Map<string, string>();
     if (add) files.set(declared.file, declared.text);
     if (!locked) files.set(LOCK_FILE, lockText(pins, hash));
@@ -61,7 +61,7 @@ export async function runDeps(options: DepsOptions): Promise<DepsResult> {
 async function withScratch<T>(
   parent: string,
   options: DepsOptions,
-  work: (session: Session) => Promise<T>,
+  work: (context: DepsContext) => Promise<T>,
 ): Promise<T> {
   mkdirSync(parent, { recursive: true });
   const root = mkdtempSync(join(parent, ".whorl-deps-"));

@@ -5,22 +5,22 @@ import { existsSync, realpathSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { isWithin, WhorlError } from "@whorl/core";
+import { type DepsContext, localPath } from "./context.ts";
 import { allowedHosts, checkHost } from "./network.ts";
 import { withoutCredentials } from "./requirement.ts";
-import { localPath, type Session } from "./session.ts";
 
 export interface Checkout {
   readonly folder: string;
   readonly commit: string;
 }
 
-export async function checkOut(address: string, revision: string, session: Session): Promise<Checkout> {
+export async function checkOut(address: string, revision: string, context: DepsContext): Promise<Checkout> {
   if (!/^[^\s:+^-][^\s:]*$/.test(revision)) {
     throw new WhorlError("GIT_FAILED", `'${revision}' is not a branch, a tag or a commit.`);
   }
-  const remote = vetRemote(address, session);
-  const folder = session.scratch();
-  const git = (...args: string[]): Promise<string> => runGit(args, folder, session);
+  const remote = checkRemote(address, context);
+  const folder = context.scratch();
+  const git = (...args: string[]): Promise<string> => runGit(args, folder, context);
   await git("init", "--quiet");
   // A tag wins over a branch of the same name, as in dbt, by git's own order.
   const commit = await git("fetch", "--quiet", "--depth=1", "--", remote, revision).then(
@@ -48,9 +48,9 @@ export function subfolder(checkout: string, subdirectory: string): string {
 }
 
 /** git takes a URL, `[user@]host:path` for SSH, or a path. */
-function vetRemote(address: string, session: Session): string {
+function checkRemote(address: string, context: DepsContext): string {
   const ssh = address.includes("://") ? undefined : /^([^/\\:]{2,}):/.exec(address);
-  if (!ssh && !address.includes("://")) return localPath(address, session);
+  if (!ssh && !address.includes("://")) return localPath(address, context);
   const text = ssh ? `ssh://${ssh[1]}` : address;
   // git and the URL standard disagree on where the host is in an address with a backslash, `#` or `?` before it.
   if (!URL.canParse(text) || /^[^/]*\/\/[^/]*[\\#?]/.test(text)) {
@@ -59,14 +59,14 @@ function vetRemote(address: string, session: Session): string {
     });
   }
   const url = new URL(text);
-  if (url.protocol !== "file:") checkHost(url, session.env);
+  if (url.protocol !== "file:") checkHost(url, context.env);
   return address;
 }
 
-async function runGit(args: readonly string[], cwd: string, session: Session): Promise<string> {
-  const settings = allowedHosts(session.env) ? ["-c", "http.followRedirects=false"] : [];
+async function runGit(args: readonly string[], cwd: string, context: DepsContext): Promise<string> {
+  const settings = allowedHosts(context.env) ? ["-c", "http.followRedirects=false"] : [];
   const env = {
-    ...session.env,
+    ...context.env,
     // A git hook that runs whorl has these set to the project's own repository.
     GIT_DIR: join(cwd, ".git"),
     GIT_WORK_TREE: cwd,
@@ -75,10 +75,10 @@ async function runGit(args: readonly string[], cwd: string, session: Session): P
     GIT_ALLOW_PROTOCOL: "file:git:http:https:ssh",
   };
   try {
-    const { stdout } = await promisify(execFile)("git", [...settings, ...args], { cwd, env, signal: session.signal });
+    const { stdout } = await promisify(execFile)("git", [...settings, ...args], { cwd, env, signal: context.signal });
     return stdout.trim();
   } catch (error) {
-    session.signal.throwIfAborted();
+    context.signal.throwIfAborted();
     const { code, stderr = "" } = error as { code?: unknown; stderr?: string };
     if (code === "ENOENT") throw new WhorlError("GIT_FAILED", "git is not installed, or is not on the PATH.");
     throw new WhorlError("GIT_FAILED", `git ${args[0]} failed: ${withoutCredentials(stderr.trim())}`);

@@ -1,9 +1,9 @@
 // The package hub's client: what releases a package has, and which one fits.
 
 import { isObject, type JsonObject, placeText, stringList, WhorlError } from "@whorl/core";
+import type { DepsContext } from "./context.ts";
 import { download } from "./network.ts";
 import { type HubRequirement, type Requirement, readRequirement } from "./requirement.ts";
-import type { Session } from "./session.ts";
 import { isPrerelease, newestFirst, satisfies } from "./versions.ts";
 
 const DEFAULT_HUB = "https://hub.getdbt.com/";
@@ -20,9 +20,9 @@ export interface Release {
   readonly requirements: readonly Requirement[];
 }
 
-export async function fetchReleases(name: string, session: Session): Promise<Releases> {
-  const hub = (session.env.DBT_PACKAGE_HUB_URL || DEFAULT_HUB).replace(/\/?$/, "/");
-  const body = await download(`${hub}api/v1/${name}.json`, session);
+export async function fetchReleases(name: string, context: DepsContext): Promise<Releases> {
+  const hub = (context.env.DBT_PACKAGE_HUB_URL || DEFAULT_HUB).replace(/\/?$/, "/");
+  const body = await download(`${hub}api/v1/${name}.json`, context);
   if (!body) {
     throw new WhorlError("UNKNOWN_PACKAGE", "The hub has no package of this name.", {
       hint: "Check the spelling: most hub names have underscores where the repository has hyphens.",
@@ -32,7 +32,7 @@ export async function fetchReleases(name: string, session: Session): Promise<Rel
   if (!isObject(record) || !isObject(record.versions)) throw badAnswer("a list of versions");
   if (record.redirectnamespace || record.redirectname) {
     const moved = `${record.redirectnamespace || record.namespace}/${record.redirectname || record.name}`;
-    session.warn("PackageRedirectDeprecation", `${name} is now ${moved}. Use that name to get its newer releases.`);
+    context.warn("PackageRedirectDeprecation", `${name} is now ${moved}. Use that name to get its newer releases.`);
   }
   return record.versions;
 }

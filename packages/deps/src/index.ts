@@ -1,4 +1,4 @@
 // Resolves a project's packages and installs them.
 
+export type { Addition, DepsOptions } from "./context.ts";
 export { type ResolvedPackage, runDeps } from "./deps.ts";
-export type { Addition, DepsOptions } from "./session.ts";

@@ -2,10 +2,10 @@
 import { existsSync, mkdirSync, readdirSync, realpathSync, renameSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { isWithin, WhorlError } from "@whorl/core";
+import type { DepsContext } from "./context.ts";
 import type { Pin } from "./pin.ts";
 import { invalid, labelOf } from "./requirement.ts";
-import { blaming } from "./resolve.ts";
-import type { Session } from "./session.ts";
+import { withPackageInErrors } from "./resolve.ts";
 
 function holds(folder: string, path: string): boolean {
   return existsSync(folder) && isWithin(realpathSync(path), realpathSync(folder));
@@ -24,11 +24,11 @@ export function checkInstallFolder(folder: string, projectDir: string): void {
   );
 }
 
-export async function install(pins: readonly Pin[], folder: string, session: Session): Promise<void> {
-  const staged = join(session.scratch(), "new");
+export async function install(pins: readonly Pin[], folder: string, context: DepsContext): Promise<void> {
+  const staged = join(context.scratch(), "new");
   mkdirSync(staged);
   for (const { requirement, name, files } of pins) {
-    const source = await blaming(requirement, session, files);
+    const source = await withPackageInErrors(requirement, context, files);
     if (requirement.kind !== "local") renameSync(source, join(staged, name));
     else if (holds(folder, source)) {
       const message = `${labelOf(requirement)} is inside the folder for packages, so installing would delete it.`;
@@ -37,8 +37,8 @@ export async function install(pins: readonly Pin[], folder: string, session: Ses
     // A junction needs no privilege on Windows; elsewhere this is a plain symbolic link.
     else symlinkSync(source, join(staged, name), "junction");
   }
-  session.signal.throwIfAborted();
-  const retired = join(session.scratch(), "old");
+  context.signal.throwIfAborted();
+  const retired = join(context.scratch(), "old");
   if (existsSync(folder)) renameSync(folder, retired);
   try {
     renameSync(staged, folder);

@@ -2,7 +2,7 @@
 
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Environment, messageOf, WhorlError } from "@whorl/core";
-import type { Session } from "./session.ts";
+import type { DepsContext } from "./context.ts";
 
 const MAX_BYTES = 256 * 2 ** 20;
 const MAX_REDIRECTS = 10;
@@ -30,17 +30,17 @@ export function checkHost(url: URL, env: Environment): void {
 }
 
 /** The body at an address, or undefined if there is none. Tries again after a dropped connection or a busy server. */
-export async function download(address: string, session: Session): Promise<Buffer | undefined> {
+export async function download(address: string, context: DepsContext): Promise<Buffer | undefined> {
   const url = webAddress(address);
   for (let attempt = 1; ; attempt++) {
     try {
-      return await follow(url, session);
+      return await follow(url, context);
     } catch (error) {
-      session.signal.throwIfAborted();
+      context.signal.throwIfAborted();
       if (error instanceof WhorlError) throw error;
       const cause = error instanceof Error && error.cause ? error.cause : error;
       if (attempt === ATTEMPTS) throw failure(url, messageOf(cause));
-      await sleep(100 * 2 ** attempt, undefined, { signal: session.signal });
+      await sleep(100 * 2 ** attempt, undefined, { signal: context.signal });
     }
   }
 }
@@ -57,13 +57,13 @@ function failure(url: URL, cause: string): WhorlError {
 }
 
 /** Follows redirects here, since each hop must pass the list of hosts, and credentials go to the first origin only. */
-async function follow(start: URL, session: Session): Promise<Buffer | undefined> {
-  const signal = AbortSignal.any([session.signal, AbortSignal.timeout(TIMEOUT_MS)]);
+async function follow(start: URL, context: DepsContext): Promise<Buffer | undefined> {
+  const signal = AbortSignal.any([context.signal, AbortSignal.timeout(TIMEOUT_MS)]);
   const login = start.username || start.password ? `${start.username}:${start.password}` : undefined;
   const authorization = login && `Basic ${Buffer.from(decodeURIComponent(login)).toString("base64")}`;
   let url = start;
   for (let hop = 0; hop <= MAX_REDIRECTS; hop++) {
-    checkHost(url, session.env);
+    checkHost(url, context.env);
     const headers: Record<string, string> = authorization && url.origin === start.origin ? { authorization } : {};
     const response = await fetch(`${url.origin}${url.pathname}${url.search}`, { headers, redirect: "manual", signal });
     if (response.ok) return readBody(response, url);

@@ -2,12 +2,12 @@
 
 import { type JsonObject, placeText, WhorlError } from "@whorl/core";
 import { fetchArchive } from "./archive.ts";
+import { type DepsContext, localPath } from "./context.ts";
 import { readPackageFolder } from "./declarations.ts";
 import { type Checkout, checkOut, subfolder } from "./git.ts";
 import { fetchReleases, pickRelease, type Releases } from "./hub.ts";
 import { privateAddress } from "./private.ts";
 import { type GitRequirement, type HubRequirement, identityOf, labelOf, type Requirement } from "./requirement.ts";
-import { localPath, type Session } from "./session.ts";
 
 export interface Pin {
   readonly requirement: Requirement;
@@ -24,38 +24,38 @@ export interface Pin {
 }
 
 /** Requirements with one identity, and so of one kind. */
-export type Wanted<R extends Requirement = Requirement> = readonly [R, ...R[]];
+export type PackageRequirements<R extends Requirement = Requirement> = readonly [R, ...R[]];
 
 /** Fetches each thing once, however often a package is asked for. */
 export class Pinner {
-  private readonly session: Session;
+  private readonly context: DepsContext;
   private readonly releases = new Map<string, Releases>();
   private readonly checkouts = new Map<string, Checkout>();
 
-  constructor(session: Session) {
-    this.session = session;
+  constructor(context: DepsContext) {
+    this.context = context;
   }
 
-  async pin(wanted: Wanted): Promise<Pin> {
+  async pin(wanted: PackageRequirements): Promise<Pin> {
     const [first] = wanted;
     switch (first.kind) {
       case "package":
-        return this.pinRelease(wanted as Wanted<HubRequirement>);
+        return this.pinRelease(wanted as PackageRequirements<HubRequirement>);
       case "local":
-        return this.pinFolder(first, localPath(first.address, this.session), {});
+        return this.pinFolder(first, localPath(first.address, this.context), {});
       case "tarball":
-        return { ...this.pinFolder(first, await fetchArchive(first.address, this.session), {}), name: first.name };
+        return { ...this.pinFolder(first, await fetchArchive(first.address, this.context), {}), name: first.name };
       default:
-        return this.pinCommit(wanted as Wanted<GitRequirement>);
+        return this.pinCommit(wanted as PackageRequirements<GitRequirement>);
     }
   }
 
-  private async pinRelease(wanted: Wanted<HubRequirement>): Promise<Pin> {
+  private async pinRelease(wanted: PackageRequirements<HubRequirement>): Promise<Pin> {
     const [requirement] = wanted;
     const { address } = requirement;
-    const releases = this.releases.get(address) ?? (await fetchReleases(address, this.session));
+    const releases = this.releases.get(address) ?? (await fetchReleases(address, this.context));
     this.releases.set(address, releases);
-    const release = pickRelease(releases, wanted, this.session.dbtVersion);
+    const release = pickRelease(releases, wanted, this.context.dbtVersion);
     const { version, latest, requirements } = release;
     return {
       requirement,
@@ -64,11 +64,11 @@ export class Pinner {
       latest,
       locked: { package: address, version },
       requirements,
-      files: () => fetchArchive(release.tarball, this.session),
+      files: () => fetchArchive(release.tarball, this.context),
     };
   }
 
-  private async pinCommit(wanted: Wanted<GitRequirement>): Promise<Pin> {
+  private async pinCommit(wanted: PackageRequirements<GitRequirement>): Promise<Pin> {
     const [first] = wanted;
     const { provider, subdirectory } = first;
     const pinned = wanted.filter((requirement) => requirement.revision);
@@ -80,11 +80,11 @@ export class Pinner {
     const key = `${identityOf(first)} ${revision}`;
     let checkout = this.checkouts.get(key);
     if (!checkout) {
-      const address = first.kind === "git" ? first.address : privateAddress(first.address, provider, this.session.env);
-      checkout = await checkOut(address, revision, this.session);
+      const address = first.kind === "git" ? first.address : privateAddress(first.address, provider, this.context.env);
+      checkout = await checkOut(address, revision, this.context);
       this.checkouts.set(key, checkout);
       if (/^(HEAD|main|master)$/.test(revision) && wanted.every((one) => one.rendered["warn-unpinned"] !== false)) {
-        this.session.warn(
+        this.context.warn(
           "DepsUnpinned",
           `${labelOf(first)} follows ${revision}. Give a tag or a commit as its 'revision' to pin it.`,
         );
@@ -97,7 +97,7 @@ export class Pinner {
 
   private pinFolder(requirement: Requirement, folder: string, locked: JsonObject): Pin {
     const { kind, written } = requirement;
-    const { name, requirements } = readPackageFolder(folder, labelOf(requirement), this.session);
+    const { name, requirements } = readPackageFolder(folder, labelOf(requirement), this.context);
     return { requirement, name, requirements, locked: { [kind]: written[kind], ...locked }, files: async () => folder };
   }
 }

@@ -1,9 +1,9 @@
 // Walks from a project's requirements to every package that it needs.
 
 import { createMask, WhorlError } from "@whorl/core";
-import { type Pin, Pinner, type Wanted } from "./pin.ts";
+import type { DepsContext } from "./context.ts";
+import { type PackageRequirements, type Pin, Pinner } from "./pin.ts";
 import { identityOf, labelOf, type Requirement } from "./requirement.ts";
-import type { Session } from "./session.ts";
 
 const MAX_PACKAGES = 500;
 
@@ -11,18 +11,18 @@ const MAX_PACKAGES = 500;
  * Goes level by level and never takes a requirement back, as dbt does, so that both write the same lock file.
  * Each version of a package is expanded once, which ends cycles.
  */
-export async function resolveAll(roots: readonly Requirement[], session: Session): Promise<Pin[]> {
-  const pinner = new Pinner(session);
-  const wanted = new Map<string, Wanted>();
+export async function resolveAll(roots: readonly Requirement[], context: DepsContext): Promise<Pin[]> {
+  const pinner = new Pinner(context);
+  const wanted = new Map<string, PackageRequirements>();
   const pins = new Map<string, Pin>();
   const expanded = new Set<string>();
   for (let level = roots; level.length > 0; ) {
     const next: Requirement[] = [];
-    const touched = new Map<string, Wanted>();
+    const touched = new Map<string, PackageRequirements>();
     for (const requirement of level) {
       const identity = identityOf(requirement);
       const known = wanted.get(identity);
-      const all: Wanted = known ? [...known, requirement] : [requirement];
+      const all: PackageRequirements = known ? [...known, requirement] : [requirement];
       wanted.set(identity, all);
       touched.set(identity, all);
     }
@@ -30,7 +30,7 @@ export async function resolveAll(roots: readonly Requirement[], session: Session
       throw new WhorlError("INVALID_PACKAGES", `The project needs over the limit of ${MAX_PACKAGES} packages.`);
     }
     for (const [identity, all] of touched) {
-      const pin = await blaming(all[0], session, () => pinner.pin(all));
+      const pin = await withPackageInErrors(all[0], context, () => pinner.pin(all));
       pins.set(identity, pin);
       if (!expanded.has(`${identity} ${pin.version}`)) next.push(...pin.requirements);
       expanded.add(`${identity} ${pin.version}`);
@@ -41,20 +41,25 @@ export async function resolveAll(roots: readonly Requirement[], session: Session
 }
 
 /** A lock file lists every package, so nothing is followed further. */
-export async function resolveLocked(locked: readonly Requirement[], session: Session): Promise<Pin[]> {
-  const pinner = new Pinner(session);
+export async function resolveLocked(locked: readonly Requirement[], context: DepsContext): Promise<Pin[]> {
+  const pinner = new Pinner(context);
   const pins: Pin[] = [];
-  for (const requirement of locked) pins.push(await blaming(requirement, session, () => pinner.pin([requirement])));
+  for (const requirement of locked)
+    pins.push(await withPackageInErrors(requirement, context, () => pinner.pin([requirement])));
   return pins;
 }
 
 /** Gives a failure the package's name and the line that asked for it. */
-export async function blaming<T>(requirement: Requirement, session: Session, work: () => Promise<T>): Promise<T> {
+export async function withPackageInErrors<T>(
+  requirement: Requirement,
+  context: DepsContext,
+  work: () => Promise<T>,
+): Promise<T> {
   try {
     return await work();
   } catch (error) {
     if (!(error instanceof WhorlError) || error.place) throw error;
-    const message = createMask(session.env)(`${labelOf(requirement)}: ${error.message}`);
+    const message = createMask(context.env)(`${labelOf(requirement)}: ${error.message}`);
     throw new WhorlError(error.code, message, { place: requirement.place, hint: error.hint });
   }
 }

@@ -2,8 +2,8 @@
 
 import { type Json, messageOf, type Place } from "@whorl/core";
 import { defineFunction, expectSync, fromJson, parse, renderNative, str, toJson, type Value } from "@whorl/jinja";
+import type { DepsOptions } from "./context.ts";
 import { invalid } from "./requirement.ts";
-import type { DepsOptions } from "./session.ts";
 
 /** Takes a scalar or a list of them. A template has `env_var`, secrets included, and `var` for `--vars`. */
 export function renderSetting(value: Json, place: Place, { env, vars }: DepsOptions): Json {

@@ -1,7 +1,7 @@
 // The embedded site, with the links that run the other way: children, checks and each column's readers.
-import type { Entry, Site, SiteColumn } from "../src/site.ts";
+import type { DocsEntry, DocsSite, SiteColumn } from "../src/site.ts";
 
-export interface Item extends Omit<Entry, "parents" | "columns"> {
+export interface Item extends Omit<DocsEntry, "parents" | "columns"> {
   readonly parents: Item[];
   /** Checks are not among them. */
   readonly children: Item[];
@@ -17,9 +17,9 @@ export interface Column extends Omit<SiteColumn, "from"> {
   readonly children: Column[];
 }
 
-export const site: Site = JSON.parse(document.getElementById("site")?.textContent ?? "");
+export const site: DocsSite = JSON.parse(document.getElementById("site")?.textContent ?? "");
 
-function link(entries: readonly Entry[]): Item[] {
+function link(entries: readonly DocsEntry[]): Item[] {
   const all = entries.map((entry): Item => {
     const item: Item = { ...entry, parents: [], children: [], columns: [], checkedBy: [], subjects: [] };
     for (const column of entry.columns) item.columns.push({ ...column, item, parents: [], children: [] });

@@ -1,10 +1,10 @@
 // A node's columns, from three accounts: the warehouse's, its SQL's and its YAML's.
 import type { Node } from "@whorl/core";
-import type { SiteInput, TracedColumn } from "./input.ts";
+import type { ColumnParents, SiteInput } from "./input.ts";
 import type { ColumnRef, SiteColumn } from "./site.ts";
 
 interface Merged extends Omit<SiteColumn, "from" | "computed"> {
-  readonly traced?: TracedColumn;
+  readonly traced?: ColumnParents;
 }
 
 /** Letter case and quotes aside, as YAML and engines spell a name differently. */

@@ -5,9 +5,9 @@ import { factsOf, folderOf, kindOf } from "./facts.ts";
 import { lastBuild, lastDecisions } from "./history.ts";
 import { embedImages } from "./images.ts";
 import type { SiteInput } from "./input.ts";
-import type { Entry, Site, State } from "./site.ts";
+import type { DocsEntry, DocsSite, NodeState } from "./site.ts";
 
-const IN_PLACE: readonly State[] = ["built", "unchanged", "none", "warned"];
+const IN_PLACE: readonly NodeState[] = ["built", "unchanged", "none", "warned"];
 
 function subjectsOf(node: Node): readonly string[] | undefined {
   if (node.resource_type === "unit_test") return node.depends_on.nodes;
@@ -16,7 +16,7 @@ function subjectsOf(node: Node): readonly string[] | undefined {
 }
 
 /** A node that is in place takes on the worst state of its checks. */
-function withCheckStates(entries: readonly Entry[]): Entry[] {
+function withCheckStates(entries: readonly DocsEntry[]): DocsEntry[] {
   const marked = [...entries];
   for (const { checks, state } of entries) {
     if (state !== "failed" && state !== "warned") continue;
@@ -29,7 +29,7 @@ function withCheckStates(entries: readonly Entry[]): Entry[] {
   return marked;
 }
 
-function macroEntry(macro: Macro): Entry {
+function macroEntry(macro: Macro): DocsEntry {
   return {
     id: macro.unique_id,
     name: macro.name,
@@ -47,7 +47,7 @@ function macroEntry(macro: Macro): Entry {
   };
 }
 
-export function describeSite(input: SiteInput): Site {
+export function describeSite(input: SiteInput): DocsSite {
   const { project, runs, mask } = input;
   const nodes = [...project.nodes.values()];
   const positions = new Map(nodes.map(({ unique_id }, at) => [unique_id, at]));
@@ -55,7 +55,7 @@ export function describeSite(input: SiteInput): Site {
   const columns = describeColumns(nodes, input);
   const decisions = lastDecisions(runs);
 
-  function nodeEntry(node: Node, at: number): Entry {
+  function nodeEntry(node: Node, at: number): DocsEntry {
     const id = node.unique_id;
     const { compiled, failure } = input.compiled.get(id) ?? {};
     const subjects = subjectsOf(node);

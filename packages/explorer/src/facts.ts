@@ -1,6 +1,6 @@
 // What the page says of a node in a line each: its kind, its place in the tree, and its settings.
 import { isObject, type Json, type Macro, type Node } from "@whorl/core";
-import type { Entry } from "./site.ts";
+import type { DocsEntry } from "./site.ts";
 
 /** Keys of a node or of its config, and what the page calls them. */
 const LABELS: Readonly<Record<string, string>> = {
@@ -34,7 +34,7 @@ function textOf(value: Json | undefined): string {
     .join(", ");
 }
 
-export function factsOf(node: Node): Entry["facts"] {
+export function factsOf(node: Node): DocsEntry["facts"] {
   const own = new Map<string, Json | undefined>(Object.entries(node));
   const model = node.resource_type === "model" ? node : undefined;
   const facts: [string, Json | undefined][] = [
@@ -55,7 +55,7 @@ export function kindOf(node: Node): string {
   return node.resource_type === "model" ? (node.config.materialized ?? "model") : node.resource_type.replace("_", " ");
 }
 
-export function folderOf(item: Node | Macro, project: string): Entry["folder"] {
+export function folderOf(item: Node | Macro, project: string): DocsEntry["folder"] {
   const hidden = ["docs" in item && item.docs, "config" in item && item.config.docs].some(
     (each) => isObject(each) && each.show === false,
   );

@@ -9,9 +9,9 @@ import {
   UNCHANGED,
   WITHHELD,
 } from "@whorl/core";
-import type { Build, Decision, State } from "./site.ts";
+import type { BuildTimeline, LastDecision, NodeState } from "./site.ts";
 
-const STATES: Readonly<Record<PastResult["status"], State>> = {
+const STATES: Readonly<Record<PastResult["status"], NodeState>> = {
   success: "built",
   pass: "passed",
   warn: "warned",
@@ -21,18 +21,18 @@ const STATES: Readonly<Record<PastResult["status"], State>> = {
   "no-op": "none",
 };
 
-function stateOf({ status, code }: PastResult): State {
+function stateOf({ status, code }: PastResult): NodeState {
   if (code === WITHHELD) return "withheld";
   return code === UNCHANGED && status === "success" ? "unchanged" : STATES[status];
 }
 
-export interface Last {
-  readonly state: State;
-  readonly decision: Decision;
+export interface LastOutcome {
+  readonly state: NodeState;
+  readonly decision: LastDecision;
 }
 
-export function lastDecisions(runs: readonly PastRun[]): Map<string, Last> {
-  const last = new Map<string, Last>();
+export function lastDecisions(runs: readonly PastRun[]): Map<string, LastOutcome> {
+  const last = new Map<string, LastOutcome>();
   for (const { command, results } of runs) {
     for (const result of results) {
       const { id, status, code, startedAt, finishedAt, reasons = [], query } = result;
@@ -94,7 +94,7 @@ export function lastBuild(
   project: Project,
   runs: readonly PastRun[],
   positions: ReadonlyMap<string, number>,
-): Build | undefined {
+): BuildTimeline | undefined {
   const run = runs.find(({ builds }) => builds);
   if (!run) return undefined;
   const results = run.results.filter(({ id, status }) => positions.has(id) && status !== "no-op");

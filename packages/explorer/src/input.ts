@@ -1,7 +1,7 @@
 // What a page is made from. Every map is by unique id.
 import type { Mask, NodeResult, PastRun, Project, TableInfo } from "@whorl/core";
 
-export interface TracedColumn {
+export interface ColumnParents {
   readonly name: string;
   readonly parents: readonly { readonly node: string; readonly column: string }[];
   readonly copied: boolean;
@@ -11,7 +11,7 @@ export interface SiteInput {
   readonly project: Project;
   readonly compiled: ReadonlyMap<string, Pick<NodeResult, "compiled" | "failure">>;
   readonly tables: ReadonlyMap<string, TableInfo>;
-  readonly lineage: ReadonlyMap<string, { readonly columns: readonly TracedColumn[] }>;
+  readonly lineage: ReadonlyMap<string, { readonly columns: readonly ColumnParents[] }>;
   /** This target's, newest first. */
   readonly runs: readonly PastRun[];
   /** For compiled SQL and messages. */

@@ -1,11 +1,11 @@
 // The data that is embedded in the page: all that the browser's code knows. Entries name each other by position.
 
 /** `failing` and `warned` are a node's own when it is in place but a check of it failed or warned. */
-export type State =
+export type NodeState =
   "built" | "unchanged" | "passed" | "warned" | "failing" | "failed" | "withheld" | "blocked" | "none";
 
 /** What the last command that reached a node did with it, and why. */
-export interface Decision {
+export interface LastDecision {
   readonly command: string;
   /** Milliseconds since the epoch. */
   readonly at: number;
@@ -30,7 +30,7 @@ export interface SiteColumn {
   readonly computed?: boolean;
 }
 
-export interface Entry {
+export interface DocsEntry {
   readonly id: string;
   readonly name: string;
   /** A resource type, or `macro`. */
@@ -50,32 +50,32 @@ export interface Entry {
   readonly compiled?: string;
   /** Why it could not be compiled. */
   readonly fault?: string;
-  readonly state: State;
-  readonly decision?: Decision;
+  readonly state: NodeState;
+  readonly decision?: LastDecision;
   /** For a check: the entries that it is about, and which of their columns. */
   readonly checks?: { readonly entries: readonly number[]; readonly column?: string };
 }
 
 /** Times are milliseconds since the build began. */
-export interface Span {
+export interface TimelineBar {
   readonly entry: number;
-  readonly state: State;
+  readonly state: NodeState;
   readonly start: number;
   readonly end: number;
   readonly worker: number;
 }
 
-export interface Build {
+export interface BuildTimeline {
   readonly command: string;
   readonly at: number;
   readonly duration: number;
-  readonly spans: readonly Span[];
+  readonly spans: readonly TimelineBar[];
   /** Positions in `spans`, parents first. */
   readonly criticalPath: readonly number[];
   readonly criticalTime: number;
 }
 
-export interface Site {
+export interface DocsSite {
   readonly project: string;
   readonly target: string;
   readonly engine: string;
@@ -84,6 +84,6 @@ export interface Site {
   readonly overview: string;
   /** Data URLs, by the path that a description gives. */
   readonly images: Readonly<Record<string, string>>;
-  readonly entries: readonly Entry[];
-  readonly build?: Build;
+  readonly entries: readonly DocsEntry[];
+  readonly build?: BuildTimeline;
 }

@@ -5,7 +5,7 @@ export { andThen, attempt, type Eventually, expectSync, mapInTurn, runTask, wait
 export { parseTemporal } from "./modules/datetime/iso.ts";
 export { utcDateTime } from "./modules/datetime/module.ts";
 export { createModules } from "./modules/index.ts";
-export type { Environment } from "./runtime/environment.ts";
+export type { JinjaEnvironment } from "./runtime/environment.ts";
 export { bindMacro } from "./runtime/macro.ts";
 export { render, renderNative } from "./runtime/render.ts";
 export type {
@@ -13,8 +13,8 @@ export type {
   CallNode,
   Expression,
   MacroNode,
-  Node,
   Template,
+  TemplateNode,
 } from "./syntax/ast.ts";
 export { type Block, scanBlocks } from "./syntax/blocks.ts";
 export { literalEval } from "./syntax/literal.ts";
@@ -33,7 +33,7 @@ export {
   PyFunction,
 } from "./values/function.ts";
 export { isIterable, iterate, PyIterator } from "./values/iteration.ts";
-export { dumpJson, fromJson, type Json, loadJson, toJson } from "./values/json.ts";
+export { dumpJson, fromJson, loadJson, type MutableJson, toJson } from "./values/json.ts";
 export { float, int, numberOf } from "./values/number.ts";
 export {
   ChainableUndefined,

@@ -3,13 +3,13 @@
 import { existsSync, realpathSync } from "node:fs";
 import { basename, join } from "node:path";
 import { resolvePath } from "@whorl/core";
-import { type Connection, connectionOf, connectionWords, readCommand, withFlags } from "./config/command.ts";
+import { type ConnectionFlags, connectionOf, connectionWords, readCommand, withFlags } from "./config/command.ts";
 import { readOverrides } from "./config/env-file.ts";
 import { readImports } from "./config/imports.ts";
-import { needsPackages, readLayout } from "./config/layout.ts";
+import { needsPackages, readProjectFolders } from "./config/project-folders.ts";
 import { checkDbtVersion, checkHosts, refuse } from "./config/values.ts";
-import { type Outcome, perform, preflight } from "./run/perform.ts";
-import type { Plan, Services, Step } from "./run/plan.ts";
+import { perform, preflight, type RunOutcome } from "./run/perform.ts";
+import type { JobStep, RunPlan, Services } from "./run/plan.ts";
 import { type Defaults, type Deployment, findDeployment, getDeployment } from "./store/projects.ts";
 import type { Store } from "./store/store.ts";
 
@@ -23,28 +23,28 @@ export interface Execution extends Defaults {
   readonly imports?: readonly string[];
 }
 
-type Origin = Pick<Plan, "subject" | "dataDir"> & {
-  readonly source: Extract<Plan["source"], { kind: "folder" }>;
+type Origin = Pick<RunPlan, "subject" | "dataDir"> & {
+  readonly source: Extract<RunPlan["source"], { kind: "folder" }>;
   readonly defaults: Defaults;
 };
 
 /** Gives undefined if there is no such project and `ifExists` allows that. */
-export async function execute(execution: Execution, services: Services): Promise<Outcome | undefined> {
+export async function execute(execution: Execution, services: Services): Promise<RunOutcome | undefined> {
   const origin = await findOrigin(execution, services);
   if (!origin) return undefined;
   const { defaults, ...place } = origin;
   const written = readCommand(execution.args ?? defaults.args ?? "run");
   await services.checkCommand(written);
-  const { command } = flagged({ command: written }, services);
+  const { command } = withRunFlags({ command: written }, services);
   await services.checkCommand(command);
   const installs = command[0] !== "deps" && needsPackages(place.source.dir, services.host.env);
   const dbtVersion = execution.dbtVersion ?? defaults.dbtVersion;
   const hosts = execution.externalAccess ?? defaults.externalAccess;
-  const plan: Plan = {
+  const plan: RunPlan = {
     ...place,
     baseDir: realpathSync(services.host.cwd),
     fallbackDir: execution.name === undefined ? services.host.cwd : undefined,
-    steps: [...(installs ? [flagged(depsStep(connectionOf(written)), services)] : []), { command }],
+    steps: [...(installs ? [withRunFlags(depsStep(connectionOf(written)), services)] : []), { command }],
     connection: connectionOf(command),
     environment: execution.environment ?? defaults.environment,
     envVars: readOverrides(execution.envVars ?? [], services.host.env),
@@ -58,11 +58,11 @@ export async function execute(execution: Execution, services: Services): Promise
 }
 
 /** The step, with the flags that were typed for the run. */
-export function flagged(step: Step, { flagsFor }: Services): Step {
+export function withRunFlags(step: JobStep, { flagsFor }: Services): JobStep {
   return { ...step, command: withFlags(step.command, flagsFor?.(step.command)) };
 }
 
-export function depsStep({ vars }: Connection): Step {
+export function depsStep({ vars }: ConnectionFlags): JobStep {
   return { command: ["deps", ...connectionWords({ vars })] };
 }
 
@@ -90,7 +90,7 @@ async function findOrigin(
   }
   const folder = resolvePath(host.cwd, projectRoot ?? "");
   if (ifExists && !existsSync(join(folder, "dbt_project.yml"))) return undefined;
-  const layout = readLayout(folder, host.env);
+  const layout = readProjectFolders(folder, host.env);
   const dir = realpathSync(folder);
   return {
     subject: { kind: "workspace", scope: dir, name: layout.name ?? basename(dir) },

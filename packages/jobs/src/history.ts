@@ -14,8 +14,8 @@ import {
   getRun,
   listRuns,
   markCutOffRuns,
-  type Run,
   type RunFilter,
+  type RunRecord,
   type StepRecord,
   stepFile,
   stepsOf,
@@ -24,7 +24,7 @@ import {
 import type { Store } from "./store/store.ts";
 
 export interface RunReport {
-  readonly run: Run;
+  readonly run: RunRecord;
   readonly steps: readonly (StepRecord & { readonly log: string; readonly runResults: string | undefined })[];
   /** Absolute paths. */
   readonly artifacts: readonly string[];
@@ -34,7 +34,7 @@ export interface RunReport {
 
 export interface JobState {
   readonly job: Job;
-  readonly last: Run | undefined;
+  readonly last: RunRecord | undefined;
   /** When its schedule is next due. */
   readonly next: number | undefined;
 }
@@ -48,7 +48,7 @@ export async function jobStates({ host, store, checkCommand }: Services, now: nu
   return states;
 }
 
-export async function recentRuns(store: Store, filter: RunFilter, limit: number): Promise<Run[]> {
+export async function recentRuns(store: Store, filter: RunFilter, limit: number): Promise<RunRecord[]> {
   await markCutOffRuns(store);
   return listRuns(store, filter, limit);
 }
@@ -73,7 +73,7 @@ export async function reportOn(store: Store, id: string): Promise<RunReport> {
 }
 
 /** Takes a run's id, or the name of a job here or of a deployed project. Waits for the runs to end, and gives them. */
-export async function cancel(which: string, { store, host: { cwd, signal } }: Services): Promise<Run[]> {
+export async function cancel(which: string, { store, host: { cwd, signal } }: Services): Promise<RunRecord[]> {
   const dir = realpathSync(cwd);
   await markCutOffRuns(store);
   const runs = (await listRuns(store, { status: "running" })).filter(

@@ -6,7 +6,7 @@ export { execute } from "./execute.ts";
 export { cancel, jobStates, type RunReport, recentRuns, reportOn } from "./history.ts";
 export { runJob } from "./job.ts";
 export type { ProfileRequest, QueryRequest, RunEvent, Services } from "./run/plan.ts";
-export { Server } from "./serve.ts";
+export { JobServer } from "./serve.ts";
 export {
   alter,
   type Defaults,
@@ -18,5 +18,5 @@ export {
   listDeployments,
 } from "./store/projects.ts";
 export { getRetention, pruneRuns, setRetention } from "./store/retention.ts";
-export { type Run, STATUS_NAMES, type StepRecord } from "./store/runs.ts";
+export { type RunRecord, STATUS_NAMES, type StepRecord } from "./store/runs.ts";
 export { openStore } from "./store/store.ts";

@@ -3,23 +3,23 @@
 import { realpathSync } from "node:fs";
 import { join } from "node:path";
 import { describeError, resolvePath } from "@whorl/core";
-import { type Command, connectionOf, connectionWords } from "./config/command.ts";
+import { connectionOf, connectionWords, type StepCommand } from "./config/command.ts";
 import type { Job } from "./config/jobs-file.ts";
-import { needsPackages, readLayout } from "./config/layout.ts";
+import { needsPackages, readProjectFolders } from "./config/project-folders.ts";
 import { renderText, sqlOf } from "./config/template.ts";
 import { checkDbtVersion, withPlace } from "./config/values.ts";
-import { deployedOrigin, depsStep, flagged } from "./execute.ts";
+import { deployedOrigin, depsStep, withRunFlags } from "./execute.ts";
 import { notify, webhooksOf } from "./notify.ts";
-import { type Outcome, perform, preflight, recordFailure } from "./run/perform.ts";
-import type { Plan, Services, Step } from "./run/plan.ts";
+import { perform, preflight, type RunOutcome, recordFailure } from "./run/perform.ts";
+import type { JobStep, RunPlan, Services } from "./run/plan.ts";
 import { knownVariables } from "./run/variables.ts";
 import { filesWrittenBy } from "./store/kept-files.ts";
 import { tryLock } from "./store/lock.ts";
 import { type Defaults, getDeployment } from "./store/projects.ts";
-import { claimCutOffRuns, type Subject } from "./store/runs.ts";
+import { claimCutOffRuns, type RunSubject } from "./store/runs.ts";
 import type { Trigger } from "./store/tables.ts";
 
-export function subjectOf({ dir, name }: Job): Subject {
+export function subjectOf({ dir, name }: Job): RunSubject {
   return { kind: "job", scope: dir, name };
 }
 
@@ -27,11 +27,11 @@ export function subjectOf({ dir, name }: Job): Subject {
  * Gives undefined if the job is running already. A job that cannot start is refused when a person asked for it, and
  * is recorded as a failed run when nobody is watching.
  */
-export async function runJob(job: Job, trigger: Trigger, services: Services): Promise<Outcome | undefined> {
+export async function runJob(job: Job, trigger: Trigger, services: Services): Promise<RunOutcome | undefined> {
   const { store } = services;
   const lock = tryLock(store.lockFile("job", join(job.dir, job.name)));
   if (!lock) return undefined;
-  let outcome: Outcome;
+  let outcome: RunOutcome;
   try {
     await reportCutOffRuns(job, services);
     const plan = await placed(job, checkedPlan(job, services)).catch((error: unknown) => {
@@ -55,7 +55,7 @@ export async function reportCutOffRuns(job: Job, services: Services): Promise<vo
   }
 }
 
-async function checkedPlan(job: Job, services: Services): Promise<Plan> {
+async function checkedPlan(job: Job, services: Services): Promise<RunPlan> {
   const { env } = services.host;
   webhooksOf(job, env);
   const { defaults, source, dataDir } = await originOf(job, services);
@@ -65,14 +65,14 @@ async function checkedPlan(job: Job, services: Services): Promise<Plan> {
   ]);
   // The packages that were deployed with a project are part of its version.
   const deployed = source.kind === "folder" && source.version !== undefined;
-  const plan: Plan = {
+  const plan: RunPlan = {
     subject: subjectOf(job),
     source,
     dataDir,
     baseDir: job.dir,
     fallbackDir: job.dir,
-    steps: stepsOf(job, !deployed || needsPackages(source.dir, env)).map((step) => flagged(step, services)),
-    connection: connectionOf(flagged({ command: leadingStep(job) }, services).command),
+    steps: stepsOf(job, !deployed || needsPackages(source.dir, env)).map((step) => withRunFlags(step, services)),
+    connection: connectionOf(withRunFlags({ command: leadingStep(job) }, services).command),
     environment: job.environment ?? defaults.environment,
     envVars: new Map(envVars),
     imports: job.imports,
@@ -99,7 +99,7 @@ function placed<T>(job: Job, work: Promise<T>): Promise<T> {
 async function originOf(
   job: Job,
   { host, store }: Services,
-): Promise<Pick<Plan, "source" | "dataDir"> & { readonly defaults: Defaults }> {
+): Promise<Pick<RunPlan, "source" | "dataDir"> & { readonly defaults: Defaults }> {
   const { dir, project, repository, revision, projectRoot } = job;
   if (project !== undefined) return deployedOrigin(await getDeployment(store, project), store);
   if (repository) {
@@ -109,19 +109,19 @@ async function originOf(
     const wanted = revision ? renderText(revision.value, revision.place, host.env) : "HEAD";
     return { source: { kind: "repository", url, revision: wanted, root: projectRoot }, dataDir: dir, defaults: {} };
   }
-  readLayout(resolvePath(dir, projectRoot), host.env);
+  readProjectFolders(resolvePath(dir, projectRoot), host.env);
   const folder = realpathSync(resolvePath(dir, projectRoot));
   return { source: { kind: "folder", dir: folder, origin: folder }, dataDir: dir, defaults: {} };
 }
 
-/** The step that the built-in ones connect like. `deps` and `clean` need no target, and so seldom name the job's. */
-function leadingStep({ steps }: Job): Command {
-  const namesTarget = (step: Command): boolean => connectionOf(step).target !== undefined;
+/** The step whose target and profile the built-in steps use. `deps` and `clean` count only with a --target. */
+function leadingStep({ steps }: Job): StepCommand {
+  const namesTarget = (step: StepCommand): boolean => connectionOf(step).target !== undefined;
   return steps.find((step) => !["deps", "clean"].includes(step[0]) || namesTarget(step)) ?? steps[0];
 }
 
 /** Whether a typed `--target` or `--profile` replaces the one that the job's steps or its environment name. */
-function isRedirected(job: Job, plan: Plan, services: Services): boolean {
+function isRedirected(job: Job, plan: RunPlan, services: Services): boolean {
   // The host's own DBT_TARGET is no part of the job.
   const env = knownVariables(plan, services.host);
   const setByJob = (name: string): string | undefined =>
@@ -136,12 +136,12 @@ function isRedirected(job: Job, plan: Plan, services: Services): boolean {
   );
 }
 
-function stepsOf(job: Job, installs: boolean): Step[] {
+function stepsOf(job: Job, installs: boolean): JobStep[] {
   const { steps, sourceFreshness, generateDocs } = job;
   const connection = connectionOf(leadingStep(job));
   const options = connectionWords(connection);
-  const freshness: Step = { command: ["source", "freshness", ...options], optional: true };
-  const docs: Step = { command: ["docs", "generate", ...options], optional: true };
+  const freshness: JobStep = { command: ["source", "freshness", ...options], optional: true };
+  const docs: JobStep = { command: ["docs", "generate", ...options], optional: true };
   return [
     { command: ["debug", "--connection", ...options] },
     ...(installs ? [depsStep(connection)] : []),

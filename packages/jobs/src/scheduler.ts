@@ -29,7 +29,7 @@ export async function nextDue(store: Store, job: Job, now: number): Promise<numb
 }
 
 /**
- * Whether the job has come due since this last said so. However many times were missed, it is due once.
+ * Whether the job has come due since the last call that gave true. However many times were missed, it is due once.
  * A new rule counts from now: it does not fire for the past.
  */
 export async function claimDue(store: Store, job: Job, now: number): Promise<boolean> {

@@ -13,7 +13,7 @@ import { listRuns } from "./store/runs.ts";
 
 const TICK_MS = 500;
 
-export class Server {
+export class JobServer {
   private readonly dir: string;
   private readonly services: Services;
   private readonly active = new Map<string, Promise<unknown>>();
@@ -51,7 +51,7 @@ export class Server {
     });
     for (const job of this.jobs) {
       await reportCutOffRuns(job, this.services);
-      // A chained job waits its turn, since its parent's new rows need it. A schedule comes round again.
+      // If it is still running, a job with `after` waits, as it must read its parent's new rows. A scheduled one is skipped.
       const busy =
         this.active.has(job.name) || (await listRuns(store, { ...subjectOf(job), status: "running" }, 1)).length > 0;
       if ((busy && job.after) || !(await claimDue(store, job, now))) continue;

@@ -1,7 +1,7 @@
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { cancel, reportOn, Server } from "../src/index.ts";
+import { cancel, JobServer, reportOn } from "../src/index.ts";
 import { startRun } from "../src/store/runs.ts";
 import { createSite } from "./site.ts";
 
@@ -14,7 +14,7 @@ const siteWith = (...jobs: object[]) => createSite({ "jobs.yml": { jobs } });
 /** A new server for each hour, as after a restart. */
 async function tickAt(site, ...hours: number[]) {
   for (const hour of hours) {
-    const server = new Server(site.services);
+    const server = new JobServer(site.services);
     await server.tick(MIDNIGHT + hour * HOUR);
     await server.idle();
   }
@@ -56,7 +56,7 @@ test("an interval does not drift, and a chain follows only a success", async () 
 
 test("a job never overlaps itself, and can be cancelled", async () => {
   const site = await siteWith({ name: "slow", steps: ["wait", "test"], schedule: "1 hour" });
-  const server = new Server(site.services);
+  const server = new JobServer(site.services);
   for (const hour of [0, 1, 2]) await server.tick(MIDNIGHT + hour * HOUR);
   await vi.waitUntil(() => site.isAt("wait"), PATIENT);
   expect(site.warnings()).toEqual([expect.stringContaining("still running")]);
@@ -78,9 +78,9 @@ test("a run past its timeout is an error", async () => {
 
 test("stopping the server cancels its runs, and a second server is refused", async () => {
   const site = await siteWith({ name: "slow", steps: ["wait"], schedule: "1s" });
-  const serving = new Server(site.services).serve(() => {});
+  const serving = new JobServer(site.services).serve(() => {});
   await vi.waitUntil(() => site.isAt("wait"), PATIENT);
-  await expect(new Server(site.services).serve(() => {})).rejects.toThrow("Another `whorl job serve`");
+  await expect(new JobServer(site.services).serve(() => {})).rejects.toThrow("Another `whorl job serve`");
   site.stop.abort();
   await serving;
   expect(await site.history()).toEqual(["slow cancelled"]);
@@ -97,7 +97,7 @@ test("a cut-off run is marked, and reported once", async () => {
 
 test("a bad edit of jobs.yml leaves the served jobs as they were", async () => {
   const site = await siteWith({ name: "a", steps: ["run"], schedule: "1 hour" });
-  const server = new Server(site.services);
+  const server = new JobServer(site.services);
   await server.tick(MIDNIGHT);
   site.write({ "jobs.yml": "jobs: [" });
   await server.tick(MIDNIGHT + HOUR);

@@ -30,7 +30,7 @@ const serve: Command = {
   describe: "Run the jobs of jobs.yml as they come due, until stopped",
   options: STEP_FLAGS,
   run: withJobs(async ({ printer, jobs, services }) => {
-    await new jobs.Server(services).serve((loaded) => {
+    await new jobs.JobServer(services).serve((loaded) => {
       const served = loaded.filter(({ schedule, after }) => schedule || after);
       const list = served.map((job) => `${job.name} (${startText(job)})`).join(", ");
       printer.info(list ? `Serving ${list}.` : "No job has a 'schedule' or an 'after' yet. Watching jobs.yml.");

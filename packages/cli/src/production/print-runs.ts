@@ -1,6 +1,6 @@
 // How runs and their steps are shown, while they go and afterwards.
 import type { JsonObject } from "@whorl/core";
-import { type Run, type RunEvent, type RunReport, STATUS_NAMES, type StepRecord } from "@whorl/jobs";
+import { type RunEvent, type RunRecord, type RunReport, STATUS_NAMES, type StepRecord } from "@whorl/jobs";
 import type { Context } from "../command.ts";
 import type { Colour, Printer } from "../output/printer.ts";
 
@@ -40,7 +40,8 @@ export function aligned(rows: readonly (readonly string[])[]): string {
 export function printRunEvent(event: RunEvent, { command, host, printer }: Context): void {
   // A server's runs overlap, so it prints only their starts and ends; `runs show` has the rest.
   const serving = command === "job serve";
-  const heading = (run: Run): string => `${serving ? `${timeText(Date.now())} ` : ""}Run ${run.id} of ${run.name}`;
+  const heading = (run: RunRecord): string =>
+    `${serving ? `${timeText(Date.now())} ` : ""}Run ${run.id} of ${run.name}`;
   if (event.type === "warning") printer.warn(event.message);
   else if (event.type === "run-started") printer.info(`${heading(event.run)} started`);
   else if (event.type === "run-ended") printEnding(heading(event.run), event, printer);
@@ -51,7 +52,7 @@ export function printRunEvent(event: RunEvent, { command, host, printer }: Conte
   else printer.info(printer.paint("bold", `\nStep ${event.step.position}: ${event.step.title}`));
 }
 
-function outcomeText(what: Run | StepRecord, printer: Printer): string {
+function outcomeText(what: RunRecord | StepRecord, printer: Printer): string {
   return `${printer.paint(COLOURS[what.status], STATUS_NAMES[what.status])} in ${durationText(what)}`;
 }
 
@@ -69,7 +70,7 @@ function printEnding(heading: string, { run, files }: Pick<RunReport, "run" | "f
   printer.line({ level: run.status === "success" ? "info" : "error", text });
 }
 
-export function runsText(runs: readonly Run[]): string {
+export function runsText(runs: readonly RunRecord[]): string {
   return aligned([
     ["ID", "NAME", "KIND", "STATUS", "TRIGGER", "STARTED", "TOOK"],
     ...runs.map((run) => [
@@ -114,7 +115,7 @@ function timesJson({ startedAt, finishedAt }: Pick<StepRecord, "startedAt" | "fi
   return { started_at: iso(startedAt), finished_at: iso(finishedAt) };
 }
 
-export function runJson(run: Run): JsonObject {
+export function runJson(run: RunRecord): JsonObject {
   const { id, name, kind, scope, status, message, trigger, revision, environment } = run;
   return { id, name, kind, folder: scope || null, status, message, trigger, revision, environment, ...timesJson(run) };
 }

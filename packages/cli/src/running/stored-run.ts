@@ -1,5 +1,5 @@
 // The `args` of run_results.json: dbt's keys for other tools, and under `whorl` all that `retry` replays.
-import type { Origin, SavedRun } from "@whorl/artifacts";
+import type { ArtifactContext, SavedRun } from "@whorl/artifacts";
 import {
   type Invocation,
   isObject,
@@ -51,7 +51,7 @@ export function yamlOf(mapping: JsonObject): string {
 function split(
   text: string | undefined,
   flag: string,
-  { env, dataMask }: Origin,
+  { env, dataMask }: ArtifactContext,
 ): { shown: Json; open?: string; secret: string[] } {
   const entries = Object.entries(mappingOf(text, flag));
   const isSecret = (name: string, value: Json | undefined): boolean => {

@@ -1,6 +1,6 @@
 // What a command has before the project's nodes are read: its settings, its flags, its messages and its warehouse.
 import { setImmediate } from "node:timers/promises";
-import type { Origin } from "@whorl/artifacts";
+import type { ArtifactContext } from "@whorl/artifacts";
 import { type Emit, type Event, type Hash, type Invocation, secretsInVars, throwAll, WhorlError } from "@whorl/core";
 import { type OpenedProject, openProject } from "@whorl/project";
 import type { Engine } from "@whorl/warehouse";
@@ -16,7 +16,7 @@ export class Site {
   readonly invocation: Invocation;
   readonly hash: Hash;
   /** For the artifacts that the command writes. */
-  readonly origin: Origin;
+  readonly origin: ArtifactContext;
   /** The logs and warnings so far, but for the engine's own. */
   readonly notices: Event[] = [];
   readonly #stop = new AbortController();

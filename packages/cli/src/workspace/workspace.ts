@@ -1,7 +1,7 @@
 // A loaded project and all that a command does with one: select nodes, open the warehouse, make a request of the executor.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { type Origin, writeManifest } from "@whorl/artifacts";
+import { type ArtifactContext, writeManifest } from "@whorl/artifacts";
 import type { Emit, Event, Hash, Invocation, NodeResult, Project, Relation, Renderer, ResourceType } from "@whorl/core";
 import type { Request } from "@whorl/executor";
 import { checkCursors, type History, selectNodes } from "@whorl/planner";
@@ -44,7 +44,7 @@ export class Workspace {
   readonly invocation: Invocation;
   readonly hash: Hash;
   /** For the artifacts that the command writes. */
-  readonly origin: Origin;
+  readonly origin: ArtifactContext;
   readonly site: Site;
   /** Whether a decision has rested on something that is neither a file that the parse read nor in the warehouse. */
   hasReadElsewhere = false;

@@ -1,6 +1,6 @@
 // The last build over time: what each worker did, the critical path, and the slowest nodes.
 import type { JSX } from "preact";
-import type { Build, Span } from "../../src/site.ts";
+import type { BuildTimeline, TimelineBar } from "../../src/site.ts";
 import { type Item, items, site } from "../data.ts";
 import { counted, durationText, timeText } from "../format.ts";
 import { ItemLink, isTrouble, STATES, Tally } from "../parts/state.tsx";
@@ -23,16 +23,16 @@ interface Period {
   readonly length: number;
 }
 
-const itemOf = ({ entry }: Span): Item => items[entry] as Item;
-const lengthOf = ({ start, end }: Span): number => end - start;
+const itemOf = ({ entry }: TimelineBar): Item => items[entry] as Item;
+const lengthOf = ({ start, end }: TimelineBar): number => end - start;
 
-function periodOf(spans: readonly Span[]): Period {
+function periodOf(spans: readonly TimelineBar[]): Period {
   const start = spans.reduce((least, span) => Math.min(least, span.start), Infinity);
   return { start, length: spans.reduce((most, { end }) => Math.max(most, end - start), 1) };
 }
 
 /** Leaves out what ran within another's time on the same worker, as a model's checks do. */
-function outermost(spans: readonly Span[]): Span[] {
+function outermost(spans: readonly TimelineBar[]): TimelineBar[] {
   const busyUntil = new Map<number, number>();
   return spans
     .toSorted((a, b) => a.start - b.start || b.end - a.end)
@@ -43,7 +43,7 @@ function outermost(spans: readonly Span[]): Span[] {
     });
 }
 
-function placeOf(span: Span, { start, length }: Period): { left: string; width: string } {
+function placeOf(span: TimelineBar, { start, length }: Period): { left: string; width: string } {
   return { left: `${(100 * (span.start - start)) / length}%`, width: `${(100 * lengthOf(span)) / length}%` };
 }
 
@@ -61,13 +61,13 @@ function Axis({ period: { length } }: { readonly period: Period }): JSX.Element 
   );
 }
 
-function Workers({ build, period }: { readonly build: Build; readonly period: Period }): JSX.Element {
+function Workers({ build, period }: { readonly build: BuildTimeline; readonly period: Period }): JSX.Element {
   const critical = new Set(build.criticalPath.map((at) => build.spans[at]));
-  const share = (span: Span): number => lengthOf(span) / period.length;
+  const share = (span: TimelineBar): number => lengthOf(span) / period.length;
   // The longest first, so that a check that ran within its model's time is drawn over it. Slivers of those are left out.
   const inner = build.spans.filter((span) => share(span) >= WIDE || isTrouble(span) || critical.has(span));
   const timed = [...new Set([...outermost(build.spans), ...inner])].sort((a, b) => lengthOf(b) - lengthOf(a));
-  const classOf = (span: Span): string => {
+  const classOf = (span: TimelineBar): string => {
     const marks = { critical: critical.has(span), check: itemOf(span).checks, wide: share(span) >= WIDE };
     return ["bar", span.state, ...Object.entries(marks).flatMap(([name, has]) => (has ? name : []))].join(" ");
   };
@@ -102,7 +102,7 @@ function Workers({ build, period }: { readonly build: Build; readonly period: Pe
 interface RowsProps {
   readonly title: string;
   readonly note?: string;
-  readonly spans: readonly Span[];
+  readonly spans: readonly TimelineBar[];
   readonly period: Period;
 }
 
@@ -167,7 +167,7 @@ export function BuildPage(): JSX.Element {
       <Rows
         title="Critical path"
         note={`${counted(criticalPath.length, "node")}, ${durationText(criticalTime)}. More workers cannot shorten this chain.`}
-        spans={criticalPath.map((position) => spans[position] as Span)}
+        spans={criticalPath.map((position) => spans[position] as TimelineBar)}
         period={period}
       />
       <Rows title="Slowest" spans={slowest.slice(0, SLOWEST)} period={period} />

@@ -1,11 +1,11 @@
 // A state's word, sign and colour. The sign tells states apart where colour does not.
 import type { JSX } from "preact";
-import type { State } from "../../src/site.ts";
+import type { NodeState } from "../../src/site.ts";
 import type { Item } from "../data.ts";
 import { itemHref } from "../route.ts";
 
 /** The worst first. A sign is a path in a square of 16. */
-export const STATES: Readonly<Record<State, { readonly label: string; readonly sign: string }>> = {
+export const STATES: Readonly<Record<NodeState, { readonly label: string; readonly sign: string }>> = {
   failed: { label: "Failed", sign: "M5.5 5.5l5 5m0-5l-5 5" },
   withheld: { label: "Withheld", sign: "M6.2 5v6m3.6-6v6" },
   failing: { label: "Check failed", sign: "M8 4.5v4m0 2.8v.1" },
@@ -18,18 +18,18 @@ export const STATES: Readonly<Record<State, { readonly label: string; readonly s
 };
 
 const NAMES_SHOWN = 3;
-const ORDER = Object.keys(STATES) as State[];
+const ORDER = Object.keys(STATES) as NodeState[];
 
-export function worstFirst(a: { readonly state: State }, b: { readonly state: State }): number {
+export function worstFirst(a: { readonly state: NodeState }, b: { readonly state: NodeState }): number {
   return ORDER.indexOf(a.state) - ORDER.indexOf(b.state);
 }
 
-export function isTrouble({ state }: { readonly state: State }): boolean {
+export function isTrouble({ state }: { readonly state: NodeState }): boolean {
   return state === "failed" || state === "withheld" || state === "failing" || state === "warned";
 }
 
 /** For use within a drawing. */
-export function SignShape({ state, at }: { readonly state: State; readonly at?: string }): JSX.Element {
+export function SignShape({ state, at }: { readonly state: NodeState; readonly at?: string }): JSX.Element {
   const { sign } = STATES[state];
   return (
     <g class={`sign ${state}`} transform={at && `translate(${at})`}>
@@ -39,7 +39,7 @@ export function SignShape({ state, at }: { readonly state: State; readonly at?: 
   );
 }
 
-export function Sign({ state }: { readonly state: State }): JSX.Element {
+export function Sign({ state }: { readonly state: NodeState }): JSX.Element {
   return (
     <svg class="sign" width="16" height="16" viewBox="0 0 16 16" role="img" aria-label={STATES[state].label}>
       <SignShape state={state} />
@@ -47,7 +47,7 @@ export function Sign({ state }: { readonly state: State }): JSX.Element {
   );
 }
 
-export function Badge({ state, count }: { readonly state: State; readonly count?: number }): JSX.Element {
+export function Badge({ state, count }: { readonly state: NodeState; readonly count?: number }): JSX.Element {
   const { label } = STATES[state];
   return (
     <span class={`badge ${state}`}>
@@ -60,7 +60,7 @@ export function Badge({ state, count }: { readonly state: State; readonly count?
 }
 
 /** How many there are in each state. */
-export function Tally({ of }: { readonly of: readonly { readonly state: State }[] }): JSX.Element {
+export function Tally({ of }: { readonly of: readonly { readonly state: NodeState }[] }): JSX.Element {
   const groups = Map.groupBy([...of].sort(worstFirst), ({ state }) => state);
   return (
     <div class="row">
@@ -71,7 +71,13 @@ export function Tally({ of }: { readonly of: readonly { readonly state: State }[
   );
 }
 
-export function ItemLink({ item, state = item.state }: { readonly item: Item; readonly state?: State }): JSX.Element {
+export function ItemLink({
+  item,
+  state = item.state,
+}: {
+  readonly item: Item;
+  readonly state?: NodeState;
+}): JSX.Element {
   return (
     <a class="item" href={itemHref(item)}>
       <Sign state={state} />

@@ -1,7 +1,7 @@
 // Finds and applies a filter or a test by name, and holds the filters and tests that themselves do so.
 
 import { fail } from "../error.ts";
-import type { Environment } from "../runtime/environment.ts";
+import type { JinjaEnvironment } from "../runtime/environment.ts";
 import { truthy } from "../values/compare.ts";
 import { bindArguments, own } from "../values/function.ts";
 import { iterate, lazily, PyIterator } from "../values/iteration.ts";
@@ -14,7 +14,7 @@ import { SCALAR_FILTERS } from "./scalars.ts";
 import { TESTS } from "./tests.ts";
 import { TEXT_FILTERS } from "./text.ts";
 
-type Dispatching = (value: Value, args: readonly Value[], kwargs: Kwargs, environment: Environment) => Value;
+type Dispatching = (value: Value, args: readonly Value[], kwargs: Kwargs, environment: JinjaEnvironment) => Value;
 
 function findFilter(name: string): (typeof TEXT_FILTERS)[string] | undefined {
   return (
@@ -27,7 +27,7 @@ export function applyFilter(
   value: Value,
   args: readonly Value[],
   kwargs: Kwargs,
-  environment: Environment,
+  environment: JinjaEnvironment,
 ): Value {
   const supplied = environment.filters && own(environment.filters, name);
   if (supplied) return supplied(value, args, kwargs);
@@ -45,7 +45,7 @@ export function applyTest(
   value: Value,
   args: readonly Value[],
   kwargs: Kwargs,
-  environment: Environment,
+  environment: JinjaEnvironment,
 ): boolean {
   if (name === "test") return value === "test" || value === "filter" || !!own(TESTS, str(value));
   if (name === "filter") {
@@ -59,7 +59,7 @@ function* membersOf(value: Value): Generator<Value> {
   if (truthy(value)) yield* lazily(value);
 }
 
-function* map(value: Value, args: readonly Value[], kwargs: Kwargs, environment: Environment): Generator<Value> {
+function* map(value: Value, args: readonly Value[], kwargs: Kwargs, environment: JinjaEnvironment): Generator<Value> {
   const [name, ...rest] = args;
   const convert =
     name === undefined
@@ -69,7 +69,12 @@ function* map(value: Value, args: readonly Value[], kwargs: Kwargs, environment:
 }
 
 function selector(keep: boolean, byAttribute: boolean): Dispatching {
-  function* select(value: Value, args: readonly Value[], kwargs: Kwargs, environment: Environment): Generator<Value> {
+  function* select(
+    value: Value,
+    args: readonly Value[],
+    kwargs: Kwargs,
+    environment: JinjaEnvironment,
+  ): Generator<Value> {
     const attribute = byAttribute ? (args[0] ?? fail("the name of an attribute is missing")) : null;
     const get = getterOf(attribute, null, environment.undefinedType);
     const [name, ...rest] = args.slice(byAttribute ? 1 : 0);

@@ -1,7 +1,7 @@
 // Filters over sequences and mappings.
 
 import { checkLimit, fail } from "../error.ts";
-import { type Method, type Methods, method } from "../methods/method.ts";
+import { method, type PyMethod, type PyMethods } from "../methods/method.ts";
 import { reverseText } from "../methods/text-operations.ts";
 import { getItem, orUndefined } from "../values/access.ts";
 import { compare, equals, sortBy, truthy } from "../values/compare.ts";
@@ -42,7 +42,7 @@ function orEmpty(item: Value | undefined, which: string): Value {
   return item === undefined ? new Undefined(which, `there is no ${which} item: the sequence is empty`) : item;
 }
 
-function extreme(direction: 1 | -1): Method<Value> {
+function extreme(direction: 1 | -1): PyMethod<Value> {
   return method(["case_sensitive?", "attribute?"], (value, caseSensitive, attribute) => {
     const key = keyOf(attribute, caseSensitive);
     const items = iterate(value);
@@ -93,7 +93,7 @@ function* columns(items: readonly Value[], count: number, filler: Value): Genera
   }
 }
 
-export const COLLECTION_FILTERS: Methods<Value> = {
+export const COLLECTION_FILTERS: PyMethods<Value> = {
   length: method([], (value) => lengthOf(value)),
   count: method([], (value) => lengthOf(value)),
   list: method([], (value) => [...iterate(value)]),

@@ -1,7 +1,7 @@
 // Filters for HTML, URLs and JSON. They give plain strings: nothing is escaped automatically, so none is marked safe.
 
 import { fail } from "../error.ts";
-import { type Method, type Methods, method } from "../methods/method.ts";
+import { method, type PyMethod, type PyMethods } from "../methods/method.ts";
 import { truthy } from "../values/compare.ts";
 import { entriesFromArguments, entriesOf } from "../values/dict.ts";
 import { own } from "../values/function.ts";
@@ -62,7 +62,7 @@ function xmlAttributes(value: Value, leadingSpace: Value = true): string {
   return text && truthy(leadingSpace) ? ` ${text}` : text;
 }
 
-const urlize: Method<Value> = method(
+const urlize: PyMethod<Value> = method(
   ["trim_url_limit?", "nofollow?", "target?", "rel?", "extra_schemes?"],
   (value, limit = null, noFollow = false, target, rel, schemes) => {
     const relations = new Set([...str(rel ?? "").split(/\s+/), truthy(noFollow) ? "nofollow" : "", "noopener"]);
@@ -88,7 +88,7 @@ function linkAttributes(rel: string, target: Value = null): string {
   return ` rel="${escapeHtml(rel)}"${truthy(target) ? ` target="${escapeHtml(target)}"` : ""}`;
 }
 
-export const MARKUP_FILTERS: Methods<Value> = {
+export const MARKUP_FILTERS: PyMethods<Value> = {
   escape: method([], escapeHtml),
   e: method([], escapeHtml),
   forceescape: method([], escapeHtml),

@@ -2,7 +2,7 @@
 
 import { fail } from "../error.ts";
 import { formatValue } from "../format/spec.ts";
-import { type Method, type Methods, method } from "../methods/method.ts";
+import { method, type PyMethod, type PyMethods } from "../methods/method.ts";
 import { attributeOf, orUndefined } from "../values/access.ts";
 import { truthy } from "../values/compare.ts";
 import { Decimal } from "../values/decimal.ts";
@@ -54,12 +54,12 @@ function fileSize(value: Value, binary: Value = false): string {
   return `${formatValue(float(bytes / base ** power), ".1f")} ${unit}`;
 }
 
-const orDefault: Method<Value> = method(["default_value?", "boolean?"], (value, fallback = "", whenFalse = false) =>
+const orDefault: PyMethod<Value> = method(["default_value?", "boolean?"], (value, fallback = "", whenFalse = false) =>
   value instanceof Undefined || (truthy(whenFalse) && !truthy(value)) ? fallback : value,
 );
-const unchanged: Method<Value> = method([], (value) => value);
+const unchanged: PyMethod<Value> = method([], (value) => value);
 
-export const SCALAR_FILTERS: Methods<Value> = {
+export const SCALAR_FILTERS: PyMethods<Value> = {
   default: orDefault,
   d: orDefault,
   attr: method(["name"], (value, name) => orUndefined(attributeOf(value, str(name)), value, name)),

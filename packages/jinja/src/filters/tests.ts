@@ -1,8 +1,8 @@
 // The tests that follow `is`.
 
-import { type Method, type Methods, method } from "../methods/method.ts";
+import { method, type PyMethod, type PyMethods } from "../methods/method.ts";
 import { isLower, isUpper } from "../methods/text-operations.ts";
-import type { Comparison } from "../syntax/ast.ts";
+import type { ComparisonOperator } from "../syntax/ast.ts";
 import { COMPARISONS, equals } from "../values/compare.ts";
 import { isIterable } from "../values/iteration.ts";
 import { isFloat, isInt, numberOf } from "../values/number.ts";
@@ -10,12 +10,12 @@ import { PyObject, Undefined, type Value } from "../values/object.ts";
 import { operate } from "../values/operators.ts";
 import { str } from "../values/text.ts";
 
-function comparison(operator: Comparison, ...aliases: string[]): Methods<Value> {
-  const test: Method<Value> = method(["other"], (value, other) => COMPARISONS[operator](value, other));
+function comparison(operator: ComparisonOperator, ...aliases: string[]): PyMethods<Value> {
+  const test: PyMethod<Value> = method(["other"], (value, other) => COMPARISONS[operator](value, other));
   return Object.fromEntries([operator, ...aliases].map((name) => [name, test]));
 }
 
-export const TESTS: Methods<Value> = {
+export const TESTS: PyMethods<Value> = {
   defined: method([], (value) => !(value instanceof Undefined)),
   undefined: method([], (value) => value instanceof Undefined),
   none: method([], (value) => value === null),

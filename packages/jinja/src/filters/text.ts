@@ -4,7 +4,7 @@ import { fail } from "../error.ts";
 import { percentFormat } from "../format/percent.ts";
 import { prettyPrint } from "../format/pretty.ts";
 import { wrapLine } from "../format/wrap.ts";
-import { type Methods, method } from "../methods/method.ts";
+import { method, type PyMethods } from "../methods/method.ts";
 import { capitalize, justify, replace, splitLines, strip } from "../methods/text-operations.ts";
 import { truthy } from "../values/compare.ts";
 import { Dict } from "../values/dict.ts";
@@ -36,7 +36,7 @@ function truncate(
   return (lastSpace < 0 ? kept : kept.slice(0, lastSpace)) + str(end);
 }
 
-export const TEXT_FILTERS: Methods<Value> = {
+export const TEXT_FILTERS: PyMethods<Value> = {
   string: method([], (value) => str(value)),
   lower: method([], (value) => str(value).toLowerCase()),
   upper: method([], (value) => str(value).toUpperCase()),

@@ -6,7 +6,7 @@ import { expectInt, expectNumber, float, int } from "../values/number.ts";
 import { PyObject, Undefined, type Value } from "../values/object.ts";
 import { Tuple } from "../values/sequences.ts";
 import { escapeCodePoint, repr, str } from "../values/text.ts";
-import { formatNumber, formatText, type Spec } from "./spec.ts";
+import { type FormatSpec, formatNumber, formatText } from "./spec.ts";
 
 const FIELD = /%(?:\(([^()]*)\))?([-+ #0]*)(\*|\d*)(?:\.(\*|\d*))?[hlL]?(.?)/gs;
 
@@ -37,7 +37,7 @@ export function percentFormat(template: string, values: Value): string {
       if (whole === "%%") return "%";
       const width = count(wide);
       const left = flags.includes("-") || width < 0;
-      const spec: Spec = {
+      const spec: FormatSpec = {
         align: left ? "<" : undefined,
         sign: flags.includes("+") ? "+" : flags.includes(" ") ? " " : undefined,
         alternate: flags.includes("#"),
@@ -57,7 +57,7 @@ export function percentFormat(template: string, values: Value): string {
   return used < positional.length && !mayGoUnused ? fail("not all arguments were used by the format string") : text;
 }
 
-function formatField(value: Value, type: string, spec: Spec): string {
+function formatField(value: Value, type: string, spec: FormatSpec): string {
   if ("sra".includes(type) || (type === "c" && typeof value === "string")) {
     return formatText(convert(value, type === "c" ? "s" : type), { ...spec, zero: false, align: spec.align ?? ">" });
   }

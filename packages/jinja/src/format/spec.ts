@@ -6,7 +6,7 @@ import { abs, floatRepr, isInt, numberOf } from "../values/number.ts";
 import { PyObject, typeName, type Value } from "../values/object.ts";
 import { codePoints, repeatText, sliceText, str } from "../values/text.ts";
 
-export interface Spec {
+export interface FormatSpec {
   readonly fill?: string;
   readonly align?: string;
   readonly sign?: string;
@@ -28,7 +28,7 @@ export function formatValue(value: Value, text: string): string {
   if (custom !== undefined) return custom;
   const [, fill, align, sign, alternate, zero, width, grouping, precision, type] =
     SPEC.exec(text) ?? fail(`invalid format specifier '${text}'`);
-  const spec: Spec = {
+  const spec: FormatSpec = {
     ...{ fill, align, sign, grouping, type },
     alternate: !!alternate,
     zero: !!zero,
@@ -39,11 +39,11 @@ export function formatValue(value: Value, text: string): string {
   return (type ?? "s") === "s" && !sign && !grouping ? formatText(value, spec) : unsupported(value, spec);
 }
 
-function unsupported(value: Value, spec: Spec): never {
+function unsupported(value: Value, spec: FormatSpec): never {
   return fail(`a value of type '${typeName(value)}' cannot take the format '${spec.type ?? "specifier"}'`);
 }
 
-export function formatText(text: string, spec: Spec): string {
+export function formatText(text: string, spec: FormatSpec): string {
   const shown = spec.precision === undefined ? text : sliceText(text, 0, spec.precision);
   return pad("", shown, spec.width, spec.fill ?? (spec.zero ? "0" : " "), spec.align ?? "<");
 }
@@ -55,7 +55,7 @@ function pad(prefix: string, text: string, width: number, fill: string, align: s
   return repeatText(fill, before) + prefix + text + repeatText(fill, room - before);
 }
 
-export function formatNumber(value: Value, spec: Spec): string {
+export function formatNumber(value: Value, spec: FormatSpec): string {
   const number = numberOf(value) ?? unsupported(value, spec);
   const type = spec.type ?? (isInt(value) ? "d" : "");
   const radix = type === "n" && !isInt(value) ? undefined : RADIXES[type];
@@ -91,7 +91,7 @@ function group(text: string, separator: string, size: number, width: number): st
 }
 
 /** The size of a number, rounded from its exact value. */
-function formatFraction(value: Value, number: number, type: string, { precision, alternate }: Spec): string {
+function formatFraction(value: Value, number: number, type: string, { precision, alternate }: FormatSpec): string {
   const isDecimal = value instanceof Decimal;
   if (type === "%") {
     const hundredfold = isDecimal ? new Decimal(value.coefficient, value.exponent + 2) : number * 100;

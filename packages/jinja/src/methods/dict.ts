@@ -5,9 +5,9 @@ import { Dict, DictView, entriesFromArguments } from "../values/dict.ts";
 import { iterate } from "../values/iteration.ts";
 import { Tuple } from "../values/sequences.ts";
 import { repr } from "../values/text.ts";
-import { type Methods, method } from "./method.ts";
+import { method, type PyMethods } from "./method.ts";
 
-export const DICT_METHODS: Methods<Dict> = {
+export const DICT_METHODS: PyMethods<Dict> = {
   clear: method([], (dict) => {
     for (const key of dict.keys()) dict.delete(key);
     return null;

@@ -8,7 +8,7 @@ import { iterate } from "../values/iteration.ts";
 import { expectInt } from "../values/number.ts";
 import type { Value } from "../values/object.ts";
 import { repr } from "../values/text.ts";
-import { type Methods, method } from "./method.ts";
+import { method, type PyMethods } from "./method.ts";
 
 function indexOf(items: readonly Value[], wanted: Value, start: Value = 0, stop: Value = items.length): number {
   const [from = 0, to = 0] = [start, stop].map(expectInt).map((bound) => (bound < 0 ? bound + items.length : bound));
@@ -30,12 +30,12 @@ function positionIn(list: readonly Value[], index: Value): number {
   return found ? position : fail(list.length > 0 ? `the list has no index ${position}` : "the list is empty");
 }
 
-export const SEQUENCE_METHODS: Methods<readonly Value[]> = {
+export const SEQUENCE_METHODS: PyMethods<readonly Value[]> = {
   count: method(["value"], (items, wanted) => items.filter((item) => equals(item, wanted)).length),
   index: method(["value", "start?", "stop?"], indexOf),
 };
 
-export const LIST_METHODS: Methods<Value[]> = {
+export const LIST_METHODS: PyMethods<Value[]> = {
   ...SEQUENCE_METHODS,
   append: method(["object"], (list, item) => {
     checkLimit("sequence length", list.push(item));

@@ -5,7 +5,7 @@ import { iterate } from "../values/iteration.ts";
 import type { Value } from "../values/object.ts";
 import { PySet } from "../values/set.ts";
 import { repr } from "../values/text.ts";
-import { type Method, type Methods, method } from "./method.ts";
+import { method, type PyMethod, type PyMethods } from "./method.ts";
 
 type Combine = (left: PySet, right: PySet) => Value[];
 
@@ -22,15 +22,15 @@ function combineAll(combine: Combine, set: PySet, others: readonly Value[]): PyS
   return others.reduce<PySet>((left, right) => new PySet(combine(left, setOf(right))), setOf(set));
 }
 
-function asNewSet(combine: Combine): Method<PySet> {
+function asNewSet(combine: Combine): PyMethod<PySet> {
   return (set, others) => combineAll(combine, set, others);
 }
 
-function inPlace(combine: Combine): Method<PySet> {
+function inPlace(combine: Combine): PyMethod<PySet> {
   return (set, others) => set.replaceWith(combineAll(combine, set, others).iterate());
 }
 
-export const SET_METHODS: Methods<PySet> = {
+export const SET_METHODS: PyMethods<PySet> = {
   add: method(["element"], (set, item) => void set.add(item)),
   clear: method([], (set) => set.replaceWith([])),
   copy: method([], setOf),

@@ -5,13 +5,13 @@ import { braceFormat } from "../format/braces.ts";
 import { getItem } from "../values/access.ts";
 import { Bytes } from "../values/bytes.ts";
 import { truthy } from "../values/compare.ts";
-import { Dict, type Entry, entriesOf } from "../values/dict.ts";
+import { Dict, type DictEntry, entriesOf } from "../values/dict.ts";
 import { iterate } from "../values/iteration.ts";
 import { expectInt } from "../values/number.ts";
 import type { Value } from "../values/object.ts";
 import { Tuple } from "../values/sequences.ts";
 import { codePoints, expectString, joinText, repeatText, repr, sliceText } from "../values/text.ts";
-import { type Method, type Methods, method } from "./method.ts";
+import { method, type PyMethod, type PyMethods } from "./method.ts";
 import {
   capitalize,
   isLower,
@@ -25,7 +25,7 @@ import {
 } from "./text-operations.ts";
 
 /** A method that looks for something within `text[start:end]`. `part` is `undefined` if `start` is past the end. */
-function within(body: (part: string | undefined, wanted: Value, offset: number) => Value): Method<string> {
+function within(body: (part: string | undefined, wanted: Value, offset: number) => Value): PyMethod<string> {
   return method(["sub", "start?", "end?"], (text, wanted, start, end) => {
     if (start === undefined && end === undefined) return body(text, wanted, 0);
     const { length } = codePoints(text);
@@ -35,7 +35,7 @@ function within(body: (part: string | undefined, wanted: Value, offset: number) 
   });
 }
 
-function finder(search: "indexOf" | "lastIndexOf", required: boolean): Method<string> {
+function finder(search: "indexOf" | "lastIndexOf", required: boolean): PyMethod<string> {
   return within((part, wanted, offset) => {
     const index = part?.[search](expectString(wanted)) ?? -1;
     if (index >= 0) return offset + codePoints(part?.slice(0, index) ?? "").length;
@@ -43,13 +43,13 @@ function finder(search: "indexOf" | "lastIndexOf", required: boolean): Method<st
   });
 }
 
-function affix(test: "startsWith" | "endsWith"): Method<string> {
+function affix(test: "startsWith" | "endsWith"): PyMethod<string> {
   return within((part, wanted) =>
     (wanted instanceof Tuple ? wanted.items : [wanted]).some((option) => part?.[test](expectString(option))),
   );
 }
 
-function partition(search: "indexOf" | "lastIndexOf"): Method<string> {
+function partition(search: "indexOf" | "lastIndexOf"): PyMethod<string> {
   return method(["sep"], (text, separator) => {
     const mark = expectString(separator) || fail("the separator is empty");
     const index = text[search](mark);
@@ -58,7 +58,7 @@ function partition(search: "indexOf" | "lastIndexOf"): Method<string> {
   });
 }
 
-function matches(pattern: RegExp): Method<string> {
+function matches(pattern: RegExp): PyMethod<string> {
   return method([], (text) => pattern.test(text));
 }
 
@@ -79,8 +79,8 @@ function translationTable(from: Value, to: Value | undefined, dropped: Value = "
   }
   const [keys, values] = [iterate(from), iterate(to)];
   if (keys.length !== values.length) fail("the first two arguments of maketrans() must be of one length");
-  const pairs = keys.map((key, index): Entry => [code(key), code(values[index] as Value)]);
-  return new Dict([...pairs, ...iterate(dropped).map((key): Entry => [code(key), null])]);
+  const pairs = keys.map((key, index): DictEntry => [code(key), code(values[index] as Value)]);
+  return new Dict([...pairs, ...iterate(dropped).map((key): DictEntry => [code(key), null])]);
 }
 
 function translate(text: string, table: Value): string {
@@ -91,7 +91,7 @@ function translate(text: string, table: Value): string {
   });
 }
 
-export const STRING_METHODS: Methods<string> = {
+export const STRING_METHODS: PyMethods<string> = {
   capitalize: method([], (text) => capitalize(text)),
   casefold: method([], (text) => text.toUpperCase().toLowerCase()),
   lower: method([], (text) => text.toLowerCase()),

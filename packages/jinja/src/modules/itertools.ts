@@ -4,7 +4,7 @@ import { checkLimit, fail } from "../error.ts";
 import { expectSync } from "../eventually.ts";
 import { truthy } from "../values/compare.ts";
 import {
-  type Bound,
+  type BoundArguments,
   bindArguments,
   call,
   defineFunction,
@@ -120,7 +120,7 @@ function combinations(source: Value, size: Value, gap: 0 | 1): Iterable<Value> {
 function iterator<const S extends Signature>(
   name: string,
   signature: S,
-  body: (...args: Bound<S>) => Iterable<Value>,
+  body: (...args: BoundArguments<S>) => Iterable<Value>,
 ): PyFunction {
   return defineFunction(name, signature, (...args) => new PyIterator(body(...args), name));
 }

@@ -5,7 +5,7 @@ import type { Kwargs, Undefined, Value } from "../values/object.ts";
 export type Filter = (value: Value, args: readonly Value[], kwargs: Kwargs) => Value;
 
 /** Make one for each job (such as a node) and share it among that job's macros: limits are counted per environment. */
-export interface Environment {
+export interface JinjaEnvironment {
   /** Asked whenever a name is not a template's own variable, before the built-in globals. */
   lookup(name: string): Value | undefined;
   /** The class of missing values; `Undefined` unless given. */

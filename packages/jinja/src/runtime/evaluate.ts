@@ -13,9 +13,9 @@ import { type Kwargs, NO_KWARGS, typeName, Undefined, type Value } from "../valu
 import { applySign, operate } from "../values/operators.ts";
 import { slice, Tuple } from "../values/sequences.ts";
 import { expectString, joinText, str } from "../values/text.ts";
-import type { Frame, Scope } from "./frame.ts";
+import type { Frame, VariableScope } from "./frame.ts";
 
-export function evaluate(node: Expression, scope: Scope, frame: Frame): Eventually<Value> {
+export function evaluate(node: Expression, scope: VariableScope, frame: Frame): Eventually<Value> {
   switch (node.kind) {
     case "literal":
       return node.value;
@@ -58,7 +58,7 @@ export function evaluate(node: Expression, scope: Scope, frame: Frame): Eventual
   }
 }
 
-function evaluateAll(nodes: readonly Expression[], scope: Scope, frame: Frame): Eventually<Value[]> {
+function evaluateAll(nodes: readonly Expression[], scope: VariableScope, frame: Frame): Eventually<Value[]> {
   return mapInTurn(nodes, (node) => evaluate(node, scope, frame));
 }
 
@@ -109,7 +109,7 @@ function compareFrom(
   node: Expression & { kind: "compare" },
   index: number,
   left: Value,
-  scope: Scope,
+  scope: VariableScope,
   frame: Frame,
 ): Eventually<Value> {
   const link = node.rest[index];
@@ -120,14 +120,14 @@ function compareFrom(
   });
 }
 
-export function evaluateFilter(node: FilterCall, value: Value, scope: Scope, frame: Frame): Eventually<Value> {
+export function evaluateFilter(node: FilterCall, value: Value, scope: VariableScope, frame: Frame): Eventually<Value> {
   return withArguments(node, scope, frame, (args, kwargs) =>
     applyFilter(node.name, value, args, kwargs, frame.environment),
   );
 }
 
 /** `caller` is the body of a `{% call %}` block. */
-export function evaluateCall(node: CallNode, scope: Scope, frame: Frame, caller?: Value): Eventually<Value> {
+export function evaluateCall(node: CallNode, scope: VariableScope, frame: Frame, caller?: Value): Eventually<Value> {
   const callee = evaluate(node.callee, scope, frame);
   if (callee instanceof Promise) {
     return callee.then((value) => {
@@ -142,7 +142,7 @@ export function evaluateCall(node: CallNode, scope: Scope, frame: Frame, caller?
 /** Avoids `andThen`, as `evaluateCall` does: each frame here is on the stack once for every level of a recursive macro. */
 function withArguments(
   node: Arguments & { readonly line: number },
-  scope: Scope,
+  scope: VariableScope,
   frame: Frame,
   use: (args: readonly Value[], kwargs: Kwargs) => Eventually<Value>,
 ): Eventually<Value> {

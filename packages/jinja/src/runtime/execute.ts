@@ -2,21 +2,21 @@
 
 import { fail } from "../error.ts";
 import { type Task, wait } from "../eventually.ts";
-import type { Body, Statement, Target } from "../syntax/ast.ts";
+import type { AssignmentTarget, Body, Statement } from "../syntax/ast.ts";
 import { truthy } from "../values/compare.ts";
 import { unpack } from "../values/iteration.ts";
 import type { Value } from "../values/object.ts";
 import { evaluate, evaluateCall, evaluateFilter } from "./evaluate.ts";
-import { type Frame, Scope } from "./frame.ts";
-import { Namespace } from "./globals.ts";
+import { type Frame, VariableScope } from "./frame.ts";
+import { JinjaNamespace } from "./globals.ts";
 import { runLoop } from "./loop.ts";
-import { Macro } from "./macro.ts";
-import { Output } from "./output.ts";
+import { JinjaMacro } from "./macro.ts";
+import { RenderOutput } from "./output.ts";
 
 /** How a body was left, if not by its end. */
 export type Jump = "break" | "continue" | undefined;
 
-export function* execute(body: Body, scope: Scope, frame: Frame, output: Output): Task<Jump> {
+export function* execute(body: Body, scope: VariableScope, frame: Frame, output: RenderOutput): Task<Jump> {
   for (const node of body) {
     frame.line = node.line;
     if (node.kind === "text") output.write(node.text, node.line, true);
@@ -33,7 +33,7 @@ export function* execute(body: Body, scope: Scope, frame: Frame, output: Output)
   return undefined;
 }
 
-function* executeBlock(node: Statement, scope: Scope, frame: Frame, output: Output): Task<Jump> {
+function* executeBlock(node: Statement, scope: VariableScope, frame: Frame, output: RenderOutput): Task<Jump> {
   switch (node.kind) {
     case "if":
       for (const { test, body } of node.branches) {
@@ -45,7 +45,7 @@ function* executeBlock(node: Statement, scope: Scope, frame: Frame, output: Outp
     case "for":
       return yield* runLoop({ node, scope, frame }, yield* wait(evaluate(node.iterable, scope, frame)), output);
     case "with": {
-      const inner = new Scope(scope);
+      const inner = new VariableScope(scope);
       for (const { target, value } of node.bindings) {
         assign(target, yield* wait(evaluate(value, scope, frame)), inner, frame);
       }
@@ -54,11 +54,11 @@ function* executeBlock(node: Statement, scope: Scope, frame: Frame, output: Outp
     case "capture":
       return yield* capture(node, scope, frame, output);
     case "macro":
-      frame.macros.variables.set(node.name, new Macro(node, frame.environment, frame.macros));
+      frame.macros.variables.set(node.name, new JinjaMacro(node, frame.environment, frame.macros));
       scope.variables.delete(node.name);
       break;
     case "callBlock": {
-      const caller = new Macro(node.caller, frame.environment, scope);
+      const caller = new JinjaMacro(node.caller, frame.environment, scope);
       output.write(yield* wait(evaluateCall(node.call, scope, frame, caller)), node.line, false);
       break;
     }
@@ -69,9 +69,14 @@ function* executeBlock(node: Statement, scope: Scope, frame: Frame, output: Outp
   return undefined;
 }
 
-function* capture(node: Statement & { kind: "capture" }, scope: Scope, frame: Frame, output: Output): Task<Jump> {
-  const captured = new Output();
-  const jump = yield* execute(node.body, new Scope(scope), frame, captured);
+function* capture(
+  node: Statement & { kind: "capture" },
+  scope: VariableScope,
+  frame: Frame,
+  output: RenderOutput,
+): Task<Jump> {
+  const captured = new RenderOutput();
+  const jump = yield* execute(node.body, new VariableScope(scope), frame, captured);
   if (jump) return jump;
   let value: Value = captured.text;
   for (const filter of node.filters) value = yield* wait<Value>(evaluateFilter(filter, value, scope, frame));
@@ -80,11 +85,11 @@ function* capture(node: Statement & { kind: "capture" }, scope: Scope, frame: Fr
   return undefined;
 }
 
-export function assign(target: Target, value: Value, scope: Scope, frame: Frame): void {
+export function assign(target: AssignmentTarget, value: Value, scope: VariableScope, frame: Frame): void {
   if (typeof target === "string") scope.variables.set(target, value);
   else if ("namespace" in target) {
     const owner = frame.resolve(target.namespace, scope);
-    if (!(owner instanceof Namespace))
+    if (!(owner instanceof JinjaNamespace))
       fail(`cannot set an attribute of '${target.namespace}', which is not a namespace()`);
     owner.attributes.set(target.attribute, value);
   } else {

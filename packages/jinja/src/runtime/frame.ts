@@ -3,14 +3,14 @@
 import { checkLimit, TemplateError } from "../error.ts";
 import { MacroReturn, own } from "../values/function.ts";
 import { Undefined, type Value } from "../values/object.ts";
-import type { Environment } from "./environment.ts";
+import type { JinjaEnvironment } from "./environment.ts";
 import { GLOBALS } from "./globals.ts";
 
-export class Scope {
+export class VariableScope {
   readonly variables = new Map<string, Value>();
-  readonly parent: Scope | undefined;
+  readonly parent: VariableScope | undefined;
 
-  constructor(parent?: Scope) {
+  constructor(parent?: VariableScope) {
     this.parent = parent;
   }
 }
@@ -22,20 +22,24 @@ interface Usage {
 }
 
 /** Keyed weakly, so that nothing outlives its environment or passes from one to another. */
-const USAGE = new WeakMap<Environment, Usage>();
+const USAGE = new WeakMap<JinjaEnvironment, Usage>();
 
 export class Frame {
-  readonly environment: Environment;
+  readonly environment: JinjaEnvironment;
   readonly usage: Usage;
   readonly undefinedType: typeof Undefined;
   /** The macros that the template defines. They see each other, but not the template's variables. */
-  readonly macros: Scope;
+  readonly macros: VariableScope;
   /** The line being run, for errors. */
   line: number;
   private readonly file: string;
   private readonly macro: string | undefined;
 
-  constructor(environment: Environment, place: { file: string; line: number; name?: string }, macros: Scope) {
+  constructor(
+    environment: JinjaEnvironment,
+    place: { file: string; line: number; name?: string },
+    macros: VariableScope,
+  ) {
     this.environment = environment;
     this.undefinedType = environment.undefinedType ?? Undefined;
     this.macros = macros;
@@ -46,8 +50,8 @@ export class Frame {
     USAGE.set(environment, this.usage);
   }
 
-  resolve(name: string, innermost: Scope): Value {
-    for (let scope: Scope | undefined = innermost; scope; scope = scope.parent) {
+  resolve(name: string, innermost: VariableScope): Value {
+    for (let scope: VariableScope | undefined = innermost; scope; scope = scope.parent) {
       const value = scope.variables.get(name);
       if (value !== undefined) return value;
     }

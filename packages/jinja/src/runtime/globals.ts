@@ -8,7 +8,7 @@ import { PyObject, type Value } from "../values/object.ts";
 import { Range, Tuple } from "../values/sequences.ts";
 
 /** The one object whose attributes `{% set %}` can assign, which is how a value gets out of a loop. */
-export class Namespace extends PyObject {
+export class JinjaNamespace extends PyObject {
   readonly typeName = "Namespace";
   readonly attributes: Dict;
 
@@ -66,7 +66,10 @@ export const GLOBALS: Readonly<Record<string, Value>> = {
       : new Range(expectInt(first), expectInt(stop), expectInt(step)),
   ),
   dict: new PyFunction("dict", (args, kwargs) => new Dict(entriesFromArguments(args, kwargs))),
-  namespace: new PyFunction("namespace", (args, kwargs) => new Namespace(new Dict(entriesFromArguments(args, kwargs)))),
+  namespace: new PyFunction(
+    "namespace",
+    (args, kwargs) => new JinjaNamespace(new Dict(entriesFromArguments(args, kwargs))),
+  ),
   cycler: new PyFunction("cycler", (items) => new Cycler(items)),
   joiner: defineFunction("joiner", ["sep?"], (separator = ", ") => {
     let calls = 0;

@@ -10,17 +10,17 @@ import { iterate } from "../values/iteration.ts";
 import { type Kwargs, PyObject, type Value } from "../values/object.ts";
 import { evaluate } from "./evaluate.ts";
 import { assign, execute, type Jump } from "./execute.ts";
-import { type Frame, Scope } from "./frame.ts";
-import { Output } from "./output.ts";
+import { type Frame, VariableScope } from "./frame.ts";
+import { RenderOutput } from "./output.ts";
 
 interface LoopSite {
   readonly node: ForNode;
-  readonly scope: Scope;
+  readonly scope: VariableScope;
   readonly frame: Frame;
 }
 
 /** Each pass has a scope of its own. A jump comes out only from the `else` body, where it belongs to an outer loop. */
-export function* runLoop(site: LoopSite, source: Value, output: Output, depth = 1): Task<Jump> {
+export function* runLoop(site: LoopSite, source: Value, output: RenderOutput, depth = 1): Task<Jump> {
   const { node, scope, frame } = site;
   frame.line = node.line;
   const members = iterate(source);
@@ -39,12 +39,12 @@ export function* runLoop(site: LoopSite, source: Value, output: Output, depth = 
     }
   }
   // As in Jinja, a pass that was left by `break` or `continue` does not count against the `else` body.
-  return completedPass ? undefined : yield* execute(node.otherwise, new Scope(scope), frame, output);
+  return completedPass ? undefined : yield* execute(node.otherwise, new VariableScope(scope), frame, output);
 }
 
-function enter({ node, scope, frame }: LoopSite, item: Value): Scope {
+function enter({ node, scope, frame }: LoopSite, item: Value): VariableScope {
   frame.countPass();
-  const inner = new Scope(scope);
+  const inner = new VariableScope(scope);
   assign(node.target, item, inner, frame);
   return inner;
 }
@@ -141,7 +141,7 @@ class Loop extends PyObject {
   }
 
   private *recurse(source: Value): Task<Value> {
-    const output = new Output();
+    const output = new RenderOutput();
     yield* runLoop(this.site, source, output, this.depth + 1);
     return output.text;
   }

@@ -7,24 +7,24 @@ import { Dict } from "../values/dict.ts";
 import { MacroReturn } from "../values/function.ts";
 import { type Kwargs, PyObject, Undefined, type Value } from "../values/object.ts";
 import { Tuple } from "../values/sequences.ts";
-import type { Environment } from "./environment.ts";
+import type { JinjaEnvironment } from "./environment.ts";
 import { evaluate } from "./evaluate.ts";
 import { execute } from "./execute.ts";
-import { Frame, Scope } from "./frame.ts";
-import { Output } from "./output.ts";
+import { Frame, VariableScope } from "./frame.ts";
+import { RenderOutput } from "./output.ts";
 
 /** Costs one small object, so a macro that was parsed once can be bound for every job that calls it. */
-export function bindMacro(node: MacroNode, environment: Environment): PyObject {
-  return new Macro(node, environment);
+export function bindMacro(node: MacroNode, environment: JinjaEnvironment): PyObject {
+  return new JinjaMacro(node, environment);
 }
 
-export class Macro extends PyObject {
+export class JinjaMacro extends PyObject {
   readonly typeName = "Macro";
   private readonly node: MacroNode;
-  private readonly environment: Environment;
-  private readonly closure: Scope | undefined;
+  private readonly environment: JinjaEnvironment;
+  private readonly closure: VariableScope | undefined;
 
-  constructor(node: MacroNode, environment: Environment, closure?: Scope) {
+  constructor(node: MacroNode, environment: JinjaEnvironment, closure?: VariableScope) {
     super();
     this.node = node;
     this.environment = environment;
@@ -36,9 +36,9 @@ export class Macro extends PyObject {
   }
 
   /** Leaves out the parameters that were not given. */
-  private bind(args: readonly Value[], kwargs: Kwargs): Scope {
+  private bind(args: readonly Value[], kwargs: Kwargs): VariableScope {
     const { name, parameters, implicit } = this.node;
-    const scope = new Scope(this.closure);
+    const scope = new VariableScope(this.closure);
     const { variables } = scope;
     for (const [index, parameter] of parameters.entries()) {
       if (index < args.length) variables.set(parameter.name, args[index] as Value);
@@ -63,7 +63,7 @@ export class Macro extends PyObject {
     return scope;
   }
 
-  private *run(scope: Scope): Task<Value> {
+  private *run(scope: VariableScope): Task<Value> {
     const { node } = this;
     const frame = new Frame(this.environment, node, scope);
     try {
@@ -77,8 +77,8 @@ export class Macro extends PyObject {
       for (const { name, fallback } of omitted) {
         if (fallback) scope.variables.set(name, yield* wait(evaluate(fallback, scope, frame)));
       }
-      const output = new Output();
-      yield* execute(node.body, new Scope(scope), frame, output);
+      const output = new RenderOutput();
+      yield* execute(node.body, new VariableScope(scope), frame, output);
       return output.text;
     } catch (thrown) {
       if (!(thrown instanceof MacroReturn)) throw frame.locate(thrown);

@@ -4,7 +4,7 @@ import { checkLimit } from "../error.ts";
 import type { Value } from "../values/object.ts";
 import { str } from "../values/text.ts";
 
-export class Output {
+export class RenderOutput {
   text = "";
 
   /** `verbatim` text is the template's own, and so runs on from `line`; a value's text all belongs to `line`. */
@@ -15,7 +15,7 @@ export class Output {
 }
 
 /** Notes for each line of output the template line of the first thing on it. */
-export class MappedOutput extends Output {
+export class MappedOutput extends RenderOutput {
   private readonly lines: number[];
   private lineIsBlank = true;
 

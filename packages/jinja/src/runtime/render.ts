@@ -11,14 +11,14 @@ import { isFloat, isInt } from "../values/number.ts";
 import { type Operator, PyObject, Undefined, type Value } from "../values/object.ts";
 import { operate } from "../values/operators.ts";
 import { expectString, repr, str } from "../values/text.ts";
-import type { Environment, Filter } from "./environment.ts";
+import type { Filter, JinjaEnvironment } from "./environment.ts";
 import { execute } from "./execute.ts";
-import { Frame, Scope } from "./frame.ts";
-import { MappedOutput, Output } from "./output.ts";
+import { Frame, VariableScope } from "./frame.ts";
+import { MappedOutput, RenderOutput } from "./output.ts";
 
 /** `lines`, if given, receives the template line of each output line. */
-export function render(template: Template, environment: Environment, lines?: number[]): Eventually<string> {
-  const output = lines ? new MappedOutput(lines, template.line) : new Output();
+export function render(template: Template, environment: JinjaEnvironment, lines?: number[]): Eventually<string> {
+  const output = lines ? new MappedOutput(lines, template.line) : new RenderOutput();
   return runTask(run(template, environment, output, () => output.text));
 }
 
@@ -26,13 +26,13 @@ export function render(template: Template, environment: Environment, lines?: num
  * Gives text too, unless the whole output is one value: that is kept as it is, or read as a literal if it went through
  * `as_bool`, `as_number` or `as_native`. As in Jinja, a template that names nothing has its constants folded to text.
  */
-export function renderNative(template: Template, environment: Environment): Eventually<Value> {
+export function renderNative(template: Template, environment: JinjaEnvironment): Eventually<Value> {
   let isConstant = true;
   walk(template, (node) => {
     if (node.kind === "name") isConstant = false;
   });
   const output = new NativeOutput();
-  const native: Environment = {
+  const native: JinjaEnvironment = {
     lookup: (name) => environment.lookup(name),
     undefinedType: environment.undefinedType,
     random: environment.random?.bind(environment),
@@ -41,10 +41,10 @@ export function renderNative(template: Template, environment: Environment): Even
   return runTask(run(template, native, output, () => output.value(isConstant)));
 }
 
-function* run<T>(template: Template, environment: Environment, output: Output, result: () => T): Task<T> {
-  const frame = new Frame(environment, template, new Scope());
+function* run<T>(template: Template, environment: JinjaEnvironment, output: RenderOutput, result: () => T): Task<T> {
+  const frame = new Frame(environment, template, new VariableScope());
   try {
-    yield* execute(template.body, new Scope(frame.macros), frame, output);
+    yield* execute(template.body, new VariableScope(frame.macros), frame, output);
     return result();
   } catch (thrown) {
     throw frame.locate(thrown);
@@ -125,7 +125,7 @@ const NATIVE_FILTERS: Readonly<Record<string, Filter>> = {
   as_text: (value) => str(value),
 };
 
-class NativeOutput extends Output {
+class NativeOutput extends RenderOutput {
   private readonly written: Value[] = [];
 
   override write(value: Value, line: number, verbatim: boolean): void {

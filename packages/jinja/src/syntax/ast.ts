@@ -2,7 +2,10 @@
 
 import type { Operator, Value } from "../values/object.ts";
 
-type At<Kind extends string, Fields = unknown> = { readonly kind: Kind; readonly line: number } & Readonly<Fields>;
+type At<TemporalKind extends string, Fields = unknown> = {
+  readonly kind: TemporalKind;
+  readonly line: number;
+} & Readonly<Fields>;
 
 export interface Arguments {
   readonly args: readonly Expression[];
@@ -12,7 +15,7 @@ export interface Arguments {
   readonly spreadKwargs?: Expression;
 }
 
-export type Comparison = "==" | "!=" | "<" | "<=" | ">" | ">=" | "in" | "not in";
+export type ComparisonOperator = "==" | "!=" | "<" | "<=" | ">" | ">=" | "in" | "not in";
 export type CallNode = At<"call", { callee: Expression } & Arguments>;
 export type FilterCall = { readonly name: string; readonly line: number } & Arguments;
 
@@ -32,11 +35,12 @@ export type Expression =
   | At<"binary", { operator: Operator; left: Expression; right: Expression }>
   | At<"concat", { items: readonly Expression[] }>
   | At<"logical", { operator: "and" | "or"; left: Expression; right: Expression }>
-  | At<"compare", { first: Expression; rest: readonly { operator: Comparison; operand: Expression }[] }>
+  | At<"compare", { first: Expression; rest: readonly { operator: ComparisonOperator; operand: Expression }[] }>
   | At<"conditional", { test: Expression; whenTrue: Expression; whenFalse?: Expression }>;
 
 /** What a value is assigned to: a name, a namespace's attribute, or several targets to unpack into. */
-export type Target = string | { readonly namespace: string; readonly attribute: string } | readonly Target[];
+export type AssignmentTarget =
+  string | { readonly namespace: string; readonly attribute: string } | readonly AssignmentTarget[];
 
 export interface Parameter {
   readonly name: string;
@@ -61,7 +65,14 @@ export type MacroNode = At<
 
 export type ForNode = At<
   "for",
-  { target: Target; iterable: Expression; filter?: Expression; recursive: boolean; body: Body; otherwise: Body }
+  {
+    target: AssignmentTarget;
+    iterable: Expression;
+    filter?: Expression;
+    recursive: boolean;
+    body: Body;
+    otherwise: Body;
+  }
 >;
 
 export type Statement =
@@ -69,17 +80,17 @@ export type Statement =
   | At<"output" | "do", { value: Expression }>
   | At<"if", { branches: readonly { test: Expression; body: Body }[]; otherwise: Body }>
   | ForNode
-  | At<"set", { target: Target; value: Expression }>
+  | At<"set", { target: AssignmentTarget; value: Expression }>
   /** A block `set`, or without a target a `filter` block. */
-  | At<"capture", { target?: Target; filters: readonly FilterCall[]; body: Body }>
-  | At<"with", { bindings: readonly { target: Target; value: Expression }[]; body: Body }>
+  | At<"capture", { target?: AssignmentTarget; filters: readonly FilterCall[]; body: Body }>
+  | At<"with", { bindings: readonly { target: AssignmentTarget; value: Expression }[]; body: Body }>
   | MacroNode
   | At<"callBlock", { call: CallNode; caller: MacroNode }>
   | At<"break" | "continue">;
 
 export type Body = readonly Statement[];
 export type Template = At<"template", { file: string; body: Body }>;
-export type Node = Template | Statement | Expression;
+export type TemplateNode = Template | Statement | Expression;
 
 /** How a host's block tag reads. It ends with `end<tag>` and parses to a `MacroNode`. */
 export interface BlockTag {

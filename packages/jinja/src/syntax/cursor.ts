@@ -1,27 +1,27 @@
 // A position in a list of tokens, with the checks that every parser needs.
 
 import { LIMITS, syntaxError } from "../error.ts";
-import type { Token } from "./lexer.ts";
+import type { TemplateToken } from "./lexer.ts";
 
-export class Cursor {
+export class TemplateCursor {
   readonly file: string;
-  token: Token;
-  private readonly tokens: readonly Token[];
+  token: TemplateToken;
+  private readonly tokens: readonly TemplateToken[];
   private index = 0;
   private depth = 0;
 
-  constructor(tokens: readonly Token[], file: string) {
+  constructor(tokens: readonly TemplateToken[], file: string) {
     this.tokens = tokens;
     this.file = file;
-    this.token = tokens[0] as Token;
+    this.token = tokens[0] as TemplateToken;
   }
 
   /** The token after the current one. */
-  get following(): Token {
+  get following(): TemplateToken {
     return this.tokens[this.index + 1] ?? this.token;
   }
 
-  next(): Token {
+  next(): TemplateToken {
     const current = this.token;
     this.token = this.following;
     this.index++;

@@ -1,15 +1,15 @@
 // Parses operators, from the loosest-binding to the tightest. The order is Jinja's, which is not quite Python's.
 
 import type { Operator } from "../values/object.ts";
-import type { Comparison, Expression } from "./ast.ts";
-import type { Cursor } from "./cursor.ts";
+import type { ComparisonOperator, Expression } from "./ast.ts";
+import type { TemplateCursor } from "./cursor.ts";
 import { parseUnary } from "./operands.ts";
 
 const COMPARISONS = new Set(["==", "!=", "<", "<=", ">", ">=", "in"]);
 const PRECEDENCE = new Map(Object.entries({ "+": 1, "-": 1, "~": 2, "*": 3, "/": 3, "//": 3, "%": 3, "**": 4 }));
 
 /** One expression, or a tuple if there is a comma. */
-export function parseTuple(cursor: Cursor, parseItem = parseExpression): Expression {
+export function parseTuple(cursor: TemplateCursor, parseItem = parseExpression): Expression {
   const first = parseItem(cursor);
   if (!cursor.at(",")) return first;
   const items = [first];
@@ -17,7 +17,7 @@ export function parseTuple(cursor: Cursor, parseItem = parseExpression): Express
   return { kind: "tuple", line: first.line, items };
 }
 
-export function parseExpression(cursor: Cursor): Expression {
+export function parseExpression(cursor: TemplateCursor): Expression {
   return cursor.nested(() => {
     let node = parseCondition(cursor);
     for (let length = 0; cursor.accept("if"); length++) {
@@ -31,11 +31,11 @@ export function parseExpression(cursor: Cursor): Expression {
 }
 
 /** An expression that stops before an `if`. */
-export function parseCondition(cursor: Cursor): Expression {
+export function parseCondition(cursor: TemplateCursor): Expression {
   return parseLogical(cursor, "or");
 }
 
-function parseLogical(cursor: Cursor, operator: "and" | "or"): Expression {
+function parseLogical(cursor: TemplateCursor, operator: "and" | "or"): Expression {
   let left = operator === "or" ? parseLogical(cursor, "and") : parseNot(cursor);
   for (let length = 0; cursor.accept(operator); length++) {
     cursor.limit("length of a chain of operators", length);
@@ -45,31 +45,31 @@ function parseLogical(cursor: Cursor, operator: "and" | "or"): Expression {
   return left;
 }
 
-function parseNot(cursor: Cursor): Expression {
+function parseNot(cursor: TemplateCursor): Expression {
   const { line } = cursor.token;
   if (!cursor.accept("not")) return parseComparison(cursor);
   return { kind: "unary", line, operator: "not", operand: cursor.nested(() => parseNot(cursor)) };
 }
 
-function parseComparison(cursor: Cursor): Expression {
+function parseComparison(cursor: TemplateCursor): Expression {
   const first = parseArithmetic(cursor, 1);
-  const rest: { operator: Comparison; operand: Expression }[] = [];
+  const rest: { operator: ComparisonOperator; operand: Expression }[] = [];
   for (let operator = acceptComparison(cursor); operator; operator = acceptComparison(cursor)) {
     rest.push({ operator, operand: parseArithmetic(cursor, 1) });
   }
   return rest.length > 0 ? { kind: "compare", line: first.line, first, rest } : first;
 }
 
-function acceptComparison(cursor: Cursor): Comparison | undefined {
+function acceptComparison(cursor: TemplateCursor): ComparisonOperator | undefined {
   const { text } = cursor.token;
-  if (COMPARISONS.has(text) && cursor.accept(text)) return text as Comparison;
+  if (COMPARISONS.has(text) && cursor.accept(text)) return text as ComparisonOperator;
   if (!cursor.at("not") || !cursor.at("in", cursor.following)) return undefined;
   cursor.next();
   cursor.next();
   return "not in";
 }
 
-function parseArithmetic(cursor: Cursor, lowest: number): Expression {
+function parseArithmetic(cursor: TemplateCursor, lowest: number): Expression {
   let left = parseUnary(cursor);
   for (let length = 0; ; length++) {
     cursor.limit("length of a chain of operators", length);

@@ -1,16 +1,16 @@
 // Parses the parts of a tag that declare names: assignment targets, parameters and a block's options.
 
-import type { Parameter, Target } from "./ast.ts";
-import type { Cursor } from "./cursor.ts";
+import type { AssignmentTarget, Parameter } from "./ast.ts";
+import type { TemplateCursor } from "./cursor.ts";
 import { parseExpression } from "./expressions.ts";
 import { CONSTANTS } from "./operands.ts";
 
-export function parseVariable(cursor: Cursor): string {
+export function parseVariable(cursor: TemplateCursor): string {
   const name = cursor.name();
   return CONSTANTS.has(name) ? cursor.fail(`cannot assign to '${name}'`) : name;
 }
 
-export function parseTarget(cursor: Cursor): Target {
+export function parseTarget(cursor: TemplateCursor): AssignmentTarget {
   const first = parseSingleTarget(cursor);
   if (!cursor.at(",")) return first;
   const targets = [first];
@@ -18,7 +18,7 @@ export function parseTarget(cursor: Cursor): Target {
   return targets;
 }
 
-function parseSingleTarget(cursor: Cursor): Target {
+function parseSingleTarget(cursor: TemplateCursor): AssignmentTarget {
   if (cursor.accept("(")) {
     const inner = cursor.nested(() => parseTarget(cursor));
     cursor.expect(")");
@@ -29,12 +29,12 @@ function parseSingleTarget(cursor: Cursor): Target {
   return cursor.accept(".") ? { namespace: name, attribute: cursor.name() } : name;
 }
 
-function parseParameter(cursor: Cursor): Parameter {
+function parseParameter(cursor: TemplateCursor): Parameter {
   return { name: parseVariable(cursor), fallback: cursor.accept("=") ? parseExpression(cursor) : undefined };
 }
 
 /** `(a, b=1)`. */
-export function parseSignature(cursor: Cursor): Parameter[] {
+export function parseSignature(cursor: TemplateCursor): Parameter[] {
   const parameters: Parameter[] = [];
   cursor.expect("(");
   cursor.separated(")", () => {
@@ -51,7 +51,7 @@ export function parseSignature(cursor: Cursor): Parameter[] {
 }
 
 /** `, a, b=1`. */
-export function parseOptions(cursor: Cursor): Parameter[] {
+export function parseOptions(cursor: TemplateCursor): Parameter[] {
   const options: Parameter[] = [];
   while (cursor.accept(",")) options.push(parseParameter(cursor));
   return options;

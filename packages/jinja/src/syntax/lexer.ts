@@ -2,7 +2,7 @@
 
 import { syntaxError } from "../error.ts";
 
-export interface Token {
+export interface TemplateToken {
   /** `open` and `close` are a tag's delimiters. The text of a `string` is what stands between its quotes. */
   readonly type: "text" | "open" | "close" | "name" | "string" | "integer" | "float" | "operator" | "end";
   readonly text: string;
@@ -44,7 +44,7 @@ export function lineCounter(source: string, firstLine: number): (position: numbe
   };
 }
 
-export function tokenize(source: string, file: string, firstLine: number): Token[] {
+export function tokenize(source: string, file: string, firstLine: number): TemplateToken[] {
   return new Lexer(source, file, firstLine).run();
 }
 
@@ -52,7 +52,7 @@ class Lexer {
   private readonly source: string;
   private readonly file: string;
   private readonly lineAt: (position: number) => number;
-  private readonly tokens: Token[] = [];
+  private readonly tokens: TemplateToken[] = [];
   private position = 0;
 
   constructor(source: string, file: string, firstLine: number) {
@@ -61,7 +61,7 @@ class Lexer {
     this.lineAt = lineCounter(source, firstLine);
   }
 
-  run(): Token[] {
+  run(): TemplateToken[] {
     const { source } = this;
     for (let tag = matchAt(TAG_START, source, 0); tag; tag = matchAt(TAG_START, source, this.position)) {
       this.text(tag.index, source[tag.index + 2] === "-");
@@ -75,7 +75,7 @@ class Lexer {
     return this.tokens;
   }
 
-  private push(type: Token["type"], text: string, end: number): void {
+  private push(type: TemplateToken["type"], text: string, end: number): void {
     this.tokens.push({ type, text, line: this.lineAt(this.position) });
     this.position = end;
   }
@@ -163,7 +163,7 @@ class Lexer {
     if (!found) this.fail(`unexpected character '${char}'`);
   }
 
-  private take(type: Token["type"], pattern: RegExp): boolean {
+  private take(type: TemplateToken["type"], pattern: RegExp): boolean {
     pattern.lastIndex = this.position;
     if (!pattern.test(this.source)) return false;
     this.push(type, this.source.slice(this.position, pattern.lastIndex), pattern.lastIndex);

@@ -1,13 +1,13 @@
 // Reads a Python literal from text, as `ast.literal_eval` does.
 
 import { TemplateError } from "../error.ts";
-import { Dict, type Entry } from "../values/dict.ts";
+import { Dict, type DictEntry } from "../values/dict.ts";
 import { float, numberOf, readFloat } from "../values/number.ts";
 import type { Value } from "../values/object.ts";
 import { applySign } from "../values/operators.ts";
 import { Tuple } from "../values/sequences.ts";
 import { PySet } from "../values/set.ts";
-import { Cursor } from "./cursor.ts";
+import { TemplateCursor } from "./cursor.ts";
 import { tokenize } from "./lexer.ts";
 import { CONSTANTS, parsePrimary } from "./operands.ts";
 
@@ -16,7 +16,7 @@ export function literalEval(text: string): Value | undefined {
   // Jinja's lexer wants a digit on both sides of the point; Python does not.
   if (/^\s*[-+]?(\.\d+|\d+\.)\s*$/.test(text)) return float(readFloat(text) as number);
   try {
-    const cursor = new Cursor(tokenize(`{{ (${text}) }}`, "", 1), "");
+    const cursor = new TemplateCursor(tokenize(`{{ (${text}) }}`, "", 1), "");
     cursor.next();
     const value = readLiteral(cursor);
     return text.trim() && cursor.accept("}}") && cursor.token.type === "end" ? value : undefined;
@@ -26,7 +26,7 @@ export function literalEval(text: string): Value | undefined {
   }
 }
 
-function readLiteral(cursor: Cursor): Value {
+function readLiteral(cursor: TemplateCursor): Value {
   const { type, text } = cursor.token;
   if (cursor.at("(") || cursor.at("[") || cursor.at("{")) return cursor.nested(() => readContainer(cursor));
   const signed = cursor.accept("-") || cursor.accept("+");
@@ -36,10 +36,10 @@ function readLiteral(cursor: Cursor): Value {
   return signed ? applySign(text as "-" | "+", node.value) : node.value;
 }
 
-function readContainer(cursor: Cursor): Value {
+function readContainer(cursor: TemplateCursor): Value {
   const open = cursor.next().text;
   const items: Value[] = [];
-  const entries: Entry[] = [];
+  const entries: DictEntry[] = [];
   let hasComma = false;
   cursor.separated(")]}".charAt("([{".indexOf(open)), () => {
     const item = readLiteral(cursor);

@@ -3,7 +3,7 @@
 import { float, int } from "../values/number.ts";
 import type { Value } from "../values/object.ts";
 import type { Arguments, Expression, FilterCall } from "./ast.ts";
-import type { Cursor } from "./cursor.ts";
+import type { TemplateCursor } from "./cursor.ts";
 import { decodeEscapes } from "./escapes.ts";
 import { parseExpression, parseTuple } from "./expressions.ts";
 
@@ -17,7 +17,7 @@ export const CONSTANTS: ReadonlyMap<string, Value> = new Map([
 ]);
 const NO_ARGUMENTS: Arguments = { args: [], kwargs: [] };
 
-export function parseUnary(cursor: Cursor, withFilters = true): Expression {
+export function parseUnary(cursor: TemplateCursor, withFilters = true): Expression {
   const { line, text } = cursor.token;
   const signed = cursor.accept("-") || cursor.accept("+");
   const node: Expression = signed
@@ -26,7 +26,7 @@ export function parseUnary(cursor: Cursor, withFilters = true): Expression {
   return withFilters ? parseFilters(cursor, node) : node;
 }
 
-export function parsePrimary(cursor: Cursor): Expression {
+export function parsePrimary(cursor: TemplateCursor): Expression {
   const { type, text, line } = cursor.token;
   if (type === "name") {
     const value = CONSTANTS.get(cursor.next().text);
@@ -62,7 +62,7 @@ export function parsePrimary(cursor: Cursor): Expression {
   return { kind: "dict", line, items };
 }
 
-function parsePostfix(cursor: Cursor, first: Expression): Expression {
+function parsePostfix(cursor: TemplateCursor, first: Expression): Expression {
   let object = first;
   for (let length = 0; ; length++) {
     cursor.limit("length of a chain of operators", length);
@@ -75,7 +75,7 @@ function parsePostfix(cursor: Cursor, first: Expression): Expression {
   }
 }
 
-function parseSubscript(cursor: Cursor, object: Expression, line: number): Expression {
+function parseSubscript(cursor: TemplateCursor, object: Expression, line: number): Expression {
   const none: Expression = { kind: "literal", line, value: null };
   const bound = (): Expression => (cursor.at(":") || cursor.at("]") ? none : parseExpression(cursor));
   const start = cursor.at(":") ? none : parseTuple(cursor);
@@ -87,7 +87,7 @@ function parseSubscript(cursor: Cursor, object: Expression, line: number): Expre
   return { kind: "slice", line, object, start, stop, step };
 }
 
-function parseFilters(cursor: Cursor, first: Expression): Expression {
+function parseFilters(cursor: TemplateCursor, first: Expression): Expression {
   let operand = first;
   for (let length = 0; ; length++) {
     cursor.limit("length of a chain of operators", length);
@@ -99,18 +99,18 @@ function parseFilters(cursor: Cursor, first: Expression): Expression {
   }
 }
 
-function parseDottedName(cursor: Cursor): string {
+function parseDottedName(cursor: TemplateCursor): string {
   let name = cursor.name();
   while (cursor.accept(".")) name += `.${cursor.name()}`;
   return name;
 }
 
-export function parseFilterCall(cursor: Cursor): FilterCall {
+export function parseFilterCall(cursor: TemplateCursor): FilterCall {
   const { line } = cursor.token;
   return { line, name: parseDottedName(cursor), ...(cursor.at("(") ? parseArguments(cursor) : NO_ARGUMENTS) };
 }
 
-function parseTest(cursor: Cursor, operand: Expression, line: number): Expression {
+function parseTest(cursor: TemplateCursor, operand: Expression, line: number): Expression {
   const negated = cursor.accept("not");
   const name = parseDottedName(cursor);
   let given = NO_ARGUMENTS;
@@ -121,14 +121,14 @@ function parseTest(cursor: Cursor, operand: Expression, line: number): Expressio
 }
 
 /** A test may take one argument without parentheses: `n is divisibleby 3`. */
-function startsBareArgument(cursor: Cursor): boolean {
+function startsBareArgument(cursor: TemplateCursor): boolean {
   const { type, text } = cursor.token;
   if (cursor.at("is")) cursor.fail("tests cannot be chained with 'is'");
   if (type === "name") return text !== "else" && text !== "or" && text !== "and";
   return type === "string" || type === "integer" || type === "float" || cursor.at("[") || cursor.at("{");
 }
 
-function parseArguments(cursor: Cursor): Arguments {
+function parseArguments(cursor: TemplateCursor): Arguments {
   const args: Expression[] = [];
   const kwargs: { name: string; value: Expression }[] = [];
   const names = new Set<string>();

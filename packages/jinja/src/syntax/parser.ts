@@ -2,6 +2,7 @@
 
 import { own } from "../values/function.ts";
 import type {
+  AssignmentTarget,
   BlockTag,
   Body,
   Expression,
@@ -9,10 +10,9 @@ import type {
   MacroNode,
   ParseOptions,
   Statement,
-  Target,
   Template,
 } from "./ast.ts";
-import { Cursor } from "./cursor.ts";
+import { TemplateCursor } from "./cursor.ts";
 import { parseCondition, parseExpression, parseTuple } from "./expressions.ts";
 import { parseOptions, parseSignature, parseTarget, parseVariable } from "./headers.ts";
 import { matchAt, TAG_START, tokenize } from "./lexer.ts";
@@ -28,7 +28,7 @@ export function parse(source: string, { file, line = 1, blockTags = {} }: ParseO
     return { kind: "template", file, line, body: source ? [{ kind: "text", line, text: source }] : [] };
   }
   const text = source.includes("\r") ? source.replace(/\r\n?/g, "\n") : source;
-  const cursor = new Cursor(tokenize(text.endsWith("\n") ? text.slice(0, -1) : text, file, line), file);
+  const cursor = new TemplateCursor(tokenize(text.endsWith("\n") ? text.slice(0, -1) : text, file, line), file);
   return { kind: "template", file, line, body: new Parser(cursor, blockTags).statements() };
 }
 
@@ -40,11 +40,11 @@ interface Opening {
 }
 
 class Parser {
-  private readonly cursor: Cursor;
+  private readonly cursor: TemplateCursor;
   private readonly blockTags: Readonly<Record<string, BlockTag>>;
   private inLoop = false;
 
-  constructor(cursor: Cursor, blockTags: Readonly<Record<string, BlockTag>>) {
+  constructor(cursor: TemplateCursor, blockTags: Readonly<Record<string, BlockTag>>) {
     this.cursor = cursor;
     this.blockTags = blockTags;
   }
@@ -153,9 +153,9 @@ class Parser {
     return filters;
   }
 
-  private bindings(): { target: Target; value: Expression }[] {
+  private bindings(): { target: AssignmentTarget; value: Expression }[] {
     const { cursor } = this;
-    const bindings: { target: Target; value: Expression }[] = [];
+    const bindings: { target: AssignmentTarget; value: Expression }[] = [];
     while (!cursor.at("%}")) {
       if (bindings.length > 0) cursor.expect(",");
       const target = parseTarget(cursor);
@@ -200,7 +200,7 @@ class Parser {
     const implicit = new Set<string>();
     const body = this.block(header.tag, header.line, false);
     const macro: MacroNode = { kind: "macro", file: this.cursor.file, implicit, body, ...header };
-    const declared = new Set<Target>(header.parameters.map(({ name }) => name));
+    const declared = new Set<AssignmentTarget>(header.parameters.map(({ name }) => name));
     walk(macro, (node) => {
       if (node.kind === "set") declared.add(node.target);
       if (node.kind === "name" && IMPLICIT_PARAMETERS.has(node.name) && !declared.has(node.name))

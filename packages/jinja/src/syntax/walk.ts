@@ -1,18 +1,18 @@
 // Visits the nodes of a tree in source order.
 
-import type { Arguments, Node } from "./ast.ts";
+import type { Arguments, TemplateNode } from "./ast.ts";
 
 /** Calls `visit` on a node and then on its descendants, unless `visit` returns `false`. */
-export function walk(node: Node, visit: (node: Node) => unknown): void {
+export function walk(node: TemplateNode, visit: (node: TemplateNode) => unknown): void {
   if (visit(node) === false) return;
   for (const child of childrenOf(node)) if (child) walk(child, visit);
 }
 
-function argumentsOf(call: Arguments): (Node | undefined)[] {
+function argumentsOf(call: Arguments): (TemplateNode | undefined)[] {
   return [...call.args, ...call.kwargs.map(({ value }) => value), call.spreadArgs, call.spreadKwargs];
 }
 
-function childrenOf(node: Node): readonly (Node | undefined)[] {
+function childrenOf(node: TemplateNode): readonly (TemplateNode | undefined)[] {
   switch (node.kind) {
     case "literal":
     case "name":

@@ -1,7 +1,7 @@
 // Truth, equality, order and membership.
 
 import { fail } from "../error.ts";
-import type { Comparison } from "../syntax/ast.ts";
+import type { ComparisonOperator } from "../syntax/ast.ts";
 import { Decimal } from "./decimal.ts";
 import { lazily } from "./iteration.ts";
 import { numberOf } from "./number.ts";
@@ -61,7 +61,7 @@ function contains(container: Value, item: Value): boolean {
   return false;
 }
 
-export const COMPARISONS: Readonly<Record<Comparison, (left: Value, right: Value) => boolean>> = {
+export const COMPARISONS: Readonly<Record<ComparisonOperator, (left: Value, right: Value) => boolean>> = {
   "==": (left, right) => equals(left, right),
   "!=": (left, right) => !equals(left, right),
   "<": (left, right) => compare(left, right) < 0,

@@ -2,20 +2,20 @@
 
 import { fail } from "../error.ts";
 import { equals } from "./compare.ts";
-import { type Hash, hashOf } from "./hash.ts";
+import { type HashKey, hashOf } from "./hash.ts";
 import { iterate, unpack } from "./iteration.ts";
 import { type Kwargs, type Operator, PyObject, type Value } from "./object.ts";
 import { Tuple } from "./sequences.ts";
 import { PySet } from "./set.ts";
 import { joinText, repr } from "./text.ts";
 
-export type Entry = readonly [Value, Value];
+export type DictEntry = readonly [Value, Value];
 
 export class Dict extends PyObject {
   readonly typeName: string = "dict";
-  private readonly table = new Map<Hash, [Value, Value]>();
+  private readonly table = new Map<HashKey, [Value, Value]>();
 
-  constructor(entries: Iterable<Entry> = []) {
+  constructor(entries: Iterable<DictEntry> = []) {
     super();
     for (const [key, value] of entries) this.set(key, value);
   }
@@ -124,13 +124,13 @@ export class DictView extends PyObject {
 }
 
 /** The entries of a mapping; `undefined` for anything else. */
-export function entriesOf(value: Value): Entry[] | undefined {
+export function entriesOf(value: Value): DictEntry[] | undefined {
   return value instanceof PyObject && value.entries ? [...value.entries()] : undefined;
 }
 
 /** The entries that `dict(...)` and `update(...)` take: a mapping or pairs, then keywords. */
-export function entriesFromArguments(args: readonly Value[], kwargs: Kwargs): Entry[] {
+export function entriesFromArguments(args: readonly Value[], kwargs: Kwargs): DictEntry[] {
   if (args.length > 1) fail(`expected at most 1 positional argument, but got ${args.length}`);
   const [source = []] = args;
-  return [...(entriesOf(source) ?? iterate(source).map((pair) => unpack(pair, 2) as Entry)), ...kwargs];
+  return [...(entriesOf(source) ?? iterate(source).map((pair) => unpack(pair, 2) as DictEntry)), ...kwargs];
 }

@@ -8,7 +8,7 @@ export type FunctionResult = Eventually<Value> | Task<Value>;
 
 /** Parameter names in order. A trailing `?` marks one as optional: it is then `undefined` when left out. */
 export type Signature = readonly string[];
-export type Bound<S extends Signature> = {
+export type BoundArguments<S extends Signature> = {
   -readonly [I in keyof S]: S[I] extends `${string}?` ? Value | undefined : Value;
 };
 
@@ -42,7 +42,7 @@ function isTask(result: FunctionResult): result is Task<Value> {
 export function defineFunction<const S extends Signature>(
   name: string,
   signature: S,
-  body: (...args: Bound<S>) => FunctionResult,
+  body: (...args: BoundArguments<S>) => FunctionResult,
 ): PyFunction {
   return new PyFunction(name, (args, kwargs) => body(...bindArguments(name, signature, args, kwargs)));
 }
@@ -53,7 +53,7 @@ export function bindArguments<const S extends Signature>(
   signature: S,
   args: readonly Value[],
   kwargs: Kwargs,
-): Bound<S> {
+): BoundArguments<S> {
   if (args.length > signature.length) {
     fail(`${name}() takes at most ${signature.length} argument(s), but ${args.length} were given`);
   }
@@ -66,7 +66,7 @@ export function bindArguments<const S extends Signature>(
   }
   const missing = signature.find((parameter, index) => bound[index] === undefined && !parameter.endsWith("?"));
   if (missing) fail(`${name}() is missing the required argument '${missing}'`);
-  return bound as Bound<S>;
+  return bound as BoundArguments<S>;
 }
 
 /** Calls a macro, a `caller` or a function. */

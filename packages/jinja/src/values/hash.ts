@@ -5,12 +5,12 @@ import { Decimal } from "./decimal.ts";
 import { BoxedNumber } from "./number.ts";
 import type { PyObject, Value } from "./object.ts";
 
-export type Hash = null | string | number | PyObject;
+export type HashKey = null | string | number | PyObject;
 
 /** Starts the key of anything but a string. A string that starts with it gets a second one. */
 const MARK = "\0";
 
-export function hashOf(value: Value): Hash {
+export function hashOf(value: Value): HashKey {
   if (typeof value === "string") return value.startsWith(MARK) ? MARK + value : value;
   if (value === null || typeof value === "number") return value;
   if (typeof value === "boolean") return Number(value);

@@ -10,7 +10,7 @@ import { Sequence, Tuple } from "./sequences.ts";
 import { PySet } from "./set.ts";
 import { joinText, repeatText, repr, str } from "./text.ts";
 
-export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
+export type MutableJson = null | boolean | number | string | MutableJson[] | { [key: string]: MutableJson };
 
 /** Plain objects and Maps become dicts; values that are already a `Value` pass through, and lists are copied. */
 export function fromJson(data: unknown): Value {
@@ -26,11 +26,11 @@ export function fromJson(data: unknown): Value {
 }
 
 /** Undefined becomes null, and other objects their text. */
-export function toJson(value: Value): Json {
+export function toJson(value: Value): MutableJson {
   return convert(value, 0);
 }
 
-function convert(value: Value, depth: number): Json {
+function convert(value: Value, depth: number): MutableJson {
   if (value === null || value instanceof Undefined) return null;
   if (typeof value !== "object") return typeof value === "bigint" ? Number(value) : value;
   checkLimit("nesting depth", depth);

@@ -1,13 +1,13 @@
 // Python's set. It keeps insertion order, so that a template renders the same on every run.
 
 import { fail } from "../error.ts";
-import { type Hash, hashOf } from "./hash.ts";
+import { type HashKey, hashOf } from "./hash.ts";
 import { type Operator, PyObject, type Value } from "./object.ts";
 import { joinText, repr } from "./text.ts";
 
 export class PySet extends PyObject {
   readonly typeName = "set";
-  private readonly table = new Map<Hash, Value>();
+  private readonly table = new Map<HashKey, Value>();
 
   constructor(items: Iterable<Value> = []) {
     super();

@@ -5,10 +5,10 @@ import { refuse } from "./values.ts";
 import { mergeVars, withoutValues } from "./vars.ts";
 
 /** The arguments of one whorl process, command first. */
-export type Command = readonly [string, ...string[]];
+export type StepCommand = readonly [string, ...string[]];
 
 /** Refuses a command line that whorl would refuse. */
-export type CommandCheck = (command: Command) => Promise<void>;
+export type CommandCheck = (command: StepCommand) => Promise<void>;
 
 /** Flags that were typed for a whole run, by name. A switch is true or false. */
 export type StepFlags = Readonly<Record<string, string | boolean>>;
@@ -44,7 +44,7 @@ export function joinWords(words: readonly string[]): string {
 }
 
 /** Drops a leading `dbt` or `whorl`. Options with no command mean `run`. */
-export function readCommand(text: string): Command {
+export function readCommand(text: string): StepCommand {
   const words = splitWords(text);
   if (words[0] === "dbt" || words[0] === "whorl") words.shift();
   let at = 0;
@@ -52,7 +52,7 @@ export function readCommand(text: string): Command {
     at += GLOBAL_OPTION.test(words[at] ?? "") ? 2 : 1;
   }
   const name = words[at];
-  const command: Command =
+  const command: StepCommand =
     name === undefined || name.startsWith("-")
       ? ["run", ...words]
       : [name, ...words.slice(at + 1), ...words.slice(0, at)];
@@ -65,7 +65,7 @@ export function readCommand(text: string): Command {
 }
 
 /** Spells `-t`, which may also end a group of letters such as `-qt`, as `--target`. */
-function withLongTarget([name, ...words]: Command): Command {
+function withLongTarget([name, ...words]: StepCommand): StepCommand {
   const spelled = words.flatMap((word) => {
     const [short, letters, value = ""] = /^--?([dfqvx]*)t(=.*)?$/s.exec(word) ?? [];
     return short ? [...(letters ? [`-${letters}`] : []), `--target${value}`] : [word];
@@ -74,7 +74,7 @@ function withLongTarget([name, ...words]: Command): Command {
 }
 
 /** Takes an option out, wherever it is written as `--name value` or `--name=value`. Its last value counts. */
-function takeOption(command: Command, option: string): { rest: Command; value?: string } {
+function takeOption(command: StepCommand, option: string): { rest: StepCommand; value?: string } {
   const [name, ...words] = option === "target" ? withLongTarget(command) : command;
   const rest: string[] = [];
   let value: string | undefined;
@@ -86,12 +86,12 @@ function takeOption(command: Command, option: string): { rest: Command; value?: 
   return { rest: [name, ...rest], value };
 }
 
-export function optionOf(command: Command, option: string): string | undefined {
+export function optionOf(command: StepCommand, option: string): string | undefined {
   return takeOption(command, option).value;
 }
 
 /** The flags replace the command's own, as of a repeated flag the last counts. Only `--vars` are added to. */
-export function withFlags(command: Command, flags: StepFlags = {}): Command {
+export function withFlags(command: StepCommand, flags: StepFlags = {}): StepCommand {
   let words = command;
   for (const [name, value] of Object.entries(flags)) {
     const { rest, value: own } = takeOption(words, name);
@@ -105,8 +105,8 @@ export function withFlags(command: Command, flags: StepFlags = {}): Command {
  * The command as the history shows it. It is stored before a step has read the profile, which may take a password from
  * `--vars`, so their values are left out, and so are a macro's arguments.
  */
-export function titleOf(command: Command, mask: Mask): string {
-  const shown = ["vars", "args"].reduce((words: Command, name): Command => {
+export function titleOf(command: StepCommand, mask: Mask): string {
+  const shown = ["vars", "args"].reduce((words: StepCommand, name): StepCommand => {
     const { rest, value } = takeOption(words, name);
     return value === undefined ? words : [...rest, `--${name}`, withoutValues(value)];
   }, command);
@@ -115,14 +115,14 @@ export function titleOf(command: Command, mask: Mask): string {
 }
 
 /** What decides where a command connects. The built-in steps and SQL values follow the first listed step that connects. */
-export interface Connection {
+export interface ConnectionFlags {
   readonly target?: string;
   readonly profile?: string;
   readonly profilesDir?: string;
   readonly vars?: string;
 }
 
-export function connectionOf(command: Command): Connection {
+export function connectionOf(command: StepCommand): ConnectionFlags {
   return {
     target: optionOf(command, "target"),
     profile: optionOf(command, "profile"),
@@ -131,7 +131,7 @@ export function connectionOf(command: Command): Connection {
   };
 }
 
-export function connectionWords({ target, profile, profilesDir, vars }: Connection): string[] {
+export function connectionWords({ target, profile, profilesDir, vars }: ConnectionFlags): string[] {
   const options = { "--target": target, "--profile": profile, "--profiles-dir": profilesDir, "--vars": vars };
   return Object.entries(options).flatMap(([name, value]) => (value === undefined ? [] : [name, value]));
 }

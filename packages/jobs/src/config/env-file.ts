@@ -3,7 +3,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { didYouMean, type Environment, isSecretName, type Place, SECRET_PREFIX } from "@whorl/core";
-import { readSection, readWritten, type Section, type Written } from "./section.ts";
+import { readSection, readTextWithPlace, type TextWithPlace, type YamlSection } from "./section.ts";
 import { checkVariableName, refuse } from "./values.ts";
 
 export const ENV_FILE = "env.yml";
@@ -20,7 +20,7 @@ export interface Secret {
 
 export interface NamedEnvironment {
   readonly name: string;
-  readonly variables: ReadonlyMap<string, Written>;
+  readonly variables: ReadonlyMap<string, TextWithPlace>;
   readonly secrets: readonly Secret[];
 }
 
@@ -51,11 +51,11 @@ export function readEnvFile(dir: string): EnvFile {
 }
 
 /** Also for a job's `env_vars`. */
-export function readVariableMap(section: Section): Map<string, Written> {
+export function readVariableMap(section: YamlSection): Map<string, TextWithPlace> {
   return new Map(
     section.keys().map((key) => {
       const place = section.placeOf(key);
-      return [readWritten({ value: key, place }, checkPlainName), section.written(key) ?? { value: "", place }];
+      return [readTextWithPlace({ value: key, place }, checkPlainName), section.written(key) ?? { value: "", place }];
     }),
   );
 }
@@ -66,7 +66,7 @@ function checkPlainName(name: string): string {
 }
 
 /** A list of names or of `{name, env}` and `{name, file}`; or a mapping of names to `{env}` or `{file}`. */
-function readSecrets(environment: Section): Secret[] {
+function readSecrets(environment: YamlSection): Secret[] {
   const secrets = environment.isMapping("secrets") ? environment.section("secrets") : undefined;
   const named = secrets
     ?.keys()
@@ -81,8 +81,8 @@ function readSecrets(environment: Section): Secret[] {
   );
 }
 
-function readSecret(written: Written, section: Section): Secret {
-  const name = readWritten(written, checkVariableName);
+function readSecret(written: TextWithPlace, section: YamlSection): Secret {
+  const name = readTextWithPlace(written, checkVariableName);
   const [variable, file] = [section.written("env"), section.written("file")];
   if (variable && file) section.fail("file", `The secret ${name} takes 'env' or 'file', not both.`);
   if (variable && !/^[a-z_]\w*$/i.test(variable.value)) section.fail("env", "'env' must be the name of a variable.");

@@ -3,19 +3,19 @@
 import { existsSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { didYouMean, escapesFolder, type Place, throwAll, WhorlError } from "@whorl/core";
-import type { Status } from "../store/tables.ts";
-import { type Command, type CommandCheck, readCommand } from "./command.ts";
+import type { RunStatus } from "../store/tables.ts";
+import { type CommandCheck, readCommand, type StepCommand } from "./command.ts";
 import { readVariableMap } from "./env-file.ts";
 import { type Import, readImports } from "./imports.ts";
-import { checkTimeZone, readSchedule, type Schedule } from "./schedule.ts";
-import { readSection, readWritten, type Section, type Written } from "./section.ts";
+import { checkTimeZone, type JobSchedule, readSchedule } from "./schedule.ts";
+import { readSection, readTextWithPlace, type TextWithPlace, type YamlSection } from "./section.ts";
 import { checkDbtVersion, checkHosts, checkName, readDuration, refuse, withPlace } from "./values.ts";
 
 export const JOBS_FILE = "jobs.yml";
 
 export interface Notification {
-  readonly on: readonly Status[];
-  readonly webhook: Written;
+  readonly on: readonly RunStatus[];
+  readonly webhook: TextWithPlace;
 }
 
 export interface Job {
@@ -23,20 +23,20 @@ export interface Job {
   /** The folder that holds jobs.yml. */
   readonly dir: string;
   readonly place: Place;
-  readonly steps: readonly [Command, ...Command[]];
+  readonly steps: readonly [StepCommand, ...StepCommand[]];
   readonly sourceFreshness: boolean;
   readonly generateDocs: boolean;
-  readonly schedule: Schedule | undefined;
+  readonly schedule: JobSchedule | undefined;
   readonly after: string | undefined;
   readonly timeoutMs: number | undefined;
   readonly notifications: readonly Notification[];
   /** A deployed project. Without this or `repository`, the project is in `dir`. */
   readonly project: string | undefined;
-  readonly repository: Written | undefined;
-  readonly revision: Written | undefined;
+  readonly repository: TextWithPlace | undefined;
+  readonly revision: TextWithPlace | undefined;
   readonly projectRoot: string;
   readonly environment: string | undefined;
-  readonly envVars: ReadonlyMap<string, Written>;
+  readonly envVars: ReadonlyMap<string, TextWithPlace>;
   readonly imports: readonly Import[];
   readonly dbtVersion: string | undefined;
   readonly externalAccess: readonly string[] | undefined;
@@ -59,7 +59,7 @@ const NEEDS = [
   ["revision", "repository"],
   ["timezone", "schedule"],
 ] as const;
-const ENDINGS: readonly Status[] = ["success", "error", "cancelled"];
+const ENDINGS: readonly RunStatus[] = ["success", "error", "cancelled"];
 
 /** Reports the first fault of every job at once. */
 export async function readJobs(folder: string, check: CommandCheck): Promise<Job[]> {
@@ -103,7 +103,7 @@ function checkChain(name: string, jobs: ReadonlyMap<string, Job>): void {
   }
 }
 
-async function readJob(section: Section, dir: string, check: CommandCheck): Promise<Job> {
+async function readJob(section: YamlSection, dir: string, check: CommandCheck): Promise<Job> {
   const given = section.allowing(KEYS).keys();
   for (const [one, other] of CONFLICTS) {
     if (given.includes(one) && given.includes(other))
@@ -120,10 +120,10 @@ async function readJob(section: Section, dir: string, check: CommandCheck): Prom
   const timeZone = section.read("timezone", checkTimeZone);
   const list = <T>(key: string, read: (texts: string[]) => T): T => {
     const texts = section.texts(key).map(({ value }) => value);
-    return readWritten({ value: key, place: section.placeOf(key) }, () => read(texts));
+    return readTextWithPlace({ value: key, place: section.placeOf(key) }, () => read(texts));
   };
   return {
-    name: readWritten(section.required("name"), checkJobName),
+    name: readTextWithPlace(section.required("name"), checkJobName),
     dir,
     place: section.place,
     steps: await readSteps(section, check),
@@ -146,8 +146,8 @@ async function readJob(section: Section, dir: string, check: CommandCheck): Prom
   };
 }
 
-async function readSteps(section: Section, check: CommandCheck): Promise<Job["steps"]> {
-  const commands: Command[] = [];
+async function readSteps(section: YamlSection, check: CommandCheck): Promise<Job["steps"]> {
+  const commands: StepCommand[] = [];
   for (const { value, place = section.place } of section.texts("steps")) {
     try {
       if (/^\s*(dbt|whorl)?\s*$/.test(value)) refuse("A step is empty.");
@@ -172,11 +172,11 @@ function checkRoot(path: string, cloned: boolean): string {
 }
 
 /** Without `on`, a webhook hears of errors. */
-function readNotification(section: Section): Notification {
+function readNotification(section: YamlSection): Notification {
   const webhook = section.allowing(["on", "webhook"]).required("webhook");
-  const readEnding = (text: string): Status =>
+  const readEnding = (text: string): RunStatus =>
     ENDINGS.find((ending) => ending === text.toLowerCase()) ??
     refuse(`'${text}' is not a way for a run to end.`, `Use ${ENDINGS.join(", ")}.`);
-  const on = section.texts("on").map((written) => readWritten(written, readEnding));
+  const on = section.texts("on").map((written) => readTextWithPlace(written, readEnding));
   return { on: on.length > 0 ? on : ["error"], webhook };
 }

@@ -4,11 +4,11 @@ import { messageOf } from "@whorl/core";
 import { Cron } from "croner";
 import { readDuration, refuse } from "./values.ts";
 
-export interface Schedule {
+export interface JobSchedule {
   readonly text: string;
   /** The first due time after `time`, or infinity. An interval counts from `time`. */
   next(time: number): number;
-  /** The place from which to count on, once everything due between `time` and `now` is dealt with. */
+  /** The time to count from next, after the runs that were due between `time` and `now` have been started. */
   advance(time: number, now: number): number;
 }
 
@@ -21,7 +21,7 @@ export function checkTimeZone(timeZone: string): string {
 }
 
 /** A cron expression is in UTC unless a zone is given. */
-export function readSchedule(text: string, timezone?: string): Schedule {
+export function readSchedule(text: string, timezone?: string): JobSchedule {
   if (!text.startsWith("@") && /^[\d.]+ *[a-z]*$/i.test(text.trim())) {
     const period = readDuration(text);
     return { text, next: (time) => time + period, advance: (time, now) => now - ((now - time) % period) };

@@ -15,18 +15,18 @@ import {
 import { withPlace } from "./values.ts";
 
 /** Text from a file, with where it was found. */
-export interface Written {
+export interface TextWithPlace {
   readonly value: string;
   readonly place?: Place;
 }
 
 /** Scalars stay as they were typed, so `1.10` and `007` keep their zeros, and the key `on` is no boolean. */
-export function readSection(dir: string, file: string): Section {
+export function readSection(dir: string, file: string): YamlSection {
   const document = parseYaml(readFileSync(join(dir, file), "utf8"), file, { verbatim: true });
-  return new Section(document.value ?? {}, "The file", document, { file, line: 1 });
+  return new YamlSection(document.value ?? {}, "The file", document, { file, line: 1 });
 }
 
-export class Section {
+export class YamlSection {
   readonly place: Place;
   private readonly fields: JsonObject;
   private readonly document: YamlDocument;
@@ -65,13 +65,13 @@ export class Section {
     return isObject(this.fields[key]);
   }
 
-  written(key: string): Written | undefined {
+  written(key: string): TextWithPlace | undefined {
     const value = this.fields[key] ?? undefined;
     if (typeof value === "object") this.fail(key, `'${key}' must be text.`);
     return value === undefined ? undefined : { value: String(value), place: this.placeOf(key) };
   }
 
-  required(key: string): Written {
+  required(key: string): TextWithPlace {
     const written = this.written(key);
     return written?.value ? written : this.fail(key, `'${key}' is missing.`);
   }
@@ -79,7 +79,7 @@ export class Section {
   /** The key's text as `read` gives it back; what `read` refuses gets the key's line. */
   read<T>(key: string, read: (text: string) => T): T | undefined {
     const written = this.written(key);
-    return written && readWritten(written, read);
+    return written && readTextWithPlace(written, read);
   }
 
   flag(key: string): boolean | undefined {
@@ -90,7 +90,7 @@ export class Section {
   }
 
   /** One text stands for a list of one. */
-  texts(key: string): Written[] {
+  texts(key: string): TextWithPlace[] {
     return this.items(key).map(({ value, place }) => {
       if (typeof value === "string") return { value, place };
       const hint = isObject(value) ? "Put quotes around an item that has a colon and a space in it." : undefined;
@@ -99,16 +99,16 @@ export class Section {
   }
 
   /** Empty when the key is absent. */
-  section(key: string): Section {
-    return new Section(this.fields[key] ?? {}, `'${key}'`, this.document, this.placeOf(key));
+  section(key: string): YamlSection {
+    return new YamlSection(this.fields[key] ?? {}, `'${key}'`, this.document, this.placeOf(key));
   }
 
   /** With `shorthand`, an item that is text stands for a mapping with only that key. */
-  sections(key: string, shorthand?: string): Section[] {
+  sections(key: string, shorthand?: string): YamlSection[] {
     if (this.isMapping(key)) this.fail(key, `'${key}' must be a list.`, "Start each item with '- '.");
     return this.items(key).map(({ value, place }) => {
       const fields = shorthand && typeof value === "string" ? { [shorthand]: value } : value;
-      return new Section(fields, `Each item of '${key}'`, this.document, place);
+      return new YamlSection(fields, `Each item of '${key}'`, this.document, place);
     });
   }
 
@@ -123,7 +123,7 @@ export class Section {
   }
 }
 
-export function readWritten<T>({ value, place }: Written, read: (text: string) => T): T {
+export function readTextWithPlace<T>({ value, place }: TextWithPlace, read: (text: string) => T): T {
   try {
     return read(value);
   } catch (error) {

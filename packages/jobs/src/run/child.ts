@@ -7,24 +7,28 @@ import { type Environment, WhorlError } from "@whorl/core";
 /** How long a child has to roll back and stop before it is killed. */
 const GRACE_MS = 5_000;
 
-export type Stream = "stdout" | "stderr";
+export type StreamName = "stdout" | "stderr";
 
-export interface Child {
+export interface ChildOptions {
   /** The program, then its arguments. */
   readonly words: readonly string[];
   readonly cwd: string;
   readonly env: Environment;
   readonly signal: AbortSignal;
   /** Opens an IPC channel. whorl stops when that closes, so a step never outlives a killed parent. */
-  readonly tethered: boolean;
-  readonly onLine: (line: string, stream: Stream) => void;
+  readonly stopsWithParent: boolean;
+  readonly onLine: (line: string, stream: StreamName) => void;
 }
 
 /** Gives the exit code, which is 1 for a child that a signal ended. */
-export function runChild({ words, cwd, env, signal, tethered, onLine }: Child): Promise<number> {
+export function runChild({ words, cwd, env, signal, stopsWithParent, onLine }: ChildOptions): Promise<number> {
   signal.throwIfAborted();
   const [program = "", ...args] = words;
-  const child = spawn(program, args, { cwd, env, stdio: ["ignore", "pipe", "pipe", tethered ? "ipc" : "ignore"] });
+  const child = spawn(program, args, {
+    cwd,
+    env,
+    stdio: ["ignore", "pipe", "pipe", stopsWithParent ? "ipc" : "ignore"],
+  });
   for (const stream of ["stdout", "stderr"] as const) {
     const input = child[stream];
     if (input)

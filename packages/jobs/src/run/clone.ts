@@ -3,12 +3,12 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { WhorlError } from "@whorl/core";
-import { type Child, runChild } from "./child.ts";
+import { type ChildOptions, runChild } from "./child.ts";
 
 /** Gives the commit. The address is never stored in the clone, since it may hold a token. */
 export async function clone(
   { url, revision }: { readonly url: string; readonly revision: string },
-  { cwd, env, signal, onLine }: Omit<Child, "words" | "tethered">,
+  { cwd, env, signal, onLine }: Omit<ChildOptions, "words" | "stopsWithParent">,
 ): Promise<string> {
   mkdirSync(cwd, { recursive: true });
   const gitEnv = { ...env, GIT_DIR: join(cwd, ".git"), GIT_WORK_TREE: cwd, GIT_TERMINAL_PROMPT: "0" };
@@ -19,7 +19,7 @@ export async function clone(
       cwd,
       env: gitEnv,
       signal,
-      tethered: false,
+      stopsWithParent: false,
       onLine: (line, stream) => {
         if (stream === "stdout") last = line;
         else onLine(line.replace(/:\/\/[^/@]*@/g, "://"), stream);

@@ -1,8 +1,8 @@
 // Copies a project's files, for a deployment or for one run.
 
-import { existsSync, mkdirSync, readdirSync, realpathSync, statSync, symlinkSync } from "node:fs";
-import { join } from "node:path";
-import { copyFile, resolvePath, WhorlError } from "@whorl/core";
+import { existsSync, lstatSync, mkdirSync, readdirSync, realpathSync, statSync, symlinkSync } from "node:fs";
+import { join, relative, sep } from "node:path";
+import { copyFile, pathsUnder, resolvePath, WhorlError } from "@whorl/core";
 import { readEnvFile, secretFiles } from "../config/env-file.ts";
 
 const MAX_BYTES = 2 * 2 ** 30;
@@ -75,13 +75,9 @@ function tooLarge(folder: string, last: string): WhorlError {
 
 /** Sorted paths from the folder, with forward slashes. None if it is not there. A link to a kept file counts, but not one to a database. */
 export function filesUnder(folder: string): string[] {
-  const entries = existsSync(folder) ? readdirSync(folder, { withFileTypes: true }) : [];
-  return entries
-    .flatMap((entry) => {
-      if (entry.isDirectory()) return filesUnder(join(folder, entry.name)).map((path) => `${entry.name}/${path}`);
-      const isLinked = entry.isSymbolicLink() && !isDatabase(entry.name);
-      const file = isLinked ? statSync(join(folder, entry.name), { throwIfNoEntry: false }) : entry;
-      return file?.isFile() ? [entry.name] : [];
-    })
-    .sort();
+  const isFile = (path: string): boolean =>
+    !(isDatabase(path) && lstatSync(path).isSymbolicLink()) &&
+    statSync(path, { throwIfNoEntry: false })?.isFile() === true;
+  const paths = existsSync(folder) ? pathsUnder(folder).filter(isFile) : [];
+  return paths.map((path) => relative(folder, path).replaceAll(sep, "/")).sort();
 }

@@ -2,16 +2,16 @@
 
 import { copyFileSync, existsSync, mkdirSync, realpathSync, renameSync, rmSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { messageOf } from "@whorl/core";
+import { chunksOf, messageOf, sha1Of } from "@whorl/core";
 import { keptFiles, readJson, recordKept, type WrittenFile } from "../store/kept-files.ts";
 import { withLock } from "../store/lock.ts";
-import type { Run } from "../store/runs.ts";
+import type { RunRecord } from "../store/runs.ts";
 import type { Store } from "../store/store.ts";
 import { isDatabase } from "./copy.ts";
-import { hashOf, type Stamp, stampOf, stampsOf, type Watch, watchFile } from "./watch-files.ts";
+import { type FileStamp, type FilesBeforeRun, stampOf, stampsOf, watchFile } from "./watch-files.ts";
 
 /** A copy has its original's time, to within the millisecond. */
-function isSameVersion(a: Stamp | undefined, b: Stamp | undefined): boolean {
+function isSameVersion(a: FileStamp | undefined, b: FileStamp | undefined): boolean {
   return a !== undefined && b !== undefined && a.size === b.size && Math.abs(a.modifiedAt - b.modifiedAt) < 1;
 }
 
@@ -29,33 +29,34 @@ function replace(from: string, to: string, beforeReplacing: () => void = () => {
 }
 
 /** A file that is there already, and is not the one that the run started from, is set aside and never overwritten. */
-function moveTo(file: string, destination: string, seen: Stamp | undefined, run: Run): WrittenFile {
+function moveTo(file: string, destination: string, seen: FileStamp | undefined, run: RunRecord): WrittenFile {
   const path = existsSync(destination) ? realpathSync(destination) : destination;
   const there = stampOf(path);
-  const isUnseen = there !== undefined && !isSameVersion(there, seen) && hashOf(path) !== hashOf(file);
+  const isUnseen =
+    there !== undefined && !isSameVersion(there, seen) && sha1Of(chunksOf(path)) !== sha1Of(chunksOf(file));
   const aside = `${path}.before-run-${run.id}`;
   replace(file, path, () => isUnseen && renameSync(path, aside));
   return isUnseen ? { path, note: `the run had not read the file that was there, which is now ${aside}` } : { path };
 }
 
 /** The relative path, with `_` for each `..`. */
-function inward(name: string): string {
+function withoutParentParts(name: string): string {
   return name.replace(/(?<=^|[/\\])\.\.(?=[/\\])/g, "_");
 }
 
 /** Nothing removes files from this folder. */
-function moveToSpareFolder(file: string, name: string, cause: unknown, run: Run, store: Store): WrittenFile {
-  const path = join(store.spareFolder(run.id), inward(name));
+function moveToSpareFolder(file: string, name: string, cause: unknown, run: RunRecord, store: Store): WrittenFile {
+  const path = join(store.spareFolder(run.id), withoutParentParts(name));
   mkdirSync(dirname(path), { recursive: true });
   renameSync(file, path);
   return { path, note: `its own place could not be written: ${messageOf(cause)}` };
 }
 
-function keepAll(store: Store, run: Run, watch: Watch): void {
+function keepAll(store: Store, run: RunRecord, watch: FilesBeforeRun): void {
   const { copy, folder, dataDir } = watch;
   const before = new Map(watch.before);
   const kept = keptFiles(store, folder);
-  const isInPlace = (name: string, { link }: Stamp): boolean =>
+  const isInPlace = (name: string, { link }: FileStamp): boolean =>
     link !== undefined && [kept.get(name)?.path, resolve(folder, name), resolve(dataDir, name)].includes(link);
   const after = stampsOf(store, run, watch);
   const changed = [...after].filter(([name, now]) => {
@@ -87,17 +88,17 @@ function keepAll(store: Store, run: Run, watch: Watch): void {
     return result;
   });
   recordKept(store, folder, kept, run.id, written);
-  // Left in place, a partition that an export no longer has would still be read. The run's folder holds it for a while.
+  // A partition that an export dropped would still be read if it stayed, so it is moved to the run's folder.
   for (const [name, { path }] of deleted) {
-    replace(path, join(store.runFolder(run.id), "deleted", inward(name)));
+    replace(path, join(store.runFolder(run.id), "deleted", withoutParentParts(name)));
     rmSync(path);
   }
 }
 
 /** Call it before the copy is removed, however the run ended. It does nothing if no step was started. */
-export async function keepFiles(store: Store, run: Run): Promise<void> {
+export async function keepFiles(store: Store, run: RunRecord): Promise<void> {
   const file = watchFile(store, run);
-  const watch = readJson<Watch>(file);
+  const watch = readJson<FilesBeforeRun>(file);
   if (!watch) return;
   await withLock(store.lockFile("folder", watch.folder), () => {
     // Two commands may both find that a run was cut off.

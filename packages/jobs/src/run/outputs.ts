@@ -17,11 +17,11 @@ import {
 import { dirname, join, relative } from "node:path";
 import type { Environment } from "@whorl/core";
 import { isWithin, resolvePath } from "@whorl/core";
-import { type Command, optionOf } from "../config/command.ts";
-import type { Layout } from "../config/layout.ts";
+import { optionOf, type StepCommand } from "../config/command.ts";
+import type { ProjectFolders } from "../config/project-folders.ts";
 import { copyFolder, filesUnder } from "./copy.ts";
 
-export interface Output {
+export interface StepOutput {
   readonly kind: "target" | "logs";
   /** Absolute. */
   readonly folder: string;
@@ -47,7 +47,11 @@ function stamps(folder: string): Map<string, bigint | undefined> {
 }
 
 /** Where a step writes its artifacts and its log. */
-export function outputPaths(command: Command, layout: Layout, env: Environment): Record<Output["kind"], string> {
+export function outputPaths(
+  command: StepCommand,
+  layout: ProjectFolders,
+  env: Environment,
+): Record<StepOutput["kind"], string> {
   return {
     target: optionOf(command, "target-path") || env.DBT_ENGINE_TARGET_PATH || env.DBT_TARGET_PATH || layout.target,
     logs: optionOf(command, "log-path") || env.DBT_ENGINE_LOG_PATH || env.DBT_LOG_PATH || layout.logs,
@@ -55,27 +59,32 @@ export function outputPaths(command: Command, layout: Layout, env: Environment):
 }
 
 /** Call before a step, and call the result after it. An earlier run's files are thus never taken for this one's. */
-export function watchOutputs(command: Command, projectDir: string, layout: Layout, env: Environment): () => Output[] {
+export function watchOutputs(
+  command: StepCommand,
+  projectDir: string,
+  layout: ProjectFolders,
+  env: Environment,
+): () => StepOutput[] {
   const paths = outputPaths(command, layout, env);
-  const watched = (["target", "logs"] as const).map((kind) => {
+  const withStopSignal = (["target", "logs"] as const).map((kind) => {
     const folder = resolvePath(projectDir, paths[kind]);
     return { kind, folder, before: stamps(folder) };
   });
   return () =>
-    watched.map(({ kind, folder, before }) => {
+    withStopSignal.map(({ kind, folder, before }) => {
       const files = [...stamps(folder)].filter(([path, stamp]) => stamp !== before.get(path)).map(([path]) => path);
       return { kind, folder, files };
     });
 }
 
-function eachFile({ folder, files }: Output, destination: string, copy: (from: string, to: string) => void): void {
+function eachFile({ folder, files }: StepOutput, destination: string, copy: (from: string, to: string) => void): void {
   for (const path of files.filter((file) => existsSync(join(folder, file)))) {
     mkdirSync(dirname(join(destination, path)), { recursive: true });
     copy(join(folder, path), join(destination, path));
   }
 }
 
-export function keepOutput(output: Output, runFolder: string): void {
+export function keepOutput(output: StepOutput, runFolder: string): void {
   eachFile(output, join(runFolder, output.kind), copyFileSync);
 }
 
@@ -85,7 +94,7 @@ function counterpart(path: string, copy: string, original: string): string | und
 }
 
 /** Logs are added to the project's; any other file replaces its namesake in one move. */
-export function writeBack(outputs: readonly Output[], copy: string, original: string): void {
+export function writeBack(outputs: readonly StepOutput[], copy: string, original: string): void {
   const done = new Set<string>();
   for (const output of outputs) {
     const destination = counterpart(output.folder, copy, original);
@@ -103,7 +112,7 @@ export function writeBack(outputs: readonly Output[], copy: string, original: st
 }
 
 /** Returns what `deps` installed. A link to a local package stays a link, to the original's own. */
-export function writeBackPackages(layout: Layout, copy: string, original: string): void {
+export function writeBackPackages(layout: ProjectFolders, copy: string, original: string): void {
   const installed = resolvePath(copy, layout.packages);
   const destination = counterpart(installed, copy, original);
   if (!destination || !existsSync(installed)) return;

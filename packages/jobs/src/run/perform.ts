@@ -7,54 +7,54 @@ import { titleOf } from "../config/command.ts";
 import { filesWrittenBy } from "../store/kept-files.ts";
 import { withLock } from "../store/lock.ts";
 import { pruneRuns } from "../store/retention.ts";
-import { endRun, getRun, markCutOffRuns, type Run, type Subject, startRun } from "../store/runs.ts";
-import type { Status, Trigger } from "../store/tables.ts";
+import { endRun, getRun, markCutOffRuns, type RunRecord, type RunSubject, startRun } from "../store/runs.ts";
+import type { RunStatus, Trigger } from "../store/tables.ts";
 import { findMounts } from "./mounts.ts";
-import type { Plan, Services } from "./plan.ts";
-import { type Ending, runSteps } from "./steps.ts";
+import type { RunPlan, Services } from "./plan.ts";
+import { type FinalStatus, runSteps } from "./steps.ts";
 import { knownVariables, readVariables } from "./variables.ts";
 
 const POLL_MS = 250;
 
-export interface Outcome {
-  readonly run: Run;
+export interface RunOutcome {
+  readonly run: RunRecord;
   /** That of the step that failed. */
   readonly exitCode: number;
 }
 
 /** Throws what would fail the first step, so that a mistake in a command is refused and not recorded as a run. */
-export async function preflight(plan: Plan, { host, store }: Services): Promise<void> {
+export async function preflight(plan: RunPlan, { host, store }: Services): Promise<void> {
   if (plan.source.kind !== "repository") readVariables(plan, plan.source.dir, host);
   await findMounts(plan.imports, plan.baseDir, store);
 }
 
-export function perform(plan: Plan, trigger: Trigger, services: Services): Promise<Outcome> {
+export function perform(plan: RunPlan, trigger: Trigger, services: Services): Promise<RunOutcome> {
   const fetching = plan.source.kind === "repository" ? "clone the repository" : "copy the project";
   // A shell may have put a secret into a step's arguments.
   const mask = createMask(knownVariables(plan, services.host));
   const titles = [fetching, ...plan.steps.map(({ command }) => titleOf(command, mask))];
   return record({ ...plan.subject, trigger }, titles, services, (run) =>
-    watched(plan, run, services, (signal) => runSteps(plan, run, services, signal)),
+    withStopSignal(plan, run, services, (signal) => runSteps(plan, run, services, signal)),
   );
 }
 
 /** Records a run that could not start. */
 export async function recordFailure(
-  subject: Subject,
+  subject: RunSubject,
   trigger: Trigger,
   cause: string,
   services: Services,
-): Promise<Outcome> {
+): Promise<RunOutcome> {
   const ending = { status: "error", message: createMask(services.host.env)(cause), exitCode: 2 } as const;
   return record({ ...subject, trigger }, [], services, async () => ending);
 }
 
 async function record(
-  fields: Subject & { readonly trigger: Trigger },
+  fields: RunSubject & { readonly trigger: Trigger },
   titles: readonly string[],
   { store, emit }: Services,
-  work: (run: Run) => Promise<Ending>,
-): Promise<Outcome> {
+  work: (run: RunRecord) => Promise<FinalStatus>,
+): Promise<RunOutcome> {
   // What a killed run wrote is kept first, so that this one reads it.
   await markCutOffRuns(store);
   const token = randomUUID();
@@ -74,15 +74,15 @@ async function record(
   return outcome;
 }
 
-/** The signal aborts, with an `Ending` as its reason, on a timeout, a `job cancel` or the host's own signal. */
-async function watched<T>(
-  { timeoutMs }: Plan,
-  run: Run,
+/** The signal aborts, with a `FinalStatus` as its reason, on a timeout, a `job cancel` or the host's own signal. */
+async function withStopSignal<T>(
+  { timeoutMs }: RunPlan,
+  run: RunRecord,
   { host, store }: Services,
   work: (signal: AbortSignal) => Promise<T>,
 ): Promise<T> {
   const controller = new AbortController();
-  const end = (status: Status, message: string): void => controller.abort({ status, message, exitCode: 1 });
+  const end = (status: RunStatus, message: string): void => controller.abort({ status, message, exitCode: 1 });
   const interrupt = (): void => end("cancelled", "The run was interrupted.");
   const poll = setInterval(async () => {
     if (timeoutMs && Date.now() - run.startedAt > timeoutMs) {

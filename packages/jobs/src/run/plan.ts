@@ -1,35 +1,35 @@
 // One run as plain data: where its files come from, and what is done with them.
 
 import type { Host, QueryPort } from "@whorl/core";
-import type { Command, CommandCheck, Connection, StepFlags } from "../config/command.ts";
+import type { CommandCheck, ConnectionFlags, StepCommand, StepFlags } from "../config/command.ts";
 import type { Import } from "../config/imports.ts";
 import type { WrittenFile } from "../store/kept-files.ts";
-import type { Run, StepRecord, Subject } from "../store/runs.ts";
+import type { RunRecord, RunSubject, StepRecord } from "../store/runs.ts";
 import type { Store } from "../store/store.ts";
-import type { Stream } from "./child.ts";
+import type { StreamName } from "./child.ts";
 
-export type Source =
+export type ProjectSource =
   /** `origin` is `dir` itself, or the folder that it was deployed from, as `version`. */
   | { readonly kind: "folder"; readonly dir: string; readonly origin: string; readonly version?: number }
   | { readonly kind: "repository"; readonly url: string; readonly revision: string; readonly root: string };
 
-export interface Step {
-  readonly command: Command;
+export interface JobStep {
+  readonly command: StepCommand;
   /** Its failure does not fail the run. */
   readonly optional?: boolean;
 }
 
-export interface Plan {
-  readonly subject: Subject;
-  readonly source: Source;
+export interface RunPlan {
+  readonly subject: RunSubject;
+  readonly source: ProjectSource;
   /** The base of relative database paths and secret files. */
   readonly dataDir: string;
   /** The base of imported folders. */
   readonly baseDir: string;
   /** A folder whose profiles.yml and env.yml serve a project that has none. */
   readonly fallbackDir: string | undefined;
-  readonly steps: readonly Step[];
-  readonly connection: Connection;
+  readonly steps: readonly JobStep[];
+  readonly connection: ConnectionFlags;
   readonly environment: string | undefined;
   readonly envVars: ReadonlyMap<string, string>;
   readonly imports: readonly Import[];
@@ -41,13 +41,13 @@ export interface Plan {
 }
 
 export type RunEvent =
-  | { readonly type: "run-started"; readonly run: Run }
-  | { readonly type: "run-ended"; readonly run: Run; readonly files: readonly WrittenFile[] }
-  | { readonly type: "step-started" | "step-ended"; readonly run: Run; readonly step: StepRecord }
-  | { readonly type: "output"; readonly line: string; readonly stream: Stream }
+  | { readonly type: "run-started"; readonly run: RunRecord }
+  | { readonly type: "run-ended"; readonly run: RunRecord; readonly files: readonly WrittenFile[] }
+  | { readonly type: "step-started" | "step-ended"; readonly run: RunRecord; readonly step: StepRecord }
+  | { readonly type: "output"; readonly line: string; readonly stream: StreamName }
   | { readonly type: "warning"; readonly message: string };
 
-export interface ProfileRequest extends Connection {
+export interface ProfileRequest extends ConnectionFlags {
   readonly projectDir: string;
   readonly env: Host["env"];
   /** The variables that are to be queried, and so are not in `env` yet. */
@@ -64,7 +64,7 @@ export interface Services {
   readonly store: Store;
   readonly checkCommand: CommandCheck;
   /** Those of the flags typed for the run that this step is to get. */
-  readonly flagsFor?: (step: Command) => StepFlags;
+  readonly flagsFor?: (step: StepCommand) => StepFlags;
   /** The passwords and tokens of the profile's output. */
   readonly profileSecrets?: (request: ProfileRequest) => readonly string[];
   readonly emit: (event: RunEvent) => void;

@@ -1,24 +1,24 @@
-// A run's own copy of its project, from the making of it to the return of what steps wrote.
+// A run's own copy of its project: makes it, runs steps in it, and returns what they wrote.
 
 import { copyFileSync, existsSync } from "node:fs";
 import { join, parse, relative } from "node:path";
 import { createMask, type Environment, isSecretName, type Mask, resolvePath } from "@whorl/core";
-import type { Command } from "../config/command.ts";
-import { type Layout, readLayout } from "../config/layout.ts";
+import type { StepCommand } from "../config/command.ts";
+import { type ProjectFolders, readProjectFolders } from "../config/project-folders.ts";
 import { keptFiles } from "../store/kept-files.ts";
 import { withLock } from "../store/lock.ts";
-import { type Run, stepFile, updateRun } from "../store/runs.ts";
+import { type RunRecord, stepFile, updateRun } from "../store/runs.ts";
 import { packArchive } from "./archive.ts";
-import { type Child, runChild } from "./child.ts";
+import { type ChildOptions, runChild } from "./child.ts";
 import { clone } from "./clone.ts";
 import { copyProject, linkLibraries } from "./copy.ts";
 import { findMounts, mount } from "./mounts.ts";
-import { keepOutput, type Output, outputPaths, watchOutputs, writeBack, writeBackPackages } from "./outputs.ts";
-import type { Plan, Services } from "./plan.ts";
+import { keepOutput, outputPaths, type StepOutput, watchOutputs, writeBack, writeBackPackages } from "./outputs.ts";
+import type { RunPlan, Services } from "./plan.ts";
 import { readVariables, withQueried } from "./variables.ts";
-import { linkKeptFiles, type OwnPaths, type Places, watchFiles } from "./watch-files.ts";
+import { linkKeptFiles, type OwnPaths, type RunFolders, watchFiles } from "./watch-files.ts";
 
-export type Log = Child["onLine"];
+export type Log = ChildOptions["onLine"];
 
 /** Output is masked a line at a time, so each line of a long secret, such as a key, is masked too. */
 function lineMask(env: Environment): Mask {
@@ -30,23 +30,23 @@ function lineMask(env: Environment): Mask {
   );
 }
 
-export class Scratch {
+export class ScratchCopy {
   /** Learns env.yml's secrets as soon as they are read. */
   mask: Mask;
-  private readonly plan: Plan;
-  private readonly run: Run;
+  private readonly plan: RunPlan;
+  private readonly run: RunRecord;
   private readonly services: Services;
   private readonly signal: AbortSignal;
   /** The copy, or the clone. */
   private readonly top: string;
   /** The project's folder in it. */
   private readonly dir: string;
-  private readonly places: Places;
-  private readonly outputs: Output[] = [];
+  private readonly places: RunFolders;
+  private readonly outputs: StepOutput[] = [];
   private env: Environment;
   private installed = false;
 
-  constructor(plan: Plan, run: Run, services: Services, signal: AbortSignal) {
+  constructor(plan: RunPlan, run: RunRecord, services: Services, signal: AbortSignal) {
     this.plan = plan;
     this.run = run;
     this.services = services;
@@ -82,11 +82,18 @@ export class Scratch {
   }
 
   /** Runs the step in a child process, keeps what it wrote, and gives its exit code. */
-  async execute(command: Command, position: number, onLine: Log): Promise<number> {
+  async execute(command: StepCommand, position: number, onLine: Log): Promise<number> {
     const { dir, env, signal } = this;
     const { host, store } = this.services;
     const written = watchOutputs(command, dir, this.layout(), env);
-    const code = await runChild({ words: [...host.self, ...command], cwd: dir, env, signal, tethered: true, onLine });
+    const code = await runChild({
+      words: [...host.self, ...command],
+      cwd: dir,
+      env,
+      signal,
+      stopsWithParent: true,
+      onLine,
+    });
     this.installed ||= command[0] === "deps" && code === 0;
     for (const output of written()) {
       this.outputs.push(output);
@@ -114,8 +121,8 @@ export class Scratch {
     });
   }
 
-  private layout(): Layout {
-    return readLayout(this.dir, this.env);
+  private layout(): ProjectFolders {
+    return readProjectFolders(this.dir, this.env);
   }
 
   private ownPaths(): OwnPaths {
@@ -133,7 +140,7 @@ export class Scratch {
     const cwd = this.top;
     if (source.kind === "repository") return clone(source, { cwd, env: host.env, signal: this.signal, onLine });
     // `target/` comes too, for `retry`, `--state target` and the cache; but not its SQL, so that the run writes its own.
-    const { logs, target } = readLayout(source.dir, host.env);
+    const { logs, target } = readProjectFolders(source.dir, host.env);
     const omit = [
       logs,
       join(target, "compiled"),

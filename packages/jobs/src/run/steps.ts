@@ -3,26 +3,31 @@
 import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { describeError } from "@whorl/core";
-import { type Run, stepFile, updateStep } from "../store/runs.ts";
-import type { Status } from "../store/tables.ts";
-import type { Plan, Services } from "./plan.ts";
-import { type Log, Scratch } from "./scratch.ts";
+import { type RunRecord, stepFile, updateStep } from "../store/runs.ts";
+import type { RunStatus } from "../store/tables.ts";
+import type { RunPlan, Services } from "./plan.ts";
+import { type Log, ScratchCopy } from "./scratch.ts";
 
-export interface Ending {
-  readonly status: Status;
+export interface FinalStatus {
+  readonly status: RunStatus;
   readonly message: string | null;
   readonly exitCode: number;
 }
 
-const SUCCESS: Ending = { status: "success", message: null, exitCode: 0 };
+const SUCCESS: FinalStatus = { status: "success", message: null, exitCode: 0 };
 
-/** `signal` aborts with the `Ending` that the run is to have. */
-export async function runSteps(plan: Plan, run: Run, services: Services, signal: AbortSignal): Promise<Ending> {
+/** `signal` aborts with the `FinalStatus` that the run is to have. */
+export async function runSteps(
+  plan: RunPlan,
+  run: RunRecord,
+  services: Services,
+  signal: AbortSignal,
+): Promise<FinalStatus> {
   const { store, emit } = services;
-  const scratch = new Scratch(plan, run, services, signal);
+  const scratch = new ScratchCopy(plan, run, services, signal);
 
-  const attempt = async (position: number, work: (log: Log) => Promise<number>): Promise<Ending> => {
-    if (signal.aborted) return signal.reason as Ending;
+  const attempt = async (position: number, work: (log: Log) => Promise<number>): Promise<FinalStatus> => {
+    if (signal.aborted) return signal.reason as FinalStatus;
     const file = stepFile(store, run.id, position, "log");
     mkdirSync(dirname(file), { recursive: true });
     writeFileSync(file, "");
@@ -37,8 +42,8 @@ export async function runSteps(plan: Plan, run: Run, services: Services, signal:
       if (!signal.aborted) log(describeError(error), "stderr");
       return 2;
     });
-    const failure: Ending = { status: "error", message: `Step ${position} failed: ${started.title}`, exitCode };
-    const ending = signal.aborted ? (signal.reason as Ending) : exitCode === 0 ? SUCCESS : failure;
+    const failure: FinalStatus = { status: "error", message: `Step ${position} failed: ${started.title}`, exitCode };
+    const ending = signal.aborted ? (signal.reason as FinalStatus) : exitCode === 0 ? SUCCESS : failure;
     const step = await updateStep(store, run.id, position, { status: ending.status, exitCode, finishedAt: Date.now() });
     emit({ type: "step-ended", run, step });
     return ending;

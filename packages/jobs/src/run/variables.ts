@@ -11,28 +11,28 @@ import {
   type Secret,
   selectEnvironment,
 } from "../config/env-file.ts";
-import type { Written } from "../config/section.ts";
+import type { TextWithPlace } from "../config/section.ts";
 import { renderText, sqlOf } from "../config/template.ts";
 import { refuse } from "../config/values.ts";
-import type { Plan, QueryRequest, Services } from "./plan.ts";
+import type { QueryRequest, RunPlan, Services } from "./plan.ts";
 
 export interface Variables {
   /** The environment that was chosen. */
   readonly name: string | undefined;
   /** Every value but those that SQL gives. */
   readonly env: Environment;
-  readonly queries: ReadonlyMap<string, Written>;
+  readonly queries: ReadonlyMap<string, TextWithPlace>;
 }
 
-function nearest(file: string, projectDir: string, plan: Plan): string {
+function nearest(file: string, projectDir: string, plan: RunPlan): string {
   return existsSync(join(projectDir, file)) ? projectDir : (plan.fallbackDir ?? projectDir);
 }
 
 /** Reads and checks everything that needs no warehouse. */
-export function readVariables(plan: Plan, projectDir: string, host: Services["host"]): Variables {
+export function readVariables(plan: RunPlan, projectDir: string, host: Services["host"]): Variables {
   const chosen = selectEnvironment(readEnvFile(nearest(ENV_FILE, projectDir, plan)), plan.environment);
   const env = { ...inherited(plan, projectDir, host), ...secretValues(chosen, plan, host.env) };
-  const queries = new Map<string, Written>();
+  const queries = new Map<string, TextWithPlace>();
   for (const [name, { value, place }] of chosen?.variables ?? []) {
     if (plan.envVars.has(name)) continue;
     clearOtherSpelling(env, queries, name);
@@ -52,10 +52,10 @@ export function readVariables(plan: Plan, projectDir: string, host: Services["ho
   return { name: chosen?.name, env, queries };
 }
 
-/** DBT_ENGINE_TARGET beats DBT_TARGET, so a weaker place must not keep it when a stronger one sets DBT_TARGET. */
+/** DBT_ENGINE_TARGET beats DBT_TARGET, so setting one spelling must clear the other, or an inherited value could win. */
 function clearOtherSpelling(
   env: Record<string, string | undefined>,
-  queries: Map<string, Written>,
+  queries: Map<string, TextWithPlace>,
   name: string,
 ): void {
   const other = name.replace(/^DBT_/, "DBT_ENGINE_");
@@ -64,7 +64,7 @@ function clearOtherSpelling(
 }
 
 /** As much of the steps' variables as is known before the project is fetched. */
-export function knownVariables(plan: Plan, host: Services["host"]): Environment {
+export function knownVariables(plan: RunPlan, host: Services["host"]): Environment {
   try {
     return readVariables(plan, plan.source.kind === "repository" ? plan.baseDir : plan.source.dir, host).env;
   } catch {
@@ -87,7 +87,11 @@ export function readableSecrets({ environments }: EnvFile, dataDir: string, env:
     });
 }
 
-function inherited(plan: Plan, projectDir: string, { env, cwd }: Services["host"]): Record<string, string | undefined> {
+function inherited(
+  plan: RunPlan,
+  projectDir: string,
+  { env, cwd }: Services["host"],
+): Record<string, string | undefined> {
   const profiles = nearest("profiles.yml", projectDir, plan);
   const beside = profiles !== projectDir && existsSync(join(profiles, "profiles.yml")) ? profiles : undefined;
   const { source } = plan;
@@ -103,7 +107,7 @@ function inherited(plan: Plan, projectDir: string, { env, cwd }: Services["host"
   };
 }
 
-function secretValues(chosen: NamedEnvironment | undefined, plan: Plan, env: Environment): Environment {
+function secretValues(chosen: NamedEnvironment | undefined, plan: RunPlan, env: Environment): Environment {
   const secrets = chosen?.secrets ?? [];
   const names = [env.WHORL_SECRET_NAMES, ...secrets.map(({ name }) => name)];
   return {

@@ -1,16 +1,15 @@
 // Readies a run's copy for relative paths: links in what earlier runs wrote, and notes every file, to tell later what changed.
 
-import { createHash } from "node:crypto";
-import { closeSync, existsSync, lstatSync, openSync, readdirSync, readlinkSync, readSync, statSync } from "node:fs";
+import { existsSync, lstatSync, readlinkSync, statSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
-import { linkFile, pathsUnder } from "@whorl/core";
+import { chunksOf, linkFile, pathsUnder, sha1Of } from "@whorl/core";
 import { keptFiles, writeJson } from "../store/kept-files.ts";
-import type { Run } from "../store/runs.ts";
+import type { RunRecord } from "../store/runs.ts";
 import type { Store } from "../store/store.ts";
 import { isDatabase, isToolFolder } from "./copy.ts";
 import { isOwnOutput } from "./outputs.ts";
 
-export interface Stamp {
+export interface FileStamp {
   readonly size: number;
   readonly modifiedAt: number;
   /** The absolute path that it is a link to. */
@@ -19,10 +18,10 @@ export interface Stamp {
   readonly hash?: string;
 }
 
-export interface Places {
+export interface RunFolders {
   /** The project's folder in the copy. */
   readonly copy: string;
-  /** The real folder that stands for it: files are kept at the same relative paths here. */
+  /** The real folder in which the files that the run writes are kept, at the same relative paths. */
   readonly folder: string;
   /** Where `external` models write, as it is the base of the profile's paths. */
   readonly dataDir: string;
@@ -36,30 +35,18 @@ export interface OwnPaths {
   readonly packages: readonly string[];
 }
 
-/** It is stored beside the copy, so that the files of a run whose process was killed can still be told. */
-export interface Watch extends Places {
+/** Stored beside the copy, so that what a run wrote can be found even after its process was killed. */
+export interface FilesBeforeRun extends RunFolders {
   readonly own: OwnPaths;
-  readonly before: readonly (readonly [string, Stamp])[];
+  readonly before: readonly (readonly [string, FileStamp])[];
 }
 
-export function watchFile(store: Store, { token }: Run): string {
+export function watchFile(store: Store, { token }: RunRecord): string {
   return join(store.workFolder(token), "watch.json");
 }
 
-export function hashOf(file: string): string {
-  const [hash, buffer, descriptor] = [createHash("sha1"), Buffer.allocUnsafe(65_536), openSync(file, "r")];
-  try {
-    for (let read = readSync(descriptor, buffer); read > 0; read = readSync(descriptor, buffer)) {
-      hash.update(buffer.subarray(0, read));
-    }
-  } finally {
-    closeSync(descriptor);
-  }
-  return hash.digest("hex");
-}
-
-/** Undefined for all but a file or a link to one. */
-export function stampOf(path: string): Stamp | undefined {
+/** Undefined unless the path is a file, or a link to a file. */
+export function stampOf(path: string): FileStamp | undefined {
   const stats = existsSync(path) ? statSync(path) : undefined;
   if (!stats?.isFile()) return undefined;
   const link = lstatSync(path).isSymbolicLink() ? resolve(dirname(path), readlinkSync(path)) : undefined;
@@ -67,7 +54,11 @@ export function stampOf(path: string): Stamp | undefined {
 }
 
 /** By their paths from the project, which start with `..` for files above it. */
-export function stampsOf(store: Store, run: Run, { copy, own }: Pick<Watch, "copy" | "own">): Map<string, Stamp> {
+export function stampsOf(
+  store: Store,
+  run: RunRecord,
+  { copy, own }: Pick<FilesBeforeRun, "copy" | "own">,
+): Map<string, FileStamp> {
   const root = store.copyRoot(run.token);
   const isSkipped = (path: string, name: string): boolean =>
     own.packages.includes(path) ||
@@ -81,34 +72,24 @@ export function stampsOf(store: Store, run: Run, { copy, own }: Pick<Watch, "cop
   );
 }
 
-/** None in a folder that is gone, or that this user may not read. */
-function databasesUnder(folder: string, store: Store): string[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
-      const path = join(folder, entry.name);
-      if (path === store.home || isToolFolder(path, entry.name)) return [];
-      return entry.isDirectory() ? databasesUnder(path, store) : isDatabase(path) ? [path] : [];
-    });
-  } catch {
-    return [];
-  }
-}
-
 /** Through a link, SQL and scripts read and add to the real file, and a database that they attach is the real one. */
-export function linkKeptFiles(store: Store, { copy, folder, isClone }: Places): void {
-  for (const path of isClone ? [] : databasesUnder(folder, store)) linkFile(path, join(copy, relative(folder, path)));
+export function linkKeptFiles(store: Store, { copy, folder, isClone }: RunFolders): void {
+  const isSkipped = (path: string, name: string): boolean => path === store.home || isToolFolder(path, name);
+  const databases = isClone ? [] : pathsUnder(folder, isSkipped, { skipUnreadable: true }).filter(isDatabase);
+  for (const path of databases) linkFile(path, join(copy, relative(folder, path)));
   for (const [name, { path, replaces }] of keptFiles(store, folder)) {
     const here = join(copy, name);
-    const isNewerInRepository = isClone && stampOf(here) !== undefined && hashOf(here) !== replaces;
+    const isNewerInRepository = isClone && stampOf(here) !== undefined && sha1Of(chunksOf(here)) !== replaces;
     if (!isNewerInRepository) linkFile(path, here);
   }
 }
 
 /** Call it when the copy is complete, before the first step. */
-export function watchFiles(store: Store, run: Run, places: Places, own: OwnPaths): void {
+export function watchFiles(store: Store, run: RunRecord, places: RunFolders, own: OwnPaths): void {
   const { copy, isClone } = places;
   const before = [...stampsOf(store, run, { copy, own })].map(
-    ([name, stamp]) => [name, isClone && !stamp.link ? { ...stamp, hash: hashOf(join(copy, name)) } : stamp] as const,
+    ([name, stamp]) =>
+      [name, isClone && !stamp.link ? { ...stamp, hash: sha1Of(chunksOf(join(copy, name))) } : stamp] as const,
   );
-  writeJson(watchFile(store, run), { ...places, own, before } satisfies Watch);
+  writeJson(watchFile(store, run), { ...places, own, before } satisfies FilesBeforeRun);
 }

@@ -5,7 +5,7 @@ import { createMask, didYouMean, SECRET_PREFIX, WhorlError } from "@whorl/core";
 import type { Selectable } from "kysely";
 import { connectionOf, readCommand } from "../config/command.ts";
 import { readEnvFile, selectEnvironment } from "../config/env-file.ts";
-import { readLayout } from "../config/layout.ts";
+import { readProjectFolders } from "../config/project-folders.ts";
 import { checkDbtVersion, checkHosts, checkName, refuse } from "../config/values.ts";
 import { copyProject } from "../run/copy.ts";
 import type { Services } from "../run/plan.ts";
@@ -25,14 +25,14 @@ export interface Defaults {
   readonly externalAccess?: readonly string[];
 }
 
-export type Version = Selectable<Tables["versions"]>;
+export type DeployedVersion = Selectable<Tables["versions"]>;
 
 export interface Deployment {
   readonly name: string;
   readonly defaults: Defaults;
-  readonly live: Version;
+  readonly live: DeployedVersion;
   /** Oldest first. */
-  readonly versions: readonly Version[];
+  readonly versions: readonly DeployedVersion[];
 }
 
 export interface Alteration {
@@ -75,7 +75,7 @@ export async function deploy(
   const { store, host } = services;
   await checkDefaults(set, services);
   const name = checkName(givenName).toLowerCase();
-  const layout = readLayout(folder, host.env);
+  const layout = readProjectFolders(folder, host.env);
   const sourceDir = realpathSync(folder);
   refuseSecrets(set, sourceDir, sourceDir, services);
   return withLock(store.lockFile("project", name), async () => {

@@ -8,15 +8,15 @@ import type { Selectable, Updateable } from "kysely";
 import { keepFiles } from "../run/keep-files.ts";
 import { tryLock } from "./lock.ts";
 import type { Store } from "./store.ts";
-import type { Status, Tables } from "./tables.ts";
+import type { RunStatus, Tables } from "./tables.ts";
 
-export type Run = Selectable<Tables["runs"]>;
+export type RunRecord = Selectable<Tables["runs"]>;
 export type StepRecord = Selectable<Tables["steps"]>;
 /** What was run: a job, a deployed project or a workspace. */
-export type Subject = Pick<Run, "kind" | "scope" | "name">;
+export type RunSubject = Pick<RunRecord, "kind" | "scope" | "name">;
 
-export interface RunFilter extends Partial<Subject> {
-  readonly status?: Status;
+export interface RunFilter extends Partial<RunSubject> {
+  readonly status?: RunStatus;
 }
 
 export const STATUS_NAMES: Readonly<Record<StepRecord["status"], string>> = {
@@ -29,7 +29,7 @@ export const STATUS_NAMES: Readonly<Record<StepRecord["status"], string>> = {
 };
 
 /** Newest first. */
-export function listRuns(store: Store, filter: RunFilter, limit?: number): Promise<Run[]> {
+export function listRuns(store: Store, filter: RunFilter, limit?: number): Promise<RunRecord[]> {
   const query = store.db
     .selectFrom("runs")
     .selectAll()
@@ -38,7 +38,7 @@ export function listRuns(store: Store, filter: RunFilter, limit?: number): Promi
   return (limit === undefined ? query : query.limit(limit)).execute();
 }
 
-export async function getRun(store: Store, id: string | number): Promise<Run> {
+export async function getRun(store: Store, id: string | number): Promise<RunRecord> {
   const query = store.db.selectFrom("runs").selectAll().where("id", "=", Number(id));
   const run = await query.executeTakeFirst();
   if (run) return run;
@@ -55,9 +55,9 @@ export function stepFile(store: Store, runId: number, position: number, ending: 
 
 export async function startRun(
   store: Store,
-  fields: Subject & Pick<Run, "trigger" | "token">,
+  fields: RunSubject & Pick<RunRecord, "trigger" | "token">,
   titles: readonly string[],
-): Promise<Run> {
+): Promise<RunRecord> {
   const run = await store.db
     .insertInto("runs")
     .values({ ...fields, status: "running", startedAt: Date.now() })
@@ -89,8 +89,8 @@ export function updateStep(
 /** Ends a run and its steps, unless it has ended already, and removes its copy once the files that it wrote are kept. */
 export async function endRun(
   store: Store,
-  run: Run,
-  ending: Pick<Run, "status" | "message"> & Partial<Pick<Run, "unreported">>,
+  run: RunRecord,
+  ending: Pick<RunRecord, "status" | "message"> & Partial<Pick<RunRecord, "unreported">>,
 ): Promise<void> {
   const work = store.workFolder(run.token);
   const failure = await keepFiles(store, run).then(
@@ -126,8 +126,8 @@ export async function markCutOffRuns(store: Store): Promise<void> {
   }
 }
 
-/** Gives each cut-off run once, to one caller, whichever command it was that found it so. */
-export async function claimCutOffRuns(store: Store, subject: Subject): Promise<Run[]> {
+/** The runs whose process died, and whose webhooks have not been told. Each is given to only one caller. */
+export async function claimCutOffRuns(store: Store, subject: RunSubject): Promise<RunRecord[]> {
   await markCutOffRuns(store);
   return store.db
     .updateTable("runs")

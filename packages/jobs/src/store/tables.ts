@@ -4,9 +4,9 @@ import type { ColumnDefinitionBuilder, Generated, Kysely } from "kysely";
 
 export const FORMAT_VERSION = 1;
 
-export type Status = "running" | "success" | "error" | "cancelled";
+export type RunStatus = "running" | "success" | "error" | "cancelled";
 export type RunKind = "job" | "project" | "workspace";
-/** `redirected` is by hand, in another target or profile than the job's own. No chain or import takes it for the job's. */
+/** `redirected` is a manual run in another target or profile than the job's own. `after` and imports ignore it. */
 export type Trigger = "manual" | "redirected" | "schedule" | "after";
 
 export interface Tables {
@@ -17,7 +17,7 @@ export interface Tables {
     scope: string;
     name: string;
     trigger: Trigger;
-    status: Status;
+    status: RunStatus;
     /** Why it did not succeed. */
     message: string | null;
     /** Which deployed version or commit ran. */
@@ -36,7 +36,7 @@ export interface Tables {
     runId: number;
     position: number;
     title: string;
-    status: Status | "pending" | "skipped";
+    status: RunStatus | "pending" | "skipped";
     exitCode: number | null;
     startedAt: number | null;
     finishedAt: number | null;

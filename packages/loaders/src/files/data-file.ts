@@ -1,9 +1,7 @@
 // A data file of the project, read as a stream of text within stated limits.
-import { createHash } from "node:crypto";
-import { closeSync, openSync, readSync, statSync } from "node:fs";
-import { messageOf, resolvePath, WhorlError } from "@whorl/core";
+import { statSync } from "node:fs";
+import { chunksOf, messageOf, resolvePath, WhorlError } from "@whorl/core";
 
-const CHUNK_BYTES = 64 * 1024;
 const MAX_FILE_BYTES = 64 * 2 ** 30;
 /** The limit on one row, and so on one field. */
 export const MAX_ROW_BYTES = 16 * 2 ** 20;
@@ -38,17 +36,10 @@ export function rowTooLarge(file: string, line: number): WhorlError {
 
 /** Each chunk is valid only until the next is asked for. */
 export function* bytesOf({ path, file, size }: DataFile): Generator<Buffer> {
-  const buffer = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, size + 1));
-  let descriptor: number | undefined;
   try {
-    descriptor = openSync(path, "r");
-    for (let read = readSync(descriptor, buffer); read > 0; read = readSync(descriptor, buffer)) {
-      yield buffer.subarray(0, read);
-    }
+    yield* chunksOf(path, size);
   } catch (cause) {
     throw new WhorlError("UNREADABLE_FILE", `The file cannot be read: ${messageOf(cause)}`, { place: { file }, cause });
-  } finally {
-    if (descriptor !== undefined) closeSync(descriptor);
   }
 }
 
@@ -56,12 +47,6 @@ export function endsWithLineBreak(source: DataFile): boolean {
   let last: number | undefined;
   for (const bytes of bytesOf(source)) last = bytes.at(-1);
   return last === 10 || last === 13;
-}
-
-export function digestOf(source: DataFile): string {
-  const digest = createHash("sha1");
-  for (const bytes of bytesOf(source)) digest.update(bytes);
-  return digest.digest("hex");
 }
 
 function notUtf8(source: DataFile): WhorlError {

@@ -1,8 +1,8 @@
 // A seed's data version. Line ends, a byte-order mark, needless quotes and blank lines that are no rows are no part of it.
 import { createHash } from "node:crypto";
-import { type Cache, canonicalJson, type Hash, type SeedNode } from "@whorl/core";
+import { type Cache, canonicalJson, type Hash, type SeedNode, sha1Of } from "@whorl/core";
 import { openCsv } from "../files/csv-table.ts";
-import { dataFile, digestOf } from "../files/data-file.ts";
+import { bytesOf, dataFile } from "../files/data-file.ts";
 import { SingleQuotes } from "./single-quotes.ts";
 
 /** Raised whenever the same file and config would load differently. */
@@ -19,7 +19,7 @@ export async function seedVersion(node: SeedNode, { projectDir, hash, cache }: V
   const { column_types: types, quote_columns: quote, fast, delimiter } = node.config;
   const settings = canonicalJson([READER_VERSION, types ?? {}, quote, fast]);
   const source = dataFile(projectDir, node.whorl.file);
-  const key = hash(canonicalJson([digestOf(source), settings, delimiter]));
+  const key = hash(canonicalJson([sha1Of(bytesOf(source)), settings, delimiter]));
   const known = cache.get<string>("seeds", key);
   if (known !== undefined) return known;
 

@@ -5,8 +5,8 @@ import {
   bindMacro,
   ChainableUndefined,
   call,
-  type Environment,
   type Eventually,
+  type JinjaEnvironment,
   type Kwargs,
   NO_KWARGS,
   PyFunction,
@@ -28,7 +28,7 @@ import type { Workspace } from "./workspace.ts";
 
 const MAX_NESTING = 50;
 
-export class NodeContext implements Environment, BaseContext {
+export class NodeContext implements JinjaEnvironment, BaseContext {
   readonly workspace: Workspace;
   readonly session: Setup;
   readonly stampedAt: number | undefined;

@@ -2,9 +2,9 @@
 import type { Json, JsonObject, Place } from "@whorl/core";
 import {
   defineFunction,
-  type Environment,
   type Eventually,
   expectSync,
+  type JinjaEnvironment,
   render,
   renderNative,
   str,
@@ -46,7 +46,11 @@ function scopeMember({ target, projectName, doc }: YamlScope, name: string): Val
 }
 
 export function createYamlRenderer(session: Session, scope: YamlScope): YamlRenderer {
-  function run<T>(text: string, place: Place, how: (template: Template, environment: Environment) => Eventually<T>): T {
+  function run<T>(
+    text: string,
+    place: Place,
+    how: (template: Template, environment: JinjaEnvironment) => Eventually<T>,
+  ): T {
     const context: BaseContext = {
       session,
       trace: new Trace(),

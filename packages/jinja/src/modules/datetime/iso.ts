@@ -3,7 +3,7 @@
 import { fail, TemplateError } from "../../error.ts";
 import { own } from "../../values/function.ts";
 import { EPOCH, fieldsOf, pad, SECOND, wallOf } from "./calendar.ts";
-import { type Kind, Temporal } from "./temporal.ts";
+import { Temporal, type TemporalKind } from "./temporal.ts";
 import { offsetText, Zone } from "./zone.ts";
 
 const DATE = /^(\d{4})-?(\d\d)-?(\d\d)(?:.(.+))?$/;
@@ -28,7 +28,7 @@ export function parseOffset(text: string): Zone {
 }
 
 /** A date, time or datetime (aware if the text has an offset) from ISO text; `undefined` if the text is not one. */
-export function parseTemporal(kind: Kind, text: string): Temporal | undefined {
+export function parseTemporal(kind: TemporalKind, text: string): Temporal | undefined {
   const date = DATE.exec(kind === "time" ? `19700101T${text}` : text);
   const time = TIME.exec(date?.[4] ?? "00");
   if (!date || !time || (kind === "date" && date[4])) return undefined;

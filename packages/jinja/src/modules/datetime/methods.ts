@@ -1,6 +1,6 @@
 // The methods of dates, times and datetimes.
 
-import { type Method, type Methods, method } from "../../methods/method.ts";
+import { method, type PyMethod, type PyMethods } from "../../methods/method.ts";
 import { bindArguments, own } from "../../values/function.ts";
 import { expectInt, float } from "../../values/number.ts";
 import type { Kwargs, Value } from "../../values/object.ts";
@@ -9,7 +9,7 @@ import { expectString } from "../../values/text.ts";
 import { dayOfYear, daysOf, EPOCH_ORDINAL, type Fields, fieldsOf, isoCalendar, wallOf, weekdayOf } from "./calendar.ts";
 import { isoText } from "./iso.ts";
 import { strftime } from "./strftime.ts";
-import { fieldNamesOf, type Kind, type Temporal } from "./temporal.ts";
+import { fieldNamesOf, type Temporal, type TemporalKind } from "./temporal.ts";
 import { TimeDelta } from "./timedelta.ts";
 import { optionalZone } from "./zone.ts";
 
@@ -52,10 +52,10 @@ function timeTuple({ wall, zone }: Temporal): Value {
   });
 }
 
-const replace: Method<Temporal> = (self, args, kwargs, name) => withFields(self, args, kwargs, name);
-const formatted: Method<Temporal> = method(["format"], (self, format) => strftime(self, expectString(format)));
+const replace: PyMethod<Temporal> = (self, args, kwargs, name) => withFields(self, args, kwargs, name);
+const formatted: PyMethod<Temporal> = method(["format"], (self, format) => strftime(self, expectString(format)));
 
-const DATE_METHODS: Methods<Temporal> = {
+const DATE_METHODS: PyMethods<Temporal> = {
   replace,
   strftime: formatted,
   isoformat: method([], (self) => isoText(self, "T")),
@@ -67,7 +67,7 @@ const DATE_METHODS: Methods<Temporal> = {
   timetuple: method([], timeTuple),
 };
 
-const TIME_METHODS: Methods<Temporal> = {
+const TIME_METHODS: PyMethods<Temporal> = {
   replace,
   strftime: formatted,
   isoformat: method(["timespec?"], (self, precision = "auto") => isoText(self, "T", expectString(precision))),
@@ -76,7 +76,7 @@ const TIME_METHODS: Methods<Temporal> = {
   tzname: method([], ({ zone }) => zone?.abbreviation()),
 };
 
-export const TEMPORAL_METHODS: Readonly<Record<Kind, Methods<Temporal>>> = {
+export const TEMPORAL_METHODS: Readonly<Record<TemporalKind, PyMethods<Temporal>>> = {
   date: DATE_METHODS,
   time: TIME_METHODS,
   datetime: {

@@ -10,7 +10,7 @@ import { DAY, EPOCH, EPOCH_ORDINAL, floorDivide, fromIsoCalendar, SECOND, wallOf
 import { parseTemporal } from "./iso.ts";
 import { TEMPORAL_METHODS, withFields } from "./methods.ts";
 import { strptime } from "./strptime.ts";
-import { expectTemporal, type Kind, Temporal } from "./temporal.ts";
+import { expectTemporal, Temporal, type TemporalKind } from "./temporal.ts";
 import { microsecondsIn, TimeDelta } from "./timedelta.ts";
 import { type Clock, localZone, optionalZone, utcZone, Zone } from "./zone.ts";
 
@@ -19,7 +19,7 @@ export function utcDateTime(milliseconds: number): Value {
   return new Temporal("datetime", microsecondsIn(milliseconds, 1000n), utcZone());
 }
 
-function temporalClass(kind: Kind, clock: Clock): PyFunction {
+function temporalClass(kind: TemporalKind, clock: Clock): PyFunction {
   const make = (wall: bigint, zone?: Zone): Temporal => new Temporal(kind, wall, zone, clock);
   const adopt = ({ wall, zone }: Temporal): Temporal => make(wall, zone);
   const atMoment = (moment: bigint, place?: Zone): Temporal => {
@@ -73,7 +73,7 @@ function temporalClass(kind: Kind, clock: Clock): PyFunction {
 }
 
 /** For calls such as `datetime.strftime(value, format)`. */
-function unboundMethods(kind: Kind): PyFunction[] {
+function unboundMethods(kind: TemporalKind): PyFunction[] {
   return Object.keys(TEMPORAL_METHODS[kind]).map(
     (name) =>
       new PyFunction(name, ([self = null, ...args], kwargs) =>

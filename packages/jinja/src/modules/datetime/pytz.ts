@@ -1,7 +1,7 @@
 // The `pytz` module, and the methods of its time zones.
 
 import { fail } from "../../error.ts";
-import { type Method, type Methods, method } from "../../methods/method.ts";
+import { method, type PyMethod, type PyMethods } from "../../methods/method.ts";
 import { truthy } from "../../values/compare.ts";
 import { defineFunction, Module } from "../../values/function.ts";
 import { expectInt } from "../../values/number.ts";
@@ -19,7 +19,7 @@ function localize(zone: Zone, value: Value, daylight: Value = false): Temporal {
 }
 
 /** A method that describes the zone as it is at some wall time. */
-function describe(read: (zone: Zone) => Value): Method<Zone> {
+function describe(read: (zone: Zone) => Value): PyMethod<Zone> {
   return method(["dt", "is_dst?"], (zone, value, daylight = null) => {
     if (value === null) return read(zone);
     const given = expectTemporal(value, "datetime");
@@ -27,7 +27,7 @@ function describe(read: (zone: Zone) => Value): Method<Zone> {
   });
 }
 
-export const ZONE_METHODS: Methods<Zone> = {
+export const ZONE_METHODS: PyMethods<Zone> = {
   localize: method(["dt", "is_dst?"], localize),
   normalize: method(["dt"], (zone, value) => {
     const aware = expectTemporal(value, "datetime");

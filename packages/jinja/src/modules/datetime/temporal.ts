@@ -11,22 +11,22 @@ import { strftime } from "./strftime.ts";
 import { TimeDelta } from "./timedelta.ts";
 import { type Clock, localZone, type Zone } from "./zone.ts";
 
-export type Kind = "date" | "time" | "datetime";
+export type TemporalKind = "date" | "time" | "datetime";
 
 const LAST_ORDINAL = 3_652_059;
 
-export function fieldNamesOf(kind: Kind): (keyof Fields)[] {
+export function fieldNamesOf(kind: TemporalKind): (keyof Fields)[] {
   return FIELD_NAMES.slice(kind === "time" ? 3 : 0, kind === "date" ? 3 : undefined);
 }
 
 export class Temporal extends PyObject {
-  readonly typeName: Kind;
+  readonly typeName: TemporalKind;
   /** Microseconds since 1970 on the wall clock. A date is at midnight, and a time is on the first day. */
   readonly wall: bigint;
   readonly zone: Zone | undefined;
   private readonly clock: Clock | undefined;
 
-  constructor(kind: Kind, wall: bigint, zone?: Zone, clock?: Clock) {
+  constructor(kind: TemporalKind, wall: bigint, zone?: Zone, clock?: Clock) {
     super();
     const ordinal = daysOf(wall) + EPOCH_ORDINAL;
     if (ordinal < 1 || ordinal > LAST_ORDINAL) fail("the date is out of range");
@@ -36,7 +36,7 @@ export class Temporal extends PyObject {
     this.clock = clock;
   }
 
-  with(kind: Kind, wall: bigint, zone?: Zone): Temporal {
+  with(kind: TemporalKind, wall: bigint, zone?: Zone): Temporal {
     return new Temporal(kind, wall, zone, this.clock);
   }
 
@@ -108,7 +108,7 @@ export class Temporal extends PyObject {
 }
 
 /** A datetime is a date too. */
-export function expectTemporal(value: Value, kind: Kind): Temporal {
+export function expectTemporal(value: Value, kind: TemporalKind): Temporal {
   if (value instanceof Temporal && value.typeName.startsWith(kind)) return value;
   return fail(`expected a ${kind}, not '${typeName(value)}'`);
 }

@@ -1,7 +1,7 @@
 // The result of matching a regular expression.
 
 import { fail } from "../../error.ts";
-import { bindMethod, type Methods, method } from "../../methods/method.ts";
+import { bindMethod, method, type PyMethods } from "../../methods/method.ts";
 import { CONTROL_ESCAPES } from "../../syntax/escapes.ts";
 import { Dict } from "../../values/dict.ts";
 import { PyObject, type Value } from "../../values/object.ts";
@@ -77,7 +77,7 @@ export class Match extends PyObject {
   }
 }
 
-const MATCH_METHODS: Methods<Match> = {
+const MATCH_METHODS: PyMethods<Match> = {
   group: (match, groups) =>
     groups.length > 1 ? new Tuple(groups.map((group) => match.group(group))) : match.group(groups[0] ?? 0),
   groups: method(["default?"], (match, fallback = null) => new Tuple(match.groups(fallback))),

@@ -2,7 +2,7 @@
 
 import { checkLimit, fail } from "../../error.ts";
 import { expectSync } from "../../eventually.ts";
-import { bindMethod, type Method, type Methods, method } from "../../methods/method.ts";
+import { bindMethod, method, type PyMethod, type PyMethods } from "../../methods/method.ts";
 import { matchAt } from "../../syntax/lexer.ts";
 import { Dict } from "../../values/dict.ts";
 import { call } from "../../values/function.ts";
@@ -72,7 +72,7 @@ export class Pattern extends PyObject {
 }
 
 /** A method that searches `string[pos:endpos]`. */
-function searching(body: (pattern: Pattern, text: string, start: number) => Value): Method<Pattern> {
+function searching(body: (pattern: Pattern, text: string, start: number) => Value): PyMethod<Pattern> {
   return method(["string", "pos?", "endpos?"], (pattern, string, start, end) => {
     const text = expectString(string);
     const upTo = (bound: Value): string => sliceText(text, 0, Math.max(0, expectInt(bound)));
@@ -106,7 +106,7 @@ function substitute(pattern: Pattern, replacement: Value, string: Value, count: 
   return [pieces.join(""), matches.length];
 }
 
-export const PATTERN_METHODS: Methods<Pattern> = {
+export const PATTERN_METHODS: PyMethods<Pattern> = {
   search: searching((pattern, text, start) => pattern.first(text, start, "search")),
   match: searching((pattern, text, start) => pattern.first(text, start, "match")),
   fullmatch: searching((pattern, text, start) => pattern.first(text, start, "fullmatch")),

@@ -1,4 +1,4 @@
-// The little of dbt_project.yml that a run needs: the project's name, and the folders that steps write to.
+// What a run needs from dbt_project.yml: the project's name, and the folders that steps write to.
 
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
@@ -7,14 +7,14 @@ import { readSection } from "./section.ts";
 import { renderText } from "./template.ts";
 
 /** Paths are as the file gives them. */
-export interface Layout {
+export interface ProjectFolders {
   readonly name: string | undefined;
   readonly target: string;
   readonly logs: string;
   readonly packages: string;
 }
 
-export function readLayout(dir: string, env: Environment): Layout {
+export function readProjectFolders(dir: string, env: Environment): ProjectFolders {
   if (!existsSync(join(dir, "dbt_project.yml"))) {
     throw new WhorlError("NO_PROJECT", `There is no dbt_project.yml in ${dir}.`);
   }
@@ -40,6 +40,6 @@ export function needsPackages(dir: string, env: Environment): boolean {
   const listed = ["packages.yml", "dependencies.yml"].some(
     (file) => existsSync(join(dir, file)) && readSection(dir, file).has("packages"),
   );
-  const folder = resolvePath(dir, readLayout(dir, env).packages);
+  const folder = resolvePath(dir, readProjectFolders(dir, env).packages);
   return listed && !(existsSync(folder) && readdirSync(folder).length > 0);
 }

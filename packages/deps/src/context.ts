@@ -29,7 +29,7 @@ export interface Addition {
   readonly source: "hub" | "git" | "local";
 }
 
-export interface Session extends DepsOptions {
+export interface DepsContext extends DepsOptions {
   /** A new, empty folder on the same disk as the installed packages, removed when the command ends. */
   scratch(): string;
 }
