@@ -51,6 +51,8 @@ export interface Capabilities {
   readonly replaceInPlace: boolean;
   /** Whether other builds can write while this one runs, so that `lock` matters and state must be read again under it. */
   readonly shared: boolean;
+  /** Whether even a trivial statement takes tens of milliseconds or costs money, so that a build should send as few as it can. */
+  readonly slowStatements: boolean;
 }
 
 export interface Engine {
@@ -210,6 +212,14 @@ export interface Session extends QueryPort {
    */
   lock(relations: readonly Relation[], onContest?: () => void): Promise<() => Promise<void>>;
 }
+
+/** The part of a session that changes nothing, given that `query` is sent only queries. */
+export type ReadSession = Pick<
+  Session,
+  | ("onStatement" | "query" | "describe" | "columns" | "find" | "relations" | "schemas" | "catalog" | "candidates")
+  | ("viewDefinition" | "routines" | "ambient" | "tableVersion" | "tableVersions" | "checksum" | "isUntouched")
+  | "outsideWrites"
+>;
 
 export interface CsvFile {
   /** Absolute. */
