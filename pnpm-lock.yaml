@@ -312,6 +312,9 @@ importers:
       '@whorl/planner':
         specifier: workspace:*
         version: link:../planner
+      '@whorl/state':
+        specifier: workspace:*
+        version: link:../state
       '@whorl/survey':
         specifier: workspace:*
         version: link:../survey

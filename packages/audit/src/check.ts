@@ -2,10 +2,10 @@
 import type { Emit, Invocation, Node, NodeResult, Phase, Place, QueryPort, Renderer, WhorlError } from "@whorl/core";
 import type { Dialect } from "@whorl/dialects";
 import { trimStatement } from "@whorl/sql";
-import type { Session } from "@whorl/warehouse";
+import type { WorkSession } from "@whorl/warehouse";
 
 export interface CheckContext {
-  readonly session: Session;
+  readonly session: WorkSession;
   readonly dialect: Dialect;
   readonly renderer: Renderer;
   readonly nodes: ReadonlyMap<string, Node>;

@@ -1,9 +1,9 @@
 // Renders the selected nodes as the next build would, and builds nothing.
 import { isEphemeral, type Node, type NodeResult, type QueryPort, type RenderOptions, type SqlNode } from "@whorl/core";
 import type { SqlForecast } from "@whorl/survey";
-import { failedEntry, failureOf } from "./lifecycle/failure.ts";
+import { failedEntry, failureOf } from "./failure.ts";
 import type { Request } from "./request.ts";
-import type { Entry } from "./run-results.ts";
+import type { ResultEntry } from "./run-results.ts";
 import { Layout } from "./schedule/layout.ts";
 import { openSqlForecast, openSurvey } from "./surveying.ts";
 import { Worker } from "./worker.ts";
@@ -33,7 +33,11 @@ async function compiledSql(worker: Worker, node: SqlNode): Promise<Compiled> {
   return node.resource_type === "snapshot" || node.resource_type === "test" ? { sql, options } : { sql };
 }
 
-async function entryOf(worker: Worker, node: SqlNode, forecast: SqlForecast | undefined): Promise<Omit<Entry, "node">> {
+async function entryOf(
+  worker: Worker,
+  node: SqlNode,
+  forecast: SqlForecast | undefined,
+): Promise<Omit<ResultEntry, "node">> {
   let compiled: string | undefined;
   try {
     const { sql, options } = await compiledSql(worker, node);
@@ -67,7 +71,7 @@ export async function compile(request: Request): Promise<NodeResult[]> {
   const session = await request.engine.connect();
   try {
     const worker = new Worker(1, request, await openSurvey(request, session), session);
-    const units = [...new Layout({ ...request, invocation: { ...request.invocation, command: "test" } }).graph.units];
+    const units = [...new Layout(request, false).graph.units];
     const isDue = (node: Node): boolean => request.selected.has(node.unique_id);
     const analyses = request.invocation.command === "compile";
     const forecast = analyses ? openSqlForecast(worker.survey, session, { isDue, mayBeBuilt: true }) : undefined;

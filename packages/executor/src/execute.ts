@@ -1,11 +1,12 @@
 // Runs a selection: `on-run-start`, every unit under one scheduler, and `on-run-end`.
-import { hasFailed, type NodeResult, relationOf, type Schema, WhorlError } from "@whorl/core";
+import { hasFailed, type NodeResult, type Relation, relationOf, WhorlError } from "@whorl/core";
 import { isBuilt, type Survey } from "@whorl/survey";
 import { type Session, STATE_TABLE, StatementError } from "@whorl/warehouse";
 import { abandon } from "./lifecycle/abandon.ts";
-import { Convoys } from "./lifecycle/convoy.ts";
+import { UnitRun } from "./lifecycle/unit-run.ts";
 import { runHooksOf, runOperations } from "./operations.ts";
 import { withStaleUpstreams } from "./plan/stale.ts";
+import { WriteLock } from "./publish/write-lock.ts";
 import type { Request } from "./request.ts";
 import { RunResults } from "./run-results.ts";
 import { Layout } from "./schedule/layout.ts";
@@ -33,14 +34,15 @@ async function migrateState({ request, survey: { state, relationIndex }, session
   }
 }
 
+/** The relations that the selection may write. */
+function selectedRelations({ selected, project }: Request): Relation[] {
+  const nodes = [...selected].flatMap((id) => project.nodes.get(id) ?? []);
+  return nodes.filter(isBuilt).flatMap((node) => (node.whorl.isUnnamed ? [] : relationOf(node)));
+}
+
 /** Hooks may count on the selected nodes' schemas, as they do in dbt. */
 async function prepareSchemas({ request, survey, session }: Worker): Promise<void> {
-  const schemas = new Map<string, Schema>();
-  for (const id of request.selected) {
-    const node = request.project.nodes.get(id);
-    if (node && isBuilt(node) && !node.whorl.isUnnamed)
-      schemas.set(request.engine.dialect.schemaKey(node), relationOf(node));
-  }
+  const schemas = new Map(selectedRelations(request).map((each) => [request.engine.dialect.schemaKey(each), each]));
   for (const schema of schemas.values()) await tolerating(request, survey.state.prepare(session, schema));
 }
 
@@ -72,12 +74,12 @@ async function start(request: Request): Promise<Start> {
 /** Outcomes are written once, at the end: a build that dies first only has its checks run again. */
 async function keepState(
   { request, survey: { state, relationIndex }, session }: Worker,
-  book: RunResults,
+  results: RunResults,
 ): Promise<void> {
   const mayWrite = request.invocation.command !== "test" || state.stateOf(relationIndex.home) === "read";
-  if (book.outcomes.length > 0 && mayWrite) {
+  if (results.outcomes.length > 0 && mayWrite) {
     await state.prepare(session, relationIndex.home);
-    await state.store.append(session, book.outcomes);
+    await state.store.append(session, results.outcomes);
   }
   for (const schema of state.due) if (relationIndex.isOwn(schema)) await state.store.compact(session, schema);
 }
@@ -100,45 +102,79 @@ export async function betweenRunHooks(
   }
 }
 
+/** Where statements are slow, this many records are written at a time. A build that is killed does their nodes again. */
+const RECORDS_AT_ONCE = 20;
+
+async function writeWaitingRecords({ request, survey: { state }, session }: Worker): Promise<void> {
+  const rows = state.unwritten.splice(0);
+  await state.store.append(session, rows).catch((error: unknown) => {
+    if (!(error instanceof WhorlError)) throw error;
+    if (request.signal.aborted) return void state.unwritten.push(...rows);
+    const text = `${rows.length} build record(s) could not be written, so their nodes will be built again: ${error.message}`;
+    request.emit({ kind: "warning", name: "RecordsNotWritten", text: [text, error.hint ?? []].flat().join("\n") });
+  });
+}
+
+/** Where statements are slow, one lock covers the whole selection, and is held until its last record is written. */
+async function runUnits(
+  request: Request,
+  survey: Survey,
+  workers: Workers,
+  layout: Layout,
+  results: RunResults,
+): Promise<void> {
+  const { engine, signal } = request;
+  const { state, relationIndex } = survey;
+  const session = engine.can.shared && engine.can.slowStatements ? await engine.connect() : undefined;
+  const lock = session && new WriteLock(selectedRelations(request), session);
+  for (const id of request.selected) relationIndex.expect(id);
+  try {
+    await schedule(layout.graph, concurrencyOf(request), async (unit, postpone) => {
+      try {
+        if (!(await workers.use((worker) => new UnitRun(unit, { layout, results, lock }, worker).run(postpone))))
+          return;
+      } catch (error) {
+        if (!(error instanceof WhorlError)) throw error;
+        await abandon(request, layout, results, unit, error);
+        for (const { unique_id: id } of unit.members) relationIndex.finish(id);
+      }
+      results.announceUnit(unit);
+      if (state.unwritten.length >= RECORDS_AT_ONCE) await tolerating(request, workers.use(writeWaitingRecords));
+    });
+  } finally {
+    if (signal.aborted) engine.resume();
+    if (state.unwritten.length > 0) await tolerating(request, workers.use(writeWaitingRecords));
+    await lock?.release();
+    await session?.release();
+  }
+}
+
 /** Gives a result for every selected node, in the order that they finished. */
 export async function execute(asked: Request): Promise<NodeResult[]> {
-  const { project, engine, signal, emit } = asked;
+  const { project, invocation, signal, emit } = asked;
   if (asked.selected.size === 0) return [];
   const { survey, preamble, opening, selected } = await start(asked);
   const request = { ...asked, selected };
-  const layout = new Layout(request);
-  const book = new RunResults(request, layout);
+  const layout = new Layout(request, invocation.command !== "test");
+  const results = new RunResults(request, layout);
   const closing = runHooksOf(project, "on-run-end");
-  const concurrency = concurrencyOf(request);
-  emit({ kind: "began", total: book.lineCount + opening.length + closing.length, concurrency });
-  for (const result of opening) book.announce(result);
-  if (opening.some(hasFailed)) book.noteFailure();
+  const total = results.lineCount + opening.length + closing.length;
+  emit({ kind: "began", total, concurrency: concurrencyOf(request) });
+  for (const result of opening) results.announce(result);
+  if (opening.some(hasFailed)) results.noteFailure();
 
   const isOff = opening.some(hasFailed) && project.flags.skip_nodes_if_on_run_start_fails === true;
   const workers = new Workers(isOff ? { ...request, signal: AbortSignal.abort() } : request, survey, preamble);
-  const convoys = new Convoys(layout, book);
-  for (const id of selected) survey.relationIndex.expect(id);
+  const close = async (worker: Worker): Promise<void> => {
+    await tolerating(request, keepState(worker, results));
+    const ofNodes = results.all.filter(({ node }) => node.resource_type !== "operation");
+    for (const result of await runOperations(worker, closing, ofNodes)) results.announce(result);
+  };
   try {
-    await schedule(layout.graph, concurrency, async (turn, borrow) => {
-      const { unit } = turn;
-      try {
-        await workers.use((worker) => convoys.run(worker, turn, borrow, (each) => book.announceUnit(each)));
-      } catch (error) {
-        if (!(error instanceof WhorlError)) throw error;
-        await abandon(request, layout, book, unit, error);
-        for (const { unique_id: id } of unit.members) survey.relationIndex.finish(id);
-        book.announceUnit(unit);
-      }
-    });
-    if (book.failedFast) engine.resume();
-    const close = async (worker: Worker): Promise<void> => {
-      await tolerating(request, keepState(worker, book));
-      const results = book.results.filter(({ node }) => node.resource_type !== "operation");
-      for (const result of await runOperations(worker, closing, results)) book.announce(result);
-    };
-    if (!signal.aborted || book.failedFast) await tolerating(request, workers.use(close));
+    await runUnits(request, survey, workers, layout, results);
+    if (!signal.aborted || results.failedFast) await tolerating(request, workers.use(close));
   } finally {
     await workers.close();
   }
-  return book.results;
+  return results.all;
 }

@@ -1,9 +1,9 @@
 // From a thrown error to a node's result, with the line of the user's own file where the engine points to one.
-import { type Failure, type Node, type Phase, type Place, WhorlError } from "@whorl/core";
+import { type Failure, type Node, type Phase, type Place, unlessRefused, WhorlError } from "@whorl/core";
 import { SQL_ANALYSIS, type Surveyed } from "@whorl/survey";
 import { StatementError } from "@whorl/warehouse";
-import type { Request } from "../request.ts";
-import type { Entry } from "../run-results.ts";
+import type { Request } from "./request.ts";
+import type { ResultEntry } from "./run-results.ts";
 
 function lineCount(text: string): number {
   return text.split("\n").length - 1;
@@ -47,8 +47,16 @@ export async function failureOf(
 }
 
 /** A node whose statement was cancelled has not failed: it is left for `retry`, as a skipped one is. */
-export function failedEntry({ signal }: Request, failure: Failure): Pick<Entry, "status" | "message" | "failure"> {
+export function failedEntry(
+  { signal }: Request,
+  failure: Failure,
+): Pick<ResultEntry, "status" | "message" | "failure"> {
   return signal.aborted
     ? { status: "skipped", message: "Cancelled" }
     : { status: "error", message: failure.message, failure };
+}
+
+/** For work that only helps to explain a failure. Undefined where it fails too, or the build is cancelled. */
+export async function ifPossible<T>({ signal }: Request, work: () => Promise<T>): Promise<T | undefined> {
+  return signal.aborted ? undefined : unlessRefused(work());
 }

@@ -1,6 +1,7 @@
-// The scheduler, and the one lifecycle that every materialization plugs into.
+// The scheduler, the one lifecycle, and the publisher.
+
+export { type CopyPublisher, withCopyPublisher } from "./cloning.ts";
 export { compile, withWarehouse } from "./compile.ts";
-export { recordCopy } from "./copies.ts";
 export { betweenRunHooks, execute, type WithSession } from "./execute.ts";
 export { operate } from "./operations.ts";
 export { differencesFromRecords, type Plan, type PlannedNode, plan } from "./plan/plan.ts";

@@ -8,9 +8,9 @@ import {
   type QueryNode,
   WhorlError,
 } from "@whorl/core";
-import { failureOf } from "./lifecycle/failure.ts";
+import { failureOf } from "./failure.ts";
 import type { Request } from "./request.ts";
-import type { Entry } from "./run-results.ts";
+import type { ResultEntry } from "./run-results.ts";
 import { openSurvey } from "./surveying.ts";
 import { Worker } from "./worker.ts";
 
@@ -29,12 +29,12 @@ export function runHooksOf(project: Project, when: "on-run-start" | "on-run-end"
 async function attempt(
   worker: Worker,
   node: QueryNode,
-  work: () => Promise<Partial<Entry>>,
+  work: () => Promise<Partial<ResultEntry>>,
   phase: () => Phase = () => "build",
 ): Promise<NodeResult> {
   const startedAt = Date.now();
   const executed: string[] = [];
-  const resultOf = (entry: Omit<Entry, "node">): NodeResult => ({
+  const resultOf = (entry: Omit<ResultEntry, "node">): NodeResult => ({
     node,
     executed,
     startedAt,
@@ -72,7 +72,7 @@ export async function runOperations(
   for (const node of hooks) {
     const warehouse = worker.watcher.portFor(node);
     let phase: Phase = "render";
-    const run = async (): Promise<Partial<Entry>> => {
+    const run = async (): Promise<Partial<ResultEntry>> => {
       const { sql } = await worker.request.renderer.render(node, { warehouse, results });
       phase = "build";
       await warehouse.query(sql);

@@ -6,8 +6,8 @@ import type { Request } from "./request.ts";
 import type { Layout } from "./schedule/layout.ts";
 import type { Unit } from "./schedule/unit-graph.ts";
 
-/** A result, less what the book fills in. */
-export type Entry = Omit<NodeResult, "startedAt" | "finishedAt" | "worker"> &
+/** A result, less its worker, and perhaps its times. */
+export type ResultEntry = Omit<NodeResult, "startedAt" | "finishedAt" | "worker"> &
   Partial<Pick<NodeResult, "startedAt" | "finishedAt">>;
 
 /** A numbered line of the report. */
@@ -17,7 +17,8 @@ interface Line {
 }
 
 export class RunResults {
-  readonly results: NodeResult[] = [];
+  /** In the order that they were announced. */
+  readonly all: NodeResult[] = [];
   /** What checks gave, for the fingerprint table. */
   readonly outcomes: FingerprintRow[] = [];
   /** Whether `--fail-fast`, rather than the user, stopped the build. */
@@ -76,7 +77,7 @@ export class RunResults {
     this.#blocking.add(id);
   }
 
-  settle(entry: Entry, worker: number): void {
+  settle(entry: ResultEntry, worker: number): void {
     const { node, status, code } = entry;
     const id = node.unique_id;
     const now = Date.now();
@@ -103,7 +104,7 @@ export class RunResults {
   /** Announces a result, with the checks that belong under it. */
   announce(result: NodeResult, checks: readonly NodeResult[] = []): void {
     const isUnitTest = ({ node }: NodeResult): boolean => node.resource_type === "unit_test";
-    this.results.push(...checks.filter(isUnitTest), result, ...checks.filter((check) => !isUnitTest(check)));
+    this.all.push(...checks.filter(isUnitTest), result, ...checks.filter((check) => !isUnitTest(check)));
     this.#request.emit({ kind: "finished", result, checks });
   }
 

@@ -1,12 +1,11 @@
 // Runs a task, or an asset unless its file is up to date.
 import { canonicalJson, resolvePath, type ScriptNode, UNCHANGED } from "@whorl/core";
-import { makingFile, outputVersion, runTask, scriptVersion } from "@whorl/loaders";
+import { launchOf, makingFile, outputVersion, runTask, scriptVersion, sharedContext } from "@whorl/loaders";
 import { type Asker, type Survey, type SurveyedScript, surveyScript } from "@whorl/survey";
-import { failedEntry, failureOf } from "../lifecycle/failure.ts";
-import type { Request } from "../request.ts";
-import type { Entry, RunResults } from "../run-results.ts";
-import type { Worker } from "../worker.ts";
-import { launchOf, sharedContext } from "./launch.ts";
+import { failedEntry, failureOf } from "./failure.ts";
+import type { Request } from "./request.ts";
+import type { ResultEntry, RunResults } from "./run-results.ts";
+import type { Worker } from "./worker.ts";
 
 function outputOf({ project, cache }: Request, { output }: ScriptNode): string | undefined {
   return output === null ? undefined : outputVersion(project.dir, output, cache);
@@ -39,7 +38,7 @@ async function run(worker: Worker, { node, inputs }: SurveyedScript): Promise<st
   return queries;
 }
 
-export async function runScript(worker: Worker, book: RunResults, node: ScriptNode): Promise<Entry> {
+export async function runScript(worker: Worker, results: RunResults, node: ScriptNode): Promise<ResultEntry> {
   const { request, survey } = worker;
   const startedAt = Date.now();
   try {
@@ -50,7 +49,7 @@ export async function runScript(worker: Worker, book: RunResults, node: ScriptNo
     const executed = await run(worker, surveyed);
     if (node.resource_type === "asset") {
       const { version, unknown } = await surveyed.made(outputOf(request, node), executed);
-      book.remember(survey, { ...surveyed, version }, true);
+      results.remember(survey, { ...surveyed, version }, true);
       if (unknown) request.emit({ kind: "notice", about: "asset always made", name: node.name, unknown });
     }
     return { node, status: "success", code: "OK", message: "OK", action, startedAt, executed };

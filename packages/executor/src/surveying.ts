@@ -1,10 +1,10 @@
 // Opens a survey for a request.
 import { readSeed, seedVersion } from "@whorl/loaders";
+import { versionOfFile } from "@whorl/materialize";
 import { StateCache } from "@whorl/state";
 import { type ForecastOptions, SqlForecast, Survey, type SurveyContext } from "@whorl/survey";
 import type { ReadSession } from "@whorl/warehouse";
 import type { Request } from "./request.ts";
-import { versionOfFile } from "./sources/source-write.ts";
 
 /** `preamble` holds the settings that `on-run-start` made on this session. */
 export function openSurvey(request: Request, session: ReadSession, preamble: readonly string[] = []): Promise<Survey> {

@@ -1,20 +1,25 @@
 // What a model's view can become when the columns beneath it change, on an engine that has fixed its columns.
 import { type Node, type Relation, relationOf, WhorlError } from "@whorl/core";
-import { hashSql } from "@whorl/survey";
-import { StatementError } from "@whorl/warehouse";
-import type { Worker } from "../worker.ts";
+import { hashSql, type Survey } from "@whorl/survey";
+import { type Session, StatementError } from "@whorl/warehouse";
+import type { Watcher } from "./templates/watcher.ts";
 
 /**
  * First the SQL that it was built from, whose `*` may now mean other columns; then, if its turn is to come, its new SQL.
  * Where state does not keep the first, a render that has the recorded hash stands for it.
  */
-export async function* viewQueries(worker: Worker, view: Relation): AsyncGenerator<string> {
-  const { request, survey, session, watcher } = worker;
-  const { key } = request.engine.dialect;
+export async function* viewQueries(
+  survey: Survey,
+  session: Session,
+  watcher: Watcher,
+  view: Relation,
+): AsyncGenerator<string> {
+  const { context } = survey;
+  const { key } = context.engine.dialect;
   const node = survey.relationIndex.owner(key(view));
   const isStored = (each: Node): boolean => each.resource_type === "test" && key(relationOf(each)) === key(view);
   // A view of an audit's failures is made anew by the audit's next run.
-  if (!node && [...request.project.nodes.values()].some(isStored)) yield "select 1 as superseded where false";
+  if (!node && [...context.project.nodes.values()].some(isStored)) yield "select 1 as superseded where false";
   if (node?.resource_type !== "model") return;
   const [row, latest] = [survey.state.rowOf(view), survey.state.record(view)];
   const record = latest?.node === node.unique_id ? latest : undefined;
@@ -24,9 +29,9 @@ export async function* viewQueries(worker: Worker, view: Relation): AsyncGenerat
   if (recorded) yield recorded;
   const isPending = survey.relationIndex.isPending(node.unique_id);
   if (!isPending && (recorded || !record)) return;
-  const options = { warehouse: watcher.portFor(node), empty: isPending && request.invocation.empty, silent: true };
-  const rendered = await request.renderer.render(node, options).catch((error: unknown) => {
+  const options = { warehouse: watcher.portFor(node), empty: isPending && context.invocation.empty, silent: true };
+  const rendered = await context.renderer.render(node, options).catch((error: unknown) => {
     if (!(error instanceof WhorlError) || error instanceof StatementError) throw error;
   });
-  if (rendered && (isPending || hashSql(request, rendered.sql) === record?.parts.sql)) yield rendered.sql;
+  if (rendered && (isPending || hashSql(context, rendered.sql) === record?.parts.sql)) yield rendered.sql;
 }

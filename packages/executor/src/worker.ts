@@ -1,12 +1,11 @@
-// One session and what goes with it: its transaction, the records drafted in it, and the watch on what templates send.
+// One session and what goes with it: its transaction, and the watch on what templates send.
 import type { CheckContext } from "@whorl/audit";
 import type { Node, RefOverride } from "@whorl/core";
-import type { Draft } from "@whorl/state";
 import type { Asker, Survey } from "@whorl/survey";
 import { type Session, StatementError } from "@whorl/warehouse";
-import { viewQueries } from "./lifecycle/view-queries.ts";
 import type { Request } from "./request.ts";
 import { Watcher } from "./templates/watcher.ts";
+import { viewQueries } from "./view-queries.ts";
 
 export class Worker {
   readonly id: number;
@@ -17,7 +16,6 @@ export class Worker {
   readonly checks: CheckContext;
   /** The nodes whose new rows this session sees, and others do not yet. */
   readonly drafted = new Set<string>();
-  #drafts: Draft[] = [];
 
   constructor(id: number, request: Request, survey: Survey, session: Session) {
     this.id = id;
@@ -25,14 +23,14 @@ export class Worker {
     this.survey = survey;
     this.session = session;
     this.watcher = new Watcher(survey, session);
-    session.viewQueries = (view) => viewQueries(this, view);
+    session.viewQueries = (view) => viewQueries(survey, session, this.watcher, view);
     const { engine, renderer, project, invocation, emit } = request;
     this.checks = { session, dialect: engine.dialect, renderer, nodes: project.nodes, invocation, emit };
   }
 
   /** Whether a refused statement would spoil a transaction, and a rollback take away what was made. */
   get inTransaction(): boolean {
-    return this.watcher.promoting && this.request.engine.can.transactions;
+    return this.watcher.isPublishing && this.request.engine.can.transactions;
   }
 
   asker(node: Node, overrides?: ReadonlyMap<string, RefOverride>): Asker {
@@ -46,37 +44,28 @@ export class Worker {
 
   /** Does nothing when a transaction is open. */
   async begin(): Promise<void> {
-    if (this.watcher.promoting) return;
+    if (this.watcher.isPublishing) return;
     await this.watcher.close();
     await this.session.begin();
-    this.watcher.promoting = true;
+    this.watcher.isPublishing = true;
   }
 
-  /** Its row is appended by the next `commit`. */
-  draft(draft: Draft): void {
-    this.#drafts.push(draft);
-    this.drafted.add(draft.row.node);
-  }
-
+  /** Also commits what a template has begun and left open. */
   async commit(): Promise<void> {
-    const rows = this.#drafts.map(({ row }) => row);
-    if (rows.length > 0) await this.survey.state.store.append(this.session, rows);
-    if (this.watcher.promoting) await this.session.commit();
+    if (this.watcher.isPublishing) await this.session.commit();
     else await this.watcher.close();
     this.#ended();
   }
 
   async rollback(): Promise<void> {
-    for (const draft of this.#drafts.reverse()) draft.undo();
     this.#ended();
     await this.session.rollback();
     this.watcher.settle();
   }
 
   #ended(): void {
-    this.#drafts = [];
     this.drafted.clear();
-    this.watcher.promoting = false;
+    this.watcher.isPublishing = false;
     this.watcher.settle();
   }
 }

@@ -2,6 +2,7 @@
 export { dataFile } from "./files/data-file.ts";
 export { fileVersion } from "./files/file-version.ts";
 export type { Launch } from "./scripts/child.ts";
+export { launchOf, type ScriptContext, sharedContext } from "./scripts/launch.ts";
 export { makingFile, outputVersion } from "./scripts/output.ts";
 export { scriptVersion } from "./scripts/script-version.ts";
 export { runTask } from "./scripts/task.ts";
@@ -13,4 +14,3 @@ export { readJsonFile, readLoader } from "./sources/from-json.ts";
 export type { Reading, ReadOptions } from "./sources/reading.ts";
 export { type Expectations, fittedColumns } from "./sources/shape.ts";
 export type { Table } from "./table.ts";
-export { launchOf, type ScriptContext, sharedContext } from "./scripts/launch.ts";

@@ -3,16 +3,12 @@ import type { CheckContext } from "@whorl/audit";
 import type { DataNode, QueryPort, Relation, WriteMode } from "@whorl/core";
 import type { ScriptContext } from "@whorl/loaders";
 import type { Survey, SurveyContext, Surveyed } from "@whorl/survey";
-import type { Session } from "@whorl/warehouse";
 import type { Change, Written } from "./change.ts";
 
 /** What all the nodes of a run share. */
 export interface BuildContext extends Omit<SurveyContext, "loadVersion">, ScriptContext {
   readonly invocationId: string;
 }
-
-/** A session without what only the publisher may do. */
-export type WorkSession = Omit<Session, "begin" | "commit" | "rollback" | "release" | "lock" | "promote" | "seal">;
 
 export interface Build extends BuildContext, CheckContext {
   readonly node: DataNode;
@@ -22,7 +18,6 @@ export interface Build extends BuildContext, CheckContext {
   readonly survey: Survey;
   /** Empty for a node that is loaded, not queried. */
   readonly sql: string;
-  readonly session: WorkSession;
   /** What the project's macros query through. */
   readonly warehouse: QueryPort;
   /** A free name for a work table. The table is dropped when the node succeeds, and kept when it fails. */

@@ -1,8 +1,8 @@
 // What is to happen to one relation. Making a change alters nothing that readers see; the publisher applies it.
 import type { Column, JsonObject, Outcome, Relation } from "@whorl/core";
 import type { RowChange, Shape } from "@whorl/dialects";
+import type { WriteFacts } from "@whorl/planner";
 import type { WindowRow } from "@whorl/state";
-import type { WriteFacts } from "@whorl/survey";
 import type { Content, CsvFile, RowBatches } from "@whorl/warehouse";
 
 /** What is to be added to a cursor model's log of windows, and deleted from it. */

@@ -1,5 +1,5 @@
 // The materializations: a node's action in, changes out. They open no transaction, run no hook or audit, and write no record.
-export type { Build, BuildContext, WorkSession } from "./build.ts";
+export type { Build, BuildContext } from "./build.ts";
 export type { BatchRows, Change, NewRows, WindowUpdate, Written } from "./change.ts";
 export { materializationOf } from "./choose.ts";
 export { isMendedByHooks } from "./cursor/batches.ts";

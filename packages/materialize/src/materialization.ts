@@ -30,6 +30,8 @@ export interface Materialization {
   change(): Promise<Change>;
 }
 
-export function materialization(parts: Pick<Materialization, "change" | "preview"> & Partial<Materialization>): Materialization {
+export function materialization(
+  parts: Pick<Materialization, "change" | "preview"> & Partial<Materialization>,
+): Materialization {
   return { note: undefined, caveats: [], staging: "usual", batches: undefined, prepare: async () => {}, ...parts };
 }

@@ -2,4 +2,4 @@
 export { createStateStore } from "./fingerprints.ts";
 export { type Draft, StateCache, type StateReader } from "./state-cache.ts";
 export type { FingerprintRow, StateStore } from "./store.ts";
-export { WINDOWS_TABLE, WindowLog } from "./windows.ts";
+export { WINDOWS_TABLE, WindowLog, type WindowRow } from "./windows.ts";

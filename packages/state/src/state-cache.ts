@@ -19,7 +19,7 @@ import {
 import { createStateStore } from "./fingerprints.ts";
 import { inTodaysFormat, migrateSchema, recordIn } from "./migration.ts";
 import type { FingerprintRow, StateStore } from "./store.ts";
-import { readWindows, WINDOWS_TABLE, type WindowRow } from "./windows.ts";
+import { readWindows, WINDOWS_TABLE, WindowLog, type WindowRow } from "./windows.ts";
 
 /** A check's or an asset's row has this before its unique id, where a relation's has its name. */
 const RUN_PREFIX = "check:";
@@ -61,6 +61,11 @@ export class StateCache {
   readonly store: StateStore;
   /** The schemas whose state table should be compacted. */
   readonly due: Schema[] = [];
+  /** Records that are current in memory, and wait to be appended together. */
+  readonly unwritten: FingerprintRow[] = [];
+  /** The keys of the relations that this build has locked until it ends. */
+  readonly #locked = new Set<string>();
+  #creatingWindows: Promise<unknown> = Promise.resolve();
   readonly #dialect: Engine["dialect"];
   readonly #shelves = new Map<string, Shelf>();
   /** What this build made or dropped. It beats a catalog read, which may come from another worker's older snapshot. */
@@ -141,7 +146,8 @@ export class StateCache {
   }
 
   /** Reads these relations' records again, and says whether another build has moved any on. */
-  async refresh(session: ReadSession, relations: readonly Relation[]): Promise<boolean> {
+  async refresh(session: ReadSession, asked: readonly Relation[]): Promise<boolean> {
+    const relations = asked.filter((relation) => !this.isLocked(relation));
     const shelves = [...new Set(relations.map((relation) => this.#shelf(relation)))].filter(
       (shelf): shelf is Shelf => shelf?.state === "read",
     );
@@ -156,6 +162,15 @@ export class StateCache {
     for (const relation of relations) this.doubt(relation);
     await this.load(session, relations);
     return true;
+  }
+
+  /** No other build can write these until this one ends, so their records need not be read again. */
+  markLocked(relations: readonly Relation[]): void {
+    for (const relation of relations) this.#locked.add(this.#dialect.key(relation));
+  }
+
+  isLocked(relation: Relation): boolean {
+    return this.#locked.has(this.#dialect.key(relation));
   }
 
   /** A schema's catalog is read before its records, and another build may commit in between. This reads it again, once. */
@@ -192,6 +207,14 @@ export class StateCache {
     await this.store.ensure(session, shelf.schema);
     shelf.state = "read";
     await this.#read(session, [shelf]);
+  }
+
+  /** Makes the schema's table of windows, outside any transaction. Workers take turns, as two at once would conflict. */
+  async prepareWindows(session: Session, relation: Relation): Promise<void> {
+    if (this.entry({ ...relation, identifier: WINDOWS_TABLE })) return;
+    const turn = this.#creatingWindows.then(() => new WindowLog(session, this.#dialect, relation, "").ensure());
+    this.#creatingWindows = turn.catch(() => {});
+    await turn;
   }
 
   /** Brings the schema's state table to today's format, if it is not. Call it outside any transaction. */

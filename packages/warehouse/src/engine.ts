@@ -65,7 +65,7 @@ export interface Engine {
   resume(): void;
   /** Writes a table where the config of the `external` model with this identifier says. Absent where the engine cannot. */
   readonly exportTable?: (
-    session: Session,
+    session: WorkSession,
     table: Relation,
     identifier: string,
     config: JsonObject,
@@ -220,6 +220,9 @@ export type ReadSession = Pick<
   | ("viewDefinition" | "routines" | "ambient" | "tableVersion" | "tableVersions" | "checksum" | "isUntouched")
   | "outsideWrites"
 >;
+
+/** A session without what only the publisher may do: enough to fill work tables and to run checks. */
+export type WorkSession = Omit<Session, "begin" | "commit" | "rollback" | "release" | "lock" | "promote" | "seal">;
 
 export interface CsvFile {
   /** Absolute. */

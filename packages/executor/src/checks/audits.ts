@@ -1,5 +1,5 @@
 // Renders audits, skips those that have passed on these very rows, and runs the rest together.
-import { type Audit, type CheckOutcome, runAudits, storeFailures } from "@whorl/audit";
+import { type Audit, type CheckOutcome, runAudits } from "@whorl/audit";
 import {
   type AuditNode,
   type DataNode,
@@ -8,24 +8,22 @@ import {
   type RefOverride,
   type Rendered,
   relationOf,
-  storesFailures,
   UNCHANGED,
 } from "@whorl/core";
 import { type SurveyedCheck, surveyAudit } from "@whorl/survey";
 import { StatementError } from "@whorl/warehouse";
-import { recordCopy } from "../copies.ts";
-import type { Entry } from "../run-results.ts";
+import { failedEntry, failureOf } from "../failure.ts";
+import type { ResultEntry } from "../run-results.ts";
 import type { Worker } from "../worker.ts";
-import { failedEntry, failureOf } from "./failure.ts";
 
-export type Overrides = ReadonlyMap<string, RefOverride>;
+type Overrides = ReadonlyMap<string, RefOverride>;
 
-export interface Checked {
+export interface AuditResult {
   readonly node: AuditNode;
   /** These two are absent where it could not be rendered. */
   readonly surveyed?: SurveyedCheck<AuditNode>;
   readonly audit?: Audit;
-  readonly outcome: CheckOutcome & Pick<Entry, "code" | "startedAt" | "finishedAt">;
+  readonly outcome: CheckOutcome & Pick<ResultEntry, "code" | "startedAt" | "finishedAt">;
 }
 
 export interface AuditOptions {
@@ -33,15 +31,15 @@ export interface AuditOptions {
   readonly overrides?: Overrides;
   /** The nodes that were just written: an audit that reads one runs, whatever it gave before. */
   readonly written?: ReadonlySet<string>;
-  /** What they gave on the staged rows that are now promoted. */
-  readonly rehearsed?: readonly Checked[];
+  /** What they gave on the staged rows that are now written. */
+  readonly known?: readonly AuditResult[];
   /** Those that are known to pass on what was written. */
   readonly proved?: readonly AuditNode[];
 }
 
 const PASSED: CheckOutcome = { status: "pass", failures: 0 };
 
-export function hasFailedAudit({ outcome }: Checked): boolean {
+export function hasFailedAudit({ outcome }: AuditResult): boolean {
   return outcome.status === "fail" || outcome.status === "error";
 }
 
@@ -81,11 +79,11 @@ export async function checkAudits(
   worker: Worker,
   nodes: readonly AuditNode[],
   options: AuditOptions = {},
-): Promise<Checked[]> {
-  const { overrides, written, rehearsed, proved } = options;
+): Promise<AuditResult[]> {
+  const { overrides, written, known: before, proved } = options;
   const startedAt = Date.now();
-  const done: Checked[] = [];
-  const due: Required<Omit<Checked, "outcome">>[] = [];
+  const done: AuditResult[] = [];
+  const due: Required<Omit<AuditResult, "outcome">>[] = [];
   const runDue = async (): Promise<void> => {
     const batch = due.splice(0);
     if (!batch[0]) return;
@@ -101,7 +99,7 @@ export async function checkAudits(
     try {
       const surveyed = await surveyAudit(worker.survey, node, { ...worker.asker(node, overrides), written });
       const audit = auditOf(worker, node, surveyed.rendered, overrides);
-      const known = proved?.includes(node) ? PASSED : rehearsed?.find((checked) => checked.node === node)?.outcome;
+      const known = proved?.includes(node) ? PASSED : before?.find((checked) => checked.node === node)?.outcome;
       if (known) done.push({ node, surveyed, audit, outcome: { ...known, ...realQuery(known, audit) } });
       else if (surveyed.action.kind !== "skip") due.push({ node, surveyed, audit });
       else
@@ -117,40 +115,13 @@ export async function checkAudits(
   return done;
 }
 
-/** The staging table is gone after a promotion, so a warning's query must name the published one. */
+/** The staging table is gone once it is published, so a warning's query must name the published one. */
 function realQuery({ failure }: CheckOutcome, { sql }: Audit): Partial<CheckOutcome> {
   return { compiled: sql, failure: failure && { ...failure, query: sql } };
 }
 
-/** Stores the failing rows of those that ask for it. Call it outside a transaction. */
-export async function withStoredFailures(worker: Worker, checked: readonly Checked[]): Promise<Checked[]> {
-  const { request, survey, session } = worker;
-  const all: Checked[] = [];
-  for (const each of checked) {
-    const { node, audit, outcome } = each;
-    if (!audit || outcome.status === "error" || !storesFailures(node, request.invocation)) {
-      all.push(each);
-      continue;
-    }
-    try {
-      await survey.state.prepare(session, relationOf(node));
-      await storeFailures(audit, worker.checks, (kind) =>
-        recordCopy(request.project, survey.state, session, { node, kind, id: request.invocationId }),
-      );
-      const query = `select * from ${request.engine.dialect.name(relationOf(node))}`;
-      all.push({ ...each, outcome: { ...outcome, failure: outcome.failure && { ...outcome.failure, query } } });
-    } catch (error) {
-      all.push({
-        ...each,
-        outcome: { ...outcome, ...failedEntry(request, await failureOf(request, node, "audit", error)) },
-      });
-    }
-  }
-  return all;
-}
-
 /** An audit's result. It names the relation that it read where that is a deferred one. */
-export function auditEntry(worker: Worker, { node, surveyed, outcome }: Checked): Entry {
+export function auditEntry(worker: Worker, { node, surveyed, outcome }: AuditResult): ResultEntry {
   const { renderer, engine, invocation, signal } = worker.request;
   if (signal.aborted && outcome.status === "error") return { node, status: "skipped", message: "Cancelled" };
   const subject = invocation.defer || invocation.deferTo ? subjectOf(worker, node) : undefined;

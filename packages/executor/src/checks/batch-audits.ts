@@ -53,7 +53,9 @@ export class BatchAudits {
     // A table that is rebuilt goes live at once, so it is audited whole.
     const candidates = (existing && !incremental) || isMendedByHooks(this.#surveyed) ? [] : this.#gating;
     this.#isStopped = false;
-    this.#audits = candidates.filter((audit) => runnable.includes(audit) && judgesBatches(audit, node) && isReady(audit));
+    this.#audits = candidates.filter(
+      (audit) => runnable.includes(audit) && judgesBatches(audit, node) && isReady(audit),
+    );
     this.#clean ??= await this.#passedSoFar();
   }
 
@@ -63,7 +65,8 @@ export class BatchAudits {
     for (const audit of this.#audits.filter(addsUp)) {
       const asker = { ...worker.asker(audit), drafted: new Set([node.unique_id]) };
       const before =
-        this.#surveyed.incremental && (await ifPossible(worker.request, () => surveyAudit(worker.survey, audit, asker)));
+        this.#surveyed.incremental &&
+        (await ifPossible(worker.request, () => surveyAudit(worker.survey, audit, asker)));
       if (before === false || before?.action.kind === "skip") passed.add(audit);
     }
     return passed;
@@ -80,7 +83,10 @@ export class BatchAudits {
   }
 
   /** `unique`, and `relationships` within the table, also see the published rows that stay. */
-  async #widerRows(change: Change, { test_metadata: metadata, depends_on }: AuditNode): Promise<RefOverride | undefined> {
+  async #widerRows(
+    change: Change,
+    { test_metadata: metadata, depends_on }: AuditNode,
+  ): Promise<RefOverride | undefined> {
     const delta = change.batch?.delta;
     if (!delta || !metadata) return undefined;
     if (metadata.name === "relationships" && depends_on.nodes.length === 1) return resultOf(this.#work, change);

@@ -1,25 +1,24 @@
 // Old bad rows must not freeze a table that keeps its history: only a failure that the write would add withholds it.
 import type { Audit } from "@whorl/audit";
-import { queryOf } from "@whorl/survey";
+import { queryOf, type Surveyed } from "@whorl/survey";
+import { ifPossible } from "../failure.ts";
 import type { Worker } from "../worker.ts";
-import { type Checked, checkAudits } from "./audits.ts";
-import { ifPossible } from "./evidence.ts";
-import type { Job } from "./job.ts";
+import { type AuditResult, checkAudits } from "./audits.ts";
 
 /** Without the audit's `limit`, which the old failures may fill by themselves. */
 function everyFailure({ request }: Worker, { sql }: Audit): string {
   return queryOf(request, sql);
 }
 
-/** Whether all that an audit found in the staged rows of these jobs is in the published rows too. */
+/** Whether all that an audit found in the staged rows of these nodes is in the published rows too. */
 export async function failedBefore(
   worker: Worker,
-  { node, outcome, audit }: Checked,
-  jobs: readonly Job[],
+  { node, outcome, audit }: AuditResult,
+  held: readonly Surveyed[],
 ): Promise<boolean> {
   const staged = outcome.failure?.query && (audit ? everyFailure(worker, audit) : outcome.failure.query);
-  if (outcome.status !== "fail" || !staged || !jobs.every(({ surveyed }) => surveyed.incremental)) return false;
-  const answer = await ifPossible(worker, async () => {
+  if (outcome.status !== "fail" || !staged || !held.every(({ incremental }) => incremental)) return false;
+  const answer = await ifPossible(worker.request, async () => {
     const [before] = await checkAudits(worker, [node], { written: new Set(node.depends_on.nodes) });
     if (!before?.audit || !before.outcome.failure?.query) return false;
     const published = everyFailure(worker, before.audit);
@@ -28,7 +27,7 @@ export async function failedBefore(
       Number((await worker.session.query(`select count(*) from (\n${rows}\n) _whorl_failing`)).rows[0]?.[0]);
     if (node.config.limit && (await count(published)) < (await count(staged))) return false;
     // Closing a snapshot's row changes it, so whole rows cannot be compared there.
-    if (!node.test_metadata && jobs.some((job) => job.node.resource_type === "snapshot")) return true;
+    if (!node.test_metadata && held.some((each) => each.node.resource_type === "snapshot")) return true;
     const added = `select * from (\n${staged}\n) _whorl_staged except select * from (\n${published}\n) _whorl_published`;
     return (await count(added)) === 0;
   });

@@ -2,24 +2,23 @@
 import { runUnitTest } from "@whorl/audit";
 import { type Failure, UNCHANGED, type UnitTestNode } from "@whorl/core";
 import { explainRefusal, surveyUnitTest } from "@whorl/survey";
-import type { Entry, RunResults } from "../run-results.ts";
+import { failedEntry, failureOf, ifPossible } from "../failure.ts";
+import type { ResultEntry, RunResults } from "../run-results.ts";
 import type { Worker } from "../worker.ts";
-import { ifPossible } from "./evidence.ts";
-import { failedEntry, failureOf } from "./failure.ts";
 
 /** A test that cannot run because of a mistake in its model points to that mistake. */
 async function traced(worker: Worker, test: UnitTestNode, failure: Failure): Promise<Failure> {
   const { survey, session, request } = worker;
   const model = request.project.nodes.get(test.depends_on.nodes[0] ?? "");
   if (model?.resource_type !== "model" || worker.inTransaction) return failure;
-  const error = await ifPossible(worker, async () => {
+  const error = await ifPossible(request, async () => {
     const query = await survey.define(model, { ...worker.asker(model), aside: true });
     return explainRefusal(survey, session, query, failure.message);
   });
   return error ? failureOf(request, model, failure.phase, error) : failure;
 }
 
-async function entryOf(worker: Worker, book: RunResults, node: UnitTestNode): Promise<Entry> {
+async function entryOf(worker: Worker, results: RunResults, node: UnitTestNode): Promise<ResultEntry> {
   const { survey, request } = worker;
   const startedAt = Date.now();
   try {
@@ -27,7 +26,7 @@ async function entryOf(worker: Worker, book: RunResults, node: UnitTestNode): Pr
     const { action } = surveyed;
     if (action.kind === "skip") return { node, status: "pass", code: UNCHANGED, failures: 0, action };
     const outcome = await runUnitTest(node, { ...worker.checks, warehouse: worker.watcher.portFor(node) });
-    book.remember(survey, surveyed, outcome.status === "pass");
+    results.remember(survey, surveyed, outcome.status === "pass");
     const failure = outcome.status === "error" && outcome.failure && (await traced(worker, node, outcome.failure));
     return { node, startedAt, action, ...outcome, ...(failure && failedEntry(request, failure)) };
   } catch (error) {
@@ -36,14 +35,18 @@ async function entryOf(worker: Worker, book: RunResults, node: UnitTestNode): Pr
 }
 
 /** Says whether all passed. As in dbt, one that cannot run at all leaves the rest skipped. */
-export async function runUnitTests(worker: Worker, book: RunResults, tests: readonly UnitTestNode[]): Promise<boolean> {
+export async function runUnitTests(
+  worker: Worker,
+  results: RunResults,
+  tests: readonly UnitTestNode[],
+): Promise<boolean> {
   let passed = true;
   let stopped = false;
   for (const node of tests) {
-    if (book.isSettled(node.unique_id)) continue;
-    const entry: Entry =
-      stopped || worker.request.signal.aborted ? { node, status: "skipped" } : await entryOf(worker, book, node);
-    book.settle(entry, worker.id);
+    if (results.isSettled(node.unique_id)) continue;
+    const entry: ResultEntry =
+      stopped || worker.request.signal.aborted ? { node, status: "skipped" } : await entryOf(worker, results, node);
+    results.settle(entry, worker.id);
     passed &&= entry.status === "pass";
     stopped ||= entry.status === "error";
   }

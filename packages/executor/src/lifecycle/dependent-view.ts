@@ -31,7 +31,12 @@ export class DependentView implements Member {
     const { worker } = work;
     if (staged.size > 0) {
       const { renderer, invocation } = worker.request;
-      const options = { warehouse: worker.watcher.portFor(node), overrides: staged, empty: invocation.empty, silent: true };
+      const options = {
+        warehouse: worker.watcher.portFor(node),
+        overrides: staged,
+        empty: invocation.empty,
+        silent: true,
+      };
       return { kind: "view", content: { kind: "view", sql: (await renderer.render(node, options)).sql } };
     }
     if (!(await this.#passesUnitTests())) throw new WhorlError("CANNOT_RUN", "Its unit tests did not pass");

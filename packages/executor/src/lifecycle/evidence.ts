@@ -13,7 +13,11 @@ export interface Evidence {
 }
 
 /** Pre-hooks are not run again, so a query that needs one leaves no table. */
-export function stageAgain(worker: Worker, members: readonly Member[], areResultsRead: boolean): Promise<Staging | undefined> {
+export function stageAgain(
+  worker: Worker,
+  members: readonly Member[],
+  areResultsRead: boolean,
+): Promise<Staging | undefined> {
   return ifPossible(worker.request, async () => {
     if (members.some(({ staging }) => staging === "never")) return undefined;
     const staging = new Staging(areResultsRead);
@@ -30,5 +34,7 @@ export async function gatherEvidence(worker: Worker, group: NodeGroup): Promise<
   const staging = await stageAgain(worker, membersOf(group), true);
   if (!staging) return undefined;
   const gate = new AuditGate(worker, group);
-  return ifPossible(worker.request, () => gate.passesStaged(staging.results).then(() => ({ staging, checked: gate.results })));
+  return ifPossible(worker.request, () =>
+    gate.passesStaged(staging.results).then(() => ({ staging, checked: gate.results })),
+  );
 }

@@ -49,5 +49,6 @@ export async function runGroup(worker: Worker, results: RunResults, group: NodeG
     return published.size > 0 ? undefined : withhold(worker, results, group, { kind: "refused", error: cause });
   const member = members.find(({ work }) => work === stop.member.work);
   // A view that its unit tests have stopped is settled already.
-  if (member && !results.isSettled(member.node.unique_id)) await settleFailed(worker, results, member, stop.error, staging);
+  if (member && !results.isSettled(member.node.unique_id))
+    await settleFailed(worker, results, member, stop.error, staging);
 }

@@ -1,26 +1,32 @@
-// Which of a unit's unsettled members must be promoted together, and which audits are due.
+// Which of a unit's unsettled members must be published together, and which audits are due.
 import { type DataNode, hooksOf, isDataNode, isEphemeral, type Node, relationOf } from "@whorl/core";
 import type { Survey } from "@whorl/survey";
 import type { RunResults } from "../run-results.ts";
 import type { Layout } from "../schedule/layout.ts";
 import type { GatingAudit, Unit } from "../schedule/unit-graph.ts";
-import type { GroupAudit } from "./group.ts";
+
+export interface GroupAudit extends GatingAudit {
+  /** The members that are withheld if it fails: those it gates, and the table beneath a published view that it gates. */
+  readonly holds: readonly string[];
+  /** Another of its parents has failed. It still protects readers, against that parent's published rows, but cannot pass. */
+  readonly hasBrokenParent: boolean;
+}
 
 export class Grouping {
   readonly #unit: Unit;
   readonly #layout: Layout;
-  readonly #book: RunResults;
+  readonly #results: RunResults;
   readonly #survey: Survey;
 
-  constructor(unit: Unit, layout: Layout, book: RunResults, survey: Survey) {
+  constructor(unit: Unit, layout: Layout, results: RunResults, survey: Survey) {
     this.#unit = unit;
     this.#layout = layout;
-    this.#book = book;
+    this.#results = results;
     this.#survey = survey;
   }
 
   #isPending(id: string): boolean {
-    return this.#layout.graph.unitOf(id) === this.#unit && !this.#book.isSettled(id);
+    return this.#layout.graph.unitOf(id) === this.#unit && !this.#results.isSettled(id);
   }
 
   #pendingParents(node: Node): string[] {
@@ -30,7 +36,7 @@ export class Grouping {
   /** The unsettled members whose parents are all settled. */
   ready(): Node[] {
     return this.#unit.members.filter(
-      (node) => !this.#book.isSettled(node.unique_id) && this.#pendingParents(node).length === 0,
+      (node) => !this.#results.isSettled(node.unique_id) && this.#pendingParents(node).length === 0,
     );
   }
 
@@ -50,20 +56,20 @@ export class Grouping {
 
   #describe({ node, gates }: GatingAudit): GroupAudit {
     const holds = [...gates, ...gates.flatMap((id) => this.#beneath(id))];
-    return { node, gates, holds, isGuard: this.#book.isBlocked(node) };
+    return { node, gates, holds, hasBrokenParent: this.#results.isBlocked(node) };
   }
 
   #open(): GroupAudit[] {
     return this.#unit.audits
-      .filter(({ node }) => !this.#book.isSettled(node.unique_id))
+      .filter(({ node }) => !this.#results.isSettled(node.unique_id))
       .map((audit) => this.#describe(audit));
   }
 
-  /** The audits that no promotion is left to run. */
+  /** The audits whose nodes are all settled, so that no group is left to run them. */
   leftover(): GroupAudit[] {
     const isPending = (id: string): boolean => this.#isPending(id);
     return this.#unit.audits
-      .filter(({ node }) => !this.#book.isSettled(node.unique_id) && !node.depends_on.nodes.some(isPending))
+      .filter(({ node }) => !this.#results.isSettled(node.unique_id) && !node.depends_on.nodes.some(isPending))
       .map((audit) => this.#describe(audit))
       .filter(({ holds }) => !holds.some(isPending));
   }
@@ -71,7 +77,7 @@ export class Grouping {
   /** The member with all that its audits read, and so on. */
   around(first: Node): { readonly members: DataNode[]; readonly audits: GroupAudit[] } {
     const canRun = ({ node }: GroupAudit): boolean =>
-      node.depends_on.nodes.every((id) => !this.#book.isBroken(id) || this.#isPublished(id));
+      node.depends_on.nodes.every((id) => !this.#results.isBroken(id) || this.#isPublished(id));
     const open = this.#open().filter(canRun);
     const ids = new Set([first.unique_id]);
     for (const id of ids) {

@@ -31,7 +31,12 @@ export class NodeBuild implements Member {
   #hasBegun = false;
 
   /** `audits` are the selected ones that gate it. */
-  constructor(worker: Worker, surveyed: Surveyed, audits: readonly AuditNode[], work = new NodeWork(worker, surveyed.node)) {
+  constructor(
+    worker: Worker,
+    surveyed: Surveyed,
+    audits: readonly AuditNode[],
+    work = new NodeWork(worker, surveyed.node),
+  ) {
     const { node } = surveyed;
     this.#worker = worker;
     this.surveyed = surveyed;
@@ -39,7 +44,8 @@ export class NodeBuild implements Member {
     this.work = work;
     this.batchAudits = new BatchAudits(work, surveyed, audits);
     this.#isCustom = worker.request.renderer.customMaterialization(node) !== undefined;
-    this.#phase = (node.resource_type === "seed" || node.resource_type === "source") && !this.#isCustom ? "load" : "build";
+    this.#phase =
+      (node.resource_type === "seed" || node.resource_type === "source") && !this.#isCustom ? "load" : "build";
     this.#materialization = materializationFor(worker.request, worker.survey, surveyed, {
       session: worker.session,
       warehouse: worker.watcher.portFor(node),
@@ -53,7 +59,9 @@ export class NodeBuild implements Member {
   }
 
   #hasHooks(when: When, inTransaction: boolean): boolean {
-    return !(inTransaction && this.#isCustom) && hooksOf(this.node, when).some((hook) => hook.transaction === inTransaction);
+    return (
+      !(inTransaction && this.#isCustom) && hooksOf(this.node, when).some((hook) => hook.transaction === inTransaction)
+    );
   }
 
   /** Each hook is rendered just before it runs, so it sees what the last one did. */
@@ -105,7 +113,9 @@ export class NodeBuild implements Member {
   async afterWrite(written: Written | undefined): Promise<Recording | undefined> {
     const { node, work, surveyed } = this;
     if (surveyed.action.kind !== "skip" && surveyed.action.write === "keep" && !this.#isCustom) {
-      await work.step("promote", () => this.#worker.session.grantAndComment(work.relation, "table", grantsAndCommentsOf(node)));
+      await work.step("promote", () =>
+        this.#worker.session.grantAndComment(work.relation, "table", grantsAndCommentsOf(node)),
+      );
       this.#worker.watcher.expectWrite(work.relation);
     }
     await this.runHooks("post-hook", true);
@@ -116,7 +126,7 @@ export class NodeBuild implements Member {
   #recording(written: Written, isUnfinished: boolean): Recording {
     const { node, surveyed } = this;
     const worker = this.#worker;
-    const facts = { ...written, ...(isUnfinished && { unsettled: "its last post-hook did not finish" }) };
+    const facts = { ...written, ...(isUnfinished && { unsettled: "post-hook unfinished" as const }) };
     const buildId = `${worker.request.invocationId}${isUnfinished}`;
     return {
       kind: written.kind,

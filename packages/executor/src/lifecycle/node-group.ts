@@ -42,7 +42,9 @@ export class AuditGate implements Gate {
     this.#worker = worker;
     this.#group = group;
     const { builds, views, audits } = group;
-    const hasPostHooks = membersOf(group).some(({ node }) => hooksOf(node, "post-hook").some((hook) => hook.transaction));
+    const hasPostHooks = membersOf(group).some(({ node }) =>
+      hooksOf(node, "post-hook").some((hook) => hook.transaction),
+    );
     const mayRewrite = builds.some(({ surveyed }) => surveyed.hooks.writesRows) || views.length > 0;
     this.trustsStagedRows = !(hasPostHooks && mayRewrite) && !audits.some(({ hasBrokenParent }) => hasBrokenParent);
   }
@@ -56,7 +58,11 @@ export class AuditGate implements Gate {
     return isHooked ? [] : builds.flatMap(({ batchAudits }) => batchAudits.proved);
   }
 
-  async #passes(written: readonly string[], overrides?: StagedResults, known?: readonly AuditResult[]): Promise<boolean> {
+  async #passes(
+    written: readonly string[],
+    overrides?: StagedResults,
+    known?: readonly AuditResult[],
+  ): Promise<boolean> {
     const audits = this.#group.audits.map(({ node }) => node);
     const options = { written: new Set(written), overrides, known, proved: this.#proved() };
     this.results = await checkAudits(this.#worker, audits, options);

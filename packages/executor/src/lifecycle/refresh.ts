@@ -24,5 +24,10 @@ export function refreshOf(surveyed: Surveyed): Recording | undefined {
 }
 
 export function publishRecord(work: NodeWork, recording: Recording | undefined): Promise<void> {
-  return publishAlone({ work, staging: "usual", change: async () => ({ kind: "none" }), afterWrite: async () => recording });
+  return publishAlone({
+    work,
+    staging: "usual",
+    change: async () => ({ kind: "none" }),
+    afterWrite: async () => recording,
+  });
 }

@@ -57,7 +57,8 @@ export class UnitRun {
     const [worker, results] = [this.#worker, this.#results];
     try {
       for (;;) {
-        for (const { unique_id: id } of this.#unit.members) if (results.isSettled(id)) worker.survey.relationIndex.finish(id);
+        for (const { unique_id: id } of this.#unit.members)
+          if (results.isSettled(id)) worker.survey.relationIndex.finish(id);
         await this.#runLeftoverAudits();
         const ready = this.#grouping.ready();
         if (!ready[0]) return true;

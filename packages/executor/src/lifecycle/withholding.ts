@@ -1,6 +1,6 @@
 // Settles a group whose audits stopped it: which members are withheld, with what evidence. The others are tried again.
 import { type Failure, labelOf, WITHHELD } from "@whorl/core";
-import { type AuditResult, hasFailedAudit } from "../checks/audits.ts";
+import { type AuditResult } from "../checks/audits.ts";
 import { failedBefore } from "../checks/old-failures.ts";
 import { withStoredFailures } from "../checks/stored-failures.ts";
 import { failedEntry, failureOf, ifPossible } from "../failure.ts";
@@ -118,7 +118,8 @@ export async function withhold(worker: Worker, results: RunResults, group: NodeG
   const held = new Set(causes.flatMap((cause) => heldBy(group, cause)));
 
   const isReported = (each: AuditResult): boolean =>
-    causes.includes(each) || (!auditIn(group, each)?.hasBrokenParent && heldBy(group, each).every((id) => held.has(id)));
+    causes.includes(each) ||
+    (!auditIn(group, each)?.hasBrokenParent && heldBy(group, each).every((id) => held.has(id)));
   const reported = await withStoredFailures(worker, checked.filter(isReported));
   const entries = reported.map((each) => gatingEntry(worker, group.builds, each));
   for (const member of membersOf(group)) {

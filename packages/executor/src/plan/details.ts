@@ -1,8 +1,22 @@
 // What a plan says of a node that may be built, besides why: what cannot be promised, what changed, and what would run.
-import { type AuditNode, hooksOf, WhorlError } from "@whorl/core";
-import type { Surveyed } from "@whorl/survey";
-import { Job } from "../lifecycle/job.ts";
-import type { Worker } from "../worker.ts";
+import { type AuditNode, hooksOf, type QueryPort, unlessRefused } from "@whorl/core";
+import { isMendedByHooks } from "@whorl/materialize";
+import { firstStep, hasCursor } from "@whorl/planner";
+import type { Survey, Surveyed } from "@whorl/survey";
+import type { Session } from "@whorl/warehouse";
+import { judgesBatches } from "../checks/batch-audits.ts";
+import { materializationFor } from "../lifecycle/materialization.ts";
+import { workTableName } from "../publish/work-tables.ts";
+import type { Request } from "../request.ts";
+
+export interface Planning {
+  readonly request: Request;
+  readonly survey: Survey;
+  readonly session: Session;
+  /** It refuses every write. */
+  readonly warehouse: QueryPort;
+  readonly verbose: boolean;
+}
 
 export interface Details {
   /** Printed in brackets after the name, as in a build. */
@@ -14,51 +28,59 @@ export interface Details {
   readonly statements?: readonly string[];
 }
 
-function caveatsOf({ node, worker, write }: Job): string[] {
+function hookCaveats({ engine }: Request, { node }: Surveyed): string[] {
   const hooks = [...hooksOf(node, "pre-hook"), ...hooksOf(node, "post-hook")];
   const outside = "A hook with `transaction: false` runs outside the promotion: what it writes is not audited first.";
   const late = "This engine has no transactions: its post-hooks run after its rows are published.";
-  const isLate = !worker.request.engine.can.transactions && hooksOf(node, "post-hook").length > 0;
+  const isLate = !engine.can.transactions && hooksOf(node, "post-hook").length > 0;
+  return [...(hooks.some((hook) => !hook.transaction) ? [outside] : []), ...(isLate ? [late] : [])];
+}
+
+function batchCaveats(surveyed: Surveyed, audits: readonly AuditNode[]): string[] {
+  const { node, cursor, existing, incremental } = surveyed;
+  const late = audits.filter((audit) => !judgesBatches(audit, node)).map(({ name }) => name);
+  const hasBatches = cursor ? firstStep(cursor)?.left : hasCursor(node) && node.config.batch_size;
+  if (late.length === 0 || !hasBatches || (existing && !incremental) || isMendedByHooks(surveyed)) return [];
   return [
-    ...(hooks.some((hook) => !hook.transaction) ? [outside] : []),
-    ...(isLate ? [late] : []),
-    ...(write.caveats ?? []),
+    `Only its last batch can be held back by ${late.join(", ")}. Set audit_delta: true on an audit that holds row by row.`,
   ];
 }
 
 /** A hook that queries cannot be rendered ahead, and is shown as it is written. */
-async function hookStatements({ node, worker, surveyed }: Job, when: "pre-hook" | "post-hook"): Promise<string[]> {
+async function hookStatements(
+  { renderer }: Request,
+  surveyed: Surveyed,
+  when: "pre-hook" | "post-hook",
+): Promise<string[]> {
+  const options = { ...surveyed.options, warehouse: undefined, silent: true };
   const statements: string[] = [];
-  for (const hook of hooksOf(node, when)) {
-    const options = { ...surveyed.options, warehouse: undefined, silent: true };
-    const { sql } = await worker.request.renderer.renderText(node, hook.sql, options).catch((error: unknown) => {
-      if (error instanceof WhorlError) return hook;
-      throw error;
-    });
-    statements.push(sql);
-  }
+  for (const hook of hooksOf(surveyed.node, when))
+    statements.push(((await unlessRefused(renderer.renderText(surveyed.node, hook.sql, options))) ?? hook).sql);
   return statements;
 }
 
 /** Throws what the build would, for a materialization that does not exist, say. */
 export async function detailsOf(
-  worker: Worker,
+  planning: Planning,
   surveyed: Surveyed,
   audits: readonly AuditNode[],
-  verbose: boolean,
 ): Promise<Details> {
-  const job = new Job(worker, surveyed, audits);
-  const brief = { note: job.write.report?.().note, caveats: caveatsOf(job) };
-  if (!verbose) return brief;
-  const { state } = worker.survey;
-  const row = state.rowOf(surveyed.relation);
-  const previous = row && (await state.store.sqlOf(worker.session, row));
-  const own = (await job.write.preview?.()) ?? [job.sql];
+  const { request, survey, session, warehouse } = planning;
+  const { note, caveats, preview } = materializationFor(request, survey, surveyed, {
+    session,
+    warehouse,
+    workTable: async (role) => workTableName(request, surveyed.relation, role),
+    apply: () => Promise.reject(new TypeError("a plan applies no change")),
+  });
+  const brief = { note, caveats: [...hookCaveats(request, surveyed), ...caveats, ...batchCaveats(surveyed, audits)] };
+  if (!planning.verbose) return brief;
+  const row = survey.state.rowOf(surveyed.relation);
+  const previous = row && (await survey.state.store.sqlOf(session, row));
   const statements = [
-    ...(await hookStatements(job, "pre-hook")),
+    ...(await hookStatements(request, surveyed, "pre-hook")),
     surveyed.rendered?.header ?? "",
-    ...own,
-    ...(await hookStatements(job, "post-hook")),
+    ...(await preview()),
+    ...(await hookStatements(request, surveyed, "post-hook")),
   ];
   return {
     ...brief,

@@ -2,9 +2,9 @@
 import { type Action, type DataNode, type Failure, isScript, type Node, relationOf, WhorlError } from "@whorl/core";
 import { decideUnrendered, NOTHING_TO_BUILD } from "@whorl/planner";
 import { type Asker, isBuilt, type Survey, type Surveyed, surveyAudit, surveyUnitTest } from "@whorl/survey";
-import { failureOf } from "../lifecycle/failure.ts";
+import { failureOf } from "../failure.ts";
 import type { Request } from "../request.ts";
-import { decideScript } from "../scripts/run-script.ts";
+import { decideScript } from "../run-script.ts";
 
 export interface Foreseen {
   readonly node: Node;

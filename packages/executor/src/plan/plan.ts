@@ -9,13 +9,12 @@ import {
   type Survey,
 } from "@whorl/survey";
 import type { Session } from "@whorl/warehouse";
-import { failureOf } from "../lifecycle/failure.ts";
+import { failureOf } from "../failure.ts";
 import { runHooksOf } from "../operations.ts";
 import type { Request } from "../request.ts";
 import { Layout } from "../schedule/layout.ts";
 import { openSqlForecast, openSurvey } from "../surveying.ts";
-import { Worker } from "../worker.ts";
-import { type Details, detailsOf } from "./details.ts";
+import { type Details, detailsOf, type Planning } from "./details.ts";
 import { Forecast, type Foreseen } from "./forecast.ts";
 import { withStaleUpstreams } from "./stale.ts";
 import { type RankedUnknown, rankUnknowns } from "./unknowns.ts";
@@ -76,24 +75,14 @@ function listing({ graph, unitTests }: Layout): { readonly node: Node; readonly 
     );
 }
 
-async function planned(worker: Worker, layout: Layout, foreseen: Foreseen, verbose: boolean): Promise<PlannedNode> {
+async function planned(planning: Planning, layout: Layout, foreseen: Foreseen): Promise<PlannedNode> {
   const { node, action, surveyed, failure } = foreseen;
   const brief = { node, action, failure, sql: foreseen.sql ?? surveyed?.rendered?.sql };
   if (!surveyed || failure || action.kind === "skip") return brief;
-  const audits =
-    layout.graph.unitOf(node.unique_id)?.audits.filter(({ gates }) => gates.includes(node.unique_id)) ?? [];
   try {
-    return {
-      ...brief,
-      ...(await detailsOf(
-        worker,
-        surveyed,
-        audits.map((audit) => audit.node),
-        verbose,
-      )),
-    };
+    return { ...brief, ...(await detailsOf(planning, surveyed, layout.auditsOf(node))) };
   } catch (error) {
-    return { ...brief, failure: await failureOf(worker.request, node, "build", error) };
+    return { ...brief, failure: await failureOf(planning.request, node, "build", error) };
   }
 }
 
@@ -114,11 +103,11 @@ export function plan(asked: Request, { verbose }: { readonly verbose: boolean })
   return withReadOnlySurvey(asked, async (survey, asker) => {
     const { selected, stale } = await withStaleUpstreams(asked, survey, asker.session);
     const request = { ...asked, selected };
-    const layout = new Layout(request);
+    const layout = new Layout(request, true);
     const listed = listing(layout).filter(({ node }) => selected.has(node.unique_id) && !isEphemeral(node));
     const forecast = new Forecast(request, survey, asker);
     await forecast.run(listed.map(({ node }) => node));
-    const worker = new Worker(1, request, survey, asker.session);
+    const planning = { request, survey, session: asker.session, warehouse: asker.warehouse, verbose };
     const isDue = (node: Node): boolean => survey.relationIndex.isPending(node.unique_id);
     const sqlForecast = openSqlForecast(survey, asker.session, { isDue, mayBeBuilt: false });
     const nodes: PlannedNode[] = [];
@@ -126,7 +115,7 @@ export function plan(asked: Request, { verbose }: { readonly verbose: boolean })
       const foreseen = forecast.all.get(node.unique_id);
       if (!foreseen) continue;
       nodes.push({
-        ...(await planned(worker, layout, await analysed(request, sqlForecast, foreseen), verbose)),
+        ...(await planned(planning, layout, await analysed(request, sqlForecast, foreseen))),
         under,
       });
     }

@@ -23,7 +23,8 @@ export async function publishCopy(worker: Worker, { node, kind, sql, grants, clo
   const { relation } = work;
   await state.refresh(worker.session, [relation]);
   const content = { kind, sql };
-  const change = kind === "view" ? ({ kind, content } as const) : ({ kind: "replace", rows: { from: "query", content } } as const);
+  const change =
+    kind === "view" ? ({ kind, content } as const) : ({ kind: "replace", rows: { from: "query", content } } as const);
   const recording: Recording = {
     kind,
     grantsAndComments: { config: { grants: grants ?? {} } },

@@ -6,7 +6,7 @@ import { type Capabilities, StatementError } from "@whorl/warehouse";
 import type { Worker } from "../worker.ts";
 import { applyChange, workTableOf } from "./apply.ts";
 import type { Group, Member, Stop } from "./group.ts";
-import { draftRecord, withWindowsLogged } from "./recording.ts";
+import { canWait, draftRecord, withWindowsLogged } from "./recording.ts";
 import { Staging } from "./staging.ts";
 
 export interface Publication {
@@ -36,6 +36,7 @@ export class Publisher {
   /** The members that have been written, and their records, since the last point that nothing can undo. */
   readonly #written = new Map<Member, Written | undefined>();
   readonly #drafts: Draft[] = [];
+  readonly #canWait = new Set<Draft>();
   /** Whose error it would be; nobody's while audits run. */
   #current: Member | undefined;
 
@@ -117,26 +118,29 @@ export class Publisher {
     const draft = recording && (await draftRecord(work, recording));
     if (!draft) return;
     this.#drafts.push(draft);
+    if (canWait(work)) this.#canWait.add(draft);
     this.#worker.drafted.add(work.node.unique_id);
   }
 
   async #saveRecords(): Promise<void> {
-    const { survey, session, lateRecords } = this.#worker;
-    const rows = this.#drafts.filter((draft) => !lateRecords?.accept(draft)).map(({ row }) => row);
+    const { survey, session } = this.#worker;
+    const rows = this.#drafts.flatMap((draft) => (this.#canWait.has(draft) ? [] : draft.row));
     if (rows.length > 0) await survey.state.store.append(session, rows);
   }
 
   #markPublished(): void {
     for (const [member, written] of this.#written) this.#published.set(member, written);
     this.#written.clear();
-    this.#drafts.length = 0;
+    for (const draft of this.#drafts.splice(0))
+      if (this.#canWait.has(draft)) this.#worker.survey.state.unwritten.push(draft.row);
   }
 
   async #rollBack(): Promise<void> {
     for (const draft of this.#drafts.reverse()) draft.undo();
     await this.#worker.rollback();
     // Without transactions, what was written stays written.
-    if (!this.#can.transactions) for (const { work } of this.#written.keys()) this.#worker.survey.state.doubt(work.relation);
+    if (!this.#can.transactions)
+      for (const { work } of this.#written.keys()) this.#worker.survey.state.doubt(work.relation);
   }
 }
 

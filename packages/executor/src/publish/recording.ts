@@ -35,3 +35,13 @@ export async function draftRecord(work: NodeWork, recording: Recording): Promise
   const seal = await session.seal(relation, kind, { checksum, commented: grantsAndComments.comment !== undefined });
   return survey.state.draft(relation, await recording.record({ ...seal, kind }), recording.sql);
 }
+
+/**
+ * Whether the record that was just drafted may be written later, with others. It must be under the build's lock, and its
+ * loss must cost no more than a rebuild. That is not so for history, nor for a table that `--empty` has left without rows.
+ */
+export function canWait({ worker, relation }: NodeWork): boolean {
+  const { state } = worker.survey;
+  const record = state.record(relation);
+  return state.isLocked(relation) && record?.rebuildable === true && !record.emptied;
+}

@@ -31,7 +31,8 @@ export class Layout {
   readonly #selected: ReadonlySet<string>;
   readonly #position: ReadonlyMap<string, number>;
 
-  constructor({ project: { nodes }, selected, invocation, engine }: Selection) {
+  /** Without `gating`, every check is a unit of its own, after all that it reads. */
+  constructor({ project: { nodes }, selected, engine }: Selection, gating: boolean) {
     this.#nodes = nodes;
     this.#selected = selected;
     const edges = graphOf(nodes);
@@ -42,7 +43,6 @@ export class Layout {
     for (const node of needed) if (!isCheck(node)) this.graph.add(node);
 
     const checks = needed.filter(isCheck).sort((a, b) => (a.unique_id < b.unique_id ? -1 : 1));
-    const gating = invocation.command !== "test";
     for (const check of checks) if (check.resource_type === "test") this.#tie(nodes.get(check.whorl.subject ?? ""));
     this.#awaitProducers(needed, engine);
     const alone = checks.filter(
@@ -50,6 +50,11 @@ export class Layout {
     );
     for (const check of alone) this.graph.add(check);
     for (const { members } of this.graph.units) members.sort((a, b) => this.#compare(a.unique_id, b.unique_id));
+  }
+
+  /** The selected audits that hold the node back. */
+  auditsOf({ unique_id: id }: Node): AuditNode[] {
+    return this.graph.unitOf(id)?.audits.flatMap(({ node, gates }) => (gates.includes(id) ? node : [])) ?? [];
   }
 
   #compare(a: string, b: string): number {
@@ -67,7 +72,7 @@ export class Layout {
     );
   }
 
-  /** One transaction writes to one database, so nothing is promoted together across two. */
+  /** One transaction writes to one database, so nothing is published together across two. */
   #tie(view: Node | undefined): void {
     if (!this.#isWritten(view) || view.config.materialized !== "view" || view.depends_on.nodes.length !== 1) return;
     const table = this.#nodes.get(view.depends_on.nodes[0] ?? "");

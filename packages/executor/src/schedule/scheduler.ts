@@ -2,21 +2,11 @@
 import pLimit from "p-limit";
 import type { Unit, UnitGraph } from "./unit-graph.ts";
 
-/** Has the unit wait for the nodes with these ids, and says whether any wait was possible. If so, the step must return. */
+/** Has the unit wait for the nodes with these ids, and says whether any wait was possible. If so, its run must return. */
 export type Postpone = (ids: readonly string[]) => boolean;
 
-/** A unit that a step has to run. It is done when the step returns, unless it has been postponed or put back. */
-export interface Turn {
-  readonly unit: Unit;
-  readonly postpone: Postpone;
-  /** Has it become ready again. */
-  putBack(): void;
-}
-
-/** Takes further ready units for the same step, while that leaves the other workers plenty. */
-export type Borrow = (most: number, wanted: (unit: Unit) => boolean) => Turn[];
-
-export type Step = (turn: Turn, borrow: Borrow) => Promise<void>;
+/** The unit is done when this returns, unless it has been postponed. */
+export type RunUnit = (unit: Unit, postpone: Postpone) => Promise<void>;
 
 /** The length of the longest chain that waits for each unit. */
 function heightsOf(units: ReadonlySet<Unit>): Map<Unit, number> {
@@ -38,28 +28,17 @@ class ReadyQueue {
     this.#levels[height]?.add(unit);
   }
 
-  get size(): number {
-    return this.#levels.reduce((sum, level) => sum + level.size, 0);
-  }
-
-  /** It passes over no more units than it may take. */
-  take(most: number, wanted: (unit: Unit) => boolean = () => true): Unit[] {
+  take(): Unit | undefined {
     while (this.#levels.at(-1)?.size === 0) this.#levels.pop();
-    const taken: Unit[] = [];
-    let passed = 0;
-    for (let height = this.#levels.length - 1; height >= 0; height--) {
-      for (const unit of this.#levels[height] ?? []) {
-        if (taken.length >= most || passed > most) return taken;
-        if (wanted(unit) && this.#levels[height]?.delete(unit)) taken.push(unit);
-        else passed++;
-      }
-    }
-    return taken;
+    const level = this.#levels.at(-1);
+    const [unit] = level ?? [];
+    if (unit) level?.delete(unit);
+    return unit;
   }
 }
 
-/** After a step throws, no other starts, and the error is thrown once those that are running have ended. */
-export async function schedule(graph: UnitGraph, concurrency: number, step: Step): Promise<void> {
+/** After a run throws, no other starts, and the error is thrown once those that are running have ended. */
+export async function schedule(graph: UnitGraph, concurrency: number, run: RunUnit): Promise<void> {
   const limit = pLimit(concurrency);
   const heights = heightsOf(graph.units);
   const ready = new ReadyQueue();
@@ -75,36 +54,23 @@ export async function schedule(graph: UnitGraph, concurrency: number, step: Step
     turns.push(limit(() => takeTurn().catch((error: unknown) => void errors.push(error))));
   };
 
-  function turnOf(unit: Unit, unfinished: Set<Unit>): Turn {
+  async function takeTurn(): Promise<void> {
+    const unit = errors.length > 0 ? undefined : ready.take();
+    if (!unit) return;
+    let isPostponed = false;
     // While it runs it counts as waiting for itself, so that nothing can make it ready twice.
     count(unit, 1);
-    const postpone: Postpone = (ids) => {
+    await run(unit, (ids) => {
       for (const first of graph.unitsOf(ids)) {
         if (!unmet.has(first) || unit.before.has(first) || !graph.order(first, unit)) continue;
-        unfinished.add(unit);
+        isPostponed = true;
         count(unit, 1);
       }
-      return unfinished.has(unit);
-    };
-    return { unit, postpone, putBack: () => void unfinished.add(unit) };
-  }
-
-  async function takeTurn(): Promise<void> {
-    const units = errors.length > 0 ? [] : ready.take(1);
-    if (!units[0]) return;
-    const unfinished = new Set<Unit>();
-    await step(turnOf(units[0], unfinished), (most, wanted) => {
-      const others = most > 0 ? ready.take(Math.min(most, Math.floor(ready.size / (2 * concurrency))), wanted) : [];
-      units.push(...others);
-      return others.map((unit) => turnOf(unit, unfinished));
+      return isPostponed;
     });
-    for (const unit of units) {
-      if (unfinished.has(unit)) count(unit, -1);
-      else {
-        unmet.delete(unit);
-        for (const next of unit.after) count(next, -1);
-      }
-    }
+    if (isPostponed) return count(unit, -1);
+    unmet.delete(unit);
+    for (const next of unit.after) count(next, -1);
   }
 
   for (const unit of graph.units) count(unit, 0);

@@ -7,7 +7,7 @@ export interface GatingAudit {
   readonly gates: readonly string[];
 }
 
-/** Nodes that one worker settles, because they may have to be promoted together. */
+/** Nodes that one worker settles, because they may have to be published together. */
 export interface Unit {
   /** Parents first. */
   readonly members: Node[];

@@ -18,8 +18,8 @@ export class Watcher {
   readonly temporaries: Temporaries;
   /** Whether a statement may have dropped or replaced a relation. */
   reshaped = false;
-  /** Whether a promotion's transaction is open. That one is whorl's to end, so `begin` and `commit` then do nothing. */
-  promoting = false;
+  /** Whether the publisher's transaction is open. That one is whorl's to end, so `begin` and `commit` then do nothing. */
+  isPublishing = false;
   /** Whether a template has begun a transaction of its own. */
   #begun = false;
   readonly #survey: Survey;
@@ -74,7 +74,7 @@ export class Watcher {
   }
 
   async #control(verb: string): Promise<void> {
-    if (this.promoting) return;
+    if (this.isPublishing) return;
     if (verb === "commit" || verb === "end") return this.close();
     if (verb === "rollback") await this.#session.rollback();
     else if (!this.#begun) await this.#session.begin();

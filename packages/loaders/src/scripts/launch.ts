@@ -1,6 +1,16 @@
 // What every script of a project is started with.
 import { dirname, join } from "node:path";
-import { type Emit, type Environment, type Host, type JsonObject, labelOf, type Node, type Project, type Renderer, WhorlError } from "@whorl/core";
+import {
+  type Emit,
+  type Environment,
+  type Host,
+  type JsonObject,
+  labelOf,
+  type Node,
+  type Project,
+  type Renderer,
+  WhorlError,
+} from "@whorl/core";
 import type { Launch } from "./child.ts";
 
 export interface ScriptContext {

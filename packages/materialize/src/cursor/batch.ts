@@ -42,7 +42,13 @@ export async function firstBatch(run: CursorRun, step: Step, role: string): Prom
  * Rows that were made from part of their inputs must not replace or double those that were made from all. A row with a
  * cursor value and a key that the table lacks does neither, and its input may not hold it for long: it is added.
  */
-async function dropPartial(run: CursorRun, { window }: Step, delta: Relation, target: Relation, held: Track): Promise<void> {
+async function dropPartial(
+  run: CursorRun,
+  { window }: Step,
+  delta: Relation,
+  target: Relation,
+  held: Track,
+): Promise<void> {
   const { build, probe, plan, strategy } = run;
   const { session, dialect } = build;
   const { keptBefore, settings } = plan;
@@ -70,7 +76,12 @@ async function dropPartial(run: CursorRun, { window }: Step, delta: Relation, ta
 }
 
 /** A key whose row has since moved to a later window keeps that row: a backfill must not bring back an older one. */
-async function dropOvertaken({ build, probe }: CursorRun, step: Step, delta: Relation, { from, column }: Track): Promise<void> {
+async function dropOvertaken(
+  { build, probe }: CursorRun,
+  step: Step,
+  delta: Relation,
+  { from, column }: Track,
+): Promise<void> {
   const later = `${from} where ${beyond(probe, column, step)}`;
   if ((await build.session.query(`select 1 from ${later} limit 1`)).rows.length === 0) return;
   const key = keyOf(build, await build.session.columns(delta));

@@ -15,7 +15,8 @@ async function preview(run: CursorRun): Promise<string[]> {
   const { build, strategy, plan } = run;
   const { relation } = build.surveyed;
   const step = firstStep(plan);
-  if (build.write === "replace") return [creation(build, "table", relation, await batchSql(run, (step ?? NO_STEP).window))];
+  if (build.write === "replace")
+    return [creation(build, "table", relation, await batchSql(run, (step ?? NO_STEP).window))];
   if (!step) return [];
   const sql = await batchSql(run, step.window, relation);
   const window = await conditionOn(run, build.dialect.name(relation), writeWindow(plan, step.window));

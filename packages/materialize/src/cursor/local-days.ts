@@ -13,7 +13,7 @@ import {
   widen,
   writeWindow,
 } from "@whorl/survey";
-import { asTable, cursorIn, optionsFor, type CursorRun, renderWith, rowFrom } from "./query.ts";
+import { asTable, type CursorRun, cursorIn, optionsFor, renderWith, rowFrom } from "./query.ts";
 
 const UTC = /^(etc\/)?(utc|gmt|z|[+-]00:00)$/i;
 
@@ -85,7 +85,12 @@ export async function isDatedByBounds(run: CursorRun, window: Window, target?: R
 }
 
 /** `batch` is the rows that the query gave for the window. */
-export async function showsLocalDays(run: CursorRun, window: Window, batch: Track, target?: Relation): Promise<boolean> {
+export async function showsLocalDays(
+  run: CursorRun,
+  window: Window,
+  batch: Track,
+  target?: Relation,
+): Promise<boolean> {
   return (
     (isLocalDate(run, batch) && !(await usesBounds(run, window, target))) ||
     (await isFedFromOutside(run, window, target)) ||

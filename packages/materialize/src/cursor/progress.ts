@@ -31,7 +31,13 @@ export function withBatch({ written }: Progress, { step, rows }: Batch): readonl
 export async function afterBatch(progress: Progress, batch: Batch, changed: boolean | undefined): Promise<Progress> {
   const { run } = batch;
   const step = await nextStep(run.probe, run.plan, batch.step, batch.rows);
-  return { run, step, written: withBatch(progress, batch), hasTable: true, changed: progress.changed || changed !== false };
+  return {
+    run,
+    step,
+    written: withBatch(progress, batch),
+    hasTable: true,
+    changed: progress.changed || changed !== false,
+  };
 }
 
 /** Makes and applies every batch that is left, one after another. */

@@ -14,9 +14,9 @@ import {
   within,
   writeWindow,
 } from "@whorl/survey";
+import type { Build } from "../build.ts";
 import { withThis } from "../incremental/delta.ts";
 import type { Strategy } from "../incremental/strategy.ts";
-import type { Build } from "../build.ts";
 
 /** What all the batches of a build share. */
 export interface CursorRun {
@@ -59,7 +59,12 @@ async function viewOfTable(run: CursorRun, window: Window, target: Relation | un
 }
 
 /** For the batch that writes `window` from the inputs' rows in `read`. `target` is the table that it goes into, where that is there. */
-export async function optionsFor(run: CursorRun, window: Window, read: Window, target?: Relation): Promise<RenderOptions> {
+export async function optionsFor(
+  run: CursorRun,
+  window: Window,
+  read: Window,
+  target?: Relation,
+): Promise<RenderOptions> {
   const { build, probe, plan } = run;
   return batchOptions(probe, plan, read, {
     ...build.surveyed.options,
@@ -95,7 +100,12 @@ export async function anyRow({ probe }: CursorRun, { from, column }: Track, wher
 }
 
 /** A row that the query puts in `sought`, when it is given only the inputs' rows in `read`. */
-export async function rowFrom(run: CursorRun, read: Window, sought: Window, target?: Relation): Promise<Row | undefined> {
+export async function rowFrom(
+  run: CursorRun,
+  read: Window,
+  sought: Window,
+  target?: Relation,
+): Promise<Row | undefined> {
   const hasRows = run.plan.inputs.some(
     ({ extent }) => extent && extent.least < read.end && extent.greatest >= read.start,
   );

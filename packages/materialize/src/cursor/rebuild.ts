@@ -37,7 +37,11 @@ async function keptRows(run: CursorRun): Promise<Relation | undefined> {
   return fillWorkTable(build, "kept", `select * from ${old} where ${where}`);
 }
 
-async function copyKeptRows({ build: { session, dialect } }: CursorRun, kept: Relation, table: Relation): Promise<void> {
+async function copyKeptRows(
+  { build: { session, dialect } }: CursorRun,
+  kept: Relation,
+  table: Relation,
+): Promise<void> {
   const [before, after] = [await session.columns(kept), await session.columns(table)];
   await session.run(copyStatement(dialect, { table: kept, columns: before }, { table, columns: after }));
 }

@@ -15,7 +15,7 @@ import {
   within,
 } from "@whorl/survey";
 import { isDatedByBounds, showsLocalDays } from "./local-days.ts";
-import { anyRow, cursorIn, type Row, type CursorRun, rowFrom } from "./query.ts";
+import { anyRow, type CursorRun, cursorIn, type Row, rowFrom } from "./query.ts";
 
 function strayOf(run: CursorRun, track: Track, allowed: Window): Promise<Row | undefined> {
   return anyRow(run, track, unless(within(run.probe, track.column, allowed)));
@@ -47,7 +47,12 @@ async function checkMargin(run: CursorRun, window: Window, target?: Relation): P
  * Throws if the batch in `table` has a row outside its window. Rows that only cross its edge show that the model has
  * local days: this then gives the run and the step with which the batch is to be made again.
  */
-export async function checkWindow(run: CursorRun, step: Step, table: Relation, target?: Relation): Promise<[CursorRun, Step] | undefined> {
+export async function checkWindow(
+  run: CursorRun,
+  step: Step,
+  table: Relation,
+  target?: Relation,
+): Promise<[CursorRun, Step] | undefined> {
   const { plan, probe } = run;
   const { withLocalDays, settings, memory } = plan;
   const { window } = step;

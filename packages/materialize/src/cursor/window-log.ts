@@ -1,5 +1,13 @@
 // What a build's batches add to the table's log of windows, and to its record.
-import { intersect, positionText, subtract, supersededEntries, type Window, type WindowEntry, type WindowState } from "@whorl/planner";
+import {
+  intersect,
+  positionText,
+  subtract,
+  supersededEntries,
+  type Window,
+  type WindowEntry,
+  type WindowState,
+} from "@whorl/planner";
 import type { WindowUpdate, Written } from "../change.ts";
 import { checksumLimitAfter } from "../history/counting.ts";
 import { predicatesOf } from "../incremental/strategy.ts";
@@ -26,9 +34,15 @@ function entriesOf({ plan }: CursorRun, batches: readonly WrittenBatch[], logged
   const lastSeq = footing.log.at(-1)?.seq ?? 0;
   const entries = (offset: number, state: WindowState, windows: readonly Window[]): Entry[] =>
     windows.map(({ start, end }) => ({ seq: lastSeq + offset, state, start, end }));
-  const opening = [...entries(1, "adopted", footing.log.length === 0 ? footing.finished : []), ...entries(2, "due", reopened)];
+  const opening = [
+    ...entries(1, "adopted", footing.log.length === 0 ? footing.finished : []),
+    ...entries(2, "due", reopened),
+  ];
   const written = batches.map(({ window, rows }, at) => {
-    const parts = [...entries(3 + at, "finished", intersect([window], final)), ...entries(3 + at, "open", subtract([window], final))];
+    const parts = [
+      ...entries(3 + at, "finished", intersect([window], final)),
+      ...entries(3 + at, "open", subtract([window], final)),
+    ];
     return parts.map((entry, part) => (part === 0 ? { ...entry, rows } : entry));
   });
   return [...(logged === 0 ? opening : []), ...written.slice(logged).flat()];
@@ -46,7 +60,7 @@ function updateOf(run: CursorRun, batches: readonly WrittenBatch[], logged: numb
 export function factsBetweenBatches(run: CursorRun, batches: readonly WrittenBatch[]): Partial<Written> {
   return {
     checksumLimit: 0,
-    unsettled: "its last build stopped between two batches",
+    unsettled: "between batches",
     carried: { ...run.plan.memory, lineage: lineageOf(run) },
     windows: updateOf(run, batches, batches.length - 1),
   };

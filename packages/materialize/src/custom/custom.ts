@@ -36,7 +36,11 @@ function stepsFor(build: Build): OwnSteps {
 
 async function run(build: Build): Promise<Written | undefined> {
   const { node, surveyed, renderer, session, dialect, warehouse } = build;
-  const outcome = await renderer.materialize(node, build.sql, { ...surveyed.options, warehouse, steps: stepsFor(build) });
+  const outcome = await renderer.materialize(node, build.sql, {
+    ...surveyed.options,
+    warehouse,
+    steps: stepsFor(build),
+  });
   const made = await session.find(surveyed.relation);
   if (made && node.resource_type === "model" && node.contract.enforced)
     await checkContract(node, `select * from ${dialect.name(made.relation)}`, build);

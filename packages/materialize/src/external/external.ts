@@ -20,11 +20,11 @@ async function renderedConfig({ node, renderer, surveyed }: Build): Promise<Json
 }
 
 export function external(build: Build): Materialization {
-  const { node, session, dialect } = build;
+  const { node, session } = build;
   const { relation } = build.surveyed;
   const { exportTable } = build.engine;
   if (!exportTable) {
-    throw new WhorlError("UNSUPPORTED", `${dialect.flavor} cannot write a model to a file, as 'external' asks`, {
+    throw new WhorlError("UNSUPPORTED", "This engine cannot write a model to a file, as 'external' asks", {
       place: node.whorl,
       hint: "Materialize the model as a table or a view.",
     });

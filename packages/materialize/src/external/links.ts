@@ -13,7 +13,10 @@ function linkAll(original: string, copy: string): void {
 }
 
 /** `config` has had its Jinja rendered. */
-export async function linkExternalFiles({ node, surveyed, env, project, renderer }: Build, config: JsonObject): Promise<void> {
+export async function linkExternalFiles(
+  { node, surveyed, env, project, renderer }: Build,
+  config: JsonObject,
+): Promise<void> {
   if (!env.WHORL_DATA_DIR) return;
   const root = await renderer.renderText(node, "{{ adapter.external_root() }}", surveyed.options);
   const { location } = externalFile(config, surveyed.relation.identifier, root.sql);

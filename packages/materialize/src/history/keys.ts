@@ -84,10 +84,7 @@ export async function checkKeys(build: Build, table: Relation, key: Key, refusal
   if (!nulls) return false;
   const remedy = `Fill it in, or set flags: {${NULL_SAFE_FLAG}: true} in dbt_project.yml.`;
   const effect = hasCursor(node) ? "it replaces no row outside its window" : "each run that selects it adds it again";
-  build.warn(
-    "NullKey",
-    `${subject} holds a null: ${nulls}. Such a row matches no other, so ${effect}. ${remedy}`,
-  );
+  build.warn("NullKey", `${subject} holds a null: ${nulls}. Such a row matches no other, so ${effect}. ${remedy}`);
   return true;
 }
 

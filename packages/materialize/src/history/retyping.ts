@@ -13,7 +13,11 @@ export interface TableRows {
 }
 
 /** Why a column cannot take its new type: the engine's refusal, or a value that would change. */
-async function castFault({ session, dialect }: Build, table: Relation, retyping: Retyping): Promise<string | undefined> {
+async function castFault(
+  { session, dialect }: Build,
+  table: Relation,
+  retyping: Retyping,
+): Promise<string | undefined> {
   try {
     const [row] = (await session.query(uncastableQuery(dialect, table, retyping))).rows;
     return row && `it holds '${String(row[0]).slice(0, SHOWN_LENGTH)}', which would change`;
@@ -30,15 +34,24 @@ function cureFor({ node }: Build): string {
 }
 
 /** Throws unless every value of the column is the same under its new type. `owner` names the rows in the message. */
-export async function checkCast(build: Build, table: Relation, retyping: Retyping, owner = labelOf(build.node)): Promise<void> {
+export async function checkCast(
+  build: Build,
+  table: Relation,
+  retyping: Retyping,
+  owner = labelOf(build.node),
+): Promise<void> {
   const { node } = build;
   const { from, to } = retyping;
   const fault = await castFault(build, table, retyping);
   if (!fault) return;
-  throw new WhorlError("SCHEMA_CHANGED", `The column ${from.name} of ${owner} cannot go from ${from.type} to ${to.type}: ${fault}`, {
-    place: node.resource_type === "source" && node.whorl.load ? { file: node.whorl.load.path } : node.whorl,
-    hint: `The table is unchanged. ${cureFor(build)}`,
-  });
+  throw new WhorlError(
+    "SCHEMA_CHANGED",
+    `The column ${from.name} of ${owner} cannot go from ${from.type} to ${to.type}: ${fault}`,
+    {
+      place: node.resource_type === "source" && node.whorl.load ? { file: node.whorl.load.path } : node.whorl,
+      hint: `The table is unchanged. ${cureFor(build)}`,
+    },
+  );
 }
 
 export async function emptyWorkTable(build: Build, role: string, columns: readonly Column[]): Promise<Relation> {
@@ -73,6 +86,10 @@ export async function changeInCopy(
 ): Promise<Change> {
   const table = await copyWithColumns(build, "shape", { table: target, columns: before }, after);
   const facts = await build.apply(changeFor(table), table);
-  const content = { kind: "table", sql: `select * from ${build.dialect.name(table)}`, config: build.node.config } as const;
+  const content = {
+    kind: "table",
+    sql: `select * from ${build.dialect.name(table)}`,
+    config: build.node.config,
+  } as const;
   return { kind: "replace", rows: { from: "table", table, content }, facts: { ...facts, changed: true } };
 }

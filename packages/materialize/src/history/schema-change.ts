@@ -113,5 +113,8 @@ export async function withNewColumns(
   const { before, after } = shape;
   if (before.some((column) => !after.includes(column)))
     return changeInCopy(build, target, shape, (copy) => changeFor(copy, []));
-  return changeFor(target, after.slice(before.length).map((column) => addColumnStatement(build.dialect, target, column)));
+  return changeFor(
+    target,
+    after.slice(before.length).map((column) => addColumnStatement(build.dialect, target, column)),
+  );
 }

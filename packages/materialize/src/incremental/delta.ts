@@ -5,7 +5,13 @@ import type { Build } from "../build.ts";
 import type { Change, Written } from "../change.ts";
 import { countRows } from "../history/counting.ts";
 import { copyWithColumns } from "../history/retyping.ts";
-import { type Reshaping, reshapingOf, schemaChangeMode, tooNarrowFor, withNewColumns } from "../history/schema-change.ts";
+import {
+  type Reshaping,
+  reshapingOf,
+  schemaChangeMode,
+  tooNarrowFor,
+  withNewColumns,
+} from "../history/schema-change.ts";
 import { contentOf, creation, fillWorkTable } from "../table/table.ts";
 import { checkMethodKeys, methodOf, predicatesOf, type Strategy } from "./strategy.ts";
 
@@ -32,7 +38,12 @@ export async function deltaOf(
   window?: string,
 ): Promise<Delta> {
   const { session, dialect } = build;
-  const shape = reshapingOf(build, schemaChangeMode(build), await session.columns(target), await session.columns(delta));
+  const shape = reshapingOf(
+    build,
+    schemaChangeMode(build),
+    await session.columns(target),
+    await session.columns(delta),
+  );
   const method = methodOf(build, strategy, shape.written, window);
   const rows = await countRows(build, dialect.name(delta));
   if (rows > 0) await checkMethodKeys(build, delta, method);

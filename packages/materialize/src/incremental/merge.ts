@@ -39,7 +39,12 @@ function updatesOf(build: Build, columns: readonly Column[], key: Key): Map<stri
   return updates;
 }
 
-export function mergeOf(build: Build, columns: readonly Column[], predicates: readonly string[], window?: string): Method {
+export function mergeOf(
+  build: Build,
+  columns: readonly Column[],
+  predicates: readonly string[],
+  window?: string,
+): Method {
   for (const part of keyParts(build)) namedColumn(build, columns, "A merge's unique_key", part);
   const key = keyOf(build, columns);
   const [updateWhen] = stringList(build.node.config.merge_update_condition);

@@ -2,8 +2,8 @@
 import type { Column } from "@whorl/core";
 import type { Build } from "../build.ts";
 import { checksumLimitAfter, hasMoreRowsThan } from "../history/counting.ts";
-import type { Delta } from "./delta.ts";
 import { holdsJust } from "../history/same-rows.ts";
+import type { Delta } from "./delta.ts";
 
 /** A clock in any time zone is within this of UTC. */
 const ZONE_MS = 15 * 3_600_000;

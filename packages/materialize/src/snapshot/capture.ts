@@ -37,7 +37,11 @@ function keptPrefix({ hash, dialect, surveyed: { relation } }: Build): string {
 /** How it is kept if it is withheld: under a name that no later build removes. */
 export function keeping(build: Build, { table }: Capture): Change["capture"] {
   const name = { ...table, identifier: keptPrefix(build) + new Date().toISOString().replace(/\D/g, "") };
-  return { table, name, hint: `The source's rows are kept with their time, ${CAPTURED_AT}, until you drop that table.` };
+  return {
+    table,
+    name,
+    hint: `The source's rows are kept with their time, ${CAPTURED_AT}, until you drop that table.`,
+  };
 }
 
 export function keptCaptures(build: Build): Relation[] {

@@ -1,8 +1,8 @@
 // A snapshot's config, read against the columns of its capture.
 import { type Column, isObject, labelOf, type Relation, type SnapshotStrategy, WhorlError } from "@whorl/core";
 import { columnSql, findColumn, type Snapshot, type SnapshotColumns } from "@whorl/dialects";
-import { configSql, forLaterRuns, keyOf, keyParts, namedColumn } from "../history/keys.ts";
 import type { Build } from "../build.ts";
+import { configSql, forLaterRuns, keyOf, keyParts, namedColumn } from "../history/keys.ts";
 
 const HARD_DELETES = ["ignore", "invalidate", "new_record"] as const;
 

@@ -1,6 +1,13 @@
 // The snapshot materialization: a capture of the source, and the versions that it opens and closes.
 import { type Column, hooksOf } from "@whorl/core";
-import { CAPTURED_AT, changesQuery, type Snapshot, snapshotOutcomeQuery, snapshotStatements, versionsQuery } from "@whorl/dialects";
+import {
+  CAPTURED_AT,
+  changesQuery,
+  type Snapshot,
+  snapshotOutcomeQuery,
+  snapshotStatements,
+  versionsQuery,
+} from "@whorl/dialects";
 import type { Build } from "../build.ts";
 import { type Change, withFacts } from "../change.ts";
 import { checksumLimitAfter, countRows } from "../history/counting.ts";

@@ -1,13 +1,12 @@
 // Brings a file's or a script's rows into a table of their own, which nothing reads yet.
-import { countRows } from "../history/counting.ts";
-import { copyWithColumns, emptyWorkTable } from "../history/retyping.ts";
+
 import { setImmediate } from "node:timers/promises";
 import { type Column, type Relation, WhorlError } from "@whorl/core";
 import {
   dataFile,
   fittedColumns,
-  launchOf,
   type Greatest,
+  launchOf,
   openCsvSource,
   type Reading,
   type ReadOptions,
@@ -16,6 +15,8 @@ import {
   type Table,
 } from "@whorl/loaders";
 import { StatementError } from "@whorl/warehouse";
+import { countRows } from "../history/counting.ts";
+import { copyWithColumns, emptyWorkTable } from "../history/retyping.ts";
 import { type Load, named } from "./load.ts";
 import { loaderContext } from "./loader-context.ts";
 
@@ -117,7 +118,9 @@ async function fromParquet(load: Load): Promise<Intake> {
   const isRetyped = asRead.some(({ type }, at) => type !== columns[at]?.type);
   const read = await emptyWorkTable(load, isRetyped ? "read" : "delta", asRead);
   await session.run(`insert into ${dialect.name(read)} select * from ${rows}`);
-  const table = isRetyped ? await copyWithColumns(load, "delta", { table: read, columns: asRead }, columns, "the file") : read;
+  const table = isRetyped
+    ? await copyWithColumns(load, "delta", { table: read, columns: asRead }, columns, "the file")
+    : read;
   return { table, columns, untyped: [], count: await countRows(load, dialect.name(table)) };
 }
 

@@ -1,9 +1,10 @@
 // The key and the cursor of the rows that a load brings.
-import { countRows } from "../history/counting.ts";
-import { emptyWorkTable } from "../history/retyping.ts";
+
 import { type Column, didYouMean, WhorlError } from "@whorl/core";
 import type { Key } from "@whorl/dialects";
+import { countRows } from "../history/counting.ts";
 import { faultyKeys } from "../history/keys.ts";
+import { emptyWorkTable } from "../history/retyping.ts";
 import type { Intake } from "./intake.ts";
 import { columnList, type Load, named } from "./load.ts";
 

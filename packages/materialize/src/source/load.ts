@@ -47,7 +47,9 @@ export async function loadOf(build: Build, node: SourceNode, settings: LoadSetti
     dialect: build.dialect,
     held: binding.filter(({ name }) => !stringList(carried.untyped).includes(name)),
     declared: await declaredColumns(build, node),
-    names: [...binding, ...Object.values(node.columns)].map(({ name }) => name).concat(settings.uniqueKey, settings.cursor ?? []),
+    names: [...binding, ...Object.values(node.columns)]
+      .map(({ name }) => name)
+      .concat(settings.uniqueKey, settings.cursor ?? []),
   };
   return { ...build, settings, held, carried, expected };
 }

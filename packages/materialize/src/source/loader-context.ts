@@ -9,7 +9,9 @@ export async function cursorOf(load: Load): Promise<Greatest | undefined> {
   const column = named(held, settings.cursor ?? "");
   if (!column) return undefined;
   if (surveyed.relationStatus !== "altered" && carried.cursor?.column === column.name) return carried.cursor.value;
-  const { rows } = await session.query(`select max(${dialect.quote(column.name)}) from ${dialect.name(surveyed.relation)}`);
+  const { rows } = await session.query(
+    `select max(${dialect.quote(column.name)}) from ${dialect.name(surveyed.relation)}`,
+  );
   const greatest = rows[0]?.[0] ?? undefined;
   if (greatest === undefined || typeof greatest === "number") return greatest;
   const text = String(greatest);

@@ -1,7 +1,8 @@
 // Which rows of a file are appended under a cursor: those that the table lacks, however late they come.
+
+import { type Relation, WhorlError } from "@whorl/core";
 import { countRows } from "../history/counting.ts";
 import { emptyWorkTable } from "../history/retyping.ts";
-import { type Relation, WhorlError } from "@whorl/core";
 import { comparable } from "../history/same-rows.ts";
 import type { Intake } from "./intake.ts";
 import { columnNamed, refuseNulls } from "./keys.ts";

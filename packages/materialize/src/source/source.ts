@@ -47,7 +47,10 @@ async function runLoad(load: Load): Promise<Change> {
   const cursor = settings.format === "script" ? await cursorOf(load) : undefined;
   const intake = await intakeOf(load, cursor);
   if (!intake) {
-    warnOfReading(load, "The loader gave no rows, so there is no table yet. List the source's columns to have an empty one");
+    warnOfReading(
+      load,
+      "The loader gave no rows, so there is no table yet. List the source's columns to have an empty one",
+    );
     return carrying(NO_CHANGE, {});
   }
   if (empty) return carrying(replacedBy(await emptyWorkTable(load, "stage", intake.columns), 0), {});

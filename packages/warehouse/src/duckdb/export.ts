@@ -3,7 +3,7 @@ import { mkdirSync } from "node:fs";
 import { dirname, isAbsolute } from "node:path";
 import { expandHome, type JsonObject, messageOf, type Relation, resolvePath, WhorlError } from "@whorl/core";
 import { duckdb, externalFile } from "@whorl/dialects";
-import type { EngineOptions, Exported, Session } from "../engine.ts";
+import type { EngineOptions, Exported, WorkSession } from "../engine.ts";
 import { isFile } from "./profile.ts";
 
 function makeFolderFor(path: string): void {
@@ -16,7 +16,7 @@ function makeFolderFor(path: string): void {
 
 export async function exportTable(
   { baseDir, profile }: EngineOptions,
-  session: Session,
+  session: WorkSession,
   table: Relation,
   identifier: string,
   config: JsonObject,
