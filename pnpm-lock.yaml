@@ -263,6 +263,9 @@ importers:
       '@whorl/core':
         specifier: workspace:*
         version: link:../core
+      '@whorl/dialects':
+        specifier: workspace:*
+        version: link:../dialects
       '@whorl/jinja':
         specifier: workspace:*
         version: link:../jinja

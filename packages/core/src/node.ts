@@ -130,7 +130,7 @@ export interface SourceNode extends PlacedNode {
   readonly loaded_at_query: string | null;
   readonly freshness: JsonObject | null;
   readonly whorl: NodeExtras & {
-    /** SQL that stands for the source instead of a name (dbt-duckdb's `external_location`). */
+    /** SQL that stands for the source instead of a name (its `external_location`). */
     readonly location?: string;
     readonly load?: LoadSettings;
   };

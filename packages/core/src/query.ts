@@ -24,7 +24,7 @@ export type CellKind =
 
 export interface Column {
   readonly name: string;
-  /** As the engine spells it, with its size, and fit for a cast. Empty for an untyped SQLite column. */
+  /** As the engine spells it, with its size, and fit for a cast. Empty for an untyped column. */
   readonly type: string;
   readonly kind: CellKind;
 }

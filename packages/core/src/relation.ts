@@ -1,9 +1,6 @@
 // Names of things in a warehouse.
 import type { Hash } from "./hash.ts";
 
-/** The SQL dialects that whorl speaks. Callers ask an engine what it can do; only text-handling code asks for this. */
-export type Flavor = "sqlite" | "duckdb" | "postgres" | "trino";
-
 export interface Schema {
   readonly database: string | null;
   readonly schema: string;

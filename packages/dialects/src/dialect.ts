@@ -1,41 +1,55 @@
-// What differs between engines as pure text.
-import type { Cell, CellKind, Flavor, Relation, Schema } from "@whorl/core";
+// All that is known of an engine without connecting to it. Every field is required, so a new engine inherits no answer.
+import type { Cell, Relation } from "@whorl/core";
 import type { Syntax } from "@whorl/sql";
+import type { Names } from "./names.ts";
+import type { ProfileRules } from "./profile.ts";
 import type { Traits } from "./traits.ts";
+import type { Types } from "./types.ts";
 
-export interface Dialect {
+export interface Dialect extends Names, Types {
   /** The engine's name, as a profile's `type` gives it. For messages and cache keys: nothing branches on it. */
-  readonly type: Flavor;
+  readonly type: string;
+  /** The prefixes that `adapter.dispatch` tries before `default`. */
+  readonly dispatchPrefixes: readonly string[];
   /** What the functions of the `sql` package need to read this engine's SQL. */
   readonly syntax: Syntax;
   readonly traits: Traits;
-  /** The prefixes that `adapter.dispatch` tries before `default`. */
-  readonly dispatchPrefixes: readonly string[];
-  quote(identifier: string): string;
-  /** The relation as SQL names it. */
-  name(relation: Relation): string;
-  /** Equal for two relations exactly when the engine takes them for the same one. */
-  key(relation: Relation): string;
-  schemaKey(schema: Schema): string;
-  /** A relation's schema, spelt so that it is the same one in quotes. */
-  schemaOf(relation: Schema & Pick<Relation, "quoting">): Schema;
-  /** The same for a column's name, as the catalog reports it. */
-  columnKey(name: string): string;
-  /** Whether `name` ends in something other than the identifier (SQLite's prefixes), so `orders.id` needs an alias. */
-  needsAlias(relation: Relation): boolean;
+  readonly profile: ProfileRules;
+  readonly times: Times;
+  readonly catalog: Catalog;
   /** Any text stays text. */
   literal(value: Cell): string;
-  /** A cast that gives a usable value of that type: SQLite's own would turn a date into its year. */
-  cast(expression: string, type: string): string;
-  /** The engine's usual type for a kind of value. */
-  typeFor(kind: CellKind): string;
-  kindOf(type: string): CellKind;
   /** Equality under which two nulls are equal. */
   same(left: string, right: string): string;
-  /** The query for the names of the indexes that must go before a table is renamed. Absent where there are none. */
-  indexesToDrop?(table: Relation): string;
+  /**
+   * Where a join on `same` compares every pair of rows: SQL for a value that is never null, and equal wherever the
+   * originals are, for the join to hash.
+   */
+  readonly hashable: ((value: string) => string) | undefined;
   /** dbt's cross-database macros (`dateadd`, `type_string`, …) by name. */
   readonly macros: Readonly<Record<string, SqlMacro>>;
+}
+
+/** Each gives SQL. */
+export interface Times {
+  /** The clock, as the dbt adapter reads it for a snapshot. */
+  readonly snapshotClock: string;
+  /** A time with a zone, for a UTC time written `2025-01-02 03:04:05`. */
+  readonly utc: (time: string) => string;
+  /** A time that sorts in order. Where times are text, it is spelt one way; elsewhere `String` keeps it. */
+  readonly sortable: (expression: string) => string;
+}
+
+/** The engine's own catalog, as far as templates and `prune` meet it. */
+export interface Catalog {
+  /** Matches a query that lists tables. */
+  readonly listing: RegExp;
+  /** Matches the name of a schema that is the engine's own. */
+  readonly systemSchemas: RegExp | undefined;
+  /** The query for the names of the indexes that must go before a table is renamed, where there can be any. */
+  readonly indexesToDrop: ((table: Relation) => string) | undefined;
+  /** Where a view cannot be renamed: the query for its `create view` statement, to make it again from. */
+  readonly viewStatement: ((view: Relation) => string) | undefined;
 }
 
 /** An argument is SQL text, a list of such, or null where the caller left it out or passed `none`. */

@@ -1,7 +1,8 @@
-// The four SQL dialects, by a profile's `type`.
+// Each engine's dialect, by a profile's `type`.
 import type { Dialect } from "./dialect.ts";
 import { duckdb } from "./duckdb/dialect.ts";
 import { postgres } from "./postgres/dialect.ts";
+import { givenDatabase } from "./profile.ts";
 import { sqlite } from "./sqlite/dialect.ts";
 import { trino } from "./trino/dialect.ts";
 
@@ -9,11 +10,27 @@ export * from "./changes/index.ts";
 export type * from "./dialect.ts";
 export { externalFile } from "./duckdb/external.ts";
 export { clauseMergeStatement, hasMergeClauses, MERGE_KEYS } from "./duckdb/merge.ts";
-export { foldCase, storedPart } from "./names.ts";
+export { storedPart } from "./names.ts";
 export { sqliteName } from "./sqlite/dialect.ts";
 export { duckdb, postgres, sqlite, trino };
 
+const BY_TYPE = { sqlite, duckdb, postgres, trino };
+
+/** The `warehouse` package must have a driver for each. */
+export type EngineType = keyof typeof BY_TYPE;
+
+export const DIALECTS: readonly Dialect[] = Object.values(BY_TYPE);
+
+/** The adapter that dbt's others grew from. Packages call its macros by name on any engine. */
+export const REFERENCE_ADAPTER: string = postgres.type;
+
 /** Undefined for an engine that whorl lacks. */
 export function dialectFor(type: string): Dialect | undefined {
-  return [sqlite, duckdb, postgres, trino].find((dialect) => dialect.type === type);
+  return DIALECTS.find((dialect) => dialect.type === type);
+}
+
+/** A project for an engine that whorl lacks can still be parsed and listed, with the reference adapter's SQL. */
+export function dialectForParsing(type: string): Dialect {
+  const profile = { databaseAlias: undefined, database: givenDatabase, defaultSchema: "main", file: undefined };
+  return dialectFor(type) ?? { ...postgres, type, dispatchPrefixes: [type], profile };
 }

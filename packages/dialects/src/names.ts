@@ -1,32 +1,49 @@
-// Quoting and comparing names, on the engines that have a database, a schema and an identifier.
+// Quoting and comparing names, by the rules of an engine's syntax.
 import type { Relation, Schema } from "@whorl/core";
-import type { Dialect } from "./dialect.ts";
+import { partKey, quoteName, type Syntax, writtenPart } from "@whorl/sql";
 
-export function quote(identifier: string): string {
-  return `"${identifier.includes('"') ? identifier.replaceAll('"', '""') : identifier}"`;
-}
+type Placed = Schema & Pick<Relation, "quoting">;
 
-/** Lower case as SQL engines see it: for ASCII letters only. */
-export function foldCase(text: string): string {
-  return /[^ -~]/.test(text) ? text.replace(/[A-Z]+/g, (run) => run.toLowerCase()) : text.toLowerCase();
+export interface Names {
+  quote(identifier: string): string;
+  /** A name from a config without its quotes, if it has them. */
+  unquote(written: string): string;
+  /** The name that the engine stores for one written without quotes. */
+  fold(identifier: string): string;
+  /** The relation as SQL names it. */
+  name(relation: Relation): string;
+  /** Equal for two relations exactly when the engine takes them for the same one. */
+  key(relation: Relation): string;
+  schemaKey(schema: Schema): string;
+  /** The same for a column's name, as the catalog reports it. */
+  columnKey(name: string): string;
+  /** A relation's schema, spelt so that it is the same one in quotes. */
+  schemaOf(relation: Placed): Schema;
+  /** Whether `name` ends in something other than the identifier, so that `orders.id` needs an alias. */
+  needsAlias(relation: Relation): boolean;
 }
 
 /**
- * One part of a name as the catalog holds it. With quoting off, the engine folds the part's case by `fold`, unless the
+ * One part of a relation's name as the catalog holds it. With quoting off, the engine folds the part's case, unless the
  * user has written quotes around it.
  */
-export function storedPart(part: string, quoted: boolean | undefined, fold: (part: string) => string = String): string {
+export function storedPart(part: string, quoted: boolean | undefined, syntax: Syntax): string {
   if (quoted !== false) return part;
-  return /^"(.*)"$/s.exec(part)?.[1]?.replaceAll('""', '"') ?? fold(part);
+  const written = writtenPart(part, syntax);
+  return written.quoted ? written.text : syntax.names.fold(part);
 }
 
-type Placed = Schema & Pick<Relation, "quoting">;
-type Naming = Pick<Dialect, "quote" | "name" | "key" | "schemaKey" | "schemaOf" | "columnKey" | "needsAlias">;
-
-/** `partKey` gives the form in which the engine compares one part of a name. */
-export function threePartNames(partKey: (part: string, quoted: boolean) => string): Naming {
-  const fold = (part: string): string => partKey(part, false);
-  const keyOfPart = (part: string, quoted?: boolean): string => quote(partKey(storedPart(part, quoted, fold), true));
+/** For an engine whose relations have a database, a schema and an identifier. */
+export function threePartNames(syntax: Syntax): Names {
+  const quote = (identifier: string): string => quoteName(identifier, syntax);
+  const columnKey = (text: string): string => partKey({ text, quoted: true }, syntax);
+  const keyOfPart = (part: string, quoted?: boolean): string => quote(columnKey(storedPart(part, quoted, syntax)));
+  const written = (part: string, quoted?: boolean): string => (quoted === false ? part : quote(part));
+  const prefix = (part: string | null, quoted?: boolean): string => (part ? `${written(part, quoted)}.` : "");
+  const inQuotes = (part: string, quoted?: boolean): string => {
+    const given = quoted === false ? writtenPart(part, syntax) : { text: part, quoted: true };
+    return given.quoted ? given.text : partKey(given, syntax);
+  };
   // A build asks for the key of the same schema tens of thousands of times in a row.
   let last: (Placed & { readonly key: string }) | undefined;
   const schemaKey = ({ database, schema, quoting }: Placed): string => {
@@ -38,21 +55,17 @@ export function threePartNames(partKey: (part: string, quoted: boolean) => strin
   };
   return {
     quote,
-    name,
-    schemaKey,
-    schemaOf: ({ database, schema, quoting }) => ({
-      database: database && storedPart(database, quoting?.database, fold),
-      schema: storedPart(schema, quoting?.schema, fold),
-    }),
+    unquote: (name) => writtenPart(name, syntax).text,
+    fold: syntax.names.fold,
+    name: ({ database, schema, identifier, quoting }) =>
+      prefix(database, quoting?.database) + prefix(schema, quoting?.schema) + written(identifier, quoting?.identifier),
     key: (relation) => `${schemaKey(relation)}.${keyOfPart(relation.identifier, relation.quoting?.identifier)}`,
-    columnKey: (column) => partKey(column, true),
+    schemaKey,
+    columnKey,
+    schemaOf: ({ database, schema, quoting }) => ({
+      database: database && inQuotes(database, quoting?.database),
+      schema: inQuotes(schema, quoting?.schema),
+    }),
     needsAlias: () => false,
   };
-}
-
-function name({ database, schema, identifier, quoting }: Relation): string {
-  const prefix = (part: string | null, quoted: boolean | undefined): string =>
-    part ? `${quoted === false ? part : quote(part)}.` : "";
-  const last = quoting?.identifier === false ? identifier : quote(identifier);
-  return prefix(database, quoting?.database) + prefix(schema, quoting?.schema) + last;
 }

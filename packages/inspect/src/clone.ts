@@ -72,7 +72,7 @@ export async function cloneRelation(session: Session, dialect: Dialect, cloning:
     const kind = link || original.kind === "view" ? "view" : "table";
     const rows = `select * from ${dialect.name(from)}`;
     await session.begin();
-    // PostgreSQL would pass a write on to the original, were it not for the subquery.
+    // Some engines would pass a write on to the original, were it not for the subquery.
     const sql = kind === "view" ? `select * from (${rows}) as original` : rows;
     await session.create(to, { kind, sql }, existing?.kind);
     await finish(kind);

@@ -1,5 +1,5 @@
 // What a loader gives: typed columns, and rows a batch at a time.
-import type { Cell, CellKind, Column, Flavor } from "@whorl/core";
+import type { Cell, CellKind, Column } from "@whorl/core";
 
 export type Batch = readonly (readonly Cell[])[];
 
@@ -10,9 +10,9 @@ export interface Table {
 
 /** The part of a dialect that names types and columns. */
 export interface TypeNames {
-  readonly type: Flavor;
-  readonly traits: { readonly typed: boolean };
+  readonly traits: { readonly typed: boolean; readonly copiesSeeds: boolean };
   typeFor(kind: CellKind): string;
   kindOf(type: string): CellKind;
+  fold(name: string): string;
   columnKey(name: string): string;
 }

@@ -14,7 +14,7 @@ const CERTAIN = /^(BAD_YAML|BAD_JINJA|BAD_ENCODING|UNKNOWN_(REF|SOURCE|DOC|GROUP
 
 const GUESS: LoadedProfile = {
   file: "profiles.yml",
-  target: { name: "dev", profile: "", type: "duckdb", database: "memory", schema: "main", threads: 1 },
+  target: { name: "dev", profile: "", type: "unknown", database: "unknown", schema: "main", threads: 1 },
   profile: {},
   secrets: [],
   isTemplated: false,

@@ -1,6 +1,6 @@
 // What every step of one parse shares.
 import type { Node } from "@whorl/core";
-import { type Dialect, dialectFor, postgres } from "@whorl/dialects";
+import { type Dialect, dialectForParsing } from "@whorl/dialects";
 import { ProjectConfig } from "./config/project-config.ts";
 import type { Setup } from "./context/setup.ts";
 import type { PackageSources, ProjectSources } from "./files/project-sources.ts";
@@ -29,6 +29,6 @@ export type Unlinked = Node & Partial<Mentions>;
 
 export function startParse(setup: Setup, sources: ProjectSources, problems: Problems = new Problems()): Parse {
   const packages = sources.packages.map((each) => ({ ...each, config: new ProjectConfig(each.entry) }));
-  const dialect = dialectFor(String(setup.target.type)) ?? postgres;
+  const dialect = dialectForParsing(String(setup.target.type));
   return { setup, inspector: createInspector(setup), problems, dialect, root: packages[0] as Package, packages };
 }

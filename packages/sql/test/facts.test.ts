@@ -1,8 +1,9 @@
 import { describe, expect, it } from "vitest";
-import { effectsOf, type Flavor, inspectQuery, nameText } from "../src/index.ts";
+import { effectsOf, inspectQuery, nameText } from "../src/index.ts";
+import { type EngineType, syntaxOf } from "./syntaxes.ts";
 
 describe("the tables of a query", () => {
-  it.each<[Flavor, string, string]>([
+  it.each<[EngineType, string, string]>([
     [
       "duckdb",
       'select * from "w"."main"."a" x, b join c using (id), (d cross join e) order by 1, 2',
@@ -30,20 +31,20 @@ describe("the tables of a query", () => {
     ],
     ["postgres", "create function f() returns int language sql as $$ select max(x) from t $$", "t"],
     ["trino", "select * from a cross join unnest(xs) with ordinality as u(x, n), (values 1, 2) v(y)", "a"],
-  ])("%s: %s", (flavor, sql, tables) => {
-    const facts = inspectQuery(sql, flavor);
+  ])("%s: %s", (engine, sql, tables) => {
+    const facts = inspectQuery(sql, syntaxOf(engine));
     expect(facts.tables.map(nameText).join(" ")).toBe(tables);
     expect(facts).toMatchObject({ unknowns: [], foreignFunctions: [], readsDate: false });
   });
 
   it("are found at any depth", () => {
     const sql = `${"select * from (".repeat(20_000)}select * from t${")".repeat(20_000)}`;
-    expect(inspectQuery(sql, "duckdb").tables.map(nameText)).toEqual(["t"]);
+    expect(inspectQuery(sql, syntaxOf("duckdb")).tables.map(nameText)).toEqual(["t"]);
   });
 });
 
 describe("what else a query depends on", () => {
-  it.each<[Flavor, string, string]>([
+  it.each<[EngineType, string, string]>([
     ["duckdb", "select now()", "clock"],
     ["duckdb", 'select "current_timestamp"', "clock"],
     ["duckdb", "select age(born) from t", "clock"],
@@ -88,23 +89,23 @@ describe("what else a query depends on", () => {
     ["postgres", "create function f() returns float language sql as 'select random()'", "random"],
     ["trino", 'select * from "t$snapshots"', "catalog"],
     ["trino", "select localtimestamp", "clock"],
-  ])("%s: %s", (flavor, sql, expected) => {
-    const { unknowns, readsDate } = inspectQuery(sql, flavor);
+  ])("%s: %s", (engine, sql, expected) => {
+    const { unknowns, readsDate } = inspectQuery(sql, syntaxOf(engine));
     expect([...unknowns.map(({ kind }) => kind), ...(readsDate ? ["date"] : [])].join(" ")).toBe(expected);
   });
 
   it("tells the warehouse's own functions from built-ins, types and keywords", () => {
     const sql =
       "select Cents(x), util.lower(y), sum(z) filter (where z in (1)) over (), cast(x as decimal(9, 2)) from t";
-    const facts = inspectQuery(sql, "duckdb");
+    const facts = inspectQuery(sql, syntaxOf("duckdb"));
     expect(facts.foreignFunctions.map(nameText)).toEqual(["Cents", "util.lower"]);
     expect(facts.functions).toEqual(expect.arrayContaining(["cents", "lower", "sum"]));
   });
 });
 
 describe("the effect of a statement", () => {
-  const summary = (sql: string, flavor: Flavor): string =>
-    effectsOf(sql, flavor)
+  const summary = (sql: string, engine: EngineType): string =>
+    effectsOf(sql, syntaxOf(engine))
       .map((effect) => {
         const subject = effect.kind === "write" ? [effect.target] : effect.kind === "routine" ? [effect.name] : [];
         const read = "facts" in effect ? [...effect.facts.tables, ...effect.facts.foreignFunctions] : [];
@@ -112,7 +113,7 @@ describe("the effect of a statement", () => {
       })
       .join("; ");
 
-  it.each<[Flavor, string, string]>([
+  it.each<[EngineType, string, string]>([
     [
       "postgres",
       "grant select on t to r; analyze t; comment on table t is 'a;b'; -- done",
@@ -135,5 +136,5 @@ describe("the effect of a statement", () => {
     ["postgres", "truncate a, b; drop table t cascade; alter table t rename to u", "unknown; unknown; unknown"],
     ["postgres", "select 1 into t; call p(); do $$ begin null; end $$", "unknown; unknown; unknown"],
     ["postgres", "with d as (delete from a returning *) insert into b select * from d", "unknown"],
-  ])("%s: %s", (flavor, sql, expected) => expect(summary(sql, flavor)).toBe(expected));
+  ])("%s: %s", (engine, sql, expected) => expect(summary(sql, syntaxOf(engine))).toBe(expected));
 });

@@ -2,7 +2,6 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import {
   effectsOf,
-  type Flavor,
   inspectQuery,
   normalize,
   prependCtes,
@@ -11,26 +10,27 @@ import {
   tokenize,
   trimStatement,
 } from "../src/index.ts";
+import { type EngineType, syntaxOf } from "./syntaxes.ts";
 
-const flavors = fc.constantFrom<Flavor>("sqlite", "duckdb", "postgres", "trino");
+const engines = fc.constantFrom<EngineType>("sqlite", "duckdb", "postgres", "trino");
 
 describe("tokenize", () => {
-  it.each<[Flavor, string, string[]]>([
+  it.each<[EngineType, string, string[]]>([
     ["postgres", "a=-1/* x /* y */ */@-e'\\''", ["a", "=", "-", "1", "@-", "e'\\''"]],
     ["postgres", "$a$ $$ ' $a$||$1::int", ["$a$ $$ ' $a$", "||", "$1", "::", "int"]],
     ["sqlite", "[a b]/* /* */x'0f'--c\rd\n1.e3", ["[a b]", "x'0f'", "1.e3"]],
     ["duckdb", 'a\u00a0"b""c".d--x\re', ["a", '"b""c"', ".", "d", "e"]],
-  ])("%s: %s", (flavor, sql, texts) => expect(tokenize(sql, flavor).map(({ text }) => text)).toEqual(texts));
+  ])("%s: %s", (engine, sql, texts) => expect(tokenize(sql, syntaxOf(engine)).map(({ text }) => text)).toEqual(texts));
 
   it("takes any text, as does everything built on it", () => {
     const pieces = fc.constantFrom(
       ..."select from with as ( ) [ ' \" $$ /* -- , . ; a 1 create function drop".split(" "),
     );
     const texts = fc.array(pieces, { maxLength: 14 }).map((list) => list.join(" "));
-    const property = fc.property(texts, flavors, (sql, flavor) => {
-      for (const token of tokenize(sql, flavor)) expect(sql.slice(token.start, token.end)).toBe(token.text);
-      expect(effectsOf(sql, flavor)).toHaveLength(splitStatements(sql, flavor).length);
-      expect(inspectQuery(sql, flavor).tables.every((name) => name.length > 0)).toBe(true);
+    const property = fc.property(texts, engines, (sql, engine) => {
+      for (const token of tokenize(sql, syntaxOf(engine))) expect(sql.slice(token.start, token.end)).toBe(token.text);
+      expect(effectsOf(sql, syntaxOf(engine))).toHaveLength(splitStatements(sql, syntaxOf(engine)).length);
+      expect(inspectQuery(sql, syntaxOf(engine)).tables.every((name) => name.length > 0)).toBe(true);
     });
     fc.assert(property, { seed: 1, numRuns: 2000 });
   });
@@ -43,14 +43,14 @@ describe("normalize", () => {
       minLength: 30,
       maxLength: 30,
     });
-    const property = fc.property(gaps, flavors, (gap, flavor) => {
+    const property = fc.property(gaps, engines, (gap, engine) => {
       const sql = tokens.map((token, index) => `${token} ${gap[index]}`).join("");
-      expect(normalize(`${sql};`, flavor)).toBe(normalize(tokens.join(" "), flavor));
+      expect(normalize(`${sql};`, syntaxOf(engine))).toBe(normalize(tokens.join(" "), syntaxOf(engine)));
     });
     fc.assert(property, { seed: 1 });
   });
 
-  it.each<[Flavor, string, string]>([
+  it.each<[EngineType, string, string]>([
     ["duckdb", "select 'a\nb'", "select 'a\r\nb'"],
     ["duckdb", "select 'a'\n'b'", "select 'a' 'b'"],
     ["duckdb", "select '--a'", "select '--b'"],
@@ -59,11 +59,13 @@ describe("normalize", () => {
     ["sqlite", "select a+1 from t", "select a + 1 from t"],
     ["sqlite", "select * from (select count(*) /* n */ from t)", "select * from (select count(*) from t)"],
     ["sqlite", "select a is  null from t", "select a is null from t"],
-  ])("%s: keeps %j apart from %j", (flavor, a, b) => expect(normalize(a, flavor)).not.toBe(normalize(b, flavor)));
+  ])("%s: keeps %j apart from %j", (engine, a, b) =>
+    expect(normalize(a, syntaxOf(engine))).not.toBe(normalize(b, syntaxOf(engine))),
+  );
 });
 
 it("trims a statement's semicolon and closing comments", () => {
-  expect(trimStatement("\n-- top\nselect ';' ; -- end\n;", "duckdb")).toBe("\n-- top\nselect ';'");
+  expect(trimStatement("\n-- top\nselect ';' ; -- end\n;", syntaxOf("duckdb"))).toBe("\n-- top\nselect ';'");
 });
 
 describe("replaceRelations", () => {
@@ -78,11 +80,11 @@ describe("replaceRelations", () => {
       'from raw.orders join "main"."orders" on "main"."orders".id = raw.orders.id',
       'from raw.orders join stg as "orders_1" on "orders_1".id = raw.orders.id',
     ],
-  ])("%s", (sql, expected) => expect(replaceRelations(sql, "duckdb", [orders])).toBe(expected));
+  ])("%s", (sql, expected) => expect(replaceRelations(sql, syntaxOf("duckdb"), [orders])).toBe(expected));
 
   it("leaves a column that is spelled like a one-part relation", () => {
     const replacement = { rendered: '"n"', by: "(select 1)", alias: '"n"' };
-    expect(replaceRelations('select "n", "n"."n" from "n"', "sqlite", [replacement])).toBe(
+    expect(replaceRelations('select "n", "n"."n" from "n"', syntaxOf("sqlite"), [replacement])).toBe(
       'select "n", "n"."n" from (select 1) as "n"',
     );
   });
@@ -93,5 +95,5 @@ it.each([
   ["WITH a as (x) y", "WITH e as (\nselect 2\n), a as (x) y"],
   ["(with recursive a as (x) y)", "(with recursive e as (\nselect 2\n), a as (x) y)"],
 ])("prepends CTEs to %j", (sql, expected) => {
-  expect(prependCtes(sql, "duckdb", [{ name: "e", sql: "select 2; -- two" }])).toBe(expected);
+  expect(prependCtes(sql, syntaxOf("duckdb"), [{ name: "e", sql: "select 2; -- two" }])).toBe(expected);
 });

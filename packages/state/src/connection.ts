@@ -6,17 +6,18 @@ import { StatementError } from "@whorl/warehouse";
 import {
   type DatabaseConnection,
   DefaultQueryCompiler,
+  DialectAdapterBase,
   type Driver,
+  type IdentifierNode,
   Kysely,
-  PostgresAdapter,
-  PostgresIntrospector,
   type QueryResult,
   type TableNode,
 } from "kysely";
 
 /**
- * Values become the dialect's literals, which are exact and need no parameters. A table written `N.name` is the one in
- * `schemas[N]`, named as the dialect names it; Kysely has neither three-part names nor SQLite's prefixes.
+ * Values become the dialect's literals, which are exact and need no parameters, and names take its quotes. A table
+ * written `N.name` is the one in `schemas[N]`, named as the dialect names it; Kysely has
+ * neither three-part names nor schemas that are prefixes.
  */
 class Compiler extends DefaultQueryCompiler {
   readonly #dialect: Dialect;
@@ -32,11 +33,25 @@ class Compiler extends DefaultQueryCompiler {
     this.append(this.#dialect.literal(value as Cell));
   }
 
+  protected override visitIdentifier({ name }: IdentifierNode): void {
+    this.append(this.#dialect.quote(name));
+  }
+
   protected override visitTable(node: TableNode): void {
     const schema = this.#schemas[Number(node.table.schema?.name)];
     if (schema) this.append(this.#dialect.name({ ...schema, identifier: node.table.identifier.name }));
     else super.visitTable(node);
   }
+}
+
+/** whorl migrates its tables itself, and asks the session what there is. */
+function unused(): never {
+  throw new Error("Kysely's migrator and introspector are not set up");
+}
+
+class Adapter extends DialectAdapterBase {
+  acquireMigrationLock = unused;
+  releaseMigrationLock = unused;
 }
 
 /** The session and its transaction are the caller's, so there is nothing to open or close. */
@@ -85,9 +100,9 @@ async function unreported<Row>(session: Session, sql: string): Promise<QueryResu
 export function kyselyOn<Tables>(session: Session, dialect: Dialect, schemas: readonly Schema[]): Kysely<Tables> {
   return new Kysely<Tables>({
     dialect: {
-      createAdapter: () => new PostgresAdapter(),
+      createAdapter: () => new Adapter(),
       createDriver: () => driverFor(session),
-      createIntrospector: (db) => new PostgresIntrospector(db),
+      createIntrospector: unused,
       createQueryCompiler: () => new Compiler(dialect, schemas),
     },
   });

@@ -5,12 +5,11 @@ import type { Session } from "@whorl/warehouse";
 import { STATE_TABLE, StatementError } from "@whorl/warehouse";
 import { type Kysely, type SelectQueryBuilder, sql } from "kysely";
 import { kyselyOn } from "./connection.ts";
-import { eraseOutdated } from "./erasure.ts";
 import { type FingerprintRow, type LatestRows, STATE_FORMAT, type StateStore } from "./store.ts";
 
 /** Compaction is due once superseded rows outnumber the live ones by this many. */
 const SLACK = 500;
-/** Trino refuses a statement of over a million characters. A row takes about this many besides its texts. */
+/** Some engines refuse a statement of over a million characters. A row takes about this many besides its texts. */
 const STATEMENT_LENGTH = 400_000;
 const ROW_LENGTH = 300;
 
@@ -70,7 +69,8 @@ export function createStateStore(dialect: Dialect): StateStore {
       }
     },
 
-    eraseOutdated: (session, schema) => eraseOutdated(session, dialect, schema),
+    eraseOutdated: (session, schema) =>
+      session.erase({ ...schema, identifier: STATE_TABLE }, `format < ${STATE_FORMAT}`),
   };
 }
 

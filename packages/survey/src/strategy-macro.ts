@@ -1,6 +1,6 @@
 // Whether an incremental model's statements come from a macro of the project's, or from clauses in its config.
 import type { Node, Renderer } from "@whorl/core";
-import { type Dialect, hasMergeClauses, keyImpliesReplace } from "@whorl/dialects";
+import { type Dialect, hasMergeClauses } from "@whorl/dialects";
 
 /** The macros that dbt's own strategies get their statements from, and that a project may override. */
 const STATEMENT_MACROS = new Map([
@@ -26,7 +26,7 @@ export function strategyMacro(renderer: Renderer, dialect: Dialect, node: Node):
   // dbt's macros know nothing of a cursor's windows.
   if (own || node.config.cursor) return own;
   if (mergesByClauses(dialect, node)) return bare;
-  const strategy = given === "default" && keyImpliesReplace(dialect) ? "delete+insert" : given;
+  const strategy = given === "default" && dialect.traits.keyImpliesReplace ? "delete+insert" : given;
   const statements = STATEMENT_MACROS.get(strategy);
   return statements && renderer.defines(node, statements) ? macroOfStrategy(strategy) : undefined;
 }

@@ -196,6 +196,8 @@ export interface Session extends QueryPort {
   promote(staging: Relation, target: Relation, existing: RelationKind | undefined, content?: Content): Promise<void>;
   /** Where each write adds a file that the engine never merges by itself: merges a table's files. */
   repack?(table: Relation): Promise<void>;
+  /** Deletes the rows that meet a condition which is never null, so that no query can bring them back. Call it outside a transaction. */
+  erase(table: Relation, condition: string): Promise<void>;
   /** Does nothing when it is not there. */
   drop(relation: Relation, kind: RelationKind): Promise<void>;
   /** The last step before a promotion commits: marks the relation as whorl's, and says how to recognise it. */

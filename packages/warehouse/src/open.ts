@@ -1,11 +1,12 @@
 // Opens the engine that a profile names, loading only that engine's driver.
 import { setMaxListeners } from "node:events";
 import { WhorlError } from "@whorl/core";
+import type { EngineType } from "@whorl/dialects";
 import type { Driver, Engine, EngineOptions } from "./engine.ts";
 
 type Loader = () => Promise<{ open(options: EngineOptions): Promise<Driver> }>;
 
-const ENGINES: Readonly<Record<string, Loader>> = {
+const ENGINES: Readonly<Record<EngineType, Loader>> = {
   sqlite: () => import("./sqlite/engine.ts"),
   duckdb: () => import("./duckdb/engine.ts"),
   postgres: () => import("./postgres/engine.ts"),
@@ -13,7 +14,7 @@ const ENGINES: Readonly<Record<string, Loader>> = {
 };
 
 export async function openEngine(type: string, options: EngineOptions): Promise<Engine> {
-  const load = Object.hasOwn(ENGINES, type) ? ENGINES[type] : undefined;
+  const load = Object.hasOwn(ENGINES, type) ? ENGINES[type as EngineType] : undefined;
   if (load) {
     // Each running statement listens to it.
     setMaxListeners(0, options.signal);

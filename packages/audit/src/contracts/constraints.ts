@@ -1,11 +1,10 @@
 // A contract's constraints as DDL.
 import { type JsonObject, labelOf, type ModelNode, stringList, WhorlError } from "@whorl/core";
 import { type CheckContext, placeOf } from "../check.ts";
-import { CONTRACT_RULES } from "./rules.ts";
 
 /** Warns of a constraint that will not hold, unless it asks not to be warned of. */
 function isSupported(constraint: JsonObject, node: ModelNode, { dialect, emit }: CheckContext): boolean {
-  const { unsupported, unenforced } = CONTRACT_RULES[dialect.type];
+  const { unsupported, unenforced } = dialect.contracts;
   const type = String(constraint.type);
   const warn = (name: string, verb: string): void => {
     const text = `${dialect.type} does not ${verb} the ${type} constraint of ${labelOf(node)}; an audit can check it`;
@@ -20,7 +19,7 @@ async function referenced(constraint: JsonObject, node: ModelNode, context: Chec
   const columns = stringList(constraint.to_columns);
   if (!constraint.to || columns.length === 0) return String(constraint.expression ?? "");
   const { sql } = await context.renderer.renderText(node, `{{ ${constraint.to} }}`);
-  // A foreign key stays within its database, and DuckDB refuses one that names it.
+  // A foreign key stays within its database, and some engines refuse one that names it.
   const database = `${context.dialect.quote(node.database ?? "")}.`;
   return `${sql.startsWith(database) ? sql.slice(database.length) : sql} (${columns.join(", ")})`;
 }

@@ -4,7 +4,6 @@ import { trimStatement } from "@whorl/sql";
 import type { Content } from "@whorl/warehouse";
 import { type CheckContext, placeOf } from "../check.ts";
 import { constraintClauses } from "./constraints.ts";
-import { CONTRACT_RULES } from "./rules.ts";
 
 interface Term {
   readonly info: ColumnInfo;
@@ -51,15 +50,15 @@ function faultsOf(actual: readonly Column[], declared: readonly Column[], { dial
     const promised = unmet.get(column.name);
     unmet.delete(column.name);
     if (!promised) return `${column.name} is in the query, and not in the contract`;
-    if (CONTRACT_RULES[dialect.type].agrees(column, promised)) return [];
+    if (dialect.contracts.agrees(column, promised)) return [];
     return `${column.name} is ${column.type} in the query, and ${promised.type} in the contract`;
   });
   return [...faults, ...[...unmet.keys()].map((name) => `${name} is in the contract, and not in the query`)];
 }
 
-function isKey({ name, constraints }: ColumnInfo, node: ModelNode): boolean {
+function isKey({ name, constraints }: ColumnInfo, node: ModelNode, { dialect }: CheckContext): boolean {
   const listed = node.constraints.flatMap(({ type, columns }) => (type === "primary_key" ? stringList(columns) : []));
-  const isListed = listed.some((column) => column.replaceAll('"', "").toLowerCase() === name.toLowerCase());
+  const isListed = listed.some((column) => dialect.unquote(column).toLowerCase() === name.toLowerCase());
   return isListed || constraints.some(({ type }) => type === "primary_key");
 }
 
@@ -69,10 +68,9 @@ export async function definitionsOf(
   context: CheckContext,
   part: Pick<ModelNode, "columns" | "constraints"> = node,
 ): Promise<string[]> {
-  const { keyType } = CONTRACT_RULES[context.dialect.type];
   const definitions: string[] = [];
   for (const { info, name, type } of termsOf(node, Object.values(part.columns), context)) {
-    const written = keyType && isKey(info, node) ? keyType(type) : type;
+    const written = isKey(info, node, context) ? context.dialect.contracts.keyType(type) : type;
     definitions.push(
       [name, written, ...(await constraintClauses(info.constraints, "column", node, context))].join(" "),
     );

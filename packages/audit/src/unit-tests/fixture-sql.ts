@@ -2,7 +2,7 @@
 import { type Column, didYouMean, type Fixture, type Json, type JsonObject, plainYaml, WhorlError } from "@whorl/core";
 import type { Dialect } from "@whorl/dialects";
 
-/** Under SQLite's limit of 500 terms in a compound select. */
+/** Some engines allow only 500 terms in a compound select. */
 const ROWS_A_UNION = 400;
 const PLAIN_NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?$/;
 

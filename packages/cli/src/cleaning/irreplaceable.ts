@@ -1,7 +1,9 @@
 // The files under a clean-target that no build gives back.
+
 import { closeSync, existsSync, lstatSync, openSync, readSync, realpathSync } from "node:fs";
 import { basename, dirname, join, relative, sep } from "node:path";
 import { isWithin, pathsUnder } from "@whorl/core";
+import { DIALECTS } from "@whorl/dialects";
 import { wildcard } from "@whorl/planner";
 import type { ProjectInputs } from "@whorl/project";
 
@@ -34,7 +36,7 @@ function isDatabase(path: string): boolean {
   } finally {
     closeSync(descriptor);
   }
-  return /^(?:SQLite format 3|.{8}DUCK)/s.test(start.toString("latin1"));
+  return DIALECTS.some(({ profile }) => profile.file?.header.test(start.toString("latin1")));
 }
 
 /** `isGenerated` says that whorl fills the folder, so that the SQL in it is not the project's. */

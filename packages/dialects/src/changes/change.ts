@@ -1,5 +1,5 @@
 // A change to a table's rows, described apart from any engine.
-import type { Column, Flavor, Relation } from "@whorl/core";
+import type { Column, Relation } from "@whorl/core";
 
 /** dbt's names for the two sides, which users write in `incremental_predicates`. */
 export const DEST = "DBT_INTERNAL_DEST";
@@ -56,14 +56,4 @@ export function allOf(conditions: readonly string[]): string {
 /** True where the condition is false or null. */
 export function unless(condition: string): string {
   return `not coalesce(${condition}, false)`;
-}
-
-/** Whether a `unique_key` replaces rows where no strategy asks for that. dbt-trino's default and microbatch ignore it. */
-export function keyImpliesReplace({ type }: { readonly type: Flavor }): boolean {
-  return type !== "trino";
-}
-
-/** dbt-postgres merges a microbatch by its key, where the other adapters replace its window. */
-export function microbatchMerges({ type }: { readonly type: Flavor }): boolean {
-  return type === "postgres";
 }

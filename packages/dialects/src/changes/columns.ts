@@ -15,7 +15,7 @@ export interface ColumnDifference {
   readonly widened: readonly Retyping[];
 }
 
-/** All that SQLite keeps of a query's types. An expression has none, and a date is `NUM` as a decimal is. */
+/** All that an untyped engine keeps of a query's types. An expression has none, and a date is `NUM` as a decimal is. */
 function storageOf({ type }: Column): string | undefined {
   if (/int/i.test(type)) return "integer";
   if (/char|clob|text/i.test(type)) return "text";

@@ -1,7 +1,6 @@
 // A cursor column in SQL. Reading and deleting use one typed predicate, so no session's time zone can part them.
 import type { CellKind } from "@whorl/core";
 import type { Dialect } from "../dialect.ts";
-import { timestamp } from "../sqlite/dates.ts";
 
 export interface CursorColumn {
   /** Unqualified. */
@@ -19,8 +18,7 @@ export function boundSql(dialect: Dialect, bound: Bound, kind: CellKind): string
   if (typeof bound === "bigint") return String(bound);
   // As text, midnight's date sorts rightly against both dates and times.
   if (!dialect.traits.typed) return dialect.literal(bound.replace(" 00:00:00", bound.includes(".") ? "$&" : ""));
-  if (kind !== "timestamptz") return `timestamp '${bound}'`;
-  return dialect.type === "trino" ? `timestamp '${bound} UTC'` : `timestamptz '${bound}+00'`;
+  return kind === "timestamptz" ? dialect.times.utc(bound) : `timestamp '${bound}'`;
 }
 
 /** A plain cast would drop an offset, and a cast with a zone would take a time without one for the session's. */
@@ -30,14 +28,14 @@ function textInUtc({ cast, typeFor }: Dialect, sql: string): string {
   return `(case when ${hasOffset} then ${shifted} else ${cast(sql, typeFor("timestamp"))} end)`;
 }
 
-/** The column as values that sort in the cursor's order. On SQLite, what is not of the cursor's type becomes null. */
+/** The column as values that sort in the cursor's order. Where columns are untyped, what is not of the cursor's type becomes null. */
 export function cursorValue(dialect: Dialect, { sql, kind }: CursorColumn, type: "timestamp" | "integer"): string {
   if (dialect.traits.typed) {
     if (kind !== "text") return sql;
     return type === "integer" ? dialect.cast(sql, dialect.typeFor(type)) : textInUtc(dialect, sql);
   }
   if (type === "integer") return `(case when cast(${sql} as numeric) = ${sql} then cast(${sql} as numeric) end)`;
-  return `(case when ${sql} like '____-__-__%' then ${timestamp(sql)} end)`;
+  return `(case when ${sql} like '____-__-__%' then ${dialect.times.sortable(sql)} end)`;
 }
 
 function dayOf(time: string, offset: number): string {

@@ -1,14 +1,5 @@
 // Changes to the rows and columns of a table that keeps its history, as pure text.
-export {
-  allOf,
-  type Key,
-  keyImpliesReplace,
-  type Method,
-  microbatchMerges,
-  type RowChange,
-  SOURCE,
-  unless,
-} from "./change.ts";
+export { allOf, type Key, type Method, type RowChange, SOURCE, unless } from "./change.ts";
 export * from "./columns.ts";
 export * from "./cursor.ts";
 export { columnSql, deleteByKeyStatement, faultyKeysQuery, findColumn, hasKeyAmong } from "./keys.ts";

@@ -1,11 +1,13 @@
 // Matching rows by key, and finding the keys that cannot be matched.
-import type { Column, Flavor, Relation } from "@whorl/core";
+import type { Column, Relation } from "@whorl/core";
 import type { Dialect } from "../dialect.ts";
 import { allOf, type Key, type Merge, type Replace } from "./change.ts";
 
 /** The column that a config names, however it is quoted or capitalised. */
 export function findColumn(columns: readonly Column[], written: string): Column | undefined {
-  const name = written.trim().replace(/^"(.*)"$/s, (_all, inner: string) => inner.replaceAll('""', '"'));
+  const name = written
+    .trim()
+    .replace(/^(["`])(.*)\1$/s, (_all, quote: string, inner: string) => inner.replaceAll(quote + quote, quote));
   const folded = name.toLowerCase();
   return columns.find((each) => each.name === name) ?? columns.find((each) => each.name.toLowerCase() === folded);
 }
@@ -16,20 +18,9 @@ export function columnSql(dialect: Dialect, columns: readonly Column[], written:
   return column ? dialect.quote(column.name) : written;
 }
 
-/**
- * PostgreSQL and Trino join on `is not distinct from` only by comparing every pair of rows. These give a value that is
- * never null, and equal wherever the originals are, for a join to hash.
- */
-const HASHABLE: Readonly<Record<Flavor, ((value: string) => string) | undefined>> = {
-  sqlite: undefined,
-  duckdb: undefined,
-  postgres: (value) => `array[${value}]`,
-  trino: (value) => `format('%s', ${value})`,
-};
-
 /** `dialect.same`, as the condition of a join. */
 function joinsOnSame(dialect: Dialect, left: string, right: string): string {
-  const hashable = HASHABLE[dialect.type];
+  const { hashable } = dialect;
   if (!hashable) return dialect.same(left, right);
   // The `case` gives both sides one type, and the planner reduces it to its one side.
   const side = (isLeft: boolean): string => hashable(`case when ${isLeft} then ${left} else ${right} end`);
@@ -77,7 +68,7 @@ export interface Lookup {
 /** A condition, never null: the row has one of those keys. */
 export function hasKeyAmong(dialect: Dialect, { table, alias, key, among, predicates = [] }: Lookup): string {
   const { rowId, materializes, correlatesExpressions } = dialect.traits;
-  if (!correlatesExpressions && !key.parts.every((part) => /^"([^"]|"")*"$/.test(part))) {
+  if (!correlatesExpressions && !key.parts.every((part) => dialect.quote(dialect.unquote(part)) === part)) {
     // Two lists of one null are equal.
     const values = key.parts.map((part) => (key.nullSafe ? `[${part}]` : `(${part})`)).join(", ");
     return `coalesce(${allOf([`(${values}) in (select ${values} from ${among})`, ...predicates])}, false)`;
@@ -109,7 +100,7 @@ export function faultyKeysQuery(dialect: Dialect, table: Relation, key: Key, lim
 /** Deletes the rows that have a key of the rows that `among` gives. */
 export function deleteByKeyStatement(dialect: Dialect, table: Relation, key: Key, among: string): string {
   const alias = "_whorl_rows";
-  // Trino takes no alias here, and only a match by row id needs one.
+  // Some engines take no alias here, and only a match by row id needs one.
   const named = dialect.traits.rowId ? ` as ${alias}` : "";
   return `delete from ${dialect.name(table)}${named} where ${hasKeyAmong(dialect, { table, alias, key, among })}`;
 }

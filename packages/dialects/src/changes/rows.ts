@@ -57,7 +57,7 @@ function withUpdates(dialect: Dialect, { target, delta, method }: RowChange<Merg
   const on = allOf([mergeCondition(dialect, method), ...(method.updateWhen ? [method.updateWhen] : [])]);
   const source = `select ${SOURCE}.*, 1 as _whorl_matched`;
   if (!rowId) return `${staying} left join (${source} from ${dialect.name(delta)} as ${SOURCE}) as ${SOURCE} on ${on}`;
-  // SQLite can index an inner join whatever the keys' types, but not a left join.
+  // An engine that matches by row id can index an inner join whatever the keys' types, but not a left join.
   const pairs = `${source}, ${DEST}.${rowId} as _whorl_row from ${dialect.name(delta)} as ${SOURCE} join ${table} as ${DEST} on ${on}`;
   return `${staying} left join (${pairs}${materializes}) as ${SOURCE} on ${SOURCE}._whorl_row = ${DEST}._whorl_row`;
 }

@@ -1,7 +1,6 @@
 // Snapshots: the versions that a capture of the source opens and closes, with dbt's columns and ids.
-import type { Column, Flavor, Relation } from "@whorl/core";
+import type { Column, Relation } from "@whorl/core";
 import type { Dialect } from "../dialect.ts";
-import { timestamp } from "../sqlite/dates.ts";
 import { allOf, type Key } from "./change.ts";
 import { equalUnder, keyAlias, keyList } from "./keys.ts";
 import { type Shape, selectList, valueFor } from "./rows.ts";
@@ -37,18 +36,6 @@ export interface Snapshot {
   /** SQL for the end of a version that has not ended. */
   readonly validToCurrent: string | undefined;
   readonly meta: SnapshotColumns;
-}
-
-/** The clock as each of dbt's adapters reads it for a snapshot. */
-const CLOCKS: Readonly<Record<Flavor, string>> = {
-  sqlite: "strftime('%Y-%m-%d %H:%M:%f', 'now')",
-  duckdb: "cast(now() as timestamp)",
-  postgres: "cast(clock_timestamp() as timestamp)",
-  trino: "current_timestamp(6)",
-};
-
-export function clockQuery(dialect: Dialect): string {
-  return `select ${CLOCKS[dialect.type]} as now`;
 }
 
 /** `time` is SQL. */
@@ -93,9 +80,10 @@ function isCurrent(dialect: Dialect, { meta, validToCurrent }: Snapshot, alias: 
 function hasChanged(dialect: Dialect, { checked, meta, custom }: Snapshot, held: readonly Column[]): string {
   if (custom) return `(${custom.rowChanged}\n)`;
   if (!checked) {
-    // SQLite's times are text, which sorts in order only when it is spelled one way.
     const ordered = (time: string): string =>
-      dialect.traits.typed ? time : `coalesce(case typeof(${time}) when 'text' then ${timestamp(time)} end, ${time})`;
+      dialect.traits.typed
+        ? time
+        : `coalesce(case typeof(${time}) when 'text' then ${dialect.times.sortable(time)} end, ${time})`;
     const from = dialect.quote(meta.validFrom);
     return `${ordered(`snapshotted_data.${from}`)} < ${ordered(`source_data.${from}`)}`;
   }
@@ -107,7 +95,7 @@ function hasChanged(dialect: Dialect, { checked, meta, custom }: Snapshot, held:
 }
 
 /**
- * SQLite compares a column that holds numbers with one that may not by converting the second, and then cannot index it.
+ * An untyped engine compares a column that holds numbers with one that may not by converting the second, and then cannot index it.
  * Converting both beforehand matches the same rows. `sides` are the columns of both tables.
  */
 function joinable(dialect: Dialect, part: string, sides: readonly Column[]): string {

@@ -1,29 +1,19 @@
-// SQLite's names, literals and types. It has one namespace a file, so any schema but `main` is a prefix of the name.
-import type { CellKind, Relation } from "@whorl/core";
+// SQLite as data. It has one namespace a file, so any schema but `main` is a prefix of the name.
+
+import type { Relation } from "@whorl/core";
+import { lowerAscii } from "@whorl/sql";
 import type { Dialect } from "../dialect.ts";
 import { literals, textWithNul } from "../literals.ts";
-import { foldCase, quote } from "../names.ts";
-import { TRAITS } from "../traits.ts";
-import { cast, kindOf } from "./casts.ts";
+import { threePartNames } from "../names.ts";
+import { givenDatabase } from "../profile.ts";
+import { timestamp } from "./dates.ts";
 import { macros } from "./macros.ts";
-
-const TYPES: Readonly<Record<CellKind, string>> = {
-  text: "TEXT",
-  boolean: "BOOLEAN",
-  integer: "INTEGER",
-  float: "REAL",
-  decimal: "REAL",
-  date: "DATE",
-  time: "TIME",
-  timestamp: "TIMESTAMP",
-  timestamptz: "TIMESTAMPTZ",
-  json: "TEXT",
-  binary: "BLOB",
-  other: "TEXT",
-};
+import { syntax } from "./syntax.ts";
+import { traits } from "./traits.ts";
+import { types } from "./types.ts";
 
 function isPrefixed({ schema }: Relation): boolean {
-  return schema !== "" && foldCase(schema) !== "main";
+  return schema !== "" && lowerAscii(schema) !== "main";
 }
 
 /** The relation's name in `sqlite_schema`. */
@@ -33,29 +23,40 @@ export function sqliteName(relation: Relation): string {
 
 export const sqlite: Dialect = {
   type: "sqlite",
-  syntax: "sqlite",
-  traits: TRAITS.sqlite,
   dispatchPrefixes: ["sqlite"],
-  quote,
+  syntax,
+  traits,
+  profile: {
+    databaseAlias: undefined,
+    database: givenDatabase,
+    defaultSchema: "main",
+    file: { extensions: ["sqlite", "sqlite3", "db"], header: /^SQLite format 3/ },
+  },
+  ...types,
+  ...threePartNames(syntax),
   // Without `main.`, the usual `with orders as (select * from {{ ref('orders') }})` would read itself.
-  name: (relation) => (isPrefixed(relation) || !relation.schema ? "" : '"main".') + quote(sqliteName(relation)),
-  key: (relation) => foldCase(sqliteName(relation)),
+  name: (relation) => (isPrefixed(relation) || !relation.schema ? "" : '"main".') + sqlite.quote(sqliteName(relation)),
+  key: (relation) => lowerAscii(sqliteName(relation)),
   schemaOf: ({ database, schema }) => ({ database, schema }),
-  schemaKey: ({ schema }) => foldCase(schema || "main"),
-  columnKey: foldCase,
+  schemaKey: ({ schema }) => lowerAscii(schema || "main"),
   needsAlias: isPrefixed,
   literal: literals({
     text: textWithNul("char(0)"),
     bytes: (hex) => `x'${hex}'`,
     nonFinite: (value) => (Number.isNaN(value) ? "null" : `${Math.sign(value)}e999`),
   }),
-  cast,
-  typeFor: (kind) => TYPES[kind],
-  kindOf,
   same: (left, right) => `(${left} is ${right})`,
-  // whorl's own are named after the table, and its successor needs those names.
-  indexesToDrop: (table) =>
-    `select name from sqlite_schema where type = 'index' and name like 'whorl!_%' escape '!'
+  hashable: undefined,
+  times: { snapshotClock: "strftime('%Y-%m-%d %H:%M:%f', 'now')", utc: (time) => `'${time}'`, sortable: timestamp },
+  catalog: {
+    listing: /\bsqlite_(master|schema)\b/i,
+    systemSchemas: undefined,
+    // whorl's own are named after the table, and its successor needs those names.
+    indexesToDrop: (table) =>
+      `select name from sqlite_schema where type = 'index' and name like 'whorl!_%' escape '!'
       and lower(tbl_name) = ${sqlite.literal(sqlite.key(table))}`,
+    viewStatement: (view) =>
+      `select sql from sqlite_schema where type = 'view' and lower(name) = ${sqlite.literal(sqlite.key(view))}`,
+  },
   macros,
 };

@@ -1,8 +1,8 @@
 // The cross-database macros on SQLite. All but `hash` are plain SQL, so that other programs can read the views.
 // An array is JSON text.
 import { isLimit, macrosFrom } from "../macros.ts";
-import { cast } from "./casts.ts";
 import { dateadd, datediff, dateTrunc, lastDay, timestamp } from "./dates.ts";
+import { cast } from "./types.ts";
 
 /** U+FFFF is reserved for a program's inner use, so no text holds it, and JSON does not escape it. */
 const MARK = "char(65535)";

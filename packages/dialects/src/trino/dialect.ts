@@ -1,42 +1,35 @@
-// Trino's names, literals and types.
-import type { CellKind } from "@whorl/core";
+// Trino as data.
 import type { Dialect } from "../dialect.ts";
 import { literals, quoteText } from "../literals.ts";
 import { threePartNames } from "../names.ts";
-import { TRAITS } from "../traits.ts";
-import { kindOf } from "../types.ts";
+import { serverProfile } from "../profile.ts";
 import { macros } from "./macros.ts";
-
-/** Types that Iceberg can store. */
-const TYPES: Readonly<Record<CellKind, string>> = {
-  text: "varchar",
-  boolean: "boolean",
-  integer: "bigint",
-  float: "double",
-  decimal: "decimal(38,9)",
-  date: "date",
-  time: "time(6)",
-  timestamp: "timestamp(6)",
-  timestamptz: "timestamp(6) with time zone",
-  json: "varchar",
-  binary: "varbinary",
-  other: "varchar",
-};
+import { syntax } from "./syntax.ts";
+import { traits } from "./traits.ts";
+import { types } from "./types.ts";
 
 export const trino: Dialect = {
   type: "trino",
-  syntax: "trino",
-  traits: TRAITS.trino,
   dispatchPrefixes: ["trino"],
-  ...threePartNames((part) => part.toLowerCase()),
+  syntax,
+  traits,
+  profile: serverProfile("catalog"),
+  ...types,
+  ...threePartNames(syntax),
   literal: literals({
     text: quoteText,
     bytes: (hex) => `X'${hex}'`,
     nonFinite: (value) => `cast('${value}' as double)`,
   }),
-  cast: (expression, type) => `cast(${expression} as ${type})`,
-  typeFor: (kind) => TYPES[kind],
-  kindOf,
   same: (left, right) => `(${left} is not distinct from ${right})`,
+  hashable: (value) => `format('%s', ${value})`,
+  times: { snapshotClock: "current_timestamp(6)", utc: (time) => `timestamp '${time} UTC'`, sortable: String },
+  catalog: {
+    // A connector shows the catalog of the database behind it.
+    listing: /\b(information_schema|pg_(class|tables|views|attribute|stat_\w+)|show\s+tables)\b/i,
+    systemSchemas: /^(information_schema$|pg_)/,
+    indexesToDrop: undefined,
+    viewStatement: undefined,
+  },
   macros,
 };

@@ -1,6 +1,6 @@
 // An incremental model's strategy: one of dbt's, as a way to change rows, or a macro of the project's.
 import { type Column, type Relation, stringList, WhorlError } from "@whorl/core";
-import { allOf, keyImpliesReplace, type Method, microbatchMerges } from "@whorl/dialects";
+import { allOf, type Method } from "@whorl/dialects";
 import { macroOfStrategy, strategyMacro } from "@whorl/survey";
 import type { Job } from "../lifecycle/job.ts";
 import { checkKeys, keyOf, keyParts } from "./keys.ts";
@@ -24,7 +24,7 @@ export function strategyOf(job: Job): Strategy {
   const given = String(node.config.incremental_strategy ?? "default");
   const macro = strategyMacro(renderer, engine.dialect, node);
   const hasKey = keyParts(job).length > 0;
-  const replaces = hasKey && (keyImpliesReplace(engine.dialect) || Boolean(node.config.cursor));
+  const replaces = hasKey && (engine.dialect.traits.keyImpliesReplace || Boolean(node.config.cursor));
   const name = given !== "default" || macro ? given : replaces ? "delete+insert" : "append";
   if (!macro && !BUILT_IN.includes(name)) {
     throw new WhorlError("UNKNOWN_STRATEGY", `There is no incremental strategy '${name}'`, {
@@ -33,7 +33,7 @@ export function strategyOf(job: Job): Strategy {
     });
   }
   const isKeyed = !macro && (name === "microbatch" ? replaces : hasKey && name !== "append");
-  const merges = isKeyed && (name === "merge" || (name === "microbatch" && microbatchMerges(engine.dialect)));
+  const merges = isKeyed && (name === "merge" || (name === "microbatch" && engine.dialect.traits.microbatchMerges));
   if (merges || (name === "merge" && !macro)) checkMergeConfig(job);
   return { name, macro, isKeyed, merges };
 }

@@ -1,6 +1,6 @@
 // A snapshot's source as it stood at one time. One that an audit withheld cannot be taken again, so it is kept.
 import { OWN_PREFIX, type Relation } from "@whorl/core";
-import { captureQuery, clockQuery } from "@whorl/dialects";
+import { captureQuery } from "@whorl/dialects";
 
 import { queryOf } from "@whorl/survey";
 import type { Job } from "../lifecycle/job.ts";
@@ -21,7 +21,7 @@ export async function readClock({ worker, node, surveyed }: Job): Promise<string
   const names = ["", ...[...dialect.dispatchPrefixes, "default"].map((prefix) => `${prefix}__`)];
   const macro = names.map((prefix) => `${prefix}snapshot_get_time`).find((name) => renderer.defines(node, name));
   const own = macro && (await renderer.callMacro(node, macro, [], surveyed.options));
-  const { rows, columns } = await worker.session.query(own ? `select ${own}\nas now` : clockQuery(dialect));
+  const { rows, columns } = await worker.session.query(`select ${own || dialect.times.snapshotClock}\nas now`);
   const literal = dialect.literal(rows[0]?.[0] ?? null);
   return columns[0]?.type ? dialect.cast(literal, columns[0].type) : literal;
 }

@@ -1,7 +1,7 @@
 // The temporary tables and views that templates make. dbt gives each node a new connection; whorl keeps one, and clears it.
 import type { Node } from "@whorl/core";
-import { type Dialect, foldCase } from "@whorl/dialects";
-import { type Effect, normalize } from "@whorl/sql";
+import type { Dialect } from "@whorl/dialects";
+import { type Effect, normalize, partKey } from "@whorl/sql";
 import type { Session } from "@whorl/warehouse";
 
 const CREATION = /^create (?:or replace )?(?:global |local )?temp(?:orary)? (table|view)\b( if not exists)?/i;
@@ -22,11 +22,11 @@ export class Temporaries {
   /** Before a statement makes one, removes any of that name from another node, or from an earlier render of this one. */
   async makeRoom(node: Node, statement: string, effect: Effect | undefined): Promise<void> {
     if (effect?.kind !== "write" || effect.verb !== "create") return;
-    const { syntax, traits, columnKey, quote } = this.#dialect;
+    const { syntax, traits, quote } = this.#dialect;
     const [, kind, unlessThere] = CREATION.exec(normalize(statement, syntax)) ?? [];
     const last = effect.target.at(-1);
     if (!kind || !last || !traits.temporarySchema) return;
-    const text = last.quoted ? columnKey(last.text) : foldCase(last.text);
+    const text = partKey(last, syntax);
     const name = `${traits.temporarySchema}.${quote(text)}`;
     const earlier = this.#made.get(name);
     const isWanted = earlier?.node === node && (unlessThere !== undefined || /^\s*create\s+or\b/i.test(statement));

@@ -1,6 +1,6 @@
 // How one relation differs from another: columns, row counts and rows. The engine does the comparing.
 import type { Cell, Column, QueryPort, Relation } from "@whorl/core";
-import type { Dialect } from "@whorl/dialects";
+import { type Dialect, findColumn } from "@whorl/dialects";
 import { Comparison, type Pair, type Side } from "./statements.ts";
 
 export interface DiffRequest {
@@ -55,11 +55,6 @@ export function isSame({ counts, columns, rows }: Diff): boolean {
   return counts.before === counts.after && changes === 0 && (!rows || rows.added + rows.removed + rows.changed === 0);
 }
 
-/** As a user types it: in any letter case, and perhaps in quotes. */
-function isCalled({ name }: Column, typed: string): boolean {
-  return name.toLowerCase() === typed.replace(/^"(.*)"$/, "$1").toLowerCase();
-}
-
 /** Undefined when `after` is not in the warehouse. */
 export async function diffRelations(
   session: QueryPort,
@@ -71,9 +66,7 @@ export async function diffRelations(
   if (after.length === 0) return undefined;
   const count = async (relation: Relation): Promise<number> =>
     (await numbers(session, `select count(*) from ${dialect.name(relation)}`))[0] ?? 0;
-  const named = [...request.keys.flat(), ...request.ignored].filter((name) =>
-    [...before, ...after].some((column) => isCalled(column, name)),
-  );
+  const named = [...request.keys.flat(), ...request.ignored].filter((name) => findColumn([...before, ...after], name));
   if (!request.before || before.length === 0) {
     const counts = { before: undefined, after: await count(request.after) };
     return { counts, named, columns: { added: [], removed: [], retyped: [] }, rows: undefined, notes: [] };
@@ -89,7 +82,7 @@ export async function diffRelations(
     removed: before.filter((column) => !shared.some((pair) => pair.before === column)),
     retyped: shared.filter((pair) => pair.before.type !== pair.after.type),
   };
-  const pairs = shared.filter((pair) => !request.ignored.some((name) => isCalled(pair.after, name)));
+  const pairs = shared.filter((pair) => !request.ignored.some((name) => findColumn([pair.after], name)));
   if (pairs.length === 0) return { counts, named, columns, rows: undefined, notes: [] };
 
   const sql = new Comparison(dialect, { before: request.before, after: request.after }, pairs);
@@ -97,7 +90,7 @@ export async function diffRelations(
   const job = { session, sql, names, ...counts, limit: request.limit };
   const notes = new Set<string>();
   for (const typed of request.keys) {
-    const key = typed.map((name) => pairs.findIndex((pair) => isCalled(pair.after, name)));
+    const key = typed.map((name) => pairs.findIndex((pair) => findColumn([pair.after], name)));
     const fault = await faultOf(job, key);
     if (!fault) return { counts, named, columns, rows: await byKey(job, key), notes: [...notes] };
     notes.add(`(${typed.join(", ")}) is no key: ${fault}.`);

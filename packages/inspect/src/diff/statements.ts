@@ -13,7 +13,7 @@ function comparable(pair: Pair, side: Side, dialect: Dialect): string {
   const name = dialect.quote(pair[side].name);
   if (!dialect.traits.typed) {
     const turnsText = before.kind !== after.kind && (before.kind === "text" || after.kind === "text");
-    // `+` takes away the column's affinity. SQLite cannot index a join of two that differ.
+    // `+` takes away the column's affinity: a join of two that differ cannot use an index.
     return `(+${turnsText ? `cast(${name} as text)` : name}) collate binary`;
   }
   const lacksEquality = !dialect.traits.comparesEveryType && (before.kind === "json" || before.kind === "other");

@@ -47,9 +47,7 @@ function keyOf(parts: readonly string[]): string {
 /** A relation's name, and that name without its database and without its schema. */
 function spellings(relation: Relation, dialect: Dialect): string[] {
   const tokens = tokenize(dialect.name({ ...relation, quoting: undefined }), dialect.syntax);
-  const parts = tokens
-    .filter(({ kind }) => kind === "quoted")
-    .map(({ text }) => text.slice(1, -1).replaceAll('""', '"'));
+  const parts = tokens.filter(({ kind }) => kind === "quoted").map(({ text }) => dialect.unquote(text));
   return parts.map((_, from) => keyOf(parts.slice(from)));
 }
 

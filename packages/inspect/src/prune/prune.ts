@@ -22,9 +22,9 @@ function namesOf({ relation: { schema, identifier }, node = "" }: Orphan): strin
   return names.filter(Boolean);
 }
 
-/** Letter case and quotes count only where they tell two relations apart, as they can on PostgreSQL. */
-function named(orphans: readonly Orphan[], typed: string): Orphan[] {
-  const unquoted = (name: string): string => name.replaceAll('"', "");
+/** Letter case and quotes count only where they tell two relations apart. */
+function named({ dialect }: Site, orphans: readonly Orphan[], typed: string): Orphan[] {
+  const unquoted = (name: string): string => name.replaceAll(dialect.quote("").charAt(0), "");
   for (const form of [String, unquoted, (name: string): string => unquoted(name).toLowerCase()]) {
     const found = orphans.filter((orphan) => namesOf(orphan).some((name) => form(name) === form(typed)));
     if (found.length > 0) return found;
@@ -35,7 +35,7 @@ function named(orphans: readonly Orphan[], typed: string): Orphan[] {
 }
 
 async function chosen(site: Site, orphans: readonly Orphan[], { all, names }: PruneOptions): Promise<Orphan[]> {
-  const wanted = new Set(names.flatMap((name) => named(orphans, name)));
+  const wanted = new Set(names.flatMap((name) => named(site, orphans, name)));
   if (!all && names.length > 0) return [...wanted];
   const unclaimed = orphans.filter((each) => !(wanted.has(each) || each.isClaimed || each.spared || each.caution));
   const readers = await mentionsOf(

@@ -4,8 +4,6 @@ import { inspectQuery } from "@whorl/sql";
 import { type Session, StatementError } from "@whorl/warehouse";
 import type { Orphan, Shelf, Site } from "./orphans.ts";
 
-const ENGINES_OWN = /^(information_schema$|pg_)/;
-
 /** Undefined once it is no view: builds in other namespaces drop and replace theirs while this reads them. */
 async function queryOfView(session: Session, relation: Relation): Promise<string | undefined> {
   try {
@@ -23,7 +21,7 @@ async function everyRelation({ session, dialect }: Site, shelves: readonly Shelf
   const entries = shelves.flatMap((shelf) => shelf.entries);
   for (const database of new Set(shelves.map(({ schema }) => schema.database))) {
     for (const schema of await session.schemas(database)) {
-      if (ENGINES_OWN.test(schema) || listed.has(dialect.schemaKey({ database, schema }))) continue;
+      if (dialect.catalog.systemSchemas?.test(schema) || listed.has(dialect.schemaKey({ database, schema }))) continue;
       try {
         entries.push(...(await session.catalog([{ database, schema }])));
       } catch (error) {

@@ -3,12 +3,14 @@
 import { existsSync, mkdirSync, readdirSync, realpathSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { copyFile, resolvePath, WhorlError } from "@whorl/core";
+import { DIALECTS } from "@whorl/dialects";
 import { readEnvFile, secretFiles } from "../config/env-file.ts";
 
 const MAX_BYTES = 2 * 2 ** 30;
 const MAX_FILES = 200_000;
+const EXTENSIONS = DIALECTS.flatMap(({ profile }) => profile.file?.extensions ?? []).join("|");
 /** A database stays where it is, and steps reach it through WHORL_DATA_DIR. */
-const DATABASE_FILES = /\.(?:duckdb|ddb|db|sqlite3?)([.-](?:wal|shm|journal|tmp|lock))?$/i;
+const DATABASE_FILES = new RegExp(`\\.(?:${EXTENSIONS})([.-](?:wal|shm|journal|tmp|lock))?$`, "i");
 
 /** Leaves out databases, version control, Python environments, env.yml's secret files and the paths in `omit`. */
 export function copyProject(from: string, to: string, omit: readonly string[]): void {

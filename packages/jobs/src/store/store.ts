@@ -1,4 +1,4 @@
-// WHORL_HOME: one SQLite database, and the folders of deployed projects and of runs.
+// WHORL_HOME: one database of run history, and the folders of deployed projects and of runs.
 
 import { createHash } from "node:crypto";
 import { mkdirSync, realpathSync } from "node:fs";

@@ -24,7 +24,7 @@ export interface SurveyOptions {
   readonly dialect: TypeNames;
   /** Whether a comma inside a number separates thousands. */
   readonly grouped: boolean;
-  /** dbt-duckdb has the engine copy the file, which keeps `null` and spaces as text and drops a time's offset. */
+  /** Whether dbt has the engine copy the file, which keeps `null` and spaces as text and drops a time's offset. */
   readonly copied: boolean;
   readonly warn: (text: string, line: number) => void;
 }

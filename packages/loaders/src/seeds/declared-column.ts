@@ -59,7 +59,7 @@ export class DeclaredColumn implements ColumnSurvey {
     return this.#column.kind === "text" ? "text" : undefined;
   }
 
-  /** The other engines know more spellings of a date than whorl does. SQLite would keep any of them as text. */
+  /** A typed engine knows more spellings of a date than whorl does. An untyped one would keep any of them as text. */
   #mayFit(cell: string): boolean {
     const { kind } = this.#column;
     if (kind === "integer") return numeralOf(cell, false)?.whole ?? NUMBER.test(cell);

@@ -104,7 +104,7 @@ class HeldColumn implements ColumnSurvey {
 
 /**
  * `hint` says what to do about a cell that does not fit. Undefined where the table does not tell the column's type, as
- * a copy on SQLite does not.
+ * a copy on an untyped engine does not.
  */
 export function heldColumn({ type }: Column, options: SurveyOptions, hint: string): ColumnSurvey | undefined {
   const { name, dialect } = options;

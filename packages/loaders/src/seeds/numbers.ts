@@ -28,7 +28,7 @@ export function numeralOf(cell: string, grouped: boolean): Numeral | undefined {
   return { text: magnitude === "" ? "0" : minus + magnitude, whole: true };
 }
 
-/** `NaN` and the infinities. They go to the engine as numbers, since SQLite would keep their names as text. */
+/** `NaN` and the infinities. They go to the engine as numbers, since an untyped one would keep their names as text. */
 export function nonFiniteOf(cell: string): number | undefined {
   if (/^nan$/i.test(cell)) return Number.NaN;
   if (!/^[+-]?inf(?:inity)?$/i.test(cell)) return undefined;

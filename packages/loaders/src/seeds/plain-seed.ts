@@ -1,4 +1,4 @@
-// Whether the rest of a large seed only bears out what its first rows have shown, so that DuckDB can read it.
+// Whether the rest of a large seed only bears out what its first rows have shown, so that the engine can read it.
 import { type DataFile, textOf } from "../files/data-file.ts";
 import { countPlainRows, type PlainFile, textPattern, valuePattern } from "../files/plain-csv.ts";
 import type { ColumnSurvey, Settled } from "./column-reader.ts";

@@ -29,14 +29,13 @@ interface SeedOptions {
 }
 
 /** Without `quote_columns`, a name is whatever the engine makes of it unquoted. */
-function columnName(header: string, { config }: SeedNode, { type }: TypeNames): string {
-  if (config.quote_columns !== false) return header;
-  return type === "postgres" ? header.trim().toLowerCase() : header.trim();
+function columnName(header: string, { config }: SeedNode, { fold }: TypeNames): string {
+  return config.quote_columns === false ? fold(header.trim()) : header;
 }
 
-/** Whether dbt would hand the file to DuckDB's own reader. */
-function isCopied({ config }: SeedNode, { type }: TypeNames): boolean {
-  return type === "duckdb" && config.fast !== false;
+/** Whether dbt would hand the file to the engine's own reader. */
+function isCopied({ config }: SeedNode, { traits }: TypeNames): boolean {
+  return traits.copiesSeeds && config.fast !== false;
 }
 
 function surveysOf(node: SeedNode, table: CsvTable, { dialect, held = [] }: SeedOptions, warn: Warn): ColumnSurvey[] {

@@ -1,4 +1,4 @@
-// DuckDB's reader takes 'these' for a file's quotes when it has no others, and projects made on DuckDB have come to rely on it.
+// An engine that copies seeds takes 'these' for a file's quotes when it has no others, and projects rely on that.
 import type { Warn } from "../files/csv-table.ts";
 import { type DataFile, textOf } from "../files/data-file.ts";
 import type { ColumnReader } from "./column-reader.ts";
@@ -38,7 +38,7 @@ export class SingleQuotes {
   /** The readers, made to take such quotes off. */
   around(readers: readonly ColumnReader[], warn: Warn): readonly ColumnReader[] {
     if (!this.areUsed()) return readers;
-    warn("Single quotes around a field are taken off, as in dbt on DuckDB; set `fast: false` to keep them", {
+    warn("Single quotes around a field are taken off, as dbt does on this engine; set `fast: false` to keep them", {
       file: this.#source.file,
       line: this.#firstLine,
     });

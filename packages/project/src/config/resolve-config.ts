@@ -1,7 +1,6 @@
 // A node's config from all the places that give it, in dbt's order of precedence.
 import type { Json, JsonObject, NodeConfig, Place, ResourceType } from "@whorl/core";
 import type { Package, Parse } from "../parse-context.ts";
-import { databaseAlias } from "../settings/target.ts";
 import { KINDS } from "./defaults.ts";
 import { hookOf, mergeCalls, mergeValue } from "./merge.ts";
 import type { Layer } from "./project-config.ts";
@@ -37,7 +36,7 @@ export function resolveConfig(parse: Parse, request: ConfigRequest): Configured 
     ...calls.map((values) => ({ values, written, placeOf: placeOfCall })),
     ...(pkg === parse.root ? [] : parse.root.config.layers(section, fqn)),
   ];
-  const alias = databaseAlias(String(parse.setup.target.type));
+  const alias = parse.dialect.profile.databaseAlias;
   const config: Record<string, Json | undefined> = { ...defaults };
   let unrendered: JsonObject = {};
   for (const layer of layers) {

@@ -1,6 +1,6 @@
 // The macros of a project and its packages, and dbt's rules for which one a name means.
 import type { Macro } from "@whorl/core";
-import type { Dialect } from "@whorl/dialects";
+import { type Dialect, REFERENCE_ADAPTER } from "@whorl/dialects";
 import type { MacroNode } from "@whorl/jinja";
 import type { Builtin } from "./builtins/builtin.ts";
 import { builtinNames, findBuiltin } from "./builtins/index.ts";
@@ -60,7 +60,7 @@ export class MacroLibrary {
   builtin(name: string): Builtin | undefined {
     const direct = findBuiltin(name, this.dialect);
     if (direct || !name.includes("__")) return direct;
-    const prefix = [...this.prefixes, "postgres"].find((each) => name.startsWith(`${each}__`));
+    const prefix = [...this.prefixes, REFERENCE_ADAPTER].find((each) => name.startsWith(`${each}__`));
     const base = prefix && findBuiltin(name.slice(prefix.length + 2), this.dialect);
     return base ? { ...base, name, dispatched: false } : undefined;
   }

@@ -207,7 +207,7 @@ export class NodeContext implements Environment, BaseContext {
 
   query(sql: string): Promise<ResultSet> {
     const sent = this.mode.redirect(sql);
-    return this.warehouse.query(sent).then((result) => withoutOwnTables(sent, result));
+    return this.warehouse.query(sent).then((result) => withoutOwnTables(sent, result, this.dialect));
   }
 }
 

@@ -1,5 +1,5 @@
 // What all the renders of one command share.
-import { type Dialect, dialectFor, postgres } from "@whorl/dialects";
+import { type Dialect, dialectForParsing } from "@whorl/dialects";
 import { MacroLibrary } from "./macro-library.ts";
 import type { Setup, Vars } from "./setup.ts";
 import { varsFor } from "./vars.ts";
@@ -13,9 +13,7 @@ export class Workspace {
 
   constructor(setup: Setup) {
     this.setup = setup;
-    const type = String(setup.target.type);
-    // A project for an engine that whorl lacks can still be parsed and listed.
-    this.dialect = dialectFor(type) ?? { ...postgres, dispatchPrefixes: [type] };
+    this.dialect = dialectForParsing(String(setup.target.type));
   }
 
   get library(): MacroLibrary {

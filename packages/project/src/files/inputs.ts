@@ -32,7 +32,7 @@ const DATA = /\.(?:csv|tsv|txt|json|jsonl|ndjson|parquet|avro|xlsx?)(?:\.(?:gz|z
 const SCRIPT = /\.(?:[cm]?[jt]s|py)$/i;
 /** Text in quotes, and the key of a config that it is given to. */
 const QUOTED = /(?:(\w+)\s*=\s*)?(["'`])(?=((?:\{\{.*?\}\}|(?!\2).)*)\2)/g;
-/** The first argument of one of DuckDB's readers, such as `read_csv` or `delta_scan`. */
+/** The first argument of a function that reads files, such as `read_csv` or `delta_scan`. */
 const READ_BY_FUNCTION = /\b(?:read_\w+|\w+_scan)\(\s*\[?\s*'((?:\{\{.*?\}\}|[^'\n])*)'/gi;
 /** Keys that name what a build writes, or only talk of a file. */
 const NOT_INPUTS = /^\+?(?:output|location|description|clean-targets)$/;

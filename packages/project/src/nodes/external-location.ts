@@ -1,4 +1,4 @@
-// dbt-duckdb's `external_location`: a file or a table function that stands for a source.
+// A source's `external_location`: a file or a table function that stands for it.
 import { didYouMean, type JsonObject, type SourceNode, WhorlError } from "@whorl/core";
 import { pythonStr } from "./python-text.ts";
 

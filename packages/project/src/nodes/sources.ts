@@ -5,7 +5,6 @@ import { resolveConfig } from "../config/resolve-config.ts";
 import type { Entry } from "../files/entry.ts";
 import { type Declared, fqnOf, type Properties, warnOfTypos } from "../files/properties.ts";
 import type { Parse } from "../parse-context.ts";
-import { databaseAlias } from "../settings/target.ts";
 import { metaOf, readColumns, tagsOf } from "./columns.ts";
 import type { Docs } from "./docs.ts";
 import { externalLocation } from "./external-location.ts";
@@ -124,7 +123,7 @@ function sourceNode(parse: Parse, found: Table, docs: Docs): SourceNode {
     schema: quoting.schema ?? true,
     identifier: quoting.identifier ?? true,
   });
-  const database = entry.text("database") || entry.text(databaseAlias(String(target.type)) ?? "database");
+  const database = entry.text("database") || entry.text(parse.dialect.profile.databaseAlias ?? "database");
   const described = {
     database: database || ((target.database ?? null) as string | null),
     schema: entry.text("schema") || declared.name,
@@ -158,7 +157,7 @@ function sourceNode(parse: Parse, found: Table, docs: Docs): SourceNode {
     whorl: { file: source.file, line: table.place.line ?? 1, ...extras },
   };
   const node = config.load ? { ...described, schema: managedSchema(parse, described, entry) } : described;
-  const location = target.type === "duckdb" && !config.load ? externalLocation(node) : undefined;
+  const location = parse.dialect.traits.hasExternalLocation && !config.load ? externalLocation(node) : undefined;
   const relation_name = location ?? parse.dialect.name(relationOf(node));
   const load = config.load && loadSettings(table.child("config").with({ load: config.load }).child("load"), pkg.prefix);
   return { ...node, relation_name, whorl: { ...node.whorl, ...(location && { location }), ...(load && { load }) } };

@@ -54,7 +54,7 @@ export class StandIns {
   coverSpellings(usual: Relation, standIn: Relation): void {
     const { dialect } = this;
     const forms = (part: string): string[] =>
-      dialect.columnKey(part) === part.toLowerCase() && /^\w+$/.test(part)
+      dialect.columnKey(part) === dialect.columnKey(dialect.fold(part)) && /^\w+$/.test(part)
         ? [dialect.quote(part), part]
         : [dialect.quote(part)];
     const short = forms(usual.schema).flatMap((schema) => forms(usual.identifier).map((name) => `${schema}.${name}`));
@@ -72,7 +72,9 @@ export class StandIns {
 
   redirect(sql: string): string {
     const lower = this.aliases.size > 0 ? sql.toLowerCase() : "";
-    const aliases = [...this.aliases].filter(([name]) => lower.includes(`${name}.`) || lower.includes(`${name}".`));
+    const aliases = [...this.aliases].filter(
+      ([name]) => lower.includes(`${name}.`) || lower.includes(`${this.dialect.quote(name).slice(1)}.`),
+    );
     const replacements = [...aliases.map(([, alias]) => alias), ...this.replacements.values()];
     let text = replaceRelations(sql, this.dialect.syntax, replacements);
     for (const [mark, name] of this.unfiltered) text = text.replaceAll(mark, () => name);

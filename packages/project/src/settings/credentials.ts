@@ -21,7 +21,7 @@ function textsOf(value: Json | undefined): string[] {
 }
 
 /**
- * What to mask in all output. A password such as `postgres` is spelt like the names around it: masking it would garble
+ * What to mask in all output. A password such as `admin` is spelt like the names around it: masking it would garble
  * them, and so give it away. It is masked only with the part of a connection string that holds it.
  */
 export function maskedSecretsOf(output: JsonObject): string[] {

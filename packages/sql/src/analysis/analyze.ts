@@ -1,11 +1,12 @@
 // One query's mistakes, its columns, and where each comes from. Where the engine might accept it, there is no finding.
 
-import type { Flavor } from "@whorl/core";
-import { Cursor, Stuck } from "../syntax/cursor.ts";
-import { readQuery } from "../syntax/query.ts";
-import type { Query } from "../syntax/tree.ts";
-import { foldCase, type Token } from "../text/tokenize.ts";
-import { type Name, partKey, Tokens } from "../text/tokens.ts";
+import { Cursor, Stuck } from "../parser/cursor.ts";
+import { readQuery } from "../parser/query.ts";
+import type { Query } from "../parser/tree.ts";
+import type { Syntax } from "../syntax/syntax.ts";
+import { type Name, partKey } from "../text/names.ts";
+import type { Token } from "../text/tokenize.ts";
+import { Tokens } from "../text/tokens.ts";
 import { bindTerm } from "./bind-query.ts";
 import { type Finding, findingsOf, newReport } from "./context.ts";
 import { memoized, Shape, type Value } from "./shape.ts";
@@ -28,16 +29,16 @@ export interface Analysis {
   readonly unlisted: ((column: string) => Value) | undefined;
 }
 
-export function analyze(sql: string, flavor: Flavor, columnsOf: ColumnsOf): Analysis {
-  const query = parse(new Tokens(sql, flavor));
+export function analyze(sql: string, syntax: Syntax, columnsOf: ColumnsOf): Analysis {
+  const query = parse(new Tokens(sql, syntax));
   if (query instanceof Stuck) {
     const { message, span, certain } = query;
     const findings = certain ? [{ code: "SQL_SYNTAX" as const, message, start: span.start, end: span.end }] : [];
     return { findings, columns: [], unlisted: () => ({ origins: [], copied: false }) };
   }
   const report = newReport();
-  const table = tableShapes(columnsOf, flavor);
-  const { fields, unlisted } = bindTerm(query, undefined, { sql, flavor, table, ctes: undefined, report });
+  const table = tableShapes(columnsOf, syntax);
+  const { fields, unlisted } = bindTerm(query, undefined, { sql, syntax, table, ctes: undefined, report });
   const columns = fields.map(({ name, key, origins, copied }) => ({ name, named: key !== undefined, origins, copied }));
   return { findings: findingsOf(report), columns, unlisted };
 }
@@ -59,17 +60,17 @@ function unpaired({ kind, text }: Token): string {
   return "([{".includes(text) ? `this "${text}" is never closed` : `this "${text}" closes nothing`;
 }
 
-function tableShapes(columnsOf: ColumnsOf, flavor: Flavor): (table: Name) => Shape | null {
+function tableShapes(columnsOf: ColumnsOf, syntax: Syntax): (table: Name) => Shape | null {
   const shapes = new Map<string, Shape | null>();
   const shapeOf = (table: Name): Shape | null => {
     const columns = columnsOf(table);
     const copyOf = (column: string): Value => ({ origins: [{ table, column }], copied: true });
     if (columns === undefined) return new Shape([], memoized(copyOf));
-    const keyOf = (name: string): string => (flavor === "postgres" ? name : foldCase(name));
+    const keyOf = (name: string): string => partKey({ text: name, quoted: true }, syntax);
     return columns && new Shape(columns.map((name) => ({ name, key: keyOf(name), ...copyOf(name) })));
   };
   return (table) => {
-    const key = table.map((part) => partKey(part, flavor)).join("\0");
+    const key = table.map((part) => partKey(part, syntax)).join("\0");
     if (!shapes.has(key)) shapes.set(key, shapeOf(table));
     return shapes.get(key) ?? null;
   };

@@ -1,8 +1,8 @@
 // A from clause to the scope that it opens.
 
 import { nearNames } from "@whorl/core";
-import type { Alias, From, Join, Mention, Uses } from "../syntax/tree.ts";
-import { nameText, partKey } from "../text/tokens.ts";
+import type { Alias, From, Join, Mention, Uses } from "../parser/tree.ts";
+import { nameText, partKey } from "../text/names.ts";
 import { bindTerm, bindUses } from "./bind-query.ts";
 import { type Context, reportFault } from "./context.ts";
 import { lookUp, type Scope, type Source, unknownColumn } from "./scope.ts";
@@ -17,7 +17,7 @@ export interface Condition extends Tables {
 
 const NO_TABLES: Tables = { sources: [], all: new Shape([]) };
 
-/** The conditions are left to the caller, as in SQLite they see the whole select. */
+/** The conditions are left to the caller, as in some engines they see the whole select. */
 export function bindFrom(
   from: readonly From[],
   outer: Scope | undefined,
@@ -34,7 +34,7 @@ export function bindFrom(
     if (item.kind === "table") return single(item.table.name.at(-1), tableShape(item.table, outer, context));
     if (item.kind === "function") return single(item.name, unknownShape(bindUses(item.uses, before, context)));
     if (item.kind === "query") {
-      const sees = item.lateral || context.flavor === "duckdb" ? before : outer;
+      const sees = item.lateral || context.syntax.scopes.implicitLateral ? before : outer;
       return single(undefined, bindTerm(item.query, sees, context));
     }
     let left = bind(item.first, before);
@@ -62,28 +62,28 @@ export function bindFrom(
 }
 
 /** Applies the column names of `t (a, b)`, which go by position. */
-export function renamed(shape: Shape, alias: Alias | undefined, { flavor }: Context): Shape {
+export function renamed(shape: Shape, alias: Alias | undefined, { syntax }: Context): Shape {
   if (!alias || alias.columns.length === 0) return shape;
   const { unlisted } = shape;
   const fields = alias.columns.map((part, at): Field => {
     const value = unlisted ? (shape.fields.length === 0 ? unlisted("") : COMPUTED) : (shape.fields[at] ?? COMPUTED);
     const origins = value.origins.filter(({ column }) => column !== "");
-    return { name: part.text, key: partKey(part, flavor), origins, copied: value.copied && !unlisted };
+    return { name: part.text, key: partKey(part, syntax), origins, copied: value.copied && !unlisted };
   });
   return new Shape(unlisted ? fields : [...fields, ...shape.fields.slice(fields.length)], unlisted);
 }
 
 function tableShape(table: Mention, outer: Scope | undefined, context: Context): Shape {
-  // DuckDB's `recurring.t` is all that the recursive CTE `t` has given so far.
+  const { keywordQualifiers, cteChecked } = context.syntax.scopes;
+  // `recurring.t` is all that the recursive CTE `t` has given so far.
   const isRecurring =
-    context.flavor === "duckdb" && table.name.length === 2 && /^recurring\./i.test(nameText(table.name));
+    keywordQualifiers.includes("recurring") && table.name.length === 2 && /^recurring\./i.test(nameText(table.name));
   const [only, second] = table.name.slice(isRecurring ? 1 : 0);
   const known: string[] = [];
   for (let ctes = second ? undefined : context.ctes; ctes && only; ctes = ctes.outer) {
-    const cte = ctes.byKey.get(partKey(only, context.flavor));
+    const cte = ctes.byKey.get(partKey(only, context.syntax));
     if (!cte) continue;
-    // SQLite binds a CTE where it is read, so there it may name the columns of the queries around.
-    if (!outer || context.flavor !== "sqlite") context.report.includes.add(cte.report);
+    if (!outer || cteChecked !== "where read") context.report.includes.add(cte.report);
     return cte.shape;
   }
   const shape = context.table(table.name);
@@ -101,7 +101,7 @@ function sideBySide(left: Tables, right: Tables, fields: readonly Field[]): Tabl
 }
 
 function joined(left: Tables, right: Tables, { using, side }: Join, context: Context): Tables {
-  const { flavor } = context;
+  const { syntax } = context;
   const shared = new Map<string | undefined, Field>();
   const parts =
     using === "natural"
@@ -111,18 +111,17 @@ function joined(left: Tables, right: Tables, { using, side }: Join, context: Con
       : using.flatMap(({ name }) => name);
   for (const [at, part] of parts.entries()) {
     const [ours = COMPUTED, theirs = COMPUTED] = [left, right].map(({ all, sources }) => {
-      const value = lookUp(all, part, flavor);
+      const value = lookUp(all, part, syntax);
       const mention = using === "natural" ? undefined : using[at];
       if (!value && mention) reportFault(context, mention, part.text, unknownColumn(part, sources));
       return value;
     });
     const { origins, copied } = side === "both" ? eitherOf([ours, theirs]) : side === "right" ? theirs : ours;
-    const key = partKey(part, flavor);
+    const key = partKey(part, syntax);
     shared.set(key, { name: left.all.withKey(key)[0]?.name ?? part.text, key, origins, copied });
   }
   const others = ({ all }: Tables): Field[] => all.fields.filter(({ key }) => !shared.has(key));
-  // The standard puts the shared columns first; SQLite and DuckDB leave them where the left table has them.
-  const inPlace = (flavor === "sqlite" || flavor === "duckdb") && !left.all.unlisted;
+  const inPlace = !syntax.scopes.usingColumnsFirst && !left.all.unlisted;
   const ours = inPlace
     ? left.all.fields.map((field) => shared.get(field.key) ?? field)
     : [...shared.values(), ...others(left)];

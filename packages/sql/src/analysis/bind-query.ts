@@ -1,7 +1,7 @@
 // A query to its columns, with a finding for each name that means nothing or too much.
 
-import type { Query, Select, StarItem, Term, Uses, ValueItem } from "../syntax/tree.ts";
-import { type Name, type NamePart, nameText, partKey } from "../text/tokens.ts";
+import type { Query, Select, StarItem, Term, Uses, ValueItem } from "../parser/tree.ts";
+import { type Name, type NamePart, nameText, partKey, storedName } from "../text/names.ts";
 import { bindFrom, renamed } from "./bind-from.ts";
 import { type BoundCte, type Context, newReport, reportFault } from "./context.ts";
 import { resolve, type Scope, sourcesNamed, unknownQualifier } from "./scope.ts";
@@ -25,7 +25,7 @@ export function bindTerm(term: Term, outer: Scope | undefined, context: Context)
   if (term.kind === "select") return bindSelect(term, undefined, outer, context);
   const scope = { sources: [], all: NO_COLUMNS, outer };
   const fields = term.columns.map((uses, at) => {
-    const name = context.flavor === "duckdb" ? `col${at}` : `column${at + 1}`;
+    const name = context.syntax.scopes.valuesColumn(at);
     return { ...bindUses(uses, scope, context), name, key: undefined };
   });
   return new Shape(fields, term.columns.some(({ spreads }) => spreads) ? () => COMPUTED : undefined);
@@ -34,7 +34,7 @@ export function bindTerm(term: Term, outer: Scope | undefined, context: Context)
 export function bindUses({ references, queries }: Uses, scope: Scope, context: Context): Value {
   const values: Value[] = [];
   for (const reference of references) {
-    const found = resolve(reference, scope, context.flavor);
+    const found = resolve(reference, scope, context.syntax);
     if ("origins" in found) values.push(found);
     else if (!reference.doubtful) {
       const written = reference.name.at(found.code === "UNKNOWN_TABLE" ? -2 : -1);
@@ -64,28 +64,28 @@ function bindQuery(query: Query, outer: Scope | undefined, around: Context, self
 }
 
 function withCtes({ ctes, recursive }: Query, outer: Scope | undefined, around: Context): Context {
-  const { flavor } = around;
+  const { syntax } = around;
   const byKey = new Map<string, BoundCte>();
   const context = { ...around, ctes: { byKey, outer: around.ctes } };
   const bound = ctes.map((cte) => ({
     cte,
     entry: { name: cte.name.text, shape: unknownShape(), report: newReport() },
   }));
-  const seesAll = recursive || flavor === "sqlite";
-  if (seesAll) for (const { cte, entry } of bound) byKey.set(partKey(cte.name, flavor), entry);
+  const seesAll = recursive || syntax.scopes.cteVisible === "always";
+  if (seesAll) for (const { cte, entry } of bound) byKey.set(partKey(cte.name, syntax), entry);
   for (const { cte, entry } of bound) {
     const define = (shape: Shape): void => {
       entry.shape = renamed(shape, cte, context);
     };
     define(bindQuery(cte.query, outer, { ...context, report: entry.report }, seesAll ? define : undefined));
-    byKey.set(partKey(cte.name, flavor), entry);
-    if (flavor === "postgres" || flavor === "trino") around.report.includes.add(entry.report);
+    byKey.set(partKey(cte.name, syntax), entry);
+    if (syntax.scopes.cteChecked === "always") around.report.includes.add(entry.report);
   }
   return context;
 }
 
 function bindSelect(select: Select, order: Uses | undefined, outer: Scope | undefined, context: Context): Shape {
-  const { flavor } = context;
+  const { syntax } = context;
   const { sources, all, conditions } = bindFrom(select.from, outer, context);
   const aliases = new Map<string, Value>();
   const plain: Scope = { sources, all, outer };
@@ -93,15 +93,14 @@ function bindSelect(select: Select, order: Uses | undefined, outer: Scope | unde
   const fields: Field[] = [];
   const unlisted: (Unlisted | undefined)[] = [];
   for (const item of select.items) {
-    // In DuckDB an item may name the ones before it.
-    const scope = flavor === "duckdb" ? aliased : plain;
+    const scope = syntax.scopes.aliasesVisibleFrom === "select" ? aliased : plain;
     const shape = item.kind === "star" ? bindStar(item, scope, context) : bindValue(item, scope, context);
     for (const field of shape.fields) fields.push(field);
     unlisted.push(shape.unlisted);
-    if (item.kind === "value" && item.alias) aliases.set(partKey(item.alias, flavor), shape.fields[0] ?? COMPUTED);
+    if (item.kind === "value" && item.alias) aliases.set(partKey(item.alias, syntax), shape.fields[0] ?? COMPUTED);
   }
   const shape = new Shape(fields, beside(unlisted));
-  const early = flavor === "duckdb" || flavor === "sqlite" ? aliased : plain;
+  const early = syntax.scopes.aliasesVisibleFrom === "group by" ? plain : aliased;
   for (const { on, ...tables } of conditions)
     bindUses(on, { ...early, ...tables, outer: { ...early, lenient: true } }, context);
   bindUses(select.where, early, context);
@@ -122,9 +121,8 @@ function bindValue(item: ValueItem, scope: Scope, context: Context): Shape {
   return item.uses.spreads ? new Shape(item.alias ? [field] : [], () => value) : new Shape([field]);
 }
 
-function named({ origins, copied }: Value, part: NamePart, { flavor }: Context): Field {
-  const key = partKey(part, flavor);
-  return { name: flavor === "postgres" || flavor === "trino" ? key : part.text, key, origins, copied };
+function named({ origins, copied }: Value, part: NamePart, { syntax }: Context): Field {
+  return { name: storedName(part, syntax), key: partKey(part, syntax), origins, copied };
 }
 
 function bindStar(star: StarItem, scope: Scope, context: Context): Shape {
@@ -132,8 +130,8 @@ function bindStar(star: StarItem, scope: Scope, context: Context): Shape {
   if (star.exclude.length + star.replace.length + star.rename.length === 0) return shape;
   const matcher = (name: Name): ((field: Field) => boolean) => {
     const [column, table] = name.toReversed();
-    const key = column && partKey(column, context.flavor);
-    const within = table && sourcesNamed(table, scope, context.flavor)[0]?.shape.withKey(key);
+    const key = column && partKey(column, context.syntax);
+    const within = table && sourcesNamed(table, scope, context.syntax)[0]?.shape.withKey(key);
     return (field) => field.key === key && (!within || within.includes(field));
   };
   let fields = shape.fields;
@@ -155,14 +153,14 @@ function bindStar(star: StarItem, scope: Scope, context: Context): Shape {
 }
 
 function qualifiedShape(qualifier: NonNullable<StarItem["qualifier"]>, innermost: Scope, context: Context): Shape {
-  const { flavor } = context;
+  const { syntax } = context;
   const table = qualifier.name.at(-1);
   for (let scope: Scope | undefined = innermost; scope && table; scope = scope.outer) {
-    const [source, rival] = sourcesNamed(table, scope, flavor);
+    const [source, rival] = sourcesNamed(table, scope, syntax);
     if (source) return rival ? unknownShape() : source.shape;
     if (scope.sources.some(({ name }) => !name)) return unknownShape();
   }
-  const struct = resolve({ ...qualifier, doubtful: true }, innermost, flavor);
+  const struct = resolve({ ...qualifier, doubtful: true }, innermost, syntax);
   if ("origins" in struct) return unknownShape({ ...struct, copied: false });
   reportFault(context, qualifier, table?.text ?? "", unknownQualifier(nameText(qualifier.name), innermost));
   return unknownShape();

@@ -1,8 +1,9 @@
 // What binding carries from query to query: the catalog, the CTEs in sight, and the findings so far.
 
-import { didYouMean, type Flavor } from "@whorl/core";
-import type { Span } from "../syntax/tree.ts";
-import type { Name } from "../text/tokens.ts";
+import { didYouMean } from "@whorl/core";
+import type { Span } from "../parser/tree.ts";
+import type { Syntax } from "../syntax/syntax.ts";
+import type { Name } from "../text/names.ts";
 import type { Fault } from "./scope.ts";
 import type { Shape } from "./shape.ts";
 
@@ -13,7 +14,7 @@ export interface Finding extends Span {
   readonly hint?: string;
 }
 
-/** Findings, and those of the CTEs that were read: SQLite and DuckDB never look into a CTE that nothing reads. */
+/** Findings, and those of the CTEs that were read: some engines never look into a CTE that nothing reads. */
 export interface Report {
   readonly findings: Finding[];
   readonly includes: Set<Report>;
@@ -32,7 +33,7 @@ export interface Ctes {
 
 export interface Context {
   readonly sql: string;
-  readonly flavor: Flavor;
+  readonly syntax: Syntax;
   /** Null for a table that is known not to be there. */
   table(name: Name): Shape | null;
   readonly ctes: Ctes | undefined;

@@ -1,9 +1,8 @@
 // What a name in an expression means: the search through a select's tables, its aliases and the queries around it.
 
-import type { Flavor } from "@whorl/core";
-import type { Reference } from "../syntax/tree.ts";
-import { foldCase } from "../text/tokenize.ts";
-import { type NamePart, nameText, partKey } from "../text/tokens.ts";
+import type { Reference } from "../parser/tree.ts";
+import type { Syntax } from "../syntax/syntax.ts";
+import { lowerAscii, type NamePart, nameText, partKey, storedName } from "../text/names.ts";
 import { words } from "../text/words.ts";
 import { COMPUTED, type Field, type Shape, type Value } from "./shape.ts";
 
@@ -33,49 +32,37 @@ export interface Fault {
   readonly known: readonly string[];
 }
 
-/** Columns that no catalog lists. PostgreSQL also finds a column by the first 63 bytes of a longer name. */
-const HIDDEN: Readonly<Record<Flavor, RegExp>> = {
-  sqlite: /^(rowid|oid|_rowid_)$|:\d+$/,
-  duckdb: /^rowid$/,
-  postgres: /^(ctid|xmin|xmax|cmin|cmax|tableoid)$|.{64}/,
-  trino: /^\$/,
-};
-
-/** PostgreSQL reads `t.f` as `f(t)`. */
-const takesRow = words(
-  "count to_json to_jsonb row_to_json json_agg jsonb_agg array_agg pg_typeof pg_column_size concat",
-);
-
-/** The names that PostgreSQL gives to expressions in which they are not written. */
+/** The names that an engine may give to expressions in which they are not written. */
 const isImpliedName =
   words(`int2 int4 int8 float4 float8 bool numeric varchar bpchar varbit timestamptz timetz btrim ltrim
   rtrim timezone row column1`);
 
-export function resolve(reference: Reference, scope: Scope, flavor: Flavor): Value | Fault {
+export function resolve(reference: Reference, scope: Scope, syntax: Syntax): Value | Fault {
   const [first, second] = reference.name;
   if (!first) return COMPUTED;
-  return second ? resolveQualified(reference, scope, flavor) : resolveBare(first, scope, flavor);
+  return second ? resolveQualified(reference, scope, syntax) : resolveBare(first, scope, syntax);
 }
 
-export function sourcesNamed(part: NamePart, scope: Scope, flavor: Flavor): Source[] {
-  const key = partKey(part, flavor);
-  return scope.sources.filter(({ name }) => name && partKey(name, flavor) === key);
+export function sourcesNamed(part: NamePart, scope: Scope, syntax: Syntax): Source[] {
+  const key = partKey(part, syntax);
+  return scope.sources.filter(({ name }) => name && partKey(name, syntax) === key);
 }
 
 /** The column's value if the shape has it, or may have it. */
-export function lookUp(shape: Shape, part: NamePart, flavor: Flavor): Value | undefined {
-  const key = partKey(part, flavor);
-  const found = shape.withKey(key)[0] ?? shape.unlisted?.(flavor === "postgres" ? key : part.text);
+export function lookUp(shape: Shape, part: NamePart, syntax: Syntax): Value | undefined {
+  const key = partKey(part, syntax);
+  const found = shape.withKey(key)[0] ?? shape.unlisted?.(storedName(part, syntax));
   if (found) return found;
-  // DuckDB tells a subquery's columns of one name apart as `id` and `id_1`.
-  const isRepeat = flavor === "duckdb" && shape.withKey(key.replace(/([_:]\d+)+$/, "")).length > 1;
+  const { numbersRepeatedColumns, hiddenColumns } = syntax.scopes;
+  const isRepeat = numbersRepeatedColumns && shape.withKey(key.replace(/([_:]\d+)+$/, "")).length > 1;
+  const lower = lowerAscii(part.text);
   const mayName = ({ name }: Field): boolean =>
-    part.quoted || foldCase(name).includes(key) || isImpliedName(key) || /^(_?col|column|unnamed)\d*/.test(key);
-  return isRepeat || HIDDEN[flavor].test(key) || shape.withKey(undefined).some(mayName) ? COMPUTED : undefined;
+    part.quoted || lowerAscii(name).includes(lower) || isImpliedName(lower) || /^(_?col|column|unnamed)\d*/.test(lower);
+  return isRepeat || hiddenColumns.test(key) || shape.withKey(undefined).some(mayName) ? COMPUTED : undefined;
 }
 
-function resolveBare(part: NamePart, innermost: Scope, flavor: Flavor): Value | Fault {
-  const key = partKey(part, flavor);
+function resolveBare(part: NamePart, innermost: Scope, syntax: Syntax): Value | Fault {
+  const key = partKey(part, syntax);
   for (let scope: Scope | undefined = innermost; scope; scope = scope.outer) {
     const [field, rival] = scope.all.withKey(key);
     const alias = scope.aliases?.get(key);
@@ -83,47 +70,47 @@ function resolveBare(part: NamePart, innermost: Scope, flavor: Flavor): Value | 
       const holders = scope.sources.filter(({ shape }) => shape.withKey(key).length > 0);
       if (holders.length > 1) return ambiguity(part, holders);
     }
-    const value = field ?? alias ?? lookUp(scope.all, part, flavor);
+    const value = field ?? alias ?? lookUp(scope.all, part, syntax);
     if (value) return value;
-    // A table's name stands for its whole row.
-    const row = flavor === "sqlite" || flavor === "trino" ? undefined : sourcesNamed(part, scope, flavor)[0];
+    const row = syntax.scopes.tableAsRow === "never" ? undefined : sourcesNamed(part, scope, syntax)[0];
     if (row) return { origins: row.shape.fields.flatMap(({ origins }) => origins), copied: false };
-    if (flavor === "duckdb" && /^unnamed_subquery\d*$/.test(key)) return COMPUTED;
+    if (syntax.scopes.subqueryNames?.test(key)) return COMPUTED;
   }
   return unknownColumn(part, innermost.sources);
 }
 
-function resolveQualified({ name }: Reference, innermost: Scope, flavor: Flavor): Value | Fault {
-  const hasStructs = flavor === "duckdb" || flavor === "trino";
+function resolveQualified({ name }: Reference, innermost: Scope, syntax: Syntax): Value | Fault {
+  const { structFields, tableAsRow, keywordQualifiers } = syntax.scopes;
   let fault: Fault | undefined;
   for (let scope: Scope | undefined = innermost; scope; scope = scope.outer) {
     const here = scope;
     // The table may come after a schema and a database.
     for (const [at, column] of name.slice(1, 4).entries()) {
-      const sources = sourcesNamed(name[at] ?? column, scope, flavor);
+      const sources = sourcesNamed(name[at] ?? column, scope, syntax);
       for (const { shape } of sources) {
-        const value = lookUp(shape, column, flavor);
+        const value = lookUp(shape, column, syntax);
         if (value) return at + 2 < name.length ? { ...value, copied: false } : value;
       }
       if (sources.length > 0) fault ??= unknownColumn(column, sources);
-      if (sources.length > 0 && flavor === "postgres" && takesRow(partKey(column, flavor))) return COMPUTED;
+      if (sources.length > 0 && syntax.functions.takingRow.includes(partKey(column, syntax))) return COMPUTED;
     }
-    const isRow = flavor === "duckdb" && name.slice(-1).some((part) => sourcesNamed(part, here, flavor).length > 0);
+    const isRow =
+      tableAsRow === "qualified too" && name.slice(-1).some((part) => sourcesNamed(part, here, syntax).length > 0);
     if (!fault && (isRow || scope.sources.some((source) => !source.name))) return COMPUTED;
   }
   const [head = { text: "", quoted: false }] = name;
-  if (hasStructs) {
-    const struct = resolveBare(head, innermost, flavor);
-    const isColumn = !fault || sourcesNamed(head, innermost, flavor).length === 0 || hasColumn(head, innermost, flavor);
+  if (structFields) {
+    const struct = resolveBare(head, innermost, syntax);
+    const isColumn = !fault || sourcesNamed(head, innermost, syntax).length === 0 || hasColumn(head, innermost, syntax);
     if ("origins" in struct && isColumn) return { ...struct, copied: false };
-    if (flavor === "duckdb" && foldCase(head.text) === "alias") return COMPUTED;
+    if (keywordQualifiers.includes("alias") && lowerAscii(head.text) === "alias") return COMPUTED;
   }
   return fault ?? unknownQualifier(nameText(name.slice(0, -1)), innermost);
 }
 
-function hasColumn(part: NamePart, innermost: Scope, flavor: Flavor): boolean {
+function hasColumn(part: NamePart, innermost: Scope, syntax: Syntax): boolean {
   for (let scope: Scope | undefined = innermost; scope; scope = scope.outer) {
-    if (scope.aliases?.has(partKey(part, flavor)) || lookUp(scope.all, part, flavor)) return true;
+    if (scope.aliases?.has(partKey(part, syntax)) || lookUp(scope.all, part, syntax)) return true;
   }
   return false;
 }

@@ -1,6 +1,6 @@
 // The columns of a table, a CTE or a subquery, and where their values come from.
 
-import type { Name } from "../text/tokens.ts";
+import type { Name } from "../text/names.ts";
 
 /** A column of a table that the query reads. `table` is as the SQL names it. */
 export interface Origin {

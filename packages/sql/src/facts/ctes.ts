@@ -1,6 +1,7 @@
 // The names that a WITH clause defines, and the stretch of tokens in which each hides a table of the same name.
 
-import { partKey, type Tokens } from "../text/tokens.ts";
+import { partKey } from "../text/names.ts";
+import type { Tokens } from "../text/tokens.ts";
 
 export interface CteHead {
   /** The index of its name. */
@@ -33,10 +34,11 @@ export function cteHeads(tokens: Tokens, at: number): CteHead[] {
 /** Where a CTE's name starts to mean the CTE. */
 function visibleFrom(tokens: Tokens, withAt: number, head: CteHead): number {
   const recursive = tokens.key(withAt + 1) === "recursive";
-  if (tokens.flavor === "sqlite" || (recursive && tokens.flavor === "postgres")) return withAt;
+  const { cteVisible } = tokens.syntax.scopes;
+  if (cteVisible === "always" || (recursive && cteVisible === "if recursive")) return withAt;
   const end = tokens.skip(head.open);
   if (!recursive) return end;
-  // In DuckDB the branches before the last UNION still read the table of that name.
+  // The branches before the last UNION still read the table of that name.
   let lastUnion = end;
   for (let at = head.open + 1; at < end - 1; at = tokens.skip(at)) if (tokens.keyword(at) === "union") lastUnion = at;
   return lastUnion;
@@ -52,7 +54,7 @@ export class CteScopes {
   }
 
   define(withAt: number, head: CteHead, to: number): void {
-    const key = partKey(this.#tokens.part(head.name), this.#tokens.flavor);
+    const key = partKey(this.#tokens.part(head.name), this.#tokens.syntax);
     const spans = this.#spans.get(key) ?? [];
     while ((spans.at(-1)?.to ?? withAt) < withAt) spans.pop();
     spans.push({ from: visibleFrom(this.#tokens, withAt, head), to });
@@ -61,7 +63,7 @@ export class CteScopes {
 
   /** Whether the one-part name at `at` means a CTE. */
   hides(at: number): boolean {
-    const spans = this.#spans.get(partKey(this.#tokens.part(at), this.#tokens.flavor));
+    const spans = this.#spans.get(partKey(this.#tokens.part(at), this.#tokens.syntax));
     return spans?.findLast(({ from, to }) => from <= at && at < to) !== undefined;
   }
 }

@@ -1,8 +1,9 @@
 // What each statement of a hook or an operation does to the warehouse.
 
-import type { Flavor } from "@whorl/core";
+import type { Syntax } from "../syntax/syntax.ts";
+import type { Name } from "../text/names.ts";
 import { splitStatements } from "../text/statements.ts";
-import { type Name, Tokens } from "../text/tokens.ts";
+import { Tokens } from "../text/tokens.ts";
 import { words } from "../text/words.ts";
 import { cteHeads } from "./ctes.ts";
 import { pastConditions, type QueryFacts, statementFacts } from "./inspect-query.ts";
@@ -128,6 +129,6 @@ function effectOf(tokens: Tokens): Effect | undefined {
 }
 
 /** One effect for each statement. A statement that may write more than one relation is `unknown`. */
-export function effectsOf(sql: string, flavor: Flavor): Effect[] {
-  return splitStatements(sql, flavor).map((text) => effectOf(new Tokens(text, flavor)) ?? { kind: "unknown", text });
+export function effectsOf(sql: string, syntax: Syntax): Effect[] {
+  return splitStatements(sql, syntax).map((text) => effectOf(new Tokens(text, syntax)) ?? { kind: "unknown", text });
 }

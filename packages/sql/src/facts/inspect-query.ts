@@ -1,11 +1,13 @@
 // What a query reads: its tables, its functions, and whatever else its result depends on.
 
-import type { Flavor } from "@whorl/core";
-import { foldCase, unquote } from "../text/tokenize.ts";
-import { type Name, nameText, Tokens } from "../text/tokens.ts";
-import { isBuiltIn, isSyntax } from "./built-ins.ts";
+import { takesParentheses } from "../parser/keywords.ts";
+import type { Dependence, UnknownKind } from "../syntax/functions.ts";
+import type { Syntax } from "../syntax/syntax.ts";
+import { lowerAscii, type Name, nameText } from "../text/names.ts";
+import { unquote } from "../text/tokenize.ts";
+import { Tokens } from "../text/tokens.ts";
 import { type CallMention, findMentions } from "./mentions.ts";
-import { callDependence, type Dependence, tableDependence, tokenDependence, type UnknownKind } from "./volatility.ts";
+import { functionDependence, literalArgument, tableDependence, tokenDependence } from "./volatility.ts";
 
 export interface Unknown {
   readonly kind: UnknownKind;
@@ -47,11 +49,9 @@ class Gathering {
     const explained = new Set<number>();
     for (const { at, end } of tables) {
       if (at === subject) continue;
-      const name = tokens.name(at);
-      const isFile = tokens.flavor === "duckdb" && tokens.list[at]?.kind === "string";
-      const dependence = isFile ? "file" : tableDependence(name, tokens.flavor);
+      const dependence = tableDependence(tokens, at);
       if (dependence) this.depend(dependence, tokens.text(at, end));
-      else this.tables.set(tokens.text(at, end), name);
+      else this.tables.set(tokens.text(at, end), tokens.name(at));
     }
     for (const call of calls) if (call.at !== subject) this.#call(tokens, call, explained);
     for (let at = 0; at < tokens.list.length; at++) {
@@ -61,13 +61,16 @@ class Gathering {
   }
 
   #call(tokens: Tokens, { at, open, isTable }: CallMention, explained: Set<number>): void {
-    const { flavor } = tokens;
-    const last = foldCase(tokens.part(open - 1).text);
-    const isPlain = open === at + 1 || (open === at + 3 && tokens.key(at) === "pg_catalog");
-    const isKnown = isPlain && isBuiltIn(last, flavor) && !(isTable && last.startsWith("histogram"));
-    if (!isKnown && !isTable && isSyntax(tokens.key(at)) && open === at + 1) return;
+    const { builtInSchema, isPure, ofCall } = tokens.syntax.functions;
+    const last = lowerAscii(tokens.part(open - 1).text);
+    const isPlain = open === at + 1 || (open === at + 3 && tokens.key(at) === builtInSchema);
+    const isKnown = isPlain && isPure(last);
+    if (!isKnown && !isTable && takesParentheses(tokens.key(at)) && open === at + 1) return;
     this.functions.add(last);
-    const dependence = isTable && last === "glob" ? "file" : callDependence(tokens, last, open);
+    const literals = (): (string | undefined)[] =>
+      tokens.argumentStarts(open).map((start) => literalArgument(tokens, start));
+    const byArguments = ofCall({ name: last, isTable, literals });
+    const dependence = byArguments ?? functionDependence(tokens, last, open);
     if (dependence) {
       const starts = tokens.argumentStarts(open);
       const first =
@@ -77,7 +80,7 @@ class Gathering {
         `${last}(${starts.length === 0 ? "" : first}${starts.length > 1 && first !== "…" ? ", …" : ""})`,
       );
       explained.add(open - 1);
-      if (flavor === "sqlite") explained.add(starts[last === "strftime" ? 1 : 0] ?? -1);
+      for (const start of byArguments ? starts : []) if (literalArgument(tokens, start)) explained.add(start);
     } else if (!isKnown) {
       const name = tokens.name(at);
       this.foreignFunctions.set(nameText(name), name);
@@ -109,14 +112,14 @@ export function pastConditions(tokens: Tokens, at: number): number {
   return tokens.key(name) === "only" ? name + 1 : name;
 }
 
-/** A PostgreSQL function keeps its body in a string, which can be read only if it is SQL. */
+/** A body that is kept in a string can be read only if it is SQL. */
 function gatherFunctionBody(gathering: Gathering, tokens: Tokens): void {
   const language = tokens.find(0, (key) => key === "language");
   const as = tokens.find(0, (key) => key === "as");
   const body = as < 0 ? undefined : tokens.list[as + 1];
-  if (language >= 0 && foldCase(tokens.part(language + 1).text) !== "sql") {
+  if (language >= 0 && lowerAscii(tokens.part(language + 1).text) !== "sql") {
     gathering.depend("unparsed", tokens.text(language, language + 2));
-  } else if (body?.kind === "string") gatherBody(gathering, new Tokens(unquote(body), tokens.flavor));
+  } else if (body?.kind === "string") gatherBody(gathering, new Tokens(unquote(body), tokens.syntax));
 }
 
 /** Procedural code, and statements that write, do more than their reads show. */
@@ -131,12 +134,12 @@ function gatherBody(gathering: Gathering, tokens: Tokens): void {
 const NOT_A_QUERY = /^(begin|declare|execute|call|do|insert|update|delete|merge|copy|pragma|explain|<<|#)$/;
 
 /** Accepts a query, a bare expression (a macro's body), or the `create` statement of a view, macro or function. */
-export function inspectQuery(sql: string, flavor: Flavor): QueryFacts {
-  const tokens = new Tokens(sql, flavor);
+export function inspectQuery(sql: string, syntax: Syntax): QueryFacts {
+  const tokens = new Tokens(sql, syntax);
   const gathering = new Gathering();
   const kind = tokens.key(0) === "create" ? tokens.find(1, (key) => /^(view|table|macro|function)$/.test(key)) : -1;
   if (kind < 0) gatherBody(gathering, tokens);
   else gathering.gather(tokens, pastConditions(tokens, kind + 1));
-  if (tokens.key(kind) === "function" && flavor === "postgres") gatherFunctionBody(gathering, tokens);
+  if (tokens.key(kind) === "function" && syntax.grammar.quotedFunctionBodies) gatherFunctionBody(gathering, tokens);
   return gathering.facts();
 }

@@ -82,7 +82,7 @@ class Scan {
   #opensQuery(at: number): boolean {
     const key = this.#tokens.key(at);
     if (!startsQuery(key) || this.#tokens.key(at - 1) !== "(") return false;
-    if (key.includes("pivot") && this.#tokens.flavor !== "duckdb") return false;
+    if (key.includes("pivot") && !this.#tokens.syntax.grammar.queryKeywords.includes(key)) return false;
     this.#level.expects = "nothing";
     this.#level.clause = undefined;
     return true;
@@ -124,20 +124,20 @@ class Scan {
     const key = tokens.key(at);
     const end = tokens.nameEnd(at);
     const next = tokens.key(end);
-    if (tokens.flavor !== "sqlite" && (key === "lateral" || (key === "only" && tokens.flavor !== "trino")))
-      return at + 1;
+    const { tablePrefixes, valuesAsTable, timeTravel } = tokens.syntax.grammar;
+    if (tablePrefixes.includes(key)) return at + 1;
     if (next === ":") return end + 1;
     const mayAlias = level.expects === "table" && tokens.key(at - 1) !== ":";
     level.expects = "nothing";
     if (key === "rows" && next === "from") return end + 1;
-    if (key === "values" && next === "(") level.clause = tokens.flavor === "duckdb" ? level.clause : undefined;
+    if (key === "values" && next === "(") level.clause = valuesAsTable ? level.clause : undefined;
     else if (next === "(") {
       this.mentions.calls.push({ at, open: end, isTable: true });
       level.aliasAt = tokens.skip(end) + (tokens.key(tokens.skip(end)) === "with" ? 2 : 0);
     } else if (key === "select") level.clause = undefined;
     else {
       const hasAlias = tokens.list[end]?.kind === "string" || (tokens.isName(end) && !followsTable(next));
-      const isBare = mayAlias && !hasAlias && !(next === "for" && tokens.flavor === "trino");
+      const isBare = mayAlias && !hasAlias && !(next === "for" && timeTravel);
       if (end > at + 1 || !this.#ctes.hides(at))
         this.mentions.tables.push({ at, end, clause: level.clause ?? at, isBare });
       level.aliasAt = end;
@@ -176,13 +176,13 @@ class Scan {
         if (tokens.isName(at + 1) && !startsQuery(next) && !this.#isLabel(at)) level.expects = "table without alias";
         return true;
       case "in":
-        if (tokens.flavor === "sqlite" && next !== "(") level.expects = "table without alias";
+        if (tokens.syntax.grammar.inTakesTable && next !== "(") level.expects = "table without alias";
         return true;
       case "pivot":
       case "unpivot":
       case "pivot_wider":
       case "pivot_longer":
-        if (tokens.flavor !== "duckdb") return false;
+        if (!tokens.syntax.grammar.queryKeywords.includes(tokens.key(at))) return false;
         if (level.clause === undefined && !this.#isLabel(at)) level.expects = "table";
         return true;
       default:
@@ -216,13 +216,12 @@ class Scan {
       case "order":
         return tokens.key(at + 1) === "by";
       case "limit":
-        return tokens.flavor === "sqlite";
+      case "for":
+        return tokens.syntax.grammar.commaClauses.includes(tokens.key(at));
       case "window":
         return tokens.key(at + 2) === "as" && tokens.key(at + 3) === "(";
       case "values":
         return tokens.key(at + 1) === "(";
-      case "for":
-        return tokens.flavor === "postgres";
       case "update":
         return tokens.key(at + 1) === "set";
       default:

@@ -1,8 +1,9 @@
 // Every relation that a statement may change, wherever in the statement it is named.
 
-import type { Flavor } from "@whorl/core";
+import type { Syntax } from "../syntax/syntax.ts";
+import type { Name } from "../text/names.ts";
 import { unquote } from "../text/tokenize.ts";
-import { type Name, Tokens } from "../text/tokens.ts";
+import { Tokens } from "../text/tokens.ts";
 
 export interface Target {
   readonly name: Name;
@@ -36,12 +37,12 @@ function namesFrom(tokens: Tokens, at: number): Name[] {
  * It errs towards too many: a keyword may be taken for a name. The strings in a `do` block or a `call` are read as SQL
  * too, and so are those in any text that `isBody` says is a function's.
  */
-export function targetsOf(sql: string, flavor: Flavor, isBody: boolean = false): Target[] {
-  const tokens = new Tokens(sql, flavor);
+export function targetsOf(sql: string, syntax: Syntax, isBody: boolean = false): Target[] {
+  const tokens = new Tokens(sql, syntax);
   const runsText = isBody || ["do", "call"].includes(tokens.key(0));
   const attaches = runsText || ATTACHES.test(keywords(tokens, 0, LONGEST_LEAD));
   return tokens.list.flatMap((token, at): Target[] => {
-    if (token.kind === "string") return runsText ? targetsOf(unquote(token), flavor, true) : [];
+    if (token.kind === "string") return runsText ? targetsOf(unquote(token), syntax, true) : [];
     if (!tokens.isName(at) || NO_NAMES.includes(token.key)) return [];
     const lead = ` ${keywords(tokens, at - LONGEST_LEAD, at)}`;
     const rows = WRITES_ROWS.test(lead) || (lead === " copy" && tokens.find(at, (key) => key === "from") >= 0);

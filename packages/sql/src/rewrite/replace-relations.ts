@@ -1,8 +1,9 @@
 // Points a rendered query at other relations: a staging table, a fixture, a filtered subquery.
 
-import type { Flavor } from "@whorl/core";
 import { findMentions, type TableMention } from "../facts/mentions.ts";
-import { foldCase, type Token, tokenize } from "../text/tokenize.ts";
+import type { Syntax } from "../syntax/syntax.ts";
+import { lowerAscii, quoteName } from "../text/names.ts";
+import { type Token, tokenize } from "../text/tokenize.ts";
 import { Tokens } from "../text/tokens.ts";
 
 export interface Replacement {
@@ -38,7 +39,7 @@ function findOccurrences(
   replacements: readonly Replacement[],
 ): Occurrence[] {
   const spelling = (list: readonly Token[]): string => list.map((token) => token.text).join("");
-  const bySpelling = new Map(replacements.map((each) => [spelling(tokenize(each.rendered, tokens.flavor)), each]));
+  const bySpelling = new Map(replacements.map((each) => [spelling(tokenize(each.rendered, tokens.syntax)), each]));
   const tableAt = new Map(tables.map((table) => [table.at, table]));
   const occurrences: Occurrence[] = [];
   for (let at = 0; at < tokens.list.length; at = tokens.isName(at) ? tokens.nameEnd(at) : at + 1) {
@@ -64,13 +65,13 @@ function chooseAliases(
   tables: readonly TableMention[],
   found: readonly Occurrence[],
 ): Map<Replacement, string> {
-  const aliasText = ({ alias }: Replacement): string => new Tokens(alias, tokens.flavor).part(0).text;
+  const aliasText = ({ alias }: Replacement): string => new Tokens(alias, tokens.syntax).part(0).text;
   const replacedAt = new Map(found.map(({ at, replacement }) => [at, replacement]));
   const qualifiers = new Set(found.filter(({ qualifies }) => qualifies).map(({ replacement }) => replacement));
   const namesakes = new Map<string, TableMention[]>();
   for (const table of tables.filter(({ isBare }) => isBare)) {
     const replacement = replacedAt.get(table.at);
-    const key = foldCase(replacement ? aliasText(replacement) : tokens.part(table.end - 1).text);
+    const key = lowerAscii(replacement ? aliasText(replacement) : tokens.part(table.end - 1).text);
     namesakes.set(key, namesakes.get(key) ?? []);
     namesakes.get(key)?.push(table);
   }
@@ -83,7 +84,7 @@ function chooseAliases(
       const clashes = group.some(
         ({ at, clause }) => replacedAt.get(at) !== replacement && (qualifiers.has(replacement) || own.has(clause)),
       );
-      const distinct = `"${aliasText(replacement).replaceAll('"', '""')}_${aliases.size + 1}"`;
+      const distinct = quoteName(`${aliasText(replacement)}_${aliases.size + 1}`, tokens.syntax);
       aliases.set(replacement, clashes ? distinct : replacement.alias);
     }
   }
@@ -94,9 +95,9 @@ function chooseAliases(
  * Replaces each `rendered` by its `by`, outside strings and comments. A table without an alias gets `alias`, so that
  * `orders.id` keeps working, and `rendered.id` becomes `alias.id`.
  */
-export function replaceRelations(sql: string, flavor: Flavor, replacements: readonly Replacement[]): string {
+export function replaceRelations(sql: string, syntax: Syntax, replacements: readonly Replacement[]): string {
   if (replacements.length === 0) return sql;
-  const tokens = new Tokens(sql, flavor);
+  const tokens = new Tokens(sql, syntax);
   const { tables } = findMentions(tokens);
   const occurrences = findOccurrences(tokens, tables, replacements);
   const aliases = chooseAliases(tokens, tables, occurrences);
@@ -106,8 +107,8 @@ export function replaceRelations(sql: string, flavor: Flavor, replacements: read
   for (const { replacement, at, end, table, qualifies } of occurrences) {
     const alias = aliases.get(replacement);
     if (qualifies && alias === undefined && end === at + 1 && !written.has(replacement)) continue;
-    const isTrinoTarget = flavor === "trino" && tokens.key(at - 2) === "delete";
-    const asTable = table?.isBare && !isTrinoTarget ? `${replacement.by} as ${alias}` : replacement.by;
+    const refusesAlias = !syntax.grammar.deleteTakesAlias && tokens.key(at - 2) === "delete";
+    const asTable = table?.isBare && !refusesAlias ? `${replacement.by} as ${alias}` : replacement.by;
     text += sql.slice(copied, tokens.list[at]?.start) + (qualifies ? (alias ?? replacement.by) : asTable);
     copied = tokens.list[end - 1]?.end ?? copied;
   }

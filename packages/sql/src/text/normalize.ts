@@ -1,6 +1,6 @@
 // One spelling for all the texts that differ only in comments and layout. Fingerprints hash it.
 
-import type { Flavor } from "@whorl/core";
+import type { Syntax } from "../syntax/syntax.ts";
 import type { Token } from "./tokenize.ts";
 import { Tokens } from "./tokens.ts";
 import { words } from "./words.ts";
@@ -34,7 +34,7 @@ function addUnnamedItems(tokens: Tokens, select: number, names: string[]): void 
   }
 }
 
-/** SQLite names an unaliased expression by its source text, so there its layout is part of the result. */
+/** Where an unaliased expression is named by its source text, its layout is part of the result. */
 function sourceTextNames(tokens: Tokens): string[] {
   const names: string[] = [];
   const namesShow = [true];
@@ -59,8 +59,8 @@ function separator(sql: string, before: Token, after: Token): string {
 }
 
 /** Equal for two texts only if they give the same rows under the same column names. It is not meant to be run. */
-export function normalize(sql: string, flavor: Flavor): string {
-  const tokens = new Tokens(sql, flavor);
+export function normalize(sql: string, syntax: Syntax): string {
+  const tokens = new Tokens(sql, syntax);
   const last = tokens.list.findLastIndex((token) => token.key !== ";");
   let text = "";
   let before: Token | undefined;
@@ -68,6 +68,6 @@ export function normalize(sql: string, flavor: Flavor): string {
     text += before ? separator(sql, before, token) + token.text : token.text;
     before = token;
   }
-  const names = flavor === "sqlite" ? sourceTextNames(tokens) : [];
+  const names = syntax.names.bySourceText ? sourceTextNames(tokens) : [];
   return names.length > 0 ? `${text}\n-- ${JSON.stringify(names)}` : text;
 }

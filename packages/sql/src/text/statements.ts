@@ -1,6 +1,6 @@
 // Where one statement ends and the next begins.
 
-import type { Flavor } from "@whorl/core";
+import type { Syntax } from "../syntax/syntax.ts";
 import { tokenize } from "./tokenize.ts";
 import { Tokens } from "./tokens.ts";
 
@@ -11,8 +11,8 @@ function opensBody(tokens: Tokens, first: number, at: number): boolean {
 }
 
 /** Each statement, from its first token to its last. Comments alone are no statement. */
-export function splitStatements(sql: string, flavor: Flavor): string[] {
-  const tokens = new Tokens(sql, flavor);
+export function splitStatements(sql: string, syntax: Syntax): string[] {
+  const tokens = new Tokens(sql, syntax);
   const statements: string[] = [];
   let first = 0;
   let inBody = false;
@@ -29,7 +29,7 @@ export function splitStatements(sql: string, flavor: Flavor): string[] {
 }
 
 /** `sql` without the semicolons and comments after its last token. Its lines keep their numbers. */
-export function trimStatement(sql: string, flavor: Flavor): string {
-  if (!/;|--|\/\*/.test(sql)) return sql.trimEnd();
-  return sql.slice(0, tokenize(sql, flavor).findLast((token) => token.key !== ";")?.end ?? 0);
+export function trimStatement(sql: string, syntax: Syntax): string {
+  if (!/[;#]|--|\/[*/]/.test(sql)) return sql.trimEnd();
+  return sql.slice(0, tokenize(sql, syntax).findLast((token) => token.key !== ";")?.end ?? 0);
 }

@@ -1,6 +1,7 @@
 // SQL text to tokens, by each engine's own lexical rules. It never throws: what it cannot close is an `invalid` token.
 
-import type { Flavor } from "@whorl/core";
+import type { Syntax, TextRules } from "../syntax/syntax.ts";
+import { lowerAscii } from "./names.ts";
 
 export type TokenKind = "word" | "quoted" | "string" | "number" | "symbol" | "parameter" | "invalid";
 
@@ -20,24 +21,20 @@ const PARAMETER = /\?\d*|[$:@]\w+/y;
 const FIXED_OPERATOR = /->>|->|=>|<=|>=|<>|!=|==|<<|>>|\|\||::|[\s\S]/y;
 const FREE_OPERATOR = /::|:=|(?:(?!--|\/\*)[-+*/<>=~!@#%^&|`?]){1,63}|[\s\S]/y;
 const STRING_PREFIX = /[eExXbBnN]'|[uU]&['"]/y;
-const LINE_END = /[\r\n]/g;
 const CONTINUATION = /[ \t\f]*[\r\n]\s*'/y;
-const DUCKDB_SPACE = /[\u00a0\u2000-\u200f\u202f\u205f\u2060\u3000\ufeff]/;
-
-/** The engines fold the case of ASCII letters only. */
-export function foldCase(text: string): string {
-  const lower = text.toLowerCase();
-  return lower === text || !/[^ -~]/.test(text) ? lower : text.replace(/[A-Z]+/g, (run) => run.toLowerCase());
-}
 
 function matchEnd(pattern: RegExp, sql: string, at: number): number {
   pattern.lastIndex = at;
   return pattern.test(sql) ? pattern.lastIndex : -1;
 }
 
-function isSpace(code: number, flavor: Flavor): boolean {
+function isSpace(code: number, rules: TextRules): boolean {
   if (code < 128) return code === 32 || (code >= 9 && code <= 13);
-  return flavor === "duckdb" ? DUCKDB_SPACE.test(String.fromCharCode(code)) : flavor === "sqlite" && code === 0xfeff;
+  return (code === 0xfeff && rules.skipsByteOrderMark) || isUnicodeSpace(code, rules);
+}
+
+function isUnicodeSpace(code: number, { unicodeSpaces }: TextRules): boolean {
+  return unicodeSpaces?.test(String.fromCharCode(code)) === true;
 }
 
 function isLetter(code: number): boolean {
@@ -48,11 +45,11 @@ function isDigit(code: number): boolean {
   return code >= 48 && code <= 57;
 }
 
-function wordEnd(sql: string, start: number, flavor: Flavor): number {
+function wordEnd(sql: string, start: number, rules: TextRules): number {
   for (let at = start + 1; ; at++) {
     const code = sql.charCodeAt(at);
     if (!(isLetter(code) || isDigit(code) || code === 36)) return at;
-    if (code >= 128 && flavor === "duckdb" && isSpace(code, flavor)) return at;
+    if (code >= 128 && isUnicodeSpace(code, rules)) return at;
   }
 }
 
@@ -64,21 +61,22 @@ function quoteEnd(sql: string, open: number): number {
   return at < 0 ? -1 : at + 1;
 }
 
-/** The same for `E'…'`, whose backslashes stay escapes in a literal that continues it on the next line. */
+/** The same where backslashes are escapes, which they still are in a literal that continues this one on the next line. */
 function escapedQuoteEnd(sql: string, open: number): number {
+  const quote = sql.charAt(open);
   for (let at = open + 1; at < sql.length; at++) {
-    if (sql[at] === "\\" || (sql[at] === "'" && sql[at + 1] === "'")) at++;
-    else if (sql[at] === "'") {
+    if (sql[at] === "\\" || (sql[at] === quote && sql[at + 1] === quote)) at++;
+    else if (sql[at] === quote) {
       const continued = matchEnd(CONTINUATION, sql, at + 1);
-      if (continued < 0) return at + 1;
+      if (sql[continued - 1] !== quote) return at + 1;
       at = continued - 1;
     }
   }
   return -1;
 }
 
-function blockCommentEnd(sql: string, start: number, flavor: Flavor): number {
-  const nests = flavor === "postgres" || flavor === "duckdb";
+function blockCommentEnd(sql: string, start: number, { blockComments }: TextRules): number {
+  const nests = blockComments === "nested";
   let depth = 1;
   for (let at = start + 2; at < sql.length; at++) {
     if (sql[at] === "*" && sql[at + 1] === "/") depth--;
@@ -87,15 +85,10 @@ function blockCommentEnd(sql: string, start: number, flavor: Flavor): number {
     at++;
     if (depth === 0) return at + 1;
   }
-  return flavor === "sqlite" ? sql.length : -1;
+  return blockComments === "flat, and may stay open" ? sql.length : -1;
 }
 
-function lineCommentEnd(sql: string, start: number, flavor: Flavor): number {
-  const end = flavor === "sqlite" ? sql.indexOf("\n", start) : matchEnd(LINE_END, sql, start);
-  return end < 0 ? sql.length : end;
-}
-
-/** PostgreSQL's rule, which DuckDB keeps: `a=-1` holds two operators, but `a@-1` holds one. */
+/** For engines with custom operators: `a=-1` holds two operators, but `a@-1` holds one. */
 function freeOperatorEnd(sql: string, start: number): number {
   let end = matchEnd(FREE_OPERATOR, sql, start);
   if (end > start + 1 && !/[~!@#%^&|`?]/.test(sql.slice(start, end))) {
@@ -112,60 +105,59 @@ function closerEnd(sql: string, closer: string, from: number): number {
 function tokenOf(kind: TokenKind, sql: string, start: number, end: number): Token {
   if (end < 0) return { kind: "invalid", text: sql.slice(start), key: "", start, end: sql.length };
   const text = sql.slice(start, end);
-  return { kind, text, key: kind === "word" ? foldCase(text) : kind === "symbol" ? text : "", start, end };
+  return { kind, text, key: kind === "word" ? lowerAscii(text) : kind === "symbol" ? text : "", start, end };
 }
 
-function prefixedToken(sql: string, start: number, flavor: Flavor): Token | undefined {
+function prefixedToken(sql: string, start: number, rules: TextRules): Token | undefined {
   const open = matchEnd(STRING_PREFIX, sql, start) - 1;
   if (open < 0) return undefined;
   const prefix = sql.charAt(start).toLowerCase();
-  if (prefix !== "x" && (flavor === "sqlite" || (flavor === "trino" && prefix !== "u"))) return undefined;
+  if (!rules.stringPrefixes.includes(prefix)) return undefined;
   const end = prefix === "e" ? escapedQuoteEnd(sql, open) : quoteEnd(sql, open);
   return tokenOf(sql[open] === "'" ? "string" : "quoted", sql, start, end);
 }
 
-function tokenAt(sql: string, start: number, flavor: Flavor): Token {
+function tokenAt(sql: string, start: number, rules: TextRules): Token {
   const code = sql.charCodeAt(start);
   if (isLetter(code)) {
     const next = sql[start + 1];
-    const prefixed = next === "'" || next === "&" ? prefixedToken(sql, start, flavor) : undefined;
-    return prefixed ?? tokenOf("word", sql, start, wordEnd(sql, start, flavor));
+    const prefixed = next === "'" || next === "&" ? prefixedToken(sql, start, rules) : undefined;
+    return prefixed ?? tokenOf("word", sql, start, wordEnd(sql, start, rules));
   }
   const char = sql.charAt(start);
   if (isDigit(code) || (char === "." && isDigit(sql.charCodeAt(start + 1)))) {
     return tokenOf("number", sql, start, matchEnd(NUMBER, sql, start));
   }
   if (char === "," || char === "(" || char === ")" || char === ".") return tokenOf("symbol", sql, start, start + 1);
-  if (char === "'") return tokenOf("string", sql, start, quoteEnd(sql, start));
-  if (char === '"' || (char === "`" && flavor === "sqlite")) return tokenOf("quoted", sql, start, quoteEnd(sql, start));
-  if (char === "[" && flavor === "sqlite") return tokenOf("quoted", sql, start, closerEnd(sql, "]", start));
-  const likePostgres = flavor === "postgres" || flavor === "duckdb";
-  const bodyStart = char === "$" && likePostgres ? matchEnd(DOLLAR_QUOTE, sql, start) : -1;
+  if (rules.nameQuotes.includes(char)) {
+    return tokenOf("quoted", sql, start, char === "[" ? closerEnd(sql, "]", start) : quoteEnd(sql, start));
+  }
+  if (rules.stringQuotes.includes(char)) {
+    return tokenOf("string", sql, start, rules.backslashEscapes ? escapedQuoteEnd(sql, start) : quoteEnd(sql, start));
+  }
+  const bodyStart = char === "$" && rules.dollarQuotes ? matchEnd(DOLLAR_QUOTE, sql, start) : -1;
   if (bodyStart > 0) return tokenOf("string", sql, start, closerEnd(sql, sql.slice(start, bodyStart), bodyStart));
-  const parameterEnd = char === "$" || flavor === "sqlite" ? matchEnd(PARAMETER, sql, start) : -1;
+  const parameterEnd = rules.parameterMarks.includes(char) ? matchEnd(PARAMETER, sql, start) : -1;
   if (parameterEnd > 0) return tokenOf("parameter", sql, start, parameterEnd);
-  return tokenOf(
-    "symbol",
-    sql,
-    start,
-    likePostgres ? freeOperatorEnd(sql, start) : matchEnd(FIXED_OPERATOR, sql, start),
-  );
+  const end = rules.customOperators ? freeOperatorEnd(sql, start) : matchEnd(FIXED_OPERATOR, sql, start);
+  return tokenOf("symbol", sql, start, end);
 }
 
 /** The tokens of `sql`, without its comments and white space. */
-export function tokenize(sql: string, flavor: Flavor): Token[] {
+export function tokenize(sql: string, { text: rules }: Syntax): Token[] {
   const tokens: Token[] = [];
   let at = 0;
   while (at < sql.length) {
     const code = sql.charCodeAt(at);
-    if (isSpace(code, flavor)) at++;
-    else if (code === 45 && sql[at + 1] === "-") at = lineCommentEnd(sql, at, flavor);
+    const commentEnd = code === 45 || code === 35 || code === 47 ? matchEnd(rules.lineComment, sql, at) : -1;
+    if (isSpace(code, rules)) at++;
+    else if (commentEnd > 0) at = commentEnd;
     else if (code === 47 && sql[at + 1] === "*") {
-      const end = blockCommentEnd(sql, at, flavor);
+      const end = blockCommentEnd(sql, at, rules);
       if (end < 0) return [...tokens, tokenOf("invalid", sql, at, end)];
       at = end;
     } else {
-      const token = tokenAt(sql, at, flavor);
+      const token = tokenAt(sql, at, rules);
       tokens.push(token);
       at = token.end;
     }

@@ -1,39 +1,23 @@
 // A list of tokens with its brackets paired, and the dotted names in it.
 
-import type { Flavor } from "@whorl/core";
-import { foldCase, type Token, tokenize, unquote } from "./tokenize.ts";
-
-export interface NamePart {
-  /** Without its quotes, in the case that was written. */
-  readonly text: string;
-  readonly quoted: boolean;
-}
-
-export type Name = readonly NamePart[];
-
-/** Two parts name the same thing when their keys are equal. Only PostgreSQL minds the case of a quoted name. */
-export function partKey(part: NamePart, flavor: Flavor): string {
-  return part.quoted && flavor === "postgres" ? part.text : foldCase(part.text);
-}
-
-export function nameText(name: Name): string {
-  return name.map((part) => part.text).join(".");
-}
+import type { Syntax } from "../syntax/syntax.ts";
+import type { Name, NamePart } from "./names.ts";
+import { type Token, tokenize, unquote } from "./tokenize.ts";
 
 const CLOSERS: Readonly<Record<string, string>> = { "(": ")", "[": "]", "{": "}" };
 
 export class Tokens {
   readonly sql: string;
-  readonly flavor: Flavor;
+  readonly syntax: Syntax;
   readonly list: readonly Token[];
   /** The first token that is unterminated, or a bracket without its partner. */
   readonly broken: Token | undefined;
   readonly #closes: number[];
 
-  constructor(sql: string, flavor: Flavor) {
+  constructor(sql: string, syntax: Syntax) {
     this.sql = sql;
-    this.flavor = flavor;
-    this.list = tokenize(sql, flavor);
+    this.syntax = syntax;
+    this.list = tokenize(sql, syntax);
     this.#closes = new Array(this.list.length);
     const open: number[] = [];
     let stray: Token | undefined;

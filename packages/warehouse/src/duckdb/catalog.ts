@@ -1,8 +1,10 @@
 // What a DuckDB database holds, and how whorl recognises what it built.
 // DuckDB keeps nothing by which a table can be told from its replacement, so whorl leaves a mark in the comment.
+
 import type { Hash, Relation, Schema, TableInfo } from "@whorl/core";
-import { duckdb, foldCase, storedPart } from "@whorl/dialects";
+import { duckdb, storedPart } from "@whorl/dialects";
 import type { Name } from "@whorl/sql";
+import { lowerAscii } from "@whorl/sql";
 import type { Ambient, CatalogEntry } from "../engine.ts";
 import { type Ask, records, texts } from "../shared/rows.ts";
 import { gatherTables } from "../shared/tables.ts";
@@ -34,7 +36,7 @@ function isIn(place: Schema): string {
 
 /** A condition on the `duckdb_*()` functions, whose `column` holds the relation's name. */
 export function isRelation(relation: Relation, column: string): string {
-  const identifier = storedPart(relation.identifier, relation.quoting?.identifier);
+  const identifier = storedPart(relation.identifier, relation.quoting?.identifier, duckdb.syntax);
   return `${isIn(relation)} and lower(${column}) = lower(${literal(identifier)})`;
 }
 
@@ -128,7 +130,7 @@ export function candidatesOf(name: Name, ambient: Ambient, within?: Schema): Rel
   if (second !== undefined && third !== undefined) return [{ database: third, schema: second, identifier }];
   const path = [...(within ? [within, { database: within.database, schema: "main" }] : []), ...searchPath(ambient)];
   if (second === undefined) return path.map(({ database, schema }) => ({ database, schema, identifier }));
-  const inDatabase = path.filter(({ database }) => foldCase(database ?? "") === foldCase(second));
+  const inDatabase = path.filter(({ database }) => lowerAscii(database ?? "") === lowerAscii(second));
   return [
     ...path.map(({ database }) => ({ database, schema: second, identifier })),
     ...[...inDatabase, { schema: "main" }].map(({ schema }) => ({ database: second, schema, identifier })),

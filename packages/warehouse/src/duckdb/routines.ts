@@ -1,7 +1,9 @@
 // DuckDB's functions and macros. Listing them is slow, so it is done once, and again only after one may have changed.
+
 import { messageOf } from "@whorl/core";
-import { duckdb, foldCase } from "@whorl/dialects";
+import { duckdb } from "@whorl/dialects";
 import type { Name } from "@whorl/sql";
+import { lowerAscii } from "@whorl/sql";
 import type { Routine } from "../engine.ts";
 import { type Ask, records } from "../shared/rows.ts";
 
@@ -29,9 +31,9 @@ export class Routines {
     };
     // Another session's listing may have been interrupted.
     const all = await (this.#all?.catch(list) ?? list());
-    const key = foldCase(name.at(-1)?.text ?? "");
+    const key = lowerAscii(name.at(-1)?.text ?? "");
     const routines: Routine[] = [];
-    for (const overload of all.filter((each) => foldCase(each.name) === key)) {
+    for (const overload of all.filter((each) => lowerAscii(each.name) === key)) {
       const { schema, type, parameters, body, stability, internal } = overload;
       const defaults = internal === "true" ? "" : await signatures(ask, overload);
       const sql =

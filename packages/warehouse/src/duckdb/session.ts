@@ -185,7 +185,7 @@ export class DuckdbSession extends BaseSession implements Session {
   }
 
   describe(sql: string): Promise<readonly Column[]> {
-    return this.#describe(`(${trimStatement(sql, "duckdb")}\n)`);
+    return this.#describe(`(${trimStatement(sql, duckdb.syntax)}\n)`);
   }
 
   async #describe(what: string): Promise<Column[]> {
@@ -208,7 +208,7 @@ export class DuckdbSession extends BaseSession implements Session {
   async viewDefinition(relation: Relation): Promise<string> {
     const statement = await viewStatement(this.#ask, relation);
     if (statement === undefined) throw new StatementError(`there is no view ${duckdb.name(relation)}`, "");
-    return queryOfView(statement, "duckdb");
+    return queryOfView(statement, duckdb.syntax);
   }
 
   routines(name: Name): Promise<readonly Routine[]> {
@@ -300,6 +300,10 @@ export class DuckdbSession extends BaseSession implements Session {
       await this.run(`create table ${duckdb.name(target)} as from ${duckdb.name(staging)}`);
       await this.drop(staging, "table");
     });
+  }
+
+  async erase(table: Relation, condition: string): Promise<void> {
+    await this.run(`delete from ${duckdb.name(table)} where ${condition}`);
   }
 
   async grantAndComment(relation: Relation, kind: RelationKind, extras: GrantsAndComments): Promise<void> {

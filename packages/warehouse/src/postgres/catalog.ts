@@ -75,7 +75,7 @@ export async function ambientOf(ask: Ask): Promise<Ambient & { readonly user: st
 }
 
 export function candidatesOf(name: Name, { settings }: Ambient, database: string, user: string): Relation[] {
-  const [identifier = "", schema, own] = name.map((part) => partKey(part, "postgres")).reverse();
+  const [identifier = "", schema, own] = name.map((part) => partKey(part, postgres.syntax)).reverse();
   if (schema !== undefined) return [{ database: own ?? database, schema, identifier }];
   const path = (settings.search_path?.match(/"(?:[^"]|"")*"|[^,\s]+/g) ?? []).map((entry) =>
     entry.startsWith('"') ? entry.slice(1, -1).replaceAll('""', '"') : entry.toLowerCase(),

@@ -1,6 +1,6 @@
 // Grants and indexes, as a node's config asks for them.
 import { type JsonObject, type Relation, WhorlError } from "@whorl/core";
-import { foldCase, postgres } from "@whorl/dialects";
+import { postgres, storedPart } from "@whorl/dialects";
 import { grantsOf, surplusGrants } from "../shared/grants.ts";
 import { type Index, indexesOf } from "../shared/indexes.ts";
 import { records } from "../shared/rows.ts";
@@ -10,7 +10,7 @@ import type { Attachment } from "./promotion/outline.ts";
 
 /** dbt writes a grantee into the statement as it stands, so it is folded unless it is quoted. */
 function roleOf(grantee: string): string {
-  return /^"(.*)"$/s.exec(grantee)?.[1]?.replaceAll('""', '"') ?? foldCase(grantee);
+  return storedPart(grantee, false, postgres.syntax);
 }
 
 export async function applyGrants(connection: Connection, relation: Relation, config: JsonObject): Promise<void> {

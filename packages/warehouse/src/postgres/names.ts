@@ -1,16 +1,16 @@
 // Names as PostgreSQL's catalog holds them.
 import { randomBytes } from "node:crypto";
 import { OWN_PREFIX, type Relation, type Schema, WhorlError } from "@whorl/core";
-import { foldCase, postgres, storedPart } from "@whorl/dialects";
+import { postgres, storedPart } from "@whorl/dialects";
 
 const LONGEST_NAME = 63;
 
 export function storedSchema({ schema, quoting }: Schema & Pick<Relation, "quoting">): string {
-  return storedPart(schema, quoting?.schema, foldCase);
+  return storedPart(schema, quoting?.schema, postgres.syntax);
 }
 
 export function storedIdentifier({ identifier, quoting }: Relation): string {
-  return storedPart(identifier, quoting?.identifier, foldCase);
+  return storedPart(identifier, quoting?.identifier, postgres.syntax);
 }
 
 /** The same however the relation was written. */

@@ -148,8 +148,9 @@ export class PostgresSession extends BaseSession implements Session {
   }
 
   async describe(sql: string): Promise<readonly Column[]> {
-    return (await this.execute(`select * from (${trimStatement(sql, "postgres")}\n) as _whorl_query limit 0`, true))
-      .columns;
+    return (
+      await this.execute(`select * from (${trimStatement(sql, postgres.syntax)}\n) as _whorl_query limit 0`, true)
+    ).columns;
   }
 
   async schemas(database: string | null): Promise<readonly string[]> {
@@ -168,7 +169,7 @@ export class PostgresSession extends BaseSession implements Session {
   }
 
   async routines(name: Name): Promise<readonly Routine[]> {
-    const key = name.map((part) => partKey(part, "postgres")).at(-1) ?? "";
+    const key = name.map((part) => partKey(part, postgres.syntax)).at(-1) ?? "";
     const routines = this.#known.routines.get(key) ?? (await routinesNamed(this.#connection.ask, key));
     this.#known.routines.set(key, routines);
     return routines;
@@ -305,6 +306,10 @@ export class PostgresSession extends BaseSession implements Session {
     if (relation.identifier.startsWith(OWN_PREFIX) && kind === "table")
       await this.run(`drop table if exists ${postgres.name(relation)} cascade`);
     else await super.drop(relation, kind);
+  }
+
+  async erase(table: Relation, condition: string): Promise<void> {
+    await this.run(`delete from ${postgres.name(table)} where ${condition}`);
   }
 
   async grantAndComment(relation: Relation, kind: RelationKind, extras: GrantsAndComments): Promise<void> {

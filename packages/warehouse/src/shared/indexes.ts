@@ -7,7 +7,7 @@ export interface Index {
   /** SQL, as the user wrote it. */
   readonly columns: readonly string[];
   readonly unique: boolean;
-  /** PostgreSQL's, such as `gin`. */
+  /** The index method, such as `gin`. */
   readonly method?: string;
 }
 

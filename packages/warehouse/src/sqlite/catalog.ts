@@ -1,6 +1,8 @@
 // What a SQLite file holds, from `sqlite_schema`.
+
 import type { Column, Hash, Relation, Schema } from "@whorl/core";
-import { foldCase, sqlite, sqliteName } from "@whorl/dialects";
+import { sqlite, sqliteName } from "@whorl/dialects";
+import { lowerAscii } from "@whorl/sql";
 import type { CatalogEntry, Routine } from "../engine.ts";
 import { STATE_TABLE } from "../own-tables.ts";
 import type { Connection } from "./connection.ts";
@@ -62,19 +64,19 @@ export class Catalog {
   }
 
   #attachmentOf({ schema }: Schema): string | undefined {
-    return this.attachments().find((file) => foldCase(file) === foldCase(schema));
+    return this.attachments().find((file) => lowerAscii(file) === lowerAscii(schema));
   }
 
   /** `"a.b"` is `b` in the schema `a`, and also `a.b` in `main`. It is listed for both, since a node may be either. */
   list(schemas: readonly Schema[]): CatalogEntry[] {
     const all = this.entries("main");
     return schemas.flatMap(({ database, schema }) => {
-      const prefix = foldCase(sqliteName({ database, schema, identifier: "" }));
-      const own = all.filter(({ name }) => foldCase(name).startsWith(prefix));
-      const named = new Map(own.map((entry) => [foldCase(entry.name.slice(prefix.length)), entry]));
+      const prefix = lowerAscii(sqliteName({ database, schema, identifier: "" }));
+      const own = all.filter(({ name }) => lowerAscii(name).startsWith(prefix));
+      const named = new Map(own.map((entry) => [lowerAscii(entry.name.slice(prefix.length)), entry]));
       const file = this.#attachmentOf({ database, schema });
       for (const entry of file === undefined ? [] : this.entries(file)) {
-        if (!named.has(foldCase(entry.name))) named.set(foldCase(entry.name), entry);
+        if (!named.has(lowerAscii(entry.name))) named.set(lowerAscii(entry.name), entry);
       }
       return [...named.values()].map((entry) => ({
         relation: {

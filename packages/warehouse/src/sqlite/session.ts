@@ -1,4 +1,5 @@
 // The session on a SQLite file. Tables are never renamed: that takes time in proportion to the whole schema.
+
 import { setImmediate as nextTurn } from "node:timers/promises";
 import {
   type Column,
@@ -31,6 +32,7 @@ import { StatementError } from "../statement-error.ts";
 import { Catalog, type Entry, hasRowid, isVirtual, nameOf } from "./catalog.ts";
 import { checksumOf } from "./checksum.ts";
 import { type Connection, runStatement, statementError } from "./connection.ts";
+import { eraseRows } from "./erase.ts";
 import { insertStatement, parameterOf } from "./insert.ts";
 import { isBusy } from "./lock.ts";
 
@@ -164,7 +166,7 @@ export class SqliteSession extends BaseSession implements Session {
   describe(sql: string): Promise<readonly Column[]> {
     return this.#patiently(sql, () =>
       this.db
-        .prepare(selectOf(trimStatement(sql, "sqlite")))
+        .prepare(selectOf(trimStatement(sql, sqlite.syntax)))
         .columns()
         .map(({ name, type }) => ({ name, type: type ?? "", kind: sqlite.kindOf(type ?? "") })),
     );
@@ -183,7 +185,7 @@ export class SqliteSession extends BaseSession implements Session {
   }
 
   viewDefinition(relation: Relation): Promise<string> {
-    return this.#inspect(relation, ({ sql }) => queryOfView(sql, "sqlite"));
+    return this.#inspect(relation, ({ sql }) => queryOfView(sql, sqlite.syntax));
   }
 
   async routines(name: Name): Promise<readonly Routine[]> {
@@ -238,6 +240,10 @@ export class SqliteSession extends BaseSession implements Session {
 
   async createSchema(): Promise<void> {}
 
+  erase(table: Relation, condition: string): Promise<void> {
+    return eraseRows(this, table, condition);
+  }
+
   /** A file has no users to grant anything to, and SQLite has no comments. */
   async grantAndComment(relation: Relation, kind: RelationKind, extras: GrantsAndComments): Promise<void> {
     if (kind === "table") await this.createIndexes(relation, extras, sqlite.quote(sqliteName(relation)));
@@ -278,7 +284,7 @@ export class SqliteSession extends BaseSession implements Session {
     return this.atomically(async () => {
       // The staging table's own text keeps the types and constraints that `create table as` would lose.
       const sql = await this.#inspect(staging, (entry) => entry.sql);
-      const definitions = sql.slice(tokenize(sql, "sqlite").find(({ key }) => key === "(")?.start);
+      const definitions = sql.slice(tokenize(sql, sqlite.syntax).find(({ key }) => key === "(")?.start);
       if (existing) await this.drop(target, existing);
       await this.run(`create table ${sqlite.name(target)}${definitions}`);
       await this.run(`insert into ${sqlite.name(target)} select * from ${sqlite.name(staging)}`);

@@ -1,4 +1,5 @@
 // One session on Trino. There are no transactions, so a table changes in one statement or has a backup meanwhile.
+
 import {
   type Column,
   type JsonObject,
@@ -37,6 +38,7 @@ import { type Listed, list, lowered, type Placed, shapeOf, snapshotsOf, stampOf,
 import { checksumOf, HASHED_ROWS, isSmall } from "./checksum.ts";
 import { Client } from "./client.ts";
 import type { Cluster } from "./cluster.ts";
+import { eraseRows } from "./erase.ts";
 import { insertHead, valueLists } from "./insert.ts";
 import { Locks } from "./locks.ts";
 import { BACKUP_PREFIX, METHODS, type Method, methodOf, Replacer, tryRename } from "./replacement.ts";
@@ -88,7 +90,7 @@ export class TrinoSession extends BaseSession implements Session {
   /** With its catalog, and each part as the catalog holds it. */
   #placed<T extends Schema & Partial<Relation>>(place: T): Placed<T> {
     const { database, schema } = trino.schemaOf(place);
-    const identifier = place.identifier && storedPart(place.identifier, place.quoting?.identifier);
+    const identifier = place.identifier && storedPart(place.identifier, place.quoting?.identifier, trino.syntax);
     return { ...place, database: database ?? this.#catalog, schema, identifier, quoting: undefined };
   }
 
@@ -141,7 +143,7 @@ export class TrinoSession extends BaseSession implements Session {
   }
 
   async describe(sql: string): Promise<readonly Column[]> {
-    return (await this.#ask(`select * from (${trimStatement(sql, "trino")}\n) limit 0`)).columns;
+    return (await this.#ask(`select * from (${trimStatement(sql, trino.syntax)}\n) limit 0`)).columns;
   }
 
   async schemas(database: string | null): Promise<readonly string[]> {
@@ -322,6 +324,10 @@ export class TrinoSession extends BaseSession implements Session {
     if (!this.#cluster.isIceberg(this.#placed(table).database)) return;
     for (const step of ["optimize", "expire_snapshots"])
       await this.#ask(`alter table ${trino.name(table)} execute ${step}`);
+  }
+
+  erase(table: Relation, condition: string): Promise<void> {
+    return eraseRows(this, table, condition);
   }
 
   async grantAndComment(relation: Relation, kind: RelationKind, extras: GrantsAndComments): Promise<void> {

@@ -33,7 +33,7 @@ function relationships({ dialect }: NodeContext, model: Value, column: Value, to
   const parent = `select ${needed("relationships", "field", field)} as to_field from ${needed("relationships", "to", to)}`;
   const children = `select child.from_field
 from (select ${name} as from_field from ${str(model)} where ${name} is not null) child`;
-  // SQLite indexes any `in`, but a left join only on a plain column of the same affinity.
+  // An untyped engine indexes any `in`, but a left join only on a plain column of the same affinity.
   if (!dialect.traits.typed)
     return `${children}\nwhere child.from_field not in (select to_field from (${parent}) parent where to_field is not null)`;
   return `${children}

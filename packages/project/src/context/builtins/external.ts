@@ -1,4 +1,4 @@
-// dbt-duckdb's macros for `external` models.
+// The macros for `external` models.
 import { type ModelNode, relationOf } from "@whorl/core";
 import { externalFile } from "@whorl/dialects";
 import { type Dict, getItem, str, toJson, type Value } from "@whorl/jinja";

@@ -1,4 +1,5 @@
 // dbt's own materializations, for a project's that wraps one, or that overrides a macro which one calls.
+import { DIALECTS } from "@whorl/dialects";
 import { str, truthy, type Value } from "@whorl/jinja";
 import { listOf, valueFrom } from "../data.ts";
 import type { NodeContext } from "../node-context.ts";
@@ -6,8 +7,6 @@ import { expectRelation, RelationValue } from "../objects/relation.ts";
 import { execute, responseOf, storeResult } from "../statements.ts";
 import { type Builtin, plain } from "./builtin.ts";
 import { stepsOf } from "./contracts.ts";
-
-const ADAPTERS = ["default", "duckdb", "postgres", "sqlite", "trino"];
 
 function member(context: NodeContext, name: string): Value {
   return context.lookup(name) ?? null;
@@ -100,7 +99,7 @@ async function build(context: NodeContext, name: string, write: typeof replace):
   return valueFrom({ relations: [target] });
 }
 
-/** dbt-duckdb's view with parameters, which is a macro of the database and no relation. */
+/** A view with parameters, which is a macro of the database and no relation. */
 async function defineTableFunction(context: NodeContext): Promise<Value> {
   const parameters = listOf(setting(context, "parameters")).map(str).join(", ");
   const [name, sql] = ["this", "sql"].map((key) => str(member(context, key)));
@@ -119,11 +118,14 @@ async function measure(context: NodeContext): Promise<Value> {
 }
 
 export function materializationMacros(): Builtin[] {
-  const common = ADAPTERS.flatMap((adapter) => [
+  const common = ["default", ...DIALECTS.map(({ type }) => type)].flatMap((adapter) => [
     ...Object.entries(WRITES).map(([name, write]) =>
       plain(`materialization_${name}_${adapter}`, [], (context) => build(context, name, write)),
     ),
     plain(`materialization_test_${adapter}`, [], measure),
   ]);
-  return [...common, plain("materialization_table_function_duckdb", [], defineTableFunction)];
+  const tableFunctions = DIALECTS.filter(({ traits }) => traits.hasTableFunctions).map(({ type }) =>
+    plain(`materialization_table_function_${type}`, [], defineTableFunction),
+  );
+  return [...common, ...tableFunctions];
 }

@@ -35,7 +35,7 @@ function deleteInsert(
   if (!truthy(key)) return insert;
   const parts = listOf(key).map(str).join(", ");
   const conditions = [`(${parts}) in (select ${parts} from ${str(source)})`, ...listOf(only).map(str)];
-  const alias = context.dialect.traits.aliasesDelete ? ` as ${DEST}` : "";
+  const alias = context.dialect.syntax.grammar.deleteTakesAlias ? ` as ${DEST}` : "";
   return `delete from ${str(target)}${alias} where (${conditions.join(") and (")});\n${insert}`;
 }
 

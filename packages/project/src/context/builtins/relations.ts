@@ -1,5 +1,7 @@
 // The built-in macros that name, make, rename and drop relations and schemas.
+
 import { andThen, type Eventually, getAttribute, mapInTurn, str, truthy, type Value } from "@whorl/jinja";
+import { tokenize } from "@whorl/sql";
 import { findRelation, relationsIn } from "../catalog.ts";
 import { fail, isAbsent, listOf, optionalText } from "../data.ts";
 import type { NodeContext } from "../node-context.ts";
@@ -65,22 +67,27 @@ function renaming({ dialect }: NodeContext, from: RelationValue, to: RelationVal
   return `alter ${kindWord(from)} ${from.str()} rename to ${name}`;
 }
 
-/** SQLite cannot rename a view, so there it is made again from its stored text. */
-async function renameByRemaking(context: NodeContext, from: RelationValue, to: RelationValue): Promise<""> {
-  const { dialect } = context;
-  const name = dialect.literal(dialect.key(from.relation));
-  const { rows } = await context.query(`select sql from sqlite_schema where type = 'view' and lower(name) = ${name}`);
-  const stored = rows[0]?.[0] ?? fail(`there is no view ${from.str()} to rename`);
-  const rest = String(stored).replace(/^create view\s+("(?:[^"]|"")*"|[^\s(]+)/i, "");
-  await context.query(`create view ${to.str()}${rest}`);
+/** Where a view cannot be renamed, it is made again from its `create view` statement, which `query` gives. */
+async function renameByRemaking(
+  context: NodeContext,
+  from: RelationValue,
+  to: RelationValue,
+  query: string,
+): Promise<""> {
+  const { rows } = await context.query(query);
+  const stored = String(rows[0]?.[0] ?? fail(`there is no view ${from.str()} to rename`));
+  const [, , name] = tokenize(stored, context.dialect.syntax);
+  await context.query(`create view ${to.str()}${stored.slice(name?.end)}`);
   return send(context, dropping(context, from));
 }
 
 async function rename(context: NodeContext, from: Value, given: Value): Promise<""> {
   const { dialect } = context;
   const [old, to] = [await typed(context, from, "rename_relation"), expectRelation(given, "rename_relation")];
-  if (!dialect.traits.renamesViews && old.state.type === "view") return renameByRemaking(context, old, to);
-  const query = dialect.indexesToDrop?.(old.relation);
+  const { viewStatement, indexesToDrop } = dialect.catalog;
+  if (viewStatement && old.state.type === "view")
+    return renameByRemaking(context, old, to, viewStatement(old.relation));
+  const query = indexesToDrop?.(old.relation);
   const place = dialect.traits.schemas === "prefix" ? { database: null, schema: "" } : old.relation;
   for (const [name] of query ? (await context.query(query)).rows : [])
     await context.query(`drop index ${dialect.name({ ...place, identifier: String(name) })}`);

@@ -9,7 +9,7 @@ import { type Builtin, dispatched, plain } from "./builtin.ts";
 import { stepsOf } from "./contracts.ts";
 import { send } from "./relations.ts";
 
-/** Trino refuses a statement of over a million characters. */
+/** Some engines refuse a statement of over a million characters. */
 const BATCH_ROWS = 1000;
 
 function expectTable(value: Value): TableValue {

@@ -17,7 +17,7 @@ function series({ dialect }: NodeContext, upper: Value): string {
   if (dialect.traits.hasSeries) {
     return `select generated_number from generate_series(1, ${str(upper)}) as numbers (generated_number)`;
   }
-  // Trino limits both recursion and `sequence`, so numbers are put together from their digits.
+  // The engine may limit both recursion and `sequence`, so numbers are put together from their digits.
   const count = Math.floor(bound(upper));
   const digits = Array.from({ length: 10 }, (_, digit) => `select ${digit} as digit`).join(" union all ");
   const places = [...String(count - 1)].map((_, place) => place);

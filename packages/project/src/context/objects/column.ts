@@ -1,6 +1,8 @@
 // A column as templates see it: what `adapter.get_columns_in_relation` and `api.Column` give.
+
 import type { Dialect } from "@whorl/dialects";
 import { defineFunction, getAttribute, numberOf, PyObject, str, type Value } from "@whorl/jinja";
+import { Tokens } from "@whorl/sql";
 import { fail, isAbsent, own } from "../data.ts";
 
 interface Size {
@@ -29,9 +31,11 @@ export class ColumnValue extends PyObject {
     this.size = size;
   }
 
-  /** dbt-duckdb leaves a type's size in `dtype`; the other adapters take it out. */
+  /** A column of the warehouse. Most adapters take a type's size out of `dtype`. */
   static described(dialect: Dialect, name: string, type: string): ColumnValue {
-    return dialect.type === "duckdb" ? new ColumnValue(dialect, name, type) : ColumnValue.sized(dialect, name, type);
+    return dialect.columnTypes.keepsSize
+      ? new ColumnValue(dialect, name, type)
+      : ColumnValue.sized(dialect, name, type);
   }
 
   static sized(dialect: Dialect, name: string, type: string): ColumnValue {
@@ -46,23 +50,25 @@ export class ColumnValue extends PyObject {
 
   get dataType(): string {
     const { characters, precision, scale } = this.size;
-    if (this.dialect.type === "duckdb" && PLAIN_TEXT.test(this.dtype)) return `character varying(${this.stringSize()})`;
+    if (this.dialect.columnTypes.keepsSize && PLAIN_TEXT.test(this.dtype))
+      return `character varying(${this.stringSize()})`;
     if (characters !== null) return `${this.dtype}(${characters})`;
     return numericType(this.dtype, precision, scale);
   }
 
   private isOfKind(...kinds: readonly string[]): boolean {
     const kind = this.dialect.kindOf(this.dtype);
-    // dbt-duckdb knows a decimal only without its size, and packages choose which columns to round by that.
+    // A decimal whose `dtype` keeps its size is not numeric in dbt, and packages choose which columns to round by that.
     return kinds.includes(kind) && !(kind === "decimal" && this.dtype.includes("("));
   }
 
   /** The members of a struct. */
   private fields(prefix = ""): ColumnValue[] {
-    const [, members] = /^(?:struct|row) ?\((.*)\)$/is.exec(this.dtype) ?? [];
-    return splitMembers(members ?? "").map((member) => {
-      const [, quoted, bare, type = ""] = /^(?:"((?:[^"]|"")*)"|(\S+))\s+(.*)$/s.exec(member) ?? [];
-      return ColumnValue.described(this.dialect, prefix + (bare ?? quoted?.replaceAll('""', '"')), type);
+    if (!/^(?:struct|row) ?\(.*\)$/is.test(this.dtype)) return [];
+    const tokens = new Tokens(this.dtype, this.dialect.syntax);
+    return tokens.argumentStarts(1).map((start, at, starts) => {
+      const type = tokens.text(start + 1, (starts[at + 1] ?? tokens.list.length) - 1);
+      return ColumnValue.described(this.dialect, prefix + tokens.part(start).text, type);
     });
   }
 
@@ -134,18 +140,6 @@ const KIND_TESTS: Readonly<Record<string, readonly string[]>> = {
   is_number: ["integer", "float", "decimal"],
 };
 
-/** At the commas that are in no brackets or quotes. */
-function splitMembers(text: string): string[] {
-  const members = [""];
-  let depth = 0;
-  for (const [token] of text.matchAll(/"[^"]*"|'[^']*'|./gs)) {
-    depth += Number(token === "(") - Number(token === ")");
-    if (token === "," && depth === 0) members.push("");
-    else members[members.length - 1] += token;
-  }
-  return members.map((member) => member.trim()).filter(Boolean);
-}
-
 function numericType(dtype: string, precision: number | null, scale: number | null): string {
   return precision === null || scale === null ? dtype : `${dtype}(${precision},${scale})`;
 }
@@ -156,8 +150,7 @@ function sizeOf(value: Value | undefined): number | null {
 
 /** dbt's engine-neutral names for types. */
 function translateType(dialect: Dialect, type: string): string {
-  const labels = dialect.type === "trino" ? { STRING: "VARCHAR", FLOAT: "DOUBLE" } : { STRING: "TEXT" };
-  return own<string | undefined>(labels, type.toUpperCase()) ?? type;
+  return own(dialect.columnTypes.labels, type.toUpperCase()) ?? type;
 }
 
 /** `api.Column`. */

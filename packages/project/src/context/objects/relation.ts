@@ -145,7 +145,7 @@ export class RelationValue extends PyObject {
   override getAttr(name: string): Value | undefined {
     const { state } = this;
     const attribute = own(ATTRIBUTES, name);
-    return attribute ? attribute(state) : this.method(name);
+    return attribute ? attribute(state, this.dialect) : this.method(name);
   }
 
   /** dbt's relations are mappings, and packages tell them from text by that. */
@@ -160,7 +160,7 @@ export class RelationValue extends PyObject {
     if (identifier && (schema || !database)) {
       return this.dialect.name({ database, schema: schema ?? "", identifier, quoting });
     }
-    const parts = this.dialect.type === "sqlite" && (schema || identifier) ? PARTS.slice(1) : PARTS;
+    const parts = this.dialect.traits.schemas === "prefix" && (schema || identifier) ? PARTS.slice(1) : PARTS;
     return parts
       .filter((part) => included[part] && this.state[part])
       .map((part) => (quoting[part] ? this.dialect.quote(this.state[part] ?? "") : this.state[part]))
@@ -180,7 +180,7 @@ export class RelationValue extends PyObject {
   }
 }
 
-const ATTRIBUTES: Readonly<Record<string, (state: RelationState) => Value>> = {
+const ATTRIBUTES: Readonly<Record<string, (state: RelationState, dialect: Dialect) => Value>> = {
   database: ({ database }) => database,
   schema: ({ schema }) => schema,
   identifier: ({ identifier }) => identifier,
@@ -196,7 +196,7 @@ const ATTRIBUTES: Readonly<Record<string, (state: RelationState) => Value>> = {
   path: ({ database, schema, identifier }) => valueFrom({ database, schema, identifier }),
   quote_policy: ({ quoting }) => valueFrom(quoting),
   include_policy: ({ included }) => valueFrom(included),
-  quote_character: () => '"',
+  quote_character: (_, { syntax }) => syntax.text.nameQuotes.charAt(0),
   metadata: () => new Dict([["type", "BaseRelation"]]),
 };
 

@@ -1,6 +1,6 @@
 // The index behind a key is named across its schema, so a staged table's constraints get their names on promotion.
 import type { Relation } from "@whorl/core";
-import { foldCase } from "@whorl/dialects";
+import { postgres, storedPart } from "@whorl/dialects";
 import type { Content } from "../../engine.ts";
 import { renaming } from "./attachments.ts";
 import type { Outline } from "./outline.ts";
@@ -26,7 +26,7 @@ export function publishedNames(
     const suffix = name.slice(staging.identifier.length + 1);
     const given = name.startsWith(staging.identifier) && NAMED.exec(contract?.definitions[Number(suffix)] ?? "")?.[1];
     const usual = type === "p" && Buffer.byteLength(target.identifier) <= 58 ? `${target.identifier}_pkey` : undefined;
-    const published = given ? (/^"(.*)"$/s.exec(given)?.[1]?.replaceAll('""', '"') ?? foldCase(given)) : usual;
+    const published = given ? storedPart(given, false, postgres.syntax) : usual;
     return published ? [renaming({ kind: "constraint", name }, target, published)] : [];
   });
 }

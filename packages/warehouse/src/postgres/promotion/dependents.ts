@@ -122,7 +122,7 @@ export class Repointing {
     const refusal = await this.#define(view, view.query);
     if (!refusal) return;
     for await (const query of this.#alternatives(view.relation)) {
-      if (!(await this.#define(view, trimStatement(query, "postgres")))) return;
+      if (!(await this.#define(view, trimStatement(query, postgres.syntax)))) return;
     }
     throw obstacle(view, this.#target, refusal.message.split("\n")[0]);
   }

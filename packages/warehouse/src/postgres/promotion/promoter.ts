@@ -129,7 +129,7 @@ export class Promoter {
 
   /** Whether the statement could tell a swap that has been made from one that has not. */
   #couldTell(sql: string): boolean {
-    const effects = effectsOf(sql, "postgres");
+    const effects = effectsOf(sql, postgres.syntax);
     const isOpaque = effects.some((effect) =>
       "facts" in effect
         ? effect.facts.foreignFunctions.some((name) => !name.at(-1)?.text.startsWith("pg_"))

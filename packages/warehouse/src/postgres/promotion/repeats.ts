@@ -1,6 +1,8 @@
 // Post-hooks are written for a fresh table: they add an index, a key, a trigger or a policy that a kept table still has.
+
 import type { Relation } from "@whorl/core";
-import { partKey, tokenize } from "@whorl/sql";
+import { postgres, storedPart } from "@whorl/dialects";
+import { tokenize } from "@whorl/sql";
 import type { Connection } from "../connection.ts";
 import { oidOf, passingName } from "../names.ts";
 import { isIndex, removal, renaming } from "./attachments.ts";
@@ -14,10 +16,9 @@ export function attaches(sql: string): boolean {
 
 /** Every name and keyword of a statement, and the words of its strings, as the server would read them. */
 export function wordsOf(sql: string): string[] {
-  return tokenize(sql, "postgres").flatMap(({ kind, text }) => {
+  return tokenize(sql, postgres.syntax).flatMap(({ kind, text }) => {
     if (kind === "string") return text.match(/[\p{L}\p{N}_]+/gu) ?? [];
-    const quoted = kind === "quoted";
-    return partKey({ text: quoted ? text.slice(1, -1).replaceAll('""', '"') : text, quoted }, "postgres");
+    return storedPart(text, false, postgres.syntax);
   });
 }
 

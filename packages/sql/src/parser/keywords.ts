@@ -42,3 +42,14 @@ export const isRare =
   placing positional precision qualify recursive regexp rename repeatable replace respect returning rollup row rows
   running sample search semi session setof similar some symmetric asymmetric table tablesample ties to uescape unique
   unpivot using values variadic varying window within without zone`);
+
+/** Keywords and types that a parenthesis may follow, though they call nothing. */
+export const takesParentheses = words(`
+  all and any array as asc at bernoulli between bigint binary bit both bpchar by case cast char character check
+  columns conflict cube cycle day dec decimal default distinct double else end enum escape except exclude exists
+  filter first float for from group groups having hour ilike in include insert int integer intersect interval into is join
+  key lateral leading like limit map materialized minute month nchar next not nulls number numeric nvarchar offset on
+  only operator or over overlaps partition pivot placing precision qualify range recursive references rename
+  repeatable replace reservoir return returning returns rollup row rows sample second select set sets similar some
+  struct symmetric system table tablesample then time timestamp timestamptz timetz to trailing try_cast union unique
+  unpack unpivot using values varbinary varbit varchar variadic varying when where with within year zone`);

@@ -19,14 +19,14 @@ export function readExpression(cursor: Cursor, uses: Uses, isItem = false): void
     while (takePrefix(cursor));
     readOperand(cursor, uses);
     while (takeSuffix(cursor, uses));
-  } while (!(isItem && cursor.flavor !== "duckdb" && isLastWord(cursor)) && takeInfix(cursor, uses));
+  } while (!(isItem && cursor.grammar.keywordAliases !== "none" && isLastWord(cursor)) && takeInfix(cursor, uses));
 }
 
 /** The list after `order by`. */
 export function readOrdering(cursor: Cursor, uses: Uses): void {
   const isOver = (): boolean => cursor.ends() || startsClause(cursor.key());
   cursor.list(() => {
-    if (cursor.flavor !== "duckdb" || !cursor.take("all")) readExpression(cursor, uses);
+    if (!cursor.grammar.orderByAll || !cursor.take("all")) readExpression(cursor, uses);
     if (cursor.take("using")) cursor.skip();
     cursor.takeAny("asc", "desc");
     if (cursor.take("nulls")) cursor.skip();
@@ -98,11 +98,11 @@ function readSubscript(cursor: Cursor, uses: Uses): void {
   while (cursor.key() !== "]") if (!cursor.takeAny(":", "::")) readExpression(cursor, uses);
 }
 
-/** `is null` and its like. In SQLite `is` takes any expression, and so is left to `takeInfix`. */
+/** `is null` and its like. An `is` that takes any expression is left to `takeInfix`. */
 function takeTest(cursor: Cursor): boolean {
   const word = cursor.key(1) === "not" ? 2 : 1;
   const test = /^(null|true|false|unknown|document|normalized|json)$/;
-  if (cursor.flavor === "sqlite" || !test.test(cursor.key(word))) return false;
+  if (cursor.grammar.isTakesExpression || !test.test(cursor.key(word))) return false;
   cursor.at += word + 1;
   if (cursor.key(-1) === "json") cursor.takeAny("value", "scalar", "array", "object");
   return true;
@@ -113,7 +113,7 @@ function takeInfix(cursor: Cursor, uses: Uses): boolean {
   if (cursor.kind() === "symbol") {
     if (!OPERATOR.test(key)) return false;
     cursor.skip();
-    const isPostfix = cursor.flavor === "duckdb" && !BINARY_ONLY.test(key) && key !== "+" && key !== "-";
+    const isPostfix = cursor.grammar.postfixOperators && !BINARY_ONLY.test(key) && key !== "+" && key !== "-";
     if (isPostfix && (cursor.ends() || cursor.key() === "," || isReserved(cursor.key())))
       return takeInfix(cursor, uses);
     return true;
@@ -121,7 +121,7 @@ function takeInfix(cursor: Cursor, uses: Uses): boolean {
   if (key === "operator" && cursor.key(1) === "(") return takeNamedOperator(cursor);
   if (cursor.take("is")) {
     cursor.take("not");
-    if (cursor.take("distinct", "from") || cursor.flavor === "sqlite") return true;
+    if (cursor.take("distinct", "from") || cursor.grammar.isTakesExpression) return true;
     throw cursor.stuck('"null", "true", "false" or "distinct from"');
   }
   if (key === "not" && (isInfix(cursor.key(1)) || cursor.key(1) === "similar")) cursor.skip();

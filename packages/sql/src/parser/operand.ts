@@ -1,23 +1,23 @@
 // What stands between operators: literals, names, calls, `case`, and whatever is in brackets.
 
-import { isBuiltIn, isSyntax } from "../facts/built-ins.ts";
-import { foldCase } from "../text/tokenize.ts";
+import { lowerAscii } from "../text/names.ts";
 import { type Cursor, Stuck } from "./cursor.ts";
 import { readExpression, readOrdering, skipTimeUnits, skipType } from "./expression.ts";
-import { hasOwnGrammar, isConstant, isFrameWord, isReserved } from "./keywords.ts";
+import { hasOwnGrammar, isConstant, isFrameWord, isReserved, takesParentheses } from "./keywords.ts";
 import { readQuery, startsQuery } from "./query.ts";
 import type { Uses } from "./tree.ts";
 
 export function readOperand(cursor: Cursor, uses: Uses): void {
   const kind = cursor.kind();
   const key = cursor.key();
+  const { starExpressions, unreserved } = cursor.grammar;
   if (kind === "string" && cursor.key(1) !== ".") skipString(cursor);
   else if (kind === "number" || kind === "parameter" || key === "?") cursor.skip();
   else if (key === "(") readGroup(cursor, uses, () => readArguments(cursor, uses, ""));
   else if (key === "[" || key === "{") readCollection(cursor, uses);
   else if (key === "case") cursor.nested(() => readCase(cursor, uses));
-  else if (key === "*" && cursor.flavor === "duckdb" && ["(", "by"].includes(cursor.key(-1))) readStar(cursor, uses);
-  else if (!cursor.isName() || isReserved(key) || (key === "end" && cursor.flavor !== "sqlite")) {
+  else if (key === "*" && starExpressions && ["(", "by"].includes(cursor.key(-1))) readStar(cursor, uses);
+  else if (!cursor.isName() || isReserved(key) || (key === "end" && !unreserved.includes(key))) {
     throw cursor.stuck("an expression");
   } else if (!takeTypedLiteral(cursor, uses)) readNamed(cursor, uses);
 }
@@ -52,7 +52,7 @@ function readStar(cursor: Cursor, uses: Uses): void {
 
 function skipString(cursor: Cursor): void {
   do cursor.skip();
-  while (cursor.kind() === "string" && cursor.flavor !== "sqlite");
+  while (cursor.kind() === "string" && cursor.grammar.adjacentStrings);
 }
 
 function readCase(cursor: Cursor, uses: Uses): void {
@@ -82,9 +82,9 @@ function readCollection(cursor: Cursor, uses: Uses): void {
 
 /** `date '2025-01-01'`, `timestamp with time zone '…'`, `interval 3 day`. */
 function takeTypedLiteral(cursor: Cursor, uses: Uses): boolean {
-  if (cursor.flavor === "sqlite") return false;
+  if (!cursor.grammar.typedLiterals) return false;
   if (cursor.key() === "interval") {
-    const signed = cursor.flavor === "trino" && /^[-+]$/.test(cursor.key(1)) && cursor.kind(2) === "string";
+    const signed = cursor.grammar.signedIntervals && /^[-+]$/.test(cursor.key(1)) && cursor.kind(2) === "string";
     if (!signed && cursor.kind(1) !== "string" && cursor.kind(1) !== "number" && cursor.key(1) !== "(") return false;
     cursor.at += signed ? 2 : 1;
     readOperand(cursor, uses);
@@ -102,12 +102,12 @@ function takeTypedLiteral(cursor: Cursor, uses: Uses): boolean {
 function readNamed(cursor: Cursor, uses: Uses): void {
   const key = cursor.key();
   if (key === "collation" && cursor.key(1) === "for") throw cursor.unsure();
-  const isTable = cursor.flavor === "sqlite" && cursor.key(-1) === "in";
+  const isTable = cursor.grammar.inTakesTable && cursor.key(-1) === "in";
   const { name, start, end } = cursor.mention();
   if (cursor.key() === "(") {
-    // DuckDB's `price.round()` calls a function on a column.
+    // `price.round()` may call a function on a column.
     if (name.length > 1) uses.references.push({ name: name.slice(0, -1), start, end, doubtful: true });
-    readCall(cursor, uses, foldCase(name.at(-1)?.text ?? ""));
+    readCall(cursor, uses, lowerAscii(name.at(-1)?.text ?? ""));
   } else if ((key === "array" && cursor.key() === "[") || (key === "map" && cursor.key() === "{")) {
     readCollection(cursor, uses);
   } else if (!isTable) {
@@ -117,10 +117,9 @@ function readNamed(cursor: Cursor, uses: Uses): void {
 
 /** From a call's opening parenthesis to the end of its window. */
 export function readCall(cursor: Cursor, uses: Uses, name: string): void {
-  const isDuckdb = cursor.flavor === "duckdb";
-  if (isDuckdb && /^(columns|unnest|unlist)$/.test(name)) uses.spreads = true;
-  // A macro need not use an argument as a column.
-  const isMacro = isDuckdb && !isBuiltIn(name, "duckdb") && !isSyntax(name);
+  const { expanding, hasMacros, isPure } = cursor.tokens.syntax.functions;
+  if (expanding.includes(name)) uses.spreads = true;
+  const isMacro = hasMacros && !isPure(name) && !takesParentheses(name);
   readGroup(cursor, uses, () => readArguments(cursor, uses, name), isMacro || hasOwnGrammar(name));
   if (cursor.take("within", "group")) readGroup(cursor, uses, () => readWindow(cursor, uses));
   if (cursor.key(1) === "(" && cursor.take("filter")) {
@@ -164,10 +163,10 @@ function readArgument(cursor: Cursor, uses: Uses): void {
   const first = uses.references.length;
   const arrow = tokens.skip(at);
   readExpression(cursor, uses);
-  if (tokens.key(arrow) !== "->" || cursor.flavor === "postgres" || cursor.flavor === "sqlite") return;
-  const parameters = new Set(tokens.list.slice(at, arrow).map((_, index) => foldCase(tokens.part(at + index).text)));
+  if (tokens.key(arrow) !== "->" || !cursor.grammar.lambdas) return;
+  const parameters = new Set(tokens.list.slice(at, arrow).map((_, index) => lowerAscii(tokens.part(at + index).text)));
   for (const reference of uses.references.slice(first)) {
-    if (parameters.has(foldCase(reference.name[0]?.text ?? ""))) reference.doubtful = true;
+    if (parameters.has(lowerAscii(reference.name[0]?.text ?? ""))) reference.doubtful = true;
   }
 }
 

@@ -1,6 +1,6 @@
 // A query: its CTEs, its branches, and the clauses of each.
 
-import type { NamePart } from "../text/tokens.ts";
+import type { NamePart } from "../text/names.ts";
 import type { Cursor } from "./cursor.ts";
 import { readExpression, readOrdering } from "./expression.ts";
 import { readFrom, skipSample } from "./from.ts";
@@ -10,7 +10,6 @@ import { readGroup, readWindow } from "./operand.ts";
 import { type CommonTable, noUses, type Query, type Select, type Term, type Uses } from "./tree.ts";
 
 const CONTINUES_QUERY = /^(\)|union|except|intersect|order|limit|offset|fetch|for)$/;
-const DUCKDB_QUERY = /^(from|(un)?pivot|pivot_(wider|longer)|describe|summarize|show)$/;
 
 /** Tells `((select 1) union …)` from `((select 1) + 1)` and from `((select 1) a join …)`. */
 export function startsQuery(cursor: Cursor): boolean {
@@ -18,9 +17,9 @@ export function startsQuery(cursor: Cursor): boolean {
   let { at } = cursor;
   for (; tokens.key(at) === "("; at++) if (!CONTINUES_QUERY.test(tokens.key(tokens.skip(at)))) return false;
   const key = tokens.key(at);
-  if (key === "values") return tokens.key(at + 1) === "(" || cursor.flavor === "trino";
+  if (key === "values") return tokens.key(at + 1) === "(" || cursor.grammar.bareValues;
   if (key === "with" || key === "table") return tokens.isName(at + 1);
-  return key === "select" || (cursor.flavor === "duckdb" && DUCKDB_QUERY.test(key));
+  return key === "select" || cursor.grammar.queryKeywords.includes(key);
 }
 
 export function readQuery(cursor: Cursor): Query {
@@ -68,7 +67,7 @@ function readCte(cursor: Cursor): CommonTable {
 
 function readTerm(cursor: Cursor, expected: string): Term {
   const key = cursor.key();
-  if (key === "select" || (key === "from" && cursor.flavor === "duckdb")) return readSelect(cursor);
+  if (key === "select" || (key === "from" && cursor.grammar.queryKeywords.includes(key))) return readSelect(cursor);
   if (key === "(") return cursor.parenthesized(() => readQuery(cursor));
   if (cursor.take("values")) return readValues(cursor);
   if (cursor.take("table")) {
@@ -90,11 +89,11 @@ function readValues(cursor: Cursor): Term {
     };
     cursor.parenthesized(() => cursor.list(readCell));
   };
-  if (cursor.flavor !== "trino") {
+  if (!cursor.grammar.bareValues) {
     cursor.list(readRow, () => cursor.key() !== "(");
     return { kind: "values", columns };
   }
-  // In Trino any expression is a row, and its type says how many columns that makes.
+  // Any expression is a row, and its type says how many columns that makes.
   cursor.list(() => readExpression(cursor, noUses()));
   return { kind: "opaque" };
 }
@@ -123,14 +122,14 @@ function readGrouping(cursor: Cursor, uses: Uses): void {
   const isOver = (): boolean => cursor.ends() || startsClause(cursor.key());
   cursor.expect("by");
   if (cursor.takeAny("all", "distinct", "*") && isOver()) return;
-  if (cursor.flavor === "trino" && cursor.take("auto") && isOver()) return;
+  if (cursor.grammar.groupByAuto && cursor.take("auto") && isOver()) return;
   cursor.list(() => {
     if (cursor.key(1) === "sets") cursor.take("grouping");
     readExpression(cursor, uses);
   }, isOver);
 }
 
-/** SQLite and DuckDB do not look into a window that nothing uses. */
+/** Some engines do not look into a window that nothing uses. */
 function readNamedWindow(cursor: Cursor, uses: Uses): void {
   cursor.part();
   cursor.expect("as");

@@ -1,6 +1,6 @@
 // A query as the analysis needs it: its clauses and names. An expression is only what it refers to.
 
-import type { Name, NamePart } from "../text/tokens.ts";
+import type { Name, NamePart } from "../text/names.ts";
 
 /** Offsets into the SQL text. */
 export interface Span {
@@ -22,7 +22,7 @@ export interface Uses {
   readonly references: Reference[];
   /** `valued` is false where the query's columns give nothing to the result, as under `exists`. */
   readonly queries: { readonly query: Query; readonly valued: boolean }[];
-  /** It may stand for several columns, as DuckDB's `columns(…)` and `unnest(a_struct)` do. */
+  /** It may stand for several columns, as `columns(…)` and `unnest(a_struct)` do. */
   spreads: boolean;
 }
 

@@ -1,7 +1,8 @@
 // The parser's place in the tokens, and what it means to be stuck there.
 
-import type { Flavor } from "@whorl/core";
-import type { NamePart, Tokens } from "../text/tokens.ts";
+import type { Grammar } from "../syntax/grammar.ts";
+import type { NamePart } from "../text/names.ts";
+import type { Tokens } from "../text/tokens.ts";
 import { isRare, isReserved } from "./keywords.ts";
 import type { Mention, Span } from "./tree.ts";
 
@@ -24,13 +25,13 @@ export class Stuck {
 
 export class Cursor {
   readonly tokens: Tokens;
-  readonly flavor: Flavor;
+  readonly grammar: Grammar;
   at = 0;
   #depth = 0;
 
   constructor(tokens: Tokens) {
     this.tokens = tokens;
-    this.flavor = tokens.flavor;
+    this.grammar = tokens.syntax.grammar;
   }
 
   key(ahead = 0): string {
@@ -70,9 +71,8 @@ export class Cursor {
     if (this.key() === "(") this.skip();
   }
 
-  /** SQLite and DuckDB take a string where a name is due. */
   isName(): boolean {
-    if (this.kind() === "string") return this.flavor === "sqlite" || this.flavor === "duckdb";
+    if (this.kind() === "string") return this.grammar.stringsAsNames;
     return this.tokens.isName(this.at);
   }
 
@@ -93,10 +93,10 @@ export class Cursor {
     return { start: this.tokens.list[from]?.start ?? 0, end: this.tokens.list[this.at - 1]?.end ?? 0 };
   }
 
-  /** One or more of something, with commas between. DuckDB allows a comma after the last, where `isOver`. */
+  /** One or more of something, with commas between. Some engines allow a comma after the last, where `isOver`. */
   list<T>(read: () => T, isOver: () => boolean = () => this.ends()): T[] {
     const all = [read()];
-    while (this.take(",") && !(this.flavor === "duckdb" && isOver())) all.push(read());
+    while (this.take(",") && !(this.grammar.trailingCommas && isOver())) all.push(read());
     return all;
   }
 

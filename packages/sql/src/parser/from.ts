@@ -27,8 +27,7 @@ export function skipSample(cursor: Cursor): void {
 function readJoins(cursor: Cursor): From {
   const first = readSource(cursor);
   const joins: Join[] = [];
-  // In SQLite a comma is a join like any other, and may have a condition.
-  while (startsJoin(cursor.key()) || (cursor.flavor === "sqlite" && cursor.key() === ",")) joins.push(readJoin(cursor));
+  while (startsJoin(cursor.key()) || (cursor.grammar.commaIsJoin && cursor.key() === ",")) joins.push(readJoin(cursor));
   if (joins.length > 0 && cursor.key() === "on") throw cursor.unsure();
   return joins.length === 0 ? first : { kind: "joins", first, joins };
 }
@@ -56,7 +55,7 @@ function readJoin(cursor: Cursor): Join {
 
 function readSource(cursor: Cursor): From {
   let alias: Alias | undefined;
-  if (cursor.flavor === "duckdb" && cursor.key(1) === ":") {
+  if (cursor.grammar.prefixAliases && cursor.key(1) === ":") {
     alias = { name: cursor.part(), columns: [] };
     cursor.skip();
   }
@@ -76,12 +75,12 @@ function readSource(cursor: Cursor): From {
 
 function isReshaping(cursor: Cursor): boolean {
   const key = cursor.key();
-  if (cursor.flavor === "trino") return key === "match_recognize" && cursor.key(1) === "(";
-  return cursor.flavor === "duckdb" && (key === "pivot" || key === "unpivot");
+  return cursor.grammar.tableReshapers.includes(key) && (key !== "match_recognize" || cursor.key(1) === "(");
 }
 
 function readUnaliased(cursor: Cursor): From {
-  const lateral = cursor.flavor !== "sqlite" && cursor.take("lateral");
+  const { tablePrefixes, filesAsTables } = cursor.grammar;
+  const lateral = tablePrefixes.includes("lateral") && cursor.take("lateral");
   if (cursor.key() === "(") {
     return cursor.parenthesized(() =>
       startsQuery(cursor)
@@ -90,8 +89,8 @@ function readUnaliased(cursor: Cursor): From {
     );
   }
   if (cursor.key() === "values" || (cursor.key() === "rows" && cursor.key(1) === "from")) throw cursor.unsure();
-  if (cursor.flavor === "postgres" || cursor.flavor === "duckdb") cursor.take("only");
-  const isFile = cursor.flavor === "duckdb" && cursor.kind() === "string";
+  if (tablePrefixes.includes("only")) cursor.take("only");
+  const isFile = filesAsTables && cursor.kind() === "string";
   if (!cursor.isName() || isReserved(cursor.key())) throw cursor.stuck("a table");
   const table = cursor.mention();
   const uses = noUses();
@@ -107,9 +106,9 @@ function readAlias(cursor: Cursor): Alias | undefined {
   if (cursor.take("as")) {
     if (cursor.key() === "(") throw cursor.unsure();
   } else {
-    const isSyntax = startsJoin(key) || isReshaping(cursor) || key === "indexed" || key === "not";
-    const isAllowed = key === "between" && (cursor.flavor === "duckdb" || cursor.flavor === "postgres");
-    if (!cursor.isName() || (isReserved(key) && !isAllowed) || isSyntax) return undefined;
+    const isKeyword = startsJoin(key) || isReshaping(cursor) || key === "indexed" || key === "not";
+    const isAllowed = cursor.grammar.unreserved.includes(key);
+    if (!cursor.isName() || (isReserved(key) && !isAllowed) || isKeyword) return undefined;
     if (startsClause(key) && !isLastWord(cursor)) return undefined;
   }
   return { name: cursor.part(), columns: readColumnNames(cursor) };

@@ -1,6 +1,6 @@
 // The select list.
 
-import type { Name, NamePart } from "../text/tokens.ts";
+import type { Name, NamePart } from "../text/names.ts";
 import type { Cursor } from "./cursor.ts";
 import { isLastWord, readExpression } from "./expression.ts";
 import { isConstant, isReserved, startsClause } from "./keywords.ts";
@@ -10,7 +10,7 @@ export const EVERY_COLUMN: StarItem = { kind: "star", qualifier: undefined, excl
 
 export function readItems(cursor: Cursor): Item[] {
   const isOver = (): boolean => cursor.ends() || startsClause(cursor.key());
-  if (cursor.flavor === "postgres" && isOver() && cursor.key() !== "qualify") return [];
+  if (cursor.grammar.emptySelectList && isOver() && cursor.key() !== "qualify") return [];
   const items = cursor.list(() => readStar(cursor) ?? readValue(cursor), isOver);
   if (!isOver()) throw cursor.stuck('"," or "from"');
   return items;
@@ -18,7 +18,7 @@ export function readItems(cursor: Cursor): Item[] {
 
 function readValue(cursor: Cursor): ValueItem {
   let alias: NamePart | undefined;
-  if (cursor.flavor === "duckdb" && cursor.key(1) === ":") {
+  if (cursor.grammar.prefixAliases && cursor.key(1) === ":") {
     alias = cursor.part();
     cursor.skip();
   }
@@ -35,7 +35,8 @@ function readValue(cursor: Cursor): ValueItem {
 function isAlias(cursor: Cursor): boolean {
   const key = cursor.key();
   if (!cursor.isName()) return false;
-  if (isReserved(key)) return cursor.flavor === "postgres" && !startsClause(key) && isLastWord(cursor);
+  if (isReserved(key))
+    return cursor.grammar.keywordAliases === "reserved too" && !startsClause(key) && isLastWord(cursor);
   return !startsClause(key) || isLastWord(cursor);
 }
 
@@ -62,6 +63,6 @@ function readStar(cursor: Cursor): StarItem | undefined {
 }
 
 function readModifier<T>(cursor: Cursor, word: string, read: () => T): T[] {
-  if (cursor.flavor !== "duckdb" || !cursor.take(word)) return [];
+  if (!cursor.grammar.starExpressions || !cursor.take(word)) return [];
   return cursor.key() === "(" ? cursor.parenthesized(() => cursor.list(read)) : [read()];
 }

@@ -1,0 +1,31 @@
+// What DuckDB and its dbt adapter have and lack.
+import type { Traits } from "../traits.ts";
+
+export const traits: Traits = {
+  typed: true,
+  widensText: false,
+  comparesEveryType: true,
+  countsByCollation: false,
+  schemas: "with database",
+  temporarySchema: "temp",
+  nameBytes: Infinity,
+  hasComments: true,
+  hasMerge: true,
+  convertsText: true,
+  hasSeries: true,
+  oneStatement: false,
+  rowId: undefined,
+  materializes: "",
+  correlatesExpressions: false,
+  cascades: true,
+  renamesInFull: false,
+  truncate: "delete from",
+  writesIndirectly: false,
+  hasMergeClauses: true,
+  hasOnTableExists: false,
+  hasExternalLocation: true,
+  hasTableFunctions: true,
+  copiesSeeds: true,
+  keyImpliesReplace: true,
+  microbatchMerges: false,
+};

@@ -1,0 +1,31 @@
+// What PostgreSQL and its dbt adapter have and lack.
+import type { Traits } from "../traits.ts";
+
+export const traits: Traits = {
+  typed: true,
+  widensText: true,
+  comparesEveryType: false,
+  countsByCollation: true,
+  schemas: "bare",
+  temporarySchema: "pg_temp",
+  nameBytes: 63,
+  hasComments: true,
+  hasMerge: true,
+  convertsText: true,
+  hasSeries: true,
+  oneStatement: false,
+  rowId: undefined,
+  materializes: "",
+  correlatesExpressions: true,
+  cascades: true,
+  renamesInFull: false,
+  truncate: "truncate table",
+  writesIndirectly: true,
+  hasMergeClauses: false,
+  hasOnTableExists: false,
+  hasExternalLocation: false,
+  hasTableFunctions: false,
+  copiesSeeds: false,
+  keyImpliesReplace: true,
+  microbatchMerges: true,
+};

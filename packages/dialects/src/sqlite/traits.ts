@@ -1,0 +1,31 @@
+// What SQLite and its dbt adapter have and lack.
+import type { Traits } from "../traits.ts";
+
+export const traits: Traits = {
+  typed: false,
+  widensText: false,
+  comparesEveryType: true,
+  countsByCollation: true,
+  schemas: "prefix",
+  temporarySchema: "temp",
+  nameBytes: Infinity,
+  hasComments: false,
+  hasMerge: false,
+  convertsText: true,
+  hasSeries: false,
+  oneStatement: false,
+  rowId: "_rowid_",
+  materializes: " limit -1 offset 0",
+  correlatesExpressions: true,
+  cascades: false,
+  renamesInFull: false,
+  truncate: "delete from",
+  writesIndirectly: false,
+  hasMergeClauses: false,
+  hasOnTableExists: false,
+  hasExternalLocation: false,
+  hasTableFunctions: false,
+  copiesSeeds: false,
+  keyImpliesReplace: true,
+  microbatchMerges: false,
+};

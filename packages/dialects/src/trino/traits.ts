@@ -1,0 +1,31 @@
+// What Trino and its dbt adapter have and lack.
+import type { Traits } from "../traits.ts";
+
+export const traits: Traits = {
+  typed: true,
+  widensText: false,
+  comparesEveryType: true,
+  countsByCollation: true,
+  schemas: "with database",
+  temporarySchema: undefined,
+  nameBytes: Infinity,
+  hasComments: true,
+  hasMerge: true,
+  convertsText: false,
+  hasSeries: false,
+  oneStatement: true,
+  rowId: undefined,
+  materializes: "",
+  correlatesExpressions: true,
+  cascades: false,
+  renamesInFull: true,
+  truncate: "delete from",
+  writesIndirectly: false,
+  hasMergeClauses: false,
+  hasOnTableExists: true,
+  hasExternalLocation: false,
+  hasTableFunctions: false,
+  copiesSeeds: false,
+  keyImpliesReplace: false,
+  microbatchMerges: false,
+};
