@@ -149,9 +149,9 @@ export function tokenize(sql: string, { text: rules }: Syntax): Token[] {
   let at = 0;
   while (at < sql.length) {
     const code = sql.charCodeAt(at);
-    const commentEnd = code === 45 || code === 35 || code === 47 ? matchEnd(rules.lineComment, sql, at) : -1;
     if (isSpace(code, rules)) at++;
-    else if (commentEnd > 0) at = commentEnd;
+    else if ((code === 45 || code === 35 || code === 47) && matchEnd(rules.lineComment, sql, at) > 0)
+      at = rules.lineComment.lastIndex;
     else if (code === 47 && sql[at + 1] === "*") {
       const end = blockCommentEnd(sql, at, rules);
       if (end < 0) return [...tokens, tokenOf("invalid", sql, at, end)];
