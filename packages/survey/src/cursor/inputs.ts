@@ -4,14 +4,14 @@ import { cursorValue, findColumn, TIME_KINDS } from "@whorl/dialects";
 import type { CursorSettings } from "@whorl/planner";
 import { analyze, trimStatement } from "@whorl/sql";
 import type { SurveyContext } from "../context.ts";
-import type { Surveyed } from "../survey.ts";
+import type { DefinedNode } from "../define.ts";
 import { cursorFault, type Probe, type Track, trackOf } from "./columns.ts";
 
 export interface CursorInput extends Track {
   readonly id: string;
 }
 
-type Reading = Pick<Surveyed, "options" | "rendered">;
+type Reading = Pick<DefinedNode, "options" | "rendered">;
 
 async function fromOf(
   { renderer, engine: { dialect } }: SurveyContext,
@@ -71,7 +71,7 @@ function originOf({ dialect }: Probe, column: string, { rendered }: Reading): st
   return other === undefined ? origin : column;
 }
 
-/** SQLite has no type for times, so there the values must tell. */
+/** Where the engine has no type for times, the values must tell. */
 async function holdsTimes({ session, dialect }: Probe, { from, column }: Track): Promise<boolean> {
   if (dialect.traits.typed) return TIME_KINDS.includes(column.kind);
   const isOther = `${column.sql} is not null and ${cursorValue(dialect, column, "timestamp")} is null`;

@@ -1,9 +1,6 @@
-// What whorl remembers of a cursor model's table: a part of its record, and its log of windows.
-import type { Relation } from "@whorl/core";
-import { type BuildRecord, type CursorType, parsePosition, type WindowEntry, type WindowState } from "@whorl/planner";
-import { WINDOWS_TABLE, WindowLog } from "@whorl/state";
-import type { Session } from "@whorl/warehouse";
-import type { Survey } from "../survey.ts";
+// What a cursor model's record remembers of its table, from one build to the next.
+import type { BuildRecord } from "../fingerprint/record.ts";
+import type { CursorType } from "./position.ts";
 
 /** A record's `carried`. Its keys are a stored format. */
 export type CursorMemory = {
@@ -32,21 +29,4 @@ export type CursorMemory = {
 
 export function memoryOf(record: BuildRecord | undefined): CursorMemory | undefined {
   return typeof record?.carried?.lineage === "string" ? (record.carried as CursorMemory) : undefined;
-}
-
-export async function readLog(
-  survey: Survey,
-  session: Session,
-  relation: Relation,
-  { lineage, type }: CursorMemory,
-): Promise<WindowEntry[]> {
-  const table = { ...relation, identifier: WINDOWS_TABLE };
-  if (!survey.state.entry(table) && !(await session.find(table))) return [];
-  const rows = await new WindowLog(session, survey.context.engine.dialect, relation, lineage).read();
-  return rows.flatMap((row) => {
-    const [start, end] = [parsePosition(type, row.start), parsePosition(type, row.end)];
-    return start === undefined || end === undefined
-      ? []
-      : [{ seq: row.seq, state: row.state as WindowState, start, end }];
-  });
 }
