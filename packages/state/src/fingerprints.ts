@@ -5,7 +5,6 @@ import type { ReadSession } from "@whorl/warehouse";
 import { STATE_TABLE, StatementError } from "@whorl/warehouse";
 import { type Kysely, type SelectQueryBuilder, sql } from "kysely";
 import { kyselyOn } from "./connection.ts";
-import { eraseOutdated } from "./erasure.ts";
 import { type FingerprintRow, type LatestRows, STATE_FORMAT, type StateStore } from "./store.ts";
 
 /** Compaction is due once superseded rows outnumber the live ones by this many. */
@@ -71,7 +70,8 @@ export function createStateStore(dialect: Dialect): StateStore {
       }
     },
 
-    eraseOutdated: (session, schema) => eraseOutdated(session, dialect, schema),
+    eraseOutdated: (session, schema) =>
+      session.erase({ ...schema, identifier: STATE_TABLE }, `format < ${STATE_FORMAT}`),
   };
 }
 

@@ -1,6 +1,6 @@
 // An incremental model's strategy: one of dbt's, as a way to change rows, or a macro of the project's.
 import { type Column, type Relation, stringList, WhorlError } from "@whorl/core";
-import { allOf, keyImpliesReplace, type Method, microbatchMerges } from "@whorl/dialects";
+import { allOf, type Method } from "@whorl/dialects";
 import { macroOfStrategy, strategyMacro } from "@whorl/survey";
 import type { Build } from "../build.ts";
 import { checkKeys, keyOf, keyParts } from "../history/keys.ts";
@@ -25,7 +25,7 @@ export function strategyOf(build: Build): Strategy {
   const given = String(node.config.incremental_strategy ?? "default");
   const macro = strategyMacro(renderer, dialect, node);
   const hasKey = keyParts(build).length > 0;
-  const replaces = hasKey && (keyImpliesReplace(dialect) || Boolean(node.config.cursor));
+  const replaces = hasKey && (dialect.traits.keyImpliesReplace || Boolean(node.config.cursor));
   const name = given !== "default" || macro ? given : replaces ? "delete+insert" : "append";
   if (!macro && !BUILT_IN.includes(name)) {
     throw new WhorlError("UNKNOWN_STRATEGY", `There is no incremental strategy '${name}'`, {
@@ -34,7 +34,7 @@ export function strategyOf(build: Build): Strategy {
     });
   }
   const isKeyed = !macro && (name === "microbatch" ? replaces : hasKey && name !== "append");
-  const merges = isKeyed && (name === "merge" || (name === "microbatch" && microbatchMerges(dialect)));
+  const merges = isKeyed && (name === "merge" || (name === "microbatch" && dialect.traits.microbatchMerges));
   if (merges || (name === "merge" && !macro)) checkMergeConfig(build);
   if (name === "append" && !node.config.incremental_strategy && hasKey) {
     const text = `${node.name} has a unique_key, but this engine's default strategy is append, which ignores it. Set incremental_strategy.`;
