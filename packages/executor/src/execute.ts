@@ -126,7 +126,7 @@ async function runUnits(
   const { engine, signal } = request;
   const { state, relationIndex } = survey;
   const session = engine.can.shared && engine.can.slowStatements ? await engine.connect() : undefined;
-  const lock = session && new WriteLock(selectedRelations(request), session);
+  const lock = session && new WriteLock(selectedRelations(request), { session });
   for (const id of request.selected) relationIndex.expect(id);
   try {
     await schedule(layout.graph, concurrencyOf(request), async (unit, postpone) => {

@@ -12,10 +12,10 @@ const audit = (id: string, parents: string[], subject?: string) => ({
   ...{ ...base(id, parents), resource_type: "test", config: {}, whorl: { subject } },
 });
 
-function layoutOf(nodes: { unique_id: string }[], { without = [] as string[], command = "build" } = {}): Layout {
+function layoutOf(nodes: { unique_id: string }[], { without = [] as string[], gating = true } = {}): Layout {
   const byId = new Map(nodes.map((node) => [node.unique_id, node]));
   const selected = new Set([...byId.keys()].filter((id) => !without.includes(id)));
-  return new Layout({ project: { nodes: byId }, selected, invocation: { command }, engine: {} } as never);
+  return new Layout({ project: { nodes: byId }, selected, engine: {} } as never, gating);
 }
 
 const nameOf = ({ members }: Unit) => members.map((node) => node.unique_id).join("+");
@@ -36,7 +36,7 @@ async function played(
   step = (_name: string, _postpone: Postpone): unknown => undefined,
 ) {
   const started: string[] = [];
-  await schedule(layout.graph, concurrency, async ({ unit, postpone }) => {
+  await schedule(layout.graph, concurrency, async (unit, postpone) => {
     started.push(nameOf(unit));
     await step(nameOf(unit), postpone);
   });
@@ -69,7 +69,7 @@ describe("the layout", () => {
     expect(gatesOf(layout)).toEqual({ a: [], b: ["related: b"] });
   });
 
-  test.each([{ without: ["a"] }, { command: "test" }])("with %o, an audit gates nothing", (options) => {
+  test.each([{ without: ["a"] }, { gating: false }])("with %o, an audit gates nothing", (options) => {
     expect(gatesOf(layoutOf([model("a"), audit("x", ["a"], "a")], options))).toEqual({ a: [], x: [] });
   });
 });
@@ -101,17 +101,6 @@ describe("the scheduler", () => {
     });
     expect(started).toEqual(["a", "b", "a", "child"]);
     expect(answers).toEqual([true, false, false]);
-  });
-
-  test("a step borrows at most half of the other ready units, and one that it puts back runs again", async () => {
-    const layout = layoutOf([...["a", "b", "c", "d", "e", "f"].map((id) => model(id)), model("last", ["b", "d"])]);
-    const steps: string[][] = [];
-    await schedule(layout.graph, 1, async (turn, borrow) => {
-      const others = steps.length === 0 ? borrow(9, (unit) => nameOf(unit) !== "a") : [];
-      steps.push([turn, ...others].map(({ unit }) => nameOf(unit)));
-      others[0]?.putBack();
-    });
-    expect(steps).toEqual([["b", "d", "c"], ["d"], ["a"], ["e"], ["f"], ["last"]]);
   });
 
   test("after a step throws, those running end and no other starts", async () => {

@@ -2,10 +2,8 @@
 import { basename } from "node:path";
 import { readManifest } from "@whorl/artifacts";
 import { type DataNode, hasFailed, labelOf, type NodeResult, type Relation, WhorlError } from "@whorl/core";
-import { recordCopy, visit } from "@whorl/executor";
+import { type CopyPublisher, visit, withCopyPublisher } from "@whorl/executor";
 import { type Cloned, cloneRelation } from "@whorl/inspect";
-import { StateCache } from "@whorl/state";
-import type { Session } from "@whorl/warehouse";
 import { conclude, notStarted, warnNothingToDo } from "../running/run-nodes.ts";
 import { savedRelations } from "../workspace/defer-to-state.ts";
 import type { Workspace } from "../workspace/index.ts";
@@ -20,7 +18,7 @@ const PASSED_OVER: Readonly<Partial<Record<Cloned | "shared", string>>> = {
 
 interface Cloner {
   readonly ws: Workspace;
-  readonly state: StateCache;
+  readonly use: (work: (publisher: CopyPublisher) => Promise<Cloned>) => Promise<Cloned>;
   readonly source: Elsewhere;
   readonly link: boolean;
 }
@@ -41,8 +39,8 @@ function isNamed({ invocation }: Workspace, node: DataNode): boolean {
 }
 
 async function cloneOne(
-  { ws, state, source, link }: Cloner,
-  session: Session,
+  { ws, source, link }: Cloner,
+  { session, state, publish }: CopyPublisher,
   { node, here: to }: Counterpart,
   from: Relation,
 ): Promise<Cloned> {
@@ -56,11 +54,7 @@ async function cloneOne(
     isNamed: isNamed(ws, node),
     records: state,
     replace: ws.invocation.fullRefresh,
-    async finish(kind): Promise<void> {
-      await session.grantAndComment(to, kind, { config: { grants: node.config.grants ?? {} } });
-      const id = ws.hash(ws.origin.invocationId + node.unique_id);
-      await recordCopy(ws.project, state, session, { node, kind, clonedFrom: source.name, id });
-    },
+    publish: (kind, sql) => publish({ node, kind, sql, grants: node.config.grants ?? {}, clonedFrom: source.name }),
   });
 }
 
@@ -70,7 +64,7 @@ async function attempt(cloner: Cloner, pair: Counterpart): Promise<Pick<NodeResu
   const { node, there, isShared } = pair;
   try {
     const clone = (from: Relation): Promise<Cloned> =>
-      cloner.ws.withSession((session) => cloneOne(cloner, session, pair, from));
+      cloner.use((publisher) => cloneOne(cloner, publisher, pair, from));
     const outcome = isShared ? "shared" : there ? await clone(there) : "absent";
     const message = PASSED_OVER[outcome];
     const word = message ? "skipped" : outcome;
@@ -91,28 +85,28 @@ function tally(results: readonly NodeResult[]): string {
 
 /** `retried` stands for the selection. */
 export async function runClone(ws: Workspace, link: boolean, retried?: ReadonlySet<string>): Promise<number> {
-  const { invocation, origin, project } = ws;
+  const { invocation, project } = ws;
   const source = sourceOf(ws);
   const engine = await ws.engine();
   const pairs = new Map((await counterparts(ws, source, retried)).map((pair) => [pair.node.unique_id, pair]));
   if (pairs.size === 0) warnNothingToDo(ws);
-  const state = new StateCache({ engine, invocation, invocationId: origin.invocationId, mask: origin.mask });
-  const targets = [...pairs.values()].map(({ here }) => here);
-  await ws.withSession((session) => state.load(session, targets));
 
   const results: NodeResult[] = [];
   const waiting = new Set(pairs.keys());
   const stop = new AbortController();
   const signal = AbortSignal.any([stop.signal, ws.context.host.signal]);
-  await visit({ project, invocation, engine, selected: new Set(waiting), signal }, async (node, worker) => {
-    const pair = pairs.get(node.unique_id);
-    if (!pair) return;
-    waiting.delete(node.unique_id);
-    const startedAt = Date.now();
-    const outcome = await attempt({ ws, state, source, link }, pair);
-    results.push({ node, worker, startedAt, finishedAt: Date.now(), ...outcome });
-    if (outcome.status === "error" && invocation.failFast) stop.abort();
-  });
+  const selection = { project, invocation, engine, selected: new Set(waiting), signal };
+  await withCopyPublisher(await ws.request(new Set(waiting)), (use) =>
+    visit(selection, async (node, worker) => {
+      const pair = pairs.get(node.unique_id);
+      if (!pair) return;
+      waiting.delete(node.unique_id);
+      const startedAt = Date.now();
+      const outcome = await attempt({ ws, use, source, link }, pair);
+      results.push({ node, worker, startedAt, finishedAt: Date.now(), ...outcome });
+      if (outcome.status === "error" && invocation.failFast) stop.abort();
+    }),
+  );
   results.push(...notStarted(ws, waiting));
   ws.context.printer.info(`From ${source.name} into ${project.target.name}: ${tally(results)}.`);
   return conclude(ws, results, { link });

@@ -39,7 +39,6 @@ export class UnitRun {
   readonly #builds = new Map<Node, NodeBuild>();
   readonly #tolerated = new Map<AuditNode, number>();
   readonly #lock: WriteLock | undefined;
-  readonly #ownLock: WriteLock | undefined;
 
   constructor(unit: Unit, { layout, results, lock }: SharedByUnits, worker: Worker) {
     this.#unit = unit;
@@ -47,9 +46,8 @@ export class UnitRun {
     this.#results = results;
     this.#worker = worker;
     this.#grouping = new Grouping(unit, layout, results, worker.survey);
-    if (!lock && worker.request.engine.can.shared)
-      this.#ownLock = new WriteLock(unit.members.filter(isDataNode).map(relationOf));
-    this.#lock = lock ?? this.#ownLock;
+    if (worker.request.engine.can.shared)
+      this.#lock = new WriteLock(unit.members.filter(isDataNode).map(relationOf), { wider: lock });
   }
 
   /** Says whether the unit is done. If not, it has been postponed, and a new `UnitRun` goes on from here. */
@@ -73,7 +71,7 @@ export class UnitRun {
       await worker.rollback();
       throw error;
     } finally {
-      await this.#ownLock?.release();
+      await this.#lock?.release();
     }
   }
 

@@ -1,6 +1,6 @@
 // Settles a group whose audits stopped it: which members are withheld, with what evidence. The others are tried again.
 import { type Failure, labelOf, WITHHELD } from "@whorl/core";
-import { type AuditResult } from "../checks/audits.ts";
+import type { AuditResult } from "../checks/audits.ts";
 import { failedBefore } from "../checks/old-failures.ts";
 import { withStoredFailures } from "../checks/stored-failures.ts";
 import { failedEntry, failureOf, ifPossible } from "../failure.ts";

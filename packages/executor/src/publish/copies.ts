@@ -1,5 +1,5 @@
 // Publishes a relation that no node's lifecycle makes: a clone, or an audit's stored failures. No definition matches its record.
-import { type AuditNode, builderOf, type DataNode, historyOf, type JsonObject, type RelationKind } from "@whorl/core";
+import { type AuditNode, builderOf, type DataNode, historyOf, type Json, type RelationKind } from "@whorl/core";
 import type { Worker } from "../worker.ts";
 import { applyToTable } from "./apply.ts";
 import type { Recording } from "./group.ts";
@@ -10,7 +10,7 @@ export interface Copy {
   readonly node: DataNode | AuditNode;
   readonly kind: Exclude<RelationKind, "materialized_view">;
   readonly sql: string;
-  readonly grants?: JsonObject;
+  readonly grants?: Json;
   /** For a clone, the name of the target that it came from. */
   readonly clonedFrom?: string;
 }

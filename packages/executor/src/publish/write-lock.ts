@@ -1,31 +1,46 @@
 // Keeps other builds from writing the same relations, on an engine that builds share. It is taken at the first write.
 import type { Relation } from "@whorl/core";
-import type { Session } from "@whorl/warehouse";
+import { type Session, StatementError } from "@whorl/warehouse";
 import type { Worker } from "../worker.ts";
 
+interface LockOptions {
+  /** For a lock that is held until the build ends, and so outlasts any worker's turn. */
+  readonly session?: Session;
+  /** Such a lock, on these relations among others. It is taken in this one's place, unless the engine refuses it. */
+  readonly wider?: WriteLock;
+}
+
 export class WriteLock {
-  /** Once it is held, the state of its relations is up to date. */
-  isHeld = false;
   readonly #relations: readonly Relation[];
-  readonly #session: Session | undefined;
+  readonly #options: LockOptions;
   #taking: Promise<boolean> | undefined;
   #unlock: (() => Promise<void>) | undefined;
+  #isHeld = false;
 
-  /** A lock that outlasts one worker's turn needs a `session` of its own. */
-  constructor(relations: readonly Relation[], session?: Session) {
+  constructor(relations: readonly Relation[], options: LockOptions) {
     this.#relations = relations;
-    this.#session = session;
+    this.#options = options;
+  }
+
+  /** Once it is, the state of its relations is up to date. */
+  get isHeld(): boolean {
+    return this.#isHeld || this.#options.wider?.isHeld === true;
   }
 
   /** Says whether another build has written its relations, or `inputs`, since their state was read. */
-  take(worker: Worker, inputs: readonly Relation[]): Promise<boolean> {
+  async take(worker: Worker, inputs: readonly Relation[]): Promise<boolean> {
+    const hasMoved = await this.#options.wider?.take(worker, inputs).catch((error: unknown) => {
+      // One node in a database that takes no lock must not fail the others.
+      if (!(error instanceof StatementError)) throw error;
+    });
+    if (typeof hasMoved === "boolean") return hasMoved;
     this.#taking ??= this.#take(worker, inputs);
     return this.#taking;
   }
 
   async #take({ survey: { state, versions }, session }: Worker, inputs: readonly Relation[]): Promise<boolean> {
     let wasContested = false;
-    this.#unlock = await (this.#session ?? session).lock(this.#relations, () => {
+    this.#unlock = await (this.#options.session ?? session).lock(this.#relations, () => {
       wasContested = true;
     });
     // Its holder may have died, and left writes that no record tells of.
@@ -33,13 +48,12 @@ export class WriteLock {
     const touched = [...this.#relations, ...inputs];
     const hasMoved = (await state.refresh(session, touched)) || wasContested;
     if (hasMoved) versions.forget(touched);
-    if (this.#session) state.markLocked(this.#relations);
-    this.isHeld = true;
+    if (this.#options.session) state.markLocked(this.#relations);
+    this.#isHeld = true;
     return hasMoved;
   }
 
   async release(): Promise<void> {
     await this.#unlock?.();
-    this.#unlock = undefined;
   }
 }

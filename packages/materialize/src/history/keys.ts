@@ -6,7 +6,12 @@ import type { Build } from "../build.ts";
 
 const SHOWN_KEYS = 5;
 const NULL_SAFE_FLAG = "enable_truthy_nulls_equals_macro";
-const PLAIN_NAME = /^\s*(\w+|"[^"]+")\s*$/;
+
+/** Whether the text is one name, in the engine's quotes or without, and no expression. */
+function isName({ dialect }: Build, written: string): boolean {
+  const text = written.trim();
+  return /^\w+$/.test(text) || dialect.quote(dialect.unquote(text)) === text;
+}
 
 /** As in dbt, a setting that only a later run needs does not stop the run that makes the table. */
 export function forLaterRuns<T>(build: Build, read: () => T): T | undefined {
@@ -31,14 +36,14 @@ export function namedColumn({ node }: Build, columns: readonly Column[], key: st
 
 /** The config `key` as SQL over these columns: a column, which must be there, or an expression. */
 export function configSql(build: Build, columns: readonly Column[], key: string, written: string): string {
-  if (PLAIN_NAME.test(written)) namedColumn(build, columns, key, written);
+  if (isName(build, written)) namedColumn(build, columns, key, written);
   return columnSql(build.dialect, columns, written);
 }
 
 /** `'shop, region'` is two parts, as a list would be. */
-export function keyParts({ node }: Build, key = "unique_key"): string[] {
-  return stringList(node.config[key])
-    .flatMap((part) => (part.split(",").every((piece) => PLAIN_NAME.test(piece)) ? part.split(",") : [part]))
+export function keyParts(build: Build, key = "unique_key"): string[] {
+  return stringList(build.node.config[key])
+    .flatMap((part) => (part.split(",").every((piece) => isName(build, piece)) ? part.split(",") : [part]))
     .map((part) => part.trim())
     .filter(Boolean);
 }

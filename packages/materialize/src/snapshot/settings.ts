@@ -30,15 +30,15 @@ export function checkSettings(build: Build): void {
   hardDeletesOf(build);
 }
 
-/** dbt writes these names unquoted, so an engine that tells cases apart has them in lower case. */
+/** dbt writes these names unquoted, so an engine that tells cases apart has them folded. */
 function metaOf(build: Build, held: readonly Column[]): SnapshotColumns {
   const { snapshot_meta_column_names: renamed } = build.node.config;
-  const folds = build.dialect.columnKey("A") === "A";
+  const { fold, unquote, columnKey } = build.dialect;
+  const tellsCasesApart = columnKey("A") !== columnKey("a");
   const name = (usual: string): string => {
     const written = String((isObject(renamed) && renamed[usual]) || usual);
-    return (
-      findColumn(held, written)?.name ?? /^"(.*)"$/.exec(written)?.[1] ?? (folds ? written.toLowerCase() : written)
-    );
+    const isFolded = tellsCasesApart && unquote(written) === written;
+    return findColumn(held, written)?.name ?? (isFolded ? fold(written) : unquote(written));
   };
   return {
     scdId: name("dbt_scd_id"),
