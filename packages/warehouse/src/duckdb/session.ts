@@ -294,7 +294,7 @@ export class DuckdbSession extends BaseSession implements Session {
     return this.atomically(async () => {
       if (existing) await this.drop(target, existing);
       if (duckdb.schemaKey(staging) === duckdb.schemaKey(target)) {
-        const identifier = storedPart(target.identifier, target.quoting?.identifier);
+        const identifier = storedPart(target.identifier, target.quoting?.identifier, duckdb.syntax);
         await this.run(`alter table ${duckdb.name(staging)} rename to ${duckdb.quote(identifier)}`);
         return;
       }
