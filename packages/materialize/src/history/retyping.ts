@@ -13,11 +13,7 @@ export interface TableRows {
 }
 
 /** Why a column cannot take its new type: the engine's refusal, or a value that would change. */
-async function castFault(
-  { session, dialect }: Build,
-  table: Relation,
-  retyping: Retyping,
-): Promise<string | undefined> {
+async function castFault({ session, dialect }: Build, table: Relation, retyping: Retyping): Promise<string | undefined> {
   try {
     const [row] = (await session.query(uncastableQuery(dialect, table, retyping))).rows;
     return row && `it holds '${String(row[0]).slice(0, SHOWN_LENGTH)}', which would change`;
@@ -27,31 +23,23 @@ async function castFault(
   }
 }
 
-function cureFor({ node }: Build): string {
-  if (node.resource_type === "source")
-    return "Give the column a data_type that holds the old values and the new, such as text.";
-  return `Mend those values, or cast the column to a type that holds them${node.resource_type === "snapshot" ? "" : ", or use --full-refresh"}.`;
-}
-
-/** Throws unless every value of the column is the same under its new type. `owner` names the rows in the message. */
-export async function checkCast(
-  build: Build,
-  table: Relation,
-  retyping: Retyping,
-  owner = labelOf(build.node),
-): Promise<void> {
+/** Throws unless every value of the column is the same under its new type. `whose` says which rows of a source they are. */
+export async function checkCast(build: Build, table: Relation, retyping: Retyping, whose = "table"): Promise<void> {
   const { node } = build;
   const { from, to } = retyping;
   const fault = await castFault(build, table, retyping);
   if (!fault) return;
-  throw new WhorlError(
-    "SCHEMA_CHANGED",
-    `The column ${from.name} of ${owner} cannot go from ${from.type} to ${to.type}: ${fault}`,
-    {
-      place: node.resource_type === "source" && node.whorl.load ? { file: node.whorl.load.path } : node.whorl,
-      hint: `The table is unchanged. ${cureFor(build)}`,
-    },
-  );
+  const cannot = `cannot go from ${from.type} to ${to.type}: ${fault}`;
+  if (node.resource_type === "source") {
+    throw new WhorlError("TYPE_CLASH", `The ${whose}'s column '${from.name}' ${cannot}`, {
+      place: { file: node.whorl.load?.path ?? node.whorl.file },
+      hint: "The table is unchanged. Give the column a data_type that holds the old values and the new, such as text.",
+    });
+  }
+  throw new WhorlError("SCHEMA_CHANGED", `The column ${from.name} of ${labelOf(node)} ${cannot}`, {
+    place: node.whorl,
+    hint: `The table is unchanged. Mend those values, or cast the column to a type that holds them${node.resource_type === "snapshot" ? "" : ", or use --full-refresh"}.`,
+  });
 }
 
 export async function emptyWorkTable(build: Build, role: string, columns: readonly Column[]): Promise<Relation> {
@@ -66,11 +54,11 @@ export async function copyWithColumns(
   role: string,
   rows: TableRows,
   columns: readonly Column[],
-  owner?: string,
+  whose?: "file",
 ): Promise<Relation> {
   for (const from of rows.columns) {
     const to = columns.find(({ name, type }) => name === from.name && type !== from.type);
-    if (to) await checkCast(build, rows.table, { from, to }, owner);
+    if (to) await checkCast(build, rows.table, { from, to }, whose);
   }
   const table = await emptyWorkTable(build, role, columns);
   await build.session.run(copyStatement(build.dialect, rows, { table, columns }));
@@ -84,7 +72,9 @@ export async function changeInCopy(
   { before, after }: Shape,
   changeFor: (copy: Relation) => Change,
 ): Promise<Change> {
-  const table = await copyWithColumns(build, "shape", { table: target, columns: before }, after);
+  // The target may itself be the staging table, as it is while a cursor model is rebuilt.
+  const role = target === build.surveyed.relation ? "stage" : "shape";
+  const table = await copyWithColumns(build, role, { table: target, columns: before }, after);
   const facts = await build.apply(changeFor(table), table);
   const content = {
     kind: "table",

@@ -119,7 +119,7 @@ async function fromParquet(load: Load): Promise<Intake> {
   const read = await emptyWorkTable(load, isRetyped ? "read" : "delta", asRead);
   await session.run(`insert into ${dialect.name(read)} select * from ${rows}`);
   const table = isRetyped
-    ? await copyWithColumns(load, "delta", { table: read, columns: asRead }, columns, "the file")
+    ? await copyWithColumns(load, "delta", { table: read, columns: asRead }, columns, "file")
     : read;
   return { table, columns, untyped: [], count: await countRows(load, dialect.name(table)) };
 }
