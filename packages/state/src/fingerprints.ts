@@ -1,12 +1,12 @@
 // The append-only fingerprint table of each schema.
-import { type Schema, WhorlError } from "@whorl/core";
+import type { Schema } from "@whorl/core";
 import type { Dialect } from "@whorl/dialects";
-import type { ReadSession } from "@whorl/warehouse";
-import { STATE_TABLE, StatementError } from "@whorl/warehouse";
+import { type ReadSession, STATE_TABLE, StatementError } from "@whorl/warehouse";
 import { type Kysely, type SelectQueryBuilder, sql } from "kysely";
 import { kyselyOn } from "./connection.ts";
 import { eraseOutdated } from "./erasure.ts";
 import { type FingerprintRow, type LatestRows, STATE_FORMAT, type StateStore } from "./store.ts";
+import { ensureTable, tooNew } from "./tables.ts";
 
 /** Compaction is due once superseded rows outnumber the live ones by this many. */
 const SLACK = 500;
@@ -32,12 +32,14 @@ interface Stored {
 type Found = Omit<Stored, "sql"> & { origin: number; history: number; oldest: number };
 type Tables = Record<typeof FIRST, Stored>;
 
+/** The table of the first schema that `kyselyOn` is given. */
 const FIRST = `0.${STATE_TABLE}` as const;
+const COLUMNS = ["relation", "node", "definition", "data_version", "body", "sql", "built_at"];
 
 export function createStateStore(dialect: Dialect): StateStore {
   const on = (session: ReadSession, ...schemas: Schema[]): Kysely<Tables> => kyselyOn(session, dialect, schemas);
   return {
-    ensure: (session, schema) => ensure(on(session, schema), dialect),
+    ensure: (session, schema) => ensureTable(on(session, schema), dialect, FIRST, COLUMNS),
 
     async latest(session, schemas, relations) {
       if (schemas.length === 0 || relations?.length === 0) return { rows: [], due: [], outdated: [] };
@@ -73,16 +75,6 @@ export function createStateStore(dialect: Dialect): StateStore {
 
     eraseOutdated: (session, schema) => eraseOutdated(session, dialect, schema),
   };
-}
-
-async function ensure(db: Kysely<Tables>, dialect: Dialect): Promise<void> {
-  const text = sql.raw(dialect.typeFor("text"));
-  let table = db.schema.createTable(FIRST).ifNotExists().addColumn("format", "integer").addColumn("seq", "bigint");
-  for (const name of ["relation", "node", "definition", "data_version", "body", "sql", "built_at"]) {
-    table = table.addColumn(name, text);
-  }
-  // `if not exists` fails while another build is making the table, and succeeds once that one has.
-  await table.execute().catch(() => table.execute());
 }
 
 function highestRows(
@@ -125,20 +117,17 @@ function gather(found: readonly Found[], schemas: readonly Schema[]): LatestRows
     if (!tally) continue;
     const { schema, rows } = tally;
     if (format > STATE_FORMAT) {
-      throw new WhorlError(
-        "STATE_TOO_NEW",
-        `${schema.schema}.${STATE_TABLE} was written by a newer whorl (format ${format}; this one reads ${STATE_FORMAT})`,
-        { hint: "Upgrade whorl, or drop that table to build the schema afresh." },
-      );
+      const hint = "Upgrade whorl, or drop that table to build the schema afresh.";
+      throw tooNew(`${schema.schema}.${STATE_TABLE}`, format, STATE_FORMAT, hint);
     }
     const outdated = format < STATE_FORMAT ? { builtAt: each.built_at } : undefined;
-    const rival = rows.get(relation);
-    if (!rival) {
+    const tied = rows.get(relation);
+    if (!tied) {
       rows.set(relation, { schema, relation, seq, node, definition, dataVersion: each.data_version, body, outdated });
       tally.total += each.history;
       tally.isOld ||= each.oldest < STATE_FORMAT;
-    } else if (!outdated || rival.outdated) {
-      rows.set(relation, { ...rival, definition: "", dataVersion: "", body: "{}" });
+    } else if (!outdated || tied.outdated) {
+      rows.set(relation, { ...tied, definition: "", dataVersion: "", body: "{}" });
     }
   }
   return {

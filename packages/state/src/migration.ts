@@ -8,7 +8,7 @@ export function recordIn({ node, definition, dataVersion, body }: FingerprintRow
   return withUnsettledCode(Object.assign(JSON.parse(body) as BuildRecord, { node, definition, dataVersion }));
 }
 
-export function bodyOf({ node: _node, definition: _definition, dataVersion: _version, ...rest }: BuildRecord): string {
+function bodyOf({ node: _node, definition: _definition, dataVersion: _version, ...rest }: BuildRecord): string {
   return JSON.stringify(rest);
 }
 

@@ -1,14 +1,16 @@
 // The log of the windows that each cursor model of a schema has written.
-import { OWN_PREFIX, type Relation, WhorlError } from "@whorl/core";
+import { OWN_PREFIX, type Relation } from "@whorl/core";
 import type { Dialect } from "@whorl/dialects";
 import type { ReadSession, Session } from "@whorl/warehouse";
-import { type Kysely, sql } from "kysely";
+import type { Kysely } from "kysely";
 import { kyselyOn } from "./connection.ts";
+import { ensureTable, tooNew } from "./tables.ts";
 
 export const WINDOWS_TABLE = `${OWN_PREFIX}windows`;
 
 const FORMAT = 1;
 const TABLE = `0.${WINDOWS_TABLE}` as const;
+const COLUMNS = ["relation", "lineage", "state", "window_start", "window_end", "row_count", "built_at"];
 
 export interface WindowRow {
   readonly seq: number;
@@ -47,9 +49,8 @@ export async function readWindows(
     .orderBy("seq")
     .execute();
   const newer = rows.find(({ format }) => format > FORMAT);
-  if (!newer) return rows;
-  const message = `${relation.schema}.${WINDOWS_TABLE} was written by a newer whorl (format ${newer.format}; this one reads ${FORMAT})`;
-  throw new WhorlError("STATE_TOO_NEW", message, { hint: "Upgrade whorl." });
+  if (newer) throw tooNew(`${relation.schema}.${WINDOWS_TABLE}`, newer.format, FORMAT, "Upgrade whorl.");
+  return rows;
 }
 
 /** Writes one table's log. A `lineage` lasts from the table's creation to its replacement, and rows of any other are void. */
@@ -65,18 +66,8 @@ export class WindowLog {
   }
 
   /** Call it outside a transaction, once the schema exists. */
-  async ensure(): Promise<void> {
-    const text = sql.raw(this.#dialect.typeFor("text"));
-    let table = this.#db.schema
-      .createTable(TABLE)
-      .ifNotExists()
-      .addColumn("format", "integer")
-      .addColumn("seq", "bigint");
-    for (const name of ["relation", "lineage", "state", "window_start", "window_end"])
-      table = table.addColumn(name, text);
-    table = table.addColumn("row_count", "bigint").addColumn("built_at", text);
-    // `if not exists` fails while another build is making the table, and succeeds once that one has.
-    await table.execute().catch(() => table.execute());
+  ensure(): Promise<void> {
+    return ensureTable(this.#db, this.#dialect, TABLE, COLUMNS, ["row_count"]);
   }
 
   /** One statement, in the caller's transaction. */

@@ -46,18 +46,17 @@ export interface StampTrust {
   readonly isFile: boolean;
 }
 
-/** The status, as far as the stamp tells it. Where it cannot, the rows must be looked at: this then says how. */
+/** The status, as far as the stamp tells it. Where it cannot, the rows must be compared with the record. */
 export function statusByStamp(
   { existing, record }: Omit<RelationFacts, "relationStatus">,
   { verify, isFile }: StampTrust,
-): RelationStatus | { readonly look: "checksum" | "writes"; readonly ifIntact: RelationStatus } {
+): RelationStatus | { readonly record: BuildRecord; readonly ifIntact: RelationStatus } {
   if (!existing) return "missing";
   if (!record) return "unrecorded";
   if (existing.kind !== record.kind) return "altered";
   const isStamped = record.stamp !== "" && existing.stamp === record.stamp;
   const mayBeReloaded = isFile && record.checksum !== undefined && record.node.startsWith("seed.");
   if (isStamped && (!verify || existing.kind === "view") && !mayBeReloaded) return "recorded";
-  const ifIntact = isStamped ? "recorded" : "restored";
-  if (record.checksum !== undefined) return { look: "checksum", ifIntact };
-  return !verify && existing.kind === "table" ? { look: "writes", ifIntact } : "altered";
+  const canCompare = record.checksum !== undefined || (!verify && existing.kind === "table");
+  return canCompare ? { record, ifIntact: isStamped ? "recorded" : "restored" } : "altered";
 }

@@ -1,0 +1,193 @@
+// The catalog and the fingerprint tables, read once and kept in memory. Nothing here writes to the warehouse.
+import { type Invocation, type Node, OWN_PREFIX, type Relation, type Schema } from "@whorl/core";
+import { type BuildRecord, type RelationStatus, type RunRecord, type StampTrust, statusByStamp } from "@whorl/planner";
+import { type CatalogEntry, type Engine, type ReadSession, STATE_TABLE, StatementError } from "@whorl/warehouse";
+import { createStateStore } from "./fingerprints.ts";
+import { inTodaysFormat, recordIn } from "./migration.ts";
+import type { FingerprintRow, StateStore } from "./store.ts";
+import { readWindows, WINDOWS_TABLE, type WindowRow } from "./windows.ts";
+
+/** A check's or an asset's row has this before its unique id, where a relation's has its name. */
+export const RUN_PREFIX = "check:";
+
+export interface CachedSchema {
+  readonly schema: Schema;
+  readonly entries: Map<string, CatalogEntry>;
+  /** whorl's own tables, less the state table. */
+  readonly scratch: Relation[];
+  /** The latest row of each key. */
+  readonly rows: Map<string, FingerprintRow>;
+  /** Of its state table. `unreadable` is one that this connection may not select from. */
+  state: "absent" | "read" | "unreadable";
+  /** Whether its catalog must be read again. */
+  stale: boolean;
+  /** Whether its state table has rows of an earlier format, live or superseded. */
+  outdated: boolean;
+}
+
+export class StateReader {
+  readonly store: Pick<StateStore, "latest" | "sqlOf">;
+  /** The schemas whose state table should be compacted. */
+  readonly due: Schema[] = [];
+  protected readonly dialect: Engine["dialect"];
+  /** What this build made or dropped. It beats a catalog read, which may come from another worker's older snapshot. */
+  protected readonly written = new Map<string, CatalogEntry | undefined>();
+  protected readonly records = new WeakMap<FingerprintRow, BuildRecord>();
+  /** For the records whose stamp could not tell. */
+  protected readonly statuses = new WeakMap<BuildRecord, RelationStatus>();
+  readonly #schemas = new Map<string, CachedSchema>();
+  readonly #caughtUp = new Set<string>();
+  readonly #trust: StampTrust;
+
+  constructor({ engine, invocation }: { readonly engine: Engine; readonly invocation: Invocation }) {
+    this.dialect = engine.dialect;
+    this.store = createStateStore(engine.dialect);
+    this.#trust = { verify: invocation.verify, isFile: !engine.can.shared };
+  }
+
+  /** Reads those of the schemas that are unread or stale: one catalog query and one state query for all. */
+  async load(session: ReadSession, schemas: Iterable<Schema>): Promise<void> {
+    const fresh = new Map<string, CachedSchema>();
+    for (const each of schemas) {
+      const { database, schema } = this.dialect.schemaOf(each);
+      const key = this.dialect.schemaKey({ database, schema });
+      const known = this.#schemas.get(key);
+      if (known?.stale === false) continue;
+      const records = known ?? ({ rows: new Map(), state: "absent", outdated: false } as const);
+      fresh.set(key, { ...records, schema: { database, schema }, entries: new Map(), scratch: [], stale: false });
+    }
+    if (fresh.size === 0) return;
+    const withTable = new Set<CachedSchema>();
+    for (const entry of await session.catalog([...fresh.values()].map(({ schema }) => schema))) {
+      const cached = fresh.get(this.dialect.schemaKey(entry.relation));
+      if (!cached) continue;
+      cached.entries.set(this.dialect.key(entry.relation), entry);
+      if (entry.relation.identifier === STATE_TABLE) withTable.add(cached);
+      else if (entry.relation.identifier.startsWith(OWN_PREFIX)) cached.scratch.push(entry.relation);
+    }
+    // A hook may have dropped the schema.
+    for (const cached of fresh.values()) if (!withTable.has(cached)) cached.state = "absent";
+    const unread = [...withTable].filter(({ state }) => state === "absent");
+    await this.readRows(session, unread);
+    for (const [key, cached] of fresh) this.#schemas.set(key, cached);
+  }
+
+  /** Reads the latest rows, of all keys or of these, and says whether any is newer than the one held. */
+  protected async readRows(session: ReadSession, all: readonly CachedSchema[], keys?: string[]): Promise<boolean> {
+    const bySchema = new Map(all.map((cached) => [cached.schema, cached]));
+    let hasNewer = false;
+    try {
+      const { rows, due, outdated } = await this.store.latest(session, [...bySchema.keys()], keys);
+      for (const cached of all) cached.outdated ||= outdated.includes(cached.schema);
+      for (const row of await inTodaysFormat(rows)) {
+        const held = bySchema.get(row.schema)?.rows;
+        if (row.seq <= (held?.get(row.relation)?.seq ?? -1)) continue;
+        held?.set(row.relation, row);
+        hasNewer = true;
+      }
+      if (!keys) this.due.push(...due);
+      for (const cached of all) cached.state = "read";
+    } catch (error) {
+      if (!(error instanceof StatementError) || all.some(({ state }) => state === "read")) throw error;
+      // One table that may not be read fails the query for all, so each is tried alone.
+      if (all.length > 1) for (const cached of all) await this.readRows(session, [cached]);
+      else for (const cached of all) cached.state = "unreadable";
+    }
+    return hasNewer;
+  }
+
+  /** Reads these relations' records again, and says whether another build has written any. */
+  async refresh(session: ReadSession, relations: readonly Relation[]): Promise<boolean> {
+    const schemas = new Set(relations.flatMap((relation) => this.cached(relation) ?? []));
+    const readable = [...schemas].filter(({ state }) => state === "read");
+    const keys = relations.map((relation) => this.rowKey(relation));
+    if (!(await this.readRows(session, readable, keys))) return false;
+    for (const relation of relations) this.doubt(relation);
+    await this.load(session, relations);
+    return true;
+  }
+
+  /** A schema's catalog is read before its records, and another build may commit in between. This reads it again, once. */
+  async catchUp(session: ReadSession, schema: Schema): Promise<void> {
+    const [key, cached] = [this.dialect.schemaKey(schema), this.cached(schema)];
+    if (cached && !this.#caughtUp.has(key)) cached.stale = true;
+    await this.load(session, [schema]);
+    this.#caughtUp.add(key);
+  }
+
+  /** Has the catalog read again before this relation, or any, is next looked up. */
+  doubt(relation?: Relation): void {
+    if (relation) this.written.delete(this.dialect.key(relation));
+    for (const cached of relation ? [this.cached(relation)] : this.#schemas.values()) if (cached) cached.stale = true;
+  }
+
+  protected cached(schema: Schema): CachedSchema | undefined {
+    return this.#schemas.get(this.dialect.schemaKey(schema));
+  }
+
+  protected rowKey({ identifier, quoting }: Relation): string {
+    return this.dialect.columnKey(quoting?.identifier === false ? identifier.toLowerCase() : identifier);
+  }
+
+  /** Whether `entry` can answer for this schema without a `load`. */
+  knows(schema: Schema): boolean {
+    return this.cached(schema)?.stale === false;
+  }
+
+  stateOf(schema: Schema): CachedSchema["state"] {
+    return this.cached(schema)?.state ?? "absent";
+  }
+
+  entry(relation: Relation): CatalogEntry | undefined {
+    const key = this.dialect.key(relation);
+    return this.written.has(key) ? this.written.get(key) : this.cached(relation)?.entries.get(key);
+  }
+
+  /** whorl's own working tables in the schema, as of the last catalog read. */
+  scratchTables(schema: Schema): readonly Relation[] {
+    return this.cached(schema)?.scratch ?? [];
+  }
+
+  row(schema: Schema, key: string): FingerprintRow | undefined {
+    return this.cached(schema)?.rows.get(key);
+  }
+
+  rowOf(relation: Relation): FingerprintRow | undefined {
+    return this.row(relation, this.rowKey(relation));
+  }
+
+  record(relation: Relation): BuildRecord | undefined {
+    const row = this.rowOf(relation);
+    if (!row?.definition) return undefined;
+    if (!this.records.has(row)) this.records.set(row, recordIn(row));
+    return this.records.get(row);
+  }
+
+  /** What is recorded of a check's or an asset's last run. `home` is the schema that keeps these. */
+  lastRun(home: Schema, node: Node): RunRecord | undefined {
+    return this.row(home, RUN_PREFIX + node.unique_id);
+  }
+
+  /** The log of a cursor model's windows, in order. */
+  async windows(session: ReadSession, relation: Relation, lineage: string): Promise<WindowRow[]> {
+    const table = { ...relation, identifier: WINDOWS_TABLE };
+    const exists = this.entry(table) ?? (await session.find(table));
+    return exists ? readWindows(session, this.dialect, relation, lineage) : [];
+  }
+
+  /** Where the stamp cannot tell, this looks at the rows, once for each record. */
+  async relationStatus(session: ReadSession, relation: Relation): Promise<RelationStatus> {
+    const answer = statusByStamp({ existing: this.entry(relation), record: this.record(relation) }, this.#trust);
+    if (typeof answer === "string") return answer;
+    const { record, ifIntact } = answer;
+    const known = this.statuses.get(record);
+    if (known) return known;
+    const isIntact =
+      record.checksum === undefined
+        ? await session.isUntouched?.(relation, record.stamp)
+        : record.checksum === (await session.checksum(relation));
+    const status = isIntact ? ifIntact : "altered";
+    this.statuses.set(record, status);
+    return status;
+  }
+}
