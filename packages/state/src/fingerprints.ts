@@ -4,7 +4,6 @@ import type { Dialect } from "@whorl/dialects";
 import { type ReadSession, STATE_TABLE, StatementError } from "@whorl/warehouse";
 import { type Kysely, type SelectQueryBuilder, sql } from "kysely";
 import { kyselyOn } from "./connection.ts";
-import { eraseOutdated } from "./erasure.ts";
 import { type FingerprintRow, type LatestRows, STATE_FORMAT, type StateStore } from "./store.ts";
 import { ensureTable, tooNew } from "./tables.ts";
 
@@ -73,7 +72,8 @@ export function createStateStore(dialect: Dialect): StateStore {
       }
     },
 
-    eraseOutdated: (session, schema) => eraseOutdated(session, dialect, schema),
+    eraseOutdated: (session, schema) =>
+      session.erase({ ...schema, identifier: STATE_TABLE }, `format < ${STATE_FORMAT}`),
   };
 }
 

@@ -51,6 +51,8 @@ export interface Capabilities {
   readonly replaceInPlace: boolean;
   /** Whether other builds can write while this one runs, so that `lock` matters and state must be read again under it. */
   readonly shared: boolean;
+  /** Whether even a trivial statement takes tens of milliseconds or costs money, so that a build should send as few as it can. */
+  readonly slowStatements: boolean;
 }
 
 export interface Engine {
@@ -196,6 +198,8 @@ export interface Session extends QueryPort {
   promote(staging: Relation, target: Relation, existing: RelationKind | undefined, content?: Content): Promise<void>;
   /** Where each write adds a file that the engine never merges by itself: merges a table's files. */
   repack?(table: Relation): Promise<void>;
+  /** Deletes the rows that meet a condition which is never null, so that no query can bring them back. Call it outside a transaction. */
+  erase(table: Relation, condition: string): Promise<void>;
   /** Does nothing when it is not there. */
   drop(relation: Relation, kind: RelationKind): Promise<void>;
   /** The last step before a promotion commits: marks the relation as whorl's, and says how to recognise it. */

@@ -11,7 +11,7 @@ import {
   type Schema,
   type TableInfo,
 } from "@whorl/core";
-import { duckdb } from "@whorl/dialects";
+import { duckdb, storedPart } from "@whorl/dialects";
 import { type Name, trimStatement } from "@whorl/sql";
 import type {
   Ambient,
@@ -185,7 +185,7 @@ export class DuckdbSession extends BaseSession implements Session {
   }
 
   describe(sql: string): Promise<readonly Column[]> {
-    return this.#describe(`(${trimStatement(sql, "duckdb")}\n)`);
+    return this.#describe(`(${trimStatement(sql, duckdb.syntax)}\n)`);
   }
 
   async #describe(what: string): Promise<Column[]> {
@@ -208,7 +208,7 @@ export class DuckdbSession extends BaseSession implements Session {
   async viewDefinition(relation: Relation): Promise<string> {
     const statement = await viewStatement(this.#ask, relation);
     if (statement === undefined) throw new StatementError(`there is no view ${duckdb.name(relation)}`, "");
-    return queryOfView(statement, "duckdb");
+    return queryOfView(statement, duckdb.syntax);
   }
 
   routines(name: Name): Promise<readonly Routine[]> {
@@ -294,12 +294,17 @@ export class DuckdbSession extends BaseSession implements Session {
     return this.atomically(async () => {
       if (existing) await this.drop(target, existing);
       if (duckdb.schemaKey(staging) === duckdb.schemaKey(target)) {
-        await this.run(`alter table ${duckdb.name(staging)} rename to ${duckdb.quote(target.identifier)}`);
+        const identifier = storedPart(target.identifier, target.quoting?.identifier);
+        await this.run(`alter table ${duckdb.name(staging)} rename to ${duckdb.quote(identifier)}`);
         return;
       }
       await this.run(`create table ${duckdb.name(target)} as from ${duckdb.name(staging)}`);
       await this.drop(staging, "table");
     });
+  }
+
+  async erase(table: Relation, condition: string): Promise<void> {
+    await this.run(`delete from ${duckdb.name(table)} where ${condition}`);
   }
 
   async grantAndComment(relation: Relation, kind: RelationKind, extras: GrantsAndComments): Promise<void> {
