@@ -11,7 +11,7 @@ import {
   WhorlError,
 } from "@whorl/core";
 import { type CheckFacts, configParts, decideCheck, type Footprint, hashEntries } from "@whorl/planner";
-import { renderIfPossible, vouched } from "./define.ts";
+import { renderIfPossible, withoutTrustedReads } from "./define.ts";
 import { readSql } from "./reading.ts";
 import type { Asker, SurveyScope } from "./scope.ts";
 
@@ -89,7 +89,7 @@ async function unitTestContent({ context }: SurveyScope, node: UnitTestNode, ask
   const { hash, footprint } = readSql(context, rendered.sql);
   // A template that queries sees the fixtures when the test runs, so this render does not stand for that one.
   const template = reads.queried ? { ...reads.macros, ...reads.vars, ...reads.env, code: model.raw_code } : {};
-  footprints.push(vouched(context, model, footprint, reads.nodes, pieces));
+  footprints.push(withoutTrustedReads(context, model, footprint, reads.nodes, pieces));
   return { rendered, parts: { ...template, fixtures, sql: hash }, footprints };
 }
 

@@ -26,7 +26,7 @@ import type { Name } from "@whorl/sql";
 import type { CatalogEntry, ReadSession } from "@whorl/warehouse";
 import type { SurveyContext } from "./context.ts";
 import { type HookFacts, inspectHooks } from "./hooks.ts";
-import { unstampedHash, unvouchedClocks } from "./load-stamps.ts";
+import { unstampedHash, untrustedClocks } from "./load-stamps.ts";
 import { isPrivate, quotableValues } from "./privacy.ts";
 import { hashSql, readSql } from "./reading.ts";
 import type { SurveyScope } from "./scope.ts";
@@ -72,8 +72,8 @@ export async function renderIfPossible(
   });
 }
 
-/** The footprint without what the project vouches for: load stamps, and files that have a `data_version`. */
-export function vouched(
+/** The footprint without the unknowns that the project says to trust: the clock under `ignore_clock`, and files that have a `data_version`. */
+export function withoutTrustedReads(
   context: SurveyContext,
   node: Node,
   footprint: Footprint,
@@ -87,9 +87,9 @@ export function vouched(
     return readSql(context, `select * from ${source.whorl.location}`).footprint.unknowns.map(({ text }) => text);
   });
   const isView = node.config.materialized === "view";
-  // A view's record is followed by name, which would not find the file's version.
+  // A view's readers find its inputs by their names in its SQL, and so would miss the file's version.
   const others = footprint.unknowns.filter(({ kind, text }) => kind !== "clock" && (isView || !files.includes(text)));
-  return { ...footprint, unknowns: [...unvouchedClocks(context, node, footprint, pieces), ...others] };
+  return { ...footprint, unknowns: [...untrustedClocks(context, node, footprint, pieces), ...others] };
 }
 
 function originsOf(code: string, reads: readonly Reads[]): Origins {
@@ -110,7 +110,7 @@ function inlinedOf(context: SurveyContext, node: Node, rendered: Rendered | unde
   );
 }
 
-/** The ways of writing a node whose result whorl cannot vouch for. `custom` is its materialization's unique id. */
+/** The ways of writing a node whose effect whorl cannot see. `custom` is its materialization's unique id. */
 function unseenWrites({ renderer }: SurveyContext, node: DataNode, custom: string | undefined): Unknown[] {
   const unknowns: Unknown[] = [];
   if (node.config.materialized === "external") unknowns.push({ kind: "external" });
@@ -151,7 +151,7 @@ export async function define(
   } else {
     rendered = await renderer.render(node, options);
     const reading = readSql(context, rendered.sql);
-    footprint = vouched(context, node, reading.footprint, rendered.reads.nodes, rendered.pieces);
+    footprint = withoutTrustedReads(context, node, reading.footprint, rendered.reads.nodes, rendered.pieces);
     code = hashSql(context, node.raw_code);
     reads.push(rendered.reads);
     // A password that is written out in a model is masked, and masked SQL must never be run.

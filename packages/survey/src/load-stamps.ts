@@ -1,4 +1,4 @@
-// What `ignore_clock` vouches for: the clock in a model's own SQL and template, also where it is inlined as an ephemeral.
+// `ignore_clock`: a model's reads of the clock, in its SQL or its template, are only load stamps. It holds for an inlined ephemeral model too.
 import { labelOf, type Node, type Rendered, type RenderOptions, type SqlNode, WhorlError } from "@whorl/core";
 import type { Footprint } from "@whorl/planner";
 import type { SurveyContext } from "./context.ts";
@@ -6,28 +6,28 @@ import { readSql } from "./reading.ts";
 
 const DAY = 86_400_000;
 
-function isVouched(node: Node | undefined): boolean {
+function ignoresClock(node: Node | undefined): boolean {
   return node?.config.ignore_clock === true;
 }
 
-/** The reads of the clock that are no load stamps. One in an ephemeral parent is that parent's to vouch for, and names it. */
-export function unvouchedClocks(
+/** The reads of the clock that `ignore_clock` does not cover. One in an ephemeral parent goes by that parent's config, and names it. */
+export function untrustedClocks(
   context: SurveyContext,
   node: Node,
   footprint: Footprint,
   pieces: Rendered["pieces"],
 ): Footprint["unknowns"] {
   const clocksOf = ({ unknowns }: Footprint): Footprint["unknowns"] => unknowns.filter(({ kind }) => kind === "clock");
-  if (!pieces || clocksOf(footprint).length === 0) return isVouched(node) ? [] : clocksOf(footprint);
+  if (!pieces || clocksOf(footprint).length === 0) return ignoresClock(node) ? [] : clocksOf(footprint);
   return [...pieces].flatMap(([id, sql]) => {
     const owner = context.project.nodes.get(id) ?? node;
-    const clocks = isVouched(owner) ? [] : clocksOf(readSql(context, sql).footprint);
+    const clocks = ignoresClock(owner) ? [] : clocksOf(readSql(context, sql).footprint);
     return owner === node ? clocks : clocks.map((each) => ({ ...each, text: `${each.text} in ${labelOf(owner)}` }));
   });
 }
 
 /**
- * The hash of a render, less the `run_started_at`, `invocation_id` and `datetime.now()` that are vouched for. A template
+ * The hash of a render, less the `run_started_at`, `invocation_id` and `datetime.now()` that `ignore_clock` covers. A template
  * that takes only the date from the clock keeps it, as `current_date` is kept.
  */
 export async function unstampedHash(
@@ -37,7 +37,7 @@ export async function unstampedHash(
   { reads, pieces }: Rendered,
 ): Promise<string | undefined> {
   if (!reads.volatile || reads.queried) return undefined;
-  if (![node.unique_id, ...(pieces?.keys() ?? [])].some((id) => isVouched(context.project.nodes.get(id))))
+  if (![node.unique_id, ...(pieces?.keys() ?? [])].some((id) => ignoresClock(context.project.nodes.get(id))))
     return undefined;
   const at = async (stampedAt: number): Promise<string> => {
     const { sql } = await context.renderer.render(node, { ...options, warehouse: undefined, silent: true, stampedAt });

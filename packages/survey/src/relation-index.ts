@@ -69,8 +69,8 @@ export class RelationIndex {
     return this.#sources.get(key);
   }
 
-  /** Whether a record by this node speaks for its relation. Another project's, or a deleted node's, may be fed by anything by now. */
-  vouchesFor(id: string): boolean {
+  /** Whether this project builds the node. If not, its record is not trusted: anything may be writing its table by now. */
+  buildsNode(id: string): boolean {
     const node = this.#nodes.get(id);
     return node !== undefined && isBuilt(node);
   }

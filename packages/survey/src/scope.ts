@@ -1,4 +1,4 @@
-// What every part of a survey works with: what is known of the warehouse so far, and who is asking.
+// What every part of a survey works with: what is known of the warehouse so far, and the options of one call.
 import type { QueryPort, RefOverride } from "@whorl/core";
 import type { StateReader } from "@whorl/state";
 import type { Ambient } from "@whorl/warehouse";

@@ -2,10 +2,10 @@
 import { canonicalJson, isDataNode, isEphemeral, type ScriptNode } from "@whorl/core";
 import { type AssetVersion, assetVersion, decideScript, hashEntries, type ScriptFacts } from "@whorl/planner";
 import type { SurveyedCheck } from "./checks.ts";
-import { vouched } from "./define.ts";
+import { withoutTrustedReads } from "./define.ts";
 import { readSql } from "./reading.ts";
 import type { Asker, SurveyScope } from "./scope.ts";
-import type { Gathered } from "./versions.ts";
+import type { InputVersions } from "./versions.ts";
 
 export interface ScriptFiles {
   /** A hash of the script, and of what it is handed. */
@@ -50,9 +50,9 @@ export async function surveyScript(
   const { hash, invocation } = context;
   context.readElsewhere?.();
   const inputs = await inputsOf(survey, node, asker);
-  const gather = (queries: readonly string[]): Promise<Gathered> => {
+  const gather = (queries: readonly string[]): Promise<InputVersions> => {
     const refs = node.depends_on.nodes;
-    const footprints = queries.map((sql) => vouched(context, node, readSql(context, sql).footprint, refs));
+    const footprints = queries.map((sql) => withoutTrustedReads(context, node, readSql(context, sql).footprint, refs));
     return survey.versions.gather(asker, footprints, refs);
   };
   const read = await gather(Object.values(inputs).map((sql) => `select * from ${sql}`));

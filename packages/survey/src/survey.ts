@@ -14,7 +14,7 @@ import type { StateCache, StateReader } from "@whorl/state";
 import type { Ambient, ReadSession } from "@whorl/warehouse";
 import type { SurveyContext } from "./context.ts";
 import { ANY_BATCH, surveyWindows } from "./cursor/plan.ts";
-import { type DefinedNode, define, vouched } from "./define.ts";
+import { type DefinedNode, define, withoutTrustedReads } from "./define.ts";
 import { grantsAndCommentsHash } from "./grants-and-comments.ts";
 import { RelationIndex } from "./relation-index.ts";
 import type { Asker, SurveyScope } from "./scope.ts";
@@ -108,7 +108,7 @@ export class Survey<State extends StateReader = StateCache> implements SurveySco
   async #inputs(defined: DefinedNode, reader: Reader): Promise<Pick<Surveyed, "inputs" | "readsItself">> {
     const { node, footprint, hooks, refs } = defined;
     const asNode = { session: reader.session, drafted: reader.drafted, self: node.unique_id };
-    const ofHook = (each: Footprint): Footprint => vouched(this.context, node, each, refs);
+    const ofHook = (each: Footprint): Footprint => withoutTrustedReads(this.context, node, each, refs);
     const before = [...(footprint ? [footprint] : []), ...hooks.before.map(ofHook)];
     const hasPostHooks = hooks.after.length > 0;
     // A post-hook may read the node's own new rows, so only what runs before the write counts as reading itself.

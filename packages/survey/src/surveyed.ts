@@ -2,12 +2,12 @@
 import { labelOf, type NodeAction, WhorlError } from "@whorl/core";
 import type { CursorPlan } from "./cursor/batch.ts";
 import type { DefinedNode } from "./define.ts";
-import type { Gathered } from "./versions.ts";
+import type { InputVersions } from "./versions.ts";
 
 /** A node, ready to be written or skipped. */
 export interface Surveyed extends DefinedNode {
   readonly action: NodeAction;
-  readonly inputs: Gathered;
+  readonly inputs: InputVersions;
   /** Whether its query reads its own relation, directly or through a view. */
   readonly readsItself: boolean;
   /** `Versions.epoch` when its inputs were read. */

@@ -9,7 +9,7 @@ import { readSql } from "./reading.ts";
 import type { RelationIndex } from "./relation-index.ts";
 import { declaredVersion, declaresVersion, measuredVersion, type SourceVersion } from "./source-version.ts";
 
-/** Who is asking. */
+/** The session that reads, and what it can see. */
 export interface Reader {
   readonly session: ReadSession;
   /** The pending nodes whose new rows this session sees already, in its open transaction. */
@@ -18,15 +18,15 @@ export interface Reader {
   readonly self?: string;
 }
 
-export interface Gathered extends Inputs {
+export interface InputVersions extends Inputs {
   readonly readsSelf: boolean;
-  /** The tables at the ends of the walk whose version could change and change back. */
+  /** The tables that are read in the end, where their version could change and change back. They are checked again after a write. */
   readonly leaves: readonly Relation[];
 }
 
-interface Version extends Omit<Gathered, "versions"> {
+interface Version extends Omit<InputVersions, "versions"> {
   readonly value: string;
-  /** It holds for this reader alone, and only now. */
+  /** It holds only for this reader at this moment, and so is not cached. */
   readonly provisional: boolean;
 }
 
@@ -45,7 +45,10 @@ function behind(through: string, unknowns: readonly Unknown[]): Unknown[] {
   return unknowns.map((each) => ({ kind: "indirect", through, unknown: each }));
 }
 
-function combine(inputs: ReadonlyMap<string, Version>, own: readonly Unknown[]): Gathered & { provisional: boolean } {
+function combine(
+  inputs: ReadonlyMap<string, Version>,
+  own: readonly Unknown[],
+): InputVersions & { provisional: boolean } {
   const versions: Record<string, string> = {};
   for (const [key, { value, awaited, unknowns }] of inputs)
     if (value !== "" && awaited.length + unknowns.length === 0) versions[key] = value;
@@ -62,16 +65,16 @@ function combine(inputs: ReadonlyMap<string, Version>, own: readonly Unknown[]):
 }
 
 export class Versions {
-  /** Counts the times that something was forgotten: while it stands still, so does every version. */
+  /** Counts the calls of `forget`. While it stays the same, so does every version. */
   epoch = 0;
   readonly #context: SurveyContext;
   readonly #state: StateReader;
   readonly #relationIndex: RelationIndex;
   readonly #ambient: Ambient;
-  readonly #settled = new Map<string, Version>();
+  readonly #known = new Map<string, Version>();
   /** Promises, so that two workers do not both scan one source. */
   readonly #sources = new Map<string, Promise<SourceVersion>>();
-  #together: Promise<void> | undefined;
+  #batchMeasurement: Promise<void> | undefined;
 
   constructor(context: SurveyContext, state: StateReader, relationIndex: RelationIndex, ambient: Ambient) {
     this.#context = context;
@@ -83,7 +86,7 @@ export class Versions {
   /** After these relations, or anything at all, may have been written by other than their nodes. */
   forget(relations?: readonly Relation[]): void {
     this.epoch++;
-    this.#settled.clear();
+    this.#known.clear();
     if (!relations) this.#sources.clear();
     for (const relation of relations ?? []) this.#sources.delete(this.#context.engine.dialect.key(relation));
   }
@@ -102,7 +105,7 @@ export class Versions {
   }
 
   /** `refs` are node ids. Each counts where its relation exists, even if the SQL does not seem to name it. */
-  async gather(reader: Reader, footprints: readonly Footprint[], refs: readonly string[]): Promise<Gathered> {
+  async gather(reader: Reader, footprints: readonly Footprint[], refs: readonly string[]): Promise<InputVersions> {
     const walk = { ...reader, seen: new Map<string, Version>() };
     const inputs = new Map<string, Version>();
     const own: Unknown[] = [];
@@ -132,7 +135,7 @@ export class Versions {
       const relation = isOwnTable ? undefined : await this.resolve(walk.session, name, within);
       if (relation) {
         const key = this.#context.engine.dialect.key(relation);
-        inputs.set(key, this.#settled.get(key) ?? (await this.#relation(walk, key, relation)));
+        inputs.set(key, this.#known.get(key) ?? (await this.#relation(walk, key, relation)));
       } else own.push({ kind: "not in catalog", name: nameText(name) });
     }
     for (const name of footprint.foreignFunctions) {
@@ -145,13 +148,13 @@ export class Versions {
   }
 
   async #once(walk: Walk, key: string, compute: () => Promise<Version>): Promise<Version> {
-    const known = this.#settled.get(key) ?? walk.seen.get(key);
+    const known = this.#known.get(key) ?? walk.seen.get(key);
     if (known) return known;
     const { epoch } = this;
     walk.seen.set(key, { ...unknown({ kind: "cycle", name: this.#relationIndex.label(key) }), provisional: true });
     const version = await compute();
     walk.seen.set(key, version);
-    if (!version.provisional && epoch === this.epoch) this.#settled.set(key, version);
+    if (!version.provisional && epoch === this.epoch) this.#known.set(key, version);
     return version;
   }
 
@@ -174,7 +177,7 @@ export class Versions {
     const relationStatus = await this.#state.relationStatus(session, relation);
     const latest =
       relationStatus === "recorded" || relationStatus === "restored" ? this.#state.record(relation) : undefined;
-    const record = latest && this.#relationIndex.vouchesFor(latest.node) ? latest : undefined;
+    const record = latest && this.#relationIndex.buildsNode(latest.node) ? latest : undefined;
     const emptied = record?.emptied ? this.#relationIndex.label(key) : undefined;
     const isView = this.#state.entry(relation)?.kind === "view";
 
@@ -187,9 +190,9 @@ export class Versions {
       return { ...version, emptied: emptied ?? version.emptied };
     }
     if (session.tableVersions) {
-      // If it fails, each is measured alone, by a session that may be in better health.
-      this.#together ??= this.#measureTogether(session).catch(() => {});
-      await this.#together;
+      // If it fails, each source is measured alone, by the session that needs it.
+      this.#batchMeasurement ??= this.#measureTogether(session).catch(() => {});
+      await this.#batchMeasurement;
     }
     const take = (): Promise<SourceVersion> => {
       const taking = declaresVersion(source)
@@ -198,7 +201,7 @@ export class Versions {
       this.#sources.set(key, taking);
       return taking;
     };
-    // Another reader's failure is no answer: its session may have been interrupted.
+    // If another reader failed to measure it, this one tries again: that session may have been interrupted.
     const taken = await (this.#sources.get(key)?.catch(take) ?? take());
     return "kind" in taken
       ? unknown(taken)

@@ -6,7 +6,7 @@ import type { CursorType } from "./position.ts";
 export type CursorMemory = {
   /** Which of the log's rows are this table's. */
   readonly lineage: string;
-  /** The windows mean nothing under another cursor. */
+  /** The cursor that the log was written for. Under another, the log does not count. */
   readonly type: CursorType;
   readonly column: string;
   /** By each cursor parent's relation, how much of its log has been taken into account. */

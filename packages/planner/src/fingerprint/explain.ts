@@ -19,7 +19,7 @@ export function distinct<R extends Reason>(reasons: readonly R[]): R[] {
   return [...new Map(reasons.map((reason) => [JSON.stringify(reason), reason])).values()];
 }
 
-/** The edits to the project that a change in rendered text can be traced to. A name that only one side read is an effect, not a cause. */
+/** The edits to the project that a change in rendered text can be traced to. A var or macro that only one side read does not count: another edit brought it in. */
 export function editsBetween(before: Origins, after: Origins): Reason[] {
   const changed = (key: "vars" | "env" | "macros" | "inlined", what: Changed["what"]): Changed[] =>
     changedKeys(before[key], after[key]).map((name) => ({ kind: "changed", what, name }));

@@ -23,7 +23,7 @@ export interface BuildRecord {
   /** The node that built the relation. */
   readonly node: string;
   readonly builder?: Builder;
-  /** The run that wrote this record. The state cache fills it in, and records from before it was kept have none. */
+  /** The run that wrote this record. The state cache fills it in. A record from an earlier release has none. */
   readonly invocationId?: string;
   /** The target that it is a copy of, or a link to. Its node did not run. */
   readonly clonedFrom?: string;
@@ -42,7 +42,7 @@ export interface BuildRecord {
   readonly migrated?: boolean;
   /** Each input's data version, as it was read. */
   readonly inputs: Readonly<Record<string, string>>;
-  /** A hash of the grants and comments, which are applied again without a rebuild. */
+  /** A hash of its grants and comments, which are applied again without a rebuild. Elsewhere it is called `grantsHash`. */
   readonly dressing?: string;
   /** For a view, whose version follows its inputs'. */
   readonly footprint?: Footprint;

@@ -28,7 +28,7 @@ export class SqlForecast {
   readonly #options: ForecastOptions;
   /** By the relation's key. */
   readonly #columns = new Map<string, TableColumns>();
-  #isOpen: boolean | undefined;
+  #hasReshapingHooks: boolean | undefined;
 
   constructor(survey: SurveyScope, session: ReadSession, options: ForecastOptions) {
     this.#survey = survey;
@@ -53,7 +53,7 @@ export class SqlForecast {
       return columns;
     });
     if (findings.length === 0 || (await this.#mayRenderOtherwise(subject))) return;
-    // The engine has the last word: on the tables as they are, unless one is about to change, and on stand-ins for them.
+    // A finding is dropped if the engine accepts the query: on the real tables, unless one is about to change, or on stand-ins.
     if (!readsDue && (await described(this.#session, sql))) return;
     if (await described(this.#session, replaceRelations(sql, context.engine.dialect.syntax, standIns))) return;
     const faults = findings.filter(({ code }) => code !== "MISSING_TABLE");
@@ -102,8 +102,8 @@ export class SqlForecast {
 
   /** Whether a hook may make or alter tables that no node builds. */
   #hooksMakeTables(): boolean {
-    this.#isOpen ??= [...this.#survey.context.project.nodes.values()].some((node) => mayReshape(node));
-    return this.#isOpen;
+    this.#hasReshapingHooks ??= [...this.#survey.context.project.nodes.values()].some((node) => mayReshape(node));
+    return this.#hasReshapingHooks;
   }
 
   async #columnsOf(relation: Relation | undefined): Promise<TableColumns> {

@@ -1,5 +1,5 @@
 // SQL analysis in a build. A statement that the engine refuses writes nothing, so the analysis runs only to explain a
-// refusal, or ahead of a hook that no rollback would undo. Either way the engine has the last word.
+// refusal, or ahead of a hook that no rollback would undo. Either way, SQL that the engine accepts is never refused.
 import { hooksOf, type WhorlError } from "@whorl/core";
 import type { Finding, Name } from "@whorl/sql";
 import type { ReadSession } from "@whorl/warehouse";

@@ -133,7 +133,7 @@ export async function extentOf(probe: Probe, track: Track, clock: Position): Pro
 }
 
 /** Counts the rows whose cursor is null, which are in no window. A value that cannot be read is an error. */
-export async function countUnplaced(probe: Probe, track: Track): Promise<number> {
+export async function countNullCursors(probe: Probe, track: Track): Promise<number> {
   const { sql } = track.column;
   const where = `${cursorValue(probe.dialect, track.column, probe.type)} is null`;
   const { rows } = await probe.session.query(

@@ -2,7 +2,7 @@
 import { type CursorSettings, type InputRows, type Position, watchedGrains } from "@whorl/planner";
 import type { SurveyContext } from "../context.ts";
 import type { DefinedNode } from "../define.ts";
-import { countUnplaced, extentOf, leastInEach, type Probe } from "./columns.ts";
+import { countNullCursors, extentOf, leastInEach, type Probe } from "./columns.ts";
 import { type CursorInput, inputsOf, unfilteredInputsOf } from "./inputs.ts";
 
 export type MeasuredInput = CursorInput & InputRows;
@@ -32,9 +32,9 @@ export async function measureInputs(
     dated.push({ ...input, extent, gaps: grains.map(({ start, end }, at) => ({ start, end: firsts[at] ?? end })) });
   }
   for (const input of empty ? [] : filtered) {
-    const unplaced = await countUnplaced(probe, input);
-    if (unplaced === 0) continue;
-    const text = `${probe.node.name} never reads the ${unplaced} row(s) of ${input.label} whose ${input.column.sql} is null: they are in no window.`;
+    const nulls = await countNullCursors(probe, input);
+    if (nulls === 0) continue;
+    const text = `${probe.node.name} never reads the ${nulls} row(s) of ${input.label} whose ${input.column.sql} is null: they are in no window.`;
     context.emit({ kind: "warning", name: "NullCursor", text, place: probe.node.whorl });
   }
   return { listed: filtered.length > 0 ? dated : [], dated };

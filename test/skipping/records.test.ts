@@ -1,0 +1,50 @@
+// What the rows of `_whorl_fingerprints` say of the run that wrote them.
+import { describe, expect, test } from "vitest";
+import { engines } from "../support/engines.ts";
+import { project } from "../support/project.ts";
+
+const table = (config = "") => `{{ config(materialized='table'${config}) }} select 1 as n`;
+
+describe.each(engines)("on %s", (engine) => {
+  test("every row names the run that wrote it, and an idle build writes none", async () => {
+    const p = project({
+      engine,
+      files: {
+        "models/a.sql": table(),
+        "models/b.sql": table(),
+        "tests/none.sql": "select * from {{ ref('a') }} where n < 0",
+      },
+    });
+    const seen = new Set<string>();
+    /** The keys of the rows that a command added. */
+    const added = async (command: string) => {
+      await p.ok(command);
+      const { invocation_id: id } = JSON.parse(p.read("target/run_results.json")).metadata;
+      const all = await p.sql("select relation, seq, body from @_whorl_fingerprints");
+      const rows = all.filter(([key, seq]) => !seen.has(`${key} ${seq}`));
+      for (const [key, seq, body] of rows) {
+        seen.add(`${key} ${seq}`);
+        expect(JSON.parse(String(body)).invocationId).toBe(id);
+      }
+      return [...new Set(rows.map(([key]) => key))].sort();
+    };
+    expect(await added("build")).toEqual(["a", "b", "check:test.shop.none"]);
+    p.write({ target: null });
+    expect(await added("build")).toEqual([]);
+    // This refreshes the record of a, and rebuilds nothing.
+    p.write({ "models/a.sql": table(", full_refresh=false") });
+    expect(await added("build")).toEqual(["a"]);
+    // This voids it.
+    p.write({ "models/b.sql": table(`, post_hook="delete from {{ ref('a') }}"`) });
+    expect(await added("build --select b")).toEqual(["a", "b"]);
+  });
+
+  test("a record that gives a sentence for being unsettled is still built, for that reason", async () => {
+    const p = project({ engine, files: { "models/a.sql": table() } });
+    await p.ok("build --empty");
+    await p.sql(
+      `update @_whorl_fingerprints set body = replace(body, '"unsettled":"empty"', '"unsettled":"its last build was a backfill"')`,
+    );
+    expect((await p.ok("build")).output).toContain("its last build was a backfill");
+  });
+});
