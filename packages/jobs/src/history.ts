@@ -14,9 +14,9 @@ import {
   getRun,
   listRuns,
   markCutOffRuns,
+  type RecordedRun,
+  type RecordedStep,
   type RunFilter,
-  type RunRecord,
-  type StepRecord,
   stepFile,
   stepsOf,
   updateRun,
@@ -24,8 +24,8 @@ import {
 import type { Store } from "./store/store.ts";
 
 export interface RunReport {
-  readonly run: RunRecord;
-  readonly steps: readonly (StepRecord & { readonly log: string; readonly runResults: string | undefined })[];
+  readonly run: RecordedRun;
+  readonly steps: readonly (RecordedStep & { readonly log: string; readonly runResults: string | undefined })[];
   /** Absolute paths. */
   readonly artifacts: readonly string[];
   /** What its SQL and scripts wrote to relative paths. */
@@ -34,7 +34,7 @@ export interface RunReport {
 
 export interface JobState {
   readonly job: Job;
-  readonly last: RunRecord | undefined;
+  readonly last: RecordedRun | undefined;
   /** When its schedule is next due. */
   readonly next: number | undefined;
 }
@@ -48,7 +48,7 @@ export async function jobStates({ host, store, checkCommand }: Services, now: nu
   return states;
 }
 
-export async function recentRuns(store: Store, filter: RunFilter, limit: number): Promise<RunRecord[]> {
+export async function recentRuns(store: Store, filter: RunFilter, limit: number): Promise<RecordedRun[]> {
   await markCutOffRuns(store);
   return listRuns(store, filter, limit);
 }
@@ -73,7 +73,7 @@ export async function reportOn(store: Store, id: string): Promise<RunReport> {
 }
 
 /** Takes a run's id, or the name of a job here or of a deployed project. Waits for the runs to end, and gives them. */
-export async function cancel(which: string, { store, host: { cwd, signal } }: Services): Promise<RunRecord[]> {
+export async function cancel(which: string, { store, host: { cwd, signal } }: Services): Promise<RecordedRun[]> {
   const dir = realpathSync(cwd);
   await markCutOffRuns(store);
   const runs = (await listRuns(store, { status: "running" })).filter(

@@ -18,5 +18,5 @@ export {
   listDeployments,
 } from "./store/projects.ts";
 export { getRetention, pruneRuns, setRetention } from "./store/retention.ts";
-export { type RunRecord, STATUS_NAMES, type StepRecord } from "./store/runs.ts";
+export { type RecordedRun, type RecordedStep, STATUS_NAMES } from "./store/runs.ts";
 export { openStore } from "./store/store.ts";

@@ -4,7 +4,7 @@ import { type Environment, messageOf, WhorlError } from "@whorl/core";
 import type { Job } from "./config/jobs-file.ts";
 import { renderText } from "./config/template.ts";
 import type { Services } from "./run/plan.ts";
-import { type RunRecord, STATUS_NAMES, stepsOf } from "./store/runs.ts";
+import { type RecordedRun, STATUS_NAMES, stepsOf } from "./store/runs.ts";
 
 const TIMEOUT_MS = 10_000;
 
@@ -20,7 +20,7 @@ export function webhooksOf({ notifications }: Pick<Job, "notifications">, env: E
 }
 
 /** A webhook that fails is a warning, and leaves the run's status alone. */
-export async function notify(job: Job, run: RunRecord, { host, store, emit }: Services): Promise<void> {
+export async function notify(job: Job, run: RecordedRun, { host, store, emit }: Services): Promise<void> {
   for (const notification of job.notifications.filter(({ on }) => on.includes(run.status))) {
     const body = JSON.stringify({
       // Slack, Mattermost and Google Chat show this field.

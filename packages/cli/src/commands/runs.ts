@@ -1,5 +1,5 @@
 // `whorl runs`, `runs show` and `runs retention`: the history of jobs and executions.
-import type { RunRecord } from "@whorl/jobs";
+import type { RecordedRun } from "@whorl/jobs";
 import type { Command } from "../command.ts";
 import { SCREEN_FLAGS } from "../flags/global.ts";
 import { withJobs } from "../production/command.ts";
@@ -21,7 +21,7 @@ const list: Command = {
     ...JSON_FLAG,
   },
   run: withJobs(async ({ args, printer, jobs, show, services }) => {
-    const filter = { name: args.text("name"), status: args.text("status") as RunRecord["status"] | undefined };
+    const filter = { name: args.text("name"), status: args.text("status") as RecordedRun["status"] | undefined };
     const runs = await jobs.recentRuns(services.store, filter, args.integer("limit") ?? LIMIT);
     if (args.boolean("json")) printer.data(JSON.stringify(runs.map(show.runJson), null, 2));
     else printer.data(runs.length > 0 ? show.runsText(runs) : "There are no runs.");

@@ -44,10 +44,7 @@ export function badChoice(source: string, value: string, choices: readonly strin
   return badUsage(`${source} must be one of ${choices.join(", ")}; not '${value}'.`, didYouMean(value, choices));
 }
 
-/**
- * The value of each flag that is in `given`, or has a variable in `env`. yargs cannot read the variables: it knows one
- * prefix and only the process's own environment. So they are checked here, as are the flags that dbt stored in a file.
- */
+/** The value of each flag that is in `given`, or has a variable in `env`. yargs can read only the process's variables. */
 export function flagValues(
   flags: Flags,
   given: Readonly<Record<string, unknown>>,

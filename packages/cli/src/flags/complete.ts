@@ -24,38 +24,26 @@ async function nodeNames({ cwd }: Host): Promise<string[]> {
   }
 }
 
-async function candidates(
-  before: readonly string[],
-  word: string,
-  commands: readonly Command[],
-  host: Host,
-): Promise<string[]> {
-  const line = commandFirst(before, commands);
-  const commandWords = line.slice(
-    0,
-    [...line, "-"].findIndex((each) => each.startsWith("-")),
-  );
+/** `words` follow the program's name; the last is the one being typed, and may be empty. */
+export async function complete(words: readonly string[], commands: readonly Command[], host: Host): Promise<string[]> {
+  const [before, word] = [words.slice(0, -1), words.at(-1) ?? ""];
+  const matching = (all: readonly string[]): string[] => [...new Set(all)].filter((each) => each.startsWith(word));
+  const line = [...commandFirst(before, commands), "-"];
+  const end = line.findIndex((each) => each.startsWith("-"));
   const askYargs = (...typing: string[]): string[] => {
-    const answer = parseCommandLine([...commandWords, "--get-yargs-completions", ...typing], commands, {});
+    const answer = parseCommandLine([...line.slice(0, end), "--get-yargs-completions", ...typing], commands, {});
     // Where $SHELL is zsh or fish, yargs adds a description to each word.
-    return answer.kind === "text" ? (answer.text.match(/^[^:\t\n]+/gm) ?? []) : [];
+    return matching((answer.kind === "text" && answer.text.match(/^[^:\t\n]+/gm)) || []);
   };
   if (word.startsWith("-")) return askYargs("-");
   const last = before.findLast((each) => each.startsWith("-")) ?? "";
   const flags = valueFlags(last, commands);
-  if (commandWords.length > 0 && flags.some(([name]) => SELECTING.includes(name))) {
+  if (end > 0 && flags.some(([name]) => SELECTING.includes(name))) {
     const operators = /^(.*,)?(@|\d*\+)?/.exec(word)?.[0] ?? "";
-    return (await nodeNames(host)).map((node) => operators + node);
+    return matching((await nodeNames(host)).map((node) => operators + node));
   }
   // Where nothing is offered, the shell offers file names.
   const isValue = flags.length > 0 && last === before.at(-1);
   if (isValue && !flags.some(([, { choices }]) => choices)) return [];
   return (isValue ? askYargs(last, "") : askYargs()).filter((each) => !each.startsWith("-"));
-}
-
-/** `words` follow the program's name; the last is the one being typed, and may be empty. */
-export async function complete(words: readonly string[], commands: readonly Command[], host: Host): Promise<string[]> {
-  const word = words.at(-1) ?? "";
-  const all = await candidates(words.slice(0, -1), word, commands, host);
-  return [...new Set(all)].filter((each) => each.startsWith(word));
 }

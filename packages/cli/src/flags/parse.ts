@@ -1,10 +1,11 @@
 // Declares the commands and flags to yargs, which finds the command, checks the line, and writes help and completions.
 import type { Environment } from "@whorl/core";
-import yargs, { type Argv } from "yargs";
+import yargs, { type Argv, type Options } from "yargs";
 import type { Command } from "../command.ts";
 import { VERSION } from "../version.ts";
 import { Args, type FlagValue, flagValues } from "./args.ts";
 import { commandFirst } from "./command-first.ts";
+import type { Flag } from "./flag.ts";
 import { flagsOf } from "./global.ts";
 import { type Reached, usageError } from "./usage-error.ts";
 
@@ -13,18 +14,19 @@ export type CommandLine =
   /** Help, the version, or completions. */
   | { readonly kind: "text"; readonly text: string };
 
-/** What yargs has, and its published types lack. */
-interface UntypedMethods {
-  global(keys: readonly string[], isGlobal: boolean): void;
-  usageConfiguration(options: object): void;
-}
-
 /** For help: the first words that are no command by themselves. */
 const GROUPS: Readonly<Record<string, string>> = {
   source: "Check how recently each source was loaded: freshness",
   docs: "Make or show the docs page: generate, serve",
   job: "Run the jobs of jobs.yml, now or on a schedule: run, serve, list, cancel",
   project: "Keep named, versioned copies of projects: deploy, alter, list, describe, drop",
+};
+
+const TYPES: Readonly<Record<Flag["type"], Options>> = {
+  boolean: { boolean: true, nargs: 0 },
+  string: { string: true, nargs: 1 },
+  integer: { string: true, nargs: 1 },
+  list: { string: true, array: true, requiresArg: true },
 };
 
 /** Thrown to end a parse that has found its command. If a handler returns, yargs lays out its help, which takes 50 ms. */
@@ -100,37 +102,25 @@ function createParser(): Argv {
     .recommendCommands()
     .version(`whorl ${VERSION}`)
     .alias("help", "h");
-  (parser as Argv & UntypedMethods).usageConfiguration({ "hide-types": true });
-  return parser;
+  // The published types lack this method.
+  return (parser as Argv & { usageConfiguration(options: object): Argv }).usageConfiguration({ "hide-types": true });
 }
 
 function declare(parser: Argv, command: Pick<Command, "options" | "globals">, showsHelp = false): void {
-  const { options } = command;
   // Help lists the command's own flags first.
-  const flags = { ...options, ...flagsOf(command) };
-  for (const [name, { type, aliases = [], choices, conflicts, negative, ...flag }] of Object.entries(flags)) {
+  for (const [name, flag] of Object.entries({ ...command.options, ...flagsOf(command) })) {
+    const { choices, conflicts, negative } = flag;
     // Help leaves out the aliases that differ from the name only in number.
-    const alias = aliases.filter((each) => !showsHelp || (each !== `${name}s` && `${each}s` !== name));
-    if (alias.length > 0) parser.alias(name, alias);
-    if (type === "boolean") parser.boolean(name).nargs(name, 0);
-    else if (type === "list") parser.string(name).array(name).requiresArg(name);
-    else parser.string(name).nargs(name, 1);
-    if (choices) parser.choices(name, choices).coerce(name, lowerCased);
-    if (conflicts) parser.conflicts(name, conflicts);
-    if (negative || !flag.describe) parser.hide(name);
-    if (negative) parser.nargs(`no-${name}`, 0).option(`no-${name}`, { alias: alias.map((each) => `no-${each}`) });
-    if (!showsHelp || !flag.describe) continue;
-    const shown = negative ? `no-${name}` : name;
-    parser.describe(shown, choices ? `${flag.describe}: ${choices.join(", ")}` : flag.describe);
-    parser.group(shown, flag.heading ?? (name in options ? "Options:" : "Global options:"));
+    const alias = (flag.aliases ?? []).filter((each) => !showsHelp || (each !== `${name}s` && `${each}s` !== name));
+    const describe = choices ? `${flag.describe}: ${choices.join(", ")}` : flag.describe;
+    const group = showsHelp ? (flag.heading ?? (name in command.options ? "Options:" : "Global options:")) : undefined;
+    // No flag is global to yargs, or `runs show` would inherit those of `runs`.
+    const options = { ...TYPES[flag.type], describe, group, global: false };
+    // dbt takes a choice in any case.
+    const coerce = choices && ((given: unknown) => [given].flat().map((value) => String(value).toLowerCase()));
+    parser.option(name, { ...options, choices, coerce, conflicts, hidden: negative || !describe }).alias(name, alias);
+    if (negative) parser.option(`no-${name}`, { ...options, alias: alias.map((each) => `no-${each}`) });
   }
-  // So that `runs show` does not inherit the flags of `runs`.
-  (parser as Argv & UntypedMethods).global(Object.keys(flags), false);
-}
-
-/** dbt takes a choice in any case. */
-function lowerCased(given: unknown): string[] {
-  return [given].flat().map((value) => String(value).toLowerCase());
 }
 
 function argsOf(command: Command, given: Readonly<Record<string, unknown>>, env: Environment): Args {

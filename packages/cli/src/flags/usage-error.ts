@@ -27,18 +27,15 @@ export function usageError(
 
   const stray = [...given._, ...(given["--"] ?? [])][path.length];
   const [, near] = /^Did you mean (.*)\?$/.exec(message) ?? [];
-  if (near || !command) {
-    const hint = near ? `Did you mean '${[...path, near].join(" ")}'?` : help;
-    return badUsage(`Unknown command '${[...path, stray].join(" ")}'.`, hint);
-  }
+  const quoted = (last: unknown): string => `'${[...path, last].join(" ")}'`;
+  if (near) return badUsage(`Unknown command ${quoted(stray)}.`, `Did you mean ${quoted(near)}?`);
+  if (!command) return badUsage(`Unknown command ${quoted(stray)}.`, help);
   // An unknown flag comes first, as it may have swallowed a positional, or left its values behind.
   const unknown = Object.keys(given).find((key) => !(key in declared || /^(_|--|\$0|[A-Z]{2,})$/.test(key)));
   if (unknown !== undefined) return unknownFlag(unknown, words, command, help);
 
-  const flags = flagsOf(command);
-  if (message.startsWith("Not enough non-option")) {
-    return badUsage(`'${command.name}' needs ${command.positionals?.toUpperCase()}.`, help);
-  }
+  const [flags, positionals] = [flagsOf(command), command.positionals?.toUpperCase()];
+  if (message.startsWith("Not enough non-option")) return badUsage(`'${command.name}' needs ${positionals}.`, help);
   const [, problem, name = ""] = /^(Not enough arguments following|Argument unexpected for): (.*)/.exec(message) ?? [];
   if (problem?.startsWith("Not")) return badUsage(`${dashed(name)} needs a value.`, help);
   if (problem) return badUsage(`${dashed(name)} is a switch, and takes no value.`, "--no-NAME turns a switch off.");

@@ -1,11 +1,11 @@
 // How runs and their steps are shown, while they go and afterwards.
 import type { JsonObject } from "@whorl/core";
-import { type RunEvent, type RunRecord, type RunReport, STATUS_NAMES, type StepRecord } from "@whorl/jobs";
+import { type RecordedRun, type RecordedStep, type RunEvent, type RunReport, STATUS_NAMES } from "@whorl/jobs";
 import type { Context } from "../command.ts";
 import type { Colour, Printer } from "../output/printer.ts";
 
 const SHOWN_FILES = 20;
-const COLOURS: Readonly<Record<StepRecord["status"], Colour>> = {
+const COLOURS: Readonly<Record<RecordedStep["status"], Colour>> = {
   success: "green",
   error: "red",
   cancelled: "yellow",
@@ -18,7 +18,7 @@ export function timeText(time: number): string {
   return new Date(time).toISOString().replace(/\.\d+/, "");
 }
 
-function durationText({ startedAt, finishedAt }: Pick<StepRecord, "startedAt" | "finishedAt">): string {
+function durationText({ startedAt, finishedAt }: Pick<RecordedStep, "startedAt" | "finishedAt">): string {
   if (startedAt === null) return "";
   const seconds = ((finishedAt ?? Date.now()) - startedAt) / 1000;
   return seconds < 60 ? `${seconds.toFixed(1)}s` : `${Math.floor(seconds / 60)}m ${Math.floor(seconds % 60)}s`;
@@ -40,7 +40,7 @@ export function aligned(rows: readonly (readonly string[])[]): string {
 export function printRunEvent(event: RunEvent, { command, host, printer }: Context): void {
   // A server's runs overlap, so it prints only their starts and ends; `runs show` has the rest.
   const serving = command === "job serve";
-  const heading = (run: RunRecord): string =>
+  const heading = (run: RecordedRun): string =>
     `${serving ? `${timeText(Date.now())} ` : ""}Run ${run.id} of ${run.name}`;
   if (event.type === "warning") printer.warn(event.message);
   else if (event.type === "run-started") printer.info(`${heading(event.run)} started`);
@@ -52,7 +52,7 @@ export function printRunEvent(event: RunEvent, { command, host, printer }: Conte
   else printer.info(printer.paint("bold", `\nStep ${event.step.position}: ${event.step.title}`));
 }
 
-function outcomeText(what: RunRecord | StepRecord, printer: Printer): string {
+function outcomeText(what: RecordedRun | RecordedStep, printer: Printer): string {
   return `${printer.paint(COLOURS[what.status], STATUS_NAMES[what.status])} in ${durationText(what)}`;
 }
 
@@ -70,7 +70,7 @@ function printEnding(heading: string, { run, files }: Pick<RunReport, "run" | "f
   printer.line({ level: run.status === "success" ? "info" : "error", text });
 }
 
-export function runsText(runs: readonly RunRecord[]): string {
+export function runsText(runs: readonly RecordedRun[]): string {
   return aligned([
     ["ID", "NAME", "KIND", "STATUS", "TRIGGER", "STARTED", "TOOK"],
     ...runs.map((run) => [
@@ -110,12 +110,12 @@ export function reportText({ run, steps, artifacts, files: written }: RunReport)
   ].join("\n\n");
 }
 
-function timesJson({ startedAt, finishedAt }: Pick<StepRecord, "startedAt" | "finishedAt">): JsonObject {
+function timesJson({ startedAt, finishedAt }: Pick<RecordedStep, "startedAt" | "finishedAt">): JsonObject {
   const iso = (time: number | null): string | null => (time === null ? null : new Date(time).toISOString());
   return { started_at: iso(startedAt), finished_at: iso(finishedAt) };
 }
 
-export function runJson(run: RunRecord): JsonObject {
+export function runJson(run: RecordedRun): JsonObject {
   const { id, name, kind, scope, status, message, trigger, revision, environment } = run;
   return { id, name, kind, folder: scope || null, status, message, trigger, revision, environment, ...timesJson(run) };
 }

@@ -5,7 +5,7 @@ import { dirname, join, resolve } from "node:path";
 import { chunksOf, messageOf, sha1Of } from "@whorl/core";
 import { keptFiles, readJson, recordKept, type WrittenFile } from "../store/kept-files.ts";
 import { withLock } from "../store/lock.ts";
-import type { RunRecord } from "../store/runs.ts";
+import type { RecordedRun } from "../store/runs.ts";
 import type { Store } from "../store/store.ts";
 import { isDatabase } from "./copy.ts";
 import { type FileStamp, type FilesBeforeRun, stampOf, stampsOf, watchFile } from "./watch-files.ts";
@@ -29,7 +29,7 @@ function replace(from: string, to: string, beforeReplacing: () => void = () => {
 }
 
 /** A file that is there already, and is not the one that the run started from, is set aside and never overwritten. */
-function moveTo(file: string, destination: string, seen: FileStamp | undefined, run: RunRecord): WrittenFile {
+function moveTo(file: string, destination: string, seen: FileStamp | undefined, run: RecordedRun): WrittenFile {
   const path = existsSync(destination) ? realpathSync(destination) : destination;
   const there = stampOf(path);
   const isUnseen =
@@ -45,14 +45,14 @@ function withoutParentParts(name: string): string {
 }
 
 /** Nothing removes files from this folder. */
-function moveToSpareFolder(file: string, name: string, cause: unknown, run: RunRecord, store: Store): WrittenFile {
+function moveToSpareFolder(file: string, name: string, cause: unknown, run: RecordedRun, store: Store): WrittenFile {
   const path = join(store.spareFolder(run.id), withoutParentParts(name));
   mkdirSync(dirname(path), { recursive: true });
   renameSync(file, path);
   return { path, note: `its own place could not be written: ${messageOf(cause)}` };
 }
 
-function keepAll(store: Store, run: RunRecord, watch: FilesBeforeRun): void {
+function keepAll(store: Store, run: RecordedRun, watch: FilesBeforeRun): void {
   const { copy, folder, dataDir } = watch;
   const before = new Map(watch.before);
   const kept = keptFiles(store, folder);
@@ -96,7 +96,7 @@ function keepAll(store: Store, run: RunRecord, watch: FilesBeforeRun): void {
 }
 
 /** Call it before the copy is removed, however the run ended. It does nothing if no step was started. */
-export async function keepFiles(store: Store, run: RunRecord): Promise<void> {
+export async function keepFiles(store: Store, run: RecordedRun): Promise<void> {
   const file = watchFile(store, run);
   const watch = readJson<FilesBeforeRun>(file);
   if (!watch) return;

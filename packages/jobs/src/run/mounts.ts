@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { resolvePath, WhorlError } from "@whorl/core";
 import type { Import } from "../config/imports.ts";
 import { findDeployment } from "../store/projects.ts";
-import { getRun, listRuns, type RunRecord } from "../store/runs.ts";
+import { getRun, listRuns, type RecordedRun } from "../store/runs.ts";
 import type { Store } from "../store/store.ts";
 import { ARCHIVE, unpackArchive } from "./archive.ts";
 import { copyFolder } from "./copy.ts";
@@ -88,7 +88,7 @@ async function findRun({ kind, source }: Import, baseDir: string, store: Store):
 }
 
 /** A name means this folder's job, else a deployed project, else the one job or workspace that has it. */
-async function latestRun(kind: Import["kind"], name: string, baseDir: string, store: Store): Promise<RunRecord> {
+async function latestRun(kind: Import["kind"], name: string, baseDir: string, store: Store): Promise<RecordedRun> {
   const all = (await listRuns(store, {})).filter(({ trigger }) => trigger !== "redirected");
   const named = all.filter((run) => run.name === (run.kind === "project" ? name.toLowerCase() : name));
   const meanings = [

@@ -7,7 +7,7 @@ import { titleOf } from "../config/command.ts";
 import { filesWrittenBy } from "../store/kept-files.ts";
 import { withLock } from "../store/lock.ts";
 import { pruneRuns } from "../store/retention.ts";
-import { endRun, getRun, markCutOffRuns, type RunRecord, type RunSubject, startRun } from "../store/runs.ts";
+import { endRun, getRun, markCutOffRuns, type RecordedRun, type RunSubject, startRun } from "../store/runs.ts";
 import type { RunStatus, Trigger } from "../store/tables.ts";
 import { findMounts } from "./mounts.ts";
 import type { RunPlan, Services } from "./plan.ts";
@@ -17,7 +17,7 @@ import { knownVariables, readVariables } from "./variables.ts";
 const POLL_MS = 250;
 
 export interface RunOutcome {
-  readonly run: RunRecord;
+  readonly run: RecordedRun;
   /** That of the step that failed. */
   readonly exitCode: number;
 }
@@ -53,7 +53,7 @@ async function record(
   fields: RunSubject & { readonly trigger: Trigger },
   titles: readonly string[],
   { store, emit }: Services,
-  work: (run: RunRecord) => Promise<FinalStatus>,
+  work: (run: RecordedRun) => Promise<FinalStatus>,
 ): Promise<RunOutcome> {
   // What a killed run wrote is kept first, so that this one reads it.
   await markCutOffRuns(store);
@@ -77,7 +77,7 @@ async function record(
 /** The signal aborts, with a `FinalStatus` as its reason, on a timeout, a `job cancel` or the host's own signal. */
 async function withStopSignal<T>(
   { timeoutMs }: RunPlan,
-  run: RunRecord,
+  run: RecordedRun,
   { host, store }: Services,
   work: (signal: AbortSignal) => Promise<T>,
 ): Promise<T> {

@@ -4,7 +4,7 @@ import type { Host, QueryPort } from "@whorl/core";
 import type { CommandCheck, ConnectionFlags, StepCommand, StepFlags } from "../config/command.ts";
 import type { Import } from "../config/imports.ts";
 import type { WrittenFile } from "../store/kept-files.ts";
-import type { RunRecord, RunSubject, StepRecord } from "../store/runs.ts";
+import type { RecordedRun, RecordedStep, RunSubject } from "../store/runs.ts";
 import type { Store } from "../store/store.ts";
 import type { StreamName } from "./child.ts";
 
@@ -41,9 +41,9 @@ export interface RunPlan {
 }
 
 export type RunEvent =
-  | { readonly type: "run-started"; readonly run: RunRecord }
-  | { readonly type: "run-ended"; readonly run: RunRecord; readonly files: readonly WrittenFile[] }
-  | { readonly type: "step-started" | "step-ended"; readonly run: RunRecord; readonly step: StepRecord }
+  | { readonly type: "run-started"; readonly run: RecordedRun }
+  | { readonly type: "run-ended"; readonly run: RecordedRun; readonly files: readonly WrittenFile[] }
+  | { readonly type: "step-started" | "step-ended"; readonly run: RecordedRun; readonly step: RecordedStep }
   | { readonly type: "output"; readonly line: string; readonly stream: StreamName }
   | { readonly type: "warning"; readonly message: string };
 

@@ -7,7 +7,7 @@ import type { StepCommand } from "../config/command.ts";
 import { type ProjectFolders, readProjectFolders } from "../config/project-folders.ts";
 import { keptFiles } from "../store/kept-files.ts";
 import { withLock } from "../store/lock.ts";
-import { type RunRecord, stepFile, updateRun } from "../store/runs.ts";
+import { type RecordedRun, stepFile, updateRun } from "../store/runs.ts";
 import { packArchive } from "./archive.ts";
 import { type ChildOptions, runChild } from "./child.ts";
 import { clone } from "./clone.ts";
@@ -34,7 +34,7 @@ export class ScratchCopy {
   /** Learns env.yml's secrets as soon as they are read. */
   mask: Mask;
   private readonly plan: RunPlan;
-  private readonly run: RunRecord;
+  private readonly run: RecordedRun;
   private readonly services: Services;
   private readonly signal: AbortSignal;
   /** The copy, or the clone. */
@@ -46,7 +46,7 @@ export class ScratchCopy {
   private env: Environment;
   private installed = false;
 
-  constructor(plan: RunPlan, run: RunRecord, services: Services, signal: AbortSignal) {
+  constructor(plan: RunPlan, run: RecordedRun, services: Services, signal: AbortSignal) {
     this.plan = plan;
     this.run = run;
     this.services = services;

@@ -3,7 +3,7 @@
 import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { describeError } from "@whorl/core";
-import { type RunRecord, stepFile, updateStep } from "../store/runs.ts";
+import { type RecordedRun, stepFile, updateStep } from "../store/runs.ts";
 import type { RunStatus } from "../store/tables.ts";
 import type { RunPlan, Services } from "./plan.ts";
 import { type Log, ScratchCopy } from "./scratch.ts";
@@ -19,7 +19,7 @@ const SUCCESS: FinalStatus = { status: "success", message: null, exitCode: 0 };
 /** `signal` aborts with the `FinalStatus` that the run is to have. */
 export async function runSteps(
   plan: RunPlan,
-  run: RunRecord,
+  run: RecordedRun,
   services: Services,
   signal: AbortSignal,
 ): Promise<FinalStatus> {

@@ -4,7 +4,7 @@ import { existsSync, lstatSync, readlinkSync, statSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { chunksOf, linkFile, pathsUnder, sha1Of } from "@whorl/core";
 import { keptFiles, writeJson } from "../store/kept-files.ts";
-import type { RunRecord } from "../store/runs.ts";
+import type { RecordedRun } from "../store/runs.ts";
 import type { Store } from "../store/store.ts";
 import { isDatabase, isToolFolder } from "./copy.ts";
 import { isOwnOutput } from "./outputs.ts";
@@ -41,7 +41,7 @@ export interface FilesBeforeRun extends RunFolders {
   readonly before: readonly (readonly [string, FileStamp])[];
 }
 
-export function watchFile(store: Store, { token }: RunRecord): string {
+export function watchFile(store: Store, { token }: RecordedRun): string {
   return join(store.workFolder(token), "watch.json");
 }
 
@@ -56,7 +56,7 @@ export function stampOf(path: string): FileStamp | undefined {
 /** By their paths from the project, which start with `..` for files above it. */
 export function stampsOf(
   store: Store,
-  run: RunRecord,
+  run: RecordedRun,
   { copy, own }: Pick<FilesBeforeRun, "copy" | "own">,
 ): Map<string, FileStamp> {
   const root = store.copyRoot(run.token);
@@ -85,7 +85,7 @@ export function linkKeptFiles(store: Store, { copy, folder, isClone }: RunFolder
 }
 
 /** Call it when the copy is complete, before the first step. */
-export function watchFiles(store: Store, run: RunRecord, places: RunFolders, own: OwnPaths): void {
+export function watchFiles(store: Store, run: RecordedRun, places: RunFolders, own: OwnPaths): void {
   const { copy, isClone } = places;
   const before = [...stampsOf(store, run, { copy, own })].map(
     ([name, stamp]) =>

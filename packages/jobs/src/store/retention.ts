@@ -1,7 +1,7 @@
 // How much history is kept, and the removal of the rest.
 
 import { rmSync } from "node:fs";
-import { listRuns, type RunRecord } from "./runs.ts";
+import { listRuns, type RecordedRun } from "./runs.ts";
 import type { Store } from "./store.ts";
 
 export interface Retention {
@@ -28,7 +28,7 @@ export async function setRetention(store: Store, changes: Partial<Retention>): P
  * The runs past the limits, from a list that is newest first. The latest success and failure of each job or project
  * stay, and so do the latest of each that left a manifest, since `last-success:` and `last-failure:` import those.
  */
-export function expiredRuns(runs: readonly RunRecord[], { keep, days }: Retention, now: number): RunRecord[] {
+export function expiredRuns(runs: readonly RecordedRun[], { keep, days }: Retention, now: number): RecordedRun[] {
   const counts = new Map<string, number>();
   const count = (...key: unknown[]): number => {
     const text = JSON.stringify(key);

@@ -10,16 +10,16 @@ import { tryLock } from "./lock.ts";
 import type { Store } from "./store.ts";
 import type { RunStatus, Tables } from "./tables.ts";
 
-export type RunRecord = Selectable<Tables["runs"]>;
-export type StepRecord = Selectable<Tables["steps"]>;
+export type RecordedRun = Selectable<Tables["runs"]>;
+export type RecordedStep = Selectable<Tables["steps"]>;
 /** What was run: a job, a deployed project or a workspace. */
-export type RunSubject = Pick<RunRecord, "kind" | "scope" | "name">;
+export type RunSubject = Pick<RecordedRun, "kind" | "scope" | "name">;
 
 export interface RunFilter extends Partial<RunSubject> {
   readonly status?: RunStatus;
 }
 
-export const STATUS_NAMES: Readonly<Record<StepRecord["status"], string>> = {
+export const STATUS_NAMES: Readonly<Record<RecordedStep["status"], string>> = {
   pending: "Pending",
   running: "Running",
   success: "Success",
@@ -29,7 +29,7 @@ export const STATUS_NAMES: Readonly<Record<StepRecord["status"], string>> = {
 };
 
 /** Newest first. */
-export function listRuns(store: Store, filter: RunFilter, limit?: number): Promise<RunRecord[]> {
+export function listRuns(store: Store, filter: RunFilter, limit?: number): Promise<RecordedRun[]> {
   const query = store.db
     .selectFrom("runs")
     .selectAll()
@@ -38,14 +38,14 @@ export function listRuns(store: Store, filter: RunFilter, limit?: number): Promi
   return (limit === undefined ? query : query.limit(limit)).execute();
 }
 
-export async function getRun(store: Store, id: string | number): Promise<RunRecord> {
+export async function getRun(store: Store, id: string | number): Promise<RecordedRun> {
   const query = store.db.selectFrom("runs").selectAll().where("id", "=", Number(id));
   const run = await query.executeTakeFirst();
   if (run) return run;
   throw new WhorlError("UNKNOWN_RUN", `There is no run ${id}.`, { hint: "`whorl runs` lists the runs that are kept." });
 }
 
-export function stepsOf(store: Store, runId: number): Promise<StepRecord[]> {
+export function stepsOf(store: Store, runId: number): Promise<RecordedStep[]> {
   return store.db.selectFrom("steps").selectAll().where("runId", "=", runId).orderBy("position").execute();
 }
 
@@ -55,9 +55,9 @@ export function stepFile(store: Store, runId: number, position: number, ending: 
 
 export async function startRun(
   store: Store,
-  fields: RunSubject & Pick<RunRecord, "trigger" | "token">,
+  fields: RunSubject & Pick<RecordedRun, "trigger" | "token">,
   titles: readonly string[],
-): Promise<RunRecord> {
+): Promise<RecordedRun> {
   const run = await store.db
     .insertInto("runs")
     .values({ ...fields, status: "running", startedAt: Date.now() })
@@ -77,7 +77,7 @@ export function updateStep(
   runId: number,
   position: number,
   fields: Updateable<Tables["steps"]>,
-): Promise<StepRecord> {
+): Promise<RecordedStep> {
   return store.db
     .updateTable("steps")
     .set(fields)
@@ -89,8 +89,8 @@ export function updateStep(
 /** Ends a run and its steps, unless it has ended already, and removes its copy once the files that it wrote are kept. */
 export async function endRun(
   store: Store,
-  run: RunRecord,
-  ending: Pick<RunRecord, "status" | "message"> & Partial<Pick<RunRecord, "unreported">>,
+  run: RecordedRun,
+  ending: Pick<RecordedRun, "status" | "message"> & Partial<Pick<RecordedRun, "unreported">>,
 ): Promise<void> {
   const work = store.workFolder(run.token);
   const failure = await keepFiles(store, run).then(
@@ -127,7 +127,7 @@ export async function markCutOffRuns(store: Store): Promise<void> {
 }
 
 /** The runs whose process died, and whose webhooks have not been told. Each is given to only one caller. */
-export async function claimCutOffRuns(store: Store, subject: RunSubject): Promise<RunRecord[]> {
+export async function claimCutOffRuns(store: Store, subject: RunSubject): Promise<RecordedRun[]> {
   await markCutOffRuns(store);
   return store.db
     .updateTable("runs")
