@@ -118,8 +118,11 @@ function declare(parser: Argv, command: Pick<Command, "options" | "globals">, sh
     const options = { ...TYPES[flag.type], describe, group, global: false };
     // dbt takes a choice in any case.
     const coerce = choices && ((given: unknown) => [given].flat().map((value) => String(value).toLowerCase()));
-    parser.option(name, { ...options, choices, coerce, conflicts, hidden: negative || !describe }).alias(name, alias);
-    if (negative) parser.option(`no-${name}`, { ...options, alias: alias.map((each) => `no-${each}`) });
+    parser.option(name, { ...options, choices, coerce, conflicts, hidden: negative || !describe });
+    if (negative) parser.option(`no-${name}`, options);
+    // Completion would offer the aliases that are given to `option`.
+    for (const each of alias)
+      parser.alias(negative ? { [name]: each, [`no-${name}`]: `no-${each}` } : { [name]: each });
   }
 }
 
