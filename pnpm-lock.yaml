@@ -78,63 +78,30 @@ importers:
       '@whorl/artifacts':
         specifier: workspace:*
         version: link:../artifacts
-      '@whorl/audit':
-        specifier: workspace:*
-        version: link:../audit
       '@whorl/core':
         specifier: workspace:*
         version: link:../core
       '@whorl/deps':
         specifier: workspace:*
         version: link:../deps
-      '@whorl/dialects':
-        specifier: workspace:*
-        version: link:../dialects
-      '@whorl/executor':
-        specifier: workspace:*
-        version: link:../executor
       '@whorl/explorer':
         specifier: workspace:*
         version: link:../explorer
       '@whorl/inspect':
         specifier: workspace:*
         version: link:../inspect
-      '@whorl/jinja':
-        specifier: workspace:*
-        version: link:../jinja
       '@whorl/jobs':
         specifier: workspace:*
         version: link:../jobs
-      '@whorl/loaders':
-        specifier: workspace:*
-        version: link:../loaders
-      '@whorl/planner':
-        specifier: workspace:*
-        version: link:../planner
       '@whorl/project':
         specifier: workspace:*
         version: link:../project
-      '@whorl/sql':
-        specifier: workspace:*
-        version: link:../sql
-      '@whorl/state':
-        specifier: workspace:*
-        version: link:../state
-      '@whorl/survey':
-        specifier: workspace:*
-        version: link:../survey
-      '@whorl/warehouse':
-        specifier: workspace:*
-        version: link:../warehouse
       '@whorl/workspace':
         specifier: workspace:*
         version: link:../workspace
       diff:
         specifier: ^8.0.2
         version: 8.0.4
-      js-yaml:
-        specifier: ^4.3.3
-        version: 4.3.3
       ora:
         specifier: 9.4.1
         version: 9.4.1
@@ -142,9 +109,6 @@ importers:
         specifier: 18.2.1
         version: 18.2.1
     devDependencies:
-      '@types/js-yaml':
-        specifier: ^4.0.9
-        version: 4.0.9
       '@types/yargs':
         specifier: ^17.0.33
         version: 17.0.35
@@ -461,6 +425,9 @@ importers:
       '@whorl/executor':
         specifier: workspace:*
         version: link:../executor
+      '@whorl/explorer':
+        specifier: workspace:*
+        version: link:../explorer
       '@whorl/inspect':
         specifier: workspace:*
         version: link:../inspect

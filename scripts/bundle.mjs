@@ -1,6 +1,6 @@
-// Bundles the CLI into dist/whorl.cjs.
+// Bundles the CLI and the library into dist/whorl.cjs, and writes the library's entry point and types beside it.
 import { hash } from "node:crypto";
-import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { build } from "esbuild";
 import { bundling } from "./bundling.mjs";
@@ -17,3 +17,8 @@ mkdirSync(dist, { recursive: true });
 writeFileSync(`${path}.new`, `// ${id}\n${text.replaceAll(BUILD_MARK, id)}`);
 renameSync(`${path}.new`, path);
 for (const name of readdirSync(dist)) if (name.includes(".bytecode") && !name.startsWith(id)) rmSync(join(dist, name));
+
+// Node finds the names of such assignments without running the file, so it serves `import` as well as `require`.
+const names = ["openProject", "WhorlError"].map((name) => `exports.${name} = bundle.${name};\n`);
+writeFileSync(join(dist, "library.cjs"), `const bundle = require("./whorl.cjs");\n${names.join("")}`);
+copyFileSync(join(bundling.absWorkingDir, "packages/workspace/src/library/api.ts"), join(dist, "library.d.cts"));

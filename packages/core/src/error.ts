@@ -29,6 +29,11 @@ export class WhorlError extends Error {
   }
 }
 
+/** A fault in the command itself: its flags, or a library call's options. */
+export function badUsage(message: string, hint?: string): WhorlError {
+  return new WhorlError("BAD_USAGE", message, { hint });
+}
+
 /** Throws the one error, or an `AggregateError` of several. Returns when there are none. */
 export function throwAll(errors: readonly WhorlError[]): void {
   if (errors.length > 1) throw new AggregateError(errors, `${errors.length} errors`);

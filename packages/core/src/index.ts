@@ -18,6 +18,8 @@ export * from "./query.ts";
 export * from "./relation.ts";
 export * from "./renderer.ts";
 export * from "./secret-vars.ts";
+export * from "./secrets.ts";
 export * from "./suggest.ts";
+export * from "./vars.ts";
 export * from "./yaml.ts";
 export { type ExactScalar, isExactScalar, plainYaml } from "./yaml-scalars.ts";

@@ -5,7 +5,7 @@ import type { Environment } from "./host.ts";
 import { isObject, type Json } from "./json.ts";
 import { isSecretName, SECRET_PREFIX, secretValues } from "./mask.ts";
 import { isCommonText } from "./mask-data.ts";
-import { parseYaml } from "./yaml.ts";
+import { parseMapping } from "./vars.ts";
 import { isExactScalar } from "./yaml-scalars.ts";
 
 /** Whether a text, which need not be sound YAML, has the name of a secret in it. */
@@ -28,7 +28,7 @@ export function secretsBeneath(value: Json | undefined, env: Environment, isSecr
 function namedSecrets(text: string, env: Environment): string[] {
   if (!namesSecret(text, env)) return [];
   try {
-    return secretsBeneath(parseYaml(text, "--vars", { exact: true }).value, env);
+    return secretsBeneath(parseMapping(text, "--vars"), env);
   } catch (error) {
     // The command reports it, and stops before any value is used.
     if (error instanceof WhorlError) return [];

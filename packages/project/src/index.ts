@@ -1,5 +1,5 @@
 // Files to nodes: config, profiles, the dbt context, rendering and the cache.
 
 export { type ProjectInputs, readProjectInputs } from "./files/inputs.ts";
-export { loadProject, openProject, readProfile, readProjectSummary } from "./load-project.ts";
+export { loadProject, readProfile, readProjectSettings, readProjectSummary } from "./load-project.ts";
 export type * from "./loaded-project.ts";

@@ -35,7 +35,7 @@ import { loadProfile } from "./settings/profile.ts";
 import { NO_CACHE, type ProjectSettings, readSettings, setupOf, startSession } from "./settings/project-settings.ts";
 
 /** Reads the settings, and throws all of their errors at once. It writes nothing until `cache.save()`. */
-export function openProject(options: ProjectOptions, context: LoadContext): OpenedProject {
+export function readProjectSettings(options: ProjectOptions, context: LoadContext): OpenedProject {
   const session = startSession(options, context.env, context.hash, context.emit);
   const settings = soundSettings(session, context.withoutSecrets ?? false);
   const cache = cacheFor(session, settings);
@@ -53,7 +53,7 @@ export function openProject(options: ProjectOptions, context: LoadContext): Open
 }
 
 export function loadProject(options: ProjectOptions, context: LoadContext): LoadedProject {
-  return openProject(options, context).load();
+  return readProjectSettings(options, context).load();
 }
 
 function load(

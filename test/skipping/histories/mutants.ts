@@ -57,7 +57,7 @@ export const mutants: Mutant[] = [
     'relationStatus === "missing" && !record',
   ),
   leftOut("another node's writes", "executor/src/templates/watcher.ts", "await this.#void(node, targets)"),
-  leftOut("the database file, in a receipt", "cli/src/running/receipt.ts", "variables, this.#stamp", "variables"),
+  leftOut("the database file, in a receipt", "workspace/src/running/receipt.ts", "variables, stamp", "variables"),
   leftOut("--empty", "survey/src/recording.ts", "if (invocation.empty) return", "if (false) return"),
   leftOut("an incremental's last run", "survey/src/recording.ts", "keepsHistory(node) && !sameRows", "false"),
   leftOut("whether an audit passed", "survey/src/checks.ts", 'passed ? check.version : ""', "check.version"),

@@ -1,4 +1,5 @@
 // `whorl build`, and the commands that are `build` for one kind of node: `run`, `load`, `seed`, `snapshot` and `test`.
+import { callOf } from "../call.ts";
 import type { Command, Context } from "../command.ts";
 import type { Flags } from "../flags/flag.ts";
 import {
@@ -15,16 +16,15 @@ import {
   UPSTREAM_FLAGS,
   WRITING_FLAGS,
 } from "../flags/shared.ts";
+import { printResult } from "../output/results.ts";
 
 const SEED_FLAGS: Flags = { show: { type: "boolean", describe: "Print the first rows of each seed" } };
 
 async function runSelection(context: Context): Promise<number> {
-  const { withSite } = await import("../workspace/index.ts");
-  const { Receipt } = await import("../running/receipt.ts");
-  return withSite(context, async (site) => {
-    const receipt = await Receipt.open(site);
-    return receipt.redeem() ? 0 : (await import("../running/run-selection.ts")).runSelection(site, receipt);
-  });
+  const { args, printer } = context;
+  const reporting = { acceptsIdle: !printer.json && !args.boolean("verbose"), showSeeds: args.boolean("show") };
+  const workspace = await import("@whorl/workspace/build");
+  return printResult(context, await workspace.build(callOf(context), reporting));
 }
 
 export const build: Command = {

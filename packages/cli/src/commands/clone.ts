@@ -1,7 +1,9 @@
 // `whorl clone`: copies or links another target's relations into the active one.
+import { callOf } from "../call.ts";
 import type { Command } from "../command.ts";
 import { badUsage } from "../flags/args.ts";
 import { CHOOSING_FLAGS, SCHEDULING_FLAGS, SHAPE_FLAGS, STATE_FLAGS } from "../flags/shared.ts";
+import { printResult } from "../output/results.ts";
 
 export const clone: Command = {
   name: "clone",
@@ -28,8 +30,7 @@ export const clone: Command = {
         "Add --from TARGET, or --state with its manifest's folder.",
       );
     }
-    const { withWorkspace } = await import("../workspace/index.ts");
-    const { runClone } = await import("../inspecting/run-clone.ts");
-    return withWorkspace(context, (ws) => runClone(ws, args.boolean("link") ?? false));
+    const workspace = await import("@whorl/workspace/clone");
+    return printResult(context, await workspace.clone(callOf(context), args.boolean("link") ?? false));
   },
 };

@@ -1,6 +1,8 @@
 // `whorl compile`: renders SQL without running it.
+import { callOf } from "../call.ts";
 import type { Command } from "../command.ts";
 import { ANALYSIS_FLAGS, RENDERING_FLAGS } from "../flags/shared.ts";
+import { printCompiled, printResult } from "../output/results.ts";
 
 export const compile: Command = {
   name: "compile",
@@ -10,13 +12,10 @@ export const compile: Command = {
     const { args, printer } = context;
     const inline = args.text("inline");
     if (args.text("output") === "json") printer.reserveOutput();
-    const { withWorkspace } = await import("../workspace/index.ts");
-    const { COMPILED_TYPES, renderInline } = await import("../running/compiling.ts");
-    const { printCompiled, runCompile } = await import("../running/run-compile.ts");
-    return withWorkspace(context, async (ws) => {
-      if (inline === undefined) return runCompile(ws, ws.select({ types: COMPILED_TYPES }));
-      printCompiled(ws, await renderInline(ws, inline, args.boolean("introspect") ?? true));
-      return 0;
-    });
+    const introspect = args.boolean("introspect") ?? true;
+    const workspace = await import("@whorl/workspace/compile");
+    if (inline === undefined) return printResult(context, await workspace.compile(callOf(context), introspect));
+    printCompiled(context, await workspace.compileInline(callOf(context), inline, introspect));
+    return 0;
   },
 };

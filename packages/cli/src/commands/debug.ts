@@ -5,23 +5,20 @@ import { join } from "node:path";
 import { describeError, WhorlError } from "@whorl/core";
 import type { LoadedProfile } from "@whorl/project";
 import type { Command, Context } from "../command.ts";
-import { projectOptionsOf } from "../flags/invocation.ts";
-import { messagePrinter } from "../output/events.ts";
+import { optionsOf } from "../flags/invocation.ts";
+import { eventPrinter } from "../output/events.ts";
 import { VERSION } from "../version.ts";
 
 /** Only these are shown, so that no credential can be, whatever an engine calls it. */
 const SHOWN_KEYS = ["type", "path", "host", "port", "user", "dbname", "database", "catalog", "schema", "threads"];
 const LOCK_TIMEOUT_SECONDS = 5;
 
-async function connect(
-  { args, host, printer }: Context,
-  { target, profile }: LoadedProfile,
-  projectDir: string,
-): Promise<void> {
-  const { withReader } = await import("../workspace/warehouse.ts");
-  const emit = messagePrinter(printer, args, () => "warn");
-  const options = { profile, projectDir, lockTimeout: LOCK_TIMEOUT_SECONDS, emit, signal: host.signal };
-  await withReader(target.type, host, options, (session) => session.query("select 1"));
+async function connect(context: Context, { target, profile }: LoadedProfile, projectDir: string): Promise<void> {
+  const { withReader } = await import("@whorl/workspace/connect");
+  const { cwd, env, signal } = context.host;
+  const where = { type: target.type, profile, projectDir, cwd, env };
+  const options = { ...where, lockTimeout: LOCK_TIMEOUT_SECONDS, emit: eventPrinter(context), signal };
+  await withReader(options, (session) => session.query("select 1"));
 }
 
 export const debug: Command = {
@@ -34,7 +31,7 @@ export const debug: Command = {
   async run(context): Promise<number> {
     const { args, host, printer } = context;
     const { readProfile, readProjectSummary } = await import("@whorl/project");
-    const options = projectOptionsOf(context);
+    const options = optionsOf(context);
     if (args.boolean("config-dir")) {
       const near = [host.cwd, options.projectDir].find((dir) => existsSync(join(dir, "profiles.yml")));
       printer.data(options.profilesDir ?? near ?? join(host.env.HOME ?? homedir(), ".dbt"));
@@ -64,7 +61,7 @@ export const debug: Command = {
     }
     const found = await check("profiles.yml", () => readProfile(options, host.env));
     if (found) {
-      printer.conceal(found.secrets);
+      printer.secrets.add(found.secrets);
       detail("file", found.file);
       detail("target", `${found.target.name}, of the profile ${found.target.profile}`);
       for (const key of SHOWN_KEYS) if (found.profile[key] !== undefined) detail(key, found.profile[key]);

@@ -1,7 +1,9 @@
 // `whorl diff`: how the selected nodes' rows differ from another target's.
+import { callOf } from "../call.ts";
 import type { Command } from "../command.ts";
-import { Args, badUsage } from "../flags/args.ts";
+import { badUsage } from "../flags/args.ts";
 import { CHOOSING_FLAGS, CONNECTION_FLAGS } from "../flags/shared.ts";
+import { exitCode } from "../output/results.ts";
 
 const USUAL_LIMIT = 5;
 
@@ -33,24 +35,18 @@ export const diff: Command = {
       ignored: columns("ignore"),
       limit: args.integer("limit") ?? USUAL_LIMIT,
     };
-    const { withWorkspace } = await import("../workspace/index.ts");
-    const { exitCode, warnNothingToDo } = await import("../running/run-nodes.ts");
-    const { compareTargets } = await import("../inspecting/run-diff.ts");
+    const workspace = await import("@whorl/workspace/diff");
     const { diffMarkdown, diffText } = await import("../inspecting/print-diff.ts");
     const { diffJson } = await import("../inspecting/diff-json.ts");
     const { isSame } = await import("@whorl/inspect");
     const output = args.text("output");
     const print = output === "json" ? diffJson : output === "markdown" ? diffMarkdown : diffText;
     printer.reserveOutput();
-    // `state:` selectors compare with the same target.
-    return withWorkspace({ ...context, args: new Args({ ...args.values, "defer-to": against }) }, async (ws) => {
-      const comparison = await compareTargets(ws, options);
-      if (comparison.nodes.length === 0) warnNothingToDo(ws);
-      printer.data(print(comparison));
-      return exitCode(
-        ws,
-        comparison.nodes.some(({ diff, error }) => error || (diff && args.boolean("exit-code") && !isSame(diff))),
-      );
-    });
+    const comparison = await workspace.diff(callOf(context), options);
+    printer.data(print(comparison));
+    const fails = comparison.nodes.some(
+      ({ diff, error }) => error || (diff && args.boolean("exit-code") && !isSame(diff)),
+    );
+    return exitCode(context, fails);
   },
 };

@@ -1,7 +1,12 @@
 // `whorl docs generate` and `whorl docs serve`: the project as one web page.
+import { relative } from "node:path";
+import { throwAll } from "@whorl/core";
+import { callOf } from "../call.ts";
 import type { Command } from "../command.ts";
-import { projectOptionsOf } from "../flags/invocation.ts";
+import { optionsOf } from "../flags/invocation.ts";
 import { CONNECTION_FLAGS, SELECTION_FLAGS } from "../flags/shared.ts";
+import { exitCode } from "../output/results.ts";
+import { counted } from "../report/lines.ts";
 
 const DEFAULT_PORT = 8080;
 
@@ -16,9 +21,21 @@ export const docsGenerate: Command = {
     static: { type: "boolean", describe: "Also write the page as static_index.html" },
   },
   async run(context): Promise<number> {
-    const { withWorkspace } = await import("../workspace/index.ts");
-    const { generateDocs } = await import("../docs/generate.ts");
-    return withWorkspace(context, generateDocs);
+    const { args, host, printer } = context;
+    const { generateDocs } = await import("@whorl/workspace/docs");
+    const docs = await generateDocs(callOf(context), {
+      compiles: args.boolean("compile") ?? true,
+      emptyCatalog: args.boolean("empty-catalog") ?? false,
+      static: args.boolean("static") ?? false,
+    });
+    if (!docs) return exitCode(context, true);
+    printer.info(
+      `Wrote ${relative(host.cwd, docs.path)}, and catalog.json with ${counted(docs.tables.size, "relation")}.`,
+    );
+    printer.info("Open the file, or run 'whorl docs serve'.");
+    for (const error of docs.errors) printer.error(error);
+    throwAll(docs.uncompiled);
+    return exitCode(context, docs.errors.length > 0);
   },
 };
 
@@ -36,7 +53,7 @@ export const docsServe: Command = {
     const { serveDocs } = await import("@whorl/explorer");
     const { openBrowser } = await import("../docs/open-browser.ts");
     await serveDocs({
-      dir: readProjectSummary(projectOptionsOf(context), host.env).targetPath,
+      dir: readProjectSummary(optionsOf(context), host.env).targetPath,
       host: args.text("host") || "127.0.0.1",
       port: args.integer("port") ?? DEFAULT_PORT,
       signal: host.signal,

@@ -1,4 +1,5 @@
 // `whorl lineage`: what a node or a column is made from, and what is made from it.
+import { callOf } from "../call.ts";
 import type { Command } from "../command.ts";
 import { RENDERING_FLAGS } from "../flags/shared.ts";
 
@@ -20,13 +21,15 @@ export const lineage: Command = {
   },
   async run(context): Promise<number> {
     const { args, printer } = context;
-    const { withWorkspace } = await import("../workspace/index.ts");
-    const { lineageOf } = await import("../inspecting/run-lineage.ts");
+    const workspace = await import("@whorl/workspace/lineage");
     const { lineageJson, lineageMermaid, lineageTree } = await import("../inspecting/print-lineage.ts");
     const output = args.text("output");
     const print = output === "json" ? lineageJson : output === "mermaid" ? lineageMermaid : lineageTree;
     printer.reserveOutput();
-    printer.data(print(await withWorkspace(context, (ws) => lineageOf(ws, args.text("name") ?? ""))));
+    const [up, down] = [args.boolean("upstream"), args.boolean("downstream")];
+    const reach = { upstream: up ?? !down, downstream: down ?? !up, depth: args.integer("depth") ?? Infinity };
+    const introspect = args.boolean("introspect") ?? true;
+    printer.data(print(await workspace.lineage(callOf(context), args.text("name") ?? "", reach, introspect)));
     return 0;
   },
 };

@@ -1,5 +1,6 @@
 // `whorl ls`: prints what a selection means. Its standard output is only the list, so that it can be piped.
 import { isObject, type Json, type JsonObject, labelOf, type Node, type ResourceType } from "@whorl/core";
+import { callOf } from "../call.ts";
 import type { Command } from "../command.ts";
 import { badUsage } from "../flags/args.ts";
 import { CHOOSING_FLAGS, INDIRECT_FLAGS } from "../flags/shared.ts";
@@ -13,7 +14,6 @@ const PREFIXED: readonly ResourceType[] = [
   "saved_query",
   "unit_test",
 ];
-const LISTED: readonly ResourceType[] = [...PREFIXED, "model", "seed", "snapshot", "test", "function", "task", "asset"];
 const USUAL_KEYS =
   "name resource_type package_name original_file_path unique_id alias source_name config tags depends_on";
 
@@ -50,7 +50,7 @@ export const ls: Command = {
         "It means --resource-type model --select.",
       );
     }
-    const { withWorkspace } = await import("../workspace/index.ts");
+    const { list } = await import("@whorl/workspace/list");
     const { manifestEntry } = await import("@whorl/artifacts");
     const keys = (args.list("output-keys").join(" ").trim() || USUAL_KEYS).split(/[\s,]+/);
     const output = args.text("output") ?? (args.list("output-keys").length > 0 ? "json" : "selector");
@@ -63,17 +63,9 @@ export const ls: Command = {
       return output === "name" ? labelOf(node) : selectorOf(node);
     };
     printer.reserveOutput();
-    return withWorkspace(context, (ws) => {
-      const selected = ws.select(onlyModels ? { types: ["model"] } : { types: LISTED, optionalTypes: ["analysis"] });
-      if (selected.size === 0) ws.emit({ kind: "warning", name: "NoNodesSelected", text: "No nodes are selected." });
-      const lines = [...selected]
-        .sort()
-        .flatMap((id) => ws.project.nodes.get(id) ?? [])
-        .map(show);
-      ws.writeManifest();
-      if (printer.json) for (const line of lines) printer.data(line);
-      else if (lines.length > 0) printer.data(lines.join("\n"));
-      return 0;
-    });
+    const lines = (await list(callOf(context), onlyModels)).map(show);
+    if (printer.json) for (const line of lines) printer.data(line);
+    else if (lines.length > 0) printer.data(lines.join("\n"));
+    return 0;
   },
 };

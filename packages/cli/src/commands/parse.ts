@@ -1,4 +1,5 @@
 // `whorl parse`: checks the project, and writes its manifest. It does not touch the warehouse.
+import { callOf } from "../call.ts";
 import type { Command } from "../command.ts";
 
 export const parse: Command = {
@@ -6,14 +7,11 @@ export const parse: Command = {
   describe: "Check the project and write manifest.json",
   options: {},
   async run(context): Promise<number> {
-    const { withWorkspace } = await import("../workspace/index.ts");
-    return withWorkspace(context, (ws) => {
-      ws.writeManifest();
-      const counts = new Map<string, number>();
-      for (const { resource_type: type } of ws.project.nodes.values()) counts.set(type, (counts.get(type) ?? 0) + 1);
-      const found = [...counts].sort().map(([type, count]) => `${type}=${count}`);
-      context.printer.info([`Parsed ${ws.project.name}.`, ...found].join("  "));
-      return 0;
-    });
+    const project = await (await import("@whorl/workspace/list")).parse(callOf(context));
+    const counts = new Map<string, number>();
+    for (const { resource_type: type } of project.nodes.values()) counts.set(type, (counts.get(type) ?? 0) + 1);
+    const found = [...counts].sort().map(([type, count]) => `${type}=${count}`);
+    context.printer.info([`Parsed ${project.name}.`, ...found].join("  "));
+    return 0;
   },
 };

@@ -1,4 +1,5 @@
 // `whorl plan`: what `build` would do with the same flags, and why.
+import { callOf } from "../call.ts";
 import type { Command } from "../command.ts";
 import { BUILD_FLAGS } from "../flags/shared.ts";
 
@@ -17,25 +18,13 @@ export const plan: Command = {
   async run(context): Promise<number> {
     const { args, printer } = context;
     const [verbose, asJson] = [args.boolean("verbose") ?? false, args.text("output") === "json"];
-    const { withWorkspace } = await import("../workspace/index.ts");
-    const { checkWaivers, selectRunnable } = await import("../running/runnable.ts");
-    const { warnNothingToDo } = await import("../running/run-nodes.ts");
-    const executor = await import("@whorl/executor");
     if (asJson) printer.reserveOutput();
-    return withWorkspace(context, async (ws) => {
-      checkWaivers(ws);
-      const selected = selectRunnable(ws);
-      if (selected.size === 0) warnNothingToDo(ws);
-      const planned = await executor.plan(await ws.request(selected, { readOnly: true }), { verbose });
-      if (asJson) printer.data((await import("../report/plan-json.ts")).planJson(planned, ws.project));
-      else {
-        const { planLines } = await import("../report/plan-text.ts");
-        printer.data(planLines(planned, ws.project, verbose, printer.paint.bind(printer)).join("\n"));
-      }
-      const at = { status: "no-op", startedAt: 0, finishedAt: 0, worker: 0 } as const;
-      if (args.boolean("manifest"))
-        ws.writeManifest(planned.nodes.map(({ node, verdict, sql }) => ({ ...at, node, verdict, compiled: sql })));
-      return planned.nodes.some(({ failure }) => failure) ? 1 : 0;
-    });
+    const { plan, project } = await (await import("@whorl/workspace/plan")).plan(callOf(context), verbose);
+    if (asJson) printer.data((await import("../report/plan-json.ts")).planJson(plan, project));
+    else {
+      const { planLines } = await import("../report/plan-text.ts");
+      printer.data(planLines(plan, project, verbose, printer.paint.bind(printer)).join("\n"));
+    }
+    return plan.nodes.some(({ failure }) => failure) ? 1 : 0;
   },
 };

@@ -1,6 +1,9 @@
 // `whorl prune`: removes what whorl built and no node claims any more.
+import { callOf } from "../call.ts";
 import type { Command } from "../command.ts";
 import { CONNECTION_FLAGS } from "../flags/shared.ts";
+import { exitCode } from "../output/results.ts";
+import { counted } from "../report/lines.ts";
 
 export const prune: Command = {
   name: "prune",
@@ -13,10 +16,17 @@ export const prune: Command = {
     "lock-timeout": CONNECTION_FLAGS["lock-timeout"],
   },
   async run(context): Promise<number> {
-    const { args } = context;
+    const { args, host, printer } = context;
     const options = { all: args.boolean("all") ?? false, names: [...args.list("names"), ...args.list("select")] };
-    const { withWorkspace } = await import("../workspace/index.ts");
-    const { runPrune } = await import("../inspecting/run-prune.ts");
-    return withWorkspace(context, (ws) => runPrune(ws, options, args.boolean("yes") ?? false));
+    const drops = args.boolean("yes") ?? false;
+    const workspace = await import("@whorl/workspace/prune");
+    const { target, dropped, failed, schemas } = await workspace.prune(callOf(context), options, drops);
+    if (host.signal.aborted) return exitCode(context, true);
+    const where = `in the target '${target}'`;
+    const what = `${counted(dropped, "relation")} ${where}`;
+    if (dropped + failed + schemas === 0) printer.info(`Nothing to prune ${where}.`);
+    else if (drops) printer.info(`Dropped ${what}${failed > 0 ? `; ${failed} failed` : ""}.`);
+    else printer.info(`Nothing was dropped. Add --yes to drop ${what}.`);
+    return exitCode(context, failed > 0);
   },
 };

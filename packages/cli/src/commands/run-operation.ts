@@ -1,6 +1,8 @@
 // `whorl run-operation`: calls a macro.
+import { callOf } from "../call.ts";
 import type { Command } from "../command.ts";
 import { CONNECTION_FLAGS, STATE_FLAGS } from "../flags/shared.ts";
+import { printResult } from "../output/results.ts";
 
 export const runOperation: Command = {
   name: "run-operation",
@@ -12,9 +14,11 @@ export const runOperation: Command = {
     ...CONNECTION_FLAGS,
   },
   async run(context): Promise<number> {
-    const { withWorkspace } = await import("../workspace/index.ts");
-    const { runMacro } = await import("../running/run-macro.ts");
     const { args } = context;
-    return withWorkspace(context, (ws) => runMacro(ws, args.text("macro") ?? "", args.text("args")));
+    const workspace = await import("@whorl/workspace/run-operation");
+    return printResult(
+      context,
+      await workspace.runOperation(callOf(context), args.text("macro") ?? "", args.text("args")),
+    );
   },
 };

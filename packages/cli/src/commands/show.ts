@@ -1,4 +1,5 @@
 // `whorl show`: runs a node's query, or inline SQL, and prints the first rows.
+import { callOf } from "../call.ts";
 import type { Command } from "../command.ts";
 import { badUsage } from "../flags/args.ts";
 import { RENDERING_FLAGS } from "../flags/shared.ts";
@@ -22,16 +23,8 @@ export const show: Command = {
       throw badUsage("'show' needs one of --select, --inline and --inline-direct.");
     }
     const limit = args.integer("limit") === -1 ? Infinity : (args.integer("limit") ?? USUAL_LIMIT);
-    const json = args.text("output") === "json";
-    if (json) printer.reserveOutput();
-    const { withWorkspace } = await import("../workspace/index.ts");
-    const { previewInline, previewQuery, previewSelection } = await import("../running/previews.ts");
-    const { printPreview } = await import("../report/preview.ts");
-    return withWorkspace(context, async (ws) => {
-      if (inline !== undefined) printPreview(printer, await previewInline(ws, inline, limit), json);
-      else if (direct !== undefined) printPreview(printer, await previewQuery(ws, direct, limit), json);
-      else for await (const preview of previewSelection(ws, limit)) printPreview(printer, preview, json);
-      return 0;
-    });
+    if (args.text("output") === "json") printer.reserveOutput();
+    await (await import("@whorl/workspace/show")).show(callOf(context), limit, { template: inline, sql: direct });
+    return 0;
   },
 };

@@ -1,4 +1,4 @@
-// Groups of flags that several commands take. `invocationOf` reads them all.
+// Groups of flags that several commands take. `optionsOf` reads them all.
 import { dbtEnv, type Flags, headed } from "./flag.ts";
 
 export const STATE_FLAGS = {

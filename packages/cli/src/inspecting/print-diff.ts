@@ -1,9 +1,9 @@
 // A comparison of two targets as text, or as Markdown for a pull request.
 import type { Cell, Column } from "@whorl/core";
 import { type Diff, isSame, type RowDiff } from "@whorl/inspect";
+import type { Comparison, NodeDiff } from "@whorl/workspace/diff";
 import { counted } from "../report/lines.ts";
 import { cellText, plainText, tableLines } from "../report/table.ts";
-import type { Comparison, NodeDiff } from "./run-diff.ts";
 
 interface Sample {
   readonly title: string;

@@ -1,16 +1,13 @@
 // Every line that whorl prints or logs passes through here: masked, filtered by level, as text or as dbt's JSON events.
 import { randomUUID } from "node:crypto";
 import {
-  createDataMask,
-  createMessageMask,
   type DataMask,
   type Host,
-  isCommonText,
   type JsonObject,
   type Mask,
   maskPasswords,
+  Secrets,
   secretsInVars,
-  secretValues,
 } from "@whorl/core";
 import type { Ora } from "ora";
 import { Args } from "../flags/args.ts";
@@ -36,56 +33,26 @@ export type Colour = keyof typeof COLOURS;
 
 export class Printer {
   readonly invocationId: string = randomUUID();
+  readonly secrets: Secrets;
+  readonly mask: Mask;
+  readonly dataMask: DataMask;
   readonly #host: Host;
   readonly #log = new LogFile();
-  readonly #secrets: string[] = [];
-  /** For each project that is loaded, whether it shows a secret's text anyway. */
-  readonly #openings: ((secret: string) => boolean)[] = [];
-  #masks: { readonly shown: Mask; readonly data: DataMask } | undefined;
   #args = new Args({});
   #spinner: Ora | undefined;
   #reserved = false;
 
   constructor(host: Host) {
     this.#host = host;
+    this.secrets = new Secrets(host.env);
+    this.mask = this.secrets.mask;
+    this.dataMask = this.secrets.dataMask;
   }
 
   configure(args: Args): void {
     this.#args = args;
-    this.conceal(["vars", "args"].flatMap((flag) => secretsInVars(args.text(flag), this.#host.env)));
+    this.secrets.add(["vars", "args"].flatMap((flag) => secretsInVars(args.text(flag), this.#host.env)));
   }
-
-  /** Masks these too, from now on. */
-  conceal(secrets: readonly string[]): void {
-    this.#secrets.push(...secrets);
-    this.#masks = undefined;
-  }
-
-  /** Leaves these secrets alone in what programs read. Until a project says which, any short one may be a name. */
-  leaveOpen(isOpen: (secret: string) => boolean): void {
-    this.#openings.push(isOpen);
-    this.#masks = undefined;
-  }
-
-  #currentMasks(): { readonly shown: Mask; readonly data: DataMask } {
-    if (this.#masks) return this.#masks;
-    const secrets = secretValues(this.#host.env, this.#secrets);
-    const openings = this.#openings.length > 0 ? this.#openings : [isCommonText];
-    const data = createDataMask(secrets, (secret) => openings.some((isOpen) => isOpen(secret)));
-    this.#masks = { shown: createMessageMask(secrets), data };
-    return this.#masks;
-  }
-
-  /** For messages, wherever they are written. */
-  readonly mask: Mask = (text) => this.#currentMasks().shown(text);
-
-  /** For what programs read, wherever it is written. */
-  readonly dataMask: DataMask = {
-    text: (text) => this.#currentMasks().data.text(text),
-    json: (value) => this.#currentMasks().data.json(value),
-    value: (value) => this.#currentMasks().data.value(value),
-    output: (text) => this.#currentMasks().data.output(text),
-  };
 
   logTo(dir: string): void {
     if (this.#args.text("log-level-file") === "none") return;
@@ -146,10 +113,11 @@ export class Printer {
   }
 
   /** Starts a spinner where there is a terminal to draw it on. */
-  async startSpinner(): Promise<void> {
+  startSpinner(): void {
     const { stdout, env } = this.#host;
     if (!stdout.isTTY || env.NO_COLOR || env.CI || env.TERM === "dumb" || this.json || !this.#shows("info")) return;
-    const { default: ora } = await import("ora");
+    // Required here, so that output which is no terminal never loads it.
+    const { default: ora } = require("ora") as typeof import("ora");
     this.#spinner = ora({ stream: stdout, isEnabled: true, discardStdin: false, hideCursor: false }).start();
   }
 

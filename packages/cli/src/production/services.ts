@@ -7,11 +7,8 @@ import { COMMANDS } from "../commands/index.ts";
 import { Args, flagValues } from "../flags/args.ts";
 import { GLOBAL_FLAGS } from "../flags/global.ts";
 import { parseCommandLine } from "../flags/parse.ts";
-import { withReader } from "../workspace/warehouse.ts";
 import { printRunEvent } from "./print-runs.ts";
 import { flagsForStep } from "./step-flags.ts";
-
-const LOCK_TIMEOUT_SECONDS = 60;
 
 /** `--project-dir` becomes the working folder of the services' host. */
 export async function withServices<T>(context: Context, work: (services: Services) => Promise<T>): Promise<T> {
@@ -42,9 +39,10 @@ function stepEnvironment({ cwd, env }: Host): Environment {
 async function withWarehouse<T>(request: QueryRequest, work: (port: QueryPort) => Promise<T>): Promise<T> {
   const { projectDir, env, signal } = request;
   const { target, profile, secrets } = profileFor(request);
-  const options = { profile, projectDir, lockTimeout: LOCK_TIMEOUT_SECONDS, emit: (): void => {}, signal };
+  const options = { type: target.type, profile, projectDir, cwd: projectDir, env, emit: (): void => {}, signal };
+  const { withReader } = await import("@whorl/workspace/connect");
   try {
-    return await withReader(target.type, { cwd: projectDir, env }, options, work);
+    return await withReader(options, work);
   } catch (error) {
     if (!(error instanceof WhorlError)) throw error;
     // The message goes into the run's log, and only the profile knows its passwords.

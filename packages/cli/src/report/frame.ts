@@ -1,13 +1,14 @@
 // The lines that open and close a build's report. Where nothing has changed, they are all of it.
+import type { IdleBuild } from "@whorl/workspace";
 import type { Printer } from "../output/printer.ts";
-import { counted, seconds } from "./lines.ts";
+import { counted, grouped, seconds } from "./lines.ts";
 import { type Tally, tallyText } from "./tally.ts";
 
-export interface IdleReport {
-  readonly command: string;
-  readonly concurrency: number;
-  readonly unchanged: string;
-  readonly tally: Tally;
+const MOST_NAMES = 5;
+
+export function someOf(names: readonly string[]): string {
+  const more = names.length - MOST_NAMES;
+  return `${names.slice(0, MOST_NAMES).join(", ")}${more > 0 ? ` and ${grouped(more)} more` : ""}`;
 }
 
 export function printHeading(printer: Printer, command: string, concurrency: number): void {
@@ -36,9 +37,14 @@ export function printEnding(printer: Printer, tally: Tally, elapsed: number, int
   });
 }
 
-export function reportIdle(printer: Printer, report: IdleReport, elapsed: number): void {
-  printHeading(printer, report.command, report.concurrency);
-  printUnchanged(printer, report.unchanged);
+export function reportIdle(printer: Printer, command: string, build: IdleBuild, elapsed: number): void {
+  const { concurrency, names, unchanged, total } = build;
+  printHeading(printer, command, concurrency);
+  printUnchanged(printer, someOf(names));
   printer.info("");
-  printEnding(printer, report.tally, elapsed);
+  printEnding(
+    printer,
+    { PASS: total - unchanged, WARN: 0, FAIL: 0, SKIP: 0, UNCHANGED: unchanged, TOTAL: total },
+    elapsed,
+  );
 }

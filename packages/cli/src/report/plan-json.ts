@@ -1,6 +1,6 @@
 // A plan, for programs. Its keys are a public format.
 import { labelOf, type Project } from "@whorl/core";
-import type { Plan, PlannedNode } from "@whorl/executor";
+import type { Plan, PlannedNode } from "@whorl/workspace";
 
 const FORMAT_VERSION = 1;
 

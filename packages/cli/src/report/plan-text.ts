@@ -1,6 +1,6 @@
 // A plan, for people.
 import { isCheck, labelOf, type Project, placeText, type Verdict } from "@whorl/core";
-import type { Plan, PlannedNode } from "@whorl/executor";
+import type { Plan, PlannedNode } from "@whorl/workspace";
 import type { Colour } from "../output/printer.ts";
 import { counted, kindOf, type Paint } from "./lines.ts";
 import { differenceLines } from "./sql-difference.ts";

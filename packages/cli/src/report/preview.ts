@@ -1,14 +1,8 @@
 // A query's rows as `show` prints them: a table, or JSON in which no number is rounded.
 import type { Cell, Column } from "@whorl/core";
+import type { Preview } from "@whorl/workspace";
 import type { Printer } from "../output/printer.ts";
 import { cellText, tableLines } from "./table.ts";
-
-export interface Preview {
-  /** Absent for inline SQL. */
-  readonly node?: { readonly label: string; readonly id: string };
-  readonly columns: readonly Column[];
-  readonly rows: readonly (readonly Cell[])[];
-}
 
 const JSON_NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?(e[-+]?\d+)?$/i;
 

@@ -3,9 +3,9 @@ import { resultEntry } from "@whorl/artifacts";
 import { type Event, hasFailed, labelOf, type Node, type NodeResult, type Project } from "@whorl/core";
 import type { Level, Printer } from "../output/printer.ts";
 import { failureLines } from "./failures.ts";
-import { type IdleReport, printEnding, printHeading, printUnchanged } from "./frame.ts";
+import { printEnding, printHeading, printUnchanged, someOf } from "./frame.ts";
 import { nodeInfo, resultData, resultEventName } from "./json-events.ts";
-import { checkLines, grouped, isUnchanged, nodeLine, type Paint } from "./lines.ts";
+import { checkLines, isUnchanged, nodeLine, type Paint } from "./lines.ts";
 import { tallyOf } from "./tally.ts";
 
 export interface ReportOptions {
@@ -17,12 +17,6 @@ export interface ReportOptions {
 }
 
 const MOST_BLOCKED_LINES = 20;
-const MOST_NAMES = 5;
-
-function someOf(names: readonly string[]): string {
-  const more = names.length - MOST_NAMES;
-  return `${names.slice(0, MOST_NAMES).join(", ")}${more > 0 ? ` and ${grouped(more)} more` : ""}`;
-}
 
 export class Reporter {
   readonly #printer: Printer;
@@ -34,7 +28,6 @@ export class Reporter {
   /** For each node that failed or was blocked, the name of the failure behind it. */
   readonly #culprits = new Map<string, string>();
   #total = 0;
-  #concurrency = 0;
   #done = 0;
   #printed = false;
 
@@ -48,7 +41,6 @@ export class Reporter {
   handle(event: Event): boolean {
     if (event.kind === "began") {
       this.#total = event.total;
-      this.#concurrency = event.concurrency;
       printHeading(this.#printer, this.#options.command, event.concurrency);
     } else if (event.kind === "started") {
       this.#started(event.node);
@@ -83,14 +75,6 @@ export class Reporter {
     }
     const interruption = interrupted ? `Interrupted. 'whorl retry${retryFlags}' goes on from here.` : undefined;
     printEnding(printer, tallyOf(results), elapsed, interruption);
-  }
-
-  /** The whole report, if no node had work to do. */
-  idle(results: readonly NodeResult[]): IdleReport | undefined {
-    if (this.#unchanged.length === 0 || !results.every((each) => isUnchanged(each) || each.status === "no-op"))
-      return undefined;
-    const { command } = this.#options;
-    return { command, concurrency: this.#concurrency, unchanged: someOf(this.#unchanged), tally: tallyOf(results) };
   }
 
   #spin(): boolean {

@@ -7,12 +7,10 @@ import {
   type Json,
   type JsonObject,
   type ProjectOptions,
-  parseYaml,
-  WhorlError,
+  parseVars,
 } from "@whorl/core";
 import { optionalText, valueFrom } from "../context/data.ts";
 import type { Session, Setup } from "../context/setup.ts";
-import { isMapping, kindShown } from "../files/entry.ts";
 import type { LoadedProfile, ProjectSummary } from "../loaded-project.ts";
 import { Problems } from "../problems.ts";
 import { createYamlRenderer, type YamlRenderer } from "../render/yaml-renderer.ts";
@@ -61,16 +59,6 @@ export function startSession(
     emit,
     observed: { env: new Set(), unrepeatable: false },
   };
-}
-
-function parseVars(text: string | undefined): JsonObject {
-  const vars = text ? (parseYaml(text, "--vars", { exact: true }).value ?? {}) : {};
-  const hint = "Write it as --vars '{name: value}', with a space after each colon.";
-  if (!isMapping(vars))
-    throw new WhorlError("BAD_OPTION", `--vars must be a mapping, not ${kindShown(vars)}`, { hint });
-  const joined = Object.keys(vars).find((name) => vars[name] === null && /[:=]/.test(name));
-  if (joined) throw new WhorlError("BAD_OPTION", `--vars gives no value for '${joined.split(/[:=]/)[0]}'`, { hint });
-  return vars;
 }
 
 export function readSettings(session: Session, withoutSecrets: boolean): ProjectSettings {

@@ -1,0 +1,69 @@
+// What a front end gives each command, and the events that it gets back.
+import type { Cell, Column, Event, Freshness, Host, NodeResult, Project, Secrets, SourceNode } from "@whorl/core";
+import type { CommandOptions } from "./options.ts";
+
+export interface Call extends Pick<Host, "cwd" | "env" | "self" | "signal"> {
+  readonly options: CommandOptions;
+  readonly invocationId: string;
+  /** The command adds the secrets that it meets. The front end masks them in the events and results that it shows. */
+  readonly secrets: Secrets;
+  /** The `--warn-error` rules are applied first, so it gets no warning that is silenced, repeated or an error. */
+  readonly emit: (event: CommandEvent) => void;
+}
+
+/** All there is to report of a build in which no node had work to do. */
+export interface IdleBuild {
+  readonly concurrency: number;
+  /** The names of the unchanged nodes, without the checks that belong to them. */
+  readonly names: readonly string[];
+  /** These two count results, checks included. */
+  readonly unchanged: number;
+  readonly total: number;
+}
+
+/** The first rows of a node, or without `node`, of inline SQL. */
+export interface Preview {
+  readonly node?: { readonly label: string; readonly id: string };
+  readonly columns: readonly Column[];
+  readonly rows: readonly (readonly Cell[])[];
+}
+
+export interface SourceChecked {
+  readonly source: SourceNode;
+  readonly status: Freshness["status"];
+  /** The source's age, or why it is not known. */
+  readonly detail: string;
+  readonly index: number;
+  readonly total: number;
+}
+
+/** A relation or a schema that `prune` has dealt with. */
+export interface Pruned {
+  readonly outcome: "dropped" | "would drop" | "kept" | "failed";
+  readonly type: string;
+  readonly name: string;
+  readonly notes: readonly string[];
+}
+
+export type CommandEvent =
+  | Event
+  /** The project has no errors, so files may be written for it. */
+  | { readonly kind: "loaded"; readonly logPath: string }
+  /** These two enclose the executor's events. `ended` comes even if the artifacts cannot be written. */
+  | { readonly kind: "selected"; readonly command: string; readonly project: Project }
+  | { readonly kind: "ended"; readonly results: readonly NodeResult[]; readonly elapsed: number }
+  /** Stands for all of a build's events, where its receipt holds. */
+  | { readonly kind: "idle"; readonly build: IdleBuild; readonly elapsed: number }
+  | { readonly kind: "cloned"; readonly result: NodeResult }
+  | ({ readonly kind: "preview" } & Preview)
+  | ({ readonly kind: "freshness" } & SourceChecked)
+  | ({ readonly kind: "pruned" } & Pruned);
+
+/** What a command that writes run_results.json gives back. `retry` can give any of them. */
+export type CommandResult = { readonly results: readonly NodeResult[] } & (
+  | { readonly kind: "build" }
+  | { readonly kind: "compile"; readonly select: readonly string[]; readonly folder: string }
+  | { readonly kind: "clone"; readonly from: string; readonly into: string }
+  | { readonly kind: "run-operation"; readonly macro: string }
+  | { readonly kind: "nothing to retry"; readonly command: string }
+);

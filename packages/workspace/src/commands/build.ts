@@ -1,0 +1,31 @@
+// `build`, and the commands that are `build` for one kind of node: `run`, `load`, `seed`, `snapshot` and `test`.
+import { hasFailed } from "@whorl/core";
+import type { Call, CommandResult } from "../call.ts";
+import { keepReceipt, repeatIdleBuild, stampForReceipt } from "../running/receipt.ts";
+import { withWorkspace } from "../workspace.ts";
+
+const SHOWN_ROWS = 10;
+
+export interface BuildReporting {
+  /** Whether one `idle` event, and no results, will do for a build that has nothing to do. That allows a receipt. */
+  readonly acceptsIdle?: boolean;
+  /** Emits a `preview` of each seed after a build that succeeds. */
+  readonly showSeeds?: boolean;
+}
+
+export function build(call: Call, { acceptsIdle, showSeeds }: BuildReporting = {}): Promise<CommandResult> {
+  return withWorkspace(call, async (ws) => {
+    const stamp = acceptsIdle && !showSeeds ? await stampForReceipt(ws) : undefined;
+    if (stamp && repeatIdleBuild(ws, stamp)) return { kind: "build", results: [] };
+    await ws.warehouse.openEarly();
+    const selected = await (await import("../selecting/runnable.ts")).selectRunnable(ws);
+    const results = await (await import("../running/run-nodes.ts")).runNodes(ws, selected);
+    if (stamp) await keepReceipt(ws, stamp, results);
+    if (showSeeds && !results.some(hasFailed) && !call.signal.aborted) {
+      const { previewSeed } = await import("./show.ts");
+      for (const node of ws.nodes(selected))
+        if (node.resource_type === "seed") call.emit({ kind: "preview", ...(await previewSeed(ws, node, SHOWN_ROWS)) });
+    }
+    return { kind: "build", results };
+  });
+}

@@ -1,0 +1,124 @@
+// `clone`: copies or links the selected nodes' relations from another target.
+import { basename } from "node:path";
+import { readManifest } from "@whorl/artifacts";
+import { type DataNode, labelOf, type NodeResult, type Relation, WhorlError } from "@whorl/core";
+import { recordCopy, visit } from "@whorl/executor";
+import { type Cloned, cloneRelation } from "@whorl/inspect";
+import { StateCache } from "@whorl/state";
+import type { Session } from "@whorl/warehouse";
+import type { Call, CommandResult } from "../call.ts";
+import {
+  type Counterpart,
+  counterparts,
+  type OtherTarget,
+  otherTarget,
+  STORED_TYPES,
+} from "../inspecting/counterparts.ts";
+import { notStarted } from "../running/run-nodes.ts";
+import { writeArtifacts } from "../running/stored-run.ts";
+import { savedRelations } from "../selecting/deferral.ts";
+import { select } from "../selecting/select.ts";
+import { type Workspace, withWorkspace } from "../workspace.ts";
+
+const PASSED_OVER: Readonly<Partial<Record<Cloned | "shared", string>>> = {
+  present: "it is here already; --full-refresh replaces it",
+  history: "it holds history; --full-refresh replaces it only when --select names it",
+  absent: "there is nothing to clone it from",
+  shared: "both targets have the same relation",
+};
+
+interface Cloner {
+  readonly ws: Workspace;
+  readonly state: StateCache;
+  readonly source: OtherTarget;
+  readonly link: boolean;
+}
+
+function sourceOf(ws: Workspace): OtherTarget {
+  const { deferTo, deferState, state = "" } = ws.invocation;
+  if (deferTo !== undefined) return otherTarget(ws, deferTo);
+  const dir = deferState ?? state;
+  return { name: basename(dir), relations: savedRelations(ws.project, readManifest(dir)) };
+}
+
+/** By its own name, with or without graph operators. A tag, a folder, a wildcard or a relative does not name it. */
+function isNamed({ invocation }: Workspace, node: DataNode): boolean {
+  const own = [labelOf(node), `${node.package_name}.${labelOf(node)}`];
+  const names = node.resource_type === "source" ? own.map((name) => `source:${name}`) : [...own, node.fqn.join(".")];
+  const typed = invocation.selector === undefined ? invocation.select.flatMap((words) => words.split(/[\s,]+/)) : [];
+  return typed.some((word) => names.includes(word.replace(/^(@|\d*\+)?(fqn:)?|\+\d*$/g, "")));
+}
+
+async function cloneOne(
+  { ws, state, source, link }: Cloner,
+  session: Session,
+  { node, here: to }: Counterpart,
+  from: Relation,
+): Promise<Cloned> {
+  if (node.whorl.isUnnamed) throw new WhorlError("CANNOT_RUN", String(node.whorl.fault), { place: node.whorl });
+  await state.prepare(session, to);
+  return cloneRelation(session, (await ws.engine()).dialect, {
+    node,
+    from,
+    source: source.name,
+    link,
+    isNamed: isNamed(ws, node),
+    records: state,
+    replace: ws.invocation.fullRefresh,
+    async finish(kind): Promise<void> {
+      await session.grantAndComment(to, kind, { config: { grants: node.config.grants ?? {} } });
+      const id = ws.hash(ws.origin.invocationId + node.unique_id);
+      await recordCopy(ws.project, state, session, { node, kind, clonedFrom: source.name, id });
+    },
+  });
+}
+
+/** As in dbt, a node that is passed over is a success. */
+async function attempt(cloner: Cloner, pair: Counterpart): Promise<Pick<NodeResult, "status" | "code" | "message">> {
+  const { there, isShared } = pair;
+  try {
+    const clone = (from: Relation): Promise<Cloned> =>
+      cloner.ws.warehouse.withSession((session) => cloneOne(cloner, session, pair, from));
+    const outcome = isShared ? "shared" : there ? await clone(there) : "absent";
+    const message = PASSED_OVER[outcome];
+    return { status: "success", code: message ? "SKIPPED" : outcome.toUpperCase(), message };
+  } catch (error) {
+    if (!(error instanceof WhorlError)) throw error;
+    return { status: "error", message: error.message };
+  }
+}
+
+export async function runClone(ws: Workspace, link: boolean, selected: ReadonlySet<string>): Promise<CommandResult> {
+  const { invocation, origin, project } = ws;
+  const source = sourceOf(ws);
+  const engine = await ws.engine();
+  const pairs = new Map((await counterparts(ws, source, selected)).map((pair) => [pair.node.unique_id, pair]));
+  if (pairs.size === 0) ws.warnNothingToDo();
+  const state = new StateCache({ engine, invocation, mask: origin.mask });
+  const targets = [...pairs.values()].map(({ here }) => here);
+  await ws.warehouse.withSession((session) => state.load(session, targets));
+
+  const results: NodeResult[] = [];
+  const waiting = new Set(pairs.keys());
+  const stop = new AbortController();
+  const signal = AbortSignal.any([stop.signal, ws.call.signal]);
+  await visit({ project, invocation, engine, selected: new Set(waiting), signal }, async (node, worker) => {
+    const pair = pairs.get(node.unique_id);
+    if (!pair) return;
+    waiting.delete(node.unique_id);
+    const startedAt = Date.now();
+    const outcome = await attempt({ ws, state, source, link }, pair);
+    const result = { node, worker, startedAt, finishedAt: Date.now(), ...outcome };
+    results.push(result);
+    ws.call.emit({ kind: "cloned", result });
+    if (outcome.status === "error" && invocation.failFast) stop.abort();
+  });
+  results.push(...notStarted(ws, waiting));
+  writeArtifacts(ws, results, { link });
+  return { kind: "clone", results, from: source.name, into: project.target.name };
+}
+
+/** `link` makes views of tables, instead of copies. */
+export function clone(call: Call, link: boolean): Promise<CommandResult> {
+  return withWorkspace(call, async (ws) => runClone(ws, link, await select(ws, { types: STORED_TYPES })));
+}

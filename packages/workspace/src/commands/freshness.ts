@@ -1,0 +1,82 @@
+// `source freshness`: checks how long ago each selected source was loaded, and writes sources.json.
+import { type FreshnessResult, recordRun, writeSources } from "@whorl/artifacts";
+import { checkFreshness, hasFreshness } from "@whorl/audit";
+import type { Freshness, NodeResult, SourceNode } from "@whorl/core";
+import { betweenRunHooks, visit, type WithSession } from "@whorl/executor";
+import type { Call } from "../call.ts";
+import { requestFor } from "../request.ts";
+import { select } from "../selecting/select.ts";
+import { type Workspace, withWorkspace } from "../workspace.ts";
+
+export interface FreshnessReport {
+  /** A source that is stale, or cannot be checked, has the status `fail`. */
+  readonly results: readonly NodeResult[];
+  /** The results of `on-run-start` and `on-run-end`. */
+  readonly hooks: readonly NodeResult[];
+  readonly warningsFail: boolean;
+  readonly elapsed: number;
+}
+
+function detailOf(freshness: Freshness): string {
+  if (freshness.status === "runtime error") return freshness.message;
+  if (freshness.maxLoadedAt.startsWith("0001")) return "has no rows";
+  const age = freshness.ageSeconds;
+  if (age < 0) return "loaded in the future";
+  const [size, unit] = age >= 2 * 86_400 ? [86_400, "day"] : age >= 2 * 3600 ? [3600, "hour"] : [60, "minute"];
+  const count = Math.floor(age / size);
+  return `loaded ${count.toLocaleString("en")} ${unit}${count === 1 ? "" : "s"} ago`;
+}
+
+function asNodeResult({ source, freshness, startedAt, finishedAt }: FreshnessResult): NodeResult {
+  const status = freshness.status === "pass" || freshness.status === "warn" ? freshness.status : "fail";
+  return { node: source, status, message: `Freshness: ${detailOf(freshness)}`, startedAt, finishedAt, worker: 1 };
+}
+
+/** Adds to `results` as it goes, and gives the hooks' results. */
+async function checkAll(
+  ws: Workspace,
+  sources: readonly SourceNode[],
+  results: FreshnessResult[],
+): Promise<NodeResult[]> {
+  const { flags, nodes } = ws.project;
+  const runsHooks =
+    flags.source_freshness_run_project_hooks !== false &&
+    [...nodes.values()].some((node) => node.resource_type === "operation");
+  const selected = new Set(sources.map((each) => each.unique_id));
+  // Nothing is loaded, so under `--defer-sources-to` the selected sources are the other target's too.
+  const request = await requestFor(ws, selected, { readOnly: !runsHooks, own: new Set() });
+  const { engine, renderer, invocation, emit } = request;
+  const context = { dialect: engine.dialect, renderer, nodes, invocation, emit };
+  const checkEach = (withSession: WithSession): Promise<void> =>
+    visit(request, (source) =>
+      withSession(async (session) => {
+        if (source.resource_type !== "source") return;
+        const startedAt = Date.now();
+        const freshness = await checkFreshness(source, { ...context, session });
+        const index = results.push({ source, freshness, startedAt, finishedAt: Date.now() });
+        const checked = { source, status: freshness.status, detail: detailOf(freshness), index, total: sources.length };
+        ws.call.emit({ kind: "freshness", ...checked });
+      }),
+    );
+  if (runsHooks) return betweenRunHooks(request, checkEach);
+  await checkEach((each) => ws.warehouse.withSession(each));
+  return [];
+}
+
+/** `output` is a path to write instead of target/sources.json. */
+export function sourceFreshness(call: Call, output: string | undefined): Promise<FreshnessReport> {
+  return withWorkspace(call, async (ws) => {
+    const { project, invocation, origin } = ws;
+    const sources = ws
+      .nodes(await select(ws, { types: ["source"] }))
+      .filter((node): node is SourceNode => node.resource_type === "source" && hasFreshness(node));
+    if (sources.length === 0) ws.warnNothingToDo();
+    const checked: FreshnessResult[] = [];
+    const hooks = sources.length === 0 ? [] : await checkAll(ws, sources, checked);
+    const results = checked.map(asNodeResult);
+    if (ws.writesJson || output !== undefined) writeSources(origin, checked, output);
+    if (ws.writesJson) recordRun(origin, project, invocation.command, results);
+    ws.writeManifest();
+    return { results, hooks, warningsFail: invocation.auditWarningsFail, elapsed: Date.now() - origin.startedAt };
+  });
+}

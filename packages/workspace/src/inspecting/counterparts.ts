@@ -1,0 +1,56 @@
+// The selected nodes, each with its relation here and in another target: what `diff` and `clone` work on.
+import { type DataNode, type Relation, type ResourceType, relationOf, WhorlError } from "@whorl/core";
+import { isBuilt } from "@whorl/survey";
+import type { Workspace } from "../workspace.ts";
+
+export const STORED_TYPES: readonly ResourceType[] = ["source", "seed", "model", "snapshot"];
+
+export interface Counterpart {
+  readonly node: DataNode;
+  readonly here: Relation;
+  /** Undefined where the other target does not build the node. */
+  readonly there: Relation | undefined;
+  /** Whether the other target has `here` too. */
+  readonly isShared: boolean;
+}
+
+export interface OtherTarget {
+  /** For messages. */
+  readonly name: string;
+  /** By unique id. */
+  readonly relations: ReadonlyMap<string, Relation>;
+}
+
+export function otherTarget(ws: Workspace, name: string): OtherTarget {
+  const built = [...ws.otherTarget(name).project.nodes.values()].filter(isBuilt);
+  return { name, relations: new Map(built.map((node) => [node.unique_id, relationOf(node)])) };
+}
+
+/** Refuses a target of which this connection sees nothing, since every node would then look new. */
+export async function counterparts(
+  ws: Workspace,
+  { name, relations }: OtherTarget,
+  selected: ReadonlySet<string>,
+): Promise<Counterpart[]> {
+  const engine = await ws.engine();
+  const { key } = engine.dialect;
+  const taken = new Set([...relations.values()].map(key));
+  const pairOf = (node: DataNode): Counterpart => {
+    const [here, there] = [relationOf(node), relations.get(node.unique_id)];
+    return { node, here, there, isShared: taken.has(key(here)) };
+  };
+  const all = [...ws.project.nodes.values()].filter(isBuilt).map(pairOf);
+  const theirs = all.flatMap(({ there, isShared }) => (there && !isShared ? [there] : []));
+  const exists = await ws.warehouse.existing(theirs);
+  if (all.length > 0 && !theirs.some(exists)) {
+    const what = theirs[0]
+      ? `sees none of the relations of '${name}', such as ${engine.dialect.name(theirs[0])}`
+      : `cannot tell '${name}' from '${ws.project.target.name}': both give every node the same name`;
+    throw new WhorlError("TARGET_UNSEEN", `This connection ${what}.`, {
+      hint: `'${name}' is read over the active target's connection. Build it, and give it a schema of its own in the same warehouse, or attach its file.`,
+    });
+  }
+  return all
+    .filter(({ node }) => selected.has(node.unique_id))
+    .sort((a, b) => (a.node.unique_id < b.node.unique_id ? -1 : 1));
+}

@@ -1,0 +1,40 @@
+// Makes what the executor needs to act on a selection: an open engine, and a renderer whose refs follow the deferral.
+import type { Renderer } from "@whorl/core";
+import type { Request } from "@whorl/executor";
+import { checkCursors } from "@whorl/planner";
+import type { Engine } from "@whorl/warehouse";
+import { deferredRelations } from "./selecting/deferral.ts";
+import { deferManifest } from "./selecting/saved-state.ts";
+import type { Workspace } from "./workspace.ts";
+
+export interface RequestOptions {
+  readonly readOnly?: boolean;
+  /** The nodes that are never deferred, where those are not the selected ones: a retry's first selection, say. */
+  readonly own?: ReadonlySet<string>;
+}
+
+export function requestWith(ws: Workspace, selected: ReadonlySet<string>, engine: Engine, renderer: Renderer): Request {
+  const { project, invocation, hash, emit, settings, call, warehouse } = ws;
+  return {
+    ...{ project, invocation, selected, engine, renderer, hash, emit, cache: settings.cache },
+    ...{ invocationId: call.invocationId, env: call.env, self: call.self, mask: call.secrets.dataMask.text },
+    signal: warehouse.signal,
+    abort: warehouse.abort,
+    readElsewhere: () => {
+      ws.hasReadElsewhere = true;
+    },
+  };
+}
+
+export async function requestFor(
+  ws: Workspace,
+  selected: ReadonlySet<string>,
+  { readOnly, own = selected }: RequestOptions = {},
+): Promise<Request> {
+  // A bad --state is reported before the warehouse is touched.
+  if (ws.invocation.defer) deferManifest(ws);
+  for (const text of checkCursors(ws.nodes(selected), ws.invocation))
+    ws.emit({ kind: "warning", name: "UnusedCursorFlag", text });
+  const engine = await ws.engine({ readOnly });
+  return requestWith(ws, selected, engine, ws.renderer(selected, await deferredRelations(ws, own)));
+}

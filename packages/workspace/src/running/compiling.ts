@@ -1,0 +1,38 @@
+// Renders a selection, or inline SQL, without building anything: what `compile`, `show` and `docs generate` share.
+import { hasFailed, labelOf, type NodeResult, type QueryPort, type ResourceType, WhorlError } from "@whorl/core";
+import { requestFor } from "../request.ts";
+import type { Workspace } from "../workspace.ts";
+
+export const COMPILED_TYPES: readonly ResourceType[] = ["model", "snapshot", "test", "analysis", "operation", "seed"];
+
+/** Renders inline SQL and hands it to `use`. Refs resolve as `--defer` or `--defer-to` says. */
+export async function withInline<T>(
+  ws: Workspace,
+  template: string,
+  use: (sql: string, warehouse: QueryPort) => Promise<T>,
+): Promise<T> {
+  const node = ws.load().inlineNode(template);
+  const { withWarehouse } = await import("@whorl/executor");
+  const request = await requestFor(ws, new Set());
+  return withWarehouse(request, node, async (warehouse) => {
+    const { sql } = await request.renderer.render(node, { warehouse, empty: ws.invocation.empty });
+    return use(sql, warehouse);
+  });
+}
+
+export async function compileNodes(
+  ws: Workspace,
+  selected: ReadonlySet<string>,
+  own: ReadonlySet<string> = selected,
+): Promise<NodeResult[]> {
+  const { compile } = await import("@whorl/executor");
+  return compile(await requestFor(ws, selected, { own }));
+}
+
+/** As in dbt, SQL that cannot be rendered makes the project invalid. */
+export function compileErrors(results: readonly NodeResult[]): WhorlError[] {
+  return results.filter(hasFailed).map(({ node, failure, message }) => {
+    const details = { place: failure?.place ?? node.whorl, hint: failure?.hint };
+    return new WhorlError("COMPILE_FAILED", `${labelOf(node)}: ${failure?.message ?? message}`, details);
+  });
+}

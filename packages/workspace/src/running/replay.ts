@@ -1,0 +1,93 @@
+// The options that `retry` runs with: those that run_results.json holds, and the few that a retry may change.
+import { existsSync } from "node:fs";
+import type { SavedRun } from "@whorl/artifacts";
+import {
+  badUsage,
+  type Environment,
+  isObject,
+  isSecretName,
+  type JsonObject,
+  MASKED,
+  mappingText,
+  parseVars,
+  resolvePath,
+  stringList,
+} from "@whorl/core";
+import type { Call } from "../call.ts";
+import type { CommandOptions } from "../options.ts";
+import { warnErrorOptionsOf } from "../warnings.ts";
+import { DBT_ARGS, type StoredRun, storedRunOf } from "./stored-run.ts";
+
+const DBT_COMMANDS = ["build", "run", "test", "seed", "snapshot", "compile", "clone", "run-operation"];
+/** dbt stores these too, beside the keys that whorl also writes. */
+const MORE_DBT_ARGS = {
+  ...{ event_time_start: "eventTimeStart", event_time_end: "eventTimeEnd", version_check: "versionCheck" },
+  ...{ warn_error: "warnError", warn_error_options: "warnErrorOptions", vars: "vars" },
+} satisfies Record<string, keyof CommandOptions>;
+
+/** The run of a run_results.json that dbt wrote. */
+function fromDbt({ args, statuses, path }: SavedRun, { options, cwd }: Call): StoredRun {
+  const command = String(args.which);
+  if (!DBT_COMMANDS.includes(command)) throw badUsage(`${path} is from '${command}', which cannot be retried.`);
+  const entries = Object.entries({ ...DBT_ARGS, ...MORE_DBT_ARGS }).map(([key, name]) => {
+    const value = args[key] ?? undefined;
+    return [name, isObject(value) ? JSON.stringify(value) : value];
+  });
+  const stored: Partial<CommandOptions> = Object.fromEntries(entries);
+  // dbt stores a secret var masked, and the mask is no value to build with.
+  const vars = isObject(args.vars) ? args.vars : {};
+  const secretVars = Object.keys(vars).filter((name) => JSON.stringify(vars[name]).includes(MASKED));
+  return {
+    invocation: {
+      ...stored,
+      ...{ command, projectDir: options.projectDir, cache: options.cache },
+      ...{ select: stringList(args.select), exclude: stringList(args.exclude) },
+      profilesDir: stored.profilesDir && resolvePath(cwd, stored.profilesDir),
+      warnErrorOptions: warnErrorOptionsOf(stored, {}),
+    },
+    ...{ concealed: secretVars.length > 0, secretVars, own: [...statuses.keys()] },
+    ...{ macro: stringList(args.macro)[0], macroArgs: JSON.stringify(args.args ?? {}) },
+  };
+}
+
+/** Secret vars were not stored, so they must be given again. They then join the stored ones. */
+function varsToReplay(stored: StoredRun, given: string | undefined, env: Environment): string | undefined {
+  const { invocation, concealed, secretVars, macro } = stored;
+  if (!concealed) return given ?? invocation.vars;
+  const refuse = (hint: string): never => {
+    throw badUsage("The arguments of the last run held a secret, which was not stored.", hint);
+  };
+  if (macro !== undefined) refuse("Run the operation again.");
+  const now = parseVars(given);
+  const missing = (secretVars ?? []).filter((name) => !Object.hasOwn(now, name));
+  if (given === undefined || missing.some((name) => isSecretName(name, env)))
+    refuse(`Give --vars again${missing.length > 0 ? `, with ${missing.join(", ")}` : ""}.`);
+  return secretVars ? mappingText({ ...parseVars(invocation.vars), ...now }) : given;
+}
+
+/** Paths are taken from this command, since a run may be retried from another checkout. */
+export function replayOf(saved: SavedRun, call: Call, projectFlags: JsonObject): StoredRun {
+  const stored = storedRunOf(saved) ?? fromDbt(saved, call);
+  const [was, now] = [stored.invocation, call.options];
+  for (const name of ["target", "profile"] as const) {
+    if (now[name] === undefined || was[name] === undefined || now[name] === was[name]) continue;
+    throw badUsage(`The last run used the ${name} '${was[name]}', so it cannot go on in '${now[name]}'.`);
+  }
+  // A waiver holds for one command, so the stored ones are dropped.
+  const { projectDir, targetPath, logPath, cache, writeJson, waive } = now;
+  const invocation: CommandOptions = {
+    ...{ ...was, projectDir, targetPath, logPath, cache, writeJson, waive },
+    profilesDir: now.profilesDir ?? (was.profilesDir && existsSync(was.profilesDir) ? was.profilesDir : undefined),
+    target: was.target ?? now.target,
+    profile: was.profile ?? now.profile,
+    versionCheck: now.versionCheck ?? was.versionCheck,
+    vars: varsToReplay(stored, now.vars, call.env),
+    concurrency: now.concurrency ?? was.concurrency,
+    fullRefresh: now.fullRefresh ?? was.fullRefresh,
+    failFast: now.failFast ?? was.failFast,
+    lockTimeout: now.lockTimeout ?? was.lockTimeout,
+    warnError: false,
+    warnErrorOptions: warnErrorOptionsOf(now, projectFlags) ?? was.warnErrorOptions,
+  };
+  return { ...stored, invocation };
+}

@@ -1,0 +1,44 @@
+// Runs a selection through the executor, and writes its artifacts.
+import { recordRun } from "@whorl/artifacts";
+import { type NodeResult, WhorlError } from "@whorl/core";
+import { requestFor } from "../request.ts";
+import { checkWaivers } from "../selecting/runnable.ts";
+import type { Workspace } from "../workspace.ts";
+import { writeArtifacts } from "./stored-run.ts";
+
+/** Results for the nodes that an interrupted run never came to, so that `retry` runs them. */
+export function notStarted(ws: Workspace, ids: Iterable<string>): NodeResult[] {
+  const now = Date.now();
+  return ws.nodes(ids).map((node) => ({ node, status: "skipped", startedAt: now, finishedAt: now, worker: 0 }));
+}
+
+/** `own` is a retry's first selection. */
+export async function runNodes(
+  ws: Workspace,
+  selected: ReadonlySet<string>,
+  own: ReadonlySet<string> = selected,
+): Promise<NodeResult[]> {
+  const { invocation, project, origin, call } = ws;
+  checkWaivers(ws);
+  if (selected.size === 0) {
+    ws.warnNothingToDo();
+    writeArtifacts(ws, [], { own: [...own] });
+    return [];
+  }
+  call.emit({ kind: "selected", command: invocation.command, project });
+  const { execute } = await import("@whorl/executor");
+  const results = await requestFor(ws, selected, { own })
+    .then(execute)
+    .catch((error: unknown) => {
+      if (error instanceof WhorlError && error.code === "CANCELLED") return notStarted(ws, selected);
+      throw error;
+    });
+  try {
+    await ws.warehouse.closeEarly();
+    if (ws.writesJson) recordRun(origin, project, invocation.command, results);
+    writeArtifacts(ws, results, { own: [...own] });
+    return results;
+  } finally {
+    call.emit({ kind: "ended", results, elapsed: Date.now() - origin.startedAt });
+  }
+}

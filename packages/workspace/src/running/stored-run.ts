@@ -1,0 +1,104 @@
+// Writes a run's artifacts. The `args` of run_results.json has dbt's keys for other tools, and under `whorl` all that
+// `retry` replays.
+import { type Origin, type SavedRun, writeRunResults, writeSqlFiles } from "@whorl/artifacts";
+import {
+  type Invocation,
+  isObject,
+  type Json,
+  type JsonObject,
+  MASKED,
+  mappingText,
+  type NodeResult,
+  parseMapping,
+  plainYaml,
+  secretsBeneath,
+  WhorlError,
+} from "@whorl/core";
+import type { CommandOptions } from "../options.ts";
+import type { Workspace } from "../workspace.ts";
+
+const VERSION = 1;
+
+/** dbt's key for each option that it stores as whorl has it. */
+export const DBT_ARGS = {
+  ...{ project_dir: "projectDir", profiles_dir: "profilesDir", profile: "profile", target: "target" },
+  ...{ target_path: "targetPath", select: "select", exclude: "exclude", selector: "selector" },
+  ...{ indirect_selection: "indirectSelection", state: "state", defer: "defer", defer_state: "deferState" },
+  ...{ favor_state: "favorState", full_refresh: "fullRefresh", empty: "empty", fail_fast: "failFast" },
+  ...{ store_failures: "storeFailures", threads: "concurrency" },
+} as const satisfies Record<string, keyof Invocation>;
+const OMITTED_WHEN_OFF = ["full_refresh", "empty", "fail_fast", "store_failures"];
+
+/** What a retry needs beside the invocation. */
+interface RunDetails {
+  /** The nodes of the first selection. Under deferral, a retry must go on reading them from this target. */
+  readonly own?: readonly string[];
+  /** For `run-operation`: the macro, and the YAML text of its arguments. */
+  readonly macro?: string;
+  readonly macroArgs?: string;
+  /** For `clone`. */
+  readonly link?: boolean;
+}
+
+export interface StoredRun extends RunDetails {
+  readonly invocation: CommandOptions;
+  /** Whether the vars or the macro's arguments held a secret. */
+  readonly concealed?: boolean;
+  /** The names of those vars. `invocation.vars` has the others. Absent where the text of `--vars` was masked instead. */
+  readonly secretVars?: readonly string[];
+}
+
+/** `--vars` or `--args`: as a mapping with its secrets masked, as text without them, and their names. */
+function splitSecrets(
+  text: string | undefined,
+  flag: string,
+  { env, dataMask }: Origin,
+): { masked: Json; text?: string; names: string[] } {
+  const entries = Object.entries(parseMapping(text, flag));
+  const isSecret = ([name, value]: (typeof entries)[number]): boolean => {
+    const json = JSON.stringify(value);
+    return secretsBeneath({ [name]: value }, env).length > 0 || dataMask.text(json) !== json;
+  };
+  const names = entries.filter(isSecret).map(([name]) => name);
+  const masked = Object.fromEntries(entries.map(([name, value]) => [name, names.includes(name) ? MASKED : value]));
+  const isClean = text === undefined || (names.length === 0 && dataMask.text(text) === text);
+  const others = Object.fromEntries(entries.filter(([name]) => !names.includes(name)));
+  return { masked: plainYaml(masked), text: isClean ? text : mappingText(others), names };
+}
+
+function argsToStore({ invocation, origin, project }: Workspace, details: RunDetails): JsonObject {
+  const vars = splitSecrets(invocation.vars, "--vars", origin);
+  const macroArgs = splitSecrets(details.macroArgs, "--args", origin);
+  const stored: StoredRun = {
+    ...details,
+    own: invocation.defer || invocation.deferTo !== undefined ? details.own : undefined,
+    invocation: { ...invocation, target: project.target.name, vars: vars.text },
+    macroArgs: macroArgs.text,
+    concealed: vars.names.length + macroArgs.names.length > 0,
+    secretVars: vars.names,
+  };
+  const asInDbt = Object.entries(DBT_ARGS)
+    .map(([key, name]) => [key, invocation[name]] as const)
+    .filter(([key, value]) => value || !OMITTED_WHEN_OFF.includes(key));
+  return {
+    which: invocation.command.split(" ").at(-1),
+    ...Object.fromEntries(asInDbt),
+    ...{ log_path: project.logPath, vars: vars.masked, macro: details.macro, args: details.macro && macroArgs.masked },
+    whorl: { version: VERSION, ...stored } as unknown as JsonObject,
+  };
+}
+
+export function writeArtifacts(ws: Workspace, results: readonly NodeResult[], details: RunDetails = {}): void {
+  if (ws.writesJson) writeRunResults(ws.origin, results, argsToStore(ws, details));
+  ws.writeManifest(results);
+  writeSqlFiles(ws.origin, results, ws.settings.cache, ws.hash);
+}
+
+/** Undefined where dbt wrote the file. */
+export function storedRunOf({ args: { whorl }, path }: SavedRun): StoredRun | undefined {
+  if (whorl === undefined) return undefined;
+  if (isObject(whorl) && whorl.version === VERSION && isObject(whorl.invocation)) return whorl as unknown as StoredRun;
+  throw new WhorlError("BAD_ARTIFACT", `${path} was written by another version of whorl, and cannot be replayed.`, {
+    hint: "Run the original command again.",
+  });
+}

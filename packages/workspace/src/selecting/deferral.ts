@@ -1,0 +1,112 @@
+// Which refs read relations that are not this target's: a saved manifest's (`--defer`), or another target's
+// (`--defer-to`, `--defer-sources-to`). All are read over this target's connection.
+import type { SavedManifest } from "@whorl/artifacts";
+import {
+  type DataNode,
+  isDataNode,
+  isEphemeral,
+  isManagedSource,
+  isObject,
+  labelOf,
+  type Node,
+  type Project,
+  type Relation,
+  relationOf,
+  throwAll,
+  WhorlError,
+} from "@whorl/core";
+import type { Workspace } from "../workspace.ts";
+import { deferManifest } from "./saved-state.ts";
+
+/** By unique id. */
+type Relations = Map<string, Relation>;
+type Deferrable = (node: Node) => node is DataNode;
+
+const WRITING_COMMANDS: readonly string[] = ["build", "plan", "run", "seed", "snapshot", "load"];
+
+/** A model, seed or snapshot that has a relation. */
+function isRefable(node: Node): node is DataNode {
+  return isDataNode(node) && !isEphemeral(node) && node.resource_type !== "source";
+}
+
+/** Where a saved manifest has the project's models, seeds and snapshots. */
+export function savedRelations({ nodes }: Project, saved: SavedManifest): Relations {
+  const relations: Relations = new Map();
+  for (const [id, node] of nodes) {
+    const entry = saved.nodes.get(id);
+    if (!entry || !isRefable(node) || (isObject(entry.config) && entry.config.materialized === "ephemeral")) continue;
+    const database = typeof entry.database === "string" ? entry.database : null;
+    relations.set(id, { ...relationOf(node), database, schema: String(entry.schema), identifier: String(entry.alias) });
+  }
+  return relations;
+}
+
+/** Without `--favor-state`, a node that this target has built is read from here. */
+async function deferToState(ws: Workspace, own: ReadonlySet<string>): Promise<Relations> {
+  const deferred = savedRelations(ws.project, deferManifest(ws));
+  for (const id of own) deferred.delete(id);
+  const nodes = ws.invocation.favorState ? [] : ws.nodes(deferred.keys()).filter(isRefable);
+  const exists = await ws.warehouse.existing(nodes.map(relationOf));
+  for (const node of nodes) if (exists(relationOf(node))) deferred.delete(node.unique_id);
+  return deferred;
+}
+
+/** What the nodes ref, through ephemeral models. A unit test reads fixtures instead. */
+function readBy(ws: Workspace, ids: ReadonlySet<string>): Node[] {
+  const read = new Set<Node>();
+  const readers = new Set(ws.nodes(ids).filter((node) => node.resource_type !== "unit_test"));
+  for (const reader of readers) {
+    for (const parent of ws.nodes(reader.depends_on.nodes)) (isEphemeral(parent) ? readers : read).add(parent);
+  }
+  return [...read];
+}
+
+/** Throws for every relation of the other target that the selection would write, or reads and cannot find. */
+async function deferToTarget(
+  ws: Workspace,
+  own: ReadonlySet<string>,
+  target: string,
+  defers: Deferrable,
+): Promise<Relations> {
+  const theirs = [...ws.otherTarget(target).project.nodes.values()].filter(defers);
+  const { dialect } = await ws.engine();
+  const taken = new Set(theirs.map((node) => dialect.key(relationOf(node))));
+  const written = WRITING_COMMANDS.includes(ws.invocation.command) ? ws.nodes(own).filter(defers) : [];
+  const overwrites = written
+    .filter((node) => taken.has(dialect.key(relationOf(node))))
+    .map((node) => {
+      const message = `${labelOf(node)} would write ${dialect.name(relationOf(node))}, which belongs to the target '${target}' too.`;
+      const hint =
+        "Nothing is written to a target that is deferred to. Give the node a schema that follows the target, or --exclude it.";
+      return new WhorlError("DEFERRED_WRITE", message, { place: node.whorl, hint });
+    });
+
+  const isDeferred = (node: Node | undefined): boolean =>
+    node !== undefined && defers(node) && !own.has(node.unique_id);
+  const deferred: Relations = new Map();
+  for (const node of theirs)
+    if (isDeferred(ws.project.nodes.get(node.unique_id))) deferred.set(node.unique_id, relationOf(node));
+  const needed = readBy(ws, own).filter(isDeferred);
+  const exists = await ws.warehouse.existing(needed.flatMap((node) => deferred.get(node.unique_id) ?? []));
+  const missing = needed.flatMap((node) => {
+    const relation = deferred.get(node.unique_id);
+    if (relation && exists(relation)) return [];
+    const what = relation ? `this connection sees no ${dialect.name(relation)}` : "that target does not build it";
+    return new WhorlError("MISSING_DEFERRED", `${labelOf(node)} is deferred to '${target}', but ${what}.`, {
+      place: { file: node.whorl.file },
+      hint: `Select it to build it here, build it in '${target}', or give this connection access to that namespace.`,
+    });
+  });
+  throwAll([...overwrites, ...missing]);
+  return deferred;
+}
+
+/** The relations that stand in for nodes outside `own`. */
+export async function deferredRelations(ws: Workspace, own: ReadonlySet<string>): Promise<Relations> {
+  const { defer, deferTo, deferSourcesTo } = ws.invocation;
+  return new Map([
+    ...(defer ? await deferToState(ws, own) : []),
+    ...(deferTo === undefined ? [] : await deferToTarget(ws, own, deferTo, isRefable)),
+    ...(deferSourcesTo === undefined ? [] : await deferToTarget(ws, own, deferSourcesTo, isManagedSource)),
+  ]);
+}

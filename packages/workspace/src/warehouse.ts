@@ -1,0 +1,104 @@
+// A command's way to its warehouse. The engine is opened when it is first needed.
+import { existsSync } from "node:fs";
+import { setImmediate } from "node:timers/promises";
+import { expandHome, type Host, type Relation, resolvePath } from "@whorl/core";
+import type { Engine, EngineOptions, Session } from "@whorl/warehouse";
+
+export interface WarehouseOptions extends Omit<EngineOptions, "baseDir" | "readOnly">, Pick<Host, "cwd" | "env"> {
+  readonly type: string;
+}
+
+export class Warehouse {
+  readonly options: WarehouseOptions;
+  /** Aborted by the command's signal, or by `abort`. It cancels the running statements. */
+  readonly signal: AbortSignal;
+  readonly #stop = new AbortController();
+  #engine: Promise<Engine> | undefined;
+  #closing: Promise<void> | undefined;
+  /** Whether the engine was opened early, and nothing has asked for it since. */
+  #isUnused = false;
+
+  constructor(options: WarehouseOptions) {
+    this.options = options;
+    this.signal = AbortSignal.any([options.signal, this.#stop.signal]);
+  }
+
+  readonly abort = (): void => this.#stop.abort();
+
+  /**
+   * A database file is in the project, unless only the working folder has one by that path: dbt would have put it there.
+   * A job's step runs in a copy of the project, so WHORL_DATA_DIR names the folder instead.
+   */
+  #engineOptions(readOnly: boolean = false): EngineOptions {
+    const { type: _type, cwd, env, ...options } = this.options;
+    const { path } = options.profile;
+    const holdsFile = (dir: string): boolean => typeof path === "string" && existsSync(resolvePath(dir, path));
+    const found = [options.projectDir, cwd].find(holdsFile) ?? options.projectDir;
+    return { ...options, readOnly, signal: this.signal, baseDir: expandHome(env.WHORL_DATA_DIR ?? "") || found };
+  }
+
+  /** The first call opens it, and decides whether it is read-only. */
+  engine({ readOnly }: { readonly readOnly?: boolean } = {}): Promise<Engine> {
+    this.#isUnused = false;
+    this.#engine ??= Promise.all([import("@whorl/warehouse"), this.#closing]).then(([{ openEngine }]) =>
+      openEngine(this.options.type, this.#engineOptions(readOnly)),
+    );
+    return this.#engine;
+  }
+
+  async withSession<T>(work: (session: Session) => Promise<T>): Promise<T> {
+    const session = await (await this.engine()).connect();
+    return work(session).finally(() => session.release());
+  }
+
+  /** Looks up the schemas of these relations, and gives a test of whether one of them exists. */
+  async existing(relations: readonly Relation[]): Promise<(relation: Relation) => boolean> {
+    const { dialect } = await this.engine();
+    const schemas = new Map(relations.map((relation) => [dialect.schemaKey(relation), dialect.schemaOf(relation)]));
+    const found = schemas.size === 0 ? [] : await this.withSession((session) => session.catalog([...schemas.values()]));
+    const keys = new Set(found.map(({ relation }) => dialect.key(relation)));
+    return (relation) => keys.has(dialect.key(relation));
+  }
+
+  /** Changes whenever the warehouse does. Only a warehouse that consists of files has one. */
+  async stamp(): Promise<string | undefined> {
+    return (await import("@whorl/warehouse")).fileStampOf(this.options.type, this.#engineOptions());
+  }
+
+  /** Lets an engine that opens in its own threads do so while the project is parsed. An error waits for its first use. */
+  async openEarly(): Promise<void> {
+    if (!(await import("@whorl/warehouse")).opensInBackground(this.options.type, this.#engineOptions())) return;
+    this.engine().catch(() => {});
+    this.#isUnused = true;
+    await setImmediate();
+  }
+
+  /** Lets the engine close while the artifacts are written. An error waits for `close`. */
+  async closeEarly(): Promise<void> {
+    this.close().catch(() => {});
+    await setImmediate();
+  }
+
+  /** The engine can be opened again afterwards. */
+  async close(): Promise<void> {
+    // A command that turned out to need no warehouse does not wait for its lock.
+    if (this.#isUnused) this.abort();
+    // An engine that failed to open has already thrown at its caller.
+    this.#closing = this.#engine?.catch(() => {}).then((engine) => engine?.close()) ?? this.#closing;
+    this.#engine = undefined;
+    await this.#closing;
+  }
+}
+
+/** Lends a read-only warehouse that is not the command's own. */
+export async function withReadOnly<T>(
+  options: WarehouseOptions,
+  work: (engine: Engine, warehouse: Warehouse) => Promise<T>,
+): Promise<T> {
+  const warehouse = new Warehouse(options);
+  try {
+    return await work(await warehouse.engine({ readOnly: true }), warehouse);
+  } finally {
+    await warehouse.close();
+  }
+}

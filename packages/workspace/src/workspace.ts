@@ -1,0 +1,159 @@
+// What one command works with: the project as its files are now, its invocation, its warehouse and its events.
+import { type Origin, writeManifest } from "@whorl/artifacts";
+import {
+  badUsage,
+  type Emit,
+  type Event,
+  type Hash,
+  type Invocation,
+  loadHash,
+  type Node,
+  type NodeResult,
+  type Project,
+  type Relation,
+  type Renderer,
+  secretsInVars,
+  throwAll,
+  WhorlError,
+} from "@whorl/core";
+import { type LoadedProject, loadProject, type OpenedProject, readProjectSettings } from "@whorl/project";
+import type { Engine } from "@whorl/warehouse";
+import type { Call } from "./call.ts";
+import { invocationOf, parseOptionsOf } from "./options.ts";
+import { Warehouse } from "./warehouse.ts";
+import { withWarningRules } from "./warnings.ts";
+
+export class Workspace {
+  readonly call: Call;
+  readonly hash: Hash;
+  /** dbt_project.yml and the profile. The nodes are parsed only by `load`, or when `project` is first read. */
+  readonly settings: OpenedProject;
+  readonly invocation: Invocation;
+  /** For the artifacts that the command writes. */
+  readonly origin: Origin;
+  readonly warehouse: Warehouse;
+  /** Every event so far, but for the engine's own. */
+  readonly events: Event[] = [];
+  /** Whether a decision has rested on something that is neither a file that the parse read nor in the warehouse. */
+  hasReadElsewhere = false;
+  readonly #send: Emit;
+  readonly #otherTargets = new Map<string, LoadedProject>();
+  #loaded: LoadedProject | undefined;
+  /** Events wait until the project is known to have no errors, so that a broken one reports only its errors. */
+  #isHoldingEvents = true;
+
+  constructor(call: Call, hash: Hash, startedAt: number) {
+    const { options, cwd, env, signal, secrets, invocationId } = call;
+    this.call = call;
+    this.hash = hash;
+    secrets.add(secretsInVars(options.vars, env));
+    this.settings = readProjectSettings(parseOptionsOf(options), { env, hash, emit: this.emit });
+    secrets.add(this.settings.secrets);
+    const { summary, profile, target } = this.settings;
+    this.invocation = invocationOf(options, summary.flags, cwd);
+    const { warnErrorOptions, lockTimeout } = this.invocation;
+    this.#send = withWarningRules(call.emit, warnErrorOptions);
+    const { mask, dataMask } = secrets;
+    this.origin = { dir: summary.targetPath, invocationId, startedAt, env, mask, dataMask };
+    const where = { type: target.type, profile, projectDir: summary.dir, cwd, env };
+    this.warehouse = new Warehouse({ ...where, lockTimeout, hash, signal, emit: this.#send });
+  }
+
+  readonly emit: Emit = (event) => {
+    this.events.push(event);
+    if (!this.#isHoldingEvents) this.#send(event);
+  };
+
+  /** Sends the events that were held back. Every warning among them that is set to be an error is thrown. */
+  releaseEvents(events: readonly Event[] = this.events): void {
+    this.call.emit({ kind: "loaded", logPath: this.settings.summary.logPath });
+    this.#isHoldingEvents = false;
+    const errors: WhorlError[] = [];
+    for (const event of events) {
+      try {
+        this.#send(event);
+      } catch (error) {
+        if (!(error instanceof WhorlError)) throw error;
+        errors.push(error);
+      }
+    }
+    throwAll(errors);
+  }
+
+  /** Parses the project, at the first call. Throws all of its errors at once. */
+  load(): LoadedProject {
+    if (this.#loaded) return this.#loaded;
+    this.#loaded = this.settings.load();
+    this.call.secrets.leaveOpen(this.#loaded.isOpenSecret);
+    this.releaseEvents();
+    return this.#loaded;
+  }
+
+  get project(): Project {
+    return this.load().project;
+  }
+
+  nodes(ids: Iterable<string>): Node[] {
+    const { nodes } = this.project;
+    return [...ids].flatMap((id) => nodes.get(id) ?? []);
+  }
+
+  /** The project as another target has it. That needs none of the target's secrets, and repeats no warning. */
+  otherTarget(target: string): LoadedProject {
+    if (target === this.settings.target.name) {
+      const message = `'${target}' is the active target, so it cannot be deferred to, compared with or cloned.`;
+      throw badUsage(message, "Name another one, or change --target.");
+    }
+    const context = { env: this.call.env, hash: this.hash, emit: (): void => {}, withoutSecrets: true };
+    const other = this.#otherTargets.get(target) ?? loadProject({ ...this.invocation, target }, context);
+    this.#otherTargets.set(target, other);
+    this.call.secrets.add(other.secrets);
+    this.call.secrets.leaveOpen(other.isOpenSecret);
+    return other;
+  }
+
+  engine(options?: { readonly readOnly?: boolean }): Promise<Engine> {
+    return this.warehouse.engine(options);
+  }
+
+  renderer(selected: Iterable<string>, deferred: ReadonlyMap<string, Relation> = new Map()): Renderer {
+    const { invocationId, startedAt } = this.origin;
+    const { invocation, emit } = this;
+    return this.load().createRenderer({ invocation, deferred, selected, invocationId, startedAt, emit });
+  }
+
+  warnNothingToDo(): void {
+    const text = `Nothing to do: no node that '${this.invocation.command}' acts on is selected.`;
+    this.emit({ kind: "warning", name: "NothingToDo", text });
+  }
+
+  get writesJson(): boolean {
+    return this.call.options.writeJson !== false;
+  }
+
+  /** With the compiled SQL of `results`, and under `--manifest` their decisions. */
+  writeManifest(results: readonly NodeResult[] = []): void {
+    const decisions = this.call.options.manifest ?? false;
+    if (!this.writesJson && !decisions) return;
+    writeManifest(this.origin, this.project, { results, decisions, cache: this.settings.cache, hash: this.hash });
+  }
+
+  async close(): Promise<void> {
+    try {
+      for (const { cache } of [...this.#otherTargets.values(), this.settings]) cache.save();
+    } finally {
+      await this.warehouse.close();
+    }
+  }
+}
+
+/** Afterwards it saves the caches and releases the warehouse, whatever `work` did. */
+export async function withWorkspace<T>(call: Call, work: (ws: Workspace) => T | Promise<T>): Promise<T> {
+  const startedAt = Date.now();
+  const ws = new Workspace(call, await loadHash(), startedAt);
+  try {
+    return await work(ws);
+  } finally {
+    await ws.close();
+  }
+}
