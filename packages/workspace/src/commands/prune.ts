@@ -33,7 +33,7 @@ export function prune(call: Call, options: PruneOptions, drops: boolean): Promis
     const { dialect } = engine;
     const records = new StateCache({ engine, invocation, mask: origin.mask });
     return ws.warehouse.withSession(async (session) => {
-      const warehouse = readOnlyPort(dialect.flavor, session, []);
+      const warehouse = readOnlyPort(dialect.syntax, session, []);
       const context = {
         project,
         dialect,

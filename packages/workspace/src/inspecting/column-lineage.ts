@@ -67,5 +67,5 @@ export async function columnLineage(
 ): Promise<ColumnLineage> {
   if (!introspect) return trace(ws, among);
   const { dialect } = await ws.engine({ readOnly: true });
-  return ws.warehouse.withSession((session) => trace(ws, among, readOnlyPort(dialect.flavor, session)));
+  return ws.warehouse.withSession((session) => trace(ws, among, readOnlyPort(dialect.syntax, session)));
 }
