@@ -4,10 +4,12 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import type * as Api from "../../packages/workspace/src/library/api.ts";
-import { engines } from "../support/engines.ts";
+import { engines, STAGED_BUNDLE } from "../support/engines.ts";
 import { type Files, project } from "../support/project.ts";
 
-const { openProject, WhorlError }: typeof Api = createRequire(import.meta.url)("../../dist/whorl.cjs");
+const require = createRequire(import.meta.url);
+const library = (engine: string): typeof Api => require(engine === "staged" ? STAGED_BUNDLE : "../../dist/whorl.cjs");
+const { WhorlError } = library("sqlite");
 
 const table = (sql: string) => `{{ config(materialized='table') }} ${sql}`;
 const orders = (id: string) => ({ "models/orders.sql": table(`select cast(${id} as integer) as id`) });
@@ -19,7 +21,7 @@ const FILES: Files = {
 
 async function shop(engine: string, files: Files = {}, options: Partial<Api.OpenOptions> = {}) {
   const p = project({ engine, files: { ...FILES, ...files } });
-  const whorl = await openProject({ projectDir: p.dir, env: {}, ...options });
+  const whorl = await library(engine).openProject({ projectDir: p.dir, env: {}, ...options });
   onTestFinished(() => whorl.close());
   const events: Api.WhorlEvent[] = [];
   return { ...p, whorl, events, onEvent: (event: Api.WhorlEvent) => void events.push(event) };
@@ -102,11 +104,10 @@ describe.each(engines)("on %s", (engine) => {
 
   test("close cancels the calls under way, releases the warehouse, and refuses more", async () => {
     const p = await shop(engine);
-    let closed: Promise<void> | undefined;
-    const first = p.whorl.build({ onEvent: ({ kind }) => kind === "finished" && (closed ??= p.whorl.close()) });
+    const first = p.whorl.build({ onEvent: ({ kind }) => kind === "finished" && p.whorl.close() });
     const second = p.whorl.build();
     expect([(await first).status, (await second).status]).toEqual(["cancelled", "cancelled"]);
-    await closed;
+    await p.whorl.close();
     expect((await p.ok("build --lock-timeout 0")).ran).toContain("total");
     expect(await rejection(p.whorl.build())).toMatchObject({ code: "CLOSED" });
   });

@@ -1,22 +1,23 @@
 // Kysely over a `Session`: one driver and one compiler for every engine.
 import type { Cell, Schema } from "@whorl/core";
 import type { Dialect } from "@whorl/dialects";
-import type { Session } from "@whorl/warehouse";
+import type { ReadSession } from "@whorl/warehouse";
 import { StatementError } from "@whorl/warehouse";
 import {
   type DatabaseConnection,
   DefaultQueryCompiler,
+  DialectAdapterBase,
   type Driver,
+  type IdentifierNode,
   Kysely,
-  PostgresAdapter,
-  PostgresIntrospector,
   type QueryResult,
   type TableNode,
 } from "kysely";
 
 /**
- * Values become the dialect's literals, which are exact and need no parameters. A table written `N.name` is the one in
- * `schemas[N]`, named as the dialect names it; Kysely has neither three-part names nor SQLite's prefixes.
+ * Values become the dialect's literals, which are exact and need no parameters, and names take its quotes. A table
+ * written `N.name` is the one in `schemas[N]`, named as the dialect names it; Kysely has neither three-part names
+ * nor schemas that are prefixes.
  */
 class Compiler extends DefaultQueryCompiler {
   readonly #dialect: Dialect;
@@ -32,6 +33,10 @@ class Compiler extends DefaultQueryCompiler {
     this.append(this.#dialect.literal(value as Cell));
   }
 
+  protected override visitIdentifier({ name }: IdentifierNode): void {
+    this.append(this.#dialect.quote(name));
+  }
+
   protected override visitTable(node: TableNode): void {
     const schema = this.#schemas[Number(node.table.schema?.name)];
     if (schema) this.append(this.#dialect.name({ ...schema, identifier: node.table.identifier.name }));
@@ -39,8 +44,18 @@ class Compiler extends DefaultQueryCompiler {
   }
 }
 
+/** whorl migrates its tables itself, and asks the session what there is. */
+function unused(): never {
+  throw new Error("Kysely's migrator and introspector are not set up");
+}
+
+class Adapter extends DialectAdapterBase {
+  acquireMigrationLock = unused;
+  releaseMigrationLock = unused;
+}
+
 /** The session and its transaction are the caller's, so there is nothing to open or close. */
-function driverFor(session: Session): Driver {
+function driverFor(session: ReadSession): Driver {
   const nothing = async (): Promise<void> => {};
   const connection: DatabaseConnection = {
     executeQuery: (query) => unreported(session, query.sql),
@@ -51,15 +66,15 @@ function driverFor(session: Session): Driver {
   return {
     init: nothing,
     acquireConnection: async () => connection,
-    beginTransaction: () => session.begin(),
-    commitTransaction: () => session.commit(),
-    rollbackTransaction: () => session.rollback(),
+    beginTransaction: nothing,
+    commitTransaction: nothing,
+    rollbackTransaction: nothing,
     releaseConnection: nothing,
     destroy: nothing,
   };
 }
 
-async function unreported<Row>(session: Session, sql: string): Promise<QueryResult<Row>> {
+async function unreported<Row>(session: ReadSession, sql: string): Promise<QueryResult<Row>> {
   const { onStatement } = session;
   session.onStatement = undefined;
   try {
@@ -82,12 +97,12 @@ async function unreported<Row>(session: Session, sql: string): Promise<QueryResu
 }
 
 /** Its statements are not reported to `onStatement`. Name a table `N.name` to find it in `schemas[N]`. */
-export function kyselyOn<Tables>(session: Session, dialect: Dialect, schemas: readonly Schema[]): Kysely<Tables> {
+export function kyselyOn<Tables>(session: ReadSession, dialect: Dialect, schemas: readonly Schema[]): Kysely<Tables> {
   return new Kysely<Tables>({
     dialect: {
-      createAdapter: () => new PostgresAdapter(),
+      createAdapter: () => new Adapter(),
       createDriver: () => driverFor(session),
-      createIntrospector: (db) => new PostgresIntrospector(db),
+      createIntrospector: unused,
       createQueryCompiler: () => new Compiler(dialect, schemas),
     },
   });

@@ -1,17 +1,17 @@
 // The append-only fingerprint table of each schema.
 import { type Schema, WhorlError } from "@whorl/core";
 import type { Dialect } from "@whorl/dialects";
-import type { Session } from "@whorl/warehouse";
+import type { ReadSession } from "@whorl/warehouse";
 import { STATE_TABLE, StatementError } from "@whorl/warehouse";
 import { type Kysely, type SelectQueryBuilder, sql } from "kysely";
 import { kyselyOn } from "./connection.ts";
-import { eraseOutdated } from "./erasure.ts";
 import { type FingerprintRow, type LatestRows, STATE_FORMAT, type StateStore } from "./store.ts";
 
 /** Compaction is due once superseded rows outnumber the live ones by this many. */
 const SLACK = 500;
-/** Trino refuses a statement of over a million characters. A row takes about this many besides its texts. */
+/** Some engines refuse a statement of over a million characters. */
 const STATEMENT_LENGTH = 400_000;
+/** About what a row takes besides its texts. */
 const ROW_LENGTH = 300;
 
 interface Stored {
@@ -34,7 +34,7 @@ type Tables = Record<typeof FIRST, Stored>;
 const FIRST = `0.${STATE_TABLE}` as const;
 
 export function createStateStore(dialect: Dialect): StateStore {
-  const on = (session: Session, ...schemas: Schema[]): Kysely<Tables> => kyselyOn(session, dialect, schemas);
+  const on = (session: ReadSession, ...schemas: Schema[]): Kysely<Tables> => kyselyOn(session, dialect, schemas);
   return {
     ensure: (session, schema) => ensure(on(session, schema), dialect),
 
@@ -70,7 +70,8 @@ export function createStateStore(dialect: Dialect): StateStore {
       }
     },
 
-    eraseOutdated: (session, schema) => eraseOutdated(session, dialect, schema),
+    eraseOutdated: (session, schema) =>
+      session.erase({ ...schema, identifier: STATE_TABLE }, `format < ${STATE_FORMAT}`),
   };
 }
 

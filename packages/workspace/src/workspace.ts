@@ -1,5 +1,5 @@
 // What one command works with: the project as its files are now, its invocation, its warehouse and its events.
-import { type Origin, writeManifest } from "@whorl/artifacts";
+import { type ArtifactContext, writeManifest } from "@whorl/artifacts";
 import {
   badUsage,
   type Emit,
@@ -30,7 +30,7 @@ export class Workspace {
   readonly settings: OpenedProject;
   readonly invocation: Invocation;
   /** For the artifacts that the command writes. */
-  readonly origin: Origin;
+  readonly origin: ArtifactContext;
   readonly warehouse: Warehouse;
   /** Every event so far, but for the engine's own. */
   readonly events: Event[] = [];

@@ -1,7 +1,7 @@
 // `whorl clone`: copies or links another target's relations into the active one.
+import { badUsage } from "@whorl/core";
 import { callOf } from "../call.ts";
 import type { Command } from "../command.ts";
-import { badUsage } from "../flags/args.ts";
 import { CHOOSING_FLAGS, SCHEDULING_FLAGS, SHAPE_FLAGS, STATE_FLAGS } from "../flags/shared.ts";
 import { printResult } from "../output/results.ts";
 

@@ -1,8 +1,8 @@
 // `whorl deps`: installs the packages that packages.yml or dependencies.yml lists.
+import { badUsage } from "@whorl/core";
 import type { Addition, ResolvedPackage } from "@whorl/deps";
 import { callOf } from "../call.ts";
 import type { Command } from "../command.ts";
-import { badUsage } from "../flags/args.ts";
 
 function packageText({ name, source, version, latest }: ResolvedPackage): string {
   const newer = latest && latest !== version ? ` (${latest} is the newest)` : "";

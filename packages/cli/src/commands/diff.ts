@@ -1,7 +1,7 @@
 // `whorl diff`: how the selected nodes' rows differ from another target's.
+import { badUsage } from "@whorl/core";
 import { callOf } from "../call.ts";
 import type { Command } from "../command.ts";
-import { badUsage } from "../flags/args.ts";
 import { CHOOSING_FLAGS, CONNECTION_FLAGS } from "../flags/shared.ts";
 import { exitCode } from "../output/results.ts";
 

@@ -1,8 +1,7 @@
 // `whorl ls`: prints what a selection means. Its standard output is only the list, so that it can be piped.
-import { isObject, type Json, type JsonObject, labelOf, type Node, type ResourceType } from "@whorl/core";
+import { badUsage, isObject, type Json, type JsonObject, labelOf, type Node, type ResourceType } from "@whorl/core";
 import { callOf } from "../call.ts";
 import type { Command } from "../command.ts";
-import { badUsage } from "../flags/args.ts";
 import { CHOOSING_FLAGS, INDIRECT_FLAGS } from "../flags/shared.ts";
 
 /** These are selected by a method of their own name, and the rest by their fqn. */

@@ -1,8 +1,7 @@
 // `whorl project deploy`, `alter`, `list`, `describe` and `drop`: named, versioned copies of projects.
-import { type JsonObject, resolvePath } from "@whorl/core";
+import { badUsage, type JsonObject, resolvePath } from "@whorl/core";
 import type { Defaults, Deployment } from "@whorl/jobs";
 import type { Command } from "../command.ts";
-import { badUsage } from "../flags/args.ts";
 import { FOLDER_FLAGS, SCREEN_FLAGS } from "../flags/global.ts";
 import { withJobs } from "../production/command.ts";
 import { JSON_FLAG, SETTING_FLAGS, settingsOf } from "../production/settings.ts";

@@ -1,7 +1,7 @@
 // `whorl show`: runs a node's query, or inline SQL, and prints the first rows.
+import { badUsage } from "@whorl/core";
 import { callOf } from "../call.ts";
 import type { Command } from "../command.ts";
-import { badUsage } from "../flags/args.ts";
 import { RENDERING_FLAGS } from "../flags/shared.ts";
 
 const USUAL_LIMIT = 5;

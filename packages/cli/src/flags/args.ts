@@ -1,5 +1,5 @@
 // A command's flags and positionals, checked, with variables filled in for the flags that were left out.
-import { didYouMean, type Environment, WhorlError } from "@whorl/core";
+import { badUsage, didYouMean, type Environment, type WhorlError } from "@whorl/core";
 import type { Flag, Flags } from "./flag.ts";
 
 export type FlagValue = boolean | number | string | readonly string[];
@@ -36,11 +36,14 @@ export class Args {
   }
 }
 
-export function badUsage(message: string, hint?: string): WhorlError {
-  return new WhorlError("BAD_USAGE", message, { hint });
+export function badChoice(source: string, value: string, choices: readonly string[]): WhorlError {
+  return badUsage(`${source} must be one of ${choices.join(", ")}; not '${value}'.`, didYouMean(value, choices));
 }
 
-/** The value of each flag that is in `given`, or has a variable in `env`. */
+/**
+ * The value of each flag that is in `given`, or has a variable in `env`. yargs cannot read the variables: it knows one
+ * prefix and only the process's own environment. So they are checked here.
+ */
 export function flagValues(
   flags: Flags,
   given: Readonly<Record<string, unknown>>,
@@ -67,7 +70,7 @@ function checked(source: string, flag: Flag, occurrences: readonly unknown[]): F
     if (/^(0|false|f|no|n|off)$/i.test(last.trim())) return false;
     throw badUsage(`${source} must be true or false, not '${last}'.`);
   }
-  if (occurrences.length === 0 || occurrences.includes(false)) throw badUsage(`${source} needs a value.`);
+  if (occurrences.includes(false)) throw badUsage(`${source} needs a value.`);
   if (flag.type === "list") return occurrences.map((value) => chosen(source, flag, String(value)));
   if (flag.type === "string") return chosen(source, flag, last);
   const min = flag.min ?? 0;
@@ -78,5 +81,5 @@ function checked(source: string, flag: Flag, occurrences: readonly unknown[]): F
 function chosen(source: string, { choices }: Flag, value: string): string {
   if (!choices) return value;
   if (choices.includes(value.toLowerCase())) return value.toLowerCase();
-  throw badUsage(`${source} must be one of ${choices.join(", ")}; not '${value}'.`, didYouMean(value, choices));
+  throw badChoice(source, value, choices);
 }

@@ -1,6 +1,6 @@
 // Prints the events of a command.
 import { relative } from "node:path";
-import { type Project, placeText } from "@whorl/core";
+import { noticeText, type Project, placeText } from "@whorl/core";
 import type { CommandEvent } from "@whorl/workspace";
 import type { Context } from "../command.ts";
 import { printCloned, printFreshness, printPruned } from "../inspecting/print-progress.ts";
@@ -42,6 +42,8 @@ export function eventPrinter(context: Context): (event: CommandEvent) => void {
         if (event.level === "debug") return printer.debug(event.text);
         if (event.level === "info") return printer.line({ level: "info", text: event.text, name: "JinjaLogInfo" });
         return args.boolean("print") === false ? undefined : printer.print(event.text);
+      case "notice":
+        return printer.line({ level: "info", text: noticeText(event), name: "JinjaLogInfo" });
       case "warning":
         return printer.warn(event.place ? `${placeText(event.place)}: ${event.text}` : event.text, event.name);
       case "preview":

@@ -21,7 +21,7 @@ import type { Dialect } from "@whorl/dialects";
 import { type Session, STATE_TABLE, StatementError } from "@whorl/warehouse";
 import { allowsFullRefresh, historyIn, type Records } from "../history.ts";
 
-export interface Site {
+export interface PruneContext {
   readonly project: Project;
   readonly dialect: Dialect;
   readonly hash: Hash;
@@ -78,7 +78,7 @@ async function hasState(session: Session, schema: Schema): Promise<boolean> {
 }
 
 /** The schemas that nodes are in, and every other with a state table: no node need be left in one. */
-export async function shelvesOf({ project, dialect, session, records }: Site): Promise<Shelf[]> {
+export async function shelvesOf({ project, dialect, session, records }: PruneContext): Promise<Shelf[]> {
   const all = [project.target, ...written(project)].map((each) => dialect.schemaOf(each));
   const used = distinct(all, dialect);
   const others: Schema[] = [];
@@ -97,7 +97,7 @@ export async function shelvesOf({ project, dialect, session, records }: Site): P
 }
 
 export class Claims {
-  readonly #site: Site;
+  readonly #context: PruneContext;
   /** Whether the target gives up all that it has built. */
   readonly #all: boolean;
   /** The node that writes each relation, by the relation's key. */
@@ -107,11 +107,11 @@ export class Claims {
   /** The names of the sources, by their relations' keys. */
   readonly #sources: ReadonlyMap<string, string>;
 
-  constructor(site: Site, all: boolean) {
-    const { project, dialect, hash } = site;
+  constructor(context: PruneContext, all: boolean) {
+    const { project, dialect, hash } = context;
     const nodes = [...project.nodes.values()];
     const relations = written(project);
-    this.#site = site;
+    this.#context = context;
     this.#all = all;
     this.#claimed = new Map(relations.map((relation) => [dialect.key(relation), relation.node]));
     this.#scratch = new Set([...this.#claimed.keys()].map((key) => scratchPrefix(hash, key)));
@@ -125,17 +125,17 @@ export class Claims {
 
   /** Undefined for a relation without a record. */
   #isMine(relation: Relation): boolean | undefined {
-    const record = this.#site.records.record(relation);
-    return record && isBuilder(this.#site.project, record.builder);
+    const record = this.#context.records.record(relation);
+    return record && isBuilder(this.#context.project, record.builder);
   }
 
   /** A schema whose name does not follow the target's is most likely every target's. */
   #isPrivate({ schema }: Schema): boolean {
-    return schema.toLowerCase().includes(this.#site.project.target.schema.toLowerCase());
+    return schema.toLowerCase().includes(this.#context.project.target.schema.toLowerCase());
   }
 
   #originOf(id: string, isClaimed: boolean): string {
-    const { nodes, disabled } = this.#site.project;
+    const { nodes, disabled } = this.#context.project;
     const [type, , ...name] = id.split(".");
     if (type === "test") return "an audit's stored failures";
     if (isClaimed) return `${type} ${name.join(".")}`;
@@ -147,7 +147,7 @@ export class Claims {
 
   /** The nodes' relations in a schema that this target has no more claim to. */
   async orphans({ schema, entries }: Shelf): Promise<Orphan[]> {
-    const { project, dialect, records, session } = this.#site;
+    const { project, dialect, records, session } = this.#context;
     const orphans: Orphan[] = [];
     for (const { relation, kind } of entries) {
       const key = dialect.key(relation);
@@ -175,7 +175,7 @@ export class Claims {
 
   /** whorl's own tables that serve nothing once `orphans` are settled. Another builder's presence keeps all that may be its. */
   leftovers({ schema, entries }: Shelf, orphans: readonly Orphan[]): Orphan[] {
-    const { dialect, hash } = this.#site;
+    const { dialect, hash } = this.#context;
     const isUsed = this.#schemas.has(dialect.schemaKey(schema));
     const owners = new Set(entries.map(({ relation }) => this.#isMine(relation)));
     const isOurs = !owners.has(false) && (isUsed ? this.#isPrivate(schema) : owners.has(true));
@@ -194,7 +194,7 @@ export class Claims {
 
   /** Whether the schema itself goes, once it is empty. */
   givesUp(schema: Schema): boolean {
-    const isUsed = this.#schemas.has(this.#site.dialect.schemaKey(schema));
+    const isUsed = this.#schemas.has(this.#context.dialect.schemaKey(schema));
     return this.#all && this.#isPrivate(schema) && isUsed && !/^(main|public|default)$/i.test(schema.schema);
   }
 }

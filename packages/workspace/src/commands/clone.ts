@@ -94,7 +94,7 @@ export async function runClone(ws: Workspace, link: boolean, selected: ReadonlyS
   const engine = await ws.engine();
   const pairs = new Map((await counterparts(ws, source, selected)).map((pair) => [pair.node.unique_id, pair]));
   if (pairs.size === 0) ws.warnNothingToDo();
-  const state = new StateCache({ engine, invocation, mask: origin.mask });
+  const state = new StateCache({ ...origin, engine, invocation });
   const targets = [...pairs.values()].map(({ here }) => here);
   await ws.warehouse.withSession((session) => state.load(session, targets));
 

@@ -38,7 +38,7 @@ async function compareTargets(ws: Workspace, { against, key, ignored, limit }: D
   const selected = await select(ws, { types: STORED_TYPES });
   const engine = await ws.engine({ readOnly: true });
   const { dialect } = engine;
-  const context = { engine, invocation: ws.invocation, mask: ws.origin.mask, cache: ws.settings.cache, hash: ws.hash };
+  const context = { ...ws.origin, engine, invocation: ws.invocation, cache: ws.settings.cache, hash: ws.hash };
   const state = new StateCache(context);
   const pairs = await counterparts(ws, otherTarget(ws, against), selected);
   const nodes: NodeDiff[] = [];

@@ -15,7 +15,7 @@ export function plan(call: Call, verbose: boolean): Promise<{ plan: Plan; projec
     const planned = await planRequest(await requestFor(ws, selected, { readOnly: true }), { verbose });
     const at = { status: "no-op", startedAt: 0, finishedAt: 0, worker: 0 } as const;
     if (call.options.manifest)
-      ws.writeManifest(planned.nodes.map(({ node, verdict, sql }) => ({ ...at, node, verdict, compiled: sql })));
+      ws.writeManifest(planned.nodes.map(({ node, action, sql }) => ({ ...at, node, action, compiled: sql })));
     return { plan: planned, project: ws.project };
   });
 }

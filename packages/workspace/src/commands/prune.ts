@@ -31,7 +31,7 @@ export function prune(call: Call, options: PruneOptions, drops: boolean): Promis
     const { project, invocation, hash, origin } = ws;
     const engine = await ws.engine({ readOnly: !drops });
     const { dialect } = engine;
-    const records = new StateCache({ engine, invocation, mask: origin.mask });
+    const records = new StateCache({ ...origin, engine, invocation });
     return ws.warehouse.withSession(async (session) => {
       const warehouse = readOnlyPort(dialect.syntax, session, []);
       const context = {

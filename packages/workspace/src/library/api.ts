@@ -159,6 +159,6 @@ export type WhorlEvent =
   | { readonly kind: "progress"; readonly node?: NodeSummary; readonly text: string }
   /** A node with its unit tests and audits, or a check that belongs to no one node. */
   | { readonly kind: "finished"; readonly outcome: NodeOutcome; readonly checks: readonly NodeOutcome[] }
-  /** From a template's `log` or `print`, or a script. At the level `debug`, also from whorl. */
+  /** From a template's `log` or `print`, from a script, or from whorl. */
   | { readonly kind: "log"; readonly level: "debug" | "info" | "print"; readonly text: string }
   | { readonly kind: "warning"; readonly name: string; readonly text: string; readonly place?: Place };

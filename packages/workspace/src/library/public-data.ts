@@ -1,11 +1,15 @@
 // Turns a command's events, results and errors into the public ones: fewer fields, and no secrets.
 import {
+  type Action,
+  actionWord,
   type Failure,
   labelOf,
   maskPasswords,
   type Node,
   type NodeResult,
+  noticeText,
   type Place,
+  reasonText,
   type Secrets,
   UNCHANGED,
   WhorlError,
@@ -34,18 +38,22 @@ function nodeError({ message, place, hint, query }: Omit<Failure, "phase">, { ma
   };
 }
 
-export function nodePlan({ node, verdict, failure }: PlannedNode, secrets: Secrets): NodePlan {
-  const [reasons, error] = [verdict.reasons.map(secrets.mask), failure && nodeError(failure, secrets)];
-  return { node: nodeSummary(node, secrets), action: verdict.action, reasons, error };
+function reasonsOf(action: Action | undefined, { mask }: Secrets): string[] {
+  return action?.reasons.map((reason) => mask(reasonText(reason))) ?? [];
+}
+
+export function nodePlan({ node, action, failure }: PlannedNode, secrets: Secrets): NodePlan {
+  const [reasons, error] = [reasonsOf(action, secrets), failure && nodeError(failure, secrets)];
+  return { node: nodeSummary(node, secrets), action: actionWord(action), reasons, error };
 }
 
 export function nodeOutcome(result: NodeResult, secrets: Secrets): NodeOutcome {
-  const { node, status, code, message, verdict, rowsAffected, startedAt, finishedAt } = result;
+  const { node, status, code, message, action, rowsAffected, startedAt, finishedAt } = result;
   const failure = result.failure ?? (message && ["error", "fail", "warn"].includes(status) ? { message } : undefined);
   return {
     node: nodeSummary(node, secrets),
     status: code === UNCHANGED ? "unchanged" : code === WITHHELD ? "withheld" : status,
-    reasons: verdict?.reasons.map(secrets.mask) ?? [],
+    reasons: reasonsOf(action, secrets),
     error: failure && nodeError(failure, secrets),
     ...{ rowsAffected, startedAt, finishedAt },
   };
@@ -66,6 +74,8 @@ export function publicEvent(event: CommandEvent, secrets: Secrets): WhorlEvent |
     }
     case "log":
       return { kind: "log", level: event.level, text: secrets.mask(event.text) };
+    case "notice":
+      return { kind: "log", level: "info", text: secrets.mask(noticeText(event)) };
     case "warning":
       return { kind: "warning", name: event.name, text: secrets.mask(event.text), place: placeOf(event.place) };
     default:

@@ -14,7 +14,7 @@ interface Receipt {
   readonly env: readonly string[];
   readonly inputsHash: string;
   readonly artifactsStamp: string;
-  /** Its warnings, and what its templates logged. */
+  /** Its warnings and notices, and what its templates logged. */
   readonly messages: readonly Event[];
   readonly build: IdleBuild;
 }
@@ -75,7 +75,9 @@ export async function keepReceipt(ws: Workspace, stamp: string, results: readonl
     env,
     inputsHash: inputsHash(ws, env, stamp),
     artifactsStamp: artifactsStamp(ws),
-    messages: events.filter((event) => event.kind === "warning" || (event.kind === "log" && event.level !== "debug")),
+    messages: events.filter((event) =>
+      event.kind === "log" ? event.level !== "debug" : event.kind === "warning" || event.kind === "notice",
+    ),
     build: {
       concurrency: began.concurrency,
       names,

@@ -1,6 +1,6 @@
 // Writes a run's artifacts. The `args` of run_results.json has dbt's keys for other tools, and under `whorl` all that
 // `retry` replays.
-import { type Origin, type SavedRun, writeRunResults, writeSqlFiles } from "@whorl/artifacts";
+import { type ArtifactContext, type SavedRun, writeRunResults, writeSqlFiles } from "@whorl/artifacts";
 import {
   type Invocation,
   isObject,
@@ -52,7 +52,7 @@ export interface StoredRun extends RunDetails {
 function splitSecrets(
   text: string | undefined,
   flag: string,
-  { env, dataMask }: Origin,
+  { env, dataMask }: ArtifactContext,
 ): { masked: Json; text?: string; names: string[] } {
   const entries = Object.entries(parseMapping(text, flag));
   const isSecret = ([name, value]: (typeof entries)[number]): boolean => {

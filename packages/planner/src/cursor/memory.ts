@@ -1,0 +1,32 @@
+// What a cursor model's record remembers of its table, from one build to the next.
+import type { BuildRecord } from "../fingerprint/record.ts";
+import type { CursorType } from "./position.ts";
+
+/** A record's `carried`. Its keys are a stored format. */
+export type CursorMemory = {
+  /** Which of the log's rows are this table's. */
+  readonly lineage: string;
+  /** The windows mean nothing under another cursor. */
+  readonly type: CursorType;
+  readonly column: string;
+  /** By each cursor parent's relation, how much of its log has been taken into account. */
+  readonly parents: Readonly<Record<string, { readonly lineage: string; readonly seq: number }>>;
+  /** A hash of its ephemeral parents' text, as an edit to them is an edit to it. */
+  readonly inlined: string;
+  /** An edit that has yet to be replayed, as there was nothing to read when it was built. */
+  readonly edited?: boolean;
+  /** Set once a batch has shown that the model has local days. */
+  readonly localDays?: boolean;
+  /** By each input's id, the windows in which it has had rows. Absent until a build has looked. */
+  readonly seen?: Readonly<Record<string, readonly (readonly [start: string, end: string])[]>>;
+  /** The end of the rows that the table had before a build looked at its inputs. */
+  readonly unexplained?: string;
+  /** The end of the rows that a build kept, and the inputs' earliest values at that time. */
+  readonly kept?: { readonly before: string; readonly earliest: string };
+  /** The table's count of rows. Absent between the batches of one build. */
+  readonly rows?: number;
+};
+
+export function memoryOf(record: BuildRecord | undefined): CursorMemory | undefined {
+  return typeof record?.carried?.lineage === "string" ? (record.carried as CursorMemory) : undefined;
+}
