@@ -5,6 +5,8 @@ import type { CommandOptions } from "./options.ts";
 export interface Call extends Pick<Host, "cwd" | "env" | "self" | "signal"> {
   readonly options: CommandOptions;
   readonly invocationId: string;
+  /** In a retry, the nodes that the first run selected. They are not deferred either. */
+  readonly firstSelection?: readonly string[];
   /** The command adds the secrets that it meets. The front end masks them in the events and results that it shows. */
   readonly secrets: Secrets;
   /** The `--warn-error` rules are applied first, so it gets no warning that is silenced, repeated or an error. */
@@ -42,7 +44,7 @@ export interface Pruned {
   readonly outcome: "dropped" | "would drop" | "kept" | "failed";
   readonly type: string;
   readonly name: string;
-  readonly notes: readonly string[];
+  readonly notes: readonly (string | undefined)[];
 }
 
 export type CommandEvent =

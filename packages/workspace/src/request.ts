@@ -7,12 +7,6 @@ import { deferredRelations } from "./selecting/deferral.ts";
 import { deferManifest } from "./selecting/saved-state.ts";
 import type { Workspace } from "./workspace.ts";
 
-export interface RequestOptions {
-  readonly readOnly?: boolean;
-  /** The nodes that are never deferred, where those are not the selected ones: a retry's first selection, say. */
-  readonly own?: ReadonlySet<string>;
-}
-
 export function requestWith(ws: Workspace, selected: ReadonlySet<string>, engine: Engine, renderer: Renderer): Request {
   const { project, invocation, hash, emit, settings, call, warehouse } = ws;
   return {
@@ -26,15 +20,11 @@ export function requestWith(ws: Workspace, selected: ReadonlySet<string>, engine
   };
 }
 
-export async function requestFor(
-  ws: Workspace,
-  selected: ReadonlySet<string>,
-  { readOnly, own = selected }: RequestOptions = {},
-): Promise<Request> {
+export async function requestFor(ws: Workspace, selected: ReadonlySet<string>, readOnly = false): Promise<Request> {
   // A bad --state is reported before the warehouse is touched.
   if (ws.invocation.defer) deferManifest(ws);
   for (const text of checkCursors(ws.nodes(selected), ws.invocation))
     ws.emit({ kind: "warning", name: "UnusedCursorFlag", text });
   const engine = await ws.engine({ readOnly });
-  return requestWith(ws, selected, engine, ws.renderer(selected, await deferredRelations(ws, own)));
+  return requestWith(ws, selected, engine, ws.renderer(selected, await deferredRelations(ws, selected)));
 }

@@ -157,3 +157,8 @@ export async function withWorkspace<T>(call: Call, work: (ws: Workspace) => T | 
     await ws.close();
   }
 }
+
+/** Makes a command of a function that needs a workspace. */
+export function command<Params extends unknown[], T>(work: (ws: Workspace, ...params: Params) => T | Promise<T>) {
+  return (call: Call, ...params: Params): Promise<T> => withWorkspace(call, (ws) => work(ws, ...params));
+}

@@ -17,59 +17,37 @@ function under(base: string, path: string | undefined): string | undefined {
   return path === undefined ? undefined : resolvePath(base, path);
 }
 
+/** Options whose flags have the same names: `fullRefresh` is `--full-refresh`. */
+function named<Name extends keyof CommandOptions, T>(read: (flag: string) => T, ...names: Name[]): Record<Name, T> {
+  const flagOf = (name: string): string => name.replace(/[A-Z]/g, "-$&").toLowerCase();
+  return Object.fromEntries(names.map((name) => [name, read(flagOf(name))])) as Record<Name, T>;
+}
+
 export function optionsOf({ command, args, host }: Context): CommandOptions {
   const projectDir = under(host.cwd, args.text("project-dir")) ?? enclosingProject(host.cwd);
   // dbt looks for profiles.yml in the working folder, wherever the project is.
   const nearbyProfiles = existsSync(join(host.cwd, "profiles.yml")) ? host.cwd : undefined;
   const words = (name: string): string[] => args.list(name).flatMap((value) => value.toLowerCase().split(/\s+/));
+  const [text, boolean] = [args.text.bind(args), args.boolean.bind(args)];
   return {
     command,
     projectDir,
     profilesDir: under(host.cwd, args.text("profiles-dir")) ?? nearbyProfiles,
-    profile: args.text("profile"),
-    target: args.text("target"),
     targetPath: under(projectDir, args.text("target-path")),
     logPath: under(host.cwd, args.text("log-path")),
-    vars: args.text("vars"),
-    versionCheck: args.boolean("version-check"),
     cache: args.boolean("cache") ?? true,
     select: [...args.list("select"), ...args.list("models")],
-    exclude: args.list("exclude"),
-    selector: args.text("selector"),
     resourceTypes: words("resource-type"),
     excludeResourceTypes: words("exclude-resource-type"),
     indirectSelection: args.text("indirect-selection") as IndirectSelection | undefined,
-    includeStaleUpstreams: args.boolean("include-stale-upstreams"),
-    state: args.text("state"),
-    defer: args.boolean("defer"),
-    deferState: args.text("defer-state"),
-    favorState: args.boolean("favor-state"),
-    deferTo: args.text("defer-to"),
-    deferSourcesTo: args.text("defer-sources-to"),
-    startCursorTs: args.text("start-cursor-ts"),
-    endCursorTs: args.text("end-cursor-ts"),
-    startCursorInt: args.text("start-cursor-int"),
-    endCursorInt: args.text("end-cursor-int"),
-    eventTimeStart: args.text("event-time-start"),
-    eventTimeEnd: args.text("event-time-end"),
-    tests: args.boolean("tests"),
-    audits: args.boolean("audits"),
     scripts: args.boolean("python"),
-    sqlAnalysis: args.boolean("sql-analysis"),
-    load: args.boolean("load"),
-    reload: args.boolean("reload"),
-    force: args.boolean("force"),
-    fullRefresh: args.boolean("full-refresh"),
-    verify: args.boolean("verify"),
-    empty: args.boolean("empty"),
-    failFast: args.boolean("fail-fast"),
-    storeFailures: args.boolean("store-failures"),
-    waive: args.list("waive"),
-    concurrency: args.integer("concurrency"),
-    lockTimeout: args.integer("lock-timeout"),
-    warnError: args.boolean("warn-error"),
-    warnErrorOptions: args.text("warn-error-options"),
-    writeJson: args.boolean("write-json"),
-    manifest: args.boolean("manifest"),
+    ...named((flag) => args.list(flag), "exclude", "waive"),
+    ...named((flag) => args.integer(flag), "concurrency", "lockTimeout"),
+    ...named(text, "profile", "target", "vars", "selector", "state", "deferState", "deferTo", "deferSourcesTo"),
+    ...named(text, "startCursorTs", "endCursorTs", "startCursorInt", "endCursorInt", "eventTimeStart", "eventTimeEnd"),
+    ...named(text, "warnErrorOptions"),
+    ...named(boolean, "versionCheck", "writeJson", "manifest", "warnError", "failFast", "storeFailures"),
+    ...named(boolean, "includeStaleUpstreams", "defer", "favorState", "tests", "audits", "sqlAnalysis"),
+    ...named(boolean, "load", "reload", "force", "fullRefresh", "verify", "empty"),
   };
 }

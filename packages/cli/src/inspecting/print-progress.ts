@@ -29,5 +29,5 @@ export function printCloned(printer: Printer, { node, status, code = "", message
 
 export function printPruned(printer: Printer, { outcome, type, name, notes }: Pruned): void {
   const columns = `${outcome.padEnd(10)} ${type.replace("_", " ").padEnd(6)} ${name.padEnd(NAME_WIDTH)}`;
-  printer.data(plainText(`  ${columns}  ${notes.join("; ")}`.trimEnd()));
+  printer.data(plainText(`  ${columns}  ${notes.filter(Boolean).join("; ")}`.trimEnd()));
 }

@@ -1,8 +1,8 @@
 // `build`, and the commands that are `build` for one kind of node: `run`, `load`, `seed`, `snapshot` and `test`.
 import { hasFailed } from "@whorl/core";
-import type { Call, CommandResult } from "../call.ts";
+import type { CommandResult } from "../call.ts";
 import { keepReceipt, repeatIdleBuild, stampForReceipt } from "../running/receipt.ts";
-import { withWorkspace } from "../workspace.ts";
+import { command } from "../workspace.ts";
 
 const SHOWN_ROWS = 10;
 
@@ -13,19 +13,18 @@ export interface BuildReporting {
   readonly showSeeds?: boolean;
 }
 
-export function build(call: Call, { acceptsIdle, showSeeds }: BuildReporting = {}): Promise<CommandResult> {
-  return withWorkspace(call, async (ws) => {
-    const stamp = acceptsIdle && !showSeeds ? await stampForReceipt(ws) : undefined;
-    if (stamp && repeatIdleBuild(ws, stamp)) return { kind: "build", results: [] };
-    await ws.warehouse.openEarly();
-    const selected = await (await import("../selecting/runnable.ts")).selectRunnable(ws);
-    const results = await (await import("../running/run-nodes.ts")).runNodes(ws, selected);
-    if (stamp) await keepReceipt(ws, stamp, results);
-    if (showSeeds && !results.some(hasFailed) && !call.signal.aborted) {
-      const { previewSeed } = await import("./show.ts");
-      for (const node of ws.nodes(selected))
-        if (node.resource_type === "seed") call.emit({ kind: "preview", ...(await previewSeed(ws, node, SHOWN_ROWS)) });
-    }
-    return { kind: "build", results };
-  });
-}
+export const build = command(async (ws, { acceptsIdle, showSeeds }: BuildReporting = {}): Promise<CommandResult> => {
+  const stamp = acceptsIdle && !showSeeds ? await stampForReceipt(ws) : undefined;
+  if (stamp && repeatIdleBuild(ws, stamp)) return { kind: "build", results: [] };
+  await ws.warehouse.openEarly();
+  const selected = await (await import("../selecting/runnable.ts")).selectRunnable(ws);
+  const results = await (await import("../running/run-nodes.ts")).runNodes(ws, selected);
+  if (stamp) await keepReceipt(ws, stamp, results);
+  if (showSeeds && !results.some(hasFailed) && !ws.call.signal.aborted) {
+    const { previewSeed } = await import("./show.ts");
+    for (const node of ws.nodes(selected))
+      if (node.resource_type === "seed")
+        ws.call.emit({ kind: "preview", ...(await previewSeed(ws, node, SHOWN_ROWS)) });
+  }
+  return { kind: "build", results };
+});

@@ -6,7 +6,7 @@ import { recordCopy, visit } from "@whorl/executor";
 import { type Cloned, cloneRelation } from "@whorl/inspect";
 import { StateCache } from "@whorl/state";
 import type { Session } from "@whorl/warehouse";
-import type { Call, CommandResult } from "../call.ts";
+import type { CommandResult } from "../call.ts";
 import {
   type Counterpart,
   counterparts,
@@ -14,11 +14,12 @@ import {
   otherTarget,
   STORED_TYPES,
 } from "../inspecting/counterparts.ts";
+import { orError } from "../or-error.ts";
 import { notStarted } from "../running/run-nodes.ts";
 import { writeArtifacts } from "../running/stored-run.ts";
 import { savedRelations } from "../selecting/deferral.ts";
 import { select } from "../selecting/select.ts";
-import { type Workspace, withWorkspace } from "../workspace.ts";
+import { command, type Workspace } from "../workspace.ts";
 
 const PASSED_OVER: Readonly<Partial<Record<Cloned | "shared", string>>> = {
   present: "it is here already; --full-refresh replaces it",
@@ -76,16 +77,12 @@ async function cloneOne(
 /** As in dbt, a node that is passed over is a success. */
 async function attempt(cloner: Cloner, pair: Counterpart): Promise<Pick<NodeResult, "status" | "code" | "message">> {
   const { there, isShared } = pair;
-  try {
-    const clone = (from: Relation): Promise<Cloned> =>
-      cloner.ws.warehouse.withSession((session) => cloneOne(cloner, session, pair, from));
-    const outcome = isShared ? "shared" : there ? await clone(there) : "absent";
-    const message = PASSED_OVER[outcome];
-    return { status: "success", code: message ? "SKIPPED" : outcome.toUpperCase(), message };
-  } catch (error) {
-    if (!(error instanceof WhorlError)) throw error;
-    return { status: "error", message: error.message };
-  }
+  const clone = (from: Relation): Promise<Cloned> =>
+    cloner.ws.warehouse.withSession((session) => cloneOne(cloner, session, pair, from));
+  const outcome = isShared ? "shared" : there ? await orError(clone(there)) : "absent";
+  if (outcome instanceof WhorlError) return { status: "error", message: outcome.message };
+  const message = PASSED_OVER[outcome];
+  return { status: "success", code: message ? "SKIPPED" : outcome.toUpperCase(), message };
 }
 
 export async function runClone(ws: Workspace, link: boolean, selected: ReadonlySet<string>): Promise<CommandResult> {
@@ -119,6 +116,6 @@ export async function runClone(ws: Workspace, link: boolean, selected: ReadonlyS
 }
 
 /** `link` makes views of tables, instead of copies. */
-export function clone(call: Call, link: boolean): Promise<CommandResult> {
-  return withWorkspace(call, async (ws) => runClone(ws, link, await select(ws, { types: STORED_TYPES })));
-}
+export const clone = command(async (ws, link: boolean) =>
+  runClone(ws, link, await select(ws, { types: STORED_TYPES })),
+);

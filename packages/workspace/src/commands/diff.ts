@@ -5,6 +5,7 @@ import { StateCache } from "@whorl/state";
 import { caveatsOf } from "@whorl/survey";
 import type { Call } from "../call.ts";
 import { type Counterpart, counterparts, otherTarget, STORED_TYPES } from "../inspecting/counterparts.ts";
+import { orError } from "../or-error.ts";
 import { select } from "../selecting/select.ts";
 import { type Workspace, withWorkspace } from "../workspace.ts";
 
@@ -55,10 +56,8 @@ async function compareTargets(ws: Workspace, { against, key, ignored, limit }: D
     };
     for (const pair of pairs) {
       if (ws.call.signal.aborted) return;
-      const outcome = await compare(pair).catch((error: unknown) => {
-        if (error instanceof WhorlError) return { error: error.message };
-        throw error;
-      });
+      const compared = await orError(compare(pair));
+      const outcome = compared instanceof WhorlError ? { error: compared.message } : compared;
       nodes.push({ id: pair.node.unique_id, label: labelOf(pair.node), ...outcome });
     }
   });

@@ -3,12 +3,11 @@ import { join } from "node:path";
 import { readPastRuns, replaceFile, writeCatalog, writeSqlFiles } from "@whorl/artifacts";
 import { graphOf, isDataNode, reachable, type WhorlError } from "@whorl/core";
 import { describeSite, renderPage } from "@whorl/explorer";
-import type { Call } from "../call.ts";
 import { type Catalog, readCatalog } from "../inspecting/catalog.ts";
 import { columnLineage } from "../inspecting/column-lineage.ts";
 import { COMPILED_TYPES, compileErrors, compileNodes } from "../running/compiling.ts";
 import { select } from "../selecting/select.ts";
-import { withWorkspace } from "../workspace.ts";
+import { command } from "../workspace.ts";
 
 export interface DocsOptions {
   readonly compiles: boolean;
@@ -24,29 +23,27 @@ export interface DocsReport extends Catalog {
 }
 
 /** The page has every node; the selection decides which are compiled and looked up. If interrupted, it writes nothing. */
-export function generateDocs(call: Call, options: DocsOptions): Promise<DocsReport | undefined> {
-  return withWorkspace(call, async (ws) => {
-    const { project, origin } = ws;
-    const selected = await select(ws, { types: [...COMPILED_TYPES, "source"] });
-    const templated = new Set([...selected].filter((id) => project.nodes.get(id)?.resource_type !== "source"));
-    const results = options.compiles ? await compileNodes(ws, templated) : [];
-    const among = new Set([...selected, ...reachable(graphOf(project.nodes).parents, selected)]);
-    const lineage = options.compiles ? await columnLineage(ws, among, true) : new Map();
-    const { tables, errors }: Catalog = options.emptyCatalog
-      ? { tables: new Map(), errors: [] }
-      : await readCatalog(ws, ws.nodes(selected).filter(isDataNode));
-    if (call.signal.aborted) return undefined;
+export const generateDocs = command(async (ws, options: DocsOptions): Promise<DocsReport | undefined> => {
+  const { project, origin } = ws;
+  const selected = await select(ws, { types: [...COMPILED_TYPES, "source"] });
+  const templated = new Set([...selected].filter((id) => project.nodes.get(id)?.resource_type !== "source"));
+  const results = options.compiles ? await compileNodes(ws, templated) : [];
+  const among = new Set([...selected, ...reachable(graphOf(project.nodes).parents, selected)]);
+  const lineage = options.compiles ? await columnLineage(ws, among, true) : new Map();
+  const { tables, errors }: Catalog = options.emptyCatalog
+    ? { tables: new Map(), errors: [] }
+    : await readCatalog(ws, ws.nodes(selected).filter(isDataNode));
+  if (ws.call.signal.aborted) return undefined;
 
-    const compiled = new Map(results.map((result) => [result.node.unique_id, result]));
-    const runs = readPastRuns(project.targetPath).filter(({ target }) => target === project.target.name);
-    const site = describeSite({ project, compiled, tables, lineage, runs, mask: origin.mask });
-    const page = renderPage(site, origin.dataMask);
-    const path = join(project.targetPath, "index.html");
-    replaceFile(path, page);
-    if (options.static) replaceFile(join(project.targetPath, "static_index.html"), page);
-    writeCatalog(origin, tables, errors);
-    ws.writeManifest(results);
-    writeSqlFiles(origin, results, ws.settings.cache, ws.hash);
-    return { path, tables, errors, uncompiled: compileErrors(results) };
-  });
-}
+  const compiled = new Map(results.map((result) => [result.node.unique_id, result]));
+  const runs = readPastRuns(project.targetPath).filter(({ target }) => target === project.target.name);
+  const site = describeSite({ project, compiled, tables, lineage, runs, mask: origin.mask });
+  const page = renderPage(site, origin.dataMask);
+  const path = join(project.targetPath, "index.html");
+  replaceFile(path, page);
+  if (options.static) replaceFile(join(project.targetPath, "static_index.html"), page);
+  writeCatalog(origin, tables, errors);
+  ws.writeManifest(results);
+  writeSqlFiles(origin, results, ws.settings.cache, ws.hash);
+  return { path, tables, errors, uncompiled: compileErrors(results) };
+});

@@ -3,10 +3,10 @@ import { type FreshnessResult, recordRun, writeSources } from "@whorl/artifacts"
 import { checkFreshness, hasFreshness } from "@whorl/audit";
 import type { Freshness, NodeResult, SourceNode } from "@whorl/core";
 import { betweenRunHooks, visit, type WithSession } from "@whorl/executor";
-import type { Call } from "../call.ts";
-import { requestFor } from "../request.ts";
+import { requestWith } from "../request.ts";
+import { deferredRelations } from "../selecting/deferral.ts";
 import { select } from "../selecting/select.ts";
-import { type Workspace, withWorkspace } from "../workspace.ts";
+import { command, type Workspace } from "../workspace.ts";
 
 export interface FreshnessReport {
   /** A source that is stale, or cannot be checked, has the status `fail`. */
@@ -43,10 +43,11 @@ async function checkAll(
     flags.source_freshness_run_project_hooks !== false &&
     [...nodes.values()].some((node) => node.resource_type === "operation");
   const selected = new Set(sources.map((each) => each.unique_id));
+  const engine = await ws.engine({ readOnly: !runsHooks });
   // Nothing is loaded, so under `--defer-sources-to` the selected sources are the other target's too.
-  const request = await requestFor(ws, selected, { readOnly: !runsHooks, own: new Set() });
-  const { engine, renderer, invocation, emit } = request;
-  const context = { dialect: engine.dialect, renderer, nodes, invocation, emit };
+  const renderer = ws.renderer(selected, await deferredRelations(ws, []));
+  const request = requestWith(ws, selected, engine, renderer);
+  const context = { dialect: engine.dialect, renderer, nodes, invocation: ws.invocation, emit: ws.emit };
   const checkEach = (withSession: WithSession): Promise<void> =>
     visit(request, (source) =>
       withSession(async (session) => {
@@ -64,19 +65,17 @@ async function checkAll(
 }
 
 /** `output` is a path to write instead of target/sources.json. */
-export function sourceFreshness(call: Call, output: string | undefined): Promise<FreshnessReport> {
-  return withWorkspace(call, async (ws) => {
-    const { project, invocation, origin } = ws;
-    const sources = ws
-      .nodes(await select(ws, { types: ["source"] }))
-      .filter((node): node is SourceNode => node.resource_type === "source" && hasFreshness(node));
-    if (sources.length === 0) ws.warnNothingToDo();
-    const checked: FreshnessResult[] = [];
-    const hooks = sources.length === 0 ? [] : await checkAll(ws, sources, checked);
-    const results = checked.map(asNodeResult);
-    if (ws.writesJson || output !== undefined) writeSources(origin, checked, output);
-    if (ws.writesJson) recordRun(origin, project, invocation.command, results);
-    ws.writeManifest();
-    return { results, hooks, warningsFail: invocation.auditWarningsFail, elapsed: Date.now() - origin.startedAt };
-  });
-}
+export const sourceFreshness = command(async (ws, output: string | undefined): Promise<FreshnessReport> => {
+  const { project, invocation, origin } = ws;
+  const sources = ws
+    .nodes(await select(ws, { types: ["source"] }))
+    .filter((node): node is SourceNode => node.resource_type === "source" && hasFreshness(node));
+  if (sources.length === 0) ws.warnNothingToDo();
+  const checked: FreshnessResult[] = [];
+  const hooks = sources.length === 0 ? [] : await checkAll(ws, sources, checked);
+  const results = checked.map(asNodeResult);
+  if (ws.writesJson || output !== undefined) writeSources(origin, checked, output);
+  if (ws.writesJson) recordRun(origin, project, invocation.command, results);
+  ws.writeManifest();
+  return { results, hooks, warningsFail: invocation.auditWarningsFail, elapsed: Date.now() - origin.startedAt };
+});

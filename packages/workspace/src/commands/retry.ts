@@ -16,9 +16,9 @@ export async function retry(call: Call): Promise<CommandResult> {
   const { options, env, cwd } = call;
   const summary = readProjectSummary(options, env);
   const saved = readRunResults(stateFolder(options.state || undefined, summary.dir, cwd) ?? summary.targetPath);
-  const { invocation, own = [], macro, macroArgs, link = false } = replayOf(saved, call, summary.flags);
+  const { invocation, own, macro, macroArgs, link = false } = replayOf(saved, call, summary.flags);
 
-  return withWorkspace({ ...call, options: invocation }, async (ws) => {
+  return withWorkspace({ ...call, options: invocation, firstSelection: own }, async (ws) => {
     const { command, auditWarningsFail } = ws.invocation;
     const isUnfinished = (id: string): boolean => {
       const status = saved.statuses.get(id) ?? "";
@@ -40,9 +40,8 @@ export async function retry(call: Call): Promise<CommandResult> {
       writeArtifacts(ws, []);
       return { kind: "nothing to retry", command, results: [] };
     }
-    const first = new Set([...own, ...selected]);
     if (command === "clone") return (await import("./clone.ts")).runClone(ws, link, selected);
-    if (command === "compile") return (await import("./compile.ts")).runCompile(ws, selected, first, true);
-    return { kind: "build", results: await runNodes(ws, selected, first) };
+    if (command === "compile") return (await import("./compile.ts")).runCompile(ws, selected, true);
+    return { kind: "build", results: await runNodes(ws, selected) };
   });
 }

@@ -1,10 +1,10 @@
 // `show`: the first rows of a node or a query, as `preview` events. Nothing is built.
 import { type Cell, labelOf, type Node, type QueryPort, type SeedNode, throwAll, WhorlError } from "@whorl/core";
 import { type Syntax, tokenize, trimStatement } from "@whorl/sql";
-import type { Call, Preview } from "../call.ts";
+import type { Preview } from "../call.ts";
 import { COMPILED_TYPES, compileErrors, compileNodes, withInline } from "../running/compiling.ts";
 import { select } from "../selecting/select.ts";
-import { type Workspace, withWorkspace } from "../workspace.ts";
+import { command, type Workspace } from "../workspace.ts";
 
 /** The limit is appended where it can be, since an engine may drop the order of a subquery. */
 function limited(sql: string, limit: number, syntax: Syntax): string {
@@ -75,12 +75,12 @@ async function* previewSelection(ws: Workspace, limit: number): AsyncGenerator<P
 }
 
 /** Shows the selection, unless a `template` or plain `sql` is given. */
-export function show(call: Call, limit: number, { template, sql }: { template?: string; sql?: string }): Promise<void> {
-  const emit = (preview: Preview): void => call.emit({ kind: "preview", ...preview });
-  return withWorkspace(call, async (ws) => {
+export const show = command(
+  async (ws, limit: number, { template, sql }: { template?: string; sql?: string }): Promise<void> => {
+    const emit = (preview: Preview): void => ws.call.emit({ kind: "preview", ...preview });
     ws.load();
     if (template !== undefined) emit(await withInline(ws, template, (text, port) => firstRows(ws, port, text, limit)));
     else if (sql !== undefined) emit(await previewQuery(ws, sql, limit));
     else for await (const preview of previewSelection(ws, limit)) emit(preview);
-  });
-}
+  },
+);

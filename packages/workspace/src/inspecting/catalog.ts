@@ -1,5 +1,6 @@
 // Asks the warehouse for the columns and comments of each node's relation, a schema at a time.
-import { type DataNode, isEphemeral, relationOf, type Schema, type TableInfo, WhorlError } from "@whorl/core";
+import { type DataNode, isEphemeral, relationOf, type Schema, type TableInfo } from "@whorl/core";
+import { orError } from "../or-error.ts";
 import type { Workspace } from "../workspace.ts";
 
 export interface Catalog {
@@ -18,10 +19,8 @@ export async function readCatalog(ws: Workspace, nodes: readonly DataNode[]): Pr
 
   /** What cannot be read, such as a view of a table that is gone, costs only its own entry. */
   async function attempt(what: string, read: () => Promise<void>): Promise<void> {
-    await read().catch((error: unknown) => {
-      if (!(error instanceof WhorlError)) throw error;
-      errors.push(`${what} cannot be read: ${error.message}`);
-    });
+    const error = await orError(read());
+    if (error) errors.push(`${what} cannot be read: ${error.message}`);
   }
 
   await ws.warehouse.withSession(async (session) => {

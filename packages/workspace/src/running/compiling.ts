@@ -20,13 +20,9 @@ export async function withInline<T>(
   });
 }
 
-export async function compileNodes(
-  ws: Workspace,
-  selected: ReadonlySet<string>,
-  own: ReadonlySet<string> = selected,
-): Promise<NodeResult[]> {
+export async function compileNodes(ws: Workspace, selected: ReadonlySet<string>): Promise<NodeResult[]> {
   const { compile } = await import("@whorl/executor");
-  return compile(await requestFor(ws, selected, { own }));
+  return compile(await requestFor(ws, selected));
 }
 
 /** As in dbt, SQL that cannot be rendered makes the project invalid. */

@@ -62,14 +62,15 @@ export async function keepReceipt(ws: Workspace, stamp: string, results: readonl
   const { settings, events, warehouse } = ws;
   const isUnchanged = ({ code }: NodeResult): boolean => code === UNCHANGED;
   if (!results.every((result) => isUnchanged(result) || result.status === "no-op")) return;
+  if (ws.hasReadElsewhere || settings.observed.unrepeatable || warehouse.signal.aborted) return;
   const began = events.find((event) => event.kind === "began");
   const names = events.flatMap((event) =>
     event.kind === "finished" && isUnchanged(event.result) ? labelOf(event.result.node) : [],
   );
-  if (!began || names.length === 0 || ws.hasReadElsewhere || settings.observed.unrepeatable || warehouse.signal.aborted)
-    return;
+  if (!began || names.length === 0) return;
   await warehouse.close();
   if ((await warehouse.stamp()) !== stamp) return;
+  const unchanged = results.filter(isUnchanged).length;
   const env = [...settings.observed.env];
   settings.cache.set<Receipt>(SECTION, "last", {
     env,
@@ -78,11 +79,6 @@ export async function keepReceipt(ws: Workspace, stamp: string, results: readonl
     messages: events.filter((event) =>
       event.kind === "log" ? event.level !== "debug" : event.kind === "warning" || event.kind === "notice",
     ),
-    build: {
-      concurrency: began.concurrency,
-      names,
-      unchanged: results.filter(isUnchanged).length,
-      total: results.length,
-    },
+    build: { concurrency: began.concurrency, names, unchanged, total: results.length },
   });
 }

@@ -12,22 +12,17 @@ export function notStarted(ws: Workspace, ids: Iterable<string>): NodeResult[] {
   return ws.nodes(ids).map((node) => ({ node, status: "skipped", startedAt: now, finishedAt: now, worker: 0 }));
 }
 
-/** `own` is a retry's first selection. */
-export async function runNodes(
-  ws: Workspace,
-  selected: ReadonlySet<string>,
-  own: ReadonlySet<string> = selected,
-): Promise<NodeResult[]> {
+export async function runNodes(ws: Workspace, selected: ReadonlySet<string>): Promise<NodeResult[]> {
   const { invocation, project, origin, call } = ws;
   checkWaivers(ws);
   if (selected.size === 0) {
     ws.warnNothingToDo();
-    writeArtifacts(ws, [], { own: [...own] });
+    writeArtifacts(ws, [], { own: [...selected] });
     return [];
   }
   call.emit({ kind: "selected", command: invocation.command, project });
   const { execute } = await import("@whorl/executor");
-  const results = await requestFor(ws, selected, { own })
+  const results = await requestFor(ws, selected)
     .then(execute)
     .catch((error: unknown) => {
       if (error instanceof WhorlError && error.code === "CANCELLED") return notStarted(ws, selected);
@@ -36,7 +31,7 @@ export async function runNodes(
   try {
     await ws.warehouse.closeEarly();
     if (ws.writesJson) recordRun(origin, project, invocation.command, results);
-    writeArtifacts(ws, results, { own: [...own] });
+    writeArtifacts(ws, results, { own: [...selected] });
     return results;
   } finally {
     call.emit({ kind: "ended", results, elapsed: Date.now() - origin.startedAt });

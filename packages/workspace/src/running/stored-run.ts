@@ -66,12 +66,13 @@ function splitSecrets(
   return { masked: plainYaml(masked), text: isClean ? text : mappingText(others), names };
 }
 
-function argsToStore({ invocation, origin, project }: Workspace, details: RunDetails): JsonObject {
+function argsToStore({ invocation, origin, project, call }: Workspace, details: RunDetails): JsonObject {
   const vars = splitSecrets(invocation.vars, "--vars", origin);
   const macroArgs = splitSecrets(details.macroArgs, "--args", origin);
+  const own = details.own && [...new Set([...(call.firstSelection ?? []), ...details.own])];
   const stored: StoredRun = {
     ...details,
-    own: invocation.defer || invocation.deferTo !== undefined ? details.own : undefined,
+    own: invocation.defer || invocation.deferTo !== undefined ? own : undefined,
     invocation: { ...invocation, target: project.target.name, vars: vars.text },
     macroArgs: macroArgs.text,
     concealed: vars.names.length + macroArgs.names.length > 0,

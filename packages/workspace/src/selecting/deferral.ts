@@ -101,8 +101,9 @@ async function deferToTarget(
   return deferred;
 }
 
-/** The relations that stand in for nodes outside `own`. */
-export async function deferredRelations(ws: Workspace, own: ReadonlySet<string>): Promise<Relations> {
+/** The relations that stand in for nodes which are not selected. */
+export async function deferredRelations(ws: Workspace, selected: Iterable<string>): Promise<Relations> {
+  const own = new Set([...(ws.call.firstSelection ?? []), ...selected]);
   const { defer, deferTo, deferSourcesTo } = ws.invocation;
   return new Map([
     ...(defer ? await deferToState(ws, own) : []),

@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { perObject, type ResourceType, WhorlError } from "@whorl/core";
 import { compareWithRecords, type History, selectNodes } from "@whorl/planner";
+import { orError } from "../or-error.ts";
 import { requestWith } from "../request.ts";
 import { withReadOnly } from "../warehouse.ts";
 import type { Workspace } from "../workspace.ts";
@@ -22,19 +23,15 @@ function compareWithTarget(ws: Workspace, target: string): Promise<History["stat
   const invocation = { ...ws.invocation, fullRefresh: false, empty: false };
   const emit = (): void => {};
   return withReadOnly({ ...ws.warehouse.options, emit: ws.emit }, async (engine) => {
-    try {
-      const { differencesFromRecords } = await import("@whorl/executor");
-      const selected = project.nodes.keys();
-      const renderer = createRenderer({ ...ws.origin, invocation, deferred: new Map(), selected, emit });
-      const request = requestWith(ws, new Set(), engine, renderer);
-      const differences = await differencesFromRecords({ ...request, project, cache, invocation, emit });
-      return (value) => compareWithRecords(differences, value);
-    } catch (error) {
-      if (!(error instanceof WhorlError)) throw error;
-      return () => {
-        throw error;
-      };
-    }
+    const { differencesFromRecords } = await import("@whorl/executor");
+    const selected = project.nodes.keys();
+    const renderer = createRenderer({ ...ws.origin, invocation, deferred: new Map(), selected, emit });
+    const request = { ...requestWith(ws, new Set(), engine, renderer), project, cache, invocation, emit };
+    const differences = await orError(differencesFromRecords(request));
+    return (value) => {
+      if (differences instanceof WhorlError) throw differences;
+      return compareWithRecords(differences, value);
+    };
   });
 }
 
