@@ -58,7 +58,7 @@ export const mutants: Mutant[] = [
     'relationStatus === "missing" && !record',
   ),
   leftOut("another node's writes", "executor/src/templates/watcher.ts", "await this.#void(node, targets)"),
-  leftOut("the database file, in a receipt", "cli/src/running/receipt.ts", "variables, this.#stamp", "variables"),
+  leftOut("the database file, in a receipt", "workspace/src/running/receipt.ts", "variables, stamp", "variables"),
   leftOut("--empty", recording, "if (after.empty) return", "if (false) return"),
   leftOut("an incremental's last run", recording, "keepsHistory(node) && !isStable", "false"),
   leftOut("whether an audit passed", "planner/src/decisions/check.ts", 'passed ? version : ""', "version"),

@@ -1,8 +1,8 @@
 // Words what yargs refused. Its own messages name flags without dashes, suggest no flag, and do not say what to do.
-import { didYouMean, type WhorlError } from "@whorl/core";
+import { badUsage, didYouMean, type WhorlError } from "@whorl/core";
 import type { Argv } from "yargs";
 import type { Command } from "../command.ts";
-import { badChoice, badUsage } from "./args.ts";
+import { badChoice } from "./args.ts";
 import { flagsOf, GLOBAL_FLAGS } from "./global.ts";
 
 /** How far yargs came: the words that it took for a command or a group, and that command. */

@@ -2,7 +2,7 @@
 import { hooksOf, labelOf, type Node, type QueryPort, type Relation, WhorlError } from "@whorl/core";
 import { inspectQuery, type Name, splitStatements, targetsOf } from "@whorl/sql";
 import type { Ambient } from "@whorl/warehouse";
-import type { Site } from "./orphans.ts";
+import type { PruneContext } from "./orphans.ts";
 
 const COMMENTS = /--.*|\/\*[\s\S]*?\*\/|\{#[\s\S]*?#\}/g;
 const QUOTE = "[\"'`]?";
@@ -31,18 +31,18 @@ function describe(node: Node): string {
 class Mentions {
   /** By a relation's key, the first reader that was found. */
   readonly readers = new Map<string, string>();
-  readonly #site: Site;
+  readonly #context: PruneContext;
   readonly #relations: readonly Relation[];
   readonly #ambient: Ambient;
 
-  constructor(site: Site, relations: readonly Relation[], ambient: Ambient) {
-    this.#site = site;
+  constructor(context: PruneContext, relations: readonly Relation[], ambient: Ambient) {
+    this.#context = context;
     this.#relations = relations;
     this.#ambient = ambient;
   }
 
   #note(reader: string, isRead: (relation: Relation) => boolean): void {
-    const { key } = this.#site.dialect;
+    const { key } = this.#context.dialect;
     for (const relation of this.#relations)
       if (!this.readers.has(key(relation)) && isRead(relation)) this.readers.set(key(relation), reader);
   }
@@ -53,7 +53,7 @@ class Mentions {
 
   /** A bare name counts in every schema, since a hook may set the search path. */
   #inName(reader: string, name: Name): void {
-    const { session, dialect } = this.#site;
+    const { session, dialect } = this.#context;
     const meant = session.candidates(name, this.#ambient).map(dialect.key);
     const bare = name.length === 1 && dialect.traits.schemas !== "prefix" ? name[0]?.text.toLowerCase() : undefined;
     this.#note(
@@ -63,7 +63,7 @@ class Mentions {
   }
 
   async #inSql(reader: string, sql: string): Promise<void> {
-    const { session, dialect } = this.#site;
+    const { session, dialect } = this.#context;
     for (const statement of splitStatements(sql, dialect.syntax)) {
       const { tables, foreignFunctions, unknowns } = inspectQuery(statement, dialect.syntax);
       for (const name of [...tables, ...targetsOf(statement, dialect.syntax).map((target) => target.name)])
@@ -77,7 +77,7 @@ class Mentions {
 
   /** Notes what a template asks of the warehouse, as it asks. */
   #portFor(reader: string): QueryPort {
-    const { warehouse, dialect } = this.#site;
+    const { warehouse, dialect } = this.#context;
     const noted = (relation: Relation): Relation => {
       this.#note(reader, (each) => dialect.key(each) === dialect.key(relation));
       return relation;
@@ -92,7 +92,7 @@ class Mentions {
   }
 
   async inNode(node: Node): Promise<void> {
-    const { renderer } = this.#site;
+    const { renderer } = this.#context;
     const reader = describe(node);
     const read = async (template: string, render: () => Promise<{ sql: string; header?: string }>): Promise<void> => {
       // Another `--vars` may take a branch that this render does not.
@@ -115,10 +115,13 @@ class Mentions {
 }
 
 /** By the key of each of `relations` that the project names, what names it. It renders every node, and writes nothing. */
-export async function mentionsOf(site: Site, relations: readonly Relation[]): Promise<ReadonlyMap<string, string>> {
+export async function mentionsOf(
+  context: PruneContext,
+  relations: readonly Relation[],
+): Promise<ReadonlyMap<string, string>> {
   if (relations.length === 0) return new Map();
-  const { project, session } = site;
-  const mentions = new Mentions(site, relations, await session.ambient());
+  const { project, session } = context;
+  const mentions = new Mentions(context, relations, await session.ambient());
   for (const node of project.nodes.values()) await mentions.inNode(node);
   // Only `run-operation` may call a macro, so there is nothing to render it with.
   for (const { name, package_name: owner, macro_sql: text } of project.macros.values())

@@ -1,7 +1,7 @@
 // What `prune` would drop, as plain data, and the dropping of it.
 import { didYouMean, type Schema, WhorlError } from "@whorl/core";
 import { mentionsOf } from "./mentions.ts";
-import { Claims, type Orphan, type Site, shelvesOf } from "./orphans.ts";
+import { Claims, type Orphan, type PruneContext, shelvesOf } from "./orphans.ts";
 import { mindingReaders } from "./readers.ts";
 
 export interface PruneOptions {
@@ -23,7 +23,7 @@ function namesOf({ relation: { schema, identifier }, node = "" }: Orphan): strin
 }
 
 /** Letter case and quotes count only where they tell two relations apart. */
-function named({ dialect }: Site, orphans: readonly Orphan[], typed: string): Orphan[] {
+function named({ dialect }: PruneContext, orphans: readonly Orphan[], typed: string): Orphan[] {
   const unquoted = (name: string): string => name.replaceAll(dialect.quote("").charAt(0), "");
   for (const form of [String, unquoted, (name: string): string => unquoted(name).toLowerCase()]) {
     const found = orphans.filter((orphan) => namesOf(orphan).some((name) => form(name) === form(typed)));
@@ -34,16 +34,20 @@ function named({ dialect }: Site, orphans: readonly Orphan[], typed: string): Or
   });
 }
 
-async function chosen(site: Site, orphans: readonly Orphan[], { all, names }: PruneOptions): Promise<Orphan[]> {
-  const wanted = new Set(names.flatMap((name) => named(site, orphans, name)));
+async function chosen(
+  context: PruneContext,
+  orphans: readonly Orphan[],
+  { all, names }: PruneOptions,
+): Promise<Orphan[]> {
+  const wanted = new Set(names.flatMap((name) => named(context, orphans, name)));
   if (!all && names.length > 0) return [...wanted];
   const unclaimed = orphans.filter((each) => !(wanted.has(each) || each.isClaimed || each.spared || each.caution));
   const readers = await mentionsOf(
-    site,
+    context,
     unclaimed.map(({ relation }) => relation),
   );
   return orphans.map((orphan) => {
-    const reader = readers.get(site.dialect.key(orphan.relation));
+    const reader = readers.get(context.dialect.key(orphan.relation));
     const caution = orphan.caution ?? (reader && `what ${reader} reads by name`);
     if (wanted.has(orphan) || !caution) return orphan;
     return { ...orphan, spared: orphan.spared ?? `${caution} goes only when it is named` };
@@ -51,13 +55,13 @@ async function chosen(site: Site, orphans: readonly Orphan[], { all, names }: Pr
 }
 
 /** It writes nothing. */
-export async function planPruning(site: Site, options: PruneOptions): Promise<Pruning> {
-  const { dialect, session } = site;
-  const claims = new Claims(site, options.all);
-  const shelves = await shelvesOf(site);
+export async function planPruning(context: PruneContext, options: PruneOptions): Promise<Pruning> {
+  const { dialect, session } = context;
+  const claims = new Claims(context, options.all);
+  const shelves = await shelvesOf(context);
   const found: Orphan[] = [];
   for (const shelf of shelves) found.push(...(await claims.orphans(shelf)));
-  const built = await mindingReaders(site, shelves, await chosen(site, found, options));
+  const built = await mindingReaders(context, shelves, await chosen(context, found, options));
   const tidies = options.all || options.names.length === 0;
   const orphans = [...built, ...(tidies ? shelves.flatMap((shelf) => claims.leftovers(shelf, built)) : [])];
 
@@ -72,7 +76,7 @@ export async function planPruning(site: Site, options: PruneOptions): Promise<Pr
 }
 
 /** A relation and its record go together. */
-export async function dropOrphan({ session, records }: Site, { relation, kind, node }: Orphan): Promise<void> {
+export async function dropOrphan({ session, records }: PruneContext, { relation, kind, node }: Orphan): Promise<void> {
   const unlock = await session.lock([relation]);
   try {
     await session.begin();
@@ -86,7 +90,7 @@ export async function dropOrphan({ session, records }: Site, { relation, kind, n
 }
 
 /** The engine refuses one that holds anything, a function say. */
-export async function dropSchema({ session, dialect }: Site, { database, schema }: Schema): Promise<void> {
+export async function dropSchema({ session, dialect }: PruneContext, { database, schema }: Schema): Promise<void> {
   const parts = database === null || dialect.traits.schemas === "bare" ? [schema] : [database, schema];
   await session.run(`drop schema if exists ${parts.map(dialect.quote).join(".")}`);
 }

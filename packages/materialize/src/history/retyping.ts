@@ -13,7 +13,11 @@ export interface TableRows {
 }
 
 /** Why a column cannot take its new type: the engine's refusal, or a value that would change. */
-async function castFault({ session, dialect }: Build, table: Relation, retyping: Retyping): Promise<string | undefined> {
+async function castFault(
+  { session, dialect }: Build,
+  table: Relation,
+  retyping: Retyping,
+): Promise<string | undefined> {
   try {
     const [row] = (await session.query(uncastableQuery(dialect, table, retyping))).rows;
     return row && `it holds '${String(row[0]).slice(0, SHOWN_LENGTH)}', which would change`;
