@@ -102,17 +102,16 @@ export async function betweenRunHooks(
   }
 }
 
-/** Where statements are slow, this many records are written at a time. A build that is killed does their nodes again. */
-const RECORDS_AT_ONCE = 20;
-
-async function writeWaitingRecords({ request, survey: { state }, session }: Worker): Promise<void> {
-  const rows = state.unwritten.splice(0);
-  await state.store.append(session, rows).catch((error: unknown) => {
-    if (!(error instanceof WhorlError)) throw error;
-    if (request.signal.aborted) return void state.unwritten.push(...rows);
-    const text = `${rows.length} build record(s) could not be written, so their nodes will be built again: ${error.message}`;
-    request.emit({ kind: "warning", name: "RecordsNotWritten", text: [text, error.hint ?? []].flat().join("\n") });
-  });
+async function writeLastRecords({ emit }: Request, survey: Survey, workers: Workers): Promise<void> {
+  const { waitingRecords } = workers;
+  if (waitingRecords.count === 0) return;
+  await workers
+    .use(({ session }) => waitingRecords.write(survey, session))
+    .catch((error: unknown) => {
+      if (!(error instanceof WhorlError)) throw error;
+      const text = `${waitingRecords.count} build record(s) could not be written, so their nodes will be built again: ${error.message}`;
+      emit({ kind: "warning", name: "RecordsNotWritten", text: [text, error.hint ?? []].flat().join("\n") });
+    });
 }
 
 /** Where statements are slow, one lock covers the whole selection, and is held until its last record is written. */
@@ -124,7 +123,8 @@ async function runUnits(
   results: RunResults,
 ): Promise<void> {
   const { engine, signal } = request;
-  const { state, relationIndex } = survey;
+  const { relationIndex } = survey;
+  const { waitingRecords } = workers;
   const session = engine.can.shared && engine.can.slowStatements ? await engine.connect() : undefined;
   const lock = session && new WriteLock(selectedRelations(request), { session });
   for (const id of request.selected) relationIndex.expect(id);
@@ -139,13 +139,14 @@ async function runUnits(
         for (const { unique_id: id } of unit.members) relationIndex.finish(id);
       }
       results.announceUnit(unit);
-      if (state.unwritten.length >= RECORDS_AT_ONCE) await tolerating(request, workers.use(writeWaitingRecords));
+      if (waitingRecords.areDue) await tolerating(request, workers.use((worker) => waitingRecords.write(survey, worker.session)));
     });
   } finally {
     if (signal.aborted) engine.resume();
-    if (state.unwritten.length > 0) await tolerating(request, workers.use(writeWaitingRecords));
-    await lock?.release();
-    await session?.release();
+    await writeLastRecords(request, survey, workers).finally(async () => {
+      await lock?.release();
+      await session?.release();
+    });
   }
 }
 

@@ -3,6 +3,7 @@ import type { CheckContext } from "@whorl/audit";
 import type { Node, RefOverride } from "@whorl/core";
 import type { Asker, Survey } from "@whorl/survey";
 import { type Session, StatementError } from "@whorl/warehouse";
+import { WaitingRecords } from "./publish/waiting-records.ts";
 import type { Request } from "./request.ts";
 import { Watcher } from "./templates/watcher.ts";
 import { viewQueries } from "./view-queries.ts";
@@ -14,11 +15,14 @@ export class Worker {
   readonly session: Session;
   readonly watcher: Watcher;
   readonly checks: CheckContext;
+  /** Where records may wait, the list that all the build's workers share. */
+  readonly waitingRecords: WaitingRecords | undefined;
   /** The nodes whose new rows this session sees, and others do not yet. */
   readonly drafted = new Set<string>();
 
-  constructor(id: number, request: Request, survey: Survey, session: Session) {
+  constructor(id: number, request: Request, survey: Survey, session: Session, waitingRecords?: WaitingRecords) {
     this.id = id;
+    this.waitingRecords = waitingRecords;
     this.request = request;
     this.survey = survey;
     this.session = session;
@@ -72,6 +76,7 @@ export class Worker {
 
 /** Keeps a session for each worker, so that one is not taken and prepared for every node. */
 export class Workers {
+  readonly waitingRecords = new WaitingRecords();
   readonly #request: Request;
   readonly #survey: Survey;
   readonly #preamble: readonly string[];
@@ -97,7 +102,7 @@ export class Workers {
         if (!(error instanceof StatementError)) throw error;
       });
     }
-    return new Worker(id, this.#request, this.#survey, session);
+    return new Worker(id, this.#request, this.#survey, session, this.waitingRecords);
   }
 
   /** A session whose settings a node has changed, or whose temporary tables will not go, is not used again as it is. */

@@ -14,7 +14,6 @@ test.each([
   ["--empty", unbuilt(), { empty: true }, "empty"],
   ["a read of an unknown", unbuilt({ inputs: inputsOf({}, { unknowns: [{}] }) }), {}, "unversioned input"],
   ["a read of a pending node", unbuilt({ inputs: inputsOf({}, { awaited: ["a"] }) }), {}, "unversioned input"],
-  ["an input that changed meanwhile", unbuilt(), { inputsChanged: true }, "input changed during build"],
   ["one batch of several", updated(), { unsettled: "between batches" }, "between batches"],
   ["an incremental model's first run", unbuilt({ node: incremental() }), {}, "first run"],
   ["a run that changed rows", updated(), NEW_ROWS, "changed rows"],

@@ -23,8 +23,6 @@ export interface Draft {
 
 export class StateCache extends StateReader {
   declare readonly store: StateStore;
-  /** Records that are current in memory, and wait to be appended together. */
-  readonly unwritten: FingerprintRow[] = [];
   readonly #mask: Mask;
   readonly #invocationId: string;
   #creatingWindows: Promise<unknown> = Promise.resolve();

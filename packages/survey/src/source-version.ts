@@ -4,7 +4,7 @@ import type { ReadSession } from "@whorl/warehouse";
 import type { SurveyContext } from "./context.ts";
 import { readOnlyPort } from "./read-only-port.ts";
 
-export type SourceVersion = { readonly version: string; readonly monotonic: boolean } | Unknown;
+export type SourceVersion = { readonly version: string; readonly isChecksum: boolean } | Unknown;
 
 export function declaresVersion(source: SourceNode | undefined): source is SourceNode {
   return typeof source?.config.data_version === "string";
@@ -24,7 +24,7 @@ export async function declaredVersion(
   const text = JSON.stringify([sql, columns, rows], (_key, cell: unknown) =>
     typeof cell === "bigint" ? String(cell) : cell,
   );
-  return { version: context.hash(text), monotonic: false };
+  return { version: context.hash(text), isChecksum: true };
 }
 
 export async function measuredVersion(

@@ -123,19 +123,24 @@ export class Survey<State extends StateReader = StateCache> implements SurveySco
     };
   }
 
-  /** Whether the inputs are still as surveyed, now that they have been read. If not, nobody knows which rows were read. */
-  async inputsHeld(surveyed: Surveyed, reader: Reader): Promise<boolean> {
-    const { inputs } = surveyed;
-    const token = await reader.session.outsideWrites();
+  /** Those of these nodes whose inputs, which have now been read, are no longer as they were surveyed. */
+  async withChangedInputs(nodes: readonly Surveyed[], reader: Reader): Promise<Surveyed[]> {
+    const { session } = reader;
+    const token = await session.outsideWrites();
     if (token === undefined) {
-      await this.state.refresh(reader.session, inputs.leaves);
-      this.versions.forget(inputs.leaves);
+      const leaves = [...new Set(nodes.flatMap(({ inputs }) => inputs.leaves))];
+      await this.state.refresh(session, leaves);
+      this.versions.forget(leaves);
+      if (nodes.length > 1) await this.versions.measureTogether(session, leaves.filter((leaf) => !this.state.record(leaf)));
     } else if (token !== this.#outsideWrites) {
       this.#outsideWrites = token;
       this.versions.forget();
     }
-    if (surveyed.epoch === this.versions.epoch) return true;
-    const now = await this.#inputs(surveyed, reader);
-    return canonicalJson(now.inputs.versions) === canonicalJson(inputs.versions);
+    const changed: Surveyed[] = [];
+    for (const surveyed of nodes) {
+      const now = surveyed.epoch === this.versions.epoch ? surveyed : await this.#inputs(surveyed, reader);
+      if (now !== surveyed && canonicalJson(now.inputs.versions) !== canonicalJson(surveyed.inputs.versions)) changed.push(surveyed);
+    }
+    return changed;
   }
 }

@@ -20,8 +20,10 @@ export interface Reader {
 
 export interface InputVersions extends Inputs {
   readonly readsSelf: boolean;
-  /** The tables that are read in the end, where their version could change and change back. They are checked again after a write. */
+  /** The tables that are read in the end. They are checked again after a write. */
   readonly leaves: readonly Relation[];
+  /** Whether any of those is a source whose version follows from its rows alone. */
+  readonly hasChecksums?: boolean;
 }
 
 interface Version extends Omit<InputVersions, "versions"> {
@@ -58,6 +60,7 @@ function combine(
     unknowns: distinct([...own, ...all.flatMap(({ unknowns }) => unknowns)]),
     awaited: [...new Set(all.flatMap(({ awaited }) => awaited))],
     leaves: [...new Set(all.flatMap(({ leaves }) => leaves))],
+    hasChecksums: all.some(({ hasChecksums }) => hasChecksums),
     emptied: all.find(({ emptied }) => emptied)?.emptied,
     readsSelf: all.some(({ readsSelf }) => readsSelf),
     provisional: all.some(({ provisional }) => provisional),
@@ -190,8 +193,8 @@ export class Versions {
       return { ...version, emptied: emptied ?? version.emptied };
     }
     if (session.tableVersions) {
-      // If it fails, each source is measured alone, by the session that needs it.
-      this.#batchMeasurement ??= this.#measureTogether(session).catch(() => {});
+      const { renderer } = this.#context;
+      this.#batchMeasurement ??= this.measureTogether(session, this.#relationIndex.awaitedSources().map((each) => renderer.resolve(each)));
       await this.#batchMeasurement;
     }
     const take = (): Promise<SourceVersion> => {
@@ -205,25 +208,23 @@ export class Versions {
     const taken = await (this.#sources.get(key)?.catch(take) ?? take());
     return "kind" in taken
       ? unknown(taken)
-      : { ...PLAIN, value: taken.version, leaves: taken.monotonic ? [] : [relation] };
+      : { ...PLAIN, value: taken.version, leaves: [relation], hasChecksums: taken.isChecksum };
   }
 
-  /** Where round trips count, the source tables that this build's nodes read are measured together. */
-  async #measureTogether(session: ReadSession): Promise<void> {
-    const { renderer, engine } = this.#context;
-    const due = this.#relationIndex
-      .awaitedSources()
-      .filter((source) => !declaresVersion(source))
-      .map((source) => renderer.resolve(source))
-      .filter((relation) => this.#state.entry(relation)?.kind === "table");
+  /** Measures source tables in few round trips, where the engine can. Those that this fails for are measured alone. */
+  async measureTogether(session: ReadSession, sources: readonly Relation[]): Promise<void> {
+    const { key } = this.#context.engine.dialect;
+    const due = sources.filter(
+      (source) => this.#state.entry(source)?.kind === "table" && !declaresVersion(this.#relationIndex.source(key(source))),
+    );
     const { epoch } = this;
     while (due.length > 0) {
       const some = due.splice(0, SOURCES_AT_ONCE);
-      const versions = await session.tableVersions?.(some);
+      const versions = await session.tableVersions?.(some).catch(() => undefined);
       for (const [at, relation] of some.entries()) {
         const measured = epoch === this.epoch ? versions?.[at] : undefined;
         if (measured && "version" in measured)
-          this.#sources.set(engine.dialect.key(relation), Promise.resolve(measured));
+          this.#sources.set(key(relation), Promise.resolve(measured));
       }
     }
   }

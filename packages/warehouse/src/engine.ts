@@ -108,8 +108,8 @@ export interface Seal {
 }
 
 export type TableVersion =
-  /** `monotonic` says that the version never returns to an earlier value, so it need not be taken again after a read. */
-  | { readonly version: string; readonly monotonic: boolean }
+  /** A checksum comes back whenever the rows do. Any other version does only if the table is rolled back. */
+  | { readonly version: string; readonly isChecksum: boolean }
   /** Why there is none, in a user's words: "has over 50,000,000 rows". */
   | { readonly unknown: string; readonly tooLarge?: boolean };
 

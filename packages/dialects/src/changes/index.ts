@@ -1,7 +1,8 @@
 // Changes to the rows and columns of a table that keeps its history, as pure text.
-export { allOf, type Key, type Method, type RowChange, SOURCE, unless } from "./change.ts";
+export { allOf, DEST, type Key, type Method, type RowChange, SOURCE, unless } from "./change.ts";
 export * from "./columns.ts";
 export * from "./cursor.ts";
 export { columnSql, deleteByKeyStatement, faultyKeysQuery, findColumn, hasKeyAmong } from "./keys.ts";
+export { upsertStatements } from "./merge.ts";
 export { changeStatements, deltaQuery, outcomeQuery, rivalsQuery, type Shape } from "./rows.ts";
 export * from "./snapshot.ts";

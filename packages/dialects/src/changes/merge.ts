@@ -9,46 +9,65 @@ export function mergeCondition(dialect: Dialect, { key, predicates }: Merge): st
   return allOf([...matches, ...predicates]);
 }
 
-/** What follows `from` to give the delta's rows that are inserted, under the alias `SOURCE`. */
-export function unmatchedRows(dialect: Dialect, { target, delta, method }: RowChange<Merge>): string {
-  const [source, dest] = [`${dialect.name(delta)} as ${SOURCE}`, `${dialect.name(target)} as ${DEST}`];
-  const on = mergeCondition(dialect, method);
-  const { rowId } = dialect.traits;
+/** A merge with every part as SQL, since a project's macro may name either side by any text. */
+export interface Upsert {
+  readonly target: string;
+  readonly source: string;
+  readonly columns: readonly string[];
+  readonly on: string;
+  /** Whether `on` has conditions besides the key. */
+  readonly hasPredicates: boolean;
+  readonly updates: readonly (readonly [column: string, value: string])[];
+  readonly updateWhen?: string;
+  readonly insertWhen?: string;
+}
+
+export function upsertOf(dialect: Dialect, { target, delta, columns, method }: RowChange<Merge>): Upsert {
+  return {
+    ...method,
+    target: dialect.name(target),
+    source: dialect.name(delta),
+    columns: columns.map(({ name }) => dialect.quote(name)),
+    on: mergeCondition(dialect, method),
+    hasPredicates: method.predicates.length > 0,
+    updates: [...method.updates].map(([name, value]) => [dialect.quote(name), value]),
+  };
+}
+
+/** What follows `from` to give the source's rows that are inserted, under the alias `SOURCE`. */
+export function unmatchedRows({ traits: { rowId } }: Dialect, { target, source, on, insertWhen }: Upsert): string {
+  const [from, dest] = [`${source} as ${SOURCE}`, `${target} as ${DEST}`];
   const unmatched = rowId
-    ? `${SOURCE}.${rowId} not in (select ${SOURCE}.${rowId} from ${source} join ${dest} on ${on})`
+    ? `${SOURCE}.${rowId} not in (select ${SOURCE}.${rowId} from ${from} join ${dest} on ${on})`
     : `not exists (select 1 from ${dest} where ${on})`;
-  return `${source} where ${allOf([unmatched, ...(method.insertWhen ? [method.insertWhen] : [])])}`;
+  return `${from} where ${allOf([unmatched, ...(insertWhen ? [insertWhen] : [])])}`;
+}
+
+export function upsertStatements(dialect: Dialect, upsert: Upsert): string[] {
+  const { target, source, columns, on, updates } = upsert;
+  const [names, values] = [columns.join(", "), columns.map((name) => `${SOURCE}.${name}`).join(", ")];
+  const assignments = updates.map(([name, value]) => `${name} = ${value}`).join(", ");
+  const and = (condition: string | undefined): string => (condition ? ` and (${condition})` : "");
+
+  if (dialect.traits.hasMerge) {
+    const clauses = [
+      `merge into ${target} as ${DEST} using ${source} as ${SOURCE} on ${on}`,
+      ...(assignments ? [`when matched${and(upsert.updateWhen)} then update set ${assignments}`] : []),
+      `when not matched${and(upsert.insertWhen)} then insert (${names}) values (${values})`,
+    ];
+    return [clauses.join("\n")];
+  }
+  const insert = `insert into ${target} (${names})\nselect ${values} from ${unmatchedRows(dialect, upsert)}`;
+  if (!assignments) return [insert];
+  const update = `update ${target} as ${DEST} set ${assignments}\nfrom ${source} as ${SOURCE} where (${on})${and(upsert.updateWhen)}`;
+  // An update can make a row fail a predicate, and it would then be inserted too. A row inserted first is updated to itself.
+  if (!upsert.hasPredicates) return [update, insert];
+  if (updates.every(([name, value]) => value === `${SOURCE}.${name}`)) return [insert, update];
+  throw new WhorlError("UNSUPPORTED", `${dialect.type} cannot merge with both predicates and set expressions`);
 }
 
 export function mergeStatements(dialect: Dialect, change: RowChange<Merge>): string[] {
   const unkeyed = unkeyedRows(change.method);
   const deletion = unkeyed ? [`delete from ${dialect.name(change.target)} where ${unkeyed}`] : [];
-  return [...deletion, ...upsertStatements(dialect, change)];
-}
-
-function upsertStatements(dialect: Dialect, change: RowChange<Merge>): string[] {
-  const { method } = change;
-  const [target, source] = [dialect.name(change.target), `${dialect.name(change.delta)} as ${SOURCE}`];
-  const names = change.columns.map(({ name }) => dialect.quote(name));
-  const values = names.map((name) => `${SOURCE}.${name}`).join(", ");
-  const assignments = [...method.updates].map(([name, value]) => `${dialect.quote(name)} = ${value}`).join(", ");
-  const on = mergeCondition(dialect, method);
-  const and = (condition: string | undefined): string => (condition ? ` and (${condition})` : "");
-
-  if (dialect.traits.hasMerge) {
-    const clauses = [
-      `merge into ${target} as ${DEST} using ${source} on ${on}`,
-      ...(assignments ? [`when matched${and(method.updateWhen)} then update set ${assignments}`] : []),
-      `when not matched${and(method.insertWhen)} then insert (${names.join(", ")}) values (${values})`,
-    ];
-    return [clauses.join("\n")];
-  }
-  const insert = `insert into ${target} (${names.join(", ")})\nselect ${values} from ${unmatchedRows(dialect, change)}`;
-  if (!assignments) return [insert];
-  const update = `update ${target} as ${DEST} set ${assignments}\nfrom ${source} where (${on})${and(method.updateWhen)}`;
-  // An update can make a row fail a predicate, and it would then be inserted too. A row inserted first is updated to itself.
-  if (method.predicates.length === 0) return [update, insert];
-  if ([...method.updates].every(([name, value]) => value === `${SOURCE}.${dialect.quote(name)}`))
-    return [insert, update];
-  throw new WhorlError("UNSUPPORTED", `${dialect.type} cannot merge with both predicates and set expressions`);
+  return [...deletion, ...upsertStatements(dialect, upsertOf(dialect, change))];
 }

@@ -3,7 +3,7 @@ import type { Column } from "@whorl/core";
 import type { Dialect } from "../dialect.ts";
 import { allOf, DEST, type Merge, type RowChange, SOURCE, unless } from "./change.ts";
 import { hasKeyAmong, unkeyedRows } from "./keys.ts";
-import { mergeCondition, mergeStatements, unmatchedRows } from "./merge.ts";
+import { mergeCondition, mergeStatements, unmatchedRows, upsertOf } from "./merge.ts";
 import { insertStatement, replaceStatements, unreplacedRows } from "./replace.ts";
 
 /** The target's columns now, and once any new ones are added. */
@@ -77,7 +77,7 @@ export function outcomeQuery(dialect: Dialect, change: RowChange, shape: Shape):
   const inserted = selectList(dialect, shape.after, (column) => valueFor(dialect, column, columns, SOURCE));
   return [
     `select ${updated} from ${withUpdates(dialect, { ...change, method })}`,
-    `select ${inserted} from ${unmatchedRows(dialect, { ...change, method })}`,
+    `select ${inserted} from ${unmatchedRows(dialect, upsertOf(dialect, { ...change, method }))}`,
   ].join("\nunion all\n");
 }
 

@@ -134,7 +134,8 @@ export class NodeBuild implements Member {
       areApplied: this.#isCustom,
       checksumLimit: isUnfinished && surveyed.hooks.writesRows ? 0 : (written.checksumLimit ?? Infinity),
       sql: surveyed.kept?.sql,
-      record: (sealed) => recordOf(worker.survey, surveyed, worker.asker(node), { ...facts, ...sealed }, buildId),
+      surveyed,
+      record: (sealed) => recordOf(worker.survey.context, surveyed, { ...facts, ...sealed }, buildId),
     };
   }
 

@@ -2,6 +2,7 @@
 import type { GrantsAndComments, RefOverride, RelationKind, WhorlError } from "@whorl/core";
 import type { Change, StagingNeed, Written } from "@whorl/materialize";
 import type { BuildRecord } from "@whorl/planner";
+import type { Surveyed } from "@whorl/survey";
 import type { Seal } from "@whorl/warehouse";
 import type { NodeWork } from "./node-work.ts";
 
@@ -18,7 +19,9 @@ export interface Recording {
   readonly checksumLimit: number;
   /** The SQL that state keeps with the record. */
   readonly sql?: string;
-  record(sealed: Seal & { readonly kind: RelationKind }): Promise<BuildRecord> | BuildRecord;
+  /** For rows that were just computed: the survey whose inputs must not have changed while they were read. */
+  readonly surveyed?: Surveyed;
+  record(sealed: Seal & { readonly kind: RelationKind }): BuildRecord;
 }
 
 /** One relation of a group. */

@@ -1,12 +1,11 @@
 // Every write of a relation goes through here. A group is staged, audited, and then published with its records, or not at all.
 import { WhorlError } from "@whorl/core";
 import type { Written } from "@whorl/materialize";
-import type { Draft } from "@whorl/state";
 import { type Capabilities, StatementError } from "@whorl/warehouse";
 import type { Worker } from "../worker.ts";
 import { applyChange, workTableOf } from "./apply.ts";
 import type { Group, Member, Stop } from "./group.ts";
-import { canWait, draftRecord, withWindowsLogged } from "./recording.ts";
+import { type Drafted, draftRecord, withWindowsLogged } from "./recording.ts";
 import { Staging } from "./staging.ts";
 
 export interface Publication {
@@ -35,8 +34,7 @@ export class Publisher {
   readonly #published = new Map<Member, Written | undefined>();
   /** The members that have been written, and their records, since the last point that nothing can undo. */
   readonly #written = new Map<Member, Written | undefined>();
-  readonly #drafts: Draft[] = [];
-  readonly #canWait = new Set<Draft>();
+  readonly #drafts: Drafted[] = [];
   /** Whose error it would be; nobody's while audits run. */
   #current: Member | undefined;
 
@@ -118,13 +116,12 @@ export class Publisher {
     const draft = recording && (await draftRecord(work, recording));
     if (!draft) return;
     this.#drafts.push(draft);
-    if (canWait(work)) this.#canWait.add(draft);
     this.#worker.drafted.add(work.node.unique_id);
   }
 
   async #saveRecords(): Promise<void> {
     const { survey, session } = this.#worker;
-    const rows = this.#drafts.flatMap((draft) => (this.#canWait.has(draft) ? [] : draft.row));
+    const rows = this.#drafts.flatMap((draft) => (draft.waits ? [] : draft.row));
     if (rows.length > 0) await survey.state.store.append(session, rows);
   }
 
@@ -132,7 +129,7 @@ export class Publisher {
     for (const [member, written] of this.#written) this.#published.set(member, written);
     this.#written.clear();
     for (const draft of this.#drafts.splice(0))
-      if (this.#canWait.has(draft)) this.#worker.survey.state.unwritten.push(draft.row);
+      if (draft.waits) this.#worker.waitingRecords?.add(draft);
   }
 
   async #rollBack(): Promise<void> {

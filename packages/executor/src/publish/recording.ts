@@ -2,6 +2,8 @@
 import { countRows, hasMoreRowsThan, type Written } from "@whorl/materialize";
 import { type Draft, WindowLog } from "@whorl/state";
 import type { Recording } from "./group.ts";
+import { type BuildRecord, dependsOnRowsRead, withInputChanged } from "@whorl/planner";
+import type { WaitingRecord } from "./waiting-records.ts";
 import type { NodeWork } from "./node-work.ts";
 
 /** Logs a cursor model's windows, and counts its rows where its record is to carry them. */
@@ -22,9 +24,22 @@ async function isWorthChecksum({ worker, relation }: NodeWork, limit: number): P
   return limit === Infinity || (limit > 0 && !(await hasMoreRowsThan(worker.checks, relation, limit)));
 }
 
+export interface Drafted extends Draft, WaitingRecord {
+  /** Whether it is to be written later, with others. */
+  readonly waits: boolean;
+}
+
+/**
+ * A record may wait if the build's lock covers it, and its loss would cost no more than a rebuild. That is not so for
+ * history, nor for a table that `--empty` has left without rows.
+ */
+function canWait({ worker, relation }: NodeWork, { rebuildable, emptied }: BuildRecord): boolean {
+  return worker.waitingRecords !== undefined && worker.survey.state.isLocked(relation) && rebuildable === true && !emptied;
+}
+
 /** Undefined where a post-hook has dropped the relation. */
-export async function draftRecord(work: NodeWork, recording: Recording): Promise<Draft | undefined> {
-  const { worker, relation } = work;
+export async function draftRecord(work: NodeWork, recording: Recording): Promise<Drafted | undefined> {
+  const { worker, relation, node } = work;
   const { survey, session } = worker;
   const { grantsAndComments } = recording;
   const kind = worker.watcher.reshaped ? (await session.find(relation))?.kind : recording.kind;
@@ -33,15 +48,14 @@ export async function draftRecord(work: NodeWork, recording: Recording): Promise
     await work.step("promote", () => session.grantAndComment(relation, kind, grantsAndComments));
   const checksum = kind !== "view" && (await isWorthChecksum(work, recording.checksumLimit));
   const seal = await session.seal(relation, kind, { checksum, commented: grantsAndComments.comment !== undefined });
-  return survey.state.draft(relation, await recording.record({ ...seal, kind }), recording.sql);
-}
 
-/**
- * Whether the record that was just drafted may be written later, with others. It must be under the build's lock, and its
- * loss must cost no more than a rebuild. That is not so for history, nor for a table that `--empty` has left without rows.
- */
-export function canWait({ worker, relation }: NodeWork): boolean {
-  const { state } = worker.survey;
-  const record = state.record(relation);
-  return state.isLocked(relation) && record?.rebuildable === true && !record.emptied;
+  let record = recording.record({ ...seal, kind });
+  const waits = canWait(work, record);
+  let unchecked = dependsOnRowsRead(record) ? recording.surveyed : undefined;
+  // A checksum comes back as soon as its rows do, so it is taken again at once.
+  if (unchecked && (!waits || unchecked.inputs.hasChecksums)) {
+    if ((await survey.withChangedInputs([unchecked], worker.asker(node)))[0]) record = withInputChanged(record);
+    unchecked = undefined;
+  }
+  return { ...survey.state.draft(relation, record, recording.sql), waits, unchecked };
 }

@@ -46,8 +46,6 @@ export interface AfterWrite extends WriteFacts {
   readonly isPlainView: boolean;
   /** Whether the invocation has `--empty`. */
   readonly empty: boolean;
-  /** Whether an input's version changed between the survey and the end of the write. */
-  readonly inputsChanged?: boolean;
   /** Unique to this write. Rows that have no checksum take their data version from it. */
   readonly buildId: string;
   readonly builder: Builder | undefined;
@@ -78,8 +76,8 @@ function whyUnsettled(before: BeforeWrite, after: AfterWrite): Unsettled | undef
   if (after.empty) return "empty";
   if (inputs.unknowns.length + inputs.awaited.length > 0) return "unversioned input";
   const isStable = recordOfSameRows(before, after) !== undefined || (after.converged && !hooks.writesRows);
-  if (keepsHistory(node) && !isStable) return incremental ? "changed rows" : "first run";
-  return after.inputsChanged ? "input changed during build" : undefined;
+  if (!keepsHistory(node) || isStable) return undefined;
+  return incremental ? "changed rows" : "first run";
 }
 
 /** The part of a record that a skipped node can renew. */
@@ -103,6 +101,16 @@ export function recordAfterWrite(before: BeforeWrite, after: AfterWrite, hash: H
     emptied: (!incremental && (after.empty || (!isPlainView && inputs.emptied !== undefined))) || undefined,
     rebuildable: historyOf(node) === undefined && !before.readsItself,
   };
+}
+
+/** Whether a new record holds only if its inputs did not change while they were read. A view has read no rows. */
+export function dependsOnRowsRead({ unsettled, footprint }: BuildRecord): boolean {
+  return unsettled === undefined && footprint === undefined;
+}
+
+/** Nobody knows which rows such a build read, so the next must not skip it. */
+export function withInputChanged(record: BuildRecord): BuildRecord {
+  return { ...record, unsettled: record.unsettled ?? "input changed during build" };
 }
 
 /** The record of a skipped node after a refresh, which gave its relation this stamp. */

@@ -231,7 +231,7 @@ export class DuckdbSession extends BaseSession implements Session {
   async tableVersion(relation: Relation): Promise<TableVersion> {
     const [rows] = await texts(this.#ask, `select count(*) from ${duckdb.name(relation)}`);
     if (Number(rows) > SOURCE_ROWS) return { unknown: "has over 100,000,000 rows", tooLarge: true };
-    return { version: `${await this.checksum(relation)}`, monotonic: false };
+    return { version: `${await this.checksum(relation)}`, isChecksum: true };
   }
 
   async checksum(relation: Relation): Promise<string | undefined> {

@@ -48,7 +48,7 @@ export async function versionOf(ask: Ask, relation: Relation, hash: Hash): Promi
      end as rows
      from whole, pg_class c where c.oid = ${oidOf(relation)}`,
   );
-  if (found?.rows) return { version: hash(`${found.shape} ${found.rows}`), monotonic: false };
+  if (found?.rows) return { version: hash(`${found.shape} ${found.rows}`), isChecksum: true };
   return found?.is_foreign === "true"
     ? { unknown: "is a foreign table" }
     : { unknown: "is over 10 GB", tooLarge: true };
@@ -66,7 +66,7 @@ export async function smallVersionsOf(
   );
   const versions: TableVersion[] = [];
   for (const { at, shape, rows } of await records<"at" | "shape" | "rows">(ask, queries.join("\nunion all "))) {
-    versions[Number(at)] = { version: hash(`${shape} ${rows}`), monotonic: false };
+    versions[Number(at)] = { version: hash(`${shape} ${rows}`), isChecksum: true };
   }
   return versions;
 }

@@ -208,7 +208,7 @@ export class SqliteSession extends BaseSession implements Session {
     return this.#inspect(relation, (entry) => {
       if (isVirtual(entry)) return { unknown: "is a virtual table" };
       if (this.#exceeds(entry, SOURCE_ROWS)) return { unknown: "has over 5,000,000 rows", tooLarge: true };
-      return { version: this.#checksum(entry), monotonic: false };
+      return { version: this.#checksum(entry), isChecksum: true };
     });
   }
 

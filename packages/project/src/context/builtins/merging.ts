@@ -1,13 +1,10 @@
 // The built-in macros that give the SQL of an incremental write, for custom strategies and materializations.
-import { clauseMergeStatement, MERGE_KEYS } from "@whorl/dialects";
+import { allOf, clauseMergeStatement, DEST, MERGE_KEYS, SOURCE, upsertStatements } from "@whorl/dialects";
 import { getAttribute, getItem, str, truthy, type Value } from "@whorl/jinja";
 import { isAbsent, listOf, valueFrom } from "../data.ts";
 import type { NodeContext } from "../node-context.ts";
 import { type Builtin, dispatched, plain } from "./builtin.ts";
 
-/** Users' predicates name the two sides as dbt does. */
-const SOURCE = "DBT_INTERNAL_SOURCE";
-const DEST = "DBT_INTERNAL_DEST";
 const MERGE_PARAMETERS = ["target", "source", "unique_key", "dest_columns", "incremental_predicates"] as const;
 
 function nameOf(column: Value): string {
@@ -57,26 +54,18 @@ function merge(context: NodeContext, target: Value, source: Value, key: Value, c
       config: Object.fromEntries(MERGE_KEYS.map((name) => [name, context.config(name) ?? null])),
     });
   }
-  const insert = insertion(context, target, source, columns);
-  if (!truthy(key)) return insert;
+  if (!truthy(key)) return insertion(context, target, source, columns);
   const matches = listOf(key).map((part) => `${SOURCE}.${str(part)} = ${DEST}.${str(part)}`);
-  const on = `(${[...matches, ...listOf(only).map(str)].join(") and (")})`;
   const setting = (name: string): Value => valueFrom(context.config(name));
-  const changes = updatedColumns(context, setting("merge_update_columns"), setting("merge_exclude_columns"), columns)
-    .map((name) => `${name} = ${SOURCE}.${name}`)
-    .join(", ");
-  const [into, from] = [`${str(target)} as ${DEST}`, `${str(source)} as ${SOURCE}`];
-  const { hasMerge, rowId } = context.dialect.traits;
-  if (!hasMerge) {
-    const missing = `${insert} where ${rowId} not in (select ${SOURCE}.${rowId} from ${from} join ${into} on ${on})`;
-    return `${missing};\nupdate ${into} set ${changes} from ${from} where ${on}`;
-  }
-  const names = quoted(context, columns);
-  return [
-    `merge into ${into} using ${from} on ${on}`,
-    `when matched then update set ${changes}`,
-    `when not matched then insert (${names.join(", ")}) values (${names.map((name) => `${SOURCE}.${name}`).join(", ")})`,
-  ].join("\n");
+  const updated = updatedColumns(context, setting("merge_update_columns"), setting("merge_exclude_columns"), columns);
+  return upsertStatements(context.dialect, {
+    target: str(target),
+    source: str(source),
+    columns: quoted(context, columns),
+    on: allOf([...matches, ...listOf(only).map(str)]),
+    hasPredicates: listOf(only).length > 0,
+    updates: updated.map((name) => [name, `${SOURCE}.${name}`]),
+  }).join(";\n");
 }
 
 /** `get_incremental_NAME_sql`, which hands these entries of its one argument to another macro. */
