@@ -177,5 +177,5 @@ export function project({ engine = "duckdb", files = {}, from, config, profile, 
       return all;
     });
 
-  return { dir, engine, cli, schemas, outputs, write, read, run, ok, sql, rows, contents };
+  return { dir, engine, cli: runCli, schemas, outputs, write, read, run, ok, sql, rows, contents };
 }
