@@ -2,7 +2,7 @@
 import type { CheckContext } from "@whorl/audit";
 import type { Node, RefOverride } from "@whorl/core";
 import type { Draft } from "@whorl/state";
-import type { Asker, Survey } from "@whorl/survey";
+import type { Survey, SurveyOptions } from "@whorl/survey";
 import { type Session, StatementError } from "@whorl/warehouse";
 import { viewQueries } from "./lifecycle/view-queries.ts";
 import type { Request } from "./request.ts";
@@ -35,7 +35,7 @@ export class Worker {
     return this.watcher.promoting && this.request.engine.can.transactions;
   }
 
-  asker(node: Node, overrides?: ReadonlyMap<string, RefOverride>): Asker {
+  asker(node: Node, overrides?: ReadonlyMap<string, RefOverride>): SurveyOptions {
     return { session: this.session, warehouse: this.watcher.portFor(node), drafted: this.drafted, overrides };
   }
 

@@ -60,7 +60,7 @@ test.each([
   ["a view", unbuilt({ footprint }), VIEW, { footprint }],
   [
     "a view whose SQL is private",
-    unbuilt({ footprint, kept: { isTemplate: true } }),
+    unbuilt({ footprint, storedSql: { isTemplate: true } }),
     VIEW,
     { keepsTemplate: true, footprint: { unknowns: [{ text: "read_csv(…)" }] } },
   ],

@@ -107,7 +107,7 @@ function plans(
   const table = tableWith({ seen, ...memory });
   const facts = {
     ...{ ...unedited, record: table.record, clock: day(20), inputs: [input], isZoned: false },
-    footing: progressByLog(MEMORY, log) ?? NO_PROGRESS,
+    progress: progressByLog(MEMORY, log) ?? NO_PROGRESS,
     upstream: upstreamOf([], {}, false),
     history: rowHistoryOf(table, [{ id: "raw", extent: input, gaps: [] }]),
     ...changes,

@@ -102,7 +102,7 @@ export class StateReader {
     const readable = [...schemas].filter(({ state }) => state === "read");
     const keys = relations.map((relation) => this.rowKey(relation));
     if (!(await this.readRows(session, readable, keys))) return false;
-    for (const relation of relations) this.doubt(relation);
+    for (const relation of relations) this.invalidate(relation);
     await this.load(session, relations);
     return true;
   }
@@ -116,7 +116,7 @@ export class StateReader {
   }
 
   /** Has the catalog read again before this relation, or any, is next looked up. */
-  doubt(relation?: Relation): void {
+  invalidate(relation?: Relation): void {
     if (relation) this.written.delete(this.dialect.key(relation));
     for (const cached of relation ? [this.cached(relation)] : this.#schemas.values()) if (cached) cached.stale = true;
   }

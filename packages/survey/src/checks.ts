@@ -13,7 +13,7 @@ import {
 import { type CheckFacts, configParts, decideCheck, type Footprint, hashEntries } from "@whorl/planner";
 import { renderIfPossible, withoutTrustedReads } from "./define.ts";
 import { readSql } from "./reading.ts";
-import type { Asker, SurveyScope } from "./scope.ts";
+import type { SurveyOptions, SurveyScope } from "./scope.ts";
 
 export interface SurveyedCheck<N extends Node = AuditNode | UnitTestNode> {
   readonly node: N;
@@ -30,11 +30,16 @@ interface CheckContent {
   readonly footprints: readonly Footprint[];
 }
 
-async function factsOf(survey: SurveyScope, node: Node, asker: Asker, content: CheckContent): Promise<CheckFacts> {
+async function factsOf(
+  survey: SurveyScope,
+  node: Node,
+  options: SurveyOptions,
+  content: CheckContent,
+): Promise<CheckFacts> {
   const { hash, invocation } = survey.context;
   const { label, home } = survey.relationIndex;
   const { rendered, parts, footprints } = content;
-  const inputs = await survey.versions.gather(asker, footprints, rendered?.reads.nodes ?? []);
+  const inputs = await survey.versions.gather(options, footprints, rendered?.reads.nodes ?? []);
   const isRendered = rendered !== undefined;
   const isKnown = isRendered && inputs.unknowns.length + inputs.awaited.length === 0;
   const version = isKnown ? hashEntries({ ...inputs.versions, "": survey.settings }, hash) : "";
@@ -42,47 +47,55 @@ async function factsOf(survey: SurveyScope, node: Node, asker: Asker, content: C
   return { node, invocation, definition: hashEntries(parts, hash), version, inputs, isRendered, last, label };
 }
 
-async function hasFailuresTable(survey: SurveyScope, node: AuditNode, asker: Asker): Promise<boolean | undefined> {
+async function hasFailuresTable(
+  survey: SurveyScope,
+  node: AuditNode,
+  options: SurveyOptions,
+): Promise<boolean | undefined> {
   if (!storesFailures(node, survey.context.invocation)) return undefined;
-  await survey.state.load(asker.session, [relationOf(node)]);
+  await survey.state.load(options.session, [relationOf(node)]);
   return survey.state.entry(relationOf(node)) !== undefined;
 }
 
 export async function surveyAudit(
   survey: SurveyScope,
   node: AuditNode,
-  asker: Asker,
+  options: SurveyOptions,
 ): Promise<SurveyedCheck<AuditNode> & { readonly rendered: Rendered }> {
   const { context } = survey;
-  const { warehouse, overrides } = asker;
+  const { warehouse, overrides } = options;
   if (node.whorl.fault) throw new WhorlError("CANNOT_RUN", node.whorl.fault, { place: node.whorl });
   const rendered = await context.renderer.render(node, { warehouse, overrides, empty: context.invocation.empty });
   const { hash, footprint } = readSql(context, rendered.sql);
   const parts = configParts(node, context.hash);
   parts.sql = hash;
   if (rendered.header) parts.header = readSql(context, rendered.header).hash;
-  const facts = await factsOf(survey, node, asker, { rendered, parts, footprints: [footprint] });
+  const facts = await factsOf(survey, node, options, { rendered, parts, footprints: [footprint] });
   const action = decideCheck({
     ...facts,
     isCustom: context.renderer.customMaterialization(node) !== undefined,
-    written: node.depends_on.nodes.find((id) => asker.written?.has(id)),
-    toBeWritten: node.depends_on.nodes.find((id) => asker.toBeWritten?.has(id)),
-    hasFailuresTable: await hasFailuresTable(survey, node, asker),
+    written: node.depends_on.nodes.find((id) => options.written?.has(id)),
+    toBeWritten: node.depends_on.nodes.find((id) => options.toBeWritten?.has(id)),
+    hasFailuresTable: await hasFailuresTable(survey, node, options),
   });
   return { node, rendered, definition: facts.definition, version: facts.version, action };
 }
 
 /** Its definition is its fixtures and its model's SQL under its overrides. The inputs' versions stand for their column types. */
-async function unitTestContent({ context }: SurveyScope, node: UnitTestNode, asker: Asker): Promise<CheckContent> {
+async function unitTestContent(
+  { context }: SurveyScope,
+  node: UnitTestNode,
+  options: SurveyOptions,
+): Promise<CheckContent> {
   const model = context.project.nodes.get(node.depends_on.nodes[0] ?? "");
   const fixtures = canonicalJson([node.given, node.expect, node.overrides]);
   const footprints = [...node.given, node.expect].flatMap(({ rows }) =>
     typeof rows === "string" ? [readSql(context, rows).footprint] : [],
   );
   const incremental = node.overrides?.macros.is_incremental === true;
-  const options = { warehouse: asker.warehouse, unitTest: node, incremental };
+  const rendering = { warehouse: options.warehouse, unitTest: node, incremental };
   // Without its fixtures the model may not render. The test then runs, and gives any real error.
-  const rendered = model?.resource_type === "model" ? await renderIfPossible(context, model, options) : undefined;
+  const rendered = model?.resource_type === "model" ? await renderIfPossible(context, model, rendering) : undefined;
   if (!rendered || model?.resource_type !== "model") return { rendered, parts: { fixtures }, footprints };
 
   const { reads, pieces } = rendered;
@@ -96,10 +109,10 @@ async function unitTestContent({ context }: SurveyScope, node: UnitTestNode, ask
 export async function surveyUnitTest(
   survey: SurveyScope,
   node: UnitTestNode,
-  asker: Asker,
+  options: SurveyOptions,
 ): Promise<SurveyedCheck<UnitTestNode>> {
-  const content = await unitTestContent(survey, node, asker);
-  const facts = await factsOf(survey, node, { ...asker, self: node.depends_on.nodes[0] }, content);
+  const content = await unitTestContent(survey, node, options);
+  const facts = await factsOf(survey, node, { ...options, self: node.depends_on.nodes[0] }, content);
   const { definition, version } = facts;
   return { node, rendered: content.rendered, definition, version, action: decideCheck(facts) };
 }

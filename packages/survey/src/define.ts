@@ -38,7 +38,7 @@ interface Defined {
   /** Absent for a node that is loaded, not queried. */
   readonly rendered: Rendered | undefined;
   /** What state keeps of its SQL: the rendered text, or where that is private, the template. */
-  readonly kept: { readonly sql: string; readonly isTemplate: boolean } | undefined;
+  readonly storedSql: { readonly sql: string; readonly isTemplate: boolean } | undefined;
   readonly footprint: Footprint | undefined;
   readonly hooks: HookFacts;
   /** The ids of all that it and its hooks ref. */
@@ -138,7 +138,7 @@ export async function define(
   const reads: Reads[] = [];
   const unknowns: Unknown[] = [];
   let rendered: Rendered | undefined;
-  let kept: Defined["kept"];
+  let storedSql: Defined["storedSql"];
   let footprint: Footprint | undefined;
   let code = "";
 
@@ -156,7 +156,7 @@ export async function define(
     reads.push(rendered.reads);
     // A password that is written out in a model is masked, and masked SQL must never be run.
     const isTemplate = isPrivate(rendered.reads, privateInputs) || context.mask(rendered.sql) !== rendered.sql;
-    kept = { sql: isTemplate ? node.raw_code : rendered.sql, isTemplate };
+    storedSql = { sql: isTemplate ? node.raw_code : rendered.sql, isTemplate };
     parts[options.incremental ? "incremental sql" : "sql"] =
       (await unstampedHash(context, node, options, rendered)) ?? reading.hash;
     if (node.config.materialized === "incremental") {
@@ -190,5 +190,5 @@ export async function define(
     quoted: quotableValues(node, parts, reads, privateInputs),
   };
   const definition = definitionOf(parts, origins, hash);
-  return { definition, rendered, kept, footprint, hooks, refs, unknowns };
+  return { definition, rendered, storedSql, footprint, hooks, refs, unknowns };
 }

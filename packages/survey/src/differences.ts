@@ -5,7 +5,7 @@ import type { StateReader } from "@whorl/state";
 import { STATE_TABLE } from "@whorl/warehouse";
 import { surveyAudit, surveyUnitTest } from "./checks.ts";
 import { isBuilt } from "./relation-index.ts";
-import type { Asker, SurveyScope } from "./scope.ts";
+import type { SurveyOptions, SurveyScope } from "./scope.ts";
 import type { Survey } from "./survey.ts";
 
 function requireRecords({ context: { project, engine }, relationIndex, state }: SurveyScope): void {
@@ -39,18 +39,18 @@ function requireRecords({ context: { project, engine }, relationIndex, state }: 
 async function differencesOfNode(
   survey: Survey<StateReader>,
   node: Node,
-  asker: Asker,
+  options: SurveyOptions,
 ): Promise<readonly Difference[]> {
   if (isCheck(node)) {
     const last = survey.state.lastRun(survey.relationIndex.home, node);
     if (!last) return NEW;
     const now = await (node.resource_type === "test"
-      ? surveyAudit(survey, node, asker)
-      : surveyUnitTest(survey, node, asker));
+      ? surveyAudit(survey, node, options)
+      : surveyUnitTest(survey, node, options));
     return now.definition === last.definition ? [] : ["body"];
   }
   if (!isBuilt(node) || node.resource_type === "source") return [];
-  const { definition, grantsHash, rendered, record, existing } = await survey.define(node, asker);
+  const { definition, grantsHash, rendered, record, existing } = await survey.define(node, options);
   return differencesFrom(existing && record, {
     definition,
     grantsHash,
@@ -59,12 +59,12 @@ async function differencesOfNode(
 }
 
 /** An ephemeral model or a source has no record: a change in it shows in the SQL of its readers. */
-export async function differencesOf(survey: Survey<StateReader>, asker: Asker): Promise<Differences> {
+export async function differencesOf(survey: Survey<StateReader>, options: SurveyOptions): Promise<Differences> {
   requireRecords(survey);
   const all = new Map<string, readonly Difference[]>();
   for (const [id, node] of survey.context.project.nodes) {
     // What the other target cannot render, it has not built.
-    const found = await differencesOfNode(survey, node, asker).catch((error: unknown): Difference[] => {
+    const found = await differencesOfNode(survey, node, options).catch((error: unknown): Difference[] => {
       if (error instanceof WhorlError) return ["body"];
       throw error;
     });

@@ -15,7 +15,7 @@ export { lookUps, readOnlyPort } from "./read-only-port.ts";
 export { hashSql, queryOf, readSql } from "./reading.ts";
 export { recordOf } from "./recording.ts";
 export { isBuilt } from "./relation-index.ts";
-export type { Asker } from "./scope.ts";
+export type { SurveyOptions } from "./scope.ts";
 export { type SurveyedScript, surveyScript } from "./scripts.ts";
 export { macroOfStrategy, mergesByClauses, strategyMacro } from "./strategy-macro.ts";
 export { Survey } from "./survey.ts";

@@ -16,13 +16,13 @@ export interface SurveyScope {
   readonly settings: string;
 }
 
-export interface Asker extends Reader {
+export interface SurveyOptions extends Reader {
   /** What templates query through. */
   readonly warehouse: QueryPort;
   /** For a node or check that is to read staged rows. */
   readonly overrides?: ReadonlyMap<string, RefOverride>;
   /** For a node that is not selected: it is judged as a build without flags would judge it, and its logs are dropped. */
-  readonly aside?: boolean;
+  readonly unselected?: boolean;
   /** The nodes that have just been written. An audit that reads one runs, whatever it gave before. */
   readonly written?: ReadonlySet<string>;
   /** Set by a plan, where no parent is built before its children are surveyed: the nodes that a build would write. */

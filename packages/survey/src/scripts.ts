@@ -4,7 +4,7 @@ import { type AssetVersion, assetVersion, decideScript, hashEntries, type Script
 import type { SurveyedCheck } from "./checks.ts";
 import { withoutTrustedReads } from "./define.ts";
 import { readSql } from "./reading.ts";
-import type { Asker, SurveyScope } from "./scope.ts";
+import type { SurveyOptions, SurveyScope } from "./scope.ts";
 import type { InputVersions } from "./versions.ts";
 
 export interface ScriptFiles {
@@ -24,7 +24,7 @@ export interface SurveyedScript extends SurveyedCheck<ScriptNode> {
 async function inputsOf(
   { context }: SurveyScope,
   node: ScriptNode,
-  { warehouse }: Asker,
+  { warehouse }: SurveyOptions,
 ): Promise<Record<string, string>> {
   const { project, renderer, engine } = context;
   const inputs: Record<string, string> = {};
@@ -43,17 +43,17 @@ async function inputsOf(
 export async function surveyScript(
   survey: SurveyScope,
   node: ScriptNode,
-  asker: Asker,
+  options: SurveyOptions,
   files: ScriptFiles,
 ): Promise<SurveyedScript> {
   const { context, relationIndex } = survey;
   const { hash, invocation } = context;
   context.readElsewhere?.();
-  const inputs = await inputsOf(survey, node, asker);
+  const inputs = await inputsOf(survey, node, options);
   const gather = (queries: readonly string[]): Promise<InputVersions> => {
     const refs = node.depends_on.nodes;
     const footprints = queries.map((sql) => withoutTrustedReads(context, node, readSql(context, sql).footprint, refs));
-    return survey.versions.gather(asker, footprints, refs);
+    return survey.versions.gather(options, footprints, refs);
   };
   const read = await gather(Object.values(inputs).map((sql) => `select * from ${sql}`));
   const definition = hash(canonicalJson([files.definition, inputs, node.output, survey.settings]));

@@ -17,7 +17,7 @@ import { ANY_BATCH, surveyWindows } from "./cursor/plan.ts";
 import { type DefinedNode, define, withoutTrustedReads } from "./define.ts";
 import { grantsAndCommentsHash } from "./grants-and-comments.ts";
 import { RelationIndex } from "./relation-index.ts";
-import type { Asker, SurveyScope } from "./scope.ts";
+import type { SurveyOptions, SurveyScope } from "./scope.ts";
 import type { Surveyed } from "./surveyed.ts";
 import { type Reader, Versions } from "./versions.ts";
 
@@ -53,45 +53,45 @@ export class Survey<State extends StateReader = StateCache> implements SurveySco
     return survey;
   }
 
-  #invocationFor({ aside }: Asker): Invocation {
-    return aside ? withoutFlags(this.context.invocation) : this.context.invocation;
+  #invocationFor({ unselected }: SurveyOptions): Invocation {
+    return unselected ? withoutFlags(this.context.invocation) : this.context.invocation;
   }
 
   /** Renders the node as the next build would, and looks at none of its inputs. */
-  async define(node: DataNode, asker: Asker): Promise<DefinedNode> {
+  async define(node: DataNode, options: SurveyOptions): Promise<DefinedNode> {
     const { context, state } = this;
-    const { session, warehouse, overrides } = asker;
-    const invocation = this.#invocationFor(asker);
+    const { session, warehouse, overrides } = options;
+    const invocation = this.#invocationFor(options);
     const relation = relationOf(node);
     if (!state.knows(relation)) await state.load(session, [relation]);
     const relationStatus = await state.relationStatus(session, relation);
     const found = { relationStatus, existing: state.entry(relation), record: state.record(relation) };
     const incremental = isIncremental(node, invocation, found);
-    const options = {
+    const rendering = {
       warehouse,
       overrides,
       incremental: incremental && node.resource_type === "model",
       empty: invocation.empty,
-      silent: asker.aside,
+      silent: options.unselected,
       window: hasCursor(node) ? ANY_BATCH : undefined,
     };
-    const defined = await define(this, session, node, options);
+    const defined = await define(this, session, node, rendering);
     const grantsHash = grantsAndCommentsHash(node, context.hash);
-    return { ...defined, ...found, node, relation, incremental, options, grantsHash };
+    return { ...defined, ...found, node, relation, incremental, options: rendering, grantsHash };
   }
 
-  async node(node: DataNode, asker: Asker): Promise<Surveyed> {
+  async node(node: DataNode, options: SurveyOptions): Promise<Surveyed> {
     const { renderer, engine } = this.context;
-    const defined = await this.define(node, asker);
+    const defined = await this.define(node, options);
     const { epoch } = this.versions;
-    const surveyed = { ...defined, ...(await this.#inputs(defined, asker)), epoch };
-    const invocation = this.#invocationFor(asker);
+    const surveyed = { ...defined, ...(await this.#inputs(defined, options)), epoch };
+    const invocation = this.#invocationFor(options);
     const reads = defined.rendered?.reads;
     const facts: NodeFacts = {
       ...surveyed,
       invocation,
       volatile: reads?.volatile,
-      queriedParents: asker.toBeWritten && reads?.queried ? this.relationIndex.pendingParents(node) : [],
+      queriedParents: options.toBeWritten && reads?.queried ? this.relationIndex.pendingParents(node) : [],
       isBackfill: isBackfill(node, invocation),
       isCustom: renderer.customMaterialization(node) !== undefined,
       hasOnTableExists: engine.dialect.traits.hasOnTableExists,
@@ -100,8 +100,8 @@ export class Survey<State extends StateReader = StateCache> implements SurveySco
     };
     const action = decideNode(facts);
     const isDue = action.kind === "build" || surveyed.inputs.awaited.length > 0;
-    if (!isDue || !hasCursor(node) || asker.aside) return { ...surveyed, action };
-    const { windows, ...planned } = await surveyWindows(this, defined, asker, surveyed.inputs.awaited.length > 0);
+    if (!isDue || !hasCursor(node) || options.unselected) return { ...surveyed, action };
+    const { windows, ...planned } = await surveyWindows(this, defined, options, surveyed.inputs.awaited.length > 0);
     return { ...surveyed, ...planned, action: decideNode({ ...facts, ...planned, windows }) };
   }
 

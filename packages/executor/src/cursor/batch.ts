@@ -1,7 +1,15 @@
 // One batch of a cursor model: the rows that its query gives for a window.
 import type { RefOverride, Relation, RelationKind } from "@whorl/core";
 import { deleteByKeyStatement, hasKeyAmong } from "@whorl/dialects";
-import { beyond, positionText, type Step, type Track, windowText, within, writeWindow } from "@whorl/survey";
+import {
+  type BatchStep,
+  beyond,
+  type CursorRelation,
+  positionText,
+  windowText,
+  within,
+  writeWindow,
+} from "@whorl/survey";
 import type { Content } from "@whorl/warehouse";
 import { countRows } from "../incremental/counting.ts";
 import { applyDelta, type Delta, deltaOf, fillDelta, outcomeOf } from "../incremental/delta.ts";
@@ -14,7 +22,7 @@ import { checkWindow } from "./strays.ts";
 
 interface Made {
   /** It may be wider than the step that was asked for. */
-  readonly step: Step;
+  readonly step: BatchStep;
   readonly table: Relation;
   readonly rows: number;
 }
@@ -25,9 +33,14 @@ export type DeltaBatch = Made & { readonly delta: Delta };
 export type Batch = FirstBatch | DeltaBatch;
 
 /** Gives a table its columns when there is nothing to read. */
-export const NO_STEP: Step = { window: { start: 0n, end: 0n }, rest: [], left: 0 };
+export const NO_STEP: BatchStep = { window: { start: 0n, end: 0n }, rest: [], left: 0 };
 
-export async function firstTable(run: Run, step: Step, table: Relation, existing?: RelationKind): Promise<FirstBatch> {
+export async function firstTable(
+  run: Run,
+  step: BatchStep,
+  table: Relation,
+  existing?: RelationKind,
+): Promise<FirstBatch> {
   const { job, probe, strategy } = run;
   const content = await contentOf(job, "table", await batchSql(run, step.window));
   await probe.session.create(table, content, existing);
@@ -44,7 +57,13 @@ export async function firstTable(run: Run, step: Step, table: Relation, existing
  * Rows that were made from part of their inputs must not replace or double those that were made from all. A row with a
  * cursor value and a key that the table lacks does neither, and its input may not hold it for long: it is added.
  */
-async function dropPartial(run: Run, { window }: Step, delta: Relation, target: Relation, held: Track): Promise<void> {
+async function dropPartial(
+  run: Run,
+  { window }: BatchStep,
+  delta: Relation,
+  target: Relation,
+  held: CursorRelation,
+): Promise<void> {
   const { job, probe, journal, strategy } = run;
   const { session, dialect } = probe;
   const { keptBefore, settings } = journal.plan;
@@ -72,14 +91,19 @@ async function dropPartial(run: Run, { window }: Step, delta: Relation, target: 
 }
 
 /** A key whose row has since moved to a later window keeps that row: a backfill must not bring back an older one. */
-async function dropOvertaken({ job, probe }: Run, step: Step, delta: Relation, { from, column }: Track): Promise<void> {
+async function dropOvertaken(
+  { job, probe }: Run,
+  step: BatchStep,
+  delta: Relation,
+  { from, column }: CursorRelation,
+): Promise<void> {
   const later = `${from} where ${beyond(probe, column, step)}`;
   if ((await probe.session.query(`select 1 from ${later} limit 1`)).rows.length === 0) return;
   const key = keyOf(job, await probe.session.columns(delta));
   await probe.session.run(deleteByKeyStatement(probe.dialect, delta, key, later));
 }
 
-export async function deltaBatch(run: Run, step: Step, target: Relation): Promise<DeltaBatch> {
+export async function deltaBatch(run: Run, step: BatchStep, target: Relation): Promise<DeltaBatch> {
   const { job, probe, strategy, journal } = run;
   const table = await fillDelta(job, await batchSql(run, step.window, target));
   const wider = await checkWindow(run, step, table, target);
@@ -104,7 +128,7 @@ export async function outcomeWith(job: Job, { table, delta }: Batch): Promise<Re
   return delta ? outcomeOf(job, delta) : { kind: "relation", relation: table };
 }
 
-export function announce({ job, probe }: Run, { window, left }: Step, done: number): void {
+export function announce({ job, probe }: Run, { window, left }: BatchStep, done: number): void {
   if (done + left === 0) return;
   const text = `batch ${done + 1}/${done + 1 + left} ${windowText(probe.type, window)}`;
   job.worker.request.emit({ kind: "progress", node: job.node, text });

@@ -1,6 +1,6 @@
 // Writes a cursor model's windows into its table. Each batch but the last commits by itself; the last is the lifecycle's.
 import type { AuditNode, NodeResult } from "@whorl/core";
-import { boundsText, firstStep, nextStep, type Step, windowText } from "@whorl/survey";
+import { type BatchStep, boundsText, firstStep, nextStep, windowText } from "@whorl/survey";
 import { sealJob } from "../lifecycle/seal.ts";
 import type { Staged, Write, Written } from "../writes/write.ts";
 import { announce, applyBatch, type Batch, deltaBatch, firstTable, NO_STEP, outcomeWith } from "./batch.ts";
@@ -19,10 +19,10 @@ export class BatchedWrite implements Write {
   readonly #isAtomic: boolean;
   /** These three move on only with a commit. */
   readonly #committed: WrittenBatch[] = [];
-  #step: Step | undefined;
+  #step: BatchStep | undefined;
   #changed = false;
   #staged: Batch | undefined;
-  #announced: Step | undefined;
+  #announced: BatchStep | undefined;
   #started = false;
   #published: readonly WrittenBatch[] = [];
 
@@ -68,7 +68,7 @@ export class BatchedWrite implements Write {
     }
   }
 
-  async #make(step: Step, done: number): Promise<Batch> {
+  async #make(step: BatchStep, done: number): Promise<Batch> {
     const { job } = this.#run;
     job.phase = "build";
     if (step !== this.#announced) announce(this.#run, step, done);

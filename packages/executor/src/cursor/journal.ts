@@ -10,7 +10,7 @@ import {
   type WindowState,
 } from "@whorl/planner";
 import { WINDOWS_TABLE, WindowLog } from "@whorl/state";
-import type { CursorMemory, CursorPlan, Probe, Survey } from "@whorl/survey";
+import type { CursorMemory, CursorModel, CursorPlan, Survey } from "@whorl/survey";
 import type { Session } from "@whorl/warehouse";
 
 export interface WrittenBatch {
@@ -38,17 +38,17 @@ export class Journal {
   /** `buildId` names the lineage of a table that has none. */
   constructor(
     survey: Survey,
-    { session, dialect }: Probe & { readonly session: Session },
+    { session, dialect }: CursorModel & { readonly session: Session },
     plan: CursorPlan,
     relation: Relation,
     buildId: string,
   ) {
     this.plan = plan;
-    this.#lineage = plan.footing.memory?.lineage ?? buildId;
+    this.#lineage = plan.progress.memory?.lineage ?? buildId;
     this.#log = new WindowLog(session, dialect, relation, this.#lineage);
     this.#survey = survey;
     this.#table = { ...relation, identifier: WINDOWS_TABLE };
-    this.#lastSeq = plan.footing.log.at(-1)?.seq ?? 0;
+    this.#lastSeq = plan.progress.log.at(-1)?.seq ?? 0;
   }
 
   /** What the table's record carries between the batches of this build. */
@@ -70,8 +70,8 @@ export class Journal {
 
   /** What was found there, and all that this build sets out to write again: one that stops halfway leaves the rest due. */
   #opening(): WindowEntry[] {
-    const { footing, reopened } = this.plan;
-    const adopted = footing.log.length === 0 ? footing.finished : [];
+    const { progress, reopened } = this.plan;
+    const adopted = progress.log.length === 0 ? progress.finished : [];
     return [...entries(this.#lastSeq + 1, "adopted", adopted), ...entries(this.#lastSeq + 2, "due", reopened)];
   }
 
@@ -100,7 +100,7 @@ export class Journal {
 
   /** Deletes the entries that the build's batches have made needless. */
   async tidy(batches: readonly WrittenBatch[]): Promise<void> {
-    const { log, memory } = this.plan.footing;
+    const { log, memory } = this.plan.progress;
     const needless = supersededEntries([
       ...log,
       ...this.#opening(),

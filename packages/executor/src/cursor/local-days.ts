@@ -3,11 +3,11 @@ import type { Relation } from "@whorl/core";
 import {
   ALL_VALUES,
   batchOptions,
+  type CursorRelation,
   floorTo,
   marginOf,
   slide,
   subtract,
-  type Track,
   type Window,
   watchedGrains,
   widen,
@@ -18,7 +18,7 @@ import { asTable, cursorIn, optionsFor, type Run, renderWith, rowFrom } from "./
 const UTC = /^(etc\/)?(utc|gmt|z|[+-]00:00)$/i;
 
 /** A date that is taken from a zoned time is local, whether or not this batch has a row that shows it. */
-function isLocalDate({ job, journal }: Run, { column }: Track): boolean {
+function isLocalDate({ job, journal }: Run, { column }: CursorRelation): boolean {
   if (column.kind !== "date" || !journal.plan.inputs.some((input) => input.column.kind === "timestamptz")) return false;
   const settings = Object.entries(job.worker.survey.ambient.settings);
   return /time ?zone/i.test(job.sql) || settings.some(([name, value]) => /zone$/i.test(name) && !UTC.test(value));
@@ -85,7 +85,12 @@ export async function isDatedByBounds(run: Run, window: Window, target?: Relatio
 }
 
 /** `batch` is the rows that the query gave for the window. */
-export async function showsLocalDays(run: Run, window: Window, batch: Track, target?: Relation): Promise<boolean> {
+export async function showsLocalDays(
+  run: Run,
+  window: Window,
+  batch: CursorRelation,
+  target?: Relation,
+): Promise<boolean> {
   return (
     (isLocalDate(run, batch) && !(await usesBounds(run, window, target))) ||
     (await isFedFromOutside(run, window, target)) ||

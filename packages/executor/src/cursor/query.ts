@@ -4,11 +4,11 @@ import { unless } from "@whorl/dialects";
 import {
   ALL_VALUES,
   batchOptions,
-  type Probe,
+  type CursorModel,
+  type CursorRelation,
+  cursorRelationOf,
   queryOf,
   readWindow,
-  type Track,
-  trackOf,
   type Window,
   within,
   writeWindow,
@@ -23,14 +23,14 @@ import type { Journal } from "./journal.ts";
 /** What all the batches of a build share. */
 export interface Run {
   readonly job: Job;
-  readonly probe: Probe & { readonly session: Session };
+  readonly probe: CursorModel & { readonly session: Session };
   readonly journal: Journal;
   readonly strategy: Strategy;
 }
 
 /** The model's cursor column among the rows that `from` gives. */
-export function cursorIn({ job, probe, journal }: Run, from: string): Promise<Track> {
-  return trackOf(probe, job.node.name, from, journal.plan.settings.column);
+export function cursorIn({ job, probe, journal }: Run, from: string): Promise<CursorRelation> {
+  return cursorRelationOf(probe, job.node.name, from, journal.plan.settings.column);
 }
 
 export async function conditionOn(run: Run, from: string, window: Window): Promise<string> {
@@ -92,7 +92,11 @@ export async function batchSql(run: Run, window: Window, target?: Relation): Pro
 export type Row = readonly Cell[];
 
 /** The cursor of one row that meets the condition. */
-export async function anyRow({ probe }: Run, { from, column }: Track, where: string): Promise<Row | undefined> {
+export async function anyRow(
+  { probe }: Run,
+  { from, column }: CursorRelation,
+  where: string,
+): Promise<Row | undefined> {
   return (await probe.session.query(`select ${column.sql} from ${from} where ${where} limit 1`)).rows[0];
 }
 

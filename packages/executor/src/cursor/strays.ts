@@ -3,12 +3,12 @@ import type { Relation, WhorlError } from "@whorl/core";
 import { unless } from "@whorl/dialects";
 import {
   ALL_VALUES,
+  type BatchStep,
+  type CursorRelation,
   cursorFault,
   marginOf,
-  type Step,
   slide,
   stepWithLocalDays,
-  type Track,
   type Window,
   widen,
   windowText,
@@ -17,7 +17,7 @@ import {
 import { isDatedByBounds, showsLocalDays } from "./local-days.ts";
 import { anyRow, cursorIn, type Row, type Run, rowFrom } from "./query.ts";
 
-function strayOf(run: Run, track: Track, allowed: Window): Promise<Row | undefined> {
+function strayOf(run: Run, track: CursorRelation, allowed: Window): Promise<Row | undefined> {
   return anyRow(run, track, unless(within(run.probe, track.column, allowed)));
 }
 
@@ -47,7 +47,12 @@ async function checkMargin(run: Run, window: Window, target?: Relation): Promise
  * Throws if the batch in `table` has a row outside its window. Rows that only cross its edge show that the model has
  * local days: the build goes on with the plan for those, and the batch is to be made again as the step that this gives.
  */
-export async function checkWindow(run: Run, step: Step, table: Relation, target?: Relation): Promise<Step | undefined> {
+export async function checkWindow(
+  run: Run,
+  step: BatchStep,
+  table: Relation,
+  target?: Relation,
+): Promise<BatchStep | undefined> {
   const { journal, probe } = run;
   const { withLocalDays, settings, memory } = journal.plan;
   const { window } = step;

@@ -70,7 +70,7 @@ export class Promotion {
     await this.#worker.rollback();
     // Without transactions, what was written stays written.
     if (!this.#worker.request.engine.can.transactions) {
-      for (const job of this.#written.keys()) this.#worker.survey.state.doubt(job.surveyed.relation);
+      for (const job of this.#written.keys()) this.#worker.survey.state.invalidate(job.surveyed.relation);
     }
     return attempt.kind === "audit failed" || attempt.kind === "member failed" ? { ...attempt, rehearsal } : attempt;
   }

@@ -19,7 +19,7 @@ export async function sealJob(job: Job, written: Written, unfinished: boolean): 
   const seal = await session.seal(relation, kind, { checksum, commented: dressing.comment !== undefined });
   const facts = { ...written, ...seal, kind, ...(unfinished && { unsettled: "post-hook unfinished" as const }) };
   const record = await recordOf(survey, surveyed, worker.asker(node), facts, `${request.invocationId}${unfinished}`);
-  worker.draft(survey.state.draft(relation, record, surveyed.kept?.sql));
+  worker.draft(survey.state.draft(relation, record, surveyed.storedSql?.sql));
 }
 
 export function needsRefit({ action }: Surveyed): boolean {
@@ -28,7 +28,7 @@ export function needsRefit({ action }: Surveyed): boolean {
 
 /** Brings such a node up to date without touching its rows. The caller commits. */
 export async function refit(worker: Worker, surveyed: Surveyed): Promise<void> {
-  const { node, relation, record, kept } = surveyed;
+  const { node, relation, record, storedSql } = surveyed;
   const { session, survey } = worker;
   if (!record) return;
   const dressed = grantsAndCommentsOf(node);
@@ -38,5 +38,5 @@ export async function refit(worker: Worker, surveyed: Surveyed): Promise<void> {
     checksum: false,
     commented: dressed.comment !== undefined,
   });
-  worker.draft(survey.state.draft(relation, refreshedRecord(surveyed, stamp), kept?.sql));
+  worker.draft(survey.state.draft(relation, refreshedRecord(surveyed, stamp), storedSql?.sql));
 }

@@ -203,7 +203,7 @@ export class UnitRun {
     this.#unlock = await session.lock(relations, () => {
       contested = true;
     });
-    if (contested) for (const relation of relations) survey.state.doubt(relation);
+    if (contested) for (const relation of relations) survey.state.invalidate(relation);
     const touched = [...relations, ...inputs];
     if (!(await survey.state.refresh(session, touched)) && !contested) return false;
     survey.versions.forget(touched);

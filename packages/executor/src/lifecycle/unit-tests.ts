@@ -13,7 +13,7 @@ async function traced(worker: Worker, test: UnitTestNode, failure: Failure): Pro
   const model = request.project.nodes.get(test.depends_on.nodes[0] ?? "");
   if (model?.resource_type !== "model" || worker.inTransaction) return failure;
   const error = await ifPossible(worker, async () => {
-    const query = await survey.define(model, { ...worker.asker(model), aside: true });
+    const query = await survey.define(model, { ...worker.asker(model), unselected: true });
     return explainRefusal(survey, session, query, failure.message);
   });
   return error ? failureOf(request, model, failure.phase, error) : failure;

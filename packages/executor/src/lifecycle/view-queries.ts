@@ -20,7 +20,7 @@ export async function* viewQueries(worker: Worker, view: Relation): AsyncGenerat
   const record = latest?.node === node.unique_id ? latest : undefined;
   const isKept = row && record && !record.keepsTemplate && !record.migrated;
   const recorded = isKept ? await survey.state.store.sqlOf(session, row) : undefined;
-  survey.state.doubt(view);
+  survey.state.invalidate(view);
   if (recorded) yield recorded;
   const isPending = survey.relationIndex.isPending(node.unique_id);
   if (!isPending && (recorded || !record)) return;

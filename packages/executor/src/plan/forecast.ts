@@ -1,7 +1,7 @@
 // What a build would decide for each node, found by the build's own survey and without writing.
 import { type Action, type DataNode, type Failure, isScript, type Node, relationOf, WhorlError } from "@whorl/core";
 import { decideUnrendered, NOTHING_TO_BUILD } from "@whorl/planner";
-import { type Asker, isBuilt, type Survey, type Surveyed, surveyAudit, surveyUnitTest } from "@whorl/survey";
+import { isBuilt, type Survey, type Surveyed, type SurveyOptions, surveyAudit, surveyUnitTest } from "@whorl/survey";
 import { failureOf } from "../lifecycle/failure.ts";
 import type { Request } from "../request.ts";
 import { decideScript } from "../scripts/run-script.ts";
@@ -25,10 +25,10 @@ export class Forecast {
   readonly all = new Map<string, Foreseen>();
   readonly #request: Request;
   readonly #survey: Survey;
-  readonly #asker: Asker;
+  readonly #asker: SurveyOptions;
   readonly #toBeWritten = new Set<string>();
 
-  constructor(request: Request, survey: Survey, asker: Asker) {
+  constructor(request: Request, survey: Survey, asker: SurveyOptions) {
     this.#request = request;
     this.#survey = survey;
     this.#asker = { ...asker, toBeWritten: this.#toBeWritten };

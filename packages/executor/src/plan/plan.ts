@@ -1,12 +1,12 @@
 // What `build` would do with a selection, and why. It writes nothing to the warehouse.
 import { type Action, type Failure, isEphemeral, type Node, WhorlError } from "@whorl/core";
 import {
-  type Asker,
   type Differences,
   differencesOf,
   readOnlyPort,
   type SqlForecast,
   type Survey,
+  type SurveyOptions,
 } from "@whorl/survey";
 import type { Session } from "@whorl/warehouse";
 import { failureOf } from "../lifecycle/failure.ts";
@@ -41,7 +41,7 @@ export interface Plan {
 /** `on-run-start` is followed only for its settings, since they are part of every definition. */
 async function withReadOnlySurvey<T>(
   request: Request,
-  work: (survey: Survey, asker: Asker & { readonly session: Session }) => Promise<T>,
+  work: (survey: Survey, asker: SurveyOptions & { readonly session: Session }) => Promise<T>,
 ): Promise<T> {
   const { engine, renderer, project } = request;
   const session = await engine.connect();
@@ -136,5 +136,5 @@ export function plan(asked: Request, { verbose }: { readonly verbose: boolean })
 
 /** For `state:` under `--defer-to`. The request's project and renderer are the other target's; its engine is this one's. */
 export function differencesFromRecords(request: Request): Promise<Differences> {
-  return withReadOnlySurvey(request, (survey, asker) => differencesOf(survey, { ...asker, aside: true }));
+  return withReadOnlySurvey(request, (survey, asker) => differencesOf(survey, { ...asker, unselected: true }));
 }

@@ -38,7 +38,7 @@ async function staleUpstreams(request: Request, survey: Survey, session: ReadSes
   const forecast = new Forecast(request, survey, {
     session,
     warehouse: readOnlyPort(dialect.syntax, session),
-    aside: true,
+    unselected: true,
   });
   await forecast.run(ids.flatMap((id) => project.nodes.get(id) ?? []));
   for (const id of ids) survey.relationIndex.finish(id);

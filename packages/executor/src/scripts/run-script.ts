@@ -1,7 +1,7 @@
 // Runs a task, or an asset unless its file is up to date.
 import { canonicalJson, resolvePath, type ScriptNode, UNCHANGED } from "@whorl/core";
 import { makingFile, outputVersion, runTask, scriptVersion } from "@whorl/loaders";
-import { type Asker, type Survey, type SurveyedScript, surveyScript } from "@whorl/survey";
+import { type Survey, type SurveyedScript, type SurveyOptions, surveyScript } from "@whorl/survey";
 import { failedEntry, failureOf } from "../lifecycle/failure.ts";
 import type { Request } from "../request.ts";
 import type { Entry, RunResults } from "../run-results.ts";
@@ -16,7 +16,7 @@ export async function decideScript(
   request: Request,
   survey: Survey,
   node: ScriptNode,
-  asker: Asker,
+  asker: SurveyOptions,
 ): Promise<SurveyedScript> {
   const { project, hash } = request;
   const definition = canonicalJson([scriptVersion(project.dir, node.script, hash), await sharedContext(request, node)]);

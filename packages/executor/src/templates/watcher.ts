@@ -134,7 +134,7 @@ export class Watcher {
   #forget(): void {
     const { state, versions } = this.#survey;
     if (this.#touched.size === 0) return;
-    if (this.reshaped) for (const relation of this.#touched) state.doubt(relation);
+    if (this.reshaped) for (const relation of this.#touched) state.invalidate(relation);
     versions.forget(
       this.#touched.has(undefined) ? undefined : [...this.#touched].filter((relation) => relation !== undefined),
     );

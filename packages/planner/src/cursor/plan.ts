@@ -7,7 +7,7 @@ import { keptRange, keptRows, type RowHistory } from "./kept.ts";
 import { type CursorMemory, memoryOf } from "./memory.ts";
 import { type Override, overrideFor } from "./overrides.ts";
 import { type Position, positionText } from "./position.ts";
-import type { Footing, Upstream } from "./progress.ts";
+import type { TableProgress, Upstream } from "./progress.ts";
 import { type CursorFacts, type Extent, type Schedule, scheduleOf } from "./schedule.ts";
 import type { CursorSettings } from "./settings.ts";
 import type { Window } from "./windows.ts";
@@ -17,7 +17,7 @@ export interface WindowFacts extends EditFacts {
   readonly clock: Position;
   /** One for each listed input; undefined for an empty one. */
   readonly inputs: readonly (Extent | undefined)[];
-  readonly footing: Footing;
+  readonly progress: TableProgress;
   readonly upstream: Upstream;
   readonly history: RowHistory;
   /** Whether the table's cursor column has a time zone. */
@@ -34,7 +34,7 @@ export interface WindowDraft {
 
 export interface WindowPlan extends Schedule {
   readonly settings: CursorSettings;
-  readonly footing: Footing;
+  readonly progress: TableProgress;
   /** No row of the table before this is deleted. */
   readonly keptBefore: Position | undefined;
   /** What the record is to carry, but for a new table's lineage. */
@@ -45,7 +45,7 @@ export interface WindowPlan extends Schedule {
 
 /** The second is the one to go on with if a batch shows that the model has local days. There is none once that is known. */
 export function draftWindows(facts: WindowFacts): readonly [usual: WindowDraft, withLocalDays?: WindowDraft] {
-  const { settings, invocation, clock, inputs, footing, upstream, history, isZoned } = facts;
+  const { settings, invocation, clock, inputs, progress, upstream, history, isZoned } = facts;
   const draft = (given: CursorFacts): WindowDraft => {
     const schedule = scheduleOf(given);
     const start = isReplayedInFull(facts) ? ALL_VALUES.start : (schedule.windows[0]?.start ?? ALL_VALUES.end);
@@ -53,7 +53,7 @@ export function draftWindows(facts: WindowFacts): readonly [usual: WindowDraft, 
   };
   const edited = wasEdited(facts);
   const usual: CursorFacts = {
-    ...{ settings, clock, edited, isZoned, finished: footing.finished, heldFrom: footing.heldFrom },
+    ...{ settings, clock, edited, isZoned, finished: progress.finished, heldFrom: progress.heldFrom },
     override: invocation.empty ? undefined : overrideFor(settings, invocation),
     inputs: invocation.empty ? [undefined] : inputs,
     rewritten: upstream.rewritten,
@@ -75,13 +75,13 @@ function whyUnsettled({ settings, invocation, inputs, clock }: WindowFacts): Uns
 
 /** `lastKept` is the table's greatest value in the draft's `keptRange`. */
 export function planWindows(facts: WindowFacts, draft: WindowDraft, lastKept: Position | undefined): WindowPlan {
-  const { settings, footing, upstream, inlined } = facts;
+  const { settings, progress, upstream, inlined } = facts;
   const { schedule, localDays } = draft;
   const { keptBefore, memory: past } = keptRows(facts.history, draft.keptRange, lastKept);
   const edited = (wasEdited(facts) && schedule.horizon === undefined) || undefined;
   const { type, column } = settings;
   const memory = { type, column, parents: upstream.seen, inlined, localDays, ...past, edited };
-  return { ...schedule, settings, footing, keptBefore, memory, unsettled: whyUnsettled(facts) };
+  return { ...schedule, settings, progress, keptBefore, memory, unsettled: whyUnsettled(facts) };
 }
 
 /** `isAhead` says that an input is still to be built. There is no `plan` if that input could not be read. */

@@ -8,7 +8,7 @@ import type { CursorSettings } from "./settings.ts";
 import { floorTo } from "./span.ts";
 import { least, unite, type Window } from "./windows.ts";
 
-export interface Footing {
+export interface TableProgress {
   /** Absent when the table starts a new lineage. */
   readonly memory?: CursorMemory;
   readonly log: readonly WindowEntry[];
@@ -17,7 +17,7 @@ export interface Footing {
   readonly heldFrom?: Position;
 }
 
-export const NO_PROGRESS: Footing = { log: [], finished: [] };
+export const NO_PROGRESS: TableProgress = { log: [], finished: [] };
 
 /** A cursor model's table, which this build is to change. */
 export interface CursorTable extends Omit<RelationFacts, "existing"> {
@@ -46,7 +46,7 @@ export function trustedMemory(
 }
 
 /** Undefined for an empty log. */
-export function progressByLog(memory: CursorMemory, log: readonly WindowEntry[]): Footing | undefined {
+export function progressByLog(memory: CursorMemory, log: readonly WindowEntry[]): TableProgress | undefined {
   if (!log[0]) return undefined;
   const heldFrom = log.reduce((low, { start }) => least(low, start), log[0].start);
   return { memory, log, finished: finishedWindows(log), heldFrom };
@@ -57,7 +57,7 @@ export function progressByRows(
   table: CursorTable,
   held: Extent | undefined,
   inputs: readonly (Extent | undefined)[],
-): Footing {
+): TableProgress {
   if (!held) return NO_PROGRESS;
   const { settings } = table;
   const start = floorTo(settings.grain, held.least);

@@ -24,7 +24,7 @@ export interface BeforeWrite extends RelationFacts {
   readonly grantsHash: string | undefined;
   readonly footprint: Footprint | undefined;
   readonly hooks: { readonly writesRows: boolean };
-  readonly kept: { readonly isTemplate: boolean } | undefined;
+  readonly storedSql: { readonly isTemplate: boolean } | undefined;
 }
 
 /** What a materialization tells of its write. */
@@ -83,12 +83,12 @@ function whyUnsettled(before: BeforeWrite, after: AfterWrite): Unsettled | undef
 }
 
 /** The part of a record that a skipped node can renew. */
-function renewable({ definition: { parts, origins }, grantsHash, kept }: BeforeWrite) {
-  return { parts, origins, dressing: grantsHash, keepsTemplate: kept?.isTemplate || undefined };
+function renewable({ definition: { parts, origins }, grantsHash, storedSql }: BeforeWrite) {
+  return { parts, origins, dressing: grantsHash, keepsTemplate: storedSql?.isTemplate || undefined };
 }
 
 export function recordAfterWrite(before: BeforeWrite, after: AfterWrite, hash: Hash): BuildRecord {
-  const { node, inputs, incremental, kept } = before;
+  const { node, inputs, incremental, storedSql } = before;
   const { kind, stamp, checksum, builder, carried, isPlainView } = after;
   const footprint = isPlainView ? before.footprint : undefined;
   return {
@@ -97,7 +97,7 @@ export function recordAfterWrite(before: BeforeWrite, after: AfterWrite, hash: H
     definition: before.definition.hash,
     dataVersion: dataVersionOf(before, after, hash),
     inputs: inputs.versions,
-    footprint: footprint && kept?.isTemplate ? withoutExcerpts(footprint) : footprint,
+    footprint: footprint && storedSql?.isTemplate ? withoutExcerpts(footprint) : footprint,
     unsettled: whyUnsettled(before, after),
     // A view fills again as soon as what it reads does.
     emptied: (!incremental && (after.empty || (!isPlainView && inputs.emptied !== undefined))) || undefined,

@@ -3,9 +3,9 @@ import type { RefOverride, RenderOptions } from "@whorl/core";
 import { boundSql, type CursorColumn } from "@whorl/dialects";
 import {
   ALL_VALUES,
+  type BatchStep,
   type Position,
   positionText,
-  type Step,
   stepAfter,
   subtract,
   timeText,
@@ -13,7 +13,7 @@ import {
   type WindowPlan,
   writeWindow,
 } from "@whorl/planner";
-import { boundOf, nextValueIn, type Probe, within } from "./columns.ts";
+import { boundOf, type CursorModel, nextValueIn, within } from "./columns.ts";
 import type { MeasuredInput } from "./measure.ts";
 
 export interface CursorPlan extends WindowPlan {
@@ -24,9 +24,14 @@ export interface CursorPlan extends WindowPlan {
 }
 
 /** After a batch without rows, the inputs are asked where their next row is. */
-export async function nextStep(probe: Probe, plan: CursorPlan, step: Step, rows: number): Promise<Step | undefined> {
+export async function nextStep(
+  model: CursorModel,
+  plan: CursorPlan,
+  step: BatchStep,
+  rows: number,
+): Promise<BatchStep | undefined> {
   const ahead = rows === 0 && plan.inputs.length > 0 ? step.rest[0] : undefined;
-  return stepAfter(plan, step, ahead && (await nextValueIn(probe, plan.inputs, ahead)));
+  return stepAfter(plan, step, ahead && (await nextValueIn(model, plan.inputs, ahead)));
 }
 
 function isoText(time: Position): string {
@@ -41,7 +46,7 @@ export function boundsText({ settings }: CursorPlan, { start, end }: Window): [s
 
 /** What `cursor_start()`, `cursor_end()` and `model.batch` give. A batch's id is its start, down to its hour or its day. */
 function templateWindow(
-  { dialect, type }: Probe,
+  { dialect, type }: CursorModel,
   { inputs, settings }: CursorPlan,
   window: Window,
 ): RenderOptions["window"] {
@@ -55,21 +60,26 @@ function templateWindow(
 }
 
 /** Hooks run once for all batches, so their bounds span them all. They leave out the rows that are kept. */
-export function wholeWindow(probe: Probe, plan: CursorPlan): RenderOptions["window"] {
+export function wholeWindow(model: CursorModel, plan: CursorPlan): RenderOptions["window"] {
   const span = { start: plan.windows[0]?.start ?? 0n, end: plan.windows.at(-1)?.end ?? 0n };
-  return templateWindow(probe, plan, writeWindow(plan, span));
+  return templateWindow(model, plan, writeWindow(plan, span));
 }
 
 /** `options`, with each listed input cut down to the window. */
-export function batchOptions(probe: Probe, plan: CursorPlan, window: Window, options: RenderOptions): RenderOptions {
+export function batchOptions(
+  model: CursorModel,
+  plan: CursorPlan,
+  window: Window,
+  options: RenderOptions,
+): RenderOptions {
   const overrides = new Map<string, RefOverride>(options.overrides);
-  for (const { id, column } of plan.inputs) overrides.set(id, { kind: "filter", where: within(probe, column, window) });
-  return { ...options, overrides, window: templateWindow(probe, plan, window) };
+  for (const { id, column } of plan.inputs) overrides.set(id, { kind: "filter", where: within(model, column, window) });
+  return { ...options, overrides, window: templateWindow(model, plan, window) };
 }
 
 /** A condition for the table's rows that lie after a batch, and that no later batch of this build will write. */
-export function beyond(probe: Probe, column: CursorColumn, { window, rest }: Step): string {
+export function beyond(model: CursorModel, column: CursorColumn, { window, rest }: BatchStep): string {
   const after = { start: window.end, end: ALL_VALUES.end };
-  const parts = subtract([after], rest).map((part) => `(${within(probe, column, part)})`);
+  const parts = subtract([after], rest).map((part) => `(${within(model, column, part)})`);
   return parts.join(" or ") || "1 = 0";
 }

@@ -22,8 +22,8 @@ import {
 } from "@whorl/planner";
 import { type ReadSession, StatementError } from "@whorl/warehouse";
 
-/** Rows that a cursor runs along. */
-export interface Track {
+/** A relation or a subquery, with its cursor column. */
+export interface CursorRelation {
   /** What users call it. */
   readonly label: string;
   /** What follows `from`. */
@@ -31,8 +31,8 @@ export interface Track {
   readonly column: CursorColumn;
 }
 
-/** The cursor model in hand, and its connection. */
-export interface Probe {
+/** A cursor model, and the session that it is measured through. */
+export interface CursorModel {
   readonly node: Node;
   readonly type: CursorType;
   readonly session: ReadSession;
@@ -53,7 +53,7 @@ export function boundOf(type: CursorType, position: Position): Bound {
 }
 
 export function within(
-  { dialect, type }: Pick<Probe, "dialect" | "type">,
+  { dialect, type }: Pick<CursorModel, "dialect" | "type">,
   column: CursorColumn,
   window: Window,
 ): string {
@@ -64,8 +64,13 @@ export function within(
 }
 
 /** `written` is a column's name or, as dbt's `event_time` may be, an expression. */
-export async function trackOf(probe: Probe, label: string, from: string, written: string): Promise<Track> {
-  const { node, session, dialect, type } = probe;
+export async function cursorRelationOf(
+  model: CursorModel,
+  label: string,
+  from: string,
+  written: string,
+): Promise<CursorRelation> {
+  const { node, session, dialect, type } = model;
   const columns = await session.describe(`select * from ${from}`);
   const sql = columnSql(dialect, columns, written);
   let column = findColumn(columns, written);
@@ -88,7 +93,7 @@ export async function trackOf(probe: Probe, label: string, from: string, written
   return { label, from, column: { sql, kind: column.kind } };
 }
 
-function unreadable({ node, type }: Probe, { label, column }: Track, value: string): WhorlError {
+function unreadable({ node, type }: CursorModel, { label, column }: CursorRelation, value: string): WhorlError {
   const expected = type === "integer" ? "an integer" : "an ISO time";
   return cursorFault(
     node,
@@ -99,76 +104,93 @@ function unreadable({ node, type }: Probe, { label, column }: Track, value: stri
 
 /** Each aggregate's value as a position. */
 async function measure(
-  probe: Probe,
-  track: Track,
+  model: CursorModel,
+  relation: CursorRelation,
   aggregates: (value: string) => string,
   where: string = "1 = 1",
 ): Promise<(Position | undefined)[]> {
-  const value = cursorValue(probe.dialect, track.column, probe.type);
-  const { rows } = await probe.session
-    .query(`select ${aggregates(value)} from ${track.from} where ${where}`)
+  const value = cursorValue(model.dialect, relation.column, model.type);
+  const { rows } = await model.session
+    .query(`select ${aggregates(value)} from ${relation.from} where ${where}`)
     .catch((error: unknown) => {
       throw error instanceof StatementError && /conver|invalid input|cannot cast/i.test(error.message)
-        ? unreadable(probe, track, error.message)
+        ? unreadable(model, relation, error.message)
         : error;
     });
   return (rows[0] ?? []).map((cell) => {
     if (cell === null) return undefined;
-    const position = parsePosition(probe.type, String(cell));
-    if (position === undefined) throw unreadable(probe, track, String(cell));
+    const position = parsePosition(model.type, String(cell));
+    if (position === undefined) throw unreadable(model, relation, String(cell));
     return position;
   });
 }
 
 /** Undefined when no row has a value. */
-export async function extentOf(probe: Probe, track: Track, clock: Position): Promise<Extent | undefined> {
+export async function extentOf(
+  model: CursorModel,
+  relation: CursorRelation,
+  clock: Position,
+): Promise<Extent | undefined> {
   const [first, last] = await measure(
-    probe,
-    track,
+    model,
+    relation,
     (value) => `min(${value}) as least_value, max(${value}) as greatest_value`,
   );
   if (first === undefined || last === undefined) return undefined;
-  if (probe.type === "integer" || last <= clock) return { least: first, greatest: last, reached: last };
-  return { least: first, greatest: last, reached: await greatestIn(probe, track, { start: first, end: clock }) };
+  if (model.type === "integer" || last <= clock) return { least: first, greatest: last, reached: last };
+  return { least: first, greatest: last, reached: await greatestIn(model, relation, { start: first, end: clock }) };
 }
 
 /** Counts the rows whose cursor is null, which are in no window. A value that cannot be read is an error. */
-export async function countNullCursors(probe: Probe, track: Track): Promise<number> {
-  const { sql } = track.column;
-  const where = `${cursorValue(probe.dialect, track.column, probe.type)} is null`;
-  const { rows } = await probe.session.query(
-    `select count(*) as n, max(cast(${sql} as varchar)) as example from ${track.from} where ${where}`,
+export async function countNullCursors(model: CursorModel, relation: CursorRelation): Promise<number> {
+  const { sql } = relation.column;
+  const where = `${cursorValue(model.dialect, relation.column, model.type)} is null`;
+  const { rows } = await model.session.query(
+    `select count(*) as n, max(cast(${sql} as varchar)) as example from ${relation.from} where ${where}`,
   );
   const [count, example = null] = rows[0] ?? [];
-  if (example !== null) throw unreadable(probe, track, `'${example}'`);
+  if (example !== null) throw unreadable(model, relation, `'${example}'`);
   return Number(count);
 }
 
-/** The track's least value in each of these windows, which are in order. */
+/** The relation's least value in each of these windows, which are in order. */
 export async function leastInEach(
-  probe: Probe,
-  track: Track,
+  model: CursorModel,
+  relation: CursorRelation,
   windows: readonly Window[],
 ): Promise<(Position | undefined)[]> {
   const [first, last] = [windows[0], windows.at(-1)];
   if (!first || !last) return [];
   const each = (value: string): string =>
     windows
-      .map((window, at) => `min(case when ${within(probe, track.column, window)} then ${value} end) as v${at}`)
+      .map((window, at) => `min(case when ${within(model, relation.column, window)} then ${value} end) as v${at}`)
       .join(", ");
-  return measure(probe, track, each, within(probe, track.column, { start: first.start, end: last.end }));
+  return measure(model, relation, each, within(model, relation.column, { start: first.start, end: last.end }));
 }
 
-export async function greatestIn(probe: Probe, track: Track, window: Window): Promise<Position | undefined> {
+export async function greatestIn(
+  model: CursorModel,
+  relation: CursorRelation,
+  window: Window,
+): Promise<Position | undefined> {
   if (window.start >= window.end) return undefined;
-  return (await measure(probe, track, (value) => `max(${value})`, within(probe, track.column, window)))[0];
+  return (await measure(model, relation, (value) => `max(${value})`, within(model, relation.column, window)))[0];
 }
 
-/** The least value that any of the tracks has in the window. */
-export async function nextValueIn(probe: Probe, tracks: readonly Track[], window: Window): Promise<Position> {
+/** The least value that any of the relations has in the window. */
+export async function nextValueIn(
+  model: CursorModel,
+  relations: readonly CursorRelation[],
+  window: Window,
+): Promise<Position> {
   let next = window.end;
-  for (const track of tracks) {
-    const [value = next] = await measure(probe, track, (each) => `min(${each})`, within(probe, track.column, window));
+  for (const relation of relations) {
+    const [value = next] = await measure(
+      model,
+      relation,
+      (each) => `min(${each})`,
+      within(model, relation.column, window),
+    );
     next = least(next, value);
   }
   return next;

@@ -1,6 +1,7 @@
 // Cursor models: the windows that a build runs, and what it takes to run them.
 export {
   ALL_VALUES,
+  type BatchStep,
   type CursorMemory,
   firstStep,
   floorTo,
@@ -9,7 +10,6 @@ export {
   marginOf,
   positionText,
   readWindow,
-  type Step,
   slide,
   stepWithLocalDays,
   subtract,
@@ -20,4 +20,4 @@ export {
   writeWindow,
 } from "@whorl/planner";
 export * from "./batch.ts";
-export { cursorFault, type Probe, type Track, trackOf, within } from "./columns.ts";
+export { type CursorModel, type CursorRelation, cursorFault, cursorRelationOf, within } from "./columns.ts";

@@ -5,9 +5,9 @@ import type { CursorSettings } from "@whorl/planner";
 import { analyze, trimStatement } from "@whorl/sql";
 import type { SurveyContext } from "../context.ts";
 import type { DefinedNode } from "../define.ts";
-import { cursorFault, type Probe, type Track, trackOf } from "./columns.ts";
+import { type CursorModel, type CursorRelation, cursorFault, cursorRelationOf } from "./columns.ts";
 
-export interface CursorInput extends Track {
+export interface CursorInput extends CursorRelation {
   readonly id: string;
 }
 
@@ -50,21 +50,21 @@ function named(node: Node, read: readonly DataNode[], name: string): DataNode {
 /** The parents that have a column of this name. */
 async function parentsWith(
   context: SurveyContext,
-  probe: Probe,
+  model: CursorModel,
   name: string,
   reading: Reading,
 ): Promise<{ parent: DataNode; from: string; column: Column }[]> {
   const having = [];
-  for (const parent of dataNodes(context, probe.node.depends_on.nodes)) {
+  for (const parent of dataNodes(context, model.node.depends_on.nodes)) {
     const from = await fromOf(context, parent, reading);
-    const column = findColumn(await probe.session.describe(`select * from ${from}`), name);
+    const column = findColumn(await model.session.describe(`select * from ${from}`), name);
     if (column) having.push({ parent, from, column });
   }
   return having;
 }
 
 /** The name of the one input column that the query makes `column` from. Where that is not known, its own. */
-function originOf({ dialect }: Probe, column: string, { rendered }: Reading): string {
+function originOf({ dialect }: CursorModel, column: string, { rendered }: Reading): string {
   const { columns } = analyze(rendered?.sql ?? "", dialect.syntax, () => undefined);
   const own = columns.find(({ name }) => dialect.columnKey(name) === dialect.columnKey(column));
   const [origin = column, other] = new Set(own?.origins.map((each) => each.column));
@@ -72,7 +72,7 @@ function originOf({ dialect }: Probe, column: string, { rendered }: Reading): st
 }
 
 /** Where the engine has no type for times, the values must tell. */
-async function holdsTimes({ session, dialect }: Probe, { from, column }: Track): Promise<boolean> {
+async function holdsTimes({ session, dialect }: CursorModel, { from, column }: CursorRelation): Promise<boolean> {
   if (dialect.traits.typed) return TIME_KINDS.includes(column.kind);
   const isOther = `${column.sql} is not null and ${cursorValue(dialect, column, "timestamp")} is null`;
   return (await session.query(`select 1 from ${from} where ${isOther} limit 1`)).rows.length === 0;
@@ -81,71 +81,76 @@ async function holdsTimes({ session, dialect }: Probe, { from, column }: Track):
 /** For a model with no input to filter: the parents whose times still show how far back its rows can be made. */
 export async function unfilteredInputsOf(
   context: SurveyContext,
-  probe: Probe,
+  model: CursorModel,
   settings: CursorSettings,
   reading: Reading,
 ): Promise<CursorInput[]> {
-  const named = await parentsWith(context, probe, settings.column, reading);
+  const named = await parentsWith(context, model, settings.column, reading);
   const parents = named[0]
     ? named
-    : await parentsWith(context, probe, originOf(probe, settings.column, reading), reading);
+    : await parentsWith(context, model, originOf(model, settings.column, reading), reading);
   const inputs: CursorInput[] = [];
   for (const { parent, from, column } of parents) {
-    const track = {
+    const relation = {
       label: labelOf(parent),
       from,
-      column: { sql: probe.dialect.quote(column.name), kind: column.kind },
+      column: { sql: model.dialect.quote(column.name), kind: column.kind },
     };
-    if (await holdsTimes(probe, track)) inputs.push({ id: parent.unique_id, ...track });
+    if (await holdsTimes(model, relation)) inputs.push({ id: parent.unique_id, ...relation });
   }
   return inputs;
 }
 
 /** The one parent that has the cursor's column. */
-async function implied(context: SurveyContext, probe: Probe, column: string, reading: Reading): Promise<DataNode[]> {
-  const parents = dataNodes(context, probe.node.depends_on.nodes);
-  const having = (await parentsWith(context, probe, column, reading)).map(({ parent }) => parent);
+async function implied(
+  context: SurveyContext,
+  model: CursorModel,
+  column: string,
+  reading: Reading,
+): Promise<DataNode[]> {
+  const parents = dataNodes(context, model.node.depends_on.nodes);
+  const having = (await parentsWith(context, model, column, reading)).map(({ parent }) => parent);
   const [example] = [...having, ...parents];
   if (having.length === 1 || !example) return having;
   const fault = having.length === 0 ? "None of its inputs has" : `${having.map(labelOf).join(" and ")} each have`;
   const hint = `Say which to filter, and by what: cursor_inputs={'${labelOf(example)}': '${having.length === 0 ? "its_column" : column}'}.`;
-  throw cursorFault(probe.node, `${fault} the cursor's column, ${column}`, hint);
+  throw cursorFault(model.node, `${fault} the cursor's column, ${column}`, hint);
 }
 
 async function listed(
   context: SurveyContext,
-  probe: Probe,
+  model: CursorModel,
   settings: CursorSettings,
   reading: Reading,
 ): Promise<[DataNode, string][]> {
-  const { node } = probe;
+  const { node } = model;
   if (settings.microbatch) {
     return dataNodes(context, node.depends_on.nodes).flatMap((parent) =>
       typeof parent.config.event_time === "string" ? [[parent, parent.config.event_time]] : [],
     );
   }
   if (!settings.inputs)
-    return (await implied(context, probe, settings.column, reading)).map((parent) => [parent, settings.column]);
+    return (await implied(context, model, settings.column, reading)).map((parent) => [parent, settings.column]);
   const read = dataNodes(context, [...node.depends_on.nodes, ...(reading.rendered?.reads.nodes ?? [])]);
   return Object.entries(settings.inputs).map(([name, column]) => [named(node, read, name), column]);
 }
 
 export async function inputsOf(
   context: SurveyContext,
-  probe: Probe,
+  model: CursorModel,
   settings: CursorSettings,
   reading: Reading,
 ): Promise<CursorInput[]> {
   const inputs: CursorInput[] = [];
-  for (const [input, column] of await listed(context, probe, settings, reading)) {
+  for (const [input, column] of await listed(context, model, settings, reading)) {
     inputs.push({
       id: input.unique_id,
-      ...(await trackOf(probe, labelOf(input), await fromOf(context, input, reading), column)),
+      ...(await cursorRelationOf(model, labelOf(input), await fromOf(context, input, reading), column)),
     });
   }
   if (inputs.length === 0 && (settings.start === undefined || settings.type === "integer")) {
     const hint = "Read one with ref or source. Without any, a timestamp cursor runs from cursor_start to the clock.";
-    throw cursorFault(probe.node, "it has no input to take its windows from", hint);
+    throw cursorFault(model.node, "it has no input to take its windows from", hint);
   }
   return inputs;
 }

@@ -2,7 +2,7 @@
 import { type CursorSettings, type InputRows, type Position, watchedGrains } from "@whorl/planner";
 import type { SurveyContext } from "../context.ts";
 import type { DefinedNode } from "../define.ts";
-import { countNullCursors, extentOf, leastInEach, type Probe } from "./columns.ts";
+import { type CursorModel, countNullCursors, extentOf, leastInEach } from "./columns.ts";
 import { type CursorInput, inputsOf, unfilteredInputsOf } from "./inputs.ts";
 
 export type MeasuredInput = CursorInput & InputRows;
@@ -17,25 +17,25 @@ interface MeasuredInputs {
 /** Under `--empty` every input counts as empty. */
 export async function measureInputs(
   context: SurveyContext,
-  probe: Probe,
+  model: CursorModel,
   settings: CursorSettings,
   defined: DefinedNode,
   clock: Position,
 ): Promise<MeasuredInputs> {
   const { empty } = context.invocation;
-  const filtered = await inputsOf(context, probe, settings, defined);
+  const filtered = await inputsOf(context, model, settings, defined);
   const dated: MeasuredInput[] = [];
-  for (const input of filtered.length > 0 ? filtered : await unfilteredInputsOf(context, probe, settings, defined)) {
-    const extent = empty ? undefined : await extentOf(probe, input, clock);
+  for (const input of filtered.length > 0 ? filtered : await unfilteredInputsOf(context, model, settings, defined)) {
+    const extent = empty ? undefined : await extentOf(model, input, clock);
     const grains = extent ? watchedGrains(settings, extent) : [];
-    const firsts = await leastInEach(probe, input, grains);
+    const firsts = await leastInEach(model, input, grains);
     dated.push({ ...input, extent, gaps: grains.map(({ start, end }, at) => ({ start, end: firsts[at] ?? end })) });
   }
   for (const input of empty ? [] : filtered) {
-    const nulls = await countNullCursors(probe, input);
+    const nulls = await countNullCursors(model, input);
     if (nulls === 0) continue;
-    const text = `${probe.node.name} never reads the ${nulls} row(s) of ${input.label} whose ${input.column.sql} is null: they are in no window.`;
-    context.emit({ kind: "warning", name: "NullCursor", text, place: probe.node.whorl });
+    const text = `${model.node.name} never reads the ${nulls} row(s) of ${input.label} whose ${input.column.sql} is null: they are in no window.`;
+    context.emit({ kind: "warning", name: "NullCursor", text, place: model.node.whorl });
   }
   return { listed: filtered.length > 0 ? dated : [], dated };
 }

@@ -3,7 +3,7 @@ import { isEphemeral, type ModelNode, type Node } from "@whorl/core";
 import { type CursorMemory, type CursorParent, hasCursor, memoryOf, type Upstream, upstreamOf } from "@whorl/planner";
 import type { SurveyScope } from "../scope.ts";
 import type { Reader } from "../versions.ts";
-import type { Probe } from "./columns.ts";
+import type { CursorModel } from "./columns.ts";
 import { readLog } from "./table.ts";
 
 /** The models among `ids` and above them, as far as the first that `stops`, which is included. */
@@ -43,7 +43,7 @@ async function anyLags(survey: SurveyScope, reader: Reader, between: readonly Mo
 export async function surveyUpstream(
   survey: SurveyScope,
   reader: Reader,
-  model: Probe & { readonly listed: readonly { readonly id: string }[] },
+  model: CursorModel & { readonly listed: readonly { readonly id: string }[] },
   seenBefore: CursorMemory["parents"],
 ): Promise<Upstream> {
   const { renderer, engine } = survey.context;

@@ -14,7 +14,7 @@ import {
   windowsReason,
 } from "@whorl/planner";
 import type { DefinedNode } from "../define.ts";
-import type { Asker, SurveyScope } from "../scope.ts";
+import type { SurveyOptions, SurveyScope } from "../scope.ts";
 import { type CursorPlan, wholeWindow } from "./batch.ts";
 import { greatestIn } from "./columns.ts";
 import { measureInputs } from "./measure.ts";
@@ -32,28 +32,28 @@ export const ANY_BATCH: RenderOptions["window"] = {
 async function plan(
   survey: SurveyScope,
   defined: DefinedNode,
-  asker: Asker,
+  options: SurveyOptions,
   settings: CursorSettings,
 ): Promise<Planned> {
   const { context } = survey;
   const { invocation } = context;
   const { node, record, definition } = defined;
-  const probe = { node, type: settings.type, session: asker.session, dialect: context.engine.dialect };
+  const model = { node, type: settings.type, session: options.session, dialect: context.engine.dialect };
   const clock = BigInt(Date.now()) * 1000n;
-  const { listed, dated } = await measureInputs(context, probe, settings, defined, clock);
+  const { listed, dated } = await measureInputs(context, model, settings, defined, clock);
   const inputs = listed.map(({ extent }) => extent);
   const edits = { node, invocation, record, definition, inlined: inlinedHash(survey, node) };
-  const table = defined.incremental ? await measureTable(probe, settings, defined) : undefined;
+  const table = defined.incremental ? await measureTable(model, settings, defined) : undefined;
   const incremental = table !== undefined && !isReplayedInFull(edits);
-  const footing = incremental ? await progressOf(survey, probe, table, { clock, inputs }) : NO_PROGRESS;
+  const progress = incremental ? await progressOf(survey, model, table, { clock, inputs }) : NO_PROGRESS;
   const facts: WindowFacts = {
-    ...{ ...edits, settings, clock, inputs, footing },
-    upstream: await surveyUpstream(survey, asker, { ...probe, listed }, footing.memory?.parents ?? {}),
+    ...{ ...edits, settings, clock, inputs, progress },
+    upstream: await surveyUpstream(survey, options, { ...model, listed }, progress.memory?.parents ?? {}),
     history: rowHistoryOf(table, dated),
-    isZoned: table?.track.column.kind === "timestamptz",
+    isZoned: table?.cursorRelation.column.kind === "timestamptz",
   };
   const complete = async (draft: WindowDraft): Promise<CursorPlan> => {
-    const lastKept = table && draft.keptRange && (await greatestIn(probe, table.track, draft.keptRange));
+    const lastKept = table && draft.keptRange && (await greatestIn(model, table.cursorRelation, draft.keptRange));
     return { ...planWindows(facts, draft, lastKept), inputs: listed };
   };
   const [usual, local] = draftWindows(facts);
@@ -62,19 +62,19 @@ async function plan(
     const text = `${node.name} is replaced by the backfill's window, as this is a full refresh. The next build fills in the rest.`;
     context.emit({ kind: "warning", name: "BackfillRemovesRows", text, place: node.whorl });
   }
-  return { incremental, cursor, options: { ...defined.options, incremental, window: wholeWindow(probe, cursor) } };
+  return { incremental, cursor, options: { ...defined.options, incremental, window: wholeWindow(model, cursor) } };
 }
 
 /** `isAhead` says that an input is still to be built, and so may not be there to ask. */
 export async function surveyWindows(
   survey: SurveyScope,
   defined: DefinedNode,
-  asker: Asker,
+  options: SurveyOptions,
   isAhead: boolean,
 ): Promise<Partial<Planned> & { readonly windows: Reason }> {
   const settings = cursorSettings(defined.node);
   const override = overrideFor(settings, survey.context.invocation);
-  const planned = await plan(survey, defined, asker, settings).catch((error: unknown) => {
+  const planned = await plan(survey, defined, options, settings).catch((error: unknown) => {
     if (isAhead && error instanceof WhorlError) return undefined;
     throw error;
   });

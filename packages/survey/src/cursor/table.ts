@@ -6,12 +6,12 @@ import {
   type CursorSettings,
   type CursorTable,
   type Extent,
-  type Footing,
   memoryOf,
   type Position,
   parsePosition,
   progressByLog,
   progressByRows,
+  type TableProgress,
   trustedMemory,
   type WindowEntry,
   type WindowState,
@@ -19,11 +19,11 @@ import {
 import type { ReadSession } from "@whorl/warehouse";
 import type { DefinedNode } from "../define.ts";
 import type { SurveyScope } from "../scope.ts";
-import { cursorFault, extentOf, type Probe, type Track, trackOf } from "./columns.ts";
+import { type CursorModel, type CursorRelation, cursorFault, cursorRelationOf, extentOf } from "./columns.ts";
 
 export interface MeasuredTable extends CursorTable {
   readonly relation: Relation;
-  readonly track: Track;
+  readonly cursorRelation: CursorRelation;
 }
 
 export async function readLog(
@@ -42,33 +42,51 @@ export async function readLog(
 
 /** A table that is about to be rebuilt may still have the cursor's column under its old name. */
 export async function measureTable(
-  probe: Probe,
+  model: CursorModel,
   settings: CursorSettings,
   { relation, record, relationStatus }: DefinedNode,
 ): Promise<MeasuredTable> {
-  const { node, session, dialect } = probe;
+  const { node, session, dialect } = model;
   const { column } = settings;
   const old = memoryOf(record);
   const isThere = findColumn(await session.columns(relation), column) !== undefined || column.includes("(");
-  if (!isThere && old && old.type !== probe.type) {
+  if (!isThere && old && old.type !== model.type) {
     const hint = "Its rows cannot be placed on the new cursor. Rebuild it with --full-refresh.";
     throw cursorFault(node, `${node.name} was built with the cursor ${old.column}`, hint);
   }
-  const track = await trackOf(probe, node.name, dialect.name(relation), isThere ? column : (old?.column ?? column));
-  const counted = relationStatus === "altered" ? await session.query(`select count(*) from ${track.from}`) : undefined;
-  return { settings, relation, record, relationStatus, track, rowCount: counted && Number(counted.rows[0]?.[0]) };
+  const cursorRelation = await cursorRelationOf(
+    model,
+    node.name,
+    dialect.name(relation),
+    isThere ? column : (old?.column ?? column),
+  );
+  const counted =
+    relationStatus === "altered" ? await session.query(`select count(*) from ${cursorRelation.from}`) : undefined;
+  return {
+    settings,
+    relation,
+    record,
+    relationStatus,
+    cursorRelation,
+    rowCount: counted && Number(counted.rows[0]?.[0]),
+  };
 }
 
 export async function progressOf(
   survey: SurveyScope,
-  probe: Probe,
+  model: CursorModel,
   table: MeasuredTable,
   { clock, inputs }: { readonly clock: Position; readonly inputs: readonly (Extent | undefined)[] },
-): Promise<Footing> {
+): Promise<TableProgress> {
   const { invocation, engine } = survey.context;
   const memory = trustedMemory(table, { verify: invocation.verify, hasTransactions: engine.can.transactions });
-  const logged = memory && progressByLog(memory, await readLog(survey, probe.session, table.relation, memory));
+  const logged = memory && progressByLog(memory, await readLog(survey, model.session, table.relation, memory));
   if (logged) return logged;
-  const track = await trackOf(probe, probe.node.name, table.track.from, table.settings.column);
-  return progressByRows(table, await extentOf(probe, track, clock), inputs);
+  const cursorRelation = await cursorRelationOf(
+    model,
+    model.node.name,
+    table.cursorRelation.from,
+    table.settings.column,
+  );
+  return progressByRows(table, await extentOf(model, cursorRelation, clock), inputs);
 }
