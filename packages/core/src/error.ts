@@ -29,6 +29,11 @@ export class WhorlError extends Error {
   }
 }
 
+/** A fault in the command itself: its flags, or a library call's options. */
+export function badUsage(message: string, hint?: string): WhorlError {
+  return new WhorlError("BAD_USAGE", message, { hint });
+}
+
 /** Throws the one error, or an `AggregateError` of several. Returns when there are none. */
 export function throwAll(errors: readonly WhorlError[]): void {
   if (errors.length > 1) throw new AggregateError(errors, `${errors.length} errors`);
@@ -49,4 +54,12 @@ export function describeError(error: unknown): string {
   if (!(error instanceof WhorlError)) return messageOf(error);
   const place = error.place ? `${placeText(error.place)}: ` : "";
   return `${place}${error.message}${error.hint ? `\n${error.hint}` : ""}`;
+}
+
+/** Undefined where the work ends in a `WhorlError`. Any other error is a fault in whorl, and is thrown on. */
+export function unlessRefused<T>(work: Promise<T>): Promise<T | undefined> {
+  return work.catch((error: unknown) => {
+    if (error instanceof WhorlError) return undefined;
+    throw error;
+  });
 }

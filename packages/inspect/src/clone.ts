@@ -18,8 +18,8 @@ export interface Cloning {
   /** Whether the user has named the node, so that even its history is replaced. */
   readonly isNamed: boolean;
   readonly records: Records;
-  /** Called in the clone's transaction, to dress it and record it. */
-  readonly finish: (kind: RelationKind) => Promise<void>;
+  /** Makes the relation from this query, and records it. */
+  readonly publish: (kind: "table" | "view", sql: string) => Promise<void>;
 }
 
 /** `history` is a table that was kept because nothing could give its rows back. */
@@ -54,7 +54,7 @@ async function reads(session: Session, dialect: Dialect, view: Relation, relatio
 
 /** The schema of the node's relation must exist. A failure leaves what was there. */
 export async function cloneRelation(session: Session, dialect: Dialect, cloning: Cloning): Promise<Cloned> {
-  const { node, from, link, replace, isNamed, finish } = cloning;
+  const { node, from, link, replace, isNamed, publish } = cloning;
   const to = relationOf(node);
   const original = await session.find(from);
   if (!original) return "absent";
@@ -71,15 +71,11 @@ export async function cloneRelation(session: Session, dialect: Dialect, cloning:
     }
     const kind = link || original.kind === "view" ? "view" : "table";
     const rows = `select * from ${dialect.name(from)}`;
-    await session.begin();
     // Some engines would pass a write on to the original, were it not for the subquery.
     const sql = kind === "view" ? `select * from (${rows}) as original` : rows;
-    await session.create(to, { kind, sql }, existing?.kind);
-    await finish(kind);
-    await session.commit();
+    await publish(kind, sql);
     return kind === "view" ? "linked" : "copied";
   } finally {
-    await session.rollback();
     await unlock();
   }
 }

@@ -2,6 +2,7 @@
 export { dataFile } from "./files/data-file.ts";
 export { fileVersion } from "./files/file-version.ts";
 export type { Launch } from "./scripts/child.ts";
+export { launchOf, type ScriptContext, sharedContext } from "./scripts/launch.ts";
 export { makingFile, outputVersion } from "./scripts/output.ts";
 export { scriptVersion } from "./scripts/script-version.ts";
 export { runTask } from "./scripts/task.ts";

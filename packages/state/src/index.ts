@@ -3,4 +3,4 @@ export { createStateStore } from "./fingerprints.ts";
 export { type Draft, StateCache } from "./state-cache.ts";
 export { StateReader } from "./state-reader.ts";
 export type { FingerprintRow, StateStore } from "./store.ts";
-export { WINDOWS_TABLE, WindowLog } from "./windows.ts";
+export { WINDOWS_TABLE, WindowLog, type WindowRow } from "./windows.ts";

@@ -5,6 +5,7 @@ import type { CatalogEntry, Engine, Session } from "@whorl/warehouse";
 import { migrateSchema } from "./migration.ts";
 import { RUN_PREFIX, StateReader } from "./state-reader.ts";
 import type { FingerprintRow, StateStore } from "./store.ts";
+import { WINDOWS_TABLE, WindowLog } from "./windows.ts";
 
 interface StateOptions {
   readonly engine: Engine;
@@ -22,8 +23,11 @@ export interface Draft {
 
 export class StateCache extends StateReader {
   declare readonly store: StateStore;
+  /** Records that are current in memory, and wait to be appended together. */
+  readonly unwritten: FingerprintRow[] = [];
   readonly #mask: Mask;
   readonly #invocationId: string;
+  #creatingWindows: Promise<unknown> = Promise.resolve();
 
   constructor(options: StateOptions) {
     super(options);
@@ -40,6 +44,19 @@ export class StateCache extends StateReader {
     await this.store.ensure(session, cached.schema);
     cached.state = "read";
     await this.readRows(session, [cached]);
+  }
+
+  /** Makes the schema's table of windows, outside any transaction. Workers take turns, as two at once would conflict. */
+  async prepareWindows(session: Session, relation: Relation): Promise<void> {
+    if (this.entry({ ...relation, identifier: WINDOWS_TABLE })) return;
+    const turn = this.#creatingWindows.then(() => new WindowLog(session, this.dialect, relation, "").ensure());
+    this.#creatingWindows = turn.catch(() => {});
+    await turn;
+  }
+
+  /** No other build can write these until this one ends, so their records need not be read again. */
+  markLocked(relations: readonly Relation[]): void {
+    for (const relation of relations) this.locked.add(this.dialect.key(relation));
   }
 
   /** Brings the schema's state table to today's format, if it is not. Call it outside any transaction. */

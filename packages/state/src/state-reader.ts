@@ -35,6 +35,8 @@ export class StateReader {
   protected readonly records = new WeakMap<FingerprintRow, BuildRecord>();
   /** For the records whose stamp could not tell. */
   protected readonly statuses = new WeakMap<BuildRecord, RelationStatus>();
+  /** The keys of the relations that this build has locked until it ends. */
+  protected readonly locked = new Set<string>();
   readonly #schemas = new Map<string, CachedSchema>();
   readonly #caughtUp = new Set<string>();
   readonly #trust: StampTrust;
@@ -97,7 +99,8 @@ export class StateReader {
   }
 
   /** Reads these relations' records again, and says whether another build has written any. */
-  async refresh(session: ReadSession, relations: readonly Relation[]): Promise<boolean> {
+  async refresh(session: ReadSession, asked: readonly Relation[]): Promise<boolean> {
+    const relations = asked.filter((relation) => !this.isLocked(relation));
     const schemas = new Set(relations.flatMap((relation) => this.cached(relation) ?? []));
     const readable = [...schemas].filter(({ state }) => state === "read");
     const keys = relations.map((relation) => this.rowKey(relation));
@@ -105,6 +108,10 @@ export class StateReader {
     for (const relation of relations) this.invalidate(relation);
     await this.load(session, relations);
     return true;
+  }
+
+  isLocked(relation: Relation): boolean {
+    return this.locked.has(this.dialect.key(relation));
   }
 
   /** A schema's catalog is read before its records, and another build may commit in between. This reads it again, once. */
@@ -126,7 +133,7 @@ export class StateReader {
   }
 
   protected rowKey({ identifier, quoting }: Relation): string {
-    return this.dialect.columnKey(quoting?.identifier === false ? identifier.toLowerCase() : identifier);
+    return this.dialect.columnKey(quoting?.identifier === false ? this.dialect.fold(identifier) : identifier);
   }
 
   /** Whether `entry` can answer for this schema without a `load`. */

@@ -1,7 +1,7 @@
 // `whorl completion`: a script that has the shell ask whorl for its commands and flags.
 // yargs has such scripts, but picks one by the process's $SHELL, so `completion zsh` could not be asked for from bash.
+import { badUsage } from "@whorl/core";
 import type { Command } from "../command.ts";
-import { badUsage } from "../flags/args.ts";
 import { COMPLETE } from "../flags/complete.ts";
 
 const BASH = `_whorl() {
