@@ -45,7 +45,9 @@ describe.each(engines.filter((engine) => engine === "duckdb" || engine === "stag
     expect(await p.cli(["build", "--threads", "1"], host)).toBe(2);
     const { results } = JSON.parse(p.read("target/run_results.json"));
     expect(new Set(results.map(({ unique_id }) => unique_id)).size).toBe(2 * NAMES.length + 1);
-    const built = NAMES.filter((name) => results.some((each) => each.unique_id.endsWith(name) && each.status === "success"));
+    const built = NAMES.filter((name) =>
+      results.some((each) => each.unique_id.endsWith(name) && each.status === "success"),
+    );
     expect(built.length).toBeGreaterThan(0);
 
     const { outcomes } = await p.ok("build");
@@ -57,7 +59,10 @@ describe.each(engines.filter((engine) => engine === "duckdb" || engine === "stag
     const config = { data_version: "select if(nextval('tries') = 1, error('cut short'), 1)" };
     const reader = table("select id from {{ source('raw', 'feed') }}");
     const sources = [{ name: "raw", schema: "main", tables: [{ name: "feed", config }] }];
-    const p = project({ engine, files: { "models/raw.yml": { sources }, "models/a.sql": reader, "models/b.sql": reader } });
+    const p = project({
+      engine,
+      files: { "models/raw.yml": { sources }, "models/a.sql": reader, "models/b.sql": reader },
+    });
     await p.sql("create table @feed as select 1 as id", "create sequence tries");
     const { outcomes } = await p.run("build --threads 1");
     expect(Object.values(outcomes).sort()).toEqual(["error", "success"]);

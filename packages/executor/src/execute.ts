@@ -139,7 +139,11 @@ async function runUnits(
         for (const { unique_id: id } of unit.members) relationIndex.finish(id);
       }
       results.announceUnit(unit);
-      if (waitingRecords.areDue) await tolerating(request, workers.use((worker) => waitingRecords.write(survey, worker.session)));
+      if (waitingRecords.areDue)
+        await tolerating(
+          request,
+          workers.use((worker) => waitingRecords.write(survey, worker.session)),
+        );
     });
   } finally {
     if (signal.aborted) engine.resume();

@@ -1,7 +1,7 @@
 // One session and what goes with it: its transaction, and the watch on what templates send.
 import type { CheckContext } from "@whorl/audit";
 import type { Node, RefOverride } from "@whorl/core";
-import type { Asker, Survey } from "@whorl/survey";
+import type { Survey, SurveyOptions } from "@whorl/survey";
 import { type Session, StatementError } from "@whorl/warehouse";
 import { WaitingRecords } from "./publish/waiting-records.ts";
 import type { Request } from "./request.ts";
@@ -37,7 +37,7 @@ export class Worker {
     return this.watcher.isPublishing && this.request.engine.can.transactions;
   }
 
-  asker(node: Node, overrides?: ReadonlyMap<string, RefOverride>): Asker {
+  asker(node: Node, overrides?: ReadonlyMap<string, RefOverride>): SurveyOptions {
     return { session: this.session, warehouse: this.watcher.portFor(node), drafted: this.drafted, overrides };
   }
 

@@ -194,7 +194,10 @@ export class Versions {
     }
     if (session.tableVersions) {
       const { renderer } = this.#context;
-      this.#batchMeasurement ??= this.measureTogether(session, this.#relationIndex.awaitedSources().map((each) => renderer.resolve(each)));
+      this.#batchMeasurement ??= this.measureTogether(
+        session,
+        this.#relationIndex.awaitedSources().map((each) => renderer.resolve(each)),
+      );
       await this.#batchMeasurement;
     }
     const take = (): Promise<SourceVersion> => {
@@ -215,7 +218,8 @@ export class Versions {
   async measureTogether(session: ReadSession, sources: readonly Relation[]): Promise<void> {
     const { key } = this.#context.engine.dialect;
     const due = sources.filter(
-      (source) => this.#state.entry(source)?.kind === "table" && !declaresVersion(this.#relationIndex.source(key(source))),
+      (source) =>
+        this.#state.entry(source)?.kind === "table" && !declaresVersion(this.#relationIndex.source(key(source))),
     );
     const { epoch } = this;
     while (due.length > 0) {
@@ -223,8 +227,7 @@ export class Versions {
       const versions = await session.tableVersions?.(some).catch(() => undefined);
       for (const [at, relation] of some.entries()) {
         const measured = epoch === this.epoch ? versions?.[at] : undefined;
-        if (measured && "version" in measured)
-          this.#sources.set(key(relation), Promise.resolve(measured));
+        if (measured && "version" in measured) this.#sources.set(key(relation), Promise.resolve(measured));
       }
     }
   }

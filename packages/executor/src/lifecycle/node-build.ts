@@ -133,7 +133,7 @@ export class NodeBuild implements Member {
       grantsAndComments: grantsAndCommentsOf(node),
       areApplied: this.#isCustom,
       checksumLimit: isUnfinished && surveyed.hooks.writesRows ? 0 : (written.checksumLimit ?? Infinity),
-      sql: surveyed.kept?.sql,
+      sql: surveyed.storedSql?.sql,
       surveyed,
       record: (sealed) => recordOf(worker.survey.context, surveyed, { ...facts, ...sealed }, buildId),
     };

@@ -12,13 +12,13 @@ export function unchangedEntry({ node, action, rendered }: Surveyed): ResultEntr
 
 /** Undefined unless the node is skipped, and its action asks for a refresh. */
 export function refreshOf(surveyed: Surveyed): Recording | undefined {
-  const { node, action, record, kept } = surveyed;
+  const { node, action, record, storedSql } = surveyed;
   if (action.kind !== "skip" || !action.refresh || !record) return undefined;
   return {
     kind: record.kind,
     grantsAndComments: grantsAndCommentsOf(node),
     checksumLimit: 0,
-    sql: kept?.sql,
+    sql: storedSql?.sql,
     record: ({ stamp }) => refreshedRecord(surveyed, stamp),
   };
 }

@@ -128,8 +128,7 @@ export class Publisher {
   #markPublished(): void {
     for (const [member, written] of this.#written) this.#published.set(member, written);
     this.#written.clear();
-    for (const draft of this.#drafts.splice(0))
-      if (draft.waits) this.#worker.waitingRecords?.add(draft);
+    for (const draft of this.#drafts.splice(0)) if (draft.waits) this.#worker.waitingRecords?.add(draft);
   }
 
   async #rollBack(): Promise<void> {
@@ -137,7 +136,7 @@ export class Publisher {
     await this.#worker.rollback();
     // Without transactions, what was written stays written.
     if (!this.#can.transactions)
-      for (const { work } of this.#written.keys()) this.#worker.survey.state.doubt(work.relation);
+      for (const { work } of this.#written.keys()) this.#worker.survey.state.invalidate(work.relation);
   }
 }
 

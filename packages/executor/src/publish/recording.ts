@@ -1,10 +1,10 @@
 // What follows the rows of a write: its windows, grants and comments, the seal, and the record.
 import { countRows, hasMoreRowsThan, type Written } from "@whorl/materialize";
+import { type BuildRecord, dependsOnRowsRead, withInputChanged } from "@whorl/planner";
 import { type Draft, WindowLog } from "@whorl/state";
 import type { Recording } from "./group.ts";
-import { type BuildRecord, dependsOnRowsRead, withInputChanged } from "@whorl/planner";
-import type { WaitingRecord } from "./waiting-records.ts";
 import type { NodeWork } from "./node-work.ts";
+import type { WaitingRecord } from "./waiting-records.ts";
 
 /** Logs a cursor model's windows, and counts its rows where its record is to carry them. */
 export async function withWindowsLogged({ worker, relation }: NodeWork, written: Written): Promise<Written> {
@@ -34,7 +34,9 @@ export interface Drafted extends Draft, WaitingRecord {
  * history, nor for a table that `--empty` has left without rows.
  */
 function canWait({ worker, relation }: NodeWork, { rebuildable, emptied }: BuildRecord): boolean {
-  return worker.waitingRecords !== undefined && worker.survey.state.isLocked(relation) && rebuildable === true && !emptied;
+  return (
+    worker.waitingRecords !== undefined && worker.survey.state.isLocked(relation) && rebuildable === true && !emptied
+  );
 }
 
 /** Undefined where a post-hook has dropped the relation. */

@@ -33,7 +33,10 @@ export class WaitingRecords {
     const { state } = survey;
     const taken = this.#waiting.splice(0);
     try {
-      const changed = await survey.withChangedInputs(taken.flatMap(({ unchecked }) => unchecked ?? []), { session });
+      const changed = await survey.withChangedInputs(
+        taken.flatMap(({ unchecked }) => unchecked ?? []),
+        { session },
+      );
       const rows = taken.map(({ row, unchecked }) => {
         const record = unchecked && changed.includes(unchecked) && state.record(unchecked.relation);
         return record ? state.draft(unchecked.relation, withInputChanged(record), row.sql).row : row;

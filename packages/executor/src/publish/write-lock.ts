@@ -44,7 +44,7 @@ export class WriteLock {
       wasContested = true;
     });
     // Its holder may have died, and left writes that no record tells of.
-    if (wasContested) for (const relation of this.#relations) state.doubt(relation);
+    if (wasContested) for (const relation of this.#relations) state.invalidate(relation);
     const touched = [...this.#relations, ...inputs];
     const hasMoved = (await state.refresh(session, touched)) || wasContested;
     if (hasMoved) versions.forget(touched);

@@ -1,7 +1,15 @@
 // One batch of a cursor model: the rows that its query gives for a window.
 import type { Relation } from "@whorl/core";
 import { deleteByKeyStatement, hasKeyAmong } from "@whorl/dialects";
-import { beyond, positionText, type Step, type Track, windowText, within, writeWindow } from "@whorl/survey";
+import {
+  type BatchStep,
+  beyond,
+  type CursorRelation,
+  positionText,
+  windowText,
+  within,
+  writeWindow,
+} from "@whorl/survey";
 import type { Change } from "../change.ts";
 import { countRows } from "../history/counting.ts";
 import { keyOf } from "../history/keys.ts";
@@ -14,7 +22,7 @@ import { checkWindow } from "./strays.ts";
 export interface Batch {
   /** These two differ from those that were asked for if the batch has shown local days. */
   readonly run: CursorRun;
-  readonly step: Step;
+  readonly step: BatchStep;
   readonly table: Relation;
   readonly rows: number;
   readonly change: Change;
@@ -23,9 +31,9 @@ export interface Batch {
 }
 
 /** Gives a table its columns when there is nothing to read. */
-export const NO_STEP: Step = { window: { start: 0n, end: 0n }, rest: [], left: 0 };
+export const NO_STEP: BatchStep = { window: { start: 0n, end: 0n }, rest: [], left: 0 };
 
-export async function firstBatch(run: CursorRun, step: Step, role: string): Promise<Batch> {
+export async function firstBatch(run: CursorRun, step: BatchStep, role: string): Promise<Batch> {
   const { build, strategy } = run;
   const { session, dialect } = build;
   const content = await contentOf(build, "table", await batchSql(run, step.window));
@@ -44,10 +52,10 @@ export async function firstBatch(run: CursorRun, step: Step, role: string): Prom
  */
 async function dropPartial(
   run: CursorRun,
-  { window }: Step,
+  { window }: BatchStep,
   delta: Relation,
   target: Relation,
-  held: Track,
+  held: CursorRelation,
 ): Promise<void> {
   const { build, probe, plan, strategy } = run;
   const { session, dialect } = build;
@@ -78,9 +86,9 @@ async function dropPartial(
 /** A key whose row has since moved to a later window keeps that row: a backfill must not bring back an older one. */
 async function dropOvertaken(
   { build, probe }: CursorRun,
-  step: Step,
+  step: BatchStep,
   delta: Relation,
-  { from, column }: Track,
+  { from, column }: CursorRelation,
 ): Promise<void> {
   const later = `${from} where ${beyond(probe, column, step)}`;
   if ((await build.session.query(`select 1 from ${later} limit 1`)).rows.length === 0) return;
@@ -88,7 +96,7 @@ async function dropOvertaken(
   await build.session.run(deleteByKeyStatement(probe.dialect, delta, key, later));
 }
 
-export async function deltaBatch(run: CursorRun, step: Step, target: Relation): Promise<Batch> {
+export async function deltaBatch(run: CursorRun, step: BatchStep, target: Relation): Promise<Batch> {
   const { build, probe, strategy, plan } = run;
   const table = await fillDelta(build, await batchSql(run, step.window, target));
   const wider = await checkWindow(run, step, table, target);
@@ -105,7 +113,7 @@ export async function deltaBatch(run: CursorRun, step: Step, target: Relation): 
   return { run, step, table, change, delta, rows: delta.rows };
 }
 
-export function announce({ build, probe }: CursorRun, { window, left }: Step, done: number): void {
+export function announce({ build, probe }: CursorRun, { window, left }: BatchStep, done: number): void {
   if (done + left === 0) return;
   const text = `batch ${done + 1}/${done + 1 + left} ${windowText(probe.type, window)}`;
   build.emit({ kind: "progress", node: build.node, text });

@@ -1,6 +1,6 @@
 // Writes a cursor model's windows into its table, a change for each batch.
 import { hooksOf } from "@whorl/core";
-import { type Step, type Surveyed, windowText } from "@whorl/survey";
+import { type BatchStep, type Surveyed, windowText } from "@whorl/survey";
 import { type BatchRows, type Change, type Written, withFacts } from "../change.ts";
 import type { Delta } from "../incremental/delta.ts";
 import type { Batches, Materialization } from "../materialization.ts";
@@ -37,7 +37,7 @@ export function inBatches(run: CursorRun): Pick<Materialization, "staging" | "ba
   // All batches then share one transaction, so that no row is seen before the post-hook has mended it.
   const isOneChange = Boolean(progress.step?.left) && isMendedByHooks(build.surveyed) && build.engine.can.transactions;
 
-  async function batchChange(step: Step, isLast: boolean): Promise<Change> {
+  async function batchChange(step: BatchStep, isLast: boolean): Promise<Change> {
     if (step !== inHand?.step) announce(run, step, progress.written.length);
     const batch = await makeBatch(progress, step, relation);
     const [index, written] = [progress.written.length, withBatch(progress, batch)];

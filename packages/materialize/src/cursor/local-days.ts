@@ -3,11 +3,11 @@ import type { Relation } from "@whorl/core";
 import {
   ALL_VALUES,
   batchOptions,
+  type CursorRelation,
   floorTo,
   marginOf,
   slide,
   subtract,
-  type Track,
   type Window,
   watchedGrains,
   widen,
@@ -18,7 +18,7 @@ import { asTable, type CursorRun, cursorIn, optionsFor, renderWith, rowFrom } fr
 const UTC = /^(etc\/)?(utc|gmt|z|[+-]00:00)$/i;
 
 /** A date that is taken from a zoned time is local, whether or not this batch has a row that shows it. */
-function isLocalDate({ build, plan }: CursorRun, { column }: Track): boolean {
+function isLocalDate({ build, plan }: CursorRun, { column }: CursorRelation): boolean {
   if (column.kind !== "date" || !plan.inputs.some((input) => input.column.kind === "timestamptz")) return false;
   const settings = Object.entries(build.survey.ambient.settings);
   return /time ?zone/i.test(build.sql) || settings.some(([name, value]) => /zone$/i.test(name) && !UTC.test(value));
@@ -88,7 +88,7 @@ export async function isDatedByBounds(run: CursorRun, window: Window, target?: R
 export async function showsLocalDays(
   run: CursorRun,
   window: Window,
-  batch: Track,
+  batch: CursorRelation,
   target?: Relation,
 ): Promise<boolean> {
   return (

@@ -1,6 +1,6 @@
 // How far a cursor model's build has come through its windows.
 import type { NodeResult, Relation } from "@whorl/core";
-import { boundsText, firstStep, nextStep, type Step } from "@whorl/survey";
+import { type BatchStep, boundsText, firstStep, nextStep } from "@whorl/survey";
 import { announce, type Batch, deltaBatch, firstBatch, NO_STEP } from "./batch.ts";
 import type { CursorRun } from "./query.ts";
 import type { WrittenBatch } from "./window-log.ts";
@@ -8,7 +8,7 @@ import type { WrittenBatch } from "./window-log.ts";
 export interface Progress {
   readonly run: CursorRun;
   /** The next batch. Undefined when none is left. */
-  readonly step: Step | undefined;
+  readonly step: BatchStep | undefined;
   readonly written: readonly WrittenBatch[];
   readonly hasTable: boolean;
   /** Whether those batches may have changed a row. */
@@ -20,7 +20,7 @@ export function startOf(run: CursorRun): Progress {
   return { run, step: firstStep(run.plan) ?? (hasTable ? undefined : NO_STEP), written: [], hasTable, changed: false };
 }
 
-export function makeBatch({ run, hasTable }: Progress, step: Step, target: Relation): Promise<Batch> {
+export function makeBatch({ run, hasTable }: Progress, step: BatchStep, target: Relation): Promise<Batch> {
   return hasTable ? deltaBatch(run, step, target) : firstBatch(run, step, "delta");
 }
 

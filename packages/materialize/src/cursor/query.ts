@@ -4,12 +4,12 @@ import { unless } from "@whorl/dialects";
 import {
   ALL_VALUES,
   batchOptions,
+  type CursorModel,
   type CursorPlan,
-  type Probe,
+  type CursorRelation,
+  cursorRelationOf,
   queryOf,
   readWindow,
-  type Track,
-  trackOf,
   type Window,
   within,
   writeWindow,
@@ -21,15 +21,15 @@ import type { Strategy } from "../incremental/strategy.ts";
 /** What all the batches of a build share. */
 export interface CursorRun {
   readonly build: Build;
-  readonly probe: Probe;
+  readonly probe: CursorModel;
   /** A batch that shows that the model has local days gives the next ones another. */
   readonly plan: CursorPlan;
   readonly strategy: Strategy;
 }
 
 /** The model's cursor column among the rows that `from` gives. */
-export function cursorIn({ build, probe, plan }: CursorRun, from: string): Promise<Track> {
-  return trackOf(probe, build.node.name, from, plan.settings.column);
+export function cursorIn({ build, probe, plan }: CursorRun, from: string): Promise<CursorRelation> {
+  return cursorRelationOf(probe, build.node.name, from, plan.settings.column);
 }
 
 export async function conditionOn(run: CursorRun, from: string, window: Window): Promise<string> {
@@ -95,7 +95,11 @@ export async function batchSql(run: CursorRun, window: Window, target?: Relation
 export type Row = readonly Cell[];
 
 /** The cursor of one row that meets the condition. */
-export async function anyRow({ probe }: CursorRun, { from, column }: Track, where: string): Promise<Row | undefined> {
+export async function anyRow(
+  { probe }: CursorRun,
+  { from, column }: CursorRelation,
+  where: string,
+): Promise<Row | undefined> {
   return (await probe.session.query(`select ${column.sql} from ${from} where ${where} limit 1`)).rows[0];
 }
 

@@ -3,12 +3,12 @@ import type { Relation, WhorlError } from "@whorl/core";
 import { unless } from "@whorl/dialects";
 import {
   ALL_VALUES,
+  type BatchStep,
+  type CursorRelation,
   cursorFault,
   marginOf,
-  type Step,
   slide,
   stepWithLocalDays,
-  type Track,
   type Window,
   widen,
   windowText,
@@ -17,7 +17,7 @@ import {
 import { isDatedByBounds, showsLocalDays } from "./local-days.ts";
 import { anyRow, type CursorRun, cursorIn, type Row, rowFrom } from "./query.ts";
 
-function strayOf(run: CursorRun, track: Track, allowed: Window): Promise<Row | undefined> {
+function strayOf(run: CursorRun, track: CursorRelation, allowed: Window): Promise<Row | undefined> {
   return anyRow(run, track, unless(within(run.probe, track.column, allowed)));
 }
 
@@ -49,10 +49,10 @@ async function checkMargin(run: CursorRun, window: Window, target?: Relation): P
  */
 export async function checkWindow(
   run: CursorRun,
-  step: Step,
+  step: BatchStep,
   table: Relation,
   target?: Relation,
-): Promise<[CursorRun, Step] | undefined> {
+): Promise<[CursorRun, BatchStep] | undefined> {
   const { plan, probe } = run;
   const { withLocalDays, settings, memory } = plan;
   const { window } = step;

@@ -22,7 +22,7 @@ type Entry = WindowEntry & { readonly rows?: number };
 
 /** A table that has no lineage gets one that is named for this build. */
 function lineageOf({ build, plan }: CursorRun): string {
-  return plan.footing.memory?.lineage ?? build.hash(build.invocationId + build.node.unique_id);
+  return plan.progress.memory?.lineage ?? build.hash(build.invocationId + build.node.unique_id);
 }
 
 /**
@@ -30,12 +30,12 @@ function lineageOf({ build, plan }: CursorRun): string {
  * leaves the rest due. Then the batches, but for the first `logged`.
  */
 function entriesOf({ plan }: CursorRun, batches: readonly WrittenBatch[], logged: number): Entry[] {
-  const { footing, reopened, final } = plan;
-  const lastSeq = footing.log.at(-1)?.seq ?? 0;
+  const { progress, reopened, final } = plan;
+  const lastSeq = progress.log.at(-1)?.seq ?? 0;
   const entries = (offset: number, state: WindowState, windows: readonly Window[]): Entry[] =>
     windows.map(({ start, end }) => ({ seq: lastSeq + offset, state, start, end }));
   const opening = [
-    ...entries(1, "adopted", footing.log.length === 0 ? footing.finished : []),
+    ...entries(1, "adopted", progress.log.length === 0 ? progress.finished : []),
     ...entries(2, "due", reopened),
   ];
   const written = batches.map(({ window, rows }, at) => {
@@ -70,7 +70,7 @@ export function factsBetweenBatches(run: CursorRun, batches: readonly WrittenBat
 export function closingFacts(run: CursorRun, batches: readonly WrittenBatch[], logged: number): Partial<Written> {
   const { build, plan, strategy } = run;
   const rowsAffected = batches.reduce((sum, { rows }) => sum + rows, 0);
-  const superseded = supersededEntries([...plan.footing.log, ...entriesOf(run, batches, 0)]);
+  const superseded = supersededEntries([...plan.progress.log, ...entriesOf(run, batches, 0)]);
   return {
     code: "OK",
     rowsAffected,
@@ -82,7 +82,7 @@ export function closingFacts(run: CursorRun, batches: readonly WrittenBatch[], l
     carriesRowCount: true,
     windows: {
       ...updateOf(run, batches, logged),
-      superseded: superseded.length > 0 || !plan.footing.memory ? superseded : undefined,
+      superseded: superseded.length > 0 || !plan.progress.memory ? superseded : undefined,
     },
   };
 }

@@ -188,11 +188,11 @@ export class TrinoSession extends BaseSession implements Session {
   async tableVersion(relation: Relation): Promise<TableVersion> {
     const stamp = await this.#stamp(relation, await this.columns(relation));
     // A table can be rolled back to an earlier snapshot.
-    if (stamp) return { version: stamp, monotonic: false };
+    if (stamp) return { version: stamp, isChecksum: false };
     if (!(await isSmall(this.#ask, relation)))
       return { unknown: `has over ${HASHED_ROWS.toLocaleString("en")} rows`, tooLarge: true };
     const version = await this.checksum(relation);
-    return version ? { version, monotonic: false } : { unknown: "has a column that cannot be hashed" };
+    return version ? { version, isChecksum: true } : { unknown: "has a column that cannot be hashed" };
   }
 
   async checksum(relation: Relation): Promise<string | undefined> {
