@@ -1,13 +1,13 @@
 // The outcome of every node so far, and what each outcome means for the nodes below it.
 import { hasFailed, isCheck, isEphemeral, type Node, type NodeResult, WITHHELD } from "@whorl/core";
 import type { FingerprintRow } from "@whorl/state";
-import { outcomeRow, type Survey, type SurveyedCheck } from "@whorl/survey";
+import type { Survey, SurveyedCheck } from "@whorl/survey";
 import type { Request } from "./request.ts";
 import type { Layout } from "./schedule/layout.ts";
 import type { Unit } from "./schedule/unit-graph.ts";
 
-/** A result, less what the book fills in. */
-export type Entry = Omit<NodeResult, "startedAt" | "finishedAt" | "worker"> &
+/** A result, less its worker, and perhaps its times. */
+export type ResultEntry = Omit<NodeResult, "startedAt" | "finishedAt" | "worker"> &
   Partial<Pick<NodeResult, "startedAt" | "finishedAt">>;
 
 /** A numbered line of the report. */
@@ -17,7 +17,8 @@ interface Line {
 }
 
 export class RunResults {
-  readonly results: NodeResult[] = [];
+  /** In the order that they were announced. */
+  readonly all: NodeResult[] = [];
   /** What checks gave, for the fingerprint table. */
   readonly outcomes: FingerprintRow[] = [];
   /** Whether `--fail-fast`, rather than the user, stopped the build. */
@@ -76,7 +77,7 @@ export class RunResults {
     this.#blocking.add(id);
   }
 
-  settle(entry: Entry, worker: number): void {
+  settle(entry: ResultEntry, worker: number): void {
     const { node, status, code } = entry;
     const id = node.unique_id;
     const now = Date.now();
@@ -96,14 +97,14 @@ export class RunResults {
   }
 
   remember(survey: Survey, check: SurveyedCheck<Node>, passed: boolean): void {
-    const row = outcomeRow(survey, check, passed);
+    const row = survey.state.outcomeRow(survey.relationIndex.home, check, passed);
     if (row) this.outcomes.push(row);
   }
 
   /** Announces a result, with the checks that belong under it. */
   announce(result: NodeResult, checks: readonly NodeResult[] = []): void {
     const isUnitTest = ({ node }: NodeResult): boolean => node.resource_type === "unit_test";
-    this.results.push(...checks.filter(isUnitTest), result, ...checks.filter((check) => !isUnitTest(check)));
+    this.all.push(...checks.filter(isUnitTest), result, ...checks.filter((check) => !isUnitTest(check)));
     this.#request.emit({ kind: "finished", result, checks });
   }
 

@@ -1,12 +1,12 @@
-// One session and what goes with it: its transaction, the records drafted in it, and the watch on what templates send.
+// One session and what goes with it: its transaction, and the watch on what templates send.
 import type { CheckContext } from "@whorl/audit";
 import type { Node, RefOverride } from "@whorl/core";
-import type { Draft } from "@whorl/state";
-import type { Asker, Survey } from "@whorl/survey";
+import type { Survey, SurveyOptions } from "@whorl/survey";
 import { type Session, StatementError } from "@whorl/warehouse";
-import { viewQueries } from "./lifecycle/view-queries.ts";
+import { WaitingRecords } from "./publish/waiting-records.ts";
 import type { Request } from "./request.ts";
 import { Watcher } from "./templates/watcher.ts";
+import { viewQueries } from "./view-queries.ts";
 
 export class Worker {
   readonly id: number;
@@ -15,27 +15,29 @@ export class Worker {
   readonly session: Session;
   readonly watcher: Watcher;
   readonly checks: CheckContext;
+  /** Where records may wait, the list that all the build's workers share. */
+  readonly waitingRecords: WaitingRecords | undefined;
   /** The nodes whose new rows this session sees, and others do not yet. */
   readonly drafted = new Set<string>();
-  #drafts: Draft[] = [];
 
-  constructor(id: number, request: Request, survey: Survey, session: Session) {
+  constructor(id: number, request: Request, survey: Survey, session: Session, waitingRecords?: WaitingRecords) {
     this.id = id;
+    this.waitingRecords = waitingRecords;
     this.request = request;
     this.survey = survey;
     this.session = session;
     this.watcher = new Watcher(survey, session);
-    session.viewQueries = (view) => viewQueries(this, view);
+    session.viewQueries = (view) => viewQueries(survey, session, this.watcher, view);
     const { engine, renderer, project, invocation, emit } = request;
     this.checks = { session, dialect: engine.dialect, renderer, nodes: project.nodes, invocation, emit };
   }
 
   /** Whether a refused statement would spoil a transaction, and a rollback take away what was made. */
   get inTransaction(): boolean {
-    return this.watcher.promoting && this.request.engine.can.transactions;
+    return this.watcher.isPublishing && this.request.engine.can.transactions;
   }
 
-  asker(node: Node, overrides?: ReadonlyMap<string, RefOverride>): Asker {
+  asker(node: Node, overrides?: ReadonlyMap<string, RefOverride>): SurveyOptions {
     return { session: this.session, warehouse: this.watcher.portFor(node), drafted: this.drafted, overrides };
   }
 
@@ -46,43 +48,35 @@ export class Worker {
 
   /** Does nothing when a transaction is open. */
   async begin(): Promise<void> {
-    if (this.watcher.promoting) return;
+    if (this.watcher.isPublishing) return;
     await this.watcher.close();
     await this.session.begin();
-    this.watcher.promoting = true;
+    this.watcher.isPublishing = true;
   }
 
-  /** Its row is appended by the next `commit`. */
-  draft(draft: Draft): void {
-    this.#drafts.push(draft);
-    this.drafted.add(draft.row.node);
-  }
-
+  /** Also commits what a template has begun and left open. */
   async commit(): Promise<void> {
-    const rows = this.#drafts.map(({ row }) => row);
-    if (rows.length > 0) await this.survey.state.store.append(this.session, rows);
-    if (this.watcher.promoting) await this.session.commit();
+    if (this.watcher.isPublishing) await this.session.commit();
     else await this.watcher.close();
     this.#ended();
   }
 
   async rollback(): Promise<void> {
-    for (const draft of this.#drafts.reverse()) draft.undo();
     this.#ended();
     await this.session.rollback();
     this.watcher.settle();
   }
 
   #ended(): void {
-    this.#drafts = [];
     this.drafted.clear();
-    this.watcher.promoting = false;
+    this.watcher.isPublishing = false;
     this.watcher.settle();
   }
 }
 
 /** Keeps a session for each worker, so that one is not taken and prepared for every node. */
 export class Workers {
+  readonly waitingRecords = new WaitingRecords();
   readonly #request: Request;
   readonly #survey: Survey;
   readonly #preamble: readonly string[];
@@ -108,7 +102,7 @@ export class Workers {
         if (!(error instanceof StatementError)) throw error;
       });
     }
-    return new Worker(id, this.#request, this.#survey, session);
+    return new Worker(id, this.#request, this.#survey, session, this.waitingRecords);
   }
 
   /** A session whose settings a node has changed, or whose temporary tables will not go, is not used again as it is. */

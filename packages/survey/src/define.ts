@@ -1,31 +1,44 @@
 // Renders a node, and makes its definition from what came out.
-import { type DataNode, type Node, type Reads, type Rendered, type RenderOptions, WhorlError } from "@whorl/core";
+import {
+  type DataNode,
+  type Node,
+  type Reads,
+  type Relation,
+  type Rendered,
+  type RenderOptions,
+  relationOf,
+  type SqlNode,
+  type Unknown,
+  WhorlError,
+} from "@whorl/core";
 import {
   configParts,
   type Definition,
   definitionOf,
   type Footprint,
   type Origins,
+  type RelationFacts,
   ROWS_PART,
   SETTINGS_PART,
   UNRENDERED,
-  type Unknown,
 } from "@whorl/planner";
 import type { Name } from "@whorl/sql";
+import type { CatalogEntry, ReadSession } from "@whorl/warehouse";
 import type { SurveyContext } from "./context.ts";
 import { type HookFacts, inspectHooks } from "./hooks.ts";
-import { unstampedHash, unvouchedClocks } from "./load-stamps.ts";
+import { unstampedHash, untrustedClocks } from "./load-stamps.ts";
 import { isPrivate, quotableValues } from "./privacy.ts";
 import { hashSql, readSql } from "./reading.ts";
+import type { SurveyScope } from "./scope.ts";
 import { declaresVersion } from "./source-version.ts";
 import { mergesByClauses, strategyMacro } from "./strategy-macro.ts";
 
-export interface Defined {
+interface Defined {
   readonly definition: Definition;
   /** Absent for a node that is loaded, not queried. */
   readonly rendered: Rendered | undefined;
   /** What state keeps of its SQL: the rendered text, or where that is private, the template. */
-  readonly kept: { readonly sql: string; readonly isTemplate: boolean } | undefined;
+  readonly storedSql: { readonly sql: string; readonly isTemplate: boolean } | undefined;
   readonly footprint: Footprint | undefined;
   readonly hooks: HookFacts;
   /** The ids of all that it and its hooks ref. */
@@ -34,14 +47,33 @@ export interface Defined {
   readonly unknowns: readonly Unknown[];
 }
 
-export interface Surroundings {
-  /** A hash of the session's settings. */
-  readonly settings: string;
-  readonly names: (name: Name, key: string) => boolean;
+/** A node as the next build would render it, with what the warehouse has of it. */
+export interface DefinedNode extends Defined, RelationFacts {
+  readonly node: DataNode;
+  readonly relation: Relation;
+  readonly existing: CatalogEntry | undefined;
+  /** Whether the write changes a table that keeps its history, rather than replacing it. */
+  readonly incremental: boolean;
+  /** What it was rendered with. */
+  readonly options: RenderOptions;
+  /** A hash of the grants and comments that it asks for. */
+  readonly grantsHash: string | undefined;
 }
 
-/** The footprint without what the project vouches for: load stamps, and files that have a `data_version`. */
-export function vouched(
+/** Renders without logs. Undefined where the template fails. */
+export async function renderIfPossible(
+  { renderer }: SurveyContext,
+  node: SqlNode,
+  options: RenderOptions,
+): Promise<Rendered | undefined> {
+  return renderer.render(node, { ...options, silent: true }).catch((error: unknown) => {
+    if (error instanceof WhorlError) return undefined;
+    throw error;
+  });
+}
+
+/** The footprint without the unknowns that the project says to trust: the clock under `ignore_clock`, and files that have a `data_version`. */
+export function withoutTrustedReads(
   context: SurveyContext,
   node: Node,
   footprint: Footprint,
@@ -55,9 +87,9 @@ export function vouched(
     return readSql(context, `select * from ${source.whorl.location}`).footprint.unknowns.map(({ text }) => text);
   });
   const isView = node.config.materialized === "view";
-  // A view's record is followed by name, which would not find the file's version.
+  // A view's readers find its inputs by their names in its SQL, and so would miss the file's version.
   const others = footprint.unknowns.filter(({ kind, text }) => kind !== "clock" && (isView || !files.includes(text)));
-  return { ...footprint, unknowns: [...unvouchedClocks(context, node, footprint, pieces), ...others] };
+  return { ...footprint, unknowns: [...untrustedClocks(context, node, footprint, pieces), ...others] };
 }
 
 function originsOf(code: string, reads: readonly Reads[]): Origins {
@@ -78,35 +110,35 @@ function inlinedOf(context: SurveyContext, node: Node, rendered: Rendered | unde
   );
 }
 
-/** The ways of writing a node whose result whorl cannot vouch for. `custom` is its materialization's unique id. */
+/** The ways of writing a node whose effect whorl cannot see. `custom` is its materialization's unique id. */
 function unseenWrites({ renderer }: SurveyContext, node: DataNode, custom: string | undefined): Unknown[] {
   const unknowns: Unknown[] = [];
-  if (node.config.materialized === "external") unknowns.push({ cause: "is kept in a file, which has no version" });
+  if (node.config.materialized === "external") unknowns.push({ kind: "external" });
   if (node.resource_type === "snapshot" && renderer.hasCustomStrategy(node))
-    unknowns.push({ cause: "has a strategy of the project's, whose effect whorl cannot see" });
-  if (custom === undefined) return unknowns;
-  const name = custom.slice(custom.lastIndexOf(".") + 1);
-  const subject = name.startsWith("materialization_")
-    ? `custom materialization ${node.config.materialized}`
-    : `macro ${name}`;
-  return [...unknowns, { cause: `uses the ${subject}, whose effect whorl cannot see` }];
+    unknowns.push({ kind: "custom snapshot strategy" });
+  const macro = custom?.slice(custom.lastIndexOf(".") + 1);
+  if (macro?.startsWith("materialization_"))
+    unknowns.push({ kind: "custom materialization", name: String(node.config.materialized) });
+  else if (macro !== undefined) unknowns.push({ kind: "materialization macro", name: macro });
+  return unknowns;
 }
 
 export async function define(
-  context: SurveyContext,
+  { context, settings, ambient }: SurveyScope,
+  session: ReadSession,
   node: DataNode,
   options: RenderOptions,
-  around: Surroundings,
 ): Promise<Defined> {
   const { renderer, hash } = context;
+  const { dialect } = context.engine;
   const { privateInputs } = context.project;
   if (node.whorl.fault) throw new WhorlError("CANNOT_RUN", node.whorl.fault, { place: node.whorl });
   const parts = configParts(node, hash);
-  parts[SETTINGS_PART] = around.settings;
+  parts[SETTINGS_PART] = settings;
   const reads: Reads[] = [];
   const unknowns: Unknown[] = [];
   let rendered: Rendered | undefined;
-  let kept: Defined["kept"];
+  let storedSql: Defined["storedSql"];
   let footprint: Footprint | undefined;
   let code = "";
 
@@ -119,36 +151,34 @@ export async function define(
   } else {
     rendered = await renderer.render(node, options);
     const reading = readSql(context, rendered.sql);
-    footprint = vouched(context, node, reading.footprint, rendered.reads.nodes, rendered.pieces);
+    footprint = withoutTrustedReads(context, node, reading.footprint, rendered.reads.nodes, rendered.pieces);
     code = hashSql(context, node.raw_code);
     reads.push(rendered.reads);
     // A password that is written out in a model is masked, and masked SQL must never be run.
     const isTemplate = isPrivate(rendered.reads, privateInputs) || context.mask(rendered.sql) !== rendered.sql;
-    kept = { sql: isTemplate ? node.raw_code : rendered.sql, isTemplate };
+    storedSql = { sql: isTemplate ? node.raw_code : rendered.sql, isTemplate };
     parts[options.incremental ? "incremental sql" : "sql"] =
       (await unstampedHash(context, node, options, rendered)) ?? reading.hash;
     if (node.config.materialized === "incremental") {
-      const otherBranch = { ...options, incremental: !options.incremental, warehouse: undefined, silent: true };
-      const other = await renderer.render(node, otherBranch).catch((error: unknown) => {
-        if (error instanceof WhorlError) return undefined;
-        throw error;
-      });
+      const otherBranch = { ...options, incremental: !options.incremental, warehouse: undefined };
+      const other = await renderIfPossible(context, node, otherBranch);
       parts[options.incremental ? "sql" : "incremental sql"] = other
         ? ((await unstampedHash(context, node, otherBranch, other)) ?? readSql(context, other.sql).hash)
         : UNRENDERED;
       if (other) reads.push(other.reads);
-      if (mergesByClauses(context.engine.dialect, node))
-        unknowns.push({ cause: "is merged by clauses of its own, whose effect whorl cannot see" });
-      else if (strategyMacro(renderer, context.engine.dialect, node))
-        unknowns.push({ cause: "is written by a macro of the project's, whose effect whorl cannot see" });
+      if (mergesByClauses(dialect, node)) unknowns.push({ kind: "merge clauses" });
+      else if (strategyMacro(renderer, dialect, node)) unknowns.push({ kind: "strategy macro" });
     }
   }
 
-  const hooks = await inspectHooks(context, node, rendered?.header, options, around.names);
+  const isOwnRelation = (name: Name): boolean => {
+    const [first] = session.candidates(name, ambient);
+    return first !== undefined && dialect.key(first) === dialect.key(relationOf(node));
+  };
+  const hooks = await inspectHooks(context, node, rendered?.header, options, isOwnRelation);
   Object.assign(parts, hooks.parts);
   unknowns.push(...hooks.unknowns);
-  if (hooks.changesSettings && footprint?.readsDate)
-    unknowns.push({ cause: "reads current_date under its own session settings" });
+  if (hooks.changesSettings && footprint?.readsDate) unknowns.push({ kind: "date under own settings" });
   const custom = renderer.customMaterialization(node);
   if (custom) parts.materialization = custom.hash;
   unknowns.push(...unseenWrites(context, node, custom?.id));
@@ -160,5 +190,5 @@ export async function define(
     quoted: quotableValues(node, parts, reads, privateInputs),
   };
   const definition = definitionOf(parts, origins, hash);
-  return { definition, rendered, kept, footprint, hooks, refs, unknowns };
+  return { definition, rendered, storedSql, footprint, hooks, refs, unknowns };
 }

@@ -1,12 +1,14 @@
 // How each node of a target differs from what that target's fingerprints record.
 import { isCheck, type Node, WhorlError } from "@whorl/core";
 import { type Difference, type Differences, differencesFrom, NEW } from "@whorl/planner";
+import type { StateReader } from "@whorl/state";
 import { STATE_TABLE } from "@whorl/warehouse";
-import { checkRow, surveyAudit, surveyUnitTest } from "./checks.ts";
+import { surveyAudit, surveyUnitTest } from "./checks.ts";
 import { isBuilt } from "./relation-index.ts";
-import type { Asker, Survey } from "./survey.ts";
+import type { SurveyOptions, SurveyScope } from "./scope.ts";
+import type { Survey } from "./survey.ts";
 
-function requireRecords({ context: { project, engine }, relationIndex, state }: Survey): void {
+function requireRecords({ context: { project, engine }, relationIndex, state }: SurveyScope): void {
   const own = relationIndex.schemas.filter(relationIndex.isOwn);
   const unreadable = own.find((schema) => state.stateOf(schema) === "unreadable");
   const instead = "compare with a manifest instead, by --state DIR";
@@ -34,31 +36,35 @@ function requireRecords({ context: { project, engine }, relationIndex, state }: 
   );
 }
 
-async function differencesOfNode(survey: Survey, node: Node, asker: Asker): Promise<readonly Difference[]> {
+async function differencesOfNode(
+  survey: Survey<StateReader>,
+  node: Node,
+  options: SurveyOptions,
+): Promise<readonly Difference[]> {
   if (isCheck(node)) {
-    const row = checkRow(survey, node);
-    if (!row) return NEW;
+    const last = survey.state.lastRun(survey.relationIndex.home, node);
+    if (!last) return NEW;
     const now = await (node.resource_type === "test"
-      ? surveyAudit(survey, node, asker)
-      : surveyUnitTest(survey, node, asker));
-    return now.definition === row.definition ? [] : ["body"];
+      ? surveyAudit(survey, node, options)
+      : surveyUnitTest(survey, node, options));
+    return now.definition === last.definition ? [] : ["body"];
   }
   if (!isBuilt(node) || node.resource_type === "source") return [];
-  const { definition, dressing, rendered, record, existing } = await survey.define(node, asker);
+  const { definition, grantsHash, rendered, record, existing } = await survey.define(node, options);
   return differencesFrom(existing && record, {
     definition,
-    dressing,
+    grantsHash,
     isVolatile: rendered?.reads.volatile !== undefined,
   });
 }
 
 /** An ephemeral model or a source has no record: a change in it shows in the SQL of its readers. */
-export async function differencesOf(survey: Survey, asker: Asker): Promise<Differences> {
+export async function differencesOf(survey: Survey<StateReader>, options: SurveyOptions): Promise<Differences> {
   requireRecords(survey);
   const all = new Map<string, readonly Difference[]>();
   for (const [id, node] of survey.context.project.nodes) {
     // What the other target cannot render, it has not built.
-    const found = await differencesOfNode(survey, node, asker).catch((error: unknown): Difference[] => {
+    const found = await differencesOfNode(survey, node, options).catch((error: unknown): Difference[] => {
       if (error instanceof WhorlError) return ["body"];
       throw error;
     });

@@ -69,8 +69,8 @@ export class RelationIndex {
     return this.#sources.get(key);
   }
 
-  /** Whether a record by this node speaks for its relation. Another project's, or a deleted node's, may be fed by anything by now. */
-  vouchesFor(id: string): boolean {
+  /** Whether this project builds the node. If not, its record is not trusted: anything may be writing its table by now. */
+  buildsNode(id: string): boolean {
     const node = this.#nodes.get(id);
     return node !== undefined && isBuilt(node);
   }
@@ -97,6 +97,16 @@ export class RelationIndex {
     return [...this.#sources].flatMap(([key, node]) =>
       read.has(node.unique_id) && !this.#owners.has(key) ? node : [],
     );
+  }
+
+  /** The node's parents that are pending, looking through ephemeral ones. */
+  pendingParents(node: Node): string[] {
+    const ids = node.depends_on.nodes.flatMap((id) => {
+      const parent = this.#nodes.get(id);
+      if (parent && isEphemeral(parent)) return this.pendingParents(parent);
+      return this.#pending.has(id) ? [id] : [];
+    });
+    return [...new Set(ids)];
   }
 
   isPending(id: string): boolean {

@@ -65,7 +65,7 @@ export interface Engine {
   resume(): void;
   /** Writes a table where the config of the `external` model with this identifier says. Absent where the engine cannot. */
   readonly exportTable?: (
-    session: Session,
+    session: WorkSession,
     table: Relation,
     identifier: string,
     config: JsonObject,
@@ -108,8 +108,8 @@ export interface Seal {
 }
 
 export type TableVersion =
-  /** `monotonic` says that the version never returns to an earlier value, so it need not be taken again after a read. */
-  | { readonly version: string; readonly monotonic: boolean }
+  /** A checksum comes back whenever the rows do. Any other version does only if the table is rolled back. */
+  | { readonly version: string; readonly isChecksum: boolean }
   /** Why there is none, in a user's words: "has over 50,000,000 rows". */
   | { readonly unknown: string; readonly tooLarge?: boolean };
 
@@ -198,6 +198,8 @@ export interface Session extends QueryPort {
   promote(staging: Relation, target: Relation, existing: RelationKind | undefined, content?: Content): Promise<void>;
   /** Where each write adds a file that the engine never merges by itself: merges a table's files. */
   repack?(table: Relation): Promise<void>;
+  /** Deletes the rows that meet a condition which is never null, so that no query can bring them back. Call it outside a transaction. */
+  erase(table: Relation, condition: string): Promise<void>;
   /** Does nothing when it is not there. */
   drop(relation: Relation, kind: RelationKind): Promise<void>;
   /** The last step before a promotion commits: marks the relation as whorl's, and says how to recognise it. */
@@ -212,6 +214,17 @@ export interface Session extends QueryPort {
    */
   lock(relations: readonly Relation[], onContest?: () => void): Promise<() => Promise<void>>;
 }
+
+/** The part of a session that changes nothing, given that `query` is sent only queries. */
+export type ReadSession = Pick<
+  Session,
+  | ("onStatement" | "query" | "describe" | "columns" | "find" | "relations" | "schemas" | "catalog" | "candidates")
+  | ("viewDefinition" | "routines" | "ambient" | "tableVersion" | "tableVersions" | "checksum" | "isUntouched")
+  | "outsideWrites"
+>;
+
+/** A session without what only the publisher may do: enough to fill work tables and to run checks. */
+export type WorkSession = Omit<Session, "begin" | "commit" | "rollback" | "release" | "lock" | "promote" | "seal">;
 
 export interface CsvFile {
   /** Absolute. */

@@ -2,9 +2,8 @@
 
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
-import { resolvePath } from "@whorl/core";
+import { badUsage, resolvePath } from "@whorl/core";
 import type { Command } from "../command.ts";
-import { badUsage } from "../flags/args.ts";
 
 function quoted(path: string): string {
   return /\s/.test(path) ? `"${path}"` : path;

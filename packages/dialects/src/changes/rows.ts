@@ -3,7 +3,7 @@ import type { Column } from "@whorl/core";
 import type { Dialect } from "../dialect.ts";
 import { allOf, DEST, type Merge, type RowChange, SOURCE, unless } from "./change.ts";
 import { hasKeyAmong, unkeyedRows } from "./keys.ts";
-import { mergeCondition, mergeStatements, unmatchedRows } from "./merge.ts";
+import { mergeCondition, mergeStatements, unmatchedRows, upsertOf } from "./merge.ts";
 import { insertStatement, replaceStatements, unreplacedRows } from "./replace.ts";
 
 /** The target's columns now, and once any new ones are added. */
@@ -57,7 +57,7 @@ function withUpdates(dialect: Dialect, { target, delta, method }: RowChange<Merg
   const on = allOf([mergeCondition(dialect, method), ...(method.updateWhen ? [method.updateWhen] : [])]);
   const source = `select ${SOURCE}.*, 1 as _whorl_matched`;
   if (!rowId) return `${staying} left join (${source} from ${dialect.name(delta)} as ${SOURCE}) as ${SOURCE} on ${on}`;
-  // SQLite can index an inner join whatever the keys' types, but not a left join.
+  // An engine that matches by row id can index an inner join whatever the keys' types, but not a left join.
   const pairs = `${source}, ${DEST}.${rowId} as _whorl_row from ${dialect.name(delta)} as ${SOURCE} join ${table} as ${DEST} on ${on}`;
   return `${staying} left join (${pairs}${materializes}) as ${SOURCE} on ${SOURCE}._whorl_row = ${DEST}._whorl_row`;
 }
@@ -77,7 +77,7 @@ export function outcomeQuery(dialect: Dialect, change: RowChange, shape: Shape):
   const inserted = selectList(dialect, shape.after, (column) => valueFor(dialect, column, columns, SOURCE));
   return [
     `select ${updated} from ${withUpdates(dialect, { ...change, method })}`,
-    `select ${inserted} from ${unmatchedRows(dialect, { ...change, method })}`,
+    `select ${inserted} from ${unmatchedRows(dialect, upsertOf(dialect, { ...change, method }))}`,
   ].join("\nunion all\n");
 }
 

@@ -1,27 +1,27 @@
 // What `build` would do with a selection, and why. It writes nothing to the warehouse.
-import { type Failure, isEphemeral, type Node, type Verdict, WhorlError } from "@whorl/core";
+import { type Action, type Failure, isEphemeral, type Node, WhorlError } from "@whorl/core";
 import {
-  type Asker,
   type Differences,
   differencesOf,
   readOnlyPort,
   type SqlForecast,
   type Survey,
+  type SurveyOptions,
 } from "@whorl/survey";
-import { failureOf } from "../lifecycle/failure.ts";
+import type { Session } from "@whorl/warehouse";
+import { failureOf } from "../failure.ts";
 import { runHooksOf } from "../operations.ts";
 import type { Request } from "../request.ts";
 import { Layout } from "../schedule/layout.ts";
 import { openSqlForecast, openSurvey } from "../surveying.ts";
-import { Worker } from "../worker.ts";
-import { type Details, detailsOf } from "./details.ts";
+import { type Details, detailsOf, type Planning } from "./details.ts";
 import { Forecast, type Foreseen } from "./forecast.ts";
 import { withStaleUpstreams } from "./stale.ts";
 import { type RankedUnknown, rankUnknowns } from "./unknowns.ts";
 
 export interface PlannedNode extends Partial<Details> {
   readonly node: Node;
-  readonly verdict: Verdict;
+  readonly action: Action;
   /** For a check, the node that it gates. */
   readonly under?: string;
   /** Rendered. */
@@ -38,7 +38,10 @@ export interface Plan {
 }
 
 /** `on-run-start` is followed only for its settings, since they are part of every definition. */
-async function withReadOnlySurvey<T>(request: Request, work: (survey: Survey, asker: Asker) => Promise<T>): Promise<T> {
+async function withReadOnlySurvey<T>(
+  request: Request,
+  work: (survey: Survey, asker: SurveyOptions & { readonly session: Session }) => Promise<T>,
+): Promise<T> {
   const { engine, renderer, project } = request;
   const session = await engine.connect();
   try {
@@ -72,32 +75,22 @@ function listing({ graph, unitTests }: Layout): { readonly node: Node; readonly 
     );
 }
 
-async function planned(worker: Worker, layout: Layout, foreseen: Foreseen, verbose: boolean): Promise<PlannedNode> {
-  const { node, verdict, surveyed, failure } = foreseen;
-  const brief = { node, verdict, failure, sql: foreseen.sql ?? surveyed?.rendered?.sql };
-  if (!surveyed || failure || verdict.action === "skip") return brief;
-  const audits =
-    layout.graph.unitOf(node.unique_id)?.audits.filter(({ gates }) => gates.includes(node.unique_id)) ?? [];
+async function planned(planning: Planning, layout: Layout, foreseen: Foreseen): Promise<PlannedNode> {
+  const { node, action, surveyed, failure } = foreseen;
+  const brief = { node, action, failure, sql: foreseen.sql ?? surveyed?.rendered?.sql };
+  if (!surveyed || failure || action.kind === "skip") return brief;
   try {
-    return {
-      ...brief,
-      ...(await detailsOf(
-        worker,
-        surveyed,
-        audits.map((audit) => audit.node),
-        verbose,
-      )),
-    };
+    return { ...brief, ...(await detailsOf(planning, surveyed, layout.auditsOf(node))) };
   } catch (error) {
-    return { ...brief, failure: await failureOf(worker.request, node, "build", error) };
+    return { ...brief, failure: await failureOf(planning.request, node, "build", error) };
   }
 }
 
 /** Adds the mistakes in the SQL of a node that would or may run. */
 async function analysed(request: Request, forecast: SqlForecast, foreseen: Foreseen): Promise<Foreseen> {
-  const { node, verdict, surveyed, sql = surveyed?.rendered?.sql } = foreseen;
+  const { node, action, surveyed, sql = surveyed?.rendered?.sql } = foreseen;
   const isQuery = node.resource_type === "model" || node.resource_type === "snapshot" || node.resource_type === "test";
-  if (!isQuery || sql === undefined || verdict.action === "skip") return foreseen;
+  if (!isQuery || sql === undefined || action.kind === "skip") return foreseen;
   try {
     await forecast.check({ node, sql, options: surveyed?.options ?? {} });
     return foreseen;
@@ -110,11 +103,11 @@ export function plan(asked: Request, { verbose }: { readonly verbose: boolean })
   return withReadOnlySurvey(asked, async (survey, asker) => {
     const { selected, stale } = await withStaleUpstreams(asked, survey, asker.session);
     const request = { ...asked, selected };
-    const layout = new Layout(request);
+    const layout = new Layout(request, true);
     const listed = listing(layout).filter(({ node }) => selected.has(node.unique_id) && !isEphemeral(node));
     const forecast = new Forecast(request, survey, asker);
     await forecast.run(listed.map(({ node }) => node));
-    const worker = new Worker(1, request, survey, asker.session);
+    const planning = { request, survey, session: asker.session, warehouse: asker.warehouse, verbose };
     const isDue = (node: Node): boolean => survey.relationIndex.isPending(node.unique_id);
     const sqlForecast = openSqlForecast(survey, asker.session, { isDue, mayBeBuilt: false });
     const nodes: PlannedNode[] = [];
@@ -122,7 +115,7 @@ export function plan(asked: Request, { verbose }: { readonly verbose: boolean })
       const foreseen = forecast.all.get(node.unique_id);
       if (!foreseen) continue;
       nodes.push({
-        ...(await planned(worker, layout, await analysed(request, sqlForecast, foreseen), verbose)),
+        ...(await planned(planning, layout, await analysed(request, sqlForecast, foreseen))),
         under,
       });
     }
@@ -132,5 +125,5 @@ export function plan(asked: Request, { verbose }: { readonly verbose: boolean })
 
 /** For `state:` under `--defer-to`. The request's project and renderer are the other target's; its engine is this one's. */
 export function differencesFromRecords(request: Request): Promise<Differences> {
-  return withReadOnlySurvey(request, (survey, asker) => differencesOf(survey, { ...asker, aside: true }));
+  return withReadOnlySurvey(request, (survey, asker) => differencesOf(survey, { ...asker, unselected: true }));
 }

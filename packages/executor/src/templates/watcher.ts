@@ -1,5 +1,5 @@
 // The way that templates and hooks reach the warehouse in a build.
-import { labelOf, type Node, type QueryPort, type Relation, type ResultSet } from "@whorl/core";
+import type { Node, QueryPort, Relation, ResultSet } from "@whorl/core";
 import { voided } from "@whorl/planner";
 import { type Effect, effectsOf, normalize, splitStatements } from "@whorl/sql";
 import { lookUps, type Survey } from "@whorl/survey";
@@ -18,8 +18,8 @@ export class Watcher {
   readonly temporaries: Temporaries;
   /** Whether a statement may have dropped or replaced a relation. */
   reshaped = false;
-  /** Whether a promotion's transaction is open. That one is whorl's to end, so `begin` and `commit` then do nothing. */
-  promoting = false;
+  /** Whether the publisher's transaction is open. That one is whorl's to end, so `begin` and `commit` then do nothing. */
+  isPublishing = false;
   /** Whether a template has begun a transaction of its own. */
   #begun = false;
   readonly #survey: Survey;
@@ -74,7 +74,7 @@ export class Watcher {
   }
 
   async #control(verb: string): Promise<void> {
-    if (this.promoting) return;
+    if (this.isPublishing) return;
     if (verb === "commit" || verb === "end") return this.close();
     if (verb === "rollback") await this.#session.rollback();
     else if (!this.#begun) await this.#session.begin();
@@ -118,7 +118,7 @@ export class Watcher {
     const rows = relations.flatMap((relation) => {
       const record = state.record(relation);
       if (!record || record.node === writer.unique_id || record.stamp === "") return [];
-      return [state.draft(relation, voided(record, `${labelOf(writer)} has written it`)).row];
+      return [state.draft(relation, voided(record, writer)).row];
     });
     if (rows.length > 0) await state.store.append(this.#session, rows);
   }
@@ -134,7 +134,7 @@ export class Watcher {
   #forget(): void {
     const { state, versions } = this.#survey;
     if (this.#touched.size === 0) return;
-    if (this.reshaped) for (const relation of this.#touched) state.doubt(relation);
+    if (this.reshaped) for (const relation of this.#touched) state.invalidate(relation);
     versions.forget(
       this.#touched.has(undefined) ? undefined : [...this.#touched].filter((relation) => relation !== undefined),
     );

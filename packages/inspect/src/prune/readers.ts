@@ -2,9 +2,7 @@
 import { type ListedRelation, type Relation, reachable, topologicalOrder } from "@whorl/core";
 import { inspectQuery } from "@whorl/sql";
 import { type Session, StatementError } from "@whorl/warehouse";
-import type { Orphan, Shelf, Site } from "./orphans.ts";
-
-const ENGINES_OWN = /^(information_schema$|pg_)/;
+import type { Orphan, PruneContext, Shelf } from "./orphans.ts";
 
 /** Undefined once it is no view: builds in other namespaces drop and replace theirs while this reads them. */
 async function queryOfView(session: Session, relation: Relation): Promise<string | undefined> {
@@ -18,12 +16,12 @@ async function queryOfView(session: Session, relation: Relation): Promise<string
 }
 
 /** The shelves' relations, and those of the other schemas in their databases, where people keep views of their own. */
-async function everyRelation({ session, dialect }: Site, shelves: readonly Shelf[]): Promise<ListedRelation[]> {
+async function everyRelation({ session, dialect }: PruneContext, shelves: readonly Shelf[]): Promise<ListedRelation[]> {
   const listed = new Set(shelves.map(({ schema }) => dialect.schemaKey(schema)));
   const entries = shelves.flatMap((shelf) => shelf.entries);
   for (const database of new Set(shelves.map(({ schema }) => schema.database))) {
     for (const schema of await session.schemas(database)) {
-      if (ENGINES_OWN.test(schema) || listed.has(dialect.schemaKey({ database, schema }))) continue;
+      if (dialect.catalog.systemSchemas?.test(schema) || listed.has(dialect.schemaKey({ database, schema }))) continue;
       try {
         entries.push(...(await session.catalog([{ database, schema }])));
       } catch (error) {
@@ -36,7 +34,10 @@ async function everyRelation({ session, dialect }: Site, shelves: readonly Shelf
 }
 
 /** For each relation's key, the keys of those that it reads. */
-async function readsOf({ session, dialect }: Site, entries: readonly ListedRelation[]): Promise<Map<string, string[]>> {
+async function readsOf(
+  { session, dialect }: PruneContext,
+  entries: readonly ListedRelation[],
+): Promise<Map<string, string[]>> {
   const reads = new Map(entries.map(({ relation }): [string, string[]] => [dialect.key(relation), []]));
   const ambient = await session.ambient();
   for (const { relation, kind } of entries) {
@@ -54,15 +55,15 @@ async function readsOf({ session, dialect }: Site, entries: readonly ListedRelat
 
 /** The same orphans, readers first, with those spared that a remaining view needs. */
 export async function mindingReaders(
-  site: Site,
+  context: PruneContext,
   shelves: readonly Shelf[],
   orphans: readonly Orphan[],
 ): Promise<Orphan[]> {
-  const { key, name } = site.dialect;
+  const { key, name } = context.dialect;
   const doomed = new Set(orphans.flatMap(({ relation, spared }) => (spared ? [] : key(relation))));
   if (doomed.size === 0) return [...orphans];
-  const entries = await everyRelation(site, shelves);
-  const reads = await readsOf(site, entries);
+  const entries = await everyRelation(context, shelves);
+  const reads = await readsOf(context, entries);
   const needs = new Map<string, string>();
   const readers = new Map([...reads.keys()].map((each): [string, string[]] => [each, []]));
   for (const { relation } of entries) {

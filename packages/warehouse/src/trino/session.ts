@@ -1,4 +1,5 @@
 // One session on Trino. There are no transactions, so a table changes in one statement or has a backup meanwhile.
+
 import {
   type Column,
   type JsonObject,
@@ -46,6 +47,7 @@ import {
 } from "./catalog.ts";
 import { Client } from "./client.ts";
 import type { Cluster } from "./cluster.ts";
+import { eraseRows } from "./erase.ts";
 import { insertHead, valueLists } from "./insert.ts";
 import type { Locks, TakenLock } from "./locks.ts";
 import { HASHED_ROWS, type Measurement, type MeasureRequest, measure } from "./measure.ts";
@@ -99,7 +101,7 @@ export class TrinoSession extends BaseSession implements Session {
   /** With its catalog, and each part as the catalog holds it. */
   #placed<T extends Schema & Partial<Relation>>(place: T): Placed<T> {
     const { database, schema } = trino.schemaOf(place);
-    const identifier = place.identifier && storedPart(place.identifier, place.quoting?.identifier);
+    const identifier = place.identifier && storedPart(place.identifier, place.quoting?.identifier, trino.syntax);
     return { ...place, database: database ?? this.#catalog, schema, identifier, quoting: undefined };
   }
 
@@ -153,7 +155,7 @@ export class TrinoSession extends BaseSession implements Session {
   }
 
   async describe(sql: string): Promise<readonly Column[]> {
-    return (await this.#ask(`select * from (${trimStatement(sql, "trino")}\n) limit 0`)).columns;
+    return (await this.#ask(`select * from (${trimStatement(sql, trino.syntax)}\n) limit 0`)).columns;
   }
 
   async schemas(database: string | null): Promise<readonly string[]> {
@@ -199,14 +201,14 @@ export class TrinoSession extends BaseSession implements Session {
     return measure(this.#ask, table, request, this.options.hash);
   }
 
-  /** No version is monotonic: a table can be rolled back, and neither `$refs` nor `$history` shows that it was. */
+  /** A version can come back: a table can be rolled back, and neither `$refs` nor `$history` shows that it was. */
   async tableVersion(relation: Relation): Promise<TableVersion> {
     const isIceberg = this.#cluster.isIceberg(this.#placed(relation).database);
     const stamp = isIceberg && (await this.#measure(relation, true, "never")).stamp;
-    if (stamp) return { version: stamp, monotonic: false };
+    if (stamp) return { version: stamp, isChecksum: false };
     const { checksum, isTooLarge } = await this.#measure(relation, false, "if small");
     if (isTooLarge) return { unknown: `has over ${HASHED_ROWS.toLocaleString("en")} rows`, tooLarge: true };
-    return checksum ? { version: checksum, monotonic: false } : { unknown: "has a column that cannot be hashed" };
+    return checksum ? { version: checksum, isChecksum: true } : { unknown: "has a column that cannot be hashed" };
   }
 
   /** Of Iceberg tables. One alone is better asked for by `tableVersion`, which takes a statement less. */
@@ -216,7 +218,7 @@ export class TrinoSession extends BaseSession implements Session {
     const stamps = tables.length > 1 ? await stampsOf(this.#ask, tables, this.options.hash) : undefined;
     return placed.map((table) => {
       const version = stamps?.get(trino.key(table));
-      return version ? { version, monotonic: false } : undefined;
+      return version ? { version, isChecksum: false } : undefined;
     });
   }
 
@@ -355,6 +357,10 @@ export class TrinoSession extends BaseSession implements Session {
     if (!this.#cluster.isIceberg(this.#placed(table).database)) return;
     for (const step of ["optimize", "expire_snapshots"])
       await this.#ask(`alter table ${trino.name(table)} execute ${step}`);
+  }
+
+  erase(table: Relation, condition: string): Promise<void> {
+    return eraseRows(this, table, condition);
   }
 
   async grantAndComment(relation: Relation, kind: RelationKind, extras: GrantsAndComments): Promise<void> {

@@ -1,0 +1,131 @@
+// Renders audits, skips those that have passed on these very rows, and runs the rest together.
+import { type Audit, type CheckOutcome, runAudits } from "@whorl/audit";
+import {
+  type AuditNode,
+  type DataNode,
+  isDataNode,
+  isEphemeral,
+  type RefOverride,
+  type Rendered,
+  relationOf,
+  UNCHANGED,
+} from "@whorl/core";
+import { type SurveyedCheck, surveyAudit } from "@whorl/survey";
+import { StatementError } from "@whorl/warehouse";
+import { failedEntry, failureOf } from "../failure.ts";
+import type { ResultEntry } from "../run-results.ts";
+import type { Worker } from "../worker.ts";
+
+type Overrides = ReadonlyMap<string, RefOverride>;
+
+export interface AuditResult {
+  readonly node: AuditNode;
+  /** These two are absent where it could not be rendered. */
+  readonly surveyed?: SurveyedCheck<AuditNode>;
+  readonly audit?: Audit;
+  readonly outcome: CheckOutcome & Pick<ResultEntry, "code" | "startedAt" | "finishedAt">;
+}
+
+export interface AuditOptions {
+  /** The staged nodes. */
+  readonly overrides?: Overrides;
+  /** The nodes that were just written: an audit that reads one runs, whatever it gave before. */
+  readonly written?: ReadonlySet<string>;
+  /** What they gave on the staged rows that are now written. */
+  readonly known?: readonly AuditResult[];
+  /** Those that are known to pass on what was written. */
+  readonly proved?: readonly AuditNode[];
+}
+
+const PASSED: CheckOutcome = { status: "pass", failures: 0 };
+
+export function hasFailedAudit({ outcome }: AuditResult): boolean {
+  return outcome.status === "fail" || outcome.status === "error";
+}
+
+function subjectOf({ request }: Worker, node: AuditNode): DataNode | undefined {
+  const subject = request.project.nodes.get(node.whorl.subject ?? "");
+  return subject && isDataNode(subject) && !isEphemeral(subject) ? subject : undefined;
+}
+
+/** Where no macro of the project's ran, a generic audit is one of the built-ins, which can share a scan. */
+function auditOf(
+  worker: Worker,
+  node: AuditNode,
+  { sql, header, reads }: Rendered,
+  overrides: Overrides | undefined,
+): Audit {
+  const { renderer, engine, invocation } = worker.request;
+  if (renderer.customMaterialization(node)) {
+    const options = { warehouse: worker.watcher.portFor(node), overrides };
+    return { node, sql, header, measure: () => renderer.measureAudit(node, sql, options) };
+  }
+  const subject = subjectOf(worker, node);
+  const isPlain = !invocation.empty && Object.keys(reads.macros).length === 0;
+  if (!subject || !isPlain || (subject.resource_type === "source" && subject.whorl.location))
+    return { node, sql, header };
+  const override = overrides?.get(subject.unique_id) ?? { kind: "relation", relation: renderer.resolve(subject) };
+  return {
+    node,
+    sql,
+    header,
+    subject: override.kind === "relation" ? engine.dialect.name(override.relation) : undefined,
+    onView: subject.config.materialized === "view",
+  };
+}
+
+/** Inside a transaction, a refused statement is thrown. */
+export async function checkAudits(
+  worker: Worker,
+  nodes: readonly AuditNode[],
+  options: AuditOptions = {},
+): Promise<AuditResult[]> {
+  const { overrides, written, known: before, proved } = options;
+  const startedAt = Date.now();
+  const done: AuditResult[] = [];
+  const due: Required<Omit<AuditResult, "outcome">>[] = [];
+  const runDue = async (): Promise<void> => {
+    const batch = due.splice(0);
+    if (!batch[0]) return;
+    await worker.speakFor(batch[0].node);
+    const audits = batch.map(({ audit }) => audit);
+    const outcomes = await runAudits(audits, worker.checks, worker);
+    const finishedAt = Date.now();
+    for (const [index, outcome] of outcomes.entries())
+      if (batch[index]) done.push({ ...batch[index], outcome: { ...outcome, startedAt, finishedAt } });
+  };
+  for (const node of nodes) {
+    const made = worker.watcher.temporaries.count;
+    try {
+      const surveyed = await surveyAudit(worker.survey, node, { ...worker.asker(node, overrides), written });
+      const audit = auditOf(worker, node, surveyed.rendered, overrides);
+      const known = proved?.includes(node) ? PASSED : before?.find((checked) => checked.node === node)?.outcome;
+      if (known) done.push({ node, surveyed, audit, outcome: { ...known, ...realQuery(known, audit) } });
+      else if (surveyed.action.kind !== "skip") due.push({ node, surveyed, audit });
+      else
+        done.push({ node, surveyed, outcome: { status: "pass", code: UNCHANGED, failures: 0, compiled: audit.sql } });
+    } catch (error) {
+      if (error instanceof StatementError && worker.inTransaction) throw error;
+      done.push({ node, outcome: failedEntry(worker.request, await failureOf(worker.request, node, "render", error)) });
+    }
+    // The next audit's template may use the same temporary name.
+    if (worker.watcher.temporaries.count > made) await runDue();
+  }
+  await runDue();
+  return done;
+}
+
+/** The staging table is gone once it is published, so a warning's query must name the published one. */
+function realQuery({ failure }: CheckOutcome, { sql }: Audit): Partial<CheckOutcome> {
+  return { compiled: sql, failure: failure && { ...failure, query: sql } };
+}
+
+/** An audit's result. It names the relation that it read where that is a deferred one. */
+export function auditEntry(worker: Worker, { node, surveyed, outcome }: AuditResult): ResultEntry {
+  const { renderer, engine, invocation, signal } = worker.request;
+  if (signal.aborted && outcome.status === "error") return { node, status: "skipped", message: "Cancelled" };
+  const subject = invocation.defer || invocation.deferTo ? subjectOf(worker, node) : undefined;
+  const read = subject && renderer.resolve(subject);
+  const isDeferred = subject && read && engine.dialect.key(read) !== engine.dialect.key(relationOf(subject));
+  return { node, action: surveyed?.action, note: isDeferred ? engine.dialect.name(read) : undefined, ...outcome };
+}
