@@ -1,12 +1,12 @@
 // Renders the selected nodes as the next build would, and builds nothing.
 import { isEphemeral, type Node, type NodeResult, type QueryPort, type RenderOptions, type SqlNode } from "@whorl/core";
 import type { SqlForecast } from "@whorl/survey";
-import { failedEntry, failureOf } from "./failure.ts";
+import { failedEntry } from "./failure.ts";
 import type { Request } from "./request.ts";
 import type { ResultEntry } from "./run-results.ts";
 import { Layout } from "./schedule/layout.ts";
-import { openSqlForecast, openSurvey } from "./surveying.ts";
-import { Worker } from "./worker.ts";
+import { openSqlForecast } from "./surveying.ts";
+import { type Worker, withWorker } from "./worker.ts";
 
 const TEMPLATED: ReadonlySet<string> = new Set(["model", "snapshot", "test", "analysis", "operation", "sql_operation"]);
 
@@ -22,13 +22,13 @@ interface Compiled {
 
 async function compiledSql(worker: Worker, node: SqlNode): Promise<Compiled> {
   const { survey, request } = worker;
-  const asker = worker.asker(node);
+  const surveyOptions = worker.surveyOptions(node);
   if (node.resource_type === "model" && node.language === "python") return { sql: node.raw_code };
   if (node.resource_type === "model" && !isEphemeral(node)) {
-    const { rendered, options } = await survey.define(node, asker);
+    const { rendered, options } = await survey.define(node, surveyOptions);
     return { sql: rendered?.sql ?? "", options };
   }
-  const options = { warehouse: asker.warehouse, empty: request.invocation.empty, results: [] };
+  const options = { warehouse: surveyOptions.warehouse, empty: request.invocation.empty, results: [] };
   const { sql } = await request.renderer.render(node, options);
   return node.resource_type === "snapshot" || node.resource_type === "test" ? { sql, options } : { sql };
 }
@@ -45,46 +45,35 @@ async function entryOf(
     if (options) await forecast?.check({ node, sql, options });
     return { status: "success", compiled };
   } catch (error) {
-    return { compiled, ...failedEntry(worker.request, await failureOf(worker.request, node, "render", error)) };
+    return { compiled, ...(await failedEntry(worker.request, node, "render", error)) };
   }
 }
 
 /** `work` reaches the warehouse as the node's template would in a build, so it cannot change another target's relations. */
-export async function withWarehouse<T>(
-  request: Request,
-  node: Node,
-  work: (warehouse: QueryPort) => Promise<T>,
-): Promise<T> {
-  const session = await request.engine.connect();
-  try {
-    const worker = new Worker(1, request, await openSurvey(request, session), session);
+export function withWarehouse<T>(request: Request, node: Node, work: (warehouse: QueryPort) => Promise<T>): Promise<T> {
+  return withWorker(request, async (worker) => {
     const result = await work(worker.watcher.portFor(node));
     await worker.commit();
     return result;
-  } finally {
-    await session.release();
-  }
+  });
 }
 
 /** Each result has `compiled`, or the failure that prevented it. Parents come first. */
-export async function compile(request: Request): Promise<NodeResult[]> {
-  const session = await request.engine.connect();
-  try {
-    const worker = new Worker(1, request, await openSurvey(request, session), session);
-    const units = [...new Layout(request, false).graph.units];
-    const isDue = (node: Node): boolean => request.selected.has(node.unique_id);
-    const analyses = request.invocation.command === "compile";
-    const forecast = analyses ? openSqlForecast(worker.survey, session, { isDue, mayBeBuilt: true }) : undefined;
+export function compile(request: Request): Promise<NodeResult[]> {
+  const { selected, invocation, signal } = request;
+  const isDue = (node: Node): boolean => selected.has(node.unique_id);
+  return withWorker(request, async (worker) => {
+    const { survey, session } = worker;
+    const forecast =
+      invocation.command === "compile" ? openSqlForecast(survey, session, { isDue, mayBeBuilt: true }) : undefined;
     const results: NodeResult[] = [];
-    for (const node of units.flatMap(({ members }) => members)) {
-      if (!request.selected.has(node.unique_id) || node.resource_type === "source" || request.signal.aborted) continue;
+    for (const node of [...new Layout(request, false).graph.units].flatMap(({ members }) => members)) {
+      if (!isDue(node) || node.resource_type === "source" || signal.aborted) continue;
       const startedAt = Date.now();
       const entry = isTemplated(node) ? await entryOf(worker, node, forecast) : { status: "success" as const };
       results.push({ node, startedAt, finishedAt: Date.now(), worker: worker.id, ...entry });
     }
     await worker.commit();
     return results;
-  } finally {
-    await session.release();
-  }
+  });
 }

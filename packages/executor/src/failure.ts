@@ -5,6 +5,8 @@ import { StatementError } from "@whorl/warehouse";
 import type { Request } from "./request.ts";
 import type { ResultEntry } from "./run-results.ts";
 
+type Failed = Pick<ResultEntry, "status" | "message" | "failure">;
+
 function lineCount(text: string): number {
   return text.split("\n").length - 1;
 }
@@ -47,13 +49,14 @@ export async function failureOf(
 }
 
 /** A node whose statement was cancelled has not failed: it is left for `retry`, as a skipped one is. */
-export function failedEntry(
-  { signal }: Request,
-  failure: Failure,
-): Pick<ResultEntry, "status" | "message" | "failure"> {
+export function entryFor({ signal }: Request, failure: Failure): Failed {
   return signal.aborted
     ? { status: "skipped", message: "Cancelled" }
     : { status: "error", message: failure.message, failure };
+}
+
+export async function failedEntry(request: Request, node: Node, phase: Phase, error: unknown): Promise<Failed> {
+  return entryFor(request, await failureOf(request, node, phase, error));
 }
 
 /** For work that only helps to explain a failure. Undefined where it fails too, or the build is cancelled. */

@@ -1,9 +1,9 @@
 // The scheduler, the one lifecycle, and the publisher.
 
-export { type CopyPublisher, withCopyPublisher } from "./cloning.ts";
 export { compile, withWarehouse } from "./compile.ts";
 export { betweenRunHooks, execute, type WithSession } from "./execute.ts";
 export { operate } from "./operations.ts";
 export { differencesFromRecords, type Plan, type PlannedNode, plan } from "./plan/plan.ts";
+export { type CopyPublisher, withCopyPublisher } from "./publish/copies.ts";
 export type { Request } from "./request.ts";
 export { visit } from "./schedule/visit.ts";

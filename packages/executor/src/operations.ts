@@ -11,8 +11,7 @@ import {
 import { failureOf } from "./failure.ts";
 import type { Request } from "./request.ts";
 import type { ResultEntry } from "./run-results.ts";
-import { openSurvey } from "./surveying.ts";
-import { Worker } from "./worker.ts";
+import { type Worker, withWorker } from "./worker.ts";
 
 /** As dbt orders them: the packages' by name, then the project's own. */
 export function runHooksOf(project: Project, when: "on-run-start" | "on-run-end"): QueryNode[] {
@@ -44,7 +43,7 @@ async function attempt(
   });
   worker.session.onStatement = (sql) => void executed.push(sql);
   try {
-    await worker.speakFor(node);
+    await worker.useQueryCommentOf(node);
     const entry = await work();
     await worker.commit();
     return resultOf({ status: "success", code: "OK", ...entry });
@@ -109,16 +108,12 @@ function macroNode({ name: packageName, target }: Project, name: string): QueryN
 }
 
 /** `run-operation`: `args` is YAML text. A node whose relation the macro writes is built again next time. */
-export async function operate(request: Request, macro: string, args: string | undefined): Promise<NodeResult> {
-  const session = await request.engine.connect();
-  try {
-    const worker = new Worker(1, request, await openSurvey(request, session), session);
-    const node = macroNode(request.project, macro);
-    return await attempt(worker, node, async () => {
+export function operate(request: Request, macro: string, args: string | undefined): Promise<NodeResult> {
+  const node = macroNode(request.project, macro);
+  return withWorker(request, (worker) =>
+    attempt(worker, node, async () => {
       const id = await request.renderer.runOperation(macro, args, worker.watcher.portFor(node));
       return { node: { ...node, unique_id: id } };
-    });
-  } finally {
-    await session.release();
-  }
+    }),
+  );
 }

@@ -2,7 +2,7 @@
 import { canonicalJson, resolvePath, type ScriptNode, UNCHANGED } from "@whorl/core";
 import { launchOf, makingFile, outputVersion, runTask, scriptVersion, sharedContext } from "@whorl/loaders";
 import { type Survey, type SurveyedScript, type SurveyOptions, surveyScript } from "@whorl/survey";
-import { failedEntry, failureOf } from "./failure.ts";
+import { failedEntry } from "./failure.ts";
 import type { Request } from "./request.ts";
 import type { ResultEntry, RunResults } from "./run-results.ts";
 import type { Worker } from "./worker.ts";
@@ -15,11 +15,11 @@ export async function decideScript(
   request: Request,
   survey: Survey,
   node: ScriptNode,
-  asker: SurveyOptions,
+  surveyOptions: SurveyOptions,
 ): Promise<SurveyedScript> {
   const { project, hash } = request;
   const definition = canonicalJson([scriptVersion(project.dir, node.script, hash), await sharedContext(request, node)]);
-  return surveyScript(survey, node, asker, { definition, output: outputOf(request, node) });
+  return surveyScript(survey, node, surveyOptions, { definition, output: outputOf(request, node) });
 }
 
 /** Gives the queries that it sent. */
@@ -42,7 +42,7 @@ export async function runScript(worker: Worker, results: RunResults, node: Scrip
   const { request, survey } = worker;
   const startedAt = Date.now();
   try {
-    const surveyed = await decideScript(request, survey, node, worker.asker(node));
+    const surveyed = await decideScript(request, survey, node, worker.surveyOptions(node));
     const { action } = surveyed;
     if (action.kind === "skip") return { node, status: "success", code: UNCHANGED, message: "unchanged", action };
     request.emit({ kind: "started", node });
@@ -55,6 +55,6 @@ export async function runScript(worker: Worker, results: RunResults, node: Scrip
     return { node, status: "success", code: "OK", message: "OK", action, startedAt, executed };
   } catch (error) {
     await worker.rollback();
-    return { node, startedAt, ...failedEntry(request, await failureOf(request, node, "script", error)) };
+    return { node, startedAt, ...(await failedEntry(request, node, "script", error)) };
   }
 }

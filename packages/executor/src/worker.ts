@@ -5,6 +5,7 @@ import type { Survey, SurveyOptions } from "@whorl/survey";
 import { type Session, StatementError } from "@whorl/warehouse";
 import { WaitingRecords } from "./publish/waiting-records.ts";
 import type { Request } from "./request.ts";
+import { openSurvey } from "./surveying.ts";
 import { Watcher } from "./templates/watcher.ts";
 import { viewQueries } from "./view-queries.ts";
 
@@ -15,12 +16,12 @@ export class Worker {
   readonly session: Session;
   readonly watcher: Watcher;
   readonly checks: CheckContext;
-  /** Where records may wait, the list that all the build's workers share. */
-  readonly waitingRecords: WaitingRecords | undefined;
+  /** All the workers of a build share one. */
+  readonly waitingRecords: WaitingRecords;
   /** The nodes whose new rows this session sees, and others do not yet. */
   readonly drafted = new Set<string>();
 
-  constructor(id: number, request: Request, survey: Survey, session: Session, waitingRecords?: WaitingRecords) {
+  constructor(id: number, request: Request, survey: Survey, session: Session, waitingRecords = new WaitingRecords()) {
     this.id = id;
     this.waitingRecords = waitingRecords;
     this.request = request;
@@ -37,12 +38,12 @@ export class Worker {
     return this.watcher.isPublishing && this.request.engine.can.transactions;
   }
 
-  asker(node: Node, overrides?: ReadonlyMap<string, RefOverride>): SurveyOptions {
+  surveyOptions(node: Node, overrides?: ReadonlyMap<string, RefOverride>): SurveyOptions {
     return { session: this.session, warehouse: this.watcher.portFor(node), drafted: this.drafted, overrides };
   }
 
   /** Has the statements from here on carry the project's `query-comment` for this node. */
-  async speakFor(node: Node): Promise<void> {
+  async useQueryCommentOf(node: Node): Promise<void> {
     this.session.comment = await this.request.renderer.queryComment?.(node);
   }
 
@@ -74,11 +75,21 @@ export class Worker {
   }
 }
 
+/** For work that needs one worker, with a survey of its own. */
+export async function withWorker<T>(request: Request, work: (worker: Worker) => Promise<T>): Promise<T> {
+  const session = await request.engine.connect();
+  try {
+    return await work(new Worker(1, request, await openSurvey(request, session), session));
+  } finally {
+    await session.release();
+  }
+}
+
 /** Keeps a session for each worker, so that one is not taken and prepared for every node. */
 export class Workers {
+  readonly survey: Survey;
   readonly waitingRecords = new WaitingRecords();
   readonly #request: Request;
-  readonly #survey: Survey;
   readonly #preamble: readonly string[];
   readonly #idle: Worker[] = [];
   readonly #freeIds: number[] = [];
@@ -87,11 +98,11 @@ export class Workers {
   /** `preamble` holds the settings that `on-run-start` made. */
   constructor(request: Request, survey: Survey, preamble: readonly string[]) {
     this.#request = request;
-    this.#survey = survey;
+    this.survey = survey;
     this.#preamble = preamble;
   }
 
-  async take(): Promise<Worker> {
+  async #take(): Promise<Worker> {
     const idle = this.#idle.pop();
     if (idle) return idle;
     const id = this.#freeIds.pop() ?? ++this.#count;
@@ -102,11 +113,11 @@ export class Workers {
         if (!(error instanceof StatementError)) throw error;
       });
     }
-    return new Worker(id, this.#request, this.#survey, session, this.waitingRecords);
+    return new Worker(id, this.#request, this.survey, session, this.waitingRecords);
   }
 
   /** A session whose settings a node has changed, or whose temporary tables will not go, is not used again as it is. */
-  async give(worker: Worker): Promise<void> {
+  async #give(worker: Worker): Promise<void> {
     worker.session.comment = undefined;
     const isCleared = await worker.watcher.temporaries.clear().then(
       () => true,
@@ -118,15 +129,18 @@ export class Workers {
   }
 
   async use<T>(work: (worker: Worker) => Promise<T>): Promise<T> {
-    const worker = await this.take();
+    const worker = await this.#take();
     try {
       return await work(worker);
     } finally {
-      await this.give(worker);
+      await this.#give(worker);
     }
   }
 
-  async close(): Promise<void> {
-    for (const { session } of this.#idle.splice(0)) await session.release();
+  /** Releases every session once `work` has ended. */
+  during<T>(work: (workers: this) => Promise<T>): Promise<T> {
+    return work(this).finally(async () => {
+      for (const { session } of this.#idle.splice(0)) await session.release();
+    });
   }
 }

@@ -12,7 +12,7 @@ import {
 } from "@whorl/core";
 import { type SurveyedCheck, surveyAudit } from "@whorl/survey";
 import { StatementError } from "@whorl/warehouse";
-import { failedEntry, failureOf } from "../failure.ts";
+import { failedEntry } from "../failure.ts";
 import type { ResultEntry } from "../run-results.ts";
 import type { Worker } from "../worker.ts";
 
@@ -87,7 +87,7 @@ export async function checkAudits(
   const runDue = async (): Promise<void> => {
     const batch = due.splice(0);
     if (!batch[0]) return;
-    await worker.speakFor(batch[0].node);
+    await worker.useQueryCommentOf(batch[0].node);
     const audits = batch.map(({ audit }) => audit);
     const outcomes = await runAudits(audits, worker.checks, worker);
     const finishedAt = Date.now();
@@ -97,7 +97,7 @@ export async function checkAudits(
   for (const node of nodes) {
     const made = worker.watcher.temporaries.count;
     try {
-      const surveyed = await surveyAudit(worker.survey, node, { ...worker.asker(node, overrides), written });
+      const surveyed = await surveyAudit(worker.survey, node, { ...worker.surveyOptions(node, overrides), written });
       const audit = auditOf(worker, node, surveyed.rendered, overrides);
       const known = proved?.includes(node) ? PASSED : before?.find((checked) => checked.node === node)?.outcome;
       if (known) done.push({ node, surveyed, audit, outcome: { ...known, ...realQuery(known, audit) } });
@@ -106,7 +106,7 @@ export async function checkAudits(
         done.push({ node, surveyed, outcome: { status: "pass", code: UNCHANGED, failures: 0, compiled: audit.sql } });
     } catch (error) {
       if (error instanceof StatementError && worker.inTransaction) throw error;
-      done.push({ node, outcome: failedEntry(worker.request, await failureOf(worker.request, node, "render", error)) });
+      done.push({ node, outcome: await failedEntry(worker.request, node, "render", error) });
     }
     // The next audit's template may use the same temporary name.
     if (worker.watcher.temporaries.count > made) await runDue();

@@ -63,10 +63,10 @@ export class BatchAudits {
     const { worker, node } = this.#work;
     const passed = new Set<AuditNode>();
     for (const audit of this.#audits.filter(addsUp)) {
-      const asker = { ...worker.asker(audit), drafted: new Set([node.unique_id]) };
+      const surveyOptions = { ...worker.surveyOptions(audit), drafted: new Set([node.unique_id]) };
       const before =
         this.#surveyed.incremental &&
-        (await ifPossible(worker.request, () => surveyAudit(worker.survey, audit, asker)));
+        (await ifPossible(worker.request, () => surveyAudit(worker.survey, audit, surveyOptions)));
       if (before === false || before?.action.kind === "skip") passed.add(audit);
     }
     return passed;

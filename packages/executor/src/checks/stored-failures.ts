@@ -1,7 +1,7 @@
 // Keeps an audit's failing rows in the warehouse, as a table or a view.
 import { type Audit, failingRows } from "@whorl/audit";
 import { relationOf, storesFailures, WhorlError } from "@whorl/core";
-import { failedEntry, failureOf } from "../failure.ts";
+import { failedEntry } from "../failure.ts";
 import { publishCopy } from "../publish/copies.ts";
 import type { Worker } from "../worker.ts";
 import type { AuditResult } from "./audits.ts";
@@ -34,7 +34,7 @@ export async function withStoredFailures(worker: Worker, checked: readonly Audit
     const query = `select * from ${request.engine.dialect.name(relationOf(node))}`;
     const update = await store(worker, audit).then(
       () => ({ failure: outcome.failure && { ...outcome.failure, query } }),
-      async (error: unknown) => failedEntry(request, await failureOf(request, node, "audit", error)),
+      (error: unknown) => failedEntry(request, node, "audit", error),
     );
     all.push({ ...each, outcome: { ...outcome, ...update } });
   }

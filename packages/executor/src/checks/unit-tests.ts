@@ -2,7 +2,7 @@
 import { runUnitTest } from "@whorl/audit";
 import { type Failure, UNCHANGED, type UnitTestNode } from "@whorl/core";
 import { explainRefusal, surveyUnitTest } from "@whorl/survey";
-import { failedEntry, failureOf, ifPossible } from "../failure.ts";
+import { entryFor, failedEntry, failureOf, ifPossible } from "../failure.ts";
 import type { ResultEntry, RunResults } from "../run-results.ts";
 import type { Worker } from "../worker.ts";
 
@@ -12,7 +12,7 @@ async function traced(worker: Worker, test: UnitTestNode, failure: Failure): Pro
   const model = request.project.nodes.get(test.depends_on.nodes[0] ?? "");
   if (model?.resource_type !== "model" || worker.inTransaction) return failure;
   const error = await ifPossible(request, async () => {
-    const query = await survey.define(model, { ...worker.asker(model), unselected: true });
+    const query = await survey.define(model, { ...worker.surveyOptions(model), unselected: true });
     return explainRefusal(survey, session, query, failure.message);
   });
   return error ? failureOf(request, model, failure.phase, error) : failure;
@@ -22,15 +22,15 @@ async function entryOf(worker: Worker, results: RunResults, node: UnitTestNode):
   const { survey, request } = worker;
   const startedAt = Date.now();
   try {
-    const surveyed = await surveyUnitTest(survey, node, worker.asker(node));
+    const surveyed = await surveyUnitTest(survey, node, worker.surveyOptions(node));
     const { action } = surveyed;
     if (action.kind === "skip") return { node, status: "pass", code: UNCHANGED, failures: 0, action };
     const outcome = await runUnitTest(node, { ...worker.checks, warehouse: worker.watcher.portFor(node) });
     results.remember(survey, surveyed, outcome.status === "pass");
     const failure = outcome.status === "error" && outcome.failure && (await traced(worker, node, outcome.failure));
-    return { node, startedAt, action, ...outcome, ...(failure && failedEntry(request, failure)) };
+    return { node, startedAt, action, ...outcome, ...(failure && entryFor(request, failure)) };
   } catch (error) {
-    return { node, startedAt, ...failedEntry(request, await failureOf(request, node, "unit test", error)) };
+    return { node, startedAt, ...(await failedEntry(request, node, "unit test", error)) };
   }
 }
 

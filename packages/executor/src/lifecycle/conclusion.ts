@@ -5,7 +5,7 @@ import { explainRefusal } from "@whorl/survey";
 import { StatementError } from "@whorl/warehouse";
 import { type AuditResult, auditEntry, hasFailedAudit } from "../checks/audits.ts";
 import { withStoredFailures } from "../checks/stored-failures.ts";
-import { failedEntry, failureOf, ifPossible } from "../failure.ts";
+import { entryFor, failedEntry, failureOf, ifPossible } from "../failure.ts";
 import type { Publication } from "../publish/publisher.ts";
 import type { Staging } from "../publish/staging.ts";
 import type { ResultEntry, RunResults } from "../run-results.ts";
@@ -49,8 +49,7 @@ async function finishedEntry(worker: Worker, build: NodeBuild, written: Written 
     return { ...build.entry(true), status: "success", code, rowsAffected, message };
   } catch (error) {
     await worker.rollback();
-    const failure = await failureOf(worker.request, build.node, build.work.phase, error);
-    return { ...build.entry(true), ...failedEntry(worker.request, failure) };
+    return { ...build.entry(true), ...(await failedEntry(worker.request, build.node, build.work.phase, error)) };
   }
 }
 
@@ -96,5 +95,5 @@ export async function settleFailed(
   const hadRows = build !== undefined && (phase === "promote" || phase === "post-hook");
   const table = hadRows ? (await stageAgain(worker, [build], false))?.tableOf(build) : staging?.tableOf(member);
   const kept = table && request.engine.dialect.name(table);
-  results.settle({ ...build?.entry(false), node, ...failedEntry(request, { ...failure, kept }) }, worker.id);
+  results.settle({ ...build?.entry(false), node, ...entryFor(request, { ...failure, kept }) }, worker.id);
 }

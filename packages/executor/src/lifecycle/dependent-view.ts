@@ -40,7 +40,7 @@ export class DependentView implements Member {
       return { kind: "view", content: { kind: "view", sql: (await renderer.render(node, options)).sql } };
     }
     if (!(await this.#passesUnitTests())) throw new WhorlError("CANNOT_RUN", "Its unit tests did not pass");
-    this.surveyed = await worker.survey.node(node, worker.asker(node));
+    this.surveyed = await worker.survey.node(node, worker.surveyOptions(node));
     if (this.surveyed.action.kind === "skip") return { kind: "none" };
     this.build = new NodeBuild(worker, this.surveyed, this.#audits, work);
     await this.build.runHooks("pre-hook", false);

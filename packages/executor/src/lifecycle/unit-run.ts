@@ -4,7 +4,7 @@ import { type AuditNode, type DataNode, isDataNode, isScript, type Node, relatio
 import { EarlyReads, isBuilt, type Surveyed } from "@whorl/survey";
 import { checkAudits } from "../checks/audits.ts";
 import { runUnitTests } from "../checks/unit-tests.ts";
-import { failedEntry, failureOf } from "../failure.ts";
+import { failedEntry } from "../failure.ts";
 import { NodeWork } from "../publish/node-work.ts";
 import { dropLeftovers, leftoversOf } from "../publish/work-tables.ts";
 import { WriteLock } from "../publish/write-lock.ts";
@@ -117,7 +117,7 @@ export class UnitRun {
       } catch (error) {
         await worker.rollback();
         const phase = node.resource_type === "seed" || node.resource_type === "source" ? "load" : "render";
-        results.settle({ node, ...failedEntry(request, await failureOf(request, node, phase, error)) }, worker.id);
+        results.settle({ node, ...(await failedEntry(request, node, phase, error)) }, worker.id);
       }
     }
     return true;
@@ -126,10 +126,10 @@ export class UnitRun {
   /** Undefined when the node reads one that is still to be written, and has been postponed. */
   async #surveyInTurn(node: DataNode, postpone: Postpone): Promise<Surveyed | undefined> {
     const worker = this.#worker;
-    const asker = worker.asker(node);
-    const early = new EarlyReads(worker.survey, worker.session, asker.warehouse);
+    const surveyOptions = worker.surveyOptions(node);
+    const early = new EarlyReads(worker.survey, worker.session, surveyOptions.warehouse);
     try {
-      const surveyed = await worker.survey.node(node, { ...asker, warehouse: early.port });
+      const surveyed = await worker.survey.node(node, { ...surveyOptions, warehouse: early.port });
       const awaited = [...surveyed.inputs.awaited, ...(early.wrote ? [] : early.pending)];
       return awaited.length > 0 && postpone(awaited) ? undefined : surveyed;
     } catch (error) {
@@ -148,7 +148,7 @@ export class UnitRun {
     const { action, relation, inputs } = surveyed;
     if (action.kind === "skip" && !action.refresh && leftoversOf(worker, relation).length === 0) return surveyed;
     if (lock && ((!wasLocked && (await lock.take(worker, inputs.leaves))) || (await this.#wasBehind(surveyed))))
-      surveyed = await worker.survey.node(node, worker.asker(node));
+      surveyed = await worker.survey.node(node, worker.surveyOptions(node));
     await dropLeftovers(worker, relation);
     return surveyed;
   }

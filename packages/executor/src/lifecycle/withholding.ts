@@ -3,7 +3,7 @@ import { type Failure, labelOf, WITHHELD } from "@whorl/core";
 import type { AuditResult } from "../checks/audits.ts";
 import { failedBefore } from "../checks/old-failures.ts";
 import { withStoredFailures } from "../checks/stored-failures.ts";
-import { failedEntry, failureOf, ifPossible } from "../failure.ts";
+import { failedEntry, ifPossible } from "../failure.ts";
 import { applyToTable } from "../publish/apply.ts";
 import type { Member } from "../publish/group.ts";
 import type { Staging } from "../publish/staging.ts";
@@ -43,7 +43,7 @@ async function resultsOf(
   if (evidence?.checked.some(({ outcome }) => outcome.status === "error")) return evidence.checked;
   const refused: AuditResult[] = [];
   for (const { node } of group.audits)
-    refused.push({ node, outcome: failedEntry(request, await failureOf(request, node, "audit", stop.error)) });
+    refused.push({ node, outcome: await failedEntry(request, node, "audit", stop.error) });
   return refused;
 }
 

@@ -1,5 +1,5 @@
 // What `build` would do with a selection, and why. It writes nothing to the warehouse.
-import { type Action, type Failure, isEphemeral, type Node, WhorlError } from "@whorl/core";
+import { type Action, type Failure, isEphemeral, type Node, unlessRefused } from "@whorl/core";
 import {
   type Differences,
   differencesOf,
@@ -40,7 +40,7 @@ export interface Plan {
 /** `on-run-start` is followed only for its settings, since they are part of every definition. */
 async function withReadOnlySurvey<T>(
   request: Request,
-  work: (survey: Survey, asker: SurveyOptions & { readonly session: Session }) => Promise<T>,
+  work: (survey: Survey, surveyOptions: SurveyOptions & { readonly session: Session }) => Promise<T>,
 ): Promise<T> {
   const { engine, renderer, project } = request;
   const session = await engine.connect();
@@ -48,15 +48,11 @@ async function withReadOnlySurvey<T>(
     const settings: string[] = [];
     const warehouse = readOnlyPort(engine.dialect.syntax, session, settings);
     for (const hook of runHooksOf(project, "on-run-start")) {
-      try {
-        await warehouse.query((await renderer.render(hook, { warehouse, silent: true })).sql);
-      } catch (error) {
-        // It may read what it has just been kept from writing.
-        if (!(error instanceof WhorlError)) throw error;
-      }
+      // It may fail by reading what it has just been kept from writing.
+      await unlessRefused(renderer.render(hook, { warehouse, silent: true }).then(({ sql }) => warehouse.query(sql)));
     }
-    const asker = { session, warehouse: readOnlyPort(engine.dialect.syntax, session) };
-    return await work(await openSurvey(request, session, settings), asker);
+    const surveyOptions = { session, warehouse: readOnlyPort(engine.dialect.syntax, session) };
+    return await work(await openSurvey(request, session, settings), surveyOptions);
   } finally {
     await session.release();
   }
@@ -100,16 +96,16 @@ async function analysed(request: Request, forecast: SqlForecast, foreseen: Fores
 }
 
 export function plan(asked: Request, { verbose }: { readonly verbose: boolean }): Promise<Plan> {
-  return withReadOnlySurvey(asked, async (survey, asker) => {
-    const { selected, stale } = await withStaleUpstreams(asked, survey, asker.session);
+  return withReadOnlySurvey(asked, async (survey, surveyOptions) => {
+    const { selected, stale } = await withStaleUpstreams(asked, survey, surveyOptions.session);
     const request = { ...asked, selected };
     const layout = new Layout(request, true);
     const listed = listing(layout).filter(({ node }) => selected.has(node.unique_id) && !isEphemeral(node));
-    const forecast = new Forecast(request, survey, asker);
+    const forecast = new Forecast(request, survey, surveyOptions);
     await forecast.run(listed.map(({ node }) => node));
-    const planning = { request, survey, session: asker.session, warehouse: asker.warehouse, verbose };
+    const planning = { request, survey, session: surveyOptions.session, warehouse: surveyOptions.warehouse, verbose };
     const isDue = (node: Node): boolean => survey.relationIndex.isPending(node.unique_id);
-    const sqlForecast = openSqlForecast(survey, asker.session, { isDue, mayBeBuilt: false });
+    const sqlForecast = openSqlForecast(survey, surveyOptions.session, { isDue, mayBeBuilt: false });
     const nodes: PlannedNode[] = [];
     for (const { node, under } of listed) {
       const foreseen = forecast.all.get(node.unique_id);
@@ -125,5 +121,7 @@ export function plan(asked: Request, { verbose }: { readonly verbose: boolean })
 
 /** For `state:` under `--defer-to`. The request's project and renderer are the other target's; its engine is this one's. */
 export function differencesFromRecords(request: Request): Promise<Differences> {
-  return withReadOnlySurvey(request, (survey, asker) => differencesOf(survey, { ...asker, unselected: true }));
+  return withReadOnlySurvey(request, (survey, surveyOptions) =>
+    differencesOf(survey, { ...surveyOptions, unselected: true }),
+  );
 }

@@ -27,7 +27,7 @@ export class NodeWork {
     this.phase = phase;
     session.onStatement = (sql) => void this.executed.push(sql);
     try {
-      await this.worker.speakFor(this.node);
+      await this.worker.useQueryCommentOf(this.node);
       return await run();
     } finally {
       session.onStatement = outer;

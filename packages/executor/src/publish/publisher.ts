@@ -128,7 +128,7 @@ export class Publisher {
   #markPublished(): void {
     for (const [member, written] of this.#written) this.#published.set(member, written);
     this.#written.clear();
-    for (const draft of this.#drafts.splice(0)) if (draft.waits) this.#worker.waitingRecords?.add(draft);
+    for (const draft of this.#drafts.splice(0)) if (draft.waits) this.#worker.waitingRecords.add(draft);
   }
 
   async #rollBack(): Promise<void> {

@@ -34,9 +34,7 @@ export interface Drafted extends Draft, WaitingRecord {
  * history, nor for a table that `--empty` has left without rows.
  */
 function canWait({ worker, relation }: NodeWork, { rebuildable, emptied }: BuildRecord): boolean {
-  return (
-    worker.waitingRecords !== undefined && worker.survey.state.isLocked(relation) && rebuildable === true && !emptied
-  );
+  return worker.survey.state.isLocked(relation) && rebuildable === true && !emptied;
 }
 
 /** Undefined where a post-hook has dropped the relation. */
@@ -56,7 +54,7 @@ export async function draftRecord(work: NodeWork, recording: Recording): Promise
   let unchecked = dependsOnRowsRead(record) ? recording.surveyed : undefined;
   // A checksum comes back as soon as its rows do, so it is taken again at once.
   if (unchecked && (!waits || unchecked.inputs.hasChecksums)) {
-    if ((await survey.withChangedInputs([unchecked], worker.asker(node)))[0]) record = withInputChanged(record);
+    if ((await survey.withChangedInputs([unchecked], worker.surveyOptions(node)))[0]) record = withInputChanged(record);
     unchecked = undefined;
   }
   return { ...survey.state.draft(relation, record, recording.sql), waits, unchecked };

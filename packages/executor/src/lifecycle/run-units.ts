@@ -1,0 +1,63 @@
+// Runs every unit of a build under one scheduler.
+import { unlessRefused, WhorlError } from "@whorl/core";
+import { failedEntry } from "../failure.ts";
+import { WriteLock } from "../publish/write-lock.ts";
+import type { Request } from "../request.ts";
+import { selectedRelations } from "../run-start.ts";
+import { schedule } from "../schedule/scheduler.ts";
+import type { Unit } from "../schedule/unit-graph.ts";
+import { concurrencyOf } from "../schedule/visit.ts";
+import type { Workers } from "../worker.ts";
+import { type SharedByUnits, UnitRun } from "./unit-run.ts";
+
+/**
+ * Settles a unit that something outside its nodes has stopped: Ctrl-C, a lost connection or a full disk. The first node
+ * that was ready gets the error. The rest are skipped, and `retry` takes up both.
+ */
+async function abandon(
+  request: Request,
+  { layout, results }: SharedByUnits,
+  unit: Unit,
+  error: unknown,
+): Promise<void> {
+  const tests = unit.members.flatMap(({ unique_id: id }) => layout.unitTests.get(id) ?? []);
+  const all = [...unit.members, ...tests, ...unit.audits.map(({ node }) => node)];
+  const open = all.filter((node) => !results.isSettled(node.unique_id));
+  const blamed = open.find((node) => results.reports(node) && !results.isBlocked(node));
+  const failed = blamed && (await failedEntry(request, blamed, "build", error));
+  for (const node of open) results.settle({ node, status: "skipped", ...(node === blamed && failed) }, 0);
+}
+
+/** Where statements are slow, one lock covers the whole selection, and is held until its last record is written. */
+export async function runUnits(request: Request, workers: Workers, build: Omit<SharedByUnits, "lock">): Promise<void> {
+  const { engine, signal, emit } = request;
+  const { survey, waitingRecords } = workers;
+  const session = engine.can.shared && engine.can.slowStatements ? await engine.connect() : undefined;
+  const shared = { ...build, lock: session && new WriteLock(selectedRelations(request), { session }) };
+  const writeRecords = (): Promise<void> => workers.use((worker) => waitingRecords.write(survey, worker.session));
+  for (const id of request.selected) survey.relationIndex.expect(id);
+  try {
+    await schedule(build.layout.graph, concurrencyOf(request), async (unit, postpone) => {
+      const isDone = await workers
+        .use((worker) => new UnitRun(unit, shared, worker).run(postpone))
+        .catch(async (error: unknown) => {
+          if (!(error instanceof WhorlError)) throw error;
+          await abandon(request, shared, unit, error);
+          for (const { unique_id: id } of unit.members) survey.relationIndex.finish(id);
+          return true;
+        });
+      if (isDone) build.results.announceUnit(unit);
+      if (waitingRecords.areDue) await unlessRefused(writeRecords());
+    });
+    if (signal.aborted) engine.resume();
+    if (waitingRecords.count === 0) return;
+    await writeRecords().catch((error: unknown) => {
+      if (!(error instanceof WhorlError)) throw error;
+      const text = `${waitingRecords.count} build record(s) could not be written, so their nodes will be built again: ${error.message}`;
+      emit({ kind: "warning", name: "RecordsNotWritten", text: [text, error.hint ?? []].flat().join("\n") });
+    });
+  } finally {
+    await shared.lock?.release();
+    await session?.release();
+  }
+}

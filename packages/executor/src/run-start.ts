@@ -1,0 +1,50 @@
+// What comes before a run's first node: migrating state, making schemas, and `on-run-start`.
+import { type NodeResult, type Relation, relationOf, unlessRefused } from "@whorl/core";
+import { isBuilt, type Survey } from "@whorl/survey";
+import { STATE_TABLE, StatementError } from "@whorl/warehouse";
+import { runHooksOf, runOperations } from "./operations.ts";
+import { withStaleUpstreams } from "./plan/stale.ts";
+import type { Request } from "./request.ts";
+import { openSurvey } from "./surveying.ts";
+import { type Worker, withWorker } from "./worker.ts";
+
+export interface RunStart {
+  readonly survey: Survey;
+  /** The settings that `on-run-start` made, which every session runs first. */
+  readonly preamble: readonly string[];
+  readonly hookResults: readonly NodeResult[];
+  /** With the stale upstreams, where they were asked for. */
+  readonly selected: ReadonlySet<string>;
+}
+
+/** The relations that the selection may write. */
+export function selectedRelations({ selected, project }: Request): Relation[] {
+  const nodes = [...selected].flatMap((id) => project.nodes.get(id) ?? []);
+  return nodes.filter(isBuilt).flatMap((node) => (node.whorl.isUnnamed ? [] : relationOf(node)));
+}
+
+/** Every schema of the target, whatever is selected. One that cannot be migrated is still read, so the build goes on. */
+async function migrateState({ request, survey: { state, relationIndex }, session }: Worker): Promise<void> {
+  for (const schema of [...relationIndex.schemas.filter(relationIndex.isOwn), relationIndex.home]) {
+    await state.migrate(session, schema).catch((error: unknown) => {
+      if (!(error instanceof StatementError)) throw error;
+      const text = `The records that an earlier whorl left in ${schema.schema} may hold values of environment variables, and could not be cleared: ${error.message}\nBuild once as the owner of its ${STATE_TABLE}.`;
+      request.emit({ kind: "warning", name: "StateNotMigrated", text });
+    });
+  }
+}
+
+export function startRun(request: Request): Promise<RunStart> {
+  return withWorker(request, async (worker) => {
+    const { session } = worker;
+    await migrateState(worker);
+    // Hooks may count on these, as they do in dbt. If one cannot be made, its nodes meet the error again.
+    const schemas = new Map(selectedRelations(request).map((each) => [request.engine.dialect.schemaKey(each), each]));
+    for (const schema of schemas.values()) await unlessRefused(worker.survey.state.prepare(session, schema));
+    const hookResults = await runOperations(worker, runHooksOf(request.project, "on-run-start"));
+    const preamble = worker.watcher.settings;
+    const survey = preamble.length > 0 ? await openSurvey(request, session, preamble) : worker.survey;
+    const { selected } = await withStaleUpstreams(request, survey, session);
+    return { survey, preamble, hookResults, selected };
+  });
+}
