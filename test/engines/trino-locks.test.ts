@@ -3,6 +3,7 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { loadHash, scratchPrefix } from "../../packages/core/src/index.ts";
 import { holderNow, LEASE_MS } from "../../packages/warehouse/src/trino/holder.ts";
 import { engines, TRINO_SHARE } from "../support/engines.ts";
+import { until } from "./clients.ts";
 import { recordTrino } from "./trino-recorder.ts";
 import { folder, open } from "./warehouse.ts";
 
@@ -78,6 +79,17 @@ describe.runIf(engines.includes("trino"))("locks on trino", TRINO_SHARE, () => {
     const { unlock, contested } = await lock("s", "t");
     await unlock();
     expect([contested, await names()]).toEqual([true, []]);
+  });
+
+  test("a lock is renewed, and then still covers its relations", async () => {
+    const { lock, rows, schema } = await build(folder());
+    const { unlock } = await lock("a", "b");
+    const comments = `select comment from system.metadata.table_comments
+      where catalog_name = 'warehouse' and schema_name = '${schema.schema}'`;
+    const first = String(await rows(comments));
+    await until(async () => String(await rows(comments)) !== first);
+    await expect(lock("b")).rejects.toMatchObject({ code: "LOCK_TIMEOUT" });
+    await unlock();
   });
 
   test("a lease that has lapsed stops every session of the build", async () => {

@@ -1,6 +1,7 @@
 // What each kind of node costs in round trips on the staged path, its share of locks and state included.
 import { describe, expect, onTestFinished, test } from "vitest";
-import { engines } from "../support/engines.ts";
+import { recordTrino } from "../engines/trino-recorder.ts";
+import { engines, TRINO_SHARE } from "../support/engines.ts";
 import { type Files, project } from "../support/project.ts";
 import { audits, table } from "../support/shop.ts";
 import { roundTrips } from "../support/staged/round-trips.ts";
@@ -11,10 +12,16 @@ type Kind = (name: string, round: number) => Files;
 const FEED = "{{ source('raw', 'feed') }}";
 const incremental = (config: string, sql: string) => `{{ config(materialized='incremental', ${config}) }}\n${sql}`;
 
-const auditedTable: Kind = (name, round) => ({
-  [`models/${name}.sql`]: table(`select id, ${round} as n from ${FEED}`),
-  [`models/${name}.yml`]: audits({ [name]: { id: ["unique", "not_null"] } }),
-});
+function auditedTable(name: string, round: number, input = FEED): Files {
+  return {
+    [`models/${name}.sql`]: table(`select id, ${round} as n from ${input}`),
+    [`models/${name}.yml`]: audits({ [name]: { id: ["unique", "not_null"] } }),
+  };
+}
+
+/** Each reads the one before it. */
+const chainedTable: Kind = (name, round) =>
+  auditedTable(name, round, name === "n0" ? FEED : `{{ ref('n${Number(name.slice(1)) - 1}') }}`);
 
 const view: Kind = (name, round) => ({ [`models/${name}.sql`]: `select id, ${round} as n from ${FEED}` });
 
@@ -38,24 +45,31 @@ const cursor = incremental(
   `select id from ${FEED}`,
 );
 
-/** How many round trips each build makes: the first, one after the feed and the files have changed, and one more. */
-async function countsOf(filesOf: (round: number) => Files, newRows: number): Promise<number[]> {
-  let count = 0;
-  const note = () => count++;
+function recordStaged() {
+  const statements: unknown[] = [];
+  const note = (statement: unknown) => statements.push(statement);
   roundTrips.subscribe(note);
   onTestFinished(() => void roundTrips.unsubscribe(note));
+  return { profile: {}, take: () => statements.splice(0) };
+}
+
+/** How many round trips each build makes: the first, one after the feed and the files have changed, and one more. */
+async function countsOf(engine: string, filesOf: (round: number) => Files, newRows: number): Promise<number[]> {
+  const { profile, take } = engine === "trino" ? await recordTrino() : recordStaged();
   const sources = [{ name: "raw", schema: "{{ target.schema }}", tables: [{ name: "feed" }] }];
-  const p = project({ engine: "staged", files: { "models/raw.yml": { sources } } });
+  const p = project({ engine, profile, files: { "models/raw.yml": { sources } } });
   await p.sql("create table @feed (id integer)");
   const counts: number[] = [];
   for (const round of [0, 1, 2]) {
     if (round < 2) {
-      await p.sql(`insert into @feed from range(${round * newRows}, ${(round + 1) * newRows})`);
+      await p.sql(
+        `insert into @feed values ${Array.from({ length: newRows }, (_, at) => `(${round * newRows + at})`)}`,
+      );
       p.write(filesOf(round));
     }
-    count = 0;
+    take();
     await p.ok("build --concurrency 1");
-    counts.push(count);
+    counts.push(take().length);
   }
   return counts;
 }
@@ -69,10 +83,10 @@ async function marginal(measure: (size: number) => Promise<number[]>) {
   return { first, again, unchanged };
 }
 
-function costOf(kind: Kind) {
+function costOf(engine: string, kind: Kind) {
   const filesOf = (size: number, round: number) =>
     Object.assign({}, ...Array.from({ length: size }, (_, at) => kind(`n${at}`, round)));
-  return marginal((size) => countsOf((round) => filesOf(size, round), 1));
+  return marginal((size) => countsOf(engine, (round) => filesOf(size, round), 1));
 }
 
 function expectAtMost(cost: Record<string, number>, bounds: Record<string, number>) {
@@ -80,18 +94,26 @@ function expectAtMost(cost: Record<string, number>, bounds: Record<string, numbe
   for (const [build, bound] of Object.entries(bounds)) expect(cost[build], build).toBeLessThanOrEqual(bound);
 }
 
+describe.each(engines.filter((engine) => engine === "staged" || engine === "trino"))("on %s", TRINO_SHARE, (engine) => {
+  test.each([
+    ["a source", auditedTable],
+    ["another table", chainedTable],
+  ])("an audited table that reads %s costs at most six statements", async (_input, kind) => {
+    expectAtMost(await costOf(engine, kind), { first: 6, again: 6, unchanged: 0 });
+  });
+});
+
 describe.runIf(engines.includes("staged"))("round trips on staged", () => {
   test.each([
-    ["an audited table", auditedTable, { first: 10, again: 11, unchanged: 0 }],
-    ["a view", view, { first: 7, again: 7, unchanged: 0 }],
-    ["a seed", seed, { first: 8, again: 10, unchanged: 0 }],
+    ["a view", view, { first: 2, again: 2, unchanged: 0 }],
+    ["a seed", seed, { first: 4, again: 6, unchanged: 0 }],
     // It runs until a run changes no rows, so the third build does not skip it yet.
-    ["an incremental model", merged, { first: 9, again: 13, unchanged: 16 }],
-    ["a snapshot", snapshot, { first: 14, again: 20, unchanged: 0 }],
-  ])("%s", async (_name, kind, bounds) => expectAtMost(await costOf(kind), bounds));
+    ["an incremental model", merged, { first: 6, again: 10, unchanged: 12 }],
+    ["a snapshot", snapshot, { first: 10, again: 16, unchanged: 0 }],
+  ])("%s", async (_name, kind, bounds) => expectAtMost(await costOf("staged", kind), bounds));
 
   test("a cursor's batch", async () => {
-    const cost = await marginal((size) => countsOf(() => ({ "models/batched.sql": cursor }), size));
+    const cost = await marginal((size) => countsOf("staged", () => ({ "models/batched.sql": cursor }), size));
     expectAtMost(cost, { first: 13, again: 13, unchanged: 0 });
   });
 });

@@ -129,7 +129,9 @@ export class Survey<State extends StateReader = StateCache> implements SurveySco
     const token = await session.outsideWrites();
     if (token === undefined) {
       const leaves = [...new Set(nodes.flatMap(({ inputs }) => inputs.leaves))];
-      await this.state.refresh(session, leaves);
+      // What has no record is measured again, so its state has nothing to add.
+      const recorded = leaves.filter((leaf) => this.state.record(leaf));
+      await this.state.refresh(session, recorded);
       this.versions.forget(leaves);
       if (nodes.length > 1)
         await this.versions.measureTogether(

@@ -6,6 +6,8 @@ import { type Ask, records } from "../shared/rows.ts";
 export class Cluster {
   /** Each table's columns when it was last listed, by its key. They may have changed since. */
   readonly listedColumns = new Map<string, readonly Column[]>();
+  /** The keys of the tables that had few enough rows to hash when they were last made or counted. */
+  readonly smallTables = new Set<string>();
   /** By catalog. */
   readonly #connectors: ReadonlyMap<string, string>;
   /** Listing them takes seconds, however few are asked for. */

@@ -72,8 +72,6 @@ export class TrinoSession extends BaseSession implements Session {
   readonly #replacer: Replacer;
   /** The properties that each staging table was made with, by its key. One that lacks its target's cannot be renamed to it. */
   readonly #stagedWith = new Map<string, string>();
-  /** The keys of the tables that were just written with few enough rows to hash. */
-  readonly #smallTables = new Set<string>();
 
   constructor(transport: Transport, cluster: Cluster, locks: Locks, options: EngineOptions) {
     super(trino, options);
@@ -191,14 +189,16 @@ export class TrinoSession extends BaseSession implements Session {
     return { date: String(date), settings: { ...this.#client.settings, zone: String(zone) } };
   }
 
-  #measure(relation: Relation, stamp: boolean, checksum: MeasureRequest["checksum"]): Promise<Measurement> {
+  async #measure(relation: Relation, stamp: boolean, checksum: MeasureRequest["checksum"]): Promise<Measurement> {
     const table = this.#placed(relation);
     const key = trino.key(table);
     // A table of unknown size is counted before it is hashed.
-    const isDue = checksum === "always" || (checksum === "if small" && this.#smallTables.delete(key));
+    const isDue = checksum === "always" || (checksum === "if small" && this.#cluster.smallTables.delete(key));
     const likelyColumns = isDue ? this.#cluster.listedColumns.get(key) : undefined;
     const request = { stamp: stamp && this.#cluster.isIceberg(table.database), checksum, likelyColumns };
-    return measure(this.#ask, table, request, this.options.hash);
+    const measured = await measure(this.#ask, table, request, this.options.hash);
+    if (checksum === "if small" && measured.checksum) this.#cluster.smallTables.add(key);
+    return measured;
   }
 
   /** A version can come back: a table can be rolled back, and neither `$refs` nor `$history` shows that it was. */
@@ -257,7 +257,8 @@ export class TrinoSession extends BaseSession implements Session {
 
   async #createAs(verb: string, table: Relation, properties: string, query: string): Promise<Outcome> {
     const outcome = await this.run(`${verb} table ${trino.name(table)}${properties} as ${query}`);
-    if ((outcome.rowsAffected ?? Infinity) <= HASHED_ROWS) this.#smallTables.add(trino.key(this.#placed(table)));
+    if ((outcome.rowsAffected ?? Infinity) <= HASHED_ROWS)
+      this.#cluster.smallTables.add(trino.key(this.#placed(table)));
     return outcome;
   }
 
