@@ -47,6 +47,8 @@ describe.each(engines)("%s", (engine) => {
     expect(waited.code).not.toBe(0);
     expect(waited.output).toMatch(new RegExp(`Waiting for .*process ${holder.child.pid}\\b`));
     expect(waited.output).toContain("--lock-timeout");
+    // There a build locks all that it selects, or nothing.
+    if (engine === "trino") await p.ok("build -s quick --lock-timeout 0");
     if (isServer) expect(await p.rows("quick")).toEqual([[2]]);
 
     holder.child.kill("SIGKILL");
