@@ -24,6 +24,7 @@ import type { Transport } from "./transport.ts";
 
 /** A query that is killed as it commits may still do so. */
 const SETTLING_MS = 3000;
+const LONGEST_PAUSE_MS = 3000;
 
 interface LockRequest {
   readonly schemas: readonly SchemaShare[];
@@ -84,9 +85,9 @@ export class Locks {
         // A waiter only looks, since its own view would hold others up.
         const start = Date.now();
         const found = await this.#look(request, []);
+        // The pause spares a busy cluster. It is random, so that two waiters do not keep withdrawing for each other.
+        await sleep(Math.random() * Math.min(4 * (Date.now() - start), LONGEST_PAUSE_MS));
         if (found instanceof Held) return found;
-        // So that two waiters do not keep withdrawing for each other.
-        await sleep(Math.random() * 4 * (Date.now() - start));
       }
       hasWaited = true;
       return this.#tryLock(request);
@@ -134,7 +135,7 @@ export class Locks {
       if (!overlap[0]) continue;
       onContest();
       if (this.#isDead(held)) abandoned.push(held);
-      else return new Held(held.holder.name, `${trino.key(overlap[0])}${overlap[1] ? " and others" : ""}`);
+      else return new Held(held.holder.name, trino.key(overlap[0]));
     }
     if (others.size > 0) {
       // These could not be read. Unless they have been dropped since, they may cover anything.
