@@ -1,6 +1,6 @@
 // How each engine tells that a relation has changed, and the state table.
 import { describe, expect, test } from "vitest";
-import { createStateStore } from "../../packages/state/src/index.ts";
+import { StateStore } from "../../packages/state/src/index.ts";
 import { drivers, TRINO_SHARE } from "../support/engines.ts";
 import { open, written } from "./warehouse.ts";
 
@@ -50,7 +50,7 @@ describe.each(drivers)("%s", TRINO_SHARE, (type) => {
     async (kind) => {
       const first = await open(type);
       const { session, at, dialect, schema } = first;
-      await createStateStore(dialect).ensure(session, schema);
+      await new StateStore(dialect).ensure(session, schema);
       await session.begin();
       await first.make("t", "select 1 as a", kind);
       const seal = await session.seal(at("t"), kind, sealing);
@@ -66,7 +66,7 @@ describe.each(drivers)("%s", TRINO_SHARE, (type) => {
 
   test("a table that whorl changed in place is known again, until something else adds to it", async () => {
     const { session, dialect, schema, at, make, rows, entry } = await open(type);
-    await createStateStore(dialect).ensure(session, schema);
+    await new StateStore(dialect).ensure(session, schema);
     await make("t", "select 1 as a union all select 2");
     await session.seal(at("t"), "table", sealing);
     await session.begin();
@@ -89,7 +89,7 @@ describe.each(drivers)("%s", TRINO_SHARE, (type) => {
 
   test("the state table gives each relation's latest row, also after compaction", async () => {
     const { session, dialect, schema, rows } = await open(type);
-    const store = createStateStore(dialect);
+    const store = new StateStore(dialect);
     await store.ensure(session, schema);
     await store.ensure(session, schema);
     const row = (relation, seq) => ({

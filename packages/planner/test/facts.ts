@@ -33,7 +33,7 @@ export const label = (key: string) => `<${key}>`;
 
 export const WRITTEN: AfterWrite = {
   ...{ kind: "table", stamp: "stamp 1", checksum: "rows 1" },
-  ...{ isPlainView: false, empty: false, buildId: "build 1", builder: undefined },
+  ...{ buildId: "build 1", builder: undefined },
 };
 
 /** The facts before a node's first build. */
@@ -45,9 +45,10 @@ export const unbuilt = (changes = {}) => ({
   ...changes,
 });
 
-/** The facts after a build from `unbuilt(changes)` that left nothing to settle. `recorded` is put into its record. */
+/** The facts after a build without flags from `unbuilt(changes)` that left nothing to settle. `recorded` is put into its record. */
 export function built(changes = {}, recorded = {}) {
   const before = unbuilt(changes);
-  const record = { ...recordAfterWrite(before, { ...WRITTEN, converged: true }, hash), ...recorded };
+  const plain = { ...before, invocation: flags() };
+  const record = { ...recordAfterWrite(plain, { ...WRITTEN, converged: true }, hash), ...recorded };
   return { ...before, record, existing: { kind: "table", stamp: WRITTEN.stamp }, relationStatus: "recorded" };
 }

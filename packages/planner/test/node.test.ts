@@ -33,7 +33,11 @@ describe("a node is built", () => {
     ["under --reload", built({ node: nodeOf("source"), invocation: flags({ reload: true }) }), [forced("--reload")]],
     ["by full_refresh", built({ node: table({ full_refresh: true }) }), [forced("full_refresh: true")]],
     ["by skip_unchanged", built({ node: table({ skip_unchanged: false }) }), [forced("skip_unchanged: false")]],
-    ["for a backfill", built({ isBackfill: true, invocation: flags({ force: true }) }), [{ kind: "backfill" }]],
+    [
+      "for a backfill",
+      built({ node: incremental({ cursor: "at" }), invocation: flags({ force: true, startCursorTs: "2025-01-02" }) }),
+      [{ kind: "backfill" }],
+    ],
     ["after an edit", redefined(defined(), defined({ sql: "sql 2" }, { code: "code 2" })), [{ kind: "sql changed" }]],
     [
       "for a var",
@@ -121,7 +125,7 @@ test("a node waits for an input that is still to be built, unless it must be bui
 
 test("a cursor model's windows come last among its reasons", () => {
   const windows = { kind: "windows pending" };
-  expect(decideNode(unbuilt({ windows })).reasons).toEqual([{ kind: "new" }, windows]);
+  expect(decideNode(unbuilt(), windows).reasons).toEqual([{ kind: "new" }, windows]);
 });
 
 test("a node is skipped exactly when its definition, its relation and every input are as recorded", () => {
@@ -233,7 +237,13 @@ test.each([
   ["--verify", {}, {}, VERIFY, "recorded, if intact"],
   ["--verify and no checksum", {}, { checksum: undefined }, VERIFY, "altered"],
   ["--verify of a view", { kind: "view" }, { kind: "view" }, VERIFY, "recorded"],
-  ["a seed in a file", {}, { node: "seed.shop.raw" }, { isFile: true }, "recorded, if intact"],
+  [
+    "a seed whose stamp can miss a reload",
+    {},
+    { node: "seed.shop.raw" },
+    { stampMissesReload: true },
+    "recorded, if intact",
+  ],
   ["a seed on a server", {}, { node: "seed.shop.raw" }, {}, "recorded"],
 ])("the status of a relation with %s", (_name, entry, recorded, trust, expected) => {
   const { existing, record } = built({}, recorded);
@@ -247,8 +257,8 @@ test.each([
   ["a var", edited("vars"), ["body"]],
   ["a config", redefined(defined(), withConfig("true")), ["configs"]],
   ["the session", redefined(defined(), defined({ "session settings": "2" })), []],
-  ["the run", { ...redefined(defined(), defined({ sql: "2" })), isVolatile: true }, []],
+  ["the run", { ...redefined(defined(), defined({ sql: "2" })), volatile: "run_started_at" }, []],
   ["a comment", { ...built(), grantsHash: "new" }, ["persisted_descriptions", "configs"]],
 ])("state:modified, where %s differs", (_name, facts, differences) => {
-  expect(differencesFrom(facts.record, facts)).toEqual(differences);
+  expect(differencesFrom(facts)).toEqual(differences);
 });

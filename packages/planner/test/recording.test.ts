@@ -1,17 +1,18 @@
-// What the record of a write says, and how the records of earlier releases are read.
+// What the record of a write says.
 import { expect, test } from "vitest";
-import { decideNode, recordAfterWrite, refreshedRecord, withUnsettledCode } from "../src/index.ts";
-import { built, defined, hash, incremental, inputsOf, nodeOf, table, unbuilt, WRITTEN } from "./facts.ts";
+import { decideNode, dependsOnRowsRead, recordAfterWrite, refreshedRecord, withInputChanged } from "../src/index.ts";
+import { built, defined, flags, hash, incremental, inputsOf, nodeOf, table, unbuilt, WRITTEN } from "./facts.ts";
 
 const recordOf = (before, after = {}) => recordAfterWrite(before, { ...WRITTEN, buildId: "build 2", ...after }, hash);
 const updated = (changes = {}) => ({ ...built({ node: incremental() }), incremental: true, ...changes });
+const EMPTY = { invocation: flags({ empty: true }) };
 const HOOKS = { hooks: { writesRows: true } };
 const [NEW_ROWS, NO_CHECKSUM] = [{ checksum: "rows 2" }, { checksum: undefined }];
-const VIEW = { kind: "view", isPlainView: true, ...NO_CHECKSUM };
+const VIEW = { kind: "view", ...NO_CHECKSUM };
 
 test.each([
   ["a table", unbuilt(), {}, undefined],
-  ["--empty", unbuilt(), { empty: true }, "empty"],
+  ["--empty", unbuilt(EMPTY), {}, "empty"],
   ["a read of an unknown", unbuilt({ inputs: inputsOf({}, { unknowns: [{}] }) }), {}, "unversioned input"],
   ["a read of a pending node", unbuilt({ inputs: inputsOf({}, { awaited: ["a"] }) }), {}, "unversioned input"],
   ["one batch of several", updated(), { unsettled: "between batches" }, "between batches"],
@@ -49,8 +50,8 @@ const ON_EMPTIED = unbuilt({ inputs: inputsOf({}, { emptied: "raw" }) });
 const footprint = { tables: [], unknowns: [{ kind: "file", text: "read_csv('s3://key@bucket')" }] };
 
 test.each([
-  ["--empty", unbuilt(), { empty: true }, { emptied: true }],
-  ["--empty on history", updated(), { empty: true }, { emptied: undefined }],
+  ["--empty", unbuilt(EMPTY), {}, { emptied: true }],
+  ["--empty on history", updated(EMPTY), {}, { emptied: undefined }],
   ["a table on an emptied input", ON_EMPTIED, {}, { emptied: true }],
   ["a view on one", ON_EMPTIED, VIEW, { emptied: undefined }],
   ["a table", unbuilt({ footprint }), {}, { rebuildable: true, footprint: undefined }],
@@ -67,25 +68,29 @@ test.each([
   expect(recordOf(before, after)).toMatchObject(expected);
 });
 
+test.each([
+  ["a table", unbuilt({ footprint }), {}, true],
+  ["a view", unbuilt({ footprint }), VIEW, false],
+  ["a view of a custom materialization", unbuilt({ footprint, isCustom: true }), VIEW, true],
+  ["a view over an external file", unbuilt({ footprint, node: table({ materialized: "external" }) }), VIEW, true],
+  ["a table that is built again anyway", unbuilt(EMPTY), {}, false],
+])("whether the record of %s depends on the rows that were read", (_name, before, after, expected) => {
+  expect(dependsOnRowsRead(recordOf(before, after))).toBe(expected);
+});
+
+test("a node whose input changed during its build is built again, and an earlier reason for that stays", () => {
+  const facts = built();
+  expect(decideNode(facts).kind).toBe("skip");
+  expect(decideNode({ ...facts, record: withInputChanged(facts.record) })).toMatchObject({
+    kind: "build",
+    reasons: [{ kind: "unsettled", why: "input changed during build" }],
+  });
+  expect(withInputChanged({ ...facts.record, unsettled: "backfill" }).unsettled).toBe("backfill");
+});
+
 test("a refresh keeps the data version, and leaves nothing to refresh", () => {
   const facts = { ...built({}, { migrated: true }), node: table({ full_refresh: false }), grantsHash: "new" };
   const record = refreshedRecord(facts, "stamp 2");
   expect(record).toMatchObject({ stamp: "stamp 2", dataVersion: facts.record.dataVersion, rebuildable: false });
   expect(decideNode({ ...facts, record })).toMatchObject({ kind: "skip", refresh: false });
-});
-
-test.each([
-  [{}, {}],
-  [{ unsettled: "first run" }, { unsettled: "first run" }],
-  [{ unsettled: "it has not run incrementally yet" }, { unsettled: "first run" }],
-  [{ unsettled: "its last build stopped between two batches" }, { unsettled: "between batches" }],
-  [{ unsettled: "something else has written it", stamp: "" }, { unsettled: "overwritten" }],
-  [
-    { unsettled: "raw.orders has written it", stamp: "" },
-    { unsettled: "overwritten", writtenBy: "raw.orders" },
-  ],
-  [{ unsettled: "its last ***** was a backfill" }, { unsettled: "unversioned input" }],
-])("a stored %j is read as %j", (stored, expected) => {
-  const { unsettled, writtenBy } = withUnsettledCode(built({}, stored).record);
-  expect({ unsettled, writtenBy }).toEqual(expected);
 });

@@ -6,9 +6,7 @@ import {
   firstStep,
   isReplayedInFull,
   NO_PROGRESS,
-  overrideFor,
   parsePosition,
-  planWindows,
   progressByLog,
   progressByRows,
   readWindow,
@@ -21,7 +19,7 @@ import {
   windowsReason,
   writeWindow,
 } from "../src/index.ts";
-import { built, defined, flags, incremental } from "./facts.ts";
+import { built, defined, flags, incremental, inputsOf } from "./facts.ts";
 
 const DAY = 86_400_000_000n;
 /** The midnight that begins this day of January 2025. */
@@ -95,7 +93,7 @@ test.each([
   ["lies behind a table that lags", { lineage: "one", seq: 1 }, true, [days(3, 4)], { lineage: "one", seq: 1 }],
 ])("a cursor parent that %s", (_name, before, lags, rewritten, seen) => {
   const parent = { key: "p", lineage: "one", log: [written(1, 1, 3), written(2, 3, 4)], isListed: true };
-  expect(upstreamOf([parent], { p: before }, lags)).toEqual({ rewritten, finished: [[days(1, 4)]], seen: { p: seen } });
+  expect(upstreamOf([parent], { p: before }, lags)).toEqual({ rewritten, parents: [[days(1, 4)]], seen: { p: seen } });
 });
 
 /** The plans for a table that holds `held`, and is finished up to the 5th. The input now holds `input`. */
@@ -116,7 +114,7 @@ function plans(
   return draftWindows(all).map((draft) => {
     const { start, end } = draft.keptRange ?? days(0, 0);
     const lastKept = held.map(day).findLast((at) => start <= at && at < end);
-    return planWindows(all, draft, lastKept);
+    return draft.complete(lastKept);
   });
 }
 
@@ -174,11 +172,11 @@ test("steps take a batch at a time, and an empty stretch at once", () => {
 
 test("the windows as a reason", () => {
   const [plan] = plans({ node: model({ batch_size: "2d" }) });
-  const override = overrideFor(plan.settings, BACKFILL.invocation);
-  const reason = (...facts) => windowsReason(plan.settings, ...facts);
+  const reason = (given, awaited: string[], changes = {}) =>
+    windowsReason({ ...unedited, inputs: inputsOf({}, { awaited }), ...changes }, given);
   const planned = { kind: "windows", windows: [["2025-01-05", "2025-01-09"]], batches: 2 };
-  expect(reason(plan, undefined, false)).toEqual({ ...planned, provisional: false });
-  expect(reason(plan, undefined, true)).toEqual({ ...planned, provisional: true });
-  expect(reason(undefined, undefined, true)).toEqual({ kind: "windows pending" });
-  expect(reason(undefined, override, true).windows).toEqual([["2025-01-02", "2025-01-04"]]);
+  expect(reason(plan, [])).toEqual({ ...planned, provisional: false });
+  expect(reason(plan, ["raw"])).toEqual({ ...planned, provisional: true });
+  expect(reason(undefined, ["raw"])).toEqual({ kind: "windows pending" });
+  expect(reason(undefined, ["raw"], BACKFILL).windows).toEqual([["2025-01-02", "2025-01-04"]]);
 });

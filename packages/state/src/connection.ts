@@ -1,8 +1,7 @@
 // Kysely over a `Session`: one driver and one compiler for every engine.
 import type { Cell, Schema } from "@whorl/core";
 import type { Dialect } from "@whorl/dialects";
-import type { ReadSession } from "@whorl/warehouse";
-import { StatementError } from "@whorl/warehouse";
+import { type ReadSession, StatementError } from "@whorl/warehouse";
 import {
   type DatabaseConnection,
   DefaultQueryCompiler,

@@ -1,6 +1,6 @@
 // What whorl keeps in the warehouse: build records and windows, through Kysely, with their migrations.
-export { createStateStore } from "./fingerprints.ts";
-export { type Draft, StateCache } from "./state-cache.ts";
+export { isStoredHashOf } from "./migration.ts";
+export { type RecordDraft, StateCache } from "./state-cache.ts";
 export { StateReader } from "./state-reader.ts";
-export type { FingerprintRow, StateStore } from "./store.ts";
+export { type FingerprintRow, StateStore } from "./store.ts";
 export { WINDOWS_TABLE, WindowLog, type WindowRow } from "./windows.ts";

@@ -15,7 +15,7 @@ interface StateOptions {
 }
 
 /** A change that is made in memory, and still has to be appended. */
-export interface Draft {
+export interface RecordDraft {
   readonly row: FingerprintRow;
   /** For a rollback. */
   undo(): void;
@@ -101,7 +101,7 @@ export class StateCache extends StateReader {
   }
 
   /** Makes `given` the relation's record in memory. The caller appends the row, or undoes it. */
-  draft(relation: Relation, given: BuildRecord, sql?: string): Draft {
+  draft(relation: Relation, given: BuildRecord, sql?: string): RecordDraft {
     const [entry, before] = [this.entry(relation), this.rowOf(relation)];
     const record = { ...given, invocationId: this.#invocationId };
     // Only what is kept to be shown is masked. All else is read back.

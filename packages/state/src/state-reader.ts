@@ -2,9 +2,8 @@
 import { type Invocation, type Node, OWN_PREFIX, type Relation, type Schema } from "@whorl/core";
 import { type BuildRecord, type RelationStatus, type RunRecord, type StampTrust, statusByStamp } from "@whorl/planner";
 import { type CatalogEntry, type Engine, type ReadSession, STATE_TABLE, StatementError } from "@whorl/warehouse";
-import { createStateStore } from "./fingerprints.ts";
 import { inTodaysFormat, recordIn } from "./migration.ts";
-import type { FingerprintRow, StateStore } from "./store.ts";
+import { type FingerprintRow, StateStore } from "./store.ts";
 import { readWindows, WINDOWS_TABLE, type WindowRow } from "./windows.ts";
 
 /** A check's or an asset's row has this before its unique id, where a relation's has its name. */
@@ -43,8 +42,8 @@ export class StateReader {
 
   constructor({ engine, invocation }: { readonly engine: Engine; readonly invocation: Invocation }) {
     this.dialect = engine.dialect;
-    this.store = createStateStore(engine.dialect);
-    this.#trust = { verify: invocation.verify, isFile: !engine.can.shared };
+    this.store = new StateStore(engine.dialect);
+    this.#trust = { verify: invocation.verify, stampMissesReload: engine.can.stampMissesReload };
   }
 
   /** Reads those of the schemas that are unread or stale: one catalog query and one state query for all. */
@@ -155,12 +154,8 @@ export class StateReader {
     return this.cached(schema)?.scratch ?? [];
   }
 
-  row(schema: Schema, key: string): FingerprintRow | undefined {
-    return this.cached(schema)?.rows.get(key);
-  }
-
   rowOf(relation: Relation): FingerprintRow | undefined {
-    return this.row(relation, this.rowKey(relation));
+    return this.cached(relation)?.rows.get(this.rowKey(relation));
   }
 
   record(relation: Relation): BuildRecord | undefined {
@@ -172,7 +167,7 @@ export class StateReader {
 
   /** What is recorded of a check's or an asset's last run. `home` is the schema that keeps these. */
   lastRun(home: Schema, node: Node): RunRecord | undefined {
-    return this.row(home, RUN_PREFIX + node.unique_id);
+    return this.cached(home)?.rows.get(RUN_PREFIX + node.unique_id);
   }
 
   /** The log of a cursor model's windows, in order. */

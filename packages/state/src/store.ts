@@ -1,9 +1,19 @@
-// What the fingerprint tables hold, and what can be done with them.
+// The append-only fingerprint table of each schema.
 import type { Schema } from "@whorl/core";
-import type { ReadSession, Session } from "@whorl/warehouse";
+import type { Dialect } from "@whorl/dialects";
+import { type ReadSession, type Session, STATE_TABLE, StatementError } from "@whorl/warehouse";
+import { type Kysely, type SelectQueryBuilder, sql } from "kysely";
+import { kyselyOn } from "./connection.ts";
+import { ensureTable, tooNew } from "./tables.ts";
 
 /** Format 1 held rendered SQL, config values and vars, whatever they were made from. */
-export const STATE_FORMAT = 2;
+const STATE_FORMAT = 2;
+/** Compaction is due once superseded rows outnumber the live ones by this many. */
+const SLACK = 500;
+/** Some engines refuse a statement of over a million characters. */
+const STATEMENT_LENGTH = 400_000;
+/** About what a row takes besides its texts. */
+const ROW_LENGTH = 300;
 
 export interface FingerprintRow {
   readonly schema: Schema;
@@ -21,7 +31,7 @@ export interface FingerprintRow {
   readonly outdated?: { readonly builtAt: string };
 }
 
-export interface LatestRows {
+interface LatestRows {
   /**
    * Each relation's highest row, without `sql`; `schema` is the caller's own object. Where two rows of one format tie, neither can be
    * trusted: the row then has their `seq`, an empty `definition` and `dataVersion`, and the body `{}`.
@@ -33,17 +43,163 @@ export interface LatestRows {
   readonly outdated: readonly Schema[];
 }
 
-/** Its statements are not reported to `onStatement`. */
-export interface StateStore {
-  /** Makes the schema's table unless it is there. Call it outside a transaction, once the schema exists. */
-  ensure(session: Session, schema: Schema): Promise<void>;
+interface Stored extends Pick<FingerprintRow, "seq" | "relation" | "node" | "definition" | "body"> {
+  format: number;
+  data_version: string;
+  sql: string | null;
+  /** ISO text in UTC. */
+  built_at: string;
+}
+
+/** `origin` is the schema's index. `history` is the number of rows that the relation has, and `oldest` their least format. */
+type Found = Omit<Stored, "sql"> & { origin: number; history: number; oldest: number };
+type Tables = Record<typeof FIRST, Stored>;
+
+/** The table of the first schema that `kyselyOn` is given. */
+const FIRST = `0.${STATE_TABLE}` as const;
+const COLUMNS = ["relation", "node", "definition", "data_version", "body", "sql", "built_at"];
+
+/** Its statements are not reported to `onStatement`. Call all that writes, but `append`, outside a transaction. */
+export class StateStore {
+  readonly #dialect: Dialect;
+
+  constructor(dialect: Dialect) {
+    this.#dialect = dialect;
+  }
+
+  #on(session: ReadSession, ...schemas: Schema[]): Kysely<Tables> {
+    return kyselyOn(session, this.#dialect, schemas);
+  }
+
+  /** Makes the schema's table unless it is there. The schema must exist. */
+  ensure(session: Session, schema: Schema): Promise<void> {
+    return ensureTable(this.#on(session, schema), this.#dialect, FIRST, COLUMNS);
+  }
+
   /** One round trip. Every schema must have the table. */
-  latest(session: ReadSession, schemas: readonly Schema[], relations?: readonly string[]): Promise<LatestRows>;
-  sqlOf(session: ReadSession, row: FingerprintRow): Promise<string | undefined>;
+  async latest(session: ReadSession, schemas: readonly Schema[], relations?: readonly string[]): Promise<LatestRows> {
+    if (schemas.length === 0 || relations?.length === 0) return { rows: [], due: [], outdated: [] };
+    const db = this.#on(session, ...schemas);
+    const queries = schemas.map((_, origin) => highestRows(db, origin, relations));
+    return gather(await queries.reduce((all, query) => all.unionAll(query)).execute(), schemas);
+  }
+
+  async sqlOf(session: ReadSession, { schema, relation, seq }: FingerprintRow): Promise<string | undefined> {
+    const query = this.#on(session, schema).selectFrom(FIRST).select("sql").orderBy("format", "desc");
+    const row = await query.where("relation", "=", relation).where("seq", "=", seq).executeTakeFirst();
+    return row?.sql ?? undefined;
+  }
+
   /** In the caller's transaction. */
-  append(session: Session, rows: readonly FingerprintRow[]): Promise<void>;
-  /** Deletes superseded rows in one statement, which no reader can notice. Call it outside a transaction. */
-  compact(session: Session, schema: Schema): Promise<void>;
-  /** Deletes every row of format 1, as thoroughly as the engine allows. Call it outside a transaction. */
-  eraseOutdated(session: Session, schema: Schema): Promise<void>;
+  async append(session: Session, rows: readonly FingerprintRow[]): Promise<void> {
+    const schemas = new Map(rows.map(({ schema }) => [this.#dialect.schemaKey(schema), schema]));
+    for (const [key, schema] of schemas) {
+      const own = rows.filter((row) => this.#dialect.schemaKey(row.schema) === key);
+      for (const some of inStatements(own.map(stored)))
+        await this.#on(session, schema).insertInto(FIRST).values(some).execute();
+    }
+  }
+
+  /** Deletes superseded rows in one statement, which no reader can notice. */
+  async compact(session: Session, schema: Schema): Promise<void> {
+    try {
+      await deleteSuperseded(this.#on(session, schema));
+      await session.repack?.({ ...schema, identifier: STATE_TABLE });
+    } catch (error) {
+      // Losing to another build's write, or lacking the right to delete, only leaves the table longer.
+      if (!(error instanceof StatementError)) throw error;
+    }
+  }
+
+  /** Deletes every row of format 1, as thoroughly as the engine allows. */
+  eraseOutdated(session: Session, schema: Schema): Promise<void> {
+    return session.erase({ ...schema, identifier: STATE_TABLE }, `format < ${STATE_FORMAT}`);
+  }
+}
+
+function highestRows(
+  db: Kysely<Tables>,
+  origin: number,
+  relations: readonly string[] | undefined,
+): SelectQueryBuilder<Tables, never, Found> {
+  const table = `${origin}.${STATE_TABLE}` as typeof FIRST;
+  let tops = db
+    .selectFrom(table)
+    .select(({ fn }) => [
+      "relation",
+      fn.max("seq").as("seq"),
+      fn.countAll<number>().as("history"),
+      fn.min("format").as("oldest"),
+    ])
+    .groupBy("relation");
+  if (relations) tops = tops.where("relation", "in", relations);
+  return db
+    .selectFrom(`${table} as f`)
+    .innerJoin(tops.as("tops"), (join) =>
+      join.onRef("tops.relation", "=", "f.relation").onRef("tops.seq", "=", "f.seq"),
+    )
+    .select(["f.format", "f.seq", "f.relation", "f.node", "f.definition", "f.data_version", "f.body", "f.built_at"])
+    .select(["tops.history", "tops.oldest"])
+    .select(sql.lit(origin).as("origin"));
+}
+
+function gather(found: readonly Found[], schemas: readonly Schema[]): LatestRows {
+  const tallies = schemas.map((schema) => ({
+    schema,
+    rows: new Map<string, FingerprintRow>(),
+    total: 0,
+    isOld: false,
+  }));
+  // A migration that was cut short leaves a row in both formats, and the newer one counts.
+  for (const each of found.toSorted((a, b) => b.format - a.format)) {
+    const { format, relation, seq, node, definition, body } = each;
+    const tally = tallies[each.origin];
+    if (!tally) continue;
+    const { schema, rows } = tally;
+    if (format > STATE_FORMAT) {
+      const hint = "Upgrade whorl, or drop that table to build the schema afresh.";
+      throw tooNew(`${schema.schema}.${STATE_TABLE}`, format, STATE_FORMAT, hint);
+    }
+    const outdated = format < STATE_FORMAT ? { builtAt: each.built_at } : undefined;
+    const tied = rows.get(relation);
+    if (!tied) {
+      rows.set(relation, { schema, relation, seq, node, definition, dataVersion: each.data_version, body, outdated });
+      tally.total += each.history;
+      tally.isOld ||= each.oldest < STATE_FORMAT;
+    } else if (!outdated || tied.outdated) {
+      rows.set(relation, { ...tied, definition: "", dataVersion: "", body: "{}" });
+    }
+  }
+  return {
+    rows: tallies.flatMap(({ rows }) => [...rows.values()]),
+    due: tallies.filter(({ rows, total }) => total > 2 * rows.size + SLACK).map(({ schema }) => schema),
+    outdated: tallies.filter(({ isOld }) => isOld).map(({ schema }) => schema),
+  };
+}
+
+function* inStatements(rows: readonly Stored[]): Generator<Stored[]> {
+  const some: Stored[] = [];
+  let length = 0;
+  for (const row of rows) {
+    some.push(row);
+    length += ROW_LENGTH + row.body.length + (row.sql?.length ?? 0);
+    if (length < STATEMENT_LENGTH) continue;
+    yield some.splice(0);
+    length = 0;
+  }
+  if (some.length > 0) yield some;
+}
+
+function stored({ schema: _schema, dataVersion, sql, outdated, ...same }: FingerprintRow): Stored {
+  const built_at = outdated?.builtAt ?? new Date().toISOString();
+  return { ...same, format: STATE_FORMAT, data_version: dataVersion, sql: sql ?? null, built_at };
+}
+
+async function deleteSuperseded(db: Kysely<Tables>): Promise<void> {
+  const key = sql<string>`cast(seq as varchar) || ' ' || relation`;
+  const tops = db
+    .selectFrom(FIRST)
+    .select(["relation", "seq", sql<number>`max(seq) over (partition by relation)`.as("highest")]);
+  const superseded = db.selectFrom(tops.as("tops")).select(key.as("superseded")).whereRef("seq", "<", "highest");
+  await db.deleteFrom(FIRST).where(key, "in", superseded).execute();
 }

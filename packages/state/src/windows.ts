@@ -20,12 +20,10 @@ export interface WindowRow {
   readonly end: string;
 }
 
-interface Stored {
+interface Stored extends Pick<WindowRow, "seq" | "state"> {
   format: number;
-  seq: number;
   relation: string;
   lineage: string;
-  state: string;
   window_start: string;
   window_end: string;
   /** How many rows the batch wrote. Only people read it, and `built_at`. */

@@ -7,39 +7,41 @@ import {
   type Rendered,
   type RenderOptions,
   relationOf,
-  type SqlNode,
   type Unknown,
+  unlessRefused,
   WhorlError,
 } from "@whorl/core";
 import {
   configParts,
-  type Definition,
   definitionOf,
   type Footprint,
+  hasCursor,
+  isIncremental,
+  type NodeFacts,
   type Origins,
-  type RelationFacts,
   ROWS_PART,
   SETTINGS_PART,
   UNRENDERED,
+  withoutFlags,
 } from "@whorl/planner";
-import type { Name } from "@whorl/sql";
-import type { CatalogEntry, ReadSession } from "@whorl/warehouse";
+import type { CatalogEntry } from "@whorl/warehouse";
 import type { SurveyContext } from "./context.ts";
+import { grantsAndCommentsHash } from "./grants-and-comments.ts";
 import { type HookFacts, inspectHooks } from "./hooks.ts";
-import { unstampedHash, untrustedClocks } from "./load-stamps.ts";
 import { isPrivate, quotableValues } from "./privacy.ts";
 import { hashSql, readSql } from "./reading.ts";
-import type { SurveyScope } from "./scope.ts";
-import { declaresVersion } from "./source-version.ts";
+import type { SurveyOptions, SurveyScope } from "./scope.ts";
 import { mergesByClauses, strategyMacro } from "./strategy-macro.ts";
+import { unstampedHash, withoutTrustedReads } from "./trusted-reads.ts";
 
-interface Defined {
-  readonly definition: Definition;
+/** All the facts of a node but those of its inputs. */
+export interface DefinedNode extends Omit<NodeFacts, "inputs" | "readsItself"> {
+  readonly relation: Relation;
+  readonly existing: CatalogEntry | undefined;
   /** Absent for a node that is loaded, not queried. */
   readonly rendered: Rendered | undefined;
-  /** What state keeps of its SQL: the rendered text, or where that is private, the template. */
-  readonly storedSql: { readonly sql: string; readonly isTemplate: boolean } | undefined;
-  readonly footprint: Footprint | undefined;
+  /** What it was rendered with. */
+  readonly options: RenderOptions;
   readonly hooks: HookFacts;
   /** The ids of all that it and its hooks ref. */
   readonly refs: readonly string[];
@@ -47,50 +49,10 @@ interface Defined {
   readonly unknowns: readonly Unknown[];
 }
 
-/** A node as the next build would render it, with what the warehouse has of it. */
-export interface DefinedNode extends Defined, RelationFacts {
-  readonly node: DataNode;
-  readonly relation: Relation;
-  readonly existing: CatalogEntry | undefined;
-  /** Whether the write changes a table that keeps its history, rather than replacing it. */
-  readonly incremental: boolean;
-  /** What it was rendered with. */
-  readonly options: RenderOptions;
-  /** A hash of the grants and comments that it asks for. */
-  readonly grantsHash: string | undefined;
-}
-
-/** Renders without logs. Undefined where the template fails. */
-export async function renderIfPossible(
-  { renderer }: SurveyContext,
-  node: SqlNode,
-  options: RenderOptions,
-): Promise<Rendered | undefined> {
-  return renderer.render(node, { ...options, silent: true }).catch((error: unknown) => {
-    if (error instanceof WhorlError) return undefined;
-    throw error;
-  });
-}
-
-/** The footprint without the unknowns that the project says to trust: the clock under `ignore_clock`, and files that have a `data_version`. */
-export function withoutTrustedReads(
-  context: SurveyContext,
-  node: Node,
-  footprint: Footprint,
-  refs: readonly string[],
-  pieces?: Rendered["pieces"],
-): Footprint {
-  if (footprint.unknowns.length === 0) return footprint;
-  const files = refs.flatMap((id) => {
-    const source = context.project.nodes.get(id);
-    if (source?.resource_type !== "source" || !declaresVersion(source) || !source.whorl.location) return [];
-    return readSql(context, `select * from ${source.whorl.location}`).footprint.unknowns.map(({ text }) => text);
-  });
-  const isView = node.config.materialized === "view";
-  // A view's readers find its inputs by their names in its SQL, and so would miss the file's version.
-  const others = footprint.unknowns.filter(({ kind, text }) => kind !== "clock" && (isView || !files.includes(text)));
-  return { ...footprint, unknowns: [...untrustedClocks(context, node, footprint, pieces), ...others] };
-}
+/** Stands for the batch while a cursor model's definition is hashed. */
+const ANY_BATCH: RenderOptions["window"] = {
+  batch: { id: "19700101", start: "1970-01-01T00:00:00+00:00", end: "1970-01-02T00:00:00+00:00" },
+};
 
 function originsOf(code: string, reads: readonly Reads[]): Origins {
   const merged = (kind: "vars" | "env" | "macros"): Record<string, string> | undefined => {
@@ -123,22 +85,34 @@ function unseenWrites({ renderer }: SurveyContext, node: DataNode, custom: strin
   return unknowns;
 }
 
-export async function define(
-  { context, settings, ambient }: SurveyScope,
-  session: ReadSession,
-  node: DataNode,
-  options: RenderOptions,
-): Promise<Defined> {
+export async function define(survey: SurveyScope, node: DataNode, asked: SurveyOptions): Promise<DefinedNode> {
+  const { context, state, relationIndex } = survey;
   const { renderer, hash } = context;
   const { dialect } = context.engine;
   const { privateInputs } = context.project;
+  const { session, warehouse, overrides, unselected } = asked;
+  const invocation = unselected ? withoutFlags(context.invocation) : context.invocation;
+  const relation = relationOf(node);
+  if (!state.knows(relation)) await state.load(session, [relation]);
+  const relationStatus = await state.relationStatus(session, relation);
+  const found = { relationStatus, existing: state.entry(relation), record: state.record(relation) };
+  const incremental = isIncremental(node, invocation, found);
+  const options = {
+    warehouse,
+    overrides,
+    incremental: incremental && node.resource_type === "model",
+    empty: invocation.empty,
+    silent: unselected,
+    window: hasCursor(node) ? ANY_BATCH : undefined,
+  };
+
   if (node.whorl.fault) throw new WhorlError("CANNOT_RUN", node.whorl.fault, { place: node.whorl });
   const parts = configParts(node, hash);
-  parts[SETTINGS_PART] = settings;
+  parts[SETTINGS_PART] = survey.settingsHash;
   const reads: Reads[] = [];
   const unknowns: Unknown[] = [];
   let rendered: Rendered | undefined;
-  let storedSql: Defined["storedSql"];
+  let storedSql: NodeFacts["storedSql"];
   let footprint: Footprint | undefined;
   let code = "";
 
@@ -160,8 +134,8 @@ export async function define(
     parts[options.incremental ? "incremental sql" : "sql"] =
       (await unstampedHash(context, node, options, rendered)) ?? reading.hash;
     if (node.config.materialized === "incremental") {
-      const otherBranch = { ...options, incremental: !options.incremental, warehouse: undefined };
-      const other = await renderIfPossible(context, node, otherBranch);
+      const otherBranch = { ...options, incremental: !options.incremental, warehouse: undefined, silent: true };
+      const other = await unlessRefused(renderer.render(node, otherBranch));
       parts[options.incremental ? "sql" : "incremental sql"] = other
         ? ((await unstampedHash(context, node, otherBranch, other)) ?? readSql(context, other.sql).hash)
         : UNRENDERED;
@@ -171,11 +145,7 @@ export async function define(
     }
   }
 
-  const isOwnRelation = (name: Name): boolean => {
-    const [first] = session.candidates(name, ambient);
-    return first !== undefined && dialect.key(first) === dialect.key(relationOf(node));
-  };
-  const hooks = await inspectHooks(context, node, rendered?.header, options, isOwnRelation);
+  const hooks = await inspectHooks(survey, session, node, rendered?.header, options);
   Object.assign(parts, hooks.parts);
   unknowns.push(...hooks.unknowns);
   if (hooks.changesSettings && footprint?.readsDate) unknowns.push({ kind: "date under own settings" });
@@ -189,6 +159,16 @@ export async function define(
     inlined: inlinedOf(context, node, rendered),
     quoted: quotableValues(node, parts, reads, privateInputs),
   };
-  const definition = definitionOf(parts, origins, hash);
-  return { definition, rendered, storedSql, footprint, hooks, refs, unknowns };
+  return {
+    ...found,
+    ...{ node, invocation, relation, incremental, options, rendered, storedSql, footprint, hooks, refs, unknowns },
+    definition: definitionOf(parts, origins, hash),
+    grantsHash: grantsAndCommentsHash(node, hash),
+    isCustom: custom !== undefined,
+    volatile: rendered?.reads.volatile,
+    queriedParents: asked.toBeWritten && rendered?.reads.queried ? relationIndex.pendingParents(node) : [],
+    hasOnTableExists: dialect.traits.hasOnTableExists,
+    tableName: dialect.name(relation),
+    label: relationIndex.label,
+  };
 }

@@ -1,43 +1,31 @@
 // How each node of a target differs from what that target's fingerprints record.
-import { isCheck, type Node, WhorlError } from "@whorl/core";
+import { isCheck, type Node, unlessRefused, WhorlError } from "@whorl/core";
 import { type Difference, type Differences, differencesFrom, NEW } from "@whorl/planner";
-import type { StateReader } from "@whorl/state";
 import { STATE_TABLE } from "@whorl/warehouse";
 import { surveyAudit, surveyUnitTest } from "./checks.ts";
+import { define } from "./define.ts";
 import { isBuilt } from "./relation-index.ts";
 import type { SurveyOptions, SurveyScope } from "./scope.ts";
-import type { Survey } from "./survey.ts";
 
 function requireRecords({ context: { project, engine }, relationIndex, state }: SurveyScope): void {
   const own = relationIndex.schemas.filter(relationIndex.isOwn);
   const unreadable = own.find((schema) => state.stateOf(schema) === "unreadable");
-  const instead = "compare with a manifest instead, by --state DIR";
+  const refusal = (fault: string, cure: string): WhorlError => {
+    const message = `state: needs the fingerprints of '${project.target.name}', and this connection ${fault}.`;
+    return new WhorlError("NO_STATE", message, { hint: `${cure} compare with a manifest instead, by --state DIR.` });
+  };
   if (unreadable) {
-    const table = engine.dialect.name({
-      database: unreadable.database,
-      schema: unreadable.schema,
-      identifier: STATE_TABLE,
-    });
-    throw new WhorlError(
-      "NO_STATE",
-      `state: needs the fingerprints of '${project.target.name}', and this connection cannot read ${table}.`,
-      {
-        hint: `Have its owner run: grant select on ${table} to <your role>. Or ${instead}.`,
-      },
-    );
+    const { database, schema } = unreadable;
+    const table = engine.dialect.name({ database, schema, identifier: STATE_TABLE });
+    throw refusal(`cannot read ${table}`, `Have its owner run: grant select on ${table} to <your role>. Or`);
   }
   if (own.some((schema) => state.stateOf(schema) === "read")) return;
-  throw new WhorlError(
-    "NO_STATE",
-    `state: needs the fingerprints of '${project.target.name}', and this connection sees no ${STATE_TABLE} there.`,
-    {
-      hint: `Build that target with whorl once, grant select on that table if it is there, or ${instead}.`,
-    },
-  );
+  const cure = "Build that target with whorl once, grant select on that table if it is there, or";
+  throw refusal(`sees no ${STATE_TABLE} there`, cure);
 }
 
 async function differencesOfNode(
-  survey: Survey<StateReader>,
+  survey: SurveyScope,
   node: Node,
   options: SurveyOptions,
 ): Promise<readonly Difference[]> {
@@ -50,24 +38,16 @@ async function differencesOfNode(
     return now.definition === last.definition ? [] : ["body"];
   }
   if (!isBuilt(node) || node.resource_type === "source") return [];
-  const { definition, grantsHash, rendered, record, existing } = await survey.define(node, options);
-  return differencesFrom(existing && record, {
-    definition,
-    grantsHash,
-    isVolatile: rendered?.reads.volatile !== undefined,
-  });
+  return differencesFrom(await define(survey, node, options));
 }
 
 /** An ephemeral model or a source has no record: a change in it shows in the SQL of its readers. */
-export async function differencesOf(survey: Survey<StateReader>, options: SurveyOptions): Promise<Differences> {
+export async function differencesOf(survey: SurveyScope, options: SurveyOptions): Promise<Differences> {
   requireRecords(survey);
   const all = new Map<string, readonly Difference[]>();
   for (const [id, node] of survey.context.project.nodes) {
     // What the other target cannot render, it has not built.
-    const found = await differencesOfNode(survey, node, options).catch((error: unknown): Difference[] => {
-      if (error instanceof WhorlError) return ["body"];
-      throw error;
-    });
+    const found = (await unlessRefused(differencesOfNode(survey, node, options))) ?? ["body"];
     if (found.length > 0) all.set(id, found);
   }
   return all;

@@ -1,6 +1,5 @@
 // What a node asks for besides rows: grants and comments. A change in them is applied without a rebuild.
-import { canonicalJson, type DataNode, type Hash, isObject } from "@whorl/core";
-import type { GrantsAndComments } from "@whorl/warehouse";
+import { canonicalJson, type DataNode, type GrantsAndComments, type Hash, isObject } from "@whorl/core";
 
 export function grantsAndCommentsOf(node: DataNode): GrantsAndComments {
   const { config } = node;

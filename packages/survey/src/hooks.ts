@@ -2,16 +2,17 @@
 import {
   type DataNode,
   hooksOf,
-  messageOf,
   type Reads,
   type RenderOptions,
+  relationOf,
   type Unknown,
   WhorlError,
 } from "@whorl/core";
 import type { Footprint } from "@whorl/planner";
 import { type Effect, effectsOf, type Name, nameText } from "@whorl/sql";
-import type { SurveyContext } from "./context.ts";
+import type { ReadSession } from "@whorl/warehouse";
 import { footprintOf, hashSql } from "./reading.ts";
+import type { SurveyScope } from "./scope.ts";
 
 export interface HookFacts {
   readonly parts: Record<string, string>;
@@ -28,11 +29,11 @@ export interface HookFacts {
 type HookUnknown = Extract<Unknown, { kind: "hook" }>;
 
 export async function inspectHooks(
-  context: SurveyContext,
+  { context, ambient }: SurveyScope,
+  session: ReadSession,
   node: DataNode,
   header: string | undefined,
   options: RenderOptions,
-  isOwnRelation: (name: Name) => boolean,
 ): Promise<HookFacts> {
   const facts: HookFacts = {
     parts: {},
@@ -44,10 +45,16 @@ export async function inspectHooks(
     changesSettings: false,
   };
   const { dialect } = context.engine;
+  const silently = { ...options, warehouse: undefined, silent: true };
 
+  const isOwnRelation = (name: Name): boolean => {
+    const [first] = session.candidates(name, ambient);
+    return first !== undefined && dialect.key(first) === dialect.key(relationOf(node));
+  };
   const unknown = (hook: HookUnknown["hook"], what: HookUnknown["what"], subject?: string): void =>
     void facts.unknowns.push({ kind: "hook", hook, what, subject });
-  const note = (hook: HookUnknown["hook"], effect: Effect, footprints: Footprint[]): void => {
+  const note = (hook: HookUnknown["hook"], effect: Effect): void => {
+    const footprints = hook === "post-hook" ? facts.after : facts.before;
     if (effect.kind === "read" || effect.kind === "write") footprints.push(footprintOf(effect.facts));
     if (effect.kind === "setting") facts.changesSettings = true;
     if (effect.kind === "routine") unknown(hook, "defines", nameText(effect.name));
@@ -55,28 +62,24 @@ export async function inspectHooks(
     if (effect.kind === "write" && !isOwnRelation(effect.target)) unknown(hook, "writes", nameText(effect.target));
     facts.writesRows ||= effect.kind === "write" || effect.kind === "unknown";
   };
-  const add = (hook: HookUnknown["hook"], sql: string, salt: string, footprints: Footprint[]): void => {
+  const add = (hook: HookUnknown["hook"], sql: string, salt: string): void => {
     const effects = effectsOf(sql, dialect.syntax);
     if (effects.length > 0)
       facts.parts[hook] = context.hash(`${facts.parts[hook] ?? ""}${salt}${hashSql(context, sql)}`);
-    for (const effect of effects) note(hook, effect, footprints);
+    for (const effect of effects) note(hook, effect);
   };
 
-  if (header) add("header", header, "", facts.before);
+  if (header) add("header", header, "");
   for (const when of ["pre-hook", "post-hook"] as const) {
     for (const hook of hooksOf(node, when)) {
       try {
-        const { sql, reads } = await context.renderer.renderText(node, hook.sql, {
-          ...options,
-          warehouse: undefined,
-          silent: true,
-        });
+        const { sql, reads } = await context.renderer.renderText(node, hook.sql, silently);
         facts.reads.push(reads);
-        add(when, sql, String(hook.transaction), when === "pre-hook" ? facts.before : facts.after);
+        add(when, sql, String(hook.transaction));
       } catch (error) {
         if (!(error instanceof WhorlError)) throw error;
         if (error.code === "DRY_QUERY") unknown(when, "queries");
-        else unknown(when, "render failed", messageOf(error));
+        else unknown(when, "render failed", error.message);
         facts.writesRows = true;
       }
     }

@@ -1,22 +1,20 @@
 // Renders a ready node, gathers its facts from the warehouse, and asks the planner. It writes nothing.
-export type { BuildRecord, Differences, WriteFacts } from "@whorl/planner";
-export { isStoredHashOf, keepsHistory, refreshedRecord, voided } from "@whorl/planner";
 export { SQL_ANALYSIS } from "./analysis/findings.ts";
 export { type ForecastOptions, SqlForecast } from "./analysis/forecast.ts";
 export { analyseAhead, explainRefusal } from "./analysis/in-build.ts";
 export { caveatsOf } from "./caveats.ts";
 export { type SurveyedCheck, surveyAudit, surveyUnitTest } from "./checks.ts";
 export type { SurveyContext } from "./context.ts";
-export * from "./cursor/index.ts";
+export * from "./cursor/batch.ts";
+export { type CursorModel, type CursorRelation, cursorFault, cursorRelationOf, within } from "./cursor/columns.ts";
 export { differencesOf } from "./differences.ts";
 export { EarlyReads } from "./early-reads.ts";
 export { grantsAndCommentsOf } from "./grants-and-comments.ts";
 export { lookUps, readOnlyPort } from "./read-only-port.ts";
 export { hashSql, queryOf, readSql } from "./reading.ts";
-export { recordOf } from "./recording.ts";
 export { isBuilt } from "./relation-index.ts";
 export type { SurveyOptions } from "./scope.ts";
 export { type SurveyedScript, surveyScript } from "./scripts.ts";
 export { macroOfStrategy, mergesByClauses, strategyMacro } from "./strategy-macro.ts";
 export { Survey } from "./survey.ts";
-export { type Surveyed, throwIfRefused } from "./surveyed.ts";
+export { recordOf, type Surveyed, throwIfRefused } from "./surveyed.ts";

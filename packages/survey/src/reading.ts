@@ -4,7 +4,7 @@ import type { Footprint } from "@whorl/planner";
 import { inspectQuery, normalize, type QueryFacts, trimStatement } from "@whorl/sql";
 import type { SurveyContext } from "./context.ts";
 
-export interface Reading {
+export interface HashedSql {
   /** A hash of the text, comments and layout aside. */
   readonly hash: string;
   readonly footprint: Footprint;
@@ -22,7 +22,7 @@ export function hashSql(
   return remember(cache, `sql hash ${type}`, hash(sql), () => hash(normalize(sql, syntax)));
 }
 
-export function readSql({ cache, engine, hash }: SurveyContext, sql: string): Reading {
+export function readSql({ cache, engine, hash }: SurveyContext, sql: string): HashedSql {
   const { type, syntax } = engine.dialect;
   return remember(cache, `sql facts ${type}`, hash(sql), () => ({
     hash: hash(normalize(sql, syntax)),

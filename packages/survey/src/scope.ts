@@ -12,8 +12,8 @@ export interface SurveyScope {
   readonly relationIndex: RelationIndex;
   readonly versions: Versions;
   readonly ambient: Ambient;
-  /** A hash of the session's settings. */
-  readonly settings: string;
+  /** Of the session's settings. */
+  readonly settingsHash: string;
 }
 
 export interface SurveyOptions extends Reader {

@@ -1,18 +1,11 @@
 // Gathers the facts of a task or an asset, and asks the planner whether it runs.
-import { canonicalJson, isDataNode, isEphemeral, type ScriptNode } from "@whorl/core";
+import { canonicalJson, isDataNode, isEphemeral, labelOf, type ScriptNode } from "@whorl/core";
 import { type AssetVersion, assetVersion, decideScript, hashEntries, type ScriptFacts } from "@whorl/planner";
 import type { SurveyedCheck } from "./checks.ts";
-import { withoutTrustedReads } from "./define.ts";
 import { readSql } from "./reading.ts";
 import type { SurveyOptions, SurveyScope } from "./scope.ts";
+import { withoutTrustedReads } from "./trusted-reads.ts";
 import type { InputVersions } from "./versions.ts";
-
-export interface ScriptFiles {
-  /** A hash of the script, and of what it is handed. */
-  readonly definition: string;
-  /** A hash of the asset's file; undefined where there is none. */
-  readonly output: string | undefined;
-}
 
 export interface SurveyedScript extends SurveyedCheck<ScriptNode> {
   /** By name, what follows `from` to read each input. */
@@ -33,18 +26,18 @@ async function inputsOf(
     if (parent.resource_type === "model" && isEphemeral(parent)) {
       sql = `(${(await renderer.render(parent, { warehouse, silent: true })).sql}\n) as ${engine.dialect.quote(parent.name)}`;
     }
-    if (parent.resource_type === "source")
-      inputs[`${parent.source_name}.${parent.name}`] = parent.whorl.location ?? sql;
+    if (parent.resource_type === "source") inputs[labelOf(parent)] = parent.whorl.location ?? sql;
     else inputs[parent.name] = sql;
   }
   return inputs;
 }
 
+/** `files.definition` is a hash of the script, and of what it is handed. */
 export async function surveyScript(
   survey: SurveyScope,
   node: ScriptNode,
   options: SurveyOptions,
-  files: ScriptFiles,
+  files: Pick<ScriptFacts, "definition" | "output">,
 ): Promise<SurveyedScript> {
   const { context, relationIndex } = survey;
   const { hash, invocation } = context;
@@ -56,7 +49,7 @@ export async function surveyScript(
     return survey.versions.gather(options, footprints, refs);
   };
   const read = await gather(Object.values(inputs).map((sql) => `select * from ${sql}`));
-  const definition = hash(canonicalJson([files.definition, inputs, node.output, survey.settings]));
+  const definition = hash(canonicalJson([files.definition, inputs, node.output, survey.settingsHash]));
   const facts: ScriptFacts = {
     ...{ node, invocation, definition, output: files.output, label: relationIndex.label },
     inputs: read,
@@ -65,5 +58,5 @@ export async function surveyScript(
   };
   const made: SurveyedScript["made"] = async (output, queries) =>
     assetVersion({ ...facts, output }, await gather(queries));
-  return { node, rendered: undefined, definition, version: "", action: decideScript(facts), inputs, made };
+  return { node, definition, version: "", action: decideScript(facts), inputs, made };
 }

@@ -1,24 +1,15 @@
 // Gathers a node's facts from the project and the warehouse, and asks the planner.
-import { canonicalJson, type DataNode, type Invocation, relationOf, type Unknown } from "@whorl/core";
-import {
-  decideNode,
-  type Footprint,
-  hasCursor,
-  isBackfill,
-  isIncremental,
-  keepsHistory,
-  type NodeFacts,
-  withoutFlags,
-} from "@whorl/planner";
+import { canonicalJson, type DataNode, type Unknown, unlessRefused } from "@whorl/core";
+import { decideNode, type Footprint, hasCursor, keepsHistory, windowsReason } from "@whorl/planner";
 import type { StateCache, StateReader } from "@whorl/state";
 import type { Ambient, ReadSession } from "@whorl/warehouse";
 import type { SurveyContext } from "./context.ts";
-import { ANY_BATCH, surveyWindows } from "./cursor/plan.ts";
-import { type DefinedNode, define, withoutTrustedReads } from "./define.ts";
-import { grantsAndCommentsHash } from "./grants-and-comments.ts";
+import { surveyWindows } from "./cursor/plan.ts";
+import { type DefinedNode, define } from "./define.ts";
 import { RelationIndex } from "./relation-index.ts";
 import type { SurveyOptions, SurveyScope } from "./scope.ts";
 import type { Surveyed } from "./surveyed.ts";
+import { withoutTrustedReads } from "./trusted-reads.ts";
 import { type Reader, Versions } from "./versions.ts";
 
 /** A survey sees only the reading half of its `state`. The caller, which may write, gets the whole of it back. */
@@ -28,14 +19,14 @@ export class Survey<State extends StateReader = StateCache> implements SurveySco
   readonly relationIndex: RelationIndex;
   readonly versions: Versions;
   readonly ambient: Ambient;
-  readonly settings: string;
+  readonly settingsHash: string;
   #outsideWrites: string | undefined;
 
   private constructor(context: SurveyContext, state: State, ambient: Ambient, preamble: readonly string[]) {
     this.context = context;
     this.state = state;
     this.ambient = ambient;
-    this.settings = context.hash(canonicalJson([ambient.settings, preamble]));
+    this.settingsHash = context.hash(canonicalJson([ambient.settings, preamble]));
     this.relationIndex = new RelationIndex(context);
     this.versions = new Versions(context, state, this.relationIndex, ambient);
   }
@@ -53,56 +44,23 @@ export class Survey<State extends StateReader = StateCache> implements SurveySco
     return survey;
   }
 
-  #invocationFor({ unselected }: SurveyOptions): Invocation {
-    return unselected ? withoutFlags(this.context.invocation) : this.context.invocation;
-  }
-
   /** Renders the node as the next build would, and looks at none of its inputs. */
-  async define(node: DataNode, options: SurveyOptions): Promise<DefinedNode> {
-    const { context, state } = this;
-    const { session, warehouse, overrides } = options;
-    const invocation = this.#invocationFor(options);
-    const relation = relationOf(node);
-    if (!state.knows(relation)) await state.load(session, [relation]);
-    const relationStatus = await state.relationStatus(session, relation);
-    const found = { relationStatus, existing: state.entry(relation), record: state.record(relation) };
-    const incremental = isIncremental(node, invocation, found);
-    const rendering = {
-      warehouse,
-      overrides,
-      incremental: incremental && node.resource_type === "model",
-      empty: invocation.empty,
-      silent: options.unselected,
-      window: hasCursor(node) ? ANY_BATCH : undefined,
-    };
-    const defined = await define(this, session, node, rendering);
-    const grantsHash = grantsAndCommentsHash(node, context.hash);
-    return { ...defined, ...found, node, relation, incremental, options: rendering, grantsHash };
+  define(node: DataNode, options: SurveyOptions): Promise<DefinedNode> {
+    return define(this, node, options);
   }
 
   async node(node: DataNode, options: SurveyOptions): Promise<Surveyed> {
-    const { renderer, engine } = this.context;
-    const defined = await this.define(node, options);
+    const defined = await define(this, node, options);
     const { epoch } = this.versions;
-    const surveyed = { ...defined, ...(await this.#inputs(defined, options)), epoch };
-    const invocation = this.#invocationFor(options);
-    const reads = defined.rendered?.reads;
-    const facts: NodeFacts = {
-      ...surveyed,
-      invocation,
-      volatile: reads?.volatile,
-      queriedParents: options.toBeWritten && reads?.queried ? this.relationIndex.pendingParents(node) : [],
-      isBackfill: isBackfill(node, invocation),
-      isCustom: renderer.customMaterialization(node) !== undefined,
-      hasOnTableExists: engine.dialect.traits.hasOnTableExists,
-      tableName: engine.dialect.name(defined.relation),
-      label: this.relationIndex.label,
-    };
+    const facts = { ...defined, ...(await this.#inputs(defined, options)), epoch };
     const action = decideNode(facts);
-    const isDue = action.kind === "build" || surveyed.inputs.awaited.length > 0;
-    if (!isDue || !hasCursor(node) || options.unselected) return { ...surveyed, action };
-    const { windows, ...planned } = await surveyWindows(this, defined, options, surveyed.inputs.awaited.length > 0);
-    return { ...surveyed, ...planned, action: decideNode({ ...facts, ...planned, windows }) };
+    const isAhead = facts.inputs.awaited.length > 0;
+    if (!hasCursor(node) || options.unselected || (action.kind !== "build" && !isAhead)) return { ...facts, action };
+    const planning = surveyWindows(this, defined, options);
+    // An input that is still to be built may not be there to ask.
+    const windows = await (isAhead ? unlessRefused(planning) : planning);
+    const planned = { ...facts, ...windows };
+    return { ...planned, action: decideNode(planned, windowsReason(facts, windows?.cursor)) };
   }
 
   async #inputs(defined: DefinedNode, reader: Reader): Promise<Pick<Surveyed, "inputs" | "readsItself">> {
@@ -131,20 +89,17 @@ export class Survey<State extends StateReader = StateCache> implements SurveySco
       const leaves = [...new Set(nodes.flatMap(({ inputs }) => inputs.leaves))];
       await this.state.refresh(session, leaves);
       this.versions.forget(leaves);
-      if (nodes.length > 1)
-        await this.versions.measureTogether(
-          session,
-          leaves.filter((leaf) => !this.state.record(leaf)),
-        );
+      const sources = leaves.filter((leaf) => !this.state.record(leaf));
+      if (nodes.length > 1) await this.versions.measureTogether(session, sources);
     } else if (token !== this.#outsideWrites) {
       this.#outsideWrites = token;
       this.versions.forget();
     }
     const changed: Surveyed[] = [];
     for (const surveyed of nodes) {
-      const now = surveyed.epoch === this.versions.epoch ? surveyed : await this.#inputs(surveyed, reader);
-      if (now !== surveyed && canonicalJson(now.inputs.versions) !== canonicalJson(surveyed.inputs.versions))
-        changed.push(surveyed);
+      if (surveyed.epoch === this.versions.epoch) continue;
+      const { inputs } = await this.#inputs(surveyed, reader);
+      if (canonicalJson(inputs.versions) !== canonicalJson(surveyed.inputs.versions)) changed.push(surveyed);
     }
     return changed;
   }

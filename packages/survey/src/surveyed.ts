@@ -1,5 +1,8 @@
-// What a survey finds out about a node.
-import { labelOf, type NodeAction, WhorlError } from "@whorl/core";
+// What a survey finds out about a node, and what follows from that before and after its write.
+import { builderOf, labelOf, type NodeAction, WhorlError } from "@whorl/core";
+import { type BuildRecord, recordAfterWrite, type WriteFacts } from "@whorl/planner";
+import type { Seal } from "@whorl/warehouse";
+import type { SurveyContext } from "./context.ts";
 import type { CursorPlan } from "./cursor/batch.ts";
 import type { DefinedNode } from "./define.ts";
 import type { InputVersions } from "./versions.ts";
@@ -8,7 +11,6 @@ import type { InputVersions } from "./versions.ts";
 export interface Surveyed extends DefinedNode {
   readonly action: NodeAction;
   readonly inputs: InputVersions;
-  /** Whether its query reads its own relation, directly or through a view. */
   readonly readsItself: boolean;
   /** `Versions.epoch` when its inputs were read. */
   readonly epoch: number;
@@ -29,4 +31,15 @@ export function throwIfRefused({ node, action }: Surveyed): void {
     const hint = `Build its inputs too: whorl build --select +${node.name}`;
     throw new WhorlError("EMPTIED_INPUT", message, { place: node.whorl, hint });
   }
+}
+
+/** The record of a write that has just been made. `buildId` is unique to that write. */
+export function recordOf(
+  { project, hash }: SurveyContext,
+  surveyed: Surveyed,
+  written: WriteFacts & Seal,
+  buildId: string,
+): BuildRecord {
+  const builder = builderOf(project, surveyed.record?.builder);
+  return recordAfterWrite(surveyed, { ...written, buildId, builder }, hash);
 }

@@ -1,6 +1,14 @@
 // The data version of whatever SQL can read: tables, views and the warehouse's own functions, followed to their ends.
 import { OWN_PREFIX, type Relation, type Schema, type Unknown } from "@whorl/core";
-import { DATE_INPUT, distinct, type Footprint, hashEntries, type Inputs, unknownsIn } from "@whorl/planner";
+import {
+  areAllVersioned,
+  DATE_INPUT,
+  distinct,
+  type Footprint,
+  hashEntries,
+  type InputFacts,
+  unknownsIn,
+} from "@whorl/planner";
 import { type Name, nameText } from "@whorl/sql";
 import type { StateReader } from "@whorl/state";
 import type { Ambient, ReadSession } from "@whorl/warehouse";
@@ -18,7 +26,7 @@ export interface Reader {
   readonly self?: string;
 }
 
-export interface InputVersions extends Inputs {
+export interface InputVersions extends InputFacts {
   readonly readsSelf: boolean;
   /** The tables that are read in the end. They are checked again after a write. */
   readonly leaves: readonly Relation[];
@@ -47,13 +55,15 @@ function behind(through: string, unknowns: readonly Unknown[]): Unknown[] {
   return unknowns.map((each) => ({ kind: "indirect", through, unknown: each }));
 }
 
-function combine(
-  inputs: ReadonlyMap<string, Version>,
-  own: readonly Unknown[],
-): InputVersions & { provisional: boolean } {
+/** What some SQL reads: each input's version by its key, and what else has none. */
+interface SqlReads {
+  readonly inputs: Map<string, Version>;
+  readonly own: Unknown[];
+}
+
+function combine({ inputs, own }: SqlReads): InputVersions & { provisional: boolean } {
   const versions: Record<string, string> = {};
-  for (const [key, { value, awaited, unknowns }] of inputs)
-    if (value !== "" && awaited.length + unknowns.length === 0) versions[key] = value;
+  for (const [key, input] of inputs) if (input.value !== "" && areAllVersioned(input)) versions[key] = input.value;
   const all = [...inputs.values()];
   return {
     versions,
@@ -110,9 +120,7 @@ export class Versions {
   /** `refs` are node ids. Each counts where its relation exists, even if the SQL does not seem to name it. */
   async gather(reader: Reader, footprints: readonly Footprint[], refs: readonly string[]): Promise<InputVersions> {
     const walk = { ...reader, seen: new Map<string, Version>() };
-    const inputs = new Map<string, Version>();
-    const own: Unknown[] = [];
-    for (const footprint of footprints) await this.#follow(walk, footprint, undefined, inputs, own);
+    const { inputs, own } = await this.#follow(walk, footprints);
     for (const id of refs) {
       const key = this.#relationIndex.keyOf(id);
       if (key === undefined || inputs.has(key)) continue;
@@ -123,31 +131,30 @@ export class Versions {
         inputs.set(key, await this.#relation(walk, key, relation));
       }
     }
-    return combine(inputs, own);
+    return combine({ inputs, own });
   }
 
-  async #follow(
-    walk: Walk,
-    footprint: Footprint,
-    within: Schema | undefined,
-    inputs: Map<string, Version>,
-    own: Unknown[],
-  ): Promise<void> {
-    for (const name of footprint.tables) {
-      const isOwnTable = name.at(-1)?.text.includes(OWN_PREFIX);
-      const relation = isOwnTable ? undefined : await this.resolve(walk.session, name, within);
-      if (relation) {
-        const key = this.#context.engine.dialect.key(relation);
-        inputs.set(key, this.#known.get(key) ?? (await this.#relation(walk, key, relation)));
-      } else own.push({ kind: "not in catalog", name: nameText(name) });
+  async #follow(walk: Walk, footprints: readonly Footprint[], within?: Schema): Promise<SqlReads> {
+    const inputs = new Map<string, Version>();
+    const own: Unknown[] = [];
+    for (const footprint of footprints) {
+      for (const name of footprint.tables) {
+        const isOwnTable = name.at(-1)?.text.includes(OWN_PREFIX);
+        const relation = isOwnTable ? undefined : await this.resolve(walk.session, name, within);
+        if (relation) {
+          const key = this.#context.engine.dialect.key(relation);
+          inputs.set(key, this.#known.get(key) ?? (await this.#relation(walk, key, relation)));
+        } else own.push({ kind: "not in catalog", name: nameText(name) });
+      }
+      for (const name of footprint.foreignFunctions) {
+        const key = `function ${nameText(name).toLowerCase()}`;
+        inputs.set(key, await this.#once(walk, key, () => this.#routine(walk, name)));
+      }
+      if (footprint.readsDate) inputs.set(DATE_INPUT, { ...PLAIN, value: this.#ambient.date });
+      if (footprint.readsDate) this.#context.readElsewhere?.();
+      own.push(...unknownsIn(footprint));
     }
-    for (const name of footprint.foreignFunctions) {
-      const key = `function ${nameText(name).toLowerCase()}`;
-      inputs.set(key, await this.#once(walk, key, () => this.#routine(walk, name)));
-    }
-    if (footprint.readsDate) inputs.set(DATE_INPUT, { ...PLAIN, value: this.#ambient.date });
-    if (footprint.readsDate) this.#context.readElsewhere?.();
-    own.push(...unknownsIn(footprint));
+    return { inputs, own };
   }
 
   async #once(walk: Walk, key: string, compute: () => Promise<Version>): Promise<Version> {
@@ -189,7 +196,11 @@ export class Versions {
       const { hash, footprint } = record?.footprint
         ? { hash: record.dataVersion, footprint: record.footprint }
         : readSql(this.#context, await session.viewDefinition(relation));
-      const version = await this.#derived(walk, hash, [footprint], relation, this.#relationIndex.label(key));
+      const version = this.#derived(
+        hash,
+        await this.#follow(walk, [footprint], relation),
+        this.#relationIndex.label(key),
+      );
       return { ...version, emptied: emptied ?? version.emptied };
     }
     if (session.tableVersions) {
@@ -233,17 +244,8 @@ export class Versions {
   }
 
   /** A view's or a function's version: its definition, and its inputs' versions. */
-  async #derived(
-    walk: Walk,
-    definition: string,
-    footprints: readonly Footprint[],
-    within: Schema | undefined,
-    label: string,
-  ): Promise<Version> {
-    const inputs = new Map<string, Version>();
-    const own: Unknown[] = [];
-    for (const footprint of footprints) await this.#follow(walk, footprint, within, inputs, own);
-    const { versions, ...rest } = combine(inputs, behind(label, own));
+  #derived(definition: string, { inputs, own }: SqlReads, label: string): Version {
+    const { versions, ...rest } = combine({ inputs, own: behind(label, own) });
     return { ...rest, value: hashEntries({ ...versions, "": definition }, this.#context.hash) };
   }
 
@@ -258,6 +260,6 @@ export class Versions {
       .map((overload) => overload.definition)
       .sort()
       .join("\0");
-    return this.#derived(walk, definition, bodies, undefined, label);
+    return this.#derived(definition, await this.#follow(walk, bodies), label);
   }
 }

@@ -25,15 +25,14 @@ async function shop(engine: string, files = {}) {
   return p;
 }
 
-/** Runs `work` with a survey on a connection that could write, and checks that the file's bytes stay the same. */
-async function surveying(p: ReturnType<typeof project>, work, flags = {}) {
+/** Runs `work` with a survey on a connection that can write. */
+async function connected(p: ReturnType<typeof project>, work, flags = {}) {
   const emit = () => {};
   const invocation = { command: "build", projectDir: p.dir, cache: false, ...flags };
   const loaded = loadProject(invocation, { env: {}, hash, emit });
   const renderer = loaded.createRenderer({
     ...{ invocation, deferred: new Map(), selected: [], invocationId: "survey", startedAt: 0, emit },
   });
-  const before = readFileSync(p.outputs.dev.path);
   const engine = await openEngine(p.engine, {
     ...{ profile: loaded.profile, baseDir: p.dir, projectDir: p.dir, readOnly: flags.readOnly ?? false },
     ...{ lockTimeout: 10, hash, emit, signal: new AbortController().signal },
@@ -46,6 +45,7 @@ async function surveying(p: ReturnType<typeof project>, work, flags = {}) {
     const named = (name: string) => [...loaded.project.nodes.values()].find((node) => node.name === name);
     await work({
       survey,
+      session,
       node: (name: string) => survey.node(named(name), options),
       audit: (name: string, more = {}) => surveyAudit(survey, named(name), { ...options, ...more }),
       record: (name: string) => survey.state.record(relationOf(named(name))),
@@ -54,6 +54,12 @@ async function surveying(p: ReturnType<typeof project>, work, flags = {}) {
     await session.release();
     await engine.close();
   }
+}
+
+/** The same, and checks that the file's bytes stay as they were. */
+async function surveying(p: ReturnType<typeof project>, work, flags = {}) {
+  const before = readFileSync(p.outputs.dev.path);
+  await connected(p, work, flags);
   expect(readFileSync(p.outputs.dev.path).equals(before)).toBe(true);
 }
 
@@ -118,6 +124,28 @@ describe.each(["sqlite", "duckdb"])("on %s", (engine) => {
       const past = await node("past");
       expect(past.action.refusal).toMatchObject({ kind: "holds history", owner: "snapshot.shop.past" });
       expect(() => throwIfRefused(past)).toThrow("holds the history of snapshot.shop.past");
+    });
+  });
+
+  test("of several nodes, only those whose source has changed since their survey have changed inputs", async () => {
+    const reading = (name: string) => `{{ config(materialized='table') }} select n from {{ source('raw', '${name}') }}`;
+    const tables = [{ name: "events" }, { name: "rates" }];
+    const p = await shop(engine, {
+      "models/schema.yml": { sources: [{ name: "raw", schema: "main", tables }] },
+      "models/copied.sql": reading("events"),
+      "models/rated.sql": reading("rates"),
+    });
+    await p.sql("create table @rates (n integer)", "insert into @rates values (1)");
+    await p.ok("build");
+    await connected(p, async ({ survey, session, node }) => {
+      const nodes = [await node("copied"), await node("rated"), await node("totals")];
+      const changedNames = async () =>
+        (await survey.withChangedInputs(nodes, { session })).map((each) => each.node.name);
+      // As on a server, the engine cannot tell whether anything else has written.
+      session.outsideWrites = async () => undefined;
+      expect(await changedNames()).toEqual([]);
+      await session.query("insert into events values (7)");
+      expect(await changedNames()).toEqual(["copied", "totals"]);
     });
   });
 

@@ -53,6 +53,8 @@ export interface Capabilities {
   readonly shared: boolean;
   /** Whether even a trivial statement takes tens of milliseconds or costs money, so that a build should send as few as it can. */
   readonly slowStatements: boolean;
+  /** Whether a table that is emptied and filled again can keep its stamp, as a seed does when dbt reloads as many rows. */
+  readonly stampMissesReload: boolean;
 }
 
 export interface Engine {

@@ -29,7 +29,7 @@ const [define, versions, decide, recording] = [
 export const mutants: Mutant[] = [
   leftOut("rendered SQL (the file's text in its place)", define, "?? reading.hash", "?? code"),
   leftOut("config", define, "configParts(node, hash)", "{}"),
-  leftOut("session settings", define, "parts[SETTINGS_PART] = settings"),
+  leftOut("session settings", define, "parts[SETTINGS_PART] = survey.settingsHash"),
   leftOut("a seed's rows", define, "parts[ROWS_PART] = version", "void 0"),
   leftOut("hooks", define, "Object.assign(parts, hooks.parts)"),
   leftOut("hooks with unseen effects", define, "unknowns.push(...hooks.unknowns)"),
@@ -59,8 +59,8 @@ export const mutants: Mutant[] = [
   ),
   leftOut("another node's writes", "executor/src/templates/watcher.ts", "await this.#void(node, targets)"),
   leftOut("the database file, in a receipt", "workspace/src/running/receipt.ts", "variables, stamp", "variables"),
-  leftOut("--empty", recording, "if (after.empty) return", "if (false) return"),
-  leftOut("an incremental's last run", recording, "keepsHistory(node) && !isStable", "false"),
+  leftOut("--empty", recording, "if (before.invocation.empty) return", "if (false) return"),
+  leftOut("an incremental's last run", recording, "!keepsHistory(node) || isStable", "true"),
   leftOut("whether an audit passed", "planner/src/decisions/check.ts", 'passed ? version : ""', "version"),
 ];
 

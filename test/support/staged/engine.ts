@@ -30,7 +30,12 @@ export async function open(options: EngineOptions): Promise<Driver> {
   const lock = lockIn(duckdb.dialect, options);
   return {
     ...duckdb,
-    can: { ...duckdb.can, transactions: false, replaceInPlace: false, shared: true, slowStatements: true },
+    can: {
+      ...duckdb.can,
+      ...{ transactions: false, replaceInPlace: false, shared: true, slowStatements: true },
+      // As on a cloud warehouse, so that a seed costs as many statements here. DuckDB's own stamp does miss a reload.
+      stampMissesReload: false,
+    },
     connect: async () => reportingRoundTrips(Object.assign(withoutTransactions(await duckdb.connect()), { lock })),
   };
 }

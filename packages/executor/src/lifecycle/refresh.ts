@@ -1,6 +1,7 @@
 // Renews a relation's grants, comments and record, without touching its rows.
 import { UNCHANGED } from "@whorl/core";
-import { grantsAndCommentsOf, refreshedRecord, type Surveyed } from "@whorl/survey";
+import { refreshedRecord } from "@whorl/planner";
+import { grantsAndCommentsOf, type Surveyed } from "@whorl/survey";
 import type { Recording } from "../publish/group.ts";
 import type { NodeWork } from "../publish/node-work.ts";
 import { publishAlone } from "../publish/publisher.ts";

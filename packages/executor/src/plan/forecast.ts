@@ -21,77 +21,67 @@ export function awaitedBy({ action, surveyed }: Foreseen): readonly string[] {
   return action.kind === "wait" ? action.awaited : (surveyed?.inputs.awaited ?? []);
 }
 
-export class Forecast {
-  readonly all = new Map<string, Foreseen>();
-  readonly #request: Request;
-  readonly #survey: Survey;
-  readonly #asker: SurveyOptions;
-  readonly #toBeWritten = new Set<string>();
-
-  constructor(request: Request, survey: Survey, asker: SurveyOptions) {
-    this.#request = request;
-    this.#survey = survey;
-    this.#asker = { ...asker, toBeWritten: this.#toBeWritten };
+async function surveyed(request: Request, survey: Survey, node: Node, options: SurveyOptions): Promise<Foreseen> {
+  if (isScript(node)) return decideScript(request, survey, node, options);
+  if (node.resource_type === "unit_test") return surveyUnitTest(survey, node, options);
+  if (node.resource_type === "test") {
+    const { action, rendered } = await surveyAudit(survey, node, options);
+    return { node, action, sql: rendered.sql };
   }
+  if (!isBuilt(node)) return { node, action: NOTHING_TO_BUILD };
+  const facts = await survey.node(node, options);
+  return { node, action: facts.action, surveyed: facts };
+}
 
-  /** `nodes` come parents first. A node that would not be skipped stays pending in the survey's relation index. */
-  async run(nodes: readonly Node[]): Promise<void> {
-    const { relationIndex } = this.#survey;
-    const built = nodes.filter(isBuilt);
-    for (const node of built) relationIndex.expect(node.unique_id);
-    const isOutdated = ({ unique_id: id }: DataNode): boolean => {
-      const foreseen = this.all.get(id);
-      return !foreseen || awaitedBy(foreseen).some((other) => !relationIndex.isPending(other));
-    };
-    // A table that is named without `ref` may come later in the order, so its readers are asked again once it is known to be skipped.
-    for (let open = built; open.length > 0; open = built.filter(isOutdated)) {
-      for (const node of open) if ((await this.#foresee(node)).kind === "skip") relationIndex.finish(node.unique_id);
-    }
-    for (const { unique_id: id } of built) if (this.all.get(id)?.action.kind === "build") this.#toBeWritten.add(id);
-    for (const node of nodes) if (!isBuilt(node)) await this.#foresee(node);
-  }
+/** Whether the node's template asks the warehouse anything. */
+async function queries({ renderer }: Request, node: Node): Promise<boolean> {
+  if (node.resource_type !== "model" && node.resource_type !== "snapshot" && node.resource_type !== "test")
+    return false;
+  const error: unknown = await renderer.render(node, { silent: true }).catch((thrown: unknown) => thrown);
+  return error instanceof WhorlError && error.code === "DRY_QUERY";
+}
 
-  async #foresee(node: Node): Promise<Action> {
-    const foreseen = await this.#surveyed(node).catch((error: unknown) => this.#unrendered(node, error));
-    this.all.set(node.unique_id, foreseen);
+async function unrendered(request: Request, survey: Survey, node: Node, error: unknown): Promise<Foreseen> {
+  const failure = await failureOf(request, node, "render", error);
+  const code = error instanceof WhorlError ? error.code : "";
+  const action = decideUnrendered({
+    message: failure.message,
+    cause:
+      code === "WOULD_WRITE" ? "write" : code === "SQL_FAILED" || (await queries(request, node)) ? "query" : "other",
+    pendingParents: survey.relationIndex.pendingParents(node),
+    isNew: isBuilt(node) && !survey.state.entry(relationOf(node)),
+    label: survey.relationIndex.label,
+  });
+  return { node, action, failure: action.reasons[0]?.kind === "render failed" ? failure : undefined };
+}
+
+/** By unique id. `nodes` come parents first. A node that would not be skipped stays pending in the survey's relation index. */
+export async function foresee(
+  request: Request,
+  survey: Survey,
+  nodes: readonly Node[],
+  options: SurveyOptions,
+): Promise<ReadonlyMap<string, Foreseen>> {
+  const { relationIndex } = survey;
+  const all = new Map<string, Foreseen>();
+  const toBeWritten = new Set<string>();
+  const decide = async (node: Node): Promise<Action> => {
+    const surveying = surveyed(request, survey, node, { ...options, toBeWritten });
+    const foreseen = await surveying.catch((error: unknown) => unrendered(request, survey, node, error));
+    all.set(node.unique_id, foreseen);
     return foreseen.action;
+  };
+  const isOutdated = ({ unique_id: id }: DataNode): boolean => {
+    const foreseen = all.get(id);
+    return !foreseen || awaitedBy(foreseen).some((other) => !relationIndex.isPending(other));
+  };
+  const built = nodes.filter(isBuilt);
+  for (const node of built) relationIndex.expect(node.unique_id);
+  // A table that is named without `ref` may come later in the order, so its readers are asked again once it is known to be skipped.
+  for (let open = built; open.length > 0; open = built.filter(isOutdated)) {
+    for (const node of open) if ((await decide(node)).kind === "skip") relationIndex.finish(node.unique_id);
   }
-
-  async #surveyed(node: Node): Promise<Foreseen> {
-    const [survey, asker] = [this.#survey, this.#asker];
-    if (isScript(node)) return decideScript(this.#request, survey, node, asker);
-    if (node.resource_type === "unit_test") return surveyUnitTest(survey, node, asker);
-    if (node.resource_type === "test") {
-      const { action, rendered } = await surveyAudit(survey, node, asker);
-      return { node, action, sql: rendered.sql };
-    }
-    if (!isBuilt(node)) return { node, action: NOTHING_TO_BUILD };
-    const surveyed = await survey.node(node, asker);
-    return { node, action: surveyed.action, surveyed };
-  }
-
-  /** Whether the node's template asks the warehouse anything. */
-  async #queries(node: Node): Promise<boolean> {
-    if (node.resource_type !== "model" && node.resource_type !== "snapshot" && node.resource_type !== "test")
-      return false;
-    const error: unknown = await this.#request.renderer
-      .render(node, { silent: true })
-      .catch((thrown: unknown) => thrown);
-    return error instanceof WhorlError && error.code === "DRY_QUERY";
-  }
-
-  async #unrendered(node: Node, error: unknown): Promise<Foreseen> {
-    const { relationIndex, state } = this.#survey;
-    const failure = await failureOf(this.#request, node, "render", error);
-    const code = error instanceof WhorlError ? error.code : "";
-    const action = decideUnrendered({
-      message: failure.message,
-      cause:
-        code === "WOULD_WRITE" ? "write" : code === "SQL_FAILED" || (await this.#queries(node)) ? "query" : "other",
-      pendingParents: relationIndex.pendingParents(node),
-      isNew: isBuilt(node) && !state.entry(relationOf(node)),
-      label: relationIndex.label,
-    });
-    return { node, action, failure: action.reasons[0]?.kind === "render failed" ? failure : undefined };
-  }
+  for (const [id, { action }] of all) if (action.kind === "build") toBeWritten.add(id);
+  for (const node of nodes) if (!isBuilt(node)) await decide(node);
+  return all;
 }

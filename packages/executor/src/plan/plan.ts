@@ -1,13 +1,7 @@
 // What `build` would do with a selection, and why. It writes nothing to the warehouse.
 import { type Action, type Failure, isEphemeral, type Node, WhorlError } from "@whorl/core";
-import {
-  type Differences,
-  differencesOf,
-  readOnlyPort,
-  type SqlForecast,
-  type Survey,
-  type SurveyOptions,
-} from "@whorl/survey";
+import type { Differences } from "@whorl/planner";
+import { differencesOf, readOnlyPort, type SqlForecast, type Survey, type SurveyOptions } from "@whorl/survey";
 import type { Session } from "@whorl/warehouse";
 import { failureOf } from "../failure.ts";
 import { runHooksOf } from "../operations.ts";
@@ -15,7 +9,7 @@ import type { Request } from "../request.ts";
 import { Layout } from "../schedule/layout.ts";
 import { openSqlForecast, openSurvey } from "../surveying.ts";
 import { type Details, detailsOf, type Planning } from "./details.ts";
-import { Forecast, type Foreseen } from "./forecast.ts";
+import { type Foreseen, foresee } from "./forecast.ts";
 import { withStaleUpstreams } from "./stale.ts";
 import { type RankedUnknown, rankUnknowns } from "./unknowns.ts";
 
@@ -105,21 +99,21 @@ export function plan(asked: Request, { verbose }: { readonly verbose: boolean })
     const request = { ...asked, selected };
     const layout = new Layout(request, true);
     const listed = listing(layout).filter(({ node }) => selected.has(node.unique_id) && !isEphemeral(node));
-    const forecast = new Forecast(request, survey, asker);
-    await forecast.run(listed.map(({ node }) => node));
+    const inOrder = listed.map(({ node }) => node);
+    const forecast = await foresee(request, survey, inOrder, asker);
     const planning = { request, survey, session: asker.session, warehouse: asker.warehouse, verbose };
     const isDue = (node: Node): boolean => survey.relationIndex.isPending(node.unique_id);
     const sqlForecast = openSqlForecast(survey, asker.session, { isDue, mayBeBuilt: false });
     const nodes: PlannedNode[] = [];
     for (const { node, under } of listed) {
-      const foreseen = forecast.all.get(node.unique_id);
+      const foreseen = forecast.get(node.unique_id);
       if (!foreseen) continue;
       nodes.push({
         ...(await planned(planning, layout, await analysed(request, sqlForecast, foreseen))),
         under,
       });
     }
-    return { nodes, stale, unknowns: rankUnknowns([...forecast.all.values()]) };
+    return { nodes, stale, unknowns: rankUnknowns([...forecast.values()]) };
   });
 }
 

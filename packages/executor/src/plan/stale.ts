@@ -3,7 +3,7 @@ import { type DataNode, graphOf, labelOf, type Node, reachable, relationOf, topo
 import { isBuilt, readOnlyPort, type Survey } from "@whorl/survey";
 import type { ReadSession } from "@whorl/warehouse";
 import type { Request } from "../request.ts";
-import { Forecast, type Foreseen } from "./forecast.ts";
+import { type Foreseen, foresee } from "./forecast.ts";
 
 /** What the commands that build one kind of node may add. */
 const OWN_TYPE: Readonly<Record<string, string>> = { run: "model", seed: "seed", snapshot: "snapshot" };
@@ -15,12 +15,8 @@ export interface Widened {
 }
 
 async function staleUpstreams(request: Request, survey: Survey, session: ReadSession): Promise<Foreseen[]> {
-  const {
-    project,
-    selected,
-    renderer,
-    engine: { dialect },
-  } = request;
+  const { project, selected, renderer } = request;
+  const { dialect } = request.engine;
   const isLeftOut = (node: Node | undefined): node is DataNode =>
     node !== undefined &&
     isBuilt(node) &&
@@ -35,14 +31,11 @@ async function staleUpstreams(request: Request, survey: Survey, session: ReadSes
   // A selected node above one that is left out may be what makes it stale.
   const above = reachable(graph.parents, leftOut);
   const ids = topologicalOrder(graph).filter((id) => leftOut.has(id) || (above.has(id) && selected.has(id)));
-  const forecast = new Forecast(request, survey, {
-    session,
-    warehouse: readOnlyPort(dialect.syntax, session),
-    unselected: true,
-  });
-  await forecast.run(ids.flatMap((id) => project.nodes.get(id) ?? []));
+  const nodes = ids.flatMap((id) => project.nodes.get(id) ?? []);
+  const options = { session, warehouse: readOnlyPort(dialect.syntax, session), unselected: true };
+  const forecast = await foresee(request, survey, nodes, options);
   for (const id of ids) survey.relationIndex.finish(id);
-  return [...forecast.all.values()].filter(({ node, action }) => leftOut.has(node.unique_id) && action.kind !== "skip");
+  return [...forecast.values()].filter(({ node, action }) => leftOut.has(node.unique_id) && action.kind !== "skip");
 }
 
 function checksOf({ project, invocation }: Request, added: ReadonlySet<string>): string[] {
@@ -55,7 +48,7 @@ function checksOf({ project, invocation }: Request, added: ReadonlySet<string>):
   return [...project.nodes.values()].filter((node) => isOn(node) && concerns(node)).map((node) => node.unique_id);
 }
 
-/** Names them, or under `--include-stale-upstreams` adds them, with their checks. */
+/** Reports the stale upstreams, or under `--include-stale-upstreams` adds them, with their checks. */
 export async function withStaleUpstreams(request: Request, survey: Survey, session: ReadSession): Promise<Widened> {
   const { invocation, selected, emit } = request;
   const all = invocation.command === "test" ? [] : await staleUpstreams(request, survey, session);

@@ -1,7 +1,7 @@
 // What follows the rows of a write: its windows, grants and comments, the seal, and the record.
 import { countRows, hasMoreRowsThan, type Written } from "@whorl/materialize";
 import { type BuildRecord, dependsOnRowsRead, withInputChanged } from "@whorl/planner";
-import { type Draft, WindowLog } from "@whorl/state";
+import { type RecordDraft, WindowLog } from "@whorl/state";
 import type { Recording } from "./group.ts";
 import type { NodeWork } from "./node-work.ts";
 import type { WaitingRecord } from "./waiting-records.ts";
@@ -24,7 +24,7 @@ async function isWorthChecksum({ worker, relation }: NodeWork, limit: number): P
   return limit === Infinity || (limit > 0 && !(await hasMoreRowsThan(worker.checks, relation, limit)));
 }
 
-export interface Drafted extends Draft, WaitingRecord {
+export interface Drafted extends RecordDraft, WaitingRecord {
   /** Whether it is to be written later, with others. */
   readonly waits: boolean;
 }

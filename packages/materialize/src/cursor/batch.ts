@@ -1,15 +1,8 @@
 // One batch of a cursor model: the rows that its query gives for a window.
 import type { Relation } from "@whorl/core";
 import { deleteByKeyStatement, hasKeyAmong } from "@whorl/dialects";
-import {
-  type BatchStep,
-  beyond,
-  type CursorRelation,
-  positionText,
-  windowText,
-  within,
-  writeWindow,
-} from "@whorl/survey";
+import { type BatchStep, positionText, windowText, writeWindow } from "@whorl/planner";
+import { beyond, type CursorRelation, within } from "@whorl/survey";
 import type { Change } from "../change.ts";
 import { countRows } from "../history/counting.ts";
 import { keyOf } from "../history/keys.ts";

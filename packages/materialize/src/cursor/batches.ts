@@ -1,6 +1,7 @@
 // Writes a cursor model's windows into its table, a change for each batch.
 import { hooksOf } from "@whorl/core";
-import { type BatchStep, type Surveyed, windowText } from "@whorl/survey";
+import { type BatchStep, windowText } from "@whorl/planner";
+import type { Surveyed } from "@whorl/survey";
 import { type BatchRows, type Change, type Written, withFacts } from "../change.ts";
 import type { Delta } from "../incremental/delta.ts";
 import type { Batches, Materialization } from "../materialization.ts";

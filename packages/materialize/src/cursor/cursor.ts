@@ -1,5 +1,6 @@
 // The materialization of a cursor or microbatch model.
-import { cursorFault, firstStep, writeWindow } from "@whorl/survey";
+import { firstStep, writeWindow } from "@whorl/planner";
+import { cursorFault } from "@whorl/survey";
 import type { Build } from "../build.ts";
 import { previewDelta } from "../incremental/delta.ts";
 import { strategyOf } from "../incremental/strategy.ts";

@@ -2,8 +2,6 @@
 import type { Relation } from "@whorl/core";
 import {
   ALL_VALUES,
-  batchOptions,
-  type CursorRelation,
   floorTo,
   marginOf,
   slide,
@@ -12,7 +10,8 @@ import {
   watchedGrains,
   widen,
   writeWindow,
-} from "@whorl/survey";
+} from "@whorl/planner";
+import { batchOptions, type CursorRelation } from "@whorl/survey";
 import { asTable, type CursorRun, cursorIn, optionsFor, renderWith, rowFrom } from "./query.ts";
 
 const UTC = /^(etc\/)?(utc|gmt|z|[+-]00:00)$/i;

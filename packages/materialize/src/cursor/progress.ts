@@ -1,6 +1,7 @@
 // How far a cursor model's build has come through its windows.
 import type { NodeResult, Relation } from "@whorl/core";
-import { type BatchStep, boundsText, firstStep, nextStep } from "@whorl/survey";
+import { type BatchStep, firstStep } from "@whorl/planner";
+import { boundsText, nextStep } from "@whorl/survey";
 import { announce, type Batch, deltaBatch, firstBatch, NO_STEP } from "./batch.ts";
 import type { CursorRun } from "./query.ts";
 import type { WrittenBatch } from "./window-log.ts";

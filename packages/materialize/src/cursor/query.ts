@@ -1,18 +1,15 @@
 // A cursor model's query for one window.
 import { type Cell, type Relation, type RenderOptions, unlessRefused } from "@whorl/core";
 import { unless } from "@whorl/dialects";
+import { ALL_VALUES, readWindow, type Window, writeWindow } from "@whorl/planner";
 import {
-  ALL_VALUES,
   batchOptions,
   type CursorModel,
   type CursorPlan,
   type CursorRelation,
   cursorRelationOf,
   queryOf,
-  readWindow,
-  type Window,
   within,
-  writeWindow,
 } from "@whorl/survey";
 import type { Build } from "../build.ts";
 import { withThis } from "../incremental/delta.ts";

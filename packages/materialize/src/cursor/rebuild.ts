@@ -1,7 +1,8 @@
 // Replaces a cursor model's table: all its batches gather in one work table, which is published at once.
 import { type Relation, WhorlError } from "@whorl/core";
 import { columnDifference, copyStatement } from "@whorl/dialects";
-import { ALL_VALUES, boundsText, greatest } from "@whorl/survey";
+import { ALL_VALUES, greatest } from "@whorl/planner";
+import { boundsText } from "@whorl/survey";
 import { type Change, withFacts } from "../change.ts";
 import { checkCast } from "../history/retyping.ts";
 import { schemaChangeMode } from "../history/schema-change.ts";

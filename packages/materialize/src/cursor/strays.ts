@@ -4,16 +4,14 @@ import { unless } from "@whorl/dialects";
 import {
   ALL_VALUES,
   type BatchStep,
-  type CursorRelation,
-  cursorFault,
   marginOf,
   slide,
   stepWithLocalDays,
   type Window,
   widen,
   windowText,
-  within,
-} from "@whorl/survey";
+} from "@whorl/planner";
+import { type CursorRelation, cursorFault, within } from "@whorl/survey";
 import { isDatedByBounds, showsLocalDays } from "./local-days.ts";
 import { anyRow, type CursorRun, cursorIn, type Row, rowFrom } from "./query.ts";
 

@@ -1,7 +1,8 @@
 // A merge's config: dbt's, and the conditions and expressions that some adapters add.
 import { type Column, isObject, stringList, WhorlError } from "@whorl/core";
 import { findColumn, type Key, type Method } from "@whorl/dialects";
-import { hasCursor, mergesByClauses } from "@whorl/survey";
+import { hasCursor } from "@whorl/planner";
+import { mergesByClauses } from "@whorl/survey";
 import type { Build } from "../build.ts";
 import { keyOf, keyParts, namedColumn, updatesFor } from "../history/keys.ts";
 

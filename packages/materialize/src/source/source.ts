@@ -1,7 +1,7 @@
 // A managed source. Its loader runs once, outside any transaction; all that follows works from a work table of its rows.
 import type { LoadSettings, SourceNode } from "@whorl/core";
 import { dataFile, fileVersion, type Greatest, greater } from "@whorl/loaders";
-import { isStoredHashOf } from "@whorl/planner";
+import { isStoredHashOf } from "@whorl/state";
 import type { Build, BuildContext } from "../build.ts";
 import { type Change, withFacts } from "../change.ts";
 import { checksumLimitAfter } from "../history/counting.ts";

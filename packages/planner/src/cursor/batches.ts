@@ -1,13 +1,10 @@
 // Cuts a schedule's windows into batches.
 import type { Position } from "./position.ts";
-import type { CursorSettings } from "./settings.ts";
+import type { CursorFacts, Schedule } from "./schedule.ts";
 import { ceilTo, floorTo, roughLength, shift } from "./span.ts";
 import { greatest, least, type Window } from "./windows.ts";
 
-export interface Cutting {
-  readonly settings: Pick<CursorSettings, "grain" | "batchSize">;
-  readonly horizon: Position | undefined;
-}
+type Cutting = Pick<Schedule, "horizon"> & Pick<CursorFacts, "settings">;
 
 /** The first batch of a window. Given the inputs' next value, it takes in the whole empty stretch before that. */
 export function firstBatch({ settings, horizon }: Cutting, window: Window, nextValue?: Position): Window {

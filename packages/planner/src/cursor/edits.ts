@@ -1,17 +1,12 @@
 // Whether a cursor model has been edited, and whether that replaces its table.
-import type { Invocation, Node } from "@whorl/core";
-import { CONFIG_PART, type Definition, UNRENDERED } from "../fingerprint/definition.ts";
+import { CONFIG_PART, UNRENDERED } from "../fingerprint/definition.ts";
 import { editsBetween } from "../fingerprint/explain.ts";
-import type { BuildRecord } from "../fingerprint/record.ts";
+import type { NodeFacts } from "../fingerprint/facts.ts";
 import { memoryOf } from "./memory.ts";
 import { isBackfill } from "./overrides.ts";
 import { cursorSettings } from "./settings.ts";
 
-export interface EditFacts {
-  readonly node: Node;
-  readonly invocation: Invocation;
-  readonly record: BuildRecord | undefined;
-  readonly definition: Definition;
+export interface EditFacts extends Pick<NodeFacts, "node" | "invocation" | "record" | "definition"> {
   /** A hash of its ephemeral parents' text. */
   readonly inlined: string;
 }

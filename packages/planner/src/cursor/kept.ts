@@ -62,19 +62,14 @@ export function keptRange(history: RowHistory, start: Position, localDays: boole
   return { start, end: least(rebuildableFrom(table.settings, inputs, unexplained, localDays), limit) };
 }
 
-export interface KeptRows {
-  /** No row of the table before this is deleted. Absent where no window holds such a row. */
-  readonly keptBefore: Position | undefined;
-  readonly memory: Pick<CursorMemory, "seen" | "unexplained" | "kept">;
-}
-
-/** `last` is the table's greatest value in `range`, which `keptRange` gave. */
-export function keptRows(history: RowHistory, range: Window | undefined, last: Position | undefined): KeptRows {
-  const { seen, inputs, unexplained, lastKept } = history;
-  if (!range) return { keptBefore: undefined, memory: { seen } };
-  const keptBefore = last === undefined ? undefined : last + 1n;
+/** What to remember of the rows before `keptBefore`, which are those that the table has in `keptRange`'s range. */
+export function keptMemory(
+  { seen, inputs, unexplained, lastKept }: RowHistory,
+  range: Window | undefined,
+  keptBefore: Position | undefined,
+): Pick<CursorMemory, "seen" | "unexplained" | "kept"> {
+  if (!range) return { seen };
   const before = String(keptBefore ?? least(range.start, range.end));
   const kept = lastKept ?? (range.start < range.end ? { before, earliest: earliestValues(inputs) } : undefined);
-  const stillUnexplained = unexplained === ALL_VALUES.end ? before : unexplained?.toString();
-  return { keptBefore, memory: { seen, unexplained: stillUnexplained, kept } };
+  return { seen, unexplained: unexplained === ALL_VALUES.end ? before : unexplained?.toString(), kept };
 }

@@ -1,5 +1,5 @@
 // The flags that ask for a backfill, as half-open bounds.
-import { type CursorOptions, isObject, type Node, WhorlError } from "@whorl/core";
+import { badUsage, type CursorOptions, isObject, type Node } from "@whorl/core";
 import { type CursorType, type Position, parsePosition } from "./position.ts";
 import { type CursorSettings, cursorSettings, hasCursor, idleCursorConfig } from "./settings.ts";
 import { ceilTo, floorTo, ONE_DAY } from "./span.ts";
@@ -14,21 +14,17 @@ export interface Override {
 
 type Flag = readonly [name: string, text: string | undefined];
 
-function badFlag(message: string, hint?: string): WhorlError {
-  return new WhorlError("BAD_USAGE", message, { hint });
-}
-
 function read(type: CursorType, [name, text]: Flag): Position | undefined {
   if (text === undefined) return undefined;
   const position = parsePosition(type, text);
   if (type === "timestamp" && position === undefined) {
-    throw badFlag(
+    throw badUsage(
       `${name} takes an ISO time, not '${text}'.`,
       "Write 2025-01-31, or 2025-01-31T06:00:00. It is UTC unless it has an offset.",
     );
   }
   if (position === undefined || BigInt.asIntN(64, position) !== position) {
-    throw badFlag(`${name} takes a 64-bit integer, not '${text}'.`);
+    throw badUsage(`${name} takes a 64-bit integer, not '${text}'.`);
   }
   return position;
 }
@@ -39,7 +35,7 @@ function pair(type: CursorType, from: Flag, to: Flag, inclusive: boolean): Overr
   const isDate = type === "timestamp" && to[1]?.trim().length === 10;
   const end = last === undefined || !inclusive ? last : last + (isDate ? ONE_DAY.steps : 1n);
   if (start !== undefined && end !== undefined && end <= start) {
-    throw badFlag(`${to.join(" ")} is ${inclusive ? "before" : "not after"} ${from.join(" ")}.`);
+    throw badUsage(`${to.join(" ")} is ${inclusive ? "before" : "not after"} ${from.join(" ")}.`);
   }
   const given = [from, to].filter(([, text]) => text !== undefined);
   return [{ type, flags: given.map(([name]) => name).join(" and "), start, end }];
@@ -47,25 +43,14 @@ function pair(type: CursorType, from: Flag, to: Flag, inclusive: boolean): Overr
 
 /** At most one for each type of cursor. Throws for a bound that cannot be read, or an end before its start. */
 export function overridesOf(options: CursorOptions): Override[] {
+  const { startCursorTs, endCursorTs, eventTimeStart, eventTimeEnd, startCursorInt, endCursorInt } = options;
   const times = [
-    ...pair("timestamp", ["--start-cursor-ts", options.startCursorTs], ["--end-cursor-ts", options.endCursorTs], true),
-    ...pair(
-      "timestamp",
-      ["--event-time-start", options.eventTimeStart],
-      ["--event-time-end", options.eventTimeEnd],
-      false,
-    ),
+    ...pair("timestamp", ["--start-cursor-ts", startCursorTs], ["--end-cursor-ts", endCursorTs], true),
+    ...pair("timestamp", ["--event-time-start", eventTimeStart], ["--event-time-end", eventTimeEnd], false),
   ];
-  if (times.length > 1) throw badFlag(`${times.map(({ flags }) => flags).join(" cannot be used with ")}.`);
-  return [
-    ...times,
-    ...pair(
-      "integer",
-      ["--start-cursor-int", options.startCursorInt],
-      ["--end-cursor-int", options.endCursorInt],
-      true,
-    ),
-  ];
+  if (times.length > 1) throw badUsage(`${times.map(({ flags }) => flags).join(" cannot be used with ")}.`);
+  const integers = pair("integer", ["--start-cursor-int", startCursorInt], ["--end-cursor-int", endCursorInt], true);
+  return [...times, ...integers];
 }
 
 /** The override for this model, widened to whole grains: part of a day cannot replace that day's total. */

@@ -2,19 +2,15 @@
 import type { RelationFacts } from "../fingerprint/facts.ts";
 import { finishedWindows, type WindowEntry, writtenSince } from "./history.ts";
 import { type CursorMemory, memoryOf } from "./memory.ts";
-import type { Position } from "./position.ts";
-import { type Extent, settledBefore } from "./schedule.ts";
+import { type CursorFacts, type Extent, settledBefore } from "./schedule.ts";
 import type { CursorSettings } from "./settings.ts";
 import { floorTo } from "./span.ts";
-import { least, unite, type Window } from "./windows.ts";
+import { least, unite } from "./windows.ts";
 
-export interface TableProgress {
+export interface TableProgress extends Pick<CursorFacts, "finished" | "heldFrom"> {
   /** Absent when the table starts a new lineage. */
   readonly memory?: CursorMemory;
   readonly log: readonly WindowEntry[];
-  readonly finished: readonly Window[];
-  /** The table has no row before this. Absent when it has none at all. */
-  readonly heldFrom?: Position;
 }
 
 export const NO_PROGRESS: TableProgress = { log: [], finished: [] };
@@ -79,11 +75,7 @@ export interface CursorParent {
   readonly isListed: boolean;
 }
 
-export interface Upstream {
-  /** What the parents have written since the last build. */
-  readonly rewritten: readonly Window[];
-  /** The finished windows of each listed parent. */
-  readonly finished: readonly (readonly Window[])[];
+export interface Upstream extends Pick<CursorFacts, "rewritten" | "parents"> {
   /** How much of each log this build takes into account. */
   readonly seen: CursorMemory["parents"];
 }
@@ -104,5 +96,5 @@ export function upstreamOf(
     // What a lagging table has not passed on must be run again once it has.
     seen[key] = lags ? (seenBefore[key] ?? { lineage: "", seq: 0 }) : { lineage, seq: log.at(-1)?.seq ?? 0 };
   }
-  return { rewritten, finished, seen };
+  return { rewritten, parents: finished, seen };
 }

@@ -3,7 +3,7 @@ import { marginOf, widen } from "./margin.ts";
 import type { Override } from "./overrides.ts";
 import type { Position } from "./position.ts";
 import type { CursorSettings } from "./settings.ts";
-import { ceilTo, floorTo, type Span, shift, steps, times } from "./span.ts";
+import { type CursorSpan, ceilTo, floorTo, shift, steps, times } from "./span.ts";
 import { greatest, intersect, least, subtract, unite, type Window } from "./windows.ts";
 
 /** The cursor values that a relation with rows holds. */
@@ -21,8 +21,8 @@ export interface CursorFacts {
   /** One for each listed input; undefined for an empty one. */
   readonly inputs: readonly (Extent | undefined)[];
   readonly finished: readonly Window[];
-  /** The table has no row before this; undefined when it has none at all. */
-  readonly heldFrom: Position | undefined;
+  /** The table has no row before this. Absent when it has none at all. */
+  readonly heldFrom?: Position;
   /** What cursor parents have written since the last build. */
   readonly rewritten: readonly Window[];
   /** The finished windows of each cursor parent behind a listed input. */
@@ -45,6 +45,7 @@ export interface Schedule {
   readonly horizon: Position | undefined;
 }
 
+/** The window that the inputs can give rows for. */
 interface Reach extends Window {
   /** The earliest grain that has a row. */
   readonly first: Position;
@@ -53,7 +54,8 @@ interface Reach extends Window {
   readonly horizon: Position;
 }
 
-function past(grain: Span, position: Position): Position {
+/** The start of the grain after the one that holds the position. */
+function nextGrain(grain: CursorSpan, position: Position): Position {
   return shift(floorTo(grain, position), grain);
 }
 
@@ -62,7 +64,7 @@ export function settledBefore({ grain, lookback }: CursorSettings, reached: Posi
   return floorTo(grain, shift(floorTo(grain, reached), times(lookback, -1)));
 }
 
-function marginFor({ settings, localDays }: CursorFacts): Span {
+function marginFor({ settings, localDays }: CursorFacts): CursorSpan {
   return localDays ? marginOf(settings.grain) : steps(0n);
 }
 
@@ -75,29 +77,22 @@ function reachOf(facts: CursorFacts): Reach | undefined {
     start === undefined || settings.type === "integer" ? undefined : { least: start, greatest: clock, reached: clock };
   const [one, ...others] = (inputs.length > 0 ? inputs : [byClock]).filter((extent) => extent !== undefined);
   if (!one || (!microbatch && inputs.includes(undefined))) return undefined;
-  const over = (pick: typeof least, value: (extent: Extent) => Position): Position =>
-    pick(value(one), ...others.map(value));
+  const lowest = (value: (extent: Extent) => Position): Position => least(value(one), ...others.map(value));
+  const highest = (value: (extent: Extent) => Position): Position => greatest(value(one), ...others.map(value));
 
-  const first = floorTo(
-    grain,
-    over(least, (extent) => extent.least),
-  );
+  const first = lowest((extent) => floorTo(grain, extent.least));
   const reached = (extent: Extent): Position => extent.reached ?? least(first, clock);
+  const latest = (extent: Extent): Position => extent.greatest;
   // dbt runs a microbatch model up to the clock, whichever input lags.
-  const last = microbatch
-    ? least(
-        clock,
-        over(greatest, (extent) => extent.greatest),
-      )
-    : over(least, (extent) => extent.greatest);
-  const fed = widen(margin, { start: first, end: past(grain, last) });
+  const last = microbatch ? least(clock, highest(latest)) : lowest(latest);
+  const fed = widen(margin, { start: first, end: nextGrain(grain, last) });
   const from = start === undefined ? fed.start : floorTo(grain, start);
   return {
     start: from,
     end: fed.end,
     first: greatest(from, fed.start),
-    settled: shift(settledBefore(settings, over(least, reached)), times(margin, -1)),
-    horizon: shift(past(grain, over(greatest, reached)), margin),
+    settled: shift(settledBefore(settings, lowest(reached)), times(margin, -1)),
+    horizon: shift(nextGrain(grain, highest(reached)), margin),
   };
 }
 

@@ -1,20 +1,20 @@
 // A model's cursor config, checked. dbt's `microbatch` is read into the same settings.
 import { isObject, type Json, type Node, WhorlError } from "@whorl/core";
 import { type CursorType, type Position, parseInteger, parsePosition } from "./position.ts";
-import { GRAINS, ONE_DAY, parseDuration, roughLength, type Span, steps, times } from "./span.ts";
+import { type CursorSpan, GRAINS, ONE_DAY, parseDuration, roughLength, steps, times } from "./span.ts";
 
 export interface CursorSettings {
   readonly column: string;
   readonly type: CursorType;
-  readonly grain: Span;
+  readonly grain: CursorSpan;
   /** The cursor's column in each input that whorl filters, by the input's name. Absent leaves whorl to find them. */
   readonly inputs?: Readonly<Record<string, string>>;
   readonly start?: Position;
-  readonly lookback: Span;
+  readonly lookback: CursorSpan;
   /** Without it, a window is one batch. */
-  readonly batchSize?: Span;
+  readonly batchSize?: CursorSpan;
   /** How far back an edit replays. */
-  readonly replay: "forward" | "full" | Span;
+  readonly replay: "forward" | "full" | CursorSpan;
   readonly microbatch: boolean;
 }
 
@@ -80,7 +80,7 @@ function startOf(node: Node, key: string, type: CursorType): Position {
 }
 
 /** A bare number counts grains. */
-function spanOf(node: Node, key: string, type: CursorType, grain: Span, others: string = ""): Span {
+function spanOf(node: Node, key: string, type: CursorType, grain: CursorSpan, others: string = ""): CursorSpan {
   const text = String(node.config[key]);
   const count = parseInteger(text);
   if (count !== undefined && count >= 0n) return type === "integer" ? steps(count) : times(grain, Number(count));
@@ -93,14 +93,14 @@ function spanOf(node: Node, key: string, type: CursorType, grain: Span, others: 
   );
 }
 
-function replayOf(node: Node, type: CursorType, grain: Span): CursorSettings["replay"] {
+function replayOf(node: Node, type: CursorType, grain: CursorSpan): CursorSettings["replay"] {
   const word = String(node.config.replay_on_change ?? "forward").toLowerCase();
   if (word === "forward" || word === "full") return word;
   return spanOf(node, "replay_on_change", type, grain, "'forward', 'full' or ");
 }
 
 /** By default a day, or the unit of the batches where that is finer. */
-function grainOf(node: Node): Span {
+function grainOf(node: Node): CursorSpan {
   const { cursor_grain: grain, batch_size: size } = node.config;
   if (!isSet(grain)) {
     const unit = parseDuration(String(size))?.unit;

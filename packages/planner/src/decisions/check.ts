@@ -1,6 +1,6 @@
 // Whether an audit or a unit test runs. It is skipped only if it has passed on exactly this SQL and these rows.
 import type { Action, Invocation, Node, Reason } from "@whorl/core";
-import type { Inputs, Label } from "../fingerprint/facts.ts";
+import type { InputFacts, Label } from "../fingerprint/facts.ts";
 import type { RunRecord } from "../fingerprint/record.ts";
 import { forcedBy } from "./forced.ts";
 
@@ -10,7 +10,7 @@ export interface RunFacts {
   readonly invocation: Invocation;
   /** A hash of what it would run. */
   readonly definition: string;
-  readonly inputs: Inputs;
+  readonly inputs: InputFacts;
   readonly last: RunRecord | undefined;
   readonly label: Label;
 }
@@ -51,14 +51,8 @@ function reasonToRun(facts: CheckFacts): Reason | undefined {
   return inputs.unknowns[0] ?? (last.dataVersion === "" || !facts.isRendered ? { kind: "not passed" } : undefined);
 }
 
-function changeSincePass({
-  last,
-  version,
-  written,
-  hasFailuresTable,
-  invocation,
-  label,
-}: CheckFacts): Reason | undefined {
+function changeSincePass(facts: CheckFacts): Reason | undefined {
+  const { last, version, written, hasFailuresTable, invocation, label } = facts;
   if (last?.dataVersion !== version) return { kind: "rows changed" };
   if (written !== undefined) return { kind: "input built", input: label(written) };
   const mustStore = hasFailuresTable !== undefined && (invocation.storeFailures || !hasFailuresTable);

@@ -4,4 +4,4 @@ export * from "./node.ts";
 export * from "./recording.ts";
 export * from "./script.ts";
 export * from "./unrendered.ts";
-export { isIncremental, keepsHistory, withoutFlags } from "./write-mode.ts";
+export * from "./write-mode.ts";

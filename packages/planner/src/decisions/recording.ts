@@ -1,31 +1,9 @@
 // What the record of a write says: the new data version, and whether the next build may skip the node.
-import {
-  type Builder,
-  type DataNode,
-  type Hash,
-  historyOf,
-  type JsonObject,
-  type RelationKind,
-  type Unsettled,
-} from "@whorl/core";
-import { type Definition, ROWS_PART } from "../fingerprint/definition.ts";
-import type { Inputs, RelationFacts } from "../fingerprint/facts.ts";
-import { type BuildRecord, type Footprint, withoutExcerpts } from "../fingerprint/record.ts";
+import { type Builder, type Hash, historyOf, type JsonObject, type RelationKind, type Unsettled } from "@whorl/core";
+import { ROWS_PART } from "../fingerprint/definition.ts";
+import { areAllVersioned, type NodeFacts } from "../fingerprint/facts.ts";
+import { type BuildRecord, withoutExcerpts } from "../fingerprint/record.ts";
 import { keepsHistory } from "./write-mode.ts";
-
-/** What was known of the node before it was written. */
-export interface BeforeWrite extends RelationFacts {
-  readonly node: DataNode;
-  readonly definition: Definition;
-  readonly inputs: Inputs;
-  readonly incremental: boolean;
-  /** Whether its query reads its own relation, directly or through a view. */
-  readonly readsItself: boolean;
-  readonly grantsHash: string | undefined;
-  readonly footprint: Footprint | undefined;
-  readonly hooks: { readonly writesRows: boolean };
-  readonly storedSql: { readonly isTemplate: boolean } | undefined;
-}
 
 /** What a materialization tells of its write. */
 export interface WriteFacts {
@@ -42,27 +20,28 @@ export interface WriteFacts {
 export interface AfterWrite extends WriteFacts {
   readonly stamp: string;
   readonly checksum?: string;
-  /** Whether it is a view whose rows follow from its SQL alone. */
-  readonly isPlainView: boolean;
-  /** Whether the invocation has `--empty`. */
-  readonly empty: boolean;
   /** Unique to this write. Rows that have no checksum take their data version from it. */
   readonly buildId: string;
   readonly builder: Builder | undefined;
 }
 
+/** Whether it is a view whose rows follow from its SQL alone. */
+function isPlainView({ node, isCustom }: NodeFacts, { kind }: AfterWrite): boolean {
+  return kind === "view" && node.config.materialized !== "external" && !isCustom;
+}
+
 /** The last record, if the write left the table's rows as that record has them. */
-function recordOfSameRows(before: BeforeWrite, { checksum, changed }: AfterWrite): BuildRecord | undefined {
+function recordOfSameRows(before: NodeFacts, { checksum, changed }: AfterWrite): BuildRecord | undefined {
   const { record, incremental, relationStatus, hooks } = before;
   if (!record || !incremental || relationStatus === "altered") return undefined;
   const areComparable = checksum !== undefined && record.checksum !== undefined;
   return (areComparable ? checksum === record.checksum : changed === false && !hooks.writesRows) ? record : undefined;
 }
 
-function dataVersionOf(before: BeforeWrite, after: AfterWrite, hash: Hash): string {
+function dataVersionOf(before: NodeFacts, after: AfterWrite, hash: Hash): string {
   const { node, definition, hooks } = before;
   const { parts } = definition;
-  if (after.isPlainView) return hash(`${parts.sql}${parts.header}${parts.contract}`);
+  if (isPlainView(before, after)) return hash(`${parts.sql}${parts.header}${parts.contract}`);
   const same = recordOfSameRows(before, after);
   if (same) return same.dataVersion;
   const unique = hash(after.buildId + node.unique_id);
@@ -70,25 +49,26 @@ function dataVersionOf(before: BeforeWrite, after: AfterWrite, hash: Hash): stri
   return hash(`${parts[ROWS_PART]}${after.checksum ?? (hooks.writesRows ? unique : definition.hash)}`);
 }
 
-function whyUnsettled(before: BeforeWrite, after: AfterWrite): Unsettled | undefined {
+function whyUnsettled(before: NodeFacts, after: AfterWrite): Unsettled | undefined {
   const { node, inputs, incremental, hooks } = before;
   if (after.unsettled) return after.unsettled;
-  if (after.empty) return "empty";
-  if (inputs.unknowns.length + inputs.awaited.length > 0) return "unversioned input";
+  if (before.invocation.empty) return "empty";
+  if (!areAllVersioned(inputs)) return "unversioned input";
   const isStable = recordOfSameRows(before, after) !== undefined || (after.converged && !hooks.writesRows);
   if (!keepsHistory(node) || isStable) return undefined;
   return incremental ? "changed rows" : "first run";
 }
 
 /** The part of a record that a skipped node can renew. */
-function renewable({ definition: { parts, origins }, grantsHash, storedSql }: BeforeWrite) {
+function renewable({ definition: { parts, origins }, grantsHash, storedSql }: NodeFacts) {
   return { parts, origins, dressing: grantsHash, keepsTemplate: storedSql?.isTemplate || undefined };
 }
 
-export function recordAfterWrite(before: BeforeWrite, after: AfterWrite, hash: Hash): BuildRecord {
+export function recordAfterWrite(before: NodeFacts, after: AfterWrite, hash: Hash): BuildRecord {
   const { node, inputs, incremental, storedSql } = before;
-  const { kind, stamp, checksum, builder, carried, isPlainView } = after;
-  const footprint = isPlainView ? before.footprint : undefined;
+  const { kind, stamp, checksum, builder, carried } = after;
+  const isView = isPlainView(before, after);
+  const footprint = isView ? before.footprint : undefined;
   return {
     ...{ node: node.unique_id, builder, kind, stamp, checksum, carried },
     ...renewable(before),
@@ -98,7 +78,7 @@ export function recordAfterWrite(before: BeforeWrite, after: AfterWrite, hash: H
     footprint: footprint && storedSql?.isTemplate ? withoutExcerpts(footprint) : footprint,
     unsettled: whyUnsettled(before, after),
     // A view fills again as soon as what it reads does.
-    emptied: (!incremental && (after.empty || (!isPlainView && inputs.emptied !== undefined))) || undefined,
+    emptied: (!incremental && (before.invocation.empty || (!isView && inputs.emptied !== undefined))) || undefined,
     rebuildable: historyOf(node) === undefined && !before.readsItself,
   };
 }
@@ -114,7 +94,7 @@ export function withInputChanged(record: BuildRecord): BuildRecord {
 }
 
 /** The record of a skipped node after a refresh, which gave its relation this stamp. */
-export function refreshedRecord(skipped: BeforeWrite, stamp: string): BuildRecord {
+export function refreshedRecord(skipped: NodeFacts, stamp: string): BuildRecord {
   const { node, record } = skipped;
   if (!record) throw new Error(`${node.unique_id} has no record to refresh`);
   const rebuildable = record.rebuildable && historyOf(node) === undefined;

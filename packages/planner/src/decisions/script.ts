@@ -1,6 +1,6 @@
 // Whether a script runs. A task always does, and an asset unless its file is what the script would make now.
 import type { Action, Reason, Unknown } from "@whorl/core";
-import type { Inputs } from "../fingerprint/facts.ts";
+import { areAllVersioned, type InputFacts } from "../fingerprint/facts.ts";
 import { type RunFacts, runAction } from "./check.ts";
 import { forcedBy } from "./forced.ts";
 
@@ -36,8 +36,8 @@ export interface AssetVersion {
 }
 
 /** The version to record once an asset has made the file `output`. `queried` is what its queries read. */
-export function assetVersion({ inputs, inputsHash, output, label }: ScriptFacts, queried: Inputs): AssetVersion {
-  if (inputs.unknowns.length + inputs.awaited.length > 0) return { version: "" };
+export function assetVersion({ inputs, inputsHash, output, label }: ScriptFacts, queried: InputFacts): AssetVersion {
+  if (!areAllVersioned(inputs)) return { version: "" };
   const undeclared = [...Object.keys(queried.versions), ...queried.awaited].find((key) => !(key in inputs.versions));
   const unknown = undeclared ? ({ kind: "undeclared input", name: label(undeclared) } as const) : queried.unknowns[0];
   return { version: unknown ? "" : `${inputsHash} ${output}`, unknown };

@@ -1,21 +1,7 @@
 // How a node is to be written in this invocation, whatever has changed, and when it must not be.
 import type { Invocation, Node, Refusal, WriteEffects, WriteMode } from "@whorl/core";
 import { hasCursor } from "../cursor/settings.ts";
-import type { Inputs, RelationFacts } from "../fingerprint/facts.ts";
-
-export interface WriteModeFacts extends RelationFacts {
-  readonly node: Node;
-  readonly invocation: Invocation;
-  readonly inputs: Inputs;
-  /** Whether the write changes a table that keeps its history, rather than replacing it. */
-  readonly incremental: boolean;
-  /** Whether a macro of the project's materializes it. */
-  readonly isCustom: boolean;
-  /** Whether the engine takes the config `on_table_exists`. */
-  readonly hasOnTableExists: boolean;
-  /** The relation, as SQL names it. */
-  readonly tableName: string;
-}
+import type { NodeFacts, RelationFacts } from "../fingerprint/facts.ts";
 
 /** The invocation without the flags that ask for more than an ordinary build. */
 export function withoutFlags(invocation: Invocation): Invocation {
@@ -48,25 +34,25 @@ export function isIncremental(node: Node, invocation: Invocation, relation: Rela
 }
 
 /** Whether whorl itself merges a query's rows into the table. */
-function isMerged({ node, isCustom }: WriteModeFacts): boolean {
+function isMerged({ node, isCustom }: NodeFacts): boolean {
   return keepsHistory(node) && node.resource_type !== "source" && !isCustom;
 }
 
 /** `on_table_exists: skip` keeps an incremental model only from a full refresh, and only if it has rows to keep. */
-function isKept({ node: { config }, existing, record, incremental, ...facts }: WriteModeFacts): boolean {
+function isKept({ node: { config }, existing, record, incremental, ...facts }: NodeFacts): boolean {
   if (!facts.hasOnTableExists || config.on_table_exists !== "skip" || facts.isCustom) return false;
   if (existing?.kind !== "table") return false;
   return config.materialized === "table" || (config.materialized === "incremental" && !incremental && !record?.emptied);
 }
 
-function writeMode(facts: WriteModeFacts): WriteMode {
+function writeMode(facts: NodeFacts): WriteMode {
   if (isKept(facts)) return "keep";
   if (!facts.incremental) return "replace";
   return facts.invocation.empty && isMerged(facts) && !hasCursor(facts.node) ? "validate" : "update";
 }
 
 /** A snapshot or a source that is renamed or removed leaves its table, whose history no other kind of node may overwrite. */
-function othersHistory(facts: WriteModeFacts): Refusal | undefined {
+function othersHistory(facts: NodeFacts): Refusal | undefined {
   const { node, record, relationStatus, tableName } = facts;
   if (!record || record.node.startsWith(`${node.resource_type}.`)) return undefined;
   if (!hasRealRows(facts) || relationStatus === "altered" || record.clonedFrom !== undefined) return undefined;
@@ -76,12 +62,12 @@ function othersHistory(facts: WriteModeFacts): Refusal | undefined {
 }
 
 /** This holds for a full refresh too, which would swap the history for nothing. */
-function emptiedInput(facts: WriteModeFacts): Refusal | undefined {
+function emptiedInput(facts: NodeFacts): Refusal | undefined {
   const { inputs, invocation } = facts;
   if (!inputs.emptied || invocation.empty || !isMerged(facts) || !hasRealRows(facts) || isKept(facts)) return undefined;
   return { kind: "emptied input", input: inputs.emptied };
 }
 
-export function writeEffects(facts: WriteModeFacts): WriteEffects {
+export function writeEffects(facts: NodeFacts): WriteEffects {
   return { write: writeMode(facts), refusal: othersHistory(facts) ?? emptiedInput(facts) };
 }

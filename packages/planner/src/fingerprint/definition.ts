@@ -1,10 +1,10 @@
 // A node's definition: named parts, and the hash of them. Comparing the parts explains a change in the hash.
 import { canonicalJson, type Hash, isObject, type Json, type Node, type NodeConfig, perObject } from "@whorl/core";
-import type { Origins } from "./record.ts";
+import type { Entries, Origins } from "./record.ts";
 
 export interface Definition {
   readonly hash: string;
-  readonly parts: Readonly<Record<string, string>>;
+  readonly parts: Entries;
   readonly origins: Origins;
 }
 
@@ -56,7 +56,7 @@ export function configParts(node: Node, hash: Hash): Record<string, string> {
   return parts;
 }
 
-export function hashEntries(entries: Readonly<Record<string, string>>, hash: Hash): string {
+export function hashEntries(entries: Entries, hash: Hash): string {
   let text = "";
   for (const key of Object.keys(entries).sort()) text += `${key}\0${entries[key]}\0`;
   return hash(text);
@@ -73,7 +73,7 @@ export function isPlainPart([name, text]: readonly [string, string]): boolean {
 }
 
 /** The parts as they are compared and stored: a hash of each. */
-export function hashedParts(parts: Readonly<Record<string, string>>, hash: Hash): Record<string, string> {
+export function hashedParts(parts: Entries, hash: Hash): Record<string, string> {
   return Object.fromEntries(
     Object.entries(parts).map((part) => (isPlainPart(part) ? [part[0], `#${hash(part[1])}`] : part)),
   );
@@ -84,7 +84,7 @@ export function hashedVars(vars: Origins["vars"], hash: Hash): Origins["vars"] {
 }
 
 /** `parts` and `origins.vars` are given with their values, and come back with hashes. */
-export function definitionOf(parts: Readonly<Record<string, string>>, origins: Origins, hash: Hash): Definition {
+export function definitionOf(parts: Entries, origins: Origins, hash: Hash): Definition {
   return {
     hash: hashEntries(parts, hash),
     parts: hashedParts(parts, hash),

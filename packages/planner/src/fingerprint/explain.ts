@@ -1,10 +1,8 @@
 // How a node differs from its record, as reasons.
 import type { Changed, Reason } from "@whorl/core";
 import { CONFIG_PART, type Definition, isSqlPart, ROWS_PART, SETTINGS_PART, UNRENDERED } from "./definition.ts";
-import type { Label } from "./facts.ts";
-import type { BuildRecord, Origins } from "./record.ts";
-
-type Entries = Readonly<Record<string, string>>;
+import type { NodeFacts } from "./facts.ts";
+import type { BuildRecord, Entries, Origins } from "./record.ts";
 
 /** The input that stands for `current_date`. */
 export const DATE_INPUT = "current_date";
@@ -37,18 +35,18 @@ export function editsBetween(before: Origins, after: Origins): Reason[] {
 }
 
 /** Why SQL may differ although the project is as it was: the run, or a ref that points elsewhere, as under deferral. */
-function explainRendering(record: BuildRecord, inputs: Entries, volatile: string | undefined): Reason {
+function explainRendering(record: BuildRecord, { inputs, volatile }: NodeFacts): Reason {
   if (volatile) return { kind: "volatile template", name: volatile };
   const onlyIn = (one: Entries, other: Entries): string | undefined =>
     Object.keys(one)
       .find((key) => !(key in other))
       ?.replaceAll("\0", ".");
-  const [before, after] = [onlyIn(record.inputs, inputs), onlyIn(inputs, record.inputs)];
+  const [before, after] = [onlyIn(record.inputs, inputs.versions), onlyIn(inputs.versions, record.inputs)];
   return before && after ? { kind: "input replaced", before, after } : { kind: "renders differently" };
 }
 
-/** `inputs` are the present versions, and `volatile` is what the template read that differs from run to run. */
-export function explainDefinition(record: BuildRecord, now: Definition, inputs: Entries, volatile?: string): Reason[] {
+export function explainDefinition(record: BuildRecord, facts: NodeFacts): Reason[] {
+  const now = facts.definition;
   if (record.definition === now.hash) return [];
   const reasons = Object.keys({ ...now.parts, ...record.parts }).flatMap((part): Reason | Reason[] => {
     const [before, after] = [record.parts[part], now.parts[part]];
@@ -63,17 +61,17 @@ export function explainDefinition(record: BuildRecord, now: Definition, inputs: 
     if (part === ROWS_PART) return { kind: "file changed" };
     if (!isSqlPart(part)) return { kind: "changed", what: "part", name: part };
     const edits = editsBetween(record.origins, now.origins);
-    return edits.length > 0 ? edits : explainRendering(record, inputs, volatile);
+    return edits.length > 0 ? edits : explainRendering(record, facts);
   });
   // Otherwise the only difference is an `is_incremental()` branch that one side could not render.
   return reasons.length > 0 ? distinct(reasons) : [{ kind: "unsettled", why: "first run" }];
 }
 
 /** Inputs that were added to the SQL, or dropped from it, are explained by the definition. */
-export function explainInputs(record: BuildRecord, inputs: Entries, label: Label): Reason[] {
-  return changedKeys(record.inputs, inputs).map((key) =>
+export function explainInputs(record: BuildRecord, { inputs, label }: NodeFacts): Reason[] {
+  return changedKeys(record.inputs, inputs.versions).map((key) =>
     key === DATE_INPUT
-      ? { kind: "changed", what: "input", name: key, before: record.inputs[key], after: inputs[key] }
+      ? { kind: "changed", what: "input", name: key, before: record.inputs[key], after: inputs.versions[key] }
       : { kind: "changed", what: "input", name: label(key) },
   );
 }

@@ -1,9 +1,10 @@
-// The facts that several decisions share: what some SQL reads, and how a relation stands to its record.
-import type { RelationKind, Unknown } from "@whorl/core";
+// The facts that decisions are made from: what some SQL reads, how a relation stands to its record, and all about a node.
+import type { DataNode, Invocation, RelationKind, Unknown } from "@whorl/core";
+import type { Definition } from "./definition.ts";
 import type { BuildRecord, Footprint } from "./record.ts";
 
 /** The present versions of what some SQL reads. */
-export interface Inputs {
+export interface InputFacts {
   /** By each input's key. */
   readonly versions: Readonly<Record<string, string>>;
   /** Whatever has no version, here or behind a view. */
@@ -35,6 +36,40 @@ export interface RelationFacts {
   readonly relationStatus: RelationStatus;
 }
 
+/** A node as the next build would render it, with what the warehouse has of it and of its inputs. */
+export interface NodeFacts extends RelationFacts {
+  readonly node: DataNode;
+  readonly invocation: Invocation;
+  readonly definition: Definition;
+  readonly inputs: InputFacts;
+  /** Whether its query reads its own relation, directly or through a view. */
+  readonly readsItself: boolean;
+  /** Whether the write changes a table that keeps its history, rather than replacing it. */
+  readonly incremental: boolean;
+  /** Whether a macro of the project's materializes it. */
+  readonly isCustom: boolean;
+  /** A hash of the grants and comments that it asks for. */
+  readonly grantsHash: string | undefined;
+  readonly footprint: Footprint | undefined;
+  readonly hooks: { readonly writesRows: boolean };
+  /** What state keeps of its SQL: the rendered text, or where that is private, the template. */
+  readonly storedSql: { readonly sql: string; readonly isTemplate: boolean } | undefined;
+  /** What the template read that differs from run to run. */
+  readonly volatile?: string;
+  /** The parents still to be built, if its template queries the warehouse: it may ask about more than its SQL reads. */
+  readonly queriedParents?: readonly string[];
+  /** Whether the engine takes the config `on_table_exists`. */
+  readonly hasOnTableExists: boolean;
+  /** The relation, as SQL names it. */
+  readonly tableName: string;
+  readonly label: Label;
+}
+
+/** Whether `versions` stands for all that is read. */
+export function areAllVersioned({ unknowns, awaited }: Pick<InputFacts, "unknowns" | "awaited">): boolean {
+  return unknowns.length + awaited.length === 0;
+}
+
 export function unknownsIn({ unknowns }: Footprint): Unknown[] {
   return unknowns.map(({ kind, text }) => ({ kind: "volatile sql", what: kind, excerpt: text }));
 }
@@ -42,20 +77,20 @@ export function unknownsIn({ unknowns }: Footprint): Unknown[] {
 export interface StampTrust {
   /** `--verify`: no table's stamp is trusted. */
   readonly verify: boolean;
-  /** In a database file, a seed that dbt reloads in place keeps its stamp if its count of rows is the same. */
-  readonly isFile: boolean;
+  /** Whether a seed that dbt reloads in place can keep its stamp. */
+  readonly stampMissesReload: boolean;
 }
 
 /** The status, as far as the stamp tells it. Where it cannot, the rows must be compared with the record. */
 export function statusByStamp(
   { existing, record }: Omit<RelationFacts, "relationStatus">,
-  { verify, isFile }: StampTrust,
+  { verify, stampMissesReload }: StampTrust,
 ): RelationStatus | { readonly record: BuildRecord; readonly ifIntact: RelationStatus } {
   if (!existing) return "missing";
   if (!record) return "unrecorded";
   if (existing.kind !== record.kind) return "altered";
   const isStamped = record.stamp !== "" && existing.stamp === record.stamp;
-  const mayBeReloaded = isFile && record.checksum !== undefined && record.node.startsWith("seed.");
+  const mayBeReloaded = stampMissesReload && record.checksum !== undefined && record.node.startsWith("seed.");
   if (isStamped && (!verify || existing.kind === "view") && !mayBeReloaded) return "recorded";
   const canCompare = record.checksum !== undefined || (!verify && existing.kind === "table");
   return canCompare ? { record, ifIntact: isStamped ? "recorded" : "restored" } : "altered";

@@ -2,6 +2,5 @@
 export * from "./definition.ts";
 export { DATE_INPUT, distinct, editsBetween } from "./explain.ts";
 export * from "./facts.ts";
-export * from "./migration.ts";
 export * from "./modified.ts";
 export * from "./record.ts";

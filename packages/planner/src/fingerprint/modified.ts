@@ -1,35 +1,31 @@
 // `state:` selectors against another target's fingerprints: how a node, rendered as that target would, differs from its record.
-import { CONFIG_PART, type Definition, isSqlPart, ROWS_PART, SETTINGS_PART, UNRENDERED } from "./definition.ts";
+import { CONFIG_PART, isSqlPart, ROWS_PART, SETTINGS_PART, UNRENDERED } from "./definition.ts";
 import { editsBetween } from "./explain.ts";
-import type { BuildRecord } from "./record.ts";
+import type { NodeFacts } from "./facts.ts";
 
 /** `new`, or one of dbt's `modified.*` sub-selectors. */
 export type Difference = "new" | "body" | "configs" | "relation" | "persisted_descriptions" | "macros" | "contract";
 
 export const NEW: readonly Difference[] = ["new", "body", "configs", "relation", "persisted_descriptions", "contract"];
 
-interface Rendering {
-  readonly definition: Definition;
-  readonly grantsHash: string | undefined;
-  /** Whether its text differs from run to run, so that only edits to the project can be told. */
-  readonly isVolatile: boolean;
-}
-
 function differenceOf(part: string): Difference {
   if (isSqlPart(part) || part === ROWS_PART) return "body";
   return part === "contract" ? "contract" : "configs";
 }
 
-/** The session's settings are this connection's, not the other target's, and so are left out. */
-export function differencesFrom(record: BuildRecord | undefined, now: Rendering): readonly Difference[] {
-  if (!record) return NEW;
+/**
+ * The session's settings are this connection's, not the other target's, and so are left out. Where the text differs from
+ * run to run, only edits to the project count.
+ */
+export function differencesFrom(now: Omit<NodeFacts, "inputs" | "readsItself">): readonly Difference[] {
+  const { record, existing, volatile } = now;
+  if (!record || !existing) return NEW;
   const { parts, origins } = now.definition;
   const edits = editsBetween(record.origins, origins);
   const differs = (part: string): boolean => {
     const [before, after] = [record.parts[part], parts[part]];
     if (part === SETTINGS_PART || before === after) return false;
-    const isUnclear =
-      before === UNRENDERED || after === UNRENDERED || (now.isVolatile && !part.startsWith(CONFIG_PART));
+    const isUnclear = before === UNRENDERED || after === UNRENDERED || (volatile && !part.startsWith(CONFIG_PART));
     return !isUnclear || edits.length > 0;
   };
   const found = new Set(

@@ -5,18 +5,20 @@ import type { QueryFacts } from "@whorl/sql";
 /** What SQL reads, before its names are looked up. */
 export type Footprint = Pick<QueryFacts, "tables" | "foreignFunctions" | "unknowns" | "readsDate">;
 
+export type Entries = Readonly<Record<string, string>>;
+
 /** What a definition was rendered from. It explains a change, and enters no hash. */
 export interface Origins {
   /** A hash of the node's own text. */
   readonly code: string;
   /** These three hold hashes. */
-  readonly vars?: Readonly<Record<string, string>>;
-  readonly env?: Readonly<Record<string, string>>;
-  readonly macros?: Readonly<Record<string, string>>;
+  readonly vars?: Entries;
+  readonly env?: Entries;
+  readonly macros?: Entries;
   /** A hash of each ephemeral parent's text, by its name. */
-  readonly inlined?: Readonly<Record<string, string>>;
+  readonly inlined?: Entries;
   /** The values that a reason may quote, by `var NAME` or `config KEY`. None can have come from the environment or a secret. */
-  readonly quoted?: Readonly<Record<string, string>>;
+  readonly quoted?: Entries;
 }
 
 export interface BuildRecord {
@@ -34,14 +36,14 @@ export interface BuildRecord {
   readonly stamp: string;
   readonly checksum?: string;
   /** A hash of each part of the definition. */
-  readonly parts: Readonly<Record<string, string>>;
+  readonly parts: Entries;
   readonly origins: Origins;
   /** The row's `sql` is the node's template, since what it rendered to may hold a private value. */
   readonly keepsTemplate?: boolean;
   /** It was migrated from format 1, which cost it its SQL and its quoted values. The next skip gives them back. */
   readonly migrated?: boolean;
   /** Each input's data version, as it was read. */
-  readonly inputs: Readonly<Record<string, string>>;
+  readonly inputs: Entries;
   /** A hash of its grants and comments, which are applied again without a rebuild. Elsewhere it is called `grantsHash`. */
   readonly dressing?: string;
   /** For a view, whose version follows its inputs'. */

@@ -16,9 +16,9 @@ function constraintsLost(before: Json | undefined, after: Json | undefined, wher
     .map((each) => `${where} lost the constraint ${each}`);
 }
 
-function breaches(saved: JsonObject, current: JsonObject | undefined): string[] {
+function breaches(saved: JsonObject, current: JsonObject | undefined, clock: number): string[] {
   if (!current) {
-    const deprecated = Date.parse(String(saved.deprecation_date)) < Date.now();
+    const deprecated = Date.parse(String(saved.deprecation_date)) < clock;
     return deprecated ? [] : ["it was deleted, renamed or disabled"];
   }
   if (!objectAt(current, "contract").enforced) return ["the contract is no longer enforced"];
@@ -43,12 +43,17 @@ function breaches(saved: JsonObject, current: JsonObject | undefined): string[] 
   return [...columns, ...lost(saved, current, "the model")];
 }
 
-export function checkContracts(project: Project, saved: ReadonlyMap<string, JsonObject>, emit: Emit): void {
+export function checkContracts(
+  project: Project,
+  saved: ReadonlyMap<string, JsonObject>,
+  clock: number,
+  emit: Emit,
+): void {
   const errors: WhorlError[] = [];
   for (const [id, entry] of saved) {
     if (entry.resource_type !== "model" || !objectAt(entry, "contract").enforced) continue;
     const node = project.nodes.get(id);
-    const found = breaches(entry, node as unknown as JsonObject | undefined);
+    const found = breaches(entry, node as unknown as JsonObject | undefined, clock);
     if (found.length === 0) continue;
     const text = `The contract of ${id} is broken: ${found.join("; ")}.`;
     const place = { file: node?.whorl.file ?? String(entry.original_file_path) };

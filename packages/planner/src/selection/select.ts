@@ -70,7 +70,8 @@ function findCriterion(criterion: Criterion, scope: Scope): Found {
   return { chosen, possible: criterion.mode === "eager" ? chosen : addAll(new Set(chosen), tests) };
 }
 
-function combine(kind: Combination["kind"], sets: readonly Set<string>[]): Set<string> {
+function combine(kind: Combination["kind"], found: readonly Found[], key: keyof Found): Set<string> {
+  const sets = found.map((each) => each[key]);
   const [first = new Set<string>(), ...others] = kind === "union" ? sets.filter(({ size }) => size > 0) : sets;
   if (others.length === 0) return first;
   if (kind === "union") return others.reduce(addAll, new Set(first));
@@ -80,17 +81,9 @@ function combine(kind: Combination["kind"], sets: readonly Set<string>[]): Set<s
 
 function findCombination({ kind, parts, mode, typed }: Combination, scope: Scope): Found {
   const found = parts.map((part) => find(part, scope));
-  let chosen = combine(
-    kind,
-    found.map((each) => each.chosen),
-  );
+  let chosen = combine(kind, found, "chosen");
   const settled = found.every((each) => each.possible === each.chosen);
-  const possible = settled
-    ? chosen
-    : combine(
-        kind,
-        found.map((each) => each.possible),
-      );
+  const possible = settled ? chosen : combine(kind, found, "possible");
   if (mode === "cautious" || mode === "buildable") {
     chosen = addAll(new Set(chosen), [...possible].filter(admission(mode, chosen, scope)));
   }

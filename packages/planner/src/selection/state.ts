@@ -54,8 +54,13 @@ function warnOfLargeSeeds(project: Project, saved: SavedProject, emit: Emit): vo
   }
 }
 
-/** Gives the test for each `state:` value. Broken contracts are reported once, however many criteria ask. */
-export function compareWithManifest(project: Project, saved: SavedProject, emit: Emit): (value: string) => NodeTest {
+/** Gives the test for each `state:` value. Broken contracts are reported once, however many criteria ask. `clock` is the time, in milliseconds. */
+export function compareWithManifest(
+  project: Project,
+  saved: SavedProject,
+  clock: number,
+  emit: Emit,
+): (value: string) => NodeTest {
   let contractsChecked = false;
   return (typed) => {
     const value = oneOf("state selector", typed, VALUES);
@@ -63,7 +68,7 @@ export function compareWithManifest(project: Project, saved: SavedProject, emit:
     if (value === "modified.macros") return usesChangedMacro(project, saved);
     if (!contractsChecked && /(modified|contract)$/.test(value)) {
       contractsChecked = true;
-      checkContracts(project, saved.nodes, emit);
+      checkContracts(project, saved.nodes, clock, emit);
     }
     if (/(modified|body)$/.test(value)) warnOfLargeSeeds(project, saved, emit);
     if (value !== "modified" && value !== "unmodified") {

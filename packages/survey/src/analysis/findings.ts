@@ -8,7 +8,7 @@ import { readSql } from "../reading.ts";
 /** Undefined where they are not known, and null for a table that is not there. */
 export type TableColumns = readonly string[] | null | undefined;
 
-export interface Subject {
+export interface RenderedQuery {
   readonly node: SqlNode;
   readonly sql: string;
   /** What it was rendered with. */
@@ -60,7 +60,7 @@ export async function described(session: ReadSession, sql: string): Promise<stri
 /** The first finding gives the error its place and its hint. `remarks` follow the findings. */
 export async function errorOf(
   { renderer }: SurveyContext,
-  { node, sql, options }: Subject,
+  { node, sql, options }: RenderedQuery,
   findings: readonly Finding[],
   ...remarks: string[]
 ): Promise<WhorlError> {

@@ -6,12 +6,12 @@ import {
   type Relation,
   relationOf,
   type SeedNode,
-  WhorlError,
+  unlessRefused,
 } from "@whorl/core";
 import { type Name, type Replacement, replaceRelations } from "@whorl/sql";
 import type { ReadSession } from "@whorl/warehouse";
 import type { SurveyScope } from "../scope.ts";
-import { analyseSql, described, errorOf, type Subject, spelled, type TableColumns } from "./findings.ts";
+import { analyseSql, described, errorOf, type RenderedQuery, spelled, type TableColumns } from "./findings.ts";
 import { mayReshape } from "./reshaping.ts";
 
 export interface ForecastOptions {
@@ -37,9 +37,9 @@ export class SqlForecast {
   }
 
   /** Throws the node's findings. A table that the warehouse lacks only gets a warning: it may be loaded before the build. */
-  async check(subject: Subject): Promise<void> {
+  async check(query: RenderedQuery): Promise<void> {
     const { context } = this.#survey;
-    const { node, sql } = subject;
+    const { node, sql } = query;
     if (!context.invocation.sqlAnalysis || isEphemeral(node) || sql.trim() === "") return;
     let readsDue = false;
     const standIns: Replacement[] = [];
@@ -52,18 +52,18 @@ export class SqlForecast {
       if (owner && columns) standIns.push(this.#standIn(name, columns));
       return columns;
     });
-    if (findings.length === 0 || (await this.#mayRenderOtherwise(subject))) return;
+    if (findings.length === 0 || (await this.#mayRenderOtherwise(query))) return;
     // A finding is dropped if the engine accepts the query: on the real tables, unless one is about to change, or on stand-ins.
     if (!readsDue && (await described(this.#session, sql))) return;
     if (await described(this.#session, replaceRelations(sql, context.engine.dialect.syntax, standIns))) return;
     const faults = findings.filter(({ code }) => code !== "MISSING_TABLE");
-    if (faults.length > 0) throw await errorOf(context, subject, faults);
-    const { message: text, place } = await errorOf(context, subject, findings);
+    if (faults.length > 0) throw await errorOf(context, query, faults);
+    const { message: text, place } = await errorOf(context, query, findings);
     context.emit({ kind: "warning", name: "MissingTable", text, place });
   }
 
   /** A template that asks the warehouse about a parent can give broken SQL until that parent is built. */
-  async #mayRenderOtherwise({ node, options }: Subject): Promise<boolean> {
+  async #mayRenderOtherwise({ node, options }: RenderedQuery): Promise<boolean> {
     const { context, state } = this.#survey;
     const { project, renderer } = context;
     const parents = node.depends_on.nodes.flatMap((id) => project.nodes.get(id) ?? []).filter(isDataNode);
@@ -112,11 +112,7 @@ export class SqlForecast {
     if (!this.#columns.has(key)) {
       // Tables that are named without `ref` can form a cycle.
       this.#columns.set(key, undefined);
-      const columns = await this.#foresee(relation).catch((error: unknown) => {
-        if (error instanceof WhorlError) return undefined;
-        throw error;
-      });
-      this.#columns.set(key, columns);
+      this.#columns.set(key, await unlessRefused(this.#foresee(relation)));
     }
     return this.#columns.get(key);
   }

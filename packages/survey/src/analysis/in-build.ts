@@ -5,14 +5,14 @@ import type { Finding, Name } from "@whorl/sql";
 import type { ReadSession } from "@whorl/warehouse";
 import type { SurveyScope } from "../scope.ts";
 import type { Surveyed } from "../surveyed.ts";
-import { analyseSql, described, errorOf, type Subject, spelled } from "./findings.ts";
+import { analyseSql, described, errorOf, type RenderedQuery, spelled } from "./findings.ts";
 import { mayReshape } from "./reshaping.ts";
 
 const SYNTAX_REFUSAL = /syntax error|parser error|mismatched input|unterminated|incomplete input|unrecognized token/i;
 
-type Query = Pick<Surveyed, "node" | "rendered" | "options">;
+type DefinedQuery = Pick<Surveyed, "node" | "rendered" | "options">;
 
-function subjectOf({ context }: SurveyScope, { node, rendered, options }: Query): Subject | undefined {
+function analysable({ context }: SurveyScope, { node, rendered, options }: DefinedQuery): RenderedQuery | undefined {
   if (!context.invocation.sqlAnalysis || node.resource_type === "seed" || node.resource_type === "source")
     return undefined;
   return rendered && { node, sql: rendered.sql, options };
@@ -21,7 +21,7 @@ function subjectOf({ context }: SurveyScope, { node, rendered, options }: Query)
 async function findingsNow(
   { context }: SurveyScope,
   session: ReadSession,
-  { node, sql }: Subject,
+  { node, sql }: RenderedQuery,
 ): Promise<readonly Finding[]> {
   const columnsOf = async (table: Name): Promise<string[] | null | undefined> => {
     if (mayReshape(node, "pre-hook")) return undefined;
@@ -34,25 +34,25 @@ async function findingsNow(
 export async function analyseAhead(survey: SurveyScope, session: ReadSession, surveyed: Surveyed): Promise<void> {
   const { transactions } = survey.context.engine.can;
   if (hooksOf(surveyed.node, "pre-hook").every((hook) => hook.transaction && transactions)) return;
-  const subject = subjectOf(survey, surveyed);
-  if (!subject || (await described(session, subject.sql))) return;
-  const findings = await findingsNow(survey, session, subject);
-  if (findings.length > 0) throw await errorOf(survey.context, subject, findings);
+  const rendered = analysable(survey, surveyed);
+  if (!rendered || (await described(session, rendered.sql))) return;
+  const findings = await findingsNow(survey, session, rendered);
+  if (findings.length > 0) throw await errorOf(survey.context, rendered, findings);
 }
 
 /** The findings behind the engine's refusal, where one of them is what it complains of. Call it after the rollback. */
 export async function explainRefusal(
   survey: SurveyScope,
   session: ReadSession,
-  query: Query,
+  query: DefinedQuery,
   refusal: string,
 ): Promise<WhorlError | undefined> {
-  const subject = subjectOf(survey, query);
-  if (!subject) return undefined;
+  const rendered = analysable(survey, query);
+  if (!rendered) return undefined;
   const [complaint = ""] = refusal.split("\n");
   const agrees = ({ code, start, end }: Finding): boolean => {
     if (code === "SQL_SYNTAX") return SYNTAX_REFUSAL.test(complaint);
-    const names = subject.sql.slice(start, end).match(/[^\s."`[\]]+/g) ?? [];
+    const names = rendered.sql.slice(start, end).match(/[^\s."`[\]]+/g) ?? [];
     return names.slice(-2).some((name) =>
       complaint
         .toLowerCase()
@@ -60,8 +60,8 @@ export async function explainRefusal(
         .includes(name.toLowerCase()),
     );
   };
-  const findings = await findingsNow(survey, session, subject);
+  const findings = await findingsNow(survey, session, rendered);
   return findings.some(agrees)
-    ? errorOf(survey.context, subject, findings, `The engine says: ${complaint}`)
+    ? errorOf(survey.context, rendered, findings, `The engine says: ${complaint}`)
     : undefined;
 }

@@ -4,8 +4,8 @@ import { boundSql, type CursorColumn } from "@whorl/dialects";
 import {
   ALL_VALUES,
   type BatchStep,
+  least,
   type Position,
-  positionText,
   stepAfter,
   subtract,
   timeText,
@@ -13,8 +13,8 @@ import {
   type WindowPlan,
   writeWindow,
 } from "@whorl/planner";
-import { boundOf, type CursorModel, nextValueIn, within } from "./columns.ts";
-import type { MeasuredInput } from "./measure.ts";
+import { boundOf, type CursorModel, valueIn, within } from "./columns.ts";
+import type { MeasuredInput } from "./inputs.ts";
 
 export interface CursorPlan extends WindowPlan {
   /** Those that are filtered by the window. */
@@ -30,8 +30,11 @@ export async function nextStep(
   step: BatchStep,
   rows: number,
 ): Promise<BatchStep | undefined> {
-  const ahead = rows === 0 && plan.inputs.length > 0 ? step.rest[0] : undefined;
-  return stepAfter(plan, step, ahead && (await nextValueIn(model, plan.inputs, ahead)));
+  const [ahead] = step.rest;
+  if (rows !== 0 || plan.inputs.length === 0 || !ahead) return stepAfter(plan, step);
+  let next = ahead.end;
+  for (const input of plan.inputs) next = least(next, (await valueIn(model, input, "min", ahead)) ?? next);
+  return stepAfter(plan, step, next);
 }
 
 function isoText(time: Position): string {
@@ -40,7 +43,7 @@ function isoText(time: Position): string {
 
 /** As run_results.json has them. */
 export function boundsText({ settings }: CursorPlan, { start, end }: Window): [string, string] {
-  const text = settings.type === "timestamp" ? isoText : (at: Position): string => positionText("integer", at);
+  const text = settings.type === "timestamp" ? isoText : String;
   return [text(start), text(end)];
 }
 

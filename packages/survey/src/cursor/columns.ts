@@ -52,11 +52,7 @@ export function boundOf(type: CursorType, position: Position): Bound {
   return type === "integer" ? position : timeText(least(position, END_OF_TIME - 1n));
 }
 
-export function within(
-  { dialect, type }: Pick<CursorModel, "dialect" | "type">,
-  column: CursorColumn,
-  window: Window,
-): string {
+export function within({ dialect, type }: CursorModel, column: CursorColumn, window: Window): string {
   if (window.start >= window.end) return "1 = 0";
   const start = window.start === ALL_VALUES.start ? undefined : boundOf(type, window.start);
   const end = type === "timestamp" && window.end >= END_OF_TIME ? undefined : boundOf(type, window.end);
@@ -76,30 +72,20 @@ export async function cursorRelationOf(
   let column = findColumn(columns, written);
   if (!column && written.includes("(")) [column] = await session.describe(`select ${sql} from ${from}`);
   if (!column) {
-    throw cursorFault(
-      node,
-      `${label} has no column ${written}`,
-      `It has: ${columns.map(({ name }) => name).join(", ")}.`,
-    );
+    const hint = `It has: ${columns.map(({ name }) => name).join(", ")}.`;
+    throw cursorFault(node, `${label} has no column ${written}`, hint);
   }
   if (!KINDS[type].includes(column.kind)) {
-    const hint = "Set cursor_type to match, or cast the column.";
-    throw cursorFault(
-      node,
-      `${label}.${written} is ${column.type}, which cannot be ${type === "integer" ? "an" : "a"} ${type} cursor`,
-      hint,
-    );
+    const fault = `${label}.${written} is ${column.type}, which cannot be ${type === "integer" ? "an" : "a"} ${type} cursor`;
+    throw cursorFault(node, fault, "Set cursor_type to match, or cast the column.");
   }
   return { label, from, column: { sql, kind: column.kind } };
 }
 
 function unreadable({ node, type }: CursorModel, { label, column }: CursorRelation, value: string): WhorlError {
   const expected = type === "integer" ? "an integer" : "an ISO time";
-  return cursorFault(
-    node,
-    `${label}.${column.sql} holds a value that is not ${expected}: ${value}`,
-    "Convert it, or filter it out, in a model upstream.",
-  );
+  const fault = `${label}.${column.sql} holds a value that is not ${expected}: ${value}`;
+  return cursorFault(node, fault, "Convert it, or filter it out, in a model upstream.");
 }
 
 /** Each aggregate's value as a position. */
@@ -138,7 +124,7 @@ export async function extentOf(
   );
   if (first === undefined || last === undefined) return undefined;
   if (model.type === "integer" || last <= clock) return { least: first, greatest: last, reached: last };
-  return { least: first, greatest: last, reached: await greatestIn(model, relation, { start: first, end: clock }) };
+  return { least: first, greatest: last, reached: await valueIn(model, relation, "max", { start: first, end: clock }) };
 }
 
 /** Counts the rows whose cursor is null, which are in no window. A value that cannot be read is an error. */
@@ -168,30 +154,14 @@ export async function leastInEach(
   return measure(model, relation, each, within(model, relation.column, { start: first.start, end: last.end }));
 }
 
-export async function greatestIn(
+/** The relation's least or greatest value in the window. */
+export async function valueIn(
   model: CursorModel,
   relation: CursorRelation,
+  aggregate: "min" | "max",
   window: Window,
 ): Promise<Position | undefined> {
   if (window.start >= window.end) return undefined;
-  return (await measure(model, relation, (value) => `max(${value})`, within(model, relation.column, window)))[0];
-}
-
-/** The least value that any of the relations has in the window. */
-export async function nextValueIn(
-  model: CursorModel,
-  relations: readonly CursorRelation[],
-  window: Window,
-): Promise<Position> {
-  let next = window.end;
-  for (const relation of relations) {
-    const [value = next] = await measure(
-      model,
-      relation,
-      (each) => `min(${each})`,
-      within(model, relation.column, window),
-    );
-    next = least(next, value);
-  }
-  return next;
+  const where = within(model, relation.column, window);
+  return (await measure(model, relation, (value) => `${aggregate}(${value})`, where))[0];
 }

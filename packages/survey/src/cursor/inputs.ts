@@ -1,38 +1,40 @@
-// The inputs that whorl filters for a cursor model.
-import { type Column, type DataNode, isDataNode, isEphemeral, labelOf, type Node } from "@whorl/core";
+// The inputs of a cursor model: which of them whorl filters, and how far each reaches.
+import { type DataNode, isDataNode, isEphemeral, labelOf, type Node } from "@whorl/core";
 import { cursorValue, findColumn, TIME_KINDS } from "@whorl/dialects";
-import type { CursorSettings } from "@whorl/planner";
+import { type InputRows, watchedGrains } from "@whorl/planner";
 import { analyze, trimStatement } from "@whorl/sql";
-import type { SurveyContext } from "../context.ts";
-import type { DefinedNode } from "../define.ts";
-import { type CursorModel, type CursorRelation, cursorFault, cursorRelationOf } from "./columns.ts";
+import {
+  type CursorRelation,
+  countNullCursors,
+  cursorFault,
+  cursorRelationOf,
+  extentOf,
+  leastInEach,
+} from "./columns.ts";
+import type { CursorScope } from "./scope.ts";
 
-export interface CursorInput extends CursorRelation {
+interface CursorInput extends CursorRelation {
   readonly id: string;
 }
 
-type Reading = Pick<DefinedNode, "options" | "rendered">;
+export type MeasuredInput = CursorInput & InputRows;
 
-async function fromOf(
-  { renderer, engine: { dialect } }: SurveyContext,
-  input: DataNode,
-  { options }: Reading,
-): Promise<string> {
+async function fromOf({ context, dialect, defined }: CursorScope, input: DataNode): Promise<string> {
+  const { options } = defined;
   if (input.resource_type === "source" && input.whorl.location) return input.whorl.location;
   const staged = options.overrides?.get(input.unique_id);
   let sql = staged?.kind === "query" ? staged.sql : undefined;
   if (input.resource_type === "model" && isEphemeral(input)) {
-    ({ sql } = await renderer.render(input, { ...options, incremental: false, silent: true }));
+    ({ sql } = await context.renderer.render(input, { ...options, incremental: false, silent: true }));
   }
   if (sql !== undefined) return `(\n${trimStatement(sql, dialect.syntax)}\n) as _whorl_input`;
-  return dialect.name(staged?.kind === "relation" ? staged.relation : renderer.resolve(input));
+  return dialect.name(staged?.kind === "relation" ? staged.relation : context.renderer.resolve(input));
 }
 
-function dataNodes({ project }: SurveyContext, ids: readonly string[]): DataNode[] {
-  return [...new Set(ids)].flatMap((id) => {
-    const node = project.nodes.get(id);
-    return node && isDataNode(node) ? [node] : [];
-  });
+/** The model's parents, and the nodes with the ids `more`. */
+function parentsOf({ context, node }: CursorScope, more: readonly string[] = []): DataNode[] {
+  const ids = new Set([...node.depends_on.nodes, ...more]);
+  return [...ids].flatMap((id) => context.project.nodes.get(id) ?? []).filter(isDataNode);
 }
 
 function named(node: Node, read: readonly DataNode[], name: string): DataNode {
@@ -40,117 +42,105 @@ function named(node: Node, read: readonly DataNode[], name: string): DataNode {
   const [found, other] = exact.length > 0 ? exact : read.filter((input) => input.name === name);
   if (found && !other) return found;
   const fault = found ? "which could be several of its inputs" : "which the model does not read";
-  throw cursorFault(
-    node,
-    `cursor_inputs names ${name}, ${fault}`,
-    `It reads: ${read.map(labelOf).join(", ") || "nothing"}.`,
-  );
+  const hint = `It reads: ${read.map(labelOf).join(", ") || "nothing"}.`;
+  throw cursorFault(node, `cursor_inputs names ${name}, ${fault}`, hint);
 }
 
-/** The parents that have a column of this name. */
-async function parentsWith(
-  context: SurveyContext,
-  model: CursorModel,
-  name: string,
-  reading: Reading,
-): Promise<{ parent: DataNode; from: string; column: Column }[]> {
-  const having = [];
-  for (const parent of dataNodes(context, model.node.depends_on.nodes)) {
-    const from = await fromOf(context, parent, reading);
-    const column = findColumn(await model.session.describe(`select * from ${from}`), name);
-    if (column) having.push({ parent, from, column });
+/** The parents that have a column of this name, as inputs by that column. */
+async function parentsWith(scope: CursorScope, name: string): Promise<CursorInput[]> {
+  const having: CursorInput[] = [];
+  for (const parent of parentsOf(scope)) {
+    const from = await fromOf(scope, parent);
+    const found = findColumn(await scope.session.describe(`select * from ${from}`), name);
+    const column = found && { sql: scope.dialect.quote(found.name), kind: found.kind };
+    if (column) having.push({ id: parent.unique_id, label: labelOf(parent), from, column });
   }
   return having;
 }
 
-/** The name of the one input column that the query makes `column` from. Where that is not known, its own. */
-function originOf({ dialect }: CursorModel, column: string, { rendered }: Reading): string {
-  const { columns } = analyze(rendered?.sql ?? "", dialect.syntax, () => undefined);
+/** The name of the one input column that the query makes the cursor's from. Where that is not known, the cursor's own. */
+function originOf({ dialect, defined, settings: { column } }: CursorScope): string {
+  const { columns } = analyze(defined.rendered?.sql ?? "", dialect.syntax, () => undefined);
   const own = columns.find(({ name }) => dialect.columnKey(name) === dialect.columnKey(column));
   const [origin = column, other] = new Set(own?.origins.map((each) => each.column));
   return other === undefined ? origin : column;
 }
 
 /** Where the engine has no type for times, the values must tell. */
-async function holdsTimes({ session, dialect }: CursorModel, { from, column }: CursorRelation): Promise<boolean> {
+async function holdsTimes({ session, dialect }: CursorScope, { from, column }: CursorRelation): Promise<boolean> {
   if (dialect.traits.typed) return TIME_KINDS.includes(column.kind);
   const isOther = `${column.sql} is not null and ${cursorValue(dialect, column, "timestamp")} is null`;
   return (await session.query(`select 1 from ${from} where ${isOther} limit 1`)).rows.length === 0;
 }
 
 /** For a model with no input to filter: the parents whose times still show how far back its rows can be made. */
-export async function unfilteredInputsOf(
-  context: SurveyContext,
-  model: CursorModel,
-  settings: CursorSettings,
-  reading: Reading,
-): Promise<CursorInput[]> {
-  const named = await parentsWith(context, model, settings.column, reading);
-  const parents = named[0]
-    ? named
-    : await parentsWith(context, model, originOf(model, settings.column, reading), reading);
+async function unfilteredInputsOf(scope: CursorScope): Promise<CursorInput[]> {
+  const named = await parentsWith(scope, scope.settings.column);
   const inputs: CursorInput[] = [];
-  for (const { parent, from, column } of parents) {
-    const relation = {
-      label: labelOf(parent),
-      from,
-      column: { sql: model.dialect.quote(column.name), kind: column.kind },
-    };
-    if (await holdsTimes(model, relation)) inputs.push({ id: parent.unique_id, ...relation });
-  }
+  for (const input of named[0] ? named : await parentsWith(scope, originOf(scope)))
+    if (await holdsTimes(scope, input)) inputs.push(input);
   return inputs;
 }
 
 /** The one parent that has the cursor's column. */
-async function implied(
-  context: SurveyContext,
-  model: CursorModel,
-  column: string,
-  reading: Reading,
-): Promise<DataNode[]> {
-  const parents = dataNodes(context, model.node.depends_on.nodes);
-  const having = (await parentsWith(context, model, column, reading)).map(({ parent }) => parent);
+async function implied(scope: CursorScope): Promise<DataNode[]> {
+  const { column } = scope.settings;
+  const parents = parentsOf(scope);
+  const ids = (await parentsWith(scope, column)).map(({ id }) => id);
+  const having = parents.filter(({ unique_id: id }) => ids.includes(id));
   const [example] = [...having, ...parents];
   if (having.length === 1 || !example) return having;
   const fault = having.length === 0 ? "None of its inputs has" : `${having.map(labelOf).join(" and ")} each have`;
   const hint = `Say which to filter, and by what: cursor_inputs={'${labelOf(example)}': '${having.length === 0 ? "its_column" : column}'}.`;
-  throw cursorFault(model.node, `${fault} the cursor's column, ${column}`, hint);
+  throw cursorFault(scope.node, `${fault} the cursor's column, ${column}`, hint);
 }
 
-async function listed(
-  context: SurveyContext,
-  model: CursorModel,
-  settings: CursorSettings,
-  reading: Reading,
-): Promise<[DataNode, string][]> {
-  const { node } = model;
+/** Each node to filter, with its column as the config has it. */
+async function listedNodes(scope: CursorScope): Promise<[DataNode, string][]> {
+  const { node, settings, defined } = scope;
   if (settings.microbatch) {
-    return dataNodes(context, node.depends_on.nodes).flatMap((parent) =>
+    return parentsOf(scope).flatMap((parent) =>
       typeof parent.config.event_time === "string" ? [[parent, parent.config.event_time]] : [],
     );
   }
-  if (!settings.inputs)
-    return (await implied(context, model, settings.column, reading)).map((parent) => [parent, settings.column]);
-  const read = dataNodes(context, [...node.depends_on.nodes, ...(reading.rendered?.reads.nodes ?? [])]);
+  if (!settings.inputs) return (await implied(scope)).map((parent) => [parent, settings.column]);
+  const read = parentsOf(scope, defined.rendered?.reads.nodes);
   return Object.entries(settings.inputs).map(([name, column]) => [named(node, read, name), column]);
 }
 
-export async function inputsOf(
-  context: SurveyContext,
-  model: CursorModel,
-  settings: CursorSettings,
-  reading: Reading,
-): Promise<CursorInput[]> {
+async function filteredInputsOf(scope: CursorScope): Promise<CursorInput[]> {
   const inputs: CursorInput[] = [];
-  for (const [input, column] of await listed(context, model, settings, reading)) {
-    inputs.push({
-      id: input.unique_id,
-      ...(await cursorRelationOf(model, labelOf(input), await fromOf(context, input, reading), column)),
-    });
+  for (const [input, column] of await listedNodes(scope)) {
+    const relation = await cursorRelationOf(scope, labelOf(input), await fromOf(scope, input), column);
+    inputs.push({ id: input.unique_id, ...relation });
   }
-  if (inputs.length === 0 && (settings.start === undefined || settings.type === "integer")) {
+  if (inputs.length === 0 && (scope.settings.start === undefined || scope.type === "integer")) {
     const hint = "Read one with ref or source. Without any, a timestamp cursor runs from cursor_start to the clock.";
-    throw cursorFault(model.node, "it has no input to take its windows from", hint);
+    throw cursorFault(scope.node, "it has no input to take its windows from", hint);
   }
   return inputs;
+}
+
+/**
+ * `listed` are filtered by the window. `dated` show how far back rows can be made: they are the listed ones, or without
+ * any, the parents that have times. Under `--empty` every input counts as empty.
+ */
+export async function measureInputs(scope: CursorScope): Promise<Record<"listed" | "dated", MeasuredInput[]>> {
+  const { context, node } = scope;
+  const { empty } = context.invocation;
+  const filtered = await filteredInputsOf(scope);
+  const dated: MeasuredInput[] = [];
+  for (const input of filtered.length > 0 ? filtered : await unfilteredInputsOf(scope)) {
+    const extent = empty ? undefined : await extentOf(scope, input, scope.clock);
+    const grains = extent ? watchedGrains(scope.settings, extent) : [];
+    const firsts = await leastInEach(scope, input, grains);
+    dated.push({ ...input, extent, gaps: grains.map(({ start, end }, at) => ({ start, end: firsts[at] ?? end })) });
+  }
+  for (const input of empty ? [] : filtered) {
+    const nulls = await countNullCursors(scope, input);
+    if (nulls === 0) continue;
+    const text = `${node.name} never reads the ${nulls} row(s) of ${input.label} whose ${input.column.sql} is null: they are in no window.`;
+    context.emit({ kind: "warning", name: "NullCursor", text, place: node.whorl });
+  }
+  return { listed: filtered.length > 0 ? dated : [], dated };
 }

@@ -2,12 +2,10 @@
 import type { Relation } from "@whorl/core";
 import { findColumn } from "@whorl/dialects";
 import {
+  type CursorFacts,
   type CursorMemory,
-  type CursorSettings,
   type CursorTable,
-  type Extent,
   memoryOf,
-  type Position,
   parsePosition,
   progressByLog,
   progressByRows,
@@ -16,77 +14,42 @@ import {
   type WindowEntry,
   type WindowState,
 } from "@whorl/planner";
-import type { ReadSession } from "@whorl/warehouse";
-import type { DefinedNode } from "../define.ts";
-import type { SurveyScope } from "../scope.ts";
-import { type CursorModel, type CursorRelation, cursorFault, cursorRelationOf, extentOf } from "./columns.ts";
+import { type CursorRelation, cursorFault, cursorRelationOf, extentOf } from "./columns.ts";
+import type { CursorScope } from "./scope.ts";
 
-export interface MeasuredTable extends CursorTable {
-  readonly relation: Relation;
-  readonly cursorRelation: CursorRelation;
-}
-
-export async function readLog(
-  { state }: SurveyScope,
-  session: ReadSession,
-  relation: Relation,
-  { lineage, type }: CursorMemory,
-): Promise<WindowEntry[]> {
-  return (await state.windows(session, relation, lineage)).flatMap((row) => {
-    const [start, end] = [parsePosition(type, row.start), parsePosition(type, row.end)];
-    return start === undefined || end === undefined
-      ? []
-      : [{ seq: row.seq, state: row.state as WindowState, start, end }];
+export async function readLog(scope: CursorScope, relation: Relation, memory: CursorMemory): Promise<WindowEntry[]> {
+  return (await scope.state.windows(scope.session, relation, memory.lineage)).flatMap(({ seq, state, ...row }) => {
+    const [start, end] = [parsePosition(memory.type, row.start), parsePosition(memory.type, row.end)];
+    return start === undefined || end === undefined ? [] : [{ seq, state: state as WindowState, start, end }];
   });
 }
 
 /** A table that is about to be rebuilt may still have the cursor's column under its old name. */
-export async function measureTable(
-  model: CursorModel,
-  settings: CursorSettings,
-  { relation, record, relationStatus }: DefinedNode,
-): Promise<MeasuredTable> {
-  const { node, session, dialect } = model;
+export async function measureTable(scope: CursorScope): Promise<CursorTable & CursorRelation> {
+  const { node, session, settings } = scope;
+  const { relation, record, relationStatus, tableName } = scope.defined;
   const { column } = settings;
   const old = memoryOf(record);
   const isThere = findColumn(await session.columns(relation), column) !== undefined || column.includes("(");
-  if (!isThere && old && old.type !== model.type) {
+  if (!isThere && old && old.type !== settings.type) {
     const hint = "Its rows cannot be placed on the new cursor. Rebuild it with --full-refresh.";
     throw cursorFault(node, `${node.name} was built with the cursor ${old.column}`, hint);
   }
-  const cursorRelation = await cursorRelationOf(
-    model,
-    node.name,
-    dialect.name(relation),
-    isThere ? column : (old?.column ?? column),
-  );
-  const counted =
-    relationStatus === "altered" ? await session.query(`select count(*) from ${cursorRelation.from}`) : undefined;
-  return {
-    settings,
-    relation,
-    record,
-    relationStatus,
-    cursorRelation,
-    rowCount: counted && Number(counted.rows[0]?.[0]),
-  };
+  const table = await cursorRelationOf(scope, node.name, tableName, isThere ? column : (old?.column ?? column));
+  const counted = relationStatus === "altered" ? await session.query(`select count(*) from ${tableName}`) : undefined;
+  return { ...table, settings, record, relationStatus, rowCount: counted && Number(counted.rows[0]?.[0]) };
 }
 
 export async function progressOf(
-  survey: SurveyScope,
-  model: CursorModel,
-  table: MeasuredTable,
-  { clock, inputs }: { readonly clock: Position; readonly inputs: readonly (Extent | undefined)[] },
+  scope: CursorScope,
+  table: CursorTable,
+  inputs: CursorFacts["inputs"],
 ): Promise<TableProgress> {
-  const { invocation, engine } = survey.context;
+  const { invocation, engine } = scope.context;
+  const { node, relation, tableName } = scope.defined;
   const memory = trustedMemory(table, { verify: invocation.verify, hasTransactions: engine.can.transactions });
-  const logged = memory && progressByLog(memory, await readLog(survey, model.session, table.relation, memory));
+  const logged = memory && progressByLog(memory, await readLog(scope, relation, memory));
   if (logged) return logged;
-  const cursorRelation = await cursorRelationOf(
-    model,
-    model.node.name,
-    table.cursorRelation.from,
-    table.settings.column,
-  );
-  return progressByRows(table, await extentOf(model, cursorRelation, clock), inputs);
+  const byNewCursor = await cursorRelationOf(scope, node.name, tableName, table.settings.column);
+  return progressByRows(table, await extentOf(scope, byNewCursor, scope.clock), inputs);
 }

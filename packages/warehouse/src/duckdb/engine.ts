@@ -20,7 +20,14 @@ export async function open(options: EngineOptions): Promise<Driver> {
   options.signal.addEventListener("abort", interrupt);
   return {
     dialect: duckdb,
-    can: { sessions: SESSIONS, transactions: true, replaceInPlace: true, shared: false, slowStatements: false },
+    can: {
+      sessions: SESSIONS,
+      transactions: true,
+      replaceInPlace: true,
+      shared: false,
+      slowStatements: false,
+      stampMissesReload: true,
+    },
     connect: () => pool.take(),
     exportTable: (...args) => exportTable(options, ...args),
     async close() {

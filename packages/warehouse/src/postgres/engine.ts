@@ -23,7 +23,14 @@ export async function open(options: EngineOptions): Promise<Driver> {
   options.signal.addEventListener("abort", cancel);
   return {
     dialect: postgres,
-    can: { sessions: SESSIONS, transactions: true, replaceInPlace: false, shared: true, slowStatements: false },
+    can: {
+      sessions: SESSIONS,
+      transactions: true,
+      replaceInPlace: false,
+      shared: true,
+      slowStatements: false,
+      stampMissesReload: false,
+    },
     connect: () => pool.take(),
     async close() {
       options.signal.removeEventListener("abort", cancel);

@@ -51,7 +51,14 @@ export async function open(options: EngineOptions): Promise<Driver> {
   }
   return {
     dialect: sqlite,
-    can: { sessions: 1, transactions: true, replaceInPlace: true, shared: false, slowStatements: false },
+    can: {
+      sessions: 1,
+      transactions: true,
+      replaceInPlace: true,
+      shared: false,
+      slowStatements: false,
+      stampMissesReload: true,
+    },
     connect: () => pool.take(),
     async close() {
       for (const session of pool.members) session.close();

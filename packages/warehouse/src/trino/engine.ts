@@ -25,7 +25,14 @@ export async function open(options: EngineOptions): Promise<Driver> {
   });
   return {
     dialect: trino,
-    can: { sessions: 64, transactions: false, replaceInPlace: false, shared: true, slowStatements: true },
+    can: {
+      sessions: 64,
+      transactions: false,
+      replaceInPlace: false,
+      shared: true,
+      slowStatements: true,
+      stampMissesReload: false,
+    },
     connect: async () => new TrinoSession(transport, cluster, options),
     close: async () => transport.close(),
   };

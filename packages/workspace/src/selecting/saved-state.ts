@@ -27,7 +27,12 @@ function compareWithState(ws: Workspace): History["state"] {
   const masked = <T>(items: ReadonlyMap<string, T>): Map<string, T> =>
     new Map([...items].map(([id, item]) => [id, origin.dataMask.value(item)]));
   const nodes = masked(project.nodes);
-  const testFor = compareWithManifest({ ...project, nodes, macros: masked(project.macros) }, stateManifest(ws), emit);
+  const testFor = compareWithManifest(
+    { ...project, nodes, macros: masked(project.macros) },
+    stateManifest(ws),
+    Date.now(),
+    emit,
+  );
   return (value) => {
     const test = testFor(value);
     return (node) => test(nodes.get(node.unique_id) ?? node);

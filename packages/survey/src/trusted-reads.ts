@@ -1,8 +1,10 @@
-// `ignore_clock`: a model's reads of the clock, in its SQL or its template, are only load stamps. It holds for an inlined ephemeral model too.
-import { labelOf, type Node, type Rendered, type RenderOptions, type SqlNode, WhorlError } from "@whorl/core";
+// The reads without a version that the project says to trust: files that have a `data_version`, and the clock under
+// `ignore_clock`, which says that SQL and template use it only for load stamps. That holds for an inlined ephemeral model too.
+import { labelOf, type Node, type Rendered, type RenderOptions, type SqlNode, unlessRefused } from "@whorl/core";
 import type { Footprint } from "@whorl/planner";
 import type { SurveyContext } from "./context.ts";
 import { readSql } from "./reading.ts";
+import { declaresVersion } from "./source-version.ts";
 
 const DAY = 86_400_000;
 
@@ -11,7 +13,7 @@ function ignoresClock(node: Node | undefined): boolean {
 }
 
 /** The reads of the clock that `ignore_clock` does not cover. One in an ephemeral parent goes by that parent's config, and names it. */
-export function untrustedClocks(
+function untrustedClocks(
   context: SurveyContext,
   node: Node,
   footprint: Footprint,
@@ -24,6 +26,25 @@ export function untrustedClocks(
     const clocks = ignoresClock(owner) ? [] : clocksOf(readSql(context, sql).footprint);
     return owner === node ? clocks : clocks.map((each) => ({ ...each, text: `${each.text} in ${labelOf(owner)}` }));
   });
+}
+
+export function withoutTrustedReads(
+  context: SurveyContext,
+  node: Node,
+  footprint: Footprint,
+  refs: readonly string[],
+  pieces?: Rendered["pieces"],
+): Footprint {
+  if (footprint.unknowns.length === 0) return footprint;
+  const files = refs.flatMap((id) => {
+    const source = context.project.nodes.get(id);
+    if (source?.resource_type !== "source" || !declaresVersion(source) || !source.whorl.location) return [];
+    return readSql(context, `select * from ${source.whorl.location}`).footprint.unknowns.map(({ text }) => text);
+  });
+  const isView = node.config.materialized === "view";
+  // A view's readers find its inputs by their names in its SQL, and so would miss the file's version.
+  const others = footprint.unknowns.filter(({ kind, text }) => kind !== "clock" && (isView || !files.includes(text)));
+  return { ...footprint, unknowns: [...untrustedClocks(context, node, footprint, pieces), ...others] };
 }
 
 /**
@@ -43,12 +64,6 @@ export async function unstampedHash(
     const { sql } = await context.renderer.render(node, { ...options, warehouse: undefined, silent: true, stampedAt });
     return readSql(context, sql).hash;
   };
-  try {
-    const midnight = Math.floor(Date.now() / DAY) * DAY;
-    const today = await at(midnight);
-    return today === (await at(midnight + DAY - 1)) ? today : await at(0);
-  } catch (error) {
-    if (error instanceof WhorlError) return undefined;
-    throw error;
-  }
+  const midnight = Math.floor(Date.now() / DAY) * DAY;
+  return unlessRefused(at(midnight).then(async (today) => (today === (await at(midnight + DAY - 1)) ? today : at(0))));
 }
