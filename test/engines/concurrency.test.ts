@@ -28,9 +28,7 @@ describe.each(engines)("%s", (engine) => {
     });
     for (const rows of ["select 1 as id", "select 1 as id union all select 2"]) {
       p.write({ "models/numbers.sql": table(rows) });
-      const ends = await Promise.all(
-        [1, 2, 3].map((n) => launch(p, `build --target-path target${n} --lock-timeout 600`).ended),
-      );
+      const ends = await Promise.all([1, 2, 3].map((n) => launch(p, `build --target-path target${n}`).ended));
       for (const { code, output } of ends) expect(code, output).toBe(0);
     }
     expect(await p.contents(["log", "total"])).toEqual({ log: [[1], [2]], total: [[2]] });

@@ -9,8 +9,11 @@ export class Held {
   readonly by: string;
   /** Where that is only a part of what was asked for. */
   readonly what: string | undefined;
+  /** Where the holder keeps its lock for a whole build: how many relations it has published. */
+  readonly progress: number | undefined;
 
-  constructor(by: string, what?: string) {
+  constructor(by: string, what?: string, progress?: number) {
+    this.progress = progress;
     this.by = by;
     this.what = what;
   }
@@ -20,17 +23,21 @@ export function throwIfCancelled(signal: AbortSignal): void {
   if (signal.aborted) throw new WhorlError("CANCELLED", "cancelled");
 }
 
+/** The time starts again whenever the holder makes progress, so it bounds the wait for one node, and not for a whole build. */
 export async function waitForLock<T>(
   wanted: string,
   { lockTimeout, emit, signal }: EngineOptions,
   attempt: () => T | Held | Promise<T | Held>,
 ): Promise<T> {
-  const deadline = Date.now() + lockTimeout * 1000;
+  let deadline = Date.now() + lockTimeout * 1000;
+  let progress: number | undefined;
   let announced: string | undefined;
   for (let pause = 20; ; pause = Math.min(pause * 2, 250)) {
     const result = await attempt();
     if (!(result instanceof Held)) return result;
     const what = result.what ?? wanted;
+    if ((result.progress ?? 0) > (progress ?? Infinity)) deadline = Date.now() + lockTimeout * 1000;
+    progress = result.progress ?? progress;
     if (Date.now() >= deadline) {
       throw new WhorlError("LOCK_TIMEOUT", `${what} is still locked by ${result.by} after ${lockTimeout} s`, {
         hint: "Wait for it to finish or close it, or raise --lock-timeout.",

@@ -18,6 +18,8 @@ export interface Holder {
   readonly machine: string;
   readonly pid: number;
   readonly renewedAt: number;
+  /** How many relations it has published. */
+  readonly published?: number;
 }
 
 const NAMESPACE = "/proc/self/ns/pid";

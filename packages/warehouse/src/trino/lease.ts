@@ -1,21 +1,21 @@
 // Keeps a lock's views alive, and knows when it has failed to.
 import type { Ask } from "../shared/rows.ts";
-import { holderNow, LEASE_MS } from "./holder.ts";
+import { type Holder, LEASE_MS } from "./holder.ts";
 import { createLockView, dropLockView, type LockView, renewLockView } from "./lock-views.ts";
 
 const RENEWAL_MS = LEASE_MS / 6;
 
 export class Lease {
   readonly #ask: Ask;
-  readonly #source: string;
+  readonly #holder: () => Holder;
   readonly #views: readonly LockView[];
   #renewedAt = Date.now();
   #renewal: Promise<unknown> | undefined;
   #timer: NodeJS.Timeout | undefined;
 
-  constructor(ask: Ask, source: string, views: readonly LockView[]) {
+  constructor(ask: Ask, holder: () => Holder, views: readonly LockView[]) {
     this.#ask = ask;
-    this.#source = source;
+    this.#holder = holder;
     this.#views = views;
   }
 
@@ -25,7 +25,7 @@ export class Lease {
   }
 
   async #writeViews(write: typeof createLockView): Promise<void> {
-    const holder = holderNow(this.#source);
+    const holder = this.#holder();
     const results = await Promise.allSettled(this.#views.map((view) => write(this.#ask, view, holder)));
     for (const result of results) if (result.status === "rejected") throw result.reason;
     if (!this.hasLapsed) this.#renewedAt = holder.renewedAt;

@@ -8,7 +8,7 @@ import { type Ask, texts } from "../shared/rows.ts";
 import { Held, waitForLock } from "../shared/waiting.ts";
 import { type Placed, type SchemaShare, schemasOf } from "./catalog.ts";
 import { Client } from "./client.ts";
-import { type Holder, isDead } from "./holder.ts";
+import { type Holder, holderNow, isDead } from "./holder.ts";
 import { Lease } from "./lease.ts";
 import {
   createLockView,
@@ -47,6 +47,8 @@ export interface TakenLock {
 
 /** The locks of all of an engine's sessions. */
 export class Locks {
+  /** How many relations this build has published. Those who wait for it are told, as a sign of progress. */
+  published = 0;
   readonly #options: EngineOptions;
   readonly #source: string;
   /** It is not cancelled, so that whether a lock was taken is always known, and Ctrl-C gives it back. */
@@ -99,7 +101,7 @@ export class Locks {
       const hashes = schema.relations.map((relation) => this.#hashOf(relation));
       return lockViewsFor(schema, hashes);
     });
-    const lease = new Lease(this.#ask, this.#source, views);
+    const lease = new Lease(this.#ask, () => ({ ...holderNow(this.#source), published: this.published }), views);
     try {
       await lease.start();
       const found = await this.#look(request, views);
@@ -135,7 +137,7 @@ export class Locks {
       if (!overlap[0]) continue;
       onContest();
       if (this.#isDead(held)) abandoned.push(held);
-      else return new Held(held.holder.name, trino.key(overlap[0]));
+      else return new Held(held.holder.name, trino.key(overlap[0]), held.holder.published);
     }
     if (others.size > 0) {
       // These could not be read. Unless they have been dropped since, they may cover anything.

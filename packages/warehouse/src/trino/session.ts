@@ -1,5 +1,4 @@
 // One session on Trino. There are no transactions, so a table changes in one statement or has a backup meanwhile.
-
 import {
   type Column,
   type JsonObject,
@@ -30,8 +29,7 @@ import type {
 import { STATE_TABLE } from "../own-tables.ts";
 import { BaseSession } from "../shared/base-session.ts";
 import { commentStatements } from "../shared/comments.ts";
-import { grantsOf, surplusGrants } from "../shared/grants.ts";
-import { type Ask, records, texts } from "../shared/rows.ts";
+import { type Ask, texts } from "../shared/rows.ts";
 import { throwIfCancelled } from "../shared/waiting.ts";
 import { StatementError } from "../statement-error.ts";
 import {
@@ -48,6 +46,7 @@ import {
 import { Client } from "./client.ts";
 import type { Cluster } from "./cluster.ts";
 import { eraseRows } from "./erase.ts";
+import { grantStatements } from "./grants.ts";
 import { insertHead, valueLists } from "./insert.ts";
 import type { Locks, TakenLock } from "./locks.ts";
 import { HASHED_ROWS, type Measurement, type MeasureRequest, measure } from "./measure.ts";
@@ -369,22 +368,12 @@ export class TrinoSession extends BaseSession implements Session {
     // A materialized view takes a comment only as it is made.
     const described = kind === "materialized_view" ? { ...extras, comment: undefined } : extras;
     for (const sql of commentStatements(trino, relation, kind, described, columns)) await this.run(sql);
-    const wanted = grantsOf(extras.config);
-    if (wanted.size === 0) return;
-    const name = trino.name(relation);
-    const shown = await records<"Grantee" | "Privilege" | "Grantable">(this.#ask, `show grants on ${name}`);
-    const held = shown
-      .filter((row) => row.Grantable !== "YES")
-      .map((row) => ({ grantee: row.Grantee, privilege: row.Privilege.toLowerCase() }));
-    for (const { privilege, grantee } of surplusGrants(wanted, held))
-      await this.run(`revoke ${privilege} on ${name} from ${trino.quote(grantee)}`);
-    for (const [privilege, grantees] of wanted) {
-      for (const grantee of grantees) await this.run(`grant ${privilege} on ${name} to ${trino.quote(grantee)}`);
-    }
+    for (const sql of await grantStatements(this.#ask, relation, extras.config)) await this.run(sql);
   }
 
   async seal(relation: Relation, kind: RelationKind, options: { readonly checksum: boolean }): Promise<Seal> {
     const { hash } = this.options;
+    this.#locks.published++;
     if (kind !== "table") return { stamp: stampOf((await this.#list(relation))[0]?.shape ?? [], undefined, hash) };
     const measured = await this.#measure(relation, true, options.checksum ? "if small" : "never");
     // The catalog never gives this stamp, so a table of another format is recognised by its checksum alone.
