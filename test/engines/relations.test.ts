@@ -1,6 +1,6 @@
 // Making, replacing, promoting and finding relations, on every engine.
 import { describe, expect, test } from "vitest";
-import {  , drivers} from "../support/engines.ts";
+import { drivers } from "../support/engines.ts";
 import { open, written } from "./warehouse.ts";
 
 describe.each(drivers)("%s", (type) => {

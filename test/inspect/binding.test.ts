@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { analyze, tokenize } from "../../packages/sql/src/index.ts";
 import { open } from "../engines/warehouse.ts";
-import {  , drivers} from "../support/engines.ts";
+import { drivers } from "../support/engines.ts";
 
 const TABLES: Record<string, string[]> = { orders: ["id", "customer_id", "amount"], customers: ["id", "name"] };
 const QUERIES = [
