@@ -2,7 +2,9 @@
 import { describeError, type Environment, type Host, MASKED, messageOf, namesSecret, WhorlError } from "@whorl/core";
 import { COMMANDS } from "./commands/index.ts";
 import { COMPLETE, complete } from "./flags/complete.ts";
+import { optionsOf } from "./flags/invocation.ts";
 import { parseCommandLine } from "./flags/parse.ts";
+import { eventPrinter } from "./output/events.ts";
 import { Printer } from "./output/printer.ts";
 import { VERSION } from "./version.ts";
 
@@ -20,10 +22,16 @@ export async function main(argv: readonly string[], host: Host): Promise<number>
       printer.data(parsed.text);
       return 0;
     }
-    const { command, args } = parsed;
+    const { command, args, typed } = parsed;
     printer.configure(args);
     printer.debug(`whorl ${VERSION}: ${loggedLine(argv, host.env)}`);
-    return await command.run({ command: command.name, args, host, printer });
+    const options = optionsOf(command.name, args, host.cwd);
+    const context = { command: command.name, args, typed, host, printer };
+    const { invocationId, secrets } = printer;
+    return await command.run({
+      ...context,
+      call: { ...host, options, invocationId, secrets, emit: eventPrinter(context) },
+    });
   } catch (error) {
     printError(error, printer);
     return INVALID;

@@ -5,7 +5,7 @@ import { expandHome, type Host, type Relation, resolvePath } from "@whorl/core";
 import type { Engine, EngineOptions, Session } from "@whorl/warehouse";
 
 export interface WarehouseOptions extends Omit<EngineOptions, "baseDir" | "readOnly">, Pick<Host, "cwd" | "env"> {
-  readonly type: string;
+  readonly target: { readonly type: string };
 }
 
 export class Warehouse {
@@ -30,7 +30,7 @@ export class Warehouse {
    * A job's step runs in a copy of the project, so WHORL_DATA_DIR names the folder instead.
    */
   #engineOptions(readOnly: boolean = false): EngineOptions {
-    const { type: _type, cwd, env, ...options } = this.options;
+    const { target: _target, cwd, env, ...options } = this.options;
     const { path } = options.profile;
     const holdsFile = (dir: string): boolean => typeof path === "string" && existsSync(resolvePath(dir, path));
     const found = [options.projectDir, cwd].find(holdsFile) ?? options.projectDir;
@@ -41,7 +41,7 @@ export class Warehouse {
   engine({ readOnly }: { readonly readOnly?: boolean } = {}): Promise<Engine> {
     this.#isUnused = false;
     this.#engine ??= Promise.all([import("@whorl/warehouse"), this.#closing]).then(([{ openEngine }]) =>
-      openEngine(this.options.type, this.#engineOptions(readOnly)),
+      openEngine(this.options.target.type, this.#engineOptions(readOnly)),
     );
     return this.#engine;
   }
@@ -62,12 +62,12 @@ export class Warehouse {
 
   /** Changes whenever the warehouse does. Only a warehouse that consists of files has one. */
   async stamp(): Promise<string | undefined> {
-    return (await import("@whorl/warehouse")).fileStampOf(this.options.type, this.#engineOptions());
+    return (await import("@whorl/warehouse")).fileStampOf(this.options.target.type, this.#engineOptions());
   }
 
   /** Lets an engine that opens in its own threads do so while the project is parsed. An error waits for its first use. */
   async openEarly(): Promise<void> {
-    if (!(await import("@whorl/warehouse")).opensInBackground(this.options.type, this.#engineOptions())) return;
+    if (!(await import("@whorl/warehouse")).opensInBackground(this.options.target.type, this.#engineOptions())) return;
     this.engine().catch(() => {});
     this.#isUnused = true;
     await setImmediate();

@@ -55,7 +55,7 @@ export class Workspace {
     this.#send = withWarningRules(call.emit, warnErrorOptions);
     const { mask, dataMask } = secrets;
     this.origin = { dir: summary.targetPath, invocationId, startedAt, env, mask, dataMask };
-    const where = { type: target.type, profile, projectDir: summary.dir, cwd, env };
+    const where = { target, profile, projectDir: summary.dir, cwd, env };
     this.warehouse = new Warehouse({ ...where, lockTimeout, hash, signal, emit: this.#send });
   }
 

@@ -165,7 +165,7 @@ test("each alias and variable means the same as its flag, and a shared flag that
     const words = [...command.name.split(" "), ...(command.positionals?.startsWith("<") ? ["x"] : [])];
     const parsed = (more: readonly string[], env = {}) => {
       const line = parseCommandLine([...words, ...more], COMMANDS, env);
-      return line.kind === "command" ? line.args.values : line.text;
+      return line.kind === "command" ? line.args : line.text;
     };
     const flags = Object.entries(flagsOf(command));
     for (const [name, flag] of flags.filter(([, each]) => !tried.has(each))) {

@@ -1,30 +1,27 @@
 // `whorl build`, and the commands that are `build` for one kind of node: `run`, `load`, `seed`, `snapshot` and `test`.
-import { callOf } from "../call.ts";
 import type { Command, Context } from "../command.ts";
 import type { Flags } from "../flags/flag.ts";
 import {
-  ANALYSIS_FLAGS,
   AUDIT_FLAGS,
   BOUND_FLAGS,
   BUILD_FLAGS,
   CHOOSING_FLAGS,
   CURSOR_FLAGS,
   DEFERRAL_FLAGS,
-  RELOAD_FLAGS,
+  MODEL_FLAGS,
   RUNNING_FLAGS,
   SELECTION_FLAGS,
-  UPSTREAM_FLAGS,
   WRITING_FLAGS,
 } from "../flags/shared.ts";
 import { printResult } from "../output/results.ts";
 
 const SEED_FLAGS: Flags = { show: { type: "boolean", describe: "Print the first rows of each seed" } };
 
-async function runSelection(context: Context): Promise<number> {
-  const { args, printer } = context;
-  const reporting = { acceptsIdle: !printer.json && !args.boolean("verbose"), showSeeds: args.boolean("show") };
+async function runSelection(context: Context<{ readonly show?: boolean }>): Promise<number> {
+  const { args, call, printer } = context;
+  const reporting = { acceptsIdle: !printer.json && !args.verbose, showSeeds: args.show };
   const workspace = await import("@whorl/workspace/build");
-  return printResult(context, await workspace.build(callOf(context), reporting));
+  return printResult(context, await workspace.build(call, reporting));
 }
 
 export const build: Command = {
@@ -40,12 +37,9 @@ export const run: Command = {
   options: {
     ...SELECTION_FLAGS,
     audits: { type: "boolean", env: ["WHORL_RUN_AUDITS"], describe: "Audit each model before it is published" },
-    ...WRITING_FLAGS,
-    ...UPSTREAM_FLAGS,
+    ...MODEL_FLAGS,
     ...AUDIT_FLAGS,
-    ...ANALYSIS_FLAGS,
     ...CURSOR_FLAGS,
-    ...RUNNING_FLAGS,
   },
   run: runSelection,
 };
@@ -62,9 +56,9 @@ export const load: Command = {
   describe: "Load and audit managed sources, and build nothing else",
   options: {
     ...SELECTION_FLAGS,
-    audits: { type: "boolean", negative: true, describe: "Run no audits" },
-    ...RELOAD_FLAGS,
-    force: WRITING_FLAGS.force,
+    audits: BUILD_FLAGS.audits,
+    reload: BUILD_FLAGS.reload,
+    force: BUILD_FLAGS.force,
     ...AUDIT_FLAGS,
     ...BOUND_FLAGS,
     ...RUNNING_FLAGS,
@@ -75,14 +69,7 @@ export const load: Command = {
 export const snapshot: Command = {
   name: "snapshot",
   describe: "Record changes in the snapshots",
-  options: {
-    ...CHOOSING_FLAGS,
-    ...DEFERRAL_FLAGS,
-    ...WRITING_FLAGS,
-    ...UPSTREAM_FLAGS,
-    ...ANALYSIS_FLAGS,
-    ...RUNNING_FLAGS,
-  },
+  options: { ...CHOOSING_FLAGS, ...DEFERRAL_FLAGS, ...MODEL_FLAGS },
   run: runSelection,
 };
 

@@ -1,11 +1,9 @@
 // `whorl clone`: copies or links another target's relations into the active one.
-import { badUsage } from "@whorl/core";
-import { callOf } from "../call.ts";
-import type { Command } from "../command.ts";
+import { defineCommand } from "../command.ts";
 import { CHOOSING_FLAGS, SCHEDULING_FLAGS, SHAPE_FLAGS, STATE_FLAGS } from "../flags/shared.ts";
 import { printResult } from "../output/results.ts";
 
-export const clone: Command = {
+export const clone = defineCommand({
   name: "clone",
   describe: "Copy or link another target's relations into the active one",
   options: {
@@ -23,14 +21,7 @@ export const clone: Command = {
     ...SCHEDULING_FLAGS,
   },
   async run(context): Promise<number> {
-    const { args } = context;
-    if ((args.text("defer-to") ?? args.text("defer-state") ?? args.text("state")) === undefined) {
-      throw badUsage(
-        "'clone' needs something to clone from.",
-        "Add --from TARGET, or --state with its manifest's folder.",
-      );
-    }
     const workspace = await import("@whorl/workspace/clone");
-    return printResult(context, await workspace.clone(callOf(context), args.boolean("link") ?? false));
+    return printResult(context, await workspace.clone(context.call, context.args.link));
   },
-};
+});

@@ -1,7 +1,7 @@
 // `whorl completion`: a script that has the shell ask whorl for its commands and flags.
 // yargs has such scripts, but picks one by the process's $SHELL, so `completion zsh` could not be asked for from bash.
 import { badUsage } from "@whorl/core";
-import type { Command } from "../command.ts";
+import { defineCommand } from "../command.ts";
 import { COMPLETE } from "../flags/complete.ts";
 
 const BASH = `_whorl() {
@@ -22,17 +22,17 @@ const SCRIPTS: ReadonlyMap<string, string> = new Map([
   ["fish", `complete -c whorl -a '(whorl ${COMPLETE} (commandline -opc)[2..] (commandline -ct))'`],
 ]);
 
-export const completion: Command = {
+export const completion = defineCommand({
   name: "completion",
   positionals: "[shell]",
   describe: "Print a completion script for bash, zsh or fish",
   options: {},
   globals: {},
   async run({ args, host, printer }): Promise<number> {
-    const shell = args.text("shell") ?? /(zsh|fish)$/.exec(host.env.SHELL ?? "")?.[1] ?? "bash";
+    const shell = args.shell ?? /(zsh|fish)$/.exec(host.env.SHELL ?? "")?.[1] ?? "bash";
     const script = SCRIPTS.get(shell);
     if (!script) throw badUsage(`There is no completion for '${shell}'.`, "Choose bash, zsh or fish.");
     printer.data(script);
     return 0;
   },
-};
+});

@@ -3,38 +3,27 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { describeError, WhorlError } from "@whorl/core";
-import type { LoadedProfile } from "@whorl/project";
-import type { Command, Context } from "../command.ts";
-import { optionsOf } from "../flags/invocation.ts";
-import { eventPrinter } from "../output/events.ts";
+import { defineCommand } from "../command.ts";
 import { VERSION } from "../version.ts";
 
 /** Only these are shown, so that no credential can be, whatever an engine calls it. */
 const SHOWN_KEYS = ["type", "path", "host", "port", "user", "dbname", "database", "catalog", "schema", "threads"];
 const LOCK_TIMEOUT_SECONDS = 5;
 
-async function connect(context: Context, { target, profile }: LoadedProfile, projectDir: string): Promise<void> {
-  const { withReader } = await import("@whorl/workspace/connect");
-  const { cwd, env, signal } = context.host;
-  const where = { type: target.type, profile, projectDir, cwd, env };
-  const options = { ...where, lockTimeout: LOCK_TIMEOUT_SECONDS, emit: eventPrinter(context), signal };
-  await withReader(options, (session) => session.query("select 1"));
-}
-
-export const debug: Command = {
+export const debug = defineCommand({
   name: "debug",
   describe: "Check the project file, the profile and the connection",
   options: {
     connection: { type: "boolean", describe: "Check only the profile and the connection" },
     "config-dir": { type: "boolean", describe: "Print the folder of profiles.yml, and stop" },
   },
-  async run(context): Promise<number> {
-    const { args, host, printer } = context;
+  async run({ args, call, printer }): Promise<number> {
     const { readProfile, readProjectSummary } = await import("@whorl/project");
-    const options = optionsOf(context);
-    if (args.boolean("config-dir")) {
-      const near = [host.cwd, options.projectDir].find((dir) => existsSync(join(dir, "profiles.yml")));
-      printer.data(options.profilesDir ?? near ?? join(host.env.HOME ?? homedir(), ".dbt"));
+    const { withReader } = await import("@whorl/workspace/connect");
+    const { options, cwd, env, emit, signal } = call;
+    if (args.configDir) {
+      const near = [cwd, options.projectDir].find((dir) => existsSync(join(dir, "profiles.yml")));
+      printer.data(options.profilesDir ?? near ?? join(env.HOME ?? homedir(), ".dbt"));
       return 0;
     }
 
@@ -55,19 +44,30 @@ export const debug: Command = {
     const detail = (key: string, value: unknown): void => printer.info(`  ${key.padEnd(16)}${value}`);
 
     printer.info(`whorl ${VERSION}, Node ${process.versions.node}, ${process.platform} ${process.arch}`);
-    if (!args.boolean("connection")) {
-      const summary = await check("dbt_project.yml", () => readProjectSummary(options, host.env));
+    if (!args.connection) {
+      const summary = await check("dbt_project.yml", () => readProjectSummary(options, env));
       if (summary) detail("project", `${summary.name}, in ${summary.dir}`);
     }
-    const found = await check("profiles.yml", () => readProfile(options, host.env));
+    const found = await check("profiles.yml", () => readProfile(options, env));
     if (found) {
       printer.secrets.add(found.secrets);
       detail("file", found.file);
       detail("target", `${found.target.name}, of the profile ${found.target.profile}`);
       for (const key of SHOWN_KEYS) if (found.profile[key] !== undefined) detail(key, found.profile[key]);
-      await check("Connection test", () => connect(context, found, options.projectDir));
+      const { target, profile } = found;
+      const where = {
+        target,
+        profile,
+        projectDir: options.projectDir,
+        cwd,
+        env,
+        emit,
+        signal,
+        lockTimeout: LOCK_TIMEOUT_SECONDS,
+      };
+      await check("Connection test", () => withReader(where, (session) => session.query("select 1")));
     }
     printer.info(failed === 0 ? "All checks passed!" : `${failed} of the checks failed.`);
     return failed === 0 ? 0 : 1;
   },
-};
+});

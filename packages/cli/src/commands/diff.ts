@@ -1,13 +1,16 @@
 // `whorl diff`: how the selected nodes' rows differ from another target's.
 import { badUsage } from "@whorl/core";
-import { callOf } from "../call.ts";
-import type { Command } from "../command.ts";
+import { defineCommand } from "../command.ts";
 import { CHOOSING_FLAGS, CONNECTION_FLAGS } from "../flags/shared.ts";
 import { exitCode } from "../output/results.ts";
 
 const USUAL_LIMIT = 5;
 
-export const diff: Command = {
+function columns(given: readonly string[] = []): string[] {
+  return given.flatMap((text) => text.trim().split(/\s*,\s*/)).filter(Boolean);
+}
+
+export const diff = defineCommand({
   name: "diff",
   describe: "Compare the selected nodes' columns and rows with another target's",
   options: {
@@ -21,32 +24,23 @@ export const diff: Command = {
     "lock-timeout": CONNECTION_FLAGS["lock-timeout"],
   },
   async run(context): Promise<number> {
-    const { args, printer } = context;
-    const against = args.text("against");
+    const { args, call, printer } = context;
+    const { against, output, limit = USUAL_LIMIT } = args;
     if (against === undefined) throw badUsage("'diff' needs a target to compare with.", "Add --against prod, say.");
-    const columns = (flag: string): string[] =>
-      args
-        .list(flag)
-        .flatMap((text) => text.trim().split(/\s*,\s*/))
-        .filter(Boolean);
-    const options = {
-      against,
-      key: columns("key"),
-      ignored: columns("ignore"),
-      limit: args.integer("limit") ?? USUAL_LIMIT,
-    };
     const workspace = await import("@whorl/workspace/diff");
     const { diffMarkdown, diffText } = await import("../inspecting/print-diff.ts");
     const { diffJson } = await import("../inspecting/diff-json.ts");
     const { isSame } = await import("@whorl/inspect");
-    const output = args.text("output");
     const print = output === "json" ? diffJson : output === "markdown" ? diffMarkdown : diffText;
     printer.reserveOutput();
-    const comparison = await workspace.diff(callOf(context), options);
+    const comparison = await workspace.diff(call, {
+      against,
+      limit,
+      key: columns(args.key),
+      ignored: columns(args.ignore),
+    });
     printer.data(print(comparison));
-    const fails = comparison.nodes.some(
-      ({ diff, error }) => error || (diff && args.boolean("exit-code") && !isSame(diff)),
-    );
+    const fails = comparison.nodes.some(({ diff, error }) => error || (diff && args.exitCode && !isSame(diff)));
     return exitCode(context, fails);
   },
-};
+});

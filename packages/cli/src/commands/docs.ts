@@ -1,16 +1,14 @@
 // `whorl docs generate` and `whorl docs serve`: the project as one web page.
 import { relative } from "node:path";
 import { throwAll } from "@whorl/core";
-import { callOf } from "../call.ts";
-import type { Command } from "../command.ts";
-import { optionsOf } from "../flags/invocation.ts";
+import { defineCommand } from "../command.ts";
 import { CONNECTION_FLAGS, SELECTION_FLAGS } from "../flags/shared.ts";
 import { exitCode } from "../output/results.ts";
 import { counted } from "../report/lines.ts";
 
 const DEFAULT_PORT = 8080;
 
-export const docsGenerate: Command = {
+export const docsGenerate = defineCommand({
   name: "docs generate",
   describe: "Write catalog.json, and the project's docs as one page, target/index.html",
   options: {
@@ -21,13 +19,9 @@ export const docsGenerate: Command = {
     static: { type: "boolean", describe: "Also write the page as static_index.html" },
   },
   async run(context): Promise<number> {
-    const { args, host, printer } = context;
+    const { args, call, host, printer } = context;
     const { generateDocs } = await import("@whorl/workspace/docs");
-    const docs = await generateDocs(callOf(context), {
-      compiles: args.boolean("compile") ?? true,
-      emptyCatalog: args.boolean("empty-catalog") ?? false,
-      static: args.boolean("static") ?? false,
-    });
+    const docs = await generateDocs(call, args);
     if (!docs) return exitCode(context, true);
     printer.info(
       `Wrote ${relative(host.cwd, docs.path)}, and catalog.json with ${counted(docs.tables.size, "relation")}.`,
@@ -37,9 +31,9 @@ export const docsGenerate: Command = {
     throwAll(docs.uncompiled);
     return exitCode(context, docs.errors.length > 0);
   },
-};
+});
 
-export const docsServe: Command = {
+export const docsServe = defineCommand({
   name: "docs serve",
   describe: "Serve the generated page, until interrupted",
   options: {
@@ -47,22 +41,21 @@ export const docsServe: Command = {
     host: { type: "string", describe: "The address to listen on (default 127.0.0.1)" },
     browser: { type: "boolean", negative: true, describe: "Do not open the page" },
   },
-  async run(context): Promise<number> {
-    const { args, host, printer } = context;
+  async run({ args, call, host, printer }): Promise<number> {
     const { readProjectSummary } = await import("@whorl/project");
     const { serveDocs } = await import("@whorl/explorer");
     const { openBrowser } = await import("../docs/open-browser.ts");
     await serveDocs({
-      dir: readProjectSummary(optionsOf(context), host.env).targetPath,
-      host: args.text("host") || "127.0.0.1",
-      port: args.integer("port") ?? DEFAULT_PORT,
+      dir: readProjectSummary(call.options, host.env).targetPath,
+      host: args.host || "127.0.0.1",
+      port: args.port ?? DEFAULT_PORT,
       signal: host.signal,
       onListening(url) {
         printer.data(`Serving the docs at ${url}`);
         printer.info("Press Ctrl-C to stop.");
-        if (args.boolean("browser") ?? host.stdout.isTTY) openBrowser(url, host.env);
+        if (args.browser ?? host.stdout.isTTY) openBrowser(url, host.env);
       },
     });
     return 0;
   },
-};
+});

@@ -1,9 +1,8 @@
 // `whorl execute`: one recorded command, on a deployed project or on the working folder.
-import type { Command } from "../command.ts";
-import { withJobs } from "../production/command.ts";
+import { jobsCommand } from "../production/command.ts";
 import { SETTING_FLAGS, STEP_FLAGS, settingsOf } from "../production/settings.ts";
 
-export const execute: Command = {
+export const execute = jobsCommand({
   name: "execute",
   positionals: "[name]",
   describe: "Run a command on a deployed project, or on the working folder, and keep its artifacts",
@@ -15,18 +14,13 @@ export const execute: Command = {
     "project-root": { type: "string", describe: "The project's folder within the working folder" },
     "if-exists": { type: "boolean", describe: "Do nothing if there is no such project" },
   },
-  run: withJobs(async ({ args, printer, jobs, services }) => {
-    const name = args.text("name");
-    const execution = {
-      ...settingsOf(args),
-      name,
-      projectRoot: args.text("project-root"),
-      ifExists: args.boolean("if-exists"),
-      envVars: args.list("env-vars"),
-      imports: args.list("import"),
-    };
-    const outcome = await jobs.execute(execution, services);
+  async run({ args, printer, jobs, services }) {
+    const { name, projectRoot, ifExists, envVars = [], import: imports = [] } = args;
+    const outcome = await jobs.execute(
+      { ...settingsOf(args), name, projectRoot, ifExists, envVars, imports },
+      services,
+    );
     if (!outcome) printer.info(`There is no project ${name === undefined ? "here" : `'${name}'`}, so nothing was run.`);
     return outcome?.exitCode ?? 0;
-  }),
-};
+  },
+});

@@ -3,13 +3,13 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import { badUsage, resolvePath } from "@whorl/core";
-import type { Command } from "../command.ts";
+import { defineCommand } from "../command.ts";
 
 function quoted(path: string): string {
   return /\s/.test(path) ? `"${path}"` : path;
 }
 
-export const init: Command = {
+export const init = defineCommand({
   name: "init",
   positionals: "[folder]",
   describe: "Make a new project, in this folder or a new one",
@@ -17,23 +17,21 @@ export const init: Command = {
     engine: { type: "string", choices: ["sqlite", "duckdb"], describe: "The profile's engine, the first by default" },
     "skip-profile-setup": { type: "boolean", aliases: ["s"], describe: "Write no profiles.yml" },
   },
-  async run({ args, host, printer }): Promise<number> {
+  async run({ args, typed, host, printer }): Promise<number> {
     const { starterFiles } = await import("../starter-project.ts");
-    const dir = resolvePath(resolvePath(host.cwd, args.text("project-dir") ?? "."), args.text("folder") ?? ".");
+    const dir = resolvePath(resolvePath(host.cwd, args.projectDir ?? "."), args.folder ?? ".");
     // A project's name must be an identifier, as templates reach its macros by it.
     const name = basename(dir)
       .replace(/\W+/g, "_")
       .replace(/^(?![a-z])/i, "project_");
-    const hasProfile = args.boolean("skip-profile-setup") || args.text("profile") !== undefined;
-    if (hasProfile && args.text("engine") !== undefined) {
+    const hasProfile = args.skipProfileSetup || args.profile !== undefined;
+    if (hasProfile && args.engine !== undefined) {
       throw badUsage("--engine is for a new profile, and none is written with --profile or --skip-profile-setup.");
     }
-    const engine = hasProfile ? undefined : (args.text("engine") ?? "sqlite");
-    const target = args.typed.includes("target") ? args.text("target") : undefined;
-    const profilesDir = args.typed.includes("profiles-dir")
-      ? resolvePath(host.cwd, args.text("profiles-dir") ?? "")
-      : dir;
-    const files = Object.entries(starterFiles({ name, profile: args.text("profile") ?? name, engine, target }))
+    const engine = hasProfile ? undefined : (args.engine ?? "sqlite");
+    const target = typed.includes("target") ? args.target : undefined;
+    const profilesDir = typed.includes("profiles-dir") ? resolvePath(host.cwd, args.profilesDir ?? "") : dir;
+    const files = Object.entries(starterFiles({ name, profile: args.profile ?? name, engine, target }))
       .filter(([path]) => path !== ".gitignore" || !existsSync(join(dir, path)))
       .map(([path, text]) => [join(path === "profiles.yml" ? profilesDir : dir, path), text] as const);
     const taken = files.find(([path]) => existsSync(path))?.[0];
@@ -51,9 +49,9 @@ export const init: Command = {
     const folder = relative(host.cwd, dir);
     const enter = folder ? `  cd ${quoted(folder)}\n` : "";
     // The project is not looked in for a profile while DBT_PROFILES_DIR names another folder.
-    const needsFlag = engine && args.text("profiles-dir") !== undefined;
+    const needsFlag = engine && args.profilesDir !== undefined;
     const flags = needsFlag ? ` --profiles-dir ${quoted(relative(dir, profilesDir) || ".")}` : "";
     printer.info(`Made the project ${name}. Build it with:\n\n${enter}  whorl build${flags}`);
     return 0;
   },
-};
+});

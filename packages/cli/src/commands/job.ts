@@ -3,48 +3,48 @@ import { WhorlError } from "@whorl/core";
 import type { Job } from "@whorl/jobs";
 import type { Command } from "../command.ts";
 import { FOLDER_FLAGS } from "../flags/global.ts";
-import { withJobs } from "../production/command.ts";
+import { jobsCommand } from "../production/command.ts";
 import { JSON_FLAG, STEP_FLAGS } from "../production/settings.ts";
 
 function startText({ schedule, after }: Job): string {
   return schedule?.text ?? (after === undefined ? "by hand" : `after ${after}`);
 }
 
-const run: Command = {
+const run = jobsCommand({
   name: "job run",
   positionals: "<name>",
   describe: "Run a job of jobs.yml now",
   options: STEP_FLAGS,
-  run: withJobs(async ({ args, jobs, services }) => {
-    const job = jobs.findJob(await jobs.readJobs(services.host.cwd, services.checkCommand), args.text("name") ?? "");
+  async run({ args, jobs, services }) {
+    const job = jobs.findJob(await jobs.readJobs(services.host.cwd, services.checkCommand), args.name);
     const outcome = await jobs.runJob(job, "manual", services);
     if (outcome) return outcome.exitCode;
     throw new WhorlError("ALREADY_RUNNING", `${job.name} is already running.`, {
       hint: `Wait for it, or end it with \`whorl job cancel ${job.name}\`.`,
     });
-  }),
-};
+  },
+});
 
-const serve: Command = {
+const serve = jobsCommand({
   name: "job serve",
   describe: "Run the jobs of jobs.yml as they come due, until stopped",
   options: STEP_FLAGS,
-  run: withJobs(async ({ printer, jobs, services }) => {
+  async run({ printer, jobs, services }) {
     await new jobs.JobServer(services).serve((loaded) => {
       const served = loaded.filter(({ schedule, after }) => schedule || after);
       const list = served.map((job) => `${job.name} (${startText(job)})`).join(", ");
       printer.info(list ? `Serving ${list}.` : "No job has a 'schedule' or an 'after' yet. Watching jobs.yml.");
     });
     return 0;
-  }),
-};
+  },
+});
 
-const list: Command = {
+const list = jobsCommand({
   name: "job list",
   describe: "List the jobs of jobs.yml, with the last and next run of each",
   options: JSON_FLAG,
   globals: FOLDER_FLAGS,
-  run: withJobs(async ({ args, printer, jobs, show, services }) => {
+  async run({ jobs, show, services, print }) {
     const states = await jobs.jobStates(services, Date.now());
     const json = states.map(({ job, last, next }) => ({
       name: job.name,
@@ -59,24 +59,23 @@ const list: Command = {
       last ? `${last.id}: ${jobs.STATUS_NAMES[last.status]}, ${show.timeText(last.startedAt)}` : "never",
       next === undefined ? "" : show.timeText(next),
     ]);
-    const header = ["NAME", "STARTS", "LAST RUN", "NEXT DUE"];
-    printer.data(args.boolean("json") ? JSON.stringify(json, null, 2) : show.aligned([header, ...rows]));
+    print(json, show.aligned([["NAME", "STARTS", "LAST RUN", "NEXT DUE"], ...rows]));
     return 0;
-  }),
-};
+  },
+});
 
-const cancel: Command = {
+const cancel = jobsCommand({
   name: "job cancel",
   positionals: "<run>",
   describe: "Stop a run, given its id or the name of its job or deployed project",
   options: {},
   globals: FOLDER_FLAGS,
-  run: withJobs(async ({ args, printer, jobs, services }) => {
-    for (const { id, name, status } of await jobs.cancel(args.text("run") ?? "", services)) {
+  async run({ args, printer, jobs, services }) {
+    for (const { id, name, status } of await jobs.cancel(args.run, services)) {
       printer.info(`Run ${id} of ${name}: ${jobs.STATUS_NAMES[status]}.`);
     }
     return 0;
-  }),
-};
+  },
+});
 
 export const jobCommands: readonly Command[] = [run, serve, list, cancel];

@@ -1,9 +1,8 @@
 // `whorl lineage`: what a node or a column is made from, and what is made from it.
-import { callOf } from "../call.ts";
-import type { Command } from "../command.ts";
+import { defineCommand } from "../command.ts";
 import { RENDERING_FLAGS } from "../flags/shared.ts";
 
-export const lineage: Command = {
+export const lineage = defineCommand({
   name: "lineage",
   positionals: "<name>",
   describe: "Show what lies upstream and downstream of MODEL or MODEL.COLUMN",
@@ -19,17 +18,14 @@ export const lineage: Command = {
     },
     introspect: RENDERING_FLAGS.introspect,
   },
-  async run(context): Promise<number> {
-    const { args, printer } = context;
+  async run({ args, call, printer }): Promise<number> {
     const workspace = await import("@whorl/workspace/lineage");
     const { lineageJson, lineageMermaid, lineageTree } = await import("../inspecting/print-lineage.ts");
-    const output = args.text("output");
+    const { name, output, upstream, downstream, depth = Infinity, introspect = true } = args;
     const print = output === "json" ? lineageJson : output === "mermaid" ? lineageMermaid : lineageTree;
     printer.reserveOutput();
-    const [up, down] = [args.boolean("upstream"), args.boolean("downstream")];
-    const reach = { upstream: up ?? !down, downstream: down ?? !up, depth: args.integer("depth") ?? Infinity };
-    const introspect = args.boolean("introspect") ?? true;
-    printer.data(print(await workspace.lineage(callOf(context), args.text("name") ?? "", reach, introspect)));
+    const reach = { upstream: upstream ?? !downstream, downstream: downstream ?? !upstream, depth };
+    printer.data(print(await workspace.lineage(call, name, reach, introspect)));
     return 0;
   },
-};
+});

@@ -1,8 +1,7 @@
 // `whorl ls`: prints what a selection means. Its standard output is only the list, so that it can be piped.
 import { badUsage, isObject, type Json, type JsonObject, labelOf, type Node, type ResourceType } from "@whorl/core";
-import { callOf } from "../call.ts";
-import type { Command } from "../command.ts";
-import { CHOOSING_FLAGS, INDIRECT_FLAGS } from "../flags/shared.ts";
+import { defineCommand } from "../command.ts";
+import { CHOOSING_FLAGS, SELECTION_FLAGS } from "../flags/shared.ts";
 
 /** These are selected by a method of their own name, and the rest by their fqn. */
 const PREFIXED: readonly ResourceType[] = [
@@ -27,23 +26,22 @@ function withKeys(entry: JsonObject, keys: readonly string[]): JsonObject {
   return Object.fromEntries(keys.map((key) => [key, at(key)]));
 }
 
-export const ls: Command = {
+export const ls = defineCommand({
   name: "ls",
   aliases: ["list"],
   describe: "List the selected nodes",
   options: {
     ...CHOOSING_FLAGS,
     // Like dbt's, it only warns that --selector overrides --select and --exclude: a list changes nothing.
-    selector: { ...CHOOSING_FLAGS.selector, type: "string", conflicts: [] },
-    ...INDIRECT_FLAGS,
+    selector: { ...CHOOSING_FLAGS.selector, conflicts: [] },
+    "indirect-selection": SELECTION_FLAGS["indirect-selection"],
     "defer-to": { type: "string", describe: "The target that state: compares with, instead of --state" },
     output: { type: "string", choices: ["selector", "name", "path", "json"], describe: "What to print of each node" },
     "output-keys": { type: "list", describe: "Print JSON with these keys, such as name or config.materialized" },
   },
-  async run(context): Promise<number> {
-    const { args, printer } = context;
-    const onlyModels = args.list("models").length > 0;
-    if (onlyModels && args.list("select").length + args.list("resource-type").length > 0) {
+  async run({ args, call, printer }): Promise<number> {
+    const { models, outputKeys, output = outputKeys ? "json" : "selector" } = args;
+    if (models && (args.select || args.resourceType)) {
       throw badUsage(
         "--models cannot be used with --select or --resource-type.",
         "It means --resource-type model --select.",
@@ -51,9 +49,8 @@ export const ls: Command = {
     }
     const { list } = await import("@whorl/workspace/list");
     const { manifestEntry } = await import("@whorl/artifacts");
-    const keys = (args.list("output-keys").join(" ").trim() || USUAL_KEYS).split(/[\s,]+/);
-    const output = args.text("output") ?? (args.list("output-keys").length > 0 ? "json" : "selector");
-    if (output !== "json" && args.list("output-keys").length > 0) {
+    const keys = (outputKeys?.join(" ").trim() || USUAL_KEYS).split(/[\s,]+/);
+    if (output !== "json" && outputKeys) {
       throw badUsage(`--output-keys chooses the keys of JSON, so it cannot be used with --output ${output}.`);
     }
     const show = (node: Node): string => {
@@ -62,9 +59,9 @@ export const ls: Command = {
       return output === "name" ? labelOf(node) : selectorOf(node);
     };
     printer.reserveOutput();
-    const lines = (await list(callOf(context), onlyModels)).map(show);
+    const lines = (await list(call, models !== undefined)).map(show);
     if (printer.json) for (const line of lines) printer.data(line);
     else if (lines.length > 0) printer.data(lines.join("\n"));
     return 0;
   },
-};
+});

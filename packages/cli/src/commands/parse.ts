@@ -1,17 +1,16 @@
 // `whorl parse`: checks the project, and writes its manifest. It does not touch the warehouse.
-import { callOf } from "../call.ts";
-import type { Command } from "../command.ts";
+import { defineCommand } from "../command.ts";
 
-export const parse: Command = {
+export const parse = defineCommand({
   name: "parse",
   describe: "Check the project and write manifest.json",
   options: {},
-  async run(context): Promise<number> {
-    const project = await (await import("@whorl/workspace/list")).parse(callOf(context));
+  async run({ call, printer }): Promise<number> {
+    const project = await (await import("@whorl/workspace/list")).parse(call);
     const counts = new Map<string, number>();
     for (const { resource_type: type } of project.nodes.values()) counts.set(type, (counts.get(type) ?? 0) + 1);
     const found = [...counts].sort().map(([type, count]) => `${type}=${count}`);
-    context.printer.info([`Parsed ${project.name}.`, ...found].join("  "));
+    printer.info([`Parsed ${project.name}.`, ...found].join("  "));
     return 0;
   },
-};
+});

@@ -2,17 +2,12 @@
 import { badUsage, type JsonObject, resolvePath } from "@whorl/core";
 import type { Defaults, Deployment } from "@whorl/jobs";
 import type { Command } from "../command.ts";
+import { camelCase } from "../flags/flag.ts";
 import { FOLDER_FLAGS, SCREEN_FLAGS } from "../flags/global.ts";
-import { withJobs } from "../production/command.ts";
+import { jobsCommand } from "../production/command.ts";
 import { JSON_FLAG, SETTING_FLAGS, settingsOf } from "../production/settings.ts";
 
-const SETTING_KEYS: Readonly<Record<string, keyof Defaults>> = {
-  args: "args",
-  environment: "environment",
-  writeback: "writeback",
-  "dbt-version": "dbtVersion",
-  "external-access": "externalAccess",
-};
+const VERSION_HEADINGS = ["VERSION", "DEPLOYED", "FROM"];
 
 function deploymentJson({ name, live, versions, defaults }: Deployment): JsonObject {
   return {
@@ -31,77 +26,71 @@ function deploymentJson({ name, live, versions, defaults }: Deployment): JsonObj
   };
 }
 
-const deploy: Command = {
+const deploy = jobsCommand({
   name: "project deploy",
   positionals: "<name> [folder]",
   describe: "Copy a folder (the working one by default) as the next version of a deployed project",
   options: SETTING_FLAGS,
   globals: FOLDER_FLAGS,
-  run: withJobs(async ({ args, printer, jobs, services }) => {
-    const folder = resolvePath(services.host.cwd, args.text("folder") ?? "");
-    const { name, live, versions } = await jobs.deploy(services, args.text("name") ?? "", folder, settingsOf(args));
+  async run({ args, printer, jobs, services }) {
+    const folder = resolvePath(services.host.cwd, args.folder ?? "");
+    const { name, live, versions } = await jobs.deploy(services, args.name, folder, settingsOf(args));
     printer.info(`Deployed ${live.sourceDir} as ${name}, version ${live.number}.`);
     const before = versions.at(-2)?.sourceDir;
     if (before !== undefined && before !== live.sourceDir) {
       printer.info(`Relative paths now start there. Databases and files that earlier runs wrote stay in ${before}.`);
     }
     return 0;
-  }),
-};
+  },
+});
 
-const alter: Command = {
+const alter = jobsCommand({
   name: "project alter",
   positionals: "<name>",
   describe: "Change a deployed project's defaults, or which version is live",
   options: {
     ...SETTING_FLAGS,
-    unset: { type: "list", choices: Object.keys(SETTING_KEYS), describe: "Forget these defaults" },
+    unset: { type: "list", choices: Object.keys(SETTING_FLAGS), describe: "Forget these defaults" },
     "live-version": { type: "integer", min: 1, describe: "Make this version the one that runs" },
   },
   globals: SCREEN_FLAGS,
-  run: withJobs(async ({ args, printer, jobs, services }) => {
-    const both = args.list("unset").find((flag) => args.typed.includes(flag));
+  async run({ args, typed, printer, jobs, services }) {
+    const { unset: forgotten = [], liveVersion } = args;
+    const both = forgotten.find((flag) => typed.includes(flag));
     if (both) throw badUsage(`Give --${both} or --unset ${both}, not both.`);
     const set = settingsOf(args);
-    const unset = args.list("unset").flatMap((flag) => SETTING_KEYS[flag] ?? []);
-    const liveVersion = args.integer("live-version");
+    const unset = forgotten.map(camelCase) as (keyof Defaults)[];
     if ([...Object.values(set), ...unset, liveVersion].every((value) => value === undefined)) {
       throw badUsage("Nothing was given to alter.", "See 'whorl project alter --help'.");
     }
-    const { name, live } = await jobs.alter(services, args.text("name") ?? "", { set, unset, liveVersion });
+    const { name, live } = await jobs.alter(services, args.name, { set, unset, liveVersion });
     printer.info(`Altered ${name}. Version ${live.number} is live.`);
     return 0;
-  }),
-};
+  },
+});
 
-const list: Command = {
+const list = jobsCommand({
   name: "project list",
   describe: "List the deployed projects",
   options: JSON_FLAG,
   globals: SCREEN_FLAGS,
-  run: withJobs(async ({ args, printer, jobs, show, services }) => {
+  async run({ jobs, show, services, print }) {
     const all = await jobs.listDeployments(services.store);
-    const rows = all.map(({ name, live }) => [
-      name,
-      String(live.number),
-      show.timeText(live.createdAt),
-      live.sourceDir,
-    ]);
-    if (args.boolean("json")) printer.data(JSON.stringify(all.map(deploymentJson), null, 2));
-    else if (all.length === 0) printer.data("No project is deployed.");
-    else printer.data(show.aligned([["NAME", "VERSION", "DEPLOYED", "FROM"], ...rows]));
+    const rows = all.map(({ name, live }) => [name, ...show.versionCells(live)]);
+    const text = all.length === 0 ? "No project is deployed." : show.aligned([["NAME", ...VERSION_HEADINGS], ...rows]);
+    print(all.map(deploymentJson), text);
     return 0;
-  }),
-};
+  },
+});
 
-const describe: Command = {
+const describe = jobsCommand({
   name: "project describe",
   positionals: "<name>",
   describe: "Show a deployed project's defaults and versions",
   options: JSON_FLAG,
   globals: SCREEN_FLAGS,
-  run: withJobs(async ({ args, printer, jobs, show, services: { store } }) => {
-    const deployment = await jobs.getDeployment(store, args.text("name") ?? "");
+  async run({ args, jobs, show, services: { store }, print }) {
+    const deployment = await jobs.getDeployment(store, args.name);
     const { name, live, versions, defaults } = deployment;
     const files = store.projectFolder(name, live.number);
     const facts = [
@@ -114,30 +103,25 @@ const describe: Command = {
       ["dbt version", defaults.dbtVersion ?? "(whorl's default)"],
       ["External access", defaults.externalAccess?.join(", ") || "(none)"],
     ];
-    const rows = versions.map(({ number, createdAt, sourceDir }) => [
-      String(number),
-      show.timeText(createdAt),
-      sourceDir,
-    ]);
-    if (args.boolean("json")) printer.data(JSON.stringify({ ...deploymentJson(deployment), files }, null, 2));
-    else printer.data(`${show.aligned(facts)}\n\n${show.aligned([["VERSION", "DEPLOYED", "FROM"], ...rows])}`);
+    const history = show.aligned([VERSION_HEADINGS, ...versions.map(show.versionCells)]);
+    print({ ...deploymentJson(deployment), files }, `${show.aligned(facts)}\n\n${history}`);
     return 0;
-  }),
-};
+  },
+});
 
-const drop: Command = {
+const drop = jobsCommand({
   name: "project drop",
   positionals: "<name>",
   describe: "Remove a deployed project's files; its data and its runs stay",
   options: { "if-exists": { type: "boolean", describe: "Do nothing if there is no such project" } },
   globals: SCREEN_FLAGS,
-  run: withJobs(async ({ args, printer, jobs, services: { store } }) => {
-    const name = args.text("name") ?? "";
-    const absent = args.boolean("if-exists") && !(await jobs.findDeployment(store, name));
+  async run({ args, printer, jobs, services: { store } }) {
+    const { name, ifExists } = args;
+    const absent = ifExists && !(await jobs.findDeployment(store, name));
     if (!absent) await jobs.drop(store, name);
     printer.info(absent ? `No project is deployed as '${name}'.` : `Dropped ${name}.`);
     return 0;
-  }),
-};
+  },
+});
 
 export const projectCommands: readonly Command[] = [deploy, alter, list, describe, drop];

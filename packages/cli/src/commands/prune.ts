@@ -1,11 +1,10 @@
 // `whorl prune`: removes what whorl built and no node claims any more.
-import { callOf } from "../call.ts";
-import type { Command } from "../command.ts";
+import { defineCommand } from "../command.ts";
 import { CONNECTION_FLAGS } from "../flags/shared.ts";
 import { exitCode } from "../output/results.ts";
 import { counted } from "../report/lines.ts";
 
-export const prune: Command = {
+export const prune = defineCommand({
   name: "prune",
   positionals: "[names..]",
   describe: "List the relations that whorl built and no node claims; drop them with --yes",
@@ -16,11 +15,14 @@ export const prune: Command = {
     "lock-timeout": CONNECTION_FLAGS["lock-timeout"],
   },
   async run(context): Promise<number> {
-    const { args, host, printer } = context;
-    const options = { all: args.boolean("all") ?? false, names: [...args.list("names"), ...args.list("select")] };
-    const drops = args.boolean("yes") ?? false;
+    const { args, call, host, printer } = context;
+    const { all = false, names = [], select = [], yes: drops = false } = args;
     const workspace = await import("@whorl/workspace/prune");
-    const { target, dropped, failed, schemas } = await workspace.prune(callOf(context), options, drops);
+    const { target, dropped, failed, schemas } = await workspace.prune(
+      call,
+      { all, names: [...names, ...select] },
+      drops,
+    );
     if (host.signal.aborted) return exitCode(context, true);
     const where = `in the target '${target}'`;
     const what = `${counted(dropped, "relation")} ${where}`;
@@ -29,4 +31,4 @@ export const prune: Command = {
     else printer.info(`Nothing was dropped. Add --yes to drop ${what}.`);
     return exitCode(context, failed > 0);
   },
-};
+});

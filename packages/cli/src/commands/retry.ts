@@ -1,10 +1,9 @@
 // `whorl retry`: goes on from where the last command failed.
-import { callOf } from "../call.ts";
-import type { Command } from "../command.ts";
+import { defineCommand } from "../command.ts";
 import { AUDIT_FLAGS, RUNNING_FLAGS, SHAPE_FLAGS, STATE_FLAGS } from "../flags/shared.ts";
 import { printResult } from "../output/results.ts";
 
-export const retry: Command = {
+export const retry = defineCommand({
   name: "retry",
   describe: "Run the last command again on its failed, withheld and skipped nodes",
   options: {
@@ -14,6 +13,6 @@ export const retry: Command = {
     ...RUNNING_FLAGS,
   },
   async run(context): Promise<number> {
-    return printResult(context, await (await import("@whorl/workspace/retry")).retry(callOf(context)));
+    return printResult(context, await (await import("@whorl/workspace/retry")).retry(context.call));
   },
-};
+});

@@ -1,10 +1,9 @@
 // `whorl run-operation`: calls a macro.
-import { callOf } from "../call.ts";
-import type { Command } from "../command.ts";
+import { defineCommand } from "../command.ts";
 import { CONNECTION_FLAGS, STATE_FLAGS } from "../flags/shared.ts";
 import { printResult } from "../output/results.ts";
 
-export const runOperation: Command = {
+export const runOperation = defineCommand({
   name: "run-operation",
   positionals: "<macro>",
   describe: "Call a macro",
@@ -14,11 +13,8 @@ export const runOperation: Command = {
     ...CONNECTION_FLAGS,
   },
   async run(context): Promise<number> {
-    const { args } = context;
+    const { args, call } = context;
     const workspace = await import("@whorl/workspace/run-operation");
-    return printResult(
-      context,
-      await workspace.runOperation(callOf(context), args.text("macro") ?? "", args.text("args")),
-    );
+    return printResult(context, await workspace.runOperation(call, args.macro, args.args));
   },
-};
+});

@@ -1,13 +1,12 @@
 // `whorl runs`, `runs show` and `runs retention`: the history of jobs and executions.
-import type { RecordedRun } from "@whorl/jobs";
 import type { Command } from "../command.ts";
 import { SCREEN_FLAGS } from "../flags/global.ts";
-import { withJobs } from "../production/command.ts";
+import { jobsCommand } from "../production/command.ts";
 import { JSON_FLAG } from "../production/settings.ts";
 
 const LIMIT = 50;
 
-const list: Command = {
+const list = jobsCommand({
   name: "runs",
   describe: "List past runs of jobs and executions, newest first",
   options: {
@@ -20,43 +19,41 @@ const list: Command = {
     limit: { type: "integer", min: 1, describe: `How many to list (default ${LIMIT})` },
     ...JSON_FLAG,
   },
-  run: withJobs(async ({ args, printer, jobs, show, services }) => {
-    const filter = { name: args.text("name"), status: args.text("status") as RecordedRun["status"] | undefined };
-    const runs = await jobs.recentRuns(services.store, filter, args.integer("limit") ?? LIMIT);
-    if (args.boolean("json")) printer.data(JSON.stringify(runs.map(show.runJson), null, 2));
-    else printer.data(runs.length > 0 ? show.runsText(runs) : "There are no runs.");
+  async run({ args, jobs, show, services, print }) {
+    const runs = await jobs.recentRuns(services.store, { name: args.name, status: args.status }, args.limit ?? LIMIT);
+    print(runs.map(show.runJson), runs.length > 0 ? show.runsText(runs) : "There are no runs.");
     return 0;
-  }),
-};
+  },
+});
 
-const showOne: Command = {
+const showOne = jobsCommand({
   name: "runs show",
   positionals: "<id>",
   describe: "Show a run's steps, timings, logs and artifacts",
   options: JSON_FLAG,
-  run: withJobs(async ({ args, printer, jobs, show, services }) => {
-    const report = await jobs.reportOn(services.store, args.text("id") ?? "");
-    printer.data(args.boolean("json") ? JSON.stringify(show.reportJson(report), null, 2) : show.reportText(report));
+  async run({ args, jobs, show, services, print }) {
+    const report = await jobs.reportOn(services.store, args.id);
+    print(show.reportJson(report), show.reportText(report));
     return 0;
-  }),
-};
+  },
+});
 
-const retention: Command = {
+const retention = jobsCommand({
   name: "runs retention",
   describe: "Show or set how much history is kept, and remove the rest",
   options: {
     keep: { type: "integer", min: 1, describe: "Runs to keep of each job or project" },
     days: { type: "integer", min: 1, describe: "Days to keep a run" },
   },
-  run: withJobs(async ({ args, printer, jobs, services: { store } }) => {
-    await jobs.setRetention(store, { keep: args.integer("keep"), days: args.integer("days") });
+  async run({ args, printer, jobs, services: { store } }) {
+    await jobs.setRetention(store, { keep: args.keep, days: args.days });
     const { keep, days } = await jobs.getRetention(store);
     printer.data(`Each job or project keeps ${keep} run(s) for ${days} day(s), and its latest success and failure.`);
     const removed = await jobs.pruneRuns(store);
     if (removed > 0) printer.info(`Removed ${removed} run(s).`);
     return 0;
-  }),
-};
+  },
+});
 
 export const runsCommands: readonly Command[] = [list, { ...list, name: "runs list" }, showOne, retention].map(
   (command) => ({ ...command, globals: SCREEN_FLAGS }),

@@ -1,13 +1,12 @@
 // `whorl show`: runs a node's query, or inline SQL, and prints the first rows.
 import { badUsage } from "@whorl/core";
-import { callOf } from "../call.ts";
-import type { Command } from "../command.ts";
+import { defineCommand } from "../command.ts";
 import { RENDERING_FLAGS } from "../flags/shared.ts";
 
 const USUAL_LIMIT = 5;
 const { introspect: _introspect, ...FLAGS } = RENDERING_FLAGS;
 
-export const show: Command = {
+export const show = defineCommand({
   name: "show",
   describe: "Print the first rows of a node's query, without building it",
   options: {
@@ -15,16 +14,17 @@ export const show: Command = {
     "inline-direct": { ...FLAGS.inline, describe: "Like --inline, for SQL that is no template" },
     limit: { type: "integer", min: -1, describe: `How many rows (default ${USUAL_LIMIT}); -1 for all` },
   },
-  async run(context): Promise<number> {
-    const { args, printer } = context;
-    const [inline, direct] = [args.text("inline"), args.text("inline-direct")];
-    const selection = args.list("select")[0] ?? args.list("models")[0] ?? args.text("selector");
-    if ([inline, direct, selection].filter((given) => given !== undefined).length !== 1) {
+  async run({ args, call, printer }): Promise<number> {
+    const { inline, inlineDirect, limit = USUAL_LIMIT } = args;
+    const selection = args.select ?? args.models ?? args.selector;
+    if ([inline, inlineDirect, selection].filter((given) => given !== undefined).length !== 1) {
       throw badUsage("'show' needs one of --select, --inline and --inline-direct.");
     }
-    const limit = args.integer("limit") === -1 ? Infinity : (args.integer("limit") ?? USUAL_LIMIT);
-    if (args.text("output") === "json") printer.reserveOutput();
-    await (await import("@whorl/workspace/show")).show(callOf(context), limit, { template: inline, sql: direct });
+    if (args.output === "json") printer.reserveOutput();
+    await (await import("@whorl/workspace/show")).show(call, limit === -1 ? Infinity : limit, {
+      template: inline,
+      sql: inlineDirect,
+    });
     return 0;
   },
-};
+});

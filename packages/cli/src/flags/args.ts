@@ -1,43 +1,20 @@
 // A command's flags and positionals, checked, with variables filled in for the flags that were left out.
-import { didYouMean, type Environment, WhorlError } from "@whorl/core";
-import type { Flag, Flags } from "./flag.ts";
+import { badUsage, didYouMean, type Environment, type WhorlError } from "@whorl/core";
+import { camelCase, type Flag, type Flags, type Values } from "./flag.ts";
+import type { GLOBAL_FLAGS } from "./global.ts";
+import type { BUILD_FLAGS } from "./shared.ts";
 
-export type FlagValue = boolean | number | string | readonly string[];
+/** What the code that commands share may read. A command that lacks one of these flags has no value for it. */
+export type Args = Values<typeof GLOBAL_FLAGS & typeof BUILD_FLAGS> & {
+  readonly output?: string;
+  readonly args?: string;
+  readonly json?: boolean;
+};
 
-/** Each accessor gives `undefined`, or no values, for what was not given. */
-export class Args {
-  readonly values: Readonly<Record<string, FlagValue>>;
-  /** The names of the flags that were on the command line, and so did not come from a variable. */
-  readonly typed: readonly string[];
-
-  constructor(values: Readonly<Record<string, FlagValue>>, typed: readonly string[] = Object.keys(values)) {
-    this.values = values;
-    this.typed = typed;
-  }
-
-  text(name: string): string | undefined {
-    const value = this.values[name];
-    return typeof value === "string" ? value : undefined;
-  }
-
-  boolean(name: string): boolean | undefined {
-    const value = this.values[name];
-    return typeof value === "boolean" ? value : undefined;
-  }
-
-  integer(name: string): number | undefined {
-    const value = this.values[name];
-    return typeof value === "number" ? value : undefined;
-  }
-
-  list(name: string): readonly string[] {
-    const value = this.values[name];
-    return typeof value === "object" ? value : [];
-  }
-}
-
-export function badUsage(message: string, hint?: string): WhorlError {
-  return new WhorlError("BAD_USAGE", message, { hint });
+/** The part of `args` that is for these flags. */
+export function valuesOf<F extends Flags>(flags: F, args: Values<F>): Values<F> {
+  const names = Object.keys(flags).map(camelCase);
+  return Object.fromEntries(Object.entries(args).filter(([name]) => names.includes(name))) as Values<F>;
 }
 
 export function badChoice(source: string, value: string, choices: readonly string[]): WhorlError {
@@ -45,26 +22,22 @@ export function badChoice(source: string, value: string, choices: readonly strin
 }
 
 /** The value of each flag that is in `given`, or has a variable in `env`. yargs can read only the process's variables. */
-export function flagValues(
-  flags: Flags,
-  given: Readonly<Record<string, unknown>>,
-  env: Environment,
-): Record<string, FlagValue> {
-  const values: Record<string, FlagValue> = {};
+export function flagValues(flags: Flags, given: Readonly<Record<string, unknown>>, env: Environment): Args {
+  const values: Record<string, unknown> = {};
   for (const [name, flag] of Object.entries(flags)) {
     const variable = flag.env?.find((candidate) => env[candidate]);
-    if (given[name] !== undefined && given[name] !== null) {
-      values[name] = checked(`--${name}`, flag, [given[name]].flat());
+    if (given[name] !== undefined) {
+      values[camelCase(name)] = checked(`--${name}`, flag, [given[name]].flat());
     } else if (variable) {
       const text = env[variable] ?? "";
-      values[name] = checked(variable, flag, flag.type === "list" ? text.trim().split(/\s+/) : [text]);
+      values[camelCase(name)] = checked(variable, flag, flag.type === "list" ? text.trim().split(/\s+/) : [text]);
     }
   }
   return values;
 }
 
 /** Of a repeated flag that takes one value, the last counts. */
-function checked(source: string, flag: Flag, occurrences: readonly unknown[]): FlagValue {
+function checked(source: string, flag: Flag, occurrences: readonly unknown[]): boolean | number | string | string[] {
   const last = String(occurrences.at(-1));
   if (flag.type === "boolean") {
     if (/^(1|true|t|yes|y|on)$/i.test(last.trim())) return true;

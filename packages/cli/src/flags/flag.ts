@@ -22,11 +22,36 @@ export interface Flag {
 /** By name, without dashes in front. */
 export type Flags = Readonly<Record<string, Flag>>;
 
-/** The two names that dbt 1.11 reads a setting from. */
+interface ValueTypes<Text> {
+  readonly boolean: boolean;
+  readonly integer: number;
+  readonly string: Text;
+  readonly list: readonly Text[];
+}
+type ValueOf<F extends Flag> = ValueTypes<F extends { choices: readonly (infer Text)[] } ? Text : string>[F["type"]];
+type CamelCase<Name> = Name extends `${infer A}-${infer B}` ? `${A}${Capitalize<CamelCase<B>>}` : Name;
+
+/** What was given for these flags: `fullRefresh` is `--full-refresh`. */
+export type Values<F extends Flags> = { readonly [Name in keyof F as CamelCase<Name>]?: ValueOf<F[Name]> };
+
+export function camelCase(name: string): string {
+  return name.replace(/-(.)/g, (_dash, letter: string) => letter.toUpperCase());
+}
+
+/** The two variables that dbt 1.11 reads a flag from. */
 export function dbtEnv(name: string): string[] {
   return [`DBT_ENGINE_${name}`, `DBT_${name}`];
 }
 
-export function headed(heading: string, flags: Flags): Flags {
-  return Object.fromEntries(Object.entries(flags).map(([name, flag]) => [name, { ...flag, heading }]));
+function withEach<F extends Flags>(flags: F, more: (name: string) => Partial<Flag>): F {
+  return Object.fromEntries(Object.entries(flags).map(([name, flag]) => [name, { ...more(name), ...flag }])) as F;
+}
+
+/** Gives each flag that has no `env` the variables of its name: DBT_LOG_PATH for `--log-path`. */
+export function withDbtEnv<const F extends Flags>(flags: F): F {
+  return withEach(flags, (name) => ({ env: dbtEnv(name.replaceAll("-", "_").toUpperCase()) }));
+}
+
+export function headed<const F extends Flags>(heading: string, flags: F): F {
+  return withEach(flags, () => ({ heading }));
 }

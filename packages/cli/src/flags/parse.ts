@@ -3,14 +3,14 @@ import type { Environment } from "@whorl/core";
 import yargs, { type Argv, type Options } from "yargs";
 import type { Command } from "../command.ts";
 import { VERSION } from "../version.ts";
-import { Args, type FlagValue, flagValues } from "./args.ts";
-import { commandFirst } from "./command-first.ts";
+import { type Args, flagValues } from "./args.ts";
+import { commandFirst, valueFlags } from "./command-first.ts";
 import type { Flag } from "./flag.ts";
-import { flagsOf } from "./global.ts";
+import { type FlagTables, flagsOf } from "./global.ts";
 import { type Reached, usageError } from "./usage-error.ts";
 
 export type CommandLine =
-  | { readonly kind: "command"; readonly command: Command; readonly args: Args }
+  | { readonly kind: "command"; readonly command: Command; readonly args: Args; readonly typed: readonly string[] }
   /** Help, the version, or completions. */
   | { readonly kind: "text"; readonly text: string };
 
@@ -33,7 +33,12 @@ const TYPES: Readonly<Record<Flag["type"], Options>> = {
 const FOUND = Symbol("found");
 
 export function parseCommandLine(argv: readonly string[], commands: readonly Command[], env: Environment): CommandLine {
-  const words = commandFirst(argv, commands);
+  // yargs would read `--empty=1` as false, so it is told that a switch takes no value. These two are safe.
+  const words = commandFirst(argv, commands).map((word, at, all) => {
+    const [, name, value] = /^--(?!no-)([\w-]+)=(true|false)$/.exec(word) ?? [];
+    if (!name || valueFlags(`--${name}`, commands)[0] || valueFlags(all[at - 1], commands)[0]) return word;
+    return value === "true" ? `--${name}` : `--no-${name}`;
+  });
   const hasCommand = words[0] !== undefined && !words[0].startsWith("-");
   // dbt's -V and -v mean --version only where there is no command. An alias in yargs would reach every command.
   if (!hasCommand && words.some((word) => ["--version", "-V", "-v"].includes(word))) {
@@ -58,7 +63,10 @@ export function parseCommandLine(argv: readonly string[], commands: readonly Com
       const names = [usage, ...(command?.aliases ?? []).flatMap((alias) => wordOf(alias) ?? [])];
       parser.command(names, command?.describe ?? GROUPS[word] ?? "", builder, (given) => {
         if (!command) return void parser.showHelp("log");
-        line = { kind: "command", command, args: argsOf(command, given, env) };
+        const flags = flagsOf(command);
+        const positionals = (command.positionals?.match(/\w+/g) ?? []).map((name) => [name, given[name.toUpperCase()]]);
+        const args = { ...flagValues(flags, given, env), ...Object.fromEntries(positionals) };
+        line = { kind: "command", command, args, typed: Object.keys(flags).filter((name) => name in given) };
         throw FOUND;
       });
     }
@@ -74,8 +82,9 @@ export function parseCommandLine(argv: readonly string[], commands: readonly Com
   try {
     // With a callback, yargs neither prints nor exits.
     parser.parse(hasCommand ? words : ["--help", ...words], {}, (_error, given, text) => {
-      // yargs checks nothing beside --help, so a mistyped command is tried again without it.
-      const isMistyped = given.help && !reached.command && given._.length > reached.path.length;
+      // yargs checks nothing beside --help or a last word `help`, so a mistyped command is tried again without it.
+      const isMistyped =
+        (given.help || words.includes("help")) && !reached.command && given._.length > reached.path.length;
       if (isMistyped) parseCommandLine(given._.map(String), commands, env);
       line = { kind: "text", text };
     });
@@ -106,7 +115,7 @@ function createParser(): Argv {
   return (parser as Argv & { usageConfiguration(options: object): Argv }).usageConfiguration({ "hide-types": true });
 }
 
-function declare(parser: Argv, command: Pick<Command, "options" | "globals">, showsHelp = false): void {
+function declare(parser: Argv, command: FlagTables, showsHelp = false): void {
   // Help lists the command's own flags first.
   for (const [name, flag] of Object.entries({ ...command.options, ...flagsOf(command) })) {
     const { choices, conflicts, negative } = flag;
@@ -124,14 +133,4 @@ function declare(parser: Argv, command: Pick<Command, "options" | "globals">, sh
     for (const each of alias)
       parser.alias(negative ? { [name]: each, [`no-${name}`]: `no-${each}` } : { [name]: each });
   }
-}
-
-function argsOf(command: Command, given: Readonly<Record<string, unknown>>, env: Environment): Args {
-  const flags = flagsOf(command);
-  const values = flagValues(flags, given, env);
-  for (const name of command.positionals?.match(/[\w-]+/g) ?? []) {
-    if (name.toUpperCase() in given) values[name] = given[name.toUpperCase()] as FlagValue;
-  }
-  const typed = Object.keys(flags).filter((name) => name in given);
-  return new Args(values, typed);
 }

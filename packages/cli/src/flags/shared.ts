@@ -1,5 +1,5 @@
-// Groups of flags that several commands take. `optionsOf` reads them all.
-import { dbtEnv, type Flags, headed } from "./flag.ts";
+// Groups of flags that several commands take. Those of `build` reach the workspace as options of the same names.
+import { dbtEnv, type Flags, headed, withDbtEnv } from "./flag.ts";
 
 export const STATE_FLAGS = {
   state: {
@@ -22,10 +22,10 @@ export const STATE_FLAGS = {
   "defer-sources-to": { type: "string", describe: "Read managed sources from this target, and load none" },
 } satisfies Flags;
 
-export const DEFERRAL_FLAGS: Flags = headed("State and deferral:", STATE_FLAGS);
+export const DEFERRAL_FLAGS = headed("State and deferral:", STATE_FLAGS);
 
 /** Selection without deferral or tests. */
-export const CHOOSING_FLAGS: Flags = headed("Selection:", {
+export const CHOOSING_FLAGS = headed("Selection:", {
   select: { type: "list", aliases: ["s"], describe: "The nodes to include" },
   models: { type: "list", aliases: ["m", "model"], describe: "The older name of --select; ls then lists only models" },
   exclude: { type: "list", describe: "The nodes to leave out" },
@@ -45,16 +45,16 @@ export const CHOOSING_FLAGS: Flags = headed("Selection:", {
   state: STATE_FLAGS.state,
 });
 
-export const INDIRECT_FLAGS: Flags = headed("Selection:", {
+export const SELECTION_FLAGS = headed("Selection:", {
+  ...CHOOSING_FLAGS,
   "indirect-selection": {
     type: "string",
     choices: ["eager", "cautious", "buildable", "empty"],
     env: dbtEnv("INDIRECT_SELECTION"),
     describe: "Which tests come with a node",
   },
+  ...DEFERRAL_FLAGS,
 });
-
-export const SELECTION_FLAGS: Flags = { ...CHOOSING_FLAGS, ...INDIRECT_FLAGS, ...DEFERRAL_FLAGS };
 
 export const CONNECTION_FLAGS = {
   "lock-timeout": { type: "integer", describe: "Seconds to wait for another build's lock (default 60)" },
@@ -66,20 +66,19 @@ export const SCHEDULING_FLAGS = {
   "fail-fast": { type: "boolean", aliases: ["x"], env: dbtEnv("FAIL_FAST"), describe: "Stop at the first failure" },
 } satisfies Flags;
 
-export const RUNNING_FLAGS: Flags = {
+export const RUNNING_FLAGS = {
   ...SCHEDULING_FLAGS,
   verbose: { type: "boolean", aliases: ["v"], describe: "Print every node, and the SQL that ran" },
-};
+} satisfies Flags;
 
-export const SHAPE_FLAGS = {
+export const SHAPE_FLAGS = withDbtEnv({
   "full-refresh": {
     type: "boolean",
     aliases: ["f"],
-    env: dbtEnv("FULL_REFRESH"),
     describe: "Skip nothing, and rebuild incremental models and seeds from nothing",
   },
-  empty: { type: "boolean", env: dbtEnv("EMPTY"), describe: "Read no rows from any input" },
-} satisfies Flags;
+  empty: { type: "boolean", describe: "Read no rows from any input" },
+});
 
 export const WRITING_FLAGS = {
   ...SHAPE_FLAGS,
@@ -87,57 +86,54 @@ export const WRITING_FLAGS = {
   verify: { type: "boolean", describe: "Rebuild unchanged tables whose rows something else has edited" },
 } satisfies Flags;
 
-export const UPSTREAM_FLAGS: Flags = {
-  "include-stale-upstreams": { type: "boolean", describe: "Also build the stale ancestors of the selection" },
-};
-
 /** These reach loader scripts too. */
-export const BOUND_FLAGS: Flags = headed("Backfills:", {
+export const BOUND_FLAGS = headed("Backfills:", {
   "start-cursor-ts": { type: "string", describe: "Backfill from this ISO time, inclusive" },
   "end-cursor-ts": { type: "string", describe: "Backfill to this ISO time, inclusive" },
   "start-cursor-int": { type: "string", describe: "Backfill from this integer, inclusive" },
   "end-cursor-int": { type: "string", describe: "Backfill to this integer, inclusive" },
 });
 
-export const CURSOR_FLAGS: Flags = headed("Backfills:", {
+export const CURSOR_FLAGS = headed("Backfills:", {
   ...BOUND_FLAGS,
   "event-time-start": { type: "string", env: dbtEnv("EVENT_TIME_START"), describe: "The first microbatch time" },
   "event-time-end": { type: "string", env: dbtEnv("EVENT_TIME_END"), describe: "The end of microbatches, exclusive" },
 });
 
-export const ANALYSIS_FLAGS: Flags = {
+export const ANALYSIS_FLAGS = {
   "sql-analysis": {
     type: "boolean",
     negative: true,
     aliases: ["sql-validation"],
     describe: "Do not check SQL before it runs",
   },
-};
+} satisfies Flags;
 
 export const AUDIT_FLAGS = {
   "store-failures": { type: "boolean", env: dbtEnv("STORE_FAILURES"), describe: "Keep each audit's failing rows" },
   waive: { type: "list", describe: "These audits only warn, this once" },
 } satisfies Flags;
 
-export const RELOAD_FLAGS: Flags = {
-  reload: { type: "boolean", describe: "Load managed sources afresh" },
-};
+/** For the commands that build models or snapshots. */
+export const MODEL_FLAGS = {
+  ...WRITING_FLAGS,
+  "include-stale-upstreams": { type: "boolean", describe: "Also build the stale ancestors of the selection" },
+  ...ANALYSIS_FLAGS,
+  ...RUNNING_FLAGS,
+} satisfies Flags;
 
-export const BUILD_FLAGS: Flags = {
+export const BUILD_FLAGS = {
   ...SELECTION_FLAGS,
   tests: { type: "boolean", negative: true, describe: "Run no unit tests" },
   audits: { type: "boolean", negative: true, describe: "Run no audits" },
   python: { type: "boolean", negative: true, aliases: ["scripts"], describe: "Run no tasks or assets" },
   load: { type: "boolean", describe: "Load the managed sources that the selection reads; --no-load loads none" },
-  ...RELOAD_FLAGS,
-  ...WRITING_FLAGS,
-  ...UPSTREAM_FLAGS,
+  reload: { type: "boolean", describe: "Load managed sources afresh" },
+  ...MODEL_FLAGS,
   ...AUDIT_FLAGS,
-  ...ANALYSIS_FLAGS,
   ...CURSOR_FLAGS,
-  ...RUNNING_FLAGS,
   manifest: { type: "boolean", describe: "Record each node's decision, reason and fingerprint in manifest.json" },
-};
+} satisfies Flags;
 
 export const RENDERING_FLAGS = {
   ...SELECTION_FLAGS,

@@ -3,6 +3,7 @@ import { badUsage, didYouMean, type WhorlError } from "@whorl/core";
 import type { Argv } from "yargs";
 import type { Command } from "../command.ts";
 import { badChoice } from "./args.ts";
+import type { Flag } from "./flag.ts";
 import { flagsOf, GLOBAL_FLAGS } from "./global.ts";
 
 /** How far yargs came: the words that it took for a command or a group, and that command. */
@@ -54,7 +55,7 @@ export function usageError(
 
 function unknownFlag(key: string, words: readonly string[], command: Command, help: string): WhorlError {
   const [global] =
-    Object.entries(GLOBAL_FLAGS).find(([name, flag]) => name === key || flag.aliases?.includes(key)) ?? [];
+    Object.entries<Flag>(GLOBAL_FLAGS).find(([name, flag]) => name === key || flag.aliases?.includes(key)) ?? [];
   // A deployed project keeps its settings in --args.
   if (global && global !== "project-dir" && "args" in command.options) {
     return badUsage(`'${command.name}' does not keep --${global}.`, `Put it in --args: --args "run --${global} …".`);

@@ -2,8 +2,8 @@
 import type { Cell, Column } from "@whorl/core";
 import { type Diff, isSame, type RowDiff } from "@whorl/inspect";
 import type { Comparison, NodeDiff } from "@whorl/workspace/diff";
-import { counted } from "../report/lines.ts";
-import { cellText, plainText, tableLines } from "../report/table.ts";
+import { counted, grouped } from "../report/lines.ts";
+import { cellText, cut, plainText, tableLines } from "../report/table.ts";
 
 interface Sample {
   readonly title: string;
@@ -13,19 +13,15 @@ interface Sample {
 
 const WIDEST_CELL = 200;
 
-function figure(count: number): string {
-  return count.toLocaleString("en");
-}
-
 function outcome({ diff, error }: NodeDiff, { before }: Comparison): string {
   if (!diff) return `not compared: ${error}`;
   const { counts, rows } = diff;
   if (counts.before === undefined) return `new, with ${counted(counts.after, "row")}; ${before} does not have it`;
   if (isSame(diff)) return `the same, ${counted(counts.after, "row")}`;
-  const total = `${counts.before === counts.after ? "" : `${figure(counts.before)} → `}${counted(counts.after, "row")}`;
+  const total = `${counts.before === counts.after ? "" : `${grouped(counts.before)} → `}${counted(counts.after, "row")}`;
   if (!rows) return total;
   const kinds = (["added", "removed", "changed"] as const).filter((kind) => rows[kind] > 0);
-  const changes = kinds.map((kind) => `${figure(rows[kind])} ${kind}`).join(", ");
+  const changes = kinds.map((kind) => `${grouped(rows[kind])} ${kind}`).join(", ");
   return `${total}: ${changes || "the same in the columns that both have"}`;
 }
 
@@ -70,7 +66,7 @@ function samplesOf({ rows }: Diff, comparison: Comparison): Sample[] {
   if (!rows) return [];
   const { columns, samples } = rows;
   const title = (word: string, kind: keyof typeof samples): string =>
-    `${word} rows${samples[kind].length < rows[kind] ? ` (${samples[kind].length} of ${figure(rows[kind])})` : ""}`;
+    `${word} rows${samples[kind].length < rows[kind] ? ` (${samples[kind].length} of ${grouped(rows[kind])})` : ""}`;
   return [
     { title: title("Changed", "changed"), ...changedSample(rows, comparison) },
     { title: title("Added", "added"), columns, rows: samples.added },
@@ -107,9 +103,8 @@ function escaped(text: string): string {
 }
 
 function markdownTable({ columns, rows }: Omit<Sample, "title">): string[] {
-  const cut = (text: string): string => (text.length > WIDEST_CELL ? `${text.slice(0, WIDEST_CELL - 1)}…` : text);
   const line = (row: readonly Cell[]): string =>
-    `| ${row.map((cell) => (cell === null ? "*null*" : escaped(cut(cellText(cell))))).join(" | ")} |`;
+    `| ${row.map((cell) => (cell === null ? "*null*" : escaped(cut(cellText(cell), WIDEST_CELL)))).join(" | ")} |`;
   return [line(columns), `|${" --- |".repeat(columns.length)}`, ...rows.map(line)];
 }
 

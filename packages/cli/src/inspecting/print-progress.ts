@@ -17,7 +17,7 @@ const FRESHNESS = {
 export function printFreshness(printer: Printer, { source, status, detail, index, total }: SourceChecked): void {
   const { word, colour, level } = FRESHNESS[status];
   const line = { index, total, kind: "source", name: labelOf(source), status: [word, colour], detail } as const;
-  const text = numberedLine(line, (tint, words) => printer.paint(tint, words));
+  const text = numberedLine(line, printer.paint);
   const data = { status, index, total, node_info: { ...nodeInfo(source), node_status: status } };
   printer.line({ level, name: "LogFreshnessResult", text, data });
 }

@@ -1,16 +1,8 @@
 // Every line that whorl prints or logs passes through here: masked, filtered by level, as text or as dbt's JSON events.
 import { randomUUID } from "node:crypto";
-import {
-  type DataMask,
-  type Host,
-  type JsonObject,
-  type Mask,
-  maskPasswords,
-  Secrets,
-  secretsInVars,
-} from "@whorl/core";
+import { type Host, type JsonObject, type Mask, maskPasswords, Secrets, secretsInVars } from "@whorl/core";
 import type { Ora } from "ora";
-import { Args } from "../flags/args.ts";
+import type { Args } from "../flags/args.ts";
 import { EVENT_CODES } from "./event-codes.ts";
 import { LogFile } from "./log-file.ts";
 
@@ -24,60 +16,57 @@ export interface Line {
   readonly data?: JsonObject;
 }
 
-const RANK: Readonly<Record<string, number>> = { debug: 0, info: 1, warn: 2, error: 3, none: 4 };
+const RANK = { debug: 0, info: 1, warn: 2, error: 3, none: 4 };
 const COLOURS = { red: 31, green: 32, yellow: 33, dim: 2, bold: 1 };
 const ESCAPES = new RegExp(`${String.fromCharCode(27)}\\[\\d+m`, "g");
 const LOG_BYTES = 10 * 1024 * 1024;
 
 export type Colour = keyof typeof COLOURS;
+export type Paint = (colour: Colour, text: string) => string;
 
 export class Printer {
   readonly invocationId: string = randomUUID();
   readonly secrets: Secrets;
-  readonly mask: Mask;
-  readonly dataMask: DataMask;
   readonly #host: Host;
   readonly #log = new LogFile();
-  #args = new Args({});
+  #args: Args = {};
   #spinner: Ora | undefined;
   #reserved = false;
 
   constructor(host: Host) {
     this.#host = host;
     this.secrets = new Secrets(host.env);
-    this.mask = this.secrets.mask;
-    this.dataMask = this.secrets.dataMask;
   }
 
   configure(args: Args): void {
     this.#args = args;
-    this.secrets.add(["vars", "args"].flatMap((flag) => secretsInVars(args.text(flag), this.#host.env)));
+    this.secrets.add([args.vars, args.args].flatMap((text) => secretsInVars(text, this.#host.env)));
   }
 
   logTo(dir: string): void {
-    if (this.#args.text("log-level-file") === "none") return;
-    this.#log.open(dir, this.#args.integer("log-file-max-bytes") ?? LOG_BYTES);
+    if (this.#args.logLevelFile === "none") return;
+    this.#log.open(dir, this.#args.logFileMaxBytes ?? LOG_BYTES);
   }
 
   get json(): boolean {
-    return this.#args.text("log-format") === "json";
+    return this.#args.logFormat === "json";
   }
 
-  paint(colour: Colour, text: string): string {
+  readonly paint: Paint = (colour, text) => {
     const { stdout, env } = this.#host;
-    const wanted = this.#args.boolean("use-colors") ?? Boolean(stdout.isTTY && !env.NO_COLOR && env.TERM !== "dumb");
+    const wanted = this.#args.useColors ?? Boolean(stdout.isTTY && !env.NO_COLOR && env.TERM !== "dumb");
     return wanted && !this.json ? `\x1b[${COLOURS[colour]}m${text}\x1b[0m` : text;
-  }
+  };
 
   /** What the command was asked for. It goes to standard output whatever the level. */
   data(text: string, name = "PrintEvent", data: JsonObject = { msg: text }): void {
-    const { output } = this.dataMask;
+    const { output } = this.secrets.dataMask;
     this.#write(this.#host.stdout, this.json ? this.#event({ level: "info", text, name, data }, output) : output(text));
   }
 
   /** A template's `print`, which no level hides. */
   print(text: string): void {
-    if (this.#reserved) this.#write(this.#host.stderr, this.mask(text));
+    if (this.#reserved) this.#write(this.#host.stderr, this.secrets.mask(text));
     else this.data(text);
   }
 
@@ -104,12 +93,8 @@ export class Printer {
   }
 
   error(text: string): void {
-    const line = {
-      level: "error",
-      text: `${this.paint("red", "Error:")} ${text}`,
-      name: "MainEncounteredError",
-    } as const;
-    this.#record(line, this.#host.stderr);
+    const message = `${this.paint("red", "Error:")} ${text}`;
+    this.#record({ level: "error", text: message, name: "MainEncounteredError" }, this.#host.stderr);
   }
 
   /** Starts a spinner where there is a terminal to draw it on. */
@@ -121,13 +106,9 @@ export class Printer {
     this.#spinner = ora({ stream: stdout, isEnabled: true, discardStdin: false, hideCursor: false }).start();
   }
 
-  get spinning(): boolean {
-    return this.#spinner !== undefined;
-  }
-
-  /** Puts text beside the spinner, and says whether there is one. */
-  spin(text: string): boolean {
-    if (this.#spinner) this.#spinner.text = this.mask(text);
+  /** Puts text beside the spinner, and says whether there is one. Without one, the text is not made. */
+  spin(text: () => string): boolean {
+    if (this.#spinner) this.#spinner.text = this.secrets.mask(text());
     return this.#spinner !== undefined;
   }
 
@@ -143,22 +124,22 @@ export class Printer {
 
   #shows(level: Level): boolean {
     const args = this.#args;
-    const least = args.boolean("quiet") ? "error" : args.boolean("debug") ? "debug" : args.text("log-level");
-    return (RANK[level] ?? 0) >= (RANK[least ?? "info"] ?? 0);
+    const least = args.quiet ? "error" : args.debug ? "debug" : args.logLevel;
+    return RANK[level] >= RANK[least ?? "info"];
   }
 
   #record(given: Line, stream: NodeJS.WritableStream): void {
     const line = given.level === "error" ? { ...given, text: maskPasswords(given.text) } : given;
     const blank = line.text === "";
     if (this.#shows(line.level)) {
-      if (!this.json) this.#write(stream, this.mask(line.text));
+      if (!this.json) this.#write(stream, this.secrets.mask(line.text));
       else if (!blank) this.#write(this.#host.stdout, this.#event(line));
     }
-    if (blank || (RANK[line.level] ?? 0) < (RANK[this.#args.text("log-level-file") ?? "debug"] ?? 0)) return;
+    if (blank || RANK[line.level] < RANK[this.#args.logLevelFile ?? "debug"]) return;
     const plain = { ...line, text: line.text.replace(ESCAPES, "") };
-    const json = (this.#args.text("log-format-file") ?? this.#args.text("log-format")) === "json";
+    const json = (this.#args.logFormatFile ?? this.#args.logFormat) === "json";
     this.#log.append(
-      json ? this.#event(plain) : `${new Date().toISOString()} [${line.level}] ${this.mask(plain.text)}`,
+      json ? this.#event(plain) : `${new Date().toISOString()} [${line.level}] ${this.secrets.mask(plain.text)}`,
     );
   }
 
@@ -167,9 +148,9 @@ export class Printer {
     stream.write(`${text}\n`);
   }
 
-  #event({ level, text, name = "Note", data = { msg: text } }: Line, maskMessage: Mask = this.mask): string {
+  #event({ level, text, name = "Note", data = { msg: text } }: Line, maskMessage: Mask = this.secrets.mask): string {
     const { msg, ...facts } = data;
-    const masked = { ...this.dataMask.value(facts), msg: typeof msg === "string" ? maskMessage(msg) : msg };
+    const masked = { ...this.secrets.dataMask.value(facts), msg: typeof msg === "string" ? maskMessage(msg) : msg };
     const info = {
       category: "",
       code: EVENT_CODES[name] ?? "",

@@ -1,6 +1,14 @@
 // Prints what a command gave back, beyond its events, and gives its exit code.
 import { relative } from "node:path";
-import { hasFailed, isHookTemplateFailure, labelOf, type Node, type NodeResult, placeText } from "@whorl/core";
+import {
+  describeError,
+  hasFailed,
+  isHookTemplateFailure,
+  labelOf,
+  type Node,
+  type NodeResult,
+  WhorlError,
+} from "@whorl/core";
 import type { CommandResult } from "@whorl/workspace";
 import type { Context } from "../command.ts";
 import { counted } from "../report/lines.ts";
@@ -17,7 +25,7 @@ export function exitCode({ host }: Context, failed: boolean, results: readonly N
 /** `node` is absent for inline SQL. */
 export function printCompiled({ args, printer }: Context, compiled: string, node?: Node): void {
   const data = { node_name: node?.name ?? "inline_query", unique_id: node?.unique_id, is_inline: !node, compiled };
-  const json = args.text("output") === "json";
+  const json = args.output === "json";
   if (!json) printer.info(node ? `Compiled node '${labelOf(node)}' is:` : "Compiled inline node is:");
   printer.data(
     json ? JSON.stringify({ node: node && labelOf(node), compiled }, null, 2) : compiled,
@@ -34,7 +42,7 @@ function printCompile(context: Context, { results, select, folder }: CommandResu
   const named = compiled.filter(({ node }) =>
     [node.name, labelOf(node), node.fqn.join(".")].some((name) => words.has(name)),
   );
-  const shown = named.length === 0 && args.text("output") === "json" ? compiled : named;
+  const shown = named.length === 0 && args.output === "json" ? compiled : named;
   for (const result of shown) printCompiled(context, result.compiled ?? "", result.node);
   if (shown.length === 0)
     printer.info(`Compiled ${counted(compiled.length, "node")} into ${relative(host.cwd, folder)}.`);
@@ -55,9 +63,7 @@ export function printResult(context: Context, done: CommandResult): number {
   if (done.kind === "run-operation") {
     for (const result of done.results.filter(hasFailed)) {
       const { place, message = result.message, hint } = result.failure ?? {};
-      printer.error(
-        `${place ? `${placeText(place)}: ` : ""}${done.macro} failed: ${message}${hint ? `\n${hint}` : ""}`,
-      );
+      printer.error(describeError(new WhorlError("MACRO_FAILED", `${done.macro} failed: ${message}`, { place, hint })));
     }
   }
   return exitCode(context, false, done.results);

@@ -1,18 +1,26 @@
 // Lets a production command be declared without loading the jobs package until it runs.
 import type * as Jobs from "@whorl/jobs";
-import type { Command, Context } from "../command.ts";
+import type { Command } from "../command.ts";
+import type { Flags } from "../flags/flag.ts";
 import type * as Show from "./print-runs.ts";
 
-export interface ProductionContext extends Context {
+interface Production {
   readonly jobs: typeof Jobs;
   readonly show: typeof Show;
   readonly services: Jobs.Services;
+  /** Prints `json` under `--json`, and else `text`. */
+  readonly print: (json: object, text: string) => void;
 }
 
-export function withJobs(run: (context: ProductionContext) => Promise<number>): Command["run"] {
-  return async (context) => {
+export function jobsCommand<const Own extends Flags, Usage extends string>(
+  command: Command<Own, Usage, Production>,
+): Command {
+  const run: Command<Own, Usage>["run"] = async (context) => {
     const { withServices } = await import("./services.ts");
     const [jobs, show] = await Promise.all([import("@whorl/jobs"), import("./print-runs.ts")]);
-    return withServices(context, (services) => run({ ...context, jobs, show, services }));
+    const print: Production["print"] = (json, text) =>
+      context.printer.data(context.args.json ? JSON.stringify(json, null, 2) : text);
+    return withServices(context, (services) => command.run({ ...context, jobs, show, services, print }));
   };
+  return { ...command, run };
 }

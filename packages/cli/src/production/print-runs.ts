@@ -1,8 +1,16 @@
 // How runs and their steps are shown, while they go and afterwards.
 import type { JsonObject } from "@whorl/core";
-import { type RecordedRun, type RecordedStep, type RunEvent, type RunReport, STATUS_NAMES } from "@whorl/jobs";
+import {
+  type Deployment,
+  type RecordedRun,
+  type RecordedStep,
+  type RunEvent,
+  type RunReport,
+  STATUS_NAMES,
+} from "@whorl/jobs";
 import type { Context } from "../command.ts";
 import type { Colour, Printer } from "../output/printer.ts";
+import { padded } from "../report/table.ts";
 
 const SHOWN_FILES = 20;
 const COLOURS: Readonly<Record<RecordedStep["status"], Colour>> = {
@@ -26,15 +34,8 @@ function durationText({ startedAt, finishedAt }: Pick<RecordedStep, "startedAt" 
 
 /** Rows as lines, with their cells in columns. */
 export function aligned(rows: readonly (readonly string[])[]): string {
-  const widths = rows[0]?.map((_, at) => rows.reduce((widest, row) => Math.max(widest, row[at]?.length ?? 0), 0)) ?? [];
-  return rows
-    .map((row) =>
-      row
-        .map((cell, at) => cell.padEnd(widths[at] ?? 0))
-        .join("  ")
-        .trimEnd(),
-    )
-    .join("\n");
+  const lines = padded(rows).map((row) => row.join("  ").trimEnd());
+  return lines.join("\n");
 }
 
 export function printRunEvent(event: RunEvent, { command, host, printer }: Context): void {
@@ -68,6 +69,10 @@ function printEnding(heading: string, { run, files }: Pick<RunReport, "run" | "f
   for (const file of files.filter(({ note }) => note)) printer.warn(`Kept ${fileText(file)}`);
   const text = `${heading}: ${outcomeText(run, printer)}.${run.message ? ` ${run.message}` : ""}`;
   printer.line({ level: run.status === "success" ? "info" : "error", text });
+}
+
+export function versionCells({ number, createdAt, sourceDir }: Deployment["live"]): string[] {
+  return [String(number), timeText(createdAt), sourceDir];
 }
 
 export function runsText(runs: readonly RecordedRun[]): string {

@@ -4,20 +4,20 @@ import { openStore, type ProfileRequest, type QueryRequest, type Services } from
 import { type LoadedProfile, readProfile } from "@whorl/project";
 import type { Context } from "../command.ts";
 import { COMMANDS } from "../commands/index.ts";
-import { Args, flagValues } from "../flags/args.ts";
+import { flagValues } from "../flags/args.ts";
 import { GLOBAL_FLAGS } from "../flags/global.ts";
 import { parseCommandLine } from "../flags/parse.ts";
 import { printRunEvent } from "./print-runs.ts";
 import { flagsForStep } from "./step-flags.ts";
 
 /** `--project-dir` becomes the working folder of the services' host. */
-export async function withServices<T>(context: Context, work: (services: Services) => Promise<T>): Promise<T> {
+export async function withServices<T>(context: Context<object>, work: (services: Services) => Promise<T>): Promise<T> {
   const { args, host } = context;
   const env = stepEnvironment(host);
   const store = await openStore(host);
   try {
     return await work({
-      host: { ...host, env, cwd: resolvePath(host.cwd, args.text("project-dir") ?? "") },
+      host: { ...host, env, cwd: resolvePath(host.cwd, args.projectDir ?? "") },
       store,
       checkCommand: async (command) => void parseCommandLine(command, COMMANDS, {}),
       emit: (event) => printRunEvent(event, context),
@@ -39,7 +39,7 @@ function stepEnvironment({ cwd, env }: Host): Environment {
 async function withWarehouse<T>(request: QueryRequest, work: (port: QueryPort) => Promise<T>): Promise<T> {
   const { projectDir, env, signal } = request;
   const { target, profile, secrets } = profileFor(request);
-  const options = { type: target.type, profile, projectDir, cwd: projectDir, env, emit: (): void => {}, signal };
+  const options = { target, profile, projectDir, cwd: projectDir, env, emit: (): void => {}, signal };
   const { withReader } = await import("@whorl/workspace/connect");
   try {
     return await withReader(options, work);
@@ -62,14 +62,14 @@ function profileSecrets(request: ProfileRequest): readonly string[] {
 
 /** A profile may need, say for its schema, the very variable that is to be queried. Its name then stands in for it. */
 function profileFor({ projectDir, env, pending, vars, ...given }: ProfileRequest): LoadedProfile {
-  const variables = new Args(flagValues(GLOBAL_FLAGS, {}, env));
-  const profilesDir = given.profilesDir ?? variables.text("profiles-dir");
+  const variables = flagValues(GLOBAL_FLAGS, {}, env);
+  const profilesDir = given.profilesDir ?? variables.profilesDir;
   const options = {
     command: "execute",
     projectDir,
     profilesDir: profilesDir && resolvePath(projectDir, profilesDir),
-    profile: given.profile ?? variables.text("profile"),
-    target: given.target ?? variables.text("target"),
+    profile: given.profile ?? variables.profile,
+    target: given.target ?? variables.target,
     vars,
     cache: false,
   };

@@ -1,10 +1,10 @@
 // The flags that `execute` takes for one run, and that a deployed project keeps as its defaults.
 import type { Defaults } from "@whorl/jobs";
-import type { Args } from "../flags/args.ts";
-import type { Flags } from "../flags/flag.ts";
+import { valuesOf } from "../flags/args.ts";
+import type { Flags, Values } from "../flags/flag.ts";
 import { SCHEDULING_FLAGS } from "../flags/shared.ts";
 
-export const SETTING_FLAGS: Flags = {
+export const SETTING_FLAGS = {
   args: { type: "string", describe: "The command and its options; options alone mean run" },
   environment: { type: "string", describe: "An environment of env.yml, or NO_ENV" },
   writeback: {
@@ -13,20 +13,14 @@ export const SETTING_FLAGS: Flags = {
   },
   "dbt-version": { type: "string", describe: "The dbt version that macros and require-dbt-version see" },
   "external-access": { type: "list", describe: "The hosts that deps may reach" },
-};
+} satisfies Flags;
 
 /** Besides the global flags, these are handed to the steps of a run. */
-export const STEP_FLAGS: Flags = { concurrency: SCHEDULING_FLAGS.concurrency };
+export const STEP_FLAGS = { concurrency: SCHEDULING_FLAGS.concurrency } satisfies Flags;
 
-export const JSON_FLAG: Flags = { json: { type: "boolean", describe: "Print JSON" } };
+export const JSON_FLAG = { json: { type: "boolean", describe: "Print JSON" } } satisfies Flags;
 
-export function settingsOf(args: Args): Defaults {
-  const hosts = args.list("external-access");
-  return {
-    args: args.text("args"),
-    environment: args.text("environment"),
-    writeback: args.boolean("writeback"),
-    dbtVersion: args.text("dbt-version"),
-    externalAccess: hosts.length > 0 ? hosts.flatMap((list) => list.split(/[\s,]+/)).filter(Boolean) : undefined,
-  };
+export function settingsOf(args: Values<typeof SETTING_FLAGS>): Defaults {
+  const externalAccess = args.externalAccess?.flatMap((list) => list.split(/[\s,]+/)).filter(Boolean);
+  return { ...valuesOf(SETTING_FLAGS, args), externalAccess };
 }

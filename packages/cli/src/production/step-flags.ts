@@ -3,6 +3,7 @@ import { resolvePath } from "@whorl/core";
 import type { StepFlags } from "@whorl/jobs";
 import type { Context } from "../command.ts";
 import { COMMANDS } from "../commands/index.ts";
+import { camelCase } from "../flags/flag.ts";
 import { flagsOf, GLOBAL_FLAGS } from "../flags/global.ts";
 import { parseCommandLine } from "../flags/parse.ts";
 import { STEP_FLAGS } from "./settings.ts";
@@ -11,11 +12,11 @@ import { STEP_FLAGS } from "./settings.ts";
 const { "project-dir": _projectDir, ...PASSED } = { ...GLOBAL_FLAGS, ...STEP_FLAGS };
 
 /** Each step of a job gets the flags that its command has. The one command of `execute` gets all, and may refuse them. */
-export function flagsForStep({ command, args, host }: Context, step: readonly string[]): StepFlags {
-  const projectDir = resolvePath(
-    resolvePath(host.cwd, args.text("project-dir") ?? ""),
-    args.text("project-root") ?? "",
-  );
+export function flagsForStep(
+  { command, args, typed, host }: Context<{ readonly projectRoot?: string }>,
+  step: readonly string[],
+): StepFlags {
+  const projectDir = resolvePath(resolvePath(host.cwd, args.projectDir ?? ""), args.projectRoot ?? "");
   // A step would take a relative path from the copy.
   const bases: Readonly<Record<string, string>> = {
     "profiles-dir": host.cwd,
@@ -24,11 +25,12 @@ export function flagsForStep({ command, args, host }: Context, step: readonly st
   };
   const line = parseCommandLine(step, COMMANDS, {});
   const taken = line.kind === "command" ? flagsOf(line.command) : {};
-  const names = args.typed.filter((name) => name in PASSED && (command === "execute" || name in taken));
+  const names = typed.filter((name) => name in PASSED && (command === "execute" || name in taken));
   return Object.fromEntries(
     names.map((name) => {
-      const [value, base] = [args.boolean(name) ?? String(args.values[name]), bases[name]];
-      return [name, base === undefined ? value : resolvePath(base, String(value))];
+      const [value, base] = [args[camelCase(name) as keyof typeof args], bases[name]];
+      if (typeof value === "boolean") return [name, value];
+      return [name, base === undefined ? String(value) : resolvePath(base, String(value))];
     }),
   );
 }

@@ -1,6 +1,7 @@
 // The account of each failure, and each warning, that follows a build's numbered lines.
 import { type Failure, labelOf, type NodeResult, type Project, placeText, WITHHELD } from "@whorl/core";
-import { kindOf, type Paint } from "./lines.ts";
+import type { Paint } from "../output/printer.ts";
+import { kindOf } from "./lines.ts";
 import { tableLines } from "./table.ts";
 
 const MOST_ROWS = 20;

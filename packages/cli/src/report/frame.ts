@@ -1,10 +1,34 @@
 // The lines that open and close a build's report. Where nothing has changed, they are all of it.
+import type { NodeResult } from "@whorl/core";
 import type { IdleBuild } from "@whorl/workspace";
 import type { Printer } from "../output/printer.ts";
-import { counted, grouped, seconds } from "./lines.ts";
-import { type Tally, tallyText } from "./tally.ts";
+import { counted, grouped, isUnchanged, seconds } from "./lines.ts";
+
+type Tally = Readonly<Record<"PASS" | "WARN" | "FAIL" | "SKIP" | "UNCHANGED" | "TOTAL", number>>;
 
 const MOST_NAMES = 5;
+const HEADINGS = {
+  success: "PASS",
+  pass: "PASS",
+  "no-op": "PASS",
+  warn: "WARN",
+  fail: "FAIL",
+  error: "FAIL",
+  skipped: "SKIP",
+} as const;
+
+/** Each result is counted once. */
+export function tallyOf(results: readonly NodeResult[]): Tally {
+  const tally = { PASS: 0, WARN: 0, FAIL: 0, SKIP: 0, UNCHANGED: 0, TOTAL: results.length };
+  for (const result of results) tally[isUnchanged(result) ? "UNCHANGED" : HEADINGS[result.status]]++;
+  return tally;
+}
+
+export function tallyText(tally: Partial<Tally>): string {
+  return Object.entries(tally)
+    .map(([heading, count]) => `${heading}=${count}`)
+    .join("  ");
+}
 
 export function someOf(names: readonly string[]): string {
   const more = names.length - MOST_NAMES;
@@ -16,8 +40,8 @@ export function printHeading(printer: Printer, command: string, concurrency: num
   printer.info("");
 }
 
-export function printUnchanged(printer: Printer, names: string): void {
-  printer.info(`Unchanged, so not run: ${names}.`);
+export function printUnchanged(printer: Printer, names: readonly string[]): void {
+  printer.info(`Unchanged, so not run: ${someOf(names)}.`);
 }
 
 export function printEnding(printer: Printer, tally: Tally, elapsed: number, interruption?: string): void {
@@ -40,11 +64,7 @@ export function printEnding(printer: Printer, tally: Tally, elapsed: number, int
 export function reportIdle(printer: Printer, command: string, build: IdleBuild, elapsed: number): void {
   const { concurrency, names, unchanged, total } = build;
   printHeading(printer, command, concurrency);
-  printUnchanged(printer, someOf(names));
+  printUnchanged(printer, names);
   printer.info("");
-  printEnding(
-    printer,
-    { PASS: total - unchanged, WARN: 0, FAIL: 0, SKIP: 0, UNCHANGED: unchanged, TOTAL: total },
-    elapsed,
-  );
+  printEnding(printer, { ...tallyOf([]), PASS: total - unchanged, UNCHANGED: unchanged, TOTAL: total }, elapsed);
 }

@@ -1,8 +1,6 @@
 // The text of a build's numbered lines, and of the checks beneath them.
 import { labelOf, type Node, type NodeResult, reasonText, UNCHANGED, WITHHELD } from "@whorl/core";
-import type { Colour } from "../output/printer.ts";
-
-export type Paint = (colour: Colour, text: string) => string;
+import type { Colour, Paint } from "../output/printer.ts";
 
 const STATUS_COLUMN = 73;
 const KIND_WIDTH = 10;

@@ -1,8 +1,8 @@
 // A plan, for people.
 import { type Action, actionWord, cureText, isCheck, labelOf, type Project, placeText, reasonText } from "@whorl/core";
 import type { Plan, PlannedNode } from "@whorl/workspace";
-import type { Colour } from "../output/printer.ts";
-import { counted, kindOf, type Paint } from "./lines.ts";
+import type { Colour, Paint } from "../output/printer.ts";
+import { counted, kindOf } from "./lines.ts";
 import { differenceLines } from "./sql-difference.ts";
 
 const COLOURS: Readonly<Record<Action["kind"], Colour>> = { build: "green", wait: "yellow", skip: "dim" };
@@ -68,16 +68,14 @@ export function planLines(plan: Plan, project: Project, verbose: boolean, paint:
   const isImplied = ({ action, under, failure }: PlannedNode): boolean =>
     !failure && (action.kind === "skip" || (under !== undefined && actions.get(under) === action.kind));
   const shown = plan.nodes.filter((planned) => verbose || !isCheck(planned.node) || !isImplied(planned));
+  const others = plan.nodes.filter(({ node }) => !isCheck(node));
   const checks = plan.nodes.filter(({ node }) => isCheck(node));
   return [
     `Plan for the target '${project.target.name}':`,
     "",
     ...shown.flatMap((planned) => [mainLine(planned, paint), ...detailLines(planned, verbose, paint)]),
     "",
-    `Nodes: ${tally(
-      plan.nodes.filter(({ node }) => !isCheck(node)),
-      "build",
-    )}.`,
+    `Nodes: ${tally(others, "build")}.`,
     ...(checks.length > 0 ? [`Checks: ${tally(checks, "run")}.`] : []),
     ...unknownLines(plan, project),
   ];

@@ -1,18 +1,17 @@
 // Prints a build as it goes: a numbered line for each node that had work to do, then the failures and the tally.
 import { resultEntry } from "@whorl/artifacts";
-import { type Event, hasFailed, labelOf, type Node, type NodeResult, type Project } from "@whorl/core";
+import { hasFailed, labelOf, type Node, type NodeResult, type Project } from "@whorl/core";
 import type { Level, Printer } from "../output/printer.ts";
 import { failureLines } from "./failures.ts";
-import { printEnding, printHeading, printUnchanged, someOf } from "./frame.ts";
+import { printEnding, printHeading, printUnchanged, someOf, tallyOf } from "./frame.ts";
 import { nodeInfo, resultData, resultEventName } from "./json-events.ts";
-import { checkLines, isUnchanged, nodeLine, type Paint } from "./lines.ts";
-import { tallyOf } from "./tally.ts";
+import { checkLines, isUnchanged, nodeLine } from "./lines.ts";
 
 export interface ReportOptions {
   readonly command: string;
   readonly project: Project;
   /** Prints unchanged and blocked nodes too, and each node's SQL. */
-  readonly verbose: boolean;
+  readonly verbose?: boolean;
   readonly retryFlags: string;
 }
 
@@ -21,7 +20,6 @@ const MOST_BLOCKED_LINES = 20;
 export class Reporter {
   readonly #printer: Printer;
   readonly #options: ReportOptions;
-  readonly #paint: Paint;
   readonly #running = new Map<string, string>();
   readonly #unchanged: string[] = [];
   readonly #blocked: string[] = [];
@@ -34,38 +32,29 @@ export class Reporter {
   constructor(printer: Printer, options: ReportOptions) {
     this.#printer = printer;
     this.#options = options;
-    this.#paint = (colour, text) => printer.paint(colour, text);
   }
 
-  /** Says whether the event was one about nodes. */
-  handle(event: Event): boolean {
-    if (event.kind === "began") {
-      this.#total = event.total;
-      printHeading(this.#printer, this.#options.command, event.concurrency);
-    } else if (event.kind === "started") {
-      this.#started(event.node);
-    } else if (event.kind === "finished") {
-      this.#finished(event.result, event.checks);
-    } else if (event.kind === "progress" && event.node) {
-      const text = `${labelOf(event.node)}: ${event.text}`;
-      this.#running.set(event.node.unique_id, text);
-      if (!this.#spin()) this.#printer.info(this.#paint("dim", `${" ".repeat(11)}${text}`));
-    } else {
-      return false;
-    }
-    return true;
+  began(total: number, concurrency: number): void {
+    this.#total = total;
+    printHeading(this.#printer, this.#options.command, concurrency);
   }
 
-  finish(results: readonly NodeResult[], elapsed: number, interrupted: boolean): void {
+  progress(node: Node, progress: string): void {
+    const text = `${labelOf(node)}: ${progress}`;
+    this.#running.set(node.unique_id, text);
+    if (!this.#spin()) this.#printer.info(this.#printer.paint("dim", `${" ".repeat(11)}${text}`));
+  }
+
+  ended(results: readonly NodeResult[], elapsed: number, interrupted: boolean): void {
     const { project, retryFlags } = this.#options;
     const printer = this.#printer;
     printer.stopSpinner();
     if (this.#printed) printer.info("");
     const unlisted = this.#blocked.slice(MOST_BLOCKED_LINES);
     if (unlisted.length > 0) printer.info(`Also skipped: ${someOf(unlisted)}.`);
-    if (this.#unchanged.length > 0) printUnchanged(printer, someOf(this.#unchanged));
+    if (this.#unchanged.length > 0) printUnchanged(printer, this.#unchanged);
     if (unlisted.length + this.#unchanged.length > 0) printer.info("");
-    const context = { project, retryFlags, paint: this.#paint, queries: new Set<string>() };
+    const context = { project, retryFlags, paint: printer.paint, queries: new Set<string>() };
     for (const result of [...results.filter(({ status }) => status === "warn"), ...results.filter(hasFailed)]) {
       const [level, name] = hasFailed(result)
         ? (["error", "RunResultError"] as const)
@@ -78,13 +67,10 @@ export class Reporter {
   }
 
   #spin(): boolean {
-    return (
-      this.#printer.spinning &&
-      this.#printer.spin(`${this.#done}/${this.#total}  ${someOf([...this.#running.values()])}`)
-    );
+    return this.#printer.spin(() => `${this.#done}/${this.#total}  ${someOf([...this.#running.values()])}`);
   }
 
-  #started(node: Node): void {
+  started(node: Node): void {
     this.#running.set(node.unique_id, labelOf(node));
     this.#spin();
     if (!this.#printer.json) return;
@@ -92,7 +78,7 @@ export class Reporter {
     this.#printer.line({ level: "debug", name: "NodeStart", text, data: { node_info: nodeInfo(node) } });
   }
 
-  #finished(result: NodeResult, checks: readonly NodeResult[]): void {
+  finished(result: NodeResult, checks: readonly NodeResult[]): void {
     this.#done++;
     this.#running.delete(result.node.unique_id);
     this.#spin();
@@ -101,7 +87,7 @@ export class Reporter {
     for (const { node, executed = [] } of [result, ...checks]) {
       for (const statement of executed) {
         if (this.#options.verbose)
-          this.#printer.info(this.#paint("dim", statement.trim().replace(/^/gm, " ".repeat(13))));
+          this.#printer.info(this.#printer.paint("dim", statement.trim().replace(/^/gm, " ".repeat(13))));
         else this.#printer.debug(`On ${node.unique_id}: ${statement}`);
       }
     }
@@ -128,8 +114,8 @@ export class Reporter {
     }
     this.#printed = true;
     const lines = [
-      nodeLine(result, this.#done, this.#total, this.#paint),
-      ...checkLines(shown, result.node, this.#paint),
+      nodeLine(result, this.#done, this.#total, this.#printer.paint),
+      ...checkLines(shown, result.node, this.#printer.paint),
     ];
     this.#printer.info(lines.join("\n"));
   }
@@ -139,13 +125,13 @@ export class Reporter {
     const printer = this.#printer;
     const level: Level = hasFailed(result) ? "error" : result.status === "warn" ? "warn" : "info";
     const data = resultData(result, this.#done, this.#total);
-    const text = nodeLine(result, this.#done, this.#total, this.#paint).trim().replace(/ +/g, " ");
+    const text = nodeLine(result, this.#done, this.#total, this.#printer.paint).trim().replace(/ +/g, " ");
     printer.line({ level, name: resultEventName(result), text, data });
     printer.line({
       level: "debug",
       name: "NodeFinished",
       text: `Finished running node ${result.node.unique_id}`,
-      data: { node_info: data.node_info, run_result: resultEntry(result, printer) },
+      data: { node_info: data.node_info, run_result: resultEntry(result, printer.secrets) },
     });
   }
 }

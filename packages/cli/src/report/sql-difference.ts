@@ -1,6 +1,6 @@
 // The lines in which two texts of SQL differ.
 import { structuredPatch } from "diff";
-import type { Paint } from "./lines.ts";
+import type { Paint } from "../output/printer.ts";
 
 export function differenceLines(before: string, after: string, paint: Paint): string[] {
   const options = { context: 2, stripTrailingCr: true };

@@ -12,9 +12,14 @@ export function plainText(text: string): string {
   return text.replace(/\p{Cc}/gu, (control) => JSON.stringify(control).slice(1, -1));
 }
 
-function shown(cell: Cell | undefined, widest: number): string {
-  const text = plainText(cellText(cell));
+export function cut(text: string, widest: number): string {
   return text.length > widest ? `${text.slice(0, widest - 1)}…` : text;
+}
+
+/** Each cell is padded to the width of its column. */
+export function padded(rows: readonly (readonly string[])[]): string[][] {
+  const widths = rows[0]?.map((_, at) => rows.reduce((most, row) => Math.max(most, row[at]?.length ?? 0), 1));
+  return rows.map((row) => row.map((text, at) => text.padEnd(widths?.[at] ?? 0)));
 }
 
 export function tableLines(
@@ -22,10 +27,8 @@ export function tableLines(
   rows: readonly (readonly Cell[])[],
   widest: number = WIDEST_CELL,
 ): string[] {
-  const texts = [columns, ...rows].map((row) => columns.map((_name, at) => shown(row[at], widest)));
-  const widths = columns.map((_name, at) => texts.reduce((most, row) => Math.max(most, row[at]?.length ?? 0), 1));
-  const [header = [], ...body] = texts;
-  return [header, widths.map((width) => "-".repeat(width)), ...body].map(
-    (row) => `| ${row.map((text, at) => text.padEnd(widths[at] ?? 0)).join(" | ")} |`,
-  );
+  const textsOf = (row: readonly Cell[]): string[] =>
+    columns.map((_name, at) => cut(plainText(cellText(row[at])), widest));
+  const [header = [], ...body] = padded([columns, ...rows].map(textsOf));
+  return [header, header.map(({ length }) => "-".repeat(length)), ...body].map((row) => `| ${row.join(" | ")} |`);
 }

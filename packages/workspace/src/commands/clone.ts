@@ -1,7 +1,7 @@
 // `clone`: copies or links the selected nodes' relations from another target.
 import { basename } from "node:path";
 import { readManifest } from "@whorl/artifacts";
-import { type DataNode, labelOf, type NodeResult, type Relation, WhorlError } from "@whorl/core";
+import { badUsage, type DataNode, labelOf, type NodeResult, type Relation, WhorlError } from "@whorl/core";
 import { type CopyPublisher, visit, withCopyPublisher } from "@whorl/executor";
 import { type Cloned, cloneRelation } from "@whorl/inspect";
 import type { CommandResult } from "../call.ts";
@@ -35,9 +35,14 @@ interface Cloner {
 }
 
 function sourceOf(ws: Workspace): OtherTarget {
-  const { deferTo, deferState, state = "" } = ws.invocation;
+  const { deferTo, deferState, state } = ws.invocation;
   if (deferTo !== undefined) return otherTarget(ws, deferTo);
   const dir = deferState ?? state;
+  if (dir === undefined)
+    throw badUsage(
+      "'clone' needs something to clone from.",
+      "Add --from TARGET, or --state with its manifest's folder.",
+    );
   return { name: basename(dir), relations: savedRelations(ws.project, readManifest(dir)) };
 }
 
@@ -110,6 +115,6 @@ export async function runClone(ws: Workspace, link: boolean, selected: ReadonlyS
 }
 
 /** `link` makes views of tables, instead of copies. */
-export const clone = command(async (ws, link: boolean) =>
+export const clone = command(async (ws, link: boolean = false) =>
   runClone(ws, link, await select(ws, { types: STORED_TYPES })),
 );

@@ -10,10 +10,11 @@ import { select } from "../selecting/select.ts";
 import { command } from "../workspace.ts";
 
 export interface DocsOptions {
-  readonly compiles: boolean;
-  readonly emptyCatalog: boolean;
+  /** False renders no SQL, and so traces no columns. */
+  readonly compile?: boolean;
+  readonly emptyCatalog?: boolean;
   /** Also writes the page as static_index.html. */
-  readonly static: boolean;
+  readonly static?: boolean;
 }
 
 export interface DocsReport extends Catalog {
@@ -27,9 +28,9 @@ export const generateDocs = command(async (ws, options: DocsOptions): Promise<Do
   const { project, origin } = ws;
   const selected = await select(ws, { types: [...COMPILED_TYPES, "source"] });
   const templated = new Set([...selected].filter((id) => project.nodes.get(id)?.resource_type !== "source"));
-  const results = options.compiles ? await compileNodes(ws, templated) : [];
+  const results = options.compile !== false ? await compileNodes(ws, templated) : [];
   const among = new Set([...selected, ...reachable(graphOf(project.nodes).parents, selected)]);
-  const lineage = options.compiles ? await columnLineage(ws, among, true) : new Map();
+  const lineage = options.compile !== false ? await columnLineage(ws, among, true) : new Map();
   const { tables, errors }: Catalog = options.emptyCatalog
     ? { tables: new Map(), errors: [] }
     : await readCatalog(ws, ws.nodes(selected).filter(isDataNode));
