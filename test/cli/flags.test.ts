@@ -33,6 +33,12 @@ test.each([
   expect(await shop().run(args)).toMatchObject({ code: 2, output: expect.not.stringContaining("hunter2") });
 });
 
+test("a switch may be written with =true or =false", async () => {
+  const p = shop();
+  expect((await p.ok("run --quiet=true")).stdout).toBe("");
+  expect((await p.ok("run --quiet=false", { DBT_QUIET: "1" })).stdout).toContain("Completed");
+});
+
 test("--profile builds with another profile than the project's", async () => {
   const p = shop();
   const profiles = json(p, "profiles.yml");
@@ -63,6 +69,7 @@ test("a mistake exits 2 with a suggestion", async () => {
     "init x --engine duckdb -s": "--engine is for a new profile",
     "project deploy shop --target prod": "does not keep --target",
     "biuld --help": "Did you mean 'build'?",
+    "biuld help": "Did you mean 'build'?",
     "runs shw 1": "Did you mean 'runs show'?",
     "runs show 1 --status error": "has no flag --status",
     "job run": "needs <NAME>",

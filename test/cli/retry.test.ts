@@ -94,6 +94,19 @@ test("goes on from a run_results.json that dbt wrote", async () => {
   expect(await p.sql("select id from @prod.m")).toEqual([[7]]);
 });
 
+test("refuses a value of the wrong type in dbt's run_results.json", async () => {
+  const p = failing();
+  p.write({
+    "saved/run_results.json": {
+      metadata: { dbt_schema_version: "https://schemas.getdbt.com/dbt/run-results/v6.json" },
+      results: [{ unique_id: "model.shop.m", status: "error" }],
+      args: { which: "run", full_refresh: "false" },
+    },
+  });
+  const { code, stderr } = await p.run("retry --state saved");
+  expect([code, stderr]).toEqual([2, expect.stringContaining("'full_refresh' must be true or false")]);
+});
+
 test("replays an operation with its arguments", async () => {
   const macro = "{% macro add(n) %}{% do run_query('insert into tally values (' ~ n ~ ')') %}{% endmacro %}";
   const p = failing({ "macros/add.sql": macro });

@@ -35,8 +35,8 @@ export interface Command<Own extends Flags = Flags, Usage extends string = strin
   /** In yargs' notation: `<macro> [rest..]`. Their values are read from `args` by name, as flags are. */
   readonly positionals?: Usage;
   readonly describe: string;
-  /** Gives the exit code; a thrown `WhorlError` is printed and exits 2. It imports what it needs lazily. */
-  run(context: Context<Values<Own> & Positionals<Usage>> & Extra): Promise<number>;
+  /** May give an exit code; a thrown `WhorlError` is printed and exits 2. It imports what it needs lazily. */
+  run(context: Context<Values<Own> & Positionals<Usage>> & Extra): Promise<number> | Promise<void>;
 }
 
 export function defineCommand<const Own extends Flags, Usage extends string>(command: Command<Own, Usage>): Command {

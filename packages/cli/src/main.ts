@@ -25,13 +25,11 @@ export async function main(argv: readonly string[], host: Host): Promise<number>
     const { command, args, typed } = parsed;
     printer.configure(args);
     printer.debug(`whorl ${VERSION}: ${loggedLine(argv, host.env)}`);
-    const options = optionsOf(command.name, args, host.cwd);
     const context = { command: command.name, args, typed, host, printer };
+    const options = optionsOf(command.name, args, host.cwd);
     const { invocationId, secrets } = printer;
-    return await command.run({
-      ...context,
-      call: { ...host, options, invocationId, secrets, emit: eventPrinter(context) },
-    });
+    const call = { ...host, options, invocationId, secrets, emit: eventPrinter(context) };
+    return (await command.run({ ...context, call })) ?? 0;
   } catch (error) {
     printError(error, printer);
     return INVALID;

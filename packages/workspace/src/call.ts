@@ -1,5 +1,5 @@
 // What a front end gives each command, and the events that it gets back.
-import type { Cell, Column, Event, Freshness, Host, NodeResult, Project, Secrets, SourceNode } from "@whorl/core";
+import type { Cell, Column, Event, Freshness, Host, Node, NodeResult, Project, Secrets, SourceNode } from "@whorl/core";
 import type { CommandOptions } from "./options.ts";
 
 export interface Call extends Pick<Host, "cwd" | "env" | "self" | "signal"> {
@@ -25,12 +25,12 @@ export interface IdleBuild {
 
 /** The first rows of a node, or without `node`, of inline SQL. */
 export interface Preview {
-  readonly node?: { readonly label: string; readonly id: string };
+  readonly node?: Node;
   readonly columns: readonly Column[];
   readonly rows: readonly (readonly Cell[])[];
 }
 
-export interface SourceChecked {
+interface SourceChecked {
   readonly source: SourceNode;
   readonly status: Freshness["status"];
   /** The source's age, or why it is not known. */
@@ -40,7 +40,7 @@ export interface SourceChecked {
 }
 
 /** A relation or a schema that `prune` has dealt with. */
-export interface Pruned {
+interface Pruned {
   readonly outcome: "dropped" | "would drop" | "kept" | "failed";
   readonly type: string;
   readonly name: string;

@@ -1,5 +1,5 @@
 // Makes what the executor needs to act on a selection: an open engine, and a renderer whose refs follow the deferral.
-import type { Renderer } from "@whorl/core";
+import type { Relation } from "@whorl/core";
 import type { Request } from "@whorl/executor";
 import { checkCursors } from "@whorl/planner";
 import type { Engine } from "@whorl/warehouse";
@@ -7,8 +7,14 @@ import { deferredRelations } from "./selecting/deferral.ts";
 import { deferManifest } from "./selecting/saved-state.ts";
 import type { Workspace } from "./workspace.ts";
 
-export function requestWith(ws: Workspace, selected: ReadonlySet<string>, engine: Engine, renderer: Renderer): Request {
+export function requestWith(
+  ws: Workspace,
+  selected: ReadonlySet<string>,
+  engine: Engine,
+  deferred?: ReadonlyMap<string, Relation>,
+): Request {
   const { project, invocation, hash, emit, settings, call, warehouse } = ws;
+  const renderer = ws.renderer(selected, deferred);
   return {
     ...{ project, invocation, selected, engine, renderer, hash, emit, cache: settings.cache },
     ...{ invocationId: call.invocationId, env: call.env, self: call.self, mask: call.secrets.dataMask.text },
@@ -26,5 +32,5 @@ export async function requestFor(ws: Workspace, selected: ReadonlySet<string>, r
   for (const text of checkCursors(ws.nodes(selected), ws.invocation))
     ws.emit({ kind: "warning", name: "UnusedCursorFlag", text });
   const engine = await ws.engine({ readOnly });
-  return requestWith(ws, selected, engine, ws.renderer(selected, await deferredRelations(ws, selected)));
+  return requestWith(ws, selected, engine, await deferredRelations(ws, selected));
 }

@@ -30,11 +30,11 @@ export class Warehouse {
    * A job's step runs in a copy of the project, so WHORL_DATA_DIR names the folder instead.
    */
   #engineOptions(readOnly: boolean = false): EngineOptions {
-    const { target: _target, cwd, env, ...options } = this.options;
-    const { path } = options.profile;
-    const holdsFile = (dir: string): boolean => typeof path === "string" && existsSync(resolvePath(dir, path));
-    const found = [options.projectDir, cwd].find(holdsFile) ?? options.projectDir;
-    return { ...options, readOnly, signal: this.signal, baseDir: expandHome(env.WHORL_DATA_DIR ?? "") || found };
+    const { profile, projectDir, lockTimeout, hash, emit, cwd, env } = this.options;
+    const holdsFile = (dir: string): boolean =>
+      typeof profile.path === "string" && existsSync(resolvePath(dir, profile.path));
+    const baseDir = expandHome(env.WHORL_DATA_DIR ?? "") || ([projectDir, cwd].find(holdsFile) ?? projectDir);
+    return { profile, projectDir, lockTimeout, hash, emit, baseDir, readOnly, signal: this.signal };
   }
 
   /** The first call opens it, and decides whether it is read-only. */

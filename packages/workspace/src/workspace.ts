@@ -29,8 +29,8 @@ export class Workspace {
   /** dbt_project.yml and the profile. The nodes are parsed only by `load`, or when `project` is first read. */
   readonly settings: OpenedProject;
   readonly invocation: Invocation;
-  /** For the artifacts that the command writes. */
-  readonly origin: ArtifactContext;
+  /** Where the command writes its artifacts, what they say of it, and how they are masked. */
+  readonly artifacts: ArtifactContext;
   readonly warehouse: Warehouse;
   /** Every event so far, but for the engine's own. */
   readonly events: Event[] = [];
@@ -43,7 +43,7 @@ export class Workspace {
   #isHoldingEvents = true;
 
   constructor(call: Call, hash: Hash, startedAt: number) {
-    const { options, cwd, env, signal, secrets, invocationId } = call;
+    const { options, cwd, env, secrets, invocationId } = call;
     this.call = call;
     this.hash = hash;
     secrets.add(secretsInVars(options.vars, env));
@@ -54,9 +54,16 @@ export class Workspace {
     const { warnErrorOptions, lockTimeout } = this.invocation;
     this.#send = withWarningRules(call.emit, warnErrorOptions);
     const { mask, dataMask } = secrets;
-    this.origin = { dir: summary.targetPath, invocationId, startedAt, env, mask, dataMask };
-    const where = { target, profile, projectDir: summary.dir, cwd, env };
-    this.warehouse = new Warehouse({ ...where, lockTimeout, hash, signal, emit: this.#send });
+    this.artifacts = { dir: summary.targetPath, invocationId, startedAt, env, mask, dataMask };
+    this.warehouse = new Warehouse({
+      ...call,
+      target,
+      profile,
+      projectDir: summary.dir,
+      lockTimeout,
+      hash,
+      emit: this.#send,
+    });
   }
 
   readonly emit: Emit = (event) => {
@@ -117,7 +124,7 @@ export class Workspace {
   }
 
   renderer(selected: Iterable<string>, deferred: ReadonlyMap<string, Relation> = new Map()): Renderer {
-    const { invocationId, startedAt } = this.origin;
+    const { invocationId, startedAt } = this.artifacts;
     const { invocation, emit } = this;
     return this.load().createRenderer({ invocation, deferred, selected, invocationId, startedAt, emit });
   }
@@ -135,7 +142,7 @@ export class Workspace {
   writeManifest(results: readonly NodeResult[] = []): void {
     const decisions = this.call.options.manifest ?? false;
     if (!this.writesJson && !decisions) return;
-    writeManifest(this.origin, this.project, { results, decisions, cache: this.settings.cache, hash: this.hash });
+    writeManifest(this.artifacts, this.project, { results, decisions, cache: this.settings.cache, hash: this.hash });
   }
 
   async close(): Promise<void> {

@@ -2,7 +2,7 @@
 // fails here until it has a proof, or is listed with the reason why it can change nothing.
 import { expect, test } from "vitest";
 import { COMMANDS } from "../../../packages/cli/src/commands/index.ts";
-import type { Flag } from "../../../packages/cli/src/flags/flag.ts";
+import { camelCase, type Flag } from "../../../packages/cli/src/flags/flag.ts";
 import { flagsOf, GLOBAL_FLAGS } from "../../../packages/cli/src/flags/global.ts";
 import { parseCommandLine } from "../../../packages/cli/src/flags/parse.ts";
 import { RUNNING_FLAGS } from "../../../packages/cli/src/flags/shared.ts";
@@ -172,7 +172,7 @@ test("each alias and variable means the same as its flag, and a shared flag that
       tried.add(flag);
       const value = sample(flag);
       const meant = parsed(wordsOf(name, value));
-      expect(meant).toHaveProperty([name]);
+      expect(meant).toHaveProperty(camelCase(name));
       for (const alias of flag.aliases ?? []) expect.soft(parsed(wordsOf(alias, value)), alias).toEqual(meant);
       for (const variable of flag.env ?? [])
         expect.soft(parsed([], { [variable]: value ?? "1" }), variable).toEqual(meant);

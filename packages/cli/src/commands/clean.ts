@@ -10,13 +10,12 @@ export const clean = defineCommand({
   options: withDbtEnv({
     "clean-project-files-only": { type: "boolean", negative: true, describe: "Delete targets outside the project too" },
   }),
-  async run({ args, call, printer }): Promise<number> {
+  async run({ args, call, printer }): Promise<void> {
     const workspace = await import("@whorl/workspace/clean");
     for (const { name, kept } of workspace.clean(call, args.cleanProjectFilesOnly === false)) {
       printer.info(`Cleaned ${name}`);
       for (const file of kept.slice(0, LISTED_FILES)) printer.info(`  Kept ${file.path}, ${file.what}`);
       if (kept.length > LISTED_FILES) printer.info(`  Kept ${kept.length - LISTED_FILES} more files`);
     }
-    return 0;
   },
 });

@@ -28,11 +28,10 @@ export const completion = defineCommand({
   describe: "Print a completion script for bash, zsh or fish",
   options: {},
   globals: {},
-  async run({ args, host, printer }): Promise<number> {
+  async run({ args, host, printer }): Promise<void> {
     const shell = args.shell ?? /(zsh|fish)$/.exec(host.env.SHELL ?? "")?.[1] ?? "bash";
     const script = SCRIPTS.get(shell);
     if (!script) throw badUsage(`There is no completion for '${shell}'.`, "Choose bash, zsh or fish.");
     printer.data(script);
-    return 0;
   },
 });

@@ -20,9 +20,9 @@ export const debug = defineCommand({
   async run({ args, call, printer }): Promise<number> {
     const { readProfile, readProjectSummary } = await import("@whorl/project");
     const { withReader } = await import("@whorl/workspace/connect");
-    const { options, cwd, env, emit, signal } = call;
+    const { options, env } = call;
     if (args.configDir) {
-      const near = [cwd, options.projectDir].find((dir) => existsSync(join(dir, "profiles.yml")));
+      const near = existsSync(join(options.projectDir, "profiles.yml")) ? options.projectDir : undefined;
       printer.data(options.profilesDir ?? near ?? join(env.HOME ?? homedir(), ".dbt"));
       return 0;
     }
@@ -54,17 +54,7 @@ export const debug = defineCommand({
       detail("file", found.file);
       detail("target", `${found.target.name}, of the profile ${found.target.profile}`);
       for (const key of SHOWN_KEYS) if (found.profile[key] !== undefined) detail(key, found.profile[key]);
-      const { target, profile } = found;
-      const where = {
-        target,
-        profile,
-        projectDir: options.projectDir,
-        cwd,
-        env,
-        emit,
-        signal,
-        lockTimeout: LOCK_TIMEOUT_SECONDS,
-      };
+      const where = { ...call, ...found, projectDir: options.projectDir, lockTimeout: LOCK_TIMEOUT_SECONDS };
       await check("Connection test", () => withReader(where, (session) => session.query("select 1")));
     }
     printer.info(failed === 0 ? "All checks passed!" : `${failed} of the checks failed.`);

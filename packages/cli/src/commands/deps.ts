@@ -17,7 +17,7 @@ export const deps = defineCommand({
     "add-package": { type: "string", describe: "Add NAME@VERSION, or a local path, to the list first" },
     source: { type: "string", choices: ["hub", "git", "local"], describe: "Where the added package is" },
   },
-  async run({ args, call, printer }): Promise<number> {
+  async run({ args, call, printer }): Promise<void> {
     const { addPackage, source, upgrade, lock: lockOnly } = args;
     if (source && addPackage === undefined) throw badUsage("--source goes only with --add-package.");
     const add = addPackage === undefined ? undefined : { package: addPackage, source: source ?? "hub" };
@@ -26,6 +26,5 @@ export const deps = defineCommand({
     if (packages.length === 0) printer.info("The project lists no packages.");
     for (const each of packages) printer.info(`${lockOnly ? "Locked" : "Installed"} ${packageText(each)}`);
     for (const file of written) printer.info(`Wrote ${file}`);
-    return 0;
   },
 });

@@ -41,7 +41,7 @@ export const docsServe = defineCommand({
     host: { type: "string", describe: "The address to listen on (default 127.0.0.1)" },
     browser: { type: "boolean", negative: true, describe: "Do not open the page" },
   },
-  async run({ args, call, host, printer }): Promise<number> {
+  async run({ args, call, host, printer }): Promise<void> {
     const { readProjectSummary } = await import("@whorl/project");
     const { serveDocs } = await import("@whorl/explorer");
     const { openBrowser } = await import("../docs/open-browser.ts");
@@ -56,6 +56,5 @@ export const docsServe = defineCommand({
         if (args.browser ?? host.stdout.isTTY) openBrowser(url, host.env);
       },
     });
-    return 0;
   },
 });

@@ -17,7 +17,7 @@ export const init = defineCommand({
     engine: { type: "string", choices: ["sqlite", "duckdb"], describe: "The profile's engine, the first by default" },
     "skip-profile-setup": { type: "boolean", aliases: ["s"], describe: "Write no profiles.yml" },
   },
-  async run({ args, typed, host, printer }): Promise<number> {
+  async run({ args, typed, host, printer }): Promise<void> {
     const { starterFiles } = await import("../starter-project.ts");
     const dir = resolvePath(resolvePath(host.cwd, args.projectDir ?? "."), args.folder ?? ".");
     // A project's name must be an identifier, as templates reach its macros by it.
@@ -52,6 +52,5 @@ export const init = defineCommand({
     const needsFlag = engine && args.profilesDir !== undefined;
     const flags = needsFlag ? ` --profiles-dir ${quoted(relative(dir, profilesDir) || ".")}` : "";
     printer.info(`Made the project ${name}. Build it with:\n\n${enter}  whorl build${flags}`);
-    return 0;
   },
 });

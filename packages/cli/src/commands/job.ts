@@ -35,7 +35,6 @@ const serve = jobsCommand({
       const list = served.map((job) => `${job.name} (${startText(job)})`).join(", ");
       printer.info(list ? `Serving ${list}.` : "No job has a 'schedule' or an 'after' yet. Watching jobs.yml.");
     });
-    return 0;
   },
 });
 
@@ -60,7 +59,6 @@ const list = jobsCommand({
       next === undefined ? "" : show.timeText(next),
     ]);
     print(json, show.aligned([["NAME", "STARTS", "LAST RUN", "NEXT DUE"], ...rows]));
-    return 0;
   },
 });
 
@@ -74,7 +72,6 @@ const cancel = jobsCommand({
     for (const { id, name, status } of await jobs.cancel(args.run, services)) {
       printer.info(`Run ${id} of ${name}: ${jobs.STATUS_NAMES[status]}.`);
     }
-    return 0;
   },
 });
 

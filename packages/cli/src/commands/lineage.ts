@@ -18,7 +18,7 @@ export const lineage = defineCommand({
     },
     introspect: RENDERING_FLAGS.introspect,
   },
-  async run({ args, call, printer }): Promise<number> {
+  async run({ args, call, printer }): Promise<void> {
     const workspace = await import("@whorl/workspace/lineage");
     const { lineageJson, lineageMermaid, lineageTree } = await import("../inspecting/print-lineage.ts");
     const { name, output, upstream, downstream, depth = Infinity, introspect = true } = args;
@@ -26,6 +26,5 @@ export const lineage = defineCommand({
     printer.reserveOutput();
     const reach = { upstream: upstream ?? !downstream, downstream: downstream ?? !upstream, depth };
     printer.data(print(await workspace.lineage(call, name, reach, introspect)));
-    return 0;
   },
 });

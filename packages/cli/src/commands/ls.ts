@@ -39,7 +39,7 @@ export const ls = defineCommand({
     output: { type: "string", choices: ["selector", "name", "path", "json"], describe: "What to print of each node" },
     "output-keys": { type: "list", describe: "Print JSON with these keys, such as name or config.materialized" },
   },
-  async run({ args, call, printer }): Promise<number> {
+  async run({ args, call, printer }): Promise<void> {
     const { models, outputKeys, output = outputKeys ? "json" : "selector" } = args;
     if (models && (args.select || args.resourceType)) {
       throw badUsage(
@@ -62,6 +62,5 @@ export const ls = defineCommand({
     const lines = (await list(call, models !== undefined)).map(show);
     if (printer.json) for (const line of lines) printer.data(line);
     else if (lines.length > 0) printer.data(lines.join("\n"));
-    return 0;
   },
 });

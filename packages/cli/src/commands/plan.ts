@@ -1,6 +1,6 @@
 // `whorl plan`: what `build` would do with the same flags, and why.
 import { defineCommand } from "../command.ts";
-import { BUILD_FLAGS } from "../flags/shared.ts";
+import { BUILD_FLAGS, RENDERING_FLAGS } from "../flags/shared.ts";
 
 export const plan = defineCommand({
   name: "plan",
@@ -8,7 +8,7 @@ export const plan = defineCommand({
   options: {
     ...BUILD_FLAGS,
     verbose: { ...BUILD_FLAGS.verbose, describe: "Show each SQL difference, and the statements that would run" },
-    output: { type: "string", choices: ["text", "json"], describe: "How to print it" },
+    output: RENDERING_FLAGS.output,
   },
   async run({ args, call, printer }): Promise<number> {
     const [verbose, asJson] = [args.verbose ?? false, args.output === "json"];

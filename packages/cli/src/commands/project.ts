@@ -40,7 +40,6 @@ const deploy = jobsCommand({
     if (before !== undefined && before !== live.sourceDir) {
       printer.info(`Relative paths now start there. Databases and files that earlier runs wrote stay in ${before}.`);
     }
-    return 0;
   },
 });
 
@@ -65,7 +64,6 @@ const alter = jobsCommand({
     }
     const { name, live } = await jobs.alter(services, args.name, { set, unset, liveVersion });
     printer.info(`Altered ${name}. Version ${live.number} is live.`);
-    return 0;
   },
 });
 
@@ -79,7 +77,6 @@ const list = jobsCommand({
     const rows = all.map(({ name, live }) => [name, ...show.versionCells(live)]);
     const text = all.length === 0 ? "No project is deployed." : show.aligned([["NAME", ...VERSION_HEADINGS], ...rows]);
     print(all.map(deploymentJson), text);
-    return 0;
   },
 });
 
@@ -105,7 +102,6 @@ const describe = jobsCommand({
     ];
     const history = show.aligned([VERSION_HEADINGS, ...versions.map(show.versionCells)]);
     print({ ...deploymentJson(deployment), files }, `${show.aligned(facts)}\n\n${history}`);
-    return 0;
   },
 });
 
@@ -120,7 +116,6 @@ const drop = jobsCommand({
     const absent = ifExists && !(await jobs.findDeployment(store, name));
     if (!absent) await jobs.drop(store, name);
     printer.info(absent ? `No project is deployed as '${name}'.` : `Dropped ${name}.`);
-    return 0;
   },
 });
 

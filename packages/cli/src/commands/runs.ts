@@ -22,7 +22,6 @@ const list = jobsCommand({
   async run({ args, jobs, show, services, print }) {
     const runs = await jobs.recentRuns(services.store, { name: args.name, status: args.status }, args.limit ?? LIMIT);
     print(runs.map(show.runJson), runs.length > 0 ? show.runsText(runs) : "There are no runs.");
-    return 0;
   },
 });
 
@@ -34,7 +33,6 @@ const showOne = jobsCommand({
   async run({ args, jobs, show, services, print }) {
     const report = await jobs.reportOn(services.store, args.id);
     print(show.reportJson(report), show.reportText(report));
-    return 0;
   },
 });
 
@@ -51,7 +49,6 @@ const retention = jobsCommand({
     printer.data(`Each job or project keeps ${keep} run(s) for ${days} day(s), and its latest success and failure.`);
     const removed = await jobs.pruneRuns(store);
     if (removed > 0) printer.info(`Removed ${removed} run(s).`);
-    return 0;
   },
 });
 

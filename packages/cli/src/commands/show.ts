@@ -14,7 +14,7 @@ export const show = defineCommand({
     "inline-direct": { ...FLAGS.inline, describe: "Like --inline, for SQL that is no template" },
     limit: { type: "integer", min: -1, describe: `How many rows (default ${USUAL_LIMIT}); -1 for all` },
   },
-  async run({ args, call, printer }): Promise<number> {
+  async run({ args, call, printer }): Promise<void> {
     const { inline, inlineDirect, limit = USUAL_LIMIT } = args;
     const selection = args.select ?? args.models ?? args.selector;
     if ([inline, inlineDirect, selection].filter((given) => given !== undefined).length !== 1) {
@@ -25,6 +25,5 @@ export const show = defineCommand({
       template: inline,
       sql: inlineDirect,
     });
-    return 0;
   },
 });

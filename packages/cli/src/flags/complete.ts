@@ -1,6 +1,6 @@
 // What the shell may offer for the word that is being typed. yargs gives commands, flags and choices; this adds nodes.
 import { join } from "node:path";
-import { type Host, WhorlError } from "@whorl/core";
+import { type Host, unlessRefused } from "@whorl/core";
 import type { Command } from "../command.ts";
 import { commandFirst, valueFlags } from "./command-first.ts";
 import { enclosingProject } from "./invocation.ts";
@@ -13,15 +13,10 @@ const SELECTING = ["select", "models", "exclude"];
 /** From the last manifest, since a completion cannot wait for a parse. */
 async function nodeNames({ cwd }: Host): Promise<string[]> {
   const { readManifest } = await import("@whorl/artifacts");
-  try {
-    const entries = [...readManifest(join(enclosingProject(cwd), "target")).nodes.values()];
-    return entries.flatMap(({ resource_type: type, name }) =>
-      /^(model|seed|snapshot)$/.test(String(type)) ? String(name) : [],
-    );
-  } catch (error) {
-    if (error instanceof WhorlError) return [];
-    throw error;
-  }
+  const entries = [...readManifest(join(enclosingProject(cwd), "target")).nodes.values()];
+  return entries.flatMap(({ resource_type: type, name }) =>
+    /^(model|seed|snapshot)$/.test(String(type)) ? String(name) : [],
+  );
 }
 
 /** `words` follow the program's name; the last is the one being typed, and may be empty. */
@@ -40,7 +35,8 @@ export async function complete(words: readonly string[], commands: readonly Comm
   const flags = valueFlags(last, commands);
   if (end > 0 && flags.some(([name]) => SELECTING.includes(name))) {
     const operators = /^(.*,)?(@|\d*\+)?/.exec(word)?.[0] ?? "";
-    return matching((await nodeNames(host)).map((node) => operators + node));
+    const nodes = (await unlessRefused(nodeNames(host))) ?? [];
+    return matching(nodes.map((node) => operators + node));
   }
   // Where nothing is offered, the shell offers file names.
   const isValue = flags.length > 0 && last === before.at(-1);

@@ -1,13 +1,23 @@
 // Prints the events of a command.
 import { relative } from "node:path";
-import { noticeText, type Project, placeText } from "@whorl/core";
+import { labelOf, noticeText, type Project, placeText } from "@whorl/core";
 import type { CommandEvent } from "@whorl/workspace";
 import type { Context } from "../command.ts";
-import { printCloned, printFreshness, printPruned } from "../inspecting/print-progress.ts";
 import { shellWord } from "../report/failures.ts";
 import { reportIdle } from "../report/frame.ts";
+import { nodeInfo } from "../report/json-events.ts";
+import { numberedLine } from "../report/lines.ts";
 import { printPreview } from "../report/preview.ts";
 import { Reporter } from "../report/reporter.ts";
+import { plainText } from "../report/table.ts";
+
+const NAME_WIDTH = 44;
+const FRESHNESS = {
+  pass: { word: "PASS", colour: "green", level: "info" },
+  warn: { word: "WARN", colour: "yellow", level: "warn" },
+  error: { word: "STALE", colour: "red", level: "error" },
+  "runtime error": { word: "ERROR", colour: "red", level: "error" },
+} as const;
 
 /** The flags that `retry` needs to find this run from the working folder. */
 function retryFlags({ args, host }: Pick<Context, "args" | "host">, project: Project): string {
@@ -54,12 +64,23 @@ export function eventPrinter(context: Omit<Context, "call">): (event: CommandEve
         return printer.warn(event.place ? `${placeText(event.place)}: ${event.text}` : event.text, event.name);
       case "preview":
         return printPreview(printer, event, args.output === "json");
-      case "freshness":
-        return printFreshness(printer, event);
-      case "cloned":
-        return printCloned(printer, event.result);
-      case "pruned":
-        return printPruned(printer, event);
+      case "freshness": {
+        const { source, status, detail, index, total } = event;
+        const { word, colour, level } = FRESHNESS[status];
+        const line = { index, total, kind: "source", name: labelOf(source), status: [word, colour], detail } as const;
+        const data = { status, index, total, node_info: { ...nodeInfo(source), node_status: status } };
+        return printer.line({ level, name: "LogFreshnessResult", text: numberedLine(line, printer.paint), data });
+      }
+      case "cloned": {
+        const { node, status, code = "", message } = event.result;
+        if (status === "error") return printer.error(`${labelOf(node)}: ${message}`);
+        return printer.info(`  ${code.toLowerCase().padEnd(8)} ${labelOf(node)}${message ? `  (${message})` : ""}`);
+      }
+      case "pruned": {
+        const { outcome, type, name, notes } = event;
+        const columns = `${outcome.padEnd(10)} ${type.replace("_", " ").padEnd(6)} ${name.padEnd(NAME_WIDTH)}`;
+        return printer.data(plainText(`  ${columns}  ${notes.filter(Boolean).join("; ")}`.trimEnd()));
+      }
     }
   };
 }

@@ -20,7 +20,10 @@ export function jobsCommand<const Own extends Flags, Usage extends string>(
     const [jobs, show] = await Promise.all([import("@whorl/jobs"), import("./print-runs.ts")]);
     const print: Production["print"] = (json, text) =>
       context.printer.data(context.args.json ? JSON.stringify(json, null, 2) : text);
-    return withServices(context, (services) => command.run({ ...context, jobs, show, services, print }));
+    return withServices(
+      context,
+      async (services) => (await command.run({ ...context, jobs, show, services, print })) ?? 0,
+    );
   };
   return { ...command, run };
 }

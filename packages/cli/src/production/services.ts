@@ -37,16 +37,15 @@ function stepEnvironment({ cwd, env }: Host): Environment {
 }
 
 async function withWarehouse<T>(request: QueryRequest, work: (port: QueryPort) => Promise<T>): Promise<T> {
-  const { projectDir, env, signal } = request;
-  const { target, profile, secrets } = profileFor(request);
-  const options = { target, profile, projectDir, cwd: projectDir, env, emit: (): void => {}, signal };
+  const found = profileFor(request);
   const { withReader } = await import("@whorl/workspace/connect");
   try {
-    return await withReader(options, work);
+    return await withReader({ ...request, ...found, cwd: request.projectDir, emit: () => {} }, work);
   } catch (error) {
     if (!(error instanceof WhorlError)) throw error;
     // The message goes into the run's log, and only the profile knows its passwords.
-    throw new WhorlError(error.code, createMask(env, secrets)(error.message), { place: error.place, hint: error.hint });
+    const message = createMask(request.env, found.secrets)(error.message);
+    throw new WhorlError(error.code, message, { place: error.place, hint: error.hint });
   }
 }
 

@@ -1,9 +1,9 @@
 // A plan, for people.
 import { type Action, actionWord, cureText, isCheck, labelOf, type Project, placeText, reasonText } from "@whorl/core";
 import type { Plan, PlannedNode } from "@whorl/workspace";
+import { structuredPatch } from "diff";
 import type { Colour, Paint } from "../output/printer.ts";
 import { counted, kindOf } from "./lines.ts";
-import { differenceLines } from "./sql-difference.ts";
 
 const COLOURS: Readonly<Record<Action["kind"], Colour>> = { build: "green", wait: "yellow", skip: "dim" };
 const NAME_WIDTH = 44;
@@ -24,7 +24,12 @@ function mainLine(planned: PlannedNode, paint: Paint): string {
 function sqlDifference({ node, sql, previousSql, previousTemplate }: PlannedNode, paint: Paint): string[] {
   const [before, after] =
     previousTemplate !== undefined && "raw_code" in node ? [previousTemplate, node.raw_code] : [previousSql, sql];
-  return before !== undefined && after !== undefined ? differenceLines(before, after, paint) : [];
+  if (before === undefined || after === undefined) return [];
+  const options = { context: 2, stripTrailingCr: true };
+  const { hunks } = structuredPatch("", "", `${before.trim()}\n`, `${after.trim()}\n`, "", "", options);
+  const painted = (line: string): string =>
+    line.startsWith(" ") ? line : paint(line.startsWith("+") ? "green" : "red", line);
+  return hunks.flatMap(({ newStart, lines }) => [paint("dim", `@@ line ${newStart}`), ...lines.map(painted)]);
 }
 
 function detailLines(planned: PlannedNode, verbose: boolean, paint: Paint): string[] {

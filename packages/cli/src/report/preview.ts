@@ -1,5 +1,5 @@
 // A query's rows as `show` prints them: a table, or JSON in which no number is rounded.
-import type { Cell, Column } from "@whorl/core";
+import { type Cell, type Column, labelOf } from "@whorl/core";
 import type { Preview } from "@whorl/workspace";
 import type { Printer } from "../output/printer.ts";
 import { cellText, tableLines } from "./table.ts";
@@ -15,13 +15,14 @@ function jsonCell(cell: Cell | undefined, { kind }: Column): string {
 }
 
 export function printPreview(printer: Printer, { node, columns, rows }: Preview, json: boolean): void {
-  const event = { node_name: node?.label ?? "inline_query", unique_id: node?.id, is_inline: !node };
+  const label = node && labelOf(node);
+  const event = { node_name: label ?? "inline_query", unique_id: node?.unique_id, is_inline: !node };
   if (json) {
     const objects = rows.map((row) =>
       columns.map((column, at) => `${JSON.stringify(column.name)}: ${jsonCell(row[at], column)}`),
     );
     const preview = `[${objects.map((pairs) => `\n    {${pairs.join(", ")}}`).join(",")}\n  ]`;
-    const name = node ? `  "node": ${JSON.stringify(node.label)},\n` : "";
+    const name = node ? `  "node": ${JSON.stringify(label)},\n` : "";
     printer.data(`{\n${name}  "show": ${preview}\n}`, "ShowNode", { ...event, preview });
     return;
   }
@@ -29,6 +30,6 @@ export function printPreview(printer: Printer, { node, columns, rows }: Preview,
     columns.map(({ name }) => name),
     rows,
   ).join("\n");
-  printer.info(node ? `Previewing node '${node.label}':` : "Previewing inline node:");
+  printer.info(node ? `Previewing node '${label}':` : "Previewing inline node:");
   printer.data(preview, "ShowNode", { ...event, preview });
 }

@@ -21,10 +21,8 @@ export const build = command(async (ws, { acceptsIdle, showSeeds }: BuildReporti
   const results = await (await import("../running/run-nodes.ts")).runNodes(ws, selected);
   if (stamp) await keepReceipt(ws, stamp, results);
   if (showSeeds && !results.some(hasFailed) && !ws.call.signal.aborted) {
-    const { previewSeed } = await import("./show.ts");
-    for (const node of ws.nodes(selected))
-      if (node.resource_type === "seed")
-        ws.call.emit({ kind: "preview", ...(await previewSeed(ws, node, SHOWN_ROWS)) });
+    const { showSeed } = await import("./show.ts");
+    for (const node of ws.nodes(selected)) if (node.resource_type === "seed") await showSeed(ws, node, SHOWN_ROWS);
   }
   return { kind: "build", results };
 });

@@ -1,8 +1,8 @@
 // `compile`: renders SQL without running it. Without `introspect`, a template that queries the warehouse fails.
 import { join } from "node:path";
-import { type NodeResult, throwAll, WhorlError } from "@whorl/core";
+import { type NodeResult, throwAll } from "@whorl/core";
 import type { CommandResult } from "../call.ts";
-import { orError } from "../or-error.ts";
+import { ifRefused } from "../if-refused.ts";
 import { COMPILED_TYPES, compileErrors, compileNodes, withInline } from "../running/compiling.ts";
 import { writeArtifacts } from "../running/stored-run.ts";
 import { deferredRelations } from "../selecting/deferral.ts";
@@ -15,30 +15,32 @@ async function compileOffline(ws: Workspace, selected: ReadonlySet<string>): Pro
   for (const node of ws.nodes(selected)) {
     if (!("raw_code" in node) || node.resource_type === "seed") continue;
     const startedAt = Date.now();
-    const rendered = await orError(renderer.render(node, { empty: ws.invocation.empty }));
-    const common = { node, startedAt, finishedAt: Date.now(), worker: 1 };
-    if (rendered instanceof WhorlError) {
-      const { message, place, hint } = rendered;
-      results.push({ ...common, status: "error", failure: { phase: "render", message, place, hint } });
-    } else results.push({ ...common, status: "success", compiled: rendered.sql });
+    const outcome = await renderer.render(node, { empty: ws.invocation.empty }).then(
+      ({ sql }) => ({ status: "success", compiled: sql }) as const,
+      ifRefused(
+        ({ message, place, hint }) =>
+          ({ status: "error", failure: { phase: "render", message, place, hint } }) as const,
+      ),
+    );
+    results.push({ node, startedAt, finishedAt: Date.now(), worker: 1, ...outcome });
   }
   return results;
 }
 
+/** A retry gives the nodes that are `unfinished`. */
 export async function runCompile(
   ws: Workspace,
-  selected: ReadonlySet<string>,
   introspect: boolean,
+  unfinished?: ReadonlySet<string>,
 ): Promise<CommandResult> {
+  const selected = unfinished ?? (await select(ws, { types: COMPILED_TYPES }));
   const results = await (introspect ? compileNodes(ws, selected) : compileOffline(ws, selected));
   writeArtifacts(ws, results, { own: [...selected] });
   throwAll(compileErrors(results));
   return { kind: "compile", results, select: ws.invocation.select, folder: join(ws.project.targetPath, "compiled") };
 }
 
-export const compile = command(async (ws, introspect: boolean): Promise<CommandResult> => {
-  return runCompile(ws, await select(ws, { types: COMPILED_TYPES }), introspect);
-});
+export const compile = command(runCompile);
 
 export const compileInline = command(async (ws, template: string, introspect: boolean): Promise<string> => {
   if (introspect) return withInline(ws, template, async (sql) => sql);

@@ -1,13 +1,13 @@
 // `diff`: compares the selected nodes' relations with another target's.
-import { badUsage, labelOf, WhorlError } from "@whorl/core";
+import { badUsage, labelOf } from "@whorl/core";
 import { type Diff, declaredKeys, diffRelations } from "@whorl/inspect";
 import { StateCache } from "@whorl/state";
 import { caveatsOf } from "@whorl/survey";
 import type { Call } from "../call.ts";
-import { type Counterpart, counterparts, otherTarget, STORED_TYPES } from "../inspecting/counterparts.ts";
-import { orError } from "../or-error.ts";
+import { ifRefused } from "../if-refused.ts";
+import { type Counterpart, counterparts, STORED_TYPES } from "../inspecting/counterparts.ts";
 import { select } from "../selecting/select.ts";
-import { type Workspace, withWorkspace } from "../workspace.ts";
+import { command } from "../workspace.ts";
 
 /** With `diff`, or with the `error` that prevented it. */
 export interface NodeDiff {
@@ -34,14 +34,14 @@ export interface DiffOptions {
   readonly limit: number;
 }
 
-async function compareTargets(ws: Workspace, { against, key, ignored, limit }: DiffOptions): Promise<Comparison> {
+const compareTargets = command(async (ws, { against, key, ignored, limit }: DiffOptions): Promise<Comparison> => {
   const { nodes: all, target } = ws.project;
   const selected = await select(ws, { types: STORED_TYPES });
   const engine = await ws.engine({ readOnly: true });
   const { dialect } = engine;
-  const context = { ...ws.origin, engine, invocation: ws.invocation, cache: ws.settings.cache, hash: ws.hash };
+  const context = { ...ws.artifacts, engine, invocation: ws.invocation, cache: ws.settings.cache, hash: ws.hash };
   const state = new StateCache(context);
-  const pairs = await counterparts(ws, otherTarget(ws, against), selected);
+  const pairs = await counterparts(ws, selected, against);
   const nodes: NodeDiff[] = [];
   const unused = new Set([...key, ...ignored]);
   await ws.warehouse.withSession(async (session) => {
@@ -56,8 +56,7 @@ async function compareTargets(ws: Workspace, { against, key, ignored, limit }: D
     };
     for (const pair of pairs) {
       if (ws.call.signal.aborted) return;
-      const compared = await orError(compare(pair));
-      const outcome = compared instanceof WhorlError ? { error: compared.message } : compared;
+      const outcome = await compare(pair).catch(ifRefused(({ message }) => ({ error: message })));
       nodes.push({ id: pair.node.unique_id, label: labelOf(pair.node), ...outcome });
     }
   });
@@ -66,10 +65,9 @@ async function compareTargets(ws: Workspace, { against, key, ignored, limit }: D
   }
   if (nodes.length === 0) ws.warnNothingToDo();
   return { before: against, after: target.name, nodes };
-}
+});
 
 export function diff(call: Call, options: DiffOptions): Promise<Comparison> {
   // `state:` selectors compare with the same target.
-  const deferring = { ...call, options: { ...call.options, deferTo: options.against } };
-  return withWorkspace(deferring, (ws) => compareTargets(ws, options));
+  return compareTargets({ ...call, options: { ...call.options, deferTo: options.against } }, options);
 }

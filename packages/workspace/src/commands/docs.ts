@@ -25,7 +25,7 @@ export interface DocsReport extends Catalog {
 
 /** The page has every node; the selection decides which are compiled and looked up. If interrupted, it writes nothing. */
 export const generateDocs = command(async (ws, options: DocsOptions): Promise<DocsReport | undefined> => {
-  const { project, origin } = ws;
+  const { project, artifacts } = ws;
   const selected = await select(ws, { types: [...COMPILED_TYPES, "source"] });
   const templated = new Set([...selected].filter((id) => project.nodes.get(id)?.resource_type !== "source"));
   const results = options.compile !== false ? await compileNodes(ws, templated) : [];
@@ -38,13 +38,13 @@ export const generateDocs = command(async (ws, options: DocsOptions): Promise<Do
 
   const compiled = new Map(results.map((result) => [result.node.unique_id, result]));
   const runs = readPastRuns(project.targetPath).filter(({ target }) => target === project.target.name);
-  const site = describeSite({ project, compiled, tables, lineage, runs, mask: origin.mask });
-  const page = renderPage(site, origin.dataMask);
+  const site = describeSite({ project, compiled, tables, lineage, runs, mask: artifacts.mask });
+  const page = renderPage(site, artifacts.dataMask);
   const path = join(project.targetPath, "index.html");
   replaceFile(path, page);
   if (options.static) replaceFile(join(project.targetPath, "static_index.html"), page);
-  writeCatalog(origin, tables, errors);
+  writeCatalog(artifacts, tables, errors);
   ws.writeManifest(results);
-  writeSqlFiles(origin, results, ws.settings.cache, ws.hash);
+  writeSqlFiles(artifacts, results, ws.settings.cache, ws.hash);
   return { path, tables, errors, uncompiled: compileErrors(results) };
 });

@@ -32,12 +32,9 @@ function asNodeResult({ source, freshness, startedAt, finishedAt }: FreshnessRes
   return { node: source, status, message: `Freshness: ${detailOf(freshness)}`, startedAt, finishedAt, worker: 1 };
 }
 
-/** Adds to `results` as it goes, and gives the hooks' results. */
-async function checkAll(
-  ws: Workspace,
-  sources: readonly SourceNode[],
-  results: FreshnessResult[],
-): Promise<NodeResult[]> {
+/** Gives each source's result, and the hooks'. */
+async function checkAll(ws: Workspace, sources: readonly SourceNode[]): Promise<[FreshnessResult[], NodeResult[]]> {
+  const results: FreshnessResult[] = [];
   const { flags, nodes } = ws.project;
   const runsHooks =
     flags.source_freshness_run_project_hooks !== false &&
@@ -45,37 +42,34 @@ async function checkAll(
   const selected = new Set(sources.map((each) => each.unique_id));
   const engine = await ws.engine({ readOnly: !runsHooks });
   // Nothing is loaded, so under `--defer-sources-to` the selected sources are the other target's too.
-  const renderer = ws.renderer(selected, await deferredRelations(ws, []));
-  const request = requestWith(ws, selected, engine, renderer);
-  const context = { dialect: engine.dialect, renderer, nodes, invocation: ws.invocation, emit: ws.emit };
+  const request = requestWith(ws, selected, engine, await deferredRelations(ws, []));
   const checkEach = (withSession: WithSession): Promise<void> =>
     visit(request, (source) =>
       withSession(async (session) => {
         if (source.resource_type !== "source") return;
         const startedAt = Date.now();
-        const freshness = await checkFreshness(source, { ...context, session });
+        const freshness = await checkFreshness(source, { ...request, dialect: engine.dialect, nodes, session });
         const index = results.push({ source, freshness, startedAt, finishedAt: Date.now() });
         const checked = { source, status: freshness.status, detail: detailOf(freshness), index, total: sources.length };
         ws.call.emit({ kind: "freshness", ...checked });
       }),
     );
-  if (runsHooks) return betweenRunHooks(request, checkEach);
+  if (runsHooks) return [results, await betweenRunHooks(request, checkEach)];
   await checkEach((each) => ws.warehouse.withSession(each));
-  return [];
+  return [results, []];
 }
 
 /** `output` is a path to write instead of target/sources.json. */
 export const sourceFreshness = command(async (ws, output: string | undefined): Promise<FreshnessReport> => {
-  const { project, invocation, origin } = ws;
+  const { project, invocation, artifacts } = ws;
   const sources = ws
     .nodes(await select(ws, { types: ["source"] }))
     .filter((node): node is SourceNode => node.resource_type === "source" && hasFreshness(node));
   if (sources.length === 0) ws.warnNothingToDo();
-  const checked: FreshnessResult[] = [];
-  const hooks = sources.length === 0 ? [] : await checkAll(ws, sources, checked);
+  const [checked, hooks] = sources.length === 0 ? [[], []] : await checkAll(ws, sources);
   const results = checked.map(asNodeResult);
-  if (ws.writesJson || output !== undefined) writeSources(origin, checked, output);
-  if (ws.writesJson) recordRun(origin, project, invocation.command, results);
+  if (ws.writesJson || output !== undefined) writeSources(artifacts, checked, output);
+  if (ws.writesJson) recordRun(artifacts, project, invocation.command, results);
   ws.writeManifest();
-  return { results, hooks, warningsFail: invocation.auditWarningsFail, elapsed: Date.now() - origin.startedAt };
+  return { results, hooks, warningsFail: invocation.auditWarningsFail, elapsed: Date.now() - artifacts.startedAt };
 });

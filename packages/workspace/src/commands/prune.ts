@@ -2,7 +2,7 @@
 import { dropOrphan, dropSchema, type PruneOptions, planPruning } from "@whorl/inspect";
 import { StateCache } from "@whorl/state";
 import { readOnlyPort } from "@whorl/survey";
-import { orError } from "../or-error.ts";
+import { ifRefused } from "../if-refused.ts";
 import { command } from "../workspace.ts";
 
 export interface PruneReport {
@@ -14,13 +14,18 @@ export interface PruneReport {
 }
 
 export const prune = command(async (ws, options: PruneOptions, drops: boolean): Promise<PruneReport> => {
-  const { project, invocation, hash, origin, call } = ws;
+  const { project, invocation, hash, artifacts, call } = ws;
   const done = drops ? "dropped" : "would drop";
   const refusalOf = async (drop: () => Promise<void>): Promise<string | undefined> =>
-    drops ? (await orError(drop()))?.message : undefined;
+    drops
+      ? drop().then(
+          () => undefined,
+          ifRefused(({ message }) => message),
+        )
+      : undefined;
   const engine = await ws.engine({ readOnly: !drops });
   const { dialect } = engine;
-  const records = new StateCache({ ...origin, engine, invocation });
+  const records = new StateCache({ ...artifacts, engine, invocation });
   return ws.warehouse.withSession(async (session) => {
     const warehouse = readOnlyPort(dialect.syntax, session, []);
     const renderer = ws.renderer(project.nodes.keys());

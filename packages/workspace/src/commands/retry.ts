@@ -41,7 +41,7 @@ export async function retry(call: Call): Promise<CommandResult> {
       return { kind: "nothing to retry", command, results: [] };
     }
     if (command === "clone") return (await import("./clone.ts")).runClone(ws, link, selected);
-    if (command === "compile") return (await import("./compile.ts")).runCompile(ws, selected, true);
+    if (command === "compile") return (await import("./compile.ts")).runCompile(ws, true, selected);
     return { kind: "build", results: await runNodes(ws, selected) };
   });
 }

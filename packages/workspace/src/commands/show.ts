@@ -1,7 +1,6 @@
 // `show`: the first rows of a node or a query, as `preview` events. Nothing is built.
 import { type Cell, labelOf, type Node, type QueryPort, type SeedNode, throwAll, WhorlError } from "@whorl/core";
 import { type Syntax, tokenize, trimStatement } from "@whorl/sql";
-import type { Preview } from "../call.ts";
 import { COMPILED_TYPES, compileErrors, compileNodes, withInline } from "../running/compiling.ts";
 import { select } from "../selecting/select.ts";
 import { command, type Workspace } from "../workspace.ts";
@@ -21,18 +20,14 @@ function limited(sql: string, limit: number, syntax: Syntax): string {
   return hasLimit ? `select * from (${query}\n) as preview limit ${limit}` : `${query}\nlimit ${limit}`;
 }
 
-async function firstRows(ws: Workspace, warehouse: QueryPort, sql: string, limit: number): Promise<Preview> {
+async function showQuery(ws: Workspace, port: QueryPort, sql: string, limit: number, node?: Node): Promise<void> {
   const { syntax } = (await ws.engine()).dialect;
-  const { columns, rows } = await warehouse.query(limited(sql, limit, syntax));
-  return { columns, rows: rows.slice(0, limit) };
-}
-
-function previewQuery(ws: Workspace, sql: string, limit: number): Promise<Preview> {
-  return ws.warehouse.withSession((session) => firstRows(ws, session, sql, limit));
+  const { columns, rows } = await port.query(limited(sql, limit, syntax));
+  ws.call.emit({ kind: "preview", node, columns, rows: rows.slice(0, limit) });
 }
 
 /** From its file, so that it need not have been loaded. */
-export async function previewSeed(ws: Workspace, seed: SeedNode, limit: number): Promise<Preview> {
+export async function showSeed(ws: Workspace, seed: SeedNode, limit: number): Promise<void> {
   const { readSeed } = await import("@whorl/loaders");
   const { dialect } = await ws.engine();
   const { columns, batches } = await readSeed(seed, { projectDir: ws.project.dir, dialect, emit: ws.emit });
@@ -41,16 +36,16 @@ export async function previewSeed(ws: Workspace, seed: SeedNode, limit: number):
     rows = rows.concat(batch);
     if (rows.length >= limit) break;
   }
-  return { node: { label: seed.name, id: seed.unique_id }, columns, rows: rows.slice(0, limit) };
+  ws.call.emit({ kind: "preview", node: seed, columns, rows: rows.slice(0, limit) });
 }
 
-async function previewNode(ws: Workspace, node: Node, sql: string, limit: number): Promise<Preview> {
+async function showNode(ws: Workspace, node: Node, sql: string, limit: number): Promise<void> {
   try {
     const header = node.config.sql_header;
     const { syntax } = (await ws.engine()).dialect;
     const before = typeof header === "string" ? (await ws.renderer([]).renderText(node, header)).sql : "";
     const text = before.trim() ? `${trimStatement(before, syntax)};\n${limited(sql, limit, syntax)}` : sql;
-    return { ...(await previewQuery(ws, text, limit)), node: { label: labelOf(node), id: node.unique_id } };
+    await ws.warehouse.withSession((session) => showQuery(ws, session, text, limit, node));
   } catch (error) {
     if (!(error instanceof WhorlError) || error.place) throw error;
     const details = { place: { file: node.whorl.file }, hint: error.hint };
@@ -59,7 +54,7 @@ async function previewNode(ws: Workspace, node: Node, sql: string, limit: number
 }
 
 /** Audits that merely come along with a selected node are left out. */
-async function* previewSelection(ws: Workspace, limit: number): AsyncGenerator<Preview> {
+async function showSelection(ws: Workspace, limit: number): Promise<void> {
   const selected = ws.nodes(await select(ws, { types: COMPILED_TYPES }));
   const others = selected.filter((node) => node.resource_type !== "test" && node.resource_type !== "operation");
   const nodes = others.length > 0 ? others : selected.filter((node) => node.resource_type === "test");
@@ -69,18 +64,15 @@ async function* previewSelection(ws: Workspace, limit: number): AsyncGenerator<P
   const sqlOf = new Map(results.map(({ node, compiled }) => [node.unique_id, compiled]));
   for (const node of nodes) {
     const sql = sqlOf.get(node.unique_id);
-    if (node.resource_type === "seed") yield await previewSeed(ws, node, limit);
-    else if (sql !== undefined) yield await previewNode(ws, node, sql, limit);
+    if (node.resource_type === "seed") await showSeed(ws, node, limit);
+    else if (sql !== undefined) await showNode(ws, node, sql, limit);
   }
 }
 
 /** Shows the selection, unless a `template` or plain `sql` is given. */
-export const show = command(
-  async (ws, limit: number, { template, sql }: { template?: string; sql?: string }): Promise<void> => {
-    const emit = (preview: Preview): void => ws.call.emit({ kind: "preview", ...preview });
-    ws.load();
-    if (template !== undefined) emit(await withInline(ws, template, (text, port) => firstRows(ws, port, text, limit)));
-    else if (sql !== undefined) emit(await previewQuery(ws, sql, limit));
-    else for await (const preview of previewSelection(ws, limit)) emit(preview);
-  },
-);
+export const show = command((ws, limit: number, { template, sql }: { template?: string; sql?: string }) => {
+  ws.load();
+  if (template !== undefined) return withInline(ws, template, (text, port) => showQuery(ws, port, text, limit));
+  if (sql !== undefined) return ws.warehouse.withSession((session) => showQuery(ws, session, sql, limit));
+  return showSelection(ws, limit);
+});

@@ -1,6 +1,6 @@
 // Asks the warehouse for the columns and comments of each node's relation, a schema at a time.
 import { type DataNode, isEphemeral, relationOf, type Schema, type TableInfo } from "@whorl/core";
-import { orError } from "../or-error.ts";
+import { ifRefused } from "../if-refused.ts";
 import type { Workspace } from "../workspace.ts";
 
 export interface Catalog {
@@ -19,8 +19,7 @@ export async function readCatalog(ws: Workspace, nodes: readonly DataNode[]): Pr
 
   /** What cannot be read, such as a view of a table that is gone, costs only its own entry. */
   async function attempt(what: string, read: () => Promise<void>): Promise<void> {
-    const error = await orError(read());
-    if (error) errors.push(`${what} cannot be read: ${error.message}`);
+    await read().catch(ifRefused(({ message }) => errors.push(`${what} cannot be read: ${message}`)));
   }
 
   await ws.warehouse.withSession(async (session) => {

@@ -15,16 +15,15 @@ import { dialectFor } from "@whorl/dialects";
 import { type ColumnLineage, traceColumns } from "@whorl/inspect";
 import { readSeed } from "@whorl/loaders";
 import { readOnlyPort } from "@whorl/survey";
-import { orError } from "../or-error.ts";
+import { ifRefused } from "../if-refused.ts";
 import type { Workspace } from "../workspace.ts";
 
 /** A node that cannot be read gets a warning, and is left with the columns that others say it has. */
-async function orWarning<T>(ws: Workspace, node: DataNode, read: Promise<T>): Promise<T | undefined> {
-  const outcome = await orError(read);
-  if (!(outcome instanceof WhorlError)) return outcome;
-  const text = `The columns of ${labelOf(node)} cannot be traced: ${outcome.message}`;
-  ws.emit({ kind: "warning", name: "UntracedColumns", text, place: outcome.place });
-  return undefined;
+function warnUntraced(ws: Workspace, node: DataNode): (error: unknown) => undefined {
+  return ifRefused(({ message, place }): undefined => {
+    const text = `The columns of ${labelOf(node)} cannot be traced: ${message}`;
+    ws.emit({ kind: "warning", name: "UntracedColumns", text, place });
+  });
 }
 
 function trace(ws: Workspace, among: ReadonlySet<string>, warehouse?: QueryPort): Promise<ColumnLineage> {
@@ -52,8 +51,8 @@ function trace(ws: Workspace, among: ReadonlySet<string>, warehouse?: QueryPort)
   return traceColumns({
     dialect,
     nodes: ws.nodes(topologicalOrder(graphOf(nodes)).filter((id) => among.has(id))).filter(isDataNode),
-    sqlOf: (node) => orWarning(ws, node, sqlOf(node)),
-    storedColumns: (node) => orWarning(ws, node, storedColumns(node)),
+    sqlOf: (node) => sqlOf(node).catch(warnUntraced(ws, node)),
+    storedColumns: (node) => storedColumns(node).catch(warnUntraced(ws, node)),
   });
 }
 

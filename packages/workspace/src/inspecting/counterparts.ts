@@ -1,6 +1,7 @@
 // The selected nodes, each with its relation here and in another target: what `diff` and `clone` work on.
 import { type DataNode, type Relation, type ResourceType, relationOf, WhorlError } from "@whorl/core";
 import { isBuilt } from "@whorl/survey";
+import { relationsIn } from "../selecting/deferral.ts";
 import type { Workspace } from "../workspace.ts";
 
 export const STORED_TYPES: readonly ResourceType[] = ["source", "seed", "model", "snapshot"];
@@ -14,23 +15,15 @@ export interface Counterpart {
   readonly isShared: boolean;
 }
 
-export interface OtherTarget {
-  /** For messages. */
-  readonly name: string;
-  /** By unique id. */
-  readonly relations: ReadonlyMap<string, Relation>;
-}
-
-export function otherTarget(ws: Workspace, name: string): OtherTarget {
-  const built = [...ws.otherTarget(name).project.nodes.values()].filter(isBuilt);
-  return { name, relations: new Map(built.map((node) => [node.unique_id, relationOf(node)])) };
-}
-
-/** Refuses a target of which this connection sees nothing, since every node would then look new. */
+/**
+ * `relations` is where the target `name` has the nodes, by unique id.
+ * Refuses a target of which this connection sees nothing, since every node would then look new.
+ */
 export async function counterparts(
   ws: Workspace,
-  { name, relations }: OtherTarget,
   selected: ReadonlySet<string>,
+  name: string,
+  relations: ReadonlyMap<string, Relation> = relationsIn(ws, name, isBuilt),
 ): Promise<Counterpart[]> {
   const engine = await ws.engine();
   const { key } = engine.dialect;

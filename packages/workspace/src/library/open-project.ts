@@ -62,17 +62,9 @@ export async function open(opening: OpenOptions): Promise<WhorlProject> {
     };
     const signal = AbortSignal.any([closing.signal, listening.signal, callerSignal ?? []].flat());
     const options = { ...projectOptions, ...rest, command };
+    const host = { cwd: options.projectDir, env, self: SELF, signal };
     try {
-      return await work({
-        options,
-        cwd: options.projectDir,
-        env,
-        self: SELF,
-        signal,
-        invocationId: randomUUID(),
-        secrets,
-        emit,
-      });
+      return await work({ ...host, options, invocationId: randomUUID(), secrets, emit });
     } catch (error) {
       throw publicError(error, secrets);
     } finally {

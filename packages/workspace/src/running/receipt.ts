@@ -28,32 +28,32 @@ export async function stampForReceipt(ws: Workspace): Promise<string | undefined
 }
 
 function inputsHash(
-  { settings, invocation, origin, hash }: Workspace,
+  { settings, invocation, artifacts, hash }: Workspace,
   names: readonly string[],
   stamp: string,
 ): string {
-  const { env } = origin;
+  const { env } = artifacts;
   const secrets = Object.keys(env).filter((name) => isSecretName(name, env));
-  const variables = [names.map((name) => env[name] ?? null), secrets.sort(), customEnv(origin)];
+  const variables = [names.map((name) => env[name] ?? null), secrets.sort(), customEnv(artifacts)];
   return hash(JSON.stringify([settings.digest(), settings.profile, invocation, variables, stamp]));
 }
 
-function artifactsStamp({ origin: { dir } }: Workspace): string {
+function artifactsStamp({ artifacts: { dir } }: Workspace): string {
   const stamps = ["run_results.json", "manifest.json"].map((file) => fileStamp(join(dir, file)));
   return `${stamps} ${existsSync(join(dir, "compiled"))}`;
 }
 
 /** If the last receipt holds, reports its build again and renews its artifacts. Says whether it did. */
 export function repeatIdleBuild(ws: Workspace, stamp: string): boolean {
-  const { settings, origin, call } = ws;
+  const { settings, artifacts, call } = ws;
   const receipt = settings.cache.get<Receipt>(SECTION, "last");
   if (!receipt || receipt.artifactsStamp !== artifactsStamp(ws)) return false;
   if (receipt.inputsHash !== inputsHash(ws, receipt.env, stamp)) return false;
   ws.releaseEvents(receipt.messages);
   ws.emit({ kind: "log", level: "debug", text: "The project and the warehouse are as the last build found them." });
-  repeatRunResults(origin);
+  repeatRunResults(artifacts);
   settings.cache.set<Receipt>(SECTION, "last", { ...receipt, artifactsStamp: artifactsStamp(ws) });
-  call.emit({ kind: "idle", build: receipt.build, elapsed: Date.now() - origin.startedAt });
+  call.emit({ kind: "idle", build: receipt.build, elapsed: Date.now() - artifacts.startedAt });
   return true;
 }
 

@@ -14,24 +14,27 @@ import {
   stringList,
 } from "@whorl/core";
 import type { Call } from "../call.ts";
+import { LIST, type OptionTypes, SWITCH, TEXT, TYPES } from "../option-types.ts";
 import type { CommandOptions } from "../options.ts";
 import { warnErrorOptionsOf } from "../warnings.ts";
-import { DBT_ARGS, type StoredRun, storedRunOf } from "./stored-run.ts";
+import { DBT_ARGS, dbtKey, type StoredRun, storedRunOf } from "./stored-run.ts";
 
 const DBT_COMMANDS = ["build", "run", "test", "seed", "snapshot", "compile", "clone", "run-operation"];
-/** dbt stores these too, beside the keys that whorl also writes. */
-const MORE_DBT_ARGS = {
-  ...{ event_time_start: "eventTimeStart", event_time_end: "eventTimeEnd", version_check: "versionCheck" },
-  ...{ warn_error: "warnError", warn_error_options: "warnErrorOptions", vars: "vars" },
-} satisfies Record<string, keyof CommandOptions>;
+/** dbt stores more options than whorl writes for it. */
+const REPLAYED_ARGS = {
+  ...{ ...DBT_ARGS, eventTimeStart: TEXT, eventTimeEnd: TEXT, versionCheck: SWITCH },
+  ...{ warnError: SWITCH, warnErrorOptions: TEXT, vars: TEXT },
+} satisfies Partial<OptionTypes<CommandOptions>>;
 
 /** The run of a run_results.json that dbt wrote. */
 function fromDbt({ args, statuses, path }: SavedRun, { options, cwd }: Call): StoredRun {
   const command = String(args.which);
   if (!DBT_COMMANDS.includes(command)) throw badUsage(`${path} is from '${command}', which cannot be retried.`);
-  const entries = Object.entries({ ...DBT_ARGS, ...MORE_DBT_ARGS }).map(([key, name]) => {
-    const value = args[key] ?? undefined;
-    return [name, isObject(value) ? JSON.stringify(value) : value];
+  const entries = Object.entries(REPLAYED_ARGS).map(([name, type]) => {
+    const given = args[dbtKey(name)] ?? undefined;
+    const value = type === LIST ? stringList(given) : isObject(given) ? JSON.stringify(given) : given;
+    if (value === undefined || TYPES[type](value)) return [name, value];
+    throw badUsage(`In ${path}, '${dbtKey(name)}' must be ${type}.`);
   });
   const stored: Partial<CommandOptions> = Object.fromEntries(entries);
   // dbt stores a secret var masked, and the mask is no value to build with.
@@ -41,7 +44,6 @@ function fromDbt({ args, statuses, path }: SavedRun, { options, cwd }: Call): St
     invocation: {
       ...stored,
       ...{ command, projectDir: options.projectDir, cache: options.cache },
-      ...{ select: stringList(args.select), exclude: stringList(args.exclude) },
       profilesDir: stored.profilesDir && resolvePath(cwd, stored.profilesDir),
       warnErrorOptions: warnErrorOptionsOf(stored, {}),
     },

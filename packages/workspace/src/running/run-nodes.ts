@@ -13,7 +13,7 @@ export function notStarted(ws: Workspace, ids: Iterable<string>): NodeResult[] {
 }
 
 export async function runNodes(ws: Workspace, selected: ReadonlySet<string>): Promise<NodeResult[]> {
-  const { invocation, project, origin, call } = ws;
+  const { invocation, project, artifacts, call } = ws;
   checkWaivers(ws);
   if (selected.size === 0) {
     ws.warnNothingToDo();
@@ -30,10 +30,10 @@ export async function runNodes(ws: Workspace, selected: ReadonlySet<string>): Pr
     });
   try {
     await ws.warehouse.closeEarly();
-    if (ws.writesJson) recordRun(origin, project, invocation.command, results);
+    if (ws.writesJson) recordRun(artifacts, project, invocation.command, results);
     writeArtifacts(ws, results, { own: [...selected] });
     return results;
   } finally {
-    call.emit({ kind: "ended", results, elapsed: Date.now() - origin.startedAt });
+    call.emit({ kind: "ended", results, elapsed: Date.now() - artifacts.startedAt });
   }
 }

@@ -14,20 +14,25 @@ import {
   secretsBeneath,
   WhorlError,
 } from "@whorl/core";
+import { LIST, type OptionTypes, SWITCH, TEXT } from "../option-types.ts";
 import type { CommandOptions } from "../options.ts";
 import type { Workspace } from "../workspace.ts";
 
 const VERSION = 1;
 
-/** dbt's key for each option that it stores as whorl has it. */
+/** The options that dbt stores as whorl has them. */
 export const DBT_ARGS = {
-  ...{ project_dir: "projectDir", profiles_dir: "profilesDir", profile: "profile", target: "target" },
-  ...{ target_path: "targetPath", select: "select", exclude: "exclude", selector: "selector" },
-  ...{ indirect_selection: "indirectSelection", state: "state", defer: "defer", defer_state: "deferState" },
-  ...{ favor_state: "favorState", full_refresh: "fullRefresh", empty: "empty", fail_fast: "failFast" },
-  ...{ store_failures: "storeFailures", threads: "concurrency" },
-} as const satisfies Record<string, keyof Invocation>;
+  ...{ projectDir: TEXT, profilesDir: TEXT, profile: TEXT, target: TEXT, targetPath: TEXT },
+  ...{ select: LIST, exclude: LIST, selector: TEXT, indirectSelection: TEXT },
+  ...{ state: TEXT, defer: SWITCH, deferState: TEXT, favorState: SWITCH },
+  ...{ fullRefresh: SWITCH, empty: SWITCH, failFast: SWITCH, storeFailures: SWITCH },
+  concurrency: "a whole number above 0",
+} satisfies Partial<OptionTypes<Invocation>>;
 const OMITTED_WHEN_OFF = ["full_refresh", "empty", "fail_fast", "store_failures"];
+
+export function dbtKey(option: string): string {
+  return option === "concurrency" ? "threads" : option.replace(/[A-Z]/g, "_$&").toLowerCase();
+}
 
 /** What a retry needs beside the invocation. */
 interface RunDetails {
@@ -66,9 +71,9 @@ function splitSecrets(
   return { masked: plainYaml(masked), text: isClean ? text : mappingText(others), names };
 }
 
-function argsToStore({ invocation, origin, project, call }: Workspace, details: RunDetails): JsonObject {
-  const vars = splitSecrets(invocation.vars, "--vars", origin);
-  const macroArgs = splitSecrets(details.macroArgs, "--args", origin);
+function argsToStore({ invocation, artifacts, project, call }: Workspace, details: RunDetails): JsonObject {
+  const vars = splitSecrets(invocation.vars, "--vars", artifacts);
+  const macroArgs = splitSecrets(details.macroArgs, "--args", artifacts);
   const own = details.own && [...new Set([...(call.firstSelection ?? []), ...details.own])];
   const stored: StoredRun = {
     ...details,
@@ -78,8 +83,8 @@ function argsToStore({ invocation, origin, project, call }: Workspace, details: 
     concealed: vars.names.length + macroArgs.names.length > 0,
     secretVars: vars.names,
   };
-  const asInDbt = Object.entries(DBT_ARGS)
-    .map(([key, name]) => [key, invocation[name]] as const)
+  const asInDbt = Object.keys(DBT_ARGS)
+    .map((name) => [dbtKey(name), invocation[name as keyof typeof DBT_ARGS]] as const)
     .filter(([key, value]) => value || !OMITTED_WHEN_OFF.includes(key));
   return {
     which: invocation.command.split(" ").at(-1),
@@ -90,9 +95,9 @@ function argsToStore({ invocation, origin, project, call }: Workspace, details: 
 }
 
 export function writeArtifacts(ws: Workspace, results: readonly NodeResult[], details: RunDetails = {}): void {
-  if (ws.writesJson) writeRunResults(ws.origin, results, argsToStore(ws, details));
+  if (ws.writesJson) writeRunResults(ws.artifacts, results, argsToStore(ws, details));
   ws.writeManifest(results);
-  writeSqlFiles(ws.origin, results, ws.settings.cache, ws.hash);
+  writeSqlFiles(ws.artifacts, results, ws.settings.cache, ws.hash);
 }
 
 /** Undefined where dbt wrote the file. */

@@ -41,6 +41,12 @@ export function savedRelations({ nodes }: Project, saved: SavedManifest): Relati
   return relations;
 }
 
+/** Where another target has those of its nodes that `has` picks. */
+export function relationsIn(ws: Workspace, target: string, has: Deferrable): Relations {
+  const nodes = [...ws.otherTarget(target).project.nodes.values()].filter(has);
+  return new Map(nodes.map((node) => [node.unique_id, relationOf(node)]));
+}
+
 /** Without `--favor-state`, a node that this target has built is read from here. */
 async function deferToState(ws: Workspace, own: ReadonlySet<string>): Promise<Relations> {
   const deferred = savedRelations(ws.project, deferManifest(ws));
@@ -68,9 +74,9 @@ async function deferToTarget(
   target: string,
   defers: Deferrable,
 ): Promise<Relations> {
-  const theirs = [...ws.otherTarget(target).project.nodes.values()].filter(defers);
+  const theirs = relationsIn(ws, target, defers);
   const { dialect } = await ws.engine();
-  const taken = new Set(theirs.map((node) => dialect.key(relationOf(node))));
+  const taken = new Set([...theirs.values()].map(dialect.key));
   const written = WRITING_COMMANDS.includes(ws.invocation.command) ? ws.nodes(own).filter(defers) : [];
   const overwrites = written
     .filter((node) => taken.has(dialect.key(relationOf(node))))
@@ -83,9 +89,7 @@ async function deferToTarget(
 
   const isDeferred = (node: Node | undefined): boolean =>
     node !== undefined && defers(node) && !own.has(node.unique_id);
-  const deferred: Relations = new Map();
-  for (const node of theirs)
-    if (isDeferred(ws.project.nodes.get(node.unique_id))) deferred.set(node.unique_id, relationOf(node));
+  const deferred = new Map([...theirs].filter(([id]) => isDeferred(ws.project.nodes.get(id))));
   const needed = readBy(ws, own).filter(isDeferred);
   const exists = await ws.warehouse.existing(needed.flatMap((node) => deferred.get(node.unique_id) ?? []));
   const missing = needed.flatMap((node) => {

@@ -18,14 +18,14 @@ export const deferManifest: (ws: Workspace) => SavedManifest = perObject((ws) =>
 });
 
 function compareWithState(ws: Workspace): History["state"] {
-  const { project, invocation, origin, emit } = ws;
+  const { project, invocation, artifacts, emit } = ws;
   if (invocation.state === project.targetPath) {
     const text = "--state names the target folder, whose manifest this command replaces. Copy it elsewhere first.";
     emit({ kind: "warning", name: "WarnStateTargetEqual", text });
   }
   // A manifest is saved without its secrets, and that alone must not make a node look modified.
   const masked = <T>(items: ReadonlyMap<string, T>): Map<string, T> =>
-    new Map([...items].map(([id, item]) => [id, origin.dataMask.value(item)]));
+    new Map([...items].map(([id, item]) => [id, artifacts.dataMask.value(item)]));
   const nodes = masked(project.nodes);
   const testFor = compareWithManifest({ ...project, nodes, macros: masked(project.macros) }, stateManifest(ws), emit);
   return (value) => {

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { perObject, type ResourceType, WhorlError } from "@whorl/core";
 import { compareWithRecords, type History, selectNodes } from "@whorl/planner";
-import { orError } from "../or-error.ts";
+import { ifRefused } from "../if-refused.ts";
 import { requestWith } from "../request.ts";
 import { withReadOnly } from "../warehouse.ts";
 import type { Workspace } from "../workspace.ts";
@@ -25,9 +25,10 @@ function compareWithTarget(ws: Workspace, target: string): Promise<History["stat
   return withReadOnly({ ...ws.warehouse.options, emit: ws.emit }, async (engine) => {
     const { differencesFromRecords } = await import("@whorl/executor");
     const selected = project.nodes.keys();
-    const renderer = createRenderer({ ...ws.origin, invocation, deferred: new Map(), selected, emit });
-    const request = { ...requestWith(ws, new Set(), engine, renderer), project, cache, invocation, emit };
-    const differences = await orError(differencesFromRecords(request));
+    const { invocationId, startedAt } = ws.artifacts;
+    const renderer = createRenderer({ invocationId, startedAt, invocation, deferred: new Map(), selected, emit });
+    const request = { ...requestWith(ws, new Set(), engine), renderer, project, cache, invocation, emit };
+    const differences = await differencesFromRecords(request).catch(ifRefused((error) => error));
     return (value) => {
       if (differences instanceof WhorlError) throw differences;
       return compareWithRecords(differences, value);
