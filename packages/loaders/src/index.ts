@@ -11,6 +11,6 @@ export { seedVersion } from "./seeds/seed-version.ts";
 export { type Greatest, greater } from "./sources/cursor.ts";
 export { openCsvSource } from "./sources/from-csv.ts";
 export { readJsonFile, readLoader } from "./sources/from-json.ts";
-export type { Reading, ReadOptions } from "./sources/reading.ts";
+export type { ReadOptions, SourceRows } from "./sources/reading.ts";
 export { type Expectations, fittedColumns } from "./sources/shape.ts";
 export type { Table } from "./table.ts";

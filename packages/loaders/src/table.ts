@@ -1,11 +1,11 @@
 // What a loader gives: typed columns, and rows a batch at a time.
 import type { Cell, CellKind, Column } from "@whorl/core";
 
-export type Batch = readonly (readonly Cell[])[];
+export type RowBatch = readonly (readonly Cell[])[];
 
 export interface Table {
   readonly columns: readonly Column[];
-  readonly batches: AsyncIterable<Batch>;
+  readonly batches: AsyncIterable<RowBatch>;
 }
 
 /** The part of a dialect that names types and columns. */

@@ -1,6 +1,6 @@
 // When the profile or dbt_project.yml is at fault, reads the rest of the project anyway, so that one run shows all its errors.
 import type { WhorlError } from "@whorl/core";
-import type { Session } from "./context/setup.ts";
+import type { CommandRun } from "./context/setup.ts";
 import { readSources } from "./files/project-sources.ts";
 import type { LoadedProfile } from "./loaded-project.ts";
 import { parseProject } from "./parse-project.ts";
@@ -20,8 +20,8 @@ const GUESS: LoadedProfile = {
   isTemplated: false,
 };
 
-export function furtherFaults(asked: Session): WhorlError[] {
-  const session: Session = { ...asked, emit: () => {} };
+export function furtherFaults(asked: CommandRun): WhorlError[] {
+  const session: CommandRun = { ...asked, emit: () => {} };
   const problems = new Problems();
   problems.attempt(() => {
     const file = readProjectFile(session.invocation.projectDir);

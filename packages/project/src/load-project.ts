@@ -8,9 +8,9 @@ import {
   type ProjectOptions,
   secretsInVars,
 } from "@whorl/core";
-import { cachedParse, type Inputs, inputsOf } from "./cache/cached-parse.ts";
+import { cachedParse, inputsOf, type ParseHashes } from "./cache/cached-parse.ts";
 import { openCache } from "./cache/file-cache.ts";
-import type { Session, Setup } from "./context/setup.ts";
+import type { CommandRun, Setup } from "./context/setup.ts";
 import { type ProjectSources, readSources } from "./files/project-sources.ts";
 import { furtherFaults } from "./further-faults.ts";
 import { deprecationWarnings } from "./graph/deprecations.ts";
@@ -60,7 +60,7 @@ function load(
   known: Omit<Setup, "macros">,
   cache: ProjectCache,
   sources: ProjectSources,
-  inputs: Inputs,
+  inputs: ParseHashes,
 ): LoadedProject {
   const { summary, profile, root } = sources.settings;
   const { parsed, digest } = cachedParse(known, sources, inputs, () => parseProject(known, sources));
@@ -99,7 +99,7 @@ function load(
   };
 }
 
-function soundSettings(session: Session, withoutSecrets: boolean): ProjectSettings {
+function soundSettings(session: CommandRun, withoutSecrets: boolean): ProjectSettings {
   const problems = new Problems();
   const settings = problems.attempt(() => readSettings(session, withoutSecrets));
   if (!settings) for (const fault of furtherFaults(session)) problems.add(fault);
@@ -111,7 +111,7 @@ function byId<T extends Pick<Node, "unique_id">>(items: readonly T[]): Map<strin
   return new Map(items.map((item) => [item.unique_id, item]));
 }
 
-function cacheFor({ invocation, env, hash }: Session, { summary, profile, target }: ProjectSettings): ProjectCache {
+function cacheFor({ invocation, env, hash }: CommandRun, { summary, profile, target }: ProjectSettings): ProjectCache {
   // A template can turn a secret into text that no search would find.
   if (!invocation.cache || secretsInVars(invocation.vars, env).length > 0) return { ...NO_CACHE, save: () => {} };
   // A password that is also the name of the database or the user is in every artifact already.

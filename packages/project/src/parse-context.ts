@@ -22,10 +22,10 @@ export interface Parse {
   readonly packages: readonly Package[];
 }
 
-export type Mentions = Pick<Findings, "refs" | "sources" | "metrics" | "functions">;
+export type TemplateCalls = Pick<Findings, "refs" | "sources" | "metrics" | "functions">;
 
 /** A node that names its parents, whose unique ids are not in `depends_on` yet. */
-export type Unlinked = Node & Partial<Mentions>;
+export type Unlinked = Node & Partial<TemplateCalls>;
 
 export function startParse(setup: Setup, sources: ProjectSources, problems: Problems = new Problems()): Parse {
   const packages = sources.packages.map((each) => ({ ...each, config: new ProjectConfig(each.entry) }));

@@ -12,7 +12,7 @@ import {
   secretsBeneath,
   secretsInVars,
 } from "@whorl/core";
-import type { Session } from "./context/setup.ts";
+import type { CommandRun } from "./context/setup.ts";
 import type { ProjectSources } from "./files/project-sources.ts";
 import type { LoadedProfile } from "./loaded-project.ts";
 
@@ -25,7 +25,7 @@ function textsOf(value: Json | undefined): string[] {
 }
 
 /** A shell or jobs.yml puts a variable's value into `--vars` before whorl sees it, so there it is known only by its text. */
-function privateVars({ cliVars, env }: Session, profile: LoadedProfile): string[] {
+function privateVars({ cliVars, env }: CommandRun, profile: LoadedProfile): string[] {
   const mask = createMask(env, profile.secrets);
   const values = Object.values(env).filter((value): value is string => (value ?? "").length > CHANCE_LENGTH);
   const isPrivate = (text: string): boolean =>
@@ -38,7 +38,7 @@ function privateVars({ cliVars, env }: Session, profile: LoadedProfile): string[
 }
 
 /** Call it after the parse, which notes the variables that it reads. */
-export function privateInputsOf(session: Session, profile: LoadedProfile): PrivateInputs {
+export function privateInputsOf(session: CommandRun, profile: LoadedProfile): PrivateInputs {
   const vars = privateVars(session, profile);
   const readsEnv = [...session.observed.env].some((name) => session.env[name] !== undefined);
   return { vars, inSettings: readsEnv || profile.isTemplated || vars.length > 0 };
@@ -60,7 +60,7 @@ function namesOf({ name, target, nodes, macros }: Project): string {
  * of its files. A secret in `--vars` does reach SQL and config, so only a name excuses it.
  */
 export function openSecrets(
-  { invocation, env }: Session,
+  { invocation, env }: CommandRun,
   project: Project,
   { packages }: ProjectSources,
 ): (secret: string) => boolean {

@@ -4,11 +4,11 @@ export { type Analysis, analyze } from "./analysis/analyze.ts";
 export type { Finding } from "./analysis/context.ts";
 export type { Origin } from "./analysis/shape.ts";
 export { type Effect, effectsOf } from "./facts/effects.ts";
-export { inspectQuery, type QueryFacts, type Unknown } from "./facts/inspect-query.ts";
-export { type Target, targetsOf } from "./facts/targets.ts";
+export { inspectQuery, type QueryFacts, type UnknownInput } from "./facts/inspect-query.ts";
+export { type ChangedRelation, targetsOf } from "./facts/targets.ts";
 export { prependCtes } from "./rewrite/prepend-ctes.ts";
 export { type Replacement, replaceRelations } from "./rewrite/replace-relations.ts";
-export type { Call, Dependence, Functions, UnknownKind } from "./syntax/functions.ts";
+export type { Dependence, FunctionCall, Functions, UnknownKind } from "./syntax/functions.ts";
 export type { Syntax } from "./syntax/syntax.ts";
 export {
   lowerAscii,

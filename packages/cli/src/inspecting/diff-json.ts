@@ -1,7 +1,7 @@
 // A comparison of two targets, for machines.
 import type { Cell, Column } from "@whorl/core";
 import { type Diff, isSame, type RowDiff } from "@whorl/inspect";
-import type { Comparison } from "@whorl/workspace/diff";
+import type { TargetDiff } from "@whorl/workspace/diff";
 import { cellText } from "../report/table.ts";
 
 /** What a JSON number cannot hold exactly is text. */
@@ -47,7 +47,7 @@ function nodeJson(diff: Diff): object {
   };
 }
 
-export function diffJson({ before, after, nodes }: Comparison): string {
+export function diffJson({ before, after, nodes }: TargetDiff): string {
   const listed = nodes.map(({ id, label, diff, error, caveats = [] }) => ({
     unique_id: id,
     name: label,

@@ -1,7 +1,7 @@
 // A comparison of two targets as text, or as Markdown for a pull request.
 import type { Cell, Column } from "@whorl/core";
 import { type Diff, isSame, type RowDiff } from "@whorl/inspect";
-import type { Comparison, NodeDiff } from "@whorl/workspace/diff";
+import type { NodeDiff, TargetDiff } from "@whorl/workspace/diff";
 import { counted, grouped } from "../report/lines.ts";
 import { cellText, cut, plainText, tableLines } from "../report/table.ts";
 
@@ -13,7 +13,7 @@ interface Sample {
 
 const WIDEST_CELL = 200;
 
-function outcome({ diff, error }: NodeDiff, { before }: Comparison): string {
+function outcome({ diff, error }: NodeDiff, { before }: TargetDiff): string {
   if (!diff) return `not compared: ${error}`;
   const { counts, rows } = diff;
   if (counts.before === undefined) return `new, with ${counted(counts.after, "row")}; ${before} does not have it`;
@@ -25,7 +25,7 @@ function outcome({ diff, error }: NodeDiff, { before }: Comparison): string {
   return `${total}: ${changes || "the same in the columns that both have"}`;
 }
 
-function headline(node: NodeDiff, comparison: Comparison): string {
+function headline(node: NodeDiff, comparison: TargetDiff): string {
   return [outcome(node, comparison), ...(node.caveats ?? []).map((caveat) => `(${caveat})`)].join(" ");
 }
 
@@ -52,7 +52,7 @@ function facts({ columns, rows, notes }: Diff): string[] {
 }
 
 /** A changed row takes a line for each value that differs, so that a wide table stays readable. */
-function changedSample({ columns, key = [], samples }: RowDiff, { before, after }: Comparison): Omit<Sample, "title"> {
+function changedSample({ columns, key = [], samples }: RowDiff, { before, after }: TargetDiff): Omit<Sample, "title"> {
   const rows = samples.changed.flatMap((row) =>
     row.differing.map((at) => [
       ...key.map((name) => row.after[columns.indexOf(name)] ?? null),
@@ -62,7 +62,7 @@ function changedSample({ columns, key = [], samples }: RowDiff, { before, after 
   return { columns: [...key, "column", before, after], rows };
 }
 
-function samplesOf({ rows }: Diff, comparison: Comparison): Sample[] {
+function samplesOf({ rows }: Diff, comparison: TargetDiff): Sample[] {
   if (!rows) return [];
   const { columns, samples } = rows;
   const title = (word: string, kind: keyof typeof samples): string =>
@@ -74,14 +74,14 @@ function samplesOf({ rows }: Diff, comparison: Comparison): Sample[] {
   ].filter((sample) => sample.rows.length > 0);
 }
 
-function tally({ nodes, before, after }: Comparison): string {
+function tally({ nodes, before, after }: TargetDiff): string {
   const same = nodes.filter(({ diff }) => diff && isSame(diff)).length;
   const failed = nodes.filter(({ diff }) => !diff).length;
   const rest = failed > 0 ? `, ${failed} not compared` : "";
   return `${after} against ${before}: ${nodes.length - same - failed} different, ${same} the same${rest}.`;
 }
 
-export function diffText(comparison: Comparison): string {
+export function diffText(comparison: TargetDiff): string {
   const lines = comparison.nodes.flatMap((node) => {
     const { diff, label } = node;
     const title = plainText(`${label}: ${headline(node, comparison)}`);
@@ -108,7 +108,7 @@ function markdownTable({ columns, rows }: Omit<Sample, "title">): string[] {
   return [line(columns), `|${" --- |".repeat(columns.length)}`, ...rows.map(line)];
 }
 
-export function diffMarkdown(comparison: Comparison): string {
+export function diffMarkdown(comparison: TargetDiff): string {
   const notable = comparison.nodes.filter(({ diff, caveats }) => !diff || !isSame(diff) || caveats?.length);
   const summary = { columns: ["Node", "Rows"], rows: notable.map((node) => [node.label, headline(node, comparison)]) };
   const sections = notable.flatMap(({ label, diff }) => {

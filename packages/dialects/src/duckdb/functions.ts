@@ -1,5 +1,5 @@
 // DuckDB's built-in functions, and what makes one of its queries depend on more than its tables.
-import { type Call, type Dependence, type Functions, words } from "@whorl/sql";
+import { type Dependence, type FunctionCall, type Functions, words } from "@whorl/sql";
 import { COMMON_FUNCTIONS, dependences, STANDARD_KEYWORDS } from "../functions.ts";
 
 const isPure = words(`${COMMON_FUNCTIONS}
@@ -61,7 +61,7 @@ const isPure = words(`${COMMON_FUNCTIONS}
 const CATALOG_TABLE = /^(sqlite_(master|schema|temp_\w+|sequence|stat\d)|dbstat|pragma_\w+|duckdb_\w+)$/;
 const FILE_NAME = /[/\\*]|\.(csv|tsv|parquet|json|jsonl|ndjson|xlsx|gz|zst|db|duckdb)$/i;
 
-function ofCall({ name, isTable, literals }: Call): Dependence | undefined {
+function ofCall({ name, isTable, literals }: FunctionCall): Dependence | undefined {
   if (name === "age") return literals().length === 1 ? "clock" : undefined;
   if (!isTable) return undefined;
   // The table function `histogram` takes a table's name.

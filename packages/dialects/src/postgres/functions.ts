@@ -1,5 +1,5 @@
 // PostgreSQL's built-in functions, and what makes one of its queries depend on more than its tables.
-import { type Call, type Dependence, type Functions, words } from "@whorl/sql";
+import { type Dependence, type FunctionCall, type Functions, words } from "@whorl/sql";
 import { COMMON_FUNCTIONS, dependences, STANDARD_KEYWORDS } from "../functions.ts";
 
 const isPure = words(`${COMMON_FUNCTIONS}
@@ -37,7 +37,7 @@ function ofString(text: string): Dependence | undefined {
 }
 
 /** With one argument, `age` counts from today's date. */
-function ofCall({ name, literals }: Call): Dependence | undefined {
+function ofCall({ name, literals }: FunctionCall): Dependence | undefined {
   const given = name === "age" ? literals() : [];
   return given.length === 1 ? (ofString(given[0] ?? "") ?? "date") : undefined;
 }

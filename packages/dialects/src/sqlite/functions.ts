@@ -1,5 +1,5 @@
 // SQLite's built-in functions, and what makes one of its queries depend on more than its tables.
-import { type Call, type Dependence, type Functions, words } from "@whorl/sql";
+import { type Dependence, type FunctionCall, type Functions, words } from "@whorl/sql";
 import { COMMON_FUNCTIONS, dependences } from "../functions.ts";
 
 const isPure = words(`${COMMON_FUNCTIONS}
@@ -17,7 +17,7 @@ const DATE_FORMAT = /^([^%]|%[YmdeFjwuWUVGg%])*$/;
 const CATALOG_TABLE = /^(sqlite_(master|schema|temp_\w+|sequence|stat\d)|dbstat|pragma_\w+)$/;
 
 /** The date functions read the clock when given 'now', 'subsec', or no time at all. */
-function ofCall({ name, literals }: Call): Dependence | undefined {
+function ofCall({ name, literals }: FunctionCall): Dependence | undefined {
   if (!isTimeFunction(name)) return undefined;
   const given = literals();
   const format = name === "strftime" ? given.shift() : undefined;

@@ -1,6 +1,6 @@
 // Keeps what templates and hooks send from changing another target's relations, by way of a link or a deferred ref.
 import { isBuilder, type Relation, relationOf, WhorlError } from "@whorl/core";
-import { type Name, type Target, targetsOf } from "@whorl/sql";
+import { type ChangedRelation, type Name, targetsOf } from "@whorl/sql";
 import { readSql, type Survey } from "@whorl/survey";
 import type { Session } from "@whorl/warehouse";
 
@@ -48,7 +48,7 @@ export class OtherTargets {
   }
 
   /** With those of the functions and procedures that it calls. `seen` holds the bodies that have been read. */
-  async #targets(sql: string, seen: Set<string>): Promise<Target[]> {
+  async #targets(sql: string, seen: Set<string>): Promise<ChangedRelation[]> {
     const { context } = this.#survey;
     const { syntax, traits } = context.engine.dialect;
     const targets = targetsOf(sql, syntax, seen.has(sql));

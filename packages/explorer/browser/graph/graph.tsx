@@ -2,7 +2,16 @@
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { SignShape, STATES } from "../parts/state.tsx";
-import { around, type Edge, entranceOf, isColumn, neighbour, type Scene, type Spot, type Subject } from "./scene.ts";
+import {
+  around,
+  type Edge,
+  entranceOf,
+  type ItemOrColumn,
+  isColumn,
+  neighbour,
+  type Scene,
+  type Spot,
+} from "./scene.ts";
 import { useViewport } from "./viewport.ts";
 
 const ZOOM_STEP = 1.3;
@@ -10,8 +19,8 @@ const ZOOM_STEP = 1.3;
 interface Props {
   readonly scene: Scene;
   /** What the graph is about. It opens in view, and takes the focus from Tab. */
-  readonly current?: Subject;
-  readonly hrefOf: (subject: Subject) => string;
+  readonly current?: ItemOrColumn;
+  readonly hrefOf: (subject: ItemOrColumn) => string;
 }
 
 /** One element for all, as thousands of paths are slow to draw. An edge to a computed column is dashed. */

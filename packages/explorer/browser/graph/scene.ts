@@ -8,17 +8,17 @@ const ROW_HEIGHT = 22;
 const LETTER_WIDTH = 7.3;
 const MAX_LETTERS = 36;
 
-export type Subject = Item | Column;
+export type ItemOrColumn = Item | Column;
 
 /** What can be pointed at: a box's head, or one of its rows. */
 export interface Spot extends Placed {
-  readonly subject: Subject;
+  readonly subject: ItemOrColumn;
   readonly label: string;
 }
 
 export interface Edge {
-  readonly from: Subject;
-  readonly to: Subject;
+  readonly from: ItemOrColumn;
+  readonly to: ItemOrColumn;
   readonly path: string;
 }
 
@@ -28,12 +28,12 @@ export interface Scene extends Size {
   readonly edges: readonly Edge[];
 }
 
-export function isColumn(subject: Subject): subject is Column {
+export function isColumn(subject: ItemOrColumn): subject is Column {
   return "item" in subject;
 }
 
 /** The subjects, and all that lies up to `depth` steps upstream or downstream of them. */
-export function around(subjects: readonly Subject[], depth = Infinity): Set<Subject> {
+export function around(subjects: readonly ItemOrColumn[], depth = Infinity): Set<ItemOrColumn> {
   const found = new Set(subjects);
   for (const side of ["parents", "children"] as const) {
     const steps = new Map(subjects.map((subject) => [subject, 0]));
@@ -53,10 +53,10 @@ function shortened(name: string): string {
 }
 
 /** `joined` are all nodes or all columns, and get the edges between them; `others` are shown without any. */
-export function sceneOf(joined: ReadonlySet<Subject>, others: readonly Subject[] = []): Scene {
+export function sceneOf(joined: ReadonlySet<ItemOrColumn>, others: readonly ItemOrColumn[] = []): Scene {
   const shown = new Set([...joined, ...others]);
   const items = [...new Set([...shown].map((subject) => (isColumn(subject) ? subject.item : subject)))];
-  const ports = new Map<Subject, { box: number; top: number; height: number }>();
+  const ports = new Map<ItemOrColumn, { box: number; top: number; height: number }>();
   const sizes = items.map((item, box) => {
     const rows = item.columns.filter((column) => shown.has(column));
     ports.set(item, { box, top: 0, height: HEAD_HEIGHT });
@@ -94,14 +94,14 @@ export function sceneOf(joined: ReadonlySet<Subject>, others: readonly Subject[]
 }
 
 /** Where a reader comes in: at `current`, or else at what has the most edges. */
-export function entranceOf({ spots }: Scene, current: Subject | undefined): Spot | undefined {
+export function entranceOf({ spots }: Scene, current: ItemOrColumn | undefined): Spot | undefined {
   const edges = ({ subject }: Spot): number => subject.parents.length + subject.children.length;
   return spots.find(({ subject }) => subject === current) ?? spots.toSorted((a, b) => edges(b) - edges(a))[0];
 }
 
 /** Where an arrow key leads: left and right along an edge, up and down within a layer. */
 export function neighbour({ spots }: Scene, from: Spot, key: string): Spot | undefined {
-  const joined = (subjects: readonly Subject[], side: number): Spot[] => {
+  const joined = (subjects: readonly ItemOrColumn[], side: number): Spot[] => {
     const beside = spots.filter(({ x }) => Math.sign(x - from.x) === side);
     const linked = beside.filter(({ subject }) => subjects.includes(subject));
     return linked.length > 0 ? linked : beside;

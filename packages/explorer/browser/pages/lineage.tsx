@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import { type Item, isInGraph, items, itemsById } from "../data.ts";
 import { Graph } from "../graph/graph.tsx";
-import { around, isColumn, type Scene, type Subject, sceneOf } from "../graph/scene.ts";
+import { around, type ItemOrColumn, isColumn, type Scene, sceneOf } from "../graph/scene.ts";
 import { Markdown } from "../parts/markdown.tsx";
 import { Badge, reasonOf, Tally } from "../parts/state.tsx";
 import { href, itemHref } from "../route.ts";
@@ -19,9 +19,9 @@ interface View {
   readonly depth: string;
 }
 
-function viewOf(item: Item | undefined, roots: readonly Subject[], chosen: string | null): View {
+function viewOf(item: Item | undefined, roots: readonly ItemOrColumn[], chosen: string | null): View {
   if (!item) return { scene: sceneOf(new Set(items.filter(isInGraph))), depth: "all" };
-  const reach = (depth: string): Set<Subject> => around(roots, Number(depth) || Infinity);
+  const reach = (depth: string): Set<ItemOrColumn> => around(roots, Number(depth) || Infinity);
   const depth = chosen ?? DEPTHS.findLast((each) => reach(each).size <= COMFORTABLE) ?? "1";
   return { scene: sceneOf(reach(depth), roots.some(isColumn) ? item.columns : []), depth };
 }
@@ -51,7 +51,7 @@ export function LineagePage({ query }: { readonly query: URLSearchParams }): JSX
   const column = name === ALL_COLUMNS ? undefined : columns[0];
   const roots = columns.length > 0 || !item ? columns : [item];
   const { scene, depth } = useMemo(() => viewOf(item, roots, chosen), [query]);
-  const hrefOf = (subject: Subject): string =>
+  const hrefOf = (subject: ItemOrColumn): string =>
     href("lineage", {
       id: (isColumn(subject) ? subject.item : subject).id,
       column: isColumn(subject) ? subject.name : name && ALL_COLUMNS,

@@ -4,7 +4,7 @@ import { useMemo } from "preact/hooks";
 import { type Item, isInGraph } from "../data.ts";
 import { durationText, timeText } from "../format.ts";
 import { Graph } from "../graph/graph.tsx";
-import { around, type Subject, sceneOf } from "../graph/scene.ts";
+import { around, type ItemOrColumn, sceneOf } from "../graph/scene.ts";
 import { Code, Sql } from "../parts/code.tsx";
 import { ItemTable } from "../parts/item-table.tsx";
 import { Link, Markdown } from "../parts/markdown.tsx";
@@ -55,7 +55,7 @@ function Neighbours({ item }: { readonly item: Item }): JSX.Element | null {
         <a href={href("lineage", { id: item.id })}>Follow it further</a>
       </header>
       <div class="card inset" style={{ height: `${Math.min(scene.height + 24, MAX_GRAPH_HEIGHT)}px` }}>
-        <Graph scene={scene} current={item} hrefOf={(subject: Subject) => itemHref(subject as Item)} />
+        <Graph scene={scene} current={item} hrefOf={(subject: ItemOrColumn) => itemHref(subject as Item)} />
       </div>
     </section>
   );

@@ -18,13 +18,13 @@ export interface JsonRecord {
 }
 
 /** Where lines come from, for messages. A script's are rows of its output, not lines of its file. */
-export interface Origin {
+export interface LineSource {
   readonly file: string;
   readonly isScript?: boolean;
 }
 
 export function faultAt(
-  { file, isScript }: Origin,
+  { file, isScript }: LineSource,
   line: number,
   code: string,
   text: string,
@@ -60,7 +60,7 @@ function withoutNonFinite(token: string): string {
   return token[0] !== '"' && NON_FINITE.test(token) ? `{"\\u0000":"${token}"}` : token;
 }
 
-export function parseRow(written: string, origin: Origin, line: number): JsonRow {
+export function parseRow(written: string, origin: LineSource, line: number): JsonRow {
   const text = NON_FINITE.test(written) ? written.replace(TOKEN, withoutNonFinite) : written;
   const hint = origin.isScript
     ? "Print one JSON object a line, and anything else to standard error."
@@ -80,7 +80,7 @@ export function parseRow(written: string, origin: Origin, line: number): JsonRow
 /** Blank lines are passed over. */
 export async function* jsonRecords(
   chunks: Iterable<string> | AsyncIterable<string>,
-  origin: Origin,
+  origin: LineSource,
 ): AsyncGenerator<JsonRecord[]> {
   let rest = "";
   let line = 0;

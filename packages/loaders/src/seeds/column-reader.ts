@@ -18,7 +18,7 @@ export interface ColumnSurvey {
   conclude(): ColumnReader;
 }
 
-export interface SurveyOptions {
+export interface ColumnReaderOptions {
   readonly name: string;
   readonly file: string;
   readonly dialect: TypeNames;
@@ -34,7 +34,7 @@ export function isNull(cell: string): boolean {
   return cell === "" || (cell.length === 4 && cell.toLowerCase() === "null");
 }
 
-export function textReader(column: Column, { copied }: SurveyOptions): ColumnReader {
+export function textReader(column: Column, { copied }: ColumnReaderOptions): ColumnReader {
   return { column, read: (cell) => ((copied ? cell === "" : isNull(cell.trim())) ? null : cell) };
 }
 
@@ -54,7 +54,7 @@ export function timestampReader(
   column: Column,
   parse: (cell: string) => Moment | undefined,
   offsetLine: number | undefined,
-  { name, copied, warn }: SurveyOptions,
+  { name, copied, warn }: ColumnReaderOptions,
 ): ColumnReader {
   if (copied && offsetLine !== undefined) {
     warn(`The offsets from UTC in '${name}' are dropped; give it timestamptz in column_types to keep them`, offsetLine);

@@ -2,10 +2,10 @@
 import { type Cell, type Column, WhorlError } from "@whorl/core";
 import {
   type ColumnReader,
+  type ColumnReaderOptions,
   type ColumnSurvey,
   isNull,
   type Settled,
-  type SurveyOptions,
   textReader,
   valueReader,
 } from "./column-reader.ts";
@@ -20,14 +20,14 @@ export function booleanOf(cell: string): boolean | undefined {
 }
 
 export class DeclaredColumn implements ColumnSurvey {
-  readonly #options: SurveyOptions;
+  readonly #options: ColumnReaderOptions;
   readonly #column: Column;
   readonly #holdsDates: boolean;
   /** The orders of day and month that fit every date so far, the one that dbt would use first. */
   #orders: readonly DayOrder[];
   #ambiguous: { readonly cell: string; readonly line: number } | undefined;
 
-  constructor(type: string, options: SurveyOptions) {
+  constructor(type: string, options: ColumnReaderOptions) {
     const kind = options.dialect.kindOf(type);
     this.#options = options;
     this.#column = { name: options.name, type, kind };

@@ -2,10 +2,10 @@
 import { type Cell, type CellKind, type Column, WhorlError } from "@whorl/core";
 import {
   type ColumnReader,
+  type ColumnReaderOptions,
   type ColumnSurvey,
   isNull,
   type Settled,
-  type SurveyOptions,
   timestampReader,
   valueReader,
 } from "./column-reader.ts";
@@ -33,7 +33,7 @@ function dayOf(cell: string): string | undefined {
 
 class HeldColumn implements ColumnSurvey {
   readonly #column: Column;
-  readonly #options: SurveyOptions;
+  readonly #options: ColumnReaderOptions;
   readonly #hint: string;
   /** For an integer column. The engine judges the sizes that whorl never gives one. */
   readonly #bits: number;
@@ -42,7 +42,7 @@ class HeldColumn implements ColumnSurvey {
   #spelling: "spaced" | "iso" = "spaced";
   #offsetLine: number | undefined;
 
-  constructor(column: Column, options: SurveyOptions, hint: string) {
+  constructor(column: Column, options: ColumnReaderOptions, hint: string) {
     this.#column = column;
     this.#options = options;
     this.#hint = hint;
@@ -106,7 +106,7 @@ class HeldColumn implements ColumnSurvey {
  * `hint` says what to do about a cell that does not fit. Undefined where the table does not tell the column's type, as
  * a copy on an untyped engine does not.
  */
-export function heldColumn({ type }: Column, options: SurveyOptions, hint: string): ColumnSurvey | undefined {
+export function heldColumn({ type }: Column, options: ColumnReaderOptions, hint: string): ColumnSurvey | undefined {
   const { name, dialect } = options;
   const kind = dialect.kindOf(type);
   if (INFERRED_KINDS.includes(kind)) return new HeldColumn({ name, type, kind }, options, hint);

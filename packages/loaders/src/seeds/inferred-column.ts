@@ -2,10 +2,10 @@
 import type { Cell, CellKind, Column } from "@whorl/core";
 import {
   type ColumnReader,
+  type ColumnReaderOptions,
   type ColumnSurvey,
   isNull,
   type Settled,
-  type SurveyOptions,
   textReader,
   timestampReader,
   valueReader,
@@ -37,7 +37,7 @@ export const LOOKALIKES: readonly { readonly pattern: RegExp; readonly meant: st
 export const PLACEHOLDER = /^(?:n\/?a|none|nil|tbd|[-–—?.%\p{Sc}]+|#(?:n\/a|[a-z]+(?:\/0)?[!?]))$/iu;
 
 export class InferredColumn implements ColumnSurvey {
-  readonly #options: SurveyOptions;
+  readonly #options: ColumnReaderOptions;
   #guesses: readonly Guess[] = GUESSES;
   #lookalikes = LOOKALIKES;
   /** The cell that left text as the only type. */
@@ -46,7 +46,7 @@ export class InferredColumn implements ColumnSurvey {
   #bits = 0;
   #offsetLine: number | undefined;
 
-  constructor(options: SurveyOptions) {
+  constructor(options: ColumnReaderOptions) {
     this.#options = options;
   }
 

@@ -4,7 +4,7 @@ import type { CsvRecord } from "../files/csv-records.ts";
 import { type CsvTable, openCsv, type Warn } from "../files/csv-table.ts";
 import { dataFile } from "../files/data-file.ts";
 import { type PlainFile, plainCandidate, SAMPLED_ROWS } from "../files/plain-csv.ts";
-import type { Batch, Table, TypeNames } from "../table.ts";
+import type { RowBatch, Table, TypeNames } from "../table.ts";
 import type { ColumnReader, ColumnSurvey } from "./column-reader.ts";
 import { DeclaredColumn } from "./declared-column.ts";
 import { heldColumn } from "./held-column.ts";
@@ -68,7 +68,7 @@ function surveysOf(node: SeedNode, table: CsvTable, { dialect, held = [] }: Seed
 async function* convert(
   batches: Iterable<CsvRecord[]> | AsyncIterable<CsvRecord[]>,
   readers: readonly ColumnReader[],
-): AsyncGenerator<Batch> {
+): AsyncGenerator<RowBatch> {
   for await (const rows of batches) {
     yield rows.map(({ cells }) => readers.map((reader, index) => reader.read(cells[index] ?? "")));
   }

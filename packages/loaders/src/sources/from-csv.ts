@@ -4,20 +4,20 @@ import type { CsvRecord } from "../files/csv-records.ts";
 import { openCsv } from "../files/csv-table.ts";
 import { type DataFile, endsWithLineBreak } from "../files/data-file.ts";
 import { countPlainRows, type PlainFile, plainCandidate, SAMPLED_ROWS } from "../files/plain-csv.ts";
-import type { Batch } from "../table.ts";
+import type { RowBatch } from "../table.ts";
 import { plainCells } from "./plain-cells.ts";
-import type { Reading, ReadOptions } from "./reading.ts";
-import { Shape } from "./shape.ts";
+import type { ReadOptions, SourceRows } from "./reading.ts";
+import { LoadedColumns } from "./shape.ts";
 
 /** A guess, from the first rows, that the engine's own reader can be given the file. */
-export interface Bulk extends PlainFile, Omit<Reading, "batches"> {
+export interface Bulk extends PlainFile, Omit<SourceRows, "batches"> {
   /** The number of rows if the guess holds for all of them, and else undefined. */
   verify(): Promise<number | undefined>;
 }
 
 export interface CsvSource {
   bulk(): Promise<Bulk | undefined>;
-  read(): Promise<Reading>;
+  read(): Promise<SourceRows>;
 }
 
 export async function openCsvSource(source: DataFile, delimiter: string, options: ReadOptions): Promise<CsvSource> {
@@ -29,9 +29,13 @@ export async function openCsvSource(source: DataFile, delimiter: string, options
   const isSpaced = table.names.length > 1 && table.names.slice(1).every((name) => name.startsWith(" "));
   const cellAt = (cells: readonly string[], at: number): string | undefined =>
     isSpaced ? cells[at]?.trimStart() : cells[at];
-  const survey = async (limit: number): Promise<ReturnType<Shape["conclude"]>> => {
+  const survey = async (limit: number): Promise<ReturnType<LoadedColumns["conclude"]>> => {
     const csv = { grouped: table.delimiter !== ";" };
-    const shape = new Shape(expected, { origin: { file }, csv, warn: (text, line) => warn(text, { file, line }) });
+    const shape = new LoadedColumns(expected, {
+      origin: { file },
+      csv,
+      warn: (text, line) => warn(text, { file, line }),
+    });
     shape.positionsOf(
       table.names.map((name) => name.trim()),
       table.headerLine,
@@ -57,7 +61,7 @@ export async function openCsvSource(source: DataFile, delimiter: string, options
     }
     return shape.conclude();
   };
-  const typesOf = (readers: ReturnType<Shape["conclude"]>): { columns: Column[]; untyped: string[] } => ({
+  const typesOf = (readers: ReturnType<LoadedColumns["conclude"]>): { columns: Column[]; untyped: string[] } => ({
     columns: readers.map(({ column }) => column),
     untyped: readers.flatMap(({ column, isUntyped }) => (isUntyped ? column.name : [])),
   });
@@ -75,7 +79,7 @@ export async function openCsvSource(source: DataFile, delimiter: string, options
     },
     async read() {
       const readers = await survey(Infinity);
-      async function* batches(): AsyncGenerator<Batch> {
+      async function* batches(): AsyncGenerator<RowBatch> {
         for await (const rows of table.rows()) {
           yield rows.map(({ cells }) => readers.map((reader, at) => reader.read(cellAt(cells, at))));
         }

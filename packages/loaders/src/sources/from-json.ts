@@ -1,22 +1,22 @@
 // A managed source's rows from JSON: a file's, or a loader script's. They are read twice, first for their types.
 import type { DataFile } from "../files/data-file.ts";
 import { jsonFileRecords } from "../files/json-file.ts";
-import { type JsonRecord, jsonRecords, type Origin } from "../files/json-lines.ts";
+import { type JsonRecord, jsonRecords, type LineSource } from "../files/json-lines.ts";
 import { Spool } from "../files/spool.ts";
 import { type Child, type Launch, launch } from "../scripts/child.ts";
-import type { Batch } from "../table.ts";
+import type { RowBatch } from "../table.ts";
 import { Highest } from "./cursor.ts";
-import type { Reading, ReadOptions } from "./reading.ts";
-import { Shape } from "./shape.ts";
+import type { ReadOptions, SourceRows } from "./reading.ts";
+import { LoadedColumns } from "./shape.ts";
 
 interface Records {
-  readonly origin: Origin;
+  readonly origin: LineSource;
   readonly first: AsyncIterable<JsonRecord[]>;
   readonly again: () => AsyncIterable<JsonRecord[]>;
 }
 
 /** Gives the positions of a row's keys. Most rows have the keys of the row before. */
-function placing(shape: Shape): (record: JsonRecord) => readonly number[] {
+function placing(shape: LoadedColumns): (record: JsonRecord) => readonly number[] {
   let [known, positions]: [string[], number[]] = [[], []];
   return ({ row, line }) => {
     const names = Object.keys(row);
@@ -27,10 +27,10 @@ function placing(shape: Shape): (record: JsonRecord) => readonly number[] {
   };
 }
 
-async function read({ origin, first, again }: Records, options: ReadOptions, cursor?: string): Promise<Reading> {
+async function read({ origin, first, again }: Records, options: ReadOptions, cursor?: string): Promise<SourceRows> {
   const { expected, warn, tick } = options;
   const { file, isScript } = origin;
-  const shape = new Shape(expected, {
+  const shape = new LoadedColumns(expected, {
     origin,
     warn: (text, line) => (isScript ? warn(`Row ${line}: ${text}`, { file }) : warn(text, { file, line })),
   });
@@ -50,7 +50,7 @@ async function read({ origin, first, again }: Records, options: ReadOptions, cur
   }
 
   const readers = shape.conclude();
-  async function* batches(): AsyncGenerator<Batch> {
+  async function* batches(): AsyncGenerator<RowBatch> {
     for await (const records of again()) {
       yield records.map((record) => {
         const [positions, values] = [positionsOf(record), Object.values(record.row)];
@@ -70,7 +70,7 @@ async function read({ origin, first, again }: Records, options: ReadOptions, cur
   };
 }
 
-export function readJsonFile(source: DataFile, options: ReadOptions): Promise<Reading> {
+export function readJsonFile(source: DataFile, options: ReadOptions): Promise<SourceRows> {
   const records = (): AsyncIterable<JsonRecord[]> => jsonFileRecords(source);
   return read({ origin: { file: source.file }, first: records(), again: records }, options);
 }
@@ -89,7 +89,7 @@ interface LoaderOptions extends ReadOptions {
 export async function readLoader<T>(
   how: Launch,
   options: LoaderOptions,
-  write: (reading: Reading) => Promise<T>,
+  write: (reading: SourceRows) => Promise<T>,
 ): Promise<T> {
   const spool = new Spool(how.workDir);
   try {

@@ -2,7 +2,7 @@
 import type { CellKind, Column } from "@whorl/core";
 import { textPattern, valuePattern } from "../files/plain-csv.ts";
 import { scaleOf } from "../seeds/numbers.ts";
-import type { Reading } from "./reading.ts";
+import type { SourceRows } from "./reading.ts";
 
 const DATE = String.raw`[1-9]\d\d\d-\d\d-\d\d`;
 const TIME = String.raw`[ T](?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{1,6})?`;
@@ -27,6 +27,6 @@ function cellPattern({ kind, type }: Column, delimiter: string): string {
   return spelling ? valuePattern(spelling) : "";
 }
 
-export function plainCells({ columns, untyped }: Pick<Reading, "columns" | "untyped">, delimiter: string): string[] {
+export function plainCells({ columns, untyped }: Pick<SourceRows, "columns" | "untyped">, delimiter: string): string[] {
   return columns.map((column) => (untyped.includes(column.name) ? '""|' : cellPattern(column, delimiter)));
 }

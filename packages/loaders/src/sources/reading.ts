@@ -12,7 +12,7 @@ export interface ReadOptions {
 }
 
 /** Every row has been checked by the time that this is given. */
-export interface Reading extends Table {
+export interface SourceRows extends Table {
   /** The columns that are text only for want of a value. */
   readonly untyped: readonly string[];
   /** Of the cursor's column. */

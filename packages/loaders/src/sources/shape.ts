@@ -25,7 +25,7 @@ function bindingOf({ held, declared, names }: Expectations, written: string): Pi
   return { name, bound: column && { ...column, declared: stated !== undefined } };
 }
 
-export class Shape {
+export class LoadedColumns {
   /** In the order that they first came. */
   readonly columns: SourceColumn[] = [];
   readonly #expected: Expectations;

@@ -1,6 +1,6 @@
 // One column of a load. It sees every value, refuses one that clashes, and then knows its type and how to convert.
 import type { Cell, CellKind, Column } from "@whorl/core";
-import { digitsOf, faultAt, isTooDeep, jsonText, type Origin } from "../files/json-lines.ts";
+import { digitsOf, faultAt, isTooDeep, jsonText, type LineSource } from "../files/json-lines.ts";
 import { isNull } from "../seeds/column-reader.ts";
 import { type DayOrder, inUtc, localDateOf } from "../seeds/dates.ts";
 import { booleanOf } from "../seeds/declared-column.ts";
@@ -21,7 +21,7 @@ export interface ColumnOptions {
   /** The column that the table has, or that `data_type` declares. A declared type never widens. */
   readonly bound?: Column & { readonly declared: boolean };
   readonly dialect: TypeNames;
-  readonly origin: Origin;
+  readonly origin: LineSource;
   /** Set for a CSV file, whose values are all text. */
   readonly csv?: { readonly grouped: boolean };
   readonly warn: (text: string, line: number) => void;

@@ -8,10 +8,10 @@ import {
   type Greatest,
   launchOf,
   openCsvSource,
-  type Reading,
   type ReadOptions,
   readJsonFile,
   readLoader,
+  type SourceRows,
   type Table,
 } from "@whorl/loaders";
 import { StatementError } from "@whorl/warehouse";
@@ -23,7 +23,7 @@ import { loaderContext } from "./loader-context.ts";
 const PROGRESS_ROWS = 500_000;
 const PROGRESS_MS = 3000;
 
-export interface Intake extends Pick<Reading, "columns" | "untyped" | "greatest"> {
+export interface Intake extends Pick<SourceRows, "columns" | "untyped" | "greatest"> {
   readonly table: Relation;
   readonly count: number;
 }
@@ -61,7 +61,7 @@ async function* counted(load: Load, batches: Table["batches"]): Table["batches"]
 }
 
 /** Without a row there are no columns but those that the table has, or the properties name. */
-function columnless(load: Load): Pick<Reading, "columns" | "untyped"> {
+function columnless(load: Load): Pick<SourceRows, "columns" | "untyped"> {
   const { held, declared, names, dialect } = load.expected;
   const typed = [...declared, ...held];
   const columns: Column[] = [];
@@ -72,7 +72,7 @@ function columnless(load: Load): Pick<Reading, "columns" | "untyped"> {
   return { columns, untyped: columns.flatMap(({ name }) => (named(typed, name) ? [] : name)) };
 }
 
-async function write(load: Load, { batches, ...reading }: Reading): Promise<Intake | undefined> {
+async function write(load: Load, { batches, ...reading }: SourceRows): Promise<Intake | undefined> {
   const isBare = reading.columns.length === 0;
   const { columns, untyped } = isBare ? columnless(load) : reading;
   if (columns.length === 0) return undefined;

@@ -9,14 +9,14 @@ import { type PackedNodes, pack, unpack } from "./packed-nodes.ts";
 const MOST_EDITS = 20;
 
 /** Hashes of all that a parse reads, environment variables aside. */
-export interface Inputs {
+export interface ParseHashes {
   /** Of everything but the text of models. */
   readonly rest: string;
   /** Of each model's text, in the order of their files. */
   readonly models: readonly string[];
 }
 
-interface Stored extends Inputs {
+interface Stored extends ParseHashes {
   /** The names of the variables that it read. Their values enter only `envDigest`. */
   readonly env: readonly string[];
   readonly envDigest: string;
@@ -25,7 +25,10 @@ interface Stored extends Inputs {
 
 type Known = Omit<Setup, "macros">;
 
-export function inputsOf({ hash, target, cliVars }: Known, { settings, packages, selectors }: ProjectSources): Inputs {
+export function inputsOf(
+  { hash, target, cliVars }: Known,
+  { settings, packages, selectors }: ProjectSources,
+): ParseHashes {
   const parts = [JSON.stringify([settings.summary.dbtVersion, target, cliVars, selectors])];
   const models: string[] = [];
   for (const { prefix, text, entry, files } of packages) {
@@ -41,7 +44,7 @@ export function inputsOf({ hash, target, cliVars }: Known, { settings, packages,
   return { rest: hash(parts.join("\0")), models };
 }
 
-function reused(known: Known, sources: ProjectSources, inputs: Inputs, stored: Stored): Parsed | undefined {
+function reused(known: Known, sources: ProjectSources, inputs: ParseHashes, stored: Stored): Parsed | undefined {
   const models = sources.packages.flatMap(({ files }) => files.models);
   const edited = models.filter((_, at) => inputs.models[at] !== stored.models[at]);
   if (edited.length > MOST_EDITS) return undefined;
@@ -53,7 +56,7 @@ function reused(known: Known, sources: ProjectSources, inputs: Inputs, stored: S
 export function cachedParse(
   known: Known,
   sources: ProjectSources,
-  inputs: Inputs,
+  inputs: ParseHashes,
   parse: () => Parsed,
 ): { readonly parsed: Parsed; readonly digest: string } {
   const { cache, hash, env, observed } = known;

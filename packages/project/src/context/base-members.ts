@@ -25,11 +25,11 @@ import {
 import { dbtVersion } from "../settings/dbt-version.ts";
 import { entriesOf, fail, fromYaml, isOn, own, toYaml, valueFrom } from "./data.ts";
 import { flagValue, invocationArguments } from "./flags.ts";
-import type { Session, Vars } from "./setup.ts";
+import type { CommandRun, Vars } from "./setup.ts";
 import type { Trace } from "./trace.ts";
 
 export interface BaseContext {
-  readonly session: Session;
+  readonly session: CommandRun;
   readonly trace: Trace;
   /** Strongest first. `--vars` stands alone where the project's are out of reach. */
   readonly varLayers: readonly Vars[];
@@ -127,7 +127,7 @@ function listsWithout(first: Value, second: Value): Value {
 
 function volatile(
   name: string,
-  read: (session: Session, stampedAt: number | undefined) => Value,
+  read: (session: CommandRun, stampedAt: number | undefined) => Value,
 ): (context: BaseContext) => Value {
   return ({ session, trace, stampedAt }) => {
     trace.readVolatile(name);

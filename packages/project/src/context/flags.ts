@@ -1,9 +1,9 @@
 // The command line as templates see it: `flags` and `invocation_args_dict`.
 import type { Json, JsonObject } from "@whorl/core";
 import { own } from "./data.ts";
-import type { Session } from "./setup.ts";
+import type { CommandRun } from "./setup.ts";
 
-type Invocation = Session["invocation"];
+type Invocation = CommandRun["invocation"];
 
 const FLAGS: Readonly<Record<string, (invocation: Invocation) => Json>> = {
   WHICH: ({ command }) => which(command),
@@ -31,7 +31,7 @@ export function flagValue(invocation: Invocation, name: string): Json | undefine
   return own(FLAGS, name)?.(invocation);
 }
 
-export function invocationArguments({ invocation, cliVars }: Session): JsonObject {
+export function invocationArguments({ invocation, cliVars }: CommandRun): JsonObject {
   return {
     ...Object.fromEntries(Object.entries(FLAGS).map(([name, read]) => [name.toLowerCase(), read(invocation)])),
     project_dir: invocation.projectDir,

@@ -21,19 +21,19 @@ import type { Mode } from "./mode.ts";
 import { NODE_MEMBERS } from "./node-members.ts";
 import { Namespace } from "./objects/namespace.ts";
 import { withoutOwnTables } from "./own-tables.ts";
-import type { Setup, Subject, Vars } from "./setup.ts";
+import type { Setup, TemplateSubject, Vars } from "./setup.ts";
+import type { SharedRenderState } from "./shared-render-state.ts";
 import { hasJinja, parseTemplate } from "./templates.ts";
 import type { Trace } from "./trace.ts";
-import type { Workspace } from "./workspace.ts";
 
 const MAX_NESTING = 50;
 
 export class NodeContext implements JinjaEnvironment, BaseContext {
-  readonly workspace: Workspace;
+  readonly shared: SharedRenderState;
   readonly session: Setup;
   readonly stampedAt: number | undefined;
   readonly dialect: Dialect;
-  readonly node: Subject;
+  readonly node: TemplateSubject;
   readonly mode: Mode;
   readonly trace: Trace;
   readonly undefinedType: typeof Undefined;
@@ -48,11 +48,11 @@ export class NodeContext implements JinjaEnvironment, BaseContext {
   private macroDepth = 0;
   private nesting = 0;
 
-  constructor(workspace: Workspace, node: Subject, mode: Mode, trace: Trace) {
-    this.workspace = workspace;
-    this.session = workspace.setup;
+  constructor(shared: SharedRenderState, node: TemplateSubject, mode: Mode, trace: Trace) {
+    this.shared = shared;
+    this.session = shared.setup;
     this.stampedAt = node.config.ignore_clock === true ? mode.options.stampedAt : undefined;
-    this.dialect = workspace.dialect;
+    this.dialect = shared.dialect;
     this.node = node;
     this.mode = mode;
     this.trace = trace;
@@ -60,7 +60,7 @@ export class NodeContext implements JinjaEnvironment, BaseContext {
     this.forgivesMissingVars = !mode.execute && !mode.naming;
     const overrides = mode.options.unitTest?.overrides;
     const packages = mode.naming ? [node.package_name, mode.naming.packageName] : [node.package_name];
-    this.varLayers = [overrides?.vars ?? {}, this.session.cliVars, ...packages.map((name) => workspace.varsOf(name))];
+    this.varLayers = [overrides?.vars ?? {}, this.session.cliVars, ...packages.map((name) => shared.varsOf(name))];
     this.envOverrides = overrides?.env_vars;
   }
 
@@ -76,7 +76,7 @@ export class NodeContext implements JinjaEnvironment, BaseContext {
 
   /** The names that `context` lists. */
   *visibleNames(): Iterable<string> {
-    const { library } = this.workspace;
+    const { library } = this.shared;
     yield* Object.keys({ ...BASE_MEMBERS, ...NODE_MEMBERS });
     yield* [DBT, ...this.session.packageVars.keys()];
     for (const owner of [this.node.package_name, this.session.projectName, DBT]) yield* library.namesIn(owner);
@@ -84,7 +84,7 @@ export class NodeContext implements JinjaEnvironment, BaseContext {
   }
 
   private resolve(name: string): Value | undefined {
-    const { library } = this.workspace;
+    const { library } = this.shared;
     const defined = library.defined(name, this.node.package_name);
     const macro = defined ?? library.builtin(name);
     const mocked = this.mocked([name, `${DBT}.${name}`]);
@@ -99,7 +99,7 @@ export class NodeContext implements JinjaEnvironment, BaseContext {
   }
 
   private qualified(packageName: string, name: string): Value | undefined {
-    const macro = this.workspace.library.inPackage(packageName, name);
+    const macro = this.shared.library.inPackage(packageName, name);
     const mocked = macro && this.mocked([`${packageName}.${name}`, ...(packageName === DBT ? [name] : [])]);
     return mocked === undefined ? macro && this.bind(macro) : constant(name, mocked);
   }
@@ -140,7 +140,7 @@ export class NodeContext implements JinjaEnvironment, BaseContext {
   }
 
   private run(macro: Callable, args: readonly Value[], kwargs: Kwargs): Eventually<Value> {
-    const { library } = this.workspace;
+    const { library } = this.shared;
     if (!isBuiltin(macro)) {
       this.trace.macros.add(macro);
       return call(bindMacro(library.tree(macro), this), args, kwargs);

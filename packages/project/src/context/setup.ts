@@ -27,7 +27,7 @@ export interface Observed {
 }
 
 /** One command. */
-export interface Session {
+export interface CommandRun {
   readonly invocation: ProjectOptions & Partial<Invocation>;
   readonly invocationId: string;
   /** Milliseconds since the epoch. */
@@ -47,7 +47,7 @@ export interface CommentSetting {
 }
 
 /** A project whose settings and macros are known, though its nodes may not be yet. */
-export interface Setup extends Session {
+export interface Setup extends CommandRun {
   readonly projectName: string;
   /** `target` as templates see it, with at least `name`, `type`, `database` and `schema`, and no password. */
   readonly target: JsonObject;
@@ -67,7 +67,7 @@ export interface Setup extends Session {
 }
 
 /** A node, or as much of one as the parser knows so far. Templates see all of its keys but `whorl` as `model`. */
-export interface Subject {
+export interface TemplateSubject {
   readonly unique_id: string;
   readonly resource_type: ResourceType;
   readonly name: string;

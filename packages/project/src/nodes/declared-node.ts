@@ -2,7 +2,7 @@
 import type { DescriptiveNode, ResourceType } from "@whorl/core";
 import { layerOf } from "../config/project-config.ts";
 import { resolveConfig } from "../config/resolve-config.ts";
-import type { Subject } from "../context/setup.ts";
+import type { TemplateSubject } from "../context/setup.ts";
 import type { Entry } from "../files/entry.ts";
 import { type Declared, fqnOf } from "../files/properties.ts";
 import type { Parse } from "../parse-context.ts";
@@ -46,7 +46,7 @@ export function declaredNode<T extends ResourceType>(
 }
 
 /** What the calls under `key` name: one call, or a list of them. */
-export function callsUnder(parse: Parse, node: Subject, entry: Entry, key: string): Findings {
+export function callsUnder(parse: Parse, node: TemplateSubject, entry: Entry, key: string): Findings {
   const found = parse.problems.each(entry.texts(key).entries(), ([index, call]) => {
     const whorl = { ...node.whorl, line: entry.placeOf(key, index).line ?? node.whorl.line };
     return inspectCall(parse, { ...node, whorl }, call);

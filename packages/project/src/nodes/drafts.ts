@@ -8,7 +8,7 @@ import type { Package, Parse } from "../parse-context.ts";
 import { PROJECT_FILE } from "../settings/package-settings.ts";
 import { sha256 } from "./python-text.ts";
 
-export interface Draft {
+export interface NodeDraft {
   readonly type: "model" | "seed" | "snapshot" | "analysis" | "test" | "function" | "operation" | "sql_operation";
   readonly pkg: Package;
   readonly name: string;
@@ -26,11 +26,11 @@ export interface Draft {
   readonly extra?: JsonObject;
 }
 
-export function checksumOf(text: string): Draft["checksum"] {
+export function checksumOf(text: string): NodeDraft["checksum"] {
   return { name: "sha256", checksum: sha256(text.trim()) };
 }
 
-export function readDrafts({ packages, problems }: Parse, properties: Properties): Draft[] {
+export function readDrafts({ packages, problems }: Parse, properties: Properties): NodeDraft[] {
   const inFiles = packages.flatMap((pkg) => [
     ...problems.each(pkg.files.models, (source) => wholeFile("model", pkg, source)),
     ...problems.each(pkg.files.snapshots, (source) => snapshotBlocks(pkg, source)),
@@ -48,18 +48,18 @@ function named(
   pkg: Package,
   source: SourceFile,
   path: string,
-): Pick<Draft, "pkg" | "name" | "fqn" | "path" | "original"> {
+): Pick<NodeDraft, "pkg" | "name" | "fqn" | "path" | "original"> {
   const name = stemOf(source);
   return { pkg, name, fqn: fqnOf(pkg, path, name), path, original: source.original };
 }
 
-function wholeFile(type: Draft["type"], pkg: Package, source: SourceFile, path: string = source.path): Draft {
+function wholeFile(type: NodeDraft["type"], pkg: Package, source: SourceFile, path: string = source.path): NodeDraft {
   const text = textOf(source);
   const line = lineAt(text, text.length - text.trimStart().length);
   return { type, ...named(pkg, source, path), code: text.trim(), line, checksum: checksumOf(text) };
 }
 
-function seed(pkg: Package, source: SourceFile): Draft {
+function seed(pkg: Package, source: SourceFile): NodeDraft {
   const { saved, original, path } = source;
   const checksum = saved === null ? { name: "path", checksum: original } : checksumOf(cleanText(saved));
   const forms = saved === null ? [] : [saved, saved.replace(/\r?\n/g, "\r\n")];
@@ -68,7 +68,7 @@ function seed(pkg: Package, source: SourceFile): Draft {
   return { type: "seed", ...named(pkg, source, path), code: "", line: 1, checksum, checksums };
 }
 
-function snapshotBlocks(pkg: Package, source: SourceFile): Draft[] {
+function snapshotBlocks(pkg: Package, source: SourceFile): NodeDraft[] {
   const text = textOf(source);
   const { path, original, file } = source;
   const checksum = checksumOf(text);
@@ -78,7 +78,7 @@ function snapshotBlocks(pkg: Package, source: SourceFile): Draft[] {
   });
 }
 
-function yamlSnapshot({ pkg, source, name, entry }: Declared): Draft {
+function yamlSnapshot({ pkg, source, name, entry }: Declared): NodeDraft {
   const relation = entry.required("relation");
   if (!/^\s*(ref|source)\s*\(/.test(relation))
     entry.fail("relation", `'relation' must be a ref() or a source(), not '${relation}'`);
@@ -95,7 +95,7 @@ function yamlSnapshot({ pkg, source, name, entry }: Declared): Draft {
   };
 }
 
-function operations(pkg: Package, when: string): Draft[] {
+function operations(pkg: Package, when: string): NodeDraft[] {
   return pkg.entry.texts(when).map((code, index) => {
     const name = `${pkg.name}-${when}-${index}`;
     return {

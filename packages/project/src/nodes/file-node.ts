@@ -12,14 +12,14 @@ import {
 } from "@whorl/core";
 import { configFaults } from "../config/node-rules.ts";
 import { resolveConfig } from "../config/resolve-config.ts";
-import type { Subject } from "../context/setup.ts";
+import type { TemplateSubject } from "../context/setup.ts";
 import { fileIdOf } from "../files/properties.ts";
 import { lineAt } from "../files/read-text.ts";
 import type { Parse, Unlinked } from "../parse-context.ts";
 import type { Findings } from "../render/inspector.ts";
 import { type Columns, contractChecksum, modelConstraints, readColumns } from "./columns.ts";
 import type { Docs } from "./docs.ts";
-import type { Draft } from "./drafts.ts";
+import type { NodeDraft } from "./drafts.ts";
 import { inspectCall, joinFindings, NO_FINDINGS, pythonCalls } from "./mentions.ts";
 import type { Patch } from "./patches.ts";
 import { defaultPlacement, labelsOf, namingFault, nodeQuoting, placeNode } from "./placement.ts";
@@ -31,7 +31,7 @@ interface Described {
 
 const UNDESCRIBED = { description: "", doc_blocks: [], columns: {}, patch_path: null };
 
-export function fileNode(parse: Parse, draft: Draft, described?: Described): Unlinked {
+export function fileNode(parse: Parse, draft: NodeDraft, described?: Described): Unlinked {
   const { type, pkg } = draft;
   const patch = described?.patch;
   const python = /\.py$/i.test(draft.original);
@@ -65,7 +65,7 @@ export function fileNode(parse: Parse, draft: Draft, described?: Described): Unl
   const placed = Object.assign(settled, placeNode(parse, settled));
 
   const { refs, sources, metrics, functions, macros } = config.enabled
-    ? joinFindings([own, ...inspectConfig(parse, placed as Subject as Node)])
+    ? joinFindings([own, ...inspectConfig(parse, placed as TemplateSubject as Node)])
     : own;
   const mentions = { refs, sources, metrics, functions };
   if (type === "seed" && Object.values(mentions).some((list) => list.length > 0))
@@ -78,7 +78,7 @@ export function fileNode(parse: Parse, draft: Draft, described?: Described): Unl
       },
     );
   const whole = Object.assign(placed, type !== "seed" && mentions, { depends_on: { macros, nodes: [] } });
-  const node = whole as Subject as Unlinked;
+  const node = whole as TemplateSubject as Unlinked;
   for (const fault of config.enabled ? configFaults(node) : [])
     parse.problems.report("BAD_CONFIG", `The ${type} '${node.name}' ${fault}`, { place: whorl });
   return node;
@@ -87,9 +87,9 @@ export function fileNode(parse: Parse, draft: Draft, described?: Described): Unl
 type Identity = Pick<
   ModelNode,
   "name" | "package_name" | "path" | "original_file_path" | "unique_id" | "fqn" | "checksum" | "raw_code"
-> & { readonly resource_type: Draft["type"] };
+> & { readonly resource_type: NodeDraft["type"] };
 
-function identityOf(draft: Draft, patch: Patch | undefined): Identity {
+function identityOf(draft: NodeDraft, patch: Patch | undefined): Identity {
   const { type, pkg, path, checksum } = draft;
   const name = patch?.declared.name ?? draft.name;
   const suffix = patch?.version === undefined ? [] : [`v${patch.version}`];
@@ -121,7 +121,7 @@ function propertiesOf(
 }
 
 /** A Python model is a table, whatever dbt_project.yml gives its folder. */
-function asTable({ type, pkg }: Draft, patch: Patch | undefined): Patch["config"] | undefined {
+function asTable({ type, pkg }: NodeDraft, patch: Patch | undefined): Patch["config"] | undefined {
   if (type !== "model") return patch?.config;
   return {
     placeOf: () => pkg.entry.place,
@@ -130,17 +130,17 @@ function asTable({ type, pkg }: Draft, patch: Patch | undefined): Patch["config"
   };
 }
 
-function faultOf({ type }: Draft, python: boolean): { fault?: string } {
+function faultOf({ type }: NodeDraft, python: boolean): { fault?: string } {
   if (type === "function") return { fault: "whorl cannot create user-defined functions: create this one in a hook" };
   return python ? { fault: "whorl cannot run Python models: rewrite this one in SQL, or exclude it" } : {};
 }
 
-function placeIn({ code, line }: Draft, file: string, pattern: RegExp): Place {
+function placeIn({ code, line }: NodeDraft, file: string, pattern: RegExp): Place {
   return { file, line: line + lineAt(code, Math.max(0, code.search(pattern))) - 1 };
 }
 
 /** A node that fails is still made, so that its readers get no errors of their own. One that will never run may fail. */
-function inspectCode({ inspector, problems }: Parse, node: Subject, python: boolean): Findings {
+function inspectCode({ inspector, problems }: Parse, node: TemplateSubject, python: boolean): Findings {
   const code = node.raw_code ?? "";
   if (!python && !code.includes("{")) return NO_FINDINGS;
   const inspect = (): Findings => inspector.inspect(node, python ? pythonCalls(code) : undefined);

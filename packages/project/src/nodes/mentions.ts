@@ -1,6 +1,6 @@
 // What a node's templates name: gathered from its code, its hooks, and calls that YAML spells out.
 import { WhorlError } from "@whorl/core";
-import type { Subject } from "../context/setup.ts";
+import type { TemplateSubject } from "../context/setup.ts";
 import type { Parse } from "../parse-context.ts";
 import type { Findings } from "../render/inspector.ts";
 
@@ -19,7 +19,7 @@ export function joinFindings(all: readonly Findings[]): Findings {
 }
 
 /** For a bare call such as `ref('orders')`, which stands at the place of `node`. */
-export function inspectCall({ inspector }: Parse, node: Subject, call: string): Findings {
+export function inspectCall({ inspector }: Parse, node: TemplateSubject, call: string): Findings {
   if (/^\s*(ref|source|metric|function)\s*\(.*\)\s*$/s.test(call)) return inspector.inspect(node, `{{ ${call} }}`);
   const hint = /^\w+$/.test(call) ? `Did you mean ref('${call}')?` : undefined;
   throw new WhorlError("BAD_PROPERTY", `Expected a ref() or a source(), not '${call}'`, { place: node.whorl, hint });

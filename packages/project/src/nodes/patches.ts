@@ -5,7 +5,7 @@ import { type Layer, layerOf } from "../config/project-config.ts";
 import type { Entry } from "../files/entry.ts";
 import { type Declared, type Properties, type Section, warnOfTypos } from "../files/properties.ts";
 import type { Parse } from "../parse-context.ts";
-import type { Draft } from "./drafts.ts";
+import type { NodeDraft } from "./drafts.ts";
 import type { Audited } from "./generic-audits.ts";
 import { versionPatches } from "./versions.ts";
 
@@ -25,7 +25,7 @@ export interface Patch {
   readonly latest?: Version;
 }
 
-const TYPES = new Map<Section, Draft["type"]>([
+const TYPES = new Map<Section, NodeDraft["type"]>([
   ["models", "model"],
   ["seeds", "seed"],
   ["snapshots", "snapshot"],
@@ -40,18 +40,18 @@ const KEYS = ["name", "description", "config", "columns", "data_tests", "tests",
   .concat(ALSO_CONFIG);
 
 interface Matched {
-  readonly patched: readonly { readonly draft: Draft; readonly patch: Patch | undefined }[];
+  readonly patched: readonly { readonly draft: NodeDraft; readonly patch: Patch | undefined }[];
   readonly audited: readonly Audited[];
 }
 
-export function matchPatches(parse: Parse, drafts: readonly Draft[], properties: Properties): Matched {
+export function matchPatches(parse: Parse, drafts: readonly NodeDraft[], properties: Properties): Matched {
   const { problems } = parse;
-  const byName = new Map<string, Draft[]>();
+  const byName = new Map<string, NodeDraft[]>();
   for (const draft of drafts) byName.set(draft.name, [...(byName.get(draft.name) ?? []), draft]);
-  const patches = new Map<Draft, Patch>();
+  const patches = new Map<NodeDraft, Patch>();
   const audited: Audited[] = [];
 
-  function apply(section: Section, type: Draft["type"], patch: Patch): void {
+  function apply(section: Section, type: NodeDraft["type"], patch: Patch): void {
     const { pkg, entry, name } = patch.declared;
     const candidates = patch.definedIn.map((each) => (byName.get(each) ?? []).filter((draft) => draft.type === type));
     const own = candidates.map((list) => list.filter((draft) => draft.pkg === pkg)).find((list) => list.length > 0);
@@ -83,12 +83,12 @@ export function matchPatches(parse: Parse, drafts: readonly Draft[], properties:
   return { patched: drafts.map((draft) => ({ draft, patch: patches.get(draft) })), audited };
 }
 
-function isSwitchedOff({ root }: Parse, { type, fqn }: Draft): boolean {
+function isSwitchedOff({ root }: Parse, { type, fqn }: NodeDraft): boolean {
   const layers = root.config.layers(KINDS[type].section, fqn);
   return layers.findLast(({ values }) => values.enabled !== undefined)?.values.enabled === false;
 }
 
-function describes(draft: Draft, entries: readonly Declared[]): boolean {
+function describes(draft: NodeDraft, entries: readonly Declared[]): boolean {
   return entries.some(({ pkg, name }) => pkg === draft.pkg && name === draft.name);
 }
 
@@ -106,7 +106,12 @@ function auditedOf(section: Section, { declared, version, audits, columns }: Pat
   };
 }
 
-function warnOfNoNode({ problems }: Parse, section: Section, patch: Patch, byName: ReadonlyMap<string, Draft[]>): void {
+function warnOfNoNode(
+  { problems }: Parse,
+  section: Section,
+  patch: Patch,
+  byName: ReadonlyMap<string, NodeDraft[]>,
+): void {
   const [name = ""] = patch.definedIn;
   const { place } = patch.declared.entry;
   const other = byName.get(name)?.find(({ type }) => type !== TYPES.get(section));

@@ -1,6 +1,6 @@
 // Where a node's relation goes, and the keys that follow from its config.
 import { type JsonObject, type NodeConfig, type NodeExtras, type Relation, stringList, WhorlError } from "@whorl/core";
-import type { Subject } from "../context/setup.ts";
+import type { TemplateSubject } from "../context/setup.ts";
 import type { Parse } from "../parse-context.ts";
 
 export interface Placement {
@@ -31,7 +31,7 @@ export function nodeQuoting({ setup }: Parse, config: NodeConfig): Pick<NodeExtr
   return quotingExtras(own.length > 0 ? { ...setup.quoting, ...Object.fromEntries(own) } : setup.quoting);
 }
 
-function hasRelation({ resource_type: type, config }: Subject): boolean {
+function hasRelation({ resource_type: type, config }: TemplateSubject): boolean {
   if (type === "test") return config.store_failures === true;
   return type === "seed" || type === "snapshot" || (type === "model" && config.materialized !== "ephemeral");
 }
@@ -41,7 +41,7 @@ const NAME_KEYS = ["database", "schema", "alias", "target_database", "target_sch
 /** While a model is parsed an unset `var` is none. A node that has it in its relation's name must write nothing there. */
 export function namingFault(
   { inspector }: Parse,
-  node: Subject,
+  node: TemplateSubject,
   calls: readonly JsonObject[],
 ): Pick<NodeExtras, "fault" | "isUnnamed"> {
   const last = calls.findLastIndex((call) =>
@@ -57,7 +57,7 @@ export function namingFault(
 }
 
 /** By the project's `generate_*_name` macros. A fault in one is reported, and leaves the default. */
-export function placeNode(parse: Parse, node: Subject & Placement): Placement {
+export function placeNode(parse: Parse, node: TemplateSubject & Placement): Placement {
   const { config } = node;
   const generated = (part: "database" | "schema" | "alias"): string | null => {
     const custom = (config[part] ?? null) as string | null;

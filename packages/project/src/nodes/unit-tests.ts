@@ -1,6 +1,6 @@
 // Unit tests: one node for each version of the model that a test covers, with its inputs resolved.
 import { type DataNode, type Fixture, type JsonObject, labelOf, type ModelNode, type UnitTestNode } from "@whorl/core";
-import type { Subject } from "../context/setup.ts";
+import type { TemplateSubject } from "../context/setup.ts";
 import type { Entry } from "../files/entry.ts";
 import { belowTopFolder, type Declared, fqnOf, type Properties, warnOfTypos } from "../files/properties.ts";
 import type { Linker } from "../graph/linker.ts";
@@ -68,7 +68,7 @@ function testedModels({ pkg, entry }: Declared, linker: Linker): ModelNode[] {
 
 function inputOf(
   parse: Parse,
-  test: Subject,
+  test: TemplateSubject,
   entry: Entry,
   linker: Linker,
 ): { entry: Entry; input: string; node?: DataNode } {

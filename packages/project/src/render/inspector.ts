@@ -1,16 +1,16 @@
 // Runs templates at parse time, with `execute` false, to learn what they depend on and how they configure themselves.
 import type { JsonObject, Macro } from "@whorl/core";
 import { call, type Eventually, expectSync, type Value } from "@whorl/jinja";
-import { defaultName, type NamePart } from "../context/builtins/naming.ts";
+import { defaultName, type RelationPart } from "../context/builtins/naming.ts";
 import { optionalText } from "../context/data.ts";
 import type { Mode } from "../context/mode.ts";
 import { NodeContext } from "../context/node-context.ts";
 import type { RefTarget } from "../context/node-index.ts";
 import { nodeValue } from "../context/node-members.ts";
-import type { Setup, Subject } from "../context/setup.ts";
+import type { Setup, TemplateSubject } from "../context/setup.ts";
+import { SharedRenderState } from "../context/shared-render-state.ts";
 import { hasJinja, located } from "../context/templates.ts";
 import { observe, Trace } from "../context/trace.ts";
-import { Workspace } from "../context/workspace.ts";
 import { macroDependencies } from "./macro-dependencies.ts";
 import { renderCode } from "./node-text.ts";
 import { ParseMode } from "./parse-mode.ts";
@@ -32,11 +32,11 @@ export interface Findings {
 /** All of it is synchronous and cached, and fails with a `WhorlError` that has a place. */
 export interface Inspector {
   /** Runs `text` (a hook, say) in the node's context, or else the node's `raw_code`. */
-  inspect(node: Subject, text?: string): Findings;
+  inspect(node: TemplateSubject, text?: string): Findings;
   /** `generate_database_name`, `generate_schema_name` or `generate_alias_name`, as the node's package overrides it. */
-  generateName(part: NamePart, custom: string | null, node: Subject): string | null;
+  generateName(part: RelationPart, custom: string | null, node: TemplateSubject): string | null;
   /** Fails if the node's code reads an unset `var` before it has made that many `config()` calls. */
-  requireVars(node: Subject, calls: number): void;
+  requireVars(node: TemplateSubject, calls: number): void;
   /** The unique ids of the macros that a macro's text names, dispatch included. Fails if it does not parse. */
   macroDependencies(macro: Macro): readonly string[];
 }
@@ -44,23 +44,23 @@ export interface Inspector {
 const NOTHING: Findings = { refs: [], sources: [], metrics: [], functions: [], configs: [], macros: [] };
 
 export function createInspector(setup: Setup): Inspector {
-  const workspace = new Workspace(setup);
+  const shared = new SharedRenderState(setup);
 
   function run<T>(
-    node: Subject,
+    node: TemplateSubject,
     given: unknown,
     work: (context: NodeContext, mode: ParseMode) => T,
     naming?: Mode["naming"],
   ): T {
-    const slot = new CacheSlot<T>(workspace, "inspections", node, given);
+    const slot = new CacheSlot<T>(shared, "inspections", node, given);
     const known = slot.get();
     if (known) {
       observe(setup.observed, known.questions);
       return known.value;
     }
-    const [mode, trace] = [new ParseMode(workspace, node, naming), new Trace()];
+    const [mode, trace] = [new ParseMode(shared, node, naming), new Trace()];
     try {
-      const value = work(new NodeContext(workspace, node, mode, trace), mode);
+      const value = work(new NodeContext(shared, node, mode, trace), mode);
       slot.keep(trace, value);
       return value;
     } catch (error) {
@@ -82,7 +82,7 @@ export function createInspector(setup: Setup): Inspector {
 
     generateName(part, custom, node) {
       const name = `generate_${part}_name`;
-      const macro = workspace.library.override(name, node.package_name);
+      const macro = shared.library.override(name, node.package_name);
       if (!macro) return defaultName(setup, part, custom, node);
       const generate = (context: NodeContext): string | null => {
         context.trace.ask(["model"]);
@@ -104,6 +104,6 @@ export function createInspector(setup: Setup): Inspector {
       run(node, { calls, code: node.raw_code }, render, { packageName: node.package_name });
     },
 
-    macroDependencies: (macro) => macroDependencies(workspace, macro),
+    macroDependencies: (macro) => macroDependencies(shared, macro),
   };
 }

@@ -2,8 +2,8 @@
 import { type Macro, remember } from "@whorl/core";
 import { type CallNode, type Expression, type MacroNode, walk } from "@whorl/jinja";
 import { idOf } from "../context/macro-library.ts";
+import type { SharedRenderState } from "../context/shared-render-state.ts";
 import { located } from "../context/templates.ts";
-import type { Workspace } from "../context/workspace.ts";
 
 type Mention = readonly [how: "call" | "dispatch", name: string, namespace: string | null];
 
@@ -30,7 +30,7 @@ function mentionsIn(tree: MacroNode): Mention[] {
   return [...mentions.values()];
 }
 
-export function macroDependencies({ setup, library }: Workspace, macro: Macro): string[] {
+export function macroDependencies({ setup, library }: SharedRenderState, macro: Macro): string[] {
   const mentions = remember(setup.cache, "macro-calls", setup.hash(macro.macro_sql), () => {
     try {
       return mentionsIn(library.tree(macro));

@@ -4,8 +4,8 @@ import { ChainableUndefined, type Value } from "@whorl/jinja";
 import type { Mode } from "../context/mode.ts";
 import type { RefTarget } from "../context/node-index.ts";
 import { RelationValue } from "../context/objects/relation.ts";
-import type { Subject } from "../context/setup.ts";
-import type { Workspace } from "../context/workspace.ts";
+import type { TemplateSubject } from "../context/setup.ts";
+import type { SharedRenderState } from "../context/shared-render-state.ts";
 
 export class ParseMode implements Mode {
   readonly execute = false;
@@ -16,12 +16,12 @@ export class ParseMode implements Mode {
   readonly metrics: (readonly string[])[] = [];
   readonly functions: (readonly string[])[] = [];
   readonly configs: JsonObject[] = [];
-  private readonly workspace: Workspace;
-  private readonly node: Subject;
+  private readonly shared: SharedRenderState;
+  private readonly node: TemplateSubject;
 
-  constructor(workspace: Workspace, node: Subject, naming?: Mode["naming"]) {
+  constructor(shared: SharedRenderState, node: TemplateSubject, naming?: Mode["naming"]) {
     this.naming = naming;
-    this.workspace = workspace;
+    this.shared = shared;
     this.node = node;
   }
 
@@ -42,7 +42,7 @@ export class ParseMode implements Mode {
   }
 
   self(): Value {
-    const { dialect, setup } = this.workspace;
+    const { dialect, setup } = this.shared;
     const { name, alias = name, database = setup.target.database, schema = setup.target.schema } = this.node;
     const place = { database: database as string | null, schema: String(schema) };
     return RelationValue.of(dialect, {

@@ -14,7 +14,7 @@ import { valueFrom } from "../context/data.ts";
 import { NodeIndex, type RefTarget } from "../context/node-index.ts";
 import { nodeValue } from "../context/node-members.ts";
 import type { Setup } from "../context/setup.ts";
-import { Workspace } from "../context/workspace.ts";
+import { SharedRenderState } from "../context/shared-render-state.ts";
 
 export interface RendererOptions {
   /** Where a node is read from instead of its own relation, by unique id. */
@@ -36,7 +36,7 @@ const SECTIONS: Partial<Record<Node["resource_type"], string>> = {
   asset: "scripts",
 };
 
-export class ProjectView extends Workspace {
+export class ProjectView extends SharedRenderState {
   readonly project: Project;
   readonly options: RendererOptions;
   private madeIndex: NodeIndex | undefined;

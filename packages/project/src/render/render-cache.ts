@@ -1,10 +1,10 @@
 // Reuses a render while its text is the same, and so is the answer to every question that it asked.
 import { flagValue } from "../context/flags.ts";
-import type { Subject } from "../context/setup.ts";
+import type { TemplateSubject } from "../context/setup.ts";
+import type { SharedRenderState } from "../context/shared-render-state.ts";
 import type { Question, Trace } from "../context/trace.ts";
-import type { Workspace } from "../context/workspace.ts";
 
-export interface Entry<T> {
+export interface CachedRender<T> {
   readonly questions: readonly Question[];
   /** Hashed, as an environment variable may be private. */
   readonly answers: string;
@@ -16,34 +16,34 @@ export type InputAnswer = (question: Question & readonly ["ref" | "source", ...u
 
 /** One render's place in the cache. */
 export class CacheSlot<T> {
-  private readonly workspace: Workspace;
+  private readonly shared: SharedRenderState;
   private readonly section: string;
-  private readonly node: Subject;
+  private readonly node: TemplateSubject;
   /** Empty under `--no-cache`. */
   private readonly key: string;
   private readonly input: InputAnswer | undefined;
 
-  /** `given` is all that decides the render besides the workspace, the node's names, and its questions. */
-  constructor(workspace: Workspace, section: string, node: Subject, given: unknown, input?: InputAnswer) {
-    this.workspace = workspace;
+  /** `given` is all that decides the render besides the shared state, the node's names, and its questions. */
+  constructor(shared: SharedRenderState, section: string, node: TemplateSubject, given: unknown, input?: InputAnswer) {
+    this.shared = shared;
     this.section = section;
     this.node = node;
     this.input = input;
     const { unique_id, package_name, database, schema, alias, whorl } = node;
     const names = [unique_id, package_name, database, schema, alias, whorl.quoting];
-    const { invocation, hash } = workspace.setup;
-    this.key = invocation.cache ? hash(JSON.stringify([workspace.digest, names, given])) : "";
+    const { invocation, hash } = shared.setup;
+    this.key = invocation.cache ? hash(JSON.stringify([shared.digest, names, given])) : "";
   }
 
-  get(): Entry<T> | undefined {
-    const entry = this.workspace.setup.cache.get<Entry<T>>(this.section, this.key);
+  get(): CachedRender<T> | undefined {
+    const entry = this.shared.setup.cache.get<CachedRender<T>>(this.section, this.key);
     return entry && entry.answers === this.answers(entry.questions) ? entry : undefined;
   }
 
   keep(trace: Trace, value: T): void {
     if (!trace.repeatable || !this.key) return;
     const questions = [...trace.questions.values()];
-    this.workspace.setup.cache.set<Entry<T>>(this.section, this.key, {
+    this.shared.setup.cache.set<CachedRender<T>>(this.section, this.key, {
       questions,
       answers: this.answers(questions),
       value,
@@ -52,13 +52,11 @@ export class CacheSlot<T> {
 
   private answers(questions: readonly Question[]): string {
     if (questions.length === 0) return "";
-    return this.workspace.setup.hash(
-      JSON.stringify(questions.map((question) => [this.answer(question)].filter(isGiven))),
-    );
+    return this.shared.setup.hash(JSON.stringify(questions.map((question) => [this.answer(question)].filter(isGiven))));
   }
 
   private answer(question: Question): unknown {
-    const { env, invocation } = this.workspace.setup;
+    const { env, invocation } = this.shared.setup;
     switch (question[0]) {
       case "env":
         return env[question[1]];

@@ -6,14 +6,14 @@ import { type Callable, DBT, idOf, isBuiltin } from "../context/macro-library.ts
 import { NodeContext } from "../context/node-context.ts";
 import { ColumnValue } from "../context/objects/column.ts";
 import { RelationValue } from "../context/objects/relation.ts";
-import type { Subject } from "../context/setup.ts";
+import type { TemplateSubject } from "../context/setup.ts";
 import { located } from "../context/templates.ts";
 import type { ProjectView } from "./project-view.ts";
 import { RunMode } from "./run-mode.ts";
 
 export async function inContext<T>(
   view: ProjectView,
-  node: Subject,
+  node: TemplateSubject,
   mode: RunMode,
   work: (context: NodeContext) => Eventually<T>,
 ): Promise<T> {
@@ -34,7 +34,7 @@ function argumentValue(view: ProjectView, argument: MacroArgument): Value {
 
 export function callMacro(
   view: ProjectView,
-  node: Subject,
+  node: TemplateSubject,
   name: string,
   args: readonly MacroArgument[],
   options: RenderOptions,
@@ -65,7 +65,7 @@ export async function runOperation(
   if (!(given instanceof Dict)) {
     throw new WhorlError("BAD_OPTION", "--args must be a mapping", { hint: "Write it as '{name: value}'." });
   }
-  const node: Subject = {
+  const node: TemplateSubject = {
     unique_id: idOf(macro),
     resource_type: "operation",
     name: macro.name,

@@ -15,7 +15,7 @@ import type { Mode } from "../context/mode.ts";
 import type { RefTarget } from "../context/node-index.ts";
 import { givesSettings, nodeValue } from "../context/node-members.ts";
 import { RelationValue } from "../context/objects/relation.ts";
-import type { Subject } from "../context/setup.ts";
+import type { TemplateSubject } from "../context/setup.ts";
 import { Trace } from "../context/trace.ts";
 import type { ProjectView } from "./project-view.ts";
 import { resultsMember } from "./run-results.ts";
@@ -37,11 +37,11 @@ export class RunMode implements Mode {
   /** What `set_sql_header` set. */
   header: string | undefined;
   private readonly view: ProjectView;
-  private readonly node: Subject;
+  private readonly node: TemplateSubject;
   private readonly settings: RunSettings;
   private readonly standIns: StandIns;
 
-  constructor(view: ProjectView, node: Subject, options: RenderOptions, settings: RunSettings = {}) {
+  constructor(view: ProjectView, node: TemplateSubject, options: RenderOptions, settings: RunSettings = {}) {
     this.view = view;
     this.node = node;
     this.options = options;
@@ -85,7 +85,7 @@ export class RunMode implements Mode {
     return kind === "metric" ? nodeValue(node) : RelationValue.of(dialect, this.placeOf(node));
   }
 
-  private placeOf(node: Subject & { readonly identifier?: string }): Relation {
+  private placeOf(node: TemplateSubject & { readonly identifier?: string }): Relation {
     const { target } = this.view.project;
     const { database = target.database, schema = target.schema, identifier = node.alias ?? node.name } = node;
     return { database, schema, identifier, quoting: node.whorl.quoting };

@@ -14,7 +14,7 @@ import {
 } from "@whorl/jinja";
 import { BASE_MEMBERS, type BaseContext } from "../context/base-members.ts";
 import { own, valueFrom } from "../context/data.ts";
-import type { Session, Vars } from "../context/setup.ts";
+import type { CommandRun, Vars } from "../context/setup.ts";
 import { hasJinja, located, parseTemplate } from "../context/templates.ts";
 import { observe, Trace } from "../context/trace.ts";
 
@@ -45,7 +45,7 @@ function scopeMember({ target, projectName, doc }: YamlScope, name: string): Val
   );
 }
 
-export function createYamlRenderer(session: Session, scope: YamlScope): YamlRenderer {
+export function createYamlRenderer(session: CommandRun, scope: YamlScope): YamlRenderer {
   function run<T>(
     text: string,
     place: Place,

@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { join, relative, sep } from "node:path";
 import { canonicalJson, didYouMean, type JsonObject, plainYaml, WhorlError } from "@whorl/core";
-import type { Session } from "../context/setup.ts";
+import type { CommandRun } from "../context/setup.ts";
 import { type Entry, isMapping, readMapping, type ValueRenderer } from "../files/entry.ts";
 import { readText } from "../files/read-text.ts";
 import type { LoadedProfile } from "../loaded-project.ts";
@@ -11,7 +11,7 @@ import { holdsCredential, maskedSecretsOf, withoutCredentials } from "./credenti
 import { renderSummaryKeys } from "./package-settings.ts";
 import { NAMING_KEYS, targetOf } from "./target.ts";
 
-export function loadProfile(session: Session, project: Entry, withoutSecrets = false): LoadedProfile {
+export function loadProfile(session: CommandRun, project: Entry, withoutSecrets = false): LoadedProfile {
   const options = session.invocation;
   const name =
     options.profile ??
@@ -42,7 +42,7 @@ export function loadProfile(session: Session, project: Entry, withoutSecrets = f
   };
 }
 
-function findProfiles({ invocation, env }: Session): string {
+function findProfiles({ invocation, env }: CommandRun): string {
   const home = env.HOME ?? env.USERPROFILE;
   const usual = home ? [invocation.projectDir, join(home, ".dbt")] : [invocation.projectDir];
   const folders = invocation.profilesDir ? [invocation.profilesDir] : usual;

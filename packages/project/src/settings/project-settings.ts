@@ -10,7 +10,7 @@ import {
   parseVars,
 } from "@whorl/core";
 import { optionalText, valueFrom } from "../context/data.ts";
-import type { Session, Setup } from "../context/setup.ts";
+import type { CommandRun, Setup } from "../context/setup.ts";
 import type { LoadedProfile, ProjectSummary } from "../loaded-project.ts";
 import { Problems } from "../problems.ts";
 import { createYamlRenderer, type YamlRenderer } from "../render/yaml-renderer.ts";
@@ -47,7 +47,7 @@ export function startSession(
   env: Environment,
   hash: Hash = (text) => text,
   emit: Emit = () => {},
-): Session {
+): CommandRun {
   return {
     invocation: options,
     invocationId: crypto.randomUUID(),
@@ -61,7 +61,7 @@ export function startSession(
   };
 }
 
-export function readSettings(session: Session, withoutSecrets: boolean): ProjectSettings {
+export function readSettings(session: CommandRun, withoutSecrets: boolean): ProjectSettings {
   const options = session.invocation;
   const file = readProjectFile(options.projectDir);
   const settings = settingsFor(session, file, loadProfile(session, file.entry, withoutSecrets));
@@ -76,7 +76,7 @@ export function readSettings(session: Session, withoutSecrets: boolean): Project
 
 /** `guard` runs the rendering of each value that holds Jinja. */
 export function settingsFor(
-  session: Session,
+  session: CommandRun,
   file: ProjectFile,
   profile: LoadedProfile,
   guard: (render: () => Json) => Json = (render) => render(),
@@ -89,7 +89,10 @@ export function settingsFor(
   return { summary, profile, target, root, packages: [root, ...readInstalledPackages(summary, renderer)] };
 }
 
-export function setupOf(session: Session, { root, target, summary, packages }: ProjectSettings): Omit<Setup, "macros"> {
+export function setupOf(
+  session: CommandRun,
+  { root, target, summary, packages }: ProjectSettings,
+): Omit<Setup, "macros"> {
   return {
     ...session,
     projectName: root.name,

@@ -9,12 +9,12 @@ import type { Token } from "../text/tokenize.ts";
 import { Tokens } from "../text/tokens.ts";
 import { bindTerm } from "./bind-query.ts";
 import { type Finding, findingsOf, newReport } from "./context.ts";
-import { memoized, Shape, type Value } from "./shape.ts";
+import { ColumnSet, memoized, type ValueOrigins } from "./shape.ts";
 
 /** A table's column names, in order: `undefined` when they are not known, and `null` when there is no such table. */
 export type ColumnsOf = (table: Name) => readonly string[] | null | undefined;
 
-export interface OutputColumn extends Value {
+export interface OutputColumn extends ValueOrigins {
   /** For an expression without an alias, its text. */
   readonly name: string;
   /** False for such an expression: the engine's name for it may be another. */
@@ -26,7 +26,7 @@ export interface Analysis {
   readonly findings: readonly Finding[];
   readonly columns: readonly OutputColumn[];
   /** Set when `columns` may not be all, as after `select *` from a table that is not known: the value of any other. */
-  readonly unlisted: ((column: string) => Value) | undefined;
+  readonly unlisted: ((column: string) => ValueOrigins) | undefined;
 }
 
 export function analyze(sql: string, syntax: Syntax, columnsOf: ColumnsOf): Analysis {
@@ -60,14 +60,14 @@ function unpaired({ kind, text }: Token): string {
   return "([{".includes(text) ? `this "${text}" is never closed` : `this "${text}" closes nothing`;
 }
 
-function tableShapes(columnsOf: ColumnsOf, syntax: Syntax): (table: Name) => Shape | null {
-  const shapes = new Map<string, Shape | null>();
-  const shapeOf = (table: Name): Shape | null => {
+function tableShapes(columnsOf: ColumnsOf, syntax: Syntax): (table: Name) => ColumnSet | null {
+  const shapes = new Map<string, ColumnSet | null>();
+  const shapeOf = (table: Name): ColumnSet | null => {
     const columns = columnsOf(table);
-    const copyOf = (column: string): Value => ({ origins: [{ table, column }], copied: true });
-    if (columns === undefined) return new Shape([], memoized(copyOf));
+    const copyOf = (column: string): ValueOrigins => ({ origins: [{ table, column }], copied: true });
+    if (columns === undefined) return new ColumnSet([], memoized(copyOf));
     const keyOf = (name: string): string => partKey({ text: name, quoted: true }, syntax);
-    return columns && new Shape(columns.map((name) => ({ name, key: keyOf(name), ...copyOf(name) })));
+    return columns && new ColumnSet(columns.map((name) => ({ name, key: keyOf(name), ...copyOf(name) })));
   };
   return (table) => {
     const key = table.map((part) => partKey(part, syntax)).join("\0");

@@ -4,9 +4,9 @@ import { nearNames } from "@whorl/core";
 import type { Alias, From, Join, Mention, Uses } from "../parser/tree.ts";
 import { nameText, partKey } from "../text/names.ts";
 import { bindTerm, bindUses } from "./bind-query.ts";
-import { type Context, reportFault } from "./context.ts";
+import { type BindingContext, reportFault } from "./context.ts";
 import { lookUp, type Scope, type Source, unknownColumn } from "./scope.ts";
-import { beside, COMPUTED, eitherOf, type Field, Shape, unknownShape } from "./shape.ts";
+import { beside, COMPUTED, ColumnSet, eitherOf, type Field, unknownShape } from "./shape.ts";
 
 type Tables = Pick<Scope, "sources" | "all">;
 
@@ -15,19 +15,19 @@ export interface Condition extends Tables {
   readonly on: Uses;
 }
 
-const NO_TABLES: Tables = { sources: [], all: new Shape([]) };
+const NO_TABLES: Tables = { sources: [], all: new ColumnSet([]) };
 
 /** The conditions are left to the caller, as in some engines they see the whole select. */
 export function bindFrom(
   from: readonly From[],
   outer: Scope | undefined,
-  context: Context,
+  context: BindingContext,
 ): Tables & { readonly conditions: readonly Condition[] } {
   const conditions: Condition[] = [];
 
   /** `before` is what lies to the left, which a lateral subquery or a function may read. */
   function bind(item: From, before: Scope): Tables {
-    const single = (name: Source["name"], bare: Shape): Tables => {
+    const single = (name: Source["name"], bare: ColumnSet): Tables => {
       const shape = renamed(bare, item.alias, context);
       return { sources: [{ name: item.alias?.name ?? name, shape }], all: shape };
     };
@@ -62,7 +62,7 @@ export function bindFrom(
 }
 
 /** Applies the column names of `t (a, b)`, which go by position. */
-export function renamed(shape: Shape, alias: Alias | undefined, { syntax }: Context): Shape {
+export function renamed(shape: ColumnSet, alias: Alias | undefined, { syntax }: BindingContext): ColumnSet {
   if (!alias || alias.columns.length === 0) return shape;
   const { unlisted } = shape;
   const fields = alias.columns.map((part, at): Field => {
@@ -70,10 +70,10 @@ export function renamed(shape: Shape, alias: Alias | undefined, { syntax }: Cont
     const origins = value.origins.filter(({ column }) => column !== "");
     return { name: part.text, key: partKey(part, syntax), origins, copied: value.copied && !unlisted };
   });
-  return new Shape(unlisted ? fields : [...fields, ...shape.fields.slice(fields.length)], unlisted);
+  return new ColumnSet(unlisted ? fields : [...fields, ...shape.fields.slice(fields.length)], unlisted);
 }
 
-function tableShape(table: Mention, outer: Scope | undefined, context: Context): Shape {
+function tableShape(table: Mention, outer: Scope | undefined, context: BindingContext): ColumnSet {
   const { keywordQualifiers, cteChecked } = context.syntax.scopes;
   // `recurring.t` is all that the recursive CTE `t` has given so far.
   const isRecurring =
@@ -96,11 +96,11 @@ function tableShape(table: Mention, outer: Scope | undefined, context: Context):
 }
 
 function sideBySide(left: Tables, right: Tables, fields: readonly Field[]): Tables {
-  const all = new Shape(fields, beside([left.all.unlisted, right.all.unlisted]));
+  const all = new ColumnSet(fields, beside([left.all.unlisted, right.all.unlisted]));
   return { sources: [...left.sources, ...right.sources], all };
 }
 
-function joined(left: Tables, right: Tables, { using, side }: Join, context: Context): Tables {
+function joined(left: Tables, right: Tables, { using, side }: Join, context: BindingContext): Tables {
   const { syntax } = context;
   const shared = new Map<string | undefined, Field>();
   const parts =

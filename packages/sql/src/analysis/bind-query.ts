@@ -3,23 +3,23 @@
 import type { Query, Select, StarItem, Term, Uses, ValueItem } from "../parser/tree.ts";
 import { type Name, type NamePart, nameText, partKey, storedName } from "../text/names.ts";
 import { bindFrom, renamed } from "./bind-from.ts";
-import { type BoundCte, type Context, newReport, reportFault } from "./context.ts";
+import { type BindingContext, type BoundCte, newReport, reportFault } from "./context.ts";
 import { resolve, type Scope, sourcesNamed, unknownQualifier } from "./scope.ts";
 import {
   beside,
   COMPUTED,
+  ColumnSet,
   type Field,
   originsOf,
-  Shape,
   stacked,
   type Unlisted,
   unknownShape,
-  type Value,
+  type ValueOrigins,
 } from "./shape.ts";
 
-const NO_COLUMNS = new Shape([]);
+const NO_COLUMNS = new ColumnSet([]);
 
-export function bindTerm(term: Term, outer: Scope | undefined, context: Context): Shape {
+export function bindTerm(term: Term, outer: Scope | undefined, context: BindingContext): ColumnSet {
   if (term.kind === "opaque") return unknownShape();
   if (term.kind === "query") return bindQuery(term, outer, context);
   if (term.kind === "select") return bindSelect(term, undefined, outer, context);
@@ -28,11 +28,11 @@ export function bindTerm(term: Term, outer: Scope | undefined, context: Context)
     const name = context.syntax.scopes.valuesColumn(at);
     return { ...bindUses(uses, scope, context), name, key: undefined };
   });
-  return new Shape(fields, term.columns.some(({ spreads }) => spreads) ? () => COMPUTED : undefined);
+  return new ColumnSet(fields, term.columns.some(({ spreads }) => spreads) ? () => COMPUTED : undefined);
 }
 
-export function bindUses({ references, queries }: Uses, scope: Scope, context: Context): Value {
-  const values: Value[] = [];
+export function bindUses({ references, queries }: Uses, scope: Scope, context: BindingContext): ValueOrigins {
+  const values: ValueOrigins[] = [];
   for (const reference of references) {
     const found = resolve(reference, scope, context.syntax);
     if ("origins" in found) values.push(found);
@@ -49,7 +49,12 @@ export function bindUses({ references, queries }: Uses, scope: Scope, context: C
 }
 
 /** `self` is the CTE that this query defines, where its later branches may read it. */
-function bindQuery(query: Query, outer: Scope | undefined, around: Context, self?: (first: Shape) => void): Shape {
+function bindQuery(
+  query: Query,
+  outer: Scope | undefined,
+  around: BindingContext,
+  self?: (first: ColumnSet) => void,
+): ColumnSet {
   const context = query.ctes.length > 0 ? withCtes(query, outer, around) : around;
   const { first, rest, order } = query;
   if (first.kind === "select" && rest.length === 0) return bindSelect(first, order, outer, context);
@@ -63,7 +68,7 @@ function bindQuery(query: Query, outer: Scope | undefined, around: Context, self
   return shape;
 }
 
-function withCtes({ ctes, recursive }: Query, outer: Scope | undefined, around: Context): Context {
+function withCtes({ ctes, recursive }: Query, outer: Scope | undefined, around: BindingContext): BindingContext {
   const { syntax } = around;
   const byKey = new Map<string, BoundCte>();
   const context = { ...around, ctes: { byKey, outer: around.ctes } };
@@ -74,7 +79,7 @@ function withCtes({ ctes, recursive }: Query, outer: Scope | undefined, around: 
   const seesAll = recursive || syntax.scopes.cteVisible === "always";
   if (seesAll) for (const { cte, entry } of bound) byKey.set(partKey(cte.name, syntax), entry);
   for (const { cte, entry } of bound) {
-    const define = (shape: Shape): void => {
+    const define = (shape: ColumnSet): void => {
       entry.shape = renamed(shape, cte, context);
     };
     define(bindQuery(cte.query, outer, { ...context, report: entry.report }, seesAll ? define : undefined));
@@ -84,10 +89,15 @@ function withCtes({ ctes, recursive }: Query, outer: Scope | undefined, around: 
   return context;
 }
 
-function bindSelect(select: Select, order: Uses | undefined, outer: Scope | undefined, context: Context): Shape {
+function bindSelect(
+  select: Select,
+  order: Uses | undefined,
+  outer: Scope | undefined,
+  context: BindingContext,
+): ColumnSet {
   const { syntax } = context;
   const { sources, all, conditions } = bindFrom(select.from, outer, context);
-  const aliases = new Map<string, Value>();
+  const aliases = new Map<string, ValueOrigins>();
   const plain: Scope = { sources, all, outer };
   const aliased: Scope = { ...plain, aliases };
   const fields: Field[] = [];
@@ -99,7 +109,7 @@ function bindSelect(select: Select, order: Uses | undefined, outer: Scope | unde
     unlisted.push(shape.unlisted);
     if (item.kind === "value" && item.alias) aliases.set(partKey(item.alias, syntax), shape.fields[0] ?? COMPUTED);
   }
-  const shape = new Shape(fields, beside(unlisted));
+  const shape = new ColumnSet(fields, beside(unlisted));
   const early = syntax.scopes.aliasesVisibleFrom === "group by" ? plain : aliased;
   for (const { on, ...tables } of conditions)
     bindUses(on, { ...early, ...tables, outer: { ...early, lenient: true } }, context);
@@ -111,21 +121,21 @@ function bindSelect(select: Select, order: Uses | undefined, outer: Scope | unde
   return shape;
 }
 
-function bindValue(item: ValueItem, scope: Scope, context: Context): Shape {
+function bindValue(item: ValueItem, scope: Scope, context: BindingContext): ColumnSet {
   const { origins, copied } = bindUses(item.uses, scope, context);
   const part = item.alias ?? item.bare?.name.at(-1);
   const value = { origins, copied: copied && item.bare !== undefined };
   const field = part
     ? named(value, part, context)
     : { ...value, name: context.sql.slice(item.start, item.end), key: undefined };
-  return item.uses.spreads ? new Shape(item.alias ? [field] : [], () => value) : new Shape([field]);
+  return item.uses.spreads ? new ColumnSet(item.alias ? [field] : [], () => value) : new ColumnSet([field]);
 }
 
-function named({ origins, copied }: Value, part: NamePart, { syntax }: Context): Field {
+function named({ origins, copied }: ValueOrigins, part: NamePart, { syntax }: BindingContext): Field {
   return { name: storedName(part, syntax), key: partKey(part, syntax), origins, copied };
 }
 
-function bindStar(star: StarItem, scope: Scope, context: Context): Shape {
+function bindStar(star: StarItem, scope: Scope, context: BindingContext): ColumnSet {
   const shape = star.qualifier ? qualifiedShape(star.qualifier, scope, context) : scope.all;
   if (star.exclude.length + star.replace.length + star.rename.length === 0) return shape;
   const matcher = (name: Name): ((field: Field) => boolean) => {
@@ -136,7 +146,7 @@ function bindStar(star: StarItem, scope: Scope, context: Context): Shape {
   };
   let fields = shape.fields;
   for (const matches of star.exclude.map(matcher)) fields = fields.filter((field) => !matches(field));
-  const swap = (name: Name, change: (old: Value) => Field): void => {
+  const swap = (name: Name, change: (old: ValueOrigins) => Field): void => {
     const matches = matcher(name);
     const unseen = fields.some(matches) ? undefined : shape.unlisted?.(name.at(-1)?.text ?? "");
     fields = unseen ? [...fields, change(unseen)] : fields.map((field) => (matches(field) ? change(field) : field));
@@ -149,10 +159,14 @@ function bindStar(star: StarItem, scope: Scope, context: Context): Shape {
   const isQualified = star.exclude.some((name) => name.length > 1) || star.rename.some(([name]) => name.length > 1);
   // What these do to a `using` column, or to an expression without a name, is not modelled.
   const isExact = !isQualified && shape.withKey(undefined).length === 0;
-  return new Shape(fields, shape.unlisted ?? (isExact ? undefined : () => COMPUTED));
+  return new ColumnSet(fields, shape.unlisted ?? (isExact ? undefined : () => COMPUTED));
 }
 
-function qualifiedShape(qualifier: NonNullable<StarItem["qualifier"]>, innermost: Scope, context: Context): Shape {
+function qualifiedShape(
+  qualifier: NonNullable<StarItem["qualifier"]>,
+  innermost: Scope,
+  context: BindingContext,
+): ColumnSet {
   const { syntax } = context;
   const table = qualifier.name.at(-1);
   for (let scope: Scope | undefined = innermost; scope && table; scope = scope.outer) {

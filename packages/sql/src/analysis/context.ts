@@ -1,14 +1,14 @@
 // What binding carries from query to query: the catalog, the CTEs in sight, and the findings so far.
 
 import { didYouMean } from "@whorl/core";
-import type { Span } from "../parser/tree.ts";
+import type { TextRange } from "../parser/tree.ts";
 import type { Syntax } from "../syntax/syntax.ts";
 import type { Name } from "../text/names.ts";
 import type { Fault } from "./scope.ts";
-import type { Shape } from "./shape.ts";
+import type { ColumnSet } from "./shape.ts";
 
 /** `start` and `end` are offsets into the SQL. */
-export interface Finding extends Span {
+export interface Finding extends TextRange {
   readonly code: "SQL_SYNTAX" | Fault["code"];
   readonly message: string;
   readonly hint?: string;
@@ -22,7 +22,7 @@ export interface Report {
 
 export interface BoundCte {
   readonly name: string;
-  shape: Shape;
+  shape: ColumnSet;
   readonly report: Report;
 }
 
@@ -31,11 +31,11 @@ export interface Ctes {
   readonly outer: Ctes | undefined;
 }
 
-export interface Context {
+export interface BindingContext {
   readonly sql: string;
   readonly syntax: Syntax;
   /** Null for a table that is known not to be there. */
-  table(name: Name): Shape | null;
+  table(name: Name): ColumnSet | null;
   readonly ctes: Ctes | undefined;
   readonly report: Report;
 }
@@ -46,7 +46,12 @@ export function newReport(): Report {
   return { findings: [], includes: new Set() };
 }
 
-export function reportFault({ report }: Context, { start, end }: Span, written: string, fault: Fault): void {
+export function reportFault(
+  { report }: BindingContext,
+  { start, end }: TextRange,
+  written: string,
+  fault: Fault,
+): void {
   const { code, message, known } = fault;
   const hint =
     code === "AMBIGUOUS_COLUMN" ? `Write ${known.join(" or ")}.` : (didYouMean(written, known) ?? choices(known));

@@ -1,24 +1,24 @@
 // What a name in an expression means: the search through a select's tables, its aliases and the queries around it.
 
-import type { Reference } from "../parser/tree.ts";
+import type { ColumnReference } from "../parser/tree.ts";
 import type { Syntax } from "../syntax/syntax.ts";
 import { lowerAscii, type NamePart, nameText, partKey, storedName } from "../text/names.ts";
 import { words } from "../text/words.ts";
-import { COMPUTED, type Field, type Shape, type Value } from "./shape.ts";
+import { COMPUTED, type ColumnSet, type Field, type ValueOrigins } from "./shape.ts";
 
 /** One table of a from clause. */
 export interface Source {
   /** What qualifies its columns; absent where the engine makes a name up. */
   readonly name: NamePart | undefined;
-  readonly shape: Shape;
+  readonly shape: ColumnSet;
 }
 
 export interface Scope {
   readonly sources: readonly Source[];
   /** What `*` gives, in which a `using` column comes once. */
-  readonly all: Shape;
+  readonly all: ColumnSet;
   /** The select's own columns that this clause may name. They settle an ambiguity too. */
-  readonly aliases?: ReadonlyMap<string, Value>;
+  readonly aliases?: ReadonlyMap<string, ValueOrigins>;
   /** Engines differ on whether this scope is in sight, so nothing in it is ambiguous. */
   readonly lenient?: boolean;
   readonly outer: Scope | undefined;
@@ -37,7 +37,7 @@ const isImpliedName =
   words(`int2 int4 int8 float4 float8 bool numeric varchar bpchar varbit timestamptz timetz btrim ltrim
   rtrim timezone row column1`);
 
-export function resolve(reference: Reference, scope: Scope, syntax: Syntax): Value | Fault {
+export function resolve(reference: ColumnReference, scope: Scope, syntax: Syntax): ValueOrigins | Fault {
   const [first, second] = reference.name;
   if (!first) return COMPUTED;
   return second ? resolveQualified(reference, scope, syntax) : resolveBare(first, scope, syntax);
@@ -49,7 +49,7 @@ export function sourcesNamed(part: NamePart, scope: Scope, syntax: Syntax): Sour
 }
 
 /** The column's value if the shape has it, or may have it. */
-export function lookUp(shape: Shape, part: NamePart, syntax: Syntax): Value | undefined {
+export function lookUp(shape: ColumnSet, part: NamePart, syntax: Syntax): ValueOrigins | undefined {
   const key = partKey(part, syntax);
   const found = shape.withKey(key)[0] ?? shape.unlisted?.(storedName(part, syntax));
   if (found) return found;
@@ -61,7 +61,7 @@ export function lookUp(shape: Shape, part: NamePart, syntax: Syntax): Value | un
   return isRepeat || hiddenColumns.test(key) || shape.withKey(undefined).some(mayName) ? COMPUTED : undefined;
 }
 
-function resolveBare(part: NamePart, innermost: Scope, syntax: Syntax): Value | Fault {
+function resolveBare(part: NamePart, innermost: Scope, syntax: Syntax): ValueOrigins | Fault {
   const key = partKey(part, syntax);
   for (let scope: Scope | undefined = innermost; scope; scope = scope.outer) {
     const [field, rival] = scope.all.withKey(key);
@@ -79,7 +79,7 @@ function resolveBare(part: NamePart, innermost: Scope, syntax: Syntax): Value | 
   return unknownColumn(part, innermost.sources);
 }
 
-function resolveQualified({ name }: Reference, innermost: Scope, syntax: Syntax): Value | Fault {
+function resolveQualified({ name }: ColumnReference, innermost: Scope, syntax: Syntax): ValueOrigins | Fault {
   const { structFields, tableAsRow, keywordQualifiers } = syntax.scopes;
   let fault: Fault | undefined;
   for (let scope: Scope | undefined = innermost; scope; scope = scope.outer) {

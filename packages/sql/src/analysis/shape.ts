@@ -8,13 +8,13 @@ export interface Origin {
   readonly column: string;
 }
 
-export interface Value {
+export interface ValueOrigins {
   readonly origins: readonly Origin[];
   /** Whether it is its origins' value unchanged, rather than computed from them. */
   readonly copied: boolean;
 }
 
-export interface Field extends Value {
+export interface Field extends ValueOrigins {
   /** For an expression without an alias, which each engine names in its own way, this is its text. */
   readonly name: string;
   /** What a reference matches; absent for such an expression. */
@@ -22,11 +22,11 @@ export interface Field extends Value {
 }
 
 /** Columns whose names are not known: gives the value of one, should it be there. */
-export type Unlisted = (column: string) => Value;
+export type Unlisted = (column: string) => ValueOrigins;
 
-export const COMPUTED: Value = { origins: [], copied: false };
+export const COMPUTED: ValueOrigins = { origins: [], copied: false };
 
-export class Shape {
+export class ColumnSet {
   readonly fields: readonly Field[];
   /** Absent when `fields` is all that there is. */
   readonly unlisted: Unlisted | undefined;
@@ -51,16 +51,16 @@ export class Shape {
   }
 }
 
-export function unknownShape(value: Value = COMPUTED): Shape {
-  return new Shape([], () => value);
+export function unknownShape(value: ValueOrigins = COMPUTED): ColumnSet {
+  return new ColumnSet([], () => value);
 }
 
-export function originsOf(values: readonly Value[]): readonly Origin[] {
+export function originsOf(values: readonly ValueOrigins[]): readonly Origin[] {
   return values.length === 1 && values[0] ? values[0].origins : [...new Set(values.flatMap(({ origins }) => origins))];
 }
 
 /** One of several values, as in a union. */
-export function eitherOf(values: readonly Value[]): Value {
+export function eitherOf(values: readonly ValueOrigins[]): ValueOrigins {
   return { origins: originsOf(values), copied: values.every(({ copied }) => copied) };
 }
 
@@ -71,10 +71,10 @@ export function beside(all: readonly (Unlisted | undefined)[]): Unlisted | undef
 }
 
 /** A union's columns: the first branch's, with the values of both. */
-export function stacked(top: Shape, bottom: Shape, byName: boolean): Shape {
-  const valueIn = (shape: Shape, { key, name }: Field): Value | undefined =>
+export function stacked(top: ColumnSet, bottom: ColumnSet, byName: boolean): ColumnSet {
+  const valueIn = (shape: ColumnSet, { key, name }: Field): ValueOrigins | undefined =>
     shape.withKey(key)[0] ?? shape.unlisted?.(name);
-  const merged = (field: Field, other: Value | undefined): Field =>
+  const merged = (field: Field, other: ValueOrigins | undefined): Field =>
     other ? { ...field, ...eitherOf([field, other]) } : field;
   // Where positions are unknown, columns of the same name are the likeliest to line up.
   const isPositional = !byName && !top.unlisted && !bottom.unlisted;
@@ -86,8 +86,8 @@ export function stacked(top: Shape, bottom: Shape, byName: boolean): Shape {
     fields.push(...added.map((field) => merged(field, valueIn(top, field))));
   }
   const open = [top.unlisted, bottom.unlisted].filter((unlisted) => unlisted !== undefined);
-  if (!top.unlisted && !(byName && bottom.unlisted)) return new Shape(fields);
-  return new Shape(
+  if (!top.unlisted && !(byName && bottom.unlisted)) return new ColumnSet(fields);
+  return new ColumnSet(
     fields,
     memoized((column) => eitherOf(open.map((unlisted) => unlisted(column)))),
   );
@@ -95,7 +95,7 @@ export function stacked(top: Shape, bottom: Shape, byName: boolean): Shape {
 
 /** Origins are compared by identity, and a CTE may be read many times over. */
 export function memoized(unlisted: Unlisted): Unlisted {
-  const known = new Map<string, Value>();
+  const known = new Map<string, ValueOrigins>();
   return (column) => {
     const value = known.get(column) ?? unlisted(column);
     known.set(column, value);

@@ -9,7 +9,7 @@ import { Tokens } from "../text/tokens.ts";
 import { type CallMention, findMentions } from "./mentions.ts";
 import { functionDependence, literalArgument, tableDependence, tokenDependence } from "./volatility.ts";
 
-export interface Unknown {
+export interface UnknownInput {
   readonly kind: UnknownKind;
   /** The SQL to blame, such as `now()`. */
   readonly text: string;
@@ -22,7 +22,7 @@ export interface QueryFacts {
   readonly functions: readonly string[];
   /** Those that are not known built-ins. Nothing is known of what they read. */
   readonly foreignFunctions: readonly Name[];
-  readonly unknowns: readonly Unknown[];
+  readonly unknowns: readonly UnknownInput[];
   /** The result depends on today's date. That alone is no unknown. */
   readonly readsDate: boolean;
 }
@@ -33,7 +33,7 @@ class Gathering {
   readonly tables = new Map<string, Name>();
   readonly functions = new Set<string>();
   readonly foreignFunctions = new Map<string, Name>();
-  readonly unknowns = new Map<string, Unknown>();
+  readonly unknowns = new Map<string, UnknownInput>();
   readsDate = false;
 
   depend(kind: Dependence, blame: string): void {

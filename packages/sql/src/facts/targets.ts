@@ -5,7 +5,7 @@ import type { Name } from "../text/names.ts";
 import { unquote } from "../text/tokenize.ts";
 import { Tokens } from "../text/tokens.ts";
 
-export interface Target {
+export interface ChangedRelation {
   readonly name: Name;
   /** True where its rows are written; false for a change to its definition, indexes, comments or grants. */
   readonly rows: boolean;
@@ -37,11 +37,11 @@ function namesFrom(tokens: Tokens, at: number): Name[] {
  * It errs towards too many: a keyword may be taken for a name. The strings in a `do` block or a `call` are read as SQL
  * too, and so are those in any text that `isBody` says is a function's.
  */
-export function targetsOf(sql: string, syntax: Syntax, isBody: boolean = false): Target[] {
+export function targetsOf(sql: string, syntax: Syntax, isBody: boolean = false): ChangedRelation[] {
   const tokens = new Tokens(sql, syntax);
   const runsText = isBody || ["do", "call"].includes(tokens.key(0));
   const attaches = runsText || ATTACHES.test(keywords(tokens, 0, LONGEST_LEAD));
-  return tokens.list.flatMap((token, at): Target[] => {
+  return tokens.list.flatMap((token, at): ChangedRelation[] => {
     if (token.kind === "string") return runsText ? targetsOf(unquote(token), syntax, true) : [];
     if (!tokens.isName(at) || NO_NAMES.includes(token.key)) return [];
     const lead = ` ${keywords(tokens, at - LONGEST_LEAD, at)}`;

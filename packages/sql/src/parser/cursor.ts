@@ -4,7 +4,7 @@ import type { Grammar } from "../syntax/grammar.ts";
 import type { NamePart } from "../text/names.ts";
 import type { Tokens } from "../text/tokens.ts";
 import { isRare, isReserved } from "./keywords.ts";
-import type { Mention, Span } from "./tree.ts";
+import type { Mention, TextRange } from "./tree.ts";
 
 /** Deeper SQL is left to the engine. */
 const MAX_DEPTH = 200;
@@ -13,10 +13,10 @@ const COMMON_SYMBOL = /^(?:[-+*/%(),.;=<>]|<=|>=|<>|!=|\|\||::)$/;
 /** The parser cannot go on. Only when it is `certain` would no engine go on either. */
 export class Stuck {
   readonly message: string;
-  readonly span: Span;
+  readonly span: TextRange;
   readonly certain: boolean;
 
-  constructor(message: string, span: Span, certain: boolean) {
+  constructor(message: string, span: TextRange, certain: boolean) {
     this.message = message;
     this.span = span;
     this.certain = certain;
@@ -89,7 +89,7 @@ export class Cursor {
     return { name: this.tokens.name(from), start, end };
   }
 
-  spanFrom(from: number): Span {
+  spanFrom(from: number): TextRange {
     return { start: this.tokens.list[from]?.start ?? 0, end: this.tokens.list[this.at - 1]?.end ?? 0 };
   }
 

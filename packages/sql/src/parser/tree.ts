@@ -3,35 +3,35 @@
 import type { Name, NamePart } from "../text/names.ts";
 
 /** Offsets into the SQL text. */
-export interface Span {
+export interface TextRange {
   readonly start: number;
   readonly end: number;
 }
 
-export interface Mention extends Span {
+export interface Mention extends TextRange {
   readonly name: Name;
 }
 
-export interface Reference extends Mention {
+export interface ColumnReference extends Mention {
   /** It may be no column at all: a lambda's parameter, an option, a word of syntax that was not parsed. */
   doubtful: boolean;
 }
 
 /** What one or more expressions refer to. */
 export interface Uses {
-  readonly references: Reference[];
+  readonly references: ColumnReference[];
   /** `valued` is false where the query's columns give nothing to the result, as under `exists`. */
   readonly queries: { readonly query: Query; readonly valued: boolean }[];
   /** It may stand for several columns, as `columns(…)` and `unnest(a_struct)` do. */
   spreads: boolean;
 }
 
-export interface ValueItem extends Span {
+export interface ValueItem extends TextRange {
   readonly kind: "value";
   readonly uses: Uses;
   readonly alias: NamePart | undefined;
   /** Set when the expression is one name and nothing else. */
-  readonly bare: Reference | undefined;
+  readonly bare: ColumnReference | undefined;
 }
 
 export interface StarItem {

@@ -7,7 +7,7 @@ export type UnknownKind = "clock" | "random" | "file" | "sequence" | "session" |
 /** `date` is the clock, read no finer than today's date. */
 export type Dependence = UnknownKind | "date";
 
-export interface Call {
+export interface FunctionCall {
   readonly name: string;
   /** Whether it stands where a table does. */
   readonly isTable: boolean;
@@ -22,7 +22,7 @@ export interface Functions {
   /** The schema that may be written before a built-in. */
   readonly builtInSchema: string | undefined;
   /** What a call depends on because of its arguments. An answer also stands for the strings among them. */
-  readonly ofCall: (call: Call) => Dependence | undefined;
+  readonly ofCall: (call: FunctionCall) => Dependence | undefined;
   /** What any other call depends on. The warehouse is asked about a function that has no answer here and is not pure. */
   readonly ofFunction: (name: string) => Dependence | undefined;
   /** For a word that needs no parentheses, such as `current_date`. */

@@ -8,7 +8,7 @@ import { isRelation } from "./catalog.ts";
 const HASHED_WELL =
   /^(U?(TINY|SMALL|BIG)?INT(EGER)?|BOOLEAN|FLOAT|DOUBLE|VARCHAR|JSON|BLOB|DATE|TIME|TIMESTAMP[\w ]*|DECIMAL\((\d|1[0-8]),\d+\))$/;
 
-export interface Measure {
+export interface TableMeasure {
   readonly rows: number;
   readonly columns: number;
   readonly checksum?: string;
@@ -25,7 +25,7 @@ export async function measure(
   ask: Ask,
   relation: Relation,
   { checksum, collated, hash }: MeasureOptions,
-): Promise<Measure> {
+): Promise<TableMeasure> {
   const name = duckdb.name(relation);
   const { columns } = await ask(`from ${name} limit 0`);
   const cells = columns.map(({ type }, at) => (HASHED_WELL.test(type) ? `#${at + 1}` : `cast(#${at + 1} as varchar)`));

@@ -44,7 +44,7 @@ import {
   tablesIn,
   viewStatement,
 } from "./catalog.ts";
-import { type Measure, measure } from "./checksum.ts";
+import { measure, type TableMeasure } from "./checksum.ts";
 import type { Database } from "./database.ts";
 import { copyStatement, insertStatement, parameters, pathLiteral } from "./insert.ts";
 import { columnOf, resultOf, statementError } from "./results.ts";
@@ -219,7 +219,7 @@ export class DuckdbSession extends BaseSession implements Session {
     return ambientOf(this.#ask);
   }
 
-  async #measure(relation: Relation, checksum: boolean): Promise<Measure> {
+  async #measure(relation: Relation, checksum: boolean): Promise<TableMeasure> {
     const database = this.#database;
     if (checksum && database.collated === undefined) {
       const found = await texts(this.#ask, ANY_COLLATION);
@@ -322,7 +322,7 @@ export class DuckdbSession extends BaseSession implements Session {
       rows,
       columns = 0,
       checksum,
-    }: Partial<Measure> = kind === "table" ? await this.#measure(relation, options.checksum) : {};
+    }: Partial<TableMeasure> = kind === "table" ? await this.#measure(relation, options.checksum) : {};
     if (!(await this.#hasComment(relation, kind, options.commented))) {
       const mark = markFor(rows);
       await this.#send(`comment on ${kind} ${duckdb.name(relation)} is '${mark}'`, false);

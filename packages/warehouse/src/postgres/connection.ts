@@ -5,21 +5,21 @@ import type { EngineOptions } from "../engine.ts";
 import type { Ask } from "../shared/rows.ts";
 import { throwIfCancelled } from "../shared/waiting.ts";
 import { StatementError } from "../statement-error.ts";
-import { dial, type Line, sendCancel } from "./dial.ts";
+import { dial, type ServerConnection, sendCancel } from "./dial.ts";
 import type { PostgresProfile } from "./profile.ts";
-import { cellsOf, statementError, type TypeNames } from "./results.ts";
+import { cellsOf, statementError, type TypeNameCache } from "./results.ts";
 
 /** What the connections of one engine share. */
 export interface Server {
   readonly profile: PostgresProfile;
   readonly options: EngineOptions;
-  readonly types: TypeNames;
+  readonly types: TypeNameCache;
   /** Whether the last attempt to connect failed. */
   isDown: boolean;
 }
 
 /** A server that is down is not waited for again by each node. */
-async function reach(server: Server, settings: readonly string[]): Promise<Line> {
+async function reach(server: Server, settings: readonly string[]): Promise<ServerConnection> {
   const { profile, options, isDown } = server;
   const setup = [...profile.setup, ...settings];
   try {
@@ -43,13 +43,13 @@ export class Connection {
   locks = 0;
   /** Called with what `run` sends. */
   report: ((sql: string) => void) | undefined;
-  #line: Line;
+  #line: ServerConnection;
   #lost: string | undefined;
   #busy = 0;
   /** The `set` statements to repeat on a new connection. */
   readonly #settings: string[] = [];
 
-  private constructor(server: Server, line: Line) {
+  private constructor(server: Server, line: ServerConnection) {
     this.server = server;
     this.#line = line;
     this.#watch();
@@ -59,7 +59,7 @@ export class Connection {
     return new Connection(server, await reach(server, []));
   }
 
-  get line(): Line {
+  get line(): ServerConnection {
     return this.#line;
   }
 

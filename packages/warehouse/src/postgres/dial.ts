@@ -9,7 +9,7 @@ import type { PostgresProfile } from "./profile.ts";
 /** What the server gave the connection to cancel its statements by; pg's types leave it out. */
 type Keyed = Client & { readonly processID: number; readonly secretKey: number };
 
-export interface Line {
+export interface ServerConnection {
   readonly client: Client;
   /** Whether a pooler stands in between, which answers with a process id of its own making. */
   readonly pooled: boolean;
@@ -28,7 +28,7 @@ const SETUP = `select pg_backend_pid() as pid, current_setting('server_version_n
   (select set_config(name, '1000', false) from pg_settings
    where name = 'client_connection_check_interval' and version() ~* 'linux|darwin|bsd')`;
 
-async function open(config: ClientConfig, setup: readonly string[]): Promise<Line> {
+async function open(config: ClientConfig, setup: readonly string[]): Promise<ServerConnection> {
   const client = new Client({ ...config, types: { getTypeParser: () => String } });
   // A statement that is running gets the error too, and an idle connection is found dead by its `end`.
   client.on("error", () => {});
@@ -44,7 +44,7 @@ async function open(config: ClientConfig, setup: readonly string[]): Promise<Lin
   }
 }
 
-async function openEitherWay({ ways, setup }: PostgresProfile): Promise<Line> {
+async function openEitherWay({ ways, setup }: PostgresProfile): Promise<ServerConnection> {
   const errors: unknown[] = [];
   for (const way of ways) {
     try {
@@ -64,7 +64,7 @@ function isPassing(error: unknown): boolean {
   return PASSING.test((error as NodeJS.ErrnoException).code ?? messageOf(error));
 }
 
-export async function dial(profile: PostgresProfile, signal: AbortSignal): Promise<Line> {
+export async function dial(profile: PostgresProfile, signal: AbortSignal): Promise<ServerConnection> {
   for (let tries = 1; ; tries++) {
     try {
       return await openEitherWay(profile);

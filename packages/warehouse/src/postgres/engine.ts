@@ -4,13 +4,13 @@ import type { Driver, EngineOptions } from "../engine.ts";
 import { Pool } from "../shared/pool.ts";
 import { Connection } from "./connection.ts";
 import { readProfile } from "./profile.ts";
-import { TypeNames } from "./results.ts";
+import { TypeNameCache } from "./results.ts";
 import { type Known, PostgresSession } from "./session.ts";
 
 const SESSIONS = 64;
 
 export async function open(options: EngineOptions): Promise<Driver> {
-  const server = { profile: readProfile(options), options, types: new TypeNames(), isDown: false };
+  const server = { profile: readProfile(options), options, types: new TypeNameCache(), isDown: false };
   const known: Known = { user: "", routines: new Map() };
   const pool: Pool<PostgresSession> = new Pool(
     SESSIONS,

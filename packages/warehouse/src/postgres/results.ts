@@ -41,7 +41,7 @@ export function cellsOf(columns: readonly Column[], rows: readonly (readonly (st
 }
 
 /** A result gives its types by number. Their names are asked for once. */
-export class TypeNames {
+export class TypeNameCache {
   readonly #names = new Map([
     ["16,-1", "boolean"],
     ["19,-1", "name"],

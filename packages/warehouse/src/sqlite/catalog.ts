@@ -8,7 +8,7 @@ import { STATE_TABLE } from "../own-tables.ts";
 import type { Connection } from "./connection.ts";
 
 /** A row of `sqlite_schema`. `file` is `main` or an attachment's name. */
-export interface Entry {
+export interface SchemaRow {
   readonly file: string;
   readonly id: number;
   readonly kind: "table" | "view";
@@ -23,19 +23,19 @@ function entriesIn(file: string): string {
     from ${sqlite.quote(file)}.sqlite_schema where type in ('table', 'view') and substr(name, 1, 7) <> 'sqlite_'`;
 }
 
-export function nameOf({ file, name }: Entry): string {
+export function nameOf({ file, name }: SchemaRow): string {
   return `${sqlite.quote(file)}.${sqlite.quote(name)}`;
 }
 
-export function isVirtual({ sql }: Entry): boolean {
+export function isVirtual({ sql }: SchemaRow): boolean {
   return sql.startsWith("CREATE VIRTUAL");
 }
 
-export function hasRowid(entry: Entry): boolean {
+export function hasRowid(entry: SchemaRow): boolean {
   return entry.kind === "table" && !isVirtual(entry) && !/without\s+rowid|_rowid_/i.test(entry.sql);
 }
 
-export class Catalog {
+export class SqliteCatalog {
   readonly #db: Connection;
   readonly #hash: Hash;
 
@@ -49,14 +49,16 @@ export class Catalog {
     return this.#db.prepare<[], string>("select name from pragma_database_list where seq > 1").pluck().all();
   }
 
-  entries(file: string): Entry[] {
-    return this.#db.prepare<[], Entry>(entriesIn(file)).all();
+  entries(file: string): SchemaRow[] {
+    return this.#db.prepare<[], SchemaRow>(entriesIn(file)).all();
   }
 
   /** The newest rows are tried first, since a relation is mostly looked up just after it is made. */
-  find(relation: Relation): Entry | undefined {
-    const lookUp = (file: string, name: string): Entry | undefined =>
-      this.#db.prepare<[string], Entry>(`${entriesIn(file)} and name = ? collate nocase order by rowid desc`).get(name);
+  find(relation: Relation): SchemaRow | undefined {
+    const lookUp = (file: string, name: string): SchemaRow | undefined =>
+      this.#db
+        .prepare<[string], SchemaRow>(`${entriesIn(file)} and name = ? collate nocase order by rowid desc`)
+        .get(name);
     const own = lookUp("main", sqliteName(relation));
     if (own) return own;
     const file = this.#attachmentOf(relation);
@@ -96,7 +98,7 @@ export class Catalog {
     return [...new Set(["main", ...prefixes, ...built, ...this.attachments()])].sort();
   }
 
-  #stateTables(): { readonly schema: string; readonly table: Entry }[] {
+  #stateTables(): { readonly schema: string; readonly table: SchemaRow }[] {
     return this.entries("main")
       .filter(({ name }) => name === STATE_TABLE || name.endsWith(`.${STATE_TABLE}`))
       .map((table) => ({ schema: table.name.slice(0, -STATE_TABLE.length - 1) || "main", table }));
@@ -119,12 +121,12 @@ export class Catalog {
   }
 
   /** A table that is made again gets a new row in `sqlite_schema`, and one that is added to a new last row. */
-  stamp(entry: Entry): string {
+  stamp(entry: SchemaRow): string {
     const text = this.#hash(entry.sql);
     return entry.kind === "view" ? text : `${text}:${entry.id}:${this.lastRowid(entry)}`;
   }
 
-  lastRowid(entry: Entry): number {
+  lastRowid(entry: SchemaRow): number {
     if (!hasRowid(entry)) return 0;
     return (
       this.#db
@@ -145,7 +147,7 @@ export class Catalog {
   }
 
   /** With generated columns, and without a virtual table's hidden ones. */
-  columns({ name, file }: Entry): Column[] {
+  columns({ name, file }: SchemaRow): Column[] {
     return this.#db
       .prepare<[string, string], { name: string; type: string }>(
         "select name, type from pragma_table_xinfo(?, ?) where hidden <> 1",

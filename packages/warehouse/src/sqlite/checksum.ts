@@ -2,7 +2,7 @@
 import type { Column } from "@whorl/core";
 import { sqlite } from "@whorl/dialects";
 import Database from "better-sqlite3";
-import { type Entry, hasRowid, nameOf } from "./catalog.ts";
+import { hasRowid, nameOf, type SchemaRow } from "./catalog.ts";
 import type { Connection } from "./connection.ts";
 
 /** The rows of a chunk are sorted, so a table of up to this many has one checksum in any order. */
@@ -10,7 +10,7 @@ const CHUNK = 10_000;
 /** A call to `concat_ws` takes only so many arguments. */
 const GROUP = 100;
 
-export function checksumOf(db: Connection, entry: Entry, columns: readonly Column[]): string {
+export function checksumOf(db: Connection, entry: SchemaRow, columns: readonly Column[]): string {
   const digest = (parts: Iterable<Buffer>): string => {
     // A collation can be seen only in the table's own text.
     const collations = /collate/i.test(entry.sql) ? entry.sql.slice(entry.sql.indexOf("(")) : "";

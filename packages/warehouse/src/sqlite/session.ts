@@ -29,7 +29,7 @@ import { BaseSession } from "../shared/base-session.ts";
 import { queryOfView } from "../shared/views.ts";
 import { Held, throwIfCancelled, waitForLock } from "../shared/waiting.ts";
 import { StatementError } from "../statement-error.ts";
-import { Catalog, type Entry, hasRowid, isVirtual, nameOf } from "./catalog.ts";
+import { hasRowid, isVirtual, nameOf, type SchemaRow, SqliteCatalog } from "./catalog.ts";
 import { checksumOf } from "./checksum.ts";
 import { type Connection, runStatement, statementError } from "./connection.ts";
 import { eraseRows } from "./erase.ts";
@@ -44,7 +44,7 @@ const INDEX_ON_MAIN = /^(create\s+(?:unique\s+)?index\s[^(]*?\son\s+)"main"\./i;
 
 export class SqliteSession extends BaseSession implements Session {
   readonly db: Connection;
-  readonly #catalog: Catalog;
+  readonly #catalog: SqliteCatalog;
   readonly #giveBack: (session: SqliteSession, reset: boolean) => void;
   #lastTurn = Date.now();
   #sealed = false;
@@ -56,7 +56,7 @@ export class SqliteSession extends BaseSession implements Session {
   constructor(db: Connection, options: EngineOptions, giveBack: (session: SqliteSession, reset: boolean) => void) {
     super(sqlite, options);
     this.db = db;
-    this.#catalog = new Catalog(db, options.hash);
+    this.#catalog = new SqliteCatalog(db, options.hash);
     this.#giveBack = giveBack;
     this.#showAttached();
   }
@@ -130,7 +130,7 @@ export class SqliteSession extends BaseSession implements Session {
   }
 
   /** Applies `read` to a relation that must be there. */
-  #inspect<T>(relation: Relation, read: (entry: Entry) => T): Promise<T> {
+  #inspect<T>(relation: Relation, read: (entry: SchemaRow) => T): Promise<T> {
     return this.#patiently(`select * from ${sqlite.name(relation)}`, () => {
       const entry = this.#catalog.find(relation);
       if (!entry) throw new Error(`no such table: ${sqliteName(relation)}`);
@@ -216,13 +216,13 @@ export class SqliteSession extends BaseSession implements Session {
     return this.#inspect(relation, (entry) => this.#checksum(entry));
   }
 
-  #checksum(entry: Entry): string {
+  #checksum(entry: SchemaRow): string {
     // One transaction, so that all chunks are of one state of the table.
     const read = (): string => checksumOf(this.db, entry, this.#catalog.columns(entry));
     return this.inTransaction ? read() : this.db.transaction(read)();
   }
 
-  #exceeds(entry: Entry, rows: number): boolean {
+  #exceeds(entry: SchemaRow, rows: number): boolean {
     if (hasRowid(entry) && this.#catalog.lastRowid(entry) <= rows) return false;
     return this.db.prepare(`select 1 from ${nameOf(entry)} limit 1 offset ${rows}`).get() !== undefined;
   }

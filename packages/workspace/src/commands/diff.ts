@@ -19,7 +19,7 @@ export interface NodeDiff {
   readonly caveats?: readonly string[];
 }
 
-export interface Comparison {
+export interface TargetDiff {
   /** The two targets' names. */
   readonly before: string;
   readonly after: string;
@@ -34,7 +34,7 @@ export interface DiffOptions {
   readonly limit: number;
 }
 
-const compareTargets = command(async (ws, { against, key, ignored, limit }: DiffOptions): Promise<Comparison> => {
+const compareTargets = command(async (ws, { against, key, ignored, limit }: DiffOptions): Promise<TargetDiff> => {
   const { nodes: all, target } = ws.project;
   const selected = await select(ws, { types: STORED_TYPES });
   const engine = await ws.engine({ readOnly: true });
@@ -67,7 +67,7 @@ const compareTargets = command(async (ws, { against, key, ignored, limit }: Diff
   return { before: against, after: target.name, nodes };
 });
 
-export function diff(call: Call, options: DiffOptions): Promise<Comparison> {
+export function diff(call: Call, options: DiffOptions): Promise<TargetDiff> {
   // `state:` selectors compare with the same target.
   return compareTargets({ ...call, options: { ...call.options, deferTo: options.against } }, options);
 }

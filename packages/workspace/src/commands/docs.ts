@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { readPastRuns, replaceFile, writeCatalog, writeSqlFiles } from "@whorl/artifacts";
 import { graphOf, isDataNode, reachable, type WhorlError } from "@whorl/core";
 import { describeSite, renderPage } from "@whorl/explorer";
-import { type Catalog, readCatalog } from "../inspecting/catalog.ts";
+import { type CatalogContents, readCatalog } from "../inspecting/catalog.ts";
 import { columnLineage } from "../inspecting/column-lineage.ts";
 import { COMPILED_TYPES, compileErrors, compileNodes } from "../running/compiling.ts";
 import { select } from "../selecting/select.ts";
@@ -17,7 +17,7 @@ export interface DocsOptions {
   readonly static?: boolean;
 }
 
-export interface DocsReport extends Catalog {
+export interface DocsReport extends CatalogContents {
   readonly path: string;
   /** The page is written in spite of these, and shows each on its node. */
   readonly uncompiled: readonly WhorlError[];
@@ -31,7 +31,7 @@ export const generateDocs = command(async (ws, options: DocsOptions): Promise<Do
   const results = options.compile !== false ? await compileNodes(ws, templated) : [];
   const among = new Set([...selected, ...reachable(graphOf(project.nodes).parents, selected)]);
   const lineage = options.compile !== false ? await columnLineage(ws, among, true) : new Map();
-  const { tables, errors }: Catalog = options.emptyCatalog
+  const { tables, errors }: CatalogContents = options.emptyCatalog
     ? { tables: new Map(), errors: [] }
     : await readCatalog(ws, ws.nodes(selected).filter(isDataNode));
   if (ws.call.signal.aborted) return undefined;

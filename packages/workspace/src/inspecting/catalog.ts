@@ -3,13 +3,13 @@ import { type DataNode, isEphemeral, relationOf, type Schema, type TableInfo } f
 import { ifRefused } from "../if-refused.ts";
 import type { Workspace } from "../workspace.ts";
 
-export interface Catalog {
+export interface CatalogContents {
   /** By unique id. A node that has not been built has none. */
   readonly tables: ReadonlyMap<string, TableInfo>;
   readonly errors: readonly string[];
 }
 
-export async function readCatalog(ws: Workspace, nodes: readonly DataNode[]): Promise<Catalog> {
+export async function readCatalog(ws: Workspace, nodes: readonly DataNode[]): Promise<CatalogContents> {
   const { dialect } = await ws.engine({ readOnly: true });
   const placed = nodes.filter((node) => !isEphemeral(node)).map((node) => ({ node, relation: relationOf(node) }));
   const schemas = new Map<string, Schema>(placed.map(({ relation }) => [dialect.schemaKey(relation), relation]));

@@ -4,7 +4,7 @@ import { optionalText } from "../data.ts";
 import type { Setup } from "../setup.ts";
 import { type Builtin, dispatched, plain } from "./builtin.ts";
 
-export type NamePart = "database" | "schema" | "alias";
+export type RelationPart = "database" | "schema" | "alias";
 
 interface Named {
   readonly name: string;
@@ -12,7 +12,7 @@ interface Named {
 }
 
 /** What dbt's own `generate_*_name` gives. */
-export function defaultName({ target }: Setup, part: NamePart, custom: string | null, node: Named): string | null {
+export function defaultName({ target }: Setup, part: RelationPart, custom: string | null, node: Named): string | null {
   if (part === "database") return custom?.trim() ?? (target.database as string | null);
   if (part === "schema") return custom === null ? String(target.schema) : `${target.schema}_${custom.trim()}`;
   if (custom) return custom.trim();
@@ -20,7 +20,7 @@ export function defaultName({ target }: Setup, part: NamePart, custom: string | 
   return version === "" ? node.name : `${node.name}_v${String(version).replaceAll(".", "_")}`;
 }
 
-function generator(part: NamePart): Builtin {
+function generator(part: RelationPart): Builtin {
   return dispatched(`generate_${part}_name`, [`custom_${part}_name`, "node"], ({ session }, custom, node) => {
     const [name, version] = ["name", "version"].map((key) => optionalText(getAttribute(node, key)));
     return defaultName(session, part, optionalText(custom), { name: name ?? "", version });

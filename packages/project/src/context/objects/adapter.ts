@@ -23,7 +23,7 @@ function dispatch(
   if (!isAbsent(packages) || Array.isArray(namespace)) {
     fail("adapter.dispatch no longer takes a list of packages; give macro_namespace, and list them under 'dispatch'");
   }
-  const { library } = context.workspace;
+  const { library } = context.shared;
   const { package_name: from, test_metadata: audit } = context.node;
   const found =
     library.dispatch(name, optionalText(namespace), from) ??

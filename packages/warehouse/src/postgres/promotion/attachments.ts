@@ -5,7 +5,7 @@ import { StatementError } from "../../statement-error.ts";
 import type { Connection } from "../connection.ts";
 import { localName, passingName } from "../names.ts";
 import { stateOf } from "../results.ts";
-import type { Attachment, Reference } from "./outline.ts";
+import type { Attachment, ForeignKey } from "./outline.ts";
 
 const { quote } = postgres;
 const NO_SUCH_COLUMN = "42703";
@@ -69,12 +69,12 @@ export async function attachAhead(
   return renamings;
 }
 
-export function releasing(references: readonly Reference[]): string[] {
+export function releasing(references: readonly ForeignKey[]): string[] {
   return references.map(({ table, name }) => `alter table ${table} drop constraint ${quote(name)}`);
 }
 
 /** The referring table may be waiting for its own turn, so its present rows are not held to the key. */
-export function restoring(references: readonly Reference[]): string[] {
+export function restoring(references: readonly ForeignKey[]): string[] {
   return references.map(
     ({ table, name, definition }) =>
       `alter table ${table} add constraint ${quote(name)} ${definition.replace(/ NOT VALID$/, "")} not valid`,

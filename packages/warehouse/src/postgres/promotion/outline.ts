@@ -13,7 +13,7 @@ export interface OutlineColumn {
 }
 
 /** Another table's foreign key to this one. */
-export interface Reference {
+export interface ForeignKey {
   readonly table: string;
   readonly name: string;
   readonly definition: string;
@@ -29,7 +29,7 @@ export interface Outline {
   readonly plain: boolean;
   readonly columns: readonly OutlineColumn[];
   readonly constraints: readonly { readonly name: string; readonly definition: string; readonly type: string }[];
-  readonly references: readonly Reference[];
+  readonly references: readonly ForeignKey[];
 }
 
 const COLUMNS = "pg_attribute where attrelid = c.oid and attnum > 0 and not attisdropped";

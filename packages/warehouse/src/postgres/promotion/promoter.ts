@@ -17,7 +17,7 @@ import { CHANGED_COLUMNS, dependentsOf, obstacle, redefinition, renameTo } from 
 import { type Attachment, attachmentsOf, outlinesOf } from "./outline.ts";
 import { alterAndRefill, refill } from "./refill.ts";
 import { attaches, repeat, wordsOf } from "./repeats.ts";
-import { differsOnlyInRows, type Replacement } from "./replacement.ts";
+import { differsOnlyInRows, type PendingSwap } from "./replacement.ts";
 import { prepareSwap, type Swap } from "./swap.ts";
 
 const NULL_VALUE = "23502";
@@ -92,7 +92,7 @@ export class Promoter {
   }
 
   /** False where the rows break a `not null`, or a unique index that the config no longer asks for, or a publication forbids deletes. */
-  async #refill(replacement: Replacement): Promise<boolean> {
+  async #refill(replacement: PendingSwap): Promise<boolean> {
     const { connection, old, isStale } = replacement;
     const refusal = await connection.attempt(() => refill(replacement));
     if (!(refusal instanceof StatementError)) return true;
@@ -102,13 +102,13 @@ export class Promoter {
     throw refusal;
   }
 
-  async #sameQuery({ connection, staged, old }: Replacement): Promise<boolean> {
+  async #sameQuery({ connection, staged, old }: PendingSwap): Promise<boolean> {
     const [same] = await texts(connection.ask, `select pg_get_viewdef(${staged.oid}) = pg_get_viewdef(${old.oid})`);
     return same === "true" && JSON.stringify(staged.columns) === JSON.stringify(old.columns);
   }
 
   /** A view whose query is the same is left alone, and so are its readers. False if its columns have changed. */
-  async #redefine(replacement: Replacement, { sql }: Content): Promise<boolean> {
+  async #redefine(replacement: PendingSwap, { sql }: Content): Promise<boolean> {
     const { connection, staging, target, old } = replacement;
     const name = localName(target);
     if (!(await this.#sameQuery(replacement))) {

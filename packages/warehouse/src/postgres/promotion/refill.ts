@@ -7,13 +7,13 @@ import { stateOf } from "../results.ts";
 import { attach, noteLoss, releasing, removal, restoring } from "./attachments.ts";
 import { type Dependent, detach, lockDependents, obstacle, Repointing } from "./dependents.ts";
 import { attachmentsOf, type OutlineColumn } from "./outline.ts";
-import type { Replacement } from "./replacement.ts";
+import type { PendingSwap } from "./replacement.ts";
 
 const { quote } = postgres;
 const DANGLING_KEY = "23503";
 
 /** `truncate` would make readers wait, and show an empty table to those with an older snapshot. */
-export async function refill({ connection, staging, target, staged, old }: Replacement): Promise<void> {
+export async function refill({ connection, staging, target, staged, old }: PendingSwap): Promise<void> {
   const name = localName(target);
   const columns = staged.columns.map((column) => quote(column.name)).join(", ");
   const copy = `insert into ${name} ${columns && `(${columns})`} select ${columns} from ${localName(staging)}`;
@@ -37,7 +37,7 @@ function lacking(columns: readonly OutlineColumn[], among: readonly OutlineColum
   return columns.filter(({ name, type }) => !among.some((other) => other.name === name && other.type === type));
 }
 
-function noteOrder({ connection, target, staged, old }: Replacement, stranger: Dependent): void {
+function noteOrder({ connection, target, staged, old }: PendingSwap, stranger: Dependent): void {
   const gone = lacking(old.columns, staged.columns);
   const order = [...old.columns.filter((column) => !gone.includes(column)), ...lacking(staged.columns, old.columns)];
   if (order.every(({ name }, at) => name === staged.columns[at]?.name)) return;
@@ -45,7 +45,7 @@ function noteOrder({ connection, target, staged, old }: Replacement, stranger: D
   connection.server.options.emit({ kind: "log", level: "info", text });
 }
 
-async function changeColumns({ connection, target, staged, old, alternatives }: Replacement): Promise<void> {
+async function changeColumns({ connection, target, staged, old, alternatives }: PendingSwap): Promise<void> {
   const alter = `alter table ${localName(target)}`;
   const gone = lacking(old.columns, staged.columns);
   const isAffected = ({ columns }: Dependent): boolean => gone.some(({ name }) => columns.includes(name));
@@ -72,7 +72,7 @@ async function changeColumns({ connection, target, staged, old, alternatives }: 
 }
 
 /** For a table under another owner's view, which cannot be pointed at a new one. If a column changes, readers wait. */
-export async function alterAndRefill(replacement: Replacement, stranger: Dependent): Promise<void> {
+export async function alterAndRefill(replacement: PendingSwap, stranger: Dependent): Promise<void> {
   const { connection, target, staged, old, contracted, isStale } = replacement;
   const name = localName(target);
   const before = await attachmentsOf(connection.ask, old.oid);

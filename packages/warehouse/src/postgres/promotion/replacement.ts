@@ -4,7 +4,7 @@ import type { ViewQueries } from "../../engine.ts";
 import type { Connection } from "../connection.ts";
 import type { Attachment, Outline } from "./outline.ts";
 
-export interface Replacement {
+export interface PendingSwap {
   readonly connection: Connection;
   readonly staging: Relation;
   readonly target: Relation;
@@ -27,6 +27,6 @@ function signature({ kind, unlogged, columns, constraints }: Outline, contracted
 }
 
 /** Whether the published table would be the staged one, given its rows. */
-export function differsOnlyInRows({ staged, old, contracted }: Replacement): boolean {
+export function differsOnlyInRows({ staged, old, contracted }: PendingSwap): boolean {
   return old.plain && signature(staged, contracted) === signature(old, contracted);
 }

@@ -8,7 +8,7 @@ import { besides, localName, storedIdentifier } from "../names.ts";
 import { attach, attachAhead, isIndex, releasing, restoring } from "./attachments.ts";
 import { type Dependent, lockDependents, Repointing, renameTo } from "./dependents.ts";
 import { type Attachment, attachmentsOf, bequestOf } from "./outline.ts";
-import type { Replacement } from "./replacement.ts";
+import type { PendingSwap } from "./replacement.ts";
 
 /** A swap that is ready to be made. */
 export interface Swap {
@@ -31,14 +31,14 @@ async function mayLookEmpty(connection: Connection, table: string): Promise<bool
   return answer === "true";
 }
 
-function canHave({ staged, old, contracted, isStale }: Replacement, attachment: Attachment): boolean {
+function canHave({ staged, old, contracted, isStale }: PendingSwap, attachment: Attachment): boolean {
   if (isIndex(attachment)) return staged.kind !== "view" && !isStale(attachment);
   return staged.kind === old.kind && !(contracted && attachment.kind === "constraint");
 }
 
 /** `last` are statements to run once the relation has its name. */
 export async function prepareSwap(
-  replacement: Replacement,
+  replacement: PendingSwap,
   views: readonly Dependent[],
   last: readonly string[],
 ): Promise<Swap> {

@@ -4,7 +4,7 @@ import { MacroLibrary } from "./macro-library.ts";
 import type { Setup, Vars } from "./setup.ts";
 import { varsFor } from "./vars.ts";
 
-export class Workspace {
+export class SharedRenderState {
   readonly setup: Setup;
   readonly dialect: Dialect;
   private readonly vars = new Map<string, Vars>();
