@@ -10,13 +10,13 @@ import { list, type Placed } from "./catalog.ts";
 export const METHODS = ["rename", "drop", "replace"] as const;
 
 /** `either` is a rename where the catalog allows one, and else a drop. */
-export type Method = (typeof METHODS)[number] | "either";
+export type ReplaceMethod = (typeof METHODS)[number] | "either";
 
 /** No build sweeps such a table away, and neither does `prune`: it may hold the only copy of some history. */
 const BACKUP_PREFIX = `${OWN_PREFIX}backup_`;
 
 /** dbt-trino renames a model's table unless told otherwise. It drops all else, so those builds must work without renames. */
-export function methodOf(config: JsonObject | undefined, isIceberg: boolean): Method {
+export function methodOf(config: JsonObject | undefined, isIceberg: boolean): ReplaceMethod {
   const chosen = METHODS.find((method) => method === config?.on_table_exists);
   if (chosen || isIceberg) return chosen ?? "replace";
   return config?.materialized === "table" || config?.materialized === "incremental" ? "rename" : "either";
@@ -65,7 +65,12 @@ export class Replacer {
   }
 
   /** Call it under the relation's lock. `make` must leave the whole new relation, or none. */
-  async replace<T>(target: Placed<Relation>, kind: RelationKind, method: Method, make: () => Promise<T>): Promise<T> {
+  async replace<T>(
+    target: Placed<Relation>,
+    kind: RelationKind,
+    method: ReplaceMethod,
+    make: () => Promise<T>,
+  ): Promise<T> {
     let restoring: string | undefined;
     let made: T;
     try {
@@ -89,7 +94,7 @@ export class Replacer {
   }
 
   /** False where the relation must be dropped instead. */
-  async #renameAside(target: Placed<Relation>, kind: RelationKind, method: Method): Promise<boolean> {
+  async #renameAside(target: Placed<Relation>, kind: RelationKind, method: ReplaceMethod): Promise<boolean> {
     if (kind === "view" || method === "drop") return false;
     const refusal = await tryRename((sql) => this.#session.run(sql), kind, target, this.backupOf(target));
     if (refusal && kind === "table" && method === "rename") {

@@ -51,7 +51,7 @@ import { eraseRows } from "./erase.ts";
 import { insertHead, valueLists } from "./insert.ts";
 import type { Locks, TakenLock } from "./locks.ts";
 import { HASHED_ROWS, type Measurement, type MeasureRequest, measure } from "./measure.ts";
-import { METHODS, type Method, methodOf, Replacer, tryRename } from "./replacement.ts";
+import { METHODS, methodOf, type ReplaceMethod, Replacer, tryRename } from "./replacement.ts";
 import { errorNameOf } from "./results.ts";
 import { propertiesOf, viewStatements } from "./statements.ts";
 import type { Transport } from "./transport.ts";
@@ -237,7 +237,7 @@ export class TrinoSession extends BaseSession implements Session {
     );
   }
 
-  #methodFor(relation: Relation, config: JsonObject | undefined): Method {
+  #methodFor(relation: Relation, config: JsonObject | undefined): ReplaceMethod {
     return methodOf(config, this.#cluster.isIceberg(this.#placed(relation).database));
   }
 

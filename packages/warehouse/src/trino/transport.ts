@@ -7,7 +7,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, WhorlError } from "@whorl/core";
 import type { TrinoProfile } from "./profile.ts";
 
-export interface Request {
+export interface HttpRequest {
   readonly method: "POST" | "GET" | "DELETE";
   readonly url: URL;
   readonly headers?: Readonly<Record<string, string>>;
@@ -50,7 +50,7 @@ export class Transport {
     this.#secure = new https.Agent({ keepAlive: true, ...profile.tls });
   }
 
-  #once({ method, url, headers, body, signal }: Request): Promise<Response> {
+  #once({ method, url, headers, body, signal }: HttpRequest): Promise<Response> {
     const { authorization } = this.profile;
     const isSecure = url.protocol === "https:";
     const all = { ...this.profile.headers, ...headers, ...(isSecure && authorization && { authorization }) };
@@ -80,7 +80,7 @@ export class Transport {
   }
 
   /** Any request is safe to repeat: a posted query waits for its first GET, and a page is given again until the next is asked for. */
-  async send(request: Request): Promise<Response> {
+  async send(request: HttpRequest): Promise<Response> {
     for (let tries = 0; ; tries++) {
       const isLast = this.#isDown || tries >= this.profile.retries;
       const response = await this.#once(request).catch((error: NodeJS.ErrnoException) => {

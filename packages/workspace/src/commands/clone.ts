@@ -47,17 +47,17 @@ export async function runClone(
   unfinished?: ReadonlySet<string>,
 ): Promise<CommandResult> {
   const { invocation } = ws;
-  const { deferTo, deferState, state } = invocation;
-  const from = deferTo ?? deferState ?? state;
-  if (from === undefined) {
+  const { deferTo } = invocation;
+  const targetOrFolder = deferTo ?? invocation.deferState ?? invocation.state;
+  if (targetOrFolder === undefined) {
     throw badUsage(
       "'clone' needs something to clone from.",
       "Add --from TARGET, or --state with its manifest's folder.",
     );
   }
   const selected = unfinished ?? (await select(ws, { types: STORED_TYPES }));
-  const source = deferTo ?? basename(from);
-  const saved = deferTo === undefined ? savedRelations(ws.project, readManifest(from)) : undefined;
+  const source = deferTo ?? basename(targetOrFolder);
+  const saved = deferTo === undefined ? savedRelations(ws.project, readManifest(targetOrFolder)) : undefined;
   const engine = await ws.engine();
   const pairs = new Map((await counterparts(ws, selected, source, saved)).map((pair) => [pair.node.unique_id, pair]));
   if (pairs.size === 0) ws.warnNothingToDo();
