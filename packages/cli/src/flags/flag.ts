@@ -47,7 +47,7 @@ function withEach<F extends Flags>(flags: F, more: (name: string) => Partial<Fla
   return Object.fromEntries(Object.entries(flags).map(([name, flag]) => [name, { ...more(name), ...flag }])) as F;
 }
 
-/** Gives each flag that has no `env` the variables of its name: DBT_LOG_PATH for `--log-path`. */
+/** Gives each flag the variables of its name: DBT_LOG_PATH for `--log-path`. */
 export function withDbtEnv<const F extends Flags>(flags: F): F {
   return withEach(flags, (name) => ({ env: dbtEnv(name.replaceAll("-", "_").toUpperCase()) }));
 }

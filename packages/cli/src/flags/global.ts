@@ -8,17 +8,19 @@ const FOLDER = withDbtEnv({
   "project-dir": { type: "string", describe: "The folder that holds dbt_project.yml" },
 });
 
-export const PROJECT_FLAGS = withDbtEnv({
-  "profiles-dir": { type: "string", describe: "The folder that holds profiles.yml" },
-  profile: { type: "string", describe: "Use this profile instead of the project's" },
-  target: { type: "string", aliases: ["t"], describe: "Use this output of the profile" },
-  vars: { type: "string", env: [], describe: "Variables, as a YAML mapping" },
-  "target-path": { type: "string", describe: "Where artifacts and the cache go" },
-  "log-path": { type: "string", describe: "Where whorl.log goes" },
-  cache: { type: "boolean", negative: true, env: [], describe: "Neither read nor write the parse and analysis cache" },
-  "version-check": { type: "boolean", negative: true, describe: "Ignore require-dbt-version" },
-  "write-json": { type: "boolean", negative: true, describe: "Write no JSON artifacts" },
-});
+export const PROJECT_FLAGS = {
+  ...withDbtEnv({
+    "profiles-dir": { type: "string", describe: "The folder that holds profiles.yml" },
+    profile: { type: "string", describe: "Use this profile instead of the project's" },
+    target: { type: "string", aliases: ["t"], describe: "Use this output of the profile" },
+    "target-path": { type: "string", describe: "Where artifacts and the cache go" },
+    "log-path": { type: "string", describe: "Where whorl.log goes" },
+    "version-check": { type: "boolean", negative: true, describe: "Ignore require-dbt-version" },
+    "write-json": { type: "boolean", negative: true, describe: "Write no JSON artifacts" },
+  }),
+  vars: { type: "string", describe: "Variables, as a YAML mapping" },
+  cache: { type: "boolean", negative: true, describe: "Neither read nor write the parse and analysis cache" },
+} satisfies Flags;
 
 const SCREEN = withDbtEnv({
   quiet: { type: "boolean", aliases: ["q"], describe: "Print only errors and results" },
