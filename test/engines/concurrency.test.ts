@@ -28,7 +28,9 @@ describe.each(engines)("%s", (engine) => {
     });
     for (const rows of ["select 1 as id", "select 1 as id union all select 2"]) {
       p.write({ "models/numbers.sql": table(rows) });
-      const ends = await Promise.all([1, 2, 3].map((n) => launch(p, `build --target-path target${n}`).ended));
+      const ends = await Promise.all(
+        [1, 2, 3].map((n) => launch(p, `build --target-path target${n} --lock-timeout 600`).ended),
+      );
       for (const { code, output } of ends) expect(code, output).toBe(0);
     }
     expect(await p.contents(["log", "total"])).toEqual({ log: [[1], [2]], total: [[2]] });
@@ -47,6 +49,8 @@ describe.each(engines)("%s", (engine) => {
     expect(waited.code).not.toBe(0);
     expect(waited.output).toMatch(new RegExp(`Waiting for .*process ${holder.child.pid}\\b`));
     expect(waited.output).toContain("--lock-timeout");
+    // There a build locks all that it selects, or nothing.
+    if (engine === "trino") await p.ok("build -s quick --lock-timeout 0");
     if (isServer) expect(await p.rows("quick")).toEqual([[2]]);
 
     holder.child.kill("SIGKILL");

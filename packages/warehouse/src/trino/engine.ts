@@ -27,7 +27,14 @@ export async function open(options: EngineOptions): Promise<Driver> {
   const locks = new Locks(transport, options);
   return {
     dialect: trino,
-    can: { sessions: 64, transactions: false, replaceInPlace: false, shared: true, slowStatements: true },
+    can: {
+      sessions: 64,
+      transactions: false,
+      replaceInPlace: false,
+      shared: true,
+      slowStatements: true,
+      stampMissesReload: false,
+    },
     connect: async () => new TrinoSession(transport, cluster, locks, options),
     close: async () => transport.close(),
   };
