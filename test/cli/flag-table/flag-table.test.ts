@@ -2,7 +2,7 @@
 // fails here until it has a proof, or is listed with the reason why it can change nothing.
 import { expect, test } from "vitest";
 import { COMMANDS } from "../../../packages/cli/src/commands/index.ts";
-import type { Flag } from "../../../packages/cli/src/flags/flag.ts";
+import { camelCase, type Flag } from "../../../packages/cli/src/flags/flag.ts";
 import { flagsOf, GLOBAL_FLAGS } from "../../../packages/cli/src/flags/global.ts";
 import { parseCommandLine } from "../../../packages/cli/src/flags/parse.ts";
 import { RUNNING_FLAGS } from "../../../packages/cli/src/flags/shared.ts";
@@ -165,14 +165,14 @@ test("each alias and variable means the same as its flag, and a shared flag that
     const words = [...command.name.split(" "), ...(command.positionals?.startsWith("<") ? ["x"] : [])];
     const parsed = (more: readonly string[], env = {}) => {
       const line = parseCommandLine([...words, ...more], COMMANDS, env);
-      return line.kind === "command" ? line.args.values : line.text;
+      return line.kind === "command" ? line.args : line.text;
     };
     const flags = Object.entries(flagsOf(command));
     for (const [name, flag] of flags.filter(([, each]) => !tried.has(each))) {
       tried.add(flag);
       const value = sample(flag);
       const meant = parsed(wordsOf(name, value));
-      expect(meant).toHaveProperty([name]);
+      expect(meant).toHaveProperty(camelCase(name));
       for (const alias of flag.aliases ?? []) expect.soft(parsed(wordsOf(alias, value)), alias).toEqual(meant);
       for (const variable of flag.env ?? [])
         expect.soft(parsed([], { [variable]: value ?? "1" }), variable).toEqual(meant);

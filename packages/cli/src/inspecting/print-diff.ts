@@ -1,9 +1,9 @@
 // A comparison of two targets as text, or as Markdown for a pull request.
 import type { Cell, Column } from "@whorl/core";
 import { type Diff, isSame, type RowDiff } from "@whorl/inspect";
-import type { Comparison, NodeDiff } from "@whorl/workspace/diff";
-import { counted } from "../report/lines.ts";
-import { cellText, plainText, tableLines } from "../report/table.ts";
+import type { NodeDiff, TargetDiff } from "@whorl/workspace/diff";
+import { counted, grouped } from "../report/lines.ts";
+import { cellText, cut, plainText, tableLines } from "../report/table.ts";
 
 interface Sample {
   readonly title: string;
@@ -13,23 +13,19 @@ interface Sample {
 
 const WIDEST_CELL = 200;
 
-function figure(count: number): string {
-  return count.toLocaleString("en");
-}
-
-function outcome({ diff, error }: NodeDiff, { before }: Comparison): string {
+function outcome({ diff, error }: NodeDiff, { before }: TargetDiff): string {
   if (!diff) return `not compared: ${error}`;
   const { counts, rows } = diff;
   if (counts.before === undefined) return `new, with ${counted(counts.after, "row")}; ${before} does not have it`;
   if (isSame(diff)) return `the same, ${counted(counts.after, "row")}`;
-  const total = `${counts.before === counts.after ? "" : `${figure(counts.before)} → `}${counted(counts.after, "row")}`;
+  const total = `${counts.before === counts.after ? "" : `${grouped(counts.before)} → `}${counted(counts.after, "row")}`;
   if (!rows) return total;
   const kinds = (["added", "removed", "changed"] as const).filter((kind) => rows[kind] > 0);
-  const changes = kinds.map((kind) => `${figure(rows[kind])} ${kind}`).join(", ");
+  const changes = kinds.map((kind) => `${grouped(rows[kind])} ${kind}`).join(", ");
   return `${total}: ${changes || "the same in the columns that both have"}`;
 }
 
-function headline(node: NodeDiff, comparison: Comparison): string {
+function headline(node: NodeDiff, comparison: TargetDiff): string {
   return [outcome(node, comparison), ...(node.caveats ?? []).map((caveat) => `(${caveat})`)].join(" ");
 }
 
@@ -56,7 +52,7 @@ function facts({ columns, rows, notes }: Diff): string[] {
 }
 
 /** A changed row takes a line for each value that differs, so that a wide table stays readable. */
-function changedSample({ columns, key = [], samples }: RowDiff, { before, after }: Comparison): Omit<Sample, "title"> {
+function changedSample({ columns, key = [], samples }: RowDiff, { before, after }: TargetDiff): Omit<Sample, "title"> {
   const rows = samples.changed.flatMap((row) =>
     row.differing.map((at) => [
       ...key.map((name) => row.after[columns.indexOf(name)] ?? null),
@@ -66,11 +62,11 @@ function changedSample({ columns, key = [], samples }: RowDiff, { before, after 
   return { columns: [...key, "column", before, after], rows };
 }
 
-function samplesOf({ rows }: Diff, comparison: Comparison): Sample[] {
+function samplesOf({ rows }: Diff, comparison: TargetDiff): Sample[] {
   if (!rows) return [];
   const { columns, samples } = rows;
   const title = (word: string, kind: keyof typeof samples): string =>
-    `${word} rows${samples[kind].length < rows[kind] ? ` (${samples[kind].length} of ${figure(rows[kind])})` : ""}`;
+    `${word} rows${samples[kind].length < rows[kind] ? ` (${samples[kind].length} of ${grouped(rows[kind])})` : ""}`;
   return [
     { title: title("Changed", "changed"), ...changedSample(rows, comparison) },
     { title: title("Added", "added"), columns, rows: samples.added },
@@ -78,14 +74,14 @@ function samplesOf({ rows }: Diff, comparison: Comparison): Sample[] {
   ].filter((sample) => sample.rows.length > 0);
 }
 
-function tally({ nodes, before, after }: Comparison): string {
+function tally({ nodes, before, after }: TargetDiff): string {
   const same = nodes.filter(({ diff }) => diff && isSame(diff)).length;
   const failed = nodes.filter(({ diff }) => !diff).length;
   const rest = failed > 0 ? `, ${failed} not compared` : "";
   return `${after} against ${before}: ${nodes.length - same - failed} different, ${same} the same${rest}.`;
 }
 
-export function diffText(comparison: Comparison): string {
+export function diffText(comparison: TargetDiff): string {
   const lines = comparison.nodes.flatMap((node) => {
     const { diff, label } = node;
     const title = plainText(`${label}: ${headline(node, comparison)}`);
@@ -107,13 +103,12 @@ function escaped(text: string): string {
 }
 
 function markdownTable({ columns, rows }: Omit<Sample, "title">): string[] {
-  const cut = (text: string): string => (text.length > WIDEST_CELL ? `${text.slice(0, WIDEST_CELL - 1)}…` : text);
   const line = (row: readonly Cell[]): string =>
-    `| ${row.map((cell) => (cell === null ? "*null*" : escaped(cut(cellText(cell))))).join(" | ")} |`;
+    `| ${row.map((cell) => (cell === null ? "*null*" : escaped(cut(cellText(cell), WIDEST_CELL)))).join(" | ")} |`;
   return [line(columns), `|${" --- |".repeat(columns.length)}`, ...rows.map(line)];
 }
 
-export function diffMarkdown(comparison: Comparison): string {
+export function diffMarkdown(comparison: TargetDiff): string {
   const notable = comparison.nodes.filter(({ diff, caveats }) => !diff || !isSame(diff) || caveats?.length);
   const summary = { columns: ["Node", "Rows"], rows: notable.map((node) => [node.label, headline(node, comparison)]) };
   const sections = notable.flatMap(({ label, diff }) => {

@@ -1,9 +1,9 @@
 // A plan, for people.
 import { type Action, actionWord, cureText, isCheck, labelOf, type Project, placeText, reasonText } from "@whorl/core";
 import type { Plan, PlannedNode } from "@whorl/workspace";
-import type { Colour } from "../output/printer.ts";
-import { counted, kindOf, type Paint } from "./lines.ts";
-import { differenceLines } from "./sql-difference.ts";
+import { structuredPatch } from "diff";
+import type { Colour, Paint } from "../output/printer.ts";
+import { counted, kindOf } from "./lines.ts";
 
 const COLOURS: Readonly<Record<Action["kind"], Colour>> = { build: "green", wait: "yellow", skip: "dim" };
 const NAME_WIDTH = 44;
@@ -24,7 +24,12 @@ function mainLine(planned: PlannedNode, paint: Paint): string {
 function sqlDifference({ node, sql, previousSql, previousTemplate }: PlannedNode, paint: Paint): string[] {
   const [before, after] =
     previousTemplate !== undefined && "raw_code" in node ? [previousTemplate, node.raw_code] : [previousSql, sql];
-  return before !== undefined && after !== undefined ? differenceLines(before, after, paint) : [];
+  if (before === undefined || after === undefined) return [];
+  const options = { context: 2, stripTrailingCr: true };
+  const { hunks } = structuredPatch("", "", `${before.trim()}\n`, `${after.trim()}\n`, "", "", options);
+  const painted = (line: string): string =>
+    line.startsWith(" ") ? line : paint(line.startsWith("+") ? "green" : "red", line);
+  return hunks.flatMap(({ newStart, lines }) => [paint("dim", `@@ line ${newStart}`), ...lines.map(painted)]);
 }
 
 function detailLines(planned: PlannedNode, verbose: boolean, paint: Paint): string[] {
@@ -68,16 +73,14 @@ export function planLines(plan: Plan, project: Project, verbose: boolean, paint:
   const isImplied = ({ action, under, failure }: PlannedNode): boolean =>
     !failure && (action.kind === "skip" || (under !== undefined && actions.get(under) === action.kind));
   const shown = plan.nodes.filter((planned) => verbose || !isCheck(planned.node) || !isImplied(planned));
+  const others = plan.nodes.filter(({ node }) => !isCheck(node));
   const checks = plan.nodes.filter(({ node }) => isCheck(node));
   return [
     `Plan for the target '${project.target.name}':`,
     "",
     ...shown.flatMap((planned) => [mainLine(planned, paint), ...detailLines(planned, verbose, paint)]),
     "",
-    `Nodes: ${tally(
-      plan.nodes.filter(({ node }) => !isCheck(node)),
-      "build",
-    )}.`,
+    `Nodes: ${tally(others, "build")}.`,
     ...(checks.length > 0 ? [`Checks: ${tally(checks, "run")}.`] : []),
     ...unknownLines(plan, project),
   ];

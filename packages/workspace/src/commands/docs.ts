@@ -3,20 +3,21 @@ import { join } from "node:path";
 import { readPastRuns, replaceFile, writeCatalog, writeSqlFiles } from "@whorl/artifacts";
 import { graphOf, isDataNode, reachable, type WhorlError } from "@whorl/core";
 import { describeSite, renderPage } from "@whorl/explorer";
-import { type Catalog, readCatalog } from "../inspecting/catalog.ts";
+import { type CatalogContents, readCatalog } from "../inspecting/catalog.ts";
 import { columnLineage } from "../inspecting/column-lineage.ts";
 import { COMPILED_TYPES, compileErrors, compileNodes } from "../running/compiling.ts";
 import { select } from "../selecting/select.ts";
 import { command } from "../workspace.ts";
 
 export interface DocsOptions {
-  readonly compiles: boolean;
-  readonly emptyCatalog: boolean;
+  /** False renders no SQL, and so traces no columns. */
+  readonly compile?: boolean;
+  readonly emptyCatalog?: boolean;
   /** Also writes the page as static_index.html. */
-  readonly static: boolean;
+  readonly static?: boolean;
 }
 
-export interface DocsReport extends Catalog {
+export interface DocsReport extends CatalogContents {
   readonly path: string;
   /** The page is written in spite of these, and shows each on its node. */
   readonly uncompiled: readonly WhorlError[];
@@ -24,26 +25,26 @@ export interface DocsReport extends Catalog {
 
 /** The page has every node; the selection decides which are compiled and looked up. If interrupted, it writes nothing. */
 export const generateDocs = command(async (ws, options: DocsOptions): Promise<DocsReport | undefined> => {
-  const { project, origin } = ws;
+  const { project, artifacts } = ws;
   const selected = await select(ws, { types: [...COMPILED_TYPES, "source"] });
   const templated = new Set([...selected].filter((id) => project.nodes.get(id)?.resource_type !== "source"));
-  const results = options.compiles ? await compileNodes(ws, templated) : [];
+  const results = options.compile !== false ? await compileNodes(ws, templated) : [];
   const among = new Set([...selected, ...reachable(graphOf(project.nodes).parents, selected)]);
-  const lineage = options.compiles ? await columnLineage(ws, among, true) : new Map();
-  const { tables, errors }: Catalog = options.emptyCatalog
+  const lineage = options.compile !== false ? await columnLineage(ws, among, true) : new Map();
+  const { tables, errors }: CatalogContents = options.emptyCatalog
     ? { tables: new Map(), errors: [] }
     : await readCatalog(ws, ws.nodes(selected).filter(isDataNode));
   if (ws.call.signal.aborted) return undefined;
 
   const compiled = new Map(results.map((result) => [result.node.unique_id, result]));
   const runs = readPastRuns(project.targetPath).filter(({ target }) => target === project.target.name);
-  const site = describeSite({ project, compiled, tables, lineage, runs, mask: origin.mask });
-  const page = renderPage(site, origin.dataMask);
+  const site = describeSite({ project, compiled, tables, lineage, runs, mask: artifacts.mask });
+  const page = renderPage(site, artifacts.dataMask);
   const path = join(project.targetPath, "index.html");
   replaceFile(path, page);
   if (options.static) replaceFile(join(project.targetPath, "static_index.html"), page);
-  writeCatalog(origin, tables, errors);
+  writeCatalog(artifacts, tables, errors);
   ws.writeManifest(results);
-  writeSqlFiles(origin, results, ws.settings.cache, ws.hash);
+  writeSqlFiles(artifacts, results, ws.settings.cache, ws.hash);
   return { path, tables, errors, uncompiled: compileErrors(results) };
 });

@@ -1,15 +1,15 @@
 // Asks the warehouse for the columns and comments of each node's relation, a schema at a time.
 import { type DataNode, isEphemeral, relationOf, type Schema, type TableInfo } from "@whorl/core";
-import { orError } from "../or-error.ts";
+import { ifRefused } from "../if-refused.ts";
 import type { Workspace } from "../workspace.ts";
 
-export interface Catalog {
+export interface CatalogContents {
   /** By unique id. A node that has not been built has none. */
   readonly tables: ReadonlyMap<string, TableInfo>;
   readonly errors: readonly string[];
 }
 
-export async function readCatalog(ws: Workspace, nodes: readonly DataNode[]): Promise<Catalog> {
+export async function readCatalog(ws: Workspace, nodes: readonly DataNode[]): Promise<CatalogContents> {
   const { dialect } = await ws.engine({ readOnly: true });
   const placed = nodes.filter((node) => !isEphemeral(node)).map((node) => ({ node, relation: relationOf(node) }));
   const schemas = new Map<string, Schema>(placed.map(({ relation }) => [dialect.schemaKey(relation), relation]));
@@ -19,8 +19,7 @@ export async function readCatalog(ws: Workspace, nodes: readonly DataNode[]): Pr
 
   /** What cannot be read, such as a view of a table that is gone, costs only its own entry. */
   async function attempt(what: string, read: () => Promise<void>): Promise<void> {
-    const error = await orError(read());
-    if (error) errors.push(`${what} cannot be read: ${error.message}`);
+    await read().catch(ifRefused(({ message }) => errors.push(`${what} cannot be read: ${message}`)));
   }
 
   await ws.warehouse.withSession(async (session) => {
