@@ -107,3 +107,15 @@ describe.each(engines.filter((engine) => engine !== "trino"))("hooks share the p
     expect((await p.ok("build")).ran).toEqual([]);
   });
 });
+
+test.runIf(engines.includes("staged"))(
+  "a build whose state cannot be read does not wait for its own lock",
+  async () => {
+    const p = project({ engine: "staged", files: { "models/a.sql": table("select 1 as id") } });
+    await p.ok("build");
+    const spoil = "{% do run_query('drop table if exists _whorl_fingerprints') if execute %}";
+    p.write({ "models/a.sql": table(`${spoil} select 2 as id`) });
+    expect((await p.run("build --lock-timeout 1")).results.a.message).toContain("_whorl_fingerprints");
+    expect(await p.rows("a")).toEqual([[1]]);
+  },
+);

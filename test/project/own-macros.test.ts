@@ -124,6 +124,25 @@ describe.each(engines)("on %s", (engine) => {
     expect(await p.sql("select tree from @past order by dbt_valid_from")).toEqual([["ash"], ["elm"]]);
   });
 
+  test("a materialization around the built-in snapshot closes no row for --empty", async () => {
+    const config = { unique_key: "id", strategy: "check", check_cols: "all", hard_deletes: "invalidate" };
+    const p = project({
+      engine,
+      files: {
+        "macros/m.sql": `{% materialization snapshot, default %}
+          {{ return(dbt.materialization_snapshot_default()) }}{% endmaterialization %}`,
+        "seeds/trees.csv": "id\n1\n",
+        "snapshots/s.yml": { snapshots: [{ name: "past", relation: "ref('trees')", config }] },
+      },
+    });
+    const open = () => p.sql("select id from @past where dbt_valid_to is null");
+    await p.ok("build");
+    await p.ok("build --empty");
+    expect(await open()).toEqual([[1]]);
+    expect((await p.run("build --select past")).results.past.message).toContain("was last built with --empty");
+    expect(await open()).toEqual([[1]]);
+  });
+
   test.runIf(typeOf(engine) === "duckdb" || engine === "postgres")(
     "statements carry the project's query-comment",
     async () => {

@@ -16,11 +16,11 @@ export interface Evidence {
 export function stageAgain(
   worker: Worker,
   members: readonly Member[],
-  areResultsRead: boolean,
+  isAudited: boolean,
 ): Promise<Staging | undefined> {
   return ifPossible(worker.request, async () => {
     if (members.some(({ staging }) => staging === "never")) return undefined;
-    const staging = new Staging(areResultsRead);
+    const staging = new Staging(isAudited);
     for (const member of members) {
       const { length } = member.work.executed;
       // The node's result lists only the statements of the attempt itself.

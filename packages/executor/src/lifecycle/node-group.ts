@@ -1,5 +1,6 @@
 // Nodes that are published together, and the audits that stand between them and their readers.
 import { type AuditNode, hooksOf } from "@whorl/core";
+import { strategyMacro } from "@whorl/survey";
 import { type AuditResult, checkAudits, hasFailedAudit } from "../checks/audits.ts";
 import type { Gate, StagedResults } from "../publish/group.ts";
 import type { Worker } from "../worker.ts";
@@ -46,7 +47,13 @@ export class AuditGate implements Gate {
       hooksOf(node, "post-hook").some((hook) => hook.transaction),
     );
     const mayRewrite = builds.some(({ surveyed }) => surveyed.hooks.writesRows) || views.length > 0;
-    this.trustsStagedRows = !(hasPostHooks && mayRewrite) && !audits.some(({ hasBrokenParent }) => hasBrokenParent);
+    // A strategy's macro is staged on a copy, which lacks the table's indexes.
+    const { renderer, dialect } = worker.checks;
+    const hasMacro = builds.some(
+      ({ node, surveyed }) => surveyed.incremental && strategyMacro(renderer, dialect, node),
+    );
+    this.trustsStagedRows =
+      !(hasPostHooks && mayRewrite) && !hasMacro && !audits.some(({ hasBrokenParent }) => hasBrokenParent);
   }
 
   /** The audits that each batch has passed need not read the whole, unless a hook could write the rows that they judged. */

@@ -41,7 +41,7 @@ export interface Member {
 
 /** The audits that stand between a group and its readers. */
 export interface Gate {
-  /** False where the published rows may differ from the staged ones, as after a post-hook. */
+  /** False where the published rows may differ from the staged ones, as after a post-hook or a strategy's macro. */
   readonly trustsStagedRows: boolean;
   passesStaged(staged: StagedResults): Promise<boolean>;
   /** Asked once every member is written under its own name, and before the commit. */

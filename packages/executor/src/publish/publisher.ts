@@ -17,12 +17,15 @@ export interface Publication {
 }
 
 /**
- * - `transaction`: each member is written under its own name, and the open transaction hides it until the audits pass.
- * - `staging tables`: each is written to a staging table and audited there, and a short step then publishes all.
+ * Chooses between the two strategies. With staging tables, each member is written to one and audited there, and a short step
+ * then publishes all. Without, each is written under its own name, and the open transaction hides it until the audits pass.
  */
-function strategyFor(can: Capabilities, members: readonly Member[]): "transaction" | "staging tables" {
-  if (members.some(({ staging }) => staging === "never")) return "transaction";
-  return can.replaceInPlace && members.every(({ staging }) => staging === "usual") ? "transaction" : "staging tables";
+function stagingFor(can: Capabilities, { members, gate }: Group): Staging | undefined {
+  if (members.some(({ staging }) => staging === "never")) return undefined;
+  const canUndo = can.transactions && members.every(({ staging }) => staging === "usual");
+  if (canUndo && can.replaceInPlace) return undefined;
+  // Audits that cannot trust the staged rows wait for the write, if that can still be undone.
+  return new Staging(gate !== undefined && (gate.trustsStagedRows || !canUndo));
 }
 
 /** One attempt on one group. */
@@ -42,8 +45,7 @@ export class Publisher {
     this.#worker = worker;
     this.#group = group;
     this.#can = worker.request.engine.can;
-    const areResultsRead = group.gate !== undefined || group.members.length > 1;
-    if (strategyFor(this.#can, group.members) === "staging tables") this.#staging = new Staging(areResultsRead);
+    this.#staging = stagingFor(this.#can, group);
   }
 
   /** It leaves no transaction open. */
@@ -74,9 +76,7 @@ export class Publisher {
       await staging.add(member);
     }
     this.#current = undefined;
-    // A verdict that may yet change is left until the write, if that can still be undone.
-    const canUndo = this.#can.transactions && members.every((member) => member.staging === "usual");
-    return !gate || (canUndo && !gate.trustsStagedRows) || gate.passesStaged(staging.results);
+    return !gate || !staging.isAudited || gate.passesStaged(staging.results);
   }
 
   /** False where the gate withholds the written rows. */
@@ -86,8 +86,9 @@ export class Publisher {
     for (const member of members) {
       this.#current = member;
       await this.#write(member);
-      if (!transactions) await this.#saveRecords();
-      if (!transactions) this.#markPublished();
+      if (transactions) continue;
+      await this.#saveRecords();
+      this.#markPublished();
     }
     this.#current = undefined;
     // Without transactions it is too late to hold anything back: the audits then only block the descendants.

@@ -20,21 +20,23 @@ export async function resultOf(work: NodeWork, change: Change): Promise<RefOverr
 export class Staging {
   readonly results = new Map<string, RefOverride>();
   readonly #changes = new Map<Member, Change>();
-  readonly #areResultsRead: boolean;
+  /** Whether audits are to read the results. If not, none is made, since one can cost a copy of its table. */
+  readonly isAudited: boolean;
 
-  /** A result can cost a copy of its table, so none is made unless an audit or a later member is to read it. */
-  constructor(areResultsRead: boolean) {
-    this.#areResultsRead = areResultsRead;
+  constructor(isAudited: boolean) {
+    this.isAudited = isAudited;
   }
 
   async add(member: Member): Promise<void> {
     const { work } = member;
-    const readsStaged = work.node.depends_on.nodes.some((id) => this.results.has(id));
+    const parents = work.node.depends_on.nodes;
+    const readsStaged = [...this.#changes.keys()].some((earlier) => parents.includes(earlier.work.node.unique_id));
+    if (readsStaged && !this.isAudited) return;
     const made = await member.change(this.results);
     await work.step(work.phase, async () => {
       const change = await stageChange(work, made);
       if (change.kind !== "view" || !readsStaged) this.#changes.set(member, change);
-      if (this.#areResultsRead) this.results.set(work.node.unique_id, await resultOf(work, change));
+      if (this.isAudited) this.results.set(work.node.unique_id, await resultOf(work, change));
     });
   }
 

@@ -29,9 +29,12 @@ export class WriteLock {
 
   /** Says whether another build has written its relations, or `inputs`, since their state was read. */
   async take(worker: Worker, inputs: readonly Relation[]): Promise<boolean> {
-    const hasMoved = await this.#options.wider?.take(worker, inputs).catch((error: unknown) => {
+    const { wider } = this.#options;
+    const hasMoved = await wider?.take(worker, inputs).catch(async (error: unknown) => {
       // One node in a database that takes no lock must not fail the others.
       if (!(error instanceof StatementError)) throw error;
+      // If it failed after locking, this lock would wait for it.
+      await wider.release();
     });
     if (typeof hasMoved === "boolean") return hasMoved;
     this.#taking ??= this.#take(worker, inputs);

@@ -100,21 +100,29 @@ export async function tooNarrowFor(
   return narrow;
 }
 
-/**
- * The change that also gives `target` its new columns. New ones are added in place; any other difference takes a copy.
- * `changeFor` gives the change of rows for either table, which must run `additions` first.
- */
+/** New columns can be added in place. Any other difference takes a copy of the table. */
+export function needsCopy({ before, after }: Shape): boolean {
+  return before.some((column) => !after.includes(column));
+}
+
+function additionsTo({ dialect }: Build, table: Relation, { before, after }: Shape): string[] {
+  return after.slice(before.length).map((column) => addColumnStatement(dialect, table, column));
+}
+
+/** Gives the table its new columns now. It is for an opaque change, as that is applied. */
+export async function reshape(build: Build, table: Relation, shape: Shape): Promise<void> {
+  if (needsCopy(shape)) await build.apply(await changeInCopy(build, table, shape, () => ({ kind: "none" })), table);
+  else for (const sql of additionsTo(build, table, shape)) await build.session.run(sql);
+}
+
+/** A delta that also gives `target` its new columns. `deltaFor` gives the delta for that table, or for a copy of it. */
 export async function withNewColumns(
   build: Build,
   target: Relation,
   shape: Shape,
-  changeFor: (table: Relation, additions: readonly string[]) => Change,
+  deltaFor: (table: Relation) => Change & { readonly kind: "delta" },
 ): Promise<Change> {
-  const { before, after } = shape;
-  if (before.some((column) => !after.includes(column)))
-    return changeInCopy(build, target, shape, (copy) => changeFor(copy, []));
-  return changeFor(
-    target,
-    after.slice(before.length).map((column) => addColumnStatement(build.dialect, target, column)),
-  );
+  if (needsCopy(shape)) return changeInCopy(build, target, shape, deltaFor);
+  const delta = deltaFor(target);
+  return { ...delta, statements: [...additionsTo(build, target, shape), ...delta.statements] };
 }

@@ -4,9 +4,11 @@ import { changeStatements, outcomeQuery, type RowChange } from "@whorl/dialects"
 import type { Build } from "../build.ts";
 import type { Change, Written } from "../change.ts";
 import { countRows } from "../history/counting.ts";
-import { copyWithColumns } from "../history/retyping.ts";
+import { changeInCopy, copyWithColumns } from "../history/retyping.ts";
 import {
+  needsCopy,
   type Reshaping,
+  reshape,
   reshapingOf,
   schemaChangeMode,
   tooNarrowFor,
@@ -76,20 +78,22 @@ async function runMacro(build: Build, macro: string, change: RowChange, options:
 }
 
 /** Only running a project's macro can tell what it would leave, so it is tried out on a copy. */
-function byMacro(build: Build, macro: string, { change, shape }: Delta, options: RenderOptions): Promise<Change> {
+async function byMacro(build: Build, macro: string, { change, shape }: Delta, options: RenderOptions): Promise<Change> {
   const tryOut = async (): Promise<Relation> => {
     const copy = await copyWithColumns(build, "copy", { table: change.target, columns: shape.before }, shape.after);
     await runMacro(build, macro, { ...change, target: copy }, options);
     return copy;
   };
-  return withNewColumns(build, change.target, shape, (target, additions) => {
-    const run = async (): Promise<Written> => {
-      for (const sql of additions) await build.session.run(sql);
-      await runMacro(build, macro, { ...change, target }, options);
-      return { kind: "table", code: "OK", changed: true };
-    };
-    return { kind: "opaque", table: change.delta, run, tryOut };
-  });
+  const runOn = async (target: Relation): Promise<Written> => {
+    await runMacro(build, macro, { ...change, target }, options);
+    return { kind: "table", code: "OK", changed: true };
+  };
+  // Without a rollback, a column would stay dropped or retyped if the macro then failed.
+  if (needsCopy(shape) && !build.engine.can.transactions)
+    return changeInCopy(build, change.target, shape, (copy) => ({ kind: "opaque", run: () => runOn(copy) }));
+  // Elsewhere it runs on the table itself, whose indexes it may need.
+  const run = (): Promise<Written> => reshape(build, change.target, shape).then(() => runOn(change.target));
+  return { kind: "opaque", table: change.delta, run, tryOut };
 }
 
 /** `options` are what a batch was rendered with, for the macro of a custom strategy. */
@@ -98,10 +102,10 @@ export function changeOf(build: Build, delta: Delta, options: RenderOptions = bu
   const { strategy, change, shape, rows } = delta;
   if (strategy.macro) return byMacro(build, strategy.macro, delta, options);
   const touchesRows = rows > 0 || (change.method.kind === "replace" && change.method.window !== undefined);
-  return withNewColumns(build, change.target, shape, (target, additions) => ({
+  return withNewColumns(build, change.target, shape, (target) => ({
     kind: "delta",
     table: change.delta,
-    statements: [...additions, ...(touchesRows ? changeStatements(dialect, { ...change, target }) : [])],
+    statements: touchesRows ? changeStatements(dialect, { ...change, target }) : [],
     result: outcomeQuery(dialect, change, shape),
     facts: { changed: shape.alters || rows > 0 },
   }));

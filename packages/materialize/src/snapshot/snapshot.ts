@@ -43,10 +43,10 @@ async function newVersions(build: Build, settings: Snapshot, held: readonly Colu
   const shape = reshapingOf(build, "append_new_columns", held, settings.columns, narrow);
   const changes = { table, columns: await session.columns(table) };
   const rows = await countRows(build, dialect.name(table));
-  return withNewColumns(build, relation, shape, (target, additions) => ({
+  return withNewColumns(build, relation, shape, (target) => ({
     kind: "delta",
     table,
-    statements: [...additions, ...(rows > 0 ? snapshotStatements(dialect, settings, target, changes) : [])],
+    statements: rows > 0 ? snapshotStatements(dialect, settings, target, changes) : [],
     result: snapshotOutcomeQuery(dialect, settings, relation, changes, shape),
     facts: {
       rowsAffected: rows,

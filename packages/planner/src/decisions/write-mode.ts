@@ -47,9 +47,9 @@ export function isIncremental(node: Node, invocation: Invocation, relation: Rela
   return !(typeof configured === "boolean" ? configured : invocation.fullRefresh);
 }
 
-/** Whether whorl itself merges a query's rows into the table. */
+/** Whether whorl itself may merge a query's rows into the table. A custom materialization can call the built-in snapshot. */
 function isMerged({ node, isCustom }: WriteModeFacts): boolean {
-  return keepsHistory(node) && node.resource_type !== "source" && !isCustom;
+  return node.resource_type === "snapshot" || (node.config.materialized === "incremental" && !isCustom);
 }
 
 /** `on_table_exists: skip` keeps an incremental model only from a full refresh, and only if it has rows to keep. */

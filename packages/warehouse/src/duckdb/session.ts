@@ -290,15 +290,18 @@ export class DuckdbSession extends BaseSession implements Session {
     return `read_parquet(${pathLiteral(path)}, hive_partitioning = false)`;
   }
 
-  promote(staging: Relation, target: Relation, existing: RelationKind | undefined): Promise<void> {
+  promote(staging: Relation, target: Relation, existing: RelationKind | undefined, content?: Content): Promise<void> {
+    const contract = content?.contract;
+    // A table with a foreign key is copied. After a rename, the table that it refers to would go on looking for the old name.
+    const hasForeignKey = contract?.definitions.some((definition) => /\breferences\b/i.test(definition));
     return this.atomically(async () => {
       if (existing) await this.drop(target, existing);
-      if (duckdb.schemaKey(staging) === duckdb.schemaKey(target)) {
+      if (!hasForeignKey && duckdb.schemaKey(staging) === duckdb.schemaKey(target)) {
         const identifier = storedPart(target.identifier, target.quoting?.identifier, duckdb.syntax);
         await this.run(`alter table ${duckdb.name(staging)} rename to ${duckdb.quote(identifier)}`);
         return;
       }
-      await this.run(`create table ${duckdb.name(target)} as from ${duckdb.name(staging)}`);
+      await this.create(target, { kind: "table", sql: `from ${duckdb.name(staging)}`, contract }, undefined);
       await this.drop(staging, "table");
     });
   }
