@@ -2,7 +2,7 @@
 import { addsUp, isRowWise } from "@whorl/audit";
 import { type AuditNode, type Node, type NodeResult, type RefOverride, WhorlError } from "@whorl/core";
 import { deltaQuery, rivalsQuery } from "@whorl/dialects";
-import { type BatchRows, type Change, isMendedByHooks } from "@whorl/materialize";
+import { type BatchRows, type Change, mayBeFixedByPostHook } from "@whorl/materialize";
 import { type Surveyed, surveyAudit } from "@whorl/survey";
 import { StatementError } from "@whorl/warehouse";
 import { ifPossible } from "../failure.ts";
@@ -11,14 +11,19 @@ import { resultOf } from "../publish/staging.ts";
 import { type AuditResult, checkAudits, hasFailedAudit } from "./audits.ts";
 import { failedBefore } from "./old-failures.ts";
 
+export type BatchStop =
+  /** These have been weighed against the table's old failures already. */
+  | { readonly kind: "batch failed"; readonly checked: readonly AuditResult[] }
+  /** The engine refused an audit's statement. */
+  | { readonly kind: "refused"; readonly error: WhorlError };
+
 /** Thrown for a batch that must not be written. */
 export class BatchStopped extends WhorlError {
-  /** The audits that failed, or the statement that the engine refused. */
-  readonly reason: AuditResult[] | StatementError;
+  readonly stop: BatchStop;
 
-  constructor(reason: AuditResult[] | StatementError) {
+  constructor(stop: BatchStop) {
     super("BATCH_STOPPED", "a batch failed its audits");
-    this.reason = reason;
+    this.stop = stop;
   }
 }
 
@@ -51,7 +56,7 @@ export class BatchAudits {
     const isReady = ({ depends_on }: AuditNode): boolean =>
       depends_on.nodes.every((id) => id === node.unique_id || !worker.survey.relationIndex.isPending(id));
     // A table that is rebuilt goes live at once, so it is audited whole.
-    const candidates = (existing && !incremental) || isMendedByHooks(this.#surveyed) ? [] : this.#gating;
+    const candidates = (existing && !incremental) || mayBeFixedByPostHook(this.#surveyed) ? [] : this.#gating;
     this.#isStopped = false;
     this.#audits = candidates.filter(
       (audit) => runnable.includes(audit) && judgesBatches(audit, node) && isReady(audit),
@@ -135,10 +140,10 @@ export class BatchAudits {
     } catch (error) {
       if (!(error instanceof StatementError)) throw error;
       this.#isStopped = true;
-      throw new BatchStopped(error);
+      throw new BatchStopped({ kind: "refused", error });
     }
     this.#isStopped = failed.length > 0;
-    if (this.#isStopped) throw new BatchStopped(failed);
+    if (this.#isStopped) throw new BatchStopped({ kind: "batch failed", checked: failed });
   }
 
   /** Undefined unless the node is a cursor model, and the audit gates it. */

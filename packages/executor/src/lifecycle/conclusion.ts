@@ -92,8 +92,8 @@ export async function settleFailed(
       ? await ifPossible(request, () => explainRefusal(survey, session, build.surveyed, error.message))
       : undefined;
   const failure = await failureOf(request, node, phase, explained ?? error, build?.surveyed);
-  const hadRows = build !== undefined && (phase === "promote" || phase === "post-hook");
-  const table = hadRows ? (await stageAgain(worker, [build], false))?.tableOf(build) : staging?.tableOf(member);
+  const wasStaged = build !== undefined && (phase === "promote" || phase === "post-hook");
+  const table = wasStaged ? (await stageAgain(worker, [build], false))?.tableOf(build) : staging?.tableOf(member);
   const kept = table && request.engine.dialect.name(table);
   results.settle({ ...build?.entry(false), node, ...entryFor(request, { ...failure, kept }) }, worker.id);
 }

@@ -1,7 +1,7 @@
 // One attempt to publish a group of nodes, and the results that follow from it.
 import { WhorlError } from "@whorl/core";
-import { StatementError } from "@whorl/warehouse";
 import { BatchStopped } from "../checks/batch-audits.ts";
+import type { Stop } from "../publish/group.ts";
 import { type Publication, Publisher } from "../publish/publisher.ts";
 import type { RunResults } from "../run-results.ts";
 import type { Worker } from "../worker.ts";
@@ -10,8 +10,8 @@ import type { NodeBuild } from "./node-build.ts";
 import { AuditGate, membersOf, type NodeGroup } from "./node-group.ts";
 import { withhold } from "./withholding.ts";
 
-/** All that comes before the group's own write, a cursor model's earlier batches too. Gives what stopped that, if anything. */
-async function getReady(worker: Worker, { builds, audits }: NodeGroup): Promise<Publication | undefined> {
+/** Prepares the members, and publishes a cursor model's earlier batches. Gives what stopped that, if anything. */
+async function prepareGroup(worker: Worker, { builds, audits }: NodeGroup): Promise<Stop | undefined> {
   let member: NodeBuild | undefined;
   try {
     for (member of builds) await member.prepare();
@@ -19,7 +19,7 @@ async function getReady(worker: Worker, { builds, audits }: NodeGroup): Promise<
       await member.batchAudits.begin(audits.map(({ node }) => node));
       for (let batch = member.earlierBatch(); batch; batch = member.earlierBatch()) {
         const { published, stop } = await new Publisher(worker, { members: [batch] }).publish();
-        if (stop) return { published: new Map(), stop };
+        if (stop) return stop;
         await member.afterBatch(published.get(batch));
       }
     }
@@ -27,7 +27,7 @@ async function getReady(worker: Worker, { builds, audits }: NodeGroup): Promise<
   } catch (error) {
     await worker.rollback();
     if (!member || !(error instanceof WhorlError)) throw error;
-    return { published: new Map(), stop: { kind: "failed", member, error } };
+    return { kind: "failed", member, error };
   }
 }
 
@@ -35,18 +35,20 @@ async function getReady(worker: Worker, { builds, audits }: NodeGroup): Promise<
 export async function runGroup(worker: Worker, results: RunResults, group: NodeGroup): Promise<void> {
   const members = membersOf(group);
   const gate = group.audits.length > 0 ? new AuditGate(worker, group) : undefined;
-  const { published, stop, staging } =
-    (await getReady(worker, group)) ?? (await new Publisher(worker, { members, gate }).publish());
+  const earlyStop = await prepareGroup(worker, group);
+  const { published, stop, staging }: Publication = earlyStop
+    ? { published: new Map(), stop: earlyStop }
+    : await new Publisher(worker, { members, gate }).publish();
   const checked = gate?.results ?? [];
   await settlePublished(worker, results, group, published, async () => {
     if (!stop) await settleAudits(worker, results, group.audits, checked, group.builds);
   });
   if (!stop) return;
   if (stop.kind === "withheld") return withhold(worker, results, group, { kind: "failed", checked, staging });
-  const cause = stop.error instanceof BatchStopped ? stop.error.reason : stop.error;
-  if (Array.isArray(cause)) return withhold(worker, results, group, { kind: "batch failed", checked: cause });
-  if (stop.kind === "audit refused" || (cause !== stop.error && cause instanceof StatementError))
-    return published.size > 0 ? undefined : withhold(worker, results, group, { kind: "refused", error: cause });
+  if (stop.error instanceof BatchStopped) return withhold(worker, results, group, stop.error.stop);
+  // Members that are live cannot be withheld, so their audits are run again by themselves.
+  if (stop.kind === "audit refused")
+    return published.size > 0 ? undefined : withhold(worker, results, group, { kind: "refused", error: stop.error });
   const member = members.find(({ work }) => work === stop.member.work);
   // A view that its unit tests have stopped is settled already.
   if (member && !results.isSettled(member.node.unique_id))

@@ -113,7 +113,7 @@ export class UnitRun {
       try {
         const surveyed = await this.#survey(node, postpone);
         if (!surveyed) return false;
-        await this.#obey(surveyed);
+        await this.#carryOut(surveyed);
       } catch (error) {
         await worker.rollback();
         const phase = node.resource_type === "seed" || node.resource_type === "source" ? "load" : "render";
@@ -147,21 +147,21 @@ export class UnitRun {
     if (!surveyed) return undefined;
     const { action, relation, inputs } = surveyed;
     if (action.kind === "skip" && !action.refresh && leftoversOf(worker, relation).length === 0) return surveyed;
-    if (lock && ((!wasLocked && (await lock.take(worker, inputs.leaves))) || (await this.#wasBehind(surveyed))))
+    if (lock && ((!wasLocked && (await lock.take(worker, inputs.leaves))) || (await this.#wasCatalogStale(surveyed))))
       surveyed = await worker.survey.node(node, worker.surveyOptions(node));
     await dropLeftovers(worker, relation);
     return surveyed;
   }
 
   /** Whether the relation only differed from its record because another build had just written both. */
-  async #wasBehind({ relation, record, relationStatus, existing }: Surveyed): Promise<boolean> {
+  async #wasCatalogStale({ relation, record, relationStatus, existing }: Surveyed): Promise<boolean> {
     const { session, survey } = this.#worker;
     if (!record || relationStatus === "recorded") return false;
     await survey.state.catchUp(session, relation);
     return survey.state.entry(relation)?.stamp !== existing?.stamp;
   }
 
-  async #obey(surveyed: Surveyed): Promise<void> {
+  async #carryOut(surveyed: Surveyed): Promise<void> {
     const worker = this.#worker;
     const { node, action } = surveyed;
     if (action.kind === "skip") {

@@ -1,6 +1,7 @@
 // Settles a group whose audits stopped it: which members are withheld, with what evidence. The others are tried again.
 import { type Failure, labelOf, WITHHELD } from "@whorl/core";
 import type { AuditResult } from "../checks/audits.ts";
+import type { BatchStop } from "../checks/batch-audits.ts";
 import { failedBefore } from "../checks/old-failures.ts";
 import { withStoredFailures } from "../checks/stored-failures.ts";
 import { failedEntry, ifPossible } from "../failure.ts";
@@ -14,13 +15,10 @@ import { type Evidence, gatherEvidence } from "./evidence.ts";
 import type { NodeBuild } from "./node-build.ts";
 import { auditIn, membersOf, type NodeGroup, withholds } from "./node-group.ts";
 
-export type AuditStop =
+type AuditStop =
   /** `staging` is there when the staging tables have outlived the attempt. */
   | { readonly kind: "failed"; readonly checked: readonly AuditResult[]; readonly staging: Staging | undefined }
-  /** These have been weighed against the table's old failures already. */
-  | { readonly kind: "batch failed"; readonly checked: readonly AuditResult[] }
-  /** The engine refused an audit's statement. */
-  | { readonly kind: "refused"; readonly error: unknown };
+  | BatchStop;
 
 /** The outcomes are those of the attempt itself. The queries for the bad rows are those over what was kept. */
 function withKeptRows(checked: readonly AuditResult[], evidence: Evidence | undefined): AuditResult[] {
@@ -103,9 +101,9 @@ function keepCapture({ work, capture }: NodeBuild): Promise<Pick<Failure, "kept"
 
 export async function withhold(worker: Worker, results: RunResults, group: NodeGroup, stop: AuditStop): Promise<void> {
   const { signal, engine } = worker.request;
-  const doomed = group.audits.filter(({ hasBrokenParent }) => hasBrokenParent);
-  if (signal.aborted || (stop.kind === "refused" && doomed.length > 0)) {
-    for (const { node } of doomed) results.settle({ node, status: "skipped" }, worker.id);
+  const cannotPass = group.audits.filter(({ hasBrokenParent }) => hasBrokenParent);
+  if (signal.aborted || (stop.kind === "refused" && cannotPass.length > 0)) {
+    for (const { node } of cannotPass) results.settle({ node, status: "skipped" }, worker.id);
     return;
   }
   const evidence =

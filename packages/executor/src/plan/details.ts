@@ -1,6 +1,6 @@
 // What a plan says of a node that may be built, besides why: what cannot be promised, what changed, and what would run.
 import { type AuditNode, hooksOf, type QueryPort, unlessRefused } from "@whorl/core";
-import { isMendedByHooks } from "@whorl/materialize";
+import { mayBeFixedByPostHook } from "@whorl/materialize";
 import { firstStep, hasCursor } from "@whorl/planner";
 import type { Survey, Surveyed } from "@whorl/survey";
 import type { Session } from "@whorl/warehouse";
@@ -40,7 +40,7 @@ function batchCaveats(surveyed: Surveyed, audits: readonly AuditNode[]): string[
   const { node, cursor, existing, incremental } = surveyed;
   const late = audits.filter((audit) => !judgesBatches(audit, node)).map(({ name }) => name);
   const hasBatches = cursor ? firstStep(cursor)?.left : hasCursor(node) && node.config.batch_size;
-  if (late.length === 0 || !hasBatches || (existing && !incremental) || isMendedByHooks(surveyed)) return [];
+  if (late.length === 0 || !hasBatches || (existing && !incremental) || mayBeFixedByPostHook(surveyed)) return [];
   return [
     `Only its last batch can be held back by ${late.join(", ")}. Set audit_delta: true on an audit that holds row by row.`,
   ];

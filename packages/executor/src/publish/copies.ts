@@ -1,4 +1,4 @@
-// Publishes a relation that no node's lifecycle makes: a clone, or an audit's stored failures. No definition matches its record.
+// Publishes a relation that no node's lifecycle makes: a clone, or an audit's stored failures. Its record never justifies a skip.
 import { type AuditNode, builderOf, type DataNode, historyOf, type Json, type RelationKind } from "@whorl/core";
 import type { StateCache } from "@whorl/state";
 import type { Session } from "@whorl/warehouse";

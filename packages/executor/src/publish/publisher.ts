@@ -35,10 +35,10 @@ export class Publisher {
   readonly #can: Capabilities;
   readonly #staging: Staging | undefined;
   readonly #published = new Map<Member, Written | undefined>();
-  /** The members that have been written, and their records, since the last point that nothing can undo. */
+  /** The members that are written but not yet published, and their records. */
   readonly #written = new Map<Member, Written | undefined>();
   readonly #drafts: Drafted[] = [];
-  /** Whose error it would be; nobody's while audits run. */
+  /** The member that an error is blamed on. There is none while audits run. */
   #current: Member | undefined;
 
   constructor(worker: Worker, group: Group) {

@@ -4,9 +4,9 @@ import { type Session, StatementError } from "@whorl/warehouse";
 import type { Worker } from "../worker.ts";
 
 interface LockOptions {
-  /** For a lock that is held until the build ends, and so outlasts any worker's turn. */
+  /** The lock on the whole selection has a session of its own, since it is held until the build ends. */
   readonly session?: Session;
-  /** Such a lock, on these relations among others. It is taken in this one's place, unless the engine refuses it. */
+  /** The lock on the whole selection. It is taken in place of this one, unless the engine refuses it. */
   readonly wider?: WriteLock;
 }
 
@@ -22,7 +22,7 @@ export class WriteLock {
     this.#options = options;
   }
 
-  /** Once it is, the state of its relations is up to date. */
+  /** Once it is held, the state of its relations is up to date. */
   get isHeld(): boolean {
     return this.#isHeld || this.#options.wider?.isHeld === true;
   }
@@ -30,13 +30,13 @@ export class WriteLock {
   /** Says whether another build has written its relations, or `inputs`, since their state was read. */
   async take(worker: Worker, inputs: readonly Relation[]): Promise<boolean> {
     const { wider } = this.#options;
-    const hasMoved = await wider?.take(worker, inputs).catch(async (error: unknown) => {
+    const wasWritten = await wider?.take(worker, inputs).catch(async (error: unknown) => {
       // One node in a database that takes no lock must not fail the others.
       if (!(error instanceof StatementError)) throw error;
       // If it failed after locking, this lock would wait for it.
       await wider.release();
     });
-    if (typeof hasMoved === "boolean") return hasMoved;
+    if (typeof wasWritten === "boolean") return wasWritten;
     this.#taking ??= this.#take(worker, inputs);
     return this.#taking;
   }
@@ -46,14 +46,14 @@ export class WriteLock {
     this.#unlock = await (this.#options.session ?? session).lock(this.#relations, () => {
       wasContested = true;
     });
-    // Its holder may have died, and left writes that no record tells of.
+    // The last holder may have died, and left writes that no record tells of.
     if (wasContested) for (const relation of this.#relations) state.invalidate(relation);
     const touched = [...this.#relations, ...inputs];
-    const hasMoved = (await state.refresh(session, touched)) || wasContested;
-    if (hasMoved) versions.forget(touched);
+    const wasWritten = (await state.refresh(session, touched)) || wasContested;
+    if (wasWritten) versions.forget(touched);
     if (this.#options.session) state.markLocked(this.#relations);
     this.#isHeld = true;
-    return hasMoved;
+    return wasWritten;
   }
 
   async release(): Promise<void> {

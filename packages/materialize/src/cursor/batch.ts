@@ -20,13 +20,13 @@ import { batchSql, type CursorRun, cursorIn, optionsFor } from "./query.ts";
 import { checkWindow } from "./strays.ts";
 
 export interface Batch {
-  /** These two differ from those that were asked for if the batch has shown local days. */
+  /** If the batch has shown local days, `run` has the plan for those, and `step` is widened. */
   readonly run: CursorRun;
   readonly step: BatchStep;
   readonly table: Relation;
   readonly rows: number;
   readonly change: Change;
-  /** Absent for the first batch of a new table, which is that table to be. */
+  /** Absent for the first batch of a new table, whose work table becomes that table. */
   readonly delta?: Delta;
 }
 
@@ -84,7 +84,7 @@ async function dropPartial(
 }
 
 /** A key whose row has since moved to a later window keeps that row: a backfill must not bring back an older one. */
-async function dropOvertaken(
+async function dropSupersededKeys(
   { build, probe }: CursorRun,
   step: BatchStep,
   delta: Relation,
@@ -103,7 +103,7 @@ export async function deltaBatch(run: CursorRun, step: BatchStep, target: Relati
   if (wider) return deltaBatch(...wider, target);
   const held = await cursorIn(run, probe.dialect.name(target));
   await dropPartial(run, step, table, target, held);
-  if (strategy.isKeyed) await dropOvertaken(run, step, table, held);
+  if (strategy.isKeyed) await dropSupersededKeys(run, step, table, held);
   const written = writeWindow(plan, step.window);
   const delta = await deltaOf(build, strategy, table, target, within(probe, held.column, written));
   const options = strategy.macro ? await optionsFor(run, written, written, target) : undefined;

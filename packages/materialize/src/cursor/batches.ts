@@ -10,7 +10,7 @@ import type { CursorRun } from "./query.ts";
 import { closingFacts, factsBetweenBatches } from "./window-log.ts";
 
 /** Whether a post-hook may mend the very rows that an audit of one batch would find. */
-export function isMendedByHooks({ node, hooks }: Surveyed): boolean {
+export function mayBeFixedByPostHook({ node, hooks }: Surveyed): boolean {
   return hooks.writesRows && hooksOf(node, "post-hook").some((hook) => hook.transaction);
 }
 
@@ -33,15 +33,16 @@ export function inBatches(run: CursorRun): Pick<Materialization, "staging" | "ba
   // It moves on only when a batch is published, so a rollback leaves it right.
   let progress = startOf(run);
   let finished = progress;
-  let inHand: Batch | undefined;
+  let lastMade: Batch | undefined;
   // All batches then share one transaction, so that no row is seen before the post-hook has mended it.
-  const isOneChange = Boolean(progress.step?.left) && isMendedByHooks(build.surveyed) && build.engine.can.transactions;
+  const isOneChange =
+    Boolean(progress.step?.left) && mayBeFixedByPostHook(build.surveyed) && build.engine.can.transactions;
 
   async function batchChange(step: BatchStep, isLast: boolean): Promise<Change> {
-    if (step !== inHand?.step) announce(run, step, progress.written.length);
+    if (step !== lastMade?.step) announce(run, step, progress.written.length);
     const batch = await makeBatch(progress, step, relation);
     const [index, written] = [progress.written.length, withBatch(progress, batch)];
-    inHand = batch;
+    lastMade = batch;
     progress = { ...progress, run: batch.run, step: batch.step };
     finished = { ...progress, step: undefined, written };
     const facts = isLast ? closingFacts(batch.run, written, index) : factsBetweenBatches(batch.run, written);
@@ -70,7 +71,7 @@ export function inBatches(run: CursorRun): Pick<Materialization, "staging" | "ba
       return !isOneChange && step?.rest[0] ? () => batchChange(step, false) : undefined;
     },
     async advance(written) {
-      if (inHand) progress = await afterBatch(progress, inHand, written?.changed);
+      if (lastMade) progress = await afterBatch(progress, lastMade, written?.changed);
     },
     report(isPublished) {
       if (isPublished) return { batches: batchResults(finished) };

@@ -22,7 +22,7 @@ import type { Strategy } from "../incremental/strategy.ts";
 export interface CursorRun {
   readonly build: Build;
   readonly probe: CursorModel;
-  /** A batch that shows that the model has local days gives the next ones another. */
+  /** Once a batch shows that the model has local days, later batches get the plan for those. */
   readonly plan: CursorPlan;
   readonly strategy: Strategy;
 }
@@ -115,6 +115,6 @@ export async function rowFrom(
   );
   if (!hasRows) return undefined;
   const sql = await renderWith(run, { ...(await optionsFor(run, read, read, target)), silent: true });
-  const track = await cursorIn(run, asTable(run, sql));
-  return anyRow(run, track, within(run.probe, track.column, sought));
+  const batchRows = await cursorIn(run, asTable(run, sql));
+  return anyRow(run, batchRows, within(run.probe, batchRows.column, sought));
 }

@@ -17,8 +17,8 @@ import {
 import { isDatedByBounds, showsLocalDays } from "./local-days.ts";
 import { anyRow, type CursorRun, cursorIn, type Row, rowFrom } from "./query.ts";
 
-function strayOf(run: CursorRun, track: CursorRelation, allowed: Window): Promise<Row | undefined> {
-  return anyRow(run, track, unless(within(run.probe, track.column, allowed)));
+function strayOf(run: CursorRun, batchRows: CursorRelation, allowed: Window): Promise<Row | undefined> {
+  return anyRow(run, batchRows, unless(within(run.probe, batchRows.column, allowed)));
 }
 
 function refusal({ build, probe, plan }: CursorRun, window: Window, [value]: Row): WhorlError {
@@ -57,13 +57,14 @@ export async function checkWindow(
   const { withLocalDays, settings, memory } = plan;
   const { window } = step;
   if (window.start >= window.end) return undefined;
-  const track = await cursorIn(run, probe.dialect.name(table));
-  const stray = await strayOf(run, track, window);
-  const farStray = stray && withLocalDays ? await strayOf(run, track, widen(marginOf(settings.grain), window)) : stray;
+  const batchRows = await cursorIn(run, probe.dialect.name(table));
+  const stray = await strayOf(run, batchRows, window);
+  const farStray =
+    stray && withLocalDays ? await strayOf(run, batchRows, widen(marginOf(settings.grain), window)) : stray;
   if (farStray) throw refusal(run, window, farStray);
   if (memory.localDays) await checkMargin(run, window, target);
   if (!withLocalDays) return undefined;
-  const isLocal = stray !== undefined || (await showsLocalDays(run, window, track, target));
+  const isLocal = stray !== undefined || (await showsLocalDays(run, window, batchRows, target));
   if (!isLocal || (await isDatedByBounds(run, window, target))) {
     if (stray) throw refusal(run, window, stray);
     return undefined;

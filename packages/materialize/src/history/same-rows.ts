@@ -16,7 +16,7 @@ export function comparable(dialect: Dialect, { name, kind }: Column): string {
 }
 
 /** Whether `target` has these rows, each as many times, and no others. With a `key`, only its rows with their keys count. */
-export async function holdsJust(
+export async function holdsExactly(
   build: Build,
   target: Relation,
   { table, columns, count }: Rows,

@@ -2,7 +2,7 @@
 import type { Column } from "@whorl/core";
 import type { Build } from "../build.ts";
 import { checksumLimitAfter, hasMoreRowsThan } from "../history/counting.ts";
-import { holdsJust } from "../history/same-rows.ts";
+import { holdsExactly } from "../history/same-rows.ts";
 import type { Delta } from "./delta.ts";
 
 /** A clock in any time zone is within this of UTC. */
@@ -36,5 +36,5 @@ export async function isRepeat(build: Build, delta: Delta): Promise<boolean> {
   if (stamps.length === columns.length) return false;
   if (stamps.length === 0 && !(await hasMoreRowsThan(build, target, checksumLimitAfter(rows)))) return false;
   const compared = columns.filter((column) => !stamps.includes(column));
-  return holdsJust(build, target, { table: change.delta, columns: compared, count: rows }, method.key);
+  return holdsExactly(build, target, { table: change.delta, columns: compared, count: rows }, method.key);
 }

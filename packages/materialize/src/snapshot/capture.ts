@@ -34,8 +34,8 @@ function keptPrefix({ hash, dialect, surveyed: { relation } }: Build): string {
   return `${OWN_PREFIX}capture_${name}_${hash(dialect.key(relation)).slice(0, 6)}_`;
 }
 
-/** How it is kept if it is withheld: under a name that no later build removes. */
-export function keeping(build: Build, { table }: Capture): Change["capture"] {
+/** A withheld capture is kept under a name that no later build removes. */
+export function captureToKeep(build: Build, { table }: Capture): Change["capture"] {
   const name = { ...table, identifier: keptPrefix(build) + new Date().toISOString().replace(/\D/g, "") };
   return {
     table,

@@ -15,7 +15,7 @@ import { checkKeys } from "../history/keys.ts";
 import { reshapingOf, tooNarrowFor, withNewColumns } from "../history/schema-change.ts";
 import { type Materialization, materialization } from "../materialization.ts";
 import { fillWorkTable, validatedQuery } from "../table/table.ts";
-import { type Capture, keeping, keptCaptures, readClock, takeCapture } from "./capture.ts";
+import { type Capture, captureToKeep, keptCaptures, readClock, takeCapture } from "./capture.ts";
 import { checkSettings, snapshotOf } from "./settings.ts";
 
 /** No time is later than a null, so such a row never gets another version. */
@@ -91,7 +91,7 @@ export function snapshot(build: Build): Materialization {
     },
     async change() {
       const taken = await take();
-      return { ...(await changeFor(build, taken)), capture: keeping(build, taken) };
+      return { ...(await changeFor(build, taken)), capture: captureToKeep(build, taken) };
     },
   });
 }

@@ -44,7 +44,7 @@ export async function refuseNulls(
 }
 
 /** Of the rows with one key, a merge takes that with the greatest cursor. Equal rows count once. */
-export async function withOneRowAKey(load: Load, intake: Intake, key: Key): Promise<Intake> {
+export async function withOneRowPerKey(load: Load, intake: Intake, key: Key): Promise<Intake> {
   const { session, dialect, settings } = load;
   if (!(await faultyKeys(load, intake.table, key)).repeated) return intake;
   const names = columnList(load, intake.columns);

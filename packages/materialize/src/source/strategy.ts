@@ -5,9 +5,9 @@ import type { Change } from "../change.ts";
 import { countRows } from "../history/counting.ts";
 import { updatesFor } from "../history/keys.ts";
 import { changeInCopy } from "../history/retyping.ts";
-import { comparable, holdsJust } from "../history/same-rows.ts";
+import { comparable, holdsExactly } from "../history/same-rows.ts";
 import type { Intake } from "./intake.ts";
-import { columnNamed, loadKey, refuseNulls, withOneRowAKey } from "./keys.ts";
+import { columnNamed, loadKey, refuseNulls, withOneRowPerKey } from "./keys.ts";
 import { type Load, named, warnOfReading } from "./load.ts";
 import { newRows } from "./new-rows.ts";
 
@@ -74,7 +74,7 @@ async function deltaFor(load: Load, intake: Intake, key: Key | undefined): Promi
   if (count === 0) return NO_CHANGE;
   // `delete+insert` would empty the columns that the rows lack.
   const keepsOthers = change.method.kind === "merge" || columns.length === held.length;
-  return key && keepsOthers && (await holdsJust(load, change.target, intake, key)) ? NO_CHANGE : into(change.target);
+  return key && keepsOthers && (await holdsExactly(load, change.target, intake, key)) ? NO_CHANGE : into(change.target);
 }
 
 export async function changeFor(load: Load, given: Intake): Promise<Change> {
@@ -83,7 +83,7 @@ export async function changeFor(load: Load, given: Intake): Promise<Change> {
   let intake = await withDeclared(load, given, strategy === "replace" ? [] : held);
   if (cursor && intake.count > 0) columnNamed(load, intake, cursor, "cursor");
   if (strategy === "replace") {
-    const isSame = isSameShape(held, intake.columns) && (await holdsJust(load, surveyed.relation, intake));
+    const isSame = isSameShape(held, intake.columns) && (await holdsExactly(load, surveyed.relation, intake));
     return isSame ? NO_CHANGE : replacedBy(intake.table, intake.count);
   }
   if (intake.count === 0) return deltaFor(load, intake, undefined);
@@ -93,6 +93,6 @@ export async function changeFor(load: Load, given: Intake): Promise<Change> {
   }
   const key = loadKey(load, intake);
   await refuseNulls(load, intake, key.parts, "unique_key");
-  if (strategy === "merge") intake = await withOneRowAKey(load, intake, key);
+  if (strategy === "merge") intake = await withOneRowPerKey(load, intake, key);
   return deltaFor(load, intake, key);
 }
