@@ -51,6 +51,22 @@ describe.runIf(engines.includes("postgres"))("a strategy's macro on postgres", (
   });
 });
 
+test.runIf(engines.includes("postgres"))("a table's trigger sees the rows that widen its column", async () => {
+  const model = (id: string) => incremental({}, `select cast('${id}' as varchar(${id.length})) as id, 0 as n`);
+  const p = project({ engine: "postgres", files: { "models/t.sql": model("a") } });
+  await p.ok("build");
+  await p.sql(
+    "create function @mark() returns trigger language plpgsql as $$ begin new.n = 1; return new; end $$",
+    "create trigger marking before insert on @t for each row execute function @mark()",
+  );
+  p.write({ "models/t.sql": model("bb") });
+  await p.ok("build");
+  expect(await p.rows("t")).toEqual([
+    ["a", 0],
+    ["bb", 1],
+  ]);
+});
+
 describe.each(engines.filter((engine) => typeOf(engine) === "duckdb"))("a foreign key on %s", (engine) => {
   test("holds through a cursor model's rebuild, and goes with its table", async () => {
     const key = { type: "foreign_key", to: "ref('parent')", to_columns: ["id"] };

@@ -45,6 +45,8 @@ type Effect =
   | {
       readonly kind: "delta";
       readonly table: Relation;
+      /** Applied before the statements: it replaces the relation by a copy that has other columns. */
+      readonly reshaping?: Change;
       readonly statements: readonly string[];
       readonly result: string;
     }

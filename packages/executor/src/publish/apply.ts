@@ -51,6 +51,7 @@ export async function applyChange(
     case "view":
       return { ...(await session.create(relation, change.content, await existing())), kind: change.content.kind };
     case "delta": {
+      if (change.reshaping) await applyChange(work, change.reshaping, relation, existing);
       let changed = facts?.changed;
       for (const sql of change.statements) if ((await session.run(sql)).rowsAffected !== 0) changed = true;
       return { ...TABLE, ...facts, changed };

@@ -69,12 +69,12 @@ export async function copyWithColumns(
   return table;
 }
 
-/** Replaces `target` by a copy that has its new columns and the change, so that both are published together or not at all. */
+/** Replaces `target` by a copy that has its new columns. A change that is made in that copy is published with them, or not at all. */
 export async function changeInCopy(
   build: Build,
   target: Relation,
   { before, after }: Shape,
-  changeFor: (copy: Relation) => Change,
+  changeFor: (copy: Relation) => Change = () => ({ kind: "none" }),
 ): Promise<Change> {
   // The target may itself be the staging table, as it is while a cursor model is rebuilt.
   const role = target === build.surveyed.relation ? "stage" : "shape";

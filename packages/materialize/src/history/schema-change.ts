@@ -101,8 +101,16 @@ export async function tooNarrowFor(
 }
 
 /** New columns can be added in place. Any other difference takes a copy of the table. */
-export function needsCopy({ before, after }: Shape): boolean {
+function needsCopy({ before, after }: Shape): boolean {
   return before.some((column) => !after.includes(column));
+}
+
+/**
+ * Whether the new rows too go into the copy. Without a rollback they must, or a column would stay dropped or retyped when
+ * they then fail. With one they go into the table itself, so that its indexes and triggers see them.
+ */
+export function mustWriteToCopy({ engine }: Build, shape: Shape): boolean {
+  return needsCopy(shape) && !engine.can.transactions;
 }
 
 function additionsTo({ dialect }: Build, table: Relation, { before, after }: Shape): string[] {
@@ -111,7 +119,7 @@ function additionsTo({ dialect }: Build, table: Relation, { before, after }: Sha
 
 /** Gives the table its new columns now. It is for an opaque change, as that is applied. */
 export async function reshape(build: Build, table: Relation, shape: Shape): Promise<void> {
-  if (needsCopy(shape)) await build.apply(await changeInCopy(build, table, shape, () => ({ kind: "none" })), table);
+  if (needsCopy(shape)) await build.apply(await changeInCopy(build, table, shape), table);
   else for (const sql of additionsTo(build, table, shape)) await build.session.run(sql);
 }
 
@@ -122,7 +130,8 @@ export async function withNewColumns(
   shape: Shape,
   deltaFor: (table: Relation) => Change & { readonly kind: "delta" },
 ): Promise<Change> {
-  if (needsCopy(shape)) return changeInCopy(build, target, shape, deltaFor);
+  if (mustWriteToCopy(build, shape)) return changeInCopy(build, target, shape, deltaFor);
   const delta = deltaFor(target);
+  if (needsCopy(shape)) return { ...delta, reshaping: await changeInCopy(build, target, shape) };
   return { ...delta, statements: [...additionsTo(build, target, shape), ...delta.statements] };
 }

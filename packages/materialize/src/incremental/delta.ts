@@ -6,7 +6,7 @@ import type { Change, Written } from "../change.ts";
 import { countRows } from "../history/counting.ts";
 import { changeInCopy, copyWithColumns } from "../history/retyping.ts";
 import {
-  needsCopy,
+  mustWriteToCopy,
   type Reshaping,
   reshape,
   reshapingOf,
@@ -88,10 +88,8 @@ async function byMacro(build: Build, macro: string, { change, shape }: Delta, op
     await runMacro(build, macro, { ...change, target }, options);
     return { kind: "table", code: "OK", changed: true };
   };
-  // Without a rollback, a column would stay dropped or retyped if the macro then failed.
-  if (needsCopy(shape) && !build.engine.can.transactions)
+  if (mustWriteToCopy(build, shape))
     return changeInCopy(build, change.target, shape, (copy) => ({ kind: "opaque", run: () => runOn(copy) }));
-  // Elsewhere it runs on the table itself, whose indexes it may need.
   const run = (): Promise<Written> => reshape(build, change.target, shape).then(() => runOn(change.target));
   return { kind: "opaque", table: change.delta, run, tryOut };
 }
