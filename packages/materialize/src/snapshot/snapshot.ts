@@ -15,7 +15,7 @@ import { checkKeys } from "../history/keys.ts";
 import { reshapingOf, tooNarrowFor, withNewColumns } from "../history/schema-change.ts";
 import { type Materialization, materialization } from "../materialization.ts";
 import { fillWorkTable, validatedQuery } from "../table/table.ts";
-import { type Capture, keeping, keptCaptures, readClock, takeCapture } from "./capture.ts";
+import { type Capture, captureToKeep, keptCaptures, readClock, takeCapture } from "./capture.ts";
 import { checkSettings, snapshotOf } from "./settings.ts";
 
 /** No time is later than a null, so such a row never gets another version. */
@@ -43,10 +43,10 @@ async function newVersions(build: Build, settings: Snapshot, held: readonly Colu
   const shape = reshapingOf(build, "append_new_columns", held, settings.columns, narrow);
   const changes = { table, columns: await session.columns(table) };
   const rows = await countRows(build, dialect.name(table));
-  return withNewColumns(build, relation, shape, (target, additions) => ({
+  return withNewColumns(build, relation, shape, (target) => ({
     kind: "delta",
     table,
-    statements: [...additions, ...(rows > 0 ? snapshotStatements(dialect, settings, target, changes) : [])],
+    statements: rows > 0 ? snapshotStatements(dialect, settings, target, changes) : [],
     result: snapshotOutcomeQuery(dialect, settings, relation, changes, shape),
     facts: {
       rowsAffected: rows,
@@ -91,7 +91,7 @@ export function snapshot(build: Build): Materialization {
     },
     async change() {
       const taken = await take();
-      return { ...(await changeFor(build, taken)), capture: keeping(build, taken) };
+      return { ...(await changeFor(build, taken)), capture: captureToKeep(build, taken) };
     },
   });
 }
