@@ -1,6 +1,6 @@
 // Locks on Trino, each of which is one view for many relations.
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { loadHash, scratchPrefix } from "../../packages/core/src/index.ts";
+import { loadHash, workTablePrefix } from "../../packages/core/src/index.ts";
 import { holderNow, LEASE_MS } from "../../packages/warehouse/src/trino/holder.ts";
 import { engines, TRINO_SHARE } from "../support/engines.ts";
 import { until } from "./clients.ts";
@@ -70,7 +70,7 @@ describe.runIf(engines.includes("trino"))("locks on trino", TRINO_SHARE, () => {
 
   test("the first release's lock on one relation is honoured while its holder lives, and then cleared", async () => {
     const { lock, names, rows, dialect, at } = await build(folder());
-    const view = `@${scratchPrefix(await loadHash(), dialect.key(at("t")))}lock`;
+    const view = `@${workTablePrefix(await loadHash(), dialect.key(at("t")))}lock`;
     const holder = { ...holderNow("whorl-old"), name: "the old whorl" };
     await rows(`create view ${view} comment '${JSON.stringify(holder)}' as select true as locked`);
     await expect(lock("s", "t")).rejects.toThrow("locked by the old whorl");

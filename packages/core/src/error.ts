@@ -56,10 +56,22 @@ export function describeError(error: unknown): string {
   return `${place}${error.message}${error.hint ? `\n${error.hint}` : ""}`;
 }
 
-/** Undefined where the work ends in a `WhorlError`. Any other error is a fault in whorl, and is thrown on. */
-export function unlessRefused<T>(work: Promise<T>): Promise<T | undefined> {
-  return work.catch((error: unknown) => {
-    if (error instanceof WhorlError) return undefined;
+type ErrorClass = new (...args: never[]) => WhorlError;
+
+/** A handler for `catch` that takes only a `WhorlError`, or only one of the class `kind`. Any other error is thrown on. */
+export function ifRefused<T>(handle: (error: WhorlError) => T, kind: ErrorClass = WhorlError): (error: unknown) => T {
+  return (error) => {
+    if (error instanceof kind) return handle(error);
     throw error;
-  });
+  };
+}
+
+/** What the work gives, or undefined where it ends in such an error. */
+export function unlessRefused<T>(work: Promise<T>, kind?: ErrorClass): Promise<T | undefined> {
+  return work.catch(ifRefused(() => undefined, kind));
+}
+
+/** Such an error, if the work ends in one. */
+export function refusalOf(work: Promise<unknown>, kind?: ErrorClass): Promise<WhorlError | undefined> {
+  return work.then(() => undefined).catch(ifRefused((error) => error, kind));
 }

@@ -108,6 +108,16 @@ export type Event =
 
 export type Emit = (event: Event) => void;
 
+/** A result, less its worker, and perhaps its times. */
+export type ResultEntry = Omit<NodeResult, "startedAt" | "finishedAt" | "worker"> &
+  Partial<Pick<NodeResult, "startedAt" | "finishedAt">>;
+
+/** The times that the entry lacks are now. */
+export function resultOf(entry: ResultEntry, worker: number): NodeResult {
+  const now = Date.now();
+  return { startedAt: now, finishedAt: now, worker, ...entry };
+}
+
 export function hasFailed(result: NodeResult): boolean {
   return result.status === "error" || result.status === "fail";
 }

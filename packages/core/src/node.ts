@@ -1,5 +1,6 @@
 // The nodes of a project. They have the shape and the key names of dbt's manifest, because templates and other tools
 // read them as such; what only whorl needs is under `whorl`. Keys that no other package reads are not declared here.
+import { WhorlError } from "./error.ts";
 import type { JsonObject } from "./json.ts";
 import type { Quoting, Relation } from "./relation.ts";
 
@@ -231,8 +232,21 @@ export function relationOf(node: DataNode | AuditNode): Relation {
   return quoting ? { database, schema, identifier, quoting } : { database, schema, identifier };
 }
 
-export function hooksOf(node: Node, when: "pre-hook" | "post-hook"): readonly Hook[] {
-  return (node.config[when] ?? []) as readonly unknown[] as readonly Hook[];
+/** A seed or a source: its rows come from a file or a script, and not from a query. */
+export function isLoaded(node: Node): node is SeedNode | SourceNode {
+  return node.resource_type === "seed" || node.resource_type === "source";
+}
+
+/** Without `when`, the pre-hooks and then the post-hooks. `inTransaction` keeps only those with that setting. */
+export function hooksOf(node: Node, when?: "pre-hook" | "post-hook", inTransaction?: boolean): readonly Hook[] {
+  if (!when) return [...hooksOf(node, "pre-hook"), ...hooksOf(node, "post-hook")];
+  const hooks = (node.config[when] ?? []) as readonly unknown[] as readonly Hook[];
+  return inTransaction === undefined ? hooks : hooks.filter((hook) => hook.transaction === inTransaction);
+}
+
+/** An error that points to the node's own file. */
+export function nodeFault(node: Node, code: string, message: string, hint?: string): WhorlError {
+  return new WhorlError(code, message, { place: node.whorl, hint });
 }
 
 /** The name that users know a node by. */

@@ -83,3 +83,8 @@ export function builderOf(project: Project, previous: Builder | undefined): Buil
     ...(shared && { shared }),
   };
 }
+
+/** The nodes with these ids, in that order, less those that the project lacks. */
+export function nodesIn({ nodes }: Pick<Project, "nodes">, ids: Iterable<string>): Node[] {
+  return [...ids].flatMap((id) => nodes.get(id) ?? []);
+}

@@ -24,6 +24,6 @@ export type RelationKind = "table" | "view" | "materialized_view";
 export const OWN_PREFIX = "_whorl_";
 
 /** How the staging and delta tables of the relation with this key start: short and hashed, since engines cut long names. */
-export function scratchPrefix(hash: Hash, key: string): string {
+export function workTablePrefix(hash: Hash, key: string): string {
   return `${OWN_PREFIX}${hash(key)}_`;
 }

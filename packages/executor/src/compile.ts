@@ -1,9 +1,17 @@
 // Renders the selected nodes as the next build would, and builds nothing.
-import { isEphemeral, type Node, type NodeResult, type QueryPort, type RenderOptions, type SqlNode } from "@whorl/core";
+import {
+  isEphemeral,
+  type Node,
+  type NodeResult,
+  type QueryPort,
+  type RenderOptions,
+  type ResultEntry,
+  resultOf,
+  type SqlNode,
+} from "@whorl/core";
 import type { SqlForecast } from "@whorl/survey";
 import { failedEntry } from "./failure.ts";
 import type { Request } from "./request.ts";
-import type { ResultEntry } from "./run-results.ts";
 import { Layout } from "./schedule/layout.ts";
 import { openSqlForecast } from "./surveying.ts";
 import { type Worker, withWorker } from "./worker.ts";
@@ -71,7 +79,7 @@ export function compile(request: Request): Promise<NodeResult[]> {
       if (!isDue(node) || node.resource_type === "source" || signal.aborted) continue;
       const startedAt = Date.now();
       const entry = isTemplated(node) ? await entryOf(worker, node, forecast) : { status: "success" as const };
-      results.push({ node, startedAt, finishedAt: Date.now(), worker: worker.id, ...entry });
+      results.push(resultOf({ node, startedAt, ...entry }, worker.id));
     }
     await worker.commit();
     return results;

@@ -1,5 +1,5 @@
 // Runs a selection: `on-run-start`, its units, and `on-run-end`.
-import { hasFailed, type NodeResult, WhorlError } from "@whorl/core";
+import { hasFailed, type NodeResult, refusalOf } from "@whorl/core";
 import type { Session } from "@whorl/warehouse";
 import { runUnits } from "./lifecycle/run-units.ts";
 import { runHooksOf, runOperations } from "./operations.ts";
@@ -12,10 +12,8 @@ import { type Worker, Workers } from "./worker.ts";
 
 /** For upkeep whose failure loses nothing. */
 async function tolerating({ emit }: Request, work: Promise<void>): Promise<void> {
-  await work.catch((error: unknown) => {
-    if (!(error instanceof WhorlError)) throw error;
-    emit({ kind: "log", level: "debug", text: error.message });
-  });
+  const error = await refusalOf(work);
+  if (error) emit({ kind: "log", level: "debug", text: error.message });
 }
 
 /** Outcomes are written once, at the end: a build that dies first only has its checks run again. */

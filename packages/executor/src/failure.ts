@@ -1,9 +1,17 @@
 // From a thrown error to a node's result, with the line of the user's own file where the engine points to one.
-import { type Failure, type Node, type Phase, type Place, unlessRefused, WhorlError } from "@whorl/core";
+import {
+  type Failure,
+  isLoaded,
+  type Node,
+  type Phase,
+  type Place,
+  type ResultEntry,
+  unlessRefused,
+  WhorlError,
+} from "@whorl/core";
 import { SQL_ANALYSIS, type Surveyed } from "@whorl/survey";
 import { StatementError } from "@whorl/warehouse";
 import type { Request } from "./request.ts";
-import type { ResultEntry } from "./run-results.ts";
 
 type Failed = Pick<ResultEntry, "status" | "message" | "failure">;
 
@@ -17,8 +25,7 @@ async function placeInQuery(
   error: StatementError,
 ): Promise<Place | undefined> {
   const { node, rendered, options } = surveyed;
-  if (!rendered || error.line === undefined || node.resource_type === "seed" || node.resource_type === "source")
-    return undefined;
+  if (!rendered || error.line === undefined || isLoaded(node)) return undefined;
   // The statement holds the query without its margins, and perhaps without its last semicolon or comment.
   const query = rendered.sql.trim();
   const start = error.sql.indexOf(query.slice(0, Math.ceil(query.length / 2)));

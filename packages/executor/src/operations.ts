@@ -2,22 +2,23 @@
 import {
   hasFailed,
   isHookTemplateFailure,
+  type Node,
   type NodeResult,
   type Phase,
   type Project,
   type QueryNode,
+  type ResultEntry,
+  resultOf,
   WhorlError,
 } from "@whorl/core";
 import { failureOf } from "./failure.ts";
 import type { Request } from "./request.ts";
-import type { ResultEntry } from "./run-results.ts";
 import { type Worker, withWorker } from "./worker.ts";
 
 /** As dbt orders them: the packages' by name, then the project's own. */
 export function runHooksOf(project: Project, when: "on-run-start" | "on-run-end"): QueryNode[] {
-  const hooks: QueryNode[] = [];
-  for (const node of project.nodes.values())
-    if (node.resource_type === "operation" && node.tags.includes(when)) hooks.push(node);
+  const isHook = (node: Node): node is QueryNode => node.resource_type === "operation" && node.tags.includes(when);
+  const hooks = [...project.nodes.values()].filter(isHook);
   const isOwn = (node: QueryNode): number => Number(node.package_name === project.name);
   return hooks.sort(
     (a, b) => isOwn(a) - isOwn(b) || a.package_name.localeCompare(b.package_name) || (a.index ?? 0) - (b.index ?? 0),
@@ -33,26 +34,20 @@ async function attempt(
 ): Promise<NodeResult> {
   const startedAt = Date.now();
   const executed: string[] = [];
-  const resultOf = (entry: Omit<ResultEntry, "node">): NodeResult => ({
-    node,
-    executed,
-    startedAt,
-    finishedAt: Date.now(),
-    worker: worker.id,
-    ...entry,
-  });
+  const ended = (entry: Omit<ResultEntry, "node">): NodeResult =>
+    resultOf({ node, executed, startedAt, ...entry }, worker.id);
   worker.session.onStatement = (sql) => void executed.push(sql);
   try {
     await worker.useQueryCommentOf(node);
     const entry = await work();
     await worker.commit();
-    return resultOf({ status: "success", code: "OK", ...entry });
+    return ended({ status: "success", code: "OK", ...entry });
   } catch (error) {
     await worker.rollback();
     // A macro that does not exist, or bad `--args`, is a fault in the command.
     if (error instanceof WhorlError && (error.code === "BAD_OPTION" || error.place?.file === "--args")) throw error;
     const failure = await failureOf(worker.request, node, phase(), error);
-    return resultOf({ status: "error", message: failure.message, failure });
+    return ended({ status: "error", message: failure.message, failure });
   } finally {
     worker.session.onStatement = undefined;
   }
@@ -77,19 +72,14 @@ export async function runOperations(
       await warehouse.query(sql);
       return { compiled: sql };
     };
-    const now = Date.now();
-    if (done.some(hasFailed))
-      done.push({ node, status: "skipped", startedAt: now, finishedAt: now, worker: worker.id });
+    if (done.some(hasFailed)) done.push(resultOf({ node, status: "skipped" }, worker.id));
     else done.push(await attempt(worker, node, run, () => phase));
   }
   const failed = done.find(isHookTemplateFailure);
   if (failed?.failure && failed.node.tags.includes("on-run-start")) {
     if (worker.request.signal.aborted) throw new WhorlError("CANCELLED", "Cancelled");
-    const { message, place, hint } = failed.failure;
-    throw new WhorlError("HOOK_FAILED", `The hook ${failed.node.name} failed, so no node was run: ${message}`, {
-      place,
-      hint,
-    });
+    const message = `The hook ${failed.node.name} failed, so no node was run: ${failed.failure.message}`;
+    throw new WhorlError("HOOK_FAILED", message, failed.failure);
   }
   return done;
 }

@@ -1,14 +1,19 @@
 // The outcome of every node so far, and what each outcome means for the nodes below it.
-import { hasFailed, isCheck, isEphemeral, type Node, type NodeResult, WITHHELD } from "@whorl/core";
+import {
+  hasFailed,
+  isCheck,
+  isEphemeral,
+  type Node,
+  type NodeResult,
+  type ResultEntry,
+  resultOf,
+  WITHHELD,
+} from "@whorl/core";
 import type { FingerprintRow } from "@whorl/state";
 import type { Survey, SurveyedCheck } from "@whorl/survey";
 import type { Request } from "./request.ts";
 import type { Layout } from "./schedule/layout.ts";
 import type { Unit } from "./schedule/unit-graph.ts";
-
-/** A result, less its worker, and perhaps its times. */
-export type ResultEntry = Omit<NodeResult, "startedAt" | "finishedAt" | "worker"> &
-  Partial<Pick<NodeResult, "startedAt" | "finishedAt">>;
 
 /** A numbered line of the report. */
 interface Line {
@@ -23,21 +28,22 @@ export class RunResults {
   readonly outcomes: FingerprintRow[] = [];
   /** Whether `--fail-fast`, rather than the user, stopped the build. */
   failedFast = false;
-  readonly #request: Request;
   readonly #lines = new Map<Unit, Line[]>();
   readonly #settled = new Map<string, NodeResult | undefined>();
   /** The nodes that do not hold what this build meant them to, and those whose descendants must not run. */
   readonly #broken = new Set<string>();
   readonly #blocking = new Set<string>();
 
-  constructor(request: Request, layout: Layout) {
-    this.#request = request;
+  constructor(
+    private readonly request: Request,
+    layout: Layout,
+  ) {
     for (const unit of layout.graph.units) this.#lines.set(unit, this.#linesOf(unit, layout));
   }
 
   /** Whether the node gets a result. As in dbt, a source that is not loaded and an ephemeral model get none. */
   reports(node: Node): boolean {
-    if (!this.#request.selected.has(node.unique_id) || isEphemeral(node)) return false;
+    if (!this.request.selected.has(node.unique_id) || isEphemeral(node)) return false;
     return node.resource_type !== "source" || Boolean(node.config.load);
   }
 
@@ -80,8 +86,7 @@ export class RunResults {
   settle(entry: ResultEntry, worker: number): void {
     const { node, status, code } = entry;
     const id = node.unique_id;
-    const now = Date.now();
-    const result = { startedAt: now, finishedAt: now, worker, ...entry };
+    const result = resultOf(entry, worker);
     this.#settled.set(id, this.reports(node) ? result : undefined);
     if (status === "error" || status === "skipped") {
       this.#broken.add(id);
@@ -91,9 +96,9 @@ export class RunResults {
   }
 
   noteFailure(): void {
-    if (!this.#request.invocation.failFast || this.#request.signal.aborted) return;
+    if (!this.request.invocation.failFast || this.request.signal.aborted) return;
     this.failedFast = true;
-    this.#request.abort();
+    this.request.abort();
   }
 
   remember(survey: Survey, check: SurveyedCheck<Node>, passed: boolean): void {
@@ -105,7 +110,7 @@ export class RunResults {
   announce(result: NodeResult, checks: readonly NodeResult[] = []): void {
     const isUnitTest = ({ node }: NodeResult): boolean => node.resource_type === "unit_test";
     this.all.push(...checks.filter(isUnitTest), result, ...checks.filter((check) => !isUnitTest(check)));
-    this.#request.emit({ kind: "finished", result, checks });
+    this.request.emit({ kind: "finished", result, checks });
   }
 
   /** Call it once everything in the unit is settled. */

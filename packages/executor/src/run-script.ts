@@ -1,10 +1,10 @@
 // Runs a task, or an asset unless its file is up to date.
-import { canonicalJson, resolvePath, type ScriptNode, UNCHANGED } from "@whorl/core";
+import { canonicalJson, type ResultEntry, resolvePath, type ScriptNode, UNCHANGED } from "@whorl/core";
 import { launchOf, makingFile, outputVersion, runTask, scriptVersion, sharedContext } from "@whorl/loaders";
 import { type Survey, type SurveyedScript, type SurveyOptions, surveyScript } from "@whorl/survey";
 import { failedEntry } from "./failure.ts";
 import type { Request } from "./request.ts";
-import type { ResultEntry, RunResults } from "./run-results.ts";
+import type { RunResults } from "./run-results.ts";
 import type { Worker } from "./worker.ts";
 
 function outputOf({ project, cache }: Request, { output }: ScriptNode): string | undefined {

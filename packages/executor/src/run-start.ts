@@ -1,5 +1,5 @@
 // What comes before a run's first node: migrating state, making schemas, and `on-run-start`.
-import { type NodeResult, type Relation, relationOf, unlessRefused } from "@whorl/core";
+import { type NodeResult, nodesIn, type Relation, refusalOf, relationOf, unlessRefused } from "@whorl/core";
 import { isBuilt, type Survey } from "@whorl/survey";
 import { STATE_TABLE, StatementError } from "@whorl/warehouse";
 import { runHooksOf, runOperations } from "./operations.ts";
@@ -19,18 +19,17 @@ export interface RunStart {
 
 /** The relations that the selection may write. */
 export function selectedRelations({ selected, project }: Request): Relation[] {
-  const nodes = [...selected].flatMap((id) => project.nodes.get(id) ?? []);
-  return nodes.filter(isBuilt).flatMap((node) => (node.whorl.isUnnamed ? [] : relationOf(node)));
+  const nodes = nodesIn(project, selected).filter(isBuilt);
+  return nodes.flatMap((node) => (node.whorl.isUnnamed ? [] : relationOf(node)));
 }
 
 /** Every schema of the target, whatever is selected. One that cannot be migrated is still read, so the build goes on. */
 async function migrateState({ request, survey: { state, relationIndex }, session }: Worker): Promise<void> {
   for (const schema of [...relationIndex.schemas.filter(relationIndex.isOwn), relationIndex.home]) {
-    await state.migrate(session, schema).catch((error: unknown) => {
-      if (!(error instanceof StatementError)) throw error;
-      const text = `The records that an earlier whorl left in ${schema.schema} may hold values of environment variables, and could not be cleared: ${error.message}\nBuild once as the owner of its ${STATE_TABLE}.`;
-      request.emit({ kind: "warning", name: "StateNotMigrated", text });
-    });
+    const error = await refusalOf(state.migrate(session, schema), StatementError);
+    if (!error) continue;
+    const text = `The records that an earlier whorl left in ${schema.schema} may hold values of environment variables, and could not be cleared: ${error.message}\nBuild once as the owner of its ${STATE_TABLE}.`;
+    request.emit({ kind: "warning", name: "StateNotMigrated", text });
   }
 }
 

@@ -1,6 +1,6 @@
 // One session and what goes with it: its transaction, and the watch on what templates send.
 import type { CheckContext } from "@whorl/audit";
-import type { Node, RefOverride } from "@whorl/core";
+import { type Node, type RefOverride, unlessRefused } from "@whorl/core";
 import type { Survey, SurveyOptions } from "@whorl/survey";
 import { type Session, StatementError } from "@whorl/warehouse";
 import { WaitingRecords } from "./publish/waiting-records.ts";
@@ -10,23 +10,19 @@ import { Watcher } from "./templates/watcher.ts";
 import { viewQueries } from "./view-queries.ts";
 
 export class Worker {
-  readonly id: number;
-  readonly request: Request;
-  readonly survey: Survey;
-  readonly session: Session;
   readonly watcher: Watcher;
   readonly checks: CheckContext;
-  /** All the workers of a build share one. */
-  readonly waitingRecords: WaitingRecords;
   /** The nodes whose new rows this session sees, and others do not yet. */
   readonly drafted = new Set<string>();
 
-  constructor(id: number, request: Request, survey: Survey, session: Session, waitingRecords = new WaitingRecords()) {
-    this.id = id;
-    this.waitingRecords = waitingRecords;
-    this.request = request;
-    this.survey = survey;
-    this.session = session;
+  constructor(
+    readonly id: number,
+    readonly request: Request,
+    readonly survey: Survey,
+    readonly session: Session,
+    /** All the workers of a build share one. */
+    readonly waitingRecords = new WaitingRecords(),
+  ) {
     this.watcher = new Watcher(survey, session);
     session.viewQueries = (view) => viewQueries(survey, session, this.watcher, view);
     const { engine, renderer, project, invocation, emit } = request;
@@ -87,33 +83,26 @@ export async function withWorker<T>(request: Request, work: (worker: Worker) => 
 
 /** Keeps a session for each worker, so that one is not taken and prepared for every node. */
 export class Workers {
-  readonly survey: Survey;
   readonly waitingRecords = new WaitingRecords();
-  readonly #request: Request;
-  readonly #preamble: readonly string[];
   readonly #idle: Worker[] = [];
   readonly #freeIds: number[] = [];
   #count = 0;
 
   /** `preamble` holds the settings that `on-run-start` made. */
-  constructor(request: Request, survey: Survey, preamble: readonly string[]) {
-    this.#request = request;
-    this.survey = survey;
-    this.#preamble = preamble;
-  }
+  constructor(
+    private readonly request: Request,
+    readonly survey: Survey,
+    private readonly preamble: readonly string[],
+  ) {}
 
   async #take(): Promise<Worker> {
     const idle = this.#idle.pop();
     if (idle) return idle;
     const id = this.#freeIds.pop() ?? ++this.#count;
-    const session = await this.#request.engine.connect();
-    for (const statement of this.#preamble) {
-      // What holds for the whole database, such as an `attach`, may refuse a second run.
-      await session.run(statement).catch((error: unknown) => {
-        if (!(error instanceof StatementError)) throw error;
-      });
-    }
-    return new Worker(id, this.#request, this.survey, session, this.waitingRecords);
+    const session = await this.request.engine.connect();
+    // What holds for the whole database, such as an `attach`, may refuse a second run.
+    for (const statement of this.preamble) await unlessRefused(session.run(statement), StatementError);
+    return new Worker(id, this.request, this.survey, session, this.waitingRecords);
   }
 
   /** A session whose settings a node has changed, or whose temporary tables will not go, is not used again as it is. */
@@ -143,4 +132,9 @@ export class Workers {
       for (const { session } of this.#idle.splice(0)) await session.release();
     });
   }
+}
+
+/** For work that needs several workers at once, and runs no `on-run-start`. */
+export async function withWorkers<T>(request: Request, work: (workers: Workers) => Promise<T>): Promise<T> {
+  return new Workers(request, await withWorker(request, async ({ survey }) => survey), []).during(work);
 }

@@ -1,5 +1,5 @@
 // Picks a node's materialization.
-import { WhorlError } from "@whorl/core";
+import { nodeFault } from "@whorl/core";
 import { hasCursor } from "@whorl/planner";
 import type { Build } from "./build.ts";
 import { cursorModel } from "./cursor/cursor.ts";
@@ -32,8 +32,10 @@ export function materializationOf(build: Build): Materialization {
   const name = String(node.config.materialized);
   const chosen = Object.hasOwn(FOR_MODELS, name) ? FOR_MODELS[name] : undefined;
   if (chosen) return chosen(build);
-  throw new WhorlError("UNKNOWN_MATERIALIZATION", `There is no materialization '${name}'`, {
-    place: node.whorl,
-    hint: `Use one of ${[...Object.keys(FOR_MODELS), "ephemeral"].join(", ")}, or define it in a macro file.`,
-  });
+  throw nodeFault(
+    node,
+    "UNKNOWN_MATERIALIZATION",
+    `There is no materialization '${name}'`,
+    `Use one of ${[...Object.keys(FOR_MODELS), "ephemeral"].join(", ")}, or define it in a macro file.`,
+  );
 }

@@ -19,26 +19,24 @@ import {
  * nor schemas that are prefixes.
  */
 class Compiler extends DefaultQueryCompiler {
-  readonly #dialect: Dialect;
-  readonly #schemas: readonly Schema[];
-
-  constructor(dialect: Dialect, schemas: readonly Schema[]) {
+  constructor(
+    private readonly dialect: Dialect,
+    private readonly schemas: readonly Schema[],
+  ) {
     super();
-    this.#dialect = dialect;
-    this.#schemas = schemas;
   }
 
   protected override appendValue(value: unknown): void {
-    this.append(this.#dialect.literal(value as Cell));
+    this.append(this.dialect.literal(value as Cell));
   }
 
   protected override visitIdentifier({ name }: IdentifierNode): void {
-    this.append(this.#dialect.quote(name));
+    this.append(this.dialect.quote(name));
   }
 
   protected override visitTable(node: TableNode): void {
-    const schema = this.#schemas[Number(node.table.schema?.name)];
-    if (schema) this.append(this.#dialect.name({ ...schema, identifier: node.table.identifier.name }));
+    const schema = this.schemas[Number(node.table.schema?.name)];
+    if (schema) this.append(this.dialect.name({ ...schema, identifier: node.table.identifier.name }));
     else super.visitTable(node);
   }
 }

@@ -13,7 +13,7 @@ export interface CachedSchema {
   readonly schema: Schema;
   readonly entries: Map<string, CatalogEntry>;
   /** whorl's own tables, less the state table. */
-  readonly scratch: Relation[];
+  readonly workTables: Relation[];
   /** The latest row of each key. */
   readonly rows: Map<string, FingerprintRow>;
   /** Of its state table. `unreadable` is one that this connection may not select from. */
@@ -55,7 +55,7 @@ export class StateReader {
       const known = this.#schemas.get(key);
       if (known?.stale === false) continue;
       const records = known ?? ({ rows: new Map(), state: "absent", outdated: false } as const);
-      fresh.set(key, { ...records, schema: { database, schema }, entries: new Map(), scratch: [], stale: false });
+      fresh.set(key, { ...records, schema: { database, schema }, entries: new Map(), workTables: [], stale: false });
     }
     if (fresh.size === 0) return;
     const withTable = new Set<CachedSchema>();
@@ -64,7 +64,7 @@ export class StateReader {
       if (!cached) continue;
       cached.entries.set(this.dialect.key(entry.relation), entry);
       if (entry.relation.identifier === STATE_TABLE) withTable.add(cached);
-      else if (entry.relation.identifier.startsWith(OWN_PREFIX)) cached.scratch.push(entry.relation);
+      else if (entry.relation.identifier.startsWith(OWN_PREFIX)) cached.workTables.push(entry.relation);
     }
     // A hook may have dropped the schema.
     for (const cached of fresh.values()) if (!withTable.has(cached)) cached.state = "absent";
@@ -150,8 +150,8 @@ export class StateReader {
   }
 
   /** whorl's own working tables in the schema, as of the last catalog read. */
-  scratchTables(schema: Schema): readonly Relation[] {
-    return this.cached(schema)?.scratch ?? [];
+  workTables(schema: Schema): readonly Relation[] {
+    return this.cached(schema)?.workTables ?? [];
   }
 
   rowOf(relation: Relation): FingerprintRow | undefined {

@@ -1,5 +1,5 @@
 // The append-only fingerprint table of each schema.
-import type { Schema } from "@whorl/core";
+import { type Schema, unlessRefused } from "@whorl/core";
 import type { Dialect } from "@whorl/dialects";
 import { type ReadSession, type Session, STATE_TABLE, StatementError } from "@whorl/warehouse";
 import { type Kysely, type SelectQueryBuilder, sql } from "kysely";
@@ -61,19 +61,15 @@ const COLUMNS = ["relation", "node", "definition", "data_version", "body", "sql"
 
 /** Its statements are not reported to `onStatement`. Call all that writes, but `append`, outside a transaction. */
 export class StateStore {
-  readonly #dialect: Dialect;
-
-  constructor(dialect: Dialect) {
-    this.#dialect = dialect;
-  }
+  constructor(private readonly dialect: Dialect) {}
 
   #on(session: ReadSession, ...schemas: Schema[]): Kysely<Tables> {
-    return kyselyOn(session, this.#dialect, schemas);
+    return kyselyOn(session, this.dialect, schemas);
   }
 
   /** Makes the schema's table unless it is there. The schema must exist. */
   ensure(session: Session, schema: Schema): Promise<void> {
-    return ensureTable(this.#on(session, schema), this.#dialect, FIRST, COLUMNS);
+    return ensureTable(this.#on(session, schema), this.dialect, FIRST, COLUMNS);
   }
 
   /** One round trip. Every schema must have the table. */
@@ -92,9 +88,9 @@ export class StateStore {
 
   /** In the caller's transaction. */
   async append(session: Session, rows: readonly FingerprintRow[]): Promise<void> {
-    const schemas = new Map(rows.map(({ schema }) => [this.#dialect.schemaKey(schema), schema]));
+    const schemas = new Map(rows.map(({ schema }) => [this.dialect.schemaKey(schema), schema]));
     for (const [key, schema] of schemas) {
-      const own = rows.filter((row) => this.#dialect.schemaKey(row.schema) === key);
+      const own = rows.filter((row) => this.dialect.schemaKey(row.schema) === key);
       for (const some of inStatements(own.map(stored)))
         await this.#on(session, schema).insertInto(FIRST).values(some).execute();
     }
@@ -102,13 +98,9 @@ export class StateStore {
 
   /** Deletes superseded rows in one statement, which no reader can notice. */
   async compact(session: Session, schema: Schema): Promise<void> {
-    try {
-      await deleteSuperseded(this.#on(session, schema));
-      await session.repack?.({ ...schema, identifier: STATE_TABLE });
-    } catch (error) {
-      // Losing to another build's write, or lacking the right to delete, only leaves the table longer.
-      if (!(error instanceof StatementError)) throw error;
-    }
+    const repack = (): Promise<void> | undefined => session.repack?.({ ...schema, identifier: STATE_TABLE });
+    // Losing to another build's write, or lacking the right to delete, only leaves the table longer.
+    await unlessRefused(deleteSuperseded(this.#on(session, schema)).then(repack), StatementError);
   }
 
   /** Deletes every row of format 1, as thoroughly as the engine allows. */

@@ -54,18 +54,21 @@ export async function readWindows(
 /** Writes one table's log. A `lineage` lasts from the table's creation to its replacement, and rows of any other are void. */
 export class WindowLog {
   readonly #db: Kysely<Tables>;
-  readonly #dialect: Dialect;
   readonly #owner: { readonly relation: string; readonly lineage: string };
 
-  constructor(session: Session, dialect: Dialect, relation: Relation, lineage: string) {
+  constructor(
+    session: Session,
+    private readonly dialect: Dialect,
+    relation: Relation,
+    lineage: string,
+  ) {
     this.#db = kyselyOn(session, dialect, [relation]);
-    this.#dialect = dialect;
     this.#owner = { relation: dialect.columnKey(relation.identifier), lineage };
   }
 
   /** Call it outside a transaction, once the schema exists. */
   ensure(): Promise<void> {
-    return ensureTable(this.#db, this.#dialect, TABLE, COLUMNS, ["row_count"]);
+    return ensureTable(this.#db, this.dialect, TABLE, COLUMNS, ["row_count"]);
   }
 
   /** One statement, in the caller's transaction. */

@@ -4,12 +4,12 @@ import {
   type AuditNode,
   canonicalJson,
   type Node,
+  nodeFault,
   type Rendered,
   relationOf,
   storesFailures,
   type UnitTestNode,
   unlessRefused,
-  WhorlError,
 } from "@whorl/core";
 import {
   areAllVersioned,
@@ -59,7 +59,7 @@ export async function surveyAudit(
 ): Promise<SurveyedCheck<AuditNode> & { readonly rendered: Rendered }> {
   const { context, state } = survey;
   const { session, warehouse, overrides } = options;
-  if (node.whorl.fault) throw new WhorlError("CANNOT_RUN", node.whorl.fault, { place: node.whorl });
+  if (node.whorl.fault) throw nodeFault(node, "CANNOT_RUN", node.whorl.fault);
   const rendered = await context.renderer.render(node, { warehouse, overrides, empty: context.invocation.empty });
   const { hash, footprint } = readSql(context, rendered.sql);
   const parts = configParts(node, context.hash);

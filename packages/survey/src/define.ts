@@ -1,7 +1,10 @@
 // Renders a node, and makes its definition from what came out.
 import {
   type DataNode,
+  isLoaded,
   type Node,
+  nodeFault,
+  nodesIn,
   type Reads,
   type Relation,
   type Rendered,
@@ -9,7 +12,6 @@ import {
   relationOf,
   type Unknown,
   unlessRefused,
-  WhorlError,
 } from "@whorl/core";
 import {
   configParts,
@@ -64,12 +66,9 @@ function originsOf(code: string, reads: readonly Reads[]): Origins {
 
 function inlinedOf(context: SurveyContext, node: Node, rendered: Rendered | undefined): Origins["inlined"] {
   if (!rendered?.pieces) return undefined;
-  const parents = [...rendered.pieces.keys()].map((id) => context.project.nodes.get(id));
-  return Object.fromEntries(
-    parents.flatMap((each) =>
-      each?.resource_type === "model" && each !== node ? [[each.name, hashSql(context, each.raw_code)]] : [],
-    ),
-  );
+  const parents = nodesIn(context.project, rendered.pieces.keys()).filter((each) => each.resource_type === "model");
+  const inlined = parents.filter((each) => each !== node);
+  return Object.fromEntries(inlined.map(({ name, raw_code }) => [name, hashSql(context, raw_code)]));
 }
 
 /** The ways of writing a node whose effect whorl cannot see. `custom` is its materialization's unique id. */
@@ -106,7 +105,7 @@ export async function define(survey: SurveyScope, node: DataNode, asked: SurveyO
     window: hasCursor(node) ? ANY_BATCH : undefined,
   };
 
-  if (node.whorl.fault) throw new WhorlError("CANNOT_RUN", node.whorl.fault, { place: node.whorl });
+  if (node.whorl.fault) throw nodeFault(node, "CANNOT_RUN", node.whorl.fault);
   const parts = configParts(node, hash);
   parts[SETTINGS_PART] = survey.settingsHash;
   const reads: Reads[] = [];
@@ -116,7 +115,7 @@ export async function define(survey: SurveyScope, node: DataNode, asked: SurveyO
   let footprint: Footprint | undefined;
   let code = "";
 
-  if (node.resource_type === "seed" || node.resource_type === "source") {
+  if (isLoaded(node)) {
     const version = await context.loadVersion(node);
     if (typeof version === "string") parts[ROWS_PART] = version;
     else unknowns.push(version);

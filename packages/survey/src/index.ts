@@ -10,7 +10,7 @@ export { type CursorModel, type CursorRelation, cursorFault, cursorRelationOf, w
 export { differencesOf } from "./differences.ts";
 export { EarlyReads } from "./early-reads.ts";
 export { grantsAndCommentsOf } from "./grants-and-comments.ts";
-export { lookUps, readOnlyPort } from "./read-only-port.ts";
+export { lookUps, NO_ROWS, readOnlyPort } from "./read-only-port.ts";
 export { hashSql, queryOf, readSql } from "./reading.ts";
 export { isBuilt } from "./relation-index.ts";
 export type { SurveyOptions } from "./scope.ts";

@@ -3,7 +3,7 @@ import { type QueryPort, type ResultSet, WhorlError } from "@whorl/core";
 import { effectsOf, type Syntax, splitStatements } from "@whorl/sql";
 import type { ReadSession } from "@whorl/warehouse";
 
-const NOTHING: ResultSet = { code: "OK", columns: [], rows: [] };
+export const NO_ROWS: ResultSet = { code: "OK", columns: [], rows: [] };
 
 export function lookUps(session: ReadSession): Omit<QueryPort, "query" | "grantAndComment"> {
   return {
@@ -24,7 +24,7 @@ export function readOnlyPort(syntax: Syntax, session: ReadSession, settings?: st
     if (!settings) throw new WhorlError("WOULD_WRITE", "it writes to the warehouse while it renders");
   };
   const query = async (sql: string): Promise<ResultSet> => {
-    let result = NOTHING;
+    let result = NO_ROWS;
     for (const statement of splitStatements(sql, syntax)) {
       const [effect] = effectsOf(statement, syntax);
       const kind = effect?.kind;

@@ -1,5 +1,5 @@
 // Gathers the facts of a task or an asset, and asks the planner whether it runs.
-import { canonicalJson, isDataNode, isEphemeral, labelOf, type ScriptNode } from "@whorl/core";
+import { canonicalJson, isDataNode, isEphemeral, labelOf, nodesIn, type ScriptNode } from "@whorl/core";
 import { type AssetVersion, assetVersion, decideScript, hashEntries, type ScriptFacts } from "@whorl/planner";
 import type { SurveyedCheck } from "./checks.ts";
 import { readSql } from "./reading.ts";
@@ -21,7 +21,7 @@ async function inputsOf(
 ): Promise<Record<string, string>> {
   const { project, renderer, engine } = context;
   const inputs: Record<string, string> = {};
-  for (const parent of node.depends_on.nodes.flatMap((id) => project.nodes.get(id) ?? []).filter(isDataNode)) {
+  for (const parent of nodesIn(project, node.depends_on.nodes).filter(isDataNode)) {
     let sql = engine.dialect.name(renderer.resolve(parent));
     if (parent.resource_type === "model" && isEphemeral(parent)) {
       sql = `(${(await renderer.render(parent, { warehouse, silent: true })).sql}\n) as ${engine.dialect.quote(parent.name)}`;

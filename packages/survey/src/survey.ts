@@ -14,18 +14,17 @@ import { type Reader, Versions } from "./versions.ts";
 
 /** A survey sees only the reading half of its `state`. The caller, which may write, gets the whole of it back. */
 export class Survey<State extends StateReader = StateCache> implements SurveyScope {
-  readonly context: SurveyContext;
-  readonly state: State;
   readonly relationIndex: RelationIndex;
   readonly versions: Versions;
-  readonly ambient: Ambient;
   readonly settingsHash: string;
   #outsideWrites: string | undefined;
 
-  private constructor(context: SurveyContext, state: State, ambient: Ambient, preamble: readonly string[]) {
-    this.context = context;
-    this.state = state;
-    this.ambient = ambient;
+  private constructor(
+    readonly context: SurveyContext,
+    readonly state: State,
+    readonly ambient: Ambient,
+    preamble: readonly string[],
+  ) {
     this.settingsHash = context.hash(canonicalJson([ambient.settings, preamble]));
     this.relationIndex = new RelationIndex(context);
     this.versions = new Versions(context, state, this.relationIndex, ambient);

@@ -1,5 +1,5 @@
 // What a survey finds out about a node, and what follows from that before and after its write.
-import { builderOf, labelOf, type NodeAction, WhorlError } from "@whorl/core";
+import { builderOf, labelOf, type NodeAction, nodeFault } from "@whorl/core";
 import { type BuildRecord, recordAfterWrite, type WriteFacts } from "@whorl/planner";
 import type { Seal } from "@whorl/warehouse";
 import type { SurveyContext } from "./context.ts";
@@ -24,12 +24,12 @@ export function throwIfRefused({ node, action }: Surveyed): void {
   if (refusal?.kind === "holds history") {
     const message = `${refusal.table} holds the history of ${refusal.owner}, which this would overwrite`;
     const hint = "Rename that table, or drop it if its history is not needed.";
-    throw new WhorlError("HOLDS_HISTORY", message, { place: node.whorl, hint });
+    throw nodeFault(node, "HOLDS_HISTORY", message, hint);
   }
   if (refusal?.kind === "emptied input") {
     const message = `${refusal.input} was last built with --empty, and ${labelOf(node)} would take its missing rows for real`;
     const hint = `Build its inputs too: whorl build --select +${node.name}`;
-    throw new WhorlError("EMPTIED_INPUT", message, { place: node.whorl, hint });
+    throw nodeFault(node, "EMPTIED_INPUT", message, hint);
   }
 }
 

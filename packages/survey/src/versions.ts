@@ -80,39 +80,35 @@ function combine({ inputs, own }: SqlReads): InputVersions & { provisional: bool
 export class Versions {
   /** Counts the calls of `forget`. While it stays the same, so does every version. */
   epoch = 0;
-  readonly #context: SurveyContext;
-  readonly #state: StateReader;
-  readonly #relationIndex: RelationIndex;
-  readonly #ambient: Ambient;
   readonly #known = new Map<string, Version>();
   /** Promises, so that two workers do not both scan one source. */
   readonly #sources = new Map<string, Promise<SourceVersion>>();
   #batchMeasurement: Promise<void> | undefined;
 
-  constructor(context: SurveyContext, state: StateReader, relationIndex: RelationIndex, ambient: Ambient) {
-    this.#context = context;
-    this.#state = state;
-    this.#relationIndex = relationIndex;
-    this.#ambient = ambient;
-  }
+  constructor(
+    private readonly context: SurveyContext,
+    private readonly state: StateReader,
+    private readonly relationIndex: RelationIndex,
+    private readonly ambient: Ambient,
+  ) {}
 
   /** After these relations, or anything at all, may have been written by other than their nodes. */
   forget(relations?: readonly Relation[]): void {
     this.epoch++;
     this.#known.clear();
     if (!relations) this.#sources.clear();
-    for (const relation of relations ?? []) this.#sources.delete(this.#context.engine.dialect.key(relation));
+    for (const relation of relations ?? []) this.#sources.delete(this.context.engine.dialect.key(relation));
   }
 
   /** The relation that the engine would take a name for, if there is one. */
   async resolve(session: ReadSession, name: Name, within?: Schema): Promise<Relation | undefined> {
-    for (const candidate of session.candidates(name, this.#ambient, within)) {
-      const owner = this.#relationIndex.owner(this.#context.engine.dialect.key(candidate));
+    for (const candidate of session.candidates(name, this.ambient, within)) {
+      const owner = this.relationIndex.owner(this.context.engine.dialect.key(candidate));
       // Where a schema is only a prefix of the name, the name alone does not say which schema has its record.
-      const relation = owner ? this.#context.renderer.resolve(owner) : candidate;
-      if (owner && this.#relationIndex.isPending(owner.unique_id)) return relation;
-      if (!this.#state.knows(relation)) await this.#state.load(session, [relation]);
-      if (this.#state.entry(relation)) return relation;
+      const relation = owner ? this.context.renderer.resolve(owner) : candidate;
+      if (owner && this.relationIndex.isPending(owner.unique_id)) return relation;
+      if (!this.state.knows(relation)) await this.state.load(session, [relation]);
+      if (this.state.entry(relation)) return relation;
     }
     return undefined;
   }
@@ -122,12 +118,12 @@ export class Versions {
     const walk = { ...reader, seen: new Map<string, Version>() };
     const { inputs, own } = await this.#follow(walk, footprints);
     for (const id of refs) {
-      const key = this.#relationIndex.keyOf(id);
+      const key = this.relationIndex.keyOf(id);
       if (key === undefined || inputs.has(key)) continue;
-      const source = this.#relationIndex.source(key);
-      const node = this.#relationIndex.owner(key) ?? source;
-      const relation = node && this.#context.renderer.resolve(node);
-      if (relation && (this.#state.entry(relation) || (declaresVersion(source) && source.whorl.location))) {
+      const source = this.relationIndex.source(key);
+      const node = this.relationIndex.owner(key) ?? source;
+      const relation = node && this.context.renderer.resolve(node);
+      if (relation && (this.state.entry(relation) || (declaresVersion(source) && source.whorl.location))) {
         inputs.set(key, await this.#relation(walk, key, relation));
       }
     }
@@ -142,7 +138,7 @@ export class Versions {
         const isOwnTable = name.at(-1)?.text.includes(OWN_PREFIX);
         const relation = isOwnTable ? undefined : await this.resolve(walk.session, name, within);
         if (relation) {
-          const key = this.#context.engine.dialect.key(relation);
+          const key = this.context.engine.dialect.key(relation);
           inputs.set(key, this.#known.get(key) ?? (await this.#relation(walk, key, relation)));
         } else own.push({ kind: "not in catalog", name: nameText(name) });
       }
@@ -150,8 +146,8 @@ export class Versions {
         const key = `function ${nameText(name).toLowerCase()}`;
         inputs.set(key, await this.#once(walk, key, () => this.#routine(walk, name)));
       }
-      if (footprint.readsDate) inputs.set(DATE_INPUT, { ...PLAIN, value: this.#ambient.date });
-      if (footprint.readsDate) this.#context.readElsewhere?.();
+      if (footprint.readsDate) inputs.set(DATE_INPUT, { ...PLAIN, value: this.ambient.date });
+      if (footprint.readsDate) this.context.readElsewhere?.();
       own.push(...unknownsIn(footprint));
     }
     return { inputs, own };
@@ -161,7 +157,7 @@ export class Versions {
     const known = this.#known.get(key) ?? walk.seen.get(key);
     if (known) return known;
     const { epoch } = this;
-    walk.seen.set(key, { ...unknown({ kind: "cycle", name: this.#relationIndex.label(key) }), provisional: true });
+    walk.seen.set(key, { ...unknown({ kind: "cycle", name: this.relationIndex.label(key) }), provisional: true });
     const version = await compute();
     walk.seen.set(key, version);
     if (!version.provisional && epoch === this.epoch) this.#known.set(key, version);
@@ -170,51 +166,51 @@ export class Versions {
 
   #relation(walk: Walk, key: string, relation: Relation): Promise<Version> {
     return this.#once(walk, key, async () => {
-      const id = this.#relationIndex.owner(key)?.unique_id;
+      const id = this.relationIndex.owner(key)?.unique_id;
       if (id !== undefined && id === walk.self) return { ...PLAIN, readsSelf: true, provisional: true };
-      if (id === undefined || !this.#relationIndex.isPending(id)) return this.#published(walk, key, relation);
+      if (id === undefined || !this.relationIndex.isPending(id)) return this.#published(walk, key, relation);
       if (walk.drafted?.has(id)) return { ...(await this.#published(walk, key, relation)), provisional: true };
       // So that a plan can say what lies behind a view that is itself still to be built.
-      const footprint = this.#state.record(relation)?.footprint;
+      const footprint = this.state.record(relation)?.footprint;
       const own = footprint ? unknownsIn(footprint) : [];
-      return { ...PLAIN, awaited: [id], unknowns: behind(this.#relationIndex.label(key), own), provisional: true };
+      return { ...PLAIN, awaited: [id], unknowns: behind(this.relationIndex.label(key), own), provisional: true };
     });
   }
 
   async #published(walk: Walk, key: string, relation: Relation): Promise<Version> {
     const { session } = walk;
-    const source = this.#relationIndex.source(key);
-    const relationStatus = await this.#state.relationStatus(session, relation);
+    const source = this.relationIndex.source(key);
+    const relationStatus = await this.state.relationStatus(session, relation);
     const latest =
-      relationStatus === "recorded" || relationStatus === "restored" ? this.#state.record(relation) : undefined;
-    const record = latest && this.#relationIndex.buildsNode(latest.node) ? latest : undefined;
-    const emptied = record?.emptied ? this.#relationIndex.label(key) : undefined;
-    const isView = this.#state.entry(relation)?.kind === "view";
+      relationStatus === "recorded" || relationStatus === "restored" ? this.state.record(relation) : undefined;
+    const record = latest && this.relationIndex.buildsNode(latest.node) ? latest : undefined;
+    const emptied = record?.emptied ? this.relationIndex.label(key) : undefined;
+    const isView = this.state.entry(relation)?.kind === "view";
 
     if (record && !isView) return { ...PLAIN, value: record.dataVersion, emptied, leaves: [relation] };
     if (isView && (record || !declaresVersion(source))) {
       const { hash, footprint } = record?.footprint
         ? { hash: record.dataVersion, footprint: record.footprint }
-        : readSql(this.#context, await session.viewDefinition(relation));
+        : readSql(this.context, await session.viewDefinition(relation));
       const version = this.#derived(
         hash,
         await this.#follow(walk, [footprint], relation),
-        this.#relationIndex.label(key),
+        this.relationIndex.label(key),
       );
       return { ...version, emptied: emptied ?? version.emptied };
     }
     if (session.tableVersions) {
-      const { renderer } = this.#context;
+      const { renderer } = this.context;
       this.#batchMeasurement ??= this.measureTogether(
         session,
-        this.#relationIndex.awaitedSources().map((each) => renderer.resolve(each)),
+        this.relationIndex.awaitedSources().map((each) => renderer.resolve(each)),
       );
       await this.#batchMeasurement;
     }
     const take = (): Promise<SourceVersion> => {
       const taking = declaresVersion(source)
-        ? declaredVersion(this.#context, session, source)
-        : measuredVersion(this.#context, session, relation, source);
+        ? declaredVersion(this.context, session, source)
+        : measuredVersion(this.context, session, relation, source);
       this.#sources.set(key, taking);
       return taking;
     };
@@ -227,10 +223,10 @@ export class Versions {
 
   /** Measures source tables in few round trips, where the engine can. Those that this fails for are measured alone. */
   async measureTogether(session: ReadSession, sources: readonly Relation[]): Promise<void> {
-    const { key } = this.#context.engine.dialect;
+    const { key } = this.context.engine.dialect;
     const due = sources.filter(
       (source) =>
-        this.#state.entry(source)?.kind === "table" && !declaresVersion(this.#relationIndex.source(key(source))),
+        this.state.entry(source)?.kind === "table" && !declaresVersion(this.relationIndex.source(key(source))),
     );
     const { epoch } = this;
     while (due.length > 0) {
@@ -246,7 +242,7 @@ export class Versions {
   /** A view's or a function's version: its definition, and its inputs' versions. */
   #derived(definition: string, { inputs, own }: SqlReads, label: string): Version {
     const { versions, ...rest } = combine({ inputs, own: behind(label, own) });
-    return { ...rest, value: hashEntries({ ...versions, "": definition }, this.#context.hash) };
+    return { ...rest, value: hashEntries({ ...versions, "": definition }, this.context.hash) };
   }
 
   async #routine(walk: Walk, name: Name): Promise<Version> {
@@ -255,7 +251,7 @@ export class Versions {
     if (overloads.length === 0 || overloads.some(({ sql, pure }) => sql === undefined && !pure)) {
       return unknown({ kind: "opaque function", name: label });
     }
-    const bodies = overloads.flatMap(({ sql }) => (sql === undefined ? [] : [readSql(this.#context, sql).footprint]));
+    const bodies = overloads.flatMap(({ sql }) => (sql === undefined ? [] : [readSql(this.context, sql).footprint]));
     const definition = overloads
       .map((overload) => overload.definition)
       .sort()

@@ -9,7 +9,6 @@ export interface WarehouseOptions extends Omit<EngineOptions, "baseDir" | "readO
 }
 
 export class Warehouse {
-  readonly options: WarehouseOptions;
   /** Aborted by the command's signal, or by `abort`. It cancels the running statements. */
   readonly signal: AbortSignal;
   readonly #stop = new AbortController();
@@ -18,8 +17,7 @@ export class Warehouse {
   /** Whether the engine was opened early, and nothing has asked for it since. */
   #isUnused = false;
 
-  constructor(options: WarehouseOptions) {
-    this.options = options;
+  constructor(readonly options: WarehouseOptions) {
     this.signal = AbortSignal.any([options.signal, this.#stop.signal]);
   }
 

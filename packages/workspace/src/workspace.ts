@@ -9,6 +9,7 @@ import {
   loadHash,
   type Node,
   type NodeResult,
+  nodesIn,
   type Project,
   type Relation,
   type Renderer,
@@ -24,8 +25,6 @@ import { Warehouse } from "./warehouse.ts";
 import { withWarningRules } from "./warnings.ts";
 
 export class Workspace {
-  readonly call: Call;
-  readonly hash: Hash;
   /** dbt_project.yml and the profile. The nodes are parsed only by `load`, or when `project` is first read. */
   readonly settings: OpenedProject;
   readonly invocation: Invocation;
@@ -42,10 +41,12 @@ export class Workspace {
   /** Events wait until the project is known to have no errors, so that a broken one reports only its errors. */
   #isHoldingEvents = true;
 
-  constructor(call: Call, hash: Hash, startedAt: number) {
+  constructor(
+    readonly call: Call,
+    readonly hash: Hash,
+    startedAt: number,
+  ) {
     const { options, cwd, env, secrets, invocationId } = call;
-    this.call = call;
-    this.hash = hash;
     secrets.add(secretsInVars(options.vars, env));
     this.settings = readProjectSettings(parseOptionsOf(options), { env, hash, emit: this.emit });
     secrets.add(this.settings.secrets);
@@ -101,8 +102,7 @@ export class Workspace {
   }
 
   nodes(ids: Iterable<string>): Node[] {
-    const { nodes } = this.project;
-    return [...ids].flatMap((id) => nodes.get(id) ?? []);
+    return nodesIn(this.project, ids);
   }
 
   /** The project as another target has it. That needs none of the target's secrets, and repeats no warning. */

@@ -27,20 +27,18 @@ export type Paint = (colour: Colour, text: string) => string;
 export class Printer {
   readonly invocationId: string = randomUUID();
   readonly secrets: Secrets;
-  readonly #host: Host;
   readonly #log = new LogFile();
   #args: Args = {};
   #spinner: Ora | undefined;
   #reserved = false;
 
-  constructor(host: Host) {
-    this.#host = host;
+  constructor(private readonly host: Host) {
     this.secrets = new Secrets(host.env);
   }
 
   configure(args: Args): void {
     this.#args = args;
-    this.secrets.add([args.vars, args.args].flatMap((text) => secretsInVars(text, this.#host.env)));
+    this.secrets.add([args.vars, args.args].flatMap((text) => secretsInVars(text, this.host.env)));
   }
 
   logTo(dir: string): void {
@@ -53,7 +51,7 @@ export class Printer {
   }
 
   readonly paint: Paint = (colour, text) => {
-    const { stdout, env } = this.#host;
+    const { stdout, env } = this.host;
     const wanted = this.#args.useColors ?? Boolean(stdout.isTTY && !env.NO_COLOR && env.TERM !== "dumb");
     return wanted && !this.json ? `\x1b[${COLOURS[colour]}m${text}\x1b[0m` : text;
   };
@@ -61,12 +59,12 @@ export class Printer {
   /** What the command was asked for. It goes to standard output whatever the level. */
   data(text: string, name = "PrintEvent", data: JsonObject = { msg: text }): void {
     const { output } = this.secrets.dataMask;
-    this.#write(this.#host.stdout, this.json ? this.#event({ level: "info", text, name, data }, output) : output(text));
+    this.#write(this.host.stdout, this.json ? this.#event({ level: "info", text, name, data }, output) : output(text));
   }
 
   /** A template's `print`, which no level hides. */
   print(text: string): void {
-    if (this.#reserved) this.#write(this.#host.stderr, this.secrets.mask(text));
+    if (this.#reserved) this.#write(this.host.stderr, this.secrets.mask(text));
     else this.data(text);
   }
 
@@ -77,7 +75,7 @@ export class Printer {
 
   /** A line of the command's report, on standard output. */
   line(line: Line): void {
-    this.#record(line, this.#reserved ? this.#host.stderr : this.#host.stdout);
+    this.#record(line, this.#reserved ? this.host.stderr : this.host.stdout);
   }
 
   info(text: string): void {
@@ -85,21 +83,21 @@ export class Printer {
   }
 
   debug(text: string): void {
-    this.#record({ level: "debug", text }, this.#host.stderr);
+    this.#record({ level: "debug", text }, this.host.stderr);
   }
 
   warn(text: string, name?: string): void {
-    this.#record({ level: "warn", text: `${this.paint("yellow", "Warning:")} ${text}`, name }, this.#host.stderr);
+    this.#record({ level: "warn", text: `${this.paint("yellow", "Warning:")} ${text}`, name }, this.host.stderr);
   }
 
   error(text: string): void {
     const message = `${this.paint("red", "Error:")} ${text}`;
-    this.#record({ level: "error", text: message, name: "MainEncounteredError" }, this.#host.stderr);
+    this.#record({ level: "error", text: message, name: "MainEncounteredError" }, this.host.stderr);
   }
 
   /** Starts a spinner where there is a terminal to draw it on. */
   startSpinner(): void {
-    const { stdout, env } = this.#host;
+    const { stdout, env } = this.host;
     if (!stdout.isTTY || env.NO_COLOR || env.CI || env.TERM === "dumb" || this.json || !this.#shows("info")) return;
     // Required here, so that output which is no terminal never loads it.
     const { default: ora } = require("ora") as typeof import("ora");
@@ -133,7 +131,7 @@ export class Printer {
     const blank = line.text === "";
     if (this.#shows(line.level)) {
       if (!this.json) this.#write(stream, this.secrets.mask(line.text));
-      else if (!blank) this.#write(this.#host.stdout, this.#event(line));
+      else if (!blank) this.#write(this.host.stdout, this.#event(line));
     }
     if (blank || RANK[line.level] < RANK[this.#args.logLevelFile ?? "debug"]) return;
     const plain = { ...line, text: line.text.replace(ESCAPES, "") };

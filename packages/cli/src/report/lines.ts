@@ -14,6 +14,16 @@ const KINDS: Readonly<Record<string, string>> = {
 /** An incremental model is a table; its strategy is printed after its name. */
 const MATERIALIZATIONS: Readonly<Record<string, string>> = { incremental: "table", materialized_view: "mat. view" };
 
+const STATUSES = {
+  success: ["OK", "green"],
+  pass: ["PASS", "green"],
+  warn: ["WARN", "yellow"],
+  skipped: ["SKIP", "yellow"],
+  "no-op": ["NO-OP", "dim"],
+  fail: ["FAIL", "red"],
+  error: ["ERROR", "red"],
+} as const;
+
 export function isUnchanged(result: NodeResult): boolean {
   return result.code === UNCHANGED;
 }
@@ -28,16 +38,7 @@ function statusOf(result: NodeResult): readonly [string, Colour] {
   if (isUnchanged(result)) return [UNCHANGED, "dim"];
   if (result.code === WITHHELD) return [WITHHELD, "red"];
   if (result.waived) return ["WAIVED", "yellow"];
-  const words = {
-    success: ["OK", "green"],
-    pass: ["PASS", "green"],
-    warn: ["WARN", "yellow"],
-    skipped: ["SKIP", "yellow"],
-    "no-op": ["NO-OP", "dim"],
-    fail: ["FAIL", "red"],
-    error: ["ERROR", "red"],
-  } as const;
-  return words[result.status];
+  return STATUSES[result.status];
 }
 
 export function seconds(milliseconds: number): string {

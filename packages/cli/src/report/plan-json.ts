@@ -4,17 +4,8 @@ import type { Plan, PlannedNode } from "@whorl/workspace";
 
 const FORMAT_VERSION = 1;
 
-function entryOf({
-  node,
-  action,
-  under,
-  caveats,
-  failure,
-  statements,
-  previousSql,
-  previousTemplate,
-  sql,
-}: PlannedNode): object {
+function entryOf(planned: PlannedNode): object {
+  const { node, action, under, caveats, failure, statements, previousSql, previousTemplate, sql } = planned;
   return {
     unique_id: node.unique_id,
     name: labelOf(node),

@@ -1,5 +1,15 @@
 // A plan, for people.
-import { type Action, actionWord, cureText, isCheck, labelOf, type Project, placeText, reasonText } from "@whorl/core";
+import {
+  type Action,
+  actionWord,
+  cureText,
+  isCheck,
+  labelOf,
+  nodesIn,
+  type Project,
+  placeText,
+  reasonText,
+} from "@whorl/core";
 import type { Plan, PlannedNode } from "@whorl/workspace";
 import { structuredPatch } from "diff";
 import type { Colour, Paint } from "../output/printer.ts";
@@ -53,10 +63,7 @@ function tally(nodes: readonly PlannedNode[], verb: string): string {
 function unknownLines({ unknowns }: Plan, { nodes }: Project): string[] {
   const lines = unknowns.flatMap(({ unknown, nodes: ids, downstream }) => {
     const cure = cureText(unknown);
-    const names = ids
-      .slice(0, NAMED)
-      .flatMap((id) => nodes.get(id) ?? [])
-      .map(labelOf);
+    const names = nodesIn({ nodes }, ids.slice(0, NAMED)).map(labelOf);
     const more = ids.length > NAMED ? `, and ${ids.length - NAMED} more` : "";
     const below = downstream.length > 0 ? `, ${downstream.length} downstream` : "";
     return [

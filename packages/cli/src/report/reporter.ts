@@ -18,8 +18,6 @@ export interface ReportOptions {
 const MOST_BLOCKED_LINES = 20;
 
 export class Reporter {
-  readonly #printer: Printer;
-  readonly #options: ReportOptions;
   readonly #running = new Map<string, string>();
   readonly #unchanged: string[] = [];
   readonly #blocked: string[] = [];
@@ -29,25 +27,25 @@ export class Reporter {
   #done = 0;
   #printed = false;
 
-  constructor(printer: Printer, options: ReportOptions) {
-    this.#printer = printer;
-    this.#options = options;
-  }
+  constructor(
+    private readonly printer: Printer,
+    private readonly options: ReportOptions,
+  ) {}
 
   began(total: number, concurrency: number): void {
     this.#total = total;
-    printHeading(this.#printer, this.#options.command, concurrency);
+    printHeading(this.printer, this.options.command, concurrency);
   }
 
   progress(node: Node, progress: string): void {
     const text = `${labelOf(node)}: ${progress}`;
     this.#running.set(node.unique_id, text);
-    if (!this.#spin()) this.#printer.info(this.#printer.paint("dim", `${" ".repeat(11)}${text}`));
+    if (!this.#spin()) this.printer.info(this.printer.paint("dim", `${" ".repeat(11)}${text}`));
   }
 
   ended(results: readonly NodeResult[], elapsed: number, interrupted: boolean): void {
-    const { project, retryFlags } = this.#options;
-    const printer = this.#printer;
+    const { project, retryFlags } = this.options;
+    const printer = this.printer;
     printer.stopSpinner();
     if (this.#printed) printer.info("");
     const unlisted = this.#blocked.slice(MOST_BLOCKED_LINES);
@@ -67,28 +65,28 @@ export class Reporter {
   }
 
   #spin(): boolean {
-    return this.#printer.spin(() => `${this.#done}/${this.#total}  ${someOf([...this.#running.values()])}`);
+    return this.printer.spin(() => `${this.#done}/${this.#total}  ${someOf([...this.#running.values()])}`);
   }
 
   started(node: Node): void {
     this.#running.set(node.unique_id, labelOf(node));
     this.#spin();
-    if (!this.#printer.json) return;
+    if (!this.printer.json) return;
     const text = `Began running node ${node.unique_id}`;
-    this.#printer.line({ level: "debug", name: "NodeStart", text, data: { node_info: nodeInfo(node) } });
+    this.printer.line({ level: "debug", name: "NodeStart", text, data: { node_info: nodeInfo(node) } });
   }
 
   finished(result: NodeResult, checks: readonly NodeResult[]): void {
     this.#done++;
     this.#running.delete(result.node.unique_id);
     this.#spin();
-    if (this.#printer.json) for (const each of [result, ...checks]) this.#asEvents(each);
+    if (this.printer.json) for (const each of [result, ...checks]) this.#asEvents(each);
     else this.#asText(this.#blamed(result, checks), checks);
     for (const { node, executed = [] } of [result, ...checks]) {
       for (const statement of executed) {
-        if (this.#options.verbose)
-          this.#printer.info(this.#printer.paint("dim", statement.trim().replace(/^/gm, " ".repeat(13))));
-        else this.#printer.debug(`On ${node.unique_id}: ${statement}`);
+        if (this.options.verbose)
+          this.printer.info(this.printer.paint("dim", statement.trim().replace(/^/gm, " ".repeat(13))));
+        else this.printer.debug(`On ${node.unique_id}: ${statement}`);
       }
     }
   }
@@ -105,7 +103,7 @@ export class Reporter {
   }
 
   #asText(result: NodeResult, checks: readonly NodeResult[]): void {
-    const { verbose } = this.#options;
+    const { verbose } = this.options;
     const shown = verbose ? checks : checks.filter((check) => !isUnchanged(check) && check.status !== "skipped");
     if (!verbose && shown.length === 0) {
       if (isUnchanged(result)) this.#unchanged.push(labelOf(result.node));
@@ -114,18 +112,18 @@ export class Reporter {
     }
     this.#printed = true;
     const lines = [
-      nodeLine(result, this.#done, this.#total, this.#printer.paint),
-      ...checkLines(shown, result.node, this.#printer.paint),
+      nodeLine(result, this.#done, this.#total, this.printer.paint),
+      ...checkLines(shown, result.node, this.printer.paint),
     ];
-    this.#printer.info(lines.join("\n"));
+    this.printer.info(lines.join("\n"));
   }
 
   /** An orchestrator waits for an event from every node, unchanged or not. */
   #asEvents(result: NodeResult): void {
-    const printer = this.#printer;
+    const printer = this.printer;
     const level: Level = hasFailed(result) ? "error" : result.status === "warn" ? "warn" : "info";
     const data = resultData(result, this.#done, this.#total);
-    const text = nodeLine(result, this.#done, this.#total, this.#printer.paint).trim().replace(/ +/g, " ");
+    const text = nodeLine(result, this.#done, this.#total, this.printer.paint).trim().replace(/ +/g, " ");
     printer.line({ level, name: resultEventName(result), text, data });
     printer.line({
       level: "debug",

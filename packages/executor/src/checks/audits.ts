@@ -7,13 +7,13 @@ import {
   isEphemeral,
   type RefOverride,
   type Rendered,
+  type ResultEntry,
   relationOf,
   UNCHANGED,
 } from "@whorl/core";
 import { type SurveyedCheck, surveyAudit } from "@whorl/survey";
 import { StatementError } from "@whorl/warehouse";
 import { failedEntry } from "../failure.ts";
-import type { ResultEntry } from "../run-results.ts";
 import type { Worker } from "../worker.ts";
 
 type Overrides = ReadonlyMap<string, RefOverride>;

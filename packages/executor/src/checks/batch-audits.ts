@@ -7,7 +7,7 @@ import { type Surveyed, surveyAudit } from "@whorl/survey";
 import { StatementError } from "@whorl/warehouse";
 import { ifPossible } from "../failure.ts";
 import type { NodeWork } from "../publish/node-work.ts";
-import { resultOf } from "../publish/staging.ts";
+import { rowsAfter } from "../publish/staging.ts";
 import { type AuditResult, checkAudits, hasFailedAudit } from "./audits.ts";
 import { failedBefore } from "./old-failures.ts";
 
@@ -19,11 +19,8 @@ export type BatchStop =
 
 /** Thrown for a batch that must not be written. */
 export class BatchStopped extends WhorlError {
-  readonly stop: BatchStop;
-
-  constructor(stop: BatchStop) {
+  constructor(readonly stop: BatchStop) {
     super("BATCH_STOPPED", "a batch failed its audits");
-    this.stop = stop;
   }
 }
 
@@ -32,8 +29,6 @@ export function judgesBatches(audit: AuditNode, node: Node): boolean {
 }
 
 export class BatchAudits {
-  readonly #work: NodeWork;
-  readonly #surveyed: Surveyed;
   readonly #gating: readonly AuditNode[];
   #audits: readonly AuditNode[] = [];
   /** By audit, whether each batch passed it. A batch that is staged again is counted once. */
@@ -43,20 +38,22 @@ export class BatchAudits {
   #clean: Set<AuditNode> | undefined;
 
   /** `gating` are the selected audits that gate the node. */
-  constructor(work: NodeWork, surveyed: Surveyed, gating: readonly AuditNode[]) {
-    this.#work = work;
-    this.#surveyed = surveyed;
+  constructor(
+    private readonly work: NodeWork,
+    private readonly surveyed: Surveyed,
+    gating: readonly AuditNode[],
+  ) {
     this.#gating = surveyed.cursor ? gating : [];
   }
 
   /** Starts an attempt. Of the audits that can run, it takes those that read no other node still to be published. */
   async begin(runnable: readonly AuditNode[]): Promise<void> {
-    const { node, worker } = this.#work;
-    const { incremental, existing } = this.#surveyed;
+    const { node, worker } = this.work;
+    const { incremental, existing } = this.surveyed;
     const isReady = ({ depends_on }: AuditNode): boolean =>
       depends_on.nodes.every((id) => id === node.unique_id || !worker.survey.relationIndex.isPending(id));
     // A table that is rebuilt goes live at once, so it is audited whole.
-    const candidates = (existing && !incremental) || mayBeFixedByPostHook(this.#surveyed) ? [] : this.#gating;
+    const candidates = (existing && !incremental) || mayBeFixedByPostHook(this.surveyed) ? [] : this.#gating;
     this.#isStopped = false;
     this.#audits = candidates.filter(
       (audit) => runnable.includes(audit) && judgesBatches(audit, node) && isReady(audit),
@@ -65,12 +62,12 @@ export class BatchAudits {
   }
 
   async #passedSoFar(): Promise<Set<AuditNode>> {
-    const { worker, node } = this.#work;
+    const { worker, node } = this.work;
     const passed = new Set<AuditNode>();
     for (const audit of this.#audits.filter(addsUp)) {
       const surveyOptions = { ...worker.surveyOptions(audit), drafted: new Set([node.unique_id]) };
       const before =
-        this.#surveyed.incremental &&
+        this.surveyed.incremental &&
         (await ifPossible(worker.request, () => surveyAudit(worker.survey, audit, surveyOptions)));
       if (before === false || before?.action.kind === "skip") passed.add(audit);
     }
@@ -83,8 +80,8 @@ export class BatchAudits {
   }
 
   #check(audits: readonly AuditNode[], override: RefOverride): Promise<AuditResult[]> {
-    const id = this.#work.node.unique_id;
-    return checkAudits(this.#work.worker, audits, { overrides: new Map([[id, override]]), written: new Set([id]) });
+    const id = this.work.node.unique_id;
+    return checkAudits(this.work.worker, audits, { overrides: new Map([[id, override]]), written: new Set([id]) });
   }
 
   /** `unique`, and `relationships` within the table, also see the published rows that stay. */
@@ -94,11 +91,11 @@ export class BatchAudits {
   ): Promise<RefOverride | undefined> {
     const delta = change.batch?.delta;
     if (!delta || !metadata) return undefined;
-    if (metadata.name === "relationships" && depends_on.nodes.length === 1) return resultOf(this.#work, change);
+    if (metadata.name === "relationships" && depends_on.nodes.length === 1) return rowsAfter(this.work, change);
     if (metadata.name !== "unique") return undefined;
     const column = metadata.kwargs.column_name;
-    if (typeof column !== "string" || delta.byMacro) return resultOf(this.#work, change);
-    return { kind: "query", sql: rivalsQuery(this.#work.worker.checks.dialect, delta.change, delta.shape, column) };
+    if (typeof column !== "string" || delta.byMacro) return rowsAfter(this.work, change);
+    return { kind: "query", sql: rivalsQuery(this.work.worker.checks.dialect, delta.change, delta.shape, column) };
   }
 
   async #run(change: Change, { delta, table }: BatchRows): Promise<AuditResult[]> {
@@ -110,7 +107,7 @@ export class BatchAudits {
       else narrow.push(audit);
     }
     const own: RefOverride = delta
-      ? { kind: "query", sql: deltaQuery(this.#work.worker.checks.dialect, delta.change, delta.shape) }
+      ? { kind: "query", sql: deltaQuery(this.work.worker.checks.dialect, delta.change, delta.shape) }
       : { kind: "relation", relation: table };
     return [...checked, ...(await this.#check(narrow, own))];
   }
@@ -118,10 +115,10 @@ export class BatchAudits {
   /** A failure does not count where the table has it already, or where a merge would not write the value at fault. */
   async #isExcused(change: Change, { node, outcome }: AuditResult): Promise<boolean> {
     if (outcome.status !== "fail" || !change.batch?.delta) return false;
-    const [whole] = await this.#check([node], await resultOf(this.#work, change));
+    const [whole] = await this.#check([node], await rowsAfter(this.work, change));
     if (!whole) return false;
     if (!hasFailedAudit(whole)) return node.config.audit_delta !== true;
-    return failedBefore(this.#work.worker, whole, [this.#surveyed]);
+    return failedBefore(this.work.worker, whole, [this.surveyed]);
   }
 
   /** Throws `BatchStopped` for a batch that fails. After that it runs nothing, as the batch is staged only to be kept. */

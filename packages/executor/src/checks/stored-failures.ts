@@ -1,6 +1,6 @@
 // Keeps an audit's failing rows in the warehouse, as a table or a view.
 import { type Audit, failingRows } from "@whorl/audit";
-import { relationOf, storesFailures, WhorlError } from "@whorl/core";
+import { nodeFault, relationOf, storesFailures } from "@whorl/core";
 import { failedEntry } from "../failure.ts";
 import { publishCopy } from "../publish/copies.ts";
 import type { Worker } from "../worker.ts";
@@ -13,7 +13,7 @@ async function store(worker: Worker, audit: Audit): Promise<void> {
   const kind = node.config.store_failures_as ?? "table";
   if (kind !== "table" && kind !== "view") {
     const hint = "Use table, view or ephemeral.";
-    throw new WhorlError("BAD_CONFIG", `store_failures_as cannot be '${kind}'`, { place: node.whorl, hint });
+    throw nodeFault(node, "BAD_CONFIG", `store_failures_as cannot be '${kind}'`, hint);
   }
   await survey.state.prepare(session, relationOf(node));
   if (audit.header) await session.run(audit.header);

@@ -1,9 +1,9 @@
 // Runs a model's unit tests, less those that have passed on this very SQL.
 import { runUnitTest } from "@whorl/audit";
-import { type Failure, UNCHANGED, type UnitTestNode } from "@whorl/core";
+import { type Failure, type ResultEntry, UNCHANGED, type UnitTestNode } from "@whorl/core";
 import { explainRefusal, surveyUnitTest } from "@whorl/survey";
 import { entryFor, failedEntry, failureOf, ifPossible } from "../failure.ts";
-import type { ResultEntry, RunResults } from "../run-results.ts";
+import type { RunResults } from "../run-results.ts";
 import type { Worker } from "../worker.ts";
 
 /** A test that cannot run because of a mistake in its model points to that mistake. */

@@ -1,5 +1,5 @@
 // Gives results to the members that were published, to their audits, and to the member that failed.
-import type { WhorlError } from "@whorl/core";
+import type { ResultEntry, WhorlError } from "@whorl/core";
 import type { Written } from "@whorl/materialize";
 import { explainRefusal } from "@whorl/survey";
 import { StatementError } from "@whorl/warehouse";
@@ -8,13 +8,13 @@ import { withStoredFailures } from "../checks/stored-failures.ts";
 import { entryFor, failedEntry, failureOf, ifPossible } from "../failure.ts";
 import type { Publication } from "../publish/publisher.ts";
 import type { Staging } from "../publish/staging.ts";
-import type { ResultEntry, RunResults } from "../run-results.ts";
+import type { RunResults } from "../run-results.ts";
 import type { Worker } from "../worker.ts";
 import type { DependentView } from "./dependent-view.ts";
 import { stageAgain } from "./evidence.ts";
 import type { GroupAudit } from "./grouping.ts";
 import { NodeBuild } from "./node-build.ts";
-import { membersOf, type NodeGroup } from "./node-group.ts";
+import { auditIn, membersOf, type NodeGroup } from "./node-group.ts";
 import { unchangedEntry } from "./refresh.ts";
 
 /** With what the audit gave on each batch of the node that it gates. */
@@ -31,11 +31,12 @@ export async function settleAudits(
   checked: readonly AuditResult[],
   builds: readonly NodeBuild[] = [],
 ): Promise<void> {
-  const auditOf = ({ node }: AuditResult): GroupAudit | undefined => audits.find((audit) => audit.node === node);
-  const counted = checked.filter((each) => !auditOf(each)?.hasBrokenParent || each.outcome.status === "fail");
+  const counted = checked.filter(
+    (each) => !auditIn({ audits }, each)?.hasBrokenParent || each.outcome.status === "fail",
+  );
   const entries = (await withStoredFailures(worker, counted)).map((each) => {
     if (each.surveyed) results.remember(worker.survey, each.surveyed, each.outcome.status === "pass");
-    if (hasFailedAudit(each)) for (const id of auditOf(each)?.holds ?? []) results.block(id);
+    if (hasFailedAudit(each)) for (const id of auditIn({ audits }, each)?.holds ?? []) results.block(id);
     return gatingEntry(worker, builds, each);
   });
   for (const entry of entries) results.settle(entry, worker.id);

@@ -9,21 +9,20 @@ import { NodeBuild } from "./node-build.ts";
 import { refreshOf } from "./refresh.ts";
 
 export class DependentView implements Member {
-  readonly node: ModelNode;
   readonly work: NodeWork;
   readonly staging = "usual";
   /** These two are set once it is decided; `build` only if it is not skipped. */
   surveyed: Surveyed | undefined;
   build: NodeBuild | undefined;
-  readonly #audits: readonly AuditNode[];
-  readonly #passesUnitTests: () => Promise<boolean>;
 
   /** `passesUnitTests` runs them, and settles the view if they do not. */
-  constructor(worker: Worker, node: ModelNode, audits: readonly AuditNode[], passesUnitTests: () => Promise<boolean>) {
-    this.node = node;
+  constructor(
+    worker: Worker,
+    readonly node: ModelNode,
+    private readonly audits: readonly AuditNode[],
+    private readonly passesUnitTests: () => Promise<boolean>,
+  ) {
     this.work = new NodeWork(worker, node);
-    this.#audits = audits;
-    this.#passesUnitTests = passesUnitTests;
   }
 
   async change(staged: StagedResults): Promise<Change> {
@@ -39,10 +38,10 @@ export class DependentView implements Member {
       };
       return { kind: "view", content: { kind: "view", sql: (await renderer.render(node, options)).sql } };
     }
-    if (!(await this.#passesUnitTests())) throw new WhorlError("CANNOT_RUN", "Its unit tests did not pass");
+    if (!(await this.passesUnitTests())) throw new WhorlError("CANNOT_RUN", "Its unit tests did not pass");
     this.surveyed = await worker.survey.node(node, worker.surveyOptions(node));
     if (this.surveyed.action.kind === "skip") return { kind: "none" };
-    this.build = new NodeBuild(worker, this.surveyed, this.#audits, work);
+    this.build = new NodeBuild(worker, this.surveyed, this.audits, work);
     await this.build.runHooks("pre-hook", false);
     await this.build.preHooks?.();
     return this.build.change();

@@ -1,12 +1,11 @@
 // The one lifecycle of a node that is to be written: hooks and a header around its materialization's change, and its record.
-import { type AuditNode, type DataNode, hooksOf, type Phase } from "@whorl/core";
+import { type AuditNode, type DataNode, hooksOf, isLoaded, type Phase, type ResultEntry } from "@whorl/core";
 import type { Change, Materialization, StagingNeed, Written } from "@whorl/materialize";
 import { analyseAhead, grantsAndCommentsOf, recordOf, type Surveyed } from "@whorl/survey";
 import { BatchAudits } from "../checks/batch-audits.ts";
 import { applyToTable } from "../publish/apply.ts";
 import type { Member, Recording } from "../publish/group.ts";
 import { NodeWork } from "../publish/node-work.ts";
-import type { ResultEntry } from "../run-results.ts";
 import type { Worker } from "../worker.ts";
 import { materializationFor } from "./materialization.ts";
 import { publishRecord } from "./refresh.ts";
@@ -14,13 +13,10 @@ import { publishRecord } from "./refresh.ts";
 type When = "pre-hook" | "post-hook";
 
 export class NodeBuild implements Member {
-  readonly surveyed: Surveyed;
   readonly node: DataNode;
-  readonly work: NodeWork;
   readonly batchAudits: BatchAudits;
   /** From the last change that was made. */
   capture: Change["capture"];
-  readonly #worker: Worker;
   readonly #materialization: Materialization;
   /** A custom materialization runs the hooks that belong in the transaction, and applies grants and comments. */
   readonly #isCustom: boolean;
@@ -32,20 +28,16 @@ export class NodeBuild implements Member {
 
   /** `audits` are the selected ones that gate it. */
   constructor(
-    worker: Worker,
-    surveyed: Surveyed,
+    private readonly worker: Worker,
+    readonly surveyed: Surveyed,
     audits: readonly AuditNode[],
-    work = new NodeWork(worker, surveyed.node),
+    readonly work = new NodeWork(worker, surveyed.node),
   ) {
     const { node } = surveyed;
-    this.#worker = worker;
-    this.surveyed = surveyed;
     this.node = node;
-    this.work = work;
     this.batchAudits = new BatchAudits(work, surveyed, audits);
     this.#isCustom = worker.request.renderer.customMaterialization(node) !== undefined;
-    this.#phase =
-      (node.resource_type === "seed" || node.resource_type === "source") && !this.#isCustom ? "load" : "build";
+    this.#phase = isLoaded(node) && !this.#isCustom ? "load" : "build";
     this.#materialization = materializationFor(worker.request, worker.survey, surveyed, {
       session: worker.session,
       warehouse: worker.watcher.portFor(node),
@@ -59,19 +51,17 @@ export class NodeBuild implements Member {
   }
 
   #hasHooks(when: When, inTransaction: boolean): boolean {
-    return (
-      !(inTransaction && this.#isCustom) && hooksOf(this.node, when).some((hook) => hook.transaction === inTransaction)
-    );
+    return !(inTransaction && this.#isCustom) && hooksOf(this.node, when, inTransaction).length > 0;
   }
 
   /** Each hook is rendered just before it runs, so it sees what the last one did. */
   async runHooks(when: When, inTransaction: boolean): Promise<void> {
     if (!this.#hasHooks(when, inTransaction)) return;
     const { node, surveyed } = this;
-    const { request, watcher } = this.#worker;
+    const { request, watcher } = this.worker;
     const warehouse = watcher.portFor(node);
     await this.work.step(when, async () => {
-      for (const hook of hooksOf(node, when).filter(({ transaction }) => transaction === inTransaction)) {
+      for (const hook of hooksOf(node, when, inTransaction)) {
         const { sql } = await request.renderer.renderText(node, hook.sql, { ...surveyed.options, warehouse });
         await warehouse.query(sql);
       }
@@ -81,7 +71,7 @@ export class NodeBuild implements Member {
   /** What comes once, outside any transaction, however often the write is tried. */
   async prepare(): Promise<void> {
     if (this.#isPrepared) return;
-    const { survey, session } = this.#worker;
+    const { survey, session } = this.worker;
     const { relation, cursor } = this.surveyed;
     await survey.state.prepare(session, relation);
     await analyseAhead(survey, session, this.surveyed);
@@ -98,7 +88,7 @@ export class NodeBuild implements Member {
   #make(make: () => Promise<Change>): Promise<Change> {
     return this.work.step(this.#phase, async () => {
       const header = this.surveyed.rendered?.header;
-      if (header && !this.#hasBegun) await this.#worker.watcher.portFor(this.node).query(header);
+      if (header && !this.#hasBegun) await this.worker.watcher.portFor(this.node).query(header);
       const change = await make();
       this.capture = change.capture;
       await this.batchAudits.judge(change);
@@ -114,9 +104,9 @@ export class NodeBuild implements Member {
     const { node, work, surveyed } = this;
     if (surveyed.action.kind !== "skip" && surveyed.action.write === "keep" && !this.#isCustom) {
       await work.step("promote", () =>
-        this.#worker.session.grantAndComment(work.relation, "table", grantsAndCommentsOf(node)),
+        this.worker.session.grantAndComment(work.relation, "table", grantsAndCommentsOf(node)),
       );
-      this.#worker.watcher.expectWrite(work.relation);
+      this.worker.watcher.expectWrite(work.relation);
     }
     await this.runHooks("post-hook", true);
     return written && this.#recording(written, this.#hasHooks("post-hook", false));
@@ -125,7 +115,7 @@ export class NodeBuild implements Member {
   /** `isUnfinished` says that hooks are still to run outside the transaction: until they have, the build does not count. */
   #recording(written: Written, isUnfinished: boolean): Recording {
     const { node, surveyed } = this;
-    const worker = this.#worker;
+    const worker = this.worker;
     const facts = { ...written, ...(isUnfinished && { unsettled: "post-hook unfinished" as const }) };
     const buildId = `${worker.request.invocationId}${isUnfinished}`;
     return {

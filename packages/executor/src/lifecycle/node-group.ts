@@ -21,7 +21,7 @@ export function membersOf({ builds, views }: NodeGroup): (NodeBuild | DependentV
   return [...builds, ...views];
 }
 
-export function auditIn({ audits }: NodeGroup, { node }: AuditResult): GroupAudit | undefined {
+export function auditIn({ audits }: Pick<NodeGroup, "audits">, { node }: AuditResult): GroupAudit | undefined {
   return audits.find((audit) => audit.node === node);
 }
 
@@ -36,16 +36,13 @@ export class AuditGate implements Gate {
   readonly trustsStagedRows: boolean;
   /** From the last time that the audits ran. */
   results: readonly AuditResult[] = [];
-  readonly #worker: Worker;
-  readonly #group: NodeGroup;
 
-  constructor(worker: Worker, group: NodeGroup) {
-    this.#worker = worker;
-    this.#group = group;
+  constructor(
+    private readonly worker: Worker,
+    private readonly group: NodeGroup,
+  ) {
     const { builds, views, audits } = group;
-    const hasPostHooks = membersOf(group).some(({ node }) =>
-      hooksOf(node, "post-hook").some((hook) => hook.transaction),
-    );
+    const hasPostHooks = membersOf(group).some(({ node }) => hooksOf(node, "post-hook", true).length > 0);
     const mayRewrite = builds.some(({ surveyed }) => surveyed.hooks.writesRows) || views.length > 0;
     // A strategy's macro is staged on a copy, which lacks the table's indexes.
     const { renderer, dialect } = worker.checks;
@@ -58,10 +55,9 @@ export class AuditGate implements Gate {
 
   /** The audits that each batch has passed need not read the whole, unless a hook could write the rows that they judged. */
   #proved(): AuditNode[] {
-    const { builds, views } = this.#group;
+    const { builds, views } = this.group;
     const isHooked =
-      builds.some(({ surveyed }) => surveyed.hooks.writesRows) ||
-      views.some(({ node }) => hooksOf(node, "post-hook").length + hooksOf(node, "pre-hook").length > 0);
+      builds.some(({ surveyed }) => surveyed.hooks.writesRows) || views.some(({ node }) => hooksOf(node).length > 0);
     return isHooked ? [] : builds.flatMap(({ batchAudits }) => batchAudits.proved);
   }
 
@@ -70,10 +66,10 @@ export class AuditGate implements Gate {
     overrides?: StagedResults,
     known?: readonly AuditResult[],
   ): Promise<boolean> {
-    const audits = this.#group.audits.map(({ node }) => node);
+    const audits = this.group.audits.map(({ node }) => node);
     const options = { written: new Set(written), overrides, known, proved: this.#proved() };
-    this.results = await checkAudits(this.#worker, audits, options);
-    return !this.results.some((result) => withholds(this.#group, result));
+    this.results = await checkAudits(this.worker, audits, options);
+    return !this.results.some((result) => withholds(this.group, result));
   }
 
   passesStaged(staged: StagedResults): Promise<boolean> {
@@ -81,7 +77,7 @@ export class AuditGate implements Gate {
   }
 
   passesWritten(): Promise<boolean> {
-    const { builds, views } = this.#group;
+    const { builds, views } = this.group;
     const written = [...builds, ...views.filter(({ build }) => build)].map(({ node }) => node.unique_id);
     return this.#passes(written, undefined, this.trustsStagedRows ? this.results : undefined);
   }

@@ -1,11 +1,10 @@
 // Renews a relation's grants, comments and record, without touching its rows.
-import { UNCHANGED } from "@whorl/core";
+import { type ResultEntry, UNCHANGED } from "@whorl/core";
 import { refreshedRecord } from "@whorl/planner";
 import { grantsAndCommentsOf, type Surveyed } from "@whorl/survey";
 import type { Recording } from "../publish/group.ts";
 import type { NodeWork } from "../publish/node-work.ts";
 import { publishAlone } from "../publish/publisher.ts";
-import type { ResultEntry } from "../run-results.ts";
 
 export function unchangedEntry({ node, action, rendered }: Surveyed): ResultEntry {
   return { node, status: "success", code: UNCHANGED, message: "unchanged", action, compiled: rendered?.sql };

@@ -1,5 +1,5 @@
 // Runs every unit of a build under one scheduler.
-import { unlessRefused, WhorlError } from "@whorl/core";
+import { refusalOf, unlessRefused, WhorlError } from "@whorl/core";
 import { failedEntry } from "../failure.ts";
 import { WriteLock } from "../publish/write-lock.ts";
 import type { Request } from "../request.ts";
@@ -50,12 +50,10 @@ export async function runUnits(request: Request, workers: Workers, build: Omit<S
       if (waitingRecords.areDue) await unlessRefused(writeRecords());
     });
     if (signal.aborted) engine.resume();
-    if (waitingRecords.count === 0) return;
-    await writeRecords().catch((error: unknown) => {
-      if (!(error instanceof WhorlError)) throw error;
-      const text = `${waitingRecords.count} build record(s) could not be written, so their nodes will be built again: ${error.message}`;
-      emit({ kind: "warning", name: "RecordsNotWritten", text: [text, error.hint ?? []].flat().join("\n") });
-    });
+    const error = waitingRecords.count > 0 && (await refusalOf(writeRecords()));
+    if (!error) return;
+    const text = `${waitingRecords.count} build record(s) could not be written, so their nodes will be built again: ${error.message}`;
+    emit({ kind: "warning", name: "RecordsNotWritten", text: [text, error.hint ?? []].flat().join("\n") });
   } finally {
     await shared.lock?.release();
     await session?.release();

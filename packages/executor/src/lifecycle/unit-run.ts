@@ -1,6 +1,6 @@
 // Takes one unit through the lifecycle, until every member and audit in it is settled or it must wait.
 import { setImmediate } from "node:timers/promises";
-import { type AuditNode, type DataNode, isDataNode, isScript, type Node, relationOf } from "@whorl/core";
+import { type AuditNode, type DataNode, isDataNode, isLoaded, isScript, type Node, relationOf } from "@whorl/core";
 import { EarlyReads, isBuilt, type Surveyed } from "@whorl/survey";
 import { checkAudits } from "../checks/audits.ts";
 import { runUnitTests } from "../checks/unit-tests.ts";
@@ -31,20 +31,20 @@ export interface SharedByUnits {
 }
 
 export class UnitRun {
-  readonly #unit: Unit;
   readonly #layout: Layout;
   readonly #results: RunResults;
-  readonly #worker: Worker;
   readonly #grouping: Grouping;
   readonly #builds = new Map<Node, NodeBuild>();
   readonly #tolerated = new Map<AuditNode, number>();
   readonly #lock: WriteLock | undefined;
 
-  constructor(unit: Unit, { layout, results, lock }: SharedByUnits, worker: Worker) {
-    this.#unit = unit;
+  constructor(
+    private readonly unit: Unit,
+    { layout, results, lock }: SharedByUnits,
+    private readonly worker: Worker,
+  ) {
     this.#layout = layout;
     this.#results = results;
-    this.#worker = worker;
     this.#grouping = new Grouping(unit, layout, results, worker.survey);
     if (worker.request.engine.can.shared)
       this.#lock = new WriteLock(unit.members.filter(isDataNode).map(relationOf), { wider: lock });
@@ -52,10 +52,10 @@ export class UnitRun {
 
   /** Says whether the unit is done. If not, it has been postponed, and a new `UnitRun` goes on from here. */
   async run(postpone: Postpone): Promise<boolean> {
-    const [worker, results] = [this.#worker, this.#results];
+    const [worker, results] = [this.worker, this.#results];
     try {
       for (;;) {
-        for (const { unique_id: id } of this.#unit.members)
+        for (const { unique_id: id } of this.unit.members)
           if (results.isSettled(id)) worker.survey.relationIndex.finish(id);
         await this.#runLeftoverAudits();
         const ready = this.#grouping.ready();
@@ -76,33 +76,33 @@ export class UnitRun {
   }
 
   #isStopped(node: Node): boolean {
-    return this.#worker.request.signal.aborted || this.#results.isBlocked(node);
+    return this.worker.request.signal.aborted || this.#results.isBlocked(node);
   }
 
   #skip(nodes: readonly Node[]): void {
     for (const node of nodes)
-      if (!this.#results.isSettled(node.unique_id)) this.#results.settle({ node, status: "skipped" }, this.#worker.id);
+      if (!this.#results.isSettled(node.unique_id)) this.#results.settle({ node, status: "skipped" }, this.worker.id);
   }
 
   async #runLeftoverAudits(): Promise<void> {
     const audits = this.#grouping.leftover();
     const nodes = audits.map(({ node }) => node);
     const due = nodes.filter((node) => !this.#isStopped(node));
-    if (due.length > 0) await settleAudits(this.#worker, this.#results, audits, await checkAudits(this.#worker, due));
+    if (due.length > 0) await settleAudits(this.worker, this.#results, audits, await checkAudits(this.worker, due));
     this.#skip(nodes);
   }
 
   /** Settles the node as skipped unless its parents and its unit tests let it go on. */
   async #isCleared(node: Node): Promise<boolean> {
     const tests = this.#layout.unitTests.get(node.unique_id) ?? [];
-    if (!this.#isStopped(node) && (await runUnitTests(this.#worker, this.#results, tests))) return true;
+    if (!this.#isStopped(node) && (await runUnitTests(this.worker, this.#results, tests))) return true;
     this.#skip([...tests, node]);
     return false;
   }
 
   /** Settles a ready member, or starts its build. False when the unit has been postponed instead. */
   async #decide(node: Node, postpone: Postpone): Promise<boolean> {
-    const [worker, results] = [this.#worker, this.#results];
+    const [worker, results] = [this.worker, this.#results];
     const { request } = worker;
     if (!(await this.#isCleared(node))) return true;
     if (node.resource_type === "unit_test") await runUnitTests(worker, results, [node]);
@@ -116,7 +116,7 @@ export class UnitRun {
         await this.#carryOut(surveyed);
       } catch (error) {
         await worker.rollback();
-        const phase = node.resource_type === "seed" || node.resource_type === "source" ? "load" : "render";
+        const phase = isLoaded(node) ? "load" : "render";
         results.settle({ node, ...(await failedEntry(request, node, phase, error)) }, worker.id);
       }
     }
@@ -125,7 +125,7 @@ export class UnitRun {
 
   /** Undefined when the node reads one that is still to be written, and has been postponed. */
   async #surveyInTurn(node: DataNode, postpone: Postpone): Promise<Surveyed | undefined> {
-    const worker = this.#worker;
+    const worker = this.worker;
     const surveyOptions = worker.surveyOptions(node);
     const early = new EarlyReads(worker.survey, worker.session, surveyOptions.warehouse);
     try {
@@ -141,7 +141,7 @@ export class UnitRun {
 
   /** A node that has something to write is locked, and surveyed again if another build got there first. */
   async #survey(node: DataNode, postpone: Postpone): Promise<Surveyed | undefined> {
-    const [worker, lock] = [this.#worker, this.#lock];
+    const [worker, lock] = [this.worker, this.#lock];
     const wasLocked = lock?.isHeld;
     let surveyed = await this.#surveyInTurn(node, postpone);
     if (!surveyed) return undefined;
@@ -155,14 +155,14 @@ export class UnitRun {
 
   /** Whether the relation only differed from its record because another build had just written both. */
   async #wasCatalogStale({ relation, record, relationStatus, existing }: Surveyed): Promise<boolean> {
-    const { session, survey } = this.#worker;
+    const { session, survey } = this.worker;
     if (!record || relationStatus === "recorded") return false;
     await survey.state.catchUp(session, relation);
     return survey.state.entry(relation)?.stamp !== existing?.stamp;
   }
 
   async #carryOut(surveyed: Surveyed): Promise<void> {
-    const worker = this.#worker;
+    const worker = this.worker;
     const { node, action } = surveyed;
     if (action.kind === "skip") {
       if (action.refresh) await publishRecord(new NodeWork(worker, node), refreshOf(surveyed));
@@ -177,7 +177,7 @@ export class UnitRun {
     const builds = members.flatMap((node) => this.#builds.get(node) ?? []);
     const views = members.flatMap((node) =>
       node.resource_type === "model" && !this.#builds.has(node)
-        ? new DependentView(this.#worker, node, this.#layout.auditsOf(node), () => this.#isCleared(node))
+        ? new DependentView(this.worker, node, this.#layout.auditsOf(node), () => this.#isCleared(node))
         : [],
     );
     return { builds, views, audits, tolerated: this.#tolerated };

@@ -29,11 +29,10 @@ export interface Details {
 }
 
 function hookCaveats({ engine }: Request, { node }: Surveyed): string[] {
-  const hooks = [...hooksOf(node, "pre-hook"), ...hooksOf(node, "post-hook")];
   const outside = "A hook with `transaction: false` runs outside the promotion: what it writes is not audited first.";
   const late = "This engine has no transactions: its post-hooks run after its rows are published.";
   const isLate = !engine.can.transactions && hooksOf(node, "post-hook").length > 0;
-  return [...(hooks.some((hook) => !hook.transaction) ? [outside] : []), ...(isLate ? [late] : [])];
+  return [...(hooksOf(node).some((hook) => !hook.transaction) ? [outside] : []), ...(isLate ? [late] : [])];
 }
 
 function batchCaveats(surveyed: Surveyed, audits: readonly AuditNode[]): string[] {

@@ -1,5 +1,14 @@
 // The unselected ancestors of a selection that a build of their own would not skip.
-import { type DataNode, graphOf, labelOf, type Node, reachable, relationOf, topologicalOrder } from "@whorl/core";
+import {
+  type DataNode,
+  graphOf,
+  labelOf,
+  type Node,
+  nodesIn,
+  reachable,
+  relationOf,
+  topologicalOrder,
+} from "@whorl/core";
 import { isBuilt, readOnlyPort, type Survey } from "@whorl/survey";
 import type { ReadSession } from "@whorl/warehouse";
 import type { Request } from "../request.ts";
@@ -31,9 +40,9 @@ async function staleUpstreams(request: Request, survey: Survey, session: ReadSes
   // A selected node above one that is left out may be what makes it stale.
   const above = reachable(graph.parents, leftOut);
   const ids = topologicalOrder(graph).filter((id) => leftOut.has(id) || (above.has(id) && selected.has(id)));
-  const nodes = ids.flatMap((id) => project.nodes.get(id) ?? []);
+
   const options = { session, warehouse: readOnlyPort(dialect.syntax, session), unselected: true };
-  const forecast = await foresee(request, survey, nodes, options);
+  const forecast = await foresee(request, survey, nodesIn(project, ids), options);
   for (const id of ids) survey.relationIndex.finish(id);
   return [...forecast.values()].filter(({ node, action }) => leftOut.has(node.unique_id) && action.kind !== "skip");
 }

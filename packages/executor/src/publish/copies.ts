@@ -1,9 +1,8 @@
 // Publishes a relation that no node's lifecycle makes: a clone, or an audit's stored failures. Its record never justifies a skip.
+
 import { type AuditNode, builderOf, type DataNode, historyOf, type Json, type RelationKind } from "@whorl/core";
-import type { StateCache } from "@whorl/state";
-import type { Session } from "@whorl/warehouse";
-import type { Request } from "../request.ts";
-import { type Worker, Workers, withWorker } from "../worker.ts";
+import type { Change } from "@whorl/materialize";
+import type { Worker } from "../worker.ts";
 import { applyToTable } from "./apply.ts";
 import type { Recording } from "./group.ts";
 import { NodeWork } from "./node-work.ts";
@@ -26,8 +25,7 @@ export async function publishCopy(worker: Worker, { node, kind, sql, grants, clo
   const { relation } = work;
   await state.refresh(worker.session, [relation]);
   const content = { kind, sql };
-  const change =
-    kind === "view" ? ({ kind, content } as const) : ({ kind: "replace", rows: { from: "query", content } } as const);
+  const change: Change = kind === "view" ? { kind, content } : { kind: "replace", rows: { from: "query", content } };
   const recording: Recording = {
     kind,
     grantsAndComments: { config: { grants: grants ?? {} } },
@@ -52,24 +50,4 @@ export async function publishCopy(worker: Worker, { node, kind, sql, grants, clo
     change: async () => ({ kind: "opaque", run: () => applyToTable(work, change, relation) }),
     afterWrite: async () => recording,
   });
-}
-
-export interface CopyPublisher {
-  readonly session: Session;
-  readonly state: StateCache;
-  publish(copy: Copy): Promise<void>;
-}
-
-/** For `whorl clone`. `work` may call `use` several times at once. */
-export async function withCopyPublisher<T>(
-  request: Request,
-  work: (use: <R>(each: (publisher: CopyPublisher) => Promise<R>) => Promise<R>) => Promise<T>,
-): Promise<T> {
-  const survey = await withWorker(request, async (worker) => worker.survey);
-  const publisherOf = (worker: Worker): CopyPublisher => {
-    return { session: worker.session, state: survey.state, publish: (copy) => publishCopy(worker, copy) };
-  };
-  return new Workers(request, survey, []).during((workers) =>
-    work((each) => workers.use((worker) => each(publisherOf(worker)))),
-  );
 }

@@ -4,8 +4,6 @@ import type { Worker } from "../worker.ts";
 import { workTableName } from "./work-tables.ts";
 
 export class NodeWork {
-  readonly worker: Worker;
-  readonly node: DataNode | AuditNode;
   readonly relation: Relation;
   /** What an error is reported as. */
   phase: Phase = "build";
@@ -14,9 +12,10 @@ export class NodeWork {
   /** By identifier, each work table that has been named, and whether it is still to be dropped. */
   readonly #tables = new Map<string, { readonly table: Relation; isLeft: boolean }>();
 
-  constructor(worker: Worker, node: DataNode | AuditNode) {
-    this.worker = worker;
-    this.node = node;
+  constructor(
+    readonly worker: Worker,
+    readonly node: DataNode | AuditNode,
+  ) {
     this.relation = relationOf(node);
   }
 

@@ -30,8 +30,6 @@ function stagingFor(can: Capabilities, { members, gate }: Group): Staging | unde
 
 /** One attempt on one group. */
 export class Publisher {
-  readonly #worker: Worker;
-  readonly #group: Group;
   readonly #can: Capabilities;
   readonly #staging: Staging | undefined;
   readonly #published = new Map<Member, Written | undefined>();
@@ -41,9 +39,10 @@ export class Publisher {
   /** The member that an error is blamed on. There is none while audits run. */
   #current: Member | undefined;
 
-  constructor(worker: Worker, group: Group) {
-    this.#worker = worker;
-    this.#group = group;
+  constructor(
+    private readonly worker: Worker,
+    private readonly group: Group,
+  ) {
     this.#can = worker.request.engine.can;
     this.#staging = stagingFor(this.#can, group);
   }
@@ -60,7 +59,7 @@ export class Publisher {
       else if (error instanceof StatementError) stop = { kind: "audit refused", error };
       else return this.#rollBack().then(() => Promise.reject(error));
     }
-    const staging = this.#worker.inTransaction ? undefined : this.#staging;
+    const staging = this.worker.inTransaction ? undefined : this.#staging;
     await this.#rollBack();
     return { published: this.#published, stop, staging };
   }
@@ -68,11 +67,11 @@ export class Publisher {
   /** False where the gate withholds the staged rows. */
   async #stage(): Promise<boolean> {
     const staging = this.#staging;
-    const { members, gate } = this.#group;
+    const { members, gate } = this.group;
     if (!staging) return true;
     for (const member of members) {
       this.#current = member;
-      if (member.preHooks) await this.#worker.begin().then(member.preHooks);
+      if (member.preHooks) await this.worker.begin().then(member.preHooks);
       await staging.add(member);
     }
     this.#current = undefined;
@@ -81,7 +80,7 @@ export class Publisher {
 
   /** False where the gate withholds the written rows. */
   async #writeAll(): Promise<boolean> {
-    const { members, gate } = this.#group;
+    const { members, gate } = this.group;
     const { transactions } = this.#can;
     for (const member of members) {
       this.#current = member;
@@ -96,14 +95,14 @@ export class Publisher {
     [this.#current] = members;
     if (this.#current) this.#current.work.phase = "promote";
     await this.#saveRecords();
-    await this.#worker.commit();
+    await this.worker.commit();
     this.#markPublished();
     return true;
   }
 
   async #write(member: Member): Promise<void> {
     const { work } = member;
-    await this.#worker.begin();
+    await this.worker.begin();
     if (!this.#staging) await member.preHooks?.();
     const change = this.#staging?.changeOf(member) ?? (await member.change(new Map()));
     this.#written.set(member, undefined);
@@ -117,11 +116,11 @@ export class Publisher {
     const draft = recording && (await draftRecord(work, recording));
     if (!draft) return;
     this.#drafts.push(draft);
-    this.#worker.drafted.add(work.node.unique_id);
+    this.worker.drafted.add(work.node.unique_id);
   }
 
   async #saveRecords(): Promise<void> {
-    const { survey, session } = this.#worker;
+    const { survey, session } = this.worker;
     const rows = this.#drafts.flatMap((draft) => (draft.waits ? [] : draft.row));
     if (rows.length > 0) await survey.state.store.append(session, rows);
   }
@@ -129,15 +128,15 @@ export class Publisher {
   #markPublished(): void {
     for (const [member, written] of this.#written) this.#published.set(member, written);
     this.#written.clear();
-    for (const draft of this.#drafts.splice(0)) if (draft.waits) this.#worker.waitingRecords.add(draft);
+    for (const draft of this.#drafts.splice(0)) if (draft.waits) this.worker.waitingRecords.add(draft);
   }
 
   async #rollBack(): Promise<void> {
     for (const draft of this.#drafts.reverse()) draft.undo();
-    await this.#worker.rollback();
+    await this.worker.rollback();
     // Without transactions, what was written stays written.
     if (!this.#can.transactions)
-      for (const { work } of this.#written.keys()) this.#worker.survey.state.invalidate(work.relation);
+      for (const { work } of this.#written.keys()) this.worker.survey.state.invalidate(work.relation);
   }
 }
 

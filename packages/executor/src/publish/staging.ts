@@ -6,7 +6,7 @@ import type { Member } from "./group.ts";
 import type { NodeWork } from "./node-work.ts";
 
 /** What the relation would hold once the change is applied. */
-export async function resultOf(work: NodeWork, change: Change): Promise<RefOverride> {
+export async function rowsAfter(work: NodeWork, change: Change): Promise<RefOverride> {
   if (change.kind === "delta") return { kind: "query", sql: change.result };
   if (change.kind === "view") {
     // So that a mistake in the view is reported as the view's, and not as its audit's.
@@ -20,12 +20,11 @@ export async function resultOf(work: NodeWork, change: Change): Promise<RefOverr
 export class Staging {
   readonly results = new Map<string, RefOverride>();
   readonly #changes = new Map<Member, Change>();
-  /** Whether audits are to read the results. If not, none is made, since one can cost a copy of its table. */
-  readonly isAudited: boolean;
 
-  constructor(isAudited: boolean) {
-    this.isAudited = isAudited;
-  }
+  constructor(
+    /** Whether audits are to read the results. If not, none is made, since one can cost a copy of its table. */
+    readonly isAudited: boolean,
+  ) {}
 
   async add(member: Member): Promise<void> {
     const { work } = member;
@@ -36,7 +35,7 @@ export class Staging {
     await work.step(work.phase, async () => {
       const change = await stageChange(work, made);
       if (change.kind !== "view" || !readsStaged) this.#changes.set(member, change);
-      if (this.isAudited) this.results.set(work.node.unique_id, await resultOf(work, change));
+      if (this.isAudited) this.results.set(work.node.unique_id, await rowsAfter(work, change));
     });
   }
 

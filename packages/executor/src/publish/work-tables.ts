@@ -1,10 +1,10 @@
 // The names of staging and delta tables, and the removal of those that an earlier build left.
-import { type Relation, scratchPrefix } from "@whorl/core";
+import { type Relation, workTablePrefix } from "@whorl/core";
 import type { Request } from "../request.ts";
 import type { Worker } from "../worker.ts";
 
 function prefixOf({ hash, engine }: Request, relation: Relation): string {
-  return scratchPrefix(hash, engine.dialect.key(relation));
+  return workTablePrefix(hash, engine.dialect.key(relation));
 }
 
 function suffixOf({ hash, invocationId }: Request): string {
@@ -17,7 +17,7 @@ export function workTableName(request: Request, relation: Relation, role: string
 }
 
 export function leftoversOf({ request, survey: { state } }: Worker, relation: Relation): Relation[] {
-  const all = state.scratchTables(relation);
+  const all = state.workTables(relation);
   if (all.length === 0) return [];
   const [prefix, suffix] = [prefixOf(request, relation), suffixOf(request)];
   return all.filter(({ identifier }) => identifier.startsWith(prefix) && !identifier.endsWith(suffix));

@@ -11,25 +11,23 @@ interface LockOptions {
 }
 
 export class WriteLock {
-  readonly #relations: readonly Relation[];
-  readonly #options: LockOptions;
   #taking: Promise<boolean> | undefined;
   #unlock: (() => Promise<void>) | undefined;
   #isHeld = false;
 
-  constructor(relations: readonly Relation[], options: LockOptions) {
-    this.#relations = relations;
-    this.#options = options;
-  }
+  constructor(
+    private readonly relations: readonly Relation[],
+    private readonly options: LockOptions,
+  ) {}
 
   /** Once it is held, the state of its relations is up to date. */
   get isHeld(): boolean {
-    return this.#isHeld || this.#options.wider?.isHeld === true;
+    return this.#isHeld || this.options.wider?.isHeld === true;
   }
 
   /** Says whether another build has written its relations, or `inputs`, since their state was read. */
   async take(worker: Worker, inputs: readonly Relation[]): Promise<boolean> {
-    const { wider } = this.#options;
+    const { wider } = this.options;
     const wasWritten = await wider?.take(worker, inputs).catch(async (error: unknown) => {
       // One node in a database that takes no lock must not fail the others.
       if (!(error instanceof StatementError)) throw error;
@@ -43,15 +41,15 @@ export class WriteLock {
 
   async #take({ survey: { state, versions }, session }: Worker, inputs: readonly Relation[]): Promise<boolean> {
     let wasContested = false;
-    this.#unlock = await (this.#options.session ?? session).lock(this.#relations, () => {
+    this.#unlock = await (this.options.session ?? session).lock(this.relations, () => {
       wasContested = true;
     });
     // The last holder may have died, and left writes that no record tells of.
-    if (wasContested) for (const relation of this.#relations) state.invalidate(relation);
-    const touched = [...this.#relations, ...inputs];
+    if (wasContested) for (const relation of this.relations) state.invalidate(relation);
+    const touched = [...this.relations, ...inputs];
     const wasWritten = (await state.refresh(session, touched)) || wasContested;
     if (wasWritten) versions.forget(touched);
-    if (this.#options.session) state.markLocked(this.#relations);
+    if (this.options.session) state.markLocked(this.relations);
     this.#isHeld = true;
     return wasWritten;
   }

@@ -9,20 +9,18 @@ const CREATION = /^create (?:or replace )?(?:global |local )?temp(?:orary)? (tab
 export class Temporaries {
   /** How many have been made in this session. */
   count = 0;
-  readonly #dialect: Dialect;
-  readonly #session: Session;
   /** By qualified name, in the order of their making. */
   readonly #made = new Map<string, { readonly kind: string; readonly node: Node }>();
 
-  constructor(dialect: Dialect, session: Session) {
-    this.#dialect = dialect;
-    this.#session = session;
-  }
+  constructor(
+    private readonly dialect: Dialect,
+    private readonly session: Session,
+  ) {}
 
   /** Before a statement makes one, removes any of that name from another node, or from an earlier render of this one. */
   async makeRoom(node: Node, statement: string, effect: Effect | undefined): Promise<void> {
     if (effect?.kind !== "write" || effect.verb !== "create") return;
-    const { syntax, traits, quote } = this.#dialect;
+    const { syntax, traits, quote } = this.dialect;
     const [, kind, unlessThere] = CREATION.exec(normalize(statement, syntax)) ?? [];
     const last = effect.target.at(-1);
     if (!kind || !last || !traits.temporarySchema) return;
@@ -36,7 +34,7 @@ export class Temporaries {
   }
 
   #drop(name: string, kind: string): Promise<unknown> {
-    return this.#session.run(`drop ${kind} if exists ${name}${this.#dialect.traits.cascades ? " cascade" : ""}`);
+    return this.session.run(`drop ${kind} if exists ${name}${this.dialect.traits.cascades ? " cascade" : ""}`);
   }
 
   async clear(): Promise<void> {

@@ -2,14 +2,17 @@
 import type { Node, QueryPort, Relation, ResultSet } from "@whorl/core";
 import { voided } from "@whorl/planner";
 import { type Effect, effectsOf, normalize, splitStatements } from "@whorl/sql";
-import { lookUps, type Survey } from "@whorl/survey";
+import { lookUps, NO_ROWS, type Survey } from "@whorl/survey";
 import type { Session } from "@whorl/warehouse";
 import { OtherTargets } from "./other-targets.ts";
 import { Temporaries } from "./temporaries.ts";
 
-const NOTHING: ResultSet = { code: "OK", columns: [], rows: [] };
 const TRANSACTION_CONTROL = /^\s*(begin|start|commit|end|rollback)(\s+(transaction|work))?\s*;?\s*$/i;
 const RESHAPING_VERBS: ReadonlySet<string> = new Set(["create", "drop", "alter"]);
+
+function wordsIn(text: string): string[] {
+  return text.toLowerCase().match(/[\p{L}\p{N}_]+/gu) ?? [];
+}
 
 /** Runs what a node's templates and hooks send. Before a statement writes another node's relation, that node's record is voided. */
 export class Watcher {
@@ -22,15 +25,14 @@ export class Watcher {
   isPublishing = false;
   /** Whether a template has begun a transaction of its own. */
   #begun = false;
-  readonly #survey: Survey;
-  readonly #session: Session;
   readonly #otherTargets: OtherTargets;
   /** What was written; undefined stands for anything. */
   readonly #touched = new Set<Relation | undefined>();
 
-  constructor(survey: Survey, session: Session) {
-    this.#survey = survey;
-    this.#session = session;
+  constructor(
+    private readonly survey: Survey,
+    private readonly session: Session,
+  ) {
     this.temporaries = new Temporaries(survey.context.engine.dialect, session);
     this.#otherTargets = new OtherTargets(survey, session, (link) => this.expectWrite(link));
   }
@@ -43,17 +45,17 @@ export class Watcher {
   }
 
   portFor(node: Node): QueryPort {
-    const session = this.#session;
-    const grantAndComment: QueryPort["grantAndComment"] = async (relation, kind, dressing) => {
+    const session = this.session;
+    const grantAndComment: QueryPort["grantAndComment"] = async (relation, kind, wanted) => {
       this.#otherTargets.refuseDeferred(relation);
-      await session.grantAndComment(relation, kind, dressing);
+      await session.grantAndComment(relation, kind, wanted);
     };
     return { ...lookUps(session), query: (sql) => this.#query(node, sql), grantAndComment };
   }
 
   async #query(node: Node, sql: string): Promise<ResultSet> {
-    const { syntax } = this.#survey.context.engine.dialect;
-    let result = NOTHING;
+    const { syntax } = this.survey.context.engine.dialect;
+    let result = NO_ROWS;
     for (const statement of splitStatements(sql, syntax)) {
       const control = TRANSACTION_CONTROL.exec(normalize(statement, syntax))?.[1]?.toLowerCase();
       if (control) {
@@ -65,7 +67,7 @@ export class Watcher {
       const targets = effect ? await this.#targets(effect) : [];
       await this.#void(node, targets);
       await this.temporaries.makeRoom(node, statement, effect);
-      result = await this.#session.query(statement);
+      result = await this.session.query(statement);
       // What a cascade drops, the statement does not name.
       if (effect?.kind === "write" && /\bcascade\b/i.test(statement)) this.#touched.add(undefined);
       if (effect) this.#note(effect, targets);
@@ -76,51 +78,43 @@ export class Watcher {
   async #control(verb: string): Promise<void> {
     if (this.isPublishing) return;
     if (verb === "commit" || verb === "end") return this.close();
-    if (verb === "rollback") await this.#session.rollback();
-    else if (!this.#begun) await this.#session.begin();
+    if (verb === "rollback") await this.session.rollback();
+    else if (!this.#begun) await this.session.begin();
     this.#begun = verb !== "rollback";
   }
 
   /** Commits what a template has begun and left open. */
   async close(): Promise<void> {
-    if (this.#begun) await this.#session.commit();
+    if (this.#begun) await this.session.commit();
     this.#begun = false;
   }
 
   /** For a statement that cannot be followed, that is every node whose name it mentions. */
   async #targets(effect: Effect): Promise<Relation[]> {
-    const { versions, relationIndex, context, ambient } = this.#survey;
+    const { versions, relationIndex, context, ambient } = this.survey;
     if (effect.kind === "write") {
-      const found = await versions.resolve(this.#session, effect.target);
-      return found ? [found] : this.#session.candidates(effect.target, ambient).slice();
+      const found = await versions.resolve(this.session, effect.target);
+      return found ? [found] : this.session.candidates(effect.target, ambient).slice();
     }
     const calls = effect.kind === "read" ? effect.facts.foreignFunctions : [];
     const texts = effect.kind === "unknown" ? [effect.text] : [];
     for (const name of calls)
-      texts.push(
-        ...(await this.#session.routines(name)).filter(({ pure }) => !pure).map(({ definition }) => definition),
-      );
+      for (const { pure, definition } of await this.session.routines(name)) if (!pure) texts.push(definition);
     if (texts.length === 0) return [];
-    const words = new Set(
-      texts
-        .join(" ")
-        .toLowerCase()
-        .match(/[\p{L}\p{N}_]+/gu),
-    );
-    const named = ({ identifier }: Relation): boolean =>
-      (identifier.toLowerCase().match(/[\p{L}\p{N}_]+/gu) ?? []).every((word) => words.has(word));
+    const words = new Set(texts.flatMap(wordsIn));
+    const named = ({ identifier }: Relation): boolean => wordsIn(identifier).every((word) => words.has(word));
     this.#touched.add(undefined);
     return [...relationIndex.owners()].map((owner) => context.renderer.resolve(owner)).filter(named);
   }
 
   async #void(writer: Node, relations: readonly Relation[]): Promise<void> {
-    const { state } = this.#survey;
+    const { state } = this.survey;
     const rows = relations.flatMap((relation) => {
       const record = state.record(relation);
       if (!record || record.node === writer.unique_id || record.stamp === "") return [];
       return [state.draft(relation, voided(record, writer)).row];
     });
-    if (rows.length > 0) await state.store.append(this.#session, rows);
+    if (rows.length > 0) await state.store.append(this.session, rows);
   }
 
   #note(effect: Effect, targets: readonly Relation[]): void {
@@ -132,12 +126,11 @@ export class Watcher {
   }
 
   #forget(): void {
-    const { state, versions } = this.#survey;
+    const { state, versions } = this.survey;
     if (this.#touched.size === 0) return;
     if (this.reshaped) for (const relation of this.#touched) state.invalidate(relation);
-    versions.forget(
-      this.#touched.has(undefined) ? undefined : [...this.#touched].filter((relation) => relation !== undefined),
-    );
+    const named = [...this.#touched].filter((relation) => relation !== undefined);
+    versions.forget(this.#touched.has(undefined) ? undefined : named);
   }
 
   /** Call it after a commit or a rollback: other workers have seen the old rows until now. */

@@ -19,7 +19,7 @@ function spells(text: string, { schema, identifier }: Relation, qualified: boole
 
 /** A node's templates, besides its own SQL. */
 function textsOf(node: Node): string[] {
-  const hooks = [...hooksOf(node, "pre-hook"), ...hooksOf(node, "post-hook")].map(({ sql }) => sql);
+  const hooks = hooksOf(node).map(({ sql }) => sql);
   const queries = node.resource_type === "source" ? [node.loaded_at_query, node.config.data_version] : [];
   return [...hooks, ...queries].filter((text) => typeof text === "string");
 }

@@ -15,7 +15,7 @@ import {
   type Renderer,
   relationOf,
   type Schema,
-  scratchPrefix,
+  workTablePrefix,
 } from "@whorl/core";
 import type { Dialect } from "@whorl/dialects";
 import { type Session, STATE_TABLE, StatementError } from "@whorl/warehouse";
@@ -51,7 +51,7 @@ export interface Shelf {
   readonly entries: readonly ListedRelation[];
 }
 
-const SCRATCH = new RegExp(`^${OWN_PREFIX}[0-9a-f]{16}_`);
+const WORK_TABLE = new RegExp(`^${OWN_PREFIX}[0-9a-f]{16}_`);
 const STATE = new RegExp(`^${OWN_PREFIX}(fingerprints$|windows$|capture_)`);
 
 function distinct<T extends Schema>(schemas: readonly T[], dialect: Dialect): T[] {
@@ -102,7 +102,7 @@ export class Claims {
   readonly #all: boolean;
   /** The node that writes each relation, by the relation's key. */
   readonly #claimed: ReadonlyMap<string, Node>;
-  readonly #scratch: ReadonlySet<string>;
+  readonly #workPrefixes: ReadonlySet<string>;
   readonly #schemas: ReadonlySet<string>;
   /** The names of the sources, by their relations' keys. */
   readonly #sources: ReadonlyMap<string, string>;
@@ -114,7 +114,7 @@ export class Claims {
     this.#context = context;
     this.#all = all;
     this.#claimed = new Map(relations.map((relation) => [dialect.key(relation), relation.node]));
-    this.#scratch = new Set([...this.#claimed.keys()].map((key) => scratchPrefix(hash, key)));
+    this.#workPrefixes = new Set([...this.#claimed.keys()].map((key) => workTablePrefix(hash, key)));
     this.#schemas = new Set([project.target, ...relations].map(dialect.schemaKey));
     this.#sources = new Map(
       nodes.flatMap((node) =>
@@ -180,13 +180,13 @@ export class Claims {
     const owners = new Set(entries.map(({ relation }) => this.#isMine(relation)));
     const isOurs = !owners.has(false) && (isUsed ? this.#isPrivate(schema) : owners.has(true));
     const dropped = new Set(orphans.flatMap(({ relation, spared }) => (spared ? [] : dialect.key(relation))));
-    const droppedScratch = new Set([...dropped].map((key) => scratchPrefix(hash, key)));
+    const droppedPrefixes = new Set([...dropped].map((key) => workTablePrefix(hash, key)));
     const isEmptied = entries.every(({ relation }) => !this.#isMine(relation) || dropped.has(dialect.key(relation)));
     return entries.flatMap(({ relation, kind }): Orphan[] => {
-      const prefix = SCRATCH.exec(relation.identifier)?.[0];
+      const prefix = WORK_TABLE.exec(relation.identifier)?.[0];
       if (!prefix && !STATE.test(relation.identifier)) return [];
       const isIdle = prefix
-        ? droppedScratch.has(prefix) || (isOurs && (this.#all || !this.#scratch.has(prefix)))
+        ? droppedPrefixes.has(prefix) || (isOurs && (this.#all || !this.#workPrefixes.has(prefix)))
         : isOurs && isEmptied && (this.#all || !isUsed);
       return isIdle ? [{ relation, kind, origin: prefix ? "a staging table" : "whorl's state" }] : [];
     });

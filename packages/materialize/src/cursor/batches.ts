@@ -12,7 +12,7 @@ import { closingFacts, factsBetweenBatches } from "./window-log.ts";
 
 /** Whether a post-hook may mend the very rows that an audit of one batch would find. */
 export function mayBeFixedByPostHook({ node, hooks }: Surveyed): boolean {
-  return hooks.writesRows && hooksOf(node, "post-hook").some((hook) => hook.transaction);
+  return hooks.writesRows && hooksOf(node, "post-hook", true).length > 0;
 }
 
 function deltaFacts({ strategy, change, shape }: Delta): BatchRows["delta"] {

@@ -1,5 +1,5 @@
 // Replaces a cursor model's table: all its batches gather in one work table, which is published at once.
-import { type Relation, WhorlError } from "@whorl/core";
+import { nodeFault, type Relation } from "@whorl/core";
 import { columnDifference, copyStatement } from "@whorl/dialects";
 import { ALL_VALUES, greatest } from "@whorl/planner";
 import { boundsText } from "@whorl/survey";
@@ -20,10 +20,12 @@ async function checkKeptRows({ build }: CursorRun, kept: Relation, table: Relati
   if (removed.length > 0 && schemaChangeMode(build) !== "sync_all_columns") {
     const names = removed.map(({ name }) => name).join(", ");
     const text = `${node.name} no longer selects ${names}, which its rows from before its inputs' earliest have`;
-    throw new WhorlError("SCHEMA_CHANGED", text, {
-      place: node.whorl,
-      hint: "Set on_schema_change to sync_all_columns to drop those values, or use --full-refresh to drop the rows.",
-    });
+    throw nodeFault(
+      node,
+      "SCHEMA_CHANGED",
+      text,
+      "Set on_schema_change to sync_all_columns to drop those values, or use --full-refresh to drop the rows.",
+    );
   }
   for (const retyping of retyped) await checkCast(build, kept, retyping);
 }

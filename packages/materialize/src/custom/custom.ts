@@ -1,6 +1,6 @@
 // A materialization that the project or a package defines. It writes the real name, so only a rollback can withhold it.
 import { checkContract, definitionsOf } from "@whorl/audit";
-import { type Cell, labelOf, type OwnSteps, WhorlError } from "@whorl/core";
+import { type Cell, labelOf, nodeFault, type OwnSteps } from "@whorl/core";
 import { readSeed } from "@whorl/loaders";
 import type { Build } from "../build.ts";
 import type { Written } from "../change.ts";
@@ -12,7 +12,7 @@ function stepsFor(build: Build): OwnSteps {
   const { node, project, dialect, invocation, emit } = build;
   const refuse = (kinds: string): never => {
     const text = `Its materialization takes a step for ${kinds}, which ${labelOf(node)} is not`;
-    throw new WhorlError("BAD_MATERIALIZATION", text, { place: node.whorl });
+    throw nodeFault(node, "BAD_MATERIALIZATION", text);
   };
   const model = node.resource_type === "model" ? node : undefined;
   const seedNode = node.resource_type === "seed" ? node : undefined;

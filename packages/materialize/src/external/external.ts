@@ -1,5 +1,5 @@
 // The `external` materialization: the rows go to a file, and the relation is a view of that file.
-import { isObject, type Json, type JsonObject, type Relation, WhorlError } from "@whorl/core";
+import { isObject, type Json, type JsonObject, nodeFault, type Relation } from "@whorl/core";
 import type { Build } from "../build.ts";
 import type { Written } from "../change.ts";
 import { type Materialization, materialization } from "../materialization.ts";
@@ -24,16 +24,20 @@ export function external(build: Build): Materialization {
   const { relation } = build.surveyed;
   const { exportTable } = build.engine;
   if (!exportTable) {
-    throw new WhorlError("UNSUPPORTED", "This engine cannot write a model to a file, as 'external' asks", {
-      place: node.whorl,
-      hint: "Materialize the model as a table or a view.",
-    });
+    throw nodeFault(
+      node,
+      "UNSUPPORTED",
+      "This engine cannot write a model to a file, as 'external' asks",
+      "Materialize the model as a table or a view.",
+    );
   }
   if (node.config.plugin || node.config.glue_register) {
-    throw new WhorlError("CANNOT_RUN", "whorl cannot hand a file to an adapter's plugin, which is Python", {
-      place: node.whorl,
-      hint: "Remove 'plugin' and 'glue_register', or exclude the model.",
-    });
+    throw nodeFault(
+      node,
+      "CANNOT_RUN",
+      "whorl cannot hand a file to an adapter's plugin, which is Python",
+      "Remove 'plugin' and 'glue_register', or exclude the model.",
+    );
   }
   const writeFile = async (table: Relation): Promise<Written> => {
     const config = await renderedConfig(build);

@@ -13,9 +13,12 @@ export async function countRows({ session }: Counter, from: string): Promise<num
 }
 
 /** It reads no more rows than it must. */
+export function countUpTo(counter: Counter, table: Relation, most: number): Promise<number> {
+  return countRows(counter, `(select 1 as one from ${counter.dialect.name(table)} limit ${most}) as counted`);
+}
+
 export async function hasMoreRowsThan(counter: Counter, table: Relation, limit: number): Promise<boolean> {
-  const some = `(select 1 as one from ${counter.dialect.name(table)} limit ${limit + 1}) as counted`;
-  return (await countRows(counter, some)) > limit;
+  return (await countUpTo(counter, table, limit + 1)) > limit;
 }
 
 /** Past this many rows, a checksum of a table would cost more than writing `written` rows to it did. */

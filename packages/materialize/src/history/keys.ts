@@ -1,5 +1,5 @@
 // A `unique_key`, and the rows that it cannot tell apart.
-import { type Column, labelOf, type Relation, stringList, WhorlError } from "@whorl/core";
+import { type Column, labelOf, nodeFault, type Relation, stringList, WhorlError } from "@whorl/core";
 import { columnSql, faultyKeysQuery, findColumn, type Key, SOURCE } from "@whorl/dialects";
 import { hasCursor } from "@whorl/planner";
 import type { Build } from "../build.ts";
@@ -28,10 +28,12 @@ export function forLaterRuns<T>(build: Build, read: () => T): T | undefined {
 export function namedColumn({ node }: Build, columns: readonly Column[], key: string, written: string): Column {
   const column = findColumn(columns, written);
   if (column) return column;
-  throw new WhorlError("UNKNOWN_COLUMN", `${key} names ${written}, which is not a column of ${labelOf(node)}`, {
-    place: node.whorl,
-    hint: `It has: ${columns.map(({ name }) => name).join(", ")}.`,
-  });
+  throw nodeFault(
+    node,
+    "UNKNOWN_COLUMN",
+    `${key} names ${written}, which is not a column of ${labelOf(node)}`,
+    `It has: ${columns.map(({ name }) => name).join(", ")}.`,
+  );
 }
 
 /** The config `key` as SQL over these columns: a column, which must be there, or an expression. */
@@ -83,7 +85,7 @@ export async function checkKeys(build: Build, table: Relation, key: Key, refusal
   if (repeated) {
     const text = `${subject} has duplicate values: ${repeated}`;
     const hint = `${refusal} Make the query give one row for each key, or add a column to the key.`;
-    if (refusal) throw new WhorlError("DUPLICATE_KEY", text, { place: node.whorl, hint });
+    if (refusal) throw nodeFault(node, "DUPLICATE_KEY", text, hint);
     build.warn("DuplicateKey", `${text}. All are kept, until a later run brings that key again.`);
   }
   if (!nulls) return false;

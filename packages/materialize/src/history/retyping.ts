@@ -1,5 +1,5 @@
 // Gives a table other columns or types. No engine's `alter` can always do that, so the rows are copied to a work table.
-import { type Column, labelOf, type Relation, WhorlError } from "@whorl/core";
+import { type Column, ifRefused, labelOf, nodeFault, type Relation, WhorlError } from "@whorl/core";
 import { copyStatement, type Retyping, type Shape, uncastableQuery } from "@whorl/dialects";
 import { StatementError } from "@whorl/warehouse";
 import type { Build } from "../build.ts";
@@ -12,26 +12,14 @@ export interface TableRows {
   readonly columns: readonly Column[];
 }
 
-/** Why a column cannot take its new type: the engine's refusal, or a value that would change. */
-async function castFault(
-  { session, dialect }: Build,
-  table: Relation,
-  retyping: Retyping,
-): Promise<string | undefined> {
-  try {
-    const [row] = (await session.query(uncastableQuery(dialect, table, retyping))).rows;
-    return row && `it holds '${String(row[0]).slice(0, SHOWN_LENGTH)}', which would change`;
-  } catch (error) {
-    if (error instanceof StatementError) return error.message;
-    throw error;
-  }
-}
-
 /** Throws unless every value of the column is the same under its new type. `whose` says which rows of a source they are. */
 export async function checkCast(build: Build, table: Relation, retyping: Retyping, whose = "table"): Promise<void> {
-  const { node } = build;
+  const { node, session, dialect } = build;
   const { from, to } = retyping;
-  const fault = await castFault(build, table, retyping);
+  const fault = await session.query(uncastableQuery(dialect, table, retyping)).then(
+    ({ rows: [row] }) => row && `it holds '${String(row[0]).slice(0, SHOWN_LENGTH)}', which would change`,
+    ifRefused(({ message }) => message, StatementError),
+  );
   if (!fault) return;
   const cannot = `cannot go from ${from.type} to ${to.type}: ${fault}`;
   if (node.resource_type === "source") {
@@ -40,10 +28,12 @@ export async function checkCast(build: Build, table: Relation, retyping: Retypin
       hint: "The table is unchanged. Give the column a data_type that holds the old values and the new, such as text.",
     });
   }
-  throw new WhorlError("SCHEMA_CHANGED", `The column ${from.name} of ${labelOf(node)} ${cannot}`, {
-    place: node.whorl,
-    hint: `The table is unchanged. Mend those values, or cast the column to a type that holds them${node.resource_type === "snapshot" ? "" : ", or use --full-refresh"}.`,
-  });
+  throw nodeFault(
+    node,
+    "SCHEMA_CHANGED",
+    `The column ${from.name} of ${labelOf(node)} ${cannot}`,
+    `The table is unchanged. Mend those values, or cast the column to a type that holds them${node.resource_type === "snapshot" ? "" : ", or use --full-refresh"}.`,
+  );
 }
 
 export async function emptyWorkTable(build: Build, role: string, columns: readonly Column[]): Promise<Relation> {

@@ -1,5 +1,5 @@
 // Brings the columns of a table that keeps its history into line with its query's, as `on_schema_change` says.
-import { type Column, labelOf, type Relation, WhorlError } from "@whorl/core";
+import { type Column, labelOf, nodeFault, type Relation, type WhorlError } from "@whorl/core";
 import {
   addColumnStatement,
   type ColumnDifference,
@@ -38,13 +38,11 @@ function refusal({ node }: Build, { added, removed, retyped }: ColumnDifference,
     ...removed.map(({ name }) => `${name} is no longer selected`),
     ...(mode === "fail" ? retyped : []).map(({ from, to }) => `${from.name} was ${from.type} and is now ${to.type}`),
   ];
-  return new WhorlError(
+  return nodeFault(
+    node,
     "SCHEMA_CHANGED",
     `The columns of ${labelOf(node)} have changed, and on_schema_change is '${mode}': ${faults.join("; ")}`,
-    {
-      place: node.whorl,
-      hint: "Set on_schema_change to append_new_columns or sync_all_columns, or rebuild it with --full-refresh.",
-    },
+    "Set on_schema_change to append_new_columns or sync_all_columns, or rebuild it with --full-refresh.",
   );
 }
 

@@ -1,5 +1,5 @@
 // A merge's config: dbt's, and the conditions and expressions that some adapters add.
-import { type Column, isObject, stringList, WhorlError } from "@whorl/core";
+import { type Column, isObject, nodeFault, stringList } from "@whorl/core";
 import { findColumn, type Key, type Method } from "@whorl/dialects";
 import { hasCursor } from "@whorl/planner";
 import { mergesByClauses } from "@whorl/survey";
@@ -8,29 +8,23 @@ import { keyOf, keyParts, namedColumn, updatesFor } from "../history/keys.ts";
 
 export function checkMergeConfig({ node, dialect }: Build): void {
   const { config } = node;
-  const refuse = (message: string, hint: string): never => {
-    throw new WhorlError("BAD_CONFIG", message, { place: node.whorl, hint });
-  };
-  if (config.merge_update_columns && config.merge_exclude_columns)
-    refuse("merge_update_columns and merge_exclude_columns cannot both be set", "Keep one of them.");
-  if (hasCursor(node) && mergesByClauses(dialect, node))
-    refuse(
-      "A cursor model cannot have merge_clauses or merge_on_using_columns",
-      "Its open window is merged again by every build. Give it a unique_key instead.",
-    );
-  if (config.merge_update_set_expressions && hasCursor(node))
-    refuse(
-      "A cursor model cannot have merge_update_set_expressions",
-      "Its open window is merged again by every build.",
-    );
+  if (config.merge_update_columns && config.merge_exclude_columns) {
+    const message = "merge_update_columns and merge_exclude_columns cannot both be set";
+    throw nodeFault(node, "BAD_CONFIG", message, "Keep one of them.");
+  }
+  if (!hasCursor(node)) return;
+  const why = "Its open window is merged again by every build.";
+  if (mergesByClauses(dialect, node)) {
+    const message = "A cursor model cannot have merge_clauses or merge_on_using_columns";
+    throw nodeFault(node, "BAD_CONFIG", message, `${why} Give it a unique_key instead.`);
+  }
+  if (config.merge_update_set_expressions)
+    throw nodeFault(node, "BAD_CONFIG", "A cursor model cannot have merge_update_set_expressions", why);
 }
 
 function updatesOf(build: Build, columns: readonly Column[], key: Key): Map<string, string> {
-  const {
-    merge_update_columns: listed,
-    merge_exclude_columns: left,
-    merge_update_set_expressions: set,
-  } = build.node.config;
+  const { config } = build.node;
+  const { merge_update_columns: listed, merge_exclude_columns: left, merge_update_set_expressions: set } = config;
   const only = stringList(listed).map((name) => namedColumn(build, columns, "merge_update_columns", name));
   const excluded = stringList(left).map((name) => findColumn(columns, name));
   const updated = only.length > 0 ? only : columns.filter((column) => !excluded.includes(column));

@@ -1,5 +1,5 @@
 // An incremental model's strategy: one of dbt's, as a way to change rows, or a macro of the project's.
-import { type Column, type Relation, stringList, WhorlError } from "@whorl/core";
+import { type Column, nodeFault, type Relation, stringList } from "@whorl/core";
 import { allOf, type Method } from "@whorl/dialects";
 import { macroOfStrategy, strategyMacro } from "@whorl/survey";
 import type { Build } from "../build.ts";
@@ -28,10 +28,12 @@ export function strategyOf(build: Build): Strategy {
   const replaces = hasKey && (dialect.traits.keyImpliesReplace || Boolean(node.config.cursor));
   const name = given !== "default" || macro ? given : replaces ? "delete+insert" : "append";
   if (!macro && !BUILT_IN.includes(name)) {
-    throw new WhorlError("UNKNOWN_STRATEGY", `There is no incremental strategy '${name}'`, {
-      place: node.whorl,
-      hint: `Use one of ${BUILT_IN.join(", ")}, or define the macro ${macroOfStrategy(given)}(arg_dict).`,
-    });
+    throw nodeFault(
+      node,
+      "UNKNOWN_STRATEGY",
+      `There is no incremental strategy '${name}'`,
+      `Use one of ${BUILT_IN.join(", ")}, or define the macro ${macroOfStrategy(given)}(arg_dict).`,
+    );
   }
   const isKeyed = !macro && (name === "microbatch" ? replaces : hasKey && name !== "append");
   const merges = isKeyed && (name === "merge" || (name === "microbatch" && dialect.traits.microbatchMerges));

@@ -47,6 +47,6 @@ export function captureToKeep(build: Build, { table }: Capture): Change["capture
 export function keptCaptures(build: Build): Relation[] {
   const prefix = keptPrefix(build);
   return build.survey.state
-    .scratchTables(build.surveyed.relation)
+    .workTables(build.surveyed.relation)
     .filter(({ identifier }) => identifier.startsWith(prefix));
 }

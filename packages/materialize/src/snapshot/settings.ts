@@ -1,5 +1,13 @@
 // A snapshot's config, read against the columns of its capture.
-import { type Column, isObject, labelOf, type Relation, type SnapshotStrategy, WhorlError } from "@whorl/core";
+import {
+  type Column,
+  isObject,
+  labelOf,
+  nodeFault,
+  type Relation,
+  type SnapshotStrategy,
+  type WhorlError,
+} from "@whorl/core";
 import { columnSql, findColumn, type Snapshot, type SnapshotColumns } from "@whorl/dialects";
 import type { Build } from "../build.ts";
 import { configSql, forLaterRuns, keyOf, keyParts, namedColumn } from "../history/keys.ts";
@@ -7,7 +15,7 @@ import { configSql, forLaterRuns, keyOf, keyParts, namedColumn } from "../histor
 const HARD_DELETES = ["ignore", "invalidate", "new_record"] as const;
 
 function badSnapshot({ node }: Build, fault: string, hint: string): WhorlError {
-  return new WhorlError("BAD_SNAPSHOT", `snapshot ${labelOf(node)} ${fault}`, { place: node.whorl, hint });
+  return nodeFault(node, "BAD_SNAPSHOT", `snapshot ${labelOf(node)} ${fault}`, hint);
 }
 
 function hardDeletesOf(build: Build, custom?: SnapshotStrategy): Snapshot["hardDeletes"] {

@@ -77,7 +77,7 @@ export function snapshot(build: Build): Materialization {
   if (build.write === "validate") return validatedQuery(build);
 
   // Taken before the transaction, a capture outlives its rollback. One that needs a pre-hook is taken again, under the same time.
-  const isEarly = !surveyed.rendered?.header && hooksOf(node, "pre-hook").every((hook) => !hook.transaction);
+  const isEarly = !surveyed.rendered?.header && hooksOf(node, "pre-hook", true).length === 0;
   let capture: Capture | undefined;
   const take = async (): Promise<Capture> => {
     if (!capture || !isEarly) capture = await takeCapture(build, capture?.time ?? (await readClock(build)));

@@ -2,7 +2,7 @@
 import type { Column, Relation } from "@whorl/core";
 import { addColumnStatement, changeStatements, type Key, type Method, outcomeQuery } from "@whorl/dialects";
 import type { Change } from "../change.ts";
-import { countRows } from "../history/counting.ts";
+import { countUpTo } from "../history/counting.ts";
 import { updatesFor } from "../history/keys.ts";
 import { changeInCopy } from "../history/retyping.ts";
 import { comparable, holdsExactly } from "../history/same-rows.ts";
@@ -38,7 +38,7 @@ async function warnOfRepeats(load: Load, intake: Intake): Promise<void> {
   const { session, dialect, surveyed, held } = load;
   if (!isSameShape(held, intake.columns)) return;
   const [table, cells] = [dialect.name(surveyed.relation), held.map((column) => comparable(dialect, column))];
-  const rows = await countRows(load, `(select 1 as one from ${table} limit ${intake.count + 1}) as counted`);
+  const rows = await countUpTo(load, surveyed.relation, intake.count + 1);
   if (rows === 0 || rows > intake.count) return;
   const missing = `select ${cells} from ${table} except select ${cells} from ${dialect.name(intake.table)}`;
   if ((await session.query(`select 1 from (${missing}) as missing limit 1`)).rows.length > 0) return;

@@ -1,5 +1,5 @@
 // A model's cursor config, checked. dbt's `microbatch` is read into the same settings.
-import { isObject, type Json, type Node, WhorlError } from "@whorl/core";
+import { isObject, type Json, type Node, nodeFault, type WhorlError } from "@whorl/core";
 import { type CursorType, type Position, parseInteger, parsePosition } from "./position.ts";
 import { type CursorSpan, GRAINS, ONE_DAY, parseDuration, roughLength, steps, times } from "./span.ts";
 
@@ -55,10 +55,7 @@ export function idleCursorConfig(node: Node): string[] {
 function badConfig(node: Node, key: string, expected: string): WhorlError {
   const value = node.config[key];
   const fault = isSet(value) ? `has ${key} ${JSON.stringify(value)}` : `has no ${key}`;
-  return new WhorlError("BAD_CURSOR", `model ${node.name} ${fault}`, {
-    place: node.whorl,
-    hint: `Set it to ${expected}.`,
-  });
+  return nodeFault(node, "BAD_CURSOR", `model ${node.name} ${fault}`, `Set it to ${expected}.`);
 }
 
 function columnOf(node: Node, key: string): string {

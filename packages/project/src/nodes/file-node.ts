@@ -155,7 +155,7 @@ function inspectCode({ inspector, problems }: Parse, node: TemplateSubject, pyth
 
 /** Hooks and foreign keys name parents too. A key may point at its own model. */
 function inspectConfig(parse: Parse, node: Node): Findings[] {
-  const hooks = [...hooksOf(node, "pre-hook"), ...hooksOf(node, "post-hook")].filter(({ sql }) => sql.includes("{"));
+  const hooks = hooksOf(node).filter(({ sql }) => sql.includes("{"));
   const inHooks = parse.problems.each(hooks, ({ sql }) => parse.inspector.inspect(node, sql));
   if (node.resource_type !== "model") return inHooks;
   const constraints = [...node.constraints, ...Object.values(node.columns).flatMap((column) => column.constraints)];

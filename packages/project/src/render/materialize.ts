@@ -85,8 +85,7 @@ export async function materialize(
   options: RenderOptions,
 ): Promise<Outcome> {
   // The macro runs inside the promotion's transaction, so the hooks that belong outside one are left to whorl.
-  const hooks = (when: "pre-hook" | "post-hook"): Value =>
-    valueFrom(hooksOf(node, when).filter((hook) => hook.transaction));
+  const hooks = (when: "pre-hook" | "post-hook"): Value => valueFrom(hooksOf(node, when, true));
   const members = { sql, compiled_code: sql, pre_hooks: hooks("pre-hook"), post_hooks: hooks("post-hook") };
   const response =
     getAttribute(await run(view, node, new RunMode(view, node, options, { members })), "response") ?? null;

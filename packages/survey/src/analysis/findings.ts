@@ -1,5 +1,5 @@
 // The analysis of one rendered query, cached by content, and its findings as an error in the user's own file.
-import { placeText, type RenderOptions, remember, type SqlNode, WhorlError } from "@whorl/core";
+import { placeText, type RenderOptions, remember, type SqlNode, unlessRefused, WhorlError } from "@whorl/core";
 import { analyze, type Finding, type Name } from "@whorl/sql";
 import { type ReadSession, StatementError } from "@whorl/warehouse";
 import type { SurveyContext } from "../context.ts";
@@ -49,12 +49,7 @@ export function spelled({ engine }: SurveyContext, name: Name): string {
 
 /** The names of a query's columns, or null if the engine refuses it. Call it outside a transaction. */
 export async function described(session: ReadSession, sql: string): Promise<string[] | null> {
-  try {
-    return (await session.describe(sql)).map(({ name }) => name);
-  } catch (error) {
-    if (error instanceof StatementError) return null;
-    throw error;
-  }
+  return (await unlessRefused(session.describe(sql), StatementError))?.map(({ name }) => name) ?? null;
 }
 
 /** The first finding gives the error its place and its hint. `remarks` follow the findings. */

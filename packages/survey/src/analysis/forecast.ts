@@ -3,6 +3,7 @@ import {
   type DataNode,
   isDataNode,
   isEphemeral,
+  nodesIn,
   type Relation,
   relationOf,
   type SeedNode,
@@ -23,22 +24,19 @@ export interface ForecastOptions {
 }
 
 export class SqlForecast {
-  readonly #survey: SurveyScope;
-  readonly #session: ReadSession;
-  readonly #options: ForecastOptions;
   /** By the relation's key. */
   readonly #columns = new Map<string, TableColumns>();
   #hasReshapingHooks: boolean | undefined;
 
-  constructor(survey: SurveyScope, session: ReadSession, options: ForecastOptions) {
-    this.#survey = survey;
-    this.#session = session;
-    this.#options = options;
-  }
+  constructor(
+    private readonly survey: SurveyScope,
+    private readonly session: ReadSession,
+    private readonly options: ForecastOptions,
+  ) {}
 
   /** Throws the node's findings. A table that the warehouse lacks only gets a warning: it may be loaded before the build. */
   async check(query: RenderedQuery): Promise<void> {
-    const { context } = this.#survey;
+    const { context } = this.survey;
     const { node, sql } = query;
     if (!context.invocation.sqlAnalysis || isEphemeral(node) || sql.trim() === "") return;
     let readsDue = false;
@@ -47,15 +45,15 @@ export class SqlForecast {
       const relation = await this.#relationOf(name);
       const owner = relation && this.#ownerOf(relation);
       if (owner === node || mayReshape(node, "pre-hook")) return undefined;
-      readsDue ||= owner !== undefined && this.#options.isDue(owner);
+      readsDue ||= owner !== undefined && this.options.isDue(owner);
       const columns = await this.#columnsOf(relation);
       if (owner && columns) standIns.push(this.#standIn(name, columns));
       return columns;
     });
     if (findings.length === 0 || (await this.#mayRenderOtherwise(query))) return;
     // A finding is dropped if the engine accepts the query: on the real tables, unless one is about to change, or on stand-ins.
-    if (!readsDue && (await described(this.#session, sql))) return;
-    if (await described(this.#session, replaceRelations(sql, context.engine.dialect.syntax, standIns))) return;
+    if (!readsDue && (await described(this.session, sql))) return;
+    if (await described(this.session, replaceRelations(sql, context.engine.dialect.syntax, standIns))) return;
     const faults = findings.filter(({ code }) => code !== "MISSING_TABLE");
     if (faults.length > 0) throw await errorOf(context, query, faults);
     const { message: text, place } = await errorOf(context, query, findings);
@@ -64,11 +62,11 @@ export class SqlForecast {
 
   /** A template that asks the warehouse about a parent can give broken SQL until that parent is built. */
   async #mayRenderOtherwise({ node, options }: RenderedQuery): Promise<boolean> {
-    const { context, state } = this.#survey;
+    const { context, state } = this.survey;
     const { project, renderer } = context;
-    const parents = node.depends_on.nodes.flatMap((id) => project.nodes.get(id) ?? []).filter(isDataNode);
+    const parents = nodesIn(project, node.depends_on.nodes).filter(isDataNode);
     const isSettled = (parent: DataNode): boolean =>
-      !this.#options.isDue(parent) && state.entry(renderer.resolve(parent)) !== undefined;
+      !this.options.isDue(parent) && state.entry(renderer.resolve(parent)) !== undefined;
     if (parents.length > 0 && parents.every(isSettled)) return false;
     return renderer.render(node, { ...options, warehouse: undefined, silent: true }).then(
       () => false,
@@ -77,13 +75,13 @@ export class SqlForecast {
   }
 
   #standIn(name: Name, columns: readonly string[]): Replacement {
-    const { context } = this.#survey;
+    const { context } = this.survey;
     const nulls = columns.map((column) => `null as ${context.engine.dialect.quote(column)}`);
     return { rendered: spelled(context, name), by: `(select ${nulls})`, alias: spelled(context, name.slice(-1)) };
   }
 
   #ownerOf(relation: Relation): DataNode | undefined {
-    const { relationIndex, context } = this.#survey;
+    const { relationIndex, context } = this.survey;
     const { key } = context.engine.dialect;
     const owner = relationIndex.owner(key(relation));
     // A deferred node is whatever the other target has made of it.
@@ -91,24 +89,24 @@ export class SqlForecast {
   }
 
   async #relationOf(name: Name): Promise<Relation | undefined> {
-    const { ambient, context, relationIndex, versions } = this.#survey;
+    const { ambient, context, relationIndex, versions } = this.survey;
     const { key } = context.engine.dialect;
-    const [likeliest, ...others] = this.#session.candidates(name, ambient);
+    const [likeliest, ...others] = this.session.candidates(name, ambient);
     const isNode = (relation: Relation): boolean =>
       Boolean(relationIndex.owner(key(relation)) ?? relationIndex.source(key(relation)));
     if (likeliest && isNode(likeliest)) return likeliest;
-    return (await versions.resolve(this.#session, name)) ?? others.find(isNode);
+    return (await versions.resolve(this.session, name)) ?? others.find(isNode);
   }
 
   /** Whether a hook may make or alter tables that no node builds. */
   #hooksMakeTables(): boolean {
-    this.#hasReshapingHooks ??= [...this.#survey.context.project.nodes.values()].some((node) => mayReshape(node));
+    this.#hasReshapingHooks ??= [...this.survey.context.project.nodes.values()].some((node) => mayReshape(node));
     return this.#hasReshapingHooks;
   }
 
   async #columnsOf(relation: Relation | undefined): Promise<TableColumns> {
     if (!relation) return this.#hooksMakeTables() ? undefined : null;
-    const key = this.#survey.context.engine.dialect.key(relation);
+    const key = this.survey.context.engine.dialect.key(relation);
     if (!this.#columns.has(key)) {
       // Tables that are named without `ref` can form a cycle.
       this.#columns.set(key, undefined);
@@ -118,20 +116,20 @@ export class SqlForecast {
   }
 
   async #foresee(relation: Relation): Promise<TableColumns> {
-    const { context, state } = this.#survey;
+    const { context, state } = this.survey;
     const node = this.#ownerOf(relation);
     const exists = state.entry(relation) !== undefined;
-    if (!node || (exists && !this.#options.isDue(node) && !this.#options.mayBeBuilt)) {
+    if (!node || (exists && !this.options.isDue(node) && !this.options.mayBeBuilt)) {
       if (!exists || (!node && this.#hooksMakeTables())) return undefined;
-      return (await this.#session.columns(relation)).map(({ name }) => name);
+      return (await this.session.columns(relation)).map(({ name }) => name);
     }
     if (mayReshape(node) || context.renderer.customMaterialization(node)) return undefined;
-    if (node.resource_type === "seed") return this.#options.seedColumns(node);
+    if (node.resource_type === "seed") return this.options.seedColumns(node);
     if (node.resource_type !== "model" || node.language !== "sql") return undefined;
     const { sql } = await context.renderer.render(node, { silent: true });
     const { columns } = await analyseSql(context, sql, async (name) => this.#columnsOf(await this.#relationOf(name)));
     if (!columns || !exists || node.config.materialized !== "incremental") return columns ?? undefined;
     // It may keep columns that its query has lost.
-    return [...new Set([...columns, ...(await this.#session.columns(relation)).map(({ name }) => name)])];
+    return [...new Set([...columns, ...(await this.session.columns(relation)).map(({ name }) => name)])];
   }
 }

@@ -1,6 +1,6 @@
 // SQL analysis in a build. A statement that the engine refuses writes nothing, so the analysis runs only to explain a
 // refusal, or ahead of a hook that no rollback would undo. Either way, SQL that the engine accepts is never refused.
-import { hooksOf, type WhorlError } from "@whorl/core";
+import { hooksOf, isLoaded, type WhorlError } from "@whorl/core";
 import type { Finding, Name } from "@whorl/sql";
 import type { ReadSession } from "@whorl/warehouse";
 import type { SurveyScope } from "../scope.ts";
@@ -13,8 +13,7 @@ const SYNTAX_REFUSAL = /syntax error|parser error|mismatched input|unterminated|
 type DefinedQuery = Pick<Surveyed, "node" | "rendered" | "options">;
 
 function analysable({ context }: SurveyScope, { node, rendered, options }: DefinedQuery): RenderedQuery | undefined {
-  if (!context.invocation.sqlAnalysis || node.resource_type === "seed" || node.resource_type === "source")
-    return undefined;
+  if (!context.invocation.sqlAnalysis || isLoaded(node)) return undefined;
   return rendered && { node, sql: rendered.sql, options };
 }
 

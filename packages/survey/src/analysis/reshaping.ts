@@ -6,6 +6,5 @@ const RESHAPES = /\b(alter|create(?!\s+(unique\s+)?index)|attach|call|do|execute
 
 export function mayReshape(node: Node, when?: "pre-hook"): boolean {
   if (node.resource_type === "operation") return node.tags.includes("on-run-start") && RESHAPES.test(node.raw_code);
-  const hooks = [...hooksOf(node, "pre-hook"), ...(when ? [] : hooksOf(node, "post-hook"))];
-  return Boolean(node.config.sql_header) || hooks.some(({ sql }) => RESHAPES.test(sql));
+  return Boolean(node.config.sql_header) || hooksOf(node, when).some(({ sql }) => RESHAPES.test(sql));
 }

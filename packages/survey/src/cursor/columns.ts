@@ -1,5 +1,5 @@
 // A cursor column in a relation: finding it, filtering by it, and measuring how far it reaches.
-import { type Node, WhorlError } from "@whorl/core";
+import { type Node, nodeFault, type WhorlError } from "@whorl/core";
 import {
   type Bound,
   type CursorColumn,
@@ -45,7 +45,7 @@ const KINDS: Readonly<Record<CursorType, readonly string[]>> = {
 };
 
 export function cursorFault(node: Node, message: string, hint: string): WhorlError {
-  return new WhorlError("BAD_CURSOR", message, { place: node.whorl, hint });
+  return nodeFault(node, "BAD_CURSOR", message, hint);
 }
 
 export function boundOf(type: CursorType, position: Position): Bound {

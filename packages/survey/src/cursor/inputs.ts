@@ -1,5 +1,5 @@
 // The inputs of a cursor model: which of them whorl filters, and how far each reaches.
-import { type DataNode, isDataNode, isEphemeral, labelOf, type Node } from "@whorl/core";
+import { type DataNode, isDataNode, isEphemeral, labelOf, type Node, nodesIn } from "@whorl/core";
 import { cursorValue, findColumn, TIME_KINDS } from "@whorl/dialects";
 import { type InputRows, watchedGrains } from "@whorl/planner";
 import { analyze, trimStatement } from "@whorl/sql";
@@ -33,8 +33,7 @@ async function fromOf({ context, dialect, defined }: CursorScope, input: DataNod
 
 /** The model's parents, and the nodes with the ids `more`. */
 function parentsOf({ context, node }: CursorScope, more: readonly string[] = []): DataNode[] {
-  const ids = new Set([...node.depends_on.nodes, ...more]);
-  return [...ids].flatMap((id) => context.project.nodes.get(id) ?? []).filter(isDataNode);
+  return nodesIn(context.project, new Set([...node.depends_on.nodes, ...more])).filter(isDataNode);
 }
 
 function named(node: Node, read: readonly DataNode[], name: string): DataNode {

@@ -1,5 +1,5 @@
 // A lock on Trino is a view in the schema of the relations that it covers. Its comment names its holder.
-// It covers the relation whose scratch prefix its name has, and those that its query lists. This is a stored format.
+// It covers the relation whose work tables' prefix its name has, and those that its query lists. This is a stored format.
 import { randomBytes } from "node:crypto";
 import { OWN_PREFIX, type Relation, type Schema } from "@whorl/core";
 import { trino } from "@whorl/dialects";

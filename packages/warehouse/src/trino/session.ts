@@ -9,8 +9,8 @@ import {
   type RelationKind,
   type ResultSet,
   type Schema,
-  scratchPrefix,
   type TableInfo,
+  workTablePrefix,
 } from "@whorl/core";
 import { storedPart, trino } from "@whorl/dialects";
 import { type Name, trimStatement } from "@whorl/sql";
@@ -292,7 +292,7 @@ export class TrinoSession extends BaseSession implements Session {
     content: Content,
     make: (staging: Relation) => Promise<T>,
   ): Promise<T> {
-    const staging = { ...relation, identifier: `${scratchPrefix(this.options.hash, trino.key(relation))}new` };
+    const staging = { ...relation, identifier: `${workTablePrefix(this.options.hash, trino.key(relation))}new` };
     await this.drop(staging, "table");
     const made = await make(staging);
     await this.promote(staging, relation, existing, content);

@@ -1,11 +1,10 @@
 // `clone`: copies or links the selected nodes' relations from another target.
 import { basename } from "node:path";
 import { readManifest } from "@whorl/artifacts";
-import { badUsage, type DataNode, labelOf, type NodeResult, WhorlError } from "@whorl/core";
-import { type CopyPublisher, visit, withCopyPublisher } from "@whorl/executor";
+import { badUsage, type DataNode, ifRefused, labelOf, type NodeResult, nodeFault, resultOf } from "@whorl/core";
+import { publishCopy, visit, type Workers, withWorkers } from "@whorl/executor";
 import { type Cloned, cloneRelation } from "@whorl/inspect";
 import type { CommandResult } from "../call.ts";
-import { ifRefused } from "../if-refused.ts";
 import { type Counterpart, counterparts, STORED_TYPES } from "../inspecting/counterparts.ts";
 import { requestWith } from "../request.ts";
 import { notStarted } from "../running/run-nodes.ts";
@@ -21,7 +20,6 @@ const PASSED_OVER: Readonly<Partial<Record<Cloned | "shared", string>>> = {
   shared: "both targets have the same relation",
 };
 
-type UsePublisher = (work: (publisher: CopyPublisher) => Promise<Cloned>) => Promise<Cloned>;
 type Outcome = Pick<NodeResult, "status" | "code" | "message">;
 
 /** By its own name, with or without graph operators. A tag, a folder, a wildcard or a relative does not name it. */
@@ -62,14 +60,13 @@ export async function runClone(
   const pairs = new Map((await counterparts(ws, selected, source, saved)).map((pair) => [pair.node.unique_id, pair]));
   if (pairs.size === 0) ws.warnNothingToDo();
 
-  async function cloneOne(
-    use: UsePublisher,
-    { node, here, there: from, isShared }: Counterpart,
-  ): Promise<Cloned | "shared"> {
+  async function cloneOne(workers: Workers, pair: Counterpart): Promise<Cloned | "shared"> {
+    const { node, here, there: from, isShared } = pair;
     if (isShared) return "shared";
     if (!from) return "absent";
-    if (node.whorl.isUnnamed) throw new WhorlError("CANNOT_RUN", String(node.whorl.fault), { place: node.whorl });
-    return use(async ({ session, state, publish }) => {
+    if (node.whorl.isUnnamed) throw nodeFault(node, "CANNOT_RUN", String(node.whorl.fault));
+    return workers.use(async (worker) => {
+      const [session, state, grants] = [worker.session, worker.survey.state, node.config.grants ?? {}];
       await state.prepare(session, here);
       return cloneRelation(session, engine.dialect, {
         node,
@@ -79,7 +76,7 @@ export async function runClone(
         isNamed: isNamed(ws, node),
         records: state,
         replace: invocation.fullRefresh,
-        publish: (kind, sql) => publish({ node, kind, sql, grants: node.config.grants ?? {}, clonedFrom: source }),
+        publish: (kind, sql) => publishCopy(worker, { node, kind, sql, grants, clonedFrom: source }),
       });
     });
   }
@@ -89,17 +86,16 @@ export async function runClone(
   const stop = new AbortController();
   const signal = AbortSignal.any([stop.signal, ws.call.signal]);
   const request = requestWith(ws, new Set(waiting), engine);
-  await withCopyPublisher(request, (use) =>
+  await withWorkers(request, (workers) =>
     visit({ ...request, signal }, async (node, worker) => {
       const pair = pairs.get(node.unique_id);
       if (!pair) return;
       waiting.delete(node.unique_id);
       const startedAt = Date.now();
-      const outcome = await cloneOne(use, pair).then(outcomeOf, failed);
-      const result = { node, worker, startedAt, finishedAt: Date.now(), ...outcome };
+      const result = resultOf({ node, startedAt, ...(await cloneOne(workers, pair).then(outcomeOf, failed)) }, worker);
       results.push(result);
       ws.call.emit({ kind: "cloned", result });
-      if (outcome.status === "error" && invocation.failFast) stop.abort();
+      if (result.status === "error" && invocation.failFast) stop.abort();
     }),
   );
   results.push(...notStarted(ws, waiting));

@@ -1,13 +1,22 @@
 // `compile`: renders SQL without running it. Without `introspect`, a template that queries the warehouse fails.
 import { join } from "node:path";
-import { type NodeResult, throwAll } from "@whorl/core";
+import {
+  type Failure,
+  ifRefused,
+  type NodeResult,
+  type ResultEntry,
+  resultOf,
+  throwAll,
+  type WhorlError,
+} from "@whorl/core";
 import type { CommandResult } from "../call.ts";
-import { ifRefused } from "../if-refused.ts";
 import { COMPILED_TYPES, compileErrors, compileNodes, withInline } from "../running/compiling.ts";
 import { writeArtifacts } from "../running/stored-run.ts";
 import { deferredRelations } from "../selecting/deferral.ts";
 import { select } from "../selecting/select.ts";
 import { command, type Workspace } from "../workspace.ts";
+
+const renderFailure = ({ message, place, hint }: WhorlError): Failure => ({ phase: "render", message, place, hint });
 
 async function compileOffline(ws: Workspace, selected: ReadonlySet<string>): Promise<NodeResult[]> {
   const renderer = ws.renderer(selected, await deferredRelations(ws, selected));
@@ -15,14 +24,11 @@ async function compileOffline(ws: Workspace, selected: ReadonlySet<string>): Pro
   for (const node of ws.nodes(selected)) {
     if (!("raw_code" in node) || node.resource_type === "seed") continue;
     const startedAt = Date.now();
-    const outcome = await renderer.render(node, { empty: ws.invocation.empty }).then(
-      ({ sql }) => ({ status: "success", compiled: sql }) as const,
-      ifRefused(
-        ({ message, place, hint }) =>
-          ({ status: "error", failure: { phase: "render", message, place, hint } }) as const,
-      ),
+    const entry = await renderer.render(node, { empty: ws.invocation.empty }).then(
+      ({ sql }): ResultEntry => ({ node, status: "success", compiled: sql }),
+      ifRefused((error): ResultEntry => ({ node, status: "error", failure: renderFailure(error) })),
     );
-    results.push({ node, startedAt, finishedAt: Date.now(), worker: 1, ...outcome });
+    results.push(resultOf({ ...entry, startedAt }, 1));
   }
   return results;
 }

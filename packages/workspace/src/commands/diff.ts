@@ -1,10 +1,9 @@
 // `diff`: compares the selected nodes' relations with another target's.
-import { badUsage, labelOf } from "@whorl/core";
+import { badUsage, ifRefused, labelOf } from "@whorl/core";
 import { type Diff, declaredKeys, diffRelations } from "@whorl/inspect";
 import { StateCache } from "@whorl/state";
 import { caveatsOf } from "@whorl/survey";
 import type { Call } from "../call.ts";
-import { ifRefused } from "../if-refused.ts";
 import { type Counterpart, counterparts, STORED_TYPES } from "../inspecting/counterparts.ts";
 import { select } from "../selecting/select.ts";
 import { command } from "../workspace.ts";

@@ -1,8 +1,8 @@
 // `prune`: finds the relations that whorl built and no node claims any more, and drops them when told to.
+import { refusalOf } from "@whorl/core";
 import { dropOrphan, dropSchema, type PruneOptions, planPruning } from "@whorl/inspect";
 import { StateCache } from "@whorl/state";
 import { readOnlyPort } from "@whorl/survey";
-import { ifRefused } from "../if-refused.ts";
 import { command } from "../workspace.ts";
 
 export interface PruneReport {
@@ -16,13 +16,8 @@ export interface PruneReport {
 export const prune = command(async (ws, options: PruneOptions, drops: boolean): Promise<PruneReport> => {
   const { project, invocation, hash, artifacts, call } = ws;
   const done = drops ? "dropped" : "would drop";
-  const refusalOf = async (drop: () => Promise<void>): Promise<string | undefined> =>
-    drops
-      ? drop().then(
-          () => undefined,
-          ifRefused(({ message }) => message),
-        )
-      : undefined;
+  const tryTo = async (drop: () => Promise<void>): Promise<string | undefined> =>
+    drops ? (await refusalOf(drop()))?.message : undefined;
   const engine = await ws.engine({ readOnly: !drops });
   const { dialect } = engine;
   const records = new StateCache({ ...artifacts, engine, invocation });
@@ -36,14 +31,14 @@ export const prune = command(async (ws, options: PruneOptions, drops: boolean): 
       if (call.signal.aborted) return report;
       // After a failure the state tables stay, so that a second try can find the relation again.
       const spared = orphan.spared ?? (report.failed > 0 && !orphan.node ? "not all could be dropped" : undefined);
-      const refusal = spared ? undefined : await refusalOf(() => dropOrphan(context, orphan));
+      const refusal = spared ? undefined : await tryTo(() => dropOrphan(context, orphan));
       const name = `${orphan.relation.schema}.${orphan.relation.identifier}`;
       const outcome = spared ? "kept" : refusal ? "failed" : done;
       call.emit({ kind: "pruned", outcome, type: orphan.kind, name, notes: [orphan.origin, spared ?? refusal] });
       if (!spared) report[refusal ? "failed" : "dropped"]++;
     }
     for (const schema of report.failed > 0 ? [] : schemas) {
-      const refusal = await refusalOf(() => dropSchema(context, schema));
+      const refusal = await tryTo(() => dropSchema(context, schema));
       const outcome = refusal ? "kept" : done;
       call.emit({ kind: "pruned", outcome, type: "schema", name: schema.schema, notes: [refusal] });
     }

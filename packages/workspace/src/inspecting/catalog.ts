@@ -1,6 +1,5 @@
 // Asks the warehouse for the columns and comments of each node's relation, a schema at a time.
-import { type DataNode, isEphemeral, relationOf, type Schema, type TableInfo } from "@whorl/core";
-import { ifRefused } from "../if-refused.ts";
+import { type DataNode, ifRefused, isEphemeral, relationOf, type Schema, type TableInfo } from "@whorl/core";
 import type { Workspace } from "../workspace.ts";
 
 export interface CatalogContents {

@@ -2,6 +2,7 @@
 import {
   type DataNode,
   graphOf,
+  ifRefused,
   isDataNode,
   isEphemeral,
   labelOf,
@@ -15,7 +16,6 @@ import { dialectFor } from "@whorl/dialects";
 import { type ColumnLineage, traceColumns } from "@whorl/inspect";
 import { readSeed } from "@whorl/loaders";
 import { readOnlyPort } from "@whorl/survey";
-import { ifRefused } from "../if-refused.ts";
 import type { Workspace } from "../workspace.ts";
 
 /** A node that cannot be read gets a warning, and is left with the columns that others say it has. */

@@ -1,6 +1,6 @@
 // Runs a selection through the executor, and writes its artifacts.
 import { recordRun } from "@whorl/artifacts";
-import { type NodeResult, WhorlError } from "@whorl/core";
+import { type NodeResult, resultOf, WhorlError } from "@whorl/core";
 import { requestFor } from "../request.ts";
 import { checkWaivers } from "../selecting/runnable.ts";
 import type { Workspace } from "../workspace.ts";
@@ -8,8 +8,7 @@ import { writeArtifacts } from "./stored-run.ts";
 
 /** Results for the nodes that an interrupted run never came to, so that `retry` runs them. */
 export function notStarted(ws: Workspace, ids: Iterable<string>): NodeResult[] {
-  const now = Date.now();
-  return ws.nodes(ids).map((node) => ({ node, status: "skipped", startedAt: now, finishedAt: now, worker: 0 }));
+  return ws.nodes(ids).map((node) => resultOf({ node, status: "skipped" }, 0));
 }
 
 export async function runNodes(ws: Workspace, selected: ReadonlySet<string>): Promise<NodeResult[]> {

@@ -9,6 +9,7 @@ import {
   isObject,
   labelOf,
   type Node,
+  nodeFault,
   type Project,
   type Relation,
   relationOf,
@@ -84,7 +85,7 @@ async function deferToTarget(
       const message = `${labelOf(node)} would write ${dialect.name(relationOf(node))}, which belongs to the target '${target}' too.`;
       const hint =
         "Nothing is written to a target that is deferred to. Give the node a schema that follows the target, or --exclude it.";
-      return new WhorlError("DEFERRED_WRITE", message, { place: node.whorl, hint });
+      return nodeFault(node, "DEFERRED_WRITE", message, hint);
     });
 
   const isDeferred = (node: Node | undefined): boolean =>

@@ -1,9 +1,8 @@
 // Gives the planner's selection what it reads: the invocation, the project's files, and an earlier state to compare with.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { perObject, type ResourceType, WhorlError } from "@whorl/core";
+import { ifRefused, perObject, type ResourceType, WhorlError } from "@whorl/core";
 import { compareWithRecords, type History, selectNodes } from "@whorl/planner";
-import { ifRefused } from "../if-refused.ts";
 import { requestWith } from "../request.ts";
 import { withReadOnly } from "../warehouse.ts";
 import type { Workspace } from "../workspace.ts";
