@@ -49,6 +49,59 @@ describe.each(engines)("cursor models on %s", (engine) => {
     expect(await p.ids("m")).toEqual([2, 3, 4]);
   });
 
+  const NEWER = {
+    source: "where seen > (select max(seen) from {{ source('raw', 'own') }})",
+    "a name": "where seen > (select max(m.seen) from {{ target.schema }}.M)",
+    run_query: `{% set last = run_query("select max(id) from " ~ source('raw', 'own')) %}
+      where id > {{ last.rows[0][0] if execute else 0 }}`,
+  };
+  const ownSource = (...names: string[]) => {
+    const tables = [{ name: "feed" }, { name: "own", identifier: "m" }, ...names.map((name) => ({ name }))];
+    return { "models/sources.yml": { sources: [{ name: "raw", schema: "{{ target.schema }}", tables }] } };
+  };
+  const filtered = (where: string) =>
+    incremental(DAILY, `select * from ${FEED} {% if is_incremental() %} ${where} {% endif %}`);
+
+  test.each(Object.keys(NEWER))("a rebuild that reads its own table by %s sees its new rows", async (way) => {
+    const p = await fed(engine, COLUMNS, { ...ownSource(), "models/m.sql": filtered(NEWER[way]) });
+    await p.add(day(1), day(2), day(3));
+    await p.ok("build");
+    await p.ok("build --full-refresh");
+    expect(await p.ids("m")).toEqual([1, 2, 3]);
+  });
+
+  test("a rebuild that reads its own table through a view is refused, and keeps the table", async () => {
+    const p = await fed(engine, COLUMNS, { ...ownSource("shown"), "models/m.sql": incremental(DAILY) });
+    await p.add(day(1), day(2), day(3));
+    await p.ok("build");
+    await p.sql("create view @shown as select seen from @m");
+    p.write({ "models/m.sql": filtered("where seen > (select max(seen) from {{ source('raw', 'shown') }})") });
+    const { outcomes, output } = await p.run("build --full-refresh");
+    expect([outcomes.m, output]).toEqual(["error", expect.stringContaining("reads its own table through a view")]);
+    expect(await p.ids("m")).toEqual([1, 2, 3]);
+  });
+
+  test.runIf(hasTransactions(engine))("a project's own materialization of a cursor model is audited", async () => {
+    const p = await fed(engine, COLUMNS, {
+      "macros/own.sql": `{% materialization incremental, default %}
+        {% call statement('main') %} create table {{ this }} as {{ sql }} {% endcall %}
+        {{ return({'relations': [this]}) }} {% endmaterialization %}`,
+      "models/m.sql": incremental(DAILY),
+      ...audited({ n: ["not_null"] }),
+    });
+    await p.add(day(1), day(2, null));
+    expect((await p.run("build")).outcomes.m).toBe("WITHHELD");
+  });
+
+  test("a rebuild is audited whole, and a bad row in it leaves the old table", async () => {
+    const p = await fed(engine, COLUMNS, { "models/m.sql": incremental(DAILY), ...audited({ n: ["not_null"] }) });
+    await p.add(day(1), day(2));
+    await p.ok("build");
+    await p.set(day(1, null), day(2));
+    expect((await p.run("build --full-refresh")).outcomes.m).toBe("WITHHELD");
+    expect(await values(p)).toEqual([0, 0]);
+  });
+
   test("a time that is kept as text is placed by its offset", async () => {
     const p = await fed(engine, "id integer, seen varchar", { "models/m.sql": incremental(DAILY) });
     await p.sql(`insert into @feed values (1, '${date(1)} 23:30:00-02:00'), (2, '${date(2)} 10:00:00')`);

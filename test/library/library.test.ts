@@ -177,6 +177,7 @@ test("openProject rejects a target that the profile lacks", async () => {
 test.for([
   [{ selcet: ["orders"] }, "build() has no option 'selcet'."],
   [{ select: "orders" }, "The option 'select' must be an array of strings."],
+  [{ select: [] }, "The option 'select' is empty."],
   [{ concurrency: 0 }, "The option 'concurrency' must be a whole number above 0."],
   [{ defer: true, deferTo: "prod" }, "--defer and --defer-to cannot be used together."],
   ["orders", "build() takes an object of options."],

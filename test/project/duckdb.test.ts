@@ -131,5 +131,5 @@ test("on another engine, an external model is refused by name and stops nothing 
   const files = { "models/a.sql": "{{ config(materialized='external') }} select 1", "models/b.sql": "select 1" };
   const { outcomes, output } = await project({ engine: "sqlite", files }).run("build");
   expect(outcomes).toEqual({ a: "error", b: "success" });
-  expect(output).toMatch(/models\/a\.sql[\s\S]*'external' is DuckDB's/);
+  expect(output).toMatch(/models\/a\.sql[\s\S]*cannot write a model to a file, as 'external' asks/);
 });

@@ -48,3 +48,12 @@ describe.each(engines)("on %s", (engine) => {
     expect((await p.ok("build")).output).toContain("its last build was a backfill");
   });
 });
+
+test.runIf(engines.includes("staged"))("a schema that refuses its records costs no other schema its own", async () => {
+  const p = project({ engine: "staged", files: { "models/a.sql": table() } });
+  await p.ok("build");
+  await p.sql("create unique index one_each on @_whorl_fingerprints (relation)");
+  p.write({ "models/a.sql": `${table()}, 2 as m`, "models/b.sql": `${table(", schema='other'")} from {{ ref('a') }}` });
+  expect((await p.ok("build")).output).toContain("1 build record(s) could not be written");
+  expect((await p.ok("build")).ran).toEqual(["a"]);
+});

@@ -11,7 +11,8 @@ function outputOf({ project, cache }: Request, { output }: ScriptNode): string |
   return output === null ? undefined : outputVersion(project.dir, output, cache);
 }
 
-export async function decideScript(
+/** Hashes the script and its output, which the survey cannot reach, and has it surveyed. */
+export async function surveyScriptFiles(
   request: Request,
   survey: Survey,
   node: ScriptNode,
@@ -42,7 +43,7 @@ export async function runScript(worker: Worker, results: RunResults, node: Scrip
   const { request, survey } = worker;
   const startedAt = Date.now();
   try {
-    const surveyed = await decideScript(request, survey, node, worker.surveyOptions(node));
+    const surveyed = await surveyScriptFiles(request, survey, node, worker.surveyOptions(node));
     const { action } = surveyed;
     if (action.kind === "skip") return { node, status: "success", code: UNCHANGED, message: "unchanged", action };
     request.emit({ kind: "started", node });

@@ -52,12 +52,12 @@ class Adapter extends DialectAdapterBase {
 }
 
 /** The session and its transaction are the caller's, so there is nothing to open or close. */
-function driverFor(session: ReadSession): Driver {
+function driverFor(session: ReadSession, dialect: Dialect): Driver {
   const nothing = async (): Promise<void> => {};
   const connection: DatabaseConnection = {
-    executeQuery: (query) => unreported(session, query.sql),
+    executeQuery: (query) => unreported(session, dialect, query.sql),
     async *streamQuery(query) {
-      yield await unreported(session, query.sql);
+      yield await unreported(session, dialect, query.sql);
     },
   };
   return {
@@ -71,7 +71,7 @@ function driverFor(session: ReadSession): Driver {
   };
 }
 
-async function unreported<Row>(session: ReadSession, sql: string): Promise<QueryResult<Row>> {
+async function unreported<Row>(session: ReadSession, dialect: Dialect, sql: string): Promise<QueryResult<Row>> {
   const { onStatement } = session;
   session.onStatement = undefined;
   try {
@@ -84,7 +84,7 @@ async function unreported<Row>(session: ReadSession, sql: string): Promise<Query
       }),
     };
   } catch (error) {
-    if (!(error instanceof StatementError && /(permission|access) denied/i.test(error.message))) throw error;
+    if (!(error instanceof StatementError && dialect.traits.refusals.denied?.test(error.message))) throw error;
     const hint =
       "Whoever builds in a schema needs select, insert and delete on its `_whorl_` tables. Their owner can grant that.";
     throw new StatementError(error.message, sql, { cause: error.cause, hint });
@@ -98,7 +98,7 @@ export function kyselyOn<Tables>(session: ReadSession, dialect: Dialect, schemas
   return new Kysely<Tables>({
     dialect: {
       createAdapter: () => new Adapter(),
-      createDriver: () => driverFor(session),
+      createDriver: () => driverFor(session, dialect),
       createIntrospector: unused,
       createQueryCompiler: () => new Compiler(dialect, schemas),
     },

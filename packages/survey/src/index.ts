@@ -12,6 +12,7 @@ export { EarlyReads } from "./early-reads.ts";
 export { grantsAndCommentsOf } from "./grants-and-comments.ts";
 export { lookUps, NO_ROWS, readOnlyPort } from "./read-only-port.ts";
 export { hashSql, queryOf, readSql } from "./reading.ts";
+export { redirectOwnReads } from "./redirect.ts";
 export { isBuilt } from "./relation-index.ts";
 export type { SurveyOptions } from "./scope.ts";
 export { type SurveyedScript, surveyScript } from "./scripts.ts";

@@ -21,6 +21,11 @@ export const traits: Traits = {
   renamesInFull: false,
   truncate: "delete from",
   writesIndirectly: false,
+  refusals: {
+    syntax: /Parser Error|syntax error|unterminated/,
+    cast: /conver|invalid input|cannot cast/i,
+    denied: undefined,
+  },
   hasMergeClauses: true,
   hasOnTableExists: false,
   hasExternalLocation: true,

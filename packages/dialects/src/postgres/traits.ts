@@ -21,6 +21,7 @@ export const traits: Traits = {
   renamesInFull: false,
   truncate: "truncate table",
   writesIndirectly: true,
+  refusals: { syntax: /syntax error|unterminated/, cast: /invalid input|cannot cast/, denied: /permission denied/ },
   hasMergeClauses: false,
   hasOnTableExists: false,
   hasExternalLocation: false,

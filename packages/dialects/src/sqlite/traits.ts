@@ -21,6 +21,7 @@ export const traits: Traits = {
   renamesInFull: false,
   truncate: "delete from",
   writesIndirectly: false,
+  refusals: { syntax: /syntax error|incomplete input|unrecognized token/, cast: undefined, denied: undefined },
   hasMergeClauses: false,
   hasOnTableExists: false,
   hasExternalLocation: false,

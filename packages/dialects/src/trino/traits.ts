@@ -21,6 +21,7 @@ export const traits: Traits = {
   renamesInFull: true,
   truncate: "delete from",
   writesIndirectly: false,
+  refusals: { syntax: /mismatched input/, cast: /conver|cannot (be )?cast/i, denied: /Access Denied/ },
   hasMergeClauses: false,
   hasOnTableExists: true,
   hasExternalLocation: false,

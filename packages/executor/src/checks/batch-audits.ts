@@ -29,7 +29,6 @@ export function judgesBatches(audit: AuditNode, node: Node): boolean {
 }
 
 export class BatchAudits {
-  readonly #gating: readonly AuditNode[];
   #audits: readonly AuditNode[] = [];
   /** By audit, whether each batch passed it. A batch that is staged again is counted once. */
   readonly #passes = new Map<AuditNode, Map<number, boolean>>();
@@ -37,23 +36,19 @@ export class BatchAudits {
   /** Those that have found no row in the table or in any batch since. Absent until the first attempt. */
   #clean: Set<AuditNode> | undefined;
 
-  /** `gating` are the selected audits that gate the node. */
+  /** `gating` are the selected audits that gate the node, if it is written in batches. */
   constructor(
     private readonly work: NodeWork,
     private readonly surveyed: Surveyed,
-    gating: readonly AuditNode[],
-  ) {
-    this.#gating = surveyed.cursor ? gating : [];
-  }
+    private readonly gating: readonly AuditNode[],
+  ) {}
 
   /** Starts an attempt. Of the audits that can run, it takes those that read no other node still to be published. */
   async begin(runnable: readonly AuditNode[]): Promise<void> {
     const { node, worker } = this.work;
-    const { incremental, existing } = this.surveyed;
     const isReady = ({ depends_on }: AuditNode): boolean =>
       depends_on.nodes.every((id) => id === node.unique_id || !worker.survey.relationIndex.isPending(id));
-    // A table that is rebuilt goes live at once, so it is audited whole.
-    const candidates = (existing && !incremental) || mayBeFixedByPostHook(this.surveyed) ? [] : this.#gating;
+    const candidates = mayBeFixedByPostHook(this.surveyed) ? [] : this.gating;
     this.#isStopped = false;
     this.#audits = candidates.filter(
       (audit) => runnable.includes(audit) && judgesBatches(audit, node) && isReady(audit),
@@ -124,8 +119,9 @@ export class BatchAudits {
   /** Throws `BatchStopped` for a batch that fails. After that it runs nothing, as the batch is staged only to be kept. */
   async judge(change: Change): Promise<void> {
     const { batch } = change;
+    // Rows that come in no batch, as a rebuild's do, or that differ from the batch's, are audited with the whole.
+    if (batch ? batch.delta?.isVerbatim === false : change.kind !== "none") this.#clean?.clear();
     if (!batch || this.#isStopped || this.#audits.length === 0) return;
-    if (batch.delta && !batch.delta.isVerbatim) this.#clean?.clear();
     const failed: AuditResult[] = [];
     try {
       for (const result of await this.#run(change, batch)) {
@@ -143,9 +139,9 @@ export class BatchAudits {
     if (this.#isStopped) throw new BatchStopped({ kind: "batch failed", checked: failed });
   }
 
-  /** Undefined unless the node is a cursor model, and the audit gates it. */
+  /** Undefined unless the node is written in batches, and the audit gates it. */
   report(audit: AuditNode): Pick<NodeResult, "delta" | "final"> | undefined {
-    if (!this.#gating.includes(audit)) return undefined;
+    if (!this.gating.includes(audit)) return undefined;
     const passes = [...(this.#passes.get(audit)?.values() ?? [])];
     const delta = { passed: passes.filter(Boolean).length, total: passes.length };
     return { delta: delta.total > 0 ? delta : undefined, final: delta.passed === delta.total };

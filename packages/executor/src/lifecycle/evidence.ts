@@ -20,7 +20,7 @@ export function stageAgain(
 ): Promise<Staging | undefined> {
   return ifPossible(worker.request, async () => {
     if (members.some(({ staging }) => staging === "never")) return undefined;
-    const staging = new Staging(isAudited);
+    const staging = new Staging(members, isAudited);
     for (const member of members) {
       const { length } = member.work.executed;
       // The node's result lists only the statements of the attempt itself.

@@ -35,7 +35,6 @@ export class NodeBuild implements Member {
   ) {
     const { node } = surveyed;
     this.node = node;
-    this.batchAudits = new BatchAudits(work, surveyed, audits);
     this.#isCustom = worker.request.renderer.customMaterialization(node) !== undefined;
     this.#phase = isLoaded(node) && !this.#isCustom ? "load" : "build";
     this.#materialization = materializationFor(worker.request, worker.survey, surveyed, {
@@ -44,6 +43,7 @@ export class NodeBuild implements Member {
       workTable: (role) => work.workTable(role),
       apply: (change, table) => applyToTable(work, change, table),
     });
+    this.batchAudits = new BatchAudits(work, surveyed, this.#materialization.batches ? audits : []);
   }
 
   get staging(): StagingNeed {

@@ -4,7 +4,7 @@ import { decideUnrendered, NOTHING_TO_BUILD } from "@whorl/planner";
 import { isBuilt, type Survey, type Surveyed, type SurveyOptions, surveyAudit, surveyUnitTest } from "@whorl/survey";
 import { failureOf } from "../failure.ts";
 import type { Request } from "../request.ts";
-import { decideScript } from "../run-script.ts";
+import { surveyScriptFiles } from "../run-script.ts";
 
 export interface Foreseen {
   readonly node: Node;
@@ -22,7 +22,7 @@ export function awaitedBy({ action, surveyed }: Foreseen): readonly string[] {
 }
 
 async function surveyed(request: Request, survey: Survey, node: Node, options: SurveyOptions): Promise<Foreseen> {
-  if (isScript(node)) return decideScript(request, survey, node, options);
+  if (isScript(node)) return surveyScriptFiles(request, survey, node, options);
   if (node.resource_type === "unit_test") return surveyUnitTest(survey, node, options);
   if (node.resource_type === "test") {
     const { action, rendered } = await surveyAudit(survey, node, options);

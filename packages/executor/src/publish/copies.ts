@@ -1,7 +1,7 @@
-// Publishes a relation that no node's lifecycle makes: a clone, or an audit's stored failures. Its record never justifies a skip.
-
-import { type AuditNode, builderOf, type DataNode, historyOf, type Json, type RelationKind } from "@whorl/core";
+// Publishes a relation that no node's lifecycle makes: a clone, or an audit's stored failures.
+import { type AuditNode, builderOf, type DataNode, type Json, type RelationKind } from "@whorl/core";
 import type { Change } from "@whorl/materialize";
+import { recordOfCopy } from "@whorl/planner";
 import type { Worker } from "../worker.ts";
 import { applyToTable } from "./apply.ts";
 import type { Recording } from "./group.ts";
@@ -31,18 +31,10 @@ export async function publishCopy(worker: Worker, { node, kind, sql, grants, clo
     grantsAndComments: { config: { grants: grants ?? {} } },
     areApplied: grants === undefined,
     checksumLimit: Infinity,
-    record: (sealed) => ({
-      ...sealed,
-      node: node.unique_id,
-      builder: builderOf(project, state.record(relation)?.builder),
-      clonedFrom,
-      rebuildable: historyOf(node) === undefined,
-      definition: "copy",
-      dataVersion: sealed.checksum ?? hash(invocationId + node.unique_id),
-      parts: {},
-      origins: { code: "" },
-      inputs: {},
-    }),
+    record(sealed) {
+      const builder = builderOf(project, state.record(relation)?.builder);
+      return recordOfCopy(node, { ...sealed, builder, buildId: invocationId }, clonedFrom, hash);
+    },
   };
   await publishAlone({
     work,

@@ -25,7 +25,7 @@ function stagingFor(can: Capabilities, { members, gate }: Group): Staging | unde
   const canUndo = can.transactions && members.every(({ staging }) => staging === "usual");
   if (canUndo && can.replaceInPlace) return undefined;
   // Audits that cannot trust the staged rows wait for the write, if that can still be undone.
-  return new Staging(gate !== undefined && (gate.trustsStagedRows || !canUndo));
+  return new Staging(members, gate !== undefined && (gate.trustsStagedRows || !canUndo));
 }
 
 /** One attempt on one group. */

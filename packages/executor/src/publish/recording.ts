@@ -1,6 +1,6 @@
 // What follows the rows of a write: its windows, grants and comments, the seal, and the record.
 import { countRows, hasMoreRowsThan, type Written } from "@whorl/materialize";
-import { type BuildRecord, dependsOnRowsRead, withInputChanged } from "@whorl/planner";
+import { dependsOnRowsRead, isCheapToLose, withInputChanged } from "@whorl/planner";
 import { type RecordDraft, WindowLog } from "@whorl/state";
 import type { Recording } from "./group.ts";
 import type { NodeWork } from "./node-work.ts";
@@ -29,14 +29,6 @@ export interface Drafted extends RecordDraft, WaitingRecord {
   readonly waits: boolean;
 }
 
-/**
- * A record may wait if the build's lock covers it, and its loss would cost no more than a rebuild. That is not so for
- * history, nor for a table that `--empty` has left without rows.
- */
-function canWait({ worker, relation }: NodeWork, { rebuildable, emptied }: BuildRecord): boolean {
-  return worker.survey.state.isLocked(relation) && rebuildable === true && !emptied;
-}
-
 /** Undefined where a post-hook has dropped the relation. */
 export async function draftRecord(work: NodeWork, recording: Recording): Promise<Drafted | undefined> {
   const { worker, relation, node } = work;
@@ -50,7 +42,8 @@ export async function draftRecord(work: NodeWork, recording: Recording): Promise
   const seal = await session.seal(relation, kind, { checksum, commented: grantsAndComments.comment !== undefined });
 
   let record = recording.record({ ...seal, kind });
-  const waits = canWait(work, record);
+  // A record may wait only while the build's lock keeps other builds from reading the last one.
+  const waits = survey.state.isLocked(relation) && isCheapToLose(record);
   let unchecked = dependsOnRowsRead(record) ? recording.surveyed : undefined;
   // A checksum comes back as soon as its rows do, so it is taken again at once.
   if (unchecked && (!waits || unchecked.inputs.hasChecksums)) {

@@ -17,25 +17,33 @@ export async function rowsAfter(work: NodeWork, change: Change): Promise<RefOver
   return { kind: "relation", relation: table ?? work.relation };
 }
 
+function readsAny({ work }: Member, others: readonly Member[]): boolean {
+  return others.some((other) => work.node.depends_on.nodes.includes(other.work.node.unique_id));
+}
+
 export class Staging {
   readonly results = new Map<string, RefOverride>();
   readonly #changes = new Map<Member, Change>();
+  /** Whether audits or tables are to read the results. If not, none is made, since one can cost a copy of its table. */
+  readonly #areRead: boolean;
 
   constructor(
-    /** Whether audits are to read the results. If not, none is made, since one can cost a copy of its table. */
+    private readonly members: readonly Member[],
     readonly isAudited: boolean,
-  ) {}
+  ) {
+    const tables = members.filter(({ work }) => work.node.config.materialized !== "view");
+    this.#areRead = isAudited || tables.some((table) => readsAny(table, members));
+  }
 
   async add(member: Member): Promise<void> {
     const { work } = member;
-    const parents = work.node.depends_on.nodes;
-    const readsStaged = [...this.#changes.keys()].some((earlier) => parents.includes(earlier.work.node.unique_id));
-    if (readsStaged && !this.isAudited) return;
+    const readsStaged = readsAny(member, this.members);
+    if (readsStaged && !this.#areRead) return;
     const made = await member.change(this.results);
     await work.step(work.phase, async () => {
       const change = await stageChange(work, made);
       if (change.kind !== "view" || !readsStaged) this.#changes.set(member, change);
-      if (this.isAudited) this.results.set(work.node.unique_id, await rowsAfter(work, change));
+      if (this.#areRead) this.results.set(work.node.unique_id, await rowsAfter(work, change));
     });
   }
 

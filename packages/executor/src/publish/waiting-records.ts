@@ -1,4 +1,5 @@
 // Where statements are slow, records are written many at a time. One that is lost only has its node built again.
+import { refusalOf, type WhorlError } from "@whorl/core";
 import { withInputChanged } from "@whorl/planner";
 import type { FingerprintRow } from "@whorl/state";
 import type { Survey, Surveyed } from "@whorl/survey";
@@ -15,9 +16,12 @@ export interface WaitingRecord {
 
 export class WaitingRecords {
   readonly #waiting: WaitingRecord[] = [];
+  /** How many have come since the last write, whether or not that failed. */
+  #added = 0;
 
   add(record: WaitingRecord): void {
     this.#waiting.push(record);
+    this.#added++;
   }
 
   get count(): number {
@@ -25,26 +29,32 @@ export class WaitingRecords {
   }
 
   get areDue(): boolean {
-    return this.count >= MOST_WAITING;
+    return this.#added >= MOST_WAITING;
   }
 
-  /** Checks all their inputs together, and appends them in one statement for each schema. After a failure they wait on. */
+  /** Checks all their inputs together, and appends them in one statement for each schema. Those that are refused wait on. */
   async write(survey: Survey, session: Session): Promise<void> {
-    const { state } = survey;
-    const taken = this.#waiting.splice(0);
+    const { state, context } = survey;
+    const left = new Set(this.#waiting.splice(0));
+    const schemaOf = ({ row }: WaitingRecord): string => context.engine.dialect.schemaKey(row.schema);
+    this.#added = 0;
     try {
-      const changed = await survey.withChangedInputs(
-        taken.flatMap(({ unchecked }) => unchecked ?? []),
-        { session },
-      );
-      const rows = taken.map(({ row, unchecked }) => {
+      const toCheck = [...left].flatMap(({ unchecked }) => unchecked ?? []);
+      const changed = await survey.withChangedInputs(toCheck, { session });
+      const rowOf = ({ row, unchecked }: WaitingRecord): FingerprintRow => {
         const record = unchecked && changed.includes(unchecked) && state.record(unchecked.relation);
         return record ? state.draft(unchecked.relation, withInputChanged(record), row.sql).row : row;
-      });
-      await state.store.append(session, rows);
-    } catch (error) {
-      this.#waiting.unshift(...taken);
-      throw error;
+      };
+      let firstRefusal: WhorlError | undefined;
+      for (const schema of new Set([...left].map(schemaOf))) {
+        const own = [...left].filter((record) => schemaOf(record) === schema);
+        const refusal = await refusalOf(state.store.append(session, own.map(rowOf)));
+        if (refusal) firstRefusal ??= refusal;
+        else for (const record of own) left.delete(record);
+      }
+      if (firstRefusal) throw firstRefusal;
+    } finally {
+      this.#waiting.unshift(...left);
     }
   }
 }

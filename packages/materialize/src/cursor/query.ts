@@ -9,6 +9,7 @@ import {
   type CursorRelation,
   cursorRelationOf,
   queryOf,
+  redirectOwnReads,
   within,
 } from "@whorl/survey";
 import type { Build } from "../build.ts";
@@ -69,9 +70,16 @@ export async function optionsFor(
   });
 }
 
+/** Where a work table stands in for `this`, the query and its template's queries read that by any other name too. */
 export async function renderWith({ build }: CursorRun, options: RenderOptions): Promise<string> {
-  if (build.node.resource_type !== "model") throw new TypeError("only a model has a cursor");
-  return (await build.renderer.render(build.node, options)).sql;
+  const { node, renderer, survey, session } = build;
+  if (node.resource_type !== "model") throw new TypeError("only a model has a cursor");
+  const own = options.overrides?.get(node.unique_id);
+  if (own?.kind !== "relation") return (await renderer.render(node, options)).sql;
+  const redirect = (sql: string): Promise<string> => redirectOwnReads(survey, session, node, sql, own.relation);
+  const port = options.warehouse;
+  const warehouse = port && { ...port, query: async (sql: string) => port.query(await redirect(sql)) };
+  return redirect((await renderer.render(node, { ...options, warehouse })).sql);
 }
 
 export function asTable({ build }: CursorRun, sql: string): string {

@@ -1,5 +1,13 @@
 // What the record of a write says: the new data version, and whether the next build may skip the node.
-import { type Builder, type Hash, historyOf, type JsonObject, type RelationKind, type Unsettled } from "@whorl/core";
+import {
+  type Builder,
+  type Hash,
+  historyOf,
+  type JsonObject,
+  type Node,
+  type RelationKind,
+  type Unsettled,
+} from "@whorl/core";
 import { ROWS_PART } from "../fingerprint/definition.ts";
 import { areAllVersioned, type NodeFacts } from "../fingerprint/facts.ts";
 import { type BuildRecord, withoutExcerpts } from "../fingerprint/record.ts";
@@ -86,6 +94,22 @@ export function recordAfterWrite(before: NodeFacts, after: AfterWrite, hash: Has
 /** Whether a new record holds only if its inputs did not change while they were read. A view has read no rows. */
 export function dependsOnRowsRead({ unsettled, footprint }: BuildRecord): boolean {
   return unsettled === undefined && footprint === undefined;
+}
+
+/** Whether its loss would cost only a rebuild. That is not so for history, nor for a table that `--empty` has left without rows. */
+export function isCheapToLose({ rebuildable, emptied }: BuildRecord): boolean {
+  return rebuildable === true && !emptied;
+}
+
+/** The record of a clone or of an audit's stored failures. It never justifies a skip. */
+export function recordOfCopy(node: Node, after: AfterWrite, clonedFrom: string | undefined, hash: Hash): BuildRecord {
+  const { kind, stamp, checksum, builder, buildId } = after;
+  return {
+    ...{ node: node.unique_id, builder, kind, stamp, checksum, clonedFrom },
+    ...{ definition: "copy", parts: {}, origins: { code: "" }, inputs: {} },
+    dataVersion: checksum ?? hash(buildId + node.unique_id),
+    rebuildable: historyOf(node) === undefined,
+  };
 }
 
 /** Nobody knows which rows such a build read, so the next must not skip it. */

@@ -51,7 +51,7 @@ export function relationsIn(context: NodeContext, schema: Schema): Eventually<Re
 
 export function schemasIn(context: NodeContext, database: string | null): Eventually<string[]> {
   if (!context.mode.execute) return [];
-  const unquoted = database?.replace(/^"(.*)"$/, "$1") ?? null;
+  const unquoted = database && context.dialect.unquote(database);
   return context.warehouse
     .schemas(placed(context, { database: unquoted, schema: "" }).database)
     .then((all) => [...all]);

@@ -8,8 +8,6 @@ import type { Surveyed } from "../surveyed.ts";
 import { analyseSql, described, errorOf, type RenderedQuery, spelled } from "./findings.ts";
 import { mayReshape } from "./reshaping.ts";
 
-const SYNTAX_REFUSAL = /syntax error|parser error|mismatched input|unterminated|incomplete input|unrecognized token/i;
-
 type DefinedQuery = Pick<Surveyed, "node" | "rendered" | "options">;
 
 function analysable({ context }: SurveyScope, { node, rendered, options }: DefinedQuery): RenderedQuery | undefined {
@@ -50,7 +48,7 @@ export async function explainRefusal(
   if (!rendered) return undefined;
   const [complaint = ""] = refusal.split("\n");
   const agrees = ({ code, start, end }: Finding): boolean => {
-    if (code === "SQL_SYNTAX") return SYNTAX_REFUSAL.test(complaint);
+    if (code === "SQL_SYNTAX") return survey.context.engine.dialect.traits.refusals.syntax?.test(complaint) === true;
     const names = rendered.sql.slice(start, end).match(/[^\s."`[\]]+/g) ?? [];
     return names.slice(-2).some((name) =>
       complaint

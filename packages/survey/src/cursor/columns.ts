@@ -99,7 +99,7 @@ async function measure(
   const { rows } = await model.session
     .query(`select ${aggregates(value)} from ${relation.from} where ${where}`)
     .catch((error: unknown) => {
-      throw error instanceof StatementError && /conver|invalid input|cannot cast/i.test(error.message)
+      throw error instanceof StatementError && model.dialect.traits.refusals.cast?.test(error.message)
         ? unreadable(model, relation, error.message)
         : error;
     });

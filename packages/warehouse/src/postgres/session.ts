@@ -32,7 +32,7 @@ import { StatementError } from "../statement-error.ts";
 import { ambientOf, candidatesOf, columnsOf, kindOf, list, routinesNamed, tablesIn } from "./catalog.ts";
 import type { Connection } from "./connection.ts";
 import { copyFile, copyRows } from "./copy.ts";
-import { applyGrants, indexStatement, mayChangeIndexes, wantedIndexes } from "./dress.ts";
+import { applyGrants, indexStatement, mayChangeIndexes, wantedIndexes } from "./grants-and-indexes.ts";
 import { lockRelations } from "./locks.ts";
 import { besides, checkLength, localName, oidOf, storedSchema } from "./names.ts";
 import { withStagedNames } from "./promotion/constraint-names.ts";

@@ -36,4 +36,6 @@ export function checkOptions(method: string, options: unknown, shape: OptionType
     if (!type) throw badUsage(`${method}() has no option '${name}'.`, didYouMean(name, Object.keys(shape)));
     if (value !== undefined && !TYPES[type](value)) throw badUsage(`The option '${name}' must be ${type}.`);
   }
+  if (Array.isArray(options.select) && options.select.length === 0)
+    throw badUsage("The option 'select' is empty.", "Leave it out to select every node.");
 }

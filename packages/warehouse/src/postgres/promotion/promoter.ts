@@ -7,7 +7,7 @@ import { STATE_TABLE } from "../../own-tables.ts";
 import { texts } from "../../shared/rows.ts";
 import { StatementError } from "../../statement-error.ts";
 import type { Connection } from "../connection.ts";
-import { isStaleIndex } from "../dress.ts";
+import { isStaleIndex } from "../grants-and-indexes.ts";
 import { BRIEFLY, whenFree } from "../locks.ts";
 import { localName, storedIdentifier, storedSchema } from "../names.ts";
 import { stateOf } from "../results.ts";
