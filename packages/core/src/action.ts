@@ -39,6 +39,6 @@ export interface WriteEffects {
 export type NodeAction =
   /** `refresh`: its grants, comments or record must be renewed, though its rows stay. */
   | (Skip & { readonly refresh: boolean })
-  /** `onlyToSettle`: nothing has changed, and it runs only because its last record is unsettled. */
-  | (Build & WriteEffects & { readonly onlyToSettle: boolean })
+  /** `isOnlyUnsettled`: nothing has changed, and it runs only because its last record is unsettled. */
+  | (Build & WriteEffects & { readonly isOnlyUnsettled: boolean })
   | (Wait & WriteEffects);

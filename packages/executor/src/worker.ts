@@ -61,13 +61,13 @@ export class Worker {
   async rollback(): Promise<void> {
     this.#ended();
     await this.session.rollback();
-    this.watcher.settle();
+    this.watcher.endTransaction();
   }
 
   #ended(): void {
     this.drafted.clear();
     this.watcher.isPublishing = false;
-    this.watcher.settle();
+    this.watcher.endTransaction();
   }
 }
 

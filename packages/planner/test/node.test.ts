@@ -98,8 +98,8 @@ describe("a node is built", () => {
       { ...unsettled, record: voided(built().record), relationStatus: "altered" },
       false,
     ],
-  ])("only to settle %s", (_name, facts, onlyToSettle) => {
-    expect(decideNode(facts)).toMatchObject({ kind: "build", onlyToSettle });
+  ])("only because it is unsettled: %s", (_name, facts, isOnlyUnsettled) => {
+    expect(decideNode(facts)).toMatchObject({ kind: "build", isOnlyUnsettled });
   });
 });
 

@@ -134,7 +134,7 @@ export class Watcher {
   }
 
   /** Call it after a commit or a rollback: other workers have seen the old rows until now. */
-  settle(): void {
+  endTransaction(): void {
     this.#forget();
     this.#touched.clear();
     this.reshaped = false;

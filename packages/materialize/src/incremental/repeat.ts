@@ -27,7 +27,7 @@ export async function isRepeat(build: Build, delta: Delta): Promise<boolean> {
   const { action, node } = build.surveyed;
   const { strategy, change, shape, rows } = delta;
   const { method, target, columns } = change;
-  if (action.kind !== "build" || !action.onlyToSettle) return false;
+  if (action.kind !== "build" || !action.isOnlyUnsettled) return false;
   if (rows === 0 || method.kind === "append" || !method.key) return false;
   const isPlain = !strategy.macro && method.predicates.length === 0 && !node.config.merge_update_set_expressions;
   const isWhole = !shape.alters && shape.after.every(({ type }, at) => type === columns[at]?.type);

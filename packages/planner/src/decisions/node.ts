@@ -45,10 +45,10 @@ export function decideNode(facts: NodeFacts, ...windows: readonly Reason[]): Nod
   const fingerprint = facts.definition.hash;
   const reasons = reasonsToBuild(facts);
   if (reasons.length > 0) {
-    const onlyToSettle =
+    const isOnlyUnsettled =
       relationStatus !== "altered" &&
       reasons.every((each) => each.kind === "unsettled" && each.why === record?.unsettled);
-    return { kind: "build", reasons: [...reasons, ...windows], fingerprint, onlyToSettle, ...writeEffects(facts) };
+    return { kind: "build", reasons: [...reasons, ...windows], fingerprint, isOnlyUnsettled, ...writeEffects(facts) };
   }
   const awaited = inputs.awaited.length > 0 ? inputs.awaited : (facts.queriedParents ?? []);
   if (awaited.length === 0)
