@@ -1,6 +1,6 @@
 // How few statements Trino needs to tell a table's stamp, checksum and version.
 import { describe, expect, test } from "vitest";
-import { createStateStore } from "../../packages/state/src/index.ts";
+import { StateStore } from "../../packages/state/src/index.ts";
 import { engines, TRINO_SHARE } from "../support/engines.ts";
 import { recordTrino } from "./trino-recorder.ts";
 import { open } from "./warehouse.ts";
@@ -16,7 +16,7 @@ async function recorded() {
 describe.runIf(engines.includes("trino"))("measuring on trino", TRINO_SHARE, () => {
   test("a replaced table is sealed by one statement, and rightly by more when its columns have changed", async () => {
     const { session, dialect, schema, at, make, entry, take } = await recorded();
-    await createStateStore(dialect).ensure(session, schema);
+    await new StateStore(dialect).ensure(session, schema);
     const sealed = async (columns: string) => {
       await make("t", `select ${columns}`);
       take();

@@ -14,7 +14,7 @@ function files(version: number): Files {
   };
 }
 
-describe.each(engines.filter((engine) => engine === "duckdb" || engine === "staged"))("on %s", (engine) => {
+describe.runIf(engines.includes("duckdb")).each(["duckdb", "staged"])("on %s", (engine) => {
   test("a failure or a failed audit takes no other model with it, and a name without ref is waited for", async () => {
     const p = project({ engine, files: files(1) });
     await p.ok("build");
