@@ -1,7 +1,7 @@
 // Builds of more nodes than have their records written at a time, where statements are slow.
 import { Writable } from "node:stream";
 import { describe, expect, test } from "vitest";
-import { engines } from "../support/engines.ts";
+import { drivers } from "../support/engines.ts";
 import { type Files, project } from "../support/project.ts";
 import { table } from "../support/shop.ts";
 
@@ -14,7 +14,7 @@ function files(version: number): Files {
   };
 }
 
-describe.runIf(engines.includes("duckdb")).each(["duckdb", "staged"])("on %s", (engine) => {
+describe.runIf(drivers.includes("duckdb")).each(["duckdb", "staged"])("on %s", (engine) => {
   test("a failure or a failed audit takes no other model with it, and a name without ref is waited for", async () => {
     const p = project({ engine, files: files(1) });
     await p.ok("build");

@@ -20,8 +20,8 @@ export interface Traits {
   /** Whether `insert` converts a text literal to its column's type. */
   readonly convertsText: boolean;
   readonly hasSeries: boolean;
-  /** Without transactions, a change is whole only if it is one statement. */
-  readonly oneStatement: boolean;
+  /** Whether `begin`, `commit` and `rollback` do anything. If not, a change of rows is made by one statement, to be whole. */
+  readonly hasTransactions: boolean;
   /** Where a correlated subquery scans its table for every row, rows are matched by a join on this column. */
   readonly rowId: string | undefined;
   /** What ends a subquery so that its rows are worked out first, where a join on an expression cannot otherwise use an index. */

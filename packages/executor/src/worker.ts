@@ -31,7 +31,7 @@ export class Worker {
 
   /** Whether a refused statement would spoil a transaction, and a rollback take away what was made. */
   get inTransaction(): boolean {
-    return this.watcher.isPublishing && this.request.engine.can.transactions;
+    return this.watcher.isPublishing && this.request.engine.dialect.traits.hasTransactions;
   }
 
   surveyOptions(node: Node, overrides?: ReadonlyMap<string, RefOverride>): SurveyOptions {

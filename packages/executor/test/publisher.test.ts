@@ -82,7 +82,7 @@ async function scene(strategy: keyof typeof ENGINES) {
     return { values: await valuesIn(reader), isRecorded };
   }
   const publish = (group) => new Publisher(worker, group).publish();
-  return { members, gate, seen, live, publish, can: engine.can };
+  return { members, gate, seen, live, publish, hasTransactions: engine.dialect.traits.hasTransactions };
 }
 
 const OLD = { values: [1, 2], isRecorded: [false, false] };
@@ -114,11 +114,11 @@ describe.each(Object.keys(ENGINES) as (keyof typeof ENGINES)[])("with %s", (stra
   });
 
   test("a failure while publishing undoes all, or without transactions says which members went live", async () => {
-    const { members, live, publish, can } = await scene(strategy);
+    const { members, live, publish, hasTransactions } = await scene(strategy);
     members[1].change = async () => ({ kind: "delta", statements: ["select error('refused')"], result: "select 1" });
     const { published, stop } = await publish({ members });
     expect(stop).toMatchObject({ kind: "failed", error: { code: "SQL_FAILED" } });
-    expect([...published.keys()]).toEqual(can.transactions ? [] : [members[0]]);
-    expect(await live()).toEqual(can.transactions ? OLD : { values: [5, 2], isRecorded: [true, false] });
+    expect([...published.keys()]).toEqual(hasTransactions ? [] : [members[0]]);
+    expect(await live()).toEqual(hasTransactions ? OLD : { values: [5, 2], isRecorded: [true, false] });
   });
 });

@@ -45,8 +45,6 @@ export interface WarehouseFiles {
 export interface Capabilities {
   /** How many sessions may be open at once. */
   readonly sessions: number;
-  /** Whether `begin`, `commit` and `rollback` do anything. */
-  readonly transactions: boolean;
   /** Whether a relation can be replaced and audited under its own name in a transaction, unseen by readers and without making them wait. */
   readonly replaceInPlace: boolean;
   /** Whether other builds can write while this one runs, so that `lock` matters and state must be read again under it. */

@@ -4,6 +4,7 @@ import { open as openDuckdb } from "../../../packages/warehouse/src/duckdb/engin
 import type { Driver, EngineOptions, Session } from "../../../packages/warehouse/src/engine.ts";
 import { lockIn } from "./locks.ts";
 import { reportingRoundTrips } from "./round-trips.ts";
+import { traits } from "./traits.ts";
 
 const nothing = async () => undefined;
 
@@ -30,9 +31,10 @@ export async function open(options: EngineOptions): Promise<Driver> {
   const lock = lockIn(duckdb.dialect, options);
   return {
     ...duckdb,
+    dialect: { ...duckdb.dialect, traits },
     can: {
       ...duckdb.can,
-      ...{ transactions: false, replaceInPlace: false, shared: true, slowStatements: true },
+      ...{ replaceInPlace: false, shared: true, slowStatements: true },
       // As on a cloud warehouse, so that a seed costs as many statements here. DuckDB's own stamp does miss a reload.
       stampMissesReload: false,
     },

@@ -31,7 +31,7 @@ export function insertStatement(dialect: Dialect, { target, delta, columns }: Ro
 
 export function replaceStatements(dialect: Dialect, change: RowChange<Replace>): string[] {
   const conditions = [change.method.window, hasDeltaKey(dialect, change)].filter((each) => each !== undefined);
-  if (conditions.length > 0 && dialect.traits.oneStatement) return asOneMerge(dialect, change);
+  if (conditions.length > 0 && !dialect.traits.hasTransactions) return asOneMerge(dialect, change);
   const table = `${dialect.name(change.target)} as ${aliasOf(dialect, change)}`;
   return [...conditions.map((where) => `delete from ${table}\nwhere ${where}`), insertStatement(dialect, change)];
 }

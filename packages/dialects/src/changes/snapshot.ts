@@ -181,7 +181,7 @@ export function snapshotStatements(
   const added = `${dialect.name(changes.table)} where ${CLOSES} = 0`;
   const end = `set ${dialect.quote(snapshot.meta.validTo)} = ending._whorl_end`;
   const ended = endings(dialect, snapshot, changes);
-  if (!dialect.traits.oneStatement) {
+  if (dialect.traits.hasTransactions) {
     return [
       `update ${table} as kept ${end}\nfrom (${ended}) as ending where ${isEnded(dialect, snapshot)}`,
       `insert into ${table} (${list})\nselect ${list} from ${added}`,

@@ -13,7 +13,7 @@ export const traits: Traits = {
   hasMerge: true,
   convertsText: true,
   hasSeries: true,
-  oneStatement: false,
+  hasTransactions: true,
   rowId: undefined,
   materializes: "",
   correlatesExpressions: true,

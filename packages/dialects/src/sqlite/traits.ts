@@ -13,7 +13,7 @@ export const traits: Traits = {
   hasMerge: false,
   convertsText: true,
   hasSeries: false,
-  oneStatement: false,
+  hasTransactions: true,
   rowId: "_rowid_",
   materializes: " limit -1 offset 0",
   correlatesExpressions: true,

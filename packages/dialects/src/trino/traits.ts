@@ -13,7 +13,7 @@ export const traits: Traits = {
   hasMerge: true,
   convertsText: false,
   hasSeries: false,
-  oneStatement: true,
+  hasTransactions: false,
   rowId: undefined,
   materializes: "",
   correlatesExpressions: true,

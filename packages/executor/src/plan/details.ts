@@ -31,7 +31,7 @@ export interface Details {
 function hookCaveats({ engine }: Request, { node }: Surveyed): string[] {
   const outside = "A hook with `transaction: false` runs outside the promotion: what it writes is not audited first.";
   const late = "This engine has no transactions: its post-hooks run after its rows are published.";
-  const isLate = !engine.can.transactions && hooksOf(node, "post-hook").length > 0;
+  const isLate = !engine.dialect.traits.hasTransactions && hooksOf(node, "post-hook").length > 0;
   return [...(hooksOf(node).some((hook) => !hook.transaction) ? [outside] : []), ...(isLate ? [late] : [])];
 }
 

@@ -1,7 +1,7 @@
 // Every write of a relation goes through here. A group is staged, audited, and then published with its records, or not at all.
 import { WhorlError } from "@whorl/core";
 import type { Written } from "@whorl/materialize";
-import { type Capabilities, StatementError } from "@whorl/warehouse";
+import { type Engine, StatementError } from "@whorl/warehouse";
 import type { Worker } from "../worker.ts";
 import { applyChange, workTableOf } from "./apply.ts";
 import type { Group, Member, Stop } from "./group.ts";
@@ -20,9 +20,9 @@ export interface Publication {
  * Chooses between the two strategies. With staging tables, each member is written to one and audited there, and a short step
  * then publishes all. Without, each is written under its own name, and the open transaction hides it until the audits pass.
  */
-function stagingFor(can: Capabilities, { members, gate }: Group): Staging | undefined {
+function stagingFor({ can, dialect }: Engine, { members, gate }: Group): Staging | undefined {
   if (members.some(({ staging }) => staging === "never")) return undefined;
-  const canUndo = can.transactions && members.every(({ staging }) => staging === "usual");
+  const canUndo = dialect.traits.hasTransactions && members.every(({ staging }) => staging === "usual");
   if (canUndo && can.replaceInPlace) return undefined;
   // Audits that cannot trust the staged rows wait for the write, if that can still be undone.
   return new Staging(members, gate !== undefined && (gate.trustsStagedRows || !canUndo));
@@ -30,7 +30,7 @@ function stagingFor(can: Capabilities, { members, gate }: Group): Staging | unde
 
 /** One attempt on one group. */
 export class Publisher {
-  readonly #can: Capabilities;
+  readonly #hasTransactions: boolean;
   readonly #staging: Staging | undefined;
   readonly #published = new Map<Member, Written | undefined>();
   /** The members that are written but not yet published, and their records. */
@@ -43,8 +43,8 @@ export class Publisher {
     private readonly worker: Worker,
     private readonly group: Group,
   ) {
-    this.#can = worker.request.engine.can;
-    this.#staging = stagingFor(this.#can, group);
+    this.#hasTransactions = worker.request.engine.dialect.traits.hasTransactions;
+    this.#staging = stagingFor(worker.request.engine, group);
   }
 
   /** It leaves no transaction open. */
@@ -81,17 +81,16 @@ export class Publisher {
   /** False where the gate withholds the written rows. */
   async #writeAll(): Promise<boolean> {
     const { members, gate } = this.group;
-    const { transactions } = this.#can;
     for (const member of members) {
       this.#current = member;
       await this.#write(member);
-      if (transactions) continue;
+      if (this.#hasTransactions) continue;
       await this.#saveRecords();
       this.#markPublished();
     }
     this.#current = undefined;
     // Without transactions it is too late to hold anything back: the audits then only block the descendants.
-    if (gate && !(await gate.passesWritten()) && transactions) return false;
+    if (gate && !(await gate.passesWritten()) && this.#hasTransactions) return false;
     [this.#current] = members;
     if (this.#current) this.#current.work.phase = "promote";
     await this.#saveRecords();
@@ -135,7 +134,7 @@ export class Publisher {
     for (const draft of this.#drafts.reverse()) draft.undo();
     await this.worker.rollback();
     // Without transactions, what was written stays written.
-    if (!this.#can.transactions)
+    if (!this.#hasTransactions)
       for (const { work } of this.#written.keys()) this.worker.survey.state.invalidate(work.relation);
   }
 }

@@ -37,7 +37,7 @@ export function inBatches(run: CursorRun): Pick<Materialization, "staging" | "ba
   let lastMade: Batch | undefined;
   // All batches then share one transaction, so that no row is seen before the post-hook has mended it.
   const isOneChange =
-    Boolean(progress.step?.left) && mayBeFixedByPostHook(build.surveyed) && build.engine.can.transactions;
+    Boolean(progress.step?.left) && mayBeFixedByPostHook(build.surveyed) && build.dialect.traits.hasTransactions;
 
   async function batchChange(step: BatchStep, isLast: boolean): Promise<Change> {
     if (step !== lastMade?.step) announce(run, step, progress.written.length);

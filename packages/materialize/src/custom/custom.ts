@@ -51,7 +51,7 @@ export function custom(build: Build): Materialization {
   return materialization({
     staging: "never",
     caveats: [
-      build.engine.can.transactions
+      build.dialect.traits.hasTransactions
         ? "A custom materialization is audited before its transaction commits; what it writes outside the database cannot be held back."
         : "A custom materialization writes the published name, and this engine cannot roll back: its audits only block its descendants.",
     ],

@@ -107,8 +107,8 @@ function needsCopy({ before, after }: Shape): boolean {
  * Whether the new rows too go into the copy. Without a rollback they must, or a column would stay dropped or retyped when
  * they then fail. With one they go into the table itself, so that its indexes and triggers see them.
  */
-export function mustWriteToCopy({ engine }: Build, shape: Shape): boolean {
-  return needsCopy(shape) && !engine.can.transactions;
+export function mustWriteToCopy({ dialect }: Build, shape: Shape): boolean {
+  return needsCopy(shape) && !dialect.traits.hasTransactions;
 }
 
 function additionsTo({ dialect }: Build, table: Relation, { before, after }: Shape): string[] {

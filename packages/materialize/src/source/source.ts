@@ -68,7 +68,7 @@ export function managedSource(build: Build, node: SourceNode, settings: LoadSett
     "This engine has no transactions: a build that is killed just after it appends the file appends it again.";
   return materialization({
     note: settings.strategy,
-    caveats: mayRepeat && !build.engine.can.transactions ? [twice] : [],
+    caveats: mayRepeat && !build.dialect.traits.hasTransactions ? [twice] : [],
     preview: async () => [],
     prepare: async () => void (await change()),
     change,

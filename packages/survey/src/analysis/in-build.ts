@@ -29,8 +29,8 @@ async function findingsNow(
 
 /** Throws the findings, if a pre-hook would otherwise write for good before the engine refuses the query. */
 export async function analyseAhead(survey: SurveyScope, session: ReadSession, surveyed: Surveyed): Promise<void> {
-  const { transactions } = survey.context.engine.can;
-  if (hooksOf(surveyed.node, "pre-hook").every((hook) => hook.transaction && transactions)) return;
+  const { hasTransactions } = survey.context.engine.dialect.traits;
+  if (hooksOf(surveyed.node, "pre-hook").every((hook) => hook.transaction && hasTransactions)) return;
   const rendered = analysable(survey, surveyed);
   if (!rendered || (await described(session, rendered.sql))) return;
   const findings = await findingsNow(survey, session, rendered);

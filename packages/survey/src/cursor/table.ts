@@ -47,7 +47,10 @@ export async function progressOf(
 ): Promise<TableProgress> {
   const { invocation, engine } = scope.context;
   const { node, relation, tableName } = scope.defined;
-  const memory = trustedMemory(table, { verify: invocation.verify, hasTransactions: engine.can.transactions });
+  const memory = trustedMemory(table, {
+    verify: invocation.verify,
+    hasTransactions: engine.dialect.traits.hasTransactions,
+  });
   const logged = memory && progressByLog(memory, await readLog(scope, relation, memory));
   if (logged) return logged;
   const byNewCursor = await cursorRelationOf(scope, node.name, tableName, table.settings.column);

@@ -22,7 +22,6 @@ export async function open(options: EngineOptions): Promise<Driver> {
     dialect: duckdb,
     can: {
       sessions: SESSIONS,
-      transactions: true,
       replaceInPlace: true,
       shared: false,
       slowStatements: false,

@@ -25,7 +25,6 @@ export async function open(options: EngineOptions): Promise<Driver> {
     dialect: postgres,
     can: {
       sessions: SESSIONS,
-      transactions: true,
       replaceInPlace: false,
       shared: true,
       slowStatements: false,

@@ -53,7 +53,6 @@ export async function open(options: EngineOptions): Promise<Driver> {
     dialect: sqlite,
     can: {
       sessions: 1,
-      transactions: true,
       replaceInPlace: true,
       shared: false,
       slowStatements: false,

@@ -29,7 +29,6 @@ export async function open(options: EngineOptions): Promise<Driver> {
     dialect: trino,
     can: {
       sessions: 64,
-      transactions: false,
       replaceInPlace: false,
       shared: true,
       slowStatements: true,

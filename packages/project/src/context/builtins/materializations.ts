@@ -28,7 +28,7 @@ async function dropIfThere(context: NodeContext, relation: Value): Promise<void>
 /** Where no rollback brings a dropped relation back, it is renamed instead, and goes once the draft has its name. */
 async function swap(context: NodeContext, draft: Value, target: RelationValue): Promise<void> {
   const existing = await context.call("load_relation", target);
-  if (!(existing instanceof RelationValue) || !context.dialect.traits.oneStatement) {
+  if (!(existing instanceof RelationValue) || context.dialect.traits.hasTransactions) {
     await context.call("drop_relation_if_exists", existing);
     return void (await context.call("rename_relation", draft, target));
   }

@@ -97,7 +97,7 @@ async function rename(context: NodeContext, from: Value, given: Value): Promise<
 /** Where no rollback brings a dropped relation back, the drop comes last. */
 function replacing(context: NodeContext, existing: Value, given: Value, sql: Value): Eventually<string> {
   const [old, target] = [expectRelation(existing, "get_replace_sql"), expectRelation(given, "get_replace_sql")];
-  if (!context.dialect.traits.oneStatement)
+  if (context.dialect.traits.hasTransactions)
     return andThen(context.call("get_create_sql", target, sql), (made) => `${dropping(context, old)};\n${str(made)}`);
   const [draft, backup] = [suffixed(context, target, "__dbt_tmp"), suffixed(context, old, "__dbt_backup")];
   return andThen(context.call("get_create_sql", draft, sql), (made) =>
