@@ -1,7 +1,7 @@
 // Builds of more nodes than have their records written at a time, where statements are slow.
 import { Writable } from "node:stream";
-import { describe, expect, test } from "vitest";
-import { drivers } from "../support/engines.ts";
+import { beforeEach, describe, expect, test } from "vitest";
+import { engines } from "../support/engines.ts";
 import { type Files, project } from "../support/project.ts";
 import { table } from "../support/shop.ts";
 
@@ -14,7 +14,9 @@ function files(version: number): Files {
   };
 }
 
-describe.runIf(drivers.includes("duckdb")).each(["duckdb", "staged"])("on %s", (engine) => {
+describe.each(["duckdb", "staged"])("on %s", (engine) => {
+  beforeEach(({ skip }) => skip(!engines.includes(engine)));
+
   test("a failure or a failed audit takes no other model with it, and a name without ref is waited for", async () => {
     const p = project({ engine, files: files(1) });
     await p.ok("build");

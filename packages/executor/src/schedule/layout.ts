@@ -5,6 +5,7 @@ import {
   isCheck,
   isDataNode,
   type Node,
+  nodesIn,
   reachable,
   relationOf,
   topologicalOrder,
@@ -119,7 +120,7 @@ export class Layout {
       const cyclic = this.graph.unitsOf(parents).some((other) => this.graph.reaches(own, other));
       return cyclic ? this.#lastParents(parents).slice(0, 1) : [subject];
     }
-    const last = this.#lastParents(parents).flatMap((id) => this.#nodes.get(id) ?? []);
+    const last = nodesIn({ nodes: this.#nodes }, this.#lastParents(parents));
     const written = last.filter((node) => this.#isWritten(node));
     const together = written.filter((node) => databaseOf(node) === databaseOf(written[0]));
     return (written.length > 0 ? together : last).map((node) => node.unique_id);

@@ -3,13 +3,13 @@ import {
   isEphemeral,
   type ModelNode,
   type Node,
+  nodeFault,
   type Place,
   type Reads,
   type Rendered,
   type RenderOptions,
   type SqlNode,
   UNSET,
-  WhorlError,
 } from "@whorl/core";
 import { prependCtes, trimStatement } from "@whorl/sql";
 import { NodeContext } from "../context/node-context.ts";
@@ -142,7 +142,7 @@ async function ancestorsOf(view: ProjectView, of: Piece, options: RenderOptions,
       if (seen.has(id)) continue;
       seen.add(id);
       const node = view.project.nodes.get(id) as ModelNode;
-      if (node.whorl.fault) throw new WhorlError("CANNOT_RUN", node.whorl.fault, { place: node.whorl });
+      if (node.whorl.fault) throw nodeFault(node, "CANNOT_RUN", node.whorl.fault);
       const lines = mapped ? [] : undefined;
       const piece = await renderPiece(view, node, undefined, inherited, lines);
       await visit(piece);
