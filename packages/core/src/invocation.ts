@@ -60,6 +60,10 @@ export interface BuildOptions {
   readonly verify: boolean;
   readonly empty: boolean;
   readonly failFast: boolean;
+  /** Whether the whole selection goes live together, or not at all. */
+  readonly atomic: boolean;
+  /** Whether it goes on from the last command. */
+  readonly isRetry: boolean;
   readonly storeFailures: boolean;
   /** The YAML text of `--warn-error-options`; `--warn-error` is `{error: all}`. */
   readonly warnErrorOptions?: string;
@@ -79,4 +83,10 @@ export interface Invocation extends ProjectOptions, SelectionOptions, CursorOpti
 export function storesFailures({ config }: AuditNode, invocation: Invocation): boolean {
   if (config.store_failures_as) return config.store_failures_as !== "ephemeral";
   return Boolean(config.store_failures ?? invocation.storeFailures);
+}
+
+/** Whether the rows that an audit finds can fail it in this command, and not only warn. */
+export function canFail({ name, unique_id: id, config }: AuditNode, { auditWarningsFail, waive }: Invocation): boolean {
+  const isError = String(config.severity ?? "error").toLowerCase() === "error";
+  return (isError || auditWarningsFail) && !waive.includes(name) && !waive.includes(id);
 }

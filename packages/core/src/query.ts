@@ -65,6 +65,8 @@ export interface QueryPort {
   /** In name order, without whorl's own tables. */
   relations(schema: Schema): Promise<readonly ListedRelation[]>;
   schemas(database: string | null): Promise<readonly string[]>;
+  /** The relations that a name in SQL could mean, by this session's search path. */
+  relationsNamed?(name: readonly { readonly text: string; readonly quoted: boolean }[]): readonly Relation[];
   /** Applies grants, indexes and comments. Doing it twice changes nothing. */
   grantAndComment(relation: Relation, kind: RelationKind, wanted: GrantsAndComments): Promise<void>;
 }

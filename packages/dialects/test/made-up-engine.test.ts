@@ -1,6 +1,7 @@
 // An engine that whorl does not have, described by data alone: it folds names to upper case and quotes them with backticks.
 import {
   analyze,
+  byName,
   effectsOf,
   inspectQuery,
   nameText,
@@ -97,9 +98,9 @@ describe("text", () => {
 
   test("is pointed at another relation under an alias in backticks", () => {
     const orders = { rendered: "`S`.`ORDERS`", by: "stg", alias: "`ORDERS`" };
-    expect(replaceRelations("from raw.orders join `S`.`ORDERS` on `S`.`ORDERS`.id = 1", syntax, [orders])).toBe(
-      "from raw.orders join stg as `ORDERS_1` on `ORDERS_1`.id = 1",
-    );
+    expect(
+      replaceRelations("from raw.orders join `S`.`ORDERS` on `S`.`ORDERS`.id = 1", syntax, byName(syntax, [orders])),
+    ).toBe("from raw.orders join stg as `ORDERS_1` on `ORDERS_1`.id = 1");
   });
 });
 

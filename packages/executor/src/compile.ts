@@ -75,7 +75,7 @@ export function compile(request: Request): Promise<NodeResult[]> {
     const forecast =
       invocation.command === "compile" ? openSqlForecast(survey, session, { isDue, mayBeBuilt: true }) : undefined;
     const results: NodeResult[] = [];
-    for (const node of [...new Layout(request, false).graph.units].flatMap(({ members }) => members)) {
+    for (const node of [...new Layout(request).graph.units].flatMap(({ members }) => members)) {
       if (!isDue(node) || node.resource_type === "source" || signal.aborted) continue;
       const startedAt = Date.now();
       const entry = isTemplated(node) ? await entryOf(worker, node, forecast) : { status: "success" as const };

@@ -44,17 +44,17 @@ export async function betweenRunHooks(
 
 /** Gives a result for every selected node, in the order that they finished. */
 export async function execute(asked: Request): Promise<NodeResult[]> {
-  const { project, invocation, signal, emit } = asked;
+  const { project, signal, emit } = asked;
   if (asked.selected.size === 0) return [];
-  const { survey, preamble, hookResults, selected } = await startRun(asked);
+  const { survey, preamble, hookResults, selected, gating } = await startRun(asked);
   const request = { ...asked, selected };
-  const layout = new Layout(request, invocation.command !== "test");
+  const layout = new Layout(request, gating);
   const results = new RunResults(request, layout);
   const endHooks = runHooksOf(project, "on-run-end");
   const total = results.lineCount + hookResults.length + endHooks.length;
   emit({ kind: "began", total, concurrency: concurrencyOf(request) });
   for (const result of hookResults) results.announce(result);
-  if (hookResults.some(hasFailed)) results.noteFailure();
+  for (const result of hookResults.filter(hasFailed)) results.noteFailure(result.node);
 
   const endRun = async (worker: Worker): Promise<void> => {
     await tolerating(request, keepState(worker, results));
@@ -62,8 +62,8 @@ export async function execute(asked: Request): Promise<NodeResult[]> {
     for (const result of await runOperations(worker, endHooks, ofNodes)) results.announce(result);
   };
   const skipsAll = hookResults.some(hasFailed) && project.flags.skip_nodes_if_on_run_start_fails === true;
-  const forWorkers = skipsAll ? { ...request, signal: AbortSignal.abort() } : request;
-  await new Workers(forWorkers, survey, preamble).during(async (workers) => {
+  if (skipsAll) results.skipTheRest();
+  await new Workers(request, survey, preamble).during(async (workers) => {
     await runUnits(request, workers, { layout, results });
     if (!signal.aborted || results.failedFast) await tolerating(request, workers.use(endRun));
   });

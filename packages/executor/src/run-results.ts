@@ -28,6 +28,10 @@ export class RunResults {
   readonly outcomes: FingerprintRow[] = [];
   /** Whether `--fail-fast`, rather than the user, stopped the build. */
   failedFast = false;
+  /** The nodes that have failed by a fault of their own, in order. */
+  readonly failures: Node[] = [];
+  #skipsTheRest = false;
+  /** Those that are still to be announced. */
   readonly #lines = new Map<Unit, Line[]>();
   readonly #settled = new Map<string, NodeResult | undefined>();
   /** The nodes that do not hold what this build meant them to, and those whose descendants must not run. */
@@ -79,6 +83,20 @@ export class RunResults {
     return node.depends_on.nodes.some((id) => stopped.has(id));
   }
 
+  /** Whether it must not start. */
+  isStopped(node: Node): boolean {
+    return this.#skipsTheRest || this.request.signal.aborted || this.isBlocked(node);
+  }
+
+  skipTheRest(): void {
+    this.#skipsTheRest = true;
+  }
+
+  /** Settles those that are not settled yet as skipped. */
+  skip(nodes: readonly Node[], worker: number): void {
+    for (const node of nodes) if (!this.isSettled(node.unique_id)) this.settle({ node, status: "skipped" }, worker);
+  }
+
   block(id: string): void {
     this.#blocking.add(id);
   }
@@ -92,10 +110,11 @@ export class RunResults {
       this.#broken.add(id);
       if (status === "skipped" || code === WITHHELD || node.config.on_error !== "continue") this.#blocking.add(id);
     }
-    if (hasFailed(result)) this.noteFailure();
+    if (hasFailed(result)) this.noteFailure(code === WITHHELD ? undefined : node);
   }
 
-  noteFailure(): void {
+  noteFailure(cause: Node | undefined): void {
+    if (cause) this.failures.push(cause);
     if (!this.request.invocation.failFast || this.request.signal.aborted) return;
     this.failedFast = true;
     this.request.abort();
@@ -113,12 +132,16 @@ export class RunResults {
     this.request.emit({ kind: "finished", result, checks });
   }
 
-  /** Call it once everything in the unit is settled. */
-  announceUnit(unit: Unit): void {
+  /** Announces each of the unit's nodes that is settled, once the checks under it are. */
+  announceSettled(unit: Unit): void {
     const resultsOf = (node: Node): NodeResult | [] => this.#settled.get(node.unique_id) ?? [];
-    for (const { node, checks } of this.#lines.get(unit) ?? []) {
+    const isOpen = ({ node, checks }: Line): boolean =>
+      [node, ...checks].some((each) => !this.isSettled(each.unique_id));
+    const lines = this.#lines.get(unit) ?? [];
+    for (const { node, checks } of lines.filter((line) => !isOpen(line))) {
       const result = this.#settled.get(node.unique_id);
       if (result) this.announce(result, checks.flatMap(resultsOf));
     }
+    this.#lines.set(unit, lines.filter(isOpen));
   }
 }

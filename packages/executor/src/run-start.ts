@@ -1,10 +1,13 @@
 // What comes before a run's first node: migrating state, making schemas, and `on-run-start`.
 import { type NodeResult, nodesIn, type Relation, refusalOf, relationOf, unlessRefused } from "@whorl/core";
-import { isBuilt, type Survey } from "@whorl/survey";
+import { isBuilt, readOnlyPort, type Survey } from "@whorl/survey";
 import { STATE_TABLE, StatementError } from "@whorl/warehouse";
+import { refuseObstacles } from "./lifecycle/obstacles.ts";
 import { runHooksOf, runOperations } from "./operations.ts";
 import { withStaleUpstreams } from "./plan/stale.ts";
 import type { Request } from "./request.ts";
+import type { Gating } from "./schedule/layout.ts";
+import { shownByViews } from "./schedule/shown.ts";
 import { openSurvey } from "./surveying.ts";
 import { type Worker, withWorker } from "./worker.ts";
 
@@ -15,6 +18,8 @@ export interface RunStart {
   readonly hookResults: readonly NodeResult[];
   /** With the stale upstreams, where they were asked for. */
   readonly selected: ReadonlySet<string>;
+  /** Undefined for a command whose checks hold nothing back. */
+  readonly gating: Gating | undefined;
 }
 
 /** The relations that the selection may write. */
@@ -36,6 +41,8 @@ async function migrateState({ request, survey: { state, relationIndex }, session
 export function startRun(request: Request): Promise<RunStart> {
   return withWorker(request, async (worker) => {
     const { session } = worker;
+    const checking = { session, warehouse: readOnlyPort(request.engine.dialect.syntax, session) };
+    await refuseObstacles(request, worker.survey, checking);
     await migrateState(worker);
     // Hooks may count on these, as they do in dbt. If one cannot be made, its nodes meet the error again.
     const schemas = new Map(selectedRelations(request).map((each) => [request.engine.dialect.schemaKey(each), each]));
@@ -44,6 +51,11 @@ export function startRun(request: Request): Promise<RunStart> {
     const preamble = worker.watcher.settings;
     const survey = preamble.length > 0 ? await openSurvey(request, session, preamble) : worker.survey;
     const { selected } = await withStaleUpstreams(request, survey, session);
-    return { survey, preamble, hookResults, selected };
+    const all = { ...request, selected };
+    if (selected.size > request.selected.size) await refuseObstacles(all, survey, checking);
+    const { command, atomic } = request.invocation;
+    const gating =
+      command === "test" ? undefined : { shown: await shownByViews(all, survey, session), isAtomic: atomic };
+    return { survey, preamble, hookResults, selected, gating };
   });
 }

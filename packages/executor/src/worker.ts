@@ -1,19 +1,24 @@
 // One session and what goes with it: its transaction, and the watch on what templates send.
 import type { CheckContext } from "@whorl/audit";
-import { type Node, type RefOverride, unlessRefused } from "@whorl/core";
-import type { Survey, SurveyOptions } from "@whorl/survey";
+import { type Node, unlessRefused } from "@whorl/core";
+import type { StagedRelations, Survey, SurveyOptions } from "@whorl/survey";
 import { type Session, StatementError } from "@whorl/warehouse";
 import { WaitingRecords } from "./publish/waiting-records.ts";
 import type { Request } from "./request.ts";
+import { StagedReads } from "./staged-reads.ts";
 import { openSurvey } from "./surveying.ts";
 import { Watcher } from "./templates/watcher.ts";
 import { viewQueries } from "./view-queries.ts";
 
 export class Worker {
   readonly watcher: Watcher;
+  readonly reads: StagedReads;
+  /** Its session redirects nothing. */
   readonly checks: CheckContext;
   /** The nodes whose new rows this session sees, and others do not yet. */
   readonly drafted = new Set<string>();
+  /** While it reads staged rows, the nodes that it need not wait for. */
+  #staged: ReadonlySet<string> | undefined;
 
   constructor(
     readonly id: number,
@@ -23,7 +28,8 @@ export class Worker {
     /** All the workers of a build share one. */
     readonly waitingRecords = new WaitingRecords(),
   ) {
-    this.watcher = new Watcher(survey, session);
+    this.reads = new StagedReads(survey, session);
+    this.watcher = new Watcher(survey, session, this.reads);
     session.viewQueries = (view) => viewQueries(survey, session, this.watcher, view);
     const { engine, renderer, project, invocation, emit } = request;
     this.checks = { session, dialect: engine.dialect, renderer, nodes: project.nodes, invocation, emit };
@@ -34,9 +40,27 @@ export class Worker {
     return this.watcher.isPublishing && this.request.engine.dialect.traits.hasTransactions;
   }
 
-  surveyOptions(node: Node, overrides?: ReadonlyMap<string, RefOverride>): SurveyOptions {
-    return { session: this.session, warehouse: this.watcher.portFor(node), drafted: this.drafted, overrides };
+  surveyOptions(node: Node): SurveyOptions {
+    const { session, staged } = this.reads;
+    return { session, staged, warehouse: this.watcher.portFor(node), drafted: this.#staged ?? this.drafted };
   }
+
+  /** During `work`, templates, audits and materializations read `relations` in place of the published ones. */
+  async reading<T>(
+    { relations, done }: { readonly relations: StagedRelations; readonly done: ReadonlySet<string> },
+    work: () => Promise<T>,
+  ): Promise<T> {
+    const outer = [this.reads.staged, this.#staged] as const;
+    [this.reads.staged, this.#staged] = [relations, done];
+    try {
+      return await work();
+    } finally {
+      [this.reads.staged, this.#staged] = outer;
+    }
+  }
+
+  /** Undoes what hooks have set in the session, for a node that must share it with theirs. */
+  async resetSettings(): Promise<void> {}
 
   /** Has the statements from here on carry the project's `query-comment` for this node. */
   async useQueryCommentOf(node: Node): Promise<void> {

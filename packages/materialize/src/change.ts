@@ -50,11 +50,12 @@ type Effect =
       readonly statements: readonly string[];
       readonly result: string;
     }
-  /** Statements that whorl cannot foresee. `tryOut` gives a work table with what they would leave. */
+  /** Statements that whorl cannot foresee. `result` holds just what they will leave, and `tryOut` gives what they would now. */
   | {
       readonly kind: "opaque";
       readonly table?: Relation;
       readonly run: () => Promise<Written | undefined>;
+      readonly result?: Relation;
       readonly tryOut?: () => Promise<Relation>;
     };
 

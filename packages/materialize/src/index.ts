@@ -2,7 +2,7 @@
 export type { Build, BuildContext } from "./build.ts";
 export type { BatchRows, Change, NewRows, WindowUpdate, Written } from "./change.ts";
 export { materializationOf } from "./choose.ts";
-export { mayBeFixedByPostHook } from "./cursor/batches.ts";
 export { countRows, hasMoreRowsThan } from "./history/counting.ts";
-export type { Batches, Materialization, StagingNeed } from "./materialization.ts";
+export { comparable } from "./history/same-rows.ts";
+export type { Batches, Materialization } from "./materialization.ts";
 export { versionOfFile } from "./source/source.ts";

@@ -2,15 +2,14 @@
 import type { NodeResult } from "@whorl/core";
 import type { Change, Written } from "./change.ts";
 
-/** `always` is for a change that no rollback undoes, and `never` for one that can be audited only once it is made. */
-export type StagingNeed = "usual" | "always" | "never";
-
-/** The batches of a cursor model that come before its last. Each is published by itself. */
+/** The batches of a cursor model that come before its last. Those that are not published by themselves go live with that. */
 export interface Batches {
   /** Gives the next such batch's change. Undefined once only the last is left. */
   earlier(): (() => Promise<Change>) | undefined;
   /** Moves on, once that batch is published. */
   advance(written: Written | undefined): Promise<void>;
+  /** Gathers the batches that are left now, outside any transaction, so that they outlive a rollback. */
+  gather(): Promise<void>;
   /** `isPublished` says whether the last change went live too. */
   report(isPublished: boolean): Pick<NodeResult, "note" | "batches">;
 }
@@ -20,11 +19,10 @@ export interface Materialization {
   readonly note: string | undefined;
   /** For `plan`: where whorl cannot keep a promise for this node. */
   readonly caveats: readonly string[];
-  readonly staging: StagingNeed;
   readonly batches: Batches | undefined;
   /** For `plan -v`: its statements, as far as they can be known ahead. It writes nothing. */
   preview(): Promise<readonly string[]>;
-  /** What must happen once, and outside any transaction: running a loader, say. */
+  /** What should outlive a rollback: running a loader, say. It is not called where a transaction is open already. */
   prepare(): Promise<void>;
   /** It is called again after a rollback. */
   change(): Promise<Change>;
@@ -33,5 +31,5 @@ export interface Materialization {
 export function materialization(
   parts: Pick<Materialization, "change" | "preview"> & Partial<Materialization>,
 ): Materialization {
-  return { note: undefined, caveats: [], staging: "usual", batches: undefined, prepare: async () => {}, ...parts };
+  return { note: undefined, caveats: [], batches: undefined, prepare: async () => {}, ...parts };
 }

@@ -7,7 +7,7 @@ export { type Effect, effectsOf } from "./facts/effects.ts";
 export { inspectQuery, type QueryFacts, type UnknownInput } from "./facts/inspect-query.ts";
 export { type ChangedRelation, targetsOf } from "./facts/targets.ts";
 export { prependCtes } from "./rewrite/prepend-ctes.ts";
-export { type Replacement, replaceRelations } from "./rewrite/replace-relations.ts";
+export { byName, type Replacement, replaceRelations } from "./rewrite/replace-relations.ts";
 export type { Dependence, FunctionCall, Functions, UnknownKind } from "./syntax/functions.ts";
 export type { Syntax } from "./syntax/syntax.ts";
 export {

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import {
+  byName,
   effectsOf,
   inspectQuery,
   normalize,
@@ -74,19 +75,23 @@ describe("replaceRelations", () => {
     ['select orders.id from "main"."orders" where 1', "select orders.id from stg as orders where 1"],
     ['from a, "main"."orders" o join "main"."orders" as p on 1', "from a, stg o join stg as p on 1"],
     ['select "main"."orders".id from "main"."orders"', "select orders.id from stg as orders"],
+    ["select MAIN.orders.id from main.ORDERS", "select orders.id from stg as orders"],
+    ["select main.orders from shops as main", "select main.orders from shops as main"],
     ['update "main"."orders" set a = "main"."orders".b', "update stg set a = stg.b"],
     [`select '"main"."orders"' from w."main"."orders"`, `select '"main"."orders"' from w."main"."orders"`],
     [
       'from raw.orders join "main"."orders" on "main"."orders".id = raw.orders.id',
       'from raw.orders join stg as "orders_1" on "orders_1".id = raw.orders.id',
     ],
-  ])("%s", (sql, expected) => expect(replaceRelations(sql, syntaxOf("duckdb"), [orders])).toBe(expected));
+  ])("%s", (sql, expected) =>
+    expect(replaceRelations(sql, syntaxOf("duckdb"), byName(syntaxOf("duckdb"), [orders]))).toBe(expected),
+  );
 
   it("leaves a column that is spelled like a one-part relation", () => {
     const replacement = { rendered: '"n"', by: "(select 1)", alias: '"n"' };
-    expect(replaceRelations('select "n", "n"."n" from "n"', syntaxOf("sqlite"), [replacement])).toBe(
-      'select "n", "n"."n" from (select 1) as "n"',
-    );
+    expect(
+      replaceRelations('select "n", "n"."n" from "n"', syntaxOf("sqlite"), byName(syntaxOf("sqlite"), [replacement])),
+    ).toBe('select "n", "n"."n" from (select 1) as "n"');
   });
 });
 

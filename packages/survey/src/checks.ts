@@ -52,15 +52,17 @@ async function surveyCheck<N extends Node>(
   return { ...run, action: decideCheck({ ...run, ...ofAudit, invocation, inputs, isRendered, last, label }) };
 }
 
+export type SurveyedAudit = SurveyedCheck<AuditNode> & { readonly rendered: Rendered };
+
 export async function surveyAudit(
   survey: SurveyScope,
   node: AuditNode,
   options: SurveyOptions,
-): Promise<SurveyedCheck<AuditNode> & { readonly rendered: Rendered }> {
+): Promise<SurveyedAudit> {
   const { context, state } = survey;
-  const { session, warehouse, overrides } = options;
+  const { session, warehouse } = options;
   if (node.whorl.fault) throw nodeFault(node, "CANNOT_RUN", node.whorl.fault);
-  const rendered = await context.renderer.render(node, { warehouse, overrides, empty: context.invocation.empty });
+  const rendered = await context.renderer.render(node, { warehouse, empty: context.invocation.empty });
   const { hash, footprint } = readSql(context, rendered.sql);
   const parts = configParts(node, context.hash);
   parts.sql = hash;

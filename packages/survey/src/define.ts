@@ -84,12 +84,14 @@ function unseenWrites({ renderer }: SurveyContext, node: DataNode, custom: strin
   return unknowns;
 }
 
-export async function define(survey: SurveyScope, node: DataNode, asked: SurveyOptions): Promise<DefinedNode> {
-  const { context, state, relationIndex } = survey;
-  const { renderer, hash } = context;
-  const { dialect } = context.engine;
-  const { privateInputs } = context.project;
-  const { session, warehouse, overrides, unselected } = asked;
+type Found = Pick<DefinedNode, "invocation" | "relation" | "relationStatus" | "existing" | "record" | "incremental">;
+
+/** What stands under the node's name, and how the node is rendered because of that. */
+export async function lookUp(
+  { context, state }: SurveyScope,
+  node: DataNode,
+  { session, warehouse, unselected }: SurveyOptions,
+): Promise<Found & { readonly options: RenderOptions }> {
   const invocation = unselected ? withoutFlags(context.invocation) : context.invocation;
   const relation = relationOf(node);
   if (!state.knows(relation)) await state.load(session, [relation]);
@@ -98,12 +100,22 @@ export async function define(survey: SurveyScope, node: DataNode, asked: SurveyO
   const incremental = isIncremental(node, invocation, found);
   const options = {
     warehouse,
-    overrides,
     incremental: incremental && node.resource_type === "model",
     empty: invocation.empty,
     silent: unselected,
     window: hasCursor(node) ? ANY_BATCH : undefined,
   };
+  return { ...found, invocation, relation, incremental, options };
+}
+
+export async function define(survey: SurveyScope, node: DataNode, asked: SurveyOptions): Promise<DefinedNode> {
+  const { context, relationIndex } = survey;
+  const { renderer, hash } = context;
+  const { dialect } = context.engine;
+  const { privateInputs } = context.project;
+  const { session } = asked;
+  const found = await lookUp(survey, node, asked);
+  const { relation, options } = found;
 
   if (node.whorl.fault) throw nodeFault(node, "CANNOT_RUN", node.whorl.fault);
   const parts = configParts(node, hash);
@@ -160,7 +172,7 @@ export async function define(survey: SurveyScope, node: DataNode, asked: SurveyO
   };
   return {
     ...found,
-    ...{ node, invocation, relation, incremental, options, rendered, storedSql, footprint, hooks, refs, unknowns },
+    ...{ node, rendered, storedSql, footprint, hooks, refs, unknowns },
     definition: definitionOf(parts, origins, hash),
     grantsHash: grantsAndCommentsHash(node, hash),
     isCustom: custom !== undefined,

@@ -14,6 +14,14 @@ import type { ReadSession } from "@whorl/warehouse";
 import { footprintOf, hashSql } from "./reading.ts";
 import type { SurveyScope } from "./scope.ts";
 
+/** A statement of a hook that may change rows or columns. */
+export interface HookWrite {
+  readonly when: "pre-hook" | "post-hook";
+  readonly inTransaction: boolean;
+  /** The node's own relation, that of another node or of a source, or any of them, for all that can be told. */
+  readonly target: "own" | "other" | "any";
+}
+
 export interface HookFacts {
   readonly parts: Record<string, string>;
   /** What they read before the node is written, and after. */
@@ -21,6 +29,8 @@ export interface HookFacts {
   readonly after: Footprint[];
   readonly unknowns: Unknown[];
   readonly reads: Reads[];
+  /** Writes to tables that the project does not know, such as a log, are left out. */
+  readonly writes: HookWrite[];
   /** Whether they may change the node's own rows, or the session's settings. */
   writesRows: boolean;
   changesSettings: boolean;
@@ -29,7 +39,7 @@ export interface HookFacts {
 type HookUnknown = Extract<Unknown, { kind: "hook" }>;
 
 export async function inspectHooks(
-  { context, ambient }: SurveyScope,
+  { context, ambient, relationIndex }: SurveyScope,
   session: ReadSession,
   node: DataNode,
   header: string | undefined,
@@ -41,6 +51,7 @@ export async function inspectHooks(
     after: [],
     unknowns: [],
     reads: [],
+    writes: [],
     writesRows: false,
     changesSettings: false,
   };
@@ -62,25 +73,36 @@ export async function inspectHooks(
     if (effect.kind === "write" && !isOwnRelation(effect.target)) unknown(hook, "writes", nameText(effect.target));
     facts.writesRows ||= effect.kind === "write" || effect.kind === "unknown";
   };
-  const add = (hook: HookUnknown["hook"], sql: string, salt: string): void => {
+  const targetOf = (effect: Effect): HookWrite["target"] | undefined => {
+    const calls = effect.kind === "read" && effect.facts.foreignFunctions.length > 0;
+    if (effect.kind !== "write") return calls || effect.kind === "unknown" ? "any" : undefined;
+    if (isOwnRelation(effect.target)) return "own";
+    const keys = session.candidates(effect.target, ambient).map(dialect.key);
+    return keys.some((key) => relationIndex.owner(key) ?? relationIndex.source(key)) ? "other" : undefined;
+  };
+  const add = (hook: HookUnknown["hook"], sql: string, salt: string): Effect[] => {
     const effects = effectsOf(sql, dialect.syntax);
     if (effects.length > 0)
       facts.parts[hook] = context.hash(`${facts.parts[hook] ?? ""}${salt}${hashSql(context, sql)}`);
     for (const effect of effects) note(hook, effect);
+    return effects;
   };
 
   if (header) add("header", header, "");
   for (const when of ["pre-hook", "post-hook"] as const) {
     for (const hook of hooksOf(node, when)) {
+      const writes = (target: HookWrite["target"] | undefined): void =>
+        void (target && facts.writes.push({ when, inTransaction: hook.transaction, target }));
       try {
         const { sql, reads } = await context.renderer.renderText(node, hook.sql, silently);
         facts.reads.push(reads);
-        add(when, sql, String(hook.transaction));
+        for (const effect of add(when, sql, String(hook.transaction))) writes(targetOf(effect));
       } catch (error) {
         if (!(error instanceof WhorlError)) throw error;
         if (error.code === "DRY_QUERY") unknown(when, "queries");
         else unknown(when, "render failed", error.message);
         facts.writesRows = true;
+        writes("any");
       }
     }
   }

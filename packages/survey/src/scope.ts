@@ -1,5 +1,5 @@
 // What every part of a survey works with: what is known of the warehouse so far, and the options of one call.
-import type { QueryPort, RefOverride } from "@whorl/core";
+import type { QueryPort } from "@whorl/core";
 import type { StateReader } from "@whorl/state";
 import type { Ambient } from "@whorl/warehouse";
 import type { SurveyContext } from "./context.ts";
@@ -19,8 +19,6 @@ export interface SurveyScope {
 export interface SurveyOptions extends Reader {
   /** What templates query through. */
   readonly warehouse: QueryPort;
-  /** For a node or check that is to read staged rows. */
-  readonly overrides?: ReadonlyMap<string, RefOverride>;
   /** For a node that is not selected: it is judged as a build without flags would judge it, and its logs are dropped. */
   readonly unselected?: boolean;
   /** The nodes that have just been written. An audit that reads one runs, whatever it gave before. */

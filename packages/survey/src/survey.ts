@@ -1,11 +1,12 @@
 // Gathers a node's facts from the project and the warehouse, and asks the planner.
-import { canonicalJson, type DataNode, type Unknown, unlessRefused } from "@whorl/core";
+import { canonicalJson, type DataNode, hooksOf, type Unknown, unlessRefused } from "@whorl/core";
 import { decideNode, type Footprint, hasCursor, keepsHistory, windowsReason } from "@whorl/planner";
 import type { StateCache, StateReader } from "@whorl/state";
 import type { Ambient, ReadSession } from "@whorl/warehouse";
 import type { SurveyContext } from "./context.ts";
 import { surveyWindows } from "./cursor/plan.ts";
-import { type DefinedNode, define } from "./define.ts";
+import { type DefinedNode, define, lookUp } from "./define.ts";
+import { type HookWrite, inspectHooks } from "./hooks.ts";
 import { RelationIndex } from "./relation-index.ts";
 import type { SurveyOptions, SurveyScope } from "./scope.ts";
 import type { Surveyed } from "./surveyed.ts";
@@ -48,6 +49,13 @@ export class Survey<State extends StateReader = StateCache> implements SurveySco
     return define(this, node, options);
   }
 
+  /** What the node's hooks may write. It takes no render of the node itself, so its parents need not be built. */
+  async hookWrites(node: DataNode, options: SurveyOptions): Promise<readonly HookWrite[]> {
+    if (hooksOf(node).length === 0) return [];
+    const { options: rendering } = await lookUp(this, node, options);
+    return (await inspectHooks(this, options.session, node, undefined, rendering)).writes;
+  }
+
   async node(node: DataNode, options: SurveyOptions): Promise<Surveyed> {
     const defined = await define(this, node, options);
     const { epoch } = this.versions;
@@ -64,7 +72,7 @@ export class Survey<State extends StateReader = StateCache> implements SurveySco
 
   async #inputs(defined: DefinedNode, reader: Reader): Promise<Pick<Surveyed, "inputs" | "readsItself">> {
     const { node, footprint, hooks, refs } = defined;
-    const asNode = { session: reader.session, drafted: reader.drafted, self: node.unique_id };
+    const asNode = { session: reader.session, drafted: reader.drafted, staged: reader.staged, self: node.unique_id };
     const ofHook = (each: Footprint): Footprint => withoutTrustedReads(this.context, node, each, refs);
     const before = [...(footprint ? [footprint] : []), ...hooks.before.map(ofHook)];
     const hasPostHooks = hooks.after.length > 0;
@@ -78,6 +86,18 @@ export class Survey<State extends StateReader = StateCache> implements SurveySco
       inputs: { ...all, unknowns: [...defined.unknowns, ...own, ...all.unknowns] },
       readsItself: first.readsSelf,
     };
+  }
+
+  /**
+   * For a node that was surveyed on staged inputs, once `reader` sees those under their own names: the same survey with
+   * their final versions. Undefined if another input has changed since.
+   */
+  async withPublishedInputs(surveyed: Surveyed, asStaged: Reader, reader: Reader): Promise<Surveyed | undefined> {
+    const { epoch } = this.versions;
+    const published = await this.#inputs(surveyed, reader);
+    const { inputs } = await this.#inputs(surveyed, asStaged);
+    const isSame = canonicalJson(inputs.versions) === canonicalJson(surveyed.inputs.versions);
+    return isSame ? { ...surveyed, ...published, epoch } : undefined;
   }
 
   /** Those of these nodes whose inputs, which have now been read, are no longer as they were surveyed. */

@@ -16,12 +16,15 @@ import type { SurveyContext } from "./context.ts";
 import { readSql } from "./reading.ts";
 import type { RelationIndex } from "./relation-index.ts";
 import { declaredVersion, declaresVersion, measuredVersion, type SourceVersion } from "./source-version.ts";
+import type { StagedRelation, StagedRelations } from "./staged.ts";
 
 /** The session that reads, and what it can see. */
 export interface Reader {
   readonly session: ReadSession;
-  /** The pending nodes whose new rows this session sees already, in its open transaction. */
+  /** The pending nodes whose rows this session need not wait for: it has written them, or they are staged or unchanged. */
   readonly drafted?: ReadonlySet<string>;
+  /** The relations whose reads it has redirected. */
+  readonly staged?: StagedRelations;
   /** The node being decided. What it reads of its own relation is no input. */
   readonly self?: string;
 }
@@ -102,6 +105,7 @@ export class Versions {
 
   /** The relation that the engine would take a name for, if there is one. */
   async resolve(session: ReadSession, name: Name, within?: Schema): Promise<Relation | undefined> {
+    if (name.at(-1)?.text.includes(OWN_PREFIX)) return undefined;
     for (const candidate of session.candidates(name, this.ambient, within)) {
       const owner = this.relationIndex.owner(this.context.engine.dialect.key(candidate));
       // Where a schema is only a prefix of the name, the name alone does not say which schema has its record.
@@ -123,7 +127,8 @@ export class Versions {
       const source = this.relationIndex.source(key);
       const node = this.relationIndex.owner(key) ?? source;
       const relation = node && this.context.renderer.resolve(node);
-      if (relation && (this.state.entry(relation) || (declaresVersion(source) && source.whorl.location))) {
+      const isThere = relation && (this.state.entry(relation) ?? walk.staged?.get(key));
+      if (relation && (isThere || (declaresVersion(source) && source.whorl.location))) {
         inputs.set(key, await this.#relation(walk, key, relation));
       }
     }
@@ -135,8 +140,7 @@ export class Versions {
     const own: Unknown[] = [];
     for (const footprint of footprints) {
       for (const name of footprint.tables) {
-        const isOwnTable = name.at(-1)?.text.includes(OWN_PREFIX);
-        const relation = isOwnTable ? undefined : await this.resolve(walk.session, name, within);
+        const relation = await this.resolve(walk.session, name, within);
         if (relation) {
           const key = this.context.engine.dialect.key(relation);
           inputs.set(key, this.#known.get(key) ?? (await this.#relation(walk, key, relation)));
@@ -168,6 +172,8 @@ export class Versions {
     return this.#once(walk, key, async () => {
       const id = this.relationIndex.owner(key)?.unique_id;
       if (id !== undefined && id === walk.self) return { ...PLAIN, readsSelf: true, provisional: true };
+      const staged = walk.staged?.get(key);
+      if (staged) return { ...(await this.#staged(walk, key, staged)), provisional: true };
       if (id === undefined || !this.relationIndex.isPending(id)) return this.#published(walk, key, relation);
       if (walk.drafted?.has(id)) return { ...(await this.#published(walk, key, relation)), provisional: true };
       // So that a plan can say what lies behind a view that is itself still to be built.
@@ -175,6 +181,16 @@ export class Versions {
       const own = footprint ? unknownsIn(footprint) : [];
       return { ...PLAIN, awaited: [id], unknowns: behind(this.relationIndex.label(key), own), provisional: true };
     });
+  }
+
+  async #staged(walk: Walk, key: string, { relation, record }: StagedRelation): Promise<Version> {
+    const label = this.relationIndex.label(key);
+    if (!record) return unknown({ kind: "not in catalog", name: label });
+    const { dataVersion, footprint } = record;
+    const version = footprint
+      ? this.#derived(dataVersion, await this.#follow(walk, [footprint], relation), label)
+      : { ...PLAIN, value: dataVersion };
+    return { ...version, emptied: record.emptied ? label : version.emptied };
   }
 
   async #published(walk: Walk, key: string, relation: Relation): Promise<Version> {

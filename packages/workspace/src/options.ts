@@ -28,7 +28,14 @@ const INDIRECT_SELECTIONS: readonly IndirectSelection[] = ["eager", "cautious", 
 const DEFAULTS = {
   ...{ select: [], exclude: [], resourceTypes: [], excludeResourceTypes: [], includeStaleUpstreams: false },
   ...{ defer: false, favorState: false, scripts: true, sqlAnalysis: true, reload: false, fullRefresh: false },
-  ...{ verify: false, empty: false, storeFailures: false, waive: [], lockTimeout: LOCK_TIMEOUT_SECONDS },
+  ...{
+    verify: false,
+    empty: false,
+    isRetry: false,
+    storeFailures: false,
+    waive: [],
+    lockTimeout: LOCK_TIMEOUT_SECONDS,
+  },
 } satisfies Partial<Invocation>;
 
 /** As in dbt, a state folder is relative to the project. If it exists only under `cwd`, that one is meant. */
@@ -79,6 +86,7 @@ export function invocationOf(options: CommandOptions, projectFlags: JsonObject, 
     audits: options.command !== "run",
     force: options.command === "test",
     failFast: projectFlags.fail_fast === true,
+    atomic: projectFlags.atomic === true && options.command !== "test",
     indirectSelection: indirectSelectionOf(projectFlags),
     ...given,
     state: stateFolder(options.state, options.projectDir, cwd),

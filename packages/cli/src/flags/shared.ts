@@ -84,6 +84,7 @@ export const WRITING_FLAGS = {
   ...SHAPE_FLAGS,
   force: { type: "boolean", describe: "Skip nothing" },
   verify: { type: "boolean", describe: "Rebuild unchanged tables whose rows something else has edited" },
+  atomic: { type: "boolean", describe: "Publish nothing until every selected node and audit has passed" },
 } satisfies Flags;
 
 /** These reach loader scripts too. */

@@ -4,5 +4,5 @@ export * from "./columns.ts";
 export * from "./cursor.ts";
 export { columnSql, deleteByKeyStatement, faultyKeysQuery, findColumn, hasKeyAmong } from "./keys.ts";
 export { upsertStatements } from "./merge.ts";
-export { changeStatements, deltaQuery, outcomeQuery, rivalsQuery, type Shape } from "./rows.ts";
+export { changeStatements, deltaQuery, outcomeQuery, rivalsQuery, type Shape, valueFor } from "./rows.ts";
 export * from "./snapshot.ts";

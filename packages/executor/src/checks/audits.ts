@@ -5,30 +5,27 @@ import {
   type DataNode,
   isDataNode,
   isEphemeral,
-  type RefOverride,
   type Rendered,
   type ResultEntry,
   relationOf,
   UNCHANGED,
 } from "@whorl/core";
-import { type SurveyedCheck, surveyAudit } from "@whorl/survey";
+import { CannotRedirect, type SurveyedAudit, surveyAudit } from "@whorl/survey";
 import { StatementError } from "@whorl/warehouse";
 import { failedEntry } from "../failure.ts";
 import type { Worker } from "../worker.ts";
 
-type Overrides = ReadonlyMap<string, RefOverride>;
-
 export interface AuditResult {
   readonly node: AuditNode;
   /** These two are absent where it could not be rendered. */
-  readonly surveyed?: SurveyedCheck<AuditNode>;
+  readonly surveyed?: SurveyedAudit;
   readonly audit?: Audit;
   readonly outcome: CheckOutcome & Pick<ResultEntry, "code" | "startedAt" | "finishedAt">;
 }
 
 export interface AuditOptions {
-  /** The staged nodes. */
-  readonly overrides?: Overrides;
+  /** Whether one that cannot be pointed at staged rows may be left out, to run once those are written. */
+  readonly canWait?: boolean;
   /** The nodes that were just written: an audit that reads one runs, whatever it gave before. */
   readonly written?: ReadonlySet<string>;
   /** What they gave on the staged rows that are now written. */
@@ -49,29 +46,27 @@ function subjectOf({ request }: Worker, node: AuditNode): DataNode | undefined {
 }
 
 /** Where no macro of the project's ran, a generic audit is one of the built-ins, which can share a scan. */
-function auditOf(
-  worker: Worker,
-  node: AuditNode,
-  { sql, header, reads }: Rendered,
-  overrides: Overrides | undefined,
-): Audit {
+async function auditOf(worker: Worker, node: AuditNode, { sql: given, header, reads }: Rendered): Promise<Audit> {
   const { renderer, engine, invocation } = worker.request;
+  const sql = await worker.reads.sql(given);
   if (renderer.customMaterialization(node)) {
-    const options = { warehouse: worker.watcher.portFor(node), overrides };
-    return { node, sql, header, measure: () => renderer.measureAudit(node, sql, options) };
+    const options = { warehouse: worker.watcher.portFor(node) };
+    return { node, sql, header, measure: () => renderer.measureAudit(node, given, options) };
   }
   const subject = subjectOf(worker, node);
   const isPlain = !invocation.empty && Object.keys(reads.macros).length === 0;
   if (!subject || !isPlain || (subject.resource_type === "source" && subject.whorl.location))
     return { node, sql, header };
-  const override = overrides?.get(subject.unique_id) ?? { kind: "relation", relation: renderer.resolve(subject) };
-  return {
-    node,
-    sql,
-    header,
-    subject: override.kind === "relation" ? engine.dialect.name(override.relation) : undefined,
-    onView: subject.config.materialized === "view",
-  };
+  const table = renderer.resolve(subject);
+  const rows = (await worker.reads.redirect?.rowsOf(table)) ?? { table };
+  const name = "table" in rows ? engine.dialect.name(rows.table) : undefined;
+  return { node, sql, header, subject: name, onView: subject.config.materialized === "view" };
+}
+
+/** Without transactions, written rows are live, so only an audit that reads none of them can wait for that. */
+function canWaitFor({ request: { engine, invocation } }: Worker, error: unknown): boolean {
+  if (!(error instanceof CannotRedirect)) return false;
+  return engine.dialect.traits.hasTransactions || (!error.readsRows && !invocation.atomic);
 }
 
 /** Inside a transaction, a refused statement is thrown. */
@@ -80,7 +75,7 @@ export async function checkAudits(
   nodes: readonly AuditNode[],
   options: AuditOptions = {},
 ): Promise<AuditResult[]> {
-  const { overrides, written, known: before, proved } = options;
+  const { canWait, written, known: before, proved } = options;
   const startedAt = Date.now();
   const done: AuditResult[] = [];
   const due: Required<Omit<AuditResult, "outcome">>[] = [];
@@ -97,8 +92,8 @@ export async function checkAudits(
   for (const node of nodes) {
     const made = worker.watcher.temporaries.count;
     try {
-      const surveyed = await surveyAudit(worker.survey, node, { ...worker.surveyOptions(node, overrides), written });
-      const audit = auditOf(worker, node, surveyed.rendered, overrides);
+      const surveyed = await surveyAudit(worker.survey, node, { ...worker.surveyOptions(node), written });
+      const audit = await auditOf(worker, node, surveyed.rendered);
       const known = proved?.includes(node) ? PASSED : before?.find((checked) => checked.node === node)?.outcome;
       if (known) done.push({ node, surveyed, audit, outcome: { ...known, ...realQuery(known, audit) } });
       else if (surveyed.action.kind !== "skip") due.push({ node, surveyed, audit });
@@ -106,6 +101,7 @@ export async function checkAudits(
         done.push({ node, surveyed, outcome: { status: "pass", code: UNCHANGED, failures: 0, compiled: audit.sql } });
     } catch (error) {
       if (error instanceof StatementError && worker.inTransaction) throw error;
+      if (canWait && canWaitFor(worker, error)) continue;
       done.push({ node, outcome: await failedEntry(worker.request, node, "render", error) });
     }
     // The next audit's template may use the same temporary name.

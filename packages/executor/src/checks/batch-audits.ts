@@ -1,15 +1,15 @@
 // The audits that judge each batch of a cursor model before it is written.
 import { addsUp, isRowWise } from "@whorl/audit";
-import { type AuditNode, type Node, type NodeResult, type RefOverride, WhorlError } from "@whorl/core";
+import { type AuditNode, canFail, type Node, type NodeResult, WhorlError } from "@whorl/core";
 import { deltaQuery, rivalsQuery } from "@whorl/dialects";
-import { type BatchRows, type Change, mayBeFixedByPostHook } from "@whorl/materialize";
-import { type Surveyed, surveyAudit } from "@whorl/survey";
+import type { BatchRows, Change } from "@whorl/materialize";
+import { type StagedRelations, type StagedRows, type Surveyed, surveyAudit } from "@whorl/survey";
 import { StatementError } from "@whorl/warehouse";
 import { ifPossible } from "../failure.ts";
 import type { NodeWork } from "../publish/node-work.ts";
 import { rowsAfter } from "../publish/staging.ts";
 import { type AuditResult, checkAudits, hasFailedAudit } from "./audits.ts";
-import { failedBefore } from "./old-failures.ts";
+import { ageOfFailures } from "./old-failures.ts";
 
 export type BatchStop =
   /** These have been weighed against the table's old failures already. */
@@ -43,16 +43,21 @@ export class BatchAudits {
     private readonly gating: readonly AuditNode[],
   ) {}
 
-  /** Starts an attempt. Of the audits that can run, it takes those that read no other node still to be published. */
-  async begin(runnable: readonly AuditNode[]): Promise<void> {
-    const { node, worker } = this.work;
-    const isReady = ({ depends_on }: AuditNode): boolean =>
-      depends_on.nodes.every((id) => id === node.unique_id || !worker.survey.relationIndex.isPending(id));
-    const candidates = mayBeFixedByPostHook(this.surveyed) ? [] : this.gating;
-    this.#isStopped = false;
-    this.#audits = candidates.filter(
-      (audit) => runnable.includes(audit) && judgesBatches(audit, node) && isReady(audit),
+  /**
+   * Starts an attempt, and says whether batches may go live one by one. They may not if one of the audits that hold the
+   * node cannot judge a batch, or if a post-hook is to mend their rows first.
+   */
+  canJudge(holding: readonly AuditNode[]): boolean {
+    const { node, hooks, invocation } = this.surveyed;
+    const isHooked = hooks.writes.some(
+      ({ when, inTransaction, target }) => when === "post-hook" && inTransaction && target !== "other",
     );
+    this.#isStopped = false;
+    this.#audits = isHooked ? [] : holding.filter((audit) => this.gating.includes(audit) && judgesBatches(audit, node));
+    return !isHooked && holding.every((audit) => this.#audits.includes(audit) || !canFail(audit, invocation));
+  }
+
+  async begin(): Promise<void> {
     this.#clean ??= await this.#passedSoFar();
   }
 
@@ -74,23 +79,30 @@ export class BatchAudits {
     return this.#isStopped ? [] : this.#audits.filter((audit) => this.#clean?.has(audit));
   }
 
-  #check(audits: readonly AuditNode[], override: RefOverride): Promise<AuditResult[]> {
-    const id = this.work.node.unique_id;
-    return checkAudits(this.work.worker, audits, { overrides: new Map([[id, override]]), written: new Set([id]) });
+  #staged(rows: StagedRows | undefined): StagedRelations {
+    const { relation, worker } = this.work;
+    return new Map(rows && [[worker.checks.dialect.key(relation), { relation, kind: "table", rows }]]);
+  }
+
+  #check(audits: readonly AuditNode[], rows: StagedRows | undefined): Promise<AuditResult[]> {
+    const { worker, node } = this.work;
+    const written = new Set([node.unique_id]);
+    const staging = { relations: this.#staged(rows), done: written };
+    return worker.reading(staging, () => checkAudits(worker, audits, { written }));
   }
 
   /** `unique`, and `relationships` within the table, also see the published rows that stay. */
   async #widerRows(
     change: Change,
     { test_metadata: metadata, depends_on }: AuditNode,
-  ): Promise<RefOverride | undefined> {
+  ): Promise<StagedRows | undefined> {
     const delta = change.batch?.delta;
     if (!delta || !metadata) return undefined;
     if (metadata.name === "relationships" && depends_on.nodes.length === 1) return rowsAfter(this.work, change);
     if (metadata.name !== "unique") return undefined;
     const column = metadata.kwargs.column_name;
     if (typeof column !== "string" || delta.byMacro) return rowsAfter(this.work, change);
-    return { kind: "query", sql: rivalsQuery(this.work.worker.checks.dialect, delta.change, delta.shape, column) };
+    return { query: rivalsQuery(this.work.worker.checks.dialect, delta.change, delta.shape, column) };
   }
 
   async #run(change: Change, { delta, table }: BatchRows): Promise<AuditResult[]> {
@@ -101,19 +113,20 @@ export class BatchAudits {
       if (wider) checked.push(...(await this.#check([audit], wider)));
       else narrow.push(audit);
     }
-    const own: RefOverride = delta
-      ? { kind: "query", sql: deltaQuery(this.work.worker.checks.dialect, delta.change, delta.shape) }
-      : { kind: "relation", relation: table };
+    const own: StagedRows = delta
+      ? { query: deltaQuery(this.work.worker.checks.dialect, delta.change, delta.shape) }
+      : { table };
     return [...checked, ...(await this.#check(narrow, own))];
   }
 
   /** A failure does not count where the table has it already, or where a merge would not write the value at fault. */
   async #isExcused(change: Change, { node, outcome }: AuditResult): Promise<boolean> {
     if (outcome.status !== "fail" || !change.batch?.delta) return false;
-    const [whole] = await this.#check([node], await rowsAfter(this.work, change));
+    const rows = await rowsAfter(this.work, change);
+    const [whole] = await this.#check([node], rows);
     if (!whole) return false;
     if (!hasFailedAudit(whole)) return node.config.audit_delta !== true;
-    return failedBefore(this.work.worker, whole, [this.surveyed]);
+    return (await ageOfFailures(this.work.worker, whole, this.#staged(rows), [this.surveyed])) === "old";
   }
 
   /** Throws `BatchStopped` for a batch that fails. After that it runs nothing, as the batch is staged only to be kept. */

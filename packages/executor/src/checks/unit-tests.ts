@@ -1,7 +1,16 @@
 // Runs a model's unit tests, less those that have passed on this very SQL.
 import { runUnitTest } from "@whorl/audit";
-import { type Failure, type ResultEntry, UNCHANGED, type UnitTestNode } from "@whorl/core";
-import { explainRefusal, surveyUnitTest } from "@whorl/survey";
+import {
+  type Failure,
+  isDataNode,
+  isEphemeral,
+  nodeFault,
+  nodesIn,
+  type ResultEntry,
+  UNCHANGED,
+  type UnitTestNode,
+} from "@whorl/core";
+import { explainRefusal, Redirect, surveyUnitTest } from "@whorl/survey";
 import { entryFor, failedEntry, failureOf, ifPossible } from "../failure.ts";
 import type { RunResults } from "../run-results.ts";
 import type { Worker } from "../worker.ts";
@@ -18,6 +27,18 @@ async function traced(worker: Worker, test: UnitTestNode, failure: Failure): Pro
   return error ? failureOf(request, model, failure.phase, error) : failure;
 }
 
+/** A fixture cannot stand in for a relation inside a view or a function that the model names without `ref`. */
+async function refuseRealReads({ survey, session, request }: Worker, test: UnitTestNode, sql: string): Promise<void> {
+  const inputs = nodesIn(request.project, test.whorl.inputs).filter(isDataNode);
+  const relations = inputs.filter((input) => !isEphemeral(input)).map((input) => request.renderer.resolve(input));
+  const given = relations.map((relation) => ({ relation, kind: "table", rows: { table: relation } }) as const);
+  const byKey = new Map(given.map((each) => [request.engine.dialect.key(each.relation), each]));
+  const hidden = await new Redirect(survey, session, byKey).hiddenIn(sql);
+  if (!hidden) return;
+  const message = `Its model reads ${hidden.relation.identifier} through a view or a function, which shows the real rows and not the fixture`;
+  throw nodeFault(test, "READS_REAL_TABLE", message, "Read that view with ref() or source(), and give it a fixture.");
+}
+
 async function entryOf(worker: Worker, results: RunResults, node: UnitTestNode): Promise<ResultEntry> {
   const { survey, request } = worker;
   const startedAt = Date.now();
@@ -25,7 +46,12 @@ async function entryOf(worker: Worker, results: RunResults, node: UnitTestNode):
     const surveyed = await surveyUnitTest(survey, node, worker.surveyOptions(node));
     const { action } = surveyed;
     if (action.kind === "skip") return { node, status: "pass", code: UNCHANGED, failures: 0, action };
-    const outcome = await runUnitTest(node, { ...worker.checks, warehouse: worker.watcher.portFor(node) });
+    const outcome = await runUnitTest(node, {
+      ...worker.checks,
+      session: worker.reads.session,
+      warehouse: worker.watcher.portFor(node),
+    });
+    if (outcome.status === "pass") await refuseRealReads(worker, node, outcome.compiled ?? "");
     results.remember(survey, surveyed, outcome.status === "pass");
     const failure = outcome.status === "error" && outcome.failure && (await traced(worker, node, outcome.failure));
     return { node, startedAt, action, ...outcome, ...(failure && entryFor(request, failure)) };

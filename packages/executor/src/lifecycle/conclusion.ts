@@ -3,23 +3,21 @@ import type { ResultEntry, WhorlError } from "@whorl/core";
 import type { Written } from "@whorl/materialize";
 import { explainRefusal } from "@whorl/survey";
 import { StatementError } from "@whorl/warehouse";
-import { type AuditResult, auditEntry, hasFailedAudit } from "../checks/audits.ts";
+import { type AuditResult, auditEntry, checkAudits, hasFailedAudit } from "../checks/audits.ts";
 import { withStoredFailures } from "../checks/stored-failures.ts";
 import { entryFor, failedEntry, failureOf, ifPossible } from "../failure.ts";
 import type { Publication } from "../publish/publisher.ts";
 import type { Staging } from "../publish/staging.ts";
 import type { RunResults } from "../run-results.ts";
 import type { Worker } from "../worker.ts";
-import type { DependentView } from "./dependent-view.ts";
 import { stageAgain } from "./evidence.ts";
-import type { GroupAudit } from "./grouping.ts";
-import { NodeBuild } from "./node-build.ts";
-import { auditIn, membersOf, type NodeGroup } from "./node-group.ts";
-import { unchangedEntry } from "./refresh.ts";
+import type { NodeBuild } from "./node-build.ts";
+import type { GroupAudit, NodeGroup } from "./node-group.ts";
+import type { UnitMember } from "./unit-member.ts";
 
 /** With what the audit gave on each batch of the node that it gates. */
-export function gatingEntry(worker: Worker, builds: readonly NodeBuild[], result: AuditResult): ResultEntry {
-  const onBatches = builds.map(({ batchAudits }) => batchAudits.report(result.node)).find(Boolean);
+export function gatingEntry(worker: Worker, audit: GroupAudit | undefined, result: AuditResult): ResultEntry {
+  const onBatches = audit?.needs.map(({ build }) => build?.batchAudits.report(result.node)).find(Boolean);
   return { ...auditEntry(worker, result), ...onBatches };
 }
 
@@ -29,15 +27,14 @@ export async function settleAudits(
   results: RunResults,
   audits: readonly GroupAudit[],
   checked: readonly AuditResult[],
-  builds: readonly NodeBuild[] = [],
 ): Promise<void> {
-  const counted = checked.filter(
-    (each) => !auditIn({ audits }, each)?.hasBrokenParent || each.outcome.status === "fail",
-  );
+  const byNode = new Map(audits.map((audit) => [audit.node, audit]));
+  const counted = checked.filter((each) => !byNode.get(each.node)?.hasBrokenParent || each.outcome.status === "fail");
   const entries = (await withStoredFailures(worker, counted)).map((each) => {
+    const audit = byNode.get(each.node);
     if (each.surveyed) results.remember(worker.survey, each.surveyed, each.outcome.status === "pass");
-    if (hasFailedAudit(each)) for (const id of auditIn({ audits }, each)?.holds ?? []) results.block(id);
-    return gatingEntry(worker, builds, each);
+    if (hasFailedAudit(each)) for (const id of audit?.holds ?? []) results.block(id);
+    return gatingEntry(worker, audit, each);
   });
   for (const entry of entries) results.settle(entry, worker.id);
 }
@@ -54,25 +51,28 @@ async function finishedEntry(worker: Worker, build: NodeBuild, written: Written 
   }
 }
 
-function buildOf(member: NodeBuild | DependentView): NodeBuild | undefined {
-  return member instanceof NodeBuild ? member : member.build;
-}
-
-/** `settleTheirAudits` comes before any failure is noted, which under `--fail-fast` would cancel its statements. */
+/** `checked` is what the group's audits gave before it went live. They run again if a hook may have written rows since. */
 export async function settlePublished(
   worker: Worker,
   results: RunResults,
-  group: NodeGroup,
-  published: Publication["published"],
-  settleTheirAudits: () => Promise<void>,
+  { members, audits }: NodeGroup,
+  { published, stop }: Publication,
+  checked: readonly AuditResult[],
 ): Promise<void> {
+  const live = members.filter(({ id }) => published.has(id) && !results.isSettled(id));
   const entries: ResultEntry[] = [];
-  for (const member of membersOf(group).filter((each) => published.has(each))) {
-    const build = buildOf(member);
-    if (build) entries.push(await finishedEntry(worker, build, published.get(member)));
-    else if (member.surveyed) entries.push(unchangedEntry(member.surveyed));
+  for (const { id, build, unbuiltEntry } of live) {
+    // The post-hooks of a later member may read it.
+    worker.survey.relationIndex.finish(id);
+    entries.push(build ? await finishedEntry(worker, build, published.get(id)) : unbuiltEntry);
   }
-  await settleTheirAudits();
+  if (!stop) {
+    const nodes = audits.map(({ node }) => node);
+    const written = new Set(nodes.flatMap(({ depends_on }) => depends_on.nodes));
+    const isOutdated = live.some(({ build }) => build?.rewritesLate);
+    // Before any failure is noted, which under `--fail-fast` would cancel their statements.
+    await settleAudits(worker, results, audits, isOutdated ? await checkAudits(worker, nodes, { written }) : checked);
+  }
   for (const entry of entries) results.settle(entry, worker.id);
 }
 
@@ -80,21 +80,23 @@ export async function settlePublished(
 export async function settleFailed(
   worker: Worker,
   results: RunResults,
-  member: NodeBuild | DependentView,
+  group: NodeGroup,
+  member: UnitMember,
   error: WhorlError,
   staging: Staging | undefined,
 ): Promise<void> {
   const { request, survey, session } = worker;
-  const { node, work } = member;
-  const { phase } = work;
-  const build = buildOf(member);
+  const { id, node, phase, build } = member;
   const explained =
     build && phase === "build" && error instanceof StatementError
       ? await ifPossible(request, () => explainRefusal(survey, session, build.surveyed, error.message))
       : undefined;
   const failure = await failureOf(request, node, phase, explained ?? error, build?.surveyed);
-  const wasStaged = build !== undefined && (phase === "promote" || phase === "post-hook");
-  const table = wasStaged ? (await stageAgain(worker, [build], false))?.tableOf(build) : staging?.tableOf(member);
-  const kept = table && request.engine.dialect.name(table);
+  const isWorthStaging = (phase === "promote" || phase === "post-hook") && member.after.length === 0;
+  const keeping =
+    isWorthStaging && !staging?.has(id) ? await stageAgain(worker, group, [member], "nobody", undefined) : staging;
+  const table = keeping?.tableOf(id);
+  const isThere = table && (await ifPossible(request, () => session.find(table)));
+  const kept = isThere ? request.engine.dialect.name(table) : undefined;
   results.settle({ ...build?.entry(false), node, ...entryFor(request, { ...failure, kept }) }, worker.id);
 }

@@ -1,40 +1,41 @@
 // After a rollback: makes the staging tables again, so that the bad rows can be looked at.
-import type { AuditResult } from "../checks/audits.ts";
 import { ifPossible } from "../failure.ts";
-import type { Member } from "../publish/group.ts";
-import { Staging } from "../publish/staging.ts";
+import { type Readers, Staging } from "../publish/staging.ts";
 import type { Worker } from "../worker.ts";
-import { AuditGate, membersOf, type NodeGroup } from "./node-group.ts";
+import { above, type NodeGroup } from "./node-group.ts";
+import type { UnitMember } from "./unit-member.ts";
 
-export interface Evidence {
-  readonly staging: Staging;
-  /** What the audits gave on those tables. */
-  readonly checked: readonly AuditResult[];
-}
-
-/** Pre-hooks are not run again, so a query that needs one leaves no table. */
+/**
+ * Stages these members and those that they read, but for what `kept` has. No hook is run again, so a query that needs one
+ * leaves no table. Undefined where that fails.
+ */
 export function stageAgain(
   worker: Worker,
-  members: readonly Member[],
-  isAudited: boolean,
+  { members }: NodeGroup,
+  wanted: readonly UnitMember[],
+  readers: Readers,
+  kept: Staging | undefined,
 ): Promise<Staging | undefined> {
-  return ifPossible(worker.request, async () => {
-    if (members.some(({ staging }) => staging === "never")) return undefined;
-    const staging = new Staging(members, isAudited);
-    for (const member of members) {
-      const { length } = member.work.executed;
-      // The node's result lists only the statements of the attempt itself.
-      await staging.add(member).finally(() => member.work.executed.splice(length));
-    }
-    return staging;
-  });
-}
-
-export async function gatherEvidence(worker: Worker, group: NodeGroup): Promise<Evidence | undefined> {
-  const staging = await stageAgain(worker, membersOf(group), true);
-  if (!staging) return undefined;
-  const gate = new AuditGate(worker, group);
+  const needed = above(wanted);
+  const staging = new Staging(kept);
+  const stage = async ({ id, build, isDecided }: UnitMember): Promise<boolean> => {
+    if (staging.done.has(id) || (isDecided && !build)) return Boolean(staging.done.add(id));
+    if (!build || build.cannotBeStaged) return false;
+    const { work } = build;
+    const { length } = work.executed;
+    // Rows that were made without hooks must not be taken for staged ones by a later build.
+    work.origin = undefined;
+    const isRead = wanted.length > 1 || wanted[0]?.id !== id;
+    // The node's result lists only the statements of the attempt itself.
+    await staging
+      .add(id, build.latestWrite, () => (isRead ? "audits" : readers))
+      .finally(() => work.executed.splice(length));
+    return true;
+  };
   return ifPossible(worker.request, () =>
-    gate.passesStaged(staging.results).then(() => ({ staging, checked: gate.results })),
+    worker.reading(staging, async () => {
+      for (const member of members) if (needed.has(member) && !(await stage(member))) return undefined;
+      return staging;
+    }),
   );
 }

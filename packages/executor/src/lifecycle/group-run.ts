@@ -1,56 +1,94 @@
 // One attempt to publish a group of nodes, and the results that follow from it.
-import { WhorlError } from "@whorl/core";
+import { isDataNode, relationOf, WhorlError } from "@whorl/core";
+import { hasCursor } from "@whorl/planner";
+import { CannotRedirect } from "@whorl/survey";
 import { BatchStopped } from "../checks/batch-audits.ts";
-import type { Stop } from "../publish/group.ts";
-import { type Publication, Publisher } from "../publish/publisher.ts";
+import { memberFor, type Stop } from "../publish/group.ts";
+import { type Publication, Publisher, type PublisherOptions } from "../publish/publisher.ts";
 import type { RunResults } from "../run-results.ts";
 import type { Worker } from "../worker.ts";
-import { settleAudits, settleFailed, settlePublished } from "./conclusion.ts";
-import type { NodeBuild } from "./node-build.ts";
-import { AuditGate, membersOf, type NodeGroup } from "./node-group.ts";
+import { withholdRun } from "./atomic.ts";
+import { settleFailed, settlePublished } from "./conclusion.ts";
+import { AuditGate, type NodeGroup } from "./node-group.ts";
+import { MemberLeft, type UnitMember } from "./unit-member.ts";
 import { withhold } from "./withholding.ts";
 
-/** Prepares the members, and publishes a cursor model's earlier batches. Gives what stopped that, if anything. */
-async function prepareGroup(worker: Worker, { builds, audits }: NodeGroup): Promise<Stop | undefined> {
-  let member: NodeBuild | undefined;
-  try {
-    for (member of builds) await member.prepare();
-    for (member of builds) {
-      await member.batchAudits.begin(audits.map(({ node }) => node));
-      for (let batch = member.earlierBatch(); batch; batch = member.earlierBatch()) {
-        const { published, stop } = await new Publisher(worker, { members: [batch] }).publish();
-        if (stop) return stop;
-        await member.afterBatch(published.get(batch));
-      }
-    }
-    return undefined;
-  } catch (error) {
-    await worker.rollback();
-    if (!member || !(error instanceof WhorlError)) throw error;
-    return { kind: "failed", member, error };
+/** Publishes a cursor model's earlier batches one by one, if every audit that holds it can judge a batch. */
+async function publishBatches(worker: Worker, { id, build }: UnitMember, group: NodeGroup): Promise<Stop | undefined> {
+  if (!build?.batchAudits.canJudge(group.audits.map(({ node }) => node))) return undefined;
+  await build.prepare();
+  await build.batchAudits.begin();
+  for (let batch = build.earlierBatch(); batch; batch = build.earlierBatch()) {
+    const { published, stop } = await new Publisher(worker, { members: [memberFor(batch)] }).publish();
+    if (stop) return stop;
+    await build.afterBatch(published.get(id));
   }
+  return undefined;
 }
 
-/** What it leaves unsettled is grouped and tried again. */
-export async function runGroup(worker: Worker, results: RunResults, group: NodeGroup): Promise<void> {
-  const members = membersOf(group);
-  const gate = group.audits.length > 0 ? new AuditGate(worker, group) : undefined;
+/** What must come before the group's transaction. Gives what stopped that, if anything. */
+async function prepareGroup(worker: Worker, group: NodeGroup): Promise<Stop | undefined> {
+  const { request, survey, session } = worker;
+  const isAlone = group.members.length === 1 && !request.invocation.atomic;
+  for (const member of group.members) {
+    const { id, node } = member;
+    try {
+      if (!isDataNode(node) || !hasCursor(node) || !request.selected.has(id)) continue;
+      await survey.state.prepare(session, relationOf(node));
+      await survey.state.prepareWindows(session, relationOf(node));
+      if (isAlone) return await publishBatches(worker, member, group);
+    } catch (error) {
+      await worker.rollback();
+      if (!(error instanceof WhorlError)) throw error;
+      return { kind: "failed", id, error };
+    }
+  }
+  return undefined;
+}
+
+/** False where the members are only to be grouped anew, and nothing has failed. */
+async function settleStop(
+  worker: Worker,
+  results: RunResults,
+  group: NodeGroup,
+  gate: AuditGate,
+  { stop, staging, published }: Publication,
+): Promise<boolean> {
+  if (stop?.kind !== "failed") {
+    // Members that are live cannot be withheld, so their audits are run again by themselves.
+    if (stop && published.size === 0) await withhold(worker, results, group, { ...stop, gate, staging });
+    return true;
+  }
+  const { error } = stop;
+  const member = group.members.find(({ id }) => id === stop.id);
+  if (error instanceof MemberLeft || !member) return !(error instanceof MemberLeft && error.isWaiting);
+  if (error instanceof CannotRedirect && member.after.length > 0 && !worker.request.invocation.atomic) {
+    member.needsLiveParents = true;
+    return false;
+  }
+  if (error instanceof BatchStopped) await withhold(worker, results, group, error.stop);
+  else await settleFailed(worker, results, group, member, error, staging);
+  return true;
+}
+
+/** What it leaves unsettled is grouped and tried again. Says whether its staging tables are still there for that. */
+export async function runGroup(
+  worker: Worker,
+  results: RunResults,
+  group: NodeGroup,
+  options: PublisherOptions,
+): Promise<boolean> {
+  const { atomic } = worker.request.invocation;
+  const { members, audits } = group;
+  const gate = new AuditGate(group, () => atomic && results.failures.length > 0);
   const earlyStop = await prepareGroup(worker, group);
-  const { published, stop, staging }: Publication = earlyStop
+  const publication: Publication = earlyStop
     ? { published: new Map(), stop: earlyStop }
-    : await new Publisher(worker, { members, gate }).publish();
-  const checked = gate?.results ?? [];
-  await settlePublished(worker, results, group, published, async () => {
-    if (!stop) await settleAudits(worker, results, group.audits, checked, group.builds);
-  });
-  if (!stop) return;
-  if (stop.kind === "withheld") return withhold(worker, results, group, { kind: "failed", checked, staging });
-  if (stop.error instanceof BatchStopped) return withhold(worker, results, group, stop.error.stop);
-  // Members that are live cannot be withheld, so their audits are run again by themselves.
-  if (stop.kind === "audit refused")
-    return published.size > 0 ? undefined : withhold(worker, results, group, { kind: "refused", error: stop.error });
-  const member = members.find(({ work }) => work === stop.member.work);
-  // A view that its unit tests have stopped is settled already.
-  if (member && !results.isSettled(member.node.unique_id))
-    await settleFailed(worker, results, member, stop.error, staging);
+    : await new Publisher(worker, { members, gate: atomic || audits.length > 0 ? gate : undefined }, options).publish();
+  for (const member of members) member.moveTo(worker);
+  await settlePublished(worker, results, group, publication, gate.results);
+  if (!publication.stop) return false;
+  const hasFailed = await settleStop(worker, results, group, gate, publication);
+  if (atomic && hasFailed) await withholdRun(worker, results, group, publication, gate.results);
+  return publication.staging !== undefined;
 }

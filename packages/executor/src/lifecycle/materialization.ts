@@ -8,7 +8,7 @@ export function materializationFor(
   request: Request,
   survey: Survey,
   surveyed: Surveyed,
-  ports: Pick<Build, "session" | "warehouse" | "workTable" | "apply">,
+  ports: Pick<Build, "session" | "warehouse" | "workTable" | "lastingTable" | "stageQuery" | "apply">,
 ): Materialization {
   throwIfRefused(surveyed);
   const { node, action, rendered } = surveyed;

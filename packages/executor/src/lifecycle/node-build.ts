@@ -1,94 +1,140 @@
 // The one lifecycle of a node that is to be written: hooks and a header around its materialization's change, and its record.
-import { type AuditNode, type DataNode, hooksOf, isLoaded, type Phase, type ResultEntry } from "@whorl/core";
-import type { Change, Materialization, StagingNeed, Written } from "@whorl/materialize";
-import { analyseAhead, grantsAndCommentsOf, recordOf, type Surveyed } from "@whorl/survey";
+import {
+  type AuditNode,
+  type DataNode,
+  hooksOf,
+  isLoaded,
+  type Phase,
+  type QueryPort,
+  type ResultEntry,
+} from "@whorl/core";
+import type { Change, Materialization, Written } from "@whorl/materialize";
+import type { BuildRecord } from "@whorl/planner";
+import { analyseAhead, grantsAndCommentsOf, type Reader, recordOf, type Surveyed } from "@whorl/survey";
 import { BatchAudits } from "../checks/batch-audits.ts";
 import { applyToTable } from "../publish/apply.ts";
-import type { Member, Recording } from "../publish/group.ts";
-import { NodeWork } from "../publish/node-work.ts";
-import type { Worker } from "../worker.ts";
+import type { Recording, Write } from "../publish/group.ts";
+import type { NodeWork } from "../publish/node-work.ts";
+import { publishAlone } from "../publish/publisher.ts";
+import { portOf } from "../templates/port.ts";
 import { materializationFor } from "./materialization.ts";
-import { publishRecord } from "./refresh.ts";
+import { renewal } from "./refresh.ts";
 
 type When = "pre-hook" | "post-hook";
 
-export class NodeBuild implements Member {
+export class NodeBuild implements Write {
   readonly node: DataNode;
+  readonly surveyed: Surveyed;
   readonly batchAudits: BatchAudits;
+  /** A custom materialization writes the real name, runs the hooks that belong in the transaction, and applies grants and comments. */
+  readonly cannotBeStaged: boolean;
   /** From the last change that was made. */
   capture: Change["capture"];
+  /** Itself, or the earlier batch that it has come to. */
+  latestWrite: Write = this;
   readonly #materialization: Materialization;
-  /** A custom materialization runs the hooks that belong in the transaction, and applies grants and comments. */
-  readonly #isCustom: boolean;
+  readonly #warehouse: QueryPort;
+  /** What it was surveyed as, where that read staged rows. */
+  readonly #asStaged: Reader | undefined;
   readonly #phase: Phase;
   readonly #startedAt = Date.now();
   #isPrepared = false;
   /** Whether its pre-hooks and header have been committed, with a first batch. */
   #hasBegun = false;
 
-  /** `audits` are the selected ones that gate it. */
+  /** Call it on the worker that has surveyed the node. `audits` are the selected ones that gate it. */
   constructor(
-    private readonly worker: Worker,
-    readonly surveyed: Surveyed,
+    readonly work: NodeWork,
+    surveyed: Surveyed,
     audits: readonly AuditNode[],
-    readonly work = new NodeWork(worker, surveyed.node),
   ) {
     const { node } = surveyed;
+    const { worker } = work;
+    const warehouse = portOf(node, () => work.worker);
     this.node = node;
-    this.#isCustom = worker.request.renderer.customMaterialization(node) !== undefined;
-    this.#phase = isLoaded(node) && !this.#isCustom ? "load" : "build";
-    this.#materialization = materializationFor(worker.request, worker.survey, surveyed, {
-      session: worker.session,
-      warehouse: worker.watcher.portFor(node),
+    this.surveyed = { ...surveyed, options: { ...surveyed.options, warehouse } };
+    this.cannotBeStaged = worker.request.renderer.customMaterialization(node) !== undefined;
+    this.#warehouse = warehouse;
+    this.#asStaged = worker.reads.staged?.size ? worker.surveyOptions(node) : undefined;
+    this.#phase = isLoaded(node) && !this.cannotBeStaged ? "load" : "build";
+    this.#materialization = materializationFor(worker.request, worker.survey, this.surveyed, {
+      ...{ session: work.session, warehouse },
       workTable: (role) => work.workTable(role),
+      lastingTable: (role) => work.lastingTable(role),
+      stageQuery: (role, content) => work.stageQuery(role, content),
       apply: (change, table) => applyToTable(work, change, table),
     });
-    this.batchAudits = new BatchAudits(work, surveyed, this.#materialization.batches ? audits : []);
+    this.batchAudits = new BatchAudits(work, this.surveyed, this.#materialization.batches ? audits : []);
   }
 
-  get staging(): StagingNeed {
-    return this.#materialization.staging;
+  /** Whether it is a view that replaces a view. */
+  get isView(): boolean {
+    return this.node.config.materialized === "view" && this.surveyed.existing?.kind === "view" && !this.cannotBeStaged;
+  }
+
+  /** Whether that has the same query, so that publishing it changes no row. */
+  get isSameView(): boolean {
+    const { record, relationStatus, definition } = this.surveyed;
+    return this.isView && relationStatus !== "altered" && record?.parts.sql === definition.parts.sql;
+  }
+
+  get rewrites(): Write["rewrites"] {
+    const writes = this.surveyed.hooks.writes.filter(({ inTransaction }) => inTransaction);
+    return {
+      own: writes.some(({ when, target }) => when === "post-hook" && target !== "other"),
+      others: writes.some(({ target }) => target !== "own"),
+    };
+  }
+
+  /** Whether a hook may change rows once they are live. */
+  get rewritesLate(): boolean {
+    return this.surveyed.hooks.writes.some(({ when, inTransaction }) => when === "post-hook" && !inTransaction);
   }
 
   #hasHooks(when: When, inTransaction: boolean): boolean {
-    return !(inTransaction && this.#isCustom) && hooksOf(this.node, when, inTransaction).length > 0;
+    return !(inTransaction && this.cannotBeStaged) && hooksOf(this.node, when, inTransaction).length > 0;
   }
 
   /** Each hook is rendered just before it runs, so it sees what the last one did. */
   async runHooks(when: When, inTransaction: boolean): Promise<void> {
     if (!this.#hasHooks(when, inTransaction)) return;
     const { node, surveyed } = this;
-    const { request, watcher } = this.worker;
-    const warehouse = watcher.portFor(node);
+    const { renderer } = this.work.worker.request;
     await this.work.step(when, async () => {
       for (const hook of hooksOf(node, when, inTransaction)) {
-        const { sql } = await request.renderer.renderText(node, hook.sql, { ...surveyed.options, warehouse });
-        await warehouse.query(sql);
+        const { sql } = await renderer.renderText(node, hook.sql, surveyed.options);
+        await this.#warehouse.query(sql);
       }
     });
   }
 
-  /** What comes once, outside any transaction, however often the write is tried. */
+  /** What comes once, however often the write is tried. It is outside the transaction, unless its parents needed that. */
   async prepare(): Promise<void> {
     if (this.#isPrepared) return;
-    const { survey, session } = this.worker;
-    const { relation, cursor } = this.surveyed;
-    await survey.state.prepare(session, relation);
-    await analyseAhead(survey, session, this.surveyed);
+    const { work } = this;
+    const { survey, session, inTransaction } = work.worker;
+    await survey.state.prepare(session, work.relation);
+    if (!inTransaction) await analyseAhead(survey, work.session, this.surveyed);
     await this.runHooks("pre-hook", false);
-    if (cursor) await survey.state.prepareWindows(session, relation);
-    await this.work.step(this.#phase, () => this.#materialization.prepare());
+    if (!inTransaction) await work.step(this.#phase, () => this.#materialization.prepare());
     this.#isPrepared = true;
   }
 
-  get preHooks(): Member["preHooks"] {
+  /** Batches that need nothing of the transaction are gathered before it, so that a later build can go on from them. */
+  async gatherBatches(): Promise<void> {
+    const { batches } = this.#materialization;
+    if (!batches || this.work.worker.inTransaction || this.preHooks || this.surveyed.rendered?.header) return;
+    await this.work.step(this.#phase, () => batches.gather());
+  }
+
+  get preHooks(): Write["preHooks"] {
     return !this.#hasBegun && this.#hasHooks("pre-hook", true) ? () => this.runHooks("pre-hook", true) : undefined;
   }
 
   #make(make: () => Promise<Change>): Promise<Change> {
     return this.work.step(this.#phase, async () => {
       const header = this.surveyed.rendered?.header;
-      if (header && !this.#hasBegun) await this.worker.watcher.portFor(this.node).query(header);
+      if (header && !this.#hasBegun) await this.#warehouse.query(header);
       const change = await make();
       this.capture = change.capture;
       await this.batchAudits.judge(change);
@@ -100,28 +146,45 @@ export class NodeBuild implements Member {
     return this.#make(() => this.#materialization.change());
   }
 
+  foresee(written: Written & { readonly checksum?: string }, buildId: string): BuildRecord {
+    return recordOf(this.work.worker.survey.context, this.surveyed, { ...written, stamp: "" }, buildId);
+  }
+
+  /** Its record must name its inputs by the versions that they have once they are published. */
+  async #asPublished(written: Written): Promise<[Surveyed, Written]> {
+    const { worker } = this.work;
+    const { node, surveyed } = this;
+    if (!this.#asStaged) return [surveyed, written];
+    const asStaged = { ...this.#asStaged, session: worker.session };
+    const published = await worker.survey.withPublishedInputs(surveyed, asStaged, worker.surveyOptions(node));
+    return published
+      ? [published, written]
+      : [surveyed, { ...written, unsettled: written.unsettled ?? "input changed during build" }];
+  }
+
   async afterWrite(written: Written | undefined): Promise<Recording | undefined> {
     const { node, work, surveyed } = this;
-    if (surveyed.action.kind !== "skip" && surveyed.action.write === "keep" && !this.#isCustom) {
+    if (surveyed.action.kind !== "skip" && surveyed.action.write === "keep" && !this.cannotBeStaged) {
       await work.step("promote", () =>
-        this.worker.session.grantAndComment(work.relation, "table", grantsAndCommentsOf(node)),
+        work.worker.session.grantAndComment(work.relation, "table", grantsAndCommentsOf(node)),
       );
-      this.worker.watcher.expectWrite(work.relation);
+      work.worker.watcher.expectWrite(work.relation);
     }
     await this.runHooks("post-hook", true);
     return written && this.#recording(written, this.#hasHooks("post-hook", false));
   }
 
   /** `isUnfinished` says that hooks are still to run outside the transaction: until they have, the build does not count. */
-  #recording(written: Written, isUnfinished: boolean): Recording {
-    const { node, surveyed } = this;
-    const worker = this.worker;
+  async #recording(given: Written, isUnfinished: boolean): Promise<Recording> {
+    const { node } = this;
+    const { worker } = this.work;
+    const [surveyed, written] = await this.#asPublished(given);
     const facts = { ...written, ...(isUnfinished && { unsettled: "post-hook unfinished" as const }) };
     const buildId = `${worker.request.invocationId}${isUnfinished}`;
     return {
       kind: written.kind,
       grantsAndComments: grantsAndCommentsOf(node),
-      areApplied: this.#isCustom,
+      areApplied: this.cannotBeStaged,
       checksumLimit: isUnfinished && surveyed.hooks.writesRows ? 0 : (written.checksumLimit ?? Infinity),
       sql: surveyed.storedSql?.sql,
       surveyed,
@@ -130,16 +193,18 @@ export class NodeBuild implements Member {
   }
 
   /** The next batch that is to be published by itself, if any. Post-hooks wait for the last. */
-  earlierBatch(): Member | undefined {
+  earlierBatch(): Write | undefined {
     const make = this.#materialization.batches?.earlier();
     if (!make) return undefined;
-    const { work, staging, preHooks } = this;
-    const afterWrite: Member["afterWrite"] = async (written) => written && this.#recording(written, false);
-    return { work, staging, preHooks, change: () => this.#make(make), afterWrite };
+    const { work, preHooks } = this;
+    const afterWrite: Write["afterWrite"] = async (written) => written && this.#recording(written, false);
+    this.latestWrite = { work, preHooks, change: () => this.#make(make), afterWrite };
+    return this.latestWrite;
   }
 
   async afterBatch(written: Written | undefined): Promise<void> {
     this.#hasBegun = true;
+    this.latestWrite = this;
     await this.work.step("build", async () => this.#materialization.batches?.advance(written));
     await this.work.dropWorkTables();
   }
@@ -148,7 +213,7 @@ export class NodeBuild implements Member {
   async finish(written: Written | undefined): Promise<void> {
     if (this.#hasHooks("post-hook", false)) {
       await this.runHooks("post-hook", false);
-      await publishRecord(this.work, written && this.#recording(written, false));
+      await publishAlone(renewal(this.work, written && (await this.#recording(written, false))));
     }
     await this.work.dropWorkTables();
   }
@@ -159,7 +224,7 @@ export class NodeBuild implements Member {
     const { note, batches } = this.#materialization;
     return {
       node,
-      note,
+      note: [note, work.hasReused && "staged by an earlier run"].filter(Boolean).join(", ") || undefined,
       executed: work.executed,
       compiled: surveyed.rendered?.sql,
       action: surveyed.action,

@@ -2,9 +2,8 @@
 import { type ResultEntry, UNCHANGED } from "@whorl/core";
 import { refreshedRecord } from "@whorl/planner";
 import { grantsAndCommentsOf, type Surveyed } from "@whorl/survey";
-import type { Recording } from "../publish/group.ts";
+import type { Recording, Write } from "../publish/group.ts";
 import type { NodeWork } from "../publish/node-work.ts";
-import { publishAlone } from "../publish/publisher.ts";
 
 export function unchangedEntry({ node, action, rendered }: Surveyed): ResultEntry {
   return { node, status: "success", code: UNCHANGED, message: "unchanged", action, compiled: rendered?.sql };
@@ -23,11 +22,6 @@ export function refreshOf(surveyed: Surveyed): Recording | undefined {
   };
 }
 
-export function publishRecord(work: NodeWork, recording: Recording | undefined): Promise<void> {
-  return publishAlone({
-    work,
-    staging: "usual",
-    change: async () => ({ kind: "none" }),
-    afterWrite: async () => recording,
-  });
+export function renewal(work: NodeWork, recording: Recording | undefined): Write {
+  return { work, change: async () => ({ kind: "none" }), afterWrite: async () => recording };
 }

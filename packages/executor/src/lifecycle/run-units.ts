@@ -1,6 +1,7 @@
 // Runs every unit of a build under one scheduler.
 import { refusalOf, unlessRefused, WhorlError } from "@whorl/core";
 import { failedEntry } from "../failure.ts";
+import type { Spare } from "../publish/side-by-side.ts";
 import { WriteLock } from "../publish/write-lock.ts";
 import type { Request } from "../request.ts";
 import { selectedRelations } from "../run-start.ts";
@@ -35,18 +36,22 @@ export async function runUnits(request: Request, workers: Workers, build: Omit<S
   const session = engine.can.shared && engine.can.slowStatements ? await engine.connect() : undefined;
   const shared = { ...build, lock: session && new WriteLock(selectedRelations(request), { session }) };
   const writeRecords = (): Promise<void> => workers.use((worker) => waitingRecords.write(survey, worker.session));
+  const postponed = new Map<Unit, UnitRun>();
   for (const id of request.selected) survey.relationIndex.expect(id);
   try {
-    await schedule(build.layout.graph, concurrencyOf(request), async (unit, postpone) => {
+    await schedule(build.layout.graph, concurrencyOf(request), async (unit, postpone, alongside) => {
+      const run = postponed.get(unit) ?? new UnitRun(unit, shared, survey);
+      const spare: Spare = (task) => alongside(() => task((work) => workers.use(work)));
       const isDone = await workers
-        .use((worker) => new UnitRun(unit, shared, worker).run(postpone))
+        .use((worker) => run.run(worker, postpone, spare))
         .catch(async (error: unknown) => {
           if (!(error instanceof WhorlError)) throw error;
           await abandon(request, shared, unit, error);
           for (const { unique_id: id } of unit.members) survey.relationIndex.finish(id);
           return true;
         });
-      if (isDone) build.results.announceUnit(unit);
+      if (isDone) build.results.announceSettled(unit);
+      else postponed.set(unit, run);
       if (waitingRecords.areDue) await unlessRefused(writeRecords());
     });
     if (signal.aborted) engine.resume();

@@ -1,85 +1,119 @@
 // Settles a group whose audits stopped it: which members are withheld, with what evidence. The others are tried again.
-import { type Failure, labelOf, WITHHELD } from "@whorl/core";
-import type { AuditResult } from "../checks/audits.ts";
+import { type Failure, labelOf, type ResultEntry, type WhorlError, WITHHELD } from "@whorl/core";
+import { type AuditResult, checkAudits } from "../checks/audits.ts";
 import type { BatchStop } from "../checks/batch-audits.ts";
-import { failedBefore } from "../checks/old-failures.ts";
+import { ageOfFailures, type FailureAge } from "../checks/old-failures.ts";
 import { withStoredFailures } from "../checks/stored-failures.ts";
 import { failedEntry, ifPossible } from "../failure.ts";
-import { applyToTable } from "../publish/apply.ts";
-import type { Member } from "../publish/group.ts";
 import type { Staging } from "../publish/staging.ts";
 import type { RunResults } from "../run-results.ts";
 import type { Worker } from "../worker.ts";
 import { gatingEntry } from "./conclusion.ts";
-import { type Evidence, gatherEvidence } from "./evidence.ts";
-import type { NodeBuild } from "./node-build.ts";
-import { auditIn, membersOf, type NodeGroup, withholds } from "./node-group.ts";
+import { stageAgain } from "./evidence.ts";
+import { keepCapture } from "./kept-capture.ts";
+import { type AuditGate, above, auditIn, below, type GroupAudit, type NodeGroup, withholds } from "./node-group.ts";
+import type { UnitMember } from "./unit-member.ts";
 
-type AuditStop =
-  /** `staging` is there when the staging tables have outlived the attempt. */
-  | { readonly kind: "failed"; readonly checked: readonly AuditResult[]; readonly staging: Staging | undefined }
-  | BatchStop;
+/** `staging` is there when the staging tables have outlived the attempt. */
+type GateStop = { readonly gate: AuditGate; readonly staging: Staging | undefined } & (
+  | { readonly kind: "withheld" }
+  | { readonly kind: "audit refused"; readonly error: WhorlError }
+);
+
+interface Findings {
+  readonly checked: readonly AuditResult[];
+  /** The rows that they were found in, where those could be kept. */
+  readonly evidence: Staging | undefined;
+}
+
+/** Stages again what these audits read, and gives what they find there. */
+async function findAgain(
+  worker: Worker,
+  group: NodeGroup,
+  audits: readonly GroupAudit[],
+  kept: Staging | undefined,
+): Promise<Findings> {
+  const needs = [...new Set(audits.flatMap((audit) => audit.needs))];
+  const evidence = await stageAgain(worker, group, needs, "audits", kept);
+  const [nodes, written] = [
+    audits.map(({ node }) => node),
+    new Set(audits.flatMap(({ node }) => node.depends_on.nodes)),
+  ];
+  const check = (): Promise<AuditResult[]> => checkAudits(worker, nodes, { written });
+  return {
+    evidence,
+    checked: (evidence && (await ifPossible(worker.request, () => worker.reading(evidence, check)))) ?? [],
+  };
+}
 
 /** The outcomes are those of the attempt itself. The queries for the bad rows are those over what was kept. */
-function withKeptRows(checked: readonly AuditResult[], evidence: Evidence | undefined): AuditResult[] {
-  return checked.map(({ node, surveyed, outcome }) => {
-    const again = evidence?.checked.find((each) => each.node === node && each.outcome.status === outcome.status);
-    const failure = outcome.failure && { ...outcome.failure, query: again?.outcome.failure?.query };
-    return { node, surveyed, audit: again?.audit, outcome: { ...outcome, failure } };
-  });
+function withKeptRows(result: AuditResult, found: readonly AuditResult[]): AuditResult {
+  const { node, surveyed, outcome } = result;
+  const again = found.find((each) => each.node === node && each.outcome.status === outcome.status);
+  const failure = outcome.failure && { ...outcome.failure, query: again?.outcome.failure?.query };
+  return { node, surveyed, audit: again?.audit, outcome: { ...outcome, failure } };
 }
 
-async function resultsOf(
-  { request }: Worker,
-  group: NodeGroup,
-  stop: AuditStop,
-  evidence: Evidence | undefined,
-): Promise<readonly AuditResult[]> {
-  if (stop.kind === "failed") return withKeptRows(stop.checked, evidence);
-  // The delta table is made again under the name that these read.
-  if (stop.kind === "batch failed") return evidence ? stop.checked : withKeptRows(stop.checked, undefined);
-  if (evidence?.checked.some(({ outcome }) => outcome.status === "error")) return evidence.checked;
-  const refused: AuditResult[] = [];
-  for (const { node } of group.audits)
-    refused.push({ node, outcome: await failedEntry(request, node, "audit", stop.error) });
-  return refused;
-}
-
-function heldBy(group: NodeGroup, result: AuditResult): readonly string[] {
-  return auditIn(group, result)?.holds ?? [];
-}
-
-/** The failures that withhold something. One that the published rows have already is tolerated from then on. */
-async function causesAmong(worker: Worker, group: NodeGroup, checked: readonly AuditResult[]): Promise<AuditResult[]> {
-  const causes: AuditResult[] = [];
-  for (const result of checked.filter((each) => withholds(group, each))) {
-    const builds = group.builds.filter(({ node }) => heldBy(group, result).includes(node.unique_id));
-    const surveyed = builds.map((build) => build.surveyed);
-    if (!group.tolerated.has(result.node) && (await failedBefore(worker, result, surveyed)))
-      group.tolerated.set(result.node, result.outcome.failures ?? 0);
-    else causes.push(result);
+async function findingsOf(worker: Worker, group: NodeGroup, stop: GateStop | BatchStop): Promise<Findings> {
+  if (stop.kind === "batch failed") {
+    // The delta table is made again under the name that these read.
+    const evidence = await stageAgain(worker, group, group.members, "nobody", undefined);
+    return { evidence, checked: stop.checked.map((each) => (evidence ? each : withKeptRows(each, []))) };
   }
-  return causes;
+  const { gate, staging }: Partial<GateStop> = "gate" in stop ? stop : {};
+  if (stop.kind === "withheld") {
+    const isKept = (result: AuditResult): boolean => staging !== undefined && stop.gate.readStaged(result);
+    const lost = stop.gate.results.filter((each) => !isKept(each) && each.outcome.status !== "pass");
+    const found = await findAgain(
+      worker,
+      group,
+      lost.flatMap((each) => auditIn(group, each) ?? []),
+      staging,
+    );
+    const checked = stop.gate.results.map((each) => (isKept(each) ? each : withKeptRows(each, found.checked)));
+    return { checked, evidence: found.evidence ?? staging };
+  }
+  const suspects = gate?.running ?? group.audits;
+  const found = await findAgain(worker, group, suspects, staging);
+  if (found.checked.some(({ outcome }) => outcome.status === "error")) return found;
+  const checked: AuditResult[] = [];
+  for (const { node } of suspects)
+    checked.push({ node, outcome: await failedEntry(worker.request, node, "audit", stop.error) });
+  return { ...found, checked };
 }
 
-/** A view on a table that its own audits withhold is merely blocked, and so are the view's audits. */
-function withoutBlockedViews(group: NodeGroup, causes: readonly AuditResult[]): AuditResult[] {
-  const holdsView = (cause: AuditResult): boolean =>
-    group.views.some(({ node }) => heldBy(group, cause).includes(node.unique_id));
-  const atFault = new Set(causes.filter((cause) => !holdsView(cause)).flatMap((cause) => heldBy(group, cause)));
-  return causes.filter((cause) => !holdsView(cause) || !heldBy(group, cause).some((id) => atFault.has(id)));
+/** The members whose change the audit holds back. */
+function heldBy(group: NodeGroup, result: AuditResult): UnitMember[] {
+  const holds = auditIn(group, result)?.holds ?? [];
+  return group.members.filter(({ id, build }) => build && holds.includes(id));
 }
 
-function failureFor({ work }: Member, causes: readonly AuditResult[], held: ReadonlySet<string>): Failure {
-  const { node, relation, worker } = work;
-  const isOpenView =
-    worker.survey.state.entry(relation)?.kind === "view" && !node.depends_on.nodes.some((id) => held.has(id));
+async function ageOf(worker: Worker, group: NodeGroup, result: AuditResult, evidence?: Staging): Promise<FailureAge> {
+  const audit = auditIn(group, result);
+  const changing = [...above(audit?.needs ?? [])].filter(({ build }) => build && !build.isSameView);
+  // Whatever is published, the audit reads the same rows.
+  if (changing.length === 0) return "old";
+  if (!evidence || group.tolerated.has(result.node)) return "new";
+  const surveyed = changing.flatMap((member) => member.surveyed ?? []);
+  return ageOfFailures(worker, result, evidence.relations, surveyed);
+}
+
+/** An audit whose failures are all in the published rows withholds nothing, but still blocks what it does not read. */
+function tolerate(worker: Worker, group: NodeGroup, result: AuditResult): void {
+  const { holds = [], needs = [] } = auditIn(group, result) ?? {};
+  const read = above(needs);
+  group.tolerated.set(result.node, result.outcome.failures ?? Infinity);
+  for (const member of below(group, holds)) if (!read.has(member)) member.skip(worker);
+}
+
+function failureFor({ node }: UnitMember, causes: readonly AuditResult[], isOpenView: boolean): Failure {
   const broken = causes.filter(({ outcome }) => outcome.status === "error").map((each) => each.node.name);
+  const cause = `${causes.map((each) => each.node.name).join(", ")} ${broken.length === causes.length ? "could not run" : "failed"}`;
   const mend = `An audit that cannot run cannot be waived. Mend it, or build with --exclude ${broken.join(" ")}.`;
-  const open = `${labelOf(node)} is a view: it keeps its old query, but rows that arrive beneath it cannot be held back. Make it a table, or audit the tables that it reads.`;
+  const open = `${labelOf(node)} is a view, and failing rows show through its old query too. To hold such rows back, make it a table.`;
   return {
     phase: "audit",
-    message: `Withheld, because ${causes.map((each) => each.node.name).join(", ")} ${broken.length === causes.length ? "could not run" : "failed"}`,
+    message: isOpenView ? `It keeps its old query, because ${cause}` : `Withheld, because ${cause}`,
     place: { file: node.whorl.file },
     query: causes.map(({ outcome }) => outcome.failure?.query).find(Boolean),
     audits: broken.length > 0 ? undefined : causes.map((each) => each.node.unique_id),
@@ -87,51 +121,58 @@ function failureFor({ work }: Member, causes: readonly AuditResult[], held: Read
   };
 }
 
-/** Moves rows that cannot be read a second time to a name that no later build removes. */
-function keepCapture({ work, capture }: NodeBuild): Promise<Pick<Failure, "kept" | "hint"> | undefined> {
-  const { request, session } = work.worker;
-  const { name } = request.engine.dialect;
-  return ifPossible(request, async () => {
-    if (!capture || !(await session.find(capture.table))) return undefined;
-    const content = { kind: "table", sql: `select * from ${name(capture.table)}` } as const;
-    await applyToTable(work, { kind: "replace", rows: { from: "table", table: capture.table, content } }, capture.name);
-    return { kept: name(capture.name), hint: capture.hint };
-  });
+async function withheldEntry(
+  worker: Worker,
+  member: UnitMember,
+  causes: readonly AuditResult[],
+  isOpenView: boolean,
+  evidence: Staging | undefined,
+): Promise<ResultEntry> {
+  const { id, node, build } = member;
+  const table = evidence?.tableOf(id);
+  const kept = { kept: table && worker.request.engine.dialect.name(table), ...(build && (await keepCapture(build))) };
+  const failure = { ...failureFor(member, causes, isOpenView), ...kept };
+  const code = isOpenView ? undefined : WITHHELD;
+  return { ...build?.entry(false), node, status: "error", code, message: failure.message, failure };
 }
 
-export async function withhold(worker: Worker, results: RunResults, group: NodeGroup, stop: AuditStop): Promise<void> {
-  const { signal, engine } = worker.request;
-  const cannotPass = group.audits.filter(({ hasBrokenParent }) => hasBrokenParent);
-  if (signal.aborted || (stop.kind === "refused" && cannotPass.length > 0)) {
-    for (const { node } of cannotPass) results.settle({ node, status: "skipped" }, worker.id);
-    return;
-  }
-  const evidence =
-    stop.kind === "failed" && stop.staging
-      ? { staging: stop.staging, checked: stop.checked }
-      : await gatherEvidence(worker, group);
-  const checked = await resultsOf(worker, group, stop, evidence);
-  const failed = stop.kind === "batch failed" ? checked : await causesAmong(worker, group, checked);
-  const causes = withoutBlockedViews(group, failed);
-  const held = new Set(causes.flatMap((cause) => heldBy(group, cause)));
+export async function withhold(
+  worker: Worker,
+  results: RunResults,
+  group: NodeGroup,
+  stop: GateStop | BatchStop,
+): Promise<void> {
+  const { signal, invocation } = worker.request;
+  const suspects = stop.kind === "audit refused" ? stop.gate.running : stop.kind === "refused" ? group.audits : [];
+  const cannotPass = (signal.aborted ? group.audits : suspects).filter(({ hasBrokenParent }) => hasBrokenParent);
+  results.skip(
+    cannotPass.map(({ node }) => node),
+    worker.id,
+  );
+  if (signal.aborted || cannotPass.length > 0) return;
 
-  const isReported = (each: AuditResult): boolean =>
-    causes.includes(each) ||
-    (!auditIn(group, each)?.hasBrokenParent && heldBy(group, each).every((id) => held.has(id)));
+  const { checked, evidence } = await findingsOf(worker, group, stop);
+  const ages = new Map<AuditResult, FailureAge>();
+  for (const result of checked.filter((each) => stop.kind === "batch failed" || withholds(group, each))) {
+    const isFinal = stop.kind === "batch failed" || result.outcome.status === "error";
+    ages.set(result, isFinal ? "new" : await ageOf(worker, group, result, evidence));
+  }
+  const causes = [...ages].flatMap(([result, age]) => (age === "old" ? [] : result));
+  const held = new Set(causes.flatMap((cause) => auditIn(group, cause)?.holds ?? []));
+  const isReported = (each: AuditResult): boolean => {
+    const { hasBrokenParent, holds = [] } = auditIn(group, each) ?? {};
+    return causes.includes(each) || (!hasBrokenParent && holds.length > 0 && holds.every((id) => held.has(id)));
+  };
   const reported = await withStoredFailures(worker, checked.filter(isReported));
-  const entries = reported.map((each) => gatingEntry(worker, group.builds, each));
-  for (const member of membersOf(group)) {
-    const { node } = member;
-    const own = reported.filter(
-      (each) => causes.some((cause) => cause.node === each.node) && heldBy(group, each).includes(node.unique_id),
-    );
-    if (own.length === 0) continue;
-    const build = group.builds.find((each) => each === member);
-    const table = evidence?.staging.tableOf(member);
-    const kept = { kept: table && engine.dialect.name(table), ...(build && (await keepCapture(build))) };
-    const failure = { ...failureFor(member, own, held), ...kept };
-    entries.push({ ...build?.entry(false), node, status: "error", code: WITHHELD, message: failure.message, failure });
+  const entries = reported.map((each) => gatingEntry(worker, auditIn(group, each), each));
+  for (const member of new Set(causes.flatMap((cause) => heldBy(group, cause)))) {
+    const own = causes.filter((cause) => heldBy(group, cause).includes(member));
+    const isOpen = (cause: AuditResult): boolean =>
+      ages.get(cause) === "old and new" && heldBy(group, cause).every(({ build }) => build?.isView);
+    const stored = reported.filter((each) => own.some((cause) => cause.node === each.node));
+    entries.push(await withheldEntry(worker, member, stored, own.every(isOpen), evidence));
   }
   for (const entry of entries) results.settle(entry, worker.id);
   for (const id of held) results.block(id);
+  if (!invocation.atomic) for (const [result, age] of ages) if (age === "old") tolerate(worker, group, result);
 }

@@ -1,6 +1,5 @@
 // What a plan says of a node that may be built, besides why: what cannot be promised, what changed, and what would run.
-import { type AuditNode, hooksOf, type QueryPort, unlessRefused } from "@whorl/core";
-import { mayBeFixedByPostHook } from "@whorl/materialize";
+import { type AuditNode, canFail, hooksOf, type QueryPort, unlessRefused } from "@whorl/core";
 import { firstStep, hasCursor } from "@whorl/planner";
 import type { Survey, Surveyed } from "@whorl/survey";
 import type { Session } from "@whorl/warehouse";
@@ -29,7 +28,8 @@ export interface Details {
 }
 
 function hookCaveats({ engine }: Request, { node }: Surveyed): string[] {
-  const outside = "A hook with `transaction: false` runs outside the promotion: what it writes is not audited first.";
+  const outside =
+    "A hook with `transaction: false` runs outside the promotion: what it writes is audited only once it is live.";
   const late = "This engine has no transactions: its post-hooks run after its rows are published.";
   const isLate = !engine.dialect.traits.hasTransactions && hooksOf(node, "post-hook").length > 0;
   return [...(hooksOf(node).some((hook) => !hook.transaction) ? [outside] : []), ...(isLate ? [late] : [])];
@@ -37,11 +37,13 @@ function hookCaveats({ engine }: Request, { node }: Surveyed): string[] {
 
 function batchCaveats(surveyed: Surveyed, audits: readonly AuditNode[]): string[] {
   const { node, cursor, existing, incremental } = surveyed;
-  const late = audits.filter((audit) => !judgesBatches(audit, node)).map(({ name }) => name);
+  const late = audits
+    .filter((audit) => canFail(audit, surveyed.invocation) && !judgesBatches(audit, node))
+    .map(({ name }) => name);
   const hasBatches = cursor ? firstStep(cursor)?.left : hasCursor(node) && node.config.batch_size;
-  if (late.length === 0 || !hasBatches || (existing && !incremental) || mayBeFixedByPostHook(surveyed)) return [];
+  if (late.length === 0 || !hasBatches || (existing && !incremental)) return [];
   return [
-    `Only its last batch can be held back by ${late.join(", ")}. Set audit_delta: true on an audit that holds row by row.`,
+    `Its batches go live together, since ${late.join(", ")} cannot judge one alone. Set audit_delta: true on an audit that holds row by row.`,
   ];
 }
 
@@ -65,11 +67,12 @@ export async function detailsOf(
   audits: readonly AuditNode[],
 ): Promise<Details> {
   const { request, survey, session, warehouse } = planning;
+  const refuse = (): Promise<never> => Promise.reject(new TypeError("a plan makes no change"));
   const { note, caveats, preview } = materializationFor(request, survey, surveyed, {
     session,
     warehouse,
     workTable: async (role) => workTableName(request, surveyed.relation, role),
-    apply: () => Promise.reject(new TypeError("a plan applies no change")),
+    ...{ lastingTable: refuse, stageQuery: refuse, apply: refuse },
   });
   const brief = { note, caveats: [...hookCaveats(request, surveyed), ...caveats, ...batchCaveats(surveyed, audits)] };
   if (!planning.verbose) return brief;

@@ -4,6 +4,7 @@ import type { Differences } from "@whorl/planner";
 import { differencesOf, readOnlyPort, type SqlForecast, type Survey, type SurveyOptions } from "@whorl/survey";
 import type { Session } from "@whorl/warehouse";
 import { failureOf } from "../failure.ts";
+import { refuseObstacles } from "../lifecycle/obstacles.ts";
 import { runHooksOf } from "../operations.ts";
 import type { Request } from "../request.ts";
 import { Layout } from "../schedule/layout.ts";
@@ -93,7 +94,8 @@ export function plan(asked: Request, { verbose }: { readonly verbose: boolean })
   return withReadOnlySurvey(asked, async (survey, surveyOptions) => {
     const { selected, stale } = await withStaleUpstreams(asked, survey, surveyOptions.session);
     const request = { ...asked, selected };
-    const layout = new Layout(request, true);
+    await refuseObstacles(request, survey, surveyOptions);
+    const layout = new Layout(request, { shown: new Map(), isAtomic: false });
     const listed = listing(layout).filter(({ node }) => selected.has(node.unique_id) && !isEphemeral(node));
     const inOrder = listed.map(({ node }) => node);
     const forecast = await foresee(request, survey, inOrder, surveyOptions);

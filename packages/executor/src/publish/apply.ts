@@ -14,7 +14,7 @@ export function workTableOf(change: Change): Relation | undefined {
 }
 
 async function fill(work: NodeWork, rows: UnwrittenRows, table: Relation, existing?: RelationKind): Promise<Outcome> {
-  const { session } = work.worker;
+  const { session } = work;
   if (rows.from === "query") {
     const outcome = await session.create(table, rows.content, existing);
     await rows.check?.(table);
@@ -30,10 +30,18 @@ async function fill(work: NodeWork, rows: UnwrittenRows, table: Relation, existi
 export async function stageChange(work: NodeWork, change: Change): Promise<Change> {
   if (change.kind !== "replace" || change.rows.from === "table") return change;
   const { rows } = change;
-  const table = await work.workTable("stage");
-  const outcome = await fill(work, rows, table);
-  const content = rows.from === "query" ? rows.content : ({ kind: "table", sql: "", config: rows.config } as const);
-  return { ...change, rows: { from: "table", table, content }, facts: { ...outcome, ...change.facts } };
+  if (rows.from === "file") {
+    const table = await work.workTable("stage");
+    const facts = { ...(await fill(work, rows, table)), ...change.facts };
+    return {
+      ...change,
+      rows: { from: "table", table, content: { kind: "table", sql: "", config: rows.config } },
+      facts,
+    };
+  }
+  const { table, outcome } = await work.stageQuery("stage", rows.content);
+  await rows.check?.(table);
+  return { ...change, rows: { from: "table", table, content: rows.content }, facts: { ...outcome, ...change.facts } };
 }
 
 /** `existing` gives what stands under the relation's name. Undefined where there is nothing to record. */

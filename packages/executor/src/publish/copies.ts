@@ -38,7 +38,7 @@ export async function publishCopy(worker: Worker, { node, kind, sql, grants, clo
   };
   await publishAlone({
     work,
-    staging: "never",
+    cannotBeStaged: true,
     change: async () => ({ kind: "opaque", run: () => applyToTable(work, change, relation) }),
     afterWrite: async () => recording,
   });

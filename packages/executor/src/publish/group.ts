@@ -1,13 +1,11 @@
 // What the publisher is given, and what it gives back.
-import type { GrantsAndComments, RefOverride, RelationKind, WhorlError } from "@whorl/core";
-import type { Change, StagingNeed, Written } from "@whorl/materialize";
+import type { GrantsAndComments, RelationKind, WhorlError } from "@whorl/core";
+import type { Change, Written } from "@whorl/materialize";
 import type { BuildRecord } from "@whorl/planner";
 import type { Surveyed } from "@whorl/survey";
 import type { Seal } from "@whorl/warehouse";
+import type { Worker } from "../worker.ts";
 import type { NodeWork } from "./node-work.ts";
-
-/** By node id, what to read in place of each staged relation. */
-export type StagedResults = ReadonlyMap<string, RefOverride>;
 
 /** The last steps of a write. */
 export interface Recording {
@@ -24,28 +22,46 @@ export interface Recording {
   record(sealed: Seal & { readonly kind: RelationKind }): BuildRecord;
 }
 
-/** One relation of a group. */
-export interface Member {
+/** What is to be done to one relation. */
+export interface Write {
   readonly work: NodeWork;
-  readonly staging: StagingNeed;
+  /** Whether its change writes the real name by itself, so that only a transaction can hide it. */
+  readonly cannotBeStaged?: boolean;
+  /** Whether the hooks that run with it may change its own rows, or those of any other node. */
+  readonly rewrites?: { readonly own: boolean; readonly others: boolean };
   /** The pre-hooks that belong in the transaction, where it has any. */
   readonly preHooks?: () => Promise<void>;
-  /**
-   * Its SQL must read the earlier members through `staged`, which is empty where their own names show their new rows.
-   * A view over staged results cannot go live, so it is asked for again, with nothing staged, as it is published.
-   */
-  change(staged: StagedResults): Promise<Change>;
+  change(): Promise<Change>;
+  /** The record that it would get for these rows, by which later members are decided. `buildId` identifies the rows. */
+  foresee?(written: Written & Pick<Seal, "checksum">, buildId: string): BuildRecord;
   /** Runs the post-hooks that belong in the transaction, and says what to record, if anything. */
   afterWrite(written: Written | undefined): Promise<Recording | undefined>;
 }
 
+/** One node of a group. */
+export interface Member {
+  readonly id: string;
+  /** The members that it reads. */
+  readonly after: readonly Member[];
+  /** Whether it does something that a transaction would refuse, or could not undo. */
+  readonly avoidsTransaction?: boolean;
+  /** Whether it needs what has been made in the session of the group's own worker. */
+  readonly needsOwnWorker?: boolean;
+  /** Says what is to be written, if anything. It is asked once `worker` sees the new rows of those that it reads. */
+  open(worker: Worker): Promise<Write | undefined>;
+}
+
 /** The audits that stand between a group and its readers. */
 export interface Gate {
-  /** False where the published rows may differ from the staged ones, as after a post-hook or a strategy's macro. */
-  readonly trustsStagedRows: boolean;
-  passesStaged(staged: StagedResults): Promise<boolean>;
-  /** Asked once every member is written under its own name, and before the commit. */
-  passesWritten(): Promise<boolean>;
+  readonly isOpen: boolean;
+  /** Runs the audits that waited for this member. `worker` sees the new rows of all that are `done`. */
+  judge(worker: Worker, member: Member, done: ReadonlySet<string>): Promise<void>;
+  /** Whether the member lies below one that a failed audit holds. */
+  blocks(member: Member): boolean;
+  /** Says that rows may have changed since they were audited. */
+  distrust(): void;
+  /** Called once every member is written under its own name, and before the commit. */
+  confirm(worker: Worker): Promise<void>;
 }
 
 /** Relations that go live together, or not at all. */
@@ -60,4 +76,9 @@ export type Stop =
   | { readonly kind: "withheld" }
   /** The engine refused an audit's statement. */
   | { readonly kind: "audit refused"; readonly error: WhorlError }
-  | { readonly kind: "failed"; readonly member: Member; readonly error: WhorlError };
+  | { readonly kind: "failed"; readonly id: string; readonly error: WhorlError };
+
+/** The member for a write that reads no other. */
+export function memberFor(write: Write): Member {
+  return { id: write.work.node.unique_id, after: [], open: async () => write };
+}

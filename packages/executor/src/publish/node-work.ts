@@ -1,22 +1,54 @@
 // What has been done for one node so far: the phase that it is in, its statements and its work tables.
-import { type AuditNode, type DataNode, type Phase, type Relation, type RelationKind, relationOf } from "@whorl/core";
+import {
+  type AuditNode,
+  type DataNode,
+  type Outcome,
+  type Phase,
+  type Relation,
+  type RelationKind,
+  relationOf,
+} from "@whorl/core";
+import { originOf } from "@whorl/planner";
+import type { Surveyed } from "@whorl/survey";
+import type { Content, Session } from "@whorl/warehouse";
+import { forwarding } from "../staged-reads.ts";
 import type { Worker } from "../worker.ts";
-import { workTableName } from "./work-tables.ts";
+import { leftoversOf, workTableName } from "./work-tables.ts";
 
 export class NodeWork {
   readonly relation: Relation;
+  /** That of whichever worker has the node now. It reads what that worker is to see of staged rows. */
+  readonly session: Session = forwarding(() => this.worker.reads.session);
   /** What an error is reported as. */
   phase: Phase = "build";
   /** For `target/run/`. */
   executed: string[] = [];
+  /** A hash of all that its new rows are made from, where that is known. It names the tables that a later build may use. */
+  origin: string | undefined;
+  /** Whether it has used such a table. */
+  hasReused = false;
   /** By identifier, each work table that has been named, and whether it is still to be dropped. */
   readonly #tables = new Map<string, { readonly table: Relation; isLeft: boolean }>();
 
   constructor(
-    readonly worker: Worker,
+    public worker: Worker,
     readonly node: DataNode | AuditNode,
   ) {
     this.relation = relationOf(node);
+  }
+
+  /** Of an earlier build's work tables, keeps those that hold this build's rows. On a shared engine, call it under the lock. */
+  async takeOverLeftovers(surveyed: Surveyed): Promise<void> {
+    const { request, survey, session } = this.worker;
+    const windows = surveyed.cursor?.windows.map(({ start, end }) => `${start} ${end}`).join() ?? "";
+    const origin = surveyed.action.kind === "skip" ? undefined : originOf(surveyed, windows, request.hash);
+    this.origin = origin?.key.slice(0, 16);
+    for (const table of leftoversOf(this.worker, this.relation)) {
+      if (survey.state.entry(table)?.kind !== "table") continue;
+      if (origin?.mayReuse && table.identifier.endsWith(`_${this.origin}`))
+        this.#tables.set(table.identifier, { table, isLeft: true });
+      else await session.drop(table, "table");
+    }
   }
 
   /** Runs one step, and keeps its statements. */
@@ -46,6 +78,26 @@ export class NodeWork {
     if (this.#tables.has(table.identifier)) await this.worker.session.drop(table, "table");
     this.#tables.set(table.identifier, { table, isLeft: true });
     return table;
+  }
+
+  /** A work table that is not cleared: it is there if this build or an earlier one has made it for the same rows. */
+  async lastingTable(role: string): Promise<{ readonly table: Relation; readonly isThere: boolean }> {
+    if (this.origin === undefined) return { table: await this.workTable(role), isThere: false };
+    const table = workTableName(this.worker.request, this.relation, role, this.origin);
+    const isThere = this.#tables.has(table.identifier) && (await this.worker.session.find(table)) !== undefined;
+    this.#tables.set(table.identifier, { table, isLeft: true });
+    this.hasReused ||= isThere;
+    return { table, isThere };
+  }
+
+  /** Runs a query into a work table. Under `--atomic` that is a lasting one, unless it could be left half filled. */
+  async stageQuery(role: string, content: Content): Promise<{ readonly table: Relation; readonly outcome?: Outcome }> {
+    const { invocation, engine } = this.worker.request;
+    const lasts = invocation.atomic && (!content.contract || engine.dialect.traits.hasTransactions);
+    const { table, isThere } = lasts
+      ? await this.lastingTable(role)
+      : { table: await this.workTable(role), isThere: false };
+    return { table, outcome: isThere ? undefined : await this.session.create(table, content, undefined) };
   }
 
   /** Says that a work table has become another relation. */

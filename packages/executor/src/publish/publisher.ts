@@ -1,121 +1,217 @@
 // Every write of a relation goes through here. A group is staged, audited, and then published with its records, or not at all.
-import { WhorlError } from "@whorl/core";
-import type { Written } from "@whorl/materialize";
-import { type Engine, StatementError } from "@whorl/warehouse";
+import { setImmediate } from "node:timers/promises";
+import { type Relation, WhorlError } from "@whorl/core";
+import type { Change, Written } from "@whorl/materialize";
+import { CannotRedirect } from "@whorl/survey";
+import { StatementError } from "@whorl/warehouse";
 import type { Worker } from "../worker.ts";
 import { applyChange, workTableOf } from "./apply.ts";
-import type { Group, Member, Stop } from "./group.ts";
+import { type Group, type Member, memberFor, type Stop, type Write } from "./group.ts";
 import { type Drafted, draftRecord, withWindowsLogged } from "./recording.ts";
-import { Staging } from "./staging.ts";
+import { type Spare, sideBySide } from "./side-by-side.ts";
+import { isExact, type Readers, Staging } from "./staging.ts";
 
 export interface Publication {
-  /** After a stop it is empty, unless the engine has no transactions: it then has the members that went live first. */
-  readonly published: ReadonlyMap<Member, Written | undefined>;
+  /** By id. After a stop it is empty, unless the engine has no transactions: it then has the members that went live first. */
+  readonly published: ReadonlyMap<string, Written | undefined>;
   readonly stop?: Stop;
+  /** The members whose new rows were staged or written. */
+  readonly reached?: ReadonlySet<string>;
   /** After a stop, the staging tables, where no rollback has removed them. */
   readonly staging?: Staging;
 }
 
-/**
- * Chooses between the two strategies. With staging tables, each member is written to one and audited there, and a short step
- * then publishes all. Without, each is written under its own name, and the open transaction hides it until the audits pass.
- */
-function stagingFor({ can, dialect }: Engine, { members, gate }: Group): Staging | undefined {
-  if (members.some(({ staging }) => staging === "never")) return undefined;
-  const canUndo = dialect.traits.hasTransactions && members.every(({ staging }) => staging === "usual");
-  if (canUndo && can.replaceInPlace) return undefined;
-  // Audits that cannot trust the staged rows wait for the write, if that can still be undone.
-  return new Staging(members, gate !== undefined && (gate.trustsStagedRows || !canUndo));
+export interface PublisherOptions {
+  /** What an earlier attempt has staged for these members. */
+  readonly staging?: Staging;
+  readonly spare?: Spare;
 }
 
-/** One attempt on one group. */
+class MemberFailed extends Error {
+  constructor(readonly stop: Stop) {
+    super("a member failed");
+  }
+}
+
+/**
+ * One attempt on one group, in two steps. First each member is written to a staging table, and audited there. Then each is
+ * written under its own name, in one transaction. A member that is not staged is made and audited in that transaction: where
+ * it hides them from readers, all are.
+ */
 export class Publisher {
   readonly #hasTransactions: boolean;
-  readonly #staging: Staging | undefined;
-  readonly #published = new Map<Member, Written | undefined>();
+  readonly #staging: Staging;
+  /** The members that another reads. */
+  readonly #read: ReadonlySet<Member>;
+  readonly #reached = new Set<string>();
+  readonly #preHooked = new Set<Write>();
+  readonly #published = new Map<string, Written | undefined>();
   /** The members that are written but not yet published, and their records. */
-  readonly #written = new Map<Member, Written | undefined>();
+  readonly #written = new Map<string, Written | undefined>();
   readonly #drafts: Drafted[] = [];
-  /** The member that an error is blamed on. There is none while audits run. */
-  #current: Member | undefined;
+  #isStagingCommitted = true;
+  /** Without transactions, the relation that is being written. It stays written whatever follows. */
+  #unrecorded: Relation | undefined;
 
   constructor(
     private readonly worker: Worker,
     private readonly group: Group,
+    private readonly options: PublisherOptions = {},
   ) {
     this.#hasTransactions = worker.request.engine.dialect.traits.hasTransactions;
-    this.#staging = stagingFor(worker.request.engine, group);
+    this.#staging = options.staging ?? new Staging();
+    this.#read = new Set(group.members.flatMap(({ after }) => after));
   }
 
   /** It leaves no transaction open. */
   async publish(): Promise<Publication> {
     let stop: Stop;
     try {
-      if ((await this.#stage()) && (await this.#writeAll())) return { published: this.#published };
+      await this.#stageAll();
+      if (this.#isOpenOrUntried && (await this.#writeAll())) return { published: this.#published };
       stop = { kind: "withheld" };
     } catch (error) {
-      const member = this.#current;
-      if (member && error instanceof WhorlError) stop = { kind: "failed", member, error };
+      if (error instanceof MemberFailed) ({ stop } = error);
       else if (error instanceof StatementError) stop = { kind: "audit refused", error };
       else return this.#rollBack().then(() => Promise.reject(error));
     }
-    const staging = this.worker.inTransaction ? undefined : this.#staging;
     await this.#rollBack();
-    return { published: this.#published, stop, staging };
+    const staging = this.#isStagingCommitted ? this.#staging : undefined;
+    return { published: this.#published, stop, reached: this.#reached, staging };
   }
 
-  /** False where the gate withholds the staged rows. */
-  async #stage(): Promise<boolean> {
-    const staging = this.#staging;
-    const { members, gate } = this.group;
-    if (!staging) return true;
-    for (const member of members) {
-      this.#current = member;
-      if (member.preHooks) await this.worker.begin().then(member.preHooks);
-      await staging.add(member);
+  get #usesStaging(): boolean {
+    const { replaceInPlace } = this.worker.request.engine.can;
+    return !this.#hasTransactions || !replaceInPlace || this.group.members.some((each) => each.avoidsTransaction);
+  }
+
+  get #isOpenOrUntried(): boolean {
+    return !this.#usesStaging || this.group.gate?.isOpen !== false;
+  }
+
+  async #blaming<T>({ id }: Pick<Member, "id">, work: () => Promise<T>): Promise<T> {
+    try {
+      return await work();
+    } catch (error) {
+      throw error instanceof WhorlError ? new MemberFailed({ kind: "failed", id, error }) : error;
     }
-    this.#current = undefined;
-    return !gate || !staging.isAudited || gate.passesStaged(staging.results);
+  }
+
+  #isDue(member: Member, done: ReadonlySet<string>): boolean {
+    return member.after.every(({ id }) => done.has(id)) && !this.group.gate?.blocks(member);
+  }
+
+  async #runPreHooks(write: Write): Promise<void> {
+    if (!write.preHooks || this.#preHooked.has(write)) return;
+    this.#preHooked.add(write);
+    await write.work.worker.begin();
+    await write.preHooks();
+  }
+
+  async #stageAll(): Promise<void> {
+    const { worker } = this;
+    const { members } = this.group;
+    const { spare } = this.options;
+    const left = new Set(members);
+    if (this.#usesStaging && spare && members.length > 1) {
+      await sideBySide(members, worker, spare, async (member, helper) => {
+        if (!member.needsOwnWorker && (await this.#stage(member, helper))) left.delete(member);
+      });
+    }
+    // What these do as they open, such as running a loader, is to outlive a rollback.
+    for (const member of left) if (member.after.length === 0) await this.#blaming(member, () => member.open(worker));
+    if (!this.#usesStaging) return;
+    try {
+      for (const member of left) await this.#stage(member, worker);
+    } finally {
+      this.#isStagingCommitted = !worker.inTransaction;
+    }
+  }
+
+  /** Rows that may differ from those that get published are read only where no transaction could show the real ones. */
+  #readersOf(member: Member, write: Write, change: Change): Readers {
+    if (this.#hasTransactions && !isExact(write, change)) return "nobody";
+    return this.#read.has(member) ? "members" : this.group.gate ? "audits" : "nobody";
+  }
+
+  async #add(member: Member, worker: Worker): Promise<void> {
+    try {
+      const write = await member.open(worker);
+      if (!write) return void this.#staging.done.add(member.id);
+      if (write.cannotBeStaged) return;
+      await this.#runPreHooks(write);
+      await this.#staging.add(member.id, write, (change) => this.#readersOf(member, write, change));
+    } catch (error) {
+      // In the transaction, it will find the new rows under their own names.
+      if (!(error instanceof CannotRedirect && this.#hasTransactions)) throw error;
+    }
+  }
+
+  /** False where it is not the member's turn. */
+  async #stage(member: Member, worker: Worker): Promise<boolean> {
+    const staging = this.#staging;
+    if (!this.#isDue(member, staging.done)) return false;
+    await worker.reading(staging, async () => {
+      if (this.group.members.length > 1) await worker.resetSettings();
+      if (!staging.has(member.id)) await this.#blaming(member, () => this.#add(member, worker));
+      if (staging.changeOf(member.id)) this.#reached.add(member.id);
+      await this.group.gate?.judge(worker, member, staging.done);
+    });
+    return true;
   }
 
   /** False where the gate withholds the written rows. */
   async #writeAll(): Promise<boolean> {
+    const { worker } = this;
     const { members, gate } = this.group;
     for (const member of members) {
-      this.#current = member;
-      await this.#write(member);
-      if (this.#hasTransactions) continue;
-      await this.#saveRecords();
-      this.#markPublished();
+      if (!this.#isDue(member, worker.drafted)) continue;
+      if (members.length > 1) await worker.resetSettings();
+      await this.#blaming(member, () => this.#write(member));
+      worker.drafted.add(member.id);
+      if (this.#hasTransactions) await gate?.judge(worker, member, worker.drafted);
+      // An engine that runs in this thread would otherwise keep Ctrl-C and the spinner waiting.
+      if (members.length > 1) await setImmediate();
     }
-    this.#current = undefined;
+    if (gate?.isOpen) await gate.confirm(worker);
     // Without transactions it is too late to hold anything back: the audits then only block the descendants.
-    if (gate && !(await gate.passesWritten()) && this.#hasTransactions) return false;
-    [this.#current] = members;
-    if (this.#current) this.#current.work.phase = "promote";
-    await this.#saveRecords();
-    await this.worker.commit();
+    if (gate?.isOpen === false && this.#hasTransactions) return false;
+    const [id = ""] = [...this.#reached, ...this.#written.keys()];
+    await this.#blaming({ id }, () => this.#saveRecords().then(() => worker.commit()));
     this.#markPublished();
     return true;
   }
 
   async #write(member: Member): Promise<void> {
-    const { work } = member;
+    const write = await member.open(this.worker);
+    const written = write && (await this.#apply(member, write));
+    this.#written.set(member.id, written);
+    if (write) await this.#record(write, written);
+    if (this.#hasTransactions) return;
+    await this.#saveRecords();
+    this.#markPublished();
+  }
+
+  async #apply({ id }: Member, write: Write): Promise<Written | undefined> {
+    const { work } = write;
+    const staged = this.#staging.changeOf(id);
     await this.worker.begin();
-    if (!this.#staging) await member.preHooks?.();
-    const change = this.#staging?.changeOf(member) ?? (await member.change(new Map()));
-    this.#written.set(member, undefined);
-    const written = await work.step(workTableOf(change) ? "promote" : work.phase, async () => {
+    if (!staged) await this.#runPreHooks(write);
+    const change = staged ?? (await write.change());
+    this.#reached.add(id);
+    if (write.rewrites?.others || (!this.#hasTransactions && !isExact(write, change))) this.group.gate?.distrust();
+    if (!this.#hasTransactions) this.#unrecorded = work.relation;
+    return work.step(workTableOf(change) ? "promote" : work.phase, async () => {
       const applied = await applyChange(work, change, work.relation, () => work.existing());
       return applied && withWindowsLogged(work, applied);
     });
-    this.#written.set(member, written);
-    const recording = await member.afterWrite(written);
-    work.phase = "promote";
-    const draft = recording && (await draftRecord(work, recording));
-    if (!draft) return;
-    this.#drafts.push(draft);
-    this.worker.drafted.add(work.node.unique_id);
+  }
+
+  async #record(write: Write, written: Written | undefined): Promise<void> {
+    const recording = await write.afterWrite(written);
+    write.work.phase = "promote";
+    const draft = recording && (await draftRecord(write.work, recording));
+    if (draft) this.#drafts.push(draft);
   }
 
   async #saveRecords(): Promise<void> {
@@ -125,22 +221,21 @@ export class Publisher {
   }
 
   #markPublished(): void {
-    for (const [member, written] of this.#written) this.#published.set(member, written);
+    for (const [id, written] of this.#written) this.#published.set(id, written);
     this.#written.clear();
+    this.#unrecorded = undefined;
     for (const draft of this.#drafts.splice(0)) if (draft.waits) this.worker.waitingRecords.add(draft);
   }
 
   async #rollBack(): Promise<void> {
     for (const draft of this.#drafts.reverse()) draft.undo();
     await this.worker.rollback();
-    // Without transactions, what was written stays written.
-    if (!this.#hasTransactions)
-      for (const { work } of this.#written.keys()) this.worker.survey.state.invalidate(work.relation);
+    if (this.#unrecorded) this.worker.survey.state.invalidate(this.#unrecorded);
   }
 }
 
-/** Publishes one member that no audit gates, and throws what stops it. */
-export async function publishAlone(member: Member): Promise<void> {
-  const { stop } = await new Publisher(member.work.worker, { members: [member] }).publish();
+/** Publishes one write that no audit gates, and throws what stops it. */
+export async function publishAlone(write: Write): Promise<void> {
+  const { stop } = await new Publisher(write.work.worker, { members: [memberFor(write)] }).publish();
   if (stop && "error" in stop) throw stop.error;
 }

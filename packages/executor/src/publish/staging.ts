@@ -1,60 +1,96 @@
 // A group's changes, made ready in staging tables. Nothing that readers see is altered.
-import type { RefOverride, Relation } from "@whorl/core";
+import type { Relation } from "@whorl/core";
 import type { Change } from "@whorl/materialize";
+import type { StagedRelation, StagedRows } from "@whorl/survey";
 import { stageChange, workTableOf } from "./apply.ts";
-import type { Member } from "./group.ts";
+import type { Write } from "./group.ts";
 import type { NodeWork } from "./node-work.ts";
 
-/** What the relation would hold once the change is applied. */
-export async function rowsAfter(work: NodeWork, change: Change): Promise<RefOverride> {
-  if (change.kind === "delta") return { kind: "query", sql: change.result };
+/** What the relation would hold once the change is applied. Undefined where that is what it holds now. */
+export async function rowsAfter({ worker }: NodeWork, change: Change): Promise<StagedRows | undefined> {
+  if (change.kind === "delta") return { query: change.result };
   if (change.kind === "view") {
-    // So that a mistake in the view is reported as the view's, and not as its audit's.
-    await work.worker.session.describe(change.content.sql);
-    return { kind: "query", sql: change.content.sql };
+    const query = await worker.reads.sql(change.content.sql);
+    // So that a mistake in the view is reported as the view's, and not as its reader's.
+    await worker.session.describe(query);
+    return { query };
   }
-  const table = change.kind === "opaque" ? await change.tryOut?.() : workTableOf(change);
-  return { kind: "relation", relation: table ?? work.relation };
+  const table = change.kind === "opaque" ? (change.result ?? (await change.tryOut?.())) : workTableOf(change);
+  return table && { table };
 }
 
-function readsAny({ work }: Member, others: readonly Member[]): boolean {
-  return others.some((other) => work.node.depends_on.nodes.includes(other.work.node.unique_id));
+/** Whether the relation will hold just the rows that are staged for it. */
+export function isExact(write: Write, change: Change): boolean {
+  return !write.rewrites?.own && (change.kind !== "opaque" || change.result !== undefined);
 }
+
+/** Equal rows get an equal version, so that their readers are skipped, or use what an earlier build staged for them. */
+async function recordFor(write: Write, change: Change): Promise<StagedRelation["record"]> {
+  const { worker, relation } = write.work;
+  const { invocation, invocationId } = worker.request;
+  const unique = `${invocationId} staged`;
+  if (change.kind === "view") return write.foresee?.({ kind: change.content.kind, code: "OK" }, unique);
+  const isWorthChecksum = change.kind === "replace" || (change.kind === "delta" && invocation.atomic);
+  const table = isWorthChecksum && isExact(write, change) ? workTableOf(change) : undefined;
+  const checksum = table && (await worker.session.checksum(table));
+  const changed = change.kind !== "delta" || change.statements.length > 0 || change.facts?.changed;
+  const written = { kind: "table", code: "OK", ...change.facts, changed } as const;
+  if (change.kind === "replace") return write.foresee?.({ ...written, checksum }, unique);
+  const before = worker.survey.state.record(relation)?.dataVersion;
+  return write.foresee?.(written, checksum && before ? `${before}${write.work.origin}${checksum}` : unique);
+}
+
+/** Who is to read a member's rows before they are published. */
+export type Readers = "nobody" | "audits" | "members";
 
 export class Staging {
-  readonly results = new Map<string, RefOverride>();
-  readonly #changes = new Map<Member, Change>();
-  /** Whether audits or tables are to read the results. If not, none is made, since one can cost a copy of its table. */
-  readonly #areRead: boolean;
+  /** What is read in place of each staged relation. */
+  readonly relations: Map<string, StagedRelation>;
+  /** The members whose new rows can be read, and those that have none. */
+  readonly done: Set<string>;
+  readonly #changes: Map<string, { readonly change: Change; readonly key: string }>;
 
-  constructor(
-    private readonly members: readonly Member[],
-    readonly isAudited: boolean,
-  ) {
-    const tables = members.filter(({ work }) => work.node.config.materialized !== "view");
-    this.#areRead = isAudited || tables.some((table) => readsAny(table, members));
+  /** It starts with what `earlier` has. */
+  constructor(earlier?: Staging) {
+    this.relations = new Map(earlier?.relations);
+    this.done = new Set(earlier?.done);
+    this.#changes = new Map(earlier ? earlier.#changes : []);
   }
 
-  async add(member: Member): Promise<void> {
-    const { work } = member;
-    const readsStaged = readsAny(member, this.members);
-    if (readsStaged && !this.#areRead) return;
-    const made = await member.change(this.results);
+  /** Call it while the work's worker reads this staging. `readersOf` is asked once the change is known. */
+  async add(id: string, write: Write, readersOf: (change: Change) => Readers): Promise<void> {
+    const { work } = write;
+    const { relation } = work;
+    const made = await write.change();
     await work.step(work.phase, async () => {
       const change = await stageChange(work, made);
-      if (change.kind !== "view" || !readsStaged) this.#changes.set(member, change);
-      if (this.#areRead) this.results.set(work.node.unique_id, await rowsAfter(work, change));
+      const [key, readers] = [work.worker.request.engine.dialect.key(relation), readersOf(change)];
+      const rows = readers === "nobody" ? undefined : await rowsAfter(work, change);
+      const record = rows && readers === "members" ? await recordFor(write, change) : undefined;
+      const kind = change.kind === "view" ? change.content.kind : "table";
+      if (rows) this.relations.set(key, { relation, kind, rows, record });
+      if (readers !== "nobody") this.done.add(id);
+      this.#changes.set(id, { change, key });
     });
   }
 
-  /** Undefined for a view over staged results, which must be made again to be published. */
-  changeOf(member: Member): Change | undefined {
-    return this.#changes.get(member);
+  has(id: string): boolean {
+    return this.done.has(id) || this.#changes.has(id);
+  }
+
+  changeOf(id: string): Change | undefined {
+    return this.#changes.get(id)?.change;
   }
 
   /** The table that holds the member's new rows, to be kept if it fails. */
-  tableOf(member: Member): Relation | undefined {
-    const change = this.#changes.get(member);
+  tableOf(id: string): Relation | undefined {
+    const change = this.changeOf(id);
     return change && (change.batch?.table ?? workTableOf(change));
+  }
+
+  forget(id: string): void {
+    this.relations.delete(this.#changes.get(id)?.key ?? "");
+    this.#changes.delete(id);
+    this.done.delete(id);
   }
 }

@@ -1,4 +1,4 @@
-// The names of staging and delta tables, and the removal of those that an earlier build left.
+// The names of staging and delta tables, and those that an earlier build left.
 import { type Relation, workTablePrefix } from "@whorl/core";
 import type { Request } from "../request.ts";
 import type { Worker } from "../worker.ts";
@@ -11,9 +11,9 @@ function suffixOf({ hash, invocationId }: Request): string {
   return hash(invocationId).slice(0, 8);
 }
 
-/** A name that belongs to this relation and to this invocation alone. */
-export function workTableName(request: Request, relation: Relation, role: string): Relation {
-  return { ...relation, identifier: `${prefixOf(request, relation)}${role}_${suffixOf(request)}` };
+/** A name that belongs to this relation, and to this invocation or else to the rows that have this `origin`. */
+export function workTableName(request: Request, relation: Relation, role: string, origin?: string): Relation {
+  return { ...relation, identifier: `${prefixOf(request, relation)}${role}_${origin ?? suffixOf(request)}` };
 }
 
 export function leftoversOf({ request, survey: { state } }: Worker, relation: Relation): Relation[] {
@@ -21,10 +21,4 @@ export function leftoversOf({ request, survey: { state } }: Worker, relation: Re
   if (all.length === 0) return [];
   const [prefix, suffix] = [prefixOf(request, relation), suffixOf(request)];
   return all.filter(({ identifier }) => identifier.startsWith(prefix) && !identifier.endsWith(suffix));
-}
-
-/** On a shared engine, call it under the relation's lock: without it, they may be another build's live tables. */
-export async function dropLeftovers(worker: Worker, relation: Relation): Promise<void> {
-  for (const table of leftoversOf(worker, relation))
-    if (worker.survey.state.entry(table)?.kind === "table") await worker.session.drop(table, "table");
 }

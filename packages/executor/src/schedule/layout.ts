@@ -1,11 +1,10 @@
 // Turns a selection into units: what each audit gates, and what must wait for what.
 import {
   type AuditNode,
+  canFail,
   graphOf,
   isCheck,
-  isDataNode,
   type Node,
-  nodesIn,
   reachable,
   relationOf,
   topologicalOrder,
@@ -13,12 +12,16 @@ import {
 } from "@whorl/core";
 import { isBuilt } from "@whorl/survey";
 import type { Request } from "../request.ts";
+import type { Shown } from "./shown.ts";
 import { type Unit, UnitGraph } from "./unit-graph.ts";
 
 export type Selection = Pick<Request, "project" | "selected" | "invocation" | "engine">;
 
-function databaseOf(node: Node | undefined): string | null {
-  return node && isDataNode(node) ? node.database : null;
+/** How audits hold nodes back. */
+export interface Gating {
+  readonly shown: Shown;
+  /** Whether the whole selection is one unit. */
+  readonly isAtomic: boolean;
 }
 
 export class Layout {
@@ -26,17 +29,26 @@ export class Layout {
   readonly graph = new UnitGraph();
   /** By the id of the model that they come before. */
   readonly unitTests = new Map<string, UnitTestNode[]>();
-  /** From an audited view to the one table that it reads. */
-  readonly beneath = new Map<string, string>();
+  /** By the id of a source, the node that writes its relation. */
+  readonly producers = new Map<string, string[]>();
+  readonly isAtomic: boolean;
+  readonly hasTransactions: boolean;
+  readonly #gated = new Map<string, AuditNode[]>();
+  readonly #invocation: Selection["invocation"];
   readonly #nodes: ReadonlyMap<string, Node>;
   readonly #selected: ReadonlySet<string>;
+  readonly #parents: ReadonlyMap<string, readonly string[]>;
   readonly #position: ReadonlyMap<string, number>;
 
   /** Without `gating`, every check is a unit of its own, after all that it reads. */
-  constructor({ project: { nodes }, selected, engine }: Selection, gating: boolean) {
+  constructor({ project: { nodes }, selected, engine, invocation }: Selection, gating?: Gating) {
+    this.isAtomic = gating?.isAtomic ?? false;
+    this.hasTransactions = engine.dialect.traits.hasTransactions;
+    this.#invocation = invocation;
     this.#nodes = nodes;
     this.#selected = selected;
     const edges = graphOf(nodes);
+    this.#parents = edges.parents;
     const order = topologicalOrder(edges);
     this.#position = new Map(order.map((id, index) => [id, index]));
     const ancestors = reachable(edges.parents, selected);
@@ -44,18 +56,23 @@ export class Layout {
     for (const node of needed) if (!isCheck(node)) this.graph.add(node);
 
     const checks = needed.filter(isCheck).sort((a, b) => (a.unique_id < b.unique_id ? -1 : 1));
-    for (const check of checks) if (check.resource_type === "test") this.#tie(nodes.get(check.whorl.subject ?? ""));
     this.#awaitProducers(needed, engine);
     const alone = checks.filter(
-      (check) => !(gating && (check.resource_type === "test" ? this.#gate(check) : this.#precede(check))),
+      (check) => !(gating && (check.resource_type === "test" ? this.#gate(check, gating.shown) : this.#precede(check))),
     );
-    for (const check of alone) this.graph.add(check);
+    const isGathered = (check: Node): check is AuditNode => this.isAtomic && check.resource_type === "test";
+    for (const check of alone) if (!isGathered(check)) this.graph.add(check);
+    const whole = this.isAtomic ? this.graph.join([...this.graph.units]) : undefined;
+    for (const node of alone.filter(isGathered)) {
+      if (whole) whole.audits.push({ node, gates: [], holds: [] });
+      else this.graph.add(node);
+    }
     for (const { members } of this.graph.units) members.sort((a, b) => this.#compare(a.unique_id, b.unique_id));
   }
 
-  /** The selected audits that hold the node back. */
-  auditsOf({ unique_id: id }: Node): AuditNode[] {
-    return this.graph.unitOf(id)?.audits.flatMap(({ node, gates }) => (gates.includes(id) ? node : [])) ?? [];
+  /** The selected audits that are about the node. */
+  auditsOf({ unique_id: id }: Node): readonly AuditNode[] {
+    return this.#gated.get(id) ?? [];
   }
 
   #compare(a: string, b: string): number {
@@ -73,17 +90,6 @@ export class Layout {
     );
   }
 
-  /** One transaction writes to one database, so nothing is published together across two. */
-  #tie(view: Node | undefined): void {
-    if (!this.#isWritten(view) || view.config.materialized !== "view" || view.depends_on.nodes.length !== 1) return;
-    const table = this.#nodes.get(view.depends_on.nodes[0] ?? "");
-    if (!this.#isWritten(table) || table.config.materialized === "view") return;
-    const [first, second] = this.graph.unitsOf([table.unique_id, view.unique_id]);
-    if (!first || !second || databaseOf(table) !== databaseOf(view)) return;
-    this.beneath.set(view.unique_id, table.unique_id);
-    this.graph.merge(first, second);
-  }
-
   /** A source may be the relation of a node of this project. */
   #awaitProducers(nodes: readonly Node[], { dialect }: Selection["engine"]): void {
     const sources = nodes.filter((node) => node.resource_type === "source");
@@ -92,7 +98,7 @@ export class Layout {
     for (const source of sources) {
       const producer = producers.get(dialect.key(relationOf(source))) ?? source.unique_id;
       const [first, second] = this.graph.unitsOf([producer, source.unique_id]);
-      if (first && second) this.graph.order(first, second);
+      if (first && second && this.graph.order(first, second)) this.producers.set(source.unique_id, [producer]);
     }
   }
 
@@ -107,32 +113,34 @@ export class Layout {
   #lastParents(parents: readonly string[]): string[] {
     const units = this.graph.unitsOf(parents);
     const isLast = (unit: Unit): boolean => !units.some((other) => this.graph.reaches(unit, other));
-    return parents
-      .filter((id) => this.graph.unitsOf([id]).some(isLast) && !parents.some((view) => this.beneath.get(view) === id))
-      .sort((a, b) => this.#compare(b, a));
+    return parents.filter((id) => this.graph.unitsOf([id]).some(isLast)).sort((a, b) => this.#compare(b, a));
   }
 
+  /** An audit is about the node that it is declared on. One that has none, or reads a node below it, is about all that it reads. */
   #gatesOf(audit: AuditNode): string[] {
     const { subject = "" } = audit.whorl;
     const parents = audit.depends_on.nodes;
-    const own = this.graph.unitOf(subject);
-    if (own) {
-      const cyclic = this.graph.unitsOf(parents).some((other) => this.graph.reaches(own, other));
-      return cyclic ? this.#lastParents(parents).slice(0, 1) : [subject];
-    }
-    const last = nodesIn({ nodes: this.#nodes }, this.#lastParents(parents));
-    const written = last.filter((node) => this.#isWritten(node));
-    const together = written.filter((node) => databaseOf(node) === databaseOf(written[0]));
-    return (written.length > 0 ? together : last).map((node) => node.unique_id);
+    const isBelow = (id: string): boolean => id !== subject && reachable(this.#parents, [id]).has(subject);
+    if (this.graph.unitOf(subject) && !parents.some(isBelow)) return [subject];
+    const written = parents.filter((id) => this.#isWritten(this.#nodes.get(id)));
+    return written.length > 0 ? written.sort((a, b) => this.#compare(b, a)) : this.#lastParents(parents);
   }
 
-  #gate(audit: AuditNode): boolean {
-    const gates = this.#gatesOf(audit);
-    const [unit, ...others] = this.graph.unitsOf(gates);
-    if (!unit || !gates.every((id) => this.#canBeGated(this.#nodes.get(id)))) return false;
-    for (const other of others) this.graph.merge(unit, other);
-    for (const parent of this.graph.unitsOf(audit.depends_on.nodes)) this.graph.order(parent, unit);
-    unit.audits.push({ node: audit, gates });
-    return true;
+  #gate(node: AuditNode, shown: Shown): boolean {
+    const about = this.#gatesOf(node);
+    // A generic audit's other parents, such as the far end of a relationship, are only read.
+    const audited = node.whorl.subject ? about : node.depends_on.nodes;
+    const beneath = canFail(node, this.#invocation) ? audited.flatMap((id) => shown.get(id) ?? []) : [];
+    const isGated = about.every((id) => this.#canBeGated(this.#nodes.get(id)));
+    const holds = [...new Set([...(isGated ? about : []), ...beneath.sort((a, b) => this.#compare(b, a))])];
+    let unit = this.graph.join(this.graph.unitsOf(holds));
+    for (const id of node.depends_on.nodes) {
+      const parent = this.graph.unitOf(id);
+      if (unit && parent && parent !== unit && !this.graph.order(parent, unit)) unit = this.graph.join([unit, parent]);
+    }
+    const gates = isGated ? about : holds.slice(0, 1);
+    unit?.audits.push({ node, gates, holds });
+    if (unit) for (const id of gates) this.#gated.set(id, [...(this.#gated.get(id) ?? []), node]);
+    return unit !== undefined;
   }
 }

@@ -5,8 +5,8 @@ import type { Unit, UnitGraph } from "./unit-graph.ts";
 /** Has the unit wait for the nodes with these ids, and says whether any wait was possible. If so, its run must return. */
 export type Postpone = (ids: readonly string[]) => boolean;
 
-/** The unit is done when this returns, unless it has been postponed. */
-export type RunUnit = (unit: Unit, postpone: Postpone) => Promise<void>;
+/** The unit is done when this returns, unless it has been postponed. `alongside` runs a task once a thread is free. */
+export type RunUnit = (unit: Unit, postpone: Postpone, alongside: (task: () => Promise<void>) => void) => Promise<void>;
 
 /** The length of the longest chain that waits for each unit. */
 function heightsOf(units: ReadonlySet<Unit>): Map<Unit, number> {
@@ -46,12 +46,15 @@ export async function schedule(graph: UnitGraph, concurrency: number, run: RunUn
   const turns: Promise<void>[] = [];
   const errors: unknown[] = [];
 
+  const queue = (task: () => Promise<void>): void =>
+    void turns.push(limit(() => task().catch((error: unknown) => void errors.push(error))));
+
   const count = (unit: Unit, change: number): void => {
     const left = (unmet.get(unit) ?? 0) + change;
     unmet.set(unit, left);
     if (left > 0) return;
     ready.push(unit, heights.get(unit) ?? 0);
-    turns.push(limit(() => takeTurn().catch((error: unknown) => void errors.push(error))));
+    queue(takeTurn);
   };
 
   async function takeTurn(): Promise<void> {
@@ -60,14 +63,15 @@ export async function schedule(graph: UnitGraph, concurrency: number, run: RunUn
     let isPostponed = false;
     // While it runs it counts as waiting for itself, so that nothing can make it ready twice.
     count(unit, 1);
-    await run(unit, (ids) => {
+    const postpone: Postpone = (ids) => {
       for (const first of graph.unitsOf(ids)) {
         if (!unmet.has(first) || unit.before.has(first) || !graph.order(first, unit)) continue;
         isPostponed = true;
         count(unit, 1);
       }
       return isPostponed;
-    });
+    };
+    await run(unit, postpone, queue);
     if (isPostponed) return count(unit, -1);
     unmet.delete(unit);
     for (const next of unit.after) count(next, -1);

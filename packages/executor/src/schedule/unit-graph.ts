@@ -3,8 +3,10 @@ import type { AuditNode, Node } from "@whorl/core";
 
 export interface GatingAudit {
   readonly node: AuditNode;
-  /** The members that it holds back when it fails. */
+  /** The members that it is about. It is reported under the first. */
   readonly gates: readonly string[];
+  /** The members that it holds back when it fails: those, and all whose rows a view among them shows. */
+  readonly holds: readonly string[];
 }
 
 /** Nodes that one worker settles, because they may have to be published together. */
@@ -56,20 +58,34 @@ export class UnitGraph {
     return true;
   }
 
-  /** No third unit may lie between the two. */
-  merge(into: Unit, other: Unit): void {
-    this.units.delete(other);
-    for (const member of other.members) this.#byNode.set(member.unique_id, into);
-    into.members.push(...other.members);
-    into.audits.push(...other.audits);
-    for (const unit of other.before) {
-      unit.after.delete(other);
-      this.#link(unit, into);
+  /** The units that wait for one of these, and that another of them waits for. */
+  #between(units: ReadonlySet<Unit>): Unit[] {
+    const deepest = [...units].reduce((most, { depth }) => Math.max(most, depth), 0);
+    const later = new Set(units);
+    for (const unit of later) for (const next of unit.after) if (next.depth < deepest) later.add(next);
+    const all = new Set(units);
+    for (const unit of all) for (const before of unit.before) if (later.has(before)) all.add(before);
+    return [...all];
+  }
+
+  /** Makes one unit of these and of all that lie between them. */
+  join(units: readonly Unit[]): Unit | undefined {
+    if (units.length < 2) return units[0];
+    const [into, ...others] = this.#between(new Set(units)).sort((a, b) => b.members.length - a.members.length);
+    if (!into) return undefined;
+    for (const other of others) {
+      this.units.delete(other);
+      for (const member of other.members) this.#byNode.set(member.unique_id, into);
+      for (const member of other.members) into.members.push(member);
+      for (const audit of other.audits) into.audits.push(audit);
+      for (const unit of other.before) unit.after.delete(other);
+      for (const unit of other.after) unit.before.delete(other);
     }
-    for (const unit of other.after) {
-      unit.before.delete(other);
-      this.#link(into, unit);
-    }
+    const outside = (side: "before" | "after"): Unit[] =>
+      others.flatMap((other) => [...other[side]].filter((unit) => this.units.has(unit)));
+    for (const unit of outside("before")) this.#link(unit, into);
+    for (const unit of outside("after")) this.#link(into, unit);
+    return into;
   }
 
   #link(first: Unit, second: Unit): void {

@@ -16,7 +16,7 @@ export async function visit(
   const { selected, signal } = request;
   const idle: number[] = [];
   let workers = 0;
-  await schedule(new Layout(request, false).graph, concurrencyOf(request), async ({ members }) => {
+  await schedule(new Layout(request).graph, concurrencyOf(request), async ({ members }) => {
     const worker = idle.pop() ?? ++workers;
     for (const node of members) if (selected.has(node.unique_id) && !signal.aborted) await work(node, worker);
     idle.push(worker);

@@ -2,9 +2,11 @@
 import type { Node, QueryPort, Relation, ResultSet } from "@whorl/core";
 import { voided } from "@whorl/planner";
 import { type Effect, effectsOf, normalize, splitStatements } from "@whorl/sql";
-import { lookUps, NO_ROWS, type Survey } from "@whorl/survey";
+import { NO_ROWS, type Survey } from "@whorl/survey";
 import type { Session } from "@whorl/warehouse";
+import type { StagedReads } from "../staged-reads.ts";
 import { OtherTargets } from "./other-targets.ts";
+import { portOf } from "./port.ts";
 import { Temporaries } from "./temporaries.ts";
 
 const TRANSACTION_CONTROL = /^\s*(begin|start|commit|end|rollback)(\s+(transaction|work))?\s*;?\s*$/i;
@@ -32,6 +34,7 @@ export class Watcher {
   constructor(
     private readonly survey: Survey,
     private readonly session: Session,
+    private readonly reads: StagedReads,
   ) {
     this.temporaries = new Temporaries(survey.context.engine.dialect, session);
     this.#otherTargets = new OtherTargets(survey, session, (link) => this.expectWrite(link));
@@ -45,15 +48,15 @@ export class Watcher {
   }
 
   portFor(node: Node): QueryPort {
-    const session = this.session;
-    const grantAndComment: QueryPort["grantAndComment"] = async (relation, kind, wanted) => {
-      this.#otherTargets.refuseDeferred(relation);
-      await session.grantAndComment(relation, kind, wanted);
-    };
-    return { ...lookUps(session), query: (sql) => this.#query(node, sql), grantAndComment };
+    return portOf(node, () => ({ watcher: this, reads: this.reads, survey: this.survey }));
   }
 
-  async #query(node: Node, sql: string): Promise<ResultSet> {
+  async grantAndComment(...[relation, kind, wanted]: Parameters<QueryPort["grantAndComment"]>): Promise<void> {
+    this.#otherTargets.refuseDeferred(relation);
+    await this.session.grantAndComment(relation, kind, wanted);
+  }
+
+  async query(node: Node, sql: string): Promise<ResultSet> {
     const { syntax } = this.survey.context.engine.dialect;
     let result = NO_ROWS;
     for (const statement of splitStatements(sql, syntax)) {
@@ -62,12 +65,13 @@ export class Watcher {
         await this.#control(control);
         continue;
       }
+      await this.reads.redirect?.refuseWrites(statement);
       await this.#otherTargets.protect(statement);
       const [effect] = effectsOf(statement, syntax);
       const targets = effect ? await this.#targets(effect) : [];
       await this.#void(node, targets);
       await this.temporaries.makeRoom(node, statement, effect);
-      result = await this.session.query(statement);
+      result = await this.reads.session.query(statement);
       // What a cascade drops, the statement does not name.
       if (effect?.kind === "write" && /\bcascade\b/i.test(statement)) this.#touched.add(undefined);
       if (effect) this.#note(effect, targets);

@@ -6,9 +6,9 @@ import { beyond, type CursorRelation, within } from "@whorl/survey";
 import type { Change } from "../change.ts";
 import { countRows } from "../history/counting.ts";
 import { keyOf } from "../history/keys.ts";
-import { changeOf, type Delta, deltaOf, fillDelta } from "../incremental/delta.ts";
+import { changeOf, type Delta, deltaContent, deltaOf } from "../incremental/delta.ts";
 import { checkMethodKeys, methodOf } from "../incremental/strategy.ts";
-import { contentOf } from "../table/table.ts";
+import { contentOf, fillWorkTable } from "../table/table.ts";
 import { batchSql, type CursorRun, cursorIn, optionsFor } from "./query.ts";
 import { checkWindow } from "./strays.ts";
 
@@ -91,7 +91,8 @@ async function dropSupersededKeys(
 
 export async function deltaBatch(run: CursorRun, step: BatchStep, target: Relation): Promise<Batch> {
   const { build, probe, strategy, plan } = run;
-  const table = await fillDelta(build, await batchSql(run, step.window, target));
+  const content = await deltaContent(build, await batchSql(run, step.window, target));
+  const table = await fillWorkTable(build, "delta", content.sql);
   const wider = await checkWindow(run, step, table, target);
   if (wider) return deltaBatch(...wider, target);
   const held = await cursorIn(run, probe.dialect.name(target));

@@ -1,19 +1,13 @@
-// Writes a cursor model's windows into its table, a change for each batch.
-import { hooksOf } from "@whorl/core";
+// Writes a cursor model's windows into its table, a change for each batch, or one for all that are left.
 import { type BatchStep, windowText } from "@whorl/planner";
-import type { Surveyed } from "@whorl/survey";
-import { type BatchRows, type Change, type Written, withFacts } from "../change.ts";
+import { type BatchRows, type Change, withFacts } from "../change.ts";
 import type { Delta } from "../incremental/delta.ts";
 import type { Batches, Materialization } from "../materialization.ts";
 import { announce, type Batch, NO_STEP } from "./batch.ts";
-import { afterBatch, applyRest, batchResults, makeBatch, startOf, withBatch } from "./progress.ts";
+import { canGather, type Gathered, gather, oneAfterAnother } from "./gathering.ts";
+import { afterBatch, batchResults, makeBatch, startOf, withBatch } from "./progress.ts";
 import type { CursorRun } from "./query.ts";
 import { closingFacts, factsBetweenBatches } from "./window-log.ts";
-
-/** Whether a post-hook may mend the very rows that an audit of one batch would find. */
-export function mayBeFixedByPostHook({ node, hooks }: Surveyed): boolean {
-  return hooks.writesRows && hooksOf(node, "post-hook", true).length > 0;
-}
 
 function deltaFacts({ strategy, change, shape }: Delta): BatchRows["delta"] {
   const { method } = change;
@@ -28,16 +22,17 @@ function deltaFacts({ strategy, change, shape }: Delta): BatchRows["delta"] {
   return { change, shape, byMacro, isVerbatim };
 }
 
-export function inBatches(run: CursorRun): Pick<Materialization, "staging" | "batches" | "change"> {
+export function inBatches(run: CursorRun): Pick<Materialization, "batches" | "change"> {
   const { build } = run;
   const { relation } = build.surveyed;
   // It moves on only when a batch is published, so a rollback leaves it right.
   let progress = startOf(run);
   let finished = progress;
   let lastMade: Batch | undefined;
-  // All batches then share one transaction, so that no row is seen before the post-hook has mended it.
-  const isOneChange =
-    Boolean(progress.step?.left) && mayBeFixedByPostHook(build.surveyed) && build.dialect.traits.hasTransactions;
+  let gathered: Gathered | undefined;
+  // Under `--atomic` even one batch is gathered, so that `retry` need not run it again.
+  const areSeveralLeft = (): boolean =>
+    Boolean(progress.step?.rest[0] ?? (build.invocation.atomic && progress.step && progress.step !== NO_STEP));
 
   async function batchChange(step: BatchStep, isLast: boolean): Promise<Change> {
     if (step !== lastMade?.step) announce(run, step, progress.written.length);
@@ -52,13 +47,13 @@ export function inBatches(run: CursorRun): Pick<Materialization, "staging" | "ba
     return { ...change, batch: step === NO_STEP ? undefined : rows };
   }
 
-  async function applyAll(): Promise<Written> {
-    finished = await applyRest(progress, relation);
-    return { kind: "table", code: "OK", changed: finished.changed, ...closingFacts(finished.run, finished.written, 0) };
-  }
-
   async function change(): Promise<Change> {
-    if (isOneChange) return { kind: "opaque", run: applyAll };
+    if (areSeveralLeft()) {
+      if (!canGather(progress)) return oneAfterAnother(progress, (end) => (finished = end));
+      const all = gathered ?? (await gather(progress));
+      finished = all.finished;
+      return all.change();
+    }
     if (progress.step) return batchChange(progress.step, true);
     await build.session.describe(build.sql);
     finished = progress;
@@ -69,17 +64,22 @@ export function inBatches(run: CursorRun): Pick<Materialization, "staging" | "ba
   const batches: Batches = {
     earlier() {
       const { step } = progress;
-      return !isOneChange && step?.rest[0] ? () => batchChange(step, false) : undefined;
+      return step?.rest[0] ? () => batchChange(step, false) : undefined;
     },
     async advance(written) {
       if (lastMade) progress = await afterBatch(progress, lastMade, written?.changed);
     },
+    async gather() {
+      if (areSeveralLeft() && canGather(progress)) gathered ??= await gather(progress);
+    },
     report(isPublished) {
       if (isPublished) return { batches: batchResults(finished) };
       const { step } = progress;
-      const stopped = step && step !== NO_STEP && { note: `stopped at ${windowText(run.probe.type, step.window)}` };
+      const stopped = lastMade &&
+        step &&
+        step !== NO_STEP && { note: `stopped at ${windowText(run.probe.type, step.window)}` };
       return { batches: batchResults(progress), ...stopped };
     },
   };
-  return { staging: isOneChange ? "never" : "usual", batches, change };
+  return { batches, change };
 }

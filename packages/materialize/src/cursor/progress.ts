@@ -25,11 +25,18 @@ export function makeBatch({ run, hasTable }: Progress, step: BatchStep, target: 
   return hasTable ? deltaBatch(run, step, target) : firstBatch(run, step, "delta");
 }
 
-export function withBatch({ written }: Progress, { step, rows }: Batch): readonly WrittenBatch[] {
+export function withBatch(
+  { written }: Progress,
+  { step, rows }: Pick<Batch, "step" | "rows">,
+): readonly WrittenBatch[] {
   return step === NO_STEP ? written : [...written, { window: step.window, rows }];
 }
 
-export async function afterBatch(progress: Progress, batch: Batch, changed: boolean | undefined): Promise<Progress> {
+export async function afterBatch(
+  progress: Progress,
+  batch: Pick<Batch, "run" | "step" | "rows">,
+  changed: boolean | undefined,
+): Promise<Progress> {
   const { run } = batch;
   const step = await nextStep(run.probe, run.plan, batch.step, batch.rows);
   return {

@@ -9,7 +9,7 @@ import {
   type CursorRelation,
   cursorRelationOf,
   queryOf,
-  redirectOwnReads,
+  Redirect,
   within,
 } from "@whorl/survey";
 import type { Build } from "../build.ts";
@@ -34,6 +34,11 @@ export async function conditionOn(run: CursorRun, from: string, window: Window):
   return within(run.probe, (await cursorIn(run, from)).column, window);
 }
 
+/** Whether the query depends on the rows that the table has already. */
+export function looksBack({ build: { surveyed } }: CursorRun): boolean {
+  return surveyed.readsItself || surveyed.definition.parts.sql !== surveyed.definition.parts["incremental sql"];
+}
+
 /**
  * A batch replaces its window, so a filter such as `> (select max(ts) from this)` must not see the rows that are about
  * to go. The query sees the table as a full refresh would have it at that point: up to the window, or not there yet.
@@ -41,10 +46,9 @@ export async function conditionOn(run: CursorRun, from: string, window: Window):
 async function viewOfTable(run: CursorRun, window: Window, target: Relation | undefined): Promise<RenderOptions> {
   const { build, probe, strategy, plan } = run;
   if (!target) return { overrides: undefined, incremental: false };
-  const { definition, readsItself, relation } = build.surveyed;
+  const { relation } = build.surveyed;
   const overrides = withThis(build, target);
-  const looksBack = readsItself || definition.parts.sql !== definition.parts["incremental sql"];
-  if (!looksBack || plan.settings.microbatch || strategy.macro) return { overrides, incremental: true };
+  if (!looksBack(run) || plan.settings.microbatch || strategy.macro) return { overrides, incremental: true };
   const from = probe.dialect.name(target);
   const onwards = { start: writeWindow(plan, window).start, end: ALL_VALUES.end };
   const where = strategy.merges ? "1 = 1" : unless(`(${await conditionOn(run, from, onwards)})`);
@@ -70,13 +74,17 @@ export async function optionsFor(
   });
 }
 
-/** Where a work table stands in for `this`, the query and its template's queries read that by any other name too. */
+/** Where a work table stands in for `this`, the query and its template's queries read that through views too. */
 export async function renderWith({ build }: CursorRun, options: RenderOptions): Promise<string> {
-  const { node, renderer, survey, session } = build;
+  const { node, renderer, survey, session, dialect } = build;
   if (node.resource_type !== "model") throw new TypeError("only a model has a cursor");
   const own = options.overrides?.get(node.unique_id);
   if (own?.kind !== "relation") return (await renderer.render(node, options)).sql;
-  const redirect = (sql: string): Promise<string> => redirectOwnReads(survey, session, node, sql, own.relation);
+  const { relation } = build.surveyed;
+  const staged = new Map([
+    [dialect.key(relation), { relation, kind: "table", rows: { table: own.relation } } as const],
+  ]);
+  const redirect = (sql: string): Promise<string> => new Redirect(survey, session, staged).sql(sql);
   const port = options.warehouse;
   const warehouse = port && { ...port, query: async (sql: string) => port.query(await redirect(sql)) };
   return redirect((await renderer.render(node, { ...options, warehouse })).sql);

@@ -71,6 +71,7 @@ export function inOneRebuild(run: CursorRun): Pick<Materialization, "batches" | 
   const batches: Batches = {
     earlier: () => undefined,
     advance: async () => {},
+    gather: async () => {},
     report(isPublished) {
       const { plan } = finished.run;
       const failed = plan.windows.map((window) => boundsText(plan, window));

@@ -49,7 +49,6 @@ async function run(build: Build): Promise<Written | undefined> {
 
 export function custom(build: Build): Materialization {
   return materialization({
-    staging: "never",
     caveats: [
       build.dialect.traits.hasTransactions
         ? "A custom materialization is audited before its transaction commits; what it writes outside the database cannot be held back."

@@ -47,13 +47,12 @@ export function external(build: Build): Materialization {
     return { kind: "view", code: "COPY", rowsAffected };
   };
   return materialization({
-    staging: "always",
     caveats: ["Its file is written once its audits pass, and stays written if a post-hook then fails."],
     preview: async () => [build.sql],
     async change() {
       const table = await build.workTable("stage");
       await session.create(table, await contentOf(build, "table"), undefined);
-      return { kind: "opaque", table, run: () => writeFile(table), tryOut: async () => table };
+      return { kind: "opaque", table, run: () => writeFile(table), result: table };
     },
   });
 }

@@ -1,6 +1,7 @@
 // A work table of new rows, and the change that it makes to a table that is there.
 import type { RefOverride, Relation, RenderOptions } from "@whorl/core";
 import { changeStatements, outcomeQuery, type RowChange } from "@whorl/dialects";
+import type { Content } from "@whorl/warehouse";
 import type { Build } from "../build.ts";
 import type { Change, Written } from "../change.ts";
 import { countRows } from "../history/counting.ts";
@@ -14,7 +15,7 @@ import {
   tooNarrowFor,
   withNewColumns,
 } from "../history/schema-change.ts";
-import { contentOf, creation, fillWorkTable } from "../table/table.ts";
+import { contentOf, creation } from "../table/table.ts";
 import { checkMethodKeys, methodOf, predicatesOf, type Strategy } from "./strategy.ts";
 
 export interface Delta {
@@ -24,11 +25,10 @@ export interface Delta {
   readonly rows: number;
 }
 
-/** Runs the query into the node's delta table. */
-export async function fillDelta(build: Build, sql: string): Promise<Relation> {
-  // The contract's types are checked here, and its constraints by the table itself.
+/** What a delta table is made of. The contract's types are checked here, and its constraints by the table itself. */
+export async function deltaContent(build: Build, sql: string): Promise<Content> {
   await contentOf(build, "table", sql);
-  return fillWorkTable(build, "delta", sql);
+  return { kind: "table", sql };
 }
 
 /** Checks a filled delta's columns and keys against `target`. `window` is a batch's condition on that table's rows. */
@@ -58,7 +58,7 @@ export async function deltaOf(
 
 /** Has `this` name the table that stands in for the model's own, where one does. */
 export function withThis({ node, surveyed }: Build, table: Relation): Map<string, RefOverride> {
-  const overrides = new Map(surveyed.options.overrides);
+  const overrides = new Map<string, RefOverride>();
   return table === surveyed.relation ? overrides : overrides.set(node.unique_id, { kind: "relation", relation: table });
 }
 

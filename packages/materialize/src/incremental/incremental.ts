@@ -7,7 +7,7 @@ import { checksumLimitAfter } from "../history/counting.ts";
 import { checkKeys, forLaterRuns, keyOf } from "../history/keys.ts";
 import { type Materialization, materialization } from "../materialization.ts";
 import { tableModel, validatedQuery } from "../table/table.ts";
-import { changeOf, deltaOf, fillDelta, previewDelta } from "./delta.ts";
+import { changeOf, deltaContent, deltaOf, previewDelta } from "./delta.ts";
 import { isRepeat } from "./repeat.ts";
 import { type Strategy, strategyOf } from "./strategy.ts";
 
@@ -19,7 +19,8 @@ async function warnOfKeys(build: Build, table: Relation): Promise<void> {
 }
 
 async function nextChange(build: Build, strategy: Strategy): Promise<Change> {
-  const delta = await deltaOf(build, strategy, await fillDelta(build, build.sql), build.surveyed.relation);
+  const { table } = await build.stageQuery("delta", await deltaContent(build, build.sql));
+  const delta = await deltaOf(build, strategy, table, build.surveyed.relation);
   const facts = { rowsAffected: delta.rows, checksumLimit: checksumLimitAfter(delta.rows) };
   if (await isRepeat(build, delta)) return { kind: "none", facts: { ...facts, changed: false } };
   return withFacts(await changeOf(build, delta), facts);

@@ -78,16 +78,17 @@ export function snapshot(build: Build): Materialization {
 
   // Taken before the transaction, a capture outlives its rollback. One that needs a pre-hook is taken again, under the same time.
   const isEarly = !surveyed.rendered?.header && hooksOf(node, "pre-hook", true).length === 0;
-  let capture: Capture | undefined;
+  let early: Capture | undefined;
+  let time: string | undefined;
   const take = async (): Promise<Capture> => {
-    if (!capture || !isEarly) capture = await takeCapture(build, capture?.time ?? (await readClock(build)));
-    return capture;
+    time ??= await readClock(build);
+    return early ?? takeCapture(build, time);
   };
   return materialization({
     caveats: keptCaptures(build).map((kept) => `An audit withheld the capture in ${dialect.name(kept)}.`),
     preview: async () => [build.sql],
     async prepare() {
-      if (isEarly) await take();
+      if (isEarly) early = await take();
     },
     async change() {
       const taken = await take();

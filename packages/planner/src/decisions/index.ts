@@ -2,6 +2,7 @@
 export * from "./check.ts";
 export * from "./node.ts";
 export * from "./recording.ts";
+export * from "./reuse.ts";
 export * from "./script.ts";
 export * from "./unrendered.ts";
 export * from "./write-mode.ts";

@@ -78,10 +78,10 @@ function inputAnswer(view: ProjectView, from: string): InputAnswer {
 
 /** Undefined for a render whose options the key does not hold. */
 function slotFor(view: ProjectView, node: Node, text: unknown, options: RenderOptions): CacheSlot<Piece> | undefined {
-  const { overrides, window, unitTest, results, incremental = false, fullRefresh, empty = false } = options;
-  if (overrides?.size || unitTest || results) return undefined;
+  const { overrides, window, unitTest, results, incremental = false, fullRefresh, empty } = options;
+  if (overrides?.size || empty || unitTest || results) return undefined;
   const identifier = node.resource_type === "source" && node.identifier;
-  const given = [text, identifier, node.depends_on.nodes, incremental, fullRefresh, empty, window];
+  const given = [text, identifier, node.depends_on.nodes, incremental, fullRefresh, window];
   return new CacheSlot(view, "renders", node, given, inputAnswer(view, node.package_name));
 }
 

@@ -46,7 +46,13 @@ export class RunMode implements Mode {
     this.node = node;
     this.options = options;
     this.settings = settings;
-    this.standIns = new StandIns(view.dialect);
+    this.standIns = new StandIns(view.dialect, view.project.target.database, options.warehouse);
+    // SQL may name one of these without asking `ref` or `this` for it.
+    for (const [id, override] of options.overrides ?? []) {
+      const input = view.project.nodes.get(id);
+      if (input && isDataNode(input) && !isEphemeral(input))
+        this.standIns.valueFor(usualValue(view.dialect, input, view.resolve(input)), override, false);
+    }
   }
 
   ref(target: RefTarget): Value {
@@ -69,8 +75,6 @@ export class RunMode implements Mode {
     }
     const override = options.overrides?.get(id);
     this.inputs.add(id);
-    if (override?.kind === "relation" && this.node.resource_type === "test")
-      this.standIns.coverSpellings(view.resolve(node), override.relation);
     if (isEphemeral(node) && (override?.kind ?? "filter") === "filter") this.ephemerals.add(id);
     return this.standIns.valueFor(usualValue(view.dialect, node, view.resolve(node)), override, options.empty ?? false);
   }

@@ -2,17 +2,27 @@
 
 import { findMentions, type TableMention } from "../facts/mentions.ts";
 import type { Syntax } from "../syntax/syntax.ts";
-import { lowerAscii, quoteName } from "../text/names.ts";
-import { type Token, tokenize } from "../text/tokenize.ts";
+import { lowerAscii, type Name, partKey, quoteName } from "../text/names.ts";
 import { Tokens } from "../text/tokens.ts";
 
 export interface Replacement {
-  /** A relation as the template printed it. */
-  readonly rendered: string;
   /** Another name, or a query in parentheses. */
   readonly by: string;
   /** As it is to be written: quoted, if it needs to be. */
   readonly alias: string;
+}
+
+/** Gives the same object for every name of one relation. */
+type FindReplacement = (name: Name) => Replacement | undefined;
+
+/** Finds those that have the name in `rendered`, whatever its quotes and letter case. */
+export function byName<T extends { readonly rendered: string }>(
+  syntax: Syntax,
+  all: readonly T[],
+): (name: Name) => T | undefined {
+  const keyOf = (name: Name): string => name.map((part) => partKey(part, syntax)).join("\0");
+  const found = new Map(all.map((each) => [keyOf(new Tokens(each.rendered, syntax).name(0)), each]));
+  return (name) => found.get(keyOf(name));
 }
 
 interface Occurrence {
@@ -33,30 +43,31 @@ function followsVerb(tokens: Tokens, at: number): boolean {
   return /^(into|update|table|view|exists|analyze|truncate)$/.test(before);
 }
 
-function findOccurrences(
-  tokens: Tokens,
-  tables: readonly TableMention[],
-  replacements: readonly Replacement[],
-): Occurrence[] {
-  const spelling = (list: readonly Token[]): string => list.map((token) => token.text).join("");
-  const bySpelling = new Map(replacements.map((each) => [spelling(tokenize(each.rendered, tokens.syntax)), each]));
+/** Whether a name that stands as no table can only be a relation's. A short one could be a column, an alias or a CTE. */
+function isRelationName(tokens: Tokens, at: number, name: Name): boolean {
+  return name.length > 2 || (name.length === 2 && name.every(({ quoted }) => quoted)) || followsVerb(tokens, at);
+}
+
+function findOccurrences(tokens: Tokens, tables: readonly TableMention[], find: FindReplacement): Occurrence[] {
   const tableAt = new Map(tables.map((table) => [table.at, table]));
   const occurrences: Occurrence[] = [];
   for (let at = 0; at < tokens.list.length; at = tokens.isName(at) ? tokens.nameEnd(at) : at + 1) {
     if (!tokens.isName(at) || tokens.key(at - 1) === ".") continue;
-    const table = tableAt.get(at);
-    const nameEnd = tokens.nameEnd(at);
-    for (let end = Math.min(nameEnd, at + 5); end > at; end -= 2) {
-      const replacement = bySpelling.get(spelling(tokens.list.slice(at, end)));
-      if (!replacement) continue;
+    const [table, whole] = [tableAt.get(at), tokens.name(at)];
+    for (let length = Math.min(whole.length, 3); length > 0; length--) {
+      const [name, end] = [whole.slice(0, length), at + 2 * length - 1];
       const qualifies = tokens.key(end) === ".";
-      // A one-part name could as well be a column, an alias or a CTE.
-      const isRelation = end > at + 1 || followsVerb(tokens, at);
-      if (table ? !qualifies : qualifies || isRelation) occurrences.push({ replacement, at, end, table, qualifies });
+      const replacement = (table ? !qualifies : qualifies || isRelationName(tokens, at, name)) && find(name);
+      if (!replacement) continue;
+      occurrences.push({ replacement, at, end, table, qualifies });
       break;
     }
   }
-  return occurrences;
+  // In `orders.id`, the first part means the relation only where the SQL calls that just `orders`.
+  const short = new Set(
+    occurrences.flatMap((each) => (each.qualifies || each.end > each.at + 1 ? [] : each.replacement)),
+  );
+  return occurrences.filter(({ replacement, at, end }) => end > at + 1 || short.has(replacement));
 }
 
 /** The alias of each replacement that gets one. `raw.orders` and `main.orders` cannot both be `orders` where they meet. */
@@ -92,14 +103,13 @@ function chooseAliases(
 }
 
 /**
- * Replaces each `rendered` by its `by`, outside strings and comments. A table without an alias gets `alias`, so that
- * `orders.id` keeps working, and `rendered.id` becomes `alias.id`.
+ * Replaces each name that has a replacement by its `by`, outside strings and comments. A table without an alias gets
+ * `alias`, so that `orders.id` keeps working, and `shop.orders.id` becomes `alias.id`.
  */
-export function replaceRelations(sql: string, syntax: Syntax, replacements: readonly Replacement[]): string {
-  if (replacements.length === 0) return sql;
+export function replaceRelations(sql: string, syntax: Syntax, find: FindReplacement): string {
   const tokens = new Tokens(sql, syntax);
   const { tables } = findMentions(tokens);
-  const occurrences = findOccurrences(tokens, tables, replacements);
+  const occurrences = findOccurrences(tokens, tables, find);
   const aliases = chooseAliases(tokens, tables, occurrences);
   const written = new Set(occurrences.filter((each) => !each.table && !each.qualifies).map((each) => each.replacement));
   let text = "";

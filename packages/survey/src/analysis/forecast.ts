@@ -9,11 +9,13 @@ import {
   type SeedNode,
   unlessRefused,
 } from "@whorl/core";
-import { type Name, type Replacement, replaceRelations } from "@whorl/sql";
+import { byName, type Name, type Replacement, replaceRelations } from "@whorl/sql";
 import type { ReadSession } from "@whorl/warehouse";
 import type { SurveyScope } from "../scope.ts";
 import { analyseSql, described, errorOf, type RenderedQuery, spelled, type TableColumns } from "./findings.ts";
 import { mayReshape } from "./reshaping.ts";
+
+type StandIn = Replacement & { readonly rendered: string };
 
 export interface ForecastOptions {
   /** Whether this node is to be built before its readers run. */
@@ -40,7 +42,7 @@ export class SqlForecast {
     const { node, sql } = query;
     if (!context.invocation.sqlAnalysis || isEphemeral(node) || sql.trim() === "") return;
     let readsDue = false;
-    const standIns: Replacement[] = [];
+    const standIns: StandIn[] = [];
     const { findings } = await analyseSql(context, sql, async (name) => {
       const relation = await this.#relationOf(name);
       const owner = relation && this.#ownerOf(relation);
@@ -53,7 +55,8 @@ export class SqlForecast {
     if (findings.length === 0 || (await this.#mayRenderOtherwise(query))) return;
     // A finding is dropped if the engine accepts the query: on the real tables, unless one is about to change, or on stand-ins.
     if (!readsDue && (await described(this.session, sql))) return;
-    if (await described(this.session, replaceRelations(sql, context.engine.dialect.syntax, standIns))) return;
+    const { syntax } = context.engine.dialect;
+    if (await described(this.session, replaceRelations(sql, syntax, byName(syntax, standIns)))) return;
     const faults = findings.filter(({ code }) => code !== "MISSING_TABLE");
     if (faults.length > 0) throw await errorOf(context, query, faults);
     const { message: text, place } = await errorOf(context, query, findings);
@@ -74,7 +77,7 @@ export class SqlForecast {
     );
   }
 
-  #standIn(name: Name, columns: readonly string[]): Replacement {
+  #standIn(name: Name, columns: readonly string[]): StandIn {
     const { context } = this.survey;
     const nulls = columns.map((column) => `null as ${context.engine.dialect.quote(column)}`);
     return { rendered: spelled(context, name), by: `(select ${nulls})`, alias: spelled(context, name.slice(-1)) };

@@ -22,13 +22,9 @@ export type MeasuredInput = CursorInput & InputRows;
 async function fromOf({ context, dialect, defined }: CursorScope, input: DataNode): Promise<string> {
   const { options } = defined;
   if (input.resource_type === "source" && input.whorl.location) return input.whorl.location;
-  const staged = options.overrides?.get(input.unique_id);
-  let sql = staged?.kind === "query" ? staged.sql : undefined;
-  if (input.resource_type === "model" && isEphemeral(input)) {
-    ({ sql } = await context.renderer.render(input, { ...options, incremental: false, silent: true }));
-  }
-  if (sql !== undefined) return `(\n${trimStatement(sql, dialect.syntax)}\n) as _whorl_input`;
-  return dialect.name(staged?.kind === "relation" ? staged.relation : context.renderer.resolve(input));
+  if (input.resource_type !== "model" || !isEphemeral(input)) return dialect.name(context.renderer.resolve(input));
+  const { sql } = await context.renderer.render(input, { ...options, incremental: false, silent: true });
+  return `(\n${trimStatement(sql, dialect.syntax)}\n) as _whorl_input`;
 }
 
 /** The model's parents, and the nodes with the ids `more`. */

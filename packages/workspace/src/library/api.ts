@@ -78,6 +78,7 @@ export interface RetryOptions extends CallOptions {
   readonly waive?: readonly string[];
   readonly fullRefresh?: boolean;
   readonly failFast?: boolean;
+  readonly atomic?: boolean;
   readonly concurrency?: number;
 }
 

@@ -88,6 +88,7 @@ export function replayOf(saved: SavedRun, call: Call, projectFlags: JsonObject):
     fullRefresh: now.fullRefresh ?? was.fullRefresh,
     failFast: now.failFast ?? was.failFast,
     lockTimeout: now.lockTimeout ?? was.lockTimeout,
+    isRetry: true,
     warnError: false,
     warnErrorOptions: warnErrorOptionsOf(now, projectFlags) ?? was.warnErrorOptions,
   };

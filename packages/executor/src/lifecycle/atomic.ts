@@ -1,0 +1,49 @@
+// Under `--atomic`, one failure withholds the whole run: this gives the other nodes their results.
+import { labelOf, type ResultEntry, WITHHELD } from "@whorl/core";
+import type { AuditResult } from "../checks/audits.ts";
+import type { Publication } from "../publish/publisher.ts";
+import type { RunResults } from "../run-results.ts";
+import type { Worker } from "../worker.ts";
+import { settleAudits } from "./conclusion.ts";
+import { keepCapture } from "./kept-capture.ts";
+import { below, type NodeGroup } from "./node-group.ts";
+
+const NAMED_CAUSES = 3;
+
+function causeText({ failures }: RunResults): string {
+  const names = failures.slice(0, NAMED_CAUSES).map(labelOf).join(", ");
+  const more = failures.length > NAMED_CAUSES ? ` and ${failures.length - NAMED_CAUSES} more` : "";
+  return `Withheld, because ${names}${more} failed in an atomic build`;
+}
+
+/** `checked` is what the audits gave before the run stopped. Whatever was not reached is skipped. */
+export async function withholdRun(
+  worker: Worker,
+  results: RunResults,
+  group: NodeGroup,
+  { reached }: Publication,
+  checked: readonly AuditResult[],
+): Promise<void> {
+  const unsettled = checked.filter(({ node }) => !results.isSettled(node.unique_id));
+  // A pass on rows that never went live is not to be remembered.
+  const toReport = unsettled.map((result) => ({ ...result, surveyed: undefined }));
+  await settleAudits(worker, results, group.audits, toReport);
+  const staged = group.members.filter(({ id }) => reached?.has(id));
+  const changing = staged.filter(({ build }) => !build?.isSameView);
+  const belowChanges = below(
+    group,
+    changing.map(({ id }) => id),
+  );
+  const entries: ResultEntry[] = [];
+  for (const member of results.failures.length > 0 ? staged : []) {
+    const { id, node, build } = member;
+    // Such a view shows its source's rows whatever becomes of the run.
+    if (results.isSettled(id) || (build?.isSameView && !belowChanges.has(member))) continue;
+    const message = causeText(results);
+    const kept = build && node.resource_type === "source" ? await keepCapture(build) : undefined;
+    const failure = kept && ({ phase: "promote", message, place: { file: node.whorl.file }, ...kept } as const);
+    entries.push({ ...build?.entry(false), node, status: "error", code: WITHHELD, message, failure });
+  }
+  for (const entry of entries) results.settle(entry, worker.id);
+  results.skipTheRest();
+}

@@ -1,0 +1,140 @@
+// One node of a unit. It is decided once the rows of its parents can be read, whether those are published or not.
+import { type DataNode, hooksOf, isLoaded, type Node, type Phase, type ResultEntry, WhorlError } from "@whorl/core";
+import { isBuilt, type Surveyed } from "@whorl/survey";
+import { runUnitTests } from "../checks/unit-tests.ts";
+import type { Member, Write } from "../publish/group.ts";
+import { NodeWork } from "../publish/node-work.ts";
+import type { RunResults } from "../run-results.ts";
+import type { Layout } from "../schedule/layout.ts";
+import type { Worker } from "../worker.ts";
+import { NodeBuild } from "./node-build.ts";
+import { refreshOf, renewal, unchangedEntry } from "./refresh.ts";
+
+/** What the members of one unit share. */
+export interface UnitScope {
+  readonly layout: Layout;
+  readonly results: RunResults;
+  /** Undefined when the node has to wait for another. */
+  survey(worker: Worker, node: DataNode): Promise<Surveyed | undefined>;
+}
+
+/** Ends an attempt on a group without blaming the member: it has been settled, or `isWaiting` for another node. */
+export class MemberLeft extends WhorlError {
+  constructor(readonly isWaiting: boolean) {
+    super("MEMBER_LEFT", "a member has left its group");
+  }
+}
+
+interface Decision {
+  /** Absent for a node that has no relation to build. */
+  readonly surveyed?: Surveyed;
+  readonly write?: Write;
+  /** Whether it rests on rows that were not published. */
+  readonly isProvisional: boolean;
+}
+
+export class UnitMember implements Member {
+  readonly id: string;
+  after: readonly UnitMember[] = [];
+  /** Whether it has turned out to read its parents in a way that cannot be pointed at staged rows. */
+  needsLiveParents = false;
+  #decision: Decision | undefined;
+  #work: NodeWork | undefined;
+
+  constructor(
+    readonly node: Node,
+    private readonly scope: UnitScope,
+  ) {
+    this.id = node.unique_id;
+  }
+
+  get surveyed(): Surveyed | undefined {
+    return this.#decision?.surveyed;
+  }
+
+  /** A build, or a renewal of its grants and record. */
+  get write(): Write | undefined {
+    return this.#decision?.write;
+  }
+
+  get build(): NodeBuild | undefined {
+    return this.write instanceof NodeBuild ? this.write : undefined;
+  }
+
+  get isDecided(): boolean {
+    return this.#decision !== undefined;
+  }
+
+  /** What an error is reported as. */
+  get phase(): Phase {
+    return this.write?.work.phase ?? (isLoaded(this.node) ? "load" : "render");
+  }
+
+  get avoidsTransaction(): boolean {
+    const hasEarlyHook = this.after.length > 0 && hooksOf(this.node, "pre-hook", false).length > 0;
+    return hasEarlyHook || this.node.config.materialized === "external";
+  }
+
+  /** A pre-hook opens the group's transaction, and what a template has made may be temporary. */
+  get needsOwnWorker(): boolean {
+    const hasTemporaries = this.surveyed?.rendered?.reads.queried === true;
+    return hasTemporaries || (this.scope.layout.hasTransactions && hooksOf(this.node, "pre-hook").length > 0);
+  }
+
+  /** Its result, where it has no build. */
+  get unbuiltEntry(): ResultEntry {
+    return this.surveyed ? unchangedEntry(this.surveyed) : { node: this.node, status: "no-op" };
+  }
+
+  /** Settles it as skipped, with its unit tests. */
+  skip(worker: Worker): void {
+    const { layout, results } = this.scope;
+    results.skip([...(layout.unitTests.get(this.id) ?? []), this.node], worker.id);
+  }
+
+  /** Runs its unit tests and surveys it. Throws `MemberLeft` if it cannot go on now. */
+  async decide(worker: Worker): Promise<void> {
+    const { node, scope } = this;
+    const { layout, results } = scope;
+    const tests = node.resource_type === "unit_test" ? [node] : (layout.unitTests.get(this.id) ?? []);
+    if (results.isStopped(node) || !(await runUnitTests(worker, results, tests))) {
+      this.skip(worker);
+      throw new MemberLeft(false);
+    }
+    const isProvisional = this.after.length > 0;
+    if (!isBuilt(node) || !results.reports(node)) this.#decision = { isProvisional };
+    else this.#decision = { ...(await this.#survey(worker, node)), isProvisional };
+    if (this.build) worker.request.emit({ kind: "started", node });
+  }
+
+  async #survey(worker: Worker, node: DataNode): Promise<Pick<Decision, "surveyed" | "write">> {
+    const surveyed = await this.scope.survey(worker, node);
+    if (!surveyed) throw new MemberLeft(true);
+    this.#work ??= new NodeWork(worker, node);
+    this.moveTo(worker);
+    const work = this.#work;
+    await work.takeOverLeftovers(surveyed);
+    if (surveyed.action.kind !== "skip")
+      return { surveyed, write: new NodeBuild(work, surveyed, this.scope.layout.auditsOf(node)) };
+    const recording = refreshOf(surveyed);
+    return { surveyed, write: recording && renewal(work, recording) };
+  }
+
+  async open(worker: Worker): Promise<Write | undefined> {
+    if (!this.#decision) await this.decide(worker);
+    this.moveTo(worker);
+    await this.build?.prepare();
+    await this.build?.gatherBatches();
+    return this.write;
+  }
+
+  /** Has it decided again, unless `onlyIfProvisional` and it read nothing but published rows. */
+  undecide(onlyIfProvisional: boolean): void {
+    if (!onlyIfProvisional || this.#decision?.isProvisional) this.#decision = undefined;
+  }
+
+  /** Has its statements go through this worker from now on. */
+  moveTo(worker: Worker): void {
+    if (this.#work) this.#work.worker = worker;
+  }
+}

@@ -1,0 +1,68 @@
+// The nodes whose rows an audited view shows. Their new rows would be seen through it at once, so its audits hold them back.
+import { isDataNode, isEphemeral, type Node, nodesIn, type Relation } from "@whorl/core";
+import { footprintOfView, isBuilt, relationsIn, type Survey } from "@whorl/survey";
+import type { ReadSession } from "@whorl/warehouse";
+import type { Request } from "../request.ts";
+
+/** By the id of a view, the selected nodes beneath it. */
+export type Shown = ReadonlyMap<string, readonly string[]>;
+
+class Walk {
+  readonly #known = new Map<string, readonly string[]>();
+
+  constructor(
+    private readonly request: Request,
+    private readonly survey: Survey,
+    private readonly session: ReadSession,
+  ) {}
+
+  #isWritten(node: Node | undefined): node is Node {
+    return node !== undefined && isBuilt(node) && this.request.selected.has(node.unique_id);
+  }
+
+  /** The node itself, if this run writes it, and those beneath it. */
+  async #from(node: Node): Promise<readonly string[]> {
+    if (!isDataNode(node)) return [];
+    return isEphemeral(node) ? this.#fromParents(node) : this.#fromRelation(this.request.renderer.resolve(node));
+  }
+
+  async #fromParents(node: Node): Promise<string[]> {
+    const ids: string[] = [];
+    for (const parent of nodesIn(this.request.project, node.depends_on.nodes)) ids.push(...(await this.#from(parent)));
+    return ids;
+  }
+
+  /** A view shows what it reads now until it is replaced, and after that what the project has it read. */
+  async #fromRelation(relation: Relation): Promise<readonly string[]> {
+    const { survey, session } = this;
+    const key = this.request.engine.dialect.key(relation);
+    const known = this.#known.get(key);
+    if (known) return known;
+    this.#known.set(key, []);
+    const [owner, footprint] = [survey.relationIndex.owner(key), await footprintOfView(survey, session, relation)];
+    const ids = new Set<string>(this.#isWritten(owner) ? [owner.unique_id] : []);
+    if (this.#isWritten(owner) && owner.config.materialized === "view")
+      for (const id of await this.#fromParents(owner)) ids.add(id);
+    for (const read of footprint ? await relationsIn(survey, session, footprint, relation) : [])
+      for (const id of await this.#fromRelation(read)) ids.add(id);
+    this.#known.set(key, [...ids]);
+    return [...ids];
+  }
+
+  /** A view that is not there yet shows nothing to anyone. */
+  async beneath(node: Node): Promise<readonly string[]> {
+    const relation = isDataNode(node) && !isEphemeral(node) && this.request.renderer.resolve(node);
+    return relation && this.survey.state.entry(relation)?.kind === "view" ? this.#fromRelation(relation) : [];
+  }
+}
+
+/** For each view that a selected audit reads. */
+export async function shownByViews(request: Request, survey: Survey, session: ReadSession): Promise<Shown> {
+  const { project, selected } = request;
+  const audits = nodesIn(project, selected).filter((node) => node.resource_type === "test");
+  const walk = new Walk(request, survey, session);
+  const shown = new Map<string, readonly string[]>();
+  for (const node of nodesIn(project, new Set(audits.flatMap(({ depends_on }) => depends_on.nodes))))
+    shown.set(node.unique_id, await walk.beneath(node));
+  return shown;
+}
