@@ -1,10 +1,10 @@
 // The proof can fail: with any one ingredient left out of the fingerprint, some history shows a wrong skip.
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { playHistory } from "./histories/history.ts";
+import { leansToSkips, playHistory } from "./histories/history.ts";
 import { cliOf, mutants } from "./histories/mutants.ts";
 
-const HISTORIES = 2000;
+const SEEDS = 6000;
 
 test("every mutant still has its line of source", () => {
   const lost = mutants.filter(({ file, original }) => !readFileSync(file, "utf8").includes(original));
@@ -16,14 +16,12 @@ test.runIf(import.meta.env.MODE === "mutants").for(mutants)(
   { timeout: 3_600_000 },
   async (mutant, { annotate }) => {
     const options = { engine: mutant.engine ?? "sqlite", cli: await cliOf(mutant) };
-    let caught: Error | undefined;
-    let seed = 0;
-    while (!caught && seed < HISTORIES)
-      caught = await playHistory(seed++, options).then(
-        () => undefined,
-        (error) => error,
-      );
-    expect(caught?.message).toMatch(/^WRONG SKIP/);
-    await annotate(`caught by history ${seed - 1}`);
+    // A mutant may break another check first, which does not count.
+    const isWrongSkip = (error: Error) => error.message.startsWith("WRONG SKIP");
+    for (let seed = 0; seed < SEEDS; seed++) {
+      if (leansToSkips(seed) && (await playHistory(seed, options).then(() => false, isWrongSkip)))
+        return void (await annotate(`caught by history ${seed}`));
+    }
+    expect.fail("no history shows a wrong skip");
   },
 );

@@ -32,9 +32,14 @@ export interface Options {
   profile?: object;
   /** Another build of the CLI to run. */
   cli?: typeof main;
+  /** The folder to make the project's own folder in. */
+  parent?: string;
 }
 
-type Rows = readonly (readonly unknown[])[];
+export type Rows = readonly (readonly unknown[])[];
+
+/** A `parent` for tests that write very often: in memory, where the system has such a folder. */
+export const FAST_FOLDER = existsSync("/dev/shm") ? "/dev/shm" : tmpdir();
 
 function sorted(rows: Rows) {
   const text = (row: unknown) => JSON.stringify(row, (_key, cell) => (typeof cell === "bigint" ? String(cell) : cell));
@@ -52,10 +57,18 @@ function sink(chunks: string[], all: string[]) {
 }
 
 /** The profile has the targets `dev` (the default) and `prod`: two schemas of one warehouse. */
-export function project({ engine = "duckdb", files = {}, from, config, profile, cli }: Options = {}) {
+export function project({
+  engine = "duckdb",
+  files = {},
+  from,
+  config,
+  profile,
+  cli,
+  parent = tmpdir(),
+}: Options = {}) {
   const type = typeOf(engine);
   const runCli: typeof main = cli ?? (engine === "staged" ? require(STAGED_BUNDLE).main : main);
-  const dir = realpathSync(mkdtempSync(join(tmpdir(), "whorl-")));
+  const dir = realpathSync(mkdtempSync(join(parent, "whorl-")));
   onTestFinished(() => rmSync(dir, { recursive: true, force: true }));
   // A server is shared among tests, so there each project has its own schemas.
   const suffix = type === "sqlite" || type === "duckdb" ? "" : `_${dir.slice(-6).toLowerCase()}${process.pid}`;
@@ -179,3 +192,5 @@ export function project({ engine = "duckdb", files = {}, from, config, profile, 
 
   return { dir, engine, cli: runCli, schemas, outputs, write, read, run, ok, sql, rows, contents };
 }
+
+export type Project = ReturnType<typeof project>;

@@ -1,52 +1,63 @@
-// A drawn project, as data, and its files. Every relation has the columns `id` and `v`; values are small, so equal rows are common.
-import type { Files } from "../../support/project.ts";
-import type { Random } from "./random.ts";
+// A drawn project, as data. Every relation starts with the columns `id` and `v`; values are small, so equal rows are common.
+// A `v` that is null or negative is bad. No arithmetic here makes a good one bad.
+
+import type { Random } from "../../support/random.ts";
+import { type Audit, drawAudits } from "./audits.ts";
+import { drawHook, type Hook } from "./hooks.ts";
+import { EVENTS, EXTRA, named, RAW, SETTINGS } from "./names.ts";
 
 export interface Model {
   kind: string;
   shape: string;
   inputs: [string, string];
   term: string;
-  hook: string;
-  audited: boolean;
+  hook: Hook | undefined;
+  audits: Audit[];
+  /** The bad value that the query gives to the row with the id 2. */
+  spoils: string | undefined;
   broken: boolean;
   remark: number;
 }
 
+/** What a history leans to: the many things that a skip depends on, or audits and bad rows. Both invariants hold for both. */
+export type Focus = "skips" | "audits";
+
 export interface World {
+  focus: Focus;
   models: Model[];
   seed: string;
   macro: number;
   variable: number;
   env: number;
   setting: boolean;
+  overridesRef: boolean;
 }
 
-/** Per engine, a statement that makes a session setting, and an expression whose value follows it. */
-const SETTINGS: Record<string, [(on: boolean) => string, string]> = {
-  sqlite: [(on) => `pragma case_sensitive_like = ${on}`, "('a' like 'A')"],
-  duckdb: [(on) => `set integer_division = ${on}`, "cast(5 / 2 * 2 as integer)"],
-  postgres: [
-    (on) => `set time zone '${on ? "Asia/Tokyo" : "UTC"}'`,
-    "cast(extract(hour from timestamptz '2025-01-01 01:00+00') as integer)",
-  ],
+const OUTSIDE = ["{{ ref('seed') }}", "{{ source('raw', 'feed') }}", "{{ source('raw', 'feed_view') }}", EXTRA];
+const OFTEN_BAD = [OUTSIDE[0], OUTSIDE[1], OUTSIDE[1], EVENTS, EVENTS];
+
+const HISTORY = ["keyed", "paged", "growing", "cursor", "microbatch"];
+const KINDS = {
+  skips: [...Array(5).fill("table"), "view", "view", "ephemeral", "keyed", "paged", "growing", "cursor"],
+  // Tables come first and views later, which gives chains of views over several tables.
+  first: [...Array(4).fill("table"), ...HISTORY, "growing", "cursor", "view"],
+  later: [...Array(7).fill("view"), "table", "table", "table", "ephemeral", "keyed", "growing", "cursor"],
 };
 
-const named = (schema: string, name: string) => `{{ api.Relation.create(target.database, ${schema}, '${name}') }}`;
-const RAW = "env_var('RAW')";
-const OUTSIDE = [
-  "{{ ref('seed') }}",
-  "{{ source('raw', 'feed') }}",
-  "{{ source('raw', 'feed_view') }}",
-  named(RAW, "extra"),
-];
+export const keepsHistory = ({ kind }: Pick<Model, "kind">) => HISTORY.includes(kind);
+export const isTable = (model: Model) => model.kind === "table" || keepsHistory(model);
+export const drawBadValue = (random: Random) => random.pick(["null", "-8", "-9"]);
 
-function drawInput(random: Random, index: number): string {
-  if (index === 0 || random.chance(35)) return random.pick(OUTSIDE);
-  return `{{ ref('m${random.below(index)}') }}`;
+function drawInput(random: Random, index: number, focus: Focus): string {
+  if (focus === "skips") {
+    return index === 0 || random.chance(35) ? random.pick(OUTSIDE) : `{{ ref('m${random.below(index)}') }}`;
+  }
+  if (index === 0 || random.chance(index === 1 ? 70 : 10)) return random.pick(OFTEN_BAD);
+  return `{{ ref('m${random.chance(40) ? index - 1 : random.below(index)}') }}`;
 }
 
-function drawTerm(random: Random, engine: string): string {
+function drawTerm(random: Random, engine: string, focus: Focus): string {
+  if (focus === "audits" && random.chance(75)) return random.pick(["0", "0", "1"]);
   return random.pick([
     ...["0", "1", "2", "{{ var('n') }}", "{{ env_var('N') }}", "{{ outer(inner) }}", "{{ top() }}"],
     ...(engine in SETTINGS ? [SETTINGS[engine][1]] : []),
@@ -55,94 +66,41 @@ function drawTerm(random: Random, engine: string): string {
   ]);
 }
 
-function drawHook(random: Random, index: number): string {
-  if (random.chance(70)) return "";
-  return random.pick([
-    `post_hook="update {{ this }} set v = v + ${random.below(3)}"`,
-    `post_hook="update {{ this }} set v = v + {{ var('n') }}"`,
-    `post_hook="update {{ this }} set v = (select count(*) from {{ source('raw', 'feed') }})"`,
-    `pre_hook="update ${named(RAW, "extra")} set v = (v + 1) % 3"`,
-    `post_hook="update {{ ref('${index > 0 ? `m${random.below(index)}` : "seed"}') }} set v = 4"`,
-  ]);
-}
-
-export function drawModel(random: Random, index: number, engine: string): Model {
-  const kind = random.pick([
-    "table",
-    "table",
-    "table",
-    "table",
-    "view",
-    "view",
-    "ephemeral",
-    "keyed",
-    "paged",
-    "growing",
-  ]);
+export function drawModel(random: Random, index: number, engine: string, focus: Focus): Model {
+  const kind = random.pick(focus === "skips" ? KINDS.skips : index < 2 ? KINDS.first : KINDS.later);
+  const shapes = focus === "skips" ? ["map", "map", "star", "join", "count"] : ["map", "star", "join", "pair", "pair"];
+  const isBatched = kind === "cursor" || kind === "microbatch";
+  const input = drawInput(random, index, focus);
+  // Only a `ref` or a `source` can be filtered to a batch.
+  const readsEvents = kind === "microbatch" || (kind === "cursor" && (input === EXTRA || random.chance(60)));
   return {
     kind,
-    shape: random.pick(["map", "map", "star", "join", "count"]),
-    inputs: [drawInput(random, index), drawInput(random, index)],
-    term: drawTerm(random, engine),
-    hook: kind === "table" ? drawHook(random, index) : "",
-    audited: random.chance(25),
+    shape: isBatched ? "map" : random.pick(focus === "audits" && index < 2 ? ["map", "star"] : shapes),
+    inputs: [readsEvents ? EVENTS : input, drawInput(random, index, focus)],
+    term: drawTerm(random, engine, focus),
+    hook: kind === "table" || keepsHistory({ kind }) ? drawHook(random, index, kind, focus) : undefined,
+    audits: drawAudits(random, focus),
+    spoils: undefined,
     broken: false,
     remark: 0,
   };
 }
 
-export function drawSeed(random: Random): string {
+export function drawSeed(random: Random, badPercent = 0): string {
   const wide = random.chance(20);
-  const row = (id: number) => `${random.chance(8) ? 1 : id},${random.below(3)}${wide ? ",x" : ""}\n`;
+  const value = () => (random.chance(badPercent) ? -9 : random.below(3));
+  const row = (id: number) => `${random.chance(8) ? 1 : id},${value()}${wide ? ",x" : ""}\n`;
   return `id,v${wide ? ",w" : ""}\n${[1, 2, 3]
     .slice(0, 2 + random.below(2))
     .map(row)
     .join("")}`;
 }
 
-export function drawWorld(random: Random, engine: string): World {
-  const models = Array.from({ length: 3 + random.below(3) }, (_, index) => drawModel(random, index, engine));
-  return { models, seed: drawSeed(random), macro: 0, variable: 0, env: 0, setting: false };
-}
-
-const CONFIGS: Record<string, string> = {
-  keyed: "materialized='incremental', incremental_strategy='delete+insert', unique_key='id'",
-  paged: "materialized='incremental', incremental_strategy='append'",
-  growing: "materialized='incremental', incremental_strategy='append'",
-};
-
-function sqlOf({ kind, shape, inputs: [first, second], term, hook, broken, remark }: Model): string {
-  const query = {
-    map: `select id, (v + ${term}) % 5 as v from ${first} a`,
-    star: `select * from ${first} a`,
-    join: `select a.id, coalesce(b.v, ${term}) as v from ${first} a left join (select id, max(v) as v from ${second} c group by id) b on a.id = b.id`,
-    count: `select id % 2 as id, cast(count(*) + ${term} as integer) as v from ${first} a group by id % 2`,
-  }[shape];
-  // It catches up one id a run, so that a run on unchanged inputs may still change rows.
-  const page = `{% if is_incremental() %} where id = (select coalesce(max(id), 0) + 1 from {{ this }}) {% else %} where id <= 1 {% endif %}`;
-  const body = kind === "paged" ? `select * from (${query}) q ${page}` : query;
-  const config = [CONFIGS[kind] ?? `materialized='${kind}'`, hook].filter(Boolean).join(", ");
-  return `{{ config(${config}) }}\n-- remark ${remark}\n${broken ? "select * from nonesuch" : body}\n`;
-}
-
-export function filesOf(world: World, engine: string): Files {
-  const tables = [{ name: "feed" }, { name: "feed_view" }];
-  const unique = [{ name: "id", data_tests: ["unique"] }];
-  const top = `{% set feed = source('raw', 'feed') %}{{ run_query('select coalesce(max(v), 0) from ' ~ feed).rows[0][0] if execute else 0 }}`;
-  return {
-    "dbt_project.yml": {
-      ...{ name: "shop", profile: "shop", vars: { n: world.variable } },
-      // A build that runs a hook is never idle, and so leaves no receipt.
-      "on-run-start": world.setting && engine in SETTINGS ? [SETTINGS[engine][0](world.setting)] : [],
-    },
-    "seeds/seed.csv": world.seed,
-    "macros/all.sql": `{% macro outer(f) %}{{ f() }}{% endmacro %}{% macro inner() %}${world.macro}{% endmacro %}{% macro top() %}${top}{% endmacro %}`,
-    "models/all.yml": {
-      sources: [{ name: "raw", schema: `{{ ${RAW} }}`, tables }],
-      models: world.models.flatMap(({ audited }, index) => (audited ? [{ name: `m${index}`, columns: unique }] : [])),
-    },
-    ...Object.fromEntries(world.models.map((model, index) => [`models/m${index}.sql`, sqlOf(model)])),
-  };
+export function drawWorld(random: Random, engine: string, focus: Focus): World {
+  const length = (focus === "skips" ? 3 : 4) + random.below(3);
+  const models = Array.from({ length }, (_, index) => drawModel(random, index, engine, focus));
+  const overridesRef = random.chance(25);
+  return { focus, models, seed: drawSeed(random), macro: 0, variable: 0, env: 0, setting: false, overridesRef };
 }
 
 /** Whether an immediate second build has nothing to do, but for one more run of each incremental. */
@@ -152,6 +110,6 @@ export function settles({ models }: World): boolean {
       kind !== "paged" &&
       kind !== "growing" &&
       !term.includes("read_csv") &&
-      (hook === "" || hook.includes("update {{ this }}")),
+      (!hook || (kind === "table" && hook.writes !== "another")),
   );
 }

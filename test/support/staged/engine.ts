@@ -2,9 +2,12 @@
 // transaction spans two. ./bundle.ts puts this file in the place of the DuckDB driver.
 import { open as openDuckdb } from "../../../packages/warehouse/src/duckdb/engine.ts";
 import type { Driver, EngineOptions, Session } from "../../../packages/warehouse/src/engine.ts";
+import { useKeptDatabases } from "./kept-open.ts";
 import { lockIn } from "./locks.ts";
 import { reportingRoundTrips } from "./round-trips.ts";
 import { traits } from "./traits.ts";
+
+useKeptDatabases();
 
 const nothing = async () => undefined;
 

@@ -1,0 +1,50 @@
+// One of a history's two warehouses, with its copy of the project.
+import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { onTestFinished } from "vitest";
+import { typeOf } from "../../support/engines.ts";
+import { FAST_FOLDER, type Files, type Options, project, type Rows } from "../../support/project.ts";
+import { keepOpen } from "../../support/staged/kept-open.ts";
+import type { Deed } from "./changes.ts";
+import { argumentsOf, type Command } from "./command.ts";
+import { filesOf } from "./files.ts";
+import type { World } from "./world.ts";
+
+/** Each relation's rows, or null where it cannot be read. One in the target `prod` is named `prod.m0`. */
+export type Contents = Record<string, Rows | null>;
+export type Warehouse = Awaited<ReturnType<typeof openWarehouse>>;
+export type Run = Awaited<ReturnType<Warehouse["build"]>>;
+
+/** A profile under which DuckDB opens and writes a file of small tables sooner. */
+const SMALL_DUCKDB = { config_options: { default_block_size: "16384", threads: "1" } };
+
+export const relationOf = (target: string, name: string) => (target === "prod" ? `prod.${name}` : name);
+
+export async function openWarehouse(options: Pick<Options, "engine" | "cli">, relations: readonly string[]) {
+  const engine = typeOf(options.engine ?? "duckdb");
+  const p = project({ ...options, parent: FAST_FOLDER, profile: options.engine === "duckdb" ? SMALL_DUCKDB : {} });
+  // On `duckdb` itself the file is closed after each command, since a receipt depends on that.
+  if (p.engine === "staged") onTestFinished(await keepOpen(String(p.outputs.dev.path)));
+  let written: Files = {};
+  let lastRead: Contents | undefined;
+
+  async function apply(deed: Deed): Promise<void> {
+    lastRead = undefined;
+    if ("file" in deed) p.write({ "outside.csv": deed.file });
+    else if ("sql" in deed) await p.sql(...deed.sql);
+    // It may be a view, or not be there. Where an engine guards a table that views read, it is left.
+    else await p.sql(`drop table @${deed.drop}`).catch(() => p.sql(`drop view @${deed.drop}`).catch(() => undefined));
+  }
+
+  function build(world: World, command: Command, args = argumentsOf(command)) {
+    const files = filesOf(world, engine, command.atomic === "flag");
+    const edits = Object.entries(files).filter(([path, text]) => !isDeepStrictEqual(text, written[path] ?? null));
+    p.write(Object.fromEntries(edits));
+    [written, lastRead] = [files, undefined];
+    return p.run(args, { RAW: p.schemas.dev, N: String(world.env), FILE: join(p.dir, "outside.csv") });
+  }
+
+  const contents = async (): Promise<Contents> => (lastRead ??= await p.contents(relations));
+
+  return { apply, build, contents };
+}
