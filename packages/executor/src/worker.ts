@@ -59,9 +59,6 @@ export class Worker {
     }
   }
 
-  /** Undoes what hooks have set in the session, for a node that must share it with theirs. */
-  async resetSettings(): Promise<void> {}
-
   /** Has the statements from here on carry the project's `query-comment` for this node. */
   async useQueryCommentOf(node: Node): Promise<void> {
     this.session.comment = await this.request.renderer.queryComment?.(node);
@@ -136,7 +133,7 @@ export class Workers {
       () => true,
       () => false,
     );
-    if (isCleared && worker.watcher.settings.length === 0) return void this.#idle.push(worker);
+    if (isCleared && !worker.watcher.nodeSettings.hasChanged) return void this.#idle.push(worker);
     this.#freeIds.push(worker.id);
     await worker.session.release(true);
   }

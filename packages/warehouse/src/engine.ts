@@ -149,6 +149,8 @@ export interface Session extends QueryPort {
   rollback(): Promise<void>;
   /** Cancels the statement that is running, which then fails. Absent where that cannot be done at once. */
   interrupt?(): void;
+  /** Gives a function that puts the session's settings back as they are now, in a transaction too. */
+  saveSettings(): Promise<() => Promise<void>>;
   /** Gives the session back. `reset` first undoes what a hook may have set, on it or on the whole database. */
   release(reset?: boolean): Promise<void>;
 

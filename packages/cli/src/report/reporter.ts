@@ -1,6 +1,6 @@
 // Prints a build as it goes: a numbered line for each node that had work to do, then the failures and the tally.
 import { resultEntry } from "@whorl/artifacts";
-import { hasFailed, labelOf, type Node, type NodeResult, type Project } from "@whorl/core";
+import { hasFailed, labelOf, type Node, type NodeResult, type Project, WITHHELD } from "@whorl/core";
 import type { Level, Printer } from "../output/printer.ts";
 import { failureLines } from "./failures.ts";
 import { printEnding, printHeading, printUnchanged, someOf, tallyOf } from "./frame.ts";
@@ -53,12 +53,20 @@ export class Reporter {
     if (this.#unchanged.length > 0) printUnchanged(printer, this.#unchanged);
     if (unlisted.length + this.#unchanged.length > 0) printer.info("");
     const context = { project, retryFlags, paint: printer.paint, queries: new Set<string>() };
-    for (const result of [...results.filter(({ status }) => status === "warn"), ...results.filter(hasFailed)]) {
+    // What an atomic build withheld for another node's fault has nothing of its own to show.
+    const isBystander = ({ code, failure }: NodeResult): boolean => code === WITHHELD && !failure;
+    const failed = results.filter((result) => hasFailed(result) && !isBystander(result));
+    const bystanders = results.filter(isBystander);
+    for (const result of [...results.filter(({ status }) => status === "warn"), ...failed]) {
       const [level, name] = hasFailed(result)
         ? (["error", "RunResultError"] as const)
         : (["warn", "RunResultWarning"] as const);
       const text = failureLines(result, context).join("\n");
       printer.line({ level, name, text: `${text}\n`, data: { msg: text, node_info: nodeInfo(result.node, result) } });
+    }
+    if (bystanders[0]) {
+      const text = `${bystanders[0].message}: ${someOf(bystanders.map(({ node }) => labelOf(node)))}.\n`;
+      printer.line({ level: "error", name: "RunResultError", text });
     }
     const interruption = interrupted ? `Interrupted. 'whorl retry${retryFlags}' goes on from here.` : undefined;
     printEnding(printer, tallyOf(results), elapsed, interruption);

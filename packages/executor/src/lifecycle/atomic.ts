@@ -13,7 +13,7 @@ const NAMED_CAUSES = 3;
 function causeText({ failures }: RunResults): string {
   const names = failures.slice(0, NAMED_CAUSES).map(labelOf).join(", ");
   const more = failures.length > NAMED_CAUSES ? ` and ${failures.length - NAMED_CAUSES} more` : "";
-  return `Withheld, because ${names}${more} failed in an atomic build`;
+  return `Withheld with the whole atomic build, because ${names}${more} failed`;
 }
 
 /** `checked` is what the audits gave before the run stopped. Whatever was not reached is skipped. */

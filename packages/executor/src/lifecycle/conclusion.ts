@@ -61,7 +61,9 @@ export async function settlePublished(
 ): Promise<void> {
   const live = members.filter(({ id }) => published.has(id) && !results.isSettled(id));
   const entries: ResultEntry[] = [];
-  for (const { id, build, unbuiltEntry } of live) {
+  for (const member of live) {
+    const { id, build, unbuiltEntry } = member;
+    await member.enter(worker);
     // The post-hooks of a later member may read it.
     worker.survey.relationIndex.finish(id);
     entries.push(build ? await finishedEntry(worker, build, published.get(id)) : unbuiltEntry);

@@ -18,9 +18,11 @@ export function stageAgain(
 ): Promise<Staging | undefined> {
   const needed = above(wanted);
   const staging = new Staging(kept);
-  const stage = async ({ id, build, isDecided }: UnitMember): Promise<boolean> => {
+  const stage = async (member: UnitMember): Promise<boolean> => {
+    const { id, build, isDecided } = member;
     if (staging.done.has(id) || (isDecided && !build)) return Boolean(staging.done.add(id));
     if (!build || build.cannotBeStaged) return false;
+    await member.enter(worker);
     const { work } = build;
     const { length } = work.executed;
     // Rows that were made without hooks must not be taken for staged ones by a later build.

@@ -14,8 +14,10 @@ import { MemberLeft, type UnitMember } from "./unit-member.ts";
 import { withhold } from "./withholding.ts";
 
 /** Publishes a cursor model's earlier batches one by one, if every audit that holds it can judge a batch. */
-async function publishBatches(worker: Worker, { id, build }: UnitMember, group: NodeGroup): Promise<Stop | undefined> {
+async function publishBatches(worker: Worker, member: UnitMember, group: NodeGroup): Promise<Stop | undefined> {
+  const { id, build } = member;
   if (!build?.batchAudits.canJudge(group.audits.map(({ node }) => node))) return undefined;
+  await member.enter(worker);
   await build.prepare();
   await build.batchAudits.begin();
   for (let batch = build.earlierBatch(); batch; batch = build.earlierBatch()) {

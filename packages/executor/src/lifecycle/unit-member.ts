@@ -38,6 +38,7 @@ export class UnitMember implements Member {
   after: readonly UnitMember[] = [];
   /** Whether it has turned out to read its parents in a way that cannot be pointed at staged rows. */
   needsLiveParents = false;
+  readonly #settings: string[] = [];
   #decision: Decision | undefined;
   #work: NodeWork | undefined;
 
@@ -96,6 +97,7 @@ export class UnitMember implements Member {
   async decide(worker: Worker): Promise<void> {
     const { node, scope } = this;
     const { layout, results } = scope;
+    await this.enter(worker);
     const tests = node.resource_type === "unit_test" ? [node] : (layout.unitTests.get(this.id) ?? []);
     if (results.isStopped(node) || !(await runUnitTests(worker, results, tests))) {
       this.skip(worker);
@@ -111,7 +113,6 @@ export class UnitMember implements Member {
     const surveyed = await this.scope.survey(worker, node);
     if (!surveyed) throw new MemberLeft(true);
     this.#work ??= new NodeWork(worker, node);
-    this.moveTo(worker);
     const work = this.#work;
     await work.takeOverLeftovers(surveyed);
     if (surveyed.action.kind !== "skip")
@@ -122,7 +123,7 @@ export class UnitMember implements Member {
 
   async open(worker: Worker): Promise<Write | undefined> {
     if (!this.#decision) await this.decide(worker);
-    this.moveTo(worker);
+    await this.enter(worker);
     await this.build?.prepare();
     await this.build?.gatherBatches();
     return this.write;
@@ -131,6 +132,12 @@ export class UnitMember implements Member {
   /** Has it decided again, unless `onlyIfProvisional` and it read nothing but published rows. */
   undecide(onlyIfProvisional: boolean): void {
     if (!onlyIfProvisional || this.#decision?.isProvisional) this.#decision = undefined;
+  }
+
+  /** Gives it the worker's session, with the settings that it has made and none of another node's. */
+  enter(worker: Worker): Promise<void> {
+    this.moveTo(worker);
+    return worker.watcher.nodeSettings.handTo(this.#settings);
   }
 
   /** Has its statements go through this worker from now on. */

@@ -152,7 +152,6 @@ export class Publisher {
     const staging = this.#staging;
     if (!this.#isDue(member, staging.done)) return false;
     await worker.reading(staging, async () => {
-      if (this.group.members.length > 1) await worker.resetSettings();
       if (!staging.has(member.id)) await this.#blaming(member, () => this.#add(member, worker));
       if (staging.changeOf(member.id)) this.#reached.add(member.id);
       await this.group.gate?.judge(worker, member, staging.done);
@@ -166,7 +165,6 @@ export class Publisher {
     const { members, gate } = this.group;
     for (const member of members) {
       if (!this.#isDue(member, worker.drafted)) continue;
-      if (members.length > 1) await worker.resetSettings();
       await this.#blaming(member, () => this.#write(member));
       worker.drafted.add(member.id);
       if (this.#hasTransactions) await gate?.judge(worker, member, worker.drafted);

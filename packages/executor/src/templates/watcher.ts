@@ -5,6 +5,7 @@ import { type Effect, effectsOf, normalize, splitStatements } from "@whorl/sql";
 import { NO_ROWS, type Survey } from "@whorl/survey";
 import type { Session } from "@whorl/warehouse";
 import type { StagedReads } from "../staged-reads.ts";
+import { NodeSettings } from "./node-settings.ts";
 import { OtherTargets } from "./other-targets.ts";
 import { portOf } from "./port.ts";
 import { Temporaries } from "./temporaries.ts";
@@ -18,8 +19,9 @@ function wordsIn(text: string): string[] {
 
 /** Runs what a node's templates and hooks send. Before a statement writes another node's relation, that node's record is voided. */
 export class Watcher {
-  /** The `set`, `load` and `attach` statements that were run: the session must be reset before another node uses it. */
+  /** The `set`, `load` and `attach` statements that were run. */
   readonly settings: string[] = [];
+  readonly nodeSettings: NodeSettings;
   readonly temporaries: Temporaries;
   /** Whether a statement may have dropped or replaced a relation. */
   reshaped = false;
@@ -36,6 +38,7 @@ export class Watcher {
     private readonly session: Session,
     private readonly reads: StagedReads,
   ) {
+    this.nodeSettings = new NodeSettings(session);
     this.temporaries = new Temporaries(survey.context.engine.dialect, session);
     this.#otherTargets = new OtherTargets(survey, session, (link) => this.expectWrite(link));
   }
@@ -71,6 +74,7 @@ export class Watcher {
       const targets = effect ? await this.#targets(effect) : [];
       await this.#void(node, targets);
       await this.temporaries.makeRoom(node, statement, effect);
+      if (effect?.kind === "setting") await this.nodeSettings.note(statement);
       result = await this.reads.session.query(statement);
       // What a cascade drops, the statement does not name.
       if (effect?.kind === "write" && /\bcascade\b/i.test(statement)) this.#touched.add(undefined);

@@ -30,6 +30,7 @@ import { BaseSession } from "../shared/base-session.ts";
 import { commentStatements } from "../shared/comments.ts";
 import type { Pool } from "../shared/pool.ts";
 import { type Ask, records, texts } from "../shared/rows.ts";
+import { savedSettings } from "../shared/saved-settings.ts";
 import { queryOfView } from "../shared/views.ts";
 import { throwIfCancelled } from "../shared/waiting.ts";
 import { StatementError } from "../statement-error.ts";
@@ -137,6 +138,14 @@ export class DuckdbSession extends BaseSession implements Session {
     this.#transaction = "none";
     if (this.#changedRoutines) this.#database.routines.forget();
     this.#changedRoutines = false;
+  }
+
+  /** `schema` follows from `search_path`. */
+  saveSettings(): Promise<() => Promise<void>> {
+    const listing = "select name, value from duckdb_settings() where name <> 'schema'";
+    return savedSettings(this.#ask, listing, (name, value) =>
+      value ? `set ${name} = ${duckdb.literal(value)}` : `reset ${name}`,
+    );
   }
 
   async release(reset: boolean = false): Promise<void> {

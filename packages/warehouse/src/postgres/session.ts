@@ -28,6 +28,7 @@ import { BaseSession } from "../shared/base-session.ts";
 import { commentStatements } from "../shared/comments.ts";
 import type { Pool } from "../shared/pool.ts";
 import { texts } from "../shared/rows.ts";
+import { savedSettings } from "../shared/saved-settings.ts";
 import { StatementError } from "../statement-error.ts";
 import { ambientOf, candidatesOf, columnsOf, kindOf, list, routinesNamed, tablesIn } from "./catalog.ts";
 import type { Connection } from "./connection.ts";
@@ -103,6 +104,14 @@ export class PostgresSession extends BaseSession implements Session {
     if (this.#changedRoutines) this.#known.routines.clear();
     this.#changedRoutines = false;
     this.#analyzed.clear();
+  }
+
+  saveSettings(): Promise<() => Promise<void>> {
+    const listing = `select 'role' as name, current_setting('role') as value
+      union all select name, setting from pg_settings where context = 'user' and name not like 'transaction%'`;
+    const statement = (name: string, value: string): string =>
+      `select set_config(${postgres.literal(name)}, ${postgres.literal(value)}, false)`;
+    return savedSettings(this.#connection.ask, listing, statement);
   }
 
   async release(reset: boolean = false): Promise<void> {

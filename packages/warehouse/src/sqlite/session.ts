@@ -26,6 +26,7 @@ import type {
   TableVersion,
 } from "../engine.ts";
 import { BaseSession } from "../shared/base-session.ts";
+import { savedSettings } from "../shared/saved-settings.ts";
 import { queryOfView } from "../shared/views.ts";
 import { Held, throwIfCancelled, waitForLock } from "../shared/waiting.ts";
 import { StatementError } from "../statement-error.ts";
@@ -111,6 +112,17 @@ export class SqliteSession extends BaseSession implements Session {
 
   async rollback(): Promise<void> {
     if (this.inTransaction) this.db.exec("rollback");
+  }
+
+  /** These are the pragmas that can change a query's rows. */
+  saveSettings(): Promise<() => Promise<void>> {
+    const listing = `select 'case_sensitive_like' as name, 'a' not like 'A' as value
+      union all select 'reverse_unordered_selects', * from pragma_reverse_unordered_selects`;
+    return savedSettings(
+      (sql) => this.execute(sql, true),
+      listing,
+      (name, value) => `pragma ${name} = ${value}`,
+    );
   }
 
   async release(reset: boolean = false): Promise<void> {

@@ -26,7 +26,7 @@ export class Client {
   readonly #beforeQuery: (() => void) | undefined;
   /** Each list's values are URL-encoded, as in the headers. */
   readonly #lists: Record<"session" | "role" | "prepared-statement", Map<string, string>>;
-  readonly #values: Record<string, string>;
+  #values: Record<string, string>;
 
   /** `beforeQuery` may throw, to keep a query from being sent. */
   constructor(transport: Transport, beforeQuery?: () => void) {
@@ -40,6 +40,15 @@ export class Client {
   /** The session's properties, catalog, schema and path. */
   get settings(): Record<string, string> {
     return { ...Object.fromEntries(this.#lists.session), ...this.#values };
+  }
+
+  /** Gives a function that puts them back as they are now, and the roles too. */
+  saveSettings(): () => void {
+    const [session, role, values] = [[...this.#lists.session], [...this.#lists.role], { ...this.#values }];
+    return () => {
+      Object.assign(this.#lists, { session: new Map(session), role: new Map(role) });
+      this.#values = { ...values };
+    };
   }
 
   #headers(): Record<string, string> {

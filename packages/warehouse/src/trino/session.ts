@@ -91,6 +91,11 @@ export class TrinoSession extends BaseSession implements Session {
   async begin(): Promise<void> {}
   async commit(): Promise<void> {}
   async rollback(): Promise<void> {}
+  async saveSettings(): Promise<() => Promise<void>> {
+    const restore = this.#client.saveSettings();
+    return async () => restore();
+  }
+
   /** The server keeps nothing for a session, so each is used once. */
   async release(): Promise<void> {}
   async outsideWrites(): Promise<undefined> {}

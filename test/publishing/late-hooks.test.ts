@@ -1,0 +1,25 @@
+// Rows that a post-hook writes after the commit are audited too.
+import { describe, expect, test } from "vitest";
+import { engines } from "../support/engines.ts";
+import { audits, table } from "../support/shop.ts";
+import { FEED, ref, withFeed } from "./scene.ts";
+
+describe.each(engines)("a post-hook outside the transaction on %s", (engine) => {
+  test("fails the audit that its row breaks, blocks the children, and does so again next time", async () => {
+    const hook = `post_hook={'sql': "insert into {{ this }} values (2, {{ var('v') }})", 'transaction': false}`;
+    const p = await withFeed(engine, {
+      "models/facts.sql": table(`select id, v from ${FEED}`, hook),
+      "models/copy.sql": table(`select id, v from ${ref("facts")}`),
+      "models/a.yml": audits({ facts: { v: ["not_null"] } }),
+    });
+    await p.ok(["build", "--vars", "{v: 20}"]);
+    for (const facts of ["success", "UNCHANGED"]) {
+      const { outcomes } = await p.run(["build", "--vars", "{v: 'null'}"]);
+      expect(outcomes).toEqual({ facts, not_null_facts_v: "fail", copy: "skipped" });
+    }
+    expect(await p.rows("copy")).toEqual([
+      [1, 10],
+      [2, 20],
+    ]);
+  });
+});
