@@ -70,14 +70,13 @@ describe.each(engines)("cursor models on %s", (engine) => {
     expect(await p.ids("m")).toEqual([1, 2, 3]);
   });
 
-  test("a rebuild that reads its own table through a view is refused, and keeps the table", async () => {
+  test("a rebuild that reads its own table through a view sees its new rows there", async () => {
     const p = await fed(engine, COLUMNS, { ...ownSource("shown"), "models/m.sql": incremental(DAILY) });
     await p.add(day(1), day(2), day(3));
     await p.ok("build");
     await p.sql("create view @shown as select seen from @m");
     p.write({ "models/m.sql": filtered("where seen > (select max(seen) from {{ source('raw', 'shown') }})") });
-    const { outcomes, output } = await p.run("build --full-refresh");
-    expect([outcomes.m, output]).toEqual(["error", expect.stringContaining("reads its own table through a view")]);
+    await p.ok("build --full-refresh");
     expect(await p.ids("m")).toEqual([1, 2, 3]);
   });
 
@@ -163,7 +162,7 @@ describe.each(engines)("cursor models on %s", (engine) => {
     expect(await values(p)).toEqual([0, 0, 1, 1, 0]);
   });
 
-  test("an old bad row stops no batch; an audit of the whole holds back the last", async () => {
+  test("an old bad row stops no batch; an audit of the whole holds back all", async () => {
     const p = await fed(engine, COLUMNS, { "models/m.sql": incremental(DAILY) });
     await p.add(day(1, null));
     await p.ok("build");
@@ -174,9 +173,9 @@ describe.each(engines)("cursor models on %s", (engine) => {
     await p.add(day(2), day(3));
     expect((await p.run("build")).outcomes).toEqual({ m: "success", not_null_m_n: "fail", few: "pass" });
     await p.add(day(4), day(5));
-    expect((await p.ok("plan")).output).toContain("Only its last batch can be held back by few");
+    expect((await p.ok("plan")).output).toContain("Its batches go live together, since few cannot judge one alone");
     expect((await p.run("build")).outcomes).toMatchObject({ m: "WITHHELD", few: "fail" });
-    expect(await p.ids("m")).toEqual([1, 2, 3, 4]);
+    expect(await p.ids("m")).toEqual([1, 2, 3]);
   });
 
   test("a final audit reads the whole table again after rows came in unaudited", async () => {

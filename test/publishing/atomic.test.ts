@@ -118,7 +118,7 @@ describe.each(engines)("an atomic build on %s", (engine) => {
       /kept .*?(_whorl_\w+)/.exec((await p.run("build --atomic")).output.split("Withheld table copy")[1]) ?? [];
     const staged = await p.rows(kept);
     const { output } = await p.ok("retry --waive wrong -v");
-    expect(output).not.toMatch(/random\(\)|\* rate|max\(id\)|batch \d/);
+    expect(output).not.toMatch(/random\(\) as|\* rate|max\(id\)|batch \d/);
     expect(await p.contents(["drawn", "copy", "last"])).toEqual({ drawn: staged, copy: staged, last: [[3]] });
     expect(await p.ids("ledger")).toEqual([1, 2, 3]);
   });

@@ -6,6 +6,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { project } from "../../../test/support/project.ts";
 import { open as openStaged } from "../../../test/support/staged/engine.ts";
 import { loadProject } from "../../project/src/index.ts";
+import { memberFor } from "../src/publish/group.ts";
 import { NodeWork } from "../src/publish/node-work.ts";
 import { Publisher } from "../src/publish/publisher.ts";
 import { openSurvey } from "../src/surveying.ts";
@@ -42,11 +43,10 @@ async function scene(strategy: keyof typeof ENGINES) {
   const worker = new Worker(1, request, await openSurvey(request, session), session);
   const nodes = ["base", "double"].map((name) => loaded.project.nodes.get(`model.shop.${name}`));
 
-  const members = nodes.map((node) => ({
+  const writes = nodes.map((node) => ({
     work: new NodeWork(worker, node),
-    staging: "usual",
-    async change(overrides) {
-      const { sql } = await renderer.render(node, { overrides });
+    async change() {
+      const { sql } = await renderer.render(node, {});
       return { kind: "replace", rows: { from: "query", content: { kind: "table", sql } } };
     },
     afterWrite: async () => ({
@@ -54,24 +54,25 @@ async function scene(strategy: keyof typeof ENGINES) {
       record: (sealed) => ({ ...worker.survey.state.record(relationOf(node)), ...sealed }),
     }),
   }));
-  const valuesIn = async (from, relations = nodes.map(relationOf)) => {
-    const cells = relations.map((relation) => `(select n from ${engine.dialect.name(relation)})`);
+  const members = [memberFor(writes[0])];
+  members.push({ ...memberFor(writes[1]), after: [members[0]] });
+  const valuesIn = async (from) => {
+    const cells = nodes.map(relationOf).map((relation) => `(select n from ${engine.dialect.name(relation)})`);
     return (await from.query(`select ${cells}`)).rows[0];
   };
 
   /** What the audits and a reader each saw, whenever the gate was asked. */
   const seen: { audits: unknown; reader: unknown }[] = [];
-  const gate = (passes: boolean) => {
-    const look = async (relations?) => {
-      seen.push({ audits: await valuesIn(session, relations), reader: await valuesIn(reader) });
-      return passes;
-    };
-    return {
-      trustsStagedRows: true,
-      passesStaged: (staged) => look([...staged.values()].map(({ relation }) => relation)),
-      passesWritten: () => look(),
-    };
-  };
+  const gate = (passes: boolean) => ({
+    isOpen: true,
+    async judge(judging, member) {
+      if (member !== members[1]) return;
+      seen.push({ audits: await valuesIn(judging.reads.session), reader: await valuesIn(reader) });
+      this.isOpen = passes;
+    },
+    blocks: () => false,
+    confirm: async () => {},
+  });
 
   /** For each table, its value and whether this run's record vouches for it. */
   async function live() {
@@ -82,7 +83,7 @@ async function scene(strategy: keyof typeof ENGINES) {
     return { values: await valuesIn(reader), isRecorded };
   }
   const publish = (group) => new Publisher(worker, group).publish();
-  return { members, gate, seen, live, publish, hasTransactions: engine.dialect.traits.hasTransactions };
+  return { members, writes, gate, seen, live, publish, hasTransactions: engine.dialect.traits.hasTransactions };
 }
 
 const OLD = { values: [1, 2], isRecorded: [false, false] };
@@ -106,19 +107,19 @@ describe.each(Object.keys(ENGINES) as (keyof typeof ENGINES)[])("with %s", (stra
   });
 
   test("a member that cannot be staged keeps the one before it from going live", async () => {
-    const { members, live, publish } = await scene(strategy);
+    const { members, writes, live, publish } = await scene(strategy);
     const error = new WhorlError("BROKEN", "broken");
-    members[1].change = () => Promise.reject(error);
-    expect((await publish({ members })).stop).toEqual({ kind: "failed", member: members[1], error });
+    writes[1].change = () => Promise.reject(error);
+    expect((await publish({ members })).stop).toEqual({ kind: "failed", id: members[1].id, error });
     expect(await live()).toEqual(OLD);
   });
 
   test("a failure while publishing undoes all, or without transactions says which members went live", async () => {
-    const { members, live, publish, hasTransactions } = await scene(strategy);
-    members[1].change = async () => ({ kind: "delta", statements: ["select error('refused')"], result: "select 1" });
+    const { members, writes, live, publish, hasTransactions } = await scene(strategy);
+    writes[1].change = async () => ({ kind: "delta", statements: ["select error('refused')"], result: "select 1" });
     const { published, stop } = await publish({ members });
     expect(stop).toMatchObject({ kind: "failed", error: { code: "SQL_FAILED" } });
-    expect([...published.keys()]).toEqual(hasTransactions ? [] : [members[0]]);
+    expect([...published.keys()]).toEqual(hasTransactions ? [] : [members[0].id]);
     expect(await live()).toEqual(hasTransactions ? OLD : { values: [5, 2], isRecorded: [true, false] });
   });
 });

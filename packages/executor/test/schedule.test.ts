@@ -12,20 +12,29 @@ const audit = (id: string, parents: string[], subject?: string) => ({
   ...{ ...base(id, parents), resource_type: "test", config: {}, whorl: { subject } },
 });
 
-function layoutOf(nodes: { unique_id: string }[], { without = [] as string[], gating = true } = {}): Layout {
+function layoutOf(
+  nodes: { unique_id: string }[],
+  { without = [] as string[], gating = true, shown = {}, isAtomic = false } = {},
+): Layout {
   const byId = new Map(nodes.map((node) => [node.unique_id, node]));
   const selected = new Set([...byId.keys()].filter((id) => !without.includes(id)));
-  return new Layout({ project: { nodes: byId }, selected, engine: {} } as never, gating);
+  const selection = {
+    project: { nodes: byId },
+    selected,
+    engine: { dialect: { traits: {} } },
+    invocation: { waive: [] },
+  };
+  return new Layout(selection as never, gating ? { shown: new Map(Object.entries(shown)), isAtomic } : undefined);
 }
 
 const nameOf = ({ members }: Unit) => members.map((node) => node.unique_id).join("+");
 
-/** By unit, each audit with the nodes that it gates. */
+/** By unit, each audit with the nodes that it holds. */
 const gatesOf = ({ graph }: Layout) =>
   Object.fromEntries(
     [...graph.units].map((unit) => [
       nameOf(unit),
-      unit.audits.map(({ node, gates }) => `${node.name}: ${gates.toSorted()}`),
+      unit.audits.map(({ node, holds }) => `${node.name}: ${holds.toSorted()}`),
     ]),
   );
 
@@ -50,23 +59,27 @@ describe("the layout", () => {
     expect(await played(layout)).toEqual(["b", "a"]);
   });
 
-  test("an audited view is promoted with the one table that it reads, and not with two", () => {
-    const views = [model("one", ["a"], "view"), model("two", ["b", "c"], "view")];
-    const audits = [audit("x", ["one"], "one"), audit("y", ["two"], "two")];
-    const layout = layoutOf([model("a"), model("b"), model("c"), ...views, ...audits]);
-    expect(gatesOf(layout)).toEqual({ "a+one": ["x: one"], b: [], c: [], two: ["y: two"] });
+  test("an audited view shares a unit with the tables that it shows and all between, and the rest wait for that", async () => {
+    const tables = [model("a"), model("between", ["a"]), model("b", ["between"]), model("aside", ["a"])];
+    const nodes = [...tables, model("v", ["a", "b"], "view"), audit("x", ["v"], "v")];
+    const layout = layoutOf(nodes, { shown: { v: ["v", "a", "b"] } });
+    expect(gatesOf(layout)).toEqual({ "a+between+b+v": ["x: a,b,v"], aside: [] });
+    expect(await played(layout)).toEqual(["a+between+b+v", "aside"]);
   });
 
-  test("a singular audit gates those of its parents that are upstream of no other", () => {
+  test("a singular audit holds all its parents", () => {
     const layout = layoutOf([model("a"), model("b", ["a"]), model("c"), audit("sums", ["a", "b", "c"])]);
-    const [together] = [...layout.graph.units].filter(({ members }) => members.length === 2);
-    expect(together.audits[0].gates.toSorted()).toEqual(["b", "c"]);
-    expect(gatesOf(layout).a).toEqual([]);
+    expect(Object.values(gatesOf(layout))).toEqual([["sums: a,b,c"]]);
   });
 
-  test("an audit whose waiting would close a cycle gates the later parent", () => {
+  test("an audit that reads a node below its own holds both", () => {
     const layout = layoutOf([model("a"), model("b", ["a"]), audit("related", ["a", "b"], "a")]);
-    expect(gatesOf(layout)).toEqual({ a: [], b: ["related: b"] });
+    expect(gatesOf(layout)).toEqual({ "a+b": ["related: a,b"] });
+  });
+
+  test("an atomic run is one unit, with the audits that hold nothing", () => {
+    const nodes = [model("a"), model("b"), model("c"), audit("x", ["c"], "c")];
+    expect(gatesOf(layoutOf(nodes, { without: ["c"], isAtomic: true }))).toEqual({ "a+b+c": ["x: "] });
   });
 
   test.each([{ without: ["a"] }, { gating: false }])("with %o, an audit gates nothing", (options) => {

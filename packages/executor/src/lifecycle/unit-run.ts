@@ -94,6 +94,8 @@ export class UnitRun {
     const results = this.#results;
     for (const member of this.#members) {
       if (!results.isSettled(member.id) && results.isStopped(member.node)) member.skip(worker);
+      // It may have been settled before an audit of its parent failed.
+      if (results.isBlocked(member.node)) results.block(member.id);
       if (results.isSettled(member.id)) worker.survey.relationIndex.finish(member.id);
     }
     if (await this.#runLeftoverAudits(worker)) return false;
