@@ -78,11 +78,12 @@ export interface RetryOptions extends CallOptions {
   readonly waive?: readonly string[];
   readonly fullRefresh?: boolean;
   readonly failFast?: boolean;
-  readonly atomic?: boolean;
   readonly concurrency?: number;
 }
 
 export interface RunOptions extends ListOptions, RetryOptions {
+  /** Publishes nothing until every selected node and audit has passed. */
+  readonly atomic?: boolean;
   readonly defer?: boolean;
   /** Skips nothing. */
   readonly force?: boolean;

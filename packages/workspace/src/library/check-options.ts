@@ -22,7 +22,6 @@ export const RETRY_OPTIONS: OptionTypes<RetryOptions> = {
   waive: LIST,
   fullRefresh: SWITCH,
   failFast: SWITCH,
-  atomic: SWITCH,
   concurrency: "a whole number above 0",
 };
 export const RUN_OPTIONS: OptionTypes<RunOptions> = {
