@@ -29,6 +29,7 @@ export const BUILDING_COMMANDS: Readonly<Record<string, CommandProofs>> = {
       "event-time-end": planned("event-time-end", /window \[2025-01-02, 2025-01-03\)/),
       "indirect-selection": { ...SELECTION["indirect-selection"], args: "-s one_model -v" },
       empty: { shows: /--empty/ },
+      atomic: { files: BUILDING.python.files, args: "-s a_task", shows: /a_task cannot take part/, fails: true },
       verify: { ...BUILDING.verify, shows: /build +table +one_model/ },
       "include-stale-upstreams": { args: "-s tag:one", shows: /build +table +remote/ },
       audits: { ...BUILDING.audits, args: "-v" },
@@ -56,6 +57,7 @@ export const BUILDING_COMMANDS: Readonly<Record<string, CommandProofs>> = {
     proofs: {
       "indirect-selection": { ...SELECTION["indirect-selection"], files: SOURCE_AUDIT, args: "-s source:rawone" },
       "defer-sources-to": { value: "prod", hides: /one_source/ },
+      atomic: { files: SOURCE_AUDIT, shows: /two_source.*WITHHELD/ },
       audits: { ...BUILDING.audits, files: SOURCE_AUDIT },
       "store-failures": { ...BUILDING["store-failures"], files: SOURCE_AUDIT },
       waive: { ...BUILDING.waive, files: SOURCE_AUDIT },

@@ -114,7 +114,11 @@ export const BUILDING: Proofs = {
     args: ONE,
     shows: /one_(model|snapshot) .*something else has written/,
   },
-  "include-stale-upstreams": { args: ONE, shows: /^new table remote/m },
+  atomic: {
+    files: Object.fromEntries(Object.entries(BAD).filter(([path]) => path.includes("two_"))),
+    hides: /^new table one_/m,
+  },
+  "include-stale-upstreams": { args: `${ONE} --exclude two_audit`, shows: /^new table remote/m },
   tests: {
     value: false,
     files: {

@@ -59,6 +59,7 @@ export const load: Command = {
     audits: BUILD_FLAGS.audits,
     reload: BUILD_FLAGS.reload,
     force: BUILD_FLAGS.force,
+    atomic: BUILD_FLAGS.atomic,
     ...AUDIT_FLAGS,
     ...BOUND_FLAGS,
     ...RUNNING_FLAGS,

@@ -25,7 +25,7 @@ export const RETRY_OPTIONS: OptionTypes<RetryOptions> = {
   concurrency: "a whole number above 0",
 };
 export const RUN_OPTIONS: OptionTypes<RunOptions> = {
-  ...{ ...LIST_OPTIONS, ...RETRY_OPTIONS, defer: SWITCH, force: SWITCH, tests: SWITCH, audits: SWITCH },
+  ...{ ...LIST_OPTIONS, ...RETRY_OPTIONS, defer: SWITCH, force: SWITCH, atomic: SWITCH, tests: SWITCH, audits: SWITCH },
   ...{ startCursorTs: TEXT, endCursorTs: TEXT, startCursorInt: TEXT, endCursorInt: TEXT },
 };
 
