@@ -22,4 +22,13 @@ describe.each(engines)("a post-hook outside the transaction on %s", (engine) => 
       [2, 20],
     ]);
   });
+
+  test("is audited under --empty too", async () => {
+    const hook = "post_hook={'sql': 'insert into {{ this }} values (2, null)', 'transaction': false}";
+    const p = await withFeed(engine, {
+      "models/facts.sql": table(`select id, v from ${FEED}`, hook),
+      "models/a.yml": audits({ facts: { v: ["not_null"] } }),
+    });
+    expect((await p.run("build --empty")).outcomes.not_null_facts_v).toBe("fail");
+  });
 });

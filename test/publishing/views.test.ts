@@ -104,6 +104,23 @@ describe.each(engines)("an audited view on %s", (engine) => {
     }
   });
 
+  test("a table reads what its parent's post-hook has written to a table outside the project", async () => {
+    for (const transaction of ["true", "false"]) {
+      const hook = `post_hook={'sql': 'insert into {{ target.schema }}.log select count(*) from {{ this }}', 'transaction': ${transaction}}`;
+      const p = await withFeed(engine, {
+        "models/facts.sql": table(`select id, v from ${FEED}`, hook),
+        "models/logged.sql": table(`-- depends_on: ${ref("facts")}\nselect max(n) as n from {{ target.schema }}.log`),
+        "models/shown.sql": `select id, v, n from ${ref("facts")} cross join ${ref("logged")}`,
+        "models/a.yml": audits({ shown: { v: ["not_null"] } }),
+      });
+      await p.sql("create table @log (n bigint)");
+      await p.ok("build");
+      await p.feed("(2, 20)");
+      await p.ok("build");
+      expect(await p.ids("logged")).toEqual([2]);
+    }
+  });
+
   test("is not called withheld when a source's bad rows show through it", async () => {
     const p = await withFeed(engine, {
       "models/shown.sql": `select id, v from ${FEED}`,

@@ -62,7 +62,10 @@ export async function surveyAudit(
   const { context, state } = survey;
   const { session, warehouse } = options;
   if (node.whorl.fault) throw nodeFault(node, "CANNOT_RUN", node.whorl.fault);
-  const rendered = await context.renderer.render(node, { warehouse, empty: context.invocation.empty });
+  const rendered = await context.renderer.render(node, {
+    warehouse,
+    empty: context.invocation.empty && !options.afterHooks,
+  });
   const { hash, footprint } = readSql(context, rendered.sql);
   const parts = configParts(node, context.hash);
   parts.sql = hash;

@@ -14,12 +14,19 @@ import type { ReadSession } from "@whorl/warehouse";
 import { footprintOf, hashSql } from "./reading.ts";
 import type { SurveyScope } from "./scope.ts";
 
-/** A statement of a hook that may change rows or columns. */
+/** A statement of a hook that may change rows, columns or a function. */
 export interface HookWrite {
   readonly when: "pre-hook" | "post-hook";
   readonly inTransaction: boolean;
-  /** The node's own relation, that of another node or of a source, or any of them, for all that can be told. */
-  readonly target: "own" | "other" | "any";
+  /** `other` is another node's relation or a source's, `outside` a table that the project does not know, such as a log. */
+  readonly target: "own" | "other" | "outside" | "function" | "any";
+  /** The last part of the target's name, in lower case. */
+  readonly name?: string;
+}
+
+/** Whether it is a post-hook's, and may leave other rows in its node's relation than the node gave. */
+export function rewritesOwnRows({ when, target }: HookWrite): boolean {
+  return when === "post-hook" && (target === "own" || target === "any");
 }
 
 export interface HookFacts {
@@ -29,7 +36,6 @@ export interface HookFacts {
   readonly after: Footprint[];
   readonly unknowns: Unknown[];
   readonly reads: Reads[];
-  /** Writes to tables that the project does not know, such as a log, are left out. */
   readonly writes: HookWrite[];
   /** Whether they may change the node's own rows, or the session's settings. */
   writesRows: boolean;
@@ -73,12 +79,14 @@ export async function inspectHooks(
     if (effect.kind === "write" && !isOwnRelation(effect.target)) unknown(hook, "writes", nameText(effect.target));
     facts.writesRows ||= effect.kind === "write" || effect.kind === "unknown";
   };
-  const targetOf = (effect: Effect): HookWrite["target"] | undefined => {
+  const targetOf = (effect: Effect): Pick<HookWrite, "target" | "name"> | undefined => {
     const calls = effect.kind === "read" && effect.facts.foreignFunctions.length > 0;
-    if (effect.kind !== "write") return calls || effect.kind === "unknown" ? "any" : undefined;
-    if (isOwnRelation(effect.target)) return "own";
+    if (effect.kind === "routine") return { target: "function", name: effect.name.at(-1)?.text.toLowerCase() };
+    if (effect.kind !== "write") return calls || effect.kind === "unknown" ? { target: "any" } : undefined;
+    if (isOwnRelation(effect.target)) return { target: "own" };
     const keys = session.candidates(effect.target, ambient).map(dialect.key);
-    return keys.some((key) => relationIndex.owner(key) ?? relationIndex.source(key)) ? "other" : undefined;
+    const isKnown = keys.some((key) => relationIndex.owner(key) ?? relationIndex.source(key));
+    return { target: isKnown ? "other" : "outside", name: effect.target.at(-1)?.text.toLowerCase() };
   };
   const add = (hook: HookUnknown["hook"], sql: string, salt: string): Effect[] => {
     const effects = effectsOf(sql, dialect.syntax);
@@ -91,8 +99,8 @@ export async function inspectHooks(
   if (header) add("header", header, "");
   for (const when of ["pre-hook", "post-hook"] as const) {
     for (const hook of hooksOf(node, when)) {
-      const writes = (target: HookWrite["target"] | undefined): void =>
-        void (target && facts.writes.push({ when, inTransaction: hook.transaction, target }));
+      const writes = (target: Pick<HookWrite, "target" | "name"> | undefined): void =>
+        void (target && facts.writes.push({ when, inTransaction: hook.transaction, ...target }));
       try {
         const { sql, reads } = await context.renderer.renderText(node, hook.sql, silently);
         facts.reads.push(reads);
@@ -102,7 +110,7 @@ export async function inspectHooks(
         if (error.code === "DRY_QUERY") unknown(when, "queries");
         else unknown(when, "render failed", error.message);
         facts.writesRows = true;
-        writes("any");
+        writes({ target: "any" });
       }
     }
   }

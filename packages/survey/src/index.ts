@@ -10,7 +10,7 @@ export { type CursorModel, type CursorRelation, cursorFault, cursorRelationOf, w
 export { differencesOf } from "./differences.ts";
 export { EarlyReads } from "./early-reads.ts";
 export { grantsAndCommentsOf } from "./grants-and-comments.ts";
-export type { HookWrite } from "./hooks.ts";
+export { type HookWrite, rewritesOwnRows } from "./hooks.ts";
 export { footprintOfView, relationsIn } from "./live-views.ts";
 export { lookUps, NO_ROWS, readOnlyPort } from "./read-only-port.ts";
 export { hashSql, queryOf, readSql } from "./reading.ts";

@@ -118,7 +118,7 @@ export const BUILDING: Proofs = {
     files: Object.fromEntries(Object.entries(BAD).filter(([path]) => path.includes("two_"))),
     hides: /^new table one_/m,
   },
-  "include-stale-upstreams": { args: `${ONE} --exclude two_audit`, shows: /^new table remote/m },
+  "include-stale-upstreams": { args: `${ONE} --no-audits`, shows: /^new table remote/m },
   tests: {
     value: false,
     files: {

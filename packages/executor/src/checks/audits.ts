@@ -26,10 +26,12 @@ export interface AuditResult {
 export interface AuditOptions {
   /** Whether one that cannot be pointed at staged rows may be left out, to run once those are written. */
   readonly canWait?: boolean;
+  /** Whether a hook may have written the rows, which `--empty` then does not hide. */
+  readonly afterHooks?: boolean;
   /** The nodes that were just written: an audit that reads one runs, whatever it gave before. */
   readonly written?: ReadonlySet<string>;
   /** What they gave on the staged rows that are now written. */
-  readonly known?: readonly AuditResult[];
+  readonly known?: ReadonlyMap<AuditNode, AuditResult>;
   /** Those that are known to pass on what was written. */
   readonly proved?: readonly AuditNode[];
 }
@@ -75,7 +77,7 @@ export async function checkAudits(
   nodes: readonly AuditNode[],
   options: AuditOptions = {},
 ): Promise<AuditResult[]> {
-  const { canWait, written, known: before, proved } = options;
+  const { canWait, afterHooks, written, known: before, proved } = options;
   const startedAt = Date.now();
   const done: AuditResult[] = [];
   const due: Required<Omit<AuditResult, "outcome">>[] = [];
@@ -92,9 +94,9 @@ export async function checkAudits(
   for (const node of nodes) {
     const made = worker.watcher.temporaries.count;
     try {
-      const surveyed = await surveyAudit(worker.survey, node, { ...worker.surveyOptions(node), written });
+      const surveyed = await surveyAudit(worker.survey, node, { ...worker.surveyOptions(node), written, afterHooks });
       const audit = await auditOf(worker, node, surveyed.rendered);
-      const known = proved?.includes(node) ? PASSED : before?.find((checked) => checked.node === node)?.outcome;
+      const known = proved?.includes(node) ? PASSED : before?.get(node)?.outcome;
       if (known) done.push({ node, surveyed, audit, outcome: { ...known, ...realQuery(known, audit) } });
       else if (surveyed.action.kind !== "skip") due.push({ node, surveyed, audit });
       else

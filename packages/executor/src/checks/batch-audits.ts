@@ -3,7 +3,7 @@ import { addsUp, isRowWise } from "@whorl/audit";
 import { type AuditNode, canFail, type Node, type NodeResult, WhorlError } from "@whorl/core";
 import { deltaQuery, rivalsQuery } from "@whorl/dialects";
 import type { BatchRows, Change } from "@whorl/materialize";
-import { type StagedRelations, type StagedRows, type Surveyed, surveyAudit } from "@whorl/survey";
+import { rewritesOwnRows, type StagedRelations, type StagedRows, type Surveyed, surveyAudit } from "@whorl/survey";
 import { StatementError } from "@whorl/warehouse";
 import { ifPossible } from "../failure.ts";
 import type { NodeWork } from "../publish/node-work.ts";
@@ -49,9 +49,7 @@ export class BatchAudits {
    */
   canJudge(holding: readonly AuditNode[]): boolean {
     const { node, hooks, invocation } = this.surveyed;
-    const isHooked = hooks.writes.some(
-      ({ when, inTransaction, target }) => when === "post-hook" && inTransaction && target !== "other",
-    );
+    const isHooked = hooks.writes.some((write) => write.inTransaction && rewritesOwnRows(write));
     this.#isStopped = false;
     this.#audits = isHooked ? [] : holding.filter((audit) => this.gating.includes(audit) && judgesBatches(audit, node));
     return !isHooked && holding.every((audit) => this.#audits.includes(audit) || !canFail(audit, invocation));

@@ -25,8 +25,8 @@ export async function withholdRun(
   checked: readonly AuditResult[],
 ): Promise<void> {
   const unsettled = checked.filter(({ node }) => !results.isSettled(node.unique_id));
-  // A pass on rows that never went live is not to be remembered.
-  const toReport = unsettled.map((result) => ({ ...result, surveyed: undefined }));
+  // Those rows never went live, so no pass is remembered and no failure stored.
+  const toReport = unsettled.map(({ node, outcome }) => ({ node, outcome }));
   await settleAudits(worker, results, group.audits, toReport);
   const staged = group.members.filter(({ id }) => reached?.has(id));
   const changing = staged.filter(({ build }) => !build?.isSameView);

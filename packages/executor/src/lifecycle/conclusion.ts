@@ -64,16 +64,21 @@ export async function settlePublished(
   for (const member of live) {
     const { id, build, unbuiltEntry } = member;
     await member.enter(worker);
-    // The post-hooks of a later member may read it.
-    worker.survey.relationIndex.finish(id);
     entries.push(build ? await finishedEntry(worker, build, published.get(id)) : unbuiltEntry);
+    // The record of a later member may be written again, and names its version.
+    worker.survey.relationIndex.finish(id);
   }
   if (!stop) {
     const nodes = audits.map(({ node }) => node);
     const written = new Set(nodes.flatMap(({ depends_on }) => depends_on.nodes));
     const isOutdated = live.some(({ build }) => build?.rewritesLate);
     // Before any failure is noted, which under `--fail-fast` would cancel their statements.
-    await settleAudits(worker, results, audits, isOutdated ? await checkAudits(worker, nodes, { written }) : checked);
+    await settleAudits(
+      worker,
+      results,
+      audits,
+      isOutdated ? await checkAudits(worker, nodes, { written, afterHooks: true }) : checked,
+    );
   }
   for (const entry of entries) results.settle(entry, worker.id);
 }

@@ -8,8 +8,9 @@ import { type Publication, Publisher, type PublisherOptions } from "../publish/p
 import type { RunResults } from "../run-results.ts";
 import type { Worker } from "../worker.ts";
 import { withholdRun } from "./atomic.ts";
+import { AuditGate } from "./audit-gate.ts";
 import { settleFailed, settlePublished } from "./conclusion.ts";
-import { AuditGate, type NodeGroup } from "./node-group.ts";
+import type { NodeGroup } from "./node-group.ts";
 import { MemberLeft, type UnitMember } from "./unit-member.ts";
 import { withhold } from "./withholding.ts";
 

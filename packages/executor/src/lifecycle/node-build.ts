@@ -10,7 +10,15 @@ import {
 } from "@whorl/core";
 import type { Change, Materialization, Written } from "@whorl/materialize";
 import type { BuildRecord } from "@whorl/planner";
-import { analyseAhead, grantsAndCommentsOf, type Reader, recordOf, type Surveyed } from "@whorl/survey";
+import {
+  analyseAhead,
+  grantsAndCommentsOf,
+  type HookWrite,
+  type Reader,
+  recordOf,
+  rewritesOwnRows,
+  type Surveyed,
+} from "@whorl/survey";
 import { BatchAudits } from "../checks/batch-audits.ts";
 import { applyToTable } from "../publish/apply.ts";
 import type { Recording, Write } from "../publish/group.ts";
@@ -79,11 +87,11 @@ export class NodeBuild implements Write {
   }
 
   get rewrites(): Write["rewrites"] {
+    const { hasTransactions } = this.work.worker.request.engine.dialect.traits;
     const writes = this.surveyed.hooks.writes.filter(({ inTransaction }) => inTransaction);
-    return {
-      own: writes.some(({ when, target }) => when === "post-hook" && target !== "other"),
-      others: writes.some(({ target }) => target !== "own"),
-    };
+    // With transactions, an audit that could read a table outside the project has waited for the hook.
+    const isAudited = ({ target }: HookWrite): boolean => target === "other" || target === "any" || !hasTransactions;
+    return { own: writes.some(rewritesOwnRows), others: writes.some(isAudited) };
   }
 
   /** Whether a hook may change rows once they are live. */

@@ -1,6 +1,6 @@
 // What keeps a node from going live together with others.
 import { type DataNode, isDataNode, isScript, labelOf, type Node, nodeFault, nodesIn, throwAll } from "@whorl/core";
-import { type HookWrite, isBuilt, type Survey, type SurveyOptions } from "@whorl/survey";
+import { type HookWrite, isBuilt, rewritesOwnRows, type Survey, type SurveyOptions } from "@whorl/survey";
 import type { Request } from "../request.ts";
 import type { Worker } from "../worker.ts";
 import type { UnitMember } from "./unit-member.ts";
@@ -33,7 +33,10 @@ async function obstacleOf(
     return "its own materialization writes the published name, and this engine cannot roll back";
   if (first && isElsewhere(request, node, first))
     return `it is in another database than ${labelOf(first)}, and one transaction writes to one`;
-  const [write] = await lastingWrites(survey, node, options);
+  // A post-hook runs only once all has passed, so what it writes to a log is no part of a failed run.
+  const isInRun = ({ when, target }: HookWrite): boolean =>
+    target !== "function" && (target !== "outside" || when === "pre-hook");
+  const write = (await lastingWrites(survey, node, options)).find(isInRun);
   return (
     write &&
     `its ${write.when} may change rows ${hasTransactions ? "outside the transaction" : "for good, as this engine cannot roll back"}`
@@ -64,7 +67,7 @@ async function earlyReadersOf(worker: Worker, { node }: UnitMember): Promise<Ear
   if (!isBuilt(node) || !request.selected.has(node.unique_id) || node.whorl.fault) return "all";
   if (!request.engine.dialect.traits.hasTransactions && request.renderer.customMaterialization(node)) return "none";
   const writes = await lastingWrites(survey, node, worker.surveyOptions(node));
-  return writes.some(({ when, target }) => when === "post-hook" && target !== "other") ? "views" : "all";
+  return writes.some(rewritesOwnRows) ? "views" : "all";
 }
 
 /** Where a group has to be split: `first` must be live before any of `later` can be built. */

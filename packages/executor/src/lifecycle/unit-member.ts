@@ -1,6 +1,6 @@
 // One node of a unit. It is decided once the rows of its parents can be read, whether those are published or not.
 import { type DataNode, hooksOf, isLoaded, type Node, type Phase, type ResultEntry, WhorlError } from "@whorl/core";
-import { isBuilt, type Surveyed } from "@whorl/survey";
+import { CannotRedirect, type HookWrite, isBuilt, type Surveyed } from "@whorl/survey";
 import { runUnitTests } from "../checks/unit-tests.ts";
 import type { Member, Write } from "../publish/group.ts";
 import { NodeWork } from "../publish/node-work.ts";
@@ -39,6 +39,7 @@ export class UnitMember implements Member {
   /** Whether it has turned out to read its parents in a way that cannot be pointed at staged rows. */
   needsLiveParents = false;
   readonly #settings: string[] = [];
+  #hookWritesAbove: ReadonlyMap<string, HookWrite> = new Map();
   #decision: Decision | undefined;
   #work: NodeWork | undefined;
 
@@ -93,6 +94,15 @@ export class UnitMember implements Member {
     results.skip([...(layout.unitTests.get(this.id) ?? []), this.node], worker.id);
   }
 
+  /** By name, what its post-hooks and those of the members above it write besides their own relations. */
+  #hookWrites(): [string, HookWrite][] {
+    const own = this.build?.surveyed.hooks.writes.filter(({ when }) => when === "post-hook") ?? [];
+    return [
+      ...this.#hookWritesAbove,
+      ...own.flatMap((write): [string, HookWrite][] => (write.name ? [[write.name, write]] : [])),
+    ];
+  }
+
   /** Runs its unit tests and surveys it. Throws `MemberLeft` if it cannot go on now. */
   async decide(worker: Worker): Promise<void> {
     const { node, scope } = this;
@@ -104,6 +114,7 @@ export class UnitMember implements Member {
       throw new MemberLeft(false);
     }
     const isProvisional = this.after.length > 0;
+    this.#hookWritesAbove = new Map(this.after.flatMap((parent) => parent.#hookWrites()));
     if (!isBuilt(node) || !results.reports(node)) this.#decision = { isProvisional };
     else this.#decision = { ...(await this.#survey(worker, node)), isProvisional };
     if (this.build) worker.request.emit({ kind: "started", node });
@@ -112,6 +123,7 @@ export class UnitMember implements Member {
   async #survey(worker: Worker, node: DataNode): Promise<Pick<Decision, "surveyed" | "write">> {
     const surveyed = await this.scope.survey(worker, node);
     if (!surveyed) throw new MemberLeft(true);
+    this.#refuseEarlyRead(worker, surveyed);
     this.#work ??= new NodeWork(worker, node);
     const work = this.#work;
     await work.takeOverLeftovers(surveyed);
@@ -119,6 +131,18 @@ export class UnitMember implements Member {
       return { surveyed, write: new NodeBuild(work, surveyed, this.scope.layout.auditsOf(node)) };
     const recording = refreshOf(surveyed);
     return { surveyed, write: recording && renewal(work, recording) };
+  }
+
+  /** Throws if it reads a table or a function that an ancestor's post-hook is still to write. */
+  #refuseEarlyRead(worker: Worker, { footprint, hooks, inputs }: Surveyed): void {
+    const footprints = [...(footprint ? [footprint] : []), ...hooks.before];
+    const names = footprints.flatMap(({ tables, foreignFunctions }) => [...tables, ...foreignFunctions]);
+    const read = [...names.map((name) => name.at(-1)?.text), ...inputs.leaves.map(({ identifier }) => identifier)];
+    const areWritten = worker.reads.staged === undefined;
+    for (const [name, { inTransaction }] of this.#hookWritesAbove) {
+      if ((!inTransaction || !areWritten) && read.some((each) => each?.toLowerCase() === name))
+        throw new CannotRedirect("Its query, which comes before a parent's post-hook,", name);
+    }
   }
 
   async open(worker: Worker): Promise<Write | undefined> {

@@ -1,5 +1,5 @@
 // Settles a group whose audits stopped it: which members are withheld, with what evidence. The others are tried again.
-import { type Failure, labelOf, type ResultEntry, type WhorlError, WITHHELD } from "@whorl/core";
+import { type Failure, labelOf, type ResultEntry, storesFailures, type WhorlError, WITHHELD } from "@whorl/core";
 import { type AuditResult, checkAudits } from "../checks/audits.ts";
 import type { BatchStop } from "../checks/batch-audits.ts";
 import { ageOfFailures, type FailureAge } from "../checks/old-failures.ts";
@@ -8,10 +8,11 @@ import { failedEntry, ifPossible } from "../failure.ts";
 import type { Staging } from "../publish/staging.ts";
 import type { RunResults } from "../run-results.ts";
 import type { Worker } from "../worker.ts";
+import type { AuditGate } from "./audit-gate.ts";
 import { gatingEntry } from "./conclusion.ts";
 import { stageAgain } from "./evidence.ts";
 import { keepCapture } from "./kept-capture.ts";
-import { type AuditGate, above, auditIn, below, type GroupAudit, type NodeGroup, withholds } from "./node-group.ts";
+import { above, auditIn, below, type GroupAudit, type NodeGroup, onWritten, withholds } from "./node-group.ts";
 import type { UnitMember } from "./unit-member.ts";
 
 /** `staging` is there when the staging tables have outlived the attempt. */
@@ -35,11 +36,8 @@ async function findAgain(
 ): Promise<Findings> {
   const needs = [...new Set(audits.flatMap((audit) => audit.needs))];
   const evidence = await stageAgain(worker, group, needs, "audits", kept);
-  const [nodes, written] = [
-    audits.map(({ node }) => node),
-    new Set(audits.flatMap(({ node }) => node.depends_on.nodes)),
-  ];
-  const check = (): Promise<AuditResult[]> => checkAudits(worker, nodes, { written });
+  const nodes = audits.map(({ node }) => node);
+  const check = (): Promise<AuditResult[]> => checkAudits(worker, nodes, onWritten(audits));
   return {
     evidence,
     checked: (evidence && (await ifPossible(worker.request, () => worker.reading(evidence, check)))) ?? [],
@@ -63,7 +61,9 @@ async function findingsOf(worker: Worker, group: NodeGroup, stop: GateStop | Bat
   const { gate, staging }: Partial<GateStop> = "gate" in stop ? stop : {};
   if (stop.kind === "withheld") {
     const isKept = (result: AuditResult): boolean => staging !== undefined && stop.gate.readStaged(result);
-    const lost = stop.gate.results.filter((each) => !isKept(each) && each.outcome.status !== "pass");
+    const hasRowsToShow = ({ node, outcome }: AuditResult): boolean =>
+      outcome.status !== "pass" || storesFailures(node, worker.request.invocation);
+    const lost = stop.gate.results.filter((each) => !isKept(each) && hasRowsToShow(each));
     const found = await findAgain(
       worker,
       group,

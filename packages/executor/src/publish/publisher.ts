@@ -104,7 +104,7 @@ export class Publisher {
   async #runPreHooks(write: Write): Promise<void> {
     if (!write.preHooks || this.#preHooked.has(write)) return;
     this.#preHooked.add(write);
-    await write.work.worker.begin();
+    if (this.#hasTransactions) await write.work.worker.begin();
     await write.preHooks();
   }
 
