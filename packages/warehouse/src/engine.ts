@@ -11,6 +11,7 @@ import type {
   QueryPort,
   Relation,
   RelationKind,
+  ResultSet,
   Schema,
   TableInfo,
 } from "@whorl/core";
@@ -97,6 +98,15 @@ export interface Content {
   readonly contract?: { readonly definitions: readonly string[]; readonly columns: readonly string[] };
   /** The node's config, for the engine's own keys (`unlogged`, `properties`). */
   readonly config?: JsonObject;
+  /** Whether it is to take the place of a relation that has readers. */
+  readonly isReplacement?: boolean;
+}
+
+/** How a table's columns are to change. Each is given with its name in the table, and its new type. */
+export interface ColumnChanges {
+  readonly added: readonly Column[];
+  readonly dropped: readonly Column[];
+  readonly retyped: readonly Column[];
 }
 
 export type { GrantsAndComments } from "@whorl/core";
@@ -143,6 +153,11 @@ export interface Session extends QueryPort {
   viewQueries: ViewQueries | undefined;
   /** Like `query`, without fetching rows. */
   run(sql: string): Promise<Outcome>;
+  /**
+   * `query`, for one statement of the project's hooks or macros, on an engine where what it attaches to a relation could
+   * outlive a rebuild. `own` is the relation of its node, and undefined for a hook of the whole run.
+   */
+  queryForProject?(sql: string, own: Relation | undefined): Promise<ResultSet>;
   begin(): Promise<void>;
   commit(): Promise<void>;
   /** Does nothing outside a transaction. */
@@ -194,8 +209,14 @@ export interface Session extends QueryPort {
   copyCsv?(relation: Relation, columns: readonly Column[], file: CsvFile): Promise<number>;
   /** Where the engine reads Parquet: what follows `from` to give the file's rows. */
   parquet?(path: string): string;
-  /** Makes `target` hold what the table `staging` holds, and drops `staging`. No dependent view, grant or index is lost. */
+  /** Makes `target` hold what the table `staging` holds, and drops `staging`. No view, grant or index of others is lost. */
   promote(staging: Relation, target: Relation, existing: RelationKind | undefined, content?: Content): Promise<void>;
+  /** Where any column can be changed in place, in a transaction: does so, and casts the values of those that are retyped. */
+  alterColumns?(table: Relation, changes: ColumnChanges): Promise<void>;
+  /** Whether a trigger or the like could make the table hold other rows than those that are written to it. */
+  rewritesRows?(table: Relation): Promise<boolean>;
+  /** Where the engine is not left to enforce a contract's foreign keys: throws unless the rows that are to join `target` keep them. */
+  checkForeignKeys?(rows: Relation, target: Relation, contract: NonNullable<Content["contract"]>): Promise<void>;
   /** Where each write adds a file that the engine never merges by itself: merges a table's files. */
   repack?(table: Relation): Promise<void>;
   /** Deletes the rows that meet a condition which is never null, so that no query can bring them back. Call it outside a transaction. */

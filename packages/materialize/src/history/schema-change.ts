@@ -11,7 +11,7 @@ import {
 } from "@whorl/dialects";
 import type { Build } from "../build.ts";
 import type { Change } from "../change.ts";
-import { changeInCopy } from "./retyping.ts";
+import { changeInCopy, checkCast } from "./retyping.ts";
 
 const MODES = ["ignore", "fail", "append_new_columns", "sync_all_columns"] as const;
 type Mode = (typeof MODES)[number];
@@ -98,7 +98,7 @@ export async function tooNarrowFor(
   return narrow;
 }
 
-/** New columns can be added in place. Any other difference takes a copy of the table. */
+/** New columns can be added in place. Unless the session can alter columns, any other difference takes a copy of the table. */
 function needsCopy({ before, after }: Shape): boolean {
   return before.some((column) => !after.includes(column));
 }
@@ -115,9 +115,24 @@ function additionsTo({ dialect }: Build, table: Relation, { before, after }: Sha
   return after.slice(before.length).map((column) => addColumnStatement(dialect, table, column));
 }
 
+/** Undefined where the session cannot alter columns, or none changes. It throws where a value would not stay whole. */
+async function changeInPlace(build: Build, table: Relation, { before, after }: Shape): Promise<Change | undefined> {
+  const { session } = build;
+  const among = (columns: readonly Column[], { name }: Column): Column | undefined =>
+    columns.find((column) => column.name === name);
+  const added = after.filter((column) => !among(before, column));
+  const dropped = before.filter((column) => !among(after, column));
+  const retyped = after.filter((column) => (among(before, column) ?? column).type !== column.type);
+  if (!session.alterColumns || added.length + dropped.length + retyped.length === 0) return undefined;
+  for (const to of retyped) await checkCast(build, table, { from: among(before, to) ?? to, to });
+  const run = async (): Promise<undefined> => void (await session.alterColumns?.(table, { added, dropped, retyped }));
+  return { kind: "opaque", run };
+}
+
 /** Gives the table its new columns now. It is for an opaque change, as that is applied. */
 export async function reshape(build: Build, table: Relation, shape: Shape): Promise<void> {
-  if (needsCopy(shape)) await build.apply(await changeInCopy(build, table, shape), table);
+  const inPlace = await changeInPlace(build, table, shape);
+  if (inPlace || needsCopy(shape)) await build.apply(inPlace ?? (await changeInCopy(build, table, shape)), table);
   else for (const sql of additionsTo(build, table, shape)) await build.session.run(sql);
 }
 
@@ -130,6 +145,8 @@ export async function withNewColumns(
 ): Promise<Change> {
   if (mustWriteToCopy(build, shape)) return changeInCopy(build, target, shape, deltaFor);
   const delta = deltaFor(target);
-  if (needsCopy(shape)) return { ...delta, reshaping: await changeInCopy(build, target, shape) };
+  const inPlace = await changeInPlace(build, target, shape);
+  if (inPlace || needsCopy(shape))
+    return { ...delta, reshaping: inPlace ?? (await changeInCopy(build, target, shape)) };
   return { ...delta, statements: [...additionsTo(build, target, shape), ...delta.statements] };
 }

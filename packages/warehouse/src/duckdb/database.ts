@@ -5,6 +5,7 @@ import { type DuckDBConnection, DuckDBInstance } from "@duckdb/node-api";
 import { messageOf, WhorlError } from "@whorl/core";
 import type { EngineOptions } from "../engine.ts";
 import { Held, waitForLock } from "../shared/waiting.ts";
+import type { Reference } from "./foreign-keys.ts";
 import { type DuckdbProfile, readProfile } from "./profile.ts";
 import { resultOf } from "./results.ts";
 import { Routines } from "./routines.ts";
@@ -19,6 +20,9 @@ export class Database {
   collated: boolean | undefined;
   /** Whether all that is attached is locked by this process. */
   isPrivate: boolean;
+  /** Its foreign keys, as last read. Undefined until they matter, and once a statement may have added one. */
+  references: Promise<readonly Reference[]> | undefined;
+  #writer: Promise<void> = Promise.resolve();
   #turn: Promise<unknown> = Promise.resolve();
   readonly #instance: DuckDBInstance;
   readonly #own: DuckDBConnection;
@@ -44,6 +48,17 @@ export class Database {
     const result = this.#turn.then(work, work);
     this.#turn = result;
     return result;
+  }
+
+  /** Waits for those who asked before, and gives the function that lets the next one in. */
+  async writeAlone(): Promise<() => void> {
+    const before = this.#writer;
+    let leave = (): void => {};
+    this.#writer = new Promise((resolve) => {
+      leave = resolve;
+    });
+    await before;
+    return leave;
   }
 
   /** Does in DuckDB's threads what `close` would do in this one. If it cannot, the log keeps all that was committed. */

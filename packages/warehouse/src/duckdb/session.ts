@@ -12,7 +12,7 @@ import {
   type TableInfo,
 } from "@whorl/core";
 import { duckdb, storedPart } from "@whorl/dialects";
-import { type Name, trimStatement } from "@whorl/sql";
+import { effectsOf, type Name, trimStatement } from "@whorl/sql";
 import type {
   Ambient,
   CatalogEntry,
@@ -46,11 +46,14 @@ import {
 } from "./catalog.ts";
 import { measure, type TableMeasure } from "./checksum.ts";
 import type { Database } from "./database.ts";
+import { LooseKeys, type Reference, referencesIn } from "./foreign-keys.ts";
 import { copyStatement, insertStatement, parameters, pathLiteral } from "./insert.ts";
 import { columnOf, resultOf, statementError } from "./results.ts";
 
 const SOURCE_ROWS = 100_000_000;
 const CHANGES_ROUTINES = /^((create|drop)\s+(\w+\s+){0,3}?(macro|function)\b|drop\s+schema|load|attach|detach|import)/i;
+const REPLACES = /^(drop|create\s+or\s+replace|alter)\s+table\b/i;
+const REMOVES_ROWS = /^(delete|truncate|update|merge)\b/i;
 const ANY_COLLATION = `select sql from duckdb_tables() where contains(sql, ' COLLATE ')
   union all select sql from duckdb_views() where not internal and contains(sql, ' COLLATE ') limit 1`;
 
@@ -64,6 +67,10 @@ export class DuckdbSession extends BaseSession implements Session {
   /** The `comment on` statements since the session was lent. */
   #comments = "";
   #changedRoutines = false;
+  readonly #looseKeys = new LooseKeys(this.#ask, (text) => this.options.emit({ kind: "log", level: "info", text }));
+  /** Ends this session's turn as the only writer. */
+  #leave: (() => void) | undefined;
+  #addedKeys = false;
 
   constructor(database: Database, connection: DuckDBConnection, options: EngineOptions, pool: Pool<DuckdbSession>) {
     super(duckdb, options);
@@ -97,12 +104,49 @@ export class DuckdbSession extends BaseSession implements Session {
     if (/^comment\s+on\s+(table|view)/i.test(sql)) this.#comments += sql.toLowerCase();
     if (/^attach\b/i.test(sql)) database.isPrivate = false;
     if (/^attach\b|collate/i.test(sql)) database.collated = true;
-    const result = await this.#send(this.commented(sql), fetch);
+    const send = (): Promise<ResultSet> => this.#send(this.commented(sql), fetch);
+    const mayBeRefused = REPLACES.test(sql) || (this.inTransaction && REMOVES_ROWS.test(sql));
+    const result = await (mayBeRefused ? this.#despiteForeignKeys(sql, send) : send());
+    if (/^create\s/i.test(sql) && /\breferences\b/i.test(sql)) {
+      database.references = undefined;
+      this.#addedKeys = true;
+    }
     if (CHANGES_ROUTINES.test(sql)) {
       this.#changedRoutines = true;
       database.routines.forget();
     }
     return result;
+  }
+
+  #references(): Promise<readonly Reference[]> {
+    const database = this.#database;
+    database.references ??= referencesIn(this.#ask).catch((error: unknown) => {
+      database.references = undefined;
+      throw error;
+    });
+    return database.references;
+  }
+
+  /** Runs a statement that replaces a table or its rows, once no key of another model's refers to it. */
+  async #despiteForeignKeys(sql: string, send: () => Promise<ResultSet>): Promise<ResultSet> {
+    const tables = (await this.#references()).flatMap(({ child, parent }) => [child, parent]);
+    if (tables.length === 0) return send();
+    // With either of these endings, a statement counts as one whose target is unknown.
+    const [effect] = effectsOf(sql.replace(/\s+(cascade|rename\s+to\s.*)$/is, ""), duckdb.syntax);
+    if (effect?.kind !== "write") return send();
+    const keys = this.candidates(effect.target, await this.ambient()).map(duckdb.key);
+    const table = tables.find((each) => keys.includes(duckdb.key(each)));
+    if (!table) return send();
+    return this.atomically(async () => {
+      await this.#looseKeys.free(table);
+      if (effect.verb === "create") await this.#looseKeys.strip(table);
+      if (effect.verb === "create" || effect.verb === "drop") this.#looseKeys.forget(table);
+      return send();
+    });
+  }
+
+  checkForeignKeys(rows: Relation, target: Relation, { definitions }: NonNullable<Content["contract"]>): Promise<void> {
+    return this.#looseKeys.check(rows, target, definitions);
   }
 
   /** An interrupt that arrives before the statement has started is lost, so it is repeated. */
@@ -114,7 +158,12 @@ export class DuckdbSession extends BaseSession implements Session {
 
   async begin(): Promise<void> {
     if (this.inTransaction) return;
-    await this.#send("begin", false);
+    // Two tables that are replaced at once may both have to make anew a third that refers to them.
+    if ((await this.#references()).length > 0) this.#leave = await this.#database.writeAlone();
+    await this.#send("begin", false).catch((error: unknown) => {
+      this.#ended();
+      throw error;
+    });
     this.#transaction = "open";
   }
 
@@ -122,6 +171,7 @@ export class DuckdbSession extends BaseSession implements Session {
     if (!this.inTransaction) return;
     // Committing a transaction that an error has aborted would roll it back in silence.
     if (this.#transaction === "failed") await this.#send("select 1", false);
+    if (await this.#looseKeys.restore()) this.#addedKeys = true;
     await this.#send("commit", false);
     this.#ended();
   }
@@ -135,6 +185,11 @@ export class DuckdbSession extends BaseSession implements Session {
 
   #ended(): void {
     this.#transaction = "none";
+    this.#looseKeys.clear();
+    if (this.#addedKeys || this.#leave) this.#database.references = undefined;
+    this.#addedKeys = false;
+    this.#leave?.();
+    this.#leave = undefined;
     if (this.#changedRoutines) this.#database.routines.forget();
     this.#changedRoutines = false;
   }
@@ -153,6 +208,7 @@ export class DuckdbSession extends BaseSession implements Session {
     this.interrupt();
     await this.#running?.catch(() => {});
     this.#connection.closeSync();
+    this.#leave?.();
   }
 
   async catalog(schemas: readonly Schema[]): Promise<readonly CatalogEntry[]> {

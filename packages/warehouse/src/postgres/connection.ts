@@ -14,6 +14,8 @@ export interface Server {
   readonly profile: PostgresProfile;
   readonly options: EngineOptions;
   readonly types: TypeNameCache;
+  /** By oid, the transaction whose rows in that table every snapshot sees. */
+  readonly frozen: Map<string, string>;
   /** Whether the last attempt to connect failed. */
   isDown: boolean;
 }

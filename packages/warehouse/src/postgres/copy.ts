@@ -44,15 +44,15 @@ function send(connection: Connection, sql: string, chunks: () => AsyncIterable<s
   });
 }
 
-/** Writes a table's rows again so that every snapshot sees them, however old. Only a COPY from the client can. */
-export async function freeze(connection: Connection, table: string): Promise<void> {
+/** Empties a table with `emptying`, and has the server read its rows back with the option `freeze`. */
+export async function copyOutAndIn(connection: Connection, table: string, emptying: string): Promise<void> {
   const dir = await mkdtemp(join(tmpdir(), "whorl-"));
   const file = join(dir, "rows");
   const [reading, writing] = [`copy ${table} to stdout`, `copy ${table} from stdin (freeze)`];
   try {
     await connection.use(reading, (client) => pipeline(client.query(copyTo(reading)), createWriteStream(file)));
-    await connection.send(`truncate ${table}`);
-    await connection.use(writing, (client) => pipeline(createReadStream(file), client.query(copyFrom(writing))));
+    await connection.send(emptying);
+    await copyFile(connection, writing, file);
   } finally {
     await rm(dir, { recursive: true, force: true });
   }

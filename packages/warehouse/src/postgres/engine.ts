@@ -10,7 +10,13 @@ import { type Known, PostgresSession } from "./session.ts";
 const SESSIONS = 64;
 
 export async function open(options: EngineOptions): Promise<Driver> {
-  const server = { profile: readProfile(options), options, types: new TypeNameCache(), isDown: false };
+  const server = {
+    profile: readProfile(options),
+    options,
+    types: new TypeNameCache(),
+    frozen: new Map(),
+    isDown: false,
+  };
   const known: Known = { user: "", routines: new Map() };
   const pool: Pool<PostgresSession> = new Pool(
     SESSIONS,

@@ -4,13 +4,22 @@ import { postgres, storedPart } from "@whorl/dialects";
 import { grantsOf, surplusGrants } from "../shared/grants.ts";
 import { type Index, indexesOf } from "../shared/indexes.ts";
 import { records } from "../shared/rows.ts";
+import type { Attachment } from "./attachments/attachment.ts";
 import type { Connection } from "./connection.ts";
 import { localName, oidOf } from "./names.ts";
-import type { Attachment } from "./promotion/outline.ts";
 
 /** dbt writes a grantee into the statement as it stands, so it is folded unless it is quoted. */
 function roleOf(grantee: string): string {
   return storedPart(grantee, false, postgres.syntax);
+}
+
+/** Whether the config's `grants` asks for the attachment. */
+export function isGranted(config: JsonObject, { kind, name, column }: Attachment): boolean {
+  if (kind !== "grant" || column !== null) return false;
+  const space = name.indexOf(" ");
+  const privileges = [name.slice(0, space), "all", "all privileges"];
+  const grantees = privileges.flatMap((privilege) => grantsOf(config).get(privilege) ?? []);
+  return grantees.map(roleOf).includes(roleOf(name.slice(space + 1)));
 }
 
 export async function applyGrants(connection: Connection, relation: Relation, config: JsonObject): Promise<void> {

@@ -1,4 +1,5 @@
 // Two kinds of lock: advisory ones that keep builds apart, and the server's own, taken so that readers do not queue.
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Relation } from "@whorl/core";
 import { postgres } from "@whorl/dialects";
 import { texts } from "../shared/rows.ts";
@@ -80,7 +81,12 @@ export function whenFree(
   work: string | (() => Promise<void>),
 ): Promise<void> {
   const [limit, unlimit] = [`set local lock_timeout = ${patience}`, "set local lock_timeout to default"];
+  const relations = `relation in (${names.map((name) => `to_regclass(${postgres.literal(name)})`)})`;
+  let earlier: string[] = [];
   return waitForLock(names.join(", "), connection.server.options, async () => {
+    const readers = earlier.length > 0 ? await readersOf(connection, relations) : [];
+    // To ask again while a reader that outlasted the last attempt is there would only hold up the others.
+    if (readers.some((reader) => earlier.includes(reader))) return holderOf(connection, relations);
     const refusal = await connection.attempt(async () => {
       if (typeof work === "string") return void (await connection.send(`${limit}; ${work}; ${unlimit}`));
       await connection.send(limit);
@@ -89,8 +95,46 @@ export function whenFree(
     });
     if (!(refusal instanceof StatementError)) return undefined;
     if (!isLockRefusal(refusal)) throw refusal;
-    return holderOf(connection, `relation in (${names.map((name) => `to_regclass(${postgres.literal(name)})`)})`);
+    if (patience === BRIEFLY) earlier = await readersOf(connection, relations);
+    return holderOf(connection, relations);
   });
+}
+
+/** The other transactions that have read the relations which meet this condition on `pg_locks`. */
+export function readersOf(connection: Connection, relations: string): Promise<string[]> {
+  return texts(
+    connection.ask,
+    `select distinct virtualtransaction from pg_locks where granted and mode = 'AccessShareLock' and ${relations}
+       and pid is distinct from pg_backend_pid() and database = (select oid from pg_database where datname = current_database())`,
+  );
+}
+
+/** Of the transactions that `find` gives now, those that it still gives after `patience` milliseconds. */
+export async function outlasting(find: () => Promise<string[]>, patience: number): Promise<string[]> {
+  let left = await find();
+  for (let [waited, pause] = [0, 5]; left.length > 0 && waited < patience; waited += pause) {
+    pause = Math.min(pause * 2, 100);
+    await sleep(pause);
+    const now = await find();
+    left = left.filter((each) => now.includes(each));
+  }
+  return left;
+}
+
+/** How long all of a commit's exclusive locks may take together. The server looks for a deadlock after a second. */
+const ALL_LOCKS_MS = 500;
+
+/** Runs statements that each take a lock, so that no reader who waits for the first is ever found deadlocked on a later one. */
+export async function takeLocks(connection: Connection, statements: readonly string[]): Promise<void> {
+  if (statements.length <= 1) return void (await connection.send(statements.join("")));
+  const left = `${ALL_LOCKS_MS} - 1000 * extract(epoch from clock_timestamp() - started)`;
+  const block = `declare started timestamptz := clock_timestamp(); step text; begin
+    foreach step in array array[${statements.map(postgres.literal)}] loop
+      perform set_config('lock_timeout', greatest(1, least(${BRIEFLY}, ${left}))::int::text, true);
+      execute step;
+    end loop;
+  end`;
+  await connection.send(`do ${postgres.literal(block)}; set local lock_timeout = ${BRIEFLY}`);
 }
 
 export function isLockRefusal(error: StatementError): boolean {

@@ -3,7 +3,7 @@ import { randomBytes } from "node:crypto";
 import { OWN_PREFIX, type Relation, type Schema, WhorlError } from "@whorl/core";
 import { postgres, storedPart } from "@whorl/dialects";
 
-const LONGEST_NAME = 63;
+export const LONGEST_NAME = 63;
 
 export function storedSchema({ schema, quoting }: Schema & Pick<Relation, "quoting">): string {
   return storedPart(schema, quoting?.schema, postgres.syntax);
@@ -30,6 +30,13 @@ export function passingName(): string {
 
 export function besides(relation: Relation): Relation {
   return { ...relation, identifier: passingName() };
+}
+
+/** The longest start of a name that has at most this many bytes. */
+export function cutTo(name: string, bytes: number): string {
+  const characters = [...name];
+  while (Buffer.byteLength(characters.join("")) > bytes && characters.length > 0) characters.pop();
+  return characters.join("");
 }
 
 /** The server would cut a longer name without an error, and so take it for another relation's. */

@@ -15,6 +15,7 @@ import { type Name, partKey, trimStatement } from "@whorl/sql";
 import type {
   Ambient,
   CatalogEntry,
+  ColumnChanges,
   Content,
   CsvFile,
   GrantsAndComments,
@@ -24,21 +25,31 @@ import type {
   Session,
   TableVersion,
 } from "../engine.ts";
+import { STATE_TABLE } from "../own-tables.ts";
 import { BaseSession } from "../shared/base-session.ts";
-import { commentStatements } from "../shared/comments.ts";
+import { splitForeignKeys } from "../shared/foreign-keys.ts";
 import type { Pool } from "../shared/pool.ts";
 import { texts } from "../shared/rows.ts";
 import { StatementError } from "../statement-error.ts";
+import { attributing } from "./attachments/attribution.ts";
+import { applyGrantsAndComments, applyIndexes } from "./attachments/configured.ts";
+import { mendKeys, restoreKeys } from "./attachments/foreign-keys.ts";
 import { ambientOf, candidatesOf, columnsOf, kindOf, list, routinesNamed, tablesIn } from "./catalog.ts";
 import type { Connection } from "./connection.ts";
 import { copyFile, copyRows } from "./copy.ts";
-import { applyGrants, indexStatement, mayChangeIndexes, wantedIndexes } from "./grants-and-indexes.ts";
 import { lockRelations } from "./locks.ts";
 import { besides, checkLength, localName, oidOf, storedSchema } from "./names.ts";
+import { freeze, noteFrozen, willNeedFreezing } from "./old-snapshots.ts";
+import { asIfLive } from "./promotion/as-if-live.ts";
+import { alterColumns } from "./promotion/columns.ts";
 import { withStagedNames } from "./promotion/constraint-names.ts";
-import { Promoter } from "./promotion/promoter.ts";
+import { outlinesOf } from "./promotion/outline.ts";
+import { Pending } from "./promotion/pending.ts";
+import { promote } from "./promotion/promoter.ts";
 import { stateOf } from "./results.ts";
 import { isUntouched, stampOf } from "./stamps.ts";
+import { examine, type Statement } from "./statement.ts";
+import { hasInterference } from "./triggers.ts";
 import { checksumOf, smallVersionsOf, versionOf } from "./versions.ts";
 
 /** What the sessions of one engine know of its database. */
@@ -49,15 +60,25 @@ export interface Known {
 
 const CHANGES_ROUTINES =
   /^((create|drop|alter)\s+(\w+\s+){0,2}?(function|aggregate|procedure|extension|schema)|do|call)\b/i;
+/** A write of whorl's own records, whose strings may hold anything. */
+const WRITES_STATE = new RegExp(`^(insert into|delete from) \\S*${STATE_TABLE}`);
 const MADE_MEANWHILE = /^(23505|42P06)$/;
 
 export class PostgresSession extends BaseSession implements Session {
   readonly #connection: Connection;
-  readonly #promoter: Promoter;
+  readonly #pending: Pending;
   readonly #known: Known;
   readonly #pool: Pool<PostgresSession>;
   /** The tables that have been analyzed since the last statement that could have written them. */
   readonly #analyzed = new Set<string>();
+  /** The names of the relations that this session has replaced. */
+  readonly #rebuilt = new Set<string>();
+  /** The tables that the open transaction has written, whose foreign keys may need mending. */
+  #written: Relation[] = [];
+  /** The work table that was just made empty, and is about to be filled. */
+  #empty: string | undefined;
+  /** Set while a statement of the project's runs. */
+  #project: { readonly own: Relation | undefined } | undefined;
   #changedRoutines = false;
 
   constructor(connection: Connection, known: Known, pool: Pool<PostgresSession>) {
@@ -65,7 +86,7 @@ export class PostgresSession extends BaseSession implements Session {
     this.#connection = connection;
     this.#known = known;
     this.#pool = pool;
-    this.#promoter = new Promoter(connection, (view) => this.viewQueries?.(view) ?? []);
+    this.#pending = new Pending(connection, (view) => this.viewQueries?.(view) ?? []);
     connection.report = (sql) => this.onStatement?.(sql);
   }
 
@@ -73,8 +94,55 @@ export class PostgresSession extends BaseSession implements Session {
     return this.#connection.inTransaction;
   }
 
+  async queryForProject(sql: string, own: Relation | undefined): Promise<ResultSet> {
+    const outer = this.#project;
+    this.#project = { own };
+    try {
+      return await this.query(sql);
+    } finally {
+      this.#project = outer;
+    }
+  }
+
+  /** Runs a statement of the project's, and notes what it attaches. */
+  async #attributing(
+    statement: Statement,
+    own: Relation | undefined,
+    run: () => Promise<ResultSet>,
+  ): Promise<ResultSet> {
+    const { connection, removals, swaps } = this.#pending;
+    const isStaged = (name: string): boolean =>
+      swaps.some(({ replacement }) => localName(replacement.staging) === name);
+    const [result, changed] = await attributing(
+      {
+        ...{ connection, removals, own: own && this.#pending.holder(own) },
+        atomically: (work) => this.atomically(work),
+        isRebuilt: (relation) => this.#rebuilt.has(localName(relation)) || isStaged(localName(relation)),
+      },
+      statement,
+      run,
+    );
+    if (this.inTransaction) this.#written.push(...changed);
+    else if (changed.length > 0) await mendKeys(connection, changed);
+    return result;
+  }
+
+  async #send(sql: string, fetch: boolean): Promise<ResultSet> {
+    const [pending, project] = [this.#pending, this.#project];
+    const send = (text: string): Promise<ResultSet> => this.#connection.send(text, fetch, this.commented(text));
+    if (!project && (pending.isEmpty || WRITES_STATE.test(sql))) return send(sql);
+    const { ask } = this.#connection;
+    const statement = await examine(ask, sql);
+    const watch = async (text: string, run: () => Promise<ResultSet>): Promise<ResultSet> =>
+      project && statement.mayAttach
+        ? this.#attributing(text === sql ? statement : await examine(ask, text), project.own, run)
+        : run();
+    return asIfLive(pending, statement, { send, watch });
+  }
+
   protected async execute(sql: string, fetch: boolean): Promise<ResultSet> {
-    const result = await this.#promoter.around(sql, () => this.#connection.send(sql, fetch, this.commented(sql)));
+    this.#empty = undefined;
+    const result = await this.#send(sql, fetch);
     if (/^(INSERT|UPDATE|DELETE|MERGE|DO|CALL)$/.test(result.code)) this.#analyzed.clear();
     if (CHANGES_ROUTINES.test(sql)) {
       this.#changedRoutines = true;
@@ -88,13 +156,16 @@ export class PostgresSession extends BaseSession implements Session {
   }
 
   async commit(): Promise<void> {
-    await this.#promoter.finish();
-    await this.#connection.commit();
+    const connection = this.#connection;
+    await this.#pending.publishAll();
+    const written = this.#written;
+    const areLoose = written.length > 0 && (await restoreKeys(connection, written));
+    await connection.commit();
     this.#ended();
+    if (areLoose) await mendKeys(connection, written);
   }
 
   async rollback(): Promise<void> {
-    this.#promoter.abandon();
     await this.#connection.rollback();
     this.#ended();
   }
@@ -103,12 +174,15 @@ export class PostgresSession extends BaseSession implements Session {
     if (this.#changedRoutines) this.#known.routines.clear();
     this.#changedRoutines = false;
     this.#analyzed.clear();
+    this.#pending.clear();
+    this.#written = [];
   }
 
   async release(reset: boolean = false): Promise<void> {
     await this.rollback();
     this.onStatement = undefined;
     this.viewQueries = undefined;
+    this.#rebuilt.clear();
     if (!reset) return this.#pool.give(this);
     await this.close();
     this.#pool.discard(this);
@@ -135,12 +209,12 @@ export class PostgresSession extends BaseSession implements Session {
   }
 
   async find(relation: Relation): Promise<ListedRelation | undefined> {
-    const kind = this.#isHere(relation) && (await kindOf(this.#connection.ask, this.#promoter.holder(relation)));
+    const kind = this.#isHere(relation) && (await kindOf(this.#connection.ask, this.#pending.holder(relation)));
     return kind ? { relation, kind } : undefined;
   }
 
   async columns(relation: Relation): Promise<readonly Column[]> {
-    return this.#isHere(relation) ? columnsOf(this.#connection.ask, this.#promoter.holder(relation)) : [];
+    return this.#isHere(relation) ? columnsOf(this.#connection.ask, this.#pending.holder(relation)) : [];
   }
 
   async tables(schema: Schema): Promise<readonly TableInfo[]> {
@@ -162,7 +236,7 @@ export class PostgresSession extends BaseSession implements Session {
   }
 
   async viewDefinition(relation: Relation): Promise<string> {
-    const oid = oidOf(this.#promoter.holder(relation));
+    const oid = oidOf(this.#pending.holder(relation));
     const [query] = await texts(this.#connection.ask, `select rtrim(pg_get_viewdef(${oid}), ';')`);
     if (!query) throw new StatementError(`there is no view ${localName(relation)}`, "");
     return query;
@@ -194,7 +268,7 @@ export class PostgresSession extends BaseSession implements Session {
   }
 
   checksum(relation: Relation): Promise<string | undefined> {
-    return checksumOf(this.#connection.ask, this.#promoter.holder(relation), this.options.hash, false);
+    return checksumOf(this.#connection.ask, this.#pending.holder(relation), this.options.hash, false);
   }
 
   isUntouched(table: Relation, stamp: string): Promise<boolean> {
@@ -219,7 +293,7 @@ export class PostgresSession extends BaseSession implements Session {
   protected override readonly hasMaterializedViews = true;
 
   async #make(relation: Relation, content: Content): Promise<Outcome> {
-    const { kind, sql, contract, config } = content;
+    const { kind, sql } = content;
     const name = postgres.name(relation);
     if (kind === "view") return { ...(await this.run(`create view ${name} as ${sql}`)), code: "CREATE VIEW" };
     let outcome: Outcome;
@@ -227,16 +301,27 @@ export class PostgresSession extends BaseSession implements Session {
       // Unlike `create`, `refresh` writes rows that every snapshot sees.
       await this.run(`create materialized view ${name} as ${sql}\nwith no data`);
       outcome = { ...(await this.run(`refresh materialized view ${name}`)), code: "CREATE MATERIALIZED VIEW" };
-    } else {
-      const table = config?.unlogged === true ? "unlogged table" : "table";
-      const named =
-        contract && relation.identifier.startsWith(OWN_PREFIX) ? withStagedNames(contract, relation) : contract;
-      outcome = await (named
-        ? this.createByContract(relation, sql, named, table)
-        : this.run(`create ${table} ${name} as ${sql}`));
-    }
+    } else outcome = await this.#makeTable(relation, content);
     await this.#analyze(relation);
     return outcome;
+  }
+
+  /** A contract's foreign keys are left to the promotion, when the tables that they refer to have their new rows. */
+  async #makeTable(relation: Relation, { sql, contract, config, isReplacement }: Content): Promise<Outcome> {
+    const connection = this.#connection;
+    const make = (table: string): Promise<Outcome> => {
+      if (!contract) return this.run(`create ${table} ${postgres.name(relation)} as ${sql}`);
+      const { definitions } = splitForeignKeys(contract.definitions, postgres.syntax);
+      return this.createByContract(relation, sql, withStagedNames({ ...contract, definitions }, relation), table);
+    };
+    if (config?.unlogged === true) return make("unlogged table");
+    if (!isReplacement || !(await willNeedFreezing(connection))) return make("table");
+    // Only the frozen rows then go to the write-ahead log.
+    return this.atomically(async () => {
+      const outcome = await make("unlogged table");
+      await freeze(connection, localName(relation), true);
+      return outcome;
+    });
   }
 
   async #analyze(relation: Relation): Promise<void> {
@@ -249,7 +334,8 @@ export class PostgresSession extends BaseSession implements Session {
     const content = { ...given, sql: this.queryOf(given) };
     if (!existing && content.kind !== "materialized_view" && !content.contract) return this.#make(relation, content);
     return this.atomically(async () => {
-      if (!existing) return this.#make(relation, content);
+      if (!existing && (!content.contract || relation.identifier.startsWith(OWN_PREFIX)))
+        return this.#make(relation, content);
       const staging = besides(relation);
       const outcome = await this.#make(staging, content);
       await this.promote(staging, relation, existing, content);
@@ -266,26 +352,48 @@ export class PostgresSession extends BaseSession implements Session {
     checkLength(relation.identifier);
     if (existing) await this.create(relation, { kind: "table", sql: `select ${nulls.join(", ")} limit 0` }, existing);
     else await super.createEmpty(relation, columns, undefined);
+    if (!existing && relation.identifier.startsWith(OWN_PREFIX)) this.#empty = localName(relation);
   }
 
-  async insertRows(relation: Relation, columns: readonly Column[], batches: RowBatches): Promise<number> {
-    const table = this.#promoter.holder(relation);
-    const sql = `copy ${localName(table)} (${columns.map(({ name }) => postgres.quote(name)).join(", ")}) from stdin`;
-    this.onStatement?.(sql);
-    const count = await copyRows(this.#connection, sql, batches);
+  /** Rows that go into a new work table are frozen as they are written, so that a swap need not write them again. */
+  async #load(
+    relation: Relation,
+    copy: (table: string, options: readonly string[]) => Promise<number>,
+  ): Promise<number> {
+    const table = this.#pending.holder(relation);
+    const [connection, name] = [this.#connection, localName(table)];
+    const isEmpty = this.#empty === name;
+    this.#empty = undefined;
+    const frozen = async (): Promise<number> => {
+      await connection.send(`truncate ${name}`);
+      const count = await copy(name, ["freeze"]);
+      await noteFrozen(connection, name);
+      return count;
+    };
+    const count = await (isEmpty ? this.atomically(frozen) : copy(name, []));
     await this.#analyze(table);
     return count;
   }
 
-  async copyCsv(relation: Relation, columns: readonly Column[], { path, delimiter }: CsvFile): Promise<number> {
-    const table = this.#promoter.holder(relation);
+  #copying(table: string, columns: readonly Column[], options: readonly string[]): string {
+    const names = columns.map(({ name }) => postgres.quote(name)).join(", ");
+    const sql = `copy ${table} (${names}) from stdin${options.length > 0 ? ` (${options.join(", ")})` : ""}`;
+    this.onStatement?.(sql);
+    return sql;
+  }
+
+  insertRows(relation: Relation, columns: readonly Column[], batches: RowBatches): Promise<number> {
+    return this.#load(relation, (table, options) =>
+      copyRows(this.#connection, this.#copying(table, columns, options), batches),
+    );
+  }
+
+  copyCsv(relation: Relation, columns: readonly Column[], { path, delimiter }: CsvFile): Promise<number> {
     const names = columns.map(({ name }) => postgres.quote(name)).join(", ");
     const format = `format csv, header, encoding 'utf8', delimiter ${postgres.literal(delimiter)}, force_null (${names})`;
-    const sql = `copy ${localName(table)} (${names}) from stdin (${format})`;
-    this.onStatement?.(sql);
-    const count = await copyFile(this.#connection, sql, path);
-    await this.#analyze(table);
-    return count;
+    return this.#load(relation, (table, options) =>
+      copyFile(this.#connection, this.#copying(table, columns, [format, ...options]), path),
+    );
   }
 
   async promote(
@@ -296,8 +404,28 @@ export class PostgresSession extends BaseSession implements Session {
   ): Promise<void> {
     checkLength(target.identifier);
     const isAnalyzed = this.#analyzed.has(localName(staging));
-    await this.atomically(() => this.#promoter.promote(staging, target, content));
+    await this.atomically(async () => {
+      if (await promote(this.#pending, staging, target, content)) this.#rebuilt.add(localName(target));
+      this.#written.push(target);
+      for (const { clause } of splitForeignKeys(content?.contract?.definitions ?? [], postgres.syntax).keys)
+        await this.queryForProject(`alter table ${localName(target)} add ${clause}`, target);
+    });
     if (isAnalyzed) this.#analyzed.add(localName(target));
+  }
+
+  alterColumns(table: Relation, changes: ColumnChanges): Promise<void> {
+    const { connection, alternatives } = this.#pending;
+    return this.atomically(async () => {
+      await this.#pending.publish(table);
+      const [old] = await outlinesOf(connection.ask, table);
+      if (!old) throw new StatementError(`there is no table ${localName(table)}`, "");
+      await alterColumns({ connection, alternatives, old }, changes);
+      this.#written.push(table);
+    });
+  }
+
+  rewritesRows(table: Relation): Promise<boolean> {
+    return hasInterference(this.#connection, localName(table));
   }
 
   override async drop(relation: Relation, kind: RelationKind): Promise<void> {
@@ -312,40 +440,24 @@ export class PostgresSession extends BaseSession implements Session {
     await this.run(`delete from ${postgres.name(table)} where ${condition}`);
   }
 
-  async grantAndComment(relation: Relation, kind: RelationKind, extras: GrantsAndComments): Promise<void> {
-    const [connection, holder] = [this.#connection, this.#promoter.holder(relation)];
-    const columns = extras.columnComments ? await this.columns(relation) : [];
-    await connection.run(...commentStatements(postgres, holder, kind, extras, columns));
-    await applyGrants(connection, holder, extras.config);
-    if (kind !== "view") await this.#index(relation, kind, extras);
-  }
-
-  async #index(relation: Relation, kind: RelationKind, { config }: GrantsAndComments): Promise<void> {
-    const connection = this.#connection;
-    const wanted = wantedIndexes(connection, relation, config);
-    const held = await texts(
-      connection.ask,
-      `select relname from pg_index join pg_class on oid = indexrelid where indrelid = ${oidOf(relation)} and relname ~ '^whorl_[0-9a-f]{16}$'`,
-    );
-    const missing = wanted.filter(({ name }) => !held.includes(name));
-    const stale = held.filter((name) => !wanted.some((index) => index.name === name));
-    if (missing.length + stale.length === 0) return;
-    if (
-      kind === "materialized_view" &&
-      this.#promoter.replaced(relation) &&
-      !mayChangeIndexes(connection, relation, config)
-    )
-      return;
-    await connection.run(...missing.map((index) => indexStatement(index, this.#promoter.holder(relation))));
-    await this.#promoter.remove(
-      relation,
-      stale.map((name) => ({ kind: "index", name, definition: "" })),
-    );
+  grantAndComment(relation: Relation, kind: RelationKind, extras: GrantsAndComments): Promise<void> {
+    const pending = this.#pending;
+    return this.atomically(async () => {
+      await pending.settle(relation);
+      const table = await applyGrantsAndComments(
+        this.#connection,
+        { relation: pending.holder(relation), kind },
+        extras,
+      );
+      if (kind !== "view") await applyIndexes(pending, relation, table, extras, this.#rebuilt.has(localName(relation)));
+    });
   }
 
   async seal(relation: Relation, kind: RelationKind, options: { readonly checksum: boolean }): Promise<Seal> {
     const { ask } = this.#connection;
-    const holder = this.#promoter.holder(relation);
+    await this.#pending.seal(relation);
+    if (kind === "table" && this.inTransaction) this.#written.push(relation);
+    const holder = this.#pending.holder(relation);
     if (kind !== "view" && !this.#analyzed.has(localName(relation))) await this.#analyze(holder);
     const checksum =
       options.checksum && kind !== "view" ? await checksumOf(ask, holder, this.options.hash, true) : undefined;

@@ -3,6 +3,7 @@ import type { Relation } from "@whorl/core";
 import { postgres } from "@whorl/dialects";
 import { STATE_TABLE } from "../own-tables.ts";
 import { type Ask, texts } from "../shared/rows.ts";
+import { MARK } from "./attachments/marks.ts";
 import type { Connection } from "./connection.ts";
 import { localName, oidOf, storedIdentifier } from "./names.ts";
 
@@ -15,9 +16,13 @@ function counter(verb: string): string {
   return `pg_stat_get_tuples_${verb}(c.oid) + pg_stat_get_xact_tuples_${verb}(c.oid)`;
 }
 
+/** The transaction that gave a view its query. Pointing it at a rebuilt table does not count. */
+export const VIEW_RULE = `(select coalesce(substring(${MARK} from '"repointed":"' || now || ':([0-9]+)"'), now)
+  from (select min(xmin::text) as now from pg_rewrite where ev_class = c.oid) as rule)`;
+
 /** Replacing a relation changes its oid, `truncate` its file, and a view's new query its rule. */
 export const STAMP = `concat_ws(':', c.oid, left(md5(${SHAPE}), 8), c.relfilenode, case c.relkind
-  when 'v' then (select min(xmin::text) from pg_rewrite where ev_class = c.oid)
+  when 'v' then ${VIEW_RULE}
   when 'r' then concat(${counter("inserted")} + ${counter("updated")}, ':', ${counter("deleted")}) end)`;
 
 function stampQuery(relation: Relation): string {

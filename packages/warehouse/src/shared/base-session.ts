@@ -123,7 +123,7 @@ export abstract class BaseSession {
   ): Promise<Outcome> {
     const name = this.dialect.name(relation);
     const columns = contract.columns.map(this.dialect.quote).join(", ");
-    await this.run(`create ${table} ${name} (${contract.definitions.join(", ")})${properties}`);
+    await this.run(`create ${table} ${name} (${contract.definitions.filter(Boolean).join(", ")})${properties}`);
     return this.run(`insert into ${name} (${columns}) select ${columns} from (${query}\n) as model`);
   }
 

@@ -1,116 +1,74 @@
-// What decides how a relation can be replaced: its columns and constraints, and what is attached to it.
-import type { Relation, RelationKind } from "@whorl/core";
-import { postgres } from "@whorl/dialects";
-import { type Ask, records, texts } from "../../shared/rows.ts";
-import { KIND } from "../catalog.ts";
+// What decides how a relation can be replaced: its columns, what is attached to it, and what else depends on it.
+import type { Relation } from "@whorl/core";
+import type { Ask } from "../../shared/rows.ts";
+import { REFERENCES } from "../attachments/foreign-keys.ts";
+import { ATTACHED, type Attached, parseAttached } from "../attachments/listing.ts";
 import { oidOf } from "../names.ts";
 
 export interface OutlineColumn {
   readonly name: string;
   /** With its collation. */
   readonly type: string;
-  readonly required: boolean;
 }
 
 /** Another table's foreign key to this one. */
-export interface ForeignKey {
+export interface Reference {
   readonly table: string;
-  readonly name: string;
-  readonly definition: string;
   /** Whether deleting a row does nothing to the rows that refer to it. */
   readonly inert: boolean;
 }
 
-export interface Outline {
-  readonly oid: string;
-  readonly kind: RelationKind;
+export interface Outline extends Attached {
+  readonly owner: string;
   readonly unlogged: boolean;
-  /** Whether deleting all rows and inserting others leaves just those: not so under rules, forced policies or generated columns. */
-  readonly plain: boolean;
+  /** Whether it is a table that can be given any rows: not a foreign one, and without generated columns. */
+  readonly takesRows: boolean;
+  /** Whether a sequence goes with one of its columns. */
+  readonly ownsSequence: boolean;
+  /** What would be lost if another relation took its name, such as "is in a publication". Its views and attachments aside. */
+  readonly tie: string | null;
   readonly columns: readonly OutlineColumn[];
-  readonly constraints: readonly { readonly name: string; readonly definition: string; readonly type: string }[];
-  readonly references: readonly ForeignKey[];
+  readonly references: readonly Reference[];
 }
 
+/** What follows is SQL over `pg_class c`. */
 const COLUMNS = "pg_attribute where attrelid = c.oid and attnum > 0 and not attisdropped";
 
-function outlineSql(relation: Relation): string {
-  return `(select json_build_object('oid', c.oid, 'kind', ${KIND}, 'unlogged', relpersistence = 'u',
-    'plain', relkind in ('r', 'p') and not relforcerowsecurity and not relhasrules
-      and not exists (select from ${COLUMNS} and (attgenerated <> '' or attidentity = 'a')),
-    'columns', array(select json_build_object('name', attname, 'required', attnotnull,
-      'type', concat(format_type(atttypid, atttypmod), ' collate ' || nullif(attcollation, 0)::regcollation))
-      from ${COLUMNS} order by attnum),
-    'constraints', array(select json_build_object('name', conname, 'definition', pg_get_constraintdef(oid), 'type', contype)
-      from pg_constraint where conrelid = c.oid and contype <> 'n' order by oid),
-    'references', array(select json_build_object('table', conrelid::regclass, 'name', conname,
-      'definition', pg_get_constraintdef(oid), 'inert', confdeltype = 'a')
-      from pg_constraint where relhastriggers and confrelid = c.oid and conrelid <> c.oid and conparentid = 0)
-  )::text from pg_class c where c.oid = ${oidOf(relation)})`;
-}
+export const COLUMN_LIST = `array(select json_build_object('name', attname,
+  'type', concat(format_type(atttypid, atttypmod), ' collate ' || nullif(attcollation, 0)::regcollation)) from ${COLUMNS} order by attnum)`;
+
+/** Anything but a view, a foreign key or one of its own attachments, such as a function that returns its rows. */
+const OTHER_DEPENDENT = `select pg_describe_object(classid, objid, objsubid) from pg_depend d
+  where (refclassid, refobjid) in (('pg_class'::regclass, c.oid), ('pg_type'::regclass, c.reltype)) and deptype = 'n'
+    and classid <> 'pg_constraint'::regclass
+    and not exists (select from pg_rewrite r where classid = 'pg_rewrite'::regclass and r.oid = objid and ev_type = '1')
+    and not exists (select from pg_depend o where (o.classid, o.objid, o.refobjid) = (d.classid, d.objid, c.oid) and o.deptype <> 'n')
+  limit 1`;
+
+const TIE = `case when relkind in ('r', 'p') then case
+  when relkind = 'p' or exists (select from pg_inherits where inhparent = c.oid) then 'has partitions'
+  when exists (select from pg_publication) and (c.relnamespace::regnamespace::text, c.relname) in
+    (select quote_ident(schemaname), tablename from pg_publication_tables) then 'is in a publication'
+  when exists (select from ${REFERENCES} and relhastriggers and confrelid = c.oid
+    and not pg_has_role((select relowner from pg_class where oid = conrelid), 'usage')) then 'is referred to by another owner''s table'
+  else 'is used by the ' || (${OTHER_DEPENDENT}) end end`;
+
+const OUTLINE = `select json_build_object(${ATTACHED}, 'owner', relowner::regrole, 'unlogged', relpersistence = 'u',
+    'takesRows', relkind in ('r', 'p') and not exists (select from ${COLUMNS} and attgenerated <> ''),
+    'ownsSequence', exists (select from pg_depend join pg_sequence on seqrelid = objid
+      where classid = 'pg_class'::regclass and refclassid = classid and refobjid = c.oid),
+    'tie', ${TIE}, 'columns', ${COLUMN_LIST},
+    'references', array(select json_build_object('table', conrelid::regclass, 'inert', confdeltype = 'a')
+      from ${REFERENCES} and relhastriggers and confrelid = c.oid)
+  )::text from pg_class c where c.oid = wanted`;
 
 /** Undefined for each that is not there. */
 export async function outlinesOf(ask: Ask, ...relations: Relation[]): Promise<(Outline | undefined)[]> {
-  const [row = []] = (await ask(`select ${relations.map(outlineSql)}`)).rows;
-  return row.map((json) => (json === null ? undefined : JSON.parse(String(json))));
+  const wanted = relations.map((relation, at) => `(${at}, ${oidOf(relation)})`);
+  const { rows } = await ask(`select (${OUTLINE}) from (values ${wanted}) as asked (place, wanted) order by place`);
+  return rows.map(([json]) => (json === null ? undefined : parseAttached<Outline>(String(json))));
 }
 
-export interface Attachment {
-  readonly kind: "index" | "unique index" | "constraint" | "trigger" | "policy" | "statistics";
-  readonly name: string;
-  /** An index's from `using` on, a constraint's clause, or else a whole statement. */
-  readonly definition: string;
-}
-
-/** `oid` is SQL. */
-export function attachmentsOf(ask: Ask, oid: string): Promise<Attachment[]> {
-  const sql = `
-    select case when indisunique then 'unique index' else 'index' end as kind, relname::text as name,
-      substring(pg_get_indexdef(indexrelid) from '^(?:"[^"]*"|[^"])*? (USING .*)$') as definition
-    from pg_index join pg_class on oid = indexrelid where indrelid = ${oid}
-      and not exists (select from pg_constraint where conindid = indexrelid and conrelid = indrelid and contype <> 'f')
-    union all
-    select 'constraint', conname::text, pg_get_constraintdef(oid) from pg_constraint where conrelid = ${oid} and contype not in ('n', 't')
-    union all
-    select 'trigger', tgname::text, pg_get_triggerdef(oid) from pg_trigger where tgrelid = ${oid} and not tgisinternal
-    union all
-    select 'statistics', stxname::text, pg_get_statisticsobjdef(oid) from pg_statistic_ext where stxrelid = ${oid}
-    union all
-    select 'policy', policyname::text, format('create policy %I on %I.%I as %s for %s to %s', policyname, schemaname, tablename, permissive, cmd,
-      (select string_agg(quote_ident(role), ', ') from unnest(roles) as role))
-      || concat(' using (' || qual || ')', ' with check (' || with_check || ')')
-    from pg_policies where (schemaname, tablename) =
-      (select nspname, relname from pg_class c join pg_namespace n on n.oid = relnamespace where c.oid = ${oid})`;
-  return records(ask, sql) as Promise<Attachment[]>;
-}
-
-/** The statements that give the relation named `heir` the owner, grants, comments and row security of the one with this oid. */
-export function bequestOf(ask: Ask, oid: string, heir: string): Promise<string[]> {
-  const name = postgres.literal(heir);
-  const grantee = "case grantee when 0 then 'public' else grantee::regrole::text end";
-  const grant = (columns: string): string =>
-    `format('grant %s%s on %s to %s%s', privilege_type, ${columns}, ${name}, ${grantee}, case when is_grantable then ' with grant option' end)`;
-  return texts(
-    ask,
-    `with old as (select * from pg_class where oid = ${oid}), new as (select * from pg_class where oid = ${name}::regclass),
-     shared as (
-       select a.* from pg_attribute a join pg_attribute b on b.attname = a.attname and b.attrelid = ${name}::regclass
-       where a.attrelid = ${oid} and a.attnum > 0 and not a.attisdropped
-     )
-     select statement from (
-       select 1, format('revoke all on %s from %s', ${name}, ${grantee}) from new, aclexplode(relacl) where grantee <> relowner
-       union select 2, ${grant("''")} from old, aclexplode(relacl) where grantee <> relowner
-       union select 2, ${grant("format(' (%I)', attname)")} from shared, aclexplode(attacl)
-       union select 3, format('comment on %s %s is %L', replace(${KIND}, '_', ' '), ${name}, obj_description(${oid}, 'pg_class'))
-         from new c where obj_description(${oid}, 'pg_class') is not null
-       union select 3, format('comment on column %s.%I is %L', ${name}, attname, col_description(attrelid, attnum))
-         from shared where col_description(attrelid, attnum) is not null
-       union select 4, format('alter table %s enable row level security', ${name}) from old where relrowsecurity
-       union select 4, format('alter table %s force row level security', ${name}) from old where relforcerowsecurity
-       union select 4, format('alter table %s set (%s)', ${name}, array_to_string(old.reloptions, ', '))
-         from old join new using (relkind) where old.reloptions is not null
-       union select 4, format('alter table %s replica identity full', ${name}) from old join new using (relkind) where old.relreplident = 'f'
-       union select 5, format('alter table %s owner to %s', ${name}, old.relowner::regrole) from old, new where old.relowner <> new.relowner
-     ) as statements (step, statement) order by step`,
-  );
+export function haveSameColumns(first: Pick<Outline, "columns">, second: Pick<Outline, "columns">): boolean {
+  return JSON.stringify(first.columns) === JSON.stringify(second.columns);
 }

@@ -1,188 +1,114 @@
-// Chooses how each staged relation is published, and holds back to the commit the steps that make readers wait.
+// Chooses how each staged relation is published.
 import type { Relation } from "@whorl/core";
 import { postgres } from "@whorl/dialects";
-import { effectsOf } from "@whorl/sql";
-import type { Content, ViewQueries } from "../../engine.ts";
-import { STATE_TABLE } from "../../own-tables.ts";
+import type { Content } from "../../engine.ts";
 import { texts } from "../../shared/rows.ts";
 import { StatementError } from "../../statement-error.ts";
-import type { Connection } from "../connection.ts";
-import { isStaleIndex } from "../grants-and-indexes.ts";
+import { attachedTo } from "../attachments/listing.ts";
+import { EMPTY_MARK, marking } from "../attachments/marks.ts";
+import { Ownership } from "../attachments/ownership.ts";
 import { BRIEFLY, whenFree } from "../locks.ts";
 import { localName, storedIdentifier, storedSchema } from "../names.ts";
 import { stateOf } from "../results.ts";
-import { removal } from "./attachments.ts";
-import { publishedNames } from "./constraint-names.ts";
-import { CHANGED_COLUMNS, dependentsOf, obstacle, redefinition, renameTo } from "./dependents.ts";
-import { type Attachment, attachmentsOf, outlinesOf } from "./outline.ts";
-import { alterAndRefill, refill } from "./refill.ts";
-import { attaches, repeat, wordsOf } from "./repeats.ts";
-import { differsOnlyInRows, type PendingSwap } from "./replacement.ts";
-import { prepareSwap, type Swap } from "./swap.ts";
+import { giveNames } from "./constraint-names.ts";
+import { type Dependent, dependentsOf, obstacle, redefinition, renameTo } from "./dependents.ts";
+import { haveSameColumns, type Outline, outlinesOf } from "./outline.ts";
+import type { Pending } from "./pending.ts";
+import { outgoing, refill } from "./refill.ts";
+import { contractOf, fitsAsItIs, type Replacement, tieOf } from "./replacement.ts";
+import { CHANGED_COLUMNS } from "./repointing.ts";
 
-const NULL_VALUE = "23502";
-const DUPLICATE_KEY = "23505";
-const NO_REPLICA_IDENTITY = "55000";
-const CATALOGS = /^(information_schema|pg_(class|attribute|index|indexes|constraint|tables|views|matviews))$/;
+async function promoteFirst(
+  { connection }: Pending,
+  staged: Outline,
+  names: Pick<Replacement, "staging" | "target" | "content">,
+): Promise<void> {
+  const table = { ...staged, relation: names.target };
+  await connection.run(renameTo(names.staging, storedIdentifier(names.target)));
+  const named = (await giveNames(connection, table, names)) ? await attachedTo(connection.ask, staged.oid) : table;
+  const hooks = new Ownership(connection, named).keysOf(contractOf(named));
+  await connection.send(marking(names.target, { ...EMPTY_MARK, hooks }));
+}
 
-export class Promoter {
-  readonly #connection: Connection;
-  readonly #alternatives: ViewQueries;
-  #swaps: Swap[] = [];
-  /** Statements that drop what is no longer wanted, by the table that they lock. */
-  #removals: { readonly table: Relation; readonly sql: string }[] = [];
-  /** By name, what was last promoted over a relation of the same name. */
-  readonly #kept = new Map<string, Relation>();
+async function hasSameQuery({ connection, staged, old }: Replacement): Promise<boolean> {
+  const [same] = await texts(connection.ask, `select pg_get_viewdef(${staged.oid}) = pg_get_viewdef(${old.oid})`);
+  return same === "true" && haveSameColumns(staged, old);
+}
 
-  constructor(connection: Connection, alternatives: ViewQueries) {
-    this.#connection = connection;
-    this.#alternatives = alternatives;
+/** The published view stays, without what the project attached to it. */
+async function keepView(replacement: Replacement): Promise<void> {
+  const { connection, removals, staging, target, old, owners } = replacement;
+  await connection.send(`drop ${old.kind.replace("_", " ")} ${localName(staging)}`);
+  await removals.add(old, outgoing(replacement));
+  await connection.send(marking(target, { ...owners.rebuilt([]), repointed: owners.mark.repointed }));
+}
+
+/** For a view under another owner's: a plain one can gain columns, and a materialized one can be refreshed. */
+async function changeInPlace(pending: Pending, replacement: Replacement, stranger: Dependent): Promise<void> {
+  const { connection, target, staged, old, content } = replacement;
+  const name = localName(target);
+  const canChange =
+    old.kind === "view" ? content : old.kind === "materialized_view" && (await hasSameQuery(replacement));
+  if (staged.kind !== old.kind || !canChange) throw obstacle(stranger, target);
+  await keepView(replacement);
+  await pending.publishAll();
+  const [options] = await texts(
+    connection.ask,
+    `select array_to_string(reloptions, ', ') from pg_class where oid = ${old.oid}`,
+  );
+  const statement =
+    content && old.kind === "view"
+      ? redefinition({ relation: target, options: options ?? null }, content.sql)
+      : `refresh materialized view ${name}`;
+  await whenFree(connection, [name], BRIEFLY, () => connection.run(statement)).catch((error: unknown) => {
+    throw stateOf(error) === CHANGED_COLUMNS ? obstacle(stranger, target) : error;
+  });
+}
+
+async function replace(pending: Pending, replacement: Replacement): Promise<void> {
+  const { connection, staged, old, content } = replacement;
+  if (old.kind === "view" && staged.kind === "view" && content && haveSameColumns(staged, old)) {
+    // A view whose query is the same is left alone, and so are its readers.
+    if (!(await hasSameQuery(replacement))) pending.redefine(old, content.sql);
+    return keepView(replacement);
   }
+  const views = (await dependentsOf(connection.ask, [old.oid])).filter(({ reads }) => reads.includes(old.oid));
+  const stranger = views.find(({ ours }) => !ours);
+  const areTables = old.kind === "table" && staged.kind === "table";
+  const tie = stranger ? `is read by ${stranger.owner}'s view ${localName(stranger.relation)}` : tieOf(replacement);
+  if (areTables && tie) return refill(replacement, tie);
+  if (stranger) return changeInPlace(pending, replacement, stranger);
+  // A swap would have to compute a materialized view again.
+  if (fitsAsItIs(replacement) && views.some(({ materialized }) => materialized)) return refill(replacement);
+  pending.swap(replacement);
+}
 
-  /** Where the relation's new rows are for now. */
-  holder(relation: Relation): Relation {
-    return this.#swaps.find(({ target }) => localName(target) === localName(relation))?.staging ?? relation;
+/** Call it in a transaction. `content` is what `staging` was made from. True where a relation was replaced. */
+export async function promote(
+  pending: Pending,
+  staging: Relation,
+  target: Relation,
+  content: Content | undefined,
+): Promise<boolean> {
+  const { connection, removals, alternatives } = pending;
+  await pending.publish(target);
+  if (storedSchema(staging) !== storedSchema(target)) {
+    await connection.run(`alter table ${localName(staging)} set schema ${postgres.quote(storedSchema(target))}`);
+    return promote(pending, { ...target, identifier: staging.identifier }, target, content);
   }
-
-  replaced(relation: Relation): boolean {
-    return this.#kept.has(localName(relation));
-  }
-
-  /** Call it in a transaction. `content` is what `staging` was made from. */
-  async promote(staging: Relation, target: Relation, content: Content | undefined): Promise<void> {
-    const connection = this.#connection;
-    if (this.holder(target) !== target) await this.swapNow();
-    if (storedSchema(staging) !== storedSchema(target)) {
-      await connection.run(`alter table ${localName(staging)} set schema ${postgres.quote(storedSchema(target))}`);
-      return this.promote({ ...target, identifier: staging.identifier }, target, content);
-    }
-    const [staged, old] = await outlinesOf(connection.ask, staging, target);
-    if (!staged) throw new StatementError(`the staging table ${localName(staging)} is gone`, "");
-    const naming = publishedNames(staged, staging, target, content?.contract);
-    if (!old) return connection.run(renameTo(staging, storedIdentifier(target)), ...naming);
-
-    this.#kept.set(localName(target), target);
-    const contracted = content?.contract !== undefined;
-    const isStale = isStaleIndex(connection, target, content?.config);
-    const replacement = {
+  const [staged, old] = await outlinesOf(connection.ask, staging, target);
+  if (!staged) throw new StatementError(`the staging table ${localName(staging)} is gone`, "");
+  const names = { staging, target, content };
+  if (old)
+    await replace(pending, {
       connection,
-      staging,
-      target,
+      removals,
+      alternatives,
+      ...names,
       staged,
       old,
-      contracted,
-      isStale,
-      alternatives: this.#alternatives,
-    };
-    if (staged.kind === old.kind && old.kind === "view" && content && (await this.#redefine(replacement, content)))
-      return;
-    if (differsOnlyInRows(replacement) && (await this.#refill(replacement))) return;
-
-    const views = await dependentsOf(connection.ask, old.oid);
-    const stranger = views.find(({ ours, reads }) => !ours && reads.includes(old.oid));
-    if (!stranger) return void this.#swaps.push(await prepareSwap(replacement, views, naming));
-    if (old.plain && staged.kind === "table") return alterAndRefill(replacement, stranger);
-    if (old.kind !== "materialized_view" || staged.kind !== old.kind || !(await this.#sameQuery(replacement))) {
-      throw obstacle(stranger, target);
-    }
-    await connection.run(`drop materialized view ${localName(staging)}`);
-    await whenFree(connection, [localName(target)], BRIEFLY, () =>
-      connection.run(`refresh materialized view ${localName(target)}`),
-    );
-  }
-
-  /** False where the rows break a `not null`, or a unique index that the config no longer asks for, or a publication forbids deletes. */
-  async #refill(replacement: PendingSwap): Promise<boolean> {
-    const { connection, old, isStale } = replacement;
-    const refusal = await connection.attempt(() => refill(replacement));
-    if (!(refusal instanceof StatementError)) return true;
-    if ([NULL_VALUE, NO_REPLICA_IDENTITY].includes(stateOf(refusal))) return false;
-    if (stateOf(refusal) === DUPLICATE_KEY && (await attachmentsOf(connection.ask, old.oid)).some(isStale))
-      return false;
-    throw refusal;
-  }
-
-  async #sameQuery({ connection, staged, old }: PendingSwap): Promise<boolean> {
-    const [same] = await texts(connection.ask, `select pg_get_viewdef(${staged.oid}) = pg_get_viewdef(${old.oid})`);
-    return same === "true" && JSON.stringify(staged.columns) === JSON.stringify(old.columns);
-  }
-
-  /** A view whose query is the same is left alone, and so are its readers. False if its columns have changed. */
-  async #redefine(replacement: PendingSwap, { sql }: Content): Promise<boolean> {
-    const { connection, staging, target, old } = replacement;
-    const name = localName(target);
-    if (!(await this.#sameQuery(replacement))) {
-      const [options] = await texts(
-        connection.ask,
-        `select array_to_string(reloptions, ', ') from pg_class where oid = ${old.oid}`,
-      );
-      const statement = redefinition({ relation: target, options: options ?? null }, sql);
-      const refusal = await connection.attempt(() =>
-        whenFree(connection, [name], BRIEFLY, () => connection.run(statement)),
-      );
-      if (stateOf(refusal) === CHANGED_COLUMNS) return false;
-      if (refusal) throw refusal;
-    }
-    await connection.send(`drop view ${localName(staging)}`);
-    return true;
-  }
-
-  /** Whether the statement could tell a swap that has been made from one that has not. */
-  #couldTell(sql: string): boolean {
-    const effects = effectsOf(sql, postgres.syntax);
-    const isOpaque = effects.some((effect) =>
-      "facts" in effect
-        ? effect.facts.foreignFunctions.some((name) => !name.at(-1)?.text.startsWith("pg_"))
-        : effect.kind === "unknown",
-    );
-    const words = wordsOf(sql);
-    if (words.includes(STATE_TABLE)) return false;
-    const names = this.#swaps.flatMap(({ target, views }) => [target, ...views.map(({ relation }) => relation)]);
-    return (
-      isOpaque ||
-      words.some((word) => CATALOGS.test(word)) ||
-      names.some((each) => words.includes(storedIdentifier(each)))
-    );
-  }
-
-  /** Runs a statement that is not the promoter's own, as if every promotion so far were complete. */
-  async around<T>(sql: string, run: () => Promise<T>): Promise<T> {
-    if (this.#swaps.length > 0 && this.#couldTell(sql)) await this.swapNow();
-    if (this.#kept.size === 0 || !attaches(sql)) return run();
-    const words = wordsOf(sql);
-    const isNamed = (name: string): boolean => words.includes(name);
-    const table = [...this.#kept.values()].find(
-      (each) => isNamed(storedSchema(each)) && isNamed(storedIdentifier(each)),
-    );
-    if (!table) return run();
-    const { result, superseded } = await repeat(this.#connection, words, table, run);
-    await this.remove(table, superseded);
-    return result;
-  }
-
-  /** In a transaction, that is left to its end. */
-  async remove(table: Relation, attachments: readonly Attachment[]): Promise<void> {
-    const removals = attachments.map((each) => ({ table, sql: removal(each, table) }));
-    if (this.#connection.inTransaction) this.#removals.push(...removals);
-    else await this.#connection.run(...removals.map(({ sql }) => sql));
-  }
-
-  async swapNow(): Promise<void> {
-    for (const swap of this.#swaps.splice(0)) await swap.make();
-  }
-
-  /** The last thing before the commit. */
-  async finish(): Promise<void> {
-    await this.swapNow();
-    const removals = this.#removals.splice(0);
-    if (removals.length === 0) return;
-    const names = [...new Set(removals.map(({ table }) => localName(table)))];
-    await whenFree(this.#connection, names, BRIEFLY, () => this.#connection.run(...removals.map(({ sql }) => sql)));
-  }
-
-  /** After a rollback. */
-  abandon(): void {
-    this.#swaps = [];
-    this.#removals = [];
-  }
+      owners: new Ownership(connection, old),
+    });
+  else await promoteFirst(pending, staged, names);
+  return old !== undefined;
 }

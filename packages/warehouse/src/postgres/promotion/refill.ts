@@ -1,103 +1,142 @@
-// Promotion that keeps the table and changes its rows. Views, grants and indexes stay, and readers go on reading.
+// Promotion that keeps the table and changes its rows. Whatever is tied to it stays, and readers go on reading.
 import { postgres } from "@whorl/dialects";
+import { texts } from "../../shared/rows.ts";
 import { StatementError } from "../../statement-error.ts";
-import { BRIEFLY, PATIENTLY, whenFree } from "../locks.ts";
+import { type Attachment, areAlike, attachAll, isConfigIndex, isSame } from "../attachments/attachment.ts";
+import { loosenKeys } from "../attachments/foreign-keys.ts";
+import { attachedTo } from "../attachments/listing.ts";
+import { marking } from "../attachments/marks.ts";
+import { removeNow } from "../attachments/removals.ts";
+import { Connection } from "../connection.ts";
+import { BRIEFLY, isLockRefusal, PATIENTLY, whenFree } from "../locks.ts";
 import { localName } from "../names.ts";
 import { stateOf } from "../results.ts";
-import { attach, noteLoss, releasing, removal, restoring } from "./attachments.ts";
-import { type Dependent, detach, lockDependents, obstacle, Repointing } from "./dependents.ts";
-import { attachmentsOf, type OutlineColumn } from "./outline.ts";
-import type { PendingSwap } from "./replacement.ts";
+import { familyOf, withoutInterference } from "../triggers.ts";
+import { matchColumns } from "./columns.ts";
+import { giveNames, givenName } from "./constraint-names.ts";
+import { haveSameColumns } from "./outline.ts";
+import { contractOf, lasting, type Replacement } from "./replacement.ts";
 
-const { quote } = postgres;
-const DANGLING_KEY = "23503";
+const NULL_VALUE = "23502";
 
-/** `truncate` would make readers wait, and show an empty table to those with an older snapshot. */
-export async function refill({ connection, staging, target, staged, old }: PendingSwap): Promise<void> {
-  const name = localName(target);
-  const columns = staged.columns.map((column) => quote(column.name)).join(", ");
-  const copy = `insert into ${name} ${columns && `(${columns})`} select ${columns} from ${localName(staging)}`;
-  const last = [`drop table ${localName(staging)}`, `analyze ${name}`];
-  await whenFree(connection, [name], PATIENTLY, `lock table ${name} in share row exclusive mode`);
-  if (old.references.length === 0) return connection.run(`delete from ${name}`, copy, ...last);
-
-  if (old.references.every(({ inert }) => inert)) {
-    // Foreign keys are checked as a statement ends, and by then their rows are back.
-    const both = `with gone as (delete from ${name} returning 1) ${copy} where (select count(*) from gone) >= 0`;
-    const refusal = await connection.attempt(() => connection.run(both, ...last));
-    if (!(refusal instanceof StatementError)) return;
-    if (stateOf(refusal) !== DANGLING_KEY) throw refusal;
-  }
-  const tables = [name, ...old.references.map(({ table }) => table)];
-  await whenFree(connection, tables, BRIEFLY, () => connection.run(...releasing(old.references)));
-  await connection.run(`delete from ${name}`, copy, ...restoring(old.references), ...last);
+/** The old attachment that already does what one of the contract's does. */
+function counterpart({ staging, content, old }: Replacement, wanted: Attachment): Attachment | undefined {
+  const name = givenName(wanted, staging, content?.contract);
+  return old.attachments.find((each) => areAlike(each, wanted) && (name ?? each.name) === each.name);
 }
 
-function lacking(columns: readonly OutlineColumn[], among: readonly OutlineColumn[]): OutlineColumn[] {
-  return columns.filter(({ name, type }) => !among.some((other) => other.name === name && other.type === type));
+/** What the project attached to the old relation, other than what it would attach again as it stands. */
+export function outgoing(replacement: Replacement): Attachment[] {
+  const staying = [
+    ...lasting(replacement),
+    ...contractOf(replacement.staged).map((each) => counterpart(replacement, each)),
+  ];
+  return replacement.old.attachments.filter((each) => !staying.includes(each));
 }
 
-function noteOrder({ connection, target, staged, old }: PendingSwap, stranger: Dependent): void {
-  const gone = lacking(old.columns, staged.columns);
-  const order = [...old.columns.filter((column) => !gone.includes(column)), ...lacking(staged.columns, old.columns)];
-  if (order.every(({ name }, at) => name === staged.columns[at]?.name)) return;
-  const text = `${localName(target)} keeps its old order of columns, with new ones last, because ${stranger.owner}'s view ${localName(stranger.relation)} reads it.`;
+/** A published table's rows cannot be deleted unless subscribers can tell which they were. */
+async function allowDeletes({ connection, target, old }: Replacement): Promise<void> {
+  if (!old.tie && !old.attachments.some(({ kind }) => kind === "membership")) return;
+  const family = `array(${familyOf(localName(target))})`;
+  const tables = await texts(
+    connection.ask,
+    `select format('%s.%I', relnamespace::regnamespace, relname) from pg_class
+     where oid = any (${family}) and relkind = 'r' and relreplident <> 'f' and pg_get_replica_identity_index(oid) is null
+       and exists (select from pg_publication_tables join pg_publication using (pubname)
+         join pg_class member on relname = tablename and relnamespace::regnamespace::text = quote_ident(schemaname)
+         where pubdelete and member.oid = any (${family}))`,
+  );
+  if (tables.length === 0) return;
+  const sql = tables.map((table) => `alter table ${table} replica identity full`).join(";\n");
+  // Committed by itself, the change holds up readers for a moment, and not for the whole refill.
+  const other = await Connection.open(connection.server);
+  const refusal = await other
+    .attempt(() => other.send(`set local lock_timeout = ${BRIEFLY}; ${sql}`))
+    .finally(() => other.close());
+  if (refusal instanceof StatementError) await whenFree(connection, tables, BRIEFLY, sql);
+  const text = `${localName(target)} is in a publication and has no key, so it now has replica identity full.`;
   connection.server.options.emit({ kind: "log", level: "info", text });
 }
 
-async function changeColumns({ connection, target, staged, old, alternatives }: PendingSwap): Promise<void> {
-  const alter = `alter table ${localName(target)}`;
-  const gone = lacking(old.columns, staged.columns);
-  const isAffected = ({ columns }: Dependent): boolean => gone.some(({ name }) => columns.includes(name));
-  const views = await lockDependents(connection, old.oid);
-  const stranger = views.find((view) => isAffected(view) && !view.ours);
-  if (stranger) {
-    const changed = gone.filter(({ name }) => stranger.columns.includes(name)).map(({ name }) => name);
-    throw obstacle(
-      stranger,
-      target,
-      `it belongs to ${stranger.owner} and reads ${changed.join(", ")}, which would be dropped or change type`,
-    );
-  }
-  for (const view of views.filter(isAffected)) {
-    if (view.materialized) throw obstacle(view, target, "it reads a column that would be dropped or change type");
-    await detach(connection, view);
-  }
-  // A change of type would rewrite the table, which older snapshots then see as empty.
-  await connection.run(
-    ...gone.map(({ name }) => `${alter} drop ${quote(name)}`),
-    ...lacking(staged.columns, old.columns).map(({ name, type }) => `${alter} add ${quote(name)} ${type}`),
-  );
-  await new Repointing(connection, target, alternatives).run(views, isAffected);
+/** What may refuse the new rows without being another's rule for them. A `not null` yields to the model's nulls. */
+async function clearObstacles(replacement: Replacement, refusal: StatementError): Promise<boolean> {
+  const { connection, removals, staged, old, target } = replacement;
+  const wanted = contractOf(staged);
+  const yields = (each: Attachment): boolean =>
+    isConfigIndex(each) ||
+    (stateOf(refusal) === NULL_VALUE && each.name === "not null" && !wanted.some((one) => isSame(one, each)));
+  const waiting = removals.take([target]);
+  const attachments = waiting.length > 0 ? [] : (await attachedTo(connection.ask, old.oid)).attachments.filter(yields);
+  await removeNow(connection, [...waiting, { table: old, attachments }]);
+  return waiting.length + attachments.length > 0;
 }
 
-/** For a table under another owner's view, which cannot be pointed at a new one. If a column changes, readers wait. */
-export async function alterAndRefill(replacement: PendingSwap, stranger: Dependent): Promise<void> {
-  const { connection, target, staged, old, contracted, isStale } = replacement;
+/** `truncate` would make readers wait, and show an empty table to those with an older snapshot. */
+async function replaceRows(replacement: Replacement): Promise<void> {
+  const { connection, staging, target, staged, old } = replacement;
   const name = localName(target);
-  const before = await attachmentsOf(connection.ask, old.oid);
-  const surplus = before.filter((each) => (contracted && each.kind === "constraint") || isStale(each));
-  const optional = old.columns.filter(
-    (column) => column.required && staged.columns.some((each) => each.name === column.name && !each.required),
-  );
-  await whenFree(connection, [name], BRIEFLY, async () => {
-    await connection.run(
-      ...surplus.map((each) => removal(each, target)),
-      ...optional.map((column) => `alter table ${name} alter ${quote(column.name)} drop not null`),
-    );
-    await changeColumns(replacement);
-  });
-  noteOrder(replacement, stranger);
-  await refill(replacement);
-
-  const left = new Set((await attachmentsOf(connection.ask, old.oid)).map((each) => each.name));
-  for (const each of before.filter((attachment) => !left.has(attachment.name) && !surplus.includes(attachment))) {
-    if (!(await attach(connection, each, target))) noteLoss(connection, each, target);
+  const columns = staged.columns.map((column) => postgres.quote(column.name)).join(", ");
+  const copy = `insert into ${name} ${columns && `(${columns})`} overriding system value select ${columns} from ${localName(staging)}`;
+  const write = (sql: string): Promise<void> => withoutInterference(connection, name, () => connection.run(sql));
+  if (old.references.length > 0) {
+    // Foreign keys are checked as a statement ends, and by then their rows are back.
+    const both = `with gone as (delete from ${name} returning 1) ${copy} where (select count(*) from gone) >= 0`;
+    if (old.references.every(({ inert }) => inert) && !(await connection.attempt(() => write(both)))) return;
+    const tables = [name, ...old.references.map(({ table }) => table)];
+    await whenFree(connection, tables, BRIEFLY, () => loosenKeys(connection, `confrelid = ${old.oid}`));
   }
-  await connection.run(
-    ...staged.constraints.map(({ definition }) => `alter table ${name} add ${definition}`),
-    ...staged.columns
-      .filter(({ required }) => required)
-      .map((each) => `alter table ${name} alter ${quote(each.name)} set not null`),
+  await write(`delete from ${name}`);
+  // The config's indexes and a `not null` each get one chance to be the cause.
+  for (let tries = 0; ; tries++) {
+    const refusal = await connection.attempt(() => write(copy));
+    if (!refusal) return;
+    if (tries === 2 || isLockRefusal(refusal) || !(await clearObstacles(replacement, refusal))) throw refusal;
+  }
+}
+
+/** Gives the table whatever it lacks of the contract's attachments, and of the lasting ones that had to make way. */
+async function complete(replacement: Replacement): Promise<void> {
+  const { connection, removals, staging, target, staged, old, owners } = replacement;
+  const present = async (): Promise<Attachment[]> =>
+    (await attachedTo(connection.ask, old.oid)).attachments.filter((each) => !removals.has(old, each));
+  let held = await present();
+  const isHeld = (wanted: Attachment): boolean =>
+    counterpart({ ...replacement, old: { ...old, attachments: held } }, wanted) !== undefined;
+  const contract = contractOf(staged);
+  const missing = [
+    ...contract.filter((each) => !isHeld(each)),
+    ...lasting(replacement).filter((each) => !held.some((one) => isSame(one, each))),
+  ];
+  await connection.run(`drop table ${localName(staging)}`);
+  if (missing.length > 0) {
+    await removals.flush([target]);
+    await whenFree(connection, [localName(target)], BRIEFLY, () => attachAll(connection, missing, old));
+    await giveNames(connection, { ...old, attachments: missing }, replacement);
+    held = await present();
+  }
+  const others = lasting(replacement).filter((each) => !owners.isIn("unknown", each));
+  const own = held.filter(
+    (each) => contract.some((one) => areAlike(one, each)) && !others.some((one) => isSame(one, each)),
   );
+  await connection.send(marking(target, owners.rebuilt(own)));
+}
+
+/** `why` says why the table itself must stay, should its columns have to change. Readers then wait. */
+export async function refill(replacement: Replacement, why: string = ""): Promise<void> {
+  const { connection, removals, target, staged, old } = replacement;
+  const name = localName(target);
+  await allowDeletes(replacement);
+  await whenFree(connection, [name], PATIENTLY, `lock table ${name} in share row exclusive mode`);
+  const going = outgoing(replacement);
+  // Subscribers are still to get these rows, and to be told which are deleted.
+  const isNeeded = ({ kind, name }: Attachment): boolean => kind === "membership" || name === "replica identity";
+  await removals.add(
+    old,
+    going.filter((each) => !isNeeded(each)),
+  );
+  if (!haveSameColumns(staged, old) || !old.takesRows) await matchColumns(replacement, why);
+  await replaceRows(replacement);
+  await removals.add(old, going.filter(isNeeded));
+  await complete(replacement);
+  await connection.run(`analyze ${name}`);
 }

@@ -1,32 +1,49 @@
 // A staged relation and the published one that it is to replace.
 import type { Relation } from "@whorl/core";
-import type { ViewQueries } from "../../engine.ts";
+import type { Content, ViewQueries } from "../../engine.ts";
+import { type Attachment, isConfigIndex } from "../attachments/attachment.ts";
+import type { Ownership } from "../attachments/ownership.ts";
+import type { Removals } from "../attachments/removals.ts";
 import type { Connection } from "../connection.ts";
-import type { Attachment, Outline } from "./outline.ts";
+import { isStaleIndex } from "../grants-and-indexes.ts";
+import { haveSameColumns, type Outline } from "./outline.ts";
 
-export interface PendingSwap {
+export interface Replacement {
   readonly connection: Connection;
+  readonly removals: Removals;
+  readonly alternatives: ViewQueries;
   readonly staging: Relation;
   readonly target: Relation;
+  /** What the staged relation was made from. */
+  readonly content: Content | undefined;
   readonly staged: Outline;
   readonly old: Outline;
-  /** Under a contract, the staged constraints are all that the table is to have. */
-  readonly contracted: boolean;
-  /** Whether it was made for an entry of `indexes` that is gone. */
-  readonly isStale: (attachment: Attachment) => boolean;
-  readonly alternatives: ViewQueries;
+  /** Whose the old relation's attachments are. */
+  readonly owners: Ownership;
 }
 
-function signature({ kind, unlogged, columns, constraints }: Outline, contracted: boolean): string {
-  return JSON.stringify([
-    kind,
-    unlogged,
-    columns.map(({ name, type, required }) => [name, type, contracted && required]),
-    contracted && constraints.map(({ definition }) => definition).sort(),
-  ]);
+/** What is to stay: all that others attached, and the indexes that the config still asks for. */
+export function lasting({ connection, target, content, old, owners }: Replacement): Attachment[] {
+  const isStale = isStaleIndex(connection, target, content?.config);
+  return old.attachments.filter((each) => (isConfigIndex(each) ? !isStale(each) : !owners.isProjects(each)));
 }
 
-/** Whether the published table would be the staged one, given its rows. */
-export function differsOnlyInRows({ staged, old, contracted }: PendingSwap): boolean {
-  return old.plain && signature(staged, contracted) === signature(old, contracted);
+/** What the contract gave the staged table. Its grants come from default privileges, which the old one has had already. */
+export function contractOf({ attachments }: Pick<Outline, "attachments">): Attachment[] {
+  return attachments.filter(({ kind }) => kind !== "grant" && kind !== "comment");
+}
+
+/** Whether the published table can be given the staged rows as it is. */
+export function fitsAsItIs({ staged, old }: Replacement): boolean {
+  return old.takesRows && staged.kind === old.kind && staged.unlogged === old.unlogged && haveSameColumns(staged, old);
+}
+
+/** Why the table itself must stay, if it must. */
+export function tieOf(replacement: Replacement): string | undefined {
+  const { staged, old } = replacement;
+  const isLeft = ({ column }: Attachment): boolean =>
+    column === null || staged.columns.some(({ name }) => name === column);
+  const fixed = lasting(replacement).find((each) => each.copied === "never" && isLeft(each));
+  const why = fixed && (fixed.column === null ? `belongs to ${fixed.name}` : `has a sequence for ${fixed.column}`);
+  return old.tie ?? why;
 }

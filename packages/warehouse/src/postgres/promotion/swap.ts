@@ -1,74 +1,98 @@
-// Promotion that puts another relation under the name. All that takes time is done ahead, and the names change last.
+// Promotion that puts another relation under the name. All that takes time is done ahead, on the staged relation.
 import type { Relation } from "@whorl/core";
-import { texts } from "../../shared/rows.ts";
-import type { Connection } from "../connection.ts";
-import { freeze } from "../copy.ts";
-import { BRIEFLY, PATIENTLY, whenFree } from "../locks.ts";
-import { besides, localName, storedIdentifier } from "../names.ts";
-import { attach, attachAhead, isIndex, releasing, restoring } from "./attachments.ts";
-import { type Dependent, lockDependents, Repointing, renameTo } from "./dependents.ts";
-import { type Attachment, attachmentsOf, bequestOf } from "./outline.ts";
-import type { PendingSwap } from "./replacement.ts";
+import { type Attachment, areAlike, attachAll, isIndex, isPrimaryKey, isSame } from "../attachments/attachment.ts";
+import { attachedTo } from "../attachments/listing.ts";
+import { marking } from "../attachments/marks.ts";
+import { PATIENTLY, whenFree } from "../locks.ts";
+import { localName } from "../names.ts";
+import { freeze, mayLookEmpty, writesTo } from "../old-snapshots.ts";
+import { giveNames } from "./constraint-names.ts";
+import { contractOf, lasting, type Replacement } from "./replacement.ts";
+import { freeingNames, revokeAll } from "./repointing.ts";
 
-/** A swap that is ready to be made. */
-export interface Swap {
-  readonly staging: Relation;
-  readonly target: Relation;
-  readonly views: readonly Dependent[];
-  /** From here to the commit, readers wait. */
-  make(): Promise<void>;
-}
+/** Its steps come in the order of its methods, and each does what the earlier ones have not. */
+export class Swap {
+  readonly replacement: Replacement;
+  /** Until then, nothing but the staged rows has been touched, and they can still be copied into the old table. */
+  isBegun = false;
+  /** Whether its node's hooks are over. */
+  isSealed = false;
+  #isFinished = false;
+  /** What `writesTo` gave when every snapshot was last known to see the right rows. Undefined until a hook could write them. */
+  #writes: string | undefined;
 
-/** Whether a reader's snapshot predates the staged rows, or still could. whorl's own statements take theirs anew. */
-async function mayLookEmpty(connection: Connection, table: string): Promise<boolean> {
-  const [answer] = await texts(
-    connection.ask,
-    `select pg_stat_clear_snapshot();
-     select youngest <= 0 or exists (select from pg_stat_activity where datname = current_database() and pid <> pg_backend_pid()
-       and application_name <> current_setting('application_name') and age(backend_xmin) >= youngest)
-     from (select min(age(xmin)) as youngest from ${table}) as staged`,
-  );
-  return answer === "true";
-}
+  constructor(replacement: Replacement) {
+    this.replacement = replacement;
+  }
 
-function canHave({ staged, old, contracted, isStale }: PendingSwap, attachment: Attachment): boolean {
-  if (isIndex(attachment)) return staged.kind !== "view" && !isStale(attachment);
-  return staged.kind === old.kind && !(contracted && attachment.kind === "constraint");
-}
+  /** Those of the lasting attachments that are copied at this point, and that no hook has made again. */
+  toCopy(when: Attachment["copied"], present: readonly Attachment[]): Attachment[] {
+    const { staged, old, owners } = this.replacement;
+    const suits = (each: Attachment): boolean =>
+      staged.kind === old.kind ||
+      ["grant", "comment"].includes(each.kind) ||
+      (isIndex(each) ? staged.kind !== "view" : each.kind === "setting" && each.name === "owner");
+    const isMade = (each: Attachment): boolean =>
+      present.some(
+        (made) =>
+          isSame(made, each) ||
+          (isPrimaryKey(made) && isPrimaryKey(each)) ||
+          (owners.isIn("unknown", each) && areAlike(made, each) && made.column === each.column),
+      );
+    return lasting(this.replacement).filter((each) => each.copied === when && suits(each) && !isMade(each));
+  }
 
-/** `last` are statements to run once the relation has its name. */
-export async function prepareSwap(
-  replacement: PendingSwap,
-  views: readonly Dependent[],
-  last: readonly string[],
-): Promise<Swap> {
-  const { connection, staging, target, staged, old, alternatives } = replacement;
-  const [name, aside] = [localName(target), besides(target)];
-  if (old.kind === "table")
-    await whenFree(connection, [name], PATIENTLY, `lock table ${name} in share update exclusive mode`);
-  if (staged.kind === "table" && (await mayLookEmpty(connection, localName(staging))))
-    await freeze(connection, localName(staging));
+  /** Call it before a statement that may write the staged rows. */
+  async watchRows(): Promise<void> {
+    const { connection, staged } = this.replacement;
+    if (staged.kind === "table") this.#writes ??= await writesTo(connection, staged.oid);
+  }
 
-  const attachments = (await attachmentsOf(connection.ask, old.oid)).filter((each) => canHave(replacement, each));
-  const ahead = attachments.filter(
-    (each) => isIndex(each) || (each.kind === "constraint" && !each.definition.startsWith("FOREIGN")),
-  );
-  const renamings = await attachAhead(connection, ahead, staging, target);
-  await connection.run(...(await bequestOf(connection.ask, old.oid, localName(staging))));
+  async #isWritten(): Promise<boolean> {
+    const { connection, staged } = this.replacement;
+    return this.#writes !== undefined && this.#writes !== (await writesTo(connection, staged.oid));
+  }
 
-  const isDirect = ({ reads }: Dependent): boolean => reads.includes(old.oid);
-  const exchange = async (): Promise<void> => {
-    const current = await lockDependents(connection, old.oid);
-    await connection.run(
-      renameTo(target, aside.identifier),
-      renameTo(staging, storedIdentifier(target)),
-      ...releasing(old.references),
-    );
-    await new Repointing(connection, target, alternatives).run(current, isDirect);
-    await connection.run(`drop ${old.kind.replace("_", " ")} ${localName(aside)}`, ...renamings, ...last);
-    for (const each of attachments) if (!ahead.includes(each)) await attach(connection, each, target);
-    await connection.run(...restoring(old.references));
-  };
-  const names = [name, ...views.map(({ relation }) => localName(relation))];
-  return { staging, target, views, make: () => whenFree(connection, names, BRIEFLY, exchange) };
+  /** Makes the staged relation what a hook expects of a new one, with the grants and settings that others gave the old. */
+  async begin(): Promise<void> {
+    if (this.isBegun) return;
+    this.isBegun = true;
+    const { connection, staging, target, staged, old, owners } = this.replacement;
+    const [name, heir] = [localName(target), localName(staging)];
+    if (old.kind === "table")
+      await whenFree(connection, [name], PATIENTLY, `lock table ${name} in share update exclusive mode`);
+    if (staged.kind === "table" && ((await this.#isWritten()) || (await mayLookEmpty(connection, heir, staged.oid)))) {
+      await freeze(connection, heir);
+      this.#writes = undefined;
+    }
+    await connection.run(...freeingNames(old));
+    const isRenamed = await giveNames(connection, staged, this.replacement);
+    const contract = contractOf(isRenamed ? await attachedTo(connection.ask, staged.oid) : staged);
+    await connection.send(marking(staging, owners.rebuilt(contract)));
+    await revokeAll(connection, staged);
+    await attachAll(connection, this.toCopy("before hooks", []), staged, target);
+  }
+
+  /** Builds the indexes and constraints that last. They come after the hooks, which may mend the rows or make the same. */
+  async finish(): Promise<void> {
+    await this.begin();
+    if (this.#isFinished) return;
+    this.#isFinished = true;
+    const { connection, staging, target, staged } = this.replacement;
+    await this.refreeze(staging);
+    if (this.toCopy("after hooks", []).length === 0) return;
+    const copies = this.toCopy("after hooks", (await attachedTo(connection.ask, staged.oid)).attachments);
+    await attachAll(connection, copies, staged, target);
+    const needsAnalysis = ({ kind, definition }: Attachment): boolean =>
+      kind === "statistics" || /\(.*\(/.test(definition);
+    if (copies.some(needsAnalysis)) await connection.send(`analyze ${localName(staging)}`);
+  }
+
+  /** An older snapshot would see the rows as they were before a hook changed them, and before they were audited. */
+  async refreeze(holder: Relation): Promise<void> {
+    const { connection } = this.replacement;
+    // A table that a hook has already had others refer to cannot be emptied.
+    if (await this.#isWritten()) await connection.attempt(() => freeze(connection, localName(holder)));
+    this.#writes = undefined;
+  }
 }

@@ -1,0 +1,150 @@
+// The last step of promotion, and the only one that readers wait for. It takes all its locks at once, or lets them go and
+// tries again; then names change hands, views are pointed anew, and what is no longer wanted is dropped.
+import type { Relation } from "@whorl/core";
+import type { ViewQueries } from "../../engine.ts";
+import { texts } from "../../shared/rows.ts";
+import { StatementError } from "../../statement-error.ts";
+import { attachAll } from "../attachments/attachment.ts";
+import { loosenKeys } from "../attachments/foreign-keys.ts";
+import { type Removal, remove } from "../attachments/removals.ts";
+import type { Connection } from "../connection.ts";
+import { BRIEFLY, whenFree } from "../locks.ts";
+import { besides, localName, storedIdentifier } from "../names.ts";
+import { type Dependent, dependentsOf, lockDependents, lockingView, renameTo } from "./dependents.ts";
+import { haveSameColumns, type Outline, outlinesOf } from "./outline.ts";
+import { queryOfView, redirect } from "./redirect.ts";
+import { keepingStamps, remake, repoint } from "./repointing.ts";
+import type { Swap } from "./swap.ts";
+
+/** A view that keeps its columns, and is to get another query. */
+export interface Redefinition {
+  readonly view: Outline;
+  readonly query: string;
+  /** Whether its stamp has been taken already. */
+  isSealed: boolean;
+}
+
+export interface Exchange {
+  readonly swaps: readonly Swap[];
+  readonly redefinitions: readonly Redefinition[];
+  readonly removals: readonly Removal[];
+}
+
+/** Fills the materialized views that read nothing but tables, so that no reader waits for their refresh. */
+async function remakeAhead(
+  connection: Connection,
+  swaps: readonly Swap[],
+  views: readonly Dependent[],
+): Promise<Map<string, Relation>> {
+  const oids = swaps.map(({ replacement }) => replacement.old.oid);
+  const stagings = new Map(swaps.map(({ replacement }) => [localName(replacement.target), replacement.staging]));
+  const isView = (oid: string): boolean => views.some((view) => view.oid === oid) && !oids.includes(oid);
+  const remade = new Map<string, Relation>();
+  for (const view of views) {
+    if (!view.materialized || !view.ours || oids.includes(view.oid) || view.reads.some(isView)) continue;
+    const query = redirect(await queryOfView(connection, view.oid), stagings);
+    const heir = await connection.attempt(() => remake(connection, view, query));
+    if (!(heir instanceof StatementError)) remade.set(view.oid, heir);
+  }
+  return remade;
+}
+
+function locking(outline: Outline): string {
+  return outline.kind === "table" ? `lock table ${localName(outline.relation)}` : lockingView(outline);
+}
+
+/** A view that reads no swapped relation is not among their dependents, so it is made to look like one. */
+async function withNewQueries(
+  connection: Connection,
+  views: readonly Dependent[],
+  redefinitions: readonly Redefinition[],
+): Promise<Dependent[]> {
+  if (redefinitions.length === 0) return [...views];
+  const options = await texts(
+    connection.ask,
+    `select (select array_to_string(reloptions, ', ') from pg_class where oid = wanted)
+     from unnest('{${redefinitions.map(({ view }) => view.oid)}}'::oid[]) as wanted`,
+  );
+  const changed = redefinitions.map(({ view: { oid, relation, owner }, query }, at): Dependent => {
+    const kind = { materialized: false, populated: true, ours: true };
+    return { oid, relation, owner, query, options: options[at] || null, reads: [], columns: [], ...kind };
+  });
+  const isListed = ({ oid }: Dependent): boolean => views.some((view) => view.oid === oid);
+  const listed = views.map((view) => ({ ...(changed.find(({ oid }) => oid === view.oid) ?? view), reads: view.reads }));
+  return [...listed, ...changed.filter((view) => !isListed(view))];
+}
+
+export async function exchange(connection: Connection, alternatives: ViewQueries, work: Exchange): Promise<void> {
+  const { swaps, redefinitions, removals } = work;
+  if (swaps.length + redefinitions.length + removals.length === 0) return;
+  for (const swap of swaps) await swap.finish();
+  const olds = swaps.map(({ replacement }) => replacement.old);
+  const oids = olds.map(({ oid }) => oid);
+  const heirs =
+    swaps.length > 0 ? await outlinesOf(connection.ask, ...swaps.map(({ replacement }) => replacement.staging)) : [];
+  const reshaped = olds.filter((old, at) => !haveSameColumns(old, heirs[at] ?? { columns: [] })).map(({ oid }) => oid);
+  const above = swaps.length > 0 ? await dependentsOf(connection.ask, oids) : [];
+  const remade = await remakeAhead(connection, swaps, above);
+
+  const referring = olds.flatMap(({ references }) => references.map(({ table }) => table));
+  const trimmed = removals.map(({ table }) => table);
+  const held = [...redefinitions.map(({ view }) => view).reverse(), ...[...olds].reverse()];
+  const locks = [
+    ...held.map(locking),
+    ...trimmed.flatMap(({ kind, relation }) => (kind === "table" ? `lock table ${localName(relation)}` : [])),
+    ...referring.map((table) => `lock table only ${table}`),
+  ];
+  const names = [...above, ...held, ...trimmed].map(({ relation }) => localName(relation));
+
+  await whenFree(connection, [...new Set([...names, ...referring])], BRIEFLY, async () => {
+    const current = await lockDependents(connection, oids, locks);
+    for (const each of removals) await remove(connection, each);
+    if (olds.some(({ kind }) => kind === "table"))
+      await loosenKeys(connection, `confrelid in (${oids}) and conrelid not in (${oids})`);
+    const drops = new Map<string, string>();
+    await connection.run(
+      ...swaps.flatMap(({ replacement: { staging, target, old } }) => {
+        const aside = besides(target);
+        drops.set(old.oid, `drop ${old.kind.replace("_", " ")} ${localName(aside)}`);
+        return [renameTo(target, aside.identifier), renameTo(staging, storedIdentifier(target))];
+      }),
+    );
+
+    const retired = new Map(olds.map(({ oid, relation }) => [oid, relation]));
+    const staying = current.filter(({ oid }) => !retired.has(oid));
+    const views = await withNewQueries(connection, staying, redefinitions);
+    const changeOf = ({ oid }: Dependent): Redefinition | undefined =>
+      redefinitions.find(({ view }) => view.oid === oid);
+    const causeOf = (view: Dependent): Relation | undefined =>
+      view.reads.map((oid) => retired.get(oid)).find(Boolean) ?? changeOf(view)?.view.relation;
+    // A view whose table has other columns does change: `select *` in its model now means something else.
+    const isSame = (view: Dependent): boolean =>
+      changeOf(view)?.isSealed ??
+      (view.reads.some((oid) => oids.includes(oid)) && !view.reads.some((oid) => reshaped.includes(oid)));
+    const unchanged = views.filter((view) => view.ours && !view.materialized && isSame(view));
+    const replaced = await keepingStamps(connection, unchanged, () =>
+      repoint({ connection, alternatives, retired, remade }, views, causeOf),
+    );
+
+    const outermostFirst = [
+      ...new Set([
+        ...oids.filter((oid) => !current.some((view) => view.oid === oid)),
+        ...current.map(({ oid }) => oid),
+      ]),
+    ].reverse();
+    const statements = outermostFirst.flatMap((oid) => drops.get(oid) ?? replaced.get(oid) ?? []);
+    // Old tables may refer to each other in any order, so one statement drops them all.
+    const tables = statements
+      .filter((sql) => sql.startsWith("drop table "))
+      .map((sql) => sql.slice("drop table ".length));
+    await connection.run(
+      ...statements.filter((sql) => !sql.startsWith("drop table ")),
+      ...(tables.length > 0 ? [`drop table ${tables.join(", ")}`] : []),
+    );
+    for (const [at, swap] of swaps.entries()) {
+      const { target, staged } = swap.replacement;
+      const copies = swap.toCopy("after renaming", heirs[at]?.attachments ?? []);
+      await attachAll(connection, copies, { relation: target, kind: staged.kind });
+    }
+  });
+}
