@@ -1,5 +1,5 @@
 // The way that templates and hooks reach the warehouse in a build.
-import type { Node, QueryPort, Relation, ResultSet } from "@whorl/core";
+import { isDataNode, type Node, type QueryPort, type Relation, type ResultSet, relationOf } from "@whorl/core";
 import { voided } from "@whorl/planner";
 import { type Effect, effectsOf, normalize, splitStatements } from "@whorl/sql";
 import { lookUps, NO_ROWS, type Survey } from "@whorl/survey";
@@ -67,12 +67,20 @@ export class Watcher {
       const targets = effect ? await this.#targets(effect) : [];
       await this.#void(node, targets);
       await this.temporaries.makeRoom(node, statement, effect);
-      result = await this.session.query(statement);
+      result = await this.#send(node, statement);
       // What a cascade drops, the statement does not name.
       if (effect?.kind === "write" && /\bcascade\b/i.test(statement)) this.#touched.add(undefined);
       if (effect) this.#note(effect, targets);
     }
     return result;
+  }
+
+  /** What a node or a hook of the run attaches to a relation is the project's. A `run-operation` is someone's own doing. */
+  #send(node: Node, statement: string): Promise<ResultSet> {
+    const { session } = this;
+    const own = isDataNode(node) ? relationOf(node) : undefined;
+    const isProjects = own !== undefined || node.unique_id.startsWith("operation.");
+    return (isProjects && session.queryForProject?.(statement, own)) || session.query(statement);
   }
 
   async #control(verb: string): Promise<void> {

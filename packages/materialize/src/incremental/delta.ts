@@ -27,8 +27,11 @@ export interface Delta {
 /** Runs the query into the node's delta table. */
 export async function fillDelta(build: Build, sql: string): Promise<Relation> {
   // The contract's types are checked here, and its constraints by the table itself.
-  await contentOf(build, "table", sql);
-  return fillWorkTable(build, "delta", sql);
+  const { contract } = await contentOf(build, "table", sql);
+  const delta = await fillWorkTable(build, "delta", sql);
+  if (contract && build.write === "update")
+    await build.session.checkForeignKeys?.(delta, build.surveyed.relation, contract);
+  return delta;
 }
 
 /** Checks a filled delta's columns and keys against `target`. `window` is a batch's condition on that table's rows. */

@@ -10,7 +10,7 @@ import { type Materialization, materialization } from "../materialization.ts";
 export async function contentOf(build: Build, kind: RelationKind, sql: string = build.sql): Promise<Content> {
   const { node } = build;
   const contract = node.resource_type === "model" ? await contractFor(node, sql, build) : undefined;
-  return { kind, sql, contract, config: node.config };
+  return { kind, sql, contract, config: node.config, isReplacement: build.surveyed.existing !== undefined };
 }
 
 /** Runs a query into a new work table. */
