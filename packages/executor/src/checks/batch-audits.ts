@@ -139,6 +139,13 @@ export class BatchAudits {
     if (this.#isStopped) throw new BatchStopped({ kind: "batch failed", checked: failed });
   }
 
+  /** Throws `BatchStopped` unless the table passes with the batch in it. It is for a table whose triggers may change rows. */
+  async judgeWritten(): Promise<void> {
+    const checked = await this.#check(this.#audits, { kind: "relation", relation: this.work.relation });
+    this.#isStopped = checked.some(hasFailedAudit);
+    if (this.#isStopped) throw new BatchStopped({ kind: "batch failed", checked: checked.filter(hasFailedAudit) });
+  }
+
   /** Undefined unless the node is written in batches, and the audit gates it. */
   report(audit: AuditNode): Pick<NodeResult, "delta" | "final"> | undefined {
     if (!this.gating.includes(audit)) return undefined;

@@ -17,6 +17,8 @@ export class NodeBuild implements Member {
   readonly batchAudits: BatchAudits;
   /** From the last change that was made. */
   capture: Change["capture"];
+  /** Whether a trigger may have changed the rows that its audits passed, as they were added to its table. */
+  mayBeRewritten = false;
   readonly #materialization: Materialization;
   /** A custom materialization runs the hooks that belong in the transaction, and applies grants and comments. */
   readonly #isCustom: boolean;
@@ -30,7 +32,7 @@ export class NodeBuild implements Member {
   constructor(
     private readonly worker: Worker,
     readonly surveyed: Surveyed,
-    audits: readonly AuditNode[],
+    private readonly audits: readonly AuditNode[],
     readonly work = new NodeWork(worker, surveyed.node),
   ) {
     const { node } = surveyed;
@@ -100,8 +102,15 @@ export class NodeBuild implements Member {
     return this.#make(() => this.#materialization.change());
   }
 
+  async #noteTriggers(): Promise<void> {
+    const { audits, surveyed, worker } = this;
+    if (audits.length > 0 && surveyed.incremental)
+      this.mayBeRewritten ||= (await worker.session.rewritesRows?.(surveyed.relation)) === true;
+  }
+
   async afterWrite(written: Written | undefined): Promise<Recording | undefined> {
     const { node, work, surveyed } = this;
+    await this.#noteTriggers();
     if (surveyed.action.kind !== "skip" && surveyed.action.write === "keep" && !this.#isCustom) {
       await work.step("promote", () =>
         this.worker.session.grantAndComment(work.relation, "table", grantsAndCommentsOf(node)),
@@ -134,7 +143,11 @@ export class NodeBuild implements Member {
     const make = this.#materialization.batches?.earlier();
     if (!make) return undefined;
     const { work, staging, preHooks } = this;
-    const afterWrite: Member["afterWrite"] = async (written) => written && this.#recording(written, false);
+    const afterWrite: Member["afterWrite"] = async (written) => {
+      await this.#noteTriggers();
+      if (this.mayBeRewritten) await this.batchAudits.judgeWritten();
+      return written && this.#recording(written, false);
+    };
     return { work, staging, preHooks, change: () => this.#make(make), afterWrite };
   }
 

@@ -57,7 +57,8 @@ export class AuditGate implements Gate {
   #proved(): AuditNode[] {
     const { builds, views } = this.group;
     const isHooked =
-      builds.some(({ surveyed }) => surveyed.hooks.writesRows) || views.some(({ node }) => hooksOf(node).length > 0);
+      builds.some(({ surveyed, mayBeRewritten }) => surveyed.hooks.writesRows || mayBeRewritten) ||
+      views.some(({ node }) => hooksOf(node).length > 0);
     return isHooked ? [] : builds.flatMap(({ batchAudits }) => batchAudits.proved);
   }
 
@@ -79,6 +80,7 @@ export class AuditGate implements Gate {
   passesWritten(): Promise<boolean> {
     const { builds, views } = this.group;
     const written = [...builds, ...views.filter(({ build }) => build)].map(({ node }) => node.unique_id);
-    return this.#passes(written, undefined, this.trustsStagedRows ? this.results : undefined);
+    const areKnown = this.trustsStagedRows && !builds.some((build) => build.mayBeRewritten);
+    return this.#passes(written, undefined, areKnown ? this.results : undefined);
   }
 }
