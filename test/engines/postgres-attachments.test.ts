@@ -203,6 +203,14 @@ describe.runIf(engines.includes("postgres"))("attachments on postgres", () => {
     },
   );
 
+  test("a hook makes its view again", async () => {
+    const { p, rebuild } = await scene(row(1), {
+      post_hook: "create view {{ this.schema }}.latest as select * from {{ this }}",
+    });
+    await rebuild("select 2 as other");
+    expect(await p.rows("latest")).toEqual([[2]]);
+  });
+
   test("a seed's hooks run again on a table without what they made", async () => {
     const seed = (...hooks: string[]) => ({ seeds: [{ name: "s", config: { post_hook: hooks } }] });
     const files = {

@@ -94,6 +94,31 @@ describe.runIf(engines.includes("postgres"))("rebuilds on postgres", () => {
     expect(await p.rows("t")).toEqual([[2]]);
   });
 
+  test("a grant and a revocation that others make during a build are kept", async () => {
+    const { me, rebuild, attached } = await scene("select 1 as id");
+    await me("grant insert on @t to analyst");
+    const { hook, during } = pause(me);
+    await during(
+      () => rebuild("select 2 as id", { post_hook: ["create index hooked on {{ this }} (id)", hook] }),
+      async () => void (await me("revoke insert on @t from analyst; grant select on @t to analyst")),
+    );
+    expect(await attached()).toEqual(["grant select analyst", "index hooked"]);
+  });
+
+  test("a build gives way to a reader that it would otherwise deadlock with", async () => {
+    const { session, engine, at, rows, make, column } = await open("postgres");
+    const reader = await engine.connect();
+    for (const name of ["a", "b"]) await make(name, "select 1 as id");
+    await rows("begin; select from @b", reader);
+    await session.begin();
+    await session.alterColumns(at("a"), { added: [column("more", "text")], dropped: [], retyped: [] });
+    const reading = rows("select * from @a", reader);
+    await make("b", "select 2 as other");
+    await expect(session.commit()).rejects.toThrow("waits for one that it has locked");
+    await session.rollback();
+    expect(await reading).toEqual([[1]]);
+  });
+
   test("an audit that runs after a hook judges the new rows", async () => {
     const config = { post_hook: "update {{ this }} set id = nullif(id, 2)" };
     const files = {

@@ -161,7 +161,7 @@ describe.each(engines)("on %s", (engine) => {
     expect(await p.rows("a")).toEqual([[2]]);
   });
 
-  test.runIf(engine === "postgres")("grants follow the config without a rebuild, and survive one", async () => {
+  test.runIf(engine === "postgres")("grants follow the config without a rebuild, and others' survive one", async () => {
     const model = (n: number, config: string) => `{{ config(materialized='table', ${config}) }} select ${n} as n`;
     const p = project({ engine, files: { "models/t.sql": model(1, "grants={'select': ['pg_monitor']}") } });
     const readers = async () =>
@@ -174,9 +174,10 @@ describe.each(engines)("on %s", (engine) => {
     p.write({ "models/t.sql": model(1, "grants={'select': ['pg_read_all_stats']}") });
     expect((await p.ok("build")).ran).toEqual([]);
     expect(await readers()).toEqual(["pg_read_all_stats"]);
+    await p.sql("grant select on @t to pg_monitor");
     p.write({ "models/t.sql": model(2, ""), [`models/${"long".repeat(16)}.sql`]: "select 1 as n" });
     expect((await p.run("build")).output).toMatch(/longlong[\s\S]*63/);
-    expect(await readers()).toEqual(["pg_read_all_stats"]);
+    expect(await readers()).toEqual(["pg_monitor"]);
   });
 
   test("a Python model is named with its file, and stops only its descendants", async () => {

@@ -16,6 +16,8 @@ export interface Server {
   readonly types: TypeNameCache;
   /** By oid, the transaction whose rows in that table every snapshot sees. */
   readonly frozen: Map<string, string>;
+  /** Other clients' transactions that have been waited for in vain. */
+  readonly lasting: Set<string>;
   /** Whether the last attempt to connect failed. */
   isDown: boolean;
 }

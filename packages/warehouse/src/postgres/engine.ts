@@ -15,6 +15,7 @@ export async function open(options: EngineOptions): Promise<Driver> {
     options,
     types: new TypeNameCache(),
     frozen: new Map(),
+    lasting: new Set<string>(),
     isDown: false,
   };
   const known: Known = { user: "", routines: new Map() };

@@ -1,6 +1,6 @@
 // Two kinds of lock: advisory ones that keep builds apart, and the server's own, taken so that readers do not queue.
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Relation } from "@whorl/core";
+import { type Relation, WhorlError } from "@whorl/core";
 import { postgres } from "@whorl/dialects";
 import { texts } from "../shared/rows.ts";
 import { Held, waitForLock } from "../shared/waiting.ts";
@@ -86,7 +86,10 @@ export function whenFree(
   return waitForLock(names.join(", "), connection.server.options, async () => {
     const readers = earlier.length > 0 ? await readersOf(connection, relations) : [];
     // To ask again while a reader that outlasted the last attempt is there would only hold up the others.
-    if (readers.some((reader) => earlier.includes(reader))) return holderOf(connection, relations);
+    if (readers.some((reader) => earlier.includes(reader))) {
+      await refuseDeadlock(connection, relations);
+      return holderOf(connection, relations);
+    }
     const refusal = await connection.attempt(async () => {
       if (typeof work === "string") return void (await connection.send(`${limit}; ${work}; ${unlimit}`));
       await connection.send(limit);
@@ -109,16 +112,36 @@ export function readersOf(connection: Connection, relations: string): Promise<st
   );
 }
 
-/** Of the transactions that `find` gives now, those that it still gives after `patience` milliseconds. */
-export async function outlasting(find: () => Promise<string[]>, patience: number): Promise<string[]> {
+/** Whether one of the transactions that `find` gives now is still given after `patience` milliseconds. None is waited for twice. */
+export async function anyOutlasts(
+  { server: { lasting } }: Connection,
+  find: () => Promise<string[]>,
+  patience: number,
+): Promise<boolean> {
   let left = await find();
+  if (left.some((each) => lasting.has(each))) return true;
   for (let [waited, pause] = [0, 5]; left.length > 0 && waited < patience; waited += pause) {
     pause = Math.min(pause * 2, 100);
     await sleep(pause);
     const now = await find();
     left = left.filter((each) => now.includes(each));
   }
-  return left;
+  for (const each of left) lasting.add(each);
+  return left.length > 0;
+}
+
+/** A reader that holds what this transaction needs, and waits for what it holds, would wait for as long as it does. */
+async function refuseDeadlock(connection: Connection, relations: string): Promise<void> {
+  const [reader] = await texts(
+    connection.ask,
+    `select pid from pg_locks where granted and mode = 'AccessShareLock' and ${relations}
+       and database = (select oid from pg_database where datname = current_database()) and pg_backend_pid() = any (pg_blocking_pids(pid))`,
+  );
+  if (!reader) return;
+  const message = `the reader on connection ${reader} holds a relation that this build has to lock, and waits for one that it has locked`;
+  throw new WhorlError("LOCK_TIMEOUT", message, {
+    hint: "The build gave way, and changed nothing. Run `whorl retry`.",
+  });
 }
 
 /** How long all of a commit's exclusive locks may take together. The server looks for a deadlock after a second. */

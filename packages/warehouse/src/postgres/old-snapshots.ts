@@ -1,37 +1,49 @@
 // A reader whose snapshot is older than a table's rows sees it empty, unless they were written frozen. Only a COPY from
 // the client can do that.
+import type { JsonObject } from "@whorl/core";
 import { postgres } from "@whorl/dialects";
 import { texts } from "../shared/rows.ts";
 import type { Connection } from "./connection.ts";
 import { copyOutAndIn } from "./copy.ts";
-import { outlasting } from "./locks.ts";
+import { anyOutlasts } from "./locks.ts";
 import { withoutInterference } from "./triggers.ts";
 
 /** A snapshot that ends within this many milliseconds is waited for, which is cheaper than writing the rows again. */
 const PATIENCE = 250;
+const PATIENCE_PER_MEGABYTE = 30;
+const WRITES_THIS = /\b(update|delete\s+from|(insert|merge)\s+into)\s+\{\{\s*this\s*\}\}/i;
 
 const oidOfName = (table: string): string => `${postgres.literal(table)}::regclass::oid`;
 
-/** The transactions that keep a snapshot which meets the condition. whorl's own statements take theirs anew. */
-function lastingSnapshots(connection: Connection, condition: string): Promise<string[]> {
+/** Whether a transaction keeps a snapshot that meets the condition. whorl's own statements take theirs anew. */
+function hasLastingSnapshot(connection: Connection, condition: string, patience: number): Promise<boolean> {
   const sql = `select pg_stat_clear_snapshot();
-    select (select min(virtualtransaction) from pg_locks l where l.pid = a.pid) from pg_stat_activity a
-    where datname = current_database() and pid <> pg_backend_pid() and usesysid is not null
+    select virtualxid from pg_stat_activity a join pg_locks using (pid)
+    where locktype = 'virtualxid' and granted and datname = current_database() and pid <> pg_backend_pid() and usesysid is not null
       and application_name <> current_setting('application_name') and ${condition}`;
-  return outlasting(() => texts(connection.ask, sql), PATIENCE);
+  return anyOutlasts(connection, () => texts(connection.ask, sql), patience);
 }
 
 /** Whether rows that are written now will probably have to be frozen. */
 export async function willNeedFreezing(connection: Connection): Promise<boolean> {
-  return connection.inTransaction || (await lastingSnapshots(connection, "backend_xmin is not null")).length > 0;
+  return connection.inTransaction || hasLastingSnapshot(connection, "backend_xmin is not null", PATIENCE);
+}
+
+/** A guess at whether post-hooks will change the rows, which must then be frozen after them. A wrong one only costs log. */
+export function hooksSeemToWrite(config: JsonObject | undefined): boolean {
+  return WRITES_THIS.test(JSON.stringify(config?.["post-hook"] ?? "").replace(/\\[nt]/g, " "));
 }
 
 /** Whether a reader's snapshot predates some of the table's rows, or still could. */
 export async function mayLookEmpty(connection: Connection, table: string, oid: string): Promise<boolean> {
   const frozen = connection.server.frozen.get(oid) ?? "0";
-  const [youngest] = await texts(connection.ask, `select min(age(xmin)) from ${table} where not xmin = '${frozen}'`);
-  if (!youngest) return false;
-  return Number(youngest) <= 0 || (await lastingSnapshots(connection, `age(backend_xmin) >= ${youngest}`)).length > 0;
+  const { rows } = await connection.ask(
+    `select min(age(xmin)), pg_table_size(${oid}) >> 20 from ${table} where not xmin = '${frozen}'`,
+  );
+  const [youngest, megabytes] = rows[0] ?? [];
+  if (typeof youngest !== "number") return false;
+  const patience = PATIENCE + PATIENCE_PER_MEGABYTE * Number(megabytes);
+  return youngest <= 0 || hasLastingSnapshot(connection, `age(backend_xmin) >= ${youngest}`, patience);
 }
 
 /** Call it after a `copy … freeze`. */

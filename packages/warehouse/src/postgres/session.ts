@@ -39,7 +39,7 @@ import type { Connection } from "./connection.ts";
 import { copyFile, copyRows } from "./copy.ts";
 import { lockRelations } from "./locks.ts";
 import { besides, checkLength, localName, oidOf, storedSchema } from "./names.ts";
-import { freeze, noteFrozen, willNeedFreezing } from "./old-snapshots.ts";
+import { freeze, hooksSeemToWrite, noteFrozen, willNeedFreezing } from "./old-snapshots.ts";
 import { asIfLive } from "./promotion/as-if-live.ts";
 import { alterColumns } from "./promotion/columns.ts";
 import { withStagedNames } from "./promotion/constraint-names.ts";
@@ -115,7 +115,7 @@ export class PostgresSession extends BaseSession implements Session {
       swaps.some(({ replacement }) => localName(replacement.staging) === name);
     const [result, changed] = await attributing(
       {
-        ...{ connection, removals, own: own && this.#pending.holder(own) },
+        ...{ connection, removals, node: own, own: own && this.#pending.holder(own) },
         atomically: (work) => this.atomically(work),
         isRebuilt: (relation) => this.#rebuilt.has(localName(relation)) || isStaged(localName(relation)),
       },
@@ -314,7 +314,8 @@ export class PostgresSession extends BaseSession implements Session {
       const { definitions } = splitForeignKeys(contract.definitions, postgres.syntax);
       return this.createByContract(relation, sql, withStagedNames({ ...contract, definitions }, relation), table);
     };
-    if (config?.unlogged === true) return make("unlogged table");
+    // Promotion makes it a logged one, as it freezes the rows that the hooks have left.
+    if (config?.unlogged === true || (isReplacement && hooksSeemToWrite(config))) return make("unlogged table");
     if (!isReplacement || !(await willNeedFreezing(connection))) return make("table");
     // Only the frozen rows then go to the write-ahead log.
     return this.atomically(async () => {

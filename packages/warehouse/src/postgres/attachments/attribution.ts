@@ -2,9 +2,12 @@
 // whether a hook, a macro, a function or a `do` block is at work.
 import type { Relation } from "@whorl/core";
 import { postgres } from "@whorl/dialects";
+import { texts } from "../../shared/rows.ts";
 import { StatementError } from "../../statement-error.ts";
 import type { Connection } from "../connection.ts";
+import { BRIEFLY, whenFree } from "../locks.ts";
 import { localName, oidOf } from "../names.ts";
+import { dependentsOf } from "../promotion/dependents.ts";
 import { stateOf } from "../results.ts";
 import { bareNamesIn, mentionsIn, type Statement, wordsOf } from "../statement.ts";
 import { type Attachment, areAlike, isConfigIndex, isForeignKey, isPrimaryKey, isSame } from "./attachment.ts";
@@ -23,21 +26,23 @@ export interface Attribution {
   atomically(work: () => Promise<void>): Promise<void>;
   /** Whether this session has rebuilt the relation, so that its hooks expect a table with nothing on it. */
   isRebuilt(relation: Relation): boolean;
-  /** Where the rows of the statement's own node are. Undefined for `on-run-start` and `on-run-end`. */
+  /** The relation of the statement's node, and where its rows are for now. Undefined for `on-run-start` and `on-run-end`. */
+  readonly node: Relation | undefined;
   readonly own: Relation | undefined;
 }
 
 /** The node's own relation, and those of whorl's that the statement names. A hook of the run may name a whole schema. */
 function watched({ own }: Attribution, { tokens, words, hiddenWords, isDynamic }: Statement): string {
   const among = (names: Iterable<string>): string => `any (array[${[...names].map(postgres.literal)}]::name[])`;
-  const isWide = !own && (isDynamic || words.has("tables"));
-  const named = `select c.oid from pg_class c join pg_namespace n on n.oid = relnamespace
-    where ${isWide ? `(nspname = ${among(words)} or relname = ${among(words)})` : `relname = ${among(words)}`}
-      and ${MARK} is not null and (${isWide} and nspname = ${among(words)}
-        or format('"%s"."%s"', replace(nspname, '"', '""'), replace(relname, '"', '""')) = any (array[${mentionsIn(tokens).map(({ name }) => postgres.literal(name))}]::text[])
-        or relname = ${among(bareNamesIn(tokens))} and pg_table_is_visible(c.oid)
-        or relname = ${among(hiddenWords)} and (nspname = ${among(hiddenWords)} or pg_table_is_visible(c.oid)))`;
-  return `c.oid = any (array(${named}) || ${own ? `${oidOf(own)}::oid` : "null::oid"})`;
+  const inFull = mentionsIn(tokens).map(({ name }) => postgres.literal(name));
+  const named = `relname = ${among(words)} and (
+    format('"%s"."%s"', replace(nspname, '"', '""'), replace(relname, '"', '""')) = any (array[${inFull}]::text[])
+    or relname = ${among([...bareNamesIn(tokens), ...hiddenWords])} and pg_table_is_visible(c.oid)
+    or relname = ${among(hiddenWords)} and nspname = ${among(hiddenWords)})`;
+  const inSchema = !own && (isDynamic || words.has("tables")) ? ` or nspname = ${among(words)}` : "";
+  const marked = `select c.oid from pg_class c join pg_namespace n on n.oid = relnamespace
+    where (${named}${inSchema}) and ${MARK} is not null`;
+  return `c.oid = any (array(${marked}) || ${own ? oidOf(own) : "null"}::oid)`;
 }
 
 /** Another build may drop one of them while its attachments are being read. */
@@ -69,20 +74,43 @@ function givesWay({ isRebuilt }: Attribution, owners: Ownership, attachment: Att
   return isRebuilt(owners.table.relation) && !owners.isProjects(attachment) && attachment.kind !== "grant";
 }
 
+/** The name that a refusal is about, in the quotes of the server's language. */
+function takenName(refusal: StatementError): string | undefined {
+  return NAME_TAKEN.includes(stateOf(refusal)) ? refusal.message.match(/["«»„“]\s?(.+?)\s?["«»“”]/)?.[1] : undefined;
+}
+
 function clashes(refusal: StatementError, attachment: Attachment): boolean {
+  const { kind, name } = attachment;
   if (stateOf(refusal) === SECOND_PRIMARY_KEY) return isPrimaryKey(attachment);
-  const quoted = refusal.message.match(/["«»„“]\s?(.+?)\s?["«»“”]/)?.[1];
-  const name = attachment.kind === "membership" && refusal.message.includes(attachment.name) ? attachment.name : quoted;
-  return NAME_TAKEN.includes(stateOf(refusal)) && name === attachment.name;
+  const taken = takenName(refusal);
+  return taken !== undefined && (kind === "membership" ? refusal.message.includes(name) : taken === name);
+}
+
+/** dbt drops a table's views with it, so a hook may expect to make its own again. False where that is not the refusal's cause. */
+async function dropHooksView(context: Attribution, { words }: Statement, refusal: StatementError): Promise<boolean> {
+  const { connection, node } = context;
+  const taken = takenName(refusal);
+  if (!node || !taken || !words.has("view")) return false;
+  const [oid] = await texts(connection.ask, `select ${oidOf(node)}::oid`);
+  const views = oid ? await dependentsOf(connection.ask, [oid]) : [];
+  const namesakes = views.filter(({ relation }) => relation.identifier === taken);
+  const view = namesakes.find(({ relation }) => words.has(relation.schema)) ?? namesakes[0];
+  if (!view) return false;
+  const name = localName(view.relation);
+  const drop = `drop ${view.materialized ? "materialized view" : "view"} ${name}`;
+  await context.atomically(() => whenFree(connection, [name], BRIEFLY, () => connection.run(drop)));
+  return true;
 }
 
 /** Runs the statement, after removing whatever stands in its way and may be removed. Gives those too. */
 async function makeWayFor<T>(
   context: Attribution,
+  statement: Statement,
   before: readonly Ownership[],
   run: () => Promise<T>,
 ): Promise<[T, Attachment[]]> {
-  const { connection } = context;
+  const { connection, node, isRebuilt } = context;
+  const mayMakeView = node !== undefined && isRebuilt(node) && statement.words.has("view");
   const gone: Attachment[] = [];
   for (;;) {
     const yielding = before.flatMap((owners) =>
@@ -90,12 +118,13 @@ async function makeWayFor<T>(
         .filter((each) => !gone.includes(each) && givesWay(context, owners, each))
         .map((each) => ({ table: owners.table, each })),
     );
-    const result = yielding.length > 0 ? await connection.attempt(run) : await run();
+    const result = yielding.length > 0 || mayMakeView ? await connection.attempt(run) : await run();
     if (!(result instanceof StatementError)) return [result, gone];
     const clash = yielding.find(({ each }) => clashes(result, each));
-    if (!clash) throw result;
-    await context.atomically(() => removeNow(connection, [{ table: clash.table, attachments: [clash.each] }]));
-    gone.push(clash.each);
+    if (clash) {
+      await context.atomically(() => removeNow(connection, [{ table: clash.table, attachments: [clash.each] }]));
+      gone.push(clash.each);
+    } else if (!mayMakeView || !(await dropHooksView(context, statement, result))) throw result;
   }
 }
 
@@ -121,7 +150,7 @@ export async function attributing<T>(
   const { connection, removals, own } = context;
   const condition = watched(context, statement);
   const before = (await readAttached(connection, condition)).map((table) => new Ownership(connection, table));
-  const [result, gone] = await makeWayFor(context, before, run);
+  const [result, gone] = await makeWayFor(context, statement, before, run);
   const changed: Relation[] = [];
   if (before.length === 0) return [result, changed];
   const oids = before.map(({ table }) => table.oid);

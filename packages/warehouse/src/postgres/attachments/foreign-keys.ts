@@ -2,7 +2,7 @@
 // as soon as the key that it refers to is there again, which may be after a hook or in a later build.
 import { type Relation, WhorlError } from "@whorl/core";
 import { postgres } from "@whorl/dialects";
-import { records, texts } from "../../shared/rows.ts";
+import { records } from "../../shared/rows.ts";
 import type { StatementError } from "../../statement-error.ts";
 import type { Connection } from "../connection.ts";
 import { PATIENTLY } from "../locks.ts";

@@ -4,7 +4,7 @@ import type { Relation } from "@whorl/core";
 import type { ViewQueries } from "../../engine.ts";
 import { texts } from "../../shared/rows.ts";
 import { StatementError } from "../../statement-error.ts";
-import { attachAll } from "../attachments/attachment.ts";
+
 import { loosenKeys } from "../attachments/foreign-keys.ts";
 import { type Removal, remove } from "../attachments/removals.ts";
 import type { Connection } from "../connection.ts";
@@ -13,7 +13,7 @@ import { besides, localName, storedIdentifier } from "../names.ts";
 import { type Dependent, dependentsOf, lockDependents, lockingView, renameTo } from "./dependents.ts";
 import { haveSameColumns, type Outline, outlinesOf } from "./outline.ts";
 import { queryOfView, redirect } from "./redirect.ts";
-import { keepingStamps, remake, repoint } from "./repointing.ts";
+import { keepingStamps, type Repointing, remake, repoint } from "./repointing.ts";
 import type { Swap } from "./swap.ts";
 
 /** A view that keeps its columns, and is to get another query. */
@@ -74,17 +74,67 @@ async function withNewQueries(
   return [...listed, ...changed.filter((view) => !isListed(view))];
 }
 
+/** The statements that give each staged relation its name, and by oid, those that drop the old ones. */
+function renamings(swaps: readonly Swap[]): { statements: string[]; drops: Map<string, string> } {
+  const drops = new Map<string, string>();
+  const statements = swaps.flatMap(({ replacement: { staging, target, old } }) => {
+    const aside = besides(target);
+    drops.set(old.oid, `drop ${old.kind.replace("_", " ")} ${localName(aside)}`);
+    return [renameTo(target, aside.identifier), renameTo(staging, storedIdentifier(target))];
+  });
+  return { statements, drops };
+}
+
+/** The outermost views go first. Old tables may refer to each other in any order, so one statement drops them all. */
+function inDroppingOrder(drops: ReadonlyMap<string, string>, views: readonly Dependent[]): string[] {
+  const depths = new Map(views.map(({ oid }, at) => [oid, at]));
+  const ordered = [...drops].sort(([a], [b]) => (depths.get(b) ?? -1) - (depths.get(a) ?? -1)).map(([, sql]) => sql);
+  const tables = ordered.flatMap((sql) => /^drop table (.*)/s.exec(sql)?.[1] ?? []);
+  const others = ordered.filter((sql) => !sql.startsWith("drop table "));
+  return tables.length > 0 ? [...others, `drop table ${tables.join(", ")}`] : others;
+}
+
+/** Gives, by oid, what drops each view that had to be made anew. `reshaped` are the oids of those whose columns change. */
+async function repointAll(
+  context: Repointing,
+  dependents: readonly Dependent[],
+  redefinitions: readonly Redefinition[],
+  reshaped: readonly string[],
+): Promise<Map<string, string>> {
+  const { connection, retired } = context;
+  const views = await withNewQueries(
+    connection,
+    dependents.filter(({ oid }) => !retired.has(oid)),
+    redefinitions,
+  );
+  const changes = new Map(redefinitions.map((each) => [each.view.oid, each]));
+  const causeOf = ({ oid, reads }: Dependent): Relation | undefined =>
+    reads.map((each) => retired.get(each)).find(Boolean) ?? changes.get(oid)?.view.relation;
+  // A view whose table has other columns does change: `select *` in its model now means something else.
+  const keepsStamp = ({ oid, reads }: Dependent): boolean =>
+    changes.get(oid)?.isSealed ??
+    (reads.some((each) => retired.has(each)) && !reads.some((each) => reshaped.includes(each)));
+  const unchanged = views.filter((view) => view.ours && !view.materialized && keepsStamp(view));
+  return keepingStamps(connection, unchanged, () => repoint(context, views, causeOf));
+}
+
 export async function exchange(connection: Connection, alternatives: ViewQueries, work: Exchange): Promise<void> {
   const { swaps, redefinitions, removals } = work;
   if (swaps.length + redefinitions.length + removals.length === 0) return;
   for (const swap of swaps) await swap.finish();
-  const olds = swaps.map(({ replacement }) => replacement.old);
-  const oids = olds.map(({ oid }) => oid);
-  const heirs =
-    swaps.length > 0 ? await outlinesOf(connection.ask, ...swaps.map(({ replacement }) => replacement.staging)) : [];
-  const reshaped = olds.filter((old, at) => !haveSameColumns(old, heirs[at] ?? { columns: [] })).map(({ oid }) => oid);
+  const oids = swaps.map(({ replacement }) => replacement.old.oid);
   const above = swaps.length > 0 ? await dependentsOf(connection.ask, oids) : [];
   const remade = await remakeAhead(connection, swaps, above);
+  const outlines = await outlinesOf(
+    connection.ask,
+    ...swaps.flatMap(({ replacement }) => [replacement.target, replacement.staging]),
+  );
+  const pairs = swaps.map((swap, at) => {
+    const { old, staged } = swap.replacement;
+    return { swap, old: outlines[2 * at] ?? old, heir: outlines[2 * at + 1] ?? staged };
+  });
+  const olds = pairs.map(({ old }) => old);
+  const reshaped = pairs.filter(({ old, heir }) => !haveSameColumns(old, heir)).map(({ old }) => old.oid);
 
   const referring = olds.flatMap(({ references }) => references.map(({ table }) => table));
   const trimmed = removals.map(({ table }) => table);
@@ -97,54 +147,14 @@ export async function exchange(connection: Connection, alternatives: ViewQueries
   const names = [...above, ...held, ...trimmed].map(({ relation }) => localName(relation));
 
   await whenFree(connection, [...new Set([...names, ...referring])], BRIEFLY, async () => {
-    const current = await lockDependents(connection, oids, locks);
+    const views = await lockDependents(connection, oids, locks);
     for (const each of removals) await remove(connection, each);
-    if (olds.some(({ kind }) => kind === "table"))
-      await loosenKeys(connection, `confrelid in (${oids}) and conrelid not in (${oids})`);
-    const drops = new Map<string, string>();
-    await connection.run(
-      ...swaps.flatMap(({ replacement: { staging, target, old } }) => {
-        const aside = besides(target);
-        drops.set(old.oid, `drop ${old.kind.replace("_", " ")} ${localName(aside)}`);
-        return [renameTo(target, aside.identifier), renameTo(staging, storedIdentifier(target))];
-      }),
-    );
-
+    if (referring.length > 0) await loosenKeys(connection, `confrelid in (${oids}) and conrelid not in (${oids})`);
+    const { statements, drops } = renamings(swaps);
+    await connection.run(...statements);
     const retired = new Map(olds.map(({ oid, relation }) => [oid, relation]));
-    const staying = current.filter(({ oid }) => !retired.has(oid));
-    const views = await withNewQueries(connection, staying, redefinitions);
-    const changeOf = ({ oid }: Dependent): Redefinition | undefined =>
-      redefinitions.find(({ view }) => view.oid === oid);
-    const causeOf = (view: Dependent): Relation | undefined =>
-      view.reads.map((oid) => retired.get(oid)).find(Boolean) ?? changeOf(view)?.view.relation;
-    // A view whose table has other columns does change: `select *` in its model now means something else.
-    const isSame = (view: Dependent): boolean =>
-      changeOf(view)?.isSealed ??
-      (view.reads.some((oid) => oids.includes(oid)) && !view.reads.some((oid) => reshaped.includes(oid)));
-    const unchanged = views.filter((view) => view.ours && !view.materialized && isSame(view));
-    const replaced = await keepingStamps(connection, unchanged, () =>
-      repoint({ connection, alternatives, retired, remade }, views, causeOf),
-    );
-
-    const outermostFirst = [
-      ...new Set([
-        ...oids.filter((oid) => !current.some((view) => view.oid === oid)),
-        ...current.map(({ oid }) => oid),
-      ]),
-    ].reverse();
-    const statements = outermostFirst.flatMap((oid) => drops.get(oid) ?? replaced.get(oid) ?? []);
-    // Old tables may refer to each other in any order, so one statement drops them all.
-    const tables = statements
-      .filter((sql) => sql.startsWith("drop table "))
-      .map((sql) => sql.slice("drop table ".length));
-    await connection.run(
-      ...statements.filter((sql) => !sql.startsWith("drop table ")),
-      ...(tables.length > 0 ? [`drop table ${tables.join(", ")}`] : []),
-    );
-    for (const [at, swap] of swaps.entries()) {
-      const { target, staged } = swap.replacement;
-      const copies = swap.toCopy("after renaming", heirs[at]?.attachments ?? []);
-      await attachAll(connection, copies, { relation: target, kind: staged.kind });
-    }
+    const replaced = await repointAll({ connection, alternatives, retired, remade }, views, redefinitions, reshaped);
+    await connection.run(...inDroppingOrder(new Map([...drops, ...replaced]), views));
+    for (const { swap, old, heir } of pairs) await swap.complete(heir.attachments, old.attachments);
   });
 }

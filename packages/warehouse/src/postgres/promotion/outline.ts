@@ -64,6 +64,7 @@ const OUTLINE = `select json_build_object(${ATTACHED}, 'owner', relowner::regrol
 
 /** Undefined for each that is not there. */
 export async function outlinesOf(ask: Ask, ...relations: Relation[]): Promise<(Outline | undefined)[]> {
+  if (relations.length === 0) return [];
   const wanted = relations.map((relation, at) => `(${at}, ${oidOf(relation)})`);
   const { rows } = await ask(`select (${OUTLINE}) from (values ${wanted}) as asked (place, wanted) order by place`);
   return rows.map(([json]) => (json === null ? undefined : parseAttached<Outline>(String(json))));

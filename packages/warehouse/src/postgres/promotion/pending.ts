@@ -4,7 +4,7 @@ import type { ViewQueries } from "../../engine.ts";
 import { blocksReaders } from "../attachments/attachment.ts";
 import { Removals } from "../attachments/removals.ts";
 import type { Connection } from "../connection.ts";
-import { outlasting, readersOf } from "../locks.ts";
+import { anyOutlasts, readersOf } from "../locks.ts";
 import { localName } from "../names.ts";
 import { dependentsOf } from "./dependents.ts";
 import { exchange, type Redefinition } from "./exchange.ts";
@@ -22,7 +22,6 @@ export class Pending {
   redefinitions: Redefinition[] = [];
   /** Those that had to be made before their node's hooks were over. */
   #early: Swap[] = [];
-  #lastingReaders: string[] = [];
 
   constructor(
     readonly connection: Connection,
@@ -74,13 +73,9 @@ export class Pending {
     await refill(swap.replacement);
   }
 
-  async #hasLastingReader({ replacement }: Swap): Promise<boolean> {
-    const find = (): Promise<string[]> => readersOf(this.connection, `relation = ${replacement.old.oid}`);
-    if (this.#lastingReaders.length > 0 && (await find()).some((each) => this.#lastingReaders.includes(each)))
-      return true;
-    const readers = await outlasting(find, READER_PATIENCE);
-    this.#lastingReaders.push(...readers);
-    return readers.length > 0;
+  #hasLastingReader({ replacement }: Swap): Promise<boolean> {
+    const { connection } = this;
+    return anyOutlasts(connection, () => readersOf(connection, `relation = ${replacement.old.oid}`), READER_PATIENCE);
   }
 
   /** Settles on the swap, or else refills the table. */
@@ -148,7 +143,7 @@ export class Pending {
 
   /** After a commit or a rollback. */
   clear(): void {
-    [this.swaps, this.redefinitions, this.#early, this.#lastingReaders] = [[], [], [], []];
+    [this.swaps, this.redefinitions, this.#early] = [[], [], []];
     this.removals.take();
   }
 }

@@ -15,7 +15,7 @@ import { type Dependent, dependentsOf, obstacle, redefinition, renameTo } from "
 import { haveSameColumns, type Outline, outlinesOf } from "./outline.ts";
 import type { Pending } from "./pending.ts";
 import { outgoing, refill } from "./refill.ts";
-import { contractOf, fitsAsItIs, type Replacement, tieOf } from "./replacement.ts";
+import { awaitsLogging, contractOf, fitsAsItIs, type Replacement, tieOf } from "./replacement.ts";
 import { CHANGED_COLUMNS } from "./repointing.ts";
 
 async function promoteFirst(
@@ -24,6 +24,8 @@ async function promoteFirst(
   names: Pick<Replacement, "staging" | "target" | "content">,
 ): Promise<void> {
   const table = { ...staged, relation: names.target };
+  if (awaitsLogging({ staged, content: names.content }))
+    await connection.run(`alter table ${localName(names.staging)} set logged`);
   await connection.run(renameTo(names.staging, storedIdentifier(names.target)));
   const named = (await giveNames(connection, table, names)) ? await attachedTo(connection.ask, staged.oid) : table;
   const hooks = new Ownership(connection, named).keysOf(contractOf(named));

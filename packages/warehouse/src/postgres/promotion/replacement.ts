@@ -33,9 +33,16 @@ export function contractOf({ attachments }: Pick<Outline, "attachments">): Attac
   return attachments.filter(({ kind }) => kind !== "grant" && kind !== "comment");
 }
 
+/** Whether the staged table is unlogged only until its rows are final. */
+export function awaitsLogging({ staged, content }: Pick<Replacement, "staged" | "content">): boolean {
+  return staged.unlogged && content?.config !== undefined && content.config.unlogged !== true;
+}
+
 /** Whether the published table can be given the staged rows as it is. */
-export function fitsAsItIs({ staged, old }: Replacement): boolean {
-  return old.takesRows && staged.kind === old.kind && staged.unlogged === old.unlogged && haveSameColumns(staged, old);
+export function fitsAsItIs(replacement: Replacement): boolean {
+  const { staged, old } = replacement;
+  const isUnlogged = staged.unlogged && !awaitsLogging(replacement);
+  return old.takesRows && staged.kind === old.kind && isUnlogged === old.unlogged && haveSameColumns(staged, old);
 }
 
 /** Why the table itself must stay, if it must. */

@@ -1,16 +1,24 @@
 // Promotion that puts another relation under the name. All that takes time is done ahead, on the staged relation.
-import type { Relation } from "@whorl/core";
-import { type Attachment, areAlike, attachAll, isIndex, isPrimaryKey, isSame } from "../attachments/attachment.ts";
+import { OWN_PREFIX, type Relation } from "@whorl/core";
+import {
+  type Attachment,
+  areAlike,
+  attachAll,
+  isIndex,
+  isPrimaryKey,
+  isSame,
+  removal,
+} from "../attachments/attachment.ts";
 import { attachedTo } from "../attachments/listing.ts";
 import { marking } from "../attachments/marks.ts";
 import { PATIENTLY, whenFree } from "../locks.ts";
 import { localName } from "../names.ts";
 import { freeze, mayLookEmpty, writesTo } from "../old-snapshots.ts";
 import { giveNames } from "./constraint-names.ts";
-import { contractOf, lasting, type Replacement } from "./replacement.ts";
+import { awaitsLogging, contractOf, lasting, type Replacement } from "./replacement.ts";
 import { freeingNames, revokeAll } from "./repointing.ts";
 
-/** Its steps come in the order of its methods, and each does what the earlier ones have not. */
+/** It is begun, finished and completed. The exchange of names comes between the last two. */
 export class Swap {
   readonly replacement: Replacement;
   /** Until then, nothing but the staged rows has been touched, and they can still be copied into the old table. */
@@ -26,7 +34,7 @@ export class Swap {
   }
 
   /** Those of the lasting attachments that are copied at this point, and that no hook has made again. */
-  toCopy(when: Attachment["copied"], present: readonly Attachment[]): Attachment[] {
+  #toCopy(when: Attachment["copied"], present: readonly Attachment[]): Attachment[] {
     const { staged, old, owners } = this.replacement;
     const suits = (each: Attachment): boolean =>
       staged.kind === old.kind ||
@@ -61,8 +69,12 @@ export class Swap {
     const [name, heir] = [localName(target), localName(staging)];
     if (old.kind === "table")
       await whenFree(connection, [name], PATIENTLY, `lock table ${name} in share update exclusive mode`);
-    if (staged.kind === "table" && ((await this.#isWritten()) || (await mayLookEmpty(connection, heir, staged.oid)))) {
-      await freeze(connection, heir);
+    const isToBeLogged = awaitsLogging(this.replacement);
+    if (
+      staged.kind === "table" &&
+      (isToBeLogged || (await this.#isWritten()) || (await mayLookEmpty(connection, heir, staged.oid)))
+    ) {
+      await freeze(connection, heir, isToBeLogged);
       this.#writes = undefined;
     }
     await connection.run(...freeingNames(old));
@@ -70,7 +82,7 @@ export class Swap {
     const contract = contractOf(isRenamed ? await attachedTo(connection.ask, staged.oid) : staged);
     await connection.send(marking(staging, owners.rebuilt(contract)));
     await revokeAll(connection, staged);
-    await attachAll(connection, this.toCopy("before hooks", []), staged, target);
+    await attachAll(connection, this.#toCopy("before hooks", []), staged, target);
   }
 
   /** Builds the indexes and constraints that last. They come after the hooks, which may mend the rows or make the same. */
@@ -80,12 +92,37 @@ export class Swap {
     this.#isFinished = true;
     const { connection, staging, target, staged } = this.replacement;
     await this.refreeze(staging);
-    if (this.toCopy("after hooks", []).length === 0) return;
-    const copies = this.toCopy("after hooks", (await attachedTo(connection.ask, staged.oid)).attachments);
+    // A hook may have added the column of a grant or a comment by now.
+    const lackedColumn = ({ column }: Attachment): boolean =>
+      column !== null && !staged.columns.some(({ name }) => name === column);
+    const due = (present: readonly Attachment[]): Attachment[] => [
+      ...this.#toCopy("before hooks", present).filter(lackedColumn),
+      ...this.#toCopy("after hooks", present),
+    ];
+    if (due([]).length === 0) return;
+    const copies = due((await attachedTo(connection.ask, staged.oid)).attachments);
     await attachAll(connection, copies, staged, target);
     const needsAnalysis = ({ kind, definition }: Attachment): boolean =>
       kind === "statistics" || /\(.*\(/.test(definition);
     if (copies.some(needsAnalysis)) await connection.send(`analyze ${localName(staging)}`);
+  }
+
+  /**
+   * Call it once the staged relation has its name and the old one is gone. `present` is what was attached to the first just
+   * before, and `final` to the second: others may have granted, revoked or attached something since the promotion began.
+   */
+  async complete(present: readonly Attachment[], final: readonly Attachment[]): Promise<void> {
+    const { connection, target, staged, old } = this.replacement;
+    const holder = { relation: target, kind: staged.kind };
+    const isAmong = (list: readonly Attachment[], each: Attachment): boolean => list.some((one) => isSame(one, each));
+    const isNew = (each: Attachment): boolean =>
+      each.copied !== "never" && !each.name.startsWith(OWN_PREFIX) && !isAmong([...old.attachments, ...present], each);
+    const revoked = lasting(this.replacement).filter(
+      (each) => each.kind === "grant" && !isAmong(final, each) && isAmong(present, each),
+    );
+    await connection.run(...revoked.map((each) => removal(each, holder)));
+    const added = staged.kind === old.kind ? final.filter(isNew) : [];
+    await attachAll(connection, [...added, ...this.#toCopy("after renaming", present)], holder);
   }
 
   /** An older snapshot would see the rows as they were before a hook changed them, and before they were audited. */
