@@ -211,6 +211,24 @@ describe.runIf(engines.includes("postgres"))("attachments on postgres", () => {
     expect(await p.rows("latest")).toEqual([[2]]);
   });
 
+  test("another owner's table is refilled by one who may write it", async () => {
+    const { p, me, analyst, rebuild } = await scene(row(1));
+    await me("drop table @t");
+    await analyst(`create table @t as ${row(1)}; grant all on @t to whorl`);
+    await rebuild(row(2));
+    expect(await p.rows("t")).toEqual([[2, 2]]);
+  });
+
+  test("a materialized view of others is filled before a swap locks its table, and keeps its index", async () => {
+    const { me, rebuild, attached } = await scene(row(1));
+    const locked =
+      "select from pg_locks where pid = pg_backend_pid() and mode = ''AccessExclusiveLock'' and relation = ''@t''::regclass";
+    await me(`create function @locked() returns boolean language sql as 'select exists (${locked})';
+      create materialized view @m as select id, @locked() as locked from @t; create index by_id on @m (id)`);
+    await rebuild("select 2 as id");
+    expect([await me("select * from @m"), await attached("m")]).toEqual([[[2, false]], ["index by_id"]]);
+  });
+
   test("a seed's hooks run again on a table without what they made", async () => {
     const seed = (...hooks: string[]) => ({ seeds: [{ name: "s", config: { post_hook: hooks } }] });
     const files = {

@@ -5,7 +5,7 @@ import { postgres } from "@whorl/dialects";
 import { records } from "../../shared/rows.ts";
 import type { StatementError } from "../../statement-error.ts";
 import type { Connection } from "../connection.ts";
-import { PATIENTLY } from "../locks.ts";
+import { BRIEFLY, PATIENTLY } from "../locks.ts";
 import { localName } from "../names.ts";
 import { isForeignKey } from "./attachment.ts";
 import { type Attached, attachedTo, attachedWhere, RELATION } from "./listing.ts";
@@ -69,32 +69,44 @@ function tryAltering(
   connection: Connection,
   { relation }: Attached,
   clause: string,
+  patience: number,
 ): Promise<StatementError | undefined> {
   const sql = `alter table ${localName(relation)} ${clause}`;
   return connection.attempt(async () => {
-    await connection.send(`set local lock_timeout = ${PATIENTLY}; ${sql}; set local lock_timeout to default`);
+    await connection.send(`set local lock_timeout = ${patience}; ${sql}; set local lock_timeout to default`);
     return undefined;
   });
 }
 
 /** It then holds for new rows. Those that are there may be waiting for their own rebuild. */
-async function putBack(connection: Connection, child: Attached, key: LooseKey): Promise<StatementError | undefined> {
+async function putBack(
+  connection: Connection,
+  child: Attached,
+  key: LooseKey,
+  patience: number,
+): Promise<StatementError | undefined> {
   if (presentName(child, key)) return undefined;
-  return tryAltering(connection, child, `add constraint ${quote(key.name)} ${bare(key.definition)} not valid`);
+  return tryAltering(
+    connection,
+    child,
+    `add constraint ${quote(key.name)} ${bare(key.definition)} not valid`,
+    patience,
+  );
 }
 
 /** For the end of the transaction that took keys off these tables. False where none is loose. */
 export async function restoreKeys(connection: Connection, tables: readonly Relation[]): Promise<boolean> {
   const loose = await looseKeys(connection, tables);
-  for (const [child, key] of loose) await putBack(connection, child, key);
+  for (const [child, key] of loose) await putBack(connection, child, key, BRIEFLY);
   return loose.length > 0;
 }
 
 async function mend(connection: Connection, child: Attached, key: LooseKey): Promise<string | undefined> {
-  const absent = await putBack(connection, child, key);
+  const absent = await putBack(connection, child, key, PATIENTLY);
   if (absent) return `is off until ${key.parent} can be referred to again: ${absent.message}`;
   const validation = `validate constraint ${quote(presentName(child, key) ?? key.name)}`;
-  const invalid = key.definition === bare(key.definition) && (await tryAltering(connection, child, validation));
+  const invalid =
+    key.definition === bare(key.definition) && (await tryAltering(connection, child, validation, PATIENTLY));
   if (invalid) return `holds only for new rows, until a build of either table can validate it: ${invalid.message}`;
   await connection.send(`lock table only ${localName(child.relation)} in share update exclusive mode`);
   const { mark } = new Ownership(connection, await attachedTo(connection.ask, child.oid));

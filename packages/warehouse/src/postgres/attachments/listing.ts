@@ -1,9 +1,9 @@
-// Reads from the catalog all that is attached to a relation. Each piece of SQL here is over `pg_class c`.
-import type { Relation } from "@whorl/core";
+// Reads from the catalog all that is attached to a relation.
 import { type Ask, texts } from "../../shared/rows.ts";
 import { StatementError } from "../../statement-error.ts";
 import { KIND } from "../catalog.ts";
 import type { Attachment, Holder } from "./attachment.ts";
+import { attachmentsSql, SIGNS } from "./kinds.ts";
 import { MARK, type Mark, parseMark } from "./marks.ts";
 
 export interface Attached extends Holder {
@@ -14,188 +14,30 @@ export interface Attached extends Holder {
   readonly attachments: readonly Attachment[];
 }
 
+/** SQL over `pg_class c`. */
 export const RELATION = `json_build_object('database', current_database(), 'identifier', c.relname,
   'schema', (select nspname from pg_namespace where oid = c.relnamespace))`;
 
-/** Where one transaction made the table and a later one renamed it, as promotion does, `born` has the two. */
-const BORN = `select a.xmin as made, t.xmin as renamed from pg_type t, pg_attribute a
-  where t.oid = c.reltype and a.attrelid = c.oid and a.attnum = -1 and not a.xmin = t.xmin`;
+type Listed = Holder & { readonly oid: string; readonly mark: string | null; readonly signs: readonly boolean[] };
 
-/** A row of `pg_depend` is never updated, so it shows which transaction made its object. */
-function madeBy(catalog: string, oid: string, transactions: string = "renamed"): string {
-  return `exists (select from pg_depend d, born where classid = '${catalog}'::regclass and objid = ${oid} and d.xmin in (${transactions}))`;
-}
-
-type Part = { readonly [Field in keyof Attachment]?: string } & { readonly from: string };
-
-function setting(from: string, name: string, definition: string, undo: string, more: Partial<Part> = {}): Part {
-  return { kind: "'setting'", copied: "'before hooks'", from, name, definition, undo, ...more };
-}
-
-const COLUMNS = "pg_attribute a where attrelid = c.oid and attnum > 0 and not attisdropped";
-const ONCE = "(select) as once where";
-
-function columnSetting(condition: string, name: string, value: string, undo: string, more: Partial<Part> = {}): Part {
-  const alter = (clause: string): string => `format('alter %I ', attname) || ${clause}`;
-  const from = `${COLUMNS} and ${condition}`;
-  return setting(from, name, alter(value), alter(undo), { column: "attname", copied: "'after hooks'", ...more });
-}
-
-function grants(from: string, column?: string): Part {
-  return {
-    ...{ kind: "'grant'", copied: "'before hooks'", from: `${from} and grantee <> c.relowner`, column },
-    name: "lower(privilege_type) || ' ' || case grantee when 0 then 'public' else grantee::regrole::text end",
-    definition: "case when is_grantable then ' with grant option' else '' end",
-  };
-}
-
-function named(kind: string, catalog: string, part: Part): Part {
-  const comment = `obj_description(oid, '${catalog}')`;
-  return { kind: `'${kind}'`, copied: "'after renaming'", comment, isOriginal: madeBy(catalog, "x.oid"), ...part };
-}
-
-function indexSetting(flag: string, name: string, clause: string, undo: string): Part {
-  const from = `pg_index join pg_class i on i.oid = indexrelid where indrelid = c.oid and ${flag}`;
-  return setting(from, name, `format('${clause} %I', i.relname)`, undo, { copied: "'after hooks'" });
-}
-
-function firing(kind: string, from: string, name: string, state: string): Part {
-  const verb = `case ${state} when 'D' then 'disable' when 'R' then 'enable replica' else 'enable always' end`;
-  const clause = (start: string): string => `format('%s ${kind} %I', ${start}, ${name})`;
-  const more = { copied: "'after renaming'" };
-  return setting(`${from} and ${state} <> 'O'`, clause("'state of'"), clause(verb), clause("'enable'"), more);
-}
-
-const DEFAULT = "(select pg_get_expr(adbin, adrelid) from pg_attrdef where adrelid = c.oid and adnum = attnum)";
-const HAS_SEQUENCE = "pg_get_serial_sequence(c.oid::regclass::text, attname) is not null";
-const TRIGGERS = "pg_trigger x where tgrelid = c.oid and not tgisinternal and tgparentid = 0";
-const RULES = "pg_rewrite x where ev_class = c.oid and rulename <> '_RETURN'";
-const ROLES = `(select string_agg(case role when 0 then 'public' else role::regrole::text end, ', ') from unnest(polroles) as role)`;
-const COMMAND =
-  "case polcmd when 'r' then 'select' when 'a' then 'insert' when 'w' then 'update' when 'd' then 'delete' else 'all' end";
-
-const PARTS: readonly Part[] = [
-  grants("aclexplode(c.relacl) where true"),
-  grants("pg_attribute, aclexplode(attacl) where attrelid = c.oid and attnum > 0 and not attisdropped", "attname"),
-  {
-    ...{ kind: "'comment'", copied: "'before hooks'", name: "''", definition: "description" },
-    column: "(select attname from pg_attribute where attrelid = c.oid and attnum = objsubid)",
-    from: "pg_description where objoid = c.oid and classoid = 'pg_class'::regclass",
-  },
-  setting(
-    "pg_options_to_table(c.reloptions)",
-    "option_name",
-    "format('set (%I = %L)', option_name, option_value)",
-    "format('reset (%I)', option_name)",
-  ),
-  setting(`${ONCE} c.relrowsecurity`, "'row security'", "'enable row level security'", "'disable row level security'"),
-  setting(
-    `${ONCE} c.relkind in ('r', 'p') and c.relreplident in ('f', 'n')`,
-    "'replica identity'",
-    "case c.relreplident when 'f' then 'replica identity full' else 'replica identity nothing' end",
-    "'replica identity default'",
-  ),
-  columnSetting("attnotnull", "'not null'", "'set not null'", "'drop not null'", {
-    isOriginal: "exists (select from born where a.xmin in (made, renamed))",
-  }),
-  columnSetting("atthasdef and attgenerated = ''", "'default'", `'set default ' || ${DEFAULT}`, "'drop default'", {
-    copied: `case when ${HAS_SEQUENCE} then 'never' else 'after hooks' end`,
-  }),
-  columnSetting(
-    "attidentity <> ''",
-    "'identity'",
-    "case attidentity when 'a' then 'add generated always as identity' else 'add generated by default as identity' end",
-    "'drop identity if exists'",
-    { copied: "'never'" },
-  ),
-  columnSetting(
-    "attstattarget >= 0",
-    "'statistics target'",
-    "'set statistics ' || attstattarget",
-    "'set statistics -1'",
-  ),
-  {
-    kind: "case when indisunique then 'unique index' else 'index' end",
-    ...{ name: "i.relname", comment: "obj_description(i.oid, 'pg_class')", copied: "'after hooks'" },
-    definition: `substring(pg_get_indexdef(indexrelid) from '^(?:"[^"]*"|[^"])*? (USING .*)$')`,
-    isOriginal: madeBy("pg_class", "i.oid"),
-    from: `pg_index join pg_class i on i.oid = indexrelid where indrelid = c.oid and not i.relispartition
-      and not exists (select from pg_constraint where conindid = indexrelid and conrelid = indrelid and contype <> 'f')`,
-  },
-  ...["contype not in ('n', 't', 'f')", "contype = 'f'"].map((types) =>
-    named("constraint", "pg_constraint", {
-      ...{ name: "conname", definition: "pg_get_constraintdef(oid)" },
-      copied: "case confrelid when c.oid then 'after renaming' else 'after hooks' end",
-      isOriginal: madeBy("pg_constraint", "x.oid", "made, renamed"),
-      from: `pg_constraint x where conrelid = c.oid and coninhcount = 0 and ${types}`,
-    }),
-  ),
-  indexSetting("indisreplident", "'replica identity'", "replica identity using index", "'replica identity default'"),
-  indexSetting("indisclustered", "'clustering'", "cluster on", "'set without cluster'"),
-  named("statistics", "pg_statistic_ext", {
-    ...{ name: "stxname", comment: "null", copied: "'after hooks'", from: "pg_statistic_ext x where stxrelid = c.oid" },
-    definition: "left(pg_get_statisticsobjdef(oid), -length(' FROM ' || c.oid::regclass))",
-    undo: "format('drop statistics if exists %s.%I', stxnamespace::regnamespace, stxname)",
-  }),
-  named("trigger", "pg_trigger", { name: "tgname", definition: "pg_get_triggerdef(oid)", from: TRIGGERS }),
-  firing("trigger", TRIGGERS, "tgname", "tgenabled"),
-  named("rule", "pg_rewrite", { name: "rulename", definition: "rtrim(pg_get_ruledef(oid), ';')", from: RULES }),
-  firing("rule", RULES, "rulename", "ev_enabled"),
-  named("policy", "pg_policy", {
-    ...{ name: "polname", from: "pg_policy x where polrelid = c.oid" },
-    definition: `concat(format('create policy %I on %s as %s for %s to %s', polname, c.oid::regclass,
-        case when polpermissive then 'permissive' else 'restrictive' end, ${COMMAND}, ${ROLES}),
-      ' using (' || pg_get_expr(polqual, c.oid) || ')', ' with check (' || pg_get_expr(polwithcheck, c.oid) || ')')`,
-  }),
-  setting(
-    `${ONCE} c.relforcerowsecurity`,
-    "'forced row security'",
-    "'force row level security'",
-    "'no force row level security'",
-    { copied: "'after renaming'" },
-  ),
-  setting(
-    `${ONCE} pg_get_userbyid(c.relowner) <> current_user`,
-    "'owner'",
-    "'owner to ' || c.relowner::regrole",
-    "'owner to current_user'",
-    { copied: "'after renaming'" },
-  ),
-  {
-    ...{ kind: "'membership'", name: "pubname", definition: "'publication'", copied: "'never'" },
-    undo: "format('alter publication %I drop table %s', pubname, c.oid::regclass)",
-    isOriginal: madeBy("pg_publication_rel", "x.oid"),
-    from: "pg_publication_rel x join pg_publication p on p.oid = prpubid where prrelid = c.oid",
-  },
-  {
-    ...{ kind: "'membership'", name: "inhparent::regclass", definition: "'parent'", copied: "'never'" },
-    undo: `format(case when c.relispartition then 'alter table %2$s detach partition %1$s' else 'alter table %s no inherit %s' end,
-      c.oid::regclass, inhparent::regclass)`,
-    from: "pg_inherits where inhrelid = c.oid",
-  },
-];
-
-function partSql({ from, isOriginal = "false", ...part }: Part, at: number): string {
-  const fields = (["kind", "name", "definition", "undo", "column", "comment", "copied"] as const).map(
-    (field) => `(${part[field] ?? "null"})::text as "${field}"`,
-  );
-  return `select ${at} as place, ${fields}, ${isOriginal} as "isOriginal" from ${from}`;
-}
-
-/** The arguments of a `json_build_object` that `parseAttached` reads. */
-export const ATTACHED = `'oid', c.oid, 'kind', ${KIND}, 'relation', ${RELATION}, 'mark', ${MARK}, 'attachments', array(
-  with born as (${BORN})
-  select to_jsonb(parts) - 'place' from (${PARTS.map(partSql).join("\nunion all ")}) as parts where definition is not null order by place, name, "column")`;
-
-export function parseAttached<T extends Attached>(json: string): T {
-  const found: { readonly relation: Relation; readonly mark: string | null } = JSON.parse(json);
-  return { ...found, mark: parseMark(found.mark, found.relation) } as T;
-}
-
-/** For each relation that meets the condition. */
-export async function attachedWhere(ask: Ask, condition: string): Promise<Attached[]> {
-  const rows = await texts(ask, `select json_build_object(${ATTACHED})::text from pg_class c where ${condition}`);
-  return rows.map((json) => parseAttached(json));
+/** For each relation that meets a condition on `pg_class c`. `more` has the SQL for each of the fields that `T` adds. */
+export async function attachedWhere<T extends Attached = Attached>(
+  ask: Ask,
+  condition: string,
+  more: Readonly<Record<string, string>> = {},
+): Promise<T[]> {
+  const fields = { oid: "c.oid", kind: KIND, relation: RELATION, mark: MARK, signs: SIGNS, ...more };
+  const pairs = Object.entries(fields).map(([name, sql]) => `'${name}', ${sql}`);
+  const rows = await texts(ask, `select json_build_object(${pairs})::text from pg_class c where ${condition}`);
+  const found = rows.map((json): Listed => JSON.parse(json));
+  const bearing = found.filter(({ signs }) => signs.includes(true));
+  const sql = attachmentsSql(bearing[0]?.signs.map((_, at) => bearing.some(({ signs }) => signs[at])) ?? []);
+  const listing = `select oid, to_json(${sql})::text from pg_class c where oid in (${bearing.map(({ oid }) => oid)})`;
+  const lists = new Map(sql ? (await ask(listing)).rows.map(([oid, list]) => [String(oid), String(list)]) : []);
+  return found.map(({ signs, mark, ...table }) => {
+    const attachments: Attachment[] = JSON.parse(lists.get(table.oid) ?? "[]");
+    return { ...table, mark: parseMark(mark, table.relation), attachments } as Attached as T;
+  });
 }
 
 /** For a relation that is known to be there. `oid` is SQL. */

@@ -15,8 +15,9 @@ import { type Dependent, dependentsOf, obstacle, redefinition, renameTo } from "
 import { haveSameColumns, type Outline, outlinesOf } from "./outline.ts";
 import type { Pending } from "./pending.ts";
 import { outgoing, refill } from "./refill.ts";
-import { awaitsLogging, contractOf, fitsAsItIs, type Replacement, tieOf } from "./replacement.ts";
+import { awaitsLogging, contractOf, fitsAsItIs, type Replacement } from "./replacement.ts";
 import { CHANGED_COLUMNS } from "./repointing.ts";
+import { tieOf } from "./ties.ts";
 
 async function promoteFirst(
   { connection }: Pending,
@@ -42,7 +43,7 @@ async function keepView(replacement: Replacement): Promise<void> {
   const { connection, removals, staging, target, old, owners } = replacement;
   await connection.send(`drop ${old.kind.replace("_", " ")} ${localName(staging)}`);
   await removals.add(old, outgoing(replacement));
-  await connection.send(marking(target, { ...owners.rebuilt([]), repointed: owners.mark.repointed }));
+  if (old.ours) await connection.send(marking(target, { ...owners.rebuilt([]), repointed: owners.mark.repointed }));
 }
 
 /** For a view under another owner's: a plain one can gain columns, and a materialized one can be refreshed. */
@@ -76,9 +77,8 @@ async function replace(pending: Pending, replacement: Replacement): Promise<void
   }
   const views = (await dependentsOf(connection.ask, [old.oid])).filter(({ reads }) => reads.includes(old.oid));
   const stranger = views.find(({ ours }) => !ours);
-  const areTables = old.kind === "table" && staged.kind === "table";
-  const tie = stranger ? `is read by ${stranger.owner}'s view ${localName(stranger.relation)}` : tieOf(replacement);
-  if (areTables && tie) return refill(replacement, tie);
+  const tie = old.kind === "table" && staged.kind === "table" && (await tieOf(replacement, stranger));
+  if (tie) return refill(replacement, tie);
   if (stranger) return changeInPlace(pending, replacement, stranger);
   // A swap would have to compute a materialized view again.
   if (fitsAsItIs(replacement) && views.some(({ materialized }) => materialized)) return refill(replacement);

@@ -16,6 +16,7 @@ import { matchColumns } from "./columns.ts";
 import { giveNames, givenName } from "./constraint-names.ts";
 import { haveSameColumns } from "./outline.ts";
 import { contractOf, lasting, type Replacement } from "./replacement.ts";
+import { publicationsOf } from "./ties.ts";
 
 const NULL_VALUE = "23502";
 
@@ -35,16 +36,13 @@ export function outgoing(replacement: Replacement): Attachment[] {
 }
 
 /** A published table's rows cannot be deleted unless subscribers can tell which they were. */
-async function allowDeletes({ connection, target, old }: Replacement): Promise<void> {
-  if (!old.tie && !old.attachments.some(({ kind }) => kind === "membership")) return;
-  const family = `array(${familyOf(localName(target))})`;
+async function allowDeletes({ connection, target }: Replacement): Promise<void> {
+  const name = localName(target);
   const tables = await texts(
     connection.ask,
     `select format('%s.%I', relnamespace::regnamespace, relname) from pg_class
-     where oid = any (${family}) and relkind = 'r' and relreplident <> 'f' and pg_get_replica_identity_index(oid) is null
-       and exists (select from pg_publication_tables join pg_publication using (pubname)
-         join pg_class member on relname = tablename and relnamespace::regnamespace::text = quote_ident(schemaname)
-         where pubdelete and member.oid = any (${family}))`,
+     where oid = any (array(${familyOf(name)})) and relkind = 'r' and relreplident <> 'f'
+       and pg_get_replica_identity_index(oid) is null and exists (select from ${publicationsOf(name)} and pubdelete)`,
   );
   if (tables.length === 0) return;
   const sql = tables.map((table) => `alter table ${table} replica identity full`).join(";\n");
@@ -118,7 +116,7 @@ async function complete(replacement: Replacement): Promise<void> {
   const own = held.filter(
     (each) => contract.some((one) => areAlike(one, each)) && !others.some((one) => isSame(one, each)),
   );
-  await connection.send(marking(target, owners.rebuilt(own)));
+  if (old.ours) await connection.send(marking(target, owners.rebuilt(own)));
 }
 
 /** `why` says why the table itself must stay, should its columns have to change. Readers then wait. */

@@ -44,13 +44,3 @@ export function fitsAsItIs(replacement: Replacement): boolean {
   const isUnlogged = staged.unlogged && !awaitsLogging(replacement);
   return old.takesRows && staged.kind === old.kind && isUnlogged === old.unlogged && haveSameColumns(staged, old);
 }
-
-/** Why the table itself must stay, if it must. */
-export function tieOf(replacement: Replacement): string | undefined {
-  const { staged, old } = replacement;
-  const isLeft = ({ column }: Attachment): boolean =>
-    column === null || staged.columns.some(({ name }) => name === column);
-  const fixed = lasting(replacement).find((each) => each.copied === "never" && isLeft(each));
-  const why = fixed && (fixed.column === null ? `belongs to ${fixed.name}` : `has a sequence for ${fixed.column}`);
-  return old.tie ?? why;
-}
