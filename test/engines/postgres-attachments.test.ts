@@ -229,6 +229,19 @@ describe.runIf(engines.includes("postgres"))("attachments on postgres", () => {
     expect([await me("select * from @m"), await attached("m")]).toEqual([[[2, false]], ["index by_id"]]);
   });
 
+  test("a column keeps the storage and compression that others gave it, and not a hook's", async () => {
+    const sql = (text: string) => `select '${text}'::text as a, '${text}'::text as b`;
+    const { me, rebuild } = await scene(sql("x"), { post_hook: "alter table {{ this }} alter b set storage main" });
+    await me("alter table @t alter a set storage external, alter a set compression pglz");
+    await rebuild(sql("y"), {});
+    const settings =
+      "select attstorage::text, attcompression::text from pg_attribute where attrelid = '@t'::regclass and attnum > 0 order by attnum";
+    expect(await me(settings)).toEqual([
+      ["e", "p"],
+      ["x", ""],
+    ]);
+  });
+
   test("a seed's hooks run again on a table without what they made", async () => {
     const seed = (...hooks: string[]) => ({ seeds: [{ name: "s", config: { post_hook: hooks } }] });
     const files = {

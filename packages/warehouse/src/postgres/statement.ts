@@ -75,12 +75,15 @@ export function wordsOf(sql: string): string[] {
   return tokenize(sql, postgres.syntax).filter(isName).map(storedWord);
 }
 
-/** The bodies of the users' functions that have one of these names. Code that is not SQL may do anything. */
+/**
+ * The bodies of the users' functions that have one of these names. A volatile one in C may alter a table that
+ * it is given by name, as an extension's does, and one in another language may do anything: words stand for their bodies.
+ */
 function bodiesOf(ask: Ask, names: readonly string[]): Promise<string[]> {
   return texts(
     ask,
     `select case when lanname in ('sql', 'plpgsql') then concat(prosrc, ' ', pg_get_function_sqlbody(p.oid))
-       when provolatile = 'v' and lanname not in ('c', 'internal') then 'execute' else '' end
+       when provolatile <> 'v' then '' when lanname in ('c', 'internal') then 'alter regclass' else 'execute' end
      from pg_proc p join pg_language l on l.oid = prolang
      where proname = any (array[${names.map(postgres.literal)}]::name[]) and pronamespace <> 'pg_catalog'::regnamespace`,
   );
@@ -116,7 +119,7 @@ export async function examine(ask: Ask, sql: string): Promise<Statement> {
     ...(isBlock ? strings : []),
     ...(await wordsBehind(ask, isBlock ? strings : callsOf(sql, tokens, opening))),
   ];
-  const hidden = plain.some((word) => RESOLVER.test(word)) ? [...code, ...strings] : code;
+  const hidden = [...plain, ...code].some((word) => RESOLVER.test(word)) ? [...code, ...strings] : code;
   const isDynamic =
     code.includes("execute") || opening.startsWith("execute") || [...plain, ...code].some((word) => CATALOG.test(word));
   const isPlain = ABOUT_ROWS.test(opening) || ABOUT_SESSION.test(opening) || isBlock || opening.startsWith("call ");

@@ -14,10 +14,11 @@ function madeBy(catalog: string, oid: string, transactions: string = "renamed"):
 type Part = { readonly [Field in keyof Attachment]?: string } & { readonly from: string; readonly sign: string };
 
 const any = (from: string): string => `exists (select from ${from})`;
-const ANY_SETTING = `c.reloptions is not null or c.relrowsecurity or c.relforcerowsecurity
+const OWN_STORAGE = "attstorage <> (select typstorage from pg_type where oid = atttypid)";
+const ANY_SETTING = `c.reloptions is not null or c.reltablespace <> 0 or c.relrowsecurity or c.relforcerowsecurity
   or (c.relkind in ('r', 'p') and c.relreplident <> 'd') or pg_get_userbyid(c.relowner) <> current_user`;
 const ANY_ON_COLUMN = any(`pg_attribute where attrelid = c.oid and attnum > 0
-  and (attnotnull or atthasdef or attstattarget >= 0 or attacl is not null)`);
+  and (attnotnull or atthasdef or attstattarget >= 0 or attacl is not null or attcompression <> '' or ${OWN_STORAGE})`);
 
 function setting(from: string, name: string, definition: string, undo: string, more: Partial<Part> = {}): Part {
   return { kind: "'setting'", copied: "'before hooks'", sign: ANY_SETTING, from, name, definition, undo, ...more };
@@ -73,6 +74,10 @@ function firing(kind: string, from: string, name: string, state: string): Part {
   return setting(`${from} and ${state} <> 'O'`, clause("'state of'"), clause(verb), clause("'enable'"), more);
 }
 
+function storage(code: string): string {
+  return `'set storage ' || case ${code} when 'p' then 'plain' when 'e' then 'external' when 'm' then 'main' else 'extended' end`;
+}
+
 const DEFAULT = "(select pg_get_expr(adbin, adrelid) from pg_attrdef where adrelid = c.oid and adnum = attnum)";
 const HAS_SEQUENCE = "pg_get_serial_sequence(c.oid::regclass::text, attname) is not null";
 const TRIGGERS = "pg_trigger x where tgrelid = c.oid and not tgisinternal and tgparentid = 0";
@@ -95,6 +100,12 @@ const PARTS: readonly Part[] = [
     "option_name",
     "format('set (%I = %L)', option_name, option_value)",
     "format('reset (%I)', option_name)",
+  ),
+  setting(
+    `pg_tablespace where oid = c.reltablespace`,
+    "'tablespace'",
+    "format('set tablespace %I', spcname)",
+    "(select format('set tablespace %I', s.spcname) from pg_database join pg_tablespace s on s.oid = dattablespace where datname = current_database())",
   ),
   setting(`${ONCE} c.relrowsecurity`, "'row security'", "'enable row level security'", "'disable row level security'"),
   setting(
@@ -121,6 +132,18 @@ const PARTS: readonly Part[] = [
     "'statistics target'",
     "'set statistics ' || attstattarget",
     "'set statistics -1'",
+  ),
+  columnSetting(
+    "attcompression <> ''",
+    "'compression'",
+    "case attcompression when 'l' then 'set compression lz4' else 'set compression pglz' end",
+    "'set compression default'",
+  ),
+  columnSetting(
+    OWN_STORAGE,
+    "'storage'",
+    storage("attstorage"),
+    storage("(select typstorage from pg_type where oid = atttypid)"),
   ),
   {
     kind: "case when indisunique then 'unique index' else 'index' end",

@@ -19,6 +19,7 @@ const OTHER_DEPENDENT = `select pg_describe_object(classid, objid, objsubid) fro
 const TIE = `case when relkind = 'p' or (relhassubclass and exists (select from pg_inherits where inhparent = c.oid)) then 'has partitions'
   when exists (select from ${REFERENCES} and relhastriggers and confrelid = c.oid
     and not pg_has_role((select relowner from pg_class where oid = conrelid), 'usage')) then 'is referred to by another owner''s table'
+  when exists (select from pg_seclabel where objoid = c.oid) then 'has a security label'
   else 'is used by the ' || (${OTHER_DEPENDENT}) end`;
 
 /** SQL for what follows `from`: the publications that have the table or one of its partitions, by name or otherwise. */
