@@ -2,6 +2,7 @@
 import { describe, expect, test } from "vitest";
 import { engines } from "../support/engines.ts";
 import { project } from "../support/project.ts";
+import { open } from "./warehouse.ts";
 
 const KEYS =
   "select table_name, referenced_table from duckdb_constraints() where constraint_type = 'FOREIGN KEY' order by all";
@@ -97,6 +98,30 @@ describe.runIf(engines.includes("duckdb"))("a foreign key on duckdb", () => {
     expect(await p.sql(KEYS)).toEqual(keys);
     await p.ok(["build", "--vars", "{parent: [5], child: [5]}"]);
     expect([await p.rows("grandchild"), await p.sql(KEYS)]).toEqual([[[5]], keys]);
+  });
+
+  test("is there once after a whole chain is rebuilt in one transaction, or that is rolled back", async () => {
+    const { session, schema, rows, make } = await open("duckdb");
+    await rows("create table @_whorl_fingerprints as select unnest(['a', 'b', 'c']) as relation");
+    const keyed = (parent?: string) => {
+      const reference = parent ? ` references ${schema.schema}.${parent} (id)` : "";
+      return { contract: { columns: ["id"], definitions: [`id int primary key${reference}`] } };
+    };
+    for (const id of [1, 2, 3]) {
+      await session.begin();
+      await make("a", `select ${id} as id`, "table", keyed());
+      await make("b", "from @a", "table", keyed("a"));
+      await make("c", "from @b", "table", keyed("b"));
+      await (id < 3 ? session.commit() : session.rollback());
+    }
+    expect([await rows("from @c"), await rows(KEYS)]).toEqual([
+      [[2]],
+      [
+        ["b", "a"],
+        ["c", "b"],
+      ],
+    ]);
+    await expect(rows("delete from @a")).rejects.toThrow(/foreign key/i);
   });
 
   test("is no obstacle from a withheld child, or once the contract is gone", async () => {

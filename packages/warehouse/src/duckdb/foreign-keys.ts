@@ -128,6 +128,10 @@ export class LooseKeys {
     private readonly log: (text: string) => void,
   ) {}
 
+  get tables(): Relation[] {
+    return this.#loose.map(({ child }) => child);
+  }
+
   /** Another's table keeps its keys, and the engine then refuses the change. */
   async #isWhorls(table: Relation): Promise<boolean> {
     const state = { ...table, identifier: STATE_TABLE };

@@ -129,7 +129,8 @@ export class DuckdbSession extends BaseSession implements Session {
 
   /** Runs a statement that replaces a table or its rows, once no key of another model's refers to it. */
   async #despiteForeignKeys(sql: string, send: () => Promise<ResultSet>): Promise<ResultSet> {
-    const tables = (await this.#references()).flatMap(({ child, parent }) => [child, parent]);
+    const linked = (await this.#references()).flatMap(({ child, parent }) => [child, parent]);
+    const tables = [...linked, ...this.#looseKeys.tables];
     if (tables.length === 0) return send();
     // With either of these endings, a statement counts as one whose target is unknown.
     const [effect] = effectsOf(sql.replace(/\s+(cascade|rename\s+to\s.*)$/is, ""), duckdb.syntax);
