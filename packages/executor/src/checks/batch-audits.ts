@@ -3,7 +3,7 @@ import { addsUp, isRowWise } from "@whorl/audit";
 import { type AuditNode, canFail, type Node, type NodeResult, WhorlError } from "@whorl/core";
 import { deltaQuery, rivalsQuery } from "@whorl/dialects";
 import type { BatchRows, Change } from "@whorl/materialize";
-import { rewritesOwnRows, type StagedRelations, type StagedRows, type Surveyed, surveyAudit } from "@whorl/survey";
+import { type StagedRelations, type StagedRows, type Surveyed, surveyAudit } from "@whorl/survey";
 import { StatementError } from "@whorl/warehouse";
 import { ifPossible } from "../failure.ts";
 import type { NodeWork } from "../publish/node-work.ts";
@@ -45,18 +45,15 @@ export class BatchAudits {
 
   /**
    * Starts an attempt, and says whether batches may go live one by one. They may not if one of the audits that hold the
-   * node cannot judge a batch, or if a post-hook is to mend their rows first.
+   * node cannot judge a batch, or if a post-hook or a trigger may change the rows after that.
    */
-  canJudge(holding: readonly AuditNode[]): boolean {
-    const { node, hooks, invocation } = this.surveyed;
-    const isHooked = hooks.writes.some((write) => write.inTransaction && rewritesOwnRows(write));
+  async begin(holding: readonly AuditNode[], isRewritten: boolean): Promise<boolean> {
+    const { node, invocation } = this.surveyed;
+    const judges = (audit: AuditNode): boolean => this.gating.includes(audit) && judgesBatches(audit, node);
     this.#isStopped = false;
-    this.#audits = isHooked ? [] : holding.filter((audit) => this.gating.includes(audit) && judgesBatches(audit, node));
-    return !isHooked && holding.every((audit) => this.#audits.includes(audit) || !canFail(audit, invocation));
-  }
-
-  async begin(): Promise<void> {
+    this.#audits = isRewritten ? [] : holding.filter(judges);
     this.#clean ??= await this.#passedSoFar();
+    return !isRewritten && holding.every((audit) => judges(audit) || !canFail(audit, invocation));
   }
 
   async #passedSoFar(): Promise<Set<AuditNode>> {

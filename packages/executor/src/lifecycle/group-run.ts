@@ -17,10 +17,11 @@ import { withhold } from "./withholding.ts";
 /** Publishes a cursor model's earlier batches one by one, if every audit that holds it can judge a batch. */
 async function publishBatches(worker: Worker, member: UnitMember, group: NodeGroup): Promise<Stop | undefined> {
   const { id, build } = member;
-  if (!build?.batchAudits.canJudge(group.audits.map(({ node }) => node))) return undefined;
+  if (!build) return undefined;
   await member.enter(worker);
   await build.prepare();
-  await build.batchAudits.begin();
+  const holding = group.audits.map(({ node }) => node);
+  if (!(await build.batchAudits.begin(holding, build.rewrites.own))) return undefined;
   for (let batch = build.earlierBatch(); batch; batch = build.earlierBatch()) {
     const { published, stop } = await new Publisher(worker, { members: [memberFor(batch)] }).publish();
     if (stop) return stop;

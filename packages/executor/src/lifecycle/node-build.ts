@@ -47,6 +47,8 @@ export class NodeBuild implements Write {
   readonly #phase: Phase;
   readonly #startedAt = Date.now();
   #isPrepared = false;
+  /** Whether a trigger or the like may change its new rows as they are added to its table. */
+  #hasTriggers = false;
   /** Whether its pre-hooks and header have been committed, with a first batch. */
   #hasBegun = false;
 
@@ -86,12 +88,12 @@ export class NodeBuild implements Write {
     return this.isView && relationStatus !== "altered" && record?.parts.sql === definition.parts.sql;
   }
 
-  get rewrites(): Write["rewrites"] {
+  get rewrites(): NonNullable<Write["rewrites"]> {
     const { hasTransactions } = this.work.worker.request.engine.dialect.traits;
     const writes = this.surveyed.hooks.writes.filter(({ inTransaction }) => inTransaction);
     // With transactions, an audit that could read a table outside the project has waited for the hook.
     const isAudited = ({ target }: HookWrite): boolean => target === "other" || target === "any" || !hasTransactions;
-    return { own: writes.some(rewritesOwnRows), others: writes.some(isAudited) };
+    return { own: this.#hasTriggers || writes.some(rewritesOwnRows), others: writes.some(isAudited) };
   }
 
   /** Whether a hook may change rows once they are live. */
@@ -124,6 +126,7 @@ export class NodeBuild implements Write {
     await survey.state.prepare(session, work.relation);
     if (!inTransaction) await analyseAhead(survey, work.session, this.surveyed);
     await this.runHooks("pre-hook", false);
+    this.#hasTriggers = this.surveyed.incremental && (await session.rewritesRows?.(work.relation)) === true;
     if (!inTransaction) await work.step(this.#phase, () => this.#materialization.prepare());
     this.#isPrepared = true;
   }

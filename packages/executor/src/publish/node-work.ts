@@ -8,6 +8,7 @@ import {
   type RelationKind,
   relationOf,
 } from "@whorl/core";
+import { hasMoreRowsThan } from "@whorl/materialize";
 import { originOf } from "@whorl/planner";
 import type { Surveyed } from "@whorl/survey";
 import type { Content, Session } from "@whorl/warehouse";
@@ -80,21 +81,26 @@ export class NodeWork {
     return table;
   }
 
-  /** A work table that is not cleared: it is there if this build or an earlier one has made it for the same rows. */
+  /**
+   * A work table that is not cleared: it is there if this build or an earlier one has filled it with the same rows. An empty
+   * one is not trusted, since its insert may have failed, and a server's crash empties an unlogged table.
+   */
   async lastingTable(role: string): Promise<{ readonly table: Relation; readonly isThere: boolean }> {
     if (this.origin === undefined) return { table: await this.workTable(role), isThere: false };
-    const table = workTableName(this.worker.request, this.relation, role, this.origin);
-    const isThere = this.#tables.has(table.identifier) && (await this.worker.session.find(table)) !== undefined;
+    const { request, session, checks } = this.worker;
+    const table = workTableName(request, this.relation, role, this.origin);
+    const exists = this.#tables.has(table.identifier) && (await session.find(table)) !== undefined;
+    const isThere = exists && (await hasMoreRowsThan(checks, table, 0));
+    if (exists && !isThere) await session.drop(table, "table");
     this.#tables.set(table.identifier, { table, isLeft: true });
     this.hasReused ||= isThere;
     return { table, isThere };
   }
 
-  /** Runs a query into a work table. Under `--atomic` that is a lasting one, unless it could be left half filled. */
+  /** Runs a query into a work table. Under `--atomic` that is a lasting one. */
   async stageQuery(role: string, content: Content): Promise<{ readonly table: Relation; readonly outcome?: Outcome }> {
-    const { invocation, engine } = this.worker.request;
-    const lasts = invocation.atomic && (!content.contract || engine.dialect.traits.hasTransactions);
-    const { table, isThere } = lasts
+    const { atomic } = this.worker.request.invocation;
+    const { table, isThere } = atomic
       ? await this.lastingTable(role)
       : { table: await this.workTable(role), isThere: false };
     return { table, outcome: isThere ? undefined : await this.session.create(table, content, undefined) };

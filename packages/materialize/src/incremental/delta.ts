@@ -1,7 +1,6 @@
 // A work table of new rows, and the change that it makes to a table that is there.
 import type { RefOverride, Relation, RenderOptions } from "@whorl/core";
 import { changeStatements, outcomeQuery, type RowChange } from "@whorl/dialects";
-import type { Content } from "@whorl/warehouse";
 import type { Build } from "../build.ts";
 import type { Change, Written } from "../change.ts";
 import { countRows } from "../history/counting.ts";
@@ -15,7 +14,7 @@ import {
   tooNarrowFor,
   withNewColumns,
 } from "../history/schema-change.ts";
-import { contentOf, creation } from "../table/table.ts";
+import { contentOf, creation, fillWorkTable } from "../table/table.ts";
 import { checkMethodKeys, methodOf, predicatesOf, type Strategy } from "./strategy.ts";
 
 export interface Delta {
@@ -25,10 +24,16 @@ export interface Delta {
   readonly rows: number;
 }
 
-/** What a delta table is made of. The contract's types are checked here, and its constraints by the table itself. */
-export async function deltaContent(build: Build, sql: string): Promise<Content> {
-  await contentOf(build, "table", sql);
-  return { kind: "table", sql };
+/** Runs the query into the node's delta table. `isWhole` says that it is the build's only one, and no batch. */
+export async function fillDelta(build: Build, sql: string, isWhole: boolean): Promise<Relation> {
+  // The contract's types are checked here, and its constraints by the table itself.
+  const { contract } = await contentOf(build, "table", sql);
+  const delta = isWhole
+    ? (await build.stageQuery("delta", { kind: "table", sql })).table
+    : await fillWorkTable(build, "delta", sql);
+  if (contract && build.write === "update")
+    await build.session.checkForeignKeys?.(delta, build.surveyed.relation, contract);
+  return delta;
 }
 
 /** Checks a filled delta's columns and keys against `target`. `window` is a batch's condition on that table's rows. */
