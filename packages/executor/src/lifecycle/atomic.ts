@@ -40,7 +40,7 @@ export async function withholdRun(
     // Such a view shows its source's rows whatever becomes of the run.
     if (results.isSettled(id) || (build?.isSameView && !belowChanges.has(member))) continue;
     const message = causeText(results);
-    const kept = build && node.resource_type === "source" ? await keepCapture(build) : undefined;
+    const kept = build && (await keepCapture(build));
     const failure = kept && ({ phase: "promote", message, place: { file: node.whorl.file }, ...kept } as const);
     entries.push({ ...build?.entry(false), node, status: "error", code: WITHHELD, message, failure });
   }

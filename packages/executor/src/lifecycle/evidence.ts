@@ -20,7 +20,8 @@ export function stageAgain(
   const staging = new Staging(kept);
   const stage = async (member: UnitMember): Promise<boolean> => {
     const { id, build, isDecided } = member;
-    if (staging.done.has(id) || (isDecided && !build)) return Boolean(staging.done.add(id));
+    if (isDecided && !build) staging.done.add(id);
+    if (staging.done.has(id)) return true;
     if (!build || build.cannotBeStaged) return false;
     await member.enter(worker);
     const { work } = build;

@@ -35,7 +35,9 @@ export function below({ members }: NodeGroup, ids: readonly string[]): Set<UnitM
   const [all, reached] = [new Set<UnitMember>(), new Set(ids)];
   for (const member of members) {
     const parents = [...member.node.depends_on.nodes, ...member.after.map(({ id }) => id)];
-    if (parents.some((id) => reached.has(id))) reached.add(all.add(member) && member.id);
+    if (!parents.some((id) => reached.has(id))) continue;
+    all.add(member);
+    reached.add(member.id);
   }
   return all;
 }

@@ -1,15 +1,16 @@
 // Every write of a relation goes through here. A group is staged, audited, and then published with its records, or not at all.
 import { setImmediate } from "node:timers/promises";
-import { type Relation, WhorlError } from "@whorl/core";
-import type { Change, Written } from "@whorl/materialize";
-import { CannotRedirect } from "@whorl/survey";
+import type { Relation } from "@whorl/core";
+import type { Written } from "@whorl/materialize";
 import { StatementError } from "@whorl/warehouse";
 import type { Worker } from "../worker.ts";
 import { applyChange, workTableOf } from "./apply.ts";
+import { Attempt, MemberFailed } from "./attempt.ts";
 import { type Group, type Member, memberFor, type Stop, type Write } from "./group.ts";
 import { type Drafted, draftRecord, withWindowsLogged } from "./recording.ts";
 import { type Spare, sideBySide } from "./side-by-side.ts";
-import { isExact, type Readers, Staging } from "./staging.ts";
+import { Stager } from "./stager.ts";
+import { isExact, Staging } from "./staging.ts";
 
 export interface Publication {
   /** By id. After a stop it is empty, unless the engine has no transactions: it then has the members that went live first. */
@@ -27,24 +28,15 @@ export interface PublisherOptions {
   readonly spare?: Spare;
 }
 
-class MemberFailed extends Error {
-  constructor(readonly stop: Stop) {
-    super("a member failed");
-  }
-}
-
 /**
  * One attempt on one group, in two steps. First each member is written to a staging table, and audited there. Then each is
  * written under its own name, in one transaction. A member that is not staged is made and audited in that transaction: where
  * it hides them from readers, all are.
  */
 export class Publisher {
+  readonly #attempt: Attempt;
   readonly #hasTransactions: boolean;
   readonly #staging: Staging;
-  /** The members that another reads. */
-  readonly #read: ReadonlySet<Member>;
-  readonly #reached = new Set<string>();
-  readonly #preHooked = new Set<Write>();
   readonly #published = new Map<string, Written | undefined>();
   /** The members that are written but not yet published, and their records. */
   readonly #written = new Map<string, Written | undefined>();
@@ -58,17 +50,16 @@ export class Publisher {
     private readonly group: Group,
     private readonly options: PublisherOptions = {},
   ) {
-    this.#hasTransactions = worker.request.engine.dialect.traits.hasTransactions;
+    this.#attempt = new Attempt(worker, group);
+    this.#hasTransactions = this.#attempt.hasTransactions;
     this.#staging = options.staging ?? new Staging();
-    this.#read = new Set(group.members.flatMap(({ after }) => after));
   }
 
   /** It leaves no transaction open. */
   async publish(): Promise<Publication> {
     let stop: Stop;
     try {
-      await this.#stageAll();
-      if (this.#isOpenOrUntried && (await this.#writeAll())) return { published: this.#published };
+      if ((await this.#stageAll()) && (await this.#writeAll())) return { published: this.#published };
       stop = { kind: "withheld" };
     } catch (error) {
       if (error instanceof MemberFailed) ({ stop } = error);
@@ -77,86 +68,36 @@ export class Publisher {
     }
     await this.#rollBack();
     const staging = this.#isStagingCommitted ? this.#staging : undefined;
-    return { published: this.#published, stop, reached: this.#reached, staging };
+    return { published: this.#published, stop, reached: this.#attempt.reached, staging };
   }
 
-  get #usesStaging(): boolean {
-    const { replaceInPlace } = this.worker.request.engine.can;
-    return !this.#hasTransactions || !replaceInPlace || this.group.members.some((each) => each.avoidsTransaction);
+  /** What the members that read no other do as they open, such as running a loader, is to outlive a rollback. */
+  async #openFirst(members: Iterable<Member>): Promise<void> {
+    for (const member of members)
+      if (member.after.length === 0) await this.#attempt.blaming(member.id, () => member.open(this.worker));
   }
 
-  get #isOpenOrUntried(): boolean {
-    return !this.#usesStaging || this.group.gate?.isOpen !== false;
-  }
-
-  async #blaming<T>({ id }: Pick<Member, "id">, work: () => Promise<T>): Promise<T> {
-    try {
-      return await work();
-    } catch (error) {
-      throw error instanceof WhorlError ? new MemberFailed({ kind: "failed", id, error }) : error;
-    }
-  }
-
-  #isDue(member: Member, done: ReadonlySet<string>): boolean {
-    return member.after.every(({ id }) => done.has(id)) && !this.group.gate?.blocks(member);
-  }
-
-  async #runPreHooks(write: Write): Promise<void> {
-    if (!write.preHooks || this.#preHooked.has(write)) return;
-    this.#preHooked.add(write);
-    if (this.#hasTransactions) await write.work.worker.begin();
-    await write.preHooks();
-  }
-
-  async #stageAll(): Promise<void> {
+  /** False where the gate withholds the staged rows. */
+  async #stageAll(): Promise<boolean> {
     const { worker } = this;
-    const { members } = this.group;
+    const { members, gate } = this.group;
     const { spare } = this.options;
-    const left = new Set(members);
-    if (this.#usesStaging && spare && members.length > 1) {
+    const hidesWrites = this.#hasTransactions && worker.request.engine.can.replaceInPlace;
+    if (hidesWrites && !members.some((each) => each.avoidsTransaction))
+      return this.#openFirst(members).then(() => true);
+    const [stager, left] = [new Stager(this.#attempt, this.#staging), new Set(members)];
+    if (spare && members.length > 1) {
       await sideBySide(members, worker, spare, async (member, helper) => {
-        if (!member.needsOwnWorker && (await this.#stage(member, helper))) left.delete(member);
+        if (!member.needsOwnWorker && (await stager.stage(member, helper))) left.delete(member);
       });
     }
-    // What these do as they open, such as running a loader, is to outlive a rollback.
-    for (const member of left) if (member.after.length === 0) await this.#blaming(member, () => member.open(worker));
-    if (!this.#usesStaging) return;
+    await this.#openFirst(left);
     try {
-      for (const member of left) await this.#stage(member, worker);
+      for (const member of left) await stager.stage(member, worker);
     } finally {
       this.#isStagingCommitted = !worker.inTransaction;
     }
-  }
-
-  /** Rows that may differ from those that get published are read only where no transaction could show the real ones. */
-  #readersOf(member: Member, write: Write, change: Change): Readers {
-    if (this.#hasTransactions && !isExact(write, change)) return "nobody";
-    return this.#read.has(member) ? "members" : this.group.gate ? "audits" : "nobody";
-  }
-
-  async #add(member: Member, worker: Worker): Promise<void> {
-    try {
-      const write = await member.open(worker);
-      if (!write) return void this.#staging.done.add(member.id);
-      if (write.cannotBeStaged) return;
-      await this.#runPreHooks(write);
-      await this.#staging.add(member.id, write, (change) => this.#readersOf(member, write, change));
-    } catch (error) {
-      // In the transaction, it will find the new rows under their own names.
-      if (!(error instanceof CannotRedirect && this.#hasTransactions)) throw error;
-    }
-  }
-
-  /** False where it is not the member's turn. */
-  async #stage(member: Member, worker: Worker): Promise<boolean> {
-    const staging = this.#staging;
-    if (!this.#isDue(member, staging.done)) return false;
-    await worker.reading(staging, async () => {
-      if (!staging.has(member.id)) await this.#blaming(member, () => this.#add(member, worker));
-      if (staging.changeOf(member.id)) this.#reached.add(member.id);
-      await this.group.gate?.judge(worker, member, staging.done);
-    });
-    return true;
+    return gate?.isOpen !== false;
   }
 
   /** False where the gate withholds the written rows. */
@@ -164,8 +105,8 @@ export class Publisher {
     const { worker } = this;
     const { members, gate } = this.group;
     for (const member of members) {
-      if (!this.#isDue(member, worker.drafted)) continue;
-      await this.#blaming(member, () => this.#write(member));
+      if (!this.#attempt.isDue(member, worker.drafted)) continue;
+      await this.#attempt.blaming(member.id, () => this.#write(member));
       worker.drafted.add(member.id);
       if (this.#hasTransactions) await gate?.judge(worker, member, worker.drafted);
       // An engine that runs in this thread would otherwise keep Ctrl-C and the spinner waiting.
@@ -174,8 +115,8 @@ export class Publisher {
     if (gate?.isOpen) await gate.confirm(worker);
     // Without transactions it is too late to hold anything back: the audits then only block the descendants.
     if (gate?.isOpen === false && this.#hasTransactions) return false;
-    const [id = ""] = [...this.#reached, ...this.#written.keys()];
-    await this.#blaming({ id }, () => this.#saveRecords().then(() => worker.commit()));
+    const [id = ""] = [...this.#attempt.reached, ...this.#written.keys()];
+    await this.#attempt.blaming(id, () => this.#saveRecords().then(() => worker.commit()));
     this.#markPublished();
     return true;
   }
@@ -194,9 +135,9 @@ export class Publisher {
     const { work } = write;
     const staged = this.#staging.changeOf(id);
     await this.worker.begin();
-    if (!staged) await this.#runPreHooks(write);
+    if (!staged) await this.#attempt.runPreHooks(write);
     const change = staged ?? (await write.change());
-    this.#reached.add(id);
+    this.#attempt.reached.add(id);
     if (write.rewrites?.others || (!this.#hasTransactions && !isExact(write, change))) this.group.gate?.distrust();
     if (!this.#hasTransactions) this.#unrecorded = work.relation;
     return work.step(workTableOf(change) ? "promote" : work.phase, async () => {
