@@ -240,6 +240,7 @@ export class NodeBuild implements Write {
       compiled: surveyed.rendered?.sql,
       action: surveyed.action,
       startedAt: this.#startedAt,
+      finishedAt: this.#startedAt + work.elapsed,
       ...(this.#isPrepared && batches?.report(isPublished)),
     };
   }

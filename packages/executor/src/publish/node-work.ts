@@ -24,6 +24,8 @@ export class NodeWork {
   phase: Phase = "build";
   /** For `target/run/`. */
   executed: string[] = [];
+  /** The milliseconds that its steps have taken. In a group, the rest of its time goes to other nodes. */
+  elapsed = 0;
   /** A hash of all that its new rows are made from, where that is known. It names the tables that a later build may use. */
   origin: string | undefined;
   /** Whether it has used such a table. */
@@ -55,7 +57,7 @@ export class NodeWork {
   /** Runs one step, and keeps its statements. */
   async step<T>(phase: Phase, run: () => Promise<T>): Promise<T> {
     const { session } = this.worker;
-    const outer = session.onStatement;
+    const [outer, start] = [session.onStatement, Date.now()];
     this.phase = phase;
     session.onStatement = (sql) => void this.executed.push(sql);
     try {
@@ -63,6 +65,7 @@ export class NodeWork {
       return await run();
     } finally {
       session.onStatement = outer;
+      this.elapsed += Date.now() - start;
     }
   }
 
