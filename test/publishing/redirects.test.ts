@@ -78,6 +78,40 @@ describe.each(engines)("redirected reads on %s", (engine) => {
     expect(output).toMatch(/reads feed through a view/);
   });
 
+  test.runIf(engine === "postgres").each([
+    ["a function that is given its name", `select 1 as bad where {{ target.schema }}.nulls_in('${ref("ledger")}') > 0`],
+    ["row ids", `select ctid from only ${ref("ledger")} where v is null`],
+  ])("an audit that reads by %s runs on the written rows", async (_how, audit) => {
+    const p = await withFeed(engine, { "models/ledger.sql": LEDGER, "tests/known.sql": audit });
+    await p.sql(`create function @nulls_in(r regclass) returns bigint language plpgsql as $$ declare n bigint;
+      begin execute format('select count(*) from %s where v is null', r) into n; return n; end $$`);
+    await p.ok("build");
+    await p.feed("(2, 20)");
+    await p.ok("build");
+    await p.feed("(3, null)");
+    expect((await p.run("build")).outcomes).toEqual({ ledger: "WITHHELD", known: "fail" });
+    expect(await p.ids("ledger")).toEqual([1, 2]);
+  });
+
+  test.runIf(engine === "postgres")(
+    "a template that asks the catalog about a staged parent sees its new columns",
+    async () => {
+      const ask = `select count(*) from information_schema.columns where table_name = 'facts' and table_schema = '" ~ target.schema ~ "'`;
+      const p = await withFeed(engine, {
+        "models/facts.sql": table(`select id, v from ${FEED}`),
+        "models/width.sql": table(`-- ${ref("facts")}\nselect {{ run_query("${ask}").rows[0][0] if execute }} as n`),
+      });
+      await p.ok("build --atomic");
+      expect(await p.ids("width")).toEqual([2]);
+    },
+  );
+
+  test.runIf(engine === "duckdb")("--empty refuses a name that is given to a function as text", async () => {
+    const p = await withFeed(engine, { "models/m.sql": table(`select * from query_table('${FEED}')`) });
+    expect((await p.run("build --empty")).output).toMatch(/would read all of .*feed/);
+    expect(await p.contents(["m"])).toEqual({ m: null });
+  });
+
   const functions: Record<string, string> = {
     duckdb: "create macro @nulls() as (select count(*) from @ledger where v is null)",
     postgres:

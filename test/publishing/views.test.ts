@@ -121,6 +121,47 @@ describe.each(engines)("an audited view on %s", (engine) => {
     }
   });
 
+  test("that is new holds back a table that is published already", async () => {
+    const p = await withFeed(engine, { "models/ledger.sql": LEDGER });
+    await p.ok("build");
+    await p.feed("(2, null)");
+    p.write({
+      "models/shown.sql": `select v from ${ref("ledger")}`,
+      "models/a.yml": audits({ shown: { v: ["not_null"] } }),
+    });
+    expect((await p.run("build")).outcomes.ledger).toBe("WITHHELD");
+    expect(await p.ids("ledger")).toEqual([1]);
+  });
+
+  test.each([
+    ["select v", "(3, 30)", "success"],
+    ["select distinct v", "(3, null)", "WITHHELD"],
+  ])("with an old bad row and the query %s, judges the table's new row %s", async (query, row, outcome) => {
+    const shown = {
+      "models/shown.sql": `${query} from ${ref("ledger")}`,
+      "models/a.yml": audits({ shown: { v: ["not_null"] } }),
+    };
+    const p = await withFeed(engine, { "models/ledger.sql": LEDGER, ...shown }, "(1, null)");
+    await p.ok("run");
+    await p.feed(row);
+    expect((await p.run("build")).outcomes.ledger).toBe(outcome);
+    expect(await p.ids("ledger")).toEqual(outcome === "success" ? [1, 3] : [1]);
+  });
+
+  test.runIf(engine === "postgres")("may count on a key that its table's hook adds", async () => {
+    const p = await withFeed(engine, {
+      "models/facts.sql": table(`select id, v from ${FEED}`, "post_hook='alter table {{ this }} add primary key (id)'"),
+      "models/shown.sql": `select id, v from ${ref("facts")} group by id`,
+      "models/a.yml": audits({ shown: { v: ["not_null"] } }),
+    });
+    await p.ok("build");
+    await p.feed("(2, 20)");
+    await p.ok("build");
+    await p.feed("(3, null)");
+    expect((await p.run("build")).outcomes.facts).toBe("WITHHELD");
+    expect(await p.ids("shown")).toEqual([1, 2]);
+  });
+
   test("is not called withheld when a source's bad rows show through it", async () => {
     const p = await withFeed(engine, {
       "models/shown.sql": `select id, v from ${FEED}`,

@@ -6,6 +6,7 @@ import { refuseObstacles } from "./lifecycle/obstacles.ts";
 import { runHooksOf, runOperations } from "./operations.ts";
 import { withStaleUpstreams } from "./plan/stale.ts";
 import type { Request } from "./request.ts";
+import { hookWriters } from "./schedule/hook-writers.ts";
 import type { Gating } from "./schedule/layout.ts";
 import { shownByViews } from "./schedule/shown.ts";
 import { openSurvey } from "./surveying.ts";
@@ -54,8 +55,12 @@ export function startRun(request: Request): Promise<RunStart> {
     const all = { ...request, selected };
     if (selected.size > request.selected.size) await refuseObstacles(all, survey, checking);
     const { command, atomic } = request.invocation;
-    const gating =
-      command === "test" ? undefined : { shown: await shownByViews(all, survey, session), isAtomic: atomic };
+    const gatingOf = async (): Promise<Gating> => ({
+      shown: await shownByViews(all, survey, session),
+      writers: await hookWriters(all, survey, checking),
+      isAtomic: atomic,
+    });
+    const gating = command === "test" ? undefined : await gatingOf();
     return { survey, preamble, hookResults, selected, gating };
   });
 }

@@ -24,7 +24,10 @@ function layoutOf(
     engine: { dialect: { traits: {} } },
     invocation: { waive: [] },
   };
-  return new Layout(selection as never, gating ? { shown: new Map(Object.entries(shown)), isAtomic } : undefined);
+  return new Layout(
+    selection as never,
+    gating ? { shown: new Map(Object.entries(shown)), writers: new Map(), isAtomic } : undefined,
+  );
 }
 
 const nameOf = ({ members }: Unit) => members.map((node) => node.unique_id).join("+");

@@ -12,6 +12,7 @@ import type { Footprint } from "@whorl/planner";
 import { type Effect, effectsOf, type Name, nameText } from "@whorl/sql";
 import type { ReadSession } from "@whorl/warehouse";
 import { footprintOf, hashSql } from "./reading.ts";
+import { isBuilt } from "./relation-index.ts";
 import type { SurveyScope } from "./scope.ts";
 
 /** A statement of a hook that may change rows, columns or a function. */
@@ -22,6 +23,8 @@ export interface HookWrite {
   readonly target: "own" | "other" | "outside" | "function" | "any";
   /** The last part of the target's name, in lower case. */
   readonly name?: string;
+  /** The id of the other node that builds it. */
+  readonly owner?: string;
 }
 
 /** Whether it is a post-hook's, and may leave other rows in its node's relation than the node gave. */
@@ -79,14 +82,15 @@ export async function inspectHooks(
     if (effect.kind === "write" && !isOwnRelation(effect.target)) unknown(hook, "writes", nameText(effect.target));
     facts.writesRows ||= effect.kind === "write" || effect.kind === "unknown";
   };
-  const targetOf = (effect: Effect): Pick<HookWrite, "target" | "name"> | undefined => {
+  const targetOf = (effect: Effect): Omit<HookWrite, "when" | "inTransaction"> | undefined => {
     const calls = effect.kind === "read" && effect.facts.foreignFunctions.length > 0;
     if (effect.kind === "routine") return { target: "function", name: effect.name.at(-1)?.text.toLowerCase() };
     if (effect.kind !== "write") return calls || effect.kind === "unknown" ? { target: "any" } : undefined;
     if (isOwnRelation(effect.target)) return { target: "own" };
     const keys = session.candidates(effect.target, ambient).map(dialect.key);
-    const isKnown = keys.some((key) => relationIndex.owner(key) ?? relationIndex.source(key));
-    return { target: isKnown ? "other" : "outside", name: effect.target.at(-1)?.text.toLowerCase() };
+    const known = keys.map((key) => relationIndex.owner(key) ?? relationIndex.source(key)).find(Boolean);
+    const owner = known && isBuilt(known) ? known.unique_id : undefined;
+    return { target: known ? "other" : "outside", name: effect.target.at(-1)?.text.toLowerCase(), owner };
   };
   const add = (hook: HookUnknown["hook"], sql: string, salt: string): Effect[] => {
     const effects = effectsOf(sql, dialect.syntax);
@@ -99,7 +103,7 @@ export async function inspectHooks(
   if (header) add("header", header, "");
   for (const when of ["pre-hook", "post-hook"] as const) {
     for (const hook of hooksOf(node, when)) {
-      const writes = (target: Pick<HookWrite, "target" | "name"> | undefined): void =>
+      const writes = (target: Omit<HookWrite, "when" | "inTransaction"> | undefined): void =>
         void (target && facts.writes.push({ when, inTransaction: hook.transaction, ...target }));
       try {
         const { sql, reads } = await context.renderer.renderText(node, hook.sql, silently);

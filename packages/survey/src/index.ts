@@ -14,7 +14,7 @@ export { type HookWrite, rewritesOwnRows } from "./hooks.ts";
 export { footprintOfView, relationsIn } from "./live-views.ts";
 export { lookUps, NO_ROWS, readOnlyPort } from "./read-only-port.ts";
 export { hashSql, queryOf, readSql } from "./reading.ts";
-export { CannotRedirect, Redirect } from "./redirect.ts";
+export { asCannotRedirect, CannotRedirect, Redirect } from "./redirect.ts";
 export { isBuilt } from "./relation-index.ts";
 export type { SurveyOptions } from "./scope.ts";
 export { type SurveyedScript, surveyScript } from "./scripts.ts";

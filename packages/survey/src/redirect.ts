@@ -23,6 +23,12 @@ export class CannotRedirect extends WhorlError {
   }
 }
 
+/** The error, or the one that a template has wrapped in it, if that is of this kind. */
+export function asCannotRedirect(error: unknown): CannotRedirect | undefined {
+  if (error instanceof CannotRedirect) return error;
+  return error instanceof Error ? asCannotRedirect(error.cause) : undefined;
+}
+
 function wordsIn(text: string): Set<string> {
   return new Set(text.toLowerCase().match(/[\p{L}\p{N}_]+/gu));
 }
@@ -110,11 +116,17 @@ export class Redirect {
     const refuse = (what: string, found: StagedRelation | undefined, readsRows?: boolean): void => {
       if (found) throw new CannotRedirect(what, found.relation.identifier, readsRows);
     };
-    for (const name of foreignFunctions) refuse(`The function ${nameText(name)}()`, await this.#behindFunction(name));
+    // SQL that cannot be followed may be given a table's name in a string.
+    const inStrings = (): StagedRelation | undefined => this.#mentionedIn((sql.match(/'[^']*'/g) ?? []).join(" "));
+    for (const name of foreignFunctions) {
+      const mayRead = (await this.session.routines(name)).some(({ sql: body, pure }) => body !== undefined || !pure);
+      refuse(
+        `The function ${nameText(name)}()`,
+        (await this.#behindFunction(name)) ?? (mayRead ? inStrings() : undefined),
+      );
+    }
     const opaque = unknowns.find(({ kind, text }) => kind === "catalog" || (kind === "unparsed" && text.includes("(")));
-    // Such SQL names a table in a string.
-    if (opaque)
-      refuse(opaque.text, this.#mentionedIn((sql.match(/'[^']*'/g) ?? []).join(" ")), opaque.kind !== "catalog");
+    if (opaque) refuse(opaque.text, inStrings(), opaque.kind !== "catalog");
   }
 
   /** A statement that writes a staged relation, or makes a view of one, would do so to a work table. */

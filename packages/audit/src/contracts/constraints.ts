@@ -1,5 +1,5 @@
 // A contract's constraints as DDL.
-import { type JsonObject, labelOf, type ModelNode, stringList, WhorlError } from "@whorl/core";
+import { type JsonObject, labelOf, type ModelNode, relationOf, stringList, WhorlError } from "@whorl/core";
 import { type CheckContext, placeOf } from "../check.ts";
 
 /** Warns of a constraint that will not hold, unless it asks not to be warned of. */
@@ -20,7 +20,7 @@ async function referenced(constraint: JsonObject, node: ModelNode, context: Chec
   if (!constraint.to || columns.length === 0) return String(constraint.expression ?? "");
   const { sql } = await context.renderer.renderText(node, `{{ ${constraint.to} }}`);
   // A foreign key stays within its database, and some engines refuse one that names it.
-  const database = `${context.dialect.quote(node.database ?? "")}.`;
+  const [database = ""] = /^(?:"[^"]*"|[^."]+)\./.exec(context.dialect.name(relationOf(node))) ?? [];
   return `${sql.startsWith(database) ? sql.slice(database.length) : sql} (${columns.join(", ")})`;
 }
 

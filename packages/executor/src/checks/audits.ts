@@ -10,7 +10,7 @@ import {
   relationOf,
   UNCHANGED,
 } from "@whorl/core";
-import { CannotRedirect, type SurveyedAudit, surveyAudit } from "@whorl/survey";
+import { asCannotRedirect, type SurveyedAudit, surveyAudit } from "@whorl/survey";
 import { StatementError } from "@whorl/warehouse";
 import { failedEntry } from "../failure.ts";
 import type { Worker } from "../worker.ts";
@@ -67,8 +67,8 @@ async function auditOf(worker: Worker, node: AuditNode, { sql: given, header, re
 
 /** Without transactions, written rows are live, so only an audit that reads none of them can wait for that. */
 function canWaitFor({ request: { engine, invocation } }: Worker, error: unknown): boolean {
-  if (!(error instanceof CannotRedirect)) return false;
-  return engine.dialect.traits.hasTransactions || (!error.readsRows && !invocation.atomic);
+  const refusal = asCannotRedirect(error);
+  return refusal !== undefined && (engine.dialect.traits.hasTransactions || (!refusal.readsRows && !invocation.atomic));
 }
 
 /** Inside a transaction, a refused statement is thrown. */

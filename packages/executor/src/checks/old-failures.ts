@@ -1,9 +1,9 @@
 // Old bad rows must not freeze a table that keeps its history, nor a view: only a failing row that the write adds withholds it.
 import { isRowWise } from "@whorl/audit";
-import { type AuditNode, type Column, isObject, type Node, type Relation } from "@whorl/core";
+import { type AuditNode, type Column, isObject, type Node, nodesIn, type Relation } from "@whorl/core";
 import { valueFor } from "@whorl/dialects";
 import { comparable, countRows } from "@whorl/materialize";
-import { queryOf, Redirect, type StagedRelations, type Surveyed } from "@whorl/survey";
+import { isBuilt, queryOf, Redirect, type StagedRelations, type Surveyed } from "@whorl/survey";
 import { ifPossible } from "../failure.ts";
 import type { Worker } from "../worker.ts";
 import { type AuditResult, checkAudits } from "./audits.ts";
@@ -16,6 +16,8 @@ interface Split {
   readonly relation: Relation;
   readonly kept: string;
   readonly added: string;
+  /** Whether the audit reads it directly, and not through a view. */
+  readonly isRead?: boolean;
 }
 
 /** Closing a snapshot's row changes this column, and does not make the row a new one. */
@@ -101,7 +103,8 @@ class Comparison {
     for (const split of splits) if ((await this.#count(split.added)) > 0) changed.push(split);
     const onStaged = await this.#on();
     const isBuiltIn = (name: string): boolean => node.test_metadata?.name === name && isRowWise(node);
-    const [only] = splits.length === 1 && isRowWise(node) && !isBuiltIn("relationships") ? splits : [];
+    const [only] =
+      splits.length === 1 && splits[0]?.isRead && isRowWise(node) && !isBuiltIn("relationships") ? splits : [];
     // It gives each key's count, which a new row with that key raises.
     if (only && isBuiltIn("unique")) return !(await this.#exceeds(onStaged, await this.#on(only.relation, only.kept)));
     for (const { relation, added } of changed)
@@ -120,7 +123,7 @@ export async function ageOfFailures(
   staged: StagedRelations,
   changing: readonly Surveyed[],
 ): Promise<FailureAge> {
-  const { request, survey } = worker;
+  const { request } = worker;
   const { reads, sql = "" } = surveyed?.rendered ?? {};
   const read = changing.filter((each) => reads?.nodes.includes(each.node.unique_id));
   const isReplaced = ({ incremental, existing, node: { config } }: Surveyed): boolean =>
@@ -131,18 +134,22 @@ export async function ageOfFailures(
   if (before?.outcome.status !== "fail" && before?.outcome.status !== "warn") return "new";
   if ((before.outcome.failures ?? 0) < (outcome.failures ?? 0)) return "old and new";
 
-  const comparison = new Comparison(worker, node, queryOf(request, sql), staged);
+  // A view's rows can stay the same while a table beneath it gains a bad one, so there it is the table's that are compared.
+  const tables = changing.filter((each) => each.node.config.materialized !== "view");
+  if (tables.length > 0 && tables.length < changing.length) return "old and new";
+  const withLiveViews = new Map([...staged].filter(([, { kind }]) => kind !== "view"));
+  const comparison = new Comparison(worker, node, queryOf(request, sql), tables.length > 0 ? withLiveViews : staged);
+  const compared =
+    tables.length > 0 ? tables.map((each) => each.node) : nodesIn(request.project, reads.nodes).filter(isBuilt);
   const isOnlyOld = await ifPossible(request, async () => {
     const splits: Split[] = [];
-    for (const id of reads.nodes) {
-      const key = survey.relationIndex.keyOf(id) ?? "";
-      const input = survey.relationIndex.owner(key) ?? survey.relationIndex.source(key);
-      const split = input && (await comparison.split(request.renderer.resolve(input), input));
-      if (split) splits.push(split);
+    for (const input of compared) {
+      const split = await comparison.split(request.renderer.resolve(input), input);
+      if (split) splits.push({ ...split, isRead: reads.nodes.includes(input.unique_id) });
     }
     return comparison.isOnlyOld(
       splits,
-      read.some((each) => each.node.resource_type === "snapshot"),
+      tables.some((each) => each.node.resource_type === "snapshot"),
     );
   });
   return isOnlyOld ? "old" : "old and new";

@@ -63,6 +63,7 @@ export class AuditGate implements Gate {
     if (audits.length === 0) return;
     const builds = [...new Set(audits.flatMap(({ needs }) => needs))].flatMap(({ build }) => build ?? []);
     const isStaged = worker.reads.staged !== undefined;
+    const { hasTransactions } = worker.request.engine.dialect.traits;
     const options = {
       ...onWritten(audits),
       // The audits that each batch has passed need not read the whole, unless a hook could write the rows that they judged.
@@ -81,7 +82,8 @@ export class AuditGate implements Gate {
     const byNode = new Map(checked.map((result) => [result.node, result]));
     for (const audit of audits) {
       const result = byNode.get(audit.node);
-      if (result) this.#note(audit, result, isStaged);
+      const isTriedLater = isStaged && hasTransactions && result?.outcome.status === "error";
+      if (result && !isTriedLater) this.#note(audit, result, isStaged);
       else this.#started.delete(audit);
     }
   }
@@ -98,7 +100,9 @@ export class AuditGate implements Gate {
   judge(worker: Worker, member: Member, done: ReadonlySet<string>): Promise<void> {
     const canWait = worker.reads.staged !== undefined && worker.request.engine.dialect.traits.hasTransactions;
     const isDue = (audit: GroupAudit): boolean =>
-      !this.#started.has(audit) && !(canWait && awaitsHook(audit)) && audit.needs.every(({ id }) => done.has(id));
+      !this.#started.has(audit) &&
+      !(canWait && (awaitsHook(audit) || this.group.auditedLate.has(audit.node))) &&
+      audit.needs.every(({ id }) => done.has(id));
     const due = this.#waiting.get(member)?.filter(isDue) ?? [];
     // An audit that runs after the only member's hooks has seen all that they did.
     if (this.#started.size === 0) this.#isDistrusted = false;

@@ -53,25 +53,21 @@ export async function findingsOf(worker: Worker, group: NodeGroup, stop: GateSto
     return { evidence, checked: stop.checked.map((each) => (evidence ? each : withKeptRows(each, []))) };
   }
   const { gate, staging }: Partial<GateStop> = "gate" in stop ? stop : {};
-  if (stop.kind === "withheld") {
-    const isKept = (result: AuditResult): boolean => staging !== undefined && stop.gate.readStaged(result);
-    const hasRowsToShow = ({ node, outcome }: AuditResult): boolean =>
-      outcome.status !== "pass" || storesFailures(node, worker.request.invocation);
-    const lost = stop.gate.results.filter((each) => !isKept(each) && hasRowsToShow(each));
-    const found = await findAgain(
-      worker,
-      group,
-      lost.flatMap((each) => auditIn(group, each) ?? []),
-      staging,
-    );
-    const checked = stop.gate.results.map((each) => (isKept(each) ? each : withKeptRows(each, found.checked)));
-    return { checked, evidence: found.evidence ?? staging };
-  }
-  const suspects = gate?.running ?? group.audits;
-  const found = await findAgain(worker, group, suspects, staging);
-  if (found.checked.some(({ outcome }) => outcome.status === "error")) return found;
-  const checked: AuditResult[] = [];
+  const suspects = stop.kind === "withheld" ? [] : (gate?.running ?? group.audits);
+  const results = gate?.results.filter(({ node }) => !suspects.some((audit) => audit.node === node)) ?? [];
+  const isKept = (result: AuditResult): boolean => staging !== undefined && gate?.readStaged(result) === true;
+  const hasRowsToShow = ({ node, outcome }: AuditResult): boolean =>
+    outcome.status !== "pass" || storesFailures(node, worker.request.invocation);
+  const lost = results.flatMap((each) => (!isKept(each) && hasRowsToShow(each) && auditIn(group, each)) || []);
+  const found = await findAgain(worker, group, [...lost, ...suspects], staging);
+  const checked = results.map((each) => (isKept(each) ? each : withKeptRows(each, found.checked)));
+  const evidence = found.evidence ?? staging;
+  if (stop.kind === "withheld") return { checked, evidence };
+
+  // The engine refused a statement for several audits. Outside the transaction, each can be tried alone.
+  const tried = found.checked.filter(({ node }) => suspects.some((audit) => audit.node === node));
+  if (tried.some(({ outcome }) => outcome.status === "error")) return { checked: [...checked, ...tried], evidence };
   for (const { node } of suspects)
     checked.push({ node, outcome: await failedEntry(worker.request, node, "audit", stop.error) });
-  return { ...found, checked };
+  return { checked, evidence };
 }

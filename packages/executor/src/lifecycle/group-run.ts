@@ -1,7 +1,8 @@
 // One attempt to publish a group of nodes, and the results that follow from it.
 import { isDataNode, relationOf, WhorlError } from "@whorl/core";
 import { hasCursor } from "@whorl/planner";
-import { CannotRedirect } from "@whorl/survey";
+import { asCannotRedirect } from "@whorl/survey";
+import { StatementError } from "@whorl/warehouse";
 import { BatchStopped } from "../checks/batch-audits.ts";
 import { memberFor, type Stop } from "../publish/group.ts";
 import { type Publication, Publisher, type PublisherOptions } from "../publish/publisher.ts";
@@ -50,6 +51,31 @@ async function prepareGroup(worker: Worker, group: NodeGroup): Promise<Stop | un
   return undefined;
 }
 
+/**
+ * A staged relation lacks the keys that its hooks add, and a query that stands for one has no row ids. So what fails on staged
+ * rows is tried again on the real ones, where a transaction can hide those, or else once they are live. Says whether it is.
+ */
+function isTriedLater(
+  { request }: Worker,
+  group: NodeGroup,
+  gate: AuditGate,
+  { stop, isWhileStaging }: Publication,
+): boolean {
+  const canBeHidden = isWhileStaging && request.engine.dialect.traits.hasTransactions;
+  if (stop?.kind === "audit refused" && canBeHidden) {
+    const untried = gate.running.filter(({ node }) => !group.auditedLate.has(node));
+    for (const { node } of untried) group.auditedLate.add(node);
+    return untried.length > 0;
+  }
+  const member = stop?.kind === "failed" && group.members.find(({ id, after }) => id === stop.id && after.length > 0);
+  if (!member || request.signal.aborted) return false;
+  const isRefused = [stop.error, stop.error.cause].some((error) => error instanceof StatementError);
+  if (canBeHidden && isRefused) member.needsWrittenParents = true;
+  else if (asCannotRedirect(stop.error) && !request.invocation.atomic) member.needsLiveParents = true;
+  else return false;
+  return true;
+}
+
 /** False where the members are only to be grouped anew, and nothing has failed. */
 async function settleStop(
   worker: Worker,
@@ -66,10 +92,6 @@ async function settleStop(
   const { error } = stop;
   const member = group.members.find(({ id }) => id === stop.id);
   if (error instanceof MemberLeft || !member) return !(error instanceof MemberLeft && error.isWaiting);
-  if (error instanceof CannotRedirect && member.after.length > 0 && !worker.request.invocation.atomic) {
-    member.needsLiveParents = true;
-    return false;
-  }
   if (error instanceof BatchStopped) await withhold(worker, results, group, error.stop);
   else await settleFailed(worker, results, group, member, error, staging);
   return true;
@@ -92,7 +114,8 @@ export async function runGroup(
   for (const member of members) member.moveTo(worker);
   await settlePublished(worker, results, group, publication, gate.results);
   if (!publication.stop) return false;
-  const hasFailed = await settleStop(worker, results, group, gate, publication);
+  const hasFailed =
+    !isTriedLater(worker, group, gate, publication) && (await settleStop(worker, results, group, gate, publication));
   if (atomic && hasFailed) await withholdRun(worker, results, group, publication, gate.results);
   return publication.staging !== undefined;
 }

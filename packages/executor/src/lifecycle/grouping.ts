@@ -127,9 +127,14 @@ export class Grouping {
     const broken = whole.members.length > 1 ? await firstBreak(worker, whole.members) : undefined;
     if (!broken) return whole;
     for (const member of whole.members) member.after = [];
+    // An audit must not miss its own node for the sake of a hook that comes later.
+    const now = audits.map((audit) => {
+      const needs = audit.needs.filter((member) => !broken.later.has(member) || !audit.hooked.includes(member.id));
+      return { ...audit, needs };
+    });
     return this.#closure(
       [broken.first],
-      audits.filter(({ needs }) => !needs.some((member) => broken.later.has(member))),
+      now.filter(({ needs }) => !needs.some((member) => broken.later.has(member))),
     );
   }
 }

@@ -17,6 +17,8 @@ export interface NodeGroup {
   readonly audits: readonly GroupAudit[];
   /** By audit, the number of failures that were in the published rows already. */
   readonly tolerated: Map<AuditNode, number>;
+  /** The audits that could not run on staged rows, and so wait until those are written. */
+  readonly auditedLate: Set<AuditNode>;
 }
 
 export function auditIn({ audits }: NodeGroup, { node }: AuditResult): GroupAudit | undefined {

@@ -36,7 +36,8 @@ interface Decision {
 export class UnitMember implements Member {
   readonly id: string;
   after: readonly UnitMember[] = [];
-  /** Whether it has turned out to read its parents in a way that cannot be pointed at staged rows. */
+  /** These two are set once it turns out that it cannot read its parents staged, or before they are live. */
+  needsWrittenParents = false;
   needsLiveParents = false;
   readonly #settings: string[] = [];
   #hookWritesAbove: ReadonlyMap<string, HookWrite> = new Map();

@@ -33,7 +33,8 @@ export class UnitRun {
   readonly #results: RunResults;
   readonly #members: readonly UnitMember[];
   readonly #grouping: Grouping;
-  readonly #tolerated: NodeGroup["tolerated"] = new Map();
+  /** What one attempt has learnt of the audits, for the next. */
+  readonly #learnt: Pick<NodeGroup, "tolerated" | "auditedLate"> = { tolerated: new Map(), auditedLate: new Set() };
   /** What an attempt has staged, for the next. */
   readonly #staging = new Staging();
   #lock: WriteLock | undefined;
@@ -106,7 +107,7 @@ export class UnitRun {
     for (const member of undecided) if (!this.#isPostponed) await this.#decide(worker, member);
     if (undecided.length > 0) return false;
 
-    const group = { ...(await this.#grouping.around(ready[0], worker)), tolerated: this.#tolerated };
+    const group = { ...(await this.#grouping.around(ready[0], worker)), ...this.#learnt };
     const isStagingKept = await runGroup(worker, results, group, { staging: this.#staging, spare });
     this.#keepWhatHolds(group, isStagingKept);
     // An engine that runs in this thread would otherwise keep Ctrl-C and the spinner waiting for the whole build.

@@ -20,11 +20,12 @@ function heldBy(group: NodeGroup, result: AuditResult): UnitMember[] {
 }
 
 async function ageOf(worker: Worker, group: NodeGroup, result: AuditResult, evidence?: Staging): Promise<FailureAge> {
-  const audit = auditIn(group, result);
-  const changing = [...above(audit?.needs ?? [])].filter(({ build }) => build && !build.isSameView);
+  const changing = heldBy(group, result).filter(({ build }) => !build?.isSameView);
+  const isHooked = heldBy(group, result).some(({ id }) => auditIn(group, result)?.hooked.includes(id));
   // Whatever is published, the audit reads the same rows.
-  if (changing.length === 0) return "old";
-  if (!evidence || group.tolerated.has(result.node)) return "new";
+  if (changing.length === 0 && !isHooked) return "old";
+  // No staging table shows what another node's hook writes.
+  if (!evidence || isHooked || group.tolerated.has(result.node)) return "new";
   const surveyed = changing.flatMap((member) => member.surveyed ?? []);
   return ageOfFailures(worker, result, evidence.relations, surveyed);
 }

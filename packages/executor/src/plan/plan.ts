@@ -95,7 +95,7 @@ export function plan(asked: Request, { verbose }: { readonly verbose: boolean })
     const { selected, stale } = await withStaleUpstreams(asked, survey, surveyOptions.session);
     const request = { ...asked, selected };
     await refuseObstacles(request, survey, surveyOptions);
-    const layout = new Layout(request, { shown: new Map(), isAtomic: false });
+    const layout = new Layout(request, { shown: new Map(), writers: new Map(), isAtomic: false });
     const listed = listing(layout).filter(({ node }) => selected.has(node.unique_id) && !isEphemeral(node));
     const inOrder = listed.map(({ node }) => node);
     const forecast = await foresee(request, survey, inOrder, surveyOptions);

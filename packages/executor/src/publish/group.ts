@@ -47,6 +47,8 @@ export interface Member {
   readonly avoidsTransaction?: boolean;
   /** Whether it needs what has been made in the session of the group's own worker. */
   readonly needsOwnWorker?: boolean;
+  /** Whether it is to be made in the transaction, where those that it reads stand under their own names. */
+  readonly needsWrittenParents?: boolean;
   /** Says what is to be written, if anything. It is asked once `worker` sees the new rows of those that it reads. */
   open(worker: Worker): Promise<Write | undefined>;
 }

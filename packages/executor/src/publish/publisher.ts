@@ -16,6 +16,8 @@ export interface Publication {
   /** By id. After a stop it is empty, unless the engine has no transactions: it then has the members that went live first. */
   readonly published: ReadonlyMap<string, Written | undefined>;
   readonly stop?: Stop;
+  /** Whether the stop came before anything was written under its own name. */
+  readonly isWhileStaging?: boolean;
   /** The members whose new rows were staged or written. */
   readonly reached?: ReadonlySet<string>;
   /** After a stop, the staging tables, where no rollback has removed them. */
@@ -58,8 +60,10 @@ export class Publisher {
   /** It leaves no transaction open. */
   async publish(): Promise<Publication> {
     let stop: Stop;
+    let isWhileStaging = true;
     try {
-      if ((await this.#stageAll()) && (await this.#writeAll())) return { published: this.#published };
+      isWhileStaging = !(await this.#stageAll());
+      if (!isWhileStaging && (await this.#writeAll())) return { published: this.#published };
       stop = { kind: "withheld" };
     } catch (error) {
       if (error instanceof MemberFailed) ({ stop } = error);
@@ -68,7 +72,7 @@ export class Publisher {
     }
     await this.#rollBack();
     const staging = this.#isStagingCommitted ? this.#staging : undefined;
-    return { published: this.#published, stop, reached: this.#attempt.reached, staging };
+    return { published: this.#published, stop, isWhileStaging, reached: this.#attempt.reached, staging };
   }
 
   /** What the members that read no other do as they open, such as running a loader, is to outlive a rollback. */

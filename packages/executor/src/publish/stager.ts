@@ -1,6 +1,6 @@
 // The first step of publishing with staging tables: each member that can be is staged, and audited there.
 import type { Change } from "@whorl/materialize";
-import { CannotRedirect } from "@whorl/survey";
+import { asCannotRedirect } from "@whorl/survey";
 import type { Worker } from "../worker.ts";
 import type { Attempt } from "./attempt.ts";
 import type { Member, Write } from "./group.ts";
@@ -26,6 +26,7 @@ export class Stager {
 
   async #add(member: Member, worker: Worker): Promise<void> {
     const { attempt, staging } = this;
+    if (member.needsWrittenParents) return;
     try {
       const write = await member.open(worker);
       if (!write) return void staging.done.add(member.id);
@@ -34,7 +35,7 @@ export class Stager {
       await staging.add(member.id, write, (change) => this.#readersOf(member, write, change));
     } catch (error) {
       // In the transaction, it will find the new rows under their own names.
-      if (!(error instanceof CannotRedirect && attempt.hasTransactions)) throw error;
+      if (!(asCannotRedirect(error) && attempt.hasTransactions)) throw error;
     }
   }
 

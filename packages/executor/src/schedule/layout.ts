@@ -20,6 +20,8 @@ export type Selection = Pick<Request, "project" | "selected" | "invocation" | "e
 /** How audits hold nodes back. */
 export interface Gating {
   readonly shown: Shown;
+  /** By the id of a node, those whose hooks write it. */
+  readonly writers: ReadonlyMap<string, readonly string[]>;
   /** Whether the whole selection is one unit. */
   readonly isAtomic: boolean;
 }
@@ -58,13 +60,13 @@ export class Layout {
     const checks = needed.filter(isCheck).sort((a, b) => (a.unique_id < b.unique_id ? -1 : 1));
     this.#awaitProducers(needed, engine);
     const alone = checks.filter(
-      (check) => !(gating && (check.resource_type === "test" ? this.#gate(check, gating.shown) : this.#precede(check))),
+      (check) => !(gating && (check.resource_type === "test" ? this.#gate(check, gating) : this.#precede(check))),
     );
     const isGathered = (check: Node): check is AuditNode => this.isAtomic && check.resource_type === "test";
     for (const check of alone) if (!isGathered(check)) this.graph.add(check);
     const whole = this.isAtomic ? this.graph.join([...this.graph.units]) : undefined;
     for (const node of alone.filter(isGathered)) {
-      if (whole) whole.audits.push({ node, gates: [], holds: [] });
+      if (whole) whole.audits.push({ node, gates: [], holds: [], hooked: [] });
       else this.graph.add(node);
     }
     for (const { members } of this.graph.units) members.sort((a, b) => this.#compare(a.unique_id, b.unique_id));
@@ -126,20 +128,23 @@ export class Layout {
     return written.length > 0 ? written.sort((a, b) => this.#compare(b, a)) : this.#lastParents(parents);
   }
 
-  #gate(node: AuditNode, shown: Shown): boolean {
+  #gate(node: AuditNode, { shown, writers }: Gating): boolean {
     const about = this.#gatesOf(node);
     // A generic audit's other parents, such as the far end of a relationship, are only read.
     const audited = node.whorl.subject ? about : node.depends_on.nodes;
-    const beneath = canFail(node, this.#invocation) ? audited.flatMap((id) => shown.get(id) ?? []) : [];
+    const seen = canFail(node, this.#invocation) ? audited.flatMap((id) => [id, ...(shown.get(id) ?? [])]) : [];
+    const beneath = seen.filter((id) => this.#isWritten(this.#nodes.get(id))).sort((a, b) => this.#compare(b, a));
     const isGated = about.every((id) => this.#canBeGated(this.#nodes.get(id)));
-    const holds = [...new Set([...(isGated ? about : []), ...beneath.sort((a, b) => this.#compare(b, a))])];
+    const own = new Set([...(isGated ? about : []), ...beneath]);
+    const hooked = seen.flatMap((id) => writers.get(id) ?? []).filter((id) => !own.has(id));
+    const holds = [...new Set([...own, ...hooked])];
     let unit = this.graph.join(this.graph.unitsOf(holds));
     for (const id of node.depends_on.nodes) {
       const parent = this.graph.unitOf(id);
       if (unit && parent && parent !== unit && !this.graph.order(parent, unit)) unit = this.graph.join([unit, parent]);
     }
     const gates = isGated ? about : holds.slice(0, 1);
-    unit?.audits.push({ node, gates, holds });
+    unit?.audits.push({ node, gates, holds, hooked });
     if (unit) for (const id of gates) this.#gated.set(id, [...(this.#gated.get(id) ?? []), node]);
     return unit !== undefined;
   }

@@ -49,10 +49,18 @@ class Walk {
     return [...ids];
   }
 
-  /** A view that is not there yet shows nothing to anyone. */
+  /** A view that is not there yet shows nothing to anyone, so it holds back only what is published already. */
   async beneath(node: Node): Promise<readonly string[]> {
-    const relation = isDataNode(node) && !isEphemeral(node) && this.request.renderer.resolve(node);
-    return relation && this.survey.state.entry(relation)?.kind === "view" ? this.#fromRelation(relation) : [];
+    const { project, renderer } = this.request;
+    const isThere = (each: Node): boolean =>
+      isBuilt(each) && this.survey.state.entry(renderer.resolve(each)) !== undefined;
+    if (!isDataNode(node) || isEphemeral(node)) return [];
+    const kind = this.survey.state.entry(renderer.resolve(node))?.kind;
+    if (kind === "view") return this.#from(node);
+    const ids = node.config.materialized === "view" ? await this.#from(node) : [];
+    return nodesIn(project, ids)
+      .filter(isThere)
+      .map(({ unique_id: id }) => id);
   }
 }
 

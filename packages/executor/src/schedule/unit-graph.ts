@@ -7,6 +7,8 @@ export interface GatingAudit {
   readonly gates: readonly string[];
   /** The members that it holds back when it fails: those, and all whose rows a view among them shows. */
   readonly holds: readonly string[];
+  /** Those that it holds as well, only because their hooks write one of the others. */
+  readonly hooked: readonly string[];
 }
 
 /** Nodes that one worker settles, because they may have to be published together. */

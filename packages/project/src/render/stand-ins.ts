@@ -1,7 +1,7 @@
 // What `ref`, `source` and `this` give in one render, and the rewriting that points its SQL at their stand-ins.
-import { type DataNode, isEphemeral, type QueryPort, type RefOverride, type Relation } from "@whorl/core";
+import { type DataNode, isEphemeral, type QueryPort, type RefOverride, type Relation, WhorlError } from "@whorl/core";
 import type { Dialect } from "@whorl/dialects";
-import { byName, type Name, type Replacement, replaceRelations, storedName } from "@whorl/sql";
+import { byName, inspectQuery, type Name, type Replacement, replaceRelations, storedName } from "@whorl/sql";
 import { RelationValue } from "../context/objects/relation.ts";
 
 /** The relation that SQL names when nothing stands in for the node. */
@@ -70,6 +70,27 @@ export class StandIns {
     return this.warehouse?.relationsNamed?.(name) ?? qualified;
   }
 
+  /** A function that takes a table's name or a query as text would read the real rows. */
+  private refuseNamesInStrings(sql: string): void {
+    const strings = sql.match(/'[^']*'/g) ?? [];
+    const named = [...this.replacements.values()].find(
+      ({ rendered, by }) => by !== rendered && strings.some((text) => text.includes(rendered)),
+    );
+    const call =
+      named &&
+      inspectQuery(sql, this.dialect.syntax).unknowns.find(
+        ({ kind, text }) => kind === "unparsed" && text.includes("("),
+      );
+    if (!call) return;
+    throw new WhorlError(
+      "READS_REAL_TABLE",
+      `${call.text} would read all of ${named.rendered}, and not the rows that stand in for it`,
+      {
+        hint: "Name the relation in the query itself, and not in a string.",
+      },
+    );
+  }
+
   redirect(sql: string): string {
     const lower = this.aliases.size > 0 ? sql.toLowerCase() : "";
     const aliases = [...this.aliases].filter(
@@ -83,6 +104,7 @@ export class StandIns {
       this.relationsNamed(name)
         .map((relation) => this.replacements.get(key(relation)))
         .find(Boolean) ?? asPrinted(name);
+    this.refuseNamesInStrings(sql);
     let text = replaceRelations(sql, syntax, find);
     for (const [mark, name] of this.unfiltered) text = text.replaceAll(mark, () => name);
     return text;

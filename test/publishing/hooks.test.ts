@@ -1,6 +1,6 @@
-// Rows that a post-hook writes after the commit are audited too.
+// Rows that a post-hook writes after the commit, or to another model, are audited too.
 import { describe, expect, test } from "vitest";
-import { engines } from "../support/engines.ts";
+import { engines, hasTransactions } from "../support/engines.ts";
 import { audits, table } from "../support/shop.ts";
 import { FEED, ref, withFeed } from "./scene.ts";
 
@@ -30,5 +30,22 @@ describe.each(engines)("a post-hook outside the transaction on %s", (engine) => 
       "models/a.yml": audits({ facts: { v: ["not_null"] } }),
     });
     expect((await p.run("build --empty")).outcomes.not_null_facts_v).toBe("fail");
+  });
+});
+
+describe.each(engines)("a post-hook that writes another model on %s", (engine) => {
+  test.each(["changed", "unchanged"])("is held back by the audits of that %s model", async (state) => {
+    const p = await withFeed(engine, {
+      "models/facts.sql": table(`select id, v from ${FEED}`),
+      "models/a.yml": audits({ facts: { v: ["not_null"] } }),
+    });
+    await p.ok("build");
+    if (state === "changed") await p.feed("(2, 20)");
+    p.write({
+      "models/writer.sql": table(`select id from ${ref("facts")}`, `post_hook="update ${ref("facts")} set v = null"`),
+      "models/copy.sql": table(`select v from ${ref("facts")}`),
+    });
+    expect((await p.run("build")).outcomes).toMatchObject({ not_null_facts_v: "fail", copy: "skipped" });
+    if (hasTransactions(engine)) expect(await p.rows("facts")).toEqual([[1, 10]]);
   });
 });
