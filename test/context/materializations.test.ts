@@ -1,6 +1,6 @@
 // Materializations of a project's own, and its overrides of the macros that dbt's would call.
 import { describe, expect, test } from "vitest";
-import { engines, hasTransactions } from "../support/engines.ts";
+import { engines } from "../support/engines.ts";
 import { project } from "../support/project.ts";
 
 describe.each(engines)("%s", (engine) => {
@@ -40,7 +40,6 @@ describe.each(engines)("%s", (engine) => {
     await shop.ok("build");
     expect(await shop.rows("items")).toEqual([[1, 5]]);
     expect((await shop.ok("plan")).output).toContain("uses the macro default__create_table_as");
-    if (!hasTransactions(engine)) return;
     shop.write({ "models/items.sql": "{{ config(materialized='table') }} select cast(null as integer) as id" });
     expect((await shop.run("build")).outcomes.items).toBe("WITHHELD");
     expect(await shop.rows("items")).toEqual([[1, 5]]);

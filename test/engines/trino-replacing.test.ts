@@ -104,14 +104,24 @@ describe.runIf(engines.includes("trino"))("replacing on trino", TRINO_SHARE, () 
     expect(await p.rows("m")).toEqual([[1]]);
   });
 
-  test("a project's own create_table_as loses no table where renames are denied", async () => {
-    const p = inCatalog("hive_no_renames", { "models/t.sql": table("select 1 as n") });
-    await p.ok("build");
-    p.write({
-      "macros/own.sql": `{% macro create_table_as(temporary, relation, sql) %}
-        create table {{ relation }} as {{ sql }} {% endmacro %}`,
+  test.each([
+    ["warehouse", "replace"],
+    ["hive_no_renames", "drop"],
+  ])("in %s, a project's own create_table_as follows %s, and its properties are kept", async (catalog, method) => {
+    const model = (n: number, how: string) => ({
+      "models/t.sql": table(`select ${n} as n`, `on_table_exists='${how}'`),
     });
-    expect((await p.run("build")).output).toContain("Cannot rename table");
-    expect(await p.rows("t")).toEqual([[1]]);
+    const p = inCatalog(catalog, {
+      ...model(1, method),
+      "macros/own.sql": `{% macro create_table_as(temporary, relation, sql) %}
+        create table {{ relation }} comment 'it''s mine' with (format = 'AVRO') as {{ sql }} {% endmacro %}`,
+    });
+    await p.ok("build");
+    p.write(model(2, method));
+    await p.ok("build");
+    expect(String(await p.sql("show create table @t"))).toMatch(/COMMENT 'it''s mine'.*format = 'AVRO'/s);
+    p.write(model(3, "skip"));
+    await p.ok("build");
+    expect(await p.rows("t")).toEqual([[2]]);
   });
 });

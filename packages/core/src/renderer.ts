@@ -4,7 +4,7 @@ import type { NodeResult } from "./events.ts";
 import type { Json, JsonObject } from "./json.ts";
 import type { AuditNode, DataNode, ModelNode, Node, SqlNode, UnitTestNode } from "./node.ts";
 import type { Cell, Column, Outcome, QueryPort, ResultSet } from "./query.ts";
-import type { Relation } from "./relation.ts";
+import type { Relation, RelationKind } from "./relation.ts";
 
 /** What a `ref` or `source` stands for in one render. SQL that qualifies columns by the usual name keeps working. */
 export type RefOverride =
@@ -78,7 +78,7 @@ export interface Rendered {
 /** An argument that a built-in materialization hands to a project's macro. */
 export type MacroArgument =
   | { readonly json: Json }
-  | { readonly relation: Relation }
+  | { readonly relation: Relation; readonly kind?: RelationKind }
   | { readonly columns: readonly Column[] }
   | { readonly entries: Readonly<Record<string, MacroArgument>> };
 
@@ -128,7 +128,9 @@ export interface Renderer {
   runOperation(macro: string, args: string | undefined, warehouse: QueryPort): Promise<string>;
   /** The project's or a package's materialization for this node, or its override of a macro that the built-in one would call: its unique id and a hash of its text. */
   customMaterialization(node: DataNode | AuditNode): { readonly id: string; readonly hash: string } | undefined;
-  /** Runs that materialization, which runs the node's hooks itself. */
+  /** On an engine without transactions, an override of `create_table_as` or `create_view_as` is given here instead: the built-in materialization calls it. */
+  creationMacro(node: DataNode): { readonly id: string; readonly hash: string } | undefined;
+  /** Runs a custom materialization, which runs the node's hooks itself. */
   materialize(node: DataNode, sql: string, options: RenderOptions): Promise<Outcome>;
   /** Whether a snapshot's strategy is a macro of the project's or a package's, or calls one. */
   hasCustomStrategy(node: DataNode): boolean;

@@ -1,5 +1,5 @@
 // What is to happen to one relation. Making a change alters nothing that readers see; the publisher applies it.
-import type { Column, JsonObject, Outcome, Relation } from "@whorl/core";
+import type { Column, JsonObject, Outcome, Relation, RelationKind } from "@whorl/core";
 import type { RowChange, Shape } from "@whorl/dialects";
 import type { WriteFacts } from "@whorl/planner";
 import type { WindowRow } from "@whorl/state";
@@ -40,7 +40,12 @@ export type NewRows =
 type Effect =
   | { readonly kind: "none" }
   | { readonly kind: "replace"; readonly rows: NewRows }
-  | { readonly kind: "view"; readonly content: Content }
+  /** `create` is given where a project's macro makes the view. The content is then that of a trial, which read staged rows. */
+  | {
+      readonly kind: "view";
+      readonly content: Content;
+      readonly create?: (existing: RelationKind | undefined) => Promise<Outcome>;
+    }
   /** The statements bring the rows of the work table into the relation. `result` is a query for what they would leave. */
   | {
       readonly kind: "delta";

@@ -160,7 +160,8 @@ export async function define(survey: SurveyScope, node: DataNode, asked: SurveyO
   Object.assign(parts, hooks.parts);
   unknowns.push(...hooks.unknowns);
   if (hooks.changesSettings && footprint?.readsDate) unknowns.push({ kind: "date under own settings" });
-  const custom = renderer.customMaterialization(node);
+  const creation = renderer.creationMacro(node);
+  const custom = creation ?? renderer.customMaterialization(node);
   if (custom) parts.materialization = custom.hash;
   unknowns.push(...unseenWrites(context, node, custom?.id));
   const refs = [...(rendered?.reads.nodes ?? []), ...hooks.reads.flatMap((read) => read.nodes)];
@@ -175,7 +176,8 @@ export async function define(survey: SurveyScope, node: DataNode, asked: SurveyO
     ...{ node, rendered, storedSql, footprint, hooks, refs, unknowns },
     definition: definitionOf(parts, origins, hash),
     grantsHash: grantsAndCommentsHash(node, hash),
-    isCustom: custom !== undefined,
+    // A table that a macro only fills is merged and kept like any other.
+    isCustom: creation ? node.config.materialized === "view" : custom !== undefined,
     volatile: rendered?.reads.volatile,
     queriedParents: asked.toBeWritten && rendered?.reads.queried ? relationIndex.pendingParents(node) : [],
     hasOnTableExists: dialect.traits.hasOnTableExists,

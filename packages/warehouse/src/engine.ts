@@ -97,6 +97,8 @@ export interface Content {
   readonly contract?: { readonly definitions: readonly string[]; readonly columns: readonly string[] };
   /** The node's config, for the engine's own keys (`unlogged`, `properties`). */
   readonly config?: JsonObject;
+  /** Whether a project's macro made the staging table. The published one then gets its properties, and not the config's. */
+  readonly isByMacro?: boolean;
 }
 
 export type { GrantsAndComments } from "@whorl/core";

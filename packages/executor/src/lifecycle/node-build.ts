@@ -74,8 +74,8 @@ export class NodeBuild implements Write {
 
   /** Whether that has the same query, so that publishing it changes no row. */
   get isSameView(): boolean {
-    const { record, relationStatus, definition } = this.surveyed;
-    return this.isView && relationStatus !== "altered" && record?.parts.sql === definition.parts.sql;
+    const { record, relationStatus, definition, isCustom } = this.surveyed;
+    return this.isView && !isCustom && relationStatus !== "altered" && record?.parts.sql === definition.parts.sql;
   }
 
   get rewrites(): Write["rewrites"] {

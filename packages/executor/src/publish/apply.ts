@@ -56,8 +56,11 @@ export async function applyChange(
   switch (change.kind) {
     case "none":
       return facts && { ...TABLE, ...facts };
-    case "view":
-      return { ...(await session.create(relation, change.content, await existing())), kind: change.content.kind };
+    case "view": {
+      const { content, create } = change;
+      const old = await existing();
+      return { ...(await (create ? create(old) : session.create(relation, content, old))), kind: content.kind };
+    }
     case "delta": {
       if (change.reshaping) await applyChange(work, change.reshaping, relation, existing);
       let changed = facts?.changed;

@@ -10,7 +10,7 @@ import type { NodeWork } from "./node-work.ts";
 export async function rowsAfter({ worker }: NodeWork, change: Change): Promise<StagedRows | undefined> {
   if (change.kind === "delta") return { query: change.result };
   if (change.kind === "view") {
-    const query = await worker.reads.sql(change.content.sql);
+    const query = change.create ? change.content.sql : await worker.reads.sql(change.content.sql);
     // So that a mistake in the view is reported as the view's, and not as its reader's.
     await worker.session.describe(query);
     return { query };

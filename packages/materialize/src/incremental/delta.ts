@@ -115,7 +115,8 @@ export async function previewDelta(build: Build, strategy: Strategy, sql: string
   const [target, delta] = [surveyed.relation, await build.workTable("delta")];
   const filling = creation(build, "table", delta, sql);
   const before = await session.columns(target);
-  if (strategy.macro || before.length === 0 || surveyed.inputs.awaited.length > 0) return [filling];
+  const isByMacro = strategy.macro || build.renderer.creationMacro(build.node);
+  if (isByMacro || before.length === 0 || surveyed.inputs.awaited.length > 0) return [filling];
   const { written: columns } = reshapingOf(build, schemaChangeMode(build), before, await session.describe(sql));
   const method = methodOf(build, strategy, columns, window);
   return [filling, ...changeStatements(dialect, { target, delta, columns, method })];

@@ -3,6 +3,7 @@ import type { Relation } from "@whorl/core";
 import { findColumn } from "@whorl/dialects";
 import type { Build } from "../build.ts";
 import { type Change, withFacts } from "../change.ts";
+import { fillByMacro } from "../custom/creation-macro.ts";
 import { checksumLimitAfter } from "../history/counting.ts";
 import { checkKeys, forLaterRuns, keyOf } from "../history/keys.ts";
 import { type Materialization, materialization } from "../materialization.ts";
@@ -19,7 +20,9 @@ async function warnOfKeys(build: Build, table: Relation): Promise<void> {
 }
 
 async function nextChange(build: Build, strategy: Strategy): Promise<Change> {
-  const { table } = await build.stageQuery("delta", await deltaContent(build, build.sql));
+  const { table } = build.renderer.creationMacro(build.node)
+    ? await fillByMacro(build, "delta")
+    : await build.stageQuery("delta", await deltaContent(build, build.sql));
   const delta = await deltaOf(build, strategy, table, build.surveyed.relation);
   const facts = { rowsAffected: delta.rows, checksumLimit: checksumLimitAfter(delta.rows) };
   if (await isRepeat(build, delta)) return { kind: "none", facts: { ...facts, changed: false } };

@@ -4,6 +4,7 @@ import type { Relation, RelationKind } from "@whorl/core";
 import type { Content } from "@whorl/warehouse";
 import type { Build } from "../build.ts";
 import type { Change } from "../change.ts";
+import { fillByMacro } from "../custom/creation-macro.ts";
 import { type Materialization, materialization } from "../materialization.ts";
 
 /** A query of the node's, held to its contract. */
@@ -30,6 +31,12 @@ export function tableModel(build: Build, check?: (table: Relation) => Promise<vo
   return materialization({
     preview: async () => [creation(build, "table", relation, build.sql)],
     async change(): Promise<Change> {
+      if (build.renderer.creationMacro(build.node)) {
+        const { table, outcome } = await fillByMacro(build, "stage");
+        await check?.(table);
+        const content: Content = { kind: "table", sql: build.sql, config: build.node.config, isByMacro: true };
+        return { kind: "replace", rows: { from: "table", table, content }, facts: outcome };
+      }
       const content = await contentOf(build, "table");
       const change: Change = { kind: "replace", rows: { from: "query", content, check } };
       if (!readsItself) return change;

@@ -27,7 +27,8 @@ const STATEMENT_MACROS: Readonly<Record<string, readonly string[]>> = {
 };
 
 interface Materialization {
-  readonly entry: Callable;
+  /** Absent where whorl's own materialization calls `cause`, to make a work relation. */
+  readonly entry?: Callable;
   /** The macro of the project's that it is, or that it has to call; else itself. */
   readonly cause: Callable;
 }
@@ -58,6 +59,8 @@ function lookUp(
   // Windows are whorl's own mechanism, which no macro can take over.
   if (windowed) return undefined;
   const [cause] = (own(STATEMENT_MACROS, name) ?? []).flatMap((macro) => library.override(macro, from) ?? []);
+  // A model's macro may write the published name only where a rollback can undo that.
+  if (cause && name !== "test" && !dialect.traits.hasTransactions) return { cause };
   const entry = cause && library.builtin(`materialization_${name}_default`);
   return entry && { entry, cause };
 }
@@ -67,7 +70,7 @@ function run(view: ProjectView, node: DataNode | AuditNode, mode: RunMode): Prom
   const name = node.config.materialized;
   return inContext(view, node, mode, async (context) => {
     const found = materializationOf(view, node);
-    if (!found) throw new WhorlError("UNKNOWN_MATERIALIZATION", `There is no materialization '${name}'`);
+    if (!found?.entry) throw new WhorlError("UNKNOWN_MATERIALIZATION", `There is no materialization '${name}'`);
     await call(context.bind(found.entry));
     const main = context.results.get("main");
     if (main) return main;

@@ -1,6 +1,6 @@
 // core's `Renderer`: turns the nodes of a parsed project into SQL.
 import { type JsonObject, type Project, plainYaml, type Renderer } from "@whorl/core";
-import { idOf, isBuiltin } from "../context/macro-library.ts";
+import { type Callable, idOf, isBuiltin } from "../context/macro-library.ts";
 import type { Setup } from "../context/setup.ts";
 import { varsFor } from "../context/vars.ts";
 import { compileNode, compileText, locateLine } from "./compile.ts";
@@ -13,6 +13,10 @@ import { askStrategy, strategyOf } from "./snapshot-strategy.ts";
 export function createRenderer(setup: Setup, project: Project, settings: RendererOptions = {}): Renderer {
   const view = new ProjectView(setup, project, settings);
   const { queryComment: comment } = setup;
+  const identify = (macro: Callable): { id: string; hash: string } => ({
+    id: idOf(macro),
+    hash: isBuiltin(macro) ? macro.name : setup.hash(macro.macro_sql),
+  });
   return {
     resolve: (node) => view.resolve(node),
     render: (node, options = {}) => compileNode(view, node, options),
@@ -23,8 +27,12 @@ export function createRenderer(setup: Setup, project: Project, settings: Rendere
     callMacro: (node, macro, args, options) => callMacro(view, node, macro, args, options),
     runOperation: (macro, args, warehouse) => runOperation(view, macro, args, warehouse),
     customMaterialization(node) {
-      const macro = materializationOf(view, node)?.cause;
-      return macro && { id: idOf(macro), hash: isBuiltin(macro) ? macro.name : setup.hash(macro.macro_sql) };
+      const found = materializationOf(view, node);
+      return found?.entry && identify(found.cause);
+    },
+    creationMacro(node) {
+      const found = materializationOf(view, node);
+      return found && !found.entry ? identify(found.cause) : undefined;
     },
     materialize: (node, sql, options) => materialize(view, node, sql, options),
     hasCustomStrategy: (node) => strategyOf(view, node) !== undefined,

@@ -26,7 +26,7 @@ export async function inContext<T>(
 
 function argumentValue(view: ProjectView, argument: MacroArgument): Value {
   if ("json" in argument) return valueFrom(argument.json);
-  if ("relation" in argument) return RelationValue.of(view.dialect, argument.relation, "table");
+  if ("relation" in argument) return RelationValue.of(view.dialect, argument.relation, argument.kind ?? "table");
   if ("columns" in argument)
     return argument.columns.map(({ name, type }) => ColumnValue.described(view.dialect, name, type));
   return new Dict(Object.entries(argument.entries).map(([key, entry]) => [key, argumentValue(view, entry)]));

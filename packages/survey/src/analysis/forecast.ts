@@ -127,6 +127,7 @@ export class SqlForecast {
       return (await this.session.columns(relation)).map(({ name }) => name);
     }
     if (mayReshape(node) || context.renderer.customMaterialization(node)) return undefined;
+    if (context.renderer.creationMacro(node)) return undefined;
     if (node.resource_type === "seed") return this.options.seedColumns(node);
     if (node.resource_type !== "model" || node.language !== "sql") return undefined;
     const { sql } = await context.renderer.render(node, { silent: true });

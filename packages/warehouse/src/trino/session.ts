@@ -45,6 +45,7 @@ import {
 } from "./catalog.ts";
 import { Client } from "./client.ts";
 import type { Cluster } from "./cluster.ts";
+import { tableClauses } from "./definitions.ts";
 import { eraseRows } from "./erase.ts";
 import { grantStatements } from "./grants.ts";
 import { insertHead, valueLists } from "./insert.ts";
@@ -338,11 +339,13 @@ export class TrinoSession extends BaseSession implements Session {
     const method = this.#methodFor(target, config);
     const properties = this.#propertiesFor(target, config);
     const copy = async (verb: string): Promise<void> => {
-      await this.#createAs(verb, target, properties, `select * from ${trino.name(staging)}`);
+      const clauses = content?.isByMacro ? await tableClauses(this.#ask, staging) : properties;
+      await this.#createAs(verb, target, clauses, `select * from ${trino.name(staging)}`);
       await this.drop(staging, "table");
     };
     const move = async (): Promise<void> => {
-      const mayRename = method !== "drop" && properties === (this.#stagedWith.get(trino.key(staging)) ?? "");
+      const isAsWanted = content?.isByMacro || properties === (this.#stagedWith.get(trino.key(staging)) ?? "");
+      const mayRename = method !== "drop" && isAsWanted;
       const isRenamed = mayRename && !(await tryRename((sql) => this.run(sql), "table", staging, target));
       if (!isRenamed) await copy("create");
     };
