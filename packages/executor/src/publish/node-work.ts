@@ -44,11 +44,10 @@ export class NodeWork {
     const origin = surveyed.action.kind === "skip" ? undefined : originOf(surveyed, windows, request.hash);
     this.origin = origin?.key.slice(0, 16);
     for (const table of leftoversOf(this.worker, this.relation)) {
-      const kind = survey.state.entry(table)?.kind;
-      if (!kind) continue;
+      if (survey.state.entry(table)?.kind !== "table") continue;
       if (origin?.mayReuse && table.identifier.endsWith(`_${this.origin}`))
         this.#tables.set(table.identifier, { table, isLeft: true });
-      else await session.drop(table, kind);
+      else await session.drop(table, "table");
     }
   }
 

@@ -1,5 +1,5 @@
 // A project's `create_table_as` or `create_view_as`, where no rollback could undo it: it makes a work relation for the audits.
-import type { MacroArgument, Outcome, Relation, RelationKind } from "@whorl/core";
+import { type MacroArgument, type Outcome, type Relation, type RelationKind, workTablePrefix } from "@whorl/core";
 import type { Build } from "../build.ts";
 import type { Change } from "../change.ts";
 import { checkColumns, stepsFor } from "./steps.ts";
@@ -36,7 +36,10 @@ export async function viewByMacro(build: Build): Promise<Change> {
     if (existing && existing !== "view") await session.drop(surveyed.relation, existing);
     return session.run(statements.replace(PLAIN_CREATE, "$1$2 or replace"));
   };
-  const trial = await build.workTable("view");
+  // Its name is always the same, so that one which a killed build has left goes now.
+  const prefix = workTablePrefix(build.hash, build.dialect.key(surveyed.relation));
+  const trial = { ...surveyed.relation, identifier: `${prefix}trial` };
+  await session.drop(trial, "view");
   try {
     await session.run(await creationOf(trial));
     await checkColumns(build, trial);
