@@ -58,6 +58,13 @@ export async function startTrino({ dir, password, certificate, key }, stops) {
       "hive.allow-rename-table": allowsRenames,
     });
   }
+  // This one keeps grants. Its metastore lets the user `admin` take the role of that name.
+  file("catalog/hive_grants.properties", {
+    "connector.name": "hive",
+    "hive.metastore": "file",
+    "hive.metastore.catalog.dir": `file://${home}/hive_grants`,
+    "hive.security": "sql-standard",
+  });
   file("catalog/memory.properties", { "connector.name": "memory" });
   mkdirSync(join(home, "plugin"));
   for (const name of PLUGINS) symlinkSync(join(installation, "plugin", name), join(home, "plugin", name));

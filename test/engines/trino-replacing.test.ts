@@ -47,17 +47,33 @@ describe.runIf(engines.includes("trino"))("replacing on trino", TRINO_SHARE, () 
     },
   );
 
-  test("a table that is put back after a drop has its properties", async () => {
-    const model = (properties: string) => ({
-      "models/t.sql": table("select 1 as n, 'a' as part", `on_table_exists='drop', properties={${properties}}`),
+  test("what is put back after a drop has its properties and grants", async () => {
+    const own = "on_table_exists='drop', grants={'select': ['ann']}";
+    const model = (properties: string) => table("select 1 as n, 'a' as part", `${own}, properties={${properties}}`);
+    const p = project({
+      engine: "trino",
+      profile: { database: "hive_grants", user: "admin", roles: { hive_grants: "admin" } },
+      files: {
+        "models/t.sql": model(`'format': "'PARQUET'", 'partitioned_by': "array['part']"`),
+        "models/v.sql": `{{ config(view_security='invoker', ${own}) }} select 1 as n`,
+      },
     });
-    const p = inCatalog("hive", model(`'format': "'PARQUET'", 'partitioned_by': "array['part']"`));
+    const described = async () => ({
+      definitions: [await p.sql("show create table @t"), await p.sql("show create view @v")],
+      grants: await p.sql(`select table_name, privilege_type from information_schema.table_privileges
+        where table_schema = '${p.schemas.dev}' and grantee = 'ann' order by 1`),
+      rows: await p.contents(["t", "v"]),
+    });
     await p.ok("build");
-    const before = await p.sql("show create table @t");
-    p.write(model(`'external_location': "'nowhere:'"`));
-    expect((await p.run("build")).outcomes.t).toBe("error");
-    expect(await p.sql("show create table @t")).toEqual(before);
-    expect([await p.rows("t"), await backups(p)]).toEqual([[[1, "a"]], []]);
+    const before = await described();
+    expect(before.grants).toEqual([
+      ["t", "SELECT"],
+      ["v", "SELECT"],
+    ]);
+    const refused = model(`'external_location': "'nowhere:'"`);
+    p.write({ "models/t.sql": refused, "models/v.sql": refused });
+    expect((await p.run("build")).outcomes).toEqual({ t: "error", v: "error" });
+    expect([await described(), await backups(p)]).toEqual([before, []]);
   });
 
   test("a full refresh swaps by renames, and history that a dead build had set aside is carried on", async () => {

@@ -2,9 +2,11 @@
 import { type Hash, type JsonObject, OWN_PREFIX, type Relation, type RelationKind } from "@whorl/core";
 import { trino } from "@whorl/dialects";
 import type { Session } from "../engine.ts";
-import { type Ask, texts } from "../shared/rows.ts";
+import type { Ask } from "../shared/rows.ts";
 import { StatementError } from "../statement-error.ts";
 import { list, type Placed } from "./catalog.ts";
+import { tableClauses, viewLike, wordFor } from "./definitions.ts";
+import { grantsLike } from "./grants.ts";
 
 /** The values of `on_table_exists` that say how a table is replaced. With `skip`, no replacement is asked for. */
 export const METHODS = ["rename", "drop", "replace"] as const;
@@ -22,20 +24,11 @@ export function methodOf(config: JsonObject | undefined, isIceberg: boolean): Re
   return config?.materialized === "table" || config?.materialized === "incremental" ? "rename" : "either";
 }
 
-function wordFor(kind: RelationKind): string {
-  return kind.replace("_", " ");
-}
-
-/** The `with` clause of a `show create table`, without the location: a dropped table may leave its files there. */
-function propertiesIn(definition: string): string {
-  const clause = /\nWITH \(\n(.*)\n\)$/s.exec(definition)?.[1] ?? "";
-  const kept = clause.split(/,\n(?= {3}\w+ = )/).filter((each) => each && !/^ *(external_)?location = /.test(each));
-  return kept.length > 0 ? ` with (${kept.join(",")})` : "";
-}
+type Run = (sql: string) => Promise<unknown>;
 
 /** Gives the engine's refusal, if there is one. */
 export async function tryRename(
-  run: (sql: string) => Promise<unknown>,
+  run: Run,
   kind: RelationKind,
   from: Relation,
   to: Relation,
@@ -71,31 +64,25 @@ export class Replacer {
     method: ReplaceMethod,
     make: () => Promise<T>,
   ): Promise<T> {
-    let restoring: string | undefined;
+    const backup = this.backupOf(target);
     let made: T;
     try {
       if (!(await this.#renameAside(target, kind, method))) {
-        restoring = await this.#prepareDrop(target, kind);
+        await this.#copy((sql) => this.#session.run(sql), kind, target, backup);
         await this.#session.drop(target, kind);
       }
       made = await make();
     } catch (error) {
-      if (restoring && !(await this.#kindOf(target))) {
-        await this.#ask(restoring).catch((refusal: unknown) => {
-          // `recover` then puts the rows back without the properties.
-          if (kind !== "table" || !(refusal instanceof StatementError)) throw refusal;
-        });
-      }
       await this.recover(target);
       throw error;
     }
-    if (kind !== "view") await this.#ask(`drop ${wordFor(kind)} if exists ${trino.name(this.backupOf(target))}`);
+    await this.#ask(`drop ${wordFor(kind)} if exists ${trino.name(backup)}`);
     return made;
   }
 
   /** False where the relation must be dropped instead. */
   async #renameAside(target: Placed<Relation>, kind: RelationKind, method: ReplaceMethod): Promise<boolean> {
-    if (kind === "view" || method === "drop") return false;
+    if (method === "drop") return false;
     const refusal = await tryRename((sql) => this.#session.run(sql), kind, target, this.backupOf(target));
     if (refusal && kind === "table" && method === "rename") {
       throw new StatementError(refusal.message, refusal.sql, {
@@ -106,13 +93,19 @@ export class Replacer {
     return !refusal;
   }
 
-  /** Copies a table's rows to its backup. Gives the one statement that makes the relation again. */
-  async #prepareDrop(target: Placed<Relation>, kind: RelationKind): Promise<string> {
-    const [name, backup] = [trino.name(target), trino.name(this.backupOf(target))];
-    const [definition = ""] = await texts(this.#ask, `show create ${wordFor(kind)} ${name}`);
-    if (kind !== "table") return definition;
-    await this.#session.run(`create table ${backup} as select * from ${name}`);
-    return `create table ${name}${propertiesIn(definition)} as select * from ${backup}`;
+  /** The copy has the relation's rows or query, its comment, properties and grants. */
+  async #copy(run: Run, kind: RelationKind, from: Relation, to: Relation): Promise<void> {
+    const fill = (clauses: string): Promise<unknown> =>
+      run(`create table ${trino.name(to)}${clauses} as select * from ${trino.name(from)}`);
+    if (kind !== "table") await run(await viewLike(this.#ask, kind, from, to));
+    else {
+      await fill(await tableClauses(this.#ask, from)).catch((error: unknown) => {
+        // A catalog may show a property that it does not take. The rows matter more.
+        if (!(error instanceof StatementError)) throw error;
+        return fill("");
+      });
+    }
+    for (const sql of await grantsLike(this.#ask, from, to)) await run(sql);
   }
 
   async #kindOf(relation: Placed<Relation>): Promise<RelationKind | undefined> {
@@ -130,14 +123,12 @@ export class Replacer {
 
   async #putBack(kind: RelationKind, backup: Relation, target: Relation): Promise<void> {
     try {
-      const refusal = await tryRename(this.#ask, kind, backup, target);
-      if (refusal && kind !== "table") throw refusal;
-      if (refusal) await this.#ask(`create table ${trino.name(target)} as select * from ${trino.name(backup)}`);
+      if (await tryRename(this.#ask, kind, backup, target)) await this.#copy(this.#ask, kind, backup, target);
     } catch (error) {
       if (!(error instanceof StatementError)) throw error;
       throw new StatementError(`${trino.name(target)} could not be put back: ${error.message}`, error.sql, {
         cause: error.cause,
-        hint: `Its rows are in ${trino.name(backup)}. The next build tries again.`,
+        hint: `It is kept as ${trino.name(backup)}. The next build tries again.`,
       });
     }
   }
