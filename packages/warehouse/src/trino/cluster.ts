@@ -2,12 +2,14 @@
 import type { Column } from "@whorl/core";
 import type { Routine } from "../engine.ts";
 import { type Ask, records } from "../shared/rows.ts";
+import { StaleViews } from "./stale-views.ts";
 
 export class Cluster {
   /** Each table's columns when it was last listed, by its key. They may have changed since. */
   readonly listedColumns = new Map<string, readonly Column[]>();
   /** The keys of the tables that had few enough rows to hash when they were last made or counted. */
   readonly smallTables = new Set<string>();
+  readonly staleViews = new StaleViews();
   /** By catalog. */
   readonly #connectors: ReadonlyMap<string, string>;
   /** Listing them takes seconds, however few are asked for. */

@@ -19,6 +19,7 @@ export interface MeasureRequest {
 }
 
 export interface Measurement {
+  readonly columns: readonly Column[];
   /** Of an Iceberg table's snapshot and columns. */
   readonly stamp?: string;
   /** Also absent where a column's type has no text. */
@@ -74,16 +75,16 @@ export async function measure(ask: Ask, table: Relation, request: MeasureRequest
   const first = await readWhatIsThere(ask, table, request);
   const { columns, snapshot } = first;
   const stamp = snapshot && stampOf(shapeOf(columns), snapshot, hash);
-  if (request.checksum === "never") return { stamp };
-  if (request.checksum === "if small" && first.rows > HASHED_ROWS) return { stamp, isTooLarge: true };
+  if (request.checksum === "never") return { columns, stamp };
+  if (request.checksum === "if small" && first.rows > HASHED_ROWS) return { columns, stamp, isTooLarge: true };
   try {
     const { rows, sum } =
       first.aggregate === aggregateOf(columns)
         ? first
         : await read(ask, table, { stamp: false, checksum: "always", likelyColumns: columns });
-    return { stamp, checksum: hash(`${JSON.stringify(columns)}${rows},${sum}`) };
+    return { columns, stamp, checksum: hash(`${JSON.stringify(columns)}${rows},${sum}`) };
   } catch (error) {
-    if (UNHASHABLE.test(errorNameOf(error))) return { stamp };
+    if (UNHASHABLE.test(errorNameOf(error))) return { columns, stamp };
     throw error;
   }
 }

@@ -120,6 +120,7 @@ export class TrinoSession extends BaseSession implements Session {
     const entries = schemas.map(async ({ database, schema }) => {
       const all = await this.#list({ database, schema });
       for (const { relation, columns } of all) this.#cluster.listedColumns.set(trino.key(relation), columns);
+      for (const listed of all) this.#cluster.staleViews.note(listed);
       const isOwn = all.some(({ relation }) => relation.identifier === STATE_TABLE);
       const tables = all.filter(
         ({ relation, kind }) => isOwn && kind === "table" && !relation.identifier.startsWith(OWN_PREFIX),
@@ -380,10 +381,17 @@ export class TrinoSession extends BaseSession implements Session {
   }
 
   async seal(relation: Relation, kind: RelationKind, options: { readonly checksum: boolean }): Promise<Seal> {
-    const { hash } = this.options;
+    const { viewQueries = () => [] } = this;
+    const renewViews = (columns: readonly Column[]): Promise<void> =>
+      this.#cluster.staleViews.follow(this.#ask, viewQueries, this.#placed(relation), columns);
     this.#locks.published++;
-    if (kind !== "table") return { stamp: stampOf((await this.#list(relation))[0]?.shape ?? [], undefined, hash) };
+    if (kind !== "table") {
+      const [listed] = await this.#list(relation);
+      if (listed) await renewViews(listed.columns);
+      return { stamp: stampOf(listed?.shape ?? [], undefined, this.options.hash) };
+    }
     const measured = await this.#measure(relation, true, options.checksum ? "if small" : "never");
+    await renewViews(measured.columns);
     // The catalog never gives this stamp, so a table of another format is recognised by its checksum alone.
     return { stamp: measured.stamp ?? "by checksum", checksum: measured.checksum };
   }
