@@ -50,6 +50,27 @@ describe.each(engines)("a project's creation macros on %s", (engine) => {
     expect(await leftovers(p)).toEqual([]);
   });
 
+  test("an override that calls dbt's own keeps the contract", async () => {
+    const columns = [
+      { name: "id", data_type: "integer" },
+      { name: "v", data_type: "integer", constraints: [{ type: "not_null" }] },
+    ];
+    const config = { contract: { enforced: true }, on_schema_change: "append_new_columns" };
+    const p = await withFeed(engine, {
+      "macros/own.sql": `{% macro create_table_as(temporary, relation, sql) %}
+        {{ dbt.default__create_table_as(temporary, relation, sql) }} {% endmacro %}`,
+      "models/whole.sql": models["models/whole.sql"],
+      "models/ledger.sql": LEDGER,
+      "models/a.yml": { models: ["whole", "ledger"].map((name) => ({ name, config, columns })) },
+    });
+    await p.ok("build");
+    await p.feed("(2, 20)");
+    await p.ok("build");
+    await p.feed("(3, null)");
+    expect((await p.run("build")).outcomes).toEqual({ whole: "error", ledger: "error" });
+    expect([await p.ids("whole"), await p.ids("ledger")].map(String)).toEqual(["1,2", "1,2"]);
+  });
+
   test("a table becomes a view, unless the macro's statement is refused", async () => {
     const p = await withFeed(engine, { "models/t.sql": table("select 1 as v"), ...macros(0) });
     await p.ok("build");
