@@ -65,6 +65,7 @@ describe.runIf(engines.includes("trino"))("replacing on trino", TRINO_SHARE, () 
       rows: await p.contents(["t", "v"]),
     });
     await p.ok("build");
+    await p.sql("comment on column @t.n is 'a count'");
     const before = await described();
     expect(before.grants).toEqual([
       ["t", "SELECT"],

@@ -15,11 +15,12 @@ describe.runIf(engines.includes("trino"))("views on trino", TRINO_SHARE, () => {
       },
     });
     await p.ok("build");
-    await p.sql("create view @theirs as select * from @base");
+    await p.sql("create view @theirs as select * from @base", "comment on column @near.n is 'a count'");
     p.write({ "models/base.sql": table("select 'a' as n, 2 as m"), "models/far.sql": "select 0 as edited" });
     await p.ok("build --select base");
     expect(await p.contents(["near", "far", "theirs"])).toEqual({ near: [["a", 2]], far: [["a", 2]], theirs: null });
     expect(String(await p.sql("show create view @near"))).toContain("SECURITY INVOKER");
+    expect(String(await p.sql("show columns from @near"))).toContain("a count");
     p.write({ "models/base.sql": table("select 3 as m") });
     await p.ok("build");
     expect(await p.contents(["near", "far"])).toEqual({ near: [[3]], far: [[0]] });

@@ -87,7 +87,8 @@ describe.runIf(engines.includes(engine))("trino", TRINO_SHARE, () => {
     await p.ok(["build", "--vars", "{n: 2, more: ', 3 as x'}"]);
     expect(await p.contents(["v", "m"])).toEqual({ v: [[2, 3]], m: [[2]] });
     await p.sql("delete from @_whorl_fingerprints where seq > 1");
-    expect((await p.ok(["build", "--vars", "n: 1"])).ran).toEqual(["m", "t", "v"]);
+    // The view follows its table back to the columns that its first record has.
+    expect((await p.ok(["build", "--vars", "n: 1"])).ran).toEqual(["m", "t"]);
     expect(await p.contents(["v", "m"])).toEqual({ v: [[1]], m: [[1]] });
   });
 });

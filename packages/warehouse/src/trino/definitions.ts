@@ -1,7 +1,8 @@
 // Makes a relation like one that is there, from what `show create` says of it.
 import type { Relation, RelationKind } from "@whorl/core";
 import { trino } from "@whorl/dialects";
-import { type Ask, texts } from "../shared/rows.ts";
+import { type Ask, records, texts } from "../shared/rows.ts";
+import { StatementError } from "../statement-error.ts";
 
 const PROPERTIES = /\nWITH \(\n(.*?)\n\)(?=$| AS\n)/s;
 const COMMENT = /\n\)\n(COMMENT (?:U&)?'(?:[^']|'')*')/;
@@ -36,4 +37,18 @@ export async function viewLike(ask: Ask, kind: RelationKind, from: Relation, to:
   const rest = definition.replace(VIEW_HEAD, "");
   const clauses = kind === "view" ? rest : rest.replace(PROPERTIES, () => propertiesIn(definition));
   return `create or replace ${wordFor(kind)} ${trino.name(to)}${clauses}`;
+}
+
+/** Reads the comments on the columns of `from`. The function that it gives puts them on `to`, where that takes them. */
+export async function columnCommentsOf(ask: Ask, from: Relation): Promise<(to: Relation) => Promise<void>> {
+  const columns = await records<"Column" | "Comment">(ask, `show columns from ${trino.name(from)}`);
+  return async (to) => {
+    for (const { Column, Comment } of columns.filter((column) => column.Comment)) {
+      await ask(`comment on column ${trino.name(to)}.${trino.quote(Column)} is ${trino.literal(Comment)}`).catch(
+        (error: unknown) => {
+          if (!(error instanceof StatementError)) throw error;
+        },
+      );
+    }
+  };
 }

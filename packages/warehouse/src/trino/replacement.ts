@@ -5,7 +5,7 @@ import type { Session } from "../engine.ts";
 import type { Ask } from "../shared/rows.ts";
 import { StatementError } from "../statement-error.ts";
 import { list, type Placed } from "./catalog.ts";
-import { tableClauses, viewLike, wordFor } from "./definitions.ts";
+import { columnCommentsOf, tableClauses, viewLike, wordFor } from "./definitions.ts";
 import { grantsLike } from "./grants.ts";
 
 /** The values of `on_table_exists` that say how a table is replaced. With `skip`, no replacement is asked for. */
@@ -93,7 +93,7 @@ export class Replacer {
     return !refusal;
   }
 
-  /** The copy has the relation's rows or query, its comment, properties and grants. */
+  /** The copy has the relation's rows or query, its comments, properties and grants. */
   async #copy(run: Run, kind: RelationKind, from: Relation, to: Relation): Promise<void> {
     const fill = (clauses: string): Promise<unknown> =>
       run(`create table ${trino.name(to)}${clauses} as select * from ${trino.name(from)}`);
@@ -106,6 +106,8 @@ export class Replacer {
       });
     }
     for (const sql of await grantsLike(this.#ask, from, to)) await run(sql);
+    const putComments = await columnCommentsOf(this.#ask, from);
+    await putComments(to);
   }
 
   async #kindOf(relation: Placed<Relation>): Promise<RelationKind | undefined> {

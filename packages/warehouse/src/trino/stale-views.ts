@@ -5,7 +5,7 @@ import type { ViewQueries } from "../engine.ts";
 import type { Ask } from "../shared/rows.ts";
 import { StatementError } from "../statement-error.ts";
 import { type Listed, shapeOf } from "./catalog.ts";
-import { viewLike } from "./definitions.ts";
+import { columnCommentsOf, viewLike } from "./definitions.ts";
 import { grantsLike } from "./grants.ts";
 import { errorNameOf } from "./results.ts";
 
@@ -46,8 +46,10 @@ export class StaleViews {
       const refusal = await ask(`select * from ${trino.name(view)} limit 0`).then(() => "", errorNameOf);
       if (refusal !== "VIEW_IS_STALE" || !(await isOwn(queriesOf, view))) continue;
       try {
+        const putComments = await columnCommentsOf(ask, view);
         for (const sql of [await viewLike(ask, "view", view, view), ...(await grantsLike(ask, view, view))])
           await ask(sql);
+        await putComments(view);
       } catch (error) {
         // It also reads a view that is still stale, and is tried again after that one. Or this user may not replace it.
         if (error instanceof StatementError) continue;
