@@ -39,6 +39,7 @@ process.exitCode = await withServers(engines, async () => {
     console.log(`export WHORL_TEST_SERVERS=${process.env.WHORL_TEST_SERVERS}`);
     console.error("The servers run until Ctrl-C.");
     await once(process, "SIGINT");
+    return 0;
   }
   let worst = 0;
   for (const engine of engines) worst = Math.max(worst, await test(engine));
