@@ -73,6 +73,57 @@ describe.runIf(engines.includes("postgres"))("attachments on postgres", () => {
       expect(await p.rows("t")).toEqual([[3, 3, 0]]);
     });
 
+    describe.each([
+      "create view",
+      "create or replace view",
+      "create materialized view",
+      "create materialized view if not exists",
+    ])("the view of a hook's `%s`", (verb) => {
+      const statements = [
+        `${verb} {{ this.schema }}.pub as select * from {{ this }}`,
+        "grant select on {{ this.schema }}.pub to analyst",
+      ];
+      const hooked = (transaction: boolean) => ({ post_hook: statements.map((sql) => ({ sql, transaction })) });
+
+      test.each([true, false])(
+        "follows the rows and columns, and goes with the hook (in the transaction: %s)",
+        async (transaction) => {
+          const { p, me, rebuild } = await start(row(1), hooked(transaction));
+          await rebuild(row(2));
+          expect(await p.rows("pub")).toEqual([[2, 2]]);
+          await rebuild("select 3 as id");
+          expect(await p.rows("pub")).toEqual([[3]]);
+          await rebuild("select 4 as other", {});
+          expect([await me("select to_regclass('@pub')"), await leftovers(p)]).toEqual([[[null]], []]);
+        },
+      );
+
+      test.each([true, false])("keeps others' views and grants (in the transaction: %s)", async (transaction) => {
+        const { p, me, rebuild, attached } = await start(row(1), hooked(transaction));
+        await me("create view @above as select id from @pub; grant insert on @pub to analyst");
+        for (const id of [2, 3]) {
+          await rebuild(row(id));
+          expect([await p.rows("above"), await attached("pub")]).toEqual([
+            [[id]],
+            ["grant insert analyst", "grant select analyst"],
+          ]);
+        }
+        await me("revoke insert on @pub from analyst");
+        await rebuild(row(3), {});
+        expect([await p.rows("above"), await attached("pub"), await leftovers(p)]).toEqual([[[3]], [], []]);
+      });
+
+      test("is changed in place under another owner's view, or else the rebuild fails and names that", async () => {
+        const { p, analyst } = await start(row(1), hooked(true));
+        await analyst("create view @above as select id from @pub");
+        p.write({ "models/t.sql": model(row(2), hooked(true)) });
+        const { code, output } = await p.run("build");
+        const mayExist = /replace|exists/.test(verb);
+        expect([code, await analyst("select * from @above")]).toEqual(mayExist ? [0, [[2]]] : [1, [[1]]]);
+        if (!mayExist) expect(output).toContain("above");
+      });
+    });
+
     test("another's unique index refuses rows that break it, and nothing changes", async () => {
       const { p, me } = await start(row(1));
       await me("create unique index theirs_by_id on @t (id)");
@@ -209,6 +260,62 @@ describe.runIf(engines.includes("postgres"))("attachments on postgres", () => {
     });
     await rebuild("select 2 as other");
     expect(await p.rows("latest")).toEqual([[2]]);
+  });
+
+  test("a do block makes its views again, one on the other", async () => {
+    const post_hook = `do $$ begin create materialized view if not exists {{ this.schema }}.low as select * from {{ this }};
+      create view {{ this.schema }}.high as select * from {{ this.schema }}.low; end $$`;
+    const { p, me, rebuild } = await scene(row(1), { post_hook });
+    await rebuild(row(2));
+    expect(await p.rows("high")).toEqual([[2, 2]]);
+    await me("create view @above as select id from @high");
+    for (const id of [3, 4]) {
+      await rebuild(row(id));
+      expect([await p.rows("above"), await leftovers(p)]).toEqual([[[id]], []]);
+    }
+  });
+
+  test("a view that a hook only reads stays, and so does the hook's own when the rebuild fails", async () => {
+    const { p, me, rebuild } = await scene(row(1));
+    await me("create view @by_hand as select id from @t");
+    await rebuild(row(2), {
+      post_hook: "create view {{ this.schema }}.pub as select * from {{ this.schema }}.by_hand",
+    });
+    p.write({ "models/t.sql": model(row(3), { post_hook: "select 1 / 0" }), "models/u.sql": model(row(1)) });
+    expect((await p.run("build --threads 1")).outcomes.t).toBe("error");
+    expect(await p.rows("pub")).toEqual([[2]]);
+    await rebuild(row(4), {});
+    expect([await p.rows("by_hand"), await me("select to_regclass('@pub')")]).toEqual([[[4]], [[null]]]);
+  });
+
+  test.each(["view", "materialized_view"])("a new %s loses a grant that on-run-end gave it", async (materialized) => {
+    const hook =
+      "{% if not var('closed', false) %}grant select on all tables in schema {{ target.schema }} to analyst{% endif %}";
+    const { p, attached } = await scene(row(1), { materialized }, {}, { "on-run-end": [hook] });
+    expect(await attached()).toEqual(["grant select analyst"]);
+    await p.ok(["build", "--full-refresh", "--vars", "closed: true"]);
+    expect(await attached()).toEqual([]);
+  });
+
+  test("what a model's hook grants on a whole schema is the project's on every table", async () => {
+    const child = (config: object) => ({ "models/child.sql": model("select id from {{ ref('t') }}", config) });
+    const post_hook = "grant select on all tables in schema {{ this.schema }} to analyst";
+    const { p, me, rebuild, attached } = await scene(row(1), {}, child({ post_hook }));
+    await me("grant insert on @t to analyst");
+    await rebuild(row(2));
+    expect(await attached()).toEqual(["grant insert analyst", "grant select analyst"]);
+    p.write(child({}));
+    await p.ok("build --full-refresh");
+    expect([await attached(), await attached("child")]).toEqual([["grant insert analyst"], []]);
+  });
+
+  test("a hook's grant on a whole schema is the project's on a new table that is still staged", async () => {
+    const post_hook = "grant select on all tables in schema {{ this.schema }} to analyst";
+    const { p, rebuild, attached } = await scene(row(1));
+    p.write({ "models/child.sql": model("select id from {{ ref('t') }}") });
+    await rebuild(row(2), { post_hook }, "build --atomic");
+    await rebuild(row(3), {}, "build --full-refresh");
+    expect([await attached(), await attached("child")]).toEqual([[], []]);
   });
 
   test("another owner's table is refilled by one who may write it", async () => {

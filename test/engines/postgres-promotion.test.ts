@@ -95,6 +95,40 @@ describe.runIf(engines.includes(engine))("postgres", () => {
     expect(await me("select * from @by_hand")).toEqual([[5]]);
   });
 
+  test.each(["rename column x to y", "rename x to y"])("a view reads the column of a hook's `%s`", async (clause) => {
+    const { p, rebuild } = await published("select 1 as x", `post_hook='alter table {{ this }} ${clause}'`, {
+      "models/v.sql": "select y from {{ ref('t') }}",
+    });
+    expect((await rebuild("select 2 as x")).output).toContain("FAIL=0");
+    expect(await p.rows("v")).toEqual([[2]]);
+  });
+
+  test.each([
+    ["both tables rename their key", "u"],
+    ["a new table takes another's place", "w"],
+  ])("where %s under a view, the hint's --atomic builds it", async (_name, other) => {
+    const join = (name: string, key: string) => `select n from {{ ref('t') }} join {{ ref('${name}') }} using (${key})`;
+    const { p, rebuild } = await published("select 1 as id", "", {
+      "models/u.sql": table("select 1 as id, 4 as n"),
+      "models/v.sql": join("u", "id"),
+    });
+    p.write({ [`models/${other}.sql`]: table("select 2 as k, 5 as n"), "models/v.sql": join(other, "k") });
+    expect((await rebuild("select 2 as k", "build --select t v")).output).toContain("whorl build --atomic");
+    await p.ok("build --atomic");
+    expect(await p.rows("v")).toEqual([[5]]);
+  });
+
+  test("where a deleted model's view needs a column, the hint's prune frees it", async () => {
+    const { p, rebuild } = await published("select 1 as id, 2 as x", "", {
+      "models/v.sql": "select x from {{ ref('t') }}",
+    });
+    p.write({ "models/v.sql": null });
+    expect((await rebuild("select 2 as id")).output).toContain("whorl prune --yes");
+    await p.ok("prune --yes");
+    await p.ok("build");
+    expect(await p.rows("t")).toEqual([[2]]);
+  });
+
   test.each(["select 2 as id", "select 2 as id, 'new' as added"])(
     "readers see rows, and do not wait, while `%s` is in its post-hook",
     async (sql) => {
@@ -149,7 +183,8 @@ describe.runIf(engines.includes(engine))("postgres", () => {
     ];
     const { me, rebuild } = await published("select 1 as id, 2 as a, 3 as b", `post_hook=${JSON.stringify(hooks)}`);
     for (const sql of ["select 2 as id, 2 as a, 3 as b", "select 3 as id, 2 as a, 3 as b, 4 as c"]) {
-      expect((await rebuild(sql)).outcomes).toEqual({ t: "success" });
+      const { outcomes, output } = await rebuild(sql);
+      expect(outcomes, output).toEqual({ t: "success" });
       expect(await me(INDEXES)).toEqual([[3]]);
       expect(await me("select stxname from pg_statistic_ext where stxrelid = '@t'::regclass")).toEqual([["pairs"]]);
     }

@@ -49,6 +49,26 @@ describe.runIf(engines.includes("postgres"))("rebuilds on postgres", () => {
     ]);
   });
 
+  test("a table under its hook's materialized view does not grow", async () => {
+    const post_hook = "create materialized view if not exists {{ this.schema }}.m as select count(*) from {{ this }}";
+    const { me, rebuild } = await scene(many(0), { post_hook });
+    const size = async () => Number((await me("select pg_total_relation_size('@t')"))[0][0]);
+    const first = await size();
+    for (const n of [1, 2]) await rebuild(many(n));
+    expect(await size()).toBeLessThan(first * 1.3);
+  });
+
+  test("a materialized view keeps its rows through its table's rebuild, until its own audits pass", async () => {
+    const files = {
+      "models/m.sql": model("select id from {{ ref('t') }}", { materialized: "materialized_view" }),
+      "models/m.yml": audits({ m: { id: ["not_null"] } }),
+    };
+    const { p } = await scene("select 1 as id", {}, files);
+    p.write({ "models/t.sql": model("select null::int as id") });
+    expect((await p.run("build")).outcomes.m).toBe("WITHHELD");
+    expect(await p.rows("m")).toEqual([[1]]);
+  });
+
   test.each([
     "alter table {{ this }} add primary key (id)",
     "create index by_id on {{ this }} (id); analyze {{ this }}; grant select on {{ this }} to analyst",

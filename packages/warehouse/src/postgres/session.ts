@@ -35,6 +35,8 @@ import { StatementError } from "../statement-error.ts";
 import { attributing } from "./attachments/attribution.ts";
 import { applyGrantsAndComments, applyIndexes } from "./attachments/configured.ts";
 import { mendKeys, restoreKeys } from "./attachments/foreign-keys.ts";
+import { mayMakeView } from "./attachments/hook-views.ts";
+import { EMPTY_MARK, marking } from "./attachments/marks.ts";
 import { ambientOf, candidatesOf, columnsOf, kindOf, list, routinesNamed, tablesIn } from "./catalog.ts";
 import type { Connection } from "./connection.ts";
 import { copyFile, copyRows } from "./copy.ts";
@@ -128,16 +130,25 @@ export class PostgresSession extends BaseSession implements Session {
     return result;
   }
 
+  /** Runs a statement of the project's, and notes the views that it makes on its node's relation. */
+  #makingViews(statement: Statement, own: Relation | undefined, run: () => Promise<ResultSet>): Promise<ResultSet> {
+    if (!own || !mayMakeView(statement)) return run();
+    const { hookViews } = this.#pending;
+    const make = (): Promise<ResultSet> => hookViews.making(own, this.#pending.holder(own), statement, run);
+    return hookViews.namedIn(own, statement).length > 0 ? this.atomically(make) : make();
+  }
+
   async #send(sql: string, fetch: boolean): Promise<ResultSet> {
     const [pending, project] = [this.#pending, this.#project];
     const send = (text: string): Promise<ResultSet> => this.#connection.send(text, fetch, this.commented(text));
     if (!project && (pending.isEmpty || WRITES_STATE.test(sql))) return send(sql);
     const { ask } = this.#connection;
     const statement = await examine(ask, sql);
-    const watch = async (text: string, run: () => Promise<ResultSet>): Promise<ResultSet> =>
-      project && statement.mayAttach
-        ? this.#attributing(text === sql ? statement : await examine(ask, text), project.own, run)
-        : run();
+    const watch = async (text: string, run: () => Promise<ResultSet>): Promise<ResultSet> => {
+      if (!project || !statement.mayAttach) return run();
+      const sent = text === sql ? statement : await examine(ask, text);
+      return this.#makingViews(sent, project.own, () => this.#attributing(sent, project.own, run));
+    };
     return asIfLive(pending, statement, { send, watch });
   }
 
@@ -342,10 +353,16 @@ export class PostgresSession extends BaseSession implements Session {
   async create(relation: Relation, given: Content, existing: RelationKind | undefined): Promise<Outcome> {
     checkLength(relation.identifier);
     const content = { ...given, sql: this.queryOf(given) };
-    if (!existing && content.kind !== "materialized_view" && !content.contract) return this.#make(relation, content);
+    const isWorkTable = relation.identifier.startsWith(OWN_PREFIX);
+    if (!existing && isWorkTable && content.kind !== "materialized_view" && !content.contract)
+      return this.#make(relation, content);
     return this.atomically(async () => {
-      if (!existing && (!content.contract || relation.identifier.startsWith(OWN_PREFIX)))
-        return this.#make(relation, content);
+      if (!existing && (!content.contract || isWorkTable)) {
+        const outcome = await this.#make(relation, content);
+        // Only on a marked relation is it noted what other nodes' hooks, and those of the run, attach.
+        if (!isWorkTable) await this.#connection.send(marking(relation, EMPTY_MARK));
+        return outcome;
+      }
       const staging = besides(relation);
       const outcome = await this.#make(staging, content);
       await this.promote(staging, relation, existing, content);

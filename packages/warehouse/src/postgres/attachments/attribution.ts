@@ -1,6 +1,6 @@
 // Learns what a statement of the project's attaches, by reading the catalog before and after it. So it does not matter
 // whether a hook, a macro, a function or a `do` block is at work.
-import type { Relation } from "@whorl/core";
+import { OWN_PREFIX, type Relation } from "@whorl/core";
 import { postgres } from "@whorl/dialects";
 import { texts } from "../../shared/rows.ts";
 import { StatementError } from "../../statement-error.ts";
@@ -18,6 +18,8 @@ import { type Removal, type Removals, removeNow } from "./removals.ts";
 
 const NAME_TAKEN = ["42P07", "42710"];
 const SECOND_PRIMARY_KEY = "42P16";
+/** SQL over `pg_class c`. A grant on a whole schema also reaches the tables that are still staged. */
+const IS_WORK_TABLE = `relkind = 'r' and relname ~ '^${OWN_PREFIX}[0-9a-f]{16}_'`;
 
 export interface Attribution {
   readonly connection: Connection;
@@ -31,7 +33,7 @@ export interface Attribution {
   readonly own: Relation | undefined;
 }
 
-/** The node's own relation, and those of whorl's that the statement names. A hook of the run may name a whole schema. */
+/** The node's own relation, and those of whorl's that the statement names. A grant, or any hook of the run, may name a whole schema. */
 function watched({ own }: Attribution, { tokens, words, hiddenWords, isDynamic }: Statement): string {
   const among = (names: Iterable<string>): string => `any (array[${[...names].map(postgres.literal)}]::name[])`;
   const inFull = mentionsIn(tokens).map(({ name }) => postgres.literal(name));
@@ -39,9 +41,10 @@ function watched({ own }: Attribution, { tokens, words, hiddenWords, isDynamic }
     format('"%s"."%s"', replace(nspname, '"', '""'), replace(relname, '"', '""')) = any (array[${inFull}]::text[])
     or relname = ${among([...bareNamesIn(tokens), ...hiddenWords])} and pg_table_is_visible(c.oid)
     or relname = ${among(hiddenWords)} and nspname = ${among(hiddenWords)})`;
-  const inSchema = !own && (isDynamic || words.has("tables")) ? ` or nspname = ${among(words)}` : "";
+  const isWide = (!own || words.has("grant")) && (isDynamic || words.has("tables"));
+  const inSchema = isWide ? ` or nspname = ${among(words)}` : "";
   const marked = `select c.oid from pg_class c join pg_namespace n on n.oid = relnamespace
-    where (${named}${inSchema}) and ${MARK} is not null`;
+    where (${named}${inSchema}) and (${MARK} is not null or ${IS_WORK_TABLE})`;
   return `c.oid = any (array(${marked}) || ${own ? oidOf(own) : "null"}::oid)`;
 }
 
@@ -159,7 +162,10 @@ export async function attributing<T>(
     const held = earlier.table.attachments.filter((each) => !gone.includes(each));
     const made = table.attachments.filter((each) => !held.some((old) => isSame(old, each) && areAlike(old, each)));
     const isAbout =
-      statement.words.has(table.relation.identifier) || !own || localName(own) === localName(table.relation);
+      statement.words.has(table.relation.identifier) ||
+      statement.words.has("tables") ||
+      !own ||
+      localName(own) === localName(table.relation);
     const asked = isAbout ? table.attachments.filter((each) => asksFor(statement, each)) : [];
     const owners = new Ownership(connection, { ...table, mark: table.mark ?? earlier.mark });
     const claimed = [...made, ...asked].filter((each) => !isConfigIndex(each));

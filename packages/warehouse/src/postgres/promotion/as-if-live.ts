@@ -20,18 +20,8 @@ import type { Swap } from "./swap.ts";
 /** These are about a relation itself, and read no view's rows. */
 const ATTACHING =
   /^(grant|revoke|comment|analy[sz]e|cluster|truncate|lock|create (index|statistics|view)|(create|alter|drop) (constraint )?(policy|trigger)|alter (table|view))\b/;
-/** What would move a staged relation, tie another to it, or name a sequence after it. */
-const BEYOND_REDIRECTING = [
-  "rename",
-  "schema",
-  "attach",
-  "detach",
-  "inherit",
-  "serial",
-  "bigserial",
-  "smallserial",
-  "identity",
-];
+/** Besides a new name, what would move a staged relation, tie another to it, or name a sequence after it. */
+const BEYOND_REDIRECTING = ["schema", "attach", "detach", "inherit", "serial", "bigserial", "smallserial", "identity"];
 /** What the old attachments of a refilled table make no difference to. */
 const BLIND = /^(select|with|grant|revoke|comment|analy[sz]e|create (index|statistics|view))\b/;
 
@@ -49,6 +39,13 @@ function mustBeGone({ opening, words, isDynamic }: Statement, { table, attachmen
   // An index or a constraint can only refuse a write, which is then tried again.
   const onlyRefuse = attachments.every((each) => isIndex(each) || each.kind === "constraint");
   return !(ABOUT_ROWS.test(opening) && onlyRefuse && !words.has("conflict"));
+}
+
+/** The view that the statement makes or drops, if it is named with its schema. */
+function subjectView({ opening, tokens }: Statement): string | undefined {
+  if (!/^(create|drop) (materialized )?view/.test(opening)) return undefined;
+  const isSubject = (first: number): boolean => ["view", "exists"].includes(tokens[first - 1]?.key ?? "");
+  return mentionsIn(tokens).findLast(({ first }) => isSubject(first))?.name;
 }
 
 /** A waiting relation, or a view that shows some. */
@@ -69,7 +66,12 @@ class Reach {
     const names = new Set(mentionsIn(statement.tokens).map(({ name }) => name));
     this.swaps = pending.swaps.filter(({ replacement }) => names.has(localName(replacement.target)));
     for (const { replacement } of this.swaps) names.add(localName(replacement.staging));
-    this.views = stale.filter(({ relation }) => names.has(localName(relation)) && !pending.swapOf(relation));
+    // A statement does not read the view that it makes or drops.
+    const isUnread = ({ oid, relation }: StaleView): boolean =>
+      localName(relation) === subjectView(statement) && !pending.oids.includes(oid);
+    this.views = stale.filter(
+      (view) => names.has(localName(view.relation)) && !pending.swapOf(view.relation) && !isUnread(view),
+    );
     this.all = this.#where(({ relation }) => statement.words.has(storedIdentifier(relation)));
   }
 
@@ -83,10 +85,9 @@ class Reach {
 
   #canRedirect(): boolean {
     const { opening, tokens } = this.statement;
-    if (
-      opening.startsWith("alter") &&
-      tokens.some(({ key }, at) => BEYOND_REDIRECTING.includes(key) && tokens[at + 1]?.key !== "full")
-    )
+    const isBeyond = (key: string, next: string): boolean =>
+      key === "rename" ? ["to", "constraint"].includes(next) : BEYOND_REDIRECTING.includes(key) && next !== "full";
+    if (opening.startsWith("alter") && tokens.some(({ key }, at) => isBeyond(key, tokens[at + 1]?.key ?? "")))
       return false;
     return ATTACHING.test(opening) || ABOUT_ROWS.test(opening) || /^create (table|materialized view)/.test(opening);
   }

@@ -3,6 +3,7 @@ import { type Relation, WhorlError } from "@whorl/core";
 import { postgres } from "@whorl/dialects";
 import { type Ask, texts } from "../../shared/rows.ts";
 import { RELATION } from "../attachments/listing.ts";
+import { MARK } from "../attachments/marks.ts";
 import type { Connection } from "../connection.ts";
 import { takeLocks } from "../locks.ts";
 import { localName } from "../names.ts";
@@ -16,6 +17,10 @@ export interface Dependent {
   /** Whether this user may change its query. */
   readonly ours: boolean;
   readonly options: string | null;
+  /** The transaction that gave it its query. */
+  readonly rule?: string;
+  /** As in its mark. */
+  readonly hookOf?: string | null;
   /** Empty unless it is locked. */
   readonly query: string;
   /** The oids of the relations that it names. */
@@ -41,7 +46,8 @@ export async function dependentsOf(
        select unnest(${roots}), 0 union select r.ev_class, depth + 1 from above, ${USES} where d.refobjid = above.oid and depth < 1000
      )
      select json_build_object('oid', c.oid, 'materialized', relkind = 'm', 'populated', relispopulated, 'owner', relowner::regrole,
-       'relation', ${RELATION},
+       'relation', ${RELATION}, 'hookOf', substring(${MARK} from '"hookOf":"([^"]+)"'),
+       'rule', (select min(xmin::text) from pg_rewrite where ev_class = c.oid),
        'ours', pg_has_role(relowner, 'usage') and has_schema_privilege(relnamespace, 'create') and relpersistence <> 't',
        'options', array_to_string(reloptions, ', '), 'query', case when c.oid = any ('{${locked}}'::oid[]) then rtrim(pg_get_viewdef(c.oid), ';') else '' end,
        'reads', array(select distinct d.refobjid from ${USES} where r.ev_class = c.oid),
@@ -85,7 +91,11 @@ export function obstacle(view: Dependent, target: Relation, cause?: string): Who
   const name = `${view.materialized ? "materialized view" : "view"} ${localName(view.relation)}`;
   const reason = cause ?? `only its owner, ${view.owner}, can change it`;
   return new WhorlError("DEPENDENT_VIEW", `${localName(target)} cannot be replaced under the ${name}: ${reason}`, {
-    hint: "Nothing was changed. Keep the columns that the view reads, or change or drop the view. If it is a model, edit it and build the two together.",
+    hint: [
+      "Nothing was changed. Keep the columns that the view reads, or change or drop the view.",
+      "If it is a model, edit it and build the two together; if it needs other tables' changes too, `whorl build --atomic` publishes them all in one transaction.",
+      "If its model was deleted, `whorl prune --yes` drops it.",
+    ].join(" "),
   });
 }
 

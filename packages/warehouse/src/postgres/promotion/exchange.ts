@@ -118,10 +118,10 @@ async function repointAll(
   return keepingStamps(connection, unchanged, () => repoint(context, views, causeOf));
 }
 
+/** The swaps must be finished. */
 export async function exchange(connection: Connection, alternatives: ViewQueries, work: Exchange): Promise<void> {
   const { swaps, redefinitions, removals } = work;
   if (swaps.length + redefinitions.length + removals.length === 0) return;
-  for (const swap of swaps) await swap.finish();
   const oids = swaps.map(({ replacement }) => replacement.old.oid);
   const above = swaps.length > 0 ? await dependentsOf(connection.ask, oids) : [];
   const remade = await remakeAhead(connection, swaps, above);

@@ -2,6 +2,7 @@
 import type { Relation } from "@whorl/core";
 import type { ViewQueries } from "../../engine.ts";
 import { blocksReaders } from "../attachments/attachment.ts";
+import { HookViews } from "../attachments/hook-views.ts";
 import { Removals } from "../attachments/removals.ts";
 import type { Connection } from "../connection.ts";
 import { anyOutlasts, readersOf } from "../locks.ts";
@@ -18,6 +19,7 @@ const READER_PATIENCE = 1000;
 
 export class Pending {
   readonly removals: Removals;
+  readonly hookViews: HookViews;
   swaps: Swap[] = [];
   redefinitions: Redefinition[] = [];
   /** Those that had to be made before their node's hooks were over. */
@@ -28,6 +30,7 @@ export class Pending {
     readonly alternatives: ViewQueries,
   ) {
     this.removals = new Removals(connection);
+    this.hookViews = new HookViews(connection, alternatives);
   }
 
   get isEmpty(): boolean {
@@ -132,6 +135,8 @@ export class Pending {
   async #exchange(swaps: readonly Swap[], redefinitions: readonly Redefinition[], isAll = false): Promise<void> {
     this.swaps = this.swaps.filter((each) => !swaps.includes(each));
     const removals = isAll ? this.removals.take() : [];
+    for (const swap of swaps) await swap.finish();
+    await this.hookViews.drop(isAll ? undefined : swaps.map(({ replacement }) => replacement.target));
     await exchange(this.connection, this.alternatives, { swaps, redefinitions, removals });
     for (const swap of swaps.filter(({ isSealed }) => !isSealed)) this.#early.push(swap);
   }
@@ -145,5 +150,6 @@ export class Pending {
   clear(): void {
     [this.swaps, this.redefinitions, this.#early] = [[], [], []];
     this.removals.take();
+    this.hookViews.clear();
   }
 }

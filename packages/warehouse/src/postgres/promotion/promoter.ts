@@ -4,6 +4,7 @@ import { postgres } from "@whorl/dialects";
 import type { Content } from "../../engine.ts";
 import { texts } from "../../shared/rows.ts";
 import { StatementError } from "../../statement-error.ts";
+import { isHeld } from "../attachments/hook-views.ts";
 import { attachedTo } from "../attachments/listing.ts";
 import { EMPTY_MARK, marking } from "../attachments/marks.ts";
 import { Ownership } from "../attachments/ownership.ts";
@@ -29,7 +30,7 @@ async function promoteFirst(
     await connection.run(`alter table ${localName(names.staging)} set logged`);
   await connection.run(renameTo(names.staging, storedIdentifier(names.target)));
   const named = (await giveNames(connection, table, names)) ? await attachedTo(connection.ask, staged.oid) : table;
-  const hooks = new Ownership(connection, named).keysOf(contractOf(named));
+  const hooks = [...new Ownership(connection, named).keysOf(contractOf(named)), ...(staged.mark?.hooks ?? [])];
   await connection.send(marking(names.target, { ...EMPTY_MARK, hooks }));
 }
 
@@ -69,19 +70,24 @@ async function changeInPlace(pending: Pending, replacement: Replacement, strange
 }
 
 async function replace(pending: Pending, replacement: Replacement): Promise<void> {
-  const { connection, staged, old, content } = replacement;
+  const { connection, target, staged, old, content } = replacement;
+  const above = await dependentsOf(connection.ask, [old.oid]);
+  const hooked = await pending.hookViews.retire(target, above);
   if (old.kind === "view" && staged.kind === "view" && content && haveSameColumns(staged, old)) {
     // A view whose query is the same is left alone, and so are its readers.
     if (!(await hasSameQuery(replacement))) pending.redefine(old, content.sql);
     return keepView(replacement);
   }
-  const views = (await dependentsOf(connection.ask, [old.oid])).filter(({ reads }) => reads.includes(old.oid));
+  const views = above.filter(({ reads }) => reads.includes(old.oid));
   const stranger = views.find(({ ours }) => !ours);
   const tie = old.kind === "table" && staged.kind === "table" && (await tieOf(replacement, stranger));
+  if (tie && !haveSameColumns(staged, old)) await pending.hookViews.drop([target]);
   if (tie) return refill(replacement, tie);
   if (stranger) return changeInPlace(pending, replacement, stranger);
-  // A swap would have to compute a materialized view again.
-  if (fitsAsItIs(replacement) && views.some(({ materialized }) => materialized)) return refill(replacement);
+  // A swap would have to fill a materialized view again, with rows that its own audits have not seen. A hook makes its own anew.
+  const keepsRows = (view: Dependent): boolean =>
+    view.materialized && (!hooked.includes(view) || isHeld(view.oid, above));
+  if (fitsAsItIs(replacement) && views.some(keepsRows)) return refill(replacement);
   pending.swap(replacement);
 }
 
