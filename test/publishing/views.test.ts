@@ -162,6 +162,25 @@ describe.each(engines)("an audited view on %s", (engine) => {
     expect(await p.ids("shown")).toEqual([1, 2]);
   });
 
+  test.runIf(engine === "postgres")(
+    "that is materialized holds back a table whose new columns would fill it again",
+    async () => {
+      const p = await withFeed(engine, {
+        "models/facts.sql": table(`select id, v from ${FEED}`),
+        "models/shown.sql": `{{ config(materialized='materialized_view') }} select id, v from ${ref("facts")}`,
+        "models/a.yml": audits({ shown: { v: ["not_null"] } }),
+      });
+      await p.ok("build");
+      await p.feed("(2, null)");
+      p.write({ "models/facts.sql": table(`select 0 as extra, id, v from ${FEED}`) });
+      expect((await p.run("build")).outcomes.facts).toBe("WITHHELD");
+      expect(await p.ids("shown")).toEqual([1]);
+      await p.sql("update @feed set v = 20 where id = 2");
+      await p.ok("build");
+      expect(await p.ids("shown")).toEqual([1, 2]);
+    },
+  );
+
   test("is not called withheld when a source's bad rows show through it", async () => {
     const p = await withFeed(engine, {
       "models/shown.sql": `select id, v from ${FEED}`,

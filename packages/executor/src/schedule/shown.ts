@@ -7,6 +7,11 @@ import type { Request } from "../request.ts";
 /** By the id of a view, the selected nodes beneath it. */
 export type Shown = ReadonlyMap<string, readonly string[]>;
 
+/** A materialized view counts, since an engine may fill it again, or read past it, when a table beneath it is replaced. */
+function followsParents({ config }: Node): boolean {
+  return config.materialized === "view" || config.materialized === "materialized_view";
+}
+
 class Walk {
   readonly #known = new Map<string, readonly string[]>();
 
@@ -41,8 +46,7 @@ class Walk {
     this.#known.set(key, []);
     const [owner, footprint] = [survey.relationIndex.owner(key), await footprintOfView(survey, session, relation)];
     const ids = new Set<string>(this.#isWritten(owner) ? [owner.unique_id] : []);
-    if (this.#isWritten(owner) && owner.config.materialized === "view")
-      for (const id of await this.#fromParents(owner)) ids.add(id);
+    if (this.#isWritten(owner) && followsParents(owner)) for (const id of await this.#fromParents(owner)) ids.add(id);
     for (const read of footprint ? await relationsIn(survey, session, footprint, relation) : [])
       for (const id of await this.#fromRelation(read)) ids.add(id);
     this.#known.set(key, [...ids]);
@@ -56,8 +60,8 @@ class Walk {
       isBuilt(each) && this.survey.state.entry(renderer.resolve(each)) !== undefined;
     if (!isDataNode(node) || isEphemeral(node)) return [];
     const kind = this.survey.state.entry(renderer.resolve(node))?.kind;
-    if (kind === "view") return this.#from(node);
-    const ids = node.config.materialized === "view" ? await this.#from(node) : [];
+    if (kind !== undefined && kind !== "table") return this.#from(node);
+    const ids = followsParents(node) ? await this.#from(node) : [];
     return nodesIn(project, ids)
       .filter(isThere)
       .map(({ unique_id: id }) => id);
