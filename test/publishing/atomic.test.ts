@@ -104,6 +104,20 @@ describe.each(engines)("an atomic build on %s", (engine) => {
     expect(await p.ids("by_name")).toEqual([6]);
   });
 
+  test("retry also builds what was up to date, and has gone stale since", async () => {
+    const p = await withFeed(engine, {
+      "models/totals.sql": table(`select count(*) as n from ${FEED}`),
+      "models/copy.sql": table(`select id, v from ${FEED}`),
+    });
+    await p.ok("build");
+    p.write({ "models/copy.sql": table(`select id, nothing from ${FEED}`) });
+    expect((await p.run("build --atomic")).outcomes).toEqual({ totals: "UNCHANGED", copy: "error" });
+    p.write({ "models/copy.sql": table(`select id from ${FEED}`) });
+    await p.feed("(2, 20)");
+    await p.ok("retry");
+    expect([await p.ids("copy"), await p.ids("totals")]).toEqual([[1, 2], [2]]);
+  });
+
   const keepsStaging = engine !== "sqlite" && engine !== "duckdb";
   test.runIf(keepsStaging)("retry publishes what was staged, without computing it again", TRINO_SHARE, async () => {
     const p = await withFeed(engine, {

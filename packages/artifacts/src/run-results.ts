@@ -1,7 +1,7 @@
 // run_results.json: what became of each node, and the arguments that `retry` replays.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { isObject, type JsonObject, type NodeResult } from "@whorl/core";
+import { isObject, type JsonObject, type NodeResult, UNCHANGED } from "@whorl/core";
 import { type ArtifactFormat, joined, readArtifact, replaceFile, resultsOf } from "./files.ts";
 import { type ArtifactContext, isoTime, metadataOf } from "./metadata.ts";
 
@@ -18,6 +18,8 @@ const [RESULTS, ELAPSED, ARGS] = [',"results":[', '],"elapsed_time":', ',"args":
 export interface SavedRun {
   readonly path: string;
   readonly statuses: ReadonlyMap<string, string>;
+  /** The nodes that were not run, as nothing had changed. */
+  readonly unchanged: ReadonlySet<string>;
   readonly args: JsonObject;
 }
 
@@ -81,8 +83,15 @@ export function repeatRunResults(origin: ArtifactContext): void {
 export function readRunResults(dir: string): SavedRun {
   const path = join(dir, FORMAT.file);
   const artifact = readArtifact(path, FORMAT);
-  const statuses = new Map(
-    resultsOf(artifact, path, FORMAT).map((each) => [String(each.unique_id), String(each.status)]),
+  const results = resultsOf(artifact, path, FORMAT);
+  const statuses = new Map(results.map((each) => [String(each.unique_id), String(each.status)]));
+  const unchanged = results.filter(
+    ({ adapter_response: response }) => isObject(response) && response.code === UNCHANGED,
   );
-  return { path, statuses, args: isObject(artifact.args) ? artifact.args : {} };
+  return {
+    path,
+    statuses,
+    unchanged: new Set(unchanged.map((each) => String(each.unique_id))),
+    args: isObject(artifact.args) ? artifact.args : {},
+  };
 }

@@ -1,12 +1,10 @@
 // One drawn history: changes and builds, in turn.
-import { isDeepStrictEqual } from "node:util";
 import { typeOf } from "../../support/engines.ts";
 import type { Options } from "../../support/project.ts";
 import { type Random, randomFrom } from "../../support/random.ts";
 import { drawDeed, edited, firstDeeds, MEND_SOURCES, mended } from "./changes.ts";
 import { type Command, drawAtomic, drawCommand } from "./command.ts";
-import { sqlOf } from "./files.ts";
-import { modelOf, nodesOf, withDescendants } from "./graph.ts";
+import { nodesOf } from "./graph.ts";
 import { Story } from "./story.ts";
 import { dependsOnOrder, Twins } from "./twins.ts";
 import { openWarehouse, type Run } from "./warehouse.ts";
@@ -66,11 +64,8 @@ class History {
       const mustFail = !dependsOnOrder(this.#world, command);
       return this.twins.build(this.#world, { ...command, atomic: undefined }, { mustFail });
     }
-    const affected = next === "mend" ? await this.#mend() : [];
-    // A retry leaves out the nodes that were up to date, so it equals a whole build only if they still are.
-    const mayBeStale = dependsOnOrder(this.#world, command) ? nodesOf(this.#world) : affected;
-    const isRetry = !mayBeStale.some((name) => failed.outcomes[name] === "UNCHANGED");
-    return this.twins.build(this.#world, command, { isRetry });
+    if (next === "mend") await this.#mend();
+    return this.twins.build(this.#world, command, { isRetry: true });
   }
 
   #edit(): void {
@@ -83,23 +78,10 @@ class History {
     await this.twins.apply(drawDeed(this.random, this.#world, this.engine, events?.length ?? 0));
   }
 
-  /** Removes the usual causes of a failure, and gives the nodes that this may have made stale. */
-  async #mend(): Promise<string[]> {
-    const [old, before] = [this.#world, await this.twins.own.contents()];
-    const world = mended(old);
-    this.#world = world;
+  /** Removes the usual causes of a failure. */
+  async #mend(): Promise<void> {
+    this.#world = mended(this.#world);
     await this.twins.apply(MEND_SOURCES);
-    const after = await this.twins.own.contents();
-    const sources = SOURCES.filter((name) => !isDeepStrictEqual(before[name], after[name]));
-    const isTouched = (name: string) => {
-      const model = modelOf(world, name);
-      if (!model) return world.seed !== old.seed;
-      const sql = sqlOf(model).replace("top()", "feed");
-      return !isDeepStrictEqual(model, modelOf(old, name)) || sources.some((source) => sql.includes(source));
-    };
-    return nodesOf(world)
-      .filter(isTouched)
-      .flatMap((name) => withDescendants(world, name));
   }
 }
 

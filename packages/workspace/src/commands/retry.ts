@@ -30,10 +30,13 @@ export async function retry(call: Call): Promise<CommandResult> {
     for (const id of unfinished.filter((each) => !ws.project.nodes.has(each)))
       ws.emit({ kind: "warning", name: "RetriedNodeGone", text: `${id} is no longer in the project.` });
 
+    // What an atomic run found up to date is looked at again, so that all it publishes agrees with the rest.
+    const isOpen = (id: string): boolean =>
+      isUnfinished(id) || (ws.invocation.atomic && unfinished.length > 0 && saved.unchanged.has(id));
     // A node is built again behind all its checks, so those that passed the first time run too.
     const runsAgain = (node: Node): boolean =>
       node.resource_type !== "operation" &&
-      (isUnfinished(node.unique_id) || (isCheck(node) && node.depends_on.nodes.some(isUnfinished)));
+      (isOpen(node.unique_id) || (isCheck(node) && node.depends_on.nodes.some(isOpen)));
     const again = ws.nodes(saved.statuses.keys()).filter(runsAgain);
     const selected = new Set(again.map((node) => node.unique_id));
     if (selected.size === 0) {
