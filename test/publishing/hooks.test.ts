@@ -23,6 +23,19 @@ describe.each(engines)("a post-hook outside the transaction on %s", (engine) => 
     ]);
   });
 
+  test("leaves the view that is published with its table up to date", async () => {
+    const hook = "post_hook={'sql': 'insert into {{ this }} values (0, 0)', 'transaction': false}";
+    const p = await withFeed(engine, {
+      "models/facts.sql": table(`select id, v from ${FEED}`, hook),
+      "models/shown.sql": `select id, v from ${ref("facts")}`,
+      "models/a.yml": audits({ shown: { v: ["not_null"] } }),
+    });
+    await p.ok("build");
+    await p.feed("(2, 20)");
+    await p.ok("build");
+    expect([await p.ids("shown"), (await p.ok("build")).ran]).toEqual([[0, 1, 2], []]);
+  });
+
   test("is audited under --empty too", async () => {
     const hook = "post_hook={'sql': 'insert into {{ this }} values (2, null)', 'transaction': false}";
     const p = await withFeed(engine, {

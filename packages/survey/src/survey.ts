@@ -88,16 +88,21 @@ export class Survey<State extends StateReader = StateCache> implements SurveySco
     };
   }
 
+  /** The same survey, with the versions that its inputs have now. It is for a view, which has read no rows. */
+  async withInputsNow(surveyed: Surveyed, reader: Reader): Promise<Surveyed> {
+    const { epoch } = this.versions;
+    return { ...surveyed, ...(await this.#inputs(surveyed, reader)), epoch };
+  }
+
   /**
    * For a node that was surveyed on staged inputs, once `reader` sees those under their own names: the same survey with
    * their final versions. Undefined if another input has changed since.
    */
   async withPublishedInputs(surveyed: Surveyed, asStaged: Reader, reader: Reader): Promise<Surveyed | undefined> {
-    const { epoch } = this.versions;
-    const published = await this.#inputs(surveyed, reader);
+    const published = await this.withInputsNow(surveyed, reader);
     const { inputs } = await this.#inputs(surveyed, asStaged);
     const isSame = canonicalJson(inputs.versions) === canonicalJson(surveyed.inputs.versions);
-    return isSame ? { ...surveyed, ...published, epoch } : undefined;
+    return isSame ? published : undefined;
   }
 
   /** Those of these nodes whose inputs, which have now been read, are no longer as they were surveyed. */

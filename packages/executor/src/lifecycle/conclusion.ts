@@ -39,9 +39,14 @@ export async function settleAudits(
   for (const entry of entries) results.settle(entry, worker.id);
 }
 
-async function finishedEntry(worker: Worker, build: NodeBuild, written: Written | undefined): Promise<ResultEntry> {
+async function finishedEntry(
+  worker: Worker,
+  build: NodeBuild,
+  written: Written | undefined,
+  isAfterRewrite: boolean,
+): Promise<ResultEntry> {
   try {
-    await build.finish(written);
+    await build.finish(written, isAfterRewrite);
     const { code = "OK", rowsAffected } = written ?? {};
     const message = rowsAffected === undefined ? code : `${code} ${rowsAffected}`;
     return { ...build.entry(true), status: "success", code, rowsAffected, message };
@@ -61,23 +66,24 @@ export async function settlePublished(
 ): Promise<void> {
   const live = members.filter(({ id }) => published.has(id) && !results.isSettled(id));
   const entries: ResultEntry[] = [];
+  let isRewritten = false;
   for (const member of live) {
     const { id, build, unbuiltEntry } = member;
     await member.enter(worker);
-    entries.push(build ? await finishedEntry(worker, build, published.get(id)) : unbuiltEntry);
+    entries.push(build ? await finishedEntry(worker, build, published.get(id), isRewritten) : unbuiltEntry);
+    isRewritten ||= build?.rewritesLate === true;
     // The record of a later member may be written again, and names its version.
     worker.survey.relationIndex.finish(id);
   }
   if (!stop) {
     const nodes = audits.map(({ node }) => node);
     const written = new Set(nodes.flatMap(({ depends_on }) => depends_on.nodes));
-    const isOutdated = live.some(({ build }) => build?.rewritesLate);
     // Before any failure is noted, which under `--fail-fast` would cancel their statements.
     await settleAudits(
       worker,
       results,
       audits,
-      isOutdated ? await checkAudits(worker, nodes, { written, afterHooks: true }) : checked,
+      isRewritten ? await checkAudits(worker, nodes, { written, afterHooks: true }) : checked,
     );
   }
   for (const entry of entries) results.settle(entry, worker.id);

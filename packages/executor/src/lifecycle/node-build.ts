@@ -47,6 +47,8 @@ export class NodeBuild implements Write {
   readonly #phase: Phase;
   readonly #startedAt = Date.now();
   #isPrepared = false;
+  /** Whether it is a view, and a hook may have changed the rows beneath it since its record was written. */
+  #followsRewrite = false;
   /** Whether a trigger or the like may change its new rows as they are added to its table. */
   #hasTriggers = false;
   /** Whether its pre-hooks and header have been committed, with a first batch. */
@@ -165,6 +167,7 @@ export class NodeBuild implements Write {
   async #asPublished(written: Written): Promise<[Surveyed, Written]> {
     const { worker } = this.work;
     const { node, surveyed } = this;
+    if (this.#followsRewrite) return [await worker.survey.withInputsNow(surveyed, worker.surveyOptions(node)), written];
     if (!this.#asStaged) return [surveyed, written];
     const asStaged = { ...this.#asStaged, session: worker.session };
     const published = await worker.survey.withPublishedInputs(surveyed, asStaged, worker.surveyOptions(node));
@@ -191,12 +194,15 @@ export class NodeBuild implements Write {
     const { worker } = this.work;
     const [surveyed, written] = await this.#asPublished(given);
     const facts = { ...written, ...(isUnfinished && { unsettled: "post-hook unfinished" as const }) };
-    const buildId = `${worker.request.invocationId}${isUnfinished}`;
+    // Unless those hooks change its rows, both records give them one version, which its group's other records name.
+    const isToChange =
+      isUnfinished && surveyed.hooks.writes.some((each) => !each.inTransaction && rewritesOwnRows(each));
+    const buildId = `${worker.request.invocationId}${isToChange}`;
     return {
       kind: written.kind,
       grantsAndComments: grantsAndCommentsOf(node),
       areApplied: this.cannotBeStaged,
-      checksumLimit: isUnfinished && surveyed.hooks.writesRows ? 0 : (written.checksumLimit ?? Infinity),
+      checksumLimit: isToChange ? 0 : (written.checksumLimit ?? Infinity),
       sql: surveyed.storedSql?.sql,
       surveyed,
       record: (sealed) => recordOf(worker.survey.context, surveyed, { ...facts, ...sealed }, buildId),
@@ -220,9 +226,13 @@ export class NodeBuild implements Write {
     await this.work.dropWorkTables();
   }
 
-  /** Once it is published: runs the hooks that belong outside the transaction, after which the build counts. */
-  async finish(written: Written | undefined): Promise<void> {
-    if (this.#hasHooks("post-hook", false)) {
+  /**
+   * Once it is published: runs the hooks that belong outside the transaction, after which the build counts.
+   * `isAfterRewrite` says that such a hook of an earlier member may have changed rows.
+   */
+  async finish(written: Written | undefined, isAfterRewrite: boolean): Promise<void> {
+    this.#followsRewrite = isAfterRewrite && this.node.config.materialized === "view" && !this.cannotBeStaged;
+    if (this.#hasHooks("post-hook", false) || this.#followsRewrite) {
       await this.runHooks("post-hook", false);
       await publishAlone(renewal(this.work, written && (await this.#recording(written, false))));
     }
