@@ -57,6 +57,12 @@ describe.each(engines)("on %s", (engine) => {
     ]);
   });
 
+  test("an atomic build withholds a node that has no fault of its own", async () => {
+    const p = await shop(engine, { ...orders("null"), "models/aside.sql": table("select 1 as id") });
+    expect(statuses(await p.whorl.build({ atomic: true }))).toMatchObject({ aside: "withheld", orders: "withheld" });
+    expect(await p.contents(["aside"])).toEqual({ aside: null });
+  });
+
   test("an open project sees edited files, and lets the CLI build in between", async () => {
     const p = await shop(engine);
     await p.whorl.build();

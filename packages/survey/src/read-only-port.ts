@@ -5,7 +5,7 @@ import type { ReadSession } from "@whorl/warehouse";
 
 export const NO_ROWS: ResultSet = { code: "OK", columns: [], rows: [] };
 
-export function lookUps(session: ReadSession): Omit<QueryPort, "query" | "grantAndComment"> {
+function lookUps(session: ReadSession): Omit<QueryPort, "query" | "grantAndComment"> {
   return {
     columns: (relation) => session.columns(relation),
     describe: (sql) => session.describe(sql),

@@ -1,5 +1,5 @@
 // SQL text, read for what it says and what it touches. The answers are cached by content.
-import { remember } from "@whorl/core";
+import { type Relation, remember } from "@whorl/core";
 import type { Footprint } from "@whorl/planner";
 import { inspectQuery, normalize, type QueryFacts, trimStatement } from "@whorl/sql";
 import type { SurveyContext } from "./context.ts";
@@ -33,4 +33,14 @@ export function readSql({ cache, engine, hash }: SurveyContext, sql: string): Ha
 /** A node's SQL without what would end a statement around it. */
 export function queryOf({ engine }: Pick<SurveyContext, "engine">, sql: string): string {
   return trimStatement(sql, engine.dialect.syntax);
+}
+
+function wordsIn(text: string): string[] {
+  return text.toLowerCase().match(/[\p{L}\p{N}_]+/gu) ?? [];
+}
+
+/** For text that cannot be followed: a test of whether it holds every word of a relation's name. */
+export function mentionedIn(text: string): (relation: Relation) => boolean {
+  const words = new Set(wordsIn(text));
+  return ({ identifier }) => wordsIn(identifier).every((word) => words.has(word));
 }

@@ -1,11 +1,20 @@
 // Points SQL at staged rows. It goes by the relation that each name resolves to, and looks inside views.
 import { type Relation, type Schema, WhorlError } from "@whorl/core";
 import type { Footprint } from "@whorl/planner";
-import { byName, effectsOf, type Name, nameText, type Replacement, replaceRelations, trimStatement } from "@whorl/sql";
+import {
+  byName,
+  effectsOf,
+  isOpaqueCall,
+  type Name,
+  nameText,
+  type Replacement,
+  replaceRelations,
+  trimStatement,
+} from "@whorl/sql";
 import type { ReadSession } from "@whorl/warehouse";
 import { spelled } from "./analysis/findings.ts";
 import { footprintOfView, relationsIn } from "./live-views.ts";
-import { readSql } from "./reading.ts";
+import { mentionedIn, readSql } from "./reading.ts";
 import type { SurveyScope } from "./scope.ts";
 import type { StagedRelation, StagedRelations, StagedRows } from "./staged.ts";
 
@@ -29,10 +38,6 @@ export function asCannotRedirect(error: unknown): CannotRedirect | undefined {
   return error instanceof Error ? asCannotRedirect(error.cause) : undefined;
 }
 
-function wordsIn(text: string): Set<string> {
-  return new Set(text.toLowerCase().match(/[\p{L}\p{N}_]+/gu));
-}
-
 /** It remembers what it has looked up, so make a new one once more is staged. */
 export class Redirect {
   /** By the key of a view or the name of a function, a staged relation that it reads. */
@@ -46,10 +51,8 @@ export class Redirect {
 
   /** For text that cannot be followed: a staged relation whose name it holds. */
   #mentionedIn(text: string): StagedRelation | undefined {
-    const words = wordsIn(text);
-    return [...this.staged.values()].find(({ relation }) =>
-      [...wordsIn(relation.identifier)].every((word) => words.has(word)),
-    );
+    const isMentioned = mentionedIn(text);
+    return [...this.staged.values()].find(({ relation }) => isMentioned(relation));
   }
 
   async #once(key: string, find: () => Promise<StagedRelation | undefined>): Promise<StagedRelation | undefined> {
@@ -125,7 +128,7 @@ export class Redirect {
         (await this.#behindFunction(name)) ?? (mayRead ? inStrings() : undefined),
       );
     }
-    const opaque = unknowns.find(({ kind, text }) => kind === "catalog" || (kind === "unparsed" && text.includes("(")));
+    const opaque = unknowns.find((each) => each.kind === "catalog" || isOpaqueCall(each));
     if (opaque) refuse(opaque.text, inStrings(), opaque.kind !== "catalog");
   }
 

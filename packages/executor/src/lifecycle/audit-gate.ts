@@ -4,7 +4,7 @@ import type { HookWrite } from "@whorl/survey";
 import { type AuditOptions, type AuditResult, checkAudits, hasFailedAudit } from "../checks/audits.ts";
 import type { Gate, Member } from "../publish/group.ts";
 import type { Worker } from "../worker.ts";
-import { below, type GroupAudit, type NodeGroup, onWritten, withholds } from "./node-group.ts";
+import { below, buildsFor, type GroupAudit, type NodeGroup, onWritten, withholds } from "./node-group.ts";
 
 /** A singular audit may read what a post-hook writes elsewhere. */
 function awaitsHook({ node, needs }: GroupAudit): boolean {
@@ -27,7 +27,7 @@ export class AuditGate implements Gate {
   /** `isDoomed` says whether something outside the group keeps it from being published. */
   constructor(
     private readonly group: NodeGroup,
-    private readonly isDoomed: () => boolean = () => false,
+    private readonly isDoomed: () => boolean,
   ) {
     for (const audit of group.audits)
       for (const member of audit.needs)
@@ -61,7 +61,7 @@ export class AuditGate implements Gate {
 
   async #run(worker: Worker, audits: readonly GroupAudit[], known?: AuditOptions["known"]): Promise<void> {
     if (audits.length === 0) return;
-    const builds = [...new Set(audits.flatMap(({ needs }) => needs))].flatMap(({ build }) => build ?? []);
+    const builds = buildsFor(audits);
     const isStaged = worker.reads.staged !== undefined;
     const { hasTransactions } = worker.request.engine.dialect.traits;
     const options = {

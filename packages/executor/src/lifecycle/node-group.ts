@@ -2,6 +2,7 @@
 import type { AuditNode } from "@whorl/core";
 import { type AuditOptions, type AuditResult, hasFailedAudit } from "../checks/audits.ts";
 import type { GatingAudit } from "../schedule/unit-graph.ts";
+import type { NodeBuild } from "./node-build.ts";
 import type { UnitMember } from "./unit-member.ts";
 
 export interface GroupAudit extends GatingAudit {
@@ -44,9 +45,14 @@ export function below({ members }: NodeGroup, ids: readonly string[]): Set<UnitM
   return all;
 }
 
+/** The builds that these audits read or hold. */
+export function buildsFor(audits: readonly GroupAudit[]): NodeBuild[] {
+  return [...new Set(audits.flatMap(({ needs }) => needs))].flatMap(({ build }) => build ?? []);
+}
+
 /** How audits read what their group has written: none is skipped for that, nor kept from a hook's rows by `--empty`. */
 export function onWritten(audits: readonly GroupAudit[]): Pick<AuditOptions, "written" | "afterHooks"> {
-  const builds = [...new Set(audits.flatMap(({ needs }) => needs))].flatMap(({ build }) => build ?? []);
+  const builds = buildsFor(audits);
   return {
     written: new Set(builds.map(({ node }) => node.unique_id)),
     afterHooks: builds.some(({ surveyed }) => surveyed.hooks.writesRows),

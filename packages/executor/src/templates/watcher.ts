@@ -2,7 +2,7 @@
 import { isDataNode, type Node, type QueryPort, type Relation, type ResultSet, relationOf } from "@whorl/core";
 import { voided } from "@whorl/planner";
 import { type Effect, effectsOf, normalize, splitStatements } from "@whorl/sql";
-import { NO_ROWS, type Survey } from "@whorl/survey";
+import { mentionedIn, NO_ROWS, type Survey } from "@whorl/survey";
 import type { Session } from "@whorl/warehouse";
 import type { StagedReads } from "../staged-reads.ts";
 import { NodeSettings } from "./node-settings.ts";
@@ -12,10 +12,6 @@ import { Temporaries } from "./temporaries.ts";
 
 const TRANSACTION_CONTROL = /^\s*(begin|start|commit|end|rollback)(\s+(transaction|work))?\s*;?\s*$/i;
 const RESHAPING_VERBS: ReadonlySet<string> = new Set(["create", "drop", "alter"]);
-
-function wordsIn(text: string): string[] {
-  return text.toLowerCase().match(/[\p{L}\p{N}_]+/gu) ?? [];
-}
 
 /** Runs what a node's templates and hooks send. Before a statement writes another node's relation, that node's record is voided. */
 export class Watcher {
@@ -117,8 +113,7 @@ export class Watcher {
     for (const name of calls)
       for (const { pure, definition } of await this.session.routines(name)) if (!pure) texts.push(definition);
     if (texts.length === 0) return [];
-    const words = new Set(texts.flatMap(wordsIn));
-    const named = ({ identifier }: Relation): boolean => wordsIn(identifier).every((word) => words.has(word));
+    const named = mentionedIn(texts.join(" "));
     this.#touched.add(undefined);
     return [...relationIndex.owners()].map((owner) => context.renderer.resolve(owner)).filter(named);
   }

@@ -1,7 +1,15 @@
 // What `ref`, `source` and `this` give in one render, and the rewriting that points its SQL at their stand-ins.
 import { type DataNode, isEphemeral, type QueryPort, type RefOverride, type Relation, WhorlError } from "@whorl/core";
 import type { Dialect } from "@whorl/dialects";
-import { byName, inspectQuery, type Name, type Replacement, replaceRelations, storedName } from "@whorl/sql";
+import {
+  byName,
+  inspectQuery,
+  isOpaqueCall,
+  type Name,
+  type Replacement,
+  replaceRelations,
+  storedName,
+} from "@whorl/sql";
 import { RelationValue } from "../context/objects/relation.ts";
 
 /** The relation that SQL names when nothing stands in for the node. */
@@ -76,11 +84,7 @@ export class StandIns {
     const named = [...this.replacements.values()].find(
       ({ rendered, by }) => by !== rendered && strings.some((text) => text.includes(rendered)),
     );
-    const call =
-      named &&
-      inspectQuery(sql, this.dialect.syntax).unknowns.find(
-        ({ kind, text }) => kind === "unparsed" && text.includes("("),
-      );
+    const call = named && inspectQuery(sql, this.dialect.syntax).unknowns.find(isOpaqueCall);
     if (!call) return;
     throw new WhorlError(
       "READS_REAL_TABLE",

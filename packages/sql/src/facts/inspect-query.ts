@@ -15,6 +15,11 @@ export interface UnknownInput {
   readonly text: string;
 }
 
+/** Whether it is a call whose reads cannot be followed, such as that of a function which takes a table's name as text. */
+export function isOpaqueCall({ kind, text }: UnknownInput): boolean {
+  return kind === "unparsed" && text.includes("(");
+}
+
 export interface QueryFacts {
   /** Each once, in order of appearance. CTEs, files and the engine's catalog are not among them. */
   readonly tables: readonly Name[];
