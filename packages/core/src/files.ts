@@ -16,6 +16,26 @@ import {
 import { dirname, join } from "node:path";
 
 const CHUNK_BYTES = 64 * 1024;
+/** A write within one tick of the file system's clock could leave a file's times as they were. */
+export const TICK_MS = { fine: 20, coarse: 2000 };
+
+export interface FileStamp {
+  /** Its inode, size and times of change. */
+  readonly text: string;
+  readonly size: number;
+  /** For so many more milliseconds, a write could leave the stamp as it is. */
+  readonly unsafeFor: number;
+}
+
+/** Undefined where there is no such file. */
+export function stampOfFile(path: string): FileStamp | undefined {
+  const file = statSync(path, { bigint: true, throwIfNoEntry: false });
+  if (!file) return undefined;
+  const { ino, size, mtimeNs, ctimeNs, ctimeMs } = file;
+  const tick = ctimeNs % 10_000_000n === 0n ? TICK_MS.coarse : TICK_MS.fine;
+  const unsafeFor = Math.max(0, Number(ctimeMs) + tick + 1 - Date.now());
+  return { text: `${path} ${ino} ${size} ${mtimeNs} ${ctimeNs}`, size: Number(size), unsafeFor };
+}
 
 /**
  * Every file and link beneath a folder. Links are not followed, and a folder that `isSkipped` is not entered.

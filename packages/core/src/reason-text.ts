@@ -25,7 +25,7 @@ const UNSETTLED: Readonly<Record<Unsettled, string>> = {
 const VOLATILE_SQL = {
   clock: ["calls", LOAD_STAMP],
   random: ["calls", "Derive the value from the row, with a hash of its key, say."],
-  file: ["reads the file in", "Load the file as a managed source, or give its source a `data_version`."],
+  file: ["reads the file in", "Name local files by a plain string, or give their source a `data_version`."],
   sequence: ["draws on the sequence in", "Derive the key from the row."],
   session: ["reads the session's"],
   catalog: ["reads the catalog in"],
@@ -67,6 +67,8 @@ const WORDING: Wording = {
   "relation gone": "its relation is gone",
   unrecorded: "whorl has no record of building it",
   altered: UNSETTLED.overwritten,
+  unverified: "the database has been written, and it has no checksum to show that its rows are the same",
+  "row order": "the order of its inputs' rows counts, and they have been written again",
   changed: changedText,
   "sql changed": "its SQL changed",
   "file changed": "its file changed",
@@ -75,6 +77,8 @@ const WORDING: Wording = {
   "other inputs": "its names point to other relations",
   forced: ({ by }) => by,
   cloned: ({ target }) => `it was cloned from ${target}`,
+  "deferred copy": ({ target, edited = "it" }) =>
+    `it is read from ${target}, and ${edited} differs from what was built there`,
   unsettled: ({ why, writer }) => (writer === undefined ? UNSETTLED[why] : `${writer} has written it`),
   "input replaced": ({ before, after }) => `reads ${after} in place of ${before}`,
   "builds if changed": ({ inputs }) => `builds if ${inputs.join(" or ")} changes`,
@@ -105,7 +109,7 @@ const WORDING: Wording = {
 
   // An unknown's text completes "it …".
   "reads own relation": "reads its own relation",
-  external: "is kept in a file, which has no version",
+  external: "is kept in a remote file, which has no version",
   loader: "runs its loader on every build",
   "date under own settings": "reads current_date under its own session settings",
   "custom snapshot strategy": `has a strategy of the project's, ${UNSEEN}`,

@@ -56,10 +56,13 @@ export type Reason =
   | Unknown
   | Changed
   | { readonly kind: "unchanged" | "nothing to build" | "new" | "relation gone" | "unrecorded" | "altered" }
+  | { readonly kind: "unverified" | "row order" }
   | { readonly kind: "sql changed" | "file changed" | "settings changed" | "renders differently" | "other inputs" }
   /** `by` is a flag or a config. */
   | { readonly kind: "forced"; readonly by: string }
   | { readonly kind: "cloned"; readonly target: string }
+  /** What is read in its place was built before an edit: to it, or to the ancestor `edited`. */
+  | { readonly kind: "deferred copy"; readonly target: string; readonly edited?: string }
   | { readonly kind: "unsettled"; readonly why: Unsettled; readonly writer?: string }
   | { readonly kind: "input replaced"; readonly before: string; readonly after: string }
   | { readonly kind: "builds if changed" | "runs if changed" | "queries pending"; readonly inputs: readonly string[] }

@@ -8,6 +8,9 @@ export const COMMON_FUNCTIONS = `
   ltrim max min mod nth_value ntile nullif percent_rank pi pow power radians rank replace round row_number rtrim sign
   sin sinh sqrt substr substring sum tan tanh trim upper`;
 
+/** The window functions that count rows, or pick one by its place. */
+export const POSITIONAL_FUNCTIONS = "row_number ntile lag lead first_value last_value nth_value";
+
 /** The SQL standard's words for the clock and the session. */
 export const STANDARD_KEYWORDS = {
   date: "current_date",

@@ -4,6 +4,7 @@ export { compile, withWarehouse } from "./compile.ts";
 export { betweenRunHooks, execute, type WithSession } from "./execute.ts";
 export { operate } from "./operations.ts";
 export { differencesFromRecords, type Plan, type PlannedNode, plan } from "./plan/plan.ts";
+export { mayInclude } from "./plan/stale.ts";
 export { publishCopy } from "./publish/copies.ts";
 export type { Request } from "./request.ts";
 export { visit } from "./schedule/visit.ts";

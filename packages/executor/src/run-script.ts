@@ -36,6 +36,8 @@ async function run(worker: Worker, { node, inputs }: SurveyedScript): Promise<st
     });
   await (node.output === null ? start(null) : makingFile(resolvePath(request.project.dir, node.output), node, start));
   await worker.commit();
+  // It may have written files that models read.
+  worker.survey.versions.forget([]);
   return queries;
 }
 

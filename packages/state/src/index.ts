@@ -1,4 +1,5 @@
 // What whorl keeps in the warehouse: build records and windows, through Kysely, with their migrations.
+export { KnownTables, type TableFacts } from "./known-tables.ts";
 export { isStoredHashOf } from "./migration.ts";
 export { type RecordDraft, StateCache } from "./state-cache.ts";
 export { StateReader } from "./state-reader.ts";

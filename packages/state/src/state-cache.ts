@@ -1,15 +1,13 @@
 // The state that a build reads, kept up to date as the build writes.
-import type { Invocation, Mask, Node, Relation, Schema } from "@whorl/core";
+import type { Mask, Node, Relation, Schema } from "@whorl/core";
 import { type BuildRecord, type RunRecord, runRecordOf } from "@whorl/planner";
-import type { CatalogEntry, Engine, Session } from "@whorl/warehouse";
+import type { CatalogEntry, Session } from "@whorl/warehouse";
 import { migrateSchema } from "./migration.ts";
-import { RUN_PREFIX, StateReader } from "./state-reader.ts";
+import { type ReaderOptions, RUN_PREFIX, StateReader } from "./state-reader.ts";
 import type { FingerprintRow, StateStore } from "./store.ts";
 import { WINDOWS_TABLE, WindowLog } from "./windows.ts";
 
-interface StateOptions {
-  readonly engine: Engine;
-  readonly invocation: Invocation;
+interface StateOptions extends ReaderOptions {
   readonly invocationId: string;
   readonly mask: Mask;
 }
@@ -112,6 +110,7 @@ export class StateCache extends StateReader {
     this.records.set(row, record);
     if (record.stamp !== "") {
       this.statuses.set(record, "recorded");
+      this.knownTables.noteWritten(this.dialect.key(relation), record);
       this.place(relation, { relation, kind: record.kind, stamp: record.stamp });
     }
     const undo = (): void => {

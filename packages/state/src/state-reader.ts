@@ -1,7 +1,8 @@
 // The catalog and the fingerprint tables, read once and kept in memory. Nothing here writes to the warehouse.
 import { type Invocation, type Node, OWN_PREFIX, type Relation, type Schema } from "@whorl/core";
-import { type BuildRecord, type RelationStatus, type RunRecord, type StampTrust, statusByStamp } from "@whorl/planner";
+import { type BuildRecord, type RelationStatus, type RunRecord, statusByStamp } from "@whorl/planner";
 import { type CatalogEntry, type Engine, type ReadSession, STATE_TABLE, StatementError } from "@whorl/warehouse";
+import { KnownTables } from "./known-tables.ts";
 import { inTodaysFormat, recordIn } from "./migration.ts";
 import { type FingerprintRow, StateStore } from "./store.ts";
 import { readWindows, WINDOWS_TABLE, type WindowRow } from "./windows.ts";
@@ -24,7 +25,15 @@ export interface CachedSchema {
   outdated: boolean;
 }
 
+export interface ReaderOptions {
+  readonly engine: Engine;
+  readonly invocation: Invocation;
+  /** What earlier builds have left. */
+  readonly knownTables?: KnownTables;
+}
+
 export class StateReader {
+  readonly knownTables: KnownTables;
   readonly store: Pick<StateStore, "latest" | "sqlOf">;
   /** The schemas whose state table should be compacted. */
   readonly due: Schema[] = [];
@@ -38,12 +47,15 @@ export class StateReader {
   protected readonly locked = new Set<string>();
   readonly #schemas = new Map<string, CachedSchema>();
   readonly #caughtUp = new Set<string>();
-  readonly #trust: StampTrust;
+  readonly #verify: boolean;
+  readonly #exactStamps: boolean;
 
-  constructor({ engine, invocation }: { readonly engine: Engine; readonly invocation: Invocation }) {
+  constructor({ engine, invocation, knownTables = new KnownTables() }: ReaderOptions) {
     this.dialect = engine.dialect;
     this.store = new StateStore(engine.dialect);
-    this.#trust = { verify: invocation.verify, stampMissesReload: engine.can.stampMissesReload };
+    this.knownTables = knownTables;
+    this.#verify = invocation.verify;
+    this.#exactStamps = engine.can.exactStamps;
   }
 
   /** Reads those of the schemas that are unread or stale: one catalog query and one state query for all. */
@@ -177,17 +189,30 @@ export class StateReader {
     return exists ? readWindows(session, this.dialect, relation, lineage) : [];
   }
 
+  #statusByStamp(relation: Relation): ReturnType<typeof statusByStamp> {
+    const [existing, record] = [this.entry(relation), this.record(relation)];
+    const isExact = this.#exactStamps || (record && this.knownTables.matches(this.dialect.key(relation), record));
+    const answer = statusByStamp({ existing, record }, { verify: this.#verify, isExact: isExact === true });
+    const isOpen = typeof answer !== "string" || answer === "unverified";
+    return (isOpen && record && this.statuses.get(record)) || answer;
+  }
+
+  /** Whether its stamp is its record's, and yet `relationStatus` would have to look at its rows. */
+  isUnchecked(relation: Relation): boolean {
+    const answer = this.#statusByStamp(relation);
+    return typeof answer !== "string" && answer.ifIntact === "recorded";
+  }
+
   /** Where the stamp cannot tell, this looks at the rows, once for each record. */
   async relationStatus(session: ReadSession, relation: Relation): Promise<RelationStatus> {
-    const answer = statusByStamp({ existing: this.entry(relation), record: this.record(relation) }, this.#trust);
+    const answer = this.#statusByStamp(relation);
     if (typeof answer === "string") return answer;
     const { record, ifIntact } = answer;
-    const known = this.statuses.get(record);
-    if (known) return known;
-    const isIntact =
+    const isIntact = await this.knownTables.compare(this.dialect.key(relation), record, async () =>
       record.checksum === undefined
-        ? await session.isUntouched?.(relation, record.stamp)
-        : record.checksum === (await session.checksum(relation));
+        ? (await session.isUntouched?.(relation, record.stamp)) === true
+        : record.checksum === (await session.checksum(relation)),
+    );
     const status = isIntact ? ifIntact : "altered";
     this.statuses.set(record, status);
     return status;

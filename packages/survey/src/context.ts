@@ -11,6 +11,7 @@ import type {
   SourceNode,
   Unknown,
 } from "@whorl/core";
+import type { KnownTables } from "@whorl/state";
 import type { Engine } from "@whorl/warehouse";
 
 export interface SurveyContext {
@@ -25,6 +26,8 @@ export interface SurveyContext {
   readonly mask: Mask;
   /** Called when a decision rests on something that is neither a file that the parse read nor in the warehouse. */
   readonly readElsewhere?: () => void;
+  /** What earlier builds have found of the tables, where nothing has written the warehouse since. */
+  readonly knownTables?: KnownTables;
   /** A hash of the rows that a seed or a managed source would load, or why only loading them can tell. */
   readonly loadVersion: (node: SeedNode | SourceNode) => Promise<string | Unknown>;
 }

@@ -19,6 +19,7 @@ import {
   type Footprint,
   hasCursor,
   isIncremental,
+  keepsHistory,
   type NodeFacts,
   type Origins,
   ROWS_PART,
@@ -26,8 +27,9 @@ import {
   UNRENDERED,
   withoutFlags,
 } from "@whorl/planner";
-import type { CatalogEntry } from "@whorl/warehouse";
+import type { CatalogEntry, ReadSession } from "@whorl/warehouse";
 import type { SurveyContext } from "./context.ts";
+import { type ExternalOutput, externalConfig, externalOutput } from "./external.ts";
 import { grantsAndCommentsHash } from "./grants-and-comments.ts";
 import { type HookFacts, inspectHooks } from "./hooks.ts";
 import { isPrivate, quotableValues } from "./privacy.ts";
@@ -74,7 +76,6 @@ function inlinedOf(context: SurveyContext, node: Node, rendered: Rendered | unde
 /** The ways of writing a node whose effect whorl cannot see. `custom` is its materialization's unique id. */
 function unseenWrites({ renderer }: SurveyContext, node: DataNode, custom: string | undefined): Unknown[] {
   const unknowns: Unknown[] = [];
-  if (node.config.materialized === "external") unknowns.push({ kind: "external" });
   if (node.resource_type === "snapshot" && renderer.hasCustomStrategy(node))
     unknowns.push({ kind: "custom snapshot strategy" });
   const macro = custom?.slice(custom.lastIndexOf(".") + 1);
@@ -82,6 +83,18 @@ function unseenWrites({ renderer }: SurveyContext, node: DataNode, custom: strin
     unknowns.push({ kind: "custom materialization", name: String(node.config.materialized) });
   else if (macro !== undefined) unknowns.push({ kind: "materialization macro", name: macro });
   return unknowns;
+}
+
+/** Undefined unless it is an `external` model. A mistake in its config is reported when it is built. */
+async function outputOf(
+  context: SurveyContext,
+  session: ReadSession,
+  node: DataNode,
+  options: RenderOptions,
+): Promise<ExternalOutput | undefined> {
+  if (node.config.materialized !== "external") return undefined;
+  const rendering = externalConfig(context, node, { ...options, warehouse: undefined, silent: true });
+  return unlessRefused(rendering.then((config) => externalOutput(context, session, node, config)));
 }
 
 type Found = Pick<DefinedNode, "invocation" | "relation" | "relationStatus" | "existing" | "record" | "incremental">;
@@ -95,7 +108,10 @@ export async function lookUp(
   const invocation = unselected ? withoutFlags(context.invocation) : context.invocation;
   const relation = relationOf(node);
   if (!state.knows(relation)) await state.load(session, [relation]);
-  const relationStatus = await state.relationStatus(session, relation);
+  // How a table is replaced does not depend on its rows. They are looked at only if all else says to skip it.
+  const isReplaced = !keepsHistory(node) && state.record(relation)?.node === node.unique_id;
+  const relationStatus =
+    isReplaced && state.isUnchecked(relation) ? "unverified" : await state.relationStatus(session, relation);
   const found = { relationStatus, existing: state.entry(relation), record: state.record(relation) };
   const incremental = isIncremental(node, invocation, found);
   const options = {
@@ -164,6 +180,9 @@ export async function define(survey: SurveyScope, node: DataNode, asked: SurveyO
   const custom = creation ?? renderer.customMaterialization(node);
   if (custom) parts.materialization = custom.hash;
   unknowns.push(...unseenWrites(context, node, custom?.id));
+  const output = await outputOf(context, session, node, options);
+  if (output) parts["external file"] = output.definition;
+  if (node.config.materialized === "external" && output?.version === undefined) unknowns.push({ kind: "external" });
   const refs = [...(rendered?.reads.nodes ?? []), ...hooks.reads.flatMap((read) => read.nodes)];
   reads.push(...hooks.reads);
   const origins = {
@@ -178,6 +197,7 @@ export async function define(survey: SurveyScope, node: DataNode, asked: SurveyO
     grantsHash: grantsAndCommentsHash(node, hash),
     // A table that a macro only fills is merged and kept like any other.
     isCustom: creation ? node.config.materialized === "view" : custom !== undefined,
+    output: output?.version,
     volatile: rendered?.reads.volatile,
     queriedParents: asked.toBeWritten && rendered?.reads.queried ? relationIndex.pendingParents(node) : [],
     hasOnTableExists: dialect.traits.hasOnTableExists,

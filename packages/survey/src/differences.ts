@@ -1,5 +1,5 @@
 // How each node of a target differs from what that target's fingerprints record.
-import { isCheck, type Node, unlessRefused, WhorlError } from "@whorl/core";
+import { isCheck, type Node, nodesIn, unlessRefused, WhorlError } from "@whorl/core";
 import { type Difference, type Differences, differencesFrom, NEW } from "@whorl/planner";
 import { STATE_TABLE } from "@whorl/warehouse";
 import { surveyAudit, surveyUnitTest } from "./checks.ts";
@@ -42,13 +42,17 @@ async function differencesOfNode(
 }
 
 /** An ephemeral model or a source has no record: a change in it shows in the SQL of its readers. */
-export async function differencesOf(survey: SurveyScope, options: SurveyOptions): Promise<Differences> {
+export async function differencesOf(
+  survey: SurveyScope,
+  options: SurveyOptions,
+  ids: Iterable<string>,
+): Promise<Differences> {
   requireRecords(survey);
   const all = new Map<string, readonly Difference[]>();
-  for (const [id, node] of survey.context.project.nodes) {
+  for (const node of nodesIn(survey.context.project, ids)) {
     // What the other target cannot render, it has not built.
     const found = (await unlessRefused(differencesOfNode(survey, node, options))) ?? ["body"];
-    if (found.length > 0) all.set(id, found);
+    if (found.length > 0) all.set(node.unique_id, found);
   }
   return all;
 }

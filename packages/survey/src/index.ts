@@ -9,6 +9,7 @@ export * from "./cursor/batch.ts";
 export { type CursorModel, type CursorRelation, cursorFault, cursorRelationOf, within } from "./cursor/columns.ts";
 export { differencesOf } from "./differences.ts";
 export { EarlyReads } from "./early-reads.ts";
+export { externalConfig, externalOutput } from "./external.ts";
 export { grantsAndCommentsOf } from "./grants-and-comments.ts";
 export { type HookWrite, rewritesOwnRows } from "./hooks.ts";
 export { footprintOfView, relationsIn } from "./live-views.ts";

@@ -10,8 +10,8 @@ export interface HashedSql {
   readonly footprint: Footprint;
 }
 
-export function footprintOf({ tables, foreignFunctions, unknowns, readsDate }: QueryFacts): Footprint {
-  return { tables, foreignFunctions, unknowns, readsDate };
+export function footprintOf({ functions: _functions, ...footprint }: QueryFacts): Footprint {
+  return footprint;
 }
 
 export function hashSql(

@@ -24,6 +24,8 @@ export class RelationIndex {
   readonly home: Schema;
   /** Whether this target writes to the schema. */
   readonly isOwn: (schema: Schema) => boolean;
+  /** By the key of an input that is files. That is a hash, since their path may be private. */
+  readonly fileLabels = new Map<string, string>();
   readonly #nodes: ReadonlyMap<string, Node>;
   readonly #owners = new Map<string, DataNode>();
   readonly #sources = new Map<string, SourceNode>();
@@ -78,7 +80,7 @@ export class RelationIndex {
   /** What users call a relation's key, or a node's id. */
   readonly label = (key: string): string => {
     const node = this.#nodes.get(key) ?? this.#owners.get(key) ?? this.#sources.get(key);
-    if (!node) return key.replaceAll("\0", ".");
+    if (!node) return this.fileLabels.get(key) ?? key.replaceAll("\0", ".");
     return node.resource_type === "source" ? `source ${labelOf(node)}` : labelOf(node);
   };
 

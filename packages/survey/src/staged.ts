@@ -10,7 +10,7 @@ export interface StagedRelation {
   /** What to read in its place. */
   readonly rows: StagedRows;
   /** What its record will say of those rows. Without it they have no version. */
-  readonly record?: Pick<BuildRecord, "dataVersion" | "footprint" | "emptied">;
+  readonly record?: Pick<BuildRecord, "dataVersion" | "writeId" | "footprint" | "emptied">;
 }
 
 /** By relation key. */

@@ -6,8 +6,10 @@ import type { Ambient, ReadSession } from "@whorl/warehouse";
 import type { SurveyContext } from "./context.ts";
 import { surveyWindows } from "./cursor/plan.ts";
 import { type DefinedNode, define, lookUp } from "./define.ts";
+import { listFiles } from "./file-versions.ts";
 import { type HookWrite, inspectHooks } from "./hooks.ts";
 import { RelationIndex } from "./relation-index.ts";
+import { OrderReaders } from "./row-order.ts";
 import type { SurveyOptions, SurveyScope } from "./scope.ts";
 import type { Surveyed } from "./surveyed.ts";
 import { withoutTrustedReads } from "./trusted-reads.ts";
@@ -18,6 +20,7 @@ export class Survey<State extends StateReader = StateCache> implements SurveySco
   readonly relationIndex: RelationIndex;
   readonly versions: Versions;
   readonly settingsHash: string;
+  readonly #orderReaders = new OrderReaders(this);
   #outsideWrites: string | undefined;
 
   private constructor(
@@ -59,7 +62,10 @@ export class Survey<State extends StateReader = StateCache> implements SurveySco
   async node(node: DataNode, options: SurveyOptions): Promise<Surveyed> {
     const defined = await define(this, node, options);
     const { epoch } = this.versions;
-    const facts = { ...defined, ...(await this.#inputs(defined, options)), epoch };
+    const facts = await this.#withDoubtsSettled(
+      { ...defined, ...(await this.#inputs(defined, options)), epoch },
+      options,
+    );
     const action = decideNode(facts);
     const isAhead = facts.inputs.awaited.length > 0;
     if (!hasCursor(node) || options.unselected || (action.kind !== "build" && !isAhead)) return { ...facts, action };
@@ -68,6 +74,19 @@ export class Survey<State extends StateReader = StateCache> implements SurveySco
     const windows = await (isAhead ? unlessRefused(planning) : planning);
     const planned = { ...facts, ...windows };
     return { ...planned, action: decideNode(planned, windowsReason(facts, windows?.cursor)) };
+  }
+
+  /** Adds the two facts that cost a scan or many renders, where they can change what happens to the node. */
+  async #withDoubtsSettled(given: Omit<Surveyed, "action">, { session }: Reader): Promise<Omit<Surveyed, "action">> {
+    const { node, relation, record, inputs, footprint, invocation } = given;
+    const [reason] = decideNode(given).reasons;
+    const maySkip = reason?.kind === "unchanged" || reason?.kind === "unverified";
+    const mayBeReordered = node.config.materialized !== "view" && !footprint?.sorts && inputs.awaited.length === 0;
+    // An atomic build may use rows that an earlier one has staged.
+    const mayKeepRows = invocation.atomic || (maySkip && inputs.order !== record?.inputOrder);
+    const passesOrderOn = mayBeReordered && mayKeepRows && (await this.#orderReaders.existFor(node));
+    if (reason?.kind !== "unverified") return { ...given, passesOrderOn };
+    return { ...given, passesOrderOn, relationStatus: await this.state.relationStatus(session, relation) };
   }
 
   async #inputs(defined: DefinedNode, reader: Reader): Promise<Pick<Surveyed, "inputs" | "readsItself">> {
@@ -116,17 +135,26 @@ export class Survey<State extends StateReader = StateCache> implements SurveySco
       await this.state.refresh(session, recorded);
       this.versions.forget(leaves);
       const sources = leaves.filter((leaf) => !this.state.record(leaf));
-      if (nodes.length > 1) await this.versions.measureTogether(session, sources);
+      if (nodes.length > 1) await this.versions.sources.measureTogether(session, sources);
     } else if (token !== this.#outsideWrites) {
       this.#outsideWrites = token;
       this.versions.forget();
     }
     const changed: Surveyed[] = [];
     for (const surveyed of nodes) {
-      if (surveyed.epoch === this.versions.epoch) continue;
-      const { inputs } = await this.#inputs(surveyed, reader);
-      if (canonicalJson(inputs.versions) !== canonicalJson(surveyed.inputs.versions)) changed.push(surveyed);
+      const { inputs } = surveyed.epoch === this.versions.epoch ? surveyed : await this.#inputs(surveyed, reader);
+      const differs = canonicalJson(inputs.versions) !== canonicalJson(surveyed.inputs.versions);
+      if (differs || (await this.#wereFilesWritten(surveyed, session))) changed.push(surveyed);
     }
     return changed;
+  }
+
+  async #wereFilesWritten({ inputs }: Surveyed, session: ReadSession): Promise<boolean> {
+    for (const { pattern, stamp } of inputs.files) {
+      if ((await listFiles(this.context, session, pattern)).stamp === stamp) continue;
+      this.versions.forget([]);
+      return true;
+    }
+    return false;
   }
 }

@@ -4,7 +4,7 @@ import { labelOf, type Node, type Rendered, type RenderOptions, type SqlNode, un
 import type { Footprint } from "@whorl/planner";
 import type { SurveyContext } from "./context.ts";
 import { readSql } from "./reading.ts";
-import { declaresVersion } from "./source-version.ts";
+import { declaresVersion } from "./source-versions.ts";
 
 const DAY = 86_400_000;
 

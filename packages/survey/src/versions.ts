@@ -1,21 +1,26 @@
 // The data version of whatever SQL can read: tables, views and the warehouse's own functions, followed to their ends.
-import { OWN_PREFIX, type Relation, type Schema, type Unknown } from "@whorl/core";
+import { type Hash, OWN_PREFIX, type Relation, type Schema, type Unknown } from "@whorl/core";
 import {
   areAllVersioned,
+  asUnknown,
   DATE_INPUT,
   distinct,
   type Footprint,
   hashEntries,
   type InputFacts,
+  isIntact,
+  ORDER_INPUT,
+  rowOrderOf,
   unknownsIn,
 } from "@whorl/planner";
 import { type Name, nameText } from "@whorl/sql";
 import type { StateReader } from "@whorl/state";
 import type { Ambient, ReadSession } from "@whorl/warehouse";
 import type { SurveyContext } from "./context.ts";
-import { readSql } from "./reading.ts";
+import { type FileListing, listFiles, versionOfFiles } from "./file-versions.ts";
+import { type HashedSql, readSql } from "./reading.ts";
 import type { RelationIndex } from "./relation-index.ts";
-import { declaredVersion, declaresVersion, measuredVersion, type SourceVersion } from "./source-version.ts";
+import { declaresVersion, SourceVersions } from "./source-versions.ts";
 import type { StagedRelation, StagedRelations } from "./staged.ts";
 
 /** The session that reads, and what it can see. */
@@ -33,7 +38,9 @@ export interface InputVersions extends InputFacts {
   readonly readsSelf: boolean;
   /** The tables that are read in the end. They are checked again after a write. */
   readonly leaves: readonly Relation[];
-  /** Whether any of those is a source whose version follows from its rows alone. */
+  /** So are these. */
+  readonly files: readonly FileListing[];
+  /** Whether any of the tables is a source whose version follows from its rows alone. */
   readonly hasChecksums?: boolean;
 }
 
@@ -47,8 +54,15 @@ interface Walk extends Reader {
   readonly seen: Map<string, Version>;
 }
 
-const SOURCES_AT_ONCE = 250;
-const PLAIN: Version = { value: "", unknowns: [], awaited: [], readsSelf: false, leaves: [], provisional: false };
+const PLAIN: Version = {
+  value: "",
+  unknowns: [],
+  awaited: [],
+  readsSelf: false,
+  leaves: [],
+  files: [],
+  provisional: false,
+};
 
 function unknown(reason: Unknown): Version {
   return { ...PLAIN, unknowns: [reason] };
@@ -62,17 +76,25 @@ function behind(through: string, unknowns: readonly Unknown[]): Unknown[] {
 interface SqlReads {
   readonly inputs: Map<string, Version>;
   readonly own: Unknown[];
+  readonly readsOrder: boolean;
 }
 
-function combine({ inputs, own }: SqlReads): InputVersions & { provisional: boolean } {
+function combine({ inputs, own, readsOrder }: SqlReads, hash: Hash): InputVersions & { provisional: boolean } {
   const versions: Record<string, string> = {};
-  for (const [key, input] of inputs) if (input.value !== "" && areAllVersioned(input)) versions[key] = input.value;
+  const orders: Record<string, string> = {};
+  for (const [key, input] of inputs) {
+    if (input.value !== "" && areAllVersioned(input)) versions[key] = input.value;
+    if (input.order !== undefined) orders[key] = input.order;
+  }
   const all = [...inputs.values()];
+  const awaited = [...new Set(all.flatMap((input) => input.awaited))];
+  const order = awaited.length === 0 && Object.keys(orders).length > 0 ? hashEntries(orders, hash) : undefined;
+  if (readsOrder && order !== undefined) versions[ORDER_INPUT] = order;
   return {
-    versions,
+    ...{ versions, order, awaited },
     unknowns: distinct([...own, ...all.flatMap(({ unknowns }) => unknowns)]),
-    awaited: [...new Set(all.flatMap(({ awaited }) => awaited))],
     leaves: [...new Set(all.flatMap(({ leaves }) => leaves))],
+    files: [...new Set(all.flatMap(({ files }) => files))],
     hasChecksums: all.some(({ hasChecksums }) => hasChecksums),
     emptied: all.find(({ emptied }) => emptied)?.emptied,
     readsSelf: all.some(({ readsSelf }) => readsSelf),
@@ -84,23 +106,24 @@ export class Versions {
   /** Counts the calls of `forget`. While it stays the same, so does every version. */
   epoch = 0;
   readonly #known = new Map<string, Version>();
-  /** Promises, so that two workers do not both scan one source. */
-  readonly #sources = new Map<string, Promise<SourceVersion>>();
-  #batchMeasurement: Promise<void> | undefined;
+  readonly sources: SourceVersions;
 
   constructor(
     private readonly context: SurveyContext,
     private readonly state: StateReader,
     private readonly relationIndex: RelationIndex,
     private readonly ambient: Ambient,
-  ) {}
+  ) {
+    this.sources = new SourceVersions(context, state, relationIndex);
+  }
 
   /** After these relations, or anything at all, may have been written by other than their nodes. */
   forget(relations?: readonly Relation[]): void {
     this.epoch++;
     this.#known.clear();
-    if (!relations) this.#sources.clear();
-    for (const relation of relations ?? []) this.#sources.delete(this.context.engine.dialect.key(relation));
+    const keys = relations?.map(this.context.engine.dialect.key);
+    this.sources.forget(keys);
+    this.state.knownTables.forget(keys);
   }
 
   /** The relation that the engine would take a name for, if there is one. */
@@ -120,7 +143,8 @@ export class Versions {
   /** `refs` are node ids. Each counts where its relation exists, even if the SQL does not seem to name it. */
   async gather(reader: Reader, footprints: readonly Footprint[], refs: readonly string[]): Promise<InputVersions> {
     const walk = { ...reader, seen: new Map<string, Version>() };
-    const { inputs, own } = await this.#follow(walk, footprints);
+    const reads = await this.#follow(walk, footprints);
+    const { inputs } = reads;
     for (const id of refs) {
       const key = this.relationIndex.keyOf(id);
       if (key === undefined || inputs.has(key)) continue;
@@ -132,7 +156,7 @@ export class Versions {
         inputs.set(key, await this.#relation(walk, key, relation));
       }
     }
-    return combine({ inputs, own });
+    return combine(reads, this.context.hash);
   }
 
   async #follow(walk: Walk, footprints: readonly Footprint[], within?: Schema): Promise<SqlReads> {
@@ -150,11 +174,25 @@ export class Versions {
         const key = `function ${nameText(name).toLowerCase()}`;
         inputs.set(key, await this.#once(walk, key, () => this.#routine(walk, name)));
       }
+      for (const read of footprint.unknowns) {
+        for (const pattern of read.paths ?? []) {
+          const key = `files ${this.context.hash(pattern)}`;
+          this.relationIndex.fileLabels.set(key, pattern);
+          inputs.set(key, await this.#once(walk, key, () => this.#files(walk, pattern, asUnknown(read))));
+        }
+      }
       if (footprint.readsDate) inputs.set(DATE_INPUT, { ...PLAIN, value: this.ambient.date });
       if (footprint.readsDate) this.context.readElsewhere?.();
       own.push(...unknownsIn(footprint));
     }
-    return { inputs, own };
+    return { inputs, own, readsOrder: footprints.some(({ readsOrder }) => readsOrder) };
+  }
+
+  /** Their bytes hold the order of their rows too. */
+  async #files({ session }: Walk, pattern: string, ifNone: Unknown): Promise<Version> {
+    const listing = await listFiles(this.context, session, pattern);
+    const value = versionOfFiles(this.context, listing);
+    return value ? { ...PLAIN, value, files: [listing] } : { ...unknown(ifNone), provisional: true };
   }
 
   async #once(walk: Walk, key: string, compute: () => Promise<Version>): Promise<Version> {
@@ -186,10 +224,10 @@ export class Versions {
   async #staged(walk: Walk, key: string, { relation, record }: StagedRelation): Promise<Version> {
     const label = this.relationIndex.label(key);
     if (!record) return unknown({ kind: "not in catalog", name: label });
-    const { dataVersion, footprint } = record;
+    const { dataVersion, writeId, footprint } = record;
     const version = footprint
       ? this.#derived(dataVersion, await this.#follow(walk, [footprint], relation), label)
-      : { ...PLAIN, value: dataVersion };
+      : { ...PLAIN, value: dataVersion, order: writeId };
     return { ...version, emptied: record.emptied ? label : version.emptied };
   }
 
@@ -197,17 +235,24 @@ export class Versions {
     const { session } = walk;
     const source = this.relationIndex.source(key);
     const relationStatus = await this.state.relationStatus(session, relation);
-    const latest =
-      relationStatus === "recorded" || relationStatus === "restored" ? this.state.record(relation) : undefined;
+    const latest = isIntact(relationStatus) ? this.state.record(relation) : undefined;
     const record = latest && this.relationIndex.buildsNode(latest.node) ? latest : undefined;
     const emptied = record?.emptied ? this.relationIndex.label(key) : undefined;
-    const isView = this.state.entry(relation)?.kind === "view";
+    const existing = this.state.entry(relation);
+    const isView = existing?.kind === "view";
 
-    if (record && !isView) return { ...PLAIN, value: record.dataVersion, emptied, leaves: [relation] };
+    if (record && !isView) {
+      const order = rowOrderOf({ existing, record, relationStatus });
+      return { ...PLAIN, value: record.dataVersion, emptied, order, leaves: [relation] };
+    }
     if (isView && (record || !declaresVersion(source))) {
-      const { hash, footprint } = record?.footprint
+      const live = async (): Promise<HashedSql> => readSql(this.context, await session.viewDefinition(relation));
+      const { hash, footprint: stored } = record?.footprint
         ? { hash: record.dataVersion, footprint: record.footprint }
-        : readSql(this.context, await session.viewDefinition(relation));
+        : await live();
+      // A record keeps no path that may be private.
+      const lacksPaths = record?.footprint?.unknowns.some(({ kind, paths }) => kind === "file" && !paths);
+      const footprint = lacksPaths ? (await live()).footprint : stored;
       const version = this.#derived(
         hash,
         await this.#follow(walk, [footprint], relation),
@@ -215,49 +260,15 @@ export class Versions {
       );
       return { ...version, emptied: emptied ?? version.emptied };
     }
-    if (session.tableVersions) {
-      const { renderer } = this.context;
-      this.#batchMeasurement ??= this.measureTogether(
-        session,
-        this.relationIndex.awaitedSources().map((each) => renderer.resolve(each)),
-      );
-      await this.#batchMeasurement;
-    }
-    const take = (): Promise<SourceVersion> => {
-      const taking = declaresVersion(source)
-        ? declaredVersion(this.context, session, source)
-        : measuredVersion(this.context, session, relation, source);
-      this.#sources.set(key, taking);
-      return taking;
-    };
-    // If another reader failed to measure it, this one tries again: that session may have been interrupted.
-    const taken = await (this.#sources.get(key)?.catch(take) ?? take());
-    return "kind" in taken
-      ? unknown(taken)
-      : { ...PLAIN, value: taken.version, leaves: [relation], hasChecksums: taken.isChecksum };
-  }
-
-  /** Measures source tables in few round trips, where the engine can. Those that this fails for are measured alone. */
-  async measureTogether(session: ReadSession, sources: readonly Relation[]): Promise<void> {
-    const { key } = this.context.engine.dialect;
-    const due = sources.filter(
-      (source) =>
-        this.state.entry(source)?.kind === "table" && !declaresVersion(this.relationIndex.source(key(source))),
-    );
-    const { epoch } = this;
-    while (due.length > 0) {
-      const some = due.splice(0, SOURCES_AT_ONCE);
-      const versions = await session.tableVersions?.(some).catch(() => undefined);
-      for (const [at, relation] of some.entries()) {
-        const measured = epoch === this.epoch ? versions?.[at] : undefined;
-        if (measured && "version" in measured) this.#sources.set(key(relation), Promise.resolve(measured));
-      }
-    }
+    const taken = await this.sources.of(session, relation);
+    if ("kind" in taken) return unknown(taken);
+    const { order = taken.version, isChecksum: hasChecksums } = taken;
+    return { ...PLAIN, value: taken.version, order, leaves: [relation], hasChecksums };
   }
 
   /** A view's or a function's version: its definition, and its inputs' versions. */
-  #derived(definition: string, { inputs, own }: SqlReads, label: string): Version {
-    const { versions, ...rest } = combine({ inputs, own: behind(label, own) });
+  #derived(definition: string, reads: SqlReads, label: string): Version {
+    const { versions, ...rest } = combine({ ...reads, own: behind(label, reads.own) }, this.context.hash);
     return { ...rest, value: hashEntries({ ...versions, "": definition }, this.context.hash) };
   }
 

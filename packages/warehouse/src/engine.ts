@@ -52,8 +52,17 @@ export interface Capabilities {
   readonly shared: boolean;
   /** Whether even a trivial statement takes tens of milliseconds or costs money, so that a build should send as few as it can. */
   readonly slowStatements: boolean;
-  /** Whether a table that is emptied and filled again can keep its stamp, as a seed does when dbt reloads as many rows. */
-  readonly stampMissesReload: boolean;
+  /** Whether every write of a table changes its stamp. If not, only its checksum shows that its rows are the same. */
+  readonly exactStamps: boolean;
+}
+
+/** Of the files that a warehouse consists of. Equal stamps mean that nothing has written them in between. */
+export interface FileStamps {
+  /** Which files they are. */
+  readonly name: string;
+  readonly opened: string | undefined;
+  /** Set by `close`, if the sessions' own statements are all that can have changed a table since `opened`. */
+  closed?: string;
 }
 
 export interface Engine {
@@ -64,17 +73,20 @@ export interface Engine {
   close(): Promise<void>;
   /** Has statements run again after the signal's abort, once those that it cancelled have ended. */
   resume(): void;
-  /** Writes a table where the config of the `external` model with this identifier says. Absent where the engine cannot. */
-  readonly exportTable?: (
-    session: WorkSession,
-    table: Relation,
-    identifier: string,
-    config: JsonObject,
-  ) => Promise<Exported>;
+  readonly fileStamps?: FileStamps;
+  /** Absent where the engine cannot write a table to a file. */
+  readonly exporter?: Exporter;
 }
 
 /** What each engine's own folder makes. It reads the `signal` of its options anew for each statement. */
 export type Driver = Omit<Engine, "resume">;
+
+/** For the `external` model with this identifier. `config` has had its Jinja rendered. */
+export interface Exporter {
+  /** The query that reads its rows back, and unless they are remote, the pattern of its files. */
+  placeOf(identifier: string, config: JsonObject): { readonly query: string; readonly files?: string };
+  write(session: WorkSession, table: Relation, identifier: string, config: JsonObject): Promise<Exported>;
+}
 
 export interface Exported {
   readonly rowsAffected: number;
@@ -121,7 +133,12 @@ export interface Seal {
 
 export type TableVersion =
   /** A checksum comes back whenever the rows do. Any other version does only if the table is rolled back. */
-  | { readonly version: string; readonly isChecksum: boolean }
+  | {
+      readonly version: string;
+      readonly isChecksum: boolean;
+      /** It changes whenever the order in which the rows are stored may have. Absent where `version` does so too. */
+      readonly order?: string;
+    }
   /** Why there is none, in a user's words: "has over 50,000,000 rows". */
   | { readonly unknown: string; readonly tooLarge?: boolean };
 
@@ -186,6 +203,8 @@ export interface Session extends QueryPort {
   tableVersion(relation: Relation): Promise<TableVersion>;
   /** The same for several in one round trip, with a gap for each that is better asked for alone. */
   tableVersions?(relations: readonly Relation[]): Promise<readonly (TableVersion | undefined)[]>;
+  /** Where SQL can read files: the local ones that a path or a pattern stands for. */
+  glob?(pattern: string): Promise<readonly string[]>;
   /** Of a table's rows, column names, types and collations, whatever its size; undefined where the engine has none. */
   checksum(relation: Relation): Promise<string | undefined>;
   /** For a table without a checksum, where a stamp can change for no good reason: a closer look at whether it was written. */
@@ -245,7 +264,7 @@ export type ReadSession = Pick<
   Session,
   | ("onStatement" | "query" | "describe" | "columns" | "find" | "relations" | "schemas" | "catalog" | "candidates")
   | ("viewDefinition" | "routines" | "ambient" | "tableVersion" | "tableVersions" | "checksum" | "isUntouched")
-  | "outsideWrites"
+  | ("outsideWrites" | "glob")
 >;
 
 /** A session without what only the publisher may do: enough to fill work tables and to run checks. */

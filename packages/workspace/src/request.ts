@@ -26,11 +26,17 @@ export function requestWith(
   };
 }
 
-export async function requestFor(ws: Workspace, selected: ReadonlySet<string>, readOnly = false): Promise<Request> {
+/** Refs to the `own` nodes are not deferred. */
+export async function requestFor(
+  ws: Workspace,
+  selected: ReadonlySet<string>,
+  readOnly = false,
+  own = selected,
+): Promise<Request> {
   // A bad --state is reported before the warehouse is touched.
   if (ws.invocation.defer) deferManifest(ws);
   for (const text of checkCursors(ws.nodes(selected), ws.invocation))
     ws.emit({ kind: "warning", name: "UnusedCursorFlag", text });
   const engine = await ws.engine({ readOnly });
-  return requestWith(ws, selected, engine, await deferredRelations(ws, selected));
+  return requestWith(ws, selected, engine, await deferredRelations(ws, own));
 }

@@ -34,12 +34,12 @@ export async function open(options: EngineOptions): Promise<Driver> {
   const lock = lockIn(duckdb.dialect, options);
   return {
     ...duckdb,
+    // A server has no files to look at.
+    fileStamps: undefined,
     dialect: { ...duckdb.dialect, traits },
     can: {
       ...duckdb.can,
       ...{ replaceInPlace: false, shared: true, slowStatements: true },
-      // As on a cloud warehouse, so that a seed costs as many statements here. DuckDB's own stamp does miss a reload.
-      stampMissesReload: false,
     },
     connect: async () => reportingRoundTrips(Object.assign(withoutTransactions(await duckdb.connect()), { lock })),
   };

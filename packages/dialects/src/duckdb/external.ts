@@ -11,6 +11,8 @@ export interface ExternalFile {
   readonly location: string;
   /** What goes between the brackets of `copy … to`. */
   readonly options: string;
+  /** What matches its files there. */
+  pattern(location: string): string;
   /** The query that reads it from there. */
   query(location: string): string;
 }
@@ -58,6 +60,7 @@ export function externalFile(config: JsonObject, identifier: string, root: Json 
   return {
     location: String(config.location ?? `${root ?? "."}/${identifier}${partition_by ? "" : `.${format}`}`),
     options: written.map(option).join(", "),
+    pattern: (location) => location + files,
     query: (location) => `select * from read_${format}(${duckdb.literal(location + files)}${reading})`,
   };
 }

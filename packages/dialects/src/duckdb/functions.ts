@@ -1,6 +1,6 @@
 // DuckDB's built-in functions, and what makes one of its queries depend on more than its tables.
 import { type Dependence, type FunctionCall, type Functions, words } from "@whorl/sql";
-import { COMMON_FUNCTIONS, dependences, STANDARD_KEYWORDS } from "../functions.ts";
+import { COMMON_FUNCTIONS, dependences, POSITIONAL_FUNCTIONS, STANDARD_KEYWORDS } from "../functions.ts";
 
 const isPure = words(`${COMMON_FUNCTIONS}
   acosh add age aggregate alias any_value apply approx_count_distinct approx_quantile approx_top_k arbitrary arg_max
@@ -101,6 +101,12 @@ export const functions: Functions = {
   }),
   ofString: () => undefined,
   ofTable,
+  followsRowOrder:
+    words(`${POSITIONAL_FUNCTIONS} any_value arbitrary first last list array_agg array string_agg group_concat listagg mode fill
+    json_group_array json_group_object`),
+  readsFiles:
+    words(`read_csv read_csv_auto read_parquet parquet_scan read_json read_json_auto read_ndjson read_ndjson_auto
+    read_json_objects read_json_objects_auto read_ndjson_objects read_xlsx glob`),
   cutsClockToDate: true,
   hasMacros: true,
   expanding: ["columns", "unnest", "unlist"],

@@ -1,6 +1,6 @@
 // PostgreSQL's built-in functions, and what makes one of its queries depend on more than its tables.
 import { type Dependence, type FunctionCall, type Functions, words } from "@whorl/sql";
-import { COMMON_FUNCTIONS, dependences, STANDARD_KEYWORDS } from "../functions.ts";
+import { COMMON_FUNCTIONS, dependences, POSITIONAL_FUNCTIONS, STANDARD_KEYWORDS } from "../functions.ts";
 
 const isPure = words(`${COMMON_FUNCTIONS}
   acosd acosh age any_value area array_agg array_append array_cat array_dims array_fill array_length array_lower
@@ -71,6 +71,10 @@ export const functions: Functions = {
   ofQuotedName: () => undefined,
   ofString,
   ofTable,
+  followsRowOrder:
+    words(`${POSITIONAL_FUNCTIONS} any_value array array_agg string_agg xmlagg json_arrayagg json_objectagg json_agg jsonb_agg
+    json_agg_strict jsonb_agg_strict json_object_agg jsonb_object_agg`),
+  readsFiles: words(""),
   cutsClockToDate: true,
   hasMacros: false,
   expanding: [],

@@ -1,6 +1,6 @@
 // SQLite's built-in functions, and what makes one of its queries depend on more than its tables.
 import { type Dependence, type FunctionCall, type Functions, words } from "@whorl/sql";
-import { COMMON_FUNCTIONS, dependences } from "../functions.ts";
+import { COMMON_FUNCTIONS, dependences, POSITIONAL_FUNCTIONS } from "../functions.ts";
 
 const isPure = words(`${COMMON_FUNCTIONS}
   acosh asinh atanh char datetime generate_series glob group_concat hex if ifnull iif instr json json_each
@@ -48,6 +48,10 @@ export const functions: Functions = {
   ofQuotedName: () => undefined,
   ofString: (text) => (text.toLowerCase() === "now" ? "clock" : undefined),
   ofTable: ([table = ""]) => (CATALOG_TABLE.test(table) ? "catalog" : undefined),
+  followsRowOrder: words(
+    `${POSITIONAL_FUNCTIONS} group_concat string_agg json_group_array json_group_object jsonb_group_array jsonb_group_object`,
+  ),
+  readsFiles: words(""),
   cutsClockToDate: false,
   hasMacros: false,
   expanding: [],

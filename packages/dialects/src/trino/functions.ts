@@ -1,6 +1,6 @@
 // Trino's built-in functions, and what makes one of its queries depend on more than its tables.
 import { type Dependence, type Functions, words } from "@whorl/sql";
-import { COMMON_FUNCTIONS, dependences, STANDARD_KEYWORDS } from "../functions.ts";
+import { COMMON_FUNCTIONS, dependences, POSITIONAL_FUNCTIONS, STANDARD_KEYWORDS } from "../functions.ts";
 
 const isPure = words(`${COMMON_FUNCTIONS}
   all_match any_match any_value approx_distinct approx_most_frequent approx_percentile approx_set arbitrary array_agg
@@ -47,6 +47,10 @@ export const functions: Functions = {
   ofQuotedName: () => undefined,
   ofString: () => undefined,
   ofTable,
+  followsRowOrder: words(
+    `${POSITIONAL_FUNCTIONS} any_value arbitrary array_agg listagg map_agg map_union multimap_agg`,
+  ),
+  readsFiles: words(""),
   cutsClockToDate: true,
   hasMacros: false,
   expanding: [],

@@ -115,9 +115,9 @@ export function plan(asked: Request, { verbose }: { readonly verbose: boolean })
   });
 }
 
-/** For `state:` under `--defer-to`. The request's project and renderer are the other target's; its engine is this one's. */
+/** For the selected nodes, under `--defer-to`. The request's project and renderer are the other target's; its engine is this one's. */
 export function differencesFromRecords(request: Request): Promise<Differences> {
   return withReadOnlySurvey(request, (survey, surveyOptions) =>
-    differencesOf(survey, { ...surveyOptions, unselected: true }),
+    differencesOf(survey, { ...surveyOptions, unselected: true }, request.selected),
   );
 }

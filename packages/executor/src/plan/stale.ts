@@ -2,6 +2,7 @@
 import {
   type DataNode,
   graphOf,
+  type Invocation,
   labelOf,
   type Node,
   nodesIn,
@@ -16,6 +17,11 @@ import { type Foreseen, foresee } from "./forecast.ts";
 
 /** What the commands that build one kind of node may add. */
 const OWN_TYPE: Readonly<Record<string, string>> = { run: "model", seed: "seed", snapshot: "snapshot" };
+
+/** Whether `--include-stale-upstreams` may add the node to this command. */
+export function mayInclude({ command }: Invocation, node: Node): boolean {
+  return (OWN_TYPE[command] ?? node.resource_type) === node.resource_type;
+}
 
 export interface Widened {
   readonly selected: ReadonlySet<string>;
@@ -59,10 +65,12 @@ function checksOf({ project, invocation }: Request, added: ReadonlySet<string>):
 
 /** Reports the stale upstreams, or under `--include-stale-upstreams` adds them, with their checks. */
 export async function withStaleUpstreams(request: Request, survey: Survey, session: ReadSession): Promise<Widened> {
-  const { invocation, selected, emit } = request;
-  const all = invocation.command === "test" ? [] : await staleUpstreams(request, survey, session);
-  const type = OWN_TYPE[invocation.command];
-  const addable = all.filter(({ node }) => type === undefined || node.resource_type === type);
+  const { project, invocation, selected, emit } = request;
+  const deferred = [...(request.staleDeferred ?? [])].flatMap(([id, reason]) =>
+    nodesIn(project, [id]).map((node): Foreseen => ({ node, action: { kind: "build", reasons: [reason] } })),
+  );
+  const all = invocation.command === "test" ? [] : [...deferred, ...(await staleUpstreams(request, survey, session))];
+  const addable = all.filter(({ node }) => mayInclude(invocation, node));
   const added = new Set(invocation.includeStaleUpstreams ? addable.map(({ node }) => node.unique_id) : []);
   const stale = all.filter(({ node }) => !added.has(node.unique_id));
   if (stale.length > 0) {

@@ -20,8 +20,12 @@ export async function withWindowsLogged({ worker, relation }: NodeWork, written:
   return { ...written, carried: { ...written.carried, rows } };
 }
 
-async function isWorthChecksum({ worker, relation }: NodeWork, limit: number): Promise<boolean> {
-  return limit === Infinity || (limit > 0 && !(await hasMoreRowsThan(worker.checks, relation, limit)));
+/** Where a stamp can miss a write, a record that may justify a skip needs a checksum at any size. */
+async function isWorthChecksum({ worker, relation }: NodeWork, recording: Recording): Promise<boolean> {
+  const { checksumLimit: limit, kind } = recording;
+  if (limit === 0 || limit === Infinity) return limit > 0;
+  if (!worker.request.engine.can.exactStamps && !recording.record({ kind, stamp: "" }).unsettled) return true;
+  return !(await hasMoreRowsThan(worker.checks, relation, limit));
 }
 
 export interface Drafted extends RecordDraft, WaitingRecord {
@@ -38,7 +42,7 @@ export async function draftRecord(work: NodeWork, recording: Recording): Promise
   if (!kind) return void survey.state.place(relation, undefined);
   if (!recording.areApplied)
     await work.step("promote", () => session.grantAndComment(relation, kind, grantsAndComments));
-  const checksum = kind !== "view" && (await isWorthChecksum(work, recording.checksumLimit));
+  const checksum = kind !== "view" && (await isWorthChecksum(work, recording));
   const seal = await session.seal(relation, kind, { checksum, commented: grantsAndComments.comment !== undefined });
 
   let record = recording.record({ ...seal, kind });

@@ -1,29 +1,17 @@
 // The `external` materialization: the rows go to a file, and the relation is a view of that file.
-import { isObject, type Json, type JsonObject, nodeFault, type Relation } from "@whorl/core";
+import { nodeFault, type Relation } from "@whorl/core";
+import { externalConfig, externalOutput } from "@whorl/survey";
 import type { Build } from "../build.ts";
 import type { Written } from "../change.ts";
 import { type Materialization, materialization } from "../materialization.ts";
 import { contentOf } from "../table/table.ts";
 import { linkExternalFiles } from "./links.ts";
 
-/** As in dbt, the Jinja in these keys is rendered when the model runs. */
-async function renderedConfig({ node, renderer, surveyed }: Build): Promise<JsonObject> {
-  const render = async (value: Json | undefined): Promise<Json | undefined> => {
-    if (typeof value === "string") return (await renderer.renderText(node, value, surveyed.options)).sql;
-    if (!isObject(value)) return value;
-    const entries: [string, Json | undefined][] = [];
-    for (const [key, item] of Object.entries(value)) entries.push([key, await render(item)]);
-    return Object.fromEntries(entries);
-  };
-  const { location, format, delimiter, options } = node.config;
-  return { ...node.config, ...((await render({ location, format, delimiter, options })) as JsonObject) };
-}
-
 export function external(build: Build): Materialization {
   const { node, session } = build;
   const { relation } = build.surveyed;
-  const { exportTable } = build.engine;
-  if (!exportTable) {
+  const { exporter } = build.engine;
+  if (!exporter) {
     throw nodeFault(
       node,
       "UNSUPPORTED",
@@ -40,11 +28,13 @@ export function external(build: Build): Materialization {
     );
   }
   const writeFile = async (table: Relation): Promise<Written> => {
-    const config = await renderedConfig(build);
-    const { query, rowsAffected } = await exportTable(session, table, relation.identifier, config);
+    const config = await externalConfig(build, node, build.surveyed.options);
+    const { query, rowsAffected } = await exporter.write(session, table, relation.identifier, config);
     await linkExternalFiles(build, config);
     await build.apply({ kind: "view", content: { kind: "view", sql: query } }, relation);
-    return { kind: "view", code: "COPY", rowsAffected };
+    build.survey.versions.forget([]);
+    const { version } = await externalOutput(build.survey.context, session, node, config);
+    return { kind: "view", code: "COPY", rowsAffected, output: version };
   };
   return materialization({
     caveats: ["Its file is written once its audits pass, and stays written if a post-hook then fails."],

@@ -1,6 +1,7 @@
 // What a loader script is told: how far the table has been loaded, and what the command asks for.
 import type { CellKind, CursorOptions, JsonObject } from "@whorl/core";
 import { type Greatest, sharedContext } from "@whorl/loaders";
+import { isIntact } from "@whorl/planner";
 import { type Load, named } from "./load.ts";
 
 /** The recorded cursor has the loader's own spelling. It counts only while nothing else has written the table. */
@@ -8,7 +9,7 @@ export async function cursorOf(load: Load): Promise<Greatest | undefined> {
   const { surveyed, settings, held, carried, session, dialect } = load;
   const column = named(held, settings.cursor ?? "");
   if (!column) return undefined;
-  if (surveyed.relationStatus !== "altered" && carried.cursor?.column === column.name) return carried.cursor.value;
+  if (isIntact(surveyed.relationStatus) && carried.cursor?.column === column.name) return carried.cursor.value;
   const { rows } = await session.query(
     `select max(${dialect.quote(column.name)}) from ${dialect.name(surveyed.relation)}`,
   );

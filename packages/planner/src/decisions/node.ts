@@ -1,7 +1,7 @@
 // Whether a node's relation is built or skipped: the one decision behind `build`, `plan` and stale upstreams.
 import { historyOf, type NodeAction, type Reason } from "@whorl/core";
 import { isBackfill } from "../cursor/overrides.ts";
-import { explainDefinition, explainInputs } from "../fingerprint/explain.ts";
+import { explainDefinition, explainInputs, ORDER_INPUT } from "../fingerprint/explain.ts";
 import type { NodeFacts } from "../fingerprint/facts.ts";
 import type { BuildRecord } from "../fingerprint/record.ts";
 import { forcedBy } from "./forced.ts";
@@ -9,6 +9,11 @@ import { writeEffects } from "./write-mode.ts";
 
 function unsettledReason({ unsettled, writtenBy }: BuildRecord): Reason | undefined {
   return unsettled && { kind: "unsettled", why: unsettled, writer: writtenBy };
+}
+
+function isReordered({ inputs, passesOrderOn }: NodeFacts, record: BuildRecord): boolean {
+  const counts = passesOrderOn || ORDER_INPUT in inputs.versions;
+  return counts && inputs.order !== record.inputOrder;
 }
 
 function reasonsToBuild(facts: NodeFacts): Reason[] {
@@ -25,11 +30,14 @@ function reasonsToBuild(facts: NodeFacts): Reason[] {
   if (changes.length > 0) return changes;
   const unsettled = unsettledReason(record);
   if (unsettled) return [unsettled];
+  if (facts.output !== record.output) return [{ kind: facts.output === "" ? "file gone" : "file altered" }];
+  if (isReordered(facts, record)) return [{ kind: "row order" }];
   const read = Object.keys(inputs.versions);
   const readsTheSame =
     read.every((key) => key in record.inputs) &&
     (inputs.awaited.length > 0 || read.length === Object.keys(record.inputs).length);
-  return readsTheSame ? [] : [{ kind: "other inputs" }];
+  if (!readsTheSame) return [{ kind: "other inputs" }];
+  return relationStatus === "unverified" ? [{ kind: "unverified" }] : [];
 }
 
 /** Whether an unchanged node has new grants or comments, or a record that is out of date although its rows are not. */

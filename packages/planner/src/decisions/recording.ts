@@ -9,7 +9,7 @@ import {
   type Unsettled,
 } from "@whorl/core";
 import { ROWS_PART } from "../fingerprint/definition.ts";
-import { areAllVersioned, type NodeFacts } from "../fingerprint/facts.ts";
+import { areAllVersioned, isIntact, type NodeFacts, rowOrderOf } from "../fingerprint/facts.ts";
 import { type BuildRecord, withoutExcerpts } from "../fingerprint/record.ts";
 import { keepsHistory } from "./write-mode.ts";
 
@@ -23,6 +23,8 @@ export interface WriteFacts {
   /** Why the next build must run it again. */
   readonly unsettled?: Unsettled;
   readonly carried?: JsonObject;
+  /** The version of the files that it wrote. */
+  readonly output?: string;
 }
 
 export interface AfterWrite extends WriteFacts {
@@ -41,7 +43,7 @@ function isPlainView({ node, isCustom }: NodeFacts, { kind }: AfterWrite): boole
 /** The last record, if the write left the table's rows as that record has them. */
 function recordOfSameRows(before: NodeFacts, { checksum, changed }: AfterWrite): BuildRecord | undefined {
   const { record, incremental, relationStatus, hooks } = before;
-  if (!record || !incremental || relationStatus === "altered") return undefined;
+  if (!record || !incremental || !isIntact(relationStatus)) return undefined;
   const areComparable = checksum !== undefined && record.checksum !== undefined;
   return (areComparable ? checksum === record.checksum : changed === false && !hooks.writesRows) ? record : undefined;
 }
@@ -57,12 +59,18 @@ function dataVersionOf(before: NodeFacts, after: AfterWrite, hash: Hash): string
   return hash(`${parts[ROWS_PART]}${after.checksum ?? (hooks.writesRows ? unique : definition.hash)}`);
 }
 
+function writeIdOf(before: NodeFacts, after: AfterWrite, hash: Hash): string | undefined {
+  const movesNoRow = after.changed === false && !before.hooks.writesRows && recordOfSameRows(before, after);
+  return movesNoRow ? rowOrderOf(before) : hash(after.buildId);
+}
+
 function whyUnsettled(before: NodeFacts, after: AfterWrite): Unsettled | undefined {
   const { node, inputs, incremental, hooks } = before;
   if (after.unsettled) return after.unsettled;
   if (before.invocation.empty) return "empty";
   if (!areAllVersioned(inputs)) return "unversioned input";
-  const isStable = recordOfSameRows(before, after) !== undefined || (after.converged && !hooks.writesRows);
+  const isIdle = after.converged || (after.changed === false && !isIntact(before.relationStatus));
+  const isStable = recordOfSameRows(before, after) !== undefined || (isIdle && !hooks.writesRows);
   if (!keepsHistory(node) || isStable) return undefined;
   return incremental ? "changed rows" : "first run";
 }
@@ -74,15 +82,17 @@ function renewable({ definition: { parts, origins }, grantsHash, storedSql }: No
 
 export function recordAfterWrite(before: NodeFacts, after: AfterWrite, hash: Hash): BuildRecord {
   const { node, inputs, incremental, storedSql } = before;
-  const { kind, stamp, checksum, builder, carried } = after;
+  const { kind, stamp, checksum, builder, carried, output } = after;
   const isView = isPlainView(before, after);
   const footprint = isView ? before.footprint : undefined;
   return {
-    ...{ node: node.unique_id, builder, kind, stamp, checksum, carried },
+    ...{ node: node.unique_id, builder, kind, stamp, checksum, carried, output },
     ...renewable(before),
     definition: before.definition.hash,
     dataVersion: dataVersionOf(before, after, hash),
+    writeId: isView ? undefined : writeIdOf(before, after, hash),
     inputs: inputs.versions,
+    inputOrder: inputs.order,
     footprint: footprint && storedSql?.isTemplate ? withoutExcerpts(footprint) : footprint,
     unsettled: whyUnsettled(before, after),
     // A view fills again as soon as what it reads does.
@@ -108,6 +118,7 @@ export function recordOfCopy(node: Node, after: AfterWrite, clonedFrom: string |
     ...{ node: node.unique_id, builder, kind, stamp, checksum, clonedFrom },
     ...{ definition: "copy", parts: {}, origins: { code: "" }, inputs: {} },
     dataVersion: checksum ?? hash(buildId + node.unique_id),
+    writeId: hash(buildId),
     rebuildable: historyOf(node) === undefined,
   };
 }
@@ -122,5 +133,5 @@ export function refreshedRecord(skipped: NodeFacts, stamp: string): BuildRecord 
   const { node, record } = skipped;
   if (!record) throw new Error(`${node.unique_id} has no record to refresh`);
   const rebuildable = record.rebuildable && historyOf(node) === undefined;
-  return { ...record, ...renewable(skipped), stamp, rebuildable, migrated: undefined };
+  return { ...record, ...renewable(skipped), stamp, writeId: rowOrderOf(skipped), rebuildable, migrated: undefined };
 }

@@ -23,8 +23,9 @@ export function originOf(facts: NodeFacts, windows: string, hash: Hash): Origin 
   const isKnown = inputs.awaited.length === 0 && inputs.unknowns.every(isChance);
   if (!isKnown || (incremental && relationStatus !== "recorded")) return undefined;
   const table = incremental && [record?.dataVersion, record?.stamp, record?.invocationId];
+  const order = facts.passesOrderOn ? [inputs.order] : [];
   return {
-    key: hash(canonicalJson([definition.hash, inputs.versions, table, invocation.empty, windows])),
+    key: hash(canonicalJson([definition.hash, inputs.versions, table, invocation.empty, windows, ...order])),
     mayReuse: invocation.isRetry || (inputs.unknowns.length === 0 && !forcedBy(node, invocation)),
   };
 }

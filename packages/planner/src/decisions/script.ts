@@ -1,5 +1,6 @@
 // Whether a script runs. A task always does, and an asset unless its file is what the script would make now.
 import type { Action, Reason, Unknown } from "@whorl/core";
+import { ORDER_INPUT } from "../fingerprint/explain.ts";
 import { areAllVersioned, type InputFacts } from "../fingerprint/facts.ts";
 import { type RunFacts, runAction } from "./check.ts";
 import { forcedBy } from "./forced.ts";
@@ -13,7 +14,7 @@ export interface ScriptFacts extends RunFacts {
 
 export function decideScript(facts: ScriptFacts): Action {
   const { node, last, output } = facts;
-  const [lastInputs, lastOutput] = last?.dataVersion.split(" ") ?? [];
+  const [lastInputs, lastOutput, lastOrder = facts.inputs.order] = last?.dataVersion.split(" ") ?? [];
   const reasonToRun = (): Reason | undefined => {
     if (node.resource_type === "task") return { kind: "task" };
     const forced = forcedBy(node, facts.invocation);
@@ -25,7 +26,8 @@ export function decideScript(facts: ScriptFacts): Action {
     if (lastOutput === undefined) return { kind: "last run unversioned" };
     return lastOutput === output ? undefined : { kind: "file altered" };
   };
-  return runAction(facts, reasonToRun(), lastInputs === facts.inputsHash ? undefined : { kind: "inputs changed" });
+  const reordered: Reason | undefined = lastOrder === facts.inputs.order ? undefined : { kind: "row order" };
+  return runAction(facts, reasonToRun(), lastInputs === facts.inputsHash ? reordered : { kind: "inputs changed" });
 }
 
 export interface AssetVersion {
@@ -38,7 +40,8 @@ export interface AssetVersion {
 /** The version to record once an asset has made the file `output`. `queried` is what its queries read. */
 export function assetVersion({ inputs, inputsHash, output, label }: ScriptFacts, queried: InputFacts): AssetVersion {
   if (!areAllVersioned(inputs)) return { version: "" };
-  const undeclared = [...Object.keys(queried.versions), ...queried.awaited].find((key) => !(key in inputs.versions));
+  const { [ORDER_INPUT]: readsOrder, ...versions } = queried.versions;
+  const undeclared = [...Object.keys(versions), ...queried.awaited].find((key) => !(key in inputs.versions));
   const unknown = undeclared ? ({ kind: "undeclared input", name: label(undeclared) } as const) : queried.unknowns[0];
-  return { version: unknown ? "" : `${inputsHash} ${output}`, unknown };
+  return { version: unknown ? "" : `${inputsHash} ${output}${readsOrder ? ` ${inputs.order}` : ""}`, unknown };
 }

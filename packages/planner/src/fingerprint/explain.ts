@@ -6,6 +6,8 @@ import type { BuildRecord, Entries, Origins } from "./record.ts";
 
 /** The input that stands for `current_date`. */
 export const DATE_INPUT = "current_date";
+/** The input that stands for the order of the other inputs' rows, where SQL depends on that. */
+export const ORDER_INPUT = "row order";
 
 /** The keys that both sides have, with different values. */
 function changedKeys(before: Entries = {}, after: Entries = {}): string[] {
@@ -69,7 +71,8 @@ export function explainDefinition(record: BuildRecord, facts: NodeFacts): Reason
 
 /** Inputs that were added to the SQL, or dropped from it, are explained by the definition. */
 export function explainInputs(record: BuildRecord, { inputs, label }: NodeFacts): Reason[] {
-  return changedKeys(record.inputs, inputs.versions).map((key) =>
+  const changed = changedKeys(record.inputs, inputs.versions).filter((key) => key !== ORDER_INPUT);
+  return changed.map((key) =>
     key === DATE_INPUT
       ? { kind: "changed", what: "input", name: key, before: record.inputs[key], after: inputs.versions[key] }
       : { kind: "changed", what: "input", name: label(key) },

@@ -7,6 +7,8 @@ import type { BuildRecord, Footprint } from "./record.ts";
 export interface InputFacts {
   /** By each input's key. */
   readonly versions: Readonly<Record<string, string>>;
+  /** It stays the same only while the order of their rows does. */
+  readonly order?: string;
   /** Whatever has no version, here or behind a view. */
   readonly unknowns: readonly Unknown[];
   /** The nodes still to be built that write something read here. What they write is left out of `versions`. */
@@ -24,6 +26,8 @@ export type RelationStatus =
   | "unrecorded"
   /** Something else has written it. */
   | "altered"
+  /** Something else may have, and it has no checksum to tell by. */
+  | "unverified"
   | "recorded"
   /** Its stamp has changed, but its rows are the recorded ones. */
   | "restored";
@@ -58,6 +62,10 @@ export interface NodeFacts extends RelationFacts {
   readonly volatile?: string;
   /** The parents still to be built, if its template queries the warehouse: it may ask about more than its SQL reads. */
   readonly queriedParents?: readonly string[];
+  /** Whether a descendant depends on the order of its rows, which it takes from its inputs. */
+  readonly passesOrderOn?: boolean;
+  /** For an `external` model, the version that its files have now. */
+  readonly output?: string;
   /** Whether the engine takes the config `on_table_exists`. */
   readonly hasOnTableExists: boolean;
   /** The relation, as SQL names it. */
@@ -71,27 +79,41 @@ export function areAllVersioned({ unknowns, awaited }: Pick<InputFacts, "unknown
 }
 
 export function unknownsIn({ unknowns }: Footprint): Unknown[] {
-  return unknowns.map(({ kind, text }) => ({ kind: "volatile sql", what: kind, excerpt: text }));
+  return unknowns.filter(({ paths }) => !paths).map(asUnknown);
+}
+
+export function asUnknown({ kind, text }: Footprint["unknowns"][number]): Unknown {
+  return { kind: "volatile sql", what: kind, excerpt: text };
+}
+
+/** Whether the relation's rows are known to be those of its record. */
+export function isIntact(status: RelationStatus): boolean {
+  return status === "recorded" || status === "restored";
+}
+
+/** It changes whenever the rows of an intact relation may have changed places. */
+export function rowOrderOf({ existing, record, relationStatus }: RelationFacts): string | undefined {
+  return relationStatus === "restored" ? existing?.stamp : (record?.writeId ?? record?.dataVersion);
 }
 
 export interface StampTrust {
   /** `--verify`: no table's stamp is trusted. */
   readonly verify: boolean;
-  /** Whether a seed that dbt reloads in place can keep its stamp. */
-  readonly stampMissesReload: boolean;
+  /** Whether this table cannot have been written without a change of its stamp. */
+  readonly isExact: boolean;
 }
 
 /** The status, as far as the stamp tells it. Where it cannot, the rows must be compared with the record. */
 export function statusByStamp(
   { existing, record }: Omit<RelationFacts, "relationStatus">,
-  { verify, stampMissesReload }: StampTrust,
+  { verify, isExact }: StampTrust,
 ): RelationStatus | { readonly record: BuildRecord; readonly ifIntact: RelationStatus } {
   if (!existing) return "missing";
   if (!record) return "unrecorded";
   if (existing.kind !== record.kind) return "altered";
   const isStamped = record.stamp !== "" && existing.stamp === record.stamp;
-  const mayBeReloaded = stampMissesReload && record.checksum !== undefined && record.node.startsWith("seed.");
-  if (isStamped && (!verify || existing.kind === "view") && !mayBeReloaded) return "recorded";
+  if (isStamped && (existing.kind === "view" || (isExact && !verify))) return "recorded";
+  if (isStamped && !verify && record.checksum === undefined) return "unverified";
   const canCompare = record.checksum !== undefined || (!verify && existing.kind === "table");
   return canCompare ? { record, ifIntact: isStamped ? "recorded" : "restored" } : "altered";
 }

@@ -1,6 +1,6 @@
 // Fingerprints: a node's definition, what a build records, and how the two differ.
 export * from "./definition.ts";
-export { DATE_INPUT, distinct, editsBetween } from "./explain.ts";
+export { DATE_INPUT, distinct, editsBetween, ORDER_INPUT } from "./explain.ts";
 export * from "./facts.ts";
 export * from "./modified.ts";
 export * from "./record.ts";

@@ -3,7 +3,10 @@ import { type Builder, type JsonObject, labelOf, type Node, type RelationKind, t
 import type { QueryFacts } from "@whorl/sql";
 
 /** What SQL reads, before its names are looked up. */
-export type Footprint = Pick<QueryFacts, "tables" | "foreignFunctions" | "unknowns" | "readsDate">;
+export type Footprint = Pick<
+  QueryFacts,
+  "tables" | "foreignFunctions" | "unknowns" | "readsDate" | "readsOrder" | "sorts"
+>;
 
 export type Entries = Readonly<Record<string, string>>;
 
@@ -35,6 +38,10 @@ export interface BuildRecord {
   /** These two recognise the relation. With an empty stamp and no checksum, no relation matches the record. */
   readonly stamp: string;
   readonly checksum?: string;
+  /** Unique to the last write that may have moved a row. */
+  readonly writeId?: string;
+  /** For an `external` model, the version of the files that it wrote. */
+  readonly output?: string;
   /** A hash of each part of the definition. */
   readonly parts: Entries;
   readonly origins: Origins;
@@ -44,6 +51,8 @@ export interface BuildRecord {
   readonly migrated?: boolean;
   /** Each input's data version, as it was read. */
   readonly inputs: Entries;
+  /** The order of their rows, as it was read. */
+  readonly inputOrder?: string;
   /** A hash of its grants and comments, which are applied again without a rebuild. Elsewhere it is called `grantsHash`. */
   readonly dressing?: string;
   /** For a view, whose version follows its inputs'. */

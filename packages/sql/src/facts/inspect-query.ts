@@ -6,13 +6,17 @@ import type { Syntax } from "../syntax/syntax.ts";
 import { lowerAscii, type Name, nameText } from "../text/names.ts";
 import { unquote } from "../text/tokenize.ts";
 import { Tokens } from "../text/tokens.ts";
+import { pathAt, pathsInCall } from "./local-files.ts";
 import { type CallMention, findMentions } from "./mentions.ts";
+import { readsRowOrder, sortsRows } from "./row-order.ts";
 import { functionDependence, literalArgument, tableDependence, tokenDependence } from "./volatility.ts";
 
 export interface UnknownInput {
   readonly kind: UnknownKind;
   /** The SQL to blame, such as `now()`. */
   readonly text: string;
+  /** For a read of local files: their paths or patterns. Files that are there have a version after all. */
+  readonly paths?: readonly string[];
 }
 
 /** Whether it is a call whose reads cannot be followed, such as that of a function which takes a table's name as text. */
@@ -30,6 +34,10 @@ export interface QueryFacts {
   readonly unknowns: readonly UnknownInput[];
   /** The result depends on today's date. That alone is no unknown. */
   readonly readsDate: boolean;
+  /** It depends on the order in which its inputs' rows are stored, as a `limit` without `order by` does. */
+  readonly readsOrder?: true;
+  /** It ends in `order by`. */
+  readonly sorts?: true;
 }
 
 const MAX_BLAME = 60;
@@ -40,22 +48,25 @@ class Gathering {
   readonly foreignFunctions = new Map<string, Name>();
   readonly unknowns = new Map<string, UnknownInput>();
   readsDate = false;
+  readsOrder = false;
 
-  depend(kind: Dependence, blame: string): void {
+  depend(kind: Dependence, blame: string, paths?: readonly string[]): void {
     const text = blame.length > MAX_BLAME ? `${blame.slice(0, MAX_BLAME)}…` : blame;
     if (kind === "date") this.readsDate = true;
-    else this.unknowns.set(text, { kind, text });
+    else this.unknowns.set(`${text}${paths}`, { kind, text, ...(paths && { paths }) });
   }
 
   /** Leaves out the name that starts at `subject`: what the statement creates or writes. */
   gather(tokens: Tokens, subject: number): void {
     if (tokens.broken) this.depend("unparsed", tokens.broken.text);
+    this.readsOrder ||= readsRowOrder(tokens);
     const { tables, calls } = findMentions(tokens);
     const explained = new Set<number>();
     for (const { at, end } of tables) {
       if (at === subject) continue;
       const dependence = tableDependence(tokens, at);
-      if (dependence) this.depend(dependence, tokens.text(at, end));
+      if (dependence)
+        this.depend(dependence, tokens.text(at, end), dependence === "file" ? pathAt(tokens, at) : undefined);
       else this.tables.set(tokens.text(at, end), tokens.name(at));
     }
     for (const call of calls) if (call.at !== subject) this.#call(tokens, call, explained);
@@ -66,7 +77,7 @@ class Gathering {
   }
 
   #call(tokens: Tokens, { at, open, isTable }: CallMention, explained: Set<number>): void {
-    const { builtInSchema, isPure, ofCall } = tokens.syntax.functions;
+    const { builtInSchema, isPure, ofCall, readsFiles } = tokens.syntax.functions;
     const last = lowerAscii(tokens.part(open - 1).text);
     const isPlain = open === at + 1 || (open === at + 3 && tokens.key(at) === builtInSchema);
     const isKnown = isPlain && isPure(last);
@@ -83,6 +94,7 @@ class Gathering {
       this.depend(
         dependence,
         `${last}(${starts.length === 0 ? "" : first}${starts.length > 1 && first !== "…" ? ", …" : ""})`,
+        isPlain && readsFiles(last) ? pathsInCall(tokens, open) : undefined,
       );
       explained.add(open - 1);
       for (const start of byArguments ? starts : []) if (literalArgument(tokens, start)) explained.add(start);
@@ -100,6 +112,7 @@ class Gathering {
       foreignFunctions: [...this.foreignFunctions.values()],
       unknowns: [...this.unknowns.values()],
       readsDate: this.readsDate,
+      ...(this.readsOrder && { readsOrder: true }),
     };
   }
 }
@@ -146,5 +159,5 @@ export function inspectQuery(sql: string, syntax: Syntax): QueryFacts {
   if (kind < 0) gatherBody(gathering, tokens);
   else gathering.gather(tokens, pastConditions(tokens, kind + 1));
   if (tokens.key(kind) === "function" && syntax.grammar.quotedFunctionBodies) gatherFunctionBody(gathering, tokens);
-  return gathering.facts();
+  return { ...gathering.facts(), ...(sortsRows(tokens) && { sorts: true }) };
 }

@@ -33,6 +33,10 @@ export interface Functions {
   readonly ofString: (text: string) => Dependence | undefined;
   /** For a table's name, last part first: the engine's own catalog, or a file. */
   readonly ofTable: (parts: readonly string[]) => Dependence | undefined;
+  /** The aggregates and window functions whose result follows the order of their rows. */
+  readonly followsRowOrder: WordSet;
+  /** The table functions whose rows depend on the bytes of the files in their first argument, and on no others. */
+  readonly readsFiles: WordSet;
   /** Whether casting `now()` or `current_timestamp` to a date, or truncating it to a day, gives today's date. */
   readonly cutsClockToDate: boolean;
   /** Whether a function that is not built in may be a macro, which need not use an argument as a column. */

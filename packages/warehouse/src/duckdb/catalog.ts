@@ -11,18 +11,24 @@ import { gatherTables } from "../shared/tables.ts";
 
 const { literal } = duckdb;
 
-const MARK = /^Built by whorl \(\w+(?:, (\d+) rows)?\)$/;
+/** A mark that is stored already may also hold a count of rows. */
+const MARK = /^Built by whorl \(\w+(?:, \d+ rows)?\)$/;
 
-export function markFor(rows?: number): string {
-  return `Built by whorl (${Math.random().toString(36).slice(2, 10)}${rows === undefined ? "" : `, ${rows} rows`})`;
+const VIEW_HEAD = `regexp_extract(sql, '^(?:"[^"]*"|[^"])*? AS ')`;
+const VIEW_TREE = `json_serialize_sql(sql[length(${VIEW_HEAD}) + 1:])`;
+/** A view's statement as it reads once it has been stored. Until then its types are spelled as they were typed. */
+const STORED_VIEW = `if(${VIEW_TREE} ->> 'error' = 'true', sql, ${VIEW_HEAD} || json_deserialize_sql(${VIEW_TREE}) || ';')`;
+
+export function newMark(): string {
+  return `Built by whorl (${Math.random().toString(36).slice(2, 10)})`;
 }
 
 export function isUsersComment(comment: string): boolean {
   return comment !== "" && !MARK.test(comment);
 }
 
-/** `mark` is empty for a table without one. */
-export function tableStamp(mark: string, columns: number): string {
+/** `mark` is empty for a relation without one. */
+export function markStamp(mark: string, columns: number): string {
   return `${mark.replace(/^.*\(|\W/g, "")}:${columns}`;
 }
 
@@ -48,32 +54,31 @@ export interface Listed extends CatalogEntry {
 export async function list(ask: Ask, schemas: readonly Schema[], hash: Hash): Promise<Listed[]> {
   if (schemas.length === 0) return [];
   const origins = `unnest([${schemas.map((schema, at) => `if(${isIn(schema)}, ${at}, null)`)}])`;
-  const found = await records<"origin" | "name" | "comment" | "size" | "columns" | "sql">(
+  const found = await records<"origin" | "name" | "comment" | "columns" | "sql">(
     ask,
     `select * from (
-       select ${origins} as origin, table_name as name, comment, estimated_size as size, column_count as columns, '' as sql
-       from duckdb_tables()
+       select ${origins} as origin, table_name as name, comment, column_count as columns, '' as sql from duckdb_tables()
        union all
-       select ${origins}, view_name, comment, null, null, if(comment like 'Built by whorl (%', 'view', sql)
+       select ${origins}, view_name, comment, null, if(comment not like 'Built by whorl (%', ${STORED_VIEW}, 'view')
        from duckdb_views() where not internal
      ) where origin is not null`,
   );
-  const entries: Listed[] = [];
-  for (const { origin, name, comment, size, columns, sql } of found) {
+  return found.map(({ origin, name, comment, columns, sql }) => {
     const { database, schema } = schemas[Number(origin)] as Schema;
     const relation = { database, schema, identifier: name };
-    const [mark = "", rows] = MARK.exec(comment) ?? [];
     const commented = isUsersComment(comment);
-    if (sql) {
-      entries.push({ relation, kind: "view", commented, stamp: mark ? tableStamp(mark, 0) : hash(sql) });
-      continue;
-    }
-    // The estimate also counts deleted rows, until a checkpoint clears them away.
-    const holds =
-      !mark || rows === size || rows === (await texts(ask, `select count(*) from ${duckdb.name(relation)}`))[0];
-    entries.push({ relation, kind: "table", commented, stamp: holds ? tableStamp(mark, Number(columns)) : "written" });
-  }
-  return entries;
+    const stamp = sql && commented ? hash(sql) : markStamp(commented ? "" : comment, Number(columns));
+    return { relation, kind: sql ? "view" : "table", commented, stamp };
+  });
+}
+
+/** The stamp of a view whose comment leaves no room for a mark. */
+export async function commentedViewStamp(ask: Ask, view: Relation, hash: Hash): Promise<string> {
+  const [sql = ""] = await texts(
+    ask,
+    `select ${STORED_VIEW} from duckdb_views() where ${isRelation(view, "view_name")}`,
+  );
+  return hash(sql);
 }
 
 export function tablesIn(ask: Ask, schema: Schema): Promise<TableInfo[]> {

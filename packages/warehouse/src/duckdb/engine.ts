@@ -1,15 +1,19 @@
 // Opens a DuckDB database, through @duckdb/node-api. DuckDB itself locks the file for as long as it is open.
 import { duckdb } from "@whorl/dialects";
 import type { Driver, EngineOptions } from "../engine.ts";
+import { stampAfterWrites, stampsAtOpening } from "../shared/file-stamps.ts";
 import { Pool } from "../shared/pool.ts";
 import { openDatabase } from "./database.ts";
-import { exportTable } from "./export.ts";
+import { exporterFor } from "./export.ts";
+import { filesOf } from "./profile.ts";
 import { DuckdbSession } from "./session.ts";
 
 const SESSIONS = 64;
 
 export async function open(options: EngineOptions): Promise<Driver> {
   const database = await openDatabase(options);
+  const files = filesOf(options);
+  const fileStamps = stampsAtOpening(files);
   const pool: Pool<DuckdbSession> = new Pool(
     SESSIONS,
     async () => new DuckdbSession(database, await database.connect(), options, pool),
@@ -25,14 +29,16 @@ export async function open(options: EngineOptions): Promise<Driver> {
       replaceInPlace: true,
       shared: false,
       slowStatements: false,
-      stampMissesReload: true,
+      exactStamps: false,
     },
     connect: () => pool.take(),
-    exportTable: (...args) => exportTable(options, ...args),
+    fileStamps,
+    exporter: exporterFor(options),
     async close() {
       options.signal.removeEventListener("abort", interrupt);
       for (const session of pool.members) await session.close();
       await database.checkpoint();
+      if (fileStamps && database.isPrivate) fileStamps.closed = await stampAfterWrites(files);
       database.close();
     },
   };

@@ -37,11 +37,12 @@ import { StatementError } from "../statement-error.ts";
 import {
   ambientOf,
   candidatesOf,
+  commentedViewStamp,
   isRelation,
   isUsersComment,
   list,
-  markFor,
-  tableStamp,
+  markStamp,
+  newMark,
   tablesIn,
   viewStatement,
 } from "./catalog.ts";
@@ -285,19 +286,29 @@ export class DuckdbSession extends BaseSession implements Session {
     return ambientOf(this.#ask);
   }
 
-  async #measure(relation: Relation, checksum: boolean): Promise<TableMeasure> {
+  async #measure(relation: Relation, checksum: boolean, order: boolean = false): Promise<TableMeasure> {
     const database = this.#database;
     if (checksum && database.collated === undefined) {
       const found = await texts(this.#ask, ANY_COLLATION);
       database.collated ||= found.length > 0;
     }
-    return measure(this.#ask, relation, { checksum, collated: database.collated === true, hash: this.options.hash });
+    return measure(this.#ask, relation, {
+      checksum,
+      order,
+      collated: database.collated === true,
+      hash: this.options.hash,
+    });
   }
 
   async tableVersion(relation: Relation): Promise<TableVersion> {
     const [rows] = await texts(this.#ask, `select count(*) from ${duckdb.name(relation)}`);
     if (Number(rows) > SOURCE_ROWS) return { unknown: "has over 100,000,000 rows", tooLarge: true };
-    return { version: `${await this.checksum(relation)}`, isChecksum: true };
+    const { checksum, order } = await this.#measure(relation, true, true);
+    return { version: `${checksum}`, isChecksum: true, order };
+  }
+
+  glob(pattern: string): Promise<readonly string[]> {
+    return texts(this.#ask, `select file from glob(${duckdb.literal(pattern)})`);
   }
 
   async checksum(relation: Relation): Promise<string | undefined> {
@@ -387,19 +398,15 @@ export class DuckdbSession extends BaseSession implements Session {
     kind: RelationKind,
     options: { readonly checksum: boolean; readonly commented: boolean },
   ): Promise<Seal> {
-    const {
-      rows,
-      columns = 0,
-      checksum,
-    }: Partial<TableMeasure> = kind === "table" ? await this.#measure(relation, options.checksum) : {};
-    if (!(await this.#hasComment(relation, kind, options.commented))) {
-      const mark = markFor(rows);
-      await this.#send(`comment on ${kind} ${duckdb.name(relation)} is '${mark}'`, false);
-      return { stamp: tableStamp(mark, columns), checksum };
+    const { columns, checksum }: TableMeasure =
+      kind === "table" ? await this.#measure(relation, options.checksum) : { columns: 0 };
+    if (await this.#hasComment(relation, kind, options.commented)) {
+      if (kind === "table") return { stamp: markStamp("", columns), checksum };
+      return { stamp: await commentedViewStamp(this.#ask, relation, this.options.hash) };
     }
-    if (kind !== "table") return { stamp: this.options.hash((await viewStatement(this.#ask, relation)) ?? "") };
-    // With no room for the mark, only the checksum can recognise the table: this stamp matches none.
-    return { stamp: checksum ? "by checksum" : tableStamp("", columns), checksum };
+    const mark = newMark();
+    await this.#send(`comment on ${kind} ${duckdb.name(relation)} is '${mark}'`, false);
+    return { stamp: markStamp(mark, columns), checksum };
   }
 
   /** The catalog is asked only where there is reason to think so. */

@@ -35,7 +35,7 @@ export async function open(options: EngineOptions): Promise<Driver> {
       replaceInPlace: false,
       shared: true,
       slowStatements: false,
-      stampMissesReload: false,
+      exactStamps: true,
     },
     connect: () => pool.take(),
     async close() {

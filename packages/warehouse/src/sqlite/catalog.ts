@@ -136,14 +136,8 @@ export class SqliteCatalog {
     );
   }
 
-  /** SQLite gives a dropped row's id to the next only when it was the last, so an empty index is made the last. */
-  closeIds(): void {
-    const state = this.entries("main").find(({ name }) => name.endsWith(STATE_TABLE));
-    if (!state) return;
-    this.#db.transaction(() => {
-      this.#db.exec("drop index if exists _whorl_last");
-      this.#db.exec(`create index _whorl_last on ${sqlite.quote(state.name)} (seq) where 0`);
-    })();
+  hasTriggers(): boolean {
+    return this.#db.prepare("select 1 from sqlite_schema where type = 'trigger'").get() !== undefined;
   }
 
   /** With generated columns, and without a virtual table's hidden ones. */

@@ -10,14 +10,29 @@ const CHUNK = 10_000;
 /** A call to `concat_ws` takes only so many arguments. */
 const GROUP = 100;
 
-export function checksumOf(db: Connection, entry: SchemaRow, columns: readonly Column[]): string {
-  const digest = (parts: Iterable<Buffer>): string => {
+export interface TableMeasure {
+  readonly checksum: string;
+  /** The same, of the rows as they are stored. */
+  readonly order: string;
+}
+
+/** Each byte is one character, so that lines sort as SQLite would sort them. No line holds a line end. */
+function sortedLines(text: Buffer): Buffer {
+  return Buffer.from(text.toString("latin1").split("\n").sort().join("\n"), "latin1");
+}
+
+export function measure(db: Connection, entry: SchemaRow, columns: readonly Column[]): TableMeasure {
+  const digest = (parts: Iterable<Buffer>): TableMeasure => {
     // A collation can be seen only in the table's own text.
     const collations = /collate/i.test(entry.sql) ? entry.sql.slice(entry.sql.indexOf("(")) : "";
-    const hash = process.getBuiltinModule("node:crypto").createHash("sha1");
-    hash.update(JSON.stringify([columns, collations]));
-    for (const part of parts) hash.update(part).update("\n");
-    return hash.digest("hex").slice(0, 24);
+    const { createHash } = process.getBuiltinModule("node:crypto");
+    const [sorted, stored] = [createHash("sha1"), createHash("sha1")];
+    sorted.update(JSON.stringify([columns, collations]));
+    for (const part of parts) {
+      sorted.update(sortedLines(part)).update("\n");
+      stored.update(part).update("\n");
+    }
+    return { checksum: sorted.digest("hex").slice(0, 24), order: stored.digest("hex").slice(0, 24) };
   };
   const row = rowText(columns);
   try {
@@ -33,11 +48,14 @@ export function checksumOf(db: Connection, entry: SchemaRow, columns: readonly C
   );
 }
 
-/** `quote` tells every value and storage class apart, but stops at a NUL in text. */
+/** `quote` tells every value and storage class apart, but stops at a NUL in text, and drops the sign of -0.0. */
+function cellText(name: string): string {
+  return `case typeof(${name}) when 'text' then json_quote(${name})
+    when 'real' then iif(${name} = 0 and atan2(${name}, -1) < 0, '-0.0', quote(${name})) else quote(${name}) end`;
+}
+
 function rowText(columns: readonly Column[]): string {
-  const cells = columns
-    .map(({ name }) => sqlite.quote(name))
-    .map((name) => `iif(typeof(${name}) = 'text', json_quote(${name}), quote(${name}))`);
+  const cells = columns.map(({ name }) => cellText(sqlite.quote(name)));
   const groups: string[] = [];
   for (let at = 0; at < cells.length; at += GROUP)
     groups.push(`concat_ws(',', ${cells.slice(at, at + GROUP).join(", ")})`);
@@ -47,7 +65,7 @@ function rowText(columns: readonly Column[]): string {
 function* chunks(db: Connection, table: string, row: string): Iterable<Buffer> {
   const next = db
     .prepare<[bigint], [Buffer | null, bigint, bigint]>(
-      `select cast(group_concat(line, char(10) order by line) as blob), max(id), count(*)
+      `select cast(group_concat(line, char(10)) as blob), max(id), count(*)
        from (select ${row} as line, _rowid_ as id from ${table} where _rowid_ >= ? order by _rowid_ limit ${CHUNK})`,
     )
     .raw()

@@ -3,13 +3,25 @@ import { mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { messageOf, WhorlError } from "@whorl/core";
 import { sqlite } from "@whorl/dialects";
-import type { Driver, EngineOptions } from "../engine.ts";
+import type { Driver, EngineOptions, WarehouseFiles } from "../engine.ts";
+import { stampAfterWrites, stampsAtOpening } from "../shared/file-stamps.ts";
 import { Pool } from "../shared/pool.ts";
 import { Held, waitForLock } from "../shared/waiting.ts";
 import { connect } from "./connection.ts";
 import { isBusy, lockFile } from "./lock.ts";
-import { MEMORY, readProfile } from "./profile.ts";
+import { filesOf, MEMORY, readProfile } from "./profile.ts";
 import { SqliteSession } from "./session.ts";
+
+/** Other programs can write while whorl has the file open. `writes` is what `outsideWrites` gave as it was opened. */
+async function stampAtClosing(
+  session: SqliteSession,
+  files: WarehouseFiles | undefined,
+  writes: string | undefined,
+): Promise<string | undefined> {
+  session.checkpoint();
+  const stamp = session.hasTriggers() ? undefined : await stampAfterWrites(files);
+  return (await session.outsideWrites()) === writes ? stamp : undefined;
+}
 
 export async function open(options: EngineOptions): Promise<Driver> {
   const profile = readProfile(options);
@@ -30,6 +42,7 @@ export async function open(options: EngineOptions): Promise<Driver> {
       }
     }),
   );
+  let writes: string | undefined;
   let lock: { close(): void } | undefined;
   try {
     if (!options.readOnly && path !== MEMORY) {
@@ -39,6 +52,7 @@ export async function open(options: EngineOptions): Promise<Driver> {
     const first = await pool.take();
     // Only a read shows that the file is a database.
     await first.find({ database: null, schema: "main", identifier: "" });
+    writes = await first.outsideWrites();
     pool.give(first);
   } catch (error) {
     for (const session of pool.members) session.close();
@@ -49,18 +63,25 @@ export async function open(options: EngineOptions): Promise<Driver> {
       cause: error,
     });
   }
+  const files = filesOf(options);
+  const fileStamps = stampsAtOpening(files);
   return {
+    fileStamps,
     dialect: sqlite,
     can: {
       sessions: 1,
       replaceInPlace: true,
       shared: false,
       slowStatements: false,
-      stampMissesReload: true,
+      exactStamps: false,
     },
     connect: () => pool.take(),
     async close() {
-      for (const session of pool.members) session.close();
+      for (const session of pool.members) {
+        // Without a stamp, as when the disk is full, the next build only looks at more tables.
+        if (fileStamps) fileStamps.closed = await stampAtClosing(session, files, writes).catch(() => undefined);
+        session.close();
+      }
       lock?.close();
     },
   };

@@ -31,14 +31,12 @@ import { queryOfView } from "../shared/views.ts";
 import { Held, throwIfCancelled, waitForLock } from "../shared/waiting.ts";
 import { StatementError } from "../statement-error.ts";
 import { hasRowid, isVirtual, nameOf, type SchemaRow, SqliteCatalog } from "./catalog.ts";
-import { checksumOf } from "./checksum.ts";
+import { measure, type TableMeasure } from "./checksum.ts";
 import { type Connection, runStatement, statementError } from "./connection.ts";
 import { eraseRows } from "./erase.ts";
 import { insertStatement, parameterOf } from "./insert.ts";
 import { isBusy } from "./lock.ts";
 
-/** A checksum costs about as much as building the table, so only small ones get one when they are built. */
-const SEAL_ROWS = 100_000;
 const SOURCE_ROWS = 5_000_000;
 /** SQLite takes no schema after `on`, where hooks write `{{ this }}`. */
 const INDEX_ON_MAIN = /^(create\s+(?:unique\s+)?index\s[^(]*?\son\s+)"main"\./i;
@@ -48,7 +46,6 @@ export class SqliteSession extends BaseSession implements Session {
   readonly #catalog: SqliteCatalog;
   readonly #giveBack: (session: SqliteSession, reset: boolean) => void;
   #lastTurn = Date.now();
-  #sealed = false;
   /** Whether a statement has changed the connection itself. */
   #altered = false;
   /** As they were at this session's first write. */
@@ -132,13 +129,19 @@ export class SqliteSession extends BaseSession implements Session {
   }
 
   close(): void {
-    try {
-      if (this.inTransaction) this.db.exec("rollback");
-      if (this.#sealed) this.#catalog.closeIds();
-    } catch {
-      // Another program is writing, or the disk is full. All that was built is committed.
-    }
     this.db.close();
+  }
+
+  /** Moves the log into the file, unless that would take a wait. */
+  checkpoint(): void {
+    if (this.inTransaction) this.db.exec("rollback");
+    this.db.pragma("busy_timeout = 0");
+    if (!this.options.readOnly) this.db.pragma("main.wal_checkpoint(truncate)");
+  }
+
+  /** Whether a write of one table may have written another. */
+  hasTriggers(): boolean {
+    return this.#catalog.hasTriggers();
   }
 
   /** Applies `read` to a relation that must be there. */
@@ -220,17 +223,18 @@ export class SqliteSession extends BaseSession implements Session {
     return this.#inspect(relation, (entry) => {
       if (isVirtual(entry)) return { unknown: "is a virtual table" };
       if (this.#exceeds(entry, SOURCE_ROWS)) return { unknown: "has over 5,000,000 rows", tooLarge: true };
-      return { version: this.#checksum(entry), isChecksum: true };
+      const { checksum, order } = this.#measure(entry);
+      return { version: checksum, isChecksum: true, order };
     });
   }
 
   checksum(relation: Relation): Promise<string> {
-    return this.#inspect(relation, (entry) => this.#checksum(entry));
+    return this.#inspect(relation, (entry) => this.#measure(entry).checksum);
   }
 
-  #checksum(entry: SchemaRow): string {
+  #measure(entry: SchemaRow): TableMeasure {
     // One transaction, so that all chunks are of one state of the table.
-    const read = (): string => checksumOf(this.db, entry, this.#catalog.columns(entry));
+    const read = (): TableMeasure => measure(this.db, entry, this.#catalog.columns(entry));
     return this.inTransaction ? read() : this.db.transaction(read)();
   }
 
@@ -321,11 +325,9 @@ export class SqliteSession extends BaseSession implements Session {
 
   async seal(relation: Relation, kind: RelationKind, { checksum }: { readonly checksum: boolean }): Promise<Seal> {
     this.#refuseOtherSchemasTable(relation);
-    this.#sealed = true;
     return this.#inspect(relation, (entry) => {
       const stamp = this.#catalog.stamp(entry);
-      const isCheap = checksum && kind === "table" && !this.#exceeds(entry, SEAL_ROWS);
-      return isCheap ? { stamp, checksum: this.#checksum(entry) } : { stamp };
+      return checksum && kind === "table" ? { stamp, checksum: this.#measure(entry).checksum } : { stamp };
     });
   }
 }

@@ -32,7 +32,7 @@ export async function open(options: EngineOptions): Promise<Driver> {
       replaceInPlace: false,
       shared: true,
       slowStatements: true,
-      stampMissesReload: false,
+      exactStamps: true,
     },
     connect: async () => new TrinoSession(transport, cluster, locks, options),
     close: async () => transport.close(),

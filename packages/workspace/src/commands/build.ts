@@ -16,7 +16,8 @@ export interface BuildReporting {
 export const build = command(async (ws, { acceptsIdle, showSeeds }: BuildReporting = {}): Promise<CommandResult> => {
   const stamp = acceptsIdle && !showSeeds ? await stampForReceipt(ws) : undefined;
   if (stamp && repeatIdleBuild(ws, stamp)) return { kind: "build", results: [] };
-  await ws.warehouse.openEarly();
+  // Another target's records are read over a connection of their own, whose closing would free this one's lock.
+  if (ws.invocation.deferTo === undefined) await ws.warehouse.openEarly();
   const selected = await (await import("../selecting/runnable.ts")).selectRunnable(ws);
   const results = await (await import("../running/run-nodes.ts")).runNodes(ws, selected);
   if (stamp) await keepReceipt(ws, stamp, results);

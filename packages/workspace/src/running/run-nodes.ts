@@ -1,9 +1,11 @@
 // Runs a selection through the executor, and writes its artifacts.
 import { recordRun } from "@whorl/artifacts";
 import { type NodeResult, resultOf, WhorlError } from "@whorl/core";
-import { requestFor } from "../request.ts";
+import { execute } from "@whorl/executor";
 import { checkWaivers } from "../selecting/runnable.ts";
 import type { Workspace } from "../workspace.ts";
+import { type BuildRequest, buildRequest } from "./build-request.ts";
+import { keepKnownTables } from "./known-tables.ts";
 import { writeArtifacts } from "./stored-run.ts";
 
 /** Results for the nodes that an interrupted run never came to, so that `retry` runs them. */
@@ -20,19 +22,22 @@ export async function runNodes(ws: Workspace, selected: ReadonlySet<string>): Pr
     return [];
   }
   call.emit({ kind: "selected", command: invocation.command, project });
-  const { execute } = await import("@whorl/executor");
-  const results = await requestFor(ws, selected)
-    .then(execute)
-    .catch((error: unknown) => {
-      if (error instanceof WhorlError && error.code === "CANCELLED") return notStarted(ws, selected);
-      throw error;
-    });
+  let request: BuildRequest | undefined;
+  let results: NodeResult[];
+  try {
+    request = await buildRequest(ws, selected);
+    results = await execute(request);
+  } catch (error) {
+    if (!(error instanceof WhorlError && error.code === "CANCELLED")) throw error;
+    results = notStarted(ws, selected);
+  }
   try {
     await ws.warehouse.closeEarly();
     if (ws.writesJson) recordRun(artifacts, project, invocation.command, results);
-    writeArtifacts(ws, results, { own: [...selected] });
-    return results;
+    writeArtifacts(ws, results, { own: [...(request?.own ?? selected)] });
   } finally {
     call.emit({ kind: "ended", results, elapsed: Date.now() - artifacts.startedAt });
   }
+  if (request && !ws.warehouse.signal.aborted) await keepKnownTables(ws, request.engine, request.knownTables);
+  return results;
 }

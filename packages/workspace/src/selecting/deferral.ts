@@ -26,7 +26,7 @@ type Deferrable = (node: Node) => node is DataNode;
 const WRITING_COMMANDS: readonly string[] = ["build", "plan", "run", "seed", "snapshot", "load"];
 
 /** A model, seed or snapshot that has a relation. */
-function isRefable(node: Node): node is DataNode {
+export function isRefable(node: Node): node is DataNode {
   return isDataNode(node) && !isEphemeral(node) && node.resource_type !== "source";
 }
 

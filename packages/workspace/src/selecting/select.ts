@@ -1,11 +1,10 @@
 // Gives the planner's selection what it reads: the invocation, the project's files, and an earlier state to compare with.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { ifRefused, perObject, type ResourceType, WhorlError } from "@whorl/core";
+import { perObject, type ResourceType, WhorlError } from "@whorl/core";
 import { compareWithRecords, type History, selectNodes } from "@whorl/planner";
-import { requestWith } from "../request.ts";
-import { withReadOnly } from "../warehouse.ts";
 import type { Workspace } from "../workspace.ts";
+import { differencesFromTarget } from "./other-target.ts";
 import { savedHistory } from "./saved-state.ts";
 
 export interface Selectable {
@@ -17,22 +16,12 @@ export interface Selectable {
 }
 
 /** Compares the project with the records of another target. An error is thrown only if a selector asks for the result. */
-function compareWithTarget(ws: Workspace, target: string): Promise<History["state"]> {
-  const { project, cache, createRenderer } = ws.otherTarget(target);
-  const invocation = { ...ws.invocation, fullRefresh: false, empty: false };
-  const emit = (): void => {};
-  return withReadOnly({ ...ws.warehouse.options, emit: ws.emit }, async (engine) => {
-    const { differencesFromRecords } = await import("@whorl/executor");
-    const selected = project.nodes.keys();
-    const { invocationId, startedAt } = ws.artifacts;
-    const renderer = createRenderer({ invocationId, startedAt, invocation, deferred: new Map(), selected, emit });
-    const request = { ...requestWith(ws, new Set(), engine), renderer, project, cache, invocation, emit };
-    const differences = await differencesFromRecords(request).catch(ifRefused((error) => error));
-    return (value) => {
-      if (differences instanceof WhorlError) throw differences;
-      return compareWithRecords(differences, value);
-    };
-  });
+async function compareWithTarget(ws: Workspace, target: string): Promise<History["state"]> {
+  const differences = await differencesFromTarget(ws, target);
+  return (value) => {
+    if (differences instanceof WhorlError) throw differences;
+    return compareWithRecords(differences, value);
+  };
 }
 
 /** Under `--defer-to` without `--state`, `state:` compares with that target. Selectors cannot wait, so that is done first. */

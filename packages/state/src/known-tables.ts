@@ -1,0 +1,56 @@
+// What is known of tables without a look at their rows. In a warehouse of files it outlasts a build, until the files change.
+import type { BuildRecord } from "@whorl/planner";
+import type { TableVersion } from "@whorl/warehouse";
+
+/** By relation key: the record that a built table matches, or the version of any other table. */
+export type TableFacts = Readonly<Record<string, string | TableVersion>>;
+
+function identityOf({ stamp, dataVersion, checksum }: BuildRecord): string {
+  return `${stamp} ${dataVersion} ${checksum}`;
+}
+
+export class KnownTables {
+  readonly #facts: Map<string, string | TableVersion>;
+  /** Counts the calls of `forget`. */
+  #epoch = 0;
+
+  constructor(facts: TableFacts = {}) {
+    this.#facts = new Map(Object.entries(facts));
+  }
+
+  get facts(): TableFacts {
+    return Object.fromEntries(this.#facts);
+  }
+
+  matches(key: string, record: BuildRecord): boolean {
+    return this.#facts.get(key) === identityOf(record);
+  }
+
+  /** For a table that this build has just written. */
+  noteWritten(key: string, record: BuildRecord): void {
+    this.#facts.set(key, identityOf(record));
+  }
+
+  /** Gives what `isIntact` finds. That is kept only if nothing was forgotten while it looked. */
+  async compare(key: string, record: BuildRecord, isIntact: () => Promise<boolean>): Promise<boolean> {
+    const epoch = this.#epoch;
+    const answer = await isIntact();
+    if (answer && epoch === this.#epoch) this.noteWritten(key, record);
+    return answer;
+  }
+
+  async versionOf(key: string, measure: () => Promise<TableVersion>): Promise<TableVersion> {
+    const [known, epoch] = [this.#facts.get(key), this.#epoch];
+    if (typeof known === "object") return known;
+    const version = await measure();
+    if (epoch === this.#epoch) this.#facts.set(key, version);
+    return version;
+  }
+
+  /** After these tables, or any at all, may have been written. */
+  forget(keys?: readonly string[]): void {
+    this.#epoch++;
+    if (!keys) this.#facts.clear();
+    for (const key of keys ?? []) this.#facts.delete(key);
+  }
+}

@@ -1,0 +1,105 @@
+// The versions of the relations that whorl did not build. Each is taken once, and again only after it may have been written.
+import { labelOf, type Relation, type SourceNode, type Unknown } from "@whorl/core";
+import type { StateReader } from "@whorl/state";
+import type { ReadSession, TableVersion } from "@whorl/warehouse";
+import type { SurveyContext } from "./context.ts";
+import { readOnlyPort } from "./read-only-port.ts";
+import type { RelationIndex } from "./relation-index.ts";
+
+export type SourceVersion = Extract<TableVersion, { version: string }> | Unknown;
+
+const SOURCES_AT_ONCE = 250;
+
+export function declaresVersion(source: SourceNode | undefined): source is SourceNode {
+  return typeof source?.config.data_version === "string";
+}
+
+export class SourceVersions {
+  /** Promises, so that two workers do not both scan one source. */
+  readonly #taken = new Map<string, Promise<SourceVersion>>();
+  #batchMeasurement: Promise<void> | undefined;
+  /** Counts the calls of `forget`. */
+  #epoch = 0;
+
+  constructor(
+    private readonly context: SurveyContext,
+    private readonly state: StateReader,
+    private readonly relationIndex: RelationIndex,
+  ) {}
+
+  /** After the relations with these keys, or any at all, may have been written. */
+  forget(keys?: readonly string[]): void {
+    this.#epoch++;
+    if (!keys) this.#taken.clear();
+    for (const key of keys ?? []) this.#taken.delete(key);
+  }
+
+  async of(session: ReadSession, relation: Relation): Promise<SourceVersion> {
+    const { engine, renderer } = this.context;
+    const key = engine.dialect.key(relation);
+    const source = this.relationIndex.source(key);
+    if (session.tableVersions) {
+      this.#batchMeasurement ??= this.measureTogether(
+        session,
+        this.relationIndex.awaitedSources().map((each) => renderer.resolve(each)),
+      );
+      await this.#batchMeasurement;
+    }
+    const take = (): Promise<SourceVersion> => {
+      const taking = declaresVersion(source)
+        ? this.#declared(session, source)
+        : this.#measured(session, relation, source);
+      this.#taken.set(key, taking);
+      return taking;
+    };
+    // If another reader failed to measure it, this one tries again: that session may have been interrupted.
+    return this.#taken.get(key)?.catch(take) ?? take();
+  }
+
+  /** Measures source tables in few round trips, where the engine can. Those that this fails for are measured alone. */
+  async measureTogether(session: ReadSession, sources: readonly Relation[]): Promise<void> {
+    const { key } = this.context.engine.dialect;
+    const due = sources.filter(
+      (source) =>
+        this.state.entry(source)?.kind === "table" && !declaresVersion(this.relationIndex.source(key(source))),
+    );
+    const epoch = this.#epoch;
+    while (due.length > 0) {
+      const some = due.splice(0, SOURCES_AT_ONCE);
+      const versions = await session.tableVersions?.(some).catch(() => undefined);
+      for (const [at, relation] of some.entries()) {
+        const measured = epoch === this.#epoch ? versions?.[at] : undefined;
+        if (measured && "version" in measured) this.#taken.set(key(relation), Promise.resolve(measured));
+      }
+    }
+  }
+
+  /** The result of the source's own `data_version` query, with its columns. */
+  async #declared(session: ReadSession, source: SourceNode): Promise<SourceVersion> {
+    const { context } = this;
+    context.readElsewhere?.();
+    const warehouse = readOnlyPort(context.engine.dialect.syntax, session);
+    const { sql } = await context.renderer.renderText(source, String(source.config.data_version), { warehouse });
+    const { rows } = await session.query(sql);
+    const columns = source.whorl.location ? [] : await session.columns(context.renderer.resolve(source));
+    const text = JSON.stringify([sql, columns, rows], (_key, cell: unknown) =>
+      typeof cell === "bigint" ? String(cell) : cell,
+    );
+    return { version: context.hash(text), isChecksum: true };
+  }
+
+  async #measured(session: ReadSession, relation: Relation, source: SourceNode | undefined): Promise<SourceVersion> {
+    const { engine, emit } = this.context;
+    const measure = (): Promise<TableVersion> => session.tableVersion(relation);
+    const measured = await this.state.knownTables.versionOf(engine.dialect.key(relation), measure);
+    if ("version" in measured) return measured;
+    const unknown = {
+      kind: "unversioned table",
+      table: engine.dialect.name(relation),
+      problem: measured.unknown,
+      source: source && { name: labelOf(source), loadedAtField: source.loaded_at_field ?? undefined },
+    } as const;
+    if (measured.tooLarge) emit({ kind: "notice", about: "table too large", unknown });
+    return unknown;
+  }
+}
