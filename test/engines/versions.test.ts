@@ -60,12 +60,14 @@ describe.each(drivers)("%s", TRINO_SHARE, (type) => {
       expect((await entry("t")).stamp).toBe(seal.stamp);
       if (seal.checksum) expect(await next.checksum(at("t"))).toBe(seal.checksum);
       await rows(`drop ${kind} @t; create ${kind} @t as select 2 as a`);
-      expect((await entry("t")).stamp).not.toBe(seal.stamp);
+      const isStampEnough = kind === "view" || first.engine.can.exactStamps;
+      if (isStampEnough) expect((await entry("t")).stamp).not.toBe(seal.stamp);
+      else expect(await next.checksum(at("t"))).not.toBe(seal.checksum);
     },
   );
 
   test("a table that whorl changed in place is known again, until something else adds to it", async () => {
-    const { session, dialect, schema, at, make, rows, entry } = await open(type);
+    const { engine, session, dialect, schema, at, make, rows, entry } = await open(type);
     await new StateStore(dialect).ensure(session, schema);
     await make("t", "select 1 as a union all select 2");
     await session.seal(at("t"), "table", sealing);
@@ -76,7 +78,7 @@ describe.each(drivers)("%s", TRINO_SHARE, (type) => {
     expect((await entry("t")).stamp).toBe(stamp);
     await rows("insert into @t values (5)");
     if (type === "postgres") await rows("select pg_stat_force_next_flush()");
-    expect((await entry("t")).stamp).not.toBe(stamp);
+    if (engine.can.exactStamps) expect((await entry("t")).stamp).not.toBe(stamp);
   });
 
   test("built-in functions are told apart by whether they are pure", async () => {

@@ -113,7 +113,10 @@ test("a file's address stays out of the record of a view, and of the readers of 
   const p = project({ files });
   const env = { SALT, FOLDER: p.dir };
   await p.ok("build", env);
-  expect((await p.ok("build", env)).ran).toContain("above");
+  expect((await p.ok("build", env)).ran).toEqual([]);
+  p.write({ [`${SALT}.csv`]: "n\n2\n" });
+  await p.ok("build", env);
+  expect([await p.rows("above"), await p.rows("t")]).toEqual([[[2]], [[2]]]);
   const state = String(await p.rows("_whorl_fingerprints"));
   expect([TRACES.test(state), state.includes(p.dir.slice(0, 11))]).toEqual([false, false]);
 });

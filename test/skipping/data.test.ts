@@ -197,7 +197,7 @@ describe.runIf(engines.includes("duckdb"))("DuckDB's own inputs", () => {
     p.outputs.dev.settings = {};
     await p.sql("create macro twice(x) as x * 2");
     await p.ok("build", env);
-    expect((await p.ok("build", env)).ran).toEqual(["filed"]);
+    expect((await p.ok("build", env)).ran).toEqual([]);
     p.write({ "feed.csv": "n\n7\n" });
     await p.sql("create or replace macro twice(x) as x * 3");
     expect((await p.ok("build", env)).ran).toEqual(["called", "filed"]);

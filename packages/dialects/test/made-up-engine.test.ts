@@ -44,6 +44,8 @@ const syntax: Syntax = {
     ofQuotedName: () => undefined,
     ofString: () => undefined,
     ofTable: ([, schema]) => (schema === "account_usage" ? "catalog" : undefined),
+    followsRowOrder: (name) => name === "collect",
+    readsFiles: () => false,
     cutsClockToDate: true,
     hasMacros: false,
     expanding: [],

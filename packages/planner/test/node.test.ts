@@ -237,17 +237,11 @@ test.each([
   ["--verify", {}, {}, VERIFY, "recorded, if intact"],
   ["--verify and no checksum", {}, { checksum: undefined }, VERIFY, "altered"],
   ["--verify of a view", { kind: "view" }, { kind: "view" }, VERIFY, "recorded"],
-  [
-    "a seed whose stamp can miss a reload",
-    {},
-    { node: "seed.shop.raw" },
-    { stampMissesReload: true },
-    "recorded, if intact",
-  ],
-  ["a seed on a server", {}, { node: "seed.shop.raw" }, {}, "recorded"],
+  ["a stamp that can miss a write", {}, {}, { isExact: false }, "recorded, if intact"],
+  ["such a stamp and no checksum", {}, { checksum: undefined }, { isExact: false }, "unverified"],
 ])("the status of a relation with %s", (_name, entry, recorded, trust, expected) => {
   const { existing, record } = built({}, recorded);
-  const status = statusByStamp({ existing: { ...existing, ...entry }, record }, trust);
+  const status = statusByStamp({ existing: { ...existing, ...entry }, record }, { isExact: true, ...trust });
   expect(typeof status === "string" ? status : `${status.ifIntact}, if intact`).toBe(expected);
 });
 

@@ -21,7 +21,8 @@ test.each([
   ["a run that left the checksum", updated(), { changed: true }, undefined],
   ["a run known to change no row", updated(), { ...NO_CHECKSUM, changed: false }, undefined],
   ["one with a hook that may", updated(HOOKS), { ...NO_CHECKSUM, changed: false }, "changed rows"],
-  ["one on an altered table", updated({ relationStatus: "altered" }), { changed: false }, "changed rows"],
+  ["one on an altered table", updated({ relationStatus: "altered" }), { changed: false }, undefined],
+  ["one there that may have changed rows", updated({ relationStatus: "altered" }), {}, "changed rows"],
   ["a run that converged", updated(), { ...NEW_ROWS, converged: true }, undefined],
   ["one with a hook that writes", updated(HOOKS), { ...NEW_ROWS, converged: true }, "changed rows"],
 ])("why the record of %s is unsettled", (_name, before, after, unsettled) => {

@@ -138,3 +138,42 @@ describe("the effect of a statement", () => {
     ["postgres", "with d as (delete from a returning *) insert into b select * from d", "unknown"],
   ])("%s: %s", (engine, sql, expected) => expect(summary(sql, syntaxOf(engine))).toBe(expected));
 });
+
+describe("whether a query depends on the order of its inputs' rows", () => {
+  it.each<[EngineType, string]>([
+    ["duckdb", "select * from t limit 10"],
+    ["duckdb", "select * from (select * from t limit 1) order by a"],
+    ["duckdb", "select (select max(a) over (order by b) from u), a from t limit (1 + 1)"],
+    ["duckdb", "select row_number() over (partition by a) from t"],
+    ["duckdb", "select lag(a) over w from t window v as (order by a), w as (partition by b)"],
+    ["duckdb", "select sum(a) over (rows between 1 preceding and current row) from t"],
+    ["duckdb", "select first(a), b from t group by b order by b"],
+    ["duckdb", "select a.list() from t"],
+    ["duckdb", "select * from t positional join u"],
+    ["sqlite", "select group_concat(a), max(t.rowid) from t"],
+    ["postgres", "select distinct on (a) * from t"],
+    ["postgres", "select array(select a from t)"],
+    ["postgres", "select * from t offset 1 rows fetch first row only"],
+    ["trino", "select array_agg(a) filter (where a > 0) from t"],
+  ])("it does on %s: %s", (engine, sql) => expect(inspectQuery(sql, syntaxOf(engine)).readsOrder).toBe(true));
+
+  it.each<[EngineType, string]>([
+    ["duckdb", "select * from t order by a limit 10 offset 1"],
+    ["duckdb", "select * from t where exists (select 1 from u limit 1) limit 0"],
+    ["duckdb", "select row_number() over (partition by a order by b), sum(a) over (), 'limit 1' from t"],
+    ["duckdb", "select lag(a) over (w rows 1 preceding), lead(a) over w from t window w as (order by b)"],
+    ["duckdb", "select string_agg(a, ',' order by a), t.limit, b as offset from t"],
+    ["postgres", "select distinct on (a) * from t order by a, b"],
+    ["postgres", "select array(select a from t order by a), array[1]"],
+    ["trino", "select listagg(a, ',') within group (order by a) from t"],
+  ])("it does not on %s: %s", (engine, sql) => expect(inspectQuery(sql, syntaxOf(engine)).readsOrder).toBeUndefined());
+});
+
+it.each([
+  ["from 'a/*.csv', \"b.parquet\"", [["a/*.csv"], ["b.parquet"]]],
+  ["from read_parquet(['it''s', 'b'], union_by_name = true)", [["it's", "b"]]],
+  ["from read_csv('s3://a/b.csv'), read_csv(['a', 'https://b']), 'c.duckdb'", [undefined, undefined, undefined]],
+  ["from read_csv('a' || 'b'), read_csv(['a' || 'b']), sqlite_scan('c', 't')", [undefined, undefined, undefined]],
+])("the local files of %s", (sql, paths) => {
+  expect(inspectQuery(sql, syntaxOf("duckdb")).unknowns.map((each) => each.paths)).toEqual(paths);
+});

@@ -14,7 +14,11 @@ export class KnownTables {
   /** Counts the calls of `forget`. */
   #epoch = 0;
 
-  constructor(facts: TableFacts = {}) {
+  /** `onLook` is told of each table whose rows have to be read. */
+  constructor(
+    facts: TableFacts = {},
+    private readonly onLook?: (key: string) => void,
+  ) {
     this.#facts = new Map(Object.entries(facts));
   }
 
@@ -34,6 +38,7 @@ export class KnownTables {
   /** Gives what `isIntact` finds. That is kept only if nothing was forgotten while it looked. */
   async compare(key: string, record: BuildRecord, isIntact: () => Promise<boolean>): Promise<boolean> {
     const epoch = this.#epoch;
+    this.onLook?.(key);
     const answer = await isIntact();
     if (answer && epoch === this.#epoch) this.noteWritten(key, record);
     return answer;
@@ -42,6 +47,7 @@ export class KnownTables {
   async versionOf(key: string, measure: () => Promise<TableVersion>): Promise<TableVersion> {
     const [known, epoch] = [this.#facts.get(key), this.#epoch];
     if (typeof known === "object") return known;
+    this.onLook?.(key);
     const version = await measure();
     if (epoch === this.#epoch) this.#facts.set(key, version);
     return version;

@@ -30,7 +30,6 @@ export const BUILDING_COMMANDS: Readonly<Record<string, CommandProofs>> = {
       "indirect-selection": { ...SELECTION["indirect-selection"], args: "-s one_model -v" },
       empty: { shows: /--empty/ },
       atomic: { files: BUILDING.python.files, args: "-s a_task", shows: /a_task cannot take part/, fails: true },
-      verify: { ...BUILDING.verify, shows: /build +table +one_model/ },
       "include-stale-upstreams": { args: "-s tag:one", shows: /build +table +remote/ },
       audits: { ...BUILDING.audits, args: "-v" },
       verbose: { shows: /Would run/ },
@@ -68,7 +67,7 @@ export const BUILDING_COMMANDS: Readonly<Record<string, CommandProofs>> = {
     },
   },
   seed: {
-    idle: { [AS_IN_DBT]: "indirect-selection", "in a database file a seed's rows are always checked": "verify" },
+    idle: { [AS_IN_DBT]: "indirect-selection" },
   },
   snapshot: {
     proofs: {

@@ -62,6 +62,7 @@ function runnerFor(shop: Shop, command: string, own: CommandProofs) {
   };
   return async (proof: Proof, flags: readonly string[] = [], variables = {}) => {
     await arrange(proof);
+    if (proof.first) await shop.ok(proof.first);
     const words = [...splitWords(`${command} ${proof.args ?? own.args ?? ""}`), ...flags];
     const env = { ...proof.env, ...(await proof.serves?.(shop)), ...variables };
     // Without its flag a command would wait a minute for the lock, and the awaited file would never come.

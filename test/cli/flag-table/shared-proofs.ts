@@ -107,12 +107,9 @@ export const BUILDING: Proofs = {
   "full-refresh": { before: built, shows: /--full-refresh/ },
   empty: { args: ONE, shows: /^new table one_\w+ \[\]/m },
   verify: {
-    before: async (shop) => {
-      await built(shop);
-      await shop.sql(...["model", "snapshot"].map((type) => `update @one_${type} set id = id + 100`));
-    },
-    args: ONE,
-    shows: /one_(model|snapshot) .*something else has written/,
+    first: "build",
+    args: `${ONE} --debug`,
+    shows: /Checking the rows of \S*one_(model|snapshot|seed)/,
   },
   atomic: {
     files: Object.fromEntries(Object.entries(BAD).filter(([path]) => path.includes("two_"))),

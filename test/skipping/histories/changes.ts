@@ -1,19 +1,21 @@
 // What happens between two builds: edits to the project, and changes in the warehouse.
 
+import type { Files } from "../../support/project.ts";
 import type { Random } from "../../support/random.ts";
 import { drawAudits } from "./audits.ts";
 import { sqlOf } from "./files.ts";
 import { drawHook } from "./hooks.ts";
+import { ATTACHED, DRIFT, SURROUNDINGS } from "./surroundings.ts";
 import { drawBadValue, drawModel, drawSeed, isTable, type World } from "./world.ts";
 
 /** A change outside the project's files. */
-export type Deed = { readonly sql: string[] } | { readonly drop: string } | { readonly file: string };
-
-function bump(engine: string, by: number): string[] {
-  if (engine === "duckdb") return [`create or replace macro @bump(x) as x + ${by}`];
-  if (engine !== "postgres") return [];
-  return [`create or replace function @bump(x integer) returns integer language sql immutable as 'select x + ${by}'`];
-}
+export type Deed =
+  | { readonly sql: string[] }
+  /** On a built relation, which may be a view or not be there. Each is tried until one works. */
+  | { readonly attempts: string[] }
+  /** A query that gives the statements to run. */
+  | { readonly generated: string }
+  | { readonly files: Files };
 
 function event(engine: string, id: number, v: string | number): string {
   const day = new Date(Date.UTC(2025, 0, id)).toISOString().slice(0, 10);
@@ -21,7 +23,6 @@ function event(engine: string, id: number, v: string | number): string {
 }
 
 export const firstDeeds = (engine: string): Deed[] => [
-  { file: "n\n0\n" },
   {
     sql: [
       ...["feed", "extra"].map(
@@ -29,10 +30,12 @@ export const firstDeeds = (engine: string): Deed[] => [
       ),
       "create view @feed_view as select id, v from @feed",
       "create table @events (id integer, v integer, seen_at timestamp)",
-      `insert into @events values ${event(engine, 1, 0)}, ${event(engine, 2, 1)}`,
-      ...bump(engine, 0),
+      `insert into @events values ${event(engine, 1, 0)}, ${event(engine, 3, 1)}`,
+      ...(engine in ATTACHED ? [`create view @attached as ${ATTACHED[engine]}`] : []),
+      ...SURROUNDINGS[engine].flatMap(({ setUp = [], change }) => [...setUp, ...(change(0).sql ?? [])]),
     ],
   },
+  ...SURROUNDINGS[engine].map(({ change }) => change(0)).filter((deed) => "files" in deed),
 ];
 
 /** Mostly one of the choices whose mark is in some model, since a change to what nothing reads can show no fault. */
@@ -41,8 +44,23 @@ function pickFelt<T>(random: Random, world: World, choices: [mark: string, choic
   return random.pick(random.chance(85) ? choices.filter(([mark]) => text.includes(mark)) : choices)[1];
 }
 
-/** `lastEvent` is the greatest id in the source `events`. */
-export function drawDeed(random: Random, world: World, engine: string, lastEvent: number): Deed {
+/** What someone does by hand to a relation that whorl has built. */
+function drawOutsideEdit(random: Random, world: World): Deed {
+  const name = `${random.pick(["", "prod."])}${random.chance(10) ? "seed" : `m${random.below(world.models.length)}`}`;
+  const id = 1 + random.below(3);
+  const onRows = [
+    `delete from @${name} where id >= ${id}`,
+    `delete from @${name} where id = ${id}`,
+    `update @${name} set v = 4 where id = ${id}`,
+    `insert into @${name} (id, v) values (${id}, 4)`,
+  ];
+  if (world.focus === "skips" && random.chance(75)) return { attempts: [random.pick(onRows)] };
+  return { attempts: [`drop table @${name}`, `drop view @${name}`] };
+}
+
+/** `eventIds` are those in the source `events`. */
+export function drawDeed(random: Random, world: World, engine: string, eventIds: readonly number[]): Deed {
+  const lastEvent = Math.max(0, ...eventIds);
   const [id, v] = [1 + random.below(4), 1 + random.below(3)];
   const value = (badPercent: number) =>
     world.focus === "audits" && random.chance(badPercent) ? drawBadValue(random) : v;
@@ -56,10 +74,10 @@ export function drawDeed(random: Random, world: World, engine: string, lastEvent
     ...(engine === "sqlite" ? ["drop view @feed_view"] : []),
     `create ${engine === "sqlite" ? "" : "or replace "}view @feed_view as select id, v + ${v} as v from @feed`,
   ];
-  // Several batches at once.
-  const events = Array.from({ length: 2 + random.below(2) }, (_, at) => event(engine, lastEvent + at + 1, value(30)));
+  // Several batches at once, with a gap for a row that comes late.
+  const events = [1, 3, 4].slice(0, 2 + random.below(2)).map((by) => event(engine, lastEvent + by, value(30)));
+  const gap = eventIds.map((each) => each + 1).find((each) => !eventIds.includes(each)) ?? 1;
   const arrival: [string, Deed] = ["events", { sql: [`insert into @events values ${events.join(", ")}`] }];
-  const drop: [string, Deed] = ["", { drop: `${random.pick(["", "prod."])}m${random.below(world.models.length)}` }];
   if (world.focus === "audits" && random.chance(85)) {
     const inPlace = `update @feed set v = ${value(75)} where id = ${1 + random.below(3)}`;
     const added = `insert into @feed (id, v) values (${id + 2}, ${value(60)})`;
@@ -74,10 +92,27 @@ export function drawDeed(random: Random, world: World, engine: string, lastEvent
     ["top()", { sql: [random.pick(onFeed)] }],
     ["extra", { sql: ["update @extra set v = (v + 1) % 3"] }],
     ["feed_view", { sql: onView }],
-    ["bump", { sql: bump(engine, v) }],
-    ["FILE", { file: `n\n${v}\n` }],
+    ...SURROUNDINGS[engine].flatMap(({ term, change }) => Array(3).fill([term, change(v)])),
+    ...Array(2).fill(["events", { sql: [`insert into @events values ${event(engine, gap, v)}`] }]),
+    [
+      "order by id",
+      {
+        sql: [
+          "create table @moved as select * from @feed order by id desc, v",
+          "delete from @feed",
+          "insert into @feed select * from @moved",
+          "drop table @moved",
+        ],
+      },
+    ],
+    ...(engine in DRIFT ? [["indexes=", { generated: DRIFT[engine] }]] : []),
+    [
+      "external",
+      { files: Object.fromEntries(["main", "prod"].map((schema) => [`${schema}_m${id - 1}.parquet`, null])) },
+    ],
     arrival,
-    drop,
+    ["", drawOutsideEdit(random, world)],
+    ["", drawOutsideEdit(random, world)],
   ]);
 }
 
@@ -89,7 +124,7 @@ function redrawHooks(random: Random, { models, focus }: World): void {
 /** `past` holds the branches that can be switched back to. */
 export function edited(random: Random, before: World, past: readonly World[], engine: string): World {
   const world = structuredClone(before);
-  const index = random.below(world.models.length);
+  const index = random.below(world.drawn);
   const [model, other] = [world.models[index], drawModel(random, index, engine, world.focus)];
   // A model with batches needs an input and a shape that suit them.
   const asOther = /cursor|microbatch/.test(other.kind) ? other : { kind: other.kind, hook: other.hook };
@@ -112,6 +147,7 @@ export function edited(random: Random, before: World, past: readonly World[], en
     ["outer(", () => Object.assign(world, { macro: (world.macro + 1) % 3 })],
     ["env_var('N')", () => Object.assign(world, { env: (world.env + 1) % 3 })],
     ["var('n')", () => Object.assign(world, { variable: (world.variable + 1) % 3 })],
+    ...Array(4).fill(["var('direction')", () => Object.assign(world, { descending: !world.descending })]),
     ["", () => Object.assign(world, { setting: !world.setting })],
     ["", () => Object.assign(world, structuredClone(random.pick(past)))],
   ];

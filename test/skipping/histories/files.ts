@@ -12,6 +12,7 @@ const CONFIGS: Record<string, string> = {
   paged: incremental("append"),
   growing: incremental("append"),
   cursor: `${incremental("append")}, cursor='id', cursor_type='integer', cursor_start=1, batch_size=2`,
+  external: "materialized='external', location='{{ this.schema }}_{{ this.name }}.parquet'",
   microbatch: `${incremental("microbatch")}, event_time='seen_at', begin='2025-01-01', batch_size='day'`,
 };
 
@@ -26,6 +27,9 @@ function queryOf({ kind, shape, inputs: [first, second], term, spoils }: Model):
     join: `select a.id, coalesce(b.v, ${term}) as v from ${first} a left join (select id, max(v) as v from ${second} c group by id) b on a.id = b.id`,
     // A bad value on either side shows, and so does an id that either has twice.
     pair: `select a.id, case when b.v >= 0 then a.v else b.v end as v from ${first} a join (select distinct id, v from ${second} c) b on a.id = b.id`,
+    ranked: `select id, v from ${first} a order by id {{ var('direction') }}, v`,
+    top: `select id, v from ${first} a limit 1`,
+    numbered: `select id, cast(row_number() over () as integer) as v from ${first} a`,
     count: `select id % 2 as id, cast(count(*) + ${term} as integer) as v from ${first} a group by id % 2`,
   }[shape] as string;
   return spoils ? `select id, case when id = 2 then ${spoils} else v end as v${time} from (${query}) s` : query;
@@ -40,6 +44,7 @@ export function sqlOf(model: Model): string {
     CONFIGS[kind] ?? `materialized='${kind}'`,
     // A hook or a term may read another relation that has the cursor's column.
     ...(kind === "cursor" ? [`cursor_inputs={'${model.inputs[0].match(/(\w+)'\) }}$/)?.[1]}': 'id'}`] : []),
+    ...(kind === "table" && model.indexed ? ["indexes=[{'columns': ['id']}], grants={'select': []}"] : []),
     ...(hook ? [hookConfig(hook)] : []),
   ].join(", ");
   return `{{ config(${config}) }}\n-- remark ${remark}\n${broken ? "select * from nonesuch" : body}\n`;
@@ -51,7 +56,7 @@ export function filesOf(world: World, engine: string, isAtomic: boolean): Files 
   const top = `{% set feed = source('raw', 'feed') %}{{ run_query('select coalesce(max(v), 0) from ' ~ feed ~ ' where v >= 0').rows[0][0] if execute else 0 }}`;
   const files: Files = {
     "dbt_project.yml": {
-      ...{ name: "shop", profile: "shop", vars: { n: world.variable } },
+      ...{ name: "shop", profile: "shop", vars: { n: world.variable, direction: world.descending ? "desc" : "asc" } },
       ...(isAtomic ? { flags: { atomic: true } } : {}),
       // A build that runs a hook is never idle, and so leaves no receipt.
       "on-run-start": world.setting && engine in SETTINGS ? [SETTINGS[engine][0](world.setting)] : [],

@@ -4,11 +4,12 @@ import type { Options } from "../../support/project.ts";
 import { type Random, randomFrom } from "../../support/random.ts";
 import { drawDeed, edited, firstDeeds, MEND_SOURCES, mended } from "./changes.ts";
 import { type Command, drawAtomic, drawCommand } from "./command.ts";
+import { FLICKERS } from "./flicker.ts";
 import { nodesOf } from "./graph.ts";
 import { Story } from "./story.ts";
 import { dependsOnOrder, Twins } from "./twins.ts";
 import { openWarehouse, type Run } from "./warehouse.ts";
-import { drawWorld, settles, type World } from "./world.ts";
+import { drawWorld, keepsHistory, settles, type World } from "./world.ts";
 
 const DRAWN_BUILDS = 6;
 const SOURCES = ["feed", "events"];
@@ -47,6 +48,19 @@ class History {
     await this.#build(whole, true);
     await this.#changeWarehouse();
     await this.#build(whole, false);
+    if (this.engine === "postgres") await this.#flicker(whole);
+  }
+
+  /** History and hooks would keep what they saw of the passing rows. */
+  async #flicker(command: Command): Promise<void> {
+    if (this.#world.models.some((model) => keepsHistory(model) || model.hook || model.broken)) return;
+    await this.twins.apply({ sql: ["update @feed set v = (v + 1) % 3"] });
+    await this.twins.buildWithFlicker(
+      this.#world,
+      { ...command, options: ["--no-audits"] },
+      this.random.pick(FLICKERS),
+    );
+    await this.#build({ ...command, options: ["--no-audits"] }, false);
   }
 
   async #build(command: Command, isRepeated: boolean): Promise<Run> {
@@ -75,7 +89,7 @@ class History {
 
   async #changeWarehouse(): Promise<void> {
     const { events } = await this.twins.own.contents();
-    await this.twins.apply(drawDeed(this.random, this.#world, this.engine, events?.length ?? 0));
+    await this.twins.apply(drawDeed(this.random, this.#world, this.engine, events?.map(([id]) => Number(id)) ?? []));
   }
 
   /** Removes the usual causes of a failure. */
@@ -93,7 +107,7 @@ export async function playHistory(seed: number, options: Pick<Options, "engine" 
   const { engine = "duckdb" } = options;
   const random = randomFrom(seed);
   const world = drawWorld(random, typeOf(engine), leansToSkips(seed) ? "skips" : "audits");
-  const relations = [...SOURCES, "extra", ...nodesOf(world).flatMap((name) => [name, `prod.${name}`])];
+  const relations = [...SOURCES, "extra", "attached", ...nodesOf(world).flatMap((name) => [name, `prod.${name}`])];
   const [own, twin] = [await openWarehouse(options, relations), await openWarehouse(options, relations)];
   const twins = new Twins(engine, own, twin, new Story(seed, engine));
   for (const deed of firstDeeds(typeOf(engine))) await twins.apply(deed, { isTold: false });

@@ -4,7 +4,9 @@ import { isDeepStrictEqual } from "node:util";
 import { hasTransactions } from "../../support/engines.ts";
 import type { Deed } from "./changes.ts";
 import { argumentsOf, type Command } from "./command.ts";
+import { missingRowFaults, silentDeferralFaults } from "./completeness.ts";
 import { sqlOf } from "./files.ts";
+import { type Flicker, withFlicker } from "./flicker.ts";
 import { modelOf, nodesOf, selectedBy } from "./graph.ts";
 import { atomicFaults, type Build, badRowFaults, isRefusal } from "./publishing.ts";
 import type { Story } from "./story.ts";
@@ -14,8 +16,8 @@ import { keepsHistory, type Model, type World } from "./world.ts";
 export class Twins {
   /** What the builds have shown, without which the checks would prove nothing. */
   readonly seen = { skips: 0, withheld: 0, atomicPublished: 0, atomicWithheld: 0, retries: 0 };
-  /** By relation, the model that it was last published from. */
-  readonly #published = new Map<string, Model>();
+  /** By relation, the models that it has been published from. */
+  readonly #published = new Map<string, Model[]>();
 
   constructor(
     private readonly engine: string,
@@ -54,6 +56,7 @@ export class Twins {
       hasTransactions: hasTransactions(this.engine),
     };
     const faults = [...badRowFaults(build), ...(forced ? [] : atomicFaults(build))];
+    faults.push(...missingRowFaults(build, this.#published), ...silentDeferralFaults(build, this.#published));
     if (forced) {
       const wrong = Object.keys(after).filter((name) => !isDeepStrictEqual(after[name], twin[name]));
       if (wrong.length > 0) faults.unshift(`WRONG SKIP: a forced build leaves other rows in ${wrong.join(", ")}`);
@@ -64,6 +67,15 @@ export class Twins {
     if (faults.length > 0)
       throw this.story.failure(faults, { before, after, twin }, { output: run, "the twin": forced });
     return run;
+  }
+
+  /** A build whose source changes and changes back. Its rows are not checked: those of the next are. */
+  async buildWithFlicker(world: World, command: Command, flicker: Flicker): Promise<void> {
+    const hasHappened = await withFlicker(this.own, flicker, () => this.own.build(world, command));
+    this.story.add(
+      `$ whorl ${argumentsOf(command).join(" ")}, during which: ${hasHappened && JSON.stringify(flicker)}`,
+    );
+    for (const deed of hasHappened ? flicker : []) await this.twin.apply(deed);
   }
 
   /** Repeats a build that has just passed, which must then run nothing. */
@@ -96,8 +108,9 @@ export class Twins {
     return nodesOf(world).filter((name) => {
       const [model, relation] = [modelOf(world, name), relationOf(target, name)];
       if (!model || model.kind === "ephemeral") return false;
-      if (run.outcomes[name] === "success") this.#published.set(relation, model);
-      const live = this.#published.get(relation);
+      if (run.outcomes[name] === "success")
+        this.#published.set(relation, [...(this.#published.get(relation) ?? []), model]);
+      const live = this.#published.get(relation)?.at(-1);
       return live?.kind === "view" && sqlOf({ ...live, remark: 0 }) !== sqlOf({ ...model, remark: 0 });
     });
   }

@@ -1,5 +1,4 @@
 // One of a history's two warehouses, with its copy of the project.
-import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { onTestFinished } from "vitest";
 import { typeOf } from "../../support/engines.ts";
@@ -23,6 +22,11 @@ export const relationOf = (target: string, name: string) => (target === "prod" ?
 export async function openWarehouse(options: Pick<Options, "engine" | "cli">, relations: readonly string[]) {
   const engine = typeOf(options.engine ?? "duckdb");
   const p = project({ ...options, parent: FAST_FOLDER, profile: options.engine === "duckdb" ? SMALL_DUCKDB : {} });
+  // Overloads and operators are found by the search path.
+  if (engine === "postgres") {
+    for (const output of Object.values(p.outputs)) output.search_path = p.schemas.dev;
+    p.write({ "profiles.yml": { shop: { target: "dev", outputs: p.outputs } } });
+  }
   // On `duckdb` itself the file is closed after each command, since a receipt depends on that.
   if (p.engine === "staged") onTestFinished(await keepOpen(String(p.outputs.dev.path)));
   let written: Files = {};
@@ -30,10 +34,10 @@ export async function openWarehouse(options: Pick<Options, "engine" | "cli">, re
 
   async function apply(deed: Deed): Promise<void> {
     lastRead = undefined;
-    if ("file" in deed) p.write({ "outside.csv": deed.file });
+    if ("files" in deed) p.write(deed.files);
     else if ("sql" in deed) await p.sql(...deed.sql);
-    // It may be a view, or not be there. Where an engine guards a table that views read, it is left.
-    else await p.sql(`drop table @${deed.drop}`).catch(() => p.sql(`drop view @${deed.drop}`).catch(() => undefined));
+    else if ("generated" in deed) await p.sql(...(await p.sql(deed.generated)).map(String));
+    else for (const attempt of deed.attempts) if (await p.sql(attempt).catch(() => false)) break;
   }
 
   function build(world: World, command: Command, args = argumentsOf(command)) {
@@ -41,10 +45,10 @@ export async function openWarehouse(options: Pick<Options, "engine" | "cli">, re
     const edits = Object.entries(files).filter(([path, text]) => !isDeepStrictEqual(text, written[path] ?? null));
     p.write(Object.fromEntries(edits));
     [written, lastRead] = [files, undefined];
-    return p.run(args, { RAW: p.schemas.dev, N: String(world.env), FILE: join(p.dir, "outside.csv") });
+    return p.run(args, { RAW: p.schemas.dev, N: String(world.env), DIR: p.dir });
   }
 
   const contents = async (): Promise<Contents> => (lastRead ??= await p.contents(relations));
 
-  return { apply, build, contents };
+  return { apply, build, contents, schema: p.schemas.dev };
 }

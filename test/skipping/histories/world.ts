@@ -4,7 +4,8 @@
 import type { Random } from "../../support/random.ts";
 import { type Audit, drawAudits } from "./audits.ts";
 import { drawHook, type Hook } from "./hooks.ts";
-import { EVENTS, EXTRA, named, RAW, SETTINGS } from "./names.ts";
+import { EVENTS, EXTRA, SETTINGS } from "./names.ts";
+import { SURROUNDINGS } from "./surroundings.ts";
 
 export interface Model {
   kind: string;
@@ -15,6 +16,8 @@ export interface Model {
   audits: Audit[];
   /** The bad value that the query gives to the row with the id 2. */
   spoils: string | undefined;
+  /** Whether its config asks for an index, and allows no grant. */
+  indexed?: boolean;
   broken: boolean;
   remark: number;
 }
@@ -25,6 +28,9 @@ export type Focus = "skips" | "audits";
 export interface World {
   focus: Focus;
   models: Model[];
+  /** So many models can be edited. Any others are a chain that sorts rows, copies them and takes the first. */
+  drawn: number;
+  descending: boolean;
   seed: string;
   macro: number;
   variable: number;
@@ -45,7 +51,7 @@ const KINDS = {
 };
 
 export const keepsHistory = ({ kind }: Pick<Model, "kind">) => HISTORY.includes(kind);
-export const isTable = (model: Model) => model.kind === "table" || keepsHistory(model);
+export const isTable = (model: Model) => ["table", "external"].includes(model.kind) || keepsHistory(model);
 export const drawBadValue = (random: Random) => random.pick(["null", "-8", "-9"]);
 
 function drawInput(random: Random, index: number, focus: Focus): string {
@@ -61,13 +67,13 @@ function drawTerm(random: Random, engine: string, focus: Focus): string {
   return random.pick([
     ...["0", "1", "2", "{{ var('n') }}", "{{ env_var('N') }}", "{{ outer(inner) }}", "{{ top() }}"],
     ...(engine in SETTINGS ? [SETTINGS[engine][1]] : []),
-    ...(engine === "duckdb" ? ["(select cast(n as integer) from read_csv('{{ env_var('FILE') }}'))"] : []),
-    ...(engine === "duckdb" || engine === "postgres" ? [`${named(RAW, "bump")}(1)`] : []),
+    ...SURROUNDINGS[engine].map(({ term }) => term),
   ]);
 }
 
 export function drawModel(random: Random, index: number, engine: string, focus: Focus): Model {
-  const kind = random.pick(focus === "skips" ? KINDS.skips : index < 2 ? KINDS.first : KINDS.later);
+  const ofSkips = engine === "duckdb" ? [...KINDS.skips, "external"] : KINDS.skips;
+  const kind = random.pick(focus === "skips" ? ofSkips : index < 2 ? KINDS.first : KINDS.later);
   const shapes = focus === "skips" ? ["map", "map", "star", "join", "count"] : ["map", "star", "join", "pair", "pair"];
   const isBatched = kind === "cursor" || kind === "microbatch";
   const input = drawInput(random, index, focus);
@@ -80,6 +86,7 @@ export function drawModel(random: Random, index: number, engine: string, focus: 
     term: drawTerm(random, engine, focus),
     hook: kind === "table" || keepsHistory({ kind }) ? drawHook(random, index, kind, focus) : undefined,
     audits: drawAudits(random, focus),
+    indexed: focus === "skips" && random.chance(25),
     spoils: undefined,
     broken: false,
     remark: 0,
@@ -96,20 +103,42 @@ export function drawSeed(random: Random, badPercent = 0): string {
     .join("")}`;
 }
 
+/** The copy reads either the model that sorts, or a source whose rows change places. */
+function drawOrderChain(random: Random, at: number): Model[] {
+  const link = (kind: string, shape: string, input: string): Model => ({
+    ...{ kind, shape, inputs: [input, input], term: "0", hook: undefined, audits: [] },
+    ...{ spoils: undefined, broken: false, remark: 0 },
+  });
+  return [
+    link("table", "ranked", drawInput(random, at, "skips")),
+    link(random.pick(["table", "table", "view"]), "star", random.chance(70) ? `{{ ref('m${at}') }}` : OUTSIDE[1]),
+    link(random.pick(["table", "table", "view"]), random.pick(["top", "numbered"]), `{{ ref('m${at + 1}') }}`),
+  ];
+}
+
 export function drawWorld(random: Random, engine: string, focus: Focus): World {
   const length = (focus === "skips" ? 3 : 4) + random.below(3);
   const models = Array.from({ length }, (_, index) => drawModel(random, index, engine, focus));
   const overridesRef = random.chance(25);
-  return { focus, models, seed: drawSeed(random), macro: 0, variable: 0, env: 0, setting: false, overridesRef };
+  if (focus === "skips" && engine !== "trino" && random.chance(30)) models.push(...drawOrderChain(random, length));
+  return {
+    focus,
+    models,
+    drawn: length,
+    descending: false,
+    seed: drawSeed(random),
+    macro: 0,
+    variable: 0,
+    env: 0,
+    setting: false,
+    overridesRef,
+  };
 }
 
 /** Whether an immediate second build has nothing to do, but for one more run of each incremental. */
 export function settles({ models }: World): boolean {
   return models.every(
-    ({ kind, hook, term }) =>
-      kind !== "paged" &&
-      kind !== "growing" &&
-      !term.includes("read_csv") &&
-      (!hook || (kind === "table" && hook.writes !== "another")),
+    ({ kind, hook }) =>
+      kind !== "paged" && kind !== "growing" && (!hook || (kind === "table" && hook.writes !== "another")),
   );
 }

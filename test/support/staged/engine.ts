@@ -2,6 +2,7 @@
 // transaction spans two. ./bundle.ts puts this file in the place of the DuckDB driver.
 import { open as openDuckdb } from "../../../packages/warehouse/src/duckdb/engine.ts";
 import type { Driver, EngineOptions, Session } from "../../../packages/warehouse/src/engine.ts";
+import { withExactStamps } from "./exact-stamps.ts";
 import { useKeptDatabases } from "./kept-open.ts";
 import { lockIn } from "./locks.ts";
 import { reportingRoundTrips } from "./round-trips.ts";
@@ -39,8 +40,9 @@ export async function open(options: EngineOptions): Promise<Driver> {
     dialect: { ...duckdb.dialect, traits },
     can: {
       ...duckdb.can,
-      ...{ replaceInPlace: false, shared: true, slowStatements: true },
+      ...{ replaceInPlace: false, shared: true, slowStatements: true, exactStamps: true },
     },
-    connect: async () => reportingRoundTrips(Object.assign(withoutTransactions(await duckdb.connect()), { lock })),
+    connect: async () =>
+      reportingRoundTrips(Object.assign(withExactStamps(withoutTransactions(await duckdb.connect())), { lock })),
   };
 }

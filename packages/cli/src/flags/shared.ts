@@ -83,7 +83,7 @@ export const SHAPE_FLAGS = withDbtEnv({
 export const WRITING_FLAGS = {
   ...SHAPE_FLAGS,
   force: { type: "boolean", describe: "Skip nothing" },
-  verify: { type: "boolean", describe: "Rebuild unchanged tables whose rows something else has edited" },
+  verify: { type: "boolean", describe: "Take every table's checksum, even where nothing has written it" },
   atomic: { type: "boolean", describe: "Publish nothing until every selected node and audit has passed" },
 } satisfies Flags;
 

@@ -12,9 +12,11 @@ interface Kept {
   readonly facts: TableFacts;
 }
 
-export function knownTablesOf({ settings, invocation }: Workspace, { fileStamps }: Engine): KnownTables {
+export function knownTablesOf({ settings, invocation, emit }: Workspace, { fileStamps }: Engine): KnownTables {
   const kept = fileStamps && !invocation.verify ? settings.cache.get<Kept>(SECTION, fileStamps.name) : undefined;
-  return new KnownTables(kept?.stamp === fileStamps?.opened ? kept?.facts : undefined);
+  const onLook = (key: string): void =>
+    emit({ kind: "log", level: "debug", text: `Checking the rows of ${key.replaceAll("\0", ".")}` });
+  return new KnownTables(kept?.stamp === fileStamps?.opened ? kept?.facts : undefined, onLook);
 }
 
 /** Closes the warehouse. Every write since it was opened must have been told to `known`. */
