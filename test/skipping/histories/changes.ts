@@ -6,6 +6,7 @@ import { drawAudits } from "./audits.ts";
 import { sqlOf } from "./files.ts";
 import { drawHook } from "./hooks.ts";
 import { ATTACHED, DRIFT, SURROUNDINGS } from "./surroundings.ts";
+import { relationOf } from "./warehouse.ts";
 import { drawBadValue, drawModel, drawSeed, isTable, type World } from "./world.ts";
 
 /** A change outside the project's files. */
@@ -45,8 +46,11 @@ function pickFelt<T>(random: Random, world: World, choices: [mark: string, choic
 }
 
 /** What someone does by hand to a relation that whorl has built. */
-function drawOutsideEdit(random: Random, world: World): Deed {
-  const name = `${random.pick(["", "prod."])}${random.chance(10) ? "seed" : `m${random.below(world.models.length)}`}`;
+function drawOutsideEdit(random: Random, world: World, home: string): Deed {
+  const name = relationOf(
+    random.chance(80) ? home : "prod",
+    random.chance(10) ? "seed" : `m${random.below(world.models.length)}`,
+  );
   const id = 1 + random.below(3);
   const onRows = [
     `delete from @${name} where id >= ${id}`,
@@ -58,8 +62,14 @@ function drawOutsideEdit(random: Random, world: World): Deed {
   return { attempts: [`drop table @${name}`, `drop view @${name}`] };
 }
 
-/** `eventIds` are those in the source `events`. */
-export function drawDeed(random: Random, world: World, engine: string, eventIds: readonly number[]): Deed {
+/** `eventIds` are those in the source `events`. `home` is the target that most builds go to. */
+export function drawDeed(
+  random: Random,
+  world: World,
+  engine: string,
+  eventIds: readonly number[],
+  home: string,
+): Deed {
   const lastEvent = Math.max(0, ...eventIds);
   const [id, v] = [1 + random.below(4), 1 + random.below(3)];
   const value = (badPercent: number) =>
@@ -111,8 +121,8 @@ export function drawDeed(random: Random, world: World, engine: string, eventIds:
       { files: Object.fromEntries(["main", "prod"].map((schema) => [`${schema}_m${id - 1}.parquet`, null])) },
     ],
     arrival,
-    ["", drawOutsideEdit(random, world)],
-    ["", drawOutsideEdit(random, world)],
+    ["", drawOutsideEdit(random, world, home)],
+    ["", drawOutsideEdit(random, world, home)],
   ]);
 }
 

@@ -39,14 +39,14 @@ class History {
       if (leansToAudits && run.code !== 0 && random.chance(50)) await this.#mend();
       for (let changes = leansToAudits ? 1 + random.below(2) : random.below(3); changes > 0; changes--) {
         if (random.chance(leansToAudits ? 30 : 55)) this.#edit();
-        else await this.#changeWarehouse();
+        else await this.#changeWarehouse(whole);
       }
       run = await this.#build(drawCommand(random, this.#world, whole.target), random.chance(leansToAudits ? 20 : 40));
     }
     if (leansToAudits) return;
     // One build after no change, and one after a change in the warehouse alone.
     await this.#build(whole, true);
-    await this.#changeWarehouse();
+    await this.#changeWarehouse(whole);
     await this.#build(whole, false);
     if (this.engine === "postgres") await this.#flicker(whole);
   }
@@ -87,9 +87,11 @@ class History {
     this.#past.push(this.#world);
   }
 
-  async #changeWarehouse(): Promise<void> {
+  async #changeWarehouse({ target }: Command): Promise<void> {
     const { events } = await this.twins.own.contents();
-    await this.twins.apply(drawDeed(this.random, this.#world, this.engine, events?.map(([id]) => Number(id)) ?? []));
+    await this.twins.apply(
+      drawDeed(this.random, this.#world, this.engine, events?.map(([id]) => Number(id)) ?? [], target),
+    );
   }
 
   /** Removes the usual causes of a failure. */

@@ -6,7 +6,7 @@ import type { Command } from "./command.ts";
 import { holdsRows, modelOf, nodesOf, selectedBy, withAncestors, withDescendants, withShown } from "./graph.ts";
 import { HOOK_ID, writesForGood } from "./hooks.ts";
 import { type Contents, type Run, relationOf } from "./warehouse.ts";
-import type { World } from "./world.ts";
+import type { Model, World } from "./world.ts";
 
 export interface Build {
   world: World;
@@ -101,9 +101,10 @@ export function atomicFaults(build: Build): string[] {
       faults.push(`NOT ATOMIC: the build failed, and ${name} has the status ${status}`);
   }
   if (!isRefusal(run)) return faults;
-  const unfit = selectedIn(build).filter((name) => writesForGood(modelOf(world, name)?.hook, hasTransactions));
+  const isUnfit = (model?: Model) => model?.kind === "external" || writesForGood(model?.hook, hasTransactions);
+  const unfit = selectedIn(build).filter((name) => isUnfit(modelOf(world, name)));
   const isJust = unfit.some((name) => new RegExp(`\\b${name}\\b`).test(run.output));
-  if (!isJust) faults.push("WRONG REFUSAL: it names no node whose hook writes rows that a rollback would leave");
+  if (!isJust) faults.push("WRONG REFUSAL: it names no node that writes what a rollback would leave");
   if (run.ran.length > 0) faults.push(`WRONG REFUSAL: it came after ${run.ran.join(", ")} had run`);
   return faults;
 }
