@@ -8,6 +8,11 @@ import { declaresVersion } from "./source-versions.ts";
 
 const DAY = 86_400_000;
 
+/** The text alone is cut short. */
+function identityOf({ text, paths }: Footprint["unknowns"][number]): string {
+  return `${text} ${paths}`;
+}
+
 function ignoresClock(node: Node | undefined): boolean {
   return node?.config.ignore_clock === true;
 }
@@ -39,11 +44,13 @@ export function withoutTrustedReads(
   const files = refs.flatMap((id) => {
     const source = context.project.nodes.get(id);
     if (source?.resource_type !== "source" || !declaresVersion(source) || !source.whorl.location) return [];
-    return readSql(context, `select * from ${source.whorl.location}`).footprint.unknowns.map(({ text }) => text);
+    return readSql(context, `select * from ${source.whorl.location}`).footprint.unknowns.map(identityOf);
   });
   const isView = node.config.materialized === "view";
   // A view's readers find its inputs by their names in its SQL, and so would miss the file's version.
-  const others = footprint.unknowns.filter(({ kind, text }) => kind !== "clock" && (isView || !files.includes(text)));
+  const others = footprint.unknowns.filter(
+    (each) => each.kind !== "clock" && (isView || !files.includes(identityOf(each))),
+  );
   return { ...footprint, unknowns: [...untrustedClocks(context, node, footprint, pieces), ...others] };
 }
 
