@@ -10,6 +10,7 @@ describe.runIf(engines.includes("duckdb"))("a local file", () => {
   test.each([
     "read_csv('drops/*.csv')",
     "'drops/*.csv'",
+    "read_csv('drops')",
     "read_csv_auto(['drops/a.csv', 'drops/[b-z].csv'], header = true)",
     "{{ source('raw', 'drops') }}",
     "{{ ref('shown') }}",
@@ -54,14 +55,11 @@ describe.runIf(engines.includes("duckdb"))("a local file", () => {
     expect(await p.rows("t")).toEqual([["b.csv"]]);
   });
 
-  test.each(["read_csv('dr' || 'ops/a.csv')", "read_csv('drops')", "read_text('drops/a.csv')"])(
-    "has no version in %s",
-    async (from) => {
-      const p = project({ files: { "drops/a.csv": "n\n1\n", "models/t.sql": table(`select * from ${from}`) } });
-      await p.ok("build");
-      expect((await p.ok("build")).ran).toEqual(["t"]);
-    },
-  );
+  test.each(["read_csv('dr' || 'ops/a.csv')", "read_text('drops/a.csv')"])("has no version in %s", async (from) => {
+    const p = project({ files: { "drops/a.csv": "n\n1\n", "models/t.sql": table(`select * from ${from}`) } });
+    await p.ok("build");
+    expect((await p.ok("build")).ran).toEqual(["t"]);
+  });
 
   test("that a hook writes is read anew in the same build", async () => {
     const hook = "copy {{ this }} to '{{ env_var(\"DIR\") }}/out.csv'";

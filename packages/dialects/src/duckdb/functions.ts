@@ -41,7 +41,8 @@ const isPure = words(`${COMMON_FUNCTIONS}
   md5_number_lower md5_number_upper mean median microsecond millennium millisecond min_by minute mismatches mode month
   monthname multiply nanosecond nextafter nfc_normalize normalized_interval not_ilike_escape not_like_escape
   octet_length ord overlay parse_dirname parse_dirpath parse_duckdb_log_message parse_filename parse_formatted_bytes
-  parse_path pg_size_pretty pg_typeof position prefix printf product quantile quantile_cont quantile_disc quarter
+  parse_path percentile_cont percentile_disc pg_size_pretty pg_typeof position prefix printf product quantile
+  quantile_cont quantile_disc quarter
   range rank_dense reduce regexp_escape regexp_extract regexp_extract_all regexp_full_match regexp_matches
   regexp_replace regexp_split_to_array regexp_split_to_table regr_avgx regr_avgy regr_count regr_intercept regr_r2
   regr_slope regr_sxx regr_sxy regr_syy remap_struct repeat repeat_row replace_type reverse right right_grapheme

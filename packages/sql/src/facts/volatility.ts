@@ -32,7 +32,9 @@ export function functionDependence(tokens: Tokens, name: string, open: number): 
 /** For the table whose name starts at `at`. */
 export function tableDependence(tokens: Tokens, at: number): Dependence | undefined {
   const { grammar, functions } = tokens.syntax;
-  if (grammar.filesAsTables && tokens.list[at]?.kind === "string") return "file";
+  const isString = grammar.filesAsTables && tokens.list[at]?.kind === "string";
+  // A string that is one word names a table, as no reader would take a file without an ending.
+  if (isString && !/^\w+$/.test(tokens.part(at).text)) return "file";
   const parts = tokens.name(at).map((part) => lowerAscii(part.text));
   return functions.ofTable(parts.reverse());
 }

@@ -307,8 +307,11 @@ export class DuckdbSession extends BaseSession implements Session {
     return { version: `${checksum}`, isChecksum: true, order };
   }
 
-  glob(pattern: string): Promise<readonly string[]> {
-    return texts(this.#ask, `select file from glob(${duckdb.literal(pattern)})`);
+  /** A folder stands for the files beneath it. */
+  async glob(pattern: string): Promise<readonly string[]> {
+    const matching = (each: string): Promise<string[]> => texts(this.#ask, `from glob(${duckdb.literal(each)})`);
+    const files = await matching(pattern);
+    return files.length > 0 ? files : matching(`${pattern.replace(/[/\\]$/, "")}/**`);
   }
 
   async checksum(relation: Relation): Promise<string | undefined> {
