@@ -12,7 +12,7 @@ describe("the tables of a query", () => {
     ["duckdb", "with a as (select * from a), b as (select * from a) select * from b, c", "a c"],
     ["duckdb", "select (with t as (select 1) select * from t) from t", "t"],
     ["duckdb", "with a as (select 1) select * from main.a", "main.a"],
-    ["duckdb", "select * from 'a', 'b.csv'", "a"],
+    ["duckdb", "select * from 'a', b", "a b"],
     ["duckdb", "with recursive n(i) as (select 1 union all select i + 1 from n) select * from n", ""],
     ["duckdb", "with recursive n as (from n union all from n) from n", "n"],
     ["duckdb", "from a select x, y union by name from z: b", "a b"],
