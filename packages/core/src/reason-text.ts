@@ -121,6 +121,7 @@ const WORDING: Wording = {
   "not in catalog": ({ name }) => `reads ${name}, which is not in the catalog`,
   cycle: ({ name }) => `reads ${name}, which reads itself`,
   "opaque function": ({ name }) => `calls ${name}, whose result whorl cannot foresee`,
+  "row security": ({ name }) => `reads ${name} under a role or settings for which its row security may show other rows`,
   "undeclared input": ({ name }) => `reads ${name}, which is not in its depends_on`,
   "volatile sql": ({ what, excerpt }) => `${VOLATILE_SQL[what][0]} ${excerpt}`,
   hook: hookText,
@@ -145,6 +146,8 @@ export function cureText(unknown: Unknown): string | undefined {
       return /^(run_started_at|invocation_id|datetime)/.test(unknown.name) ? LOAD_STAMP : undefined;
     case "hook":
       return "Move it to on-run-end, where it runs on every build without building the model.";
+    case "row security":
+      return "Read it through a source that has a data_version query, or make the view security_invoker.";
     case "unversioned table": {
       const { source, table } = unknown;
       const line = `data_version: select max(${source?.loadedAtField ?? "updated_at"}), count(*) from ${table}`;

@@ -19,6 +19,8 @@ export type Unknown =
   | { readonly kind: "custom snapshot strategy" | "merge clauses" | "strategy macro" }
   | { readonly kind: "custom materialization" | "materialization macro"; readonly name: string }
   | { readonly kind: "volatile template" | "not in catalog" | "cycle" | "opaque function"; readonly name: string }
+  /** A table with row security is read with another role or other settings than its version is taken with. */
+  | { readonly kind: "row security"; readonly name: string }
   /** A script queried something that is not in its `depends_on`. */
   | { readonly kind: "undeclared input"; readonly name: string }
   | {

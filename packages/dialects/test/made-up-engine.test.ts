@@ -46,6 +46,7 @@ const syntax: Syntax = {
     ofTable: ([, schema]) => (schema === "account_usage" ? "catalog" : undefined),
     cutsClockToDate: true,
     hasMacros: false,
+    takesTypeNames: () => false,
     expanding: [],
     takingRow: [],
   },

@@ -43,7 +43,12 @@ export interface HookFacts {
   /** Whether they may change the node's own rows, or the session's settings. */
   writesRows: boolean;
   changesSettings: boolean;
+  /** Whether such a setting may change what names mean, or which rows a policy shows. */
+  changesScope: boolean;
 }
+
+/** The role, the search path, or a setting with a dot in its name, which is what applications give their policies. */
+const SETS_SCOPE = /\b(role|authorization|search_path|schema|use|all)\b|[a-z_]"?\."?[a-z_]/i;
 
 type HookUnknown = Extract<Unknown, { kind: "hook" }>;
 
@@ -63,6 +68,7 @@ export async function inspectHooks(
     writes: [],
     writesRows: false,
     changesSettings: false,
+    changesScope: false,
   };
   const { dialect } = context.engine;
   const silently = { ...options, warehouse: undefined, silent: true };
@@ -77,6 +83,7 @@ export async function inspectHooks(
     const footprints = hook === "post-hook" ? facts.after : facts.before;
     if (effect.kind === "read" || effect.kind === "write") footprints.push(footprintOf(effect.facts));
     if (effect.kind === "setting") facts.changesSettings = true;
+    if (effect.kind === "setting" && SETS_SCOPE.test(effect.text)) facts.changesScope = true;
     if (effect.kind === "routine") unknown(hook, "defines", nameText(effect.name));
     if (effect.kind === "unknown") unknown(hook, "unparsed", effect.text.trim().split(/\s+/, 3).join(" "));
     if (effect.kind === "write" && !isOwnRelation(effect.target)) unknown(hook, "writes", nameText(effect.target));

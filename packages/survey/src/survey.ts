@@ -5,6 +5,7 @@ import type { StateCache, StateReader } from "@whorl/state";
 import type { Ambient, ReadSession } from "@whorl/warehouse";
 import type { SurveyContext } from "./context.ts";
 import { surveyWindows } from "./cursor/plan.ts";
+import { declaredTypes } from "./declared-types.ts";
 import { type DefinedNode, define, lookUp } from "./define.ts";
 import { listFiles } from "./file-versions.ts";
 import { type HookWrite, inspectHooks } from "./hooks.ts";
@@ -44,6 +45,7 @@ export class Survey<State extends StateReader = StateCache> implements SurveySco
     const survey = new Survey(context, state, await session.ambient(), preamble);
     survey.#outsideWrites = await session.outsideWrites();
     await state.load(session, survey.relationIndex.schemas);
+    survey.versions.objects.noteRecords();
     return survey;
   }
 
@@ -92,8 +94,10 @@ export class Survey<State extends StateReader = StateCache> implements SurveySco
   async #inputs(defined: DefinedNode, reader: Reader): Promise<Pick<Surveyed, "inputs" | "readsItself">> {
     const { node, footprint, hooks, refs } = defined;
     const asNode = { session: reader.session, drafted: reader.drafted, staged: reader.staged, self: node.unique_id };
-    const ofHook = (each: Footprint): Footprint => withoutTrustedReads(this.context, node, each, refs);
-    const before = [...(footprint ? [footprint] : []), ...hooks.before.map(ofHook)];
+    const scoped = (each: Footprint): Footprint => (hooks.changesScope ? { ...each, hasOwnScope: true } : each);
+    const ofHook = (each: Footprint): Footprint => scoped(withoutTrustedReads(this.context, node, each, refs));
+    const ofNode = [...(footprint ? [footprint] : []), ...declaredTypes(this.context, node)];
+    const before = [...ofNode.map(scoped), ...hooks.before.map(ofHook)];
     const hasPostHooks = hooks.after.length > 0;
     // A post-hook may read the node's own new rows, so only what runs before the write counts as reading itself.
     const first = await this.versions.gather(asNode, before, hasPostHooks ? [] : refs);

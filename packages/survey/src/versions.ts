@@ -15,13 +15,15 @@ import {
 } from "@whorl/planner";
 import { type Name, nameText } from "@whorl/sql";
 import type { StateReader } from "@whorl/state";
-import type { Ambient, ReadSession } from "@whorl/warehouse";
+import { type Ambient, IMPLICIT_USE, type ReadSession, type RelationRules } from "@whorl/warehouse";
 import type { SurveyContext } from "./context.ts";
 import { type FileListing, listFiles, versionOfFiles } from "./file-versions.ts";
 import { type HashedSql, readSql } from "./reading.ts";
 import type { RelationIndex } from "./relation-index.ts";
+import { type SecuredTable, unseenRows } from "./row-security.ts";
 import { declaresVersion, SourceVersions } from "./source-versions.ts";
 import type { StagedRelation, StagedRelations } from "./staged.ts";
+import { type Expansion, type Roots, UserObjectCache } from "./user-objects.ts";
 
 /** The session that reads, and what it can see. */
 export interface Reader {
@@ -42,6 +44,8 @@ export interface InputVersions extends InputFacts {
   readonly files: readonly FileListing[];
   /** Whether any of the tables is a source whose version follows from its rows alone. */
   readonly hasChecksums?: boolean;
+  /** Those of the tables that have row security. */
+  readonly secured?: readonly SecuredTable[];
 }
 
 interface Version extends Omit<InputVersions, "versions"> {
@@ -96,6 +100,7 @@ function combine({ inputs, own, readsOrder }: SqlReads, hash: Hash): InputVersio
     leaves: [...new Set(all.flatMap(({ leaves }) => leaves))],
     files: [...new Set(all.flatMap(({ files }) => files))],
     hasChecksums: all.some(({ hasChecksums }) => hasChecksums),
+    secured: [...new Set(all.flatMap(({ secured }) => secured ?? []))],
     emptied: all.find(({ emptied }) => emptied)?.emptied,
     readsSelf: all.some(({ readsSelf }) => readsSelf),
     provisional: all.some(({ provisional }) => provisional),
@@ -107,6 +112,7 @@ export class Versions {
   epoch = 0;
   readonly #known = new Map<string, Version>();
   readonly sources: SourceVersions;
+  readonly objects: UserObjectCache;
 
   constructor(
     private readonly context: SurveyContext,
@@ -115,6 +121,7 @@ export class Versions {
     private readonly ambient: Ambient,
   ) {
     this.sources = new SourceVersions(context, state, relationIndex);
+    this.objects = new UserObjectCache(context, state, relationIndex);
   }
 
   /** After these relations, or anything at all, may have been written by other than their nodes. */
@@ -123,6 +130,7 @@ export class Versions {
     this.#known.clear();
     const keys = relations?.map(this.context.engine.dialect.key);
     this.sources.forget(keys);
+    if (!keys) this.objects.forget();
     this.state.knownTables.forget(keys);
   }
 
@@ -156,10 +164,31 @@ export class Versions {
         inputs.set(key, await this.#relation(walk, key, relation));
       }
     }
-    return combine(reads, this.context.hash);
+    const versions = combine(reads, this.context.hash);
+    if (!footprints.some(({ hasOwnScope }) => hasOwnScope)) return versions;
+    return { ...versions, unknowns: [...versions.unknowns, ...unseenRows(versions.secured)] };
   }
 
+  /** Each function, type and operator that the SQL names is an input of its own. */
   async #follow(walk: Walk, footprints: readonly Footprint[], within?: Schema): Promise<SqlReads> {
+    const reads = await this.#followData(walk, footprints, within);
+    for (const { foreignFunctions, uses = [], hasOwnScope = false } of footprints) {
+      const add = async (key: string, label: string, roots: Roots): Promise<void> => {
+        const compute = async (): Promise<Version> =>
+          this.#expanded(walk, await this.objects.expand(walk.session, { ...roots, hasOwnScope }), label);
+        reads.inputs.set(key, await this.#once(walk, hasOwnScope ? `${key} in any schema` : key, compute));
+      };
+      for (const name of foreignFunctions)
+        await add(`function ${nameText(name).toLowerCase()}`, `${nameText(name)}()`, { calls: [name] });
+      const objects = await this.objects.list(walk.session);
+      for (const use of [...uses, IMPLICIT_USE])
+        if (objects?.find(use, hasOwnScope).length) await add(use, use, { uses: [use] });
+    }
+    return reads;
+  }
+
+  /** The tables, the files and the date that SQL reads. */
+  async #followData(walk: Walk, footprints: readonly Footprint[], within?: Schema): Promise<SqlReads> {
     const inputs = new Map<string, Version>();
     const own: Unknown[] = [];
     for (const footprint of footprints) {
@@ -169,10 +198,6 @@ export class Versions {
           const key = this.context.engine.dialect.key(relation);
           inputs.set(key, this.#known.get(key) ?? (await this.#relation(walk, key, relation)));
         } else own.push({ kind: "not in catalog", name: nameText(name) });
-      }
-      for (const name of footprint.foreignFunctions) {
-        const key = `function ${nameText(name).toLowerCase()}`;
-        inputs.set(key, await this.#once(walk, key, () => this.#routine(walk, name)));
       }
       for (const read of footprint.unknowns) {
         for (const pattern of read.paths ?? []) {
@@ -221,17 +246,51 @@ export class Versions {
     });
   }
 
-  async #staged(walk: Walk, key: string, { relation, record }: StagedRelation): Promise<Version> {
+  async #staged(walk: Walk, key: string, { relation, rows, record }: StagedRelation): Promise<Version> {
     const label = this.relationIndex.label(key);
     if (!record) return unknown({ kind: "not in catalog", name: label });
     const { dataVersion, writeId, footprint } = record;
     const version = footprint
       ? this.#derived(dataVersion, await this.#follow(walk, [footprint], relation), label)
       : { ...PLAIN, value: dataVersion, order: writeId };
-    return { ...version, emptied: record.emptied ? label : version.emptied };
+    const rules =
+      footprint && "query" in rows
+        ? { definition: "", uses: readSql(this.context, rows.query).footprint.uses }
+        : await this.objects.rulesOf(walk.session, "table" in rows ? rows.table : relation, "table" in rows);
+    return this.#underRules(walk, { ...version, emptied: record.emptied ? label : version.emptied }, rules, label);
   }
 
   async #published(walk: Walk, key: string, relation: Relation): Promise<Version> {
+    const stored = await this.#stored(walk, key, relation);
+    const rules = await this.objects.rulesOf(walk.session, relation);
+    const version = await this.#underRules(walk, stored, rules, this.relationIndex.label(key));
+    // A `data_version` vouches for whatever has no version.
+    return declaresVersion(this.relationIndex.source(key)) ? { ...stored, value: version.value } : version;
+  }
+
+  /** Adds what decides a relation's rows besides what is stored. Where there is nothing, the version stays as it is. */
+  async #underRules(walk: Walk, stored: Version, rules: RelationRules | undefined, label: string): Promise<Version> {
+    if (!rules) return stored;
+    const { rowSecurity, runsAs } = rules;
+    const version = {
+      ...stored,
+      secured: rowSecurity ? [{ ...rowSecurity, label }] : stored.secured,
+      unknowns: [
+        ...stored.unknowns,
+        ...behind(label, unseenRows(stored.secured, runsAs === undefined ? [] : [runsAs])),
+      ],
+    };
+    const expansion = await this.objects.expand(walk.session, rules);
+    if (expansion.definition === "" && expansion.opaque.length + expansion.footprints.length === 0) return version;
+    const inputs = new Map([
+      ["rows", version],
+      ["rules", await this.#expanded(walk, expansion, label)],
+    ]);
+    return this.#derived("", { inputs, own: [], readsOrder: false }, label);
+  }
+
+  /** The version of a table's rows, or of a view's query and inputs. */
+  async #stored(walk: Walk, key: string, relation: Relation): Promise<Version> {
     const { session } = walk;
     const source = this.relationIndex.source(key);
     const relationStatus = await this.state.relationStatus(session, relation);
@@ -272,17 +331,13 @@ export class Versions {
     return { ...rest, value: hashEntries({ ...versions, "": definition }, this.context.hash) };
   }
 
-  async #routine(walk: Walk, name: Name): Promise<Version> {
-    const overloads = await walk.session.routines(name);
-    const label = `${nameText(name)}()`;
-    if (overloads.length === 0 || overloads.some(({ sql, pure }) => sql === undefined && !pure)) {
-      return unknown({ kind: "opaque function", name: label });
-    }
-    const bodies = overloads.flatMap(({ sql }) => (sql === undefined ? [] : [readSql(this.context, sql).footprint]));
-    const definition = overloads
-      .map((overload) => overload.definition)
-      .sort()
-      .join("\0");
-    return this.#derived(definition, await this.#follow(walk, bodies), label);
+  async #expanded(walk: Walk, { definition, footprints, roles, opaque }: Expansion, label: string): Promise<Version> {
+    const version = this.#derived(definition, await this.#followData(walk, footprints), label);
+    const ofCalls = opaque.flatMap((name) => {
+      const call: Unknown = { kind: "opaque function", name };
+      return name === label ? call : behind(label, [call]);
+    });
+    const ofRoles = behind(label, unseenRows(version.secured, roles));
+    return { ...version, unknowns: [...version.unknowns, ...ofCalls, ...ofRoles] };
   }
 }

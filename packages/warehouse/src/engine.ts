@@ -17,6 +17,7 @@ import type {
 } from "@whorl/core";
 import type { Dialect } from "@whorl/dialects";
 import type { Name } from "@whorl/sql";
+import type { RelationRules, UserObjects } from "./user-objects.ts";
 
 export interface EngineOptions {
   /** The profile's output, rendered, with its secrets. */
@@ -153,10 +154,14 @@ export interface Ambient {
 /** One overload of a function or macro that is defined in the warehouse, or a built-in that whorl does not know. */
 export interface Routine {
   readonly definition: string;
-  /** Its body where that is SQL, in which case the caller inspects it. */
+  /** Its body, or queries that read and call all that it does. The caller inspects them. */
   readonly sql?: string;
   /** For any other: whether the engine vouches that it depends on its arguments alone. */
   readonly pure: boolean;
+  /** Whether it has a search path or other settings of its own. */
+  readonly hasOwnScope?: boolean;
+  /** The role whose rights it runs with, if that is not the session's. */
+  readonly runsAs?: string;
 }
 
 /** Other queries to try for a view whose own no longer fits the columns beneath it, the best first. */
@@ -198,6 +203,10 @@ export interface Session extends QueryPort {
   viewDefinition(relation: Relation): Promise<string>;
   /** Empty when there is no such function. */
   routines(name: Name): Promise<readonly Routine[]>;
+  /** Where users can define types, operators or policies: all of them, in a fixed number of round trips. */
+  userObjects?(): Promise<UserObjects>;
+  /** What `userObjects` would now say of one relation. */
+  relationRules?(relation: Relation): Promise<RelationRules | undefined>;
   ambient(): Promise<Ambient>;
   /** The version of a table that whorl did not build: the engine's exact signal, or a checksum up to a stated size. */
   tableVersion(relation: Relation): Promise<TableVersion>;
@@ -264,7 +273,7 @@ export type ReadSession = Pick<
   Session,
   | ("onStatement" | "query" | "describe" | "columns" | "find" | "relations" | "schemas" | "catalog" | "candidates")
   | ("viewDefinition" | "routines" | "ambient" | "tableVersion" | "tableVersions" | "checksum" | "isUntouched")
-  | ("outsideWrites" | "glob")
+  | ("outsideWrites" | "glob" | "userObjects" | "relationRules")
 >;
 
 /** A session without what only the publisher may do: enough to fill work tables and to run checks. */

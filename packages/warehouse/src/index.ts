@@ -4,3 +4,10 @@ export { fileStampOf, opensInBackground } from "./files.ts";
 export { openEngine } from "./open.ts";
 export { STATE_TABLE } from "./own-tables.ts";
 export { StatementError } from "./statement-error.ts";
+export {
+  IMPLICIT_USE,
+  type RelationRules,
+  type RowSecurity,
+  type UserObject,
+  type UserObjects,
+} from "./user-objects.ts";

@@ -109,6 +109,8 @@ export const functions: Functions = {
     read_json_objects read_json_objects_auto read_ndjson_objects read_xlsx glob`),
   cutsClockToDate: true,
   hasMacros: true,
+  takesTypeNames: words(`read_csv read_csv_auto read_json read_json_auto read_ndjson read_ndjson_auto from_json
+    from_json_strict json_transform json_transform_strict`),
   expanding: ["columns", "unnest", "unlist"],
   takingRow: [],
 };

@@ -54,6 +54,7 @@ export const functions: Functions = {
   readsFiles: words(""),
   cutsClockToDate: false,
   hasMacros: false,
+  takesTypeNames: words(""),
   expanding: [],
   takingRow: [],
 };

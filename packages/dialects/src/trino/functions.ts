@@ -53,6 +53,7 @@ export const functions: Functions = {
   readsFiles: words(""),
   cutsClockToDate: true,
   hasMacros: false,
+  takesTypeNames: words(""),
   expanding: [],
   takingRow: [],
 };

@@ -140,6 +140,7 @@ export class Watcher {
     const { state, versions } = this.survey;
     if (this.#touched.size === 0) return;
     if (this.reshaped) for (const relation of this.#touched) state.invalidate(relation);
+    if (this.reshaped) versions.objects.forget();
     const named = [...this.#touched].filter((relation) => relation !== undefined);
     versions.forget(this.#touched.has(undefined) ? undefined : named);
   }

@@ -84,7 +84,7 @@ export function recordAfterWrite(before: NodeFacts, after: AfterWrite, hash: Has
   const { node, inputs, incremental, storedSql } = before;
   const { kind, stamp, checksum, builder, carried, output } = after;
   const isView = isPlainView(before, after);
-  const footprint = isView ? before.footprint : undefined;
+  const footprint = isView && before.footprint ? { ...before.footprint, uses: undefined } : undefined;
   return {
     ...{ node: node.unique_id, builder, kind, stamp, checksum, carried, output },
     ...renewable(before),

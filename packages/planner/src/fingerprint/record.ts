@@ -6,7 +6,12 @@ import type { QueryFacts } from "@whorl/sql";
 export type Footprint = Pick<
   QueryFacts,
   "tables" | "foreignFunctions" | "unknowns" | "readsDate" | "readsOrder" | "sorts"
->;
+> & {
+  /** No record keeps these: the warehouse says what a view uses. */
+  readonly uses?: QueryFacts["uses"];
+  /** It runs after a hook or a header that may change the role or the search path. */
+  readonly hasOwnScope?: boolean;
+};
 
 export type Entries = Readonly<Record<string, string>>;
 

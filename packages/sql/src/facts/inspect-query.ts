@@ -9,6 +9,7 @@ import { Tokens } from "../text/tokens.ts";
 import { pathAt, pathsInCall } from "./local-files.ts";
 import { type CallMention, findMentions } from "./mentions.ts";
 import { readsRowOrder, sortsRows } from "./row-order.ts";
+import { usesIn } from "./uses.ts";
 import { functionDependence, literalArgument, tableDependence, tokenDependence } from "./volatility.ts";
 
 export interface UnknownInput {
@@ -31,6 +32,8 @@ export interface QueryFacts {
   readonly functions: readonly string[];
   /** Those that are not known built-ins. Nothing is known of what they read. */
   readonly foreignFunctions: readonly Name[];
+  /** The types, operators and built-ins that it names, any of which a user may have defined. See `useOf`. */
+  readonly uses: readonly string[];
   readonly unknowns: readonly UnknownInput[];
   /** The result depends on today's date. That alone is no unknown. */
   readonly readsDate: boolean;
@@ -46,6 +49,7 @@ class Gathering {
   readonly tables = new Map<string, Name>();
   readonly functions = new Set<string>();
   readonly foreignFunctions = new Map<string, Name>();
+  readonly uses = new Set<string>();
   readonly unknowns = new Map<string, UnknownInput>();
   readsDate = false;
   readsOrder = false;
@@ -60,6 +64,7 @@ class Gathering {
   gather(tokens: Tokens, subject: number): void {
     if (tokens.broken) this.depend("unparsed", tokens.broken.text);
     this.readsOrder ||= readsRowOrder(tokens);
+    for (const use of usesIn(tokens)) this.uses.add(use);
     const { tables, calls } = findMentions(tokens);
     const explained = new Set<number>();
     for (const { at, end } of tables) {
@@ -110,6 +115,7 @@ class Gathering {
       tables: [...this.tables.values()],
       functions: [...this.functions],
       foreignFunctions: [...this.foreignFunctions.values()],
+      uses: [...this.uses],
       unknowns: [...this.unknowns.values()],
       readsDate: this.readsDate,
       ...(this.readsOrder && { readsOrder: true }),

@@ -41,6 +41,8 @@ export interface Functions {
   readonly cutsClockToDate: boolean;
   /** Whether a function that is not built in may be a macro, which need not use an argument as a column. */
   readonly hasMacros: boolean;
+  /** The functions that are given the names of types in strings. */
+  readonly takesTypeNames: WordSet;
   /** The functions that may give several columns in a select list. */
   readonly expanding: readonly string[];
   /** The functions for which `t.f` means `f(t)`. */

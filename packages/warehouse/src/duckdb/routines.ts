@@ -3,9 +3,9 @@
 import { messageOf } from "@whorl/core";
 import { duckdb } from "@whorl/dialects";
 import type { Name } from "@whorl/sql";
-import { lowerAscii } from "@whorl/sql";
+import { isBuiltInName, lowerAscii } from "@whorl/sql";
 import type { Routine } from "../engine.ts";
-import { type Ask, records } from "../shared/rows.ts";
+import { type Ask, records, texts } from "../shared/rows.ts";
 
 type Overload = Record<
   "database" | "schema" | "name" | "type" | "parameters" | "body" | "stability" | "internal",
@@ -15,25 +15,65 @@ type Overload = Record<
 const LISTING = `select distinct database_name as database, schema_name as schema, function_name as name, function_type as type,
     if(internal, null, [parameters, parameter_types]::varchar) as parameters, macro_definition as body, stability, internal
   from duckdb_functions() where function_type <> 'pragma'`;
+const ANY_MACRO = "select 1 from duckdb_functions() where not internal limit 1";
+
+/** A user's macro with the name of a built-in or of an operator. */
+export interface Shadow extends Pick<Overload, "database" | "schema" | "name"> {
+  /** The built-in macros that call that name, and so now call this. */
+  readonly callers: readonly string[];
+}
 
 export class Routines {
   #all: Promise<Overload[]> | undefined;
+  /** Whether users have made any macro. Finding that out takes half as long as the listing. */
+  #anyMacro: Promise<string[]> | undefined;
 
   forget(): void {
     this.#all = undefined;
+    this.#anyMacro = undefined;
   }
 
-  /** Every overload of that name in any schema: which of them a call means depends on its arguments and the search path. */
-  async named(ask: Ask, name: Name): Promise<Routine[]> {
+  #list(ask: Ask): Promise<Overload[]> {
     const list = (): Promise<Overload[]> => {
       this.#all = records(ask, LISTING);
       return this.#all;
     };
     // Another session's listing may have been interrupted.
-    const all = await (this.#all?.catch(list) ?? list());
+    return this.#all?.catch(list) ?? list();
+  }
+
+  async shadowing(ask: Ask): Promise<Shadow[]> {
+    const look = (): Promise<string[]> => {
+      this.#anyMacro = texts(ask, ANY_MACRO);
+      return this.#anyMacro;
+    };
+    if (!this.#all && (await (this.#anyMacro?.catch(look) ?? look())).length === 0) return [];
+    const all = await this.#list(ask);
+    const builtIns = all.filter(({ internal }) => internal === "true");
+    const names = new Set(builtIns.map(({ name }) => name));
+    const isTaken = (name: string): boolean =>
+      names.has(name) || isBuiltInName(name, duckdb.syntax) || /^\W/.test(name);
+    const shadows = all.filter(({ internal, name }) => internal !== "true" && isTaken(lowerAscii(name)));
+    return shadows.map(({ database, schema, name }) => {
+      const reached = new Set([lowerAscii(name)]);
+      for (const called of reached) {
+        for (const each of builtIns)
+          if (each.body.match(/\w+|[^\w\s(),"']+/g)?.includes(called)) reached.add(each.name);
+      }
+      return { database, schema, name, callers: [...reached].slice(1) };
+    });
+  }
+
+  /** Every overload of that name in the schema that it names, or else in any: which one is meant depends on the search path. */
+  async named(ask: Ask, name: Name): Promise<Routine[]> {
+    const all = await this.#list(ask);
     const key = lowerAscii(name.at(-1)?.text ?? "");
+    const named = all.filter((each) => lowerAscii(each.name) === key);
+    const qualifier = lowerAscii(name.at(-2)?.text ?? "");
+    const isMeant = ({ database, schema, internal }: Overload): boolean =>
+      internal !== "true" && [database, schema].map(lowerAscii).includes(qualifier);
     const routines: Routine[] = [];
-    for (const overload of all.filter((each) => lowerAscii(each.name) === key)) {
+    for (const overload of named.some(isMeant) ? named.filter(isMeant) : named) {
       const { schema, type, parameters, body, stability, internal } = overload;
       const defaults = internal === "true" ? "" : await signatures(ask, overload);
       const sql =

@@ -34,6 +34,7 @@ import { savedSettings } from "../shared/saved-settings.ts";
 import { queryOfView } from "../shared/views.ts";
 import { throwIfCancelled } from "../shared/waiting.ts";
 import { StatementError } from "../statement-error.ts";
+import type { RelationRules, UserObjects } from "../user-objects.ts";
 import {
   ambientOf,
   candidatesOf,
@@ -51,6 +52,7 @@ import type { Database } from "./database.ts";
 import { LooseKeys, type Reference, referencesIn } from "./foreign-keys.ts";
 import { copyStatement, insertStatement, parameters, pathLiteral } from "./insert.ts";
 import { columnOf, resultOf, statementError } from "./results.ts";
+import { relationRulesOf, userObjectsOf } from "./user-objects.ts";
 
 const SOURCE_ROWS = 100_000_000;
 const CHANGES_ROUTINES = /^((create|drop)\s+(\w+\s+){0,3}?(macro|function)\b|drop\s+schema|load|attach|detach|import)/i;
@@ -280,6 +282,14 @@ export class DuckdbSession extends BaseSession implements Session {
 
   routines(name: Name): Promise<readonly Routine[]> {
     return this.#database.routines.named(this.#ask, name);
+  }
+
+  userObjects(): Promise<UserObjects> {
+    return userObjectsOf(this.#ask, this.#database.routines);
+  }
+
+  relationRules(relation: Relation): Promise<RelationRules | undefined> {
+    return relationRulesOf(this.#ask, relation);
   }
 
   ambient(): Promise<Ambient> {

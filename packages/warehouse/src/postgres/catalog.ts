@@ -2,7 +2,7 @@
 import type { Column, Relation, RelationKind, Schema, TableInfo } from "@whorl/core";
 import { postgres } from "@whorl/dialects";
 import { type Name, partKey } from "@whorl/sql";
-import type { Ambient, CatalogEntry, Routine } from "../engine.ts";
+import type { Ambient, CatalogEntry } from "../engine.ts";
 import { type Ask, records, texts } from "../shared/rows.ts";
 import { gatherTables } from "../shared/tables.ts";
 import { oidOf, storedSchema } from "./names.ts";
@@ -81,20 +81,4 @@ export function candidatesOf(name: Name, { settings }: Ambient, database: string
     entry.startsWith('"') ? entry.slice(1, -1).replaceAll('""', '"') : entry.toLowerCase(),
   );
   return path.map((each) => ({ database, schema: each === "$user" ? user : each, identifier }));
-}
-
-/** Every overload of that name in any schema. A user's aggregate is marked immutable whatever it calls. */
-export async function routinesNamed(ask: Ask, name: string): Promise<Routine[]> {
-  const overloads = await records<"definition" | "sql" | "pure">(
-    ask,
-    `select concat_ws(' ', pronamespace::regnamespace, proname, pg_get_function_arguments(oid), pg_get_function_result(oid),
-         proconfig, proisstrict, prosrc, body) as definition,
-       case when prolang = (select oid from pg_language where lanname = 'sql') and not built_in and proconfig is null
-         and pronargdefaults = 0 then body end as sql,
-       provolatile = 'i' and (built_in or prokind = 'f') as pure
-     from pg_proc, lateral (select pronamespace = 'pg_catalog'::regnamespace as built_in,
-       coalesce(regexp_replace(pg_get_function_sqlbody(oid), '^RETURN', 'select'), prosrc) as body) as derived
-     where proname = ${literal(name)}`,
-  );
-  return overloads.map(({ definition, sql, pure }) => ({ definition, sql: sql || undefined, pure: pure === "true" }));
 }

@@ -32,16 +32,19 @@ import type { Pool } from "../shared/pool.ts";
 import { texts } from "../shared/rows.ts";
 import { savedSettings } from "../shared/saved-settings.ts";
 import { StatementError } from "../statement-error.ts";
+import type { RelationRules, UserObjects } from "../user-objects.ts";
 import { attributing } from "./attachments/attribution.ts";
 import { applyGrantsAndComments, applyIndexes } from "./attachments/configured.ts";
 import { mendKeys, restoreKeys } from "./attachments/foreign-keys.ts";
 import { mayMakeView } from "./attachments/hook-views.ts";
 import { EMPTY_MARK, marking } from "./attachments/marks.ts";
-import { ambientOf, candidatesOf, columnsOf, kindOf, list, routinesNamed, tablesIn } from "./catalog.ts";
+import { ambientOf, candidatesOf, columnsOf, kindOf, list, tablesIn } from "./catalog.ts";
 import type { Connection } from "./connection.ts";
 import { copyFile, copyRows } from "./copy.ts";
 import { lockRelations } from "./locks.ts";
 import { besides, checkLength, localName, oidOf, storedSchema } from "./names.ts";
+import { relationRulesOf, userObjectsOf } from "./objects/listing.ts";
+import { routinesNamed } from "./objects/routines.ts";
 import { freeze, hooksSeemToWrite, noteFrozen, willNeedFreezing } from "./old-snapshots.ts";
 import { asIfLive } from "./promotion/as-if-live.ts";
 import { alterColumns } from "./promotion/columns.ts";
@@ -263,10 +266,19 @@ export class PostgresSession extends BaseSession implements Session {
   }
 
   async routines(name: Name): Promise<readonly Routine[]> {
-    const key = name.map((part) => partKey(part, postgres.syntax)).at(-1) ?? "";
-    const routines = this.#known.routines.get(key) ?? (await routinesNamed(this.#connection.ask, key));
+    const [own = "", schema] = name.map((part) => partKey(part, postgres.syntax)).reverse();
+    const key = JSON.stringify([own, schema]);
+    const routines = this.#known.routines.get(key) ?? (await routinesNamed(this.#connection.ask, own, schema));
     this.#known.routines.set(key, routines);
     return routines;
+  }
+
+  userObjects(): Promise<UserObjects> {
+    return userObjectsOf(this.#connection);
+  }
+
+  relationRules(relation: Relation): Promise<RelationRules | undefined> {
+    return relationRulesOf(this.#connection, this.#pending.holder(relation));
   }
 
   async ambient(): Promise<Ambient> {
