@@ -7,6 +7,7 @@ import type { SurveyContext } from "./context.ts";
 import { surveyWindows } from "./cursor/plan.ts";
 import { declaredTypes } from "./declared-types.ts";
 import { type DefinedNode, define, lookUp } from "./define.ts";
+import { Drift } from "./drift.ts";
 import { listFiles } from "./file-versions.ts";
 import { type HookWrite, inspectHooks } from "./hooks.ts";
 import { RelationIndex } from "./relation-index.ts";
@@ -22,6 +23,7 @@ export class Survey<State extends StateReader = StateCache> implements SurveySco
   readonly versions: Versions;
   readonly settingsHash: string;
   readonly #orderReaders = new OrderReaders(this);
+  readonly #drift = new Drift(this);
   #outsideWrites: string | undefined;
 
   private constructor(
@@ -69,6 +71,10 @@ export class Survey<State extends StateReader = StateCache> implements SurveySco
       options,
     );
     const action = decideNode(facts);
+    if (action.kind === "skip" && !options.unselected && (await this.#drift.affects(options.session, node))) {
+      const drifted = { ...facts, hasDrifted: true };
+      return { ...drifted, action: decideNode(drifted) };
+    }
     const isAhead = facts.inputs.awaited.length > 0;
     if (!hasCursor(node) || options.unselected || (action.kind !== "build" && !isAhead)) return { ...facts, action };
     const planning = surveyWindows(this, defined, options);

@@ -3,6 +3,7 @@ import type {
   Cell,
   Column,
   Emit,
+  GrantsAndComments,
   Hash,
   JsonObject,
   ListedRelation,
@@ -126,6 +127,9 @@ export interface ColumnChanges {
 
 export type { GrantsAndComments } from "@whorl/core";
 
+/** A relation, with what its config asks for besides rows. */
+export interface Declared extends GrantsAndComments, ListedRelation {}
+
 export interface Seal {
   readonly stamp: string;
   /** Absent for a view, where it was not asked for, and where the engine has none or it would not be cheap. */
@@ -218,6 +222,8 @@ export interface Session extends QueryPort {
   checksum(relation: Relation): Promise<string | undefined>;
   /** For a table without a checksum, where a stamp can change for no good reason: a closer look at whether it was written. */
   isUntouched?(table: Relation, stamp: string): Promise<boolean>;
+  /** Those that `grantAndComment` would change. The round trips do not grow with their number. */
+  drifted(declared: readonly Declared[]): Promise<readonly Declared[]>;
   /** A token that stays the same while no other process commits; undefined where the engine cannot tell. */
   outsideWrites(): Promise<string | undefined>;
 
@@ -273,7 +279,7 @@ export type ReadSession = Pick<
   Session,
   | ("onStatement" | "query" | "describe" | "columns" | "find" | "relations" | "schemas" | "catalog" | "candidates")
   | ("viewDefinition" | "routines" | "ambient" | "tableVersion" | "tableVersions" | "checksum" | "isUntouched")
-  | ("outsideWrites" | "glob" | "userObjects" | "relationRules")
+  | ("outsideWrites" | "glob" | "userObjects" | "relationRules" | "drifted")
 >;
 
 /** A session without what only the publisher may do: enough to fill work tables and to run checks. */

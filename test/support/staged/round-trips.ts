@@ -9,7 +9,7 @@ export const roundTrips = channel("whorl:test:round-trips");
 const ONE_STATEMENT = new Set([
   ...["catalog", "relations", "tables", "schemas", "find", "columns", "describe", "viewDefinition", "routines"],
   ...["ambient", "tableVersion", "tableVersions", "checksum", "seal", "createSchema", "insertRows", "lock"],
-  ...["userObjects", "relationRules"],
+  ...["userObjects", "relationRules", "drifted"],
 ]);
 
 export function reportingRoundTrips(session: Session): Session {

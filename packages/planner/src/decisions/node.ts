@@ -40,8 +40,9 @@ function reasonsToBuild(facts: NodeFacts): Reason[] {
   return relationStatus === "unverified" ? [{ kind: "unverified" }] : [];
 }
 
-/** Whether an unchanged node has new grants or comments, or a record that is out of date although its rows are not. */
-function needsRefresh({ node, relationStatus, record, grantsHash }: NodeFacts): boolean {
+/** Whether an unchanged node has grants, indexes or comments to apply, or a record that is out of date although its rows are not. */
+function needsRefresh({ node, relationStatus, record, grantsHash, hasDrifted }: NodeFacts): boolean {
+  if (hasDrifted) return true;
   // Adding `full_refresh: false` builds nothing, but the record must know of it once the node is gone.
   if (record?.rebuildable && historyOf(node)) return true;
   return relationStatus === "restored" || record?.dressing !== grantsHash || record?.migrated === true;

@@ -54,6 +54,8 @@ export interface NodeFacts extends RelationFacts {
   readonly isCustom: boolean;
   /** A hash of the grants and comments that it asks for. */
   readonly grantsHash: string | undefined;
+  /** Whether its relation's grants, indexes or comments are no longer those that were applied. Known only for a skip. */
+  readonly hasDrifted?: boolean;
   readonly footprint: Footprint | undefined;
   readonly hooks: { readonly writesRows: boolean };
   /** What state keeps of its SQL: the rendered text, or where that is private, the template. */

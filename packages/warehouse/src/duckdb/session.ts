@@ -18,6 +18,7 @@ import type {
   CatalogEntry,
   Content,
   CsvFile,
+  Declared,
   EngineOptions,
   GrantsAndComments,
   Routine,
@@ -49,6 +50,7 @@ import {
 } from "./catalog.ts";
 import { measure, type TableMeasure } from "./checksum.ts";
 import type { Database } from "./database.ts";
+import { driftedAmong } from "./drift.ts";
 import { LooseKeys, type Reference, referencesIn } from "./foreign-keys.ts";
 import { copyStatement, insertStatement, parameters, pathLiteral } from "./insert.ts";
 import { columnOf, resultOf, statementError } from "./results.ts";
@@ -395,6 +397,10 @@ export class DuckdbSession extends BaseSession implements Session {
 
   async erase(table: Relation, condition: string): Promise<void> {
     await this.run(`delete from ${duckdb.name(table)} where ${condition}`);
+  }
+
+  drifted(declared: readonly Declared[]): Promise<readonly Declared[]> {
+    return driftedAmong(this.#ask, declared, this.options.hash);
   }
 
   async grantAndComment(relation: Relation, kind: RelationKind, extras: GrantsAndComments): Promise<void> {

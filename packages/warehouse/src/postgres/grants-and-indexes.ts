@@ -22,8 +22,13 @@ export function isGranted(config: JsonObject, { kind, name, column }: Attachment
   return grantees.map(roleOf).includes(roleOf(name.slice(space + 1)));
 }
 
+/** By privilege, the roles that are to have it. */
+export function wantedGrants(config: JsonObject): Map<string, string[]> {
+  return new Map([...grantsOf(config)].map(([privilege, grantees]) => [privilege, grantees.map(roleOf)]));
+}
+
 export async function applyGrants(connection: Connection, relation: Relation, config: JsonObject): Promise<void> {
-  const wanted = new Map([...grantsOf(config)].map(([privilege, grantees]) => [privilege, grantees.map(roleOf)]));
+  const wanted = wantedGrants(config);
   if (wanted.size === 0) return;
   const held = await records<"privilege" | "grantee">(
     connection.ask,

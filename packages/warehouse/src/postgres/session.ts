@@ -18,6 +18,7 @@ import type {
   ColumnChanges,
   Content,
   CsvFile,
+  Declared,
   GrantsAndComments,
   Routine,
   RowBatches,
@@ -41,6 +42,7 @@ import { EMPTY_MARK, marking } from "./attachments/marks.ts";
 import { ambientOf, candidatesOf, columnsOf, kindOf, list, tablesIn } from "./catalog.ts";
 import type { Connection } from "./connection.ts";
 import { copyFile, copyRows } from "./copy.ts";
+import { driftedAmong } from "./drift.ts";
 import { lockRelations } from "./locks.ts";
 import { besides, checkLength, localName, oidOf, storedSchema } from "./names.ts";
 import { relationRulesOf, userObjectsOf } from "./objects/listing.ts";
@@ -477,6 +479,10 @@ export class PostgresSession extends BaseSession implements Session {
 
   async erase(table: Relation, condition: string): Promise<void> {
     await this.run(`delete from ${postgres.name(table)} where ${condition}`);
+  }
+
+  drifted(declared: readonly Declared[]): Promise<readonly Declared[]> {
+    return driftedAmong(this.#connection, declared);
   }
 
   grantAndComment(relation: Relation, kind: RelationKind, extras: GrantsAndComments): Promise<void> {

@@ -26,3 +26,18 @@ export function surplusGrants(wanted: ReadonlyMap<string, readonly string[]>, he
     ({ privilege, grantee }) => wanted.get(privilege)?.includes(grantee) === false && !all.includes(grantee),
   );
 }
+
+/** Whether someone lacks a privilege that the config names. `all` is what that word stands for. */
+export function lacksGrant(
+  wanted: ReadonlyMap<string, readonly string[]>,
+  held: readonly Grant[],
+  all: readonly string[],
+): boolean {
+  const has = (grantee: string, privilege: string): boolean =>
+    held.some((grant) => grant.grantee === grantee && grant.privilege === privilege);
+  return [...wanted].some(([written, grantees]) =>
+    (/^all\b/.test(written) ? all : [written]).some((privilege) =>
+      grantees.some((grantee) => !has(grantee, privilege)),
+    ),
+  );
+}

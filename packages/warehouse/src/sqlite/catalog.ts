@@ -3,8 +3,10 @@
 import type { Column, Hash, Relation, Schema } from "@whorl/core";
 import { sqlite, sqliteName } from "@whorl/dialects";
 import { lowerAscii } from "@whorl/sql";
-import type { CatalogEntry, Routine } from "../engine.ts";
+import type { CatalogEntry, Declared, Routine } from "../engine.ts";
 import { STATE_TABLE } from "../own-tables.ts";
+import { lacksIndex } from "../shared/drift.ts";
+import { indexesOf } from "../shared/indexes.ts";
 import type { Connection } from "./connection.ts";
 
 /** A row of `sqlite_schema`. `file` is `main` or an attachment's name. */
@@ -133,6 +135,14 @@ export class SqliteCatalog {
         .prepare<[], number | null>(`select max(_rowid_) from ${nameOf(entry)}`)
         .pluck()
         .get() ?? 0
+    );
+  }
+
+  lackingIndexes(declared: readonly Declared[]): Declared[] {
+    const held = this.#db.prepare<[], string>("select name from sqlite_schema where type = 'index'").pluck().all();
+    return declared.filter(
+      ({ relation, kind, config }) =>
+        kind === "table" && lacksIndex(indexesOf(config, sqlite.key(relation), this.#hash), held),
     );
   }
 

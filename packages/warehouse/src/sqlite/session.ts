@@ -17,6 +17,7 @@ import type {
   Ambient,
   CatalogEntry,
   Content,
+  Declared,
   EngineOptions,
   GrantsAndComments,
   Routine,
@@ -258,6 +259,10 @@ export class SqliteSession extends BaseSession implements Session {
 
   erase(table: Relation, condition: string): Promise<void> {
     return eraseRows(this, table, condition);
+  }
+
+  async drifted(declared: readonly Declared[]): Promise<readonly Declared[]> {
+    return this.#catalog.lackingIndexes(declared);
   }
 
   /** A file has no users to grant anything to, and SQLite has no comments. */

@@ -18,6 +18,7 @@ import type {
   Ambient,
   CatalogEntry,
   Content,
+  Declared,
   EngineOptions,
   GrantsAndComments,
   Routine,
@@ -47,7 +48,7 @@ import { Client } from "./client.ts";
 import type { Cluster } from "./cluster.ts";
 import { tableClauses } from "./definitions.ts";
 import { eraseRows } from "./erase.ts";
-import { grantStatements } from "./grants.ts";
+import { grantStatements, withDriftedGrants } from "./grants.ts";
 import { insertHead, valueLists } from "./insert.ts";
 import type { Locks, TakenLock } from "./locks.ts";
 import { HASHED_ROWS, type Measurement, type MeasureRequest, measure } from "./measure.ts";
@@ -370,6 +371,10 @@ export class TrinoSession extends BaseSession implements Session {
 
   erase(table: Relation, condition: string): Promise<void> {
     return eraseRows(this, table, condition);
+  }
+
+  drifted(declared: readonly Declared[]): Promise<readonly Declared[]> {
+    return withDriftedGrants(this.#ask, declared, (relation) => this.#placed(relation));
   }
 
   async grantAndComment(relation: Relation, kind: RelationKind, extras: GrantsAndComments): Promise<void> {
