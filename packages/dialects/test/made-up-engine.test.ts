@@ -48,6 +48,7 @@ const syntax: Syntax = {
     readsFiles: () => false,
     cutsClockToDate: true,
     hasMacros: false,
+    takesTypeNames: () => false,
     expanding: [],
     takingRow: [],
   },

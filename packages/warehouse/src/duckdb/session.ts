@@ -18,6 +18,7 @@ import type {
   CatalogEntry,
   Content,
   CsvFile,
+  Declared,
   EngineOptions,
   GrantsAndComments,
   Routine,
@@ -34,6 +35,7 @@ import { savedSettings } from "../shared/saved-settings.ts";
 import { queryOfView } from "../shared/views.ts";
 import { throwIfCancelled } from "../shared/waiting.ts";
 import { StatementError } from "../statement-error.ts";
+import type { RelationRules, UserObjects } from "../user-objects.ts";
 import {
   ambientOf,
   candidatesOf,
@@ -48,9 +50,11 @@ import {
 } from "./catalog.ts";
 import { measure, type TableMeasure } from "./checksum.ts";
 import type { Database } from "./database.ts";
+import { driftedAmong } from "./drift.ts";
 import { LooseKeys, type Reference, referencesIn } from "./foreign-keys.ts";
 import { copyStatement, insertStatement, parameters, pathLiteral } from "./insert.ts";
 import { columnOf, resultOf, statementError } from "./results.ts";
+import { relationRulesOf, userObjectsOf } from "./user-objects.ts";
 
 const SOURCE_ROWS = 100_000_000;
 const CHANGES_ROUTINES = /^((create|drop)\s+(\w+\s+){0,3}?(macro|function)\b|drop\s+schema|load|attach|detach|import)/i;
@@ -282,6 +286,14 @@ export class DuckdbSession extends BaseSession implements Session {
     return this.#database.routines.named(this.#ask, name);
   }
 
+  userObjects(): Promise<UserObjects> {
+    return userObjectsOf(this.#ask, this.#database.routines);
+  }
+
+  relationRules(relation: Relation): Promise<RelationRules | undefined> {
+    return relationRulesOf(this.#ask, relation);
+  }
+
   ambient(): Promise<Ambient> {
     return ambientOf(this.#ask);
   }
@@ -388,6 +400,10 @@ export class DuckdbSession extends BaseSession implements Session {
 
   async erase(table: Relation, condition: string): Promise<void> {
     await this.run(`delete from ${duckdb.name(table)} where ${condition}`);
+  }
+
+  drifted(declared: readonly Declared[]): Promise<readonly Declared[]> {
+    return driftedAmong(this.#ask, declared, this.options.hash);
   }
 
   async grantAndComment(relation: Relation, kind: RelationKind, extras: GrantsAndComments): Promise<void> {
