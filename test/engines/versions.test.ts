@@ -11,7 +11,7 @@ describe.each(drivers)("%s", TRINO_SHARE, (type) => {
     const { session, make, rows, at } = await open(type);
     await make("t", "select 1 as a, 10 as b union all select 2, 20");
     const seen = [await session.tableVersion(at("t"))];
-    expect(await session.tableVersion(at("t"))).toEqual(seen[0]);
+    expect(await session.tableVersion(at("t"))).toMatchObject({ version: seen[0].version });
     for (const sql of [
       "update @t set b = 30 - b",
       "insert into @t values (3, 0)",

@@ -13,6 +13,7 @@ export * from "./mask.ts";
 export * from "./mask-data.ts";
 export * from "./node.ts";
 export * from "./notice-text.ts";
+export * from "./observation.ts";
 export * from "./past-run.ts";
 export * from "./paths.ts";
 export * from "./project.ts";

@@ -69,6 +69,8 @@ const WORDING: Wording = {
   altered: UNSETTLED.overwritten,
   unverified: "the database has been written, and it has no checksum to show that its rows are the same",
   "row order": "the order of its inputs' rows counts, and they have been written again",
+  remade: "whorl made it again when a relation that it reads was replaced",
+  "perhaps written while read": ({ input }) => `${input} has been written, perhaps while it was last being read`,
   changed: changedText,
   "sql changed": "its SQL changed",
   "file changed": "its file changed",
@@ -126,6 +128,8 @@ const WORDING: Wording = {
   hook: hookText,
   "unversioned table": ({ table, source, problem }) =>
     `reads ${source ? `source ${source.name}` : table}, which ${problem}`,
+  "not scanned": ({ table, source }) =>
+    `reads ${source ? `source ${source.name}` : table}, which costs more to scan for changes than its readers cost to run`,
   indirect: ({ through, unknown }) => `reads ${through}, which ${reasonText(unknown)}`,
 };
 
@@ -145,6 +149,7 @@ export function cureText(unknown: Unknown): string | undefined {
       return /^(run_started_at|invocation_id|datetime)/.test(unknown.name) ? LOAD_STAMP : undefined;
     case "hook":
       return "Move it to on-run-end, where it runs on every build without building the model.";
+    case "not scanned":
     case "unversioned table": {
       const { source, table } = unknown;
       const line = `data_version: select max(${source?.loadedAtField ?? "updated_at"}), count(*) from ${table}`;

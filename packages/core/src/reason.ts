@@ -40,6 +40,12 @@ export type Unknown =
       readonly problem: string;
       readonly source?: { readonly name: string; readonly loadedAtField?: string };
     }
+  /** A large table that was given no version, since its readers cost less than the scan. */
+  | {
+      readonly kind: "not scanned";
+      readonly table: string;
+      readonly source?: { readonly name: string; readonly loadedAtField?: string };
+    }
   /** It lies behind a view or a function. */
   | { readonly kind: "indirect"; readonly through: string; readonly unknown: Unknown };
 
@@ -57,6 +63,9 @@ export type Reason =
   | Changed
   | { readonly kind: "unchanged" | "nothing to build" | "new" | "relation gone" | "unrecorded" | "altered" }
   | { readonly kind: "unverified" | "row order" }
+  /** whorl gave the view a new query, or filled it again, as it replaced a relation that the view reads. */
+  | { readonly kind: "remade" }
+  | { readonly kind: "perhaps written while read"; readonly input: string }
   | { readonly kind: "sql changed" | "file changed" | "settings changed" | "renders differently" | "other inputs" }
   /** `by` is a flag or a config. */
   | { readonly kind: "forced"; readonly by: string }

@@ -1,5 +1,7 @@
 // Runs a selection: `on-run-start`, its units, and `on-run-end`.
 import { hasFailed, type NodeResult, refusalOf } from "@whorl/core";
+import type { FingerprintRow } from "@whorl/state";
+import { writesSince } from "@whorl/survey";
 import type { Session } from "@whorl/warehouse";
 import { runUnits } from "./lifecycle/run-units.ts";
 import { runHooksOf, runOperations } from "./operations.ts";
@@ -16,8 +18,23 @@ async function tolerating({ emit }: Request, work: Promise<void>): Promise<void>
   if (error) emit({ kind: "log", level: "debug", text: error.message });
 }
 
+/** A pass is kept only for rows that have not been written since their version was taken: it may have seen others. */
+async function outcomeRows({ survey, session }: Worker, { outcomes }: RunResults): Promise<FingerprintRow[]> {
+  const ran = outcomes.filter(({ check, passed }) => !passed || check.action.kind !== "skip");
+  const found = await writesSince(
+    session,
+    ran.map(({ check, passed }) => (passed && check.observed) || []),
+  );
+  return ran.flatMap(({ check, passed }, at) => {
+    const { wereWritten, doubts } = found[at] ?? {};
+    return survey.state.outcomeRow(survey.relationIndex.home, { ...check, doubts }, passed && !wereWritten) ?? [];
+  });
+}
+
 /** Outcomes are written once, at the end: a build that dies first only has its checks run again. */
-async function keepState({ request, survey, session }: Worker, { outcomes }: RunResults): Promise<void> {
+async function keepState(worker: Worker, results: RunResults): Promise<void> {
+  const { request, survey, session } = worker;
+  const outcomes = await outcomeRows(worker, results);
   const { state, relationIndex } = survey;
   const mayWrite = request.invocation.command !== "test" || state.stateOf(relationIndex.home) === "read";
   if (outcomes.length > 0 && mayWrite) {

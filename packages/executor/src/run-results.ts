@@ -9,8 +9,7 @@ import {
   resultOf,
   WITHHELD,
 } from "@whorl/core";
-import type { FingerprintRow } from "@whorl/state";
-import type { Survey, SurveyedCheck } from "@whorl/survey";
+import type { SurveyedCheck } from "@whorl/survey";
 import type { Request } from "./request.ts";
 import type { Layout } from "./schedule/layout.ts";
 import type { Unit } from "./schedule/unit-graph.ts";
@@ -25,7 +24,7 @@ export class RunResults {
   /** In the order that they were announced. */
   readonly all: NodeResult[] = [];
   /** What checks gave, for the fingerprint table. */
-  readonly outcomes: FingerprintRow[] = [];
+  readonly outcomes: { readonly check: SurveyedCheck<Node>; readonly passed: boolean }[] = [];
   /** Whether `--fail-fast`, rather than the user, stopped the build. */
   failedFast = false;
   /** The nodes that have failed by a fault of their own, in order. */
@@ -120,9 +119,8 @@ export class RunResults {
     this.request.abort();
   }
 
-  remember(survey: Survey, check: SurveyedCheck<Node>, passed: boolean): void {
-    const row = survey.state.outcomeRow(survey.relationIndex.home, check, passed);
-    if (row) this.outcomes.push(row);
+  remember(check: SurveyedCheck<Node>, passed: boolean): void {
+    this.outcomes.push({ check, passed });
   }
 
   /** Announces a result, with the checks that belong under it. */

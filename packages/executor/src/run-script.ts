@@ -52,7 +52,7 @@ export async function runScript(worker: Worker, results: RunResults, node: Scrip
     const executed = await run(worker, surveyed);
     if (node.resource_type === "asset") {
       const { version, unknown } = await surveyed.made(outputOf(request, node), executed);
-      results.remember(survey, { ...surveyed, version }, true);
+      results.remember({ ...surveyed, version }, true);
       if (unknown) request.emit({ kind: "notice", about: "asset always made", name: node.name, unknown });
     }
     return { node, status: "success", code: "OK", message: "OK", action, startedAt, executed };

@@ -1,5 +1,5 @@
 // One session's reads while some relations are staged: whatever it is sent reads their new rows.
-import type { Column, ListedRelation, Relation, Schema } from "@whorl/core";
+import { type Column, type ListedRelation, type Relation, type Schema, unlessRefused } from "@whorl/core";
 import { Redirect, type StagedRelations, type Survey } from "@whorl/survey";
 import type { Session } from "@whorl/warehouse";
 
@@ -28,6 +28,7 @@ export class StagedReads {
       query: async (sql) => plain.query(await this.sql(sql)),
       run: async (sql) => plain.run(await this.sql(sql)),
       describe: async (sql) => plain.describe(await this.sql(sql)),
+      queryCost: async (sql) => unlessRefused(this.sql(sql).then((redirected) => plain.queryCost?.(redirected))),
       create: async (table, content, existing) =>
         plain.create(table, { ...content, sql: await this.sql(content.sql) }, existing),
       columns: (relation) => this.#columns(relation),

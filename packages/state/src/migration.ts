@@ -1,15 +1,7 @@
 // Reads the records that earlier releases wrote, and brings a schema's to today's format.
 // Format 1 held config values and vars as they were, with secrets masked. The migration clears those values.
 import { type Hash, isObject, loadHash, MASKED, type Schema, type Unsettled } from "@whorl/core";
-import {
-  type BuildRecord,
-  type Entries,
-  hashedParts,
-  hashedVars,
-  UNRENDERED,
-  voided,
-  withoutExcerpts,
-} from "@whorl/planner";
+import { type BuildRecord, type Entries, hashedParts, hashedVars, UNRENDERED, withoutExcerpts } from "@whorl/planner";
 import { type Session, STATE_TABLE } from "@whorl/warehouse";
 import type { FingerprintRow, StateStore } from "./store.ts";
 
@@ -94,19 +86,6 @@ export async function inTodaysFormat(rows: readonly FingerprintRow[]): Promise<r
   );
 }
 
-/** `isUntouched` compares the age of a table's rows with that of its record, so it must be asked before that is written anew. */
-async function withWritesNoted(
-  session: Session,
-  row: FingerprintRow,
-  stamp: string | undefined,
-): Promise<FingerprintRow> {
-  if (!session.isUntouched || !hasRecord(row) || stamp === undefined) return row;
-  const record = recordIn(row);
-  if (record.kind !== "table" || record.checksum !== undefined || [stamp, ""].includes(record.stamp)) return row;
-  if (await session.isUntouched({ ...row.schema, identifier: row.relation }, record.stamp)) return row;
-  return { ...row, body: bodyOf(voided(record)) };
-}
-
 /**
  * Writes each live row again under its own `seq`, and then deletes the old rows. Cut short at any point, it leaves state
  * that reads the same, and the next build finishes it. Gives the rows that it wrote.
@@ -115,15 +94,12 @@ export async function migrateSchema(
   session: Session,
   store: StateStore,
   schema: Schema,
-  stampOf: (identifier: string) => string | undefined,
-): Promise<FingerprintRow[]> {
+): Promise<readonly FingerprintRow[]> {
   const unlock = await session.lock([{ ...schema, identifier: STATE_TABLE }]);
   try {
     const { rows, outdated } = await store.latest(session, [schema]);
     if (outdated.length === 0) return [];
-    const renewed: FingerprintRow[] = [];
-    for (const row of await inTodaysFormat(rows.filter((each) => each.outdated)))
-      renewed.push(await withWritesNoted(session, row, stampOf(row.relation)));
+    const renewed = await inTodaysFormat(rows.filter((each) => each.outdated));
     await store.append(session, renewed);
     await store.eraseOutdated(session, schema);
     return renewed;

@@ -1,5 +1,5 @@
 // The state that a build reads, kept up to date as the build writes.
-import type { Mask, Node, Relation, Schema } from "@whorl/core";
+import type { Doubts, Mask, Node, Relation, Schema } from "@whorl/core";
 import { type BuildRecord, type RunRecord, runRecordOf } from "@whorl/planner";
 import type { CatalogEntry, Session } from "@whorl/warehouse";
 import { migrateSchema } from "./migration.ts";
@@ -60,9 +60,7 @@ export class StateCache extends StateReader {
     const cached = this.cached(schema);
     if (!cached?.outdated) return;
     cached.outdated = false;
-    const stampOf = (identifier: string): string | undefined => this.entry({ ...cached.schema, identifier })?.stamp;
-    for (const row of await migrateSchema(session, this.store, cached.schema, stampOf))
-      cached.rows.set(row.relation, row);
+    for (const row of await migrateSchema(session, this.store, cached.schema)) cached.rows.set(row.relation, row);
   }
 
   /** Notes that this build made the relation, or dropped it. */
@@ -84,7 +82,7 @@ export class StateCache extends StateReader {
   /** The row to append for a run of a check or an asset; undefined where the last one says the same. */
   outcomeRow(
     home: Schema,
-    run: { readonly node: Node; readonly definition: string; readonly version: string },
+    run: { readonly node: Node; readonly definition: string; readonly version: string; readonly doubts?: Doubts },
     passed: boolean,
   ): FingerprintRow | undefined {
     const id = run.node.unique_id;
@@ -110,6 +108,7 @@ export class StateCache extends StateReader {
     this.records.set(row, record);
     if (record.stamp !== "") {
       this.statuses.set(record, "recorded");
+      if (record.observation) this.observations.set(record, record.observation);
       this.knownTables.noteWritten(this.dialect.key(relation), record);
       this.place(relation, { relation, kind: record.kind, stamp: record.stamp });
     }

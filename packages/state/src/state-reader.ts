@@ -1,6 +1,14 @@
 // The catalog and the fingerprint tables, read once and kept in memory. Nothing here writes to the warehouse.
-import { type Invocation, type Node, OWN_PREFIX, type Relation, type Schema } from "@whorl/core";
-import { type BuildRecord, type RelationStatus, type RunRecord, statusByStamp } from "@whorl/planner";
+import { type Invocation, type Node, type Observation, OWN_PREFIX, type Relation, type Schema } from "@whorl/core";
+import {
+  type BuildRecord,
+  isIntactByCounts,
+  type RelationStatus,
+  type RunRecord,
+  type Scanned,
+  statusByScan,
+  statusByStamp,
+} from "@whorl/planner";
 import { type CatalogEntry, type Engine, type ReadSession, STATE_TABLE, StatementError } from "@whorl/warehouse";
 import { KnownTables } from "./known-tables.ts";
 import { inTodaysFormat, recordIn } from "./migration.ts";
@@ -9,6 +17,8 @@ import { readWindows, WINDOWS_TABLE, type WindowRow } from "./windows.ts";
 
 /** A check's or an asset's row has this before its unique id, where a relation's has its name. */
 export const RUN_PREFIX = "check:";
+
+const TABLES_AT_ONCE = 250;
 
 export interface CachedSchema {
   readonly schema: Schema;
@@ -42,7 +52,8 @@ export class StateReader {
   protected readonly written = new Map<string, CatalogEntry | undefined>();
   protected readonly records = new WeakMap<FingerprintRow, BuildRecord>();
   /** For the records whose stamp could not tell. */
-  protected readonly statuses = new WeakMap<BuildRecord, RelationStatus>();
+  protected statuses = new WeakMap<BuildRecord, RelationStatus>();
+  protected readonly observations = new WeakMap<BuildRecord, Observation>();
   /** The keys of the relations that this build has locked until it ends. */
   protected readonly locked = new Set<string>();
   readonly #schemas = new Map<string, CachedSchema>();
@@ -179,7 +190,8 @@ export class StateReader {
 
   /** What is recorded of a check's or an asset's last run. `home` is the schema that keeps these. */
   lastRun(home: Schema, node: Node): RunRecord | undefined {
-    return this.cached(home)?.rows.get(RUN_PREFIX + node.unique_id);
+    const row = this.cached(home)?.rows.get(RUN_PREFIX + node.unique_id);
+    return row && { definition: row.definition, dataVersion: row.dataVersion, doubts: JSON.parse(row.body).doubts };
   }
 
   /** The log of a cursor model's windows, in order. */
@@ -189,32 +201,92 @@ export class StateReader {
     return exists ? readWindows(session, this.dialect, relation, lineage) : [];
   }
 
-  #statusByStamp(relation: Relation): ReturnType<typeof statusByStamp> {
+  /** Has every table's rows looked at again before it is taken for its record's. */
+  forgetStatuses(): void {
+    this.statuses = new WeakMap();
+  }
+
+  /** The status, as far as the catalog and earlier looks at the rows tell it. */
+  #knownStatus(relation: Relation): ReturnType<typeof statusByStamp> {
     const [existing, record] = [this.entry(relation), this.record(relation)];
-    const isExact = this.#exactStamps || (record && this.knownTables.matches(this.dialect.key(relation), record));
-    const answer = statusByStamp({ existing, record }, { verify: this.#verify, isExact: isExact === true });
+    const key = this.dialect.key(relation);
+    const isKnown = record !== undefined && this.knownTables.matches(key, record);
+    const counted = this.#counted(relation);
+    if (counted) {
+      const { record, counts, isStamped } = counted;
+      const found = this.statuses.get(record);
+      if (found) return found;
+      if (!isIntactByCounts(record, counts, isKnown)) return { record, ifIntact: isStamped ? "recorded" : "restored" };
+      this.#settle(key, record, "recorded", record.observation && { ...record.observation, at: counts.at });
+      return "recorded";
+    }
+    const answer = statusByStamp({ existing, record }, { verify: this.#verify, isExact: this.#exactStamps || isKnown });
     const isOpen = typeof answer !== "string" || answer === "unverified";
     return (isOpen && record && this.statuses.get(record)) || answer;
   }
 
+  /** Undefined unless the engine's counters are what decides. */
+  #counted(relation: Relation): Omit<Scanned, "now"> | undefined {
+    const [existing, record] = [this.entry(relation), this.record(relation)];
+    if (this.#verify || !existing?.counts || !record?.stamp || existing.kind !== record.kind) return undefined;
+    return { record, counts: existing.counts, isStamped: existing.stamp === record.stamp };
+  }
+
+  #settle(key: string, record: BuildRecord, status: RelationStatus, now: Observation | undefined): void {
+    this.statuses.set(record, status);
+    if (now) this.observations.set(record, now);
+    if (status === "recorded") this.knownTables.noteWritten(key, record);
+  }
+
+  /** Where the engine counts writes: the table as it was when its status was found. */
+  observation(relation: Relation): Observation | undefined {
+    const record = this.record(relation);
+    return record && this.observations.get(record);
+  }
+
   /** Whether its stamp is its record's, and yet `relationStatus` would have to look at its rows. */
   isUnchecked(relation: Relation): boolean {
-    const answer = this.#statusByStamp(relation);
+    const answer = this.#knownStatus(relation);
     return typeof answer !== "string" && answer.ifIntact === "recorded";
   }
 
-  /** Where the stamp cannot tell, this looks at the rows, once for each record. */
+  /** Scans those of the small tables that `relationStatus` would, in few round trips. */
+  async scanTogether(session: ReadSession, relations: readonly Relation[]): Promise<void> {
+    const due = relations.flatMap((relation) => {
+      const counted = this.#counted(relation);
+      const isDue = counted?.record.observation?.isSmall && typeof this.#knownStatus(relation) !== "string";
+      return isDue ? { relation, counted } : [];
+    });
+    while (due.length > 0) {
+      const some = due.splice(0, TABLES_AT_ONCE);
+      const observations = await session.observe?.(some.map(({ relation }) => relation));
+      for (const [at, { relation, counted }] of some.entries()) {
+        const now = observations?.[at];
+        const status = now && statusByScan({ ...counted, now });
+        if (typeof status === "string") this.#settle(this.dialect.key(relation), counted.record, status, now);
+      }
+    }
+  }
+
+  /** Where the catalog cannot tell, this looks at the rows, once for each record. */
   async relationStatus(session: ReadSession, relation: Relation): Promise<RelationStatus> {
-    const answer = this.#statusByStamp(relation);
-    if (typeof answer === "string") return answer;
-    const { record, ifIntact } = answer;
-    const isIntact = await this.knownTables.compare(this.dialect.key(relation), record, async () =>
-      record.checksum === undefined
-        ? (await session.isUntouched?.(relation, record.stamp)) === true
-        : record.checksum === (await session.checksum(relation)),
+    const known = this.#knownStatus(relation);
+    if (typeof known === "string") return known;
+    const [{ record }, key, counted] = [known, this.dialect.key(relation), this.#counted(relation)];
+    const [now] = (await session.observe?.([relation])) ?? [];
+    const answer = counted ? statusByScan({ ...counted, now }) : known;
+    if (typeof answer === "string") {
+      this.#settle(key, record, answer, now);
+      return answer;
+    }
+    const isIntact = await this.knownTables.compare(
+      key,
+      record,
+      async () => record.checksum === (await session.checksum(relation)),
     );
-    const status = isIntact ? ifIntact : "altered";
+    const status = isIntact ? answer.ifIntact : "altered";
     this.statuses.set(record, status);
+    if (now) this.observations.set(record, now);
     return status;
   }
 }

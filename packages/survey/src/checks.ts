@@ -19,6 +19,7 @@ import {
   type Footprint,
   hashEntries,
 } from "@whorl/planner";
+import type { Observed } from "./observed.ts";
 import { readSql } from "./reading.ts";
 import type { SurveyOptions, SurveyScope } from "./scope.ts";
 import { withoutTrustedReads } from "./trusted-reads.ts";
@@ -26,6 +27,8 @@ import { withoutTrustedReads } from "./trusted-reads.ts";
 export interface SurveyedCheck<N extends Node> extends Pick<CheckFacts, "definition" | "version"> {
   readonly node: N;
   readonly action: Action;
+  /** The tables whose rows it reads, where the engine counts their writes. */
+  readonly observed?: readonly Observed[];
 }
 
 /** What a check is made of, and the facts that only an audit has. */
@@ -43,13 +46,17 @@ async function surveyCheck<N extends Node>(
 ): Promise<SurveyedCheck<N>> {
   const { hash, invocation } = context;
   const { label, home } = relationIndex;
-  const inputs = await versions.gather(options, footprints, rendered?.reads.nodes ?? []);
+  // A unit test reads fixtures in place of its inputs' rows.
+  const readsRows = node.resource_type === "test";
+  const runnable = ofAudit.isCustom ? undefined : { node, sql: readsRows ? rendered?.sql : undefined };
+  const inputs = await versions.gather({ ...options, runnable }, footprints, rendered?.reads.nodes ?? []);
   const isRendered = rendered !== undefined;
   const version =
     isRendered && areAllVersioned(inputs) ? hashEntries({ ...inputs.versions, "": settingsHash }, hash) : "";
   const run = { node, definition: hashEntries(parts, hash), version };
   const last = state.lastRun(home, node);
-  return { ...run, action: decideCheck({ ...run, ...ofAudit, invocation, inputs, isRendered, last, label }) };
+  const action = decideCheck({ ...run, ...ofAudit, invocation, inputs, isRendered, last, label });
+  return { ...run, action, observed: readsRows ? inputs.observed : undefined };
 }
 
 export type SurveyedAudit = SurveyedCheck<AuditNode> & { readonly rendered: Rendered };

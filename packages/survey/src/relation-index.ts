@@ -101,6 +101,12 @@ export class RelationIndex {
     );
   }
 
+  /** The nodes with a relation that are pending, or that a pending node reads. */
+  awaitedOwners(): DataNode[] {
+    const read = new Set([...this.#pending].flatMap((id) => [id, ...(this.#nodes.get(id)?.depends_on.nodes ?? [])]));
+    return [...this.#owners.values()].filter((node) => read.has(node.unique_id));
+  }
+
   /** The node's parents that are pending, looking through ephemeral ones. */
   pendingParents(node: Node): string[] {
     const ids = node.depends_on.nodes.flatMap((id) => {

@@ -58,5 +58,5 @@ export async function surveyScript(
   };
   const made: SurveyedScript["made"] = async (output, queries) =>
     assetVersion({ ...facts, output }, await gather(queries));
-  return { node, definition, version: "", action: decideScript(facts), inputs, made };
+  return { node, definition, version: "", action: decideScript(facts), inputs, made, observed: read.observed };
 }

@@ -4,6 +4,7 @@ import type { StateReader } from "@whorl/state";
 import type { ReadSession, TableVersion } from "@whorl/warehouse";
 import type { SurveyContext } from "./context.ts";
 import { readOnlyPort } from "./read-only-port.ts";
+import { ReaderCosts, type Runnable } from "./reader-costs.ts";
 import type { RelationIndex } from "./relation-index.ts";
 
 export type SourceVersion = Extract<TableVersion, { version: string }> | Unknown;
@@ -20,12 +21,15 @@ export class SourceVersions {
   #batchMeasurement: Promise<void> | undefined;
   /** Counts the calls of `forget`. */
   #epoch = 0;
+  readonly #readerCosts: ReaderCosts;
 
   constructor(
     private readonly context: SurveyContext,
     private readonly state: StateReader,
     private readonly relationIndex: RelationIndex,
-  ) {}
+  ) {
+    this.#readerCosts = new ReaderCosts(context, state, relationIndex);
+  }
 
   /** After the relations with these keys, or any at all, may have been written. */
   forget(keys?: readonly string[]): void {
@@ -34,7 +38,8 @@ export class SourceVersions {
     for (const key of keys ?? []) this.#taken.delete(key);
   }
 
-  async of(session: ReadSession, relation: Relation): Promise<SourceVersion> {
+  /** With `runnable`, a large table gets no version while its readers cost less than the scan. */
+  async of(session: ReadSession, relation: Relation, runnable?: Runnable): Promise<SourceVersion> {
     const { engine, renderer } = this.context;
     const key = engine.dialect.key(relation);
     const source = this.relationIndex.source(key);
@@ -45,6 +50,9 @@ export class SourceVersions {
       );
       await this.#batchMeasurement;
     }
+    const mayGoWithout = runnable && session.scanCost && !this.#taken.has(key) && !declaresVersion(source);
+    if (mayGoWithout && (await this.#readerCosts.areLessThanScan(session, relation, runnable)))
+      return { kind: "not scanned", ...this.#named(relation, source) };
     const take = (): Promise<SourceVersion> => {
       const taking = declaresVersion(source)
         ? this.#declared(session, source)
@@ -88,17 +96,22 @@ export class SourceVersions {
     return { version: context.hash(text), isChecksum: true };
   }
 
+  #named(relation: Relation, source: SourceNode | undefined): Omit<Extract<Unknown, { kind: "not scanned" }>, "kind"> {
+    return {
+      table: this.context.engine.dialect.name(relation),
+      source: source && { name: labelOf(source), loadedAtField: source.loaded_at_field ?? undefined },
+    };
+  }
+
   async #measured(session: ReadSession, relation: Relation, source: SourceNode | undefined): Promise<SourceVersion> {
     const { engine, emit } = this.context;
     const measure = (): Promise<TableVersion> => session.tableVersion(relation);
-    const measured = await this.state.knownTables.versionOf(engine.dialect.key(relation), measure);
+    // Where counters must show another's writes, only a built table's record has any to compare them with.
+    const measured = await (session.writeCounts
+      ? measure()
+      : this.state.knownTables.versionOf(engine.dialect.key(relation), measure));
     if ("version" in measured) return measured;
-    const unknown = {
-      kind: "unversioned table",
-      table: engine.dialect.name(relation),
-      problem: measured.unknown,
-      source: source && { name: labelOf(source), loadedAtField: source.loaded_at_field ?? undefined },
-    } as const;
+    const unknown = { kind: "unversioned table", ...this.#named(relation, source), problem: measured.unknown } as const;
     if (measured.tooLarge) emit({ kind: "notice", about: "table too large", unknown });
     return unknown;
   }

@@ -1,5 +1,5 @@
 // Gathers a node's facts from the project and the warehouse, and asks the planner.
-import { canonicalJson, type DataNode, hooksOf, type Unknown, unlessRefused } from "@whorl/core";
+import { canonicalJson, type DataNode, hooksOf, type Relation, type Unknown, unlessRefused } from "@whorl/core";
 import { decideNode, type Footprint, hasCursor, keepsHistory, windowsReason } from "@whorl/planner";
 import type { StateCache, StateReader } from "@whorl/state";
 import type { Ambient, ReadSession } from "@whorl/warehouse";
@@ -8,12 +8,21 @@ import { surveyWindows } from "./cursor/plan.ts";
 import { type DefinedNode, define, lookUp } from "./define.ts";
 import { listFiles } from "./file-versions.ts";
 import { type HookWrite, inspectHooks } from "./hooks.ts";
+import { type WritesSince, writesSince } from "./observed.ts";
+import type { Runnable } from "./reader-costs.ts";
 import { RelationIndex } from "./relation-index.ts";
 import { OrderReaders } from "./row-order.ts";
 import type { SurveyOptions, SurveyScope } from "./scope.ts";
 import type { Surveyed } from "./surveyed.ts";
 import { withoutTrustedReads } from "./trusted-reads.ts";
 import { type Reader, Versions } from "./versions.ts";
+
+/** Undefined where it takes more than its query to tell what the node costs. */
+function runnableOf({ node, rendered, hooks, isCustom }: DefinedNode): Runnable | undefined {
+  const hooksRead = [...hooks.before, ...hooks.after].some(({ tables }) => tables.length > 0);
+  if (!rendered || hooksRead || isCustom) return undefined;
+  return { node, sql: node.config.materialized === "view" ? undefined : rendered.sql };
+}
 
 /** A survey sees only the reading half of its `state`. The caller, which may write, gets the whole of it back. */
 export class Survey<State extends StateReader = StateCache> implements SurveyScope {
@@ -22,6 +31,7 @@ export class Survey<State extends StateReader = StateCache> implements SurveySco
   readonly settingsHash: string;
   readonly #orderReaders = new OrderReaders(this);
   #outsideWrites: string | undefined;
+  #batchScan: Promise<void> | undefined;
 
   private constructor(
     readonly context: SurveyContext,
@@ -60,6 +70,7 @@ export class Survey<State extends StateReader = StateCache> implements SurveySco
   }
 
   async node(node: DataNode, options: SurveyOptions): Promise<Surveyed> {
+    if (this.relationIndex.isPending(node.unique_id)) await this.#scanTogether(options.session);
     const defined = await define(this, node, options);
     const { epoch } = this.versions;
     const facts = await this.#withDoubtsSettled(
@@ -74,6 +85,19 @@ export class Survey<State extends StateReader = StateCache> implements SurveySco
     const windows = await (isAhead ? unlessRefused(planning) : planning);
     const planned = { ...facts, ...windows };
     return { ...planned, action: decideNode(planned, windowsReason(facts, windows?.cursor)) };
+  }
+
+  /** Before the first node is decided. A table that this fails for is scanned alone. */
+  async #scanTogether(session: ReadSession): Promise<void> {
+    const { renderer, invocation } = this.context;
+    if (!session.observe || invocation.force) return;
+    this.#batchScan ??= this.state
+      .scanTogether(
+        session,
+        this.relationIndex.awaitedOwners().map((each) => renderer.resolve(each)),
+      )
+      .catch(() => {});
+    await this.#batchScan;
   }
 
   /** Adds the two facts that cost a scan or many renders, where they can change what happens to the node. */
@@ -91,7 +115,8 @@ export class Survey<State extends StateReader = StateCache> implements SurveySco
 
   async #inputs(defined: DefinedNode, reader: Reader): Promise<Pick<Surveyed, "inputs" | "readsItself">> {
     const { node, footprint, hooks, refs } = defined;
-    const asNode = { session: reader.session, drafted: reader.drafted, staged: reader.staged, self: node.unique_id };
+    const { session, drafted, staged } = reader;
+    const asNode = { session, drafted, staged, self: node.unique_id, runnable: runnableOf(defined) };
     const ofHook = (each: Footprint): Footprint => withoutTrustedReads(this.context, node, each, refs);
     const before = [...(footprint ? [footprint] : []), ...hooks.before.map(ofHook)];
     const hasPostHooks = hooks.after.length > 0;
@@ -124,29 +149,48 @@ export class Survey<State extends StateReader = StateCache> implements SurveySco
     return isSame ? published : undefined;
   }
 
-  /** Those of these nodes whose inputs, which have now been read, are no longer as they were surveyed. */
-  async withChangedInputs(nodes: readonly Surveyed[], reader: Reader): Promise<Surveyed[]> {
-    const { session } = reader;
+  /**
+   * Forgets what is known of the tables if another program has written since the last call. Gives a token that stays the same
+   * until one does, or undefined where the engine cannot tell.
+   */
+  async noticeOutsideWrites(session: ReadSession): Promise<string | undefined> {
     const token = await session.outsideWrites();
-    if (token === undefined) {
-      const leaves = [...new Set(nodes.flatMap(({ inputs }) => inputs.leaves))];
-      // What has no record is measured again, so its state has nothing to add.
-      const recorded = leaves.filter((leaf) => this.state.record(leaf));
-      await this.state.refresh(session, recorded);
-      this.versions.forget(leaves);
-      const sources = leaves.filter((leaf) => !this.state.record(leaf));
-      if (nodes.length > 1) await this.versions.sources.measureTogether(session, sources);
-    } else if (token !== this.#outsideWrites) {
-      this.#outsideWrites = token;
-      this.versions.forget();
-    }
-    const changed: Surveyed[] = [];
-    for (const surveyed of nodes) {
+    if (token === undefined || token === this.#outsideWrites) return token;
+    this.#outsideWrites = token;
+    this.versions.forget();
+    this.state.forgetStatuses();
+    return token;
+  }
+
+  /** For each of these nodes, whose inputs have now been read: whether those were still as they were surveyed. */
+  async writesToInputs(nodes: readonly Surveyed[], reader: Reader): Promise<WritesSince[]> {
+    const { session } = reader;
+    if ((await this.noticeOutsideWrites(session)) === undefined) await this.#forgetUncounted(nodes, session);
+    const found = await writesSince(
+      session,
+      nodes.map(({ inputs }) => inputs.observed ?? []),
+    );
+    for (const [at, surveyed] of nodes.entries()) {
+      if (found[at]?.wereWritten) continue;
       const { inputs } = surveyed.epoch === this.versions.epoch ? surveyed : await this.#inputs(surveyed, reader);
       const differs = canonicalJson(inputs.versions) !== canonicalJson(surveyed.inputs.versions);
-      if (differs || (await this.#wereFilesWritten(surveyed, session))) changed.push(surveyed);
+      if (differs || (await this.#wereFilesWritten(surveyed, session))) found[at] = { wereWritten: true };
     }
-    return changed;
+    return found;
+  }
+
+  /** Has the versions taken again of the tables that these nodes read, and whose writes the engine does not count. */
+  async #forgetUncounted(nodes: readonly Surveyed[], session: ReadSession): Promise<void> {
+    const uncounted = ({ inputs: { leaves, observed } }: Surveyed): Relation[] =>
+      leaves.filter((leaf) => !observed?.some(({ relation }) => relation === leaf));
+    const leaves = [...new Set(nodes.flatMap(uncounted))];
+    if (leaves.length === 0) return;
+    // What has no record is measured again, so its state has nothing to add.
+    const recorded = leaves.filter((leaf) => this.state.record(leaf));
+    await this.state.refresh(session, recorded);
+    this.versions.forget(leaves);
+    const sources = leaves.filter((leaf) => !this.state.record(leaf));
+    if (nodes.length > 1) await this.versions.sources.measureTogether(session, sources);
   }
 
   async #wereFilesWritten({ inputs }: Surveyed, session: ReadSession): Promise<boolean> {

@@ -18,6 +18,8 @@ import type { StateReader } from "@whorl/state";
 import type { Ambient, ReadSession } from "@whorl/warehouse";
 import type { SurveyContext } from "./context.ts";
 import { type FileListing, listFiles, versionOfFiles } from "./file-versions.ts";
+import { type Observed, observedAs } from "./observed.ts";
+import type { Runnable } from "./reader-costs.ts";
 import { type HashedSql, readSql } from "./reading.ts";
 import type { RelationIndex } from "./relation-index.ts";
 import { declaresVersion, SourceVersions } from "./source-versions.ts";
@@ -32,6 +34,8 @@ export interface Reader {
   readonly staged?: StagedRelations;
   /** The node being decided. What it reads of its own relation is no input. */
   readonly self?: string;
+  /** Given where it may be run in place of a scan of a large source. */
+  readonly runnable?: Runnable;
 }
 
 export interface InputVersions extends InputFacts {
@@ -40,6 +44,7 @@ export interface InputVersions extends InputFacts {
   readonly leaves: readonly Relation[];
   /** So are these. */
   readonly files: readonly FileListing[];
+  readonly observed?: readonly Observed[];
   /** Whether any of the tables is a source whose version follows from its rows alone. */
   readonly hasChecksums?: boolean;
 }
@@ -95,6 +100,7 @@ function combine({ inputs, own, readsOrder }: SqlReads, hash: Hash): InputVersio
     unknowns: distinct([...own, ...all.flatMap(({ unknowns }) => unknowns)]),
     leaves: [...new Set(all.flatMap(({ leaves }) => leaves))],
     files: [...new Set(all.flatMap(({ files }) => files))],
+    observed: [...new Set(all.flatMap(({ observed = [] }) => observed))],
     hasChecksums: all.some(({ hasChecksums }) => hasChecksums),
     emptied: all.find(({ emptied }) => emptied)?.emptied,
     readsSelf: all.some(({ readsSelf }) => readsSelf),
@@ -243,7 +249,8 @@ export class Versions {
 
     if (record && !isView) {
       const order = rowOrderOf({ existing, record, relationStatus });
-      return { ...PLAIN, value: record.dataVersion, emptied, order, leaves: [relation] };
+      const observed = observedAs(key, relation, this.state.observation(relation), record);
+      return { ...PLAIN, value: record.dataVersion, emptied, order, leaves: [relation], observed };
     }
     if (isView && (record || !declaresVersion(source))) {
       const live = async (): Promise<HashedSql> => readSql(this.context, await session.viewDefinition(relation));
@@ -260,10 +267,11 @@ export class Versions {
       );
       return { ...version, emptied: emptied ?? version.emptied };
     }
-    const taken = await this.sources.of(session, relation);
-    if ("kind" in taken) return unknown(taken);
+    const taken = await this.sources.of(session, relation, walk.runnable);
+    if ("kind" in taken) return { ...unknown(taken), provisional: taken.kind === "not scanned" };
     const { order = taken.version, isChecksum: hasChecksums } = taken;
-    return { ...PLAIN, value: taken.version, order, leaves: [relation], hasChecksums };
+    const observed = observedAs(key, relation, taken.observation);
+    return { ...PLAIN, value: taken.version, order, leaves: [relation], hasChecksums, observed };
   }
 
   /** A view's or a function's version: its definition, and its inputs' versions. */

@@ -6,7 +6,9 @@ import type {
   Hash,
   JsonObject,
   ListedRelation,
+  Observation,
   Outcome,
+  PresentCounts,
   QueryComment,
   QueryPort,
   Relation,
@@ -56,12 +58,12 @@ export interface Capabilities {
   readonly exactStamps: boolean;
 }
 
-/** Of the files that a warehouse consists of. Equal stamps mean that nothing has written them in between. */
+/** Of the files that a warehouse consists of, or of a server's transactions. Equal stamps mean that nothing was written in between. */
 export interface FileStamps {
   /** Which files they are. */
   readonly name: string;
   readonly opened: string | undefined;
-  /** Set by `close`, if the sessions' own statements are all that can have changed a table since `opened`. */
+  /** Set by `close`, if the sessions' own statements are all that can have changed a table since `opened`, unless its `counts` show it. */
   closed?: string;
 }
 
@@ -100,6 +102,10 @@ export interface CatalogEntry extends ListedRelation {
    * written the relation. A difference is only a suspicion: whorl then compares checksums.
    */
   readonly stamp: string;
+  /** For what holds rows, where the engine counts writes. They then decide in place of the stamp. */
+  readonly counts?: PresentCounts;
+  /** Whether it is a view that was last made by whorl for the sake of another relation, and not as its own node. */
+  readonly isRemade?: boolean;
 }
 
 /** What a relation is made of. */
@@ -129,6 +135,7 @@ export interface Seal {
   readonly stamp: string;
   /** Absent for a view, where it was not asked for, and where the engine has none or it would not be cheap. */
   readonly checksum?: string;
+  readonly observation?: Observation;
 }
 
 export type TableVersion =
@@ -138,6 +145,8 @@ export type TableVersion =
       readonly isChecksum: boolean;
       /** It changes whenever the order in which the rows are stored may have. Absent where `version` does so too. */
       readonly order?: string;
+      /** From the same scan. */
+      readonly observation?: Observation;
     }
   /** Why there is none, in a user's words: "has over 50,000,000 rows". */
   | { readonly unknown: string; readonly tooLarge?: boolean };
@@ -207,8 +216,14 @@ export interface Session extends QueryPort {
   glob?(pattern: string): Promise<readonly string[]>;
   /** Of a table's rows, column names, types and collations, whatever its size; undefined where the engine has none. */
   checksum(relation: Relation): Promise<string | undefined>;
-  /** For a table without a checksum, where a stamp can change for no good reason: a closer look at whether it was written. */
-  isUntouched?(table: Relation, stamp: string): Promise<boolean>;
+  /** Where the engine counts writes. It reads no rows. Undefined for a table that is not there. */
+  writeCounts?(tables: readonly Relation[]): Promise<readonly (PresentCounts | undefined)[]>;
+  /** The same, and a scan of each that costs less than a checksum. One round trip; empty if any cannot be read. */
+  observe?(tables: readonly Relation[]): Promise<readonly (Observation | undefined)[]>;
+  /** Where the engine estimates costs: the least that a scan of the table takes. Undefined where that is too little to count. */
+  scanCost?(table: Relation): Promise<number | undefined>;
+  /** In the same units. Undefined where the engine refuses the query. */
+  queryCost?(sql: string): Promise<number | undefined>;
   /** A token that stays the same while no other process commits; undefined where the engine cannot tell. */
   outsideWrites(): Promise<string | undefined>;
 
@@ -250,7 +265,8 @@ export interface Session extends QueryPort {
   seal(
     relation: Relation,
     kind: RelationKind,
-    options: { readonly checksum: boolean; readonly commented: boolean },
+    /** `isInterim` is for a table that is about to be written again, and so is not worth a scan. */
+    options: { readonly checksum: boolean; readonly commented: boolean; readonly isInterim?: boolean },
   ): Promise<Seal>;
   /**
    * Takes these relations' write locks, until the returned function is called or the process dies. `onContest` is called
@@ -263,8 +279,8 @@ export interface Session extends QueryPort {
 export type ReadSession = Pick<
   Session,
   | ("onStatement" | "query" | "describe" | "columns" | "find" | "relations" | "schemas" | "catalog" | "candidates")
-  | ("viewDefinition" | "routines" | "ambient" | "tableVersion" | "tableVersions" | "checksum" | "isUntouched")
-  | ("outsideWrites" | "glob")
+  | ("viewDefinition" | "routines" | "ambient" | "tableVersion" | "tableVersions" | "checksum")
+  | ("outsideWrites" | "glob" | "writeCounts" | "observe" | "scanCost" | "queryCost")
 >;
 
 /** A session without what only the publisher may do: enough to fill work tables and to run checks. */

@@ -81,6 +81,7 @@ export async function checkAudits(
   const startedAt = Date.now();
   const done: AuditResult[] = [];
   const due: Required<Omit<AuditResult, "outcome">>[] = [];
+  const outsideWrites = await worker.survey.noticeOutsideWrites(worker.session);
   const runDue = async (): Promise<void> => {
     const batch = due.splice(0);
     if (!batch[0]) return;
@@ -88,8 +89,14 @@ export async function checkAudits(
     const audits = batch.map(({ audit }) => audit);
     const outcomes = await runAudits(audits, worker.checks, worker);
     const finishedAt = Date.now();
-    for (const [index, outcome] of outcomes.entries())
-      if (batch[index]) done.push({ ...batch[index], outcome: { ...outcome, startedAt, finishedAt } });
+    // Nobody knows which rows they read then, so their passes are kept for none.
+    const wasWritten = outsideWrites !== (await worker.session.outsideWrites());
+    for (const [index, outcome] of outcomes.entries()) {
+      const run = batch[index];
+      if (!run) continue;
+      const surveyed = wasWritten ? { ...run.surveyed, version: "" } : run.surveyed;
+      done.push({ ...run, surveyed, outcome: { ...outcome, startedAt, finishedAt } });
+    }
   };
   for (const node of nodes) {
     const made = worker.watcher.temporaries.count;

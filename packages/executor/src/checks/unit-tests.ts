@@ -52,7 +52,7 @@ async function entryOf(worker: Worker, results: RunResults, node: UnitTestNode):
       warehouse: worker.watcher.portFor(node),
     });
     if (outcome.status === "pass") await refuseRealReads(worker, node, outcome.compiled ?? "");
-    results.remember(survey, surveyed, outcome.status === "pass");
+    results.remember(surveyed, outcome.status === "pass");
     const failure = outcome.status === "error" && outcome.failure && (await traced(worker, node, outcome.failure));
     return { node, startedAt, action, ...outcome, ...(failure && entryFor(request, failure)) };
   } catch (error) {

@@ -32,7 +32,7 @@ export async function settleAudits(
   const counted = checked.filter((each) => !byNode.get(each.node)?.hasBrokenParent || each.outcome.status === "fail");
   const entries = (await withStoredFailures(worker, counted)).map((each) => {
     const audit = byNode.get(each.node);
-    if (each.surveyed) results.remember(worker.survey, each.surveyed, each.outcome.status === "pass");
+    if (each.surveyed) results.remember(each.surveyed, each.outcome.status === "pass");
     if (hasFailedAudit(each)) for (const id of audit?.holds ?? []) results.block(id);
     return gatingEntry(worker, audit, each);
   });

@@ -1,7 +1,9 @@
 // What follows the rows of a write: its windows, grants and comments, the seal, and the record.
+import type { Observation } from "@whorl/core";
 import { countRows, hasMoreRowsThan, type Written } from "@whorl/materialize";
-import { dependsOnRowsRead, isCheapToLose, withInputChanged } from "@whorl/planner";
+import { type BuildRecord, dependsOnRowsRead, isCheapToLose, withInputChanged } from "@whorl/planner";
 import { type RecordDraft, WindowLog } from "@whorl/state";
+import type { Seal } from "@whorl/warehouse";
 import type { Recording } from "./group.ts";
 import type { NodeWork } from "./node-work.ts";
 import type { WaitingRecord } from "./waiting-records.ts";
@@ -20,12 +22,31 @@ export async function withWindowsLogged({ worker, relation }: NodeWork, written:
   return { ...written, carried: { ...written.carried, rows } };
 }
 
-/** Where a stamp can miss a write, a record that may justify a skip needs a checksum at any size. */
+/** Where only a checksum can show a write, a record that may justify a skip needs a checksum at any size. */
 async function isWorthChecksum({ worker, relation }: NodeWork, recording: Recording): Promise<boolean> {
   const { checksumLimit: limit, kind } = recording;
   if (limit === 0 || limit === Infinity) return limit > 0;
-  if (!worker.request.engine.can.exactStamps && !recording.record({ kind, stamp: "" }).unsettled) return true;
+  const hasOtherSignal = worker.request.engine.can.exactStamps || worker.session.observe !== undefined;
+  if (!hasOtherSignal && !recording.record({ kind, stamp: "" }).unsettled) return true;
   return !(await hasMoreRowsThan(worker.checks, relation, limit));
+}
+
+/**
+ * Where no row was to be written, the new record must not vouch for what something else has written since the table was
+ * checked. It then keeps the observation of that check, so that the next build finds the difference.
+ */
+function observationFor(
+  work: NodeWork,
+  recording: Recording,
+  record: BuildRecord,
+  seal: Seal,
+): Observation | undefined {
+  const { state } = work.worker.survey;
+  const [last, checked] = [state.record(work.relation), state.observation(work.relation)];
+  const isCarriedOver = seal.checksum === undefined && last?.dataVersion === record.dataVersion;
+  const writesNoRow = isCarriedOver && (!recording.surveyed || record.writeId === last.writeId);
+  const wasWritten = checked?.writers !== undefined && checked.writers !== seal.observation?.writers;
+  return writesNoRow && wasWritten ? checked : seal.observation;
 }
 
 export interface Drafted extends RecordDraft, WaitingRecord {
@@ -43,15 +64,19 @@ export async function draftRecord(work: NodeWork, recording: Recording): Promise
   if (!recording.areApplied)
     await work.step("promote", () => session.grantAndComment(relation, kind, grantsAndComments));
   const checksum = kind !== "view" && (await isWorthChecksum(work, recording));
-  const seal = await session.seal(relation, kind, { checksum, commented: grantsAndComments.comment !== undefined });
+  const commented = grantsAndComments.comment !== undefined;
+  const isInterim = recording.record({ kind, stamp: "" }).unsettled === "between batches";
+  const seal = await session.seal(relation, kind, { checksum, commented, isInterim });
 
   let record = recording.record({ ...seal, kind });
+  record = { ...record, observation: observationFor(work, recording, record, seal) };
   // A record may wait only while the build's lock keeps other builds from reading the last one.
   const waits = survey.state.isLocked(relation) && isCheapToLose(record);
   let unchecked = dependsOnRowsRead(record) ? recording.surveyed : undefined;
   // A checksum comes back as soon as its rows do, so it is taken again at once.
   if (unchecked && (!waits || unchecked.inputs.hasChecksums)) {
-    if ((await survey.withChangedInputs([unchecked], worker.surveyOptions(node)))[0]) record = withInputChanged(record);
+    const [found] = await survey.writesToInputs([unchecked], worker.surveyOptions(node));
+    record = found?.wereWritten ? withInputChanged(record) : { ...record, doubts: found?.doubts };
     unchecked = undefined;
   }
   return { ...survey.state.draft(relation, record, recording.sql), waits, unchecked };

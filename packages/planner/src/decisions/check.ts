@@ -1,6 +1,7 @@
 // Whether an audit or a unit test runs. It is skipped only if it has passed on exactly this SQL and these rows.
-import type { Action, Invocation, Node, Reason } from "@whorl/core";
+import type { Action, Doubts, Invocation, Node, Reason } from "@whorl/core";
 import type { InputFacts, Label } from "../fingerprint/facts.ts";
+import { doubtedInput } from "../fingerprint/observations.ts";
 import type { RunRecord } from "../fingerprint/record.ts";
 import { forcedBy } from "./forced.ts";
 
@@ -35,7 +36,10 @@ export function runAction(facts: RunFacts, reason: Reason | undefined, change: R
   const { awaited } = facts.inputs;
   if (!reason && awaited.length > 0)
     return { kind: "wait", reasons: [{ kind: "runs if changed", inputs: awaited.map(label) }], fingerprint, awaited };
-  const cause = reason ?? change;
+  const doubted = doubtedInput(facts.last?.doubts, facts.inputs.observed);
+  const doubt =
+    doubted === undefined ? undefined : ({ kind: "perhaps written while read", input: label(doubted) } as const);
+  const cause = reason ?? change ?? doubt;
   return { kind: cause ? "build" : "skip", reasons: [cause ?? { kind: "unchanged" }], fingerprint };
 }
 
@@ -65,10 +69,11 @@ export function decideCheck(facts: CheckFacts): Action {
 
 /** What to record of a run; undefined where the last record says the same. Only a pass keeps its version. */
 export function runRecordOf(
-  { definition, version }: Pick<CheckFacts, "definition" | "version">,
+  { definition, version, doubts }: Pick<CheckFacts, "definition" | "version"> & { readonly doubts?: Doubts },
   passed: boolean,
   last: RunRecord | undefined,
 ): RunRecord | undefined {
   const dataVersion = passed ? version : "";
-  return last?.definition === definition && last.dataVersion === dataVersion ? undefined : { definition, dataVersion };
+  const isSame = last?.definition === definition && last.dataVersion === dataVersion && !last.doubts;
+  return isSame ? undefined : { definition, dataVersion, doubts };
 }

@@ -3,6 +3,7 @@ import { historyOf, type NodeAction, type Reason } from "@whorl/core";
 import { isBackfill } from "../cursor/overrides.ts";
 import { explainDefinition, explainInputs, ORDER_INPUT } from "../fingerprint/explain.ts";
 import type { NodeFacts } from "../fingerprint/facts.ts";
+import { doubtedInput } from "../fingerprint/observations.ts";
 import type { BuildRecord } from "../fingerprint/record.ts";
 import { forcedBy } from "./forced.ts";
 import { writeEffects } from "./write-mode.ts";
@@ -23,6 +24,10 @@ function reasonsToBuild(facts: NodeFacts): Reason[] {
   if (forced) return [forced];
   if (relationStatus === "missing") return [{ kind: record ? "relation gone" : "new" }];
   if (!record) return [{ kind: "unrecorded" }];
+  if (relationStatus === "altered" && record.stamp !== "" && facts.existing?.isRemade) {
+    const changes = [...explainDefinition(record, facts), ...explainInputs(record, facts)];
+    return changes.length > 0 ? changes : [{ kind: "remade" }];
+  }
   if (relationStatus === "altered") return [(record.stamp === "" && unsettledReason(record)) || { kind: "altered" }];
   if (record.clonedFrom !== undefined) return [{ kind: "cloned", target: record.clonedFrom }];
 
@@ -30,6 +35,8 @@ function reasonsToBuild(facts: NodeFacts): Reason[] {
   if (changes.length > 0) return changes;
   const unsettled = unsettledReason(record);
   if (unsettled) return [unsettled];
+  const doubted = doubtedInput(record.doubts, inputs.observed);
+  if (doubted !== undefined) return [{ kind: "perhaps written while read", input: facts.label(doubted) }];
   if (facts.output !== record.output) return [{ kind: facts.output === "" ? "file gone" : "file altered" }];
   if (isReordered(facts, record)) return [{ kind: "row order" }];
   const read = Object.keys(inputs.versions);
@@ -44,7 +51,8 @@ function reasonsToBuild(facts: NodeFacts): Reason[] {
 function needsRefresh({ node, relationStatus, record, grantsHash }: NodeFacts): boolean {
   // Adding `full_refresh: false` builds nothing, but the record must know of it once the node is gone.
   if (record?.rebuildable && historyOf(node)) return true;
-  return relationStatus === "restored" || record?.dressing !== grantsHash || record?.migrated === true;
+  const isStale = relationStatus === "restored" || relationStatus === "unwritten";
+  return isStale || record?.dressing !== grantsHash || record?.migrated === true;
 }
 
 /** `windows` are a cursor model's, once they are planned. They come last among its reasons. */

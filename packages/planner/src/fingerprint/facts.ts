@@ -1,5 +1,5 @@
 // The facts that decisions are made from: what some SQL reads, how a relation stands to its record, and all about a node.
-import type { DataNode, Invocation, RelationKind, Unknown } from "@whorl/core";
+import type { DataNode, Invocation, Observation, RelationKind, Unknown } from "@whorl/core";
 import type { Definition } from "./definition.ts";
 import type { BuildRecord, Footprint } from "./record.ts";
 
@@ -9,6 +9,8 @@ export interface InputFacts {
   readonly versions: Readonly<Record<string, string>>;
   /** It stays the same only while the order of their rows does. */
   readonly order?: string;
+  /** Where the engine counts writes: the tables that are read in the end, as they were when their versions were taken. */
+  readonly observed?: readonly { readonly key: string; readonly observation: Observation }[];
   /** Whatever has no version, here or behind a view. */
   readonly unknowns: readonly Unknown[];
   /** The nodes still to be built that write something read here. What they write is left out of `versions`. */
@@ -29,12 +31,14 @@ export type RelationStatus =
   /** Something else may have, and it has no checksum to tell by. */
   | "unverified"
   | "recorded"
+  /** No row has been written, but its record must be renewed to show that cheaply: its counters were reset, say. */
+  | "unwritten"
   /** Its stamp has changed, but its rows are the recorded ones. */
   | "restored";
 
 export interface RelationFacts {
   /** What the catalog has under its name. */
-  readonly existing: { readonly kind: RelationKind; readonly stamp: string } | undefined;
+  readonly existing: { readonly kind: RelationKind; readonly stamp: string; readonly isRemade?: boolean } | undefined;
   /** The latest record, which speaks for the relation only as far as `relationStatus` says. */
   readonly record: BuildRecord | undefined;
   readonly relationStatus: RelationStatus;
@@ -88,7 +92,7 @@ export function asUnknown({ kind, text }: Footprint["unknowns"][number]): Unknow
 
 /** Whether the relation's rows are known to be those of its record. */
 export function isIntact(status: RelationStatus): boolean {
-  return status === "recorded" || status === "restored";
+  return status === "recorded" || status === "unwritten" || status === "restored";
 }
 
 /** It changes whenever the rows of an intact relation may have changed places. */
@@ -114,6 +118,5 @@ export function statusByStamp(
   const isStamped = record.stamp !== "" && existing.stamp === record.stamp;
   if (isStamped && (existing.kind === "view" || (isExact && !verify))) return "recorded";
   if (isStamped && !verify && record.checksum === undefined) return "unverified";
-  const canCompare = record.checksum !== undefined || (!verify && existing.kind === "table");
-  return canCompare ? { record, ifIntact: isStamped ? "recorded" : "restored" } : "altered";
+  return record.checksum === undefined ? "altered" : { record, ifIntact: isStamped ? "recorded" : "restored" };
 }

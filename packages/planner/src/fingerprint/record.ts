@@ -1,5 +1,14 @@
 // What whorl remembers of a build: the body of a `_whorl_fingerprints` row. Its keys are a stored format.
-import { type Builder, type JsonObject, labelOf, type Node, type RelationKind, type Unsettled } from "@whorl/core";
+import {
+  type Builder,
+  type Doubts,
+  type JsonObject,
+  labelOf,
+  type Node,
+  type Observation,
+  type RelationKind,
+  type Unsettled,
+} from "@whorl/core";
 import type { QueryFacts } from "@whorl/sql";
 
 /** What SQL reads, before its names are looked up. */
@@ -38,6 +47,10 @@ export interface BuildRecord {
   /** These two recognise the relation. With an empty stamp and no checksum, no relation matches the record. */
   readonly stamp: string;
   readonly checksum?: string;
+  /** Where the engine counts writes: the table as it was sealed. */
+  readonly observation?: Observation;
+  /** The inputs that may have been written while they were read. A later build can tell. */
+  readonly doubts?: Doubts;
   /** Unique to the last write that may have moved a row. */
   readonly writeId?: string;
   /** For an `external` model, the version of the files that it wrote. */
@@ -74,6 +87,7 @@ export interface RunRecord {
   readonly definition: string;
   /** What it passed on, or was made from. Empty where it has to run again. */
   readonly dataVersion: string;
+  readonly doubts?: Doubts;
 }
 
 /** Without the SQL that its unknowns quote, such as a file's address. A function's name and a keyword of the clock stay. */
@@ -88,5 +102,12 @@ export function withoutExcerpts(footprint: Footprint): Footprint {
 
 /** The record of a relation that something other than its node has written. */
 export function voided(record: BuildRecord, writer?: Node): BuildRecord {
-  return { ...record, stamp: "", checksum: undefined, unsettled: "overwritten", writtenBy: writer && labelOf(writer) };
+  return {
+    ...record,
+    stamp: "",
+    checksum: undefined,
+    observation: undefined,
+    unsettled: "overwritten",
+    writtenBy: writer && labelOf(writer),
+  };
 }

@@ -5,9 +5,11 @@ import { type Name, partKey } from "@whorl/sql";
 import type { Ambient, CatalogEntry, Routine } from "../engine.ts";
 import { type Ask, records, texts } from "../shared/rows.ts";
 import { gatherTables } from "../shared/tables.ts";
+import type { Connection } from "./connection.ts";
 import { oidOf, storedSchema } from "./names.ts";
 import { columnOf } from "./results.ts";
-import { STAMP } from "./stamps.ts";
+import { IS_REMADE, STAMP } from "./stamps.ts";
+import { countsAnd } from "./write-counts.ts";
 
 const { literal } = postgres;
 
@@ -15,18 +17,27 @@ const { literal } = postgres;
 export const KIND = "case c.relkind when 'v' then 'view' when 'm' then 'materialized_view' else 'table' end";
 const IS_RELATION = "c.relkind in ('r', 'p', 'f', 'v', 'm')";
 
-export async function list(ask: Ask, schemas: readonly Schema[]): Promise<CatalogEntry[]> {
+interface Listed extends Pick<CatalogEntry, "kind" | "stamp"> {
+  readonly origin: number;
+  readonly oid: string;
+  readonly name: string;
+  readonly isRemade: boolean | null;
+}
+
+export async function list(connection: Connection, schemas: readonly Schema[]): Promise<CatalogEntry[]> {
   if (schemas.length === 0) return [];
-  const found = await records<"origin" | "name" | "kind" | "stamp">(
-    ask,
-    `select pg_stat_clear_snapshot();
-     select origin, c.relname as name, ${KIND} as kind, ${STAMP} as stamp
-     from (values ${schemas.map((schema, at) => `(${at}, ${literal(storedSchema(schema))})`)}) as wanted (origin, schema)
-     join pg_namespace n on n.nspname = schema join pg_class c on c.relnamespace = n.oid where ${IS_RELATION}`,
+  const from = `from (values ${schemas.map((schema, at) => `(${at}, ${literal(storedSchema(schema))})`)}) as wanted (origin, schema)
+    join pg_namespace n on n.nspname = schema join pg_class c on c.relnamespace = n.oid`;
+  const { counts, rows } = await countsAnd<Listed>(
+    connection,
+    `select c.oid as origin, c.oid ${from} where c.relkind in ('r', 'p', 'm')`,
+    `select json_build_object('origin', origin, 'oid', c.oid::text, 'name', c.relname, 'kind', ${KIND}, 'stamp', ${STAMP},
+       'isRemade', ${IS_REMADE})::text ${from} where ${IS_RELATION}`,
   );
-  return found.map(({ origin, name, kind, stamp }) => {
-    const { database, schema } = postgres.schemaOf(schemas[Number(origin)] as Schema);
-    return { relation: { database, schema, identifier: name }, kind: kind as RelationKind, stamp };
+  return rows.map(({ origin, oid, name, kind, stamp, isRemade }) => {
+    const { database, schema } = postgres.schemaOf(schemas[origin] as Schema);
+    const relation = { database, schema, identifier: name };
+    return { relation, kind, stamp, counts: counts.get(oid), isRemade: isRemade ?? undefined };
   });
 }
 

@@ -18,6 +18,8 @@ export interface Server {
   readonly frozen: Map<string, string>;
   /** Other clients' transactions that have been waited for in vain. */
   readonly lasting: Set<string>;
+  /** The server's processes that serve these connections and no others. */
+  readonly pids: Set<number>;
   /** Whether the last attempt to connect failed. */
   isDown: boolean;
 }
@@ -68,10 +70,16 @@ export class Connection {
   }
 
   #watch(): void {
-    const { client } = this.#line;
+    const { client, pooled, pid } = this.#line;
+    if (!pooled) this.server.pids.add(pid);
+    client.on("end", () => this.server.pids.delete(pid));
     client.on("error", (error) => {
       if (this.#line.client === client) this.#lost ??= error.message;
     });
+  }
+
+  get isIdle(): boolean {
+    return this.#lost === undefined && this.#busy === 0 && !this.inTransaction;
   }
 
   get #isReplaceable(): boolean {
@@ -111,10 +119,14 @@ export class Connection {
     }
   }
 
-  async #results(sql: string): Promise<QueryArrayResult> {
+  async #allResults(sql: string): Promise<QueryArrayResult[]> {
     const guard = this.server.options.readOnly && !this.inTransaction ? "set transaction read only; " : "";
     const send = (client: Client): Promise<QueryArrayResult> => client.query({ text: guard + sql, rowMode: "array" });
-    return [await this.use(sql, send, guard.length)].flat().at(-1) as QueryArrayResult;
+    return [await this.use(sql, send, guard.length)].flat();
+  }
+
+  async #results(sql: string): Promise<QueryArrayResult> {
+    return (await this.#allResults(sql)).at(-1) as QueryArrayResult;
   }
 
   /** Several statements may go at once; the result is the last one's. */
@@ -132,15 +144,23 @@ export class Connection {
     };
   }
 
-  /** For whorl's own reads, which are safe to send again. */
-  readonly ask: Ask = async (sql) => {
+  async #repeatedIfLost<T>(read: () => Promise<T>): Promise<T> {
     try {
-      return await this.send(sql, true);
+      return await read();
     } catch (error) {
       if (this.#lost === undefined || !this.#isReplaceable || !messageOf(error).includes(this.#lost)) throw error;
-      return this.send(sql, true);
+      return read();
     }
-  };
+  }
+
+  /** For whorl's own reads, which are safe to send again. */
+  readonly ask: Ask = (sql) => this.#repeatedIfLost(() => this.send(sql, true));
+
+  /** Several such reads in one round trip. Gives the first column of each. */
+  async askEach(queries: readonly string[]): Promise<string[][]> {
+    const results = await this.#repeatedIfLost(() => this.#allResults(queries.join(";\n")));
+    return results.slice(-queries.length).map(({ rows }) => rows.map(([cell]) => String(cell)));
+  }
 
   /** Reports the statements, and sends them in one round trip. */
   async run(...statements: string[]): Promise<void> {

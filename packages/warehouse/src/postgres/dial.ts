@@ -14,6 +14,10 @@ export interface ServerConnection {
   /** Whether a pooler stands in between, which answers with a process id of its own making. */
   readonly pooled: boolean;
   readonly version: number;
+  readonly pid: number;
+  /** The server's transactions and its clock, in seconds, as the connection was opened. */
+  readonly snapshot: string;
+  readonly openedAt: number;
 }
 
 /** Too many connections, or a server that is starting, stopping or out of reach for now. */
@@ -24,6 +28,7 @@ const CANCEL_REQUEST = 80_877_102;
 
 /** Without the check, a server goes on with a dead client's statement, and holds its locks until that ends. */
 const SETUP = `select pg_backend_pid() as pid, current_setting('server_version_num') as version,
+  pg_current_snapshot() as snapshot, extract(epoch from statement_timestamp()) as opened_at,
   set_config('DateStyle', 'ISO', false), set_config('extra_float_digits', '1', false),
   (select set_config(name, '1000', false) from pg_settings
    where name = 'client_connection_check_interval' and version() ~* 'linux|darwin|bsd')`;
@@ -37,7 +42,8 @@ async function open(config: ClientConfig, setup: readonly string[]): Promise<Ser
     const [{ rows }] = [await client.query([SETUP, ...setup].join(";\n"))].flat() as [QueryResult];
     const version = Number(rows[0].version);
     if (version < OLDEST * 10_000) throw new Error(`it is older than version ${OLDEST}, which whorl needs`);
-    return { client, pooled: Number(rows[0].pid) !== (client as Keyed).processID, version };
+    const [pid, snapshot, openedAt] = [Number(rows[0].pid), String(rows[0].snapshot), Number(rows[0].opened_at)];
+    return { client, pooled: pid !== (client as Keyed).processID, version, pid, snapshot, openedAt };
   } catch (error) {
     await client.end();
     throw error;

@@ -5,6 +5,7 @@ import { Pool } from "../shared/pool.ts";
 import { Connection } from "./connection.ts";
 import { readProfile } from "./profile.ts";
 import { TypeNameCache } from "./results.ts";
+import { stampAtClosing, stampsAtOpening } from "./server-stamps.ts";
 import { type Known, PostgresSession } from "./session.ts";
 
 const SESSIONS = 64;
@@ -16,14 +17,19 @@ export async function open(options: EngineOptions): Promise<Driver> {
     types: new TypeNameCache(),
     frozen: new Map(),
     lasting: new Set<string>(),
+    pids: new Set<number>(),
     isDown: false,
   };
   const known: Known = { user: "", routines: new Map() };
-  const pool: Pool<PostgresSession> = new Pool(
-    SESSIONS,
-    async () => new PostgresSession(await Connection.open(server), known, pool),
-  );
+  const connections: Connection[] = [];
+  const pool: Pool<PostgresSession> = new Pool(SESSIONS, async () => {
+    const connection = await Connection.open(server);
+    connections.push(connection);
+    return new PostgresSession(connection, known, pool);
+  });
   pool.give(await pool.take());
+  const first = connections[0] as Connection;
+  const [fileStamps, { openedAt }] = [stampsAtOpening(first), first.line];
   const cancel = (): void => {
     for (const session of pool.members) session.cancel();
   };
@@ -35,11 +41,14 @@ export async function open(options: EngineOptions): Promise<Driver> {
       replaceInPlace: false,
       shared: true,
       slowStatements: false,
-      exactStamps: true,
+      exactStamps: false,
     },
+    fileStamps,
     connect: () => pool.take(),
     async close() {
       options.signal.removeEventListener("abort", cancel);
+      const idle = connections.find((connection) => connection.isIdle);
+      if (idle && !options.readOnly) fileStamps.closed = await stampAtClosing(idle, fileStamps, openedAt);
       await Promise.all([...pool.members].map((session) => session.close()));
     },
   };

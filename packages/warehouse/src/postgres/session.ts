@@ -2,8 +2,10 @@
 import {
   type Column,
   type ListedRelation,
+  type Observation,
   type Outcome,
   OWN_PREFIX,
+  type PresentCounts,
   type Relation,
   type RelationKind,
   type ResultSet,
@@ -40,6 +42,7 @@ import { EMPTY_MARK, marking } from "./attachments/marks.ts";
 import { ambientOf, candidatesOf, columnsOf, kindOf, list, routinesNamed, tablesIn } from "./catalog.ts";
 import type { Connection } from "./connection.ts";
 import { copyFile, copyRows } from "./copy.ts";
+import { queryCostOf, scanCostOf } from "./costs.ts";
 import { lockRelations } from "./locks.ts";
 import { besides, checkLength, localName, oidOf, storedSchema } from "./names.ts";
 import { freeze, hooksSeemToWrite, noteFrozen, willNeedFreezing } from "./old-snapshots.ts";
@@ -50,10 +53,11 @@ import { outlinesOf } from "./promotion/outline.ts";
 import { Pending } from "./promotion/pending.ts";
 import { promote } from "./promotion/promoter.ts";
 import { stateOf } from "./results.ts";
-import { isUntouched, stampOf } from "./stamps.ts";
+import { stampOf } from "./stamps.ts";
 import { examine, type Statement } from "./statement.ts";
 import { hasInterference } from "./triggers.ts";
-import { checksumOf, smallVersionsOf, versionOf } from "./versions.ts";
+import { checksumOf, observe, smallVersionsOf, versionOf, writeCountsOf } from "./versions.ts";
+import { reporting } from "./write-counts.ts";
 
 /** What the sessions of one engine know of its database. */
 export interface Known {
@@ -155,7 +159,10 @@ export class PostgresSession extends BaseSession implements Session {
   protected async execute(sql: string, fetch: boolean): Promise<ResultSet> {
     this.#empty = undefined;
     const result = await this.#send(sql, fetch);
-    if (/^(INSERT|UPDATE|DELETE|MERGE|DO|CALL)$/.test(result.code)) this.#analyzed.clear();
+    if (/^(INSERT|UPDATE|DELETE|MERGE|DO|CALL)$/.test(result.code)) {
+      this.#analyzed.clear();
+      if (!WRITES_STATE.test(sql)) await this.#connection.send(reporting(this.#connection));
+    }
     if (CHANGES_ROUTINES.test(sql)) {
       this.#changedRoutines = true;
       this.#known.routines.clear();
@@ -223,7 +230,7 @@ export class PostgresSession extends BaseSession implements Session {
 
   catalog(schemas: readonly Schema[]): Promise<readonly CatalogEntry[]> {
     return list(
-      this.#connection.ask,
+      this.#connection,
       schemas.filter((schema) => this.#isHere(schema)),
     );
   }
@@ -275,24 +282,38 @@ export class PostgresSession extends BaseSession implements Session {
     return ambient;
   }
 
-  async tableVersion(relation: Relation): Promise<TableVersion> {
-    const connection = this.#connection;
-    const version = await connection.attempt(() => versionOf(connection.ask, relation, this.options.hash));
-    return version instanceof StatementError ? { unknown: `cannot be read whole (${version.message})` } : version;
+  tableVersion(relation: Relation): Promise<TableVersion> {
+    return versionOf(this.#connection, relation);
   }
 
-  async tableVersions(relations: readonly Relation[]): Promise<readonly (TableVersion | undefined)[]> {
-    const connection = this.#connection;
-    const versions = await connection.attempt(() => smallVersionsOf(connection.ask, relations, this.options.hash));
-    return versions instanceof StatementError ? [] : versions;
+  tableVersions(relations: readonly Relation[]): Promise<readonly (TableVersion | undefined)[]> {
+    return smallVersionsOf(this.#connection, relations);
   }
 
   checksum(relation: Relation): Promise<string | undefined> {
     return checksumOf(this.#connection.ask, this.#pending.holder(relation), this.options.hash, false);
   }
 
-  isUntouched(table: Relation, stamp: string): Promise<boolean> {
-    return isUntouched(this.#connection.ask, table, stamp);
+  writeCounts(tables: readonly Relation[]): Promise<readonly (PresentCounts | undefined)[]> {
+    return writeCountsOf(
+      this.#connection,
+      tables.map((table) => this.#pending.holder(table)),
+    );
+  }
+
+  observe(tables: readonly Relation[]): Promise<readonly (Observation | undefined)[]> {
+    return observe(
+      this.#connection,
+      tables.map((table) => this.#pending.holder(table)),
+    );
+  }
+
+  scanCost(table: Relation): Promise<number | undefined> {
+    return scanCostOf(this.#connection, table);
+  }
+
+  queryCost(sql: string): Promise<number | undefined> {
+    return queryCostOf(this.#connection, sql);
   }
 
   async outsideWrites(): Promise<undefined> {}
@@ -346,7 +367,7 @@ export class PostgresSession extends BaseSession implements Session {
   }
 
   async #analyze(relation: Relation): Promise<void> {
-    await this.#connection.send(`analyze ${localName(relation)}`);
+    await this.#connection.send(`analyze ${localName(relation)}; ${reporting(this.#connection)}`);
     this.#analyzed.add(localName(relation));
   }
 
@@ -480,15 +501,16 @@ export class PostgresSession extends BaseSession implements Session {
     });
   }
 
-  async seal(relation: Relation, kind: RelationKind, options: { readonly checksum: boolean }): Promise<Seal> {
+  async seal(relation: Relation, kind: RelationKind, options: Parameters<Session["seal"]>[2]): Promise<Seal> {
     const { ask } = this.#connection;
     await this.#pending.seal(relation);
     if (kind === "table" && this.inTransaction) this.#written.push(relation);
     const holder = this.#pending.holder(relation);
     if (kind !== "view" && !this.#analyzed.has(localName(relation))) await this.#analyze(holder);
+    const [observation] = kind === "view" ? [] : await observe(this.#connection, [holder], !options.isInterim);
     const checksum =
       options.checksum && kind !== "view" ? await checksumOf(ask, holder, this.options.hash, true) : undefined;
-    return { stamp: await stampOf(this.#connection, holder), checksum };
+    return { stamp: await stampOf(this.#connection, holder), checksum, observation };
   }
 
   override async lock(relations: readonly Relation[], onContest?: () => void): Promise<() => Promise<void>> {

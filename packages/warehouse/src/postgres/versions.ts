@@ -1,20 +1,26 @@
-// The version of a table's rows. PostgreSQL's counters lag and can be reset, so it takes a scan.
-import type { Hash, Relation } from "@whorl/core";
+// What a scan shows of a table's rows: their checksum, the transactions that wrote them, and their order.
+import type { Hash, Observation, PresentCounts, Relation } from "@whorl/core";
 import type { TableVersion } from "../engine.ts";
-import { type Ask, records, texts } from "../shared/rows.ts";
+import { type Ask, texts } from "../shared/rows.ts";
+import { StatementError } from "../statement-error.ts";
+import type { Connection } from "./connection.ts";
 import { localName, oidOf } from "./names.ts";
 import { SHAPE } from "./stamps.ts";
+import { COLUMNS, countsAnd } from "./write-counts.ts";
 
+/** A scan of this much takes a few milliseconds, which is less than the round trips that it would take to avoid it. */
+export const SMALL_BYTES = 8 * 2 ** 20;
 /** Hashing rows costs about as much as copying them; reading who wrote them, a fifth of that. */
 const HASHED_BYTES = 256 * 2 ** 20;
 const HASHED_SOURCE_BYTES = 32 * 2 ** 20;
 const SCANNED_BYTES = 10 * 2 ** 30;
 
-function sumOf(relation: Relation, value: string): string {
-  return `(select concat(count(*), ' ', sum(hashtextextended(${value}::text, 0))) from ${localName(relation)} as _whorl_row)`;
-}
-
-const contentOf = (relation: Relation): string => sumOf(relation, "row(_whorl_row.*)");
+/** These are aggregates over `_whorl_row`. */
+const CONTENT = "concat(count(*), ' ', sum(hashtextextended(row(_whorl_row.*)::text, 0)))";
+const WRITER = "hashtextextended(xmin::text, 0)";
+/** Every insert and update leaves its transaction's id on the row, and every delete lowers the count. A vacuum changes neither. */
+const WRITERS = `concat(count(*), ' ', sum(${WRITER}))`;
+const PLACES = `sum(hashtidextended(ctid, ${WRITER} # tableoid::bigint))`;
 
 /** With `ifCheap`, undefined for a large table. */
 export async function checksumOf(
@@ -23,50 +29,135 @@ export async function checksumOf(
   hash: Hash,
   ifCheap: boolean,
 ): Promise<string | undefined> {
-  const limit = ifCheap ? `and pg_table_size(c.oid) <= ${HASHED_BYTES}` : "";
+  const limit = ifCheap ? `and (select size from (${familyOf(relation)}) as whole) <= ${HASHED_BYTES}` : "";
   const [sum] = await texts(
     ask,
-    `select concat(${SHAPE}, ' ', ${contentOf(relation)}) from pg_class c where c.oid = ${oidOf(relation)} ${limit}`,
+    `select concat(${SHAPE}, ' ', (select ${CONTENT} from ${localName(relation)} as _whorl_row))
+     from pg_class c where c.oid = ${oidOf(relation)} ${limit}`,
   );
   return sum && hash(sum);
 }
 
-/** Every insert and update leaves its transaction's id on the row, and every delete lowers the count. */
-export async function versionOf(ask: Ask, relation: Relation, hash: Hash): Promise<TableVersion> {
-  const [found] = await records<"is_foreign" | "shape" | "rows">(
-    ask,
-    `with recursive family (oid) as (
-       select ${oidOf(relation)}::oid union select inhrelid from pg_inherits join family on inhparent = oid
-     ), whole as (
-       select sum(pg_table_size(oid)) as size, bool_or(relkind = 'f') as is_foreign from family join pg_class using (oid)
-     )
-     select is_foreign, ${SHAPE} as shape, case
-       when is_foreign then null
-       when size <= ${HASHED_SOURCE_BYTES} then ${contentOf(relation)}
-       when size <= ${SCANNED_BYTES} then concat_ws(' ', c.oid, c.relfilenode, ${sumOf(relation, "xmin")},
-         (select string_agg(attnum::text, ',' order by attnum) from pg_attribute where attrelid = c.oid and not attisdropped))
-     end as rows
-     from whole, pg_class c where c.oid = ${oidOf(relation)}`,
-  );
-  if (found?.rows) return { version: hash(`${found.shape} ${found.rows}`), isChecksum: true };
-  return found?.is_foreign === "true"
-    ? { unknown: "is a foreign table" }
-    : { unknown: "is over 10 GB", tooLarge: true };
+/** A query for one row about the table with all its partitions. `heap` leaves out the long values that are stored apart. */
+export function familyOf(relation: Relation): string {
+  return `with recursive family (oid) as (
+      select ${oidOf(relation)}::oid union select inhrelid from pg_inherits join family on inhparent = oid
+    )
+    select sum(pg_table_size(oid)) as size, sum(pg_relation_size(oid)) as heap, bool_or(relkind = 'f') as is_foreign,
+      case when count(*) > 1 then string_agg(oid::text, ',' order by oid) end as members
+    from (select oid, (select relkind from pg_class where oid = family.oid) from family) as members`;
 }
 
-/** What `versionOf` would give, in one round trip, for each that is a small table with no partitions. */
-export async function smallVersionsOf(
-  ask: Ask,
+interface Scan {
+  readonly origin: number;
+  readonly isForeign: boolean;
+  readonly isSmall: boolean;
+  readonly shape: string;
+  readonly columns: string;
+  /** Which table it is, with its partitions. */
+  readonly identity: string;
+  /** What a source's version has besides `writers`. */
+  readonly file: string;
+  readonly columnNumbers: string;
+  /** Null for a table that was not scanned. */
+  readonly rows: { readonly writers: string; readonly places: string | null; readonly content?: string } | null;
+}
+
+interface Limits {
+  /** A table of more bytes than this is not scanned. */
+  readonly scanned: number;
+  /** Up to this size, its rows are hashed too. */
+  readonly hashed?: number;
+}
+
+function scanQuery(relation: Relation, origin: number, { scanned, hashed }: Limits): string {
+  const scan = (more: string): string =>
+    `(select json_build_object('writers', ${WRITERS}, 'places', ${PLACES}::text${more}) from ${localName(relation)} as _whorl_row)`;
+  return `select json_build_object('origin', ${origin}, 'isForeign', is_foreign, 'isSmall', size <= ${SMALL_BYTES},
+      'shape', ${SHAPE}, 'columns', ${COLUMNS}, 'identity', coalesce(members, c.oid::text), 'file', c.relfilenode,
+      'columnNumbers', (select string_agg(attnum::text, ',' order by attnum) from pg_attribute where attrelid = c.oid and not attisdropped),
+      'rows', case when is_foreign or size > ${scanned} then null
+        ${hashed ? `when size <= ${hashed} then ${scan(`, 'content', ${CONTENT}`)}` : ""}
+        ${hashed === scanned ? "" : `else ${scan("")}`} end)::text
+    from (${familyOf(relation)}) as whole, pg_class c where c.oid = ${oidOf(relation)}`;
+}
+
+function listing(relations: readonly Relation[]): string {
+  const rows = relations.map((relation, origin) => `(${origin}, ${oidOf(relation)}::oid)`);
+  return `select * from (values ${rows}) as listed (origin, oid)`;
+}
+
+/** Undefined for one that is not there. */
+export async function writeCountsOf(
+  connection: Connection,
   relations: readonly Relation[],
-  hash: Hash,
-): Promise<(TableVersion | undefined)[]> {
-  const queries = relations.map(
-    (relation, at) => `select ${at} as at, ${SHAPE} as shape, ${contentOf(relation)} as rows from pg_class c
-      where c.oid = ${oidOf(relation)} and relkind in ('r', 'm') and not relhassubclass and pg_table_size(c.oid) <= ${HASHED_SOURCE_BYTES}`,
+): Promise<(PresentCounts | undefined)[]> {
+  const { counts } = await countsAnd(connection, listing(relations));
+  return relations.map((_, origin) => counts.get(String(origin)));
+}
+
+interface Measured {
+  readonly scan: Scan;
+  readonly observation: Observation;
+}
+
+/** One round trip. */
+async function measure(
+  connection: Connection,
+  relations: readonly Relation[],
+  limits: Limits,
+): Promise<(Measured | undefined)[]> {
+  const { hash } = connection.server.options;
+  const query = relations.map((relation, origin) => scanQuery(relation, origin, limits)).join("\nunion all ");
+  const { counts, rows: scans } = await countsAnd<Scan>(connection, listing(relations), query);
+  return relations.map((_, origin) => {
+    const [present, scan] = [counts.get(String(origin)), scans.find((each) => each.origin === origin)];
+    if (!present || !scan) return undefined;
+    const { completeAfter: _after, hasUnreportedDelete: _delete, ...counted } = present;
+    const { rows, isSmall, identity, columns } = scan;
+    const writers = rows ? hash(`${identity} ${columns} ${rows.writers}`) : undefined;
+    const order = rows ? hash(`${identity} ${rows.places}`) : undefined;
+    return { scan, observation: { ...counted, writers, order, isSmall } };
+  });
+}
+
+/** Empty if any cannot be read. Without `scans`, it has only their counts. */
+export async function observe(
+  connection: Connection,
+  relations: readonly Relation[],
+  scans: boolean = true,
+): Promise<(Observation | undefined)[]> {
+  const all = await connection.attempt(() => measure(connection, relations, { scanned: scans ? SCANNED_BYTES : -1 }));
+  return all instanceof StatementError ? [] : all.map((each) => each?.observation);
+}
+
+function versionIn({ scan, observation }: Measured, hash: Hash): TableVersion | undefined {
+  const { shape, identity, file, columnNumbers, rows } = scan;
+  if (!rows) return undefined;
+  const content = rows.content ?? `${identity} ${file} ${rows.writers} ${columnNumbers}`;
+  return { version: hash(`${shape ?? ""} ${content}`), isChecksum: true, order: observation.order, observation };
+}
+
+export async function versionOf(connection: Connection, relation: Relation): Promise<TableVersion> {
+  const limits = { scanned: SCANNED_BYTES, hashed: HASHED_SOURCE_BYTES };
+  const all = await connection.attempt(() => measure(connection, [relation], limits));
+  if (all instanceof StatementError) return { unknown: `cannot be read whole (${all.message})` };
+  const [measured] = all;
+  if (measured?.scan.isForeign) return { unknown: "is a foreign table" };
+  return (
+    (measured && versionIn(measured, connection.server.options.hash)) ?? { unknown: "is over 10 GB", tooLarge: true }
   );
-  const versions: TableVersion[] = [];
-  for (const { at, shape, rows } of await records<"at" | "shape" | "rows">(ask, queries.join("\nunion all "))) {
-    versions[Number(at)] = { version: hash(`${shape} ${rows}`), isChecksum: true };
-  }
-  return versions;
+}
+
+/** What `versionOf` would give, in one round trip, for each that is small. */
+export async function smallVersionsOf(
+  connection: Connection,
+  relations: readonly Relation[],
+): Promise<(TableVersion | undefined)[]> {
+  const all = await connection.attempt(() =>
+    measure(connection, relations, { scanned: SMALL_BYTES, hashed: SMALL_BYTES }),
+  );
+  return all instanceof StatementError
+    ? []
+    : all.map((each) => each && versionIn(each, connection.server.options.hash));
 }

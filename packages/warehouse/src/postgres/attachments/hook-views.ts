@@ -7,7 +7,7 @@ import type { Connection } from "../connection.ts";
 import { BRIEFLY, whenFree } from "../locks.ts";
 import { besides, localName, oidOf } from "../names.ts";
 import { type Dependent, dependentsOf, lockDependents, renameTo } from "../promotion/dependents.ts";
-import { freeingNames, keepingStamps, repoint } from "../promotion/repointing.ts";
+import { freeingNames, repoint } from "../promotion/repointing.ts";
 import type { Statement } from "../statement.ts";
 import { type Attachment, attachAll, isSame, removal } from "./attachment.ts";
 import { type Attached, attachedTo, attachedWhere } from "./listing.ts";
@@ -125,8 +125,11 @@ export class HookViews {
     const kept = this.#othersOn(old).filter((each) => !heir.attachments.some((made) => isSame(made, each)));
     await attachAll(connection, kept, heir);
     const context = { connection, alternatives, retired: new Map([[old.oid, relation]]) };
-    const drops = await keepingStamps(connection, above.filter(isDirect), () =>
-      repoint(context, above, (view) => (isDirect(view) ? relation : undefined)),
+    const drops = await repoint(
+      context,
+      above,
+      (view) => (isDirect(view) ? relation : undefined),
+      above.filter(isDirect),
     );
     await connection.run(...[...drops.values()].reverse(), dropping(old, aside));
     forget();

@@ -26,6 +26,8 @@ export interface Mark {
   readonly loose: readonly LooseKey[];
   /** For a view that whorl has pointed at a rebuilt table, `now:before`: the transaction that did so, and the one in its stamp. */
   readonly repointed?: string;
+  /** For a view that whorl has made again and so given another stamp: the transaction that did so, and the file of its rows. */
+  readonly remade?: string;
   /** For a view that a node's hook made on the node's relation, the hash of that relation's name. */
   readonly hookOf?: string;
 }

@@ -13,7 +13,7 @@ import { besides, localName, storedIdentifier } from "../names.ts";
 import { type Dependent, dependentsOf, lockDependents, lockingView, renameTo } from "./dependents.ts";
 import { haveSameColumns, type Outline, outlinesOf } from "./outline.ts";
 import { queryOfView, redirect } from "./redirect.ts";
-import { keepingStamps, type Repointing, remake, repoint } from "./repointing.ts";
+import { type Repointing, remake, repoint } from "./repointing.ts";
 import type { Swap } from "./swap.ts";
 
 /** A view that keeps its columns, and is to get another query. */
@@ -115,7 +115,7 @@ async function repointAll(
     changes.get(oid)?.isSealed ??
     (reads.some((each) => retired.has(each)) && !reads.some((each) => reshaped.includes(each)));
   const unchanged = views.filter((view) => view.ours && !view.materialized && keepsStamp(view));
-  return keepingStamps(connection, unchanged, () => repoint(context, views, causeOf));
+  return repoint(context, views, causeOf, unchanged);
 }
 
 /** The swaps must be finished. */

@@ -12,7 +12,7 @@ import type { Connection } from "../connection.ts";
 import { isLockRefusal } from "../locks.ts";
 import { besides, localName, oidOf, passingName } from "../names.ts";
 import { stateOf } from "../results.ts";
-import { VIEW_RULE } from "../stamps.ts";
+import { VIEW_RULE, VIEW_STATE } from "../stamps.ts";
 import { type Dependent, obstacle, redefinition, renameTo } from "./dependents.ts";
 
 export const CHANGED_COLUMNS = "42P16";
@@ -104,6 +104,21 @@ export async function repoint(
   context: Repointing,
   views: readonly Dependent[],
   causeOf: (view: Dependent) => Relation | undefined,
+  keepingStamp: readonly Dependent[] = [],
+): Promise<Map<string, string>> {
+  const { connection } = context;
+  const drops = await keepingStamps(connection, keepingStamp, () => redefineAll(context, views, causeOf));
+  const isChanged = (view: Dependent): boolean =>
+    drops.has(view.oid) ||
+    (!keepingStamp.includes(view) && (causeOf(view) !== undefined || view.reads.some((oid) => drops.has(oid))));
+  await markRemade(connection, views.filter(isChanged));
+  return drops;
+}
+
+async function redefineAll(
+  context: Repointing,
+  views: readonly Dependent[],
+  causeOf: (view: Dependent) => Relation | undefined,
 ): Promise<Map<string, string>> {
   const { connection, retired } = context;
   const drops = new Map<string, string>();
@@ -125,8 +140,24 @@ export async function repoint(
   return drops;
 }
 
+/** Notes that whorl has just given these views their new stamps, so that none is said to be written by someone else. */
+async function markRemade(connection: Connection, views: readonly Dependent[]): Promise<void> {
+  if (views.length === 0) return;
+  const found = await records<"at" | "state" | "mark">(
+    connection.ask,
+    `select at, ${VIEW_STATE} as state, ${MARK} as mark
+     from (values ${views.map(({ relation }, at) => `(${at}, ${oidOf(relation)})`)}) as views (at, oid) join pg_class c on c.oid = views.oid`,
+  );
+  const marks = found.flatMap(({ at, state, mark }) => {
+    const { relation } = views[Number(at)] as Dependent;
+    const parsed = parseMark(mark || null, relation);
+    return parsed ? marking(relation, { ...parsed, remade: state }) : [];
+  });
+  if (marks.length > 0) await connection.send(marks.join(";\n"));
+}
+
 /** Runs work that points these views anew, and has each keep its stamp, so that none looks written by someone else. */
-export async function keepingStamps<T>(
+async function keepingStamps<T>(
   connection: Connection,
   views: readonly Dependent[],
   work: () => Promise<T>,
