@@ -200,7 +200,8 @@ describe.runIf(engines.includes(engine))("postgres", () => {
       return seen.roundTrips;
     };
     const few = await tripsFor(1);
-    expect(await tripsFor(8)).toBe(few);
+    // One more where another test has ended a transaction meanwhile, to scan the small tables together.
+    expect(await tripsFor(8)).toBeLessThanOrEqual(few + 1);
     expect(few).toBeLessThan(10);
   });
 

@@ -49,13 +49,15 @@ describe.runIf(engines.includes("trino"))("measuring on trino", TRINO_SHARE, () 
     await rows("insert into @b values (2)");
     expect(await session.tableVersion(at("b"))).not.toEqual(alone[1]);
     await rows(`call system.rollback_to_snapshot('${schema.schema}', 'b', ${snapshot})`);
-    expect(await session.tableVersion(at("b"))).toEqual(alone[1]);
+    const rolledBack = await session.tableVersion(at("b"));
+    expect(rolledBack.version).toEqual(alone[1].version);
+    expect(rolledBack.lastWrite).not.toEqual(alone[1].lastWrite);
   });
 
   test("what has no snapshot is hashed only if it is small", async () => {
     const { session, make, at } = await open("trino");
     const orders = { database: "tpch", schema: "tiny", identifier: "orders" };
-    expect(await session.tableVersion(orders)).toEqual({ version: "cd980dea5982d1f9", isChecksum: true });
+    expect(await session.tableVersion(orders)).toMatchObject({ version: "cd980dea5982d1f9", isChecksum: true });
     await make("large", "select 1 as n from unnest(sequence(1, 10000)), unnest(sequence(1, 1001))", "view");
     expect(await session.tableVersion(at("large"))).toMatchObject({ tooLarge: true });
   });

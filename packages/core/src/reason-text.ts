@@ -68,7 +68,7 @@ const WORDING: Wording = {
   unrecorded: "whorl has no record of building it",
   altered: UNSETTLED.overwritten,
   unverified: "the database has been written, and it has no checksum to show that its rows are the same",
-  "row order": "the order of its inputs' rows counts, and they have been written again",
+  "row order": "the order of its inputs' rows counts, and they may have been written again",
   remade: "whorl made it again when a relation that it reads was replaced",
   "perhaps written while read": ({ input }) => `${input} has been written, perhaps while it was last being read`,
   changed: changedText,

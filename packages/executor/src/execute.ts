@@ -1,7 +1,6 @@
 // Runs a selection: `on-run-start`, its units, and `on-run-end`.
 import { hasFailed, type NodeResult, refusalOf } from "@whorl/core";
 import type { FingerprintRow } from "@whorl/state";
-import { writesSince } from "@whorl/survey";
 import type { Session } from "@whorl/warehouse";
 import { runUnits } from "./lifecycle/run-units.ts";
 import { runHooksOf, runOperations } from "./operations.ts";
@@ -21,12 +20,11 @@ async function tolerating({ emit }: Request, work: Promise<void>): Promise<void>
 /** A pass is kept only for rows that have not been written since their version was taken: it may have seen others. */
 async function outcomeRows({ survey, session }: Worker, { outcomes }: RunResults): Promise<FingerprintRow[]> {
   const ran = outcomes.filter(({ check, passed }) => !passed || check.action.kind !== "skip");
-  const found = await writesSince(
-    session,
-    ran.map(({ check, passed }) => (passed && check.observed) || []),
-  );
-  return ran.flatMap(({ check, passed }, at) => {
-    const { wereWritten, doubts } = found[at] ?? {};
+  const read = ran.flatMap(({ check, passed }) => (passed && check.version !== "" && check.read) || []);
+  const writes = await survey.writesTo(read, session);
+  const found = new Map(read.map((each, at) => [each, writes[at]]));
+  return ran.flatMap(({ check, passed }) => {
+    const { wereWritten, doubts } = (check.read && found.get(check.read)) ?? {};
     return survey.state.outcomeRow(survey.relationIndex.home, { ...check, doubts }, passed && !wereWritten) ?? [];
   });
 }

@@ -19,7 +19,7 @@ import {
   type Footprint,
   hashEntries,
 } from "@whorl/planner";
-import type { Observed } from "./observed.ts";
+import type { TablesRead } from "./measure-again.ts";
 import { readSql } from "./reading.ts";
 import type { SurveyOptions, SurveyScope } from "./scope.ts";
 import { withoutTrustedReads } from "./trusted-reads.ts";
@@ -27,8 +27,8 @@ import { withoutTrustedReads } from "./trusted-reads.ts";
 export interface SurveyedCheck<N extends Node> extends Pick<CheckFacts, "definition" | "version"> {
   readonly node: N;
   readonly action: Action;
-  /** The tables whose rows it reads, where the engine counts their writes. */
-  readonly observed?: readonly Observed[];
+  /** Absent for a unit test. */
+  readonly read?: TablesRead;
 }
 
 /** What a check is made of, and the facts that only an audit has. */
@@ -49,6 +49,7 @@ async function surveyCheck<N extends Node>(
   // A unit test reads fixtures in place of its inputs' rows.
   const readsRows = node.resource_type === "test";
   const runnable = ofAudit.isCustom ? undefined : { node, sql: readsRows ? rendered?.sql : undefined };
+  const { epoch } = versions;
   const inputs = await versions.gather({ ...options, runnable }, footprints, rendered?.reads.nodes ?? []);
   const isRendered = rendered !== undefined;
   const version =
@@ -56,7 +57,7 @@ async function surveyCheck<N extends Node>(
   const run = { node, definition: hashEntries(parts, hash), version };
   const last = state.lastRun(home, node);
   const action = decideCheck({ ...run, ...ofAudit, invocation, inputs, isRendered, last, label });
-  return { ...run, action, observed: readsRows ? inputs.observed : undefined };
+  return { ...run, action, read: readsRows ? { ...inputs, epoch } : undefined };
 }
 
 export type SurveyedAudit = SurveyedCheck<AuditNode> & { readonly rendered: Rendered };

@@ -13,7 +13,6 @@ export { externalConfig, externalOutput } from "./external.ts";
 export { grantsAndCommentsOf } from "./grants-and-comments.ts";
 export { type HookWrite, rewritesOwnRows } from "./hooks.ts";
 export { footprintOfView, relationsIn } from "./live-views.ts";
-export { type WritesSince, writesSince } from "./observed.ts";
 export { NO_ROWS, readOnlyPort } from "./read-only-port.ts";
 export { hashSql, mentionedIn, queryOf, readSql } from "./reading.ts";
 export { asCannotRedirect, CannotRedirect, Redirect } from "./redirect.ts";

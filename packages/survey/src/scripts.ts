@@ -48,6 +48,7 @@ export async function surveyScript(
     const footprints = queries.map((sql) => withoutTrustedReads(context, node, readSql(context, sql).footprint, refs));
     return survey.versions.gather(options, footprints, refs);
   };
+  const { epoch } = survey.versions;
   const read = await gather(Object.values(inputs).map((sql) => `select * from ${sql}`));
   const definition = hash(canonicalJson([files.definition, inputs, node.output, survey.settingsHash]));
   const facts: ScriptFacts = {
@@ -58,5 +59,5 @@ export async function surveyScript(
   };
   const made: SurveyedScript["made"] = async (output, queries) =>
     assetVersion({ ...facts, output }, await gather(queries));
-  return { node, definition, version: "", action: decideScript(facts), inputs, made, observed: read.observed };
+  return { node, definition, version: "", action: decideScript(facts), inputs, made, read: { ...read, epoch } };
 }

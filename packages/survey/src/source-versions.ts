@@ -22,6 +22,10 @@ export class SourceVersions {
   /** Counts the calls of `forget`. */
   #epoch = 0;
   readonly #readerCosts: ReaderCosts;
+  /** By key, what was last taken, and the epoch in which it was last found to differ from the one before. */
+  readonly #latest = new Map<string, { readonly state: string; readonly changedIn: number }>();
+  /** The keys whose version is a checksum, with no sign of a write that was taken back. */
+  readonly #checksummed = new Set<string>();
 
   constructor(
     private readonly context: SurveyContext,
@@ -57,11 +61,36 @@ export class SourceVersions {
       const taking = declaresVersion(source)
         ? this.#declared(session, source)
         : this.#measured(session, relation, source);
-      this.#taken.set(key, taking);
-      return taking;
+      const epoch = this.#epoch;
+      const noted = taking.then((version) => this.#note(key, version, epoch));
+      this.#taken.set(key, noted);
+      return noted;
     };
     // If another reader failed to measure it, this one tries again: that session may have been interrupted.
     return this.#taken.get(key)?.catch(take) ?? take();
+  }
+
+  #note(key: string, taken: SourceVersion, epoch: number): SourceVersion {
+    if ("kind" in taken) return taken;
+    const [state, last] = [`${taken.version} ${taken.lastWrite}`, this.#latest.get(key)];
+    if (last?.state !== state) this.#latest.set(key, { state, changedIn: last ? epoch : 0 });
+    if (taken.isChecksum && !taken.observation) this.#checksummed.add(key);
+    return taken;
+  }
+
+  has(relation: Relation): boolean {
+    return this.#taken.has(this.context.engine.dialect.key(relation));
+  }
+
+  /** Whether any of these has been found written since that epoch, even if its version has come back. */
+  wereWrittenSince(epoch: number, relations: readonly Relation[]): boolean {
+    const { key } = this.context.engine.dialect;
+    return relations.some((relation) => (this.#latest.get(key(relation))?.changedIn ?? 0) > epoch);
+  }
+
+  /** The keys of the tables whose present versions would not show that their rows have changed, and changed back. */
+  get checksummed(): ReadonlySet<string> {
+    return new Set([...this.#checksummed].filter((key) => this.#taken.has(key)));
   }
 
   /** Measures source tables in few round trips, where the engine can. Those that this fails for are measured alone. */
@@ -77,7 +106,8 @@ export class SourceVersions {
       const versions = await session.tableVersions?.(some).catch(() => undefined);
       for (const [at, relation] of some.entries()) {
         const measured = epoch === this.#epoch ? versions?.[at] : undefined;
-        if (measured && "version" in measured) this.#taken.set(key(relation), Promise.resolve(measured));
+        if (measured && "version" in measured)
+          this.#taken.set(key(relation), Promise.resolve(this.#note(key(relation), measured, epoch)));
       }
     }
   }
@@ -88,12 +118,15 @@ export class SourceVersions {
     context.readElsewhere?.();
     const warehouse = readOnlyPort(context.engine.dialect.syntax, session);
     const { sql } = await context.renderer.renderText(source, String(source.config.data_version), { warehouse });
+    const relation = context.renderer.resolve(source);
+    const isTable = !source.whorl.location && this.state.entry(relation)?.kind === "table";
+    const [observation] = (isTable && (await session.writeCounts?.([relation]))) || [];
     const { rows } = await session.query(sql);
-    const columns = source.whorl.location ? [] : await session.columns(context.renderer.resolve(source));
+    const columns = source.whorl.location ? [] : await session.columns(relation);
     const text = JSON.stringify([sql, columns, rows], (_key, cell: unknown) =>
       typeof cell === "bigint" ? String(cell) : cell,
     );
-    return { version: context.hash(text), isChecksum: true };
+    return { version: context.hash(text), isChecksum: true, observation };
   }
 
   #named(relation: Relation, source: SourceNode | undefined): Omit<Extract<Unknown, { kind: "not scanned" }>, "kind"> {

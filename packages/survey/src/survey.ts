@@ -1,5 +1,5 @@
 // Gathers a node's facts from the project and the warehouse, and asks the planner.
-import { canonicalJson, type DataNode, hooksOf, type Relation, type Unknown, unlessRefused } from "@whorl/core";
+import { canonicalJson, type DataNode, hooksOf, type Unknown, unlessRefused } from "@whorl/core";
 import { decideNode, type Footprint, hasCursor, keepsHistory, windowsReason } from "@whorl/planner";
 import type { StateCache, StateReader } from "@whorl/state";
 import type { Ambient, ReadSession } from "@whorl/warehouse";
@@ -8,6 +8,7 @@ import { surveyWindows } from "./cursor/plan.ts";
 import { type DefinedNode, define, lookUp } from "./define.ts";
 import { listFiles } from "./file-versions.ts";
 import { type HookWrite, inspectHooks } from "./hooks.ts";
+import { measureAgain, type TablesRead } from "./measure-again.ts";
 import { type WritesSince, writesSince } from "./observed.ts";
 import type { Runnable } from "./reader-costs.ts";
 import { RelationIndex } from "./relation-index.ts";
@@ -72,11 +73,7 @@ export class Survey<State extends StateReader = StateCache> implements SurveySco
   async node(node: DataNode, options: SurveyOptions): Promise<Surveyed> {
     if (this.relationIndex.isPending(node.unique_id)) await this.#scanTogether(options.session);
     const defined = await define(this, node, options);
-    const { epoch } = this.versions;
-    const facts = await this.#withDoubtsSettled(
-      { ...defined, ...(await this.#inputs(defined, options)), epoch },
-      options,
-    );
+    const facts = await this.#factsOf(defined, options);
     const action = decideNode(facts);
     const isAhead = facts.inputs.awaited.length > 0;
     if (!hasCursor(node) || options.unselected || (action.kind !== "build" && !isAhead)) return { ...facts, action };
@@ -85,6 +82,25 @@ export class Survey<State extends StateReader = StateCache> implements SurveySco
     const windows = await (isAhead ? unlessRefused(planning) : planning);
     const planned = { ...facts, ...windows };
     return { ...planned, action: decideNode(planned, windowsReason(facts, windows?.cursor)) };
+  }
+
+  /**
+   * A checksum that was taken for an earlier node is taken again for one that is about to read the rows. They may have changed
+   * meanwhile, and if they change back before the check that follows the read, nothing else would show it.
+   */
+  async #factsOf(defined: DefinedNode, options: SurveyOptions): Promise<Omit<Surveyed, "action">> {
+    const gather = async (): Promise<Omit<Surveyed, "action">> => {
+      const { epoch } = this.versions;
+      return this.#withDoubtsSettled({ ...defined, ...(await this.#inputs(defined, options)), epoch }, options);
+    };
+    const earlier = this.versions.sources.checksummed;
+    const facts = await gather();
+    const stale = facts.inputs.leaves.filter((leaf) => earlier.has(this.context.engine.dialect.key(leaf)));
+    const mayRead = !options.unselected && !options.toBeWritten && defined.node.config.materialized !== "view";
+    if (stale.length === 0 || !mayRead || decideNode(facts).kind !== "build") return facts;
+    if ((await options.session.outsideWrites()) !== undefined) return facts;
+    this.versions.forget(stale);
+    return gather();
   }
 
   /** Before the first node is decided. A table that this fails for is scanned alone. */
@@ -164,33 +180,32 @@ export class Survey<State extends StateReader = StateCache> implements SurveySco
 
   /** For each of these nodes, whose inputs have now been read: whether those were still as they were surveyed. */
   async writesToInputs(nodes: readonly Surveyed[], reader: Reader): Promise<WritesSince[]> {
-    const { session } = reader;
-    if ((await this.noticeOutsideWrites(session)) === undefined) await this.#forgetUncounted(nodes, session);
-    const found = await writesSince(
-      session,
-      nodes.map(({ inputs }) => inputs.observed ?? []),
+    const found = await this.writesTo(
+      nodes.map(({ inputs, epoch }) => ({ ...inputs, epoch })),
+      reader.session,
     );
     for (const [at, surveyed] of nodes.entries()) {
       if (found[at]?.wereWritten) continue;
       const { inputs } = surveyed.epoch === this.versions.epoch ? surveyed : await this.#inputs(surveyed, reader);
       const differs = canonicalJson(inputs.versions) !== canonicalJson(surveyed.inputs.versions);
-      if (differs || (await this.#wereFilesWritten(surveyed, session))) found[at] = { wereWritten: true };
+      if (differs || (await this.#wereFilesWritten(surveyed, reader.session))) found[at] = { wereWritten: true };
     }
     return found;
   }
 
-  /** Has the versions taken again of the tables that these nodes read, and whose writes the engine does not count. */
-  async #forgetUncounted(nodes: readonly Surveyed[], session: ReadSession): Promise<void> {
-    const uncounted = ({ inputs: { leaves, observed } }: Surveyed): Relation[] =>
-      leaves.filter((leaf) => !observed?.some(({ relation }) => relation === leaf));
-    const leaves = [...new Set(nodes.flatMap(uncounted))];
-    if (leaves.length === 0) return;
-    // What has no record is measured again, so its state has nothing to add.
-    const recorded = leaves.filter((leaf) => this.state.record(leaf));
-    await this.state.refresh(session, recorded);
-    this.versions.forget(leaves);
-    const sources = leaves.filter((leaf) => !this.state.record(leaf));
-    if (nodes.length > 1) await this.versions.sources.measureTogether(session, sources);
+  /** For each of these readers, whether its tables have been written since their versions were taken. */
+  async writesTo(readers: readonly TablesRead[], session: ReadSession): Promise<WritesSince[]> {
+    const isQuiet = (await this.noticeOutsideWrites(session)) !== undefined;
+    const replaced = isQuiet ? [] : await measureAgain(this, session, readers);
+    const found = await writesSince(
+      session,
+      readers.map(({ observed }) => observed ?? []),
+    );
+    return readers.map(({ leaves, epoch }, at) => {
+      const wereWritten =
+        this.versions.sources.wereWrittenSince(epoch, leaves) || leaves.some((leaf) => replaced.includes(leaf));
+      return wereWritten ? { wereWritten } : (found[at] ?? { wereWritten });
+    });
   }
 
   async #wereFilesWritten({ inputs }: Surveyed, session: ReadSession): Promise<boolean> {

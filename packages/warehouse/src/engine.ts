@@ -145,6 +145,8 @@ export type TableVersion =
       readonly isChecksum: boolean;
       /** It changes whenever the order in which the rows are stored may have. Absent where `version` does so too. */
       readonly order?: string;
+      /** Where the table can be rolled back: its latest write, which a rollback does not take back. */
+      readonly lastWrite?: string;
       /** From the same scan. */
       readonly observation?: Observation;
     }

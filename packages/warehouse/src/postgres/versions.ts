@@ -116,7 +116,8 @@ async function measure(
     const { completeAfter: _after, hasUnreportedDelete: _delete, ...counted } = present;
     const { rows, isSmall, identity, columns } = scan;
     const writers = rows ? hash(`${identity} ${columns} ${rows.writers}`) : undefined;
-    const order = rows ? hash(`${identity} ${rows.places}`) : undefined;
+    // Rows that one transaction wrote can take one another's places, but only in a new file.
+    const order = rows ? hash(`${counted.storage} ${rows.places}`) : undefined;
     return { scan, observation: { ...counted, writers, order, isSmall } };
   });
 }

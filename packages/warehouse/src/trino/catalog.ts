@@ -1,6 +1,7 @@
 // What Trino's catalogs hold, and how whorl recognises what it built.
 import type { Column, Hash, Relation, RelationKind, Schema, TableInfo } from "@whorl/core";
 import { trino } from "@whorl/dialects";
+import type { TableVersion } from "../engine.ts";
 import { type Ask, records } from "../shared/rows.ts";
 import { StatementError } from "../statement-error.ts";
 import { columnOf } from "./results.ts";
@@ -78,19 +79,47 @@ export function snapshotQuery({ database, schema, identifier }: Relation): strin
   return `select snapshot_id from ${trino.name({ database, schema, identifier: `${identifier}$refs` })} where name = 'main'`;
 }
 
+/** A rollback leaves the newer snapshots in this list. */
+export function lastWriteQuery({ database, schema, identifier }: Relation): string {
+  const snapshots = trino.name({ database, schema, identifier: `${identifier}$snapshots` });
+  return `select cast(max_by(snapshot_id, committed_at) as varchar) from ${snapshots}`;
+}
+
+interface Snapshot {
+  readonly id: string;
+  readonly lastWrite?: string;
+}
+
 /** Each Iceberg table's current snapshot. Undefined for any other table. */
 export async function snapshotsOf(ask: Ask, tables: readonly Relation[]): Promise<(string | undefined)[]> {
-  const snapshots: (string | undefined)[] = [];
-  for (let start = 0; start < tables.length; start += TABLES_AT_ONCE) {
-    const some = tables.slice(start, start + TABLES_AT_ONCE);
-    const queries = some.map((table, at) => `select ${at} as at, snapshot_id from (${snapshotQuery(table)})`);
+  return (await readSnapshots(ask, tables, false)).map((snapshot) => snapshot?.id);
+}
+
+async function readSnapshots(
+  ask: Ask,
+  tables: readonly Relation[],
+  withLastWrite: boolean,
+): Promise<(Snapshot | undefined)[]> {
+  const snapshots: (Snapshot | undefined)[] = [];
+  // Each table that a statement reads is a stage of its own, and it may have only so many.
+  const atOnce = withLastWrite ? TABLES_AT_ONCE / 2 : TABLES_AT_ONCE;
+  for (let start = 0; start < tables.length; start += atOnce) {
+    const some = tables.slice(start, start + atOnce);
+    const queries = some.flatMap((table, at) => [
+      `select 'id ${at}' as what, cast(snapshot_id as varchar) as id from (${snapshotQuery(table)})`,
+      ...(withLastWrite ? [`select 'last ${at}', * from (${lastWriteQuery(table)})`] : []),
+    ]);
     try {
-      const rows = await records<"at" | "snapshot_id">(ask, queries.join(" union all "));
-      snapshots.push(...some.map((_, at) => rows.find((row) => Number(row.at) === at)?.snapshot_id ?? "none"));
+      const rows = await records<"what" | "id">(ask, queries.join(" union all "));
+      const found = new Map(rows.map(({ what, id }) => [what, id]));
+      snapshots.push(
+        ...some.map((_, at) => ({ id: found.get(`id ${at}`) ?? "none", lastWrite: found.get(`last ${at}`) })),
+      );
     } catch (error) {
       if (!(error instanceof StatementError)) throw error;
       // One has been dropped meanwhile, or is of another format.
-      for (const table of some) snapshots.push(some.length > 1 ? (await snapshotsOf(ask, [table]))[0] : undefined);
+      for (const table of some)
+        snapshots.push(some.length > 1 ? (await readSnapshots(ask, [table], withLastWrite))[0] : undefined);
     }
   }
   return snapshots;
@@ -102,24 +131,25 @@ export function stampOf(shape: readonly string[], snapshot: string | undefined, 
   return hash(`${snapshot} ${snapshot ? text.replace(/(?<=\bdecimal\(\d+,)(?=\d)/g, " ") : text}`);
 }
 
-/** The stamps of Iceberg tables by their keys: a statement for each schema, and one for their snapshots. */
-export async function stampsOf(
+/** The versions of Iceberg tables by their keys: a statement for each schema, and one for their snapshots. */
+export async function versionsOf(
   ask: Ask,
   tables: readonly Placed<Relation>[],
   hash: Hash,
-): Promise<Map<string, string>> {
+): Promise<Map<string, TableVersion>> {
   const lists = schemasOf(tables).map(({ relations, ...schema }) => {
     const names = relations.map(({ identifier }) => identifier);
     return list(ask, schema, names);
   });
   const listed = (await Promise.all(lists)).flat().filter(({ kind }) => kind === "table");
   const relations = listed.map(({ relation }) => relation);
-  const snapshots = await snapshotsOf(ask, relations);
-  return new Map(
-    listed.flatMap(({ relation, shape }, at) =>
-      snapshots[at] ? [[trino.key(relation), stampOf(shape, snapshots[at], hash)]] : [],
-    ),
-  );
+  const snapshots = await readSnapshots(ask, relations, true);
+  const versions = new Map<string, TableVersion>();
+  for (const [at, { relation, shape }] of listed.entries()) {
+    const { id, lastWrite } = snapshots[at] ?? {};
+    if (id) versions.set(trino.key(relation), { version: stampOf(shape, id, hash), isChecksum: false, lastWrite });
+  }
+  return versions;
 }
 
 export function shapeOf(columns: readonly Column[]): string[] {

@@ -9,6 +9,8 @@ export class Cluster {
   readonly listedColumns = new Map<string, readonly Column[]>();
   /** The keys of the tables that had few enough rows to hash when they were last made or counted. */
   readonly smallTables = new Set<string>();
+  /** Unique to this build. */
+  readonly id = crypto.randomUUID();
   readonly staleViews = new StaleViews();
   /** By catalog. */
   readonly #connectors: ReadonlyMap<string, string>;

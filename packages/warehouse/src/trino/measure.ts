@@ -3,7 +3,7 @@ import type { Column, Hash, Relation } from "@whorl/core";
 import { trino } from "@whorl/dialects";
 import type { Ask } from "../shared/rows.ts";
 import { StatementError } from "../statement-error.ts";
-import { shapeOf, snapshotQuery, stampOf } from "./catalog.ts";
+import { lastWriteQuery, shapeOf, snapshotQuery, stampOf } from "./catalog.ts";
 import { errorNameOf } from "./results.ts";
 
 export const HASHED_ROWS = 10_000_000;
@@ -22,6 +22,8 @@ export interface Measurement {
   readonly columns: readonly Column[];
   /** Of an Iceberg table's snapshot and columns. */
   readonly stamp?: string;
+  /** Given with the stamp, where no checksum is asked for. */
+  readonly lastWrite?: string;
   /** Also absent where a column's type has no text. */
   readonly checksum?: string;
   readonly isTooLarge?: boolean;
@@ -30,6 +32,7 @@ export interface Measurement {
 interface Reading {
   readonly columns: readonly Column[];
   readonly snapshot?: string;
+  readonly lastWrite?: string;
   readonly rows: number;
   /** The aggregate that gave `sum`. */
   readonly aggregate?: string;
@@ -52,14 +55,22 @@ async function read(ask: Ask, table: Relation, { stamp, checksum, likelyColumns 
   const name = trino.name(table);
   const aggregate = likelyColumns && aggregateOf(likelyColumns);
   const counted = `(select 1 from ${name} limit ${checksum === "if small" ? HASHED_ROWS + 1 : 0})`;
+  const lastWrite = stamp && checksum === "never" ? `(${lastWriteQuery(table)})` : "null";
   const { columns, rows } = await ask(
-    `select ${stamp ? `(${snapshotQuery(table)})` : "null"}, totals.*, shape.*
+    `select ${stamp ? `(${snapshotQuery(table)})` : "null"}, ${lastWrite}, totals.*, shape.*
      from (select count(*) as n, ${aggregate ?? "null"} as total from ${aggregate ? name : counted}) totals
      left join (select * from ${name} limit 0) shape on true`,
   );
-  const [id, count, sum] = rows[0] ?? [];
+  const [id, last, count, sum] = rows[0] ?? [];
   const snapshot = stamp ? String(id ?? "none") : undefined;
-  return { columns: columns.slice(3), snapshot, rows: Number(count), aggregate, sum: String(sum ?? "") };
+  return {
+    columns: columns.slice(4),
+    snapshot,
+    lastWrite: String(last ?? ""),
+    rows: Number(count),
+    aggregate,
+    sum: String(sum ?? ""),
+  };
 }
 
 /** If the statement is refused, a likely column may be gone, or the table may not be Iceberg's after all. */
@@ -75,7 +86,7 @@ export async function measure(ask: Ask, table: Relation, request: MeasureRequest
   const first = await readWhatIsThere(ask, table, request);
   const { columns, snapshot } = first;
   const stamp = snapshot && stampOf(shapeOf(columns), snapshot, hash);
-  if (request.checksum === "never") return { columns, stamp };
+  if (request.checksum === "never") return { columns, stamp, lastWrite: first.lastWrite };
   if (request.checksum === "if small" && first.rows > HASHED_ROWS) return { columns, stamp, isTooLarge: true };
   try {
     const { rows, sum } =

@@ -40,8 +40,8 @@ import {
   schemasOf,
   snapshotsOf,
   stampOf,
-  stampsOf,
   tablesOf,
+  versionsOf,
 } from "./catalog.ts";
 import { Client } from "./client.ts";
 import type { Cluster } from "./cluster.ts";
@@ -207,25 +207,24 @@ export class TrinoSession extends BaseSession implements Session {
     return measured;
   }
 
-  /** A version can come back: a table can be rolled back, and neither `$refs` nor `$history` shows that it was. */
+  /** Nothing shows in which order another connector stores its rows, so that counts as new in each build. */
   async tableVersion(relation: Relation): Promise<TableVersion> {
     const isIceberg = this.#cluster.isIceberg(this.#placed(relation).database);
-    const stamp = isIceberg && (await this.#measure(relation, true, "never")).stamp;
-    if (stamp) return { version: stamp, isChecksum: false };
+    const { stamp, lastWrite } = isIceberg ? await this.#measure(relation, true, "never") : {};
+    if (stamp) return { version: stamp, isChecksum: false, lastWrite };
     const { checksum, isTooLarge } = await this.#measure(relation, false, "if small");
     if (isTooLarge) return { unknown: `has over ${HASHED_ROWS.toLocaleString("en")} rows`, tooLarge: true };
-    return checksum ? { version: checksum, isChecksum: true } : { unknown: "has a column that cannot be hashed" };
+    return checksum
+      ? { version: checksum, isChecksum: true, order: this.#cluster.id }
+      : { unknown: "has a column that cannot be hashed" };
   }
 
   /** Of Iceberg tables. One alone is better asked for by `tableVersion`, which takes a statement less. */
   async tableVersions(relations: readonly Relation[]): Promise<readonly (TableVersion | undefined)[]> {
     const placed = relations.map((relation) => this.#placed(relation));
     const tables = placed.filter(({ database }) => this.#cluster.isIceberg(database));
-    const stamps = tables.length > 1 ? await stampsOf(this.#ask, tables, this.options.hash) : undefined;
-    return placed.map((table) => {
-      const version = stamps?.get(trino.key(table));
-      return version ? { version, isChecksum: false } : undefined;
-    });
+    const versions = tables.length > 1 ? await versionsOf(this.#ask, tables, this.options.hash) : undefined;
+    return placed.map((table) => versions?.get(trino.key(table)));
   }
 
   async checksum(relation: Relation): Promise<string | undefined> {
