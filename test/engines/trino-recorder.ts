@@ -8,13 +8,14 @@ import { servers } from "../support/engines.ts";
 /** How many of these a build sends depends only on how long it runs. */
 const RENEWS_LOCK = /^comment on view \S+_lock_/;
 
-/** `profile` points a target at the recorder. `take` gives the statements since it was last called. */
-export async function recordTrino() {
+/** `profile` points a target at the recorder. `take` gives the statements since it was last called. Each statement waits for `before`. */
+export async function recordTrino(before = async (_statement: string) => {}) {
   const { host, trino } = servers();
   const statements: string[] = [];
   const server = createServer(async (incoming, outgoing) => {
     const body = await text(incoming);
     if (incoming.method === "POST" && !RENEWS_LOCK.test(body)) statements.push(body);
+    if (incoming.method === "POST") await before(body);
     const { method, url: path, headers } = incoming;
     request({ host, port: trino.port, method, path, headers }, (answer) => {
       answer.pipe(outgoing.writeHead(answer.statusCode ?? 502, answer.headers));

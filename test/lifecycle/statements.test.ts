@@ -99,7 +99,9 @@ describe.each(engines.filter((engine) => engine === "staged" || engine === "trin
     ["a source", auditedTable],
     ["another table", chainedTable],
   ])("an audited table that reads %s costs at most six statements", async (_input, kind) => {
-    expectAtMost(await costOf(engine, kind), { first: 6, again: 6, unchanged: 0 });
+    // A source without snapshots has its checksum taken before the reader runs, as well as after.
+    const most = engine === "staged" && kind === auditedTable ? 7 : 6;
+    expectAtMost(await costOf(engine, kind), { first: most, again: most, unchanged: 0 });
   });
 });
 
@@ -108,8 +110,8 @@ describe.runIf(engines.includes("staged"))("round trips on staged", () => {
     ["a view", view, { first: 2, again: 2, unchanged: 0 }],
     ["a seed", seed, { first: 4, again: 6, unchanged: 0 }],
     // It runs until a run changes no rows, so the third build does not skip it yet.
-    ["an incremental model", merged, { first: 6, again: 10, unchanged: 12 }],
-    ["a snapshot", snapshot, { first: 10, again: 16, unchanged: 0 }],
+    ["an incremental model", merged, { first: 7, again: 11, unchanged: 13 }],
+    ["a snapshot", snapshot, { first: 11, again: 17, unchanged: 0 }],
   ])("%s", async (_name, kind, bounds) => expectAtMost(await costOf("staged", kind), bounds));
 
   test("a cursor's batch", async () => {

@@ -55,18 +55,28 @@ describe.runIf(engines.includes("postgres"))("scans of a large source on postgre
     // It may be writing, for all that whorl can see.
     await open("analyst");
     expect(await build()).toMatchObject({ code: 0, scans: 2 });
-    await build();
+    // An incremental model runs until it changes no row.
+    expect(await build()).toMatchObject({ scans: 1, ran: ["newest"] });
     expect(await build()).toMatchObject({ scans: 1, ran: [] });
     await sql("update raw.feed set amount = 5 where id = 2");
     expect(await build()).toMatchObject({ code: 0, scans: 2 });
     expect(await sql("select * from main.total")).toEqual([[5]]);
   });
 
+  test("such a reader is foreseen behind a view that is not there yet", async () => {
+    const { "models/raw.yml": raw, "models/staged.sql": staged } = cheapReaders;
+    const total = table("select sum(amount) from {{ ref('staged') }}");
+    const { build } = await scene({ "models/raw.yml": raw, "models/staged.sql": staged, "models/total.sql": total });
+    expect(await build()).toMatchObject({ code: 0, scans: 2 });
+    expect(await build()).toMatchObject({ scans: 1, ran: [] });
+  });
+
   test("an audit of every row counts as such a reader", async () => {
     const feed = { name: "feed", columns: [{ name: "amount", data_tests: ["not_null"] }] };
-    const { build } = await scene({ ...cheapReaders, "models/raw.yml": sources(feed) });
+    const { p, build } = await scene({ ...cheapReaders, "models/raw.yml": sources(feed) });
     await build();
     await build();
     expect(await build()).toMatchObject({ scans: 1, ran: [] });
+    expect((await p.ok("plan")).output).not.toContain("costs more to scan");
   });
 });

@@ -17,8 +17,8 @@ export interface WriteCounts {
 export interface PresentCounts extends WriteCounts {
   /** They hold every write that was committed after this time. It is infinite while another connection may be writing. */
   readonly completeAfter: number;
-  /** Whether another connection has just deleted from the table, and may not have reported that yet. */
-  readonly hasUnreportedDelete: boolean;
+  /** The same, for the connections whose last statement is a `delete` from this table. Zero where there is none. */
+  readonly deletesCompleteAfter: number;
 }
 
 /** The counters, and what a scan then showed of the rows. A table that is too large to scan has only the first. */

@@ -231,7 +231,7 @@ test.each([
   ["the recorded stamp", {}, {}, {}, "recorded"],
   ["another kind", { kind: "view" }, {}, {}, "altered"],
   ["another stamp", MOVED, {}, {}, "restored, if intact"],
-  ["another stamp and no checksum", MOVED, { checksum: undefined }, {}, "restored, if intact"],
+  ["another stamp and no checksum", MOVED, { checksum: undefined }, {}, "altered"],
   ["an empty stamp", { stamp: "" }, { stamp: "" }, {}, "restored, if intact"],
   ["a view with another stamp", { ...MOVED, kind: "view" }, { kind: "view", checksum: undefined }, {}, "altered"],
   ["--verify", {}, {}, VERIFY, "recorded, if intact"],

@@ -279,11 +279,9 @@ export class StateReader {
       this.#settle(key, record, answer, now);
       return answer;
     }
-    const isIntact = await this.knownTables.compare(
-      key,
-      record,
-      async () => record.checksum === (await session.checksum(relation)),
-    );
+    const hasSameRows = async (): Promise<boolean> => record.checksum === (await session.checksum(relation));
+    // Where writes are counted, equal rows are not enough for a table to be known: they may have changed places.
+    const isIntact = await (now ? hasSameRows() : this.knownTables.compare(key, record, hasSameRows));
     const status = isIntact ? answer.ifIntact : "altered";
     this.statuses.set(record, status);
     if (now) this.observations.set(record, now);

@@ -17,6 +17,8 @@ import type { Engine } from "@whorl/warehouse";
 export interface SurveyContext {
   readonly project: Project;
   readonly invocation: Invocation;
+  /** The ids of the nodes that the command runs, or plans. */
+  readonly selected?: ReadonlySet<string>;
   readonly engine: Engine;
   readonly renderer: Renderer;
   readonly cache: Cache;

@@ -15,11 +15,11 @@ async function withOtherStamps(
   session: ReadSession,
   tables: readonly Relation[],
 ): Promise<Relation[]> {
-  if (!context.engine.can.exactStamps || tables.length === 0) return [];
-  const together = await session.tableVersions?.(tables);
+  if (!context.engine.can.exactStamps || !session.tableVersions || tables.length === 0) return [];
+  const together = await session.tableVersions(tables);
   const changed: Relation[] = [];
   for (const [at, table] of tables.entries()) {
-    const now = together?.[at] ?? (await session.tableVersion(table));
+    const now = together[at] ?? (await session.tableVersion(table));
     if (!("version" in now)) continue;
     const known = now.isChecksum ? state.record(table)?.checksum : state.entry(table)?.stamp;
     if (known !== undefined && known !== now.version) changed.push(table);

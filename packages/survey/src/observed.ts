@@ -45,7 +45,8 @@ async function findingsOf(session: ReadSession, tables: readonly Observed[]): Pr
     const [then, now] = [table.observation, counts[at]];
     if (!now || showsWrite(then, now)) findings.set(then, "written");
     else if (areComplete(then, now)) continue;
-    else if (now.hasUnreportedDelete && now.completeAfter >= then.at) findings.set(then, "written");
+    // No scan would show a row that came and went.
+    else if (now.deletesCompleteAfter >= then.at) findings.set(then, "written");
     else if (table.mayScan && then.writers !== undefined) toScan.push(table);
     else findings.set(then, doubtOf(then, false));
   }

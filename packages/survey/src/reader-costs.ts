@@ -7,6 +7,7 @@ import {
   type Node,
   nodesIn,
   once,
+  type RefOverride,
   type Relation,
   unlessRefused,
 } from "@whorl/core";
@@ -45,6 +46,7 @@ function isTransparent(node: Node): boolean {
 
 export class ReaderCosts {
   readonly #accounts = new Map<string, Promise<Account>>();
+  readonly #rendered = new Map<Node, Promise<string | undefined>>();
   readonly #children = once(() => graphOf(this.context.project.nodes).children);
 
   constructor(
@@ -64,51 +66,75 @@ export class ReaderCosts {
     );
     const account = await opening;
     if (sql !== undefined && isWithin(account))
-      account.costs.set(node.unique_id, (await this.#costOf(session, node, sql)) ?? Infinity);
+      account.costs.set(node.unique_id, await this.#costOf(session, node, sql));
     return isWithin(account);
   }
 
   /**
-   * Looks ahead to the readers that this build has yet to run, so that if one needs the scan, all get the version. One whose
-   * cost cannot be told yet is counted in its turn.
+   * Looks ahead to all the readers in this command, so that if one needs the scan, all get the version. One whose template
+   * queries the warehouse is counted in its turn.
    */
   async #open(session: ReadSession, table: Relation): Promise<Account> {
     const account: Account = { scanCost: await session.scanCost?.(table), costs: new Map() };
-    for (const node of account.scanCost === undefined ? [] : this.#pendingReadersOf(table)) {
+    for (const node of account.scanCost === undefined ? [] : this.#readersOf(table)) {
       if (!isWithin(account)) break;
-      const sql = await this.#renderAhead(node);
-      const cost = sql === undefined ? undefined : await this.#costOf(session, node, sql);
-      if (cost !== undefined) account.costs.set(node.unique_id, cost);
+      const needsVersion = node.resource_type === "asset" || node.resource_type === "task" || hasCursor(node);
+      const sql = needsVersion ? undefined : await this.#renderAhead(node);
+      if (needsVersion) account.costs.set(node.unique_id, Infinity);
+      else if (sql !== undefined) account.costs.set(node.unique_id, await this.#costOf(session, node, sql));
     }
     return account;
   }
 
-  #pendingReadersOf(table: Relation): Node[] {
+  #readersOf(table: Relation): Node[] {
     const { project, engine } = this.context;
     const source = this.relationIndex.source(engine.dialect.key(table));
     const childrenOf = (node: Node): Node[] => nodesIn(project, this.#children().get(node.unique_id) ?? []);
     const reached = new Set(source && childrenOf(source));
     for (const node of reached) for (const child of isTransparent(node) ? childrenOf(node) : []) reached.add(child);
-    return [...reached].filter((node) => !isTransparent(node) && this.relationIndex.isPending(node.unique_id));
+    return [...reached].filter((node) => !isTransparent(node) && this.relationIndex.isDue(node.unique_id));
   }
 
-  #isIncremental(node: DataNode): boolean {
-    const isThere = this.state.entry(this.context.renderer.resolve(node)) !== undefined;
-    return node.config.materialized === "incremental" && isThere;
+  #isThere(node: DataNode): boolean {
+    return this.state.entry(this.context.renderer.resolve(node)) !== undefined;
   }
 
-  async #renderAhead(node: Node): Promise<string | undefined> {
-    if (hasCursor(node)) return "";
-    if (node.resource_type !== "model" && node.resource_type !== "snapshot" && node.resource_type !== "test")
-      return undefined;
-    const incremental = isDataNode(node) && this.#isIncremental(node);
-    return (await unlessRefused(this.context.renderer.render(node, { incremental, silent: true })))?.sql;
+  /** By id, the queries of the views that the node reads and that are not there yet. */
+  async #missingViews(node: Node): Promise<Map<string, RefOverride>> {
+    const { project } = this.context;
+    const views = new Map<string, RefOverride>();
+    const reached = new Set(nodesIn(project, node.depends_on.nodes));
+    for (const parent of reached) {
+      if (!isDataNode(parent) || !isTransparent(parent)) continue;
+      if (isEphemeral(parent)) for (const each of nodesIn(project, parent.depends_on.nodes)) reached.add(each);
+      else if (!this.#isThere(parent)) {
+        const sql = await this.#renderAhead(parent);
+        if (sql !== undefined) views.set(parent.unique_id, { kind: "query", sql: queryOf(this.context, sql) });
+      }
+    }
+    return views;
   }
 
-  /** A cursor model goes by its input's version to choose its windows, and no estimate covers what a function reads. */
-  async #costOf(session: ReadSession, node: Node, sql: string): Promise<number | undefined> {
+  /** Its query, which has in it those of the views that are still to be made. */
+  #renderAhead(node: Node): Promise<string | undefined> {
+    const render = async (): Promise<string | undefined> => {
+      if (node.resource_type !== "model" && node.resource_type !== "snapshot" && node.resource_type !== "test")
+        return undefined;
+      const incremental = isDataNode(node) && node.config.materialized === "incremental" && this.#isThere(node);
+      const options = { incremental, overrides: await this.#missingViews(node), silent: true };
+      return (await unlessRefused(this.context.renderer.render(node, options)))?.sql;
+    };
+    const rendering = this.#rendered.get(node) ?? render();
+    this.#rendered.set(node, rendering);
+    return rendering;
+  }
+
+  /**
+   * Infinite where it is not known. A cursor model goes by its input's version to choose its windows, no estimate covers what a
+   * function reads, and the engine gives none for a query whose tables are still to be built for the first time.
+   */
+  async #costOf(session: ReadSession, node: Node, sql: string): Promise<number> {
     if (hasCursor(node) || readSql(this.context, sql).footprint.foreignFunctions.length > 0) return Infinity;
-    const cost = await session.queryCost?.(queryOf(this.context, sql));
-    return cost === undefined ? undefined : cost + OVERHEAD;
+    return ((await session.queryCost?.(queryOf(this.context, sql))) ?? Infinity) + OVERHEAD;
   }
 }

@@ -31,8 +31,10 @@ export class RelationIndex {
   readonly #sources = new Map<string, SourceNode>();
   readonly #keys = new Map<string, string>();
   readonly #pending = new Set<string>();
+  readonly #selected: ReadonlySet<string>;
 
-  constructor({ project, engine: { dialect }, renderer }: SurveyContext) {
+  constructor({ project, engine: { dialect }, renderer, selected = new Set() }: SurveyContext) {
+    this.#selected = selected;
     this.#nodes = project.nodes;
     const schemas = new Map<string, Schema>();
     const own = new Map<string, Schema>();
@@ -101,9 +103,15 @@ export class RelationIndex {
     );
   }
 
-  /** The nodes with a relation that are pending, or that a pending node reads. */
-  awaitedOwners(): DataNode[] {
-    const read = new Set([...this.#pending].flatMap((id) => [id, ...(this.#nodes.get(id)?.depends_on.nodes ?? [])]));
+  /** Whether the command runs the node, or has to decide on it. */
+  isDue(id: string): boolean {
+    return this.#pending.has(id) || this.#selected.has(id);
+  }
+
+  /** The nodes with a relation that are due, or that such a node reads. */
+  dueOwners(): DataNode[] {
+    const due = [...this.#pending, ...this.#selected];
+    const read = new Set(due.flatMap((id) => [id, ...(this.#nodes.get(id)?.depends_on.nodes ?? [])]));
     return [...this.#owners.values()].filter((node) => read.has(node.unique_id));
   }
 

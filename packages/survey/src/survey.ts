@@ -110,7 +110,7 @@ export class Survey<State extends StateReader = StateCache> implements SurveySco
     this.#batchScan ??= this.state
       .scanTogether(
         session,
-        this.relationIndex.awaitedOwners().map((each) => renderer.resolve(each)),
+        this.relationIndex.dueOwners().map((each) => renderer.resolve(each)),
       )
       .catch(() => {});
     await this.#batchScan;

@@ -267,7 +267,7 @@ export interface Session extends QueryPort {
   seal(
     relation: Relation,
     kind: RelationKind,
-    /** `isInterim` is for a table that is about to be written again, and so is not worth a scan. */
+    /** `isInterim` is for a table that is about to be written again, and so is not worth a long scan. */
     options: { readonly checksum: boolean; readonly commented: boolean; readonly isInterim?: boolean },
   ): Promise<Seal>;
   /**

@@ -507,7 +507,7 @@ export class PostgresSession extends BaseSession implements Session {
     if (kind === "table" && this.inTransaction) this.#written.push(relation);
     const holder = this.#pending.holder(relation);
     if (kind !== "view" && !this.#analyzed.has(localName(relation))) await this.#analyze(holder);
-    const [observation] = kind === "view" ? [] : await observe(this.#connection, [holder], !options.isInterim);
+    const [observation] = kind === "view" ? [] : await observe(this.#connection, [holder], options.isInterim);
     const checksum =
       options.checksum && kind !== "view" ? await checksumOf(ask, holder, this.options.hash, true) : undefined;
     return { stamp: await stampOf(this.#connection, holder), checksum, observation };

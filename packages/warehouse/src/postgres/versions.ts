@@ -113,7 +113,7 @@ async function measure(
   return relations.map((_, origin) => {
     const [present, scan] = [counts.get(String(origin)), scans.find((each) => each.origin === origin)];
     if (!present || !scan) return undefined;
-    const { completeAfter: _after, hasUnreportedDelete: _delete, ...counted } = present;
+    const { completeAfter: _after, deletesCompleteAfter: _deletes, ...counted } = present;
     const { rows, isSmall, identity, columns } = scan;
     const writers = rows ? hash(`${identity} ${columns} ${rows.writers}`) : undefined;
     // Rows that one transaction wrote can take one another's places, but only in a new file.
@@ -122,13 +122,15 @@ async function measure(
   });
 }
 
-/** Empty if any cannot be read. Without `scans`, it has only their counts. */
+/** Empty if any cannot be read. With `onlySmall`, a large table gets only its counts. */
 export async function observe(
   connection: Connection,
   relations: readonly Relation[],
-  scans: boolean = true,
+  onlySmall: boolean = false,
 ): Promise<(Observation | undefined)[]> {
-  const all = await connection.attempt(() => measure(connection, relations, { scanned: scans ? SCANNED_BYTES : -1 }));
+  const all = await connection.attempt(() =>
+    measure(connection, relations, { scanned: onlySmall ? SMALL_BYTES : SCANNED_BYTES }),
+  );
   return all instanceof StatementError ? [] : all.map((each) => each?.observation);
 }
 

@@ -37,8 +37,8 @@ interface Activity {
   readonly at: number;
   readonly epoch: string;
   readonly completeAfter: number;
-  /** The tables that those connections' last statements deleted from, as they were written, less their quotes. */
-  readonly deletedFrom: readonly string[];
+  /** The connections whose last statement is a `delete`, with the table as that names it, less its quotes. */
+  readonly deletes: readonly { readonly table: string; readonly completeAfter: number }[];
   /** It changes whenever a transaction that has written ends, in any database of the server. */
   readonly snapshot: string;
 }
@@ -50,10 +50,13 @@ interface Activity {
 function activityQuery({ server }: Connection): string {
   return `select json_build_object('at', extract(epoch from statement_timestamp()), 'epoch', ${EPOCH},
       'snapshot', pg_current_snapshot()::text,
-      'completeAfter', coalesce(max(case when is_idle then extract(epoch from state_change) else ${ALWAYS} end), 0),
-      'deletedFrom', coalesce(array_agg(lower(replace(deleted_from, '"', ''))) filter (where deleted_from is not null), '{}'))::text
-    from pg_stat_activity, lateral (select coalesce(state = 'idle' and backend_type = 'client backend', false) as is_idle,
-      substring(query from '(?i)delete[[:space:]]+from[[:space:]]+([^[:space:];]+)') as deleted_from) as derived
+      'completeAfter', coalesce(max(complete_after), 0),
+      'deletes', coalesce(json_agg(json_build_object('table', lower(replace(deleted_from, '"', '')), 'completeAfter', complete_after))
+        filter (where deleted_from is not null), '[]'))::text
+    from pg_stat_activity,
+      lateral (select coalesce(state = 'idle' and backend_type = 'client backend', false) as is_idle) as idleness,
+      lateral (select case when is_idle then extract(epoch from state_change) else ${ALWAYS} end as complete_after,
+        substring(query from '(?i)delete[[:space:]]+from[[:space:]]+([^[:space:];]+)') as deleted_from) as derived
     where datname = current_database() and usesysid is not null and leader_pid is null
       and pid <> all (pg_backend_pid() || '{${[...server.pids]}}'::integer[])
       and not (is_idle and state_change < statement_timestamp() - interval '${REPORTED_WITHIN}')`;
@@ -106,10 +109,13 @@ export async function countsAnd<Row>(connection: Connection, wanted: Wanted, que
     Totals[],
     Row[],
   ];
-  const { at, epoch, completeAfter, deletedFrom } = activity;
+  const { at, epoch, completeAfter, deletes } = activity;
   const counts = totals.map(({ origin, isForeign, names, ...own }): [string, PresentCounts] => {
-    const hasUnreportedDelete = names.some((name) => deletedFrom.includes(name));
-    return [origin, { ...own, at, epoch: isForeign ? "" : epoch, completeAfter, hasUnreportedDelete }];
+    const deletesCompleteAfter = Math.max(
+      0,
+      ...deletes.flatMap((each) => (names.includes(each.table) ? each.completeAfter : [])),
+    );
+    return [origin, { ...own, at, epoch: isForeign ? "" : epoch, completeAfter, deletesCompleteAfter }];
   });
   return { counts: new Map(counts), rows };
 }
