@@ -27,10 +27,11 @@ async function buildAround(
   { p, open, waitFor }: Scene,
   change: () => Promise<unknown>,
   restore: () => Promise<unknown>,
+  build = () => p.ok("build"),
 ) {
   const keeper = await open();
   await keeper("select pg_advisory_lock(1), pg_advisory_lock(2)");
-  const building = p.ok("build");
+  const building = build();
   for (const [at, write] of [change, restore].entries()) {
     await waitFor(
       `pid in (select pid from pg_locks where locktype = 'advisory' and objid = ${at + 1} and not granted)`,
@@ -98,6 +99,17 @@ describe.runIf(engines.includes("postgres"))("rows that change and change back o
     await writer.end();
     await scene.isMended();
     expect((await scene.p.ok("build")).ran).toEqual([]);
+  });
+
+  test("rows that an atomic build staged from the passing rows are not used again", async () => {
+    const scene = await sceneFor(3, "raw.feed");
+    const { p, sql } = scene;
+    p.write({ "models/last.sql": table("select absent from {{ ref('second') }}") });
+    const [first, second] = EDITS[1].slice(1).map((edit) => () => sql(edit.replace("@", "raw.feed")));
+    await buildAround(scene, first, second, () => p.run("build --atomic"));
+    p.write({ "models/last.sql": table("select total from {{ ref('second') }}") });
+    await p.ok("build --atomic");
+    expect(await sql("select * from main.last")).toEqual([[6]]);
   });
 
   test("an audit that passed on the passing rows runs again", async () => {

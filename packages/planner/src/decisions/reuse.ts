@@ -24,8 +24,12 @@ export function originOf(facts: NodeFacts, windows: string, hash: Hash): Origin 
   if (!isKnown || (incremental && relationStatus !== "recorded")) return undefined;
   const table = incremental && [record?.dataVersion, record?.stamp, record?.invocationId];
   const order = facts.passesOrderOn ? [inputs.order] : [];
+  // The earlier build never checked its inputs after reading them, and they may have changed and changed back.
+  const writes = (inputs.observed ?? [])
+    .map(({ key, observation: { writers, deleted } }) => `${key} ${writers} ${deleted}`)
+    .sort();
   return {
-    key: hash(canonicalJson([definition.hash, inputs.versions, table, invocation.empty, windows, ...order])),
+    key: hash(canonicalJson([definition.hash, inputs.versions, table, invocation.empty, windows, ...order, ...writes])),
     mayReuse: invocation.isRetry || (inputs.unknowns.length === 0 && !forcedBy(node, invocation)),
   };
 }
