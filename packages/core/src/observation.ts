@@ -25,8 +25,6 @@ export interface PresentCounts extends WriteCounts {
 export interface Observation extends WriteCounts {
   /** A hash of the columns, and of the transaction that wrote each row. It changes even when a row is written again as it was. */
   readonly writers?: string;
-  /** The same, with each row's place. */
-  readonly order?: string;
   /** Whether a scan takes only milliseconds. */
   readonly isSmall?: boolean;
 }

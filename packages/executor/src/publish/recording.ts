@@ -43,7 +43,9 @@ function observationFor(
 ): Observation | undefined {
   const { state } = work.worker.survey;
   const [last, checked] = [state.record(work.relation), state.observation(work.relation)];
-  const isCarriedOver = seal.checksum === undefined && last?.dataVersion === record.dataVersion;
+  // One run's batches share a version, although each writes rows.
+  const isEarlier = last !== undefined && last.invocationId !== work.worker.request.invocationId;
+  const isCarriedOver = isEarlier && seal.checksum === undefined && last.dataVersion === record.dataVersion;
   const writesNoRow = isCarriedOver && (!recording.surveyed || record.writeId === last.writeId);
   const wasWritten = checked?.writers !== undefined && checked.writers !== seal.observation?.writers;
   return writesNoRow && wasWritten ? checked : seal.observation;

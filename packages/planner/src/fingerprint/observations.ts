@@ -46,7 +46,8 @@ export function statusByScan({
   if (!now) return isStamped ? "unverified" : "altered";
   if (then?.writers !== undefined && now.writers !== undefined) {
     if (then.writers !== now.writers) return checksum === undefined ? "altered" : { ifIntact: "restored" };
-    if (then.order !== now.order) return "restored";
+    // In another file the same rows may be in another order.
+    if (then.storage !== now.storage) return "restored";
     return then.epoch === now.epoch && !showsWrite(then, now) ? "recorded" : "unwritten";
   }
   if (checksum !== undefined) return { ifIntact: isStamped ? "unwritten" : "restored" };

@@ -1,4 +1,4 @@
-// What a scan shows of a table's rows: their checksum, the transactions that wrote them, and their order.
+// What a scan shows of a table's rows: their checksum, and the transactions that wrote them.
 import type { Hash, Observation, PresentCounts, Relation } from "@whorl/core";
 import type { TableVersion } from "../engine.ts";
 import { type Ask, texts } from "../shared/rows.ts";
@@ -17,10 +17,8 @@ const SCANNED_BYTES = 10 * 2 ** 30;
 
 /** These are aggregates over `_whorl_row`. */
 const CONTENT = "concat(count(*), ' ', sum(hashtextextended(row(_whorl_row.*)::text, 0)))";
-const WRITER = "hashtextextended(xmin::text, 0)";
 /** Every insert and update leaves its transaction's id on the row, and every delete lowers the count. A vacuum changes neither. */
-const WRITERS = `concat(count(*), ' ', sum(${WRITER}))`;
-const PLACES = `sum(hashtidextended(ctid, ${WRITER} # tableoid::bigint))`;
+const WRITERS = "concat(count(*), ' ', sum(hashtextextended(xmin::text, 0)))";
 
 /** With `ifCheap`, undefined for a large table. */
 export async function checksumOf(
@@ -60,7 +58,7 @@ interface Scan {
   readonly file: string;
   readonly columnNumbers: string;
   /** Null for a table that was not scanned. */
-  readonly rows: { readonly writers: string; readonly places: string | null; readonly content?: string } | null;
+  readonly rows: { readonly writers: string; readonly content?: string } | null;
 }
 
 interface Limits {
@@ -72,9 +70,9 @@ interface Limits {
 
 function scanQuery(relation: Relation, origin: number, { scanned, hashed }: Limits): string {
   const scan = (more: string): string =>
-    `(select json_build_object('writers', ${WRITERS}, 'places', ${PLACES}::text${more}) from ${localName(relation)} as _whorl_row)`;
+    `(select json_build_object('writers', ${WRITERS}${more}) from ${localName(relation)} as _whorl_row)`;
   return `select json_build_object('origin', ${origin}, 'isForeign', is_foreign, 'isSmall', size <= ${SMALL_BYTES},
-      'shape', ${SHAPE}, 'columns', ${COLUMNS}, 'identity', coalesce(members, c.oid::text), 'file', c.relfilenode,
+      'shape', coalesce(${SHAPE}, ''), 'columns', ${COLUMNS}, 'identity', coalesce(members, c.oid::text), 'file', c.relfilenode,
       'columnNumbers', (select string_agg(attnum::text, ',' order by attnum) from pg_attribute where attrelid = c.oid and not attisdropped),
       'rows', case when is_foreign or size > ${scanned} then null
         ${hashed ? `when size <= ${hashed} then ${scan(`, 'content', ${CONTENT}`)}` : ""}
@@ -116,9 +114,7 @@ async function measure(
     const { completeAfter: _after, deletesCompleteAfter: _deletes, ...counted } = present;
     const { rows, isSmall, identity, columns } = scan;
     const writers = rows ? hash(`${identity} ${columns} ${rows.writers}`) : undefined;
-    // Rows that one transaction wrote can take one another's places, but only in a new file.
-    const order = rows ? hash(`${counted.storage} ${rows.places}`) : undefined;
-    return { scan, observation: { ...counted, writers, order, isSmall } };
+    return { scan, observation: { ...counted, writers, isSmall } };
   });
 }
 
@@ -138,7 +134,9 @@ function versionIn({ scan, observation }: Measured, hash: Hash): TableVersion | 
   const { shape, identity, file, columnNumbers, rows } = scan;
   if (!rows) return undefined;
   const content = rows.content ?? `${identity} ${file} ${rows.writers} ${columnNumbers}`;
-  return { version: hash(`${shape ?? ""} ${content}`), isChecksum: true, order: observation.order, observation };
+  // A row leaves its place only by being written again, or with all the others for a new file.
+  const order = hash(`${observation.storage} ${observation.writers}`);
+  return { version: hash(`${shape} ${content}`), isChecksum: true, order, observation };
 }
 
 export async function versionOf(connection: Connection, relation: Relation): Promise<TableVersion> {
