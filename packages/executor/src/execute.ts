@@ -1,5 +1,6 @@
 // Runs a selection: `on-run-start`, its units, and `on-run-end`.
 import { hasFailed, type NodeResult, refusalOf } from "@whorl/core";
+import type { FingerprintRow } from "@whorl/state";
 import type { Session } from "@whorl/warehouse";
 import { runUnits } from "./lifecycle/run-units.ts";
 import { runHooksOf, runOperations } from "./operations.ts";
@@ -16,8 +17,22 @@ async function tolerating({ emit }: Request, work: Promise<void>): Promise<void>
   if (error) emit({ kind: "log", level: "debug", text: error.message });
 }
 
+/** A pass is kept only for rows that have not been written since their version was taken: it may have seen others. */
+async function outcomeRows({ survey, session }: Worker, { outcomes }: RunResults): Promise<FingerprintRow[]> {
+  const ran = outcomes.filter(({ check, passed }) => !passed || check.action.kind !== "skip");
+  const read = ran.flatMap(({ check, passed }) => (passed && check.version !== "" && check.read) || []);
+  const writes = await survey.writesTo(read, session);
+  const found = new Map(read.map((each, at) => [each, writes[at]]));
+  return ran.flatMap(({ check, passed }) => {
+    const { wereWritten, doubts } = (check.read && found.get(check.read)) ?? {};
+    return survey.state.outcomeRow(survey.relationIndex.home, { ...check, doubts }, passed && !wereWritten) ?? [];
+  });
+}
+
 /** Outcomes are written once, at the end: a build that dies first only has its checks run again. */
-async function keepState({ request, survey, session }: Worker, { outcomes }: RunResults): Promise<void> {
+async function keepState(worker: Worker, results: RunResults): Promise<void> {
+  const { request, survey, session } = worker;
+  const outcomes = await outcomeRows(worker, results);
   const { state, relationIndex } = survey;
   const mayWrite = request.invocation.command !== "test" || state.stateOf(relationIndex.home) === "read";
   if (outcomes.length > 0 && mayWrite) {

@@ -31,8 +31,10 @@ export class RelationIndex {
   readonly #sources = new Map<string, SourceNode>();
   readonly #keys = new Map<string, string>();
   readonly #pending = new Set<string>();
+  readonly #selected: ReadonlySet<string>;
 
-  constructor({ project, engine: { dialect }, renderer }: SurveyContext) {
+  constructor({ project, engine: { dialect }, renderer, selected = new Set() }: SurveyContext) {
+    this.#selected = selected;
     this.#nodes = project.nodes;
     const schemas = new Map<string, Schema>();
     const own = new Map<string, Schema>();
@@ -99,6 +101,18 @@ export class RelationIndex {
     return [...this.#sources].flatMap(([key, node]) =>
       read.has(node.unique_id) && !this.#owners.has(key) ? node : [],
     );
+  }
+
+  /** Whether the command runs the node, or has to decide on it. */
+  isDue(id: string): boolean {
+    return this.#pending.has(id) || this.#selected.has(id);
+  }
+
+  /** The nodes with a relation that are due, or that such a node reads. */
+  dueOwners(): DataNode[] {
+    const due = [...this.#pending, ...this.#selected];
+    const read = new Set(due.flatMap((id) => [id, ...(this.#nodes.get(id)?.depends_on.nodes ?? [])]));
+    return [...this.#owners.values()].filter((node) => read.has(node.unique_id));
   }
 
   /** The node's parents that are pending, looking through ephemeral ones. */

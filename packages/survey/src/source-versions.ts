@@ -4,6 +4,7 @@ import type { StateReader } from "@whorl/state";
 import type { ReadSession, TableVersion } from "@whorl/warehouse";
 import type { SurveyContext } from "./context.ts";
 import { readOnlyPort } from "./read-only-port.ts";
+import { ReaderCosts, type Runnable } from "./reader-costs.ts";
 import type { RelationIndex } from "./relation-index.ts";
 
 export type SourceVersion = Extract<TableVersion, { version: string }> | Unknown;
@@ -20,12 +21,19 @@ export class SourceVersions {
   #batchMeasurement: Promise<void> | undefined;
   /** Counts the calls of `forget`. */
   #epoch = 0;
+  readonly #readerCosts: ReaderCosts;
+  /** By key, what was last taken, and the epoch in which it was last found to differ from the one before. */
+  readonly #latest = new Map<string, { readonly state: string; readonly changedIn: number }>();
+  /** The keys whose version is a checksum, with no sign of a write that was taken back. */
+  readonly #checksummed = new Set<string>();
 
   constructor(
     private readonly context: SurveyContext,
     private readonly state: StateReader,
     private readonly relationIndex: RelationIndex,
-  ) {}
+  ) {
+    this.#readerCosts = new ReaderCosts(context, state, relationIndex);
+  }
 
   /** After the relations with these keys, or any at all, may have been written. */
   forget(keys?: readonly string[]): void {
@@ -34,7 +42,8 @@ export class SourceVersions {
     for (const key of keys ?? []) this.#taken.delete(key);
   }
 
-  async of(session: ReadSession, relation: Relation): Promise<SourceVersion> {
+  /** With `runnable`, a large table gets no version while its readers cost less than the scan. */
+  async of(session: ReadSession, relation: Relation, runnable?: Runnable): Promise<SourceVersion> {
     const { engine, renderer } = this.context;
     const key = engine.dialect.key(relation);
     const source = this.relationIndex.source(key);
@@ -45,15 +54,43 @@ export class SourceVersions {
       );
       await this.#batchMeasurement;
     }
+    const mayGoWithout = runnable && session.scanCost && !this.#taken.has(key) && !declaresVersion(source);
+    if (mayGoWithout && (await this.#readerCosts.areLessThanScan(session, relation, runnable)))
+      return { kind: "not scanned", ...this.#named(relation, source) };
     const take = (): Promise<SourceVersion> => {
       const taking = declaresVersion(source)
         ? this.#declared(session, source)
         : this.#measured(session, relation, source);
-      this.#taken.set(key, taking);
-      return taking;
+      const epoch = this.#epoch;
+      const noted = taking.then((version) => this.#note(key, version, epoch));
+      this.#taken.set(key, noted);
+      return noted;
     };
     // If another reader failed to measure it, this one tries again: that session may have been interrupted.
     return this.#taken.get(key)?.catch(take) ?? take();
+  }
+
+  #note(key: string, taken: SourceVersion, epoch: number): SourceVersion {
+    if ("kind" in taken) return taken;
+    const [state, last] = [`${taken.version} ${taken.lastWrite}`, this.#latest.get(key)];
+    if (last?.state !== state) this.#latest.set(key, { state, changedIn: last ? epoch : 0 });
+    if (taken.isChecksum && !taken.observation) this.#checksummed.add(key);
+    return taken;
+  }
+
+  has(relation: Relation): boolean {
+    return this.#taken.has(this.context.engine.dialect.key(relation));
+  }
+
+  /** Whether any of these has been found written since that epoch, even if its version has come back. */
+  wereWrittenSince(epoch: number, relations: readonly Relation[]): boolean {
+    const { key } = this.context.engine.dialect;
+    return relations.some((relation) => (this.#latest.get(key(relation))?.changedIn ?? 0) > epoch);
+  }
+
+  /** The keys of the tables whose present versions would not show that their rows have changed, and changed back. */
+  get checksummed(): ReadonlySet<string> {
+    return new Set([...this.#checksummed].filter((key) => this.#taken.has(key)));
   }
 
   /** Measures source tables in few round trips, where the engine can. Those that this fails for are measured alone. */
@@ -69,7 +106,8 @@ export class SourceVersions {
       const versions = await session.tableVersions?.(some).catch(() => undefined);
       for (const [at, relation] of some.entries()) {
         const measured = epoch === this.#epoch ? versions?.[at] : undefined;
-        if (measured && "version" in measured) this.#taken.set(key(relation), Promise.resolve(measured));
+        if (measured && "version" in measured)
+          this.#taken.set(key(relation), Promise.resolve(this.#note(key(relation), measured, epoch)));
       }
     }
   }
@@ -80,25 +118,33 @@ export class SourceVersions {
     context.readElsewhere?.();
     const warehouse = readOnlyPort(context.engine.dialect.syntax, session);
     const { sql } = await context.renderer.renderText(source, String(source.config.data_version), { warehouse });
+    const relation = context.renderer.resolve(source);
+    const isTable = !source.whorl.location && this.state.entry(relation)?.kind === "table";
+    const [observation] = (isTable && (await session.writeCounts?.([relation]))) || [];
     const { rows } = await session.query(sql);
-    const columns = source.whorl.location ? [] : await session.columns(context.renderer.resolve(source));
+    const columns = source.whorl.location ? [] : await session.columns(relation);
     const text = JSON.stringify([sql, columns, rows], (_key, cell: unknown) =>
       typeof cell === "bigint" ? String(cell) : cell,
     );
-    return { version: context.hash(text), isChecksum: true };
+    return { version: context.hash(text), isChecksum: true, observation };
+  }
+
+  #named(relation: Relation, source: SourceNode | undefined): Omit<Extract<Unknown, { kind: "not scanned" }>, "kind"> {
+    return {
+      table: this.context.engine.dialect.name(relation),
+      source: source && { name: labelOf(source), loadedAtField: source.loaded_at_field ?? undefined },
+    };
   }
 
   async #measured(session: ReadSession, relation: Relation, source: SourceNode | undefined): Promise<SourceVersion> {
     const { engine, emit } = this.context;
     const measure = (): Promise<TableVersion> => session.tableVersion(relation);
-    const measured = await this.state.knownTables.versionOf(engine.dialect.key(relation), measure);
+    // Where counters must show another's writes, only a built table's record has any to compare them with.
+    const measured = await (session.writeCounts
+      ? measure()
+      : this.state.knownTables.versionOf(engine.dialect.key(relation), measure));
     if ("version" in measured) return measured;
-    const unknown = {
-      kind: "unversioned table",
-      table: engine.dialect.name(relation),
-      problem: measured.unknown,
-      source: source && { name: labelOf(source), loadedAtField: source.loaded_at_field ?? undefined },
-    } as const;
+    const unknown = { kind: "unversioned table", ...this.#named(relation, source), problem: measured.unknown } as const;
     if (measured.tooLarge) emit({ kind: "notice", about: "table too large", unknown });
     return unknown;
   }

@@ -10,12 +10,22 @@ import { type DefinedNode, define, lookUp } from "./define.ts";
 import { Drift } from "./drift.ts";
 import { listFiles } from "./file-versions.ts";
 import { type HookWrite, inspectHooks } from "./hooks.ts";
+import { measureAgain, type TablesRead } from "./measure-again.ts";
+import { type WritesSince, writesSince } from "./observed.ts";
+import type { Runnable } from "./reader-costs.ts";
 import { RelationIndex } from "./relation-index.ts";
 import { OrderReaders } from "./row-order.ts";
 import type { SurveyOptions, SurveyScope } from "./scope.ts";
 import type { Surveyed } from "./surveyed.ts";
 import { withoutTrustedReads } from "./trusted-reads.ts";
 import { type Reader, Versions } from "./versions.ts";
+
+/** Undefined where it takes more than its query to tell what the node costs. */
+function runnableOf({ node, rendered, hooks, isCustom }: DefinedNode): Runnable | undefined {
+  const hooksRead = [...hooks.before, ...hooks.after].some(({ tables }) => tables.length > 0);
+  if (!rendered || hooksRead || isCustom) return undefined;
+  return { node, sql: node.config.materialized === "view" ? undefined : rendered.sql };
+}
 
 /** A survey sees only the reading half of its `state`. The caller, which may write, gets the whole of it back. */
 export class Survey<State extends StateReader = StateCache> implements SurveyScope {
@@ -25,6 +35,7 @@ export class Survey<State extends StateReader = StateCache> implements SurveySco
   readonly #orderReaders = new OrderReaders(this);
   readonly #drift = new Drift(this);
   #outsideWrites: string | undefined;
+  #batchScan: Promise<void> | undefined;
 
   private constructor(
     readonly context: SurveyContext,
@@ -64,12 +75,9 @@ export class Survey<State extends StateReader = StateCache> implements SurveySco
   }
 
   async node(node: DataNode, options: SurveyOptions): Promise<Surveyed> {
+    if (this.relationIndex.isPending(node.unique_id)) await this.#scanTogether(options.session);
     const defined = await define(this, node, options);
-    const { epoch } = this.versions;
-    const facts = await this.#withDoubtsSettled(
-      { ...defined, ...(await this.#inputs(defined, options)), epoch },
-      options,
-    );
+    const facts = await this.#factsOf(defined, options);
     const action = decideNode(facts);
     if (action.kind === "skip" && !options.unselected && (await this.#drift.affects(options.session, node))) {
       const drifted = { ...facts, hasDrifted: true };
@@ -82,6 +90,38 @@ export class Survey<State extends StateReader = StateCache> implements SurveySco
     const windows = await (isAhead ? unlessRefused(planning) : planning);
     const planned = { ...facts, ...windows };
     return { ...planned, action: decideNode(planned, windowsReason(facts, windows?.cursor)) };
+  }
+
+  /**
+   * A checksum that was taken for an earlier node is taken again for one that is about to read the rows. They may have changed
+   * meanwhile, and if they change back before the check that follows the read, nothing else would show it.
+   */
+  async #factsOf(defined: DefinedNode, options: SurveyOptions): Promise<Omit<Surveyed, "action">> {
+    const gather = async (): Promise<Omit<Surveyed, "action">> => {
+      const { epoch } = this.versions;
+      return this.#withDoubtsSettled({ ...defined, ...(await this.#inputs(defined, options)), epoch }, options);
+    };
+    const earlier = this.versions.sources.checksummed;
+    const facts = await gather();
+    const stale = facts.inputs.leaves.filter((leaf) => earlier.has(this.context.engine.dialect.key(leaf)));
+    const mayRead = !options.unselected && !options.toBeWritten && defined.node.config.materialized !== "view";
+    if (stale.length === 0 || !mayRead || decideNode(facts).kind !== "build") return facts;
+    if ((await options.session.outsideWrites()) !== undefined) return facts;
+    this.versions.forget(stale);
+    return gather();
+  }
+
+  /** Before the first node is decided. A table that this fails for is scanned alone. */
+  async #scanTogether(session: ReadSession): Promise<void> {
+    const { renderer, invocation } = this.context;
+    if (!session.observe || invocation.force) return;
+    this.#batchScan ??= this.state
+      .scanTogether(
+        session,
+        this.relationIndex.dueOwners().map((each) => renderer.resolve(each)),
+      )
+      .catch(() => {});
+    await this.#batchScan;
   }
 
   /** Adds the two facts that cost a scan or many renders, where they can change what happens to the node. */
@@ -99,7 +139,8 @@ export class Survey<State extends StateReader = StateCache> implements SurveySco
 
   async #inputs(defined: DefinedNode, reader: Reader): Promise<Pick<Surveyed, "inputs" | "readsItself">> {
     const { node, footprint, hooks, refs } = defined;
-    const asNode = { session: reader.session, drafted: reader.drafted, staged: reader.staged, self: node.unique_id };
+    const { session, drafted, staged } = reader;
+    const asNode = { session, drafted, staged, self: node.unique_id, runnable: runnableOf(defined) };
     const scoped = (each: Footprint): Footprint => (hooks.changesScope ? { ...each, hasOwnScope: true } : each);
     const ofHook = (each: Footprint): Footprint => scoped(withoutTrustedReads(this.context, node, each, refs));
     const ofNode = [...(footprint ? [footprint] : []), ...declaredTypes(this.context, node)];
@@ -134,29 +175,47 @@ export class Survey<State extends StateReader = StateCache> implements SurveySco
     return isSame ? published : undefined;
   }
 
-  /** Those of these nodes whose inputs, which have now been read, are no longer as they were surveyed. */
-  async withChangedInputs(nodes: readonly Surveyed[], reader: Reader): Promise<Surveyed[]> {
-    const { session } = reader;
+  /**
+   * Forgets what is known of the tables if another program has written since the last call. Gives a token that stays the same
+   * until one does, or undefined where the engine cannot tell.
+   */
+  async noticeOutsideWrites(session: ReadSession): Promise<string | undefined> {
     const token = await session.outsideWrites();
-    if (token === undefined) {
-      const leaves = [...new Set(nodes.flatMap(({ inputs }) => inputs.leaves))];
-      // What has no record is measured again, so its state has nothing to add.
-      const recorded = leaves.filter((leaf) => this.state.record(leaf));
-      await this.state.refresh(session, recorded);
-      this.versions.forget(leaves);
-      const sources = leaves.filter((leaf) => !this.state.record(leaf));
-      if (nodes.length > 1) await this.versions.sources.measureTogether(session, sources);
-    } else if (token !== this.#outsideWrites) {
-      this.#outsideWrites = token;
-      this.versions.forget();
-    }
-    const changed: Surveyed[] = [];
-    for (const surveyed of nodes) {
+    if (token === undefined || token === this.#outsideWrites) return token;
+    this.#outsideWrites = token;
+    this.versions.forget();
+    this.state.forgetStatuses();
+    return token;
+  }
+
+  /** For each of these nodes, whose inputs have now been read: whether those were still as they were surveyed. */
+  async writesToInputs(nodes: readonly Surveyed[], reader: Reader): Promise<WritesSince[]> {
+    const found = await this.writesTo(
+      nodes.map(({ inputs, epoch }) => ({ ...inputs, epoch })),
+      reader.session,
+    );
+    for (const [at, surveyed] of nodes.entries()) {
+      if (found[at]?.wereWritten) continue;
       const { inputs } = surveyed.epoch === this.versions.epoch ? surveyed : await this.#inputs(surveyed, reader);
       const differs = canonicalJson(inputs.versions) !== canonicalJson(surveyed.inputs.versions);
-      if (differs || (await this.#wereFilesWritten(surveyed, session))) changed.push(surveyed);
+      if (differs || (await this.#wereFilesWritten(surveyed, reader.session))) found[at] = { wereWritten: true };
     }
-    return changed;
+    return found;
+  }
+
+  /** For each of these readers, whether its tables have been written since their versions were taken. */
+  async writesTo(readers: readonly TablesRead[], session: ReadSession): Promise<WritesSince[]> {
+    const isQuiet = (await this.noticeOutsideWrites(session)) !== undefined;
+    const replaced = isQuiet ? [] : await measureAgain(this, session, readers);
+    const found = await writesSince(
+      session,
+      readers.map(({ observed }) => observed ?? []),
+    );
+    return readers.map(({ leaves, epoch }, at) => {
+      const wereWritten =
+        this.versions.sources.wereWrittenSince(epoch, leaves) || leaves.some((leaf) => replaced.includes(leaf));
+      return wereWritten ? { wereWritten } : (found[at] ?? { wereWritten });
+    });
   }
 
   async #wereFilesWritten({ inputs }: Surveyed, session: ReadSession): Promise<boolean> {
