@@ -52,3 +52,8 @@ export async function fed(
     ids: async (name: string) => (await made.rows(name)).map(([id]) => id),
   };
 }
+
+/** The arguments of the first command that a warning gives. */
+export function pasted(output: string): string {
+  return /^ *whorl (build .*)$/m.exec(output)?.[1] ?? `no command in ${output}`;
+}

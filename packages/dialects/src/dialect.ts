@@ -1,5 +1,5 @@
 // All that is known of an engine without connecting to it. Every field is required, so a new engine inherits no answer.
-import type { Cell, Relation } from "@whorl/core";
+import type { Cell, Column, Relation } from "@whorl/core";
 import type { Syntax } from "@whorl/sql";
 import type { Names } from "./names.ts";
 import type { ProfileRules } from "./profile.ts";
@@ -16,6 +16,7 @@ export interface Dialect extends Names, Types {
   readonly traits: Traits;
   readonly profile: ProfileRules;
   readonly times: Times;
+  readonly hashing: Hashing;
   readonly catalog: Catalog;
   /** Any text stays text. */
   literal(value: Cell): string;
@@ -38,6 +39,16 @@ export interface Times {
   readonly utc: (time: string) => string;
   /** A time that sorts in order. Where times are text, it is spelt one way; elsewhere `String` keeps it. */
   readonly sortable: (expression: string) => string;
+  /** The whole seconds from 1970 to such a time or date, whatever the session's time zone. */
+  readonly seconds: (expression: string, isZoned: boolean) => string;
+}
+
+/** Each gives SQL over these columns of a row. */
+export interface Hashing {
+  /** An integer of at least 48 bits. */
+  readonly row: (columns: readonly Column[]) => string;
+  /** An aggregate: the sum of those, which is right in at least its lowest 48 bits. */
+  readonly sum: (columns: readonly Column[]) => string;
 }
 
 /** The engine's own catalog, as far as templates and `prune` meet it. */

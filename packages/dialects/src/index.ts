@@ -12,6 +12,8 @@ export { externalFile } from "./duckdb/external.ts";
 export { clauseMergeStatement, hasMergeClauses, MERGE_KEYS } from "./duckdb/merge.ts";
 export { storedPart } from "./names.ts";
 export { sqliteName } from "./sqlite/dialect.ts";
+export { sqliteRowText } from "./sqlite/hashing.ts";
+export { trinoRowDigest } from "./trino/hashing.ts";
 export { duckdb, postgres, sqlite, trino };
 
 const BY_TYPE = { sqlite, duckdb, postgres, trino };

@@ -3,7 +3,7 @@ import type { Column, JsonObject, Outcome, Relation, RelationKind } from "@whorl
 import type { RowChange, Shape } from "@whorl/dialects";
 import type { WriteFacts } from "@whorl/planner";
 import type { WindowRow } from "@whorl/state";
-import type { Content, CsvFile, RowBatches } from "@whorl/warehouse";
+import type { Content, CsvFile, HashedRows, ReadSession, RowBatches } from "@whorl/warehouse";
 
 /** What is to be added to a cursor model's log of windows, and deleted from it. */
 export interface WindowUpdate {
@@ -13,12 +13,21 @@ export interface WindowUpdate {
   readonly superseded?: readonly number[];
 }
 
+export interface AfterHooks {
+  /** It reads the table under its own name. */
+  readonly session: ReadSession;
+  /** Whether a trigger or the like may have changed rows too. */
+  readonly hasTriggers: boolean;
+}
+
 /** What a write has done, for the node's result and its record. */
 export interface Written extends WriteFacts, Outcome {
   /** A table with more rows than this gets no checksum, which would cost more than the write did. */
   readonly checksumLimit?: number;
-  /** Whether the record is to carry the table's count of rows. */
-  readonly carriesRowCount?: boolean;
+  /** Of the whole table, where they are known. Its checksum may then need no scan. */
+  readonly totals?: HashedRows;
+  /** Gives the facts that depend on what its hooks have left in the table. It is called for each record. */
+  readonly afterHooks?: (after: AfterHooks) => Promise<Pick<Written, "carried" | "totals">>;
   readonly windows?: WindowUpdate;
 }
 

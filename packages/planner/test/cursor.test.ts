@@ -72,7 +72,16 @@ test("days that the input has lost are not run, even within a microbatch's lookb
     const settings = cursorSettings({ config, unrendered_config: config });
     const inputs = [{ least: day(9), greatest: day(9), reached: day(9) }];
     const finished = [{ start: day(1), end: day(5) }];
-    const facts = { settings, clock: day(10), inputs, finished, heldFrom: day(1), rewritten: [], parents: [] };
+    const facts = {
+      settings,
+      clock: day(10),
+      inputs,
+      finished,
+      heldFrom: day(1),
+      rewritten: [],
+      repaired: [],
+      parents: [],
+    };
     return scheduleOf(facts).windows[0].start;
   };
   const microbatch = { incremental_strategy: "microbatch", event_time: "at", begin: "2025-03-01", batch_size: "day" };

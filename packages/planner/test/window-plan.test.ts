@@ -13,7 +13,6 @@ import {
   rowHistoryOf,
   stepAfter,
   stepWithLocalDays,
-  trustedMemory,
   upstreamOf,
   wasEdited,
   windowsReason,
@@ -27,7 +26,7 @@ const day = (number: number) => parsePosition("timestamp", "2025-01-01") + BigIn
 const days = (start: number, end: number) => ({ start: day(start), end: day(end) });
 const extent = (first: number, last: number) => ({ least: day(first), greatest: day(last), reached: day(last) });
 const model = (config = {}) => incremental({ cursor: "at", lookback: 0, ...config });
-const MEMORY = { lineage: "one", type: "timestamp", column: "at", parents: {}, inlined: "none", rows: 10 };
+const MEMORY = { lineage: "one", type: "timestamp", column: "at", parents: {}, inlined: "none" };
 const recordWith = (memory = {}) => built({}, { carried: { ...MEMORY, ...memory } }).record;
 const tableWith = (memory = {}, changes = {}) => ({
   ...{ settings: cursorSettings(model()), record: recordWith(memory), relationStatus: "recorded", ...changes },
@@ -62,26 +61,12 @@ test.each([
   expect(isReplayedInFull(facts)).toBe(expected);
 });
 
-const altered = (rowCount: number, memory = {}) => tableWith(memory, { relationStatus: "altered", rowCount });
-
-test.each([
-  ["as whorl left it", tableWith(), {}, true],
-  ["built on another cursor", tableWith({ column: "other" }), {}, false],
-  ["that something added rows to", altered(11), {}, true],
-  ["that something added rows to, under --verify", altered(11), { verify: true }, false],
-  ["that something else changed", altered(10), {}, false],
-  ["cut off between batches", altered(10, { rows: undefined }), { hasTransactions: false }, true],
-  ["written between batches", altered(10, { rows: undefined }), {}, false],
-])("whether the log of a table %s is trusted", (_name, table, engine, expected) => {
-  expect(trustedMemory(table, { verify: false, hasTransactions: true, ...engine }) !== undefined).toBe(expected);
-});
-
-test("without a log, dbt's table is finished up to its last day, and an altered one only before its inputs begin", () => {
+test("without a log, dbt's table is finished up to its last day, and one of whorl's only before its inputs begin", () => {
   const inputs = [extent(3, 9)];
   expect(progressByLog(MEMORY, [])).toBeUndefined();
   expect(progressByRows(tableWith({}, { record: undefined }), extent(1, 6), inputs).finished).toEqual([days(1, 6)]);
-  expect(progressByRows(altered(10), extent(1, 6), inputs).finished).toEqual([days(1, 3)]);
-  expect(progressByRows(altered(0), undefined, inputs)).toEqual(NO_PROGRESS);
+  expect(progressByRows(tableWith(), extent(1, 6), inputs).finished).toEqual([days(1, 3)]);
+  expect(progressByRows(tableWith(), undefined, inputs)).toEqual(NO_PROGRESS);
 });
 
 const written = (seq: number, start: number, end: number) => ({ seq, state: "finished", ...days(start, end) });
@@ -107,7 +92,8 @@ function plans(
     ...{ ...unedited, record: table.record, clock: day(20), inputs: [input], isZoned: false },
     progress: progressByLog(MEMORY, log) ?? NO_PROGRESS,
     upstream: upstreamOf([], {}, false),
-    history: rowHistoryOf(table, [{ id: "raw", extent: input, gaps: [] }]),
+    history: rowHistoryOf(table, [{ id: "raw", extent: input, gaps: [] }], false),
+    changes: { table: undefined, inputs: [], irreplaceable: [], hasKey: false, hasLateHook: false },
     ...changes,
   };
   const all = { ...facts, settings: cursorSettings(facts.node) };

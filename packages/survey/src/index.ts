@@ -7,6 +7,8 @@ export { type SurveyedAudit, type SurveyedCheck, surveyAudit, surveyUnitTest } f
 export type { SurveyContext } from "./context.ts";
 export * from "./cursor/batch.ts";
 export { type CursorModel, type CursorRelation, cursorFault, cursorRelationOf, within } from "./cursor/columns.ts";
+export { hashedUpTo, ownTable } from "./cursor/table-changes.ts";
+export { tally, tallyAgain } from "./cursor/tally.ts";
 export { differencesOf } from "./differences.ts";
 export { EarlyReads } from "./early-reads.ts";
 export { externalConfig, externalOutput } from "./external.ts";

@@ -131,6 +131,12 @@ export interface Seal {
   readonly checksum?: string;
 }
 
+/** The count of all a table's rows, and the sum of their hashes by the dialect's `hashing`. */
+export interface HashedRows {
+  readonly rows: number;
+  readonly sum: bigint;
+}
+
 export type TableVersion =
   /** A checksum comes back whenever the rows do. Any other version does only if the table is rolled back. */
   | {
@@ -207,6 +213,8 @@ export interface Session extends QueryPort {
   glob?(pattern: string): Promise<readonly string[]>;
   /** Of a table's rows, column names, types and collations, whatever its size; undefined where the engine has none. */
   checksum(relation: Relation): Promise<string | undefined>;
+  /** Where a checksum is made of such totals: the one that the table has if these are its own, without hashing it. */
+  checksumFrom?(relation: Relation, totals: HashedRows): Promise<string | undefined>;
   /** For a table without a checksum, where a stamp can change for no good reason: a closer look at whether it was written. */
   isUntouched?(table: Relation, stamp: string): Promise<boolean>;
   /** A token that stays the same while no other process commits; undefined where the engine cannot tell. */
@@ -250,7 +258,7 @@ export interface Session extends QueryPort {
   seal(
     relation: Relation,
     kind: RelationKind,
-    options: { readonly checksum: boolean; readonly commented: boolean },
+    options: { readonly checksum: boolean; readonly commented: boolean; readonly totals?: HashedRows },
   ): Promise<Seal>;
   /**
    * Takes these relations' write locks, until the returned function is called or the process dies. `onContest` is called
@@ -264,7 +272,7 @@ export type ReadSession = Pick<
   Session,
   | ("onStatement" | "query" | "describe" | "columns" | "find" | "relations" | "schemas" | "catalog" | "candidates")
   | ("viewDefinition" | "routines" | "ambient" | "tableVersion" | "tableVersions" | "checksum" | "isUntouched")
-  | ("outsideWrites" | "glob")
+  | ("outsideWrites" | "glob" | "checksumFrom")
 >;
 
 /** A session without what only the publisher may do: enough to fill work tables and to run checks. */

@@ -21,6 +21,11 @@ export function boundSql(dialect: Dialect, bound: Bound, kind: CellKind): string
   return kind === "timestamptz" ? dialect.times.utc(bound) : `timestamp '${bound}'`;
 }
 
+/** A literal to compare with `cursorValue`. */
+export function cursorLiteral(dialect: Dialect, bound: Bound, kind: CellKind): string {
+  return typeof bound === "string" && !dialect.traits.typed ? dialect.literal(bound) : boundSql(dialect, bound, kind);
+}
+
 /** A plain cast would drop an offset, and a cast with a zone would take a time without one for the session's. */
 function textInUtc({ cast, typeFor }: Dialect, sql: string): string {
   const hasOffset = `substr(${sql}, 11) like '%+%' or substr(${sql}, 11) like '%-%'`;
@@ -53,7 +58,7 @@ export function windowSql(
   const isTime = typeof (start ?? end) === "string";
   const value = cursorValue(dialect, column, isTime ? "timestamp" : "integer");
   const isText = isTime && !dialect.traits.typed;
-  const literal = (bound: Bound): string => (isText ? dialect.literal(bound) : boundSql(dialect, bound, column.kind));
+  const literal = (bound: Bound): string => cursorLiteral(dialect, bound, column.kind);
   const conditions: string[] = [];
   // A time with any offset is written within a day of its UTC date. These two spare the parsing, and can use an index.
   if (isText && start) conditions.push(`${column.sql} >= '${dayOf(String(start), -1)}'`);

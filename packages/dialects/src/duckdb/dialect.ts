@@ -2,6 +2,7 @@
 import type { Dialect } from "../dialect.ts";
 import { literals, textWithNul } from "../literals.ts";
 import { threePartNames } from "../names.ts";
+import { hashing } from "./hashing.ts";
 import { macros } from "./macros.ts";
 import { profile } from "./profile.ts";
 import { syntax } from "./syntax.ts";
@@ -23,7 +24,13 @@ export const duckdb: Dialect = {
   }),
   same: (left, right) => `(${left} is not distinct from ${right})`,
   hashable: undefined,
-  times: { snapshotClock: "cast(now() as timestamp)", utc: (time) => `timestamptz '${time}+00'`, sortable: String },
+  times: {
+    snapshotClock: "cast(now() as timestamp)",
+    utc: (time) => `timestamptz '${time}+00'`,
+    sortable: String,
+    seconds: (time) => `floor(epoch(${time}))`,
+  },
+  hashing,
   catalog: {
     listing:
       /\b(information_schema|pg_(class|tables|views|attribute|stat_\w+)|duckdb_(tables|views|columns)|sqlite_(master|schema)|show\s+(all\s+)?tables)\b/i,

@@ -3,6 +3,7 @@ import type { Dialect } from "../dialect.ts";
 import { literals, quoteText } from "../literals.ts";
 import { threePartNames } from "../names.ts";
 import { serverProfile } from "../profile.ts";
+import { hashing } from "./hashing.ts";
 import { macros } from "./macros.ts";
 import { syntax } from "./syntax.ts";
 import { traits } from "./traits.ts";
@@ -28,7 +29,9 @@ export const postgres: Dialect = {
     snapshotClock: "cast(clock_timestamp() as timestamp)",
     utc: (time) => `timestamptz '${time}+00'`,
     sortable: String,
+    seconds: (time) => `floor(date_part('epoch', ${time}))`,
   },
+  hashing,
   catalog: {
     listing: /\b(information_schema|pg_(class|tables|views|attribute|stat_\w+))\b/i,
     systemSchemas: /^(information_schema$|pg_)/,

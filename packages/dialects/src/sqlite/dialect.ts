@@ -7,6 +7,7 @@ import { literals, textWithNul } from "../literals.ts";
 import { threePartNames } from "../names.ts";
 import { givenDatabase } from "../profile.ts";
 import { timestamp } from "./dates.ts";
+import { hashing } from "./hashing.ts";
 import { macros } from "./macros.ts";
 import { syntax } from "./syntax.ts";
 import { traits } from "./traits.ts";
@@ -47,7 +48,13 @@ export const sqlite: Dialect = {
   }),
   same: (left, right) => `(${left} is ${right})`,
   hashable: undefined,
-  times: { snapshotClock: "strftime('%Y-%m-%d %H:%M:%f', 'now')", utc: (time) => `'${time}'`, sortable: timestamp },
+  times: {
+    snapshotClock: "strftime('%Y-%m-%d %H:%M:%f', 'now')",
+    utc: (time) => `'${time}'`,
+    sortable: timestamp,
+    seconds: (time) => `unixepoch(substr(${time}, 1, 19))`,
+  },
+  hashing,
   catalog: {
     listing: /\bsqlite_(master|schema)\b/i,
     systemSchemas: undefined,

@@ -3,6 +3,7 @@ import type { Dialect } from "../dialect.ts";
 import { literals, quoteText } from "../literals.ts";
 import { threePartNames } from "../names.ts";
 import { serverProfile } from "../profile.ts";
+import { hashing } from "./hashing.ts";
 import { macros } from "./macros.ts";
 import { syntax } from "./syntax.ts";
 import { traits } from "./traits.ts";
@@ -23,7 +24,14 @@ export const trino: Dialect = {
   }),
   same: (left, right) => `(${left} is not distinct from ${right})`,
   hashable: (value) => `format('%s', ${value})`,
-  times: { snapshotClock: "current_timestamp(6)", utc: (time) => `timestamp '${time} UTC'`, sortable: String },
+  times: {
+    snapshotClock: "current_timestamp(6)",
+    utc: (time) => `timestamp '${time} UTC'`,
+    sortable: String,
+    seconds: (time, isZoned) =>
+      `floor(to_unixtime(${isZoned ? time : `with_timezone(cast(${time} as timestamp(6)), 'UTC')`}))`,
+  },
+  hashing,
   catalog: {
     // A connector shows the catalog of the database behind it.
     listing: /\b(information_schema|pg_(class|tables|views|attribute|stat_\w+)|show\s+tables)\b/i,

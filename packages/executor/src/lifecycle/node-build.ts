@@ -193,7 +193,8 @@ export class NodeBuild implements Write {
     const { node } = this;
     const { worker } = this.work;
     const [surveyed, written] = await this.#asPublished(given);
-    const facts = { ...written, ...(isUnfinished && { unsettled: "post-hook unfinished" as const }) };
+    const left = await written.afterHooks?.({ session: worker.session, hasTriggers: this.#hasTriggers });
+    const facts = { ...written, ...left, ...(isUnfinished && { unsettled: "post-hook unfinished" as const }) };
     // Unless those hooks change its rows, both records give them one version, which its group's other records name.
     const isToChange =
       isUnfinished && surveyed.hooks.writes.some((each) => !each.inTransaction && rewritesOwnRows(each));
@@ -203,6 +204,7 @@ export class NodeBuild implements Write {
       grantsAndComments: grantsAndCommentsOf(node),
       areApplied: this.cannotBeStaged,
       checksumLimit: isToChange ? 0 : (written.checksumLimit ?? Infinity),
+      totals: facts.totals,
       sql: surveyed.storedSql?.sql,
       surveyed,
       record: (sealed) => recordOf(worker.survey.context, surveyed, { ...facts, ...sealed }, buildId),

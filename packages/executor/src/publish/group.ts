@@ -15,6 +15,7 @@ export interface Recording {
   readonly areApplied?: boolean;
   /** A table with more rows than this gets no checksum. */
   readonly checksumLimit: number;
+  readonly totals?: Written["totals"];
   /** The SQL that state keeps with the record. */
   readonly sql?: string;
   /** For rows that were just computed: the survey whose inputs must not have changed while they were read. */

@@ -7,7 +7,7 @@ import type { Worker } from "../worker.ts";
 import { applyChange, workTableOf } from "./apply.ts";
 import { Attempt, MemberFailed } from "./attempt.ts";
 import { type Group, type Member, memberFor, type Stop, type Write } from "./group.ts";
-import { type Drafted, draftRecord, withWindowsLogged } from "./recording.ts";
+import { type Drafted, draftRecord, logWindows } from "./recording.ts";
 import { type Spare, sideBySide } from "./side-by-side.ts";
 import { Stager } from "./stager.ts";
 import { isExact, Staging } from "./staging.ts";
@@ -146,7 +146,8 @@ export class Publisher {
     if (!this.#hasTransactions) this.#unrecorded = work.relation;
     return work.step(workTableOf(change) ? "promote" : work.phase, async () => {
       const applied = await applyChange(work, change, work.relation, () => work.existing());
-      return applied && withWindowsLogged(work, applied);
+      if (applied) await logWindows(work, applied);
+      return applied;
     });
   }
 

@@ -1,23 +1,16 @@
 // What follows the rows of a write: its windows, grants and comments, the seal, and the record.
-import { countRows, hasMoreRowsThan, type Written } from "@whorl/materialize";
+import { hasMoreRowsThan, type Written } from "@whorl/materialize";
 import { dependsOnRowsRead, isCheapToLose, withInputChanged } from "@whorl/planner";
 import { type RecordDraft, WindowLog } from "@whorl/state";
 import type { Recording } from "./group.ts";
 import type { NodeWork } from "./node-work.ts";
 import type { WaitingRecord } from "./waiting-records.ts";
 
-/** Logs a cursor model's windows, and counts its rows where its record is to carry them. */
-export async function withWindowsLogged({ worker, relation }: NodeWork, written: Written): Promise<Written> {
-  const { session, dialect } = worker.checks;
-  const { windows, carriesRowCount } = written;
-  if (windows) {
-    const log = new WindowLog(worker.session, dialect, relation, windows.lineage);
-    await log.append(windows.added);
-    if (windows.superseded) await log.prune(windows.superseded);
-  }
-  if (!carriesRowCount) return written;
-  const rows = await countRows({ session, dialect }, dialect.name(relation));
-  return { ...written, carried: { ...written.carried, rows } };
+export async function logWindows({ worker, relation }: NodeWork, { windows }: Written): Promise<void> {
+  if (!windows) return;
+  const log = new WindowLog(worker.session, worker.checks.dialect, relation, windows.lineage);
+  await log.append(windows.added);
+  if (windows.superseded) await log.prune(windows.superseded);
 }
 
 /** Where a stamp can miss a write, a record that may justify a skip needs a checksum at any size. */
@@ -37,13 +30,17 @@ export interface Drafted extends RecordDraft, WaitingRecord {
 export async function draftRecord(work: NodeWork, recording: Recording): Promise<Drafted | undefined> {
   const { worker, relation, node } = work;
   const { survey, session } = worker;
-  const { grantsAndComments } = recording;
+  const { grantsAndComments, totals } = recording;
   const kind = worker.watcher.reshaped ? (await session.find(relation))?.kind : recording.kind;
   if (!kind) return void survey.state.place(relation, undefined);
   if (!recording.areApplied)
     await work.step("promote", () => session.grantAndComment(relation, kind, grantsAndComments));
   const checksum = kind !== "view" && (await isWorthChecksum(work, recording));
-  const seal = await session.seal(relation, kind, { checksum, commented: grantsAndComments.comment !== undefined });
+  const seal = await session.seal(relation, kind, {
+    checksum,
+    totals,
+    commented: grantsAndComments.comment !== undefined,
+  });
 
   let record = recording.record({ ...seal, kind });
   // A record may wait only while the build's lock keeps other builds from reading the last one.

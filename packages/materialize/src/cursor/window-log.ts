@@ -12,6 +12,7 @@ import type { WindowUpdate, Written } from "../change.ts";
 import { checksumLimitAfter } from "../history/counting.ts";
 import { predicatesOf } from "../incremental/strategy.ts";
 import type { CursorRun } from "./query.ts";
+import { withTallies } from "./tallies.ts";
 
 export interface WrittenBatch {
   readonly window: Window;
@@ -56,12 +57,26 @@ function updateOf(run: CursorRun, batches: readonly WrittenBatch[], logged: numb
   return { lineage: lineageOf(run), added };
 }
 
+/** What the record carries. The first `logged` of the batches have a record already. */
+function memoryFacts(
+  run: CursorRun,
+  batches: readonly WrittenBatch[],
+  logged: number,
+  checksumLimit?: number,
+): Partial<Written> {
+  const carried = { ...run.plan.memory, lineage: lineageOf(run) };
+  const seq = (entriesOf(run, batches, 0).at(-1) ?? run.plan.progress.log.at(-1))?.seq ?? 0;
+  const windows = batches.slice(logged).map(({ window }) => window);
+  const recorded = { windows, followsBatch: logged > 0, seq, checksumLimit };
+  return { carried, afterHooks: (after) => withTallies(run, carried, recorded, after) };
+}
+
 /** For a batch that is not the build's last. It is the last of `batches`. */
 export function factsBetweenBatches(run: CursorRun, batches: readonly WrittenBatch[]): Partial<Written> {
   return {
     checksumLimit: 0,
     unsettled: "between batches",
-    carried: { ...run.plan.memory, lineage: lineageOf(run) },
+    ...memoryFacts(run, batches, batches.length - 1),
     windows: updateOf(run, batches, batches.length - 1),
   };
 }
@@ -70,16 +85,16 @@ export function factsBetweenBatches(run: CursorRun, batches: readonly WrittenBat
 export function closingFacts(run: CursorRun, batches: readonly WrittenBatch[], logged: number): Partial<Written> {
   const { build, plan, strategy } = run;
   const rowsAffected = batches.reduce((sum, { rows }) => sum + rows, 0);
+  const checksumLimit = checksumLimitAfter(rowsAffected);
   const superseded = supersededEntries([...plan.progress.log, ...entriesOf(run, batches, 0)]);
   return {
     code: "OK",
     rowsAffected,
-    checksumLimit: checksumLimitAfter(rowsAffected),
+    checksumLimit,
     // On the same inputs, a window is replaced by the rows that it holds.
     converged: !strategy.macro && !build.surveyed.readsItself && predicatesOf(build).length === 0,
     unsettled: plan.unsettled,
-    carried: { ...plan.memory, lineage: lineageOf(run) },
-    carriesRowCount: true,
+    ...memoryFacts(run, batches, logged, checksumLimit),
     windows: {
       ...updateOf(run, batches, logged),
       superseded: superseded.length > 0 || !plan.progress.memory ? superseded : undefined,

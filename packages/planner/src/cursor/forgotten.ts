@@ -4,7 +4,7 @@ import type { Position } from "./position.ts";
 import { type Extent, settledBefore } from "./schedule.ts";
 import type { CursorSettings } from "./settings.ts";
 import { floorTo, shift, times } from "./span.ts";
-import { greatest, intersect, least, subtract, unite, type Window } from "./windows.ts";
+import { atMost, greatest, intersect, least, subtract, unite, type Window } from "./windows.ts";
 
 /** Beyond every time and every 64-bit integer. */
 export const ALL_VALUES: Window = { start: -(2n ** 63n), end: 2n ** 63n };
@@ -61,7 +61,5 @@ export function watchedGrains(settings: CursorSettings, { least: first, reached 
 /** What to remember of an input now. `empty` are stretches in which it is known to have no row. */
 export function seenNow({ extent, seen }: InputHistory, empty: readonly Window[]): Window[] {
   const held = extent ? [{ start: extent.least, end: extent.greatest + 1n }] : [];
-  const all = unite([...subtract(seen, held), ...subtract(held, unite(empty))]);
-  const [first, last] = [all[0], all.at(-REMEMBERED_WINDOWS)];
-  return first && last ? unite([{ start: first.start, end: last.end }, ...all]) : all;
+  return atMost(REMEMBERED_WINDOWS, unite([...subtract(seen, held), ...subtract(held, unite(empty))]));
 }

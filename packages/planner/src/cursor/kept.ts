@@ -1,10 +1,10 @@
 // The rows of a cursor model that no build may delete, because its inputs can no longer give them back.
 import { ALL_VALUES, type InputHistory, rebuildableFrom, seenNow } from "./forgotten.ts";
-import { type CursorMemory, memoryOf } from "./memory.ts";
+import { type CursorMemory, memoryOf, storedWindows, windowsIn } from "./memory.ts";
 import type { Position } from "./position.ts";
 import type { CursorTable } from "./progress.ts";
 import type { Extent } from "./schedule.ts";
-import { least, unite, type Window } from "./windows.ts";
+import { least, type Window } from "./windows.ts";
 
 export interface InputRows {
   readonly id: string;
@@ -29,24 +29,27 @@ export interface RowHistory {
 /** An input that is new takes over what was seen of those that are gone, as it is most often the same rows renamed. */
 function seenBefore(seen: NonNullable<CursorMemory["seen"]>, id: string, ids: readonly string[]): Window[] {
   const pairs = seen[id] ?? Object.entries(seen).flatMap(([other, each]) => (ids.includes(other) ? [] : each));
-  return unite(pairs.map(([start, end]) => ({ start: BigInt(start), end: BigInt(end) })));
+  return windowsIn(pairs);
 }
 
 function earliestValues(inputs: readonly InputHistory[]): string {
   return inputs.map(({ extent }) => extent?.least).join();
 }
 
-export function rowHistoryOf(table: CursorTable | undefined, measured: readonly InputRows[]): RowHistory {
+/** `mayHaveGrown` says that the table may have more rows than whorl left in it. */
+export function rowHistoryOf(
+  table: CursorTable | undefined,
+  measured: readonly InputRows[],
+  mayHaveGrown: boolean,
+): RowHistory {
   const remembered = memoryOf(table?.record);
   const memory = remembered?.type === table?.settings.type ? remembered : undefined;
   const ids = measured.map(({ id }) => id);
   const inputs = measured.map((input) => ({ ...input, seen: seenBefore(memory?.seen ?? {}, input.id, ids) }));
-  const seen: Record<string, [string, string][]> = {};
-  for (const input of inputs)
-    seen[input.id] = seenNow(input, input.gaps).map(({ start, end }) => [String(start), String(end)]);
+  const seen = Object.fromEntries(inputs.map((input) => [input.id, storedWindows(seenNow(input, input.gaps))]));
   // Another writer may have put any row there, unless it added none and the inputs have dropped none.
   const areWhole = inputs.every(({ extent, seen: [first] }) => extent && first && extent.least <= first.start);
-  const isIntact = table?.relationStatus !== "altered" || (areWhole && (table.rowCount ?? 0) <= (memory?.rows ?? 0));
+  const isIntact = table?.relationStatus !== "altered" || (areWhole && !mayHaveGrown);
   if (memory?.seen === undefined || !isIntact) return { table, inputs, seen, unexplained: ALL_VALUES.end };
   const unexplained = memory.unexplained === undefined ? undefined : BigInt(memory.unexplained);
   const lastKept = memory.kept?.earliest === earliestValues(inputs) ? memory.kept : undefined;

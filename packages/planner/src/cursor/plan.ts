@@ -5,18 +5,20 @@ import { countBatches } from "./batches.ts";
 import { type EditFacts, isReplayedInFull, wasEdited } from "./edits.ts";
 import { ALL_VALUES } from "./forgotten.ts";
 import { keptMemory, keptRange, type RowHistory } from "./kept.ts";
-import { type CursorMemory, memoryOf } from "./memory.ts";
+import { type CursorMemory, memoryOf, storedWindows } from "./memory.ts";
 import { overrideFor } from "./overrides.ts";
 import { type Position, positionText } from "./position.ts";
 import type { TableProgress, Upstream } from "./progress.ts";
+import { noticesBeside, type Repairs, type RowChanges, repairsOf, type WindowNotice } from "./repairs.ts";
 import { type CursorFacts, type Schedule, scheduleOf } from "./schedule.ts";
 import { type CursorSettings, cursorSettings } from "./settings.ts";
-import type { Window } from "./windows.ts";
+import { atMost, intersect, subtract, unite, type Window } from "./windows.ts";
 
 export interface WindowFacts extends EditFacts, Pick<CursorFacts, "settings" | "clock" | "inputs" | "isZoned"> {
   readonly progress: TableProgress;
   readonly upstream: Upstream;
   readonly history: RowHistory;
+  readonly changes: RowChanges;
 }
 
 export interface WindowPlan extends Schedule {
@@ -24,7 +26,10 @@ export interface WindowPlan extends Schedule {
   readonly progress: TableProgress;
   /** No row of the table before this is deleted. Absent where no window holds a row that must be kept. */
   readonly keptBefore: Position | undefined;
-  /** What the record is to carry, but for a new table's lineage. */
+  /** Where the table has rows that its inputs cannot give back, before this build. */
+  readonly irreplaceable: readonly Window[];
+  readonly notices: readonly WindowNotice[];
+  /** What the record is to carry, but for its tallies and a new table's lineage. */
   readonly memory: Omit<CursorMemory, "lineage">;
   /** Why the next build must run the model even on the same inputs. */
   readonly unsettled: Unsettled | undefined;
@@ -42,19 +47,26 @@ function whyUnsettled({ settings, invocation, inputs, clock }: WindowFacts): Uns
   return !invocation.empty && (inputs.length === 0 || isAhead) ? "follows clock" : undefined;
 }
 
-function draftOf(facts: WindowFacts, given: CursorFacts): WindowDraft {
+const REMEMBERED_WINDOWS = 200;
+
+function draftOf(facts: WindowFacts, given: CursorFacts, { irreplaceable, notices: all }: Repairs): WindowDraft {
   const { settings, progress, upstream, history, inlined } = facts;
   const { localDays } = given;
   const { type, column } = settings;
   const schedule = scheduleOf(given);
+  const comingAnyway = given.override ? scheduleOf({ ...given, override: undefined }).windows : [];
+  const notices = noticesBeside(all, unite([...schedule.windows, ...comingAnyway]));
   const start = isReplayedInFull(facts) ? ALL_VALUES.start : (schedule.windows[0]?.start ?? ALL_VALUES.end);
   const range = keptRange(history, start, localDays);
   const edited = (given.edited && schedule.horizon === undefined) || undefined;
   const complete: WindowDraft["complete"] = (lastKept) => {
     const keptBefore = lastKept === undefined ? undefined : lastKept + 1n;
     const past = keptMemory(history, range, keptBefore);
-    const memory = { type, column, parents: upstream.seen, inlined, localDays, ...past, edited };
-    return { ...schedule, settings, progress, keptBefore, memory, unsettled: whyUnsettled(facts) };
+    const replaced = intersect(schedule.windows, [{ ...ALL_VALUES, start: keptBefore ?? ALL_VALUES.start }]);
+    const left = storedWindows(atMost(REMEMBERED_WINDOWS, subtract(irreplaceable, replaced)));
+    const memory = { type, column, parents: upstream.seen, inlined, localDays, ...past, edited, irreplaceable: left };
+    const unsettled = whyUnsettled(facts);
+    return { ...schedule, settings, progress, keptBefore, irreplaceable, notices, memory, unsettled };
   };
   return { keptRange: range, complete };
 }
@@ -63,17 +75,20 @@ function draftOf(facts: WindowFacts, given: CursorFacts): WindowDraft {
 export function draftWindows(facts: WindowFacts): readonly [usual: WindowDraft, withLocalDays?: WindowDraft] {
   const { settings, invocation, inputs, history } = facts;
   const edited = wasEdited(facts);
-  const usual: CursorFacts = {
+  const given = {
     ...{ ...facts, ...facts.progress, ...facts.upstream, edited },
     override: invocation.empty ? undefined : overrideFor(settings, invocation),
     inputs: invocation.empty ? [undefined] : inputs,
     // An edited query has to show its local days again.
     localDays: !edited && memoryOf(history.table?.record)?.localDays === true,
   };
-  if (usual.localDays || settings.type !== "timestamp" || inputs.length === 0) return [draftOf(facts, usual)];
+  const repairs = repairsOf(given, facts.changes);
+  const usual: CursorFacts = { ...given, repaired: repairs.windows };
+  const draft = draftOf(facts, usual, repairs);
+  if (usual.localDays || settings.type !== "timestamp" || inputs.length === 0) return [draft];
   // The input rows that are due may belong to days that passed for finished.
   const rewritten = [...usual.rewritten, ...scheduleOf({ ...usual, override: undefined }).windows];
-  return [draftOf(facts, usual), draftOf(facts, { ...usual, rewritten, localDays: true })];
+  return [draft, draftOf(facts, { ...usual, rewritten, localDays: true }, repairs)];
 }
 
 /** There is no `plan` if an input is still to be built, and could not be read. */

@@ -18,27 +18,12 @@ export const NO_PROGRESS: TableProgress = { log: [], finished: [] };
 /** A cursor model's table, which this build is to change. */
 export interface CursorTable extends Omit<RelationFacts, "existing"> {
   readonly settings: CursorSettings;
-  /** Its count of rows. It is needed only if something else has written the table. */
-  readonly rowCount: number | undefined;
 }
 
-function memoryOfSameCursor({ record, settings }: CursorTable): CursorMemory | undefined {
+/** The record's memory, if its log of windows is for this cursor. */
+export function memoryOfSameCursor({ record, settings }: CursorTable): CursorMemory | undefined {
   const memory = memoryOf(record);
   return memory?.type === settings.type && memory.column === settings.column ? memory : undefined;
-}
-
-/**
- * The record's memory, if its log of windows still holds. After another writer it does only if the table was just
- * continued: by dbt, which adds rows, or by a batch whose record a crash cut off, which takes an engine without transactions.
- */
-export function trustedMemory(
-  table: CursorTable,
-  { verify, hasTransactions }: { readonly verify: boolean; readonly hasTransactions: boolean },
-): CursorMemory | undefined {
-  const memory = memoryOfSameCursor(table);
-  if (!memory || table.relationStatus !== "altered") return memory;
-  const wasContinued = memory.rows === undefined ? !hasTransactions : !verify && (table.rowCount ?? 0) > memory.rows;
-  return wasContinued ? memory : undefined;
 }
 
 /** Undefined for an empty log. */
@@ -57,7 +42,7 @@ export function progressByRows(
   if (!held) return NO_PROGRESS;
   const { settings } = table;
   const start = floorTo(settings.grain, held.least);
-  // Where whorl's own windows are void or lost, only what the inputs can no longer give back is taken as finished.
+  // Where whorl's own windows are lost, only what the inputs can no longer give back is taken as finished.
   const firsts = inputs.flatMap((extent) => (extent ? [floorTo(settings.grain, extent.least)] : []));
   const end = memoryOfSameCursor(table)
     ? least(firsts[0] ?? start, ...firsts)

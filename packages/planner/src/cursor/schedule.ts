@@ -25,6 +25,8 @@ export interface CursorFacts {
   readonly heldFrom?: Position;
   /** What cursor parents have written since the last build. */
   readonly rewritten: readonly Window[];
+  /** Finished windows that run again, for late rows or for damage. */
+  readonly repaired: readonly Window[];
   /** The finished windows of each cursor parent behind a listed input. */
   readonly parents: readonly (readonly Window[])[];
   /** Whether the project's definition of the model has been edited since the last build. */
@@ -134,7 +136,8 @@ export function scheduleOf(facts: CursorFacts): Schedule {
   const { override, finished } = facts;
   const { grain } = facts.settings;
   const reach = reachOf(facts);
-  const stale = unite([...facts.rewritten.map((window) => widen(marginFor(facts), window)), ...replayed(facts, reach)]);
+  const rewritten = facts.rewritten.map((window) => widen(marginFor(facts), window));
+  const stale = unite([...rewritten, ...facts.repaired, ...replayed(facts, reach)]);
   const due = override ? backfilled(facts, override, reach) : reach ? resumed(facts, reach, stale) : [];
   const windows = unite(due.map(({ start, end }) => ({ start: floorTo(grain, start), end: ceilTo(grain, end) })));
   return {

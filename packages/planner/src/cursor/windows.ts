@@ -49,6 +49,16 @@ export function intersect(first: readonly Window[], second: readonly Window[]): 
   return subtract(first, subtract(first, second));
 }
 
+export function overlaps(set: readonly Window[], window: Window): boolean {
+  return set.some(({ start, end }) => start < window.end && window.start < end);
+}
+
+/** Joins the earliest windows of a set, until it has no more than so many. */
+export function atMost(count: number, set: readonly Window[]): Window[] {
+  const [first, last] = [set[0], set.at(-count)];
+  return unite(first && last ? [{ start: first.start, end: last.end }, ...set] : set);
+}
+
 export function windowText(type: CursorType, { start, end }: Window): string {
   return `[${positionText(type, start)}, ${positionText(type, end)})`;
 }

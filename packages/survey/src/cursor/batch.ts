@@ -8,17 +8,21 @@ import {
   type Position,
   stepAfter,
   subtract,
+  type Tallies,
   timeText,
   type Window,
   type WindowPlan,
   writeWindow,
 } from "@whorl/planner";
 import { boundOf, type CursorModel, valueIn, within } from "./columns.ts";
+import type { TalliedInput } from "./input-changes.ts";
 import type { MeasuredInput } from "./inputs.ts";
 
 export interface CursorPlan extends WindowPlan {
   /** Those that are filtered by the window. */
   readonly inputs: readonly MeasuredInput[];
+  /** The table and the inputs, as far as they were looked at by window. */
+  readonly tallied: { readonly table: Tallies | undefined; readonly inputs: readonly TalliedInput[] };
   /** The plan to go on with if a batch shows that the model has local days. Absent once that is known, or if it cannot be. */
   readonly withLocalDays?: CursorPlan;
 }

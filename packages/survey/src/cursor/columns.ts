@@ -1,5 +1,5 @@
 // A cursor column in a relation: finding it, filtering by it, and measuring how far it reaches.
-import { type Node, nodeFault, type WhorlError } from "@whorl/core";
+import { type Column, type Node, nodeFault, type WhorlError } from "@whorl/core";
 import {
   type Bound,
   type CursorColumn,
@@ -59,15 +59,20 @@ export function within({ dialect, type }: CursorModel, column: CursorColumn, win
   return windowSql(dialect, column, start, end) || `${column.sql} is not null`;
 }
 
-/** `written` is a column's name or, as dbt's `event_time` may be, an expression. */
+export function withinAny(model: CursorModel, column: CursorColumn, windows: readonly Window[]): string {
+  return `(${windows.map((window) => `(${within(model, column, window)})`).join(" or ") || "1 = 0"})`;
+}
+
+/** `written` is a column's name or, as dbt's `event_time` may be, an expression. `known` are the columns of `from`. */
 export async function cursorRelationOf(
   model: CursorModel,
   label: string,
   from: string,
   written: string,
+  known?: readonly Column[],
 ): Promise<CursorRelation> {
   const { node, session, dialect, type } = model;
-  const columns = await session.describe(`select * from ${from}`);
+  const columns = known ?? (await session.describe(`select * from ${from}`));
   const sql = columnSql(dialect, columns, written);
   let column = findColumn(columns, written);
   if (!column && written.includes("(")) [column] = await session.describe(`select ${sql} from ${from}`);
@@ -111,18 +116,26 @@ async function measure(
   });
 }
 
+/** The window that just holds the values of the rows which meet the condition. Undefined when none has a value. */
+export async function spanOf(
+  model: CursorModel,
+  relation: CursorRelation,
+  where?: string,
+): Promise<Window | undefined> {
+  const ends = (value: string): string => `min(${value}) as least_value, max(${value}) as greatest_value`;
+  const [first, last] = await measure(model, relation, ends, where);
+  return first === undefined || last === undefined ? undefined : { start: first, end: last + 1n };
+}
+
 /** Undefined when no row has a value. */
 export async function extentOf(
   model: CursorModel,
   relation: CursorRelation,
   clock: Position,
 ): Promise<Extent | undefined> {
-  const [first, last] = await measure(
-    model,
-    relation,
-    (value) => `min(${value}) as least_value, max(${value}) as greatest_value`,
-  );
-  if (first === undefined || last === undefined) return undefined;
+  const span = await spanOf(model, relation);
+  if (!span) return undefined;
+  const [first, last] = [span.start, span.end - 1n];
   if (model.type === "integer" || last <= clock) return { least: first, greatest: last, reached: last };
   return { least: first, greatest: last, reached: await valueIn(model, relation, "max", { start: first, end: clock }) };
 }

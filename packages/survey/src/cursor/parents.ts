@@ -5,7 +5,7 @@ import type { CursorScope } from "./scope.ts";
 import { readLog } from "./table.ts";
 
 /** The models among `ids` and above them, as far as the first that `stops`, which is included. */
-function modelsFrom(scope: CursorScope, ids: readonly string[], stops: (node: Node) => boolean): ModelNode[] {
+export function modelsFrom(scope: CursorScope, ids: readonly string[], stops: (node: Node) => boolean): ModelNode[] {
   const reached = new Set(ids);
   const models: ModelNode[] = [];
   for (const id of reached) {

@@ -4,18 +4,25 @@ import {
   draftWindows,
   isBackfill,
   isReplayedInFull,
+  mayHaveGrown,
+  memoryOfSameCursor,
   NO_PROGRESS,
   rowHistoryOf,
   type WindowDraft,
+  windowsIn,
 } from "@whorl/planner";
 import type { DefinedNode } from "../define.ts";
+import { rewritesOwnRows } from "../hooks.ts";
 import type { SurveyScope } from "../scope.ts";
 import type { Reader } from "../versions.ts";
 import { type CursorPlan, wholeWindow } from "./batch.ts";
 import { valueIn } from "./columns.ts";
+import { inputChanges, type TalliedInput } from "./input-changes.ts";
 import { measureInputs } from "./inputs.ts";
+import { warnOfWindows } from "./notices.ts";
 import { inlinedHash, surveyUpstream } from "./parents.ts";
 import { measureTable, progressOf } from "./table.ts";
+import { tableChanges } from "./table-changes.ts";
 
 /** Under `replay_on_change: full`, an edit changes `incremental` and so the options too. */
 type PlannedWindows = Pick<DefinedNode, "incremental" | "options"> & { readonly cursor: CursorPlan };
@@ -37,18 +44,34 @@ export async function surveyWindows(
   const table = defined.incremental ? await measureTable(scope) : undefined;
   const incremental = table !== undefined && !isReplayedInFull(edits);
   const progress = incremental ? await progressOf(scope, table, inputs) : NO_PROGRESS;
+  // A project's own materialization keeps no log of windows, and `--empty` reads no row.
+  const isTallied = !invocation.empty && !defined.isCustom;
+  const own = isTallied && incremental ? await tableChanges(scope, table, progress) : undefined;
+  const tallied: TalliedInput[] = [];
+  for (const input of isTallied ? listed : []) {
+    const changes = await inputChanges(scope, input, progress, listed.length === 1 ? own : undefined);
+    if (changes) tallied.push(changes);
+  }
+  const memory = table && memoryOfSameCursor(table);
   const listedIds = listed.map(({ id }) => id);
   const [usual, local] = draftWindows({
     ...{ ...edits, settings, clock, inputs, progress },
     upstream: await surveyUpstream(scope, listedIds, progress.memory?.parents),
-    history: rowHistoryOf(table, dated),
+    history: rowHistoryOf(table, dated, !own || mayHaveGrown(own)),
+    changes: {
+      ...{ table: own, inputs: tallied, irreplaceable: windowsIn(memory?.irreplaceable) },
+      hasKey: Boolean(node.config.unique_key),
+      hasLateHook: defined.hooks.writes.some((write) => !write.inTransaction && rewritesOwnRows(write)),
+    },
     isZoned: table?.column.kind === "timestamptz",
   });
   const planOf = async ({ keptRange, complete }: WindowDraft): Promise<CursorPlan> => ({
     ...complete(table && keptRange && (await valueIn(scope, table, "max", keptRange))),
     inputs: listed,
+    tallied: { table: own?.now, inputs: tallied },
   });
   const cursor = { ...(await planOf(usual)), withLocalDays: local && (await planOf(local)) };
+  warnOfWindows(scope, cursor);
   if (isBackfill(node, invocation) && !incremental && defined.existing?.kind === "table") {
     const text = `${node.name} is replaced by the backfill's window, as this is a full refresh. The next build fills in the rest.`;
     emit({ kind: "warning", name: "BackfillRemovesRows", text, place: node.whorl });

@@ -6,11 +6,11 @@ import {
   type CursorMemory,
   type CursorTable,
   memoryOf,
+  memoryOfSameCursor,
   parsePosition,
   progressByLog,
   progressByRows,
   type TableProgress,
-  trustedMemory,
   type WindowEntry,
   type WindowState,
 } from "@whorl/planner";
@@ -36,8 +36,7 @@ export async function measureTable(scope: CursorScope): Promise<CursorTable & Cu
     throw cursorFault(node, `${node.name} was built with the cursor ${old.column}`, hint);
   }
   const table = await cursorRelationOf(scope, node.name, tableName, isThere ? column : (old?.column ?? column));
-  const counted = relationStatus === "altered" ? await session.query(`select count(*) from ${tableName}`) : undefined;
-  return { ...table, settings, record, relationStatus, rowCount: counted && Number(counted.rows[0]?.[0]) };
+  return { ...table, settings, record, relationStatus };
 }
 
 export async function progressOf(
@@ -45,12 +44,8 @@ export async function progressOf(
   table: CursorTable,
   inputs: CursorFacts["inputs"],
 ): Promise<TableProgress> {
-  const { invocation, engine } = scope.context;
   const { node, relation, tableName } = scope.defined;
-  const memory = trustedMemory(table, {
-    verify: invocation.verify,
-    hasTransactions: engine.dialect.traits.hasTransactions,
-  });
+  const memory = memoryOfSameCursor(table);
   const logged = memory && progressByLog(memory, await readLog(scope, relation, memory));
   if (logged) return logged;
   const byNewCursor = await cursorRelationOf(scope, node.name, tableName, table.settings.column);

@@ -20,6 +20,7 @@ import type {
   CsvFile,
   EngineOptions,
   GrantsAndComments,
+  HashedRows,
   Routine,
   RowBatches,
   Seal,
@@ -286,7 +287,12 @@ export class DuckdbSession extends BaseSession implements Session {
     return ambientOf(this.#ask);
   }
 
-  async #measure(relation: Relation, checksum: boolean, order: boolean = false): Promise<TableMeasure> {
+  async #measure(
+    relation: Relation,
+    checksum: boolean,
+    order: boolean = false,
+    totals?: HashedRows,
+  ): Promise<TableMeasure> {
     const database = this.#database;
     if (checksum && database.collated === undefined) {
       const found = await texts(this.#ask, ANY_COLLATION);
@@ -295,6 +301,7 @@ export class DuckdbSession extends BaseSession implements Session {
     return measure(this.#ask, relation, {
       checksum,
       order,
+      totals,
       collated: database.collated === true,
       hash: this.options.hash,
     });
@@ -313,6 +320,10 @@ export class DuckdbSession extends BaseSession implements Session {
 
   async checksum(relation: Relation): Promise<string | undefined> {
     return (await this.#measure(relation, true)).checksum;
+  }
+
+  async checksumFrom(relation: Relation, totals: HashedRows): Promise<string | undefined> {
+    return (await this.#measure(relation, true, false, totals)).checksum;
   }
 
   async outsideWrites(): Promise<string | undefined> {
@@ -396,10 +407,10 @@ export class DuckdbSession extends BaseSession implements Session {
   async seal(
     relation: Relation,
     kind: RelationKind,
-    options: { readonly checksum: boolean; readonly commented: boolean },
+    options: { readonly checksum: boolean; readonly commented: boolean; readonly totals?: HashedRows },
   ): Promise<Seal> {
     const { columns, checksum }: TableMeasure =
-      kind === "table" ? await this.#measure(relation, options.checksum) : { columns: 0 };
+      kind === "table" ? await this.#measure(relation, options.checksum, false, options.totals) : { columns: 0 };
     if (await this.#hasComment(relation, kind, options.commented)) {
       if (kind === "table") return { stamp: markStamp("", columns), checksum };
       return { stamp: await commentedViewStamp(this.#ask, relation, this.options.hash) };

@@ -1,14 +1,12 @@
 // Checksums of SQLite tables. SQLite has no hash function, so rows are written out as text, many at a time, and hashed here.
 import type { Column } from "@whorl/core";
-import { sqlite } from "@whorl/dialects";
+import { sqliteRowText } from "@whorl/dialects";
 import Database from "better-sqlite3";
 import { hasRowid, nameOf, type SchemaRow } from "./catalog.ts";
 import type { Connection } from "./connection.ts";
 
 /** The rows of a chunk are sorted, so a table of up to this many has one checksum in any order. */
 const CHUNK = 10_000;
-/** A call to `concat_ws` takes only so many arguments. */
-const GROUP = 100;
 
 export interface TableMeasure {
   readonly checksum: string;
@@ -34,7 +32,7 @@ export function measure(db: Connection, entry: SchemaRow, columns: readonly Colu
     }
     return { checksum: sorted.digest("hex").slice(0, 24), order: stored.digest("hex").slice(0, 24) };
   };
-  const row = rowText(columns);
+  const row = sqliteRowText(columns);
   try {
     if (hasRowid(entry)) return digest(chunks(db, nameOf(entry), row));
   } catch (error) {
@@ -46,20 +44,6 @@ export function measure(db: Connection, entry: SchemaRow, columns: readonly Colu
       .pluck()
       .iterate(),
   );
-}
-
-/** `quote` tells every value and storage class apart, but stops at a NUL in text, and drops the sign of -0.0. */
-function cellText(name: string): string {
-  return `case typeof(${name}) when 'text' then json_quote(${name})
-    when 'real' then iif(${name} = 0 and atan2(${name}, -1) < 0, '-0.0', quote(${name})) else quote(${name}) end`;
-}
-
-function rowText(columns: readonly Column[]): string {
-  const cells = columns.map(({ name }) => cellText(sqlite.quote(name)));
-  const groups: string[] = [];
-  for (let at = 0; at < cells.length; at += GROUP)
-    groups.push(`concat_ws(',', ${cells.slice(at, at + GROUP).join(", ")})`);
-  return groups.join(" || ',' || ");
 }
 
 function* chunks(db: Connection, table: string, row: string): Iterable<Buffer> {

@@ -5,6 +5,7 @@ import { sqlite } from "@whorl/dialects";
 import Database from "better-sqlite3";
 import { integerCell } from "../shared/cells.ts";
 import { StatementError } from "../statement-error.ts";
+import { addHashFunctions } from "./hash-functions.ts";
 import { MEMORY, type SqliteProfile } from "./profile.ts";
 
 export type Connection = Database.Database;
@@ -18,6 +19,7 @@ export function connect({ path, attached, extensions }: SqliteProfile, readOnly:
     // In WAL mode, readers keep seeing the old rows while a table is replaced and audited.
     db.exec(readOnly ? "pragma query_only = on" : "pragma journal_mode = wal; pragma synchronous = normal");
     db.function("md5", { deterministic: true, safeIntegers: true }, md5);
+    addHashFunctions(db);
     for (const extension of extensions) db.loadExtension(extension);
     for (const [schema, file] of attached) if (existsSync(file)) db.prepare("attach ? as ?").run(file, schema);
     return db;

@@ -1,6 +1,6 @@
 // A table's columns, Iceberg snapshot and checksum, in as few statements as will give them.
 import type { Column, Hash, Relation } from "@whorl/core";
-import { trino } from "@whorl/dialects";
+import { trino, trinoRowDigest } from "@whorl/dialects";
 import type { Ask } from "../shared/rows.ts";
 import { StatementError } from "../statement-error.ts";
 import { shapeOf, snapshotQuery, stampOf } from "./catalog.ts";
@@ -36,15 +36,9 @@ interface Reading {
   readonly sum: string;
 }
 
-function textOf({ name, type, kind }: Column): string {
-  const value = trino.quote(name);
-  if (kind === "binary") return `to_hex(${value})`;
-  return /^(array|map|row|json)\b/.test(type) ? `json_format(cast(${value} as json))` : `cast(${value} as varchar)`;
-}
-
 /** `checksum(row(a, b))` alone would miss two rows swapping values. */
 function aggregateOf(columns: readonly Column[]): string {
-  return `to_hex(checksum(xxhash64(to_utf8(json_format(cast(row(${columns.map(textOf)}) as json))))))`;
+  return `to_hex(checksum(${trinoRowDigest(columns)}))`;
 }
 
 /** One statement. The join adds no row: it puts the table's real columns into the result's description. */

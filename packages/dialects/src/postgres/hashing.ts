@@ -1,0 +1,13 @@
+// A hash of a PostgreSQL row, taken from its text.
+import type { Column } from "@whorl/core";
+import type { Hashing } from "../dialect.ts";
+import { threePartNames } from "../names.ts";
+import { syntax } from "./syntax.ts";
+
+const { quote } = threePartNames(syntax);
+
+function row(columns: readonly Column[]): string {
+  return `hashtextextended(row(${columns.map(({ name }) => quote(name))})::text, 0)`;
+}
+
+export const hashing: Hashing = { row, sum: (columns) => `sum(${row(columns)})` };

@@ -1,0 +1,106 @@
+// Which finished windows run again for late rows or for damage, and what the user is told of those that do not.
+import { isMirrored, type TableChanges, UNTOUCHED, verdictOnTable } from "./damage.ts";
+import { ALL_VALUES } from "./forgotten.ts";
+import { type InputChanges, lostUntallied, verdictOnInput } from "./late-rows.ts";
+import { marginOf, widen } from "./margin.ts";
+import type { CursorFacts } from "./schedule.ts";
+import { ceilTo, floorTo } from "./span.ts";
+import { growthOf, windowsOf } from "./tallies.ts";
+import { intersect, least, subtract, unite, type Window } from "./windows.ts";
+
+/** What the tallies show. */
+export interface RowChanges {
+  /** Absent where there is no table to go on with, or it was not looked at. */
+  readonly table: TableChanges | undefined;
+  /** Those of the inputs that were looked at. */
+  readonly inputs: readonly InputChanges[];
+  /** Where earlier builds have found that the table has rows which its inputs cannot give back. */
+  readonly irreplaceable: readonly Window[];
+  readonly hasKey: boolean;
+  readonly hasLateHook: boolean;
+}
+
+/** Windows that stay as they are, although they may not hold what a full refresh would give. */
+export interface WindowNotice {
+  readonly kind: "late rows" | "input changed" | "damaged" | "added rows" | "added nulls" | "unplaced edit";
+  readonly windows: readonly Window[];
+  /** The label of the input that it is about. */
+  readonly input?: string;
+}
+
+export interface Repairs {
+  readonly windows: readonly Window[];
+  readonly irreplaceable: readonly Window[];
+  readonly notices: readonly WindowNotice[];
+}
+
+type RepairFacts = Pick<CursorFacts, "settings" | "finished" | "inputs" | "localDays">;
+
+/** A microbatch model runs what dbt would. Where dbt has taken in an input's new rows already, there is nothing to say. */
+function unhandled(input: InputChanges, { settings }: RepairFacts, { table }: RowChanges): InputChanges {
+  if (!settings.microbatch || !table) return input;
+  const differences = input.differences.filter((each) => growthOf(each) <= 0 || !isMirrored(each, table.differences));
+  return { ...input, differences };
+}
+
+/** The table's windows that are made from these of an input's. */
+function fedBy({ settings, localDays }: RepairFacts, windows: readonly Window[]): Window[] {
+  return unite(localDays ? windows.map((window) => widen(marginOf(settings.grain), window)) : windows);
+}
+
+/** From the inputs' earliest grain on. */
+function withinReach(facts: RepairFacts): Window[] {
+  const { settings, inputs } = facts;
+  if (inputs.length === 0) return [ALL_VALUES];
+  const [first, ...others] = inputs.flatMap((extent) => (extent ? [floorTo(settings.grain, extent.least)] : []));
+  return first === undefined ? [] : fedBy(facts, [{ start: least(first, ...others), end: ALL_VALUES.end }]);
+}
+
+export function repairsOf(facts: RepairFacts, changes: RowChanges): Repairs {
+  const { settings, finished } = facts;
+  const { grain, microbatch } = settings;
+  const { table, hasKey } = changes;
+  const own = table ? verdictOnTable(table, changes.inputs, changes.hasLateHook) : UNTOUCHED;
+  const inputs = changes.inputs.map((input) => {
+    const { gained, lost, doubtful } = verdictOnInput(grain, unhandled(input, facts, changes), hasKey);
+    const isSole = facts.inputs.length === 1 && !facts.localDays;
+    return {
+      input: input.label,
+      gained: intersect(fedBy(facts, gained), finished),
+      doubtful: intersect(fedBy(facts, doubtful), finished),
+      lost: [...fedBy(facts, lost), ...(table ? lostUntallied(grain, input, table.now, isSole) : [])],
+    };
+  });
+
+  const all = [...changes.irreplaceable, ...own.added, ...inputs.flatMap(({ lost }) => lost)];
+  const irreplaceable = unite(all.map(({ start, end }) => ({ start: floorTo(grain, start), end: ceilTo(grain, end) })));
+  const damaged = intersect(own.damaged, finished);
+  // A window that has been emptied has nothing left to lose.
+  const emptied = subtract(damaged, windowsOf(grain, table?.now.ranges ?? []));
+  const safe = subtract(unite([...damaged, ...inputs.flatMap(({ gained }) => gained)]), irreplaceable);
+  const windows = microbatch ? [] : intersect(unite([...safe, ...emptied]), withinReach(facts));
+  const notices: WindowNotice[] = [
+    ...inputs.flatMap(({ input, gained, doubtful }): WindowNotice[] => [
+      { kind: "late rows", input, windows: gained },
+      { kind: "input changed", input, windows: doubtful },
+    ]),
+    { kind: "damaged", windows: damaged },
+    // dbt goes on with a microbatch model beyond the finished windows.
+    { kind: "added rows", windows: microbatch ? intersect(own.added, finished) : own.added },
+    { kind: "added nulls", windows: own.hasAddedNulls ? [ALL_VALUES] : [] },
+    { kind: "unplaced edit", windows: own.hasUnplacedEdit ? finished : [] },
+  ];
+  return { windows, irreplaceable, notices };
+}
+
+/** The notices, less the windows that are written again anyway. */
+export function noticesBeside(notices: readonly WindowNotice[], written: readonly Window[]): WindowNotice[] {
+  const left = notices.map((notice) => ({ ...notice, windows: subtract(notice.windows, written) }));
+  return left.filter(({ windows }) => windows.length > 0);
+}
+
+/** The fewest backfills that cover these windows, and no other window whose rows are irreplaceable. */
+export function backfillsFor(windows: readonly Window[], irreplaceable: readonly Window[]): Window[] {
+  const gaps = windows.map(({ start }, at) => ({ start: windows[at - 1]?.end ?? start, end: start }));
+  return unite([...windows, ...gaps.filter((gap) => intersect([gap], irreplaceable).length === 0)]);
+}

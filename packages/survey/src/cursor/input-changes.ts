@@ -1,0 +1,159 @@
+// Looks at a cursor model's inputs by window, where they have a measured version, to find rows that came late.
+import { type Node, type Relation, unlessRefused } from "@whorl/core";
+import {
+  ALL_VALUES,
+  areAllVersioned,
+  atMost,
+  copiesValues,
+  differencesBetween,
+  type Examined,
+  hashEntries,
+  type InputChanges,
+  keepsHistory,
+  overlaps,
+  rangesIn,
+  type TableChanges,
+  type TableProgress,
+  type Tallies,
+  talliesIn,
+  totalOf,
+  unite,
+  untallied,
+} from "@whorl/planner";
+import { StatementError } from "@whorl/warehouse";
+import { readSql } from "../reading.ts";
+import { declaresVersion } from "../source-versions.ts";
+import type { InputVersions } from "../versions.ts";
+import type { CursorRelation } from "./columns.ts";
+import type { MeasuredInput } from "./inputs.ts";
+import { modelsFrom } from "./parents.ts";
+import type { CursorScope } from "./scope.ts";
+import { shapeOf, type TalliedRelation, tally, tallyAgain, valuesBeyond, withHashes } from "./tally.ts";
+
+export interface TalliedInput extends InputChanges {
+  readonly id: string;
+  readonly column: string;
+  readonly version: string | undefined;
+}
+
+/** Where statements are slow, a version comes from the catalog at any size, and a scan may cost money. */
+const SCANNED_ROWS = 10_000_000;
+const COMPARED_WINDOWS = 50;
+
+function versionsOf(scope: CursorScope, { id, from }: MeasuredInput): Promise<InputVersions> {
+  const { session, drafted, staged, node, context } = scope;
+  const { footprint } = readSql(context, `select * from ${from}`);
+  // Only what it reads counts here: a load stamp in an ephemeral model hides no row.
+  const unknowns = footprint.unknowns.filter(({ kind }) => kind !== "clock");
+  return scope.versions.gather({ session, drafted, staged, self: node.unique_id }, [{ ...footprint, unknowns }], [id]);
+}
+
+/** Whether whorl takes its version from its rows, and not from the user's word or from the build that wrote it. */
+function isMeasured({ context, relationIndex, state }: CursorScope, leaf: Relation): boolean {
+  const key = context.engine.dialect.key(leaf);
+  const record = relationIndex.owner(key) && state.record(leaf);
+  if (!record) return !declaresVersion(relationIndex.source(key));
+  // Where stamps are not exact, a table that lacks a checksum gets one with its next settled record.
+  return record.checksum !== undefined || !context.engine.can.exactStamps;
+}
+
+async function isTooLargeToScan({ context, session }: CursorScope, { from }: CursorRelation): Promise<boolean> {
+  if (!context.engine.can.slowStatements) return false;
+  const { rows } = await session.query(`select count(*) from ${from}`);
+  return Number(rows[0]?.[0]) > SCANNED_ROWS;
+}
+
+/** Whether a model on the way makes all its rows anew with other values, as with a load stamp. Hashes then tell nothing. */
+function isRestamped(scope: CursorScope, id: string): boolean {
+  const { context, state } = scope;
+  const isVolatile = (node: Node): boolean => node.config.ignore_clock === true;
+  return modelsFrom(scope, [id], keepsHistory).some((node) => {
+    if (keepsHistory(node)) return false;
+    return isVolatile(node) || state.record(context.renderer.resolve(node))?.unsettled === "unversioned input";
+  });
+}
+
+/** Sums add up. So if the known ranges and a look at the unfinished ones give the table's version, no other has changed. */
+async function byLatestRows(
+  scope: CursorScope,
+  input: TalliedRelation,
+  { leaves: [table], versions }: InputVersions,
+  known: Tallies,
+  { finished }: TableProgress,
+): Promise<Tallies | undefined> {
+  const { session, dialect } = scope;
+  const start = finished.at(-1)?.end;
+  if (!session.checksumFrom || !table || dialect.name(table) !== input.from || start === undefined) return undefined;
+  if (known.shape !== input.shape || input.hashed.length === 0) return undefined;
+  const tallies = await tallyAgain(scope, input, known, [{ start, end: ALL_VALUES.end }]);
+  const { rows, sum } = totalOf([...tallies.ranges, tallies.nulls]);
+  const checksum = sum === undefined ? undefined : await session.checksumFrom(table, { rows, sum });
+  return checksum !== undefined && checksum === versions[dialect.key(table)] ? tallies : undefined;
+}
+
+/** Where the table copies the input's cursor values, it remembers what the input held better than a tally does. */
+async function withValuesCompared(
+  scope: CursorScope,
+  input: CursorRelation,
+  own: OwnTable,
+  differences: readonly Examined[],
+  { finished }: TableProgress,
+): Promise<readonly Examined[]> {
+  const compared = differences.filter(
+    (each) => each.now && overlaps(finished, each.window) && copiesValues(own.now, each),
+  );
+  const areComparable = !scope.dialect.traits.typed || input.column.kind === own.relation.column.kind;
+  if (compared.length === 0 || !areComparable) return differences;
+  const windows = atMost(COMPARED_WINDOWS, unite(compared.map(({ window }) => window)));
+  const onlyInTable = await valuesBeyond(scope, own.relation, input, compared, windows);
+  const onlyInInput = await valuesBeyond(scope, input, own.relation, compared, windows);
+  return differences.map((each) => {
+    if (!compared.includes(each)) return each;
+    const [inputLacksValue, tableLacksValue] = [onlyInTable, onlyInInput].map(
+      (some) => rangesIn(some, [each.window]).length > 0,
+    );
+    return { ...each, inputLacksValue, tableLacksValue };
+  });
+}
+
+type OwnTable = TableChanges & { readonly relation: CursorRelation };
+
+/** Undefined for an input that is not to be scanned. `own` is given if this is the table's only input. */
+export async function inputChanges(
+  scope: CursorScope,
+  input: MeasuredInput,
+  progress: TableProgress,
+  own: OwnTable | undefined,
+): Promise<TalliedInput | undefined> {
+  const { context, session, settings } = scope;
+  const { id, label, column } = input;
+  const stored = progress.memory?.inputs?.[id];
+  const before = talliesIn(stored, column.sql);
+  const unseen = stored && before ? untallied(stored, progress.log) : [ALL_VALUES];
+  const read = await versionsOf(scope, input);
+  const isVersioned = areAllVersioned(read) && read.leaves.every((leaf) => isMeasured(scope, leaf));
+  // A plan meets inputs that are still to be built. It looks at those that the last build did.
+  if (!isVersioned && !(read.awaited.length > 0 && unseen.length === 0)) return undefined;
+  const text = { "": readSql(context, input.from).hash, " ": scope.settingsHash };
+  const version = isVersioned ? hashEntries({ ...read.versions, ...text }, context.hash) : undefined;
+  const found = { id, label, column: column.sql, version, untallied: unseen };
+  if (before && version !== undefined && version === stored?.version) return { ...found, now: before, differences: [] };
+  if (await isTooLargeToScan(scope, input)) return undefined;
+
+  const columns = await session.describe(`select * from ${input.from}`);
+  const counted = { ...input, hashed: [], shape: shapeOf(context.hash, scope.settingsHash, columns) };
+  const relation = isRestamped(scope, id) ? counted : { ...counted, hashed: columns };
+  // A column that the model does not read may fail to compute, or have no hash.
+  const now =
+    (before && (await byLatestRows(scope, relation, read, before, progress))) ??
+    (await unlessRefused(tally(scope, relation, before?.ranges), StatementError)) ??
+    (await tally(scope, counted, before?.ranges));
+  const all = before ? differencesBetween(settings.grain, before, now) : [];
+  const judged = all.filter(({ window }) => !overlaps(unseen, window));
+  const examined = await withHashes(scope, relation, judged, (window) => overlaps(progress.finished, window));
+  return {
+    ...found,
+    now,
+    differences: own ? await withValuesCompared(scope, input, own, examined, progress) : examined,
+  };
+}
