@@ -55,6 +55,29 @@ describe.each(engines)("damaged windows on %s", (engine) => {
     expect(await marks(p)).toBe("1:1 3:2 4:1 5:2 20:1");
   });
 
+  test("a damaged window takes its input's updated rows, and no other window does", async () => {
+    const p = await edited();
+    await p.sql("update @feed set n = 10", "update @m set n = 9 where id = 2");
+    await p.ok("build");
+    expect(await marks(p)).toBe("1:1 2:12 3:1 4:1 5:12 20:12");
+  });
+
+  test("a key's row that left a large table's window between batches is no damage", async () => {
+    const audits = { "models/m.yml": { models: [{ name: "m", columns: [{ name: "n", data_tests: ["not_null"] }] }] } };
+    const p = await fed(engine, COLUMNS, { ...marked(1, { unique_key: "id", batch_size: "1d" }), ...audits });
+    await p.add(...DAYS, ...Array.from({ length: 101 }, (_, i) => [100 + i, at(1), 0]));
+    await p.sql(
+      `insert into @feed select a.id * 1000 + b.id, a.seen, 0 from @feed a, @feed b where a.id > 99 and b.id > 99`,
+    );
+    await p.ok("build");
+    p.write(marked(2, { unique_key: "id", batch_size: "1d" }));
+    await p.add([100, at(6), 0], day(7, null), day(8));
+    expect((await p.run("build")).code).toBe(1);
+    await p.sql("update @feed set n = 0 where id = 7", "update @m set n = 9 where id = 3");
+    await p.ok("build");
+    expect((await p.sql("select id from @m where n = 2 order by id")).flat()).toEqual([3, 5, 7, 8, 100]);
+  });
+
   test("added rows stay, and are named once with the cure", async () => {
     const p = await edited();
     await p.sql(

@@ -127,6 +127,56 @@ describe.each(engines)("late rows on %s", (engine) => {
     expect([ids.length, ids.includes(220), ids.includes(300)]).toEqual([151, true, true]);
   });
 
+  test("rows that share a date are told apart by the columns that the model copies", async () => {
+    const rows = (from: number, on: number, count = 40) =>
+      Array.from({ length: count }, (_, i) => [from + i, at(on), 0]);
+    const p = await fed(engine, COLUMNS, {
+      "models/m.sql": incremental(CURSOR, `select id, seen from ${FEED} where id > 0`),
+    });
+    await p.add(...rows(100, 1), ...rows(200, 2), ...rows(300, 3), [-1, at(2), 0], day(5));
+    await p.ok("build");
+    await p.sql("delete from @feed where id = 220");
+    await p.add(...rows(400, 1, 30), ...rows(500, 2, 30));
+    expect((await p.ok("build")).output).toContain(`may lack late or updated rows in [${date(2)}, ${date(3)})`);
+    const ids = await p.ids("m");
+    expect([ids.length, ids.includes(220), ids.includes(400)]).toEqual([151, true, true]);
+  });
+
+  test("an edit to a view upstream is no change of the data", async () => {
+    const p = await fed(engine, COLUMNS, {
+      "models/stg.sql": `select id, seen, n from ${FEED}`,
+      "models/m.sql": incremental(CURSOR, "select * from {{ ref('stg') }}"),
+    });
+    await p.add(...DAYS);
+    await p.ok("build");
+    p.write({ "models/stg.sql": `select id, seen, n + 1 as n from ${FEED}` });
+    expect((await p.ok("build")).output).not.toContain("backfill");
+    await p.add([20, at(2), 0]);
+    await p.ok("build");
+    expect((await p.rows("m")).map((row) => row[2])).toEqual([0, 1, 0, 0, 1, 1]);
+  });
+
+  const zoned = engine === "trino" ? "timestamp(6) with time zone" : "timestamptz";
+  test.each([
+    ["date", "month", (on: string) => `'${on}'`],
+    ["varchar", "week", (on: string) => `'${on}T23:59:59.999999Z'`],
+    [zoned, "day", (on: string) => `'${on} 23:59:59.999999+00:00'`],
+  ])("a late row is placed by a %s, at the grain of a %s", TRINO_SHARE, async (type, grain, text) => {
+    const p = await fed(engine, `id integer, seen ${type}`, {
+      "models/m.sql": incremental({ ...CURSOR, cursor_grain: grain }),
+    });
+    const add = (id: number, on: string) =>
+      p.sql(`insert into @feed values (${id}, ${engine === "sqlite" ? text(on) : `cast(${text(on)} as ${type})`})`);
+    for (const [id, on] of ["1969-12-31", "2025-01-31", "2025-02-01", "2025-03-09", "2025-05-05"].entries())
+      await add(id, on);
+    await p.ok("build");
+    await p.sql("delete from @feed where id = 3");
+    await add(20, "2025-01-31");
+    await add(21, "1969-12-30");
+    await p.ok("build");
+    expect(await p.ids("m")).toEqual([0, 1, 2, 3, 4, 20, 21]);
+  });
+
   test("of several inputs, any may gain a row, and none may have lost one", async () => {
     const half = (rest: number) => `select * from ${FEED} where id % 2 = ${rest}`;
     const p = await fed(engine, COLUMNS, {

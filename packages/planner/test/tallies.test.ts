@@ -30,7 +30,7 @@ test("stored tallies are few, lose no row, and place a new one", () => {
   const property = fc.property(fc.integer({ min: 1, max: 3000 }), fc.nat(3000), (length, place) => {
     const rows = [...Array.from({ length }, (_, at) => rowAt(BigInt(at * 2 - 50), at)), rowAt(2n ** 62n, 0)];
     const stored = talliesIn(storedTallies(talliesOf(rows), "id", 0), "id");
-    expect(stored?.ranges).toEqual(coarsened(rows));
+    expect(stored?.ranges).toEqual(coarsened(talliesOf(rows)).ranges);
     expect(stored?.ranges.length).toBeLessThanOrEqual(500);
     expect(totalOf(stored?.ranges)).toEqual(totalOf(rows));
     const late = BigInt(place * 2 - 49);

@@ -13,6 +13,9 @@ import { hashedUpTo, ownTable, tally, tallyAgain } from "@whorl/survey";
 import type { AfterHooks, Written } from "../change.ts";
 import type { CursorRun } from "./query.ts";
 
+/** A table of up to so many rows may be looked at whole after each batch. */
+const TALLIED_BETWEEN_BATCHES = 10_000;
+
 /** What one record adds to the last. */
 export interface Recorded {
   /** The windows that have been written since. */
@@ -51,14 +54,15 @@ function lastTallies({ build, plan }: CursorRun, followsBatch: boolean): { known
 /** Whether the table may have changed outside the windows that were written. A key's earlier row may lie anywhere. */
 function reachesOtherWindows(
   { build, strategy }: CursorRun,
-  { windows }: Recorded,
+  { windows, checksumLimit }: Recorded,
   { hasTriggers }: AfterHooks,
 ): boolean {
-  if (build.surveyed.hooks.writes.some(({ target }) => target === "own" || target === "any")) return true;
+  const haveRun = build.surveyed.hooks.writes.filter(({ when }) => when === "pre-hook" || checksumLimit !== undefined);
+  if (haveRun.some(({ target }) => target === "own" || target === "any")) return true;
   return windows.length > 0 && (strategy.isKeyed || strategy.macro !== undefined || hasTriggers);
 }
 
-/** Only the written windows get a new look, where nothing else can have changed. Between batches, only they do anyway. */
+/** Only the written windows get a new look, where nothing else can have changed. Between the batches of a large table, only they do anyway. */
 export async function withTallies(
   run: CursorRun,
   memory: CursorMemory,
@@ -79,7 +83,8 @@ export async function withTallies(
   if (!relation) return { carried };
   const { known, isPartial } = lastTallies(run, recorded.followsBatch);
   const isOpen = isPartial || reachesOtherWindows(run, recorded, after);
-  const isWhole = known?.shape !== relation.shape || (isOpen && checksumLimit !== undefined);
+  const isAffordable = checksumLimit !== undefined || totalOf(known?.ranges ?? []).rows <= TALLIED_BETWEEN_BATCHES;
+  const isWhole = known?.shape !== relation.shape || (isOpen && isAffordable);
   const tallies =
     isWhole || !known
       ? await tally(model, checksumLimit ? await hashedUpTo(survey, model, relation, checksumLimit) : relation)

@@ -47,9 +47,11 @@ export function mayHaveGrown({ table, before, now }: TableChanges): boolean {
 /** Whether an input has changed by as many rows in the same window. So dbt leaves them, and a row that is erased in both. */
 export function isMirrored(difference: RangeChange, others: readonly RangeChange[]): boolean {
   const { start, end } = difference.window;
-  return others.some(
-    (other) => other.window.start === start && other.window.end === end && growthOf(other) === growthOf(difference),
-  );
+  const growth = growthOf(difference);
+  return others.some((other) => {
+    if (other.window.start !== start || other.window.end !== end || growthOf(other) !== growth) return false;
+    return growth !== 0 || other.now?.sum === difference.now?.sum;
+  });
 }
 
 /** For a record that has only a count of rows. More rows are taken for dbt's, and any other edit may be anywhere. */
@@ -71,11 +73,11 @@ export function verdictOnTable(
   if (hasLateHook && record?.unsettled === "post-hook unfinished") return UNTOUCHED;
   if (!before) return verdictByCount(changes);
   const windows = (some: readonly RangeChange[]): Window[] => unite(some.map(({ window }) => window));
-  // The build's own batches may have taken a key's row from any range. One that is empty has nothing to lose.
-  if (memoryOf(record)?.table?.partial)
-    return { ...UNTOUCHED, damaged: windows(differences.filter((each) => !each.now)) };
   const ofInputs = inputs.flatMap((input) => input.differences);
-  const edits = differences.filter((each) => !isMirrored(each, ofInputs));
+  // The build's own batches may have taken a key's row from any range. One that is empty has nothing to lose.
+  const mayBeOwn = (each: RangeChange): boolean =>
+    memoryOf(record)?.table?.partial === true && each.now !== undefined && growthOf(each) < 0;
+  const edits = differences.filter((each) => !isMirrored(each, ofInputs) && !mayBeOwn(each));
   const added = new Set(edits.filter(hasOnlyGained));
   const isHashed = before.shape === now.shape && totalOf([...before.ranges, ...now.ranges]).sum !== undefined;
   return {

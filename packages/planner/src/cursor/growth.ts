@@ -64,3 +64,8 @@ export function hasOnlyGained(difference: Examined): boolean {
     ? addUpTo(hashes, growth, now.sum - before.sum)
     : addUpTo(hashes, before.rows, before.sum);
 }
+
+/** Whether only its count and its ends say that it has lost no row. */
+export function isGainUnproven(difference: Examined): boolean {
+  return difference.before !== undefined && difference.hashes === undefined && hasOnlyGained(difference);
+}

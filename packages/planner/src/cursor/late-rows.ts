@@ -2,7 +2,7 @@
 import { ALL_VALUES } from "./forgotten.ts";
 import { type Examined, hasOnlyGained } from "./growth.ts";
 import type { CursorSpan } from "./span.ts";
-import { growthOf, joined, type RangeChange, rangesIn, type Tallies, windowsOf } from "./tallies.ts";
+import { growthOf, joined, type RangeChange, rangesIn, type Tallies, windowOf, windowsOf } from "./tallies.ts";
 import { intersect, overlaps, subtract, unite, type Window } from "./windows.ts";
 
 export interface InputChanges {
@@ -16,9 +16,10 @@ export interface InputChanges {
 export interface InputVerdict {
   /** It has gained rows there, and lost none. */
   readonly gained: readonly Window[];
-  /** It has lost rows there, or they have changed. */
   readonly lost: readonly Window[];
-  /** Those of `lost` where it may also have rows that the table has not taken in. */
+  /** It has as many rows as before, and they seem to have been updated in place. */
+  readonly revised: readonly Window[];
+  /** Those of `lost` and `revised` where it may also have rows that the table has not taken in. */
   readonly doubtful: readonly Window[];
 }
 
@@ -26,6 +27,30 @@ export interface InputVerdict {
 export function copiesValues(table: Tallies, { window, before }: RangeChange): boolean {
   const held = joined(rangesIn(table.ranges, [window]));
   return held !== undefined && before !== undefined && held.rows >= before.rows && held.greatest === before.greatest;
+}
+
+const CONTROL_ROWS = 10;
+
+/** A finished window in which the input has not changed, and the table has enough rows to show how it is made. */
+export function controlWindow(
+  grain: CursorSpan,
+  table: Tallies,
+  asked: readonly RangeChange[],
+  all: readonly RangeChange[],
+  finished: readonly Window[],
+): Window | undefined {
+  const from = asked[0]?.window.start;
+  if (from === undefined) return undefined;
+  const unchanged = subtract(finished, unite(all.map(({ window }) => window)));
+  const windows = table.ranges.flatMap((range) => (range.rows >= CONTROL_ROWS ? [windowOf(grain, range)] : []));
+  const fit = windows.filter((window) => subtract([window], unchanged).length === 0);
+  return fit.find(({ start }) => start > from) ?? fit.at(-1);
+}
+
+function isRevised({ before, now, inputLacksValue }: Examined): boolean {
+  return (
+    before?.rows === now?.rows && before?.least === now?.least && before?.greatest === now?.greatest && !inputLacksValue
+  );
 }
 
 /** Whether the loss is of a usual kind, with no sign of a new row. Under a key, a row that is updated leaves its window. */
@@ -51,11 +76,12 @@ function withGapsClosed(gained: readonly Window[], held: readonly Window[]): Win
 export function verdictOnInput(grain: CursorSpan, { now, differences }: InputChanges, hasKey: boolean): InputVerdict {
   const windows = (some: readonly RangeChange[]): Window[] => unite(some.map(({ window }) => window));
   const gained = new Set(differences.filter(hasOnlyGained));
-  const lost = differences.filter((each) => !gained.has(each));
+  const others = differences.filter((each) => !gained.has(each));
   return {
     gained: withGapsClosed(windows([...gained]), windowsOf(grain, now.ranges)),
-    lost: windows(lost),
-    doubtful: windows(lost.filter((each) => !hasOnlyLost(each, now, hasKey))),
+    lost: windows(others.filter((each) => !isRevised(each))),
+    revised: windows(others.filter(isRevised)),
+    doubtful: windows(others.filter((each) => !hasOnlyLost(each, now, hasKey))),
   };
 }
 

@@ -33,6 +33,8 @@ export type CursorMemory = {
   readonly inputs?: Readonly<Record<string, StoredTallies>>;
   /** The windows with rows that the inputs cannot give back. None of them runs again for late rows or for damage. */
   readonly irreplaceable?: StoredWindows;
+  /** The windows whose input rows have been updated in place. None of them runs again for late rows. */
+  readonly revised?: StoredWindows;
   /** The table's count of rows, in a record that has no `table`. */
   readonly rows?: number;
 };

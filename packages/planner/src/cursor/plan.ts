@@ -49,13 +49,14 @@ function whyUnsettled({ settings, invocation, inputs, clock }: WindowFacts): Uns
 
 const REMEMBERED_WINDOWS = 200;
 
-function draftOf(facts: WindowFacts, given: CursorFacts, { irreplaceable, notices: all }: Repairs): WindowDraft {
+function draftOf(facts: WindowFacts, given: CursorFacts, repairs: Repairs): WindowDraft {
+  const { irreplaceable, revised } = repairs;
   const { settings, progress, upstream, history, inlined } = facts;
   const { localDays } = given;
   const { type, column } = settings;
   const schedule = scheduleOf(given);
   const comingAnyway = given.override ? scheduleOf({ ...given, override: undefined }).windows : [];
-  const notices = noticesBeside(all, unite([...schedule.windows, ...comingAnyway]));
+  const notices = noticesBeside(repairs.notices, unite([...schedule.windows, ...comingAnyway]));
   const start = isReplayedInFull(facts) ? ALL_VALUES.start : (schedule.windows[0]?.start ?? ALL_VALUES.end);
   const range = keptRange(history, start, localDays);
   const edited = (given.edited && schedule.horizon === undefined) || undefined;
@@ -63,8 +64,10 @@ function draftOf(facts: WindowFacts, given: CursorFacts, { irreplaceable, notice
     const keptBefore = lastKept === undefined ? undefined : lastKept + 1n;
     const past = keptMemory(history, range, keptBefore);
     const replaced = intersect(schedule.windows, [{ ...ALL_VALUES, start: keptBefore ?? ALL_VALUES.start }]);
-    const left = storedWindows(atMost(REMEMBERED_WINDOWS, subtract(irreplaceable, replaced)));
-    const memory = { type, column, parents: upstream.seen, inlined, localDays, ...past, edited, irreplaceable: left };
+    const left = (set: readonly Window[]): CursorMemory["revised"] =>
+      storedWindows(atMost(REMEMBERED_WINDOWS, subtract(set, replaced)));
+    const guarded = { irreplaceable: left(irreplaceable), revised: left(revised) };
+    const memory = { type, column, parents: upstream.seen, inlined, localDays, ...past, ...guarded, edited };
     const unsettled = whyUnsettled(facts);
     return { ...schedule, settings, progress, keptBefore, irreplaceable, notices, memory, unsettled };
   };

@@ -4,7 +4,7 @@ import { ALL_VALUES } from "./forgotten.ts";
 import { type InputChanges, lostUntallied, verdictOnInput } from "./late-rows.ts";
 import { marginOf, widen } from "./margin.ts";
 import type { CursorFacts } from "./schedule.ts";
-import { ceilTo, floorTo } from "./span.ts";
+import { ceilTo, floorTo, shift, times } from "./span.ts";
 import { growthOf, windowsOf } from "./tallies.ts";
 import { intersect, least, subtract, unite, type Window } from "./windows.ts";
 
@@ -16,6 +16,8 @@ export interface RowChanges {
   readonly inputs: readonly InputChanges[];
   /** Where earlier builds have found that the table has rows which its inputs cannot give back. */
   readonly irreplaceable: readonly Window[];
+  /** Where they have found that the inputs' rows were updated, which the table has not taken in. */
+  readonly revised: readonly Window[];
   readonly hasKey: boolean;
   readonly hasLateHook: boolean;
 }
@@ -31,6 +33,7 @@ export interface WindowNotice {
 export interface Repairs {
   readonly windows: readonly Window[];
   readonly irreplaceable: readonly Window[];
+  readonly revised: readonly Window[];
   readonly notices: readonly WindowNotice[];
 }
 
@@ -53,7 +56,9 @@ function withinReach(facts: RepairFacts): Window[] {
   const { settings, inputs } = facts;
   if (inputs.length === 0) return [ALL_VALUES];
   const [first, ...others] = inputs.flatMap((extent) => (extent ? [floorTo(settings.grain, extent.least)] : []));
-  return first === undefined ? [] : fedBy(facts, [{ start: least(first, ...others), end: ALL_VALUES.end }]);
+  if (first === undefined) return [];
+  const start = least(first, ...others);
+  return [{ ...ALL_VALUES, start: facts.localDays ? shift(start, times(marginOf(settings.grain), -1)) : start }];
 }
 
 export function repairsOf(facts: RepairFacts, changes: RowChanges): Repairs {
@@ -62,12 +67,13 @@ export function repairsOf(facts: RepairFacts, changes: RowChanges): Repairs {
   const { table, hasKey } = changes;
   const own = table ? verdictOnTable(table, changes.inputs, changes.hasLateHook) : UNTOUCHED;
   const inputs = changes.inputs.map((input) => {
-    const { gained, lost, doubtful } = verdictOnInput(grain, unhandled(input, facts, changes), hasKey);
+    const { gained, lost, revised, doubtful } = verdictOnInput(grain, unhandled(input, facts, changes), hasKey);
     const isSole = facts.inputs.length === 1 && !facts.localDays;
     return {
       input: input.label,
       gained: intersect(fedBy(facts, gained), finished),
       doubtful: intersect(fedBy(facts, doubtful), finished),
+      revised: fedBy(facts, revised),
       lost: [...fedBy(facts, lost), ...(table ? lostUntallied(grain, input, table.now, isSole) : [])],
     };
   });
@@ -77,7 +83,10 @@ export function repairsOf(facts: RepairFacts, changes: RowChanges): Repairs {
   const damaged = intersect(own.damaged, finished);
   // A window that has been emptied has nothing left to lose.
   const emptied = subtract(damaged, windowsOf(grain, table?.now.ranges ?? []));
-  const safe = subtract(unite([...damaged, ...inputs.flatMap(({ gained }) => gained)]), irreplaceable);
+  const revised = unite([...changes.revised, ...inputs.flatMap((input) => input.revised)]);
+  // An update cannot be told from a row in place of another, which is too much to risk for a late row alone.
+  const late = subtract(unite(inputs.flatMap(({ gained }) => gained)), revised);
+  const safe = subtract(unite([...damaged, ...late]), irreplaceable);
   const windows = microbatch ? [] : intersect(unite([...safe, ...emptied]), withinReach(facts));
   const notices: WindowNotice[] = [
     ...inputs.flatMap(({ input, gained, doubtful }): WindowNotice[] => [
@@ -90,7 +99,7 @@ export function repairsOf(facts: RepairFacts, changes: RowChanges): Repairs {
     { kind: "added nulls", windows: own.hasAddedNulls ? [ALL_VALUES] : [] },
     { kind: "unplaced edit", windows: own.hasUnplacedEdit ? finished : [] },
   ];
-  return { windows, irreplaceable, notices };
+  return { windows, irreplaceable, revised, notices };
 }
 
 /** The notices, less the windows that are written again anyway. */

@@ -31,8 +31,9 @@ function totalsIn([rows, sum]: readonly string[]): RowTotals {
   return { rows: Number(rows), sum: sum === undefined ? undefined : BigInt(sum) };
 }
 
-export function storedTallies({ shape, ranges, nulls }: Tallies, column: string, seq: number): StoredTallies {
-  const texts = coarsened(ranges).map((range, at, all) => {
+export function storedTallies(tallies: Tallies, column: string, seq: number): StoredTallies {
+  const { shape, ranges, nulls } = coarsened(tallies);
+  const texts = ranges.map((range, at, all) => {
     return `${range.least - (all[at - 1]?.least ?? 0n)} ${range.greatest - range.least} ${totalsText(range)}`;
   });
   return { format: FORMAT, column, shape, seq, ranges: texts, nulls: totalsText(nulls) };

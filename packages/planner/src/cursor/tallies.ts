@@ -85,8 +85,8 @@ export function byGrain(grain: CursorSpan, ranges: readonly Tally[]): Tally[] {
 }
 
 /** Joins neighbours until the list is short enough to store. A wide gap, as before an outlier, is the last to be bridged. */
-export function coarsened(given: readonly Tally[]): readonly Tally[] {
-  let ranges = given;
+export function coarsened(tallies: Tallies): Tallies {
+  let { ranges } = tallies;
   while (ranges.length > STORED_RANGES) {
     const { length } = ranges;
     const costs = ranges.map((range, at) => {
@@ -104,7 +104,7 @@ export function coarsened(given: readonly Tally[]): readonly Tally[] {
     }
     ranges = fewer;
   }
-  return ranges;
+  return { ...tallies, ranges };
 }
 
 function areAlike(before: Tally | undefined, now: Tally | undefined): boolean {

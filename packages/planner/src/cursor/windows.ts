@@ -50,7 +50,13 @@ export function intersect(first: readonly Window[], second: readonly Window[]): 
 }
 
 export function overlaps(set: readonly Window[], window: Window): boolean {
-  return set.some(({ start, end }) => start < window.end && window.start < end);
+  let [low, high] = [0, set.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((set[middle]?.end ?? window.end) > window.start) high = middle;
+    else low = middle + 1;
+  }
+  return (set[low]?.start ?? window.end) < window.end;
 }
 
 /** Joins the earliest windows of a set, until it has no more than so many. */

@@ -1,23 +1,17 @@
 // Looks at a cursor model's inputs by window, where they have a measured version, to find rows that came late.
-import { type Node, type Relation, unlessRefused } from "@whorl/core";
+import { type ModelNode, type Relation, unlessRefused } from "@whorl/core";
 import {
   ALL_VALUES,
   areAllVersioned,
-  atMost,
-  copiesValues,
   differencesBetween,
-  type Examined,
   hashEntries,
   type InputChanges,
   keepsHistory,
   overlaps,
-  rangesIn,
-  type TableChanges,
   type TableProgress,
   type Tallies,
   talliesIn,
   totalOf,
-  unite,
   untallied,
 } from "@whorl/planner";
 import { StatementError } from "@whorl/warehouse";
@@ -25,10 +19,11 @@ import { readSql } from "../reading.ts";
 import { declaresVersion } from "../source-versions.ts";
 import type { InputVersions } from "../versions.ts";
 import type { CursorRelation } from "./columns.ts";
+import { type OwnTable, withValuesCompared } from "./copied-rows.ts";
 import type { MeasuredInput } from "./inputs.ts";
 import { modelsFrom } from "./parents.ts";
 import type { CursorScope } from "./scope.ts";
-import { shapeOf, type TalliedRelation, tally, tallyAgain, valuesBeyond, withHashes } from "./tally.ts";
+import { shapeOf, type TalliedRelation, tally, tallyAgain, withHashes } from "./tally.ts";
 
 export interface TalliedInput extends InputChanges {
   readonly id: string;
@@ -38,7 +33,6 @@ export interface TalliedInput extends InputChanges {
 
 /** Where statements are slow, a version comes from the catalog at any size, and a scan may cost money. */
 const SCANNED_ROWS = 10_000_000;
-const COMPARED_WINDOWS = 50;
 
 function versionsOf(scope: CursorScope, { id, from }: MeasuredInput): Promise<InputVersions> {
   const { session, drafted, staged, node, context } = scope;
@@ -63,14 +57,16 @@ async function isTooLargeToScan({ context, session }: CursorScope, { from }: Cur
   return Number(rows[0]?.[0]) > SCANNED_ROWS;
 }
 
-/** Whether a model on the way makes all its rows anew with other values, as with a load stamp. Hashes then tell nothing. */
-function isRestamped(scope: CursorScope, id: string): boolean {
-  const { context, state } = scope;
-  const isVolatile = (node: Node): boolean => node.config.ignore_clock === true;
-  return modelsFrom(scope, [id], keepsHistory).some((node) => {
-    if (keepsHistory(node)) return false;
-    return isVolatile(node) || state.record(context.renderer.resolve(node))?.unsettled === "unversioned input";
-  });
+/** Whether each build may give all its rows other values, as with a load stamp. Hashes then tell nothing. */
+function isRestamped({ context, state }: CursorScope, node: ModelNode): boolean {
+  return (
+    node.config.ignore_clock === true || state.record(context.renderer.resolve(node))?.unsettled === "unversioned input"
+  );
+}
+
+/** An edit to these models changes their rows' hashes, and is no change of the data. */
+function codeOf(models: readonly ModelNode[]): string {
+  return models.map(({ raw_code }) => raw_code).join("\0");
 }
 
 /** Sums add up. So if the known ranges and a look at the unfinished ones give the table's version, no other has changed. */
@@ -90,33 +86,6 @@ async function byLatestRows(
   const checksum = sum === undefined ? undefined : await session.checksumFrom(table, { rows, sum });
   return checksum !== undefined && checksum === versions[dialect.key(table)] ? tallies : undefined;
 }
-
-/** Where the table copies the input's cursor values, it remembers what the input held better than a tally does. */
-async function withValuesCompared(
-  scope: CursorScope,
-  input: CursorRelation,
-  own: OwnTable,
-  differences: readonly Examined[],
-  { finished }: TableProgress,
-): Promise<readonly Examined[]> {
-  const compared = differences.filter(
-    (each) => each.now && overlaps(finished, each.window) && copiesValues(own.now, each),
-  );
-  const areComparable = !scope.dialect.traits.typed || input.column.kind === own.relation.column.kind;
-  if (compared.length === 0 || !areComparable) return differences;
-  const windows = atMost(COMPARED_WINDOWS, unite(compared.map(({ window }) => window)));
-  const onlyInTable = await valuesBeyond(scope, own.relation, input, compared, windows);
-  const onlyInInput = await valuesBeyond(scope, input, own.relation, compared, windows);
-  return differences.map((each) => {
-    if (!compared.includes(each)) return each;
-    const [inputLacksValue, tableLacksValue] = [onlyInTable, onlyInInput].map(
-      (some) => rangesIn(some, [each.window]).length > 0,
-    );
-    return { ...each, inputLacksValue, tableLacksValue };
-  });
-}
-
-type OwnTable = TableChanges & { readonly relation: CursorRelation };
 
 /** Undefined for an input that is not to be scanned. `own` is given if this is the table's only input. */
 export async function inputChanges(
@@ -141,8 +110,10 @@ export async function inputChanges(
   if (await isTooLargeToScan(scope, input)) return undefined;
 
   const columns = await session.describe(`select * from ${input.from}`);
-  const counted = { ...input, hashed: [], shape: shapeOf(context.hash, scope.settingsHash, columns) };
-  const relation = isRestamped(scope, id) ? counted : { ...counted, hashed: columns };
+  // These make all their rows anew whenever they are built or read.
+  const makers = modelsFrom(scope, [id], keepsHistory).filter((node) => !keepsHistory(node));
+  const counted = { ...input, hashed: [], shape: shapeOf(context.hash, scope.settingsHash + codeOf(makers), columns) };
+  const relation = makers.some((node) => isRestamped(scope, node)) ? counted : { ...counted, hashed: columns };
   // A column that the model does not read may fail to compute, or have no hash.
   const now =
     (before && (await byLatestRows(scope, relation, read, before, progress))) ??
@@ -154,6 +125,6 @@ export async function inputChanges(
   return {
     ...found,
     now,
-    differences: own ? await withValuesCompared(scope, input, own, examined, progress) : examined,
+    differences: own ? await withValuesCompared(scope, relation, own, examined, progress.finished) : examined,
   };
 }

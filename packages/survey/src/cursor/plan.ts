@@ -1,5 +1,6 @@
 // Gathers a cursor model's facts, and asks the planner for the windows that its next build runs.
 import {
+  coarsened,
   cursorSettings,
   draftWindows,
   isBackfill,
@@ -59,7 +60,12 @@ export async function surveyWindows(
     upstream: await surveyUpstream(scope, listedIds, progress.memory?.parents),
     history: rowHistoryOf(table, dated, !own || mayHaveGrown(own)),
     changes: {
-      ...{ table: own, inputs: tallied, irreplaceable: windowsIn(memory?.irreplaceable) },
+      ...{
+        table: own,
+        inputs: tallied,
+        irreplaceable: windowsIn(memory?.irreplaceable),
+        revised: windowsIn(memory?.revised),
+      },
       hasKey: Boolean(node.config.unique_key),
       hasLateHook: defined.hooks.writes.some((write) => !write.inTransaction && rewritesOwnRows(write)),
     },
@@ -68,7 +74,7 @@ export async function surveyWindows(
   const planOf = async ({ keptRange, complete }: WindowDraft): Promise<CursorPlan> => ({
     ...complete(table && keptRange && (await valueIn(scope, table, "max", keptRange))),
     inputs: listed,
-    tallied: { table: own?.now, inputs: tallied },
+    tallied: { table: own?.now, inputs: tallied.map((input) => ({ ...input, now: coarsened(input.now) })) },
   });
   const cursor = { ...(await planOf(usual)), withLocalDays: local && (await planOf(local)) };
   warnOfWindows(scope, cursor);

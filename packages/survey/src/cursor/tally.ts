@@ -134,19 +134,3 @@ export async function withHashes(
   }
   return differences.map((each) => ({ ...each, hashes: hashes.get(each) }));
 }
-
-/** The ranges in which `first` has a cursor value that `second` lacks. Their columns must be of one kind. */
-export async function valuesBeyond(
-  model: TallyModel,
-  first: CursorRelation,
-  second: CursorRelation,
-  differences: readonly RangeChange[],
-  windows: readonly Window[],
-): Promise<readonly Tally[]> {
-  const values = ({ from, column }: CursorRelation): string =>
-    `select ${column.sql} as _whorl_value from ${from} where ${withinAny(model, column, windows)}`;
-  const from = `(${values(first)} except ${values(second)}) as _whorl_values`;
-  const beyond = { ...first, from, column: { ...first.column, sql: "_whorl_value" }, hashed: [], shape: "" };
-  const known = differences.flatMap(({ before }) => before ?? []);
-  return (await tally(model, beyond, known)).ranges;
-}
