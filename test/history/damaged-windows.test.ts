@@ -35,7 +35,7 @@ describe.each(engines)("damaged windows on %s", (engine) => {
       "update @m set id = 31 where id = 2",
     ],
   };
-  test.each(Object.keys(EDITS))("only the window whose rows were %s runs again", TRINO_SHARE, async (kind) => {
+  test.each(Object.keys(EDITS))("only the window whose rows were %s runs again", async (kind) => {
     const p = await edited({}, { "models/after.sql": incremental(CURSOR, "select * from {{ ref('m') }}") });
     await p.sql(...EDITS[kind]);
     expect((await p.ok("plan")).output).toContain(`windows [${date(2)}, ${date(3)}), [${date(5)}, ${date(6)})`);
@@ -46,7 +46,17 @@ describe.each(engines)("damaged windows on %s", (engine) => {
     expect((await p.ok("build --verify")).ran).toEqual([]);
   });
 
-  test("rows that the inputs cannot give back stay in a damaged window", async () => {
+  test("a day's total that is deleted along with a bad row of the source is made again", async () => {
+    const sql = `select sum(n) as total, seen from ${FEED} group by seen`;
+    const p = await fed(engine, COLUMNS, { "models/m.sql": incremental(CURSOR, sql) });
+    await p.add(day(1, 1), day(2, 2), [20, at(2), 100], day(3, 3));
+    await p.ok("build");
+    await p.sql("delete from @feed where id = 20", "delete from @m where total = 102");
+    expect((await p.ok("build")).output).not.toContain("backfill");
+    expect((await p.ids("m")).map(Number)).toEqual([1, 2, 3]);
+  });
+
+  test("rows that the inputs cannot give back stay in a damaged window", TRINO_SHARE, async () => {
     const p = await edited();
     await p.sql("delete from @feed where id = 20");
     await p.ok("build");

@@ -22,7 +22,7 @@ describe.each(engines)("late rows on %s", (engine) => {
   const sums = async (p, name = "m") =>
     (await p.sql(`select total from @${name} order by day`)).map(([total]) => Number(total));
 
-  test("only the window that gained a row runs again, and the models downstream follow", TRINO_SHARE, async () => {
+  test("only the window that gained a row runs again, and the models downstream follow", async () => {
     const p = await fed(engine, COLUMNS, { ...MODEL, "models/daily.sql": totals("{{ ref('m') }}", "m") });
     await p.add(...DAYS);
     await p.ok("build");
@@ -71,7 +71,7 @@ describe.each(engines)("late rows on %s", (engine) => {
     expect(await p.ids("m")).toEqual([1, 4, 5, 7, 9]);
   });
 
-  test("retention is silent, and a window that has lost rows never runs by itself", TRINO_SHARE, async () => {
+  test("retention is silent, and a window that has lost rows never runs by itself", async () => {
     const p = await fed(engine, COLUMNS, { ...MODEL, "models/daily.sql": totals() });
     await p.add(day(1, 1), [20, at(2, 3), 1], day(2, 1), day(3, 1), day(5, 1));
     await p.ok("build");
@@ -159,7 +159,7 @@ describe.each(engines)("late rows on %s", (engine) => {
   const zoned = engine === "trino" ? "timestamp(6) with time zone" : "timestamptz";
   test.each([
     ["date", "month", (on: string) => `'${on}'`],
-    ["varchar", "week", (on: string) => `'${on}T23:59:59.999999Z'`],
+    ["varchar", "week", (on: string) => `'${on} 23:59:59.999999+00:00'`],
     [zoned, "day", (on: string) => `'${on} 23:59:59.999999+00:00'`],
   ])("a late row is placed by a %s, at the grain of a %s", TRINO_SHARE, async (type, grain, text) => {
     const p = await fed(engine, `id integer, seen ${type}`, {
@@ -324,4 +324,16 @@ describe.each(engines)("late rows on %s", (engine) => {
       expect(await p.rows("m")).toEqual(await p.rows("feed"));
     },
   );
+});
+
+test("on DuckDB an input whose unread column cannot be computed is counted", async () => {
+  const p = await fed("duckdb", COLUMNS, {
+    "models/stg.sql": `select *, cast('x' || id as integer) as broken from ${FEED}`,
+    "models/m.sql": incremental(CURSOR, "select id, seen from {{ ref('stg') }}"),
+  });
+  await p.add(...DAYS);
+  await p.ok("build");
+  await p.add([20, at(2), 0]);
+  await p.ok("build");
+  expect(await p.ids("m")).toEqual([1, 2, 3, 4, 5, 20]);
 });

@@ -114,6 +114,6 @@ describe.runIf(engines.includes("staged"))("round trips on staged", () => {
 
   test("a cursor's batch", async () => {
     const cost = await marginal((size) => countsOf("staged", () => ({ "models/batched.sql": cursor }), size));
-    expectAtMost(cost, { first: 13, again: 13, unchanged: 0 });
+    expectAtMost(cost, { first: 15, again: 15, unchanged: 0 });
   });
 });

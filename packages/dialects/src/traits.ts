@@ -22,6 +22,8 @@ export interface Traits {
   readonly hasSeries: boolean;
   /** Whether `begin`, `commit` and `rollback` do anything. If not, a change of rows is made by one statement, to be whole. */
   readonly hasTransactions: boolean;
+  /** How many comparisons one `case` expression can safely hold. */
+  readonly caseComparisons: number;
   /** Where a correlated subquery scans its table for every row, rows are matched by a join on this column. */
   readonly rowId: string | undefined;
   /** What ends a subquery so that its rows are worked out first, where a join on an expression cannot otherwise use an index. */

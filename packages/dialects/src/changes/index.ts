@@ -6,4 +6,4 @@ export { columnSql, deleteByKeyStatement, faultyKeysQuery, findColumn, hasKeyAmo
 export { upsertStatements } from "./merge.ts";
 export { changeStatements, deltaQuery, outcomeQuery, rivalsQuery, type Shape, valueFor } from "./rows.ts";
 export * from "./snapshot.ts";
-export { tallyQuery } from "./tally.ts";
+export { tallyQueries } from "./tally.ts";

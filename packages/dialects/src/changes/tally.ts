@@ -1,4 +1,4 @@
-// The query that counts and hashes a relation's rows by their cursor.
+// The queries that count and hash a relation's rows by their cursor.
 import type { Column } from "@whorl/core";
 import type { Dialect } from "../dialect.ts";
 import { type Bound, type CursorColumn, cursorLiteral, cursorValue } from "./cursor.ts";
@@ -25,14 +25,34 @@ function placeAmong(edges: readonly string[], from: number, to: number): string 
   return `case when ${VALUE} < ${edges[middle]} then ${placeAmong(edges, from, middle)} else ${placeAmong(edges, middle + 1, to)} end`;
 }
 
-/** For each group: its least and greatest value, its count, and its sum of hashes as text. Null cursors are a group. */
-export function tallyQuery(dialect: Dialect, { from, where, column, type, hashed, width, edges }: TallyQuery): string {
+/** The edges in runs that one query can take, each with the condition for its rows. The first has the null cursors. */
+function runsOf(edges: readonly string[], most: number): { edges: readonly string[]; condition: string }[] {
+  const runs = [];
+  for (let at = 0; at <= edges.length; at += most + 1) {
+    const [start, end] = [edges[at - 1], edges[at + most]];
+    const conditions = [start && `${VALUE} >= ${start}`, end && `(${VALUE} < ${end} or ${VALUE} is null)`];
+    runs.push({ edges: edges.slice(at, at + most), condition: conditions.filter(Boolean).join(" and ") || "1 = 1" });
+  }
+  return runs;
+}
+
+/**
+ * Their rows are the groups: the least and greatest value, the count, and the sum of hashes as text. Null cursors are a
+ * group. There is one query, unless the edges are too many for the engine.
+ */
+export function tallyQueries(
+  dialect: Dialect,
+  { from, where, column, type, hashed, width, edges }: TallyQuery,
+): string[] {
   const seconds = dialect.times.seconds(VALUE, column.kind === "timestamptz");
-  const groups = [type === "integer" ? `${VALUE} - ${VALUE} % ${width}` : `floor(${seconds} / ${width}.0)`];
-  const literals = edges.map((edge) => cursorLiteral(dialect, edge, column.kind));
-  if (edges.length > 0) groups.push(placeAmong(literals, 0, edges.length));
+  const group = type === "integer" ? `${VALUE} - ${VALUE} % ${width}` : `floor(${seconds} / ${width}.0)`;
   const sum = hashed.length > 0 ? `cast(${dialect.hashing.sum(hashed)} as varchar)` : "null";
   const cells = [`${cursorValue(dialect, column, type)} as ${VALUE}`, ...hashed.map(({ name }) => dialect.quote(name))];
-  return `select min(${VALUE}) as least_value, max(${VALUE}) as greatest_value, count(*) as n, ${sum} as total
-from (select ${cells.join(", ")} from ${from} where ${where}) as _whorl_tallied group by ${groups.join(", ")}`;
+  const literals = edges.map((edge) => cursorLiteral(dialect, edge, column.kind));
+  return runsOf(literals, dialect.traits.caseComparisons).map((run) => {
+    const groups = run.edges.length > 0 ? [group, placeAmong(run.edges, 0, run.edges.length)] : [group];
+    return `select min(${VALUE}) as least_value, max(${VALUE}) as greatest_value, count(*) as n, ${sum} as total
+from (select ${cells.join(", ")} from ${from} where ${where}) as _whorl_tallied
+where ${run.condition} group by ${groups.join(", ")}`;
+  });
 }

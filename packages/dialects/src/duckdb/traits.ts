@@ -14,6 +14,7 @@ export const traits: Traits = {
   convertsText: true,
   hasSeries: true,
   hasTransactions: true,
+  caseComparisons: Infinity,
   rowId: undefined,
   materializes: "",
   correlatesExpressions: false,

@@ -14,6 +14,7 @@ export const traits: Traits = {
   convertsText: true,
   hasSeries: false,
   hasTransactions: true,
+  caseComparisons: Infinity,
   rowId: "_rowid_",
   materializes: " limit -1 offset 0",
   correlatesExpressions: true,

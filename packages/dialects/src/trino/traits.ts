@@ -14,6 +14,8 @@ export const traits: Traits = {
   convertsText: false,
   hasSeries: false,
   hasTransactions: false,
+  // An expression becomes one Java method, and a thousand are too many for that.
+  caseComparisons: 50,
   rowId: undefined,
   materializes: "",
   correlatesExpressions: true,

@@ -50,7 +50,9 @@ export function isMirrored(difference: RangeChange, others: readonly RangeChange
   const growth = growthOf(difference);
   return others.some((other) => {
     if (other.window.start !== start || other.window.end !== end || growthOf(other) !== growth) return false;
-    return growth !== 0 || other.now?.sum === difference.now?.sum;
+    // A rollup's row may have been deleted so that it is made again, without the input's row.
+    if (growth < 0) return other.now?.rows === difference.now?.rows;
+    return growth > 0 || other.now?.sum === difference.now?.sum;
   });
 }
 

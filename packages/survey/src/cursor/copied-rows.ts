@@ -57,7 +57,8 @@ async function lostRows(
   const control = controlWindow(scope.settings.grain, own.now, unproven, all, finished);
   if (!control) return [];
   const held = await scope.session.columns(scope.defined.relation);
-  const shared = input.hashed.filter(({ name, kind }) => {
+  const isHashed = unproven.every(({ now }) => now?.sum !== undefined);
+  const shared = (isHashed ? input.hashed : []).filter(({ name, kind }) => {
     const column = findColumn(held, name);
     return column?.name === name && (column.kind === kind || !scope.dialect.traits.typed);
   });

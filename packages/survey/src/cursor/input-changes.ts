@@ -1,5 +1,5 @@
 // Looks at a cursor model's inputs by window, where they have a measured version, to find rows that came late.
-import { type ModelNode, type Relation, unlessRefused } from "@whorl/core";
+import type { ModelNode, Relation } from "@whorl/core";
 import {
   ALL_VALUES,
   areAllVersioned,
@@ -14,7 +14,6 @@ import {
   totalOf,
   untallied,
 } from "@whorl/planner";
-import { StatementError } from "@whorl/warehouse";
 import { readSql } from "../reading.ts";
 import { declaresVersion } from "../source-versions.ts";
 import type { InputVersions } from "../versions.ts";
@@ -112,13 +111,14 @@ export async function inputChanges(
   const columns = await session.describe(`select * from ${input.from}`);
   // These make all their rows anew whenever they are built or read.
   const makers = modelsFrom(scope, [id], keepsHistory).filter((node) => !keepsHistory(node));
-  const counted = { ...input, hashed: [], shape: shapeOf(context.hash, scope.settingsHash + codeOf(makers), columns) };
-  const relation = makers.some((node) => isRestamped(scope, node)) ? counted : { ...counted, hashed: columns };
-  // A column that the model does not read may fail to compute, or have no hash.
+  const relation = {
+    ...input,
+    hashed: makers.some((node) => isRestamped(scope, node)) ? [] : columns,
+    shape: shapeOf(context.hash, scope.settingsHash + codeOf(makers), columns),
+  };
   const now =
     (before && (await byLatestRows(scope, relation, read, before, progress))) ??
-    (await unlessRefused(tally(scope, relation, before?.ranges), StatementError)) ??
-    (await tally(scope, counted, before?.ranges));
+    (await tally(scope, relation, before?.ranges));
   const all = before ? differencesBetween(settings.grain, before, now) : [];
   const judged = all.filter(({ window }) => !overlaps(unseen, window));
   const examined = await withHashes(scope, relation, judged, (window) => overlaps(progress.finished, window));

@@ -1,6 +1,6 @@
 // Counts and hashes a relation's rows by their cursor, and takes a closer look at the ranges that have changed.
-import { type Column, canonicalJson, type Hash } from "@whorl/core";
-import { cursorValue, tallyQuery } from "@whorl/dialects";
+import { type Column, canonicalJson, type Hash, ifRefused, type ResultSet } from "@whorl/core";
+import { cursorValue, tallyQueries } from "@whorl/dialects";
 import {
   ALL_VALUES,
   byGrain,
@@ -22,6 +22,7 @@ import {
   windowOf,
   withRegion,
 } from "@whorl/planner";
+import { StatementError } from "@whorl/warehouse";
 import { boundOf, type CursorModel, type CursorRelation, spanOf, withinAny } from "./columns.ts";
 
 export interface TallyModel extends CursorModel {
@@ -50,7 +51,15 @@ async function groupsOf(
 ): Promise<Omit<Tallies, "shape">> {
   const width = type === "integer" ? grouping.width : grouping.width / 1_000_000n;
   const edges = grouping.edges.map((edge) => boundOf(type, edge));
-  const { rows } = await session.query(tallyQuery(dialect, { from, where, column, type, hashed, width, edges }));
+  const read = async (columns: readonly Column[]): Promise<ResultSet["rows"]> => {
+    const parts: ResultSet["rows"][] = [];
+    for (const sql of tallyQueries(dialect, { from, where, column, type, hashed: columns, width, edges }))
+      parts.push((await session.query(sql)).rows);
+    return parts.flat();
+  };
+  // A type may have no hash, and a column that the model does not read may fail to compute. Rows are then only counted.
+  const counting = (error: unknown): Promise<ResultSet["rows"]> => read([]).catch(() => Promise.reject(error));
+  const rows = await read(hashed).catch(ifRefused(counting, StatementError));
   const ranges: Tally[] = [];
   const nulls: RowTotals[] = [];
   for (const [first, last, count, sum = null] of rows) {
