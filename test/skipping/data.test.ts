@@ -185,6 +185,18 @@ describe.each(engines.filter((engine) => engine !== "trino"))("hooks that change
 });
 
 describe.runIf(engines.includes("duckdb"))("DuckDB's own inputs", () => {
+  test("a view keeps the meaning that the settings gave it, so its readers follow when it is made again", async () => {
+    const files = {
+      "models/v.sql": "select 5 / 2 as n",
+      "models/t.sql": table("select n::double as n from {{ ref('v') }}"),
+    };
+    const p = project({ files, config: { "on-run-start": "set integer_division = {{ var('whole', false) }}" } });
+    await p.ok(["build", "--vars", "{whole: true}"]);
+    await p.ok("build -s t");
+    await p.ok("build");
+    expect(await p.rows("t")).toEqual([[2.5]]);
+  });
+
   test("a file, a macro of the database and the time zone are all noticed", async () => {
     const files = {
       "feed.csv": "n\n1\n",

@@ -143,6 +143,21 @@ export interface Seal {
   readonly observation?: Observation;
 }
 
+/** The count of all a table's rows, and the sum of their hashes by the dialect's `hashing`. */
+export interface HashedRows {
+  readonly rows: number;
+  readonly sum: bigint;
+}
+
+export interface SealOptions {
+  readonly checksum: boolean;
+  readonly commented: boolean;
+  /** For a table that is about to be written again, and so is not worth a long scan. */
+  readonly isInterim?: boolean;
+  /** Where they are known already. */
+  readonly totals?: HashedRows;
+}
+
 export type TableVersion =
   /** A checksum comes back whenever the rows do. Any other version does only if the table is rolled back. */
   | {
@@ -241,6 +256,8 @@ export interface Session extends QueryPort {
   scanCost?(table: Relation): Promise<number | undefined>;
   /** In the same units. Undefined where the engine refuses the query. */
   queryCost?(sql: string): Promise<number | undefined>;
+  /** Where a checksum is made of such totals: the one that the table has if these are its own, without hashing it. */
+  checksumFrom?(relation: Relation, totals: HashedRows): Promise<string | undefined>;
   /** A token that stays the same while no other process commits; undefined where the engine cannot tell. */
   outsideWrites(): Promise<string | undefined>;
 
@@ -279,12 +296,7 @@ export interface Session extends QueryPort {
   /** Does nothing when it is not there. */
   drop(relation: Relation, kind: RelationKind): Promise<void>;
   /** The last step before a promotion commits: marks the relation as whorl's, and says how to recognise it. */
-  seal(
-    relation: Relation,
-    kind: RelationKind,
-    /** `isInterim` is for a table that is about to be written again, and so is not worth a long scan. */
-    options: { readonly checksum: boolean; readonly commented: boolean; readonly isInterim?: boolean },
-  ): Promise<Seal>;
+  seal(relation: Relation, kind: RelationKind, options: SealOptions): Promise<Seal>;
   /**
    * Takes these relations' write locks, until the returned function is called or the process dies. `onContest` is called
    * when another build had one: it may have died, and left writes that no record tells of.
@@ -298,7 +310,7 @@ export type ReadSession = Pick<
   | ("onStatement" | "query" | "describe" | "columns" | "find" | "relations" | "schemas" | "catalog" | "candidates")
   | ("viewDefinition" | "routines" | "ambient" | "tableVersion" | "tableVersions" | "checksum")
   | ("outsideWrites" | "glob" | "writeCounts" | "observe" | "scanCost" | "queryCost")
-  | ("userObjects" | "relationRules" | "drifted")
+  | ("userObjects" | "relationRules" | "drifted" | "checksumFrom")
 >;
 
 /** A session without what only the publisher may do: enough to fill work tables and to run checks. */

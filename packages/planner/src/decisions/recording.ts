@@ -8,7 +8,7 @@ import {
   type RelationKind,
   type Unsettled,
 } from "@whorl/core";
-import { ROWS_PART } from "../fingerprint/definition.ts";
+import { ROWS_PART, SETTINGS_PART } from "../fingerprint/definition.ts";
 import { areAllVersioned, isIntact, type NodeFacts, rowOrderOf } from "../fingerprint/facts.ts";
 import { type BuildRecord, withoutExcerpts } from "../fingerprint/record.ts";
 import { keepsHistory } from "./write-mode.ts";
@@ -51,7 +51,8 @@ function recordOfSameRows(before: NodeFacts, { checksum, changed }: AfterWrite):
 function dataVersionOf(before: NodeFacts, after: AfterWrite, hash: Hash): string {
   const { node, definition, hooks } = before;
   const { parts } = definition;
-  if (isPlainView(before, after)) return hash(`${parts.sql}${parts.header}${parts.contract}`);
+  // An engine may fix what a view's text means, such as a division or a name, by the settings that it is made under.
+  if (isPlainView(before, after)) return hash(`${parts.sql}${parts.header}${parts.contract}${parts[SETTINGS_PART]}`);
   const same = recordOfSameRows(before, after);
   if (same) return same.dataVersion;
   const unique = hash(after.buildId + node.unique_id);
