@@ -1,7 +1,8 @@
 // The proof can fail: with any one ingredient left out of the fingerprint, some history shows a wrong skip.
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { leansToSkips, playHistory } from "./histories/history.ts";
+import { engines } from "../support/engines.ts";
+import { leansToSkips, playHistory, startsWith } from "./histories/history.ts";
 import { cliOf, mutants } from "./histories/mutants.ts";
 
 const SEEDS = 6000;
@@ -11,15 +12,16 @@ test("every mutant still has its line of source", () => {
   expect(lost).toEqual([]);
 });
 
-test.runIf(import.meta.env.MODE === "mutants").for(mutants)(
+test.runIf(import.meta.env.MODE === "mutants").for(mutants.filter(({ engine }) => engines.includes(engine)))(
   "without $ingredient",
   { timeout: 3_600_000 },
   async (mutant, { annotate }) => {
-    const options = { engine: mutant.engine ?? "sqlite", cli: await cliOf(mutant) };
+    const options = { engine: mutant.engine, cli: await cliOf(mutant) };
     // A mutant may break another check first, which does not count.
     const isWrongSkip = (error: Error) => error.message.startsWith("WRONG SKIP");
-    for (let seed = 0; seed < SEEDS; seed++) {
-      if (leansToSkips(seed) && (await playHistory(seed, options).then(() => false, isWrongSkip)))
+    for (let seed = mutant.seed; seed < mutant.seed + SEEDS; seed++) {
+      if (!leansToSkips(seed) || !startsWith(seed, mutant.engine, mutant.mark)) continue;
+      if (await playHistory(seed, options).then(() => false, isWrongSkip))
         return void (await annotate(`caught by history ${seed}`));
     }
     expect.fail("no history shows a wrong skip");

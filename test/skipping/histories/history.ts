@@ -4,6 +4,7 @@ import type { Options } from "../../support/project.ts";
 import { type Random, randomFrom } from "../../support/random.ts";
 import { drawDeed, edited, firstDeeds, MEND_SOURCES, mended } from "./changes.ts";
 import { type Command, drawAtomic, drawCommand } from "./command.ts";
+import { sqlOf } from "./files.ts";
 import { FLICKERS } from "./flicker.ts";
 import { nodesOf } from "./graph.ts";
 import { Story } from "./story.ts";
@@ -104,11 +105,19 @@ class History {
 /** Every third history leans to skips, and the others to audits. */
 export const leansToSkips = (seed: number) => seed % 3 === 0;
 
+const worldOf = (random: Random, seed: number, engine: string) =>
+  drawWorld(random, typeOf(engine), leansToSkips(seed) ? "skips" : "audits");
+
+/** Whether the history's first project has `mark` in its SQL. */
+export function startsWith(seed: number, engine: string, mark: string): boolean {
+  return worldOf(randomFrom(seed), seed, engine).models.some((model) => sqlOf(model).includes(mark));
+}
+
 /** Throws, with the history so far, at the first build that breaks an invariant. */
 export async function playHistory(seed: number, options: Pick<Options, "engine" | "cli">) {
   const { engine = "duckdb" } = options;
   const random = randomFrom(seed);
-  const world = drawWorld(random, typeOf(engine), leansToSkips(seed) ? "skips" : "audits");
+  const world = worldOf(random, seed, engine);
   const relations = [...SOURCES, "extra", "attached", ...nodesOf(world).flatMap((name) => [name, `prod.${name}`])];
   const [own, twin] = [await openWarehouse(options, relations), await openWarehouse(options, relations)];
   const twins = new Twins(engine, own, twin, new Story(seed, engine));

@@ -6,62 +6,183 @@ import { build } from "esbuild";
 import { bundling } from "../../../scripts/bundling.mjs";
 import { root } from "../../support/project.ts";
 
-interface Mutant {
+interface Search {
+  /** Where SQLite has no such ingredient. */
+  engine?: string;
+  /** Only histories whose first project has this in its SQL are played. */
+  mark?: string;
+  /** A history that is known to catch it, and where the search starts. */
+  seed?: number;
+}
+
+interface Mutant extends Required<Search> {
   ingredient: string;
   file: string;
   original: string;
   mutated: string;
-  /** Where SQLite has no such ingredient. */
-  engine?: string;
 }
 
-const leftOut = (ingredient: string, file: string, original: string, mutated = "", engine?: string): Mutant => ({
-  ...{ ingredient, file: join(root, "packages", file), original, mutated, engine },
-});
+function leftOut(ingredient: string, file: string, [original, mutated = ""]: string[], search: Search = {}): Mutant {
+  return {
+    ingredient,
+    file: join(root, "packages", file),
+    original,
+    mutated,
+    engine: "sqlite",
+    mark: "",
+    seed: 0,
+    ...search,
+  };
+}
 
-const [define, versions, decide, recording] = [
-  "survey/src/define.ts",
-  "survey/src/versions.ts",
-  "planner/src/decisions/node.ts",
-  "planner/src/decisions/recording.ts",
-];
+const define = "survey/src/define.ts";
+const versions = "survey/src/versions.ts";
+const objects = "survey/src/user-objects.ts";
+const decide = "planner/src/decisions/node.ts";
+const recording = "planner/src/decisions/recording.ts";
+const repairs = "planner/src/cursor/repairs.ts";
 
 export const mutants: Mutant[] = [
-  leftOut("rendered SQL (the file's text in its place)", define, "?? reading.hash", "?? code"),
-  leftOut("config", define, "configParts(node, hash)", "{}"),
-  leftOut("session settings", define, "parts[SETTINGS_PART] = survey.settingsHash"),
-  leftOut("a seed's rows", define, "parts[ROWS_PART] = version", "void 0"),
-  leftOut("hooks", define, "Object.assign(parts, hooks.parts)"),
-  leftOut("hooks with unseen effects", define, "unknowns.push(...hooks.unknowns)"),
+  leftOut("rendered SQL (the file's text in its place)", define, ["?? reading.hash", "?? code"], { seed: 0 }),
+  leftOut("config", define, ["configParts(node, hash)", "{}"], { seed: 0 }),
+  leftOut("session settings", define, ["parts[SETTINGS_PART] = survey.settingsHash"], { mark: " like ", seed: 0 }),
+  leftOut("a seed's rows", define, ["parts[ROWS_PART] = version", "void 0"], { mark: "'seed'", seed: 0 }),
+  leftOut("hooks", define, ["Object.assign(parts, hooks.parts)"], { mark: "{{ this }} set", seed: 0 }),
+  leftOut("hooks with unseen effects", define, ["unknowns.push(...hooks.unknowns)"], { mark: "pre_hook", seed: 0 }),
   leftOut(
     "what hooks read",
     "survey/src/hooks.ts",
-    "footprints.push(footprintOf(effect.facts))",
-    "facts.reads.length = 0",
+    ["footprints.push(footprintOf(effect.facts))", "facts.reads.length = 0"],
+    { mark: "set v = (select", seed: 0 },
   ),
-  leftOut("a table's data version", versions, "value: record.dataVersion, emptied", 'value: "same", emptied'),
-  leftOut("a source's data version", versions, "value: taken.version", 'value: "same"'),
-  leftOut("a view's definition", versions, '{ ...versions, "": definition }', "versions"),
-  leftOut("a view's inputs", versions, '{ ...versions, "": definition }', '{ "": definition }'),
+  leftOut("a table's data version", versions, ["value: record.dataVersion, emptied", 'value: "same", emptied'], {
+    seed: 0,
+  }),
+  leftOut("a source's data version", versions, ["value: taken.version", 'value: "same"'], { seed: 0 }),
+  leftOut("a view's definition", versions, ['{ ...versions, "": definition }', "versions"], { mark: "view", seed: 0 }),
+  leftOut("a view's inputs", versions, ['{ ...versions, "": definition }', '{ "": definition }'], {
+    mark: "view",
+    seed: 0,
+  }),
   leftOut(
     "tables named without ref",
     versions,
-    "for (const name of footprint.tables)",
-    "for (const name of within ? footprint.tables : [])",
+    ["for (const name of footprint.tables)", "for (const name of within ? footprint.tables : [])"],
+    { mark: "extra", seed: 0 },
   ),
-  leftOut("the warehouse's functions", versions, "of footprint.foreignFunctions", "of []", "duckdb"),
-  leftOut("files", versions, "own.push(...unknownsIn(footprint))", "", "duckdb"),
   leftOut(
     "that the relation is there",
     decide,
-    'relationStatus === "missing"',
-    'relationStatus === "missing" && !record',
+    ['relationStatus === "missing"', 'relationStatus === "missing" && !record'],
+    { seed: 0 },
   ),
-  leftOut("another node's writes", "executor/src/templates/watcher.ts", "await this.#void(node, targets)"),
-  leftOut("the database file, in a receipt", "workspace/src/running/receipt.ts", "variables, stamp", "variables"),
-  leftOut("--empty", recording, "if (before.invocation.empty) return", "if (false) return"),
-  leftOut("an incremental's last run", recording, "!keepsHistory(node) || isStable", "true"),
-  leftOut("whether an audit passed", "planner/src/decisions/check.ts", 'passed ? version : ""', "version"),
+  leftOut("the database file, in a receipt", "workspace/src/running/receipt.ts", ["variables, stamp", "variables"], {
+    seed: 0,
+  }),
+  leftOut("--empty", recording, ["if (before.invocation.empty) return", "if (false) return"], { seed: 0 }),
+  leftOut("an incremental's last run", recording, ["!keepsHistory(node) || isStable", "true"], {
+    mark: "append",
+    seed: 0,
+  }),
+  leftOut("whether an audit passed", "planner/src/decisions/check.ts", ['passed ? version : ""', "version"], {
+    seed: 0,
+  }),
+
+  leftOut("another node's writes", "executor/src/templates/watcher.ts", ["await this.#void(node, targets)"], {
+    mark: "set v = 4",
+    seed: 0,
+  }),
+  leftOut(
+    "edits from outside",
+    "workspace/src/running/known-tables.ts",
+    [
+      "kept?.stamp === fileStamps?.opened ? kept?.facts : undefined",
+      "Object.fromEntries(Object.entries(kept?.facts ?? {}).filter(([, fact]) => typeof fact === 'string'))",
+    ],
+    { seed: 0 },
+  ),
+  leftOut(
+    "who wrote a table's rows",
+    "planner/src/fingerprint/observations.ts",
+    ["if (then.writers !== now.writers) return", "if (false) return"],
+    { engine: "postgres", seed: 0 },
+  ),
+  leftOut(
+    "a source that changes back during a build",
+    "executor/src/publish/recording.ts",
+    ["found?.wereWritten ? withInputChanged(record) : { ...record, doubts: found?.doubts }", "record"],
+    { engine: "postgres", mark: "'feed'", seed: 0 },
+  ),
+  leftOut("a cursor model's damaged windows", repairs, ["intersect(own.damaged, finished)", "[]"], {
+    mark: "cursor_inputs={'events'",
+    seed: 0,
+  }),
+  leftOut("late rows", repairs, ["unite([...damaged, ...late])", "damaged"], {
+    mark: "cursor_inputs={'events'",
+    seed: 0,
+  }),
+
+  leftOut("the warehouse's functions", versions, ["of foreignFunctions", "of []"], {
+    engine: "duckdb",
+    mark: "bump",
+    seed: 0,
+  }),
+  leftOut("a function that a function calls", objects, ["...(footprint?.foreignFunctions ?? [])", "...[]"], {
+    engine: "postgres",
+    mark: "caller",
+    seed: 0,
+  }),
+  leftOut(
+    "an overload of a built-in",
+    versions,
+    ["objects?.find(use, hasOwnScope).length", "!/^overload /.test(use) && objects?.find(use, hasOwnScope).length"],
+    { engine: "duckdb", mark: "sign(", seed: 0 },
+  ),
+  leftOut(
+    "an operator",
+    versions,
+    ["objects?.find(use, hasOwnScope).length", "!/^operator /.test(use) && objects?.find(use, hasOwnScope).length"],
+    { engine: "postgres", mark: "<+>", seed: 0 },
+  ),
+  leftOut("an enum's labels", objects, ["definition: used.definition && ", "definition: used.name || "], {
+    engine: "duckdb",
+    mark: "mood",
+    seed: 0,
+  }),
+  leftOut("row security", "survey/src/row-security.ts", ["tables.filter(mayDiffer)", "[]"], {
+    engine: "postgres",
+    mark: "guarded",
+    seed: 0,
+  }),
+  leftOut("the sign of zero", "dialects/src/sqlite/hashing.ts", ["'-0.0'", "'0.0'"], { mark: "atan2", seed: 0 }),
+  leftOut("files", versions, ["of read.paths ?? []", "of []"], { engine: "duckdb", mark: "read_csv", seed: 0 }),
+  leftOut("an external model's output", decide, ["facts.output !== record.output", "false"], {
+    engine: "duckdb",
+    mark: "external",
+    seed: 0,
+  }),
+
+  leftOut("row order", "sql/src/facts/inspect-query.ts", ["this.readsOrder ||= readsRowOrder(tokens)"], {
+    mark: "direction",
+    seed: 0,
+  }),
+  leftOut("row order, in a table between", decide, ["passesOrderOn || ORDER_INPUT", "ORDER_INPUT"], {
+    mark: "direction",
+    seed: 0,
+  }),
+  leftOut(
+    "a source's row order",
+    versions,
+    ["order = taken.version, isChecksum", "none: order = taken.version, isChecksum"],
+    { mark: "direction", seed: 0 },
+  ),
+  leftOut("drift", decide, ["if (hasDrifted) return true;"], { mark: "indexes=", seed: 0 }),
+  leftOut(
+    "an edited parent that is deferred",
+    "workspace/src/selecting/other-target.ts",
+    ["if (deferred.has(node))", "if (false)"],
+    { seed: 0 },
+  ),
 ];
 
 export async function cliOf(mutant: Mutant) {
