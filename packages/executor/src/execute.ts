@@ -21,7 +21,7 @@ async function tolerating({ emit }: Request, work: Promise<void>): Promise<void>
 async function outcomeRows({ survey, session }: Worker, { outcomes }: RunResults): Promise<FingerprintRow[]> {
   const ran = outcomes.filter(({ check, passed }) => !passed || check.action.kind !== "skip");
   const read = ran.flatMap(({ check, passed }) => (passed && check.version !== "" && check.read) || []);
-  const writes = await survey.writesTo(read, session);
+  const writes = await survey.writes.ofTables(read, session);
   const found = new Map(read.map((each, at) => [each, writes[at]]));
   return ran.flatMap(({ check, passed }) => {
     const { wereWritten, doubts } = (check.read && found.get(check.read)) ?? {};

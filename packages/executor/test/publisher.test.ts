@@ -27,7 +27,10 @@ const ENGINES = {
 /** `base` holds 1 and `double` 2. Their models now give 5 and 10. */
 async function scene(strategy: keyof typeof ENGINES) {
   const double = table("select 2 * n as n from {{ ref('base') }}");
-  const p = project({ files: { "models/base.sql": table("select 1 as n"), "models/double.sql": double } });
+  const p = project({
+    engine: ENGINES[strategy] === openStaged ? "staged" : "duckdb",
+    files: { "models/base.sql": table("select 1 as n"), "models/double.sql": double },
+  });
   await p.ok("build");
   p.write({ "models/base.sql": table("select 5 as n") });
 

@@ -1,4 +1,4 @@
-// What is known of tables without a look at their rows. In a warehouse of files it outlasts a build, until the files change.
+// What is known of tables without a look at their rows. It outlasts a build, until something else writes the warehouse.
 import type { BuildRecord } from "@whorl/planner";
 import type { TableVersion } from "@whorl/warehouse";
 

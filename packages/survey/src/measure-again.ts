@@ -1,8 +1,8 @@
 // The check after a read, for tables whose writes the engine does not count: their versions are taken again.
 import type { Relation } from "@whorl/core";
 import type { ReadSession } from "@whorl/warehouse";
+import type { InputVersions } from "./input-versions.ts";
 import type { SurveyScope } from "./scope.ts";
-import type { InputVersions } from "./versions.ts";
 
 /** The tables that a node or a check reads, and `Versions.epoch` when their versions were taken. */
 export interface TablesRead extends Pick<InputVersions, "leaves" | "observed"> {

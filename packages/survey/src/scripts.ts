@@ -2,10 +2,10 @@
 import { canonicalJson, isDataNode, isEphemeral, labelOf, nodesIn, type ScriptNode } from "@whorl/core";
 import { type AssetVersion, assetVersion, decideScript, hashEntries, type ScriptFacts } from "@whorl/planner";
 import type { SurveyedCheck } from "./checks.ts";
+import type { InputVersions } from "./input-versions.ts";
 import { readSql } from "./reading.ts";
 import type { SurveyOptions, SurveyScope } from "./scope.ts";
 import { withoutTrustedReads } from "./trusted-reads.ts";
-import type { InputVersions } from "./versions.ts";
 
 export interface SurveyedScript extends SurveyedCheck<ScriptNode> {
   /** By name, what follows `from` to read each input. */

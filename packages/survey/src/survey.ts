@@ -1,40 +1,29 @@
 // Gathers a node's facts from the project and the warehouse, and asks the planner.
-import { canonicalJson, type DataNode, hooksOf, type Unknown, unlessRefused } from "@whorl/core";
-import { decideNode, type Footprint, hasCursor, keepsHistory, windowsReason } from "@whorl/planner";
+import { canonicalJson, type DataNode, hooksOf, unlessRefused } from "@whorl/core";
+import { decideNode, hasCursor, windowsReason } from "@whorl/planner";
 import type { StateCache, StateReader } from "@whorl/state";
 import type { Ambient, ReadSession } from "@whorl/warehouse";
 import type { SurveyContext } from "./context.ts";
 import { surveyWindows } from "./cursor/plan.ts";
-import { declaredTypes } from "./declared-types.ts";
 import { type DefinedNode, define, lookUp } from "./define.ts";
 import { Drift } from "./drift.ts";
-import { listFiles } from "./file-versions.ts";
 import { type HookWrite, inspectHooks } from "./hooks.ts";
-import { measureAgain, type TablesRead } from "./measure-again.ts";
-import { type WritesSince, writesSince } from "./observed.ts";
-import type { Runnable } from "./reader-costs.ts";
+import { InputWrites } from "./input-writes.ts";
+import { inputsOf } from "./node-inputs.ts";
 import { RelationIndex } from "./relation-index.ts";
 import { OrderReaders } from "./row-order.ts";
 import type { SurveyOptions, SurveyScope } from "./scope.ts";
 import type { Surveyed } from "./surveyed.ts";
-import { withoutTrustedReads } from "./trusted-reads.ts";
 import { type Reader, Versions } from "./versions.ts";
-
-/** Undefined where it takes more than its query to tell what the node costs. */
-function runnableOf({ node, rendered, hooks, isCustom }: DefinedNode): Runnable | undefined {
-  const hooksRead = [...hooks.before, ...hooks.after].some(({ tables }) => tables.length > 0);
-  if (!rendered || hooksRead || isCustom) return undefined;
-  return { node, sql: node.config.materialized === "view" ? undefined : rendered.sql };
-}
 
 /** A survey sees only the reading half of its `state`. The caller, which may write, gets the whole of it back. */
 export class Survey<State extends StateReader = StateCache> implements SurveyScope {
   readonly relationIndex: RelationIndex;
   readonly versions: Versions;
   readonly settingsHash: string;
+  readonly writes: InputWrites;
   readonly #orderReaders = new OrderReaders(this);
   readonly #drift = new Drift(this);
-  #outsideWrites: string | undefined;
   #batchScan: Promise<void> | undefined;
 
   private constructor(
@@ -42,7 +31,9 @@ export class Survey<State extends StateReader = StateCache> implements SurveySco
     readonly state: State,
     readonly ambient: Ambient,
     preamble: readonly string[],
+    outsideWrites: string | undefined,
   ) {
+    this.writes = new InputWrites(this, outsideWrites);
     this.settingsHash = context.hash(canonicalJson([ambient.settings, preamble]));
     this.relationIndex = new RelationIndex(context);
     this.versions = new Versions(context, state, this.relationIndex, ambient);
@@ -55,8 +46,7 @@ export class Survey<State extends StateReader = StateCache> implements SurveySco
     session: ReadSession,
     preamble: readonly string[] = [],
   ): Promise<Survey<State>> {
-    const survey = new Survey(context, state, await session.ambient(), preamble);
-    survey.#outsideWrites = await session.outsideWrites();
+    const survey = new Survey(context, state, await session.ambient(), preamble, await session.outsideWrites());
     await state.load(session, survey.relationIndex.schemas);
     survey.versions.objects.noteRecords();
     return survey;
@@ -99,7 +89,7 @@ export class Survey<State extends StateReader = StateCache> implements SurveySco
   async #factsOf(defined: DefinedNode, options: SurveyOptions): Promise<Omit<Surveyed, "action">> {
     const gather = async (): Promise<Omit<Surveyed, "action">> => {
       const { epoch } = this.versions;
-      return this.#withDoubtsSettled({ ...defined, ...(await this.#inputs(defined, options)), epoch }, options);
+      return this.#withCostlyFacts({ ...defined, ...(await inputsOf(this, defined, options)), epoch }, options);
     };
     const earlier = this.versions.sources.checksummed;
     const facts = await gather();
@@ -125,7 +115,7 @@ export class Survey<State extends StateReader = StateCache> implements SurveySco
   }
 
   /** Adds the two facts that cost a scan or many renders, where they can change what happens to the node. */
-  async #withDoubtsSettled(given: Omit<Surveyed, "action">, { session }: Reader): Promise<Omit<Surveyed, "action">> {
+  async #withCostlyFacts(given: Omit<Surveyed, "action">, { session }: Reader): Promise<Omit<Surveyed, "action">> {
     const { node, relation, record, inputs, footprint, invocation } = given;
     const [reason] = decideNode(given).reasons;
     const maySkip = reason?.kind === "unchanged" || reason?.kind === "unverified";
@@ -137,31 +127,10 @@ export class Survey<State extends StateReader = StateCache> implements SurveySco
     return { ...given, passesOrderOn, relationStatus: await this.state.relationStatus(session, relation) };
   }
 
-  async #inputs(defined: DefinedNode, reader: Reader): Promise<Pick<Surveyed, "inputs" | "readsItself">> {
-    const { node, footprint, hooks, refs } = defined;
-    const { session, drafted, staged } = reader;
-    const asNode = { session, drafted, staged, self: node.unique_id, runnable: runnableOf(defined) };
-    const scoped = (each: Footprint): Footprint => (hooks.changesScope ? { ...each, hasOwnScope: true } : each);
-    const ofHook = (each: Footprint): Footprint => scoped(withoutTrustedReads(this.context, node, each, refs));
-    const ofNode = [...(footprint ? [footprint] : []), ...declaredTypes(this.context, node)];
-    const before = [...ofNode.map(scoped), ...hooks.before.map(ofHook)];
-    const hasPostHooks = hooks.after.length > 0;
-    // A post-hook may read the node's own new rows, so only what runs before the write counts as reading itself.
-    const first = await this.versions.gather(asNode, before, hasPostHooks ? [] : refs);
-    const all = hasPostHooks
-      ? await this.versions.gather(asNode, [...before, ...hooks.after.map(ofHook)], refs)
-      : first;
-    const own: Unknown[] = first.readsSelf && !keepsHistory(node) ? [{ kind: "reads own relation" }] : [];
-    return {
-      inputs: { ...all, unknowns: [...defined.unknowns, ...own, ...all.unknowns] },
-      readsItself: first.readsSelf,
-    };
-  }
-
   /** The same survey, with the versions that its inputs have now. It is for a view, which has read no rows. */
   async withInputsNow(surveyed: Surveyed, reader: Reader): Promise<Surveyed> {
     const { epoch } = this.versions;
-    return { ...surveyed, ...(await this.#inputs(surveyed, reader)), epoch };
+    return { ...surveyed, ...(await inputsOf(this, surveyed, reader)), epoch };
   }
 
   /**
@@ -170,60 +139,8 @@ export class Survey<State extends StateReader = StateCache> implements SurveySco
    */
   async withPublishedInputs(surveyed: Surveyed, asStaged: Reader, reader: Reader): Promise<Surveyed | undefined> {
     const published = await this.withInputsNow(surveyed, reader);
-    const { inputs } = await this.#inputs(surveyed, asStaged);
+    const { inputs } = await inputsOf(this, surveyed, asStaged);
     const isSame = canonicalJson(inputs.versions) === canonicalJson(surveyed.inputs.versions);
     return isSame ? published : undefined;
-  }
-
-  /**
-   * Forgets what is known of the tables if another program has written since the last call. Gives a token that stays the same
-   * until one does, or undefined where the engine cannot tell.
-   */
-  async noticeOutsideWrites(session: ReadSession): Promise<string | undefined> {
-    const token = await session.outsideWrites();
-    if (token === undefined || token === this.#outsideWrites) return token;
-    this.#outsideWrites = token;
-    this.versions.forget();
-    this.state.forgetStatuses();
-    return token;
-  }
-
-  /** For each of these nodes, whose inputs have now been read: whether those were still as they were surveyed. */
-  async writesToInputs(nodes: readonly Surveyed[], reader: Reader): Promise<WritesSince[]> {
-    const found = await this.writesTo(
-      nodes.map(({ inputs, epoch }) => ({ ...inputs, epoch })),
-      reader.session,
-    );
-    for (const [at, surveyed] of nodes.entries()) {
-      if (found[at]?.wereWritten) continue;
-      const { inputs } = surveyed.epoch === this.versions.epoch ? surveyed : await this.#inputs(surveyed, reader);
-      const differs = canonicalJson(inputs.versions) !== canonicalJson(surveyed.inputs.versions);
-      if (differs || (await this.#wereFilesWritten(surveyed, reader.session))) found[at] = { wereWritten: true };
-    }
-    return found;
-  }
-
-  /** For each of these readers, whether its tables have been written since their versions were taken. */
-  async writesTo(readers: readonly TablesRead[], session: ReadSession): Promise<WritesSince[]> {
-    const isQuiet = (await this.noticeOutsideWrites(session)) !== undefined;
-    const replaced = isQuiet ? [] : await measureAgain(this, session, readers);
-    const found = await writesSince(
-      session,
-      readers.map(({ observed }) => observed ?? []),
-    );
-    return readers.map(({ leaves, epoch }, at) => {
-      const wereWritten =
-        this.versions.sources.wereWrittenSince(epoch, leaves) || leaves.some((leaf) => replaced.includes(leaf));
-      return wereWritten ? { wereWritten } : (found[at] ?? { wereWritten });
-    });
-  }
-
-  async #wereFilesWritten({ inputs }: Surveyed, session: ReadSession): Promise<boolean> {
-    for (const { pattern, stamp } of inputs.files) {
-      if ((await listFiles(this.context, session, pattern)).stamp === stamp) continue;
-      this.versions.forget([]);
-      return true;
-    }
-    return false;
   }
 }

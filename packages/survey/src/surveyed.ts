@@ -5,7 +5,7 @@ import type { Seal } from "@whorl/warehouse";
 import type { SurveyContext } from "./context.ts";
 import type { CursorPlan } from "./cursor/batch.ts";
 import type { DefinedNode } from "./define.ts";
-import type { InputVersions } from "./versions.ts";
+import type { InputVersions } from "./input-versions.ts";
 
 /** A node, ready to be written or skipped. */
 export interface Surveyed extends DefinedNode {

@@ -1,28 +1,17 @@
 // The data version of whatever SQL can read: tables, views and the warehouse's own functions, followed to their ends.
-import { type Hash, OWN_PREFIX, type Relation, type Schema, type Unknown } from "@whorl/core";
-import {
-  areAllVersioned,
-  asUnknown,
-  DATE_INPUT,
-  distinct,
-  type Footprint,
-  hashEntries,
-  type InputFacts,
-  isIntact,
-  ORDER_INPUT,
-  rowOrderOf,
-  unknownsIn,
-} from "@whorl/planner";
+import { OWN_PREFIX, type Relation, type Schema, type Unknown } from "@whorl/core";
+import { asUnknown, DATE_INPUT, type Footprint, hashEntries, isIntact, rowOrderOf, unknownsIn } from "@whorl/planner";
 import { type Name, nameText } from "@whorl/sql";
 import type { StateReader } from "@whorl/state";
 import { type Ambient, IMPLICIT_USE, type ReadSession, type RelationRules } from "@whorl/warehouse";
 import type { SurveyContext } from "./context.ts";
-import { type FileListing, listFiles, versionOfFiles } from "./file-versions.ts";
-import { type Observed, observedAs } from "./observed.ts";
+import { listFiles, versionOfFiles } from "./file-versions.ts";
+import { behind, combine, type InputVersions, PLAIN, type SqlReads, unknown, type Version } from "./input-versions.ts";
+import { observedAs } from "./observed.ts";
 import type { Runnable } from "./reader-costs.ts";
 import { type HashedSql, readSql } from "./reading.ts";
 import type { RelationIndex } from "./relation-index.ts";
-import { type SecuredTable, unseenRows } from "./row-security.ts";
+import { unseenRows } from "./row-security.ts";
 import { declaresVersion, SourceVersions } from "./source-versions.ts";
 import type { StagedRelation, StagedRelations } from "./staged.ts";
 import { type Expansion, type Roots, UserObjectCache } from "./user-objects.ts";
@@ -40,77 +29,8 @@ export interface Reader {
   readonly runnable?: Runnable;
 }
 
-export interface InputVersions extends InputFacts {
-  readonly readsSelf: boolean;
-  /** The tables that are read in the end. They are checked again after a write. */
-  readonly leaves: readonly Relation[];
-  /** So are these. */
-  readonly files: readonly FileListing[];
-  readonly observed?: readonly Observed[];
-  /** Whether any of the tables is a source whose version follows from its rows alone. */
-  readonly hasChecksums?: boolean;
-  /** Those of the tables that have row security. */
-  readonly secured?: readonly SecuredTable[];
-}
-
-interface Version extends Omit<InputVersions, "versions"> {
-  readonly value: string;
-  /** It holds only for this reader at this moment, and so is not cached. */
-  readonly provisional: boolean;
-}
-
 interface Walk extends Reader {
   readonly seen: Map<string, Version>;
-}
-
-const PLAIN: Version = {
-  value: "",
-  unknowns: [],
-  awaited: [],
-  readsSelf: false,
-  leaves: [],
-  files: [],
-  provisional: false,
-};
-
-function unknown(reason: Unknown): Version {
-  return { ...PLAIN, unknowns: [reason] };
-}
-
-function behind(through: string, unknowns: readonly Unknown[]): Unknown[] {
-  return unknowns.map((each) => ({ kind: "indirect", through, unknown: each }));
-}
-
-/** What some SQL reads: each input's version by its key, and what else has none. */
-interface SqlReads {
-  readonly inputs: Map<string, Version>;
-  readonly own: Unknown[];
-  readonly readsOrder: boolean;
-}
-
-function combine({ inputs, own, readsOrder }: SqlReads, hash: Hash): InputVersions & { provisional: boolean } {
-  const versions: Record<string, string> = {};
-  const orders: Record<string, string> = {};
-  for (const [key, input] of inputs) {
-    if (input.value !== "" && areAllVersioned(input)) versions[key] = input.value;
-    if (input.order !== undefined) orders[key] = input.order;
-  }
-  const all = [...inputs.values()];
-  const awaited = [...new Set(all.flatMap((input) => input.awaited))];
-  const order = awaited.length === 0 && Object.keys(orders).length > 0 ? hashEntries(orders, hash) : undefined;
-  if (readsOrder && order !== undefined) versions[ORDER_INPUT] = order;
-  return {
-    ...{ versions, order, awaited },
-    unknowns: distinct([...own, ...all.flatMap(({ unknowns }) => unknowns)]),
-    leaves: [...new Set(all.flatMap(({ leaves }) => leaves))],
-    files: [...new Set(all.flatMap(({ files }) => files))],
-    observed: [...new Set(all.flatMap(({ observed = [] }) => observed))],
-    hasChecksums: all.some(({ hasChecksums }) => hasChecksums),
-    secured: [...new Set(all.flatMap(({ secured }) => secured ?? []))],
-    emptied: all.find(({ emptied }) => emptied)?.emptied,
-    readsSelf: all.some(({ readsSelf }) => readsSelf),
-    provisional: all.some(({ provisional }) => provisional),
-  };
 }
 
 export class Versions {

@@ -140,7 +140,7 @@ describe.each(["sqlite", "duckdb"])("on %s", (engine) => {
     await connected(p, async ({ survey, session, node }) => {
       const nodes = [await node("copied"), await node("rated"), await node("totals")];
       const changedNames = async () =>
-        (await survey.writesToInputs(nodes, { session })).flatMap(({ wereWritten }, at) =>
+        (await survey.writes.ofNodes(nodes, { session })).flatMap(({ wereWritten }, at) =>
           wereWritten ? nodes[at].node.name : [],
         );
       // As on a server, the engine cannot tell whether anything else has written.

@@ -61,8 +61,8 @@ export interface Capabilities {
 }
 
 /** Of the files that a warehouse consists of, or of a server's transactions. Equal stamps mean that nothing was written in between. */
-export interface FileStamps {
-  /** Which files they are. */
+export interface WarehouseStamps {
+  /** Which warehouse it is. */
   readonly name: string;
   readonly opened: string | undefined;
   /** Set by `close`, if the sessions' own statements are all that can have changed a table since `opened`, unless its `counts` show it. */
@@ -77,7 +77,7 @@ export interface Engine {
   close(): Promise<void>;
   /** Has statements run again after the signal's abort, once those that it cancelled have ended. */
   resume(): void;
-  readonly fileStamps?: FileStamps;
+  readonly stamps?: WarehouseStamps;
   /** Absent where the engine cannot write a table to a file. */
   readonly exporter?: Exporter;
 }

@@ -96,7 +96,7 @@ export const mutants: Mutant[] = [
     "edits from outside",
     "workspace/src/running/known-tables.ts",
     [
-      "kept?.stamp === fileStamps?.opened ? kept?.facts : undefined",
+      "kept?.stamp === stamps?.opened ? kept?.facts : undefined",
       "Object.fromEntries(Object.entries(kept?.facts ?? {}).filter(([, fact]) => typeof fact === 'string'))",
     ],
     { seed: 0 },

@@ -36,7 +36,7 @@ export async function open(options: EngineOptions): Promise<Driver> {
   return {
     ...duckdb,
     // A server has no files to look at.
-    fileStamps: undefined,
+    stamps: undefined,
     dialect: { ...duckdb.dialect, traits },
     can: {
       ...duckdb.can,

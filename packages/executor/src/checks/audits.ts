@@ -81,7 +81,7 @@ export async function checkAudits(
   const startedAt = Date.now();
   const done: AuditResult[] = [];
   const due: Required<Omit<AuditResult, "outcome">>[] = [];
-  const outsideWrites = await worker.survey.noticeOutsideWrites(worker.session);
+  const outsideWrites = await worker.survey.writes.notice(worker.session);
   const runDue = async (): Promise<void> => {
     const batch = due.splice(0);
     if (!batch[0]) return;

@@ -70,7 +70,7 @@ export async function draftRecord(work: NodeWork, recording: Recording): Promise
   let unchecked = dependsOnRowsRead(record) ? recording.surveyed : undefined;
   // A checksum comes back as soon as its rows do, so it is taken again at once.
   if (unchecked && (!waits || unchecked.inputs.hasChecksums)) {
-    const [found] = await survey.writesToInputs([unchecked], worker.surveyOptions(node));
+    const [found] = await survey.writes.ofNodes([unchecked], worker.surveyOptions(node));
     record = found?.wereWritten ? withInputChanged(record) : { ...record, doubts: found?.doubts };
     unchecked = undefined;
   }

@@ -40,7 +40,7 @@ export class WaitingRecords {
     this.#added = 0;
     try {
       const toCheck = [...left].flatMap(({ unchecked }) => unchecked ?? []);
-      const found = await survey.writesToInputs(toCheck, { session });
+      const found = await survey.writes.ofNodes(toCheck, { session });
       const changed = toCheck.filter((_, at) => found[at]?.wereWritten);
       const rowOf = ({ row, unchecked }: WaitingRecord): FingerprintRow => {
         const record = unchecked && changed.includes(unchecked) && state.record(unchecked.relation);

@@ -14,9 +14,9 @@ import {
   totalOf,
   untallied,
 } from "@whorl/planner";
+import type { InputVersions } from "../input-versions.ts";
 import { readSql } from "../reading.ts";
 import { declaresVersion } from "../source-versions.ts";
-import type { InputVersions } from "../versions.ts";
 import type { CursorRelation } from "./columns.ts";
 import { type OwnTable, withValuesCompared } from "./copied-rows.ts";
 import type { MeasuredInput } from "./inputs.ts";

@@ -13,7 +13,7 @@ const SESSIONS = 64;
 export async function open(options: EngineOptions): Promise<Driver> {
   const database = await openDatabase(options);
   const files = filesOf(options);
-  const fileStamps = stampsAtOpening(files);
+  const stamps = stampsAtOpening(files);
   const pool: Pool<DuckdbSession> = new Pool(
     SESSIONS,
     async () => new DuckdbSession(database, await database.connect(), options, pool),
@@ -32,13 +32,13 @@ export async function open(options: EngineOptions): Promise<Driver> {
       exactStamps: false,
     },
     connect: () => pool.take(),
-    fileStamps,
+    stamps,
     exporter: exporterFor(options),
     async close() {
       options.signal.removeEventListener("abort", interrupt);
       for (const session of pool.members) await session.close();
       await database.checkpoint();
-      if (fileStamps && database.isPrivate) fileStamps.closed = await stampAfterWrites(files);
+      if (stamps && database.isPrivate) stamps.closed = await stampAfterWrites(files);
       database.close();
     },
   };

@@ -25,6 +25,7 @@ import type {
   Routine,
   RowBatches,
   Seal,
+  SealOptions,
   Session,
   TableVersion,
 } from "../engine.ts";
@@ -423,11 +424,7 @@ export class DuckdbSession extends BaseSession implements Session {
     if (kind === "table") await this.createIndexes(relation, extras, duckdb.name(relation));
   }
 
-  async seal(
-    relation: Relation,
-    kind: RelationKind,
-    options: { readonly checksum: boolean; readonly commented: boolean; readonly totals?: HashedRows },
-  ): Promise<Seal> {
+  async seal(relation: Relation, kind: RelationKind, options: SealOptions): Promise<Seal> {
     const { columns, checksum }: TableMeasure =
       kind === "table" ? await this.#measure(relation, options.checksum, false, options.totals) : { columns: 0 };
     if (await this.#hasComment(relation, kind, options.commented)) {

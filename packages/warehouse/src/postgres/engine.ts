@@ -29,7 +29,7 @@ export async function open(options: EngineOptions): Promise<Driver> {
   });
   pool.give(await pool.take());
   const first = connections[0] as Connection;
-  const [fileStamps, { openedAt }] = [stampsAtOpening(first), first.line];
+  const [stamps, { openedAt }] = [stampsAtOpening(first), first.line];
   const cancel = (): void => {
     for (const session of pool.members) session.cancel();
   };
@@ -43,12 +43,12 @@ export async function open(options: EngineOptions): Promise<Driver> {
       slowStatements: false,
       exactStamps: false,
     },
-    fileStamps,
+    stamps,
     connect: () => pool.take(),
     async close() {
       options.signal.removeEventListener("abort", cancel);
       const idle = connections.find((connection) => connection.isIdle);
-      if (idle && !options.readOnly) fileStamps.closed = await stampAtClosing(idle, fileStamps, openedAt);
+      if (idle && !options.readOnly) stamps.closed = await stampAtClosing(idle, stamps, openedAt);
       await Promise.all([...pool.members].map((session) => session.close()));
     },
   };

@@ -1,10 +1,10 @@
 // Tells one build that nothing has been written since the last: the server has then ended no transaction with an id.
 import { unlessRefused } from "@whorl/core";
-import type { FileStamps } from "../engine.ts";
+import type { WarehouseStamps } from "../engine.ts";
 import type { Connection } from "./connection.ts";
 import { activityOf } from "./write-counts.ts";
 
-export function stampsAtOpening({ server: { profile }, line }: Connection): FileStamps {
+export function stampsAtOpening({ server: { profile }, line }: Connection): WarehouseStamps {
   return { name: `${profile.address} ${profile.database}`, opened: line.snapshot };
 }
 
@@ -14,7 +14,7 @@ export function stampsAtOpening({ server: { profile }, line }: Connection): File
  */
 export async function stampAtClosing(
   connection: Connection,
-  { opened }: FileStamps,
+  { opened }: WarehouseStamps,
   since: number,
 ): Promise<string | undefined> {
   const activity = await unlessRefused(activityOf(connection));

@@ -2,7 +2,7 @@
 import { realpathSync, statSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type FileStamp, stampOfFile, TICK_MS } from "@whorl/core";
-import type { FileStamps, WarehouseFiles } from "../engine.ts";
+import type { WarehouseFiles, WarehouseStamps } from "../engine.ts";
 
 /** What a write-ahead log has after its database's name. DuckDB attaches a SQLite file by its content, whatever its name. */
 const LOGS = [".wal", "-wal"];
@@ -30,6 +30,6 @@ export async function stampAfterWrites(files: WarehouseFiles | undefined): Promi
 }
 
 /** Call it once no write by another process can go unnoticed. */
-export function stampsAtOpening(files: WarehouseFiles | undefined): FileStamps | undefined {
+export function stampsAtOpening(files: WarehouseFiles | undefined): WarehouseStamps | undefined {
   return files && { name: files.databases.join(), opened: stampOfFiles(files) };
 }

@@ -64,9 +64,9 @@ export async function open(options: EngineOptions): Promise<Driver> {
     });
   }
   const files = filesOf(options);
-  const fileStamps = stampsAtOpening(files);
+  const stamps = stampsAtOpening(files);
   return {
-    fileStamps,
+    stamps,
     dialect: sqlite,
     can: {
       sessions: 1,
@@ -79,7 +79,7 @@ export async function open(options: EngineOptions): Promise<Driver> {
     async close() {
       for (const session of pool.members) {
         // Without a stamp, as when the disk is full, the next build only looks at more tables.
-        if (fileStamps) fileStamps.closed = await stampAtClosing(session, files, writes).catch(() => undefined);
+        if (stamps) stamps.closed = await stampAtClosing(session, files, writes).catch(() => undefined);
         session.close();
       }
       lock?.close();
