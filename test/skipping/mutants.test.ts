@@ -21,8 +21,10 @@ test.runIf(import.meta.env.MODE === "mutants").for(mutants.filter(({ engine }) =
     const isWrongSkip = (error: Error) => error.message.startsWith("WRONG SKIP");
     for (let seed = mutant.seed; seed < mutant.seed + SEEDS; seed++) {
       if (!leansToSkips(seed) || !startsWith(seed, mutant.engine, mutant.mark)) continue;
-      if (await playHistory(seed, options).then(() => false, isWrongSkip))
-        return void (await annotate(`caught by history ${seed}`));
+      if (!(await playHistory(seed, options).then(() => false, isWrongSkip))) continue;
+      // It must be the mutant that fails there, and not whorl itself.
+      await playHistory(seed, { engine: mutant.engine });
+      return void (await annotate(`caught by history ${seed}`));
     }
     expect.fail("no history shows a wrong skip");
   },

@@ -10,8 +10,15 @@ import { type Flicker, withFlicker } from "./flicker.ts";
 import { modelOf, nodesOf, selectedBy } from "./graph.ts";
 import { atomicFaults, type Build, badRowFaults, isRefusal } from "./publishing.ts";
 import type { Story } from "./story.ts";
-import { type Run, relationOf, type Warehouse } from "./warehouse.ts";
+import { type Contents, type Run, relationOf, type Warehouse } from "./warehouse.ts";
 import { keepsHistory, type Model, type World } from "./world.ts";
+
+/** A skip mends a table's indexes and grants even where a forced build is withheld, so those count only where that built. */
+function comparable(contents: Contents, { target }: Command, forced: Run): Contents {
+  const isBuilt = (id: string) =>
+    id.startsWith("pro") === (target === "prod") && forced.outcomes[id.split(".").at(-1)] === "success";
+  return { ...contents, attached: contents.attached?.filter(([id]) => isBuilt(String(id))) };
+}
 
 export class Twins {
   /** What the builds have shown, without which the checks would prove nothing. */
@@ -58,7 +65,8 @@ export class Twins {
     const faults = [...badRowFaults(build), ...(forced ? [] : atomicFaults(build))];
     faults.push(...missingRowFaults(build, this.#published), ...silentDeferralFaults(build, this.#published));
     if (forced) {
-      const wrong = Object.keys(after).filter((name) => !isDeepStrictEqual(after[name], twin[name]));
+      const [ours, theirs] = [after, twin].map((contents) => comparable(contents, command, forced));
+      const wrong = Object.keys(ours).filter((name) => !isDeepStrictEqual(ours[name], theirs[name]));
       if (wrong.length > 0) faults.unshift(`WRONG SKIP: a forced build leaves other rows in ${wrong.join(", ")}`);
       const label = isInvalid ? "WRONG REFUSAL" : "WRONG SKIP";
       if (run.code !== forced.code) faults.unshift(`${label}: a forced build exits with ${forced.code}`);
