@@ -1,8 +1,8 @@
 // Behaviour tests run the bundles, so they are made first.
-import { engines } from "./engines.ts";
+import { engines, typeOf } from "./engines.ts";
 import { bundleStaged } from "./staged/bundle.ts";
 
 export async function setup() {
   await import("../../scripts/bundle.mjs");
-  if (engines.includes("staged")) await bundleStaged();
+  if (engines.map(typeOf).includes("duckdb")) await bundleStaged();
 }

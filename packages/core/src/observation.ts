@@ -27,6 +27,8 @@ export interface Observation extends WriteCounts {
   readonly writers?: string;
   /** Whether a scan takes only milliseconds. */
   readonly isSmall?: boolean;
+  /** Whether a scan costs about as much as the round trip. */
+  readonly isTiny?: boolean;
 }
 
 /** An input as it was before it was read, where a write during the read could not be ruled out. */

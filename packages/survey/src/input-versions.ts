@@ -20,6 +20,8 @@ export interface InputVersions extends InputFacts {
 
 export interface Version extends Omit<InputVersions, "versions"> {
   readonly value: string;
+  /** For a function: whether it depends on the order of the rows that its caller gives it. */
+  readonly readsOrder?: boolean;
   /** It holds only for this reader at this moment, and so is not cached. */
   readonly provisional: boolean;
 }

@@ -23,7 +23,7 @@ export function observedAs(
   observation: Observation | undefined,
   record?: BuildRecord,
 ): Observed[] {
-  const mayScan = observation?.isSmall === true || record?.checksum !== undefined;
+  const mayScan = observation?.isTiny === true || record?.checksum !== undefined;
   return observation ? [{ key, relation, observation, mayScan }] : [];
 }
 

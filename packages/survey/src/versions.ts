@@ -98,11 +98,14 @@ export class Versions {
   /** Each function, type and operator that the SQL names is an input of its own. */
   async #follow(walk: Walk, footprints: readonly Footprint[], within?: Schema): Promise<SqlReads> {
     const reads = await this.#followData(walk, footprints, within);
+    let { readsOrder } = reads;
     for (const { foreignFunctions, uses = [], hasOwnScope = false } of footprints) {
       const add = async (key: string, label: string, roots: Roots): Promise<void> => {
         const compute = async (): Promise<Version> =>
           this.#expanded(walk, await this.objects.expand(walk.session, { ...roots, hasOwnScope }), label);
-        reads.inputs.set(key, await this.#once(walk, hasOwnScope ? `${key} in any schema` : key, compute));
+        const version = await this.#once(walk, hasOwnScope ? `${key} in any schema` : key, compute);
+        reads.inputs.set(key, version);
+        readsOrder ||= version.readsOrder === true;
       };
       for (const name of foreignFunctions)
         await add(`function ${nameText(name).toLowerCase()}`, `${nameText(name)}()`, { calls: [name] });
@@ -110,7 +113,7 @@ export class Versions {
       for (const use of [...uses, IMPLICIT_USE])
         if (objects?.find(use, hasOwnScope).length) await add(use, use, { uses: [use] });
     }
-    return reads;
+    return { ...reads, readsOrder };
   }
 
   /** The tables, the files and the date that SQL reads. */
@@ -260,12 +263,14 @@ export class Versions {
   }
 
   async #expanded(walk: Walk, { definition, footprints, roles, opaque }: Expansion, label: string): Promise<Version> {
-    const version = this.#derived(definition, await this.#followData(walk, footprints), label);
+    const reads = await this.#followData(walk, footprints);
+    // A function that gives one value takes it from the first row of its query.
+    const version = this.#derived(definition, { ...reads, readsOrder: true }, label);
     const ofCalls = opaque.flatMap((name) => {
       const call: Unknown = { kind: "opaque function", name };
       return name === label ? call : behind(label, [call]);
     });
     const ofRoles = behind(label, unseenRows(version.secured, roles));
-    return { ...version, unknowns: [...version.unknowns, ...ofCalls, ...ofRoles] };
+    return { ...version, readsOrder: reads.readsOrder, unknowns: [...version.unknowns, ...ofCalls, ...ofRoles] };
   }
 }

@@ -5,9 +5,9 @@ import type { Random } from "../../support/random.ts";
 import { drawAudits } from "./audits.ts";
 import { sqlOf } from "./files.ts";
 import { drawHook } from "./hooks.ts";
-import { ATTACHED, DRIFT, SURROUNDINGS } from "./surroundings.ts";
+import { ATTACHED, DRIFT, surroundingsOf } from "./surroundings.ts";
 import { relationOf } from "./warehouse.ts";
-import { drawBadValue, drawModel, drawSeed, isTable, type World } from "./world.ts";
+import { drawBadValue, drawModel, drawSeed, type Focus, isTable, type World } from "./world.ts";
 
 /** A change outside the project's files. */
 export type Deed =
@@ -23,7 +23,7 @@ function event(engine: string, id: number, v: string | number): string {
   return `(${id}, ${v}, ${engine === "sqlite" ? "" : "timestamp "}'${day} 10:00:00')`;
 }
 
-export const firstDeeds = (engine: string): Deed[] => [
+export const firstDeeds = (engine: string, focus: Focus): Deed[] => [
   {
     sql: [
       ...["feed", "extra"].map(
@@ -33,10 +33,12 @@ export const firstDeeds = (engine: string): Deed[] => [
       "create table @events (id integer, v integer, seen_at timestamp)",
       `insert into @events values ${event(engine, 1, 0)}, ${event(engine, 3, 1)}`,
       ...(engine in ATTACHED ? [`create view @attached as ${ATTACHED[engine]}`] : []),
-      ...SURROUNDINGS[engine].flatMap(({ setUp = [], change }) => [...setUp, ...(change(0).sql ?? [])]),
+      ...surroundingsOf(engine, focus).flatMap(({ setUp = [], change }) => [...setUp, ...(change(0).sql ?? [])]),
     ],
   },
-  ...SURROUNDINGS[engine].map(({ change }) => change(0)).filter((deed) => "files" in deed),
+  ...surroundingsOf(engine, focus)
+    .map(({ change }) => change(0))
+    .filter((deed) => "files" in deed),
 ];
 
 /** Mostly one of the choices whose mark is in some model, since a change to what nothing reads can show no fault. */
@@ -102,7 +104,7 @@ export function drawDeed(
     ["top()", { sql: [random.pick(onFeed)] }],
     ["extra", { sql: ["update @extra set v = (v + 1) % 3"] }],
     ["feed_view", { sql: onView }],
-    ...SURROUNDINGS[engine].flatMap(({ term, change }) => Array(3).fill([term, change(v)])),
+    ...surroundingsOf(engine, world.focus).flatMap(({ term, change }) => Array(3).fill([term, change(v)])),
     ...Array(2).fill(["events", { sql: [`insert into @events values ${event(engine, gap, v)}`] }]),
     [
       "order by id",

@@ -119,9 +119,9 @@ export async function playHistory(seed: number, options: Pick<Options, "engine" 
   const random = randomFrom(seed);
   const world = worldOf(random, seed, engine);
   const relations = [...SOURCES, "extra", "attached", ...nodesOf(world).flatMap((name) => [name, `prod.${name}`])];
-  const [own, twin] = [await openWarehouse(options, relations), await openWarehouse(options, relations)];
+  const [own, twin] = [await openWarehouse(options, relations), await openWarehouse(options, relations, true)];
   const twins = new Twins(engine, own, twin, new Story(seed, engine));
-  for (const deed of firstDeeds(typeOf(engine))) await twins.apply(deed, { isTold: false });
+  for (const deed of firstDeeds(typeOf(engine), world.focus)) await twins.apply(deed, { isTold: false });
   await new History(random, typeOf(engine), twins, world).play();
   return twins.seen;
 }

@@ -1,6 +1,7 @@
 // What a query can depend on besides its tables' rows: each with a term that reads it, and a way to change it.
 import type { Deed } from "./changes.ts";
 import { named, RAW } from "./names.ts";
+import type { Focus } from "./world.ts";
 
 export interface Surrounding {
   /** A small number that is never negative. */
@@ -91,12 +92,14 @@ const POSTGRES: Surrounding[] = [
 ];
 
 /** By an engine's type. */
-export const SURROUNDINGS: Record<string, Surrounding[]> = {
+const SURROUNDINGS: Record<string, Surrounding[]> = {
   sqlite: [signedZero((sign) => `${sign}0.0`)],
   duckdb: DUCKDB,
   postgres: POSTGRES,
   trino: [],
 };
+
+export const surroundingsOf = (engine: string, focus: Focus) => (focus === "skips" ? SURROUNDINGS[engine] : []);
 
 /** A view that counts, for each model's name, its indexes and the grants to everyone. */
 export const ATTACHED: Record<string, string> = {

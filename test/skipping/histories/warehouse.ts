@@ -19,9 +19,17 @@ const SMALL_DUCKDB = { config_options: { default_block_size: "16384", threads: "
 
 export const relationOf = (target: string, name: string) => (target === "prod" ? `prod.${name}` : name);
 
-export async function openWarehouse(options: Pick<Options, "engine" | "cli">, relations: readonly string[]) {
+/** A twin skips nothing, so on DuckDB it needs no file, whose opening costs more than a small build. */
+export async function openWarehouse(
+  options: Pick<Options, "engine" | "cli">,
+  relations: readonly string[],
+  isTwin = false,
+) {
   const engine = typeOf(options.engine ?? "duckdb");
-  const p = project({ ...options, parent: FAST_FOLDER, profile: options.engine === "duckdb" ? SMALL_DUCKDB : {} });
+  const onDuckdb = isTwin
+    ? { engine: "staged", cli: undefined, profile: { config_options: { as_it_is: true } } }
+    : { profile: SMALL_DUCKDB };
+  const p = project({ ...options, parent: FAST_FOLDER, ...(options.engine === "duckdb" && onDuckdb) });
   // Overloads and operators are found by the search path.
   if (engine === "postgres") {
     for (const output of Object.values(p.outputs)) output.search_path = p.schemas.dev;

@@ -5,7 +5,7 @@ import type { Random } from "../../support/random.ts";
 import { type Audit, drawAudits } from "./audits.ts";
 import { drawHook, type Hook } from "./hooks.ts";
 import { EVENTS, EXTRA, SETTINGS } from "./names.ts";
-import { SURROUNDINGS } from "./surroundings.ts";
+import { surroundingsOf } from "./surroundings.ts";
 
 export interface Model {
   kind: string;
@@ -67,7 +67,7 @@ function drawTerm(random: Random, engine: string, focus: Focus): string {
   return random.pick([
     ...["0", "1", "2", "{{ var('n') }}", "{{ env_var('N') }}", "{{ outer(inner) }}", "{{ top() }}"],
     ...(engine in SETTINGS ? [SETTINGS[engine][1]] : []),
-    ...SURROUNDINGS[engine].map(({ term }) => term),
+    ...surroundingsOf(engine, focus).map(({ term }) => term),
   ]);
 }
 

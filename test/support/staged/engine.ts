@@ -1,5 +1,6 @@
 // The `staged` engine: DuckDB, made to behave like a cloud warehouse. Each method of a session is still atomic, but no
 // transaction spans two. ./bundle.ts puts this file in the place of the DuckDB driver.
+import { traits as ownTraits } from "../../../packages/dialects/src/duckdb/traits.ts";
 import { open as openDuckdb } from "../../../packages/warehouse/src/duckdb/engine.ts";
 import type { Driver, EngineOptions, Session } from "../../../packages/warehouse/src/engine.ts";
 import { withExactStamps } from "./exact-stamps.ts";
@@ -32,6 +33,9 @@ function withoutTransactions(session: Session): Session {
 
 export async function open(options: EngineOptions): Promise<Driver> {
   const duckdb = await openDuckdb(options);
+  // For a test that wants DuckDB as it is, on a database that is kept open.
+  if (options.profile.config_options?.as_it_is)
+    return { ...duckdb, dialect: { ...duckdb.dialect, traits: ownTraits }, stamps: undefined };
   const lock = lockIn(duckdb.dialect, options);
   return {
     ...duckdb,

@@ -49,7 +49,7 @@ export const functions: Functions = {
   ofString: (text) => (text.toLowerCase() === "now" ? "clock" : undefined),
   ofTable: ([table = ""]) => (CATALOG_TABLE.test(table) ? "catalog" : undefined),
   followsRowOrder: words(
-    `${POSITIONAL_FUNCTIONS} group_concat string_agg json_group_array json_group_object jsonb_group_array jsonb_group_object`,
+    `${POSITIONAL_FUNCTIONS} select group_concat string_agg json_group_array json_group_object jsonb_group_array jsonb_group_object`,
   ),
   readsFiles: words(""),
   cutsClockToDate: false,

@@ -33,7 +33,7 @@ function inputTallies({ plan }: CursorRun, seq: number): CursorMemory["inputs"] 
   const entries = plan.inputs.flatMap(({ id }) => {
     const input = plan.tallied.inputs.find((each) => each.id === id);
     const stored = input
-      ? { ...storedTallies(input.now, input.column, seq), version: input.version }
+      ? { ...storedTallies(input.now, input.column, seq), version: input.version, edits: input.edits }
       : plan.progress.memory?.inputs?.[id];
     return stored ? [[id, stored] as const] : [];
   });

@@ -16,7 +16,7 @@ export * from "./progress.ts";
 export * from "./repairs.ts";
 export * from "./schedule.ts";
 export * from "./settings.ts";
-export { floorTo } from "./span.ts";
+export { ceilTo, floorTo } from "./span.ts";
 export * from "./steps.ts";
 export * from "./stored-tallies.ts";
 export * from "./tallies.ts";

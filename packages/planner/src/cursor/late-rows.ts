@@ -11,6 +11,8 @@ export interface InputChanges {
   readonly differences: readonly Examined[];
   /** Where it was not tallied when the table's rows were made. */
   readonly untallied: readonly Window[];
+  /** Whether it is a table with history that something else has edited since. Those rows are its new truth. */
+  readonly isEdited?: boolean;
 }
 
 export interface InputVerdict {
@@ -21,6 +23,8 @@ export interface InputVerdict {
   readonly revised: readonly Window[];
   /** Those of `lost` and `revised` where it may also have rows that the table has not taken in. */
   readonly doubtful: readonly Window[];
+  /** Where an edit of it is to be followed. That is never at its ends, which retention or a reload would cut. */
+  readonly followed: readonly Window[];
 }
 
 /** Whether the table seems to have had a row for each of the input's there, with the same cursor value. */
@@ -73,13 +77,23 @@ function withGapsClosed(gained: readonly Window[], held: readonly Window[]): Win
   return unite([...gained, ...gaps.filter((gap) => !overlaps(others, gap))]);
 }
 
-export function verdictOnInput(grain: CursorSpan, { now, differences }: InputChanges, hasKey: boolean): InputVerdict {
+export function verdictOnInput(
+  grain: CursorSpan,
+  { now, differences, isEdited }: InputChanges,
+  hasKey: boolean,
+): InputVerdict {
   const windows = (some: readonly RangeChange[]): Window[] => unite(some.map(({ window }) => window));
   const gained = new Set(differences.filter(hasOnlyGained));
-  const others = differences.filter((each) => !gained.has(each));
+  const whole = joined(now.ranges);
+  const isFollowed = ({ before }: Examined): boolean =>
+    Boolean(isEdited && before && whole && before.least >= whole.least && before.greatest <= whole.greatest);
+  const others = differences.filter((each) => !gained.has(each) && !isFollowed(each));
+  // A table that copies rows by their key shows by itself whether one has only moved.
+  const mayHaveMoved = ({ tableLacksValue }: Examined): boolean => hasKey && tableLacksValue === false;
   return {
+    followed: windows(differences.filter((each) => !gained.has(each) && isFollowed(each))),
     gained: withGapsClosed(windows([...gained]), windowsOf(grain, now.ranges)),
-    lost: windows(others.filter((each) => !isRevised(each))),
+    lost: windows(others.filter((each) => !isRevised(each) && !mayHaveMoved(each))),
     revised: windows(others.filter(isRevised)),
     doubtful: windows(others.filter((each) => !hasOnlyLost(each, now, hasKey))),
   };

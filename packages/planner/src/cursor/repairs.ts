@@ -32,6 +32,8 @@ export interface WindowNotice {
 
 export interface Repairs {
   readonly windows: readonly Window[];
+  /** Those of them that may run only if the query still gives the rows that the table has there. */
+  readonly unproven: { readonly late: readonly Window[]; readonly damaged: readonly Window[] };
   readonly irreplaceable: readonly Window[];
   readonly revised: readonly Window[];
   readonly notices: readonly WindowNotice[];
@@ -67,12 +69,17 @@ export function repairsOf(facts: RepairFacts, changes: RowChanges): Repairs {
   const { table, hasKey } = changes;
   const own = table ? verdictOnTable(table, changes.inputs, changes.hasLateHook) : UNTOUCHED;
   const inputs = changes.inputs.map((input) => {
-    const { gained, lost, revised, doubtful } = verdictOnInput(grain, unhandled(input, facts, changes), hasKey);
+    const { gained, lost, revised, doubtful, followed } = verdictOnInput(
+      grain,
+      unhandled(input, facts, changes),
+      hasKey,
+    );
     const isSole = facts.inputs.length === 1 && !facts.localDays;
     return {
       input: input.label,
       gained: intersect(fedBy(facts, gained), finished),
       doubtful: intersect(fedBy(facts, doubtful), finished),
+      followed: intersect(fedBy(facts, followed), finished),
       revised: fedBy(facts, revised),
       lost: [...fedBy(facts, lost), ...(table ? lostUntallied(grain, input, table.now, isSole) : [])],
     };
@@ -87,11 +94,14 @@ export function repairsOf(facts: RepairFacts, changes: RowChanges): Repairs {
   // An update cannot be told from a row in place of another, which is too much to risk for a late row alone.
   const late = subtract(unite(inputs.flatMap(({ gained }) => gained)), revised);
   const safe = subtract(unite([...damaged, ...late]), irreplaceable);
-  const windows = microbatch ? [] : intersect(unite([...safe, ...emptied]), withinReach(facts));
+  const followed = subtract(unite(inputs.flatMap((input) => input.followed)), irreplaceable);
+  const certain = unite([...emptied, ...followed]);
+  const windows = microbatch ? [] : intersect(unite([...safe, ...certain]), withinReach(facts));
+  const open = subtract(windows, certain);
   const notices: WindowNotice[] = [
-    ...inputs.flatMap(({ input, gained, doubtful }): WindowNotice[] => [
+    ...inputs.flatMap(({ input, gained, doubtful, followed }): WindowNotice[] => [
       { kind: "late rows", input, windows: gained },
-      { kind: "input changed", input, windows: doubtful },
+      { kind: "input changed", input, windows: unite([...doubtful, ...followed]) },
     ]),
     { kind: "damaged", windows: damaged },
     // dbt goes on with a microbatch model beyond the finished windows.
@@ -99,7 +109,13 @@ export function repairsOf(facts: RepairFacts, changes: RowChanges): Repairs {
     { kind: "added nulls", windows: own.hasAddedNulls ? [ALL_VALUES] : [] },
     { kind: "unplaced edit", windows: own.hasUnplacedEdit ? finished : [] },
   ];
-  return { windows, irreplaceable, revised, notices };
+  return {
+    windows,
+    unproven: { late: intersect(open, late), damaged: subtract(open, late) },
+    irreplaceable,
+    revised,
+    notices,
+  };
 }
 
 /** The notices, less the windows that are written again anyway. */

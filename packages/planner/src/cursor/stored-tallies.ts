@@ -17,6 +17,8 @@ export type StoredTallies = {
   readonly nulls: string;
   /** For an input: the version that it had. */
   readonly version?: string;
+  /** For an input: which edits from outside its tables had had. */
+  readonly edits?: string;
   /** For the table: a build that has not finished may have changed ranges that it did not tally again. */
   readonly partial?: boolean;
   /** For the table: the build that wrote the record did not compare it with these. */

@@ -1,7 +1,7 @@
 // Whether a node's relation is built or skipped: the one decision behind `build`, `plan` and stale upstreams.
 import { historyOf, type NodeAction, type Reason } from "@whorl/core";
 import { isBackfill } from "../cursor/overrides.ts";
-import { explainDefinition, explainInputs, ORDER_INPUT } from "../fingerprint/explain.ts";
+import { DATE_INPUT, explainDefinition, explainInputs, ORDER_INPUT } from "../fingerprint/explain.ts";
 import type { NodeFacts } from "../fingerprint/facts.ts";
 import { doubtedInput } from "../fingerprint/observations.ts";
 import type { BuildRecord } from "../fingerprint/record.ts";
@@ -43,6 +43,9 @@ function reasonsToBuild(facts: NodeFacts): Reason[] {
   const readsTheSame =
     read.every((key) => key in record.inputs) &&
     (inputs.awaited.length > 0 || read.length === Object.keys(record.inputs).length);
+  // Only the `is_incremental()` branch may read the date.
+  if (facts.incremental && DATE_INPUT in inputs.versions && !(DATE_INPUT in record.inputs))
+    return [{ kind: "unsettled", why: "first run" }];
   if (!readsTheSame) return [{ kind: "other inputs" }];
   return relationStatus === "unverified" ? [{ kind: "unverified" }] : [];
 }

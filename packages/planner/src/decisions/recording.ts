@@ -82,7 +82,9 @@ function renewable({ definition: { parts, origins }, grantsHash, storedSql }: No
 }
 
 export function recordAfterWrite(before: NodeFacts, after: AfterWrite, hash: Hash): BuildRecord {
-  const { node, inputs, incremental, storedSql } = before;
+  const { node, inputs, incremental, storedSql, record } = before;
+  // A record has no stamp once one of the project's own hooks has written the table.
+  const wasEdited = before.relationStatus === "altered" && record?.stamp !== "";
   const { kind, stamp, checksum, builder, carried, output } = after;
   const isView = isPlainView(before, after);
   const footprint = isView && before.footprint ? { ...before.footprint, uses: undefined } : undefined;
@@ -92,6 +94,7 @@ export function recordAfterWrite(before: NodeFacts, after: AfterWrite, hash: Has
     definition: before.definition.hash,
     dataVersion: dataVersionOf(before, after, hash),
     writeId: isView ? undefined : writeIdOf(before, after, hash),
+    editedBefore: incremental ? (wasEdited ? hash(after.buildId) : record?.editedBefore) : undefined,
     inputs: inputs.versions,
     inputOrder: inputs.order,
     footprint: footprint && storedSql?.isTemplate ? withoutExcerpts(footprint) : footprint,

@@ -58,6 +58,8 @@ export interface BuildRecord {
   readonly doubts?: Doubts;
   /** Unique to the last write that may have moved a row. */
   readonly writeId?: string;
+  /** For a table with history: the last write that went on from rows which something else had edited. */
+  readonly editedBefore?: string;
   /** For an `external` model, the version of the files that it wrote. */
   readonly output?: string;
   /** A hash of each part of the definition. */

@@ -2,11 +2,22 @@
 import type { Tokens } from "../text/tokens.ts";
 import { words } from "../text/words.ts";
 
+const opensTable = words("from join in exists as materialized");
+const isSummary = words("count sum total avg min max");
 const isRowPlace = words("rowid _rowid_ ctid");
 
 /** Whether `order by` stands among the tokens from `from` to the end of their brackets. */
 function hasOrderBy(tokens: Tokens, from: number): boolean {
   return tokens.key(tokens.find(from, (key) => key === "order") + 1) === "by";
+}
+
+/** In a window or an aggregate, `order by 1` and `order by (select null)` are ways to ask for no order. */
+function sortsByColumn(tokens: Tokens, from: number): boolean {
+  if (!hasOrderBy(tokens, from)) return false;
+  const first = tokens.find(from, (key) => key === "order") + 2;
+  const end = tokens.skip(first);
+  const isAlone = /^(\)|asc|desc|rows)$/.test(tokens.key(end));
+  return !(isAlone && /^(\(\s*(select\s+)?)?(null|true|\d+|'[^']*')\s*\)?$/i.test(tokens.text(first, end)));
 }
 
 /** The bracket of each window that a `window` clause names. */
@@ -28,16 +39,17 @@ class Scan {
   #isSortedWindow(at: number): boolean {
     const { tokens } = this;
     const isInline = tokens.key(at) === "(";
-    if (isInline && hasOrderBy(tokens, at + 1)) return true;
+    if (isInline && sortsByColumn(tokens, at + 1)) return true;
     this.#windows ??= namedWindows(tokens);
     const named = this.#windows.get(tokens.part(isInline ? at + 1 : at).text.toLowerCase());
-    return named !== undefined && hasOrderBy(tokens, named + 1);
+    return named !== undefined && sortsByColumn(tokens, named + 1);
   }
 
   #isSortedCall(open: number): boolean {
     const { tokens } = this;
     let after = tokens.skip(open);
-    if (hasOrderBy(tokens, open + 1) || tokens.key(after) === "within") return true;
+    const isQuery = tokens.key(open + 1) === "select";
+    if ((isQuery ? hasOrderBy : sortsByColumn)(tokens, open + 1) || tokens.key(after) === "within") return true;
     if (tokens.key(after) === "filter") after = tokens.skip(after + 1);
     if (tokens.key(after + 1) === "nulls") after += 2;
     return tokens.key(after) === "over" && this.#isSortedWindow(after + 1);
@@ -47,6 +59,7 @@ class Scan {
   #picksRows(at: number): boolean {
     const { tokens } = this;
     const [word, next] = [tokens.keyword(at), tokens.text(at + 1, at + 2).toLowerCase()];
+    if (word === "limit" && tokens.key(at + 2) === ",") return true;
     if (word === "distinct") return next === "on";
     if (word === "fetch") return next === "first" || next === "next";
     return (
@@ -54,12 +67,27 @@ class Scan {
     );
   }
 
+  /** For a subquery that stands for one value, where the engine takes the first of many rows. */
+  #givesFirstRow(open: number): boolean {
+    const { tokens } = this;
+    if (!tokens.syntax.functions.followsRowOrder("select") || opensTable(tokens.key(open - 1)) || open === 0)
+      return false;
+    const isAggregate = isSummary(tokens.key(open + 2)) && tokens.find(open + 1, (key) => key === "group") < 0;
+    return !isAggregate && !hasOrderBy(tokens, open + 1) && tokens.find(open + 1, (key) => key === "from") >= 0;
+  }
+
   /** `opened` is the bracket that the token stands in, or -1. */
   followsOrder(at: number, opened: number): boolean {
     const { tokens } = this;
-    const [key, next] = [tokens.key(at), tokens.key(at + 1)];
+    const next = tokens.key(at + 1);
+    // An engine may quote a function's name in what it stores.
+    const key = next === "(" ? tokens.part(at).text.toLowerCase() : tokens.key(at);
     if (isRowPlace(key) || (key === "positional" && next === "join")) return true;
-    if (next === "(" && tokens.syntax.functions.followsRowOrder(key)) return !this.#isSortedCall(at + 1);
+    // Which table of a family holds a row is in no checksum either.
+    if (key === "only" && ["from", "join"].includes(tokens.key(at - 1))) return true;
+    if (key === "select" && opened === at - 1 && this.#givesFirstRow(opened)) return true;
+    if (next === "(" && key !== "select" && tokens.syntax.functions.followsRowOrder(key))
+      return !this.#isSortedCall(at + 1);
     const isFrame = key === "rows" && (next === "between" || tokens.key(at + 2) === "preceding");
     if (isFrame) return !this.#isSortedWindow(opened);
     return this.#picksRows(at) && tokens.key(opened - 1) !== "exists" && !hasOrderBy(tokens, opened + 1);
@@ -69,10 +97,10 @@ class Scan {
 export function readsRowOrder(tokens: Tokens): boolean {
   const scan = new Scan(tokens);
   const opened: number[] = [];
-  return tokens.list.some(({ kind, key }, at) => {
+  return tokens.list.some(({ key }, at) => {
     if (key === "(") opened.push(at);
     else if (key === ")") opened.pop();
-    return kind === "word" && scan.followsOrder(at, opened.at(-1) ?? -1);
+    return tokens.isName(at) && scan.followsOrder(at, opened.at(-1) ?? -1);
   });
 }
 

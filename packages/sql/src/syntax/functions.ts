@@ -33,7 +33,7 @@ export interface Functions {
   readonly ofString: (text: string) => Dependence | undefined;
   /** For a table's name, last part first: the engine's own catalog, or a file. */
   readonly ofTable: (parts: readonly string[]) => Dependence | undefined;
-  /** The aggregates and window functions whose result follows the order of their rows. */
+  /** The aggregates and window functions whose result follows the order of their rows. `select` stands for a scalar subquery. */
   readonly followsRowOrder: WordSet;
   /** The table functions whose rows depend on the bytes of the files in their first argument, and on no others. */
   readonly readsFiles: WordSet;

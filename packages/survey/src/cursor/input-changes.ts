@@ -1,5 +1,5 @@
 // Looks at a cursor model's inputs by window, where they have a measured version, to find rows that came late.
-import type { ModelNode, Relation } from "@whorl/core";
+import type { ModelNode, Relation, Unknown } from "@whorl/core";
 import {
   ALL_VALUES,
   areAllVersioned,
@@ -28,6 +28,7 @@ export interface TalliedInput extends InputChanges {
   readonly id: string;
   readonly column: string;
   readonly version: string | undefined;
+  readonly edits: string | undefined;
 }
 
 /** Where statements are slow, a version comes from the catalog at any size, and a scan may cost money. */
@@ -36,9 +37,26 @@ const SCANNED_ROWS = 10_000_000;
 function versionsOf(scope: CursorScope, { id, from }: MeasuredInput): Promise<InputVersions> {
   const { session, drafted, staged, node, context } = scope;
   const { footprint } = readSql(context, `select * from ${from}`);
-  // Only what it reads counts here: a load stamp in an ephemeral model hides no row.
-  const unknowns = footprint.unknowns.filter(({ kind }) => kind !== "clock");
-  return scope.versions.gather({ session, drafted, staged, self: node.unique_id }, [{ ...footprint, unknowns }], [id]);
+  return scope.versions.gather({ session, drafted, staged, self: node.unique_id }, [footprint], [id]);
+}
+
+function isClock(unknown: Unknown): boolean {
+  return unknown.kind === "indirect"
+    ? isClock(unknown.unknown)
+    : unknown.kind === "volatile sql" && unknown.what === "clock";
+}
+
+/** It changes when something else edits one of these tables that keep history. Undefined if nothing ever has. */
+async function editsOf(scope: CursorScope, { leaves }: InputVersions): Promise<string | undefined> {
+  const { context, relationIndex, state, session } = scope;
+  let edits = "";
+  for (const leaf of leaves) {
+    const [owner, record] = [relationIndex.owner(context.engine.dialect.key(leaf)), state.record(leaf)];
+    if (!owner || !record || !keepsHistory(owner)) continue;
+    const isEdited = record.stamp !== "" && (await state.relationStatus(session, leaf)) === "altered";
+    edits += `${record.editedBefore ?? ""}${isEdited ? record.dataVersion : ""}`;
+  }
+  return edits ? context.hash(edits) : undefined;
 }
 
 /** Whether whorl takes its version from its rows, and not from the user's word or from the build that wrote it. */
@@ -99,12 +117,16 @@ export async function inputChanges(
   const before = talliesIn(stored, column.sql);
   const unseen = stored && before ? untallied(stored, progress.log) : [ALL_VALUES];
   const read = await versionsOf(scope, input);
-  const isVersioned = areAllVersioned(read) && read.leaves.every((leaf) => isMeasured(scope, leaf));
+  // A load stamp on the way hides no row.
+  const isVersioned =
+    read.awaited.length === 0 && read.unknowns.every(isClock) && read.leaves.every((leaf) => isMeasured(scope, leaf));
   // A plan meets inputs that are still to be built. It looks at those that the last build did.
   if (!isVersioned && !(read.awaited.length > 0 && unseen.length === 0)) return undefined;
   const text = { "": readSql(context, input.from).hash, " ": scope.settingsHash };
-  const version = isVersioned ? hashEntries({ ...read.versions, ...text }, context.hash) : undefined;
-  const found = { id, label, column: column.sql, version, untallied: unseen };
+  const version = areAllVersioned(read) ? hashEntries({ ...read.versions, ...text }, context.hash) : undefined;
+  const edits = await editsOf(scope, read);
+  const isEdited = edits !== undefined && edits !== stored?.edits;
+  const found = { id, label, column: column.sql, version, edits, isEdited, untallied: unseen };
   if (before && version !== undefined && version === stored?.version) return { ...found, now: before, differences: [] };
   if (await isTooLargeToScan(scope, input)) return undefined;
 
@@ -113,7 +135,7 @@ export async function inputChanges(
   const makers = modelsFrom(scope, [id], keepsHistory).filter((node) => !keepsHistory(node));
   const relation = {
     ...input,
-    hashed: makers.some((node) => isRestamped(scope, node)) ? [] : columns,
+    hashed: read.unknowns.length > 0 || makers.some((node) => isRestamped(scope, node)) ? [] : columns,
     shape: shapeOf(context.hash, scope.settingsHash + codeOf(makers), columns),
   };
   const now =

@@ -53,7 +53,7 @@ function wordingOf(
   const where = shown.join(", ") + (windows.length > shown.length ? ` and ${windows.length - shown.length} more` : "");
   const why = settings.microbatch
     ? "As in dbt, a microbatch model does not run a finished batch again by itself."
-    : "That is not run again by itself, since it may hold rows that the inputs cannot give back.";
+    : "That is not run again by itself, since it may hold rows that its query no longer gives.";
   const backfill = "To replace its rows there by what the inputs give now, backfill:";
   switch (kind) {
     case "late rows":

@@ -9,6 +9,7 @@ import {
   memoryOfSameCursor,
   NO_PROGRESS,
   rowHistoryOf,
+  type Window,
   type WindowDraft,
   windowsIn,
 } from "@whorl/planner";
@@ -24,6 +25,7 @@ import { warnOfWindows } from "./notices.ts";
 import { inlinedHash, surveyUpstream } from "./parents.ts";
 import { measureTable, progressOf } from "./table.ts";
 import { tableChanges } from "./table-changes.ts";
+import { lossesOfRepairs } from "./trial.ts";
 
 /** Under `replay_on_change: full`, an edit changes `incremental` and so the options too. */
 type PlannedWindows = Pick<DefinedNode, "incremental" | "options"> & { readonly cursor: CursorPlan };
@@ -55,28 +57,29 @@ export async function surveyWindows(
   }
   const memory = table && memoryOfSameCursor(table);
   const listedIds = listed.map(({ id }) => id);
-  const [usual, local] = draftWindows({
-    ...{ ...edits, settings, clock, inputs, progress },
-    upstream: await surveyUpstream(scope, listedIds, progress.memory?.parents),
-    history: rowHistoryOf(table, dated, !own || mayHaveGrown(own)),
-    changes: {
-      ...{
-        table: own,
-        inputs: tallied,
-        irreplaceable: windowsIn(memory?.irreplaceable),
-        revised: windowsIn(memory?.revised),
-      },
-      hasKey: Boolean(node.config.unique_key),
-      hasLateHook: defined.hooks.writes.some((write) => !write.inTransaction && rewritesOwnRows(write)),
-    },
-    isZoned: table?.column.kind === "timestamptz",
-  });
+  const upstream = await surveyUpstream(scope, listedIds, progress.memory?.parents);
   const planOf = async ({ keptRange, complete }: WindowDraft): Promise<CursorPlan> => ({
     ...complete(table && keptRange && (await valueIn(scope, table, "max", keptRange))),
     inputs: listed,
     tallied: { table: own?.now, inputs: tallied.map((input) => ({ ...input, now: coarsened(input.now) })) },
   });
-  const cursor = { ...(await planOf(usual)), withLocalDays: local && (await planOf(local)) };
+  /** No window that is `irreplaceable` is repaired. */
+  const planAround = async (irreplaceable: readonly Window[]): Promise<CursorPlan> => {
+    const [usual, local] = draftWindows({
+      ...{ ...edits, settings, clock, inputs, progress, upstream },
+      history: rowHistoryOf(table, dated, !own || mayHaveGrown(own)),
+      changes: {
+        ...{ table: own, inputs: tallied, irreplaceable, revised: windowsIn(memory?.revised) },
+        hasKey: Boolean(node.config.unique_key),
+        hasLateHook: defined.hooks.writes.some((write) => !write.inTransaction && rewritesOwnRows(write)),
+      },
+      isZoned: table?.column.kind === "timestamptz",
+    });
+    return { ...(await planOf(usual)), withLocalDays: local && (await planOf(local)) };
+  };
+  const first = await planAround(windowsIn(memory?.irreplaceable));
+  const losses = own ? await lossesOfRepairs(scope, first, own.relation, own.before) : [];
+  const cursor = losses.length > 0 ? await planAround([...first.irreplaceable, ...losses]) : first;
   warnOfWindows(scope, cursor);
   if (isBackfill(node, invocation) && !incremental && defined.existing?.kind === "table") {
     const text = `${node.name} is replaced by the backfill's window, as this is a full refresh. The next build fills in the rest.`;

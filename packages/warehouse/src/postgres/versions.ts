@@ -10,6 +10,7 @@ import { COLUMNS, countsAnd } from "./write-counts.ts";
 
 /** A scan of this much takes a few milliseconds, which is less than the round trips that it would take to avoid it. */
 export const SMALL_BYTES = 8 * 2 ** 20;
+const TINY_BYTES = 256 * 2 ** 10;
 /** Hashing rows costs about as much as copying them; reading who wrote them, a fifth of that. */
 const HASHED_BYTES = 256 * 2 ** 20;
 const HASHED_SOURCE_BYTES = 32 * 2 ** 20;
@@ -50,6 +51,7 @@ interface Scan {
   readonly origin: number;
   readonly isForeign: boolean;
   readonly isSmall: boolean;
+  readonly isTiny: boolean;
   readonly shape: string;
   readonly columns: string;
   /** Which table it is, with its partitions. */
@@ -71,7 +73,7 @@ interface Limits {
 function scanQuery(relation: Relation, origin: number, { scanned, hashed }: Limits): string {
   const scan = (more: string): string =>
     `(select json_build_object('writers', ${WRITERS}${more}) from ${localName(relation)} as _whorl_row)`;
-  return `select json_build_object('origin', ${origin}, 'isForeign', is_foreign, 'isSmall', size <= ${SMALL_BYTES},
+  return `select json_build_object('origin', ${origin}, 'isForeign', is_foreign, 'isSmall', size <= ${SMALL_BYTES}, 'isTiny', size <= ${TINY_BYTES},
       'shape', coalesce(${SHAPE}, ''), 'columns', ${COLUMNS}, 'identity', coalesce(members, c.oid::text), 'file', c.relfilenode,
       'columnNumbers', (select string_agg(attnum::text, ',' order by attnum) from pg_attribute where attrelid = c.oid and not attisdropped),
       'rows', case when is_foreign or size > ${scanned} then null
@@ -112,9 +114,9 @@ async function measure(
     const [present, scan] = [counts.get(String(origin)), scans.find((each) => each.origin === origin)];
     if (!present || !scan) return undefined;
     const { completeAfter: _after, deletesCompleteAfter: _deletes, ...counted } = present;
-    const { rows, isSmall, identity, columns } = scan;
+    const { rows, isSmall, isTiny, identity, columns } = scan;
     const writers = rows ? hash(`${identity} ${columns} ${rows.writers}`) : undefined;
-    return { scan, observation: { ...counted, writers, isSmall } };
+    return { scan, observation: { ...counted, writers, isSmall, isTiny } };
   });
 }
 
