@@ -27,7 +27,7 @@ export async function openWarehouse(
 ) {
   const engine = typeOf(options.engine ?? "duckdb");
   const onDuckdb = isTwin
-    ? { engine: "staged", cli: undefined, profile: { config_options: { as_it_is: true } } }
+    ? { engine: "staged", cli: undefined, profile: { config_options: { custom_user_agent: "plain" } } }
     : { profile: SMALL_DUCKDB };
   const p = project({ ...options, parent: FAST_FOLDER, ...(options.engine === "duckdb" && onDuckdb) });
   // Overloads and operators are found by the search path.

@@ -34,7 +34,7 @@ function withoutTransactions(session: Session): Session {
 export async function open(options: EngineOptions): Promise<Driver> {
   const duckdb = await openDuckdb(options);
   // For a test that wants DuckDB as it is, on a database that is kept open.
-  if (options.profile.config_options?.as_it_is)
+  if (options.profile.config_options?.custom_user_agent === "plain")
     return { ...duckdb, dialect: { ...duckdb.dialect, traits: ownTraits }, stamps: undefined };
   const lock = lockIn(duckdb.dialect, options);
   return {

@@ -1,4 +1,5 @@
 // Lets a test keep a database of the `staged` engine open between commands, as a server would. Opening one costs more than a small build.
+import { writeFileSync } from "node:fs";
 import { DuckDBInstance } from "@duckdb/node-api";
 
 /** By path. The tests and the bundle each have a copy of this module and of the driver, so it is kept on the process. */
@@ -35,6 +36,8 @@ export async function keepOpen(path: string): Promise<() => void> {
   await connection.run("attach ':memory:' as warehouse");
   connection.closeSync();
   kept.set(path, instance);
+  // A command that only reads opens no database whose file is missing.
+  writeFileSync(path, "");
   return () => {
     kept.delete(path);
     instance.closeSync();
