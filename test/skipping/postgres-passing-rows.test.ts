@@ -7,9 +7,11 @@ import { LARGE, ownDatabase, PAD, sources } from "./postgres-database.ts";
 
 /** SQL that waits, with its snapshot taken, while the test holds this lock. */
 const gate = (lock: number) => `raw.gate(${lock})`;
-/** whorl takes its word that it is immutable, so its callers can be skipped. */
+/** whorl takes a compiled function's word that it is immutable, so the gate's callers can be skipped. */
+const WAIT =
+  "create function raw.wait(bigint) returns void immutable language internal as 'pg_advisory_xact_lock_shared_int8'";
 const GATE = `create function raw.gate(lock integer) returns integer immutable language plpgsql
-  as 'begin perform pg_advisory_xact_lock_shared(lock); return 1; end'`;
+  as 'begin perform raw.wait(lock); return 1; end'`;
 const feed = (count: number) =>
   `${GATE}; create table raw.feed as select id, ${PAD} from generate_series(1, ${count}) as id`;
 
@@ -19,6 +21,12 @@ const models = (input: string): Files => ({
   "models/first.sql": table(`select ${gate(1)} as one, (select count(*) from {{ source('raw', 'feed') }}) * 0 as none`),
   "models/second.sql": table(`select sum(id)::integer as total from ${input}, {{ ref('first') }} where ${gate(2)} = 1`),
 });
+
+async function gatedDatabase(files: Files, setup: string) {
+  const scene = await ownDatabase(files, setup);
+  await scene.sql(WAIT, "admin");
+  return scene;
+}
 
 type Scene = Awaited<ReturnType<typeof ownDatabase>>;
 
@@ -58,7 +66,7 @@ describe.runIf(engines.includes("postgres"))("rows that change and change back o
   async function sceneFor(count: number, name: string) {
     const files = models(name === "raw.feed" ? "{{ source('raw', 'feed') }}" : "{{ ref('parent') }}");
     const parent = table("select * from {{ source('raw', 'feed') }}");
-    const scene = await ownDatabase({ ...files, "models/parent.sql": parent }, feed(count));
+    const scene = await gatedDatabase({ ...files, "models/parent.sql": parent }, feed(count));
     await scene.p.ok("build -s parent");
     const isMended = async () => {
       const right = [[(count * (count + 1)) / 2]];
@@ -114,7 +122,7 @@ describe.runIf(engines.includes("postgres"))("rows that change and change back o
 
   test("an audit that passed on the passing rows runs again", async () => {
     const { "models/second.sql": _, ...files } = models("");
-    const scene = await ownDatabase(
+    const scene = await gatedDatabase(
       {
         ...files,
         "tests/no_three.sql": `with found as materialized (select raw.gate(one + 1), (select count(*) from {{ source('raw', 'feed') }} where id = 3) as n from {{ ref('first') }}) select * from found where n > 0`,
@@ -130,7 +138,7 @@ describe.runIf(engines.includes("postgres"))("rows that change and change back o
   });
 
   test("a small source that is loaded again with equal rows skips its readers, unless they depend on its order", async () => {
-    const { p, sql } = await ownDatabase(
+    const { p, sql } = await gatedDatabase(
       {
         "models/raw.yml": sources("feed"),
         "models/total.sql": table("select sum(id) as total from {{ source('raw', 'feed') }}"),
