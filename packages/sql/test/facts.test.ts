@@ -173,6 +173,7 @@ describe("whether a query depends on the order of its inputs' rows", () => {
       "sqlite",
       "with c as (select a from t) select (select max(a) from c) from (select a from t) where a in (select a from c)",
     ],
+    ["sqlite", "select a from t"],
     ["postgres", "select distinct on (a) * from t order by a, b"],
     ["postgres", "select array(select a from t order by a), array[1]"],
     ["trino", "select listagg(a, ',') within group (order by a) from t"],

@@ -70,7 +70,7 @@ class Scan {
   /** For a subquery that stands for one value, where the engine takes the first of many rows. */
   #givesFirstRow(open: number): boolean {
     const { tokens } = this;
-    if (!tokens.syntax.functions.followsRowOrder("select") || opensTable(tokens.key(open - 1)) || open === 0)
+    if (!tokens.syntax.functions.followsRowOrder("select") || opensTable(tokens.key(open - 1)) || open <= 0)
       return false;
     const isAggregate = isSummary(tokens.key(open + 2)) && tokens.find(open + 1, (key) => key === "group") < 0;
     return !isAggregate && !hasOrderBy(tokens, open + 1) && tokens.find(open + 1, (key) => key === "from") >= 0;
