@@ -1,6 +1,6 @@
 // A table with history may keep the bad rows that it has, and must gain none.
 import { describe, expect, test } from "vitest";
-import { engines, TRINO_SHARE } from "../support/engines.ts";
+import { engines, hasTransactions, TRINO_SHARE } from "../support/engines.ts";
 import { audits } from "../support/shop.ts";
 import { FEED, incremental, ref, withFeed } from "./scene.ts";
 
@@ -57,4 +57,14 @@ describe.each(engines)("old failures on %s", (engine) => {
   };
   for (const [at, each] of CASES.entries())
     test(`${each[0]}: ${each[4]}`, at === 6 ? TRINO_SHARE : {}, () => play(each));
+
+  test.runIf(hasTransactions(engine))("a post-hook's third of an old duplicate is withheld", async () => {
+    const hooked = incremental(
+      `select id, v from ${FEED} where id = 0`,
+      'post_hook="insert into {{ this }} values (1, 10)"',
+    );
+    const p = await withFeed(engine, { "models/m.sql": hooked, ...generic("unique") });
+    for (const _ of [1, 2]) await p.ok("build --no-audits");
+    expect([(await p.run("build")).outcomes.m, await p.ids("m")]).toEqual(["WITHHELD", [1, 1]]);
+  });
 });

@@ -46,6 +46,12 @@ function comeFromLateHook(build: Build, name: string, failures: readonly string[
   return hasLateHook(name) && failures.every((failure) => failure.match(/\d+/)?.[0] === String(HOOK_ID));
 }
 
+/** A view that is to become a table is made only once such a hook above it has run, and so cannot hold back what it shows. */
+function waitsForLateHook({ world, outdatedViews, hasTransactions }: Build, name: string): boolean {
+  const hasLateHook = (each: string) => each !== name && writesForGood(modelOf(world, each)?.hook, hasTransactions);
+  return outdatedViews.includes(name) && holdsRows(world, name) && withAncestors(world, name).some(hasLateHook);
+}
+
 /** What must follow such a hook: the build and the audit fail, and the node's descendants are skipped. */
 function lateHookFaults(build: Build, name: string, audit: Audit): string[] {
   const { world, run } = build;
@@ -72,6 +78,7 @@ function auditFaults(build: Build, name: string, audit: Audit): string[] {
   const relation = relationOf(command.target, name);
   const failures = gainedFailures(audit, before[relation], after[relation]);
   if (failures.length === 0 || comeFromOutside(build, name)) return [];
+  if (waitsForLateHook(build, name)) return [];
   if (comeFromLateHook(build, name, failures)) return lateHookFaults(build, name, audit);
   const outdated = withShown(world, name).filter((each) => outdatedViews.includes(each));
   const note = outdated.length > 0 ? `, through the earlier query of ${outdated.join(" and ")}` : "";

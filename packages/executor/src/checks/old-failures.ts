@@ -3,7 +3,7 @@ import { isRowWise } from "@whorl/audit";
 import { type AuditNode, type Column, isObject, type Node, nodesIn, type Relation } from "@whorl/core";
 import { valueFor } from "@whorl/dialects";
 import { comparable, countRows } from "@whorl/materialize";
-import { isBuilt, queryOf, Redirect, type StagedRelations, type Surveyed } from "@whorl/survey";
+import { isBuilt, queryOf, Redirect, rewritesOwnRows, type StagedRelations, type Surveyed } from "@whorl/survey";
 import { ifPossible } from "../failure.ts";
 import type { Worker } from "../worker.ts";
 import { type AuditResult, checkAudits } from "./audits.ts";
@@ -137,6 +137,11 @@ export async function ageOfFailures(
   // A view's rows can stay the same while a table beneath it gains a bad one, so there it is the table's that are compared.
   const tables = changing.filter((each) => each.node.config.materialized !== "view");
   if (tables.length > 0 && tables.length < changing.length) return "old and new";
+  // The staged rows lack what a post-hook adds, which could hide in a group that fails already.
+  const mayGroup = !isRowWise(node) || node.test_metadata?.name === "unique";
+  const isHooked = ({ hooks }: Surveyed): boolean =>
+    hooks.writes.some((each) => each.inTransaction && rewritesOwnRows(each));
+  if (mayGroup && tables.some(isHooked)) return "old and new";
   const withLiveViews = new Map([...staged].filter(([, { kind }]) => kind !== "view"));
   const comparison = new Comparison(worker, node, queryOf(request, sql), tables.length > 0 ? withLiveViews : staged);
   const compared =
