@@ -138,7 +138,11 @@ export function drawWorld(random: Random, engine: string, focus: Focus): World {
 /** Whether an immediate second build has nothing to do, but for one more run of each incremental. */
 export function settles({ models }: World): boolean {
   return models.every(
-    ({ kind, hook }) =>
-      kind !== "paged" && kind !== "growing" && (!hook || (kind === "table" && hook.writes !== "another")),
+    ({ kind, hook, term }) =>
+      kind !== "paged" &&
+      kind !== "growing" &&
+      // Row security behind another role's view has no version.
+      !term.includes("guarded_view") &&
+      (!hook || (kind === "table" && hook.writes !== "another")),
   );
 }
