@@ -6,11 +6,12 @@ import { drawDeed, edited, firstDeeds, MEND_SOURCES, mended } from "./changes.ts
 import { type Command, drawAtomic, drawCommand } from "./command.ts";
 import { sqlOf } from "./files.ts";
 import { FLICKERS } from "./flicker.ts";
-import { nodesOf } from "./graph.ts";
+import { modelOf, nodesOf } from "./graph.ts";
+import { EVENTS } from "./names.ts";
 import { Story } from "./story.ts";
 import { dependsOnOrder, Twins } from "./twins.ts";
-import { openWarehouse, type Run } from "./warehouse.ts";
-import { drawWorld, keepsHistory, settles, type World } from "./world.ts";
+import { openWarehouse, type Run, relationOf } from "./warehouse.ts";
+import { drawWorld, keepsHistory, type Model, settles, type World } from "./world.ts";
 
 const DRAWN_BUILDS = 6;
 const SOURCES = ["feed", "events"];
@@ -50,6 +51,28 @@ class History {
     await this.#changeWarehouse(whole);
     await this.#build(whole, false);
     if (this.engine === "postgres") await this.#flicker(whole);
+    await this.#damageWindow(whole);
+    if (whole.target === "prod") await this.#deferToEditedParent();
+  }
+
+  /** This and the next are too rare to leave to chance. */
+  async #damageWindow(command: Command): Promise<void> {
+    const index = this.#world.models.findIndex(({ kind, inputs }) => kind === "cursor" && inputs[0] === EVENTS);
+    if (index < 0) return;
+    await this.twins.apply({ attempts: [`delete from @${relationOf(command.target, `m${index}`)} where id = 1`] });
+    await this.#build(command, false);
+  }
+
+  async #deferToEditedParent(): Promise<void> {
+    const world = structuredClone(this.#world);
+    const parentOf = ({ inputs }: Model) => modelOf(world, /ref\('(m\d)'\)/.exec(inputs[0])?.[1] ?? "seed");
+    const index = world.models.findIndex(
+      (model) => parentOf(model)?.kind === "table" && parentOf(model)?.shape === "star",
+    );
+    if (index < 0) return;
+    Object.assign(parentOf(world.models[index]), { shape: "map" });
+    this.#world = world;
+    await this.#build({ target: "dev", selector: `m${index}`, options: ["--defer-to", "prod"] }, false);
   }
 
   /** History and hooks would keep what they saw of the passing rows. */

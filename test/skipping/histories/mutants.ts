@@ -88,7 +88,7 @@ export const mutants: Mutant[] = [
     seed: 18,
   }),
   leftOut("whether an audit passed", "planner/src/decisions/check.ts", ['passed ? version : ""', "version"], {
-    seed: 87,
+    seed: 273,
   }),
 
   leftOut("another node's writes", "executor/src/templates/watcher.ts", ["await this.#void(node, targets)"], {
@@ -118,7 +118,7 @@ export const mutants: Mutant[] = [
   ),
   leftOut("a cursor model's damaged windows", repairs, ["intersect(own.damaged, finished)", "[]"], {
     mark: "cursor_inputs={'events'",
-    seed: 87,
+    seed: 12,
   }),
   leftOut("late rows", repairs, ["unite([...damaged, ...late])", "damaged"], {
     mark: "cursor_inputs={'events'",
@@ -184,7 +184,7 @@ export const mutants: Mutant[] = [
     "an edited parent that is deferred",
     "workspace/src/selecting/other-target.ts",
     ["if (deferred.has(node))", "if (false)"],
-    { seed: 87 },
+    { mark: "select * from", seed: 3 },
   ),
 ];
 
