@@ -114,34 +114,6 @@ describe.each(engines)("late rows on %s", (engine) => {
     expect(await p.rows("m")).toEqual(await p.rows("feed"));
   });
 
-  test("a large late delivery is loaded, unless a row of its window is gone", async () => {
-    const rows = (from: number, on: number) =>
-      Array.from({ length: 50 }, (_, i) => [from + i, at(on).replace(/00$/, String(10 + i)), 0]);
-    const p = await fed(engine, COLUMNS, MODEL);
-    await p.add(...rows(100, 1), ...rows(200, 2), day(5));
-    await p.ok("build");
-    await p.sql("delete from @feed where id = 220");
-    await p.add(...rows(300, 1), ...rows(400, 2).slice(25));
-    expect((await p.ok("build")).output).toContain(`may lack late or updated rows in [${date(2)}, ${date(3)})`);
-    const ids = await p.ids("m");
-    expect([ids.length, ids.includes(220), ids.includes(300)]).toEqual([151, true, true]);
-  });
-
-  test("rows that share a date are told apart by the columns that the model copies", async () => {
-    const rows = (from: number, on: number, count = 40) =>
-      Array.from({ length: count }, (_, i) => [from + i, at(on), 0]);
-    const p = await fed(engine, COLUMNS, {
-      "models/m.sql": incremental(CURSOR, `select id, seen from ${FEED} where id > 0`),
-    });
-    await p.add(...rows(100, 1), ...rows(200, 2), ...rows(300, 3), [-1, at(2), 0], day(5));
-    await p.ok("build");
-    await p.sql("delete from @feed where id = 220");
-    await p.add(...rows(400, 1, 30), ...rows(500, 2, 30));
-    expect((await p.ok("build")).output).toContain(`may lack late or updated rows in [${date(2)}, ${date(3)})`);
-    const ids = await p.ids("m");
-    expect([ids.length, ids.includes(220), ids.includes(400)]).toEqual([151, true, true]);
-  });
-
   test("an edit to a view upstream is no change of the data", async () => {
     const p = await fed(engine, COLUMNS, {
       "models/stg.sql": `select id, seen, n from ${FEED}`,
@@ -217,6 +189,27 @@ describe.each(engines)("late rows on %s", (engine) => {
       expect(windowsOf(await p.ok("build --force"))).toEqual([date(5)]);
     },
   );
+
+  test("a running total is carried on from a late row, but for a window whose source has lost rows", async () => {
+    const earlier = "{% if is_incremental() %} + (select max(total) from {{ this }}){% endif %}";
+    const p = await fed(engine, COLUMNS, {
+      "models/m.sql": incremental(
+        { cursor: "day", cursor_inputs: { "raw.feed": "seen" }, batch_size: "1d" },
+        `select sum(n) ${earlier} as total, ${dayOf} as day from ${FEED} group by 2`,
+      ),
+    });
+    await p.add(...[1, 2, 3, 4, 5].map((id) => day(id, 1)), [30, at(3, 1), 1]);
+    await p.ok("build");
+    await p.add([20, at(2, 3), 10]);
+    expect((await p.ok("build")).output).not.toContain("backfill");
+    expect(await sums(p)).toEqual([1, 12, 14, 15, 16]);
+    expect((await p.ok("build")).output).not.toContain("backfill");
+    await p.sql("delete from @feed where id = 30");
+    await p.ok("build");
+    await p.add([21, at(2, 4), 1]);
+    expect((await p.ok("build")).output).toContain(`may be out of date in [${date(3)}, ${date(4)}).`);
+    expect(await sums(p)).toEqual([1, 13, 14, 15, 16]);
+  });
 
   test("a late row reaches the local day that it belongs to", async () => {
     const local = engine === "sqlite" ? "date(seen, '+9 hours')" : "cast(seen + interval '9' hour as date)";

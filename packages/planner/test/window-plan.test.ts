@@ -93,7 +93,15 @@ function plans(
     progress: progressByLog(MEMORY, log) ?? NO_PROGRESS,
     upstream: upstreamOf([], {}, false),
     history: rowHistoryOf(table, [{ id: "raw", extent: input, gaps: [] }], false),
-    changes: { table: undefined, inputs: [], irreplaceable: [], revised: [], hasKey: false, hasLateHook: false },
+    changes: {
+      table: undefined,
+      inputs: [],
+      irreplaceable: [],
+      revised: [],
+      hasKey: false,
+      hasLateHook: false,
+      readsEarlierRows: false,
+    },
     ...changes,
   };
   const all = { ...facts, settings: cursorSettings(facts.node) };

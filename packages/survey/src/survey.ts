@@ -75,7 +75,7 @@ export class Survey<State extends StateReader = StateCache> implements SurveySco
     }
     const isAhead = facts.inputs.awaited.length > 0;
     if (!hasCursor(node) || options.unselected || (action.kind !== "build" && !isAhead)) return { ...facts, action };
-    const planning = surveyWindows(this, defined, options);
+    const planning = surveyWindows(this, { ...defined, readsItself: facts.readsItself }, options);
     // An input that is still to be built may not be there to ask.
     const windows = await (isAhead ? unlessRefused(planning) : planning);
     const planned = { ...facts, ...windows };

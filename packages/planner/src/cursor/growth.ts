@@ -8,6 +8,8 @@ export interface Examined extends RangeChange {
   /** Of an input's range: whether the model's table has a cursor value there that the input lacks, and the reverse. */
   readonly inputLacksValue?: boolean;
   readonly tableLacksValue?: boolean;
+  /** Its old rows have been found among those that it has now. */
+  readonly hasOldRows?: boolean;
 }
 
 const MODULUS = 2 ** SUM_BITS;
@@ -67,5 +69,6 @@ export function hasOnlyGained(difference: Examined): boolean {
 
 /** Whether only its count and its ends say that it has lost no row. */
 export function isGainUnproven(difference: Examined): boolean {
-  return difference.before !== undefined && difference.hashes === undefined && hasOnlyGained(difference);
+  const { before, now, hashes, hasOldRows } = difference;
+  return before !== undefined && hashes?.length !== now?.rows && !hasOldRows && hasOnlyGained(difference);
 }

@@ -6,7 +6,7 @@ export * from "./forgotten.ts";
 export { canSearchHashes, type Examined, isGainUnproven } from "./growth.ts";
 export * from "./history.ts";
 export { type InputRows, rowHistoryOf } from "./kept.ts";
-export { controlWindow, copiesValues, type InputChanges } from "./late-rows.ts";
+export { copiesValues, type InputChanges } from "./late-rows.ts";
 export { marginOf, slide, widen } from "./margin.ts";
 export * from "./memory.ts";
 export { checkCursors, isBackfill, type Override, overrideFor, overridesOf } from "./overrides.ts";

@@ -1,8 +1,8 @@
 // What has happened to an input's rows since the last build, window by window.
 import { ALL_VALUES } from "./forgotten.ts";
-import { type Examined, hasOnlyGained } from "./growth.ts";
+import { type Examined, hasOnlyGained, isGainUnproven } from "./growth.ts";
 import type { CursorSpan } from "./span.ts";
-import { growthOf, joined, type RangeChange, rangesIn, type Tallies, windowOf, windowsOf } from "./tallies.ts";
+import { growthOf, joined, type RangeChange, rangesIn, type Tallies, windowsOf } from "./tallies.ts";
 import { intersect, overlaps, subtract, unite, type Window } from "./windows.ts";
 
 export interface InputChanges {
@@ -16,8 +16,10 @@ export interface InputChanges {
 }
 
 export interface InputVerdict {
-  /** It has gained rows there, and lost none. */
+  /** It has gained rows there, and shows no loss. */
   readonly gained: readonly Window[];
+  /** Those of `gained` where the new rows could hide the loss of an old one. */
+  readonly unproven: readonly Window[];
   readonly lost: readonly Window[];
   /** It has as many rows as before, and they seem to have been updated in place. */
   readonly revised: readonly Window[];
@@ -31,24 +33,6 @@ export interface InputVerdict {
 export function copiesValues(table: Tallies, { window, before }: RangeChange): boolean {
   const held = joined(rangesIn(table.ranges, [window]));
   return held !== undefined && before !== undefined && held.rows >= before.rows && held.greatest === before.greatest;
-}
-
-const CONTROL_ROWS = 10;
-
-/** A finished window in which the input has not changed, and the table has enough rows to show how it is made. */
-export function controlWindow(
-  grain: CursorSpan,
-  table: Tallies,
-  asked: readonly RangeChange[],
-  all: readonly RangeChange[],
-  finished: readonly Window[],
-): Window | undefined {
-  const from = asked[0]?.window.start;
-  if (from === undefined) return undefined;
-  const unchanged = subtract(finished, unite(all.map(({ window }) => window)));
-  const windows = table.ranges.flatMap((range) => (range.rows >= CONTROL_ROWS ? [windowOf(grain, range)] : []));
-  const fit = windows.filter((window) => subtract([window], unchanged).length === 0);
-  return fit.find(({ start }) => start > from) ?? fit.at(-1);
 }
 
 function isRevised({ before, now, inputLacksValue }: Examined): boolean {
@@ -93,6 +77,7 @@ export function verdictOnInput(
   return {
     followed: windows(differences.filter((each) => !gained.has(each) && isFollowed(each))),
     gained: withGapsClosed(windows([...gained]), windowsOf(grain, now.ranges)),
+    unproven: windows(differences.filter(isGainUnproven)),
     lost: windows(others.filter((each) => !isRevised(each) && !mayHaveMoved(each))),
     revised: windows(others.filter(isRevised)),
     doubtful: windows(others.filter((each) => !hasOnlyLost(each, now, hasKey))),

@@ -28,7 +28,7 @@ export interface WindowPlan extends Schedule {
   readonly keptBefore: Position | undefined;
   /** Where the table has rows that its inputs cannot give back, before this build. */
   readonly irreplaceable: readonly Window[];
-  readonly unproven: Repairs["unproven"];
+  readonly toTry: Repairs["toTry"];
   readonly notices: readonly WindowNotice[];
   /** What the record is to carry, but for its tallies and a new table's lineage. */
   readonly memory: Omit<CursorMemory, "lineage">;
@@ -51,7 +51,7 @@ function whyUnsettled({ settings, invocation, inputs, clock }: WindowFacts): Uns
 const REMEMBERED_WINDOWS = 200;
 
 function draftOf(facts: WindowFacts, given: CursorFacts, repairs: Repairs): WindowDraft {
-  const { irreplaceable, revised, unproven } = repairs;
+  const { irreplaceable, revised, toTry } = repairs;
   const { settings, progress, upstream, history, inlined } = facts;
   const { localDays } = given;
   const { type, column } = settings;
@@ -70,7 +70,7 @@ function draftOf(facts: WindowFacts, given: CursorFacts, repairs: Repairs): Wind
     const guarded = { irreplaceable: left(irreplaceable), revised: left(revised) };
     const memory = { type, column, parents: upstream.seen, inlined, localDays, ...past, ...guarded, edited };
     const unsettled = whyUnsettled(facts);
-    return { ...schedule, settings, progress, keptBefore, irreplaceable, unproven, notices, memory, unsettled };
+    return { ...schedule, settings, progress, keptBefore, irreplaceable, toTry, notices, memory, unsettled };
   };
   return { keptRange: range, complete };
 }

@@ -20,11 +20,20 @@ export interface RowChanges {
   readonly revised: readonly Window[];
   readonly hasKey: boolean;
   readonly hasLateHook: boolean;
+  /** Whether a batch reads the rows before its window, as a running total does. */
+  readonly readsEarlierRows: boolean;
 }
 
 /** Windows that stay as they are, although they may not hold what a full refresh would give. */
 export interface WindowNotice {
-  readonly kind: "late rows" | "input changed" | "damaged" | "added rows" | "added nulls" | "unplaced edit";
+  readonly kind:
+    | "late rows"
+    | "input changed"
+    | "earlier rows changed"
+    | "damaged"
+    | "added rows"
+    | "added nulls"
+    | "unplaced edit";
   readonly windows: readonly Window[];
   /** The label of the input that it is about. */
   readonly input?: string;
@@ -33,7 +42,12 @@ export interface WindowNotice {
 export interface Repairs {
   readonly windows: readonly Window[];
   /** Those of them that may run only if the query still gives the rows that the table has there. */
-  readonly unproven: { readonly late: readonly Window[]; readonly damaged: readonly Window[] };
+  readonly toTry: {
+    readonly late: readonly Window[];
+    readonly damaged: readonly Window[];
+    /** Those of either kind where an input may have lost a row. No value of the table's rows may change there. */
+    readonly exactly: readonly Window[];
+  };
   readonly irreplaceable: readonly Window[];
   readonly revised: readonly Window[];
   readonly notices: readonly WindowNotice[];
@@ -69,15 +83,13 @@ export function repairsOf(facts: RepairFacts, changes: RowChanges): Repairs {
   const { table, hasKey } = changes;
   const own = table ? verdictOnTable(table, changes.inputs, changes.hasLateHook) : UNTOUCHED;
   const inputs = changes.inputs.map((input) => {
-    const { gained, lost, revised, doubtful, followed } = verdictOnInput(
-      grain,
-      unhandled(input, facts, changes),
-      hasKey,
-    );
+    const verdict = verdictOnInput(grain, unhandled(input, facts, changes), hasKey);
+    const { gained, unproven, lost, revised, doubtful, followed } = verdict;
     const isSole = facts.inputs.length === 1 && !facts.localDays;
     return {
       input: input.label,
       gained: intersect(fedBy(facts, gained), finished),
+      unproven: fedBy(facts, unproven),
       doubtful: intersect(fedBy(facts, doubtful), finished),
       followed: intersect(fedBy(facts, followed), finished),
       revised: fedBy(facts, revised),
@@ -92,17 +104,23 @@ export function repairsOf(facts: RepairFacts, changes: RowChanges): Repairs {
   const emptied = subtract(damaged, windowsOf(grain, table?.now.ranges ?? []));
   const revised = unite([...changes.revised, ...inputs.flatMap((input) => input.revised)]);
   // An update cannot be told from a row in place of another, which is too much to risk for a late row alone.
-  const late = subtract(unite(inputs.flatMap(({ gained }) => gained)), revised);
-  const safe = subtract(unite([...damaged, ...late]), irreplaceable);
+  const gained = subtract(unite(inputs.flatMap((input) => input.gained)), revised);
   const followed = subtract(unite(inputs.flatMap((input) => input.followed)), irreplaceable);
+  const [firstChanged] = unite([...subtract(gained, irreplaceable), ...followed]);
+  const carried =
+    firstChanged && changes.readsEarlierRows ? intersect(finished, [{ ...ALL_VALUES, start: firstChanged.end }]) : [];
+  const late = unite([...gained, ...subtract(carried, revised)]);
+  const safe = subtract(unite([...damaged, ...late]), irreplaceable);
   const certain = unite([...emptied, ...followed]);
   const windows = microbatch ? [] : intersect(unite([...safe, ...certain]), withinReach(facts));
   const open = subtract(windows, certain);
+  const exactly = intersect(open, unite(inputs.flatMap(({ unproven }) => unproven)));
   const notices: WindowNotice[] = [
     ...inputs.flatMap(({ input, gained, doubtful, followed }): WindowNotice[] => [
       { kind: "late rows", input, windows: gained },
       { kind: "input changed", input, windows: unite([...doubtful, ...followed]) },
     ]),
+    { kind: "earlier rows changed", windows: carried },
     { kind: "damaged", windows: damaged },
     // dbt goes on with a microbatch model beyond the finished windows.
     { kind: "added rows", windows: microbatch ? intersect(own.added, finished) : own.added },
@@ -111,7 +129,7 @@ export function repairsOf(facts: RepairFacts, changes: RowChanges): Repairs {
   ];
   return {
     windows,
-    unproven: { late: intersect(open, late), damaged: subtract(open, late) },
+    toTry: { late: intersect(open, late), damaged: subtract(open, late), exactly },
     irreplaceable,
     revised,
     notices,

@@ -128,7 +128,7 @@ export function growthOf({ before, now }: RangeChange): number {
   return (now?.rows ?? 0) - (before?.rows ?? 0);
 }
 
-const WINDOWS_IN_A_QUERY = 50;
+export const WINDOWS_IN_A_QUERY = 50;
 
 /** Where to tally anew after these windows may have changed: in them, and in the whole of each range that they touch. */
 export function regionAround(grain: CursorSpan, ranges: readonly Tally[], windows: readonly Window[]): Window[] {

@@ -13,6 +13,7 @@ import {
   talliesIn,
   totalOf,
   untallied,
+  type Window,
 } from "@whorl/planner";
 import type { InputVersions } from "../input-versions.ts";
 import { readSql } from "../reading.ts";
@@ -20,6 +21,7 @@ import { declaresVersion } from "../source-versions.ts";
 import type { CursorRelation } from "./columns.ts";
 import { type OwnTable, withValuesCompared } from "./copied-rows.ts";
 import type { MeasuredInput } from "./inputs.ts";
+import { withOldRowsFound } from "./old-rows.ts";
 import { modelsFrom } from "./parents.ts";
 import type { CursorScope } from "./scope.ts";
 import { shapeOf, type TalliedRelation, tally, tallyAgain, withHashes } from "./tally.ts";
@@ -143,7 +145,9 @@ export async function inputChanges(
     (await tally(scope, relation, before?.ranges));
   const all = before ? differencesBetween(settings.grain, before, now) : [];
   const judged = all.filter(({ window }) => !overlaps(unseen, window));
-  const examined = await withHashes(scope, relation, judged, (window) => overlaps(progress.finished, window));
+  const isFinished = (window: Window): boolean => overlaps(progress.finished, window);
+  const hashed = await withHashes(scope, relation, judged, isFinished);
+  const examined = await withOldRowsFound(scope, relation, hashed, isFinished);
   return {
     ...found,
     now,

@@ -63,6 +63,11 @@ function wordingOf(
         "InputRowsChanged",
         `${name} may lack late or updated rows in ${where}, where rows of ${input} have been changed or removed. ${why} ${backfill}`,
       ];
+    case "earlier rows changed":
+      return [
+        "EarlierRowsChanged",
+        `${name} reads its own earlier rows, which this build changes, so it may be out of date in ${where}. ${why} ${backfill}`,
+      ];
     case "damaged":
       return ["RowsEdited", `Something else has deleted or changed rows of ${name} in ${where}. ${why} ${backfill}`];
     case "added rows":

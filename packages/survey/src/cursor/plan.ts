@@ -8,6 +8,7 @@ import {
   mayHaveGrown,
   memoryOfSameCursor,
   NO_PROGRESS,
+  type NodeFacts,
   rowHistoryOf,
   type Window,
   type WindowDraft,
@@ -32,7 +33,7 @@ type PlannedWindows = Pick<DefinedNode, "incremental" | "options"> & { readonly 
 
 export async function surveyWindows(
   survey: SurveyScope,
-  defined: DefinedNode,
+  defined: DefinedNode & Pick<NodeFacts, "readsItself">,
   reader: Reader,
 ): Promise<PlannedWindows> {
   const { node, invocation } = defined;
@@ -72,6 +73,7 @@ export async function surveyWindows(
         ...{ table: own, inputs: tallied, irreplaceable, revised: windowsIn(memory?.revised) },
         hasKey: Boolean(node.config.unique_key),
         hasLateHook: defined.hooks.writes.some((write) => !write.inTransaction && rewritesOwnRows(write)),
+        readsEarlierRows: defined.readsItself && !settings.microbatch && node.config.incremental_strategy !== "merge",
       },
       isZoned: table?.column.kind === "timestamptz",
     });

@@ -18,6 +18,7 @@ import {
   type Tallies,
   type Tally,
   totalOf,
+  WINDOWS_IN_A_QUERY,
   type Window,
   windowOf,
   withRegion,
@@ -36,7 +37,7 @@ export interface TalliedRelation extends CursorRelation {
 }
 
 const SPLITS = 3;
-const EXAMINED = { ranges: 50, rows: 200_000 };
+const EXAMINED_ROWS = 200_000;
 
 export function shapeOf(hash: Hash, settingsHash: string, columns: readonly Column[]): string {
   return hash(canonicalJson([settingsHash, columns.map(({ name, type }) => [name, type])]));
@@ -122,13 +123,13 @@ export async function withHashes(
   let fetched = 0;
   for (const each of differences.filter((one) => isWanted(one.window) && canSearchHashes(one))) {
     const rows = each.now?.rows ?? 0;
-    if (fetched + rows > EXAMINED.rows) continue;
+    if (fetched + rows > EXAMINED_ROWS) continue;
     fetched += rows;
     hashes.set(each, []);
   }
   const asked = [...hashes.keys()];
   while (asked.length > 0) {
-    const some = asked.splice(0, EXAMINED.ranges);
+    const some = asked.splice(0, WINDOWS_IN_A_QUERY);
     const where = withinAny(
       model,
       column,

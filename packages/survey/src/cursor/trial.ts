@@ -1,12 +1,24 @@
 // Tries the query on finished windows before they run again. Tallies show what the filtered inputs have lost, but not
 // what an edit, a var, the date or another input has since taken from the query's result.
-import { stringList } from "@whorl/core";
+import { type Column, stringList, unlessRefused } from "@whorl/core";
 import { findColumn, unless } from "@whorl/dialects";
-import { ALL_VALUES, ceilTo, floorTo, rangesIn, readWindow, type Tallies, totalOf, type Window } from "@whorl/planner";
+import {
+  ALL_VALUES,
+  atMost,
+  intersect,
+  rangesIn,
+  readWindow,
+  type Tallies,
+  totalOf,
+  WINDOWS_IN_A_QUERY,
+  type Window,
+  windowsOf,
+} from "@whorl/planner";
 import { queryOf } from "../reading.ts";
 import { batchOptions, type CursorPlan } from "./batch.ts";
-import { type CursorRelation, cursorRelationOf, extentOf, valueIn, within } from "./columns.ts";
+import { type CursorRelation, cursorRelationOf, valueIn, within, withinAny } from "./columns.ts";
 import type { CursorScope } from "./scope.ts";
+import { tally } from "./tally.ts";
 
 /** What follows `from` to give the query's rows for the window. It sees its own table as a batch would. */
 async function batchRows(
@@ -30,32 +42,41 @@ async function batchRows(
   return cursorRelationOf(scope, node.name, `(\n${queryOf(context, sql)}\n) as _whorl_batch`, settings.column);
 }
 
-/** The grains in which the table has a row that the batch lacks. Rows are told by their key, or else by their cursor value. */
+/**
+ * The grains of the windows in which the table has a row that the batch lacks.
+ * Rows are told apart by all their columns, or else by their key, and without one by their cursor value.
+ */
 async function lackedBy(
   scope: CursorScope,
   batch: CursorRelation,
   table: CursorRelation,
-  window: Window,
+  windows: readonly Window[],
+  by: "columns" | "key",
 ): Promise<Window[]> {
   const { session, dialect, node, settings } = scope;
-  const columns = [
-    await session.describe(`select * from ${table.from}`),
-    await session.describe(`select * from ${batch.from}`),
-  ];
-  const key = stringList(node.config.unique_key).map((name) => columns.map((each) => findColumn(each, name)?.name));
-  const hasKey = key.length > 0 && key.flat().every(Boolean);
-  const side = ({ from, column }: CursorRelation, at: number): string => {
-    const identity = hasKey ? key.map((names) => dialect.quote(names[at] ?? "")) : [column.sql];
-    const cells = identity.map((sql, part) => `${sql} as k${part}`);
-    return `select ${cells}, ${at === 0 ? `${column.sql} as held, 1` : "null, -1"} as side from ${from} where ${within(scope, column, window)}`;
+  const held = await session.describe(`select * from ${table.from}`);
+  const given = await session.describe(`select * from ${batch.from}`);
+  const pairs = (names: readonly string[]): (Column | undefined)[][] =>
+    names.map((name) => [findColumn(held, name), findColumn(given, name)]);
+  const key = pairs(stringList(node.config.unique_key));
+  const shared = pairs(held.map(({ name }) => name)).filter((pair) => pair.every(Boolean));
+  const identityOf = ({ column }: CursorRelation, at: number): string[] => {
+    if (by === "columns" && shared.length > 0) return [dialect.hashing.row(shared.flatMap((pair) => pair[at] ?? []))];
+    return key.length > 0 && key.flat().every(Boolean)
+      ? key.map((pair) => dialect.quote(pair[at]?.name ?? ""))
+      : [column.sql];
   };
-  const groups = (hasKey ? key : [undefined]).map((_, part) => `k${part}`);
+  const side = (relation: CursorRelation, at: number): string => {
+    const { from, column } = relation;
+    const cells = identityOf(relation, at).map((sql, part) => `${sql} as k${part}`);
+    const where = withinAny(scope, column, atMost(WINDOWS_IN_A_QUERY, windows));
+    return `select ${cells}, ${at === 0 ? `${column.sql} as held, 1` : "null, -1"} as side from ${from} where ${where}`;
+  };
+  const groups = identityOf(table, 0).map((_, part) => `k${part}`);
   const from = `(select min(held) as held from (${side(table, 0)} union all ${side(batch, 1)}) as sides
     group by ${groups} having sum(side) > 0) as _whorl_lacking`;
-  const lacking = await extentOf(scope, { ...table, from, column: { ...table.column, sql: "held" } }, ALL_VALUES.end);
-  return lacking
-    ? [{ start: floorTo(settings.grain, lacking.least), end: ceilTo(settings.grain, lacking.greatest + 1n) }]
-    : [];
+  const lacking = { ...table, from, column: { ...table.column, sql: "held" }, hashed: [], shape: "" };
+  return intersect(windowsOf(settings.grain, (await tally(scope, lacking)).ranges), windows);
 }
 
 /** Where running the plan's repairs would take rows from the table. `left` are its tallies as whorl left it. */
@@ -65,7 +86,7 @@ export async function lossesOfRepairs(
   table: CursorRelation,
   left: Tallies | undefined,
 ): Promise<Window[]> {
-  const { late, damaged } = plan.unproven;
+  const { late, damaged, exactly } = plan.toTry;
   const { hooks } = scope.defined;
   // The query may need what those make first.
   if (hooks.parts.header || hooks.writes.some(({ when, target }) => when === "pre-hook" && target !== "own"))
@@ -73,7 +94,11 @@ export async function lossesOfRepairs(
   const losses: Window[] = [];
   for (const window of [...late, ...damaged]) {
     const batch = await batchRows(scope, plan, table, window);
-    const lacked = await lackedBy(scope, batch, table, window);
+    const unproven = intersect([window], exactly);
+    // A column's type may have no hash.
+    if (unproven.length > 0)
+      losses.push(...((await unlessRefused(lackedBy(scope, batch, table, unproven, "columns"))) ?? unproven));
+    const lacked = await lackedBy(scope, batch, table, [window], "key");
     if (lacked.length > 0 && damaged.includes(window) && left) {
       // What is lacking may be the damage itself.
       const where = within(scope, batch.column, window);
