@@ -68,6 +68,16 @@ describe.runIf(engines.includes("postgres"))("on postgres", () => {
     await expectMended(p, GRANTS, () => ["revoke select on @m from analyst", "grant select, insert on @m to public"]);
   });
 
+  test("what a hook grants after the config's grants stays", async () => {
+    const hook = "after_commit('grant select on {{ this }} to public')";
+    const p = withModel("postgres", `materialized='table', grants={'select': ['analyst']}, post_hook=${hook}`);
+    await p.ok("build");
+    const granted = await p.sql(GRANTS);
+    expect(granted.flat()).toEqual(expect.arrayContaining(["-SELECT", "analystSELECT"]));
+    expect((await p.ok("build --no-cache")).ran).toEqual([]);
+    expect(await p.sql(GRANTS)).toEqual(granted);
+  });
+
   test("one of all privileges", async () => {
     const p = withModel("postgres", "materialized='table', grants={'all': ['analyst']}");
     await expectMended(p, GRANTS, () => ["revoke truncate on @m from analyst"]);

@@ -1,11 +1,16 @@
 // Which relations have lost, or gained, what their configs declare. The warehouse is asked once, about all of them.
-import { type DataNode, relationOf } from "@whorl/core";
+import { type DataNode, hooksOf, relationOf } from "@whorl/core";
 import { CONFIG_PART, configParts, hashedParts } from "@whorl/planner";
 import type { Declared, ReadSession } from "@whorl/warehouse";
 import { grantsAndCommentsHash, grantsAndCommentsOf } from "./grants-and-comments.ts";
 import type { SurveyScope } from "./scope.ts";
 
 const INDEXES_PART = `${CONFIG_PART}indexes`;
+
+/** A hook that runs after the config's grants has the last word. It is checked before rendering, so a macro's name counts. */
+function grantsByLateHook(node: DataNode): boolean {
+  return hooksOf(node, "post-hook").some(({ sql, transaction }) => !transaction && /grant|revoke/i.test(sql));
+}
 
 export class Drift {
   #drifted: Promise<ReadonlySet<string>> | undefined;
@@ -39,7 +44,9 @@ export class Drift {
       const isApplied =
         record?.dressing === grantsAndCommentsHash(node, context.hash) &&
         record?.parts[INDEXES_PART] === hashedParts(configParts(node, context.hash), context.hash)[INDEXES_PART];
-      if (record && isApplied) ids.set({ ...grantsAndCommentsOf(node), relation, kind: record.kind }, node.unique_id);
+      if (!record || !isApplied) continue;
+      const config = grantsByLateHook(node) ? { ...node.config, grants: {} } : node.config;
+      ids.set({ ...grantsAndCommentsOf(node), config, relation, kind: record.kind }, node.unique_id);
     }
     const drifted = ids.size > 0 ? await session.drifted([...ids.keys()]) : [];
     return new Set(drifted.flatMap((declared) => ids.get(declared) ?? []));
