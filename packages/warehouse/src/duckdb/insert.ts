@@ -1,5 +1,5 @@
 // Bulk inserts on DuckDB. Rows cross as one JSON text, which costs far less than the driver's call for each cell.
-import type { Cell, Column } from "@whorl/core";
+import type { Cell, Column, Outcome } from "@whorl/core";
 import { duckdb } from "@whorl/dialects";
 import type { CsvFile, RowBatches } from "../engine.ts";
 
@@ -34,7 +34,7 @@ function textOf(cell: Cell): Cell {
 }
 
 /** Values for the statement's parameter. */
-export async function* parameters(batches: RowBatches): AsyncIterable<string> {
+async function* parameters(batches: RowBatches): AsyncIterable<string> {
   let parts: string[] = [];
   let size = 0;
   for await (const rows of batches) {
@@ -47,4 +47,22 @@ export async function* parameters(batches: RowBatches): AsyncIterable<string> {
     [parts, size] = [[], 0];
   }
   if (size > 0) yield `[${parts}]`;
+}
+
+/** `send` runs the statement with one parameter. The next rows are read while DuckDB writes the last. Gives their count. */
+export async function sendRows(batches: RowBatches, send: (rows: string) => Promise<Outcome>): Promise<number> {
+  let count = 0;
+  let writing: Promise<void> = Promise.resolve();
+  try {
+    for await (const rows of parameters(batches)) {
+      await writing;
+      writing = send(rows).then(({ rowsAffected = 0 }) => {
+        count += rowsAffected;
+      });
+      writing.catch(() => {});
+    }
+  } finally {
+    await writing;
+  }
+  return count;
 }

@@ -38,23 +38,13 @@ import { queryOfView } from "../shared/views.ts";
 import { throwIfCancelled } from "../shared/waiting.ts";
 import { StatementError } from "../statement-error.ts";
 import type { RelationRules, UserObjects } from "../user-objects.ts";
-import {
-  ambientOf,
-  candidatesOf,
-  commentedViewStamp,
-  isRelation,
-  isUsersComment,
-  list,
-  markStamp,
-  newMark,
-  tablesIn,
-  viewStatement,
-} from "./catalog.ts";
+import { ambientOf, candidatesOf, isRelation, list, tablesIn, viewStatement } from "./catalog.ts";
 import { measure, type TableMeasure } from "./checksum.ts";
 import type { Database } from "./database.ts";
 import { driftedAmong } from "./drift.ts";
 import { LooseKeys, type Reference, referencesIn } from "./foreign-keys.ts";
-import { copyStatement, insertStatement, parameters, pathLiteral } from "./insert.ts";
+import { copyStatement, insertStatement, pathLiteral, sendRows } from "./insert.ts";
+import { Marks } from "./marks.ts";
 import { columnOf, resultOf, statementError } from "./results.ts";
 import { relationRulesOf, userObjectsOf } from "./user-objects.ts";
 
@@ -72,8 +62,7 @@ export class DuckdbSession extends BaseSession implements Session {
   readonly #ask: Ask = (sql) => this.#send(sql, true);
   #transaction: "none" | "open" | "failed" = "none";
   #running: Promise<unknown> | undefined;
-  /** The `comment on` statements since the session was lent. */
-  #comments = "";
+  readonly #marks: Marks;
   #changedRoutines = false;
   readonly #looseKeys = new LooseKeys(this.#ask, (text) => this.options.emit({ kind: "log", level: "info", text }));
   /** Ends this session's turn as the only writer. */
@@ -85,6 +74,7 @@ export class DuckdbSession extends BaseSession implements Session {
     this.#database = database;
     this.#connection = connection;
     this.#pool = pool;
+    this.#marks = new Marks(this.#ask, database.commented, options.hash);
   }
 
   protected get inTransaction(): boolean {
@@ -109,7 +99,7 @@ export class DuckdbSession extends BaseSession implements Session {
   protected async execute(sql: string, fetch: boolean): Promise<ResultSet> {
     const database = this.#database;
     if (/^(set|reset|pragma)\b/i.test(sql)) await database.settings.note(this, sql);
-    if (/^comment\s+on\s+(table|view)/i.test(sql)) this.#comments += sql.toLowerCase();
+    this.#marks.note(sql);
     if (/^attach\b/i.test(sql)) database.isPrivate = false;
     if (/^attach\b|collate/i.test(sql)) database.collated = true;
     const send = (): Promise<ResultSet> => this.#send(this.commented(sql), fetch);
@@ -214,7 +204,7 @@ export class DuckdbSession extends BaseSession implements Session {
   async release(reset: boolean = false): Promise<void> {
     await this.rollback();
     this.onStatement = undefined;
-    this.#comments = "";
+    this.#marks.forget();
     await this.#database.settings.settle(this, reset);
     if (!reset) return this.#pool.give(this);
     await this.close();
@@ -367,23 +357,7 @@ export class DuckdbSession extends BaseSession implements Session {
   insertRows(relation: Relation, columns: readonly Column[], batches: RowBatches): Promise<number> {
     const sql = insertStatement(duckdb.name(relation), columns);
     this.onStatement?.(sql);
-    return this.atomically(async () => {
-      let count = 0;
-      let writing: Promise<void> = Promise.resolve();
-      try {
-        // The next rows are read while DuckDB writes the last.
-        for await (const rows of parameters(batches)) {
-          await writing;
-          writing = this.#send(sql, false, rows).then(({ rowsAffected = 0 }) => {
-            count += rowsAffected;
-          });
-          writing.catch(() => {});
-        }
-      } finally {
-        await writing;
-      }
-      return count;
-    });
+    return this.atomically(() => sendRows(batches, (rows) => this.#send(sql, false, rows)));
   }
 
   async copyCsv(relation: Relation, columns: readonly Column[], file: CsvFile): Promise<number> {
@@ -427,20 +401,6 @@ export class DuckdbSession extends BaseSession implements Session {
   async seal(relation: Relation, kind: RelationKind, options: SealOptions): Promise<Seal> {
     const { columns, checksum }: TableMeasure =
       kind === "table" ? await this.#measure(relation, options.checksum, false, options.totals) : { columns: 0 };
-    if (await this.#hasComment(relation, kind, options.commented)) {
-      if (kind === "table") return { stamp: markStamp("", columns), checksum };
-      return { stamp: await commentedViewStamp(this.#ask, relation, this.options.hash) };
-    }
-    const mark = newMark();
-    await this.#send(`comment on ${kind} ${duckdb.name(relation)} is '${mark}'`, false);
-    return { stamp: markStamp(mark, columns), checksum };
-  }
-
-  /** The catalog is asked only where there is reason to think so. */
-  async #hasComment(relation: Relation, kind: RelationKind, declared: boolean): Promise<boolean> {
-    const named = this.#comments.includes(relation.identifier.toLowerCase());
-    if (!declared && !named && !this.#database.commented.has(duckdb.key(relation))) return false;
-    const sql = `select comment from duckdb_${kind}s() where ${isRelation(relation, `${kind}_name`)}`;
-    return (await texts(this.#ask, sql)).some(isUsersComment);
+    return { stamp: await this.#marks.stamp(relation, kind, columns, options.commented), checksum };
   }
 }

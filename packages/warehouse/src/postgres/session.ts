@@ -28,7 +28,6 @@ import type {
   Session,
   TableVersion,
 } from "../engine.ts";
-import { STATE_TABLE } from "../own-tables.ts";
 import { BaseSession } from "../shared/base-session.ts";
 import { splitForeignKeys } from "../shared/foreign-keys.ts";
 import type { Pool } from "../shared/pool.ts";
@@ -36,30 +35,25 @@ import { texts } from "../shared/rows.ts";
 import { savedSettings } from "../shared/saved-settings.ts";
 import { StatementError } from "../statement-error.ts";
 import type { RelationRules, UserObjects } from "../user-objects.ts";
-import { attributing } from "./attachments/attribution.ts";
 import { applyGrantsAndComments, applyIndexes } from "./attachments/configured.ts";
 import { mendKeys, restoreKeys } from "./attachments/foreign-keys.ts";
-import { mayMakeView } from "./attachments/hook-views.ts";
 import { EMPTY_MARK, marking } from "./attachments/marks.ts";
 import { ambientOf, candidatesOf, columnsOf, kindOf, list, tablesIn } from "./catalog.ts";
 import type { Connection } from "./connection.ts";
-import { copyFile, copyRows } from "./copy.ts";
 import { queryCostOf, scanCostOf } from "./costs.ts";
 import { driftedAmong } from "./drift.ts";
 import { lockRelations } from "./locks.ts";
 import { besides, checkLength, localName, oidOf, storedSchema } from "./names.ts";
 import { relationRulesOf, userObjectsOf } from "./objects/listing.ts";
 import { routinesNamed } from "./objects/routines.ts";
-import { freeze, hooksSeemToWrite, noteFrozen, willNeedFreezing } from "./old-snapshots.ts";
-import { asIfLive } from "./promotion/as-if-live.ts";
 import { alterColumns } from "./promotion/columns.ts";
-import { withStagedNames } from "./promotion/constraint-names.ts";
 import { outlinesOf } from "./promotion/outline.ts";
 import { Pending } from "./promotion/pending.ts";
 import { promote } from "./promotion/promoter.ts";
 import { stateOf } from "./results.ts";
+import { Sender, WRITES_STATE } from "./sender.ts";
 import { stampOf } from "./stamps.ts";
-import { examine, type Statement } from "./statement.ts";
+import { TableFiller } from "./table-filler.ts";
 import { hasInterference } from "./triggers.ts";
 import { checksumOf, observe, smallVersionsOf, versionOf, writeCountsOf } from "./versions.ts";
 import { reporting } from "./write-counts.ts";
@@ -72,25 +66,15 @@ export interface Known {
 
 const CHANGES_ROUTINES =
   /^((create|drop|alter)\s+(\w+\s+){0,2}?(function|aggregate|procedure|extension|schema)|do|call)\b/i;
-/** A write of whorl's own records, whose strings may hold anything. */
-const WRITES_STATE = new RegExp(`^(insert into|delete from) \\S*${STATE_TABLE}`);
 const MADE_MEANWHILE = /^(23505|42P06)$/;
 
 export class PostgresSession extends BaseSession implements Session {
   readonly #connection: Connection;
   readonly #pending: Pending;
+  readonly #sender: Sender;
+  readonly #filler: TableFiller;
   readonly #known: Known;
   readonly #pool: Pool<PostgresSession>;
-  /** The tables that have been analyzed since the last statement that could have written them. */
-  readonly #analyzed = new Set<string>();
-  /** The names of the relations that this session has replaced. */
-  readonly #rebuilt = new Set<string>();
-  /** The tables that the open transaction has written, whose foreign keys may need mending. */
-  #written: Relation[] = [];
-  /** The work table that was just made empty, and is about to be filled. */
-  #empty: string | undefined;
-  /** Set while a statement of the project's runs. */
-  #project: { readonly own: Relation | undefined } | undefined;
   #changedRoutines = false;
 
   constructor(connection: Connection, known: Known, pool: Pool<PostgresSession>) {
@@ -99,6 +83,8 @@ export class PostgresSession extends BaseSession implements Session {
     this.#known = known;
     this.#pool = pool;
     this.#pending = new Pending(connection, (view) => this.viewQueries?.(view) ?? []);
+    this.#sender = new Sender(this, this.#pending);
+    this.#filler = new TableFiller(this, this.#pending);
     connection.report = (sql) => this.onStatement?.(sql);
   }
 
@@ -106,66 +92,15 @@ export class PostgresSession extends BaseSession implements Session {
     return this.#connection.inTransaction;
   }
 
-  async queryForProject(sql: string, own: Relation | undefined): Promise<ResultSet> {
-    const outer = this.#project;
-    this.#project = { own };
-    try {
-      return await this.query(sql);
-    } finally {
-      this.#project = outer;
-    }
-  }
-
-  /** Runs a statement of the project's, and notes what it attaches. */
-  async #attributing(
-    statement: Statement,
-    own: Relation | undefined,
-    run: () => Promise<ResultSet>,
-  ): Promise<ResultSet> {
-    const { connection, removals, swaps } = this.#pending;
-    const isStaged = (name: string): boolean =>
-      swaps.some(({ replacement }) => localName(replacement.staging) === name);
-    const [result, changed] = await attributing(
-      {
-        ...{ connection, removals, node: own, own: own && this.#pending.holder(own) },
-        atomically: (work) => this.atomically(work),
-        isRebuilt: (relation) => this.#rebuilt.has(localName(relation)) || isStaged(localName(relation)),
-      },
-      statement,
-      run,
-    );
-    if (this.inTransaction) this.#written.push(...changed);
-    else if (changed.length > 0) await mendKeys(connection, changed);
-    return result;
-  }
-
-  /** Runs a statement of the project's, and notes the views that it makes on its node's relation. */
-  #makingViews(statement: Statement, own: Relation | undefined, run: () => Promise<ResultSet>): Promise<ResultSet> {
-    if (!own || !mayMakeView(statement)) return run();
-    const { hookViews } = this.#pending;
-    const make = (): Promise<ResultSet> => hookViews.making(own, this.#pending.holder(own), statement, run);
-    return hookViews.namedIn(own, statement).length > 0 ? this.atomically(make) : make();
-  }
-
-  async #send(sql: string, fetch: boolean): Promise<ResultSet> {
-    const [pending, project] = [this.#pending, this.#project];
-    const send = (text: string): Promise<ResultSet> => this.#connection.send(text, fetch, this.commented(text));
-    if (!project && (pending.isEmpty || WRITES_STATE.test(sql))) return send(sql);
-    const { ask } = this.#connection;
-    const statement = await examine(ask, sql);
-    const watch = async (text: string, run: () => Promise<ResultSet>): Promise<ResultSet> => {
-      if (!project || !statement.mayAttach) return run();
-      const sent = text === sql ? statement : await examine(ask, text);
-      return this.#makingViews(sent, project.own, () => this.#attributing(sent, project.own, run));
-    };
-    return asIfLive(pending, statement, { send, watch });
+  queryForProject(sql: string, own: Relation | undefined): Promise<ResultSet> {
+    return this.#sender.queryForProject(sql, own);
   }
 
   protected async execute(sql: string, fetch: boolean): Promise<ResultSet> {
-    this.#empty = undefined;
-    const result = await this.#send(sql, fetch);
+    this.#filler.empty = undefined;
+    const result = await this.#sender.send(sql, fetch);
     if (/^(INSERT|UPDATE|DELETE|MERGE|DO|CALL)$/.test(result.code)) {
-      this.#analyzed.clear();
+      this.#filler.analyzed.clear();
       if (!WRITES_STATE.test(sql)) await this.#connection.send(reporting(this.#connection));
     }
     if (CHANGES_ROUTINES.test(sql)) {
@@ -182,7 +117,7 @@ export class PostgresSession extends BaseSession implements Session {
   async commit(): Promise<void> {
     const connection = this.#connection;
     await this.#pending.publishAll();
-    const written = this.#written;
+    const written = this.#sender.written;
     const areLoose = written.length > 0 && (await restoreKeys(connection, written));
     await connection.commit();
     this.#ended();
@@ -197,9 +132,9 @@ export class PostgresSession extends BaseSession implements Session {
   #ended(): void {
     if (this.#changedRoutines) this.#known.routines.clear();
     this.#changedRoutines = false;
-    this.#analyzed.clear();
+    this.#filler.analyzed.clear();
     this.#pending.clear();
-    this.#written = [];
+    this.#sender.written = [];
   }
 
   saveSettings(): Promise<() => Promise<void>> {
@@ -214,7 +149,7 @@ export class PostgresSession extends BaseSession implements Session {
     await this.rollback();
     this.onStatement = undefined;
     this.viewQueries = undefined;
-    this.#rebuilt.clear();
+    this.#sender.rebuilt.clear();
     if (!reset) return this.#pool.give(this);
     await this.close();
     this.#pool.discard(this);
@@ -347,59 +282,21 @@ export class PostgresSession extends BaseSession implements Session {
 
   protected override readonly hasMaterializedViews = true;
 
-  async #make(relation: Relation, content: Content): Promise<Outcome> {
-    const { kind, sql } = content;
-    const name = postgres.name(relation);
-    if (kind === "view") return { ...(await this.run(`create view ${name} as ${sql}`)), code: "CREATE VIEW" };
-    let outcome: Outcome;
-    if (kind === "materialized_view") {
-      // Unlike `create`, `refresh` writes rows that every snapshot sees.
-      await this.run(`create materialized view ${name} as ${sql}\nwith no data`);
-      outcome = { ...(await this.run(`refresh materialized view ${name}`)), code: "CREATE MATERIALIZED VIEW" };
-    } else outcome = await this.#makeTable(relation, content);
-    await this.#analyze(relation);
-    return outcome;
-  }
-
-  /** A contract's foreign keys are left to the promotion, when the tables that they refer to have their new rows. */
-  async #makeTable(relation: Relation, { sql, contract, config, isReplacement }: Content): Promise<Outcome> {
-    const connection = this.#connection;
-    const make = (table: string): Promise<Outcome> => {
-      if (!contract) return this.run(`create ${table} ${postgres.name(relation)} as ${sql}`);
-      const { definitions } = splitForeignKeys(contract.definitions, postgres.syntax);
-      return this.createByContract(relation, sql, withStagedNames({ ...contract, definitions }, relation), table);
-    };
-    // Promotion makes it a logged one, as it freezes the rows that the hooks have left.
-    if (config?.unlogged === true || (isReplacement && hooksSeemToWrite(config))) return make("unlogged table");
-    if (!isReplacement || !(await willNeedFreezing(connection))) return make("table");
-    // Only the frozen rows then go to the write-ahead log.
-    return this.atomically(async () => {
-      const outcome = await make("unlogged table");
-      await freeze(connection, localName(relation), true);
-      return outcome;
-    });
-  }
-
-  async #analyze(relation: Relation): Promise<void> {
-    await this.#connection.send(`analyze ${localName(relation)}; ${reporting(this.#connection)}`);
-    this.#analyzed.add(localName(relation));
-  }
-
   async create(relation: Relation, given: Content, existing: RelationKind | undefined): Promise<Outcome> {
     checkLength(relation.identifier);
     const content = { ...given, sql: this.queryOf(given) };
     const isWorkTable = relation.identifier.startsWith(OWN_PREFIX);
     if (!existing && isWorkTable && content.kind !== "materialized_view" && !content.contract)
-      return this.#make(relation, content);
+      return this.#filler.make(relation, content);
     return this.atomically(async () => {
       if (!existing && (!content.contract || isWorkTable)) {
-        const outcome = await this.#make(relation, content);
+        const outcome = await this.#filler.make(relation, content);
         // Only on a marked relation is it noted what other nodes' hooks, and those of the run, attach.
         if (!isWorkTable) await this.#connection.send(marking(relation, EMPTY_MARK));
         return outcome;
       }
       const staging = besides(relation);
-      const outcome = await this.#make(staging, content);
+      const outcome = await this.#filler.make(staging, content);
       await this.promote(staging, relation, existing, content);
       return outcome;
     });
@@ -414,48 +311,15 @@ export class PostgresSession extends BaseSession implements Session {
     checkLength(relation.identifier);
     if (existing) await this.create(relation, { kind: "table", sql: `select ${nulls.join(", ")} limit 0` }, existing);
     else await super.createEmpty(relation, columns, undefined);
-    if (!existing && relation.identifier.startsWith(OWN_PREFIX)) this.#empty = localName(relation);
-  }
-
-  /** Rows that go into a new work table are frozen as they are written, so that a swap need not write them again. */
-  async #load(
-    relation: Relation,
-    copy: (table: string, options: readonly string[]) => Promise<number>,
-  ): Promise<number> {
-    const table = this.#pending.holder(relation);
-    const [connection, name] = [this.#connection, localName(table)];
-    const isEmpty = this.#empty === name;
-    this.#empty = undefined;
-    const frozen = async (): Promise<number> => {
-      await connection.send(`truncate ${name}`);
-      const count = await copy(name, ["freeze"]);
-      await noteFrozen(connection, name);
-      return count;
-    };
-    const count = await (isEmpty ? this.atomically(frozen) : copy(name, []));
-    await this.#analyze(table);
-    return count;
-  }
-
-  #copying(table: string, columns: readonly Column[], options: readonly string[]): string {
-    const names = columns.map(({ name }) => postgres.quote(name)).join(", ");
-    const sql = `copy ${table} (${names}) from stdin${options.length > 0 ? ` (${options.join(", ")})` : ""}`;
-    this.onStatement?.(sql);
-    return sql;
+    if (!existing && relation.identifier.startsWith(OWN_PREFIX)) this.#filler.empty = localName(relation);
   }
 
   insertRows(relation: Relation, columns: readonly Column[], batches: RowBatches): Promise<number> {
-    return this.#load(relation, (table, options) =>
-      copyRows(this.#connection, this.#copying(table, columns, options), batches),
-    );
+    return this.#filler.insertRows(relation, columns, batches);
   }
 
-  copyCsv(relation: Relation, columns: readonly Column[], { path, delimiter }: CsvFile): Promise<number> {
-    const names = columns.map(({ name }) => postgres.quote(name)).join(", ");
-    const format = `format csv, header, encoding 'utf8', delimiter ${postgres.literal(delimiter)}, force_null (${names})`;
-    return this.#load(relation, (table, options) =>
-      copyFile(this.#connection, this.#copying(table, columns, [format, ...options]), path),
-    );
+  copyCsv(relation: Relation, columns: readonly Column[], file: CsvFile): Promise<number> {
+    return this.#filler.copyCsv(relation, columns, file);
   }
 
   async promote(
@@ -465,14 +329,14 @@ export class PostgresSession extends BaseSession implements Session {
     content?: Content,
   ): Promise<void> {
     checkLength(target.identifier);
-    const isAnalyzed = this.#analyzed.has(localName(staging));
+    const isAnalyzed = this.#filler.analyzed.has(localName(staging));
     await this.atomically(async () => {
-      if (await promote(this.#pending, staging, target, content)) this.#rebuilt.add(localName(target));
-      this.#written.push(target);
+      if (await promote(this.#pending, staging, target, content)) this.#sender.rebuilt.add(localName(target));
+      this.#sender.written.push(target);
       for (const { clause } of splitForeignKeys(content?.contract?.definitions ?? [], postgres.syntax).keys)
         await this.queryForProject(`alter table ${localName(target)} add ${clause}`, target);
     });
-    if (isAnalyzed) this.#analyzed.add(localName(target));
+    if (isAnalyzed) this.#filler.analyzed.add(localName(target));
   }
 
   alterColumns(table: Relation, changes: ColumnChanges): Promise<void> {
@@ -482,7 +346,7 @@ export class PostgresSession extends BaseSession implements Session {
       const [old] = await outlinesOf(connection.ask, table);
       if (!old) throw new StatementError(`there is no table ${localName(table)}`, "");
       await alterColumns({ connection, alternatives, old }, changes);
-      this.#written.push(table);
+      this.#sender.written.push(table);
     });
   }
 
@@ -515,16 +379,17 @@ export class PostgresSession extends BaseSession implements Session {
         { relation: pending.holder(relation), kind },
         extras,
       );
-      if (kind !== "view") await applyIndexes(pending, relation, table, extras, this.#rebuilt.has(localName(relation)));
+      if (kind !== "view")
+        await applyIndexes(pending, relation, table, extras, this.#sender.rebuilt.has(localName(relation)));
     });
   }
 
   async seal(relation: Relation, kind: RelationKind, options: Parameters<Session["seal"]>[2]): Promise<Seal> {
     const { ask } = this.#connection;
     await this.#pending.seal(relation);
-    if (kind === "table" && this.inTransaction) this.#written.push(relation);
+    if (kind === "table" && this.inTransaction) this.#sender.written.push(relation);
     const holder = this.#pending.holder(relation);
-    if (kind !== "view" && !this.#analyzed.has(localName(relation))) await this.#analyze(holder);
+    if (kind !== "view" && !this.#filler.analyzed.has(localName(relation))) await this.#filler.analyze(holder);
     const [observation] = kind === "view" ? [] : await observe(this.#connection, [holder], options.isInterim);
     const checksum =
       options.checksum && kind !== "view" ? await checksumOf(ask, holder, this.options.hash, true) : undefined;

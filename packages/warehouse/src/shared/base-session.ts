@@ -78,14 +78,14 @@ export abstract class BaseSession {
   }
 
   /** The statement as it is sent. */
-  protected commented(sql: string): string {
+  commented(sql: string): string {
     const { comment } = this;
     if (!comment) return sql;
     return comment.append ? `${sql}\n/* ${comment.text} */` : `/* ${comment.text} */ ${sql}`;
   }
 
   /** In the open transaction, or else in one of its own. */
-  protected async atomically<T>(work: () => Promise<T>): Promise<T> {
+  async atomically<T>(work: () => Promise<T>): Promise<T> {
     if (this.inTransaction) return work();
     await this.begin();
     try {
@@ -99,7 +99,7 @@ export abstract class BaseSession {
   }
 
   /** The content's query, without what would end the statement around it. */
-  protected queryOf({ kind, sql }: Content): string {
+  queryOf({ kind, sql }: Content): string {
     const { type, syntax } = this.dialect;
     if (kind === "materialized_view" && !this.hasMaterializedViews) {
       throw new WhorlError("UNSUPPORTED", `${type} has no materialized views`, {
@@ -114,7 +114,7 @@ export abstract class BaseSession {
   }
 
   /** The table is declared first, so that the engine checks each row against the contract. */
-  protected async createByContract(
+  async createByContract(
     relation: Relation,
     query: string,
     contract: NonNullable<Content["contract"]>,

@@ -1,4 +1,4 @@
-// One session on Trino. There are no transactions, so a table changes in one statement or has a backup meanwhile.
+// One session on Trino. It has no transactions.
 import {
   type Column,
   type JsonObject,
@@ -10,7 +10,6 @@ import {
   type ResultSet,
   type Schema,
   type TableInfo,
-  workTablePrefix,
 } from "@whorl/core";
 import { storedPart, trino } from "@whorl/dialects";
 import { type Name, trimStatement } from "@whorl/sql";
@@ -46,15 +45,14 @@ import {
 } from "./catalog.ts";
 import { Client } from "./client.ts";
 import type { Cluster } from "./cluster.ts";
-import { tableClauses } from "./definitions.ts";
 import { eraseRows } from "./erase.ts";
 import { grantStatements, withDriftedGrants } from "./grants.ts";
 import { insertHead, valueLists } from "./insert.ts";
 import type { Locks, TakenLock } from "./locks.ts";
 import { HASHED_ROWS, type Measurement, type MeasureRequest, measure } from "./measure.ts";
-import { METHODS, methodOf, type ReplaceMethod, Replacer, tryRename } from "./replacement.ts";
+import { RelationWriter } from "./relation-writer.ts";
+import { Replacer } from "./replacement.ts";
 import { errorNameOf } from "./results.ts";
-import { propertiesOf, viewStatements } from "./statements.ts";
 import type { Transport } from "./transport.ts";
 
 const WRITES =
@@ -69,16 +67,22 @@ export class TrinoSession extends BaseSession implements Session {
   readonly #cluster: Cluster;
   readonly #catalog: string;
   readonly #ask: Ask = (sql) => this.execute(sql, true);
-  readonly #uncancelled: Ask = (sql) => this.#client.send(sql, true);
   readonly #replacer: Replacer;
-  /** The properties that each staging table was made with, by its key. One that lacks its target's cannot be renamed to it. */
-  readonly #stagedWith = new Map<string, string>();
+  readonly #writer: RelationWriter;
 
   constructor(transport: Transport, cluster: Cluster, locks: Locks, options: EngineOptions) {
     super(trino, options);
     this.#client = new Client(transport, () => locks.check());
     this.#locks = locks;
-    this.#replacer = new Replacer(this, this.#uncancelled, options.hash);
+    const uncancelled: Ask = (sql) => this.#client.send(sql, true);
+    this.#replacer = new Replacer(this, uncancelled, options.hash);
+    this.#writer = new RelationWriter(this, {
+      ask: this.#ask,
+      uncancelled,
+      cluster,
+      replacer: this.#replacer,
+      placed: (relation) => this.#placed(relation),
+    });
     this.#cluster = cluster;
     this.#catalog = transport.profile.catalog;
   }
@@ -243,80 +247,21 @@ export class TrinoSession extends BaseSession implements Session {
     );
   }
 
-  #methodFor(relation: Relation, config: JsonObject | undefined): ReplaceMethod {
-    return methodOf(config, this.#cluster.isIceberg(this.#placed(relation).database));
+  create(relation: Relation, content: Content, existing: RelationKind | undefined): Promise<Outcome> {
+    return this.#writer.create(relation, content, existing);
   }
 
-  async create(relation: Relation, content: Content, existing: RelationKind | undefined): Promise<Outcome> {
-    const { kind, contract, config } = content;
-    const query = this.queryOf(content);
-    if (kind !== "table") return this.#createView(relation, { ...content, sql: query }, existing);
-    const isDirect = existing
-      ? !contract && existing === "table" && this.#methodFor(relation, config) === "replace"
-      : !contract || relation.identifier.startsWith(OWN_PREFIX);
-    if (!isDirect)
-      return this.#staged(relation, existing, content, (staging) => this.create(staging, content, undefined));
-    const properties = this.#propertiesFor(relation, config);
-    if (contract) return this.createByContract(relation, query, contract, "table", properties);
-    return this.#createAs(existing ? "create or replace" : "create", relation, properties, query);
-  }
-
-  async #createAs(verb: string, table: Relation, properties: string, query: string): Promise<Outcome> {
-    const outcome = await this.run(`${verb} table ${trino.name(table)}${properties} as ${query}`);
-    if ((outcome.rowsAffected ?? Infinity) <= HASHED_ROWS)
-      this.#cluster.smallTables.add(trino.key(this.#placed(table)));
-    return outcome;
-  }
-
-  /** Only a view replaces its like in one statement. A materialized view's refresh may fail once it is made. */
-  async #createView(relation: Relation, content: Content, existing: RelationKind | undefined): Promise<Outcome> {
-    const { kind, sql, config } = content;
-    const [creation = "", refresh] = viewStatements(relation, kind, sql, config);
-    const make = async (): Promise<Outcome> => {
-      const outcome = await this.run(creation);
-      if (!refresh) return outcome;
-      return this.run(refresh).catch(async (error: unknown) => {
-        await this.#uncancelled(`drop materialized view if exists ${trino.name(relation)}`);
-        throw error;
-      });
-    };
-    if (!existing || (existing === "view" && kind === "view")) return make();
-    await this.describe(sql);
-    return this.#replacer.replace(this.#placed(relation), existing, "either", make);
-  }
-
-  #propertiesFor(table: Relation, config: JsonObject | undefined): string {
-    const isStaging = table.identifier.startsWith(OWN_PREFIX);
-    const properties = propertiesOf(config, isStaging);
-    if (isStaging) this.#stagedWith.set(trino.key(table), properties);
-    return properties;
-  }
-
-  /** Has `make` fill a staging table, and promotes that. */
-  async #staged<T>(
-    relation: Relation,
-    existing: RelationKind | undefined,
-    content: Content,
-    make: (staging: Relation) => Promise<T>,
-  ): Promise<T> {
-    const staging = { ...relation, identifier: `${workTablePrefix(this.options.hash, trino.key(relation))}new` };
-    await this.drop(staging, "table");
-    const made = await make(staging);
-    await this.promote(staging, relation, existing, content);
-    return made;
-  }
-
-  override async createEmpty(
+  override createEmpty(
     relation: Relation,
     columns: readonly Column[],
     existing: RelationKind | undefined,
     config?: JsonObject,
   ): Promise<void> {
-    const content = { kind: "table", sql: "", config } as const;
-    if (existing)
-      return this.#staged(relation, existing, content, (table) => this.createEmpty(table, columns, undefined, config));
-    const definitions = columns.map(({ name, type }) => `${trino.quote(name)} ${type}`).join(", ");
-    await this.run(`create table ${trino.name(relation)} (${definitions})${this.#propertiesFor(relation, config)}`);
+    return this.#writer.createEmpty(relation, columns, existing, config);
+  }
+
+  promote(staging: Relation, target: Relation, existing: RelationKind | undefined, content?: Content): Promise<void> {
+    return this.#writer.promote(staging, target, existing, content);
   }
 
   async insertRows(relation: Relation, columns: readonly Column[], batches: RowBatches): Promise<number> {
@@ -326,40 +271,6 @@ export class TrinoSession extends BaseSession implements Session {
     for await (const values of valueLists(columns, batches))
       count += (await this.execute(`${head} ${values}`, false)).rowsAffected ?? 0;
     return count;
-  }
-
-  /** `create or replace` is one step, which readers see whole or not at all. The other methods set the old table aside. */
-  async promote(
-    staging: Relation,
-    target: Relation,
-    existing: RelationKind | undefined,
-    content?: Content,
-  ): Promise<void> {
-    const config = content?.config;
-    this.#warnOfBadMethod(target, config);
-    const method = this.#methodFor(target, config);
-    const properties = this.#propertiesFor(target, config);
-    const copy = async (verb: string): Promise<void> => {
-      const clauses = content?.isByMacro ? await tableClauses(this.#ask, staging) : properties;
-      await this.#createAs(verb, target, clauses, `select * from ${trino.name(staging)}`);
-      await this.drop(staging, "table");
-    };
-    const move = async (): Promise<void> => {
-      const isAsWanted = content?.isByMacro || properties === (this.#stagedWith.get(trino.key(staging)) ?? "");
-      const mayRename = method !== "drop" && isAsWanted;
-      const isRenamed = mayRename && !(await tryRename((sql) => this.run(sql), "table", staging, target));
-      if (!isRenamed) await copy("create");
-    };
-    if (!existing) return move();
-    if (existing === "table" && method === "replace") return copy("create or replace");
-    await this.#replacer.replace(this.#placed(target), existing, method, move);
-  }
-
-  #warnOfBadMethod(table: Relation, config: JsonObject | undefined): void {
-    const given = config?.on_table_exists ?? "skip";
-    if (given === "skip" || METHODS.some((method) => method === given)) return;
-    const text = `The on_table_exists of ${trino.name(table)} is '${given}', which is none of ${METHODS.join(", ")} and skip, so it is ignored.`;
-    this.options.emit({ kind: "warning", name: "BadOnTableExists", text });
   }
 
   async repack(table: Relation): Promise<void> {
