@@ -1,16 +1,11 @@
 // Which relations have lost, or gained, what their configs declare. The warehouse is asked once, about all of them.
-import { type DataNode, hooksOf, relationOf } from "@whorl/core";
+import { type DataNode, relationOf } from "@whorl/core";
 import { CONFIG_PART, configParts, hashedParts } from "@whorl/planner";
 import type { Declared, ReadSession } from "@whorl/warehouse";
-import { grantsAndCommentsHash, grantsAndCommentsOf } from "./grants-and-comments.ts";
+import { grantsAndCommentsHash, grantsAndCommentsOf, grantsByLateHook } from "./grants-and-comments.ts";
 import type { SurveyScope } from "./scope.ts";
 
 const INDEXES_PART = `${CONFIG_PART}indexes`;
-
-/** A hook that runs after the config's grants has the last word. It is checked before rendering, so a macro's name counts. */
-function grantsByLateHook(node: DataNode): boolean {
-  return hooksOf(node, "post-hook").some(({ sql, transaction }) => !transaction && /grant|revoke/i.test(sql));
-}
 
 export class Drift {
   #drifted: Promise<ReadonlySet<string>> | undefined;

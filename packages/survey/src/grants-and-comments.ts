@@ -1,5 +1,5 @@
 // What a node asks for besides rows: grants and comments. A change in them is applied without a rebuild.
-import { canonicalJson, type DataNode, type GrantsAndComments, type Hash, isObject } from "@whorl/core";
+import { canonicalJson, type DataNode, type GrantsAndComments, type Hash, hooksOf, isObject } from "@whorl/core";
 
 export function grantsAndCommentsOf(node: DataNode): GrantsAndComments {
   const { config } = node;
@@ -20,4 +20,9 @@ export function grantsAndCommentsHash(node: DataNode, hash: Hash): string | unde
   const { config, comment, columnComments } = grantsAndCommentsOf(node);
   const grants = isObject(config.grants) && Object.keys(config.grants).length > 0 ? config.grants : undefined;
   return grants || comment || columnComments ? hash(canonicalJson([grants, comment, columnComments])) : undefined;
+}
+
+/** A hook that runs after the config's grants has the last word. It is checked before rendering, so a macro's name counts. */
+export function grantsByLateHook(node: DataNode): boolean {
+  return hooksOf(node, "post-hook").some(({ sql, transaction }) => !transaction && /grant|revoke/i.test(sql));
 }

@@ -12,7 +12,7 @@ export { tally, tallyAgain } from "./cursor/tally.ts";
 export { differencesOf } from "./differences.ts";
 export { EarlyReads } from "./early-reads.ts";
 export { externalConfig, externalOutput } from "./external.ts";
-export { grantsAndCommentsOf } from "./grants-and-comments.ts";
+export { grantsAndCommentsOf, grantsByLateHook } from "./grants-and-comments.ts";
 export { type HookWrite, rewritesOwnRows } from "./hooks.ts";
 export { footprintOfView, relationsIn } from "./live-views.ts";
 export { NO_ROWS, readOnlyPort } from "./read-only-port.ts";

@@ -13,6 +13,7 @@ import type { BuildRecord } from "@whorl/planner";
 import {
   analyseAhead,
   grantsAndCommentsOf,
+  grantsByLateHook,
   type HookWrite,
   type Reader,
   recordOf,
@@ -236,7 +237,9 @@ export class NodeBuild implements Write {
     this.#followsRewrite = isAfterRewrite && this.node.config.materialized === "view" && !this.cannotBeStaged;
     if (this.#hasHooks("post-hook", false) || this.#followsRewrite) {
       await this.runHooks("post-hook", false);
-      await publishAlone(renewal(this.work, written && (await this.#recording(written, false))));
+      const recording = written && (await this.#recording(written, false));
+      const areApplied = this.cannotBeStaged || grantsByLateHook(this.node);
+      await publishAlone(renewal(this.work, recording && { ...recording, areApplied }));
     }
     await this.work.dropWorkTables();
   }
