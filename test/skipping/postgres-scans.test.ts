@@ -71,6 +71,19 @@ describe.runIf(engines.includes("postgres"))("scans of a large source on postgre
     expect(await build()).toMatchObject({ scans: 1, ran: [] });
   });
 
+  test("cursor models share one scan for its version and one for its tally, and each gets a late row", async () => {
+    const names = ["a", "b", "c", "d", "e"];
+    const model = `{{ config(materialized='incremental', cursor='id', cursor_type='integer') }} select id from ${FEED}`;
+    const models = Object.fromEntries(names.map((name) => [`models/${name}.sql`, model]));
+    const { sql, build } = await scene({ "models/raw.yml": sources("feed"), ...models });
+    // Each worker of a parallel scan would be counted.
+    await sql("alter table raw.feed set (parallel_workers = 0); delete from raw.feed where id = 7");
+    await build();
+    await sql("insert into raw.feed values (7)");
+    expect(await build()).toMatchObject({ code: 0, scans: 2 });
+    for (const name of names) expect(await sql(`select id from main.${name} where id = 7`)).toEqual([[7]]);
+  });
+
   test("an audit of every row counts as such a reader", async () => {
     const feed = { name: "feed", columns: [{ name: "amount", data_tests: ["not_null"] }] };
     const { p, build } = await scene({ ...cheapReaders, "models/raw.yml": sources(feed) });

@@ -1,5 +1,6 @@
 // What every part of a survey works with: what is known of the warehouse so far, and the options of one call.
 import type { QueryPort } from "@whorl/core";
+import type { Tallies } from "@whorl/planner";
 import type { StateReader } from "@whorl/state";
 import type { Ambient } from "@whorl/warehouse";
 import type { SurveyContext } from "./context.ts";
@@ -11,6 +12,8 @@ export interface SurveyScope {
   readonly state: StateReader;
   readonly relationIndex: RelationIndex;
   readonly versions: Versions;
+  /** Those of cursor models' inputs, by all that they depend on. Promises, so that two workers do not both scan one input. */
+  readonly inputTallies: Map<string, Promise<Tallies>>;
   readonly ambient: Ambient;
   /** Of the session's settings. */
   readonly settingsHash: string;

@@ -20,6 +20,7 @@ import { type Reader, Versions } from "./versions.ts";
 export class Survey<State extends StateReader = StateCache> implements SurveyScope {
   readonly relationIndex: RelationIndex;
   readonly versions: Versions;
+  readonly inputTallies: SurveyScope["inputTallies"] = new Map();
   readonly settingsHash: string;
   readonly writes: InputWrites;
   readonly #orderReaders = new OrderReaders(this);

@@ -106,6 +106,25 @@ async function byLatestRows(
   return checksum !== undefined && checksum === versions[dialect.key(table)] ? tallies : undefined;
 }
 
+/** Models that read one version of an input by the same windows share its tallies. */
+function takenOnce(
+  { context, inputTallies, settings }: CursorScope,
+  { column, hashed, shape }: TalliedRelation,
+  version: string,
+  before: Tallies | undefined,
+  take: () => Promise<Tallies>,
+): Promise<Tallies> {
+  const { type, grain } = settings;
+  const edges = before?.ranges.flatMap(({ least, greatest }) => [least, greatest]);
+  const key = context.hash(
+    [version, shape, hashed.length, type, grain.months, grain.steps, edges, column.sql].join(" "),
+  );
+  // Another session's query may have been interrupted.
+  const taking = inputTallies.get(key)?.catch(take) ?? take();
+  inputTallies.set(key, taking);
+  return taking;
+}
+
 /** Undefined for an input that is not to be scanned. `own` is given if this is the table's only input. */
 export async function inputChanges(
   scope: CursorScope,
@@ -140,9 +159,9 @@ export async function inputChanges(
     hashed: read.unknowns.length > 0 || makers.some((node) => isRestamped(scope, node)) ? [] : columns,
     shape: shapeOf(context.hash, scope.settingsHash + codeOf(makers), columns),
   };
-  const now =
-    (before && (await byLatestRows(scope, relation, read, before, progress))) ??
-    (await tally(scope, relation, before?.ranges));
+  const take = async (): Promise<Tallies> =>
+    (before && (await byLatestRows(scope, relation, read, before, progress))) ?? tally(scope, relation, before?.ranges);
+  const now = await (version === undefined ? take() : takenOnce(scope, relation, version, before, take));
   const all = before ? differencesBetween(settings.grain, before, now) : [];
   const judged = all.filter(({ window }) => !overlaps(unseen, window));
   const isFinished = (window: Window): boolean => overlaps(progress.finished, window);
