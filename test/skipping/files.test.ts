@@ -55,10 +55,28 @@ describe.runIf(engines.includes("duckdb"))("a local file", () => {
     expect(await p.rows("t")).toEqual([["b.csv"]]);
   });
 
-  test.each(["read_csv('dr' || 'ops/a.csv')", "read_text('drops/a.csv')"])("has no version in %s", async (from) => {
-    const p = project({ files: { "drops/a.csv": "n\n1\n", "models/t.sql": table(`select * from ${from}`) } });
+  test("has no version where its path is computed", async () => {
+    const files = { "drops/a.csv": "n\n1\n", "models/t.sql": table("select * from read_csv('dr' || 'ops/a.csv')") };
+    const p = project({ files });
     await p.ok("build");
     expect((await p.ok("build")).ran).toEqual(["t"]);
+  });
+
+  test.each(["read_text", "read_blob"])("is followed with its time through %s", async (call) => {
+    const model = table(`select content::varchar, epoch(last_modified)::bigint from ${call}('a.txt')`);
+    const p = project({ files: { "a.txt": "one", "models/t.sql": model } });
+    await p.ok("build");
+    expect((await p.ok("build")).ran).toEqual([]);
+    for (const [text, time] of [
+      ["one", 1e9],
+      ["two", 1e9],
+      ["two", 2e9],
+    ] as const) {
+      p.write({ "a.txt": text });
+      utimesSync(join(p.dir, "a.txt"), time, time);
+      await p.ok("build");
+      expect(await p.rows("t")).toEqual([[text, time]]);
+    }
   });
 
   test("that a hook writes is read anew in the same build", async () => {

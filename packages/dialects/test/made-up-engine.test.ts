@@ -46,6 +46,7 @@ const syntax: Syntax = {
     ofTable: ([, schema]) => (schema === "account_usage" ? "catalog" : undefined),
     followsRowOrder: (name) => name === "collect",
     readsFiles: () => false,
+    readsFileTimes: () => false,
     cutsClockToDate: true,
     hasMacros: false,
     takesTypeNames: () => false,

@@ -1,7 +1,7 @@
 // The data version of whatever SQL can read: tables, views and the warehouse's own functions, followed to their ends.
 import { OWN_PREFIX, type Relation, type Schema, type Unknown } from "@whorl/core";
 import { asUnknown, DATE_INPUT, type Footprint, hashEntries, isIntact, rowOrderOf, unknownsIn } from "@whorl/planner";
-import { type Name, nameText } from "@whorl/sql";
+import { type Name, nameText, type UnknownInput } from "@whorl/sql";
 import type { StateReader } from "@whorl/state";
 import { type Ambient, IMPLICIT_USE, type ReadSession, type RelationRules } from "@whorl/warehouse";
 import type { SurveyContext } from "./context.ts";
@@ -130,9 +130,9 @@ export class Versions {
       }
       for (const read of footprint.unknowns) {
         for (const pattern of read.paths ?? []) {
-          const key = `files ${this.context.hash(pattern)}`;
+          const key = `${read.readsTimes ? "timed files" : "files"} ${this.context.hash(pattern)}`;
           this.relationIndex.fileLabels.set(key, pattern);
-          inputs.set(key, await this.#once(walk, key, () => this.#files(walk, pattern, asUnknown(read))));
+          inputs.set(key, await this.#once(walk, key, () => this.#files(walk, pattern, read)));
         }
       }
       if (footprint.readsDate) inputs.set(DATE_INPUT, { ...PLAIN, value: this.ambient.date });
@@ -143,10 +143,11 @@ export class Versions {
   }
 
   /** Their bytes hold the order of their rows too. */
-  async #files({ session }: Walk, pattern: string, ifNone: Unknown): Promise<Version> {
+  async #files({ session }: Walk, pattern: string, read: UnknownInput): Promise<Version> {
     const listing = await listFiles(this.context, session, pattern);
     const value = versionOfFiles(this.context, listing);
-    return value ? { ...PLAIN, value, files: [listing] } : { ...unknown(ifNone), provisional: true };
+    if (!value) return { ...unknown(asUnknown(read)), provisional: true };
+    return { ...PLAIN, value: read.readsTimes ? this.context.hash(value + listing.stamp) : value, files: [listing] };
   }
 
   async #once(walk: Walk, key: string, compute: () => Promise<Version>): Promise<Version> {

@@ -107,7 +107,8 @@ export const functions: Functions = {
     json_group_array json_group_object`),
   readsFiles:
     words(`read_csv read_csv_auto read_parquet parquet_scan read_json read_json_auto read_ndjson read_ndjson_auto
-    read_json_objects read_json_objects_auto read_ndjson_objects read_xlsx glob`),
+    read_json_objects read_json_objects_auto read_ndjson_objects read_xlsx glob read_text read_blob`),
+  readsFileTimes: words("read_text read_blob"),
   cutsClockToDate: true,
   hasMacros: true,
   takesTypeNames: words(`read_csv read_csv_auto read_json read_json_auto read_ndjson read_ndjson_auto from_json

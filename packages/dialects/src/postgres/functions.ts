@@ -75,6 +75,7 @@ export const functions: Functions = {
     words(`${POSITIONAL_FUNCTIONS} any_value array array_agg string_agg xmlagg json_arrayagg json_objectagg json_agg jsonb_agg
     json_agg_strict jsonb_agg_strict json_object_agg jsonb_object_agg`),
   readsFiles: words(""),
+  readsFileTimes: words(""),
   cutsClockToDate: true,
   hasMacros: false,
   takesTypeNames: words(""),

@@ -52,6 +52,7 @@ export const functions: Functions = {
     `${POSITIONAL_FUNCTIONS} select group_concat string_agg json_group_array json_group_object jsonb_group_array jsonb_group_object`,
   ),
   readsFiles: words(""),
+  readsFileTimes: words(""),
   cutsClockToDate: false,
   hasMacros: false,
   takesTypeNames: words(""),

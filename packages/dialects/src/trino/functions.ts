@@ -51,6 +51,7 @@ export const functions: Functions = {
     `${POSITIONAL_FUNCTIONS} any_value arbitrary array_agg listagg map_agg map_union multimap_agg`,
   ),
   readsFiles: words(""),
+  readsFileTimes: words(""),
   cutsClockToDate: true,
   hasMacros: false,
   takesTypeNames: words(""),

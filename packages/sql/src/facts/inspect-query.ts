@@ -18,6 +18,8 @@ export interface UnknownInput {
   readonly text: string;
   /** For a read of local files: their paths or patterns. Files that are there have a version after all. */
   readonly paths?: readonly string[];
+  /** Whether that read also gives the time at which each file was written. */
+  readonly readsTimes?: boolean;
 }
 
 /** Whether it is a call whose reads cannot be followed, such as that of a function which takes a table's name as text. */
@@ -54,10 +56,11 @@ class Gathering {
   readsDate = false;
   readsOrder = false;
 
-  depend(kind: Dependence, blame: string, paths?: readonly string[]): void {
+  depend(kind: Dependence, blame: string, paths?: readonly string[], readsTimes?: boolean): void {
     const text = blame.length > MAX_BLAME ? `${blame.slice(0, MAX_BLAME)}…` : blame;
     if (kind === "date") this.readsDate = true;
-    else this.unknowns.set(`${text}${paths}`, { kind, text, ...(paths && { paths }) });
+    else
+      this.unknowns.set(`${text}${paths}`, { kind, text, ...(paths && { paths }), ...(readsTimes && { readsTimes }) });
   }
 
   /** Leaves out the name that starts at `subject`: what the statement creates or writes. */
@@ -82,7 +85,7 @@ class Gathering {
   }
 
   #call(tokens: Tokens, { at, open, isTable }: CallMention, explained: Set<number>): void {
-    const { builtInSchema, isPure, ofCall, readsFiles } = tokens.syntax.functions;
+    const { builtInSchema, isPure, ofCall, readsFiles, readsFileTimes } = tokens.syntax.functions;
     const last = lowerAscii(tokens.part(open - 1).text);
     const isPlain = open === at + 1 || (open === at + 3 && tokens.key(at) === builtInSchema);
     const isKnown = isPlain && isPure(last);
@@ -100,6 +103,7 @@ class Gathering {
         dependence,
         `${last}(${starts.length === 0 ? "" : first}${starts.length > 1 && first !== "…" ? ", …" : ""})`,
         isPlain && readsFiles(last) ? pathsInCall(tokens, open) : undefined,
+        readsFileTimes(last),
       );
       explained.add(open - 1);
       for (const start of byArguments ? starts : []) if (literalArgument(tokens, start)) explained.add(start);

@@ -37,6 +37,8 @@ export interface Functions {
   readonly followsRowOrder: WordSet;
   /** The table functions whose rows depend on the bytes of the files in their first argument, and on no others. */
   readonly readsFiles: WordSet;
+  /** Those of them that also give the time at which each file was written. */
+  readonly readsFileTimes: WordSet;
   /** Whether casting `now()` or `current_timestamp` to a date, or truncating it to a day, gives today's date. */
   readonly cutsClockToDate: boolean;
   /** Whether a function that is not built in may be a macro, which need not use an argument as a column. */
