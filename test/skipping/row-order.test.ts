@@ -1,5 +1,5 @@
 // Readers whose rows depend on the order in which their inputs' rows are stored.
-import { describe, expect, test } from "vitest";
+import { beforeEach, describe, expect, test } from "vitest";
 import { engines } from "../support/engines.ts";
 import { project } from "../support/project.ts";
 import { table } from "../support/shop.ts";
@@ -9,8 +9,9 @@ const ranked = (direction: string) => table(`select id from ${THREE} order by id
 const first = (from: string) => `select id from {{ ${from} }} limit 1`;
 const copy = (of: string, rest = "") => `select id from {{ ref('${of}') }} ${rest}`;
 
-// Trino keeps no order of rows to follow.
-describe.each(engines.filter((engine) => engine !== "trino"))("row order on %s", (engine) => {
+describe.each(engines)("row order on %s", (engine) => {
+  beforeEach(({ skip }) => skip(engine === "trino", "Trino keeps no order of rows to follow."));
+
   test.each(["build", "build --atomic"])(
     "reaches a reader through tables, views and ephemeral models: %s",
     async (command) => {
