@@ -17,7 +17,7 @@ describe.each(engines)("a source that forgets, on %s", (engine) => {
   const totals = async (p: Awaited<ReturnType<typeof fed>>, name: string) =>
     (await p.sql(`select n from @${name} order by seen`)).map(([n]) => Number(n));
 
-  test("each delivery of a day is added to the earlier ones, under every strategy", TRINO_SHARE, async () => {
+  test("each delivery of a day is added to the earlier ones, under every strategy", async () => {
     const newer = "{% if is_incremental() %} where seen > (select max(seen) from {{ this }}) {% endif %}";
     const models = {
       plain: incremental({ cursor: "seen" }),

@@ -64,7 +64,7 @@ describe.each(engines)("a large late delivery on %s", (engine) => {
     ["a view", `select * from ${FEED}`, {}],
     ["a table in another order", SHUFFLED, {}],
     ["a view, with a key", `select * from ${FEED}`, { unique_key: "day" }],
-  ])("a rollup of %s takes it in, and keeps a day whose source has lost a row", TRINO_SHARE, async (_, stg, more) => {
+  ])("a rollup of %s takes it in, and keeps a day whose source has lost a row", async (_, stg, more) => {
     const p = await delivered(stg, rollup(more));
     await p.sql("delete from @feed where id = 2030");
     await p.add(...delivery(4000, 1), ...delivery(5000, 2), ...delivery(6000, 3));

@@ -221,7 +221,7 @@ describe.each(engines)("late rows on %s", (engine) => {
     expect(await sums(p)).toEqual([1, 11, 1, 1, 1, 1, 1]);
   });
 
-  test("an integer cursor goes on after an outlier", TRINO_SHARE, async () => {
+  test("an integer cursor goes on after an outlier", async () => {
     const p = await fed(engine, "id bigint, n integer", {
       "models/m.sql": incremental({ cursor: "id", cursor_type: "integer", batch_size: 5 }),
     });
@@ -239,7 +239,6 @@ describe.each(engines)("late rows on %s", (engine) => {
 
   test.each(["hour", "second", "integer"])(
     "what is stored of thousands of windows by the %s is bounded",
-    TRINO_SHARE,
     async (grain) => {
       const time = (i: number) => new Date(Date.UTC(2020, 0, 1, i * 5)).toISOString().slice(0, 19).replace("T", " ");
       const settings = grain === "integer" ? { cursor: "id", cursor_type: grain } : { ...CURSOR, cursor_grain: grain };
