@@ -11,6 +11,7 @@ export default {
     testTimeout: 120_000,
     hookTimeout: 120_000,
     isolate: false,
-    maxWorkers: 2,
+    // A build on a file spends part of its time waiting for the disk, so three workers fill two cores. A server fills them itself.
+    maxWorkers: process.env.WHORL_TEST_SERVERS ? 2 : 3,
   },
 };
