@@ -14,7 +14,7 @@ import {
 } from "@whorl/planner";
 import { type CursorRelation, withinAny } from "./columns.ts";
 import type { CursorScope } from "./scope.ts";
-import { tally } from "./tally.ts";
+import { rangesOfValues } from "./tally.ts";
 
 export type OwnTable = TableChanges & { readonly relation: CursorRelation };
 
@@ -29,10 +29,8 @@ async function rangesOf(
   const windows = atMost(WINDOWS_IN_A_QUERY, unite(compared.map(({ window }) => window)));
   const valuesOf = ({ from, column }: CursorRelation): string =>
     `select ${column.sql} as _whorl_value from ${from} where ${withinAny(scope, column, windows)}`;
-  const from = `(${query(valuesOf)}) as _whorl_values`;
-  const values = { ...like, from, column: { ...like.column, sql: "_whorl_value" }, hashed: [], shape: "" };
   const known = compared.flatMap(({ before }) => before ?? []);
-  return (await tally(scope, values, known)).ranges;
+  return rangesOfValues(scope, like, query(valuesOf), known);
 }
 
 export async function withValuesCompared(

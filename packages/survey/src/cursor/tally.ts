@@ -97,6 +97,18 @@ export async function tally(
   return tallies;
 }
 
+/** The ranges of the cursor values, of the same type as those of `like`, that a query gives as `_whorl_value`. */
+export async function rangesOfValues(
+  model: TallyModel,
+  like: CursorRelation,
+  query: string,
+  known?: readonly Tally[],
+): Promise<readonly Tally[]> {
+  const column = { ...like.column, sql: "_whorl_value" };
+  const values = { ...like, from: `(${query}) as _whorl_values`, column, hashed: [], shape: "" };
+  return (await tally(model, values, known)).ranges;
+}
+
 /** The `known` tallies, with a new look at these windows alone. */
 export async function tallyAgain(
   model: TallyModel,

@@ -18,7 +18,13 @@ import { queryOf } from "../reading.ts";
 import { batchOptions, type CursorPlan } from "./batch.ts";
 import { type CursorRelation, cursorRelationOf, valueIn, within, withinAny } from "./columns.ts";
 import type { CursorScope } from "./scope.ts";
-import { tally } from "./tally.ts";
+import { rangesOfValues } from "./tally.ts";
+
+type Described = CursorRelation & { readonly columns: readonly Column[] };
+
+async function described({ session }: CursorScope, relation: CursorRelation): Promise<Described> {
+  return { ...relation, columns: await session.describe(`select * from ${relation.from}`) };
+}
 
 /** What follows `from` to give the query's rows for the window. It sees its own table as a batch would. */
 async function batchRows(
@@ -48,18 +54,16 @@ async function batchRows(
  */
 async function lackedBy(
   scope: CursorScope,
-  batch: CursorRelation,
-  table: CursorRelation,
+  batch: Described,
+  table: Described,
   windows: readonly Window[],
   by: "columns" | "key",
 ): Promise<Window[]> {
-  const { session, dialect, node, settings } = scope;
-  const held = await session.describe(`select * from ${table.from}`);
-  const given = await session.describe(`select * from ${batch.from}`);
+  const { dialect, node, settings } = scope;
   const pairs = (names: readonly string[]): (Column | undefined)[][] =>
-    names.map((name) => [findColumn(held, name), findColumn(given, name)]);
+    names.map((name) => [findColumn(table.columns, name), findColumn(batch.columns, name)]);
   const key = pairs(stringList(node.config.unique_key));
-  const shared = pairs(held.map(({ name }) => name)).filter((pair) => pair.every(Boolean));
+  const shared = pairs(table.columns.map(({ name }) => name)).filter((pair) => pair.every(Boolean));
   const identityOf = ({ column }: CursorRelation, at: number): string[] => {
     if (by === "columns" && shared.length > 0) return [dialect.hashing.row(shared.flatMap((pair) => pair[at] ?? []))];
     return key.length > 0 && key.flat().every(Boolean)
@@ -73,10 +77,9 @@ async function lackedBy(
     return `select ${cells}, ${at === 0 ? `${column.sql} as held, 1` : "null, -1"} as side from ${from} where ${where}`;
   };
   const groups = identityOf(table, 0).map((_, part) => `k${part}`);
-  const from = `(select min(held) as held from (${side(table, 0)} union all ${side(batch, 1)}) as sides
-    group by ${groups} having sum(side) > 0) as _whorl_lacking`;
-  const lacking = { ...table, from, column: { ...table.column, sql: "held" }, hashed: [], shape: "" };
-  return intersect(windowsOf(settings.grain, (await tally(scope, lacking)).ranges), windows);
+  const lacking = `select min(held) as _whorl_value from (${side(table, 0)} union all ${side(batch, 1)}) as sides
+    group by ${groups} having sum(side) > 0`;
+  return intersect(windowsOf(settings.grain, await rangesOfValues(scope, table, lacking)), windows);
 }
 
 /** Where running the plan's repairs would take rows from the table. `left` are its tallies as whorl left it. */
@@ -92,13 +95,15 @@ export async function lossesOfRepairs(
   if (hooks.parts.header || hooks.writes.some(({ when, target }) => when === "pre-hook" && target !== "own"))
     return [...late, ...damaged];
   const losses: Window[] = [];
+  let held: Described | undefined;
   for (const window of [...late, ...damaged]) {
-    const batch = await batchRows(scope, plan, table, window);
+    const batch = await described(scope, await batchRows(scope, plan, table, window));
+    held ??= await described(scope, table);
     const unproven = intersect([window], exactly);
     // A column's type may have no hash.
     if (unproven.length > 0)
-      losses.push(...((await unlessRefused(lackedBy(scope, batch, table, unproven, "columns"))) ?? unproven));
-    const lacked = await lackedBy(scope, batch, table, [window], "key");
+      losses.push(...((await unlessRefused(lackedBy(scope, batch, held, unproven, "columns"))) ?? unproven));
+    const lacked = await lackedBy(scope, batch, held, [window], "key");
     if (lacked.length > 0 && damaged.includes(window) && left) {
       // What is lacking may be the damage itself.
       const where = within(scope, batch.column, window);
