@@ -1,5 +1,4 @@
 // run_results.json: what became of each node, and the arguments that `retry` replays.
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { isObject, type JsonObject, type NodeResult, UNCHANGED } from "@whorl/core";
 import { type ArtifactFormat, joined, readArtifact, replaceFile, resultsOf } from "./files.ts";
@@ -65,19 +64,6 @@ function* framed(origin: ArtifactContext, results: Iterable<string>, args: strin
   yield `{"metadata":${JSON.stringify(metadataOf(FORMAT, origin))}${RESULTS}`;
   yield* results;
   yield `${ELAPSED}${(Date.now() - origin.startedAt) / 1000}${ARGS}${args}}`;
-}
-
-/** Makes the file that `writeRunResults` wrote stand for a new run, in which every node had the same result at once. */
-export function repeatRunResults(origin: ArtifactContext): void {
-  const path = join(origin.dir, FORMAT.file);
-  const text = readFileSync(path, "utf8");
-  // Within a JSON text every quote is escaped, so these find only keys; and the metadata's `env` holds no list.
-  const [start, end] = [text.indexOf(RESULTS) + RESULTS.length, text.indexOf(ELAPSED)];
-  const results = text
-    .slice(start, end)
-    .replace(/("(?:started|completed)_at":")[^"]*/g, `$1${isoTime(Date.now())}`)
-    .replace(/"execution_time":[^,]*/g, '"execution_time":0');
-  replaceFile(path, framed(origin, [results], text.slice(text.indexOf(ARGS, end) + ARGS.length, -1)));
 }
 
 export function readRunResults(dir: string): SavedRun {

@@ -40,7 +40,7 @@ export function reachable(edges: Edges, from: Iterable<string>, depth: number = 
 }
 
 /** Parents first: by depth, then by id, so the order is fixed. Nodes on or below a cycle are left out. */
-export function topologicalOrder({ parents, children }: Graph): string[] {
+export const topologicalOrder: (graph: Graph) => readonly string[] = perObject(({ parents, children }) => {
   const waiting = new Map<string, number>();
   let level: string[] = [];
   for (const [id, ids] of parents) {
@@ -61,4 +61,4 @@ export function topologicalOrder({ parents, children }: Graph): string[] {
     level = next;
   }
   return order;
-}
+});

@@ -48,6 +48,8 @@ export interface Project {
   readonly selectors: Readonly<Record<string, JsonObject>>;
   /** A hash of all that the parse read. While it is the same, so is everything above. */
   readonly digest: string;
+  /** A hash of each of `nodes`, by unique id. */
+  readonly digests: ReadonlyMap<string, string>;
   readonly privateInputs: PrivateInputs;
 }
 

@@ -63,6 +63,17 @@ export interface Reads {
   readonly settings: boolean;
   /** The first thing it read that differs from run to run: `run_started_at`, `invocation_id`, `datetime.now()`. */
   readonly volatile?: string;
+  /**
+   * Each macro, var, variable, flag and ref that it asked for, as `Renderer.keyOf` takes them. Absent where the same answers
+   * may give other SQL, or where the render has an effect, such as a line of output.
+   */
+  readonly asked?: readonly string[];
+}
+
+/** What several renders asked together. */
+export function askedIn(all: readonly Reads[]): Reads["asked"] {
+  if (all.length === 1) return all[0]?.asked;
+  return all.every(({ asked }) => asked) ? [...new Set(all.flatMap(({ asked = [] }) => asked))] : undefined;
 }
 
 export interface Rendered {
@@ -116,6 +127,11 @@ export interface Renderer {
   render(node: SqlNode, options?: RenderOptions): Promise<Rendered>;
   /** A hook, or any other text of the node's config, in the node's context. */
   renderText(node: Node, text: string, options?: RenderOptions): Promise<Rendered>;
+  /**
+   * A hash of the node, of today's answers to what its templates have `asked`, and of `more`. The answer to a ref holds all
+   * of that node. While the hash is the same, so is what those templates give. Nothing is rendered for it.
+   */
+  keyOf(node: Node, asked: readonly string[], more: string): string;
   /** The vars that the node's package sees, unrendered. */
   vars(node: Node): JsonObject;
   /** The file and line that a line of a node's rendered SQL came from. */

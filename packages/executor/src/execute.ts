@@ -7,6 +7,7 @@ import { runHooksOf, runOperations } from "./operations.ts";
 import type { Request } from "./request.ts";
 import { RunResults } from "./run-results.ts";
 import { startRun } from "./run-start.ts";
+import { linesOf } from "./schedule/clean.ts";
 import { Layout } from "./schedule/layout.ts";
 import { concurrencyOf } from "./schedule/visit.ts";
 import { type Worker, Workers } from "./worker.ts";
@@ -61,25 +62,26 @@ export async function betweenRunHooks(
 export async function execute(asked: Request): Promise<NodeResult[]> {
   const { project, signal, emit } = asked;
   if (asked.selected.size === 0) return [];
-  const { survey, preamble, hookResults, selected, gating } = await startRun(asked);
-  const request = { ...asked, selected };
+  const { survey, preamble, hookResults, clean, scheduled, skipsAll, gating } = await startRun(asked);
+  const request = { ...asked, selected: scheduled };
   const layout = new Layout(request, gating);
   const results = new RunResults(request, layout);
   const endHooks = runHooksOf(project, "on-run-end");
-  const total = results.lineCount + hookResults.length + endHooks.length;
+  const cleanLines = linesOf([...clean.values()].filter(({ node }) => !scheduled.has(node.unique_id)));
+  const total = cleanLines.length + results.lineCount + hookResults.length + endHooks.length;
   emit({ kind: "began", total, concurrency: concurrencyOf(request) });
   for (const result of hookResults) results.announce(result);
   for (const result of hookResults.filter(hasFailed)) results.noteFailure(result.node);
+  for (const { result, checks } of cleanLines) results.announce(result, checks);
 
   const endRun = async (worker: Worker): Promise<void> => {
     await tolerating(request, keepState(worker, results));
     const ofNodes = results.all.filter(({ node }) => node.resource_type !== "operation");
     for (const result of await runOperations(worker, endHooks, ofNodes)) results.announce(result);
   };
-  const skipsAll = hookResults.some(hasFailed) && project.flags.skip_nodes_if_on_run_start_fails === true;
   if (skipsAll) results.skipTheRest();
   await new Workers(request, survey, preamble).during(async (workers) => {
-    await runUnits(request, workers, { layout, results });
+    await runUnits(request, workers, { layout, results, clean });
     if (!signal.aborted || results.failedFast) await tolerating(request, workers.use(endRun));
   });
   return results.all;

@@ -1,24 +1,28 @@
-// What comes before a run's first node: migrating state, making schemas, and `on-run-start`.
-import { type NodeResult, nodesIn, type Relation, refusalOf, relationOf, unlessRefused } from "@whorl/core";
+// What comes before a run's first node: migrating state, making schemas, `on-run-start`, and finding what is clean.
+import { hasFailed, type NodeResult, nodesIn, type Relation, refusalOf, relationOf, unlessRefused } from "@whorl/core";
 import { isBuilt, readOnlyPort, type Survey } from "@whorl/survey";
 import { STATE_TABLE, StatementError } from "@whorl/warehouse";
 import { refuseObstacles } from "./lifecycle/obstacles.ts";
 import { runHooksOf, runOperations } from "./operations.ts";
 import { withStaleUpstreams } from "./plan/stale.ts";
 import type { Request } from "./request.ts";
+import { type CleanNodes, dirtyNodes, findClean, scheduledWith } from "./schedule/clean.ts";
 import { hookWriters } from "./schedule/hook-writers.ts";
 import type { Gating } from "./schedule/layout.ts";
 import { shownByViews } from "./schedule/shown.ts";
 import { openSurvey } from "./surveying.ts";
-import { type Worker, withWorker } from "./worker.ts";
+import { Worker, withWorker } from "./worker.ts";
 
 export interface RunStart {
   readonly survey: Survey;
   /** The settings that `on-run-start` made, which every session runs first. */
   readonly preamble: readonly string[];
   readonly hookResults: readonly NodeResult[];
-  /** With the stale upstreams, where they were asked for. */
-  readonly selected: ReadonlySet<string>;
+  readonly clean: CleanNodes;
+  /** What goes through the scheduler: the selection and any stale upstreams that were asked for, less most that are clean. */
+  readonly scheduled: ReadonlySet<string>;
+  /** Whether `on-run-start` has failed, and the project says to skip every node then. */
+  readonly skipsAll: boolean;
   /** Undefined for a command whose checks hold nothing back. */
   readonly gating: Gating | undefined;
 }
@@ -54,13 +58,15 @@ export function startRun(request: Request): Promise<RunStart> {
     const { selected } = await withStaleUpstreams(request, survey, session);
     const all = { ...request, selected };
     if (selected.size > request.selected.size) await refuseObstacles(all, survey, checking);
-    const { command, atomic } = request.invocation;
-    const gatingOf = async (): Promise<Gating> => ({
-      shown: await shownByViews(all, survey, session),
-      writers: await hookWriters(all, survey, checking),
-      isAtomic: atomic,
-    });
-    const gating = command === "test" ? undefined : await gatingOf();
-    return { survey, preamble, hookResults, selected, gating };
+    for (const id of selected) survey.relationIndex.expect(id);
+    const skipsAll = hookResults.some(hasFailed) && request.project.flags.skip_nodes_if_on_run_start_fails === true;
+    const started = { survey, preamble, hookResults, skipsAll };
+    const { command, atomic: isAtomic } = request.invocation;
+    if (command === "test") return { ...started, clean: new Map(), scheduled: selected, gating: undefined };
+    const writers = await hookWriters(all, survey, checking);
+    const clean = skipsAll ? new Map() : await findClean(new Worker(1, all, survey, session), checking, writers);
+    const dirty = dirtyNodes(all, clean);
+    const gating = { shown: await shownByViews(all, dirty, survey, session), writers, isAtomic };
+    return { ...started, clean, scheduled: scheduledWith(all, dirty, gating), gating };
   });
 }

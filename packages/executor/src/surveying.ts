@@ -10,8 +10,6 @@ import type { Request } from "./request.ts";
 export function openSurvey(request: Request, session: ReadSession, preamble: readonly string[] = []): Promise<Survey> {
   const { project, hash, cache } = request;
   const loadVersion: SurveyContext["loadVersion"] = async (node) => {
-    // A parse knows a large seed by its path alone.
-    if (node.resource_type === "source" || node.checksum.name === "path") request.readElsewhere?.();
     if (node.resource_type === "seed") return seedVersion(node, { projectDir: project.dir, hash, cache });
     const file = node.whorl.load && versionOfFile(request, node.whorl.load);
     return file ?? { kind: "loader" };

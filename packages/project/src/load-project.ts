@@ -1,15 +1,8 @@
 // The ways into a project: all of it, its dbt_project.yml alone, or its profile.
-import {
-  createMask,
-  type Environment,
-  type Node,
-  once,
-  type Project,
-  type ProjectOptions,
-  secretsInVars,
-} from "@whorl/core";
-import { cachedParse, inputsOf, type ParseHashes } from "./cache/cached-parse.ts";
+import { createMask, type Environment, type Node, type Project, type ProjectOptions, secretsInVars } from "@whorl/core";
+import { cachedParse } from "./cache/cached-parse.ts";
 import { openCache } from "./cache/file-cache.ts";
+import type { ProjectMemory } from "./cache/memory.ts";
 import type { CommandRun, Setup } from "./context/setup.ts";
 import { type ProjectSources, readSources } from "./files/project-sources.ts";
 import { furtherFaults } from "./further-faults.ts";
@@ -38,17 +31,13 @@ import { NO_CACHE, type ProjectSettings, readSettings, setupOf, startSession } f
 export function readProjectSettings(options: ProjectOptions, context: LoadContext): OpenedProject {
   const session = startSession(options, context.env, context.hash, context.emit);
   const settings = soundSettings(session, context.withoutSecrets ?? false);
-  const cache = cacheFor(session, settings);
+  const cache = cacheFor(session, settings, context.memory);
   const known = setupOf({ ...session, cache }, settings);
-  const sources = once(() => readSources(settings));
-  const inputs = once(() => inputsOf(known, sources()));
   return {
     ...settings.profile,
     summary: settings.summary,
     cache,
-    observed: session.observed,
-    digest: () => context.hash(JSON.stringify(inputs())),
-    load: () => load(known, cache, sources(), inputs()),
+    load: () => load(known, cache, readSources(settings)),
   };
 }
 
@@ -56,14 +45,9 @@ export function loadProject(options: ProjectOptions, context: LoadContext): Load
   return readProjectSettings(options, context).load();
 }
 
-function load(
-  known: Omit<Setup, "macros">,
-  cache: ProjectCache,
-  sources: ProjectSources,
-  inputs: ParseHashes,
-): LoadedProject {
+function load(known: Omit<Setup, "macros">, cache: ProjectCache, sources: ProjectSources): LoadedProject {
   const { summary, profile, root } = sources.settings;
-  const { parsed, digest } = cachedParse(known, sources, inputs, () => parseProject(known, sources));
+  const { parsed, digest, digests } = cachedParse(known, sources, () => parseProject(known, sources));
   const project: Project = {
     name: root.name,
     dir: summary.dir,
@@ -78,10 +62,9 @@ function load(
     groups: parsed.groups,
     selectors: parsed.selectors,
     digest,
+    digests,
     privateInputs: privateInputsOf(known, profile),
   };
-  if (parsed.nodes.some((node) => "deprecation_date" in node && node.deprecation_date))
-    known.observed.unrepeatable = true;
   for (const warning of [...parsed.warnings, ...deprecationWarnings(parsed.nodes, known.startedAt)])
     known.emit(warning);
 
@@ -111,13 +94,17 @@ function byId<T extends Pick<Node, "unique_id">>(items: readonly T[]): Map<strin
   return new Map(items.map((item) => [item.unique_id, item]));
 }
 
-function cacheFor({ invocation, env, hash }: CommandRun, { summary, profile, target }: ProjectSettings): ProjectCache {
+function cacheFor(
+  { invocation, env, hash }: CommandRun,
+  { summary, profile, target }: ProjectSettings,
+  memory?: ProjectMemory,
+): ProjectCache {
   // A template can turn a secret into text that no search would find.
   if (!invocation.cache || secretsInVars(invocation.vars, env).length > 0) return { ...NO_CACHE, save: () => {} };
   // A password that is also the name of the database or the user is in every artifact already.
   const open = new Set(Object.values(target));
   const secrets = profile.secrets.filter((secret) => !open.has(secret));
-  return openCache(summary.targetPath, hash, createMask(env, secrets));
+  return openCache(summary.targetPath, hash, createMask(env, secrets), memory);
 }
 
 export function readProjectSummary(options: ProjectOptions, env: Environment): ProjectSummary {

@@ -11,7 +11,7 @@ import type {
   Relation,
   Renderer,
 } from "@whorl/core";
-import type { Observed } from "./context/setup.ts";
+import type { ProjectMemory } from "./cache/memory.ts";
 
 export interface LoadContext {
   readonly env: Environment;
@@ -19,6 +19,7 @@ export interface LoadContext {
   readonly emit: Emit;
   /** For `--defer-to`: only the profile's names (type, database, schema) must resolve, so its credentials may be unset. */
   readonly withoutSecrets?: boolean;
+  readonly memory?: ProjectMemory;
 }
 
 export interface RendererOptions {
@@ -85,10 +86,6 @@ export interface LoadedProfile {
 export interface OpenedProject extends LoadedProfile {
   readonly summary: ProjectSummary;
   readonly cache: ProjectCache;
-  /** What the parse and the renders so far have read, beside files and flags. */
-  readonly observed: Readonly<Observed>;
-  /** A hash of its settings and of every file that a parse reads. */
-  digest(): string;
   /** Throws all of the project's errors at once. */
   load(): LoadedProject;
 }

@@ -26,8 +26,6 @@ export interface SurveyContext {
   readonly emit: Emit;
   /** For the text that state keeps only to be shown. */
   readonly mask: Mask;
-  /** Called when a decision rests on something that is neither a file that the parse read nor in the warehouse. */
-  readonly readElsewhere?: () => void;
   /** What earlier builds have found of the tables, where nothing has written the warehouse since. */
   readonly knownTables?: KnownTables;
   /** A hash of the rows that a seed or a managed source would load, or why only loading them can tell. */

@@ -32,6 +32,7 @@ import type { SurveyContext } from "./context.ts";
 import { type ExternalOutput, externalConfig, externalOutput } from "./external.ts";
 import { grantsAndCommentsHash } from "./grants-and-comments.ts";
 import { type HookFacts, inspectHooks } from "./hooks.ts";
+import type { Template } from "./keys.ts";
 import { isPrivate, quotableValues } from "./privacy.ts";
 import { hashSql, readSql } from "./reading.ts";
 import type { SurveyOptions, SurveyScope } from "./scope.ts";
@@ -190,10 +191,20 @@ export async function define(survey: SurveyScope, node: DataNode, asked: SurveyO
     inlined: inlinedOf(context, node, rendered),
     quoted: quotableValues(node, parts, reads, privateInputs),
   };
+  const definition = definitionOf(parts, origins, hash);
+  // An external model's files, like an unknown, are looked at anew in every build.
+  if (unknowns.length === 0 && !output && !Object.values(parts).includes(UNRENDERED)) {
+    const { before, after, changesScope } = hooks;
+    const template: Template = {
+      ...{ definition: definition.hash, sql: rendered?.sql, refs, incremental: found.incremental },
+      footprints: footprint ? [footprint] : [],
+      hooks: Object.keys(hooks.parts).length > 0 ? { before, after, changesScope } : undefined,
+    };
+    survey.keys.keep(node, template, reads, parts[ROWS_PART]);
+  }
   return {
     ...found,
-    ...{ node, rendered, storedSql, footprint, hooks, refs, unknowns },
-    definition: definitionOf(parts, origins, hash),
+    ...{ node, rendered, storedSql, footprint, hooks, refs, unknowns, definition },
     grantsHash: grantsAndCommentsHash(node, hash),
     // A table that a macro only fills is merged and kept like any other.
     isCustom: creation ? node.config.materialized === "view" : custom !== undefined,

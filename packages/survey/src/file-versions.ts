@@ -27,7 +27,6 @@ export async function listFiles({ hash }: SurveyContext, session: ReadSession, p
 /** Empty where there is no file. Undefined where one cannot be read. */
 export function versionOfFiles(context: SurveyContext, { files, stamp }: FileListing): string | undefined {
   const { project, cache, hash } = context;
-  context.readElsewhere?.();
   if (files.length === 0) return "";
   if (files.reduce((total, { size }) => total + size, 0) > HASHED_BYTES) return stamp;
   const read = (): string =>

@@ -14,6 +14,7 @@ export { EarlyReads } from "./early-reads.ts";
 export { externalConfig, externalOutput } from "./external.ts";
 export { grantsAndCommentsOf, grantsByLateHook } from "./grants-and-comments.ts";
 export { type HookWrite, rewritesOwnRows } from "./hooks.ts";
+export type { Clean } from "./keys.ts";
 export { footprintOfView, relationsIn } from "./live-views.ts";
 export { NO_ROWS, readOnlyPort } from "./read-only-port.ts";
 export { hashSql, mentionedIn, queryOf, readSql } from "./reading.ts";

@@ -3,14 +3,21 @@ import type { Unknown } from "@whorl/core";
 import { type Footprint, keepsHistory } from "@whorl/planner";
 import { declaredTypes } from "./declared-types.ts";
 import type { DefinedNode } from "./define.ts";
+import type { HookReads } from "./keys.ts";
 import type { Runnable } from "./reader-costs.ts";
 import type { SurveyScope } from "./scope.ts";
 import type { Surveyed } from "./surveyed.ts";
 import { withoutTrustedReads } from "./trusted-reads.ts";
 import type { Reader } from "./versions.ts";
 
+/** What the inputs of a node follow from. */
+export interface Reading extends Pick<DefinedNode, "node" | "footprint" | "refs" | "unknowns" | "isCustom"> {
+  readonly rendered: { readonly sql: string } | undefined;
+  readonly hooks: HookReads;
+}
+
 /** Undefined where it takes more than its query to tell what the node costs. */
-function runnableOf({ node, rendered, hooks, isCustom }: DefinedNode): Runnable | undefined {
+function runnableOf({ node, rendered, hooks, isCustom }: Reading): Runnable | undefined {
   const hooksRead = [...hooks.before, ...hooks.after].some(({ tables }) => tables.length > 0);
   if (!rendered || hooksRead || isCustom) return undefined;
   return { node, sql: node.config.materialized === "view" ? undefined : rendered.sql };
@@ -18,7 +25,7 @@ function runnableOf({ node, rendered, hooks, isCustom }: DefinedNode): Runnable 
 
 export async function inputsOf(
   { context, versions }: SurveyScope,
-  defined: DefinedNode,
+  defined: Reading,
   reader: Reader,
 ): Promise<Pick<Surveyed, "inputs" | "readsItself">> {
   const { node, footprint, hooks, refs } = defined;

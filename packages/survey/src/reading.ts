@@ -1,7 +1,8 @@
-// SQL text, read for what it says and what it touches. The answers are cached by content.
-import { type Relation, remember } from "@whorl/core";
+// SQL text, read for what it says and what it touches.
+import { perObject, type Relation } from "@whorl/core";
 import type { Footprint } from "@whorl/planner";
 import { inspectQuery, normalize, type QueryFacts, trimStatement } from "@whorl/sql";
+import type { Engine } from "@whorl/warehouse";
 import type { SurveyContext } from "./context.ts";
 
 export interface HashedSql {
@@ -14,20 +15,24 @@ export function footprintOf({ functions: _functions, ...footprint }: QueryFacts)
   return footprint;
 }
 
-export function hashSql(
-  { cache, engine, hash }: Pick<SurveyContext, "cache" | "engine" | "hash">,
-  sql: string,
-): string {
-  const { type, syntax } = engine.dialect;
-  return remember(cache, `sql hash ${type}`, hash(sql), () => hash(normalize(sql, syntax)));
+/** By the SQL, for as long as the engine is open. */
+const hashes = perObject((_engine: Engine) => new Map<string, string>());
+const readings = perObject((_engine: Engine) => new Map<string, HashedSql>());
+
+export function hashSql({ engine, hash }: Pick<SurveyContext, "engine" | "hash">, sql: string): string {
+  const known = hashes(engine).get(sql) ?? hash(normalize(sql, engine.dialect.syntax));
+  hashes(engine).set(sql, known);
+  return known;
 }
 
-export function readSql({ cache, engine, hash }: SurveyContext, sql: string): HashedSql {
-  const { type, syntax } = engine.dialect;
-  return remember(cache, `sql facts ${type}`, hash(sql), () => ({
+export function readSql({ engine, hash }: SurveyContext, sql: string): HashedSql {
+  const { syntax } = engine.dialect;
+  const known = readings(engine).get(sql) ?? {
     hash: hash(normalize(sql, syntax)),
     footprint: footprintOf(inspectQuery(sql, syntax)),
-  }));
+  };
+  readings(engine).set(sql, known);
+  return known;
 }
 
 /** A node's SQL without what would end a statement around it. */

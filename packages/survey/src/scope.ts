@@ -4,6 +4,7 @@ import type { Tallies } from "@whorl/planner";
 import type { StateReader } from "@whorl/state";
 import type { Ambient } from "@whorl/warehouse";
 import type { SurveyContext } from "./context.ts";
+import type { NodeKeys } from "./keys.ts";
 import type { RelationIndex } from "./relation-index.ts";
 import type { Reader, Versions } from "./versions.ts";
 
@@ -12,6 +13,7 @@ export interface SurveyScope {
   readonly state: StateReader;
   readonly relationIndex: RelationIndex;
   readonly versions: Versions;
+  readonly keys: NodeKeys;
   /** Those of cursor models' inputs, by all that they depend on. Promises, so that two workers do not both scan one input. */
   readonly inputTallies: Map<string, Promise<Tallies>>;
   readonly ambient: Ambient;

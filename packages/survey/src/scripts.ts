@@ -41,7 +41,6 @@ export async function surveyScript(
 ): Promise<SurveyedScript> {
   const { context, relationIndex } = survey;
   const { hash, invocation } = context;
-  context.readElsewhere?.();
   const inputs = await inputsOf(survey, node, options);
   const gather = (queries: readonly string[]): Promise<InputVersions> => {
     const refs = node.depends_on.nodes;

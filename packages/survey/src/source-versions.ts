@@ -115,7 +115,6 @@ export class SourceVersions {
   /** The result of the source's own `data_version` query, with its columns. */
   async #declared(session: ReadSession, source: SourceNode): Promise<SourceVersion> {
     const { context } = this;
-    context.readElsewhere?.();
     const warehouse = readOnlyPort(context.engine.dialect.syntax, session);
     const { sql } = await context.renderer.renderText(source, String(source.config.data_version), { warehouse });
     const relation = context.renderer.resolve(source);

@@ -1,16 +1,28 @@
 // Gathers a node's facts from the project and the warehouse, and asks the planner.
-import { canonicalJson, type DataNode, hooksOf, unlessRefused } from "@whorl/core";
-import { decideNode, hasCursor, windowsReason } from "@whorl/planner";
+import {
+  canonicalJson,
+  type DataNode,
+  hooksOf,
+  isCheck,
+  isLoaded,
+  type Node,
+  relationOf,
+  unlessRefused,
+} from "@whorl/core";
+import { decideNode, forcedBy, hasCursor, type NodeFacts, windowsReason } from "@whorl/planner";
 import type { StateCache, StateReader } from "@whorl/state";
 import type { Ambient, ReadSession } from "@whorl/warehouse";
+import { cleanCheck } from "./checks.ts";
 import type { SurveyContext } from "./context.ts";
 import { surveyWindows } from "./cursor/plan.ts";
 import { type DefinedNode, define, lookUp } from "./define.ts";
 import { Drift } from "./drift.ts";
 import { type HookWrite, inspectHooks } from "./hooks.ts";
 import { InputWrites } from "./input-writes.ts";
+import { type Clean, NodeKeys } from "./keys.ts";
 import { inputsOf } from "./node-inputs.ts";
-import { RelationIndex } from "./relation-index.ts";
+import { redefine } from "./redefine.ts";
+import { isBuilt, RelationIndex } from "./relation-index.ts";
 import { OrderReaders } from "./row-order.ts";
 import type { SurveyOptions, SurveyScope } from "./scope.ts";
 import type { Surveyed } from "./surveyed.ts";
@@ -20,6 +32,7 @@ import { type Reader, Versions } from "./versions.ts";
 export class Survey<State extends StateReader = StateCache> implements SurveyScope {
   readonly relationIndex: RelationIndex;
   readonly versions: Versions;
+  readonly keys: NodeKeys;
   readonly inputTallies: SurveyScope["inputTallies"] = new Map();
   readonly settingsHash: string;
   readonly writes: InputWrites;
@@ -36,6 +49,7 @@ export class Survey<State extends StateReader = StateCache> implements SurveySco
   ) {
     this.writes = new InputWrites(this, outsideWrites);
     this.settingsHash = context.hash(canonicalJson([ambient.settings, preamble]));
+    this.keys = new NodeKeys(context, this.settingsHash);
     this.relationIndex = new RelationIndex(context);
     this.versions = new Versions(context, state, this.relationIndex, ambient);
   }
@@ -63,6 +77,24 @@ export class Survey<State extends StateReader = StateCache> implements SurveySco
     if (hooksOf(node).length === 0) return [];
     const { options: rendering } = await lookUp(this, node, options);
     return (await inspectHooks(this, options.session, node, undefined, rendering)).writes;
+  }
+
+  /** Undefined unless the node's key is the same, and the planner would skip it with nothing to renew. It renders nothing. */
+  async clean(node: Node, options: SurveyOptions): Promise<Clean | undefined> {
+    if (forcedBy(node, this.context.invocation)) return undefined;
+    if (isCheck(node)) return cleanCheck(this, node, options);
+    if (!isBuilt(node)) return undefined;
+    const { context } = this;
+    const rows = isLoaded(node) ? await context.loadVersion(node) : undefined;
+    const template = typeof rows === "object" ? undefined : this.keys.get(node, rows);
+    if (!template) return undefined;
+    await this.#scanTogether(options.session);
+    const defined = await redefine(this, node, template, options);
+    if (!defined) return undefined;
+    const facts = await this.#withCostlyFacts({ ...defined, ...(await inputsOf(this, defined, options)) }, options);
+    const action = decideNode(facts);
+    const isClean = action.kind === "skip" && !action.refresh && !(await this.#drift.affects(options.session, node));
+    return isClean ? { node, action, sql: template.sql } : undefined;
   }
 
   async node(node: DataNode, options: SurveyOptions): Promise<Surveyed> {
@@ -116,8 +148,8 @@ export class Survey<State extends StateReader = StateCache> implements SurveySco
   }
 
   /** Adds the two facts that cost a scan or many renders, where they can change what happens to the node. */
-  async #withCostlyFacts(given: Omit<Surveyed, "action">, { session }: Reader): Promise<Omit<Surveyed, "action">> {
-    const { node, relation, record, inputs, footprint, invocation } = given;
+  async #withCostlyFacts<Facts extends NodeFacts>(given: Facts, { session }: Reader): Promise<Facts> {
+    const { node, record, inputs, footprint, invocation } = given;
     const [reason] = decideNode(given).reasons;
     const maySkip = reason?.kind === "unchanged" || reason?.kind === "unverified";
     const mayBeReordered = node.config.materialized !== "view" && !footprint?.sorts && inputs.awaited.length === 0;
@@ -125,7 +157,7 @@ export class Survey<State extends StateReader = StateCache> implements SurveySco
     const mayKeepRows = invocation.atomic || (maySkip && inputs.order !== record?.inputOrder);
     const passesOrderOn = mayBeReordered && mayKeepRows && (await this.#orderReaders.existFor(node));
     if (reason?.kind !== "unverified") return { ...given, passesOrderOn };
-    return { ...given, passesOrderOn, relationStatus: await this.state.relationStatus(session, relation) };
+    return { ...given, passesOrderOn, relationStatus: await this.state.relationStatus(session, relationOf(node)) };
   }
 
   /** The same survey, with the versions that its inputs have now. It is for a view, which has read no rows. */

@@ -136,7 +136,6 @@ export class Versions {
         }
       }
       if (footprint.readsDate) inputs.set(DATE_INPUT, { ...PLAIN, value: this.ambient.date });
-      if (footprint.readsDate) this.context.readElsewhere?.();
       own.push(...unknownsIn(footprint));
     }
     return { inputs, own, readsOrder: footprints.some(({ readsOrder }) => readsOrder) };

@@ -2,18 +2,12 @@
 import { existsSync } from "node:fs";
 import { filesOf as duckdbFiles } from "./duckdb/profile.ts";
 import type { EngineOptions, WarehouseFiles } from "./engine.ts";
-import { stampOfFiles } from "./shared/file-stamps.ts";
 import { filesOf as sqliteFiles } from "./sqlite/profile.ts";
 
 const ENGINES: ReadonlyMap<string, (options: EngineOptions) => WarehouseFiles | undefined> = new Map([
   ["duckdb", duckdbFiles],
   ["sqlite", sqliteFiles],
 ]);
-
-/** Equal stamps mean equal contents. There is none for a server, nor for a file that is missing, just written or has a log. */
-export function fileStampOf(type: string, options: EngineOptions): string | undefined {
-  return stampOfFiles(ENGINES.get(type)?.(options));
-}
 
 /** Whether the engine opens its files in threads of its own, and they are there, so that opening makes none. */
 export function opensInBackground(type: string, options: EngineOptions): boolean {

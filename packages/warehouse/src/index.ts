@@ -1,6 +1,6 @@
 // One interface to every engine.
 export type * from "./engine.ts";
-export { fileStampOf, opensInBackground } from "./files.ts";
+export { opensInBackground } from "./files.ts";
 export { openEngine } from "./open.ts";
 export { STATE_TABLE } from "./own-tables.ts";
 export { StatementError } from "./statement-error.ts";

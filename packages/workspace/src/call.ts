@@ -1,5 +1,6 @@
 // What a front end gives each command, and the events that it gets back.
 import type { Cell, Column, Event, Freshness, Host, Node, NodeResult, Project, Secrets, SourceNode } from "@whorl/core";
+import type { ProjectMemory } from "@whorl/project";
 import type { CommandOptions } from "./options.ts";
 
 export interface Call extends Pick<Host, "cwd" | "env" | "self" | "signal"> {
@@ -7,20 +8,12 @@ export interface Call extends Pick<Host, "cwd" | "env" | "self" | "signal"> {
   readonly invocationId: string;
   /** In a retry, the nodes that the first run selected. They are not deferred either. */
   readonly firstSelection?: readonly string[];
+  /** Calls that share one need not read the cache's files again. */
+  readonly memory?: ProjectMemory;
   /** The command adds the secrets that it meets. The front end masks them in the events and results that it shows. */
   readonly secrets: Secrets;
   /** The `--warn-error` rules are applied first, so it gets no warning that is silenced, repeated or an error. */
   readonly emit: (event: CommandEvent) => void;
-}
-
-/** All there is to report of a build in which no node had work to do. */
-export interface IdleBuild {
-  readonly concurrency: number;
-  /** The names of the unchanged nodes, without the checks that belong to them. */
-  readonly names: readonly string[];
-  /** These two count results, checks included. */
-  readonly unchanged: number;
-  readonly total: number;
 }
 
 /** The first rows of a node, or without `node`, of inline SQL. */
@@ -54,8 +47,6 @@ export type CommandEvent =
   /** These two enclose the executor's events. `ended` comes even if the artifacts cannot be written. */
   | { readonly kind: "selected"; readonly command: string; readonly project: Project }
   | { readonly kind: "ended"; readonly results: readonly NodeResult[]; readonly elapsed: number }
-  /** Stands for all of a build's events, where its receipt holds. */
-  | { readonly kind: "idle"; readonly build: IdleBuild; readonly elapsed: number }
   | { readonly kind: "cloned"; readonly result: NodeResult }
   | ({ readonly kind: "preview" } & Preview)
   | ({ readonly kind: "freshness" } & SourceChecked)

@@ -20,9 +20,6 @@ export function requestWith(
     ...{ invocationId: call.invocationId, env: call.env, self: call.self, mask: call.secrets.dataMask.text },
     signal: warehouse.signal,
     abort: warehouse.abort,
-    readElsewhere: () => {
-      ws.hasReadElsewhere = true;
-    },
   };
 }
 

@@ -58,11 +58,6 @@ export class Warehouse {
     return (relation) => keys.has(dialect.key(relation));
   }
 
-  /** Changes whenever the warehouse does. Only a warehouse that consists of files has one. */
-  async stamp(): Promise<string | undefined> {
-    return (await import("@whorl/warehouse")).fileStampOf(this.options.target.type, this.#engineOptions());
-  }
-
   /** Lets an engine that opens in its own threads do so while the project is parsed. An error waits for its first use. */
   async openEarly(): Promise<void> {
     if (!(await import("@whorl/warehouse")).opensInBackground(this.options.target.type, this.#engineOptions())) return;

@@ -31,24 +31,20 @@ export class Workspace {
   /** Where the command writes its artifacts, what they say of it, and how they are masked. */
   readonly artifacts: ArtifactContext;
   readonly warehouse: Warehouse;
-  /** Every event so far, but for the engine's own. */
-  readonly events: Event[] = [];
-  /** Whether a decision has rested on something that is neither a file that the parse read nor in the warehouse. */
-  hasReadElsewhere = false;
   readonly #send: Emit;
   readonly #otherTargets = new Map<string, LoadedProject>();
   #loaded: LoadedProject | undefined;
   /** Events wait until the project is known to have no errors, so that a broken one reports only its errors. */
-  #isHoldingEvents = true;
+  #heldEvents: Event[] | undefined = [];
 
   constructor(
     readonly call: Call,
     readonly hash: Hash,
     startedAt: number,
   ) {
-    const { options, cwd, env, secrets, invocationId } = call;
+    const { options, cwd, env, secrets, invocationId, memory } = call;
     secrets.add(secretsInVars(options.vars, env));
-    this.settings = readProjectSettings(parseOptionsOf(options), { env, hash, emit: this.emit });
+    this.settings = readProjectSettings(parseOptionsOf(options), { env, hash, memory, emit: this.emit });
     secrets.add(this.settings.secrets);
     const { summary, profile, target } = this.settings;
     this.invocation = invocationOf(options, summary.flags, cwd);
@@ -68,14 +64,15 @@ export class Workspace {
   }
 
   readonly emit: Emit = (event) => {
-    this.events.push(event);
-    if (!this.#isHoldingEvents) this.#send(event);
+    if (this.#heldEvents) this.#heldEvents.push(event);
+    else this.#send(event);
   };
 
   /** Sends the events that were held back. Every warning among them that is set to be an error is thrown. */
-  releaseEvents(events: readonly Event[] = this.events): void {
+  #releaseEvents(): void {
+    const events = this.#heldEvents ?? [];
     this.call.emit({ kind: "loaded", logPath: this.settings.summary.logPath });
-    this.#isHoldingEvents = false;
+    this.#heldEvents = undefined;
     const errors: WhorlError[] = [];
     for (const event of events) {
       try {
@@ -93,7 +90,7 @@ export class Workspace {
     if (this.#loaded) return this.#loaded;
     this.#loaded = this.settings.load();
     this.call.secrets.leaveOpen(this.#loaded.isOpenSecret);
-    this.releaseEvents();
+    this.#releaseEvents();
     return this.#loaded;
   }
 
@@ -111,7 +108,8 @@ export class Workspace {
       const message = `'${target}' is the active target, so it cannot be deferred to, compared with or cloned.`;
       throw badUsage(message, "Name another one, or change --target.");
     }
-    const context = { env: this.call.env, hash: this.hash, emit: (): void => {}, withoutSecrets: true };
+    const { env, memory } = this.call;
+    const context = { env, memory, hash: this.hash, emit: (): void => {}, withoutSecrets: true };
     const other = this.#otherTargets.get(target) ?? loadProject({ ...this.invocation, target }, context);
     this.#otherTargets.set(target, other);
     this.call.secrets.add(other.secrets);

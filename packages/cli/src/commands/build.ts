@@ -18,10 +18,9 @@ import { printResult } from "../output/results.ts";
 const SEED_FLAGS: Flags = { show: { type: "boolean", describe: "Print the first rows of each seed" } };
 
 async function runSelection(context: Context<{ readonly show?: boolean }>): Promise<number> {
-  const { args, call, printer } = context;
-  const reporting = { acceptsIdle: !printer.json && !args.verbose, showSeeds: args.show };
+  const { args, call } = context;
   const workspace = await import("@whorl/workspace/build");
-  return printResult(context, await workspace.build(call, reporting));
+  return printResult(context, await workspace.build(call, { showSeeds: args.show }));
 }
 
 export const build: Command = {

@@ -4,7 +4,6 @@ import { labelOf, noticeText, type Project, placeText } from "@whorl/core";
 import type { CommandEvent } from "@whorl/workspace";
 import type { Context } from "../command.ts";
 import { shellWord } from "../report/failures.ts";
-import { reportIdle } from "../report/frame.ts";
 import { nodeInfo } from "../report/json-events.ts";
 import { numberedLine } from "../report/lines.ts";
 import { printPreview } from "../report/preview.ts";
@@ -28,7 +27,7 @@ function retryFlags({ args, host }: Pick<Context, "args" | "host">, project: Pro
 }
 
 export function eventPrinter(context: Omit<Context, "call">): (event: CommandEvent) => void {
-  const { command, args, host, printer } = context;
+  const { args, host, printer } = context;
   let reporter: Reporter | undefined;
   return (event) => {
     switch (event.kind) {
@@ -52,8 +51,6 @@ export function eventPrinter(context: Omit<Context, "call">): (event: CommandEve
         return printer.spin(() => event.text) ? undefined : printer.info(printer.paint("dim", event.text));
       case "ended":
         return reporter?.ended(event.results, event.elapsed, host.signal.aborted);
-      case "idle":
-        return reportIdle(printer, command, event.build, event.elapsed);
       case "log":
         if (event.level === "debug") return printer.debug(event.text);
         if (event.level === "info") return printer.line({ level: "info", text: event.text, name: "JinjaLogInfo" });

@@ -1,6 +1,5 @@
 // The lines that open and close a build's report. Where nothing has changed, they are all of it.
 import type { NodeResult } from "@whorl/core";
-import type { IdleBuild } from "@whorl/workspace";
 import type { Printer } from "../output/printer.ts";
 import { counted, grouped, isUnchanged, seconds } from "./lines.ts";
 
@@ -59,12 +58,4 @@ export function printEnding(printer: Printer, tally: Tally, elapsed: number, int
     text: `${tallyText(tally)}  (${seconds(elapsed)})`,
     data: { stats },
   });
-}
-
-export function reportIdle(printer: Printer, command: string, build: IdleBuild, elapsed: number): void {
-  const { concurrency, names, unchanged, total } = build;
-  printHeading(printer, command, concurrency);
-  printUnchanged(printer, names);
-  printer.info("");
-  printEnding(printer, { ...tallyOf([]), PASS: total - unchanged, UNCHANGED: unchanged, TOTAL: total }, elapsed);
 }

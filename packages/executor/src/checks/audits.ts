@@ -1,19 +1,11 @@
 // Renders audits, skips those that have passed on these very rows, and runs the rest together.
 import { type Audit, type CheckOutcome, runAudits } from "@whorl/audit";
-import {
-  type AuditNode,
-  type DataNode,
-  isDataNode,
-  isEphemeral,
-  type Rendered,
-  type ResultEntry,
-  relationOf,
-  UNCHANGED,
-} from "@whorl/core";
+import { type AuditNode, type Rendered, type ResultEntry, UNCHANGED } from "@whorl/core";
 import { asCannotRedirect, type SurveyedAudit, surveyAudit } from "@whorl/survey";
 import { StatementError } from "@whorl/warehouse";
 import { failedEntry } from "../failure.ts";
 import type { Worker } from "../worker.ts";
+import { deferredNote, subjectOf } from "./subject.ts";
 
 export interface AuditResult {
   readonly node: AuditNode;
@@ -42,11 +34,6 @@ export function hasFailedAudit({ outcome }: AuditResult): boolean {
   return outcome.status === "fail" || outcome.status === "error";
 }
 
-function subjectOf({ request }: Worker, node: AuditNode): DataNode | undefined {
-  const subject = request.project.nodes.get(node.whorl.subject ?? "");
-  return subject && isDataNode(subject) && !isEphemeral(subject) ? subject : undefined;
-}
-
 /** Where no macro of the project's ran, a generic audit is one of the built-ins, which can share a scan. */
 async function auditOf(worker: Worker, node: AuditNode, { sql: given, header, reads }: Rendered): Promise<Audit> {
   const { renderer, engine, invocation } = worker.request;
@@ -55,7 +42,7 @@ async function auditOf(worker: Worker, node: AuditNode, { sql: given, header, re
     const options = { warehouse: worker.watcher.portFor(node) };
     return { node, sql, header, measure: () => renderer.measureAudit(node, given, options) };
   }
-  const subject = subjectOf(worker, node);
+  const subject = subjectOf(worker.request, node);
   const isPlain = !invocation.empty && Object.keys(reads.macros).length === 0;
   if (!subject || !isPlain || (subject.resource_type === "source" && subject.whorl.location))
     return { node, sql, header };
@@ -125,12 +112,7 @@ function realQuery({ failure }: CheckOutcome, { sql }: Audit): Partial<CheckOutc
   return { compiled: sql, failure: failure && { ...failure, query: sql } };
 }
 
-/** An audit's result. It names the relation that it read where that is a deferred one. */
-export function auditEntry(worker: Worker, { node, surveyed, outcome }: AuditResult): ResultEntry {
-  const { renderer, engine, invocation, signal } = worker.request;
-  if (signal.aborted && outcome.status === "error") return { node, status: "skipped", message: "Cancelled" };
-  const subject = invocation.defer || invocation.deferTo ? subjectOf(worker, node) : undefined;
-  const read = subject && renderer.resolve(subject);
-  const isDeferred = subject && read && engine.dialect.key(read) !== engine.dialect.key(relationOf(subject));
-  return { node, action: surveyed?.action, note: isDeferred ? engine.dialect.name(read) : undefined, ...outcome };
+export function auditEntry({ request }: Worker, { node, surveyed, outcome }: AuditResult): ResultEntry {
+  if (request.signal.aborted && outcome.status === "error") return { node, status: "skipped", message: "Cancelled" };
+  return { node, action: surveyed?.action, note: deferredNote(request, node), ...outcome };
 }

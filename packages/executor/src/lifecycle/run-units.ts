@@ -37,7 +37,6 @@ export async function runUnits(request: Request, workers: Workers, build: Omit<S
   const shared = { ...build, lock: session && new WriteLock(selectedRelations(request), { session }) };
   const writeRecords = (): Promise<void> => workers.use((worker) => waitingRecords.write(survey, worker.session));
   const postponed = new Map<Unit, UnitRun>();
-  for (const id of request.selected) survey.relationIndex.expect(id);
   try {
     await schedule(build.layout.graph, concurrencyOf(request), async (unit, postpone, alongside) => {
       const run = postponed.get(unit) ?? new UnitRun(unit, shared, survey);

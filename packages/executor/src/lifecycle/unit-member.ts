@@ -5,8 +5,10 @@ import { runUnitTests } from "../checks/unit-tests.ts";
 import type { Member, Write } from "../publish/group.ts";
 import { NodeWork } from "../publish/node-work.ts";
 import type { RunResults } from "../run-results.ts";
+import type { CleanNodes } from "../schedule/clean.ts";
 import type { Layout } from "../schedule/layout.ts";
 import type { Worker } from "../worker.ts";
+import { cleanEntry } from "./clean-entry.ts";
 import { NodeBuild } from "./node-build.ts";
 import { refreshOf, renewal, unchangedEntry } from "./refresh.ts";
 
@@ -14,6 +16,8 @@ import { refreshOf, renewal, unchangedEntry } from "./refresh.ts";
 export interface UnitScope {
   readonly layout: Layout;
   readonly results: RunResults;
+  /** Those that were found clean before anything was scheduled. */
+  readonly clean: CleanNodes;
   /** Undefined when the node has to wait for another. */
   survey(worker: Worker, node: DataNode): Promise<Surveyed | undefined>;
 }
@@ -29,6 +33,8 @@ interface Decision {
   /** Absent for a node that has no relation to build. */
   readonly surveyed?: Surveyed;
   readonly write?: Write;
+  /** The result of a node that is clean, and so is not surveyed. */
+  readonly clean?: ResultEntry;
   /** Whether it rests on rows that were not published. */
   readonly isProvisional: boolean;
 }
@@ -86,7 +92,8 @@ export class UnitMember implements Member {
 
   /** Its result, where it has no build. */
   get unbuiltEntry(): ResultEntry {
-    return this.surveyed ? unchangedEntry(this.surveyed) : { node: this.node, status: "no-op" };
+    if (this.surveyed) return unchangedEntry(this.surveyed);
+    return this.#decision?.clean ?? { node: this.node, status: "no-op" };
   }
 
   /** Settles it as skipped, with its unit tests. */
@@ -121,7 +128,11 @@ export class UnitMember implements Member {
     if (this.build) worker.request.emit({ kind: "started", node });
   }
 
-  async #survey(worker: Worker, node: DataNode): Promise<Pick<Decision, "surveyed" | "write">> {
+  async #survey(worker: Worker, node: DataNode): Promise<Omit<Decision, "isProvisional">> {
+    const clean =
+      this.scope.clean.get(this.id) ??
+      (this.after.length === 0 && (await cleanEntry(worker, node, worker.surveyOptions(node))));
+    if (clean) return { clean };
     const surveyed = await this.scope.survey(worker, node);
     if (!surveyed) throw new MemberLeft(true);
     this.#refuseEarlyRead(worker, surveyed);

@@ -1,6 +1,6 @@
 // Takes one unit through the lifecycle, until every member and audit in it is settled or it must wait.
 import { setImmediate } from "node:timers/promises";
-import { isDataNode, isScript, type Node, relationOf } from "@whorl/core";
+import { type AuditNode, isDataNode, isScript, type Node, relationOf, unlessRefused } from "@whorl/core";
 import type { Survey } from "@whorl/survey";
 import { checkAudits } from "../checks/audits.ts";
 import { failedEntry } from "../failure.ts";
@@ -10,10 +10,10 @@ import { Staging } from "../publish/staging.ts";
 import { WriteLock } from "../publish/write-lock.ts";
 import type { RunResults } from "../run-results.ts";
 import { runScript } from "../run-script.ts";
-import type { Layout } from "../schedule/layout.ts";
 import type { Postpone } from "../schedule/scheduler.ts";
 import type { Unit } from "../schedule/unit-graph.ts";
 import type { Worker } from "../worker.ts";
+import { cleanEntry } from "./clean-entry.ts";
 import { settleAudits } from "./conclusion.ts";
 import { surveyUnderLock } from "./deciding.ts";
 import { runGroup } from "./group-run.ts";
@@ -22,9 +22,7 @@ import type { NodeGroup } from "./node-group.ts";
 import { MemberLeft, UnitMember, type UnitScope } from "./unit-member.ts";
 
 /** What the units of one build share. */
-export interface SharedByUnits {
-  readonly layout: Layout;
-  readonly results: RunResults;
+export interface SharedByUnits extends Omit<UnitScope, "survey"> {
   /** The lock on the whole selection, where statements are too slow for each unit to take its own. */
   readonly lock: WriteLock | undefined;
 }
@@ -46,9 +44,9 @@ export class UnitRun {
     private readonly shared: SharedByUnits,
     survey: Survey,
   ) {
-    const { layout, results } = shared;
+    const { layout, results, clean } = shared;
     const scope: UnitScope = {
-      ...{ layout, results },
+      ...{ layout, results, clean },
       survey: (worker, node) => surveyUnderLock(worker, node, this.#lock, (each, ids) => this.#waitFor(each, ids)),
     };
     this.#results = results;
@@ -132,11 +130,18 @@ export class UnitRun {
   async #runLeftoverAudits(worker: Worker): Promise<boolean> {
     const results = this.#results;
     const audits = this.#grouping.leftover();
+    if (audits.length === 0) return false;
     const nodes = audits.map(({ node }) => node);
-    const due = nodes.filter((node) => !results.isStopped(node));
+    const due: AuditNode[] = [];
+    await worker.survey.writes.notice(worker.session);
+    for (const node of nodes.filter((each) => !results.isStopped(each))) {
+      const clean = await unlessRefused(cleanEntry(worker, node, worker.surveyOptions(node)));
+      if (clean) results.settle(clean, worker.id);
+      else due.push(node);
+    }
     if (due.length > 0) await settleAudits(worker, results, audits, await checkAudits(worker, due));
     results.skip(nodes, worker.id);
-    return nodes.length > 0;
+    return true;
   }
 
   /** For a member whose parents are settled. It is settled too, unless it has something for a group to publish, or must wait. */

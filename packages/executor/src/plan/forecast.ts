@@ -10,7 +10,7 @@ export interface Foreseen {
   readonly node: Node;
   readonly action: Action;
   readonly surveyed?: Surveyed;
-  /** A check's query. */
+  /** The query of a check, or of a node that is clean. */
   readonly sql?: string;
   /** Why it would fail before it ran. */
   readonly failure?: Failure;
@@ -22,6 +22,8 @@ export function awaitedBy({ action, surveyed }: Foreseen): readonly string[] {
 }
 
 async function surveyed(request: Request, survey: Survey, node: Node, options: SurveyOptions): Promise<Foreseen> {
+  const clean = await survey.clean(node, options);
+  if (clean) return clean;
   if (isScript(node)) return surveyScriptFiles(request, survey, node, options);
   if (node.resource_type === "unit_test") return surveyUnitTest(survey, node, options);
   if (node.resource_type === "test") {

@@ -1,5 +1,5 @@
 // The nodes whose hooks write another node's rows. That node's audits hold them back too.
-import { nodesIn } from "@whorl/core";
+import { type DataNode, hooksOf, nodesIn } from "@whorl/core";
 import { isBuilt, type Survey, type SurveyOptions } from "@whorl/survey";
 import type { Request } from "../request.ts";
 
@@ -12,7 +12,10 @@ export async function hookWriters(
   const nodes = nodesIn(project, selected);
   const writers = new Map<string, string[]>();
   if (!nodes.some((node) => node.resource_type === "test")) return writers;
-  for (const node of nodes.filter(isBuilt).filter(({ whorl }) => !whorl.fault && !whorl.isUnnamed))
+  // A node whose hook writes another has no key.
+  const mayWrite = (node: DataNode): boolean =>
+    hooksOf(node).length > 0 && !node.whorl.fault && !node.whorl.isUnnamed && !survey.keys.get(node);
+  for (const node of nodes.filter(isBuilt).filter(mayWrite))
     for (const { owner } of await survey.hookWrites(node, options))
       if (owner) writers.set(owner, [...(writers.get(owner) ?? []), node.unique_id]);
   return writers;

@@ -68,10 +68,15 @@ class Walk {
   }
 }
 
-/** For each view that a selected audit reads. */
-export async function shownByViews(request: Request, survey: Survey, session: ReadSession): Promise<Shown> {
-  const { project, selected } = request;
-  const audits = nodesIn(project, selected).filter((node) => node.resource_type === "test");
+/** For each view that an audit among these nodes reads. */
+export async function shownByViews(
+  request: Request,
+  nodes: readonly Node[],
+  survey: Survey,
+  session: ReadSession,
+): Promise<Shown> {
+  const { project } = request;
+  const audits = nodes.filter((node) => node.resource_type === "test");
   const walk = new Walk(request, survey, session);
   const shown = new Map<string, readonly string[]>();
   for (const node of nodesIn(project, new Set(audits.flatMap(({ depends_on }) => depends_on.nodes))))

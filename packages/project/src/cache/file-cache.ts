@@ -3,6 +3,7 @@ import { appendFileSync, mkdirSync, readFileSync, renameSync, rmSync } from "nod
 import { join } from "node:path";
 import type { Hash, Mask } from "@whorl/core";
 import type { ProjectCache } from "../loaded-project.ts";
+import type { ProjectMemory } from "./memory.ts";
 
 /** The bundler sets it to a hash of whorl's source, so that no build reads what another wrote. */
 declare const WHORL_BUILD: string | undefined;
@@ -21,16 +22,20 @@ interface Line {
   readonly entries: readonly (readonly [string, unknown])[];
 }
 
-interface Section {
+/** What a section's file holds. */
+interface Content {
   readonly peak: number;
   readonly lines: number;
-  readonly stored: ReadonlyMap<string, unknown>;
+  readonly stored: Map<string, unknown>;
+}
+
+interface Section extends Content {
   readonly used: Map<string, unknown>;
   readonly added: Map<string, unknown>;
 }
 
 /** `mask` finds secrets: a line that holds one is not written. */
-export function openCache(targetPath: string, hash: Hash, mask: Mask): ProjectCache {
+export function openCache(targetPath: string, hash: Hash, mask: Mask, memory?: ProjectMemory): ProjectCache {
   const folder = join(targetPath, FOLDER);
   const sections = new Map<string, Section>();
   const pathOf = (name: string): string => join(folder, encodeURIComponent(name));
@@ -49,15 +54,20 @@ export function openCache(targetPath: string, hash: Hash, mask: Mask): ProjectCa
     }
   }
 
+  function contentOf(name: string): Content {
+    const known = memory?.get<Content>(pathOf(name));
+    if (known) return known;
+    const lines = read(name);
+    const stored = new Map<string, unknown>();
+    for (const { entries } of lines) for (const entry of entries) stored.set(entry[0], entry[1]);
+    const content = { peak: lines.at(-1)?.peak ?? 0, lines: lines.length, stored };
+    memory?.keep(pathOf(name), content);
+    return content;
+  }
+
   function open(name: string): Section {
-    let section = sections.get(name);
-    if (!section) {
-      const lines = read(name);
-      const stored = new Map<string, unknown>();
-      for (const { entries } of lines) for (const [key, value] of entries) stored.set(key, value);
-      section = { peak: lines.at(-1)?.peak ?? 0, lines: lines.length, stored, used: new Map(), added: new Map() };
-      sections.set(name, section);
-    }
+    const section = sections.get(name) ?? { ...contentOf(name), used: new Map(), added: new Map() };
+    sections.set(name, section);
     return section;
   }
 
@@ -84,6 +94,9 @@ export function openCache(targetPath: string, hash: Hash, mask: Mask): ProjectCa
     try {
       if (appends) appendFileSync(pathOf(name), `${headerOf(name, body)}\t${body}\n`);
       else replace(pathOf(name), headerOf(name, body), body);
+      if (!appends) stored.clear();
+      for (const [key, value] of entries) stored.set(key, value);
+      memory?.keep(pathOf(name), { peak, lines: appends ? lines + 1 : 1, stored } satisfies Content);
     } catch {
       // A read-only or full disk costs the next command time, and nothing else.
     }
@@ -102,10 +115,8 @@ export function openCache(targetPath: string, hash: Hash, mask: Mask): ProjectCa
       added.set(key, value);
     },
     save() {
-      for (const [name, section] of sections) {
-        if (section.added.size > 0) write(name, section);
-        section.added.clear();
-      }
+      for (const [name, section] of sections) if (section.added.size > 0) write(name, section);
+      sections.clear();
     },
   };
 }

@@ -48,8 +48,13 @@ export interface BaseContext {
 /** Each member is made when a template first names it. */
 export type Members<Context> = Readonly<Record<string, (context: Context) => Value | undefined>>;
 
+function layerWith({ trace, varLayers }: BaseContext, name: string): Vars | undefined {
+  trace.ask(["var", name]);
+  return varLayers.find((vars) => Object.hasOwn(vars, name));
+}
+
 function readVar(context: BaseContext, name: string, fallback: Value | undefined): Eventually<Value> {
-  const layer = context.varLayers.find((vars) => Object.hasOwn(vars, name));
+  const layer = layerWith(context, name);
   if (!layer && fallback === undefined) {
     if (context.forgivesMissingVars) return null;
     const near = didYouMean(name, context.varLayers.flatMap(Object.keys));
@@ -70,9 +75,7 @@ function varFunction(context: BaseContext): Value {
   const read = defineFunction("var", ["var_name", "default?"], (name, fallback) =>
     readVar(context, str(name), fallback),
   );
-  const has = defineFunction("has_var", ["var_name"], (name) =>
-    context.varLayers.some((vars) => Object.hasOwn(vars, str(name))),
-  );
+  const has = defineFunction("has_var", ["var_name"], (name) => layerWith(context, str(name)) !== undefined);
   read.getAttr = (name) => (name === "has_var" ? has : undefined);
   return read;
 }

@@ -142,6 +142,7 @@ export class NodeContext implements JinjaEnvironment, BaseContext {
   private run(macro: Callable, args: readonly Value[], kwargs: Kwargs): Eventually<Value> {
     const { library } = this.shared;
     if (!isBuiltin(macro)) {
+      if (!this.trace.macros.has(macro)) this.trace.ask(["macro", macro.unique_id]);
       this.trace.macros.add(macro);
       return call(bindMacro(library.tree(macro), this), args, kwargs);
     }

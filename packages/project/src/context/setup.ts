@@ -18,11 +18,13 @@ import type {
 /** Variables as YAML gave them. A member may be a Jinja value, which is how `1.0` stays a float. */
 export type Vars = Readonly<Record<string, unknown>>;
 
-/** What a parse, and then the renders, read beside the files. It decides when they must be made again. */
+/** What a parse reads beside the files. It decides when the parse must be made again. */
 export interface Observed {
   /** The names given to `env_var`, whether set or not. */
   readonly env: Set<string>;
-  /** Whether it read something that no key can hold: the clock, the warehouse, a secret; or in a parse, a flag. */
+  /** By a macro's unique id, those of the nodes whose templates ran it. */
+  readonly macroUsers: Map<string, Set<string>>;
+  /** Whether it read something that no key can hold, such as the clock or a flag. */
   unrepeatable: boolean;
 }
 

@@ -1,7 +1,10 @@
 // What all the renders of one command share.
+import { type Macro, perObject } from "@whorl/core";
 import { type Dialect, dialectForParsing } from "@whorl/dialects";
+import { flagValue } from "./flags.ts";
 import { MacroLibrary } from "./macro-library.ts";
 import type { Setup, Vars } from "./setup.ts";
+import type { Question } from "./trace.ts";
 import { varsFor } from "./vars.ts";
 
 export class SharedRenderState {
@@ -21,25 +24,30 @@ export class SharedRenderState {
     return this.madeLibrary;
   }
 
-  /** A hash of all that every template can read without leaving a question in its trace. */
+  /** A hash of all that every template can read without leaving a question in its trace. Of macros, that is their names. */
   get digest(): string {
     if (this.madeDigest === undefined) {
-      const { hash, projectName, target, flags, quoting, cliVars, packageVars, dispatch, macros } = this.setup;
-      const settings = JSON.stringify([
-        projectName,
-        target,
-        flags,
-        quoting,
-        cliVars,
-        [...packageVars],
-        [...dispatch],
-        [...this.setup.packageVersions],
-      ]);
-      const texts = [...macros.values()].map((macro) => `${macro.unique_id}\0${macro.macro_sql}`);
-      this.madeDigest = hash([settings, ...texts].join("\0"));
+      const { hash, projectName, target, flags, quoting, packageVersions, dispatch, macros } = this.setup;
+      const settings = [projectName, target, flags, quoting, [...dispatch], [...packageVersions]];
+      this.madeDigest = hash(JSON.stringify([settings, [...macros.keys()]]));
     }
     return this.madeDigest;
   }
+
+  /** What a question would be answered with now, as text. It may be private. */
+  answer(question: Question): string {
+    const { env, invocation, cliVars, packageVars, macros } = this.setup;
+    const [kind, name = ""] = question;
+    const macro = kind === "macro" && macros.get(name);
+    if (macro !== false) return macro ? this.hashOf(macro) : "";
+    if (kind === "env") return JSON.stringify([env[name]]);
+    if (kind === "flag") return JSON.stringify([flagValue(invocation, name)]);
+    const layers = [cliVars, ...[...packageVars.keys()].map((owner) => this.varsOf(owner))];
+    return JSON.stringify(layers.map((vars) => (Object.hasOwn(vars, name) ? [vars[name]] : [])));
+  }
+
+  /** Of a macro's text. */
+  readonly hashOf: (macro: Macro) => string = perObject(({ macro_sql }) => this.setup.hash(macro_sql));
 
   varsOf(packageName: string): Vars {
     const vars = this.vars.get(packageName) ?? varsFor(this.setup, packageName);

@@ -4,10 +4,13 @@ import type { Observed } from "./setup.ts";
 
 /** Something that a render asked, and that can be asked again without rendering. */
 export type Question =
-  | readonly [kind: "env" | "flag" | "config", name: string]
+  | readonly [kind: "env" | "flag" | "var" | "macro", name: string]
+  /** These two are about the node that is rendered. */
+  | readonly [kind: "config", name: string]
   | readonly [kind: "model"]
-  | readonly [kind: "ref", name: string, packageName: string | null, version: string | number | null]
-  | readonly [kind: "source", source: string, table: string];
+  /** `from` is the package that asks. */
+  | readonly [kind: "ref", from: string, name: string, packageName: string | null, version: string | number | null]
+  | readonly [kind: "source", from: string, source: string, table: string];
 
 export class Trace {
   /** Values as printed. */
@@ -18,6 +21,7 @@ export class Trace {
   readonly macros = new Set<Macro>();
   /** The unique ids of the macros that the text itself called, built-in ones too. */
   readonly called = new Set<string>();
+  /** By their JSON text. */
   readonly questions = new Map<string, Question>();
   queried = false;
   /** Whether it used a name that can give what other templates have made, such as `target` or `graph`. */
@@ -37,17 +41,13 @@ export class Trace {
   }
 }
 
-/** Tells the parser what its result now depends on. */
-export function observe(observed: Observed, questions: Iterable<Question>, volatile?: string): void {
+/** Tells the parser what its result now depends on. `asker` is a node's unique id. */
+export function observe(observed: Observed, asker: string, questions: Iterable<Question>, volatile?: string): void {
   if (volatile) observed.unrepeatable = true;
   for (const question of questions) {
     if (question[0] === "env") observed.env.add(question[1]);
     if (question[0] === "flag") observed.unrepeatable = true;
+    if (question[0] === "macro")
+      observed.macroUsers.set(question[1], (observed.macroUsers.get(question[1]) ?? new Set<string>()).add(asker));
   }
-}
-
-/** The same for a render, whose flags are known from the invocation. */
-export function observeRender(observed: Observed, questions: Iterable<Question>, repeatable: boolean): void {
-  if (!repeatable) observed.unrepeatable = true;
-  for (const question of questions) if (question[0] === "env") observed.env.add(question[1]);
 }

@@ -1,10 +1,11 @@
 // Renders one text of a node, and injects the ephemeral models that it reads.
 import {
-  isEphemeral,
+  askedIn,
   type ModelNode,
   type Node,
   nodeFault,
   type Place,
+  perObject,
   type Reads,
   type Rendered,
   type RenderOptions,
@@ -15,10 +16,9 @@ import { prependCtes, trimStatement } from "@whorl/sql";
 import { NodeContext } from "../context/node-context.ts";
 import { RelationValue } from "../context/objects/relation.ts";
 import { located } from "../context/templates.ts";
-import { observeRender, type Question } from "../context/trace.ts";
+import type { Question } from "../context/trace.ts";
 import { renderCode } from "./node-text.ts";
 import type { ProjectView } from "./project-view.ts";
-import { CacheSlot, type InputAnswer } from "./render-cache.ts";
 import { RunMode } from "./run-mode.ts";
 
 /** A render before injection. */
@@ -49,10 +49,12 @@ function readsOf(view: ProjectView, node: Node, mode: RunMode): Reads {
   const { setup } = view;
   const { trace, inputs } = mode;
   const env = Object.entries(trace.env).map(([name, value]) => [name, value === undefined ? UNSET : setup.hash(value)]);
-  const macros = [...trace.macros].map(({ name, package_name, macro_sql }) => [
-    package_name === setup.projectName ? name : `${package_name}.${name}`,
-    setup.hash(macro_sql),
+  const macros = [...trace.macros].map((macro) => [
+    macro.package_name === setup.projectName ? macro.name : `${macro.package_name}.${macro.name}`,
+    view.hashOf(macro),
   ]);
+  const asked: string[] = [];
+  for (const [text, [kind]] of trace.questions) if (kind !== "config" && kind !== "model") asked.push(text);
   return {
     nodes: [...inputs],
     vars: { ...trace.vars },
@@ -62,27 +64,18 @@ function readsOf(view: ProjectView, node: Node, mode: RunMode): Reads {
     queried: trace.queried,
     settings: readsSettings(view, node, mode),
     volatile: trace.volatile,
+    asked: trace.repeatable ? asked : undefined,
   };
 }
 
-function inputAnswer(view: ProjectView, from: string): InputAnswer {
-  return (question) => {
-    const node =
-      question[0] === "ref"
-        ? view.index.ref({ name: question[1], package: question[2], version: question[3] }, from)
-        : view.index.source(question[1], question[2], from);
-    const location = node?.resource_type === "source" && node.whorl.location;
-    return node && [node.unique_id, view.resolve(node), isEphemeral(node), location];
-  };
-}
+/** The repeatable renders of one command. */
+const piecesOf = perObject((_view: ProjectView) => perObject((_node: Node) => new Map<string, Piece>()));
 
 /** Undefined for a render whose options the key does not hold. */
-function slotFor(view: ProjectView, node: Node, text: unknown, options: RenderOptions): CacheSlot<Piece> | undefined {
+function keyFor(text: string | undefined, options: RenderOptions): string | undefined {
   const { overrides, window, unitTest, results, incremental = false, fullRefresh, empty } = options;
   if (overrides?.size || empty || unitTest || results) return undefined;
-  const identifier = node.resource_type === "source" && node.identifier;
-  const given = [text, identifier, node.depends_on.nodes, incremental, fullRefresh, window];
-  return new CacheSlot(view, "renders", node, given, inputAnswer(view, node.package_name));
+  return JSON.stringify([text, incremental, fullRefresh, window]);
 }
 
 async function renderPiece(
@@ -92,14 +85,9 @@ async function renderPiece(
   options: RenderOptions,
   lines?: number[],
 ): Promise<Piece> {
-  const code = "raw_code" in node && [node.raw_code, node.resource_type === "test" && node.test_metadata];
-  const slot = lines ? undefined : slotFor(view, node, text ?? code, options);
-  const known = slot?.get();
-  if (known) {
-    observeRender(view.setup.observed, known.questions, true);
-    return known.value;
-  }
-
+  const [pieces, key] = [piecesOf(view)(node), lines ? undefined : keyFor(text, options)];
+  const known = key && pieces.get(key);
+  if (known) return known;
   const isInGraph = ["model", "snapshot", "test"].includes(node.resource_type);
   const parents = isInGraph && text === undefined && !options.unitTest ? node.depends_on.nodes : undefined;
   const mode = new RunMode(view, node, options, { parents });
@@ -109,12 +97,10 @@ async function renderPiece(
     const configured = text === undefined && mode.header === undefined && context.config("sql_header");
     const header = typeof configured === "string" ? await context.render(configured) : mode.header;
     const piece = { sql, header, reads: readsOf(view, node, mode), ephemerals: [...mode.ephemerals] };
-    slot?.keep(mode.trace, piece);
+    if (key && mode.trace.repeatable) pieces.set(key, piece);
     return piece;
   } catch (error) {
     throw located(error, node.whorl);
-  } finally {
-    observeRender(view.setup.observed, mode.trace.questions.values(), mode.trace.repeatable);
   }
 }
 
@@ -130,6 +116,7 @@ function merged(all: readonly Reads[]): Reads {
     queried: all.some(({ queried }) => queried),
     settings: all.some(({ settings }) => settings),
     volatile: all.find(({ volatile }) => volatile)?.volatile,
+    asked: askedIn(all),
   };
 }
 

@@ -11,10 +11,10 @@ import type { Setup, TemplateSubject } from "../context/setup.ts";
 import { SharedRenderState } from "../context/shared-render-state.ts";
 import { hasJinja, located } from "../context/templates.ts";
 import { observe, Trace } from "../context/trace.ts";
+import { CacheSlot } from "./inspection-cache.ts";
 import { macroDependencies } from "./macro-dependencies.ts";
 import { renderCode } from "./node-text.ts";
 import { ParseMode } from "./parse-mode.ts";
-import { CacheSlot } from "./render-cache.ts";
 
 export interface Findings {
   /** In the order of the calls, with repeats. */
@@ -52,10 +52,10 @@ export function createInspector(setup: Setup): Inspector {
     work: (context: NodeContext, mode: ParseMode) => T,
     naming?: Mode["naming"],
   ): T {
-    const slot = new CacheSlot<T>(shared, "inspections", node, given);
+    const slot = new CacheSlot<T>(shared, node, given);
     const known = slot.get();
     if (known) {
-      observe(setup.observed, known.questions);
+      observe(setup.observed, node.unique_id, known.questions);
       return known.value;
     }
     const [mode, trace] = [new ParseMode(shared, node, naming), new Trace()];
@@ -66,7 +66,7 @@ export function createInspector(setup: Setup): Inspector {
     } catch (error) {
       throw located(error, node.whorl);
     } finally {
-      observe(setup.observed, trace.questions.values(), trace.volatile);
+      observe(setup.observed, node.unique_id, trace.questions.values(), trace.volatile);
     }
   }
 

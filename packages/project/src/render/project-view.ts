@@ -15,6 +15,7 @@ import { NodeIndex, type RefTarget } from "../context/node-index.ts";
 import { nodeValue } from "../context/node-members.ts";
 import type { Setup } from "../context/setup.ts";
 import { SharedRenderState } from "../context/shared-render-state.ts";
+import type { Question } from "../context/trace.ts";
 
 export interface RendererOptions {
   /** Where a node is read from instead of its own relation, by unique id. */
@@ -39,6 +40,8 @@ const SECTIONS: Partial<Record<Node["resource_type"], string>> = {
 export class ProjectView extends SharedRenderState {
   readonly project: Project;
   readonly options: RendererOptions;
+  /** By the question's text. */
+  private readonly answers = new Map<string, string>();
   private madeIndex: NodeIndex | undefined;
   private madeGraph: Dict | undefined;
 
@@ -68,6 +71,31 @@ export class ProjectView extends SharedRenderState {
 
   resolve(node: DataNode): Relation {
     return this.options.deferred?.get(node.unique_id) ?? relationOf(node);
+  }
+
+  override answer(question: Question): string {
+    if (question[0] !== "ref" && question[0] !== "source") return super.answer(question);
+    const node =
+      question[0] === "ref"
+        ? this.index.ref({ name: question[2], package: question[3], version: question[4] }, question[1])
+        : this.index.source(question[2], question[3], question[1]);
+    const elsewhere = node && this.options.deferred?.get(node.unique_id);
+    return node ? this.digestOf(node) + (elsewhere ? JSON.stringify(elsewhere) : "") : "";
+  }
+
+  /** See `Renderer.keyOf`. */
+  keyOf(node: Node, asked: readonly string[], more: string): string {
+    let text = this.digest + this.digestOf(node) + more;
+    for (const question of asked) {
+      const answer = this.answers.get(question) ?? this.answer(JSON.parse(question));
+      this.answers.set(question, answer);
+      text += `\0${answer}`;
+    }
+    return this.setup.hash(text);
+  }
+
+  private digestOf({ unique_id: id }: Node): string {
+    return this.project.digests.get(id) ?? "";
   }
 
   ref(target: RefTarget, from: string): DataNode {

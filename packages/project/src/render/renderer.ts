@@ -15,11 +15,12 @@ export function createRenderer(setup: Setup, project: Project, settings: Rendere
   const { queryComment: comment } = setup;
   const identify = (macro: Callable): { id: string; hash: string } => ({
     id: idOf(macro),
-    hash: isBuiltin(macro) ? macro.name : setup.hash(macro.macro_sql),
+    hash: isBuiltin(macro) ? macro.name : view.hashOf(macro),
   });
   return {
     resolve: (node) => view.resolve(node),
     render: (node, options = {}) => compileNode(view, node, options),
+    keyOf: (node, asked, more) => view.keyOf(node, asked, more),
     renderText: (node, text, options = {}) => compileText(view, node, text, options),
     vars: (node) => plainYaml({ ...varsFor(setup, node.package_name), ...setup.cliVars } as JsonObject) as JsonObject,
     locate: (node, line, options = {}) => locateLine(view, node, line, options),

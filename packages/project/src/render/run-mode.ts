@@ -56,12 +56,12 @@ export class RunMode implements Mode {
   }
 
   ref(target: RefTarget): Value {
-    this.trace.ask(["ref", target.name, target.package, target.version]);
+    this.trace.ask(["ref", this.node.package_name, target.name, target.package, target.version]);
     return this.input(this.view.ref(target, this.node.package_name), `ref('${target.name}')`);
   }
 
   source(source: string, table: string): Value {
-    this.trace.ask(["source", source, table]);
+    this.trace.ask(["source", this.node.package_name, source, table]);
     return this.input(this.view.source(source, table, this.node.package_name));
   }
 

@@ -64,7 +64,7 @@ export function createYamlRenderer(session: CommandRun, scope: YamlScope): YamlR
     } catch (error) {
       throw located(error, place);
     } finally {
-      observe(session.observed, context.trace.questions.values(), context.trace.volatile);
+      observe(session.observed, "", context.trace.questions.values(), context.trace.volatile);
     }
   }
   return {

@@ -24,7 +24,7 @@ export function loadProfile(session: CommandRun, project: Entry, withoutSecrets 
 
   // What a profile reads is no part of a parse: only the target that it comes to is.
   const renderer = createYamlRenderer(
-    { ...session, observed: { env: new Set(), unrepeatable: false } },
+    { ...session, observed: { env: new Set(), macroUsers: new Map(), unrepeatable: false } },
     { secrets: true },
   );
   const targetName = options.target ?? renderSummaryKeys(profile, renderer, ["target"]).text("target") ?? "default";

@@ -57,7 +57,7 @@ export function startSession(
     hash,
     cache: NO_CACHE,
     emit,
-    observed: { env: new Set(), unrepeatable: false },
+    observed: { env: new Set(), macroUsers: new Map(), unrepeatable: false },
   };
 }
 

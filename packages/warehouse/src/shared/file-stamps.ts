@@ -16,7 +16,7 @@ function stampOfDatabase(path: string): FileStamp | undefined {
 }
 
 /** Equal stamps mean equal contents. There is none if a file is missing, has a log, or has just been written. */
-export function stampOfFiles(files: WarehouseFiles | undefined): string | undefined {
+function stampOfFiles(files: WarehouseFiles | undefined): string | undefined {
   const stamps = files?.databases.map(stampOfDatabase);
   if (!stamps?.every((stamp) => stamp?.unsafeFor === 0)) return undefined;
   return JSON.stringify([stamps.map((stamp) => stamp?.text), files?.surroundings?.()]);

@@ -3,6 +3,7 @@
 import { randomUUID } from "node:crypto";
 import { fileURLToPath } from "node:url";
 import { badUsage, hasFailed, mappingText, resolvePath, Secrets, WhorlError } from "@whorl/core";
+import { ProjectMemory } from "@whorl/project";
 import type { Call, CommandEvent, CommandResult } from "../call.ts";
 import { build } from "../commands/build.ts";
 import { list } from "../commands/list.ts";
@@ -43,6 +44,7 @@ export async function open(opening: OpenOptions): Promise<WhorlProject> {
   checkOptions("openProject", opening, OPEN_OPTIONS);
   if (opening.projectDir === undefined) throw badUsage("openProject() needs the option 'projectDir'.");
   const projectOptions = projectOptionsOf(opening);
+  const memory = new ProjectMemory();
   const closing = new AbortController();
   let lastCall: Promise<unknown> = Promise.resolve();
 
@@ -64,7 +66,7 @@ export async function open(opening: OpenOptions): Promise<WhorlProject> {
     const options = { ...projectOptions, ...rest, command };
     const host = { cwd: options.projectDir, env, self: SELF, signal };
     try {
-      return await work({ ...host, options, invocationId: randomUUID(), secrets, emit });
+      return await work({ ...host, options, memory, invocationId: randomUUID(), secrets, emit });
     } catch (error) {
       throw publicError(error, secrets);
     } finally {

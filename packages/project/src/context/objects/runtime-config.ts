@@ -3,14 +3,21 @@ import { Dict, Module, PyFunction, type Value } from "@whorl/jinja";
 import type { Members } from "../base-members.ts";
 import { own, valueFrom } from "../data.ts";
 import type { NodeContext } from "../node-context.ts";
+import type { Vars } from "../setup.ts";
 
 function dependencies({ session }: NodeContext): Value {
   const all = [...session.packageVersions].map(([name, version]) => [name, { project_name: name, version }]);
   return valueFrom(Object.fromEntries(all));
 }
 
-function projectVars({ session }: NodeContext): Value {
-  const vars = valueFrom(session.packageVars.get(session.projectName) ?? {});
+/** Nothing tells which of them the template then uses. */
+function allVars({ trace }: NodeContext, vars: Vars = {}): Value {
+  trace.repeatable = false;
+  return valueFrom(vars);
+}
+
+function projectVars(context: NodeContext): Value {
+  const vars = allVars(context, context.session.packageVars.get(context.session.projectName));
   return new Module("vars", { vars, to_dict: new PyFunction("to_dict", () => vars) });
 }
 
@@ -23,7 +30,7 @@ const SETTINGS: Members<NodeContext> = {
   credentials: ({ session }) => valueFrom(session.target),
   quoting: ({ session }) => valueFrom(session.quoting),
   flags: ({ session }) => valueFrom(session.flags),
-  cli_vars: ({ session }) => valueFrom(session.cliVars),
+  cli_vars: (context) => allVars(context, context.session.cliVars),
   vars: projectVars,
   args: (context) => context.member("invocation_args_dict") ?? new Dict(),
   dependencies,

@@ -1,0 +1,97 @@
+// Finds the selected nodes that are clean, so that only the others are scheduled.
+import {
+  graphOf,
+  isCheck,
+  isDataNode,
+  type Node,
+  type NodeResult,
+  nodesIn,
+  type ResultEntry,
+  reachable,
+  resultOf,
+  topologicalOrder,
+  unlessRefused,
+} from "@whorl/core";
+import { isBuilt, type SurveyOptions } from "@whorl/survey";
+import { cleanEntry } from "../lifecycle/clean-entry.ts";
+import type { Request } from "../request.ts";
+import type { Worker } from "../worker.ts";
+import type { Gating } from "./layout.ts";
+
+/** The results of the clean nodes, by id, parents first. */
+export type CleanNodes = ReadonlyMap<string, ResultEntry>;
+
+/** A source that is not loaded, or an ephemeral model. It has no result, and is dirty only by its parents. */
+function isPassedOver(node: Node): boolean {
+  return isDataNode(node) && !isBuilt(node);
+}
+
+/**
+ * A clean node has only clean ancestors, so it is as if the scheduler had come to these before any other. The rest stay
+ * pending, and so do the nodes that another's hook writes.
+ */
+export async function findClean(
+  worker: Worker,
+  options: SurveyOptions,
+  writers: Gating["writers"],
+): Promise<CleanNodes> {
+  const { project, selected, signal } = worker.request;
+  const { relationIndex, writes } = worker.survey;
+  const [clean, dirty] = [new Map<string, ResultEntry>(), new Set(writers.keys())];
+  await writes.notice(options.session);
+  for (const node of nodesIn(project, topologicalOrder(graphOf(project.nodes)))) {
+    const id = node.unique_id;
+    if (signal.aborted || node.depends_on.nodes.some((parent) => dirty.has(parent))) dirty.add(id);
+    if (!dirty.has(id) && selected.has(id) && !isPassedOver(node)) {
+      // The node meets an error again in its turn, and reports it.
+      const entry = await unlessRefused(cleanEntry(worker, node, options));
+      if (entry) clean.set(id, entry);
+      else dirty.add(id);
+    }
+    if (!dirty.has(id)) relationIndex.finish(id);
+  }
+  return clean;
+}
+
+/** The selected nodes that are not clean. */
+export function dirtyNodes({ project, selected }: Request, clean: CleanNodes): Node[] {
+  return nodesIn(
+    project,
+    [...selected].filter((id) => !clean.has(id)),
+  ).filter((node) => !isPassedOver(node));
+}
+
+/** The ids of the dirty nodes, and of the clean ones that a dirty check is about, or would block if it failed. */
+export function scheduledWith({ project, selected }: Request, dirty: readonly Node[], { shown }: Gating): Set<string> {
+  const held = dirty.filter(isCheck).flatMap((check) => {
+    const subject = check.resource_type === "test" ? check.whorl.subject : undefined;
+    return (subject ? [subject] : check.depends_on.nodes).flatMap((id) => [id, ...(shown.get(id) ?? [])]);
+  });
+  const roots = new Set([...dirty.map((node) => node.unique_id), ...held]);
+  const below = reachable(graphOf(project.nodes).children, roots);
+  return new Set([...selected].filter((id) => roots.has(id) || below.has(id)));
+}
+
+interface Line {
+  readonly position: number;
+  readonly result: NodeResult;
+  readonly checks: NodeResult[];
+}
+
+/** The report's lines for these results, which come parents first. A check goes under its node, or the last that it reads. */
+export function linesOf(entries: readonly ResultEntry[]): Line[] {
+  const lines = new Map<string, Line>();
+  for (const entry of entries) {
+    const { node } = entry;
+    const result = resultOf(entry, 1);
+    const subject = node.resource_type === "test" ? node.whorl.subject : undefined;
+    let under: Line | undefined;
+    for (const id of subject ? [subject] : isCheck(node) ? node.depends_on.nodes : []) {
+      const line = lines.get(id);
+      if (line && line.position > (under?.position ?? -1)) under = line;
+    }
+    if (under) under.checks.push(result);
+    else lines.set(node.unique_id, { position: lines.size, result, checks: [] });
+  }
+  return [...lines.values()];
+}
