@@ -88,5 +88,10 @@ export function builderOf(project: Project, previous: Builder | undefined): Buil
 
 /** The nodes with these ids, in that order, less those that the project lacks. */
 export function nodesIn({ nodes }: Pick<Project, "nodes">, ids: Iterable<string>): Node[] {
-  return [...ids].flatMap((id) => nodes.get(id) ?? []);
+  const found: Node[] = [];
+  for (const id of ids) {
+    const node = nodes.get(id);
+    if (node) found.push(node);
+  }
+  return found;
 }

@@ -20,6 +20,11 @@ export const RUN_PREFIX = "check:";
 
 const TABLES_AT_ONCE = 250;
 
+/** Few rows have any, and thousands are read. */
+function doubtsIn({ body }: FingerprintRow): RunRecord["doubts"] {
+  return body.includes('"doubts"') ? JSON.parse(body).doubts : undefined;
+}
+
 export interface CachedSchema {
   readonly schema: Schema;
   readonly entries: Map<string, CatalogEntry>;
@@ -191,7 +196,7 @@ export class StateReader {
   /** What is recorded of a check's or an asset's last run. `home` is the schema that keeps these. */
   lastRun(home: Schema, node: Node): RunRecord | undefined {
     const row = this.cached(home)?.rows.get(RUN_PREFIX + node.unique_id);
-    return row && { definition: row.definition, dataVersion: row.dataVersion, doubts: JSON.parse(row.body).doubts };
+    return row && { definition: row.definition, dataVersion: row.dataVersion, doubts: doubtsIn(row) };
   }
 
   /** The log of a cursor model's windows, in order. */

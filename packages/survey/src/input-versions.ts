@@ -51,27 +51,46 @@ export interface SqlReads {
   readonly readsOrder: boolean;
 }
 
+const NONE: readonly never[] = [];
+
+/** The items of each input's list, without the repeats. Most lists are empty or alone, and then none is made. */
+function unionOf<T>(inputs: readonly Version[], listOf: (input: Version) => readonly T[] | undefined): readonly T[] {
+  let first: readonly T[] = NONE;
+  let all: Set<T> | undefined;
+  for (const input of inputs) {
+    const list = listOf(input) ?? NONE;
+    if (first.length === 0) first = list;
+    else for (const item of list) all = (all ?? new Set(first)).add(item);
+  }
+  return all ? [...all] : first;
+}
+
 export function combine({ inputs, own, readsOrder }: SqlReads, hash: Hash): InputVersions & { provisional: boolean } {
   const versions: Record<string, string> = {};
   const orders: Record<string, string> = {};
-  for (const [key, input] of inputs) {
+  const all = [...inputs.values()];
+  let isOrdered = false;
+  inputs.forEach((input, key) => {
     if (input.value !== "" && areAllVersioned(input)) versions[key] = input.value;
     if (input.order !== undefined) orders[key] = input.order;
-  }
-  const all = [...inputs.values()];
-  const awaited = [...new Set(all.flatMap((input) => input.awaited))];
-  const order = awaited.length === 0 && Object.keys(orders).length > 0 ? hashEntries(orders, hash) : undefined;
+    isOrdered ||= input.order !== undefined;
+  });
+  const awaited = unionOf(all, (input) => input.awaited);
+  const order = awaited.length === 0 && isOrdered ? hashEntries(orders, hash) : undefined;
   if (readsOrder && order !== undefined) versions[ORDER_INPUT] = order;
+  const unknowns = own.concat(unionOf(all, (input) => input.unknowns));
   return {
-    ...{ versions, order, awaited },
-    unknowns: distinct([...own, ...all.flatMap(({ unknowns }) => unknowns)]),
-    leaves: [...new Set(all.flatMap(({ leaves }) => leaves))],
-    files: [...new Set(all.flatMap(({ files }) => files))],
-    observed: [...new Set(all.flatMap(({ observed = [] }) => observed))],
-    hasChecksums: all.some(({ hasChecksums }) => hasChecksums),
-    secured: [...new Set(all.flatMap(({ secured }) => secured ?? []))],
-    emptied: all.find(({ emptied }) => emptied)?.emptied,
-    readsSelf: all.some(({ readsSelf }) => readsSelf),
-    provisional: all.some(({ provisional }) => provisional),
+    versions,
+    order,
+    awaited,
+    unknowns: unknowns.length > 1 ? distinct(unknowns) : unknowns,
+    leaves: unionOf(all, (input) => input.leaves),
+    files: unionOf(all, (input) => input.files),
+    observed: unionOf(all, (input) => input.observed),
+    hasChecksums: all.some((input) => input.hasChecksums),
+    secured: unionOf(all, (input) => input.secured),
+    emptied: all.find((input) => input.emptied)?.emptied,
+    readsSelf: all.some((input) => input.readsSelf),
+    provisional: all.some((input) => input.provisional),
   };
 }
