@@ -1,9 +1,10 @@
 // Runs one command line, and turns whatever goes wrong into a message and an exit code.
-import { describeError, type Environment, type Host, MASKED, messageOf, namesSecret, WhorlError } from "@whorl/core";
+import { type Environment, type Host, MASKED, namesSecret } from "@whorl/core";
 import { COMMANDS } from "./commands/index.ts";
 import { COMPLETE, complete } from "./flags/complete.ts";
 import { optionsOf } from "./flags/invocation.ts";
 import { parseCommandLine } from "./flags/parse.ts";
+import { printError } from "./output/errors.ts";
 import { eventPrinter } from "./output/events.ts";
 import { Printer } from "./output/printer.ts";
 import { VERSION } from "./version.ts";
@@ -35,17 +36,6 @@ export async function main(argv: readonly string[], host: Host): Promise<number>
     return INVALID;
   } finally {
     printer.close();
-  }
-}
-
-function printError(error: unknown, printer: Printer): void {
-  if (error instanceof AggregateError && error.errors.length > 0) {
-    for (const each of error.errors) printError(each, printer);
-  } else if (error instanceof WhorlError || (error instanceof Error && "syscall" in error)) {
-    printer.error(describeError(error));
-  } else {
-    printer.error(`${messageOf(error)}\nThis is a fault in whorl. --debug shows where it happened.`);
-    if (error instanceof Error && error.stack) printer.debug(error.stack);
   }
 }
 

@@ -1,5 +1,8 @@
 // The proofs for the commands that build nodes, or say what would be built.
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import type { CommandProofs, Proof } from "./proof.ts";
+import type { Shop } from "./scene.ts";
 import { BAD, BUILDING, deferral, FAILING, GLOBAL, ran, SELECTION } from "./shared-proofs.ts";
 
 export const AS_IN_DBT = "dbt takes it here, and has no use for it either";
@@ -13,11 +16,17 @@ const SOURCE_AUDIT = { "tests/one_audit.sql": "select * from {{ source('rawone',
 
 const asked = (value: string, shows: RegExp): Proof => ({ files: LOADER, args: "-s source:api", value, shows });
 const planned = (flag: string, shows: RegExp): Proof => ({ ...BUILDING[flag], shows, hides: undefined });
+const isWatching = async ({ dir, read }: Shop) =>
+  existsSync(join(dir, "logs/whorl.log")) && read("logs/whorl.log").includes("Watching");
 const failed = ran("build");
 const retried = (flag: string, more: Partial<Proof>): Proof => ({ ...BUILDING[flag], args: "", ...more });
 
 export const BUILDING_COMMANDS: Readonly<Record<string, CommandProofs>> = {
-  build: {},
+  build: {
+    proofs: {
+      watch: { args: "-s shared", until: isWatching, shows: /Watching for changes/ },
+    },
+  },
   plan: {
     proofs: {
       ...deferral("-s tag:one -v"),

@@ -20,6 +20,8 @@ export interface Proof extends Pick<Call, "reads" | "isLocked" | "awaits"> {
   readonly before?: (shop: Shop) => Promise<unknown>;
   /** Starts a server, and gives the variables that lead to it. */
   readonly serves?: (shop: Shop) => Promise<Record<string, string>>;
+  /** For a flag that keeps the command running: when to interrupt it. */
+  readonly until?: Call["until"];
   /** A command that is run just before, for what a copy of the files would not keep. */
   readonly first?: string;
   /** A command that is run afterwards, and whose output is seen too. */

@@ -1,5 +1,5 @@
 // `whorl build`, and the commands that are `build` for one kind of node: `run`, `load`, `seed`, `snapshot` and `test`.
-import type { Command, Context } from "../command.ts";
+import { type Command, type Context, defineCommand } from "../command.ts";
 import type { Flags } from "../flags/flag.ts";
 import {
   AUDIT_FLAGS,
@@ -15,7 +15,7 @@ import {
 } from "../flags/shared.ts";
 import { printResult } from "../output/results.ts";
 
-const SEED_FLAGS: Flags = { show: { type: "boolean", describe: "Print the first rows of each seed" } };
+const SEED_FLAGS = { show: { type: "boolean", describe: "Print the first rows of each seed" } } satisfies Flags;
 
 async function runSelection(context: Context<{ readonly show?: boolean }>): Promise<number> {
   const { args, call } = context;
@@ -23,12 +23,18 @@ async function runSelection(context: Context<{ readonly show?: boolean }>): Prom
   return printResult(context, await workspace.build(call, { showSeeds: args.show }));
 }
 
-export const build: Command = {
+export const build = defineCommand({
   name: "build",
   describe: "Build what changed: seeds, models and snapshots, each tested and audited",
-  options: { ...BUILD_FLAGS, ...SEED_FLAGS },
-  run: runSelection,
-};
+  options: {
+    ...BUILD_FLAGS,
+    ...SEED_FLAGS,
+    watch: { type: "boolean", describe: "Keep running, and build again whenever a file is saved" },
+  },
+  async run(context) {
+    return context.args.watch ? (await import("./watch.ts")).watchSelection(context) : runSelection(context);
+  },
+});
 
 export const run: Command = {
   name: "run",

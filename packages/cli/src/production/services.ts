@@ -1,5 +1,13 @@
 // Wires the jobs package to the command line: the store, the printing of runs, and a warehouse for SQL values.
-import { createMask, type Environment, type Host, type QueryPort, resolvePath, WhorlError } from "@whorl/core";
+import {
+  badUsage,
+  createMask,
+  type Environment,
+  type Host,
+  type QueryPort,
+  resolvePath,
+  WhorlError,
+} from "@whorl/core";
 import { openStore, type ProfileRequest, type QueryRequest, type Services } from "@whorl/jobs";
 import { type LoadedProfile, readProfile } from "@whorl/project";
 import type { Context } from "../command.ts";
@@ -19,7 +27,7 @@ export async function withServices<T>(context: Context<object>, work: (services:
     return await work({
       host: { ...host, env, cwd: resolvePath(host.cwd, args.projectDir ?? "") },
       store,
-      checkCommand: async (command) => void parseCommandLine(command, COMMANDS, {}),
+      checkCommand: async (command) => checkStep(command),
       emit: (event) => printRunEvent(event, context),
       flagsFor: (step) => flagsForStep(context, step),
       profileSecrets,
@@ -28,6 +36,12 @@ export async function withServices<T>(context: Context<object>, work: (services:
   } finally {
     await store.close();
   }
+}
+
+function checkStep(command: readonly string[]): void {
+  const line = parseCommandLine(command, COMMANDS, {});
+  if (line.kind === "command" && "watch" in line.args && line.args.watch)
+    throw badUsage("A step cannot have --watch, since it would never end.");
 }
 
 /** A relative DBT_PROFILES_DIR starts at the working folder, which is neither a step's nor `--project-dir`. */

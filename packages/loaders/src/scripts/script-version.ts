@@ -36,15 +36,27 @@ function isFile(path: string): boolean {
   }
 }
 
-export function scriptVersion(projectDir: string, script: string, hash: Hash): string {
-  const { path } = dataFile(projectDir, script);
-  const files = new Set([path]);
-  const hashes: string[] = [];
+export interface ScriptFiles {
+  /** Of the script, and then of each file that it imports. */
+  readonly texts: readonly string[];
+  /** The script, and every path that one of the imports could mean, whether or not there is such a file. */
+  readonly candidates: readonly string[];
+}
+
+export function scriptFiles(script: string): ScriptFiles {
+  const [files, candidates] = [new Set([script]), [script]];
+  const texts: string[] = [];
   for (const file of files) {
     const text = readFileSync(file, "utf8").replaceAll("\r\n", "\n");
-    hashes.push(hash(text));
-    const imports = isPython(script) ? pythonImports(file, text, dirname(path)) : nodeImports(file, text);
+    texts.push(text);
+    const imports = isPython(script) ? pythonImports(file, text, dirname(script)) : nodeImports(file, text);
+    candidates.push(...imports);
     for (const imported of imports.filter(isFile)) files.add(imported);
   }
-  return hash(hashes.join());
+  return { texts, candidates };
+}
+
+export function scriptVersion(projectDir: string, script: string, hash: Hash): string {
+  const { texts } = scriptFiles(dataFile(projectDir, script).path);
+  return hash(texts.map((text) => hash(text)).join());
 }

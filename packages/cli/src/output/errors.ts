@@ -1,0 +1,14 @@
+// Prints what a command threw. A user's mistake shows no stack trace.
+import { describeError, messageOf, WhorlError } from "@whorl/core";
+import type { Printer } from "./printer.ts";
+
+export function printError(error: unknown, printer: Printer): void {
+  if (error instanceof AggregateError && error.errors.length > 0) {
+    for (const each of error.errors) printError(each, printer);
+  } else if (error instanceof WhorlError || (error instanceof Error && "syscall" in error)) {
+    printer.error(describeError(error));
+  } else {
+    printer.error(`${messageOf(error)}\nThis is a fault in whorl. --debug shows where it happened.`);
+    if (error instanceof Error && error.stack) printer.debug(error.stack);
+  }
+}
