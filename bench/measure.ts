@@ -5,10 +5,17 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
+import { fileURLToPath } from "node:url";
 
-export interface Sample {
+export const inRepository = (path: string): string => fileURLToPath(new URL(`../${path}`, import.meta.url));
+export const WHORL: string = inRepository("bin/whorl.cjs");
+
+export interface Figure {
   readonly seconds: number;
   readonly megabytes: number;
+}
+
+export interface Sample extends Figure {
   readonly output: string;
 }
 
@@ -29,11 +36,19 @@ async function timed(
   return { seconds: (performance.now() - began) / 1000, output };
 }
 
-/** A Node script reports its own peak, into `scratch`. */
-export async function measureNode(scratch: string, args: readonly string[], cwd: string): Promise<Sample> {
+/** The flags with which Node reports its own peak, into `scratch`, as it exits. */
+export function reportingPeak(scratch: string): string[] {
   writeFileSync(join(scratch, "peak.cjs"), REPORT_PEAK);
-  const sample = await timed(process.execPath, ["--require", join(scratch, "peak.cjs"), ...args], cwd);
-  return { ...sample, megabytes: Number(readFileSync(join(scratch, "peak"), "utf8")) / 1024 };
+  return ["--require", join(scratch, "peak.cjs")];
+}
+
+export function peakOfNode(scratch: string): number {
+  return Number(readFileSync(join(scratch, "peak"), "utf8")) / 1024;
+}
+
+export async function measureNode(scratch: string, args: readonly string[], cwd: string): Promise<Sample> {
+  const sample = await timed(process.execPath, [...reportingPeak(scratch), ...args], cwd);
+  return { ...sample, megabytes: peakOfNode(scratch) };
 }
 
 /** Any other program is watched through /proc; without that, its peak is given as 0. */

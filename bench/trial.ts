@@ -1,20 +1,24 @@
 // One generated project, and the cases that are timed on it.
-import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { buildSync } from "esbuild";
+import type { ByCase, Case } from "./cases.ts";
 import { checkRows, expectedTotals } from "./check-rows.ts";
 import { type Client, connect, FILES } from "./client.ts";
+import { Edits } from "./edits.ts";
 import { type Generated, generate, type Shape } from "./generate.ts";
-import { measureNode, measureProgram, type Sample } from "./measure.ts";
-import type { Case, Peer } from "./report.ts";
+import { type Figure, inRepository, measureNode, measureProgram, type Sample, WHORL } from "./measure.ts";
 import { countRoundTrips } from "./round-trips.ts";
 import { stepsOf } from "./statements.ts";
+import { measureWatch } from "./watch.ts";
 
-const inRepository = (path: string): string => fileURLToPath(new URL(`../${path}`, import.meta.url));
-const [WHORL, FLOOR] = [inRepository("bin/whorl.cjs"), inRepository("dist/bench/floor.cjs")];
+const FLOOR = inRepository("dist/bench/floor.cjs");
+/** The nodes that an edit must run: models, and their audits. */
+const RUNS = { leaf: 4, macro: 33 };
+/** The id of a row with the latest date, which incremental models take again. */
+const LATEST_ID = 28;
 
-function requireRuns({ output }: Sample, count: number): void {
+function requireRuns(output: string, count: number): void {
   const ran = Number(/PASS=(\d+)/.exec(output)?.[1]);
   if (ran !== count) throw new Error(`${count} nodes should have run, and ${ran} did:\n${output.slice(-2000)}`);
 }
@@ -24,14 +28,14 @@ export class Trial {
   readonly #dir: string;
   readonly #shape: Shape;
   readonly #generated: Generated;
-  readonly #expected: ReadonlyMap<string, string>;
+  readonly #edits: Edits;
 
   constructor(scratch: string, shape: Shape) {
     this.#scratch = scratch;
     this.#dir = join(scratch, "project");
     this.#shape = shape;
     this.#generated = generate(this.#dir, shape);
-    this.#expected = expectedTotals(this.#generated);
+    this.#edits = new Edits(this.#dir, this.#generated);
     if (shape.engine === "postgres") this.#connectAt(shape.port);
   }
 
@@ -46,9 +50,20 @@ export class Trial {
     return measureNode(this.#scratch, args, this.#dir);
   }
 
+  /** A build that must run so many nodes. */
+  async #build(runs: number): Promise<Sample> {
+    const sample = await this.#node(WHORL, "build");
+    requireRuns(sample.output, runs);
+    return sample;
+  }
+
   async #withClient(work: (client: Client) => Promise<unknown>): Promise<void> {
     const client = await connect(this.#shape.engine, this.#dir);
     await work(client).finally(() => client.close());
+  }
+
+  #checkRows(generated: Generated = this.#generated): Promise<void> {
+    return this.#withClient((client) => checkRows(client, expectedTotals(generated)));
   }
 
   /** An empty warehouse, and no cache. */
@@ -80,51 +95,85 @@ export class Trial {
     writeFileSync(join(this.#scratch, "steps.json"), JSON.stringify(stepsOf(this.#dir, this.#generated)));
   }
 
-  /** The edit changes the SQL of a table that nothing reads, and none of its rows. */
-  async #afterEdit(): Promise<Sample> {
-    const leaf = this.#generated.models.findLast(({ kind }) => kind === "table");
-    const file = join(this.#dir, leaf?.path ?? "");
-    const text = readFileSync(file, "utf8");
-    writeFileSync(file, `${text}and a.id > 0\n`);
-    return this.#node(WHORL, "build").finally(() => writeFileSync(file, text));
+  #afterLeafEdit(): Promise<Sample> {
+    this.#edits.editLeaf();
+    return this.#build(RUNS.leaf);
+  }
+
+  #underWatch(): Promise<Figure> {
+    const check = (output: string): void => requireRuns(output, RUNS.leaf);
+    return measureWatch(this.#scratch, this.#dir, () => this.#edits.editLeaf(), check);
+  }
+
+  async #afterMacroEdit(): Promise<Sample> {
+    this.#edits.addMacro();
+    await this.#build(RUNS.macro);
+    this.#edits.editMacro();
+    return this.#build(RUNS.macro);
+  }
+
+  #afterCheckout(): Promise<Sample> {
+    rmSync(join(this.#dir, "target"), { recursive: true });
+    return this.#build(0);
+  }
+
+  /** A copy of the first seed becomes a source. Another program then changes one of its rows. */
+  async #afterSourceChange(): Promise<Sample> {
+    const [seed = "", amounts = []] = [...this.#generated.seeds][0] ?? [];
+    const id = Math.min(LATEST_ID, amounts.length);
+    await this.#withClient((client) => client.query(`create table landed as select * from ${seed}`));
+    this.#edits.addSource(seed, "landed");
+    await this.#buildUntilSettled();
+    await this.#withClient((client) => client.query(`update landed set amount = amount + 1 where id = ${id}`));
+    const sample = await this.#node(WHORL, "build");
+    const changed = amounts.map((amount, at) => (at + 1 === id ? amount + 1 : amount));
+    await this.#checkRows({ ...this.#generated, seeds: new Map(this.#generated.seeds).set(seed, changed) });
+    return sample;
+  }
+
+  /** Gives the first of two builds. An incremental model is skipped only after a run that changed no row. */
+  async #buildUntilSettled(): Promise<Sample> {
+    const first = await this.#node(WHORL, "build");
+    await this.#node(WHORL, "build");
+    return first;
   }
 
   /** Every case once, so that a slow spell of the machine falls on all alike. */
-  async round(): Promise<Record<Case, Sample>> {
+  async round(): Promise<Record<Case, Figure>> {
     const { engine } = this.#shape;
     await this.#reset();
     const sqlFloor = await this.#node(FLOOR, "sql", engine, join(this.#scratch, "steps.json"));
     await this.#reset();
-    const empty = await this.#node(WHORL, "build");
-    // An incremental model is skipped only after a run that changed no row.
-    await this.#node(WHORL, "build");
+    const empty = await this.#buildUntilSettled();
     const noopFloor = await this.#node(FLOOR, "noop", engine);
-    const unchanged = await this.#node(WHORL, "build");
-    const again = await this.#node(WHORL, "build");
-    for (const sample of [unchanged, again]) requireRuns(sample, 0);
+    const unchanged = await this.#build(0);
     const ls = await this.#node(WHORL, "ls");
-    const edited = await this.#afterEdit();
-    requireRuns(edited, 4);
-    await this.#withClient((client) => checkRows(client, this.#expected));
+    const edited = await this.#afterLeafEdit();
+    const watch = await this.#underWatch();
+    const macro = await this.#afterMacroEdit();
+    await this.#checkRows();
+    const checkout = await this.#afterCheckout();
+    const source = await this.#afterSourceChange();
+    this.#edits.undo();
     const parse = await this.#node(WHORL, "parse", "--no-cache");
-    return { sqlFloor, empty, noopFloor, unchanged, again, edited, parse, ls };
+    return { sqlFloor, empty, noopFloor, unchanged, edited, macro, checkout, source, watch, parse, ls };
   }
 
   /** Of an unchanged build on a server. */
   async roundTrips(): Promise<number> {
     return countRoundTrips(this.#shape.port, async (port) => {
-      await this.#node(WHORL, "build");
+      await this.#buildUntilSettled();
       this.#connectAt(port);
-      requireRuns(await this.#node(WHORL, "build"), 0);
+      await this.#build(0);
     }).finally(() => this.#connectAt(this.#shape.port));
   }
 
-  async peer(program: string): Promise<Peer> {
-    process.env.DO_NOT_TRACK = "1";
+  /** dbt builds everything whatever has changed, so it is timed on fewer cases. */
+  async peer(program: string): Promise<ByCase<Figure>> {
     const dbt = (...args: string[]): Promise<Sample> => measureProgram(program, args, this.#dir);
     await this.#reset();
-    const [parse, ls, empty, unchanged] = [await dbt("parse"), await dbt("ls"), await dbt("build"), await dbt("build")];
-    await this.#withClient((client) => checkRows(client, this.#expected));
-    return { label: "dbt", figures: { parse, ls, empty, unchanged, again: unchanged } };
+    const [empty, unchanged] = [await dbt("build"), await dbt("build")];
+    await this.#checkRows();
+    return { empty, unchanged, ls: await dbt("ls"), parse: await dbt("parse", "--no-partial-parse") };
   }
 }
