@@ -128,6 +128,9 @@ class History {
 /** Every third history leans to skips, and the others to audits. */
 export const leansToSkips = (seed: number) => seed % 3 === 0;
 
+/** Every other history keeps its project open from the first build to the last. Its twin never does. */
+const staysOpen = (seed: number) => seed % 2 === 1;
+
 const worldOf = (random: Random, seed: number, engine: string) =>
   drawWorld(random, typeOf(engine), leansToSkips(seed) ? "skips" : "audits");
 
@@ -142,7 +145,9 @@ export async function playHistory(seed: number, options: Pick<Options, "engine" 
   const random = randomFrom(seed);
   const world = worldOf(random, seed, engine);
   const relations = [...SOURCES, "extra", "attached", ...nodesOf(world).flatMap((name) => [name, `prod.${name}`])];
-  const [own, twin] = [await openWarehouse(options, relations), await openWarehouse(options, relations, true)];
+  // A mutant is a build of the CLI alone.
+  const own = await openWarehouse({ ...options, staysOpen: staysOpen(seed) && !options.cli }, relations);
+  const twin = await openWarehouse(options, relations, true);
   const twins = new Twins(engine, own, twin, new Story(seed, engine));
   for (const deed of firstDeeds(typeOf(engine), world.focus)) await twins.apply(deed, { isTold: false });
   await new History(random, typeOf(engine), twins, world).play();

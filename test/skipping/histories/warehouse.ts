@@ -7,6 +7,7 @@ import { keepOpen } from "../../support/staged/kept-open.ts";
 import type { Deed } from "./changes.ts";
 import { argumentsOf, type Command } from "./command.ts";
 import { filesOf } from "./files.ts";
+import { throughLibrary } from "./library.ts";
 import type { World } from "./world.ts";
 
 /** Each relation's rows, or null where it cannot be read. One in the target `prod` is named `prod.m0`. */
@@ -21,7 +22,7 @@ export const relationOf = (target: string, name: string) => (target === "prod" ?
 
 /** A twin skips nothing, so on DuckDB it needs no file, whose opening costs more than a small build. */
 export async function openWarehouse(
-  options: Pick<Options, "engine" | "cli">,
+  { staysOpen, ...options }: Pick<Options, "engine" | "cli"> & { staysOpen?: boolean },
   relations: readonly string[],
   isTwin = false,
 ) {
@@ -29,13 +30,14 @@ export async function openWarehouse(
   const onDuckdb = isTwin
     ? { engine: "staged", cli: undefined, profile: { config_options: { custom_user_agent: "plain" } } }
     : { profile: SMALL_DUCKDB };
-  const p = project({ ...options, parent: FAST_FOLDER, ...(options.engine === "duckdb" && onDuckdb) });
+  const cli = staysOpen ? throughLibrary(options.engine) : options.cli;
+  const p = project({ ...options, cli, parent: FAST_FOLDER, ...(options.engine === "duckdb" && onDuckdb) });
   // Overloads and operators are found by the search path.
   if (engine === "postgres") {
     for (const output of Object.values(p.outputs)) output.search_path = p.schemas.dev;
     p.write({ "profiles.yml": { shop: { target: "dev", outputs: p.outputs } } });
   }
-  // On `duckdb` itself the file is closed after each command, since a receipt depends on that.
+  // On `duckdb` itself the file is closed after each command, since what is known of its tables rests on its stamp.
   if (p.engine === "staged") onTestFinished(await keepOpen(String(p.outputs.dev.path)));
   let written: Files = {};
   let lastRead: Contents | undefined;
