@@ -19,12 +19,13 @@ function keep(script, file) {
 exports.loadBundle = (args) => {
   // Bytecode holds only the functions that have run, and printing help runs few.
   const command = /^[a-z]+$/.test(args[0] ?? "") && !args.includes("--help") && !args.includes("-h") ? args[0] : "any";
-  const source = readFileSync(BUNDLE, "utf8");
+  const bytes = readFileSync(BUNDLE);
   // V8 checks only the source's length, so the name holds the hash on the bundle's first line.
-  const build = source.slice("// ".length, source.indexOf("\n"));
+  const build = bytes.toString("latin1", "// ".length, bytes.indexOf("\n"));
   const file = join(DIST, `${build}-${process.version}-${command}.bytecode`);
   const cachedData = existsSync(file) ? readFileSync(file) : undefined;
-  const script = new Script(`(function (module, require, __filename) {${source}\n})`, { filename: BUNDLE, cachedData });
+  const wrapped = Buffer.concat([Buffer.from("(function (module, require, __filename) {"), bytes, Buffer.from("\n})")]);
+  const script = new Script(wrapped.toString("latin1"), { filename: BUNDLE, cachedData });
   if (script.cachedDataRejected !== false) process.on("exit", (code) => code === 0 && keep(script, file));
   const loaded = {};
   script.runInThisContext()(loaded, createRequire(BUNDLE), BUNDLE);

@@ -4,11 +4,15 @@ import { copyFileSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync
 import { dirname, join } from "node:path";
 import { build } from "esbuild";
 import { bundling } from "./bundling.mjs";
+import { withoutLeadingSpreads } from "./leading-spreads.mjs";
 
 const BUILD_MARK = "__whorl_build__";
 
 const define = { ...bundling.define, WHORL_BUILD: JSON.stringify(BUILD_MARK) };
-const [{ path, text }] = (await build({ ...bundling, define, write: false })).outputFiles;
+const [{ path, text: bundled }] = (await build({ ...bundling, define, write: false })).outputFiles;
+// esbuild leaves other characters in regular expressions. Without them the file is read with no decoding, in half the memory.
+const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+const text = withoutLeadingSpreads(bundled).replace(/[\u0080-\uffff]/g, escaped);
 
 // Caches carry the hash of the code that wrote them, so that an upgrade reads none of the old ones.
 const id = hash("sha1", text);

@@ -1,52 +1,61 @@
 // Replacing an artifact atomically, and reading one back with a clear message when it cannot be used.
-import { closeSync, mkdirSync, openSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  closeSync,
+  fstatSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  type Stats,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname } from "node:path";
 import { isObject, type JsonObject, messageOf, WhorlError } from "@whorl/core";
 
-const WRITTEN_AT_ONCE = 1 << 17;
+const BLOCK_SIZE = 100;
 
-function writePieces(path: string, pieces: Iterable<string>): void {
+/** Changes when the file is written, or goes. */
+export function stampOf(stat: Stats | undefined): string {
+  return `${stat?.size}:${stat?.mtimeMs}`;
+}
+
+export function fileStamp(path: string): string {
+  return stampOf(statSync(path, { throwIfNoEntry: false }));
+}
+
+function writePieces(path: string, pieces: Iterable<string | Buffer>): string {
   const file = openSync(path, "w");
   try {
-    let text = "";
-    for (const piece of pieces) {
-      text += piece;
-      if (text.length < WRITTEN_AT_ONCE) continue;
-      writeFileSync(file, text);
-      text = "";
-    }
-    writeFileSync(file, text);
+    for (const piece of pieces) writeFileSync(file, piece);
+    return stampOf(fstatSync(file));
   } finally {
     closeSync(file);
   }
 }
 
-/** Readers see the old file or the new one, never a part. Given in pieces, a large one is never whole in memory. */
-export function replaceFile(path: string, text: string | Iterable<string>): void {
+/**
+ * Readers see the old file or the new one, never a part. Given in pieces, a large one is never whole in memory.
+ * Gives the new file's stamp.
+ */
+export function replaceFile(path: string, text: string | Iterable<string | Buffer>): string {
   const draft = `${path}.${process.pid}.tmp`;
   mkdirSync(dirname(path), { recursive: true });
   try {
-    writePieces(draft, typeof text === "string" ? [text] : text);
+    const stamp = writePieces(draft, typeof text === "string" ? [text] : text);
     renameSync(draft, path);
+    return stamp;
   } catch (error) {
     rmSync(draft, { force: true });
     throw error;
   }
 }
 
-/** The pieces of a JSON list or object, from the text of each item. */
-export function* joined<T>(items: Iterable<T>, textOf: (item: T) => string): Generator<string> {
-  let comma = "";
-  for (const item of items) {
-    yield comma + textOf(item);
-    comma = ",";
-  }
-}
-
-/** Changes when the file is written, or goes. */
-export function fileStamp(path: string): string {
-  const stat = statSync(path, { throwIfNoEntry: false });
-  return `${stat?.size}:${stat?.mtimeMs}`;
+/** The items, cut into lists of a size that is worth one write. */
+export function blocksOf<T>(items: readonly T[]): T[][] {
+  const count = Math.ceil(items.length / BLOCK_SIZE);
+  return Array.from({ length: count }, (_, at) => items.slice(at * BLOCK_SIZE, (at + 1) * BLOCK_SIZE));
 }
 
 export interface ArtifactFormat {

@@ -13,7 +13,8 @@ import {
   type Project,
   reasonText,
 } from "@whorl/core";
-import { type ArtifactFormat, badArtifact, fileStamp, joined, readArtifact, replaceFile } from "./files.ts";
+import { type Part, type PartIndex, replaceParts } from "./file-parts.ts";
+import { type ArtifactFormat, badArtifact, blocksOf, fileStamp, readArtifact } from "./files.ts";
 import { manifestEntry } from "./manifest-entry.ts";
 import { type ArtifactContext, customEnv, isoTime, metadataOf } from "./metadata.ts";
 import { forgetSqlFiles, sqlPath } from "./sql-files.ts";
@@ -53,10 +54,9 @@ export interface SavedManifest {
   readonly macros: ReadonlyMap<string, JsonObject>;
 }
 
-interface Written {
+interface Written extends PartIndex {
+  /** Stands for all that the manifest says, compiled SQL aside. */
   readonly project: string;
-  readonly compiled: string;
-  readonly file: string;
 }
 
 /** dbt's schema has no place for tasks and assets. */
@@ -82,16 +82,8 @@ function withResult(
   return entry.meta ? { ...entry, meta } : { ...entry, config: { ...node.config, meta } };
 }
 
-function* manifestOf(
-  origin: ArtifactContext,
-  project: Project,
-  { results, decisions }: ManifestOptions,
-): Generator<string> {
-  const { json } = origin.dataMask;
-  const resultOf = new Map(results.map((result) => [result.node.unique_id, result]));
-  const own = [...project.nodes.values()].filter(isDbtNode);
-  const nodes = own.length === project.nodes.size ? project.nodes : new Map(own.map((node) => [node.unique_id, node]));
-  const metadata = {
+function metadataText(origin: ArtifactContext, project: Project): string {
+  return origin.dataMask.json({
     ...metadataOf(FORMAT, origin),
     project_name: project.name,
     project_id: createHash("md5").update(project.name).digest("hex"),
@@ -99,29 +91,58 @@ function* manifestOf(
     send_anonymous_usage_stats: false,
     adapter_type: project.target.type,
     run_started_at: isoTime(origin.startedAt),
-  };
-  function* section<T>(name: string, items: Iterable<[string, T]>, entryOf: (item: T) => unknown): Generator<string> {
-    yield `,"${name}":{`;
-    yield* joined(items, ([key, item]) => `${JSON.stringify(key)}:${json(entryOf(item))}`);
-    yield "}";
-  }
+  });
+}
 
-  yield `{"metadata":${json(metadata)}`;
-  const byType = grouped(own, (node) => SECTIONS[node.resource_type] ?? "nodes");
-  for (const name of SECTION_NAMES) {
-    const listed = (byType.get(name) ?? []).map((node): [string, Node] => [node.unique_id, node]);
-    yield* section(name, listed, (node) => withResult(node, resultOf.get(node.unique_id), decisions, origin));
-  }
-  yield* section("macros", project.macros, manifestEntry);
-  yield `,"docs":${json(project.docs)},"groups":${json(project.groups)},"selectors":${json(project.selectors)}`;
-  const disabled = grouped(project.disabled.filter(isDbtNode), (node) => node.unique_id);
-  yield* section("disabled", disabled, (list) => list.map(manifestEntry));
+/** The members of a JSON object, without its braces. */
+function members<T>(
+  { dataMask }: ArtifactContext,
+  items: Iterable<[string, T]>,
+  entryOf: (item: T) => unknown,
+): string {
+  return Array.from(items, ([key, item]) => `${JSON.stringify(key)}:${dataMask.json(entryOf(item))}`).join();
+}
+
+/** All that follows the nodes. */
+function closingText(origin: ArtifactContext, project: Project, own: readonly Node[]): string {
+  const { json } = origin.dataMask;
+  const nodes = own.length === project.nodes.size ? project.nodes : new Map(own.map((node) => [node.unique_id, node]));
   const { parents, children } = graphOf(nodes);
-  yield* section("parent_map", parents, (ids) => ids);
-  yield* section("child_map", children, (ids) => ids);
-  const members = grouped(own, (node) => node.group);
-  yield* section("group_map", members, (list) => list.map((node) => node.unique_id));
-  yield "}";
+  const disabled = grouped(project.disabled.filter(isDbtNode), (node) => node.unique_id);
+  const groups = grouped(own, (node) => node.group);
+  return [
+    `,"macros":{${members(origin, project.macros, manifestEntry)}}`,
+    `,"docs":${json(project.docs)},"groups":${json(project.groups)},"selectors":${json(project.selectors)}`,
+    `,"disabled":{${members(origin, disabled, (list) => list.map(manifestEntry))}}`,
+    `,"parent_map":{${members(origin, parents, (ids) => ids)}}`,
+    `,"child_map":{${members(origin, children, (ids) => ids)}}`,
+    `,"group_map":{${members(origin, groups, (list) => list.map((node) => node.unique_id))}}}`,
+  ].join("");
+}
+
+/** Each block of nodes is a part with a key, so that an edit costs one block. */
+function partsOf(origin: ArtifactContext, project: Project, { results, decisions, hash }: ManifestOptions): Part[] {
+  const resultOf = new Map(results.map((result) => [result.node.unique_id, result]));
+  const own = [...project.nodes.values()].filter(isDbtNode);
+  const byType = grouped(own, (node) => SECTIONS[node.resource_type] ?? "nodes");
+  const plain = (text: string): Part => ({ text: () => text });
+  const partOf = (block: readonly Node[]): Part => {
+    const sources = block.map(({ unique_id: id }) => `${project.digests.get(id)}${resultOf.get(id)?.compiled}`);
+    const entryOf = (node: Node): JsonObject => withResult(node, resultOf.get(node.unique_id), decisions, origin);
+    return {
+      key: hash([origin.dir, decisions && origin.invocationId, ...sources].join("\0")),
+      text: () => members(origin, new Map(block.map((node) => [node.unique_id, node])), entryOf),
+    };
+  };
+  return [
+    { text: () => `{"metadata":${metadataText(origin, project)}` },
+    ...SECTION_NAMES.flatMap((name) => [
+      plain(`,"${name}":{`),
+      ...blocksOf(byType.get(name) ?? []).flatMap((block, at) => [plain(at > 0 ? "," : ""), partOf(block)]),
+      plain("}"),
+    ]),
+    { text: () => closingText(origin, project, own) },
+  ];
 }
 
 function grouped(nodes: readonly Node[], keyOf: (node: Node) => string | null | undefined): Map<string, Node[]> {
@@ -135,26 +156,18 @@ function grouped(nodes: readonly Node[], keyOf: (node: Node) => string | null | 
 
 /** Leaves the file alone while it is the one that was last written, and would say the same. */
 export function writeManifest(origin: ArtifactContext, project: Project, options: ManifestOptions): void {
-  const { results, decisions, cache, hash } = options;
+  const { results, decisions, cache } = options;
   const path = join(origin.dir, FORMAT.file);
   const described = JSON.stringify([project.digest, customEnv(origin), decisions && origin.invocationId]);
-  // A sum, because the order in which nodes finish varies.
-  const compiled = results.reduce(
-    (sum, each) => sum + Number.parseInt(hash(each.node.unique_id + each.compiled).slice(0, 9), 16),
-    0,
-  );
-  const last = cache.get<Written>("artifacts", FORMAT.file);
-  const isOwn = last?.file === fileStamp(path);
+  const kept = cache.get<Written>("manifest", FORMAT.file);
+  const last = kept?.file === fileStamp(path) ? kept : undefined;
   // If dbt or a command without the cache wrote the manifest, it may have replaced the SQL files too.
-  if (!isOwn) forgetSqlFiles(cache);
-  const current = isOwn && last.project === described;
-  if (current && (results.length === 0 || last.compiled === String(compiled))) return;
-  replaceFile(path, manifestOf(origin, project, options));
-  cache.set<Written>("artifacts", FORMAT.file, {
-    project: described,
-    compiled: String(compiled),
-    file: fileStamp(path),
-  });
+  if (!last) forgetSqlFiles(cache);
+  const isCurrent = last?.project === described;
+  if (isCurrent && results.length === 0) return;
+  const parts = partsOf(origin, project, options);
+  if (isCurrent && parts.flatMap(({ key }) => key ?? []).join() === last.parts.map(([key]) => key).join()) return;
+  cache.set<Written>("manifest", FORMAT.file, { ...replaceParts(path, parts, last), project: described });
 }
 
 export function readManifest(dir: string): SavedManifest {

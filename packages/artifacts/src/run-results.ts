@@ -1,7 +1,7 @@
 // run_results.json: what became of each node, and the arguments that `retry` replays.
 import { join } from "node:path";
 import { isObject, type JsonObject, type NodeResult, UNCHANGED } from "@whorl/core";
-import { type ArtifactFormat, joined, readArtifact, replaceFile, resultsOf } from "./files.ts";
+import { type ArtifactFormat, blocksOf, readArtifact, replaceFile, resultsOf } from "./files.ts";
 import { type ArtifactContext, isoTime, metadataOf } from "./metadata.ts";
 
 const FORMAT: ArtifactFormat = {
@@ -11,8 +11,6 @@ const FORMAT: ArtifactFormat = {
   newest: 6,
   writtenBy: "whorl build",
 };
-
-const [RESULTS, ELAPSED, ARGS] = [',"results":[', '],"elapsed_time":', ',"args":'];
 
 export interface SavedRun {
   readonly path: string;
@@ -56,14 +54,15 @@ export function writeRunResults(origin: ArtifactContext, results: readonly NodeR
   // Thousands of unchanged nodes finish within a few milliseconds, and formatting a date is the dearest part of an entry.
   const times = new Map<number, string>();
   const time = (at: number): string => times.get(at) ?? (times.set(at, isoTime(at)).get(at) as string);
-  const entries = joined(results, (result) => JSON.stringify(resultEntry(result, origin, time)));
-  replaceFile(join(origin.dir, FORMAT.file), framed(origin, entries, JSON.stringify(args)));
-}
-
-function* framed(origin: ArtifactContext, results: Iterable<string>, args: string): Generator<string> {
-  yield `{"metadata":${JSON.stringify(metadataOf(FORMAT, origin))}${RESULTS}`;
-  yield* results;
-  yield `${ELAPSED}${(Date.now() - origin.startedAt) / 1000}${ARGS}${args}}`;
+  function* pieces(): Generator<string> {
+    yield `{"metadata":${JSON.stringify(metadataOf(FORMAT, origin))},"results":[`;
+    for (const [at, block] of blocksOf(results).entries()) {
+      if (at > 0) yield ",";
+      yield JSON.stringify(block.map((result) => resultEntry(result, origin, time))).slice(1, -1);
+    }
+    yield `],"elapsed_time":${(Date.now() - origin.startedAt) / 1000},"args":${JSON.stringify(args)}}`;
+  }
+  replaceFile(join(origin.dir, FORMAT.file), pieces());
 }
 
 export function readRunResults(dir: string): SavedRun {

@@ -15,8 +15,12 @@ export function sqlPath({ package_name, original_file_path: file, path, name }: 
   return `${package_name}/${shared ? `${file}/${own}` : file}`.replaceAll("../", "");
 }
 
+const SECTION = "sql-files";
+/** The entry that is part of every file's digest, so that a new value outdates them all. */
+const GENERATION = "";
+
 export function forgetSqlFiles(cache: Cache): void {
-  cache.set("artifacts", "compiled", {});
+  cache.set(SECTION, GENERATION, crypto.randomUUID());
 }
 
 /** An unchanged node's file is written only if its text differs from what was last written. */
@@ -26,10 +30,8 @@ export function writeSqlFiles(
   cache: Cache,
   hash: Hash,
 ): void {
-  const remembered = existsSync(join(dir, "compiled"))
-    ? cache.get<Record<string, string>>("artifacts", "compiled")
-    : {};
-  const written: Record<string, string> = {};
+  if (!existsSync(join(dir, "compiled"))) forgetSqlFiles(cache);
+  const generation = cache.get<string>(SECTION, GENERATION);
   const folders = new Set<string>();
   const put = (kind: string, node: Node, text: string): void => {
     const path = join(dir, kind, sqlPath(node));
@@ -40,10 +42,9 @@ export function writeSqlFiles(
   for (const { node, code, compiled, executed } of results) {
     if (executed?.length) put("run", node, executed.map((statement) => `${statement.trim()}\n;\n`).join("\n"));
     if (compiled === undefined) continue;
-    const digest = hash(node.original_file_path + compiled);
-    if (code === UNCHANGED && remembered?.[node.unique_id] === digest) continue;
+    const digest = hash(generation + node.original_file_path + compiled);
+    if (code === UNCHANGED && cache.get(SECTION, node.unique_id) === digest) continue;
     put("compiled", node, compiled);
-    written[node.unique_id] = digest;
+    cache.set(SECTION, node.unique_id, digest);
   }
-  if (Object.keys(written).length > 0) cache.set("artifacts", "compiled", { ...remembered, ...written });
 }

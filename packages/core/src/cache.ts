@@ -24,7 +24,10 @@ export function once<T>(compute: () => T): () => T {
 export function perObject<K extends object, T>(compute: (key: K) => T): (key: K) => T {
   const known = new WeakMap<K, T>();
   return (key) => {
-    if (!known.has(key)) known.set(key, compute(key));
-    return known.get(key) as T;
+    const kept = known.get(key);
+    if (kept !== undefined || known.has(key)) return kept as T;
+    const value = compute(key);
+    known.set(key, value);
+    return value;
   };
 }

@@ -1,5 +1,6 @@
 // The nodes of a project. They have the shape and the key names of dbt's manifest, because templates and other tools
 // read them as such; what only whorl needs is under `whorl`. Keys that no other package reads are not declared here.
+import { perObject } from "./cache.ts";
 import { WhorlError } from "./error.ts";
 import type { JsonObject } from "./json.ts";
 import type { Quoting, Relation } from "./relation.ts";
@@ -225,12 +226,12 @@ export function historyOf(node: Node): string | undefined {
 }
 
 /** Where the node lives in the project's own target. */
-export function relationOf(node: DataNode | AuditNode): Relation {
+export const relationOf: (node: DataNode | AuditNode) => Relation = perObject((node) => {
   const { database, schema } = node;
   const identifier = node.resource_type === "source" ? node.identifier : node.alias;
   const { quoting } = node.whorl;
   return quoting ? { database, schema, identifier, quoting } : { database, schema, identifier };
-}
+});
 
 /** A seed or a source: its rows come from a file or a script, and not from a query. */
 export function isLoaded(node: Node): node is SeedNode | SourceNode {

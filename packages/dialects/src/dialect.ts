@@ -27,6 +27,11 @@ export interface Dialect extends Names, Types {
    * originals are, for the join to hash.
    */
   readonly hashable: ((value: string) => string) | undefined;
+  /**
+   * An aggregate: one JSON text that lists these columns of every row, as objects. A driver reads that far faster than
+   * thousands of cells. Undefined where the engine's limit on a value is too low for it.
+   */
+  readonly rowsAsJson: ((columns: readonly string[]) => string) | undefined;
   /** dbt's cross-database macros (`dateadd`, `type_string`, …) by name. */
   readonly macros: Readonly<Record<string, SqlMacro>>;
 }

@@ -1,5 +1,5 @@
 // Quoting and comparing names, by the rules of an engine's syntax.
-import type { Relation, Schema } from "@whorl/core";
+import { perObject, type Relation, type Schema } from "@whorl/core";
 import { partKey, quoteName, type Syntax, writtenPart } from "@whorl/sql";
 
 type Placed = Schema & Pick<Relation, "quoting">;
@@ -59,7 +59,9 @@ export function threePartNames(syntax: Syntax): Names {
     fold: syntax.names.fold,
     name: ({ database, schema, identifier, quoting }) =>
       prefix(database, quoting?.database) + prefix(schema, quoting?.schema) + written(identifier, quoting?.identifier),
-    key: (relation) => `${schemaKey(relation)}.${keyOfPart(relation.identifier, relation.quoting?.identifier)}`,
+    key: perObject(
+      (relation) => `${schemaKey(relation)}.${keyOfPart(relation.identifier, relation.quoting?.identifier)}`,
+    ),
     schemaKey,
     columnKey,
     schemaOf: ({ database, schema, quoting }) => ({

@@ -58,6 +58,10 @@ type Tables = Record<typeof FIRST, Stored>;
 /** The table of the first schema that `kyselyOn` is given. */
 const FIRST = `0.${STATE_TABLE}` as const;
 const COLUMNS = ["relation", "node", "definition", "data_version", "body", "sql", "built_at"];
+const FOUND: readonly (keyof Found)[] = [
+  ...(["format", "seq", "relation", "node", "definition", "data_version", "body", "built_at"] as const),
+  ...(["history", "oldest", "origin"] as const),
+];
 
 /** Its statements are not reported to `onStatement`. Call all that writes, but `append`, outside a transaction. */
 export class StateStore {
@@ -77,7 +81,11 @@ export class StateStore {
     if (schemas.length === 0 || relations?.length === 0) return { rows: [], due: [], outdated: [] };
     const db = this.#on(session, ...schemas);
     const queries = schemas.map((_, origin) => highestRows(db, origin, relations));
-    return gather(await queries.reduce((all, query) => all.unionAll(query)).execute(), schemas);
+    const all = queries.reduce((before, query) => before.unionAll(query));
+    const json = relations ? undefined : this.dialect.rowsAsJson?.(FOUND);
+    if (!json) return gather(await all.execute(), schemas);
+    const [only] = await db.selectFrom(all.as("found")).select(sql.raw<string | null>(json).as("list")).execute();
+    return gather(JSON.parse(only?.list ?? "[]"), schemas);
   }
 
   async sqlOf(session: ReadSession, { schema, relation, seq }: FingerprintRow): Promise<string | undefined> {

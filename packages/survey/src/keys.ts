@@ -42,6 +42,8 @@ export class NodeKeys {
   readonly #section: string;
   /** `--empty` renders other SQL. */
   readonly #isOff: boolean;
+  /** The kept keys that were found to be the same, each with the `more` that it holds. */
+  readonly #confirmed = new Map<Keyed, string>();
 
   /** `settingsHash` is of the session's settings, which are part of every definition. */
   constructor(
@@ -56,7 +58,10 @@ export class NodeKeys {
   get(node: Node, more: string = ""): Template | undefined {
     const { cache, renderer } = this.context;
     const kept = this.#isOff ? undefined : cache.get<Keyed>(this.#section, node.unique_id);
-    return kept && kept.key === renderer.keyOf(node, kept.asked, this.settingsHash + more) ? kept : undefined;
+    if (!kept || this.#confirmed.get(kept) === more) return kept;
+    if (kept.key !== renderer.keyOf(node, kept.asked, this.settingsHash + more)) return undefined;
+    this.#confirmed.set(kept, more);
+    return kept;
   }
 
   /** `reads` are those of every render that went into the template. If one cannot be repeated, the node gets no key. */

@@ -36,12 +36,15 @@ export class OrderReaders {
 
   /** Its parents are not built yet, so a template that queries is judged by its last build, or else feared to read the order. */
   async #inspect(node: DataNode): Promise<OrderFacts> {
-    const { context, state } = this.survey;
+    const { context, state, keys } = this.survey;
     if (isLoaded(node)) return {};
     const record = isEphemeral(node) ? undefined : state.record(context.renderer.resolve(node));
     if (record && ORDER_INPUT in record.inputs) return { readsOrder: true };
+    const isIncremental = node.config.materialized === "incremental";
+    const kept = isIncremental ? undefined : keys.get(node)?.footprints[0];
+    if (kept) return kept;
     const branches: OrderFacts[] = [];
-    for (const incremental of node.config.materialized === "incremental" ? [false, true] : [false]) {
+    for (const incremental of isIncremental ? [false, true] : [false]) {
       const rendered = await unlessRefused(context.renderer.render(node, { incremental, silent: true }));
       const isAsRecorded = (): boolean => isEphemeral(node) || record?.origins.code === hashSql(context, node.raw_code);
       branches.push(rendered ? readSql(context, rendered.sql).footprint : isAsRecorded() ? {} : { readsOrder: true });

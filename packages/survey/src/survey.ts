@@ -79,6 +79,13 @@ export class Survey<State extends StateReader = StateCache> implements SurveySco
     return (await inspectHooks(this, options.session, node, undefined, rendering)).writes;
   }
 
+  /** Compares the nodes' keys while the warehouse lists its functions and types. `clean` needs both, and each takes a while. */
+  async lookAhead(nodes: readonly Node[], session: ReadSession): Promise<void> {
+    const listing = unlessRefused(this.versions.objects.list(session));
+    for (const node of nodes) if (this.keys.get(node) && isBuilt(node)) this.state.record(relationOf(node));
+    await listing;
+  }
+
   /** Undefined unless the node's key is the same, and the planner would skip it with nothing to renew. It renders nothing. */
   async clean(node: Node, options: SurveyOptions): Promise<Clean | undefined> {
     if (forcedBy(node, this.context.invocation)) return undefined;

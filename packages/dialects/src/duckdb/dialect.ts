@@ -24,6 +24,7 @@ export const duckdb: Dialect = {
   }),
   same: (left, right) => `(${left} is not distinct from ${right})`,
   hashable: undefined,
+  rowsAsJson: (columns) => `to_json(list({${columns.map((name) => `'${name}': "${name}"`)}}))`,
   times: {
     snapshotClock: "cast(now() as timestamp)",
     utc: (time) => `timestamptz '${time}+00'`,

@@ -25,6 +25,7 @@ export const postgres: Dialect = {
   }),
   same: (left, right) => `(${left} is not distinct from ${right})`,
   hashable: (value) => `array[${value}]`,
+  rowsAsJson: (columns) => `json_agg(json_build_object(${columns.map((name) => `'${name}', "${name}"`)}))::text`,
   times: {
     snapshotClock: "cast(clock_timestamp() as timestamp)",
     utc: (time) => `timestamptz '${time}+00'`,

@@ -1,6 +1,6 @@
 // SQLite as data. It has one namespace a file, so any schema but `main` is a prefix of the name.
 
-import type { Relation } from "@whorl/core";
+import { perObject, type Relation } from "@whorl/core";
 import { lowerAscii } from "@whorl/sql";
 import type { Dialect } from "../dialect.ts";
 import { literals, textWithNul } from "../literals.ts";
@@ -37,7 +37,7 @@ export const sqlite: Dialect = {
   ...threePartNames(syntax),
   // Without `main.`, the usual `with orders as (select * from {{ ref('orders') }})` would read itself.
   name: (relation) => (isPrefixed(relation) || !relation.schema ? "" : '"main".') + sqlite.quote(sqliteName(relation)),
-  key: (relation) => lowerAscii(sqliteName(relation)),
+  key: perObject((relation) => lowerAscii(sqliteName(relation))),
   schemaOf: ({ database, schema }) => ({ database, schema }),
   schemaKey: ({ schema }) => lowerAscii(schema || "main"),
   needsAlias: isPrefixed,
@@ -48,6 +48,7 @@ export const sqlite: Dialect = {
   }),
   same: (left, right) => `(${left} is ${right})`,
   hashable: undefined,
+  rowsAsJson: (columns) => `json_group_array(json_object(${columns.map((name) => `'${name}', "${name}"`)}))`,
   times: {
     snapshotClock: "strftime('%Y-%m-%d %H:%M:%f', 'now')",
     utc: (time) => `'${time}'`,

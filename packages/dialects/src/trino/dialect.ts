@@ -24,6 +24,7 @@ export const trino: Dialect = {
   }),
   same: (left, right) => `(${left} is not distinct from ${right})`,
   hashable: (value) => `format('%s', ${value})`,
+  rowsAsJson: undefined,
   times: {
     snapshotClock: "current_timestamp(6)",
     utc: (time) => `timestamp '${time} UTC'`,

@@ -39,6 +39,7 @@ export async function findClean(
   const { relationIndex, writes } = worker.survey;
   const [clean, dirty] = [new Map<string, ResultEntry>(), new Set(writers.keys())];
   await writes.notice(options.session);
+  await worker.survey.lookAhead(nodesIn(project, selected), options.session);
   for (const node of nodesIn(project, topologicalOrder(graphOf(project.nodes)))) {
     const id = node.unique_id;
     if (signal.aborted || node.depends_on.nodes.some((parent) => dirty.has(parent))) dirty.add(id);

@@ -54,16 +54,20 @@ export interface Listed extends CatalogEntry {
 export async function list(ask: Ask, schemas: readonly Schema[], hash: Hash): Promise<Listed[]> {
   if (schemas.length === 0) return [];
   const origins = `unnest([${schemas.map((schema, at) => `if(${isIn(schema)}, ${at}, null)`)}])`;
-  const found = await records<"origin" | "name" | "comment" | "columns" | "sql">(
+  const [json] = await texts(
     ask,
-    `select * from (
+    `select to_json(list([origin::varchar, name, coalesce(comment, ''), coalesce(columns, 0)::varchar, coalesce(sql, '')])) from (
        select ${origins} as origin, table_name as name, comment, column_count as columns, '' as sql from duckdb_tables()
        union all
        select ${origins}, view_name, comment, null, if(comment not like 'Built by whorl (%', ${STORED_VIEW}, 'view')
        from duckdb_views() where not internal
      ) where origin is not null`,
   );
-  return found.map(({ origin, name, comment, columns, sql }) => {
+  // The driver reads one long text far faster than thousands of short ones.
+  const found: [origin: string, name: string, comment: string, columns: string, sql: string][] = JSON.parse(
+    json || "[]",
+  );
+  return found.map(([origin, name, comment, columns, sql]) => {
     const { database, schema } = schemas[Number(origin)] as Schema;
     const relation = { database, schema, identifier: name };
     const commented = isUsersComment(comment);

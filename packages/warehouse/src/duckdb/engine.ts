@@ -11,8 +11,11 @@ import { DuckdbSession } from "./session.ts";
 const SESSIONS = 64;
 
 export async function open(options: EngineOptions): Promise<Driver> {
-  const database = await openDatabase(options);
   const files = filesOf(options);
+  const opening = openDatabase(options);
+  // The first look at the time zone loads its data, which need not wait for the database.
+  files?.surroundings?.();
+  const database = await opening;
   const stamps = stampsAtOpening(files);
   const pool: Pool<DuckdbSession> = new Pool(
     SESSIONS,

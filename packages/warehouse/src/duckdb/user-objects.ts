@@ -27,11 +27,11 @@ export async function relationRulesOf(ask: Ask, relation: Relation): Promise<Rel
 }
 
 export async function userObjectsOf(ask: Ask, routines: Routines): Promise<UserObjects> {
+  const macros = await routines.shadowing(ask);
   const types: Named[] = await records(
     ask,
     "select database_name as database, schema_name as schema, type_name as name from duckdb_types() where not internal",
   );
-  const macros = await routines.shadowing(ask);
   if (types.length + macros.length === 0) return indexObjects([], () => undefined);
 
   const ambient = await ambientOf(ask);
