@@ -67,6 +67,9 @@ export function startRun(request: Request): Promise<RunStart> {
     const clean = skipsAll ? new Map() : await findClean(new Worker(1, all, survey, session), checking, writers);
     const dirty = dirtyNodes(all, clean);
     const gating = { shown: await shownByViews(all, dirty, survey, session), writers, isAtomic };
-    return { ...started, clean, scheduled: scheduledWith(all, dirty, gating), gating };
+    const scheduled = scheduledWith(all, dirty, gating);
+    const text = `${scheduled.size} of ${selected.size} selected nodes are scheduled. The others are clean.`;
+    request.emit({ kind: "log", level: "debug", text });
+    return { ...started, clean, scheduled, gating };
   });
 }

@@ -39,6 +39,7 @@ const CHOICES: Record<string, Files[string][]> = {
   ],
   "macros/m.sql": [
     "{% macro m() %}{{ kit.k() }}{% endmacro %}",
+    "\n{% macro m() %}{{ kit.k() }} + {{ var('v') }}{% endmacro %}",
     "{% macro m() %}{{ ref('b') }}{{ config(tags=env_var('A', 'none')) }}{% endmacro %}",
     "{% macro m() %}{{ this }} {{ config.get('materialized') }} {{ model.description }}{% endmacro %}",
   ],
@@ -161,6 +162,24 @@ test("an edit to a model's text alone is carried over the stored parse, and any 
     p.write({ "models/a.sql": text });
     expect(await outcome(p, {})).toEqual(await outcome(p, { cache: false }));
     expect(stored() === before, text).toBe(carried);
+  }
+});
+
+test("so is an edit to a macro's text, unless it changes more of a model that ran it", async () => {
+  const p = folder(FIRST);
+  await outcome(p, {});
+  const stored = () => statSync(cacheFiles(p.dir).find((file) => /project-\w+$/.test(file))).ino;
+  const edits: [body: string, carried: boolean][] = [
+    ["{{ kit.k() }} + 1", true],
+    ["{{ var('v') }}", true],
+    ["{{ ref('b') }}", false],
+    ["{{ ref('b') }}{{ config(alias='c') }}", false],
+  ];
+  for (const [body, carried] of edits) {
+    const before = stored();
+    p.write({ "macros/m.sql": `{% macro m() %}${body}{% endmacro %}` });
+    expect(await outcome(p, {})).toEqual(await outcome(p, { cache: false }));
+    expect(stored() === before, body).toBe(carried);
   }
 });
 

@@ -58,7 +58,6 @@ export function filesOf(world: World, engine: string, isAtomic: boolean): Files 
     "dbt_project.yml": {
       ...{ name: "shop", profile: "shop", vars: { n: world.variable, direction: world.descending ? "desc" : "asc" } },
       ...(isAtomic ? { flags: { atomic: true } } : {}),
-      // A build that runs a hook is never idle, and so leaves no receipt.
       "on-run-start": world.setting && engine in SETTINGS ? [SETTINGS[engine][0](world.setting)] : [],
     },
     "seeds/seed.csv": world.seed,

@@ -38,6 +38,8 @@ function leftOut(ingredient: string, file: string, [original, mutated = ""]: str
 const define = "survey/src/define.ts";
 const versions = "survey/src/versions.ts";
 const objects = "survey/src/user-objects.ts";
+const keys = "project/src/render/project-view.ts";
+const answers = "project/src/context/shared-render-state.ts";
 const decide = "planner/src/decisions/node.ts";
 const recording = "planner/src/decisions/recording.ts";
 const repairs = "planner/src/cursor/repairs.ts";
@@ -79,9 +81,16 @@ export const mutants: Mutant[] = [
     ['relationStatus === "missing"', 'relationStatus === "missing" && !record'],
     { seed: 33 },
   ),
-  leftOut("the database file, in a receipt", "workspace/src/running/receipt.ts", ["variables, stamp", "variables"], {
-    seed: 12,
-  }),
+  leftOut("the node, in its key", keys, ["this.digestOf(node) + more", "more"], { seed: 0 }),
+  leftOut("macros, in a key", answers, ['macro ? this.hashOf(macro) : ""', '""'], { mark: "inner", seed: 0 }),
+  leftOut("vars, in a key", answers, ["[vars[name]]", "[]"], { mark: "var('n'", seed: 0 }),
+  leftOut("the environment, in a key", answers, ["[env[name]]", "[]"], { mark: "env_var", seed: 0 }),
+  leftOut(
+    "a clean node's record",
+    "survey/src/redefine.ts",
+    ["record?.definition !== hash", "!record || !(hash = record.definition)"],
+    { seed: 0 },
+  ),
   leftOut("--empty", recording, ["if (before.invocation.empty) return", "if (false) return"], { seed: 3 }),
   leftOut("an incremental's last run", recording, ["!keepsHistory(node) || isStable", "true"], {
     mark: "append",

@@ -1,5 +1,4 @@
 // Two warehouses with one project: one builds as a user would, and its twin with --force. Every build is checked.
-import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import { hasTransactions } from "../../support/engines.ts";
 import type { Deed } from "./changes.ts";
@@ -90,8 +89,6 @@ export class Twins {
   async buildAgain(world: World, command: Command): Promise<void> {
     const before = await this.own.contents();
     if (world.models.some(keepsHistory)) await this.own.build(world, command);
-    // So that the database file is old enough for this build to leave a receipt.
-    if (this.engine === "sqlite" || this.engine === "duckdb") await sleep(25);
     const run = await this.own.build(world, command);
     this.story.addBuild(world, "(the same again)", run);
     const needless = run.ran.filter((name) => !name.includes("on-run-start"));

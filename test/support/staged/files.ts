@@ -1,3 +1,2 @@
-// The `staged` engine stands for a server, so no file tells whether it has changed, and no build is skipped by a receipt.
-export const fileStampOf = () => undefined;
+// The `staged` engine stands for a server, so it has no file to open early.
 export const opensInBackground = () => false;

@@ -1,4 +1,4 @@
-// The lines that open and close a build's report. Where nothing has changed, they are all of it.
+// The lines that open and close a build's report.
 import type { NodeResult } from "@whorl/core";
 import type { Printer } from "../output/printer.ts";
 import { counted, grouped, isUnchanged, seconds } from "./lines.ts";
