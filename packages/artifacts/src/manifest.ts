@@ -114,8 +114,7 @@ function closingText(origin: ArtifactContext, project: Project, own: readonly No
     `,"macros":{${members(origin, project.macros, manifestEntry)}}`,
     `,"docs":${json(project.docs)},"groups":${json(project.groups)},"selectors":${json(project.selectors)}`,
     `,"disabled":{${members(origin, disabled, (list) => list.map(manifestEntry))}}`,
-    `,"parent_map":{${members(origin, parents, (ids) => ids)}}`,
-    `,"child_map":{${members(origin, children, (ids) => ids)}}`,
+    `,"parent_map":${json(Object.fromEntries(parents))},"child_map":${json(Object.fromEntries(children))}`,
     `,"group_map":{${members(origin, groups, (list) => list.map((node) => node.unique_id))}}}`,
   ].join("");
 }

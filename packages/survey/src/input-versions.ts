@@ -55,6 +55,7 @@ const NONE: readonly never[] = [];
 
 /** The items of each input's list, without the repeats. Most lists are empty or alone, and then none is made. */
 function unionOf<T>(inputs: readonly Version[], listOf: (input: Version) => readonly T[] | undefined): readonly T[] {
+  if (inputs.length === 1) return listOf(inputs[0] as Version) ?? NONE;
   let first: readonly T[] = NONE;
   let all: Set<T> | undefined;
   for (const input of inputs) {
