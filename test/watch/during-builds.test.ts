@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test, vi } from "vitest";
-import { engines } from "../support/engines.ts";
+import { engines, typeOf } from "../support/engines.ts";
 import { type Project, project } from "../support/project.ts";
 import { startWatch } from "../support/watch.ts";
 
@@ -28,6 +28,33 @@ const HELD = {
   "models/reader.sql": table("select id from {{ source('raw', 'held') }}"),
 };
 const isLoading = (p: Project) => until(() => existsSync(join(p.dir, "runs")));
+
+describe.each(engines.filter((engine) => typeOf(engine) === "duckdb"))("a cancelled build on %s", (engine) => {
+  test("publishes no part of its group, and the next one adds the rows once", async () => {
+    const growing = (id: number) => `{{ config(materialized='incremental') }} select ${id} as id`;
+    // Only the second row makes the audit endless.
+    const audit = (length: string) =>
+      `{{ log('auditing', info=true) if execute }}
+      select 1 from {{ ref('shown') }}, lateral (select * from range((id - 1) * ${length})) where hash(range) = id`;
+    const files = {
+      "models/growing.sql": growing(1),
+      "models/shown.sql": "select id from {{ ref('growing') }}",
+      "tests/slow.sql": audit("10000000000000"),
+    };
+    const p = project({ engine, files });
+    const watch = startWatch(p);
+    await watch.idle("Completed successfully");
+    const before = count(watch.output(), "auditing");
+    p.write({ "models/growing.sql": growing(2) });
+    await until(() => count(watch.output(), "auditing") > before);
+    await sleep(100);
+
+    expect(await watch.save({ "tests/slow.sql": "{{" }, "Error")).toContain("Cancelled");
+    expect(await p.contents(["growing", "shown"])).toEqual({ growing: [[1]], shown: [[1]] });
+    await watch.save({ "tests/slow.sql": audit("1") }, "Completed successfully");
+    expect(await p.rows("shown")).toEqual([[1], [2]]);
+  });
+});
 
 describe.runIf(engines.includes("duckdb"))("during a build", () => {
   test("a save cancels the statement that it outdates, unless it changes nothing; Ctrl-C cancels it too", async () => {

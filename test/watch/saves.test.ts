@@ -1,4 +1,5 @@
 // What `build --watch` does with each kind of save.
+import { execFileSync } from "node:child_process";
 import { mkdirSync, renameSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
@@ -58,7 +59,7 @@ describe.runIf(engines.includes("sqlite"))("a watch", () => {
     expect(await p.rows("child")).toEqual([[15]]);
   });
 
-  test("follows renames, new and deleted folders, and many files at once", async () => {
+  test("follows renames, new and deleted folders, and a models folder that is replaced", async () => {
     const p = project({ engine, files: FILES });
     const rename = (from: string, to: string) => renameSync(join(p.dir, from), join(p.dir, to));
     const watch = startWatch(p);
@@ -77,13 +78,35 @@ describe.runIf(engines.includes("sqlite"))("a watch", () => {
     expect(await p.rows("ids")).toEqual([[4]]);
     expect(await watch.save({ seeds: null })).toContain("TOTAL=3");
 
-    // Another branch, whose models folder is a new one.
     const many = Array.from({ length: 20 }, (_, at) => [`models/m/m${at}.sql`, `select ${at} as id`]);
-    const branch = { ...FILES, ...Object.fromEntries(many), "models/base.sql": "select * from {{ ref('m19') }}" };
-    await watch.save({ models: null, ...branch }, "TOTAL=23");
+    const others = { ...FILES, ...Object.fromEntries(many), "models/base.sql": "select * from {{ ref('m19') }}" };
+    await watch.save({ models: null, ...others }, "TOTAL=23");
     expect(await p.rows("child")).toEqual([[29]]);
     await watch.save({ "models/m/m19.sql": "select 30 as id" });
     expect(await p.rows("child")).toEqual([[40]]);
+  });
+
+  test("follows a change of git branch, and back", async () => {
+    const p = project({ engine, files: FILES });
+    const identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"];
+    const git = (line: string) =>
+      execFileSync("git", [...identity, ...line.split(" ")], { cwd: p.dir, env: { PATH: process.env.PATH } });
+    for (const line of ["init -q -b first", "add .", "commit -qm first", "switch -qc second"]) git(line);
+    p.write({
+      "models/other.sql": null,
+      "models/new/root.sql": "select 5 as id",
+      "models/base.sql": table("select id from {{ ref('root') }}"),
+    });
+    for (const line of ["add .", "commit -qm second", "switch -q first"]) git(line);
+    const watch = startWatch(p);
+    await watch.idle();
+
+    git("switch -q second");
+    expect(await watch.idle("Completed successfully")).not.toContain("Error");
+    expect(await p.rows("child")).toEqual([[15]]);
+    git("switch -q first");
+    expect(await watch.idle("Completed successfully")).not.toContain("Error");
+    expect(await p.rows("child")).toEqual([[11]]);
   });
 
   test("starts nothing for the same bytes, an editor's files, or files that no build reads", async () => {

@@ -44,7 +44,7 @@ export type CommandEvent =
   | Event
   /** The project has no errors, so files may be written for it. */
   | { readonly kind: "loaded"; readonly logPath: string }
-  /** These two enclose the executor's events. `ended` comes even if the artifacts cannot be written. */
+  /** These two enclose the executor's events. `ended` does not wait for the artifacts to be written. */
   | { readonly kind: "selected"; readonly command: string; readonly project: Project }
   | { readonly kind: "ended"; readonly results: readonly NodeResult[]; readonly elapsed: number }
   | { readonly kind: "cloned"; readonly result: NodeResult }

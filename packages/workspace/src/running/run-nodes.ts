@@ -31,13 +31,10 @@ export async function runNodes(ws: Workspace, selected: ReadonlySet<string>): Pr
     if (!(error instanceof WhorlError && error.code === "CANCELLED")) throw error;
     results = notStarted(ws, selected);
   }
-  try {
-    await ws.warehouse.closeEarly();
-    if (ws.writesJson) recordRun(artifacts, project, invocation.command, results);
-    writeArtifacts(ws, results, { own: [...(request?.own ?? selected)] });
-  } finally {
-    call.emit({ kind: "ended", results, elapsed: Date.now() - artifacts.startedAt });
-  }
+  call.emit({ kind: "ended", results, elapsed: Date.now() - artifacts.startedAt });
+  await ws.warehouse.closeEarly();
+  if (ws.writesJson) recordRun(artifacts, project, invocation.command, results);
+  writeArtifacts(ws, results, { own: [...(request?.own ?? selected)] });
   if (request && !ws.warehouse.signal.aborted) await keepKnownTables(ws, request.engine, request.knownTables);
   return results;
 }

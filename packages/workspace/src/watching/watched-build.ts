@@ -32,6 +32,7 @@ export class WatchedBuild {
   /** When the first node could start, and when the latest one finished. */
   #beganAt = Number.POSITIVE_INFINITY;
   #finishedAt = 0;
+  /** Whether it has its result. It may still be writing its artifacts. */
   #hasEnded = false;
   readonly #running = new Set<string>();
   /** The nodes whose files have been saved since the parse. */
@@ -56,6 +57,7 @@ export class WatchedBuild {
     if (event.kind === "began") this.#beganAt = Date.now();
     if (event.kind === "started") this.#started(event.node);
     if (event.kind === "finished") for (const { node } of [event.result, ...event.checks]) this.#finished(node);
+    if (event.kind === "ended") this.end();
   }
 
   end(): void {
@@ -82,6 +84,7 @@ export class WatchedBuild {
 
   /** Stops the build: at once if a running node is outdated, and else when those that are running have finished. */
   outdate(paths: readonly string[]): void {
+    if (this.#hasEnded) return;
     const owners = paths.map((path) => this.#nodesOf(path));
     for (const id of owners.flat()) this.#saved.add(id);
     this.#spared ??= new Set(this.#running);
