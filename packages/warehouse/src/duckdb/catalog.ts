@@ -51,29 +51,37 @@ export interface Listed extends CatalogEntry {
   readonly commented: boolean;
 }
 
-export async function list(ask: Ask, schemas: readonly Schema[], hash: Hash): Promise<Listed[]> {
-  if (schemas.length === 0) return [];
+interface Listing {
+  readonly relations: readonly Listed[];
+  /** Whether any table or view has a collation, in whichever schema. Asking that alone would take as long as the listing. */
+  readonly collated: boolean;
+}
+
+/** There must be at least one schema. */
+export async function list(ask: Ask, schemas: readonly Schema[], hash: Hash): Promise<Listing> {
   const origins = `unnest([${schemas.map((schema, at) => `if(${isIn(schema)}, ${at}, null)`)}])`;
-  const [json] = await texts(
+  const entry = "[origin::varchar, name, coalesce(comment, ''), coalesce(columns, 0)::varchar, coalesce(text, '')]";
+  const [row] = await records<"json" | "collated">(
     ask,
-    `select to_json(list([origin::varchar, name, coalesce(comment, ''), coalesce(columns, 0)::varchar, coalesce(sql, '')])) from (
-       select ${origins} as origin, table_name as name, comment, column_count as columns, '' as sql from duckdb_tables()
+    `select to_json(list(${entry}) filter (origin is not null)) as json, bool_or(contains(sql, ' COLLATE ')) as collated from (
+       select ${origins} as origin, table_name as name, comment, column_count as columns, '' as text, sql from duckdb_tables()
        union all
-       select ${origins}, view_name, comment, null, if(comment not like 'Built by whorl (%', ${STORED_VIEW}, 'view')
+       select ${origins}, view_name, comment, null, if(comment not like 'Built by whorl (%', ${STORED_VIEW}, 'view'), sql
        from duckdb_views() where not internal
-     ) where origin is not null`,
+     )`,
   );
   // The driver reads one long text far faster than thousands of short ones.
   const found: [origin: string, name: string, comment: string, columns: string, sql: string][] = JSON.parse(
-    json || "[]",
+    row?.json || "[]",
   );
-  return found.map(([origin, name, comment, columns, sql]) => {
+  const relations = found.map(([origin, name, comment, columns, sql]): Listed => {
     const { database, schema } = schemas[Number(origin)] as Schema;
     const relation = { database, schema, identifier: name };
     const commented = isUsersComment(comment);
     const stamp = sql && commented ? hash(sql) : markStamp(commented ? "" : comment, Number(columns));
     return { relation, kind: sql ? "view" : "table", commented, stamp };
   });
+  return { relations, collated: row?.collated === "true" };
 }
 
 /** The stamp of a view whose comment leaves no room for a mark. */

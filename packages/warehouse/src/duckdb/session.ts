@@ -219,7 +219,10 @@ export class DuckdbSession extends BaseSession implements Session {
   }
 
   async catalog(schemas: readonly Schema[]): Promise<readonly CatalogEntry[]> {
-    return (await list(this.#ask, schemas, this.options.hash)).map(({ commented, ...entry }) => {
+    if (schemas.length === 0) return [];
+    const { relations, collated } = await list(this.#ask, schemas, this.options.hash);
+    this.#database.collated ||= collated;
+    return relations.map(({ commented, ...entry }) => {
       if (commented) this.#database.commented.add(duckdb.key(entry.relation));
       return entry;
     });
