@@ -29,7 +29,8 @@ describe.each(engines)("a watch on %s", (engine) => {
     expect(await p.rows("child")).toEqual([[12]]);
     expect(lastRun()).not.toBe(first);
 
-    await p.ok("build -s other --lock-timeout 0");
+    // The watch must go by the new record of `base`, and not by the one that it has read.
+    await p.ok("build -s other base --force --lock-timeout 0");
     const printed = await watch.save({ "macros/step.sql": "{% macro step() %}20{% endmacro %}" });
     expect(printed).toMatch(/PASS=1 .*UNCHANGED=1 /);
     expect(await p.contents(["child", "other"])).toEqual({ child: [[22]], other: [[7]] });

@@ -96,9 +96,17 @@ export class StateReader {
     }
     // A hook may have dropped the schema.
     for (const cached of fresh.values()) if (!withTable.has(cached)) cached.state = "absent";
-    const unread = [...withTable].filter(({ state }) => state === "absent");
-    await this.readRows(session, unread);
+    const unread = (): CachedSchema[] => [...withTable].filter(({ state }) => state === "absent");
+    for (const cached of unread()) this.#takeKnownRows(cached);
+    await this.readRows(session, unread());
     for (const [key, cached] of fresh) this.#schemas.set(key, cached);
+  }
+
+  #takeKnownRows(cached: CachedSchema): void {
+    const rows = this.knownTables.takeState(this.dialect.schemaKey(cached.schema), cached.schema);
+    if (!rows) return;
+    for (const row of rows) cached.rows.set(row.relation, row);
+    cached.state = "read";
   }
 
   /** Reads the latest rows, of all keys or of these, and says whether any is newer than the one held. */

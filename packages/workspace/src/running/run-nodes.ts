@@ -5,7 +5,7 @@ import { execute } from "@whorl/executor";
 import { checkWaivers } from "../selecting/runnable.ts";
 import type { Workspace } from "../workspace.ts";
 import { type BuildRequest, buildRequest } from "./build-request.ts";
-import { keepKnownTables } from "./known-tables.ts";
+import { keepKnownTables, stateForNextBuild } from "./known-tables.ts";
 import { writeArtifacts } from "./stored-run.ts";
 
 /** Results for the nodes that an interrupted run never came to, so that `retry` runs them. */
@@ -32,9 +32,10 @@ export async function runNodes(ws: Workspace, selected: ReadonlySet<string>): Pr
     results = notStarted(ws, selected);
   }
   call.emit({ kind: "ended", results, elapsed: Date.now() - artifacts.startedAt });
+  const state = request && (await stateForNextBuild(ws, request.engine, request.knownTables));
   await ws.warehouse.closeEarly();
   if (ws.writesJson) recordRun(artifacts, project, invocation.command, results);
   writeArtifacts(ws, results, { own: [...(request?.own ?? selected)] });
-  if (request && !ws.warehouse.signal.aborted) await keepKnownTables(ws, request.engine, request.knownTables);
+  if (request && !ws.warehouse.signal.aborted) await keepKnownTables(ws, request.engine, request.knownTables, state);
   return results;
 }
