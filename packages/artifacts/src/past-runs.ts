@@ -33,7 +33,7 @@ function pastResult(result: NodeResult, mask: Mask): PastResult {
     startedAt,
     finishedAt,
     worker,
-    reasons: action?.reasons.map(reasonText).map(mask),
+    reasons: action?.reasons.map((reason) => mask(reasonText(reason))),
     message: message && mask(message),
     query: failure?.query && mask(failure.query),
   };
@@ -56,11 +56,10 @@ export function recordRun(
   };
   const all = [latest, ...readPastRuns(origin.dir)];
   const lastBuild = all.find(({ target, builds }) => builds && target === latest.target);
-  const seen = new Set<string>();
+  const unseen = new Set(project.nodes.keys());
   const runs = all.flatMap((run) => {
     if (run.target !== latest.target) return run;
-    const kept = run.results.filter(({ id }) => !seen.has(id) && project.nodes.has(id));
-    for (const { id } of kept) seen.add(id);
+    const kept = unseen.size === 0 ? [] : run.results.filter(({ id }) => unseen.delete(id));
     return run === lastBuild ? run : kept.length > 0 ? { ...run, results: kept } : [];
   });
   replaceFile(join(origin.dir, FILE), JSON.stringify({ version: VERSION, runs }));

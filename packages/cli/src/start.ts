@@ -30,4 +30,6 @@ export async function start(binPath: string): Promise<void> {
     self: [process.execPath, binPath],
     signal: interruption.signal,
   });
+  // Once all is written. Node would go on to free its heap piece by piece.
+  process.once("beforeExit", () => process.exit());
 }

@@ -95,7 +95,7 @@ function byId<T extends Pick<Node, "unique_id">>(items: readonly T[]): Map<strin
 }
 
 function cacheFor(
-  { invocation, env, hash }: CommandRun,
+  { invocation, env }: CommandRun,
   { summary, profile, target }: ProjectSettings,
   memory?: ProjectMemory,
 ): ProjectCache {
@@ -104,7 +104,7 @@ function cacheFor(
   // A password that is also the name of the database or the user is in every artifact already.
   const open = new Set(Object.values(target));
   const secrets = profile.secrets.filter((secret) => !open.has(secret));
-  return openCache(summary.targetPath, hash, createMask(env, secrets), memory);
+  return openCache(summary.targetPath, createMask(env, secrets), memory);
 }
 
 export function readProjectSummary(options: ProjectOptions, env: Environment): ProjectSummary {

@@ -67,8 +67,9 @@ function unionOf<T>(inputs: readonly Version[], listOf: (input: Version) => read
 }
 
 export function combine({ inputs, own, readsOrder }: SqlReads, hash: Hash): InputVersions & { provisional: boolean } {
-  const versions: Record<string, string> = {};
-  const orders: Record<string, string> = {};
+  // Without a prototype, V8 makes no hidden class for each new name.
+  const versions: Record<string, string> = Object.create(null);
+  const orders: Record<string, string> = Object.create(null);
   const all = [...inputs.values()];
   let isOrdered = false;
   inputs.forEach((input, key) => {

@@ -3,7 +3,13 @@ import type { Relation } from "@whorl/core";
 import type { Footprint } from "@whorl/planner";
 import { type Name, nameText } from "@whorl/sql";
 import type { StateReader } from "@whorl/state";
-import type { ReadSession, RelationRules, UserObject, UserObjects } from "@whorl/warehouse";
+import {
+  IMPLICIT_USE,
+  type ReadSession,
+  type RelationRules,
+  type UserObject,
+  type UserObjects,
+} from "@whorl/warehouse";
 import type { SurveyContext } from "./context.ts";
 import { readSql } from "./reading.ts";
 import type { RelationIndex } from "./relation-index.ts";
@@ -25,6 +31,8 @@ export type Roots = Omit<UserObject, "definition"> & { readonly definition?: str
 /** The warehouse is asked once, and again only after a hook may have changed what it has. */
 export class UserObjectCache {
   #listing: Promise<UserObjects | undefined> | undefined;
+  /** Set once the listing has come. */
+  #listed: { readonly objects: UserObjects | undefined } | undefined;
   /** By key, the number of each relation's latest record before the build wrote any. */
   readonly #firstRecords = new Map<string, number | undefined>();
   readonly #newerRules = new Map<string, RelationRules | undefined>();
@@ -46,14 +54,25 @@ export class UserObjectCache {
 
   forget(): void {
     this.#listing = undefined;
+    this.#listed = undefined;
     this.#newerRules.clear();
+  }
+
+  /** Whether it is known already that none of the types, operators and built-ins in this SQL is a user's. */
+  areUnusedBy({ uses = [], hasOwnScope = false }: Footprint): boolean {
+    const isFound = (use: string): boolean => Boolean(this.#listed?.objects?.find(use, hasOwnScope).length);
+    return this.#listed !== undefined && !isFound(IMPLICIT_USE) && !uses.some(isFound);
   }
 
   /** Undefined where the engine has no such objects. */
   list(session: ReadSession): Promise<UserObjects | undefined> {
     const read = (): Promise<UserObjects | undefined> => {
-      this.#listing = Promise.resolve(session.userObjects?.());
-      return this.#listing;
+      const listing = Promise.resolve(session.userObjects?.()).then((objects) => {
+        if (this.#listing === listing) this.#listed = { objects };
+        return objects;
+      });
+      this.#listing = listing;
+      return listing;
     };
     // Another session's listing may have been interrupted.
     return this.#listing?.catch(read) ?? read();

@@ -1,6 +1,15 @@
 // The data version of whatever SQL can read: tables, views and the warehouse's own functions, followed to their ends.
 import { OWN_PREFIX, type Relation, type Schema, type Unknown } from "@whorl/core";
-import { asUnknown, DATE_INPUT, type Footprint, hashEntries, isIntact, rowOrderOf, unknownsIn } from "@whorl/planner";
+import {
+  areAllVersioned,
+  asUnknown,
+  DATE_INPUT,
+  type Footprint,
+  hashEntries,
+  isIntact,
+  rowOrderOf,
+  unknownsIn,
+} from "@whorl/planner";
 import { type Name, nameText, type UnknownInput } from "@whorl/sql";
 import type { StateReader } from "@whorl/state";
 import { type Ambient, IMPLICIT_USE, type ReadSession, type RelationRules } from "@whorl/warehouse";
@@ -37,6 +46,8 @@ export class Versions {
   /** Counts the calls of `forget`. While it stays the same, so does every version. */
   epoch = 0;
   readonly #known = new Map<string, Version>();
+  /** What `gather` gave, by `#namesRead`. A model's audits all read the same. */
+  readonly #gathered = new Map<string, InputVersions>();
   readonly sources: SourceVersions;
   readonly objects: UserObjectCache;
 
@@ -54,6 +65,7 @@ export class Versions {
   forget(relations?: readonly Relation[]): void {
     this.epoch++;
     this.#known.clear();
+    this.#gathered.clear();
     const keys = relations?.map(this.context.engine.dialect.key);
     this.sources.forget(keys);
     if (!keys) this.objects.forget();
@@ -76,6 +88,10 @@ export class Versions {
 
   /** `refs` are node ids. Each counts where its relation exists, even if the SQL does not seem to name it. */
   async gather(reader: Reader, footprints: readonly Footprint[], refs: readonly string[]): Promise<InputVersions> {
+    const names = reader.staged?.size ? undefined : this.#namesRead(footprints, refs);
+    const known = names !== undefined && this.#gathered.get(names);
+    if (known) return known;
+    const { epoch } = this;
     const walk = { ...reader, seen: new Map<string, Version>() };
     const reads = await this.#follow(walk, footprints);
     const { inputs } = reads;
@@ -91,8 +107,19 @@ export class Versions {
       }
     }
     const versions = combine(reads, this.context.hash);
+    const isFinal = !versions.provisional && areAllVersioned(versions) && epoch === this.epoch;
+    if (names !== undefined && isFinal && refs.every((id) => inputs.has(this.relationIndex.keyOf(id) ?? "")))
+      this.#gathered.set(names, versions);
     if (!footprints.some(({ hasOwnScope }) => hasOwnScope)) return versions;
     return { ...versions, unknowns: [...versions.unknowns, ...unseenRows(versions.secured)] };
+  }
+
+  /** Equal for queries that name the same tables. Undefined for one that may read anything else. */
+  #namesRead(footprints: readonly Footprint[], refs: readonly string[]): string | undefined {
+    const [only] = footprints;
+    if (!only || footprints.length > 1 || only.readsDate || only.readsOrder || only.hasOwnScope) return undefined;
+    const readsMore = only.foreignFunctions.length + only.unknowns.length > 0 || !this.objects.areUnusedBy(only);
+    return readsMore ? undefined : JSON.stringify([only.tables, refs]);
   }
 
   /** Each function, type and operator that the SQL names is an input of its own. */

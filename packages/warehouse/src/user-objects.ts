@@ -61,7 +61,8 @@ export function indexObjects(objects: readonly ListedObject[], rulesOf: UserObje
   }
   return {
     isEmpty: objects.every(({ kind }) => kind === "row type"),
-    find: (use, anySchema) => [...(byUse.get(use) ?? []), ...((anySchema && offPath.get(use)) || [])],
+    find: (use, anySchema) =>
+      anySchema ? [...(byUse.get(use) ?? []), ...(offPath.get(use) ?? [])] : (byUse.get(use) ?? []),
     rulesOf,
   };
 }

@@ -1,7 +1,8 @@
 // The cache in `target/`: one file a section, read when first asked for and written only when it has changed.
-import { appendFileSync, mkdirSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { appendFileSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Hash, Mask } from "@whorl/core";
+import { crc32 } from "node:zlib";
+import type { Mask } from "@whorl/core";
 import type { ProjectCache } from "../loaded-project.ts";
 import type { ProjectMemory } from "./memory.ts";
 
@@ -35,20 +36,26 @@ interface Section extends Content {
 }
 
 /** `mask` finds secrets: a line that holds one is not written. */
-export function openCache(targetPath: string, hash: Hash, mask: Mask, memory?: ProjectMemory): ProjectCache {
+export function openCache(targetPath: string, mask: Mask, memory?: ProjectMemory): ProjectCache {
   const folder = join(targetPath, FOLDER);
   const sections = new Map<string, Section>();
   const pathOf = (name: string): string => join(folder, encodeURIComponent(name));
   const build = typeof WHORL_BUILD === "undefined" ? "source" : WHORL_BUILD;
-  const headerOf = (name: string, body: string): string => `whorl cache ${FORMAT} ${build} ${hash(name)} ${hash(body)}`;
+  const headerOf = (name: string, body: Buffer): string =>
+    `whorl cache ${FORMAT} ${build} ${crc32(body, crc32(name))}\t`;
 
   /** Each line has a header of its own, and one that is damaged discards the file. */
   function read(name: string): Line[] {
     try {
-      const lines = readFileSync(pathOf(name), "utf8").split("\n").slice(0, -1);
-      const parts = lines.map((line) => line.split("\t") as [header: string, body: string]);
-      const isSound = parts.every(([header, body]) => header === headerOf(name, body));
-      return isSound ? parts.map(([, body]) => JSON.parse(body) as Line) : [];
+      const bytes = readFileSync(pathOf(name));
+      const lines: Line[] = [];
+      for (let start = 0, end = bytes.indexOf("\n"); end >= 0; start = end + 1, end = bytes.indexOf("\n", start)) {
+        const line = bytes.subarray(start, end);
+        const body = line.subarray(line.indexOf("\t") + 1);
+        if (line.toString("utf8", 0, line.length - body.length) !== headerOf(name, body)) return [];
+        lines.push(JSON.parse(body.toString()));
+      }
+      return lines;
     } catch {
       return [];
     }
@@ -71,12 +78,11 @@ export function openCache(targetPath: string, hash: Hash, mask: Mask, memory?: P
     return section;
   }
 
-  function replace(path: string, header: string, body: string): void {
+  function replace(path: string, line: Buffer): void {
     const draft = `${path}.${crypto.randomUUID()}`;
     mkdirSync(folder, { recursive: true });
     try {
-      // In pieces, as joining them would copy the body.
-      for (const piece of [`${header}\t`, body, "\n"]) appendFileSync(draft, piece);
+      writeFileSync(draft, line);
       renameSync(draft, path);
     } finally {
       rmSync(draft, { force: true });
@@ -89,11 +95,13 @@ export function openCache(targetPath: string, hash: Hash, mask: Mask, memory?: P
     const entries = appends
       ? [...added]
       : [...used, ...[...stored].filter(([key]) => !used.has(key))].slice(0, Math.max(MIN_CAPACITY, 2 * peak));
-    const body = JSON.stringify({ peak, entries } satisfies Line);
-    if (mask(body) !== body) return;
+    const text = JSON.stringify({ peak, entries } satisfies Line);
+    if (mask(text) !== text) return;
+    const body = Buffer.from(text);
+    const line = Buffer.concat([Buffer.from(headerOf(name, body)), body, Buffer.from("\n")]);
     try {
-      if (appends) appendFileSync(pathOf(name), `${headerOf(name, body)}\t${body}\n`);
-      else replace(pathOf(name), headerOf(name, body), body);
+      if (appends) appendFileSync(pathOf(name), line);
+      else replace(pathOf(name), line);
       if (!appends) stored.clear();
       for (const [key, value] of entries) stored.set(key, value);
       memory?.keep(pathOf(name), { peak, lines: appends ? lines + 1 : 1, stored } satisfies Content);
