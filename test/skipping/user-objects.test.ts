@@ -188,6 +188,11 @@ const DUCKDB: Record<string, Scene> = {
     ],
     ...{ query: `select enum_first(m) from ${SOURCE}`, values: ["sad", "ok"] },
   },
+  "the collation of a source's column": {
+    setUp: ["create table @src (name text collate noaccent)", "insert into @src values ('a')"],
+    change: ["create or replace table @src (name text collate nocase)", "insert into @src values ('a')"],
+    ...{ query: `select count(*) from ${SOURCE} where name = 'A'`, values: ["0", "1"] },
+  },
 };
 
 const SCENES: Record<string, Record<string, Scene>> = { postgres: POSTGRES, duckdb: DUCKDB };
