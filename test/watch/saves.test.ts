@@ -4,7 +4,7 @@ import { mkdirSync, renameSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { engines } from "../support/engines.ts";
-import { project } from "../support/project.ts";
+import { project, root } from "../support/project.ts";
 import { startWatch } from "../support/watch.ts";
 
 const table = (sql: string) => `{{ config(materialized='table') }} ${sql}`;
@@ -36,6 +36,17 @@ describe.each(engines)("a watch on %s", (engine) => {
     expect(await p.contents(["child", "other"])).toEqual({ child: [[22]], other: [[7]] });
     expect(await watch.stop()).toBe(0);
   });
+});
+
+// DuckDB's lock on a file keeps out only other processes.
+test.runIf(engines.includes("duckdb"))("another process can write a DuckDB file between builds", async () => {
+  const p = project({ files: FILES });
+  const watch = startWatch(p, "-s base");
+  await watch.idle();
+  await watch.save({ "models/base.sql": table("select from") }, "FAIL=1");
+  const args = [join(root, "bin/whorl.cjs"), "build", "-s", "other", "--lock-timeout", "0"];
+  execFileSync(process.execPath, args, { cwd: p.dir, env: { HOME: p.dir } });
+  expect(await p.rows("other")).toEqual([[7]]);
 });
 
 describe.runIf(engines.includes("sqlite"))("a watch", () => {
