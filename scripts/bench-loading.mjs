@@ -1,7 +1,8 @@
 // Times `whorl load` of a large CSV file and of a script's rows, beside the engine's own bulk load of that file:
 // `npm run bench:loading -- [--rows N] [--rounds N] [--engines LIST]`. docs/performance.md has the figures.
+// SQLite's own load is the `.import` of its shell, so `sqlite3` must be on the PATH.
 import { execFileSync } from "node:child_process";
-import { appendFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -57,8 +58,20 @@ function server() {
   return { host, password, port: postgres.port, user: "whorl", database: "warehouse" };
 }
 
-/** A program that has the engine load the file, and does nothing else. */
+function node(...args) {
+  return [process.execPath, "--require", "./usage.cjs", ...args];
+}
+
+/** A command that has the engine load the file, and does nothing else. */
 function ownLoad(engine) {
+  if (engine === "sqlite") {
+    return ["sqlite3", "-bail", "bench.db", `create table csv (${COLUMNS})`, ".import --csv --skip 1 events.csv csv"];
+  }
+  writeFileSync(join(dir, "own.cjs"), driverProgram(engine));
+  return node("own.cjs");
+}
+
+function driverProgram(engine) {
   const required = (name, from) =>
     `require(${JSON.stringify(createRequire(new URL(from, import.meta.url)).resolve(name))})`;
   if (engine === "duckdb") {
@@ -79,7 +92,7 @@ function ownLoad(engine) {
 }
 
 async function emptyWarehouse(engine) {
-  for (const name of ["bench.db", "bench.db-wal", "bench.db-shm", "target"]) {
+  for (const name of ["bench.db", "bench.db-wal", "bench.db-shm", "target", "usage.json"]) {
     rmSync(join(dir, name), { recursive: true, force: true });
   }
   if (engine !== "postgres") return;
@@ -89,35 +102,39 @@ async function emptyWarehouse(engine) {
   await client.end();
 }
 
-/** A whole process, from an empty warehouse. */
-async function timed(engine, args) {
+/** A whole process, from an empty warehouse. Its CPU time includes a script's, and not a server's. */
+async function timed(engine, command) {
   const start = performance.now();
-  execFileSync(process.execPath, ["--require", "./usage.cjs", ...args], { cwd: dir });
+  const printed = execFileSync("sh", ["-c", '"$@" && times', "sh", ...command], { cwd: dir, encoding: "utf8" });
   const seconds = (performance.now() - start) / 1000;
-  if (args[0] === WHORL) {
-    const { results } = JSON.parse(readFileSync(join(dir, "target/run_results.json"), "utf8"));
-    if (results[0].adapter_response.rows_affected !== ROWS) throw new Error(`${engine} did not load ${ROWS} rows`);
+  const times = [...printed.matchAll(/(\d+)m([\d.]+)s/g)].slice(-2);
+  const cpu = times.reduce((sum, [, minutes, rest]) => sum + 60 * minutes + Number(rest), 0);
+  const read = (path) => JSON.parse(readFileSync(join(dir, path), "utf8"));
+  if (command.includes(WHORL) && read("target/run_results.json").results[0].adapter_response.rows_affected !== ROWS) {
+    throw new Error(`${engine} did not load ${ROWS} rows`);
   }
+  const megabytes = existsSync(join(dir, "usage.json")) ? read("usage.json").maxRSS / 1024 : undefined;
   await emptyWarehouse(engine);
-  const { maxRSS, userCPUTime, systemCPUTime } = JSON.parse(readFileSync(join(dir, "usage.json"), "utf8"));
-  return { seconds, cpu: (userCPUTime + systemCPUTime) / 1e6, megabytes: maxRSS / 1024 };
+  return { seconds, cpu, megabytes };
 }
 
 async function measure(engine) {
   const place = engine === "postgres" ? { ...server(), sslmode: "disable", schema: SCHEMA } : { path: "bench.db" };
   const profile = { target: "dev", outputs: { dev: { type: engine, schema: "main", ...place } } };
   writeFileSync(join(dir, "profiles.yml"), JSON.stringify({ bench: profile }));
-  if (engine !== "sqlite") writeFileSync(join(dir, "own.cjs"), ownLoad(engine));
+  const load = (table) => node(WHORL, "load", "-s", `source:raw.${table}`);
+  const commands = { engine: ownLoad(engine), csv: load("csv"), script: load("script") };
   const runs = { engine: [], csv: [], script: [] };
   for (let round = 0; round < ROUNDS; round++) {
-    if (engine !== "sqlite") runs.engine.push(await timed(engine, ["own.cjs"]));
-    runs.csv.push(await timed(engine, [WHORL, "load", "-s", "source:raw.csv"]));
+    for (const [name, command] of Object.entries(commands)) runs[name].push(await timed(engine, command));
   }
-  runs.script.push(await timed(engine, [WHORL, "load", "-s", "source:raw.script"]));
-  for (const [name, list] of Object.entries(runs).filter(([, list]) => list.length > 0)) {
-    const median = (key) => list.map((run) => run[key]).sort((a, b) => a - b)[list.length >> 1];
-    const figures = `${median("seconds").toFixed(1)} s, ${median("cpu").toFixed(1)} s of CPU, ${median("megabytes").toFixed(0)} MB`;
-    console.log(`${engine}, ${name}: ${figures}`);
+  const median = (name, key) => runs[name].map((run) => run[key]).sort((a, b) => a - b)[ROUNDS >> 1];
+  for (const name of Object.keys(runs)) {
+    const [seconds, cpu, megabytes] = ["seconds", "cpu", "megabytes"].map((key) => median(name, key));
+    const figures = [`${seconds.toFixed(1)} s`, `${cpu.toFixed(1)} s of CPU`];
+    if (megabytes) figures.push(`${megabytes.toFixed(0)} MB`);
+    if (name !== "engine") figures.push(`${(seconds / median("engine", "seconds")).toFixed(1)} × the engine's`);
+    console.log(`${engine}, ${name}: ${figures.join(", ")}`);
   }
 }
 
