@@ -255,12 +255,13 @@ importers:
       '@whorl/core':
         specifier: workspace:*
         version: link:../core
-      csv-parse:
-        specifier: ^7.0.0
-        version: 7.0.3
       jiti:
         specifier: ^2.7.0
         version: 2.7.0
+    devDependencies:
+      csv-parse:
+        specifier: ^7.0.0
+        version: 7.0.3
 
   packages/materialize:
     dependencies:

@@ -1,7 +1,7 @@
 // A CSV file as a header and rows of the header's width. What would be misread is refused, with its line.
 import { type Place, WhorlError } from "@whorl/core";
 import { type CsvRecord, csvRecords } from "./csv-records.ts";
-import type { DataFile } from "./data-file.ts";
+import { type DataFile, textOf } from "./data-file.ts";
 
 export const MAX_COLUMNS = 1600;
 const OTHER_DELIMITERS: Readonly<Record<string, string>> = { ";": "semicolons", "\t": "tabs", "|": "bars" };
@@ -13,7 +13,7 @@ export interface CsvTable {
   readonly delimiter: string;
   readonly headerLine: number;
   /** Reads the file again on each call. */
-  rows(): AsyncGenerator<CsvRecord[]>;
+  rows(): Generator<CsvRecord[]>;
 }
 
 function isBlank({ cells }: CsvRecord): boolean {
@@ -25,8 +25,8 @@ function hasOnlyFirstCell({ cells }: CsvRecord): boolean {
 }
 
 /** The first record that is not blank. */
-async function headerOf(source: DataFile, delimiter: string): Promise<CsvRecord> {
-  for await (const records of csvRecords(source, delimiter)) {
+function headerOf(source: DataFile, delimiter: string): CsvRecord {
+  for (const records of csvRecords(textOf(source), delimiter, source.file)) {
     const [first, ...below] = records.filter(({ cells }) => cells.some((cell) => cell.trim() !== ""));
     if (!first) continue;
     checkHeader(first, below, source.file);
@@ -76,16 +76,11 @@ function tooWide({ cells, line }: CsvRecord, header: CsvRecord, file: string): W
   return new WhorlError("BAD_CSV", message, { place: { file, line }, hint });
 }
 
-async function* rowsBelow(
-  header: CsvRecord,
-  source: DataFile,
-  delimiter: string,
-  warn: Warn,
-): AsyncGenerator<CsvRecord[]> {
+function* rowsBelow(header: CsvRecord, source: DataFile, delimiter: string, warn: Warn): Generator<CsvRecord[]> {
   const { file } = source;
   const width = header.cells.length;
   let warned = false;
-  for await (const records of csvRecords(source, delimiter)) {
+  for (const records of csvRecords(textOf(source), delimiter, source.file)) {
     const rows = records.filter((record) => record.line > header.line && (width === 1 || !isBlank(record)));
     for (const row of rows) {
       const { cells, line } = row;
@@ -108,16 +103,16 @@ async function* rowsBelow(
 }
 
 /** Where commas leave the header as one name that another delimiter splits, the file is read with that one. */
-export async function openCsv(source: DataFile, configured: string, warn: Warn): Promise<CsvTable> {
+export function openCsv(source: DataFile, configured: string, warn: Warn): CsvTable {
   const { file } = source;
   let delimiter = configured === "\\t" ? "\t" : configured;
   if (delimiter === "") throw new WhorlError("BAD_CONFIG", "The delimiter is empty", { place: { file } });
-  let header = await headerOf(source, delimiter);
+  let header = headerOf(source, delimiter);
   const [only = "", second] = header.cells;
   const [other, rival] = second === undefined ? Object.keys(OTHER_DELIMITERS).filter((one) => only.includes(one)) : [];
   if (other !== undefined && rival === undefined && delimiter === ",") {
     delimiter = other;
-    header = await headerOf(source, delimiter);
+    header = headerOf(source, delimiter);
     const text = `The columns are separated by ${OTHER_DELIMITERS[other]}; set \`delimiter: ${JSON.stringify(other)}\` to say so`;
     warn(text, { file, line: header.line });
   } else if (second === undefined && (other !== undefined || only.includes(","))) {

@@ -65,11 +65,8 @@ function surveysOf(node: SeedNode, table: CsvTable, { dialect, held = [] }: Seed
   });
 }
 
-async function* convert(
-  batches: Iterable<CsvRecord[]> | AsyncIterable<CsvRecord[]>,
-  readers: readonly ColumnReader[],
-): AsyncGenerator<RowBatch> {
-  for await (const rows of batches) {
+async function* convert(batches: Iterable<CsvRecord[]>, readers: readonly ColumnReader[]): AsyncGenerator<RowBatch> {
+  for (const rows of batches) {
     yield rows.map(({ cells }) => readers.map((reader, index) => reader.read(cells[index] ?? "")));
   }
 }
@@ -83,13 +80,13 @@ export async function readSeed(node: SeedNode, options: SeedOptions): Promise<Se
     said.add(text);
   };
   const source = dataFile(projectDir, node.whorl.file);
-  const table = await openCsv(source, String(node.config.delimiter ?? ","), warn);
+  const table = openCsv(source, String(node.config.delimiter ?? ","), warn);
   const surveys = surveysOf(node, table, options, warn);
   const quotes = isCopied(node, dialect) ? new SingleQuotes(source) : undefined;
   const kept: CsvRecord[][] | undefined = source.size <= KEPT_BYTES ? [] : undefined;
   let candidate = isCopied(node, dialect) ? plainCandidate(source, table) : undefined;
   let plain: PlainFile | undefined;
-  for await (const rows of table.rows()) {
+  for (const rows of table.rows()) {
     kept?.push(rows);
     for (const { cells, line } of rows) quotes?.see(cells, line);
     surveys.forEach((survey, index) => {

@@ -20,10 +20,10 @@ export interface CsvSource {
   read(): Promise<SourceRows>;
 }
 
-export async function openCsvSource(source: DataFile, delimiter: string, options: ReadOptions): Promise<CsvSource> {
+export function openCsvSource(source: DataFile, delimiter: string, options: ReadOptions): CsvSource {
   const { expected, warn, tick } = options;
   const { file } = source;
-  const table = await openCsv(source, delimiter, warn);
+  const table = openCsv(source, delimiter, warn);
 
   // Where the header has a space after each delimiter, so have the rows.
   const isSpaced = table.names.length > 1 && table.names.slice(1).every((name) => name.startsWith(" "));
@@ -42,7 +42,7 @@ export async function openCsvSource(source: DataFile, delimiter: string, options
     );
     let count = 0;
     let last: CsvRecord | undefined;
-    for await (const rows of table.rows()) {
+    for (const rows of table.rows()) {
       for (const { cells, line } of rows) {
         shape.columns.forEach((column, at) => {
           column.see(cells[at], line);
@@ -80,7 +80,7 @@ export async function openCsvSource(source: DataFile, delimiter: string, options
     async read() {
       const readers = await survey(Infinity);
       async function* batches(): AsyncGenerator<RowBatch> {
-        for await (const rows of table.rows()) {
+        for (const rows of table.rows()) {
           yield rows.map(({ cells }) => readers.map((reader, at) => reader.read(cellAt(cells, at))));
         }
       }

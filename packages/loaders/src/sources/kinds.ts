@@ -11,6 +11,7 @@ const YEAR_FIRST = /^(\d{4})[-/](\d\d?)[-/](\d\d?)(?:[ T](\d\d?)(:\d\d.*))?$/;
 const USUAL_TIME =
   /^[1-9]\d{3}-(?:(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])|(?:0[13-9]|1[0-2])-(?:29|30)|(?:0[13578]|1[02])-31)(?:[ T](?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{1,6})?Z?)?$/;
 const USUAL_INTEGER = /^(?:0|-?[1-9]\d{0,17})$/;
+const USUAL_FLOAT = /^-?(?:0|[1-9]\d*)\.\d+$/;
 /** Each holds all the kinds before it. */
 const LADDERS: readonly (readonly CellKind[])[] = [
   ["integer", "decimal", "float"],
@@ -58,6 +59,11 @@ export function timeOf(text: string): (Moment & { readonly kind: "date" | "times
   return moment && { kind: "timestamp", ...moment };
 }
 
+function timeKind(text: string): CellKind | undefined {
+  if (USUAL_TIME.test(text)) return text.length === 10 ? "date" : "timestamp";
+  return timeOf(text)?.kind;
+}
+
 /** `grouped` says whether a comma may separate thousands. */
 function numberKind(text: string, grouped: boolean): CellKind | undefined {
   const match = NUMBER.exec(text);
@@ -71,8 +77,9 @@ function numberKind(text: string, grouped: boolean): CellKind | undefined {
 /** For a trimmed cell of a CSV file. */
 export function kindOfText(text: string, grouped: boolean): CellKind {
   if (USUAL_INTEGER.test(text)) return "integer";
+  if (USUAL_FLOAT.test(text)) return "float";
   if (/^(?:true|false)$/i.test(text)) return "boolean";
-  return numberKind(text, grouped) ?? timeOf(text)?.kind ?? "text";
+  return numberKind(text, grouped) ?? timeKind(text) ?? "text";
 }
 
 export function isNonFinite(text: string): boolean {
@@ -81,7 +88,7 @@ export function isNonFinite(text: string): boolean {
 
 /** For a JSON value other than null. */
 export function kindOfValue(value: unknown): CellKind {
-  if (typeof value === "string") return timeOf(value)?.kind ?? "text";
+  if (typeof value === "string") return timeKind(value) ?? "text";
   if (typeof value === "number") return Number.isSafeInteger(value) ? "integer" : "float";
   if (typeof value === "boolean") return "boolean";
   const digits = digitsOf(value as object);

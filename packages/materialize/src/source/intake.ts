@@ -85,7 +85,7 @@ async function write(load: Load, { batches, ...reading }: SourceRows): Promise<I
 async function fromCsv(load: Load): Promise<Intake | undefined> {
   const { session, settings, project } = load;
   const source = dataFile(project.dir, settings.path);
-  const csv = await openCsvSource(source, settings.delimiter, optionsOf(load));
+  const csv = openCsvSource(source, settings.delimiter, optionsOf(load));
   const bulk = session.copyCsv && (await csv.bulk());
   if (bulk) {
     const { columns, untyped } = bulk;
