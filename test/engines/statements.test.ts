@@ -69,6 +69,16 @@ describe.each(drivers)("%s", TRINO_SHARE, (type) => {
     ]);
   });
 
+  test("control characters and nulls keep their places in a load", async () => {
+    const { session, at, column, rows } = await open(type);
+    const columns = [column("id", "integer"), column("note", "text"), column("amount", "float")];
+    const notes = ["\x1e", "\x1f", '\x1e"a"', "a\x1fb😀", "", null, "null", ...(type === "duckdb" ? ["a\0b"] : [])];
+    const given = Array.from({ length: 100 }, (_, id) => [id, notes[id % notes.length], id % 3 ? id / 7 : null]);
+    await session.createEmpty(at("t"), columns, undefined);
+    await session.insertRows(at("t"), columns, [given.slice(0, 99), given.slice(99)]);
+    expect(await rows("select * from @t order by 1")).toEqual(given);
+  });
+
   test("a loader's own error comes through, and the session goes on", async () => {
     const { session, at, column, rows } = await open(type);
     const columns = [column("id", "integer")];

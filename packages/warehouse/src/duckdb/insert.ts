@@ -1,15 +1,24 @@
-// Bulk inserts on DuckDB. Rows cross as one JSON text, which costs far less than the driver's call for each cell.
+// Bulk inserts on DuckDB. Each column crosses as one text, which costs far less than the driver's call for each cell.
 import type { Cell, Column, Outcome } from "@whorl/core";
 import { duckdb } from "@whorl/dialects";
 import type { CsvFile, RowBatches } from "../engine.ts";
 
-/** Characters of JSON for each statement. */
+/** Characters for each statement. */
 const SIZE = 2_000_000;
+/** Stands between cells. Splitting at it takes DuckDB a sixth of the time that reading them as JSON does. */
+const SEPARATOR = "\x1f";
+/** By itself it is a null. Otherwise JSON follows, for a text that could not cross as it is. */
+const ESCAPE = "\x1e";
+// biome-ignore lint/suspicious/noControlCharactersInRegex: the two above, and the character that ends a C string
+const NEEDS_ESCAPE = /[\x1e\x1f\0\p{Surrogate}]/u;
 
 export function insertStatement(table: string, columns: readonly Column[]): string {
   const names = columns.map(({ name }) => duckdb.quote(name));
-  const cells = columns.map((_, at) => `cells[${at + 1}]`);
-  return `insert into ${table} (${names.join(", ")}) select ${cells.join(", ")} from (select unnest(from_json($1, '[["varchar"]]')) as cells)`;
+  const texts = columns.map((_, at) => `unnest(string_split($${at + 1}, chr(31))) as c${at}`);
+  const cells = columns.map(
+    (_, at) => `case when ascii(c${at}) <> 30 then c${at} when strlen(c${at}) > 1 then c${at}[2:] ->> '$' end`,
+  );
+  return `insert into ${table} (${names.join(", ")}) select ${cells.join(", ")} from (select ${texts.join(", ")})`;
 }
 
 /** DuckDB takes a path for a pattern. */
@@ -24,39 +33,41 @@ export function copyStatement(table: string, columns: readonly Column[], { path,
   return `insert into ${table} select * from read_csv(${pathLiteral(path)}, ${format}, ${plainly}, columns = {${types.join(", ")}})`;
 }
 
-function isPlain(cell: Cell): boolean {
-  return typeof cell === "string" || cell === null || typeof cell === "boolean" || Number.isFinite(cell);
+function textOf(cell: Cell = null): string {
+  if (typeof cell === "string") return NEEDS_ESCAPE.test(cell) ? ESCAPE + JSON.stringify(cell) : cell;
+  if (cell === null) return ESCAPE;
+  return cell instanceof Uint8Array ? Buffer.from(cell).toString("hex").replace(/../g, "\\x$&") : String(cell);
 }
 
-function textOf(cell: Cell): Cell {
-  if (cell instanceof Uint8Array) return Buffer.from(cell).toString("hex").replace(/../g, "\\x$&");
-  return isPlain(cell) ? cell : String(cell);
+function joined(cells: readonly (Cell | undefined)[]): string {
+  if (!cells.every((cell) => cell === null || Number.isFinite(cell))) return cells.map(textOf).join(SEPARATOR);
+  // The same text, in a third of the time.
+  return JSON.stringify(cells).slice(1, -1).replaceAll(",", SEPARATOR).replaceAll("null", ESCAPE);
 }
 
-/** Values for the statement's parameter. */
-async function* parameters(batches: RowBatches): AsyncIterable<string> {
-  let parts: string[] = [];
-  let size = 0;
+/** Values for the statement's parameters. */
+async function* parameters(batches: RowBatches): AsyncIterable<string[]> {
+  let columns: string[] = [];
   for await (const rows of batches) {
-    if (rows.length === 0) continue;
-    const part = JSON.stringify(rows.map((row) => (row.every(isPlain) ? row : row.map(textOf)))).slice(1, -1);
-    parts.push(part);
-    size += part.length;
-    if (size < SIZE) continue;
-    yield `[${parts}]`;
-    [parts, size] = [[], 0];
+    rows[0]?.forEach((_, at) => {
+      const text = joined(rows.map((row) => row[at]));
+      columns[at] = at < columns.length ? columns[at] + SEPARATOR + text : text;
+    });
+    if (columns.reduce((size, text) => size + text.length, 0) < SIZE) continue;
+    yield columns;
+    columns = [];
   }
-  if (size > 0) yield `[${parts}]`;
+  if (columns.length > 0) yield columns;
 }
 
-/** `send` runs the statement with one parameter. The next rows are read while DuckDB writes the last. Gives their count. */
-export async function sendRows(batches: RowBatches, send: (rows: string) => Promise<Outcome>): Promise<number> {
+/** `send` runs the statement. The next rows are read while DuckDB writes the last. Gives their count. */
+export async function sendRows(batches: RowBatches, send: (texts: string[]) => Promise<Outcome>): Promise<number> {
   let count = 0;
   let writing: Promise<void> = Promise.resolve();
   try {
-    for await (const rows of parameters(batches)) {
+    for await (const texts of parameters(batches)) {
       await writing;
-      writing = send(rows).then(({ rowsAffected = 0 }) => {
+      writing = send(texts).then(({ rowsAffected = 0 }) => {
         count += rowsAffected;
       });
       writing.catch(() => {});

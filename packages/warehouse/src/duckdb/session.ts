@@ -81,9 +81,9 @@ export class DuckdbSession extends BaseSession implements Session {
     return this.#transaction !== "none";
   }
 
-  async #send(sql: string, fetch: boolean, parameter?: string): Promise<ResultSet> {
+  async #send(sql: string, fetch: boolean, parameters?: string[]): Promise<ResultSet> {
     throwIfCancelled(this.options.signal);
-    const running = this.#connection.run(sql, parameter === undefined ? undefined : [parameter]);
+    const running = this.#connection.run(sql, parameters);
     this.#running = running;
     try {
       return resultOf(await running, fetch);
@@ -357,7 +357,7 @@ export class DuckdbSession extends BaseSession implements Session {
   insertRows(relation: Relation, columns: readonly Column[], batches: RowBatches): Promise<number> {
     const sql = insertStatement(duckdb.name(relation), columns);
     this.onStatement?.(sql);
-    return this.atomically(() => sendRows(batches, (rows) => this.#send(sql, false, rows)));
+    return this.atomically(() => sendRows(batches, (texts) => this.#send(sql, false, texts)));
   }
 
   async copyCsv(relation: Relation, columns: readonly Column[], file: CsvFile): Promise<number> {

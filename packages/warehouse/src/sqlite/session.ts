@@ -35,7 +35,7 @@ import { hasRowid, isVirtual, nameOf, type SchemaRow, SqliteCatalog } from "./ca
 import { measure, type TableMeasure } from "./checksum.ts";
 import { type Connection, runStatement, statementError } from "./connection.ts";
 import { eraseRows } from "./erase.ts";
-import { insertStatement, parameterOf } from "./insert.ts";
+import { insertStatement, prepareInsert } from "./insert.ts";
 import { isBusy } from "./lock.ts";
 
 const SOURCE_ROWS = 5_000_000;
@@ -288,13 +288,11 @@ export class SqliteSession extends BaseSession implements Session {
     const sql = insertStatement(sqlite.name(relation), columns);
     this.onStatement?.(sql);
     return this.atomically(async () => {
-      const insert = await this.#patiently(sql, () => this.db.prepare(sql));
+      const insert = await this.#patiently(sql, () => prepareInsert(this.db, sqlite.name(relation), columns));
       let count = 0;
       for await (const rows of batches) {
         throwIfCancelled(this.options.signal);
-        await this.#patiently(sql, () => {
-          for (const row of rows) insert.run(columns.map(({ kind }, at) => parameterOf(row[at], kind)));
-        });
+        await this.#patiently(sql, () => insert(rows));
         count += rows.length;
       }
       return count;
