@@ -28,24 +28,78 @@ function lineOf(row) {
   return JSON.stringify(row, replacer).replace(/\{"\\u0000":"(-?(?:\d+|Infinity))"\}/g, "$1");
 }
 
+/** The characters that a value adds to a block, roughly. Infinite for one that only `lineOf` writes rightly. */
+function sizeOf(value) {
+  if (typeof value === "string") return value.length + 3;
+  return value === null || typeof value === "boolean" || Number.isFinite(value) ? 8 : Infinity;
+}
+
+/**
+ * Writes rows as lines of JSON. Flat rows with the same keys share a line, a block: `*[[KEY, …], VALUE, VALUE, …]`.
+ * That takes a third of the time to write and to read.
+ */
+class RowWriter {
+  #text = "";
+  #keys = [];
+  #values = [];
+  #blockSize = 0;
+
+  add(row) {
+    if (!this.#addToBlock(row)) {
+      this.#endBlock();
+      this.#text += `${lineOf(row)}\n`;
+    }
+    if (this.#text.length + this.#blockSize >= CHUNK) this.flush();
+  }
+
+  flush() {
+    this.#endBlock();
+    writeFileSync(OUT, this.#text);
+    this.#text = "";
+  }
+
+  #addToBlock(row) {
+    const keys = Object.keys(row);
+    if (keys.length === 0 || row.toJSON !== undefined || "\0" in row) return false;
+    if (keys.length !== this.#keys.length || keys.some((key, at) => key !== this.#keys[at])) {
+      this.#endBlock();
+      this.#keys = keys;
+    }
+    const before = this.#values.length;
+    let size = 0;
+    for (const given of Object.values(row)) {
+      const value = given instanceof Date ? given.toJSON() : given;
+      size += sizeOf(value);
+      this.#values.push(value);
+    }
+    if (size < CHUNK) this.#blockSize += size;
+    else this.#values.length = before;
+    return size < CHUNK;
+  }
+
+  #endBlock() {
+    if (this.#values.length === 0) return;
+    this.#text += `*[${JSON.stringify(this.#keys)},${JSON.stringify(this.#values).slice(1)}\n`;
+    [this.#values, this.#blockSize] = [[], 0];
+  }
+}
+
 async function sendRows(rows) {
   if (typeof rows === "string" || !(rows?.[Symbol.iterator] || rows?.[Symbol.asyncIterator])) {
     throw "A loader must return its rows: an array, or any sync or async iterable of objects.";
   }
-  let [text, count] = ["", 0];
+  const writer = new RowWriter();
+  let count = 0;
   const send = (row) => {
     count++;
     if (typeof row !== "object" || row === null || row[Symbol.iterator] || row instanceof Promise) {
       throw `Row ${count} is not an object with a key for each column. To give a page of rows, write \`yield* page\`.`;
     }
-    text += `${lineOf(row)}\n`;
-    if (text.length < CHUNK) return;
-    writeFileSync(OUT, text);
-    text = "";
+    writer.add(row);
   };
   if (rows[Symbol.iterator]) for (const row of rows) send(row);
   else for await (const row of rows) send(row);
-  writeFileSync(OUT, text);
+  writer.flush();
 }
 
 async function query(sql) {

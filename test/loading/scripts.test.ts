@@ -86,6 +86,33 @@ describe.each(engines)("loader scripts on %s", (engine) => {
     ]);
   });
 
+  test("flat rows keep their values and their numbers among rows of other shapes", async () => {
+    const script = (ending: string) => ({
+      "load.mjs": `export default function* () {
+        const row = { id: 0, x: 0.1 + 0.2, at: new Date(0) };
+        for (; row.id < 5000; row.id++, row.at.setTime(row.id * 1000)) yield row;
+        yield { x: Infinity, id: 5000 };
+        yield { x: NaN, id: 5001, at: undefined };
+        yield { id: -1, toJSON: () => ({ id: 5002 }) };
+        yield { x: 1e21, id: Number.MAX_SAFE_INTEGER };
+        ${ending} }`,
+    });
+    const p = loading(engine, { script: "load.mjs" }, script(""));
+    await p.ok("load");
+    expect(await p.sql("select * from @orders where id >= 4998 order by id")).toEqual([
+      [4998, 0.1 + 0.2, "1970-01-01 01:23:18"],
+      [4999, 0.1 + 0.2, "1970-01-01 01:23:19"],
+      [5000, Infinity, null],
+      [5001, null, null],
+      [5002, null, null],
+      [Number.MAX_SAFE_INTEGER, 1e21, null],
+    ]);
+    p.write(script("yield { x: 1, id: true }"));
+    expect((await p.run("load")).output).toMatch(/Row 5005: The column 'id' .* cannot hold true/);
+    p.write(script("yield { x: 2 ** 53 + 2, id: 1 }; yield { x: 1, id: 0.5 }; yield { x: 1, id: 2n ** 53n + 1n }"));
+    expect((await p.run("load")).output).toMatch(/Row 5007: .* 9007199254740993 would lose digits/);
+  });
+
   test("a loader without rows leaves an empty table where the columns are known", async () => {
     const p = loading(engine, { script: "load.mjs" }, giving([]));
     expect((await p.ok("load")).output).toContain("there is no table yet");

@@ -46,7 +46,7 @@ class ObjectSplitter {
         start = at;
       } else if (this.#closes(mark)) {
         const text = this.#earlier + chunk.slice(start, at + 1);
-        records.push({ row: parseRow(text, { file: this.#file }, this.#firstLine), line: this.#firstLine });
+        records.push(parseRow(text, { file: this.#file }, this.#firstLine));
         this.#earlier = "";
       }
     }

@@ -1,4 +1,4 @@
-// JSON Lines to objects, with no digit of a number lost.
+// JSON Lines to rows, with no digit of a number lost.
 import { isObject, messageOf, type Place, WhorlError } from "@whorl/core";
 import { MAX_ROW_BYTES, rowTooLarge } from "./data-file.ts";
 
@@ -10,10 +10,9 @@ const NON_FINITE = /NaN|Infinity/;
 const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|\bNaN\b|-?\bInfinity\b|-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?/g;
 const DIGITS = "\0";
 
-export type JsonRow = Readonly<Record<string, unknown>>;
-
 export interface JsonRecord {
-  readonly row: JsonRow;
+  readonly names: readonly string[];
+  readonly values: readonly unknown[];
   readonly line: number;
 }
 
@@ -21,6 +20,8 @@ export interface JsonRecord {
 export interface LineSource {
   readonly file: string;
   readonly isScript?: boolean;
+  /** Whether a line may hold many rows, as `bin/hosts/script.cjs` writes them. */
+  readonly hasBlocks?: boolean;
 }
 
 export function faultAt(
@@ -60,7 +61,7 @@ function withoutNonFinite(token: string): string {
   return token[0] !== '"' && NON_FINITE.test(token) ? `{"\\u0000":"${token}"}` : token;
 }
 
-export function parseRow(written: string, origin: LineSource, line: number): JsonRow {
+export function parseRow(written: string, origin: LineSource, line: number): JsonRecord {
   const text = NON_FINITE.test(written) ? written.replace(TOKEN, withoutNonFinite) : written;
   const hint = origin.isScript
     ? "Print one JSON object a line, and anything else to standard error."
@@ -74,7 +75,30 @@ export function parseRow(written: string, origin: LineSource, line: number): Jso
     throw refuse(`This is not JSON (${messageOf(error)})`);
   }
   if (!isObject(row) || digitsOf(row) !== undefined) throw refuse("This is not an object");
-  return FRAGILE.test(text) ? JSON.parse(text.replace(TOKEN, keepingDigits)) : row;
+  const exact: object = FRAGILE.test(text) ? JSON.parse(text.replace(TOKEN, keepingDigits)) : row;
+  return { names: Object.keys(exact), values: Object.values(exact), line };
+}
+
+/** What `keepingDigits` makes of a number that JavaScript wrote. One below a billion with six decimals has too few. */
+function withDigits(value: number): unknown {
+  if (Math.abs(value) < 1e9 && Math.round(value * 1e6) / 1e6 === value) return value;
+  const digits = String(value);
+  return FRAGILE.test(digits) ? { [DIGITS]: digits } : value;
+}
+
+/** A block is a star and a list: the keys, and then the values of each row in turn. */
+function parseBlock(text: string, firstLine: number): JsonRecord[] {
+  const list: [string[], ...unknown[]] = JSON.parse(text.slice(1));
+  for (let at = 1; at < list.length; at++) {
+    const value = list[at];
+    if (typeof value === "number") list[at] = withDigits(value);
+  }
+  const [names] = list;
+  const records: JsonRecord[] = [];
+  for (let at = 1; at < list.length; at += names.length) {
+    records.push({ names, values: list.slice(at, at + names.length), line: firstLine + records.length });
+  }
+  return records;
 }
 
 /** Blank lines are passed over. */
@@ -88,7 +112,11 @@ export async function* jsonRecords(
     const records: JsonRecord[] = [];
     for (const text of lines) {
       line++;
-      if (text.trim() !== "") records.push({ row: parseRow(text, origin, line), line });
+      if (origin.hasBlocks && text.startsWith("*")) {
+        const block = parseBlock(text, line);
+        for (const record of block) records.push(record);
+        line += block.length - 1;
+      } else if (text.trim() !== "") records.push(parseRow(text, origin, line));
     }
     return records;
   };

@@ -3,7 +3,7 @@ import type { DataFile } from "../files/data-file.ts";
 import { jsonFileRecords } from "../files/json-file.ts";
 import { type JsonRecord, jsonRecords, type LineSource } from "../files/json-lines.ts";
 import { Spool } from "../files/spool.ts";
-import { type Child, type Launch, launch } from "../scripts/child.ts";
+import { type Child, isPython, type Launch, launch } from "../scripts/child.ts";
 import type { RowBatch } from "../table.ts";
 import { Highest } from "./cursor.ts";
 import type { ReadOptions, SourceRows } from "./reading.ts";
@@ -17,12 +17,13 @@ interface Records {
 
 /** Gives the positions of a row's keys. Most rows have the keys of the row before. */
 function placing(shape: LoadedColumns): (record: JsonRecord) => readonly number[] {
-  let [known, positions]: [string[], number[]] = [[], []];
-  return ({ row, line }) => {
-    const names = Object.keys(row);
+  let [known, positions]: [readonly string[], number[]] = [[], []];
+  return ({ names, line }) => {
+    if (names === known) return positions;
     if (names.length !== known.length || names.some((name, at) => name !== known[at])) {
-      [known, positions] = [names, shape.positionsOf(names, line)];
+      positions = shape.positionsOf(names, line);
     }
+    known = names;
     return positions;
   };
 }
@@ -39,9 +40,10 @@ async function read({ origin, first, again }: Records, options: ReadOptions, cur
   let count = 0;
   for await (const records of first) {
     for (const record of records) {
-      const [positions, values] = [positionsOf(record), Object.values(record.row)];
+      const { values, line } = record;
+      const positions = positionsOf(record);
       positions.forEach((position, at) => {
-        shape.columns[position]?.see(values[at], record.line);
+        shape.columns[position]?.see(values[at], line);
       });
       if (cursor !== undefined) highest.see(values[positions.indexOf(shape.find(cursor) ?? -1)]);
     }
@@ -53,7 +55,8 @@ async function read({ origin, first, again }: Records, options: ReadOptions, cur
   async function* batches(): AsyncGenerator<RowBatch> {
     for await (const records of again()) {
       yield records.map((record) => {
-        const [positions, values] = [positionsOf(record), Object.values(record.row)];
+        const { values } = record;
+        const positions = positionsOf(record);
         const cells = Array(readers.length).fill(null);
         positions.forEach((position, at) => {
           cells[position] = readers[position]?.read(values[at]) ?? null;
@@ -94,7 +97,7 @@ export async function readLoader<T>(
   const spool = new Spool(how.workDir);
   try {
     const child = launch("loader", how);
-    const origin = { file: how.script, isScript: true };
+    const origin = { file: how.script, isScript: true, hasBlocks: !isPython(how.script) };
     const first = jsonRecords(spool.keep(outputOf(child)), origin);
     const records = { origin, first, again: () => jsonRecords(spool.text(), origin) };
     return await write(await read(records, options, options.cursor).finally(child.stop));
