@@ -76,7 +76,8 @@ export function* textOf(source: DataFile): Generator<string> {
   let afterReturn = false;
   for (const bytes of bytesOf(source)) {
     const text = decode(bytes);
-    yield (afterReturn && text.startsWith("\n") ? text.slice(1) : text).replace(/\r\n?/g, "\n");
+    const fresh = afterReturn && text.startsWith("\n") ? text.slice(1) : text;
+    yield fresh.includes("\r") ? fresh.replace(/\r\n?/g, "\n") : fresh;
     afterReturn = text.endsWith("\r");
   }
   decode();
