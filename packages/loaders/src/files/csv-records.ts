@@ -1,5 +1,5 @@
 // A CSV file's records, each with the line that it starts on.
-// No library is both quick and right. csv-parse takes longer than SQLite needs for the whole load. papaparse, udsv and
+// No library is both quick and right. csv-parse takes longer than an engine needs to load the file. papaparse, udsv and
 // d3-dsv split `"Big" Joe` or drop a part of it, and the last two take a quote that is never closed without a word.
 // A test holds this reader to csv-parse's records.
 import { WhorlError } from "@whorl/core";
