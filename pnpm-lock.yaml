@@ -17,9 +17,6 @@ importers:
       jiti:
         specifier: ^2.7.0
         version: 2.7.0
-      pg:
-        specifier: ^8.16.0
-        version: 8.23.1
     devDependencies:
       '@biomejs/biome':
         specifier: 2.6.11
@@ -45,6 +42,9 @@ importers:
       fast-check:
         specifier: 4.11.1
         version: 4.11.1
+      pg:
+        specifier: ^8.16.0
+        version: 8.23.1
       playwright-core:
         specifier: 1.66.1
         version: 1.66.1

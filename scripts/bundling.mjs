@@ -22,6 +22,16 @@ const lazyStringWidth = {
   },
 };
 
+/** Node 20 has no `navigator`. Without one, pg looks for Cloudflare by making a `Response`, which takes 25 ms to load. */
+const pgOnNode = {
+  name: "pg-on-node",
+  setup({ onLoad }) {
+    onLoad({ filter: /[\\/]pg[\\/]lib[\\/]stream\.js$/ }, ({ path }) => ({
+      contents: `const navigator = { userAgent: "Node.js" };\n${readFileSync(path, "utf8")}`,
+    }));
+  },
+};
+
 export const bundling = {
   absWorkingDir: root,
   entryPoints: ["packages/cli/src/index.ts"],
@@ -34,10 +44,11 @@ export const bundling = {
   minifyWhitespace: true,
   lineLimit: 160,
   legalComments: "eof",
-  external: Object.keys(dependencies),
+  // pg asks for these only when it is told to use libpq, or runs on Cloudflare.
+  external: [...Object.keys(dependencies), "pg-native", "pg-cloudflare"],
   supported: { "dynamic-import": false },
   define: { "import.meta.url": "__bundleUrl" },
   banner: { js: '"use strict";const __bundleUrl = require("node:url").pathToFileURL(__filename).href;' },
-  plugins: [esbuildPlugin, lazyStringWidth],
+  plugins: [esbuildPlugin, lazyStringWidth, pgOnNode],
   logLevel: "warning",
 };

@@ -1,7 +1,6 @@
 // A source that changes just before a query reads it, and changes back just after. Only a server lets that happen.
-import { createRequire } from "node:module";
-import { join } from "node:path";
-import { root } from "../../support/project.ts";
+import { once } from "node:events";
+import { Socket } from "node:net";
 import type { Deed } from "./changes.ts";
 import type { Warehouse } from "./warehouse.ts";
 
@@ -14,18 +13,23 @@ export const FLICKERS: Flicker[] = [
 
 /** It happens around the first table that `work` makes from the source `feed`. Gives whether there was one. */
 export async function withFlicker(warehouse: Warehouse, [there, back]: Flicker, work: () => Promise<unknown>) {
-  const { prototype } = createRequire(join(root, "dist/whorl.cjs"))("pg").Client;
-  const { query } = prototype;
+  const { write } = Socket.prototype;
   const readsFeed = new RegExp(`create (unlogged )?table [^;]* as\\b[^;]*"${warehouse.schema}"\\."feed"`);
   let hasHappened = false;
-  prototype.query = function (statement, ...rest) {
-    if (hasHappened || !readsFeed.test(statement.text ?? "")) return query.call(this, statement, ...rest);
+  Socket.prototype.write = function (message, ...rest) {
+    if (hasHappened || !readsFeed.test(String(message))) return write.call(this, message, ...rest);
     hasHappened = true;
-    return warehouse
-      .apply(there)
-      .then(() => query.call(this, statement, ...rest))
-      .finally(() => warehouse.apply(back));
+    // While a socket has this listener, the server's answer is kept from the driver.
+    const hold = (): void => {};
+    this.on("readable", hold);
+    void (async () => {
+      await warehouse.apply(there);
+      write.call(this, message, ...rest);
+      await once(this, "readable");
+      await warehouse.apply(back);
+    })().finally(() => this.off("readable", hold));
+    return true;
   };
-  await work().finally(() => Object.assign(prototype, { query }));
+  await work().finally(() => Object.assign(Socket.prototype, { write }));
   return hasHappened;
 }
