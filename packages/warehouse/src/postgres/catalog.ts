@@ -9,7 +9,7 @@ import type { Connection } from "./connection.ts";
 import { oidOf, storedSchema } from "./names.ts";
 import { columnOf } from "./results.ts";
 import { IS_REMADE, STAMP } from "./stamps.ts";
-import { countsAnd } from "./write-counts.ts";
+import { countsQuery, readCounts } from "./write-counts.ts";
 
 const { literal } = postgres;
 
@@ -17,27 +17,22 @@ const { literal } = postgres;
 export const KIND = "case c.relkind when 'v' then 'view' when 'm' then 'materialized_view' else 'table' end";
 const IS_RELATION = "c.relkind in ('r', 'p', 'f', 'v', 'm')";
 
-interface Listed extends Pick<CatalogEntry, "kind" | "stamp"> {
-  readonly origin: number;
-  readonly oid: string;
-  readonly name: string;
-  readonly isRemade: boolean | null;
-}
-
 export async function list(connection: Connection, schemas: readonly Schema[]): Promise<CatalogEntry[]> {
   if (schemas.length === 0) return [];
-  const from = `from (values ${schemas.map((schema, at) => `(${at}, ${literal(storedSchema(schema))})`)}) as wanted (origin, schema)
-    join pg_namespace n on n.nspname = schema join pg_class c on c.relnamespace = n.oid`;
-  const { counts, rows } = await countsAnd<Listed>(
+  const classes = (condition: string): string =>
+    `(values ${schemas.map((schema, at) => `(${at}, ${literal(storedSchema(schema))})`)}) as wanted (origin, schema)
+     join pg_namespace n on n.nspname = schema join pg_class c on c.relnamespace = n.oid and ${condition}`;
+  const { tables, rows } = await readCounts<never, "origin" | "oid" | "name" | "kind" | "stamp" | "is_remade">(
     connection,
-    `select c.oid as origin, c.oid ${from} where c.relkind in ('r', 'p', 'm')`,
-    `select json_build_object('origin', origin, 'oid', c.oid::text, 'name', c.relname, 'kind', ${KIND}, 'stamp', ${STAMP},
-       'isRemade', ${IS_REMADE})::text ${from} where ${IS_RELATION}`,
+    countsQuery(classes("c.relkind in ('r', 'p', 'm')"), "c.oid"),
+    `select origin, c.oid, c.relname as name, ${KIND} as kind, ${STAMP} as stamp, ${IS_REMADE} as is_remade from ${classes(IS_RELATION)}`,
   );
-  return rows.map(({ origin, oid, name, kind, stamp, isRemade }) => {
-    const { database, schema } = postgres.schemaOf(schemas[origin] as Schema);
+  const homes = schemas.map((schema) => postgres.schemaOf(schema));
+  return rows.map(({ origin, oid, name, kind, stamp, is_remade }) => {
+    const { database, schema } = homes[Number(origin)] as Schema;
     const relation = { database, schema, identifier: name };
-    return { relation, kind, stamp, counts: counts.get(oid), isRemade: isRemade ?? undefined };
+    const isRemade = is_remade ? is_remade === "t" : undefined;
+    return { relation, kind: kind as RelationKind, stamp, counts: tables.get(oid)?.counts, isRemade };
   });
 }
 

@@ -6,8 +6,9 @@ import type { Ask } from "../shared/rows.ts";
 import { throwIfCancelled } from "../shared/waiting.ts";
 import { StatementError } from "../statement-error.ts";
 import { dial, type ServerConnection, sendCancel } from "./dial.ts";
+import type { Query } from "./prepared.ts";
 import type { PostgresProfile } from "./profile.ts";
-import { cellsOf, statementError, type TypeNameCache } from "./results.ts";
+import { cellsOf, statementError, stateOf, type TextRow, type TypeNameCache, textRowsOf } from "./results.ts";
 
 /** What the connections of one engine share. */
 export interface Server {
@@ -39,6 +40,7 @@ async function reach(server: Server, settings: readonly string[]): Promise<Serve
 }
 
 const ENDS_SESSION = /^(57P0|08|25P03)/;
+const IN_FAILED_TRANSACTION = "25P02";
 /** How long a cancelled statement may take to stop before its connection is cut. */
 const CANCEL_GRACE_MS = 5000;
 
@@ -94,6 +96,7 @@ export class Connection {
   }
 
   async #revive(): Promise<void> {
+    throwIfCancelled(this.server.options.signal);
     if (!this.#isReplaceable) throw this.#lostError();
     await this.#line.client.end();
     this.#line = await reach(this.server, this.#settings);
@@ -134,6 +137,7 @@ export class Connection {
   async send(sql: string, fetch: boolean = false, sent: string = sql): Promise<ResultSet> {
     const { command, rowCount, fields, rows } = await this.#results(sent);
     if (/^(BEGIN|START)$/.test(command)) this.inTransaction = true;
+    if (/^(DEALLOCATE|DISCARD)$/.test(command)) this.#line.prepared.forget();
     if (/^(re)?set\s/i.test(sql) && !this.inTransaction) this.#settings.push(sql);
     const columns = fetch ? await this.server.types.columns(fields, (text) => this.#results(text)) : [];
     return {
@@ -156,10 +160,36 @@ export class Connection {
   /** For whorl's own reads, which are safe to send again. */
   readonly ask: Ask = (sql) => this.#repeatedIfLost(() => this.send(sql, true));
 
-  /** Several such reads in one round trip. Gives the first column of each. */
-  async askEach(queries: readonly string[]): Promise<string[][]> {
-    const results = await this.#repeatedIfLost(() => this.#allResults(queries.join(";\n")));
-    return results.slice(-queries.length).map(({ rows }) => rows.map(([cell]) => String(cell)));
+  /**
+   * Several such reads in one round trip, each of which gives its rows. A refusal leaves the transaction usable. JIT is off
+   * for them: the planner overrates queries of the catalog, and would take seconds to compile them.
+   */
+  askEach<Fields extends readonly string[]>(
+    ...queries: { readonly [At in keyof Fields]: Query }
+  ): Promise<{ [At in keyof Fields]: TextRow<Fields[At]>[] }> {
+    return this.#repeatedIfLost(async () => {
+      if (this.#lost !== undefined) await this.#revive();
+      const { statements, confirm } = this.#line.prepared.batch(queries);
+      // The savepoint takes the setting back too.
+      const undo = ["rollback to _whorl_read", "release _whorl_read"];
+      const [before, after] = this.inTransaction ? [["savepoint _whorl_read"], undo] : [[], []];
+      const sql = [...before, "set local jit = off", ...statements, ...after].join(";\n");
+      const results = await this.#allResults(sql).catch(async (error: unknown) => {
+        if (after.length > 0 && stateOf(error) !== IN_FAILED_TRANSACTION) await this.tidy(after.join("; "));
+        throw error;
+      });
+      confirm();
+      const end = results.length - after.length;
+      return results.slice(end - queries.length, end).map(textRowsOf) as {
+        [At in keyof Fields]: TextRow<Fields[At]>[];
+      };
+    });
+  }
+
+  /** For one query whose only column is `json`. */
+  async askJson<Row>(query: Query): Promise<Row[]> {
+    const [rows] = await this.askEach<["json"]>(query);
+    return rows.map(({ json }) => JSON.parse(json));
   }
 
   /** Reports the statements, and sends them in one round trip. */

@@ -3,7 +3,9 @@ import type { Relation } from "@whorl/core";
 import { texts } from "../shared/rows.ts";
 import { StatementError } from "../statement-error.ts";
 import type { Connection } from "./connection.ts";
-import { familyOf, SMALL_BYTES } from "./versions.ts";
+import { MEMBERS } from "./lookups.ts";
+import { oidOf } from "./names.ts";
+import { SMALL_BYTES } from "./versions.ts";
 
 async function numberIn(
   connection: Connection,
@@ -16,8 +18,9 @@ async function numberIn(
 
 /** The cost of its pages alone, which no query that reads them all comes in under. Undefined for a small table. */
 export function scanCostOf(connection: Connection, table: Relation): Promise<number | undefined> {
-  const sql = `select heap / current_setting('block_size')::integer * current_setting('seq_page_cost')::float
-    from (${familyOf(table)}) as whole where size > ${SMALL_BYTES} and not is_foreign`;
+  const sql = `select sum(pg_relation_size(member.oid)) / current_setting('block_size')::integer * current_setting('seq_page_cost')::float
+    from pg_class c, ${MEMBERS} where c.oid = ${oidOf(table)}
+    having sum(pg_table_size(member.oid)) > ${SMALL_BYTES} and not bool_or(member.relkind = 'f')`;
   return numberIn(connection, sql, Number);
 }
 

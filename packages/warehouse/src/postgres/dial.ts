@@ -4,6 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, WhorlError } from "@whorl/core";
 import { Client, type ClientConfig, DatabaseError, type QueryResult } from "pg";
 import { throwIfCancelled } from "../shared/waiting.ts";
+import { PreparedQueries } from "./prepared.ts";
 import type { PostgresProfile } from "./profile.ts";
 
 /** What the server gave the connection to cancel its statements by; pg's types leave it out. */
@@ -13,6 +14,7 @@ export interface ServerConnection {
   readonly client: Client;
   /** Whether a pooler stands in between, which answers with a process id of its own making. */
   readonly pooled: boolean;
+  readonly prepared: PreparedQueries;
   readonly version: number;
   readonly pid: number;
   /** The server's transactions and its clock, in seconds, as the connection was opened. */
@@ -43,7 +45,8 @@ async function open(config: ClientConfig, setup: readonly string[]): Promise<Ser
     const version = Number(rows[0].version);
     if (version < OLDEST * 10_000) throw new Error(`it is older than version ${OLDEST}, which whorl needs`);
     const [pid, snapshot, openedAt] = [Number(rows[0].pid), String(rows[0].snapshot), Number(rows[0].opened_at)];
-    return { client, pooled: pid !== (client as Keyed).processID, version, pid, snapshot, openedAt };
+    const pooled = pid !== (client as Keyed).processID;
+    return { client, pooled, prepared: new PreparedQueries(pooled), version, pid, snapshot, openedAt };
   } catch (error) {
     await client.end();
     throw error;

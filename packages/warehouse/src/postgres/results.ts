@@ -40,6 +40,17 @@ export function cellsOf(columns: readonly Column[], rows: readonly (readonly (st
   return rows.map((row) => row.map((text, at) => (text === null ? null : (parsers[at]?.(text) ?? null))));
 }
 
+/** A row by column name, as the server writes it out: true is `t`. Null is the empty string. */
+export type TextRow<Field extends string> = Readonly<Record<Field, string>>;
+
+export function textRowsOf({ fields, rows }: QueryArrayResult): TextRow<string>[] {
+  return rows.map((cells) => {
+    const row: Record<string, string> = {};
+    for (let at = 0; at < fields.length; at++) row[fields[at]?.name ?? ""] = cells[at] ?? "";
+    return row;
+  });
+}
+
 /** A result gives its types by number. Their names are asked for once. */
 export class TypeNameCache {
   readonly #names = new Map([

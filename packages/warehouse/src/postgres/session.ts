@@ -55,7 +55,7 @@ import { Sender, WRITES_STATE } from "./sender.ts";
 import { stampOf } from "./stamps.ts";
 import { TableFiller } from "./table-filler.ts";
 import { hasInterference } from "./triggers.ts";
-import { checksumOf, observe, smallVersionsOf, versionOf, writeCountsOf } from "./versions.ts";
+import { checksumOf, observe, sealOf, smallVersionsOf, versionOf, writeCountsOf } from "./versions.ts";
 import { reporting } from "./write-counts.ts";
 
 /** What the sessions of one engine know of its database. */
@@ -240,7 +240,7 @@ export class PostgresSession extends BaseSession implements Session {
   }
 
   checksum(relation: Relation): Promise<string | undefined> {
-    return checksumOf(this.#connection.ask, this.#pending.holder(relation), this.options.hash, false);
+    return checksumOf(this.#connection.ask, this.#pending.holder(relation), this.options.hash);
   }
 
   writeCounts(tables: readonly Relation[]): Promise<readonly (PresentCounts | undefined)[]> {
@@ -343,7 +343,7 @@ export class PostgresSession extends BaseSession implements Session {
     const { connection, alternatives } = this.#pending;
     return this.atomically(async () => {
       await this.#pending.publish(table);
-      const [old] = await outlinesOf(connection.ask, table);
+      const [old] = await outlinesOf(connection, table);
       if (!old) throw new StatementError(`there is no table ${localName(table)}`, "");
       await alterColumns({ connection, alternatives, old }, changes);
       this.#sender.written.push(table);
@@ -385,15 +385,12 @@ export class PostgresSession extends BaseSession implements Session {
   }
 
   async seal(relation: Relation, kind: RelationKind, options: Parameters<Session["seal"]>[2]): Promise<Seal> {
-    const { ask } = this.#connection;
     await this.#pending.seal(relation);
     if (kind === "table" && this.inTransaction) this.#sender.written.push(relation);
     const holder = this.#pending.holder(relation);
-    if (kind !== "view" && !this.#filler.analyzed.has(localName(relation))) await this.#filler.analyze(holder);
-    const [observation] = kind === "view" ? [] : await observe(this.#connection, [holder], options.isInterim);
-    const checksum =
-      options.checksum && kind !== "view" ? await checksumOf(ask, holder, this.options.hash, true) : undefined;
-    return { stamp: await stampOf(this.#connection, holder), checksum, observation };
+    if (kind === "view") return { stamp: await stampOf(this.#connection, holder) };
+    if (!this.#filler.analyzed.has(localName(relation))) await this.#filler.analyze(holder);
+    return sealOf(this.#connection, holder, options);
   }
 
   override async lock(relations: readonly Relation[], onContest?: () => void): Promise<() => Promise<void>> {

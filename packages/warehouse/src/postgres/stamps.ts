@@ -1,17 +1,17 @@
 // How whorl recognises what it built on PostgreSQL, without reading its rows.
 import type { Relation } from "@whorl/core";
-import { texts } from "../shared/rows.ts";
 import { MARK } from "./attachments/marks.ts";
 import type { Connection } from "./connection.ts";
 import { oidOf } from "./names.ts";
-import { counter, reporting } from "./write-counts.ts";
+import { reusable } from "./prepared.ts";
+import { counter } from "./write-counts.ts";
 
 /** This and what follows is SQL over `pg_class c`. */
 export const SHAPE = `(select string_agg(concat_ws(' ', quote_ident(attname), format_type(atttypid, atttypmod),
   nullif(attcollation, 0)::regcollation), ',' order by attnum) from pg_attribute where attrelid = c.oid and attnum > 0 and not attisdropped)`;
 
 /** The transaction that gave a view its query. Pointing it at a rebuilt table does not count. */
-export const VIEW_RULE = `(select coalesce(substring(${MARK} from '"repointed":"' || now || ':([0-9]+)"'), now)
+export const VIEW_RULE = `(select coalesce(substring(split_part(${MARK}, '"repointed":"' || now || ':', 2) from '^[0-9]+'), now)
   from (select min(xmin::text) as now from pg_rewrite where ev_class = c.oid) as rule)`;
 
 /** Replacing a relation changes its oid, `truncate` its file, and a view's new query its rule. */
@@ -24,11 +24,11 @@ export const VIEW_STATE = "(select concat(min(xmin::text), ':', c.relfilenode) f
 
 export const IS_REMADE = `case when c.relkind in ('v', 'm') then substring(${MARK} from '"remade":"([0-9:]+)"') = ${VIEW_STATE} end`;
 
-/** The counters are reported as the transaction ends, for the next holder of the lock. */
 export async function stampOf(connection: Connection, relation: Relation): Promise<string> {
-  const [stamp = ""] = await texts(
-    connection.ask,
-    `select pg_stat_clear_snapshot(); ${reporting(connection)}; select ${STAMP} from pg_class c where c.oid = ${oidOf(relation)}`,
+  const query = reusable(
+    (oid) => `select ${STAMP} as stamp from pg_class c where c.oid = ${oid}::oid`,
+    oidOf(relation),
   );
-  return stamp;
+  const [, [row]] = await connection.askEach<[never, "stamp"]>("select pg_stat_clear_snapshot()", query);
+  return row?.stamp ?? "";
 }

@@ -1,12 +1,15 @@
 // What a scan shows of a table's rows: their checksum, and the transactions that wrote them.
-import type { Hash, Observation, PresentCounts, Relation } from "@whorl/core";
-import type { TableVersion } from "../engine.ts";
+import { type Hash, type Observation, type PresentCounts, type Relation, unlessRefused } from "@whorl/core";
+import type { Seal, SealOptions, TableVersion } from "../engine.ts";
 import { type Ask, texts } from "../shared/rows.ts";
 import { StatementError } from "../statement-error.ts";
 import type { Connection } from "./connection.ts";
+import { classesAt, oidsOf } from "./lookups.ts";
 import { localName, oidOf } from "./names.ts";
-import { SHAPE } from "./stamps.ts";
-import { COLUMNS, countsAnd } from "./write-counts.ts";
+import { reusable } from "./prepared.ts";
+import type { TextRow } from "./results.ts";
+import { SHAPE, STAMP, stampOf } from "./stamps.ts";
+import { COLUMNS, countsQuery, readCounts, reporting } from "./write-counts.ts";
 
 /** A scan of this much takes a few milliseconds, which is less than the round trips that it would take to avoid it. */
 export const SMALL_BYTES = 8 * 2 ** 20;
@@ -21,70 +24,13 @@ const CONTENT = "concat(count(*), ' ', sum(hashtextextended(row(_whorl_row.*)::t
 /** Every insert and update leaves its transaction's id on the row, and every delete lowers the count. A vacuum changes neither. */
 const WRITERS = "concat(count(*), ' ', sum(hashtextextended(xmin::text, 0)))";
 
-/** With `ifCheap`, undefined for a large table. */
-export async function checksumOf(
-  ask: Ask,
-  relation: Relation,
-  hash: Hash,
-  ifCheap: boolean,
-): Promise<string | undefined> {
-  const limit = ifCheap ? `and (select size from (${familyOf(relation)}) as whole) <= ${HASHED_BYTES}` : "";
+export async function checksumOf(ask: Ask, relation: Relation, hash: Hash): Promise<string | undefined> {
   const [sum] = await texts(
     ask,
     `select concat(${SHAPE}, ' ', (select ${CONTENT} from ${localName(relation)} as _whorl_row))
-     from pg_class c where c.oid = ${oidOf(relation)} ${limit}`,
+     from pg_class c where c.oid = ${oidOf(relation)}`,
   );
   return sum && hash(sum);
-}
-
-/** A query for one row about the table with all its partitions. `heap` leaves out the long values that are stored apart. */
-export function familyOf(relation: Relation): string {
-  return `with recursive family (oid) as (
-      select ${oidOf(relation)}::oid union select inhrelid from pg_inherits join family on inhparent = oid
-    )
-    select sum(pg_table_size(oid)) as size, sum(pg_relation_size(oid)) as heap, bool_or(relkind = 'f') as is_foreign,
-      case when count(*) > 1 then string_agg(oid::text, ',' order by oid) end as members
-    from (select oid, (select relkind from pg_class where oid = family.oid) from family) as members`;
-}
-
-interface Scan {
-  readonly origin: number;
-  readonly isForeign: boolean;
-  readonly isSmall: boolean;
-  readonly isTiny: boolean;
-  readonly shape: string;
-  readonly columns: string;
-  /** Which table it is, with its partitions. */
-  readonly identity: string;
-  /** What a source's version has besides `writers`. */
-  readonly file: string;
-  readonly columnNumbers: string;
-  /** Null for a table that was not scanned. */
-  readonly rows: { readonly writers: string; readonly content?: string } | null;
-}
-
-interface Limits {
-  /** A table of more bytes than this is not scanned. */
-  readonly scanned: number;
-  /** Up to this size, its rows are hashed too. */
-  readonly hashed?: number;
-}
-
-function scanQuery(relation: Relation, origin: number, { scanned, hashed }: Limits): string {
-  const scan = (more: string): string =>
-    `(select json_build_object('writers', ${WRITERS}${more}) from ${localName(relation)} as _whorl_row)`;
-  return `select json_build_object('origin', ${origin}, 'isForeign', is_foreign, 'isSmall', size <= ${SMALL_BYTES}, 'isTiny', size <= ${TINY_BYTES},
-      'shape', coalesce(${SHAPE}, ''), 'columns', ${COLUMNS}, 'identity', coalesce(members, c.oid::text), 'file', c.relfilenode,
-      'columnNumbers', (select string_agg(attnum::text, ',' order by attnum) from pg_attribute where attrelid = c.oid and not attisdropped),
-      'rows', case when is_foreign or size > ${scanned} then null
-        ${hashed ? `when size <= ${hashed} then ${scan(`, 'content', ${CONTENT}`)}` : ""}
-        ${hashed === scanned ? "" : `else ${scan("")}`} end)::text
-    from (${familyOf(relation)}) as whole, pg_class c where c.oid = ${oidOf(relation)}`;
-}
-
-function listing(relations: readonly Relation[]): string {
-  const rows = relations.map((relation, origin) => `(${origin}, ${oidOf(relation)}::oid)`);
-  return `select * from (values ${rows}) as listed (origin, oid)`;
 }
 
 /** Undefined for one that is not there. */
@@ -92,75 +38,128 @@ export async function writeCountsOf(
   connection: Connection,
   relations: readonly Relation[],
 ): Promise<(PresentCounts | undefined)[]> {
-  const { counts } = await countsAnd(connection, listing(relations));
-  return relations.map((_, origin) => counts.get(String(origin)));
+  const query = reusable((oids) => countsQuery(classesAt(oids), "place"), oidsOf(relations));
+  const { tables } = await readCounts(connection, query);
+  return relations.map((_, at) => tables.get(String(at + 1))?.counts);
 }
 
+/** What the catalog says of a table with its partitions, besides its counts. */
+const FACTS = {
+  size: "sum(pg_table_size(member.oid))",
+  /** Which table it is. */
+  identity: "string_agg(member.oid::text, ',' order by member.oid)",
+  shape: SHAPE,
+  columns: COLUMNS,
+  stamp: STAMP,
+  /** These two are what a source's version has besides its writers. */
+  file: "c.relfilenode",
+  column_numbers:
+    "(select string_agg(attnum::text, ',' order by attnum) from pg_attribute where attrelid = c.oid and not attisdropped)",
+};
+const FACT_COLUMNS = Object.entries(FACTS).map(([name, sql]) => `${sql} as ${name}`);
+type Facts = TextRow<keyof typeof FACTS | "is_foreign">;
+
+/** The sizes in bytes up to which a table is scanned for its writers, and for its content. */
+interface Limits {
+  readonly writers: number;
+  readonly content?: number;
+}
+
+/** Each is empty where it was not read. */
+type Scan = TextRow<"writers" | "content">;
+
 interface Measured {
+  readonly facts: Facts;
   readonly scan: Scan;
   readonly observation: Observation;
 }
 
-/** One round trip. */
+/** Undefined where there is nothing to read. */
+function scanQuery(relation: Relation, at: number, facts: Facts, limits: Limits): string | undefined {
+  const isUnder = (limit: number = -1): boolean => facts.is_foreign !== "t" && Number(facts.size) <= limit;
+  if (!isUnder(limits.writers) && !isUnder(limits.content)) return undefined;
+  return `select ${at} as at, ${isUnder(limits.writers) ? WRITERS : "''"} as writers, ${isUnder(limits.content) ? CONTENT : "''"} as content
+    from ${localName(relation)} as _whorl_row`;
+}
+
+/**
+ * One round trip for the catalog, and one for the rows. Undefined for a table that is not there. This connection's own writes
+ * are reported as the transaction ends, for the next holder of the lock.
+ */
 async function measure(
   connection: Connection,
   relations: readonly Relation[],
   limits: Limits,
 ): Promise<(Measured | undefined)[]> {
   const { hash } = connection.server.options;
-  const query = relations.map((relation, origin) => scanQuery(relation, origin, limits)).join("\nunion all ");
-  const { counts, rows: scans } = await countsAnd<Scan>(connection, listing(relations), query);
-  return relations.map((_, origin) => {
-    const [present, scan] = [counts.get(String(origin)), scans.find((each) => each.origin === origin)];
-    if (!present || !scan) return undefined;
-    const { completeAfter: _after, deletesCompleteAfter: _deletes, ...counted } = present;
-    const { rows, isSmall, isTiny, identity, columns } = scan;
-    const writers = rows ? hash(`${identity} ${columns} ${rows.writers}`) : undefined;
-    return { scan, observation: { ...counted, writers, isSmall, isTiny } };
+  const query = reusable((oids) => countsQuery(classesAt(oids), "place", FACT_COLUMNS), oidsOf(relations));
+  const { tables } = await readCounts<keyof typeof FACTS>(connection, query, reporting(connection));
+  const found = relations.map((_, at) => tables.get(String(at + 1)));
+  const queries = relations.flatMap(
+    (relation, at) => (found[at] && scanQuery(relation, at, found[at].row, limits)) ?? [],
+  );
+  const [rows] =
+    queries.length > 0 ? await connection.askEach<["at" | keyof Scan]>(queries.join("\nunion all ")) : [[]];
+  const scans = new Map(rows.map((row) => [Number(row.at), row]));
+  return found.map((table, at) => {
+    if (!table) return undefined;
+    const [facts, scan] = [table.row, scans.get(at) ?? { writers: "", content: "" }];
+    const { completeAfter: _after, deletesCompleteAfter: _deletes, ...counts } = table.counts;
+    const writers = scan.writers ? hash(`${facts.identity} ${facts.columns} ${scan.writers}`) : undefined;
+    const [isSmall, isTiny] = [Number(facts.size) <= SMALL_BYTES, Number(facts.size) <= TINY_BYTES];
+    return { facts, scan, observation: { ...counts, writers, isSmall, isTiny } };
   });
 }
 
-/** Empty if any cannot be read. With `onlySmall`, a large table gets only its counts. */
+/** Empty if any cannot be read. */
 export async function observe(
   connection: Connection,
   relations: readonly Relation[],
-  onlySmall: boolean = false,
 ): Promise<(Observation | undefined)[]> {
-  const all = await connection.attempt(() =>
-    measure(connection, relations, { scanned: onlySmall ? SMALL_BYTES : SCANNED_BYTES }),
-  );
-  return all instanceof StatementError ? [] : all.map((each) => each?.observation);
+  const all = await unlessRefused(measure(connection, relations, { writers: SCANNED_BYTES }), StatementError);
+  return all?.map((each) => each?.observation) ?? [];
 }
 
-function versionIn({ scan, observation }: Measured, hash: Hash): TableVersion | undefined {
-  const { shape, identity, file, columnNumbers, rows } = scan;
-  if (!rows) return undefined;
-  const content = rows.content ?? `${identity} ${file} ${rows.writers} ${columnNumbers}`;
+/** For a table or a materialized view. A large one gets no checksum. */
+export async function sealOf(connection: Connection, relation: Relation, options: SealOptions): Promise<Seal> {
+  const limits = {
+    writers: options.isInterim ? SMALL_BYTES : SCANNED_BYTES,
+    content: options.checksum ? HASHED_BYTES : undefined,
+  };
+  const measuring = measure(connection, [relation], limits);
+  const [measured] = (await (options.checksum ? measuring : unlessRefused(measuring, StatementError))) ?? [];
+  if (!measured) return { stamp: await stampOf(connection, relation) };
+  const { facts, scan, observation } = measured;
+  const checksum = scan.content ? connection.server.options.hash(`${facts.shape} ${scan.content}`) : undefined;
+  return { stamp: facts.stamp, checksum, observation };
+}
+
+function versionIn({ facts, scan, observation }: Measured, hash: Hash): TableVersion | undefined {
+  if (!scan.writers) return undefined;
+  const content = scan.content || `${facts.identity} ${facts.file} ${scan.writers} ${facts.column_numbers}`;
   // A row leaves its place only by being written again, or with all the others for a new file.
   const order = hash(`${observation.storage} ${observation.writers}`);
-  return { version: hash(`${shape} ${content}`), isChecksum: true, order, observation };
+  return { version: hash(`${facts.shape} ${content}`), isChecksum: true, order, observation };
 }
 
 export async function versionOf(connection: Connection, relation: Relation): Promise<TableVersion> {
-  const limits = { scanned: SCANNED_BYTES, hashed: HASHED_SOURCE_BYTES };
-  const all = await connection.attempt(() => measure(connection, [relation], limits));
-  if (all instanceof StatementError) return { unknown: `cannot be read whole (${all.message})` };
-  const [measured] = all;
-  if (measured?.scan.isForeign) return { unknown: "is a foreign table" };
-  return (
-    (measured && versionIn(measured, connection.server.options.hash)) ?? { unknown: "is over 10 GB", tooLarge: true }
-  );
+  try {
+    const [measured] = await measure(connection, [relation], { writers: SCANNED_BYTES, content: HASHED_SOURCE_BYTES });
+    if (!measured) return { unknown: "cannot be read whole (it does not exist)" };
+    if (measured.facts.is_foreign === "t") return { unknown: "is a foreign table" };
+    return versionIn(measured, connection.server.options.hash) ?? { unknown: "is over 10 GB", tooLarge: true };
+  } catch (error) {
+    if (!(error instanceof StatementError)) throw error;
+    return { unknown: `cannot be read whole (${error.message})` };
+  }
 }
 
-/** What `versionOf` would give, in one round trip, for each that is small. */
+/** What `versionOf` would give for each that is small, in two round trips for all. */
 export async function smallVersionsOf(
   connection: Connection,
   relations: readonly Relation[],
 ): Promise<(TableVersion | undefined)[]> {
-  const all = await connection.attempt(() =>
-    measure(connection, relations, { scanned: SMALL_BYTES, hashed: SMALL_BYTES }),
-  );
-  return all instanceof StatementError
-    ? []
-    : all.map((each) => each && versionIn(each, connection.server.options.hash));
+  const limits = { writers: SMALL_BYTES, content: SMALL_BYTES };
+  const all = await unlessRefused(measure(connection, relations, limits), StatementError);
+  return all?.map((each) => each && versionIn(each, connection.server.options.hash)) ?? [];
 }

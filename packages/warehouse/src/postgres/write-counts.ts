@@ -2,6 +2,9 @@
 // counts only between transactions, up to 10 seconds late; a reset or a crash loses them; and they can be switched off.
 import type { PresentCounts } from "@whorl/core";
 import type { Connection } from "./connection.ts";
+import { MEMBERS } from "./lookups.ts";
+import { type Query, reusable } from "./prepared.ts";
+import type { TextRow } from "./results.ts";
 
 /** Before this version an idle connection never reports, and a report can be lost. */
 const RELIABLE_VERSION = 150_000;
@@ -10,9 +13,9 @@ const REPORTED_WITHIN = "15 seconds";
 /** Stands for any time, in JSON. */
 const ALWAYS = 1e18;
 
-/** SQL over `pg_class c`. With this connection's own writes, which the server has yet to add to the totals. */
-export function counter(verb: "inserted" | "updated" | "deleted"): string {
-  return `pg_stat_get_tuples_${verb}(c.oid) + pg_stat_get_xact_tuples_${verb}(c.oid)`;
+/** SQL over a row of `pg_class`. With this connection's own writes, which the server has yet to add to the totals. */
+export function counter(verb: "inserted" | "updated" | "deleted", table: string = "c"): string {
+  return `pg_stat_get_tuples_${verb}(${table}.oid) + pg_stat_get_xact_tuples_${verb}(${table}.oid)`;
 }
 
 /** A statement that has the connection report its counts as soon as its transaction ends. */
@@ -47,75 +50,84 @@ interface Activity {
  * A query for the `Activity`. Another role's connection shows no state, and so may always be writing. Autovacuum has no
  * role, and a parallel worker cannot write. whorl's own connections report after each write.
  */
-function activityQuery({ server }: Connection): string {
+function activityQuery(ownPids: string): string {
   return `select json_build_object('at', extract(epoch from statement_timestamp()), 'epoch', ${EPOCH},
       'snapshot', pg_current_snapshot()::text,
       'completeAfter', coalesce(max(complete_after), 0),
       'deletes', coalesce(json_agg(json_build_object('table', lower(replace(deleted_from, '"', '')), 'completeAfter', complete_after))
-        filter (where deleted_from is not null), '[]'))::text
+        filter (where deleted_from is not null), '[]')) as json
     from pg_stat_activity,
       lateral (select coalesce(state = 'idle' and backend_type = 'client backend', false) as is_idle) as idleness,
       lateral (select case when is_idle then extract(epoch from state_change) else ${ALWAYS} end as complete_after,
         substring(query from '(?i)delete[[:space:]]+from[[:space:]]+([^[:space:];]+)') as deleted_from) as derived
     where datname = current_database() and usesysid is not null and leader_pid is null
-      and pid <> all (pg_backend_pid() || '{${[...server.pids]}}'::integer[])
+      and pid <> all (pg_backend_pid() || ${ownPids}::integer[])
       and not (is_idle and state_change < statement_timestamp() - interval '${REPORTED_WITHIN}')`;
 }
 
+/** Reads the activity, and then runs the queries, in one round trip. */
+async function activityAnd(
+  connection: Connection,
+  queries: readonly Query[],
+): Promise<[Activity, TextRow<string>[][]]> {
+  const activity = reusable(activityQuery, `'{${[...connection.server.pids]}}'`);
+  const [, found, ...rest] = await connection.askEach<string[]>(
+    "select pg_stat_clear_snapshot()",
+    activity,
+    ...queries,
+  );
+  return [JSON.parse(found?.[0]?.json ?? ""), rest];
+}
+
 export async function activityOf(connection: Connection): Promise<Activity> {
-  const { rows } = await connection.ask(activityQuery(connection));
-  return JSON.parse(String(rows[0]?.[0]));
-}
-
-/** A query with the columns `origin` and `oid`, for the tables whose counts are wanted. */
-type Wanted = string;
-
-function countsQuery(wanted: Wanted): string {
-  return `with recursive family (origin, root, oid) as (
-      select origin, oid, oid from (${wanted}) as wanted
-      union select origin, root, inhrelid from pg_inherits join family on inhparent = oid
-    ), totals as (
-      select origin, root, string_agg(concat(c.oid, ' ', relfilenode), ',' order by c.oid) as files, bool_or(relkind = 'f') as is_foreign,
-        sum(${counter("inserted")} + ${counter("updated")}) as written, sum(${counter("deleted")}) as deleted
-      from family join pg_class c using (oid) group by origin, root
-    )
-    select json_build_object('origin', origin::text, 'storage', left(md5(concat(files, ' ', ${COLUMNS})), 16),
-      'written', written, 'deleted', deleted, 'isForeign', is_foreign,
-      'names', array[lower(relname), lower(concat(nspname, '.', relname)), lower(concat(current_database(), '.', nspname, '.', relname))])::text
-    from totals join pg_class c on c.oid = root join pg_namespace n on n.oid = relnamespace`;
-}
-
-interface Totals extends Pick<PresentCounts, "storage" | "written" | "deleted"> {
-  readonly origin: string;
-  readonly isForeign: boolean;
-  readonly names: readonly string[];
-}
-
-export interface Counted<Row> {
-  /** By `origin`, as text. */
-  readonly counts: ReadonlyMap<string, PresentCounts>;
-  readonly rows: readonly Row[];
+  return (await activityAnd(connection, []))[0];
 }
 
 /**
- * Reads the counts, and then runs `query`, each of whose rows is a `Row` as JSON, all in one round trip. The order matters: a
- * connection that has reported before the first step is in the counts, and a write that is in the counts is seen by the query.
+ * A query for the counts of each table `c` of `from`, with its partitions. `key` is SQL that tells the tables apart. `more` lists
+ * further columns, which may be aggregates over `member`.
  */
-export async function countsAnd<Row>(connection: Connection, wanted: Wanted, query?: string): Promise<Counted<Row>> {
-  const statements = [activityQuery(connection), countsQuery(wanted), query ?? "select where false"];
-  const results = await connection.askEach(["select pg_stat_clear_snapshot()", ...statements]);
-  const [[activity], totals, rows] = results.slice(1).map((texts) => texts.map((text) => JSON.parse(text))) as [
-    [Activity],
-    Totals[],
-    Row[],
-  ];
-  const { at, epoch, completeAfter, deletes } = activity;
-  const counts = totals.map(({ origin, isForeign, names, ...own }): [string, PresentCounts] => {
-    const deletesCompleteAfter = Math.max(
-      0,
-      ...deletes.flatMap((each) => (names.includes(each.table) ? each.completeAfter : [])),
-    );
-    return [origin, { ...own, at, epoch: isForeign ? "" : epoch, completeAfter, deletesCompleteAfter }];
-  });
-  return { counts: new Map(counts), rows };
+export function countsQuery(from: string, key: string, more: readonly string[] = []): string {
+  return `select ${key} as key, counted.* from ${from}, lateral (
+      select left(md5(concat(string_agg(concat(member.oid, ' ', member.relfilenode), ',' order by member.oid), ' ', ${COLUMNS})), 16) as storage,
+        sum(${counter("inserted", "member")} + ${counter("updated", "member")}) as written, sum(${counter("deleted", "member")}) as deleted,
+        bool_or(member.relkind = 'f') as is_foreign,
+        lower(concat_ws('.', '', current_database(), (select nspname from pg_namespace where oid = c.relnamespace), c.relname)) as path
+        ${more.map((column) => `, ${column}`).join("")}
+      from ${MEMBERS}
+    ) as counted`;
+}
+
+type CountsField = "key" | "storage" | "written" | "deleted" | "is_foreign" | "path";
+
+export interface Counted<More extends string, Field extends string> {
+  /** By `key`. */
+  readonly tables: ReadonlyMap<string, { readonly counts: PresentCounts; readonly row: TextRow<CountsField | More> }>;
+  /** Those of `query`. */
+  readonly rows: readonly TextRow<Field>[];
+}
+
+/**
+ * Runs a `countsQuery`, and then `query`, in one round trip. The order matters: a connection that has reported before the activity
+ * is read is in the counts, and a write that is in the counts is seen by all that follows.
+ */
+export async function readCounts<More extends string = never, Field extends string = never>(
+  connection: Connection,
+  counting: Query,
+  query?: Query,
+): Promise<Counted<More, Field>> {
+  const [activity, [totals = [], rows = []]] = await activityAnd(connection, query ? [counting, query] : [counting]);
+  const tables = (totals as TextRow<CountsField | More>[]).map(
+    (row) => [row.key, { counts: countsIn(row, activity), row }] as const,
+  );
+  return { tables: new Map(tables), rows };
+}
+
+function countsIn(row: TextRow<CountsField>, { at, epoch, completeAfter, deletes }: Activity): PresentCounts {
+  const own = deletes.filter(({ table }) => row.path.endsWith(`.${table}`));
+  return {
+    ...{ storage: row.storage, written: Number(row.written), deleted: Number(row.deleted) },
+    ...{ at, epoch: row.is_foreign === "t" ? "" : epoch, completeAfter },
+    deletesCompleteAfter: Math.max(0, ...own.map((each) => each.completeAfter)),
+  };
 }

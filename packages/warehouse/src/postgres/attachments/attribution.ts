@@ -50,8 +50,8 @@ function watched({ own }: Attribution, { tokens, words, hiddenWords, isDynamic }
 
 /** Another build may drop one of them while its attachments are being read. */
 async function readAttached(connection: Connection, condition: string): Promise<Attached[]> {
-  const found = await connection.attempt(() => attachedWhere(connection.ask, condition));
-  return found instanceof StatementError ? attachedWhere(connection.ask, condition) : found;
+  const found = await connection.attempt(() => attachedWhere(connection, condition));
+  return found instanceof StatementError ? attachedWhere(connection, condition) : found;
 }
 
 /** Whether the statement asks for an attachment that was there already, as a `grant` or an `if not exists` can. */

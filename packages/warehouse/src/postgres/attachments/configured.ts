@@ -31,7 +31,7 @@ export async function applyGrantsAndComments(
   const columns = extras.columnComments ? await columnsOf(connection.ask, relation) : [];
   await connection.run(...commentStatements(postgres, relation, kind, extras, columns));
   await applyGrants(connection, relation, extras.config);
-  const table = await attachedTo(connection.ask, oidOf(relation));
+  const table = await attachedTo(connection, oidOf(relation));
   const owners = new Ownership(connection, table);
   const wanted = table.attachments.filter((each) => isAskedFor(extras, each));
   const isDropped = (each: Attachment): boolean =>

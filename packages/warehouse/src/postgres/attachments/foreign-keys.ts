@@ -6,9 +6,11 @@ import { records } from "../../shared/rows.ts";
 import type { StatementError } from "../../statement-error.ts";
 import type { Connection } from "../connection.ts";
 import { BRIEFLY, PATIENTLY } from "../locks.ts";
+import { classesAt } from "../lookups.ts";
 import { localName } from "../names.ts";
+import { reusable } from "../prepared.ts";
 import { isForeignKey } from "./attachment.ts";
-import { type Attached, attachedTo, attachedWhere, RELATION } from "./listing.ts";
+import { type Attached, attachedAmong, attachedTo, RELATION } from "./listing.ts";
 import { type LooseKey, MARK, marking, parseMark, WITH_LOOSE_KEYS } from "./marks.ts";
 import { Ownership } from "./ownership.ts";
 
@@ -26,7 +28,7 @@ export async function loosenKeys(connection: Connection, condition: string): Pro
      join pg_class c on c.oid = confrelid join pg_namespace n on n.oid = relnamespace`,
   );
   for (const { child, name, definition, schema, identifier } of found) {
-    const table = await attachedTo(connection.ask, child);
+    const table = await attachedTo(connection, child);
     const { mark } = new Ownership(connection, table);
     const earlier = mark.loose.find((key) => key.name === name);
     const key = earlier ?? { name, definition, parent: `${quote(schema)}.${quote(identifier)}` };
@@ -46,20 +48,20 @@ function presentName({ attachments }: Attached, { name, definition }: LooseKey):
     ?.name;
 }
 
+function markedQuery(): string {
+  const oids = `array(select (select typrelid from pg_type where oid = objoid) from (${WITH_LOOSE_KEYS}) as marked)`;
+  return `select json_build_object('oid', c.oid, 'child', ${RELATION}, 'mark', ${MARK}) as json from ${classesAt(oids)}`;
+}
+
 /** The loose keys from and to these tables. */
 async function looseKeys(connection: Connection, tables: readonly Relation[]): Promise<[Attached, LooseKey][]> {
-  const marked = await records<"oid" | "relation" | "mark">(
-    connection.ask,
-    `select c.oid, ${RELATION}::text as relation, ${MARK} as mark from pg_class c
-     where c.oid = any (array(select (select typrelid from pg_type where oid = objoid) from (${WITH_LOOSE_KEYS}) as marked))`,
-  );
+  const marked = await connection.askJson<{ oid: string; child: Relation; mark: string | null }>(reusable(markedQuery));
   const names = tables.map(localName);
   const loose: [Attached, LooseKey][] = [];
-  for (const { oid, relation, mark } of marked) {
-    const child: Relation = JSON.parse(relation);
+  for (const { oid, child, mark } of marked) {
     for (const key of parseMark(mark, child)?.loose ?? []) {
       if (!names.includes(key.parent) && !names.includes(localName(child))) continue;
-      for (const table of await attachedWhere(connection.ask, `c.oid = ${oid}`)) loose.push([table, key]);
+      for (const table of await attachedAmong(connection, [oid])) loose.push([table, key]);
     }
   }
   return loose;
@@ -109,7 +111,7 @@ async function mend(connection: Connection, child: Attached, key: LooseKey): Pro
     key.definition === bare(key.definition) && (await tryAltering(connection, child, validation, PATIENTLY));
   if (invalid) return `holds only for new rows, until a build of either table can validate it: ${invalid.message}`;
   await connection.send(`lock table only ${localName(child.relation)} in share update exclusive mode`);
-  const { mark } = new Ownership(connection, await attachedTo(connection.ask, child.oid));
+  const { mark } = new Ownership(connection, await attachedTo(connection, child.oid));
   await connection.send(
     marking(child.relation, { ...mark, loose: mark.loose.filter(({ name }) => name !== key.name) }),
   );

@@ -47,7 +47,7 @@ export class HookViews {
   }
 
   async #find(view: Relation): Promise<Attached | undefined> {
-    return (await attachedWhere(this.connection.ask, `c.oid = ${oidOf(view)} and relkind in ('v', 'm')`))[0];
+    return (await attachedWhere(this.connection, `c.oid = ${oidOf(view)} and relkind in ('v', 'm')`))[0];
   }
 
   #othersOn(view: Attached): Attachment[] {
@@ -60,7 +60,7 @@ export class HookViews {
     const { connection } = this;
     const own = views.filter(({ ours, hookOf }) => ours && hookOf === this.#keyOf(node));
     for (const { oid } of own) {
-      const view = await attachedTo(connection.ask, oid);
+      const view = await attachedTo(connection, oid);
       const owners = new Ownership(connection, view);
       const grants = view.attachments.filter((each) => each.kind === "grant" && owners.isProjects(each));
       await connection.run(...grants.map((each) => removal(each, view)));
@@ -148,7 +148,7 @@ export class HookViews {
     for (const { oid, relation, ours, rule } of await dependentsOf(connection.ask, oids)) {
       const earlier = before.find((each) => each.oid === oid);
       if (!ours || !words.has(relation.identifier) || earlier?.rule === rule) continue;
-      const owners = new Ownership(connection, await attachedTo(connection.ask, oid));
+      const owners = new Ownership(connection, await attachedTo(connection, oid));
       const mark = earlier ? owners.mark : { ...EMPTY_MARK, hooks: owners.keysOf(owners.table.attachments) };
       await connection.send(marking(relation, { ...mark, hookOf: this.#keyOf(node) }));
     }

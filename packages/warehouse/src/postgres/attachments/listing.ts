@@ -1,7 +1,9 @@
 // Reads from the catalog all that is attached to a relation.
-import { type Ask, texts } from "../../shared/rows.ts";
 import { StatementError } from "../../statement-error.ts";
 import { KIND } from "../catalog.ts";
+import type { Connection } from "../connection.ts";
+import { classesAt, oidArray } from "../lookups.ts";
+import { type Query, reusable } from "../prepared.ts";
 import type { Attachment, Holder } from "./attachment.ts";
 import { attachmentsSql, SIGNS } from "./kinds.ts";
 import { MARK, type Mark, parseMark } from "./marks.ts";
@@ -20,29 +22,44 @@ export const RELATION = `json_build_object('database', current_database(), 'iden
 
 type Listed = Holder & { readonly oid: string; readonly mark: string | null; readonly signs: readonly boolean[] };
 
-/** For each relation that meets a condition on `pg_class c`. `more` has the SQL for each of the fields that `T` adds. */
-export async function attachedWhere<T extends Attached = Attached>(
-  ask: Ask,
-  condition: string,
-  more: Readonly<Record<string, string>> = {},
-): Promise<T[]> {
+function listedColumn(more: Readonly<Record<string, string>> = {}): string {
   const fields = { oid: "c.oid", kind: KIND, relation: RELATION, mark: MARK, signs: SIGNS, ...more };
-  const pairs = Object.entries(fields).map(([name, sql]) => `'${name}', ${sql}`);
-  const rows = await texts(ask, `select json_build_object(${pairs})::text from pg_class c where ${condition}`);
-  const found = rows.map((json): Listed => JSON.parse(json));
+  return `json_build_object(${Object.entries(fields).map(([name, sql]) => `'${name}', ${sql}`)}) as json`;
+}
+
+/** `query` selects a `listedColumn`. */
+async function attachedIn<T extends Attached>(connection: Connection, query: Query): Promise<T[]> {
+  const found = await connection.askJson<Listed>(query);
   const bearing = found.filter(({ signs }) => signs.includes(true));
   const sql = attachmentsSql(bearing[0]?.signs.map((_, at) => bearing.some(({ signs }) => signs[at])) ?? []);
   const listing = `select oid, to_json(${sql})::text from pg_class c where oid in (${bearing.map(({ oid }) => oid)})`;
-  const lists = new Map(sql ? (await ask(listing)).rows.map(([oid, list]) => [String(oid), String(list)]) : []);
+  const lists = new Map(
+    sql ? (await connection.ask(listing)).rows.map(([oid, list]) => [String(oid), String(list)]) : [],
+  );
   return found.map(({ signs, mark, ...table }) => {
     const attachments: Attachment[] = JSON.parse(lists.get(table.oid) ?? "[]");
     return { ...table, mark: parseMark(mark, table.relation), attachments } as Attached as T;
   });
 }
 
+/** For each relation that meets a condition on `pg_class c`. */
+export function attachedWhere(connection: Connection, condition: string): Promise<Attached[]> {
+  return attachedIn(connection, `select ${listedColumn()} from pg_class c where ${condition}`);
+}
+
+/** For those of these relations that are there. Each oid is SQL, and `more` has the SQL for each of the fields that `T` adds. */
+export function attachedAmong<T extends Attached = Attached>(
+  connection: Connection,
+  oids: readonly string[],
+  more?: Readonly<Record<string, string>>,
+): Promise<T[]> {
+  const query = reusable((wanted) => `select ${listedColumn(more)} from ${classesAt(wanted)}`, oidArray(oids));
+  return attachedIn(connection, query);
+}
+
 /** For a relation that is known to be there. `oid` is SQL. */
-export async function attachedTo(ask: Ask, oid: string): Promise<Attached> {
-  const [found] = await attachedWhere(ask, `c.oid = ${oid}`);
+export async function attachedTo(connection: Connection, oid: string): Promise<Attached> {
+  const [found] = await attachedAmong(connection, [oid]);
   if (!found) throw new StatementError(`the relation ${oid} is gone`, "");
   return found;
 }

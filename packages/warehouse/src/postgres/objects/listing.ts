@@ -3,7 +3,6 @@
 import { type Relation, unlessRefused } from "@whorl/core";
 import { postgres } from "@whorl/dialects";
 import { isBuiltInName, useOf } from "@whorl/sql";
-import { texts } from "../../shared/rows.ts";
 import { StatementError } from "../../statement-error.ts";
 import {
   exactName,
@@ -155,7 +154,7 @@ const LISTING = `with path (id) as (select oid from pg_namespace where nspname =
   select json_build_array(
     (select coalesce(json_agg(listed), '[]') from (
       ${[TYPES, CHECKS, CASTS, OPERATOR_CLASSES, COLLATIONS, OPERATORS, FUNCTIONS, SEARCH_CONFIGURATIONS].join("\nunion all ")}
-    ) as listed), (${ROW_TYPES}), (${rulesQuery()}))::text`;
+    ) as listed), (${ROW_TYPES}), (${rulesQuery()})) as json`;
 
 function objectsOf(row: ObjectRow): ListedObject[] {
   const { schema, name, definition } = row;
@@ -194,22 +193,11 @@ function objectsOf(row: ObjectRow): ListedObject[] {
   }
 }
 
-/** The planner overrates these queries, and would take seconds to compile them. The savepoint takes the setting back. */
-async function withoutJit(connection: Connection, sql: string): Promise<string[]> {
-  const { inTransaction } = connection;
-  if (inTransaction) await connection.send("savepoint _whorl_listing");
-  try {
-    return await texts(connection.ask, `select set_config('jit', 'off', true); ${sql}`);
-  } finally {
-    if (inTransaction) await connection.tidy("rollback to _whorl_listing; release _whorl_listing");
-  }
-}
-
 /** The functions that write a definition out can fail on an object that is dropped as they run, so this tries twice. */
 async function readJson<T>(connection: Connection, sql: string): Promise<T> {
-  const read = (): Promise<string[]> => withoutJit(connection, sql);
-  const [json = ""] = (await unlessRefused(read(), StatementError)) ?? (await read());
-  return JSON.parse(json);
+  const read = (): Promise<T[]> => connection.askJson<T>(sql);
+  const [found] = (await unlessRefused(read(), StatementError)) ?? (await read());
+  return found as T;
 }
 
 export async function userObjectsOf(connection: Connection): Promise<UserObjects> {
@@ -229,6 +217,6 @@ export async function userObjectsOf(connection: Connection): Promise<UserObjects
 }
 
 export async function relationRulesOf(connection: Connection, relation: Relation): Promise<RelationRules | undefined> {
-  const [row] = await readJson<RulesRow[]>(connection, `select (${rulesQuery(oidOf(relation))})::text`);
+  const [row] = await readJson<RulesRow[]>(connection, `select (${rulesQuery(oidOf(relation))}) as json`);
   return row && rulesOf(row);
 }

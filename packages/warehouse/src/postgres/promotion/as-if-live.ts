@@ -166,7 +166,7 @@ async function runRedirected<T>(
       await sender.watch(sql, async () => {
         const sent = await sender.send(sql);
         for (const { replacement } of mayName ? reach.swaps.filter((each) => swaps.includes(each)) : [])
-          await giveNames(connection, await attachedTo(connection.ask, replacement.staged.oid), replacement);
+          await giveNames(connection, await attachedTo(connection, replacement.staged.oid), replacement);
         return sent;
       }),
     ] as [T]);

@@ -26,7 +26,7 @@ interface Table {
 
 /** A query with the view's columns that reads nothing. */
 async function emptyQuery(connection: Connection, { relation }: Dependent): Promise<string> {
-  const [outline] = await outlinesOf(connection.ask, relation);
+  const [outline] = await outlinesOf(connection, relation);
   return `select ${outline?.columns.map(({ name, type }) => `null::${type} as ${quote(name)}`)}`;
 }
 

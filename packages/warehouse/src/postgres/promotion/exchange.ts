@@ -126,7 +126,7 @@ export async function exchange(connection: Connection, alternatives: ViewQueries
   const above = swaps.length > 0 ? await dependentsOf(connection.ask, oids) : [];
   const remade = await remakeAhead(connection, swaps, above);
   const outlines = await outlinesOf(
-    connection.ask,
+    connection,
     ...swaps.flatMap(({ replacement }) => [replacement.target, replacement.staging]),
   );
   const pairs = swaps.map((swap, at) => {

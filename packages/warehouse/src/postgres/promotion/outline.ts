@@ -1,8 +1,8 @@
 // What decides how a relation can be replaced: its columns, what is attached to it, and what refers to it.
 import type { Relation } from "@whorl/core";
-import type { Ask } from "../../shared/rows.ts";
 import { REFERENCES } from "../attachments/foreign-keys.ts";
-import { type Attached, attachedWhere } from "../attachments/listing.ts";
+import { type Attached, attachedAmong } from "../attachments/listing.ts";
+import type { Connection } from "../connection.ts";
 import { localName, oidOf } from "../names.ts";
 
 export interface OutlineColumn {
@@ -47,9 +47,9 @@ const FIELDS: Record<Exclude<keyof Outline, keyof Attached>, string> = {
 };
 
 /** Undefined for each that is not there. */
-export async function outlinesOf(ask: Ask, ...relations: Relation[]): Promise<(Outline | undefined)[]> {
+export async function outlinesOf(connection: Connection, ...relations: Relation[]): Promise<(Outline | undefined)[]> {
   if (relations.length === 0) return [];
-  const found = await attachedWhere<Outline>(ask, `c.oid = any (array[${relations.map(oidOf)}]::oid[])`, FIELDS);
+  const found = await attachedAmong<Outline>(connection, relations.map(oidOf), FIELDS);
   const byName = new Map(found.map((outline) => [localName(outline.relation), outline]));
   return relations.map((relation) => byName.get(localName(relation)));
 }

@@ -29,7 +29,7 @@ async function promoteFirst(
   if (awaitsLogging({ staged, content: names.content }))
     await connection.run(`alter table ${localName(names.staging)} set logged`);
   await connection.run(renameTo(names.staging, storedIdentifier(names.target)));
-  const named = (await giveNames(connection, table, names)) ? await attachedTo(connection.ask, staged.oid) : table;
+  const named = (await giveNames(connection, table, names)) ? await attachedTo(connection, staged.oid) : table;
   const hooks = [...new Ownership(connection, named).keysOf(contractOf(named)), ...(staged.mark?.hooks ?? [])];
   await connection.send(marking(names.target, { ...EMPTY_MARK, hooks }));
 }
@@ -104,7 +104,7 @@ export async function promote(
     await connection.run(`alter table ${localName(staging)} set schema ${postgres.quote(storedSchema(target))}`);
     return promote(pending, { ...target, identifier: staging.identifier }, target, content);
   }
-  const [staged, old] = await outlinesOf(connection.ask, staging, target);
+  const [staged, old] = await outlinesOf(connection, staging, target);
   if (!staged) throw new StatementError(`the staging table ${localName(staging)} is gone`, "");
   const names = { staging, target, content };
   if (old)

@@ -64,7 +64,7 @@ async function clearObstacles(replacement: Replacement, refusal: StatementError)
     isConfigIndex(each) ||
     (stateOf(refusal) === NULL_VALUE && each.name === "not null" && !wanted.some((one) => isSame(one, each)));
   const waiting = removals.take([target]);
-  const attachments = waiting.length > 0 ? [] : (await attachedTo(connection.ask, old.oid)).attachments.filter(yields);
+  const attachments = waiting.length > 0 ? [] : (await attachedTo(connection, old.oid)).attachments.filter(yields);
   await removeNow(connection, [...waiting, { table: old, attachments }]);
   return waiting.length + attachments.length > 0;
 }
@@ -96,7 +96,7 @@ async function replaceRows(replacement: Replacement): Promise<void> {
 async function complete(replacement: Replacement): Promise<void> {
   const { connection, removals, staging, target, staged, old, owners } = replacement;
   const present = async (): Promise<Attachment[]> =>
-    (await attachedTo(connection.ask, old.oid)).attachments.filter((each) => !removals.has(old, each));
+    (await attachedTo(connection, old.oid)).attachments.filter((each) => !removals.has(old, each));
   let held = await present();
   const isHeld = (wanted: Attachment): boolean =>
     counterpart({ ...replacement, old: { ...old, attachments: held } }, wanted) !== undefined;

@@ -32,13 +32,13 @@ export async function revokeAll(connection: Connection, heir: Attached): Promise
 
 /** Makes a view like `view`, with all that is attached to it, under a passing name. */
 export async function remake(connection: Connection, view: Dependent, query: string): Promise<Relation> {
-  const old = await attachedTo(connection.ask, view.oid);
+  const old = await attachedTo(connection, view.oid);
   const heir: Holder = { relation: besides(view.relation), kind: old.kind };
   const name = localName(heir.relation);
   await connection.run(
     `create ${old.kind.replace("_", " ")} ${name} as ${query}${view.materialized ? "\nwith no data" : ""}`,
   );
-  await revokeAll(connection, await attachedTo(connection.ask, oidOf(heir.relation)));
+  await revokeAll(connection, await attachedTo(connection, oidOf(heir.relation)));
   await connection.run(...freeingNames(old));
   await attachAll(
     connection,
@@ -76,7 +76,7 @@ async function define(
   const refusal = materialized ? undefined : await connection.attempt(() => connection.run(redefinition(view, query)));
   if (!materialized && stateOf(refusal) !== CHANGED_COLUMNS) return refusal ?? undefined;
   return connection.attempt(async () => {
-    const old = await attachedTo(connection.ask, view.oid);
+    const old = await attachedTo(connection, view.oid);
     const [heir, aside] = [remade?.get(view.oid) ?? (await remake(connection, view, query)), besides(relation)];
     await connection.run(renameTo(relation, aside.identifier), renameTo(heir, relation.identifier));
     await attachAll(connection, old.attachments.filter(needsName), old);

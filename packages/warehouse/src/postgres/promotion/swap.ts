@@ -79,7 +79,7 @@ export class Swap {
     }
     await connection.run(...freeingNames(old));
     const isRenamed = await giveNames(connection, staged, this.replacement);
-    const contract = contractOf(isRenamed ? await attachedTo(connection.ask, staged.oid) : staged);
+    const contract = contractOf(isRenamed ? await attachedTo(connection, staged.oid) : staged);
     await connection.send(marking(staging, owners.rebuilt(contract)));
     await revokeAll(connection, staged);
     await attachAll(connection, this.#toCopy("before hooks", []), staged, target);
@@ -100,7 +100,7 @@ export class Swap {
       ...this.#toCopy("after hooks", present),
     ];
     if (due([]).length === 0) return;
-    const copies = due((await attachedTo(connection.ask, staged.oid)).attachments);
+    const copies = due((await attachedTo(connection, staged.oid)).attachments);
     await attachAll(connection, copies, staged, target);
     const needsAnalysis = ({ kind, definition }: Attachment): boolean =>
       kind === "statistics" || /\(.*\(/.test(definition);
