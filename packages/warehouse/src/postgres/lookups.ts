@@ -1,4 +1,4 @@
-// SQL that finds relations in `pg_class` by its index, whatever the planner believes of the catalog's size. A plan that
+// SQL that finds rows of the catalog by its indexes, whatever the planner believes of its size. A plan that
 // was made for a new database must still be quick when that has thousands of tables.
 import type { Relation } from "@whorl/core";
 import { oidOf } from "./names.ts";
@@ -6,6 +6,11 @@ import { oidOf } from "./names.ts";
 /** For `from`: the relation with this oid, under the name `alias`. */
 function classAt(oid: string, alias: string): string {
   return `lateral (select * from pg_class where oid = ${oid} offset 0) as ${alias}`;
+}
+
+/** A test for a row of `from`. Without the `offset`, the planner may hash the whole catalog to look up one relation. */
+export function anyIn(from: string): string {
+  return `exists (select from ${from} offset 0)`;
 }
 
 /** An argument for `classesAt`. Each oid is SQL. */

@@ -1,4 +1,5 @@
 // Where the catalog holds each kind of attachment. Each piece of SQL here is over `pg_class c`.
+import { anyIn } from "../lookups.ts";
 import type { Attachment } from "./attachment.ts";
 
 /** Where one transaction made the table and a later one renamed it, as promotion does, `born` has the two. */
@@ -13,11 +14,10 @@ function madeBy(catalog: string, oid: string, transactions: string = "renamed"):
 /** SQL for each field, over the rows of `from`. `sign` is a quick test, which is true if there is such a row. */
 type Part = { readonly [Field in keyof Attachment]?: string } & { readonly from: string; readonly sign: string };
 
-const any = (from: string): string => `exists (select from ${from})`;
 const OWN_STORAGE = "attstorage <> (select typstorage from pg_type where oid = atttypid)";
 const ANY_SETTING = `c.reloptions is not null or c.reltablespace <> 0 or c.relrowsecurity or c.relforcerowsecurity
   or (c.relkind in ('r', 'p') and c.relreplident <> 'd') or pg_get_userbyid(c.relowner) <> current_user`;
-const ANY_ON_COLUMN = any(`pg_attribute where attrelid = c.oid and attnum > 0
+const ANY_ON_COLUMN = anyIn(`pg_attribute where attrelid = c.oid and attnum > 0
   and (attnotnull or atthasdef or attstattarget >= 0 or attacl is not null or attcompression <> '' or ${OWN_STORAGE})`);
 
 function setting(from: string, name: string, definition: string, undo: string, more: Partial<Part> = {}): Part {
@@ -54,7 +54,7 @@ function named(kind: string, catalog: string, part: Omit<Part, "sign"> & Partial
     copied: "'after renaming'",
     comment,
     isOriginal: madeBy(catalog, "x.oid"),
-    sign: any(part.from),
+    sign: anyIn(part.from),
     ...part,
   };
 }
@@ -70,7 +70,7 @@ function indexSetting(flag: string, name: string, clause: string, undo: string):
 function firing(kind: string, from: string, name: string, state: string): Part {
   const verb = `case ${state} when 'D' then 'disable' when 'R' then 'enable replica' else 'enable always' end`;
   const clause = (start: string): string => `format('%s ${kind} %I', ${start}, ${name})`;
-  const more = { copied: "'after renaming'", sign: any(from) };
+  const more = { copied: "'after renaming'", sign: anyIn(from) };
   return setting(`${from} and ${state} <> 'O'`, clause("'state of'"), clause(verb), clause("'enable'"), more);
 }
 
@@ -92,7 +92,7 @@ const PARTS: readonly Part[] = [
   {
     ...{ kind: "'comment'", copied: "'before hooks'", name: "''", definition: "description" },
     column: "(select attname from pg_attribute where attrelid = c.oid and attnum = objsubid)",
-    sign: any("pg_description where objoid = c.oid"),
+    sign: anyIn("pg_description where objoid = c.oid"),
     from: "pg_description where objoid = c.oid and classoid = 'pg_class'::regclass",
   },
   setting(
@@ -159,7 +159,7 @@ const PARTS: readonly Part[] = [
       ...{ name: "conname", definition: "pg_get_constraintdef(oid)" },
       copied: "case confrelid when c.oid then 'after renaming' else 'after hooks' end",
       isOriginal: madeBy("pg_constraint", "x.oid", "made, renamed"),
-      sign: any("pg_constraint where conrelid = c.oid"),
+      sign: anyIn("pg_constraint where conrelid = c.oid"),
       from: `pg_constraint x where conrelid = c.oid and coninhcount = 0 and ${types}`,
     }),
   ),
@@ -198,14 +198,14 @@ const PARTS: readonly Part[] = [
     ...{ kind: "'membership'", name: "pubname", definition: "'publication'", copied: "'never'" },
     undo: "format('alter publication %I drop table %s', pubname, c.oid::regclass)",
     isOriginal: madeBy("pg_publication_rel", "x.oid"),
-    sign: any("pg_publication_rel where prrelid = c.oid"),
+    sign: anyIn("pg_publication_rel where prrelid = c.oid"),
     from: "pg_publication_rel x join pg_publication p on p.oid = prpubid where prrelid = c.oid",
   },
   {
     ...{ kind: "'membership'", name: "inhparent::regclass", definition: "'parent'", copied: "'never'" },
     undo: `format(case when c.relispartition then 'alter table %2$s detach partition %1$s' else 'alter table %s no inherit %s' end,
       c.oid::regclass, inhparent::regclass)`,
-    sign: any("pg_inherits where inhrelid = c.oid"),
+    sign: anyIn("pg_inherits where inhrelid = c.oid"),
     from: "pg_inherits where inhrelid = c.oid",
   },
 ];

@@ -3,6 +3,7 @@ import type { Relation } from "@whorl/core";
 import { REFERENCES } from "../attachments/foreign-keys.ts";
 import { type Attached, attachedAmong } from "../attachments/listing.ts";
 import type { Connection } from "../connection.ts";
+import { anyIn } from "../lookups.ts";
 import { localName, oidOf } from "../names.ts";
 
 export interface OutlineColumn {
@@ -37,9 +38,9 @@ const FIELDS: Record<Exclude<keyof Outline, keyof Attached>, string> = {
   owner: "relowner::regrole",
   ours: "pg_has_role(relowner, 'usage')",
   unlogged: "relpersistence = 'u'",
-  takesRows: `relkind in ('r', 'p') and not exists (select from ${COLUMNS} and attgenerated <> '')`,
-  ownsSequence: `exists (select from ${COLUMNS} and case when atthasdef or attidentity <> ''
-    then pg_get_serial_sequence(c.oid::regclass::text, attname) is not null end)`,
+  takesRows: `relkind in ('r', 'p') and not ${anyIn(`${COLUMNS} and attgenerated <> ''`)}`,
+  ownsSequence: anyIn(`${COLUMNS} and case when atthasdef or attidentity <> ''
+    then pg_get_serial_sequence(c.oid::regclass::text, attname) is not null end`),
   columns: `array(select json_build_object('name', attname,
     'type', concat(format_type(atttypid, atttypmod), ' collate ' || nullif(attcollation, 0)::regcollation)) from ${COLUMNS} order by attnum)`,
   references: `array(select json_build_object('table', conrelid::regclass, 'inert', confdeltype = 'a')
