@@ -1,5 +1,5 @@
 // One connection: its transaction, its cancellation, and what happens when it is lost.
-import { messageOf, type ResultSet, WhorlError } from "@whorl/core";
+import { messageOf, type Outcome, type ResultSet, WhorlError } from "@whorl/core";
 import { type Client, DatabaseError, type QueryArrayResult } from "pg";
 import type { EngineOptions } from "../engine.ts";
 import type { Ask } from "../shared/rows.ts";
@@ -41,6 +41,8 @@ async function reach(server: Server, settings: readonly string[]): Promise<Serve
 
 const ENDS_SESSION = /^(57P0|08|25P03)/;
 const IN_FAILED_TRANSACTION = "25P02";
+/** The planner overrates queries of the catalog, and would take seconds to compile them. */
+const NO_JIT = "set local jit = off";
 /** How long a cancelled statement may take to stop before its connection is cut. */
 const CANCEL_GRACE_MS = 5000;
 
@@ -49,11 +51,15 @@ export class Connection {
   inTransaction = false;
   /** While the server keeps locks for this connection, a new one cannot stand in for it. */
   locks = 0;
+  /** Whether the open transaction has taken a foreign key off. */
+  hasLoosenedKeys = false;
   /** Called with what `run` sends. */
   report: ((sql: string) => void) | undefined;
   #line: ServerConnection;
   #lost: string | undefined;
   #busy = 0;
+  /** Whether the server has yet to hear of the open transaction. Its `begin` goes with its first statement. */
+  #isBeginDue = false;
   /** The `set` statements to repeat on a new connection. */
   readonly #settings: string[] = [];
 
@@ -84,6 +90,10 @@ export class Connection {
     return this.#lost === undefined && this.#busy === 0 && !this.inTransaction;
   }
 
+  get #hasBegun(): boolean {
+    return this.inTransaction && !this.#isBeginDue;
+  }
+
   get #isReplaceable(): boolean {
     return !this.inTransaction && this.locks === 0;
   }
@@ -104,8 +114,14 @@ export class Connection {
     this.#watch();
   }
 
-  /** Lends out the driver's client to send `sql`, which starts `offset` characters into what is sent. */
-  async use<T>(sql: string, work: (client: Client) => Promise<T>, offset: number = 0): Promise<T> {
+  /** Lends out the driver's client to send `sql`. */
+  async use<T>(sql: string, work: (client: Client) => Promise<T>): Promise<T> {
+    if (this.#isBeginDue) await this.send("select");
+    return this.#use(sql, work, 0);
+  }
+
+  /** `sql` starts `offset` characters into what is sent. */
+  async #use<T>(sql: string, work: (client: Client) => Promise<T>, offset: number): Promise<T> {
     const { signal } = this.server.options;
     throwIfCancelled(signal);
     if (this.#lost !== undefined) await this.#revive();
@@ -122,18 +138,31 @@ export class Connection {
     }
   }
 
-  async #allResults(sql: string): Promise<QueryArrayResult[]> {
-    const guard = this.server.options.readOnly && !this.inTransaction ? "set transaction read only; " : "";
-    const send = (client: Client): Promise<QueryArrayResult> => client.query({ text: guard + sql, rowMode: "array" });
-    return [await this.use(sql, send, guard.length)].flat();
+  /** The results end with those of `sql`. Without `mayBegin`, it runs by itself if its transaction has sent nothing yet. */
+  async #allResults(sql: string, mayBegin: boolean = true): Promise<QueryArrayResult[]> {
+    const { readOnly } = this.server.options;
+    const begins = mayBegin && this.#isBeginDue;
+    // The level is set, since state that is read again under a lock must be the latest.
+    const beginning = `begin isolation level read committed${readOnly ? " read only" : ""}; `;
+    const guard = readOnly && !this.#hasBegun ? "set transaction read only; " : "";
+    const before = begins ? beginning : guard;
+    const send = (client: Client): Promise<QueryArrayResult> => client.query({ text: before + sql, rowMode: "array" });
+    try {
+      const results = [await this.#use(sql, send, before.length)].flat();
+      if (begins) this.#isBeginDue = false;
+      return results;
+    } catch (error) {
+      // After a syntax error not even `begin` has run. This leaves the same state after any error.
+      if (begins) await this.tidy("rollback");
+      throw error;
+    }
   }
 
   async #results(sql: string): Promise<QueryArrayResult> {
     return (await this.#allResults(sql)).at(-1) as QueryArrayResult;
   }
 
-  /** Several statements may go at once; the result is the last one's. */
-  /** `sent` is the statement with its comment. */
+  /** Several statements may go at once; the result is the last one's. `sent` is the statement with its comment. */
   async send(sql: string, fetch: boolean = false, sent: string = sql): Promise<ResultSet> {
     const { command, rowCount, fields, rows } = await this.#results(sent);
     if (/^(BEGIN|START)$/.test(command)) this.inTransaction = true;
@@ -148,6 +177,13 @@ export class Connection {
     };
   }
 
+  /** Sends a statement and those that follow it in one round trip, and gives the outcome of the first. */
+  async sendWith(sql: string, following: readonly string[]): Promise<Outcome> {
+    const results = await this.#allResults([sql, ...following].join("\n;"));
+    const { command, rowCount } = results.at(-1 - following.length) as QueryArrayResult;
+    return { code: command, rowsAffected: rowCount ?? undefined };
+  }
+
   async #repeatedIfLost<T>(read: () => Promise<T>): Promise<T> {
     try {
       return await read();
@@ -160,10 +196,7 @@ export class Connection {
   /** For whorl's own reads, which are safe to send again. */
   readonly ask: Ask = (sql) => this.#repeatedIfLost(() => this.send(sql, true));
 
-  /**
-   * Several such reads in one round trip, each of which gives its rows. A refusal leaves the transaction usable. JIT is off
-   * for them: the planner overrates queries of the catalog, and would take seconds to compile them.
-   */
+  /** Several such reads in one round trip, each of which gives its rows. A refusal leaves the transaction usable. */
   askEach<Fields extends readonly string[]>(
     ...queries: { readonly [At in keyof Fields]: Query }
   ): Promise<{ [At in keyof Fields]: TextRow<Fields[At]>[] }> {
@@ -172,9 +205,9 @@ export class Connection {
       const { statements, confirm } = this.#line.prepared.batch(queries);
       // The savepoint takes the setting back too.
       const undo = ["rollback to _whorl_read", "release _whorl_read"];
-      const [before, after] = this.inTransaction ? [["savepoint _whorl_read"], undo] : [[], []];
-      const sql = [...before, "set local jit = off", ...statements, ...after].join(";\n");
-      const results = await this.#allResults(sql).catch(async (error: unknown) => {
+      const [before, after] = this.#hasBegun ? [["savepoint _whorl_read"], undo] : [[], []];
+      const sql = [...before, NO_JIT, ...statements, ...after].join(";\n");
+      const results = await this.#allResults(sql, false).catch(async (error: unknown) => {
         if (after.length > 0 && stateOf(error) !== IN_FAILED_TRANSACTION) await this.tidy(after.join("; "));
         throw error;
       });
@@ -213,24 +246,38 @@ export class Connection {
     }
   }
 
-  /** The level is set, since state that is read again under a lock must be the latest. */
   async begin(): Promise<void> {
     if (this.inTransaction) return;
-    const sql = `begin isolation level read committed${this.server.options.readOnly ? " read only" : ""}`;
-    await this.use(sql, (client) => client.query(sql));
+    throwIfCancelled(this.server.options.signal);
+    if (this.#lost !== undefined) await this.#revive();
     this.inTransaction = true;
+    this.#isBeginDue = true;
   }
 
   async commit(): Promise<void> {
-    if (!this.inTransaction) return;
     // `commit` alone would roll an aborted transaction back in silence.
-    await this.send("select; commit");
-    this.inTransaction = false;
+    if (this.#hasBegun) await this.send("select; commit");
+    this.#ended();
+  }
+
+  /** Gives the rows of a query that is the transaction's last statement, and takes no round trip of its own. */
+  async commitAfter<Field extends string>(query: Query): Promise<TextRow<Field>[]> {
+    const { statements, confirm } = this.#line.prepared.batch([query]);
+    const results = await this.#allResults([NO_JIT, ...statements, "commit"].join(";\n"));
+    confirm();
+    this.#ended();
+    return textRowsOf(results.at(-2) as QueryArrayResult);
   }
 
   async rollback(): Promise<void> {
-    if (this.inTransaction) await this.tidy("rollback");
+    if (this.#hasBegun) await this.tidy("rollback");
+    this.#ended();
+  }
+
+  #ended(): void {
     this.inTransaction = false;
+    this.#isBeginDue = false;
+    this.hasLoosenedKeys = false;
   }
 
   /** Gives up a transaction or a lock, even after Ctrl-C. If that fails, closing the connection has the same effect. */

@@ -35,8 +35,8 @@ import { texts } from "../shared/rows.ts";
 import { savedSettings } from "../shared/saved-settings.ts";
 import { StatementError } from "../statement-error.ts";
 import type { RelationRules, UserObjects } from "../user-objects.ts";
-import { applyGrantsAndComments, applyIndexes } from "./attachments/configured.ts";
-import { mendKeys, restoreKeys } from "./attachments/foreign-keys.ts";
+import { applyGrantsAndComments, applyIndexes, asksForAny } from "./attachments/configured.ts";
+import { commitWithKeys } from "./attachments/foreign-keys.ts";
 import { EMPTY_MARK, marking } from "./attachments/marks.ts";
 import { ambientOf, candidatesOf, columnsOf, kindOf, list, tablesIn } from "./catalog.ts";
 import type { Connection } from "./connection.ts";
@@ -76,6 +76,8 @@ export class PostgresSession extends BaseSession implements Session {
   readonly #known: Known;
   readonly #pool: Pool<PostgresSession>;
   #changedRoutines = false;
+  /** The relations that the open transaction has made since the project's last statement. They have nothing to take away. */
+  readonly #bare = new Set<string>();
 
   constructor(connection: Connection, known: Known, pool: Pool<PostgresSession>) {
     super(postgres, connection.server.options);
@@ -93,6 +95,7 @@ export class PostgresSession extends BaseSession implements Session {
   }
 
   queryForProject(sql: string, own: Relation | undefined): Promise<ResultSet> {
+    this.#bare.clear();
     return this.#sender.queryForProject(sql, own);
   }
 
@@ -117,11 +120,9 @@ export class PostgresSession extends BaseSession implements Session {
   async commit(): Promise<void> {
     const connection = this.#connection;
     await this.#pending.publishAll();
-    const written = this.#sender.written;
-    const areLoose = written.length > 0 && (await restoreKeys(connection, written));
-    await connection.commit();
+    const { written } = this.#sender;
+    await (written.length > 0 && this.inTransaction ? commitWithKeys(connection, written) : connection.commit());
     this.#ended();
-    if (areLoose) await mendKeys(connection, written);
   }
 
   async rollback(): Promise<void> {
@@ -133,6 +134,7 @@ export class PostgresSession extends BaseSession implements Session {
     if (this.#changedRoutines) this.#known.routines.clear();
     this.#changedRoutines = false;
     this.#filler.analyzed.clear();
+    this.#bare.clear();
     this.#pending.clear();
     this.#sender.written = [];
   }
@@ -290,9 +292,9 @@ export class PostgresSession extends BaseSession implements Session {
       return this.#filler.make(relation, content);
     return this.atomically(async () => {
       if (!existing && (!content.contract || isWorkTable)) {
-        const outcome = await this.#filler.make(relation, content);
         // Only on a marked relation is it noted what other nodes' hooks, and those of the run, attach.
-        if (!isWorkTable) await this.#connection.send(marking(relation, EMPTY_MARK));
+        const outcome = await this.#filler.make(relation, content, isWorkTable ? [] : [marking(relation, EMPTY_MARK)]);
+        this.#bare.add(localName(relation));
         return outcome;
       }
       const staging = besides(relation);
@@ -332,6 +334,7 @@ export class PostgresSession extends BaseSession implements Session {
     const isAnalyzed = this.#filler.analyzed.has(localName(staging));
     await this.atomically(async () => {
       if (await promote(this.#pending, staging, target, content)) this.#sender.rebuilt.add(localName(target));
+      else this.#bare.add(localName(target));
       this.#sender.written.push(target);
       for (const { clause } of splitForeignKeys(content?.contract?.definitions ?? [], postgres.syntax).keys)
         await this.queryForProject(`alter table ${localName(target)} add ${clause}`, target);
@@ -370,9 +373,10 @@ export class PostgresSession extends BaseSession implements Session {
     return driftedAmong(this.#connection, declared);
   }
 
-  grantAndComment(relation: Relation, kind: RelationKind, extras: GrantsAndComments): Promise<void> {
+  async grantAndComment(relation: Relation, kind: RelationKind, extras: GrantsAndComments): Promise<void> {
     const pending = this.#pending;
-    return this.atomically(async () => {
+    if (this.#bare.delete(localName(relation)) && !asksForAny(this.#connection, { relation, kind }, extras)) return;
+    await this.atomically(async () => {
       await pending.settle(relation);
       const table = await applyGrantsAndComments(
         this.#connection,

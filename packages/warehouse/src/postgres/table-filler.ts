@@ -22,46 +22,66 @@ export class TableFiller {
     private readonly pending: Pending,
   ) {}
 
-  async make(relation: Relation, content: Content): Promise<Outcome> {
+  /** `following` are whorl's own statements, to run once the relation is there. */
+  async make(relation: Relation, content: Content, following: readonly string[] = []): Promise<Outcome> {
     const { kind, sql } = content;
     const name = postgres.name(relation);
-    if (kind === "view") return { ...(await this.session.run(`create view ${name} as ${sql}`)), code: "CREATE VIEW" };
+    if (kind === "view")
+      return { ...(await this.#run(`create view ${name} as ${sql}`, following)), code: "CREATE VIEW" };
+    const last = [...this.#analyzing(relation), ...following];
     let outcome: Outcome;
     if (kind === "materialized_view") {
       // Unlike `create`, `refresh` writes rows that every snapshot sees.
       await this.session.run(`create materialized view ${name} as ${sql}\nwith no data`);
-      outcome = { ...(await this.session.run(`refresh materialized view ${name}`)), code: "CREATE MATERIALIZED VIEW" };
-    } else outcome = await this.#makeTable(relation, content);
-    await this.analyze(relation);
+      outcome = { ...(await this.#run(`refresh materialized view ${name}`, last)), code: "CREATE MATERIALIZED VIEW" };
+    } else outcome = await this.#makeTable(relation, content, last);
+    this.analyzed.add(localName(relation));
+    return outcome;
+  }
+
+  /** One round trip, unless the statement may have to be pointed at staged tables. */
+  async #run(sql: string, following: readonly string[]): Promise<Outcome> {
+    const { connection, isEmpty } = this.pending;
+    if (!isEmpty) return this.#then(this.session.run(sql), following);
+    this.empty = undefined;
+    this.session.onStatement?.(sql);
+    return connection.sendWith(this.session.commented(sql), following);
+  }
+
+  async #then(work: Promise<Outcome>, following: readonly string[]): Promise<Outcome> {
+    const outcome = await work;
+    if (following.length > 0) await this.pending.connection.send(following.join("; "));
     return outcome;
   }
 
   /** A contract's foreign keys are left to the promotion, when the tables that they refer to have their new rows. */
-  async #makeTable(relation: Relation, { sql, contract, config, isReplacement }: Content): Promise<Outcome> {
+  async #makeTable(relation: Relation, content: Content, last: readonly string[]): Promise<Outcome> {
+    const { sql, contract, config, isReplacement } = content;
     const connection = this.pending.connection;
-    const make = (table: string): Promise<Outcome> => {
-      if (!contract) return this.session.run(`create ${table} ${postgres.name(relation)} as ${sql}`);
+    const make = (table: string, following: readonly string[]): Promise<Outcome> => {
+      if (!contract) return this.#run(`create ${table} ${postgres.name(relation)} as ${sql}`, following);
       const { definitions } = splitForeignKeys(contract.definitions, postgres.syntax);
-      return this.session.createByContract(
-        relation,
-        sql,
-        withStagedNames({ ...contract, definitions }, relation),
-        table,
-      );
+      const staged = withStagedNames({ ...contract, definitions }, relation);
+      return this.#then(this.session.createByContract(relation, sql, staged, table), following);
     };
     // Promotion makes it a logged one, as it freezes the rows that the hooks have left.
-    if (config?.unlogged === true || (isReplacement && hooksSeemToWrite(config))) return make("unlogged table");
-    if (!isReplacement || !(await willNeedFreezing(connection))) return make("table");
+    if (config?.unlogged === true || (isReplacement && hooksSeemToWrite(config))) return make("unlogged table", last);
+    if (!isReplacement || !(await willNeedFreezing(connection))) return make("table", last);
     // Only the frozen rows then go to the write-ahead log.
-    return this.session.atomically(async () => {
-      const outcome = await make("unlogged table");
+    const freezing = this.session.atomically(async () => {
+      const outcome = await make("unlogged table", []);
       await freeze(connection, localName(relation), true);
       return outcome;
     });
+    return this.#then(freezing, last);
+  }
+
+  #analyzing(relation: Relation): string[] {
+    return [`analyze ${localName(relation)}`, reporting(this.pending.connection)];
   }
 
   async analyze(relation: Relation): Promise<void> {
-    await this.pending.connection.send(`analyze ${localName(relation)}; ${reporting(this.pending.connection)}`);
+    await this.pending.connection.send(this.#analyzing(relation).join("; "));
     this.analyzed.add(localName(relation));
   }
 

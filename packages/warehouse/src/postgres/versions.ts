@@ -67,6 +67,7 @@ interface Limits {
 
 /** Each is empty where it was not read. */
 type Scan = TextRow<"writers" | "content">;
+type ScanField = "at" | keyof Scan;
 
 interface Measured {
   readonly facts: Facts;
@@ -74,17 +75,21 @@ interface Measured {
   readonly observation: Observation;
 }
 
-/** Undefined where there is nothing to read. */
-function scanQuery(relation: Relation, at: number, facts: Facts, limits: Limits): string | undefined {
-  const isUnder = (limit: number = -1): boolean => facts.is_foreign !== "t" && Number(facts.size) <= limit;
-  if (!isUnder(limits.writers) && !isUnder(limits.content)) return undefined;
-  return `select ${at} as at, ${isUnder(limits.writers) ? WRITERS : "''"} as writers, ${isUnder(limits.content) ? CONTENT : "''"} as content
+function scanQuery(relation: Relation, at: number, writers: boolean, content: boolean): string {
+  return `select ${at} as at, ${writers ? WRITERS : "''"} as writers, ${content ? CONTENT : "''"} as content
     from ${localName(relation)} as _whorl_row`;
 }
 
+/** A scan that needs no facts first. It gives no row for a table that is empty, foreign, partitioned or over a limit. */
+function guardedScan(relation: Relation, { writers, content }: Limits): string {
+  const isPlain = `relkind <> 'f' and not relhassubclass and pg_table_size(oid) <= ${Math.min(writers, content ?? writers)}`;
+  return `${scanQuery(relation, 0, true, content !== undefined)}
+    where (select ${isPlain} from pg_class where oid = ${oidOf(relation)}) having count(*) > 0`;
+}
+
 /**
- * One round trip for the catalog, and one for the rows. Undefined for a table that is not there. This connection's own writes
- * are reported as the transaction ends, for the next holder of the lock.
+ * One round trip for the catalog, and one for the rows, which a single table seldom needs. Undefined for a table that is not
+ * there, unless it is the only one: that is refused.
  */
 async function measure(
   connection: Connection,
@@ -93,13 +98,19 @@ async function measure(
 ): Promise<(Measured | undefined)[]> {
   const { hash } = connection.server.options;
   const query = reusable((oids) => countsQuery(classesAt(oids), "place", FACT_COLUMNS), oidsOf(relations));
-  const { tables } = await readCounts<keyof typeof FACTS>(connection, query, reporting(connection));
-  const found = relations.map((_, at) => tables.get(String(at + 1)));
-  const queries = relations.flatMap(
-    (relation, at) => (found[at] && scanQuery(relation, at, found[at].row, limits)) ?? [],
-  );
-  const [rows] =
-    queries.length > 0 ? await connection.askEach<["at" | keyof Scan]>(queries.join("\nunion all ")) : [[]];
+  const early = relations.length === 1 ? relations.map((only) => guardedScan(only, limits)) : [];
+  // This connection's own writes are reported as the transaction ends, for the next holder of the lock.
+  const counted = await readCounts<keyof typeof FACTS, ScanField>(connection, query, reporting(connection), ...early);
+  const found = relations.map((_, at) => counted.tables.get(String(at + 1)));
+  let rows = early.length > 0 ? counted.rows : [];
+  const queries = relations.flatMap((relation, at) => {
+    const facts = found[at]?.row;
+    const isUnder = (limit: number = -1): boolean => facts?.is_foreign === "f" && Number(facts.size) <= limit;
+    const [writers, content] = [isUnder(limits.writers), isUnder(limits.content)];
+    return writers || content ? scanQuery(relation, at, writers, content) : [];
+  });
+  if (rows.length === 0 && queries.length > 0)
+    [rows] = await connection.askEach<[ScanField]>(queries.join("\nunion all "));
   const scans = new Map(rows.map((row) => [Number(row.at), row]));
   return found.map((table, at) => {
     if (!table) return undefined;

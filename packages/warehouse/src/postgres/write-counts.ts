@@ -103,24 +103,24 @@ type CountsField = "key" | "storage" | "written" | "deleted" | "is_foreign" | "p
 export interface Counted<More extends string, Field extends string> {
   /** By `key`. */
   readonly tables: ReadonlyMap<string, { readonly counts: PresentCounts; readonly row: TextRow<CountsField | More> }>;
-  /** Those of `query`. */
+  /** Those of the last of `queries`. */
   readonly rows: readonly TextRow<Field>[];
 }
 
 /**
- * Runs a `countsQuery`, and then `query`, in one round trip. The order matters: a connection that has reported before the activity
+ * Runs a `countsQuery`, and then `queries`, in one round trip. The order matters: a connection that has reported before the activity
  * is read is in the counts, and a write that is in the counts is seen by all that follows.
  */
 export async function readCounts<More extends string = never, Field extends string = never>(
   connection: Connection,
   counting: Query,
-  query?: Query,
+  ...queries: Query[]
 ): Promise<Counted<More, Field>> {
-  const [activity, [totals = [], rows = []]] = await activityAnd(connection, query ? [counting, query] : [counting]);
+  const [activity, [totals = [], ...results]] = await activityAnd(connection, [counting, ...queries]);
   const tables = (totals as TextRow<CountsField | More>[]).map(
     (row) => [row.key, { counts: countsIn(row, activity), row }] as const,
   );
-  return { tables: new Map(tables), rows };
+  return { tables: new Map(tables), rows: results.at(-1) ?? [] };
 }
 
 function countsIn(row: TextRow<CountsField>, { at, epoch, completeAfter, deletes }: Activity): PresentCounts {

@@ -5,7 +5,14 @@ import type { GrantsAndComments } from "../../engine.ts";
 import { commentStatements } from "../../shared/comments.ts";
 import { columnsOf } from "../catalog.ts";
 import type { Connection } from "../connection.ts";
-import { applyGrants, indexStatement, isGranted, mayChangeIndexes, wantedIndexes } from "../grants-and-indexes.ts";
+import {
+  applyGrants,
+  indexStatement,
+  isGranted,
+  mayChangeIndexes,
+  wantedGrants,
+  wantedIndexes,
+} from "../grants-and-indexes.ts";
 import { oidOf } from "../names.ts";
 import { type Attachment, type Holder, isConfigIndex, removal } from "./attachment.ts";
 import { type Attached, attachedTo } from "./listing.ts";
@@ -20,6 +27,12 @@ function isAskedFor({ config, comment, columnComments = {} }: GrantsAndComments,
   if (kind !== "comment") return isGranted(config, attachment);
   const described = Object.keys(columnComments).map((name) => name.toLowerCase());
   return column === null ? comment !== undefined : described.includes(column.toLowerCase());
+}
+
+export function asksForAny(connection: Connection, { relation, kind }: Holder, extras: GrantsAndComments): boolean {
+  const { config, comment, columnComments } = extras;
+  if (comment !== undefined || columnComments !== undefined) return true;
+  return wantedGrants(config).size > 0 || (kind !== "view" && wantedIndexes(connection, relation, config).length > 0);
 }
 
 /** Gives what is attached to it afterwards. */

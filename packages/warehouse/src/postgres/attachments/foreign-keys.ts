@@ -32,6 +32,7 @@ export async function loosenKeys(connection: Connection, condition: string): Pro
     const { mark } = new Ownership(connection, table);
     const earlier = mark.loose.find((key) => key.name === name);
     const key = earlier ?? { name, definition, parent: `${quote(schema)}.${quote(identifier)}` };
+    connection.hasLoosenedKeys = true;
     await connection.run(`alter table ${localName(table.relation)} drop constraint ${quote(name)}`);
     await connection.send(
       marking(table.relation, { ...mark, loose: [...mark.loose.filter((each) => each !== key), key] }),
@@ -96,11 +97,12 @@ async function putBack(
   );
 }
 
-/** For the end of the transaction that took keys off these tables. False where none is loose. */
-export async function restoreKeys(connection: Connection, tables: readonly Relation[]): Promise<boolean> {
-  const loose = await looseKeys(connection, tables);
-  for (const [child, key] of loose) await putBack(connection, child, key, BRIEFLY);
-  return loose.length > 0;
+/** Commits a transaction that has written these tables. The keys that it took off go back before that, where they can. */
+export async function commitWithKeys(connection: Connection, tables: readonly Relation[]): Promise<void> {
+  if (connection.hasLoosenedKeys)
+    for (const [child, key] of await looseKeys(connection, tables)) await putBack(connection, child, key, BRIEFLY);
+  const marked = await connection.commitAfter(reusable(markedQuery));
+  if (marked.length > 0) await mendKeys(connection, tables);
 }
 
 async function mend(connection: Connection, child: Attached, key: LooseKey): Promise<string | undefined> {

@@ -25,13 +25,13 @@ async function promoteFirst(
   staged: Outline,
   names: Pick<Replacement, "staging" | "target" | "content">,
 ): Promise<void> {
-  const table = { ...staged, relation: names.target };
   if (awaitsLogging({ staged, content: names.content }))
     await connection.run(`alter table ${localName(names.staging)} set logged`);
-  await connection.run(renameTo(names.staging, storedIdentifier(names.target)));
-  const named = (await giveNames(connection, table, names)) ? await attachedTo(connection, staged.oid) : table;
+  const named = (await giveNames(connection, staged, names)) ? await attachedTo(connection, staged.oid) : staged;
   const hooks = [...new Ownership(connection, named).keysOf(contractOf(named)), ...(staged.mark?.hooks ?? [])];
-  await connection.send(marking(names.target, { ...EMPTY_MARK, hooks }));
+  const renaming = renameTo(names.staging, storedIdentifier(names.target));
+  connection.report?.(renaming);
+  await connection.send(`${renaming}; ${marking(names.target, { ...EMPTY_MARK, hooks })}`);
 }
 
 async function hasSameQuery({ connection, staged, old }: Replacement): Promise<boolean> {
