@@ -49,7 +49,7 @@ export interface ReaderOptions {
 
 export class StateReader {
   readonly knownTables: KnownTables;
-  readonly store: Pick<StateStore, "latest" | "sqlOf">;
+  readonly store: Pick<StateStore, "latest" | "highest" | "sqlOf">;
   /** The schemas whose state table should be compacted. */
   readonly due: Schema[] = [];
   protected readonly dialect: Engine["dialect"];
@@ -131,7 +131,15 @@ export class StateReader {
     const schemas = new Set(relations.flatMap((relation) => this.cached(relation) ?? []));
     const readable = [...schemas].filter(({ state }) => state === "read");
     const keys = relations.map((relation) => this.rowKey(relation));
-    if (!(await this.readRows(session, readable, keys))) return false;
+    const tops = await this.store.highest(
+      session,
+      readable.map(({ schema }) => schema),
+      keys,
+    );
+    const isAnyNewer = tops.some(
+      ({ origin, relation, seq }) => seq > (readable[origin]?.rows.get(relation)?.seq ?? -1),
+    );
+    if (!isAnyNewer || !(await this.readRows(session, readable, keys))) return false;
     for (const relation of relations) this.invalidate(relation);
     await this.load(session, relations);
     return true;

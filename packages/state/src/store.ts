@@ -53,6 +53,7 @@ interface Stored extends Pick<FingerprintRow, "seq" | "relation" | "node" | "def
 
 /** `origin` is the schema's index. `history` is the number of rows that the relation has, and `oldest` their least format. */
 type Found = Omit<Stored, "sql"> & { origin: number; history: number; oldest: number };
+type Highest = Pick<Found, "relation" | "seq" | "origin">;
 type Tables = Record<typeof FIRST, Stored>;
 
 /** The table of the first schema that `kyselyOn` is given. */
@@ -86,6 +87,20 @@ export class StateStore {
     if (!json) return gather(await all.execute(), schemas);
     const [only] = await db.selectFrom(all.as("found")).select(sql.raw<string | null>(json).as("list")).execute();
     return gather(JSON.parse(only?.list ?? "[]"), schemas);
+  }
+
+  /** The highest `seq` of each of these relations that has a row. It takes one scan, and fetches no body. */
+  async highest(session: ReadSession, schemas: readonly Schema[], relations: readonly string[]): Promise<Highest[]> {
+    if (schemas.length === 0 || relations.length === 0) return [];
+    const db = this.#on(session, ...schemas);
+    const queries = schemas.map((_, origin) =>
+      db
+        .selectFrom(`${origin}.${STATE_TABLE}` as typeof FIRST)
+        .select(({ fn }) => ["relation", fn.max("seq").as("seq"), sql.lit(origin).as("origin")])
+        .where("relation", "in", relations)
+        .groupBy("relation"),
+    );
+    return queries.reduce((all, query) => all.unionAll(query)).execute();
   }
 
   async sqlOf(session: ReadSession, { schema, relation, seq }: FingerprintRow): Promise<string | undefined> {
