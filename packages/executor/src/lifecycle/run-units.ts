@@ -1,5 +1,6 @@
 // Runs every unit of a build under one scheduler.
 import { refusalOf, unlessRefused, WhorlError } from "@whorl/core";
+import pLimit from "p-limit";
 import { failedEntry } from "../failure.ts";
 import type { Spare } from "../publish/side-by-side.ts";
 import { WriteLock } from "../publish/write-lock.ts";
@@ -8,7 +9,7 @@ import { selectedRelations } from "../run-start.ts";
 import { schedule } from "../schedule/scheduler.ts";
 import type { Unit } from "../schedule/unit-graph.ts";
 import { concurrencyOf } from "../schedule/visit.ts";
-import type { Workers } from "../worker.ts";
+import type { Worker, Workers } from "../worker.ts";
 import { type SharedByUnits, UnitRun } from "./unit-run.ts";
 
 /**
@@ -37,18 +38,24 @@ export async function runUnits(request: Request, workers: Workers, build: Omit<S
   const shared = { ...build, lock: session && new WriteLock(selectedRelations(request), { session }) };
   const writeRecords = (): Promise<void> => workers.use((worker) => waitingRecords.write(survey, worker.session));
   const postponed = new Map<Unit, UnitRun>();
+  // The units of unscheduled ancestors send nothing. Side by side, each would still have a connection opened for it.
+  const oneAtATime = pLimit(1);
+  const useWorker = (unit: Unit, work: (worker: Worker) => Promise<boolean>): Promise<boolean> => {
+    const isIdle = unit.audits.length === 0 && !unit.members.some(({ unique_id: id }) => request.selected.has(id));
+    return isIdle ? oneAtATime(() => workers.use(work)) : workers.use(work);
+  };
   try {
     await schedule(build.layout.graph, concurrencyOf(request), async (unit, postpone, alongside) => {
       const run = postponed.get(unit) ?? new UnitRun(unit, shared, survey);
       const spare: Spare = (task) => alongside(() => task((work) => workers.use(work)));
-      const isDone = await workers
-        .use((worker) => run.run(worker, postpone, spare))
-        .catch(async (error: unknown) => {
+      const isDone = await useWorker(unit, (worker) => run.run(worker, postpone, spare)).catch(
+        async (error: unknown) => {
           if (!(error instanceof WhorlError)) throw error;
           await abandon(request, shared, unit, error);
           for (const { unique_id: id } of unit.members) survey.relationIndex.finish(id);
           return true;
-        });
+        },
+      );
       if (isDone) build.results.announceSettled(unit);
       else postponed.set(unit, run);
       if (waitingRecords.areDue) await unlessRefused(writeRecords());
