@@ -41,8 +41,8 @@ async function reach(server: Server, settings: readonly string[]): Promise<Serve
 
 const ENDS_SESSION = /^(57P0|08|25P03)/;
 const IN_FAILED_TRANSACTION = "25P02";
-/** The planner overrates queries of the catalog, and would take seconds to compile them. */
-const NO_JIT = "set local jit = off";
+/** The planner overrates queries of the catalog, and would take seconds to compile them. It would also plan each six times. */
+const PLAN_CHEAPLY = "set local jit = off; set local plan_cache_mode = force_generic_plan";
 /** How long a cancelled statement may take to stop before its connection is cut. */
 const CANCEL_GRACE_MS = 5000;
 
@@ -206,7 +206,7 @@ export class Connection {
       // The savepoint takes the setting back too.
       const undo = ["rollback to _whorl_read", "release _whorl_read"];
       const [before, after] = this.#hasBegun ? [["savepoint _whorl_read"], undo] : [[], []];
-      const sql = [...before, NO_JIT, ...statements, ...after].join(";\n");
+      const sql = [...before, PLAN_CHEAPLY, ...statements, ...after].join(";\n");
       const results = await this.#allResults(sql, false).catch(async (error: unknown) => {
         if (after.length > 0 && stateOf(error) !== IN_FAILED_TRANSACTION) await this.tidy(after.join("; "));
         throw error;
@@ -263,7 +263,7 @@ export class Connection {
   /** Gives the rows of a query that is the transaction's last statement, and takes no round trip of its own. */
   async commitAfter<Field extends string>(query: Query): Promise<TextRow<Field>[]> {
     const { statements, confirm } = this.#line.prepared.batch([query]);
-    const results = await this.#allResults([NO_JIT, ...statements, "commit"].join(";\n"));
+    const results = await this.#allResults([PLAN_CHEAPLY, ...statements, "commit"].join(";\n"));
     confirm();
     this.#ended();
     return textRowsOf(results.at(-2) as QueryArrayResult);

@@ -4,7 +4,7 @@ import type { Relation } from "@whorl/core";
 import { oidOf } from "./names.ts";
 
 /** For `from`: the relation with this oid, under the name `alias`. */
-function classAt(oid: string, alias: string): string {
+export function classAt(oid: string, alias: string): string {
   return `lateral (select * from pg_class where oid = ${oid} offset 0) as ${alias}`;
 }
 

@@ -95,7 +95,7 @@ async function dropHooksView(context: Attribution, { words }: Statement, refusal
   const taken = takenName(refusal);
   if (!node || !taken || !words.has("view")) return false;
   const [oid] = await texts(connection.ask, `select ${oidOf(node)}::oid`);
-  const views = oid ? await dependentsOf(connection.ask, [oid]) : [];
+  const views = oid ? await dependentsOf(connection, [oid]) : [];
   const namesakes = views.filter(({ relation }) => relation.identifier === taken);
   const view = namesakes.find(({ relation }) => words.has(relation.schema)) ?? namesakes[0];
   if (!view) return false;

@@ -105,7 +105,7 @@ export class HookViews {
         this.#oldOf(node).filter((each) => each !== relation),
       );
     if (!old) return run().finally(forget);
-    let above = await dependentsOf(connection.ask, [old.oid]);
+    let above = await dependentsOf(connection, [old.oid]);
     const isDirect = ({ reads }: Dependent): boolean => reads.includes(old.oid);
     if (isHeld(old.oid, above)) {
       const result = await run();
@@ -143,9 +143,9 @@ export class HookViews {
       connection.ask,
       `select oid from pg_class where oid in (${oidOf(node)}, ${oidOf(holder)})`,
     );
-    const before = await dependentsOf(connection.ask, oids);
+    const before = await dependentsOf(connection, oids);
     const result = await run();
-    for (const { oid, relation, ours, rule } of await dependentsOf(connection.ask, oids)) {
+    for (const { oid, relation, ours, rule } of await dependentsOf(connection, oids)) {
       const earlier = before.find((each) => each.oid === oid);
       if (!ours || !words.has(relation.identifier) || earlier?.rule === rule) continue;
       const owners = new Ownership(connection, await attachedTo(connection, oid));

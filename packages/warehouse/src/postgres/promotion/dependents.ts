@@ -1,12 +1,13 @@
 // The views on a relation. PostgreSQL binds them to the relation itself, not to its name, so each must be pointed anew.
 import { type Relation, WhorlError } from "@whorl/core";
 import { postgres } from "@whorl/dialects";
-import { type Ask, texts } from "../../shared/rows.ts";
 import { RELATION } from "../attachments/listing.ts";
 import { MARK } from "../attachments/marks.ts";
 import type { Connection } from "../connection.ts";
 import { takeLocks } from "../locks.ts";
+import { classAt } from "../lookups.ts";
 import { localName } from "../names.ts";
+import { reusable } from "../prepared.ts";
 
 export interface Dependent {
   readonly oid: string;
@@ -33,30 +34,31 @@ export interface Dependent {
 export const USES = `pg_depend d join pg_rewrite r on d.classid = 'pg_rewrite'::regclass and r.oid = d.objid
   and d.refclassid = 'pg_class'::regclass and r.ev_type = '1' and r.ev_class <> d.refobjid`;
 
+function dependentsQuery(roots: string, locked: string): string {
+  return `with recursive above (oid, depth) as (
+      select unnest((select ${roots}::oid[])), 0
+      union select ev_class, depth + 1 from above, lateral (select r.ev_class from ${USES} where d.refobjid = above.oid offset 0) as readers
+      where depth < 1000
+    )
+    select json_build_object('oid', c.oid, 'materialized', relkind = 'm', 'populated', relispopulated, 'owner', relowner::regrole,
+      'relation', ${RELATION}, 'hookOf', substring(${MARK} from '"hookOf":"([^"]+)"'),
+      'rule', (select min(xmin::text) from pg_rewrite where ev_class = c.oid),
+      'ours', pg_has_role(relowner, 'usage') and has_schema_privilege(relnamespace, 'create') and relpersistence <> 't',
+      'options', array_to_string(reloptions, ', '), 'query', case when c.oid = any (${locked}::oid[]) then rtrim(pg_get_viewdef(c.oid), ';') else '' end,
+      'reads', array(select distinct d.refobjid from ${USES} where r.ev_class = c.oid),
+      'columns', array(select attname from ${USES} join pg_attribute on attrelid = d.refobjid and attnum = d.refobjsubid
+        where r.ev_class = c.oid and d.refobjid = any (${roots}::oid[]))) as json
+    from (select oid, max(depth) as depth from above where depth > 0 group by oid) as views, ${classAt("views.oid", "c")}
+    order by depth, c.oid`;
+}
+
 /** Direct or not, each after all that it reads. `locked` are the oids of those whose query can be read safely. */
-export async function dependentsOf(
-  ask: Ask,
+export function dependentsOf(
+  connection: Connection,
   oids: readonly string[],
   locked: readonly string[] = [],
 ): Promise<Dependent[]> {
-  const roots = `'{${oids}}'::oid[]`;
-  const rows = await texts(
-    ask,
-    `with recursive above (oid, depth) as (
-       select unnest(${roots}), 0 union select r.ev_class, depth + 1 from above, ${USES} where d.refobjid = above.oid and depth < 1000
-     )
-     select json_build_object('oid', c.oid, 'materialized', relkind = 'm', 'populated', relispopulated, 'owner', relowner::regrole,
-       'relation', ${RELATION}, 'hookOf', substring(${MARK} from '"hookOf":"([^"]+)"'),
-       'rule', (select min(xmin::text) from pg_rewrite where ev_class = c.oid),
-       'ours', pg_has_role(relowner, 'usage') and has_schema_privilege(relnamespace, 'create') and relpersistence <> 't',
-       'options', array_to_string(reloptions, ', '), 'query', case when c.oid = any ('{${locked}}'::oid[]) then rtrim(pg_get_viewdef(c.oid), ';') else '' end,
-       'reads', array(select distinct d.refobjid from ${USES} where r.ev_class = c.oid),
-       'columns', array(select attname from ${USES} join pg_attribute on attrelid = d.refobjid and attnum = d.refobjsubid
-         where r.ev_class = c.oid and d.refobjid = any (${roots})))::text
-     from (select oid, max(depth) as depth from above where depth > 0 group by oid) as views
-     join pg_class c on c.oid = views.oid order by depth, c.oid`,
-  );
-  return rows.map((json) => JSON.parse(json));
+  return connection.askJson(reusable(dependentsQuery, `'{${oids}}'`, `'{${locked}}'`));
 }
 
 /** Takes the exclusive lock on a view alone. `lock table` would also take every table that it reads. */
@@ -75,7 +77,7 @@ export async function lockDependents(
 ): Promise<Dependent[]> {
   const locked: string[] = [];
   for (let more = andThen; ; more = []) {
-    const views = await dependentsOf(connection.ask, oids, locked);
+    const views = await dependentsOf(connection, oids, locked);
     const open = views.filter((view) => view.ours && !locked.includes(view.oid)).reverse();
     if (open.length + more.length === 0) return views;
     await takeLocks(connection, [...open.map(lockingView), ...more]);

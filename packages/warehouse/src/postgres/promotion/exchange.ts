@@ -123,7 +123,7 @@ export async function exchange(connection: Connection, alternatives: ViewQueries
   const { swaps, redefinitions, removals } = work;
   if (swaps.length + redefinitions.length + removals.length === 0) return;
   const oids = swaps.map(({ replacement }) => replacement.old.oid);
-  const above = swaps.length > 0 ? await dependentsOf(connection.ask, oids) : [];
+  const above = swaps.length > 0 ? await dependentsOf(connection, oids) : [];
   const remade = await remakeAhead(connection, swaps, above);
   const outlines = await outlinesOf(
     connection,

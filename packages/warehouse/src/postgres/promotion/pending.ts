@@ -112,7 +112,7 @@ export class Pending {
     if (wanted.length === 0) return;
     const swaps = this.swaps.filter(isWanted);
     // A view's new query may read any of the others.
-    const above = await dependentsOf(this.connection.ask, wanted);
+    const above = await dependentsOf(this.connection, wanted);
     const tables = swaps.filter(
       ({ replacement }) => replacement.old.kind === "table" && replacement.staged.kind === "table",
     );

@@ -71,7 +71,7 @@ async function changeInPlace(pending: Pending, replacement: Replacement, strange
 
 async function replace(pending: Pending, replacement: Replacement): Promise<void> {
   const { connection, target, staged, old, content } = replacement;
-  const above = await dependentsOf(connection.ask, [old.oid]);
+  const above = await dependentsOf(connection, [old.oid]);
   const hooked = await pending.hookViews.retire(target, above);
   if (old.kind === "view" && staged.kind === "view" && content && haveSameColumns(staged, old)) {
     // A view whose query is the same is left alone, and so are its readers.
