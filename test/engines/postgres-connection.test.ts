@@ -200,9 +200,49 @@ describe.runIf(engines.includes(engine))("postgres", () => {
       return seen.roundTrips;
     };
     const few = await tripsFor(1);
-    // One more where another test has ended a transaction meanwhile, to scan the small tables together.
-    expect(await tripsFor(8)).toBeLessThanOrEqual(few + 1);
+    // Where another test has ended a transaction meanwhile, the sources and the tables are each scanned together, in two.
+    expect(await tripsFor(8)).toBeLessThanOrEqual(few + 4);
     expect(few).toBeLessThan(10);
+  });
+
+  test.for([
+    { materialized: "table", most: 11 },
+    { materialized: "view", most: 9 },
+  ])("a new $materialized with an audit takes $most round trips", async ({ materialized, most }) => {
+    const { seen, port } = await relay();
+    const tripsFor = async (count: number) => {
+      const names = Array.from({ length: count }, (_, at) => `n${at}`);
+      const sql = `{{ config(materialized='${materialized}') }} select * from {{ ref('ids') }}`;
+      const models = names.map((name) => ({ name, columns: [{ name: "id", data_tests: ["not_null"] }] }));
+      const files = Object.fromEntries(names.map((name) => [`models/${name}.sql`, sql]));
+      const others = { "seeds/ids.csv": "id\n1\n", "models/schema.yml": { models } };
+      const p = project({ engine, files: { ...files, ...others }, profile: { port, threads: 1 } });
+      seen.roundTrips = 0;
+      await p.ok("build");
+      return seen.roundTrips;
+    };
+    const few = await tripsFor(1);
+    // Each model scans the seed again while another client is at work.
+    expect((await tripsFor(6)) - few).toBeLessThanOrEqual(5 * (most + 1));
+  });
+
+  test("a transaction holds what follows a refused first statement, and a refused read leaves it usable", async () => {
+    const { session, rows, at, entry } = await open(engine);
+    await session.begin();
+    expect(await session.observe([at("absent")])).toEqual([]);
+    await expect(rows("selec 1")).rejects.toThrow(/syntax error/);
+    await rows("create table @t as select 1 as id");
+    expect(await session.observe([at("absent")])).toEqual([]);
+    expect(await rows("select id from @t")).toEqual([[1]]);
+    await session.rollback();
+    expect(await entry("t")).toBeUndefined();
+  });
+
+  test("a hook may deallocate what whorl has prepared", async () => {
+    const hook = "post_hook='deallocate all'";
+    const p = project({ engine, files: { "models/t.sql": table("select 1 as n", hook) } });
+    await p.ok("build");
+    expect((await p.ok("build --force")).ran).toEqual(["t"]);
   });
 
   test("behind a transaction pooler, locks still keep builds apart and are given back", async ({ skip }) => {

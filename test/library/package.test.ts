@@ -4,6 +4,7 @@ import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { engines } from "../support/engines.ts";
 import { project, root } from "../support/project.ts";
 
 let app: string;
@@ -61,6 +62,16 @@ test("required, it runs scripts, and prints nothing of logs, warnings or failure
     .then(({ status }) => console.log(status));`;
   expect(node("quiet.cjs", code, p.dir)).toEqual({ status: 0, stdout: "failed\n", stderr: "" });
   expect([await p.rows("orders"), p.read("notified")]).toEqual([[[1]], "yes"]);
+});
+
+test.runIf(engines.includes("postgres"))("on postgres, the library and the CLI need no driver installed", async () => {
+  const files = { "seeds/ids.csv": "id\n1\n", "models/orders.sql": "select * from {{ ref('ids') }}" };
+  const p = project({ engine: "postgres", files });
+  const code = `require("whorl").openProject({ projectDir: "shop" }).then((project) => project.build())`;
+  expect(node("server.cjs", code, p.dir)).toEqual({ status: 0, stdout: "", stderr: "" });
+  p.write({ "seeds/ids.csv": "id\n2\n" });
+  execFileSync(process.execPath, [join(app, "node_modules/whorl/bin/whorl.cjs"), "build"], { cwd: p.dir });
+  expect(await p.rows("orders")).toEqual([[2]]);
 });
 
 test.for(["nodenext", "preserve"])("its types check under strict, with module %s", (module) => {
