@@ -164,6 +164,8 @@ export class Connection {
 
   /** Several statements may go at once; the result is the last one's. `sent` is the statement with its comment. */
   async send(sql: string, fetch: boolean = false, sent: string = sql): Promise<ResultSet> {
+    // Monitoring tools look for the comment at the start of what is sent.
+    if (this.#isBeginDue && sent !== sql) await this.send("select");
     const { command, rowCount, fields, rows } = await this.#results(sent);
     if (/^(BEGIN|START)$/.test(command)) this.inTransaction = true;
     if (/^(DEALLOCATE|DISCARD)$/.test(command)) this.#line.prepared.forget();

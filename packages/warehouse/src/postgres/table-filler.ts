@@ -39,13 +39,13 @@ export class TableFiller {
     return outcome;
   }
 
-  /** One round trip, unless the statement may have to be pointed at staged tables. */
+  /** One round trip, unless the statement may have to be pointed at staged tables, or has a comment that must start or end it. */
   async #run(sql: string, following: readonly string[]): Promise<Outcome> {
     const { connection, isEmpty } = this.pending;
-    if (!isEmpty) return this.#then(this.session.run(sql), following);
+    if (!isEmpty || this.session.comment) return this.#then(this.session.run(sql), following);
     this.empty = undefined;
     this.session.onStatement?.(sql);
-    return connection.sendWith(this.session.commented(sql), following);
+    return connection.sendWith(sql, following);
   }
 
   async #then(work: Promise<Outcome>, following: readonly string[]): Promise<Outcome> {
