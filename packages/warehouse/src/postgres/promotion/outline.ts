@@ -1,8 +1,9 @@
 // What decides how a relation can be replaced: its columns, what is attached to it, and what refers to it.
 import type { Relation } from "@whorl/core";
-import type { Ask } from "../../shared/rows.ts";
 import { REFERENCES } from "../attachments/foreign-keys.ts";
-import { type Attached, attachedWhere } from "../attachments/listing.ts";
+import { type Attached, attachedAmong } from "../attachments/listing.ts";
+import type { Connection } from "../connection.ts";
+import { anyIn } from "../lookups.ts";
 import { localName, oidOf } from "../names.ts";
 
 export interface OutlineColumn {
@@ -37,9 +38,9 @@ const FIELDS: Record<Exclude<keyof Outline, keyof Attached>, string> = {
   owner: "relowner::regrole",
   ours: "pg_has_role(relowner, 'usage')",
   unlogged: "relpersistence = 'u'",
-  takesRows: `relkind in ('r', 'p') and not exists (select from ${COLUMNS} and attgenerated <> '')`,
-  ownsSequence: `exists (select from ${COLUMNS} and case when atthasdef or attidentity <> ''
-    then pg_get_serial_sequence(c.oid::regclass::text, attname) is not null end)`,
+  takesRows: `relkind in ('r', 'p') and not ${anyIn(`${COLUMNS} and attgenerated <> ''`)}`,
+  ownsSequence: anyIn(`${COLUMNS} and case when atthasdef or attidentity <> ''
+    then pg_get_serial_sequence(c.oid::regclass::text, attname) is not null end`),
   columns: `array(select json_build_object('name', attname,
     'type', concat(format_type(atttypid, atttypmod), ' collate ' || nullif(attcollation, 0)::regcollation)) from ${COLUMNS} order by attnum)`,
   references: `array(select json_build_object('table', conrelid::regclass, 'inert', confdeltype = 'a')
@@ -47,9 +48,9 @@ const FIELDS: Record<Exclude<keyof Outline, keyof Attached>, string> = {
 };
 
 /** Undefined for each that is not there. */
-export async function outlinesOf(ask: Ask, ...relations: Relation[]): Promise<(Outline | undefined)[]> {
+export async function outlinesOf(connection: Connection, ...relations: Relation[]): Promise<(Outline | undefined)[]> {
   if (relations.length === 0) return [];
-  const found = await attachedWhere<Outline>(ask, `c.oid = any (array[${relations.map(oidOf)}]::oid[])`, FIELDS);
+  const found = await attachedAmong<Outline>(connection, relations.map(oidOf), FIELDS);
   const byName = new Map(found.map((outline) => [localName(outline.relation), outline]));
   return relations.map((relation) => byName.get(localName(relation)));
 }

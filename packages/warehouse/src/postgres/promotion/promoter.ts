@@ -25,13 +25,13 @@ async function promoteFirst(
   staged: Outline,
   names: Pick<Replacement, "staging" | "target" | "content">,
 ): Promise<void> {
-  const table = { ...staged, relation: names.target };
   if (awaitsLogging({ staged, content: names.content }))
     await connection.run(`alter table ${localName(names.staging)} set logged`);
-  await connection.run(renameTo(names.staging, storedIdentifier(names.target)));
-  const named = (await giveNames(connection, table, names)) ? await attachedTo(connection.ask, staged.oid) : table;
+  const named = (await giveNames(connection, staged, names)) ? await attachedTo(connection, staged.oid) : staged;
   const hooks = [...new Ownership(connection, named).keysOf(contractOf(named)), ...(staged.mark?.hooks ?? [])];
-  await connection.send(marking(names.target, { ...EMPTY_MARK, hooks }));
+  const renaming = renameTo(names.staging, storedIdentifier(names.target));
+  connection.report?.(renaming);
+  await connection.send(`${renaming}; ${marking(names.target, { ...EMPTY_MARK, hooks })}`);
 }
 
 async function hasSameQuery({ connection, staged, old }: Replacement): Promise<boolean> {
@@ -71,7 +71,7 @@ async function changeInPlace(pending: Pending, replacement: Replacement, strange
 
 async function replace(pending: Pending, replacement: Replacement): Promise<void> {
   const { connection, target, staged, old, content } = replacement;
-  const above = await dependentsOf(connection.ask, [old.oid]);
+  const above = await dependentsOf(connection, [old.oid]);
   const hooked = await pending.hookViews.retire(target, above);
   if (old.kind === "view" && staged.kind === "view" && content && haveSameColumns(staged, old)) {
     // A view whose query is the same is left alone, and so are its readers.
@@ -104,7 +104,7 @@ export async function promote(
     await connection.run(`alter table ${localName(staging)} set schema ${postgres.quote(storedSchema(target))}`);
     return promote(pending, { ...target, identifier: staging.identifier }, target, content);
   }
-  const [staged, old] = await outlinesOf(connection.ask, staging, target);
+  const [staged, old] = await outlinesOf(connection, staging, target);
   if (!staged) throw new StatementError(`the staging table ${localName(staging)} is gone`, "");
   const names = { staging, target, content };
   if (old)
