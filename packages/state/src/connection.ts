@@ -71,7 +71,8 @@ function driverFor(session: ReadSession, dialect: Dialect): Driver {
   };
 }
 
-async function unreported<Row>(session: ReadSession, dialect: Dialect, sql: string): Promise<QueryResult<Row>> {
+/** Runs a statement on whorl's own tables, and keeps it from `onStatement`. */
+export async function unreported<Row>(session: ReadSession, dialect: Dialect, sql: string): Promise<QueryResult<Row>> {
   const { onStatement } = session;
   session.onStatement = undefined;
   try {

@@ -3,7 +3,7 @@ import { type Schema, unlessRefused } from "@whorl/core";
 import type { Dialect } from "@whorl/dialects";
 import { type ReadSession, type Session, STATE_TABLE, StatementError } from "@whorl/warehouse";
 import { type Kysely, type SelectQueryBuilder, sql } from "kysely";
-import { kyselyOn } from "./connection.ts";
+import { kyselyOn, unreported } from "./connection.ts";
 import { ensureTable, tooNew } from "./tables.ts";
 
 /** Format 1 held rendered SQL, config values and vars, whatever they were made from. */
@@ -12,8 +12,6 @@ const STATE_FORMAT = 2;
 const SLACK = 500;
 /** Some engines refuse a statement of over a million characters. */
 const STATEMENT_LENGTH = 400_000;
-/** About what a row takes besides its texts. */
-const ROW_LENGTH = 300;
 
 export interface FingerprintRow {
   readonly schema: Schema;
@@ -91,8 +89,11 @@ export class StateStore {
     const schemas = new Map(rows.map(({ schema }) => [this.dialect.schemaKey(schema), schema]));
     for (const [key, schema] of schemas) {
       const own = rows.filter((row) => this.dialect.schemaKey(row.schema) === key);
-      for (const some of inStatements(own.map(stored)))
-        await this.#on(session, schema).insertInto(FIRST).values(some).execute();
+      // A build sends one of these for each node, and a query builder would take longer over it than SQLite does.
+      const columns = ["format", "seq", ...COLUMNS].map(this.dialect.quote).join(", ");
+      const head = `insert into ${this.dialect.name({ ...schema, identifier: STATE_TABLE })} (${columns}) values `;
+      for (const some of inStatements(own.map((row) => valuesOf(row, this.dialect))))
+        await unreported(session, this.dialect, head + some.join(", "));
     }
   }
 
@@ -169,12 +170,12 @@ function gather(found: readonly Found[], schemas: readonly Schema[]): LatestRows
   };
 }
 
-function* inStatements(rows: readonly Stored[]): Generator<Stored[]> {
-  const some: Stored[] = [];
+function* inStatements(rows: readonly string[]): Generator<string[]> {
+  const some: string[] = [];
   let length = 0;
   for (const row of rows) {
     some.push(row);
-    length += ROW_LENGTH + row.body.length + (row.sql?.length ?? 0);
+    length += row.length;
     if (length < STATEMENT_LENGTH) continue;
     yield some.splice(0);
     length = 0;
@@ -182,9 +183,12 @@ function* inStatements(rows: readonly Stored[]): Generator<Stored[]> {
   if (some.length > 0) yield some;
 }
 
-function stored({ schema: _schema, dataVersion, sql, outdated, ...same }: FingerprintRow): Stored {
-  const built_at = outdated?.builtAt ?? new Date().toISOString();
-  return { ...same, format: STATE_FORMAT, data_version: dataVersion, sql: sql ?? null, built_at };
+/** The row as SQL: its format, its `seq`, and then `COLUMNS`. */
+function valuesOf(row: FingerprintRow, { literal }: Dialect): string {
+  const { seq, relation, node, definition, dataVersion, body, sql = null, outdated } = row;
+  const builtAt = outdated?.builtAt ?? new Date().toISOString();
+  const cells = [STATE_FORMAT, seq, relation, node, definition, dataVersion, body, sql, builtAt];
+  return `(${cells.map((cell) => literal(cell)).join(", ")})`;
 }
 
 async function deleteSuperseded(db: Kysely<Tables>): Promise<void> {
