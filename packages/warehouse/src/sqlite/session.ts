@@ -46,6 +46,8 @@ export class SqliteSession extends BaseSession implements Session {
   readonly db: Connection;
   readonly #catalog: SqliteCatalog;
   readonly #giveBack: (session: SqliteSession, reset: boolean) => void;
+  /** One for each file that it was opened with. */
+  readonly #dataVersions: readonly { get(): unknown }[];
   #lastTurn = Date.now();
   /** Whether a statement has changed the connection itself. */
   #altered = false;
@@ -58,6 +60,9 @@ export class SqliteSession extends BaseSession implements Session {
     this.#catalog = new SqliteCatalog(db, options.hash);
     this.#giveBack = giveBack;
     this.#showAttached();
+    this.#dataVersions = ["main", ...this.#catalog.attachments()].map((file) =>
+      db.prepare(`pragma ${sqlite.quote(file)}.data_version`).pluck(),
+    );
   }
 
   /** Gives each relation of an attached file the prefixed name that SQL knows it by. */
@@ -245,11 +250,7 @@ export class SqliteSession extends BaseSession implements Session {
   }
 
   async outsideWrites(): Promise<string | undefined> {
-    if (this.#altered) return undefined;
-    const versions = ["main", ...this.#catalog.attachments()].map((file) =>
-      this.db.pragma(`${sqlite.quote(file)}.data_version`, { simple: true }),
-    );
-    return `${this.#opened}:${versions}`;
+    return this.#altered ? undefined : `${this.#opened}:${this.#dataVersions.map((version) => version.get())}`;
   }
 
   /** Data versions of two connections cannot be compared. */
