@@ -1,5 +1,5 @@
 // A node or macro as dbt's manifest holds it. Its schema allows no key of whorl's own.
-import { extended, type JsonObject, type Macro, type Node } from "@whorl/core";
+import type { JsonObject, Macro, Node } from "@whorl/core";
 
 /** Keys that every node has in whorl, but that dbt's schema lacks for these types. */
 const ABSENT: Readonly<Record<string, readonly string[]>> = {
@@ -11,7 +11,7 @@ const ABSENT: Readonly<Record<string, readonly string[]>> = {
 };
 
 export function manifestEntry(node: Node | Macro): JsonObject {
-  const entry: Record<string, unknown> = extended(node as object, { whorl: undefined });
+  const entry: Record<string, unknown> = { ...node, whorl: undefined };
   for (const key of ABSENT[node.resource_type] ?? []) entry[key] = undefined;
   if (node.resource_type === "seed") entry.depends_on = { macros: node.depends_on.macros };
   if ("raw_code" in node) entry.build_path = null;

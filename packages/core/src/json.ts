@@ -21,8 +21,3 @@ export function canonicalJson(value: unknown): string {
     isObject(item) ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => (a < b ? -1 : 1))) : item,
   );
 }
-
-/** `{...base, ...more}`. For an object with as many keys as a node, this takes V8 a third of the time and memory. */
-export function extended<Base extends object, More extends object>(base: Base, more: More): Base & More {
-  return Object.assign({}, base, more);
-}

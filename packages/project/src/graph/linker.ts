@@ -1,5 +1,5 @@
 // Turns what each node names into edges, and reports what is missing, disabled or out of its reach.
-import { type DataNode, didYouMean, extended, labelOf, type ModelNode, type Node, type Place } from "@whorl/core";
+import { type DataNode, didYouMean, labelOf, type ModelNode, type Node, type Place } from "@whorl/core";
 import { NodeIndex, type RefTarget } from "../context/node-index.ts";
 import { lineAt } from "../files/read-text.ts";
 import type { Parse, Unlinked } from "../parse-context.ts";
@@ -58,11 +58,11 @@ export class Linker {
     const parents = [...sources, ...refs, ...metrics, ...functions];
     const ids = parents.flatMap((parent) => parent?.unique_id ?? []);
     const depends_on = { macros: node.depends_on.macros, nodes: [...new Set([...node.depends_on.nodes, ...ids])] };
-    let linked: Node = extended(node, { depends_on });
+    let linked: Node = { ...node, depends_on };
     if (linked.resource_type === "test") {
       const onSource = String(linked.test_metadata?.kwargs.model).includes("(source(");
       const subject = linked.test_metadata && (onSource ? sources : refs).at(-1);
-      if (subject) Object.assign(linked, { whorl: extended(linked.whorl, { subject: subject.unique_id }) });
+      if (subject) Object.assign(linked, { whorl: { ...linked.whorl, subject: subject.unique_id } });
       if (subject && !onSource)
         Object.assign(linked, { attached_node: subject.unique_id, group: subject.group ?? null });
       if (parents.includes(undefined)) return { ...linked, config: { ...linked.config, enabled: false } };

@@ -1,5 +1,5 @@
 // The manifest's `primary_key` of each model: from its constraints, or failing those from its audits.
-import { type AuditNode, extended, type ModelNode, type Node, stringList } from "@whorl/core";
+import { type AuditNode, type ModelNode, type Node, stringList } from "@whorl/core";
 
 export function withPrimaryKeys(nodes: readonly Node[]): Node[] {
   const audits = new Map<string, AuditNode[]>();
@@ -11,7 +11,7 @@ export function withPrimaryKeys(nodes: readonly Node[]): Node[] {
   }
   return nodes.map((node) =>
     node.resource_type === "model"
-      ? extended(node, { primary_key: primaryKey(node, audits.get(node.unique_id) ?? []) })
+      ? { ...node, primary_key: primaryKey(node, audits.get(node.unique_id) ?? []) }
       : node,
   );
 }

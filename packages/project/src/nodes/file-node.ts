@@ -1,7 +1,6 @@
 // Makes a node of a draft: runs its template, settles its config and place, and adds its properties.
 import { posix } from "node:path";
 import {
-  extended,
   hooksOf,
   type JsonObject,
   type ModelNode,
@@ -39,13 +38,14 @@ export function fileNode(parse: Parse, draft: NodeDraft, described?: Described):
   const request = { type, pkg, fqn: identity.fqn, properties: python ? asTable(draft, patch) : patch?.config };
   const initial = resolveConfig(parse, request);
   const whorl = { file: posix.normalize(pkg.prefix + draft.original), line: draft.line };
-  const early = extended(identity, {
+  const early = {
+    ...identity,
     ...defaultPlacement(parse, identity.name),
     ...(described ? propertiesOf(parse, described) : UNDESCRIBED),
     ...initial,
     ...(type !== "seed" && { language: python ? "python" : "sql" }),
     whorl,
-  });
+  };
 
   const own = inspectCode(parse, early, python);
   const placeOfCall = (key: string): Place =>
@@ -54,14 +54,15 @@ export function fileNode(parse: Parse, draft: NodeDraft, described?: Described):
     own.configs.length > 0 ? resolveConfig(parse, { ...request, calls: own.configs, placeOfCall }) : initial;
   const { config } = configured;
   const fault = { ...(!python && namingFault(parse, early, own.configs)), ...faultOf(draft, python) };
-  const settled = extended(early, {
+  const settled = {
+    ...early,
     ...configured,
     ...labelsOf(config, draft.tags),
     docs: config.docs ?? { show: true, node_color: null },
     ...(type === "model" && modelKeys(config, early.columns, patch)),
     ...(type === "function" && functionKeys(patch)),
     whorl: { ...whorl, checksums: draft.checksums, ...nodeQuoting(parse, config), ...fault },
-  });
+  };
   const placed = Object.assign(settled, placeNode(parse, settled));
 
   const { refs, sources, metrics, functions, macros } = config.enabled
@@ -77,7 +78,7 @@ export function fileNode(parse: Parse, draft: NodeDraft, described?: Described):
         hint: "Use {{ this }} for the seed itself.",
       },
     );
-  const whole = Object.assign(placed, type !== "seed" && mentions, { depends_on: { macros, nodes: [] } });
+  const whole = { ...placed, ...(type !== "seed" && mentions), depends_on: { macros, nodes: [] } };
   const node = whole as TemplateSubject as Unlinked;
   for (const fault of config.enabled ? configFaults(node) : [])
     parse.problems.report("BAD_CONFIG", `The ${type} '${node.name}' ${fault}`, { place: whorl });

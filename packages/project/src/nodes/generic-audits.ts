@@ -1,5 +1,5 @@
 // The audits that property files declare on nodes and on their columns.
-import { type AuditNode, didYouMean, extended, type JsonObject, plainYaml } from "@whorl/core";
+import { didYouMean, type JsonObject, plainYaml } from "@whorl/core";
 import { resolveConfig } from "../config/resolve-config.ts";
 import type { RefTarget } from "../context/node-index.ts";
 import type { Entry } from "../files/entry.ts";
@@ -116,12 +116,14 @@ function auditNode(parse: Parse, written: Written, defined: ReadonlySet<string>,
   // What YAML gives wins over the defaults that the audit's macro sets.
   const configured = found.configs.length > 0 && resolveConfig(parse, { ...request, calls: [...found.configs, own] });
   const { config } = configured || early;
-  const settled = Object.assign(early, configured, labelsOf(config, [...written.tags].sort()));
-  const node: AuditNode = Object.assign(settled, placeNode(parse, settled), {
+  const settled = { ...early, ...configured, ...labelsOf(config, [...written.tags].sort()) };
+  return {
+    ...settled,
+    ...placeNode(parse, settled),
     depends_on: { macros: ownMacroFirst(found.macros, kind), nodes: [] },
     whorl: { ...early.whorl, ...nodeQuoting(parse, config) },
-  });
-  return extended(node, mentionsOf(on, found));
+    ...mentionsOf(on, found),
+  };
 }
 
 /** Packages take the first of an audit's macros for its kind. */
