@@ -119,8 +119,9 @@ export class RunResults {
     this.request.abort();
   }
 
-  remember(check: SurveyedCheck<Node>, passed: boolean): void {
-    this.outcomes.push({ check, passed });
+  /** It is kept until the build ends, so what else an audit's survey holds is left out. */
+  remember({ node, definition, version, action, read }: SurveyedCheck<Node>, passed: boolean): void {
+    this.outcomes.push({ check: { node, definition, version, action, read }, passed });
   }
 
   /** Announces a result, with the checks that belong under it. */

@@ -1,5 +1,5 @@
 // A node's config from all the places that give it, in dbt's order of precedence.
-import type { Json, JsonObject, NodeConfig, Place, ResourceType } from "@whorl/core";
+import { type Json, type JsonObject, type NodeConfig, type Place, perObject, type ResourceType } from "@whorl/core";
 import type { Package, Parse } from "../parse-context.ts";
 import { KINDS } from "./defaults.ts";
 import { hookOf, mergeCalls, mergeValue } from "./merge.ts";
@@ -21,6 +21,9 @@ export interface Configured {
   readonly config: NodeConfig;
   readonly unrendered_config: JsonObject;
 }
+
+/** By their JSON. Nodes share their equal configs, so what follows from one is worked out once. */
+const configsOf = perObject((_parse: Parse) => new Map<string, NodeConfig>());
 
 /**
  * Weakest first: the package's dbt_project.yml, the property file, `config()` calls, and for a package's node the root
@@ -53,7 +56,10 @@ export function resolveConfig(parse: Parse, request: ConfigRequest): Configured 
     }
   }
   normalise(type, config);
-  return { config: config as NodeConfig, unrendered_config: unrendered };
+  const [known, text] = [configsOf(parse), JSON.stringify(config)];
+  const shared = known.get(text) ?? (config as NodeConfig);
+  known.set(text, shared);
+  return { config: shared, unrendered_config: unrendered };
 }
 
 /** A user's key is defined rather than assigned, as it may be `__proto__`. */

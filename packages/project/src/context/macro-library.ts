@@ -25,6 +25,7 @@ export class MacroLibrary {
   private readonly dialect: Dialect;
   private readonly packages = new Map<string, Map<string, Macro>>();
   private readonly parsed = new Map<Macro, MacroNode>();
+  private readonly dispatched = new Map<string, Callable | undefined>();
   private readonly prefixes: readonly string[];
 
   constructor(setup: Setup, dialect: Dialect) {
@@ -79,6 +80,12 @@ export class MacroLibrary {
   }
 
   dispatch(name: string, namespace: string | null, from: string): Callable | undefined {
+    const key = JSON.stringify([name, namespace, from]);
+    if (!this.dispatched.has(key)) this.dispatched.set(key, this.search(name, namespace, from));
+    return this.dispatched.get(key);
+  }
+
+  private search(name: string, namespace: string | null, from: string): Callable | undefined {
     const order = this.searchOrder(namespace);
     const names = this.candidates(name);
     const finders: ((candidate: string) => Callable | undefined)[] =

@@ -68,8 +68,20 @@ function readsOf(view: ProjectView, node: Node, mode: RunMode): Reads {
   };
 }
 
-/** The repeatable renders of one command. */
-const piecesOf = perObject((_view: ProjectView) => perObject((_node: Node) => new Map<string, Piece>()));
+/** A render is asked for again soon or never: by a second attempt, or by the next reader of an ephemeral model. */
+const REMEMBERED_NODES = 200;
+const rememberedIn = perObject((_view: ProjectView) => new Map<Node, Map<string, Piece>>());
+
+/** The node's repeatable renders in this command, if it is among the latest to be rendered. */
+function piecesOf(view: ProjectView, node: Node): Map<string, Piece> {
+  const remembered = rememberedIn(view);
+  const pieces = remembered.get(node) ?? new Map<string, Piece>();
+  remembered.delete(node);
+  remembered.set(node, pieces);
+  const [oldest = node] = remembered.keys();
+  if (remembered.size > REMEMBERED_NODES) remembered.delete(oldest);
+  return pieces;
+}
 
 /** Undefined for a render whose options the key does not hold. */
 function keyFor(text: string | undefined, options: RenderOptions): string | undefined {
@@ -85,7 +97,7 @@ async function renderPiece(
   options: RenderOptions,
   lines?: number[],
 ): Promise<Piece> {
-  const [pieces, key] = [piecesOf(view)(node), lines ? undefined : keyFor(text, options)];
+  const [pieces, key] = [piecesOf(view, node), lines ? undefined : keyFor(text, options)];
   const known = key && pieces.get(key);
   if (known) return known;
   const isInGraph = ["model", "snapshot", "test"].includes(node.resource_type);
