@@ -5,7 +5,7 @@ import type { Dependence, UnknownKind } from "../syntax/functions.ts";
 import type { Syntax } from "../syntax/syntax.ts";
 import { lowerAscii, type Name, nameText } from "../text/names.ts";
 import { unquote } from "../text/tokenize.ts";
-import { Tokens } from "../text/tokens.ts";
+import { Tokens, tokensOf } from "../text/tokens.ts";
 import { pathAt, pathsInCall } from "./local-files.ts";
 import { type CallMention, findMentions } from "./mentions.ts";
 import { readsRowOrder, sortsRows } from "./row-order.ts";
@@ -163,7 +163,7 @@ const NOT_A_QUERY = /^(begin|declare|execute|call|do|insert|update|delete|merge|
 
 /** Accepts a query, a bare expression (a macro's body), or the `create` statement of a view, macro or function. */
 export function inspectQuery(sql: string, syntax: Syntax): QueryFacts {
-  const tokens = new Tokens(sql, syntax);
+  const tokens = tokensOf(sql, syntax);
   const gathering = new Gathering();
   const kind = tokens.key(0) === "create" ? tokens.find(1, (key) => /^(view|table|macro|function)$/.test(key)) : -1;
   if (kind < 0) gatherBody(gathering, tokens);

@@ -4,6 +4,7 @@ import { words } from "../text/words.ts";
 
 const opensTable = words("from join in exists as materialized");
 const isSummary = words("count sum total avg min max");
+const mayPickRows = words("limit offset fetch distinct");
 const isRowPlace = words("rowid _rowid_ ctid");
 
 /** Whether `order by` stands among the tokens from `from` to the end of their brackets. */
@@ -58,13 +59,13 @@ class Scan {
   /** Whether the word at `at` keeps only some of its query's rows. The same words can name a column. */
   #picksRows(at: number): boolean {
     const { tokens } = this;
-    const [word, next] = [tokens.keyword(at), tokens.text(at + 1, at + 2).toLowerCase()];
+    const word = tokens.keyword(at);
+    if (!mayPickRows(word)) return false;
+    const next = tokens.text(at + 1, at + 2).toLowerCase();
     if (word === "limit" && tokens.key(at + 2) === ",") return true;
     if (word === "distinct") return next === "on";
     if (word === "fetch") return next === "first" || next === "next";
-    return (
-      (word === "limit" || word === "offset") && /^(0*[1-9]|\(|\w+$)/.test(next) && !/^(0|all|as|from)$/.test(next)
-    );
+    return /^(0*[1-9]|\(|\w+$)/.test(next) && !/^(0|all|as|from)$/.test(next);
   }
 
   /** For a subquery that stands for one value, where the engine takes the first of many rows. */

@@ -5,6 +5,7 @@ import { isInfix, isReserved, takesParentheses } from "../parser/keywords.ts";
 import type { Syntax } from "../syntax/syntax.ts";
 import { lowerAscii } from "../text/names.ts";
 import type { Tokens } from "../text/tokens.ts";
+import { words } from "../text/words.ts";
 
 /** `field` is the `f` of `t.f`, which may mean `f(t)`. `row type` is a table's name, used as a type. */
 export type UseKind = "type" | "row type" | "collation" | "operator" | "overload" | "field";
@@ -19,6 +20,7 @@ export function isBuiltInName(name: string, { functions }: Syntax): boolean {
   return functions.isPure(name) || takesParentheses(name) || functions.ofFunction(name) !== undefined;
 }
 
+const precedesColumn = words("( , add column exists");
 const OPERATOR = /^[-+*/<>=~!@#%^&|`?]+$/;
 
 /** The operators that keywords and other spellings stand for. */
@@ -37,8 +39,7 @@ const IMPLIED: ReadonlyMap<string, readonly string[]> = new Map([
 function followsColumn(tokens: Tokens, at: number): boolean {
   const before = tokens.key(at - 1);
   if (before === "type" || before === "returning") return true;
-  const isColumn = tokens.isName(at - 1) && !isReserved(before) && !isInfix(before);
-  return isColumn && /^([(,]|add|column|exists)$/.test(tokens.key(at - 2));
+  return tokens.isName(at - 1) && precedesColumn(tokens.key(at - 2)) && !isReserved(before) && !isInfix(before);
 }
 
 function kindsAt(tokens: Tokens, at: number, end: number, opened: number): UseKind[] {

@@ -2,7 +2,7 @@
 
 import type { Syntax } from "../syntax/syntax.ts";
 import type { Token } from "./tokenize.ts";
-import { Tokens } from "./tokens.ts";
+import { type Tokens, tokensOf } from "./tokens.ts";
 import { words } from "./words.ts";
 
 const endsSelectList = words("from where group having order limit union intersect except ) ;");
@@ -60,7 +60,7 @@ function separator(sql: string, before: Token, after: Token): string {
 
 /** Equal for two texts only if they give the same rows under the same column names. It is not meant to be run. */
 export function normalize(sql: string, syntax: Syntax): string {
-  const tokens = new Tokens(sql, syntax);
+  const tokens = tokensOf(sql, syntax);
   const last = tokens.list.findLastIndex((token) => token.key !== ";");
   let text = "";
   let before: Token | undefined;

@@ -95,3 +95,11 @@ export class Tokens {
     return this.sql.slice(this.list[from]?.start ?? this.sql.length, this.list[to - 1]?.end);
   }
 }
+
+let last: Tokens | undefined;
+
+/** A query is hashed and then inspected, so the tokens of the last text are kept. */
+export function tokensOf(sql: string, syntax: Syntax): Tokens {
+  if (last?.sql !== sql || last.syntax !== syntax) last = new Tokens(sql, syntax);
+  return last;
+}
