@@ -11,6 +11,19 @@ import { resultOf } from "./results.ts";
 import { Routines } from "./routines.ts";
 import { GlobalSettings } from "./settings.ts";
 
+/**
+ * A checkpoint keeps each block that it writes in memory, and the smallest table takes one of 256 KB. Under a limit it uses
+ * the same memory again. This one leaves it all that is in use, and the 125 MB for each thread that DuckDB asks for.
+ */
+const HOLD_MEMORY = `set variable _whorl_memory = (
+    select least(
+      sum(memory_usage_bytes) + 125000000 * current_setting('threads'),
+      parse_formatted_bytes(current_setting('memory_limit'))
+    ) || ' bytes' from duckdb_memory());
+  set memory_limit = getvariable('_whorl_memory');`;
+/** The blocks of fewer would not reach that limit. */
+const MANY_TABLES = 1000;
+
 export class Database {
   readonly routines = new Routines();
   readonly settings: GlobalSettings;
@@ -22,6 +35,7 @@ export class Database {
   isPrivate: boolean;
   /** Its foreign keys, as last read. Undefined until they matter, and once a statement may have added one. */
   references: Promise<readonly Reference[]> | undefined;
+  tablesWritten = 0;
   #writer: Promise<void> = Promise.resolve();
   #turn: Promise<unknown> = Promise.resolve();
   readonly #instance: DuckDBInstance;
@@ -63,7 +77,8 @@ export class Database {
 
   /** Does in DuckDB's threads what `close` would do in this one. If it cannot, the log keeps all that was committed. */
   async checkpoint(): Promise<void> {
-    if (this.#profile.checkpoints) await this.#own.run("checkpoint").catch(() => {});
+    if (!this.#profile.checkpoints) return;
+    await this.#own.run(`${this.tablesWritten >= MANY_TABLES ? HOLD_MEMORY : ""} checkpoint`).catch(() => {});
   }
 
   close(): void {

@@ -399,6 +399,7 @@ export class DuckdbSession extends BaseSession implements Session {
   }
 
   async seal(relation: Relation, kind: RelationKind, options: SealOptions): Promise<Seal> {
+    if (kind === "table") this.#database.tablesWritten++;
     const { columns, checksum }: TableMeasure =
       kind === "table" ? await this.#measure(relation, options.checksum, false, options.totals) : { columns: 0 };
     return { stamp: await this.#marks.stamp(relation, kind, columns, options.commented), checksum };
