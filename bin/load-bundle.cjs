@@ -2,12 +2,25 @@
 const { existsSync, readFileSync, renameSync, writeFileSync } = require("node:fs");
 const { createRequire } = require("node:module");
 const { join } = require("node:path");
+const { setFlagsFromString } = require("node:v8");
 const { Script } = require("node:vm");
 
 const DIST = join(__dirname, "../dist");
 const BUNDLE = join(DIST, "whorl.cjs");
 
+/**
+ * How much of a function Node 20 runs before it optimizes it. A build runs thousands of functions a few thousand times each,
+ * and optimizing them all takes more than it saves: a quarter of the build's CPU time.
+ */
+const BUDGETS = { usual: 67_584, raised: 1_000_000 };
+
+function setBudget(budget) {
+  if (process.versions.node.startsWith("20.")) setFlagsFromString(`--interrupt-budget=${budget}`);
+}
+
 function keep(script, file) {
+  // Bytecode is taken only under the flags that it was made with.
+  setBudget(BUDGETS.usual);
   try {
     writeFileSync(`${file}.${process.pid}`, script.createCachedData());
     renameSync(`${file}.${process.pid}`, file);
@@ -29,5 +42,6 @@ exports.loadBundle = (args) => {
   if (script.cachedDataRejected !== false) process.on("exit", (code) => code === 0 && keep(script, file));
   const loaded = {};
   script.runInThisContext()(loaded, createRequire(BUNDLE), BUNDLE);
+  setBudget(BUDGETS.raised);
   return loaded.exports;
 };
