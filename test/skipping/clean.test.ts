@@ -86,6 +86,88 @@ describe.each(engines)("on %s", (engine) => {
   });
 });
 
+describe.each(engines)("on %s, a node that a change reaches without a ref", (engine) => {
+  const t = (n: number, config = "") => `{{ config(materialized='table'${config}) }} select ${n} as n`;
+  const sources = (table: object) => ({ sources: [{ name: "raw", schema: "{{ target.schema }}", tables: [table] }] });
+  const reader = table("select n from {{ source('raw', 'feed') }}");
+  const named = (name: string) => `{{ this.incorporate(path={'identifier': '${name}'}) }}`;
+  const single = (files: Files) => {
+    const others = { "models/x.sql": t(0), "models/y.sql": t(0) };
+    return project({ engine, files: { ...others, ...files }, profile: { threads: 1 } });
+  };
+
+  const update = (n: number) => `insert into ${named("feed")} values (${n})`;
+  test.for([
+    ["a hook", (n) => t(n, `, post_hook="${update(n)}"`)],
+    ["a template", (n) => `{% call statement('s') %}${update(n)}{% endcall %} ${t(n)}`],
+  ])("is built after %s has written its source", async ([_, writer]) => {
+    const p = single({ "models/s.yml": sources({ name: "feed" }), "models/a.sql": t(0), "models/z.sql": reader });
+    await p.sql("create table @feed as select 1 as n");
+    await p.ok("build");
+    p.write({ "models/a.sql": writer(2) });
+    await p.ok("build");
+    expect(await p.rows("z")).toEqual([[1], [2]]);
+  });
+
+  test("is built after a hook has written its own table, with no audit selected", async () => {
+    const p = single({ "models/m.sql": t(1) });
+    await p.ok("build");
+    p.write({ "models/a.sql": t(0, `, pre_hook="delete from {{ this.incorporate(path={'identifier': 'm'}) }}"`) });
+    await p.ok("run");
+    expect(await p.rows("m")).toEqual([[1]]);
+  });
+
+  test.runIf(engine === "duckdb")("is built after an external model has written its file", async () => {
+    const file = (n: number) => `{{ config(materialized='external', location='out.csv') }} select ${n} as n`;
+    const feed = { name: "feed", config: { external_location: "out.csv" } };
+    const p = single({ "models/s.yml": sources(feed), "models/a.sql": file(1), "models/z.sql": reader });
+    await p.ok("build");
+    p.write({ "models/a.sql": file(2) });
+    await p.ok("build");
+    expect(await p.rows("z")).toEqual([[2]]);
+  });
+
+  test("holds it back, if it audits a view with a data_version", async () => {
+    const tests = [{ accepted_values: { arguments: { values: [1, 2], quote: false } } }];
+    const feed = {
+      name: "feed",
+      config: { data_version: "select max(n) from {{ this }}" },
+      columns: [{ name: "n", tests }],
+    };
+    const p = single({ "models/a.sql": t(1) });
+    await p.ok("build");
+    await p.sql("create view @feed as select * from @a");
+    p.write({ "models/s.yml": sources(feed), "models/z.sql": reader });
+    await p.ok("build");
+    p.write({ "models/a.sql": t(9) });
+    expect((await p.run("build")).outcomes.a).toBe("WITHHELD");
+    expect(await p.rows("feed")).toEqual([[1]]);
+    p.write({ "models/a.sql": t(2) });
+    await p.ok("build");
+    expect(await p.rows("z")).toEqual([[2]]);
+  });
+});
+
+test("retry does not build past an audit that failed on an unchanged node", async () => {
+  const below = (more: number) => table(`select n + ${more} as n from {{ ref('a') }}`);
+  const p = project({ engine: "sqlite", files: { "models/a.sql": table("select 1 as n"), "models/c.sql": below(0) } });
+  await p.ok("build");
+  p.write({ "tests/never.sql": "select * from {{ ref('a') }}", "models/c.sql": below(1) });
+  for (const command of ["build", "retry"])
+    expect((await p.run(command)).outcomes).toEqual({ a: "UNCHANGED", never: "fail", c: "skipped" });
+  await p.ok("retry --waive never");
+  expect(await p.rows("c")).toEqual([[2]]);
+});
+
+test("a value that has become a secret is not copied into the next manifest", async () => {
+  const sources = [{ name: "raw", tables: [{ name: "feed", meta: { key: "plainsecret99" } }] }];
+  const p = project({ engine: "sqlite", files: { "models/s.yml": { sources }, "models/a.sql": "select 1 as n" } });
+  await p.ok("build");
+  p.write({ "models/a.sql": "select 2 as n" });
+  await p.ok("build", { DBT_ENV_SECRET_KEY: "plainsecret99" });
+  expect(p.read("target/manifest.json")).not.toContain("plainsecret99");
+});
+
 test("artifacts that are written in part are those that a build without the cache writes", async () => {
   const many = Array.from({ length: 230 }, (_, at) => [`models/m${at}.sql`, `select 'é${at}' as text`]);
   const p = project({ engine: "sqlite", files: Object.fromEntries(many) });

@@ -1,5 +1,6 @@
 // Writes a large file again by copying the parts that are as they were, which is far quicker than making their text.
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
+import type { Mask } from "@whorl/core";
 import { replaceFile, stampOf } from "./files.ts";
 
 export interface Part {
@@ -15,8 +16,11 @@ export interface PartIndex {
   readonly parts: readonly (readonly [key: string, start: number, size: number])[];
 }
 
-/** Gives the place of each part that has a key. `last` counts only if the file is still the one that it describes. */
-export function replaceParts(path: string, parts: readonly Part[], last: PartIndex | undefined): PartIndex {
+/**
+ * Gives the place of each part that has a key. `last` counts only if the file is still the one that it describes.
+ * A part in which `mask` finds something is made anew, as that may have become a secret since.
+ */
+export function replaceParts(path: string, parts: readonly Part[], last: PartIndex | undefined, mask: Mask): PartIndex {
   const old = last && openSync(path, "r");
   const isSame = old !== undefined && stampOf(fstatSync(old)) === last?.file;
   const places = new Map((isSame ? last.parts : []).map((place) => [place[0], place]));
@@ -26,7 +30,8 @@ export function replaceParts(path: string, parts: readonly Part[], last: PartInd
     const [, start, size] = places.get(key) ?? [];
     if (old === undefined || start === undefined || size === undefined) return Buffer.from(text());
     const bytes = Buffer.allocUnsafe(size);
-    return readSync(old, bytes, 0, size, start) === size ? bytes : Buffer.from(text());
+    const kept = readSync(old, bytes, 0, size, start) === size ? bytes.toString() : undefined;
+    return kept !== undefined && mask(kept) === kept ? bytes : Buffer.from(text());
   }
 
   function* pieces(): Generator<Buffer> {

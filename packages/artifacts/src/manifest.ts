@@ -166,7 +166,10 @@ export function writeManifest(origin: ArtifactContext, project: Project, options
   if (isCurrent && results.length === 0) return;
   const parts = partsOf(origin, project, options);
   if (isCurrent && parts.flatMap(({ key }) => key ?? []).join() === last.parts.map(([key]) => key).join()) return;
-  cache.set<Written>("manifest", FORMAT.file, { ...replaceParts(path, parts, last), project: described });
+  cache.set<Written>("manifest", FORMAT.file, {
+    ...replaceParts(path, parts, last, origin.dataMask.text),
+    project: described,
+  });
 }
 
 export function readManifest(dir: string): SavedManifest {

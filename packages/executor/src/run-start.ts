@@ -64,7 +64,7 @@ export function startRun(request: Request): Promise<RunStart> {
     const { command, atomic: isAtomic } = request.invocation;
     if (command === "test") return { ...started, clean: new Map(), scheduled: selected, gating: undefined };
     const writers = await hookWriters(all, survey, checking);
-    const clean = skipsAll ? new Map() : await findClean(new Worker(1, all, survey, session), checking, writers);
+    const clean = skipsAll ? new Map() : await findClean(new Worker(1, all, survey, session), checking);
     const dirty = dirtyNodes(all, clean);
     const gating = { shown: await shownByViews(all, dirty, survey, session), writers, isAtomic };
     const scheduled = scheduledWith(all, dirty, gating);

@@ -193,7 +193,8 @@ export async function define(survey: SurveyScope, node: DataNode, asked: SurveyO
   };
   const definition = definitionOf(parts, origins, hash);
   // An external model's files, like an unknown, are looked at anew in every build.
-  if (unknowns.length === 0 && !output && !Object.values(parts).includes(UNRENDERED)) {
+  const writesOnlyItself = hooks.writes.every(({ target }) => target === "own");
+  if (unknowns.length === 0 && !output && writesOnlyItself && !Object.values(parts).includes(UNRENDERED)) {
     const { before, after, changesScope } = hooks;
     const template: Template = {
       ...{ definition: definition.hash, sql: rendered?.sql, refs, incremental: found.incremental },

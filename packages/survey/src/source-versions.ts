@@ -16,6 +16,8 @@ export function declaresVersion(source: SourceNode | undefined): source is Sourc
 }
 
 export class SourceVersions {
+  /** The views that have been given a version of their own, in place of their inputs'. */
+  readonly views: Relation[] = [];
   /** Promises, so that two workers do not both scan one source. */
   readonly #taken = new Map<string, Promise<SourceVersion>>();
   #batchMeasurement: Promise<void> | undefined;
@@ -58,6 +60,7 @@ export class SourceVersions {
     if (mayGoWithout && (await this.#readerCosts.areLessThanScan(session, relation, runnable)))
       return { kind: "not scanned", ...this.#named(relation, source) };
     const take = (): Promise<SourceVersion> => {
+      if (this.state.entry(relation)?.kind === "view") this.views.push(relation);
       const taking = declaresVersion(source)
         ? this.#declared(session, source)
         : this.#measured(session, relation, source);

@@ -17,6 +17,7 @@ import { cleanEntry } from "../lifecycle/clean-entry.ts";
 import type { Request } from "../request.ts";
 import type { Worker } from "../worker.ts";
 import type { Gating } from "./layout.ts";
+import { mayWriteElsewhere, viewsOver } from "./side-effects.ts";
 
 /** The results of the clean nodes, by id, parents first. */
 export type CleanNodes = ReadonlyMap<string, ResultEntry>;
@@ -26,20 +27,11 @@ function isPassedOver(node: Node): boolean {
   return isDataNode(node) && !isBuilt(node);
 }
 
-/**
- * A clean node has only clean ancestors, so it is as if the scheduler had come to these before any other. The rest stay
- * pending, and so do the nodes that another's hook writes.
- */
-export async function findClean(
-  worker: Worker,
-  options: SurveyOptions,
-  writers: Gating["writers"],
-): Promise<CleanNodes> {
+/** A clean node has only clean ancestors. The others stay pending. */
+async function cleanInOrder(worker: Worker, options: SurveyOptions): Promise<CleanNodes> {
   const { project, selected, signal } = worker.request;
-  const { relationIndex, writes } = worker.survey;
-  const [clean, dirty] = [new Map<string, ResultEntry>(), new Set(writers.keys())];
-  await writes.notice(options.session);
-  await worker.survey.lookAhead(nodesIn(project, selected), options.session);
+  const { relationIndex } = worker.survey;
+  const [clean, dirty] = [new Map<string, ResultEntry>(), new Set<string>()];
   for (const node of nodesIn(project, topologicalOrder(graphOf(project.nodes)))) {
     const id = node.unique_id;
     if (signal.aborted || node.depends_on.nodes.some((parent) => dirty.has(parent))) dirty.add(id);
@@ -52,6 +44,20 @@ export async function findClean(
     if (!dirty.has(id)) relationIndex.finish(id);
   }
   return clean;
+}
+
+/** Gives none where a dirty node could change what a clean one reads. */
+export async function findClean(worker: Worker, options: SurveyOptions): Promise<CleanNodes> {
+  const { request, survey } = worker;
+  await survey.writes.notice(options.session);
+  await survey.lookAhead(nodesIn(request.project, request.selected), options.session);
+  if (await mayWriteElsewhere(request, survey, options)) return new Map();
+  const clean = await cleanInOrder(worker, options);
+  const views = await viewsOver(request, survey, options, dirtyNodes(request, clean));
+  if (views.length === 0) return clean;
+  survey.versions.forget(views);
+  for (const id of request.selected) survey.relationIndex.expect(id);
+  return new Map();
 }
 
 /** The selected nodes that are not clean. */

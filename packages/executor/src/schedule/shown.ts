@@ -28,7 +28,7 @@ class Walk {
   /** The node itself, if this run writes it, and those beneath it. */
   async #from(node: Node): Promise<readonly string[]> {
     if (!isDataNode(node)) return [];
-    return isEphemeral(node) ? this.#fromParents(node) : this.#fromRelation(this.request.renderer.resolve(node));
+    return isEphemeral(node) ? this.#fromParents(node) : this.fromRelation(this.request.renderer.resolve(node));
   }
 
   async #fromParents(node: Node): Promise<string[]> {
@@ -38,7 +38,7 @@ class Walk {
   }
 
   /** A view shows what it reads now until it is replaced, and after that what the project has it read. */
-  async #fromRelation(relation: Relation): Promise<readonly string[]> {
+  async fromRelation(relation: Relation): Promise<readonly string[]> {
     const { survey, session } = this;
     const key = this.request.engine.dialect.key(relation);
     const known = this.#known.get(key);
@@ -48,7 +48,7 @@ class Walk {
     const ids = new Set<string>(this.#isWritten(owner) ? [owner.unique_id] : []);
     if (this.#isWritten(owner) && followsParents(owner)) for (const id of await this.#fromParents(owner)) ids.add(id);
     for (const read of footprint ? await relationsIn(survey, session, footprint, relation) : [])
-      for (const id of await this.#fromRelation(read)) ids.add(id);
+      for (const id of await this.fromRelation(read)) ids.add(id);
     this.#known.set(key, [...ids]);
     return [...ids];
   }
@@ -66,6 +66,16 @@ class Walk {
       .filter(isThere)
       .map(({ unique_id: id }) => id);
   }
+}
+
+/** The selected nodes whose rows the relation shows. */
+export function shownBy(
+  request: Request,
+  relation: Relation,
+  survey: Survey,
+  session: ReadSession,
+): Promise<readonly string[]> {
+  return new Walk(request, survey, session).fromRelation(relation);
 }
 
 /** For each view that an audit among these nodes reads. */

@@ -116,7 +116,7 @@ export class Connection {
 
   /** Lends out the driver's client to send `sql`. */
   async use<T>(sql: string, work: (client: Client) => Promise<T>): Promise<T> {
-    if (this.#isBeginDue) await this.send("select");
+    if (this.#isBeginDue) await this.#allResults("");
     return this.#use(sql, work, 0);
   }
 
@@ -150,6 +150,7 @@ export class Connection {
     try {
       const results = [await this.#use(sql, send, before.length)].flat();
       if (begins) this.#isBeginDue = false;
+      if (results.some(({ command }) => /^(DEALLOCATE|DISCARD)$/.test(command))) this.#line.prepared.forget();
       return results;
     } catch (error) {
       // After a syntax error not even `begin` has run. This leaves the same state after any error.
@@ -165,10 +166,9 @@ export class Connection {
   /** Several statements may go at once; the result is the last one's. `sent` is the statement with its comment. */
   async send(sql: string, fetch: boolean = false, sent: string = sql): Promise<ResultSet> {
     // Monitoring tools look for the comment at the start of what is sent.
-    if (this.#isBeginDue && sent !== sql) await this.send("select");
+    if (this.#isBeginDue && sent !== sql) await this.#allResults("");
     const { command, rowCount, fields, rows } = await this.#results(sent);
     if (/^(BEGIN|START)$/.test(command)) this.inTransaction = true;
-    if (/^(DEALLOCATE|DISCARD)$/.test(command)) this.#line.prepared.forget();
     if (/^(re)?set\s/i.test(sql) && !this.inTransaction) this.#settings.push(sql);
     const columns = fetch ? await this.server.types.columns(fields, (text) => this.#results(text)) : [];
     return {

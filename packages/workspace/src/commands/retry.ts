@@ -30,9 +30,13 @@ export async function retry(call: Call): Promise<CommandResult> {
     for (const id of unfinished.filter((each) => !ws.project.nodes.has(each)))
       ws.emit({ kind: "warning", name: "RetriedNodeGone", text: `${id} is no longer in the project.` });
 
+    // A check blocks the nodes below its parents only if those are selected.
+    const failedChecks = ws.nodes(unfinished.filter((id) => saved.statuses.get(id) !== "skipped")).filter(isCheck);
+    const checked = new Set(failedChecks.flatMap((check) => check.depends_on.nodes));
     // What an atomic run found up to date is looked at again, so that all it publishes agrees with the rest.
     const isOpen = (id: string): boolean =>
-      isUnfinished(id) || (ws.invocation.atomic && unfinished.length > 0 && saved.unchanged.has(id));
+      isUnfinished(id) ||
+      (saved.unchanged.has(id) && (checked.has(id) || (ws.invocation.atomic && unfinished.length > 0)));
     // A node is built again behind all its checks, so those that passed the first time run too.
     const runsAgain = (node: Node): boolean =>
       node.resource_type !== "operation" &&
