@@ -9,10 +9,11 @@ const DIST = join(__dirname, "../dist");
 const BUNDLE = join(DIST, "whorl.cjs");
 
 /**
- * How much of a function Node 20 runs before it optimizes it. A build runs thousands of functions a few thousand times each,
- * and optimizing them all takes more than it saves: a quarter of the build's CPU time.
+ * How much of a function Node 20 runs before it optimizes it. A short build runs hundreds of functions a few thousand times
+ * each, and ends before optimizing them pays. So the budget is raised at first.
  */
 const BUDGETS = { usual: 67_584, raised: 1_000_000 };
+const RAISED_FOR_MS = 1500;
 
 function setBudget(budget) {
   if (process.versions.node.startsWith("20.")) setFlagsFromString(`--interrupt-budget=${budget}`);
@@ -43,5 +44,6 @@ exports.loadBundle = (args) => {
   const loaded = {};
   script.runInThisContext()(loaded, createRequire(BUNDLE), BUNDLE);
   setBudget(BUDGETS.raised);
+  setTimeout(setBudget, RAISED_FOR_MS, BUDGETS.usual).unref();
   return loaded.exports;
 };
