@@ -112,7 +112,7 @@ export class StateStore {
     const schemas = new Map(rows.map(({ schema }) => [this.dialect.schemaKey(schema), schema]));
     for (const [key, schema] of schemas) {
       const own = rows.filter((row) => this.dialect.schemaKey(row.schema) === key);
-      // A build sends one of these for each node, and a query builder would take longer over it than SQLite does.
+      // A build sends one of these for each node, and a query builder would take longer over it than an engine may.
       const columns = ["format", "seq", ...COLUMNS].map(this.dialect.quote).join(", ");
       const head = `insert into ${this.dialect.name({ ...schema, identifier: STATE_TABLE })} (${columns}) values `;
       for (const some of inStatements(own.map((row) => valuesOf(row, this.dialect))))

@@ -108,8 +108,8 @@ export const mutants: Mutant[] = [
     "edits from outside",
     "workspace/src/running/known-tables.ts",
     [
-      "kept?.stamp === stamps?.opened ? kept?.facts : undefined",
-      "Object.fromEntries(Object.entries(kept?.facts ?? {}).filter(([, fact]) => typeof fact === 'string'))",
+      "new KnownTables(undefined, onLook)",
+      "new KnownTables(Object.fromEntries(Object.entries(kept?.facts ?? {}).filter(([, fact]) => typeof fact === 'string')))",
     ],
     { seed: 15 },
   ),
