@@ -18,9 +18,11 @@ const text = withoutLeadingSpreads(bundled).replace(/[\u0080-\uffff]/g, escaped)
 const id = hash("sha1", text);
 const dist = dirname(path);
 mkdirSync(dist, { recursive: true });
-writeFileSync(`${path}.new`, `// ${id}\n${text.replaceAll(BUILD_MARK, id)}`);
-renameSync(`${path}.new`, path);
-for (const name of readdirSync(dist)) if (name.includes(".bytecode") && !name.startsWith(id)) rmSync(join(dist, name));
+const draft = `${path}.${process.pid}`;
+writeFileSync(draft, `// ${id}\n${text.replaceAll(BUILD_MARK, id)}`);
+renameSync(draft, path);
+for (const name of readdirSync(dist))
+  if (name.includes(".bytecode") && !name.startsWith(id)) rmSync(join(dist, name), { force: true });
 
 // Node finds the names of such assignments without running the file, so it serves `import` as well as `require`.
 const names = ["openProject", "WhorlError"].map((name) => `exports.${name} = bundle.${name};\n`);
