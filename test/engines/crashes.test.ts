@@ -1,6 +1,6 @@
 // Kills builds at random moments. A few times in the suite; `npm run test:crashes` does it in earnest.
 import { describe, expect, test } from "vitest";
-import { engines, TRINO_SHARE } from "../support/engines.ts";
+import { engines } from "../support/engines.ts";
 import { leftovers } from "./clients.ts";
 import { IN_EARNEST, Killer, killsOn } from "./crashes/killer.ts";
 import {
@@ -14,7 +14,7 @@ import {
   withBadRows,
 } from "./crashes/rounds.ts";
 
-describe.each(engines)("%s", TRINO_SHARE, (engine) => {
+describe.each(engines)("%s", (engine) => {
   const kills = killsOn(engine);
 
   test(`${kills} builds are killed: each table is old or new, none has a bad row, and the next build mends all`, {

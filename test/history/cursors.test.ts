@@ -36,7 +36,7 @@ describe.each(engines)("cursor models on %s", (engine) => {
     expect(await p.ids("m")).toEqual([1, 2, 3, 4, 9, 10, 11]);
   });
 
-  test("an is_incremental() filter that is left in the query loses no row of a window", TRINO_SHARE, async () => {
+  test("an is_incremental() filter that is left in the query loses no row of a window", async () => {
     const newer = "{% if is_incremental() %} where seen > (select max(seen) from {{ this }}) {% endif %}";
     const p = await fed(engine, COLUMNS, {
       "models/m.sql": incremental({ ...DAILY, cursor_start: date(1) }, `select * from ${FEED} ${newer}`),

@@ -1,6 +1,6 @@
 // A cursor model's table after something else has written it.
 import { describe, expect, test } from "vitest";
-import { engines, TRINO_SHARE } from "../support/engines.ts";
+import { engines } from "../support/engines.ts";
 import { at, date, FEED, fed, incremental, pasted } from "./support.ts";
 
 const COLUMNS = "id integer, seen timestamp, n integer";
@@ -56,7 +56,7 @@ describe.each(engines)("damaged windows on %s", (engine) => {
     expect((await p.ids("m")).map(Number)).toEqual([1, 2, 3]);
   });
 
-  test("rows that the inputs cannot give back stay in a damaged window", TRINO_SHARE, async () => {
+  test("rows that the inputs cannot give back stay in a damaged window", async () => {
     const p = await edited();
     await p.sql("delete from @feed where id = 20");
     await p.ok("build");

@@ -1,6 +1,6 @@
 // A source that drops its old rows takes none with it from a cursor model.
 import { describe, expect, test } from "vitest";
-import { engines, TRINO_SHARE } from "../support/engines.ts";
+import { engines } from "../support/engines.ts";
 import { at, date, FEED, fed, incremental } from "./support.ts";
 
 const COLUMNS = "id integer, seen timestamp, n integer";
@@ -126,7 +126,7 @@ describe.each(engines)("a source that forgets, on %s", (engine) => {
     expect(await p.ids("m")).toEqual([1, 2, 9, 10]);
   });
 
-  test("of two inputs that hold only their latest delivery, the one that lags loses no row", TRINO_SHARE, async () => {
+  test("of two inputs that hold only their latest delivery, the one that lags loses no row", async () => {
     const both = `select * from ${FEED} union all select * from {{ ref('other') }}`;
     const other = (id: number, day: number, hour: number) => ({
       "models/other.sql": `select ${id} as id, ${engine === "sqlite" ? "" : "timestamp"} '${at(day, hour)}' as seen, 1 as n`,

@@ -1,6 +1,6 @@
 // So many late rows in a window that they could hide the loss of an old one.
 import { describe, expect, test } from "vitest";
-import { engines, TRINO_SHARE } from "../support/engines.ts";
+import { engines } from "../support/engines.ts";
 import { at, config, date, FEED, fed, incremental, pasted } from "./support.ts";
 
 const COLUMNS = "id integer, seen timestamp, n integer";
@@ -101,7 +101,7 @@ describe.each(engines)("a large late delivery on %s", (engine) => {
   test.each([
     ["in no order", SHUFFLED, {}],
     ["that are only counted, by their key", STAMPED, { unique_key: "id" }],
-  ])("a copy of rows %s takes them in, unless it would lose one", TRINO_SHARE, async (_, stg, more) => {
+  ])("a copy of rows %s takes them in, unless it would lose one", async (_, stg, more) => {
     const p = await delivered(stg, incremental({ ...CURSOR, ...more }, `select * from ${STG}`));
     await p.sql("delete from @feed where id = 2030");
     await p.add(...delivery(1001, 1), ...delivery(2001, 2), ...delivery(3001, 3));

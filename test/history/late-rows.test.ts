@@ -1,6 +1,6 @@
 // Rows that arrive in a cursor model's finished windows.
 import { describe, expect, test } from "vitest";
-import { engines, TRINO_SHARE } from "../support/engines.ts";
+import { drivers } from "../support/engines.ts";
 import { at, config, date, FEED, fed, incremental, pasted } from "./support.ts";
 
 const COLUMNS = "id integer, seen timestamp, n integer";
@@ -12,7 +12,7 @@ const MICROBATCH = { incremental_strategy: "microbatch", event_time: "seen", bat
 const windowsOf = ({ results }, name = "m") =>
   results[name].batch_results.successful.map(([start]) => start.slice(0, 10));
 
-describe.each(engines)("late rows on %s", (engine) => {
+describe.each(drivers)("late rows on %s", (engine) => {
   const dayOf = engine === "sqlite" ? "date(seen)" : "cast(seen as date)";
   const totals = (from = FEED, input = "raw.feed") =>
     incremental(
@@ -133,7 +133,7 @@ describe.each(engines)("late rows on %s", (engine) => {
     ["date", "month", (on: string) => `'${on}'`],
     ["varchar", "week", (on: string) => `'${on} 23:59:59.999999+00:00'`],
     [zoned, "day", (on: string) => `'${on} 23:59:59.999999+00:00'`],
-  ])("a late row is placed by a %s, at the grain of a %s", TRINO_SHARE, async (type, grain, text) => {
+  ])("a late row is placed by a %s, at the grain of a %s", async (type, grain, text) => {
     const p = await fed(engine, `id integer, seen ${type}`, {
       "models/m.sql": incremental({ ...CURSOR, cursor_grain: grain }),
     });

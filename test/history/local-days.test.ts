@@ -1,6 +1,6 @@
 // A cursor model that groups by a day of its own gets each day's whole input, and one with rows further off is refused.
 import { describe, expect, test } from "vitest";
-import { engines, TRINO_SHARE } from "../support/engines.ts";
+import { drivers } from "../support/engines.ts";
 import { at, date, FEED, fed, incremental } from "./support.ts";
 
 const COLUMNS = "id integer, seen timestamp, n integer";
@@ -28,7 +28,7 @@ async function expectWhole(p: Awaited<ReturnType<typeof fed>>) {
   for (const name of NAMES) expect(await p.rows(name), name).toEqual(whole);
 }
 
-describe.each(engines)("local days on %s", (engine) => {
+describe.each(drivers)("local days on %s", (engine) => {
   const localDate = (zone: string, hours: number) =>
     ({
       sqlite: `date(seen, '${hours} hours')`,
@@ -54,26 +54,22 @@ describe.each(engines)("local days on %s", (engine) => {
     await expectWhole(p);
   });
 
-  test(
-    "monthly totals in daily windows are refused under every strategy, and stay as they were",
-    TRINO_SHARE,
-    async () => {
-      const month = engine === "sqlite" ? "date(seen, 'start of month')" : "date_trunc('month', seen)";
-      const p = await fed(engine, COLUMNS, models(month), TIMED);
-      await p.add([0, at(1), 1], [0, at(2), 1]);
-      await p.ok("build");
-      await expectWhole(p);
-      await p.add([0, at(9), 1]);
-      await p.run("build");
-      const totals = async () => Promise.all(NAMES.map((name) => p.rows(name)));
-      const before = await totals();
-      await p.add([0, at(10), 1]);
-      const { results } = await p.run("build");
-      for (const name of NAMES) expect(results[name].message).toContain("outside its window");
-      expect(await totals()).toEqual(before);
-      for (const [[, total]] of before) expect(Number(total)).toBeGreaterThanOrEqual(2);
-    },
-  );
+  test("monthly totals in daily windows are refused under every strategy, and stay as they were", async () => {
+    const month = engine === "sqlite" ? "date(seen, 'start of month')" : "date_trunc('month', seen)";
+    const p = await fed(engine, COLUMNS, models(month), TIMED);
+    await p.add([0, at(1), 1], [0, at(2), 1]);
+    await p.ok("build");
+    await expectWhole(p);
+    await p.add([0, at(9), 1]);
+    await p.run("build");
+    const totals = async () => Promise.all(NAMES.map((name) => p.rows(name)));
+    const before = await totals();
+    await p.add([0, at(10), 1]);
+    const { results } = await p.run("build");
+    for (const name of NAMES) expect(results[name].message).toContain("outside its window");
+    expect(await totals()).toEqual(before);
+    for (const [[, total]] of before) expect(Number(total)).toBeGreaterThanOrEqual(2);
+  });
 });
 
 describe.each(ZONES)("a session in %s", (zone) => {

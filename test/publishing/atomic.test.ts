@@ -119,7 +119,7 @@ describe.each(engines)("an atomic build on %s", (engine) => {
   });
 
   const keepsStaging = engine !== "sqlite" && engine !== "duckdb";
-  test.runIf(keepsStaging)("retry publishes what was staged, without computing it again", TRINO_SHARE, async () => {
+  test.runIf(keepsStaging)("retry publishes what was staged, without computing it again", async () => {
     const p = await withFeed(engine, {
       ...files,
       "models/drawn.sql": table("select random() as chance"),

@@ -1,6 +1,6 @@
 // Where an audit cannot judge a batch, a cursor model's batches gather in staging and go live once.
 import { describe, expect, test } from "vitest";
-import { engines, TRINO_SHARE } from "../support/engines.ts";
+import { engines } from "../support/engines.ts";
 import { audits } from "../support/shop.ts";
 import { FEED, incremental, ref, withFeed } from "./scene.ts";
 
@@ -39,7 +39,7 @@ describe.each(engines)("gathered batches on %s", (engine) => {
     },
   );
 
-  test("a first build publishes no batch, and an audited view holds them back too", TRINO_SHARE, async () => {
+  test("a first build publishes no batch, and an audited view holds them back too", async () => {
     const files = { "models/m.sql": MODELS["replaces its windows"], ...POSITIVE };
     const p = await withFeed(engine, files, "(1, -1), (2, 20)");
     expect((await p.run("build")).outcomes.m).toBe("WITHHELD");

@@ -1,6 +1,6 @@
 // A table with history may keep the bad rows that it has, and must gain none.
 import { describe, expect, test } from "vitest";
-import { engines, hasTransactions, TRINO_SHARE } from "../support/engines.ts";
+import { engines, hasTransactions } from "../support/engines.ts";
 import { audits } from "../support/shop.ts";
 import { FEED, incremental, ref, withFeed } from "./scene.ts";
 
@@ -55,8 +55,7 @@ describe.each(engines)("old failures on %s", (engine) => {
     expect(await p.rows("m")).toEqual(outcome === "success" ? await p.rows("feed") : before);
     expect(output.includes("whorl retry --waive")).toBe(outcome === "WITHHELD");
   };
-  for (const [at, each] of CASES.entries())
-    test(`${each[0]}: ${each[4]}`, at === 6 ? TRINO_SHARE : {}, () => play(each));
+  for (const each of CASES) test(`${each[0]}: ${each[4]}`, () => play(each));
 
   test.runIf(hasTransactions(engine))("a post-hook's third of an old duplicate is withheld", async () => {
     const hooked = incremental(

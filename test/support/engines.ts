@@ -13,7 +13,7 @@ export const STAGED_BUNDLE = fileURLToPath(new URL("../../dist/test/staged.cjs",
 /** An engine's `type` in a profile, which says what SQL it speaks. */
 export const typeOf = (engine: string) => (engine === "staged" ? "duckdb" : engine);
 
-/** For tests of a driver or a query planner, to which `staged` would add nothing. */
+/** For tests of a driver, a query planner or the choice of windows, to which `staged` would add nothing. */
 export const drivers = [...new Set(engines.map(typeOf))];
 
 /** Whether a failure takes back the statements before it. */
