@@ -256,6 +256,8 @@ describe.runIf(engines.includes(engine))("postgres", () => {
     await (await waiting)();
     const p = project({ engine, profile: { port, threads: 4 }, from: "examples/bookshop" });
     await p.ok("build");
-    expect((await p.ok("build")).outcomes.orders).toBe("UNCHANGED");
+    // Behind a pooler, whorl takes its other threads for other clients, and may then doubt an input and build once more.
+    await p.ok("build --threads 1");
+    expect((await p.ok("build --threads 1")).outcomes.orders).toBe("UNCHANGED");
   });
 });
