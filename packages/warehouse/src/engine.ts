@@ -44,7 +44,6 @@ export interface WarehouseFiles {
   readonly databases: readonly string[];
   /** What the engine takes from the host. */
   readonly surroundings?: () => unknown;
-  readonly opensInBackground?: boolean;
 }
 
 export interface Capabilities {

@@ -68,12 +68,15 @@ export function dirtyNodes({ project, selected }: Request, clean: CleanNodes): N
   ).filter((node) => !isPassedOver(node));
 }
 
+/** The ids that a check is about: the node that it is declared on, or else all that it reads. None for any other node. */
+function checkedBy(node: Node): readonly string[] {
+  if (node.resource_type === "test" && node.whorl.subject) return [node.whorl.subject];
+  return isCheck(node) ? node.depends_on.nodes : [];
+}
+
 /** The ids of the dirty nodes, and of the clean ones that a dirty check is about, or would block if it failed. */
 export function scheduledWith({ project, selected }: Request, dirty: readonly Node[], { shown }: Gating): Set<string> {
-  const held = dirty.filter(isCheck).flatMap((check) => {
-    const subject = check.resource_type === "test" ? check.whorl.subject : undefined;
-    return (subject ? [subject] : check.depends_on.nodes).flatMap((id) => [id, ...(shown.get(id) ?? [])]);
-  });
+  const held = dirty.flatMap(checkedBy).flatMap((id) => [id, ...(shown.get(id) ?? [])]);
   const roots = new Set([...dirty.map((node) => node.unique_id), ...held]);
   const below = reachable(graphOf(project.nodes).children, roots);
   return new Set([...selected].filter((id) => roots.has(id) || below.has(id)));
@@ -91,9 +94,8 @@ export function linesOf(entries: readonly ResultEntry[]): Line[] {
   for (const entry of entries) {
     const { node } = entry;
     const result = resultOf(entry, 1);
-    const subject = node.resource_type === "test" ? node.whorl.subject : undefined;
     let under: Line | undefined;
-    for (const id of subject ? [subject] : isCheck(node) ? node.depends_on.nodes : []) {
+    for (const id of checkedBy(node)) {
       const line = lines.get(id);
       if (line && line.position > (under?.position ?? -1)) under = line;
     }

@@ -1,15 +1,6 @@
 // The ways in which one node can change another's input without a `ref` between them. A build that has any schedules every
 // node, in the order of a forced build, and finds each clean only in its turn.
-import {
-  type DataNode,
-  hooksOf,
-  isLoaded,
-  isScript,
-  type Node,
-  nodesIn,
-  type Relation,
-  unlessRefused,
-} from "@whorl/core";
+import { type DataNode, isLoaded, isScript, type Node, nodesIn, type Relation, unlessRefused } from "@whorl/core";
 import { isBuilt, type Survey, type SurveyOptions } from "@whorl/survey";
 import type { Request } from "../request.ts";
 import { shownBy } from "./shown.ts";
@@ -32,7 +23,7 @@ async function writesElsewhere(
   if (node.whorl.fault || node.whorl.isUnnamed) return false;
   if (node.config.materialized === "external" || renderer.customMaterialization(node) || renderer.creationMacro(node))
     return true;
-  const writes = hooksOf(node).length > 0 ? await survey.hookWrites(node, options) : [];
+  const writes = await survey.hookWrites(node, options);
   return writes.some(({ target }) => target !== "own") || mayQuery(request, node);
 }
 

@@ -143,6 +143,5 @@ export function filesOf({ profile, baseDir }: EngineOptions): WarehouseFiles | u
   return {
     databases: databases.map(({ path }) => resolvePath(baseDir, String(path))),
     surroundings: () => Intl.DateTimeFormat().resolvedOptions(),
-    opensInBackground: true,
   };
 }
