@@ -52,6 +52,8 @@ export interface SavedManifest {
   /** Every enabled node of any type, by unique id. */
   readonly nodes: ReadonlyMap<string, JsonObject>;
   readonly macros: ReadonlyMap<string, JsonObject>;
+  /** Whether dbt 1.12 or later wrote it, which keeps config unrendered unless a flag says otherwise. */
+  readonly isAsWrittenByDefault: boolean;
 }
 
 interface Written extends PartIndex {
@@ -178,5 +180,9 @@ export function readManifest(dir: string): SavedManifest {
   if (!isObject(manifest.nodes)) throw badArtifact(path, FORMAT, "has no nodes");
   const entriesOf = (section: string): [string, JsonObject][] =>
     Object.entries(manifest[section] ?? {}).filter((pair): pair is [string, JsonObject] => isObject(pair[1]));
-  return { nodes: new Map(SECTION_NAMES.flatMap(entriesOf)), macros: new Map(entriesOf("macros")) };
+  const macros = new Map(entriesOf("macros"));
+  const { dbt_version: version } = isObject(manifest.metadata) ? manifest.metadata : { dbt_version: "" };
+  // Only dbt lists its own macros.
+  const isAsWrittenByDefault = macros.has("macro.dbt.statement") && !/^1\.(\d|10|11)\./.test(String(version));
+  return { nodes: new Map(SECTION_NAMES.flatMap(entriesOf)), macros, isAsWrittenByDefault };
 }

@@ -21,6 +21,8 @@ export interface Failure {
   readonly place?: Place;
   /** What to do about it. */
   readonly hint?: string;
+  /** The name of the ephemeral model whose template failed. As in dbt, that one has no result, and its reader is skipped. */
+  readonly ephemeral?: string;
   /** The staging or delta table that was kept, as SQL names it. */
   readonly kept?: string;
   /** A query that gives the bad rows. */
@@ -118,8 +120,8 @@ export function resultOf(entry: ResultEntry, worker: number): NodeResult {
   return { startedAt: now, finishedAt: now, worker, ...entry };
 }
 
-export function hasFailed(result: NodeResult): boolean {
-  return result.status === "error" || result.status === "fail";
+export function hasFailed({ status, failure }: NodeResult): boolean {
+  return status === "error" || status === "fail" || failure?.ephemeral !== undefined;
 }
 
 /** Whether this is the result of an `on-run-start` or `on-run-end` hook whose template failed, before it gave any SQL. */

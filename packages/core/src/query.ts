@@ -55,6 +55,8 @@ export interface GrantsAndComments {
 }
 
 export interface QueryPort {
+  /** The number of the worker that is building the node, if one is. */
+  worker?(): number;
   /** Runs one statement or several, and gives the last one's rows. */
   query(sql: string): Promise<ResultSet>;
   /** Empty for a relation that is not there. */

@@ -116,6 +116,7 @@ const WORDING: Wording = {
   "date under own settings": "reads current_date under its own session settings",
   "custom snapshot strategy": `has a strategy of the project's, ${UNSEEN}`,
   "merge clauses": `is merged by clauses of its own, ${UNSEEN}`,
+  "template writes": "has a template that may write its relation as it renders",
   "strategy macro": `is written by a macro of the project's, ${UNSEEN}`,
   "custom materialization": ({ name }) => `uses the custom materialization ${name}, ${UNSEEN}`,
   "materialization macro": ({ name }) => `uses the macro ${name}, ${UNSEEN}`,

@@ -1,5 +1,5 @@
 // The port that turns a node into SQL. `project` implements it; the survey, the audits and the executor are handed it.
-import type { Place } from "./error.ts";
+import { type Place, WhorlError } from "./error.ts";
 import type { NodeResult } from "./events.ts";
 import type { Json, JsonObject } from "./json.ts";
 import type { AuditNode, DataNode, ModelNode, Node, SqlNode, UnitTestNode } from "./node.ts";
@@ -41,6 +41,16 @@ export interface RenderOptions {
   readonly steps?: OwnSteps;
   /** Drops `log`, `print` and warnings, for a render that is made only to be hashed. */
   readonly silent?: boolean;
+}
+
+/** What a render throws when the template of an ephemeral parent fails. */
+export class EphemeralError extends WhorlError {
+  constructor(
+    readonly model: string,
+    cause: WhorlError,
+  ) {
+    super(cause.code, cause.message, { place: cause.place, hint: cause.hint, cause });
+  }
 }
 
 export const UNSET = "unset";

@@ -10,7 +10,7 @@ export * from "./changes/index.ts";
 export type * from "./dialect.ts";
 export { externalFile } from "./duckdb/external.ts";
 export { clauseMergeStatement, hasMergeClauses, MERGE_KEYS } from "./duckdb/merge.ts";
-export { storedPart } from "./names.ts";
+export { cutTo, storedPart } from "./names.ts";
 export { sqliteName } from "./sqlite/dialect.ts";
 export { sqliteRowText } from "./sqlite/hashing.ts";
 export { trinoRowDigest } from "./trino/hashing.ts";

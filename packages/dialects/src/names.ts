@@ -33,8 +33,14 @@ export function storedPart(part: string, quoted: boolean | undefined, syntax: Sy
   return written.quoted ? written.text : syntax.names.fold(part);
 }
 
-/** For an engine whose relations have a database, a schema and an identifier. */
-export function threePartNames(syntax: Syntax): Names {
+/** The longest start of a name that has at most this many bytes. */
+export function cutTo(name: string, bytes: number): string {
+  if (Buffer.byteLength(name) <= bytes) return name;
+  return name.slice(0, new TextEncoder().encodeInto(name, new Uint8Array(Math.max(bytes, 0))).read);
+}
+
+/** For an engine whose relations have a database, a schema and an identifier. It cuts a schema's name to `nameBytes`. */
+export function threePartNames(syntax: Syntax, nameBytes = Infinity): Names {
   const quote = (identifier: string): string => quoteName(identifier, syntax);
   const columnKey = (text: string): string => partKey({ text, quoted: true }, syntax);
   const keyOfPart = (part: string, quoted?: boolean): string => quote(columnKey(storedPart(part, quoted, syntax)));
@@ -48,7 +54,7 @@ export function threePartNames(syntax: Syntax): Names {
   let last: (Placed & { readonly key: string }) | undefined;
   const schemaKey = ({ database, schema, quoting }: Placed): string => {
     if (last?.schema !== schema || last.database !== database || last.quoting !== quoting) {
-      const key = `${keyOfPart(database ?? "", quoting?.database)}.${keyOfPart(schema, quoting?.schema)}`;
+      const key = `${keyOfPart(database ?? "", quoting?.database)}.${keyOfPart(cutTo(storedPart(schema, quoting?.schema, syntax), nameBytes))}`;
       last = { database, schema, quoting, key };
     }
     return last.key;
@@ -66,7 +72,7 @@ export function threePartNames(syntax: Syntax): Names {
     columnKey,
     schemaOf: ({ database, schema, quoting }) => ({
       database: database && inQuotes(database, quoting?.database),
-      schema: inQuotes(schema, quoting?.schema),
+      schema: cutTo(inQuotes(schema, quoting?.schema), nameBytes),
     }),
     needsAlias: () => false,
   };

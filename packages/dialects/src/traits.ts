@@ -54,6 +54,8 @@ export interface Traits {
   readonly copiesSeeds: boolean;
   /** Whether a `unique_key` replaces rows under the default strategy and `microbatch` too. */
   readonly keyImpliesReplace: boolean;
+  /** Whether an incremental model's first run, which has no use for its strategy, fails if there is no such strategy. */
+  readonly checksStrategyAtOnce: boolean;
   /** Whether a microbatch with a key is merged by it, instead of replacing its window. */
   readonly microbatchMerges: boolean;
 }

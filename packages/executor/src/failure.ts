@@ -1,5 +1,6 @@
 // From a thrown error to a node's result, with the line of the user's own file where the engine points to one.
 import {
+  EphemeralError,
   type Failure,
   isLoaded,
   type Node,
@@ -52,14 +53,16 @@ export async function failureOf(
     message: error.message,
     hint: error.hint,
     place: { file, line },
+    ...(error instanceof EphemeralError && { ephemeral: error.model }),
   };
 }
 
 /** A node whose statement was cancelled has not failed: it is left for `retry`, as a skipped one is. */
 export function entryFor({ signal }: Request, failure: Failure): Failed {
-  return signal.aborted
-    ? { status: "skipped", message: "Cancelled" }
-    : { status: "error", message: failure.message, failure };
+  if (signal.aborted) return { status: "skipped", message: "Cancelled" };
+  if (failure.ephemeral === undefined) return { status: "error", message: failure.message, failure };
+  const message = `The ephemeral model ${failure.ephemeral} did not compile: ${failure.message}`;
+  return { status: "skipped", message, failure: { ...failure, message } };
 }
 
 export async function failedEntry(request: Request, node: Node, phase: Phase, error: unknown): Promise<Failed> {

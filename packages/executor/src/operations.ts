@@ -15,13 +15,13 @@ import { failureOf } from "./failure.ts";
 import type { Request } from "./request.ts";
 import { type Worker, withWorker } from "./worker.ts";
 
-/** As dbt orders them: the packages' by name, then the project's own. */
+/** As dbt orders them: the project's own, then the packages' by name. */
 export function runHooksOf(project: Project, when: "on-run-start" | "on-run-end"): QueryNode[] {
   const isHook = (node: Node): node is QueryNode => node.resource_type === "operation" && node.tags.includes(when);
   const hooks = [...project.nodes.values()].filter(isHook);
   const isOwn = (node: QueryNode): number => Number(node.package_name === project.name);
   return hooks.sort(
-    (a, b) => isOwn(a) - isOwn(b) || a.package_name.localeCompare(b.package_name) || (a.index ?? 0) - (b.index ?? 0),
+    (a, b) => isOwn(b) - isOwn(a) || a.package_name.localeCompare(b.package_name) || (a.index ?? 0) - (b.index ?? 0),
   );
 }
 

@@ -29,7 +29,7 @@ export class Worker {
     readonly waitingRecords = new WaitingRecords(),
   ) {
     this.reads = new StagedReads(survey, session);
-    this.watcher = new Watcher(survey, session, this.reads);
+    this.watcher = new Watcher(id, survey, session, this.reads);
     session.viewQueries = (view) => viewQueries(survey, session, this.watcher, view);
     const { engine, renderer, project, invocation, emit } = request;
     this.checks = { session, dialect: engine.dialect, renderer, nodes: project.nodes, invocation, emit };

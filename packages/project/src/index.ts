@@ -1,6 +1,7 @@
 // Files to nodes: config, profiles, the dbt context, rendering and the cache.
 
 export { ProjectMemory } from "./cache/memory.ts";
+export { asWritten } from "./config/as-written.ts";
 export { type ProjectInputs, readProjectInputs } from "./files/inputs.ts";
 export { loadProject, readProfile, readProjectSettings, readProjectSummary } from "./load-project.ts";
 export type * from "./loaded-project.ts";

@@ -136,6 +136,11 @@ export class StateReader {
   /** Reads these relations' records again, and says whether another build has written any. */
   async refresh(session: ReadSession, asked: readonly Relation[]): Promise<boolean> {
     const relations = asked.filter((relation) => !this.isLocked(relation));
+    // A template may have dropped the schema, and its state table with it.
+    await this.load(
+      session,
+      relations.filter((relation) => this.cached(relation)),
+    );
     const schemas = new Set(relations.flatMap((relation) => this.cached(relation) ?? []));
     const readable = [...schemas].filter(({ state }) => state === "read");
     const keys = relations.map((relation) => this.rowKey(relation));

@@ -33,6 +33,7 @@ import { type ExternalOutput, externalConfig, externalOutput } from "./external.
 import { grantsAndCommentsHash } from "./grants-and-comments.ts";
 import { type HookFacts, inspectHooks } from "./hooks.ts";
 import type { Template } from "./keys.ts";
+import { OwnWrites } from "./own-writes.ts";
 import { isPrivate, quotableValues } from "./privacy.ts";
 import { hashSql, readSql } from "./reading.ts";
 import type { SurveyOptions, SurveyScope } from "./scope.ts";
@@ -131,7 +132,7 @@ export async function define(survey: SurveyScope, node: DataNode, asked: SurveyO
   const { dialect } = context.engine;
   const { privateInputs } = context.project;
   const { session } = asked;
-  const found = await lookUp(survey, node, asked);
+  let found = await lookUp(survey, node, asked);
   const { relation, options } = found;
 
   if (node.whorl.fault) throw nodeFault(node, "CANNOT_RUN", node.whorl.fault);
@@ -151,7 +152,18 @@ export async function define(survey: SurveyScope, node: DataNode, asked: SurveyO
     const declared = Object.values(node.columns).flatMap(({ name, data_type: type }) => (type ? [name, type] : []));
     if (node.resource_type === "source" && declared.length > 0) parts["columns' types"] = hash(declared.join("\0"));
   } else {
-    rendered = await renderer.render(node, options);
+    const writes = new OwnWrites(
+      relation,
+      dialect,
+      (name) => session.candidates(name, survey.ambient),
+      options.warehouse,
+    );
+    rendered = await renderer.render(node, { ...options, warehouse: writes.port });
+    if (writes.mayHaveWritten) {
+      unknowns.push({ kind: "template writes" });
+      const now = await lookUp(survey, node, asked);
+      found = { ...now, options, relationStatus: now.existing && now.record ? "altered" : now.relationStatus };
+    }
     const reading = readSql(context, rendered.sql);
     footprint = withoutTrustedReads(context, node, reading.footprint, rendered.reads.nodes, rendered.pieces);
     code = hashSql(context, node.raw_code);

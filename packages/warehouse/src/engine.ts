@@ -31,6 +31,8 @@ export interface EngineOptions {
   readonly projectDir: string;
   /** Refuses every write, and creates no database file. */
   readonly readOnly: boolean;
+  /** Whether the command has `--full-refresh`. */
+  readonly fullRefresh?: boolean;
   /** Seconds to wait for another build. */
   readonly lockTimeout: number;
   readonly hash: Hash;

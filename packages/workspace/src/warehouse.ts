@@ -28,11 +28,11 @@ export class Warehouse {
    * A job's step runs in a copy of the project, so WHORL_DATA_DIR names the folder instead.
    */
   #engineOptions(readOnly: boolean = false): EngineOptions {
-    const { profile, projectDir, lockTimeout, hash, emit, cwd, env } = this.options;
+    const { profile, projectDir, fullRefresh, lockTimeout, hash, emit, cwd, env } = this.options;
     const holdsFile = (dir: string): boolean =>
       typeof profile.path === "string" && existsSync(resolvePath(dir, profile.path));
     const baseDir = expandHome(env.WHORL_DATA_DIR ?? "") || ([projectDir, cwd].find(holdsFile) ?? projectDir);
-    return { profile, projectDir, lockTimeout, hash, emit, baseDir, readOnly, signal: this.signal };
+    return { profile, projectDir, fullRefresh, lockTimeout, hash, emit, baseDir, readOnly, signal: this.signal };
   }
 
   /** The first call opens it, and decides whether it is read-only. */

@@ -48,7 +48,7 @@ export class Workspace {
     secrets.add(this.settings.secrets);
     const { summary, profile, target } = this.settings;
     this.invocation = invocationOf(options, summary.flags, cwd);
-    const { warnErrorOptions, lockTimeout } = this.invocation;
+    const { warnErrorOptions, fullRefresh, lockTimeout } = this.invocation;
     this.#send = withWarningRules(call.emit, warnErrorOptions);
     const { mask, dataMask } = secrets;
     this.artifacts = { dir: summary.targetPath, invocationId, startedAt, env, mask, dataMask };
@@ -57,6 +57,7 @@ export class Workspace {
       target,
       profile,
       projectDir: summary.dir,
+      fullRefresh,
       lockTimeout,
       hash,
       emit: this.#send,

@@ -1,5 +1,5 @@
 // The lines that open and close a build's report.
-import type { NodeResult } from "@whorl/core";
+import { hasFailed, type NodeResult } from "@whorl/core";
 import type { Printer } from "../output/printer.ts";
 import { counted, grouped, isUnchanged, seconds } from "./lines.ts";
 
@@ -19,7 +19,8 @@ const HEADINGS = {
 /** Each result is counted once. */
 export function tallyOf(results: readonly NodeResult[]): Tally {
   const tally = { PASS: 0, WARN: 0, FAIL: 0, SKIP: 0, UNCHANGED: 0, TOTAL: results.length };
-  for (const result of results) tally[isUnchanged(result) ? "UNCHANGED" : HEADINGS[result.status]]++;
+  for (const result of results)
+    tally[isUnchanged(result) ? "UNCHANGED" : hasFailed(result) ? "FAIL" : HEADINGS[result.status]]++;
   return tally;
 }
 

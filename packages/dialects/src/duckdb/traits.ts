@@ -33,5 +33,6 @@ export const traits: Traits = {
   hasTableFunctions: true,
   copiesSeeds: true,
   keyImpliesReplace: true,
+  checksStrategyAtOnce: false,
   microbatchMerges: false,
 };

@@ -16,7 +16,7 @@ export const postgres: Dialect = {
   traits,
   profile: serverProfile("dbname"),
   ...types,
-  ...threePartNames(syntax),
+  ...threePartNames(syntax, traits.nameBytes),
   literal: literals({
     // The E form means the same whatever `standard_conforming_strings` is.
     text: (text) => (text.includes("\\") ? `E${quoteText(text.replaceAll("\\", "\\\\"))}` : quoteText(text)),

@@ -29,5 +29,6 @@ export const traits: Traits = {
   hasTableFunctions: false,
   copiesSeeds: false,
   keyImpliesReplace: true,
+  checksStrategyAtOnce: false,
   microbatchMerges: false,
 };

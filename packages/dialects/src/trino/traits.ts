@@ -30,5 +30,6 @@ export const traits: Traits = {
   hasTableFunctions: false,
   copiesSeeds: false,
   keyImpliesReplace: false,
+  checksStrategyAtOnce: true,
   microbatchMerges: false,
 };

@@ -4,6 +4,7 @@ import type { Survey } from "@whorl/survey";
 import type { StagedReads } from "../staged-reads.ts";
 
 interface Connection {
+  readonly id: number;
   readonly survey: Survey;
   readonly reads: StagedReads;
   readonly watcher: Pick<QueryPort, "grantAndComment"> & { query(node: Node, sql: string): Promise<ResultSet> };
@@ -12,6 +13,7 @@ interface Connection {
 /** `current` is asked at each call, since a node may be staged by one worker and published by another. */
 export function portOf(node: Node, current: () => Connection): QueryPort {
   return {
+    ...(node.resource_type !== "operation" && { worker: () => current().id }),
     query: (sql) => current().watcher.query(node, sql),
     grantAndComment: (relation, kind, wanted) => current().watcher.grantAndComment(relation, kind, wanted),
     columns: (relation) => current().reads.session.columns(relation),

@@ -30,6 +30,7 @@ export class Watcher {
   readonly #touched = new Set<Relation | undefined>();
 
   constructor(
+    private readonly workerId: number,
     private readonly survey: Survey,
     private readonly session: Session,
     private readonly reads: StagedReads,
@@ -47,7 +48,7 @@ export class Watcher {
   }
 
   portFor(node: Node): QueryPort {
-    return portOf(node, () => ({ watcher: this, reads: this.reads, survey: this.survey }));
+    return portOf(node, () => ({ id: this.workerId, watcher: this, reads: this.reads, survey: this.survey }));
   }
 
   async grantAndComment(...[relation, kind, wanted]: Parameters<QueryPort["grantAndComment"]>): Promise<void> {

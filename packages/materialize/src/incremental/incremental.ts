@@ -10,7 +10,7 @@ import { type Materialization, materialization } from "../materialization.ts";
 import { tableModel, validatedQuery } from "../table/table.ts";
 import { changeOf, deltaOf, fillDelta, previewDelta } from "./delta.ts";
 import { isRepeat } from "./repeat.ts";
-import { type Strategy, strategyOf } from "./strategy.ts";
+import { checkStrategyName, type Strategy, strategyOf } from "./strategy.ts";
 
 async function warnOfKeys(build: Build, table: Relation): Promise<void> {
   const columns = await build.session.columns(table);
@@ -31,6 +31,7 @@ async function nextChange(build: Build, strategy: Strategy): Promise<Change> {
 
 export function incrementalModel(build: Build): Materialization {
   if (build.write === "replace") {
+    if (build.dialect.traits.checksStrategyAtOnce) checkStrategyName(build);
     const strategy = forLaterRuns(build, () => strategyOf(build));
     const check = strategy?.isKeyed ? (table: Relation) => warnOfKeys(build, table) : undefined;
     return { ...tableModel(build, check), note: strategy?.label };

@@ -20,21 +20,25 @@ export interface Strategy {
   readonly macro: string | undefined;
 }
 
+export function checkStrategyName({ node, renderer, dialect }: Build): void {
+  const given = String(node.config.incremental_strategy ?? "default");
+  if (given === "default" || BUILT_IN.includes(given) || strategyMacro(renderer, dialect, node)) return;
+  throw nodeFault(
+    node,
+    "UNKNOWN_STRATEGY",
+    `There is no incremental strategy '${given}'`,
+    `Use one of ${BUILT_IN.join(", ")}, or define the macro ${macroOfStrategy(given)}(arg_dict).`,
+  );
+}
+
 export function strategyOf(build: Build): Strategy {
   const { node, renderer, dialect } = build;
+  checkStrategyName(build);
   const given = String(node.config.incremental_strategy ?? "default");
   const macro = strategyMacro(renderer, dialect, node);
   const hasKey = keyParts(build).length > 0;
   const replaces = hasKey && (dialect.traits.keyImpliesReplace || Boolean(node.config.cursor));
   const name = given !== "default" || macro ? given : replaces ? "delete+insert" : "append";
-  if (!macro && !BUILT_IN.includes(name)) {
-    throw nodeFault(
-      node,
-      "UNKNOWN_STRATEGY",
-      `There is no incremental strategy '${name}'`,
-      `Use one of ${BUILT_IN.join(", ")}, or define the macro ${macroOfStrategy(given)}(arg_dict).`,
-    );
-  }
   const isKeyed = !macro && (name === "microbatch" ? replaces : hasKey && name !== "append");
   const merges = isKeyed && (name === "merge" || (name === "microbatch" && dialect.traits.microbatchMerges));
   if (merges || (name === "merge" && !macro)) checkMergeConfig(build);

@@ -1,5 +1,5 @@
 // `state:` against a saved manifest, or against another target's fingerprints.
-import { type Emit, type JsonObject, type Project, reachable } from "@whorl/core";
+import { type Emit, type JsonObject, type Project, reachable, stringList } from "@whorl/core";
 import type { Differences } from "../fingerprint/modified.ts";
 import { checkContracts } from "./breaking-changes.ts";
 import type { NodeTest } from "./by-name.ts";
@@ -9,6 +9,7 @@ import {
   contract,
   description,
   differs,
+  objectAt,
   persistedDescriptions,
   plainText,
   relation,
@@ -33,16 +34,41 @@ const VALUES = [
   ...(Object.keys(ASPECTS) as (keyof typeof ASPECTS)[]),
 ];
 
-/** Built-in macros are not among the project's, so dbt's own never count as changed. */
-function usesChangedMacro(project: Project, saved: SavedProject): NodeTest {
+/** The macros that `isChanged` holds for, and those that call one. `calls` gives the ids that a macro calls. */
+function withCallers<T>(
+  macros: Iterable<[string, T]>,
+  isChanged: (id: string, macro: T) => boolean,
+  calls: (macro: T) => readonly string[],
+): Set<string> {
   const callers = new Map<string, string[]>();
-  const edited: string[] = [];
-  for (const [id, macro] of project.macros) {
-    if (plainText(macro.macro_sql) !== plainText(saved.macros.get(id)?.macro_sql)) edited.push(id);
-    for (const called of macro.depends_on.macros) callers.get(called)?.push(id) ?? callers.set(called, [id]);
+  const changed: string[] = [];
+  for (const [id, macro] of macros) {
+    if (isChanged(id, macro)) changed.push(id);
+    for (const called of calls(macro)) callers.get(called)?.push(id) ?? callers.set(called, [id]);
   }
-  const changed = new Set([...edited, ...reachable(callers, edited)]);
-  return (node) => node.depends_on.macros.some((id) => changed.has(id));
+  return new Set([...changed, ...reachable(callers, changed)]);
+}
+
+function savedCalls(entry: JsonObject | undefined): string[] {
+  return stringList(objectAt(entry ?? {}, "depends_on").macros);
+}
+
+/** A node that calls an edited macro, or that called one which is gone. dbt's own macros never count as changed. */
+function usesChangedMacro(project: Project, saved: SavedProject): NodeTest {
+  const edited = withCallers(
+    project.macros,
+    (id, macro) => plainText(macro.macro_sql) !== plainText(saved.macros.get(id)?.macro_sql),
+    (macro) => macro.depends_on.macros,
+  );
+  const builtIn = ["dbt", `dbt_${project.target.type}`];
+  const deleted = withCallers(
+    [...saved.macros].filter(([, macro]) => !builtIn.includes(String(macro.package_name))),
+    (id) => !project.macros.has(id),
+    savedCalls,
+  );
+  return (node) =>
+    node.depends_on.macros.some((id) => edited.has(id)) ||
+    savedCalls(saved.nodes.get(node.unique_id)).some((id) => deleted.has(id));
 }
 
 function warnOfLargeSeeds(project: Project, saved: SavedProject, emit: Emit): void {

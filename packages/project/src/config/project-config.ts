@@ -23,12 +23,17 @@ export function layerOf(entry: Entry, outside: readonly string[] = []): Layer {
   const beside = outside.filter((key) => entry.get(key) !== undefined);
   const twice = beside.find((key) => config.has(key));
   if (twice) entry.fail(twice, `'${twice}' is given both here and under 'config'`, "Keep the one under 'config'.");
-  const values = [
-    // The `+` belongs in dbt_project.yml, but its meaning here is plain.
-    ...Object.entries(config.value).map(([key, value]) => [key.replace(/^\+/, ""), plainYaml(value ?? null)]),
-    ...beside.map((key) => [key, plainYaml(entry.value[key] ?? null)]),
-  ];
-  return { values: Object.fromEntries(values), placeOf: (key) => (beside.includes(key) ? entry : config).placeOf(key) };
+  const pick = (inside: JsonObject, outside: JsonObject): JsonObject =>
+    Object.fromEntries([
+      // The `+` belongs in dbt_project.yml, but its meaning here is plain.
+      ...Object.entries(inside).map(([key, value]) => [key.replace(/^\+/, ""), plainYaml(value ?? null)]),
+      ...beside.map((key) => [key, plainYaml(outside[key] ?? null)]),
+    ]);
+  return {
+    values: pick(config.value, entry.value),
+    written: pick(config.written, entry.value),
+    placeOf: (key) => (beside.includes(key) ? entry : config).placeOf(key),
+  };
 }
 
 export class ProjectConfig {

@@ -33,9 +33,10 @@ export function resolveConfig(parse: Parse, request: ConfigRequest): Configured 
   const { type, pkg, fqn, properties, calls = [], placeOfCall = () => pkg.entry.place } = request;
   const { section, defaults } = KINDS[type];
   const written = mergeCalls(calls);
+  const keepsWritten = parse.setup.flags.state_modified_compare_more_unrendered_values === true;
   const layers: Layer[] = [
     ...pkg.config.layers(section, fqn),
-    ...(properties ? [properties] : []),
+    ...(properties ? [keepsWritten ? properties : { ...properties, written: undefined }] : []),
     ...calls.map((values) => ({ values, written, placeOf: placeOfCall })),
     ...(pkg === parse.root ? [] : parse.root.config.layers(section, fqn)),
   ];

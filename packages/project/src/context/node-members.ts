@@ -152,6 +152,12 @@ export const NODE_MEMBERS: Members<NodeContext> = {
   config: (context) => new ConfigValue(context),
   this: ({ mode }) => mode.self(),
   model: modelValue,
+  /** A render that is made only to be hashed gets one name, so that a hook does not look edited when another worker takes it. */
+  thread_id: ({ mode: { options }, trace }) => {
+    trace.repeatable = false;
+    const worker = options.silent ? undefined : options.warehouse?.worker?.();
+    return worker === undefined ? "MainThread" : `Thread-${worker}`;
+  },
   execute: ({ mode }) => mode.execute,
   target: ({ session }) => valueFrom(session.target),
   env: (context) => context.member("target"),

@@ -29,6 +29,7 @@ export function versionPatches(whole: Patch): Patch[] {
       entry: own.with({ ...own.value, ...Object.fromEntries(inherited) }),
       config: {
         values: mergeDeep(whole.config.values, layer.values),
+        written: mergeDeep(whole.config.written ?? {}, layer.written ?? {}),
         placeOf: (key) => (key in layer.values ? layer : whole.config).placeOf(key),
       },
       columns: columnsOf(own, whole.columns),

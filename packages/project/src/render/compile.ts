@@ -1,6 +1,8 @@
 // Renders one text of a node, and injects the ephemeral models that it reads.
 import {
   askedIn,
+  EphemeralError,
+  ifRefused,
   type ModelNode,
   type Node,
   nodeFault,
@@ -143,7 +145,11 @@ async function ancestorsOf(view: ProjectView, of: Piece, options: RenderOptions,
       const node = view.project.nodes.get(id) as ModelNode;
       if (node.whorl.fault) throw nodeFault(node, "CANNOT_RUN", node.whorl.fault);
       const lines = mapped ? [] : undefined;
-      const piece = await renderPiece(view, node, undefined, inherited, lines);
+      const piece = await renderPiece(view, node, undefined, inherited, lines).catch(
+        ifRefused((error) => {
+          throw new EphemeralError(node.name, error);
+        }),
+      );
       await visit(piece);
       ordered.push({ node, piece, lines });
     }

@@ -5,7 +5,7 @@ import { type Comments, declaresComments, lacksComment, lacksIndex } from "../sh
 import { type Grant, lacksGrant, surplusGrants } from "../shared/grants.ts";
 import { records } from "../shared/rows.ts";
 import type { Connection } from "./connection.ts";
-import { wantedGrants, wantedIndexes } from "./grants-and-indexes.ts";
+import { onConfigurationChange, wantedGrants, wantedIndexes } from "./grants-and-indexes.ts";
 import { localName } from "./names.ts";
 
 interface Held extends Comments {
@@ -30,7 +30,7 @@ function hasDrifted(connection: Connection, declared: Declared, held: Held): boo
   const { relation, kind, config } = declared;
   const grants = wantedGrants(config);
   const revocable = held.grants.filter(({ isRevocable }) => isRevocable);
-  const keepsIndexes = kind === "materialized_view" && (config.on_configuration_change ?? "apply") !== "apply";
+  const keepsIndexes = kind === "materialized_view" && onConfigurationChange(connection, config) !== "apply";
   return (
     surplusGrants(grants, revocable).length > 0 ||
     lacksGrant(grants, held.grants, held.all) ||

@@ -55,27 +55,33 @@ export function indexStatement({ name, columns, unique, method }: Index, table: 
   return `create ${unique ? "unique " : ""}index ${name} on ${localName(table)}${using} (${columns.join(", ")})`;
 }
 
+/** A full refresh makes a materialized view anew, whatever its config says. */
+export function onConfigurationChange({ server }: Connection, config: JsonObject): string {
+  return (config.full_refresh ?? server.options.fullRefresh)
+    ? "apply"
+    : String(config.on_configuration_change ?? "apply");
+}
+
 /** Tells the indexes that whorl made for an entry that the config no longer has. */
 export function isStaleIndex(
   connection: Connection,
   relation: Relation,
   config: JsonObject | undefined,
 ): (attachment: Pick<Attachment, "name">) => boolean {
-  if (
-    !config ||
-    (config.materialized === "materialized_view" && (config.on_configuration_change ?? "apply") !== "apply")
-  )
+  if (!config || (config.materialized === "materialized_view" && onConfigurationChange(connection, config) !== "apply"))
     return () => false;
   const wanted = wantedIndexes(connection, relation, config);
   return ({ name }) => /^whorl_[\da-f]{16}$/.test(name) && !wanted.some((index) => index.name === name);
 }
 
 /** Whether a materialized view's changed indexes are to be applied, as `on_configuration_change` says. */
-export function mayChangeIndexes({ server }: Connection, relation: Relation, config: JsonObject): boolean {
-  const policy = config.on_configuration_change ?? "apply";
+export function mayChangeIndexes(connection: Connection, relation: Relation, config: JsonObject): boolean {
+  const policy = onConfigurationChange(connection, config);
   const text = `The indexes of ${localName(relation)} have changed, and on_configuration_change is '${policy}'`;
   if (policy === "fail")
-    throw new WhorlError("CONFIGURATION_CHANGED", text, { hint: "Set it to 'apply', or drop the view." });
-  if (policy !== "apply") server.options.emit({ kind: "warning", name: "JinjaLogWarning", text });
+    throw new WhorlError("CONFIGURATION_CHANGED", text, {
+      hint: "Build it with --full-refresh, or set that to 'apply'.",
+    });
+  if (policy !== "apply") connection.server.options.emit({ kind: "warning", name: "JinjaLogWarning", text });
   return policy === "apply";
 }

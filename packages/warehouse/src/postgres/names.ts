@@ -1,12 +1,12 @@
 // Names as PostgreSQL's catalog holds them.
 import { randomBytes } from "node:crypto";
 import { OWN_PREFIX, type Relation, type Schema, WhorlError } from "@whorl/core";
-import { postgres, storedPart } from "@whorl/dialects";
+import { cutTo, postgres, storedPart } from "@whorl/dialects";
 
-export const LONGEST_NAME = 63;
+export const LONGEST_NAME = postgres.traits.nameBytes;
 
 export function storedSchema({ schema, quoting }: Schema & Pick<Relation, "quoting">): string {
-  return storedPart(schema, quoting?.schema, postgres.syntax);
+  return cutTo(storedPart(schema, quoting?.schema, postgres.syntax), LONGEST_NAME);
 }
 
 export function storedIdentifier({ identifier, quoting }: Relation): string {
@@ -32,13 +32,6 @@ export function besides(relation: Relation): Relation {
   return { ...relation, identifier: passingName() };
 }
 
-/** The longest start of a name that has at most this many bytes. */
-export function cutTo(name: string, bytes: number): string {
-  const characters = [...name];
-  while (Buffer.byteLength(characters.join("")) > bytes && characters.length > 0) characters.pop();
-  return characters.join("");
-}
-
 /** The server would cut a longer name without an error, and so take it for another relation's. */
 export function checkLength(...names: string[]): void {
   for (const name of names) {
@@ -48,7 +41,7 @@ export function checkLength(...names: string[]): void {
       "NAME_TOO_LONG",
       `the name ${name} has ${bytes} bytes, and PostgreSQL allows ${LONGEST_NAME}`,
       {
-        hint: "Give the node a shorter `alias` or `schema`.",
+        hint: "Give the node a shorter `alias`.",
       },
     );
   }

@@ -272,7 +272,6 @@ export class PostgresSession extends BaseSession implements Session {
   /** `if not exists` would need the right to create schemas even where this one is there. */
   async createSchema(schema: Schema): Promise<void> {
     const name = storedSchema(schema);
-    checkLength(name);
     const found = await texts(
       this.#connection.ask,
       `select nspname from pg_namespace where nspname = ${postgres.literal(name)}`,
@@ -398,7 +397,7 @@ export class PostgresSession extends BaseSession implements Session {
   }
 
   override async lock(relations: readonly Relation[], onContest?: () => void): Promise<() => Promise<void>> {
-    checkLength(...relations.flatMap(({ schema, identifier }) => [schema, identifier]));
+    checkLength(...relations.map(({ identifier }) => identifier));
     return lockRelations(this.#connection, relations, onContest);
   }
 }

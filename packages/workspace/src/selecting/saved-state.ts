@@ -2,6 +2,7 @@
 import { readLoadTimes, readManifest, readRunResults, type SavedManifest } from "@whorl/artifacts";
 import { badUsage, once, perObject } from "@whorl/core";
 import { compareWithManifest, type History } from "@whorl/planner";
+import { asWritten } from "@whorl/project";
 import type { Workspace } from "../workspace.ts";
 
 function stateDir({ invocation }: Workspace, reader: string, file: string): string {
@@ -17,19 +18,25 @@ export const deferManifest: (ws: Workspace) => SavedManifest = perObject((ws) =>
   return dir === ws.invocation.state ? stateManifest(ws) : readManifest(dir);
 });
 
+function mapValues<T>(items: ReadonlyMap<string, T>, change: (item: T) => T): Map<string, T> {
+  return new Map([...items].map(([id, item]) => [id, change(item)]));
+}
+
 function compareWithState(ws: Workspace): History["state"] {
   const { project, invocation, artifacts, emit } = ws;
   if (invocation.state === project.targetPath) {
     const text = "--state names the target folder, whose manifest this command replaces. Copy it elsewhere first.";
     emit({ kind: "warning", name: "WarnStateTargetEqual", text });
   }
+  const saved = stateManifest(ws);
+  const isAsWritten = project.flags.state_modified_compare_more_unrendered_values ?? saved.isAsWrittenByDefault;
+  const compared = <T extends object>(node: T): T => (isAsWritten ? asWritten(node) : node);
   // A manifest is saved without its secrets, and that alone must not make a node look modified.
-  const masked = <T>(items: ReadonlyMap<string, T>): Map<string, T> =>
-    new Map([...items].map(([id, item]) => [id, artifacts.dataMask.value(item)]));
-  const nodes = masked(project.nodes);
+  const masked = <T>(item: T): T => artifacts.dataMask.value(item);
+  const nodes = mapValues(project.nodes, (node) => compared(masked(node)));
   const testFor = compareWithManifest(
-    { ...project, nodes, macros: masked(project.macros) },
-    stateManifest(ws),
+    { ...project, nodes, macros: mapValues(project.macros, masked) },
+    { ...saved, nodes: mapValues(saved.nodes, compared) },
     Date.now(),
     emit,
   );

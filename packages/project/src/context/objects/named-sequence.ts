@@ -1,5 +1,5 @@
 // agate's sequences, whose items are reached by position or by name: a row, a table's rows or columns, a column.
-import { Dict, defineFunction, equals, getItem, PyObject, repr, Tuple, type Value } from "@whorl/jinja";
+import { Dict, defineFunction, equals, getAttribute, getItem, PyObject, repr, Tuple, type Value } from "@whorl/jinja";
 
 export class NamedSequence extends PyObject {
   readonly typeName: string;
@@ -37,6 +37,10 @@ export class NamedSequence extends PyObject {
           const item = this.getItem(key);
           return item === undefined ? fallback : item;
         });
+      // As a tuple's.
+      case "count":
+      case "index":
+        return getAttribute(new Tuple(this.items), name);
       default:
         return undefined;
     }

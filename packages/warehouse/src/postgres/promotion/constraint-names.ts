@@ -1,12 +1,12 @@
 // The server names an index or a constraint after its table, and the index behind a key is named across its schema. So
 // those of a staging table get their names on promotion.
 import type { Relation } from "@whorl/core";
-import { postgres, storedPart } from "@whorl/dialects";
+import { cutTo, postgres, storedPart } from "@whorl/dialects";
 import type { Content } from "../../engine.ts";
 import { type Attachment, isIndex, renaming } from "../attachments/attachment.ts";
 import type { Attached } from "../attachments/listing.ts";
 import type { Connection } from "../connection.ts";
-import { cutTo, LONGEST_NAME, storedIdentifier } from "../names.ts";
+import { LONGEST_NAME, storedIdentifier } from "../names.ts";
 import { stateOf } from "../results.ts";
 
 type Contract = NonNullable<Content["contract"]>;

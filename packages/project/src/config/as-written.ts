@@ -1,0 +1,38 @@
+// For the flag `state_modified_compare_more_unrendered_values`: nodes that compare equal while their files do.
+import { isObject, type JsonObject } from "@whorl/core";
+import { TemplateError, walk } from "@whorl/jinja";
+import { parseTemplate } from "../context/templates.ts";
+
+/** By key, the expression that the code's `config()` calls give it. Spacing, quotes and comments are not in it. */
+function expressionsIn(code: string): JsonObject {
+  const found = new Map<string, string>();
+  try {
+    walk(parseTemplate(code, { file: "" }), (node) => {
+      if (node.kind !== "call" || node.callee.kind !== "name" || node.callee.name !== "config") return;
+      for (const { name, value } of node.kwargs) {
+        const text = JSON.stringify(value, (key, part) =>
+          key === "line" ? undefined : typeof part === "bigint" ? `${part}` : part,
+        );
+        found.set(name.replace(/^(pre|post)_hook$/, "$1-hook"), (found.get(name) ?? "") + text);
+      }
+    });
+  } catch (error) {
+    if (!(error instanceof TemplateError)) throw error;
+  }
+  return Object.fromEntries(found);
+}
+
+/**
+ * A node or a manifest's entry, with its config and a source's place as they are written. Each release of dbt spells an
+ * unrendered `config()` argument in its own way, so those are read again from the code.
+ */
+export function asWritten<T extends object>(node: T): T {
+  const { resource_type, raw_code, test_metadata, unrendered_config, unrendered_database, unrendered_schema } =
+    node as JsonObject;
+  if (resource_type === "source") return { ...node, database: unrendered_database, schema: unrendered_schema };
+  if (test_metadata || typeof raw_code !== "string" || !raw_code.includes("config") || !isObject(unrendered_config))
+    return node;
+  const { pre_hook, post_hook, ...others } = unrendered_config;
+  const hooks = { "pre-hook": pre_hook, "post-hook": post_hook };
+  return { ...node, unrendered_config: { ...hooks, ...others, ...expressionsIn(raw_code) } };
+}
