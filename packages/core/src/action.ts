@@ -19,15 +19,16 @@ export type Action = Skip | Build | Wait;
  * - `replace`: make the relation anew.
  * - `update`: change a table that keeps history.
  * - `validate`: check the query and change no row, which is what `--empty` does to a table that keeps history.
+ * - `spare`: check the query, run no hook and leave no record, which is what `--sample` does to a table that holds history.
  * - `keep`: leave the table as it is, under `on_table_exists: skip`.
  */
-export type WriteMode = "replace" | "update" | "validate" | "keep";
+export type WriteMode = "replace" | "update" | "validate" | "spare" | "keep";
 
 /** Why a build must fail before it writes anything: it would lose history. */
 export type Refusal =
   /** The table holds the history of `owner`, a snapshot or a source that has been renamed or removed. */
   | { readonly kind: "holds history"; readonly table: string; readonly owner: string }
-  /** `--empty` left this input without rows, which a table that keeps history would take for deleted. */
+  /** `--empty` or `--sample` left this input without all its rows, and the missing ones a table that keeps history would take for deleted. */
   | { readonly kind: "emptied input"; readonly input: string };
 
 export interface WriteEffects {

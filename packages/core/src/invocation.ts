@@ -59,6 +59,8 @@ export interface BuildOptions {
   readonly fullRefresh: boolean;
   readonly verify: boolean;
   readonly empty: boolean;
+  /** The text of `--sample`. In an invocation it has a start and an end, so that a retry reads the same rows. */
+  readonly sample?: string;
   readonly failFast: boolean;
   /** Whether the whole selection goes live together, or not at all. */
   readonly atomic: boolean;
@@ -77,7 +79,12 @@ export interface BuildOptions {
   readonly lockTimeout: number;
 }
 
-export interface Invocation extends ProjectOptions, SelectionOptions, CursorOptions, BuildOptions {}
+export interface CompileOptions {
+  /** False leaves the CTEs of ephemeral parents out of what `compile` gives. */
+  readonly injectEphemeralCtes?: boolean;
+}
+
+export interface Invocation extends ProjectOptions, SelectionOptions, CursorOptions, BuildOptions, CompileOptions {}
 
 /** `store_failures_as` outranks `store_failures`, which outranks the flag. */
 export function storesFailures({ config }: AuditNode, invocation: Invocation): boolean {

@@ -11,6 +11,7 @@ const LOAD_STAMP = "If that is only a load stamp, set `ignore_clock: true` on th
 
 const UNSETTLED: Readonly<Record<Unsettled, string>> = {
   empty: "it was last built with --empty",
+  sample: "it was last built with --sample",
   "unversioned input": "its last build read something without a version",
   "input changed during build": "an input changed while it was being built",
   "first run": "it has not run incrementally yet",
@@ -68,6 +69,7 @@ const WORDING: Wording = {
   unrecorded: "whorl has no record of building it",
   altered: UNSETTLED.overwritten,
   unverified: "the database has been written, and it has no checksum to show that its rows are the same",
+  "input whole again": "it was last built from what --empty or --sample had left",
   "row order": "the order of its inputs' rows counts, and they may have been written again",
   remade: "whorl made it again when a relation that it reads was replaced",
   "perhaps written while read": ({ input }) => `${input} has been written, perhaps while it was last being read`,

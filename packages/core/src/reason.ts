@@ -3,6 +3,7 @@
 /** Why a record cannot justify a skip, even if nothing changes. These codes are a stored format. */
 export type Unsettled =
   | "empty"
+  | "sample"
   | "unversioned input"
   | "input changed during build"
   | "first run"
@@ -65,6 +66,8 @@ export type Reason =
   | Changed
   | { readonly kind: "unchanged" | "nothing to build" | "new" | "relation gone" | "unrecorded" | "altered" }
   | { readonly kind: "unverified" | "row order" }
+  /** It was made from an input that `--empty` or `--sample` had cut down, and that is whole again. */
+  | { readonly kind: "input whole again" }
   /** whorl gave the view a new query, or filled it again, as it replaced a relation that the view reads. */
   | { readonly kind: "remade" }
   | { readonly kind: "perhaps written while read"; readonly input: string }

@@ -1,6 +1,7 @@
 // The port that turns a node into SQL. `project` implements it; the survey, the audits and the executor are handed it.
 import { type Place, WhorlError } from "./error.ts";
 import type { NodeResult } from "./events.ts";
+import type { CompileOptions } from "./invocation.ts";
 import type { Json, JsonObject } from "./json.ts";
 import type { AuditNode, DataNode, ModelNode, Node, SqlNode, UnitTestNode } from "./node.ts";
 import type { Cell, Column, Outcome, QueryPort, ResultSet } from "./query.ts";
@@ -25,6 +26,8 @@ export interface RenderOptions {
   readonly fullRefresh?: boolean;
   /** Reads no rows from any input, as `--empty` does. */
   readonly empty?: boolean;
+  /** `--sample`: of each input that has an `event_time`, only the rows from `start` and before `end`. Both are UTC, as `2025-01-02 03:04:05`. */
+  readonly sample?: { readonly start: string; readonly end: string };
   /** The batch in hand: SQL for `cursor_start()` and `cursor_end()`, and ISO times for `model.batch`. A bound that is absent is as far off as can be. */
   readonly window?: {
     readonly startSql?: string;
@@ -171,4 +174,13 @@ export interface Renderer {
   readonly queryComment?: (node: Node) => Promise<QueryComment | undefined>;
   /** Runs an audit's, and gives the rows of its main statement: the count of failures, whether to warn, whether to fail. */
   measureAudit(node: AuditNode, sql: string, options: RenderOptions): Promise<readonly (readonly Cell[])[]>;
+}
+
+/** What `compile` gives of a render. */
+export function compiledText(
+  { unique_id: id }: Node,
+  { sql, pieces }: Pick<Rendered, "sql" | "pieces">,
+  options: CompileOptions,
+): string {
+  return (options.injectEphemeralCtes === false ? pieces?.get(id) : undefined) ?? sql;
 }

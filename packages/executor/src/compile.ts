@@ -1,9 +1,11 @@
 // Renders the selected nodes as the next build would, and builds nothing.
 import {
+  compiledText,
   isEphemeral,
   type Node,
   type NodeResult,
   type QueryPort,
+  type Rendered,
   type RenderOptions,
   type ResultEntry,
   resultOf,
@@ -23,7 +25,7 @@ function isTemplated(node: Node): node is SqlNode {
 }
 
 interface Compiled {
-  readonly sql: string;
+  readonly rendered: Pick<Rendered, "sql" | "pieces">;
   /** What it was rendered with. Absent where it need not be one query, and so is not analysed. */
   readonly options?: RenderOptions;
 }
@@ -31,14 +33,14 @@ interface Compiled {
 async function compiledSql(worker: Worker, node: SqlNode): Promise<Compiled> {
   const { survey, request } = worker;
   const surveyOptions = worker.surveyOptions(node);
-  if (node.resource_type === "model" && node.language === "python") return { sql: node.raw_code };
+  if (node.resource_type === "model" && node.language === "python") return { rendered: { sql: node.raw_code } };
   if (node.resource_type === "model" && !isEphemeral(node)) {
     const { rendered, options } = await survey.define(node, surveyOptions);
-    return { sql: rendered?.sql ?? "", options };
+    return { rendered: rendered ?? { sql: "" }, options };
   }
   const options = { warehouse: surveyOptions.warehouse, empty: request.invocation.empty, results: [] };
-  const { sql } = await request.renderer.render(node, options);
-  return node.resource_type === "snapshot" || node.resource_type === "test" ? { sql, options } : { sql };
+  const rendered = await request.renderer.render(node, options);
+  return node.resource_type === "snapshot" || node.resource_type === "test" ? { rendered, options } : { rendered };
 }
 
 async function entryOf(
@@ -48,9 +50,9 @@ async function entryOf(
 ): Promise<Omit<ResultEntry, "node">> {
   let compiled: string | undefined;
   try {
-    const { sql, options } = await compiledSql(worker, node);
-    compiled = sql;
-    if (options) await forecast?.check({ node, sql, options });
+    const { rendered, options } = await compiledSql(worker, node);
+    compiled = compiledText(node, rendered, worker.request.invocation);
+    if (options) await forecast?.check({ node, sql: rendered.sql, options });
     return { status: "success", compiled };
   } catch (error) {
     return { compiled, ...(await failedEntry(worker.request, node, "render", error)) };

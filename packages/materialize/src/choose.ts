@@ -10,7 +10,7 @@ import type { Materialization } from "./materialization.ts";
 import { seed } from "./seed/seed.ts";
 import { snapshot } from "./snapshot/snapshot.ts";
 import { managedSource } from "./source/source.ts";
-import { keptTable, tableModel } from "./table/table.ts";
+import { keptTable, sparedTable, tableModel } from "./table/table.ts";
 import { viewModel } from "./view/view.ts";
 
 const FOR_MODELS: Readonly<Record<string, (build: Build) => Materialization>> = {
@@ -25,6 +25,7 @@ const FOR_MODELS: Readonly<Record<string, (build: Build) => Materialization>> = 
 export function materializationOf(build: Build): Materialization {
   const { node, renderer, write } = build;
   if (node.resource_type === "source" && node.whorl.load) return managedSource(build, node, node.whorl.load);
+  if (write === "spare") return sparedTable(build);
   if (renderer.customMaterialization(node)) return custom(build);
   if (write === "keep") return keptTable();
   if (node.resource_type === "seed") return seed(build, node);

@@ -18,12 +18,15 @@ import {
   definitionOf,
   type Footprint,
   hasCursor,
+  hasRealRows,
   isIncremental,
   keepsHistory,
   type NodeFacts,
   type Origins,
   ROWS_PART,
   SETTINGS_PART,
+  sampleOf,
+  timeText,
   UNRENDERED,
   withoutFlags,
 } from "@whorl/planner";
@@ -99,7 +102,10 @@ async function outputOf(
   return unlessRefused(rendering.then((config) => externalOutput(context, session, node, config)));
 }
 
-type Found = Pick<DefinedNode, "invocation" | "relation" | "relationStatus" | "existing" | "record" | "incremental">;
+type Found = Pick<
+  DefinedNode,
+  "invocation" | "relation" | "relationStatus" | "existing" | "record" | "incremental" | "sample"
+>;
 
 /** What stands under the node's name, and how the node is rendered because of that. */
 export async function lookUp(
@@ -114,12 +120,19 @@ export async function lookUp(
   const isReplaced = !keepsHistory(node) && state.record(relation)?.node === node.unique_id;
   const relationStatus =
     isReplaced && state.isUnchecked(relation) ? "unverified" : await state.relationStatus(session, relation);
-  const found = { relationStatus, existing: state.entry(relation), record: state.record(relation) };
+  const sample = sampleOf(node, context.project.nodes, invocation);
+  const found = { relationStatus, existing: state.entry(relation), record: state.record(relation), sample };
   const incremental = isIncremental(node, invocation, found);
   const options = {
     warehouse,
     incremental: incremental && node.resource_type === "model",
+    // So that a project's own materialization does not add to a table that lacks rows.
+    fullRefresh:
+      found.record?.emptied && !incremental && !hasRealRows(found) && context.renderer.customMaterialization(node)
+        ? true
+        : undefined,
     empty: invocation.empty,
+    sample: sample && { start: timeText(sample.start), end: timeText(sample.end) },
     silent: unselected,
     window: hasCursor(node) ? ANY_BATCH : undefined,
   };

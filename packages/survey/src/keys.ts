@@ -40,7 +40,7 @@ interface Keyed extends Template {
 
 export class NodeKeys {
   readonly #section: string;
-  /** `--empty` renders other SQL. */
+  /** `--empty` and `--sample` render other SQL. */
   readonly #isOff: boolean;
   /** The kept keys that were found to be the same, each with the `more` that it holds. */
   readonly #confirmed = new Map<Keyed, string>();
@@ -51,7 +51,7 @@ export class NodeKeys {
     private readonly settingsHash: string,
   ) {
     this.#section = `keys-${context.hash(context.project.target.name)}`;
-    this.#isOff = context.invocation.empty || !context.invocation.cache;
+    this.#isOff = context.invocation.empty || context.invocation.sample !== undefined || !context.invocation.cache;
   }
 
   /** Undefined unless the node's key is the one that was kept. `more` stands for whatever else its definition holds. */

@@ -114,7 +114,9 @@ export class Survey<State extends StateReader = StateCache> implements SurveySco
       return { ...drifted, action: decideNode(drifted) };
     }
     const isAhead = facts.inputs.awaited.length > 0;
-    if (!hasCursor(node) || options.unselected || (action.kind !== "build" && !isAhead)) return { ...facts, action };
+    const isSpared = action.kind !== "skip" && action.write === "spare";
+    if (!hasCursor(node) || options.unselected || isSpared || (action.kind !== "build" && !isAhead))
+      return { ...facts, action };
     const planning = surveyWindows(this, { ...defined, readsItself: facts.readsItself }, options);
     // An input that is still to be built may not be there to ask.
     const windows = await (isAhead ? unlessRefused(planning) : planning);

@@ -27,7 +27,7 @@ export function throwIfRefused({ node, action }: Surveyed): void {
     throw nodeFault(node, "HOLDS_HISTORY", message, hint);
   }
   if (refusal?.kind === "emptied input") {
-    const message = `${refusal.input} was last built with --empty, and ${labelOf(node)} would take its missing rows for real`;
+    const message = `${refusal.input} was last built with --empty or --sample, and ${labelOf(node)} would take its missing rows for real`;
     const hint = `Build its inputs too: whorl build --select +${node.name}`;
     throw nodeFault(node, "EMPTIED_INPUT", message, hint);
   }

@@ -9,7 +9,7 @@ import {
   type ProjectOptions,
   resolvePath,
 } from "@whorl/core";
-import { overridesOf } from "@whorl/planner";
+import { fixedSample, overridesOf } from "@whorl/planner";
 import { warnErrorOptionsOf, warningRules } from "./warnings.ts";
 
 export interface CommandOptions
@@ -64,7 +64,8 @@ function refuseContradictions(options: CommandOptions): void {
     throw badUsage("--event-time-start and --event-time-end go together.", hint);
   }
   // Throws for a cursor bound that cannot be read, whatever is selected.
-  overridesOf(options);
+  const [backfill] = overridesOf(options);
+  if (backfill && options.sample !== undefined) throw badUsage(`--sample cannot be used with ${backfill.flags}.`);
 }
 
 function indirectSelectionOf(projectFlags: JsonObject): IndirectSelection {
@@ -91,6 +92,7 @@ export function invocationOf(options: CommandOptions, projectFlags: JsonObject, 
     ...given,
     state: stateFolder(options.state, options.projectDir, cwd),
     deferState: stateFolder(options.deferState, options.projectDir, cwd),
+    sample: options.sample === undefined ? undefined : fixedSample(options.sample, Date.now()),
     warnErrorOptions,
     auditWarningsFail: warningRules(warnErrorOptions)("LogTestResult") === "error",
   };

@@ -38,6 +38,7 @@ export const BUILDING_COMMANDS: Readonly<Record<string, CommandProofs>> = {
       "event-time-end": planned("event-time-end", /window \[2025-01-02, 2025-01-03\)/),
       "indirect-selection": { ...SELECTION["indirect-selection"], args: "-s one_model -v" },
       empty: { shows: /--empty/ },
+      sample: planned("sample", /--sample/),
       atomic: { files: BUILDING.python.files, args: "-s a_task", shows: /a_task cannot take part/, fails: true },
       "include-stale-upstreams": { args: "-s tag:one", shows: /build +table +remote/ },
       audits: { ...BUILDING.audits, args: "-v" },

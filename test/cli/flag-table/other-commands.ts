@@ -86,6 +86,12 @@ export const OTHER_COMMANDS: Readonly<Record<string, CommandProofs>> = {
     proofs: {
       "full-refresh": { files: INCREMENTAL, args: "-s shared", hides: /id \+ 70/ },
       empty: { args: "-s one_model", shows: /limit 0/ },
+      "inject-ephemeral-ctes": {
+        value: false,
+        files: { "models/shared.sql": "{{ config(materialized='ephemeral') }} select 77 as id" },
+        args: "-s one_model",
+        hides: /select 77/,
+      },
       inline: { value: "select {{ 6 * 7 }}", shows: /select 42/ },
       output: { value: "json", shows: /"compiled"/ },
       introspect: { value: false, files: QUERYING, shows: /^Error/m, fails: true },

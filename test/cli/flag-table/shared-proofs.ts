@@ -106,6 +106,10 @@ export const BUILDING: Proofs = {
   force: { before: built, shows: /--force/ },
   "full-refresh": { before: built, shows: /--full-refresh/ },
   empty: { args: ONE, shows: /^new table one_\w+ \[\]/m },
+  sample: {
+    ...backfill("by_time", "{start: 2025-01-02, end: 2025-01-04}", FIRST_DAY),
+    files: { ...CURSORS, "seeds/days.yml": { seeds: [{ name: "days", config: { event_time: "at" } }] } },
+  },
   verify: {
     first: "build",
     args: `${ONE} --debug`,

@@ -10,6 +10,7 @@ import {
   DEFERRAL_FLAGS,
   MODEL_FLAGS,
   RUNNING_FLAGS,
+  SAMPLE_FLAGS,
   SELECTION_FLAGS,
   WRITING_FLAGS,
 } from "../flags/shared.ts";
@@ -43,6 +44,7 @@ export const run: Command = {
     ...SELECTION_FLAGS,
     audits: { type: "boolean", env: ["WHORL_RUN_AUDITS"], describe: "Audit each model before it is published" },
     ...MODEL_FLAGS,
+    ...SAMPLE_FLAGS,
     ...AUDIT_FLAGS,
     ...CURSOR_FLAGS,
   },

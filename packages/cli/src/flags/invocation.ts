@@ -5,7 +5,7 @@ import { resolvePath } from "@whorl/core";
 import type { CommandOptions } from "@whorl/workspace";
 import { type Args, valuesOf } from "./args.ts";
 import { PROJECT_FLAGS } from "./global.ts";
-import { BUILD_FLAGS } from "./shared.ts";
+import { BUILD_FLAGS, COMPILE_FLAGS } from "./shared.ts";
 
 /** The nearest folder at or above `cwd` that holds a project; else `cwd`, which the loader then reports. */
 export function enclosingProject(cwd: string): string {
@@ -24,7 +24,7 @@ function resourceTypes(values: readonly string[] = []): string[] {
 }
 
 export function optionsOf(command: string, args: Args, cwd: string): CommandOptions {
-  const given = valuesOf({ ...PROJECT_FLAGS, ...BUILD_FLAGS }, args);
+  const given = valuesOf({ ...PROJECT_FLAGS, ...BUILD_FLAGS, ...COMPILE_FLAGS }, args);
   const { select = [], models = [], python, resourceType, excludeResourceType, verbose: _verbose, ...same } = given;
   const projectDir = under(cwd, args.projectDir) ?? enclosingProject(cwd);
   return {

@@ -101,6 +101,10 @@ export const CURSOR_FLAGS = headed("Backfills:", {
   "event-time-end": { type: "string", env: dbtEnv("EVENT_TIME_END"), describe: "The end of microbatches, exclusive" },
 });
 
+export const SAMPLE_FLAGS = withDbtEnv({
+  sample: { type: "string", describe: "Read only this window of the inputs that have an event_time, such as '3 days'" },
+});
+
 export const ANALYSIS_FLAGS = {
   "sql-analysis": {
     type: "boolean",
@@ -108,6 +112,10 @@ export const ANALYSIS_FLAGS = {
     aliases: ["sql-validation"],
     describe: "Do not check SQL before it runs",
   },
+} satisfies Flags;
+
+export const COMPILE_FLAGS = {
+  "inject-ephemeral-ctes": { type: "boolean", negative: true, describe: "Leave out the CTEs of ephemeral parents" },
 } satisfies Flags;
 
 export const AUDIT_FLAGS = {
@@ -131,6 +139,7 @@ export const BUILD_FLAGS = {
   load: { type: "boolean", describe: "Load the managed sources that the selection reads; --no-load loads none" },
   reload: { type: "boolean", describe: "Load managed sources afresh" },
   ...MODEL_FLAGS,
+  ...SAMPLE_FLAGS,
   ...AUDIT_FLAGS,
   ...CURSOR_FLAGS,
   manifest: { type: "boolean", describe: "Record each node's decision, reason and fingerprint in manifest.json" },

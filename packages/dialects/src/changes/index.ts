@@ -5,5 +5,6 @@ export * from "./cursor.ts";
 export { columnSql, deleteByKeyStatement, faultyKeysQuery, findColumn, hasKeyAmong } from "./keys.ts";
 export { upsertStatements } from "./merge.ts";
 export { changeStatements, deltaQuery, outcomeQuery, rivalsQuery, type Shape, valueFor } from "./rows.ts";
+export * from "./sample.ts";
 export * from "./snapshot.ts";
 export { tallyQueries } from "./tally.ts";

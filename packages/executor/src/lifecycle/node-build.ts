@@ -105,6 +105,9 @@ export class NodeBuild implements Write {
   }
 
   #hasHooks(when: When, inTransaction: boolean): boolean {
+    const { action } = this.surveyed;
+    // A hook that clears rows for the query to give back would lose them.
+    if (action.kind !== "skip" && action.write === "spare") return false;
     return !(inTransaction && this.cannotBeStaged) && hooksOf(this.node, when, inTransaction).length > 0;
   }
 

@@ -1,6 +1,6 @@
 // The table materialization: the relation is replaced by its query's rows.
 import { contractFor } from "@whorl/audit";
-import type { Relation, RelationKind } from "@whorl/core";
+import { labelOf, type Relation, type RelationKind } from "@whorl/core";
 import type { Content } from "@whorl/warehouse";
 import type { Build } from "../build.ts";
 import type { Change } from "../change.ts";
@@ -54,6 +54,25 @@ export function keptTable(): Materialization {
     caveats: ["Its table is left as it is, since on_table_exists is 'skip'."],
     preview: async () => [],
     change: async () => ({ kind: "none" }),
+  });
+}
+
+/** `--sample` on a table that holds history. It leaves no record, so the next build goes on from the last full one. */
+export function sparedTable({ node, session, sql, warn }: Build): Materialization {
+  const cure =
+    node.resource_type === "snapshot"
+      ? "Sample it in a target that lacks it."
+      : "Add --full-refresh to replace it by the sample.";
+  const text = `${labelOf(node)} holds history, so --sample only checks its query and changes no row. ${cure}`;
+  return materialization({
+    note: "rows kept: it holds history",
+    caveats: [text],
+    preview: async () => [],
+    async change() {
+      await session.describe(sql);
+      warn("SampleKeepsHistory", text);
+      return { kind: "none" };
+    },
   });
 }
 

@@ -6,7 +6,7 @@ import { memoryOf } from "./memory.ts";
 import { isBackfill } from "./overrides.ts";
 import { cursorSettings } from "./settings.ts";
 
-export interface EditFacts extends Pick<NodeFacts, "node" | "invocation" | "record" | "definition"> {
+export interface EditFacts extends Pick<NodeFacts, "node" | "invocation" | "record" | "definition" | "sample"> {
   /** A hash of its ephemeral parents' text. */
   readonly inlined: string;
 }

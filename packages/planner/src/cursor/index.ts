@@ -14,6 +14,7 @@ export * from "./plan.ts";
 export { type CursorType, END_OF_TIME, type Position, parsePosition, positionText, timeText } from "./position.ts";
 export * from "./progress.ts";
 export * from "./repairs.ts";
+export * from "./sample.ts";
 export * from "./schedule.ts";
 export * from "./settings.ts";
 export { ceilTo, floorTo } from "./span.ts";

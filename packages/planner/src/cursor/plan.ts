@@ -55,7 +55,7 @@ function draftOf(facts: WindowFacts, given: CursorFacts, repairs: Repairs): Wind
   const { settings, progress, upstream, history, inlined } = facts;
   const { localDays } = given;
   const { type, column } = settings;
-  const schedule = scheduleOf(given);
+  const schedule = { ...scheduleOf(given), ...(facts.sample && { final: [] }) };
   const comingAnyway = given.override ? scheduleOf({ ...given, override: undefined }).windows : [];
   const notices = noticesBeside(repairs.notices, unite([...schedule.windows, ...comingAnyway]));
   const start = isReplayedInFull(facts) ? ALL_VALUES.start : (schedule.windows[0]?.start ?? ALL_VALUES.end);
@@ -79,9 +79,11 @@ function draftOf(facts: WindowFacts, given: CursorFacts, repairs: Repairs): Wind
 export function draftWindows(facts: WindowFacts): readonly [usual: WindowDraft, withLocalDays?: WindowDraft] {
   const { settings, invocation, inputs, history } = facts;
   const edited = wasEdited(facts);
+  const sampled =
+    facts.sample && settings.microbatch ? { ...facts.sample, type: settings.type, flags: "--sample" } : undefined;
   const given = {
     ...{ ...facts, ...facts.progress, ...facts.upstream, edited },
-    override: invocation.empty ? undefined : overrideFor(settings, invocation),
+    override: invocation.empty ? undefined : (sampled ?? overrideFor(settings, invocation)),
     inputs: invocation.empty ? [undefined] : inputs,
     // An edited query has to show its local days again.
     localDays: !edited && memoryOf(history.table?.record)?.localDays === true,

@@ -22,6 +22,7 @@ function reasonsToBuild(facts: NodeFacts): Reason[] {
   if (isBackfill(node, invocation)) return [{ kind: "backfill" }];
   const forced = forcedBy(node, invocation);
   if (forced) return [forced];
+  if (facts.sample) return [{ kind: "forced", by: "--sample" }];
   if (relationStatus === "missing") return [{ kind: record ? "relation gone" : "new" }];
   if (!record) return [{ kind: "unrecorded" }];
   if (relationStatus === "altered" && record.stamp !== "" && facts.existing?.isRemade) {
@@ -35,6 +36,8 @@ function reasonsToBuild(facts: NodeFacts): Reason[] {
   if (changes.length > 0) return changes;
   const unsettled = unsettledReason(record);
   if (unsettled) return [unsettled];
+  if (record.emptied && inputs.emptied === undefined && inputs.awaited.length === 0)
+    return [{ kind: "input whole again" }];
   const doubted = doubtedInput(record.doubts, inputs.observed);
   if (doubted !== undefined) return [{ kind: "perhaps written while read", input: facts.label(doubted) }];
   if (facts.output !== record.output) return [{ kind: facts.output === "" ? "file gone" : "file altered" }];

@@ -67,6 +67,7 @@ function writeIdOf(before: NodeFacts, after: AfterWrite, hash: Hash): string | u
 
 function whyUnsettled(before: NodeFacts, after: AfterWrite): Unsettled | undefined {
   const { node, inputs, incremental, hooks } = before;
+  if (before.sample && !before.invocation.empty) return "sample";
   if (after.unsettled) return after.unsettled;
   if (before.invocation.empty) return "empty";
   if (!areAllVersioned(inputs)) return "unversioned input";
@@ -74,6 +75,11 @@ function whyUnsettled(before: NodeFacts, after: AfterWrite): Unsettled | undefin
   const isStable = recordOfSameRows(before, after) !== undefined || (isIdle && !hooks.writesRows);
   if (!keepsHistory(node) || isStable) return undefined;
   return incremental ? "changed rows" : "first run";
+}
+
+/** A view fills again as soon as what it reads does. */
+function lacksRows({ sample, incremental, invocation, inputs }: NodeFacts, isView: boolean): boolean {
+  return sample !== undefined || (!incremental && (invocation.empty || (!isView && inputs.emptied !== undefined)));
 }
 
 /** The part of a record that a skipped node can renew. */
@@ -99,8 +105,7 @@ export function recordAfterWrite(before: NodeFacts, after: AfterWrite, hash: Has
     inputOrder: inputs.order,
     footprint: footprint && storedSql?.isTemplate ? withoutExcerpts(footprint) : footprint,
     unsettled: whyUnsettled(before, after),
-    // A view fills again as soon as what it reads does.
-    emptied: (!incremental && (before.invocation.empty || (!isView && inputs.emptied !== undefined))) || undefined,
+    emptied: lacksRows(before, isView) || undefined,
     rebuildable: historyOf(node) === undefined && !before.readsItself,
   };
 }
@@ -110,7 +115,7 @@ export function dependsOnRowsRead({ unsettled, footprint }: BuildRecord): boolea
   return unsettled === undefined && footprint === undefined;
 }
 
-/** Whether its loss would cost only a rebuild. That is not so for history, nor for a table that `--empty` has left without rows. */
+/** Whether its loss would cost only a rebuild. That is not so for history, nor for a table that `--empty` or `--sample` has cut down. */
 export function isCheapToLose({ rebuildable, emptied }: BuildRecord): boolean {
   return rebuildable === true && !emptied;
 }

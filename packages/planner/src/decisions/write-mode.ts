@@ -1,13 +1,15 @@
 // How a node is to be written in this invocation, whatever has changed, and when it must not be.
-import type { Invocation, Node, Refusal, WriteEffects, WriteMode } from "@whorl/core";
+import { historyOf, type Invocation, type Node, type Refusal, type WriteEffects, type WriteMode } from "@whorl/core";
 import { hasCursor } from "../cursor/settings.ts";
 import type { NodeFacts, RelationFacts } from "../fingerprint/facts.ts";
+
+type TableFacts = RelationFacts & Pick<NodeFacts, "sample">;
 
 /** The invocation without the flags that ask for more than an ordinary build. */
 export function withoutFlags(invocation: Invocation): Invocation {
   return {
     ...invocation,
-    ...{ force: false, fullRefresh: false, empty: false, reload: false },
+    ...{ force: false, fullRefresh: false, empty: false, sample: undefined, reload: false },
     ...{ startCursorTs: undefined, endCursorTs: undefined, startCursorInt: undefined, endCursorInt: undefined },
     ...{ eventTimeStart: undefined, eventTimeEnd: undefined },
   };
@@ -20,14 +22,19 @@ export function keepsHistory(node: Node): boolean {
   );
 }
 
-/** A table that only `--empty` has built holds no history, and `max(cursor)` of it would load nothing. */
-function hasRealRows({ existing, record, relationStatus }: RelationFacts): boolean {
+/** A table that only `--empty` or `--sample` has built holds no history, and `max(cursor)` of it would load nothing. */
+export function hasRealRows({ existing, record, relationStatus }: RelationFacts): boolean {
   return existing?.kind === "table" && !(record?.emptied === true && relationStatus !== "altered");
 }
 
+/** One sample may go on from another, so that the `is_incremental()` branch can be tried. A cursor model starts again. */
+function continuesSample(node: Node, { existing, record, sample }: TableFacts): boolean {
+  return sample !== undefined && existing?.kind === "table" && record?.unsettled === "sample" && !hasCursor(node);
+}
+
 /** The config `full_refresh` beats the flag, either way. Nothing refreshes a snapshot or a source, and `--empty` discards no history. */
-export function isIncremental(node: Node, invocation: Invocation, relation: RelationFacts): boolean {
-  if (!keepsHistory(node) || !hasRealRows(relation)) return false;
+export function isIncremental(node: Node, invocation: Invocation, table: TableFacts): boolean {
+  if (!keepsHistory(node) || !(hasRealRows(table) || continuesSample(node, table))) return false;
   if (node.resource_type === "snapshot" || node.resource_type === "source" || invocation.empty) return true;
   const { full_refresh: configured } = node.config;
   return !(typeof configured === "boolean" ? configured : invocation.fullRefresh);
@@ -41,12 +48,22 @@ function isMerged({ node, isCustom }: NodeFacts): boolean {
 /** `on_table_exists: skip` keeps an incremental model only from a full refresh, and only if it has rows to keep. */
 function isKept({ node: { config }, existing, record, incremental, ...facts }: NodeFacts): boolean {
   if (!facts.hasOnTableExists || config.on_table_exists !== "skip" || facts.isCustom) return false;
-  if (existing?.kind !== "table") return false;
+  if (existing?.kind !== "table" || record?.unsettled === "sample") return false;
   return config.materialized === "table" || (config.materialized === "incremental" && !incremental && !record?.emptied);
+}
+
+/** Part of the rows, added to a table that holds history, could never be told from the rest, nor taken out again. */
+function isSpared(facts: NodeFacts): boolean {
+  const { node, invocation, sample, inputs, incremental, isCustom, readsItself } = facts;
+  const readsSample = sample !== undefined || (invocation.sample !== undefined && inputs.emptied !== undefined);
+  if (!readsSample || !hasRealRows(facts)) return false;
+  const mayKeepRows = readsItself || (isCustom && historyOf(node) !== undefined);
+  return incremental || (mayKeepRows && !(node.config.full_refresh ?? invocation.fullRefresh));
 }
 
 function writeMode(facts: NodeFacts): WriteMode {
   if (isKept(facts)) return "keep";
+  if (isSpared(facts)) return "spare";
   if (!facts.incremental) return "replace";
   return facts.invocation.empty && isMerged(facts) && !hasCursor(facts.node) ? "validate" : "update";
 }
@@ -61,10 +78,11 @@ function othersHistory(facts: NodeFacts): Refusal | undefined {
   return isHistory ? { kind: "holds history", table: tableName, owner: record.node } : undefined;
 }
 
-/** This holds for a full refresh too, which would swap the history for nothing. */
+/** This holds for a full refresh too, which would swap the history for nothing, unless `--sample` asks for just that. */
 function emptiedInput(facts: NodeFacts): Refusal | undefined {
   const { inputs, invocation } = facts;
   if (!inputs.emptied || invocation.empty || !isMerged(facts) || !hasRealRows(facts) || isKept(facts)) return undefined;
+  if (invocation.sample !== undefined) return undefined;
   return { kind: "emptied input", input: inputs.emptied };
 }
 

@@ -1,5 +1,7 @@
 // The facts that decisions are made from: what some SQL reads, how a relation stands to its record, and all about a node.
+
 import type { DataNode, Invocation, Observation, RelationKind, Unknown } from "@whorl/core";
+import type { Window } from "../cursor/windows.ts";
 import type { Definition } from "./definition.ts";
 import type { BuildRecord, Footprint } from "./record.ts";
 
@@ -15,7 +17,7 @@ export interface InputFacts {
   readonly unknowns: readonly Unknown[];
   /** The nodes still to be built that write something read here. What they write is left out of `versions`. */
   readonly awaited: readonly string[];
-  /** The name of an input that `--empty` left without its rows. */
+  /** The name of an input that `--empty` or `--sample` left without all its rows. */
   readonly emptied?: string;
 }
 
@@ -48,6 +50,8 @@ export interface RelationFacts {
 export interface NodeFacts extends RelationFacts {
   readonly node: DataNode;
   readonly invocation: Invocation;
+  /** The window that `--sample` cuts its inputs down to, if it does. */
+  readonly sample?: Window;
   readonly definition: Definition;
   readonly inputs: InputFacts;
   /** Whether its query reads its own relation, directly or through a view. */

@@ -81,7 +81,7 @@ export interface BuildRecord {
   readonly unsettled?: Unsettled;
   /** The name of another node, whose hook or template has written the relation. */
   readonly writtenBy?: string;
-  /** Its rows are missing because of `--empty`, here or upstream. */
+  /** Some or all of its rows are missing because of `--empty` or `--sample`, here or upstream. */
   readonly emptied?: boolean;
   /** Whether building its node anew gives all its rows back. `prune` and `clone` go by it once the node is gone. */
   readonly rebuildable?: boolean;

@@ -11,6 +11,7 @@ const FLAGS: Readonly<Record<string, (invocation: Invocation) => Json>> = {
   FULL_REFRESH: ({ fullRefresh }) => fullRefresh ?? false,
   STORE_FAILURES: ({ storeFailures }) => storeFailures ?? false,
   EMPTY: ({ empty }) => empty ?? false,
+  SAMPLE: ({ sample }) => (sample === undefined ? null : JSON.parse(sample)),
   FAIL_FAST: ({ failFast }) => failFast ?? false,
   WARN_ERROR: ({ auditWarningsFail }) => auditWarningsFail ?? false,
   INDIRECT_SELECTION: ({ indirectSelection }) => indirectSelection ?? "eager",

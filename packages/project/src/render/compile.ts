@@ -87,8 +87,8 @@ function piecesOf(view: ProjectView, node: Node): Map<string, Piece> {
 
 /** Undefined for a render whose options the key does not hold. */
 function keyFor(text: string | undefined, options: RenderOptions): string | undefined {
-  const { overrides, window, unitTest, results, incremental = false, fullRefresh, empty } = options;
-  if (overrides?.size || empty || unitTest || results) return undefined;
+  const { overrides, window, unitTest, results, incremental = false, fullRefresh, empty, sample } = options;
+  if (overrides?.size || empty || sample || unitTest || results) return undefined;
   return JSON.stringify([text, incremental, fullRefresh, window]);
 }
 

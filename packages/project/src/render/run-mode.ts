@@ -1,14 +1,17 @@
 // A template's world at run time: refs give real relations, and the warehouse answers.
+
 import {
   type DataNode,
   isDataNode,
   isEphemeral,
   type JsonObject,
   labelOf,
+  type RefOverride,
   type Relation,
   type RenderOptions,
   WhorlError,
 } from "@whorl/core";
+import { sampleSql } from "@whorl/dialects";
 import type { Value } from "@whorl/jinja";
 import { fail, own } from "../context/data.ts";
 import type { Mode } from "../context/mode.ts";
@@ -73,10 +76,18 @@ export class RunMode implements Mode {
         hint: `Add this line to the file: -- depends_on: {{ ${call} }}`,
       });
     }
-    const override = options.overrides?.get(id);
+    const override = this.overrideOf(node);
     this.inputs.add(id);
     if (isEphemeral(node) && (override?.kind ?? "filter") === "filter") this.ephemerals.add(id);
     return this.standIns.valueFor(usualValue(view.dialect, node, view.resolve(node)), override, options.empty ?? false);
+  }
+
+  /** A batch reads the part of its window that is in the sample. */
+  private overrideOf(input: DataNode): RefOverride | undefined {
+    const given = this.options.overrides?.get(input.unique_id);
+    const where = sampleSql(this.view.dialect, input, this.options.sample);
+    if (where === undefined || (given && given.kind !== "filter")) return given;
+    return { kind: "filter", where: given ? `(${given.where}) and ${where}` : where };
   }
 
   resource(kind: "metric" | "function", path: readonly string[]): Value {

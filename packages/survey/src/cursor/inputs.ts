@@ -1,6 +1,6 @@
 // The inputs of a cursor model: which of them whorl filters, and how far each reaches.
 import { type DataNode, isDataNode, isEphemeral, labelOf, type Node, nodesIn } from "@whorl/core";
-import { cursorValue, findColumn, TIME_KINDS } from "@whorl/dialects";
+import { cursorValue, findColumn, sampleSql, TIME_KINDS } from "@whorl/dialects";
 import { type InputRows, watchedGrains } from "@whorl/planner";
 import { analyze, trimStatement } from "@whorl/sql";
 import {
@@ -19,12 +19,19 @@ interface CursorInput extends CursorRelation {
 
 export type MeasuredInput = CursorInput & InputRows;
 
-async function fromOf({ context, dialect, defined }: CursorScope, input: DataNode): Promise<string> {
+async function allRowsOf({ context, dialect, defined }: CursorScope, input: DataNode): Promise<string> {
   const { options } = defined;
   if (input.resource_type === "source" && input.whorl.location) return input.whorl.location;
   if (input.resource_type !== "model" || !isEphemeral(input)) return dialect.name(context.renderer.resolve(input));
   const { sql } = await context.renderer.render(input, { ...options, incremental: false, silent: true });
   return `(\n${trimStatement(sql, dialect.syntax)}\n) as _whorl_input`;
+}
+
+/** What follows `from` to give the input's rows, as far as the model reads them. */
+async function fromOf(scope: CursorScope, input: DataNode): Promise<string> {
+  const from = await allRowsOf(scope, input);
+  const where = sampleSql(scope.dialect, input, scope.defined.options.sample);
+  return where === undefined ? from : `(select * from ${from} where ${where}) as _whorl_sample`;
 }
 
 /** The model's parents, and the nodes with the ids `more`. */

@@ -48,8 +48,8 @@ export async function surveyWindows(
   const table = defined.incremental ? await measureTable(scope) : undefined;
   const incremental = table !== undefined && !isReplayedInFull(edits);
   const progress = incremental ? await progressOf(scope, table, inputs) : NO_PROGRESS;
-  // A project's own materialization keeps no log of windows, and `--empty` reads no row.
-  const isTallied = !invocation.empty && !defined.isCustom;
+  // A project's own materialization keeps no log of windows, and `--empty` and `--sample` do not read every row.
+  const isTallied = !invocation.empty && !defined.sample && !defined.isCustom;
   const own = isTallied && incremental ? await tableChanges(scope, table, progress) : undefined;
   const tallied: TalliedInput[] = [];
   for (const input of isTallied ? listed : []) {

@@ -1,6 +1,7 @@
 // `compile`: renders SQL without running it. Without `introspect`, a template that queries the warehouse fails.
 import { join } from "node:path";
 import {
+  compiledText,
   type Failure,
   ifRefused,
   type NodeResult,
@@ -25,7 +26,7 @@ async function compileOffline(ws: Workspace, selected: ReadonlySet<string>): Pro
     if (!("raw_code" in node) || node.resource_type === "seed") continue;
     const startedAt = Date.now();
     const entry = await renderer.render(node, { empty: ws.invocation.empty }).then(
-      ({ sql }): ResultEntry => ({ node, status: "success", compiled: sql }),
+      (rendered): ResultEntry => ({ node, status: "success", compiled: compiledText(node, rendered, ws.invocation) }),
       ifRefused((error): ResultEntry => ({ node, status: "error", failure: renderFailure(error) })),
     );
     results.push(resultOf({ ...entry, startedAt }, 1));
@@ -52,5 +53,5 @@ export const compileInline = command(async (ws, template: string, introspect: bo
   if (introspect) return withInline(ws, template, async (sql) => sql);
   const node = ws.load().inlineNode(template);
   const renderer = ws.renderer([], await deferredRelations(ws, []));
-  return (await renderer.render(node, { empty: ws.invocation.empty })).sql;
+  return compiledText(node, await renderer.render(node, { empty: ws.invocation.empty }), ws.invocation);
 });

@@ -91,6 +91,8 @@ export interface RunOptions extends ListOptions, RetryOptions {
   readonly tests?: boolean;
   /** False runs no audits. */
   readonly audits?: boolean;
+  /** As `--sample` takes it: `3 days`, or `{start: 2025-01-01, end: 2025-01-04}`. */
+  readonly sample?: string;
   /** The inclusive bounds of a backfill, as text: an ISO time, or an integer. */
   readonly startCursorTs?: string;
   readonly endCursorTs?: string;

@@ -1,5 +1,13 @@
 // Renders a selection, or inline SQL, without building anything: what `compile`, `show` and `docs generate` share.
-import { hasFailed, labelOf, type NodeResult, type QueryPort, type ResourceType, WhorlError } from "@whorl/core";
+import {
+  compiledText,
+  hasFailed,
+  labelOf,
+  type NodeResult,
+  type QueryPort,
+  type ResourceType,
+  WhorlError,
+} from "@whorl/core";
 import { requestFor } from "../request.ts";
 import type { Workspace } from "../workspace.ts";
 
@@ -15,8 +23,8 @@ export async function withInline<T>(
   const { withWarehouse } = await import("@whorl/executor");
   const request = await requestFor(ws, new Set());
   return withWarehouse(request, node, async (warehouse) => {
-    const { sql } = await request.renderer.render(node, { warehouse, empty: ws.invocation.empty });
-    return use(sql, warehouse);
+    const rendered = await request.renderer.render(node, { warehouse, empty: ws.invocation.empty });
+    return use(compiledText(node, rendered, ws.invocation), warehouse);
   });
 }
 

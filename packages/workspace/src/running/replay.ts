@@ -22,7 +22,7 @@ import { DBT_ARGS, dbtKey, type StoredRun, storedRunOf } from "./stored-run.ts";
 const DBT_COMMANDS = ["build", "run", "test", "seed", "snapshot", "compile", "clone", "run-operation"];
 /** dbt stores more options than whorl writes for it. */
 const REPLAYED_ARGS = {
-  ...{ ...DBT_ARGS, eventTimeStart: TEXT, eventTimeEnd: TEXT, versionCheck: SWITCH },
+  ...{ ...DBT_ARGS, eventTimeStart: TEXT, eventTimeEnd: TEXT, sample: TEXT, versionCheck: SWITCH },
   ...{ warnError: SWITCH, warnErrorOptions: TEXT, vars: TEXT },
 } satisfies Partial<OptionTypes<CommandOptions>>;
 

@@ -22,7 +22,7 @@ export function differencesFromTarget(
   only?: ReadonlySet<string>,
 ): Promise<Differences | WhorlError> {
   const { project, cache, createRenderer } = ws.otherTarget(target);
-  const invocation = { ...ws.invocation, fullRefresh: false, empty: false };
+  const invocation = { ...ws.invocation, fullRefresh: false, empty: false, sample: undefined };
   const emit = (): void => {};
   return withReadOnly({ ...ws.warehouse.options, emit: ws.emit }, async (engine) => {
     const { differencesFromRecords } = await import("@whorl/executor");

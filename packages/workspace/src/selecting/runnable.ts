@@ -34,7 +34,7 @@ function hasWork(node: Node, selected: ReadonlySet<string>, ws: Workspace): bool
       );
     case "task":
     case "asset":
-      return invocation.scripts && !invocation.empty;
+      return invocation.scripts && !invocation.empty && invocation.sample === undefined;
     default:
       return true;
   }
