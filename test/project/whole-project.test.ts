@@ -180,7 +180,7 @@ describe.each(engines)("on %s", (engine) => {
     expect(await readers()).toEqual(["pg_monitor"]);
   });
 
-  test("a Python model is named with its file, and stops only its descendants", async () => {
+  test("a Python model that cannot run is named with its file, and stops only its descendants", async () => {
     const p = project({
       engine,
       files: {
@@ -191,12 +191,12 @@ describe.each(engines)("on %s", (engine) => {
         "models/aside.sql": "select * from {{ ref('base') }}",
       },
     });
-    const { code, outcomes, output } = await p.run("build");
+    const { code, outcomes, output } = await p.run("build", { WHORL_PYTHON: "no-such-python" });
     expect({ code, outcomes }).toEqual({
       code: 1,
       outcomes: { base: "success", aside: "success", score: "error", ranked: "skipped" },
     });
-    expect(output).toMatch(/models\/ml\/score\.py[\s\S]*cannot run Python models/);
+    expect(output).toMatch(/models\/ml\/score\.py[\s\S]*(cannot run Python models on|Python could not be run)/);
     expect((await p.ok("ls --select +tag:ml --output name")).stdout).toBe("base\nscore\n");
     await p.ok("build --exclude score+");
   });

@@ -1,8 +1,20 @@
 // What every check is given, and what it gives back.
-import type { Emit, Invocation, Node, NodeResult, Phase, Place, QueryPort, Renderer, WhorlError } from "@whorl/core";
+import type {
+  Emit,
+  Invocation,
+  ModelNode,
+  Node,
+  NodeResult,
+  Phase,
+  Place,
+  PythonModel,
+  QueryPort,
+  Renderer,
+  WhorlError,
+} from "@whorl/core";
 import type { Dialect } from "@whorl/dialects";
 import { trimStatement } from "@whorl/sql";
-import type { WorkSession } from "@whorl/warehouse";
+import type { RowsOf, WorkSession } from "@whorl/warehouse";
 
 export interface CheckContext {
   readonly session: WorkSession;
@@ -16,6 +28,8 @@ export interface CheckContext {
 export interface UnitTestContext extends CheckContext {
   /** What the templates of the model and its parents query through. */
   readonly warehouse: QueryPort;
+  /** Runs a Python model, and gives the query for its rows. */
+  runPython(node: ModelNode, model: PythonModel, rowsOf: RowsOf): Promise<string>;
 }
 
 export type CheckOutcome = Pick<

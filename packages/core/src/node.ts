@@ -32,7 +32,7 @@ export interface NodeExtras {
   readonly file: string;
   /** Where the node starts in that file: its YAML entry, or its block. */
   readonly line: number;
-  /** Why whorl cannot run this node (a Python model, a missing var). Running it fails with this text. */
+  /** Why whorl cannot run this node (a missing var, say). Running it fails with this text. */
   readonly fault?: string;
   /** Set where the fault is an unset var in its `schema`, `alias` or `database`, so that its relation is not known. */
   readonly isUnnamed?: boolean;
@@ -201,6 +201,10 @@ export function isCheck(node: Node | undefined): node is AuditNode | UnitTestNod
 
 export function isEphemeral(node: Node): boolean {
   return node.resource_type === "model" && node.config.materialized === "ephemeral";
+}
+
+export function isPythonModel(node: Node | undefined): node is ModelNode & { readonly language: "python" } {
+  return node?.resource_type === "model" && node.language === "python";
 }
 
 export function isScript(node: Node): node is ScriptNode {

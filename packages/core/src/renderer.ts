@@ -42,6 +42,8 @@ export interface RenderOptions {
   readonly stampedAt?: number;
   /** For a custom materialization. */
   readonly steps?: OwnSteps;
+  /** For that of a Python model: its code has run, and `compiled_code` is a query for the rows that it returned. */
+  readonly pythonHasRun?: boolean;
   /** Drops `log`, `print` and warnings, for a render that is made only to be hashed. */
   readonly silent?: boolean;
 }
@@ -89,9 +91,28 @@ export function askedIn(all: readonly Reads[]): Reads["asked"] {
   return all.every(({ asked }) => asked) ? [...new Set(all.flatMap(({ asked = [] }) => asked))] : undefined;
 }
 
-export interface Rendered {
-  /** With ephemeral parents injected as CTEs. */
+/** A `dbt.ref` or `dbt.source` of a Python model. */
+export interface PythonInput {
+  /** `ref` or `source`, its names, and any version as `v2`. */
+  readonly call: readonly string[];
+  /** The query for its rows. */
   readonly sql: string;
+}
+
+/** What a Python model finds in its argument `dbt`. */
+export interface PythonModel {
+  readonly inputs: readonly PythonInput[];
+  /** Only the keys that it asks for. */
+  readonly config: JsonObject;
+  readonly meta: JsonObject;
+  readonly this: Pick<Relation, "database" | "schema" | "identifier"> & { readonly name: string };
+  readonly isIncremental: boolean;
+}
+
+export interface Rendered {
+  /** With ephemeral parents injected as CTEs. For a Python model it is the code, which is only to be shown. */
+  readonly sql: string;
+  readonly python?: PythonModel;
   /** Where there are such parents: the SQL of each, and the node's own, by unique id. */
   readonly pieces?: ReadonlyMap<string, string>;
   /** `sql_header`, rendered. */

@@ -2,6 +2,7 @@
 import {
   compiledText,
   isEphemeral,
+  type ModelNode,
   type Node,
   type NodeResult,
   type QueryPort,
@@ -11,6 +12,7 @@ import {
   resultOf,
   type SqlNode,
 } from "@whorl/core";
+import { runPythonModel } from "@whorl/materialize";
 import type { SqlForecast } from "@whorl/survey";
 import { failedEntry } from "./failure.ts";
 import type { Request } from "./request.ts";
@@ -33,7 +35,6 @@ interface Compiled {
 async function compiledSql(worker: Worker, node: SqlNode): Promise<Compiled> {
   const { survey, request } = worker;
   const surveyOptions = worker.surveyOptions(node);
-  if (node.resource_type === "model" && node.language === "python") return { rendered: { sql: node.raw_code } };
   if (node.resource_type === "model" && !isEphemeral(node)) {
     const { rendered, options } = await survey.define(node, surveyOptions);
     return { rendered: rendered ?? { sql: "" }, options };
@@ -65,6 +66,14 @@ export function withWarehouse<T>(request: Request, node: Node, work: (warehouse:
     const result = await work(worker.watcher.portFor(node));
     await worker.commit();
     return result;
+  });
+}
+
+/** Runs a Python model as the next build would, and gives the query for its rows. It holds until the engine closes. */
+export function previewPython(request: Request, node: ModelNode): Promise<string | undefined> {
+  return withWorker(request, async (worker) => {
+    const { rendered } = await worker.survey.define(node, worker.surveyOptions(node));
+    return rendered?.python && runPythonModel({ ...request, session: worker.session }, node, rendered.python);
   });
 }
 

@@ -1,6 +1,6 @@
 // The scheduler, the one lifecycle, and the publisher.
 
-export { compile, withWarehouse } from "./compile.ts";
+export { compile, previewPython, withWarehouse } from "./compile.ts";
 export { betweenRunHooks, execute, type WithSession } from "./execute.ts";
 export { operate } from "./operations.ts";
 export { differencesFromRecords, type Plan, type PlannedNode, plan } from "./plan/plan.ts";

@@ -1,5 +1,5 @@
 // Opens a survey for a request.
-import { readSeed, seedVersion } from "@whorl/loaders";
+import { readSeed, scriptVersion, seedVersion } from "@whorl/loaders";
 import { versionOfFile } from "@whorl/materialize";
 import { StateCache } from "@whorl/state";
 import { type ForecastOptions, SqlForecast, Survey, type SurveyContext } from "@whorl/survey";
@@ -14,7 +14,9 @@ export function openSurvey(request: Request, session: ReadSession, preamble: rea
     const file = node.whorl.load && versionOfFile(request, node.whorl.load);
     return file ?? { kind: "loader" };
   };
-  return Survey.open({ ...request, loadVersion }, new StateCache(request), session, preamble);
+  const moduleVersion: SurveyContext["moduleVersion"] = ({ whorl }) =>
+    scriptVersion(project.dir, whorl.file, hash, request.engine.python?.modulePaths ?? []);
+  return Survey.open({ ...request, loadVersion, moduleVersion }, new StateCache(request), session, preamble);
 }
 
 /** For analysing SQL whose parents have not been built. */

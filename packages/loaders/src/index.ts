@@ -4,6 +4,7 @@ export { fileVersion } from "./files/file-version.ts";
 export type { Launch } from "./scripts/child.ts";
 export { launchOf, type ScriptContext, sharedContext } from "./scripts/launch.ts";
 export { makingFile, outputVersion } from "./scripts/output.ts";
+export { runPythonHost } from "./scripts/python-model.ts";
 export { scriptFiles, scriptVersion } from "./scripts/script-version.ts";
 export { runTask } from "./scripts/task.ts";
 export { readSeed } from "./seeds/read-seed.ts";

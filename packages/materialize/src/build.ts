@@ -7,7 +7,7 @@ import type { Content } from "@whorl/warehouse";
 import type { Change, Written } from "./change.ts";
 
 /** What all the nodes of a run share. */
-export interface BuildContext extends Omit<SurveyContext, "loadVersion">, ScriptContext {
+export interface BuildContext extends Omit<SurveyContext, "loadVersion" | "moduleVersion">, ScriptContext {
   readonly invocationId: string;
 }
 

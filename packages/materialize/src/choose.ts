@@ -7,6 +7,7 @@ import { custom } from "./custom/custom.ts";
 import { external } from "./external/external.ts";
 import { incrementalModel } from "./incremental/incremental.ts";
 import type { Materialization } from "./materialization.ts";
+import { pythonModel } from "./python/python.ts";
 import { seed } from "./seed/seed.ts";
 import { snapshot } from "./snapshot/snapshot.ts";
 import { managedSource } from "./source/source.ts";
@@ -23,6 +24,12 @@ const FOR_MODELS: Readonly<Record<string, (build: Build) => Materialization>> = 
 
 /** Throws for a config that is wrong whatever the warehouse holds. It sends no statement. */
 export function materializationOf(build: Build): Materialization {
+  const { node, surveyed } = build;
+  const python = surveyed.rendered?.python;
+  return python && node.resource_type === "model" ? pythonModel(build, node, python, byConfig) : byConfig(build);
+}
+
+function byConfig(build: Build): Materialization {
   const { node, renderer, write } = build;
   if (node.resource_type === "source" && node.whorl.load) return managedSource(build, node, node.whorl.load);
   if (write === "spare") return sparedTable(build);

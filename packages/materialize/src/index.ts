@@ -5,4 +5,5 @@ export { materializationOf } from "./choose.ts";
 export { countRows, hasMoreRowsThan } from "./history/counting.ts";
 export { comparable } from "./history/same-rows.ts";
 export type { Batches, Materialization } from "./materialization.ts";
+export { runPythonModel } from "./python/run-model.ts";
 export { versionOfFile } from "./source/source.ts";

@@ -2,7 +2,7 @@
 import type { DataNode } from "@whorl/core";
 import type { BuildRecord } from "@whorl/planner";
 import type { SurveyContext } from "./context.ts";
-import { hashSql } from "./reading.ts";
+import { hashCode } from "./reading.ts";
 
 export function caveatsOf(
   context: Pick<SurveyContext, "cache" | "engine" | "hash">,
@@ -12,7 +12,7 @@ export function caveatsOf(
   if (!record) return [];
   if (record.clonedFrom !== undefined) return [`it was cloned from ${record.clonedFrom}, and has not been built`];
   const hasSql = node.resource_type === "model" || node.resource_type === "snapshot";
-  const isEdited = hasSql && record.origins.code !== hashSql(context, node.raw_code);
+  const isEdited = hasSql && record.origins.code !== hashCode(context, node);
   return [
     ...(isEdited ? ["its SQL has been edited since it was built"] : []),
     ...(record.emptied ? ["it was built with --empty"] : []),

@@ -111,7 +111,7 @@ export async function surveyUnitTest(
   // Without its fixtures the model may not render. The test then runs, and gives any real error.
   const rendered = model?.resource_type === "model" && (await unlessRefused(context.renderer.render(model, rendering)));
   const asModel = { ...options, self: model?.unique_id };
-  if (!rendered) {
+  if (!rendered || rendered.python) {
     const unrendered = { definition: hashEntries({ fixtures }, context.hash), footprints, refs: [] };
     return surveyCheck(survey, node, asModel, unrendered, {}, false);
   }

@@ -5,6 +5,7 @@ import type {
   Hash,
   Invocation,
   Mask,
+  Node,
   Project,
   Renderer,
   SeedNode,
@@ -30,4 +31,6 @@ export interface SurveyContext {
   readonly knownTables?: KnownTables;
   /** A hash of the rows that a seed or a managed source would load, or why only loading them can tell. */
   readonly loadVersion: (node: SeedNode | SourceNode) => Promise<string | Unknown>;
+  /** A hash of a Python model's file, and of all that it imports from the profile's `module_paths`. */
+  readonly moduleVersion: (node: Node) => string;
 }

@@ -38,7 +38,8 @@ import { type HookFacts, inspectHooks } from "./hooks.ts";
 import type { Template } from "./keys.ts";
 import { OwnWrites } from "./own-writes.ts";
 import { isPrivate, quotableValues } from "./privacy.ts";
-import { hashSql, readSql } from "./reading.ts";
+import { pythonUnknowns, readRendered } from "./python.ts";
+import { hashCode, hashSql } from "./reading.ts";
 import type { SurveyOptions, SurveyScope } from "./scope.ts";
 import { mergesByClauses, strategyMacro } from "./strategy-macro.ts";
 import { unstampedHash, withoutTrustedReads } from "./trusted-reads.ts";
@@ -177,9 +178,10 @@ export async function define(survey: SurveyScope, node: DataNode, asked: SurveyO
       const now = await lookUp(survey, node, asked);
       found = { ...now, options, relationStatus: now.existing && now.record ? "altered" : now.relationStatus };
     }
-    const reading = readSql(context, rendered.sql);
+    const reading = readRendered(context, node, rendered);
+    if (rendered.python) unknowns.push(...pythonUnknowns(node));
     footprint = withoutTrustedReads(context, node, reading.footprint, rendered.reads.nodes, rendered.pieces);
-    code = hashSql(context, node.raw_code);
+    code = hashCode(context, node);
     reads.push(rendered.reads);
     // A password that is written out in a model is masked, and masked SQL must never be run.
     const isTemplate = isPrivate(rendered.reads, privateInputs) || context.mask(rendered.sql) !== rendered.sql;
@@ -190,7 +192,7 @@ export async function define(survey: SurveyScope, node: DataNode, asked: SurveyO
       const otherBranch = { ...options, incremental: !options.incremental, warehouse: undefined, silent: true };
       const other = await unlessRefused(renderer.render(node, otherBranch));
       parts[options.incremental ? "sql" : "incremental sql"] = other
-        ? ((await unstampedHash(context, node, otherBranch, other)) ?? readSql(context, other.sql).hash)
+        ? ((await unstampedHash(context, node, otherBranch, other)) ?? readRendered(context, node, other).hash)
         : UNRENDERED;
       if (other) reads.push(other.reads);
       if (mergesByClauses(dialect, node)) unknowns.push({ kind: "merge clauses" });

@@ -1,5 +1,5 @@
 // The versions of all that a node reads: in its query, its hooks and its declared types.
-import type { Unknown } from "@whorl/core";
+import { isPythonModel, type Unknown } from "@whorl/core";
 import { type Footprint, keepsHistory } from "@whorl/planner";
 import { declaredTypes } from "./declared-types.ts";
 import type { DefinedNode } from "./define.ts";
@@ -19,7 +19,7 @@ export interface Reading extends Pick<DefinedNode, "node" | "footprint" | "refs"
 /** Undefined where it takes more than its query to tell what the node costs. */
 function runnableOf({ node, rendered, hooks, isCustom }: Reading): Runnable | undefined {
   const hooksRead = [...hooks.before, ...hooks.after].some(({ tables }) => tables.length > 0);
-  if (!rendered || hooksRead || isCustom) return undefined;
+  if (!rendered || hooksRead || isCustom || isPythonModel(node)) return undefined;
   return { node, sql: node.config.materialized === "view" ? undefined : rendered.sql };
 }
 

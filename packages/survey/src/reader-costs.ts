@@ -122,7 +122,8 @@ export class ReaderCosts {
         return undefined;
       const incremental = isDataNode(node) && node.config.materialized === "incremental" && this.#isThere(node);
       const options = { incremental, overrides: await this.#missingViews(node), silent: true };
-      return (await unlessRefused(this.context.renderer.render(node, options)))?.sql;
+      const rendered = await unlessRefused(this.context.renderer.render(node, options));
+      return rendered?.python ? undefined : rendered?.sql;
     };
     const rendering = this.#rendered.get(node) ?? render();
     this.#rendered.set(node, rendering);

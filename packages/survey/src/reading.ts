@@ -1,5 +1,5 @@
 // SQL text, read for what it says and what it touches.
-import { perObject, type Relation } from "@whorl/core";
+import { isPythonModel, perObject, type Relation, type SqlNode } from "@whorl/core";
 import type { Footprint } from "@whorl/planner";
 import { inspectQuery, normalize, type QueryFacts, trimStatement } from "@whorl/sql";
 import type { Engine } from "@whorl/warehouse";
@@ -23,6 +23,11 @@ export function hashSql({ engine, hash }: Pick<SurveyContext, "engine" | "hash">
   const known = hashes(engine).get(sql) ?? hash(normalize(sql, engine.dialect.syntax));
   hashes(engine).set(sql, known);
   return known;
+}
+
+/** Of a node's own text. In Python, layout counts. */
+export function hashCode(context: Pick<SurveyContext, "engine" | "hash">, node: SqlNode): string {
+  return isPythonModel(node) ? context.hash(node.raw_code) : hashSql(context, node.raw_code);
 }
 
 export function readSql({ engine, hash }: SurveyContext, sql: string): HashedSql {

@@ -5,6 +5,7 @@ import {
   isDataNode,
   isEphemeral,
   isLoaded,
+  isPythonModel,
   type Node,
   nodesIn,
   once,
@@ -38,6 +39,7 @@ export class OrderReaders {
   async #inspect(node: DataNode): Promise<OrderFacts> {
     const { context, state, keys } = this.survey;
     if (isLoaded(node)) return {};
+    if (isPythonModel(node)) return { readsOrder: true };
     const record = isEphemeral(node) ? undefined : state.record(context.renderer.resolve(node));
     if (record && ORDER_INPUT in record.inputs) return { readsOrder: true };
     const isIncremental = node.config.materialized === "incremental";

@@ -20,6 +20,7 @@ import type {
 } from "@whorl/core";
 import type { Dialect } from "@whorl/dialects";
 import type { Name } from "@whorl/sql";
+import type { PythonBridge } from "./python-bridge.ts";
 import type { RelationRules, UserObjects } from "./user-objects.ts";
 
 export interface EngineOptions {
@@ -27,8 +28,9 @@ export interface EngineOptions {
   readonly profile: JsonObject;
   /** What a relative database path is relative to. */
   readonly baseDir: string;
-  /** What a relative path in SQL is relative to. */
+  /** A file that SQL names by a relative path is looked for in the working folder, and else in the project's. */
   readonly projectDir: string;
+  readonly cwd?: string;
   /** Refuses every write, and creates no database file. */
   readonly readOnly: boolean;
   /** Whether the command has `--full-refresh`. */
@@ -81,6 +83,8 @@ export interface Engine {
   readonly stamps?: WarehouseStamps;
   /** Absent where the engine cannot write a table to a file. */
   readonly exporter?: Exporter;
+  /** Absent where the engine runs no Python models. */
+  readonly python?: PythonBridge;
 }
 
 /** What each engine's own folder makes. It reads the `signal` of its options anew for each statement. */

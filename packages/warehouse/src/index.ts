@@ -3,6 +3,7 @@ export type * from "./engine.ts";
 export { opensInBackground } from "./files.ts";
 export { openEngine } from "./open.ts";
 export { STATE_TABLE } from "./own-tables.ts";
+export type * from "./python-bridge.ts";
 export { StatementError } from "./statement-error.ts";
 export {
   IMPLICIT_USE,

@@ -4,7 +4,9 @@ import { setImmediate } from "node:timers/promises";
 import { expandHome, type Host, type Relation, resolvePath } from "@whorl/core";
 import type { Engine, EngineOptions, Session } from "@whorl/warehouse";
 
-export interface WarehouseOptions extends Omit<EngineOptions, "baseDir" | "readOnly">, Pick<Host, "cwd" | "env"> {
+export interface WarehouseOptions
+  extends Omit<EngineOptions, "baseDir" | "readOnly" | "cwd">,
+    Pick<Host, "cwd" | "env"> {
   readonly target: { readonly type: string };
 }
 
@@ -32,7 +34,7 @@ export class Warehouse {
     const holdsFile = (dir: string): boolean =>
       typeof profile.path === "string" && existsSync(resolvePath(dir, profile.path));
     const baseDir = expandHome(env.WHORL_DATA_DIR ?? "") || ([projectDir, cwd].find(holdsFile) ?? projectDir);
-    return { profile, projectDir, fullRefresh, lockTimeout, hash, emit, baseDir, readOnly, signal: this.signal };
+    return { profile, projectDir, cwd, fullRefresh, lockTimeout, hash, emit, baseDir, readOnly, signal: this.signal };
   }
 
   /** The first call opens it, and decides whether it is read-only. */

@@ -11,6 +11,7 @@ import {
   WhorlError,
 } from "@whorl/core";
 import { trimStatement } from "@whorl/sql";
+import type { RowsOf } from "@whorl/warehouse";
 import type { CheckContext, UnitTestContext } from "../check.ts";
 import { fixtureSql, noRowsSql } from "./fixture-sql.ts";
 
@@ -31,7 +32,7 @@ async function plannedColumns(
   context: UnitTestContext,
   standIns: Overrides,
 ): Promise<readonly Column[]> {
-  if (node.resource_type !== "model") {
+  if (node.resource_type !== "model" || node.language === "python") {
     throw new WhorlError("UNBUILT_INPUT", `${labelOf(node)} is not in the warehouse, so its columns are unknown`, {
       hint: "Build it first, or write the fixture with `format: sql`.",
     });
@@ -46,6 +47,20 @@ async function plannedColumns(
   const { session, warehouse, renderer, dialect } = context;
   const { sql } = await renderer.render(node, { warehouse, overrides: standIns, silent: true });
   return session.describe(trimStatement(sql, dialect.syntax));
+}
+
+/** What a Python model's session reads in a unit test. */
+export function fixturesOnly(overrides: Overrides, { nodes, dialect, renderer }: UnitTestContext): RowsOf {
+  const byKey = new Map(
+    [...overrides].map(([id, rows]) => [dialect.key(renderer.resolve(nodes.get(id) as DataNode)), rows]),
+  );
+  return (relation) => {
+    const fixture = relation && byKey.get(dialect.key(relation));
+    if (fixture?.kind === "query") return fixture.sql;
+    if (!relation) return undefined;
+    const message = `The model's session reads ${relation.identifier}, for which the test has no fixture. List it under \`given\`.`;
+    throw new WhorlError("MISSING_FIXTURE", message);
+  };
 }
 
 /** By the unique id of each input; the model's own stands for `this`. */

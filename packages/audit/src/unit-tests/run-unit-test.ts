@@ -4,7 +4,7 @@ import { trimStatement } from "@whorl/sql";
 import { type CheckContext, type CheckOutcome, enclosed, errored, placeOf, type UnitTestContext } from "../check.ts";
 import { castChanged, rowsBeyond } from "./compare-rows.ts";
 import { type FixtureRow, rowsOf, selectList, unionAll } from "./fixture-sql.ts";
-import { givenOverrides } from "./given.ts";
+import { fixturesOnly, givenOverrides } from "./given.ts";
 
 /** The first column of the comparison says where a row is from: the model, or else its index among the expected. */
 const FROM_MODEL = -1;
@@ -21,7 +21,7 @@ async function renderOnFixtures(test: UnitTestNode, model: ModelNode, context: U
   const { warehouse, renderer, nodes, dialect } = context;
   const overrides = await givenOverrides(test, model, context);
   const incremental = test.overrides?.macros.is_incremental === true;
-  const { sql, reads } = await renderer.render(model, { warehouse, overrides, unitTest: test, incremental });
+  const { sql, reads, python } = await renderer.render(model, { warehouse, overrides, unitTest: test, incremental });
   const unmocked = reads.nodes.flatMap((id) => (overrides.has(id) ? [] : (nodes.get(id) ?? [])));
   if (unmocked.length > 0) {
     const names = unmocked.map(labelOf).join(", ");
@@ -29,7 +29,9 @@ async function renderOnFixtures(test: UnitTestNode, model: ModelNode, context: U
       hint: "List every ref and source under `given`; `rows: []` is enough.",
     });
   }
-  return trimStatement(sql, dialect.syntax);
+  return python
+    ? context.runPython(model, python, fixturesOnly(overrides, context))
+    : trimStatement(sql, dialect.syntax);
 }
 
 async function comparisonOf(test: UnitTestNode, sql: string, { session, dialect }: CheckContext): Promise<Comparison> {

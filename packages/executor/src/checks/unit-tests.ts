@@ -10,6 +10,7 @@ import {
   UNCHANGED,
   type UnitTestNode,
 } from "@whorl/core";
+import { runPythonModel } from "@whorl/materialize";
 import { explainRefusal, Redirect, surveyUnitTest } from "@whorl/survey";
 import { entryFor, failedEntry, failureOf, ifPossible } from "../failure.ts";
 import type { RunResults } from "../run-results.ts";
@@ -50,6 +51,7 @@ async function entryOf(worker: Worker, results: RunResults, node: UnitTestNode):
       ...worker.checks,
       session: worker.reads.session,
       warehouse: worker.watcher.portFor(node),
+      runPython: (...model) => runPythonModel({ ...request, session: worker.reads.session }, ...model),
     });
     if (outcome.status === "pass") await refuseRealReads(worker, node, outcome.compiled ?? "");
     results.remember(surveyed, outcome.status === "pass");

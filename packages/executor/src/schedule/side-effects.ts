@@ -1,6 +1,15 @@
 // The ways in which one node can change another's input without a `ref` between them. A build that has any schedules every
 // node, in the order of a forced build, and finds each clean only in its turn.
-import { type DataNode, isLoaded, isScript, type Node, nodesIn, type Relation, unlessRefused } from "@whorl/core";
+import {
+  type DataNode,
+  isLoaded,
+  isPythonModel,
+  isScript,
+  type Node,
+  nodesIn,
+  type Relation,
+  unlessRefused,
+} from "@whorl/core";
 import { isBuilt, type Survey, type SurveyOptions } from "@whorl/survey";
 import type { Request } from "../request.ts";
 import { shownBy } from "./shown.ts";
@@ -21,6 +30,8 @@ async function writesElsewhere(
 ): Promise<boolean> {
   const { renderer } = request;
   if (node.whorl.fault || node.whorl.isUnnamed) return false;
+  // A Python model may write files.
+  if (isPythonModel(node)) return true;
   if (node.config.materialized === "external" || renderer.customMaterialization(node) || renderer.creationMacro(node))
     return true;
   const writes = await survey.hookWrites(node, options);

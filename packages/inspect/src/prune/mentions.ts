@@ -1,5 +1,5 @@
 // The relations that the project reads by name, without `ref`: in a node's SQL, its hooks, or a query of its template.
-import { hooksOf, labelOf, type Node, type QueryPort, type Relation, WhorlError } from "@whorl/core";
+import { hooksOf, isPythonModel, labelOf, type Node, type QueryPort, type Relation, WhorlError } from "@whorl/core";
 import { inspectQuery, type Name, splitStatements, targetsOf } from "@whorl/sql";
 import type { Ambient } from "@whorl/warehouse";
 import type { PruneContext } from "./orphans.ts";
@@ -107,7 +107,8 @@ class Mentions {
     };
     for (const incremental of node.config.materialized === "incremental" ? [false, true] : [false]) {
       const options = { warehouse: this.#portFor(reader), incremental, results: [], silent: true };
-      if ("raw_code" in node && node.resource_type !== "seed")
+      if (isPythonModel(node)) this.inText(reader, node.raw_code, false);
+      else if ("raw_code" in node && node.resource_type !== "seed")
         await read(node.raw_code, () => renderer.render(node, options));
       for (const text of textsOf(node)) await read(text, () => renderer.renderText(node, text, options));
     }

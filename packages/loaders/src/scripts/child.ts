@@ -18,6 +18,8 @@ export interface Launch {
   readonly script: string;
   /** The folder that holds `script.cjs` and `whorl.py`. */
   readonly hosts: string;
+  /** For a Python model: the file there that runs it, and the folder that it runs in. */
+  readonly model?: { readonly host: string; readonly cwd: string };
   readonly env: Environment;
   readonly signal: AbortSignal;
   /** What the script is handed. */
@@ -39,15 +41,16 @@ export function isPython(script: string): boolean {
   return /\.py$/i.test(script);
 }
 
-function start(role: string, path: string, { projectDir, workDir, hosts, env, signal }: Launch): ChildProcess {
+function start(role: string, path: string, { projectDir, workDir, hosts, model, env, signal }: Launch): ChildProcess {
   const stdio = Array<"pipe">(5).fill("pipe");
-  const options = { cwd: projectDir, stdio, signal, killSignal: "SIGKILL" } as const;
+  const options = { cwd: model?.cwd ?? projectDir, stdio, signal, killSignal: "SIGKILL" } as const;
   if (!isPython(path))
     return spawn(process.execPath, [join(hosts, "script.cjs"), role, path, join(workDir, "scripts")], {
       ...options,
       env,
     });
   const python = expandHome(env.WHORL_PYTHON ?? "") || (process.platform === "win32" ? "python" : "python3");
+  if (model) return spawn(python, ["-B", "-X", "utf8", join(hosts, model.host)], { ...options, env });
   const PYTHONPATH = [hosts, env.PYTHONPATH].filter(Boolean).join(delimiter);
   return spawn(python, ["-B", "-X", "utf8", path], { ...options, env: { ...env, PYTHONPATH } });
 }
@@ -58,8 +61,9 @@ function lineIn(path: string, printed: readonly string[]): number | undefined {
   return Number(lines.at(isPython(path) ? -1 : 0)) || undefined;
 }
 
-export function launch(role: "loader" | "task", how: Launch): Child {
+export function launch(role: "loader" | "task" | "model", how: Launch): Child {
   const { script, projectDir, log } = how;
+  const subject = role === "model" ? "Python" : "The script";
   const { path } = dataFile(projectDir, script);
   const child = start(role, path, how);
   const [stdin, stdout, stderr, requests, answers] = child.stdio as [Writable, Readable, Readable, Readable, Writable];
@@ -80,13 +84,13 @@ export function launch(role: "loader" | "task", how: Launch): Child {
   const failure = (what: string): WhorlError => {
     const trace = printed.map((line) => line.replaceAll("file://", "").replaceAll(path, script)).join("\n");
     const place = { file: script, line: lineIn(path, printed) };
-    return new WhorlError("SCRIPT_FAILED", `The script ${what}${trace && `:\n${trace}`}`, { place });
+    return new WhorlError("SCRIPT_FAILED", `${subject} ${what}${trace && `:\n${trace}`}`, { place });
   };
   const finished = new Promise<void>((resolve, reject) => {
     child.on("error", (cause) => {
       const hint = isPython(script) ? "Install Python 3, or name its program in WHORL_PYTHON." : undefined;
       const place = { file: script };
-      reject(new WhorlError("SCRIPT_FAILED", `The script could not be run: ${cause.message}`, { place, hint, cause }));
+      reject(new WhorlError("SCRIPT_FAILED", `${subject} could not be run: ${cause.message}`, { place, hint, cause }));
     });
     child.on("exit", async (code, signal) => {
       await Promise.race([Promise.all(closed), new Promise((done) => setTimeout(done, LINGER_MS).unref())]);

@@ -16,13 +16,13 @@ function nodeImports(file: string, text: string): string[] {
   });
 }
 
-/** `root` is the script's own folder, where Python looks first. */
-function pythonImports(file: string, text: string, root: string): string[] {
+/** `roots` are the folders in which Python looks for a module. */
+function pythonImports(file: string, text: string, roots: readonly string[]): string[] {
   return [...text.matchAll(PYTHON_IMPORT)].flatMap(([, dots = "", parent = "", names = ""]) => {
-    const base = dots ? resolve(file, ...[...dots].map(() => "..")) : root;
+    const bases = dots ? [resolve(file, ...[...dots].map(() => ".."))] : roots;
     return (names.match(/[\w.*]+/g) ?? []).flatMap((name) => {
       const parts = `${parent}.${name}`.split(".").filter(Boolean);
-      const modules = parts.map((_, at) => join(base, ...parts.slice(0, at + 1)));
+      const modules = bases.flatMap((base) => parts.map((_, at) => join(base, ...parts.slice(0, at + 1))));
       return modules.flatMap((module) => [`${module}.py`, join(module, "__init__.py")]);
     });
   });
@@ -43,20 +43,20 @@ export interface ScriptFiles {
   readonly candidates: readonly string[];
 }
 
-export function scriptFiles(script: string): ScriptFiles {
+export function scriptFiles(script: string, roots: readonly string[] = [dirname(script)]): ScriptFiles {
   const [files, candidates] = [new Set([script]), [script]];
   const texts: string[] = [];
   for (const file of files) {
     const text = readFileSync(file, "utf8").replaceAll("\r\n", "\n");
     texts.push(text);
-    const imports = isPython(script) ? pythonImports(file, text, dirname(script)) : nodeImports(file, text);
+    const imports = isPython(script) ? pythonImports(file, text, roots) : nodeImports(file, text);
     candidates.push(...imports);
     for (const imported of imports.filter(isFile)) files.add(imported);
   }
   return { texts, candidates };
 }
 
-export function scriptVersion(projectDir: string, script: string, hash: Hash): string {
-  const { texts } = scriptFiles(dataFile(projectDir, script).path);
+export function scriptVersion(projectDir: string, script: string, hash: Hash, roots?: readonly string[]): string {
+  const { texts } = scriptFiles(dataFile(projectDir, script).path, roots);
   return hash(texts.map((text) => hash(text)).join());
 }

@@ -1,5 +1,5 @@
 // A materialization that the project or a package defines. It writes the real name, so only a rollback can withhold it.
-import type { OwnSteps } from "@whorl/core";
+import { isPythonModel, type OwnSteps } from "@whorl/core";
 import type { Build } from "../build.ts";
 import type { Written } from "../change.ts";
 import { type Materialization, materialization } from "../materialization.ts";
@@ -21,6 +21,7 @@ async function run(build: Build): Promise<Written | undefined> {
   const outcome = await renderer.materialize(node, build.sql, {
     ...surveyed.options,
     warehouse,
+    pythonHasRun: isPythonModel(node) && build.engine.python !== undefined,
     steps: stepsFor(build, builtInWrite(build)),
   });
   const made = await session.find(surveyed.relation);

@@ -32,6 +32,9 @@ function modelFaults(node: ModelNode): Faults {
   const keys = keyed.length + node.constraints.filter(({ type }) => type === "primary_key").length;
   return [
     node.access === "public" && config.materialized === "ephemeral" && "is ephemeral, so it cannot be public",
+    node.language === "python" &&
+      config.materialized === "ephemeral" &&
+      "is Python, so it cannot be ephemeral: make it a table",
     keys > 1 && "has several primary keys: give one constraint on the model, with all its 'columns'",
     node.contract.enforced &&
       incremental &&

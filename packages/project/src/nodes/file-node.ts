@@ -15,11 +15,12 @@ import type { TemplateSubject } from "../context/setup.ts";
 import { fileIdOf } from "../files/properties.ts";
 import { lineAt } from "../files/read-text.ts";
 import type { Parse, Unlinked } from "../parse-context.ts";
+import { templateOfPython } from "../python/parse-model.ts";
 import type { Findings } from "../render/inspector.ts";
 import { type Columns, contractChecksum, modelConstraints, readColumns } from "./columns.ts";
 import type { Docs } from "./docs.ts";
 import type { NodeDraft } from "./drafts.ts";
-import { inspectCall, joinFindings, NO_FINDINGS, pythonCalls } from "./mentions.ts";
+import { inspectCall, joinFindings, NO_FINDINGS } from "./mentions.ts";
 import type { Patch } from "./patches.ts";
 import { defaultPlacement, labelsOf, namingFault, nodeQuoting, placeNode } from "./placement.ts";
 
@@ -53,7 +54,7 @@ export function fileNode(parse: Parse, draft: NodeDraft, described?: Described):
   const configured =
     own.configs.length > 0 ? resolveConfig(parse, { ...request, calls: own.configs, placeOfCall }) : initial;
   const { config } = configured;
-  const fault = { ...(!python && namingFault(parse, early, own.configs)), ...faultOf(draft, python) };
+  const fault = { ...(!python && namingFault(parse, early, own.configs)), ...faultOf(draft) };
   const settled = {
     ...early,
     ...configured,
@@ -131,9 +132,8 @@ function asTable({ type, pkg }: NodeDraft, patch: Patch | undefined): Patch["con
   };
 }
 
-function faultOf({ type }: NodeDraft, python: boolean): { fault?: string } {
-  if (type === "function") return { fault: "whorl cannot create user-defined functions: create this one in a hook" };
-  return python ? { fault: "whorl cannot run Python models: rewrite this one in SQL, or exclude it" } : {};
+function faultOf({ type }: NodeDraft): { fault?: string } {
+  return type === "function" ? { fault: "whorl cannot create user-defined functions: create this one in a hook" } : {};
 }
 
 function placeIn({ code, line }: NodeDraft, file: string, pattern: RegExp): Place {
@@ -143,9 +143,9 @@ function placeIn({ code, line }: NodeDraft, file: string, pattern: RegExp): Plac
 /** A node that fails is still made, so that its readers get no errors of their own. One that will never run may fail. */
 function inspectCode({ inspector, problems }: Parse, node: TemplateSubject, python: boolean): Findings {
   const code = node.raw_code ?? "";
-  if (!python && !code.includes("{")) return NO_FINDINGS;
-  const inspect = (): Findings => inspector.inspect(node, python ? pythonCalls(code) : undefined);
-  if (node.config.enabled && !python) return problems.attempt(inspect) ?? NO_FINDINGS;
+  if (python ? node.resource_type !== "model" : !code.includes("{")) return NO_FINDINGS;
+  const inspect = (): Findings => inspector.inspect(node, python ? templateOfPython(code, node.whorl) : undefined);
+  if (node.config.enabled) return problems.attempt(inspect) ?? NO_FINDINGS;
   try {
     return inspect();
   } catch (error) {

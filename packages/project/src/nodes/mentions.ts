@@ -24,11 +24,3 @@ export function inspectCall({ inspector }: Parse, node: TemplateSubject, call: s
   const hint = /^\w+$/.test(call) ? `Did you mean ref('${call}')?` : undefined;
   throw new WhorlError("BAD_PROPERTY", `Expected a ref() or a source(), not '${call}'`, { place: node.whorl, hint });
 }
-
-const PYTHON_COMMENT = /^\s*#.*$/gm;
-const PYTHON_CALL = /\bdbt\.((?:ref|source|config)\((?:"[^"\n]*"|'[^'\n]*'|[^()"'])*\))/g;
-
-/** dbt allows only literals in these calls, and Python's literals are Jinja's too. */
-export function pythonCalls(code: string): string {
-  return [...code.replace(PYTHON_COMMENT, "").matchAll(PYTHON_CALL)].map((match) => `{{ ${match[1]} }}`).join("");
-}

@@ -118,7 +118,7 @@ async function renderPiece(
   }
 }
 
-function merged(all: readonly Reads[]): Reads {
+export function merged(all: readonly Reads[]): Reads {
   const union = (kind: "vars" | "env" | "macros"): Record<string, string> =>
     Object.fromEntries(all.flatMap((reads) => Object.entries(reads[kind])));
   return {
@@ -166,8 +166,18 @@ function inject({ dialect }: ProjectView, piece: Piece, ancestors: readonly Loca
   return prependCtes(piece.sql, dialect.syntax, ctes);
 }
 
-export async function compileNode(view: ProjectView, node: SqlNode, options: RenderOptions): Promise<Rendered> {
-  const piece = await renderPiece(view, node, undefined, options);
+export function compileNode(view: ProjectView, node: SqlNode, options: RenderOptions): Promise<Rendered> {
+  return compileQuery(view, node, undefined, options);
+}
+
+/** `text` is a template to render in place of the node's own. */
+export async function compileQuery(
+  view: ProjectView,
+  node: SqlNode,
+  text: string | undefined,
+  options: RenderOptions,
+): Promise<Rendered> {
+  const piece = await renderPiece(view, node, text, options);
   if (piece.ephemerals.length === 0) return piece;
   const ancestors = await ancestorsOf(view, piece, options, false);
   const reads = merged([piece.reads, ...ancestors.map((each) => each.piece.reads)]);

@@ -4,6 +4,7 @@ import {
   type Cell,
   type DataNode,
   hooksOf,
+  type ModelNode,
   type Outcome,
   perObject,
   type RenderOptions,
@@ -65,12 +66,23 @@ function lookUp(
   return entry && { entry, cause };
 }
 
+/** A materialization takes only SQL, unless its opening tag lists its `supported_languages`. */
+function refuseOtherLanguage({ language, config }: ModelNode, entry: Callable): void {
+  if (isBuiltin(entry)) return;
+  const [opening = ""] = entry.macro_sql.split("%}");
+  const supported = /\bsupported_languages\s*=\s*\[(.*?)\]/s.exec(opening)?.[1]?.match(/\w+/g) ?? ["sql"];
+  if (supported.some((each) => each === language)) return;
+  const message = `The materialization ${config.materialized} only supports languages [${supported.join(", ")}], and the model is in ${language}`;
+  throw new WhorlError("UNSUPPORTED", message, { place: entry.whorl, hint: "List it in `supported_languages`." });
+}
+
 /** Gives what its `main` statement stored. */
 function run(view: ProjectView, node: DataNode | AuditNode, mode: RunMode): Promise<Value> {
   const name = node.config.materialized;
   return inContext(view, node, mode, async (context) => {
     const found = materializationOf(view, node);
     if (!found?.entry) throw new WhorlError("UNKNOWN_MATERIALIZATION", `There is no materialization '${name}'`);
+    if (node.resource_type === "model") refuseOtherLanguage(node, found.entry);
     await call(context.bind(found.entry));
     const main = context.results.get("main");
     if (main) return main;

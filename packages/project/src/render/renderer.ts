@@ -1,11 +1,12 @@
 // core's `Renderer`: turns the nodes of a parsed project into SQL.
-import { type JsonObject, type Project, plainYaml, type Renderer } from "@whorl/core";
+import { isPythonModel, type JsonObject, type Project, plainYaml, type Renderer } from "@whorl/core";
 import { type Callable, idOf, isBuiltin } from "../context/macro-library.ts";
 import type { Setup } from "../context/setup.ts";
 import { varsFor } from "../context/vars.ts";
 import { compileNode, compileText, locateLine } from "./compile.ts";
 import { materializationOf, materialize, measureAudit } from "./materialize.ts";
 import { ProjectView, type RendererOptions } from "./project-view.ts";
+import { compilePython } from "./python-model.ts";
 import { renderQueryComment } from "./query-comment.ts";
 import { callMacro, runOperation } from "./run-macro.ts";
 import { askStrategy, strategyOf } from "./snapshot-strategy.ts";
@@ -19,7 +20,7 @@ export function createRenderer(setup: Setup, project: Project, settings: Rendere
   });
   return {
     resolve: (node) => view.resolve(node),
-    render: (node, options = {}) => compileNode(view, node, options),
+    render: (node, options = {}) => (isPythonModel(node) ? compilePython : compileNode)(view, node, options),
     keyOf: (node, asked, more) => view.keyOf(node, asked, more),
     renderText: (node, text, options = {}) => compileText(view, node, text, options),
     vars: (node) => plainYaml({ ...varsFor(setup, node.package_name), ...setup.cliVars } as JsonObject) as JsonObject,

@@ -3,6 +3,7 @@ import {
   type DataNode,
   isDataNode,
   isEphemeral,
+  isPythonModel,
   nodesIn,
   type Relation,
   relationOf,
@@ -40,7 +41,7 @@ export class SqlForecast {
   async check(query: RenderedQuery): Promise<void> {
     const { context } = this.survey;
     const { node, sql } = query;
-    if (!context.invocation.sqlAnalysis || isEphemeral(node) || sql.trim() === "") return;
+    if (!context.invocation.sqlAnalysis || isEphemeral(node) || isPythonModel(node) || sql.trim() === "") return;
     let readsDue = false;
     const standIns: StandIn[] = [];
     const { findings } = await analyseSql(context, sql, async (name) => {

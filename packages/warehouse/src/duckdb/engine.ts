@@ -6,6 +6,7 @@ import { Pool } from "../shared/pool.ts";
 import { openDatabase } from "./database.ts";
 import { exporterFor } from "./export.ts";
 import { filesOf } from "./profile.ts";
+import { DuckdbForPython } from "./python/bridge.ts";
 import { DuckdbSession } from "./session.ts";
 
 const SESSIONS = 64;
@@ -24,6 +25,7 @@ export async function open(options: EngineOptions): Promise<Driver> {
   const interrupt = (): void => {
     for (const session of pool.members) session.interrupt();
   };
+  const python = new DuckdbForPython(options);
   options.signal.addEventListener("abort", interrupt);
   return {
     dialect: duckdb,
@@ -37,7 +39,9 @@ export async function open(options: EngineOptions): Promise<Driver> {
     connect: () => pool.take(),
     stamps,
     exporter: exporterFor(options),
+    python,
     async close() {
+      python.close();
       options.signal.removeEventListener("abort", interrupt);
       for (const session of pool.members) await session.close();
       await database.checkpoint();

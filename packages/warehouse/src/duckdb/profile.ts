@@ -22,7 +22,7 @@ export interface DuckdbProfile {
 }
 
 /** dbt-duckdb's keys that stand for Python code. */
-const PYTHON_KEYS = ["plugins", "filesystems", "module_paths"];
+const PYTHON_KEYS = ["plugins", "filesystems"];
 
 const { literal, quote } = duckdb;
 
@@ -90,6 +90,29 @@ function standIn(name: string): string {
   return `attach if not exists '${MEMORY}' as ${quote(name)}`;
 }
 
+function secretsOf(profile: JsonObject): JsonObject[] {
+  const chain = profile.use_credential_provider === "aws" ? [{ type: "s3", provider: "credential_chain" }] : [];
+  return [...entriesOf(profile, "secrets", "type"), ...chain];
+}
+
+function settingsOf({ settings }: JsonObject): string[] {
+  return Object.entries(isObject(settings) ? settings : {}).map(([name, value]) => `set ${name} = ${sqlValue(value)}`);
+}
+
+function configOf({ config_options: options }: JsonObject): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(isObject(options) ? options : {}).map(([name, value]) => [name, `${value}`]),
+  );
+}
+
+function extensionsOf({ extensions }: JsonObject): string[] {
+  return [extensions ?? []].flat().map(extension);
+}
+
+function under(key: string, statements: readonly string[]): DuckdbProfile["setup"] {
+  return statements.map((sql) => ({ key, sql }));
+}
+
 export function readProfile(options: EngineOptions): DuckdbProfile {
   const { profile, baseDir, projectDir, readOnly, emit } = options;
   if (profile.remote) {
@@ -105,26 +128,19 @@ export function readProfile(options: EngineOptions): DuckdbProfile {
   const isMissing = readOnly && isFile(written) && !existsSync(file);
   const path = isMissing ? MEMORY : file;
   const attachments = entriesOf(profile, "attach", "path");
-  const secrets = entriesOf(profile, "secrets", "type");
-  if (profile.use_credential_provider === "aws") secrets.push({ type: "s3", provider: "credential_chain" });
-  const settings = Object.entries(isObject(profile.settings) ? profile.settings : {}).map(
-    ([name, value]) => `set ${name} = ${sqlValue(value)}`,
-  );
-  const config = Object.entries(isObject(profile.config_options) ? profile.config_options : {});
-  const under = (key: string, statements: readonly string[]): DuckdbProfile["setup"] =>
-    statements.map((sql) => ({ key, sql }));
+  const settings = settingsOf(profile);
   return {
     path,
     config: {
       file_search_path: projectDir,
-      ...Object.fromEntries(config.map(([name, value]) => [name, String(value)])),
+      ...configOf(profile),
       ...(readOnly && path !== MEMORY ? { access_mode: "read_only" } : {}),
     },
     setup: [
       ...under("path", isMissing ? [standIn(parse(file).name)] : []),
-      ...under("extensions", [profile.extensions ?? []].flat().map(extension)),
+      ...under("extensions", extensionsOf(profile)),
       ...under("settings", settings),
-      ...under("secrets", secrets.map(secret)),
+      ...under("secrets", secretsOf(profile).map(secret)),
       ...under(
         "attach",
         attachments.map((entry) => attachment(entry, options)),
@@ -134,6 +150,14 @@ export function readProfile(options: EngineOptions): DuckdbProfile {
     checkpoints: !readOnly && isFile(written),
     attachesServer: !attachments.every(isDuckdbFile) || !(isFile(written) || written === MEMORY),
   };
+}
+
+/** What a Python model's own DuckDB takes of the profile. Attachments reach it through whorl, and it stores no secret. */
+export function profileForPython({ profile }: EngineOptions): Pick<DuckdbProfile, "config" | "setup" | "settings"> {
+  const { access_mode: _mode, ...config } = configOf(profile);
+  const secrets = secretsOf(profile).map((entry, at) => secret({ ...entry, persistent: false }, at));
+  const setup = [...under("extensions", extensionsOf(profile)), ...under("secrets", secrets)];
+  return { config, setup, settings: settingsOf(profile) };
 }
 
 /** DuckDB takes its time zone and calendar from the host. */

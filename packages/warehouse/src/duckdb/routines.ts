@@ -88,6 +88,30 @@ export class Routines {
   }
 }
 
+/** The macros that users have made under a name: the statement that makes each, and a query that reads what it does. */
+export async function macrosNamed(ask: Ask, name: string): Promise<{ creation: string; reads: string }[]> {
+  const overloads = await records<keyof Overload>(
+    ask,
+    `select database_name as database, schema_name as schema, function_name as name, function_type as type, macro_definition as body
+     from duckdb_functions() where not internal and macro_definition is not null and lower(function_name) = ${duckdb.literal(name)}`,
+  );
+  const idOf = ({ database, schema, type }: Overload): string => JSON.stringify([database, schema, type]);
+  const macros = [];
+  for (const [id, macro] of new Map(overloads.map((each) => [idOf(each), each]))) {
+    const { database, schema, type } = macro;
+    const bodies = overloads.filter((each) => idOf(each) === id).map(({ body }) => body);
+    const heads = (await signatures(ask, macro)).split("\n").map((line) => line.slice(line.indexOf("(")));
+    const forms = bodies.map((body, at) => `${heads[at]} as ${type === "macro" ? "" : "table "}${body}`);
+    const title =
+      database === "temp"
+        ? `temp macro ${duckdb.quote(name)}`
+        : `macro ${duckdb.name({ database, schema, identifier: name })}`;
+    const reads = `select ${bodies.map((body) => `(${body})`).join(", ")}`;
+    macros.push({ creation: `create ${title.replace("macro ", "macro if not exists ")}${forms.join(", ")}`, reads });
+  }
+  return macros;
+}
+
 /** The defaults of a macro's parameters are shown nowhere but in the message for a call that fits none. */
 async function signatures(ask: Ask, { database, schema, name, type }: Overload): Promise<string> {
   const call = `${duckdb.name({ database, schema, identifier: name })}(_whorl_ := null)`;

@@ -1,7 +1,16 @@
 // `show`: the first rows of a node or a query, as `preview` events. Nothing is built.
-import { type Cell, labelOf, type Node, type QueryPort, type SeedNode, throwAll, WhorlError } from "@whorl/core";
+import {
+  type Cell,
+  isPythonModel,
+  labelOf,
+  type Node,
+  type QueryPort,
+  type SeedNode,
+  throwAll,
+  WhorlError,
+} from "@whorl/core";
 import { type Syntax, tokenize, trimStatement } from "@whorl/sql";
-import { COMPILED_TYPES, compileErrors, compileNodes, withInline } from "../running/compiling.ts";
+import { COMPILED_TYPES, compileErrors, compileNodes, pythonQuery, withInline } from "../running/compiling.ts";
 import { select } from "../selecting/select.ts";
 import { command, type Workspace } from "../workspace.ts";
 
@@ -59,11 +68,12 @@ async function showSelection(ws: Workspace, limit: number): Promise<void> {
   const others = selected.filter((node) => node.resource_type !== "test" && node.resource_type !== "operation");
   const nodes = others.length > 0 ? others : selected.filter((node) => node.resource_type === "test");
   if (nodes.length === 0) ws.warnNothingToDo();
-  const results = await compileNodes(ws, new Set(nodes.map((node) => node.unique_id)));
+  const ids = new Set(nodes.map((node) => node.unique_id));
+  const results = await compileNodes(ws, ids);
   throwAll(compileErrors(results));
   const sqlOf = new Map(results.map(({ node, compiled }) => [node.unique_id, compiled]));
   for (const node of nodes) {
-    const sql = sqlOf.get(node.unique_id);
+    const sql = isPythonModel(node) ? await pythonQuery(ws, node, ids) : sqlOf.get(node.unique_id);
     if (node.resource_type === "seed") await showSeed(ws, node, limit);
     else if (sql !== undefined) await showNode(ws, node, sql, limit);
   }

@@ -3,6 +3,7 @@ import {
   compiledText,
   hasFailed,
   labelOf,
+  type ModelNode,
   type NodeResult,
   type QueryPort,
   type ResourceType,
@@ -31,6 +32,15 @@ export async function withInline<T>(
 export async function compileNodes(ws: Workspace, selected: ReadonlySet<string>): Promise<NodeResult[]> {
   const { compile } = await import("@whorl/executor");
   return compile(await requestFor(ws, selected));
+}
+
+export async function pythonQuery(
+  ws: Workspace,
+  node: ModelNode,
+  selected: ReadonlySet<string>,
+): Promise<string | undefined> {
+  const { previewPython } = await import("@whorl/executor");
+  return previewPython(await requestFor(ws, selected), node);
 }
 
 /** As in dbt, SQL that cannot be rendered makes the project invalid. */

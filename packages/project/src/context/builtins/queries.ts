@@ -12,7 +12,8 @@ function body(caller: Value, macro: string): Eventually<string> {
 
 function statement(context: NodeContext, name: Value, fetch: Value, language: Value, caller: Value): Eventually<Value> {
   if (!context.mode.execute) return "";
-  if (language !== null && language !== "sql") fail(`whorl runs SQL statements only, and not ${str(language)}`);
+  const isSql = language === null || language === "sql" || (language === "python" && context.mode.options.pythonHasRun);
+  if (!isSql) fail(`whorl runs SQL statements only, and not ${str(language)}`);
   return andThen(body(caller, "statement"), (sql) =>
     andThen(execute(context, sql, truthy(fetch)), ([response, table]) =>
       name === null ? "" : storeResult(context, str(name), response, table),
