@@ -5,6 +5,7 @@ export { readManifest, type SavedManifest, writeManifest } from "./manifest.ts";
 export { manifestEntry } from "./manifest-entry.ts";
 export type { ArtifactContext } from "./metadata.ts";
 export { readPastRuns, recordRun } from "./past-runs.ts";
+export { writeProjectFiles } from "./project-files.ts";
 export { readRunResults, resultEntry, type SavedRun, writeRunResults } from "./run-results.ts";
 export { type FreshnessResult, readLoadTimes, writeSources } from "./sources.ts";
 export { writeSqlFiles } from "./sql-files.ts";

@@ -1,5 +1,5 @@
 // A node or macro as dbt's manifest holds it. Its schema allows no key of whorl's own.
-import type { JsonObject, Macro, Node } from "@whorl/core";
+import { isScript, type JsonObject, type Macro, type Node, type Project, perObject } from "@whorl/core";
 
 /** Keys that every node has in whorl, but that dbt's schema lacks for these types. */
 const ABSENT: Readonly<Record<string, readonly string[]>> = {
@@ -10,11 +10,35 @@ const ABSENT: Readonly<Record<string, readonly string[]>> = {
   saved_query: ["meta", "metrics"],
 };
 
-export function manifestEntry(node: Node | Macro): JsonObject {
-  const entry: Record<string, unknown> = { ...node, whorl: undefined };
-  for (const key of ABSENT[node.resource_type] ?? []) entry[key] = undefined;
-  if (node.resource_type === "seed") entry.depends_on = { macros: node.depends_on.macros };
+const UNENFORCED = { enforced: false, alias_types: true, checksum: null };
+
+/** Keys that dbt writes for these types, and that mean nothing for them. */
+const UNUSED: Readonly<Record<string, JsonObject>> = {
+  macro: { supported_languages: null },
+  metric: { metadata: null, group: null, refs: [], sources: [] },
+  semantic_model: { metadata: null, group: null },
+  saved_query: { metadata: null, group: null, refs: [] },
+};
+
+/** dbt's schema has no place for tasks and assets. */
+export function isDbtNode(node: Node): boolean {
+  return !isScript(node);
+}
+
+export const dbtNodes: (project: Project) => Project["nodes"] = perObject(({ nodes }) =>
+  [...nodes.values()].every(isDbtNode) ? nodes : new Map([...nodes].filter(([, node]) => isDbtNode(node))),
+);
+
+/** `createdAt` is in milliseconds since the epoch. */
+export function manifestEntry(node: Node | Macro, createdAt: number = Date.now()): JsonObject {
+  const type = node.resource_type;
+  const entry: Record<string, unknown> = { ...node, whorl: undefined, created_at: createdAt / 1000 };
+  for (const [key, value] of Object.entries(UNUSED[type] ?? {})) entry[key] ??= value;
+  for (const key of ABSENT[type] ?? []) entry[key] = undefined;
+  if (type === "seed") entry.depends_on = { macros: node.depends_on.macros };
+  if (type === "metric") entry.metrics = [];
+  if (type === "semantic_model" || type === "saved_query") entry.description ||= null;
   if ("raw_code" in node) entry.build_path = null;
-  if ("language" in node) entry.compiled_path = null;
+  if ("language" in node) Object.assign(entry, { compiled_path: null, contract: entry.contract ?? UNENFORCED });
   return entry as JsonObject;
 }

@@ -2,22 +2,23 @@
 import { createHash } from "node:crypto";
 import { join } from "node:path";
 import {
-  actionWord,
   type Cache,
+  type Edges,
   graphOf,
   type Hash,
   isObject,
   type JsonObject,
+  type Macro,
   type Node,
   type NodeResult,
   type Project,
-  reasonText,
 } from "@whorl/core";
 import { type Part, type PartIndex, replaceParts } from "./file-parts.ts";
 import { type ArtifactFormat, badArtifact, blocksOf, fileStamp, readArtifact } from "./files.ts";
-import { manifestEntry } from "./manifest-entry.ts";
+import { dbtNodes, isDbtNode, manifestEntry } from "./manifest-entry.ts";
 import { type ArtifactContext, customEnv, isoTime, metadataOf } from "./metadata.ts";
-import { forgetSqlFiles, sqlPath } from "./sql-files.ts";
+import { NodeEntries } from "./node-entry.ts";
+import { forgetSqlFiles } from "./sql-files.ts";
 
 const FORMAT: ArtifactFormat = {
   file: "manifest.json",
@@ -61,29 +62,6 @@ interface Written extends PartIndex {
   readonly project: string;
 }
 
-/** dbt's schema has no place for tasks and assets. */
-function isDbtNode(node: Node): boolean {
-  return node.resource_type !== "task" && node.resource_type !== "asset";
-}
-
-function withResult(
-  node: Node,
-  result: NodeResult | undefined,
-  decisions: boolean,
-  origin: ArtifactContext,
-): JsonObject {
-  const entry = manifestEntry(node);
-  if (result?.compiled !== undefined && "language" in node) {
-    const compiled_path = `${origin.dir.split(/[/\\]/).at(-1)}/compiled/${sqlPath(node)}`;
-    Object.assign(entry, { compiled: true, compiled_code: result.compiled, compiled_path });
-  }
-  if (!decisions || !result?.action) return entry;
-  const { fingerprint = null } = result.action;
-  const reasons = result.action.reasons.map(reasonText).map(origin.mask);
-  const meta = { ...node.meta, whorl: { decision: actionWord(result.action), reasons, fingerprint } };
-  return entry.meta ? { ...entry, meta } : { ...entry, config: { ...node.config, meta } };
-}
-
 function metadataText(origin: ArtifactContext, project: Project): string {
   return origin.dataMask.json({
     ...metadataOf(FORMAT, origin),
@@ -92,6 +70,7 @@ function metadataText(origin: ArtifactContext, project: Project): string {
     user_id: null,
     send_anonymous_usage_stats: false,
     adapter_type: project.target.type,
+    quoting: { ...project.quoting, column: null },
     run_started_at: isoTime(origin.startedAt),
   });
 }
@@ -108,30 +87,32 @@ function members<T>(
 /** All that follows the nodes. */
 function closingText(origin: ArtifactContext, project: Project, own: readonly Node[]): string {
   const { json } = origin.dataMask;
-  const nodes = own.length === project.nodes.size ? project.nodes : new Map(own.map((node) => [node.unique_id, node]));
-  const { parents, children } = graphOf(nodes);
+  const { parents, children } = graphOf(dbtNodes(project));
+  const entryOf = (node: Node | Macro): JsonObject => manifestEntry(node, origin.startedAt);
+  const sorted = (edges: Edges): string =>
+    json(Object.fromEntries(Array.from(edges, ([id, ids]) => [id, ids.toSorted()])));
   const disabled = grouped(project.disabled.filter(isDbtNode), (node) => node.unique_id);
   const groups = grouped(own, (node) => node.group);
   return [
-    `,"macros":{${members(origin, project.macros, manifestEntry)}}`,
+    `,"macros":{${members(origin, project.macros, entryOf)}}`,
     `,"docs":${json(project.docs)},"groups":${json(project.groups)},"selectors":${json(project.selectors)}`,
-    `,"disabled":{${members(origin, disabled, (list) => list.map(manifestEntry))}}`,
-    `,"parent_map":${json(Object.fromEntries(parents))},"child_map":${json(Object.fromEntries(children))}`,
+    `,"disabled":{${members(origin, disabled, (list) => list.map(entryOf))}}`,
+    `,"parent_map":${sorted(parents)},"child_map":${sorted(children)}`,
     `,"group_map":{${members(origin, groups, (list) => list.map((node) => node.unique_id))}}}`,
   ].join("");
 }
 
 /** Each block of nodes is a part with a key, so that an edit costs one block. */
 function partsOf(origin: ArtifactContext, project: Project, { results, decisions, hash }: ManifestOptions): Part[] {
-  const resultOf = new Map(results.map((result) => [result.node.unique_id, result]));
-  const own = [...project.nodes.values()].filter(isDbtNode);
+  const entries = new NodeEntries(origin, project, results, decisions);
+  const own = [...dbtNodes(project).values()];
   const byType = grouped(own, (node) => SECTIONS[node.resource_type] ?? "nodes");
   const plain = (text: string): Part => ({ text: () => text });
   const partOf = (block: readonly Node[]): Part => {
-    const sources = block.map(({ unique_id: id }) => `${project.digests.get(id)}${resultOf.get(id)?.compiled}`);
-    const entryOf = (node: Node): JsonObject => withResult(node, resultOf.get(node.unique_id), decisions, origin);
+    const sources = block.map((node) => entries.sourceOf(node));
+    const entryOf = (node: Node): JsonObject => entries.entryOf(node);
     return {
-      key: hash([origin.dir, decisions && origin.invocationId, ...sources].join("\0")),
+      key: hash([project.dir, origin.dir, decisions && origin.invocationId, ...sources].join("\0")),
       text: () => members(origin, new Map(block.map((node) => [node.unique_id, node])), entryOf),
     };
   };

@@ -23,6 +23,14 @@ export function isoTime(milliseconds: number): string {
   return new Date(milliseconds).toISOString();
 }
 
+/** dbt times two steps. whorl does not tell them apart, so the first takes no time. */
+export function timingOf(started: string, completed: string): JsonObject[] {
+  return [
+    { name: "compile", started_at: started, completed_at: started },
+    { name: "execute", started_at: started, completed_at: completed },
+  ];
+}
+
 export function customEnv({ env, dataMask }: ArtifactContext): JsonObject {
   const names = Object.keys(env).filter((name) => name.startsWith(CUSTOM_PREFIX));
   return dataMask.value(Object.fromEntries(names.map((name) => [name.slice(CUSTOM_PREFIX.length), env[name] ?? ""])));

@@ -1,8 +1,8 @@
 // run_results.json: what became of each node, and the arguments that `retry` replays.
 import { join } from "node:path";
 import { isObject, type JsonObject, type NodeResult, UNCHANGED } from "@whorl/core";
-import { type ArtifactFormat, blocksOf, readArtifact, replaceFile, resultsOf } from "./files.ts";
-import { type ArtifactContext, isoTime, metadataOf } from "./metadata.ts";
+import { type ArtifactFormat, blocksOf, jsonWithDurations, readArtifact, replaceFile, resultsOf } from "./files.ts";
+import { type ArtifactContext, isoTime, metadataOf, timingOf } from "./metadata.ts";
 
 const FORMAT: ArtifactFormat = {
   file: "run_results.json",
@@ -27,25 +27,20 @@ export function resultEntry(
   time: (at: number) => string = isoTime,
 ): JsonObject {
   const { node, code, rowsAffected, compiled } = result;
-  const said = result.message ?? result.failure?.message ?? code;
+  const said = result.message ?? result.failure?.message ?? code ?? (result.status === "no-op" ? "NO-OP" : undefined);
   const message = said === undefined ? null : mask(said);
-  const [started, completed] = [time(result.startedAt), time(result.finishedAt)];
-  const timing = [
-    { name: "compile", started_at: started, completed_at: started },
-    { name: "execute", started_at: started, completed_at: completed },
-  ];
   return {
     status: result.status,
-    timing: result.status === "skipped" ? [] : timing,
+    timing: result.status === "skipped" ? [] : timingOf(time(result.startedAt), time(result.finishedAt)),
     thread_id: `Thread-${result.worker}`,
     execution_time: (result.finishedAt - result.startedAt) / 1000,
     adapter_response: { _message: code && (message ?? code), code, rows_affected: rowsAffected, waived: result.waived },
     message,
     failures: result.failures ?? null,
     unique_id: node.unique_id,
-    compiled: compiled === undefined ? null : true,
+    compiled: compiled !== undefined || ("language" in node ? false : null),
     compiled_code: compiled === undefined ? null : dataMask.text(compiled),
-    relation_name: "relation_name" in node ? node.relation_name : null,
+    relation_name: "relation_name" in node && node.resource_type !== "seed" ? node.relation_name : null,
     batch_results: result.batches ?? null,
   };
 }
@@ -58,9 +53,9 @@ export function writeRunResults(origin: ArtifactContext, results: readonly NodeR
     yield `{"metadata":${JSON.stringify(metadataOf(FORMAT, origin))},"results":[`;
     for (const [at, block] of blocksOf(results).entries()) {
       if (at > 0) yield ",";
-      yield JSON.stringify(block.map((result) => resultEntry(result, origin, time))).slice(1, -1);
+      yield jsonWithDurations(block.map((result) => resultEntry(result, origin, time))).slice(1, -1);
     }
-    yield `],"elapsed_time":${(Date.now() - origin.startedAt) / 1000},"args":${JSON.stringify(args)}}`;
+    yield `],"elapsed_time":${((Date.now() - origin.startedAt) / 1000).toFixed(3)},"args":${JSON.stringify(args)}}`;
   }
   replaceFile(join(origin.dir, FORMAT.file), pieces());
 }

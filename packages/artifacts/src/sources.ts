@@ -1,8 +1,8 @@
 // sources.json: how fresh each source was.
 import { join } from "node:path";
 import { type Freshness, isObject, type Json, type JsonObject, type SourceNode } from "@whorl/core";
-import { type ArtifactFormat, readArtifact, replaceFile, resultsOf } from "./files.ts";
-import { type ArtifactContext, isoTime, metadataOf } from "./metadata.ts";
+import { type ArtifactFormat, jsonWithDurations, readArtifact, replaceFile, resultsOf } from "./files.ts";
+import { type ArtifactContext, isoTime, metadataOf, timingOf } from "./metadata.ts";
 
 const FORMAT: ArtifactFormat = {
   file: "sources.json",
@@ -24,18 +24,23 @@ function threshold(given: Json | undefined): JsonObject {
   return { count, period };
 }
 
+/** As Python writes a time in UTC, since before 3.11 it can read no `Z`. */
+function withOffset(time: string): string {
+  return time.replace(/(\.\d+)Z$/, (_, fraction) => `${Number(fraction) === 0 ? "" : fraction.padEnd(7, "0")}+00:00`);
+}
+
 function entryOf({ source, freshness, startedAt, finishedAt }: FreshnessResult, { mask }: ArtifactContext): JsonObject {
   const common = { unique_id: source.unique_id, status: freshness.status };
   if (freshness.status === "runtime error") return { ...common, error: mask(freshness.message) };
   const { warn_after, error_after, filter = null } = source.freshness ?? {};
   return {
     ...common,
-    max_loaded_at: freshness.maxLoadedAt,
-    snapshotted_at: freshness.snapshottedAt,
+    max_loaded_at: withOffset(freshness.maxLoadedAt),
+    snapshotted_at: withOffset(freshness.snapshottedAt),
     max_loaded_at_time_ago_in_s: freshness.ageSeconds,
     criteria: { warn_after: threshold(warn_after), error_after: threshold(error_after), filter },
-    adapter_response: {},
-    timing: [{ name: "execute", started_at: isoTime(startedAt), completed_at: isoTime(finishedAt) }],
+    adapter_response: { _message: `${freshness.code} 1`, code: freshness.code, rows_affected: 1 },
+    timing: timingOf(isoTime(startedAt), isoTime(finishedAt)),
     thread_id: "Thread-1",
     execution_time: (finishedAt - startedAt) / 1000,
   };
@@ -47,7 +52,7 @@ export function writeSources(origin: ArtifactContext, results: readonly Freshnes
     results: results.map((result) => entryOf(result, origin)),
     elapsed_time: (Date.now() - origin.startedAt) / 1000,
   };
-  replaceFile(path ?? join(origin.dir, FORMAT.file), JSON.stringify(artifact));
+  replaceFile(path ?? join(origin.dir, FORMAT.file), jsonWithDurations(artifact));
 }
 
 /** When each source that could be checked was last loaded, by unique id. */

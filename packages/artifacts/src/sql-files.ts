@@ -1,18 +1,29 @@
 // target/compiled and target/run: each node's SQL as rendered, and the statements that ran.
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, posix } from "node:path";
 import { type Cache, type Hash, type Node, type NodeResult, UNCHANGED } from "@whorl/core";
 import type { ArtifactContext } from "./metadata.ts";
 
 const LONGEST_NAME = 200;
 
+/** Where a node that shares its file lies, within the folder that has the file's name. */
+function pathInFile(node: Node): string {
+  const safe = (name: string): string => name.replace(/[\\/:*?"<>|]/g, "_").slice(-LONGEST_NAME);
+  const { resource_type: type, path, name } = node;
+  if (type === "unit_test") {
+    const suffix = "version" in node && node.version !== null ? `_v${node.version}` : "";
+    return posix.join(posix.dirname(node.original_file_path), safe(`${name}${suffix}.sql`));
+  }
+  if (type === "test") return safe(path);
+  return posix.join(posix.dirname(path), safe(path.endsWith(".sql") ? posix.basename(path) : `${name}.sql`));
+}
+
 /** As dbt lays them out: a node that shares its file with others gets a folder of that file's name. */
-export function sqlPath({ package_name, original_file_path: file, path, name }: Node): string {
-  const base = (text: string): string => text.slice(text.lastIndexOf("/") + 1);
-  const shared = /\.ya?ml$/.test(file) || base(path) !== base(file);
-  const own = (path.endsWith(".sql") ? base(path) : `${name}.sql`).replace(/[\\/:*?"<>|]/g, "_").slice(-LONGEST_NAME);
+export function sqlPath(node: Node): string {
+  const { package_name, original_file_path: file, path } = node;
+  const shared = /\.ya?ml$/.test(file) || posix.basename(path) !== posix.basename(file);
   // A model path may lie outside the project; its SQL must still land inside the folder.
-  return `${package_name}/${shared ? `${file}/${own}` : file}`.replaceAll("../", "");
+  return `${package_name}/${shared ? `${file}/${pathInFile(node)}` : file}`.replaceAll("../", "");
 }
 
 const SECTION = "sql-files";

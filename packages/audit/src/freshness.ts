@@ -41,14 +41,14 @@ async function latestSql(source: SourceNode, { renderer, session, dialect }: Che
 export async function checkFreshness(source: SourceNode, context: CheckContext): Promise<Freshness> {
   try {
     const latest = enclosed(await latestSql(source, context), context.dialect);
-    const { rows } = await context.session.query(
+    const { rows, code } = await context.session.query(
       `select ${latest} as max_loaded_at, current_timestamp as snapshotted_at`,
     );
     const [loaded, now] = [instantOf(rows[0]?.[0] ?? NEVER), instantOf(rows[0]?.[1])];
     const ageSeconds = (now.getTime() - loaded.getTime()) / 1000;
     const exceeds = (threshold: string): boolean => ageSeconds > secondsOf(source.freshness?.[threshold]);
     const status = exceeds("error_after") ? "error" : exceeds("warn_after") ? "warn" : "pass";
-    return { status, maxLoadedAt: loaded.toISOString(), snapshottedAt: now.toISOString(), ageSeconds };
+    return { status, maxLoadedAt: loaded.toISOString(), snapshottedAt: now.toISOString(), ageSeconds, code };
   } catch (error) {
     if (!(error instanceof WhorlError)) throw error;
     return { status: "runtime error", message: error.message };

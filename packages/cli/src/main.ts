@@ -25,9 +25,10 @@ export async function main(argv: readonly string[], host: Host): Promise<number>
     }
     const { command, args, typed } = parsed;
     printer.configure(args);
-    printer.debug(`whorl ${VERSION}: ${loggedLine(argv, host.env)}`);
+    const commandLine = loggedLine(argv, host.env);
+    printer.debug(`whorl ${VERSION}: ${commandLine}`);
     const context = { command: command.name, args, typed, host, printer };
-    const options = optionsOf(command.name, args, host.cwd);
+    const options = optionsOf(command.name, args, host.cwd, commandLine);
     const { invocationId, secrets } = printer;
     const call = { ...host, options, invocationId, secrets, emit: eventPrinter(context) };
     return (await command.run({ ...context, call })) ?? 0;

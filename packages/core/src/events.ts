@@ -80,6 +80,8 @@ export type Freshness =
       readonly maxLoadedAt: string;
       readonly snapshottedAt: string;
       readonly ageSeconds: number;
+      /** The engine's word for the query that asked. */
+      readonly code: string;
     }
   | { readonly status: "runtime error"; readonly message: string };
 

@@ -1,6 +1,7 @@
 // The vocabulary that all packages share: nodes, relations, the invocation, the error type and the ports.
 export * from "./action.ts";
 export * from "./cache.ts";
+export * from "./dbt-arguments.ts";
 export * from "./error.ts";
 export * from "./events.ts";
 export * from "./files.ts";
@@ -25,6 +26,7 @@ export * from "./renderer.ts";
 export * from "./secret-vars.ts";
 export * from "./secrets.ts";
 export * from "./suggest.ts";
+export * from "./time-spines.ts";
 export * from "./vars.ts";
 export * from "./yaml.ts";
 export { type ExactScalar, isExactScalar, plainYaml } from "./yaml-scalars.ts";

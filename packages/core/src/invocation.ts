@@ -1,4 +1,5 @@
 // One command, resolved from its flags and `DBT_*` variables. It is plain JSON without secrets, so `retry` can replay it.
+import type { JsonObject } from "./json.ts";
 import type { AuditNode } from "./node.ts";
 
 export type IndirectSelection = "eager" | "cautious" | "buildable" | "empty";
@@ -84,7 +85,10 @@ export interface CompileOptions {
   readonly injectEphemeralCtes?: boolean;
 }
 
-export interface Invocation extends ProjectOptions, SelectionOptions, CursorOptions, BuildOptions, CompileOptions {}
+export interface Invocation extends ProjectOptions, SelectionOptions, CursorOptions, BuildOptions, CompileOptions {
+  /** For templates and artifacts alone: the other flags that were given, such as `quiet`, under dbt's names. */
+  readonly givenFlags?: JsonObject;
+}
 
 /** `store_failures_as` outranks `store_failures`, which outranks the flag. */
 export function storesFailures({ config }: AuditNode, invocation: Invocation): boolean {

@@ -23,6 +23,7 @@ export interface ColumnInfo {
   readonly data_type: string | null;
   readonly constraints: readonly JsonObject[];
   readonly quote: boolean | null;
+  readonly granularity?: string | null;
   readonly tags: readonly string[];
   readonly meta: JsonObject;
 }
@@ -80,6 +81,10 @@ export interface ModelNode extends FileNode {
   readonly latest_version: string | number | null;
   readonly constraints: readonly JsonObject[];
   readonly contract: { readonly enforced: boolean; readonly alias_types: boolean; readonly checksum: string | null };
+  readonly time_spine?: {
+    readonly standard_granularity_column: string;
+    readonly custom_granularities: readonly { readonly name: string; readonly column_name: string | null }[];
+  } | null;
 }
 
 export interface SeedNode extends FileNode {

@@ -1,6 +1,7 @@
 // A parsed project: plain data, the same whether it came from the files or from the cache.
 import type { JsonObject } from "./json.ts";
 import type { Node } from "./node.ts";
+import type { Quoting } from "./relation.ts";
 
 export interface Macro {
   readonly unique_id: string;
@@ -38,6 +39,8 @@ export interface Project {
   readonly target: Target;
   /** `flags:` of dbt_project.yml. */
   readonly flags: JsonObject;
+  /** Which parts of a name are quoted, where a node does not say. */
+  readonly quoting: Quoting;
   /** Every enabled node, by unique id. */
   readonly nodes: ReadonlyMap<string, Node>;
   readonly disabled: readonly Node[];

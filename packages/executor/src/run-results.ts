@@ -6,7 +6,9 @@ import {
   type Node,
   type NodeResult,
   type ResultEntry,
+  relationOf,
   resultOf,
+  storesFailures,
   WITHHELD,
 } from "@whorl/core";
 import type { SurveyedCheck } from "@whorl/survey";
@@ -103,13 +105,20 @@ export class RunResults {
   settle(entry: ResultEntry, worker: number): void {
     const { node, status, code } = entry;
     const id = node.unique_id;
-    const result = resultOf(entry, worker);
+    const result = resultOf({ ...entry, node: this.#asRun(node) }, worker);
     this.#settled.set(id, this.reports(node) ? result : undefined);
     if (status === "error" || status === "skipped") {
       this.#broken.add(id);
       if (status === "skipped" || code === WITHHELD || node.config.on_error !== "continue") this.#blocking.add(id);
     }
     if (hasFailed(result)) this.noteFailure(code === WITHHELD ? undefined : node);
+  }
+
+  /** An audit has a relation only if it stores its failures, which `--store-failures` decides after the parse. */
+  #asRun(node: Node): Node {
+    const { invocation, engine } = this.request;
+    if (node.resource_type !== "test" || node.relation_name || !storesFailures(node, invocation)) return node;
+    return { ...node, relation_name: engine.dialect.name(relationOf(node)) };
   }
 
   noteFailure(cause: Node | undefined): void {

@@ -55,6 +55,7 @@ function load(known: Omit<Setup, "macros">, cache: ProjectCache, sources: Projec
     logPath: summary.logPath,
     target: profile.target,
     flags: summary.flags,
+    quoting: known.quoting,
     nodes: byId(parsed.nodes),
     disabled: parsed.disabled,
     macros: byId(parsed.macros),

@@ -1,5 +1,5 @@
 // What one command works with: the project as its files are now, its invocation, its warehouse and its events.
-import { type ArtifactContext, writeManifest } from "@whorl/artifacts";
+import { type ArtifactContext, writeManifest, writeProjectFiles } from "@whorl/artifacts";
 import {
   badUsage,
   type Emit,
@@ -142,6 +142,7 @@ export class Workspace {
     const decisions = this.call.options.manifest ?? false;
     if (!this.writesJson && !decisions) return;
     writeManifest(this.artifacts, this.project, { results, decisions, cache: this.settings.cache, hash: this.hash });
+    if (this.writesJson) writeProjectFiles(this.artifacts, this.project, this.settings.cache);
   }
 
   async close(): Promise<void> {

@@ -64,7 +64,10 @@ export const UNUSED_FLAGS = {
   state: { type: "string" },
 } satisfies Flags;
 
-export const GLOBAL_FLAGS = { ...FOLDER, ...PROJECT_FLAGS, ...SCREEN, ...LOGGING, ...IGNORED };
+/** The global flags that choose no project. */
+export const OTHER_FLAGS = { ...SCREEN, ...LOGGING, ...IGNORED };
+
+export const GLOBAL_FLAGS = { ...FOLDER, ...PROJECT_FLAGS, ...OTHER_FLAGS };
 
 /** The global flags of a command that reads no project. */
 export const SCREEN_FLAGS = { ...SCREEN, ...IGNORED };

@@ -1,10 +1,10 @@
 // Reads a command's flags as the workspace's options. The workspace fills in the project's `flags:` and the defaults.
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { resolvePath } from "@whorl/core";
+import { type JsonObject, parseMapping, plainYaml, resolvePath } from "@whorl/core";
 import type { CommandOptions } from "@whorl/workspace";
 import { type Args, valuesOf } from "./args.ts";
-import { PROJECT_FLAGS } from "./global.ts";
+import { OTHER_FLAGS, PROJECT_FLAGS } from "./global.ts";
 import { BUILD_FLAGS, COMPILE_FLAGS } from "./shared.ts";
 
 /** The nearest folder at or above `cwd` that holds a project; else `cwd`, which the loader then reports. */
@@ -23,7 +23,22 @@ function resourceTypes(values: readonly string[] = []): string[] {
   return values.flatMap((value) => value.toLowerCase().split(/\s+/));
 }
 
-export function optionsOf(command: string, args: Args, cwd: string): CommandOptions {
+/** The flags that templates and artifacts know of only through this, under dbt's names. */
+function givenFlags(args: Args, commandLine: string): JsonObject {
+  const { warnErrorOptions, ...global } = valuesOf(OTHER_FLAGS, args);
+  const { macro, introspect } = args as { macro?: string; introspect?: boolean };
+  const given = {
+    ...{ ...global, versionCheck: args.versionCheck, writeJson: args.writeJson, macro, introspect },
+    args: macro && plainYaml(parseMapping(args.args, "--args")),
+    warnErrorOptions: warnErrorOptions && plainYaml(parseMapping(warnErrorOptions, "--warn-error-options")),
+    invocationCommand: `whorl ${commandLine}`,
+  };
+  const entries = Object.entries(given).filter(([, value]) => value !== undefined);
+  return Object.fromEntries(entries.map(([name, value]) => [name.replace(/[A-Z]/g, "_$&").toLowerCase(), value]));
+}
+
+/** `commandLine` holds no secret. */
+export function optionsOf(command: string, args: Args, cwd: string, commandLine: string): CommandOptions {
   const given = valuesOf({ ...PROJECT_FLAGS, ...BUILD_FLAGS, ...COMPILE_FLAGS }, args);
   const { select = [], models = [], python, resourceType, excludeResourceType, verbose: _verbose, ...same } = given;
   const projectDir = under(cwd, args.projectDir) ?? enclosingProject(cwd);
@@ -40,6 +55,7 @@ export function optionsOf(command: string, args: Args, cwd: string): CommandOpti
     resourceTypes: resourceTypes(resourceType),
     excludeResourceTypes: resourceTypes(excludeResourceType),
     scripts: python,
+    givenFlags: givenFlags(args, commandLine),
     warnError: args.warnError,
     warnErrorOptions: args.warnErrorOptions,
   };

@@ -197,7 +197,7 @@ export const BASE_MEMBERS: Members<BaseContext> = {
   flags: ({ session, trace }) =>
     new Module("flags", (name) => {
       trace.ask(["flag", name]);
-      const value = flagValue(session.invocation, name);
+      const value = flagValue(session, name);
       return value === undefined ? undefined : valueFrom(value);
     }),
   dbt_version: ({ session, trace }) => {

@@ -1,13 +1,14 @@
 // The command line as templates see it: `flags` and `invocation_args_dict`.
-import type { Json, JsonObject } from "@whorl/core";
+import { commonArguments, type Json, type JsonObject } from "@whorl/core";
 import { own } from "./data.ts";
-import type { CommandRun } from "./setup.ts";
+import type { CommandRun, Setup } from "./setup.ts";
 
 type Invocation = CommandRun["invocation"];
+/** While the project's own settings are rendered, its `flags:` are not known yet. */
+type Flagged = CommandRun & Partial<Pick<Setup, "flags">>;
 
 const FLAGS: Readonly<Record<string, (invocation: Invocation) => Json>> = {
   WHICH: ({ command }) => which(command),
-  INVOCATION_COMMAND: ({ command }) => `whorl ${command}`,
   FULL_REFRESH: ({ fullRefresh }) => fullRefresh ?? false,
   STORE_FAILURES: ({ storeFailures }) => storeFailures ?? false,
   EMPTY: ({ empty }) => empty ?? false,
@@ -18,9 +19,6 @@ const FLAGS: Readonly<Record<string, (invocation: Invocation) => Json>> = {
   PROFILES_DIR: ({ profilesDir }) => profilesDir ?? null,
   TARGET_PATH: ({ targetPath }) => targetPath ?? null,
   LOG_PATH: ({ logPath }) => logPath ?? null,
-  PARTIAL_PARSE: ({ cache }) => cache,
-  INTROSPECT: () => true,
-  SEND_ANONYMOUS_USAGE_STATS: () => false,
 };
 
 /** dbt names a command by its last word. */
@@ -28,12 +26,18 @@ function which(command: string): string {
   return command === "ls" ? "list" : command.replace(/^.* /, "");
 }
 
-export function flagValue(invocation: Invocation, name: string): Json | undefined {
-  return own(FLAGS, name)?.(invocation);
+/** The flags that `invocation_args_dict` leaves out unless they are given. */
+const OFF = { debug: false, log_cache_events: false, use_experimental_parser: false, no_print: null };
+
+export function flagValue({ invocation, flags = {} }: Flagged, name: string): Json | undefined {
+  if (Object.hasOwn(FLAGS, name)) return FLAGS[name]?.(invocation);
+  const common: JsonObject = { ...OFF, ...commonArguments(invocation, flags) };
+  return name === name.toUpperCase() ? own(common, name.toLowerCase()) : undefined;
 }
 
-export function invocationArguments({ invocation, cliVars }: CommandRun): JsonObject {
+export function invocationArguments({ invocation, cliVars, flags = {} }: Flagged): JsonObject {
   return {
+    ...commonArguments(invocation, flags),
     ...Object.fromEntries(Object.entries(FLAGS).map(([name, read]) => [name.toLowerCase(), read(invocation)])),
     project_dir: invocation.projectDir,
     profile: invocation.profile,

@@ -36,12 +36,12 @@ export class SharedRenderState {
 
   /** What a question would be answered with now, as text. It may be private. */
   answer(question: Question): string {
-    const { env, invocation, cliVars, packageVars, macros } = this.setup;
+    const { env, cliVars, packageVars, macros } = this.setup;
     const [kind, name = ""] = question;
     const macro = kind === "macro" && macros.get(name);
     if (macro !== false) return macro ? this.hashOf(macro) : "";
     if (kind === "env") return JSON.stringify([env[name]]);
-    if (kind === "flag") return JSON.stringify([flagValue(invocation, name)]);
+    if (kind === "flag") return JSON.stringify([flagValue(this.setup, name)]);
     const layers = [cliVars, ...[...packageVars.keys()].map((owner) => this.varsOf(owner))];
     return JSON.stringify(layers.map((vars) => (Object.hasOwn(vars, name) ? [vars[name]] : [])));
   }

@@ -1,5 +1,5 @@
 // Turns what each node names into edges, and reports what is missing, disabled or out of its reach.
-import { type DataNode, didYouMean, labelOf, type ModelNode, type Node, type Place } from "@whorl/core";
+import { type DataNode, didYouMean, labelOf, type ModelNode, type Node, type Place, relationEntry } from "@whorl/core";
 import { NodeIndex, type RefTarget } from "../context/node-index.ts";
 import { lineAt } from "../files/read-text.ts";
 import type { Parse, Unlinked } from "../parse-context.ts";
@@ -58,16 +58,20 @@ export class Linker {
     const parents = [...sources, ...refs, ...metrics, ...functions];
     const ids = parents.flatMap((parent) => parent?.unique_id ?? []);
     const depends_on = { macros: node.depends_on.macros, nodes: [...new Set([...node.depends_on.nodes, ...ids])] };
-    let linked: Node = { ...node, depends_on };
+    const linked: Node = { ...node, depends_on };
     if (linked.resource_type === "test") {
       const onSource = String(linked.test_metadata?.kwargs.model).includes("(source(");
       const subject = linked.test_metadata && (onSource ? sources : refs).at(-1);
       if (subject) Object.assign(linked, { whorl: { ...linked.whorl, subject: subject.unique_id } });
-      if (subject && !onSource)
-        Object.assign(linked, { attached_node: subject.unique_id, group: subject.group ?? null });
+      const declaredOn = subject && !onSource ? node.refs?.at(-1) : undefined;
+      // As in dbt, a package's audit stays attached to its own node, even where `ref` gives the root project's.
+      const attached =
+        declaredOn && (this.index.ref({ ...declaredOn, package: node.package_name }, node.package_name) ?? subject);
+      if (attached) Object.assign(linked, { attached_node: attached.unique_id, group: attached.group ?? null });
       if (parents.includes(undefined)) return { ...linked, config: { ...linked.config, enabled: false } };
     }
-    if (linked.resource_type === "semantic_model" && refs[0]) linked = { ...linked, ...nodeRelation(refs[0]) };
+    if (linked.resource_type === "semantic_model" && refs[0])
+      Object.assign(linked, { node_relation: relationEntry(refs[0]) });
     for (const parent of refs) if (parent?.resource_type === "model") this.checkAccess(linked, parent);
     return linked;
   }
@@ -169,13 +173,6 @@ export class Linker {
       : "Only its public models can be read.";
     this.parse.problems.report("ACCESS", message, { place: placeOfMention(node, model.name), hint });
   }
-}
-
-function nodeRelation(node: DataNode): object {
-  const alias = node.resource_type === "source" ? node.identifier : node.alias;
-  return {
-    node_relation: { alias, schema_name: node.schema, database: node.database, relation_name: node.relation_name },
-  };
 }
 
 /** The line of the node's code that has the name in quotes, or else the node's first. */

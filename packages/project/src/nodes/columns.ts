@@ -41,7 +41,7 @@ export function readColumns({ problems }: Parse, pkg: Package, entries: readonly
       constraints: entry.children("constraints").map(constraintOf),
       quote: entry.flag("quote") ?? null,
       tags,
-      ...{ config: { meta, tags }, granularity: entry.text("granularity") ?? null },
+      ...{ config: { meta, tags }, granularity: entry.text("granularity")?.toLowerCase() ?? null },
     };
   });
   return Object.fromEntries(columns.map((column) => [column.name, column]));

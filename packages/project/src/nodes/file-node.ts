@@ -17,6 +17,7 @@ import { lineAt } from "../files/read-text.ts";
 import type { Parse, Unlinked } from "../parse-context.ts";
 import { templateOfPython } from "../python/parse-model.ts";
 import type { Findings } from "../render/inspector.ts";
+import { readTimeSpine } from "../semantic/time-spine.ts";
 import { type Columns, contractChecksum, modelConstraints, readColumns } from "./columns.ts";
 import type { Docs } from "./docs.ts";
 import type { NodeDraft } from "./drafts.ts";
@@ -169,14 +170,13 @@ function modelKeys(config: NodeConfig, columns: Columns, patch: Patch | undefine
   const constraints = patch ? modelConstraints(patch.entry) : [];
   const { enforced = false, alias_types = true } = config.contract as JsonObject;
   const checksum = enforced && patch ? contractChecksum(columns, constraints, String(config.materialized)) : null;
-  const spine = patch?.entry.get("time_spine") ? { custom_granularities: [], ...patch.entry.data("time_spine") } : null;
   return {
     access: config.access,
     constraints,
     contract: { enforced, alias_types, checksum },
     deprecation_date: patch ? deprecationDate(patch) : null,
     primary_key: [],
-    time_spine: spine,
+    time_spine: patch ? readTimeSpine(patch, columns) : null,
   };
 }
 

@@ -50,6 +50,9 @@ function semanticModel(
       ...DEFAULTS[key],
       ...(plainYaml(element.value) as JsonObject),
       name: element.required("name"),
+      ...(element.get("non_additive_dimension") && {
+        non_additive_dimension: { window_groupings: [], ...element.data("non_additive_dimension") },
+      }),
       ...(key === "measures"
         ? { agg: element.required("agg").toLowerCase() }
         : { type: element.required("type").toLowerCase() }),

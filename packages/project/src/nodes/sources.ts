@@ -19,6 +19,7 @@ const SHARED_KEYS = ["name", "description", "config", "meta", "tags", "quoting",
 ]);
 const SOURCE_KEYS = [...SHARED_KEYS, "database", "schema", "loader", "tables", "overrides"];
 const TABLE_KEYS = [...SHARED_KEYS, "identifier", "columns", "data_tests", "tests", "external"];
+const NO_EXTERNAL = { location: null, file_format: null, row_format: null, tbl_properties: null, partitions: null };
 
 interface Table {
   /** Its `entry` is the source's. */
@@ -142,7 +143,7 @@ function sourceNode(parse: Parse, found: Table, docs: Docs): SourceNode {
     loaded_at_field: config.loaded_at_field as string | null,
     loaded_at_query: config.loaded_at_query as string | null,
     freshness: config.freshness as JsonObject | null,
-    external: table.get("external") ? table.data("external") : null,
+    external: table.get("external") ? { ...NO_EXTERNAL, ...table.data("external") } : null,
     ...docs.describe(pkg, table),
     columns: readColumns(parse, pkg, table.children("columns"), docs),
     meta: config.meta as JsonObject,

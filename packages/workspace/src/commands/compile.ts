@@ -3,8 +3,11 @@ import { join } from "node:path";
 import {
   compiledText,
   type Failure,
+  hasFailed,
   ifRefused,
+  isEphemeral,
   type NodeResult,
+  type QueryNode,
   type ResultEntry,
   resultOf,
   throwAll,
@@ -42,16 +45,26 @@ export async function runCompile(
 ): Promise<CommandResult> {
   const selected = unfinished ?? (await select(ws, { types: COMPILED_TYPES }));
   const results = await (introspect ? compileNodes(ws, selected) : compileOffline(ws, selected));
-  writeArtifacts(ws, results, { own: [...selected] });
+  // As in dbt, an ephemeral model has a result only where the command has a selection.
+  const isListed = (result: NodeResult): boolean =>
+    !isEphemeral(result.node) || hasFailed(result) || ws.invocation.select.length > 0;
+  writeArtifacts(ws, results, { own: [...selected] }, results.filter(isListed));
   throwAll(compileErrors(results));
   return { kind: "compile", results, select: ws.invocation.select, folder: join(ws.project.targetPath, "compiled") };
 }
 
 export const compile = command(runCompile);
 
-export const compileInline = command(async (ws, template: string, introspect: boolean): Promise<string> => {
-  if (introspect) return withInline(ws, template, async (sql) => sql);
-  const node = ws.load().inlineNode(template);
+async function renderInline(ws: Workspace, node: QueryNode, introspect: boolean): Promise<string> {
+  if (introspect) return withInline(ws, node, async (sql) => sql);
   const renderer = ws.renderer([], await deferredRelations(ws, []));
   return compiledText(node, await renderer.render(node, { empty: ws.invocation.empty }), ws.invocation);
+}
+
+export const compileInline = command(async (ws, template: string, introspect: boolean): Promise<string> => {
+  const node = ws.load().inlineNode(template);
+  const startedAt = Date.now();
+  const compiled = await renderInline(ws, node, introspect);
+  writeArtifacts(ws, [], {}, [resultOf({ node, status: "success", compiled, startedAt }, 1)]);
+  return compiled;
 });

@@ -81,8 +81,9 @@ async function showSelection(ws: Workspace, limit: number): Promise<void> {
 
 /** Shows the selection, unless a `template` or plain `sql` is given. */
 export const show = command((ws, limit: number, { template, sql }: { template?: string; sql?: string }) => {
-  ws.load();
-  if (template !== undefined) return withInline(ws, template, (text, port) => showQuery(ws, port, text, limit));
+  const { inlineNode } = ws.load();
+  if (template !== undefined)
+    return withInline(ws, inlineNode(template), (text, port) => showQuery(ws, port, text, limit));
   if (sql !== undefined) return ws.warehouse.withSession((session) => showQuery(ws, session, sql, limit));
   return showSelection(ws, limit);
 });

@@ -5,6 +5,7 @@ import {
   labelOf,
   type ModelNode,
   type NodeResult,
+  type QueryNode,
   type QueryPort,
   type ResourceType,
   WhorlError,
@@ -17,10 +18,9 @@ export const COMPILED_TYPES: readonly ResourceType[] = ["model", "snapshot", "te
 /** Renders inline SQL and hands it to `use`. Refs resolve as `--defer` or `--defer-to` says. */
 export async function withInline<T>(
   ws: Workspace,
-  template: string,
+  node: QueryNode,
   use: (sql: string, warehouse: QueryPort) => Promise<T>,
 ): Promise<T> {
-  const node = ws.load().inlineNode(template);
   const { withWarehouse } = await import("@whorl/executor");
   const request = await requestFor(ws, new Set());
   return withWarehouse(request, node, async (warehouse) => {

@@ -76,9 +76,9 @@ export function replayOf(saved: SavedRun, call: Call, projectFlags: JsonObject):
     throw badUsage(`The last run used the ${name} '${was[name]}', so it cannot go on in '${now[name]}'.`);
   }
   // A waiver holds for one command, so the stored ones are dropped.
-  const { projectDir, targetPath, logPath, cache, writeJson, waive } = now;
+  const { projectDir, targetPath, logPath, cache, writeJson, waive, givenFlags } = now;
   const invocation: CommandOptions = {
-    ...{ ...was, projectDir, targetPath, logPath, cache, writeJson, waive },
+    ...{ ...was, projectDir, targetPath, logPath, cache, writeJson, waive, givenFlags },
     profilesDir: now.profilesDir ?? (was.profilesDir && existsSync(was.profilesDir) ? was.profilesDir : undefined),
     target: was.target ?? now.target,
     profile: was.profile ?? now.profile,

@@ -2,6 +2,7 @@
 // `retry` replays.
 import { type ArtifactContext, type SavedRun, writeRunResults, writeSqlFiles } from "@whorl/artifacts";
 import {
+  commonArguments,
   type Invocation,
   isObject,
   type Json,
@@ -78,7 +79,7 @@ function argsToStore({ invocation, artifacts, project, call }: Workspace, detail
   const stored: StoredRun = {
     ...details,
     own: invocation.defer || invocation.deferTo !== undefined ? own : undefined,
-    invocation: { ...invocation, target: project.target.name, vars: vars.text },
+    invocation: { ...invocation, target: project.target.name, vars: vars.text, givenFlags: undefined },
     macroArgs: macroArgs.text,
     concealed: vars.names.length + macroArgs.names.length > 0,
     secretVars: vars.names,
@@ -87,6 +88,9 @@ function argsToStore({ invocation, artifacts, project, call }: Workspace, detail
     .map((name) => [dbtKey(name), invocation[name as keyof typeof DBT_ARGS]] as const)
     .filter(([key, value]) => value || !OMITTED_WHEN_OFF.includes(key));
   return {
+    ...artifacts.dataMask.value(
+      commonArguments({ ...invocation, givenFlags: { ...invocation.givenFlags, args: undefined } }, project.flags),
+    ),
     which: invocation.command.split(" ").at(-1),
     ...Object.fromEntries(asInDbt),
     ...{ log_path: project.logPath, vars: vars.masked, macro: details.macro, args: details.macro && macroArgs.masked },
@@ -94,8 +98,14 @@ function argsToStore({ invocation, artifacts, project, call }: Workspace, detail
   };
 }
 
-export function writeArtifacts(ws: Workspace, results: readonly NodeResult[], details: RunDetails = {}): void {
-  if (ws.writesJson) writeRunResults(ws.artifacts, results, argsToStore(ws, details));
+/** The SQL of `results` goes into the manifest and into files. run_results.json has those that are `listed`. */
+export function writeArtifacts(
+  ws: Workspace,
+  results: readonly NodeResult[],
+  details: RunDetails = {},
+  listed: readonly NodeResult[] = results,
+): void {
+  if (ws.writesJson) writeRunResults(ws.artifacts, listed, argsToStore(ws, details));
   ws.writeManifest(results);
   writeSqlFiles(ws.artifacts, results, ws.settings.cache, ws.hash);
 }

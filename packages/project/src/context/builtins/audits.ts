@@ -11,7 +11,7 @@ function needed(audit: string, name: string, value: Value): string {
 
 export function readFlag(context: NodeContext, name: string): boolean {
   context.trace.ask(["flag", name]);
-  return Boolean(flagValue(context.session.invocation, name));
+  return Boolean(flagValue(context.session, name));
 }
 
 function storesFailures(context: NodeContext): boolean {
