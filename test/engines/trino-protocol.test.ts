@@ -2,7 +2,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { loadHash } from "../../packages/core/src/index.ts";
 import { openEngine } from "../../packages/warehouse/src/index.ts";
 import { holderNow, isDead, LEASE_MS } from "../../packages/warehouse/src/trino/holder.ts";
@@ -12,8 +12,7 @@ const varchar = (name: string) => ({ name, type: "varchar" });
 const CATALOGS = { body: { columns: ["catalog_name", "connector_name"].map(varchar), data: [["lake", "iceberg"]] } };
 
 /** Gives each request the next answer. In a body, NEXT becomes a link to the server. */
-async function coordinator(answers, profile = {}) {
-  const queue = [CATALOGS, ...answers];
+async function serve(queue) {
   const requests = [];
   const server = createServer(async (request, response) => {
     requests.push({ line: `${request.method} ${request.url}`, headers: request.headers, body: await text(request) });
@@ -25,11 +24,17 @@ async function coordinator(answers, profile = {}) {
   }).listen(0, "127.0.0.1");
   await once(server, "listening");
   onTestFinished(() => void server.close());
+  const { port } = server.address();
+  return { requests, port, url: `http://127.0.0.1:${port}` };
+}
+
+async function coordinator(answers, profile = {}) {
+  const { requests, port } = await serve([CATALOGS, ...answers]);
   const abort = new AbortController();
   const engine = await openEngine("trino", {
     profile: {
       host: "127.0.0.1",
-      port: server.address().port,
+      port,
       user: "ann",
       database: "lake",
       schema: "dev",
@@ -78,6 +83,86 @@ test("retries are bounded, and a query that is given up is cancelled", async () 
   });
   await expect(session.run("select 1")).rejects.toMatchObject({ code: "CONNECTION_LOST" });
   expect(lines()).toEqual(["POST /v1/statement", "GET /1", "GET /1", "DELETE /1"]);
+});
+
+const ONE = { body: { columns: [varchar("s")], data: [["one"]] } };
+
+test("an empty answer is asked for again, and is no end of the rows", async () => {
+  const answers = [{ body: "" }, { body: { nextUri: "NEXT/1" } }, { body: " \n" }, ONE, { body: "" }, { body: "" }];
+  const { session, lines } = await coordinator(answers, { retries: 1 });
+  expect((await session.query("select 1")).rows).toEqual([["one"]]);
+  expect(lines()).toEqual(["POST /v1/statement", "POST /v1/statement", "GET /1", "GET /1"]);
+  await expect(session.query("select 1")).rejects.toThrow("its answer was empty");
+});
+
+test("a redirect keeps the statement and the session, and no secret leaves the target's origin", async () => {
+  const backend = await serve([
+    { headers: { "set-cookie": "backend=1" }, body: { nextUri: "NEXT/1" } },
+    ONE,
+    { status: 401 },
+  ]);
+  const away = { status: 307, headers: { location: `${backend.url}/v1/statement` } };
+  const secrets = { Authorization: "a", Cookie: "own=1", "X-Api-Key": "b", "X-Trino-Extra-Credential": "c=d" };
+  const { session, requests } = await coordinator(
+    [{ status: 308, headers: { location: "/moved", "set-cookie": "gateway=1" } }, away, away],
+    { http_headers: { ...secrets, "X-Trino-Routing-Group": "etl" } },
+  );
+  expect((await session.query("select 1")).rows).toEqual([["one"]]);
+  const atHome = {
+    authorization: "a",
+    cookie: "own=1; gateway=1",
+    "x-api-key": "b",
+    "x-trino-extra-credential": "c=d",
+  };
+  expect(requests[1]).toMatchObject({ line: "POST /moved", body: "select 1", headers: atHome });
+  expect(backend.requests[0]).toMatchObject({
+    line: "POST /v1/statement",
+    body: "select 1",
+    headers: { "x-trino-user": "ann", "x-trino-schema": "dev", "x-trino-routing-group": "etl" },
+  });
+  expect(backend.requests.map(({ headers }) => Object.keys(atHome).flatMap((name) => headers[name] ?? []))).toEqual([
+    [],
+    ["backend=1"],
+  ]);
+  await expect(session.query("select 1")).rejects.toThrow(`sent whorl on to ${backend.url}: HTTP 401`);
+  expect(requests[2].headers.cookie).toBe("own=1; gateway=1");
+});
+
+test("redirects end, and lead to nothing but HTTP", async () => {
+  const to = (location: string) => ({ status: 307, headers: { location } });
+  const { session } = await coordinator([to("file:///statement"), ...Array(11).fill(to("/again"))]);
+  await expect(session.run("select 1")).rejects.toThrow("which is not HTTPS");
+  await expect(session.run("select 1")).rejects.toThrow("more than 10 times");
+});
+
+test("a query keeps its own cookies, and the next starts with the latest that are left", async () => {
+  const sets = (...cookies: string[]) => ({ "set-cookie": cookies });
+  const { session, requests, lines } = await coordinator([
+    { headers: sets("node=a; Path=/; HttpOnly", "x=1", "y=1"), body: { nextUri: "NEXT/1" } },
+    { status: 503, headers: { "retry-after": "0.5" } },
+    { headers: sets("node=b; Max-Age=60; Expires=Thu, 01 Jan 1970 00:00:00 GMT", "x=; Max-Age=0") },
+    { headers: sets("y=; expires=Thu, 01 Jan 1970 00:00:00 GMT") },
+  ]);
+  const first = session.run("select 1");
+  await until(() => lines().length === 2);
+  await session.run("select 2");
+  await first;
+  await session.run("select 3");
+  expect(requests.findLast(({ line }) => line === "GET /1").headers.cookie).toBe("node=a; x=1; y=1");
+  expect(requests.at(-1).headers.cookie).toBe("node=b");
+});
+
+test.each([
+  ["Asia/Tokyo", "Asia/Tokyo"],
+  ["JST-9", "+09:00"],
+  ["GMT+5", "-05:00"],
+  ["", "+00:00"],
+])("with no timezone in the profile, a host with TZ=%s sends %s", async (zone, sent) => {
+  vi.stubEnv("TZ", zone);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const { session, requests } = await coordinator([]);
+  await session.run("select 1");
+  expect(requests[0].headers["x-trino-time-zone"]).toBe(sent);
 });
 
 test("any other status, and an error in a page, fail at once", async () => {

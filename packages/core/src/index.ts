@@ -23,6 +23,7 @@ export * from "./reason.ts";
 export * from "./reason-text.ts";
 export * from "./relation.ts";
 export * from "./renderer.ts";
+export * from "./retry-after.ts";
 export * from "./secret-vars.ts";
 export * from "./secrets.ts";
 export * from "./suggest.ts";

@@ -2,6 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Cell, type Column, messageOf, type ResultSet } from "@whorl/core";
 import { throwIfCancelled } from "../shared/waiting.ts";
+import { Cookies } from "./cookies.ts";
 import { cellsOf, columnOf, errorNameOf, parsePage, statementError } from "./results.ts";
 import type { Response, Transport } from "./transport.ts";
 
@@ -91,6 +92,8 @@ export class Client {
   async #query(sql: string, fetch: boolean, signal: AbortSignal | undefined): Promise<ResultSet> {
     this.#beforeQuery?.();
     const transport = this.#transport;
+    // Another query may meanwhile be given the cookie of another coordinator.
+    const cookies = new Cookies(transport.cookies);
     const rows: Cell[][] = [];
     let columns: Column[] | undefined;
     let outcome: { code?: string; rowsAffected?: number } = {};
@@ -101,6 +104,7 @@ export class Client {
         url: transport.profile.url,
         headers: this.#headers(),
         body: sql,
+        cookies,
         signal,
       });
       for (;;) {
@@ -112,12 +116,14 @@ export class Client {
         if (fetch && columns) for (const row of page.data ?? []) rows.push(cellsOf(columns, row));
         outcome = { code: page.updateType ?? outcome.code, rowsAffected: page.updateCount ?? outcome.rowsAffected };
         if (!next) break;
-        response = await transport.send({ method: "GET", url: next, signal });
+        response = await transport.send({ method: "GET", url: next, cookies, signal });
       }
     } finally {
       // A query whose client has merely stopped asking runs on, and commits.
       if (next)
-        await transport.send({ method: "DELETE", url: next, signal: AbortSignal.timeout(CANCEL_MS) }).catch(() => {});
+        await transport
+          .send({ method: "DELETE", url: next, cookies, signal: AbortSignal.timeout(CANCEL_MS) })
+          .catch(() => {});
     }
     const { code, rowsAffected } = outcome;
     return code ? { code, rowsAffected, columns: [], rows: [] } : { code: "OK", columns: columns ?? [], rows };
