@@ -5,10 +5,11 @@ import { dirname, join, posix } from "node:path";
 import { escapesFolder, messageOf, WhorlError } from "@whorl/core";
 import { extract, list } from "tar";
 import type { DepsContext } from "./context.ts";
-import { download } from "./network.ts";
+import { BadBody, download } from "./network.ts";
 
 const MAX_BYTES = 2 ** 30;
 const MAX_ENTRIES = 200_000;
+const CLOSING_BYTES = 512;
 
 interface Link {
   readonly path: string;
@@ -17,13 +18,14 @@ interface Link {
 
 /** Gives the folder that holds the package's dbt_project.yml. */
 export async function fetchArchive(address: string, context: DepsContext): Promise<string> {
-  const bytes = await download(address, context);
-  if (!bytes) throw new WhorlError("DOWNLOAD_FAILED", "The server has no such archive (HTTP status 404).");
   const file = join(context.scratch(), "archive");
+  const links = await download(address, context, (bytes) => {
+    writeFileSync(file, bytes);
+    return checkArchive(file, bytes);
+  });
+  if (!links) throw new WhorlError("DOWNLOAD_FAILED", "The server has no such archive (HTTP status 404).");
   const folder = context.scratch();
-  writeFileSync(file, bytes);
   try {
-    const links = checkEntries(file);
     extract({
       file,
       cwd: folder,
@@ -34,7 +36,7 @@ export async function fetchArchive(address: string, context: DepsContext): Promi
     });
     for (const link of links) copyLinkedFile(link, folder, context);
   } catch (error) {
-    throw new WhorlError("BAD_ARCHIVE", `The archive cannot be unpacked: ${messageOf(error)}.`, { cause: error });
+    throw new WhorlError("BAD_ARCHIVE", cannotUnpack(messageOf(error)), { cause: error });
   }
   const roots = [folder, ...readdirSync(folder).map((name) => join(folder, name))].filter((root) =>
     existsSync(join(root, "dbt_project.yml")),
@@ -43,8 +45,27 @@ export async function fetchArchive(address: string, context: DepsContext): Promi
   throw new WhorlError("BAD_ARCHIVE", "The archive must hold one folder, with a dbt_project.yml in it.");
 }
 
+function cannotUnpack(cause: string): string {
+  return `The archive cannot be unpacked: ${cause}.`;
+}
+
 /** Refuses a bad archive before any of it is written, and gives its links. */
+function checkArchive(file: string, bytes: Buffer): Link[] {
+  try {
+    const links = checkEntries(file);
+    // gzip shows a cut by itself. A plain archive that is cut between two entries lacks only its closing zeros.
+    const isPlain = bytes.toString("latin1", 257, 262) === "ustar";
+    if (isPlain && bytes.subarray(-CLOSING_BYTES).some((byte) => byte !== 0)) throw new Error("it is cut off");
+    return links;
+  } catch (error) {
+    throw error instanceof WhorlError
+      ? error
+      : new BadBody("BAD_ARCHIVE", cannotUnpack(messageOf(error)), { cause: error });
+  }
+}
+
 function checkEntries(file: string): Link[] {
+  const refusal = (cause: string): WhorlError => new WhorlError("BAD_ARCHIVE", cannotUnpack(cause));
   const links: Link[] = [];
   let bytes = 0;
   let entries = 0;
@@ -54,9 +75,9 @@ function checkEntries(file: string): Link[] {
     strict: true,
     onReadEntry: ({ path, size, type, linkpath }) => {
       bytes += size;
-      if (escapesFolder(path)) throw new Error(`its entry '${path}' would be written outside the package's folder`);
+      if (escapesFolder(path)) throw refusal(`its entry '${path}' would be written outside the package's folder`);
       if (bytes > MAX_BYTES || ++entries > MAX_ENTRIES) {
-        throw new Error(`it is over the limit of ${MAX_BYTES / 2 ** 30} GB or ${MAX_ENTRIES} entries`);
+        throw refusal(`it is over the limit of ${MAX_BYTES / 2 ** 30} GB or ${MAX_ENTRIES} entries`);
       }
       if (!linkpath) return;
       const relative = type === "SymbolicLink" && !posix.isAbsolute(linkpath);

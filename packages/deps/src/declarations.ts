@@ -4,6 +4,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import {
   didYouMean,
+  isExactScalar,
   isObject,
   type Json,
   type JsonObject,
@@ -76,6 +77,8 @@ export function readRequirements(source: DeclarationFile, options: DepsOptions):
   if (!Array.isArray(list)) {
     invalid({ file, line: lineOf(top, "packages") }, "'packages' must be a list.", "Start each package with '- '.");
   }
+  const asYaml = parseYaml(source.text, file, { exact: true }).value;
+  const typedList = isObject(asYaml) && Array.isArray(asYaml.packages) ? asYaml.packages : [];
   return list.map((entry: Json, index) => {
     const place = { file, line: lineOf(list, index) };
     const fields = (read: (value: Json) => Json): JsonObject =>
@@ -86,8 +89,17 @@ export function readRequirements(source: DeclarationFile, options: DepsOptions):
     const written = fields((value) => value);
     const unclear = SWITCHES.find((key) => typeof (rendered[key] ?? false) !== "boolean");
     if (unclear) invalid(place, `'${unclear}' must be true or false.`);
-    return readRequirement(rendered, written, place);
+    return { ...readRequirement(rendered, written, place), numbers: numbersIn(typedList[index]) };
   });
+}
+
+function holdsNumber(value: Json | undefined): boolean {
+  if (Array.isArray(value)) return value.some(holdsNumber);
+  return typeof value === "number" || (isExactScalar(value) && /^(int|float)$/.test(value.$scalar));
+}
+
+function numbersIn(entry: Json | undefined): JsonObject {
+  return Object.fromEntries(Object.entries(isObject(entry) ? entry : {}).filter(([, value]) => holdsNumber(value)));
 }
 
 function typed(key: string, value: Json): Json {

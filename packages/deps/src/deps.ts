@@ -2,12 +2,13 @@
 
 import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { placeText } from "@whorl/core";
 import { withPackage } from "./add.ts";
 import type { DepsContext, DepsOptions } from "./context.ts";
 import { findPackagesFile, readLock, readRequirements } from "./declarations.ts";
 import { checkInstallFolder, install } from "./install.ts";
-import { LOCK_FILE, lockHash, lockText } from "./lock.ts";
-import { labelOf } from "./requirement.ts";
+import { LOCK_FILE, lockHash, lockText, pythonJson } from "./lock.ts";
+import { labelOf, type Requirement } from "./requirement.ts";
 import { checkNames, resolveAll, resolveLocked } from "./resolve.ts";
 
 export interface ResolvedPackage {
@@ -33,6 +34,8 @@ export async function runDeps(options: DepsOptions): Promise<DepsResult> {
   const requirements = readRequirements(declared, options);
   if (requirements.length === 0) return { packages: [], written: [] };
 
+  for (const requirement of requirements) warnOfNumber(requirement, options);
+
   const named = resolve(projectDir, options.packagesPath);
   const folder = existsSync(named) ? realpathSync(named) : named;
   checkInstallFolder(folder, projectDir);
@@ -56,6 +59,14 @@ export async function runDeps(options: DepsOptions): Promise<DepsResult> {
       written: [...files.keys()],
     };
   });
+}
+
+/** `1.10` has the hash of `1.1`, so an edit from one to the other would leave the lock file in force. */
+function warnOfNumber({ numbers, written, place }: Requirement, { warn }: DepsOptions): void {
+  const [typed, read] = [written.revision, numbers?.revision];
+  if (read === undefined || pythonJson(read) === typed) return;
+  const text = `${placeText(place)}: put the revision ${typed} in quotes. Without them dbt takes it for ${pythonJson(read)}, and ${LOCK_FILE} cannot tell the two apart.`;
+  warn("DepsNumericRevision", text);
 }
 
 async function withScratch<T>(

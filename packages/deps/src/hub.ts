@@ -2,7 +2,7 @@
 
 import { isObject, type JsonObject, placeText, stringList, WhorlError } from "@whorl/core";
 import type { DepsContext } from "./context.ts";
-import { download } from "./network.ts";
+import { BadBody, download } from "./network.ts";
 import { type HubRequirement, type Requirement, readRequirement } from "./requirement.ts";
 import { isPrerelease, newestFirst, satisfies } from "./versions.ts";
 
@@ -22,19 +22,27 @@ export interface Release {
 
 export async function fetchReleases(name: string, context: DepsContext): Promise<Releases> {
   const hub = (context.env.DBT_PACKAGE_HUB_URL || DEFAULT_HUB).replace(/\/?$/, "/");
-  const body = await download(`${hub}api/v1/${name}.json`, context);
-  if (!body) {
+  const record = await download(`${hub}api/v1/${name}.json`, context, readRecord);
+  if (!record) {
     throw new WhorlError("UNKNOWN_PACKAGE", "The hub has no package of this name.", {
       hint: "Check the spelling: most hub names have underscores where the repository has hyphens.",
     });
   }
-  const record = parseJson(body);
-  if (!isObject(record) || !isObject(record.versions)) throw badAnswer("a list of versions");
   if (record.redirectnamespace || record.redirectname) {
     const moved = `${record.redirectnamespace || record.namespace}/${record.redirectname || record.name}`;
     context.warn("PackageRedirectDeprecation", `${name} is now ${moved}. Use that name to get its newer releases.`);
   }
   return record.versions;
+}
+
+function readRecord(body: Buffer): JsonObject & { readonly versions: Releases } {
+  const record = parseJson(body);
+  if (!isObject(record) || !isObject(record.versions)) throw badAnswer("a list of versions");
+  const { versions } = record;
+  const releases = Object.values(versions);
+  if (releases.length > 0 && !releases.some((release) => isObject(release) && release.downloads))
+    throw badAnswer("the downloads of its versions");
+  return { ...record, versions };
 }
 
 function parseJson(body: Buffer): unknown {
@@ -46,7 +54,7 @@ function parseJson(body: Buffer): unknown {
 }
 
 function badAnswer(wanted: string): WhorlError {
-  return new WhorlError("BAD_HUB_ANSWER", `The hub's answer lacks ${wanted}.`, {
+  return new BadBody("BAD_HUB_ANSWER", `The hub's answer lacks ${wanted}.`, {
     hint: "If DBT_PACKAGE_HUB_URL is set, check that it is the address of a package hub.",
   });
 }

@@ -1,7 +1,7 @@
 // package-lock.yml, in the form that dbt reads and writes.
 
 import { createHash } from "node:crypto";
-import { isObject, type Json, type JsonObject } from "@whorl/core";
+import { isExactScalar, isObject, type Json, type JsonObject } from "@whorl/core";
 import { stringify } from "yaml";
 import type { Pin } from "./pin.ts";
 import type { Requirement } from "./requirement.ts";
@@ -20,14 +20,15 @@ const DEFAULTS: Readonly<Record<Requirement["kind"], JsonObject>> = {
 
 /** dbt's `sha1_hash`, by which either tool knows that the other's lock file is current. */
 export function lockHash(requirements: readonly Requirement[]): string {
-  const lines = requirements.map(({ kind, rendered, written }) =>
-    pythonJson({ ...DEFAULTS[kind], ...rendered, unrendered: written }),
+  const lines = requirements.map(({ kind, rendered, written, numbers }) =>
+    pythonJson({ ...DEFAULTS[kind], ...rendered, ...numbers, unrendered: { ...written, ...numbers } }),
   );
   return createHash("sha1").update(lines.sort().join("\n")).digest("hex");
 }
 
 /** The text of Python's `json.dumps(value, sort_keys=True)`. */
-function pythonJson(value: Json | undefined): string {
+export function pythonJson(value: Json | undefined): string {
+  if (isExactScalar(value)) return value.text;
   if (Array.isArray(value)) return `[${value.map(pythonJson).join(", ")}]`;
   if (isObject(value)) {
     const fields = Object.keys(value).sort();

@@ -1,12 +1,12 @@
 // Downloads, and the list of hosts that a command may reach.
 
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Environment, messageOf, WhorlError } from "@whorl/core";
+import { type Environment, messageOf, pauseBeforeRetry, WhorlError } from "@whorl/core";
 import type { DepsContext } from "./context.ts";
 
 const MAX_BYTES = 256 * 2 ** 20;
 const MAX_REDIRECTS = 10;
-const ATTEMPTS = 4;
+const ATTEMPTS = 6;
 const TIMEOUT_MS = 300_000;
 
 /** Undefined when every host is allowed. An empty variable allows none. */
@@ -29,18 +29,42 @@ export function checkHost(url: URL, env: Environment): void {
   });
 }
 
-/** The body at an address, or undefined if there is none. Tries again after a dropped connection or a busy server. */
-export async function download(address: string, context: DepsContext): Promise<Buffer | undefined> {
+/** A body that is not what was asked for. Hubs and code hosts send such now and then, so it is asked for again. */
+export class BadBody extends WhorlError {}
+
+class Busy extends Error {
+  readonly retryAfter: string | null;
+
+  constructor({ status, headers }: Response) {
+    super(`HTTP status ${status}`);
+    this.retryAfter = headers.get("retry-after");
+  }
+}
+
+/**
+ * What `read` makes of the body at an address, or undefined if there is none. Tries again after a dropped connection,
+ * a busy server, or a `BadBody` from `read`.
+ */
+export async function download<T>(
+  address: string,
+  context: DepsContext,
+  read: (body: Buffer) => T,
+): Promise<T | undefined> {
   const url = webAddress(address);
   for (let attempt = 1; ; attempt++) {
     try {
-      return await follow(url, context);
+      const body = await follow(url, context);
+      return body && read(body);
     } catch (error) {
       context.signal.throwIfAborted();
-      if (error instanceof WhorlError) throw error;
-      const cause = error instanceof Error && error.cause ? error.cause : error;
-      if (attempt === ATTEMPTS) throw failure(url, messageOf(cause));
-      await sleep(100 * 2 ** attempt, undefined, { signal: context.signal });
+      const isLast = attempt === ATTEMPTS;
+      if (error instanceof WhorlError && (isLast || !(error instanceof BadBody))) throw error;
+      if (isLast) throw failure(url, messageOf(error instanceof Error && error.cause ? error.cause : error));
+      const pause = pauseBeforeRetry(
+        error instanceof Busy ? error.retryAfter : null,
+        Math.min(1000, 100 * 2 ** attempt),
+      );
+      await sleep(pause, undefined, { signal: context.signal });
     }
   }
 }
@@ -71,7 +95,9 @@ async function follow(start: URL, context: DepsContext): Promise<Buffer | undefi
     const { status } = response;
     const location = response.headers.get("location");
     if (status === 404) return undefined;
-    if (status >= 500 || status === 429) throw new Error(`HTTP status ${status}`);
+    // GitHub gives some of its rate limits as 403.
+    const isLimited = status === 429 || (status === 403 && response.headers.has("retry-after"));
+    if (status >= 500 || status === 408 || isLimited) throw new Busy(response);
     if (status >= 400 || !location) throw failure(url, `HTTP status ${status}`);
     url = webAddress(location, url);
   }

@@ -31,19 +31,27 @@ export function privateAddress(name: string, provider: string | undefined, env: 
   const repo = groups.pop();
   if (!repo) throw new WhorlError("INVALID_PACKAGES", "A private package is named as organization/repository.");
   const accounts = readAccounts(env);
-  if (accounts.length === 0) return ssh.replace("{name}", () => name);
-  const address = accounts
+  if (accounts.length === 0) {
+    if (ssh !== AZURE || groups.length > 0) return ssh.replace("{name}", () => name);
+    throw new WhorlError("INVALID_PACKAGES", "On Azure DevOps, a package is named as organization/project/repository.");
+  }
+  const addresses = accounts
     .filter((account) => account.org === org && (!provider || SSH_ADDRESSES.get(account.provider ?? provider) === ssh))
     .map(({ url, token }) =>
       url
         .replaceAll("{token}", encodeURIComponent(token))
         .replace(/\{(group|project)\}/g, () => groups.join("/"))
         .replace("{repo}", () => repo),
-    )
-    .find((url) => {
-      const path = url.replace(/\.git$/, "").replace("/_git/", "/");
-      return path.endsWith(`/${[...groups, repo].join("/")}`);
-    });
+    );
+  const endingIn = (end: string): string | undefined =>
+    addresses.find((url) =>
+      url
+        .replace(/\.git$/, "")
+        .replace("/_git/", "/")
+        .endsWith(`/${end}`),
+    );
+  // An older Azure DevOps name leaves out the project, and an older address has the organization in its host.
+  const address = endingIn(name) ?? endingIn([...groups, repo].join("/"));
   if (address) return address;
   throw new WhorlError("INVALID_PACKAGES", `${VARIABLE} has no entry that fits ${name}.`);
 }

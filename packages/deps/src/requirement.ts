@@ -8,6 +8,8 @@ interface Declared {
   readonly rendered: JsonObject;
   readonly written: JsonObject;
   readonly place: Place;
+  /** The keys of `written` in which YAML sees a number, with that number. whorl takes the text, and dbt the number. */
+  readonly numbers?: JsonObject;
 }
 
 export interface HubRequirement extends Declared {

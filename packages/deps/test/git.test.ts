@@ -21,7 +21,7 @@ test("a revision is a tag, a branch, a commit or the start of one", async () => 
     expect(world.read("dbt_packages/tools/VERSION")).toBe(expected === first ? "1" : "2");
   }
   expect(world.list("dbt_packages/tools")).toEqual(["VERSION", "dbt_project.yml"]);
-  expect(world.warnings).toEqual([]);
+  expect(world.warnings).toEqual([expect.stringContaining("packages.yml:2: put the revision 1.10 in quotes")]);
 });
 
 test("an unpinned package warns, and stays at its locked commit", async () => {
@@ -108,6 +108,15 @@ test("a private package is found through the provider variable", async () => {
 test("without that variable, a private package has an SSH address", () => {
   expect(privateAddress("acme/tools", undefined, {})).toBe("git@github.com:acme/tools.git");
   expect(privateAddress("acme/data/tools", "ado", {})).toBe("git@ssh.dev.azure.com:v3/acme/data/tools");
+  expect(() => privateAddress("acme/tools", "ado", {})).toThrow("organization/project/repository");
+});
+
+test("of several accounts, a private package takes the one whose path is its name", () => {
+  const urls = ["team/{repo}.git", "{group}/{repo}.git", "{repo}.git"].map((path) => `file:///acme/${path}`);
+  const accounts = urls.map((url) => ({ org: "acme", url, token: "t" }));
+  const env = { DBT_ENV_PRIVATE_GIT_PROVIDER_INFO: JSON.stringify(accounts) };
+  for (const name of ["acme/tools", "acme/team/tools", "acme/a/b/tools"])
+    expect(privateAddress(name, undefined, env)).toBe(`file:///${name}.git`);
 });
 
 test("git does not contact a host that is not allowed", async () => {

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { readRequirements } from "../src/declarations.ts";
 import { lockHash } from "../src/lock.ts";
 import { readRequirement } from "../src/requirement.ts";
 import { createWorld } from "./world.ts";
@@ -17,6 +18,21 @@ test("the hash is the one that dbt-core 1.11 writes", () => {
     revision: "v0.1.0",
   }));
   expect(hashOf(...entries)).toBe("b9c8042f29446c55a33f9f211737f445a640c7a1");
+});
+
+test.each([
+  ["git: a, revision: 1.0", "7b5bfcef683dbe6c9733abaec4cc8ee42147abff"],
+  ["git: a, revision: 1.10", "c6f101353abe62acd6b2641f6e43a804624d41a7"],
+  ["git: a, revision: '1.10'", "4934667fc34d8ecb4e8f1651d97e5a2ae43af748"],
+  ["git: a, revision: 1234567", "cbfd49bbdc39686cc532a9a0f35b406b82f3cfa6"],
+  ["git: a, revision: 0123", "2b5d5e051f59273cfbb8ac86d672061bcedb9bb9"],
+  ["git: a, revision: 1e5", "fd4cf12a06b887f0b087a86497af5b97426d6770"],
+  ["git: a, revision: 1.5e+20", "2b10cdb1c271aff17ed7ee386d359024513101dc"],
+  ["git: a, revision: 12345678901234567890", "c29cc945f0b87b80415b11cef1891e5b5fb1ffee"],
+  ["private: a/b, revision: 7", "987fe10d7cb70eb68569c596685a44b1b4c24ee6"],
+])("{%s} has the hash that dbt-core 1.11.7 gave it", async (entry, hash) => {
+  const { options } = await createWorld();
+  expect(lockHash(readRequirements({ file: "packages.yml", text: `packages: [{${entry}}]` }, options))).toBe(hash);
 });
 
 test("the lock file holds a version until an upgrade or an edit", async () => {

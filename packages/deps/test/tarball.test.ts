@@ -33,7 +33,6 @@ test("a link to a file inside is copied, and no link leads outside", async () =>
 });
 
 test.each([
-  [Buffer.from("<html>Sign in</html>"), "cannot be unpacked"],
   [tarball({ ...PACKAGE, "top/long": "abc".repeat(9000) }).subarray(0, 130), "cannot be unpacked"],
   [tarball({ "top/readme": "" }), "must hold one folder"],
 ])("a bad archive leaves the old packages and lock file whole (%#)", async (archive, message) => {

@@ -30,19 +30,27 @@ export function tarball(entries: Record<string, string | { link: string }>): Buf
   return gzipSync(Buffer.concat([...blocks, Buffer.alloc(1024)]));
 }
 
+function answer(route: Route | undefined, response: ServerResponse, request: IncomingMessage): void {
+  if (typeof route === "function") route(response, request);
+  else response.writeHead(route === undefined ? 404 : 200).end(route);
+}
+
 export async function serve() {
   const routes = new Map<string, Route>();
   const requests: IncomingMessage[] = [];
   const server = createServer((request, response) => {
     requests.push(request);
-    const route = routes.get(request.url ?? "");
-    if (typeof route === "function") route(response, request);
-    else response.writeHead(route === undefined ? 404 : 200).end(route);
+    answer(routes.get(request.url ?? ""), response, request);
   });
   await new Promise<void>((done) => server.listen(0, "127.0.0.1", done));
   onTestFinished(() => void server.close().closeAllConnections());
   const host = `127.0.0.1:${(server.address() as AddressInfo).port}`;
-  return { routes, requests, host, url: `http://${host}` };
+  /** The path gets these answers first, one for each request. */
+  const first = (path: string, ...answers: Route[]): void => {
+    const usual = routes.get(path);
+    routes.set(path, (response, request) => answer(answers.shift() ?? usual, response, request));
+  };
+  return { routes, requests, first, host, url: `http://${host}` };
 }
 
 export async function createWorld() {
@@ -57,23 +65,24 @@ export async function createWorld() {
       writeFileSync(join(folder, path), text);
     }
   };
-  const deps = (options: Partial<DepsOptions> = {}) =>
-    runDeps({
-      projectDir,
-      projectName: "shop",
-      packagesPath: "dbt_packages",
-      vars: {},
-      dbtVersion: "1.11.0",
-      signal: new AbortController().signal,
-      warn: (_name, message) => warnings.push(message),
-      ...options,
-      env: { PATH: process.env.PATH, DBT_PACKAGE_HUB_URL: hub.url, WHORL_ALLOWED_HOSTS: "127.0.0.1", ...options.env },
-    });
+  const options: DepsOptions = {
+    projectDir,
+    projectName: "shop",
+    packagesPath: "dbt_packages",
+    vars: {},
+    dbtVersion: "1.11.0",
+    signal: new AbortController().signal,
+    warn: (_name, message) => warnings.push(message),
+    env: { PATH: process.env.PATH, DBT_PACKAGE_HUB_URL: hub.url, WHORL_ALLOWED_HOSTS: "127.0.0.1" },
+  };
+  const deps = (given: Partial<DepsOptions> = {}) =>
+    runDeps({ ...options, ...given, env: { ...options.env, ...given.env } });
   write({ "dbt_project.yml": "name: shop" });
   return {
     root,
     hub,
     projectDir,
+    options,
     warnings,
     write,
     deps,
