@@ -114,7 +114,7 @@ describe.each(engines)("cursor models on %s", (engine) => {
       "models/t.sql": incremental({ cursor: "seen", materialized: "table" }),
     });
     const { output } = await p.ok("plan");
-    expect(output).toContain("m has the config look_back, which is ignored. Did you mean lookback?");
+    expect(output).toContain("The config 'look_back' is ignored. Did you mean 'lookback'?");
     expect(output).toContain("t has a cursor, which is ignored");
   });
 

@@ -2,6 +2,7 @@
 import { type Environment, type Host, MASKED, namesSecret } from "@whorl/core";
 import { COMMANDS } from "./commands/index.ts";
 import { COMPLETE, complete } from "./flags/complete.ts";
+import { deprecatedUsage } from "./flags/deprecated.ts";
 import { optionsOf } from "./flags/invocation.ts";
 import { parseCommandLine } from "./flags/parse.ts";
 import { printError } from "./output/errors.ts";
@@ -30,7 +31,8 @@ export async function main(argv: readonly string[], host: Host): Promise<number>
     const context = { command: command.name, args, typed, host, printer };
     const options = optionsOf(command.name, args, host.cwd, commandLine);
     const { invocationId, secrets } = printer;
-    const call = { ...host, options, invocationId, secrets, emit: eventPrinter(context) };
+    const warnings = deprecatedUsage(command, args, COMMANDS, host.env);
+    const call = { ...host, options, warnings, invocationId, secrets, emit: eventPrinter(context) };
     return (await command.run({ ...context, call })) ?? 0;
   } catch (error) {
     printError(error, printer);

@@ -4,6 +4,7 @@ import type { Place } from "./error.ts";
 import type { Node } from "./node.ts";
 import type { Cell } from "./query.ts";
 import type { Reason, Unknown } from "./reason.ts";
+import type { Warning } from "./warning.ts";
 
 export type Status = "success" | "error" | "skipped" | "pass" | "warn" | "fail" | "no-op";
 
@@ -107,8 +108,8 @@ export type Event =
   | { readonly kind: "finished"; readonly result: NodeResult; readonly checks: readonly NodeResult[] }
   /** `print` goes to standard output even under `--quiet`; `debug` only to the log file, unless `--debug`. */
   | { readonly kind: "log"; readonly level: "debug" | "info" | "print"; readonly text: string }
-  /** `name` is dbt's where it has one, for `--warn-error-options`. Emitting throws where that makes it an error. */
-  | { readonly kind: "warning"; readonly name: string; readonly text: string; readonly place?: Place };
+  /** Emitting one throws where `--warn-error` makes it an error. */
+  | Warning;
 
 export type Emit = (event: Event) => void;
 

@@ -29,5 +29,6 @@ export * from "./secrets.ts";
 export * from "./suggest.ts";
 export * from "./time-spines.ts";
 export * from "./vars.ts";
+export * from "./warning.ts";
 export * from "./yaml.ts";
 export { type ExactScalar, isExactScalar, plainYaml } from "./yaml-scalars.ts";

@@ -29,3 +29,20 @@ export function didYouMean(name: string, known: Iterable<string>): string | unde
   const near = nearNames(name, known);
   return near.length > 0 ? `Did you mean ${near.map((candidate) => `'${candidate}'`).join(" or ")}?` : undefined;
 }
+
+/** The known name that `name` is all but surely a slip for. It is stricter than `nearNames`, for where other names are allowed too. */
+export function meantName(name: string, known: Iterable<string>): string | undefined {
+  const letters = (text: string): string => text.toLowerCase().replace(/[^a-z\d]/g, "");
+  const sorted = (text: string): string => [...text].sort().join("");
+  const typed = letters(name);
+  // Two letters that have changed places count as two edits.
+  const reachFor = (other: string): number => (typed.length >= 9 || sorted(other) === sorted(typed) ? 2 : 1);
+  let best: { name: string; distance: number } | undefined;
+  for (const candidate of typed.length < 3 ? [] : known) {
+    const other = letters(candidate);
+    if (Math.abs(other.length - typed.length) > 2) continue;
+    const distance = editDistance(typed, other);
+    if (distance <= reachFor(other) && distance < (best?.distance ?? Infinity)) best = { name: candidate, distance };
+  }
+  return best?.name;
+}

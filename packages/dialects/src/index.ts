@@ -6,6 +6,7 @@ import { givenDatabase } from "./profile.ts";
 import { sqlite } from "./sqlite/dialect.ts";
 import { trino } from "./trino/dialect.ts";
 
+export { ENGINE_CONFIG_KEYS, OTHER_ADAPTER_KEYS } from "./adapter-keys.ts";
 export * from "./changes/index.ts";
 export type * from "./dialect.ts";
 export { externalFile } from "./duckdb/external.ts";

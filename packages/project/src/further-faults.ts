@@ -18,6 +18,7 @@ const GUESS: LoadedProfile = {
   profile: {},
   secrets: [],
   isTemplated: false,
+  warnings: [],
 };
 
 export function furtherFaults(asked: CommandRun): WhorlError[] {

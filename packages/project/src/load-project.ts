@@ -26,6 +26,7 @@ import { dbtVersion } from "./settings/dbt-version.ts";
 import { readProjectFile, renderSummaryKeys, summaryOf } from "./settings/package-settings.ts";
 import { loadProfile } from "./settings/profile.ts";
 import { NO_CACHE, type ProjectSettings, readSettings, setupOf, startSession } from "./settings/project-settings.ts";
+import { withoutKeysInUse } from "./warnings/keys.ts";
 
 /** Reads the settings, and throws all of their errors at once. It writes nothing until `cache.save()`. */
 export function readProjectSettings(options: ProjectOptions, context: LoadContext): OpenedProject {
@@ -66,8 +67,8 @@ function load(known: Omit<Setup, "macros">, cache: ProjectCache, sources: Projec
     digests,
     privateInputs: privateInputsOf(known, profile),
   };
-  for (const warning of [...parsed.warnings, ...deprecationWarnings(parsed.nodes, known.startedAt)])
-    known.emit(warning);
+  const warnings = withoutKeysInUse(parsed.warnings, parsed.macros, parsed.nodes);
+  for (const warning of [...warnings, ...deprecationWarnings(parsed.nodes, known.startedAt)]) known.emit(warning);
 
   const setup: Setup = { ...known, macros: project.macros };
   return {

@@ -10,6 +10,7 @@ import type {
   QueryNode,
   Relation,
   Renderer,
+  Warning,
 } from "@whorl/core";
 import type { ProjectMemory } from "./cache/memory.ts";
 
@@ -69,6 +70,8 @@ export interface ProjectSummary {
   readonly flags: JsonObject;
   /** The version that `require-dbt-version` is checked against. */
   readonly dbtVersion: string;
+  /** Of its deprecated keys. */
+  readonly warnings: readonly Warning[];
 }
 
 export interface LoadedProfile {
@@ -80,6 +83,8 @@ export interface LoadedProfile {
   readonly secrets: readonly string[];
   /** Whether Jinja made any of the values that templates see as `target`. */
   readonly isTemplated: boolean;
+  /** Of what is deprecated in profiles.yml. */
+  readonly warnings: readonly Warning[];
 }
 
 /** A project whose settings are known, and whose nodes have not been read. */

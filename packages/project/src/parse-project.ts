@@ -1,6 +1,5 @@
 // One whole parse: from the text of a project's files to its linked nodes, or to all of its errors.
-import type { JsonObject, Macro, Node } from "@whorl/core";
-import { KINDS } from "./config/defaults.ts";
+import type { JsonObject, Macro, Node, Warning } from "@whorl/core";
 import type { Setup } from "./context/setup.ts";
 import type { ProjectSources } from "./files/project-sources.ts";
 import { readProperties } from "./files/properties.ts";
@@ -20,10 +19,12 @@ import { matchPatches } from "./nodes/patches.ts";
 import { readSemanticLayer } from "./nodes/semantic-layer.ts";
 import { readSourceTables } from "./nodes/sources.ts";
 import { readUnitTests } from "./nodes/unit-tests.ts";
-import { type Parse, startParse, type Unlinked } from "./parse-context.ts";
-import { Problems, type Warning } from "./problems.ts";
+import { startParse, type Unlinked } from "./parse-context.ts";
+import { Problems } from "./problems.ts";
 import { createYamlRenderer } from "./render/yaml-renderer.ts";
 import { readSelectors } from "./settings/selectors.ts";
+import { warnOfIdleConfig, warnOfUnusedPaths } from "./warnings/idle-config.ts";
+import { checkNames } from "./warnings/names.ts";
 
 /** Plain JSON, so that it can be cached. */
 export interface Parsed {
@@ -39,8 +40,7 @@ export interface Parsed {
 export function parseProject(known: Omit<Setup, "macros">, sources: ProjectSources): Parsed {
   const problems = new Problems();
   // A template's warnings are kept with the parse, so that a cached one gives them too.
-  const emit: Setup["emit"] = (event) =>
-    event.kind === "warning" ? problems.warn(event.name, event.text, event.place) : known.emit(event);
+  const emit: Setup["emit"] = (event) => (event.kind === "warning" ? problems.warnings.push(event) : known.emit(event));
   const parse = startParse({ ...known, emit, macros: scanMacros(sources.packages, problems) }, sources, problems);
   const docs = new Docs(parse);
 
@@ -65,22 +65,18 @@ export function parseProject(known: Omit<Setup, "macros">, sources: ProjectSourc
   const linker = new Linker(parse, found, allDeclared);
   const all = [...found.map((node) => linker.link(node)), ...readUnitTests(parse, properties, docs, linker)];
   const nodes = all.filter((node) => node.config.enabled);
+  const disabled = all.filter((node) => !node.config.enabled);
   checkDuplicates(parse, nodes);
   checkCycles(parse, nodes);
   if (allDeclared) checkGroups(parse, nodes, groups);
-  warnOfUnusedConfig(parse);
+  checkNames(parse, nodes);
+  warnOfIdleConfig(parse, nodes);
+  warnOfUnusedPaths(parse, disabled);
   warnOfIdleOverrides(parse);
   const renderer = createYamlRenderer(known, { target: known.target });
   const selectors = problems.attempt(() => readSelectors(sources.selectors, renderer, problems)) ?? {};
   problems.throwErrors();
 
-  const disabled = all.filter((node) => !node.config.enabled);
   const { warnings } = problems;
   return { nodes: withPrimaryKeys(nodes), disabled, macros, docs: docs.blocks, groups, selectors, warnings };
-}
-
-function warnOfUnusedConfig({ root, problems }: Parse): void {
-  const sections = [...new Set(Object.values(KINDS).map(({ section }) => section))];
-  for (const { path, place } of problems.attempt(() => root.config.unusedPaths(sections)) ?? [])
-    problems.warn("UnusedResourceConfigPath", `The config under '${path}' applies to nothing`, place);
 }

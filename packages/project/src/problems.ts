@@ -1,11 +1,24 @@
 // Gathers what is wrong with a project, so that all of it is reported at once.
-import { describeError, type ErrorDetails, type Event, type Place, throwAll, WhorlError } from "@whorl/core";
+import {
+  describeError,
+  type ErrorDetails,
+  type Place,
+  throwAll,
+  type Warning,
+  type WarningDetails,
+  WhorlError,
+  warning,
+} from "@whorl/core";
 import { TemplateError } from "@whorl/jinja";
-
-export type Warning = Extract<Event, { kind: "warning" }>;
 
 export class Problems {
   readonly warnings: Warning[] = [];
+  /** The ids of the nodes whose config is not fully known, through a fault that has been reported. Nothing more is concluded from it. */
+  readonly doubtful = new Set<string>();
+  /** Whether a property file could not be read, which may have configured any node. */
+  lacksProperties = false;
+  /** How often a fault was met, the same one included. */
+  met = 0;
   /** By their text, as one bad line of config is met once for every node beneath it. */
   private readonly errors = new Map<string, WhorlError>();
 
@@ -17,8 +30,9 @@ export class Problems {
     return [...this.errors.values()];
   }
 
-  warn(name: string, text: string, place?: Place): void {
-    this.warnings.push({ kind: "warning", name, text, place });
+  warn(name: string, text: string, place?: Place, details?: WarningDetails): void {
+    // A node's `whorl` may stand for its place, and the rest of it need not be cached twice.
+    this.warnings.push(warning(name, text, place && { file: place.file, line: place.line }, details));
   }
 
   report(code: string, message: string, details: ErrorDetails): void {
@@ -45,6 +59,7 @@ export class Problems {
   }
 
   add(error: unknown): void {
+    this.met++;
     if (error instanceof TemplateError) {
       const place = error.file === undefined ? undefined : { file: error.file, line: error.line };
       this.report("BAD_JINJA", `Invalid Jinja: ${error.message}`, { place });

@@ -1,11 +1,25 @@
 // What a front end gives each command, and the events that it gets back.
-import type { Cell, Column, Event, Freshness, Host, Node, NodeResult, Project, Secrets, SourceNode } from "@whorl/core";
+import type {
+  Cell,
+  Column,
+  Event,
+  Freshness,
+  Host,
+  Node,
+  NodeResult,
+  Project,
+  Secrets,
+  SourceNode,
+  Warning,
+} from "@whorl/core";
 import type { ProjectMemory } from "@whorl/project";
 import type { CommandOptions } from "./options.ts";
 
 export interface Call extends Pick<Host, "cwd" | "env" | "self" | "signal"> {
   readonly options: CommandOptions;
   readonly invocationId: string;
+  /** Of how the options were given. They are judged once the project's `flags:` are known. */
+  readonly warnings?: readonly Warning[];
   /** In a retry, the nodes that the first run selected. They are not deferred either. */
   readonly firstSelection?: readonly string[];
   /** Calls that share one need not read the cache's files again. */

@@ -10,12 +10,13 @@ import {
   resolvePath,
 } from "@whorl/core";
 import { fixedSample, overridesOf } from "@whorl/planner";
-import { warnErrorOptionsOf, warningRules } from "./warnings.ts";
+import { WarningRules, warnErrorOptionsOf } from "./warnings/rules.ts";
 
 export interface CommandOptions
   extends ProjectOptions,
     Partial<Omit<Invocation, keyof ProjectOptions | "auditWarningsFail">> {
   readonly warnError?: boolean;
+  readonly showAllDeprecations?: boolean;
   /** False writes no JSON artifacts. */
   readonly writeJson?: boolean;
   /** Records each node's decision in manifest.json. */
@@ -78,7 +79,13 @@ function indirectSelectionOf(projectFlags: JsonObject): IndirectSelection {
 
 export function invocationOf(options: CommandOptions, projectFlags: JsonObject, cwd: string): Invocation {
   refuseContradictions(options);
-  const { warnError: _warnError, writeJson: _writeJson, manifest: _manifest, ...rest } = options;
+  const {
+    warnError: _warnError,
+    showAllDeprecations: _showAll,
+    writeJson: _writeJson,
+    manifest: _manifest,
+    ...rest
+  } = options;
   const given = Object.fromEntries(Object.entries(rest).filter(([, value]) => value !== undefined)) as typeof rest;
   const warnErrorOptions = warnErrorOptionsOf(options, projectFlags);
   return {
@@ -94,6 +101,6 @@ export function invocationOf(options: CommandOptions, projectFlags: JsonObject, 
     deferState: stateFolder(options.deferState, options.projectDir, cwd),
     sample: options.sample === undefined ? undefined : fixedSample(options.sample, Date.now()),
     warnErrorOptions,
-    auditWarningsFail: warningRules(warnErrorOptions)("LogTestResult") === "error",
+    auditWarningsFail: new WarningRules(warnErrorOptions, projectFlags).ruleFor({ name: "LogTestResult" }) === "error",
   };
 }

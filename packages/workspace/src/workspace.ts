@@ -14,15 +14,13 @@ import {
   type Relation,
   type Renderer,
   secretsInVars,
-  throwAll,
-  WhorlError,
 } from "@whorl/core";
 import { type LoadedProject, loadProject, type OpenedProject, readProjectSettings } from "@whorl/project";
 import type { Engine } from "@whorl/warehouse";
 import type { Call } from "./call.ts";
 import { invocationOf, parseOptionsOf } from "./options.ts";
 import { Warehouse } from "./warehouse.ts";
-import { withWarningRules } from "./warnings.ts";
+import { WarningFilter } from "./warnings/filter.ts";
 
 export class Workspace {
   /** dbt_project.yml and the profile. The nodes are parsed only by `load`, or when `project` is first read. */
@@ -31,7 +29,7 @@ export class Workspace {
   /** Where the command writes its artifacts, what they say of it, and how they are masked. */
   readonly artifacts: ArtifactContext;
   readonly warehouse: Warehouse;
-  readonly #send: Emit;
+  readonly #warnings: WarningFilter;
   readonly #otherTargets = new Map<string, LoadedProject>();
   #loaded: LoadedProject | undefined;
   /** Events wait until the project is known to have no errors, so that a broken one reports only its errors. */
@@ -48,8 +46,8 @@ export class Workspace {
     secrets.add(this.settings.secrets);
     const { summary, profile, target } = this.settings;
     this.invocation = invocationOf(options, summary.flags, cwd);
-    const { warnErrorOptions, fullRefresh, lockTimeout } = this.invocation;
-    this.#send = withWarningRules(call.emit, warnErrorOptions);
+    const { fullRefresh, lockTimeout } = this.invocation;
+    this.#warnings = new WarningFilter(call, summary.flags);
     const { mask, dataMask } = secrets;
     this.artifacts = { dir: summary.targetPath, invocationId, startedAt, env, mask, dataMask };
     this.warehouse = new Warehouse({
@@ -60,13 +58,13 @@ export class Workspace {
       fullRefresh,
       lockTimeout,
       hash,
-      emit: this.#send,
+      emit: this.#warnings.send,
     });
   }
 
   readonly emit: Emit = (event) => {
     if (this.#heldEvents) this.#heldEvents.push(event);
-    else this.#send(event);
+    else this.#warnings.send(event);
   };
 
   /** Sends the events that were held back. Every warning among them that is set to be an error is thrown. */
@@ -74,16 +72,7 @@ export class Workspace {
     const events = this.#heldEvents ?? [];
     this.call.emit({ kind: "loaded", logPath: this.settings.summary.logPath });
     this.#heldEvents = undefined;
-    const errors: WhorlError[] = [];
-    for (const event of events) {
-      try {
-        this.#send(event);
-      } catch (error) {
-        if (!(error instanceof WhorlError)) throw error;
-        errors.push(error);
-      }
-    }
-    throwAll(errors);
+    this.#warnings.start([...this.settings.summary.warnings, ...this.settings.warnings, ...events]);
   }
 
   /** Parses the project, at the first call. Throws all of its errors at once. */
@@ -147,6 +136,7 @@ export class Workspace {
 
   async close(): Promise<void> {
     try {
+      this.#warnings.summarise();
       for (const { cache } of [...this.#otherTargets.values(), this.settings]) cache.save();
     } finally {
       await this.warehouse.close();

@@ -12,7 +12,7 @@ import { built, deferral, GLOBAL, ran, SELECTION } from "./shared-proofs.ts";
 export const DBT_MACHINERY =
   `cache-selected-only export-saved-queries include-saved-query log-cache-events macro-debugging
   partial-parse partial-parse-file-diff partial-parse-file-path populate-cache printer-width record-timing-info
-  send-anonymous-usage-stats show-all-deprecations show-resource-report single-threaded sqlparse static-parser
+  send-anonymous-usage-stats show-resource-report single-threaded sqlparse static-parser
   upload-to-artifacts-ingest-api use-colors-file use-experimental-parser use-fast-test-edges`.split(/\s+/);
 
 const UNUSED = "concurrency defer defer-state fail-fast favor-state indirect-selection state";
@@ -230,7 +230,7 @@ export const OTHER_COMMANDS: Readonly<Record<string, CommandProofs>> = {
       },
     },
     idle: {
-      [AS_IN_DBT]: `${UNUSED} profiles-dir profile target cache version-check write-json print warn-error warn-error-options ${LOG_FILE}`,
+      [AS_IN_DBT]: `${UNUSED} profiles-dir profile target cache version-check write-json print warn-error warn-error-options show-all-deprecations ${LOG_FILE}`,
     },
   },
   init: {
@@ -245,7 +245,7 @@ export const OTHER_COMMANDS: Readonly<Record<string, CommandProofs>> = {
       "skip-profile-setup": { hides: /^wrote fresh\/profiles\.yml/m },
     },
     idle: {
-      [AS_IN_DBT]: `${UNUSED} vars target-path cache version-check write-json print warn-error warn-error-options ${LOG_FILE}`,
+      [AS_IN_DBT]: `${UNUSED} vars target-path cache version-check write-json print warn-error warn-error-options show-all-deprecations ${LOG_FILE}`,
     },
   },
   debug: {
@@ -266,7 +266,7 @@ export const OTHER_COMMANDS: Readonly<Record<string, CommandProofs>> = {
       "config-dir": { hides: /Connection test/ },
     },
     idle: {
-      [AS_IN_DBT]: `${UNUSED} target-path cache version-check write-json print warn-error warn-error-options ${LOG_FILE}`,
+      [AS_IN_DBT]: `${UNUSED} target-path cache version-check write-json print warn-error warn-error-options show-all-deprecations ${LOG_FILE}`,
     },
   },
   clean: {
@@ -287,7 +287,7 @@ export const OTHER_COMMANDS: Readonly<Record<string, CommandProofs>> = {
       },
     },
     idle: {
-      [AS_IN_DBT]: `${UNUSED} profiles-dir profile target cache version-check write-json print warn-error warn-error-options ${LOG_FILE}`,
+      [AS_IN_DBT]: `${UNUSED} profiles-dir profile target cache version-check write-json print warn-error warn-error-options show-all-deprecations ${LOG_FILE}`,
     },
   },
   deps: {

@@ -66,7 +66,7 @@ const FILES: Files = {
   },
   // Whatever parses the project says how it was called.
   "analyses/trace.sql": `{{ log('called with ' ~ [target.profile_name, target.name, target.threads, var('v', '-')] | join('/'), info=true) }}
-    {{ print('printed') }} {{ exceptions.warn('warned') }} select 1`,
+    {{ config(team='a') }} {{ print('printed') }} {{ exceptions.warn('warned') }} select 1`,
 };
 
 export function createShop(): Shop {

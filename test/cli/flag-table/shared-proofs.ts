@@ -22,6 +22,7 @@ export const GLOBAL: Proofs = {
   "log-level-file": { value: "none", hides: /^wrote .*whorl\.log/m, together: "less" },
   "log-format": { value: "json", shows: /^\{"data":/m, together: "less" },
   "warn-error-options": { value: "{silence: [JinjaLogWarning]}", hides: /warned/, together: "less" },
+  "show-all-deprecations": { shows: /'team' is not one of dbt's/, together: "settings" },
   quiet: { hides: /called with/, together: "quiet" },
   "log-file-max-bytes": { value: "1", shows: /^wrote .*whorl\.log\.1/m, together: "quiet" },
   "version-check": { value: false, env: { WHORL_DBT_VERSION: "0.9.0" }, hides: />=1\.0\.0/ },

@@ -90,10 +90,20 @@ export async function checkContract(node: ModelNode, sql: string, context: Check
   return declared;
 }
 
+function warnOfBareNumerics(node: ModelNode, { emit }: CheckContext): void {
+  const bare = Object.values(node.columns).filter(({ data_type }) =>
+    /^\s*(numeric|decimal|number)\s*$/i.test(data_type ?? ""),
+  );
+  if (bare.length === 0) return;
+  const text = `The contract of ${labelOf(node)} gives no precision and scale for ${bare.map(({ name }) => name).join(", ")}, so values may be rounded`;
+  emit({ kind: "warning", name: "JinjaLogWarning", text, place: placeOf(node) });
+}
+
 /** Throws `CONTRACT_BROKEN` on a mismatch. Undefined without an enforced contract, and for a view, which has no DDL for one. */
 export async function contractFor(node: ModelNode, sql: string, context: CheckContext): Promise<Content["contract"]> {
   if (!node.contract.enforced) return undefined;
   const declared = await checkContract(node, sql, context);
+  warnOfBareNumerics(node, context);
   if (node.config.materialized === "view" || node.config.materialized === "materialized_view") return undefined;
   return { definitions: await definitionsOf(node, context), columns: declared.map((column) => column.name) };
 }

@@ -12,7 +12,7 @@ export const clean = defineCommand({
   }),
   async run({ args, call, printer }): Promise<void> {
     const workspace = await import("@whorl/workspace/clean");
-    for (const { name, kept } of workspace.clean(call, args.cleanProjectFilesOnly === false)) {
+    for (const { name, kept } of await workspace.clean(call, args.cleanProjectFilesOnly === false)) {
       printer.info(`Cleaned ${name}`);
       for (const file of kept.slice(0, LISTED_FILES)) printer.info(`  Kept ${file.path}, ${file.what}`);
       if (kept.length > LISTED_FILES) printer.info(`  Kept ${kept.length - LISTED_FILES} more files`);

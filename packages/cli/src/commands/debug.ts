@@ -46,7 +46,10 @@ export const debug = defineCommand({
     printer.info(`whorl ${VERSION}, Node ${process.versions.node}, ${process.platform} ${process.arch}`);
     if (!args.connection) {
       const summary = await check("dbt_project.yml", () => readProjectSummary(options, env));
-      if (summary) detail("project", `${summary.name}, in ${summary.dir}`);
+      if (summary) {
+        const { withWarnings } = await import("@whorl/workspace/warn");
+        await withWarnings(call, summary, () => detail("project", `${summary.name}, in ${summary.dir}`));
+      }
     }
     const found = await check("profiles.yml", () => readProfile(options, env));
     if (found) {

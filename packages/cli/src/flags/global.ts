@@ -39,10 +39,14 @@ const LOGGING = withDbtEnv({
   "warn-error-options": { type: "string", describe: "Which warnings are errors, as YAML with error, warn and silence" },
 });
 
+const DEPRECATIONS = {
+  "show-all-deprecations": { type: "boolean", describe: "Show each place of a deprecation, and those of style too" },
+} satisfies Flags;
+
 /** dbt's switches for machinery that whorl does not have. Scripts pass them, so they are accepted. */
 const IGNORED_SWITCHES = `cache-selected-only export-saved-queries include-saved-query log-cache-events
   macro-debugging partial-parse partial-parse-file-diff populate-cache
-  send-anonymous-usage-stats show-all-deprecations show-resource-report single-threaded
+  send-anonymous-usage-stats show-resource-report single-threaded
   static-parser upload-to-artifacts-ingest-api use-colors-file use-experimental-parser
   use-fast-test-edges`;
 const IGNORED = {
@@ -65,12 +69,12 @@ export const UNUSED_FLAGS = {
 } satisfies Flags;
 
 /** The global flags that choose no project. */
-export const OTHER_FLAGS = { ...SCREEN, ...LOGGING, ...IGNORED };
+export const OTHER_FLAGS = { ...SCREEN, ...LOGGING, ...DEPRECATIONS, ...IGNORED };
 
 export const GLOBAL_FLAGS = { ...FOLDER, ...PROJECT_FLAGS, ...OTHER_FLAGS };
 
 /** The global flags of a command that reads no project. */
-export const SCREEN_FLAGS = { ...SCREEN, ...IGNORED };
+export const SCREEN_FLAGS = { ...SCREEN, ...IGNORED, "show-all-deprecations": { type: "boolean" } } satisfies Flags;
 
 /** The global flags of a command that looks at a folder, and renders nothing in it. */
 export const FOLDER_FLAGS = { ...FOLDER, ...SCREEN_FLAGS };

@@ -57,6 +57,7 @@ export function optionsOf(command: string, args: Args, cwd: string, commandLine:
     scripts: python,
     givenFlags: givenFlags(args, commandLine),
     warnError: args.warnError,
+    showAllDeprecations: args.showAllDeprecations,
     warnErrorOptions: args.warnErrorOptions,
   };
 }

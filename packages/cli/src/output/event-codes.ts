@@ -1,8 +1,10 @@
 // dbt's code for each structured event that whorl also gives. Log readers filter by either.
+import { WARNING_CODES } from "@whorl/core";
+
 export const EVENT_CODES: Readonly<Record<string, string>> = {
+  ...WARNING_CODES,
   CompiledNode: "Q042",
   JinjaLogInfo: "I062",
-  JinjaLogWarning: "I061",
   LogFreshnessResult: "Q018",
   LogHookEndLine: "Q033",
   LogModelResult: "Q012",
@@ -11,11 +13,8 @@ export const EVENT_CODES: Readonly<Record<string, string>> = {
   LogSnapshotResult: "Q015",
   LogTestResult: "Q007",
   MainEncounteredError: "Z002",
-  NoNodesForSelectionCriteria: "M030",
-  NoNodesSelected: "Q038",
   NodeFinished: "Q025",
   NodeStart: "Q024",
-  NothingToDo: "Q035",
   RunResultError: "Z024",
   RunResultWarning: "Z021",
   ShowNode: "Q041",

@@ -58,7 +58,11 @@ export function eventPrinter(context: Omit<Context, "call">): (event: CommandEve
       case "notice":
         return printer.line({ level: "info", text: noticeText(event), name: "JinjaLogInfo" });
       case "warning":
-        return printer.warn(event.place ? `${placeText(event.place)}: ${event.text}` : event.text, event.name);
+        return printer.warn(
+          event.place ? `${placeText(event.place)}: ${event.text}` : event.text,
+          event.name,
+          event.data,
+        );
       case "preview":
         return printPreview(printer, event, args.output === "json");
       case "freshness": {

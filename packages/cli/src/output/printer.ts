@@ -86,8 +86,9 @@ export class Printer {
     this.#record({ level: "debug", text }, this.host.stderr);
   }
 
-  warn(text: string, name?: string): void {
-    this.#record({ level: "warn", text: `${this.paint("yellow", "Warning:")} ${text}`, name }, this.host.stderr);
+  warn(text: string, name?: string, fields?: JsonObject): void {
+    const msg = `${this.paint("yellow", "Warning:")} ${text}`;
+    this.#record({ level: "warn", text: msg, name, data: { msg, ...fields } }, this.host.stderr);
   }
 
   error(text: string): void {

@@ -27,8 +27,15 @@ const HEAD = /\{%[-+]?\s*(\w*)\s*(\p{ID_Continue}*)/uy;
 const QUOTE_OR_TAG_END = /["']|%\}/g;
 const QUOTE_OR_OUTPUT_END = /["']|\}\}/g;
 
+interface Search {
+  readonly file: string;
+  readonly tags: readonly string[];
+  /** Hears of each other tag between the blocks. */
+  readonly onStray?: (keyword: string, line: number) => void;
+}
+
 /** Text and other tags between the blocks are ignored. */
-export function scanBlocks(source: string, { file, tags }: { file: string; tags: readonly string[] }): Block[] {
+export function scanBlocks(source: string, { file, tags, onStray }: Search): Block[] {
   const blocks: Block[] = [];
   const lineAt = lineCounter(source, 1);
   let open: Tag | undefined;
@@ -44,8 +51,11 @@ export function scanBlocks(source: string, { file, tags }: { file: string; tags:
       if (keyword !== `end${open.keyword}`) continue;
       blocks.push(blockBetween(open, tag, source, lineAt));
       open = undefined;
-    } else if (keyword === "if" || keyword === "for") controlDepth++;
-    else if (keyword === "endif" || keyword === "endfor") controlDepth--;
+    } else {
+      if (keyword === "if" || keyword === "for") controlDepth++;
+      if (keyword === "endif" || keyword === "endfor") controlDepth--;
+      onStray?.(keyword, line);
+    }
   }
   if (open) throw unclosed(open, file, "");
   return blocks;

@@ -42,6 +42,14 @@ function surveysOf(node: SeedNode, table: CsvTable, { dialect, held = [] }: Seed
   const declared = new Map(Object.entries(isObject(node.config.column_types) ? node.config.column_types : {}));
   const unused = [...declared.keys()].filter((name) => !table.names.includes(name));
   const warnAt = (text: string, line: number): void => warn(text, { file: node.whorl.file, line });
+  const absent = unused.filter(
+    (name) => !table.names.some((header) => header.trim().toLowerCase() === name.toLowerCase()),
+  );
+  if (absent.length > 0)
+    warnAt(
+      `column_types has ${absent.map((name) => `'${name}'`).join(", ")}, which the header lacks`,
+      table.headerLine,
+    );
   return table.names.map((header) => {
     const options = {
       name: columnName(header, node, dialect),

@@ -27,6 +27,17 @@ async function warnOfNullTimes(build: Build, { capture, checked, updatedAt }: Sn
   build.warn("NullUpdatedAt", text);
 }
 
+/** The table's times come from both, so they are converted, in the session's time zone. */
+function warnOfTimeTypes(build: Build, { updatedAt }: Snapshot, captured: readonly Column[]): void {
+  const { dialect, node } = build;
+  const typeOf = (name: string): string | undefined =>
+    captured.find((column) => dialect.columnKey(column.name) === dialect.columnKey(name))?.type;
+  const [own, clock] = [updatedAt && typeOf(updatedAt), typeOf(CAPTURED_AT)];
+  if (!own || !clock || own === clock) return;
+  const text = `The updated_at of ${node.name} is ${own}, but the snapshot's clock is ${clock}. Cast it, or define snapshot_get_time.`;
+  build.warn("SnapshotTimestampWarning", text);
+}
+
 function firstVersions({ dialect, node }: Build, settings: Snapshot): Change {
   const content = { kind: "table", sql: versionsQuery(dialect, settings), config: node.config } as const;
   return { kind: "replace", rows: { from: "query", content }, facts: { converged: true } };
@@ -62,10 +73,12 @@ async function changeFor(build: Build, { table, time }: Capture): Promise<Change
   const { session, surveyed } = build;
   const isFirst = build.write === "replace";
   const held = isFirst ? [] : await session.columns(surveyed.relation);
-  const columns = (await session.columns(table)).filter(({ name }) => name !== CAPTURED_AT);
+  const captured = await session.columns(table);
+  const columns = captured.filter(({ name }) => name !== CAPTURED_AT);
   const settings = await snapshotOf(build, table, columns, held);
   const hasNullKeys = await checkKeys(build, table, settings.key, "A snapshot cannot tell which row is current.");
   await warnOfNullTimes(build, settings);
+  warnOfTimeTypes(build, settings, captured);
   const change = isFirst ? firstVersions(build, settings) : await newVersions(build, settings, held, time);
   // A row whose key holds a null is new to every run.
   return hasNullKeys ? withFacts(change, { converged: false }) : change;

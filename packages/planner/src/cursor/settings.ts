@@ -30,26 +30,9 @@ export function hasCursor({ resource_type, config }: Node): boolean {
   return isSet(config.cursor) || config.incremental_strategy === "microbatch";
 }
 
-const KEYS = [
-  "cursor_type",
-  "cursor_grain",
-  "cursor_inputs",
-  "cursor_start",
-  "lookback",
-  "batch_size",
-  "replay_on_change",
-];
-
-/** A model may have any config key, so a slip in these would otherwise go unseen. */
 export function idleCursorConfig(node: Node): string[] {
-  if (node.resource_type !== "model" || !isSet(node.config.cursor)) return [];
-  if (!hasCursor(node))
-    return [`${node.name} has a cursor, which is ignored unless it is materialized as incremental.`];
-  const stem = (key: string): string => key.toLowerCase().replace(/[_-]|s$/g, "");
-  return Object.keys(node.config).flatMap((key) => {
-    const meant = KEYS.find((known) => known !== key && stem(known) === stem(key));
-    return meant ? [`${node.name} has the config ${key}, which is ignored. Did you mean ${meant}?`] : [];
-  });
+  const isIdle = node.resource_type === "model" && isSet(node.config.cursor) && !hasCursor(node);
+  return isIdle ? [`${node.name} has a cursor, which is ignored unless it is materialized as incremental.`] : [];
 }
 
 function badConfig(node: Node, key: string, expected: string): WhorlError {

@@ -143,7 +143,11 @@ export function specOf(options: SelectionOptions, selectors: Project["selectors"
     throw badSelector(`selectors.yml has no selector named '${name}'.`, didYouMean(name, Object.keys(selectors)));
   }
   if (typed)
-    emit({ kind: "warning", name: "SelectExcludeIgnored", text: "--selector overrides --select and --exclude." });
+    emit({
+      kind: "warning",
+      name: "SelectExcludeIgnoredWithSelectorWarning",
+      text: "--selector overrides --select and --exclude.",
+    });
   if (options.selector === undefined) emit({ kind: "log", level: "info", text: `Using the default selector ${name}` });
   return fromDefinition(selectors[name]?.definition, mode, emit);
 }

@@ -1,5 +1,5 @@
 // `state:` against a saved manifest, or against another target's fingerprints.
-import { type Emit, type JsonObject, type Project, reachable, stringList } from "@whorl/core";
+import { type Emit, isObject, type JsonObject, type Project, reachable, stringList } from "@whorl/core";
 import type { Differences } from "../fingerprint/modified.ts";
 import { checkContracts } from "./breaking-changes.ts";
 import type { NodeTest } from "./by-name.ts";
@@ -73,10 +73,17 @@ function usesChangedMacro(project: Project, saved: SavedProject): NodeTest {
 
 function warnOfLargeSeeds(project: Project, saved: SavedProject, emit: Emit): void {
   for (const [id, node] of project.nodes) {
-    if (node.resource_type !== "seed" || node.checksum.name !== "path" || differs(body, node, saved.nodes.get(id)))
-      continue;
-    const text = `A manifest knows a seed over 1 MiB only by its path, so state:modified cannot tell whether ${node.name} was edited.`;
-    emit({ kind: "warning", name: "SeedExceedsLimitSamePath", text, place: { file: node.whorl.file } });
+    const old = saved.nodes.get(id);
+    if (node.resource_type !== "seed" || node.checksum.name !== "path" || !old) continue;
+    const wasLarge = isObject(old.checksum) && old.checksum.name === "path";
+    const [name, effect] = !wasLarge
+      ? ["SeedIncreased", `cannot tell from now on whether ${node.name}, which has grown past that, is edited`]
+      : differs(body, node, old)
+        ? ["SeedExceedsLimitAndPathChanged", `takes ${node.name}, which has moved, for edited`]
+        : ["SeedExceedsLimitSamePath", `cannot tell whether ${node.name} was edited`];
+    const text = `A manifest knows a seed over 1 MiB only by its path, so state:modified ${effect}.`;
+    const data = { package_name: node.package_name, name: node.name };
+    emit({ kind: "warning", name, text, place: { file: node.whorl.file }, data });
   }
 }
 

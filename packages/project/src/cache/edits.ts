@@ -1,5 +1,5 @@
 // Carries a parse past edits that change the text of models and macros, and nothing else about any node. Most edits do.
-import type { Macro, Node } from "@whorl/core";
+import type { Macro, Node, Warning } from "@whorl/core";
 import type { Setup } from "../context/setup.ts";
 import type { SourceFile } from "../files/package-files.ts";
 import type { PackageSources, ProjectSources } from "../files/project-sources.ts";
@@ -41,7 +41,7 @@ function outline(node: Node): string {
   return JSON.stringify({ ...node, ...rest });
 }
 
-/** All the macros, with those of these files read again. Undefined where a file no longer has the same ones. */
+/** All the macros, with those of these files read again. Undefined where a file no longer has the same ones, with the same parameters. */
 function rescanned(
   { packages }: ProjectSources,
   macros: readonly Macro[],
@@ -56,7 +56,8 @@ function rescanned(
     })),
     problems,
   );
-  const names = (list: readonly Macro[]): string => list.map(({ unique_id, whorl }) => whorl.file + unique_id).join();
+  const names = (list: readonly Macro[]): string =>
+    list.map(({ whorl, macro_sql }) => whorl.file + macro_sql.slice(0, macro_sql.indexOf("%}"))).join();
   if (names([...found.values()]) !== names(macros.filter(({ whorl }) => files.has(whorl.file)))) return undefined;
   return macros.map((old) => {
     const now = found.get(old.unique_id);
@@ -88,8 +89,9 @@ export function withEdits(
     sources.packages.every(({ files: { models } }) =>
       models.every(({ file }) => !files.has(file) || modelFiles.has(file)),
     );
-  const hasWarned = parsed.warnings.some(({ place }) => place && (files.has(place.file) || modelFiles.has(place.file)));
-  if (!isAccountedFor || hasWarned || parsed.disabled.some(isTouched)) return undefined;
+  const isOfEdit = ({ place }: Warning): boolean =>
+    place !== undefined && (files.has(place.file) || modelFiles.has(place.file));
+  if (!isAccountedFor || parsed.warnings.some(isOfEdit) || parsed.disabled.some(isTouched)) return undefined;
   if (before.some(({ resource_type }) => resource_type !== "model")) return undefined;
   // What a template prints is for the whole parse to print, should that follow.
   let printed = false;
@@ -108,7 +110,7 @@ export function withEdits(
   const made = parse.problems.each(patched, ({ draft, patch }) =>
     draft.type === "model" ? fileNode(parse, draft, patch && { patch, docs }) : [],
   );
-  if (parse.problems.count > 0 || printed) return undefined;
+  if (parse.problems.count > 0 || problems.warnings.some(isOfEdit) || printed) return undefined;
 
   const after = new Map<Node, Node>();
   const byId = new Map(made.map((node) => [node.unique_id, node]));

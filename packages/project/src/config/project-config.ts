@@ -57,14 +57,12 @@ export class ProjectConfig {
   }
 
   /** The paths of these sections that give config, but that no node has asked for. */
-  unusedPaths(sections: readonly string[]): { path: string; place: Place }[] {
-    const search = (level: Level, path: string): { path: string; place: Place }[] => [
+  unusedPaths(sections: readonly string[]): { path: string[]; place: Place }[] {
+    const search = (level: Level, path: string[]): { path: string[]; place: Place }[] => [
       ...(level.layer && !level.reached ? [{ path, place: level.place }] : []),
-      ...[...level.children].flatMap(([name, child]) => search(child, `${path}.${name}`)),
+      ...[...level.children].flatMap(([name, child]) => search(child, [...path, name])),
     ];
-    return sections.flatMap((name) =>
-      [...this.section(name).children].flatMap(([key, level]) => search(level, `${name}.${key}`)),
-    );
+    return sections.flatMap((name) => search(this.section(name), [name]));
   }
 
   private section(name: string): Level {

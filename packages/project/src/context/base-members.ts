@@ -43,6 +43,7 @@ export interface BaseContext {
   /** Renders the Jinja in a variable's text, where the context does that. */
   renderVar?(text: string): Eventually<string>;
   log(level: "debug" | "info" | "print", text: string): void;
+  warn?(text: string, name: string): void;
 }
 
 /** Each member is made when a template first names it. */
@@ -187,13 +188,19 @@ export const BASE_MEMBERS: Members<BaseContext> = {
         .digest("hex"),
     ),
   diff_of_two_dicts: () => defineFunction("diff_of_two_dicts", ["dict_a", "dict_b"], listsWithout),
-  modules: ({ trace, stampedAt }) =>
-    createModules({
+  modules(context) {
+    const modules = createModules({
       now() {
-        trace.readVolatile("datetime.now()");
-        return stampedAt ?? Date.now();
+        context.trace.readVolatile("datetime.now()");
+        return context.stampedAt ?? Date.now();
       },
-    }),
+    });
+    return new Module("modules", (name) => {
+      if (name === "itertools")
+        context.warn?.("modules.itertools is deprecated: use loops and filters.", "ModulesItertoolsUsageDeprecation");
+      return modules.getAttr(name);
+    });
+  },
   flags: ({ session, trace }) =>
     new Module("flags", (name) => {
       trace.ask(["flag", name]);

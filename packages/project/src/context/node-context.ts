@@ -191,11 +191,11 @@ export class NodeContext implements JinjaEnvironment, BaseContext {
     if (!this.mode.options.silent) this.session.emit({ kind: "log", level, text });
   }
 
-  warn(text: string): void {
+  warn(text: string, name = "JinjaLogWarning"): void {
     this.trace.repeatable = false;
     if (this.mode.options.silent) return;
     const { file, line } = this.node.whorl;
-    this.session.emit({ kind: "warning", name: "JinjaLogWarning", text, place: { file, line } });
+    this.session.emit({ kind: "warning", name, text, place: { file, line } });
   }
 
   get warehouse(): QueryPort {

@@ -1,9 +1,9 @@
 // Property files: the named entries that each of their top-level keys lists, with their Jinja rendered.
-import { didYouMean, type JsonObject } from "@whorl/core";
 import { varsFor } from "../context/vars.ts";
 import type { Package, Parse } from "../parse-context.ts";
-import type { Problems } from "../problems.ts";
 import { createYamlRenderer, type YamlScope } from "../render/yaml-renderer.ts";
+import { checkProjectFile, checkPropertyFile } from "../warnings/keys.ts";
+import { deprecatedProjectKeys } from "../warnings/settings.ts";
 import { type Entry, type KeyPath, readMapping } from "./entry.ts";
 import { type SourceFile, textOf } from "./package-files.ts";
 
@@ -25,16 +25,6 @@ const SECTIONS = [
   "tasks",
   "assets",
 ] as const;
-
-const PROJECT_KEYS = [
-  ...SECTIONS.map((section) => section.replace(/(semantic|saved)_/, "$1-")),
-  ...["model", "seed", "snapshot", "analysis", "macro", "test", "function", "docs", "asset", "source", "data"].map(
-    (kind) => `${kind}-paths`,
-  ),
-  ...["name", "version", "config-version", "profile", "require-dbt-version", "restrict-access", "dbt-cloud", "flags"],
-  ...["target-path", "log-path", "packages-install-path", "clean-targets"],
-  ...["vars", "tests", "quoting", "dispatch", "on-run-start", "on-run-end", "query-comment"],
-];
 
 export type Section = (typeof SECTIONS)[number];
 
@@ -65,17 +55,18 @@ export function propertyScope({ setup }: Parse, pkg: Package): YamlScope {
 
 export function readProperties(parse: Parse): Properties {
   const { problems } = parse;
+  const before = problems.met;
   const found = Object.fromEntries(SECTIONS.map((section) => [section, [] as Declared[]]));
   for (const pkg of parse.packages) {
-    warnOfRepeats(problems, pkg.entry);
-    warnOfTypos(problems, pkg.entry, PROJECT_KEYS);
+    checkProjectFile(problems, pkg.entry, pkg === parse.root);
+    // The root project's are in its summary, which every command reads.
+    if (pkg !== parse.root) problems.warnings.push(...deprecatedProjectKeys(pkg.entry));
     const renderer = createYamlRenderer(parse.setup, propertyScope(parse, pkg));
     for (const source of pkg.files.properties) {
       // As in dbt, a block of text that ends the file has no final line break. Audits' ids depend on that.
       const file = problems.attempt(() => readMapping(textOf(source).trimEnd(), source.file));
       if (!file) continue;
-      warnOfRepeats(problems, file);
-      warnOfTypos(problems, file, [...SECTIONS, "version", "anchors"]);
+      checkPropertyFile(problems, file);
       for (const section of SECTIONS) {
         const items = problems.attempt(() => file.list(section)) ?? [];
         problems.each(items.keys(), (index) => {
@@ -87,23 +78,8 @@ export function readProperties(parse: Parse): Properties {
       }
     }
   }
+  problems.lacksProperties = problems.met > before;
   return found as Record<Section, Declared[]>;
-}
-
-function warnOfRepeats(problems: Problems, { document, place }: Entry): void {
-  for (const { key, line } of document.repeated) {
-    const text = `The key '${key}' is given twice, and what stands under the first is ignored`;
-    problems.warn("DuplicateYAMLKeysDeprecation", text, { file: place.file, line });
-  }
-}
-
-/** Users' own keys are allowed, but one that is nearly a known key, or is one of `config`, would otherwise do nothing, silently. */
-export function warnOfTypos(problems: Problems, entry: Entry, known: readonly string[], config: JsonObject = {}): void {
-  for (const key of Object.keys(entry.value)) {
-    if (known.includes(key)) continue;
-    const hint = Object.hasOwn(config, key.replace(/^\+/, "")) ? "Put it under 'config'." : didYouMean(key, known);
-    if (hint) problems.warn("IgnoredKey", `The key '${key}' is ignored. ${hint}`, entry.placeOf(key));
-  }
 }
 
 /** dbt's `patch_path`. */

@@ -2,7 +2,7 @@
 import { isDataNode, isManagedSource, labelOf, type Node, placeText, relationOf } from "@whorl/core";
 import type { Parse } from "../parse-context.ts";
 
-export function checkDuplicates({ problems, dialect }: Parse, nodes: readonly Node[]): void {
+export function checkDuplicates({ setup, problems, dialect }: Parse, nodes: readonly Node[]): void {
   const seen = new Map<string, Node>();
   const earlier = (key: string, node: Node): Node | undefined => {
     const other = seen.get(key);
@@ -16,6 +16,8 @@ export function checkDuplicates({ problems, dialect }: Parse, nodes: readonly No
     });
 
   for (const node of nodes) {
+    // It may be disabled, or placed elsewhere.
+    if (problems.doubtful.has(node.unique_id)) continue;
     const type = node.resource_type;
     const sameId = earlier(node.unique_id, node);
     if (sameId) {
@@ -32,8 +34,15 @@ export function checkDuplicates({ problems, dialect }: Parse, nodes: readonly No
       const message = `The ${sameRelation.resource_type} '${labelOf(sameRelation)}' and the ${type} '${labelOf(node)}' would both be built as ${node.relation_name}`;
       report(node, sameRelation, message, "Give one another 'alias' or 'schema'.");
     } else if (sameName && !isVersioned(node)) {
-      const text = `'${node.name}' names both a ${sameName.resource_type} and a ${type}: ref() gives the ${sameName.resource_type}`;
-      problems.warn("DuplicateNameDistinctNodeTypesDeprecation", text, node.whorl);
+      const text = `'${node.name}' names both a ${sameName.resource_type} and a ${type}`;
+      if (setup.flags.require_unique_project_resource_names === true)
+        report(node, sameName, text, "Rename one: require_unique_project_resource_names is set.");
+      else
+        problems.warn(
+          "DuplicateNameDistinctNodeTypesDeprecation",
+          `${text}: ref() gives the ${sameName.resource_type}`,
+          node.whorl,
+        );
     }
   }
 }

@@ -90,6 +90,7 @@ export class Linker {
   private ref(node: Node, target: RefTarget): DataNode | undefined {
     const { name, version } = target;
     const found = this.index.ref(target, node.package_name);
+    if (found && target.package === null) this.checkDirection(node, found);
     if (found) return found;
     const args = [target.package, name].flatMap((each) => (each === null ? [] : `'${each}'`));
     return this.missing(node, {
@@ -103,6 +104,15 @@ export class Linker {
         return others ? `There is only ${others.join(", ")}.` : this.nearRefs(name);
       },
     });
+  }
+
+  private checkDirection(node: Node, parent: DataNode): void {
+    const { projectName, flags } = this.parse.setup;
+    if (node.package_name === projectName || parent.package_name !== projectName) return;
+    if (flags.require_ref_searches_node_package_before_root === true) return;
+    const text = `'${labelOf(node)}' of the package '${node.package_name}' reads the root project's '${labelOf(parent)}'. With the flag require_ref_searches_node_package_before_root, the package's own would come first.`;
+    const data = { node_name: node.name, package_name: node.package_name, root_project_unique_id: parent.unique_id };
+    this.parse.problems.warn("PackageNodeDependsOnRootProjectNode", text, placeOfMention(node, parent.name), { data });
   }
 
   private source(node: Node, source: string, table: string): DataNode | undefined {

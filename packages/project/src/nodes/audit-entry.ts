@@ -1,7 +1,9 @@
 // One item of a `data_tests:` list, in any of its spellings, split into the audit's kind, arguments and config.
 import { type Json, type JsonObject, plainYaml, WhorlError } from "@whorl/core";
 import type { Entry } from "../files/entry.ts";
+import type { Problems } from "../problems.ts";
 import type { YamlRenderer } from "../render/yaml-renderer.ts";
+import { checkConfigOf } from "../warnings/keys.ts";
 
 /** Config that may also stand among the arguments. */
 const BARE_CONFIG = ["severity", "tags", "enabled", "where", "limit", "warn_if", "error_if", "fail_calc"].concat([
@@ -33,6 +35,7 @@ export function auditsKey(owner: Entry): string {
 
 export interface AuditContext {
   readonly renderer: YamlRenderer;
+  readonly problems: Problems;
   /** Whether `arguments:` holds the arguments, rather than being one. */
   readonly nested: boolean;
   readonly column: string | undefined;
@@ -42,6 +45,7 @@ export function readAuditEntry(owner: Entry, key: string, index: number, context
   const [written, body] = split(owner, key, index);
   const [, namespace = null, kind] = KIND.exec(written) ?? [];
   if (!kind) throw new WhorlError("BAD_PROPERTY", `'${written}' cannot name a test`, { place: body.place });
+  warnOfSpelling(written, body, context);
   const { arguments: _, ...beside } = body.value;
   const entry = body.with({
     ...(context.nested ? beside : body.value),
@@ -51,6 +55,28 @@ export function readAuditEntry(owner: Entry, key: string, index: number, context
   if (entry.has("model")) entry.fail("model", "A test cannot be given 'model': that is the node it is declared on");
   const args = Object.fromEntries(Object.entries(entry.value).filter(([name]) => !NO_ARGUMENT.has(name)));
   return { namespace, kind, args, config: configOf(entry, context.renderer), entry };
+}
+
+function warnOfSpelling(kind: string, body: Entry, { problems, nested }: AuditContext): void {
+  checkConfigOf(problems, body);
+  if (!nested) {
+    const text = `'arguments' is itself an argument of '${kind}' while require_generic_test_arguments_property is false. Rename it, or drop the flag.`;
+    if (body.has("arguments"))
+      problems.warn("ArgumentsPropertyInGenericTestDeprecation", text, body.placeOf("arguments"));
+    return;
+  }
+  const keys = Object.keys(body.value);
+  for (const key of keys.filter((each) => BARE_CONFIG.includes(each))) {
+    const text = `'${key}' of the test '${kind}' now belongs under 'config'.`;
+    problems.warn("PropertyMovedToConfigDeprecation", text, body.placeOf(key), { grade: "advice", data: { key } });
+  }
+  if (
+    body.get("arguments") ||
+    keys.every((key) => NO_ARGUMENT.has(key) || key === "column_name" || key === "arguments")
+  )
+    return;
+  const text = `The arguments of the test '${kind}' now belong under 'arguments'.`;
+  problems.warn("MissingArgumentsPropertyInGenericTestDeprecation", text, body.place);
 }
 
 function split(owner: Entry, key: string, index: number): [kind: string, body: Entry] {

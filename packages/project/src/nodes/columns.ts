@@ -1,7 +1,6 @@
 // Columns and constraints, as property files describe them.
 import { type ColumnInfo, type JsonObject, plainYaml } from "@whorl/core";
 import type { Entry } from "../files/entry.ts";
-import { warnOfTypos } from "../files/properties.ts";
 import type { Package, Parse } from "../parse-context.ts";
 import type { Docs } from "./docs.ts";
 import { pythonRepr, recordRepr, sha256 } from "./python-text.ts";
@@ -29,7 +28,6 @@ export function metaOf(entry: Entry): JsonObject {
 
 export function readColumns({ problems }: Parse, pkg: Package, entries: readonly Entry[], docs: Docs): Columns {
   const columns = problems.each(entries, (entry): ColumnInfo => {
-    warnOfTypos(problems, entry, KEYS);
     const [meta, tags] = [metaOf(entry), tagsOf(entry)];
     const own = Object.entries(entry.value).filter(([key]) => !KEYS.includes(key));
     return {

@@ -1,11 +1,12 @@
 // The nodes that have code or data of their own, as their files alone show them: a name, a place and a text.
 import type { JsonObject } from "@whorl/core";
-import { scanBlocks } from "@whorl/jinja";
 import { type SourceFile, stemOf, textOf } from "../files/package-files.ts";
 import { type Declared, fqnOf, type Properties } from "../files/properties.ts";
 import { cleanText, lineAt } from "../files/read-text.ts";
 import type { Package, Parse } from "../parse-context.ts";
+import type { Problems } from "../problems.ts";
 import { PROJECT_FILE } from "../settings/package-settings.ts";
+import { blocksIn } from "../warnings/jinja-blocks.ts";
 import { sha256 } from "./python-text.ts";
 
 export interface NodeDraft {
@@ -33,7 +34,7 @@ export function checksumOf(text: string): NodeDraft["checksum"] {
 export function readDrafts({ packages, problems }: Parse, properties: Properties): NodeDraft[] {
   const inFiles = packages.flatMap((pkg) => [
     ...problems.each(pkg.files.models, (source) => wholeFile("model", pkg, source)),
-    ...problems.each(pkg.files.snapshots, (source) => snapshotBlocks(pkg, source)),
+    ...problems.each(pkg.files.snapshots, (source) => snapshotBlocks(pkg, source, problems)),
     ...problems.each(pkg.files.analyses, (source) => wholeFile("analysis", pkg, source, `analysis/${source.path}`)),
     ...problems.each(pkg.files.tests, (source) => wholeFile("test", pkg, source)),
     ...problems.each(pkg.files.functions, (source) => wholeFile("function", pkg, source)),
@@ -68,11 +69,11 @@ function seed(pkg: Package, source: SourceFile): NodeDraft {
   return { type: "seed", ...named(pkg, source, path), code: "", line: 1, checksum, checksums };
 }
 
-function snapshotBlocks(pkg: Package, source: SourceFile): NodeDraft[] {
+function snapshotBlocks(pkg: Package, source: SourceFile, problems: Problems): NodeDraft[] {
   const text = textOf(source);
   const { path, original, file } = source;
   const checksum = checksumOf(text);
-  return scanBlocks(text, { file, tags: ["snapshot"] }).map(({ name, body, bodyLine }) => {
+  return blocksIn(problems, text, file, ["snapshot"]).map(({ name, body, bodyLine }) => {
     const fqn = fqnOf(pkg, path, stemOf(source), name);
     return { type: "snapshot", pkg, name, fqn, path, original, code: body, line: bodyLine, checksum };
   });

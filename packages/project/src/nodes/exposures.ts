@@ -1,18 +1,14 @@
 // What reads a project's models from outside: exposures, and whorl's tasks and assets.
 import type { Declared, Properties } from "../files/properties.ts";
-import { warnOfTypos } from "../files/properties.ts";
 import type { Parse, Unlinked } from "../parse-context.ts";
 import { callsUnder, declaredNode } from "./declared-node.ts";
 import type { Docs } from "./docs.ts";
 import { ownerOf } from "./groups.ts";
 import { pathUnder, scriptOf } from "./load-settings.ts";
 
-const KEYS = ["name", "description", "depends_on", "config", "meta", "tags"];
-
 export function readExposures(parse: Parse, properties: Properties, docs: Docs): Unlinked[] {
   return parse.problems.each(properties.exposures, (declared) => {
     const { entry } = declared;
-    warnOfTypos(parse.problems, entry, [...KEYS, "type", "owner", "label", "maturity", "url"]);
     const node = declaredNode(parse, "exposure", declared, docs);
     const { refs, sources, metrics } = callsUnder(parse, node, entry, "depends_on");
     return {
@@ -32,7 +28,6 @@ export function readExposures(parse: Parse, properties: Properties, docs: Docs):
 export function readScripts(parse: Parse, properties: Properties, docs: Docs): Unlinked[] {
   const read = (type: "task" | "asset", declared: Declared): Unlinked => {
     const { entry, pkg } = declared;
-    warnOfTypos(parse.problems, entry, [...KEYS, "script", "output"]);
     const script = scriptOf(entry, pkg.prefix);
     if (type === "task" && entry.has("output")) entry.fail("output", "A task makes no file", "List it under 'assets'.");
     const node = declaredNode(parse, type, declared, docs);

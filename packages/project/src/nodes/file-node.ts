@@ -18,6 +18,7 @@ import type { Parse, Unlinked } from "../parse-context.ts";
 import { templateOfPython } from "../python/parse-model.ts";
 import type { Findings } from "../render/inspector.ts";
 import { readTimeSpine } from "../semantic/time-spine.ts";
+import { checkConfigKeys } from "../warnings/keys.ts";
 import { type Columns, contractChecksum, modelConstraints, readColumns } from "./columns.ts";
 import type { Docs } from "./docs.ts";
 import type { NodeDraft } from "./drafts.ts";
@@ -35,6 +36,7 @@ const UNDESCRIBED = { description: "", doc_blocks: [], columns: {}, patch_path: 
 export function fileNode(parse: Parse, draft: NodeDraft, described?: Described): Unlinked {
   const { type, pkg } = draft;
   const patch = described?.patch;
+  const faultsBefore = parse.problems.met;
   const python = /\.py$/i.test(draft.original);
   const identity = identityOf(draft, patch);
   const request = { type, pkg, fqn: identity.fqn, properties: python ? asTable(draft, patch) : patch?.config };
@@ -55,6 +57,9 @@ export function fileNode(parse: Parse, draft: NodeDraft, described?: Described):
   const configured =
     own.configs.length > 0 ? resolveConfig(parse, { ...request, calls: own.configs, placeOfCall }) : initial;
   const { config } = configured;
+  for (const call of own.configs) checkConfigKeys(parse.problems, call, placeOfCall);
+  const isDoubtful = parse.problems.met > faultsBefore || (!patch && parse.problems.lacksProperties);
+  if (isDoubtful) parse.problems.doubtful.add(identity.unique_id);
   const fault = { ...(!python && namingFault(parse, early, own.configs)), ...faultOf(draft) };
   const settled = {
     ...early,
@@ -82,7 +87,7 @@ export function fileNode(parse: Parse, draft: NodeDraft, described?: Described):
     );
   const whole = { ...placed, ...(type !== "seed" && mentions), depends_on: { macros, nodes: [] } };
   const node = whole as TemplateSubject as Unlinked;
-  for (const fault of config.enabled ? configFaults(node) : [])
+  for (const fault of config.enabled && !isDoubtful ? configFaults(node) : [])
     parse.problems.report("BAD_CONFIG", `The ${type} '${node.name}' ${fault}`, { place: whorl });
   return node;
 }

@@ -54,7 +54,7 @@ export function genericAudits(parse: Parse, subjects: readonly Audited[], docs: 
     const name = owner === on.audits ? undefined : owner.required("name");
     const column = name !== undefined && (owner.flag("quote") ?? on.quoteColumns) ? dialect.quote(name) : name;
     const tags = name === undefined ? on.tags : [...on.tags, ...tagsOf(owner)];
-    const context = { renderer: renderers.get(on.declared.pkg) as YamlRenderer, nested, column };
+    const context = { renderer: renderers.get(on.declared.pkg) as YamlRenderer, problems, nested, column };
     return problems.each(owner.list(key).keys(), (index) =>
       auditNode(parse, { ...readAuditEntry(owner, key, index, context), on, column, tags }, defined, docs),
     );
@@ -72,6 +72,13 @@ function auditNode(parse: Parse, written: Written, defined: ReadonlySet<string>,
   const { on, entry, kind, namespace, args } = written;
   const { pkg, source } = on.declared;
   const given = entry.text("name");
+  if (written.config.sql_header !== undefined && parse.setup.flags.require_sql_header_in_test_configs !== true) {
+    const text = "dbt takes 'sql_header' in a test's config only with the flag require_sql_header_in_test_configs.";
+    parse.problems.warn("CustomKeyInConfigDeprecation", text, entry.place, {
+      grade: "advice",
+      data: { key: "sql_header" },
+    });
+  }
   const prefix = `${namespace ? `${namespace}_` : ""}${"source" in on.subject ? "source_" : ""}`;
   const { name, alias } = given ? { name: given, alias: given } : auditNames(prefix + kind, on.label, args);
   const own = alias === name ? written.config : { ...written.config, alias: written.config.alias ?? alias };

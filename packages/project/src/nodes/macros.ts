@@ -1,17 +1,21 @@
 // Macros, generic audits' definitions and materializations: each is a macro, under dbt's name for it.
-import { didYouMean, type Macro, placeText } from "@whorl/core";
-import { type Block, scanBlocks } from "@whorl/jinja";
+import { didYouMean, type JsonObject, type Macro, placeText } from "@whorl/core";
+import type { Block } from "@whorl/jinja";
 import { layerOf } from "../config/project-config.ts";
 import { type SourceFile, textOf } from "../files/package-files.ts";
 import type { PackageSources } from "../files/project-sources.ts";
 import { type Declared, fileIdOf, type Properties } from "../files/properties.ts";
 import type { Parse } from "../parse-context.ts";
 import type { Problems } from "../problems.ts";
+import { blocksIn } from "../warnings/jinja-blocks.ts";
+import { checkMacroArguments } from "../warnings/macro-arguments.ts";
 import type { Docs } from "./docs.ts";
 
 const TAGS = ["macro", "materialization", "test", "data_test"];
 const SHOWN = { show: true, node_color: null };
 const UNDESCRIBED = { description: "", meta: {}, docs: SHOWN, patch_path: null, arguments: [] };
+
+type Description = JsonObject & { readonly arguments: readonly JsonObject[] };
 
 function nameOf({ tag, name, source }: Block): string {
   if (tag === "macro") return name;
@@ -47,7 +51,9 @@ export function scanMacros(packages: readonly PackageSources[], problems: Proble
   };
   for (const pkg of packages) {
     problems.each([...pkg.files.macros, ...pkg.files.genericTests], (source) => {
-      for (const block of scanBlocks(textOf(source), { file: source.file, tags: TAGS })) add(pkg, source, block);
+      // dbt does not look for stray tags among the generic tests.
+      const grade = pkg.files.genericTests.includes(source) ? "advice" : undefined;
+      for (const block of blocksIn(problems, textOf(source), source.file, TAGS, grade)) add(pkg, source, block);
     });
   }
   return macros;
@@ -56,25 +62,34 @@ export function scanMacros(packages: readonly PackageSources[], problems: Proble
 /** Adds what each macro calls, and what property files say of it. */
 export function completeMacros(parse: Parse, properties: Properties, docs: Docs): Macro[] {
   const { setup, problems, inspector } = parse;
-  const described = new Map<string, object>();
+  const described = new Map<string, Description>();
+  const validates = setup.flags.validate_macro_args !== false;
   problems.each(properties.macros, (declared) => {
     const { pkg, name, entry } = declared;
     const id = `macro.${pkg.name}.${name}`;
     if (described.has(id)) entry.fail("name", `The macro '${name}' is described twice`);
     described.set(id, descriptionOf(declared, docs));
-    if (setup.macros.has(id)) return;
+    const macro = setup.macros.get(id);
+    if (macro && validates) checkMacroArguments(parse, macro, inspector.macroParameters(macro), entry);
+    if (macro) return;
     const names = [...setup.macros.values()].map((macro) => macro.name);
     const text = `There is no macro named '${name}' to describe. ${didYouMean(name, names) ?? ""}`;
     problems.warn("MacroNotFoundForPatch", text.trim(), entry.place);
   });
-  return [...setup.macros.values()].map((macro) => ({
-    ...macro,
-    ...(described.get(macro.unique_id) ?? UNDESCRIBED),
-    depends_on: { macros: problems.attempt(() => inspector.macroDependencies(macro)) ?? [] },
-  }));
+  return [...setup.macros.values()].map((macro) => {
+    const description = described.get(macro.unique_id) ?? UNDESCRIBED;
+    const unlisted = validates && description.arguments.length === 0;
+    const taken = unlisted ? problems.attempt(() => inspector.macroParameters(macro)) : undefined;
+    return {
+      ...macro,
+      ...description,
+      ...(taken && { arguments: taken.map((name) => ({ name, type: null, description: "" })) }),
+      depends_on: { macros: problems.attempt(() => inspector.macroDependencies(macro)) ?? [] },
+    };
+  });
 }
 
-function descriptionOf(declared: Declared, docs: Docs): object {
+function descriptionOf(declared: Declared, docs: Docs): Description {
   const { pkg, entry } = declared;
   const { values } = layerOf(entry, ["meta", "docs"]);
   return {

@@ -3,7 +3,7 @@ import { didYouMean, placeText } from "@whorl/core";
 import { KINDS } from "../config/defaults.ts";
 import { type Layer, layerOf } from "../config/project-config.ts";
 import type { Entry } from "../files/entry.ts";
-import { type Declared, type Properties, type Section, warnOfTypos } from "../files/properties.ts";
+import type { Declared, Properties, Section } from "../files/properties.ts";
 import type { Parse } from "../parse-context.ts";
 import type { NodeDraft } from "./drafts.ts";
 import type { Audited } from "./generic-audits.ts";
@@ -35,9 +35,6 @@ const TYPES = new Map<Section, NodeDraft["type"]>([
 ]);
 const REFERABLE: readonly string[] = ["model", "seed", "snapshot"];
 const ALSO_CONFIG = ["meta", "docs", "group", "contract", "access"];
-const KEYS = ["name", "description", "config", "columns", "data_tests", "tests", "constraints", "versions"]
-  .concat(["latest_version", "deprecation_date", "relation", "quote_columns", "time_spine"])
-  .concat(ALSO_CONFIG);
 
 interface Matched {
   readonly patched: readonly { readonly draft: NodeDraft; readonly patch: Patch | undefined }[];
@@ -73,7 +70,12 @@ export function matchPatches(parse: Parse, drafts: readonly NodeDraft[], propert
   for (const [section, type] of TYPES) {
     problems.each(properties[section], (declared) => {
       const { entry, name } = declared;
-      warnOfTypos(problems, entry, KEYS, KINDS[type].defaults);
+      if (type !== "model" && entry.get("access")) {
+        const data = { field_name: "access", resource_type: type, node_name: name };
+        problems.warn("ValidationWarning", `'access' is ignored, as '${name}' is no model`, entry.placeOf("access"), {
+          data,
+        });
+      }
       const config = layerOf(entry, ALSO_CONFIG);
       const whole = { declared, definedIn: [name], entry, config, columns: entry.children("columns"), audits: entry };
       const versioned = type === "model" && entry.list("versions").length > 0;

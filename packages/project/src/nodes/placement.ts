@@ -56,12 +56,30 @@ export function namingFault(
   }
 }
 
+function noteMissingSchema({ setup, problems }: Parse, { unique_id, name, whorl }: TemplateSubject): void {
+  const text = `generate_schema_name gives none for '${name}'`;
+  const hint = "Make it return a name, such as target.schema.";
+  if (setup.flags.require_valid_schema_from_generate_schema_name === true)
+    problems.report("BAD_CONFIG", text, { place: whorl, hint });
+  else {
+    const details = { grade: "advice", data: { resource_unique_id: unique_id } } as const;
+    problems.warn(
+      "GenerateSchemaNameNullValueDeprecation",
+      `${text}, so the target's schema is used. ${hint}`,
+      whorl,
+      details,
+    );
+  }
+}
+
 /** By the project's `generate_*_name` macros. A fault in one is reported, and leaves the default. */
 export function placeNode(parse: Parse, node: TemplateSubject & Placement): Placement {
   const { config } = node;
   const generated = (part: "database" | "schema" | "alias"): string | null => {
     const custom = (config[part] ?? null) as string | null;
     const name = parse.problems.attempt(() => parse.inspector.generateName(part, custom, node));
+    if (name === undefined) parse.problems.doubtful.add(node.unique_id);
+    if (name === null && part === "schema") noteMissingSchema(parse, node);
     return name === undefined ? node[part] : name;
   };
   const fixed = (key: string): string | null => (node.resource_type === "snapshot" ? (config[key] as string) : null);

@@ -3,7 +3,7 @@ import { type JsonObject, plainYaml, relationOf, type SourceNode, stringList } f
 import { type Layer, layerOf } from "../config/project-config.ts";
 import { resolveConfig } from "../config/resolve-config.ts";
 import type { Entry } from "../files/entry.ts";
-import { type Declared, fqnOf, type Properties, warnOfTypos } from "../files/properties.ts";
+import { type Declared, fqnOf, type Properties } from "../files/properties.ts";
 import type { Parse } from "../parse-context.ts";
 import { metaOf, readColumns, tagsOf } from "./columns.ts";
 import type { Docs } from "./docs.ts";
@@ -13,12 +13,6 @@ import type { Audited } from "./generic-audits.ts";
 import { loadSettings } from "./load-settings.ts";
 import { quotingExtras } from "./placement.ts";
 
-const SHARED_KEYS = ["name", "description", "config", "meta", "tags", "quoting", "freshness"].concat([
-  "loaded_at_field",
-  "loaded_at_query",
-]);
-const SOURCE_KEYS = [...SHARED_KEYS, "database", "schema", "loader", "tables", "overrides"];
-const TABLE_KEYS = [...SHARED_KEYS, "identifier", "columns", "data_tests", "tests", "external"];
 const NO_EXTERNAL = { location: null, file_format: null, row_format: null, tbl_properties: null, partitions: null };
 
 interface Table {
@@ -37,7 +31,6 @@ export function readSourceTables(
   const overrides = new Map<string, Declared>();
   const originals = problems.each(properties.sources, (declared) => {
     const { entry, name } = declared;
-    warnOfTypos(problems, entry, SOURCE_KEYS);
     const owner = entry.text("overrides");
     if (owner === undefined) return declared;
     if (overrides.has(`${owner}.${name}`))
@@ -112,7 +105,6 @@ function sourceNode(parse: Parse, found: Table, docs: Docs): SourceNode {
   const { declared, table, override } = found;
   const { pkg, source, entry } = declared;
   const { target } = parse.setup;
-  warnOfTypos(parse.problems, table, TABLE_KEYS);
   const name = table.required("name");
   const fqn = fqnOf(pkg, source.path, declared.name, name);
   const configured = resolveConfig(parse, { type: "source", pkg, fqn, properties: configLayer(entry, table) });

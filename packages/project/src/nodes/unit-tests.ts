@@ -2,7 +2,7 @@
 import { type DataNode, type Fixture, type JsonObject, labelOf, type ModelNode, type UnitTestNode } from "@whorl/core";
 import type { TemplateSubject } from "../context/setup.ts";
 import type { Entry } from "../files/entry.ts";
-import { belowTopFolder, type Declared, fqnOf, type Properties, warnOfTypos } from "../files/properties.ts";
+import { belowTopFolder, type Declared, fqnOf, type Properties } from "../files/properties.ts";
 import type { Linker } from "../graph/linker.ts";
 import type { Parse } from "../parse-context.ts";
 import { declaredNode } from "./declared-node.ts";
@@ -11,12 +11,9 @@ import { readFixture } from "./fixtures.ts";
 import { inspectCall } from "./mentions.ts";
 import { unitTestChecksum } from "./unit-test-checksum.ts";
 
-const KEYS = ["name", "model", "description", "config", "given", "expect", "overrides", "versions"];
-
 export function readUnitTests(parse: Parse, properties: Properties, docs: Docs, linker: Linker): UnitTestNode[] {
   return parse.problems.each(properties.unit_tests, (declared): UnitTestNode | UnitTestNode[] => {
     const { pkg, source, name, entry } = declared;
-    warnOfTypos(parse.problems, entry, KEYS);
     const model = entry.required("model");
     const base = declaredNode(parse, "unit_test", declared, docs, fqnOf(pkg, belowTopFolder(source), model, name));
     const models = testedModels(declared, linker);

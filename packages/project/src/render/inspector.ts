@@ -12,7 +12,7 @@ import { SharedRenderState } from "../context/shared-render-state.ts";
 import { hasJinja, located } from "../context/templates.ts";
 import { observe, Trace } from "../context/trace.ts";
 import { CacheSlot } from "./inspection-cache.ts";
-import { macroDependencies } from "./macro-dependencies.ts";
+import { macroDependencies, macroOutline } from "./macro-dependencies.ts";
 import { renderCode } from "./node-text.ts";
 import { ParseMode } from "./parse-mode.ts";
 
@@ -39,6 +39,7 @@ export interface Inspector {
   requireVars(node: TemplateSubject, calls: number): void;
   /** The unique ids of the macros that a macro's text names, dispatch included. Fails if it does not parse. */
   macroDependencies(macro: Macro): readonly string[];
+  macroParameters(macro: Macro): readonly string[];
 }
 
 const NOTHING: Findings = { refs: [], sources: [], metrics: [], functions: [], configs: [], macros: [] };
@@ -105,5 +106,6 @@ export function createInspector(setup: Setup): Inspector {
     },
 
     macroDependencies: (macro) => macroDependencies(shared, macro),
+    macroParameters: (macro) => macroOutline(shared, macro).parameters,
   };
 }

@@ -1,4 +1,4 @@
-// The macros that a macro's text calls, found without running it.
+// The parameters of a macro and the macros that it calls, found without running it.
 import { type Macro, remember } from "@whorl/core";
 import { type CallNode, type Expression, type MacroNode, walk } from "@whorl/jinja";
 import { idOf } from "../context/macro-library.ts";
@@ -30,14 +30,25 @@ function mentionsIn(tree: MacroNode): Mention[] {
   return [...mentions.values()];
 }
 
-export function macroDependencies({ setup, library }: SharedRenderState, macro: Macro): string[] {
-  const mentions = remember(setup.cache, "macro-calls", setup.hash(macro.macro_sql), () => {
+interface Outline {
+  readonly parameters: readonly string[];
+  readonly mentions: readonly Mention[];
+}
+
+export function macroOutline({ setup, library }: SharedRenderState, macro: Macro): Outline {
+  return remember(setup.cache, "macro-calls", setup.hash(macro.macro_sql), () => {
     try {
-      return mentionsIn(library.tree(macro));
+      const tree = library.tree(macro);
+      return { parameters: tree.parameters.map(({ name }) => name), mentions: mentionsIn(tree) };
     } catch (error) {
       throw located(error, macro.whorl);
     }
   });
+}
+
+export function macroDependencies(shared: SharedRenderState, macro: Macro): string[] {
+  const { library } = shared;
+  const { mentions } = macroOutline(shared, macro);
   const found = mentions.flatMap(([how, name, namespace]) => {
     if (how === "dispatch") return library.dispatch(name, namespace, macro.package_name) ?? [];
     if (namespace !== null) return library.inPackage(namespace, name) ?? [];

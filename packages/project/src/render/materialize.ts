@@ -9,6 +9,7 @@ import {
   perObject,
   type RenderOptions,
   WhorlError,
+  warning,
 } from "@whorl/core";
 import { call, getAttribute, iterate, numberOf, str, truthy, type Value } from "@whorl/jinja";
 import { optionalText, own, valueFrom } from "../context/data.ts";
@@ -56,6 +57,11 @@ function lookUp(
   const custom =
     library.materialization(name, implicit || !isBuiltIn) ??
     (isBuiltIn ? undefined : library.builtin(`materialization_${name}_${dialect.type}`));
+  if (custom && isBuiltIn && !isBuiltin(custom) && custom.package_name !== setup.projectName) {
+    const text = `The package '${custom.package_name}' replaces the built-in materialization '${name}', which is deprecated. Call it from one of your own.`;
+    const data = { package_name: custom.package_name, materialization_name: name };
+    setup.emit(warning("PackageMaterializationOverrideDeprecation", text, custom.whorl, { data }));
+  }
   if (custom) return { entry: custom, cause: custom };
   // Windows are whorl's own mechanism, which no macro can take over.
   if (windowed) return undefined;

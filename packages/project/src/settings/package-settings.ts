@@ -7,6 +7,7 @@ import { type Entry, isMapping, type KeyPath, readMapping } from "../files/entry
 import { readText } from "../files/read-text.ts";
 import type { ProjectSummary } from "../loaded-project.ts";
 import type { YamlRenderer } from "../render/yaml-renderer.ts";
+import { deprecatedProjectKeys } from "../warnings/settings.ts";
 
 export const PROJECT_FILE = "dbt_project.yml";
 const SUMMARY_KEYS = ["name", "profile", "target-path", "log-path", "packages-install-path", "clean-targets", "flags"];
@@ -100,6 +101,7 @@ export function summaryOf(entry: Entry, options: ProjectOptions, dbtVersion: str
     cleanTargets: entry.get("clean-targets") === undefined ? [target] : entry.texts("clean-targets"),
     flags: entry.data("flags"),
     dbtVersion,
+    warnings: deprecatedProjectKeys(entry),
   };
 }
 

@@ -7,6 +7,7 @@ import { type Entry, isMapping, readMapping, type ValueRenderer } from "../files
 import { readText } from "../files/read-text.ts";
 import type { LoadedProfile } from "../loaded-project.ts";
 import { createYamlRenderer, type YamlRenderer } from "../render/yaml-renderer.ts";
+import { deprecatedProfileKeys } from "../warnings/settings.ts";
 import { holdsCredential, maskedSecretsOf, withoutCredentials } from "./credentials.ts";
 import { renderSummaryKeys } from "./package-settings.ts";
 import { NAMING_KEYS, targetOf } from "./target.ts";
@@ -20,7 +21,8 @@ export function loadProfile(session: CommandRun, project: Entry, withoutSecrets 
   const path = findProfiles(session);
   const nearby = relative(options.projectDir, path).replaceAll(sep, "/");
   const file = nearby.startsWith("../") ? path : nearby;
-  const profile = named(readMapping(readText(path, file), file), name, "profile");
+  const profiles = readMapping(readText(path, file), file);
+  const profile = named(profiles, name, "profile");
 
   // What a profile reads is no part of a parse: only the target that it comes to is.
   const renderer = createYamlRenderer(
@@ -39,6 +41,7 @@ export function loadProfile(session: CommandRun, project: Entry, withoutSecrets 
     profile: values,
     secrets: maskedSecretsOf(values),
     isTemplated: open(written) !== open(output),
+    warnings: deprecatedProfileKeys(profiles),
   };
 }
 

@@ -1,10 +1,11 @@
 // `clean`: deletes the folders of `clean-targets`, but nothing in them that cannot be rebuilt.
 import { readdirSync, realpathSync, rmSync } from "node:fs";
 import { join, relative } from "node:path";
-import { expandHome, isWithin, resolvePath, throwAll, WhorlError } from "@whorl/core";
-import { readProjectInputs, readProjectSummary } from "@whorl/project";
+import { expandHome, isWithin, resolvePath, throwAll, WhorlError, warning } from "@whorl/core";
+import { type ProjectSummary, readProjectInputs, readProjectSummary } from "@whorl/project";
 import type { Call } from "../call.ts";
 import { type Irreplaceable, irreplaceableUnder, located, withLinkTarget } from "../inspecting/irreplaceable.ts";
+import { withWarnings } from "../warnings/filter.ts";
 
 export interface Cleaned {
   /** As `clean-targets` has it. */
@@ -32,8 +33,19 @@ function refusal(target: string, cause: string, hint: string): WhorlError {
 }
 
 /** Deletes nothing unless every target may be cleaned. `mayLeaveProject` allows targets outside the project. */
-export function clean({ options, cwd, env }: Call, mayLeaveProject: boolean): Cleaned[] {
-  const summary = readProjectSummary(options, env);
+export function clean(call: Call, mayLeaveProject: boolean): Promise<Cleaned[]> {
+  const summary = readProjectSummary(call.options, call.env);
+  return withWarnings(call, summary, (send) => {
+    const { cleanTargets, dir, packagesPath } = summary;
+    if (cleanTargets.includes("dbt_modules") && !cleanTargets.some((name) => resolvePath(dir, name) === packagesPath)) {
+      const text = `clean-targets lists dbt_modules, but packages are installed in ${relative(dir, packagesPath)}. List that.`;
+      send(warning("PackageInstallPathDeprecation", text, { file: PROJECT_FILE }));
+    }
+    return removeTargets(call, summary, mayLeaveProject);
+  });
+}
+
+function removeTargets({ options, cwd, env }: Call, summary: ProjectSummary, mayLeaveProject: boolean): Cleaned[] {
   const dir = realpathSync.native(summary.dir);
   const generated = [summary.targetPath, summary.logPath, summary.packagesPath];
   const inputs = readProjectInputs({ ...options, projectDir: dir }, env, generated);

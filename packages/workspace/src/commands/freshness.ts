@@ -32,6 +32,14 @@ function asNodeResult({ source, freshness, startedAt, finishedAt }: FreshnessRes
   return { node: source, status, message: `Freshness: ${detailOf(freshness)}`, startedAt, finishedAt, worker: 1 };
 }
 
+function warnOfSkippedHooks({ project, emit }: Workspace): void {
+  if (project.flags.source_freshness_run_project_hooks !== false) return;
+  const hook = [...project.nodes.values()].find((node) => node.resource_type === "operation");
+  const text =
+    "`source freshness` runs no project hook while source_freshness_run_project_hooks is false, which is deprecated.";
+  if (hook) emit({ kind: "warning", name: "SourceFreshnessProjectHooksNotRun", text, place: hook.whorl });
+}
+
 /** Gives each source's result, and the hooks'. */
 async function checkAll(ws: Workspace, sources: readonly SourceNode[]): Promise<[FreshnessResult[], NodeResult[]]> {
   const results: FreshnessResult[] = [];
@@ -66,6 +74,7 @@ export const sourceFreshness = command(async (ws, output: string | undefined): P
     .nodes(await select(ws, { types: ["source"] }))
     .filter((node): node is SourceNode => node.resource_type === "source" && hasFreshness(node));
   if (sources.length === 0) ws.warnNothingToDo();
+  else warnOfSkippedHooks(ws);
   const [checked, hooks] = sources.length === 0 ? [[], []] : await checkAll(ws, sources);
   const results = checked.map(asNodeResult);
   if (ws.writesJson || output !== undefined) writeSources(artifacts, checked, output);

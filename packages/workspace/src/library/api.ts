@@ -46,6 +46,8 @@ export interface OpenOptions {
   /** What `env_var` and scripts see. The default is `process.env`, as it is at each call. */
   readonly env?: Readonly<Record<string, string | undefined>>;
   readonly warnError?: boolean;
+  /** Gives each place of a deprecation, and not only its first. */
+  readonly showAllDeprecations?: boolean;
   /** By name, the warnings that reject the call, that only warn, and that are dropped. */
   readonly warnErrorOptions?: {
     readonly error?: "all" | readonly string[];

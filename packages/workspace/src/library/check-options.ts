@@ -8,6 +8,7 @@ const CALL: OptionTypes<CallOptions> = { onEvent: "a function", signal: "an Abor
 export const OPEN_OPTIONS: OptionTypes<OpenOptions> = {
   ...{ projectDir: TEXT, profilesDir: TEXT, profile: TEXT, target: TEXT, targetPath: TEXT, vars: "an object" },
   ...{ env: "an object", warnError: SWITCH, warnErrorOptions: "an object", lockTimeout: "a whole number" },
+  showAllDeprecations: SWITCH,
 };
 export const LIST_OPTIONS: OptionTypes<ListOptions> = {
   ...CALL,

@@ -16,7 +16,7 @@ import {
 import type { Call } from "../call.ts";
 import { LIST, type OptionTypes, SWITCH, TEXT, TYPES } from "../option-types.ts";
 import type { CommandOptions } from "../options.ts";
-import { warnErrorOptionsOf } from "../warnings.ts";
+import { warnErrorOptionsOf } from "../warnings/rules.ts";
 import { DBT_ARGS, dbtKey, type StoredRun, storedRunOf } from "./stored-run.ts";
 
 const DBT_COMMANDS = ["build", "run", "test", "seed", "snapshot", "compile", "clone", "run-operation"];
@@ -90,6 +90,7 @@ export function replayOf(saved: SavedRun, call: Call, projectFlags: JsonObject):
     lockTimeout: now.lockTimeout ?? was.lockTimeout,
     isRetry: true,
     warnError: false,
+    showAllDeprecations: now.showAllDeprecations,
     warnErrorOptions: warnErrorOptionsOf(now, projectFlags) ?? was.warnErrorOptions,
   };
   return { ...stored, invocation };
