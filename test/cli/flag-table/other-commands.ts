@@ -24,6 +24,14 @@ const unparsed = (said: RegExp): Proofs => ({
   "log-format": { value: "json", shows: /^\{"data":/m },
 });
 
+/** For a command that parses no model, and so warns only of how it is called. */
+const RESERVED = { DBT_ENGINE_FIRST: "1", DBT_ENGINE_SECOND: "2" };
+const WARNING: Proofs = {
+  "warn-error": { env: RESERVED, shows: /set to be an error/, fails: true },
+  "warn-error-options": { env: RESERVED, value: "{silence: [Deprecations]}", hides: /DBT_ENGINE_FIRST/ },
+  "show-all-deprecations": { env: RESERVED, shows: /DBT_ENGINE_SECOND/ },
+};
+
 const INCREMENTAL = {
   "models/shared.sql":
     "{{ config(materialized='incremental') }} select {{ 'id + 70 as id from shared' if is_incremental() else '1 as id' }}",
@@ -251,6 +259,7 @@ export const OTHER_COMMANDS: Readonly<Record<string, CommandProofs>> = {
   debug: {
     proofs: {
       ...unparsed(/All checks passed/),
+      ...WARNING,
       "project-dir": { value: "elsewhere", shows: /ELSEWHERE/ },
       "profiles-dir": { value: "other", shows: /threads +7/ },
       profile: { value: "second", shows: /profile second/ },
@@ -266,13 +275,14 @@ export const OTHER_COMMANDS: Readonly<Record<string, CommandProofs>> = {
       "config-dir": { hides: /Connection test/ },
     },
     idle: {
-      [AS_IN_DBT]: `${UNUSED} target-path cache version-check write-json print warn-error warn-error-options show-all-deprecations ${LOG_FILE}`,
+      [AS_IN_DBT]: `${UNUSED} target-path cache version-check write-json print ${LOG_FILE}`,
     },
   },
   clean: {
     prepare: async (shop) => shop.write({ "dbt_project.yml": "name: shop", "target/a": "", "out/a": "" }),
     proofs: {
       ...unparsed(/Cleaned/),
+      ...WARNING,
       "target-path": { value: "out", shows: /^deleted out\/a/m },
       vars: {
         value: "{v: out}",
@@ -287,13 +297,14 @@ export const OTHER_COMMANDS: Readonly<Record<string, CommandProofs>> = {
       },
     },
     idle: {
-      [AS_IN_DBT]: `${UNUSED} profiles-dir profile target cache version-check write-json print warn-error warn-error-options show-all-deprecations ${LOG_FILE}`,
+      [AS_IN_DBT]: `${UNUSED} profiles-dir profile target cache version-check write-json print ${LOG_FILE}`,
     },
   },
   deps: {
     prepare: async (shop) => shop.write(KIT),
     proofs: {
       ...unparsed(/Installed/),
+      "show-all-deprecations": WARNING["show-all-deprecations"],
       vars: {
         value: "{v: absent}",
         files: { "packages.yml": { packages: [{ local: "{{ var('v', 'kit') }}" }] } },

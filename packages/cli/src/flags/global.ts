@@ -74,7 +74,7 @@ export const OTHER_FLAGS = { ...SCREEN, ...LOGGING, ...DEPRECATIONS, ...IGNORED 
 export const GLOBAL_FLAGS = { ...FOLDER, ...PROJECT_FLAGS, ...OTHER_FLAGS };
 
 /** The global flags of a command that reads no project. */
-export const SCREEN_FLAGS = { ...SCREEN, ...IGNORED, "show-all-deprecations": { type: "boolean" } } satisfies Flags;
+export const SCREEN_FLAGS = { ...SCREEN, ...IGNORED };
 
 /** The global flags of a command that looks at a folder, and renders nothing in it. */
 export const FOLDER_FLAGS = { ...FOLDER, ...SCREEN_FLAGS };
