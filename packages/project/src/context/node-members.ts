@@ -68,7 +68,12 @@ function modelValue(context: NodeContext): Value {
   const batch = context.mode.options.window?.batch;
   const time = (text: string): Value => parseTemporal("datetime", text) ?? text;
   const bounds = batch && { id: batch.id, event_time_start: time(batch.start), event_time_end: time(batch.end) };
-  if (bounds) model.set("batch", valueFrom(bounds));
+  if (bounds) {
+    model.set("batch", valueFrom(bounds));
+    // Projects read the bounds from here before dbt had `model.batch`, and its adapters still do.
+    for (const key of ["event_time_start", "event_time_end"] as const)
+      (model.get("config") as Dict).set(`__dbt_internal_microbatch_${key}`, bounds[key]);
+  }
   const sql = context.mode.member("compiled_code");
   if (sql !== undefined) for (const key of ["compiled_code", "compiled_sql"]) model.set(key, sql);
   return model;
