@@ -193,6 +193,47 @@ describe("state:modified", () => {
   });
 });
 
+test("the manifest gives a compiled foreign key's relation, and a primary key from a disabled audit", async () => {
+  const key = { type: "foreign_key", to: "ref('ports')", to_columns: ["id"] };
+  const shop = project({
+    files: {
+      "models/ports.sql": "select 1 as id",
+      "models/ships.sql": "select 1 as port",
+      "models/a.yml": {
+        models: [
+          { name: "ports", columns: [{ name: "id", data_tests: [{ unique: { config: { enabled: false } } }] }] },
+          {
+            name: "ships",
+            config: { contract: { enforced: true } },
+            columns: [{ name: "port", data_type: "integer", constraints: [key] }],
+          },
+        ],
+      },
+    },
+  });
+  await shop.ok("compile");
+  const { nodes } = JSON.parse(shop.read("target/manifest.json"));
+  expect(nodes["model.shop.ports"].primary_key).toEqual(["id"]);
+  expect(nodes["model.shop.ships"].columns.port.constraints[0].to).toBe(nodes["model.shop.ports"].relation_name);
+  shop.write({ "old/manifest.json": shop.read("target/manifest.json") });
+  expect((await shop.ok("ls -q -s state:modified --state old")).stdout).toBe("");
+});
+
+test("a microbatch has its bounds under model.config", async () => {
+  const bound = (name: string) => `'{{ model.config.__dbt_internal_microbatch_event_time_${name} }}'`;
+  const shop = project({
+    files: {
+      "models/m.sql": `{{ config(materialized='incremental', incremental_strategy='microbatch', event_time='seen', batch_size='day', begin='2024-03-01') }}
+        select cast(${bound("start")} as timestamp) as seen, ${bound("end")} as until`,
+    },
+  });
+  await shop.ok("run --event-time-start 2024-03-01 --event-time-end 2024-03-03");
+  expect(await shop.sql("select until from @m order by 1")).toEqual([
+    ["2024-03-02 00:00:00+00:00"],
+    ["2024-03-03 00:00:00+00:00"],
+  ]);
+});
+
 test("a result's rows and columns have index and count", async () => {
   const query = "run_query(\"select * from (values ('a', 'a'), ('b', 'c'), ('a', 'd')) v(k, n)\")";
   const shop = project({

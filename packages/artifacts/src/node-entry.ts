@@ -33,18 +33,19 @@ export class NodeEntries {
   }
 
   /** All that the node's entry is made from. It is the same whether the node was built or found unchanged. */
-  sourceOf({ unique_id: id }: Node): string {
-    const result = this.#results.get(id);
-    const digest = this.project.digests.get(id);
-    return result ? `${digest}${hasRun(result)}${relationName(result.node)}${result.compiled}` : `${digest}`;
+  sourceOf(node: Node): string {
+    const result = this.#results.get(node.unique_id);
+    const digest = this.project.digests.get(node.unique_id);
+    if (!result) return `${digest}`;
+    return `${digest}${hasRun(result)}${result.node === node ? "" : JSON.stringify(result.node)}${result.compiled}`;
   }
 
+  /** A result's node may say more than the parsed one: where an audit's failures are stored, or what a foreign key names. */
   entryOf(node: Node): JsonObject {
     const result = this.#results.get(node.unique_id);
-    const entry = manifestEntry(node, this.origin.startedAt);
+    const entry = manifestEntry(result?.node ?? node, this.origin.startedAt);
     if (node.resource_type === "seed") Object.assign(entry, { root_path: this.#packageFolder(node) });
     if (!result) return entry;
-    if (node.resource_type === "test") Object.assign(entry, { relation_name: relationName(result.node) });
     if ("raw_code" in node && hasRun(result)) Object.assign(entry, { build_path: this.#path("run", node) });
     const isSnapshot = node.resource_type === "snapshot";
     if ("language" in node && result.compiled !== undefined) {
@@ -83,8 +84,4 @@ export class NodeEntries {
 
 function hasRun({ node, code, executed }: NodeResult): boolean {
   return node.resource_type !== "operation" && (code === UNCHANGED || Boolean(executed?.length));
-}
-
-function relationName(node: Node): string | null {
-  return "relation_name" in node ? node.relation_name : null;
 }

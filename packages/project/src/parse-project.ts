@@ -78,5 +78,5 @@ export function parseProject(known: Omit<Setup, "macros">, sources: ProjectSourc
   problems.throwErrors();
 
   const { warnings } = problems;
-  return { nodes: withPrimaryKeys(nodes), disabled, macros, docs: docs.blocks, groups, selectors, warnings };
+  return { nodes: withPrimaryKeys(nodes, disabled), disabled, macros, docs: docs.blocks, groups, selectors, warnings };
 }

@@ -103,14 +103,17 @@ export const persistedDescriptions: Aspect = (node) => {
 
 export const contract: Aspect = (node) => {
   if (!hasFile(node)) return undefined;
-  return (entry) => {
-    if (node.resource_type !== "model" || !objectAt(entry, "contract").enforced) return null;
+  const own = node as unknown as JsonObject;
+  return (given) => {
+    if (node.resource_type !== "model" || !objectAt(given, "contract").enforced) return null;
+    // Compiling changes a foreign key's `to`, but not the checksum.
+    const entry = objectAt(given, "contract").checksum === objectAt(own, "contract").checksum ? own : given;
     const columns = objectAt(entry, "columns");
     const promised = Object.keys(columns).map((name) => {
       const { data_type, constraints } = objectAt(columns, name);
       return [name, { name, data_type, constraints }];
     });
-    return [objectAt(entry, "config").materialized, Object.fromEntries(promised), entry.constraints];
+    return [objectAt(given, "config").materialized, Object.fromEntries(promised), entry.constraints];
   };
 };
 

@@ -50,7 +50,7 @@ export class Linker {
 
   /** An audit of something that is missing or disabled comes back disabled. */
   link(node: Unlinked): Node {
-    if (!node.config.enabled) return node;
+    if (!node.config.enabled) return node.resource_type === "test" ? { ...node, ...this.attachment(node) } : node;
     const sources = (node.sources ?? []).map(([source, table]) => this.source(node, source, table));
     const refs = (node.refs ?? []).map((target) => this.ref(node, target));
     const metrics = (node.metrics ?? []).map((args) => this.named(node, "metric", args));
@@ -63,17 +63,22 @@ export class Linker {
       const onSource = String(linked.test_metadata?.kwargs.model).includes("(source(");
       const subject = linked.test_metadata && (onSource ? sources : refs).at(-1);
       if (subject) Object.assign(linked, { whorl: { ...linked.whorl, subject: subject.unique_id } });
-      const declaredOn = subject && !onSource ? node.refs?.at(-1) : undefined;
-      // As in dbt, a package's audit stays attached to its own node, even where `ref` gives the root project's.
-      const attached =
-        declaredOn && (this.index.ref({ ...declaredOn, package: node.package_name }, node.package_name) ?? subject);
-      if (attached) Object.assign(linked, { attached_node: attached.unique_id, group: attached.group ?? null });
+      Object.assign(linked, this.attachment(node));
       if (parents.includes(undefined)) return { ...linked, config: { ...linked.config, enabled: false } };
     }
     if (linked.resource_type === "semantic_model" && refs[0])
       Object.assign(linked, { node_relation: relationEntry(refs[0]) });
     for (const parent of refs) if (parent?.resource_type === "model") this.checkAccess(linked, parent);
     return linked;
+  }
+
+  /** As in dbt, a package's audit stays attached to its own node, even where `ref` gives the root project's. */
+  private attachment(audit: Unlinked): { attached_node?: string; group?: string | null } {
+    const isOnRef = audit.resource_type === "test" && String(audit.test_metadata?.kwargs.model).includes("(ref(");
+    const target = isOnRef ? audit.refs?.at(-1) : undefined;
+    const from = audit.package_name;
+    const attached = target && (this.index.ref({ ...target, package: from }, from) ?? this.index.ref(target, from));
+    return attached ? { attached_node: attached.unique_id, group: attached.group ?? null } : {};
   }
 
   /** Every version, enabled or not, from `from` or else from the first package that has one. */

@@ -1,9 +1,12 @@
 // The manifest's `primary_key` of each model: from its constraints, or failing those from its audits.
 import { type AuditNode, type ModelNode, type Node, stringList } from "@whorl/core";
 
-export function withPrimaryKeys(nodes: readonly Node[]): Node[] {
+const UNIQUE = ["unique", "unique_combination_of_columns"];
+
+/** As in dbt, a disabled audit counts where no other gives a key. */
+export function withPrimaryKeys(nodes: readonly Node[], disabled: readonly Node[]): Node[] {
   const audits = new Map<string, AuditNode[]>();
-  for (const node of nodes) {
+  for (const node of [...nodes, ...disabled]) {
     if (node.resource_type !== "test" || !node.attached_node) continue;
     const known = audits.get(node.attached_node);
     if (known) known.push(node);
@@ -18,19 +21,28 @@ export function withPrimaryKeys(nodes: readonly Node[]): Node[] {
 
 function primaryKey(model: ModelNode, audits: readonly AuditNode[]): string[] {
   const constraint = model.constraints.find(({ type }) => type === "primary_key");
-  if (constraint) return stringList(constraint.columns);
+  if (constraint) return stringList(constraint.columns).sort();
   const column = Object.values(model.columns).find((each) =>
     each.constraints.some(({ type }) => type === "primary_key"),
   );
   if (column) return [column.name];
-  const audited = (...kinds: string[]): string[] =>
-    audits.flatMap(({ test_metadata: audit }) =>
+  const audited = (among: readonly AuditNode[], ...kinds: string[]): string[] => {
+    const names = among.flatMap(({ test_metadata: audit }) =>
       audit && kinds.includes(audit.name)
         ? stringList(audit.kwargs.column_name ?? audit.kwargs.combination_of_columns)
         : [],
     );
-  const unique = [...new Set(audited("unique", "unique_combination_of_columns"))].sort();
-  const required = audited("not_null");
-  const both = unique.filter((name) => required.includes(name));
-  return both.length > 0 ? both : unique;
+    return [...new Set(names)].sort();
+  };
+  const unique = audited(audits, ...UNIQUE);
+  const required = audited(audits, "not_null");
+  const candidates = [
+    unique.filter((name) => required.includes(name)),
+    audited(
+      audits.filter(({ config }) => config.enabled),
+      ...UNIQUE,
+    ),
+    unique,
+  ];
+  return candidates.find((names) => names.length > 0) ?? [];
 }

@@ -12,6 +12,7 @@ import {
 } from "@whorl/core";
 import { requestFor } from "../request.ts";
 import type { Workspace } from "../workspace.ts";
+import { withKeyTargets } from "./key-targets.ts";
 
 export const COMPILED_TYPES: readonly ResourceType[] = ["model", "snapshot", "test", "analysis", "operation", "seed"];
 
@@ -31,7 +32,8 @@ export async function withInline<T>(
 
 export async function compileNodes(ws: Workspace, selected: ReadonlySet<string>): Promise<NodeResult[]> {
   const { compile } = await import("@whorl/executor");
-  return compile(await requestFor(ws, selected));
+  const request = await requestFor(ws, selected);
+  return withKeyTargets(await compile(request), request.renderer);
 }
 
 export async function pythonQuery(

@@ -5,6 +5,7 @@ import { execute } from "@whorl/executor";
 import { checkWaivers } from "../selecting/runnable.ts";
 import type { Workspace } from "../workspace.ts";
 import { type BuildRequest, buildRequest } from "./build-request.ts";
+import { withKeyTargets } from "./key-targets.ts";
 import { keepKnownTables, stateForNextBuild } from "./known-tables.ts";
 import { writeArtifacts } from "./stored-run.ts";
 
@@ -26,7 +27,7 @@ export async function runNodes(ws: Workspace, selected: ReadonlySet<string>): Pr
   let results: NodeResult[];
   try {
     request = await buildRequest(ws, selected);
-    results = await execute(request);
+    results = await withKeyTargets(await execute(request), request.renderer);
   } catch (error) {
     if (!(error instanceof WhorlError && error.code === "CANCELLED")) throw error;
     results = notStarted(ws, selected);
