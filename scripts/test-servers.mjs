@@ -1,11 +1,15 @@
-// Runs the behaviour suite on PostgreSQL and Trino: `npm run test:servers -- [--engines LIST] [--serve] [vitest's arguments]`.
+// Runs the behaviour suite on PostgreSQL and Trino: `npm run test:servers -- [--engines LIST] [--whole] [--serve] [vitest's arguments]`.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { parseArgs } from "node:util";
 import { parseCLI } from "vitest/node";
 import { withServers } from "./servers/index.mjs";
 
-const options = { engines: { type: "string", default: "postgres,trino" }, serve: { type: "boolean" } };
+const options = {
+  engines: { type: "string", default: "postgres,trino" },
+  whole: { type: "boolean" },
+  serve: { type: "boolean" },
+};
 const { values, tokens } = parseArgs({ options, strict: false, tokens: true });
 const own = tokens.flatMap(({ name, index, inlineValue }) =>
   name in options ? [index, ...(inlineValue === false ? [index + 1] : [])] : [],
@@ -13,10 +17,16 @@ const own = tokens.flatMap(({ name, index, inlineValue }) =>
 const rest = process.argv.slice(2).filter((_, index) => !own.includes(index));
 const engines = values.engines.split(",");
 
-/** Unless files are named: the tests with the engine in their name, which `npm test` leaves out, or Trino's share of them. */
+/** Unless files are named: the tests with the engine in their name, which `npm test` leaves out, or without `--whole` Trino's share of them. */
 function usualTests(engine) {
   if (parseCLI(["vitest", "run", ...rest]).filter.length > 0) return [];
-  return ["--exclude", "packages/**", "-t", engine, ...(engine === "trino" ? ["--tagsFilter", "trino-share"] : [])];
+  return [
+    "--exclude",
+    "packages/**",
+    "-t",
+    engine,
+    ...(engine === "trino" && !values.whole ? ["--tagsFilter", "trino-share"] : []),
+  ];
 }
 
 async function test(engine) {

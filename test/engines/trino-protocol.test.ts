@@ -9,7 +9,15 @@ import { holderNow, isDead, LEASE_MS } from "../../packages/warehouse/src/trino/
 import { until } from "./clients.ts";
 
 const varchar = (name: string) => ({ name, type: "varchar" });
-const CATALOGS = { body: { columns: ["catalog_name", "connector_name"].map(varchar), data: [["lake", "iceberg"]] } };
+const CATALOGS = {
+  body: {
+    columns: ["catalog_name", "connector_name"].map(varchar),
+    data: [
+      ["lake", "iceberg"],
+      ["hive", "hive"],
+    ],
+  },
+};
 
 /** Gives each request the next answer. In a body, NEXT becomes a link to the server. */
 async function serve(queue) {
@@ -191,6 +199,32 @@ test("a build's appends to one state table take turns", async () => {
   await Promise.all([append(), append()]);
   expect(lines()).toEqual(["POST /v1/statement", "GET /1", "POST /v1/statement"]);
 });
+
+test.each([
+  ["APPEND", ""],
+  ["OVERWRITE", ",hive.insert_existing_partitions_behavior=APPEND"],
+])(
+  "where a catalog's inserts %s, whorl's own add rows, and its records ignore a hook's properties",
+  async (usual, named) => {
+    const behavior = "hive.insert_existing_partitions_behavior";
+    const shown = { columns: ["Name", "Value"].map(varchar), data: [[behavior, usual]] };
+    const { session, requests } = await coordinator(
+      [{ headers: { "x-trino-set-session": [`${behavior}=ERROR`, "query_max_run_time=1s"] } }, { body: shown }],
+      { session_properties: { a: 1 } },
+    );
+    await session.run("set session …");
+    for (const table of ['"_whorl_fingerprints"', "_whorl_windows", '"_whorl_0a_stage"', '"orders"'])
+      await session.run(`insert into "hive"."dev".${table} values (1)`);
+    await session.query('select * from "hive"."dev"."_whorl_windows"');
+    expect(requests.slice(2).map(({ headers }) => headers["x-trino-session"])).toEqual([
+      `a=1${named}`,
+      `a=1${named}`,
+      `a=1,query_max_run_time=1s${named}`,
+      `a=1,${behavior}=ERROR,query_max_run_time=1s`,
+      "a=1",
+    ]);
+  },
+);
 
 test("a lock is broken at once only where its holder's process can be seen to be gone", () => {
   const holder = { ...holderNow("source"), pid: 2 ** 30 };

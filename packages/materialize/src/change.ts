@@ -3,7 +3,7 @@ import type { Column, JsonObject, Outcome, Relation, RelationKind } from "@whorl
 import type { RowChange, Shape } from "@whorl/dialects";
 import type { WriteFacts } from "@whorl/planner";
 import type { WindowRow } from "@whorl/state";
-import type { Content, CsvFile, HashedRows, ReadSession, RowBatches } from "@whorl/warehouse";
+import type { Content, CsvFile, HashedRows, ReadSession, RowBatches, RowReplacement } from "@whorl/warehouse";
 
 /** What is to be added to a cursor model's log of windows, and deleted from it. */
 export interface WindowUpdate {
@@ -46,6 +46,13 @@ export type NewRows =
   /** A filled work table. `content` is what it was made from. */
   | { readonly from: "table"; readonly table: Relation; readonly content?: Content };
 
+/** What brings a delta's rows into a table. */
+export interface RowEdits {
+  readonly statements: readonly string[];
+  /** It follows them, for a table that cannot be edited row by row. */
+  readonly replacement?: RowReplacement;
+}
+
 type Effect =
   | { readonly kind: "none" }
   | { readonly kind: "replace"; readonly rows: NewRows }
@@ -55,15 +62,14 @@ type Effect =
       readonly content: Content;
       readonly create?: (existing: RelationKind | undefined) => Promise<Outcome>;
     }
-  /** The statements bring the rows of the work table into the relation. `result` is a query for what they would leave. */
-  | {
+  /** The edits bring the rows of the work table into the relation. `result` is a query for what they would leave. */
+  | (RowEdits & {
       readonly kind: "delta";
       readonly table: Relation;
       /** Applied before the statements: it replaces the relation by a copy that has other columns. */
       readonly reshaping?: Change;
-      readonly statements: readonly string[];
       readonly result: string;
-    }
+    })
   /** Statements that whorl cannot foresee. `result` holds just what they will leave, and `tryOut` gives what they would now. */
   | {
       readonly kind: "opaque";

@@ -57,9 +57,9 @@ export class WindowLog {
   readonly #owner: { readonly relation: string; readonly lineage: string };
 
   constructor(
-    session: Session,
+    private readonly session: Session,
     private readonly dialect: Dialect,
-    relation: Relation,
+    private readonly relation: Relation,
     lineage: string,
   ) {
     this.#db = kyselyOn(session, dialect, [relation]);
@@ -81,8 +81,9 @@ export class WindowLog {
     await this.#db.insertInto(TABLE).values(stored).execute();
   }
 
-  /** Deletes these entries, and those of the table's earlier lineages. */
+  /** Deletes these entries, and those of the table's earlier lineages. Where single rows cannot be deleted they stay, and decide nothing. */
   async prune(seqs: readonly number[]): Promise<void> {
+    if ((await this.session.editsRows?.({ ...this.relation, identifier: WINDOWS_TABLE })) === false) return;
     const { relation, lineage } = this.#owner;
     await this.#db
       .deleteFrom(TABLE)

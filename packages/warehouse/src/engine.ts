@@ -136,6 +136,14 @@ export interface ColumnChanges {
   readonly retyped: readonly Column[];
 }
 
+/** A delete and then an insert, either of which may be absent. */
+export interface RowReplacement {
+  readonly table: Relation;
+  /** The condition calls the table by this alias. */
+  readonly deleted?: { readonly alias: string; readonly condition: string };
+  readonly insert?: string;
+}
+
 export type { GrantsAndComments } from "@whorl/core";
 
 /** A relation, with what its config asks for besides rows. */
@@ -294,6 +302,12 @@ export interface Session extends QueryPort {
   rewritesRows?(table: Relation): Promise<boolean>;
   /** Where the engine is not left to enforce a contract's foreign keys: throws unless the rows that are to join `target` keep them. */
   checkForeignKeys?(rows: Relation, target: Relation, contract: NonNullable<Content["contract"]>): Promise<void>;
+  /** Where some tables take no `merge`, and no `delete` of single rows: whether this one does. */
+  editsRows?(table: Relation): Promise<boolean>;
+  /** For one that does not. It may refuse rows that it cannot delete by themselves, and a failure loses none. Gives whether any row went or came. */
+  replaceRows?(replacement: RowReplacement): Promise<boolean>;
+  /** Where the session is set to have an insert replace the partitions that it writes: the table's partition columns, if any. */
+  overwrittenBy?(table: Relation): Promise<readonly string[] | undefined>;
   /** Where each write adds a file that the engine never merges by itself: merges a table's files. */
   repack?(table: Relation): Promise<void>;
   /** Deletes the rows that meet a condition which is never null, so that no query can bring them back. Call it outside a transaction. */

@@ -2,8 +2,9 @@
 export { allOf, DEST, type Key, type Method, type RowChange, SOURCE, unless } from "./change.ts";
 export * from "./columns.ts";
 export * from "./cursor.ts";
-export { columnSql, deleteByKeyStatement, faultyKeysQuery, findColumn, hasKeyAmong } from "./keys.ts";
+export { columnSql, faultyKeysQuery, findColumn, hasKeyAmong } from "./keys.ts";
 export { upsertStatements } from "./merge.ts";
+export { insertStatement, replacedRows } from "./replace.ts";
 export { changeStatements, deltaQuery, outcomeQuery, rivalsQuery, type Shape, valueFor } from "./rows.ts";
 export * from "./sample.ts";
 export * from "./snapshot.ts";

@@ -96,11 +96,3 @@ export function faultyKeysQuery(dialect: Dialect, table: Relation, key: Key, lim
     `) as ranked where place <= ${limit} order by is_null, place`,
   ].join("\n");
 }
-
-/** Deletes the rows that have a key of the rows that `among` gives. */
-export function deleteByKeyStatement(dialect: Dialect, table: Relation, key: Key, among: string): string {
-  const alias = "_whorl_rows";
-  // Some engines take no alias here, and only a match by row id needs one.
-  const named = dialect.traits.rowId ? ` as ${alias}` : "";
-  return `delete from ${dialect.name(table)}${named} where ${hasKeyAmong(dialect, { table, alias, key, among })}`;
-}

@@ -24,6 +24,12 @@ export function unreplacedRows(dialect: Dialect, change: RowChange<Replace>): st
   return stays.length > 0 ? `${table} where ${allOf(stays)}` : table;
 }
 
+/** A condition for the target's rows that go, and what it calls that table. */
+export function replacedRows(dialect: Dialect, change: RowChange<Replace>): { alias: string; condition: string } {
+  const conditions = [change.method.window ?? [], hasDeltaKey(dialect, change) ?? []].flat();
+  return { alias: aliasOf(dialect, change), condition: conditions.map((each) => `(${each})`).join(" or ") || "1 = 0" };
+}
+
 export function insertStatement(dialect: Dialect, { target, delta, columns }: RowChange): string {
   const names = columns.map(({ name }) => dialect.quote(name)).join(", ");
   return `insert into ${dialect.name(target)} (${names})\nselect ${names} from ${dialect.name(delta)}`;

@@ -65,6 +65,7 @@ export async function applyChange(
       if (change.reshaping) await applyChange(work, change.reshaping, relation, existing);
       let changed = facts?.changed;
       for (const sql of change.statements) if ((await session.run(sql)).rowsAffected !== 0) changed = true;
+      if (change.replacement && (await session.replaceRows?.(change.replacement))) changed = true;
       return { ...TABLE, ...facts, changed };
     }
     case "opaque": {

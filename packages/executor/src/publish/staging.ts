@@ -33,7 +33,11 @@ async function recordFor(write: Write, change: Change): Promise<StagedRelation["
   const isWorthChecksum = change.kind === "replace" || (change.kind === "delta" && invocation.atomic);
   const table = isWorthChecksum && isExact(write, change) ? workTableOf(change) : undefined;
   const checksum = table && (await worker.session.checksum(table));
-  const changed = change.kind !== "delta" || change.statements.length > 0 || change.facts?.changed;
+  const changed =
+    change.kind !== "delta" ||
+    change.statements.length > 0 ||
+    change.replacement !== undefined ||
+    change.facts?.changed;
   const written = { kind: "table", code: "OK", ...change.facts, changed } as const;
   if (change.kind === "replace") return write.foresee?.({ ...written, checksum }, unique);
   const before = worker.survey.state.record(relation)?.dataVersion;

@@ -1,11 +1,12 @@
 // One batch of a cursor model: the rows that its query gives for a window.
 import type { Relation } from "@whorl/core";
-import { deleteByKeyStatement, hasKeyAmong } from "@whorl/dialects";
+import { hasKeyAmong } from "@whorl/dialects";
 import { type BatchStep, positionText, windowText, writeWindow } from "@whorl/planner";
 import { beyond, type CursorRelation, within } from "@whorl/survey";
 import type { Change } from "../change.ts";
 import { countRows } from "../history/counting.ts";
 import { keyOf } from "../history/keys.ts";
+import { deleteByKey, deleteRows } from "../history/row-edits.ts";
 import { changeOf, type Delta, deltaOf, fillDelta } from "../incremental/delta.ts";
 import { checkMethodKeys, methodOf } from "../incremental/strategy.ts";
 import { contentOf } from "../table/table.ts";
@@ -62,11 +63,11 @@ async function dropPartial(
   const early = `${made.from} where ${within(probe, made.column, kept)}`;
   const before = await countRows(build, early);
   if (before === 0) return;
-  await session.run(`delete from ${made.from} where ${value} in (${values})`);
+  await deleteRows(build, delta, `${value} in (${values})`);
   if (strategy.isKeyed) {
     const key = keyOf(build, await session.columns(delta));
     const hasKey = hasKeyAmong(dialect, { table: target, alias: "held", key, among: early });
-    await session.run(deleteByKeyStatement(dialect, delta, key, `${held.from} as held where ${hasKey}`));
+    await deleteByKey(build, delta, key, `${held.from} as held where ${hasKey}`);
   }
   if ((await countRows(build, early)) === before) return;
   const last = positionText(probe.type, keptBefore - 1n);
@@ -86,7 +87,7 @@ async function dropSupersededKeys(
   const later = `${from} where ${beyond(probe, column, step)}`;
   if ((await build.session.query(`select 1 from ${later} limit 1`)).rows.length === 0) return;
   const key = keyOf(build, await build.session.columns(delta));
-  await build.session.run(deleteByKeyStatement(probe.dialect, delta, key, later));
+  await deleteByKey(build, delta, key, later);
 }
 
 export async function deltaBatch(run: CursorRun, step: BatchStep, target: Relation): Promise<Batch> {

@@ -64,12 +64,12 @@ export async function changeInCopy(
   build: Build,
   target: Relation,
   { before, after }: Shape,
-  changeFor: (copy: Relation) => Change = () => ({ kind: "none" }),
+  changeFor: (copy: Relation) => Change | Promise<Change> = () => ({ kind: "none" }),
 ): Promise<Change> {
   // The target may itself be the staging table, as it is while a cursor model is rebuilt.
   const role = target === build.surveyed.relation ? "stage" : "shape";
   const table = await copyWithColumns(build, role, { table: target, columns: before }, after);
-  const facts = await build.apply(changeFor(table), table);
+  const facts = await build.apply(await changeFor(table), table);
   const content = {
     kind: "table",
     sql: `select * from ${build.dialect.name(table)}`,

@@ -16,6 +16,8 @@ import { changeInCopy, checkCast } from "./retyping.ts";
 const MODES = ["ignore", "fail", "append_new_columns", "sync_all_columns"] as const;
 type Mode = (typeof MODES)[number];
 
+type DeltaChange = Change & { readonly kind: "delta" };
+
 export interface Reshaping extends Shape {
   /** The query's columns that are written, under the table's names for them. */
   readonly written: readonly Column[];
@@ -141,10 +143,10 @@ export async function withNewColumns(
   build: Build,
   target: Relation,
   shape: Shape,
-  deltaFor: (table: Relation) => Change & { readonly kind: "delta" },
+  deltaFor: (table: Relation) => DeltaChange | Promise<DeltaChange>,
 ): Promise<Change> {
   if (mustWriteToCopy(build, shape)) return changeInCopy(build, target, shape, deltaFor);
-  const delta = deltaFor(target);
+  const delta = await deltaFor(target);
   const inPlace = await changeInPlace(build, target, shape);
   if (inPlace || needsCopy(shape))
     return { ...delta, reshaping: inPlace ?? (await changeInCopy(build, target, shape)) };

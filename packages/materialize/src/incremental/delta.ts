@@ -1,10 +1,11 @@
 // A work table of new rows, and the change that it makes to a table that is there.
 import type { RefOverride, Relation, RenderOptions } from "@whorl/core";
-import { changeStatements, outcomeQuery, type RowChange } from "@whorl/dialects";
+import { insertStatement, type Method, outcomeQuery, type RowChange } from "@whorl/dialects";
 import type { Build } from "../build.ts";
-import type { Change, Written } from "../change.ts";
+import type { Change, RowEdits, Written } from "../change.ts";
 import { countRows } from "../history/counting.ts";
 import { changeInCopy, copyWithColumns } from "../history/retyping.ts";
+import { editsFor, editsText } from "../history/row-edits.ts";
 import {
   mustWriteToCopy,
   type Reshaping,
@@ -22,6 +23,16 @@ export interface Delta {
   readonly change: RowChange;
   readonly shape: Reshaping;
   readonly rows: number;
+  /** Whether a plain insert into its target makes the change, as the session is set. */
+  readonly isInsert: boolean;
+}
+
+/** What an append comes to. A hook or the profile may have set inserts to overwrite partitions, and audits must foresee that. */
+async function appendTo({ session, dialect }: Build, target: Relation): Promise<Method> {
+  const columns = await session.overwrittenBy?.(target);
+  if (!columns) return { kind: "append" };
+  if (columns.length === 0) return { kind: "replace", predicates: [], window: "1 = 1" };
+  return { kind: "replace", predicates: [], key: { parts: columns.map(dialect.quote), nullSafe: true } };
 }
 
 /** Runs the query into the node's delta table. `isWhole` says that it is the build's only one, and no batch. */
@@ -58,7 +69,9 @@ export async function deltaOf(
     const text = `${build.node.name} gives ${to.type} values that its column ${from.name}, of type ${from.type}, rounds or cuts. To change the type, set on_schema_change to sync_all_columns.`;
     build.warn("NarrowColumn", text);
   }
-  return { strategy, change: { target, delta, columns: shape.written, method }, shape, rows };
+  const isInsert = method.kind === "append";
+  const change = { target, delta, columns: shape.written, method: isInsert ? await appendTo(build, target) : method };
+  return { strategy, change, shape, rows, isInsert };
 }
 
 /** Has `this` name the table that stands in for the model's own, where one does. */
@@ -102,13 +115,18 @@ async function byMacro(build: Build, macro: string, { change, shape }: Delta, op
 /** `options` are what a batch was rendered with, for the macro of a custom strategy. */
 export function changeOf(build: Build, delta: Delta, options: RenderOptions = build.surveyed.options): Promise<Change> {
   const { dialect } = build;
-  const { strategy, change, shape, rows } = delta;
+  const { strategy, change, shape, rows, isInsert } = delta;
   if (strategy.macro) return byMacro(build, strategy.macro, delta, options);
   const touchesRows = rows > 0 || (change.method.kind === "replace" && change.method.window !== undefined);
-  return withNewColumns(build, change.target, shape, (target) => ({
+  const editsOf = async (target: Relation): Promise<RowEdits> => {
+    if (!touchesRows) return { statements: [] };
+    if (isInsert && target === change.target) return { statements: [insertStatement(dialect, change)] };
+    return editsFor(build, { ...change, target });
+  };
+  return withNewColumns(build, change.target, shape, async (target) => ({
     kind: "delta",
     table: change.delta,
-    statements: touchesRows ? changeStatements(dialect, { ...change, target }) : [],
+    ...(await editsOf(target)),
     result: outcomeQuery(dialect, change, shape),
     facts: { changed: shape.alters || rows > 0 },
   }));
@@ -116,7 +134,7 @@ export function changeOf(build: Build, delta: Delta, options: RenderOptions = bu
 
 /** For `plan -v`: the statements for a query's rows, as the table and the query stand now. */
 export async function previewDelta(build: Build, strategy: Strategy, sql: string, window?: string): Promise<string[]> {
-  const { session, dialect, surveyed } = build;
+  const { session, surveyed } = build;
   const [target, delta] = [surveyed.relation, await build.workTable("delta")];
   const filling = creation(build, "table", delta, sql);
   const before = await session.columns(target);
@@ -124,5 +142,5 @@ export async function previewDelta(build: Build, strategy: Strategy, sql: string
   if (isByMacro || before.length === 0 || surveyed.inputs.awaited.length > 0) return [filling];
   const { written: columns } = reshapingOf(build, schemaChangeMode(build), before, await session.describe(sql));
   const method = methodOf(build, strategy, columns, window);
-  return [filling, ...changeStatements(dialect, { target, delta, columns, method })];
+  return [filling, ...editsText(build, await editsFor(build, { target, delta, columns, method }))];
 }

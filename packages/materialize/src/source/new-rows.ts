@@ -3,6 +3,7 @@
 import { type Relation, WhorlError } from "@whorl/core";
 import { countRows } from "../history/counting.ts";
 import { emptyWorkTable } from "../history/retyping.ts";
+import { deleteRows } from "../history/row-edits.ts";
 import { comparable } from "../history/same-rows.ts";
 import type { Intake } from "./intake.ts";
 import { columnNamed, refuseNulls } from "./keys.ts";
@@ -62,12 +63,12 @@ async function dropEdits(
       "If rows are edited, use merge with a unique_key. If each file holds only new rows, remove the cursor.";
     throw new WhorlError("AMBIGUOUS_ROWS", text, { place, hint });
   }
-  const edited = `${fresh} where ${cursor} in (${differing})`;
-  const count = await countRows(load, edited);
+  const isEdited = `${cursor} in (${differing})`;
+  const count = await countRows(load, `${fresh} where ${isEdited}`);
   if (count === 0) return;
   const text = `${count} row(s) differ from the table's rows of the same ${cursor}, and are taken for edits, which append leaves out. The strategies replace and merge take edits`;
   warnOfReading(load, text);
-  await session.run(`delete from ${edited}`);
+  await deleteRows(load, lacking, isEdited);
 }
 
 export async function newRows(load: Load, intake: Intake, column: string): Promise<Intake> {

@@ -1,10 +1,11 @@
 // What a load's rows mean for its table, under each strategy.
 import type { Column, Relation } from "@whorl/core";
-import { addColumnStatement, changeStatements, type Key, type Method, outcomeQuery } from "@whorl/dialects";
+import { addColumnStatement, type Key, type Method, outcomeQuery } from "@whorl/dialects";
 import type { Change } from "../change.ts";
 import { countUpTo } from "../history/counting.ts";
 import { updatesFor } from "../history/keys.ts";
 import { changeInCopy } from "../history/retyping.ts";
+import { editsFor } from "../history/row-edits.ts";
 import { comparable, holdsExactly } from "../history/same-rows.ts";
 import type { Intake } from "./intake.ts";
 import { columnNamed, loadKey, refuseNulls, withOneRowPerKey } from "./keys.ts";
@@ -63,10 +64,10 @@ async function deltaFor(load: Load, intake: Intake, key: Key | undefined): Promi
     ...held.map((column) => named(columns, column.name) ?? column),
     ...columns.filter(({ name }) => !named(held, name)),
   ];
-  const into = (target: Relation): Change => ({
+  const into = async (target: Relation): Promise<Change> => ({
     kind: "delta",
     table: delta,
-    statements: changeStatements(dialect, { ...change, target }),
+    ...(await editsFor(load, { ...change, target })),
     result: outcomeQuery(dialect, change, { before: held, after: held }),
     facts: { rowsAffected: count, changed: true },
   });

@@ -12,7 +12,7 @@ const CANCEL_MS = 5000;
 
 /** Iceberg may turn down one of several appends at once, so a build makes its own in turn, and repeats one that loses to
  * another build. A row that gets in twice only costs a rebuild. */
-const APPENDS_STATE = /^insert into \S+\."_whorl_(fingerprints|windows)"/;
+const APPENDS_STATE = /^insert into \S+\."?_whorl_(fingerprints|windows)\b/;
 
 function isPassing(sql: string, error: unknown): boolean {
   const name = errorNameOf(error);
@@ -20,6 +20,18 @@ function isPassing(sql: string, error: unknown): boolean {
   return (
     name !== "" && APPENDS_STATE.test(sql) && /commit|concurrent|metadata location/i.test(`${name} ${messageOf(error)}`)
   );
+}
+
+/** Session properties, with URL-encoded values. */
+export type Properties = ReadonlyMap<string, string>;
+
+export interface Sending {
+  /** Aborting it cancels the query. */
+  readonly signal?: AbortSignal;
+  /** The statement with its query comment. */
+  readonly sent?: string;
+  /** In place of the session's. */
+  readonly properties?: Properties;
 }
 
 export class Client {
@@ -38,6 +50,10 @@ export class Client {
     this.#values = { catalog, schema };
   }
 
+  get properties(): Properties {
+    return this.#lists.session;
+  }
+
   /** The session's properties, catalog, schema and path. */
   get settings(): Record<string, string> {
     return { ...Object.fromEntries(this.#lists.session), ...this.#values };
@@ -52,8 +68,8 @@ export class Client {
     };
   }
 
-  #headers(): Record<string, string> {
-    const lists = Object.entries(this.#lists).map(([name, list]) => [
+  #headers(session: Properties = this.properties): Record<string, string> {
+    const lists = Object.entries({ ...this.#lists, session }).map(([name, list]) => [
       name,
       [...list].map((pair) => pair.join("=")).join(","),
     ]);
@@ -74,11 +90,12 @@ export class Client {
       for (const value of sent(`set-${name}`)) this.#values[name] = value;
   }
 
-  /** Rows are left out unless `fetch` is set. Aborting `signal` cancels the query. */
-  async send(sql: string, fetch: boolean, signal?: AbortSignal, sent: string = sql): Promise<ResultSet> {
+  /** Rows are left out unless `fetch` is set. */
+  async send(sql: string, fetch: boolean, sending: Sending = {}): Promise<ResultSet> {
+    const { signal, sent = sql } = sending;
     for (let tries = 0; ; tries++) {
       try {
-        const query = (): Promise<ResultSet> => this.#query(sent, fetch, signal);
+        const query = (): Promise<ResultSet> => this.#query(sent, fetch, sending);
         const table = APPENDS_STATE.exec(sql)?.[0];
         return await (table ? this.#transport.inTurn(table, query) : query());
       } catch (error) {
@@ -89,7 +106,7 @@ export class Client {
     }
   }
 
-  async #query(sql: string, fetch: boolean, signal: AbortSignal | undefined): Promise<ResultSet> {
+  async #query(sql: string, fetch: boolean, { signal, properties }: Sending): Promise<ResultSet> {
     this.#beforeQuery?.();
     const transport = this.#transport;
     // Another query may meanwhile be given the cookie of another coordinator.
@@ -102,7 +119,7 @@ export class Client {
       let response = await transport.send({
         method: "POST",
         url: transport.profile.url,
-        headers: this.#headers(),
+        headers: this.#headers(properties),
         body: sql,
         cookies,
         signal,

@@ -6,12 +6,13 @@ import { Client } from "./client.ts";
 import { Cluster } from "./cluster.ts";
 import { Locks } from "./locks.ts";
 import { readProfile } from "./profile.ts";
+import { PropertyChooser } from "./properties.ts";
 import { TrinoSession } from "./session.ts";
 import { Transport } from "./transport.ts";
 
 async function readCluster(transport: Transport, { signal }: EngineOptions): Promise<Cluster> {
   const { catalog, url } = transport.profile;
-  const cluster = await Cluster.read((sql) => new Client(transport).send(sql, true, signal));
+  const cluster = await Cluster.read((sql) => new Client(transport).send(sql, true, { signal }));
   if (cluster.has(catalog)) return cluster;
   throw new WhorlError("BAD_PROFILE", `Trino at ${url.host} has no catalog '${catalog}'`, {
     hint: `Set the target's \`database\` to one of: ${cluster.catalogs.join(", ")}.`,
@@ -25,6 +26,7 @@ export async function open(options: EngineOptions): Promise<Driver> {
     throw error;
   });
   const locks = new Locks(transport, options);
+  const chooser = new PropertyChooser(transport, cluster);
   return {
     dialect: trino,
     can: {
@@ -34,7 +36,7 @@ export async function open(options: EngineOptions): Promise<Driver> {
       slowStatements: true,
       exactStamps: true,
     },
-    connect: async () => new TrinoSession(transport, cluster, locks, options),
+    connect: async () => new TrinoSession({ transport, cluster, locks, chooser }, options),
     close: async () => transport.close(),
   };
 }

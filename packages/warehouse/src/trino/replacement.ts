@@ -15,7 +15,7 @@ export const METHODS = ["rename", "drop", "replace"] as const;
 export type ReplaceMethod = (typeof METHODS)[number] | "either";
 
 /** No build sweeps such a table away, and neither does `prune`: it may hold the only copy of some history. */
-const BACKUP_PREFIX = `${OWN_PREFIX}backup_`;
+export const BACKUP_PREFIX = `${OWN_PREFIX}backup_`;
 
 /** dbt-trino renames a model's table unless told otherwise. It drops all else, so those builds must work without renames. */
 export function methodOf(config: JsonObject | undefined, isIceberg: boolean): ReplaceMethod {

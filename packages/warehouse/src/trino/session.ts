@@ -22,6 +22,7 @@ import type {
   GrantsAndComments,
   Routine,
   RowBatches,
+  RowReplacement,
   Seal,
   Session,
   TableVersion,
@@ -50,14 +51,25 @@ import { grantStatements, withDriftedGrants } from "./grants.ts";
 import { insertHead, valueLists } from "./insert.ts";
 import type { Locks, TakenLock } from "./locks.ts";
 import { HASHED_ROWS, type Measurement, type MeasureRequest, measure } from "./measure.ts";
+import { partitionColumns } from "./partitions.ts";
+import type { PropertyChooser } from "./properties.ts";
 import { RelationWriter } from "./relation-writer.ts";
 import { Replacer } from "./replacement.ts";
 import { errorNameOf } from "./results.ts";
+import { canMerge, RowReplacer } from "./row-replacer.ts";
 import type { Transport } from "./transport.ts";
 
 const WRITES =
   /^(insert|update|delete|merge|truncate|create|drop|alter|comment|grant|revoke|deny|refresh|analyze|call)\b/i;
 const MISSING = /^(TABLE|SCHEMA|CATALOG)_NOT_FOUND$/;
+
+/** What all of a build's sessions have in common. */
+interface Shared {
+  readonly transport: Transport;
+  readonly cluster: Cluster;
+  readonly locks: Locks;
+  readonly chooser: PropertyChooser;
+}
 
 export class TrinoSession extends BaseSession implements Session {
   protected override readonly hasMaterializedViews = true;
@@ -68,14 +80,23 @@ export class TrinoSession extends BaseSession implements Session {
   readonly #catalog: string;
   readonly #ask: Ask = (sql) => this.execute(sql, true);
   readonly #replacer: Replacer;
+  readonly #rowReplacer: RowReplacer;
+  readonly #chooser: PropertyChooser;
   readonly #writer: RelationWriter;
 
-  constructor(transport: Transport, cluster: Cluster, locks: Locks, options: EngineOptions) {
+  constructor({ transport, cluster, locks, chooser }: Shared, options: EngineOptions) {
     super(trino, options);
     this.#client = new Client(transport, () => locks.check());
     this.#locks = locks;
     const uncancelled: Ask = (sql) => this.#client.send(sql, true);
     this.#replacer = new Replacer(this, uncancelled, options.hash);
+    this.#chooser = chooser;
+    this.#rowReplacer = new RowReplacer(this, {
+      ask: this.#ask,
+      uncancelled,
+      hash: options.hash,
+      append: (table, insert, isCancellable) => this.#append(table, insert, isCancellable),
+    });
     this.#writer = new RelationWriter(this, {
       ask: this.#ask,
       uncancelled,
@@ -91,7 +112,15 @@ export class TrinoSession extends BaseSession implements Session {
     const { readOnly, signal } = this.options;
     throwIfCancelled(signal);
     if (readOnly && WRITES.test(sql)) throw new StatementError("this command does not write to the warehouse", sql);
-    return this.#client.send(sql, fetch, signal, this.commented(sql));
+    const properties = await this.#chooser.forStatement(sql, this.#client.properties);
+    return this.#client.send(sql, fetch, { signal, sent: this.commented(sql), properties });
+  }
+
+  async #append(table: Placed<Relation>, insert: string, isCancellable: boolean): Promise<Outcome> {
+    const properties = await this.#chooser.appending(table.database, this.#client.properties);
+    const signal = isCancellable ? this.options.signal : undefined;
+    this.onStatement?.(insert);
+    return this.#client.send(insert, false, { signal, sent: this.commented(insert), properties });
   }
 
   async begin(): Promise<void> {}
@@ -273,6 +302,21 @@ export class TrinoSession extends BaseSession implements Session {
     return count;
   }
 
+  async editsRows(table: Relation): Promise<boolean> {
+    return this.#cluster.isIceberg(this.#placed(table).database) || canMerge(this.#ask, table);
+  }
+
+  replaceRows(replacement: RowReplacement): Promise<boolean> {
+    return this.#rowReplacer.replace(this.#placed(replacement.table), replacement);
+  }
+
+  async overwrittenBy(table: Relation): Promise<readonly string[] | undefined> {
+    if (!(await this.#chooser.overwrites(this.#placed(table).database, this.#client.properties))) return undefined;
+    // The catalog may pass the table on to another connector, which has no such setting.
+    if (await this.editsRows(table)) return undefined;
+    return (await partitionColumns(this.#ask, table)).map(({ name }) => name);
+  }
+
   async repack(table: Relation): Promise<void> {
     if (!this.#cluster.isIceberg(this.#placed(table).database)) return;
     for (const step of ["optimize", "expire_snapshots"])
@@ -311,7 +355,7 @@ export class TrinoSession extends BaseSession implements Session {
     return { stamp: measured.stamp ?? "by checksum", checksum: measured.checksum };
   }
 
-  /** The holder of a lock also puts back a relation that an earlier holder set aside. */
+  /** The holder of a lock also puts back a relation or partitions that an earlier holder set aside. */
   override async lock(relations: readonly Relation[], onContest: () => void = () => {}): Promise<() => Promise<void>> {
     const placed = relations.map((relation) => this.#placed(relation));
     let isContested = false;
@@ -325,9 +369,13 @@ export class TrinoSession extends BaseSession implements Session {
       return take();
     });
     const listed = new Set(ownRelations.map((relation) => trino.key(relation)));
-    const setAside = placed.filter((relation) => listed.has(trino.key(this.#replacer.backupOf(relation))));
+    const setAside = [this.#replacer, this.#rowReplacer].flatMap((replacer) =>
+      placed
+        .filter((each) => listed.has(trino.key(replacer.backupOf(each))))
+        .map((relation) => ({ replacer, relation })),
+    );
     try {
-      for (const relation of setAside) await this.#replacer.recover(relation);
+      for (const { replacer, relation } of setAside) await replacer.recover(relation);
     } catch (error) {
       await unlock();
       throw error;
