@@ -1,5 +1,5 @@
 // target/compiled and target/run: each node's SQL as rendered, and the statements that ran.
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join, posix } from "node:path";
 import { type Cache, type Hash, type Node, type NodeResult, UNCHANGED } from "@whorl/core";
 import type { ArtifactContext } from "./metadata.ts";
@@ -15,13 +15,15 @@ function pathInFile(node: Node): string {
     return posix.join(posix.dirname(node.original_file_path), safe(`${name}${suffix}.sql`));
   }
   if (type === "test") return safe(path);
+  if (type === "snapshot") return safe(`${name}.sql`);
   return posix.join(posix.dirname(path), safe(path.endsWith(".sql") ? posix.basename(path) : `${name}.sql`));
 }
 
-/** As dbt lays them out: a node that shares its file with others gets a folder of that file's name. */
+/** As dbt lays them out: a node that may share its file with others gets a folder of that file's name. */
 export function sqlPath(node: Node): string {
   const { package_name, original_file_path: file, path } = node;
-  const shared = /\.ya?ml$/.test(file) || posix.basename(path) !== posix.basename(file);
+  const shared =
+    node.resource_type === "snapshot" || /\.ya?ml$/.test(file) || posix.basename(path) !== posix.basename(file);
   // A model path may lie outside the project; its SQL must still land inside the folder.
   return `${package_name}/${shared ? `${file}/${pathInFile(node)}` : file}`.replaceAll("../", "");
 }
@@ -32,6 +34,12 @@ const GENERATION = "";
 
 export function forgetSqlFiles(cache: Cache): void {
   cache.set(SECTION, GENERATION, crypto.randomUUID());
+}
+
+/** dbt 1.11 leaves a file where a snapshot's folder belongs. */
+function makeFolder(path: string): void {
+  if (statSync(path, { throwIfNoEntry: false })?.isFile()) rmSync(path);
+  mkdirSync(path, { recursive: true });
 }
 
 /** An unchanged node's file is written only if its text differs from what was last written. */
@@ -46,7 +54,7 @@ export function writeSqlFiles(
   const folders = new Set<string>();
   const put = (kind: string, node: Node, text: string): void => {
     const path = join(dir, kind, sqlPath(node));
-    if (!folders.has(dirname(path))) mkdirSync(dirname(path), { recursive: true });
+    if (!folders.has(dirname(path))) makeFolder(dirname(path));
     folders.add(dirname(path));
     writeFileSync(path, dataMask.text(text));
   };

@@ -1,5 +1,5 @@
 // Runs one command line, and turns whatever goes wrong into a message and an exit code.
-import { type Environment, type Host, MASKED, namesSecret } from "@whorl/core";
+import { type Environment, findDotEnv, type Host, MASKED, namesSecret, withDotEnv } from "@whorl/core";
 import { COMMANDS } from "./commands/index.ts";
 import { COMPLETE, complete } from "./flags/complete.ts";
 import { deprecatedUsage } from "./flags/deprecated.ts";
@@ -12,9 +12,13 @@ import { VERSION } from "./version.ts";
 
 const INVALID = 2;
 
-export async function main(argv: readonly string[], host: Host): Promise<number> {
-  const printer = new Printer(host);
+export async function main(argv: readonly string[], shell: Host): Promise<number> {
+  let printer = new Printer(shell);
   try {
+    const { env, warnings: ofDotEnv } = withDotEnv(shell.env, findDotEnv(shell.cwd));
+    const host = { ...shell, env, shellEnv: shell.env };
+    if (env !== shell.env) host.exportEnv?.(env);
+    printer = new Printer(host);
     if (argv[0] === COMPLETE) {
       for (const word of await complete(argv.slice(1), COMMANDS, host)) printer.data(word);
       return 0;
@@ -31,7 +35,7 @@ export async function main(argv: readonly string[], host: Host): Promise<number>
     const context = { command: command.name, args, typed, host, printer };
     const options = optionsOf(command.name, args, host.cwd, commandLine);
     const { invocationId, secrets } = printer;
-    const warnings = deprecatedUsage(command, args, COMMANDS, host.env);
+    const warnings = [...ofDotEnv, ...deprecatedUsage(command, args, COMMANDS, host.env)];
     const call = { ...host, options, warnings, invocationId, secrets, emit: eventPrinter(context) };
     return (await command.run({ ...context, call })) ?? 0;
   } catch (error) {

@@ -25,6 +25,7 @@ export async function start(binPath: string): Promise<void> {
   process.exitCode = await main(process.argv.slice(2), {
     cwd: process.cwd(),
     env: { ...process.env },
+    exportEnv: (env) => void Object.assign(process.env, env),
     stdout: process.stdout,
     stderr: process.stderr,
     self: [process.execPath, binPath],

@@ -77,6 +77,6 @@ export function starterFiles({ name, profile, engine, target = "dev" }: Starter)
     "models/stg_orders.sql": STG_ORDERS,
     "models/customers.sql": CUSTOMERS,
     "models/models.yml": PROPERTIES,
-    ".gitignore": "target/\nlogs/\ndbt_packages/\nwarehouse.*\n",
+    ".gitignore": "target/\nlogs/\ndbt_packages/\nwarehouse.*\n.env\n",
   };
 }

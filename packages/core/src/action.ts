@@ -28,6 +28,8 @@ export type WriteMode = "replace" | "update" | "validate" | "spare" | "keep";
 export type Refusal =
   /** The table holds the history of `owner`, a snapshot or a source that has been renamed or removed. */
   | { readonly kind: "holds history"; readonly table: string; readonly owner: string }
+  /** A latest version pointer would replace a table that no build is known to give back. */
+  | { readonly kind: "table in the way"; readonly table: string }
   /** `--empty` or `--sample` left this input without all its rows, and the missing ones a table that keeps history would take for deleted. */
   | { readonly kind: "emptied input"; readonly input: string };
 

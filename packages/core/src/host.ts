@@ -5,6 +5,10 @@ export type Environment = Readonly<Record<string, string | undefined>>;
 export interface Host {
   readonly cwd: string;
   readonly env: Environment;
+  /** `env` as it was before `.env` was added, for a command that reads that file again. */
+  readonly shellEnv?: Environment;
+  /** Sets variables for the libraries that read the process's own, as a driver does for its credentials. */
+  readonly exportEnv?: (env: Environment) => void;
   readonly stdout: NodeJS.WritableStream & { readonly isTTY?: boolean };
   readonly stderr: NodeJS.WritableStream & { readonly isTTY?: boolean };
   /** The program and first arguments that start whorl again, for child processes. */

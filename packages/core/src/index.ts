@@ -2,6 +2,7 @@
 export * from "./action.ts";
 export * from "./cache.ts";
 export * from "./dbt-arguments.ts";
+export * from "./dot-env.ts";
 export * from "./error.ts";
 export * from "./events.ts";
 export * from "./files.ts";
@@ -17,6 +18,7 @@ export * from "./notice-text.ts";
 export * from "./observation.ts";
 export * from "./past-run.ts";
 export * from "./paths.ts";
+export * from "./pointers.ts";
 export * from "./project.ts";
 export * from "./query.ts";
 export * from "./reason.ts";

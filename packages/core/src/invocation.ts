@@ -19,6 +19,8 @@ export interface ProjectOptions {
   readonly cache: boolean;
   /** Whether `require-dbt-version` is checked; absent leaves it to the project. */
   readonly versionCheck?: boolean;
+  /** The size up to which a seed is known by its text; absent leaves it to the project. */
+  readonly maximumSeedSizeMib?: number;
 }
 
 export interface SelectionOptions {

@@ -37,7 +37,13 @@ export interface NodeExtras {
   readonly fault?: string;
   /** Set where the fault is an unset var in its `schema`, `alias` or `database`, so that its relation is not known. */
   readonly isUnnamed?: boolean;
+  /** Set on a microbatch model whose strategy is the project's own, where a flag says to run that without batches. */
+  readonly isUnbatched?: boolean;
   readonly quoting?: Quoting;
+  /** On a model's latest version, the name of its `latest_version_pointer`. */
+  readonly pointer?: { readonly alias: string; readonly relation_name: string };
+  /** On such a pointer, the unique id of that version. */
+  readonly pointsAt?: string;
   /** A generic audit's `test_metadata.kwargs` with their exact scalars (`1.0`, a date), where it has any. */
   readonly kwargs?: JsonObject;
 }
@@ -262,5 +268,6 @@ export function nodeFault(node: Node, code: string, message: string, hint?: stri
 /** The name that users know a node by. */
 export function labelOf(node: Node): string {
   if (node.resource_type === "source") return `${node.source_name}.${node.name}`;
+  if (node.whorl.pointsAt) return `${node.name} (latest version pointer)`;
   return node.resource_type === "model" && node.version !== null ? `${node.name}.v${node.version}` : node.name;
 }

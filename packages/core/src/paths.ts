@@ -27,3 +27,8 @@ export function isWithin(path: string, folder: string): boolean {
 export function escapesFolder(path: string): boolean {
   return /^([/\\]|[a-z]:)/i.test(path) || path.split(/[/\\]/).includes("..");
 }
+
+/** `orders.sql.j2` is read as `orders.sql`, under the project flag `allow_jinja_file_extensions`. */
+export function withoutJinjaSuffix(path: string): string {
+  return path.replace(/(?<=\.(?:sql|md))\.(?:j2|jinja2?)$/i, "");
+}

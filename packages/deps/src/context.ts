@@ -12,7 +12,7 @@ export interface DepsOptions {
   readonly env: Environment;
   readonly vars: JsonObject;
   /** Hub releases whose `require-dbt-version` excludes this are passed over. Undefined turns that check off. */
-  readonly dbtVersion: string | undefined;
+  readonly dbtVersions: readonly string[] | undefined;
   /** Resolves afresh even when the lock file is current. */
   readonly upgrade?: boolean;
   /** Writes the lock file and installs nothing. */

@@ -60,18 +60,24 @@ function badAnswer(wanted: string): WhorlError {
 }
 
 /** The newest release that meets every requirement. */
-export function pickRelease(releases: Releases, wanted: readonly HubRequirement[], dbtVersion?: string): Release {
+export function pickRelease(
+  releases: Releases,
+  wanted: readonly HubRequirement[],
+  dbtVersions?: readonly string[],
+): Release {
   const bounds = wanted.flatMap((requirement) => requirement.bounds);
   const prerelease = wanted.some((requirement) => requirement.prerelease) || bounds.some(isPrerelease);
   const offered = newestFirst(Object.keys(releases)).filter((version) => prerelease || !isPrerelease(version));
-  const usable = offered.filter((version) => !dbtVersion || satisfies(dbtVersion, dbtBounds(releases, version)));
+  const usable = offered.filter(
+    (version) => dbtVersions?.some((each) => satisfies(each, dbtBounds(releases, version))) ?? true,
+  );
   const version = usable.find((candidate) => satisfies(candidate, bounds));
   if (version) return readRelease(releases, version, usable[0] ?? version, wanted[0]?.address ?? "");
   const barred = offered.find((candidate) => satisfies(candidate, bounds));
   const asked = wanted.map((requirement) => `${requirement.bounds.join(", ")} (${placeText(requirement.place)})`);
   throw new WhorlError("NO_MATCHING_VERSION", `No release fits ${asked.join(" and ")}.`, {
     hint: barred
-      ? `${barred} fits, but requires dbt ${dbtBounds(releases, barred).join(", ")} and this run is ${dbtVersion}. --no-version-check installs it anyway.`
+      ? `${barred} fits, but requires dbt ${dbtBounds(releases, barred).join(", ")} and this run is ${dbtVersions?.join(" or ")}. --no-version-check installs it anyway.`
       : `The newest releases are: ${usable.slice(0, 8).join(", ") || "none"}.`,
   });
 }

@@ -55,7 +55,7 @@ export class Pinner {
     const { address } = requirement;
     const releases = this.releases.get(address) ?? (await fetchReleases(address, this.context));
     this.releases.set(address, releases);
-    const release = pickRelease(releases, wanted, this.context.dbtVersion);
+    const release = pickRelease(releases, wanted, this.context.dbtVersions);
     const { version, latest, requirements } = release;
     return {
       requirement,

@@ -58,7 +58,7 @@ test("releases for another dbt version are passed over, unless the check is off"
   expect(await world.versions()).toEqual({ tools: "1.0.0" });
   world.require({ package: "acme/tools", version: "2.0.0" });
   expect(await world.failure()).toContain("requires dbt >=2.0.0");
-  expect(await world.versions({ dbtVersion: undefined })).toEqual({ tools: "2.0.0" });
+  expect(await world.versions({ dbtVersions: undefined })).toEqual({ tools: "2.0.0" });
 });
 
 test("a renamed package installs, with its new name in a warning", async () => {

@@ -70,7 +70,7 @@ export async function createWorld() {
     projectName: "shop",
     packagesPath: "dbt_packages",
     vars: {},
-    dbtVersion: "1.11.0",
+    dbtVersions: ["1.11.0"],
     signal: new AbortController().signal,
     warn: (_name, message) => warnings.push(message),
     env: { PATH: process.env.PATH, DBT_PACKAGE_HUB_URL: hub.url, WHORL_ALLOWED_HOSTS: "127.0.0.1" },

@@ -2,7 +2,7 @@
 
 export { compile, previewPython, withWarehouse } from "./compile.ts";
 export { betweenRunHooks, execute, type WithSession } from "./execute.ts";
-export { operate } from "./operations.ts";
+export { operate, operateInline } from "./operations.ts";
 export { differencesFromRecords, type Plan, type PlannedNode, plan } from "./plan/plan.ts";
 export { mayInclude } from "./plan/stale.ts";
 export { publishCopy } from "./publish/copies.ts";

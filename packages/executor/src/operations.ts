@@ -53,6 +53,19 @@ async function attempt(
   }
 }
 
+/** Renders the node's template, and runs the SQL that it gives. */
+function runTemplate(worker: Worker, node: QueryNode, results?: readonly NodeResult[]): Promise<NodeResult> {
+  const warehouse = worker.watcher.portFor(node);
+  let phase: Phase = "render";
+  const run = async (): Promise<Partial<ResultEntry>> => {
+    const { sql } = await worker.request.renderer.render(node, { warehouse, results });
+    phase = "build";
+    await warehouse.query(sql);
+    return { compiled: sql };
+  };
+  return attempt(worker, node, run, () => phase);
+}
+
 /**
  * After one fails, the rest are skipped. A failed `on-run-start` template is thrown, which stops the command as it stops
  * dbt: projects guard their targets that way.
@@ -64,16 +77,8 @@ export async function runOperations(
 ): Promise<NodeResult[]> {
   const done: NodeResult[] = [];
   for (const node of hooks) {
-    const warehouse = worker.watcher.portFor(node);
-    let phase: Phase = "render";
-    const run = async (): Promise<Partial<ResultEntry>> => {
-      const { sql } = await worker.request.renderer.render(node, { warehouse, results });
-      phase = "build";
-      await warehouse.query(sql);
-      return { compiled: sql };
-    };
     if (done.some(hasFailed)) done.push(resultOf({ node, status: "skipped" }, worker.id));
-    else done.push(await attempt(worker, node, run, () => phase));
+    else done.push(await runTemplate(worker, node, results));
   }
   const failed = done.find(isHookTemplateFailure);
   if (failed?.failure && failed.node.tags.includes("on-run-start")) {
@@ -106,4 +111,9 @@ export function operate(request: Request, macro: string, args: string | undefine
       return { node: { ...node, unique_id: id } };
     }),
   );
+}
+
+/** The same for `run-operation --sql`. */
+export function operateInline(request: Request, node: QueryNode): Promise<NodeResult> {
+  return withWorker(request, (worker) => runTemplate(worker, node));
 }

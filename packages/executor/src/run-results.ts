@@ -9,6 +9,7 @@ import {
   relationOf,
   resultOf,
   storesFailures,
+  UNCHANGED,
   WITHHELD,
 } from "@whorl/core";
 import type { SurveyedCheck } from "@whorl/survey";
@@ -20,6 +21,30 @@ import type { Unit } from "./schedule/unit-graph.ts";
 interface Line {
   readonly node: Node;
   readonly checks: Node[];
+  /** A latest version's pointer, which has no line of its own. */
+  readonly pointer?: Node;
+}
+
+/** As in dbt, a model fails if its pointer cannot be made. One that was cancelled first is left for a retry. */
+function withPointer(model: NodeResult, pointer: NodeResult | undefined, wasCancelled: boolean): NodeResult {
+  if (!pointer || model.status !== "success" || pointer.code === UNCHANGED) return model;
+  const executed = [...(model.executed ?? []), ...(pointer.executed ?? [])];
+  if (pointer.status === "success") {
+    if (model.code !== UNCHANGED) return { ...model, executed };
+    return { ...model, executed, code: "OK", message: "OK", note: "only its latest version pointer" };
+  }
+  if (pointer.status === "skipped")
+    return wasCancelled
+      ? {
+          ...model,
+          status: "skipped",
+          code: undefined,
+          message: "Cancelled before its latest version pointer was made",
+        }
+      : model;
+  const message = `Its latest version pointer was not made: ${pointer.failure?.message ?? pointer.message}`;
+  const failure = pointer.failure && { ...pointer.failure, message };
+  return { ...model, executed, status: "error", code: pointer.code, message, failure };
 }
 
 export class RunResults {
@@ -60,7 +85,9 @@ export class RunResults {
       else lines.set(check.unique_id, { node: check, checks: [] });
     };
     for (const node of members) {
-      if (this.reports(node)) lines.set(node.unique_id, { node, checks: [] });
+      const pointed = lines.get(node.whorl.pointsAt ?? "");
+      if (pointed) lines.set(pointed.node.unique_id, { ...pointed, pointer: node });
+      else if (this.reports(node)) lines.set(node.unique_id, { node, checks: [] });
       for (const test of unitTests.get(node.unique_id) ?? []) put(test, [node.unique_id]);
     }
     for (const { node, gates } of audits) put(node, gates);
@@ -80,7 +107,7 @@ export class RunResults {
   }
 
   isBlocked(node: Node): boolean {
-    const stopped = isCheck(node) ? this.#broken : this.#blocking;
+    const stopped = isCheck(node) || node.whorl.pointsAt ? this.#broken : this.#blocking;
     return node.depends_on.nodes.some((id) => stopped.has(id));
   }
 
@@ -143,12 +170,13 @@ export class RunResults {
   /** Announces each of the unit's nodes that is settled, once the checks under it are. */
   announceSettled(unit: Unit): void {
     const resultsOf = (node: Node): NodeResult | [] => this.#settled.get(node.unique_id) ?? [];
-    const isOpen = ({ node, checks }: Line): boolean =>
-      [node, ...checks].some((each) => !this.isSettled(each.unique_id));
+    const isOpen = ({ node, checks, pointer = node }: Line): boolean =>
+      [node, pointer, ...checks].some((each) => !this.isSettled(each.unique_id));
     const lines = this.#lines.get(unit) ?? [];
-    for (const { node, checks } of lines.filter((line) => !isOpen(line))) {
+    for (const { node, checks, pointer } of lines.filter((line) => !isOpen(line))) {
       const result = this.#settled.get(node.unique_id);
-      if (result) this.announce(result, checks.flatMap(resultsOf));
+      const ofPointer = pointer && this.#settled.get(pointer.unique_id);
+      if (result) this.announce(withPointer(result, ofPointer, this.request.signal.aborted), checks.flatMap(resultsOf));
     }
     this.#lines.set(unit, lines.filter(isOpen));
   }

@@ -22,7 +22,6 @@ import { openSecrets, privateInputsOf } from "./privacy.ts";
 import { Problems } from "./problems.ts";
 import { createRenderer } from "./render/renderer.ts";
 import { createYamlRenderer } from "./render/yaml-renderer.ts";
-import { dbtVersion } from "./settings/dbt-version.ts";
 import { readProjectFile, renderSummaryKeys, summaryOf } from "./settings/package-settings.ts";
 import { loadProfile } from "./settings/profile.ts";
 import { NO_CACHE, type ProjectSettings, readSettings, setupOf, startSession } from "./settings/project-settings.ts";
@@ -80,7 +79,7 @@ function load(known: Omit<Setup, "macros">, cache: ProjectCache, sources: Projec
     cleanTargets: summary.cleanTargets,
     createRenderer: ({ deferred, selected, ...command }) =>
       createRenderer({ ...setup, ...command }, project, { deferred, selected: [...selected] }),
-    inlineNode: (sql) => inlineNode(startParse(setup, sources), project, sql),
+    inlineNode: (sql, flag) => inlineNode(startParse(setup, sources), project, sql, flag),
   };
 }
 
@@ -110,8 +109,9 @@ function cacheFor(
 }
 
 export function readProjectSummary(options: ProjectOptions, env: Environment): ProjectSummary {
-  const renderer = createYamlRenderer(startSession(options, env), {});
-  return summaryOf(renderSummaryKeys(readProjectFile(options.projectDir).entry, renderer), options, dbtVersion(env));
+  const file = readProjectFile(options.projectDir);
+  const renderer = createYamlRenderer(startSession(options, env), { fileVars: file.fileVars });
+  return summaryOf({ ...file, entry: renderSummaryKeys(file.entry, renderer) }, options, env);
 }
 
 export function readProfile(options: ProjectOptions, env: Environment): LoadedProfile {

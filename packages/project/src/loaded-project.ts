@@ -53,7 +53,7 @@ export interface LoadedProject {
   readonly cleanTargets: readonly string[];
   createRenderer(options: RendererOptions): Renderer;
   /** The node for `compile --inline` and `show --inline`. */
-  inlineNode(sql: string): QueryNode;
+  inlineNode(sql: string, flag?: string): QueryNode;
 }
 
 /** dbt_project.yml alone, for `clean`, `deps` and `debug`. It needs no profile. */
@@ -68,7 +68,9 @@ export interface ProjectSummary {
   readonly packagesPath: string;
   readonly cleanTargets: readonly string[];
   readonly flags: JsonObject;
-  /** The version that `require-dbt-version` is checked against. */
+  /** Those of vars.yml, as written. */
+  readonly fileVars: JsonObject;
+  /** The version of dbt that whorl acts as for this project. */
   readonly dbtVersion: string;
   /** Of its deprecated keys. */
   readonly warnings: readonly Warning[];

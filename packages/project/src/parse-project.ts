@@ -73,7 +73,7 @@ export function parseProject(known: Omit<Setup, "macros">, sources: ProjectSourc
   warnOfIdleConfig(parse, nodes);
   warnOfUnusedPaths(parse, disabled);
   warnOfIdleOverrides(parse);
-  const renderer = createYamlRenderer(known, { target: known.target });
+  const renderer = createYamlRenderer(known, { target: known.target, fileVars: sources.settings.root.fileVars });
   const selectors = problems.attempt(() => readSelectors(sources.selectors, renderer, problems)) ?? {};
   problems.throwErrors();
 

@@ -26,6 +26,12 @@ export function throwIfRefused({ node, action }: Surveyed): void {
     const hint = "Rename that table, or drop it if its history is not needed.";
     throw nodeFault(node, "HOLDS_HISTORY", message, hint);
   }
+  if (refusal?.kind === "table in the way") {
+    const message = `${refusal.table} is a table that may hold history, and a view would replace it`;
+    const hint =
+      "Rename that table, drop it if its rows are not needed, or give latest_version_pointer another 'alias'.";
+    throw nodeFault(node, "HOLDS_HISTORY", message, hint);
+  }
   if (refusal?.kind === "emptied input") {
     const message = `${refusal.input} was last built with --empty or --sample, and ${labelOf(node)} would take its missing rows for real`;
     const hint = `Build its inputs too: whorl build --select +${node.name}`;

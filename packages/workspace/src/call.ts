@@ -15,7 +15,7 @@ import type {
 import type { ProjectMemory } from "@whorl/project";
 import type { CommandOptions } from "./options.ts";
 
-export interface Call extends Pick<Host, "cwd" | "env" | "self" | "signal"> {
+export interface Call extends Pick<Host, "cwd" | "env" | "shellEnv" | "self" | "signal"> {
   readonly options: CommandOptions;
   readonly invocationId: string;
   /** Of how the options were given. They are judged once the project's `flags:` are known. */
@@ -71,6 +71,7 @@ export type CommandResult = { readonly results: readonly NodeResult[] } & (
   | { readonly kind: "build" }
   | { readonly kind: "compile"; readonly select: readonly string[]; readonly folder: string }
   | { readonly kind: "clone"; readonly from: string; readonly into: string }
-  | { readonly kind: "run-operation"; readonly macro: string }
+  /** Without `macro`, it ran `--sql`. */
+  | { readonly kind: "run-operation"; readonly macro?: string }
   | { readonly kind: "nothing to retry"; readonly command: string }
 );

@@ -48,7 +48,10 @@ export function stateFolder(path: string | undefined, projectDir: string, cwd: s
 /** All that a parse may depend on. It is cached across commands, so its templates must not see the other options. */
 export function parseOptionsOf(options: CommandOptions): ProjectOptions {
   const { command, projectDir, profilesDir, profile, target, targetPath, logPath, vars, cache, versionCheck } = options;
-  return { command, projectDir, profilesDir, profile, target, targetPath, logPath, vars, cache, versionCheck };
+  return {
+    ...{ command, projectDir, profilesDir, profile, target, targetPath, logPath, vars, cache, versionCheck },
+    maximumSeedSizeMib: options.maximumSeedSizeMib,
+  };
 }
 
 function refuseContradictions(options: CommandOptions): void {

@@ -13,7 +13,8 @@ export const DBT_MACHINERY =
   `cache-selected-only export-saved-queries include-saved-query log-cache-events macro-debugging
   partial-parse partial-parse-file-diff partial-parse-file-path populate-cache printer-width record-timing-info
   send-anonymous-usage-stats show-resource-report single-threaded sqlparse static-parser
-  upload-to-artifacts-ingest-api use-colors-file use-experimental-parser use-fast-test-edges`.split(/\s+/);
+  upload-to-artifacts-ingest-api use-colors-file use-experimental-parser use-fast-test-edges
+  hints-enabled snowflake-projects-otel use-v2-parser v2-parser skip-debug`.split(/\s+/);
 
 const UNUSED = "concurrency defer defer-state fail-fast favor-state indirect-selection state";
 const LOG_FILE = "log-path log-format-file log-level-file log-file-max-bytes";
@@ -193,6 +194,7 @@ export const OTHER_COMMANDS: Readonly<Record<string, CommandProofs>> = {
     args: "greet",
     proofs: {
       ...deferral("greet"),
+      sql: { value: "select {{ log('ad' ~ 'hoc', true) }} 1", args: "", shows: /adhoc/ },
       args: { value: "{who: Ada}", shows: /hello Ada/ },
       state: { value: "saved", args: "greet --defer", shows: /reads \S*prod\.remote/ },
     },
@@ -238,7 +240,7 @@ export const OTHER_COMMANDS: Readonly<Record<string, CommandProofs>> = {
       },
     },
     idle: {
-      [AS_IN_DBT]: `${UNUSED} profiles-dir profile target cache version-check write-json print warn-error warn-error-options show-all-deprecations ${LOG_FILE}`,
+      [AS_IN_DBT]: `${UNUSED} profiles-dir profile target cache version-check maximum-seed-size-mib write-json print warn-error warn-error-options show-all-deprecations ${LOG_FILE}`,
     },
   },
   init: {
@@ -253,7 +255,7 @@ export const OTHER_COMMANDS: Readonly<Record<string, CommandProofs>> = {
       "skip-profile-setup": { hides: /^wrote fresh\/profiles\.yml/m },
     },
     idle: {
-      [AS_IN_DBT]: `${UNUSED} vars target-path cache version-check write-json print warn-error warn-error-options show-all-deprecations ${LOG_FILE}`,
+      [AS_IN_DBT]: `${UNUSED} vars target-path cache version-check maximum-seed-size-mib write-json print warn-error warn-error-options show-all-deprecations ${LOG_FILE}`,
     },
   },
   debug: {
@@ -275,7 +277,7 @@ export const OTHER_COMMANDS: Readonly<Record<string, CommandProofs>> = {
       "config-dir": { hides: /Connection test/ },
     },
     idle: {
-      [AS_IN_DBT]: `${UNUSED} target-path cache version-check write-json print ${LOG_FILE}`,
+      [AS_IN_DBT]: `${UNUSED} target-path cache version-check maximum-seed-size-mib write-json print ${LOG_FILE}`,
     },
   },
   clean: {
@@ -297,7 +299,7 @@ export const OTHER_COMMANDS: Readonly<Record<string, CommandProofs>> = {
       },
     },
     idle: {
-      [AS_IN_DBT]: `${UNUSED} profiles-dir profile target cache version-check write-json print ${LOG_FILE}`,
+      [AS_IN_DBT]: `${UNUSED} profiles-dir profile target cache version-check maximum-seed-size-mib write-json print ${LOG_FILE}`,
     },
   },
   deps: {
@@ -330,7 +332,9 @@ export const OTHER_COMMANDS: Readonly<Record<string, CommandProofs>> = {
         shows: /^wrote packages\.yml/m,
       },
     },
-    idle: { [AS_IN_DBT]: `${UNUSED} profiles-dir profile target target-path cache write-json print` },
+    idle: {
+      [AS_IN_DBT]: `${UNUSED} maximum-seed-size-mib profiles-dir profile target target-path cache write-json print`,
+    },
   },
   completion: { args: "bash" },
 };

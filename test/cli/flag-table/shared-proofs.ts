@@ -6,6 +6,23 @@ import type { Shop } from "./scene.ts";
 /** Makes any command print an error. */
 const BROKEN = { WHORL_HOME: "rows.csv", DBT_PROJECT_DIR: "rows.csv" };
 
+/** A unit test can take a seed's own rows only if the seed is small enough to be read with the project. */
+const LARGE_FIXTURE = {
+  "seeds/large.csv": `id\n${"x".repeat(2 ** 20)}\n`,
+  "models/reader.sql": "select 1 as id",
+  "models/large.yml": {
+    unit_tests: [
+      {
+        name: "on_large",
+        model: "reader",
+        config: { enabled: false },
+        given: [{ input: "ref('large')" }],
+        expect: { rows: [] },
+      },
+    ],
+  },
+};
+
 export const GLOBAL: Proofs = {
   "project-dir": { value: "elsewhere", shows: /ELSEWHERE/, fails: true },
   "profiles-dir": { value: "other", shows: /called with \w+\/\w+\/7/, together: "settings", reads: /whorl\.log$/ },
@@ -26,6 +43,7 @@ export const GLOBAL: Proofs = {
   quiet: { hides: /called with/, together: "quiet" },
   "log-file-max-bytes": { value: "1", shows: /^wrote .*whorl\.log\.1/m, together: "quiet" },
   "version-check": { value: false, env: { WHORL_DBT_VERSION: "0.9.0" }, hides: />=1\.0\.0/ },
+  "maximum-seed-size-mib": { value: "0", files: LARGE_FIXTURE, hides: /too large to be a fixture/ },
   "warn-error": { shows: /set to be an error/, fails: true },
   "log-level": { value: "none", env: BROKEN, hides: /Error/, fails: true },
   "use-colors": { env: BROKEN, shows: /\[31mError/, fails: true },

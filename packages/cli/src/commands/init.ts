@@ -15,6 +15,8 @@ export const init = defineCommand({
   describe: "Make a new project, in this folder or a new one",
   options: {
     engine: { type: "string", choices: ["sqlite", "duckdb"], describe: "The profile's engine, the first by default" },
+    // dbt's init ends with `debug`, and whorl's does not.
+    "skip-debug": { type: "boolean" },
     "skip-profile-setup": { type: "boolean", aliases: ["s"], describe: "Write no profiles.yml" },
   },
   async run({ args, typed, host, printer }): Promise<void> {

@@ -54,7 +54,8 @@ export const ls = defineCommand({
       throw badUsage(`--output-keys chooses the keys of JSON, so it cannot be used with --output ${output}.`);
     }
     const show = (node: Node): string => {
-      if (output === "json") return JSON.stringify(withKeys(manifestEntry(node), keys));
+      const parents = node.resource_type === "model" && { direct_parents: node.depends_on.nodes };
+      if (output === "json") return JSON.stringify(withKeys({ ...manifestEntry(node), ...parents }, keys));
       if (output === "path") return node.original_file_path;
       return output === "name" ? labelOf(node) : selectorOf(node);
     };

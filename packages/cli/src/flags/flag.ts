@@ -38,7 +38,7 @@ export function camelCase(name: string): string {
   return name.replace(/-(.)/g, (_dash, letter: string) => letter.toUpperCase());
 }
 
-/** The two variables that dbt 1.11 reads a flag from. */
+/** The two variables that dbt reads a flag from. */
 export function dbtEnv(name: string): string[] {
   return [`DBT_ENGINE_${name}`, `DBT_${name}`];
 }

@@ -16,6 +16,10 @@ export const PROJECT_FLAGS = {
     "target-path": { type: "string", describe: "Where artifacts and the cache go" },
     "log-path": { type: "string", describe: "Where whorl.log goes" },
     "version-check": { type: "boolean", negative: true, describe: "Ignore require-dbt-version" },
+    "maximum-seed-size-mib": {
+      type: "integer",
+      describe: "The largest seed that state: compares by its text (default 1)",
+    },
     "write-json": { type: "boolean", negative: true, describe: "Write no JSON artifacts" },
   }),
   vars: { type: "string", describe: "Variables, as a YAML mapping" },
@@ -44,17 +48,18 @@ const DEPRECATIONS = {
 } satisfies Flags;
 
 /** dbt's switches for machinery that whorl does not have. Scripts pass them, so they are accepted. */
-const IGNORED_SWITCHES = `cache-selected-only export-saved-queries include-saved-query log-cache-events
+const IGNORED_SWITCHES = `cache-selected-only export-saved-queries hints-enabled include-saved-query log-cache-events
   macro-debugging partial-parse partial-parse-file-diff populate-cache
-  send-anonymous-usage-stats show-resource-report single-threaded
+  send-anonymous-usage-stats show-resource-report single-threaded snowflake-projects-otel
   static-parser upload-to-artifacts-ingest-api use-colors-file use-experimental-parser
-  use-fast-test-edges`;
+  use-fast-test-edges use-v2-parser`;
 const IGNORED = {
   ...Object.fromEntries(IGNORED_SWITCHES.split(/\s+/).map((name) => [name, { type: "boolean" }])),
   "partial-parse-file-path": { type: "string" },
   "printer-width": { type: "integer" },
   "record-timing-info": { type: "string", aliases: ["r"] },
   sqlparse: { type: "string" },
+  "v2-parser": { type: "string" },
 } satisfies Flags;
 
 /** dbt's commands take these even where they have no use for them, so scripts pass them. */

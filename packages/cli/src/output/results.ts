@@ -61,9 +61,12 @@ export function printResult(context: Context, done: CommandResult): number {
   if (done.kind === "nothing to retry")
     printer.info(`Nothing to retry: the last '${done.command}' left no node unfinished.`);
   if (done.kind === "run-operation") {
+    if (!done.macro && !done.results.some(hasFailed)) printer.info("The SQL has run.");
     for (const result of done.results.filter(hasFailed)) {
       const { place, message = result.message, hint } = result.failure ?? {};
-      printer.error(describeError(new WhorlError("MACRO_FAILED", `${done.macro} failed: ${message}`, { place, hint })));
+      printer.error(
+        describeError(new WhorlError("MACRO_FAILED", `${done.macro ?? "The SQL"} failed: ${message}`, { place, hint })),
+      );
     }
   }
   return exitCode(context, false, done.results);

@@ -125,7 +125,7 @@ export class UnitMember implements Member {
     this.#hookWritesAbove = new Map(this.after.flatMap((parent) => parent.#hookWrites()));
     if (!isBuilt(node) || !results.reports(node)) this.#decision = { isProvisional };
     else this.#decision = { ...(await this.#survey(worker, node)), isProvisional };
-    if (this.build) worker.request.emit({ kind: "started", node });
+    if (this.build && !node.whorl.pointsAt) worker.request.emit({ kind: "started", node });
   }
 
   async #survey(worker: Worker, node: DataNode): Promise<Omit<Decision, "isProvisional">> {

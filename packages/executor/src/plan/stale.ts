@@ -6,6 +6,7 @@ import {
   labelOf,
   type Node,
   nodesIn,
+  pointersOf,
   reachable,
   relationOf,
   topologicalOrder,
@@ -77,5 +78,7 @@ export async function withStaleUpstreams(request: Request, survey: Survey, sessi
     const nodes = stale.map(({ node, action }) => ({ name: labelOf(node), reasons: action.reasons }));
     emit({ kind: "notice", about: "stale upstreams", nodes, canInclude: addable.length > added.size });
   }
-  return { selected: added.size > 0 ? new Set([...selected, ...added, ...checksOf(request, added)]) : selected, stale };
+  if (added.size === 0) return { selected, stale };
+  const pointers = pointersOf(nodesIn(project, added)).map((pointer) => pointer.unique_id);
+  return { selected: new Set([...selected, ...added, ...pointers, ...checksOf(request, added)]), stale };
 }

@@ -68,10 +68,10 @@ export function dirtyNodes({ project, selected }: Request, clean: CleanNodes): N
   ).filter((node) => !isPassedOver(node));
 }
 
-/** The ids that a check is about: the node that it is declared on, or else all that it reads. None for any other node. */
+/** The ids that a check or a pointer is about: the node that it is declared on, or else all that it reads. None for any other node. */
 function checkedBy(node: Node): readonly string[] {
   if (node.resource_type === "test" && node.whorl.subject) return [node.whorl.subject];
-  return isCheck(node) ? node.depends_on.nodes : [];
+  return isCheck(node) || node.whorl.pointsAt ? node.depends_on.nodes : [];
 }
 
 /** The ids of the dirty nodes, and of the clean ones that a dirty check is about, or would block if it failed. */
@@ -93,6 +93,7 @@ export function linesOf(entries: readonly ResultEntry[]): Line[] {
   const lines = new Map<string, Line>();
   for (const entry of entries) {
     const { node } = entry;
+    if (node.whorl.pointsAt) continue;
     const result = resultOf(entry, 1);
     let under: Line | undefined;
     for (const id of checkedBy(node)) {

@@ -57,6 +57,10 @@ export class Layout {
     const needed = order.flatMap((id) => ((selected.has(id) || ancestors.has(id)) && nodes.get(id)) || []);
     for (const node of needed) if (!isCheck(node)) this.graph.add(node);
 
+    // A pointer's outcome is reported as part of its model's.
+    for (const { unique_id: id, whorl } of needed)
+      if (whorl.pointsAt) this.graph.join(this.graph.unitsOf([whorl.pointsAt, id]));
+
     const checks = needed.filter(isCheck).sort((a, b) => (a.unique_id < b.unique_id ? -1 : 1));
     this.#awaitProducers(needed, engine);
     const alone = checks.filter(

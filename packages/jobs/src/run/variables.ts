@@ -1,8 +1,8 @@
-// The environment variables of a run's steps: the host's, then env.yml's, then the run's own.
+// The environment variables of a run's steps: those of .env, then the host's, then env.yml's, then the run's own.
 
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { type Environment, messageOf, type ResultSet, resolvePath, WhorlError } from "@whorl/core";
+import { DOT_ENV, type Environment, messageOf, type ResultSet, resolvePath, WhorlError, withDotEnv } from "@whorl/core";
 import {
   ENV_FILE,
   type EnvFile,
@@ -31,14 +31,15 @@ function nearest(file: string, projectDir: string, plan: RunPlan): string {
 /** Reads and checks everything that needs no warehouse. */
 export function readVariables(plan: RunPlan, projectDir: string, host: Services["host"]): Variables {
   const chosen = selectEnvironment(readEnvFile(nearest(ENV_FILE, projectDir, plan)), plan.environment);
-  const env = { ...inherited(plan, projectDir, host), ...secretValues(chosen, plan, host.env) };
+  const base = withDotEnv(host.env, join(nearest(DOT_ENV, projectDir, plan), DOT_ENV)).env;
+  const env = { ...inherited(plan, projectDir, { ...host, env: base }), ...secretValues(chosen, plan, base) };
   const queries = new Map<string, TextWithPlace>();
   for (const [name, { value, place }] of chosen?.variables ?? []) {
     if (plan.envVars.has(name)) continue;
     clearOtherSpelling(env, queries, name);
     const sql = sqlOf(value);
     if (sql) queries.set(name, { value: sql, place });
-    else env[name] = renderText(value, place, host.env);
+    else env[name] = renderText(value, place, base);
   }
   for (const [name, value] of plan.envVars) {
     if (chosen?.secrets.some((secret) => secret.name === name)) {
@@ -100,6 +101,8 @@ function inherited(
     DBT_PROJECT_DIR: undefined,
     DBT_ENGINE_PROJECT_DIR: undefined,
     DBT_PROFILES_DIR: env.DBT_PROFILES_DIR ? resolvePath(cwd, env.DBT_PROFILES_DIR) : beside,
+    // It has been read. From the copy, a step could find that of a folder above WHORL_HOME.
+    WHORL_NO_DOTENV: "1",
     WHORL_DATA_DIR: plan.dataDir,
     WHORL_COPIED_FROM: source.kind === "repository" ? undefined : source.origin,
     WHORL_DBT_VERSION: plan.dbtVersion ?? env.WHORL_DBT_VERSION,

@@ -25,9 +25,9 @@ function isSet(value: Json | undefined): value is NonNullable<Json> {
   return value !== undefined && value !== null;
 }
 
-export function hasCursor({ resource_type, config }: Node): boolean {
+export function hasCursor({ resource_type, config, whorl }: Node): boolean {
   if (resource_type !== "model" || config.materialized !== "incremental") return false;
-  return isSet(config.cursor) || config.incremental_strategy === "microbatch";
+  return isSet(config.cursor) || (config.incremental_strategy === "microbatch" && !whorl.isUnbatched);
 }
 
 export function idleCursorConfig(node: Node): string[] {

@@ -78,6 +78,15 @@ function othersHistory(facts: NodeFacts): Refusal | undefined {
   return isHistory ? { kind: "holds history", table: tableName, owner: record.node } : undefined;
 }
 
+/** The usual case is a model that has just got versions, and whose old table has the name that its pointer wants. */
+function tableInTheWay(facts: NodeFacts): Refusal | undefined {
+  const { node, record, relationStatus, tableName } = facts;
+  if (!node.whorl.pointsAt || !hasRealRows(facts)) return undefined;
+  return record?.rebuildable && relationStatus !== "altered"
+    ? undefined
+    : { kind: "table in the way", table: tableName };
+}
+
 /** This holds for a full refresh too, which would swap the history for nothing, unless `--sample` asks for just that. */
 function emptiedInput(facts: NodeFacts): Refusal | undefined {
   const { inputs, invocation } = facts;
@@ -87,5 +96,5 @@ function emptiedInput(facts: NodeFacts): Refusal | undefined {
 }
 
 export function writeEffects(facts: NodeFacts): WriteEffects {
-  return { write: writeMode(facts), refusal: othersHistory(facts) ?? emptiedInput(facts) };
+  return { write: writeMode(facts), refusal: othersHistory(facts) ?? tableInTheWay(facts) ?? emptiedInput(facts) };
 }

@@ -23,7 +23,7 @@ export const UNRENDERED = "?";
  */
 const INERT_CONFIG: ReadonlySet<string> = new Set([
   ...["enabled", "alias", "schema", "database", "target_schema", "target_database", "quoting"],
-  ...["tags", "meta", "docs", "group", "access", "freshness", "packages", "static_analysis"],
+  ...["tags", "meta", "docs", "group", "access", "freshness", "packages", "static_analysis", "latest_version_pointer"],
   ...["pre-hook", "post-hook", "sql_header", "grants", "persist_docs"],
   ...["full_refresh", "skip_unchanged", "on_error", "replay_on_change", "batch_size", "concurrent_batches"],
 ]);

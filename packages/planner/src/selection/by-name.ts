@@ -1,5 +1,5 @@
 // The methods that select by what a node is called, or where its file is.
-import type { Node, Project, ResourceType } from "@whorl/core";
+import { type Node, type Project, type ResourceType, withoutJinjaSuffix } from "@whorl/core";
 import { badSelector } from "./spec.ts";
 import { hasWildcard, type TextTest, wildcard } from "./wildcard.ts";
 
@@ -51,7 +51,7 @@ export function byFile(value: string): NodeTest {
   const matches = wildcard(value);
   return ({ original_file_path: path }) => {
     const name = path.slice(path.lastIndexOf("/") + 1);
-    return matches(name) || matches(name.replace(/\.[^.]*$/, ""));
+    return matches(name) || matches(withoutJinjaSuffix(name).replace(/\.[^.]*$/, ""));
   };
 }
 

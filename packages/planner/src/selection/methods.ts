@@ -33,7 +33,18 @@ export const RESOURCE_TYPES: readonly ResourceType[] = [
 ];
 
 const NAMED_TYPES = ["exposure", "metric", "semantic_model", "saved_query", "unit_test", "function"] as const;
-const STATUSES = ["success", "error", "skipped", "pass", "warn", "fail", "no-op", "partial success", "runtime error"];
+const STATUSES = [
+  "success",
+  "error",
+  "skipped",
+  "pass",
+  "warn",
+  "fail",
+  "no-op",
+  "reused",
+  "partial success",
+  "runtime error",
+];
 const METHODS = [
   ...([
     "fqn",
@@ -47,7 +58,7 @@ const METHODS = [
     "test_type",
     "test_name",
   ] as const),
-  ...(["group", "access", "version", "state", "result", "source_status"] as const),
+  ...(["group", "access", "version", "state", "result", "source_status", "selector"] as const),
   ...NAMED_TYPES,
 ];
 
@@ -107,7 +118,12 @@ export interface Surroundings {
   exists(path: string): boolean;
 }
 
-export function nodeTestOf(criterion: Criterion, { project, history, exists }: Surroundings): NodeTest {
+/** `selectedBy` gives the unique ids that the selectors of this name, or pattern, select. */
+export function nodeTestOf(
+  criterion: Criterion,
+  { project, history, exists }: Surroundings,
+  selectedBy: (pattern: string) => ReadonlySet<string>,
+): NodeTest {
   const value = String(criterion.value);
   const method = oneOf("selector method", criterion.method, METHODS);
   const matching = (textOf: (node: Node) => Json | undefined, pattern: string = value): NodeTest => {
@@ -146,6 +162,10 @@ export function nodeTestOf(criterion: Criterion, { project, history, exists }: S
     case "result": {
       const [status, statuses] = [oneOf("status", value, STATUSES), history.statuses()];
       return (node) => statuses.get(node.unique_id) === status;
+    }
+    case "selector": {
+      const ids = selectedBy(value);
+      return (node) => ids.has(node.unique_id);
     }
     case "source_status":
       return byFreshness(value, history);

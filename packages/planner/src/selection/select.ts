@@ -11,7 +11,17 @@ import {
 } from "@whorl/core";
 import { nodeTestOf, RESOURCE_TYPES, type Surroundings } from "./methods.ts";
 import { adviceFor } from "./near-names.ts";
-import { type Combination, type Criterion, oneOf, type Spec, specOf } from "./spec.ts";
+import {
+  badSelector,
+  type Combination,
+  type Criterion,
+  fromDefinition,
+  oneOf,
+  type Spec,
+  specOf,
+  unknownSelector,
+} from "./spec.ts";
+import { wildcard } from "./wildcard.ts";
 
 export interface SelectionRequest extends Surroundings {
   readonly options: SelectionOptions;
@@ -29,6 +39,10 @@ interface Found {
 
 interface Scope extends SelectionRequest {
   readonly graph: Graph;
+  /** The named selectors that are being evaluated, the outermost first. */
+  readonly within: readonly string[];
+  /** What each named selector gave in each mode. One that is used many times is evaluated once. */
+  readonly known: Map<string, ReadonlySet<string>>;
 }
 
 function addAll(to: Set<string>, ids: Iterable<string>): Set<string> {
@@ -36,8 +50,30 @@ function addAll(to: Set<string>, ids: Iterable<string>): Set<string> {
   return to;
 }
 
+function findSelector(name: string, mode: IndirectSelection, scope: Scope): ReadonlySet<string> {
+  const { project, known, emit } = scope;
+  const within = [...scope.within, name];
+  if (scope.within.includes(name)) {
+    const circle = within.slice(within.indexOf(name)).join(" → ");
+    throw badSelector(`The selectors of selectors.yml use each other in a circle: ${circle}.`);
+  }
+  const key = `${mode} ${name}`;
+  const chosen =
+    known.get(key) ??
+    find(fromDefinition(project.selectors[name]?.definition, mode, emit), { ...scope, within }).chosen;
+  known.set(key, chosen);
+  return chosen;
+}
+
+function selectedBy(pattern: string, mode: IndirectSelection, scope: Scope): ReadonlySet<string> {
+  const { selectors } = scope.project;
+  const names = Object.keys(selectors).filter(wildcard(pattern));
+  if (names.length === 0) throw unknownSelector(pattern, selectors);
+  return names.map((name) => findSelector(name, mode, scope)).reduce<Set<string>>(addAll, new Set());
+}
+
 function matches(criterion: Criterion, scope: Scope): string[] {
-  const test = nodeTestOf(criterion, scope);
+  const test = nodeTestOf(criterion, scope, (pattern) => selectedBy(pattern, criterion.mode, scope));
   const ids: string[] = [];
   for (const [id, node] of scope.project.nodes) if (test(node)) ids.push(id);
   return ids;
@@ -63,7 +99,8 @@ function findCriterion(criterion: Criterion, scope: Scope): Found {
   }
   addAll(chosen, reachable(graph.parents, matched, criterion.parents));
   addAll(chosen, reachable(graph.children, matched, criterion.children));
-  if (criterion.mode === "empty") return { chosen, possible: chosen };
+  // A named selector has chosen its tests already, and may have excluded some.
+  if (criterion.mode === "empty" || criterion.method === "selector") return { chosen, possible: chosen };
 
   const tests = [...reachable(graph.children, chosen, 1)].filter((id) => isCheck(project.nodes.get(id)));
   addAll(chosen, tests.filter(admission(criterion.mode, chosen, scope)));
@@ -115,7 +152,8 @@ function wantedTypes({ options, types, optionalTypes = [] }: SelectionRequest): 
 export function selectNodes(request: SelectionRequest): Set<string> {
   const { project, options, emit } = request;
   const types = wantedTypes(request);
-  const { chosen } = find(specOf(options, project.selectors, emit), { ...request, graph: graphOf(project.nodes) });
+  const scope: Scope = { ...request, graph: graphOf(project.nodes), within: [], known: new Map() };
+  const { chosen } = find(specOf(options, project.selectors, emit), scope);
   const selected = new Set<string>();
   for (const [id, node] of project.nodes) if (chosen.has(id) && types.has(node.resource_type)) selected.add(id);
   return selected;

@@ -9,6 +9,7 @@ import {
   type Project,
   type SelectionOptions,
   WhorlError,
+  withoutJinjaSuffix,
 } from "@whorl/core";
 
 export interface Criterion {
@@ -45,6 +46,10 @@ export function badSelector(message: string, hint?: string): WhorlError {
   return new WhorlError("BAD_SELECTOR", message, { hint });
 }
 
+export function unknownSelector(name: string, selectors: Project["selectors"]): WhorlError {
+  return badSelector(`selectors.yml has no selector named '${name}'.`, didYouMean(name, Object.keys(selectors)));
+}
+
 /** `value`, if it is one of `choices`. */
 export function oneOf<T extends string>(what: string, value: string, choices: readonly T[]): T {
   const found = choices.find((choice) => choice === value);
@@ -62,7 +67,7 @@ function criterion(method: string, rest: Omit<Criterion, "kind" | "method" | "ke
 
 function impliedMethod(value: string): string {
   if (/[/\\]/.test(value)) return "path";
-  return /\.(sql|py|csv)$/i.test(value) ? "file" : "fqn";
+  return /\.(sql|py|csv)$/i.test(withoutJinjaSuffix(value)) ? "file" : "fqn";
 }
 
 function fromShorthand(text: string, mode: IndirectSelection): Criterion {
@@ -96,7 +101,7 @@ function depthOf(definition: JsonObject, direction: "parents" | "children"): num
   throw badSelector(`${direction}_depth must be a whole number, not '${given}'.`);
 }
 
-function fromDefinition(definition: Json | undefined, mode: IndirectSelection, emit: Emit): Spec {
+export function fromDefinition(definition: Json | undefined, mode: IndirectSelection, emit: Emit): Spec {
   if (typeof definition === "string") return fromShorthand(definition, mode);
   if (!isObject(definition)) throw badSelector("A selector's definition must be text or a mapping.");
   const read = (member: Json | undefined): Spec => fromDefinition(member, mode, emit);
@@ -139,9 +144,7 @@ export function specOf(options: SelectionOptions, selectors: Project["selectors"
     const included = select.length > 0 ? fromWords(select, mode, true) : fromWords(EVERYTHING, mode, false);
     return exclude.length > 0 ? { kind: "difference", parts: [included, fromWords(exclude, mode, true)] } : included;
   }
-  if (!Object.hasOwn(selectors, name)) {
-    throw badSelector(`selectors.yml has no selector named '${name}'.`, didYouMean(name, Object.keys(selectors)));
-  }
+  if (!Object.hasOwn(selectors, name)) throw unknownSelector(name, selectors);
   if (typed)
     emit({
       kind: "warning",

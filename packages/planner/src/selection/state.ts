@@ -81,7 +81,7 @@ function warnOfLargeSeeds(project: Project, saved: SavedProject, emit: Emit): vo
       : differs(body, node, old)
         ? ["SeedExceedsLimitAndPathChanged", `takes ${node.name}, which has moved, for edited`]
         : ["SeedExceedsLimitSamePath", `cannot tell whether ${node.name} was edited`];
-    const text = `A manifest knows a seed over 1 MiB only by its path, so state:modified ${effect}.`;
+    const text = `A manifest knows a seed over --maximum-seed-size-mib (1 MiB by default) only by its path, so state:modified ${effect}.`;
     const data = { package_name: node.package_name, name: node.name };
     emit({ kind: "warning", name, text, place: { file: node.whorl.file }, data });
   }

@@ -45,7 +45,8 @@ function inputsOf(
   { hash, target, cliVars }: Known,
   { settings, packages, selectors }: ProjectSources,
 ): [ParseHashes, editable: string[]] {
-  const parts = [JSON.stringify([settings.summary.dbtVersion, target, cliVars, selectors])];
+  const { dbtVersion, flags, fileVars } = settings.summary;
+  const parts = [JSON.stringify([dbtVersion, flags, fileVars, target, cliVars, selectors])];
   const [texts, editable]: [string[], string[]] = [[], []];
   for (const { prefix, text, entry, files } of packages) {
     parts.push(JSON.stringify([prefix, text, entry.value]));

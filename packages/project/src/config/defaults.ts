@@ -39,10 +39,16 @@ export const NO_FRESHNESS = {
 interface Kind {
   readonly section: string;
   readonly defaults: JsonObject;
+  /** Keys that are checked and merged like those, but are absent until they are given. */
+  readonly optional?: readonly string[];
 }
 
 export const KINDS: Readonly<Record<ResourceType, Kind>> = {
-  model: { section: "models", defaults: { ...BUILT, access: "protected", freshness: null } },
+  model: {
+    section: "models",
+    defaults: { ...BUILT, access: "protected", freshness: null },
+    optional: ["latest_version_pointer"],
+  },
   analysis: { section: "models", defaults: BUILT },
   operation: { section: "models", defaults: BUILT },
   sql_operation: { section: "models", defaults: BUILT },

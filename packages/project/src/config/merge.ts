@@ -8,8 +8,14 @@ function listOf(value: Json | undefined): readonly Json[] {
   return Array.isArray(value) ? value : value === undefined || value === null ? [] : [value];
 }
 
+/** `true` is short for `{enabled: true}`. */
+function switchOf(value: Json | undefined): JsonObject {
+  return isObject(value) ? value : value === undefined ? {} : { enabled: value };
+}
+
 export function mergeValue(key: string, general: Json | undefined, specific: Json): Json {
   if (APPENDED.has(key)) return [...listOf(general), ...listOf(specific)];
+  if (key === "latest_version_pointer") return { ...switchOf(general), ...switchOf(specific) };
   if (!isObject(general) || !isObject(specific)) return specific;
   if (key === "grants") return mergeGrants(general, specific);
   return UPDATED.has(key) ? { ...general, ...specific } : specific;

@@ -31,7 +31,9 @@ const configsOf = perObject((_parse: Parse) => new Map<string, NodeConfig>());
  */
 export function resolveConfig(parse: Parse, request: ConfigRequest): Configured {
   const { type, pkg, fqn, properties, calls = [], placeOfCall = () => pkg.entry.place } = request;
-  const { section, defaults } = KINDS[type];
+  const { defaults, optional = [] } = KINDS[type];
+  const hasOwnSection = type === "analysis" && parse.setup.flags.require_corrected_analysis_fqns === true;
+  const section = hasOwnSection ? "analyses" : KINDS[type].section;
   const written = mergeCalls(calls);
   const keepsWritten = parse.setup.flags.state_modified_compare_more_unrendered_values === true;
   const layers: Layer[] = [
@@ -47,7 +49,8 @@ export function resolveConfig(parse: Parse, request: ConfigRequest): Configured 
     unrendered = { ...unrendered, ...(layer.written ?? layer.values) };
     for (const [given, value = null] of Object.entries(layer.values)) {
       const key = given === alias ? "database" : given.replace(/^(pre|post)_hook$/, "$1-hook");
-      if (!Object.hasOwn(defaults, key)) Object.defineProperty(config, key, { value, ...ORDINARY });
+      if (!Object.hasOwn(defaults, key) && !optional.includes(key))
+        Object.defineProperty(config, key, { value, ...ORDINARY });
       else if (value === null) config[key] = cleared(key, config[key], defaults[key]);
       else
         parse.problems.attempt(() => {
@@ -76,6 +79,8 @@ function normalise(type: ResourceType, config: Record<string, Json | undefined>)
     const hooks = config[key];
     if (Array.isArray(hooks) && hooks.length > 0) config[key] = hooks.map(hookOf);
   }
+  // YAML reads `on` and `off` as switches.
+  if (typeof config.static_analysis === "boolean") config.static_analysis = config.static_analysis ? "on" : "off";
   if (type !== "test") return;
   if (typeof config.limit === "string") config.limit = Number(config.limit);
   if (config.store_failures_as !== null) config.store_failures = config.store_failures_as !== "ephemeral";

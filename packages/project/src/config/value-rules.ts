@@ -1,5 +1,5 @@
 // What each config key may hold. A key that is not listed, or that its kind of node does not have, may hold anything.
-import { didYouMean, isObject, type Json, type Place, WhorlError } from "@whorl/core";
+import { didYouMean, isObject, type Json, type JsonObject, type Place, WhorlError } from "@whorl/core";
 import { shown } from "../files/entry.ts";
 
 interface Rule {
@@ -66,6 +66,13 @@ const RULES: Readonly<Record<string, Rule>> = {
   docs: MAPPING,
   snapshot_meta_column_names: MAPPING,
   contract: switches("enforced", "alias_types"),
+  latest_version_pointer: {
+    expected: "true, false, or a mapping with only 'enabled' (true or false) and 'alias' (text)",
+    accepts: (value) => {
+      const { enabled, alias, ...others } = isObject(value) ? value : ({ enabled: value } as JsonObject);
+      return typeof (enabled ?? false) === "boolean" && isText(alias ?? "") && Object.keys(others).length === 0;
+    },
+  },
   "pre-hook": HOOKS,
   "post-hook": HOOKS,
   limit: { expected: "a whole number", accepts: (value) => !Array.isArray(value) && /^\d+$/.test(String(value)) },

@@ -22,7 +22,6 @@ import {
   utcDateTime,
   type Value,
 } from "@whorl/jinja";
-import { dbtVersion } from "../settings/dbt-version.ts";
 import { entriesOf, fail, fromYaml, isOn, own, toYaml, valueFrom } from "./data.ts";
 import { flagValue, invocationArguments } from "./flags.ts";
 import type { CommandRun, Vars } from "./setup.ts";
@@ -62,7 +61,7 @@ function readVar(context: BaseContext, name: string, fallback: Value | undefined
     const otherwise =
       context.varLayers.length > 1
         ? "set it under 'vars' in dbt_project.yml"
-        : "give a default: as in dbt, the project's 'vars' are not seen here";
+        : "give a default: as in dbt, the 'vars' of dbt_project.yml are not seen here";
     const hint = near ?? `Pass --vars '{${name}: …}', or ${otherwise}.`;
     throw new WhorlError("MISSING_VAR", `Required var '${name}' is not set`, { hint });
   }
@@ -203,14 +202,13 @@ export const BASE_MEMBERS: Members<BaseContext> = {
   },
   flags: ({ session, trace }) =>
     new Module("flags", (name) => {
+      // The one flag of the project's that dbt shows, for a project's own test materialization.
+      if (name === "REQUIRE_SQL_HEADER_IN_TEST_CONFIGS") return session.flags?.[name.toLowerCase()] === true;
       trace.ask(["flag", name]);
       const value = flagValue(session, name);
       return value === undefined ? undefined : valueFrom(value);
     }),
-  dbt_version: ({ session, trace }) => {
-    trace.ask(["env", "WHORL_DBT_VERSION"]);
-    return dbtVersion(session.env);
-  },
+  dbt_version: ({ session }) => session.dbtVersion,
   run_started_at: volatile("run_started_at", ({ startedAt }, stampedAt) => utcDateTime(stampedAt ?? startedAt)),
   invocation_id: volatile("invocation_id", ({ invocationId }, stampedAt) =>
     stampedAt === undefined ? invocationId : "",

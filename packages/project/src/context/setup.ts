@@ -35,6 +35,10 @@ export interface CommandRun {
   /** Milliseconds since the epoch. */
   readonly startedAt: number;
   readonly env: Environment;
+  /** What `dbt_version` gives. */
+  readonly dbtVersion: string;
+  /** `flags:` of the root project, once that is read. */
+  readonly flags?: JsonObject;
   readonly cliVars: Vars;
   readonly hash: Hash;
   readonly cache: Cache;

@@ -27,8 +27,8 @@ export class SharedRenderState {
   /** A hash of all that every template can read without leaving a question in its trace. Of macros, that is their names. */
   get digest(): string {
     if (this.madeDigest === undefined) {
-      const { hash, projectName, target, flags, quoting, packageVersions, dispatch, macros } = this.setup;
-      const settings = [projectName, target, flags, quoting, [...dispatch], [...packageVersions]];
+      const { hash, dbtVersion, projectName, target, flags, quoting, packageVersions, dispatch, macros } = this.setup;
+      const settings = [dbtVersion, projectName, target, flags, quoting, [...dispatch], [...packageVersions]];
       this.madeDigest = hash(JSON.stringify([settings, [...macros.keys()]]));
     }
     return this.madeDigest;

@@ -12,9 +12,10 @@ import {
   resolvePath,
   stringList,
   WhorlError,
+  withoutJinjaSuffix,
 } from "@whorl/core";
 import { createYamlRenderer } from "../render/yaml-renderer.ts";
-import { PROJECT_FILE, readProjectFile } from "../settings/package-settings.ts";
+import { PROJECT_FILE, readProjectFile, VARS_FILE } from "../settings/package-settings.ts";
 import { startSession } from "../settings/project-settings.ts";
 import { isFolder } from "./package-files.ts";
 import { readSaved } from "./read-text.ts";
@@ -88,8 +89,7 @@ export function readProjectInputs(
   generated: readonly string[],
 ): ProjectInputs {
   const dir = options.projectDir;
-  const { entry } = readProjectFile(dir);
-  const vars = entry.child("vars").value;
+  const { entry, vars } = readProjectFile(dir);
   const scoped = vars[entry.text("name") ?? ""];
   const renderer = createYamlRenderer(startSession(options, env), {
     vars: { ...vars, ...(isObject(scoped) && scoped) },
@@ -101,7 +101,9 @@ export function readProjectInputs(
     );
   const located = (path: string): string => resolvePath(dir, path.replaceAll("\\", "/"));
 
-  const settings = [PROJECT_FILE, "packages.yml", "dependencies.yml"].map((name) => join(dir, name)).filter(existsSync);
+  const settings = [PROJECT_FILE, VARS_FILE, "packages.yml", "dependencies.yml"]
+    .map((name) => join(dir, name))
+    .filter(existsSync);
   const listed = Object.entries({ ...USUAL_FOLDERS, ...entry.value }).flatMap(([key, each]) =>
     key.endsWith("-paths") ? stringList(each) : [],
   );
@@ -116,7 +118,7 @@ export function readProjectInputs(
   const loaders = scripts.flatMap(({ keys, path }) =>
     keys.endsWith("load.script") && statSync(path, { throwIfNoEntry: false })?.isFile() ? path : [],
   );
-  const readers = [...loaders, ...code.filter((path) => /\.sql$/i.test(path))];
+  const readers = [...loaders, ...code.filter((path) => /\.sql$/i.test(withoutJinjaSuffix(path)))];
   const codeTexts = [...texts.map(({ text }) => text), ...readers.map((path) => readSaved(path, path))];
   // These are inputs whatever their names end in, and may be folders.
   const read = [

@@ -1,11 +1,10 @@
 // Finds and reads the files of one package, by dbt's rules of folders and extensions.
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join, posix } from "node:path";
+import { type JsonObject, withoutJinjaSuffix } from "@whorl/core";
 import type { PackageSettings } from "../settings/package-settings.ts";
+import { maxHashedSeedBytes } from "../settings/project-flags.ts";
 import { readSaved, readText } from "./read-text.ts";
-
-/** dbt knows a larger seed by its path alone. */
-const MAX_HASHED_SEED_BYTES = 1024 * 1024;
 
 export interface SourceFile {
   readonly absolute: string;
@@ -40,12 +39,15 @@ export function textOf(source: SourceFile): string {
 
 /** The file's name without its folder and extension. */
 export function stemOf(source: SourceFile): string {
-  return source.path.slice(source.path.lastIndexOf("/") + 1, source.path.lastIndexOf("."));
+  const path = withoutJinjaSuffix(source.path);
+  return path.slice(path.lastIndexOf("/") + 1, path.lastIndexOf("."));
 }
 
-export function readPackageFiles(settings: PackageSettings): PackageFiles {
+/** `flags` are the root project's. */
+export function readPackageFiles(settings: PackageSettings, flags: JsonObject): PackageFiles {
   const { dir, prefix, paths } = settings;
   const ignores = ignoreRules(settings);
+  const allowsSuffix = flags.allow_jinja_file_extensions === true;
   const listings = new Map<string, string[]>();
 
   const find = (folders: readonly string[], wanted: RegExp, limit?: number): SourceFile[] => {
@@ -56,7 +58,8 @@ export function readPackageFiles(settings: PackageSettings): PackageFiles {
       listings.set(folder, listing);
       for (const path of listing) {
         const original = folder === "." ? path : `${folder}/${path}`;
-        if (!wanted.test(path) || found.has(original) || ignores(original)) continue;
+        if (!wanted.test(allowsSuffix ? withoutJinjaSuffix(path) : path) || found.has(original) || ignores(original))
+          continue;
         const absolute = `${root}/${path}`;
         const file = prefix + original;
         const saved = limit !== undefined && statSync(absolute).size > limit ? null : readSaved(absolute, file);
@@ -77,7 +80,7 @@ export function readPackageFiles(settings: PackageSettings): PackageFiles {
     analyses: find(paths.analyses, /\.sql$/i),
     tests: find(paths.tests, /^(?!generic\/|fixtures\/).*\.sql$/i),
     fixtures: find(underTests("fixtures"), /\.(sql|csv)$/i),
-    seeds: find(paths.seeds, /\.csv$/i, MAX_HASHED_SEED_BYTES),
+    seeds: find(paths.seeds, /\.csv$/i, maxHashedSeedBytes(flags)),
     functions: find(paths.functions, /\.(sql|py)$/i),
     docs: find(docs ?? everywhere, /\.md$/i),
     properties: find(everywhere, /\.ya?ml$/i),

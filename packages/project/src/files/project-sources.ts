@@ -23,7 +23,7 @@ export function readSources(settings: ProjectSettings): ProjectSources {
   const selectors = join(settings.root.dir, SELECTORS_FILE);
   return {
     settings,
-    packages: settings.packages.map((each) => ({ ...each, files: readPackageFiles(each) })),
+    packages: settings.packages.map((each) => ({ ...each, files: readPackageFiles(each, settings.summary.flags) })),
     selectors: existsSync(selectors) ? readText(selectors, SELECTORS_FILE) : "",
   };
 }

@@ -1,5 +1,5 @@
 // Two enabled nodes may share neither an id, nor a name that `ref` could not tell apart, nor a relation.
-import { isDataNode, isManagedSource, labelOf, type Node, placeText, relationOf } from "@whorl/core";
+import { isDataNode, isManagedSource, labelOf, type Node, placeText, pointersOf, relationOf } from "@whorl/core";
 import type { Parse } from "../parse-context.ts";
 
 export function checkDuplicates({ setup, problems, dialect }: Parse, nodes: readonly Node[]): void {
@@ -44,6 +44,12 @@ export function checkDuplicates({ setup, problems, dialect }: Parse, nodes: read
           node.whorl,
         );
     }
+  }
+  for (const pointer of pointersOf(nodes)) {
+    const other = earlier(`relation ${dialect.key(relationOf(pointer))}`, pointer);
+    if (!other) continue;
+    const message = `The latest version pointer of '${pointer.name}' and the ${other.resource_type} '${labelOf(other)}' would both be built as ${pointer.relation_name}`;
+    report(pointer, other, message, "Give one another 'alias', or set 'latest_version_pointer: false'.");
   }
 }
 

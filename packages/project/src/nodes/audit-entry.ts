@@ -9,6 +9,7 @@ import { checkConfigOf } from "../warnings/keys.ts";
 const BARE_CONFIG = ["severity", "tags", "enabled", "where", "limit", "warn_if", "error_if", "fail_calc"].concat([
   "store_failures",
   "store_failures_as",
+  "sql_header",
   "meta",
   "database",
   "schema",

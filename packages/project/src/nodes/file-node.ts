@@ -6,6 +6,7 @@ import {
   type ModelNode,
   type Node,
   type NodeConfig,
+  type NodeExtras,
   type Place,
   WhorlError,
 } from "@whorl/core";
@@ -25,6 +26,7 @@ import type { NodeDraft } from "./drafts.ts";
 import { inspectCall, joinFindings, NO_FINDINGS } from "./mentions.ts";
 import type { Patch } from "./patches.ts";
 import { defaultPlacement, labelsOf, namingFault, nodeQuoting, placeNode } from "./placement.ts";
+import { pointerExtras } from "./pointer.ts";
 
 interface Described {
   readonly patch: Patch;
@@ -68,7 +70,13 @@ export function fileNode(parse: Parse, draft: NodeDraft, described?: Described):
     docs: config.docs ?? { show: true, node_color: null },
     ...(type === "model" && modelKeys(config, early.columns, patch)),
     ...(type === "function" && functionKeys(patch)),
-    whorl: { ...whorl, checksums: draft.checksums, ...nodeQuoting(parse, config), ...fault },
+    whorl: {
+      ...whorl,
+      checksums: draft.checksums,
+      ...nodeQuoting(parse, config),
+      ...batching(parse, config),
+      ...fault,
+    },
   };
   const placed = Object.assign(settled, placeNode(parse, settled));
 
@@ -89,7 +97,8 @@ export function fileNode(parse: Parse, draft: NodeDraft, described?: Described):
   const node = whole as TemplateSubject as Unlinked;
   for (const fault of config.enabled && !isDoubtful ? configFaults(node) : [])
     parse.problems.report("BAD_CONFIG", `The ${type} '${node.name}' ${fault}`, { place: whorl });
-  return node;
+  const extras = pointerExtras(parse, node);
+  return extras.pointer ? ({ ...node, whorl: { ...node.whorl, ...extras } } as Unlinked) : node;
 }
 
 type Identity = Pick<
@@ -140,6 +149,14 @@ function asTable({ type, pkg }: NodeDraft, patch: Patch | undefined): Patch["con
 
 function faultOf({ type }: NodeDraft): { fault?: string } {
   return type === "function" ? { fault: "whorl cannot create user-defined functions: create this one in a hook" } : {};
+}
+
+function batching({ setup }: Parse, config: NodeConfig): Pick<NodeExtras, "isUnbatched"> {
+  const isUnbatched =
+    config.incremental_strategy === "microbatch" &&
+    setup.flags.require_batched_execution_for_custom_microbatch_strategy === false &&
+    setup.macros.has(`macro.${setup.projectName}.get_incremental_microbatch_sql`);
+  return isUnbatched ? { isUnbatched } : {};
 }
 
 function placeIn({ code, line }: NodeDraft, file: string, pattern: RegExp): Place {

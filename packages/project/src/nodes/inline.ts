@@ -7,7 +7,8 @@ import { fileNode } from "./file-node.ts";
 
 const NAME = "inline_query";
 
-export function inlineNode(parse: Parse, project: Project, sql: string): QueryNode {
+/** Messages name `flag` in place of a file. */
+export function inlineNode(parse: Parse, project: Project, sql: string, flag: string = "--inline"): QueryNode {
   const { root } = parse;
   const unlinked = fileNode(parse, {
     type: "sql_operation",
@@ -15,7 +16,7 @@ export function inlineNode(parse: Parse, project: Project, sql: string): QueryNo
     name: NAME,
     fqn: [root.name, "sql", NAME],
     path: `sql/${NAME}`,
-    original: "--inline",
+    original: flag,
     code: sql,
     line: 1,
     checksum: checksumOf(sql),

@@ -91,11 +91,16 @@ export function completeMacros(parse: Parse, properties: Properties, docs: Docs)
 
 function descriptionOf(declared: Declared, docs: Docs): Description {
   const { pkg, entry } = declared;
-  const { values } = layerOf(entry, ["meta", "docs"]);
+  const config = layerOf(entry).values;
+  const labels = {
+    meta: { ...entry.data("meta"), ...(config.meta as object | undefined) },
+    docs: { ...SHOWN, ...((config.docs as object | undefined) ?? entry.data("docs")) },
+  };
   return {
     description: docs.describe(pkg, entry).description,
-    meta: values.meta ?? {},
-    docs: { ...SHOWN, ...(values.docs as object | undefined) },
+    ...labels,
+    // Readers of the manifests before dbt 1.12 may refuse this key.
+    ...(entry.has("config") && { config: labels }),
     patch_path: fileIdOf(declared),
     arguments: entry.children("arguments").map((argument) => ({
       name: argument.required("name"),

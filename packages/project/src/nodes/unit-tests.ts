@@ -85,7 +85,11 @@ function givenRows({ packages }: Parse, { pkg }: Declared, given: Entry, input: 
     input?.resource_type === "seed" ? packages.find(({ name }) => name === input.package_name)?.files.seeds : [];
   const file = seeds?.find((each) => each.file === input?.whorl.file);
   if (file?.saved === null && !given.has("rows") && !given.has("fixture"))
-    given.fail("input", `${file.file} is too large to be a fixture`, "Give the test 'rows' of its own.");
+    given.fail(
+      "input",
+      `${file.file} is too large to be a fixture`,
+      "Give the test 'rows' of its own, or raise --maximum-seed-size-mib.",
+    );
   return readFixture(pkg, given, file && { file, delimiter: String(input?.config.delimiter) });
 }
 

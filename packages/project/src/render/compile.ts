@@ -108,8 +108,10 @@ async function renderPiece(
   const context = new NodeContext(view, node, mode, mode.trace);
   try {
     const sql = mode.redirect(await (text === undefined ? renderCode(context, lines) : context.render(text)));
-    const configured = text === undefined && mode.header === undefined && context.config("sql_header");
-    const header = typeof configured === "string" ? await context.render(configured) : mode.header;
+    const takesHeader = node.resource_type !== "test" || view.setup.flags.require_sql_header_in_test_configs === true;
+    const configured = takesHeader && text === undefined && mode.header === undefined && context.config("sql_header");
+    const given = takesHeader ? mode.header : undefined;
+    const header = typeof configured === "string" ? await context.render(configured) : given;
     const piece = { sql, header, reads: readsOf(view, node, mode), ephemerals: [...mode.ephemerals] };
     if (key && mode.trace.repeatable) pieces.set(key, piece);
     return piece;

@@ -1,7 +1,7 @@
 // Runs templates at parse time, with `execute` false, to learn what they depend on and how they configure themselves.
 import type { JsonObject, Macro } from "@whorl/core";
 import { call, type Eventually, expectSync, type Value } from "@whorl/jinja";
-import { defaultName, type RelationPart } from "../context/builtins/naming.ts";
+import { defaultName, namingMacroOf, type RelationPart } from "../context/builtins/naming.ts";
 import { optionalText } from "../context/data.ts";
 import type { Mode } from "../context/mode.ts";
 import { NodeContext } from "../context/node-context.ts";
@@ -33,7 +33,7 @@ export interface Findings {
 export interface Inspector {
   /** Runs `text` (a hook, say) in the node's context, or else the node's `raw_code`. */
   inspect(node: TemplateSubject, text?: string): Findings;
-  /** `generate_database_name`, `generate_schema_name` or `generate_alias_name`, as the node's package overrides it. */
+  /** `generate_schema_name` or one of its like, as the node's package overrides it. */
   generateName(part: RelationPart, custom: string | null, node: TemplateSubject): string | null;
   /** Fails if the node's code reads an unset `var` before it has made that many `config()` calls. */
   requireVars(node: TemplateSubject, calls: number): void;
@@ -82,7 +82,7 @@ export function createInspector(setup: Setup): Inspector {
     },
 
     generateName(part, custom, node) {
-      const name = `generate_${part}_name`;
+      const name = namingMacroOf(part);
       const macro = shared.library.override(name, node.package_name);
       if (!macro) return defaultName(setup, part, custom, node);
       const generate = (context: NodeContext): string | null => {

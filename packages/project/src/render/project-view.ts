@@ -94,8 +94,9 @@ export class ProjectView extends SharedRenderState {
     return this.setup.hash(text);
   }
 
-  private digestOf({ unique_id: id }: Node): string {
-    return this.project.digests.get(id) ?? "";
+  /** A pointer is made from its model alone. */
+  private digestOf({ unique_id: id, whorl }: Node): string {
+    return this.project.digests.get(whorl.pointsAt ?? id) ?? "";
   }
 
   ref(target: RefTarget, from: string): DataNode {

@@ -1,5 +1,5 @@
 // Renders the Jinja in YAML values: profiles, dbt_project.yml, selectors and property files.
-import type { Json, JsonObject, Place } from "@whorl/core";
+import { type Json, type JsonObject, type Place, WhorlError } from "@whorl/core";
 import {
   defineFunction,
   type Eventually,
@@ -25,6 +25,8 @@ export interface YamlScope {
   readonly projectName?: string;
   /** What `var` sees beneath `--vars`: see `varsFor`. */
   readonly vars?: Vars;
+  /** For the files that see vars.yml but not the `vars:` of dbt_project.yml. There the Jinja in a var is rendered. */
+  readonly fileVars?: Vars;
   /** `doc(name)` or `doc(package, name)`. It throws a `WhorlError` for a block that is not there. */
   readonly doc?: (name: string, packageName: string | undefined) => string;
 }
@@ -50,11 +52,17 @@ export function createYamlRenderer(session: CommandRun, scope: YamlScope): YamlR
     text: string,
     place: Place,
     how: (template: Template, environment: JinjaEnvironment) => Eventually<T>,
+    within: readonly string[] = [],
   ): T {
+    const renderVar = (value: string): string => {
+      if (within.includes(value)) throw new WhorlError("BAD_JINJA", "A var cannot be made from itself", { place });
+      return hasJinja(value) ? run(value, place, render, [...within, value]) : value;
+    };
     const context: BaseContext = {
       session,
       trace: new Trace(),
-      varLayers: scope.vars ? [session.cliVars, scope.vars] : [session.cliVars],
+      varLayers: scope.vars ? [session.cliVars, scope.vars] : [{ ...scope.fileVars, ...session.cliVars }],
+      renderVar: scope.fileVars && renderVar,
       mayReadSecrets: scope.secrets,
       log: (level, line) => session.emit({ kind: "log", level, text: line }),
     };

@@ -1,34 +1,57 @@
-// The version of dbt that whorl answers to, and the check of `require-dbt-version` against it.
+// The versions of dbt that whorl answers to, and the check of `require-dbt-version` against them.
 import { type Environment, WhorlError } from "@whorl/core";
 import type { Entry } from "../files/entry.ts";
 
-const DBT_VERSION = "1.11.7";
+const NEWEST = "1.12.3";
+/** Newest first. Each stands for every release of its minor version. */
+const DBT_VERSIONS = [NEWEST, "1.11.7"] as const;
 const KEY = "require-dbt-version";
 
-export function dbtVersion(env: Environment): string {
-  const version = env.WHORL_DBT_VERSION || DBT_VERSION;
-  if (/^\d+\.\d+\.\d+$/.test(version)) return version;
-  throw new WhorlError("BAD_OPTION", `WHORL_DBT_VERSION must be a version such as ${DBT_VERSION}, not '${version}'`);
+type Versions = readonly [string, ...string[]];
+
+/** Newest first. `WHORL_DBT_VERSION` replaces them all. */
+export function dbtVersions({ WHORL_DBT_VERSION: version }: Environment): Versions {
+  if (!version) return DBT_VERSIONS;
+  if (/^\d+\.\d+\.\d+$/.test(version)) return [version];
+  throw new WhorlError("BAD_OPTION", `WHORL_DBT_VERSION must be a version such as ${NEWEST}, not '${version}'`);
 }
 
-export function checkDbtVersion(settings: Entry, version: string): void {
-  const bounds = settings.texts(KEY).flatMap((text) => text.split(","));
-  if (bounds.length === 0) return;
+function wantedBy(settings: Entry): string {
+  return settings
+    .texts(KEY)
+    .flatMap((text) => text.split(","))
+    .map((bound) => bound.trim())
+    .join(" ");
+}
+
+/** Undefined where `wanted` is no range. */
+function admitted(wanted: string, env: Environment): readonly string[] | undefined {
+  const versions = dbtVersions(env);
+  if (wanted === "") return versions;
   const Range = require("semver/classes/range.js") as typeof import("semver").Range;
-  const wanted = bounds.map((bound) => bound.trim()).join(" ");
-  let range: InstanceType<typeof Range>;
   try {
-    range = new Range(wanted, { loose: true });
+    const range = new Range(wanted, { loose: true });
+    if (env.WHORL_DBT_VERSION) return versions.filter((version) => range.test(version));
+    return versions.filter((version) => range.intersects(new Range(version.replace(/\d+$/, "x"))));
   } catch {
-    settings.fail(KEY, `'${wanted}' is not a range of versions`, `Write it as [">=1.8.0", "<2.0.0"].`);
+    return undefined;
   }
-  if (range.test(version)) return;
-  throw new WhorlError(
-    "DBT_VERSION",
-    `'${settings.text("name")}' requires dbt ${wanted}, and whorl acts as ${version}`,
-    {
-      place: settings.placeOf(KEY),
-      hint: "To try it anyway, pass --no-version-check, or set WHORL_DBT_VERSION to a version in that range.",
-    },
-  );
+}
+
+/** What whorl acts as for this root project: the newest version that it admits. */
+export function dbtVersionFor(settings: Entry, env: Environment): string {
+  return admitted(wantedBy(settings), env)?.[0] ?? dbtVersions(env)[0];
+}
+
+export function checkDbtVersion(settings: Entry, env: Environment): void {
+  const wanted = wantedBy(settings);
+  const versions =
+    admitted(wanted, env) ??
+    settings.fail(KEY, `'${wanted}' is not a range of versions`, `Write it as [">=1.8.0", "<2.0.0"].`);
+  if (versions.length > 0) return;
+  const message = `'${settings.text("name")}' requires dbt ${wanted}, and whorl acts as ${dbtVersions(env).join(" or ")}`;
+  throw new WhorlError("DBT_VERSION", message, {
+    place: settings.placeOf(KEY),
+    hint: "To try it anyway, pass --no-version-check, or set WHORL_DBT_VERSION to a version in that range.",
+  });
 }

@@ -1,16 +1,29 @@
 // One dbt_project.yml: the root project's or a package's.
 import { existsSync } from "node:fs";
 import { join, relative } from "node:path";
-import { type JsonObject, type ProjectOptions, type Quoting, resolvePath, WhorlError } from "@whorl/core";
+import {
+  type Environment,
+  type JsonObject,
+  type ProjectOptions,
+  type Quoting,
+  resolvePath,
+  WhorlError,
+} from "@whorl/core";
 import type { CommentSetting } from "../context/setup.ts";
 import { type Entry, isMapping, type KeyPath, readMapping } from "../files/entry.ts";
 import { readText } from "../files/read-text.ts";
 import type { ProjectSummary } from "../loaded-project.ts";
 import type { YamlRenderer } from "../render/yaml-renderer.ts";
 import { deprecatedProjectKeys } from "../warnings/settings.ts";
+import { dbtVersionFor } from "./dbt-version.ts";
+import { projectFlags } from "./project-flags.ts";
 
 export const PROJECT_FILE = "dbt_project.yml";
-const SUMMARY_KEYS = ["name", "profile", "target-path", "log-path", "packages-install-path", "clean-targets", "flags"];
+export const VARS_FILE = "vars.yml";
+const SUMMARY_KEYS = [
+  ...["name", "profile", "target-path", "log-path", "packages-install-path", "clean-targets"],
+  ...["flags", "require-dbt-version"],
+];
 
 type Folders = readonly string[];
 
@@ -21,6 +34,10 @@ export interface ProjectFile {
   readonly prefix: string;
   readonly text: string;
   readonly entry: Entry;
+  /** Those of vars.yml, which the settings themselves can read. As in dbt, only the root project has any. */
+  readonly fileVars: JsonObject;
+  /** From either file, as written: they are rendered when they are read. */
+  readonly vars: JsonObject;
 }
 
 /** A project file whose Jinja has been rendered. */
@@ -29,8 +46,6 @@ export interface PackageSettings extends ProjectFile {
   readonly paths: Readonly<
     Record<"models" | "macros" | "seeds" | "tests" | "analyses" | "snapshots" | "functions", Folders>
   > & { readonly docs?: Folders };
-  /** As written: they are rendered when they are read. */
-  readonly vars: JsonObject;
 }
 
 export function readProjectFile(dir: string, prefix = ""): ProjectFile {
@@ -40,7 +55,17 @@ export function readProjectFile(dir: string, prefix = ""): ProjectFile {
     throw new WhorlError("NO_PROJECT", `There is no ${PROJECT_FILE} in ${prefix || dir}`, { hint });
   }
   const text = readText(path, prefix + PROJECT_FILE);
-  return { dir, prefix, text, entry: readMapping(text, prefix + PROJECT_FILE) };
+  const entry = readMapping(text, prefix + PROJECT_FILE);
+  const fileVars = prefix ? {} : readVarsFile(dir);
+  const own = entry.child("vars").value;
+  if (Object.keys(fileVars).length > 0 && Object.keys(own).length > 0)
+    entry.fail("vars", `'vars' are given both here and in ${VARS_FILE}`, "Keep them all in one of the two files.");
+  return { dir, prefix, text, entry, fileVars, vars: { ...own, ...fileVars } };
+}
+
+function readVarsFile(dir: string): JsonObject {
+  const path = join(dir, VARS_FILE);
+  return existsSync(path) ? readMapping(readText(path, VARS_FILE), VARS_FILE).child("vars").value : {};
 }
 
 /** Hooks and vars are rendered later, in the context of a node. */
@@ -70,7 +95,7 @@ export function renderSettings(file: ProjectFile, renderer: YamlRenderer): Packa
     functions: folders("functions", "function-paths"),
     docs: entry.get("docs-paths") === undefined ? undefined : folders("docs", "docs-paths"),
   };
-  return { ...file, entry, name: nameOf(entry), paths, vars: entry.child("vars").value };
+  return { ...file, entry, name: nameOf(entry), paths };
 }
 
 function nameOf(entry: Entry): string {
@@ -88,7 +113,8 @@ export function renderSummaryKeys(entry: Entry, renderer: YamlRenderer, keys: Fo
   return entry.render(renderer, (path) => !keys.includes(String(path[0])));
 }
 
-export function summaryOf(entry: Entry, options: ProjectOptions, dbtVersion: string): ProjectSummary {
+export function summaryOf({ entry, fileVars }: ProjectFile, options: ProjectOptions, env: Environment): ProjectSummary {
+  const dbtVersion = dbtVersionFor(entry, env);
   const dir = options.projectDir;
   const target = options.targetPath ?? entry.text("target-path") ?? "target";
   return {
@@ -99,7 +125,8 @@ export function summaryOf(entry: Entry, options: ProjectOptions, dbtVersion: str
     logPath: resolvePath(dir, options.logPath ?? entry.text("log-path") ?? "logs"),
     packagesPath: resolvePath(dir, entry.text("packages-install-path") ?? "dbt_packages"),
     cleanTargets: entry.get("clean-targets") === undefined ? [target] : entry.texts("clean-targets"),
-    flags: entry.data("flags"),
+    flags: projectFlags(entry, options, env, dbtVersion),
+    fileVars,
     dbtVersion,
     warnings: deprecatedProjectKeys(entry),
   };

@@ -14,7 +14,7 @@ import type { CommandRun, Setup } from "../context/setup.ts";
 import type { LoadedProfile, ProjectSummary } from "../loaded-project.ts";
 import { Problems } from "../problems.ts";
 import { createYamlRenderer, type YamlRenderer } from "../render/yaml-renderer.ts";
-import { checkDbtVersion, dbtVersion } from "./dbt-version.ts";
+import { checkDbtVersion, dbtVersions } from "./dbt-version.ts";
 import { readInstalledPackages } from "./installed-packages.ts";
 import {
   dispatchOf,
@@ -53,6 +53,7 @@ export function startSession(
     invocationId: crypto.randomUUID(),
     startedAt: Date.now(),
     env,
+    dbtVersion: dbtVersions(env)[0],
     cliVars: parseVars(options.vars),
     hash,
     cache: NO_CACHE,
@@ -68,7 +69,7 @@ export function readSettings(session: CommandRun, withoutSecrets: boolean): Proj
   const { summary, packages } = settings;
   if (options.versionCheck ?? summary.flags.version_check !== false) {
     const problems = new Problems();
-    problems.each(packages, ({ entry }) => checkDbtVersion(entry, summary.dbtVersion));
+    problems.each(packages, ({ entry }) => checkDbtVersion(entry, session.env));
     problems.throwErrors();
   }
   return settings;
@@ -82,10 +83,10 @@ export function settingsFor(
   guard: (render: () => Json) => Json = (render) => render(),
 ): ProjectSettings {
   const target = templateTarget(profile);
-  const strict = createYamlRenderer(session, { target });
+  const strict = createYamlRenderer(session, { target, fileVars: file.fileVars });
   const renderer: YamlRenderer = { ...strict, value: (text, place) => guard(() => strict.value(text, place)) };
   const root = renderSettings(file, renderer);
-  const summary = summaryOf(root.entry, session.invocation, dbtVersion(session.env));
+  const summary = summaryOf(root, session.invocation, session.env);
   return { summary, profile, target, root, packages: [root, ...readInstalledPackages(summary, renderer)] };
 }
 
@@ -95,6 +96,7 @@ export function setupOf(
 ): Omit<Setup, "macros"> {
   return {
     ...session,
+    dbtVersion: summary.dbtVersion,
     projectName: root.name,
     target,
     flags: summary.flags,

@@ -1,12 +1,10 @@
-// selectors.yml, in the shape that dbt's manifest gives it: shorthand spelt out, and inherited selectors inlined.
-import { didYouMean, isObject, type Json, type JsonObject, plainYaml } from "@whorl/core";
+// selectors.yml, in the shape that dbt's manifest gives it, with shorthand spelt out.
+import { isObject, type Json, type JsonObject, plainYaml } from "@whorl/core";
 import { type Entry, readMapping, shown } from "../files/entry.ts";
 import type { Problems } from "../problems.ts";
 import type { YamlRenderer } from "../render/yaml-renderer.ts";
 
 export const SELECTORS_FILE = "selectors.yml";
-/** Inheritance copies a definition, so a short file could otherwise stand for a huge one. */
-const MAX_DEFINITION_LENGTH = 1_000_000;
 const SHORTHAND =
   /^(?<childrens_parents>@)?(?<parents>(?<parents_depth>\d*)\+)?(?:(?<method>[\w.]+):)?(?<value>.*?)(?<children>\+(?<children_depth>\d*))?$/s;
 
@@ -19,15 +17,12 @@ export function readSelectors(text: string, renderer: YamlRenderer, problems: Pr
     const other = entry.flag("default") && [...selectors.values()].find((selector) => selector.default === true);
     if (other) entry.fail("default", `Only one selector can be the default, and '${other.name}' already is`);
     const written = plainYaml(entry.value) as JsonObject;
-    const definition = spellOut(written.definition, entry, selectors);
-    if (JSON.stringify(definition).length > MAX_DEFINITION_LENGTH)
-      entry.fail("definition", `With all that it inherits, this selector is over ${MAX_DEFINITION_LENGTH} characters`);
-    selectors.set(name, { ...written, definition });
+    selectors.set(name, { ...written, definition: spellOut(written.definition, entry) });
   });
   return Object.fromEntries(selectors);
 }
 
-function spellOut(definition: Json | undefined, entry: Entry, earlier: ReadonlyMap<string, JsonObject>): Json {
+function spellOut(definition: Json | undefined, entry: Entry): Json {
   if (typeof definition === "string") return criteriaOf(definition);
   if (!isObject(definition))
     return entry.fail("definition", `A definition must be text or a mapping, not ${shown(definition)}`);
@@ -37,15 +32,12 @@ function spellOut(definition: Json | undefined, entry: Entry, earlier: ReadonlyM
     const members = definition[operator];
     if (!Array.isArray(members)) return entry.fail("definition", `'${operator}' must be a list`);
     if (keys.length > 1) entry.fail("definition", `'${operator}' must stand alone: put the rest inside its list`);
-    return { [operator]: members.map((member) => spellOut(member, entry, earlier)) };
+    return { [operator]: members.map((member) => spellOut(member, entry)) };
   }
   if (keys.length === 1) return { method: keys[0], value: Object.values(definition)[0] };
   if (!("method" in definition && "value" in definition))
     entry.fail("definition", "A definition needs both 'method' and 'value'");
-  if (definition.method !== "selector") return definition;
-  const name = String(definition.value);
-  const message = `There is no selector named '${name}' above this one`;
-  return earlier.get(name)?.definition ?? entry.fail("definition", message, didYouMean(name, earlier.keys()));
+  return definition;
 }
 
 function criteriaOf(shorthand: string): JsonObject {

@@ -1,5 +1,5 @@
 // `prune`: finds the relations that whorl built and no node claims any more, and drops them when told to.
-import { refusalOf } from "@whorl/core";
+import { refusalOf, withPointers } from "@whorl/core";
 import { dropOrphan, dropSchema, type PruneOptions, planPruning } from "@whorl/inspect";
 import { StateCache } from "@whorl/state";
 import { readOnlyPort } from "@whorl/survey";
@@ -24,7 +24,7 @@ export const prune = command(async (ws, options: PruneOptions, drops: boolean): 
   return ws.warehouse.withSession(async (session) => {
     const warehouse = readOnlyPort(dialect.syntax, session, []);
     const renderer = ws.renderer(project.nodes.keys());
-    const context = { project, dialect, hash, session, records, warehouse, renderer };
+    const context = { project: withPointers(project), dialect, hash, session, records, warehouse, renderer };
     const { orphans, schemas } = await planPruning(context, options);
     const report = { target: project.target.name, dropped: 0, failed: 0, schemas: schemas.length };
     for (const orphan of orphans) {

@@ -16,7 +16,7 @@ export async function retry(call: Call): Promise<CommandResult> {
   const { options, env, cwd } = call;
   const summary = readProjectSummary(options, env);
   const saved = readRunResults(stateFolder(options.state || undefined, summary.dir, cwd) ?? summary.targetPath);
-  const { invocation, own, macro, macroArgs, link = false } = replayOf(saved, call, summary.flags);
+  const { invocation, own, macro, macroArgs, sql, link = false } = replayOf(saved, call, summary.flags);
 
   return withWorkspace({ ...call, options: invocation, firstSelection: own }, async (ws) => {
     const { command, auditWarningsFail } = ws.invocation;
@@ -25,8 +25,8 @@ export async function retry(call: Call): Promise<CommandResult> {
       return UNFINISHED.includes(status) || (auditWarningsFail && status === "warn");
     };
     const unfinished = [...saved.statuses.keys()].filter(isUnfinished);
-    if (macro !== undefined && unfinished.length > 0)
-      return (await import("./run-operation.ts")).runMacro(ws, macro, macroArgs);
+    if (command === "run-operation" && unfinished.length > 0)
+      return (await import("./run-operation.ts")).performOperation(ws, { macro, macroArgs, sql });
     for (const id of unfinished.filter((each) => !ws.project.nodes.has(each)))
       ws.emit({ kind: "warning", name: "RetriedNodeGone", text: `${id} is no longer in the project.` });
 

@@ -2,7 +2,7 @@
 // and holds the warehouse only while it runs.
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
-import type { WhorlError } from "@whorl/core";
+import { findDotEnv, secretValues, type WhorlError, withDotEnv } from "@whorl/core";
 import { ProjectMemory, readProjectSummary } from "@whorl/project";
 import type { Call, CommandEvent, CommandResult } from "../call.ts";
 import type { CommandOptions } from "../options.ts";
@@ -38,6 +38,13 @@ export interface WatchListener {
   /** `saved` has the absolute paths that the build is for, and none for the first. */
   starting(saved: readonly string[]): BuildListener;
   emit(event: WatchEvent): void;
+}
+
+/** Reads `.env` anew. The flags that it gave stay as they were when the watch began. */
+async function buildWithDotEnv(call: Call, reporting: BuildReporting): Promise<CommandResult> {
+  const { env } = withDotEnv(call.shellEnv ?? call.env, findDotEnv(call.cwd));
+  call.secrets.add(secretValues(env));
+  return build({ ...call, env }, reporting);
 }
 
 class Watch {
@@ -127,7 +134,7 @@ class Watch {
     const listener = this.listener.starting(saved);
     const watched = new WatchedBuild();
     this.#build = watched;
-    const outcome = await build(this.#callFor(watched, listener), this.reporting).then(
+    const outcome = await buildWithDotEnv(this.#callFor(watched, listener), this.reporting).then(
       (result): BuildOutcome => ({ kind: "built", result }),
       (error): BuildOutcome => ({ kind: "error", error }),
     );

@@ -1,7 +1,7 @@
 // The files under a clean-target that no build gives back.
 import { closeSync, existsSync, lstatSync, openSync, readSync, realpathSync } from "node:fs";
 import { basename, dirname, join, relative, sep } from "node:path";
-import { isWithin, pathsUnder } from "@whorl/core";
+import { isWithin, pathsUnder, withoutJinjaSuffix } from "@whorl/core";
 import { DIALECTS } from "@whorl/dialects";
 import { wildcard } from "@whorl/planner";
 import type { ProjectInputs } from "@whorl/project";
@@ -47,7 +47,7 @@ export function irreplaceableUnder(folder: string, inputs: ProjectInputs, isGene
   const holdsCode = !isGenerated && inputs.folders.flatMap(withLinkTarget).some((each) => isWithin(folder, each));
   const whatIs = (path: string): string | undefined => {
     if (named.has(path) || patterns.some((matches) => matches(path))) return "a file that the project reads";
-    if (holdsCode && PROJECT_TEXT.test(path)) return "one of the project's own files";
+    if (holdsCode && PROJECT_TEXT.test(withoutJinjaSuffix(path))) return "one of the project's own files";
     if (isDatabase(path.replace(DATABASE_LOG, ""))) return "a database";
     // An external model that appends, or writes only some partitions, keeps the rows of earlier runs there.
     const isPartition =

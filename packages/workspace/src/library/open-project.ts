@@ -2,7 +2,16 @@
 // and holds the warehouse only while it runs.
 import { randomUUID } from "node:crypto";
 import { fileURLToPath } from "node:url";
-import { badUsage, hasFailed, mappingText, resolvePath, Secrets, WhorlError } from "@whorl/core";
+import {
+  badUsage,
+  findDotEnv,
+  hasFailed,
+  mappingText,
+  resolvePath,
+  Secrets,
+  WhorlError,
+  withDotEnv,
+} from "@whorl/core";
 import { ProjectMemory } from "@whorl/project";
 import type { Call, CommandEvent, CommandResult } from "../call.ts";
 import { build } from "../commands/build.ts";
@@ -50,7 +59,7 @@ export async function open(opening: OpenOptions): Promise<WhorlProject> {
 
   async function run<T>(command: string, given: RunOptions, work: (call: Call) => Promise<T>): Promise<T> {
     const { onEvent, signal: callerSignal, ...rest } = given;
-    const env = { ...(opening.env ?? process.env) };
+    const { env, warnings } = withDotEnv({ ...(opening.env ?? process.env) }, findDotEnv(projectOptions.projectDir));
     const secrets = new Secrets(env);
     // An error in the listener must not unwind through a half-published node, so it cancels the call instead.
     const listening = new AbortController();
@@ -66,6 +75,7 @@ export async function open(opening: OpenOptions): Promise<WhorlProject> {
     const options = { ...projectOptions, ...rest, command };
     const host = { cwd: options.projectDir, env, self: SELF, signal };
     try {
+      for (const warning of warnings) emit(warning);
       return await work({ ...host, options, memory, invocationId: randomUUID(), secrets, emit });
     } catch (error) {
       throw publicError(error, secrets);

@@ -1,4 +1,5 @@
 // The request of a command that builds, or plans to.
+import { pointersOf, withPointers } from "@whorl/core";
 import { mayInclude, type Request } from "@whorl/executor";
 import type { KnownTables } from "@whorl/state";
 import { requestFor } from "../request.ts";
@@ -26,5 +27,10 @@ export async function buildRequest(
   const own = new Set([...selected, ...included.map((node) => node.unique_id)]);
   const request = await requestFor(ws, selected, readOnly, own);
   const staleDeferred = new Map([...outdated].filter(([id]) => !own.has(id)));
-  return { ...request, own, staleDeferred, knownTables: knownTablesOf(ws, request.engine) };
+  const pointers = pointersOf(ws.nodes(selected)).map((pointer) => pointer.unique_id);
+  return {
+    ...{ ...request, own, staleDeferred, knownTables: knownTablesOf(ws, request.engine) },
+    project: withPointers(request.project),
+    selected: pointers.length > 0 ? new Set([...selected, ...pointers]) : selected,
+  };
 }

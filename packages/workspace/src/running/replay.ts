@@ -48,18 +48,18 @@ function fromDbt({ args, statuses, path }: SavedRun, { options, cwd }: Call): St
       warnErrorOptions: warnErrorOptionsOf(stored, {}),
     },
     ...{ concealed: secretVars.length > 0, secretVars, own: [...statuses.keys()] },
-    ...{ macro: stringList(args.macro)[0], macroArgs: JSON.stringify(args.args ?? {}) },
+    ...{ macro: stringList(args.macro)[0], macroArgs: JSON.stringify(args.args ?? {}), sql: stringList(args.sql)[0] },
   };
 }
 
 /** Secret vars were not stored, so they must be given again. They then join the stored ones. */
 function varsToReplay(stored: StoredRun, given: string | undefined, env: Environment): string | undefined {
-  const { invocation, concealed, secretVars, macro } = stored;
+  const { invocation, concealed, secretVars } = stored;
   if (!concealed) return given ?? invocation.vars;
   const refuse = (hint: string): never => {
     throw badUsage("The arguments of the last run held a secret, which was not stored.", hint);
   };
-  if (macro !== undefined) refuse("Run the operation again.");
+  if (invocation.command === "run-operation") refuse("Run the operation again.");
   const now = parseVars(given);
   const missing = (secretVars ?? []).filter((name) => !Object.hasOwn(now, name));
   if (given === undefined || missing.some((name) => isSecretName(name, env)))
@@ -83,6 +83,7 @@ export function replayOf(saved: SavedRun, call: Call, projectFlags: JsonObject):
     target: was.target ?? now.target,
     profile: was.profile ?? now.profile,
     versionCheck: now.versionCheck ?? was.versionCheck,
+    maximumSeedSizeMib: now.maximumSeedSizeMib ?? was.maximumSeedSizeMib,
     vars: varsToReplay(stored, now.vars, call.env),
     concurrency: now.concurrency ?? was.concurrency,
     fullRefresh: now.fullRefresh ?? was.fullRefresh,

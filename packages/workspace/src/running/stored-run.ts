@@ -35,20 +35,24 @@ export function dbtKey(option: string): string {
   return option === "concurrency" ? "threads" : option.replace(/[A-Z]/g, "_$&").toLowerCase();
 }
 
-/** What a retry needs beside the invocation. */
-interface RunDetails {
-  /** The nodes of the first selection. Under deferral, a retry must go on reading them from this target. */
-  readonly own?: readonly string[];
-  /** For `run-operation`: the macro, and the YAML text of its arguments. */
+/** For `run-operation`: a macro with the YAML text of its arguments, or else a template of SQL. */
+export interface Operation {
   readonly macro?: string;
   readonly macroArgs?: string;
+  readonly sql?: string;
+}
+
+/** What a retry needs beside the invocation. */
+interface RunDetails extends Operation {
+  /** The nodes of the first selection. Under deferral, a retry must go on reading them from this target. */
+  readonly own?: readonly string[];
   /** For `clone`. */
   readonly link?: boolean;
 }
 
 export interface StoredRun extends RunDetails {
   readonly invocation: CommandOptions;
-  /** Whether the vars or the macro's arguments held a secret. */
+  /** Whether the vars, the macro's arguments or the SQL held a secret. */
   readonly concealed?: boolean;
   /** The names of those vars. `invocation.vars` has the others. Absent where the text of `--vars` was masked instead. */
   readonly secretVars?: readonly string[];
@@ -75,13 +79,15 @@ function splitSecrets(
 function argsToStore({ invocation, artifacts, project, call }: Workspace, details: RunDetails): JsonObject {
   const vars = splitSecrets(invocation.vars, "--vars", artifacts);
   const macroArgs = splitSecrets(details.macroArgs, "--args", artifacts);
+  const sql = details.sql && artifacts.mask(details.sql);
   const own = details.own && [...new Set([...(call.firstSelection ?? []), ...details.own])];
   const stored: StoredRun = {
     ...details,
     own: invocation.defer || invocation.deferTo !== undefined ? own : undefined,
     invocation: { ...invocation, target: project.target.name, vars: vars.text, givenFlags: undefined },
     macroArgs: macroArgs.text,
-    concealed: vars.names.length + macroArgs.names.length > 0,
+    sql,
+    concealed: vars.names.length + macroArgs.names.length > 0 || sql !== details.sql,
     secretVars: vars.names,
   };
   const asInDbt = Object.keys(DBT_ARGS)
@@ -94,6 +100,7 @@ function argsToStore({ invocation, artifacts, project, call }: Workspace, detail
     which: invocation.command.split(" ").at(-1),
     ...Object.fromEntries(asInDbt),
     ...{ log_path: project.logPath, vars: vars.masked, macro: details.macro, args: details.macro && macroArgs.masked },
+    sql,
     whorl: { version: VERSION, ...stored } as unknown as JsonObject,
   };
 }

@@ -1,9 +1,10 @@
 // What a file's name says about it, for a watch.
 import { basename } from "node:path";
+import { withoutJinjaSuffix } from "@whorl/core";
 
 /** What a parse may read in a project's folders. */
 export function isProjectFile(path: string): boolean {
-  return /\.(?:sql|py|csv|ya?ml|md)$/i.test(path) && !/^[.#~]/.test(basename(path));
+  return /\.(?:sql|py|csv|ya?ml|md)$/i.test(withoutJinjaSuffix(path)) && !/^[.#~]/.test(basename(path));
 }
 
 export function isScriptFile(path: string): boolean {
@@ -12,7 +13,7 @@ export function isScriptFile(path: string): boolean {
 
 /** Code is small, and saved at once. Any other file is data, which may arrive in pieces, or be written by a build. */
 export function isCodeFile(path: string): boolean {
-  return /\.(?:sql|ya?ml|md|dbtignore)$/i.test(path) || isScriptFile(path);
+  return /\.(?:sql|ya?ml|md|dbtignore|env)$/i.test(withoutJinjaSuffix(path)) || isScriptFile(path);
 }
 
 /** Closing a database's file would free this process's locks on it, so only files of known kinds are ever opened. */

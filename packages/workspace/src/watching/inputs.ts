@@ -1,9 +1,9 @@
 // Where the files are that a build reads. They are found without a parse, so that a project with a mistake is watched too.
 import { existsSync, lstatSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { isObject, type Json, pathsUnder, resolvePath } from "@whorl/core";
+import { DOT_ENV, findDotEnv, isObject, type Json, pathsUnder, resolvePath, withoutJinjaSuffix } from "@whorl/core";
 import { scriptFiles } from "@whorl/loaders";
-import { readProfile, readProjectInputs, readProjectSummary } from "@whorl/project";
+import { readProfile, readProjectInputs, readProjectSummary, userSettingsPath } from "@whorl/project";
 import type { Call } from "../call.ts";
 import { isForeignFolder, isScriptFile } from "./file-kinds.ts";
 
@@ -20,7 +20,7 @@ export interface Inputs {
   readonly isGuess: boolean;
 }
 
-const SETTINGS = ["dbt_project.yml", "packages.yml", "dependencies.yml", "selectors.yml", ".dbtignore"];
+const SETTINGS = ["dbt_project.yml", "vars.yml", "packages.yml", "dependencies.yml", "selectors.yml", ".dbtignore"];
 const GENERATED_IN_PACKAGE = ["target", "logs", "dbt_packages"];
 const MAY_NAME_FILE = /\.(?:[ct]sv|txt|(?:nd)?json|parquet|avro|xls)|\bread_\w+\(|_scan\(|\/\*+["']/i;
 
@@ -87,6 +87,8 @@ export function findInputs(call: Call): Inputs {
   const files = [
     ...SETTINGS.map((name) => join(dir, name)),
     ...profileFiles(call),
+    findDotEnv(cwd) ?? join(cwd, DOT_ENV),
+    ...[userSettingsPath(env) ?? []].flat().filter(existsSync),
     ...installed.map((path) => join(path, "*")),
     ...(named?.files ?? []),
     ...scripts.flatMap((path) => attempt(() => scriptFiles(path).candidates) ?? []),
@@ -102,5 +104,7 @@ export function findInputs(call: Call): Inputs {
 export function mayChangeInputs(path: string): boolean {
   if (isLink(path)) return true;
   if (/\.(?:md|[ct]sv|parquet|jsonl|ndjson)$/i.test(path)) return false;
-  return !/\.sql$/i.test(path) || MAY_NAME_FILE.test(attempt(() => readFileSync(path, "utf8")) ?? "");
+  return (
+    !/\.sql$/i.test(withoutJinjaSuffix(path)) || MAY_NAME_FILE.test(attempt(() => readFileSync(path, "utf8")) ?? "")
+  );
 }
