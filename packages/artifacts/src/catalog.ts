@@ -12,7 +12,12 @@ const FORMAT: ArtifactFormat = {
   writtenBy: "whorl docs generate",
 };
 
-const TYPES = { table: "BASE TABLE", view: "VIEW", materialized_view: "MATERIALIZED VIEW" } as const;
+const TYPES = {
+  table: "BASE TABLE",
+  view: "VIEW",
+  materialized_view: "MATERIALIZED VIEW",
+  function: "FUNCTION",
+} as const;
 const NO_STATS = {
   has_stats: {
     id: "has_stats",

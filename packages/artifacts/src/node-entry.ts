@@ -37,7 +37,7 @@ export class NodeEntries {
     const result = this.#results.get(node.unique_id);
     const digest = this.project.digests.get(node.unique_id);
     if (!result) return `${digest}`;
-    return `${digest}${hasRun(result)}${result.node === node ? "" : JSON.stringify(result.node)}${result.compiled}`;
+    return `${digest}${hasRun(result)}${result.node === node ? "" : JSON.stringify(result.node)}${result.compiled}${result.overloads ?? ""}`;
   }
 
   /** A result's node may say more than the parsed one: where an audit's failures are stored, or what a foreign key names. */
@@ -57,6 +57,10 @@ export class NodeEntries {
         extra_ctes: this.#ctesOf(node),
       });
     }
+    if (node.resource_type === "function" && result.overloads)
+      Object.assign(entry, {
+        overloads: node.overloads?.map((each, at) => ({ ...each, compiled_body: result.overloads?.[at] })),
+      });
     if (!this.decisions || !result.action) return entry;
     const { fingerprint = null } = result.action;
     const reasons = result.action.reasons.map(reasonText).map(this.origin.mask);

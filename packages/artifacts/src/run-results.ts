@@ -20,6 +20,13 @@ export interface SavedRun {
   readonly args: JsonObject;
 }
 
+/** A function is published with all its overloads, or not at all. */
+function overloadResults({ node, status }: NodeResult): JsonObject | undefined {
+  if (node.resource_type !== "function" || !node.overloads || status === "skipped") return undefined;
+  const names = node.overloads.map((each) => each.defined_in);
+  return status === "success" ? { successful: names, failed: [] } : { successful: [], failed: names };
+}
+
 /** A result as dbt writes it. `time` gives a moment's ISO text. */
 export function resultEntry(
   result: NodeResult,
@@ -42,6 +49,7 @@ export function resultEntry(
     compiled_code: compiled === undefined ? null : dataMask.text(compiled),
     relation_name: "relation_name" in node && node.resource_type !== "seed" ? node.relation_name : null,
     batch_results: result.batches ?? null,
+    overload_results: overloadResults(result),
   };
 }
 

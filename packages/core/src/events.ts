@@ -66,6 +66,8 @@ export interface NodeResult {
   readonly final?: boolean;
   /** An audit that `--waive` turned into a warning. */
   readonly waived?: boolean;
+  /** For a function, the rendered body of each of its `overloads`. */
+  readonly overloads?: readonly string[];
   /** A cursor model's batches, as [start, end) pairs. */
   readonly batches?: {
     readonly successful: readonly (readonly [string, string])[];

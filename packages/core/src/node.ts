@@ -2,7 +2,7 @@
 // read them as such; what only whorl needs is under `whorl`. Keys that no other package reads are not declared here.
 import { perObject } from "./cache.ts";
 import { WhorlError } from "./error.ts";
-import type { JsonObject } from "./json.ts";
+import type { Json, JsonObject } from "./json.ts";
 import type { Quoting, Relation } from "./relation.ts";
 
 export interface Hook {
@@ -105,6 +105,38 @@ export interface SnapshotNode extends FileNode {
   readonly resource_type: "snapshot";
 }
 
+export interface FunctionArgument {
+  readonly name: string;
+  readonly data_type: string;
+  /** Text is SQL. */
+  readonly default_value: Json;
+}
+
+export interface Signature {
+  readonly arguments: readonly FunctionArgument[];
+  readonly returns: { readonly data_type: string };
+}
+
+export interface Overload extends Pick<Signature, "arguments"> {
+  /** The name of the file that holds its body. */
+  readonly defined_in: string;
+  /** Null where it is that of the function itself. */
+  readonly returns: Signature["returns"] | null;
+  readonly raw_body: string;
+}
+
+/** A user-defined function. It is built and recorded as a relation is, and has no rows. */
+export interface FunctionNode extends FileNode, Signature {
+  readonly resource_type: "function";
+  readonly language: "sql" | "python" | "javascript";
+  /** Absent where there are none, as the manifest of dbt 1.11 has no such key. */
+  readonly overloads?: readonly Overload[];
+  readonly whorl: NodeExtras & {
+    /** Where the body of each overload starts. */
+    readonly bodies?: readonly Pick<NodeExtras, "file" | "line">[];
+  };
+}
+
 /** dbt's data test. Its relation is where its failures are stored. */
 export interface AuditNode extends FileNode {
   readonly resource_type: "test";
@@ -179,13 +211,14 @@ export interface ScriptNode extends BaseNode {
 
 /** Selectable and kept in the manifest, but never run. */
 export interface DescriptiveNode extends BaseNode {
-  readonly resource_type: "exposure" | "metric" | "semantic_model" | "saved_query" | "function";
+  readonly resource_type: "exposure" | "metric" | "semantic_model" | "saved_query";
 }
 
 export type Node =
   | ModelNode
   | SeedNode
   | SnapshotNode
+  | FunctionNode
   | AuditNode
   | QueryNode
   | SourceNode
@@ -195,13 +228,18 @@ export type Node =
 
 export type ResourceType = Node["resource_type"];
 
-/** What `ref` and `source` can name. */
-export type DataNode = ModelNode | SeedNode | SnapshotNode | SourceNode;
+/** What `ref`, `source` and `function` can name. */
+export type DataNode = ModelNode | SeedNode | SnapshotNode | SourceNode | FunctionNode;
 
 /** What has a template to render. */
-export type SqlNode = ModelNode | SnapshotNode | AuditNode | QueryNode;
+export type SqlNode = ModelNode | SnapshotNode | FunctionNode | AuditNode | QueryNode;
 
 export function isDataNode(node: Node): node is DataNode {
+  return hasRows(node) || node.resource_type === "function";
+}
+
+/** Whether a query can select from it. */
+export function hasRows(node: Node): node is Exclude<DataNode, FunctionNode> {
   const type = node.resource_type;
   return type === "model" || type === "seed" || type === "snapshot" || type === "source";
 }
@@ -231,7 +269,7 @@ const REPLACED_WHOLE: readonly unknown[] = ["table", "view", "materialized_view"
 
 /** What the node is, in a user's words, if its table holds rows that building it anew would not give back. */
 export function historyOf(node: Node): string | undefined {
-  if (!isDataNode(node)) return undefined;
+  if (!hasRows(node)) return undefined;
   if (node.resource_type === "snapshot") return "a snapshot";
   if (node.resource_type === "source") return node.whorl.load?.strategy === "replace" ? undefined : "a loaded source";
   const { materialized, full_refresh: refreshes } = node.config;
@@ -245,6 +283,7 @@ export const relationOf: (node: DataNode | AuditNode) => Relation = perObject((n
   const { database, schema } = node;
   const identifier = node.resource_type === "source" ? node.identifier : node.alias;
   const { quoting } = node.whorl;
+  if (node.resource_type === "function") return { database, schema, identifier, quoting, isFunction: true };
   return quoting ? { database, schema, identifier, quoting } : { database, schema, identifier };
 });
 

@@ -127,6 +127,7 @@ const WORDING: Wording = {
   "volatile template": ({ name }) => `reads ${name}`,
   "not in catalog": ({ name }) => `reads ${name}, which is not in the catalog`,
   cycle: ({ name }) => `reads ${name}, which reads itself`,
+  "non-deterministic function": ({ name }) => `calls ${name}, whose volatility is non-deterministic`,
   "opaque function": ({ name }) => `calls ${name}, whose result whorl cannot foresee`,
   "row security": ({ name }) => `reads ${name} under a role or settings for which its row security may show other rows`,
   "undeclared input": ({ name }) => `reads ${name}, which is not in its depends_on`,

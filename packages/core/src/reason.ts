@@ -20,6 +20,8 @@ export type Unknown =
   | { readonly kind: "custom snapshot strategy" | "merge clauses" | "strategy macro" | "template writes" }
   | { readonly kind: "custom materialization" | "materialization macro"; readonly name: string }
   | { readonly kind: "volatile template" | "not in catalog" | "cycle" | "opaque function"; readonly name: string }
+  /** A function of the project's whose `volatility` says that it may give another value each time. */
+  | { readonly kind: "non-deterministic function"; readonly name: string }
   /** A table with row security is read with another role or other settings than its version is taken with. */
   | { readonly kind: "row security"; readonly name: string }
   /** A script queried something that is not in its `depends_on`. */

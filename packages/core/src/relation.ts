@@ -16,9 +16,11 @@ export interface Relation extends Schema {
   readonly identifier: string;
   /** Which parts are quoted in SQL; all of them when absent. */
   readonly quoting?: Quoting;
+  /** Set for a function. Its name is written as a table's is, but a table may have the same one. */
+  readonly isFunction?: true;
 }
 
-export type RelationKind = "table" | "view" | "materialized_view";
+export type RelationKind = "table" | "view" | "materialized_view" | "function";
 
 /** Every table that whorl keeps for itself starts with this, and is hidden from templates' catalog look-ups. */
 export const OWN_PREFIX = "_whorl_";

@@ -115,6 +115,8 @@ export interface Rendered {
   readonly python?: PythonModel;
   /** Where there are such parents: the SQL of each, and the node's own, by unique id. */
   readonly pieces?: ReadonlyMap<string, string>;
+  /** For a function, the body of each of its `overloads`. */
+  readonly overloads?: readonly string[];
   /** `sql_header`, rendered. */
   readonly header?: string;
   readonly reads: Reads;

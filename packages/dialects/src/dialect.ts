@@ -1,10 +1,12 @@
 // All that is known of an engine without connecting to it. Every field is required, so a new engine inherits no answer.
+
 import type { Cell, Column, Relation } from "@whorl/core";
 import type { Syntax } from "@whorl/sql";
 import type { Names } from "./names.ts";
 import type { ProfileRules } from "./profile.ts";
 import type { Traits } from "./traits.ts";
 import type { Types } from "./types.ts";
+import type { UserFunctions } from "./user-functions.ts";
 
 export interface Dialect extends Names, Types {
   /** The engine's name, as a profile's `type` gives it. For messages and cache keys: nothing branches on it. */
@@ -32,6 +34,8 @@ export interface Dialect extends Names, Types {
    * thousands of cells. Undefined where the engine's limit on a value is too low for it.
    */
   readonly rowsAsJson: ((columns: readonly string[]) => string) | undefined;
+  /** Undefined where a warehouse cannot store a function. */
+  readonly userFunctions: UserFunctions | undefined;
   /** dbt's cross-database macros (`dateadd`, `type_string`, …) by name. */
   readonly macros: Readonly<Record<string, SqlMacro>>;
 }

@@ -37,3 +37,4 @@ export function dialectForParsing(type: string): Dialect {
   const profile = { databaseAlias: undefined, database: givenDatabase, defaultSchema: "main", file: undefined };
   return dialectFor(type) ?? { ...postgres, type, dispatchPrefixes: [type], profile };
 }
+export type * from "./user-functions.ts";

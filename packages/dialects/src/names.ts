@@ -39,6 +39,11 @@ export function cutTo(name: string, bytes: number): string {
   return name.slice(0, new TextEncoder().encodeInto(name, new Uint8Array(Math.max(bytes, 0))).read);
 }
 
+/** What ends a function's key, to tell it from that of a table with its name. */
+export function functionMark({ isFunction }: Relation): string {
+  return isFunction ? "()" : "";
+}
+
 /** For an engine whose relations have a database, a schema and an identifier. It cuts a schema's name to `nameBytes`. */
 export function threePartNames(syntax: Syntax, nameBytes = Infinity): Names {
   const quote = (identifier: string): string => quoteName(identifier, syntax);
@@ -66,7 +71,8 @@ export function threePartNames(syntax: Syntax, nameBytes = Infinity): Names {
     name: ({ database, schema, identifier, quoting }) =>
       prefix(database, quoting?.database) + prefix(schema, quoting?.schema) + written(identifier, quoting?.identifier),
     key: perObject(
-      (relation) => `${schemaKey(relation)}.${keyOfPart(relation.identifier, relation.quoting?.identifier)}`,
+      (relation) =>
+        `${schemaKey(relation)}.${keyOfPart(relation.identifier, relation.quoting?.identifier)}${functionMark(relation)}`,
     ),
     schemaKey,
     columnKey,

@@ -20,14 +20,22 @@ import { Layout } from "./schedule/layout.ts";
 import { openSqlForecast } from "./surveying.ts";
 import { type Worker, withWorker } from "./worker.ts";
 
-const TEMPLATED: ReadonlySet<string> = new Set(["model", "snapshot", "test", "analysis", "operation", "sql_operation"]);
+const TEMPLATED: ReadonlySet<string> = new Set([
+  "model",
+  "snapshot",
+  "function",
+  "test",
+  "analysis",
+  "operation",
+  "sql_operation",
+]);
 
 function isTemplated(node: Node): node is SqlNode {
   return TEMPLATED.has(node.resource_type);
 }
 
 interface Compiled {
-  readonly rendered: Pick<Rendered, "sql" | "pieces">;
+  readonly rendered: Pick<Rendered, "sql" | "pieces" | "overloads">;
   /** What it was rendered with. Absent where it need not be one query, and so is not analysed. */
   readonly options?: RenderOptions;
 }
@@ -39,7 +47,11 @@ async function compiledSql(worker: Worker, node: SqlNode): Promise<Compiled> {
     const { rendered, options } = await survey.define(node, surveyOptions);
     return { rendered: rendered ?? { sql: "" }, options };
   }
-  const options = { warehouse: surveyOptions.warehouse, empty: request.invocation.empty, results: [] };
+  const options = {
+    warehouse: surveyOptions.warehouse,
+    empty: request.invocation.empty && node.resource_type !== "function",
+    results: [],
+  };
   const rendered = await request.renderer.render(node, options);
   return node.resource_type === "snapshot" || node.resource_type === "test" ? { rendered, options } : { rendered };
 }
@@ -54,7 +66,7 @@ async function entryOf(
     const { rendered, options } = await compiledSql(worker, node);
     compiled = compiledText(node, rendered, worker.request.invocation);
     if (options) await forecast?.check({ node, sql: rendered.sql, options });
-    return { status: "success", compiled };
+    return { status: "success", compiled, overloads: rendered.overloads };
   } catch (error) {
     return { compiled, ...(await failedEntry(worker.request, node, "render", error)) };
   }

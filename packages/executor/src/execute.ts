@@ -1,5 +1,5 @@
 // Runs a selection: `on-run-start`, its units, and `on-run-end`.
-import { hasFailed, type NodeResult, refusalOf } from "@whorl/core";
+import { hasFailed, type NodeResult, refusalOf, relationOf } from "@whorl/core";
 import type { FingerprintRow } from "@whorl/state";
 import type { Session } from "@whorl/warehouse";
 import { runUnits } from "./lifecycle/run-units.ts";
@@ -43,6 +43,16 @@ async function keepState(worker: Worker, results: RunResults): Promise<void> {
   for (const schema of state.due) if (relationIndex.isOwn(schema)) await state.store.compact(session, schema);
 }
 
+/** An earlier form of a function stays for as long as a view calls it, which as a rule is until that view's turn. */
+async function dropRetiredFunctions({ request, survey, session }: Worker): Promise<void> {
+  const { functions } = survey.relationIndex;
+  if (functions.length === 0 || request.invocation.command === "test") return;
+  for (const { name, callers } of (await session.dropRetiredFunctions?.(functions.map(relationOf))) ?? []) {
+    const text = `An earlier form of the function ${name} is kept, since it is still called by ${callers}. Build or create that again.`;
+    request.emit({ kind: "warning", name: "RetiredFunction", text });
+  }
+}
+
 export type WithSession = (work: (session: Session) => Promise<void>) => Promise<void>;
 
 /** For work that builds nothing. Its sessions have the settings that `on-run-start` made. Gives the hooks' results. */
@@ -76,6 +86,7 @@ export async function execute(asked: Request): Promise<NodeResult[]> {
 
   const endRun = async (worker: Worker): Promise<void> => {
     await tolerating(request, keepState(worker, results));
+    await tolerating(request, dropRetiredFunctions(worker));
     const ofNodes = results.all.filter(({ node }) => node.resource_type !== "operation");
     for (const result of await runOperations(worker, endHooks, ofNodes)) results.announce(result);
   };

@@ -20,12 +20,22 @@ function lineCount(text: string): number {
   return text.split("\n").length - 1;
 }
 
+/** The file of the overload whose body is the longest that the statement holds, unless the function's own is. */
+function placeOfOverload({ node, rendered }: Surveyed, { sql }: StatementError): Place | undefined {
+  if (node.resource_type !== "function" || !rendered?.overloads) return undefined;
+  const bodies = [rendered.sql, ...rendered.overloads].map((body) => body.trim().replace(/;$/, ""));
+  const lengths = bodies.map((body) => (sql.includes(body) ? body.length : 0));
+  return node.whorl.bodies?.[lengths.indexOf(Math.max(...lengths)) - 1];
+}
+
 async function placeInQuery(
   { renderer }: Request,
   surveyed: Surveyed,
   error: StatementError,
 ): Promise<Place | undefined> {
   const { node, rendered, options } = surveyed;
+  const inOverload = placeOfOverload(surveyed, error);
+  if (inOverload) return inOverload;
   if (!rendered || error.line === undefined || isLoaded(node)) return undefined;
   // The statement holds the query without its margins, and perhaps without its last semicolon or comment.
   const query = rendered.sql.trim();

@@ -1,5 +1,5 @@
 // What the page says of a node in a line each: its kind, its place in the tree, and its settings.
-import { isObject, type Json, type Macro, type Node } from "@whorl/core";
+import { type FunctionNode, isObject, type Json, type Macro, type Node, type Overload } from "@whorl/core";
 import type { DocsEntry } from "./site.ts";
 
 /** Keys of a node or of its config, and what the page calls them. */
@@ -22,6 +22,7 @@ const LABELS: Readonly<Record<string, string>> = {
   owner: "Owner",
   maturity: "Maturity",
   url: "URL",
+  volatility: "Volatility",
   script: "Script",
   output: "Output",
 };
@@ -34,6 +35,19 @@ function textOf(value: Json | undefined): string {
     .join(", ");
 }
 
+function signaturesOf(node: FunctionNode): [string, string][] {
+  const text = ({ arguments: given, returns }: Pick<Overload, "arguments" | "returns">): string => {
+    const list = given.map(
+      ({ name, data_type, default_value: value }) => `${name} ${data_type}${value === null ? "" : ` = ${value}`}`,
+    );
+    return `${node.alias}(${list.join(", ")}) → ${(returns ?? node.returns).data_type}`;
+  };
+  return [
+    ["Signature", text(node)],
+    ...(node.overloads ?? []).map((each): [string, string] => [`Overload ${each.defined_in}`, text(each)]),
+  ];
+}
+
 export function factsOf(node: Node): DocsEntry["facts"] {
   const own = new Map<string, Json | undefined>(Object.entries(node));
   const model = node.resource_type === "model" ? node : undefined;
@@ -42,6 +56,7 @@ export function factsOf(node: Node): DocsEntry["facts"] {
       label,
       own.get(key) ?? node.config[key],
     ]),
+    ...(node.resource_type === "function" ? signaturesOf(node) : []),
     ["Access", model?.access === "protected" ? null : model?.access],
     ["Contract", model?.contract.enforced ? "enforced" : null],
     ...Object.entries({ ...(isObject(node.config.meta) ? node.config.meta : {}), ...node.meta }),

@@ -1,5 +1,13 @@
 // Which tables hold rows that no build gives back. `prune` and `clone` remove those only when they are named.
-import { type Builder, historyOf, type Node, type Relation, type RelationKind, type Schema } from "@whorl/core";
+import {
+  type Builder,
+  historyOf,
+  type ListedRelation,
+  type Node,
+  type Relation,
+  type RelationKind,
+  type Schema,
+} from "@whorl/core";
 import type { Session } from "@whorl/warehouse";
 
 /** What a relation's record says of how it was built. */
@@ -18,6 +26,8 @@ export interface Built {
 export interface Records {
   load(session: Session, schemas: Iterable<Schema>): Promise<void>;
   record(relation: Relation): Built | undefined;
+  /** The schema's functions that have a record. */
+  functions(schema: Schema): readonly ListedRelation[];
   relationStatus(session: Session, relation: Relation): Promise<string>;
   /** Ends the relation's record, in the caller's transaction. */
   erase(session: Session, relation: Relation): Promise<void>;

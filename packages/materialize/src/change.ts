@@ -1,6 +1,6 @@
 // What is to happen to one relation. Making a change alters nothing that readers see; the publisher applies it.
 import type { Column, JsonObject, Outcome, Relation, RelationKind } from "@whorl/core";
-import type { RowChange, Shape } from "@whorl/dialects";
+import type { FunctionDefinition, RowChange, Shape } from "@whorl/dialects";
 import type { WriteFacts } from "@whorl/planner";
 import type { WindowRow } from "@whorl/state";
 import type { Content, CsvFile, HashedRows, ReadSession, RowBatches, RowReplacement } from "@whorl/warehouse";
@@ -62,6 +62,7 @@ type Effect =
       readonly content: Content;
       readonly create?: (existing: RelationKind | undefined) => Promise<Outcome>;
     }
+  | { readonly kind: "function"; readonly definition: FunctionDefinition }
   /** The edits bring the rows of the work table into the relation. `result` is a query for what they would leave. */
   | (RowEdits & {
       readonly kind: "delta";

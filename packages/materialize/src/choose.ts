@@ -1,10 +1,12 @@
 // Picks a node's materialization.
+
 import { nodeFault } from "@whorl/core";
 import { hasCursor } from "@whorl/planner";
 import type { Build } from "./build.ts";
 import { cursorModel } from "./cursor/cursor.ts";
 import { custom } from "./custom/custom.ts";
 import { external } from "./external/external.ts";
+import { userFunction } from "./function/function.ts";
 import { incrementalModel } from "./incremental/incremental.ts";
 import type { Materialization } from "./materialization.ts";
 import { pythonModel } from "./python/python.ts";
@@ -35,6 +37,7 @@ function byConfig(build: Build): Materialization {
   if (write === "spare") return sparedTable(build);
   if (renderer.customMaterialization(node)) return custom(build);
   if (write === "keep") return keptTable();
+  if (node.resource_type === "function") return userFunction(build, node);
   if (node.resource_type === "seed") return seed(build, node);
   if (node.resource_type === "snapshot") return snapshot(build);
   const name = String(node.config.materialized);

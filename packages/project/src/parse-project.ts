@@ -11,6 +11,7 @@ import { Docs } from "./nodes/docs.ts";
 import { readDrafts } from "./nodes/drafts.ts";
 import { readExposures, readScripts } from "./nodes/exposures.ts";
 import { fileNode } from "./nodes/file-node.ts";
+import { withOverloads } from "./nodes/functions.ts";
 import { genericAudits } from "./nodes/generic-audits.ts";
 import { checkGroups, readGroups } from "./nodes/groups.ts";
 import { warnOfIdleOverrides } from "./nodes/idle-overrides.ts";
@@ -54,8 +55,9 @@ export function parseProject(known: Omit<Setup, "macros">, sources: ProjectSourc
   const allDeclared = problems.count === before;
 
   const macros = completeMacros(parse, properties, docs);
+  const inFiles = problems.each(patched, ({ draft, patch }) => fileNode(parse, draft, patch && { patch, docs }));
   const found: Unlinked[] = [
-    ...problems.each(patched, ({ draft, patch }) => fileNode(parse, draft, patch && { patch, docs })),
+    ...withOverloads(parse, inFiles, properties.functions, docs),
     ...tables.nodes,
     ...genericAudits(parse, [...audited, ...tables.audited], docs),
     ...readExposures(parse, properties, docs),

@@ -18,6 +18,9 @@ import { readWindows, WINDOWS_TABLE, type WindowRow } from "./windows.ts";
 /** A check's or an asset's row has this before its unique id, where a relation's has its name. */
 export const RUN_PREFIX = "check:";
 
+/** A function's row has this before its name. */
+const FUNCTION_PREFIX = "function:";
+
 const TABLES_AT_ONCE = 250;
 
 /** Few rows have any, and thousands are read. */
@@ -99,7 +102,32 @@ export class StateReader {
     const unread = (): CachedSchema[] => [...withTable].filter(({ state }) => state === "absent");
     for (const cached of unread()) this.#takeKnownRows(cached);
     await this.readRows(session, unread());
+    await this.#listFunctions(session, [...fresh.values()]);
     for (const [key, cached] of fresh) this.#schemas.set(key, cached);
+  }
+
+  /** Only those that have a record are looked for, so that a schema without any costs nothing. */
+  async #listFunctions(session: ReadSession, all: readonly CachedSchema[]): Promise<void> {
+    const recorded: { readonly relation: Relation; readonly entries: CachedSchema["entries"] }[] = [];
+    for (const { schema, rows, entries } of all) {
+      for (const { relation: key, definition } of rows.values()) {
+        if (!definition || !key.startsWith(FUNCTION_PREFIX)) continue;
+        recorded.push({
+          relation: { ...schema, identifier: key.slice(FUNCTION_PREFIX.length), isFunction: true },
+          entries,
+        });
+      }
+    }
+    const stamps = recorded.length > 0 ? await session.functionStamps?.(recorded.map(({ relation }) => relation)) : [];
+    for (const [at, { relation, entries }] of recorded.entries()) {
+      const stamp = stamps?.[at];
+      if (stamp) entries.set(this.dialect.key(relation), { relation, kind: "function", stamp });
+    }
+  }
+
+  /** The schema's functions that whorl has built. */
+  functions(schema: Schema): CatalogEntry[] {
+    return [...(this.cached(schema)?.entries.values() ?? [])].filter(({ kind }) => kind === "function");
   }
 
   #takeKnownRows(cached: CachedSchema): void {
@@ -180,8 +208,9 @@ export class StateReader {
     return this.#schemas.get(this.dialect.schemaKey(schema));
   }
 
-  protected rowKey({ identifier, quoting }: Relation): string {
-    return this.dialect.columnKey(quoting?.identifier === false ? this.dialect.fold(identifier) : identifier);
+  protected rowKey({ identifier, quoting, isFunction }: Relation): string {
+    const key = this.dialect.columnKey(quoting?.identifier === false ? this.dialect.fold(identifier) : identifier);
+    return isFunction ? FUNCTION_PREFIX + key : key;
   }
 
   /** Whether `entry` can answer for this schema without a `load`. */

@@ -114,7 +114,9 @@ export async function lookUp(
   node: DataNode,
   { session, warehouse, unselected }: SurveyOptions,
 ): Promise<Found & { readonly options: RenderOptions }> {
-  const invocation = unselected ? withoutFlags(context.invocation) : context.invocation;
+  const given = unselected ? withoutFlags(context.invocation) : context.invocation;
+  // A function holds no rows, and its callers outlast this build, so it always reads the whole of its inputs.
+  const invocation = node.resource_type === "function" ? { ...given, empty: false } : given;
   const relation = relationOf(node);
   if (!state.knows(relation)) await state.load(session, [relation]);
   // How a table is replaced does not depend on its rows. They are looked at only if all else says to skip it.
@@ -188,6 +190,7 @@ export async function define(survey: SurveyScope, node: DataNode, asked: SurveyO
     storedSql = { sql: isTemplate ? node.raw_code : rendered.sql, isTemplate };
     parts[options.incremental ? "incremental sql" : "sql"] =
       (await unstampedHash(context, node, options, rendered)) ?? reading.hash;
+    if (rendered.overloads) parts.overloads = hash(rendered.overloads.map((sql) => hashSql(context, sql)).join());
     if (node.config.materialized === "incremental") {
       const otherBranch = { ...options, incremental: !options.incremental, warehouse: undefined, silent: true };
       const other = await unlessRefused(renderer.render(node, otherBranch));
@@ -221,7 +224,14 @@ export async function define(survey: SurveyScope, node: DataNode, asked: SurveyO
   const definition = definitionOf(parts, origins, hash);
   // An external model's files, like an unknown, are looked at anew in every build.
   const writesOnlyItself = hooks.writes.every(({ target }) => target === "own");
-  if (unknowns.length === 0 && !output && writesOnlyItself && !Object.values(parts).includes(UNRENDERED)) {
+  // A key keeps one text, and the artifacts need that of each overload too.
+  if (
+    unknowns.length === 0 &&
+    !output &&
+    !rendered?.overloads &&
+    writesOnlyItself &&
+    !Object.values(parts).includes(UNRENDERED)
+  ) {
     const { before, after, changesScope } = hooks;
     const template: Template = {
       ...{ definition: definition.hash, sql: rendered?.sql, refs, incremental: found.incremental },

@@ -24,7 +24,9 @@ export class Drift {
     return drifted.has(node.unique_id);
   }
 
+  /** A function's stamp shows this already. */
   #declares(node: DataNode): boolean {
+    if (node.resource_type === "function") return false;
     return Boolean(node.config.indexes) || grantsAndCommentsHash(node, this.scope.context.hash) !== undefined;
   }
 

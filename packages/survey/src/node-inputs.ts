@@ -28,7 +28,9 @@ export async function inputsOf(
   defined: Reading,
   reader: Reader,
 ): Promise<Pick<Surveyed, "inputs" | "readsItself">> {
-  const { node, footprint, hooks, refs } = defined;
+  const { node, hooks } = defined;
+  // What a function reads is an input of its callers. It is the same function whatever rows those hold.
+  const { footprint, refs } = node.resource_type === "function" ? { footprint: undefined, refs: [] } : defined;
   const { session, drafted, staged } = reader;
   const asNode = { session, drafted, staged, self: node.unique_id, runnable: runnableOf(defined) };
   const scoped = (each: Footprint): Footprint => (hooks.changesScope ? { ...each, hasOwnScope: true } : each);

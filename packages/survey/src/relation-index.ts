@@ -1,11 +1,13 @@
 // Which node a relation belongs to, and which of them this build has yet to write.
 import {
   type DataNode,
+  type FunctionNode,
   isDataNode,
   isEphemeral,
   isManagedSource,
   labelOf,
   type Node,
+  type Relation,
   relationOf,
   type Schema,
   type SourceNode,
@@ -24,8 +26,11 @@ export class RelationIndex {
   readonly home: Schema;
   /** Whether this target writes to the schema. */
   readonly isOwn: (schema: Schema) => boolean;
-  /** By the key of an input that is files. That is a hash, since their path may be private. */
-  readonly fileLabels = new Map<string, string>();
+  /** By the key of an input that is a project's function, or files. That of files is a hash, since their path may be private. */
+  readonly inputLabels = new Map<string, string>();
+  /** Those that the project builds. */
+  readonly functions: FunctionNode[] = [];
+  readonly #key: (relation: Relation) => string;
   readonly #nodes: ReadonlyMap<string, Node>;
   readonly #owners = new Map<string, DataNode>();
   readonly #sources = new Map<string, SourceNode>();
@@ -36,6 +41,7 @@ export class RelationIndex {
   constructor({ project, engine: { dialect }, renderer, selected = new Set() }: SurveyContext) {
     this.#selected = selected;
     this.#nodes = project.nodes;
+    this.#key = dialect.key;
     const schemas = new Map<string, Schema>();
     const own = new Map<string, Schema>();
     this.isOwn = (schema) => own.has(dialect.schemaKey(schema));
@@ -48,6 +54,7 @@ export class RelationIndex {
       if (node.resource_type !== "source" || !node.whorl.location) schemas.set(dialect.schemaKey(relation), relation);
       if (!isBuilt(node)) continue;
       this.#owners.set(key, node);
+      if (node.resource_type === "function") this.functions.push(node);
       own.set(dialect.schemaKey(relationOf(node)), dialect.schemaOf(relationOf(node)));
     }
     const usual = dialect.schemaKey(project.target);
@@ -63,6 +70,11 @@ export class RelationIndex {
 
   owner(key: string): DataNode | undefined {
     return this.#owners.get(key);
+  }
+
+  /** The project's function that a call means. `candidates` are where the engine looks for its name. */
+  functionAmong(candidates: readonly Relation[]): DataNode | undefined {
+    return candidates.map((each) => this.owner(this.#key({ ...each, isFunction: true }))).find(Boolean);
   }
 
   owners(): Iterable<DataNode> {
@@ -82,7 +94,7 @@ export class RelationIndex {
   /** What users call a relation's key, or a node's id. */
   readonly label = (key: string): string => {
     const node = this.#nodes.get(key) ?? this.#owners.get(key) ?? this.#sources.get(key);
-    if (!node) return this.fileLabels.get(key) ?? key.replaceAll("\0", ".");
+    if (!node) return this.inputLabels.get(key) ?? key.replaceAll("\0", ".");
     return node.resource_type === "source" ? `source ${labelOf(node)}` : labelOf(node);
   };
 

@@ -1,9 +1,10 @@
 // Follows functions, types, operators and relations' rules to all that they are made of, as far as the tables that they read.
-import type { Relation } from "@whorl/core";
+import type { DataNode, Relation } from "@whorl/core";
 import type { Footprint } from "@whorl/planner";
 import { type Name, nameText } from "@whorl/sql";
 import type { StateReader } from "@whorl/state";
 import {
+  type Ambient,
   IMPLICIT_USE,
   type ReadSession,
   type RelationRules,
@@ -24,6 +25,8 @@ export interface Expansion {
   readonly roles: readonly string[] | undefined;
   /** The functions whose results cannot be foreseen. */
   readonly opaque: readonly string[];
+  /** The project's functions that it calls. One that is still to be written has not been followed. */
+  readonly own: readonly DataNode[];
 }
 
 export type Roots = Omit<UserObject, "definition"> & { readonly definition?: string };
@@ -41,7 +44,16 @@ export class UserObjectCache {
     private readonly context: SurveyContext,
     private readonly state: StateReader,
     private readonly relationIndex: RelationIndex,
+    private readonly ambient: Ambient,
   ) {}
+
+  /** The project's function that a call by this name means. */
+  ownFunction(session: ReadSession, name: Name): DataNode | undefined {
+    const { relationIndex } = this;
+    return relationIndex.functions.length > 0
+      ? relationIndex.functionAmong(session.candidates(name, this.ambient))
+      : undefined;
+  }
 
   /** Call it once the state is loaded. */
   noteRecords(): void {
@@ -96,16 +108,21 @@ export class UserObjectCache {
     return this.#newerRules.get(written);
   }
 
-  async expand(session: ReadSession, roots: Roots): Promise<Expansion> {
+  /** `drafted` are the pending nodes that this session need not wait for. */
+  async expand(session: ReadSession, roots: Roots, drafted?: ReadonlySet<string>): Promise<Expansion> {
     const objects = await this.list(session);
     const definitions: string[] = [];
     const footprints: Footprint[] = [];
     const [roles, opaque, seen] = [new Set<string>(), new Set<string>(), new Set<string>()];
+    const own = new Set<DataNode>();
     let hasOwnSettings = false;
     const isNew = (key: string): boolean => !seen.has(key) && seen.add(key).has(key);
 
     const call = async (name: Name, inOwnScope: boolean): Promise<void> => {
       if (!isNew(`${nameText(name)}() ${inOwnScope}`)) return;
+      const node = this.ownFunction(session, name);
+      if (node) own.add(node);
+      if (node && this.relationIndex.isPending(node.unique_id) && !drafted?.has(node.unique_id)) return;
       const overloads = await session.routines(name);
       if (overloads.length === 0 || overloads.some(({ sql, pure }) => sql === undefined && !pure))
         return void opaque.add(`${nameText(name)}()`);
@@ -137,6 +154,7 @@ export class UserObjectCache {
       footprints,
       roles: hasOwnSettings ? undefined : [...roles],
       opaque: [...opaque],
+      own: [...own],
     };
   }
 }

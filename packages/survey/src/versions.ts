@@ -58,7 +58,7 @@ export class Versions {
     private readonly ambient: Ambient,
   ) {
     this.sources = new SourceVersions(context, state, relationIndex);
-    this.objects = new UserObjectCache(context, state, relationIndex);
+    this.objects = new UserObjectCache(context, state, relationIndex, ambient);
   }
 
   /** After these relations, or anything at all, may have been written by other than their nodes. */
@@ -101,6 +101,8 @@ export class Versions {
       const source = this.relationIndex.source(key);
       const node = this.relationIndex.owner(key) ?? source;
       const relation = node && this.context.renderer.resolve(node);
+      // A function counts only where it is called: its name alone reads nothing.
+      if (relation?.isFunction) continue;
       const isThere = relation && (this.state.entry(relation) ?? walk.staged?.get(key));
       if (relation && (isThere || (declaresVersion(source) && source.whorl.location))) {
         inputs.set(key, await this.#relation(walk, key, relation));
@@ -129,13 +131,17 @@ export class Versions {
     for (const { foreignFunctions, uses = [], hasOwnScope = false } of footprints) {
       const add = async (key: string, label: string, roots: Roots): Promise<void> => {
         const compute = async (): Promise<Version> =>
-          this.#expanded(walk, await this.objects.expand(walk.session, { ...roots, hasOwnScope }), label);
+          this.#expanded(walk, await this.objects.expand(walk.session, { ...roots, hasOwnScope }, walk.drafted), label);
         const version = await this.#once(walk, hasOwnScope ? `${key} in any schema` : key, compute);
         reads.inputs.set(key, version);
         readsOrder ||= version.readsOrder === true;
       };
-      for (const name of foreignFunctions)
-        await add(`function ${nameText(name).toLowerCase()}`, `${nameText(name)}()`, { calls: [name] });
+      for (const name of foreignFunctions) {
+        const node = this.objects.ownFunction(walk.session, name);
+        const key = `function ${nameText(name).toLowerCase()}`;
+        if (node) this.relationIndex.inputLabels.set(key, node.name);
+        await add(key, `${node?.name ?? nameText(name)}()`, { calls: [name] });
+      }
       const objects = await this.objects.list(walk.session);
       for (const use of [...uses, IMPLICIT_USE])
         if (objects?.find(use, hasOwnScope).length) await add(use, use, { uses: [use] });
@@ -158,7 +164,7 @@ export class Versions {
       for (const read of footprint.unknowns) {
         for (const pattern of read.paths ?? []) {
           const key = `${read.readsTimes ? "timed files" : "files"} ${this.context.hash(pattern)}`;
-          this.relationIndex.fileLabels.set(key, pattern);
+          this.relationIndex.inputLabels.set(key, pattern);
           inputs.set(key, await this.#once(walk, key, () => this.#files(walk, pattern, read)));
         }
       }
@@ -236,8 +242,12 @@ export class Versions {
         ...behind(label, unseenRows(stored.secured, runsAs === undefined ? [] : [runsAs])),
       ],
     };
-    const expansion = await this.objects.expand(walk.session, rules);
-    if (expansion.definition === "" && expansion.opaque.length + expansion.footprints.length === 0) return version;
+    const expansion = await this.objects.expand(walk.session, rules, walk.drafted);
+    if (
+      expansion.definition === "" &&
+      expansion.opaque.length + expansion.footprints.length + expansion.own.length === 0
+    )
+      return version;
     const inputs = new Map([
       ["rows", version],
       ["rules", await this.#expanded(walk, expansion, label)],
@@ -289,7 +299,11 @@ export class Versions {
     return { ...rest, value: hashEntries({ ...versions, "": definition }, this.context.hash) };
   }
 
-  async #expanded(walk: Walk, { definition, footprints, roles, opaque }: Expansion, label: string): Promise<Version> {
+  async #expanded(
+    walk: Walk,
+    { definition, footprints, roles, opaque, own }: Expansion,
+    label: string,
+  ): Promise<Version> {
     const reads = await this.#followData(walk, footprints);
     // A function that gives one value takes it from the first row of its query.
     const version = this.#derived(definition, { ...reads, readsOrder: true }, label);
@@ -298,6 +312,16 @@ export class Versions {
       return name === label ? call : behind(label, [call]);
     });
     const ofRoles = behind(label, unseenRows(version.secured, roles));
-    return { ...version, readsOrder: reads.readsOrder, unknowns: [...version.unknowns, ...ofCalls, ...ofRoles] };
+    const declared = own.flatMap(({ name, config }): Unknown[] =>
+      config.volatility === "non-deterministic" ? [{ kind: "non-deterministic function", name: `${name}()` }] : [],
+    );
+    const pending = own.map(({ unique_id: id }) => id).filter((id) => this.relationIndex.isPending(id));
+    return {
+      ...version,
+      readsOrder: reads.readsOrder,
+      unknowns: [...version.unknowns, ...ofCalls, ...ofRoles, ...declared],
+      awaited: [...version.awaited, ...pending.filter((id) => !walk.drafted?.has(id))],
+      provisional: version.provisional || pending.length > 0,
+    };
   }
 }

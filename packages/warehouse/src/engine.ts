@@ -18,7 +18,7 @@ import type {
   Schema,
   TableInfo,
 } from "@whorl/core";
-import type { Dialect } from "@whorl/dialects";
+import type { Dialect, FunctionDefinition } from "@whorl/dialects";
 import type { Name } from "@whorl/sql";
 import type { PythonBridge } from "./python-bridge.ts";
 import type { RelationRules, UserObjects } from "./user-objects.ts";
@@ -207,6 +207,12 @@ export interface Routine {
   readonly runsAs?: string;
 }
 
+/** An earlier form of the function `name`, and the objects that still call it. */
+export interface RetiredFunction {
+  readonly name: string;
+  readonly callers: string;
+}
+
 /** Other queries to try for a view whose own no longer fits the columns beneath it, the best first. */
 export type ViewQueries = (view: Relation) => AsyncIterable<string> | Iterable<string>;
 
@@ -246,6 +252,8 @@ export interface Session extends QueryPort {
   viewDefinition(relation: Relation): Promise<string>;
   /** Empty when there is no such function. */
   routines(name: Name): Promise<readonly Routine[]>;
+  /** For each of these functions, what changes whenever any of its overloads does. Undefined for one that is not there. */
+  functionStamps?(functions: readonly Relation[]): Promise<readonly (string | undefined)[]>;
   /** Where users can define types, operators or policies: all of them, in a fixed number of round trips. */
   userObjects?(): Promise<UserObjects>;
   /** What `userObjects` would now say of one relation. */
@@ -278,6 +286,13 @@ export interface Session extends QueryPort {
   createSchema(schema: Schema): Promise<void>;
   /** Makes a relation, replacing the `existing` one. A view is checked to be valid. The query must not read the relation itself. */
   create(relation: Relation, content: Content, existing: RelationKind | undefined): Promise<Outcome>;
+  /** Where the dialect has `userFunctions`: gives the function these forms, and takes away any others that it has. */
+  defineFunction?(name: Relation, definition: FunctionDefinition): Promise<void>;
+  /**
+   * Where a view is bound to the very function that it calls, `defineFunction` leaves such a one under another name. This
+   * drops those that nothing calls any more, and gives the others.
+   */
+  dropRetiredFunctions?(schemas: readonly Schema[]): Promise<readonly RetiredFunction[]>;
   /** Makes an empty table with exactly these columns, replacing the `existing` relation. `config` is as in `Content`. */
   createEmpty(
     relation: Relation,
@@ -327,13 +342,16 @@ export interface Session extends QueryPort {
 export type ReadSession = Pick<
   Session,
   | ("onStatement" | "query" | "describe" | "columns" | "find" | "relations" | "schemas" | "catalog" | "candidates")
-  | ("viewDefinition" | "routines" | "ambient" | "tableVersion" | "tableVersions" | "checksum")
+  | ("viewDefinition" | "routines" | "functionStamps" | "ambient" | "tableVersion" | "tableVersions" | "checksum")
   | ("outsideWrites" | "glob" | "writeCounts" | "observe" | "scanCost" | "queryCost")
   | ("userObjects" | "relationRules" | "drifted" | "checksumFrom")
 >;
 
 /** A session without what only the publisher may do: enough to fill work tables and to run checks. */
-export type WorkSession = Omit<Session, "begin" | "commit" | "rollback" | "release" | "lock" | "promote" | "seal">;
+export type WorkSession = Omit<
+  Session,
+  "begin" | "commit" | "rollback" | "release" | "lock" | "promote" | "seal" | "defineFunction"
+>;
 
 export interface CsvFile {
   /** Absolute. */

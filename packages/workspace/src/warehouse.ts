@@ -56,7 +56,11 @@ export class Warehouse {
     const { dialect } = await this.engine();
     const schemas = new Map(relations.map((relation) => [dialect.schemaKey(relation), dialect.schemaOf(relation)]));
     const found = schemas.size === 0 ? [] : await this.withSession((session) => session.catalog([...schemas.values()]));
-    const keys = new Set(found.map(({ relation }) => dialect.key(relation)));
+    const functions = relations.filter(({ isFunction }) => isFunction);
+    const stamps =
+      functions.length === 0 ? [] : await this.withSession(async (session) => session.functionStamps?.(functions));
+    const there = [...found.map(({ relation }) => relation), ...functions.filter((_, at) => stamps?.[at])];
+    const keys = new Set(there.map(dialect.key));
     return (relation) => keys.has(dialect.key(relation));
   }
 

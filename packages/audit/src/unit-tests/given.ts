@@ -2,7 +2,7 @@
 import {
   type Column,
   type DataNode,
-  isDataNode,
+  hasRows,
   isEphemeral,
   labelOf,
   type ModelNode,
@@ -39,7 +39,7 @@ async function plannedColumns(
   }
   for (const id of node.depends_on.nodes) {
     const parent = context.nodes.get(id);
-    if (!parent || !isDataNode(parent) || standIns.has(id)) continue;
+    if (!parent || !hasRows(parent) || standIns.has(id)) continue;
     if ((await liveColumns(parent, context)).length > 0) continue;
     const columns = await plannedColumns(parent, context, standIns);
     standIns.set(id, { kind: "query", sql: noRowsSql(columns, context.dialect) });
@@ -75,7 +75,7 @@ export async function givenOverrides(
   given.sort((a, b) => Number(a.input === model) - Number(b.input === model));
   const overrides: Overrides = new Map();
   for (const { fixture, input } of given) {
-    if (!input || !isDataNode(input)) {
+    if (!input || !hasRows(input)) {
       throw new WhorlError("UNKNOWN_REF", `The input ${fixture.input} is not a model, seed, snapshot or source`);
     }
     if (typeof fixture.rows === "string") {

@@ -1,4 +1,5 @@
 // DuckDB as data.
+
 import type { Dialect } from "../dialect.ts";
 import { literals, textWithNul } from "../literals.ts";
 import { threePartNames } from "../names.ts";
@@ -8,6 +9,7 @@ import { profile } from "./profile.ts";
 import { syntax } from "./syntax.ts";
 import { traits } from "./traits.ts";
 import { types } from "./types.ts";
+import { userFunctions } from "./user-functions.ts";
 
 export const duckdb: Dialect = {
   type: "duckdb",
@@ -42,5 +44,6 @@ export const duckdb: Dialect = {
       and lower(schema_name) = lower(${duckdb.literal(schema)}) and lower(table_name) = lower(${duckdb.literal(identifier)})`,
     viewStatement: undefined,
   },
+  userFunctions,
   macros,
 };

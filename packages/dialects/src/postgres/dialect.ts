@@ -1,4 +1,5 @@
 // PostgreSQL as data.
+
 import type { Dialect } from "../dialect.ts";
 import { literals, quoteText } from "../literals.ts";
 import { threePartNames } from "../names.ts";
@@ -8,6 +9,7 @@ import { macros } from "./macros.ts";
 import { syntax } from "./syntax.ts";
 import { traits } from "./traits.ts";
 import { types } from "./types.ts";
+import { userFunctions } from "./user-functions.ts";
 
 export const postgres: Dialect = {
   type: "postgres",
@@ -42,5 +44,6 @@ export const postgres: Dialect = {
       and schemaname = ${postgres.literal(schema)} and tablename = ${postgres.literal(identifier)}`,
     viewStatement: undefined,
   },
+  userFunctions,
   macros,
 };

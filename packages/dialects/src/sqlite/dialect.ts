@@ -4,7 +4,7 @@ import { perObject, type Relation } from "@whorl/core";
 import { lowerAscii } from "@whorl/sql";
 import type { Dialect } from "../dialect.ts";
 import { literals, textWithNul } from "../literals.ts";
-import { threePartNames } from "../names.ts";
+import { functionMark, threePartNames } from "../names.ts";
 import { givenDatabase } from "../profile.ts";
 import { timestamp } from "./dates.ts";
 import { hashing } from "./hashing.ts";
@@ -37,7 +37,7 @@ export const sqlite: Dialect = {
   ...threePartNames(syntax),
   // Without `main.`, the usual `with orders as (select * from {{ ref('orders') }})` would read itself.
   name: (relation) => (isPrefixed(relation) || !relation.schema ? "" : '"main".') + sqlite.quote(sqliteName(relation)),
-  key: perObject((relation) => lowerAscii(sqliteName(relation))),
+  key: perObject((relation) => lowerAscii(sqliteName(relation)) + functionMark(relation)),
   schemaOf: ({ database, schema }) => ({ database, schema }),
   schemaKey: ({ schema }) => lowerAscii(schema || "main"),
   needsAlias: isPrefixed,
@@ -66,5 +66,6 @@ export const sqlite: Dialect = {
     viewStatement: (view) =>
       `select sql from sqlite_schema where type = 'view' and lower(name) = ${sqlite.literal(sqlite.key(view))}`,
   },
+  userFunctions: undefined,
   macros,
 };

@@ -1,4 +1,5 @@
 // Trino as data.
+
 import type { Dialect } from "../dialect.ts";
 import { literals, quoteText } from "../literals.ts";
 import { threePartNames } from "../names.ts";
@@ -8,6 +9,7 @@ import { macros } from "./macros.ts";
 import { syntax } from "./syntax.ts";
 import { traits } from "./traits.ts";
 import { types } from "./types.ts";
+import { userFunctions } from "./user-functions.ts";
 
 export const trino: Dialect = {
   type: "trino",
@@ -40,5 +42,6 @@ export const trino: Dialect = {
     indexesToDrop: undefined,
     viewStatement: undefined,
   },
+  userFunctions,
   macros,
 };

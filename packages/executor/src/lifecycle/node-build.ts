@@ -35,12 +35,14 @@ export class NodeBuild implements Write {
   readonly node: DataNode;
   readonly surveyed: Surveyed;
   readonly batchAudits: BatchAudits;
-  /** A custom materialization writes the real name, runs the hooks that belong in the transaction, and applies grants and comments. */
+  /** A custom materialization writes the real name, and a function is called by no other. */
   readonly cannotBeStaged: boolean;
   /** From the last change that was made. */
   capture: Change["capture"];
   /** Itself, or the earlier batch that it has come to. */
   latestWrite: Write = this;
+  /** Such a materialization runs the hooks that belong in the transaction, and applies grants and comments. */
+  readonly #isCustom: boolean;
   readonly #materialization: Materialization;
   readonly #warehouse: QueryPort;
   /** What it was surveyed as, where that read staged rows. */
@@ -66,10 +68,11 @@ export class NodeBuild implements Write {
     const warehouse = portOf(node, () => work.worker);
     this.node = node;
     this.surveyed = { ...surveyed, options: { ...surveyed.options, warehouse } };
-    this.cannotBeStaged = worker.request.renderer.customMaterialization(node) !== undefined;
+    this.#isCustom = worker.request.renderer.customMaterialization(node) !== undefined;
+    this.cannotBeStaged = this.#isCustom || node.resource_type === "function";
     this.#warehouse = warehouse;
     this.#asStaged = worker.reads.staged?.size ? worker.surveyOptions(node) : undefined;
-    this.#phase = isLoaded(node) && !this.cannotBeStaged ? "load" : "build";
+    this.#phase = isLoaded(node) && !this.#isCustom ? "load" : "build";
     this.#materialization = materializationFor(worker.request, worker.survey, this.surveyed, {
       ...{ session: work.session, warehouse },
       workTable: (role) => work.workTable(role),
@@ -82,7 +85,7 @@ export class NodeBuild implements Write {
 
   /** Whether it is a view that replaces a view. */
   get isView(): boolean {
-    return this.node.config.materialized === "view" && this.surveyed.existing?.kind === "view" && !this.cannotBeStaged;
+    return this.node.config.materialized === "view" && this.surveyed.existing?.kind === "view" && !this.#isCustom;
   }
 
   /** Whether that has the same query, so that publishing it changes no row. */
@@ -108,7 +111,7 @@ export class NodeBuild implements Write {
     const { action } = this.surveyed;
     // A hook that clears rows for the query to give back would lose them.
     if (action.kind !== "skip" && action.write === "spare") return false;
-    return !(inTransaction && this.cannotBeStaged) && hooksOf(this.node, when, inTransaction).length > 0;
+    return !(inTransaction && this.#isCustom) && hooksOf(this.node, when, inTransaction).length > 0;
   }
 
   /** Each hook is rendered just before it runs, so it sees what the last one did. */
@@ -182,7 +185,7 @@ export class NodeBuild implements Write {
 
   async afterWrite(written: Written | undefined): Promise<Recording | undefined> {
     const { node, work, surveyed } = this;
-    if (surveyed.action.kind !== "skip" && surveyed.action.write === "keep" && !this.cannotBeStaged) {
+    if (surveyed.action.kind !== "skip" && surveyed.action.write === "keep" && !this.#isCustom) {
       await work.step("promote", () =>
         work.worker.session.grantAndComment(work.relation, "table", grantsAndCommentsOf(node)),
       );
@@ -206,7 +209,7 @@ export class NodeBuild implements Write {
     return {
       kind: written.kind,
       grantsAndComments: grantsAndCommentsOf(node),
-      areApplied: this.cannotBeStaged,
+      areApplied: this.#isCustom,
       checksumLimit: isToChange ? 0 : (written.checksumLimit ?? Infinity),
       totals: facts.totals,
       sql: surveyed.storedSql?.sql,
@@ -237,11 +240,11 @@ export class NodeBuild implements Write {
    * `isAfterRewrite` says that such a hook of an earlier member may have changed rows.
    */
   async finish(written: Written | undefined, isAfterRewrite: boolean): Promise<void> {
-    this.#followsRewrite = isAfterRewrite && this.node.config.materialized === "view" && !this.cannotBeStaged;
+    this.#followsRewrite = isAfterRewrite && this.node.config.materialized === "view" && !this.#isCustom;
     if (this.#hasHooks("post-hook", false) || this.#followsRewrite) {
       await this.runHooks("post-hook", false);
       const recording = written && (await this.#recording(written, false));
-      const areApplied = this.cannotBeStaged || grantsByLateHook(this.node);
+      const areApplied = this.#isCustom || grantsByLateHook(this.node);
       await publishAlone(renewal(this.work, recording && { ...recording, areApplied }));
     }
     await this.work.dropWorkTables();
@@ -256,6 +259,7 @@ export class NodeBuild implements Write {
       note: [note, work.hasReused && "staged by an earlier run"].filter(Boolean).join(", ") || undefined,
       executed: work.executed,
       compiled: surveyed.rendered?.sql,
+      overloads: surveyed.rendered?.overloads,
       action: surveyed.action,
       startedAt: this.#startedAt,
       finishedAt: this.#startedAt + work.elapsed,

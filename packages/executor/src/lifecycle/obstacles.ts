@@ -31,6 +31,8 @@ async function obstacleOf(
   if (node.config.materialized === "external") return "a file cannot be replaced together with tables";
   if (!hasTransactions && request.renderer.customMaterialization(node))
     return "its own materialization writes the published name, and this engine cannot roll back";
+  if (!hasTransactions && node.resource_type === "function")
+    return "its callers can use it only once it is live, and this engine cannot roll back";
   if (first && isElsewhere(request, node, first))
     return `it is in another database than ${labelOf(first)}, and one transaction writes to one`;
   // A post-hook runs only once all has passed, so what it writes to a log is no part of a failed run.
@@ -65,7 +67,8 @@ type EarlyReaders = "all" | "views" | "none";
 async function earlyReadersOf(worker: Worker, { node }: UnitMember): Promise<EarlyReaders> {
   const { request, survey } = worker;
   if (!isBuilt(node) || !request.selected.has(node.unique_id) || node.whorl.fault) return "all";
-  if (!request.engine.dialect.traits.hasTransactions && request.renderer.customMaterialization(node)) return "none";
+  const writesOwnName = node.resource_type === "function" || request.renderer.customMaterialization(node);
+  if (!request.engine.dialect.traits.hasTransactions && writesOwnName) return "none";
   const writes = await lastingWrites(survey, node, worker.surveyOptions(node));
   return writes.some(rewritesOwnRows) ? "views" : "all";
 }

@@ -6,7 +6,8 @@ import type { Recording, Write } from "../publish/group.ts";
 import type { NodeWork } from "../publish/node-work.ts";
 
 export function unchangedEntry({ node, action, rendered }: Surveyed): ResultEntry {
-  return { node, status: "success", code: UNCHANGED, message: "unchanged", action, compiled: rendered?.sql };
+  const { sql: compiled, overloads } = rendered ?? {};
+  return { node, status: "success", code: UNCHANGED, message: "unchanged", action, compiled, overloads };
 }
 
 /** Undefined unless the node is skipped, and its action asks for a refresh. */

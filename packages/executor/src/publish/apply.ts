@@ -61,6 +61,9 @@ export async function applyChange(
       const old = await existing();
       return { ...(await (create ? create(old) : session.create(relation, content, old))), kind: content.kind };
     }
+    case "function":
+      await session.defineFunction?.(relation, change.definition);
+      return { kind: "function", code: "CREATE FUNCTION" };
     case "delta": {
       if (change.reshaping) await applyChange(work, change.reshaping, relation, existing);
       let changed = facts?.changed;

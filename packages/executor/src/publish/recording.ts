@@ -49,8 +49,26 @@ export interface Drafted extends RecordDraft, WaitingRecord {
   readonly waits: boolean;
 }
 
+/** A function has no rows to seal: its stamp is what the engine has of it. */
+async function draftOfFunction(work: NodeWork, recording: Recording): Promise<Drafted | undefined> {
+  const {
+    relation,
+    worker: { survey, session },
+  } = work;
+  if (!recording.areApplied)
+    await work.step("promote", () => session.grantAndComment(relation, "function", recording.grantsAndComments));
+  const [stamp] = (await session.functionStamps?.([relation])) ?? [];
+  if (!stamp) return void survey.state.place(relation, undefined);
+  return {
+    ...survey.state.draft(relation, recording.record({ kind: "function", stamp }), recording.sql),
+    waits: false,
+    unchecked: undefined,
+  };
+}
+
 /** Undefined where a post-hook has dropped the relation. */
 export async function draftRecord(work: NodeWork, recording: Recording): Promise<Drafted | undefined> {
+  if (recording.kind === "function") return draftOfFunction(work, recording);
   const { worker, relation, node } = work;
   const { survey, session } = worker;
   const { grantsAndComments, totals } = recording;

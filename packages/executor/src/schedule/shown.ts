@@ -8,8 +8,8 @@ import type { Request } from "../request.ts";
 export type Shown = ReadonlyMap<string, readonly string[]>;
 
 /** A materialized view counts, since an engine may fill it again, or read past it, when a table beneath it is replaced. */
-function followsParents({ config }: Node): boolean {
-  return config.materialized === "view" || config.materialized === "materialized_view";
+function followsParents({ config, resource_type: type }: Node): boolean {
+  return type === "function" || config.materialized === "view" || config.materialized === "materialized_view";
 }
 
 class Walk {
@@ -46,9 +46,14 @@ class Walk {
     this.#known.set(key, []);
     const [owner, footprint] = [survey.relationIndex.owner(key), await footprintOfView(survey, session, relation)];
     const ids = new Set<string>(this.#isWritten(owner) ? [owner.unique_id] : []);
-    if (this.#isWritten(owner) && followsParents(owner)) for (const id of await this.#fromParents(owner)) ids.add(id);
+    const isFollowed = owner?.resource_type === "function" || (this.#isWritten(owner) && followsParents(owner));
+    if (owner && isFollowed) for (const id of await this.#fromParents(owner)) ids.add(id);
     for (const read of footprint ? await relationsIn(survey, session, footprint, relation) : [])
       for (const id of await this.fromRelation(read)) ids.add(id);
+    for (const name of footprint?.foreignFunctions ?? []) {
+      const called = survey.versions.objects.ownFunction(session, name);
+      if (called) for (const id of await this.#from(called)) ids.add(id);
+    }
     this.#known.set(key, [...ids]);
     return [...ids];
   }

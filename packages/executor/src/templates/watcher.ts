@@ -1,5 +1,5 @@
 // The way that templates and hooks reach the warehouse in a build.
-import { isDataNode, type Node, type QueryPort, type Relation, type ResultSet, relationOf } from "@whorl/core";
+import { hasRows, isDataNode, type Node, type QueryPort, type Relation, type ResultSet, relationOf } from "@whorl/core";
 import { voided } from "@whorl/planner";
 import { type Effect, effectsOf, normalize, splitStatements } from "@whorl/sql";
 import { mentionedIn, NO_ROWS, type Survey } from "@whorl/survey";
@@ -83,8 +83,8 @@ export class Watcher {
   /** What a node or a hook of the run attaches to a relation is the project's. A `run-operation` is someone's own doing. */
   #send(node: Node, statement: string): Promise<ResultSet> {
     const { session } = this;
-    const own = isDataNode(node) ? relationOf(node) : undefined;
-    const isProjects = own !== undefined || node.unique_id.startsWith("operation.");
+    const own = hasRows(node) ? relationOf(node) : undefined;
+    const isProjects = isDataNode(node) || node.unique_id.startsWith("operation.");
     return (isProjects && session.queryForProject?.(statement, own)) || session.query(statement);
   }
 
@@ -134,6 +134,7 @@ export class Watcher {
     if (effect.kind === "routine" || effect.kind === "unknown") this.#touched.add(undefined);
     for (const relation of targets) this.#touched.add(relation);
     this.reshaped ||= effect.kind === "unknown" || (effect.kind === "write" && RESHAPING_VERBS.has(effect.verb));
+    this.reshaped ||= effect.kind === "routine" && this.survey.relationIndex.functions.length > 0;
     if (effect.kind !== "harmless") this.#forget();
   }
 

@@ -92,7 +92,8 @@ export async function shelvesOf({ project, dialect, session, records }: PruneCon
   const entries = await session.catalog(schemas);
   return schemas.map((schema) => {
     const key = dialect.schemaKey(schema);
-    return { schema, entries: entries.filter(({ relation }) => dialect.schemaKey(relation) === key) };
+    const relations = entries.filter(({ relation }) => dialect.schemaKey(relation) === key);
+    return { schema, entries: [...relations, ...records.functions(schema)] };
   });
 }
 
@@ -164,6 +165,7 @@ export class Claims {
       const caution =
         (isRefreshable ? undefined : historyIn({ kind, record, isAltered, node, isClaimed })) ??
         (node?.whorl.isUnnamed && node.config.enabled ? "a node whose name needs an unset var" : undefined) ??
+        (kind === "function" && !isClaimed ? "a function that anything may call" : undefined) ??
         (source && `the table of the source ${source}`) ??
         (isShared ? "what other targets may use" : undefined);
       // A record has no stamp once one of the project's own hooks has written the relation.

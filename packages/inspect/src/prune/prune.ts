@@ -91,6 +91,7 @@ export async function dropOrphan({ session, records }: PruneContext, { relation,
 
 /** The engine refuses one that holds anything, a function say. */
 export async function dropSchema({ session, dialect }: PruneContext, { database, schema }: Schema): Promise<void> {
+  await session.dropRetiredFunctions?.([{ database, schema }]);
   const parts = database === null || dialect.traits.schemas === "bare" ? [schema] : [database, schema];
   await session.run(`drop schema if exists ${parts.map(dialect.quote).join(".")}`);
 }

@@ -1,6 +1,6 @@
 // Views that read what is to be dropped. One that stays keeps what it reads, and one that goes is dropped first.
 import { type ListedRelation, type Relation, reachable, topologicalOrder } from "@whorl/core";
-import { inspectQuery } from "@whorl/sql";
+import { inspectQuery, type Name } from "@whorl/sql";
 import { type Session, StatementError } from "@whorl/warehouse";
 import type { Orphan, PruneContext, Shelf } from "./orphans.ts";
 
@@ -41,13 +41,16 @@ async function readsOf(
   const reads = new Map(entries.map(({ relation }): [string, string[]] => [dialect.key(relation), []]));
   const ambient = await session.ambient();
   for (const { relation, kind } of entries) {
-    const query = kind === "table" ? undefined : await queryOfView(session, relation);
+    const query = kind === "table" || kind === "function" ? undefined : await queryOfView(session, relation);
     if (query === undefined) continue;
-    const { tables } = inspectQuery(query, dialect.syntax);
-    const keys = tables.flatMap((name) => {
-      const candidates = session.candidates(name, ambient, relation).map(dialect.key);
+    const { tables, foreignFunctions } = inspectQuery(query, dialect.syntax);
+    const keyOf = (name: Name, isFunction?: true): string | never[] => {
+      const candidates = session
+        .candidates(name, ambient, relation)
+        .map((each) => dialect.key({ ...each, isFunction }));
       return candidates.find((key) => reads.has(key)) ?? [];
-    });
+    };
+    const keys = [...tables.flatMap((name) => keyOf(name)), ...foreignFunctions.flatMap((name) => keyOf(name, true))];
     reads.set(dialect.key(relation), [...new Set(keys)]);
   }
   return reads;

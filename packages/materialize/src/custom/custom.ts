@@ -24,6 +24,7 @@ async function run(build: Build): Promise<Written | undefined> {
     pythonHasRun: isPythonModel(node) && build.engine.python !== undefined,
     steps: stepsFor(build, builtInWrite(build)),
   });
+  if (node.resource_type === "function") return { ...outcome, kind: "function" };
   const made = await session.find(surveyed.relation);
   if (made) await checkColumns(build, made.relation);
   return made && { ...outcome, kind: made.kind };

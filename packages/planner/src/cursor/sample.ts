@@ -1,6 +1,8 @@
 // `--sample`: the window that it names, and the nodes whose inputs it cuts down.
+
 import { badUsage, type Invocation, isEphemeral, type Node, parseMapping, plainYaml } from "@whorl/core";
 import { type Position, parsePosition, timeText } from "./position.ts";
+import { hasCursor } from "./settings.ts";
 import { parseDuration, shift, times } from "./span.ts";
 import type { Window } from "./windows.ts";
 
@@ -43,6 +45,6 @@ function readsTimedInput(node: Node, nodes: ReadonlyMap<string, Node>): boolean 
 /** Undefined for a node that reads just what it would without the flag. A microbatch model runs only the sample's batches. */
 export function sampleOf(node: Node, nodes: ReadonlyMap<string, Node>, { sample }: Invocation): Window | undefined {
   if (sample === undefined || (node.resource_type !== "model" && node.resource_type !== "snapshot")) return undefined;
-  const isMicrobatch = node.config.materialized === "incremental" && node.config.incremental_strategy === "microbatch";
+  const isMicrobatch = hasCursor(node) && node.config.incremental_strategy === "microbatch";
   return isMicrobatch || readsTimedInput(node, nodes) ? windowBetween(sample) : undefined;
 }

@@ -1,5 +1,14 @@
 // A node's definition: named parts, and the hash of them. Comparing the parts explains a change in the hash.
-import { canonicalJson, type Hash, isObject, type Json, type Node, type NodeConfig, perObject } from "@whorl/core";
+import {
+  canonicalJson,
+  type Hash,
+  isObject,
+  type Json,
+  type Node,
+  type NodeConfig,
+  type Overload,
+  perObject,
+} from "@whorl/core";
 import type { Entries, Origins } from "./record.ts";
 
 export interface Definition {
@@ -46,6 +55,11 @@ const textsOf = perObject((config: NodeConfig) =>
     ),
 );
 
+/** A signature without its descriptions. */
+function typesIn({ arguments: given, returns }: Pick<Overload, "arguments" | "returns">): Json {
+  return [given.map((each) => [each.name, each.data_type, each.default_value]), returns?.data_type ?? null];
+}
+
 export function configParts(node: Node, hash: Hash): Record<string, string> {
   const parts: Record<string, string> = {};
   for (const [name, text] of textsOf(node.config)) parts[name] = text.length <= QUOTABLE ? text : `#${hash(text)}`;
@@ -53,6 +67,8 @@ export function configParts(node: Node, hash: Hash): Record<string, string> {
     const columns = Object.values(node.columns).map((c) => [c.name, c.data_type, c.quote, c.constraints]);
     parts.contract = hash(canonicalJson([node.config.contract, columns, node.constraints]));
   }
+  if (node.resource_type === "function")
+    parts.signature = hash(canonicalJson([node, ...(node.overloads ?? [])].map(typesIn)));
   return parts;
 }
 

@@ -122,7 +122,8 @@ export function statusByStamp(
   if (!record) return "unrecorded";
   if (existing.kind !== record.kind) return "altered";
   const isStamped = record.stamp !== "" && existing.stamp === record.stamp;
-  if (isStamped && (existing.kind === "view" || (isExact && !verify))) return "recorded";
+  if (isStamped && (existing.kind === "view" || existing.kind === "function" || (isExact && !verify)))
+    return "recorded";
   if (isStamped && !verify && record.checksum === undefined) return "unverified";
   return record.checksum === undefined ? "altered" : { record, ifIntact: isStamped ? "recorded" : "restored" };
 }

@@ -117,11 +117,16 @@ export const contract: Aspect = (node) => {
   };
 };
 
+function overloadsIn({ overloads }: JsonObject): JsonObject[] {
+  const all = Array.isArray(overloads) ? overloads.filter(isObject) : [];
+  return all.map((each) => pick(each, (key) => key !== "description" && key !== "compiled_body"));
+}
+
 /** All else that makes a node of its type what it is. */
 export const description: Aspect = (node) => (entry) => {
   const own = pick(entry, (key) => DESCRIBED_BY[node.resource_type]?.includes(key) ?? false);
   const parents = node.resource_type === "exposure" ? stringList(objectAt(entry, "depends_on").nodes).sort() : null;
-  return [entry.fqn, own, parents];
+  return [entry.fqn, own, parents, overloadsIn(entry)];
 };
 
 /** A node that the manifest lacks differs in every aspect that applies to it. */

@@ -80,6 +80,8 @@ const RULES: Readonly<Record<string, Rule>> = {
   access: oneOf("private", "protected", "public"),
   on_configuration_change: oneOf("apply", "continue", "fail"),
   store_failures_as: TEXT,
+  type: oneOf("scalar", "aggregate", "table"),
+  volatility: oneOf("deterministic", "stable", "non-deterministic"),
 };
 
 export function checkValue(key: string, value: Json, placeOf: () => Place): void {

@@ -9,6 +9,7 @@ export interface RefTarget {
 
 export class NodeIndex {
   private readonly referable = new Map<string, DataNode[]>();
+  private readonly functions = new Map<string, DataNode[]>();
   private readonly sources = new Map<string, SourceNode[]>();
   private readonly root: string;
   private readonly ownPackageFirst: boolean;
@@ -19,8 +20,15 @@ export class NodeIndex {
     this.ownPackageFirst = ownPackageFirst;
     for (const node of nodes) {
       if (node.resource_type === "source") add(this.sources, `${node.source_name}\0${node.name}`, node);
+      else if (node.resource_type === "function") add(this.functions, node.name, node);
       else if (isDataNode(node)) add(this.referable, node.name, node);
     }
+  }
+
+  /** `path` is a name, or a package and a name. */
+  function(path: readonly string[], from: string): DataNode | undefined {
+    const named = this.functions.get(path.at(-1) ?? "") ?? [];
+    return path.length > 1 ? named.find((node) => node.package_name === path[0]) : nearest(named, [this.root, from]);
   }
 
   /** `from` is the package of the node that asks. Without a version, a versioned model's latest is meant. */

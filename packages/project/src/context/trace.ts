@@ -10,6 +10,7 @@ export type Question =
   | readonly [kind: "model"]
   /** `from` is the package that asks. */
   | readonly [kind: "ref", from: string, name: string, packageName: string | null, version: string | number | null]
+  | readonly [kind: "function", from: string, path: readonly string[]]
   | readonly [kind: "source", from: string, source: string, table: string];
 
 export class Trace {

@@ -81,7 +81,7 @@ export function readPackageFiles(settings: PackageSettings, flags: JsonObject): 
     tests: find(paths.tests, /^(?!generic\/|fixtures\/).*\.sql$/i),
     fixtures: find(underTests("fixtures"), /\.(sql|csv)$/i),
     seeds: find(paths.seeds, /\.csv$/i, maxHashedSeedBytes(flags)),
-    functions: find(paths.functions, /\.(sql|py)$/i),
+    functions: find(paths.functions, /\.(sql|py|js)$/i),
     docs: find(docs ?? everywhere, /\.md$/i),
     properties: find(everywhere, /\.ya?ml$/i),
   };

@@ -26,13 +26,15 @@ export function checkDuplicates({ setup, problems, dialect }: Parse, nodes: read
       continue;
     }
     if (!isDataNode(node) || (type === "source" && !isManagedSource(node))) continue;
-    const sameName = type === "source" ? undefined : earlier(`name ${node.package_name}.${node.name}`, node);
+    const sameName =
+      type === "source" || type === "function" ? undefined : earlier(`name ${node.package_name}.${node.name}`, node);
     const sameRelation = node.relation_name ? earlier(`relation ${dialect.key(relationOf(node))}`, node) : undefined;
     if (sameName && isVersioned(sameName) !== isVersioned(node))
       report(node, sameName, `'${node.name}' names both a versioned model and a node without versions`, "Rename one.");
     else if (sameRelation) {
       const message = `The ${sameRelation.resource_type} '${labelOf(sameRelation)}' and the ${type} '${labelOf(node)}' would both be built as ${node.relation_name}`;
-      report(node, sameRelation, message, "Give one another 'alias' or 'schema'.");
+      const overloading = type === "function" ? ", or list it under the other's 'overloads'" : "";
+      report(node, sameRelation, message, `Give one another 'alias' or 'schema'${overloading}.`);
     } else if (sameName && !isVersioned(node)) {
       const text = `'${node.name}' names both a ${sameName.resource_type} and a ${type}`;
       if (setup.flags.require_unique_project_resource_names === true)

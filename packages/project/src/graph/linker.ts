@@ -54,7 +54,9 @@ export class Linker {
     const sources = (node.sources ?? []).map(([source, table]) => this.source(node, source, table));
     const refs = (node.refs ?? []).map((target) => this.ref(node, target));
     const metrics = (node.metrics ?? []).map((args) => this.named(node, "metric", args));
-    const functions = (node.functions ?? []).map((args) => this.named(node, "function", args));
+    const functions = (node.functions ?? []).map(
+      (args) => this.index.function(args, node.package_name) ?? this.named(node, "function", args),
+    );
     const parents = [...sources, ...refs, ...metrics, ...functions];
     const ids = parents.flatMap((parent) => parent?.unique_id ?? []);
     const depends_on = { macros: node.depends_on.macros, nodes: [...new Set([...node.depends_on.nodes, ...ids])] };

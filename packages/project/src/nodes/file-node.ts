@@ -1,4 +1,5 @@
 // Makes a node of a draft: runs its template, settles its config and place, and adds its properties.
+
 import { posix } from "node:path";
 import {
   hooksOf,
@@ -23,6 +24,7 @@ import { checkConfigKeys } from "../warnings/keys.ts";
 import { type Columns, contractChecksum, modelConstraints, readColumns } from "./columns.ts";
 import type { Docs } from "./docs.ts";
 import type { NodeDraft } from "./drafts.ts";
+import { languageOf, signatureOf } from "./functions.ts";
 import { inspectCall, joinFindings, NO_FINDINGS } from "./mentions.ts";
 import type { Patch } from "./patches.ts";
 import { defaultPlacement, labelsOf, namingFault, nodeQuoting, placeNode } from "./placement.ts";
@@ -39,7 +41,9 @@ export function fileNode(parse: Parse, draft: NodeDraft, described?: Described):
   const { type, pkg } = draft;
   const patch = described?.patch;
   const faultsBefore = parse.problems.met;
-  const python = /\.py$/i.test(draft.original);
+  const language = languageOf(draft.original);
+  // A function is a template in any language.
+  const python = language === "python" && type !== "function";
   const identity = identityOf(draft, patch);
   const request = { type, pkg, fqn: identity.fqn, properties: python ? asTable(draft, patch) : patch?.config };
   const initial = resolveConfig(parse, request);
@@ -49,7 +53,7 @@ export function fileNode(parse: Parse, draft: NodeDraft, described?: Described):
     ...defaultPlacement(parse, identity.name),
     ...(described ? propertiesOf(parse, described) : UNDESCRIBED),
     ...initial,
-    ...(type !== "seed" && { language: python ? "python" : "sql" }),
+    ...(type !== "seed" && { language }),
     whorl,
   };
 
@@ -62,14 +66,14 @@ export function fileNode(parse: Parse, draft: NodeDraft, described?: Described):
   for (const call of own.configs) checkConfigKeys(parse.problems, call, placeOfCall);
   const isDoubtful = parse.problems.met > faultsBefore || (!patch && parse.problems.lacksProperties);
   if (isDoubtful) parse.problems.doubtful.add(identity.unique_id);
-  const fault = { ...(!python && namingFault(parse, early, own.configs)), ...faultOf(draft) };
+  const fault = python ? {} : namingFault(parse, early, own.configs);
   const settled = {
     ...early,
     ...configured,
     ...labelsOf(config, draft.tags),
     docs: config.docs ?? { show: true, node_color: null },
     ...(type === "model" && modelKeys(config, early.columns, patch)),
-    ...(type === "function" && functionKeys(patch)),
+    ...(type === "function" && functionKeys(parse, described)),
     whorl: {
       ...whorl,
       checksums: draft.checksums,
@@ -147,10 +151,6 @@ function asTable({ type, pkg }: NodeDraft, patch: Patch | undefined): Patch["con
   };
 }
 
-function faultOf({ type }: NodeDraft): { fault?: string } {
-  return type === "function" ? { fault: "whorl cannot create user-defined functions: create this one in a hook" } : {};
-}
-
 function batching({ setup }: Parse, config: NodeConfig): Pick<NodeExtras, "isUnbatched"> {
   const isUnbatched =
     config.incremental_strategy === "microbatch" &&
@@ -213,11 +213,8 @@ function deprecationDate({ entry }: Patch): string | null {
   return entry.fail("deprecation_date", `'deprecation_date' must be a date such as 2025-01-31, not '${text}'`);
 }
 
-function functionKeys(patch: Patch | undefined): JsonObject {
-  const returns = { data_type: "", ...patch?.entry.data("returns") };
-  const parameters = patch?.entry.children("arguments") ?? [];
-  return {
-    returns,
-    arguments: parameters.map((each) => ({ name: each.required("name"), data_type: each.required("data_type") })),
-  };
+function functionKeys(parse: Parse, described: Described | undefined): JsonObject {
+  const { patch, docs } = described ?? {};
+  const signature = patch && docs && parse.problems.attempt(() => signatureOf(patch.declared, docs, patch.entry));
+  return { arguments: [], returns: { data_type: "", description: null }, ...signature };
 }

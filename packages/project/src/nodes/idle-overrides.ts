@@ -9,6 +9,14 @@ const STEPS: Readonly<Record<string, readonly string[]>> = {
   "applies grants": ["apply_grants", "get_grant_sql", "get_revoke_sql"],
   "writes comments": ["persist_docs", "alter_relation_comment", "alter_column_comment"],
   "makes indexes": ["create_indexes", "get_create_index_sql"],
+  "writes functions": [
+    ...[
+      "scalar_function_create_replace_signature_sql",
+      "formatted_scalar_function_args_sql",
+      "scalar_function_body_sql",
+    ],
+    ...["scalar_function_volatility_sql", "function_execute_build_sql"],
+  ],
   "makes schemas": ["create_schema"],
 };
 

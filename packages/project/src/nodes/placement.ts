@@ -33,7 +33,12 @@ export function nodeQuoting({ setup }: Parse, config: NodeConfig): Pick<NodeExtr
 
 function hasRelation({ resource_type: type, config }: TemplateSubject): boolean {
   if (type === "test") return config.store_failures === true;
-  return type === "seed" || type === "snapshot" || (type === "model" && config.materialized !== "ephemeral");
+  return (
+    type === "seed" ||
+    type === "snapshot" ||
+    type === "function" ||
+    (type === "model" && config.materialized !== "ephemeral")
+  );
 }
 
 const NAME_KEYS = ["database", "schema", "alias", "target_database", "target_schema"];

@@ -2,6 +2,7 @@
 import {
   askedIn,
   EphemeralError,
+  type FunctionNode,
   ifRefused,
   type ModelNode,
   type Node,
@@ -102,7 +103,7 @@ async function renderPiece(
   const [pieces, key] = [piecesOf(view, node), lines ? undefined : keyFor(text, options)];
   const known = key && pieces.get(key);
   if (known) return known;
-  const isInGraph = ["model", "snapshot", "test"].includes(node.resource_type);
+  const isInGraph = ["model", "snapshot", "function", "test"].includes(node.resource_type);
   const parents = isInGraph && text === undefined && !options.unitTest ? node.depends_on.nodes : undefined;
   const mode = new RunMode(view, node, options, { parents });
   const context = new NodeContext(view, node, mode, mode.trace);
@@ -168,8 +169,21 @@ function inject({ dialect }: ProjectView, piece: Piece, ancestors: readonly Loca
   return prependCtes(piece.sql, dialect.syntax, ctes);
 }
 
-export function compileNode(view: ProjectView, node: SqlNode, options: RenderOptions): Promise<Rendered> {
-  return compileQuery(view, node, undefined, options);
+/** Each is the function itself, with the body and the file of one of its overloads. */
+const overloadsOf = perObject((node: FunctionNode) =>
+  (node.overloads ?? []).map(({ raw_body }, at) => ({
+    ...node,
+    raw_code: raw_body,
+    whorl: { ...node.whorl, ...node.whorl.bodies?.[at] },
+  })),
+);
+
+export async function compileNode(view: ProjectView, node: SqlNode, options: RenderOptions): Promise<Rendered> {
+  const own = await compileQuery(view, node, undefined, options);
+  if (node.resource_type !== "function" || !node.overloads) return own;
+  const others: Rendered[] = [];
+  for (const overload of overloadsOf(node)) others.push(await compileQuery(view, overload, undefined, options));
+  return { ...own, overloads: others.map(({ sql }) => sql), reads: merged([own, ...others].map(({ reads }) => reads)) };
 }
 
 /** `text` is a template to render in place of the node's own. */

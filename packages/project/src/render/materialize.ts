@@ -3,6 +3,7 @@ import {
   type AuditNode,
   type Cell,
   type DataNode,
+  type FunctionNode,
   hooksOf,
   type ModelNode,
   type Outcome,
@@ -13,12 +14,22 @@ import {
 } from "@whorl/core";
 import { call, getAttribute, iterate, numberOf, str, truthy, type Value } from "@whorl/jinja";
 import { optionalText, own, valueFrom } from "../context/data.ts";
-import { type Callable, isBuiltin } from "../context/macro-library.ts";
+import { type Callable, DBT, isBuiltin } from "../context/macro-library.ts";
 import type { ProjectView } from "./project-view.ts";
 import { inContext } from "./run-macro.ts";
 import { RunMode } from "./run-mode.ts";
 
-const BUILT_IN = ["table", "view", "incremental", "materialized_view", "seed", "snapshot", "external", "test"];
+const BUILT_IN = [
+  "table",
+  "view",
+  "incremental",
+  "materialized_view",
+  "seed",
+  "snapshot",
+  "external",
+  "function",
+  "test",
+];
 
 /** The macros that give a built-in materialization its main statement. */
 const STATEMENT_MACROS: Readonly<Record<string, readonly string[]>> = {
@@ -43,7 +54,17 @@ export function materializationOf(view: ProjectView, node: DataNode | AuditNode)
   const windowed = Boolean(cursor) || strategy === "microbatch";
   const [known, key] = [lookedUp(view), `${node.package_name} ${windowed} ${name}`];
   if (!known.has(key)) known.set(key, lookUp(view, name, node.package_name, windowed));
-  return known.get(key);
+  return known.get(key) ?? (node.resource_type === "function" ? creationOf(view, node) : undefined);
+}
+
+/** The project's macro that gives the statement for a function of this type and language, such as `scalar_function_python`. */
+function creationOf(
+  { library }: ProjectView,
+  { config, language, package_name: from }: FunctionNode,
+): Materialization | undefined {
+  const name = `${config.type}_function_${language}`;
+  const cause = library.override(name, from) ?? library.dispatch(name, DBT, from);
+  return cause && { cause };
 }
 
 function lookUp(

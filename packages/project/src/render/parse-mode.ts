@@ -38,7 +38,7 @@ export class ParseMode implements Mode {
 
   resource(kind: "metric" | "function", path: readonly string[]): Value {
     (kind === "metric" ? this.metrics : this.functions).push(path);
-    return new ChainableUndefined(kind);
+    return kind === "metric" ? new ChainableUndefined(kind) : this.self();
   }
 
   self(): Value {

@@ -74,11 +74,21 @@ export class ProjectView extends SharedRenderState {
   }
 
   override answer(question: Question): string {
-    if (question[0] !== "ref" && question[0] !== "source") return super.answer(question);
-    const node =
-      question[0] === "ref"
-        ? this.index.ref({ name: question[2], package: question[3], version: question[4] }, question[1])
-        : this.index.source(question[2], question[3], question[1]);
+    switch (question[0]) {
+      case "ref":
+        return this.answerWith(
+          this.index.ref({ name: question[2], package: question[3], version: question[4] }, question[1]),
+        );
+      case "source":
+        return this.answerWith(this.index.source(question[2], question[3], question[1]));
+      case "function":
+        return this.answerWith(this.index.function(question[2], question[1]));
+      default:
+        return super.answer(question);
+    }
+  }
+
+  private answerWith(node: DataNode | undefined): string {
     const elsewhere = node && this.options.deferred?.get(node.unique_id);
     return node ? this.digestOf(node) + (elsewhere ? JSON.stringify(elsewhere) : "") : "";
   }
@@ -111,6 +121,15 @@ export class ProjectView extends SharedRenderState {
     const found = this.index.source(source, table, from);
     if (found) return found;
     throw this.unknown(`The source '${source}.${table}'`, `${source}.${table}`, this.index.sourceNames());
+  }
+
+  function(path: readonly string[], from: string): DataNode {
+    const found = this.index.function(path, from);
+    if (found) return found;
+    const names = [...this.project.nodes.values()].flatMap((node) =>
+      node.resource_type === "function" ? node.name : [],
+    );
+    throw this.unknown(`The function '${path.join(".")}'`, path.at(-1) ?? "", names);
   }
 
   private unknown(subject: string, name: string, known: Iterable<string>): WhorlError {

@@ -68,14 +68,30 @@ export class RunMode implements Mode {
     return this.input(this.view.source(source, table, this.node.package_name));
   }
 
+  private requireParent(node: DataNode, call: string): void {
+    if (this.settings.parents?.includes(node.unique_id) !== false) return;
+    throw new WhorlError("HIDDEN_REF", `${labelOf(node)} is read only at run time, so it may not be built first`, {
+      hint: `Add this line to the file: -- depends_on: {{ ${call} }}`,
+    });
+  }
+
+  /** Nothing stands in for a function: a unit test and `--empty` call the real one. */
+  private function(path: readonly string[]): Value {
+    const {
+      view,
+      node: { package_name: from },
+    } = this;
+    this.trace.ask(["function", from, path]);
+    const node = view.function(path, from);
+    this.requireParent(node, `function('${node.name}')`);
+    this.inputs.add(node.unique_id);
+    return RelationValue.of(view.dialect, view.resolve(node), "function");
+  }
+
   private input(node: DataNode, call?: string): Value {
     const { view, options } = this;
     const id = node.unique_id;
-    if (call && this.settings.parents?.includes(id) === false) {
-      throw new WhorlError("HIDDEN_REF", `${labelOf(node)} is read only at run time, so it may not be built first`, {
-        hint: `Add this line to the file: -- depends_on: {{ ${call} }}`,
-      });
-    }
+    if (call) this.requireParent(node, call);
     const override = this.overrideOf(node);
     this.inputs.add(id);
     if (isEphemeral(node) && (override?.kind ?? "filter") === "filter") this.ephemerals.add(id);
@@ -91,13 +107,14 @@ export class RunMode implements Mode {
   }
 
   resource(kind: "metric" | "function", path: readonly string[]): Value {
-    const { project, dialect } = this.view;
+    if (kind === "function") return this.function(path);
+    const { project } = this.view;
     const [name, packageName] = path.toReversed();
     const owners = packageName === undefined ? [project.name, this.node.package_name] : [packageName];
     const [node] = owners.flatMap((owner) => project.nodes.get(`${kind}.${owner}.${name}`) ?? []);
     if (!node) fail(`the ${kind} '${path.join(".")}' was not found`);
     this.trace.repeatable = false;
-    return kind === "metric" ? nodeValue(node) : RelationValue.of(dialect, this.placeOf(node));
+    return nodeValue(node);
   }
 
   private placeOf(node: TemplateSubject & { readonly identifier?: string }): Relation {

@@ -101,6 +101,10 @@ const tables = shape(`${TESTED} identifier loader quoting external`, {
   moved: OF_SOURCES,
   parts: { columns, freshness: FRESHNESS },
 });
+const signature = {
+  arguments: shape("name data_type description default_value"),
+  returns: shape("data_type description"),
+};
 const rows = shape("input rows format fixture");
 
 /** The semantic layer checks its own entries. */
@@ -116,7 +120,10 @@ export const PROPERTY_FILE: Shape = shape("version anchors tests metrics semanti
     snapshots: node("snapshot", "relation"),
     analyses: node("analysis", ""),
     data_tests: node("test", ""),
-    functions: node("function", "arguments returns overloads language identifier"),
+    functions: node("function", "language identifier", {
+      ...signature,
+      overloads: shape("defined_in description", { parts: signature }),
+    }),
     macros: shape(`${NAMED} meta docs`, { parts: { arguments: shape("name type description") } }),
     sources: shape(`${NAMED} database schema catalog project dataset loader quoting overrides`, {
       type: "source",

@@ -43,7 +43,7 @@ export function analyze(sql: string, syntax: Syntax, columnsOf: ColumnsOf): Anal
   return { findings: findingsOf(report), columns, unlisted };
 }
 
-function parse(tokens: Tokens): Query | Stuck {
+export function parse(tokens: Tokens): Query | Stuck {
   if (tokens.broken) return new Stuck(`syntax error: ${unpaired(tokens.broken)}`, tokens.broken, true);
   const cursor = new Cursor(tokens);
   try {

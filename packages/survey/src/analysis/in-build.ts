@@ -11,7 +11,8 @@ import { mayReshape } from "./reshaping.ts";
 type DefinedQuery = Pick<Surveyed, "node" | "rendered" | "options">;
 
 function analysable({ context }: SurveyScope, { node, rendered, options }: DefinedQuery): RenderedQuery | undefined {
-  if (!context.invocation.sqlAnalysis || isLoaded(node) || rendered?.python) return undefined;
+  if (!context.invocation.sqlAnalysis || isLoaded(node) || node.resource_type === "function" || rendered?.python)
+    return undefined;
   return rendered && { node, sql: rendered.sql, options };
 }
 

@@ -1,5 +1,5 @@
 // The inputs of a cursor model: which of them whorl filters, and how far each reaches.
-import { type DataNode, isDataNode, isEphemeral, labelOf, type Node, nodesIn } from "@whorl/core";
+import { type DataNode, hasRows, isEphemeral, labelOf, type Node, nodesIn } from "@whorl/core";
 import { cursorValue, findColumn, sampleSql, TIME_KINDS } from "@whorl/dialects";
 import { type InputRows, watchedGrains } from "@whorl/planner";
 import { analyze, trimStatement } from "@whorl/sql";
@@ -36,7 +36,7 @@ async function fromOf(scope: CursorScope, input: DataNode): Promise<string> {
 
 /** The model's parents, and the nodes with the ids `more`. */
 function parentsOf({ context, node }: CursorScope, more: readonly string[] = []): DataNode[] {
-  return nodesIn(context.project, new Set([...node.depends_on.nodes, ...more])).filter(isDataNode);
+  return nodesIn(context.project, new Set([...node.depends_on.nodes, ...more])).filter(hasRows);
 }
 
 function named(node: Node, read: readonly DataNode[], name: string): DataNode {

@@ -25,7 +25,7 @@ const HOLD_MEMORY = `set variable _whorl_memory = (
 const MANY_TABLES = 1000;
 
 export class Database {
-  readonly routines = new Routines();
+  routines = new Routines();
   readonly settings: GlobalSettings;
   /** The keys of the relations that have a user's comment, which whorl's mark must not replace. */
   readonly commented = new Set<string>();

@@ -1,6 +1,6 @@
-// DuckDB's functions and macros. Listing them is slow, so it is done once, and again only after one may have changed.
+// DuckDB's functions and macros. Listing them is slow, so it is done once. A change of one calls for a new `Routines`.
 
-import { messageOf } from "@whorl/core";
+import { type Hash, messageOf, type Relation, WhorlError } from "@whorl/core";
 import { duckdb } from "@whorl/dialects";
 import type { Name } from "@whorl/sql";
 import { isBuiltInName, lowerAscii } from "@whorl/sql";
@@ -12,8 +12,11 @@ type Overload = Record<
   string
 >;
 
+/** A macro's body as it reads once it has been stored. Until then its types are spelled as they were typed. */
+const STORED_BODY = `if(internal or function_type <> 'macro', macro_definition,
+  json_deserialize_sql(json_serialize_sql('select ' || macro_definition))[length('select ') + 1:])`;
 const LISTING = `select distinct database_name as database, schema_name as schema, function_name as name, function_type as type,
-    if(internal, null, [parameters, parameter_types]::varchar) as parameters, macro_definition as body, stability, internal
+    if(internal, null, [parameters, parameter_types]::varchar) as parameters, ${STORED_BODY} as body, stability, internal
   from duckdb_functions() where function_type <> 'pragma'`;
 const ANY_MACRO = "select 1 from duckdb_functions() where not internal limit 1";
 
@@ -27,11 +30,6 @@ export class Routines {
   #all: Promise<Overload[]> | undefined;
   /** Whether users have made any macro. Finding that out takes half as long as the listing. */
   #anyMacro: Promise<string[]> | undefined;
-
-  forget(): void {
-    this.#all = undefined;
-    this.#anyMacro = undefined;
-  }
 
   #list(ask: Ask): Promise<Overload[]> {
     const list = (): Promise<Overload[]> => {
@@ -72,20 +70,41 @@ export class Routines {
     const qualifier = lowerAscii(name.at(-2)?.text ?? "");
     const isMeant = ({ database, schema, internal }: Overload): boolean =>
       internal !== "true" && [database, schema].map(lowerAscii).includes(qualifier);
-    const routines: Routine[] = [];
-    for (const overload of named.some(isMeant) ? named.filter(isMeant) : named) {
-      const { schema, type, parameters, body, stability, internal } = overload;
-      const defaults = internal === "true" ? "" : await signatures(ask, overload);
-      const sql =
-        type === "macro" ? `select ${[body, ...(defaults.match(/(?<=:= ).*(?=\)$)/gm) ?? [])].join(", ")}` : body;
-      routines.push({
-        definition: JSON.stringify([schema, key, parameters, defaults, body]),
-        sql: sql || undefined,
-        pure: stability === "CONSISTENT",
-      });
-    }
-    return routines;
+    return routinesOf(ask, named.some(isMeant) ? named.filter(isMeant) : named);
   }
+
+  /** Undefined where there is no such macro. */
+  async stampOf(ask: Ask, macro: Relation, hash: Hash): Promise<string | undefined> {
+    const isIts = ({ database, schema, name, type, internal }: Overload): boolean =>
+      internal !== "true" &&
+      type === "macro" &&
+      duckdb.key({ database, schema, identifier: name, isFunction: true }) === duckdb.key(macro);
+    const routines = await routinesOf(ask, (await this.#list(ask)).filter(isIts));
+    return routines.length > 0
+      ? hash(
+          routines
+            .map(({ definition }) => definition)
+            .sort()
+            .join(),
+        )
+      : undefined;
+  }
+}
+
+async function routinesOf(ask: Ask, overloads: readonly Overload[]): Promise<Routine[]> {
+  const routines: Routine[] = [];
+  for (const overload of overloads) {
+    const { schema, name, type, parameters, body, stability, internal } = overload;
+    const defaults = internal === "true" ? "" : await signatures(ask, overload);
+    const sql =
+      type === "macro" ? `select ${[body, ...(defaults.match(/(?<=:= ).*(?=\)$)/gm) ?? [])].join(", ")}` : body;
+    routines.push({
+      definition: JSON.stringify([schema, lowerAscii(name), parameters, defaults, body]),
+      sql: sql || undefined,
+      pure: stability === "CONSISTENT",
+    });
+  }
+  return routines;
 }
 
 /** The macros that users have made under a name: the statement that makes each, and a query that reads what it does. */
@@ -121,4 +140,16 @@ async function signatures(ask: Ask, { database, schema, name, type }: Overload):
   } catch (error) {
     return (messageOf(error).match(/^\t.*/gm) ?? []).join("\n");
   }
+}
+
+/** For the refusal of a project's function. */
+export function explainTypedParameters(error: unknown): never {
+  if (!messageOf(error).includes("Typed macro parameters")) throw error;
+  throw new WhorlError(
+    "UNSUPPORTED",
+    "This database file cannot hold overloads that differ only in their arguments' types",
+    {
+      hint: "Give each another number of arguments, or add `config_options: {storage_compatibility_version: v1.4.0}` to the profile. No DuckDB before 1.4 opens the file after that.",
+    },
+  );
 }

@@ -1,4 +1,5 @@
 // One connection to DuckDB. Each runs its statements on a thread of its own, so sessions really overlap.
+
 import type { DuckDBConnection } from "@duckdb/node-api";
 import {
   type Column,
@@ -11,7 +12,7 @@ import {
   type Schema,
   type TableInfo,
 } from "@whorl/core";
-import { duckdb, storedPart } from "@whorl/dialects";
+import { duckdb, type FunctionDefinition, storedPart } from "@whorl/dialects";
 import { effectsOf, type Name, trimStatement } from "@whorl/sql";
 import type {
   Ambient,
@@ -46,6 +47,7 @@ import { LooseKeys, type Reference, referencesIn } from "./foreign-keys.ts";
 import { copyStatement, insertStatement, pathLiteral, sendRows } from "./insert.ts";
 import { Marks } from "./marks.ts";
 import { columnOf, resultOf, statementError } from "./results.ts";
+import { explainTypedParameters, Routines } from "./routines.ts";
 import { relationRulesOf, userObjectsOf } from "./user-objects.ts";
 
 const SOURCE_ROWS = 100_000_000;
@@ -64,6 +66,8 @@ export class DuckdbSession extends BaseSession implements Session {
   #running: Promise<unknown> | undefined;
   readonly #marks: Marks;
   #changedRoutines = false;
+  /** Those that the open transaction sees: not what others have committed since it began, and its own changes. */
+  #routinesInTransaction: Routines | undefined;
   readonly #looseKeys = new LooseKeys(this.#ask, (text) => this.options.emit({ kind: "log", level: "info", text }));
   /** Ends this session's turn as the only writer. */
   #leave: (() => void) | undefined;
@@ -110,10 +114,15 @@ export class DuckdbSession extends BaseSession implements Session {
       this.#addedKeys = true;
     }
     if (CHANGES_ROUTINES.test(sql)) {
-      this.#changedRoutines = true;
-      database.routines.forget();
+      this.#changedRoutines = this.inTransaction;
+      if (this.inTransaction) this.#routinesInTransaction = new Routines();
+      else database.routines = new Routines();
     }
     return result;
+  }
+
+  get #routines(): Routines {
+    return this.#routinesInTransaction ?? this.#database.routines;
   }
 
   #references(): Promise<readonly Reference[]> {
@@ -159,6 +168,7 @@ export class DuckdbSession extends BaseSession implements Session {
     if (this.inTransaction) return;
     // Two tables that are replaced at once may both have to make anew a third that refers to them.
     if ((await this.#references()).length > 0) this.#leave = await this.#database.writeAlone();
+    this.#routinesInTransaction = this.#database.routines;
     await this.#send("begin", false).catch((error: unknown) => {
       this.#ended();
       throw error;
@@ -189,7 +199,8 @@ export class DuckdbSession extends BaseSession implements Session {
     this.#addedKeys = false;
     this.#leave?.();
     this.#leave = undefined;
-    if (this.#changedRoutines) this.#database.routines.forget();
+    if (this.#changedRoutines) this.#database.routines = new Routines();
+    this.#routinesInTransaction = undefined;
     this.#changedRoutines = false;
   }
 
@@ -278,11 +289,22 @@ export class DuckdbSession extends BaseSession implements Session {
   }
 
   routines(name: Name): Promise<readonly Routine[]> {
-    return this.#database.routines.named(this.#ask, name);
+    return this.#routines.named(this.#ask, name);
+  }
+
+  async functionStamps(functions: readonly Relation[]): Promise<readonly (string | undefined)[]> {
+    const stamps: (string | undefined)[] = [];
+    for (const each of functions) stamps.push(await this.#routines.stampOf(this.#ask, each, this.options.hash));
+    return stamps;
+  }
+
+  async defineFunction(name: Relation, definition: FunctionDefinition): Promise<void> {
+    for (const statement of this.functionStatements(name, definition))
+      await this.run(statement).catch(explainTypedParameters);
   }
 
   userObjects(): Promise<UserObjects> {
-    return userObjectsOf(this.#ask, this.#database.routines);
+    return userObjectsOf(this.#ask, this.#routines);
   }
 
   relationRules(relation: Relation): Promise<RelationRules | undefined> {
@@ -396,7 +418,7 @@ export class DuckdbSession extends BaseSession implements Session {
   }
 
   async grantAndComment(relation: Relation, kind: RelationKind, extras: GrantsAndComments): Promise<void> {
-    const columns = extras.columnComments ? await this.columns(relation) : [];
+    const columns = extras.columnComments && kind !== "function" ? await this.columns(relation) : [];
     for (const sql of commentStatements(duckdb, relation, kind, extras, columns)) await this.run(sql);
     if (kind === "table") await this.createIndexes(relation, extras, duckdb.name(relation));
   }

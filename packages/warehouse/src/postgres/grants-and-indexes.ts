@@ -1,7 +1,7 @@
 // Grants and indexes, as a node's config asks for them.
 import { type JsonObject, type Relation, WhorlError } from "@whorl/core";
 import { postgres, storedPart } from "@whorl/dialects";
-import { grantsOf, surplusGrants } from "../shared/grants.ts";
+import { type Grant, grantsOf, surplusGrants } from "../shared/grants.ts";
 import { type Index, indexesOf } from "../shared/indexes.ts";
 import { records } from "../shared/rows.ts";
 import type { Attachment } from "./attachments/attachment.ts";
@@ -35,15 +35,19 @@ export async function applyGrants(connection: Connection, relation: Relation, co
     `select lower(privilege_type) as privilege, coalesce((select rolname from pg_roles where oid = grantee), 'public') as grantee
      from pg_class, aclexplode(relacl) where oid = ${oidOf(relation)} and grantee <> relowner`,
   );
-  const name = localName(relation);
-  await connection.run(
+  await connection.run(...grantStatements(localName(relation), wanted, held));
+}
+
+/** `name` is what follows `on`. */
+export function grantStatements(name: string, wanted: Map<string, string[]>, held: readonly Grant[]): string[] {
+  return [
     ...surplusGrants(wanted, held).map(
       ({ privilege, grantee }) => `revoke ${privilege} on ${name} from ${postgres.quote(grantee)}`,
     ),
     ...[...wanted].flatMap(([privilege, roles]) =>
       roles.map((role) => `grant ${privilege} on ${name} to ${postgres.quote(role)}`),
     ),
-  );
+  ];
 }
 
 export function wantedIndexes({ server }: Connection, relation: Relation, config: JsonObject): Index[] {

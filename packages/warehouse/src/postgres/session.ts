@@ -1,4 +1,5 @@
 // One session on PostgreSQL. Whatever it replaces is first made under another name, and then promoted.
+
 import {
   type Column,
   type ListedRelation,
@@ -12,7 +13,7 @@ import {
   type Schema,
   type TableInfo,
 } from "@whorl/core";
-import { postgres } from "@whorl/dialects";
+import { type FunctionDefinition, postgres } from "@whorl/dialects";
 import { type Name, partKey, trimStatement } from "@whorl/sql";
 import type {
   Ambient,
@@ -22,6 +23,7 @@ import type {
   CsvFile,
   Declared,
   GrantsAndComments,
+  RetiredFunction,
   Routine,
   RowBatches,
   Seal,
@@ -42,6 +44,7 @@ import { ambientOf, candidatesOf, columnsOf, kindOf, list, tablesIn } from "./ca
 import type { Connection } from "./connection.ts";
 import { queryCostOf, scanCostOf } from "./costs.ts";
 import { driftedAmong } from "./drift.ts";
+import { defineFunction, dropRetired, functionStampsOf, grantAndCommentOnFunction, signaturesOf } from "./functions.ts";
 import { lockRelations } from "./locks.ts";
 import { besides, checkLength, localName, oidOf, storedSchema } from "./names.ts";
 import { relationRulesOf, userObjectsOf } from "./objects/listing.ts";
@@ -61,7 +64,8 @@ import { reporting } from "./write-counts.ts";
 /** What the sessions of one engine know of its database. */
 export interface Known {
   user: string;
-  readonly routines: Map<string, readonly Routine[]>;
+  /** It is replaced once a change is committed, so that a listing which began before that cannot enter the new one. */
+  routines: Map<string, readonly Routine[]>;
 }
 
 const CHANGES_ROUTINES =
@@ -106,11 +110,13 @@ export class PostgresSession extends BaseSession implements Session {
       this.#filler.analyzed.clear();
       if (!WRITES_STATE.test(sql)) await this.#connection.send(reporting(this.#connection));
     }
-    if (CHANGES_ROUTINES.test(sql)) {
-      this.#changedRoutines = true;
-      this.#known.routines.clear();
-    }
+    if (CHANGES_ROUTINES.test(sql)) this.#noteChangedRoutines();
     return result;
+  }
+
+  #noteChangedRoutines(): void {
+    if (this.inTransaction) this.#changedRoutines = true;
+    else this.#known.routines = new Map();
   }
 
   begin(): Promise<void> {
@@ -131,7 +137,7 @@ export class PostgresSession extends BaseSession implements Session {
   }
 
   #ended(): void {
-    if (this.#changedRoutines) this.#known.routines.clear();
+    if (this.#changedRoutines) this.#known.routines = new Map();
     this.#changedRoutines = false;
     this.#filler.analyzed.clear();
     this.#bare.clear();
@@ -214,9 +220,23 @@ export class PostgresSession extends BaseSession implements Session {
   async routines(name: Name): Promise<readonly Routine[]> {
     const [own = "", schema] = name.map((part) => partKey(part, postgres.syntax)).reverse();
     const key = JSON.stringify([own, schema]);
-    const routines = this.#known.routines.get(key) ?? (await routinesNamed(this.#connection.ask, own, schema));
-    this.#known.routines.set(key, routines);
+    // Other sessions do not see what this one's transaction has changed.
+    const known = this.#changedRoutines ? undefined : this.#known.routines;
+    const routines = known?.get(key) ?? (await routinesNamed(this.#connection.ask, own, schema));
+    known?.set(key, routines);
     return routines;
+  }
+
+  functionStamps(functions: readonly Relation[]): Promise<readonly (string | undefined)[]> {
+    return functionStampsOf(this.#connection, functions);
+  }
+
+  defineFunction(name: Relation, definition: FunctionDefinition): Promise<void> {
+    return this.atomically(() => defineFunction(this, this.#connection, name, definition));
+  }
+
+  dropRetiredFunctions(schemas: readonly Schema[]): Promise<readonly RetiredFunction[]> {
+    return dropRetired(this.#connection, schemas);
   }
 
   userObjects(): Promise<UserObjects> {
@@ -358,6 +378,11 @@ export class PostgresSession extends BaseSession implements Session {
 
   override async drop(relation: Relation, kind: RelationKind): Promise<void> {
     checkLength(relation.identifier);
+    if (kind === "function") {
+      for (const signature of await signaturesOf(this.#connection, relation))
+        await this.run(`drop function ${signature}`);
+      return;
+    }
     // An audit's failures may be stored as a view on a staging table that was kept.
     if (relation.identifier.startsWith(OWN_PREFIX) && kind === "table")
       await this.run(`drop table if exists ${postgres.name(relation)} cascade`);
@@ -373,6 +398,7 @@ export class PostgresSession extends BaseSession implements Session {
   }
 
   async grantAndComment(relation: Relation, kind: RelationKind, extras: GrantsAndComments): Promise<void> {
+    if (kind === "function") return grantAndCommentOnFunction(this.#connection, relation, extras);
     const pending = this.#pending;
     if (this.#bare.delete(localName(relation)) && !asksForAny(this.#connection, { relation, kind }, extras)) return;
     await this.atomically(async () => {

@@ -11,7 +11,7 @@ import {
   type Schema,
   WhorlError,
 } from "@whorl/core";
-import type { Dialect } from "@whorl/dialects";
+import type { Dialect, FunctionDefinition } from "@whorl/dialects";
 import { splitStatements, trimStatement } from "@whorl/sql";
 import type { Content, EngineOptions, GrantsAndComments, ViewQueries } from "../engine.ts";
 import { StatementError } from "../statement-error.ts";
@@ -137,6 +137,10 @@ export abstract class BaseSession {
 
   async drop(relation: Relation, kind: RelationKind): Promise<void> {
     await this.run(`drop ${kind.replace("_", " ")} if exists ${this.dialect.name(relation)}`);
+  }
+
+  functionStatements(name: Relation, definition: FunctionDefinition): readonly string[] {
+    return this.dialect.userFunctions?.statements(name, definition) ?? [];
   }
 
   /** For an engine that drops a table's indexes with it. `target` is what follows `on`. */

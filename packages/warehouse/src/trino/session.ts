@@ -1,4 +1,5 @@
 // One session on Trino. It has no transactions.
+
 import {
   type Column,
   type JsonObject,
@@ -11,7 +12,7 @@ import {
   type Schema,
   type TableInfo,
 } from "@whorl/core";
-import { storedPart, trino } from "@whorl/dialects";
+import { type FunctionDefinition, storedPart, trino } from "@whorl/dialects";
 import { type Name, trimStatement } from "@whorl/sql";
 import type {
   Ambient,
@@ -47,6 +48,7 @@ import {
 import { Client } from "./client.ts";
 import type { Cluster } from "./cluster.ts";
 import { eraseRows } from "./erase.ts";
+import { definitionsOf, dropOverloads, routineOf } from "./functions.ts";
 import { grantStatements, withDriftedGrants } from "./grants.ts";
 import { insertHead, valueLists } from "./insert.ts";
 import type { Locks, TakenLock } from "./locks.ts";
@@ -221,7 +223,29 @@ export class TrinoSession extends BaseSession implements Session {
   }
 
   async routines(name: Name): Promise<readonly Routine[]> {
-    return name.length === 1 && name[0] ? this.#cluster.functions(this.#ask, name[0].text.toLowerCase()) : [];
+    const [identifier = "", schema, database = null] = name.map(({ text }) => text.toLowerCase()).reverse();
+    if (schema === undefined) return this.#cluster.functions(this.#ask, identifier);
+    return (await definitionsOf(this.#ask, this.#placed({ database, schema, identifier }))).map(routineOf);
+  }
+
+  async functionStamps(functions: readonly Relation[]): Promise<readonly (string | undefined)[]> {
+    const stamps: (string | undefined)[] = [];
+    for (const each of functions) {
+      const definitions = await definitionsOf(this.#ask, this.#placed(each));
+      stamps.push(definitions.length > 0 ? this.options.hash(definitions.join()) : undefined);
+    }
+    return stamps;
+  }
+
+  async defineFunction(name: Relation, definition: FunctionDefinition): Promise<void> {
+    for (const statement of this.functionStatements(name, definition)) await this.run(statement);
+    await dropOverloads(this, this.#ask, this.#placed(name), definition.forms);
+  }
+
+  override drop(relation: Relation, kind: RelationKind): Promise<void> {
+    return kind === "function"
+      ? dropOverloads(this, this.#ask, this.#placed(relation), [])
+      : super.drop(relation, kind);
   }
 
   async ambient(): Promise<Ambient> {
@@ -332,6 +356,8 @@ export class TrinoSession extends BaseSession implements Session {
   }
 
   async grantAndComment(relation: Relation, kind: RelationKind, extras: GrantsAndComments): Promise<void> {
+    // A function has no grants of its own, and no statement changes its comment.
+    if (kind === "function") return;
     const columns = extras.columnComments ? await this.columns(relation) : [];
     // A materialized view takes a comment only as it is made.
     const described = kind === "materialized_view" ? { ...extras, comment: undefined } : extras;

@@ -29,7 +29,12 @@ async function compileOffline(ws: Workspace, selected: ReadonlySet<string>): Pro
     if (!("raw_code" in node) || node.resource_type === "seed") continue;
     const startedAt = Date.now();
     const entry = await renderer.render(node, { empty: ws.invocation.empty }).then(
-      (rendered): ResultEntry => ({ node, status: "success", compiled: compiledText(node, rendered, ws.invocation) }),
+      (rendered): ResultEntry => ({
+        node,
+        status: "success",
+        overloads: rendered.overloads,
+        compiled: compiledText(node, rendered, ws.invocation),
+      }),
       ifRefused((error): ResultEntry => ({ node, status: "error", failure: renderFailure(error) })),
     );
     results.push(resultOf({ ...entry, startedAt }, 1));

@@ -1,7 +1,7 @@
 // `docs generate`: writes the project's page, with dbt's catalog and manifest. run_results.json stays the last run's.
 import { join } from "node:path";
 import { readPastRuns, replaceFile, writeCatalog, writeSqlFiles } from "@whorl/artifacts";
-import { graphOf, isDataNode, reachable, type WhorlError } from "@whorl/core";
+import { graphOf, hasRows, reachable, type WhorlError } from "@whorl/core";
 import { describeSite, renderPage } from "@whorl/explorer";
 import { type CatalogContents, readCatalog } from "../inspecting/catalog.ts";
 import { columnLineage } from "../inspecting/column-lineage.ts";
@@ -33,7 +33,7 @@ export const generateDocs = command(async (ws, options: DocsOptions): Promise<Do
   const lineage = options.compile !== false ? await columnLineage(ws, among, true) : new Map();
   const { tables, errors }: CatalogContents = options.emptyCatalog
     ? { tables: new Map(), errors: [] }
-    : await readCatalog(ws, ws.nodes(selected).filter(isDataNode));
+    : await readCatalog(ws, ws.nodes(selected).filter(hasRows));
   if (ws.call.signal.aborted) return undefined;
 
   const compiled = new Map(results.map((result) => [result.node.unique_id, result]));

@@ -64,7 +64,7 @@ async function showNode(ws: Workspace, node: Node, sql: string, limit: number): 
 
 /** Audits that merely come along with a selected node are left out. */
 async function showSelection(ws: Workspace, limit: number): Promise<void> {
-  const selected = ws.nodes(await select(ws, { types: COMPILED_TYPES }));
+  const selected = ws.nodes(await select(ws, { types: COMPILED_TYPES.filter((type) => type !== "function") }));
   const others = selected.filter((node) => node.resource_type !== "test" && node.resource_type !== "operation");
   const nodes = others.length > 0 ? others : selected.filter((node) => node.resource_type === "test");
   if (nodes.length === 0) ws.warnNothingToDo();

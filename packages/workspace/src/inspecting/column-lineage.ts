@@ -2,8 +2,8 @@
 import {
   type DataNode,
   graphOf,
+  hasRows,
   ifRefused,
-  isDataNode,
   isEphemeral,
   labelOf,
   type QueryPort,
@@ -32,7 +32,7 @@ function trace(ws: Workspace, among: ReadonlySet<string>, warehouse?: QueryPort)
   if (!dialect) throw new WhorlError("UNKNOWN_ENGINE", `whorl cannot read the SQL of '${target.type}'.`);
   const renderer = ws.renderer(nodes.keys());
   const overridesFor = (node: DataNode): Map<string, RefOverride> => {
-    const parents = ws.nodes(node.depends_on.nodes).filter(isDataNode);
+    const parents = ws.nodes(node.depends_on.nodes).filter(hasRows);
     return new Map(
       parents.filter(isEphemeral).map((each) => [each.unique_id, { kind: "relation", relation: relationOf(each) }]),
     );
@@ -50,7 +50,7 @@ function trace(ws: Workspace, among: ReadonlySet<string>, warehouse?: QueryPort)
   };
   return traceColumns({
     dialect,
-    nodes: ws.nodes(topologicalOrder(graphOf(nodes)).filter((id) => among.has(id))).filter(isDataNode),
+    nodes: ws.nodes(topologicalOrder(graphOf(nodes)).filter((id) => among.has(id))).filter(hasRows),
     sqlOf: (node) => sqlOf(node).catch(warnUntraced(ws, node)),
     storedColumns: (node) => storedColumns(node).catch(warnUntraced(ws, node)),
   });

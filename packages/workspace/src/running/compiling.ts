@@ -14,7 +14,15 @@ import { requestFor } from "../request.ts";
 import type { Workspace } from "../workspace.ts";
 import { withKeyTargets } from "./key-targets.ts";
 
-export const COMPILED_TYPES: readonly ResourceType[] = ["model", "snapshot", "test", "analysis", "operation", "seed"];
+export const COMPILED_TYPES: readonly ResourceType[] = [
+  "model",
+  "snapshot",
+  "test",
+  "analysis",
+  "operation",
+  "seed",
+  "function",
+];
 
 /** Renders inline SQL and hands it to `use`. Refs resolve as `--defer` or `--defer-to` says. */
 export async function withInline<T>(

@@ -25,12 +25,12 @@ type Deferrable = (node: Node) => node is DataNode;
 
 const WRITING_COMMANDS: readonly string[] = ["build", "plan", "run", "seed", "snapshot", "load"];
 
-/** A model, seed or snapshot that has a relation. */
+/** A function, or a model, seed or snapshot that has a relation. */
 export function isRefable(node: Node): node is DataNode {
   return isDataNode(node) && !isEphemeral(node) && node.resource_type !== "source";
 }
 
-/** Where a saved manifest has the project's models, seeds and snapshots. */
+/** Where a saved manifest has the project's models, seeds, snapshots and functions. */
 export function savedRelations({ nodes }: Project, saved: SavedManifest): Relations {
   const relations: Relations = new Map();
   for (const [id, node] of nodes) {

@@ -4,7 +4,7 @@ import { withoutJinjaSuffix } from "@whorl/core";
 
 /** What a parse may read in a project's folders. */
 export function isProjectFile(path: string): boolean {
-  return /\.(?:sql|py|csv|ya?ml|md)$/i.test(withoutJinjaSuffix(path)) && !/^[.#~]/.test(basename(path));
+  return /\.(?:sql|py|js|csv|ya?ml|md)$/i.test(withoutJinjaSuffix(path)) && !/^[.#~]/.test(basename(path));
 }
 
 export function isScriptFile(path: string): boolean {

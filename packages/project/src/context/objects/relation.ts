@@ -189,6 +189,7 @@ const ATTRIBUTES: Readonly<Record<string, (state: RelationState, dialect: Dialec
   type: ({ type }) => type,
   is_table: ({ type }) => type === "table",
   is_view: ({ type }) => type === "view",
+  is_function: ({ type }) => type === "function",
   is_cte: ({ type }) => type === "cte",
   is_materialized_view: ({ type }) => type === "materialized_view",
   can_be_renamed: ({ type }) => type === "table" || type === "view",

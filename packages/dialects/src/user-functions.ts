@@ -1,0 +1,29 @@
+// The functions of a project's `functions/` folder, as an engine's statements.
+import type { Relation } from "@whorl/core";
+
+export interface Parameter {
+  /** These three are SQL, as the user wrote them. */
+  readonly name: string;
+  readonly type: string;
+  readonly default: string | undefined;
+}
+
+/** The function itself, or one of its overloads. */
+export interface FunctionForm {
+  readonly parameters: readonly Parameter[];
+  readonly returns: string;
+  /** A query, or a bare expression. */
+  readonly body: string;
+}
+
+export interface FunctionDefinition {
+  readonly forms: readonly FunctionForm[];
+  readonly volatility: "deterministic" | "stable" | "non-deterministic" | undefined;
+}
+
+export interface UserFunctions {
+  /** The values of the config `type` that a SQL function can have. */
+  readonly types: readonly string[];
+  /** They make or replace the forms: one statement for each, or one for all. */
+  statements(name: Relation, definition: FunctionDefinition): readonly string[];
+}
