@@ -1,5 +1,5 @@
 // `whorl deps` from the command line, with packages that are then built.
-import { existsSync } from "node:fs";
+import { existsSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { serve, tarball } from "../../packages/deps/test/world.ts";
@@ -38,4 +38,26 @@ test("a hub package and a local one are installed, and their macros and models b
   hub.routes.set("/api/v1/acme/tools.json", JSON.stringify(moved));
   expect((await shop.ok(["deps", ...vars], env)).stderr).toContain("is now acme/kitbag");
   expect((await shop.run(["deps", "--warn-error", ...vars], env)).code).toBe(2);
+});
+
+test("deps needs no var of the project's, its list has a profile's Jinja, and a locked package must be there", async () => {
+  const shop = project({
+    engine: "sqlite",
+    config: { "target-path": "{{ var('out') }}", models: { "+materialized": "{{ var('out') }}" } },
+    files: {
+      "packages.yml": {
+        packages: [{ local: `{{ fromjson('["kit"]')[0] }}{{ log(env_var('DBT_ENV_SECRET_A'), true) }}` }],
+      },
+      "kit/dbt_project.yml": "name: kit",
+      "kit/packages.yml": "packages: [{local: base}]",
+      "base/dbt_project.yml": "name: base",
+    },
+  });
+  const { output } = await shop.ok("deps", { DBT_ENV_SECRET_A: "sesame-42" });
+  expect(output).toContain("*****");
+  expect(output + shop.read("package-lock.yml")).not.toContain("sesame-42");
+  const parse = ["parse", "--vars", "out: view"];
+  await shop.ok(parse);
+  unlinkSync(join(shop.dir, "dbt_packages/base"));
+  expect((await shop.run(parse)).output).toContain("dbt_packages holds 1 and lacks base");
 });

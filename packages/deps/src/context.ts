@@ -1,7 +1,7 @@
 // What every part of one `deps` command shares.
 
 import { existsSync } from "node:fs";
-import type { Environment, JsonObject } from "@whorl/core";
+import type { Environment, Json, Place } from "@whorl/core";
 import { isWithin, resolvePath } from "@whorl/core";
 
 export interface DepsOptions {
@@ -10,7 +10,8 @@ export interface DepsOptions {
   /** Where packages are installed. */
   readonly packagesPath: string;
   readonly env: Environment;
-  readonly vars: JsonObject;
+  /** Renders the Jinja in a setting, with secrets in reach. */
+  readonly render: (text: string, place: Place) => Json;
   /** Hub releases whose `require-dbt-version` excludes this are passed over. Undefined turns that check off. */
   readonly dbtVersions: readonly string[] | undefined;
   /** Resolves afresh even when the lock file is current. */

@@ -8,6 +8,7 @@ import {
   isObject,
   type Json,
   type JsonObject,
+  type Place,
   parseYaml,
   WhorlError,
   type YamlDocument,
@@ -15,7 +16,6 @@ import {
 import type { DepsOptions } from "./context.ts";
 import { LOCK_FILE } from "./lock.ts";
 import { invalid, type Requirement, readRequirement } from "./requirement.ts";
-import { renderSetting } from "./template.ts";
 
 export interface DeclarationFile {
   /** As messages name it. */
@@ -41,6 +41,11 @@ function readMapping({ file, text }: DeclarationFile): {
   const { value, lineOf } = parseYaml(text, file, { verbatim: true });
   const top = value ?? {};
   return isObject(top) ? { top, lineOf } : invalid({ file, line: 1 }, "The file must be a mapping of keys.");
+}
+
+function renderSetting(value: Json, place: Place, options: DepsOptions): Json {
+  if (Array.isArray(value)) return value.map((item) => renderSetting(item, place, options));
+  return typeof value === "string" ? options.render(value, place) : value;
 }
 
 function readPackageName(folder: string, label: string, options: DepsOptions): string {

@@ -8,7 +8,7 @@ test("a local package is linked, and a package no longer required goes", async (
     "../kit/dbt_project.yml": "name: kit",
     "vendor/dbt/old/dbt_project.yml": "name: old",
   });
-  const options = { vars: { up: ".." }, packagesPath: "vendor/dbt" };
+  const options = { vars: "up: ..", packagesPath: "vendor/dbt" };
   await world.deps(options);
   await world.deps(options);
   world.write({ "../kit/macros/new.sql": "edited" });
@@ -43,7 +43,7 @@ test.each([
   ["packages:\n  - tarball: x", "needs a 'name'"],
   ["packages:\n  - local: nowhere", "packages.yml:2: nowhere: There is no dbt_project.yml"],
   ["packages:\n  - local: .", "the project itself are both named 'shop'"],
-  ["packages:\n  - local: \"{{ env_var('KIT') }}\"", "packages.yml:2: The environment variable KIT is not set"],
+  ["packages:\n  - local: \"{{ env_var('KIT') }}\"", "packages.yml:2: Env var required but not provided: 'KIT'"],
   ["packages:\n  - local: dbt_packages/own", "installing would delete it"],
 ])("%j is refused", async (text, message) => {
   const world = await createWorld();

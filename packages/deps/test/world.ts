@@ -7,12 +7,14 @@ import type { AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { describeError } from "@whorl/core";
+import { describeError, type ProjectOptions } from "@whorl/core";
 import { Header } from "tar";
 import { onTestFinished } from "vitest";
+import { packagesRenderer } from "../../project/src/index.ts";
 import { type DepsOptions, runDeps } from "../src/index.ts";
 
 type Files = Record<string, string>;
+type Given = Partial<DepsOptions> & { vars?: string };
 type Route = string | Buffer | ((response: ServerResponse, request: IncomingMessage) => void);
 
 /** Writes entries exactly as given, however hostile. */
@@ -69,14 +71,17 @@ export async function createWorld() {
     projectDir,
     projectName: "shop",
     packagesPath: "dbt_packages",
-    vars: {},
+    render: (text) => text,
     dbtVersions: ["1.11.0"],
     signal: new AbortController().signal,
     warn: (_name, message) => warnings.push(message),
     env: { PATH: process.env.PATH, DBT_PACKAGE_HUB_URL: hub.url, WHORL_ALLOWED_HOSTS: "127.0.0.1" },
   };
-  const deps = (given: Partial<DepsOptions> = {}) =>
-    runDeps({ ...options, ...given, env: { ...options.env, ...given.env } });
+  const deps = ({ vars, ...given }: Given = {}) => {
+    const env = { ...options.env, ...given.env };
+    const render = packagesRenderer({ projectDir, vars } as ProjectOptions, env, () => {}).value;
+    return runDeps({ ...options, render, ...given, env });
+  };
   write({ "dbt_project.yml": "name: shop" });
   return {
     root,
@@ -89,8 +94,8 @@ export async function createWorld() {
     require: (...packages: object[]) => write({ "packages.yml": JSON.stringify({ packages }) }),
     read: (path: string) => readFileSync(join(projectDir, path), "utf8"),
     list: (path = "dbt_packages") => readdirSync(join(projectDir, path)).sort(),
-    failure: (options?: Partial<DepsOptions>) => deps(options).then(() => "no failure", describeError),
-    versions: async (options?: Partial<DepsOptions>) =>
+    failure: (options?: Given) => deps(options).then(() => "no failure", describeError),
+    versions: async (options?: Given) =>
       Object.fromEntries((await deps(options)).packages.map(({ name, version }) => [name, version])),
 
     /** Each release's archive has a VERSION file. */

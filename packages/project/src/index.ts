@@ -3,7 +3,7 @@
 export { ProjectMemory } from "./cache/memory.ts";
 export { asWritten } from "./config/as-written.ts";
 export { type ProjectInputs, readProjectInputs } from "./files/inputs.ts";
-export { loadProject, readProfile, readProjectSettings, readProjectSummary } from "./load-project.ts";
+export { loadProject, packagesRenderer, readProfile, readProjectSettings, readProjectSummary } from "./load-project.ts";
 export type * from "./loaded-project.ts";
 export { dbtVersions } from "./settings/dbt-version.ts";
 export { userSettingsPath } from "./settings/project-flags.ts";

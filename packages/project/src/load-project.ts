@@ -1,5 +1,13 @@
 // The ways into a project: all of it, its dbt_project.yml alone, or its profile.
-import { createMask, type Environment, type Node, type Project, type ProjectOptions, secretsInVars } from "@whorl/core";
+import {
+  createMask,
+  type Emit,
+  type Environment,
+  type Node,
+  type Project,
+  type ProjectOptions,
+  secretsInVars,
+} from "@whorl/core";
 import { cachedParse } from "./cache/cached-parse.ts";
 import { openCache } from "./cache/file-cache.ts";
 import type { ProjectMemory } from "./cache/memory.ts";
@@ -21,7 +29,7 @@ import { parseProject } from "./parse-project.ts";
 import { openSecrets, privateInputsOf } from "./privacy.ts";
 import { Problems } from "./problems.ts";
 import { createRenderer } from "./render/renderer.ts";
-import { createYamlRenderer } from "./render/yaml-renderer.ts";
+import { createYamlRenderer, type YamlRenderer } from "./render/yaml-renderer.ts";
 import { readProjectFile, renderSummaryKeys, summaryOf } from "./settings/package-settings.ts";
 import { loadProfile } from "./settings/profile.ts";
 import { NO_CACHE, type ProjectSettings, readSettings, setupOf, startSession } from "./settings/project-settings.ts";
@@ -108,10 +116,21 @@ function cacheFor(
   return openCache(summary.targetPath, createMask(env, secrets), memory);
 }
 
-export function readProjectSummary(options: ProjectOptions, env: Environment): ProjectSummary {
+/** `keys` are those of dbt_project.yml to render, for a command that needs fewer than the usual. */
+export function readProjectSummary(
+  options: ProjectOptions,
+  env: Environment,
+  keys?: readonly string[],
+): ProjectSummary {
   const file = readProjectFile(options.projectDir);
   const renderer = createYamlRenderer(startSession(options, env), { fileVars: file.fileVars });
-  return summaryOf({ ...file, entry: renderSummaryKeys(file.entry, renderer) }, options, env);
+  return summaryOf({ ...file, entry: renderSummaryKeys(file.entry, renderer, keys) }, options, env);
+}
+
+/** For the Jinja in a list of packages, which `deps` reads before the project can be loaded. */
+export function packagesRenderer(options: ProjectOptions, env: Environment, emit: Emit): YamlRenderer {
+  const { fileVars } = readProjectFile(options.projectDir);
+  return createYamlRenderer(startSession(options, env, undefined, emit), { fileVars, secrets: true });
 }
 
 export function readProfile(options: ProjectOptions, env: Environment): LoadedProfile {

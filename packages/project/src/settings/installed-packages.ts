@@ -1,8 +1,8 @@
 // The packages that `deps` has installed, checked against those that the project declares.
 import { existsSync, readdirSync } from "node:fs";
 import { join, relative, sep } from "node:path";
-import { WhorlError } from "@whorl/core";
-import { readMapping } from "../files/entry.ts";
+import { isObject, WhorlError } from "@whorl/core";
+import { type Entry, readMapping } from "../files/entry.ts";
 import { isFolder } from "../files/package-files.ts";
 import { readText } from "../files/read-text.ts";
 import type { ProjectSummary } from "../loaded-project.ts";
@@ -16,7 +16,7 @@ export function readInstalledPackages(summary: ProjectSummary, renderer: YamlRen
   const folders = (isFolder(packagesPath) ? readdirSync(packagesPath).sort() : []).filter(
     (name) => !/^(\.|__)/.test(name) && isFolder(join(packagesPath, name)),
   );
-  checkInstalled(dir, folders.length, installPath);
+  checkInstalled(dir, folders, installPath);
 
   const problems = new Problems();
   const names = new Set([summary.name]);
@@ -31,14 +31,20 @@ export function readInstalledPackages(summary: ProjectSummary, renderer: YamlRen
   return packages;
 }
 
-/** A declaration does not tell its package's folder, so this counts, as dbt does. */
-function checkInstalled(dir: string, installed: number, installPath: string): void {
-  for (const file of ["packages.yml", "dependencies.yml"]) {
-    if (!existsSync(join(dir, file))) continue;
-    const entry = readMapping(readText(join(dir, file), file), file);
-    const declared = entry.list("packages").length;
-    if (declared <= installed) continue;
-    const message = `${declared} ${declared === 1 ? "package is" : "packages are"} declared, but ${installPath} holds ${installed}`;
+function listedIn(dir: string, file: string): Entry | undefined {
+  return existsSync(join(dir, file)) ? readMapping(readText(join(dir, file), file), file) : undefined;
+}
+
+/** A declaration does not tell its package's folder, so this counts, as dbt does. The lock file also lists the packages' own. */
+function checkInstalled(dir: string, folders: readonly string[], installPath: string): void {
+  const lists = ["packages.yml", "dependencies.yml"].flatMap((file) => listedIn(dir, file) ?? []);
+  if (lists.every((entry) => entry.list("packages").length === 0)) return;
+  for (const entry of [listedIn(dir, "package-lock.yml") ?? [], lists].flat()) {
+    const listed = entry.list("packages");
+    if (listed.length <= folders.length) continue;
+    const names = listed.flatMap((each) => (isObject(each) && typeof each.name === "string" ? each.name : []));
+    const missing = names.filter((name) => !folders.includes(name)).join(", ");
+    const message = `${listed.length} ${listed.length === 1 ? "package is" : "packages are"} declared, but ${installPath} holds ${folders.length}${missing && ` and lacks ${missing}`}`;
     throw new WhorlError("PACKAGES_MISSING", message, { place: entry.placeOf("packages"), hint: "Run `whorl deps`." });
   }
 }

@@ -20,7 +20,15 @@ export interface Inputs {
   readonly isGuess: boolean;
 }
 
-const SETTINGS = ["dbt_project.yml", "vars.yml", "packages.yml", "dependencies.yml", "selectors.yml", ".dbtignore"];
+const SETTINGS = [
+  "dbt_project.yml",
+  "vars.yml",
+  "packages.yml",
+  "dependencies.yml",
+  "package-lock.yml",
+  "selectors.yml",
+  ".dbtignore",
+];
 const GENERATED_IN_PACKAGE = ["target", "logs", "dbt_packages"];
 const MAY_NAME_FILE = /\.(?:[ct]sv|txt|(?:nd)?json|parquet|avro|xls)|\bread_\w+\(|_scan\(|\/\*+["']/i;
 
