@@ -13,8 +13,9 @@ if (!recordFile) {
   process.exit(2);
 }
 const record = JSON.parse(readFileSync(recordFile, "utf8"));
+const projectDir = resolve(checkout, record.project_dir);
 const bin = fileURLToPath(new URL("../bin/whorl.cjs", import.meta.url));
-const scratch = mkdtempSync(join(tmpdir(), "whorl-compare-"));
+const scratch = mkdtempSync(resolve(tmpdir(), "whorl-compare-"));
 const [profile] = Object.values(record.profile);
 const output = profile.outputs[profile.target];
 output.path = join(scratch, basename(output.path));
@@ -26,7 +27,7 @@ function whorl(args) {
   const places = ["--profiles-dir", scratch, "--target-path", join(scratch, "target"), "--log-path", scratch];
   const started = Date.now();
   const { status, stdout, stderr } = spawnSync(process.execPath, [bin, ...args, ...places], {
-    cwd: resolve(checkout, record.project_dir),
+    cwd: projectDir,
     env: { ...process.env, ...record.env, TZ: "UTC" },
     encoding: "utf8",
     maxBuffer: Number.POSITIVE_INFINITY,
@@ -52,6 +53,8 @@ function statusDifferences(results) {
 }
 
 async function relationDifferences() {
+  // A view of a file names it by a path from the folder that the commands ran in.
+  process.chdir(projectDir);
   const instance = await DuckDBInstance.create(output.path);
   const connection = await instance.connect();
   const query = async (sql, ...values) => (await connection.runAndReadAll(sql, values)).getRows();
@@ -86,11 +89,19 @@ async function relationDifferences() {
   return [...differences, ...[...missing].map((name) => `${name}: missing`)];
 }
 
+/** The record's last build, or else its last run, less the flags that have everything built. */
+function secondBuild() {
+  const last = (name) => record.commands.findLast(([command]) => command === name);
+  const [, ...args] = last("build") ?? last("run") ?? [];
+  return args.filter((arg) => !["--full-refresh", "-f", "--force"].includes(arg));
+}
+
 function reportSecondBuild() {
-  const { stdout } = whorl(["plan", "--output", "json"]);
+  const args = secondBuild();
+  const { stdout } = whorl(["plan", ...args, "--output", "json"]);
   const planned = stdout.startsWith("{") ? JSON.parse(stdout).nodes : [];
   const reasons = new Map(planned.map((node) => [node.unique_id, node.reasons.join("; ")]));
-  const { results } = whorl(["build"]);
+  const { results } = whorl(["build", ...args]);
   const again = results.filter(
     ({ status, adapter_response }) => !["skipped", "no-op"].includes(status) && adapter_response.code !== "UNCHANGED",
   );

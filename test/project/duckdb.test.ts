@@ -44,6 +44,49 @@ test("the profile's settings reach every session, and changing one that shapes r
   expect(await hours("Europe/Paris")).toEqual([[1], [1]]);
 });
 
+test("quotes in the profile are taken off where dbt-duckdb writes a value as it is, and kept elsewhere", async () => {
+  const options = { storage_version: "'v1.2.0'", type: '"duckdb"' };
+  const headers = "map {'a': 'b'}";
+  const p = project({
+    profile: {
+      attach: [{ path: "side.duckdb", alias: '"my-side"', options }],
+      secrets: [
+        { type: "'http'", name: '"my-site"', provider: "'config'", http_proxy: "'x'", extra_http_headers: headers },
+      ],
+      settings: { http_proxy_username: "'o'neil'" },
+    },
+    files: {
+      "models/seen.sql": `{{ config(materialized='table', database='my-side') }}
+        select name, secret_string, current_setting('http_proxy_username') as setting,
+          (select tags.storage_version from duckdb_databases() where database_name = 'my-side') as version
+        from duckdb_secrets()`,
+    },
+  });
+  await p.ok("build");
+  expect(await p.sql('from "my-side".seen')).toEqual([
+    ["my-site", expect.stringMatching(/extra_http_headers=\{a=b\}.*http_proxy='x'/), "'o'neil'", "v1.2.0+"],
+  ]);
+});
+
+test("templates are told which databases are DuckLakes, and a lake's partitioned_by is refused by name", async () => {
+  const marked = "{{ env_var('LAKE') | as_bool }}";
+  const p = project({
+    profile: { attach: [{ path: "lake.duckdb", is_ducklake: marked }] },
+    files: {
+      "models/parts.sql": "{{ config(materialized='table', database='lake', partitioned_by='n') }} select 1 as n",
+      "models/told.sql": `{{ config(materialized='table') }}
+        select {{ adapter.is_ducklake(this.incorporate(path={'database': 'lake'})) }} as lake, {{ adapter.is_ducklake(this) }} as own,
+          {{ adapter.is_motherduck() }} as hosted`,
+    },
+  });
+  const { outcomes, output } = await p.run("build", { LAKE: "True" });
+  expect(outcomes).toEqual({ parts: "error", told: "success" });
+  expect(output).toContain("cannot apply `partitioned_by` to a table of the DuckLake lake");
+  expect(await p.rows("told")).toEqual([[true, false, false]]);
+  await p.ok("build", { LAKE: "False" });
+  expect(await p.rows("told")).toEqual([[false, false, false]]);
+});
+
 test("external_location sources are read and audited, and a changed file is never missed", async () => {
   const tables = [
     { name: "pets", columns: [{ name: "id", data_tests: ["unique"] }] },

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { engines, typeOf } from "../support/engines.ts";
 import { project } from "../support/project.ts";
+import { startWatch } from "../support/watch.ts";
 import { model, withPython } from "./support.ts";
 
 const table = (sql: string) => `{{ config(materialized='table') }} ${sql}`;
@@ -164,6 +165,19 @@ describe.runIf(engines.includes("duckdb"))("duckdb", () => {
     expect((await p.ok("show -s doubled --defer-to prod", env)).stdout).toContain("42");
     expect((await p.ok("test --target prod", env)).outcomes).toEqual({ "doubled.adds": "pass" });
     expect(await p.contents(["doubled"])).toEqual({ doubled: null });
+  });
+
+  test("a watch runs it again when a module or a file that it reads is saved", async ({ skip }) => {
+    const read = "return session.read_csv('data/n.csv').project(f'n + {helper.STEP} as n')";
+    const p = project({
+      profile: { module_paths: ["lib"] },
+      files: { "lib/helper.py": "STEP = 1", "data/n.csv": "n\n1\n", "models/m.py": model("import helper", read) },
+    });
+    const watch = startWatch(p, "", withPython(skip));
+    await watch.idle();
+    await watch.save({ "lib/helper.py": "STEP = 20" }, "helper.py");
+    await watch.save({ "data/n.csv": "n\n3\n" }, "n.csv");
+    expect(await p.rows("m")).toEqual([[23]]);
   });
 
   test("Ctrl-C ends its process", async ({ skip }) => {

@@ -9,7 +9,7 @@ const WAITING = "Watching for changes";
 /** Longer than a watch lets any file lie still. */
 const QUIET_MS = 250;
 
-export function startWatch(p: Project, flags = "") {
+export function startWatch(p: Project, flags = "", env: Record<string, string> = {}) {
   const stopping = new AbortController();
   let output = "";
   let readUpTo = 0;
@@ -20,7 +20,7 @@ export function startWatch(p: Project, flags = "") {
     },
   });
   const exit = p.cli(`build --watch ${flags}`.trim().split(" "), {
-    ...{ cwd: p.dir, env: { PATH: process.env.PATH, HOME: p.dir }, stdout: sink, stderr: sink },
+    ...{ cwd: p.dir, env: { PATH: process.env.PATH, HOME: p.dir, ...env }, stdout: sink, stderr: sink },
     ...{ self: [process.execPath, join(root, "bin/whorl.cjs")], signal: stopping.signal },
   });
 

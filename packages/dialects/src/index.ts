@@ -11,6 +11,7 @@ export * from "./changes/index.ts";
 export type * from "./dialect.ts";
 export { externalFile } from "./duckdb/external.ts";
 export { clauseMergeStatement, hasMergeClauses, MERGE_KEYS } from "./duckdb/merge.ts";
+export { isDucklake, isMotherduckPath, unquoted, usesMotherduck } from "./duckdb/profile.ts";
 export { cutTo, storedPart } from "./names.ts";
 export { sqliteName } from "./sqlite/dialect.ts";
 export { sqliteRowText } from "./sqlite/hashing.ts";

@@ -10,6 +10,8 @@ const HASHED_BYTES = 256 * 2 ** 20;
 export interface FileListing {
   readonly pattern: string;
   readonly files: readonly (FileStamp & { readonly path: string })[];
+  /** As a query is given them: relative to the working folder, or absolute. */
+  readonly names: readonly string[];
   /** It changes when a file is written, even if its bytes come back. */
   readonly stamp: string;
 }
@@ -21,7 +23,7 @@ export async function listFiles({ hash }: SurveyContext, session: ReadSession, p
     const stamp = stampOfFile(path);
     return stamp ? { ...stamp, path } : [];
   });
-  return { pattern, files, stamp: hash(files.map(({ text }) => text).join("\n")) };
+  return { pattern, files, names: paths, stamp: hash(files.map(({ text }) => text).join("\n")) };
 }
 
 /** Empty where there is no file. Undefined where one cannot be read. */

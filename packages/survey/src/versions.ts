@@ -163,7 +163,7 @@ export class Versions {
       }
       for (const read of footprint.unknowns) {
         for (const pattern of read.paths ?? []) {
-          const key = `${read.readsTimes ? "timed files" : "files"} ${this.context.hash(pattern)}`;
+          const key = `${read.readsTimes ? "timed files" : read.readsNames ? "named files" : "files"} ${this.context.hash(pattern)}`;
           this.relationIndex.inputLabels.set(key, pattern);
           inputs.set(key, await this.#once(walk, key, () => this.#files(walk, pattern, read)));
         }
@@ -179,7 +179,8 @@ export class Versions {
     const listing = await listFiles(this.context, session, pattern);
     const value = versionOfFiles(this.context, listing);
     if (!value) return { ...unknown(asUnknown(read)), provisional: true };
-    return { ...PLAIN, value: read.readsTimes ? this.context.hash(value + listing.stamp) : value, files: [listing] };
+    const more = `${read.readsTimes ? listing.stamp : ""}${read.readsTimes || read.readsNames ? listing.names : ""}`;
+    return { ...PLAIN, value: more ? this.context.hash(value + more) : value, files: [listing] };
   }
 
   async #once(walk: Walk, key: string, compute: () => Promise<Version>): Promise<Version> {

@@ -1,5 +1,6 @@
 // A command's way to its warehouse. The engine is opened when it is first needed.
 import { existsSync } from "node:fs";
+import { isAbsolute } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { expandHome, type Host, type Relation, resolvePath } from "@whorl/core";
 import type { Engine, EngineOptions, Session } from "@whorl/warehouse";
@@ -8,6 +9,8 @@ export interface WarehouseOptions
   extends Omit<EngineOptions, "baseDir" | "readOnly" | "cwd">,
     Pick<Host, "cwd" | "env"> {
   readonly target: { readonly type: string };
+  /** Where it was given, or is the working folder. */
+  readonly profilesDir?: string;
 }
 
 export class Warehouse {
@@ -27,13 +30,17 @@ export class Warehouse {
 
   /**
    * A database file is in the project, unless only the working folder has one by that path: dbt would have put it there.
+   * A new one goes there too if profiles.yml is there.
    * A job's step runs in a copy of the project, so WHORL_DATA_DIR names the folder instead.
    */
   #engineOptions(readOnly: boolean = false): EngineOptions {
-    const { profile, projectDir, fullRefresh, lockTimeout, hash, emit, cwd, env } = this.options;
+    const { profile, projectDir, fullRefresh, lockTimeout, hash, emit, cwd, env, profilesDir } = this.options;
     const holdsFile = (dir: string): boolean =>
       typeof profile.path === "string" && existsSync(resolvePath(dir, profile.path));
-    const baseDir = expandHome(env.WHORL_DATA_DIR ?? "") || ([projectDir, cwd].find(holdsFile) ?? projectDir);
+    const isRelative =
+      typeof profile.path === "string" && !/^(?:[:~]|\w{2,}:)/.test(profile.path) && !isAbsolute(profile.path);
+    const forNew = isRelative && profilesDir === cwd ? cwd : projectDir;
+    const baseDir = expandHome(env.WHORL_DATA_DIR ?? "") || ([projectDir, cwd].find(holdsFile) ?? forNew);
     return { profile, projectDir, cwd, fullRefresh, lockTimeout, hash, emit, baseDir, readOnly, signal: this.signal };
   }
 

@@ -55,6 +55,7 @@ export class Workspace {
       target,
       profile,
       projectDir: summary.dir,
+      profilesDir: options.profilesDir,
       fullRefresh,
       lockTimeout,
       hash,

@@ -35,6 +35,8 @@ const SCRIPT = /\.(?:[cm]?[jt]s|py)$/i;
 const QUOTED = /(?:(\w+)\s*=\s*)?(["'`])(?=((?:\{\{.*?\}\}|(?!\2).)*)\2)/g;
 /** The first argument of a function that reads files, such as `read_csv` or `delta_scan`. */
 const READ_BY_FUNCTION = /\b(?:read_\w+|\w+_scan)\(\s*\[?\s*'((?:\{\{.*?\}\}|[^'\n])*)'/gi;
+/** The same in a Python model. Any other name in it may be of a file that it writes. */
+const READ_IN_PYTHON = /\b(?:read|scan)_(?:csv|parquet|json|ndjson|excel)\(\s*[rf]?["']([^"'\n]+)/g;
 /** Keys that name what a build writes, or only talk of a file. */
 const NOT_INPUTS = /^\+?(?:output|location|description|clean-targets)$/;
 /** Jinja, and the placeholders of `external_location` and of a script's template strings. */
@@ -123,6 +125,9 @@ export function readProjectInputs(
   // These are inputs whatever their names end in, and may be folders.
   const read = [
     ...codeTexts.flatMap((text) => [...text.matchAll(READ_BY_FUNCTION)].map(([, path = ""]) => path)),
+    ...code
+      .filter((path) => /\.py$/i.test(path))
+      .flatMap((file) => [...readSaved(file, file).matchAll(READ_IN_PYTHON)].map(([, path = ""]) => path)),
     ...loaders.flatMap((path) => quotedIn(readSaved(path, path))).filter((text) => /^[\w.~/ -]+$/.test(text)),
   ].filter((path) => !generated.includes(located(path)));
   const written = [

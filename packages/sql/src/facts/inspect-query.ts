@@ -20,6 +20,8 @@ export interface UnknownInput {
   readonly paths?: readonly string[];
   /** Whether that read also gives the time at which each file was written. */
   readonly readsTimes?: boolean;
+  /** Whether it may give their names, which depend on the folder in which they are found. */
+  readonly readsNames?: boolean;
 }
 
 /** Whether it is a call whose reads cannot be followed, such as that of a function which takes a table's name as text. */
@@ -55,18 +57,27 @@ class Gathering {
   readonly unknowns = new Map<string, UnknownInput>();
   readsDate = false;
   readsOrder = false;
+  #asksForFileNames = false;
 
   depend(kind: Dependence, blame: string, paths?: readonly string[], readsTimes?: boolean): void {
+    const readsNames = paths && (this.#asksForFileNames || blame.startsWith("glob("));
     const text = blame.length > MAX_BLAME ? `${blame.slice(0, MAX_BLAME)}…` : blame;
     if (kind === "date") this.readsDate = true;
     else
-      this.unknowns.set(`${text}${paths}`, { kind, text, ...(paths && { paths }), ...(readsTimes && { readsTimes }) });
+      this.unknowns.set(`${text}${paths}`, {
+        kind,
+        text,
+        ...(paths && { paths }),
+        ...(readsTimes && { readsTimes }),
+        ...(readsNames && { readsNames }),
+      });
   }
 
   /** Leaves out the name that starts at `subject`: what the statement creates or writes. */
   gather(tokens: Tokens, subject: number): void {
     if (tokens.broken) this.depend("unparsed", tokens.broken.text);
     this.readsOrder ||= readsRowOrder(tokens);
+    this.#asksForFileNames ||= tokens.list.some(({ key }) => key === "filename");
     for (const use of usesIn(tokens)) this.uses.add(use);
     const { tables, calls } = findMentions(tokens);
     const explained = new Set<number>();

@@ -4,7 +4,9 @@ import { dirname, isAbsolute } from "node:path";
 import { type DuckDBConnection, DuckDBInstance } from "@duckdb/node-api";
 import { messageOf, WhorlError } from "@whorl/core";
 import type { EngineOptions } from "../engine.ts";
+import { type Ask, texts } from "../shared/rows.ts";
 import { Held, waitForLock } from "../shared/waiting.ts";
+import { FileSearch, usualSearchPath } from "./file-search.ts";
 import type { Reference } from "./foreign-keys.ts";
 import { type DuckdbProfile, readProfile } from "./profile.ts";
 import { resultOf } from "./results.ts";
@@ -36,6 +38,8 @@ export class Database {
   /** Its foreign keys, as last read. Undefined until they matter, and once a statement may have added one. */
   references: Promise<readonly Reference[]> | undefined;
   tablesWritten = 0;
+  /** Undefined where the search path never changes: there is one folder, or the profile has set its own. */
+  fileSearch: FileSearch | undefined;
   #writer: Promise<void> = Promise.resolve();
   #turn: Promise<unknown> = Promise.resolve();
   readonly #instance: DuckDBInstance;
@@ -117,6 +121,11 @@ export async function openDatabase(options: EngineOptions): Promise<Database> {
   const database = new Database(instance, own, profile);
   try {
     for (const { key, sql } of setup) await patiently(path, key, options, () => own.run(sql));
+    const { projectDir, cwd = projectDir } = options;
+    const ask: Ask = async (sql) => resultOf(await own.run(sql), true);
+    const [searchPath] = cwd === projectDir ? [] : await texts(ask, "select current_setting('file_search_path')");
+    if (searchPath === usualSearchPath(options)) database.fileSearch = new FileSearch({ ...options, cwd }, ask);
+    await database.fileSearch?.listViews();
     return database;
   } catch (error) {
     database.close();

@@ -2,8 +2,10 @@
 import { existsSync } from "node:fs";
 import { parse } from "node:path";
 import { expandHome, isObject, type Json, type JsonObject, resolvePath, WhorlError } from "@whorl/core";
-import { duckdb } from "@whorl/dialects";
+import { duckdb, isMotherduckPath, unquoted, usesMotherduck } from "@whorl/dialects";
 import type { EngineOptions, WarehouseFiles } from "../engine.ts";
+import { usualSearchPath } from "./file-search.ts";
+import { isMotherduckPlugin, motherduckOption, motherduckOptions } from "./motherduck.ts";
 
 export const MEMORY = ":memory:";
 
@@ -46,14 +48,39 @@ function sqlValue(value: Json | undefined): string {
   return `map {${pairs.join(", ")}}`;
 }
 
+/** The same, with the text of each of these keys out of any quotes. */
+function unquoting(entry: JsonObject, keys: readonly string[]): JsonObject {
+  const plain = keys.flatMap((key) => (typeof entry[key] === "string" ? [[key, unquoted(entry[key])]] : []));
+  return { ...entry, ...Object.fromEntries(plain) };
+}
+
+/** A secret's `extra_http_headers` may be a map that is written out in SQL. */
 function optionList(options: JsonObject): string {
   const given = Object.entries(options).filter(([, value]) => value !== undefined && value !== null);
-  return given.length > 0 ? `(${given.map(([key, value]) => `${key} ${sqlValue(value)}`).join(", ")})` : "";
+  const written = given.map(
+    ([key, value]) => `${key} ${key === "extra_http_headers" && typeof value === "string" ? value : sqlValue(value)}`,
+  );
+  return written.length > 0 ? `(${written.join(", ")})` : "";
+}
+
+/** Three of an attachment's keys may stand among its `options`. */
+function attachmentsOf(profile: JsonObject): JsonObject[] {
+  return entriesOf(profile, "attach", "path").map((entry) => {
+    const given = isObject(entry.options) ? entry.options : {};
+    const { type, secret, read_only, ...options } = unquoting(given, Object.keys(given));
+    return {
+      type,
+      secret,
+      ...unquoting(entry, ["alias", "type", "secret"]),
+      read_only: entry.read_only || read_only,
+      options,
+    };
+  });
 }
 
 function extension(entry: Json): string {
   const name = literal(expandHome(String(isObject(entry) ? entry.name : entry)));
-  const repository = isObject(entry) && entry.repo ? expandHome(String(entry.repo)) : undefined;
+  const repository = isObject(entry) && entry.repo ? expandHome(unquoted(String(entry.repo))) : undefined;
   const from = repository ? ` from ${/^\w+$/.test(repository) ? repository : literal(repository)}` : "";
   // These are part of the driver, and installing them would need the network.
   if (/^'(json|icu|parquet|autocomplete|core_functions)'$/i.test(name)) return `load ${name}`;
@@ -72,7 +99,8 @@ function isDuckdbFile({ path, type }: JsonObject): boolean {
 function attachment(entry: JsonObject, { baseDir, readOnly }: EngineOptions): string {
   const written = String(entry.path);
   const isLocal = isFile(written) && /^(duckdb|sqlite)$/i.test(String(entry.type ?? "duckdb"));
-  const path = isLocal ? resolvePath(baseDir, written) : written;
+  const remote = isMotherduckPath(written) ? written.replace(/\?.*/s, "") : written;
+  const path = isLocal ? resolvePath(baseDir, written) : remote;
   if (readOnly && (written === MEMORY || (isLocal && !entry.read_only && !existsSync(path)))) {
     return standIn(String(entry.alias ?? parse(path).name));
   }
@@ -82,7 +110,7 @@ function attachment(entry: JsonObject, { baseDir, readOnly }: EngineOptions): st
     ...(isObject(entry.options) ? entry.options : {}),
     ...(readOnly || entry.read_only ? { read_only: true } : {}),
   });
-  return `attach ${literal(path)}${entry.alias ? ` as ${quote(String(entry.alias))}` : ""} ${options}`;
+  return `attach if not exists ${literal(path)}${entry.alias ? ` as ${quote(String(entry.alias))}` : ""} ${options}`;
 }
 
 /** An empty database in place of a file that a read-only command must not create. */
@@ -92,11 +120,16 @@ function standIn(name: string): string {
 
 function secretsOf(profile: JsonObject): JsonObject[] {
   const chain = profile.use_credential_provider === "aws" ? [{ type: "s3", provider: "credential_chain" }] : [];
-  return [...entriesOf(profile, "secrets", "type"), ...chain];
+  // As in dbt-duckdb, quotes in any other value are part of it.
+  return [...entriesOf(profile, "secrets", "type"), ...chain].map((each) =>
+    unquoting(each, ["name", "type", "provider"]),
+  );
 }
 
+/** MotherDuck's own are left out: they must be set before it is reached. */
 function settingsOf({ settings }: JsonObject): string[] {
-  return Object.entries(isObject(settings) ? settings : {}).map(([name, value]) => `set ${name} = ${sqlValue(value)}`);
+  const given = Object.entries(isObject(settings) ? settings : {}).filter(([name]) => !motherduckOption(name));
+  return given.map(([name, value]) => `set ${name} = ${sqlValue(value)}`);
 }
 
 function configOf({ config_options: options }: JsonObject): Record<string, string> {
@@ -114,25 +147,31 @@ function under(key: string, statements: readonly string[]): DuckdbProfile["setup
 }
 
 export function readProfile(options: EngineOptions): DuckdbProfile {
-  const { profile, baseDir, projectDir, readOnly, emit } = options;
+  const { profile, baseDir, readOnly, emit } = options;
   if (profile.remote) {
     throw new WhorlError("BAD_PROFILE", "whorl cannot reach DuckDB through `remote`", {
       hint: "Give the target a `path`.",
     });
   }
-  for (const key of PYTHON_KEYS.filter((key) => [profile[key] ?? []].flat().length > 0)) {
-    emit({ kind: "log", level: "info", text: `The target's \`${key}\` is ignored: it needs Python.` });
+  for (const key of PYTHON_KEYS) {
+    const ignored = [profile[key] ?? []].flat().filter((each) => !isMotherduckPlugin(each));
+    const names = ignored.map((each) => (isObject(each) ? (each.module ?? each.fs) : each)).join(", ");
+    const text = `The target's \`${key}\` is ignored, as whorl loads no Python code of dbt-duckdb's: ${names}.`;
+    if (ignored.length > 0) emit({ kind: "log", level: "info", text });
   }
   const written = String(profile.path ?? MEMORY);
   const file = isFile(written) ? resolvePath(baseDir, written) : written;
   const isMissing = readOnly && isFile(written) && !existsSync(file);
   const path = isMissing ? MEMORY : file;
-  const attachments = entriesOf(profile, "attach", "path");
+  const attachments = attachmentsOf(profile);
+  const hosted = usesMotherduck(profile) ? motherduckOptions(profile, attachments) : {};
+  const [atOpening, beforeAttaching] = isMotherduckPath(written) ? [hosted, {}] : [{}, hosted];
   const settings = settingsOf(profile);
   return {
     path,
     config: {
-      file_search_path: projectDir,
+      file_search_path: usualSearchPath(options),
+      ...atOpening,
       ...configOf(profile),
       ...(readOnly && path !== MEMORY ? { access_mode: "read_only" } : {}),
     },
@@ -141,6 +180,10 @@ export function readProfile(options: EngineOptions): DuckdbProfile {
       ...under("extensions", extensionsOf(profile)),
       ...under("settings", settings),
       ...under("secrets", secretsOf(profile).map(secret)),
+      ...under(
+        "plugins",
+        Object.entries(beforeAttaching).map(([name, value]) => `set ${name} = ${literal(value)}`),
+      ),
       ...under(
         "attach",
         attachments.map((entry) => attachment(entry, options)),
@@ -162,7 +205,7 @@ export function profileForPython({ profile }: EngineOptions): Pick<DuckdbProfile
 
 /** DuckDB takes its time zone and calendar from the host. */
 export function filesOf({ profile, baseDir }: EngineOptions): WarehouseFiles | undefined {
-  const databases = [{ path: profile.path ?? MEMORY }, ...entriesOf(profile, "attach", "path")];
+  const databases = [{ path: profile.path ?? MEMORY }, ...attachmentsOf(profile)];
   if (!databases.every(isDuckdbFile)) return undefined;
   return {
     databases: databases.map(({ path }) => resolvePath(baseDir, String(path))),

@@ -43,8 +43,10 @@ import { ambientOf, candidatesOf, isRelation, list, tablesIn, viewStatement } fr
 import { measure, type TableMeasure } from "./checksum.ts";
 import type { Database } from "./database.ts";
 import { driftedAmong } from "./drift.ts";
+import type { FileSearch } from "./file-search.ts";
 import { LooseKeys, type Reference, referencesIn } from "./foreign-keys.ts";
 import { copyStatement, insertStatement, pathLiteral, sendRows } from "./insert.ts";
+import { refuseLakeLayout } from "./lake.ts";
 import { Marks } from "./marks.ts";
 import { columnOf, resultOf, statementError } from "./results.ts";
 import { explainTypedParameters, Routines } from "./routines.ts";
@@ -72,12 +74,17 @@ export class DuckdbSession extends BaseSession implements Session {
   /** Ends this session's turn as the only writer. */
   #leave: (() => void) | undefined;
   #addedKeys = false;
+  /** Undefined too once a hook has set a search path of its own. */
+  #fileSearch: FileSearch | undefined;
+  /** What `file_search_path` was last set to. */
+  #searchPath: string | undefined;
 
   constructor(database: Database, connection: DuckDBConnection, options: EngineOptions, pool: Pool<DuckdbSession>) {
     super(duckdb, options);
     this.#database = database;
     this.#connection = connection;
     this.#pool = pool;
+    this.#fileSearch = database.fileSearch;
     this.#marks = new Marks(this.#ask, database.commented, options.hash);
   }
 
@@ -85,7 +92,20 @@ export class DuckdbSession extends BaseSession implements Session {
     return this.#transaction !== "none";
   }
 
+  async #searchFilesFor(sql: string, search: FileSearch): Promise<void> {
+    const path = await search.pathFor(sql);
+    if (path === this.#searchPath) return;
+    // In a transaction that has failed, this fails like the statement itself.
+    await this.#connection.run(`set file_search_path = ${duckdb.literal(path)}`).then(
+      () => {
+        this.#searchPath = path;
+      },
+      () => {},
+    );
+  }
+
   async #send(sql: string, fetch: boolean, parameters?: string[]): Promise<ResultSet> {
+    if (this.#fileSearch) await this.#searchFilesFor(sql, this.#fileSearch);
     throwIfCancelled(this.options.signal);
     const running = this.#connection.run(sql, parameters);
     this.#running = running;
@@ -103,6 +123,7 @@ export class DuckdbSession extends BaseSession implements Session {
   protected async execute(sql: string, fetch: boolean): Promise<ResultSet> {
     const database = this.#database;
     if (/^(set|reset|pragma)\b/i.test(sql)) await database.settings.note(this, sql);
+    if (/^set\b[^=]*\bfile_search_path\b/i.test(sql)) this.#fileSearch = undefined;
     this.#marks.note(sql);
     if (/^attach\b/i.test(sql)) database.isPrivate = false;
     if (/^attach\b|collate/i.test(sql)) database.collated = true;
@@ -367,6 +388,7 @@ export class DuckdbSession extends BaseSession implements Session {
   }
 
   create(relation: Relation, content: Content, existing: RelationKind | undefined): Promise<Outcome> {
+    if (content.kind === "table") refuseLakeLayout(this.options.profile, relation, content.config ?? {});
     const query = this.queryOf(content);
     const contract = content.kind === "table" ? content.contract : undefined;
     // A table that whorl has failed to find under its name may hold history, so the engine is left to refuse it.

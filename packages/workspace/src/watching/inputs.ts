@@ -1,7 +1,17 @@
 // Where the files are that a build reads. They are found without a parse, so that a project with a mistake is watched too.
 import { existsSync, lstatSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
-import { DOT_ENV, findDotEnv, isObject, type Json, pathsUnder, resolvePath, withoutJinjaSuffix } from "@whorl/core";
+import { basename, dirname, join, relative } from "node:path";
+import {
+  DOT_ENV,
+  findDotEnv,
+  isObject,
+  isWithin,
+  type Json,
+  pathsUnder,
+  resolvePath,
+  stringList,
+  withoutJinjaSuffix,
+} from "@whorl/core";
 import { scriptFiles } from "@whorl/loaders";
 import { readProfile, readProjectInputs, readProjectSummary, userSettingsPath } from "@whorl/project";
 import type { Call } from "../call.ts";
@@ -63,12 +73,14 @@ function linkedFilesUnder(folder: string, generated: readonly string[]): string[
   );
 }
 
-/** The texts beneath every key that has `path` in its name. */
+/** The texts beneath every key that has `path` in its name, but for `module_paths`. */
 function pathsIn(value: Json | undefined, isPath = false): string[] {
   if (typeof value === "string") return isPath ? [value] : [];
   if (Array.isArray(value)) return value.flatMap((item) => pathsIn(item, isPath));
   if (!isObject(value)) return [];
-  return Object.entries(value).flatMap(([key, item]) => pathsIn(item, isPath || key.includes("path")));
+  return Object.entries(value).flatMap(([key, item]) =>
+    pathsIn(item, isPath || (key.includes("path") && key !== "module_paths")),
+  );
 }
 
 function profileFiles({ options, env }: Call): string[] {
@@ -92,7 +104,17 @@ export function findInputs(call: Call): Inputs {
   const listed = (named?.folders ?? [dir]).map((folder) => (/\{[{%]/.test(folder) ? dir : folder));
   const folders = [...new Set([...listed, ...installed, ...packages].flatMap(bothEnds))];
   const scripts = (named?.files ?? []).filter((path) => isScriptFile(path) && existsSync(path));
+  const profile = attempt(() => readProfile(options, env).profile);
+  const modules = stringList(profile?.module_paths).flatMap((path) =>
+    [dir, cwd].map((base) => resolvePath(base, path)),
+  );
+  // SQL looks for a file in the working folder first.
+  const nearer = (named?.files ?? [])
+    .filter((path) => isWithin(path, dir))
+    .map((path) => join(cwd, relative(dir, path)));
   const files = [
+    ...nearer,
+    ...modules.map((folder) => join(folder, "**", "*.py")),
     ...SETTINGS.map((name) => join(dir, name)),
     ...profileFiles(call),
     findDotEnv(cwd) ?? join(cwd, DOT_ENV),
@@ -102,9 +124,7 @@ export function findInputs(call: Call): Inputs {
     ...scripts.flatMap((path) => attempt(() => scriptFiles(path).candidates) ?? []),
     ...folders.flatMap((folder) => linkedFilesUnder(folder, generated)),
   ];
-  const databases = pathsIn(attempt(() => readProfile(options, env).profile)).flatMap((path) =>
-    [dir, cwd].flatMap((base) => bothEnds(resolvePath(base, path))),
-  );
+  const databases = pathsIn(profile).flatMap((path) => [dir, cwd].flatMap((base) => bothEnds(resolvePath(base, path))));
   return { folders, files: [...new Set(files.flatMap(bothEnds))], generated, databases, isGuess: !named };
 }
 

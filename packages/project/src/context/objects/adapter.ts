@@ -1,5 +1,6 @@
 // `adapter`: dispatch, quoting, and a template's way to the warehouse.
 import { WhorlError } from "@whorl/core";
+import { isDucklake, usesMotherduck } from "@whorl/dialects";
 import { andThen, defineFunction, type Eventually, Module, PyFunction, str, Tuple, type Value } from "@whorl/jinja";
 import type { Members } from "../base-members.ts";
 import { renderDefinitions } from "../builtins/contracts.ts";
@@ -180,9 +181,14 @@ const METHODS: Members<NodeContext> = {
       context.warn(str(text));
       return null;
     }),
-  is_ducklake: () => defineFunction("is_ducklake", ["relation?"], () => false),
+  is_ducklake: ({ session }) =>
+    defineFunction(
+      "is_ducklake",
+      ["relation?"],
+      (relation) => relation instanceof RelationValue && isDucklake(session.target, relation.relation.database),
+    ),
   disable_transactions: () => defineFunction("disable_transactions", [], () => false),
-  is_motherduck: () => defineFunction("is_motherduck", [], () => false),
+  is_motherduck: ({ session }) => defineFunction("is_motherduck", [], () => usesMotherduck(session.target)),
   create_schema: byMacro("create_schema", ["relation"]),
   drop_schema: byMacro("drop_schema", ["relation"]),
   drop_relation: byMacro("drop_relation", ["relation"]),
