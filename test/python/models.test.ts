@@ -55,12 +55,12 @@ describe.runIf(engines.includes("duckdb"))("duckdb", () => {
         "models/same.py": model("return dbt.ref('shop', 'kinds', v=1)"),
         "models/facts.py": model(
           "from helper import SEVEN",
-          "dbt.config(size=[1], meta={'owner': 'ann'})",
+          "dbt.config(size=[1], meta={'owner': 'ann'}, pre_hook='create temp table early as select 5')",
           "one = lambda sql: session.cursor().execute(sql).fetchone()[0]",
           "seen = [SEVEN, dbt.config.get('size'), dbt.config.get('unset', 'none'), dbt.config.meta_get('owner')]",
           "seen += [dbt.this.identifier, dbt.source('side', 'far').fetchone()[0], session.table('side.far').shape]",
           "seen += [one('select scaled(n) from side.far'), one('select name from duckdb_secrets()')]",
-          "seen += [one(\"select current_setting('TimeZone')\"), one('describe side.far')]",
+          "seen += [one(\"select current_setting('TimeZone')\"), one('describe side.far'), one('from early')]",
           "seen += [one(\"select table_type from information_schema.tables where table_catalog = 'side'\")]",
           "session.execute(f'create table scratch as select $${seen}$$ as seen')",
           "return session.table('scratch')",
@@ -77,7 +77,7 @@ describe.runIf(engines.includes("duckdb"))("duckdb", () => {
     expect(await described("same")).toEqual(await described("kinds_v1"));
     expect(await p.sql("select t::varchar from same t")).toEqual(await p.sql("select t::varchar from kinds_v1 t"));
     expect(await p.rows("facts")).toEqual([
-      ["[7, [1], 'none', 'ann', 'facts', 4, (1, 1), 12, 'site', 'Asia/Tokyo', 'n', 'BASE TABLE']"],
+      ["[7, [1], 'none', 'ann', 'facts', 4, (1, 1), 12, 'site', 'Asia/Tokyo', 'n', 5, 'BASE TABLE']"],
     ]);
     expect(output).toMatch(/last only while it runs: scratch/);
   });

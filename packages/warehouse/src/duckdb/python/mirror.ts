@@ -26,8 +26,9 @@ function namesInStrings(sql: string): Name[] {
 }
 
 export class Mirror {
-  /** The keys of the relations that the model's database has, copied or its own, and the names of its macros. */
+  /** The keys of the relations that have been copied, and the names of the macros. */
   readonly #known = new Set<string>();
+  /** The keys of those whose names the model has taken for tables of its own. */
   readonly #own = new Set<string>();
 
   /** `copy` takes a copy of a query's rows, and gives the query that reads it. `relation` is given for all of a relation. */
@@ -59,7 +60,10 @@ export class Mirror {
 
   /** Undefined where the name means none of the warehouse's relations. */
   async #resolve(name: Name): Promise<Relation | undefined> {
-    for (const relation of this.session.candidates(name, this.ambient)) {
+    // A pre-hook's temporary table hides any other of its name.
+    const temporary = { database: "temp", schema: "main", identifier: name.at(-1)?.text ?? "" };
+    const mayBeTemporary = name.length === 1 || lowerAscii(name[0]?.text ?? "") === "temp";
+    for (const relation of [...(mayBeTemporary ? [temporary] : []), ...this.session.candidates(name, this.ambient)]) {
       if (this.#own.has(key(relation))) return undefined;
       if (this.#known.has(key(relation)) || (await this.session.find(relation))) return relation;
     }
