@@ -167,6 +167,26 @@ describe.runIf(engines.includes("duckdb"))("duckdb", () => {
     expect(await p.contents(["doubled"])).toEqual({ doubled: null });
   });
 
+  test("a project's materialization takes the languages that it lists", async ({ skip }) => {
+    const own = (name: string, languages: string) => `{% materialization ${name}, default ${languages} %}
+      {% call statement('main', language=model.language) %}
+        {{ create_table_as(false, this, compiled_code, model.language) }}
+      {% endcall %} {{ return({'relations': [this]}) }} {% endmaterialization %}`;
+    const returning = (name: string) => model(`dbt.config(materialized='${name}')`, "return session.sql('select 1')");
+    const p = project({
+      files: {
+        "macros/own.sql": own("for_sql", "") + own("for_python", ", supported_languages=['python']"),
+        "models/fits.py": returning("for_python"),
+        "models/unlisted.py": returning("for_sql"),
+        "models/plain.sql": "{{ config(materialized='for_python') }} select 1",
+      },
+    });
+    const { outcomes, output } = await p.run("build", withPython(skip));
+    expect(outcomes).toEqual({ fits: "success", unlisted: "error", plain: "error" });
+    expect(output.match(/only supports languages/g)).toHaveLength(2);
+    expect(await p.rows("fits")).toEqual([[1]]);
+  });
+
   test("a watch runs it again when a module or a file that it reads is saved", async ({ skip }) => {
     const read = "return session.read_csv('data/n.csv').project(f'n + {helper.STEP} as n')";
     const p = project({
