@@ -2,7 +2,7 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { describeError, loadHash, type ProjectOptions, placeText, WhorlError } from "@whorl/core";
+import { describeError, loadHash, type ProjectOptions, placeText, type Warning, WhorlError } from "@whorl/core";
 import { onTestFinished } from "vitest";
 import { loadProject } from "../src/index.ts";
 
@@ -38,12 +38,13 @@ export function folder(files: Files = {}) {
   write({ "dbt_project.yml": HEAD, "profiles.yml": PROFILES, ...files });
 
   function load({ env = {}, ...options }: Options = {}) {
-    const warnings: string[] = [];
-    const emit = (event) => event.kind === "warning" && warnings.push(`${placeText(event.place)}: ${event.text}`);
+    const given: Warning[] = [];
+    const emit = (event) => event.kind === "warning" && given.push(event);
     const loaded = loadProject({ command: "parse", projectDir: dir, cache: true, ...options }, { env, hash, emit });
     loaded.cache.save();
     const nodes = [...loaded.project.nodes.values()];
-    return { ...loaded, warnings, named: Object.fromEntries(nodes.map((node) => [node.name, node])) };
+    const warnings = given.map(({ place, text }) => (place ? `${placeText(place)}: ${text}` : text));
+    return { ...loaded, given, warnings, named: Object.fromEntries(nodes.map((node) => [node.name, node])) };
   }
 
   /** Each error's place, cause and hint, sorted. */

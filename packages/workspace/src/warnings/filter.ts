@@ -13,6 +13,16 @@ import {
 import type { Call } from "../call.ts";
 import { WarningRules, warnErrorOptionsOf } from "./rules.ts";
 
+const SUMMARY = "DeprecationsSummary";
+
+/** No deprecations, but one cause gives them for many nodes. */
+const REPETITIVE = ["FreshnessConfigProblem", "PackageNodeDependsOnRootProjectNode"];
+
+/** Whether only the first of its name is shown. */
+function isCounted({ name, grade }: Warning): boolean {
+  return grade === undefined ? isDeprecation(name) || REPETITIVE.includes(name) : grade !== "typo";
+}
+
 export class WarningFilter {
   readonly #call: Call;
   readonly #rules: WarningRules;
@@ -46,11 +56,11 @@ export class WarningFilter {
 
   /** For the end of the command. */
   summarise(): void {
-    const counts = [...this.#counts];
+    const counts = [...this.#counts].filter(([name, count]) => count > 1 || isDeprecation(name));
     if (counts.length === 0 || this.#rules.ruleFor({ name: SUMMARY }) === "silence") return;
     const hasMore = !this.#call.options.showAllDeprecations && counts.some(([, count]) => count > 1);
     const list = counts.map(([name, count]) => `${name} (${count})`).join(", ");
-    const text = `Deprecations met: ${list}.${hasMore ? " --show-all-deprecations shows each place." : ""}`;
+    const text = `Deprecations and repeated warnings: ${list}.${hasMore ? " --show-all-deprecations shows each place." : ""}`;
     const summaries = counts.map(([name, occurrences]) => ({
       event_name: name,
       event_code: WARNING_CODES[name] ?? "",
@@ -69,14 +79,12 @@ export class WarningFilter {
     const key = `${place?.file}:${place?.line}: ${text}`;
     if (rule === "silence" || this.#seen.has(key)) return false;
     this.#seen.add(key);
-    if (grade === "typo" || (grade === undefined && !isDeprecation(name))) return true;
+    if (!isCounted(event)) return true;
     const count = (this.#counts.get(name) ?? 0) + 1;
     this.#counts.set(name, count);
     return count === 1 || showsAll;
   }
 }
-
-const SUMMARY = "DeprecationsSummary";
 
 /** For a command that reads dbt_project.yml and no node. */
 export async function withWarnings<T>(
