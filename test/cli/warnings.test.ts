@@ -61,7 +61,7 @@ test("deprecated flags, variables and settings are warned of, by commands that p
     config: { "source-paths": ["models"], "clean-targets": ["dbt_modules"] },
   });
   p.write({ "profiles.yml": { ...JSON.parse(p.read("profiles.yml")), config: { use_colors: false } } });
-  const env = { DBT_ENGINE_TARGT: "ci", DBT_ENGINE_PARTIAL_PARSE: "1", DBT_FAVOR_STATE_MODE: "false" };
+  const env = { DBT_ENGINE_TARGT: "ci", DBT_ENGINE_PARTIAL_PARSE: "1", DBT_ARTIFACT_STATE_PATH: "saved" };
   const { names, events } = await warned(p, ["ls", "-m", "a", "--warn-error-options", "{include: [NothingTodo]}"], env);
   expect(names).toEqual([
     "EnvironmentVariableNamespaceDeprecation",

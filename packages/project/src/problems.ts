@@ -15,8 +15,8 @@ export class Problems {
   readonly warnings: Warning[] = [];
   /** The ids of the nodes whose config is not fully known, through a fault that has been reported. Nothing more is concluded from it. */
   readonly doubtful = new Set<string>();
-  /** Whether a property file could not be read, which may have configured any node. */
-  lacksProperties = false;
+  /** Whether a file of properties or macros could not be read, which may have configured or named any node. */
+  hasUnreadFile = false;
   /** How often a fault was met, the same one included. */
   met = 0;
   /** By their text, as one bad line of config is met once for every node beneath it. */

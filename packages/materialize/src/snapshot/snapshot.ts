@@ -31,8 +31,8 @@ async function warnOfNullTimes(build: Build, { capture, checked, updatedAt }: Sn
 function warnOfTimeTypes(build: Build, { updatedAt }: Snapshot, captured: readonly Column[]): void {
   const { dialect, node } = build;
   const typeOf = (name: string): string | undefined =>
-    captured.find((column) => dialect.columnKey(column.name) === dialect.columnKey(name))?.type;
-  const [own, clock] = [updatedAt && typeOf(updatedAt), typeOf(CAPTURED_AT)];
+    captured.find((column) => dialect.columnKey(column.name) === dialect.columnKey(name))?.type.replace(/\(\d+\)/, "");
+  const [own, clock] = [updatedAt && typeOf(dialect.unquote(updatedAt)), typeOf(CAPTURED_AT)];
   if (!own || !clock || own === clock) return;
   const text = `The updated_at of ${node.name} is ${own}, but the snapshot's clock is ${clock}. Cast it, or define snapshot_get_time.`;
   build.warn("SnapshotTimestampWarning", text);

@@ -78,7 +78,7 @@ export function readProperties(parse: Parse): Properties {
       }
     }
   }
-  problems.lacksProperties = problems.met > before;
+  problems.hasUnreadFile ||= problems.met > before;
   return found as Record<Section, Declared[]>;
 }
 

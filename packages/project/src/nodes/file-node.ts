@@ -64,7 +64,7 @@ export function fileNode(parse: Parse, draft: NodeDraft, described?: Described):
     own.configs.length > 0 ? resolveConfig(parse, { ...request, calls: own.configs, placeOfCall }) : initial;
   const { config } = configured;
   for (const call of own.configs) checkConfigKeys(parse.problems, call, placeOfCall);
-  const isDoubtful = parse.problems.met > faultsBefore || (!patch && parse.problems.lacksProperties);
+  const isDoubtful = parse.problems.met > faultsBefore || parse.problems.hasUnreadFile;
   if (isDoubtful) parse.problems.doubtful.add(identity.unique_id);
   const fault = python ? {} : namingFault(parse, early, own.configs);
   const settled = {

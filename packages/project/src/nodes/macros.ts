@@ -50,11 +50,13 @@ export function scanMacros(packages: readonly PackageSources[], problems: Proble
     });
   };
   for (const pkg of packages) {
-    problems.each([...pkg.files.macros, ...pkg.files.genericTests], (source) => {
+    for (const source of [...pkg.files.macros, ...pkg.files.genericTests]) {
       // dbt does not look for stray tags among the generic tests.
       const grade = pkg.files.genericTests.includes(source) ? "advice" : undefined;
-      for (const block of blocksIn(problems, textOf(source), source.file, TAGS, grade)) add(pkg, source, block);
-    });
+      const blocks = problems.attempt(() => blocksIn(problems, textOf(source), source.file, TAGS, grade));
+      problems.hasUnreadFile ||= !blocks;
+      for (const block of blocks ?? []) add(pkg, source, block);
+    }
   }
   return macros;
 }
