@@ -237,6 +237,32 @@ test.each<[string, Files, RegExp]>([
     /HOW/,
   ],
   [
+    "a macro file that cannot be read",
+    { "macros/m.sql": "{% macro shape() %}", "models/a.sql": "{{ config(materialized=shape()) }}" },
+    /endmacro/,
+  ],
+  [
+    "a macro that does not parse",
+    { "macros/m.sql": "{% macro shape() %}{% if %}{% endmacro %}", "models/a.sql": "{{ shape() }}" },
+    /expected an expression/,
+  ],
+  [
+    "a snapshot that is not closed",
+    { "snapshots/all.sql": "{% snapshot s %}", "models/a.sql": "{{ ref('s') }}" },
+    /endsnapshot/,
+  ],
+  [
+    "a bad group",
+    {
+      "models/a.sql": "{{ config(group=['g']) }} {{ ref('totals') }}",
+      "models/p.yml": {
+        groups: [{ name: "g", owner: { name: "ann" } }],
+        models: [{ name: "totals", config: { group: "g", access: "private" } }],
+      },
+    },
+    /must be text/,
+  ],
+  [
     "a property file that cannot be read",
     { "snapshots/s.sql": "{% snapshot s %}{% endsnapshot %}", "seeds/totals.csv": "id", "seeds/p.yml": "seeds: [" },
     /Invalid YAML/,

@@ -64,7 +64,7 @@ export function readProperties(parse: Parse): Properties {
     const renderer = createYamlRenderer(parse.setup, propertyScope(parse, pkg));
     for (const source of pkg.files.properties) {
       // As in dbt, a block of text that ends the file has no final line break. Audits' ids depend on that.
-      const file = problems.attempt(() => readMapping(textOf(source).trimEnd(), source.file));
+      const file = problems.read(source, () => readMapping(textOf(source).trimEnd(), source.file));
       if (!file) continue;
       checkPropertyFile(problems, file);
       for (const section of SECTIONS) {

@@ -13,7 +13,7 @@ interface Missing {
   readonly call: string;
   readonly name: string;
   readonly disabled: boolean;
-  /** Whether a property file would have declared it. */
+  /** Whether a file that could not be read may have declared it. */
   readonly declared: boolean;
   readonly hint: () => string | undefined;
 }
@@ -105,7 +105,7 @@ export class Linker {
       call: `ref(${args.join(", ")}${version === null ? "" : `, v=${version}`})`,
       name,
       disabled: this.disabled.ref(target, node.package_name) !== undefined,
-      declared: version !== null,
+      declared: version !== null || this.parse.problems.unreadNames.has(name),
       hint: () => {
         const others = this.byName.get(`model.${name}`)?.map((model) => `${model.package_name}.${labelOf(model)}`);
         return others ? `There is only ${others.join(", ")}.` : this.nearRefs(name);
@@ -176,6 +176,7 @@ export class Linker {
 
   private checkAccess(node: Node, model: ModelNode): void {
     if (model.access === "public" || node.resource_type === "sql_operation") return;
+    if ([node, model].some(({ unique_id }) => this.parse.problems.doubtful.has(unique_id))) return;
     const restricted =
       node.package_name !== model.package_name &&
       this.parse.packages.some(

@@ -34,8 +34,10 @@ export function checksumOf(text: string): NodeDraft["checksum"] {
 export function readDrafts({ packages, problems, setup }: Parse, properties: Properties): NodeDraft[] {
   const analyses = setup.flags.require_corrected_analysis_fqns === true ? "" : "analysis/";
   const inFiles = packages.flatMap((pkg) => [
-    ...problems.each(pkg.files.models, (source) => wholeFile("model", pkg, source)),
-    ...problems.each(pkg.files.snapshots, (source) => snapshotBlocks(pkg, source, problems)),
+    ...pkg.files.models.flatMap((source) => problems.read(source, () => wholeFile("model", pkg, source)) ?? []),
+    ...pkg.files.snapshots.flatMap(
+      (source) => problems.read(source, () => snapshotBlocks(pkg, source, problems)) ?? [],
+    ),
     ...problems.each(pkg.files.analyses, (source) => wholeFile("analysis", pkg, source, analyses + source.path)),
     ...problems.each(pkg.files.tests, (source) => wholeFile("test", pkg, source)),
     ...problems.each(pkg.files.functions, (source) => wholeFile("function", pkg, source)),

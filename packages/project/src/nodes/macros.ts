@@ -53,7 +53,7 @@ export function scanMacros(packages: readonly PackageSources[], problems: Proble
     for (const source of [...pkg.files.macros, ...pkg.files.genericTests]) {
       // dbt does not look for stray tags among the generic tests.
       const grade = pkg.files.genericTests.includes(source) ? "advice" : undefined;
-      const blocks = problems.attempt(() => blocksIn(problems, textOf(source), source.file, TAGS, grade));
+      const blocks = problems.read(source, () => blocksIn(problems, textOf(source), source.file, TAGS, grade));
       problems.hasUnreadFile ||= !blocks;
       for (const block of blocks ?? []) add(pkg, source, block);
     }
