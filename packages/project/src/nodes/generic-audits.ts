@@ -73,7 +73,7 @@ function auditNode(parse: Parse, written: Written, defined: ReadonlySet<string>,
   const { pkg, source } = on.declared;
   const given = entry.text("name");
   if (written.config.sql_header !== undefined && parse.setup.flags.require_sql_header_in_test_configs !== true) {
-    const text = "dbt takes 'sql_header' in a test's config only with the flag require_sql_header_in_test_configs.";
+    const text = "A test's 'sql_header' is ignored without the flag require_sql_header_in_test_configs.";
     parse.problems.warn("CustomKeyInConfigDeprecation", text, entry.place, {
       grade: "advice",
       data: { key: "sql_header" },

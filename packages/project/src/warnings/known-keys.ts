@@ -52,7 +52,7 @@ export const FLAG_KEYS: readonly string[] = words(`
   require_source_and_semantic_model_names_without_spaces require_sql_header_in_test_configs
   require_unique_project_resource_names require_valid_schema_from_generate_schema_name send_anonymous_usage_stats
   skip_nodes_if_on_run_start_fails source_freshness_run_project_hooks state_modified_compare_more_unrendered_values
-  validate_macro_args`);
+  require_corrected_analysis_fqns validate_macro_args`);
 
 /** A mapping in a property file. */
 export interface Shape {

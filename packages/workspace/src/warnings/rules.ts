@@ -22,25 +22,22 @@ const HANDLED_BY_FLAG = [
   ...["SelectExcludeIgnoredWithSelectorWarning", "SnapshotTimestampWarning"],
 ];
 
-/** whorl's own, of what dbt passes in silence. */
-const ADVICE = [
-  ...["BadIncrementalConfig", "BadOnTableExists", "BadSchemaChange", "DuplicateKey", "IdleOverride", "IgnoredKey"],
-  ...["MissingTable", "NarrowColumn", "NullKey", "NullUpdatedAt", "RetriedNodeGone", "SeedReading"],
-  ...["SelectorMethodIgnored", "UnitTestValueChanged", "UnknownWarningName", "UnusedCursorFlag"],
-];
+/** Results, which dbt's options name as they do warnings. */
+const RESULTS = ["LogTestResult", "RunResultWarning", "RunResultWarningMessage"];
 
-/** whorl's own, of what only whorl does. */
-const OTHERS = [
-  ...["BackfillRemovesRows", "DepsLinkLeftOut", "EarlierRowsChanged", "InputRowsChanged", "LateRows"],
-  ...["NullCursor", "RecordsNotWritten", "RowsAdded"],
-  ...["RowsEdited", "RowsKept", "SourceReading", "StateNotMigrated", "UntracedColumns", "WatchOutput"],
-];
+/** whorl's own that `--warn-error` covers: they tell of rows that are late or lost, or of what only whorl does. */
+const OWN = `BackfillRemovesRows DepsLinkLeftOut EarlierRowsChanged InputRowsChanged LateRows NullCursor
+  RecordsNotWritten RowsAdded RowsEdited RowsKept SourceReading StateNotMigrated UndeclaredPythonInput UntracedColumns
+  WatchOutput`.split(/\s+/);
 
-/** The last three are results, which dbt's options name as they do warnings. */
-const NAMES = [
-  ...[...Object.keys(WARNING_CODES), ...ADVICE, ...OTHERS, "all", "*", "Deprecations", "Advice"],
-  ...["LogTestResult", "RunResultWarning", "RunResultWarningMessage"],
-];
+/** whorl's others, of what dbt passes in silence. */
+const ADVICE = `BadIncrementalConfig BadOnTableExists BadSchemaChange DepsNumericRevision DotEnvLineIgnored DuplicateKey
+  IdleOverride IgnoredKey MissingTable NarrowColumn NullKey NullUpdatedAt PythonTablesNotKept RetriedNodeGone
+  SampleKeepsHistory SeedReading SelectorMethodIgnored UnitTestValueChanged UnknownWarningName
+  UnusedCursorFlag`.split(/\s+/);
+
+const COVERED_BY_ALL = [...Object.keys(WARNING_CODES), ...RESULTS, ...OWN];
+const NAMES = [...COVERED_BY_ALL, ...ADVICE, "all", "*", "Deprecations", "Advice"];
 
 function parseRules(text: string | undefined): JsonObject {
   const rules = text === undefined ? {} : (parseYaml(text, "--warn-error-options").value ?? {});
@@ -73,7 +70,7 @@ type Named = Pick<Warning, "name" | "grade">;
 export class WarningRules {
   readonly #given: JsonObject;
   readonly #lists: Readonly<Record<Rule, readonly string[]>>;
-  readonly #advice: readonly string[];
+  readonly #coveredByAll: ReadonlySet<string>;
 
   constructor(text: string | undefined, projectFlags: JsonObject) {
     this.#given = parseRules(text);
@@ -84,7 +81,7 @@ export class WarningRules {
       error: [...stringList(error), ...stringList(include)],
     };
     const handlesAll = projectFlags.require_all_warnings_handled_by_warn_error === true;
-    this.#advice = handlesAll ? ADVICE : [...ADVICE, ...HANDLED_BY_FLAG];
+    this.#coveredByAll = new Set(COVERED_BY_ALL.filter((name) => handlesAll || !HANDLED_BY_FLAG.includes(name)));
   }
 
   /** A rule for the warning's own name beats one for its family, which beats `all`. */
@@ -94,7 +91,7 @@ export class WarningRules {
     if (name === "DeprecationsSummary")
       return (own ?? this.#listing("Deprecations")) === "silence" ? "silence" : "warn";
     const ofFamily = isDeprecation(name) ? this.#listing("Deprecations") : undefined;
-    if (grade === undefined && !this.#advice.includes(name))
+    if (grade === undefined && this.#coveredByAll.has(name))
       return own ?? ofFamily ?? (this.#lists.error.some((each) => each === "all" || each === "*") ? "error" : "warn");
     // dbt accepts the project, so no rule that was written for dbt's other warnings may refuse it.
     const ofTypos = grade === "typo" ? this.#listing("IgnoredKey") : undefined;
