@@ -192,3 +192,12 @@ test("a deployed project's deps reaches only the listed hosts", async () => {
   await shop.execute("shop", "run -s gift");
   expect(await shop.rows("gift")).toEqual([[7]]);
 });
+
+test("a project's .env reaches its steps, beneath the host's variables, and its secrets are masked", async () => {
+  const shop = site({
+    "inner/dbt_project.yml": "name: inner\nprofile: shop",
+    "inner/.env": "A=file\nB=file\nDBT_PROJECT_DIR=nowhere\nDBT_ENV_SECRET_KEY=opensesame99",
+    "inner/models/a.sql": "{{ log([env_var('A'), env_var('B'), 'opensesame' ~ 99] | join('/'), true) }} select 1 as n",
+  });
+  expect((await shop.ok("execute --project-root inner", { B: "host" })).output).toContain("file/host/*****");
+});

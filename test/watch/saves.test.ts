@@ -213,3 +213,27 @@ describe.runIf(engines.includes("sqlite"))("a watch", () => {
     expect([code, output]).toEqual([2, expect.stringContaining(message)]);
   });
 });
+
+test("a watch follows .env, vars.yml and a file with a Jinja suffix, and masks a secret that is new", async () => {
+  const model = (n: number) => ({
+    "models/m.sql.j2": `select ${n} as n, {{ var('v', 0) }} as v, {{ env_var('E', 0) }} as e`,
+  });
+  const p = project({ engine: "sqlite", config: { flags: { allow_jinja_file_extensions: true } }, files: model(1) });
+  const watch = startWatch(p);
+  await watch.idle();
+  for (const [files, row] of [
+    [{ ".env": "E=2" }, [1, 0, 2]],
+    [{ ".env": "E=3" }, [1, 0, 3]],
+    [{ "vars.yml": { vars: { v: 4 } } }, [1, 4, 3]],
+    [model(5), [5, 4, 3]],
+  ] as const) {
+    await watch.save(files, "Changed");
+    expect(await p.rows("m")).toEqual([row]);
+  }
+  const printed = await watch.save(
+    { ".env": "DBT_ENV_SECRET_A=opensesame99\nE='(select 1 from opensesame99)'" },
+    "Changed",
+  );
+  expect(printed).toContain("*****");
+  expect(printed).not.toContain("opensesame99");
+});

@@ -60,7 +60,7 @@ function readVar(context: BaseContext, name: string, fallback: Value | undefined
     const near = didYouMean(name, context.varLayers.flatMap(Object.keys));
     const otherwise =
       context.varLayers.length > 1
-        ? "set it under 'vars' in dbt_project.yml"
+        ? "set it under 'vars' in dbt_project.yml or vars.yml"
         : "give a default: as in dbt, the 'vars' of dbt_project.yml are not seen here";
     const hint = near ?? `Pass --vars '{${name}: …}', or ${otherwise}.`;
     throw new WhorlError("MISSING_VAR", `Required var '${name}' is not set`, { hint });

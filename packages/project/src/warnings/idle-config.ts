@@ -19,7 +19,7 @@ function checkCustomMicrobatch({ setup, problems }: Parse): void {
   const flag = "require_batched_execution_for_custom_microbatch_strategy";
   const macro = setup.macros.get(`macro.${setup.projectName}.get_incremental_microbatch_sql`);
   if (!macro || setup.flags[flag] !== false) return;
-  const text = `Setting ${flag} to false is deprecated, and whorl runs a microbatch in batches regardless`;
+  const text = `Setting ${flag} to false is deprecated: it has a microbatch run without batches`;
   problems.warn("MicrobatchMacroOutsideOfBatchesDeprecation", text, macro.whorl);
 }
 
