@@ -115,8 +115,7 @@ const WORDING: Wording = {
   "reads own relation": "reads its own relation",
   external: "is kept in a remote file, which has no version",
   loader: "runs its loader on every build",
-  python:
-    "is a Python model, which may read anything; skip_unchanged: true vouches that it reads only its refs and sources",
+  python: "is a Python model without skip_unchanged: true",
   "date under own settings": "reads current_date under its own session settings",
   "custom snapshot strategy": `has a strategy of the project's, ${UNSEEN}`,
   "merge clauses": `is merged by clauses of its own, ${UNSEEN}`,
