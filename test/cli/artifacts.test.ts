@@ -33,7 +33,9 @@ test("a build writes results, the manifest, and the SQL as compiled and as run",
 test("artifacts are rewritten only where they changed, or are gone", async () => {
   const p = bookshop();
   const written = () =>
-    ["target/manifest.json", ORDERS].map((path) => statSync(join(p.dir, path), { bigint: true }).mtimeNs);
+    ["target/manifest.json", "target/semantic_manifest.json", "target/graph_summary.json", ORDERS].map(
+      (path) => statSync(join(p.dir, path), { bigint: true }).mtimeNs,
+    );
   for (const _time of [1, 2, 3]) await p.ok("build");
   const before = written();
   for (const args of ["build", "ls", "build"]) await p.ok(args);
@@ -71,6 +73,53 @@ test("--target-path moves them, and --no-write-json leaves the JSON out", async 
     false,
     false,
   ]);
+});
+
+test("artifacts have the fields and the paths that dbt gives them", async () => {
+  const unique = (name: string) => ({ models: [{ name, columns: [{ name: "id", data_tests: ["unique"] }] }] });
+  const p = project({
+    engine: "sqlite",
+    files: {
+      "dbt_packages/kit/dbt_project.yml": "name: kit",
+      "dbt_packages/kit/models/m.sql": "{{ config(alias='kit_m') }} select 1 as id",
+      "dbt_packages/kit/models/m.yml": unique("m"),
+      "models/vapour.sql": "{{ config(materialized='ephemeral') }} select 1 as id",
+      "models/m.sql": "select * from {{ ref('vapour') }}",
+      "models/u.yml": { unit_tests: [{ name: "adds", model: "vapour", given: [], expect: { rows: [{ id: 1 }] } }] },
+      "macros/peek.sql": `{% macro peek(n) %}{% set given = invocation_args_dict %}
+        {{ print([given.macro, given.args, given.quiet, given.log_level, flags.QUIET, flags.DEBUG]) }}{% endmacro %}`,
+    },
+  });
+  await p.ok("build --store-failures");
+  const { nodes, parent_map } = json(p, "target/manifest.json");
+  const audit = Object.keys(nodes).find((id) => id.startsWith("test.")) ?? "";
+  expect(nodes[audit]).toMatchObject({
+    attached_node: "model.kit.m",
+    relation_name: expect.stringContaining("unique_m_id"),
+    contract: { enforced: false },
+  });
+  expect(nodes["model.shop.m"]).toMatchObject({
+    build_path: "target/run/shop/models/m.sql",
+    compiled_path: "target/compiled/shop/models/m.sql",
+    created_at: expect.any(Number),
+  });
+  expect(p.read("target/compiled/shop/models/u.yml/models/adds.sql")).toContain("1 as id");
+  const { linked } = json(p, "target/graph_summary.json");
+  const vapour = Object.values<{ name: string; succ: number[] }>(linked).find(({ name }) => name.endsWith(".vapour"));
+  expect(vapour?.succ.map((at) => linked[at].name)).toEqual(["model.shop.m", "unit_test.shop.vapour.adds"]);
+  expect(Object.keys(linked)).toHaveLength(Object.keys(parent_map).length);
+
+  expect((await p.ok("compile")).results).not.toHaveProperty("vapour");
+  expect(p.read("target/run_results.json")).not.toMatch(/"execution_time":\d+,/);
+  expect(json(p, "target/manifest.json").nodes["model.shop.m"].extra_ctes).toMatchObject([{ id: "model.shop.vapour" }]);
+  expect((await p.ok("compile -s vapour")).results).toHaveProperty("vapour");
+  await p.ok(["compile", "--inline", "select {{ 6 * 7 }}"]);
+  expect(json(p, "target/run_results.json").results).toMatchObject([{ compiled_code: "select 42" }]);
+
+  const { stdout } = await p.ok(["run-operation", "peek", "--args", "{n: 1}", "-q"]);
+  expect(stdout).toBe("['peek', {'n': 1}, True, 'info', True, False]\n");
+  const { args } = json(p, "target/run_results.json");
+  expect(args).toMatchObject({ quiet: true, invocation_command: "whorl run-operation peek --args ***** -q" });
 });
 
 test("a secret reaches no file", async () => {

@@ -27,6 +27,7 @@ test("numbers the nodes, puts their checks beneath, and ends with a tally", asyn
     "",
     "Completed successfully.",
     "PASS=4  WARN=0  FAIL=0  SKIP=0  UNCHANGED=0  TOTAL=4  (0.00s)",
+    "Done. PASS=4 WARN=0 ERROR=0 SKIP=0 NO-OP=0 TOTAL=4",
     "",
   ]);
   expect((await p.ok(["build", "--vars", "{n: 2}"])).stdout).toMatch(/ m +OK .*var n: 1 → 2/);
@@ -39,7 +40,7 @@ test("a mostly unchanged build is a few lines, unless it is verbose", async () =
   await p.ok("build");
   p.write({ "models/v7.sql": "select 70 as id" });
   const { stdout } = await p.ok("build");
-  expect(stdout.split("\n").length).toBeLessThan(10);
+  expect(stdout.split("\n").length).toBeLessThan(11);
   expect(stdout).toMatch(/v7 +OK.*Unchanged, so not run: .* and 57 more\..*PASS=1 .*UNCHANGED=63 /s);
   p.write({ "models/v7.sql": "select 71 as id" });
   const verbose = (await p.ok("build -v")).stdout;
@@ -102,6 +103,7 @@ test("a terminal gets colour and a spinner, unless NO_COLOR is set", async () =>
       self: [],
       signal: new AbortController().signal,
     });
+    expect(text).not.toContain("Done.");
     return { coloured: text.includes(`${ESCAPE}[32mOK`), spun: redraws > 0, plain: !text.includes(ESCAPE) };
   };
   expect(await onTerminal({})).toEqual({ coloured: true, spun: true, plain: false });

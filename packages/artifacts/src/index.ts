@@ -3,7 +3,7 @@ export { writeCatalog } from "./catalog.ts";
 export { replaceFile } from "./files.ts";
 export { readManifest, type SavedManifest, writeManifest } from "./manifest.ts";
 export { manifestEntry } from "./manifest-entry.ts";
-export type { ArtifactContext } from "./metadata.ts";
+export { type ArtifactContext, customEnv, DBT_VERSION } from "./metadata.ts";
 export { readPastRuns, recordRun } from "./past-runs.ts";
 export { writeProjectFiles } from "./project-files.ts";
 export { readRunResults, resultEntry, type SavedRun, writeRunResults } from "./run-results.ts";

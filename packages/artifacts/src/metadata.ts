@@ -16,7 +16,7 @@ export interface ArtifactContext {
 }
 
 /** The release whose formats these are. Tools choose their reader by it. */
-const DBT_VERSION = "1.11.7";
+export const DBT_VERSION = "1.11.7";
 const CUSTOM_PREFIX = "DBT_ENV_CUSTOM_ENV_";
 
 export function isoTime(milliseconds: number): string {
@@ -31,7 +31,7 @@ export function timingOf(started: string, completed: string): JsonObject[] {
   ];
 }
 
-export function customEnv({ env, dataMask }: ArtifactContext): JsonObject {
+export function customEnv({ env, dataMask }: Pick<ArtifactContext, "env" | "dataMask">): JsonObject {
   const names = Object.keys(env).filter((name) => name.startsWith(CUSTOM_PREFIX));
   return dataMask.value(Object.fromEntries(names.map((name) => [name.slice(CUSTOM_PREFIX.length), env[name] ?? ""])));
 }

@@ -8,12 +8,14 @@ import { parseCommandLine } from "./flags/parse.ts";
 import { printError } from "./output/errors.ts";
 import { eventPrinter } from "./output/events.ts";
 import { Printer } from "./output/printer.ts";
+import { logCompletion, logVersion } from "./report/json-events.ts";
 import { VERSION } from "./version.ts";
 
 const INVALID = 2;
 
 export async function main(argv: readonly string[], shell: Host): Promise<number> {
   let printer = new Printer(shell);
+  const startedAt = Date.now();
   try {
     const { env, warnings: ofDotEnv } = withDotEnv(shell.env, findDotEnv(shell.cwd));
     const host = { ...shell, env, shellEnv: shell.env };
@@ -30,14 +32,30 @@ export async function main(argv: readonly string[], shell: Host): Promise<number
     }
     const { command, args, typed } = parsed;
     printer.configure(args);
+    logVersion(printer);
     const commandLine = loggedLine(argv, host.env);
     printer.debug(`whorl ${VERSION}: ${commandLine}`);
     const context = { command: command.name, args, typed, host, printer };
     const options = optionsOf(command.name, args, host.cwd, commandLine);
     const { invocationId, secrets } = printer;
     const warnings = [...ofDotEnv, ...deprecatedUsage(command, args, COMMANDS, host.env)];
-    const call = { ...host, options, warnings, invocationId, secrets, emit: eventPrinter(context) };
-    return (await command.run({ ...context, call })) ?? 0;
+    const call = {
+      ...host,
+      options,
+      warnings,
+      invocationId,
+      secrets,
+      isFollowed: printer.json,
+      emit: eventPrinter(context),
+    };
+    let code = INVALID;
+    try {
+      code = (await command.run({ ...context, call })) ?? 0;
+    } catch (error) {
+      printError(error, printer);
+    }
+    logCompletion(printer, command.name, code === 0, Date.now() - startedAt);
+    return code;
   } catch (error) {
     printError(error, printer);
     return INVALID;

@@ -109,7 +109,13 @@ export type Event =
   /** A node with the unit tests and audits that belong under it; or a check that belongs under none. */
   | { readonly kind: "finished"; readonly result: NodeResult; readonly checks: readonly NodeResult[] }
   /** `print` goes to standard output even under `--quiet`; `debug` only to the log file, unless `--debug`. */
-  | { readonly kind: "log"; readonly level: "debug" | "info" | "print"; readonly text: string }
+  | {
+      readonly kind: "log";
+      readonly level: "debug" | "info" | "print";
+      readonly text: string;
+      /** The unique id of the node whose template said it. */
+      readonly nodeId?: string;
+    }
   /** Emitting one throws where `--warn-error` makes it an error. */
   | Warning;
 

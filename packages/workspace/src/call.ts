@@ -24,6 +24,8 @@ export interface Call extends Pick<Host, "cwd" | "env" | "shellEnv" | "self" | "
   readonly firstSelection?: readonly string[];
   /** Calls that share one need not read the cache's files again. */
   readonly memory?: ProjectMemory;
+  /** Whether a program follows the events, and may open a node's artifacts as soon as it hears of the node. */
+  readonly isFollowed?: boolean;
   /** The command adds the secrets that it meets. The front end masks them in the events and results that it shows. */
   readonly secrets: Secrets;
   /** The `--warn-error` rules are applied first, so it gets no warning that is silenced, repeated or an error. */
@@ -37,13 +39,15 @@ export interface Preview {
   readonly rows: readonly (readonly Cell[])[];
 }
 
-interface SourceChecked {
+export interface SourceChecked {
   readonly source: SourceNode;
   readonly status: Freshness["status"];
   /** The source's age, or why it is not known. */
   readonly detail: string;
   readonly index: number;
   readonly total: number;
+  /** In milliseconds. */
+  readonly elapsed: number;
 }
 
 /** A relation or a schema that `prune` has dealt with. */
@@ -56,8 +60,8 @@ interface Pruned {
 
 export type CommandEvent =
   | Event
-  /** The project has no errors, so files may be written for it. */
-  | { readonly kind: "loaded"; readonly logPath: string }
+  /** The project has no errors, so files may be written for it. `deps` parses no `project`. */
+  | { readonly kind: "loaded"; readonly logPath: string; readonly project?: Project }
   /** These two enclose the executor's events. `ended` does not wait for the artifacts to be written. */
   | { readonly kind: "selected"; readonly command: string; readonly project: Project }
   | { readonly kind: "ended"; readonly results: readonly NodeResult[]; readonly elapsed: number }

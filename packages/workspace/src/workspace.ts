@@ -71,7 +71,7 @@ export class Workspace {
   /** Sends the events that were held back. Every warning among them that is set to be an error is thrown. */
   #releaseEvents(): void {
     const events = this.#heldEvents ?? [];
-    this.call.emit({ kind: "loaded", logPath: this.settings.summary.logPath });
+    this.call.emit({ kind: "loaded", logPath: this.settings.summary.logPath, project: this.project });
     this.#heldEvents = undefined;
     this.#warnings.start([...this.settings.summary.warnings, ...this.settings.warnings, ...events]);
   }

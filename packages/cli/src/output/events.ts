@@ -3,8 +3,9 @@ import { relative } from "node:path";
 import { labelOf, noticeText, type Project, placeText } from "@whorl/core";
 import type { CommandEvent } from "@whorl/workspace";
 import type { Context } from "../command.ts";
+import { freshnessLine } from "../report/dbt-lines.ts";
 import { shellWord } from "../report/failures.ts";
-import { nodeInfo } from "../report/json-events.ts";
+import { logAdapter, nodeInfo } from "../report/json-events.ts";
 import { numberedLine } from "../report/lines.ts";
 import { printPreview } from "../report/preview.ts";
 import { Reporter } from "../report/reporter.ts";
@@ -29,10 +30,13 @@ function retryFlags({ args, host }: Pick<Context, "args" | "host">, project: Pro
 export function eventPrinter(context: Omit<Context, "call">): (event: CommandEvent) => void {
   const { args, host, printer } = context;
   let reporter: Reporter | undefined;
+  let project: Project | undefined;
   return (event) => {
     switch (event.kind) {
       case "loaded":
-        return printer.logTo(event.logPath);
+        project = event.project;
+        printer.logTo(event.logPath);
+        return project && logAdapter(printer, project);
       case "selected":
         reporter = new Reporter(printer, {
           ...event,
@@ -51,10 +55,14 @@ export function eventPrinter(context: Omit<Context, "call">): (event: CommandEve
         return printer.spin(() => event.text) ? undefined : printer.info(printer.paint("dim", event.text));
       case "ended":
         return reporter?.ended(event.results, event.elapsed, host.signal.aborted);
-      case "log":
-        if (event.level === "debug") return printer.debug(event.text);
-        if (event.level === "info") return printer.line({ level: "info", text: event.text, name: "JinjaLogInfo" });
-        return args.print === false ? undefined : printer.print(event.text);
+      case "log": {
+        const { level, text, nodeId = "" } = event;
+        if (level === "print") return args.print === false ? undefined : printer.print(text);
+        const node = printer.uses("json") ? project?.nodes.get(nodeId) : undefined;
+        const data = { msg: text, node_info: node && nodeInfo(node, "executing") };
+        if (level === "info") return printer.line({ level, text, name: "JinjaLogInfo", data });
+        return printer.debug(text, nodeId ? { name: "JinjaLogDebug", data } : undefined);
+      }
       case "notice":
         return printer.line({ level: "info", text: noticeText(event), name: "JinjaLogInfo" });
       case "warning":
@@ -69,8 +77,11 @@ export function eventPrinter(context: Omit<Context, "call">): (event: CommandEve
         const { source, status, detail, index, total } = event;
         const { word, colour, level } = FRESHNESS[status];
         const line = { index, total, kind: "source", name: labelOf(source), status: [word, colour], detail } as const;
-        const data = { status, index, total, node_info: { ...nodeInfo(source), node_status: status } };
-        return printer.line({ level, name: "LogFreshnessResult", text: numberedLine(line, printer.paint), data });
+        printer.line({ level, text: numberedLine(line, printer.paint), only: "text" });
+        return printer.event(level, "LogFreshnessResult", freshnessLine(event), {
+          ...{ status, index, total, source_name: source.source_name, table_name: source.name },
+          ...{ execution_time: event.elapsed / 1000, node_info: nodeInfo(source, status) },
+        });
       }
       case "cloned": {
         const { node, status, code = "", message } = event.result;

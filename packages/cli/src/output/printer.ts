@@ -1,5 +1,6 @@
 // Every line that whorl prints or logs passes through here: masked, filtered by level, as text or as dbt's JSON events.
 import { randomUUID } from "node:crypto";
+import { customEnv } from "@whorl/artifacts";
 import { type Host, type JsonObject, type Mask, maskPasswords, Secrets, secretsInVars } from "@whorl/core";
 import type { Ora } from "ora";
 import type { Args } from "../flags/args.ts";
@@ -14,6 +15,8 @@ export interface Line {
   /** For `--log-format json`: dbt's name for the event, and its data. */
   readonly name?: string;
   readonly data?: JsonObject;
+  /** For a line that has a counterpart in the other format. */
+  readonly only?: "text" | "json";
 }
 
 const RANK = { debug: 0, info: 1, warn: 2, error: 3, none: 4 };
@@ -50,6 +53,15 @@ export class Printer {
     return this.#args.logFormat === "json";
   }
 
+  /** Whether the screen or the log file is in this format. */
+  uses(format: "text" | "json"): boolean {
+    return [this.json, this.#fileIsJson].includes(format === "json");
+  }
+
+  get #fileIsJson(): boolean {
+    return (this.#args.logFormatFile ?? this.#args.logFormat) === "json";
+  }
+
   readonly paint: Paint = (colour, text) => {
     const { stdout, env } = this.host;
     const wanted = this.#args.useColors ?? Boolean(stdout.isTTY && !env.NO_COLOR && env.TERM !== "dumb");
@@ -75,15 +87,30 @@ export class Printer {
 
   /** A line of the command's report, on standard output. */
   line(line: Line): void {
-    this.#record(line, this.#reserved ? this.host.stderr : this.host.stdout);
+    this.#record(line, this.#report);
+  }
+
+  get #report(): NodeJS.WritableStream {
+    return this.#reserved ? this.host.stderr : this.host.stdout;
   }
 
   info(text: string): void {
     this.line({ level: "info", text });
   }
 
-  debug(text: string): void {
-    this.#record({ level: "debug", text }, this.host.stderr);
+  /** One of dbt's events, for which text has no line, or another one. */
+  event(level: Level, name: string, text: string, data?: JsonObject): void {
+    this.line({ level, name, text, data, only: "json" });
+  }
+
+  /** Repeats in dbt's words what the report has said, where a program may be reading the text. */
+  forPrograms(lines: readonly string[]): void {
+    if (this.json || this.host.stdout.isTTY || !this.#shows("info")) return;
+    for (const line of lines) this.#write(this.#report, this.secrets.mask(line));
+  }
+
+  debug(text: string, event?: Pick<Line, "name" | "data">): void {
+    this.#record({ level: "debug", text, ...event }, this.host.stderr);
   }
 
   warn(text: string, name?: string, fields?: JsonObject): void {
@@ -130,13 +157,14 @@ export class Printer {
   #record(given: Line, stream: NodeJS.WritableStream): void {
     const line = given.level === "error" ? { ...given, text: maskPasswords(given.text) } : given;
     const blank = line.text === "";
-    if (this.#shows(line.level)) {
+    const suits = (json: boolean): boolean => line.only !== (json ? "text" : "json");
+    if (this.#shows(line.level) && suits(this.json)) {
       if (!this.json) this.#write(stream, this.secrets.mask(line.text));
       else if (!blank) this.#write(this.host.stdout, this.#event(line));
     }
-    if (blank || RANK[line.level] < RANK[this.#args.logLevelFile ?? "debug"]) return;
+    const json = this.#fileIsJson;
+    if (blank || !suits(json) || RANK[line.level] < RANK[this.#args.logLevelFile ?? "debug"]) return;
     const plain = { ...line, text: line.text.replace(ESCAPES, "") };
-    const json = (this.#args.logFormatFile ?? this.#args.logFormat) === "json";
     this.#log.append(
       json ? this.#event(plain) : `${new Date().toISOString()} [${line.level}] ${this.secrets.mask(plain.text)}`,
     );
@@ -153,7 +181,7 @@ export class Printer {
     const info = {
       category: "",
       code: EVENT_CODES[name] ?? "",
-      extra: {},
+      extra: customEnv({ env: this.host.env, dataMask: this.secrets.dataMask }),
       invocation_id: this.invocationId,
       level,
       msg: maskMessage(text),

@@ -1,7 +1,8 @@
 // The lines that open and close a build's report.
 import { hasFailed, type NodeResult } from "@whorl/core";
 import type { Printer } from "../output/printer.ts";
-import { counted, grouped, isUnchanged, seconds } from "./lines.ts";
+import { closingLine, faultLines } from "./dbt-lines.ts";
+import { counted, grouped, isBystander, isUnchanged, seconds } from "./lines.ts";
 
 type Tally = Readonly<Record<"PASS" | "WARN" | "FAIL" | "SKIP" | "UNCHANGED" | "TOTAL", number>>;
 
@@ -44,19 +45,27 @@ export function printUnchanged(printer: Printer, names: readonly string[]): void
   printer.info(`Unchanged, so not run: ${someOf(names)}.`);
 }
 
-export function printEnding(printer: Printer, tally: Tally, elapsed: number, interruption?: string): void {
-  const { PASS, WARN, FAIL, SKIP, UNCHANGED, TOTAL } = tally;
+export function printEnding(
+  printer: Printer,
+  results: readonly NodeResult[],
+  elapsed: number,
+  interruption?: string,
+): void {
+  const tally = tallyOf(results);
+  const { WARN, FAIL } = tally;
   const faults = [FAIL > 0 && counted(FAIL, "failure"), WARN > 0 && counted(WARN, "warning")]
     .filter(Boolean)
     .join(" and ");
   const ending = faults ? `Completed with ${faults}.` : "Completed successfully.";
-  if (interruption) printer.line({ level: "error", text: interruption });
-  else printer.info(printer.paint(FAIL > 0 ? "red" : WARN > 0 ? "yellow" : "green", ending));
-  const stats = { pass: PASS + UNCHANGED, warn: WARN, error: FAIL, skip: SKIP, total: TOTAL };
   printer.line({
-    level: "info",
-    name: "StatsLine",
-    text: `${tallyText(tally)}  (${seconds(elapsed)})`,
-    data: { stats },
+    level: interruption ? "error" : "info",
+    text: interruption ?? printer.paint(FAIL > 0 ? "red" : WARN > 0 ? "yellow" : "green", ending),
+    name: "EndOfRunSummary",
+    data: { num_errors: FAIL, num_warnings: WARN, num_partial_success: 0, keyboard_interrupt: Boolean(interruption) },
   });
+  printer.line({ level: "info", text: `${tallyText(tally)}  (${seconds(elapsed)})`, only: "text" });
+  const { text, stats } = closingLine(results);
+  printer.event("info", "StatsLine", text, { stats });
+  const faulty = results.filter((result) => result.status === "warn" || (hasFailed(result) && !isBystander(result)));
+  printer.forPrograms([...faulty.flatMap(faultLines), text]);
 }

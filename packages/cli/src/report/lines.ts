@@ -28,6 +28,11 @@ export function isUnchanged(result: NodeResult): boolean {
   return result.code === UNCHANGED;
 }
 
+/** What an atomic build withheld for another node's fault has nothing of its own to show. */
+export function isBystander({ code, failure }: NodeResult): boolean {
+  return code === WITHHELD && !failure;
+}
+
 export function kindOf(node: Node): string {
   const { resource_type: type, config } = node;
   if (type !== "model") return KINDS[type] ?? type;

@@ -1,11 +1,10 @@
 // Prints a build as it goes: a numbered line for each node that had work to do, then the failures and the tally.
-import { resultEntry } from "@whorl/artifacts";
-import { hasFailed, labelOf, type Node, type NodeResult, type Project, WITHHELD } from "@whorl/core";
-import type { Level, Printer } from "../output/printer.ts";
+import { hasFailed, labelOf, type Node, type NodeResult, type Project } from "@whorl/core";
+import type { Printer } from "../output/printer.ts";
 import { failureLines } from "./failures.ts";
-import { printEnding, printHeading, printUnchanged, someOf, tallyOf } from "./frame.ts";
-import { nodeInfo, resultData, resultEventName } from "./json-events.ts";
-import { checkLines, isUnchanged, nodeLine } from "./lines.ts";
+import { printEnding, printHeading, printUnchanged, someOf } from "./frame.ts";
+import { logFault, logResult, nodeInfo } from "./json-events.ts";
+import { checkLines, isBystander, isUnchanged, nodeLine } from "./lines.ts";
 
 export interface ReportOptions {
   readonly command: string;
@@ -53,23 +52,19 @@ export class Reporter {
     if (this.#unchanged.length > 0) printUnchanged(printer, this.#unchanged);
     if (unlisted.length + this.#unchanged.length > 0) printer.info("");
     const context = { project, retryFlags, paint: printer.paint, queries: new Set<string>() };
-    // What an atomic build withheld for another node's fault has nothing of its own to show.
-    const isBystander = ({ code, failure }: NodeResult): boolean => code === WITHHELD && !failure;
     const failed = results.filter((result) => hasFailed(result) && !isBystander(result));
     const bystanders = results.filter(isBystander);
     for (const result of [...results.filter(({ status }) => status === "warn"), ...failed]) {
-      const [level, name] = hasFailed(result)
-        ? (["error", "RunResultError"] as const)
-        : (["warn", "RunResultWarning"] as const);
       const text = failureLines(result, context).join("\n");
-      printer.line({ level, name, text: `${text}\n`, data: { msg: text, node_info: nodeInfo(result.node, result) } });
+      printer.line({ level: hasFailed(result) ? "error" : "warn", text: `${text}\n`, only: "text" });
+      logFault(printer, result, text, project);
     }
     if (bystanders[0]) {
       const text = `${bystanders[0].message}: ${someOf(bystanders.map(({ node }) => labelOf(node)))}.\n`;
       printer.line({ level: "error", name: "RunResultError", text });
     }
     const interruption = interrupted ? `Interrupted. 'whorl retry${retryFlags}' goes on from here.` : undefined;
-    printEnding(printer, tallyOf(results), elapsed, interruption);
+    printEnding(printer, results, elapsed, interruption);
   }
 
   #spin(): boolean {
@@ -79,24 +74,33 @@ export class Reporter {
   started(node: Node): void {
     this.#running.set(node.unique_id, labelOf(node));
     this.#spin();
-    if (!this.printer.json) return;
+    if (!this.printer.uses("json")) return;
     const text = `Began running node ${node.unique_id}`;
-    this.printer.line({ level: "debug", name: "NodeStart", text, data: { node_info: nodeInfo(node) } });
+    this.printer.event("debug", "NodeStart", text, { node_info: nodeInfo(node, "started") });
   }
 
   finished(result: NodeResult, checks: readonly NodeResult[]): void {
     this.#done++;
     this.#running.delete(result.node.unique_id);
     this.#spin();
-    if (this.printer.json) for (const each of [result, ...checks]) this.#asEvents(each);
-    else this.#asText(this.#blamed(result, checks), checks);
+    if (this.printer.uses("text")) this.#asText(this.#blamed(result, checks), checks);
     for (const { node, executed = [] } of [result, ...checks]) {
       for (const statement of executed) {
         if (this.options.verbose)
           this.printer.info(this.printer.paint("dim", statement.trim().replace(/^/gm, " ".repeat(13))));
-        else this.printer.debug(`On ${node.unique_id}: ${statement}`);
+        else this.#logStatement(node, statement);
       }
     }
+    // An orchestrator waits for an event from every node, unchanged or not.
+    if (this.printer.uses("json"))
+      for (const each of [result, ...checks]) logResult(this.printer, each, this.#done, this.#total);
+  }
+
+  #logStatement(node: Node, sql: string): void {
+    const data = this.printer.uses("json")
+      ? { sql, conn_name: node.unique_id, node_info: nodeInfo(node, "executing") }
+      : undefined;
+    this.printer.debug(`On ${node.unique_id}: ${sql}`, { name: "SQLQuery", data });
   }
 
   /** Gives a skipped node the name of what blocked it. */
@@ -123,21 +127,6 @@ export class Reporter {
       nodeLine(result, this.#done, this.#total, this.printer.paint),
       ...checkLines(shown, result.node, this.printer.paint),
     ];
-    this.printer.info(lines.join("\n"));
-  }
-
-  /** An orchestrator waits for an event from every node, unchanged or not. */
-  #asEvents(result: NodeResult): void {
-    const printer = this.printer;
-    const level: Level = hasFailed(result) ? "error" : result.status === "warn" ? "warn" : "info";
-    const data = resultData(result, this.#done, this.#total);
-    const text = nodeLine(result, this.#done, this.#total, this.printer.paint).trim().replace(/ +/g, " ");
-    printer.line({ level, name: resultEventName(result), text, data });
-    printer.line({
-      level: "debug",
-      name: "NodeFinished",
-      text: `Finished running node ${result.node.unique_id}`,
-      data: { node_info: data.node_info, run_result: resultEntry(result, printer.secrets) },
-    });
+    this.printer.line({ level: "info", text: lines.join("\n"), only: "text" });
   }
 }

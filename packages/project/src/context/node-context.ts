@@ -188,7 +188,7 @@ export class NodeContext implements JinjaEnvironment, BaseContext {
 
   log(level: "debug" | "info" | "print", text: string): void {
     if (level !== "debug") this.trace.repeatable = false;
-    if (!this.mode.options.silent) this.session.emit({ kind: "log", level, text });
+    if (!this.mode.options.silent) this.session.emit({ kind: "log", level, text, nodeId: this.node.unique_id });
   }
 
   warn(text: string, name = "JinjaLogWarning"): void {

@@ -1,7 +1,7 @@
 // `docs generate`: writes the project's page, with dbt's catalog and manifest. run_results.json stays the last run's.
 import { join } from "node:path";
 import { readPastRuns, replaceFile, writeCatalog, writeSqlFiles } from "@whorl/artifacts";
-import { graphOf, hasRows, reachable, type WhorlError } from "@whorl/core";
+import { type AuditNode, type DataNode, graphOf, hasRows, type Node, reachable, type WhorlError } from "@whorl/core";
 import { describeSite, renderPage } from "@whorl/explorer";
 import { type CatalogContents, readCatalog } from "../inspecting/catalog.ts";
 import { columnLineage } from "../inspecting/column-lineage.ts";
@@ -23,6 +23,11 @@ export interface DocsReport extends CatalogContents {
   readonly uncompiled: readonly WhorlError[];
 }
 
+/** An audit has one if it stores its failures. */
+function hasRelation(node: Node): node is DataNode | AuditNode {
+  return hasRows(node) || (node.resource_type === "test" && node.relation_name !== null);
+}
+
 /** The page has every node; the selection decides which are compiled and looked up. If interrupted, it writes nothing. */
 export const generateDocs = command(async (ws, options: DocsOptions): Promise<DocsReport | undefined> => {
   const { project, artifacts } = ws;
@@ -33,7 +38,7 @@ export const generateDocs = command(async (ws, options: DocsOptions): Promise<Do
   const lineage = options.compile !== false ? await columnLineage(ws, among, true) : new Map();
   const { tables, errors }: CatalogContents = options.emptyCatalog
     ? { tables: new Map(), errors: [] }
-    : await readCatalog(ws, ws.nodes(selected).filter(hasRows));
+    : await readCatalog(ws, ws.nodes(selected).filter(hasRelation));
   if (ws.call.signal.aborted) return undefined;
 
   const compiled = new Map(results.map((result) => [result.node.unique_id, result]));

@@ -3,6 +3,7 @@ import { type FreshnessResult, recordRun, writeSources } from "@whorl/artifacts"
 import { checkFreshness, hasFreshness } from "@whorl/audit";
 import type { Freshness, NodeResult, SourceNode } from "@whorl/core";
 import { betweenRunHooks, visit, type WithSession } from "@whorl/executor";
+import type { SourceChecked } from "../call.ts";
 import { requestWith } from "../request.ts";
 import { deferredRelations } from "../selecting/deferral.ts";
 import { select } from "../selecting/select.ts";
@@ -11,6 +12,7 @@ import { command, type Workspace } from "../workspace.ts";
 export interface FreshnessReport {
   /** A source that is stale, or cannot be checked, has the status `fail`. */
   readonly results: readonly NodeResult[];
+  readonly checked: readonly SourceChecked[];
   /** The results of `on-run-start` and `on-run-end`. */
   readonly hooks: readonly NodeResult[];
   readonly warningsFail: boolean;
@@ -40,6 +42,21 @@ function warnOfSkippedHooks({ project, emit }: Workspace): void {
   if (hook) emit({ kind: "warning", name: "SourceFreshnessProjectHooksNotRun", text, place: hook.whorl });
 }
 
+function asChecked(
+  { source, freshness, startedAt, finishedAt }: FreshnessResult,
+  index: number,
+  total: number,
+): SourceChecked {
+  return {
+    source,
+    status: freshness.status,
+    detail: detailOf(freshness),
+    index,
+    total,
+    elapsed: finishedAt - startedAt,
+  };
+}
+
 /** Gives each source's result, and the hooks'. */
 async function checkAll(ws: Workspace, sources: readonly SourceNode[]): Promise<[FreshnessResult[], NodeResult[]]> {
   const results: FreshnessResult[] = [];
@@ -57,9 +74,8 @@ async function checkAll(ws: Workspace, sources: readonly SourceNode[]): Promise<
         if (source.resource_type !== "source") return;
         const startedAt = Date.now();
         const freshness = await checkFreshness(source, { ...request, dialect: engine.dialect, nodes, session });
-        const index = results.push({ source, freshness, startedAt, finishedAt: Date.now() });
-        const checked = { source, status: freshness.status, detail: detailOf(freshness), index, total: sources.length };
-        ws.call.emit({ kind: "freshness", ...checked });
+        const result = { source, freshness, startedAt, finishedAt: Date.now() };
+        ws.call.emit({ kind: "freshness", ...asChecked(result, results.push(result), sources.length) });
       }),
     );
   if (runsHooks) return [results, await betweenRunHooks(request, checkEach)];
@@ -80,5 +96,11 @@ export const sourceFreshness = command(async (ws, output: string | undefined): P
   if (ws.writesJson || output !== undefined) writeSources(artifacts, checked, output);
   if (ws.writesJson) recordRun(artifacts, project, invocation.command, results);
   ws.writeManifest();
-  return { results, hooks, warningsFail: invocation.auditWarningsFail, elapsed: Date.now() - artifacts.startedAt };
+  return {
+    results,
+    checked: checked.map((each, at) => asChecked(each, at + 1, sources.length)),
+    hooks,
+    warningsFail: invocation.auditWarningsFail,
+    elapsed: Date.now() - artifacts.startedAt,
+  };
 });

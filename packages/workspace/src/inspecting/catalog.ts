@@ -1,5 +1,13 @@
 // Asks the warehouse for the columns and comments of each node's relation, a schema at a time.
-import { type DataNode, ifRefused, isEphemeral, relationOf, type Schema, type TableInfo } from "@whorl/core";
+import {
+  type AuditNode,
+  type DataNode,
+  ifRefused,
+  isEphemeral,
+  relationOf,
+  type Schema,
+  type TableInfo,
+} from "@whorl/core";
 import type { Workspace } from "../workspace.ts";
 
 export interface CatalogContents {
@@ -8,7 +16,7 @@ export interface CatalogContents {
   readonly errors: readonly string[];
 }
 
-export async function readCatalog(ws: Workspace, nodes: readonly DataNode[]): Promise<CatalogContents> {
+export async function readCatalog(ws: Workspace, nodes: readonly (DataNode | AuditNode)[]): Promise<CatalogContents> {
   const { dialect } = await ws.engine({ readOnly: true });
   const placed = nodes.filter((node) => !isEphemeral(node)).map((node) => ({ node, relation: relationOf(node) }));
   const schemas = new Map<string, Schema>(placed.map(({ relation }) => [dialect.schemaKey(relation), relation]));

@@ -1,6 +1,6 @@
 // Runs a selection through the executor, and writes its artifacts.
-import { recordRun } from "@whorl/artifacts";
-import { type NodeResult, resultOf, WhorlError } from "@whorl/core";
+import { recordRun, writeSqlFiles } from "@whorl/artifacts";
+import { type Emit, type NodeResult, resultOf, WhorlError } from "@whorl/core";
 import { execute } from "@whorl/executor";
 import { checkWaivers } from "../selecting/runnable.ts";
 import type { Workspace } from "../workspace.ts";
@@ -12,6 +12,16 @@ import { writeArtifacts } from "./stored-run.ts";
 /** Results for the nodes that an interrupted run never came to, so that `retry` runs them. */
 export function notStarted(ws: Workspace, ids: Iterable<string>): NodeResult[] {
   return ws.nodes(ids).map((node) => resultOf({ node, status: "skipped" }, 0));
+}
+
+/** Orchestrators open the manifest, and a node's compiled SQL, on the event that reports the node. */
+function withEarlyArtifacts(ws: Workspace, request: BuildRequest): BuildRequest {
+  ws.writeManifest();
+  const emit: Emit = (event) => {
+    if (event.kind === "finished") writeSqlFiles(ws.artifacts, [event.result], ws.settings.cache, ws.hash);
+    request.emit(event);
+  };
+  return { ...request, emit };
 }
 
 export async function runNodes(ws: Workspace, selected: ReadonlySet<string>): Promise<NodeResult[]> {
@@ -27,7 +37,8 @@ export async function runNodes(ws: Workspace, selected: ReadonlySet<string>): Pr
   let results: NodeResult[];
   try {
     request = await buildRequest(ws, selected);
-    results = await withKeyTargets(await execute(request), request.renderer);
+    const done = await execute(call.isFollowed ? withEarlyArtifacts(ws, request) : request);
+    results = await withKeyTargets(done, request.renderer);
   } catch (error) {
     if (!(error instanceof WhorlError && error.code === "CANCELLED")) throw error;
     results = notStarted(ws, selected);
