@@ -2,6 +2,7 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { LISTED, MODELS } from "../../packages/project/test/semantic-cases.ts";
 import { project } from "../support/project.ts";
 import { bookshop, edit, json } from "./support.ts";
 
@@ -120,6 +121,23 @@ test("artifacts have the fields and the paths that dbt gives them", async () => 
   expect(stdout).toBe("['peek', {'n': 1}, True, 'info', True, False]\n");
   const { args } = json(p, "target/run_results.json");
   expect(args).toMatchObject({ quiet: true, invocation_command: "whorl run-operation peek --args ***** -q" });
+});
+
+test("the semantic manifest follows the project, and a changed measure is a modification", async () => {
+  const p = project({ engine: "sqlite", files: { ...MODELS, "models/layer.yml": LISTED } });
+  await p.ok("parse --target-path saved");
+  const { semantic_models, metrics, saved_queries, project_configuration } = json(p, "saved/semantic_manifest.json");
+  expect(semantic_models[0]).toMatchObject({ name: "orders", node_relation: { alias: "orders" } });
+  expect(metrics.map(({ name }) => name)).toEqual(["revenue", "basket", "growth", "weekly", "repeats", "sales"]);
+  expect(saved_queries[0].exports[0].config).toEqual({ export_as: "table", schema_name: "main", alias: "daily" });
+  expect(project_configuration.time_spines).toMatchObject([{ primary_column: { name: "d", time_granularity: "day" } }]);
+
+  edit(p, "models/layer.yml", "agg: sum", "agg: max");
+  expect((await p.ok("ls -s state:modified --state saved")).stdout).toBe("semantic_model:shop.orders\n");
+  await p.ok("parse --target-path saved");
+  expect(json(p, "saved/semantic_manifest.json").semantic_models[0].measures[0].agg).toBe("max");
+  edit(p, "models/layer.yml", "name: status", "name: Status");
+  expect((await p.run("parse --log-format json")).stdout).toContain('"name":"SemanticValidationFailure"');
 });
 
 test("a secret reaches no file", async () => {

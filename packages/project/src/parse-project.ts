@@ -17,12 +17,13 @@ import { checkGroups, readGroups } from "./nodes/groups.ts";
 import { warnOfIdleOverrides } from "./nodes/idle-overrides.ts";
 import { completeMacros, scanMacros } from "./nodes/macros.ts";
 import { matchPatches } from "./nodes/patches.ts";
-import { readSemanticLayer } from "./nodes/semantic-layer.ts";
 import { readSourceTables } from "./nodes/sources.ts";
 import { readUnitTests } from "./nodes/unit-tests.ts";
 import { startParse, type Unlinked } from "./parse-context.ts";
 import { Problems } from "./problems.ts";
 import { createYamlRenderer } from "./render/yaml-renderer.ts";
+import { checkSemanticLayer } from "./semantic/checks/check-layer.ts";
+import { readSemanticLayer } from "./semantic/layer.ts";
 import { readSelectors } from "./settings/selectors.ts";
 import { warnOfIdleConfig, warnOfUnusedPaths } from "./warnings/idle-config.ts";
 import { checkNames } from "./warnings/names.ts";
@@ -50,7 +51,8 @@ export function parseProject(known: Omit<Setup, "macros">, sources: ProjectSourc
   const groups = readGroups(parse, properties, docs);
   const tables = readSourceTables(parse, properties, docs);
   const { patched, audited } = matchPatches(parse, readDrafts(parse, properties), properties);
-  const semantic = readSemanticLayer(parse, properties, docs);
+  const ofModels = patched.flatMap(({ draft, patch }) => (draft.type === "model" && patch) || []);
+  const semantic = readSemanticLayer(parse, properties, new Set(ofModels), docs);
   // What an unreadable property file declares is unknown, so its absence is no further error.
   const allDeclared = problems.count === before;
 
@@ -62,7 +64,7 @@ export function parseProject(known: Omit<Setup, "macros">, sources: ProjectSourc
     ...genericAudits(parse, [...audited, ...tables.audited], docs),
     ...readExposures(parse, properties, docs),
     ...readScripts(parse, properties, docs),
-    ...semantic,
+    ...[...semantic.models, ...semantic.metrics, ...semantic.queries].map(({ node }) => node),
   ];
   const linker = new Linker(parse, found, allDeclared);
   const all = [...found.map((node) => linker.link(node)), ...readUnitTests(parse, properties, docs, linker)];
@@ -71,6 +73,8 @@ export function parseProject(known: Omit<Setup, "macros">, sources: ProjectSourc
   checkDuplicates(parse, nodes);
   checkCycles(parse, nodes);
   if (allDeclared) checkGroups(parse, nodes, groups);
+  // It needs the whole layer, so any other fault would bring false ones after it.
+  if (problems.count === 0) checkSemanticLayer(parse, semantic, nodes);
   checkNames(parse, nodes);
   warnOfIdleConfig(parse, nodes);
   warnOfUnusedPaths(parse, disabled);

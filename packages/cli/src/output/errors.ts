@@ -5,6 +5,8 @@ import type { Printer } from "./printer.ts";
 export function printError(error: unknown, printer: Printer): void {
   if (error instanceof AggregateError && error.errors.length > 0) {
     for (const each of error.errors) printError(each, printer);
+  } else if (error instanceof WhorlError && error.code === "BAD_SEMANTICS") {
+    printer.error(describeError(error), "SemanticValidationFailure");
   } else if (error instanceof WhorlError || (error instanceof Error && "syscall" in error)) {
     printer.error(describeError(error));
   } else {

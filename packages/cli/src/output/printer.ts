@@ -118,9 +118,9 @@ export class Printer {
     this.#record({ level: "warn", text: msg, name, data: { msg, ...fields } }, this.host.stderr);
   }
 
-  error(text: string): void {
+  error(text: string, name = "MainEncounteredError"): void {
     const message = `${this.paint("red", "Error:")} ${text}`;
-    this.#record({ level: "error", text: message, name: "MainEncounteredError" }, this.host.stderr);
+    this.#record({ level: "error", text: message, name }, this.host.stderr);
   }
 
   /** Starts a spinner where there is a terminal to draw it on. */

@@ -1,5 +1,5 @@
 // Whether a node is as a saved manifest has it, one aspect at a time. The manifest may be dbt's, of 1.8 or later.
-import { canonicalJson, isObject, type Json, type JsonObject, type Node, stringList } from "@whorl/core";
+import { canonicalJson, isObject, type Json, type JsonObject, type Node, objectsIn, stringList } from "@whorl/core";
 
 /** Undefined where the aspect does not apply to that kind of node. */
 export type Aspect = (node: Node) => ((entry: JsonObject) => unknown) | undefined;
@@ -23,8 +23,8 @@ const DESCRIBED_BY: Readonly<Record<string, readonly string[]>> = {
   unit_test: ["model", "given", "expect", "overrides"],
   exposure: ["type", "owner", "maturity", "url", "description", "label"],
   metric: ["type", "description", "label"],
-  semantic_model: ["model", "description", "primary_entity", "group"],
-  saved_query: ["description", "label", "group"],
+  semantic_model: ["model", "description", "primary_entity", "group", "defaults", "entities", "dimensions", "measures"],
+  saved_query: ["description", "label", "group", "query_params", "tags"],
   function: ["arguments", "returns"],
 };
 
@@ -126,7 +126,9 @@ function overloadsIn({ overloads }: JsonObject): JsonObject[] {
 export const description: Aspect = (node) => (entry) => {
   const own = pick(entry, (key) => DESCRIBED_BY[node.resource_type]?.includes(key) ?? false);
   const parents = node.resource_type === "exposure" ? stringList(objectAt(entry, "depends_on").nodes).sort() : null;
-  return [entry.fqn, own, parents, overloadsIn(entry)];
+  // Where an export goes depends on the target, unless its own config says.
+  const exports = objectsIn(entry.exports).map(({ name, unrendered_config }) => [name, unrendered_config]);
+  return [entry.fqn, own, parents, overloadsIn(entry), exports];
 };
 
 /** A node that the manifest lacks differs in every aspect that applies to it. */

@@ -44,7 +44,8 @@ function isDeferred(section: Section, path: KeyPath): boolean {
   const key = String(path.at(-1));
   if (section === "unit_tests") return path.length === 1 && key === "description";
   // The semantic layer's filters are in a template language of their own.
-  if (key === "filter" ? section === "metrics" : key === "where" && section === "saved_queries") return true;
+  const inMetric = section === "metrics" || (section === "models" && path[0] === "metrics");
+  if (key === "filter" ? inMetric : key === "where" && section === "saved_queries") return true;
   return LATER.test(key);
 }
 

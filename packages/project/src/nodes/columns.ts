@@ -1,6 +1,6 @@
 // Columns and constraints, as property files describe them.
 import { type ColumnInfo, type JsonObject, plainYaml } from "@whorl/core";
-import type { Entry } from "../files/entry.ts";
+import { type Entry, isMapping } from "../files/entry.ts";
 import type { Package, Parse } from "../parse-context.ts";
 import type { Docs } from "./docs.ts";
 import { pythonRepr, recordRepr, sha256 } from "./python-text.ts";
@@ -32,6 +32,7 @@ export function readColumns({ problems }: Parse, pkg: Package, entries: readonly
     const own = Object.entries(entry.value).filter(([key]) => !KEYS.includes(key));
     return {
       ...(own.length > 0 && (plainYaml(Object.fromEntries(own)) as JsonObject)),
+      ...namedRoles(entry),
       name: entry.required("name"),
       ...docs.describe(pkg, entry),
       meta,
@@ -43,6 +44,12 @@ export function readColumns({ problems }: Parse, pkg: Package, entries: readonly
     };
   });
   return Object.fromEntries(columns.map((column) => [column.name, column]));
+}
+
+/** dbt's manifest gives a column's `entity` or `dimension` a name, where it is a mapping that has none. */
+function namedRoles(column: Entry): JsonObject {
+  const roles = ["entity", "dimension"].filter((key) => isMapping(column.get(key)));
+  return Object.fromEntries(roles.map((key) => [key, { name: column.required("name"), ...column.data(key) }]));
 }
 
 function constraintOf(entry: Entry): JsonObject {

@@ -3,10 +3,7 @@ import { didYouMean, type JsonObject } from "@whorl/core";
 import type { Entry } from "../files/entry.ts";
 import type { Columns } from "../nodes/columns.ts";
 import type { Patch } from "../nodes/patches.ts";
-
-/** Finest first. */
-export const GRANULARITIES: readonly string[] =
-  "nanosecond microsecond millisecond second minute hour day week month quarter year".split(" ");
+import { GRANULARITIES } from "./fields.ts";
 
 /** Of a versioned model, only the latest version is one. */
 export function readTimeSpine({ entry, version, latest }: Patch, columns: Columns): JsonObject | null {
