@@ -21,7 +21,8 @@ describe.each(engines)("as in dbt, on %s", (engine) => {
       },
     });
     await shop.sql("create table @trail (n bigint, who varchar)");
-    await shop.ok("run --threads 1");
+    const { results } = await shop.ok("run --threads 1");
+    expect(results["kit-on-run-end-0"]).toMatchObject({ thread_id: "main", failures: 0 });
     const order = (await shop.rows("trail")).map(([, who]) => who);
     expect(order).toEqual(["shop start", "kit start", "Thread-1", "shop end MainThread", "kit end MainThread"]);
   });

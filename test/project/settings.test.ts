@@ -44,13 +44,13 @@ test("a project may ask for dbt 1.11 or 1.12, and gets that version's defaults",
   for (const [range, version, outcome] of [
     [">=1.12.5", "1.12.3", "skipped"],
     [">=1.11.0,<1.12.0", "1.11.7", "UNCHANGED"],
-    [">=1.8.0", "1.12.3", "skipped"],
+    [">=1.8.0", "1.11.7", "UNCHANGED"],
   ]) {
     await pinned(range);
     expect(await p.rows("m")).toEqual([[version]]);
     expect((await p.run(["run", "--vars", "{n: nothing}"])).outcomes.m).toBe(outcome);
   }
-  for (const range of ["<1.11.0", ">=1.13.0"]) expect((await pinned(range)).output).toContain("1.12.3 or 1.11.7");
+  for (const range of ["<1.11.0", ">=1.13.0"]) expect((await pinned(range)).output).toContain("1.11.7 or 1.12.3");
   p.write({ ".dbt/user_settings.yml": { flags: { version_check: false } } });
   await p.ok("parse");
   expect((await p.run("parse --version-check")).code).toBe(2);

@@ -25,19 +25,19 @@ describe.each(engines)("on %s", (engine) => {
     });
     await p.sql("create table @log (step integer, what varchar(40))");
     expect((await p.run("run")).code).toBe(1);
-    const expected = ["kit", "start", "a success True", "b error True", "S_x 1"];
+    const expected = ["start", "kit", "a success True", "b error True", "S_x 1"];
     expect((await p.rows("log")).map(([, what]) => what)).toEqual(expected);
     for (const command of ["ls", "compile", "plan"]) await p.run(command);
     expect(await p.rows("log")).toHaveLength(expected.length);
   });
 
-  test("a failed on-run-start fails the run, and skips the nodes unless dbt's flag is off", async () => {
+  test("a failed on-run-start fails the run, and skips the nodes only under dbt's flag", async () => {
     const config = { name: "shop", profile: "shop", "on-run-start": ["select nothing", "select 1"] };
     const p = project({ engine, config, files: { "models/a.sql": "select 1 as n" } });
     const hooks = { "shop-on-run-start-0": "error", "shop-on-run-start-1": "skipped" };
-    expect(await p.run("run")).toMatchObject({ code: 1, outcomes: { ...hooks, a: "skipped" } });
-    p.write({ "dbt_project.yml": { ...config, flags: { skip_nodes_if_on_run_start_fails: false } } });
     expect(await p.run("run")).toMatchObject({ code: 1, outcomes: { ...hooks, a: "success" } });
+    p.write({ "dbt_project.yml": { ...config, flags: { skip_nodes_if_on_run_start_fails: true } } });
+    expect(await p.run("run")).toMatchObject({ code: 1, outcomes: { ...hooks, a: "skipped" } });
   });
 
   test.skipIf(engine === "trino")("sql_header runs before the query, from config or set_sql_header", async () => {

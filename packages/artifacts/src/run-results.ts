@@ -36,14 +36,15 @@ export function resultEntry(
   const { node, code, rowsAffected, compiled } = result;
   const said = result.message ?? result.failure?.message ?? code ?? (result.status === "no-op" ? "NO-OP" : undefined);
   const message = said === undefined ? null : mask(said);
+  const isRunHook = node.unique_id.startsWith("operation.");
   return {
     status: result.status,
     timing: result.status === "skipped" ? [] : timingOf(time(result.startedAt), time(result.finishedAt)),
-    thread_id: `Thread-${result.worker}`,
+    thread_id: isRunHook ? "main" : `Thread-${result.worker}`,
     execution_time: (result.finishedAt - result.startedAt) / 1000,
     adapter_response: { _message: code && (message ?? code), code, rows_affected: rowsAffected, waived: result.waived },
     message,
-    failures: result.failures ?? null,
+    failures: isRunHook ? Number(result.status !== "success") : (result.failures ?? null),
     unique_id: node.unique_id,
     compiled: compiled !== undefined || ("language" in node ? false : null),
     compiled_code: compiled === undefined ? null : dataMask.text(compiled),

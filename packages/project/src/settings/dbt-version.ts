@@ -3,13 +3,13 @@ import { type Environment, WhorlError } from "@whorl/core";
 import type { Entry } from "../files/entry.ts";
 
 const NEWEST = "1.12.3";
-/** Newest first. Each stands for every release of its minor version. */
-const DBT_VERSIONS = [NEWEST, "1.11.7"] as const;
+/** Oldest first. Each stands for every release of its minor version. */
+const DBT_VERSIONS = ["1.11.7", NEWEST] as const;
 const KEY = "require-dbt-version";
 
 type Versions = readonly [string, ...string[]];
 
-/** Newest first. `WHORL_DBT_VERSION` replaces them all. */
+/** Oldest first. `WHORL_DBT_VERSION` replaces them all. */
 export function dbtVersions({ WHORL_DBT_VERSION: version }: Environment): Versions {
   if (!version) return DBT_VERSIONS;
   if (/^\d+\.\d+\.\d+$/.test(version)) return [version];
@@ -38,7 +38,7 @@ function admitted(wanted: string, env: Environment): readonly string[] | undefin
   }
 }
 
-/** What whorl acts as for this root project: the newest version that it admits. */
+/** What whorl acts as for this root project: the oldest version that it admits, so that no default changes unasked. */
 export function dbtVersionFor(settings: Entry, env: Environment): string {
   return admitted(wantedBy(settings), env)?.[0] ?? dbtVersions(env)[0];
 }

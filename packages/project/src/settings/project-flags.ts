@@ -6,7 +6,10 @@ import { type Entry, readMapping } from "../files/entry.ts";
 import { readText } from "../files/read-text.ts";
 
 /** The flags that dbt 1.12 turned on, and whose default changes a result. */
-const SINCE_1_12: JsonObject = { skip_nodes_if_on_run_start_fails: true };
+const SINCE_1_12: JsonObject = {
+  skip_nodes_if_on_run_start_fails: true,
+  state_modified_compare_more_unrendered_values: true,
+};
 const SEED_SIZE = "maximum_seed_size_mib";
 /** As in dbt, a user's settings hold only flags that the command line has too, and none that changes what a project means. */
 const USER_FLAGS = ["fail_fast", "indirect_selection", "version_check", "warn_error", "warn_error_options", SEED_SIZE];
