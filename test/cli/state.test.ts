@@ -172,7 +172,8 @@ test("source freshness feeds source_status:fresher", async () => {
     missing: "runtime error",
   });
   saveState(p);
-  expect((await p.run("source freshness -s source:till.ageing --warn-error -o elsewhere.json")).code).toBe(1);
+  expect((await p.run("source freshness -s source:till.ageing --warn-error")).code).toBe(1);
+  await p.ok("source freshness -s source:till.ageing -o elsewhere.json");
   expect(json(p, "elsewhere.json").results).toHaveLength(1);
   await p.sql("insert into stale select * from recent");
   await p.run("source freshness");

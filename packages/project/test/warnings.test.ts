@@ -134,7 +134,7 @@ sources: [{name: raw, tables: [{name: t, config: {freshness: {warn_after: {count
     "models/p.yml:10 PropertyMovedToConfigDeprecation advice",
     "models/p.yml:11 CustomKeyInConfigDeprecation advice",
     "models/p.yml:12 PropertyMovedToConfigDeprecation style",
-    "models/p.yml:12 ValidationWarning",
+    "models/p.yml:12 ValidationWarning advice",
     "models/p.yml:13 ExposureNameDeprecation",
     "models/p.yml:14 FreshnessConfigProblem",
     "models/p.yml:8 MissingArgumentsPropertyInGenericTestDeprecation",

@@ -73,6 +73,7 @@ export function matchPatches(parse: Parse, drafts: readonly NodeDraft[], propert
       if (type !== "model" && entry.get("access")) {
         const data = { field_name: "access", resource_type: type, node_name: name };
         problems.warn("ValidationWarning", `'access' is ignored, as '${name}' is no model`, entry.placeOf("access"), {
+          grade: "advice",
           data,
         });
       }
