@@ -144,6 +144,33 @@ describe.runIf(engines.includes("trino"))("hive on trino", () => {
     expect(await p.sql("select count(*) from @_whorl_fingerprints where node = 'model.shop.t'")).toEqual([[2]]);
   });
 
+  test("OVERWRITE keeps the other partitions while a column is dropped and another added", async () => {
+    const model = (column: string, ...rows: [number, number][]) => ({
+      "models/t.sql": incremental(
+        `select id, 7 as ${column}, day from (${rowsOf(...rows)})`,
+        ...["on_schema_change='sync_all_columns'", partitionedBy("day"), OVERWRITE],
+      ),
+    });
+    const p = onHive(model("old", [1, 1], [2, 2]));
+    await p.ok("build");
+    p.write(model("new", [3, 2]));
+    await p.ok("build");
+    expect(await p.rows("t")).toEqual([
+      [1, null, "2025-01-01"],
+      [3, 7, "2025-01-02"],
+    ]);
+    expect(await p.sql('select count(*) from "t$partitions"')).toEqual([[2]]);
+  });
+
+  test.each([
+    [{}, "timestamp(3)"],
+    [{ "hive.timestamp_precision": "MICROSECONDS" }, "timestamp(6)"],
+  ])("a seed's times take the catalog's precision under %j", async (properties, type) => {
+    const p = onHive({ "seeds/s.csv": "at\n2025-01-01 10:00:00\n" }, { session_properties: properties });
+    await p.ok("seed");
+    expect(await p.sql('select "at", typeof("at") from @s')).toEqual([["2025-01-01 10:00:00", type]]);
+  });
+
   test("a keyed cursor model gathers its batches in a table without partitions", async () => {
     const model = incremental(
       `select day, id from ${RAW}`,

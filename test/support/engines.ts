@@ -36,7 +36,7 @@ export function profileFor(engine: string, dir: string, schema: string): JsonObj
   if (engine === "postgres" || engine === "trino") {
     const { host, password, [engine]: server } = servers();
     const output = { type: engine, host, port: server.port, user: "whorl", database: "warehouse", schema };
-    return engine === "postgres" ? { ...output, password, sslmode: "disable" } : output;
+    return engine === "postgres" ? { ...output, password, sslmode: "disable" } : { ...output, timezone: "UTC" };
   }
   throw new Error(`WHORL_TEST_ENGINES names an unknown engine: ${engine}`);
 }

@@ -17,7 +17,7 @@ import type { Cluster } from "./cluster.ts";
 import { tableClauses } from "./definitions.ts";
 import { HASHED_ROWS } from "./measure.ts";
 import { METHODS, methodOf, type ReplaceMethod, type Replacer, tryRename } from "./replacement.ts";
-import { propertiesOf, viewStatements } from "./statements.ts";
+import { partitionKeysOf, propertiesOf, viewStatements } from "./statements.ts";
 
 interface WriterContext {
   readonly ask: Ask;
@@ -131,7 +131,12 @@ export class RelationWriter {
     const properties = this.#propertiesFor(target, config);
     const copy = async (verb: string): Promise<void> => {
       const clauses = content?.isByMacro ? await tableClauses(this.context.ask, staging) : properties;
-      await this.#createAs(verb, target, clauses, `select * from ${trino.name(staging)}`);
+      await this.#createAs(
+        verb,
+        target,
+        clauses,
+        await this.#rowsOf(staging, content?.isByMacro ? [] : partitionKeysOf(config)),
+      );
       await this.session.drop(staging, "table");
     };
     const move = async (): Promise<void> => {
@@ -143,6 +148,15 @@ export class RelationWriter {
     if (!existing) return move();
     if (existing === "table" && method === "replace") return copy("create or replace");
     await this.context.replacer.replace(this.context.placed(target), existing, method, move);
+  }
+
+  /** A copy that has gained a column has it after the partition keys. */
+  async #rowsOf(staging: Relation, keys: readonly string[]): Promise<string> {
+    const all = `select * from ${trino.name(staging)}`;
+    if (keys.length === 0) return all;
+    const names = (await this.session.describe(all)).map(({ name }) => name);
+    const ordered = names.toSorted((a, b) => keys.indexOf(a) - keys.indexOf(b));
+    return `select ${ordered.map(trino.quote).join(", ")} from ${trino.name(staging)}`;
   }
 
   #warnOfBadMethod(table: Relation, config: JsonObject | undefined): void {

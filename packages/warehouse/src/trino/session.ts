@@ -304,13 +304,17 @@ export class TrinoSession extends BaseSession implements Session {
     return this.#writer.create(relation, content, existing);
   }
 
-  override createEmpty(
+  override async createEmpty(
     relation: Relation,
     columns: readonly Column[],
     existing: RelationKind | undefined,
     config?: JsonObject,
   ): Promise<void> {
-    return this.#writer.createEmpty(relation, columns, existing, config);
+    const isTime = ({ type }: Column): boolean => type === trino.typeFor("timestamp");
+    const { database } = this.#placed(relation);
+    const digits = columns.some(isTime) && (await this.#chooser.timestampDigits(database, this.#client.properties));
+    const fitted = columns.map((each) => (digits && isTime(each) ? { ...each, type: `timestamp(${digits})` } : each));
+    return this.#writer.createEmpty(relation, fitted, existing, config);
   }
 
   promote(staging: Relation, target: Relation, existing: RelationKind | undefined, content?: Content): Promise<void> {

@@ -14,6 +14,12 @@ export function propertiesOf(config: JsonObject | undefined, staged: boolean): s
   return given.length > 0 ? ` with (${given.map(([name, value]) => `${name} = ${value}`).join(", ")})` : "";
 }
 
+/** The columns that the config partitions a Hive table by. They must be its last, in this order. */
+export function partitionKeysOf(config: JsonObject | undefined): string[] {
+  const list = isObject(config?.properties) ? String(config.properties.partitioned_by ?? "") : "";
+  return [...list.matchAll(/'([^']+)'/g)].map(([, name = ""]) => name.toLowerCase());
+}
+
 export function viewStatements(
   relation: Relation,
   kind: RelationKind,
