@@ -4,7 +4,7 @@ import { engines, hasTransactions } from "../support/engines.ts";
 import { project } from "../support/project.ts";
 
 describe.each(engines)("on %s", (engine) => {
-  test("run hooks go in order, a package's first, and on-run-end sees results and schemas", async () => {
+  test("run hooks go in order, the project's first, and on-run-end sees results and schemas", async () => {
     const note = (text: string) => `{{ shop.note(${text}) }}`;
     const p = project({
       engine,

@@ -60,9 +60,9 @@ function usesChangedMacro(project: Project, saved: SavedProject): NodeTest {
     (id, macro) => plainText(macro.macro_sql) !== plainText(saved.macros.get(id)?.macro_sql),
     (macro) => macro.depends_on.macros,
   );
-  const builtIn = ["dbt", `dbt_${project.target.type}`];
+  const builtIn = ["macro.dbt.", `macro.dbt_${project.target.type}.`];
   const deleted = withCallers(
-    [...saved.macros].filter(([, macro]) => !builtIn.includes(String(macro.package_name))),
+    [...saved.macros].filter(([id]) => !builtIn.some((start) => id.startsWith(start))),
     (id) => !project.macros.has(id),
     savedCalls,
   );

@@ -25,19 +25,15 @@ const HANDLED_BY_FLAG = [
 /** Results, which dbt's options name as they do warnings. */
 const RESULTS = ["LogTestResult", "RunResultWarning", "RunResultWarningMessage"];
 
-/** whorl's own that `--warn-error` covers: they tell of rows that are late or lost, or of what only whorl does. */
-const OWN = `BackfillRemovesRows DepsLinkLeftOut EarlierRowsChanged InputRowsChanged LateRows NullCursor
-  RecordsNotWritten RowsAdded RowsEdited RowsKept SourceReading StateNotMigrated UndeclaredPythonInput UntracedColumns
-  WatchOutput`.split(/\s+/);
+/** The warnings that only whorl has. */
+const OWN =
+  `BackfillRemovesRows BadIncrementalConfig BadOnTableExists BadSchemaChange DepsLinkLeftOut DepsNumericRevision
+  DotEnvLineIgnored DuplicateKey EarlierRowsChanged IdleOverride IgnoredKey InputRowsChanged LateRows MissingTable
+  NarrowColumn NullCursor NullKey NullUpdatedAt PythonTablesNotKept RecordsNotWritten RetriedNodeGone RowsAdded RowsEdited
+  RowsKept SampleKeepsHistory SeedReading SelectorMethodIgnored SourceReading StateNotMigrated UndeclaredPythonInput
+  UnitTestValueChanged UnknownWarningName UntracedColumns UnusedCursorFlag WatchOutput`.split(/\s+/);
 
-/** whorl's others, of what dbt passes in silence. */
-const ADVICE = `BadIncrementalConfig BadOnTableExists BadSchemaChange DepsNumericRevision DotEnvLineIgnored DuplicateKey
-  IdleOverride IgnoredKey MissingTable NarrowColumn NullKey NullUpdatedAt PythonTablesNotKept RetriedNodeGone
-  SampleKeepsHistory SeedReading SelectorMethodIgnored UnitTestValueChanged UnknownWarningName
-  UnusedCursorFlag`.split(/\s+/);
-
-const COVERED_BY_ALL = [...Object.keys(WARNING_CODES), ...RESULTS, ...OWN];
-const NAMES = [...COVERED_BY_ALL, ...ADVICE, "all", "*", "Deprecations", "Advice"];
+const NAMES = [...Object.keys(WARNING_CODES), ...RESULTS, ...OWN, "all", "*", "Deprecations", "Advice"];
 
 function parseRules(text: string | undefined): JsonObject {
   const rules = text === undefined ? {} : (parseYaml(text, "--warn-error-options").value ?? {});
@@ -70,7 +66,7 @@ type Named = Pick<Warning, "name" | "grade">;
 export class WarningRules {
   readonly #given: JsonObject;
   readonly #lists: Readonly<Record<Rule, readonly string[]>>;
-  readonly #coveredByAll: ReadonlySet<string>;
+  readonly #handlesAll: boolean;
 
   constructor(text: string | undefined, projectFlags: JsonObject) {
     this.#given = parseRules(text);
@@ -80,8 +76,7 @@ export class WarningRules {
       warn: [...stringList(warn), ...stringList(exclude)],
       error: [...stringList(error), ...stringList(include)],
     };
-    const handlesAll = projectFlags.require_all_warnings_handled_by_warn_error === true;
-    this.#coveredByAll = new Set(COVERED_BY_ALL.filter((name) => handlesAll || !HANDLED_BY_FLAG.includes(name)));
+    this.#handlesAll = projectFlags.require_all_warnings_handled_by_warn_error === true;
   }
 
   /** A rule for the warning's own name beats one for its family, which beats `all`. */
@@ -91,11 +86,12 @@ export class WarningRules {
     if (name === "DeprecationsSummary")
       return (own ?? this.#listing("Deprecations")) === "silence" ? "silence" : "warn";
     const ofFamily = isDeprecation(name) ? this.#listing("Deprecations") : undefined;
-    if (grade === undefined && this.#coveredByAll.has(name))
-      return own ?? ofFamily ?? (this.#lists.error.some((each) => each === "all" || each === "*") ? "error" : "warn");
-    // dbt accepts the project, so no rule that was written for dbt's other warnings may refuse it.
+    const isAdvice = grade === "advice" || grade === "style" || (!this.#handlesAll && HANDLED_BY_FLAG.includes(name));
+    // dbt lets advice pass, so no rule that was written for its other warnings may refuse it.
+    if (isAdvice) return own ?? (ofFamily === "error" ? undefined : ofFamily) ?? this.#listing("Advice") ?? "warn";
     const ofTypos = grade === "typo" ? this.#listing("IgnoredKey") : undefined;
-    return own ?? ofTypos ?? (ofFamily === "error" ? undefined : ofFamily) ?? this.#listing("Advice") ?? "warn";
+    const isAll = this.#lists.error.some((each) => each === "all" || each === "*");
+    return own ?? ofTypos ?? ofFamily ?? (isAll ? "error" : "warn");
   }
 
   isNamed(name: string): boolean {
@@ -112,7 +108,9 @@ export class WarningRules {
       ...unknown.map((name) => {
         const meant = meantName(name, NAMES);
         const text = `--warn-error-options names '${name}', and whorl has no such warning.`;
-        return warning("UnknownWarningName", meant ? `${text} Did you mean '${meant}'?` : text);
+        return warning("UnknownWarningName", meant ? `${text} Did you mean '${meant}'?` : text, undefined, {
+          grade: "advice",
+        });
       }),
       ...(renaming
         ? [warning("WEOIncludeExcludeDeprecation", `In --warn-error-options, ${renaming}.`, undefined, { data })]
