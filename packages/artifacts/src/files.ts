@@ -58,14 +58,6 @@ export function blocksOf<T>(items: readonly T[]): T[][] {
   return Array.from({ length: count }, (_, at) => items.slice(at * BLOCK_SIZE, (at + 1) * BLOCK_SIZE));
 }
 
-/** JSON in which a whole number of seconds has a decimal point, so that Python reads every duration as a float. */
-export function jsonWithDurations(value: unknown): string {
-  return JSON.stringify(value).replace(
-    /"(?:execution_time|elapsed_time|max_loaded_at_time_ago_in_s)":-?\d+(?=[,}])/g,
-    "$&.0",
-  );
-}
-
 export interface ArtifactFormat {
   readonly file: string;
   /** Its name in `dbt_schema_version`. */

@@ -1,5 +1,5 @@
 // A node or macro as dbt's manifest holds it. Its schema allows no key of whorl's own.
-import { isScript, type JsonObject, type Macro, type Node, type Project, perObject } from "@whorl/core";
+import { isScript, type JsonObject, languagesOf, type Macro, type Node, type Project, perObject } from "@whorl/core";
 
 /** Keys that every node has in whorl, but that dbt's schema lacks for these types. */
 const ABSENT: Readonly<Record<string, readonly string[]>> = {
@@ -14,7 +14,6 @@ const UNENFORCED = { enforced: false, alias_types: true, checksum: null };
 
 /** Keys that dbt writes for these types, and that mean nothing for them. */
 const UNUSED: Readonly<Record<string, JsonObject>> = {
-  macro: { supported_languages: null },
   metric: { metadata: null, group: null, refs: [], sources: [] },
   semantic_model: { metadata: null, group: null },
   saved_query: { metadata: null, group: null, refs: [] },
@@ -36,6 +35,10 @@ export function manifestEntry(node: Node | Macro, createdAt: number = Date.now()
   for (const [key, value] of Object.entries(UNUSED[type] ?? {})) entry[key] ??= value;
   for (const key of ABSENT[type] ?? []) entry[key] = undefined;
   if (type === "seed") entry.depends_on = { macros: node.depends_on.macros };
+  if (type === "macro") entry.supported_languages = node.name.startsWith("materialization_") ? languagesOf(node) : null;
+  // dbt's `state:modified` takes a key that only one side has for a change.
+  if (type === "source")
+    entry.unrendered_config = { loaded_at_field: null, loaded_at_query: null, ...node.unrendered_config };
   if (type === "metric") entry.metrics = [];
   if (type === "semantic_model" || type === "saved_query") entry.description ||= null;
   if ("raw_code" in node) entry.build_path = null;

@@ -23,6 +23,11 @@ export function isoTime(milliseconds: number): string {
   return new Date(milliseconds).toISOString();
 }
 
+/** JSON would write a whole number without a point, and Python would not read a float. So it gets a microsecond more. */
+export function duration(seconds: number): number {
+  return Number.isInteger(seconds) ? seconds + 1e-6 : seconds;
+}
+
 /** dbt times two steps. whorl does not tell them apart, so the first takes no time. */
 export function timingOf(started: string, completed: string): JsonObject[] {
   return [

@@ -1,8 +1,8 @@
 // run_results.json: what became of each node, and the arguments that `retry` replays.
 import { join } from "node:path";
 import { isObject, type JsonObject, type NodeResult, UNCHANGED } from "@whorl/core";
-import { type ArtifactFormat, blocksOf, jsonWithDurations, readArtifact, replaceFile, resultsOf } from "./files.ts";
-import { type ArtifactContext, isoTime, metadataOf, timingOf } from "./metadata.ts";
+import { type ArtifactFormat, blocksOf, readArtifact, replaceFile, resultsOf } from "./files.ts";
+import { type ArtifactContext, duration, isoTime, metadataOf, timingOf } from "./metadata.ts";
 
 const FORMAT: ArtifactFormat = {
   file: "run_results.json",
@@ -41,7 +41,7 @@ export function resultEntry(
     status: result.status,
     timing: result.status === "skipped" ? [] : timingOf(time(result.startedAt), time(result.finishedAt)),
     thread_id: isRunHook ? "main" : `Thread-${result.worker}`,
-    execution_time: (result.finishedAt - result.startedAt) / 1000,
+    execution_time: duration((result.finishedAt - result.startedAt) / 1000),
     adapter_response: { _message: code && (message ?? code), code, rows_affected: rowsAffected, waived: result.waived },
     message,
     failures: isRunHook ? Number(result.status !== "success") : (result.failures ?? null),
@@ -62,9 +62,9 @@ export function writeRunResults(origin: ArtifactContext, results: readonly NodeR
     yield `{"metadata":${JSON.stringify(metadataOf(FORMAT, origin))},"results":[`;
     for (const [at, block] of blocksOf(results).entries()) {
       if (at > 0) yield ",";
-      yield jsonWithDurations(block.map((result) => resultEntry(result, origin, time))).slice(1, -1);
+      yield JSON.stringify(block.map((result) => resultEntry(result, origin, time))).slice(1, -1);
     }
-    yield `],"elapsed_time":${((Date.now() - origin.startedAt) / 1000).toFixed(3)},"args":${JSON.stringify(args)}}`;
+    yield `],"elapsed_time":${duration((Date.now() - origin.startedAt) / 1000)},"args":${JSON.stringify(args)}}`;
   }
   replaceFile(join(origin.dir, FORMAT.file), pieces());
 }

@@ -1,8 +1,8 @@
 // sources.json: how fresh each source was.
 import { join } from "node:path";
 import { type Freshness, isObject, type Json, type JsonObject, type SourceNode } from "@whorl/core";
-import { type ArtifactFormat, jsonWithDurations, readArtifact, replaceFile, resultsOf } from "./files.ts";
-import { type ArtifactContext, isoTime, metadataOf, timingOf } from "./metadata.ts";
+import { type ArtifactFormat, readArtifact, replaceFile, resultsOf } from "./files.ts";
+import { type ArtifactContext, duration, isoTime, metadataOf, timingOf } from "./metadata.ts";
 
 const FORMAT: ArtifactFormat = {
   file: "sources.json",
@@ -37,12 +37,12 @@ function entryOf({ source, freshness, startedAt, finishedAt }: FreshnessResult, 
     ...common,
     max_loaded_at: withOffset(freshness.maxLoadedAt),
     snapshotted_at: withOffset(freshness.snapshottedAt),
-    max_loaded_at_time_ago_in_s: freshness.ageSeconds,
+    max_loaded_at_time_ago_in_s: duration(freshness.ageSeconds),
     criteria: { warn_after: threshold(warn_after), error_after: threshold(error_after), filter },
     adapter_response: { _message: `${freshness.code} 1`, code: freshness.code, rows_affected: 1 },
     timing: timingOf(isoTime(startedAt), isoTime(finishedAt)),
     thread_id: "Thread-1",
-    execution_time: (finishedAt - startedAt) / 1000,
+    execution_time: duration((finishedAt - startedAt) / 1000),
   };
 }
 
@@ -50,9 +50,9 @@ export function writeSources(origin: ArtifactContext, results: readonly Freshnes
   const artifact = {
     metadata: metadataOf(FORMAT, origin),
     results: results.map((result) => entryOf(result, origin)),
-    elapsed_time: (Date.now() - origin.startedAt) / 1000,
+    elapsed_time: duration((Date.now() - origin.startedAt) / 1000),
   };
-  replaceFile(path ?? join(origin.dir, FORMAT.file), jsonWithDurations(artifact));
+  replaceFile(path ?? join(origin.dir, FORMAT.file), JSON.stringify(artifact));
 }
 
 /** When each source that could be checked was last loaded, by unique id. */

@@ -19,6 +19,12 @@ export interface Macro {
   readonly whorl: { readonly file: string; readonly line: number };
 }
 
+/** A materialization takes only SQL, unless its opening tag lists its `supported_languages`. */
+export function languagesOf({ macro_sql }: Macro): string[] {
+  const [opening = ""] = macro_sql.split("%}");
+  return /\bsupported_languages\s*=\s*\[(.*?)\]/s.exec(opening)?.[1]?.match(/\w+/g) ?? ["sql"];
+}
+
 /** A profile's output, without its secrets. */
 export interface Target {
   readonly name: string;

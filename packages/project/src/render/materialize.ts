@@ -5,6 +5,7 @@ import {
   type DataNode,
   type FunctionNode,
   hooksOf,
+  languagesOf,
   type ModelNode,
   type Outcome,
   perObject,
@@ -93,11 +94,9 @@ function lookUp(
   return entry && { entry, cause };
 }
 
-/** A materialization takes only SQL, unless its opening tag lists its `supported_languages`. */
 function refuseOtherLanguage({ language, config }: ModelNode, entry: Callable): void {
   if (isBuiltin(entry)) return;
-  const [opening = ""] = entry.macro_sql.split("%}");
-  const supported = /\bsupported_languages\s*=\s*\[(.*?)\]/s.exec(opening)?.[1]?.match(/\w+/g) ?? ["sql"];
+  const supported = languagesOf(entry);
   if (supported.some((each) => each === language)) return;
   const message = `The materialization ${config.materialized} only supports languages [${supported.join(", ")}], and the model is in ${language}`;
   throw new WhorlError("UNSUPPORTED", message, { place: entry.whorl, hint: "List it in `supported_languages`." });
