@@ -199,7 +199,7 @@ describe.runIf(engines.includes("sqlite"))("a watch", () => {
     await watch.save({ "models/other.sql": table('select * from "hunter2-hunter2"') }, "FAIL=1");
     await watch.stop();
     expect(watch.output() + p.read("logs/whorl.log")).not.toContain("hunter2");
-    const events = watch.output().trimEnd().split("\n");
+    const [_version, ...events] = watch.output().trimEnd().split("\n");
     expect(new Set(events.map((line) => JSON.parse(line).info.invocation_id)).size).toBe(3);
   });
 

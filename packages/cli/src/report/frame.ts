@@ -63,7 +63,7 @@ export function printEnding(
     name: "EndOfRunSummary",
     data: { num_errors: FAIL, num_warnings: WARN, num_partial_success: 0, keyboard_interrupt: Boolean(interruption) },
   });
-  printer.line({ level: "info", text: `${tallyText(tally)}  (${seconds(elapsed)})`, only: "text" });
+  printer.info(`${tallyText(tally)}  (${seconds(elapsed)})`);
   const { text, stats } = closingLine(results);
   printer.event("info", "StatsLine", text, { stats });
   const faulty = results.filter((result) => result.status === "warn" || (hasFailed(result) && !isBystander(result)));

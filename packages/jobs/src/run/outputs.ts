@@ -32,7 +32,8 @@ export interface StepOutput {
 /** The names that whorl itself gives to what it writes in `target/` and `logs/`, with its drafts and its rotated log. */
 const OWN_NAMES = [
   /^(compiled|run|scripts|whorl_cache|rows-[\da-f-]{36})$/,
-  /^((manifest|run_results|sources|catalog|whorl_runs)\.json|(static_)?index\.html|whorl\.log)(\.\d+(\.tmp)?)?$/,
+  /^((semantic_)?manifest|graph_summary|run_results|sources|catalog|whorl_runs)\.json(\.\d+\.tmp)?$/,
+  /^((static_)?index\.html|whorl\.log)(\.\d+(\.tmp)?)?$/,
 ];
 
 /** Takes a path from one of those folders. Any other file there was written by SQL or a script, and is kept like the rest. */
