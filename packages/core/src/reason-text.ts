@@ -127,6 +127,7 @@ const WORDING: Wording = {
   "not in catalog": ({ name }) => `reads ${name}, which is not in the catalog`,
   cycle: ({ name }) => `reads ${name}, which reads itself`,
   "non-deterministic function": ({ name }) => `calls ${name}, whose volatility is non-deterministic`,
+  "hidden body": "is a function whose body the engine does not show, so it may have been edited",
   "opaque function": ({ name }) => `calls ${name}, whose result whorl cannot foresee`,
   "row security": ({ name }) => `reads ${name} under a role or settings for which its row security may show other rows`,
   "undeclared input": ({ name }) => `reads ${name}, which is not in its depends_on`,

@@ -16,7 +16,15 @@ export type Unsettled =
 
 /** Something that has no version, so that whatever depends on it is built every time. */
 export type Unknown =
-  | { readonly kind: "reads own relation" | "external" | "loader" | "python" | "date under own settings" }
+  | {
+      readonly kind:
+        | "reads own relation"
+        | "external"
+        | "loader"
+        | "python"
+        | "date under own settings"
+        | "hidden body";
+    }
   | { readonly kind: "custom snapshot strategy" | "merge clauses" | "strategy macro" | "template writes" }
   | { readonly kind: "custom materialization" | "materialization macro"; readonly name: string }
   | { readonly kind: "volatile template" | "not in catalog" | "cycle" | "opaque function"; readonly name: string }

@@ -24,6 +24,8 @@ export interface FunctionDefinition {
 export interface UserFunctions {
   /** The values of the config `type` that a SQL function can have. */
   readonly types: readonly string[];
+  /** Whether the catalog gives a function's body. If not, an edit from outside cannot be seen. */
+  readonly showsBodies: boolean;
   /** They make or replace the forms: one statement for each, or one for all. */
   statements(name: Relation, definition: FunctionDefinition): readonly string[];
 }

@@ -80,10 +80,12 @@ function inlinedOf(context: SurveyContext, node: Node, rendered: Rendered | unde
 }
 
 /** The ways of writing a node whose effect whorl cannot see. `custom` is its materialization's unique id. */
-function unseenWrites({ renderer }: SurveyContext, node: DataNode, custom: string | undefined): Unknown[] {
+function unseenWrites({ renderer, engine }: SurveyContext, node: DataNode, custom: string | undefined): Unknown[] {
   const unknowns: Unknown[] = [];
   if (node.resource_type === "snapshot" && renderer.hasCustomStrategy(node))
     unknowns.push({ kind: "custom snapshot strategy" });
+  if (node.resource_type === "function" && engine.dialect.userFunctions?.showsBodies === false)
+    unknowns.push({ kind: "hidden body" });
   const macro = custom?.slice(custom.lastIndexOf(".") + 1);
   if (macro?.startsWith("materialization_"))
     unknowns.push({ kind: "custom materialization", name: String(node.config.materialized) });

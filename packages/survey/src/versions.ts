@@ -101,8 +101,6 @@ export class Versions {
       const source = this.relationIndex.source(key);
       const node = this.relationIndex.owner(key) ?? source;
       const relation = node && this.context.renderer.resolve(node);
-      // A function counts only where it is called: its name alone reads nothing.
-      if (relation?.isFunction) continue;
       const isThere = relation && (this.state.entry(relation) ?? walk.staged?.get(key));
       if (relation && (isThere || (declaresVersion(source) && source.whorl.location))) {
         inputs.set(key, await this.#relation(walk, key, relation));

@@ -252,7 +252,7 @@ export interface Session extends QueryPort {
   viewDefinition(relation: Relation): Promise<string>;
   /** Empty when there is no such function. */
   routines(name: Name): Promise<readonly Routine[]>;
-  /** For each of these functions, what changes whenever any of its overloads does. Undefined for one that is not there. */
+  /** For each of these functions, what changes whenever the catalog shows a change of it. Undefined for one that is not there. */
   functionStamps?(functions: readonly Relation[]): Promise<readonly (string | undefined)[]>;
   /** Where users can define types, operators or policies: all of them, in a fixed number of round trips. */
   userObjects?(): Promise<UserObjects>;

@@ -38,6 +38,7 @@ function differOnlyByType(forms: readonly FunctionForm[]): boolean {
 
 export const userFunctions: UserFunctions = {
   types: ["scalar", "aggregate"],
+  showsBodies: true,
   statements(name, { forms }) {
     // A database file of the default storage version cannot hold a parameter's type.
     const hasTypes = differOnlyByType(forms);

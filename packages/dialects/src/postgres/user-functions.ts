@@ -15,6 +15,7 @@ function dollarQuoted(text: string): string {
 
 export const userFunctions: UserFunctions = {
   types: ["scalar"],
+  showsBodies: true,
   statements: (name, { forms, volatility }) =>
     forms.map(({ parameters, returns, body }) => {
       const list = parameters.map(

@@ -9,6 +9,7 @@ const { name: nameOf } = threePartNames(syntax);
 
 export const userFunctions: UserFunctions = {
   types: ["scalar"],
+  showsBodies: false,
   statements: (name, { forms, volatility }) =>
     forms.map(({ parameters, returns, body }) => {
       const defaulted = parameters.find((each) => each.default !== undefined);

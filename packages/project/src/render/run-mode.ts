@@ -84,7 +84,6 @@ export class RunMode implements Mode {
     this.trace.ask(["function", from, path]);
     const node = view.function(path, from);
     this.requireParent(node, `function('${node.name}')`);
-    this.inputs.add(node.unique_id);
     return RelationValue.of(view.dialect, view.resolve(node), "function");
   }
 

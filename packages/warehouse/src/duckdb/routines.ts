@@ -149,7 +149,7 @@ export function explainTypedParameters(error: unknown): never {
     "UNSUPPORTED",
     "This database file cannot hold overloads that differ only in their arguments' types",
     {
-      hint: "Give each another number of arguments, or add `config_options: {storage_compatibility_version: v1.4.0}` to the profile. No DuckDB before 1.4 opens the file after that.",
+      hint: "Give each another number of arguments, or build into a new file with `config_options: {storage_compatibility_version: v1.4.0}` in the profile.",
     },
   );
 }

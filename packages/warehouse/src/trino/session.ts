@@ -48,7 +48,7 @@ import {
 import { Client } from "./client.ts";
 import type { Cluster } from "./cluster.ts";
 import { eraseRows } from "./erase.ts";
-import { definitionsOf, dropOverloads, routineOf } from "./functions.ts";
+import { droppingOverloads, overloadsOf } from "./functions.ts";
 import { grantStatements, withDriftedGrants } from "./grants.ts";
 import { insertHead, valueLists } from "./insert.ts";
 import type { Locks, TakenLock } from "./locks.ts";
@@ -223,29 +223,26 @@ export class TrinoSession extends BaseSession implements Session {
   }
 
   async routines(name: Name): Promise<readonly Routine[]> {
-    const [identifier = "", schema, database = null] = name.map(({ text }) => text.toLowerCase()).reverse();
-    if (schema === undefined) return this.#cluster.functions(this.#ask, identifier);
-    return (await definitionsOf(this.#ask, this.#placed({ database, schema, identifier }))).map(routineOf);
+    return name.length === 1 && name[0] ? this.#cluster.functions(this.#ask, name[0].text.toLowerCase()) : [];
   }
 
   async functionStamps(functions: readonly Relation[]): Promise<readonly (string | undefined)[]> {
     const stamps: (string | undefined)[] = [];
     for (const each of functions) {
-      const definitions = await definitionsOf(this.#ask, this.#placed(each));
-      stamps.push(definitions.length > 0 ? this.options.hash(definitions.join()) : undefined);
+      const overloads = await overloadsOf(this.#ask, this.#placed(each));
+      stamps.push(overloads.length > 0 ? this.options.hash(overloads.join(";")) : undefined);
     }
     return stamps;
   }
 
   async defineFunction(name: Relation, definition: FunctionDefinition): Promise<void> {
     for (const statement of this.functionStatements(name, definition)) await this.run(statement);
-    await dropOverloads(this, this.#ask, this.#placed(name), definition.forms);
+    for (const sql of await droppingOverloads(this.#ask, this.#placed(name), definition.forms)) await this.run(sql);
   }
 
-  override drop(relation: Relation, kind: RelationKind): Promise<void> {
-    return kind === "function"
-      ? dropOverloads(this, this.#ask, this.#placed(relation), [])
-      : super.drop(relation, kind);
+  override async drop(relation: Relation, kind: RelationKind): Promise<void> {
+    if (kind !== "function") return super.drop(relation, kind);
+    for (const sql of await droppingOverloads(this.#ask, this.#placed(relation), [])) await this.run(sql);
   }
 
   async ambient(): Promise<Ambient> {
