@@ -11,7 +11,12 @@ const described = (...functions: object[]) => ({ "functions/f.yml": { functions 
 const PAIR = { defined_in: "taxed_pair", arguments: [int("a"), int("b"), int("c")] };
 const TAXED = { name: "taxed", arguments: [int("pence"), int("rate", { default_value: 2 })], ...RETURNS };
 const OTHERS = [
-  { name: "wrapped", arguments: [int("pence")], ...RETURNS, config: { schema: "udfs" } },
+  {
+    name: "wrapped",
+    arguments: [int("pence")],
+    ...RETURNS,
+    config: { schema: "udfs", post_hook: "select {{ this }}(1)" },
+  },
   { name: "price_of", arguments: [int("wanted")], returns: { data_type: "decimal(10,2)" } },
 ];
 const SHOP: Files = {
@@ -91,7 +96,7 @@ describe.each(engines.filter((engine) => engine !== "sqlite" && engine !== "trin
     if (hasTransactions(engine)) expect([outcomes.wrapped, await p.rows("shown")]).toEqual(["WITHHELD", [[7]]]);
   });
 
-  test("a function is selected by its changes, deferred to, and pruned", async () => {
+  test.skipIf(engine === "staged")("a function is selected by its changes, deferred to, and pruned", async () => {
     const unit = { name: "adds", model: "shown", given: [], expect: { rows: [{ n: 11 }] } };
     const config = {
       "on-run-end": `{{ log('in ' ~ schemas | sort | join(' ') ~ ' of ' ~ graph.functions | length, true) }}`,

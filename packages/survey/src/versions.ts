@@ -319,7 +319,7 @@ export class Versions {
       ...version,
       readsOrder: reads.readsOrder,
       unknowns: [...version.unknowns, ...ofCalls, ...ofRoles, ...declared],
-      awaited: [...version.awaited, ...pending.filter((id) => !walk.drafted?.has(id))],
+      awaited: [...version.awaited, ...pending.filter((id) => id !== walk.self && !walk.drafted?.has(id))],
       provisional: version.provisional || pending.length > 0,
     };
   }

@@ -116,7 +116,10 @@ export class Watcher {
     if (texts.length === 0) return [];
     const named = mentionedIn(texts.join(" "));
     this.#touched.add(undefined);
-    return [...relationIndex.owners()].map((owner) => context.renderer.resolve(owner)).filter(named);
+    return [...relationIndex.owners()]
+      .filter(hasRows)
+      .map((owner) => context.renderer.resolve(owner))
+      .filter(named);
   }
 
   async #void(writer: Node, relations: readonly Relation[]): Promise<void> {
