@@ -30,7 +30,7 @@ const OWN =
   `BackfillRemovesRows BadIncrementalConfig BadOnTableExists BadSchemaChange DepsLinkLeftOut DepsNumericRevision
   DotEnvLineIgnored DuplicateKey EarlierRowsChanged IdleOverride IgnoredKey InputRowsChanged LateRows MissingTable
   NarrowColumn NullCursor NullKey NullUpdatedAt PythonTablesNotKept RecordsNotWritten RetriedNodeGone RowsAdded RowsEdited
-  RowsKept SampleKeepsHistory SeedReading SelectorMethodIgnored SourceReading StateNotMigrated UndeclaredPythonInput
+  RetiredFunction RowsKept SampleKeepsHistory SeedReading SelectorMethodIgnored SourceReading StateNotMigrated UndeclaredPythonInput
   UnitTestValueChanged UnknownWarningName UntracedColumns UnusedCursorFlag WatchOutput`.split(/\s+/);
 
 const NAMES = [...Object.keys(WARNING_CODES), ...RESULTS, ...OWN, "all", "*", "Deprecations", "Advice"];
