@@ -32,10 +32,18 @@ describe.each(engines)("on %s", (engine) => {
   });
 
   test("a failed on-run-start fails the run, and skips the nodes only under dbt's flag", async () => {
-    const config = { name: "shop", profile: "shop", "on-run-start": ["select nothing", "select 1"] };
+    const report = "{% for r in results if execute %}{{ print(r.thread_id ~ ' ' ~ r.status) }}{% endfor %}";
+    const config = {
+      name: "shop",
+      profile: "shop",
+      "on-run-start": ["select nothing", "select 1"],
+      "on-run-end": report,
+    };
     const p = project({ engine, config, files: { "models/a.sql": "select 1 as n" } });
     const hooks = { "shop-on-run-start-0": "error", "shop-on-run-start-1": "skipped" };
-    expect(await p.run("run")).toMatchObject({ code: 1, outcomes: { ...hooks, a: "success" } });
+    const first = await p.run("run");
+    expect(first).toMatchObject({ code: 1, outcomes: { ...hooks, a: "success" } });
+    expect(first.stdout).toContain("main error\nThread-1 success\n");
     p.write({ "dbt_project.yml": { ...config, flags: { skip_nodes_if_on_run_start_fails: true } } });
     expect(await p.run("run")).toMatchObject({ code: 1, outcomes: { ...hooks, a: "skipped" } });
   });

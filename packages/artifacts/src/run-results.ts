@@ -1,6 +1,6 @@
 // run_results.json: what became of each node, and the arguments that `retry` replays.
 import { join } from "node:path";
-import { isObject, type JsonObject, type NodeResult, UNCHANGED } from "@whorl/core";
+import { isObject, isRunHook, type JsonObject, type NodeResult, threadOf, UNCHANGED } from "@whorl/core";
 import { type ArtifactFormat, blocksOf, readArtifact, replaceFile, resultsOf } from "./files.ts";
 import { type ArtifactContext, duration, isoTime, metadataOf, timingOf } from "./metadata.ts";
 
@@ -36,15 +36,14 @@ export function resultEntry(
   const { node, code, rowsAffected, compiled } = result;
   const said = result.message ?? result.failure?.message ?? code ?? (result.status === "no-op" ? "NO-OP" : undefined);
   const message = said === undefined ? null : mask(said);
-  const isRunHook = node.unique_id.startsWith("operation.");
   return {
     status: result.status,
     timing: result.status === "skipped" ? [] : timingOf(time(result.startedAt), time(result.finishedAt)),
-    thread_id: isRunHook ? "main" : `Thread-${result.worker}`,
+    thread_id: threadOf(result),
     execution_time: duration((result.finishedAt - result.startedAt) / 1000),
     adapter_response: { _message: code && (message ?? code), code, rows_affected: rowsAffected, waived: result.waived },
     message,
-    failures: isRunHook ? Number(result.status !== "success") : (result.failures ?? null),
+    failures: isRunHook(node) ? Number(result.status !== "success") : (result.failures ?? null),
     unique_id: node.unique_id,
     compiled: compiled !== undefined || ("language" in node ? false : null),
     compiled_code: compiled === undefined ? null : dataMask.text(compiled),

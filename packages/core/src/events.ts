@@ -131,6 +131,16 @@ export function resultOf(entry: ResultEntry, worker: number): NodeResult {
   return { startedAt: now, finishedAt: now, worker, ...entry };
 }
 
+/** An `on-run-start` or `on-run-end` hook. */
+export function isRunHook({ unique_id }: Node): boolean {
+  return unique_id.startsWith("operation.");
+}
+
+/** A result's `thread_id` in dbt. */
+export function threadOf({ node, worker }: NodeResult): string {
+  return isRunHook(node) ? "main" : `Thread-${worker}`;
+}
+
 export function hasFailed({ status, failure }: NodeResult): boolean {
   return status === "error" || status === "fail" || failure?.ephemeral !== undefined;
 }

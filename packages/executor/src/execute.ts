@@ -87,8 +87,9 @@ export async function execute(asked: Request): Promise<NodeResult[]> {
   const endRun = async (worker: Worker): Promise<void> => {
     await tolerating(request, keepState(worker, results));
     await tolerating(request, dropRetiredFunctions(worker));
-    const ofNodes = results.all.filter(({ node }) => node.resource_type !== "operation");
-    for (const result of await runOperations(worker, endHooks, ofNodes)) results.announce(result);
+    // As in dbt, the hooks are told of an `on-run-start` hook only if it failed.
+    const shown = results.all.filter((result) => result.node.resource_type !== "operation" || hasFailed(result));
+    for (const result of await runOperations(worker, endHooks, shown)) results.announce(result);
   };
   if (skipsAll) results.skipTheRest();
   await new Workers(request, survey, preamble).during(async (workers) => {

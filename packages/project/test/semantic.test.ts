@@ -20,6 +20,12 @@ test("listed semantic models, metrics and saved queries have dbt's defaults", ()
   expect(named.report).toMatchObject({ exports: [{ config: { schema_name: "main", alias: "daily" } }] });
 });
 
+test("metric() gives its names while parsing", () => {
+  const model = "{{ config(meta={'reads': [metric('revenue').metric_name, metric('shop', 'basket') ~ '']}) }} select 1";
+  const { named } = folder({ ...MODELS, "models/layer.yml": LISTED, "models/m.sql": model }).load();
+  expect(named.m.meta.reads).toEqual(["revenue", "basket"]);
+});
+
 test("a model can be its own semantic model, with metrics whose filters stay as written", () => {
   const { named, warnings } = layer(ON_MODEL).load();
   expect(warnings).toEqual([]);

@@ -84,7 +84,7 @@ export class Watcher {
   #send(node: Node, statement: string): Promise<ResultSet> {
     const { session } = this;
     const own = hasRows(node) ? relationOf(node) : undefined;
-    const isProjects = isDataNode(node) || node.unique_id.startsWith("operation.");
+    const isProjects = isDataNode(node) || isRunHook(node);
     return (isProjects && session.queryForProject?.(statement, own)) || session.query(statement);
   }
 

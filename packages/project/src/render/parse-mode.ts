@@ -1,8 +1,9 @@
 // A template's world at parse time: what it refs and configures is written down, and nothing is looked up.
 import type { JsonObject, RenderOptions } from "@whorl/core";
-import { ChainableUndefined, type Value } from "@whorl/jinja";
+import type { Value } from "@whorl/jinja";
 import type { Mode } from "../context/mode.ts";
 import type { RefTarget } from "../context/node-index.ts";
+import { MetricValue } from "../context/objects/metric.ts";
 import { RelationValue } from "../context/objects/relation.ts";
 import type { TemplateSubject } from "../context/setup.ts";
 import type { SharedRenderState } from "../context/shared-render-state.ts";
@@ -38,7 +39,7 @@ export class ParseMode implements Mode {
 
   resource(kind: "metric" | "function", path: readonly string[]): Value {
     (kind === "metric" ? this.metrics : this.functions).push(path);
-    return kind === "metric" ? new ChainableUndefined(kind) : this.self();
+    return kind === "metric" ? new MetricValue(path.at(-1) ?? "", path.at(-2) ?? null) : this.self();
   }
 
   self(): Value {

@@ -17,6 +17,7 @@ import { fail, own } from "../context/data.ts";
 import type { Mode } from "../context/mode.ts";
 import type { RefTarget } from "../context/node-index.ts";
 import { givesSettings, nodeValue } from "../context/node-members.ts";
+import { MetricValue } from "../context/objects/metric.ts";
 import { RelationValue } from "../context/objects/relation.ts";
 import type { TemplateSubject } from "../context/setup.ts";
 import { Trace } from "../context/trace.ts";
@@ -113,7 +114,7 @@ export class RunMode implements Mode {
     const [node] = owners.flatMap((owner) => project.nodes.get(`${kind}.${owner}.${name}`) ?? []);
     if (!node) fail(`the ${kind} '${path.join(".")}' was not found`);
     this.trace.repeatable = false;
-    return nodeValue(node);
+    return new MetricValue(node.name, node.package_name, nodeValue(node));
   }
 
   private placeOf(node: TemplateSubject & { readonly identifier?: string }): Relation {

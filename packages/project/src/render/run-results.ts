@@ -1,5 +1,5 @@
 // What `on-run-end` hooks see of the run: `results`, `schemas` and `database_schemas`.
-import { isDataNode, isEphemeral, type NodeResult } from "@whorl/core";
+import { isDataNode, isEphemeral, type NodeResult, threadOf } from "@whorl/core";
 import { Dict, float, PyFunction, PySet, parseTemporal, Tuple, type Value } from "@whorl/jinja";
 import { entriesOf, valueFrom } from "../context/data.ts";
 import { nodeValue } from "../context/node-members.ts";
@@ -39,7 +39,7 @@ function resultValue(result: NodeResult): Value {
     status,
     message,
     failures,
-    thread_id: `Thread-${result.worker}`,
+    thread_id: threadOf(result),
     execution_time: float((finishedAt - startedAt) / 1000),
     adapter_response: valueFrom({ _message: message ?? code, code, rows_affected: rowsAffected }),
     timing: status === "skipped" ? [] : [stage("compile", startedAt), stage("execute", finishedAt)],

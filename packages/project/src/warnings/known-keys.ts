@@ -23,6 +23,8 @@ export const CONFIG_KEYS: ReadonlySet<string> = new Set([
   ...ACTIVE_CONFIG_KEYS,
   ...OTHER_ADAPTER_KEYS,
   ...words("category classifiers schema_origin state sync"),
+  // Parsing a Python model adds these.
+  ...words("config_keys_used config_keys_defaults meta_keys_used meta_keys_defaults"),
 ]);
 
 /** Inside a config's value. */
