@@ -36,10 +36,9 @@ test("a deprecation is shown once and then counted, each typo is shown, and styl
   const codes = {
     "{error: all}": 2,
     "{error: [Deprecations]}": 2,
-    [`{error: all, ${allowed}}`]: 2,
-    [`{error: all, warn: [${ARGUMENTS}, IgnoredKey]}`]: 0,
-    "{error: [IgnoredKey]}": 2,
-    "{error: [Advice], warn: [NoSuchWarning]}": 2,
+    [`{error: [all, Deprecations], warn: [${ARGUMENTS}, NoSuchWarning]}`]: 0,
+    [`{error: [all, IgnoredKey], ${allowed}}`]: 2,
+    [`{error: [Advice], ${allowed}}`]: 2,
     [`{error: [${PLUS}]}`]: 2,
     "{error: [NothingToDo], include: [NothingToDo]}": 2,
   };

@@ -3,7 +3,7 @@ import type { Place } from "./error.ts";
 import type { JsonObject } from "./json.ts";
 
 /**
- * Marks a warning that dbt 1.11 does not give for the same project. `--warn-error` covers only the first.
+ * Marks a warning that dbt 1.11 does not give for the same project, so that `--warn-error` leaves it a warning.
  * - `typo`: a key that does nothing. Each one is shown.
  * - `advice`: the first of its name is shown, as for a deprecation.
  * - `style`: the project does what it says. It is shown only on request.

@@ -1,5 +1,14 @@
 // The way that templates and hooks reach the warehouse in a build.
-import { hasRows, isDataNode, type Node, type QueryPort, type Relation, type ResultSet, relationOf } from "@whorl/core";
+import {
+  hasRows,
+  isDataNode,
+  isRunHook,
+  type Node,
+  type QueryPort,
+  type Relation,
+  type ResultSet,
+  relationOf,
+} from "@whorl/core";
 import { voided } from "@whorl/planner";
 import { type Effect, effectsOf, normalize, splitStatements } from "@whorl/sql";
 import { mentionedIn, NO_ROWS, type Survey } from "@whorl/survey";

@@ -86,12 +86,13 @@ export class WarningRules {
     if (name === "DeprecationsSummary")
       return (own ?? this.#listing("Deprecations")) === "silence" ? "silence" : "warn";
     const ofFamily = isDeprecation(name) ? this.#listing("Deprecations") : undefined;
-    const isAdvice = grade === "advice" || grade === "style" || (!this.#handlesAll && HANDLED_BY_FLAG.includes(name));
+    const isAdvice =
+      grade !== undefined || name === "IgnoredKey" || (!this.#handlesAll && HANDLED_BY_FLAG.includes(name));
+    if (!isAdvice)
+      return own ?? ofFamily ?? (this.#lists.error.some((each) => each === "all" || each === "*") ? "error" : "warn");
     // dbt lets advice pass, so no rule that was written for its other warnings may refuse it.
-    if (isAdvice) return own ?? (ofFamily === "error" ? undefined : ofFamily) ?? this.#listing("Advice") ?? "warn";
     const ofTypos = grade === "typo" ? this.#listing("IgnoredKey") : undefined;
-    const isAll = this.#lists.error.some((each) => each === "all" || each === "*");
-    return own ?? ofTypos ?? ofFamily ?? (isAll ? "error" : "warn");
+    return own ?? ofTypos ?? (ofFamily === "error" ? undefined : ofFamily) ?? this.#listing("Advice") ?? "warn";
   }
 
   isNamed(name: string): boolean {
