@@ -163,6 +163,27 @@ describe("state:modified", () => {
     expect(await modified(shop)).toEqual(["afloat_hulls_", "masts"]);
   });
 
+  test("a manifest of dbt 1.12 has its own spelling of config, which is no change", async () => {
+    const shop = project({
+      files: {
+        "models/m.sql": "{{ config(unique_key=['a', 'b']) }} select 1 as a, 2 as b",
+        "models/a.yml": { models: [{ name: "m", config: { grants: { select: ["ann", "bo"] } } }] },
+      },
+    });
+    await shop.ok("parse");
+    const manifest = JSON.parse(shop.read("target/manifest.json"));
+    manifest.metadata.dbt_version = "1.12.3";
+    manifest.macros["macro.dbt.statement"] = { macro_sql: "" };
+    manifest.nodes["model.shop.m"].unrendered_config = {
+      unique_key: "['a', 'b']",
+      grants: { select: ["ann", "bo", "ann", "bo"] },
+    };
+    shop.write({ "old/manifest.json": manifest });
+    expect(await modified(shop)).toEqual([]);
+    shop.write({ "models/a.yml": { models: [{ name: "m", config: { grants: { select: ["ann"] } } }] } });
+    expect(await modified(shop)).toEqual(["m"]);
+  });
+
   test.each([true, false])("with state_modified_compare_more_unrendered_values: %s", async (flag) => {
     const shop = project({
       config: { flags: { state_modified_compare_more_unrendered_values: flag } },
