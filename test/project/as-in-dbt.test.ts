@@ -71,12 +71,13 @@ describe.each(engines)("as in dbt, on %s", (engine) => {
   });
 
   test.skipIf(typeOf(engine) === "sqlite")("a template may drop its schema and make it again", async () => {
-    const remake = "{% if execute %}{% do adapter.drop_schema(this) %}{% do adapter.create_schema(this) %}{% endif %}";
+    const remake =
+      "{% if execute %}{% do adapter.drop_schema(this) %}{% do adapter.create_schema(this) %}{% do run_query(create_view_as(ref('first'), 'select 2 as n')) %}{% endif %}";
     const shop = project({
       engine,
       files: {
         "models/first.sql": "select 1 as n",
-        "models/second.sql": `-- depends_on: {{ ref('first') }}\n${remake}\nselect 2 as n`,
+        "models/second.sql": `${remake} select n from {{ ref('first') }}`,
       },
     });
     for (const _run of [1, 2]) {
@@ -146,7 +147,7 @@ describe("state:modified", () => {
     shop.write({ "old/manifest.json": shop.read("target/manifest.json") });
   }
 
-  test("selects what used a macro or a generic test that has been deleted", async () => {
+  test("selects what used a deleted macro, and refuses an audit whose generic test is deleted", async () => {
     const shop = project({
       files: {
         "tests/generic/afloat.sql": "{% test afloat(model) %}select * from {{ model }} where false{% endtest %}",
@@ -159,8 +160,14 @@ describe("state:modified", () => {
     });
     await save(shop);
     expect(await modified(shop)).toEqual([]);
-    shop.write({ "tests/generic/afloat.sql": null, "macros/inner.sql": null });
-    expect(await modified(shop)).toEqual(["afloat_hulls_", "masts"]);
+    shop.write({ "macros/inner.sql": null });
+    expect(await modified(shop)).toEqual(["masts"]);
+    shop.write({ "tests/generic/afloat.sql": null });
+    const { code, output } = await shop.run("run -s state:modified --state old");
+    expect([code, output]).toEqual([
+      2,
+      expect.stringMatching(/h.yml.*afloat_hulls_ uses a generic test that has been deleted/),
+    ]);
   });
 
   test("a manifest of dbt 1.12 has its own spelling of config, which is no change", async () => {

@@ -177,7 +177,7 @@ test.each<[string, Files, unset: string, on: string, off: string]>([
       "macros/m.sql": "{% macro m(x, y) %}{% endmacro %}",
       "macros/m.yml": { macros: [{ name: "m", arguments: [{ name: "x", type: "int[int]" }] }] },
     },
-    "InvalidMacroAnnotation advice, InvalidMacroAnnotation advice",
+    "",
     "InvalidMacroAnnotation, InvalidMacroAnnotation",
     "",
   ],

@@ -75,7 +75,7 @@ export function logCompletion(printer: Printer, command: string, success: boolea
   printer.event("debug", "CommandCompleted", `'${data.command}' ${success ? "succeeded" : "failed"}`, data);
 }
 
-export function logResult(printer: Printer, result: NodeResult, index: number, total: number): void {
+export function logResult(printer: Printer, result: NodeResult, index: number, total: number, project: Project): void {
   const { node, status, failures: num_failures = 0 } = result;
   const node_info = nodeInfo(node, result);
   const entry = resultEntry(result, printer.secrets);
@@ -85,7 +85,7 @@ export function logResult(printer: Printer, result: NodeResult, index: number, t
     nodeLine(result, index, total, printer.paint).trim().replace(/ +/g, " "),
     {
       ...{ node_info, name: node.name, description: `${kindOf(node)} ${labelOf(node)}`, status, index, total },
-      ...{ execution_time: entry.execution_time, num_failures },
+      ...{ execution_time: entry.execution_time, num_failures, group: groupOf(node, project) },
       attached_node: node.resource_type === "test" ? (node.attached_node ?? "") : undefined,
     },
   );

@@ -93,7 +93,8 @@ export class Reporter {
     }
     // An orchestrator waits for an event from every node, unchanged or not.
     if (this.printer.uses("json"))
-      for (const each of [result, ...checks]) logResult(this.printer, each, this.#done, this.#total);
+      for (const each of [result, ...checks])
+        logResult(this.printer, each, this.#done, this.#total, this.options.project);
   }
 
   #logStatement(node: Node, sql: string): void {

@@ -11,6 +11,7 @@ import {
 } from "@whorl/core";
 import { voided } from "@whorl/planner";
 import { type Effect, effectsOf, normalize, splitStatements } from "@whorl/sql";
+import type { FingerprintRow } from "@whorl/state";
 import { mentionedIn, NO_ROWS, type Survey } from "@whorl/survey";
 import type { Session } from "@whorl/warehouse";
 import type { StagedReads } from "../staged-reads.ts";
@@ -133,11 +134,15 @@ export class Watcher {
 
   async #void(writer: Node, relations: readonly Relation[]): Promise<void> {
     const { state } = this.survey;
-    const rows = relations.flatMap((relation) => {
+    const rows: FingerprintRow[] = [];
+    for (const relation of relations) {
       const record = state.record(relation);
-      if (!record || record.node === writer.unique_id || record.stamp === "") return [];
-      return [state.draft(relation, voided(record, writer)).row];
-    });
+      if (!record || record.node === writer.unique_id || record.stamp === "") continue;
+      // An earlier statement may have dropped the schema, and its state table with it.
+      await state.load(this.session, [relation]);
+      const { row } = state.draft(relation, voided(record, writer));
+      if (state.stateOf(relation) !== "absent") rows.push(row);
+    }
     if (rows.length > 0) await state.store.append(this.session, rows);
   }
 

@@ -1,5 +1,15 @@
 // `state:` against a saved manifest, or against another target's fingerprints.
-import { type Emit, isObject, type JsonObject, type Project, reachable, stringList } from "@whorl/core";
+import {
+  type Emit,
+  isObject,
+  type JsonObject,
+  type Node,
+  nodeFault,
+  type Project,
+  reachable,
+  stringList,
+  throwAll,
+} from "@whorl/core";
 import type { Differences } from "../fingerprint/modified.ts";
 import { checkContracts } from "./breaking-changes.ts";
 import type { NodeTest } from "./by-name.ts";
@@ -66,9 +76,18 @@ function usesChangedMacro(project: Project, saved: SavedProject): NodeTest {
     (id) => !project.macros.has(id),
     savedCalls,
   );
-  return (node) =>
-    node.depends_on.macros.some((id) => edited.has(id)) ||
+  const calledDeleted = (node: Node): boolean =>
     savedCalls(saved.nodes.get(node.unique_id)).some((id) => deleted.has(id));
+  // As in dbt, this fails a command that would run no audit too.
+  const orphans = [...project.nodes.values()].filter(
+    (node) => node.resource_type === "test" && node.whorl.fault && calledDeleted(node),
+  );
+  throwAll(
+    orphans.map((node) =>
+      nodeFault(node, "DELETED_TEST", `${node.name} uses a generic test that has been deleted`, "Remove it here too."),
+    ),
+  );
+  return (node) => node.depends_on.macros.some((id) => edited.has(id)) || calledDeleted(node);
 }
 
 function warnOfLargeSeeds(project: Project, saved: SavedProject, emit: Emit): void {

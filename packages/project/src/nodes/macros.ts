@@ -65,7 +65,7 @@ export function scanMacros(packages: readonly PackageSources[], problems: Proble
 export function completeMacros(parse: Parse, properties: Properties, docs: Docs): Macro[] {
   const { setup, problems, inspector } = parse;
   const described = new Map<string, Description>();
-  const validates = setup.flags.validate_macro_args !== false;
+  const validates = setup.flags.validate_macro_args === true;
   problems.each(properties.macros, (declared) => {
     const { pkg, name, entry } = declared;
     const id = `macro.${pkg.name}.${name}`;

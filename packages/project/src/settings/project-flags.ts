@@ -5,10 +5,12 @@ import type { Environment, JsonObject, ProjectOptions } from "@whorl/core";
 import { type Entry, readMapping } from "../files/entry.ts";
 import { readText } from "../files/read-text.ts";
 
-/** The flags that dbt 1.12 turned on, and whose default changes a result. */
+/** The flags that dbt 1.12 turned on. */
 const SINCE_1_12: JsonObject = {
+  require_all_warnings_handled_by_warn_error: true,
   skip_nodes_if_on_run_start_fails: true,
   state_modified_compare_more_unrendered_values: true,
+  validate_macro_args: true,
 };
 const SEED_SIZE = "maximum_seed_size_mib";
 /** As in dbt, a user's settings hold only flags that the command line has too, and none that changes what a project means. */

@@ -13,19 +13,11 @@ function isValidType(written: string): boolean {
   return !written.includes("#") && (type === "#" || type === "");
 }
 
-export function checkMacroArguments(
-  { setup, problems }: Parse,
-  macro: Macro,
-  taken: readonly string[],
-  entry: Entry,
-): void {
-  // dbt 1.11 checks only under the flag. Without it, a package's macros are left alone, since its user cannot mend them.
-  const isAsked = setup.flags.validate_macro_args === true;
+export function checkMacroArguments({ problems }: Parse, macro: Macro, taken: readonly string[], entry: Entry): void {
   const listed = entry.children("arguments");
-  if (listed.length === 0 || (!isAsked && macro.package_name !== setup.projectName)) return;
+  if (listed.length === 0) return;
   const data = { macro_unique_id: macro.unique_id, macro_file_path: macro.original_file_path };
-  const warn = (text: string, place: Place): void =>
-    problems.warn("InvalidMacroAnnotation", text, place, { grade: isAsked ? undefined : "advice", data });
+  const warn = (text: string, place: Place): void => problems.warn("InvalidMacroAnnotation", text, place, { data });
 
   for (const [at, argument] of listed.entries()) {
     const [name, type = ""] = [argument.required("name"), argument.text("type")];
