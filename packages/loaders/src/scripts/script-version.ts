@@ -7,7 +7,7 @@ import { isPython } from "./child.ts";
 
 const RELATIVE_PATH = /\b(?:from|import|require)\s*\(?\s*["'`](\.\.?(?:\/[^"'`\n]*)?)["'`]/g;
 const ENDINGS = ["", ".ts", ".mts", ".cts", ".js", ".mjs", ".cjs", ".json", "/index.ts", "/index.js"];
-const PYTHON_IMPORT = /^[ \t]*(?:from[ \t]+(\.*)([\w.]*)[ \t]+)?import[ \t]+(\([^)]*\)|[^\n#;]*)/gm;
+const PYTHON_IMPORT = /(?:^\uFEFF?|[;:])[ \t]*(?:from[ \t]+(\.*)([\w.]*)[ \t]+)?import\b[ \t]*(\([^)]*\)|[^\n#;]*)/gm;
 
 function nodeImports(file: string, text: string): string[] {
   return [...text.matchAll(RELATIVE_PATH)].flatMap(([, written = ""]) => {
@@ -18,7 +18,7 @@ function nodeImports(file: string, text: string): string[] {
 
 /** `roots` are the folders in which Python looks for a module. */
 function pythonImports(file: string, text: string, roots: readonly string[]): string[] {
-  return [...text.matchAll(PYTHON_IMPORT)].flatMap(([, dots = "", parent = "", names = ""]) => {
+  return [...text.replaceAll("\\\n", " ").matchAll(PYTHON_IMPORT)].flatMap(([, dots = "", parent = "", names = ""]) => {
     const bases = dots ? [resolve(file, ...[...dots].map(() => ".."))] : roots;
     return (names.match(/[\w.*]+/g) ?? []).flatMap((name) => {
       const parts = `${parent}.${name}`.split(".").filter(Boolean);
