@@ -201,6 +201,8 @@ def report(error):
     if isinstance(error, SyntaxError) and error.filename == JOB["path"]:
         lines.append(error.lineno)
     described = "".join(traceback.format_exception_only(type(error), error)).strip()
+    # A relation's query runs only as it is handed over, and an excerpt of whorl's statement would explain nothing.
+    described = described.split("\nLINE 1: copy (select #1::")[0]
     ask(
         kind="failure",
         message=str(error) if isinstance(error, WarehouseError) else described,

@@ -55,6 +55,7 @@ describe.runIf(engines.includes("duckdb"))("duckdb", () => {
         "models/same.py": model("return dbt.ref('shop', 'kinds', v=1)"),
         "models/facts.py": model(
           "from helper import SEVEN",
+          "dbt.ref('kinds')",
           "dbt.config(size=[1], meta={'owner': 'ann'}, pre_hook='create temp table early as select 5')",
           "one = lambda sql: session.cursor().execute(sql).fetchone()[0]",
           "seen = [SEVEN, dbt.config.get('size'), dbt.config.get('unset', 'none'), dbt.config.meta_get('owner')]",
@@ -62,6 +63,11 @@ describe.runIf(engines.includes("duckdb"))("duckdb", () => {
           "seen += [one('select scaled(n) from side.far'), one('select name from duckdb_secrets()')]",
           "seen += [one(\"select current_setting('TimeZone')\"), one('describe side.far'), one('from early')]",
           "seen += [one(\"select table_type from information_schema.tables where table_catalog = 'side'\")]",
+          "session.execute('create temp table kinds_v1 as select count(*) + 1 from kinds_v1')",
+          "seen += [one('select count(*) from main.kinds_v1'), session.sql('from kinds_v1').fetchone()[0]]",
+          "session.execute('drop table kinds_v1')",
+          'seen += [one("copy unread to \'" + __file__ + ".csv\'")]',
+          `seen += [one('''select /* it's */ count(*) from "information_schema"."tables" where table_name = 'unnamed' ''')]`,
           "session.execute(f'create table scratch as select $${seen}$$ as seen')",
           "return session.table('scratch')",
         ),
@@ -72,12 +78,13 @@ describe.runIf(engines.includes("duckdb"))("duckdb", () => {
       },
     });
     await p.sql("create table side.far as select 4 as n");
+    for (const name of ["unread", "unnamed"]) await p.sql(`create table ${name} as select 1 as n`);
     const { output } = await p.ok("build", withPython(skip));
     const described = (name: string) => p.sql(`select column_name, column_type from (describe ${name})`);
     expect(await described("same")).toEqual(await described("kinds_v1"));
     expect(await p.sql("select t::varchar from same t")).toEqual(await p.sql("select t::varchar from kinds_v1 t"));
     expect(await p.rows("facts")).toEqual([
-      ["[7, [1], 'none', 'ann', 'facts', 4, (1, 1), 12, 'site', 'Asia/Tokyo', 'n', 5, 'BASE TABLE']"],
+      ["[7, [1], 'none', 'ann', 'facts', 4, (1, 1), 12, 'site', 'Asia/Tokyo', 'n', 5, 'BASE TABLE', 3, 4, 1, 1]"],
     ]);
     expect(output).toMatch(/last only while it runs: scratch/);
   });

@@ -10,13 +10,19 @@ const { syntax, quote, key } = duckdb;
 
 /** The lists of the catalog, outside strings and comments. The model's own would hold only what it has named so far. */
 const CATALOG =
-  /'(?:[^']|'')*'|--.*|(?<![\w."])((?:system\.)?information_schema\.\w+|duckdb_(?:tables|views|columns|constraints|indexes)\b(?:\(\s*\))?|show\s+(?:all\s+)?tables(?:\s+from\s+[\w."]+)?)/gi;
-const DESCRIBES = /^\s*(?:describe|desc|show|summarize)\s+(?:table\s+)?(?!select\b|from\b|with\b|\()/i;
+  /(?<![\w."])((?:system\.)?"?information_schema"?\.(?:\w+|"\w+")|duckdb_(?:tables|views|columns|constraints|indexes)\b(?:\(\s*\))?|show\s+(?:all\s+)?tables(?:\s+from\s+[\w."]+)?)|'[^']*'|"[^"]*"|--.*|\/\*[\s\S]*?\*\//gi;
+/** These name a table with no `from`. */
+const NAMES_TABLE = /^\s*(?:describe|desc|show|summarize|copy)\s+(?:table\s+)?(?!select\b|from\b|with\b|\()/i;
 /** These leave nothing of what stood under the name, so they need none of its rows. */
-const STARTS_ANEW = /^\s*(?:drop|create\s+(?:or\s+replace|temp|temporary))\b/i;
+const STARTS_ANEW = /^(?:drop|create or replace) /;
+const MAKES_TEMPORARY = /^create (?:or replace )?temp(?:orary)? /;
 
 function schemaStatement({ database, schema }: Schema): string {
   return `create schema if not exists ${quote(database ?? "")}.${quote(schema)}`;
+}
+
+function temporaryOf(name: Name): Relation {
+  return { database: "temp", schema: "main", identifier: name.at(-1)?.text ?? "" };
 }
 
 /** A function or a pragma may take a table's name as text. */
@@ -60,10 +66,9 @@ export class Mirror {
 
   /** Undefined where the name means none of the warehouse's relations. */
   async #resolve(name: Name): Promise<Relation | undefined> {
-    // A pre-hook's temporary table hides any other of its name.
-    const temporary = { database: "temp", schema: "main", identifier: name.at(-1)?.text ?? "" };
-    const mayBeTemporary = name.length === 1 || lowerAscii(name[0]?.text ?? "") === "temp";
-    for (const relation of [...(mayBeTemporary ? [temporary] : []), ...this.session.candidates(name, this.ambient)]) {
+    // A temporary table, the model's or a pre-hook's, hides any other of its name.
+    const temporary = name.length === 1 || lowerAscii(name[0]?.text ?? "") === "temp" ? [temporaryOf(name)] : [];
+    for (const relation of [...temporary, ...this.session.candidates(name, this.ambient)]) {
       if (this.#own.has(key(relation))) return undefined;
       if (this.#known.has(key(relation)) || (await this.session.find(relation))) return relation;
     }
@@ -91,7 +96,7 @@ export class Mirror {
   }
 
   async #provide(statement: string): Promise<string[]> {
-    const { tables, foreignFunctions, unknowns } = inspectQuery(statement.replace(DESCRIBES, "from "), syntax);
+    const { tables, foreignFunctions, unknowns } = inspectQuery(statement.replace(NAMES_TABLE, "from "), syntax);
     const isOpaque = /^\s*pragma\b/i.test(statement) || unknowns.some(({ kind }) => kind !== "file");
     const statements: string[] = [];
     for (const name of [...tables, ...(isOpaque ? namesInStrings(statement) : [])])
@@ -101,17 +106,23 @@ export class Mirror {
   }
 
   /** Throws if the statement would change one of the warehouse's relations, since it would only change a copy. */
-  async #noteWrite(statement: string): Promise<void> {
-    const [effect] = effectsOf(statement, syntax);
-    if (effect?.kind !== "write") return;
-    const relation = await this.#resolve(effect.target);
-    if (!relation) return;
+  async #provideForWrite(statement: string, target: Name): Promise<string[]> {
     const text = new Tokens(statement, syntax).list.map((token) => token.key).join(" ");
-    if (STARTS_ANEW.test(text) && !this.#known.has(key(relation))) return void this.#own.add(key(relation));
-    throw new WhorlError(
-      "READ_ONLY_SESSION",
-      `A Python model cannot change ${relation.schema}.${relation.identifier} through its session. Return the rows, or use a hook.`,
-    );
+    const temporary = key(temporaryOf(target));
+    if (MAKES_TEMPORARY.test(text)) {
+      // Its query may read the relation that it is about to hide.
+      const statements = await this.#provide(statement);
+      this.#own.add(temporary);
+      return statements;
+    }
+    if (text.startsWith("drop ") && target.length === 1 && this.#own.delete(temporary)) return [];
+    const relation = await this.#resolve(target);
+    if (relation && (!STARTS_ANEW.test(text) || this.#known.has(key(relation)))) {
+      const message = `A Python model cannot change ${relation.schema}.${relation.identifier} through its session. Return the rows, or use a hook.`;
+      throw new WhorlError("READ_ONLY_SESSION", message);
+    }
+    if (relation) this.#own.add(key(relation));
+    return this.#provide(statement);
   }
 
   /** What the model's database must run first, and what it is then to run in place of `sql`. */
@@ -128,8 +139,9 @@ export class Mirror {
       sql.replace(CATALOG, (text, list) => (list ? "(select 1)" : text)),
       syntax,
     )) {
-      await this.#noteWrite(statement);
-      first.push(...(await this.#provide(statement)));
+      const [effect] = effectsOf(statement, syntax);
+      const target = effect?.kind === "write" && effect.target;
+      first.push(...(await (target ? this.#provideForWrite(statement, target) : this.#provide(statement))));
     }
     return { first, sql: sql.replace(CATALOG, (text) => copies.get(text) ?? text) };
   }
