@@ -29,6 +29,8 @@ test("vars.yml and .env reach models, settings and flags, and an edit of either 
 
   p.write({ "vars.yml": { vars: { name: "{{ var('name') }}" } } });
   expect((await p.run("parse")).output).toContain("cannot be made from itself");
+  p.write({ "vars.yml": { vars: { name: "towns", town: "{{ env_var('UNSET') }}" } } });
+  expect((await p.run("run")).output).toMatch(/vars\.yml:1\b/);
   p.write({ "dbt_project.yml": { ...BASE, vars: { town: "Bath" } } });
   expect(await p.run("parse")).toMatchObject({ code: 2, output: expect.stringContaining("both here and in vars.yml") });
 });
@@ -121,7 +123,7 @@ test("what dbt 1.12 added to templates, properties and compiled files", async ()
     expect: { rows: [{ n: 5 }] },
   });
   const p = project({
-    config: { flags: { support_custom_ref_kwargs: true } },
+    config: { "require-dbt-version": ">=1.12.0", flags: { support_custom_ref_kwargs: true } },
     files: {
       "macros/m.sql": `{% macro ref(name) %}{{ return(builtins.ref(name, version=kwargs.get('version'))) }}{% endmacro %}
         {% macro peek() %}{% do run_query('select * from ' ~ ref('secret')) %}{{ print(graph.unit_tests | list) }}{% endmacro %}`,
@@ -157,4 +159,10 @@ test("what dbt 1.12 added to templates, properties and compiled files", async ()
   expect((await p.ok("run-operation peek")).stdout).toContain("['unit_test.shop.b.on_b']");
   const { stdout } = await p.ok("ls -m a b --output-keys direct_parents config.static_analysis");
   expect(stdout).toBe('{"direct_parents":[],"config.static_analysis":"off"}\n{"direct_parents":["model.shop.a"]}\n');
+
+  // dbt 1.11 fails on a folder there.
+  p.write({ "dbt_project.yml": BASE });
+  await p.ok("build -s t");
+  expect(p.read("target/compiled/shop/snapshots/s.sql")).toContain("'t'");
+  expect(manifestOf(p).nodes["snapshot.shop.t"].build_path).toBe("target/run/shop/snapshots/s.sql");
 });

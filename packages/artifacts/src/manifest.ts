@@ -112,7 +112,9 @@ function partsOf(origin: ArtifactContext, project: Project, { results, decisions
     const sources = block.map((node) => entries.sourceOf(node));
     const entryOf = (node: Node): JsonObject => entries.entryOf(node);
     return {
-      key: hash([project.dir, origin.dir, decisions && origin.invocationId, ...sources].join("\0")),
+      key: hash(
+        [project.dir, origin.dir, origin.snapshotFolders, decisions && origin.invocationId, ...sources].join("\0"),
+      ),
       text: () => members(origin, new Map(block.map((node) => [node.unique_id, node])), entryOf),
     };
   };

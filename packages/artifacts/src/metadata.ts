@@ -13,6 +13,8 @@ export interface ArtifactContext {
   readonly mask: Mask;
   /** For all else. */
   readonly dataMask: DataMask;
+  /** Whether a snapshot's SQL lies in a folder of its file's name, as since dbt 1.12. Each version fails on the other's layout. */
+  readonly snapshotFolders: boolean;
 }
 
 /** The release whose formats these are. Tools choose their reader by it. */

@@ -69,7 +69,7 @@ export class NodeEntries {
   }
 
   #path(kind: "compiled" | "run", node: Node): string {
-    return `${this.#folder}/${kind}/${sqlPath(node)}`;
+    return `${this.#folder}/${kind}/${sqlPath(node, this.origin)}`;
   }
 
   #packageFolder({ whorl, original_file_path: file }: Node): string {

@@ -20,10 +20,12 @@ function pathInFile(node: Node): string {
 }
 
 /** As dbt lays them out: a node that may share its file with others gets a folder of that file's name. */
-export function sqlPath(node: Node): string {
+export function sqlPath(node: Node, { snapshotFolders }: ArtifactContext): string {
   const { package_name, original_file_path: file, path } = node;
   const shared =
-    node.resource_type === "snapshot" || /\.ya?ml$/.test(file) || posix.basename(path) !== posix.basename(file);
+    (snapshotFolders && node.resource_type === "snapshot") ||
+    /\.ya?ml$/.test(file) ||
+    posix.basename(path) !== posix.basename(file);
   // A model path may lie outside the project; its SQL must still land inside the folder.
   return `${package_name}/${shared ? `${file}/${pathInFile(node)}` : file}`.replaceAll("../", "");
 }
@@ -36,32 +38,32 @@ export function forgetSqlFiles(cache: Cache): void {
   cache.set(SECTION, GENERATION, crypto.randomUUID());
 }
 
-/** dbt 1.11 leaves a file where a snapshot's folder belongs. */
-function makeFolder(path: string): void {
-  if (statSync(path, { throwIfNoEntry: false })?.isFile()) rmSync(path);
-  mkdirSync(path, { recursive: true });
+/** One version of dbt leaves a file where the other has a snapshot's folder. */
+function clearOtherLayout(origin: ArtifactContext, snapshot: Node): void {
+  for (const kind of ["compiled", "run"]) {
+    const path = join(origin.dir, kind, sqlPath(snapshot, origin));
+    if (statSync(dirname(path), { throwIfNoEntry: false })?.isFile()) rmSync(dirname(path));
+    else if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) rmSync(path, { recursive: true });
+  }
 }
 
 /** An unchanged node's file is written only if its text differs from what was last written. */
-export function writeSqlFiles(
-  { dir, dataMask }: ArtifactContext,
-  results: readonly NodeResult[],
-  cache: Cache,
-  hash: Hash,
-): void {
+export function writeSqlFiles(origin: ArtifactContext, results: readonly NodeResult[], cache: Cache, hash: Hash): void {
+  const { dir, dataMask } = origin;
   if (!existsSync(join(dir, "compiled"))) forgetSqlFiles(cache);
   const generation = cache.get<string>(SECTION, GENERATION);
   const folders = new Set<string>();
   const put = (kind: string, node: Node, text: string): void => {
-    const path = join(dir, kind, sqlPath(node));
-    if (!folders.has(dirname(path))) makeFolder(dirname(path));
+    const path = join(dir, kind, sqlPath(node, origin));
+    if (node.resource_type === "snapshot") clearOtherLayout(origin, node);
+    if (!folders.has(dirname(path))) mkdirSync(dirname(path), { recursive: true });
     folders.add(dirname(path));
     writeFileSync(path, dataMask.text(text));
   };
   for (const { node, code, compiled, executed } of results) {
     if (executed?.length) put("run", node, executed.map((statement) => `${statement.trim()}\n;\n`).join("\n"));
     if (compiled === undefined) continue;
-    const digest = hash(generation + node.original_file_path + compiled);
+    const digest = hash(generation + sqlPath(node, origin) + compiled);
     if (code === UNCHANGED && cache.get(SECTION, node.unique_id) === digest) continue;
     put("compiled", node, compiled);
     cache.set(SECTION, node.unique_id, digest);

@@ -15,7 +15,7 @@ import {
   type Renderer,
   secretsInVars,
 } from "@whorl/core";
-import { type LoadedProject, loadProject, type OpenedProject, readProjectSettings } from "@whorl/project";
+import { isSince112, type LoadedProject, loadProject, type OpenedProject, readProjectSettings } from "@whorl/project";
 import type { Engine } from "@whorl/warehouse";
 import type { Call } from "./call.ts";
 import { invocationOf, parseOptionsOf } from "./options.ts";
@@ -49,7 +49,8 @@ export class Workspace {
     const { fullRefresh, lockTimeout } = this.invocation;
     this.#warnings = new WarningFilter(call, summary.flags);
     const { mask, dataMask } = secrets;
-    this.artifacts = { dir: summary.targetPath, invocationId, startedAt, env, mask, dataMask };
+    const snapshotFolders = isSince112(summary.dbtVersion);
+    this.artifacts = { dir: summary.targetPath, invocationId, startedAt, env, mask, dataMask, snapshotFolders };
     this.warehouse = new Warehouse({
       ...call,
       target,

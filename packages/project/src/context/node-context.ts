@@ -173,7 +173,7 @@ export class NodeContext implements JinjaEnvironment, BaseContext {
   }
 
   renderVar(text: string): Eventually<string> {
-    return this.render(text, { file: "dbt_project.yml" });
+    return this.render(text, { file: this.session.varsFile });
   }
 
   config(key: string): Json | undefined {

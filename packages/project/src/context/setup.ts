@@ -62,6 +62,8 @@ export interface Setup extends CommandRun {
   readonly quoting: Quoting;
   /** `vars:` as written, by package name: the root project first, then every installed package. */
   readonly packageVars: ReadonlyMap<string, Vars>;
+  /** The file that has the root project's vars. */
+  readonly varsFile: string;
   /** `version:` as written, in the same order. */
   readonly packageVersions: ReadonlyMap<string, string | null>;
   /** `dispatch:` of the root project: a macro namespace and its search order. */

@@ -43,6 +43,11 @@ export function dbtVersionFor(settings: Entry, env: Environment): string {
   return admitted(wantedBy(settings), env)?.[0] ?? dbtVersions(env)[0];
 }
 
+export function isSince112(version: string): boolean {
+  const [major = 0, minor = 0] = version.split(".").map(Number);
+  return major > 1 || (major === 1 && minor >= 12);
+}
+
 export function checkDbtVersion(settings: Entry, env: Environment): void {
   const wanted = wantedBy(settings);
   const versions =

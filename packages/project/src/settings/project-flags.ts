@@ -4,6 +4,7 @@ import { join } from "node:path";
 import type { Environment, JsonObject, ProjectOptions } from "@whorl/core";
 import { type Entry, readMapping } from "../files/entry.ts";
 import { readText } from "../files/read-text.ts";
+import { isSince112 } from "./dbt-version.ts";
 
 /** The flags that dbt 1.12 turned on. */
 const SINCE_1_12: JsonObject = {
@@ -36,10 +37,8 @@ function userFlags(env: Environment): JsonObject {
 }
 
 export function projectFlags(root: Entry, options: ProjectOptions, env: Environment, dbtVersion: string): JsonObject {
-  const [major = 0, minor = 0] = dbtVersion.split(".").map(Number);
-  const isRecent = major > 1 || (major === 1 && minor >= 12);
   return {
-    ...(isRecent && SINCE_1_12),
+    ...(isSince112(dbtVersion) && SINCE_1_12),
     ...userFlags(env),
     ...flagsIn(root),
     ...(options.maximumSeedSizeMib !== undefined && { [SEED_SIZE]: options.maximumSeedSizeMib }),

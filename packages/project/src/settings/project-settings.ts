@@ -19,12 +19,14 @@ import { readInstalledPackages } from "./installed-packages.ts";
 import {
   dispatchOf,
   type PackageSettings,
+  PROJECT_FILE,
   type ProjectFile,
   queryCommentOf,
   quotingOf,
   readProjectFile,
   renderSettings,
   summaryOf,
+  VARS_FILE,
 } from "./package-settings.ts";
 import { loadProfile } from "./profile.ts";
 import { templateTarget } from "./target.ts";
@@ -102,6 +104,7 @@ export function setupOf(
     flags: summary.flags,
     quoting: quotingOf(root.entry.child("quoting")),
     packageVars: new Map(packages.map(({ name, vars }) => [name, vars])),
+    varsFile: Object.keys(root.fileVars).length > 0 ? VARS_FILE : PROJECT_FILE,
     packageVersions: new Map(
       packages.map(({ name, entry }) => [name, optionalText(valueFrom(entry.get("version") ?? null))]),
     ),
