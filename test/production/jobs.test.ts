@@ -123,22 +123,26 @@ test("a job's copy finds a local package that lies outside the project", async (
   expect(await shop.rows("gift")).toEqual([[1]]);
 });
 
-test("a served deployed project runs on an interval, and is then tested", async () => {
-  const shop = site(
-    jobs(
+test("a served deployed project runs on an interval, with the latest .env, and is then tested", async () => {
+  const shop = site({
+    ...jobs(
       { name: "load", project: "shop", steps: ["run --target prod"], schedule: "2 seconds" },
       { name: "check", project: "shop", steps: ["test --target prod"], after: "load" },
     ),
-  );
+    ".env": "N=1",
+    "models/other.sql": "select {{ env_var('N') }} as n",
+  });
   await shop.ok("project deploy shop");
   const stop = new AbortController();
   const serving = shop.run("job serve", {}, stop.signal);
+  // The command has read the file by the time that it first waits.
+  shop.write({ ".env": "N=2" });
   await vi
     .waitUntil(async () => (await shop.json("runs --name check --status success")).length > 0, PATIENT)
     .finally(() => stop.abort());
   expect((await serving).code).toBe(0);
   expect((await shop.json("runs")).at(-1)).toMatchObject({ name: "load", trigger: "schedule", status: "success" });
-  expect(await shop.rows("prod.bookings")).toEqual([[10]]);
+  expect([await shop.rows("prod.bookings"), await shop.rows("prod.other")]).toEqual([[[10]], [[2]]]);
 });
 
 test("a run is cancelled in mid-query; and one whose process is killed frees the warehouse and is marked", async () => {

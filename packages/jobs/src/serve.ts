@@ -65,11 +65,16 @@ export class JobServer {
   }
 
   private start(job: Job): void {
-    const running = runJob(job, job.after ? "after" : "schedule", this.services)
+    const running = this.run(job)
       .then((outcome) => outcome ?? this.skip(job))
       .catch((error: unknown) => this.warn(`${job.name}: ${describeError(error)}`))
       .finally(() => this.active.delete(job.name));
     this.active.set(job.name, running);
+  }
+
+  private async run(job: Job): ReturnType<typeof runJob> {
+    const host = { ...this.services.host, env: this.services.currentEnv() };
+    return runJob(job, job.after ? "after" : "schedule", { ...this.services, host });
   }
 
   private skip(job: Job): void {

@@ -37,6 +37,7 @@ export async function createSite(files: Record<string, string | object> = {}, en
   const services: Services = {
     host,
     store,
+    currentEnv: () => services.host.env,
     checkCommand: async () => {},
     emit: (event) => events.push(event),
     withWarehouse: () => Promise.reject(new Error("There is no warehouse in these tests.")),

@@ -3,10 +3,12 @@ import {
   badUsage,
   createMask,
   type Environment,
+  findDotEnv,
   type Host,
   type QueryPort,
   resolvePath,
   WhorlError,
+  withDotEnv,
 } from "@whorl/core";
 import { openStore, type ProfileRequest, type QueryRequest, type Services } from "@whorl/jobs";
 import { type LoadedProfile, readProfile } from "@whorl/project";
@@ -26,6 +28,8 @@ export async function withServices<T>(context: Context<object>, work: (services:
   try {
     return await work({
       host: { ...host, env, cwd: resolvePath(host.cwd, args.projectDir ?? "") },
+      currentEnv: () =>
+        stepEnvironment({ ...host, env: withDotEnv(host.shellEnv ?? host.env, findDotEnv(host.cwd)).env }),
       store,
       checkCommand: async (command) => checkStep(command),
       emit: (event) => printRunEvent(event, context),

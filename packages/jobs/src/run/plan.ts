@@ -1,6 +1,6 @@
 // One run as plain data: where its files come from, and what is done with them.
 
-import type { Host, QueryPort } from "@whorl/core";
+import type { Environment, Host, QueryPort } from "@whorl/core";
 import type { CommandCheck, ConnectionFlags, StepCommand, StepFlags } from "../config/command.ts";
 import type { Import } from "../config/imports.ts";
 import type { WrittenFile } from "../store/kept-files.ts";
@@ -61,6 +61,8 @@ export interface QueryRequest extends ProfileRequest {
 /** What runs need from the command line's side. */
 export interface Services {
   readonly host: Pick<Host, "cwd" | "env" | "self" | "signal">;
+  /** The host's variables, with its `.env` as that file is now. */
+  readonly currentEnv: () => Environment;
   readonly store: Store;
   readonly checkCommand: CommandCheck;
   /** Those of the flags typed for the run that this step is to get. */
