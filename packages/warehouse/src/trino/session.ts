@@ -216,7 +216,9 @@ export class TrinoSession extends BaseSession implements Session {
     const [query] = await texts(
       this.#ask,
       `select view_definition from ${trino.quote(database)}.information_schema.views
-       where table_schema = ${lowered(schema)} and table_name = ${lowered(identifier)}`,
+       where table_schema = ${lowered(schema)} and table_name = ${lowered(identifier)}
+       union all select definition from system.metadata.materialized_views
+       where catalog_name = ${lowered(database)} and schema_name = ${lowered(schema)} and name = ${lowered(identifier)}`,
     );
     if (!query) throw new StatementError(`there is no view ${trino.name(relation)}`, "");
     return query;
