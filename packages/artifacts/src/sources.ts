@@ -19,7 +19,8 @@ export interface FreshnessResult {
   readonly freshness: Freshness;
 }
 
-function threshold(given: Json | undefined): JsonObject {
+function threshold(given: Json | undefined): JsonObject | null {
+  if (given === null) return null;
   const { count = null, period = null } = isObject(given) ? given : {};
   return { count, period };
 }

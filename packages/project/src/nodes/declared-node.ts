@@ -37,7 +37,7 @@ export function declaredNode<T extends ResourceType>(
     fqn: request.fqn,
     description: docs.describe(pkg, entry).description,
     ...configured,
-    tags,
+    tags: tags.toSorted(),
     meta: { ...meta, ...metaOf(entry) },
     ...(group !== null && { group }),
     depends_on: { macros: [], nodes: [] },

@@ -29,7 +29,7 @@ function merged(inherited: JsonObject | null | undefined, place: Entry): JsonObj
   const given = place.child("freshness");
   const base = inherited ?? NO_FRESHNESS;
   const threshold = (key: "warn_after" | "error_after"): Json | undefined => {
-    if (given.has(key) && given.get(key) === undefined) return NO_FRESHNESS[key];
+    if (given.has(key) && given.get(key) === undefined) return null;
     const own = thresholdOf(given.child(key));
     return isComplete(own) ? own : base[key];
   };
