@@ -134,9 +134,6 @@ importers:
       '@whorl/core':
         specifier: workspace:*
         version: link:../core
-      '@whorl/jinja':
-        specifier: workspace:*
-        version: link:../jinja
       semver:
         specifier: ^7.7.0
         version: 7.8.6

@@ -157,3 +157,12 @@ describe.runIf(engines.includes("postgres"))("prune on postgres, beside another 
     expect((await pruning).stdout).toMatch(expected);
   });
 });
+
+test.runIf(engines.includes("trino"))("prune on trino keeps a table that a materialized view reads", async () => {
+  const shop = project({ engine: "trino", config, files: { "models/read.sql": "select 1 as id" } });
+  await shop.ok("build");
+  await shop.sql("create materialized view @by_hand as select * from @read");
+  shop.write({ "models/read.sql": null });
+  expect((await shop.ok("prune --yes")).stdout).toMatch(/kept .*\.read .*by_hand.* still reads it/);
+  expect(await shop.rows("read")).toEqual([[1]]);
+});
