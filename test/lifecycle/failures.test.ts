@@ -113,9 +113,9 @@ test.runIf(engines.includes("staged"))(
   async () => {
     const p = project({ engine: "staged", files: { "models/a.sql": table("select 1 as id") } });
     await p.ok("build");
-    const spoil = "{% do run_query('drop table if exists _whorl_fingerprints') if execute %}";
+    const spoil = "{% do run_query('alter table _whorl_fingerprints rename column seq to spoilt') if execute %}";
     p.write({ "models/a.sql": table(`${spoil} select 2 as id`) });
-    expect((await p.run("build --lock-timeout 1")).results.a.message).toContain("_whorl_fingerprints");
+    expect((await p.run("build --lock-timeout 1")).results.a.message).toContain("seq");
     expect(await p.rows("a")).toEqual([[1]]);
   },
 );

@@ -188,9 +188,9 @@ describe.runIf(engines.includes("duckdb"))("duckdb", () => {
         "models/plain.sql": "{{ config(materialized='for_python') }} select 1",
       },
     });
-    const { outcomes, output } = await p.run("build", withPython(skip));
+    const { outcomes, results } = await p.run("build", withPython(skip));
     expect(outcomes).toEqual({ fits: "success", unlisted: "error", plain: "error" });
-    expect(output.match(/only supports languages/g)).toHaveLength(2);
+    expect(Object.values(results).filter(({ message }) => /only supports languages/.test(message))).toHaveLength(2);
     expect(await p.rows("fits")).toEqual([[1]]);
   });
 

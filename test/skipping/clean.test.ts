@@ -172,7 +172,9 @@ test("artifacts that are written in part are those that a build without the cach
   const many = Array.from({ length: 230 }, (_, at) => [`models/m${at}.sql`, `select 'é${at}' as text`]);
   const p = project({ engine: "sqlite", files: Object.fromEntries(many) });
   const artifacts = () => {
-    const { metadata: _, ...manifest } = JSON.parse(p.read("target/manifest.json"));
+    const { metadata: _, ...manifest } = JSON.parse(p.read("target/manifest.json"), (key, value) =>
+      key === "created_at" ? undefined : value,
+    );
     const results = JSON.parse(p.read("target/run_results.json")).results;
     const compiled = Object.fromEntries(results.map(({ unique_id, compiled_code }) => [unique_id, compiled_code]));
     return { manifest, compiled, file: p.read("target/compiled/shop/models/m150.sql") };

@@ -77,6 +77,7 @@ test("warnings follow the edits that are carried over a stored parse", () => {
     "macros/m.sql": `{% macro m(${signature}) %}${body}{% endmacro %}${after}`,
   });
   const p = folder({
+    "dbt_project.yml": `${HEAD}flags: {validate_macro_args: true}`,
     "models/a.sql": "{{ config(unique_keys=['id']) }} select 1",
     "macros/m.yml": { macros: [{ name: "m", arguments: [{ name: "x", type: "optional[dict[str, list[int]]]" }] }] },
     ...macro("x"),
@@ -90,7 +91,7 @@ test("warnings follow the edits that are carried over a stored parse", () => {
   expect(after(macro("x", reads))).toEqual([]);
   expect(after(macro("x", reads, "\n{% set n = 1 %}"))).toEqual(["macros/m.sql:2 UnexpectedJinjaBlockDeprecation"]);
   expect(after(macro("x", reads))).toEqual([]);
-  expect(after(macro("y", reads))).toEqual(["macros/m.yml:1 InvalidMacroAnnotation advice"]);
+  expect(after(macro("y", reads))).toEqual(["macros/m.yml:1 InvalidMacroAnnotation"]);
   expect(p.load().project.macros.get("macro.shop.m")).toMatchObject({ arguments: [{ name: "x" }] });
   p.write({ "macros/m.yml": null });
   expect(p.load().project.macros.get("macro.shop.m")).toMatchObject({ arguments: [{ name: "y" }] });

@@ -60,7 +60,9 @@ export function logVersion(printer: Printer): void {
 }
 
 /** The adapters are part of whorl, and have its version. */
-export function logAdapter(printer: Printer, { target: { type } }: Project): void {
+export function logAdapter(printer: Printer, { target }: Project): void {
+  // A line that is indented too far joins the one above it, and may hold a password.
+  const type = maskPasswords(target.type);
   const data = { adapter_name: type, adapter_version: `=${VERSION}` };
   printer.event("info", "AdapterRegistered", `Registered adapter: ${type}=${VERSION}`, data);
 }

@@ -60,6 +60,9 @@ export async function runClone(
   const pairs = new Map((await counterparts(ws, selected, source, saved)).map((pair) => [pair.node.unique_id, pair]));
   if (pairs.size === 0) ws.warnNothingToDo();
 
+  // Workers take turns to make a schema's state table, as two at once would conflict.
+  let preparing: Promise<void> = Promise.resolve();
+
   async function cloneOne(workers: Workers, pair: Counterpart): Promise<Cloned | "shared"> {
     const { node, here, there: from, isShared } = pair;
     if (isShared) return "shared";
@@ -67,7 +70,9 @@ export async function runClone(
     if (node.whorl.isUnnamed) throw nodeFault(node, "CANNOT_RUN", String(node.whorl.fault));
     return workers.use(async (worker) => {
       const [session, state, grants] = [worker.session, worker.survey.state, node.config.grants ?? {}];
-      await state.prepare(session, here);
+      const turn = preparing.then(() => state.prepare(session, here));
+      preparing = turn.catch(() => {});
+      await turn;
       return cloneRelation(session, engine.dialect, {
         node,
         from,
