@@ -1,6 +1,6 @@
 // No statement that matches rows by key compares every pair of them: the engine's own plan for each is read.
 import { expect, test } from "vitest";
-import { drivers, TRINO_SHARE } from "../support/engines.ts";
+import { drivers } from "../support/engines.ts";
 import { at, config, FEED, fed, incremental } from "./support.ts";
 
 const PAIR = { unique_key: ["id", "n"] };
@@ -18,7 +18,7 @@ function comparesEveryPair(engine: string, plan: string): boolean {
   return /Nested Loop|SubPlan|NESTED_LOOP|BLOCKWISE_NL|CROSS_PRODUCT|CrossJoin|Join\[filter/.test(plan);
 }
 
-test.each(drivers)("null-safe keys on %s match across types, and by a lookup", TRINO_SHARE, async (engine) => {
+test.each(drivers)("null-safe keys on %s match across types, and by a lookup", async (engine) => {
   const snapshot = config({ ...EXPRESSION, strategy: "check", check_cols: ["n"], hard_deletes: "invalidate" });
   const files = {
     ...Object.fromEntries(Object.entries(MODELS).map(([name, each]) => [`models/${name}.sql`, incremental(each)])),

@@ -1,7 +1,7 @@
 // What each kind of node costs in round trips on the staged path, its share of locks and state included.
 import { describe, expect, onTestFinished, test } from "vitest";
 import { recordTrino } from "../engines/trino-recorder.ts";
-import { engines, TRINO_SHARE } from "../support/engines.ts";
+import { engines } from "../support/engines.ts";
 import { type Files, project } from "../support/project.ts";
 import { audits, table } from "../support/shop.ts";
 import { roundTrips } from "../support/staged/round-trips.ts";
@@ -94,7 +94,7 @@ function expectAtMost(cost: Record<string, number>, bounds: Record<string, numbe
   for (const [build, bound] of Object.entries(bounds)) expect(cost[build], build).toBeLessThanOrEqual(bound);
 }
 
-describe.each(engines.filter((engine) => engine === "staged" || engine === "trino"))("on %s", TRINO_SHARE, (engine) => {
+describe.each(engines.filter((engine) => engine === "staged" || engine === "trino"))("on %s", (engine) => {
   test.each([
     ["a source", auditedTable],
     ["another table", chainedTable],

@@ -1,6 +1,6 @@
 // `--atomic` publishes a whole run or nothing.
 import { describe, expect, test } from "vitest";
-import { engines, hasTransactions, TRINO_SHARE, typeOf } from "../support/engines.ts";
+import { engines, hasTransactions, typeOf } from "../support/engines.ts";
 import { audits, table } from "../support/shop.ts";
 import { FEED, incremental, LEDGER, ref, withFeed } from "./scene.ts";
 
@@ -28,7 +28,7 @@ const files = {
 const ALL = ["rates", "totals", "ledger", "batched", "passing", "report", "last", "versions"];
 
 describe.each(engines)("an atomic build on %s", (engine) => {
-  test("withholds every node for an audit at the end, and then publishes all", TRINO_SHARE, async () => {
+  test("withholds every node for an audit at the end, and then publishes all", async () => {
     const p = await withFeed(engine, files);
     await p.ok("build --atomic");
     const before = await p.contents(ALL);

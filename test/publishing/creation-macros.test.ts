@@ -1,7 +1,7 @@
 // A project's `create_table_as` and `create_view_as` publish no row that fails an audit, on any engine.
 import { describe, expect, test } from "vitest";
 import { leftovers } from "../engines/clients.ts";
-import { engines, TRINO_SHARE } from "../support/engines.ts";
+import { engines } from "../support/engines.ts";
 import { audits, table } from "../support/shop.ts";
 import { FEED, LEDGER, ref, withFeed } from "./scene.ts";
 
@@ -36,7 +36,7 @@ describe.each(engines)("a project's creation macros on %s", (engine) => {
     expect(await p.contents(["whole", "ledger"])).toEqual({ whole: [[1, 10, 10]], ledger: [[1, 10, 10]] });
   });
 
-  test("they take part in an atomic build, where a view is audited as its macro makes it", TRINO_SHARE, async () => {
+  test("they take part in an atomic build, where a view is audited as its macro makes it", async () => {
     const p = await withFeed(engine, { ...models, ...macros(19) });
     await p.ok("build --atomic");
     await p.feed("(2, 20)");
