@@ -1,7 +1,7 @@
 // Under any mix of late rows, deletions in the source and damage, no history is lost, and no row is missing without a word.
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { drivers } from "../support/engines.ts";
+import { drivers, TIME_FOR_A_RUN } from "../support/engines.ts";
 import { at, date, fed, incremental } from "./support.ts";
 
 const RUNS = Number(process.env.WHORL_TEST_RUNS ?? 2);
@@ -19,7 +19,7 @@ const round = fc.record({
   flag: fc.constantFrom("", " --force", " --verify"),
 });
 
-test.each(drivers)("any late rows and damage on %s", { timeout: 120_000 * RUNS }, async (engine) => {
+test.each(drivers)("any late rows and damage on %s", { timeout: TIME_FOR_A_RUN * RUNS }, async (engine) => {
   const history = fc.asyncProperty(fc.array(round, { minLength: 4, maxLength: 5 }), async (rounds) => {
     const p = await fed(engine, "id integer, seen timestamp, n integer", MODELS);
     // A row's id tells its day, and its hour.

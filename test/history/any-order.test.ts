@@ -1,7 +1,7 @@
 // Any order of builds, backfills, late rows within the lookback and failed batches ends in the rows of one full refresh.
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { engines } from "../support/engines.ts";
+import { engines, TIME_FOR_A_RUN } from "../support/engines.ts";
 import { at, date, fed, incremental } from "./support.ts";
 
 const LOOKBACK = 2;
@@ -55,7 +55,7 @@ const event = fc.oneof(
 
 test.each(engines)(
   "any history on %s ends in the rows of a full refresh",
-  { timeout: 120_000 * RUNS },
+  { timeout: TIME_FOR_A_RUN * RUNS },
   async (engine) => {
     const columns = [
       { name: "id", data_tests: ["unique"] },

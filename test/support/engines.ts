@@ -19,6 +19,9 @@ export const drivers = [...new Set(engines.map(typeOf))];
 /** Whether a failure takes back the statements before it. */
 export const hasTransactions = (engine: string) => engine !== "trino" && engine !== "staged";
 
+/** In milliseconds, for one run of a property test. Trino takes ten times as long as the others. */
+export const TIME_FOR_A_RUN = engines.includes("trino") ? 1_200_000 : 120_000;
+
 /** Options for a test or a suite that `npm run test:servers` runs on Trino too. */
 export const TRINO_SHARE = { tags: ["trino-share"] };
 
