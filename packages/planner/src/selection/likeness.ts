@@ -118,8 +118,7 @@ export const contract: Aspect = (node) => {
 };
 
 function overloadsIn({ overloads }: JsonObject): JsonObject[] {
-  const all = Array.isArray(overloads) ? overloads.filter(isObject) : [];
-  return all.map((each) => pick(each, (key) => key !== "description" && key !== "compiled_body"));
+  return objectsIn(overloads).map((each) => pick(each, (key) => key !== "description" && key !== "compiled_body"));
 }
 
 /** All else that makes a node of its type what it is. */

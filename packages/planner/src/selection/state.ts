@@ -1,7 +1,6 @@
 // `state:` against a saved manifest, or against another target's fingerprints.
 import {
   type Emit,
-  isObject,
   type JsonObject,
   type Node,
   nodeFault,
@@ -94,7 +93,7 @@ function warnOfLargeSeeds(project: Project, saved: SavedProject, emit: Emit): vo
   for (const [id, node] of project.nodes) {
     const old = saved.nodes.get(id);
     if (node.resource_type !== "seed" || node.checksum.name !== "path" || !old) continue;
-    const wasLarge = isObject(old.checksum) && old.checksum.name === "path";
+    const wasLarge = objectAt(old, "checksum").name === "path";
     const [name, effect] = !wasLarge
       ? ["SeedIncreased", `cannot tell from now on whether ${node.name}, which has grown past that, is edited`]
       : differs(body, node, old)

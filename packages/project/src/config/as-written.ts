@@ -2,6 +2,7 @@
 import { canonicalJson, isObject, type Json, type JsonObject } from "@whorl/core";
 import { TemplateError, walk } from "@whorl/jinja";
 import { parseTemplate } from "../context/templates.ts";
+import { dashed } from "./merge.ts";
 
 /** By key, the expression that the code's `config()` calls give it. Spacing, quotes and comments are not in it. */
 function expressionsIn(code: string): JsonObject {
@@ -13,7 +14,7 @@ function expressionsIn(code: string): JsonObject {
         const text = JSON.stringify(value, (key, part) =>
           key === "line" ? undefined : typeof part === "bigint" ? `${part}` : part,
         );
-        found.set(name.replace(/^(pre|post)_hook$/, "$1-hook"), (found.get(name) ?? "") + text);
+        found.set(dashed(name), (found.get(name) ?? "") + text);
       }
     });
   } catch (error) {

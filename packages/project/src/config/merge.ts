@@ -13,6 +13,11 @@ function switchOf(value: Json | undefined): JsonObject {
   return isObject(value) ? value : value === undefined ? {} : { enabled: value };
 }
 
+/** `pre_hook` and `post_hook` are stored as `pre-hook` and `post-hook`. */
+export function dashed(key: string): string {
+  return key === "pre_hook" || key === "post_hook" ? key.replace("_", "-") : key;
+}
+
 export function mergeValue(key: string, general: Json | undefined, specific: Json): Json {
   if (APPENDED.has(key)) return [...listOf(general), ...listOf(specific)];
   if (key === "latest_version_pointer") return { ...switchOf(general), ...switchOf(specific) };

@@ -2,7 +2,7 @@
 import { type Json, type JsonObject, type NodeConfig, type Place, perObject, type ResourceType } from "@whorl/core";
 import type { Package, Parse } from "../parse-context.ts";
 import { KINDS } from "./defaults.ts";
-import { hookOf, mergeCalls, mergeValue } from "./merge.ts";
+import { dashed, hookOf, mergeCalls, mergeValue } from "./merge.ts";
 import type { Layer } from "./project-config.ts";
 import { checkValue } from "./value-rules.ts";
 
@@ -48,7 +48,7 @@ export function resolveConfig(parse: Parse, request: ConfigRequest): Configured 
   for (const layer of layers) {
     unrendered = { ...unrendered, ...(layer.written ?? layer.values) };
     for (const [given, value = null] of Object.entries(layer.values)) {
-      const key = given === alias ? "database" : given.replace(/^(pre|post)_hook$/, "$1-hook");
+      const key = given === alias ? "database" : dashed(given);
       if (!Object.hasOwn(defaults, key) && !optional.includes(key))
         Object.defineProperty(config, key, { value, ...ORDINARY });
       else if (value === null) config[key] = cleared(key, config[key], defaults[key]);

@@ -54,5 +54,5 @@ export function savedQuery(parse: Parse, declared: Declared, docs: Docs): SavedQ
     exports: entry.children("exports").map((each) => exportOf(parse, base, each)),
   };
   const metrics = params.metrics.map((name) => [name]);
-  return { params, node: { ...base, ...details, tags: base.tags.toSorted(), metrics } };
+  return { params, node: { ...base, ...details, metrics } };
 }

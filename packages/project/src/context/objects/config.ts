@@ -2,12 +2,9 @@
 import { isObject, type JsonObject } from "@whorl/core";
 import { defineFunction, type Kwargs, PyObject, repr, str, toJson, Undefined, type Value } from "@whorl/jinja";
 import { KINDS } from "../../config/defaults.ts";
+import { dashed } from "../../config/merge.ts";
 import { entriesOf, fail, own, valueFrom } from "../data.ts";
 import type { NodeContext } from "../node-context.ts";
-
-function dashed(key: string): string {
-  return key === "pre_hook" || key === "post_hook" ? key.replace("_", "-") : key;
-}
 
 export class ConfigValue extends PyObject {
   readonly typeName = "Config";
