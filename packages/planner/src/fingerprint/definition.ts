@@ -35,6 +35,7 @@ const INERT_CONFIG: ReadonlySet<string> = new Set([
   ...["tags", "meta", "docs", "group", "access", "freshness", "packages", "static_analysis", "latest_version_pointer"],
   ...["pre-hook", "post-hook", "sql_header", "grants", "persist_docs"],
   ...["full_refresh", "skip_unchanged", "on_error", "replay_on_change", "batch_size", "concurrent_batches"],
+  ...["renamed_from", "undo"],
 ]);
 
 /** Values up to this long enter the definition's hash as they are, and a reason can quote them. */

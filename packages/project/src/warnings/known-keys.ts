@@ -10,7 +10,7 @@ const MORE_CONFIG = words(`
   description hard_deletes incremental_predicates invalidate_hard_deletes latest_version_pointer merge_exclude_columns
   merge_update_columns on_error post_hook pre_hook predicates sql_header static_analysis vars
   audit_delta cursor cursor_grain cursor_inputs cursor_start cursor_type data_version ignore_clock load
-  replay_on_change skip_unchanged`);
+  renamed_from replay_on_change skip_unchanged undo`);
 
 /** Those that do something under whorl, which are the ones worth suggesting. */
 export const ACTIVE_CONFIG_KEYS: ReadonlySet<string> = new Set([
