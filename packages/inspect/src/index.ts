@@ -3,6 +3,7 @@
 export { type Cloned, cloneRelation } from "./clone.ts";
 export { type Diff, diffRelations, isSame, type RowDiff } from "./diff/diff.ts";
 export { declaredKeys } from "./diff/keys.ts";
+export { parseTolerance } from "./diff/tolerance.ts";
 export type { Edge, Lineage, Reach } from "./lineage/around.ts";
 export { columnPointId, edgesBy, lineageAround, webOfColumns, webOfNodes } from "./lineage/around.ts";
 export { type ColumnLineage, traceColumns } from "./lineage/columns.ts";

@@ -171,6 +171,13 @@ export const OTHER_COMMANDS: Readonly<Record<string, CommandProofs>> = {
       against: { value: "prod", args: "", shows: /two_model/ },
       key: { value: "id", args: "--against prod -s one_model", shows: /2 changed/ },
       ignore: { value: "at", args: "--against prod -s one_model", hides: /2 added/ },
+      tolerance: {
+        value: "0.5",
+        files: { "models/near.sql": "select {{ 1.5 if target.name == 'prod' else 1.25 }} as n" },
+        before: (shop) => shop.ok("run -s near -t prod").then(() => shop.ok("run -s near")),
+        args: "--against prod -s near",
+        hides: /1 added/,
+      },
       limit: { value: "0", args: "--against prod -s one_model", hides: /1\W+prod/ },
       output: { value: "json", shows: /"unique_id"/ },
       "exit-code": { shows: /^exit 1/ },

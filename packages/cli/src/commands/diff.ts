@@ -18,6 +18,7 @@ export const diff = defineCommand({
     against: { type: "string", aliases: ["defer-to"], describe: "The target to compare with" },
     key: { type: "list", describe: "The columns that identify a row (default: as the project declares)" },
     ignore: { type: "list", describe: "Columns whose values are not compared" },
+    tolerance: { type: "string", describe: "How far apart floats and decimals may be, such as 0.005 or 0.1%" },
     limit: { type: "integer", describe: `How many sample rows of each kind (default ${USUAL_LIMIT})` },
     output: { type: "string", aliases: ["format"], choices: ["text", "json", "markdown"], describe: "How to print it" },
     "exit-code": { type: "boolean", describe: "Exit with 1 when anything differs" },
@@ -36,6 +37,7 @@ export const diff = defineCommand({
     const comparison = await workspace.diff(call, {
       against,
       limit,
+      tolerance: args.tolerance,
       key: columns(args.key),
       ignored: columns(args.ignore),
     });

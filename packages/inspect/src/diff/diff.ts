@@ -1,7 +1,8 @@
 // How one relation differs from another: columns, row counts and rows. The engine does the comparing.
 import type { Cell, Column, QueryPort, Relation } from "@whorl/core";
 import { type Dialect, findColumn } from "@whorl/dialects";
-import { Comparison, type Pair, type Side } from "./statements.ts";
+import { areFractions, Comparison, type Pair, type Side } from "./statements.ts";
+import type { Tolerance } from "./tolerance.ts";
 
 export interface DiffRequest {
   readonly before: Relation | undefined;
@@ -10,6 +11,8 @@ export interface DiffRequest {
   readonly keys: readonly (readonly string[])[];
   /** Columns whose values are not compared. */
   readonly ignored: readonly string[];
+  /** How far apart two fractions may be. Keys and whole numbers are always compared exactly. */
+  readonly tolerance?: Tolerance;
   /** The most sample rows of each kind. */
   readonly limit: number;
 }
@@ -85,7 +88,7 @@ export async function diffRelations(
   const pairs = shared.filter((pair) => !request.ignored.some((name) => findColumn([pair.after], name)));
   if (pairs.length === 0) return { counts, named, columns, rows: undefined, notes: [] };
 
-  const sql = new Comparison(dialect, { before: request.before, after: request.after }, pairs);
+  const sql = await comparisonOf(session, dialect, { ...request, before: request.before }, pairs);
   const names = pairs.map((pair) => pair.after.name);
   const job = { session, sql, names, ...counts, limit: request.limit };
   const notes = new Set<string>();
@@ -96,6 +99,20 @@ export async function diffRelations(
     notes.add(`(${typed.join(", ")}) is no key: ${fault}.`);
   }
   return { counts, named, columns, rows: await byWholeRows(job), notes: [...notes] };
+}
+
+async function comparisonOf(
+  session: QueryPort,
+  dialect: Dialect,
+  request: DiffRequest & Readonly<Record<Side, Relation>>,
+  pairs: readonly Pair[],
+): Promise<Comparison> {
+  const { tolerance } = request;
+  const exact = new Comparison(dialect, request, pairs);
+  if (!tolerance) return exact;
+  const areLoose = dialect.traits.typed ? pairs.map(areFractions) : await numbers(session, exact.floatFlags());
+  const columns = pairs.flatMap((_, at) => (areLoose[at] ? at : []));
+  return new Comparison(dialect, request, pairs, { tolerance, columns });
 }
 
 interface Job extends Readonly<Record<Side, number>> {

@@ -1,6 +1,7 @@
 // The SQL that compares two relations. Columns go by number, so that no name of the user's can clash with one here.
 import type { Column, Relation } from "@whorl/core";
 import { areRelated, type Dialect } from "@whorl/dialects";
+import { closeTo, type Tolerance, unpairedRows } from "./tolerance.ts";
 
 export type Side = "before" | "after";
 
@@ -21,12 +22,25 @@ function comparable(pair: Pair, side: Side, dialect: Dialect): string {
   return (isAlike && !lacksEquality) || areRelated(before, after) ? name : dialect.cast(name, dialect.typeFor("text"));
 }
 
+/** Whether both are numbers, and either can hold a fraction. */
+export function areFractions({ before, after }: Pair): boolean {
+  return areRelated(before, after) && [before, after].some(({ kind }) => kind === "float" || kind === "decimal");
+}
+
+/** The columns whose values need only be close, as positions among the pairs. */
+export interface Leeway {
+  readonly tolerance: Tolerance;
+  readonly columns: readonly number[];
+}
+
 export class Comparison {
   readonly #dialect: Dialect;
   readonly #rows: Readonly<Record<Side, string>>;
   readonly #all: readonly string[];
+  readonly #loose: readonly string[];
+  readonly #isClose: (one: string, other: string) => string;
 
-  constructor(dialect: Dialect, relations: Readonly<Record<Side, Relation>>, pairs: readonly Pair[]) {
+  constructor(dialect: Dialect, relations: Readonly<Record<Side, Relation>>, pairs: readonly Pair[], leeway?: Leeway) {
     const rowsOf = (side: Side): string => {
       const columns = pairs.map((pair, at) => `${comparable(pair, side, dialect)} as c${at}`);
       return `(select ${columns.join(", ")} from ${dialect.name(relations[side])}${dialect.traits.materializes})`;
@@ -34,6 +48,14 @@ export class Comparison {
     this.#dialect = dialect;
     this.#rows = { before: rowsOf("before"), after: rowsOf("after") };
     this.#all = pairs.map((_, at) => `c${at}`);
+    this.#loose = leeway?.columns.map((at) => `c${at}`) ?? [];
+    this.#isClose = leeway ? (one, other) => closeTo(dialect, leeway.tolerance, one, other) : dialect.same;
+  }
+
+  /** For an engine without types. One row: for each column, 1 if either side has a float in it. */
+  floatFlags(): string {
+    const flags = this.#all.map((column) => `max(typeof(${column}) = 'real')`);
+    return `select ${flags} from (${this.#bothSides()}) u`;
   }
 
   /** Gives a row if the key is null or repeats. A key is a list of positions among the pairs. */
@@ -73,8 +95,13 @@ export class Comparison {
     return `select ${this.#all} from ${this.#tally()} where n ${side === "after" ? ">" : "<"} 0 order by ${this.#all} limit ${limit}`;
   }
 
+  #bothSides(): string {
+    return `select a.*, 1 as n from ${this.#rows.after} a union all select b.*, -1 from ${this.#rows.before} b`;
+  }
+
   #tally(): string {
-    const both = `select a.*, 1 as n from ${this.#rows.after} a union all select b.*, -1 from ${this.#rows.before} b`;
+    const columns = { all: this.#all, loose: this.#loose };
+    const both = this.#loose.length > 0 ? unpairedRows(this.#bothSides(), columns, this.#isClose) : this.#bothSides();
     return `(select ${this.#all}, sum(n) as n from (${both}) u group by ${this.#all}) t`;
   }
 
@@ -84,7 +111,10 @@ export class Comparison {
 
   /** A `case`, since engines limit how deep a chain of `or` may go. */
   #differs(columns: readonly string[] = this.#all): string {
-    const tests = columns.map((column) => `when not ${this.#dialect.same(`a.${column}`, `b.${column}`)} then 1`);
+    const tests = columns.map((column) => {
+      const isSame = this.#loose.includes(column) ? this.#isClose : this.#dialect.same;
+      return `when not ${isSame(`a.${column}`, `b.${column}`)} then 1`;
+    });
     return `case ${tests.join(" ")} else 0 end = 1`;
   }
 }

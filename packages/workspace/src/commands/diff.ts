@@ -1,6 +1,6 @@
 // `diff`: compares the selected nodes' relations with another target's.
 import { badUsage, ifRefused, labelOf } from "@whorl/core";
-import { type Diff, declaredKeys, diffRelations } from "@whorl/inspect";
+import { type Diff, declaredKeys, diffRelations, parseTolerance } from "@whorl/inspect";
 import { StateCache } from "@whorl/state";
 import { caveatsOf } from "@whorl/survey";
 import type { Call } from "../call.ts";
@@ -31,9 +31,13 @@ export interface DiffOptions {
   readonly key: readonly string[];
   readonly ignored: readonly string[];
   readonly limit: number;
+  /** As typed. */
+  readonly tolerance?: string;
 }
 
-const compareTargets = command(async (ws, { against, key, ignored, limit }: DiffOptions): Promise<TargetDiff> => {
+const compareTargets = command(async (ws, options: DiffOptions): Promise<TargetDiff> => {
+  const { against, key, ignored, limit } = options;
+  const tolerance = options.tolerance === undefined ? undefined : parseTolerance(options.tolerance);
   const { nodes: all, target } = ws.project;
   const selected = await select(ws, { types: STORED_TYPES });
   const engine = await ws.engine({ readOnly: true });
@@ -47,7 +51,14 @@ const compareTargets = command(async (ws, { against, key, ignored, limit }: Diff
     const compare = async ({ node, here, there, isShared }: Counterpart): Promise<Omit<NodeDiff, "id" | "label">> => {
       if (isShared) return { error: `both targets write ${dialect.name(here)}, so there is nothing to compare` };
       const keys = key.length > 0 ? [key] : declaredKeys(node, all);
-      const diff = await diffRelations(session, dialect, { before: there, after: here, keys, ignored, limit });
+      const diff = await diffRelations(session, dialect, {
+        before: there,
+        after: here,
+        keys,
+        ignored,
+        limit,
+        tolerance,
+      });
       if (!diff) return { error: `it is not built in ${target.name}` };
       for (const name of diff.named) unused.delete(name);
       await state.load(session, [here]);
