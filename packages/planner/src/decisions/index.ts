@@ -1,5 +1,6 @@
 // What to do with a node, a check or a script, and what to record afterwards.
 export * from "./check.ts";
+export * from "./copies.ts";
 export * from "./forced.ts";
 export * from "./node.ts";
 export * from "./recording.ts";

@@ -83,8 +83,9 @@ function lacksRows({ sample, incremental, invocation, inputs }: NodeFacts, isVie
 }
 
 /** The part of a record that a skipped node can renew. */
-function renewable({ definition: { parts, origins }, grantsHash, storedSql }: NodeFacts) {
-  return { parts, origins, dressing: grantsHash, keepsTemplate: storedSql?.isTemplate || undefined };
+function renewable({ definition: { parts, origins }, grantsHash, storedSql, record }: NodeFacts) {
+  const copiedFrom = record?.copiedFrom && { ...record.copiedFrom, stage: "built" as const };
+  return { parts, origins, copiedFrom, dressing: grantsHash, keepsTemplate: storedSql?.isTemplate || undefined };
 }
 
 export function recordAfterWrite(before: NodeFacts, after: AfterWrite, hash: Hash): BuildRecord {

@@ -6,6 +6,7 @@ import {
   labelOf,
   type Node,
   type Observation,
+  type Relation,
   type RelationKind,
   type Unsettled,
 } from "@whorl/core";
@@ -38,6 +39,15 @@ export interface Origins {
   readonly quoted?: Entries;
 }
 
+/** Where a table's history came from: its node's former table, or another target's. */
+export interface CopyOrigin {
+  readonly table: Relation;
+  /** That table's data version at the time. Empty if it had no record. */
+  readonly version: string;
+  /** `begun`: the copy may not be whole, and its windows are the original's. `copied`: no build has published the node since. */
+  readonly stage: "begun" | "copied" | "built";
+}
+
 export interface BuildRecord {
   /** The node that built the relation. */
   readonly node: string;
@@ -46,6 +56,8 @@ export interface BuildRecord {
   readonly invocationId?: string;
   /** The target that it is a copy of, or a link to. Its node did not run. */
   readonly clonedFrom?: string;
+  /** Every later record of the relation keeps it. */
+  readonly copiedFrom?: CopyOrigin;
   readonly definition: string;
   readonly dataVersion: string;
   readonly kind: RelationKind;
