@@ -24,6 +24,7 @@ export * from "./query.ts";
 export * from "./reason.ts";
 export * from "./reason-text.ts";
 export * from "./relation.ts";
+export * from "./renames.ts";
 export * from "./renderer.ts";
 export * from "./retry-after.ts";
 export * from "./secret-vars.ts";

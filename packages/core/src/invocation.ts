@@ -37,6 +37,8 @@ export interface SelectionOptions {
   readonly favorState: boolean;
   readonly deferTo?: string;
   readonly deferSourcesTo?: string;
+  /** Whether the selected nodes with history that this target lacks are first cloned from the one that is deferred to. */
+  readonly cloneIncrementals?: boolean;
 }
 
 /** Bounds as typed. The cursor ones are inclusive; `eventTimeEnd` is exclusive, as in dbt. */

@@ -1,7 +1,8 @@
-// What comes before a run's first node: migrating state, making schemas, `on-run-start`, and finding what is clean.
+// What comes before a run's first node: migrating state, making schemas, `on-run-start`, copying history, and finding what is clean.
 import { hasFailed, type NodeResult, nodesIn, type Relation, refusalOf, relationOf, unlessRefused } from "@whorl/core";
 import { isBuilt, readOnlyPort, type Survey } from "@whorl/survey";
 import { STATE_TABLE, StatementError } from "@whorl/warehouse";
+import { carryHistory } from "./carry-history.ts";
 import { refuseObstacles } from "./lifecycle/obstacles.ts";
 import { runHooksOf, runOperations } from "./operations.ts";
 import { withStaleUpstreams } from "./plan/stale.ts";
@@ -58,13 +59,15 @@ export function startRun(request: Request): Promise<RunStart> {
     const { selected } = await withStaleUpstreams(request, survey, session);
     const all = { ...request, selected };
     if (selected.size > request.selected.size) await refuseObstacles(all, survey, checking);
-    for (const id of selected) survey.relationIndex.expect(id);
     const skipsAll = hookResults.some(hasFailed) && request.project.flags.skip_nodes_if_on_run_start_fails === true;
+    const ready = new Worker(1, all, survey, session);
+    if (!skipsAll) await carryHistory(ready);
+    for (const id of selected) survey.relationIndex.expect(id);
     const started = { survey, preamble, hookResults, skipsAll };
     const { command, atomic: isAtomic } = request.invocation;
     if (command === "test") return { ...started, clean: new Map(), scheduled: selected, gating: undefined };
     const writers = await hookWriters(all, survey, checking);
-    const clean = skipsAll ? new Map() : await findClean(new Worker(1, all, survey, session), checking);
+    const clean = skipsAll ? new Map() : await findClean(ready, checking);
     const dirty = dirtyNodes(all, clean);
     const gating = { shown: await shownByViews(all, dirty, survey, session), writers, isAtomic };
     const scheduled = scheduledWith(all, dirty, gating);

@@ -1,19 +1,7 @@
 // One session's reads while some relations are staged: whatever it is sent reads their new rows.
-import { type Column, type ListedRelation, type Relation, type Schema, unlessRefused } from "@whorl/core";
-import { Redirect, type StagedRelations, type Survey } from "@whorl/survey";
+import type { Column, ListedRelation, Relation, Schema } from "@whorl/core";
+import { Redirect, redirected, type StagedRelations, type Survey } from "@whorl/survey";
 import type { Session } from "@whorl/warehouse";
-
-/** A session that passes each call on to the one that `current` gives, but for the methods in `own`. */
-export function forwarding(current: () => Session, own: Partial<Session> = {}): Session {
-  return new Proxy(own, {
-    get(_own, name): unknown {
-      const session = current();
-      const member: unknown = Reflect.get(own, name) ?? Reflect.get(session, name);
-      return typeof member === "function" && name !== "onStatement" ? member.bind(session) : member;
-    },
-    set: (_own, name, value) => Reflect.set(current(), name, value),
-  }) as Session;
-}
 
 export class StagedReads {
   /** Undefined while the session reads every relation under its own name. */
@@ -24,13 +12,7 @@ export class StagedReads {
     private readonly survey: Survey,
     private readonly plain: Session,
   ) {
-    this.#redirecting = forwarding(() => plain, {
-      query: async (sql) => plain.query(await this.sql(sql)),
-      run: async (sql) => plain.run(await this.sql(sql)),
-      describe: async (sql) => plain.describe(await this.sql(sql)),
-      queryCost: async (sql) => unlessRefused(this.sql(sql).then((redirected) => plain.queryCost?.(redirected))),
-      create: async (table, content, existing) =>
-        plain.create(table, { ...content, sql: await this.sql(content.sql) }, existing),
+    this.#redirecting = redirected(plain, (sql) => this.sql(sql), {
       columns: (relation) => this.#columns(relation),
       find: async (relation) => this.#listed(relation) ?? plain.find(relation),
       relations: (schema) => this.#relations(schema),

@@ -7,6 +7,7 @@ import { cursorModel } from "./cursor/cursor.ts";
 import { custom } from "./custom/custom.ts";
 import { external } from "./external/external.ts";
 import { userFunction } from "./function/function.ts";
+import { withRenamedColumns } from "./history/renaming.ts";
 import { incrementalModel } from "./incremental/incremental.ts";
 import type { Materialization } from "./materialization.ts";
 import { pythonModel } from "./python/python.ts";
@@ -26,6 +27,10 @@ const FOR_MODELS: Readonly<Record<string, (build: Build) => Materialization>> = 
 
 /** Throws for a config that is wrong whatever the warehouse holds. It sends no statement. */
 export function materializationOf(build: Build): Materialization {
+  return withRenamedColumns(build, byLanguage);
+}
+
+function byLanguage(build: Build): Materialization {
   const { node, surveyed } = build;
   const python = surveyed.rendered?.python;
   return python && node.resource_type === "model" ? pythonModel(build, node, python, byConfig) : byConfig(build);

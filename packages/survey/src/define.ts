@@ -40,6 +40,7 @@ import { OwnWrites } from "./own-writes.ts";
 import { isPrivate, quotableValues } from "./privacy.ts";
 import { pythonUnknowns, readRendered } from "./python.ts";
 import { hashCode, hashSql } from "./reading.ts";
+import { type ColumnRenames, columnRenames, RenamedTable, recordWithRenames } from "./renamed-columns.ts";
 import type { SurveyOptions, SurveyScope } from "./scope.ts";
 import { mergesByClauses, strategyMacro } from "./strategy-macro.ts";
 import { unstampedHash, withoutTrustedReads } from "./trusted-reads.ts";
@@ -50,6 +51,8 @@ export interface DefinedNode extends Omit<NodeFacts, "inputs" | "readsItself"> {
   readonly existing: CatalogEntry | undefined;
   /** Absent for a node that is loaded, not queried. */
   readonly rendered: Rendered | undefined;
+  /** The columns of its table that the next write renames, if any. */
+  readonly renames: ColumnRenames | undefined;
   /** What it was rendered with. */
   readonly options: RenderOptions;
   readonly hooks: HookFacts;
@@ -151,7 +154,10 @@ export async function define(survey: SurveyScope, node: DataNode, asked: SurveyO
   const { privateInputs } = context.project;
   const { session } = asked;
   let found = await lookUp(survey, node, asked);
-  const { relation, options } = found;
+  const renames = found.incremental ? await columnRenames(session, dialect, node) : undefined;
+  const warehouse = new RenamedTable(survey, session, renames).through(asked.warehouse);
+  const { relation } = found;
+  const options = { ...found.options, warehouse };
 
   if (node.whorl.fault) throw nodeFault(node, "CANNOT_RUN", node.whorl.fault);
   const parts = configParts(node, hash);
@@ -180,7 +186,7 @@ export async function define(survey: SurveyScope, node: DataNode, asked: SurveyO
     if (writes.mayHaveWritten) {
       unknowns.push({ kind: "template writes" });
       const now = await lookUp(survey, node, asked);
-      found = { ...now, options, relationStatus: now.existing && now.record ? "altered" : now.relationStatus };
+      found = { ...now, relationStatus: now.existing && now.record ? "altered" : now.relationStatus };
     }
     const reading = readRendered(context, node, rendered);
     if (rendered.python) unknowns.push(...pythonUnknowns(node));
@@ -243,7 +249,7 @@ export async function define(survey: SurveyScope, node: DataNode, asked: SurveyO
     survey.keys.keep(node, template, reads, parts[ROWS_PART]);
   }
   return {
-    ...found,
+    ...{ ...found, options, renames, record: recordWithRenames(node, found.record) },
     ...{ node, rendered, storedSql, footprint, hooks, refs, unknowns, definition },
     grantsHash: grantsAndCommentsHash(node, hash),
     // A table that a macro only fills is merged and kept like any other.

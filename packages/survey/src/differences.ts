@@ -1,24 +1,22 @@
 // How each node of a target differs from what that target's fingerprints record.
 import { isCheck, type Node, nodesIn, unlessRefused, WhorlError } from "@whorl/core";
 import { type Difference, type Differences, differencesFrom, NEW } from "@whorl/planner";
-import { STATE_TABLE } from "@whorl/warehouse";
+import { type ReadSession, STATE_TABLE } from "@whorl/warehouse";
 import { surveyAudit, surveyUnitTest } from "./checks.ts";
 import { define } from "./define.ts";
+import { missingGrants } from "./missing-grants.ts";
 import { isBuilt } from "./relation-index.ts";
 import type { SurveyOptions, SurveyScope } from "./scope.ts";
 
-function requireRecords({ context: { project, engine }, relationIndex, state }: SurveyScope): void {
+async function requireRecords(survey: SurveyScope, session: ReadSession): Promise<void> {
+  const { context, relationIndex, state } = survey;
   const own = relationIndex.schemas.filter(relationIndex.isOwn);
-  const unreadable = own.find((schema) => state.stateOf(schema) === "unreadable");
   const refusal = (fault: string, cure: string): WhorlError => {
-    const message = `state: needs the fingerprints of '${project.target.name}', and this connection ${fault}.`;
+    const message = `state: needs the fingerprints of '${context.project.target.name}', and this connection ${fault}.`;
     return new WhorlError("NO_STATE", message, { hint: `${cure} compare with a manifest instead, by --state DIR.` });
   };
-  if (unreadable) {
-    const { database, schema } = unreadable;
-    const table = engine.dialect.name({ database, schema, identifier: STATE_TABLE });
-    throw refusal(`cannot read ${table}`, `Have its owner run: grant select on ${table} to <your role>. Or`);
-  }
+  const missing = await missingGrants(survey, session, own);
+  if (missing) throw refusal(missing.fault, `${missing.cure}\nOr`);
   if (own.some((schema) => state.stateOf(schema) === "read")) return;
   const cure = "Build that target with whorl once, grant select on that table if it is there, or";
   throw refusal(`sees no ${STATE_TABLE} there`, cure);
@@ -47,7 +45,7 @@ export async function differencesOf(
   options: SurveyOptions,
   ids: Iterable<string>,
 ): Promise<Differences> {
-  requireRecords(survey);
+  await requireRecords(survey, options.session);
   const all = new Map<string, readonly Difference[]>();
   for (const node of nodesIn(survey.context.project, ids)) {
     // What the other target cannot render, it has not built.

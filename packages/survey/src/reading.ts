@@ -25,9 +25,17 @@ export function hashSql({ engine, hash }: Pick<SurveyContext, "engine" | "hash">
   return known;
 }
 
-/** Of a node's own text. In Python, layout counts. */
+const RENAMED_FROM = /renamed_from\s*=\s*(?:"[^"]*"|'[^']*'|\[[^\]]*\])/.source;
+/** The key in a call of `config`: alone, after another key, or before one. */
+const RENAMING = new RegExp(
+  `\\{\\{\\s*config\\(\\s*${RENAMED_FROM}\\s*\\)\\s*\\}\\}|,\\s*${RENAMED_FROM}|${RENAMED_FROM}\\s*,\\s*`,
+  "g",
+);
+
+/** Of a node's own text. In Python, layout counts. `renamed_from` does not, so that a rename alone is no edit to replay. */
 export function hashCode(context: Pick<SurveyContext, "engine" | "hash">, node: SqlNode): string {
-  return isPythonModel(node) ? context.hash(node.raw_code) : hashSql(context, node.raw_code);
+  const code = node.config.renamed_from === undefined ? node.raw_code : node.raw_code.replace(RENAMING, "");
+  return isPythonModel(node) ? context.hash(code) : hashSql(context, code);
 }
 
 export function readSql({ engine, hash }: SurveyContext, sql: string): HashedSql {

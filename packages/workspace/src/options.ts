@@ -59,6 +59,10 @@ function refuseContradictions(options: CommandOptions): void {
   if (defer && deferTo !== undefined) {
     throw badUsage("--defer and --defer-to cannot be used together.", "If DBT_DEFER is set, add --no-defer.");
   }
+  if (options.cloneIncrementals && !defer && deferTo === undefined) {
+    const hint = "Add --defer-to TARGET, or --defer with --state and its manifest's folder.";
+    throw badUsage("--clone-incrementals needs a target to clone from.", hint);
+  }
   if (reload && load === false) throw badUsage("--reload and --no-load cannot be used together.");
   if (deferSourcesTo !== undefined && (load || reload)) {
     throw badUsage("--defer-sources-to loads nothing, so it cannot be used with --load or --reload.");

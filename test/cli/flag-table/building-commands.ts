@@ -20,16 +20,25 @@ const isWatching = async ({ dir, read }: Shop) =>
   existsSync(join(dir, "logs/whorl.log")) && read("logs/whorl.log").includes("Watching");
 const failed = ran("build");
 const retried = (flag: string, more: Partial<Proof>): Proof => ({ ...BUILDING[flag], args: "", ...more });
+const CLONING = {
+  "clone-incrementals": {
+    files: { "models/remote.sql": "{{ config(materialized='incremental') }} select 2 as id" },
+    args: "-s remote one_snapshot shared --defer-to prod",
+    shows: /from a copy of \S*prod\./,
+  },
+};
 
 export const BUILDING_COMMANDS: Readonly<Record<string, CommandProofs>> = {
   build: {
     proofs: {
+      ...CLONING,
       watch: { args: "-s shared", until: isWatching, shows: /Watching for changes/ },
     },
   },
   plan: {
     proofs: {
       ...deferral("-s tag:one -v"),
+      ...CLONING,
       "start-cursor-ts": planned("start-cursor-ts", /window \[2025-01-02, /),
       "end-cursor-ts": planned("end-cursor-ts", /window \[\S+ 2025-01-03\)/),
       "start-cursor-int": planned("start-cursor-int", /window \[2, /),
@@ -52,6 +61,7 @@ export const BUILDING_COMMANDS: Readonly<Record<string, CommandProofs>> = {
   },
   run: {
     proofs: {
+      ...CLONING,
       "indirect-selection": { ...SELECTION["indirect-selection"], args: "-s one_model --audits" },
       audits: { shows: /one_audit/ },
       "store-failures": { ...BUILDING["store-failures"], args: "--audits" },
@@ -81,6 +91,7 @@ export const BUILDING_COMMANDS: Readonly<Record<string, CommandProofs>> = {
   },
   snapshot: {
     proofs: {
+      ...CLONING,
       "include-stale-upstreams": {
         files: {
           "snapshots/last.yml": {

@@ -127,6 +127,12 @@ export const AUDIT_FLAGS = {
 export const MODEL_FLAGS = {
   ...WRITING_FLAGS,
   "include-stale-upstreams": { type: "boolean", describe: "Also build the stale ancestors of the selection" },
+  ...headed("State and deferral:", {
+    "clone-incrementals": {
+      type: "boolean",
+      describe: "First clone the selected nodes with history that this target lacks, from where refs are deferred to",
+    },
+  }),
   ...ANALYSIS_FLAGS,
   ...RUNNING_FLAGS,
 } satisfies Flags;

@@ -62,6 +62,10 @@ export function addColumnStatement(dialect: Dialect, table: Relation, { name, ty
   return `alter table ${dialect.name(table)} add column ${dialect.quote(name)} ${type}`.trimEnd();
 }
 
+export function renameColumnStatement({ name, quote }: Dialect, table: Relation, from: Column, to: Column): string {
+  return `alter table ${name(table)} rename column ${quote(from.name)} to ${quote(to.name)}`;
+}
+
 const NUMBERS: readonly CellKind[] = ["integer", "decimal", "float"];
 export const TIME_KINDS: readonly CellKind[] = ["date", "timestamp", "timestamptz"];
 

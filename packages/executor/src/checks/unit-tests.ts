@@ -11,7 +11,8 @@ import {
   type UnitTestNode,
 } from "@whorl/core";
 import { runPythonModel } from "@whorl/materialize";
-import { explainRefusal, Redirect, surveyUnitTest } from "@whorl/survey";
+import { columnRenames, explainRefusal, Redirect, RenamedTable, surveyUnitTest } from "@whorl/survey";
+import type { Session } from "@whorl/warehouse";
 import { entryFor, failedEntry, failureOf, ifPossible } from "../failure.ts";
 import type { RunResults } from "../run-results.ts";
 import type { Worker } from "../worker.ts";
@@ -40,6 +41,14 @@ async function refuseRealReads({ survey, session, request }: Worker, test: UnitT
   throw nodeFault(test, "READS_REAL_TABLE", message, "Read that view with ref() or source(), and give it a fixture.");
 }
 
+/** A fixture for `this` has the columns that the model will find: under their new names. */
+async function sessionFor({ survey, reads: { session }, request }: Worker, test: UnitTestNode): Promise<Session> {
+  const model = request.project.nodes.get(test.depends_on.nodes[0] ?? "");
+  if (model?.resource_type !== "model") return session;
+  const renames = await columnRenames(session, request.engine.dialect, model);
+  return new RenamedTable(survey, session, renames).through(session);
+}
+
 async function entryOf(worker: Worker, results: RunResults, node: UnitTestNode): Promise<ResultEntry> {
   const { survey, request } = worker;
   const startedAt = Date.now();
@@ -49,7 +58,7 @@ async function entryOf(worker: Worker, results: RunResults, node: UnitTestNode):
     if (action.kind === "skip") return { node, status: "pass", code: UNCHANGED, failures: 0, action };
     const outcome = await runUnitTest(node, {
       ...worker.checks,
-      session: worker.reads.session,
+      session: await sessionFor(worker, node),
       warehouse: worker.watcher.portFor(node),
       runPython: (...model) => runPythonModel({ ...request, session: worker.reads.session }, ...model),
     });

@@ -1,6 +1,6 @@
 // What a plan says of a node that may be built, besides why: what cannot be promised, what changed, and what would run.
 import { type AuditNode, canFail, hooksOf, type QueryPort, unlessRefused } from "@whorl/core";
-import { firstStep, hasCursor } from "@whorl/planner";
+import { firstStep, hasCursor, storedUnder } from "@whorl/planner";
 import type { Survey, Surveyed } from "@whorl/survey";
 import type { Session } from "@whorl/warehouse";
 import { judgesBatches } from "../checks/batch-audits.ts";
@@ -76,7 +76,7 @@ export async function detailsOf(
   });
   const brief = { note, caveats: [...hookCaveats(request, surveyed), ...caveats, ...batchCaveats(surveyed, audits)] };
   if (!planning.verbose) return brief;
-  const row = survey.state.rowOf(surveyed.relation);
+  const row = survey.state.rowOf(storedUnder(surveyed.relation, surveyed.record));
   const previous = row && (await survey.state.store.sqlOf(session, row));
   const statements = [
     ...(await hookStatements(request, surveyed, "pre-hook")),

@@ -3,6 +3,7 @@ import { type Action, type Failure, isEphemeral, type Node, unlessRefused } from
 import type { Differences } from "@whorl/planner";
 import { differencesOf, readOnlyPort, type SqlForecast, type Survey, type SurveyOptions } from "@whorl/survey";
 import type { Session } from "@whorl/warehouse";
+import { asIfCarried } from "../carry-history.ts";
 import { failureOf } from "../failure.ts";
 import { refuseObstacles } from "../lifecycle/obstacles.ts";
 import { runHooksOf } from "../operations.ts";
@@ -91,9 +92,10 @@ async function analysed(request: Request, forecast: SqlForecast, foreseen: Fores
 }
 
 export function plan(asked: Request, { verbose }: { readonly verbose: boolean }): Promise<Plan> {
-  return withReadOnlySurvey(asked, async (survey, surveyOptions) => {
-    const { selected, stale } = await withStaleUpstreams(asked, survey, surveyOptions.session);
+  return withReadOnlySurvey(asked, async (survey, { session }) => {
+    const { selected, stale } = await withStaleUpstreams(asked, survey, session);
     const request = { ...asked, selected };
+    const surveyOptions = await asIfCarried(request, survey, session);
     await refuseObstacles(request, survey, surveyOptions);
     const layout = new Layout(request, { shown: new Map(), writers: new Map(), isAtomic: false });
     const listed = listing(layout).filter(({ node }) => selected.has(node.unique_id) && !isEphemeral(node));

@@ -10,9 +10,8 @@ import {
 } from "@whorl/core";
 import { hasMoreRowsThan } from "@whorl/materialize";
 import { originOf } from "@whorl/planner";
-import type { Surveyed } from "@whorl/survey";
+import { forwarding, type Surveyed } from "@whorl/survey";
 import type { Content, Session } from "@whorl/warehouse";
-import { forwarding } from "../staged-reads.ts";
 import type { Worker } from "../worker.ts";
 import { leftoversOf, workTableName } from "./work-tables.ts";
 

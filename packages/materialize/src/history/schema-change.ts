@@ -9,6 +9,7 @@ import {
   type Shape,
   uncastableQuery,
 } from "@whorl/dialects";
+import { checkRenames } from "@whorl/survey";
 import type { Build } from "../build.ts";
 import type { Change } from "../change.ts";
 import { changeInCopy, checkCast } from "./retyping.ts";
@@ -57,6 +58,7 @@ export function reshapingOf(
   recasts: readonly string[] = [],
 ): Reshaping {
   const { node, dialect } = build;
+  checkRenames(dialect, build.surveyed, before, query);
   const difference = columnDifference(dialect, before, query);
   const { added, removed, retyped, widened } = difference;
   // A contract's types are the declared ones, and the query has been held to them.

@@ -72,8 +72,11 @@ export function upstreamOf(
   lags: boolean,
 ): Upstream {
   const rewritten = parents.flatMap(({ key, lineage, log }) => {
-    const before = seenBefore[key];
-    return before ? writtenSince(log, before.lineage === lineage ? before.seq : 0) : [];
+    // A parent that was renamed or cloned has its original's log.
+    const ofOriginal = Object.values(seenBefore).find((each) => lineage?.startsWith(`${each.lineage}/`));
+    const before = seenBefore[key] ?? ofOriginal;
+    if (!before) return [];
+    return writtenSince(log, before.lineage === lineage || before === ofOriginal ? before.seq : 0);
   });
   const finished = parents.flatMap(({ isListed, log }) => (isListed && log.length > 0 ? [finishedWindows(log)] : []));
   const seen = { ...seenBefore };

@@ -3,12 +3,13 @@
 import { hooksOf, isLoaded, type WhorlError } from "@whorl/core";
 import type { Finding, Name } from "@whorl/sql";
 import type { ReadSession } from "@whorl/warehouse";
+import { RenamedTable } from "../renamed-columns.ts";
 import type { SurveyScope } from "../scope.ts";
 import type { Surveyed } from "../surveyed.ts";
 import { analyseSql, described, errorOf, type RenderedQuery, spelled } from "./findings.ts";
 import { mayReshape } from "./reshaping.ts";
 
-type DefinedQuery = Pick<Surveyed, "node" | "rendered" | "options">;
+type DefinedQuery = Pick<Surveyed, "node" | "rendered" | "options" | "renames">;
 
 function analysable({ context }: SurveyScope, { node, rendered, options }: DefinedQuery): RenderedQuery | undefined {
   if (!context.invocation.sqlAnalysis || isLoaded(node) || node.resource_type === "function" || rendered?.python)
@@ -29,10 +30,11 @@ async function findingsNow(
 }
 
 /** Throws the findings, if a pre-hook would otherwise write for good before the engine refuses the query. */
-export async function analyseAhead(survey: SurveyScope, session: ReadSession, surveyed: Surveyed): Promise<void> {
+export async function analyseAhead(survey: SurveyScope, plain: ReadSession, surveyed: Surveyed): Promise<void> {
   const { hasTransactions } = survey.context.engine.dialect.traits;
   if (hooksOf(surveyed.node, "pre-hook").every((hook) => hook.transaction && hasTransactions)) return;
   const rendered = analysable(survey, surveyed);
+  const session = new RenamedTable(survey, plain, surveyed.renames).through(plain);
   if (!rendered || (await described(session, rendered.sql))) return;
   const findings = await findingsNow(survey, session, rendered);
   if (findings.length > 0) throw await errorOf(survey.context, rendered, findings);
@@ -58,7 +60,8 @@ export async function explainRefusal(
         .includes(name.toLowerCase()),
     );
   };
-  const findings = await findingsNow(survey, session, rendered);
+  const asRenamed = new RenamedTable(survey, session, query.renames).through(session);
+  const findings = await findingsNow(survey, asRenamed, rendered);
   return findings.some(agrees)
     ? errorOf(survey.context, rendered, findings, `The engine says: ${complaint}`)
     : undefined;

@@ -16,6 +16,7 @@ import {
 } from "@whorl/planner";
 import type { DefinedNode } from "../define.ts";
 import { rewritesOwnRows } from "../hooks.ts";
+import { RenamedTable } from "../renamed-columns.ts";
 import type { SurveyScope } from "../scope.ts";
 import type { Reader } from "../versions.ts";
 import { type CursorPlan, wholeWindow } from "./batch.ts";
@@ -41,7 +42,8 @@ export async function surveyWindows(
   const settings = cursorSettings(node);
   const clock = BigInt(Date.now()) * 1000n;
   const model = { node, type: settings.type, dialect: engine.dialect };
-  const scope = { ...survey, ...reader, ...model, defined, settings, clock };
+  const session = new RenamedTable(survey, reader.session, defined.renames).through(reader.session);
+  const scope = { ...survey, ...reader, ...model, session, defined, settings, clock };
   const { listed, dated } = await measureInputs(scope);
   const inputs = listed.map(({ extent }) => extent);
   const edits = { ...defined, inlined: inlinedHash(scope) };

@@ -10,6 +10,7 @@ import {
   parsePosition,
   progressByLog,
   progressByRows,
+  storedUnder,
   type TableProgress,
   type WindowEntry,
   type WindowState,
@@ -18,7 +19,8 @@ import { type CursorRelation, cursorFault, cursorRelationOf, extentOf } from "./
 import type { CursorScope } from "./scope.ts";
 
 export async function readLog(scope: CursorScope, relation: Relation, memory: CursorMemory): Promise<WindowEntry[]> {
-  return (await scope.state.windows(scope.session, relation, memory.lineage)).flatMap(({ seq, state, ...row }) => {
+  const logged = storedUnder(relation, scope.state.record(relation));
+  return (await scope.state.windows(scope.session, logged, memory.lineage)).flatMap(({ seq, state, ...row }) => {
     const [start, end] = [parsePosition(memory.type, row.start), parsePosition(memory.type, row.end)];
     return start === undefined || end === undefined ? [] : [{ seq, state: state as WindowState, start, end }];
   });

@@ -69,7 +69,7 @@ export async function runClone(
     if (!from) return "absent";
     if (node.whorl.isUnnamed) throw nodeFault(node, "CANNOT_RUN", String(node.whorl.fault));
     return workers.use(async (worker) => {
-      const [session, state, grants] = [worker.session, worker.survey.state, node.config.grants ?? {}];
+      const [session, state] = [worker.session, worker.survey.state];
       const turn = preparing.then(() => state.prepare(session, here));
       preparing = turn.catch(() => {});
       await turn;
@@ -81,7 +81,7 @@ export async function runClone(
         isNamed: isNamed(ws, node),
         records: state,
         replace: invocation.fullRefresh,
-        publish: (kind, sql) => publishCopy(worker, { node, kind, sql, grants, clonedFrom: source }),
+        publish: (kind, sql) => publishCopy(worker, { node, kind, sql, from, clonedFrom: source }),
       });
     });
   }

@@ -3,6 +3,7 @@ import { pointersOf, withPointers } from "@whorl/core";
 import { mayInclude, type Request } from "@whorl/executor";
 import type { KnownTables } from "@whorl/state";
 import { requestFor } from "../request.ts";
+import { deferredTarget } from "../selecting/deferral.ts";
 import { outdatedDeferred } from "../selecting/other-target.ts";
 import type { Workspace } from "../workspace.ts";
 import { knownTablesOf } from "./known-tables.ts";
@@ -30,6 +31,7 @@ export async function buildRequest(
   const pointers = pointersOf(ws.nodes(selected)).map((pointer) => pointer.unique_id);
   return {
     ...{ ...request, own, staleDeferred, knownTables: knownTablesOf(ws, request.engine) },
+    deferredTarget: deferredTarget(ws),
     project: withPointers(request.project),
     selected: pointers.length > 0 ? new Set([...selected, ...pointers]) : selected,
   };

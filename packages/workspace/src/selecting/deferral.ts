@@ -1,5 +1,6 @@
 // Which refs read relations that are not this target's: a saved manifest's (`--defer`), or another target's
 // (`--defer-to`, `--defer-sources-to`). All are read over this target's connection.
+import { basename } from "node:path";
 import type { SavedManifest } from "@whorl/artifacts";
 import {
   type DataNode,
@@ -7,6 +8,7 @@ import {
   isEphemeral,
   isManagedSource,
   isObject,
+  type JsonObject,
   labelOf,
   type Node,
   nodeFault,
@@ -16,6 +18,7 @@ import {
   throwAll,
   WhorlError,
 } from "@whorl/core";
+import { isBuilt, type OtherTarget } from "@whorl/survey";
 import type { Workspace } from "../workspace.ts";
 import { deferManifest } from "./saved-state.ts";
 
@@ -30,14 +33,25 @@ export function isRefable(node: Node): node is DataNode {
   return isDataNode(node) && !isEphemeral(node) && node.resource_type !== "source";
 }
 
+function savedPlace({ database, schema, alias, identifier }: JsonObject): Relation {
+  return {
+    database: typeof database === "string" ? database : null,
+    schema: String(schema),
+    identifier: String(alias ?? identifier),
+  };
+}
+
+function isSavedEphemeral({ config }: JsonObject): boolean {
+  return isObject(config) && config.materialized === "ephemeral";
+}
+
 /** Where a saved manifest has the project's models, seeds, snapshots and functions. */
-export function savedRelations({ nodes }: Project, saved: SavedManifest): Relations {
+export function savedRelations({ nodes }: Project, saved: SavedManifest, has: Deferrable = isRefable): Relations {
   const relations: Relations = new Map();
   for (const [id, node] of nodes) {
     const entry = saved.nodes.get(id);
-    if (!entry || !isRefable(node) || (isObject(entry.config) && entry.config.materialized === "ephemeral")) continue;
-    const database = typeof entry.database === "string" ? entry.database : null;
-    relations.set(id, { ...relationOf(node), database, schema: String(entry.schema), identifier: String(entry.alias) });
+    if (entry && has(node) && !isSavedEphemeral(entry))
+      relations.set(id, { ...relationOf(node), ...savedPlace(entry) });
   }
   return relations;
 }
@@ -115,4 +129,19 @@ export async function deferredRelations(ws: Workspace, selected: Iterable<string
     ...(deferTo === undefined ? [] : await deferToTarget(ws, own, deferTo, isRefable)),
     ...(deferSourcesTo === undefined ? [] : await deferToTarget(ws, own, deferSourcesTo, isManagedSource)),
   ]);
+}
+
+/** Undefined where nothing is deferred, and for a saved manifest unless history is cloned from it. */
+export function deferredTarget(ws: Workspace): OtherTarget | undefined {
+  const { deferTo, deferState, state, cloneIncrementals } = ws.invocation;
+  if (deferTo !== undefined)
+    return { name: deferTo, relations: relationsIn(ws, deferTo, isBuilt), project: ws.otherTarget(deferTo).project };
+  if (!cloneIncrementals) return undefined;
+  const saved = deferManifest(ws);
+  // A node that has been renamed since is there under its former name.
+  const gone = [...saved.nodes]
+    .filter(([id, entry]) => /^(model|snapshot)\./.test(id) && !ws.project.nodes.has(id) && !isSavedEphemeral(entry))
+    .map(([id, entry]) => [id, savedPlace(entry)] as const);
+  const relations = new Map([...savedRelations(ws.project, saved, isBuilt), ...gone]);
+  return { name: basename(deferState ?? state ?? ""), relations };
 }
