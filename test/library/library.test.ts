@@ -216,3 +216,23 @@ test("an error in the listener cancels the build, and is what it rejects with", 
   expect(await p.contents(["orders", "total"])).toEqual({ orders: [[1]], total: null });
   expect(statuses(await p.whorl.retry())).toEqual({ total: "success" });
 });
+
+test("plans and outcomes have effects, and a protected target needs `yes` to discard history", async () => {
+  const ledger = (id: number) => ({
+    "models/ledger.sql": `{{ config(materialized='incremental') }} select ${id} as id`,
+  });
+  const p = project({ engine: "sqlite", profile: { protected: true }, files: { ...ledger(1), ...orders("1") } });
+  const whorl = await library("sqlite").openProject({ projectDir: p.dir, env: {} });
+  onTestFinished(() => whorl.close());
+  await whorl.build();
+  p.write({ ...ledger(2), "models/orders.sql": null });
+  expect(await whorl.plan()).toMatchObject([
+    { node: { name: "ledger" }, effects: [{ kind: "keeps_old_rows", rows: 1 }] },
+    { node: { id: "model.shop.orders" }, action: "skip", effects: [{ kind: "orphans", rows: 1 }] },
+  ]);
+  expect((await rejection(whorl.build({ fullRefresh: true }))).code).toBe("PROTECTED_TARGET");
+  expect(await p.rows("ledger")).toEqual([[1]]);
+  const { nodes } = await whorl.build({ fullRefresh: true, yes: true });
+  expect(nodes[0].effects).toMatchObject([{ kind: "discards_history", rows: 1 }]);
+  expect(await p.rows("ledger")).toEqual([[2]]);
+});

@@ -1,6 +1,14 @@
 // run_results.json: what became of each node, and the arguments that `retry` replays.
 import { join } from "node:path";
-import { isObject, isRunHook, type JsonObject, type NodeResult, threadOf, UNCHANGED } from "@whorl/core";
+import {
+  describedEffect,
+  isObject,
+  isRunHook,
+  type JsonObject,
+  type NodeResult,
+  threadOf,
+  UNCHANGED,
+} from "@whorl/core";
 import { type ArtifactFormat, blocksOf, readArtifact, replaceFile, resultsOf } from "./files.ts";
 import { type ArtifactContext, duration, isoTime, metadataOf, timingOf } from "./metadata.ts";
 
@@ -36,12 +44,19 @@ export function resultEntry(
   const { node, code, rowsAffected, compiled } = result;
   const said = result.message ?? result.failure?.message ?? code ?? (result.status === "no-op" ? "NO-OP" : undefined);
   const message = said === undefined ? null : mask(said);
+  const effects = result.effects?.length ? dataMask.value(result.effects.map(describedEffect)) : undefined;
   return {
     status: result.status,
     timing: result.status === "skipped" ? [] : timingOf(time(result.startedAt), time(result.finishedAt)),
     thread_id: threadOf(result),
     execution_time: duration((result.finishedAt - result.startedAt) / 1000),
-    adapter_response: { _message: code && (message ?? code), code, rows_affected: rowsAffected, waived: result.waived },
+    adapter_response: {
+      _message: code && (message ?? code),
+      code,
+      rows_affected: rowsAffected,
+      waived: result.waived,
+      effects,
+    },
     message,
     failures: isRunHook(node) ? Number(result.status !== "success") : (result.failures ?? null),
     unique_id: node.unique_id,

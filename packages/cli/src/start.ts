@@ -1,5 +1,6 @@
 // The only code that touches the process: its streams, its signals and its exit code.
 import { constants } from "node:os";
+import { isatty } from "node:tty";
 import { main } from "./main.ts";
 
 export async function start(binPath: string): Promise<void> {
@@ -28,6 +29,7 @@ export async function start(binPath: string): Promise<void> {
     exportEnv: (env) => void Object.assign(process.env, env),
     stdout: process.stdout,
     stderr: process.stderr,
+    terminal: isatty(0) && isatty(2) ? () => process.stdin : undefined,
     self: [process.execPath, binPath],
     signal: interruption.signal,
   });

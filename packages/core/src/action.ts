@@ -33,15 +33,15 @@ export type Refusal =
   /** `--empty` or `--sample` left this input without all its rows, and the missing ones a table that keeps history would take for deleted. */
   | { readonly kind: "emptied input"; readonly input: string };
 
-export interface WriteEffects {
+export interface WriteDecision {
   readonly write: WriteMode;
   readonly refusal?: Refusal;
 }
 
-/** The action of a node that has a relation, with its effects. */
+/** The action of a node that has a relation, with how that is written. */
 export type NodeAction =
   /** `refresh`: its grants, comments or record must be renewed, though its rows stay. */
   | (Skip & { readonly refresh: boolean })
   /** `isOnlyUnsettled`: nothing has changed, and it runs only because its last record is unsettled. */
-  | (Build & WriteEffects & { readonly isOnlyUnsettled: boolean })
-  | (Wait & WriteEffects);
+  | (Build & WriteDecision & { readonly isOnlyUnsettled: boolean })
+  | (Wait & WriteDecision);

@@ -1,5 +1,7 @@
 // What libraries tell the reporter while they work, and the result of each node.
+
 import type { Action } from "./action.ts";
+import type { DataEffect, LeftRelation } from "./effect.ts";
 import type { Place } from "./error.ts";
 import type { Node } from "./node.ts";
 import type { Cell } from "./query.ts";
@@ -53,6 +55,8 @@ export interface NodeResult {
   readonly worker: number;
   /** Why it was built or skipped. */
   readonly action?: Action;
+  /** What it has done to the rows that its relation had, or the view that stopped it. */
+  readonly effects?: readonly DataEffect[];
   readonly failure?: Failure;
   /** For `target/compiled/`. */
   readonly compiled?: string;
@@ -96,6 +100,7 @@ export type Notice =
       readonly nodes: readonly { readonly name: string; readonly reasons: readonly Reason[] }[];
       readonly canInclude: boolean;
     }
+  | ({ readonly about: "orphan" } & LeftRelation)
   | { readonly about: "table too large"; readonly unknown: Extract<Unknown, { kind: "unversioned table" }> }
   | { readonly about: "asset always made"; readonly name: string; readonly unknown: Unknown };
 

@@ -11,6 +11,8 @@ export interface Host {
   readonly exportEnv?: (env: Environment) => void;
   readonly stdout: NodeJS.WritableStream & { readonly isTTY?: boolean };
   readonly stderr: NodeJS.WritableStream & { readonly isTTY?: boolean };
+  /** Gives what the user types. Absent unless standard input and standard error are both a terminal. */
+  readonly terminal?: () => NodeJS.ReadableStream;
   /** The program and first arguments that start whorl again, for child processes. */
   readonly self: readonly string[];
   /** Aborts on Ctrl-C or SIGTERM. */

@@ -1,8 +1,11 @@
 // The vocabulary that all packages share: nodes, relations, the invocation, the error type and the ports.
 export * from "./action.ts";
 export * from "./cache.ts";
+export * from "./counts.ts";
 export * from "./dbt-arguments.ts";
 export * from "./dot-env.ts";
+export * from "./effect.ts";
+export * from "./effect-text.ts";
 export * from "./error.ts";
 export * from "./events.ts";
 export * from "./files.ts";

@@ -1,4 +1,6 @@
 // The words of a notice.
+import { partsOfId } from "./effect.ts";
+import { effectText } from "./effect-text.ts";
 import type { Notice } from "./events.ts";
 import { cureText, reasonText } from "./reason-text.ts";
 
@@ -13,6 +15,10 @@ export function noticeText(notice: Notice): string {
       );
       const cure = notice.canInclude ? " Add --include-stale-upstreams to build them too." : "";
       return `Stale upstreams, not selected: ${names.join(", ")}.${cure}`;
+    }
+    case "orphan": {
+      const { type, name } = partsOfId(notice.nodeId);
+      return `The ${type} ${name} ${effectText(notice.effect)}. 'whorl prune' lists what can be dropped.`;
     }
     case "table too large": {
       const { source, table, problem } = notice.unknown;

@@ -34,6 +34,8 @@ export interface Target {
   readonly database: string | null;
   readonly schema: string;
   readonly threads: number;
+  /** Set by `protected: true`. What would lose its rows must then be confirmed. */
+  readonly isProtected?: boolean;
 }
 
 export interface Project {

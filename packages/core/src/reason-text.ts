@@ -88,6 +88,7 @@ const WORDING: Wording = {
   "builds if changed": ({ inputs }) => `builds if ${inputs.join(" or ")} changes`,
   "runs if changed": ({ inputs }) => `runs if ${inputs.join(" or ")} changes`,
   "queries pending": ({ inputs }) => `is decided after ${inputs.join(" and ")}, which its template queries`,
+  "no longer built": "the project no longer builds it",
   "render failed": ({ message }) => message,
   "render writes": ({ message }) => message,
 

@@ -90,7 +90,8 @@ export type Reason =
   | { readonly kind: "unsettled"; readonly why: Unsettled; readonly writer?: string }
   | { readonly kind: "input replaced"; readonly before: string; readonly after: string }
   | { readonly kind: "builds if changed" | "runs if changed" | "queries pending"; readonly inputs: readonly string[] }
-  // These two come only from a plan.
+  // These come only from a plan.
+  | { readonly kind: "no longer built" }
   | { readonly kind: "render failed" | "render writes"; readonly message: string }
   // Checks.
   | { readonly kind: "requested" | "custom audit" | "never run" | "check changed" | "not passed" | "rows changed" }

@@ -3,6 +3,7 @@
 export { compile, previewPython, withWarehouse } from "./compile.ts";
 export { betweenRunHooks, execute, type WithSession } from "./execute.ts";
 export { operate, operateInline } from "./operations.ts";
+export { discardedBy } from "./plan/discards.ts";
 export { differencesFromRecords, type Plan, type PlannedNode, plan } from "./plan/plan.ts";
 export { mayInclude } from "./plan/stale.ts";
 export { publishCopy } from "./publish/copies.ts";

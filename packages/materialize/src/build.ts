@@ -1,6 +1,6 @@
 // What a materialization is given: one node, its facts, and a session that can fill work tables.
 import type { CheckContext } from "@whorl/audit";
-import type { DataNode, Outcome, QueryPort, Relation, WriteMode } from "@whorl/core";
+import type { ColumnEffect, DataNode, Outcome, QueryPort, Relation, WriteMode } from "@whorl/core";
 import type { ScriptContext } from "@whorl/loaders";
 import type { Survey, SurveyContext, Surveyed } from "@whorl/survey";
 import type { Content } from "@whorl/warehouse";
@@ -32,6 +32,8 @@ export interface Build extends BuildContext, CheckContext {
   stageQuery(role: string, content: Content): Promise<{ readonly table: Relation; readonly outcome?: Outcome }>;
   /** Has the publisher make a change now: to a work table, or, within an opaque change, to the node's relation. */
   apply(change: Change, table: Relation): Promise<Written | undefined>;
+  /** Tells of a column that the change drops or retypes. The last word on each column counts. */
+  noteEffect(effect: ColumnEffect): void;
   /** Once for each name, although a change is made again after a rollback and for each batch. */
   warn(name: string, text: string): void;
 }

@@ -39,7 +39,7 @@ import type { Template } from "./keys.ts";
 import { OwnWrites } from "./own-writes.ts";
 import { isPrivate, quotableValues } from "./privacy.ts";
 import { pythonUnknowns, readRendered } from "./python.ts";
-import { hashCode, hashSql } from "./reading.ts";
+import { hashBody, hashCode, hashSql } from "./reading.ts";
 import { type ColumnRenames, columnRenames, RenamedTable, recordWithRenames } from "./renamed-columns.ts";
 import type { SurveyOptions, SurveyScope } from "./scope.ts";
 import { mergesByClauses, strategyMacro } from "./strategy-macro.ts";
@@ -108,6 +108,12 @@ async function outputOf(
   return unlessRefused(rendering.then((config) => externalOutput(context, session, node, config)));
 }
 
+/** Whether a macro of the project's materializes the node. A table that a macro only fills is merged and kept like any other. */
+export function isCustomWrite(renderer: SurveyContext["renderer"], node: DataNode): boolean {
+  if (renderer.creationMacro(node)) return node.config.materialized === "view";
+  return renderer.customMaterialization(node) !== undefined;
+}
+
 type Found = Pick<
   DefinedNode,
   "invocation" | "relation" | "relationStatus" | "existing" | "record" | "incremental" | "sample"
@@ -117,7 +123,7 @@ type Found = Pick<
 export async function lookUp(
   { context, state }: SurveyScope,
   node: DataNode,
-  { session, warehouse, unselected }: SurveyOptions,
+  { session, warehouse, unselected, isReplay }: SurveyOptions,
 ): Promise<Found & { readonly options: RenderOptions }> {
   const given = unselected ? withoutFlags(context.invocation) : context.invocation;
   // A function holds no rows, and its callers outlast this build, so it always reads the whole of its inputs.
@@ -130,15 +136,13 @@ export async function lookUp(
     isReplaced && state.isUnchecked(relation) ? "unverified" : await state.relationStatus(session, relation);
   const sample = sampleOf(node, context.project.nodes, invocation);
   const found = { relationStatus, existing: state.entry(relation), record: state.record(relation), sample };
-  const incremental = isIncremental(node, invocation, found);
+  const incremental = !isReplay && isIncremental(node, invocation, found);
+  // A project's own materialization must not add to such a table.
+  const lacksRows = found.record?.emptied && !incremental && !hasRealRows(found);
   const options = {
     warehouse,
     incremental: incremental && node.resource_type === "model",
-    // So that a project's own materialization does not add to a table that lacks rows.
-    fullRefresh:
-      found.record?.emptied && !incremental && !hasRealRows(found) && context.renderer.customMaterialization(node)
-        ? true
-        : undefined,
+    fullRefresh: isReplay || (lacksRows && context.renderer.customMaterialization(node) ? true : undefined),
     empty: invocation.empty,
     sample: sample && { start: timeText(sample.start), end: timeText(sample.end) },
     silent: unselected,
@@ -215,8 +219,7 @@ export async function define(survey: SurveyScope, node: DataNode, asked: SurveyO
   Object.assign(parts, hooks.parts);
   unknowns.push(...hooks.unknowns);
   if (hooks.changesSettings && footprint?.readsDate) unknowns.push({ kind: "date under own settings" });
-  const creation = renderer.creationMacro(node);
-  const custom = creation ?? renderer.customMaterialization(node);
+  const custom = renderer.creationMacro(node) ?? renderer.customMaterialization(node);
   if (custom) parts.materialization = custom.hash;
   unknowns.push(...unseenWrites(context, node, custom?.id));
   const output = await outputOf(context, session, node, options);
@@ -226,6 +229,7 @@ export async function define(survey: SurveyScope, node: DataNode, asked: SurveyO
   reads.push(...hooks.reads);
   const origins = {
     ...originsOf(code, reads),
+    body: hashBody(context, node),
     inlined: inlinedOf(context, node, rendered),
     quoted: quotableValues(node, parts, reads, privateInputs),
   };
@@ -252,10 +256,10 @@ export async function define(survey: SurveyScope, node: DataNode, asked: SurveyO
     ...{ ...found, options, renames, record: recordWithRenames(node, found.record) },
     ...{ node, rendered, storedSql, footprint, hooks, refs, unknowns, definition },
     grantsHash: grantsAndCommentsHash(node, hash),
-    // A table that a macro only fills is merged and kept like any other.
-    isCustom: creation ? node.config.materialized === "view" : custom !== undefined,
+    isCustom: isCustomWrite(renderer, node),
     output: output?.version,
     volatile: rendered?.reads.volatile,
+    isRepeatable: !rendered?.reads.volatile && !rendered?.reads.queried,
     queriedParents: asked.toBeWritten && rendered?.reads.queried ? relationIndex.pendingParents(node) : [],
     hasOnTableExists: dialect.traits.hasOnTableExists,
     tableName: dialect.name(relation),

@@ -29,6 +29,7 @@ export function redirected<Port extends Querying>(
     query: async (sql) => plain.query(await redirect(sql)),
     run: async (sql) => plain.run(await redirect(sql)),
     describe: async (sql) => plain.describe(await redirect(sql)),
+    describeAsTable: plain.describeAsTable && (async (sql) => plain.describeAsTable?.(await redirect(sql)) ?? []),
     queryCost: async (sql) => unlessRefused(redirect(sql).then((text) => plain.queryCost?.(text))),
     create: async (table, content, existing) =>
       plain.create(table, { ...content, sql: await redirect(content.sql) }, existing),

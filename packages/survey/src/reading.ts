@@ -1,5 +1,5 @@
 // SQL text, read for what it says and what it touches.
-import { isPythonModel, perObject, type Relation, type SqlNode } from "@whorl/core";
+import { isPythonModel, type Node, perObject, type Relation, type SqlNode } from "@whorl/core";
 import type { Footprint } from "@whorl/planner";
 import { inspectQuery, normalize, type QueryFacts, trimStatement } from "@whorl/sql";
 import type { Engine } from "@whorl/warehouse";
@@ -36,6 +36,15 @@ const RENAMING = new RegExp(
 export function hashCode(context: Pick<SurveyContext, "engine" | "hash">, node: SqlNode): string {
   const code = node.config.renamed_from === undefined ? node.raw_code : node.raw_code.replace(RENAMING, "");
   return isPythonModel(node) ? context.hash(code) : hashSql(context, code);
+}
+
+const COMMENT_OR_CONFIG = /\{#.*?#\}|\{\{-?\s*config\s*\((?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[^"'])*?\)\s*-?\}\}/gs;
+
+/** For an incremental model in SQL: a hash of its text without what gives no SQL, which is Jinja's comments and `config()`. */
+export function hashBody(context: Pick<SurveyContext, "engine" | "hash">, node: Node): string | undefined {
+  if (node.resource_type !== "model" || node.config.materialized !== "incremental" || isPythonModel(node))
+    return undefined;
+  return hashSql(context, node.raw_code.replace(COMMENT_OR_CONFIG, " "));
 }
 
 export function readSql({ engine, hash }: SurveyContext, sql: string): HashedSql {

@@ -26,6 +26,8 @@ export interface SurveyOptions extends Reader {
   readonly warehouse: QueryPort;
   /** For a node that is not selected: it is judged as a build without flags would judge it, and its logs are dropped. */
   readonly unselected?: boolean;
+  /** For a model that `replay_on_change: full` builds from nothing. */
+  readonly isReplay?: boolean;
   /** For an audit of rows that a hook has written: it reads them even under `--empty`. */
   readonly afterHooks?: boolean;
   /** The nodes that have just been written. An audit that reads one runs, whatever it gave before. */

@@ -1,4 +1,5 @@
 // Gathers a node's facts from the project and the warehouse, and asks the planner.
+
 import {
   canonicalJson,
   type DataNode,
@@ -9,14 +10,24 @@ import {
   relationOf,
   unlessRefused,
 } from "@whorl/core";
-import { decideNode, forcedBy, hasCursor, type NodeFacts, windowsReason } from "@whorl/planner";
+import {
+  decideNode,
+  forcedBy,
+  hasCursor,
+  isReplayed,
+  isReplayedInFull,
+  type NodeFacts,
+  windowsReason,
+} from "@whorl/planner";
 import type { StateCache, StateReader } from "@whorl/state";
 import type { Ambient, ReadSession } from "@whorl/warehouse";
 import { cleanCheck } from "./checks.ts";
 import type { SurveyContext } from "./context.ts";
+import { inlinedHash } from "./cursor/parents.ts";
 import { surveyWindows } from "./cursor/plan.ts";
 import { type DefinedNode, define, lookUp } from "./define.ts";
 import { Drift } from "./drift.ts";
+import { withRowEffects } from "./effects/rows.ts";
 import { type HookWrite, inspectHooks } from "./hooks.ts";
 import { InputWrites } from "./input-writes.ts";
 import { type Clean, NodeKeys } from "./keys.ts";
@@ -105,8 +116,15 @@ export class Survey<State extends StateReader = StateCache> implements SurveySco
   }
 
   async node(node: DataNode, options: SurveyOptions): Promise<Surveyed> {
+    const surveyed = await this.#decided(node, options);
+    return options.unselected ? surveyed : withRowEffects(this, options.session, surveyed);
+  }
+
+  async #decided(node: DataNode, options: SurveyOptions): Promise<Surveyed> {
     if (this.relationIndex.isPending(node.unique_id)) await this.#scanTogether(options.session);
-    const defined = await define(this, node, options);
+    // Only a render can show an edit, and a replay needs the other `is_incremental()` branch.
+    const usual = await define(this, node, options);
+    const defined = isReplayed(usual) ? await define(this, node, { ...options, isReplay: true }) : usual;
     const facts = await this.#factsOf(defined, options);
     const action = decideNode(facts);
     if (action.kind === "skip" && !options.unselected && (await this.#drift.affects(options.session, node))) {
@@ -120,7 +138,8 @@ export class Survey<State extends StateReader = StateCache> implements SurveySco
     const planning = surveyWindows(this, { ...defined, readsItself: facts.readsItself }, options);
     // An input that is still to be built may not be there to ask.
     const windows = await (isAhead ? unlessRefused(planning) : planning);
-    const planned = { ...facts, ...windows };
+    const edits = { ...defined, inlined: inlinedHash({ context: this.context, node }) };
+    const planned = { ...facts, ...(windows ?? { incremental: facts.incremental && !isReplayedInFull(edits) }) };
     return { ...planned, action: decideNode(planned, windowsReason(facts, windows?.cursor)) };
   }
 

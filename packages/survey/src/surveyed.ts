@@ -1,5 +1,5 @@
 // What a survey finds out about a node, and what follows from that before and after its write.
-import { builderOf, labelOf, type NodeAction, nodeFault } from "@whorl/core";
+import { builderOf, type DataEffect, labelOf, type NodeAction, nodeFault } from "@whorl/core";
 import { type BuildRecord, recordAfterWrite, type WriteFacts } from "@whorl/planner";
 import type { Seal } from "@whorl/warehouse";
 import type { SurveyContext } from "./context.ts";
@@ -16,6 +16,8 @@ export interface Surveyed extends DefinedNode {
   readonly epoch: number;
   /** For a cursor model that is to be built, once its inputs are. */
   readonly cursor?: CursorPlan;
+  /** What its write does to the rows that its table has. What it does to columns shows only once its query is described. */
+  readonly effects?: readonly DataEffect[];
 }
 
 /** Call it before anything is written for the node. */

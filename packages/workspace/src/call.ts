@@ -26,6 +26,8 @@ export interface Call extends Pick<Host, "cwd" | "env" | "shellEnv" | "self" | "
   readonly memory?: ProjectMemory;
   /** Whether a program follows the events, and may open a node's artifacts as soon as it hears of the node. */
   readonly isFollowed?: boolean;
+  /** Asks whether to go on with what would lose rows of a protected target. Where nobody can be asked, that is refused. */
+  readonly confirm?: (warning: string) => Promise<boolean>;
   /** The command adds the secrets that it meets. The front end masks them in the events and results that it shows. */
   readonly secrets: Secrets;
   /** The `--warn-error` rules are applied first, so it gets no warning that is silenced, repeated or an error. */

@@ -1,7 +1,7 @@
 // Makes what the executor needs to act on a selection: an open engine, and a renderer whose refs follow the deferral.
 import type { Relation } from "@whorl/core";
 import type { Request } from "@whorl/executor";
-import { checkCursors } from "@whorl/planner";
+import { checkCursors, checkReplay } from "@whorl/planner";
 import type { Engine } from "@whorl/warehouse";
 import { deferredRelations } from "./selecting/deferral.ts";
 import { deferManifest } from "./selecting/saved-state.ts";
@@ -32,8 +32,11 @@ export async function requestFor(
 ): Promise<Request> {
   // A bad --state is reported before the warehouse is touched.
   if (ws.invocation.defer) deferManifest(ws);
-  for (const text of checkCursors(ws.nodes(selected), ws.invocation))
-    ws.emit({ kind: "warning", name: "UnusedCursorFlag", text });
+  const nodes = ws.nodes(selected);
+  for (const text of checkCursors(nodes, ws.invocation)) ws.emit({ kind: "warning", name: "UnusedCursorFlag", text });
+  for (const node of nodes)
+    for (const text of checkReplay(node))
+      ws.emit({ kind: "warning", name: "BadIncrementalConfig", text, place: node.whorl });
   const engine = await ws.engine({ readOnly });
   return requestWith(ws, selected, engine, await deferredRelations(ws, own));
 }

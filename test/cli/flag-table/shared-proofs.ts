@@ -121,7 +121,19 @@ const backfill = (model: string, value: string, hides: RegExp, more = ""): Proof
 });
 const [FIRST_DAY, LAST_DAY] = [/new table by_\w+ .*01-01/, /new table by_\w+ .*01-03/];
 
+const HISTORY = "{{ config(materialized='incremental') }} select 1 as id";
+
+/** Protects the target, in which a model and a seed then have history to lose. */
+export async function protect(shop: Shop) {
+  shop.write({ "models/held.sql": HISTORY, "models/was_held.sql": HISTORY });
+  await shop.ok("run -s held was_held");
+  const profiles = JSON.parse(shop.read("profiles.yml"));
+  profiles.shop.outputs.dev.protected = true;
+  shop.write({ "profiles.yml": profiles, "models/was_held.sql": null, "seeds/was_held.csv": "id\n1\n" });
+}
+
 export const BUILDING: Proofs = {
+  yes: { before: protect, args: "-s held was_held --full-refresh", hides: /is protected/ },
   force: { before: built, shows: /--force/ },
   "full-refresh": { before: built, shows: /--full-refresh/ },
   empty: { args: ONE, shows: /^new table one_\w+ \[\]/m },

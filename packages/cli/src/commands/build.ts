@@ -1,4 +1,5 @@
 // `whorl build`, and the commands that are `build` for one kind of node: `run`, `load`, `seed`, `snapshot` and `test`.
+
 import { type Command, type Context, defineCommand } from "../command.ts";
 import type { Flags } from "../flags/flag.ts";
 import {
@@ -14,14 +15,14 @@ import {
   SELECTION_FLAGS,
   WRITING_FLAGS,
 } from "../flags/shared.ts";
+import { CONSENT_FLAGS, withConsent } from "../output/confirm.ts";
 import { printResult } from "../output/results.ts";
 
 const SEED_FLAGS = { show: { type: "boolean", describe: "Print the first rows of each seed" } } satisfies Flags;
 
-async function runSelection(context: Context<{ readonly show?: boolean }>): Promise<number> {
-  const { args, call } = context;
+async function runSelection(context: Context<{ readonly show?: boolean; readonly yes?: boolean }>): Promise<number> {
   const workspace = await import("@whorl/workspace/build");
-  return printResult(context, await workspace.build(call, { showSeeds: args.show }));
+  return printResult(context, await workspace.build(withConsent(context), { showSeeds: context.args.show }));
 }
 
 export const build = defineCommand({
@@ -30,6 +31,7 @@ export const build = defineCommand({
   options: {
     ...BUILD_FLAGS,
     ...SEED_FLAGS,
+    ...CONSENT_FLAGS,
     watch: { type: "boolean", describe: "Keep running, and build again whenever a file is saved" },
   },
   async run(context) {
@@ -47,6 +49,7 @@ export const run: Command = {
     ...SAMPLE_FLAGS,
     ...AUDIT_FLAGS,
     ...CURSOR_FLAGS,
+    ...CONSENT_FLAGS,
   },
   run: runSelection,
 };
@@ -54,7 +57,14 @@ export const run: Command = {
 export const seed: Command = {
   name: "seed",
   describe: "Load the seeds that changed",
-  options: { ...CHOOSING_FLAGS, ...DEFERRAL_FLAGS, ...WRITING_FLAGS, ...RUNNING_FLAGS, ...SEED_FLAGS },
+  options: {
+    ...CHOOSING_FLAGS,
+    ...DEFERRAL_FLAGS,
+    ...WRITING_FLAGS,
+    ...RUNNING_FLAGS,
+    ...SEED_FLAGS,
+    ...CONSENT_FLAGS,
+  },
   run: runSelection,
 };
 
@@ -77,7 +87,7 @@ export const load: Command = {
 export const snapshot: Command = {
   name: "snapshot",
   describe: "Record changes in the snapshots",
-  options: { ...CHOOSING_FLAGS, ...DEFERRAL_FLAGS, ...MODEL_FLAGS },
+  options: { ...CHOOSING_FLAGS, ...DEFERRAL_FLAGS, ...MODEL_FLAGS, ...CONSENT_FLAGS },
   run: runSelection,
 };
 

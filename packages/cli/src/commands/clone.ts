@@ -1,6 +1,8 @@
 // `whorl clone`: copies or links another target's relations into the active one.
+
 import { defineCommand } from "../command.ts";
 import { CHOOSING_FLAGS, SCHEDULING_FLAGS, SHAPE_FLAGS, STATE_FLAGS } from "../flags/shared.ts";
+import { CONSENT_FLAGS, withConsent } from "../output/confirm.ts";
 import { printResult } from "../output/results.ts";
 
 export const clone = defineCommand({
@@ -19,9 +21,10 @@ export const clone = defineCommand({
       describe: "Replace the relations that are here already; one that holds history only if --select names it",
     },
     ...SCHEDULING_FLAGS,
+    ...CONSENT_FLAGS,
   },
   async run(context): Promise<number> {
     const workspace = await import("@whorl/workspace/clone");
-    return printResult(context, await workspace.clone(context.call, context.args.link));
+    return printResult(context, await workspace.clone(withConsent(context), context.args.link));
   },
 });

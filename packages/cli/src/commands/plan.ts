@@ -1,12 +1,15 @@
 // `whorl plan`: what `build` would do with the same flags, and why.
+
 import { defineCommand } from "../command.ts";
 import { BUILD_FLAGS, RENDERING_FLAGS } from "../flags/shared.ts";
+import { CONSENT_FLAGS } from "../output/confirm.ts";
 
 export const plan = defineCommand({
   name: "plan",
   describe: "Show what build would build or skip, and why, without writing",
   options: {
     ...BUILD_FLAGS,
+    yes: { ...CONSENT_FLAGS.yes, describe: "Taken as build takes it; a plan never asks" },
     verbose: { ...BUILD_FLAGS.verbose, describe: "Show each SQL difference, and the statements that would run" },
     output: RENDERING_FLAGS.output,
   },

@@ -1,6 +1,8 @@
 // `whorl prune`: removes what whorl built and no node claims any more.
+
 import { defineCommand } from "../command.ts";
 import { CONNECTION_FLAGS } from "../flags/shared.ts";
+import { askingOnTerminal } from "../output/confirm.ts";
 import { exitCode } from "../output/results.ts";
 import { counted } from "../report/lines.ts";
 
@@ -16,12 +18,14 @@ export const prune = defineCommand({
   },
   async run(context): Promise<number> {
     const { args, call, host, printer } = context;
-    const { all = false, names = [], select = [], yes: drops = false } = args;
+    const { all = false, names = [], select = [], yes = false } = args;
+    // Here `--yes` is typed by habit, so a terminal is asked all the same.
+    const confirm = askingOnTerminal(host, printer) ?? (yes ? async (): Promise<boolean> => true : undefined);
     const workspace = await import("@whorl/workspace/prune");
-    const { target, dropped, failed, schemas } = await workspace.prune(
-      call,
+    const { target, drops, dropped, failed, schemas } = await workspace.prune(
+      { ...call, confirm },
       { all, names: [...names, ...select] },
-      drops,
+      yes,
     );
     if (host.signal.aborted) return exitCode(context, true);
     const where = `in the target '${target}'`;

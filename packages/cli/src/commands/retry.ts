@@ -1,6 +1,8 @@
 // `whorl retry`: goes on from where the last command failed.
+
 import { defineCommand } from "../command.ts";
 import { AUDIT_FLAGS, RUNNING_FLAGS, SHAPE_FLAGS, STATE_FLAGS } from "../flags/shared.ts";
+import { CONSENT_FLAGS, withConsent } from "../output/confirm.ts";
 import { printResult } from "../output/results.ts";
 
 export const retry = defineCommand({
@@ -11,8 +13,9 @@ export const retry = defineCommand({
     waive: AUDIT_FLAGS.waive,
     "full-refresh": SHAPE_FLAGS["full-refresh"],
     ...RUNNING_FLAGS,
+    ...CONSENT_FLAGS,
   },
   async run(context): Promise<number> {
-    return printResult(context, await (await import("@whorl/workspace/retry")).retry(context.call));
+    return printResult(context, await (await import("@whorl/workspace/retry")).retry(withConsent(context)));
   },
 });

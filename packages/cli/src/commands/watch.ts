@@ -1,7 +1,9 @@
 // Prints `whorl build --watch`. Each build has a printer of its own, and so its own invocation id and secrets.
+
 import { relative } from "node:path";
 import type { BuildListener, WatchEvent } from "@whorl/workspace/watch";
 import type { Context } from "../command.ts";
+import { withConsent } from "../output/confirm.ts";
 import { printError } from "../output/errors.ts";
 import { eventPrinter } from "../output/events.ts";
 import { Printer } from "../output/printer.ts";
@@ -9,8 +11,10 @@ import { exitCode } from "../output/results.ts";
 import { someOf } from "../report/frame.ts";
 
 /** Gives 0 if it is stopped between builds, and else the code of an interrupted build. */
-export async function watchSelection(context: Context<{ readonly show?: boolean }>): Promise<number> {
-  const { args, call, host } = context;
+export async function watchSelection(
+  context: Context<{ readonly show?: boolean; readonly yes?: boolean }>,
+): Promise<number> {
+  const { args, host } = context;
   const named = (paths: readonly string[]): string => someOf(paths.map((path) => relative(host.cwd, path)));
   let { printer } = context;
   let code = 0;
@@ -55,6 +59,6 @@ export async function watchSelection(context: Context<{ readonly show?: boolean 
   }
 
   const { watch } = await import("@whorl/workspace/watch");
-  await watch(call, { starting, emit }, { showSeeds: args.show });
+  await watch(withConsent(context), { starting, emit }, { showSeeds: args.show });
   return code;
 }

@@ -1,6 +1,6 @@
 // Prints the events of a command.
 import { relative } from "node:path";
-import { labelOf, noticeText, type Project, placeText } from "@whorl/core";
+import { describedEffect, labelOf, noticeText, type Project, placeText } from "@whorl/core";
 import type { CommandEvent } from "@whorl/workspace";
 import type { Context } from "../command.ts";
 import { freshnessLine } from "../report/dbt-lines.ts";
@@ -63,8 +63,14 @@ export function eventPrinter(context: Omit<Context, "call">): (event: CommandEve
         if (level === "info") return printer.line({ level, text, name: "JinjaLogInfo", data });
         return printer.debug(text, nodeId ? { name: "JinjaLogDebug", data } : undefined);
       }
-      case "notice":
-        return printer.line({ level: "info", text: noticeText(event), name: "JinjaLogInfo" });
+      case "notice": {
+        const text = noticeText(event);
+        const data =
+          event.about === "orphan"
+            ? { msg: text, unique_id: event.nodeId, effects: [describedEffect(event.effect)] }
+            : undefined;
+        return printer.line({ level: "info", text, name: "JinjaLogInfo", data });
+      }
       case "warning":
         return printer.warn(
           event.place ? `${placeText(event.place)}: ${event.text}` : event.text,

@@ -1,6 +1,8 @@
 // The text of a build's numbered lines, and of the checks beneath them.
-import { labelOf, type Node, type NodeResult, reasonText, UNCHANGED, WITHHELD } from "@whorl/core";
+import { counted, effectText, labelOf, type Node, type NodeResult, reasonText, UNCHANGED, WITHHELD } from "@whorl/core";
 import type { Colour, Paint } from "../output/printer.ts";
+
+export { counted, grouped } from "@whorl/core";
 
 const STATUS_COLUMN = 73;
 const KIND_WIDTH = 10;
@@ -48,15 +50,6 @@ function statusOf(result: NodeResult): readonly [string, Colour] {
 
 export function seconds(milliseconds: number): string {
   return `${(milliseconds / 1000).toFixed(2)}s`;
-}
-
-/** As 1,234. `toLocaleString` would take 20 ms to load its data. */
-export function grouped(count: number): string {
-  return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
-}
-
-export function counted(count: number, noun: string): string {
-  return `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 function row(left: string, [word, colour]: readonly [string, Colour], right: string, paint: Paint): string {
@@ -107,6 +100,10 @@ export function nodeLine(result: NodeResult, index: number, total: number, paint
     { index, total, kind, name, status: statusOf(result), detail: details.filter(Boolean).join("  ") },
     paint,
   );
+}
+
+export function effectLines({ effects = [] }: NodeResult, paint: Paint): string[] {
+  return effects.map((effect) => " ".repeat(11) + paint("yellow", effectText(effect)));
 }
 
 /** Beneath its own node, a generic audit needs only its kind and column. One that was given a name keeps it. */

@@ -3,10 +3,12 @@ import {
   type Action,
   actionWord,
   cureText,
+  effectText,
   isCheck,
   labelOf,
   nodesIn,
   type Project,
+  partsOfId,
   placeText,
   reasonText,
 } from "@whorl/core";
@@ -43,8 +45,9 @@ function sqlDifference({ node, sql, previousSql, previousTemplate }: PlannedNode
 }
 
 function detailLines(planned: PlannedNode, verbose: boolean, paint: Paint): string[] {
-  const { sql, failure, caveats = [], action } = planned;
-  const lines = [...(failure?.hint ? [failure.hint] : []), ...caveats.map((text) => paint("yellow", text))];
+  const { sql, failure, caveats = [], effects = [], action } = planned;
+  const cautions = [...effects.map(effectText), ...caveats];
+  const lines = [...(failure?.hint ? [failure.hint] : []), ...cautions.map((text) => paint("yellow", text))];
   if (verbose && action.kind !== "skip") {
     const difference = sqlDifference(planned, paint);
     const statements = planned.statements ?? (sql === undefined ? [] : [sql.trim()]);
@@ -53,6 +56,22 @@ function detailLines(planned: PlannedNode, verbose: boolean, paint: Paint): stri
       lines.push(paint("bold", "Would run:"), ...statements.flatMap((text) => `${text};`.split(/\r?\n/)));
   }
   return lines.map((line) => MARGIN + line);
+}
+
+function orphanLines({ orphans }: Plan, paint: Paint): string[] {
+  return orphans.flatMap(({ nodeId, effect }) => {
+    const { type, name } = partsOfId(nodeId);
+    return [`  ${paint("dim", "left ")}  ${type.padEnd(9)} ${name}`, MARGIN + paint("yellow", effectText(effect))];
+  });
+}
+
+/** So that no effect is lost among many nodes. */
+function effectTally({ nodes, orphans }: Plan): string[] {
+  const kinds = [...nodes.flatMap(({ effects = [] }) => effects), ...orphans.map(({ effect }) => effect)].map(
+    ({ kind }) => kind,
+  );
+  const counts = [...new Set(kinds)].map((kind) => `${kinds.filter((each) => each === kind).length} ${kind}`);
+  return counts.length > 0 ? [`Effects on existing rows: ${counts.join(", ")}.`] : [];
 }
 
 function tally(nodes: readonly PlannedNode[], verb: string): string {
@@ -86,9 +105,11 @@ export function planLines(plan: Plan, project: Project, verbose: boolean, paint:
     `Plan for the target '${project.target.name}':`,
     "",
     ...shown.flatMap((planned) => [mainLine(planned, paint), ...detailLines(planned, verbose, paint)]),
+    ...orphanLines(plan, paint),
     "",
     `Nodes: ${tally(others, "build")}.`,
     ...(checks.length > 0 ? [`Checks: ${tally(checks, "run")}.`] : []),
+    ...effectTally(plan),
     ...unknownLines(plan, project),
   ];
 }

@@ -4,7 +4,7 @@ import type { Printer } from "../output/printer.ts";
 import { failureLines } from "./failures.ts";
 import { printEnding, printHeading, printUnchanged, someOf } from "./frame.ts";
 import { logFault, logResult, nodeInfo } from "./json-events.ts";
-import { checkLines, isBystander, isUnchanged, nodeLine } from "./lines.ts";
+import { checkLines, effectLines, isBystander, isUnchanged, nodeLine } from "./lines.ts";
 
 export interface ReportOptions {
   readonly command: string;
@@ -126,6 +126,7 @@ export class Reporter {
     this.#printed = true;
     const lines = [
       nodeLine(result, this.#done, this.#total, this.printer.paint),
+      ...effectLines(result, this.printer.paint),
       ...checkLines(shown, result.node, this.printer.paint),
     ];
     this.printer.line({ level: "info", text: lines.join("\n"), only: "text" });

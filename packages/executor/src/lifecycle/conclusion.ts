@@ -1,4 +1,5 @@
 // Gives results to the members that were published, to their audits, and to the member that failed.
+
 import type { ResultEntry, WhorlError } from "@whorl/core";
 import type { Written } from "@whorl/materialize";
 import { explainRefusal } from "@whorl/survey";
@@ -10,6 +11,7 @@ import type { Publication } from "../publish/publisher.ts";
 import type { Staging } from "../publish/staging.ts";
 import type { RunResults } from "../run-results.ts";
 import type { Worker } from "../worker.ts";
+import { failedEffects, publishedEffects } from "./effects.ts";
 import { stageAgain } from "./evidence.ts";
 import type { NodeBuild } from "./node-build.ts";
 import type { GroupAudit, NodeGroup } from "./node-group.ts";
@@ -45,14 +47,19 @@ async function finishedEntry(
   written: Written | undefined,
   isAfterRewrite: boolean,
 ): Promise<ResultEntry> {
+  const effects = publishedEffects(build, written);
   try {
     await build.finish(written, isAfterRewrite);
     const { code = "OK", rowsAffected } = written ?? {};
     const message = rowsAffected === undefined ? code : `${code} ${rowsAffected}`;
-    return { ...build.entry(true), status: "success", code, rowsAffected, message };
+    return { ...build.entry(true), effects, status: "success", code, rowsAffected, message };
   } catch (error) {
     await worker.rollback();
-    return { ...build.entry(true), ...(await failedEntry(worker.request, build.node, build.work.phase, error)) };
+    return {
+      ...build.entry(true),
+      effects,
+      ...(await failedEntry(worker.request, build.node, build.work.phase, error)),
+    };
   }
 }
 
@@ -111,5 +118,6 @@ export async function settleFailed(
   const table = keeping?.tableOf(id);
   const isThere = table && (await ifPossible(request, () => session.find(table)));
   const kept = isThere ? request.engine.dialect.name(table) : undefined;
-  results.settle({ ...build?.entry(false), node, ...entryFor(request, { ...failure, kept }) }, worker.id);
+  const effects = failedEffects(build, error);
+  results.settle({ ...build?.entry(false), node, effects, ...entryFor(request, { ...failure, kept }) }, worker.id);
 }

@@ -3,17 +3,27 @@ import { type Build, type Materialization, materializationOf } from "@whorl/mate
 import { type Survey, type Surveyed, throwIfRefused } from "@whorl/survey";
 import type { Request } from "../request.ts";
 
+type Ports = Pick<
+  Build,
+  "session" | "warehouse" | "workTable" | "lastingTable" | "stageQuery" | "apply" | "noteEffect"
+>;
+
 /** Throws what would stop the build before it began. */
 export function materializationFor(
   request: Request,
   survey: Survey,
   surveyed: Surveyed,
-  ports: Pick<Build, "session" | "warehouse" | "workTable" | "lastingTable" | "stageQuery" | "apply">,
+  ports: Ports,
 ): Materialization {
+  return materializationOf(buildOf(request, survey, surveyed, ports));
+}
+
+/** Throws if the planner has refused the write. */
+export function buildOf(request: Request, survey: Survey, surveyed: Surveyed, ports: Ports): Build {
   throwIfRefused(surveyed);
   const { node, action, rendered } = surveyed;
   const warned = new Set<string>();
-  return materializationOf({
+  return {
     ...request,
     ...ports,
     dialect: request.engine.dialect,
@@ -27,5 +37,5 @@ export function materializationFor(
       if (!warned.has(name)) request.emit({ kind: "warning", name, text, place: node.whorl });
       warned.add(name);
     },
-  });
+  };
 }

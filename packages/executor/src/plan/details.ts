@@ -1,10 +1,11 @@
 // What a plan says of a node that may be built, besides why: what cannot be promised, what changed, and what would run.
 import { type AuditNode, canFail, hooksOf, type QueryPort, unlessRefused } from "@whorl/core";
+import { type Build, materializationOf } from "@whorl/materialize";
 import { firstStep, hasCursor, storedUnder } from "@whorl/planner";
 import type { Survey, Surveyed } from "@whorl/survey";
 import type { Session } from "@whorl/warehouse";
 import { judgesBatches } from "../checks/batch-audits.ts";
-import { materializationFor } from "../lifecycle/materialization.ts";
+import { buildOf } from "../lifecycle/materialization.ts";
 import { workTableName } from "../publish/work-tables.ts";
 import type { Request } from "../request.ts";
 
@@ -60,20 +61,24 @@ async function hookStatements(
   return statements;
 }
 
+/** What the node's materialization is given in a plan. */
+export function plannedBuild({ request, survey, session, warehouse }: Planning, surveyed: Surveyed): Build {
+  const refuse = (): Promise<never> => Promise.reject(new TypeError("a plan makes no change"));
+  return buildOf(request, survey, surveyed, {
+    ...{ session, warehouse, noteEffect: (): void => {} },
+    workTable: async (role) => workTableName(request, surveyed.relation, role),
+    ...{ lastingTable: refuse, stageQuery: refuse, apply: refuse },
+  });
+}
+
 /** Throws what the build would, for a materialization that does not exist, say. */
 export async function detailsOf(
   planning: Planning,
   surveyed: Surveyed,
   audits: readonly AuditNode[],
 ): Promise<Details> {
-  const { request, survey, session, warehouse } = planning;
-  const refuse = (): Promise<never> => Promise.reject(new TypeError("a plan makes no change"));
-  const { note, caveats, preview } = materializationFor(request, survey, surveyed, {
-    session,
-    warehouse,
-    workTable: async (role) => workTableName(request, surveyed.relation, role),
-    ...{ lastingTable: refuse, stageQuery: refuse, apply: refuse },
-  });
+  const { request, survey, session } = planning;
+  const { note, caveats, preview } = materializationOf(plannedBuild(planning, surveyed));
   const brief = { note, caveats: [...hookCaveats(request, surveyed), ...caveats, ...batchCaveats(surveyed, audits)] };
   if (!planning.verbose) return brief;
   const row = survey.state.rowOf(storedUnder(surveyed.relation, surveyed.record));

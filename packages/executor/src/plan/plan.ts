@@ -1,7 +1,24 @@
 // What `build` would do with a selection, and why. It writes nothing to the warehouse.
-import { type Action, type Failure, isEphemeral, type Node, unlessRefused } from "@whorl/core";
+
+import {
+  type Action,
+  type DataEffect,
+  type Failure,
+  isEphemeral,
+  type LeftRelation,
+  type Node,
+  unlessRefused,
+} from "@whorl/core";
 import type { Differences } from "@whorl/planner";
-import { differencesOf, readOnlyPort, type SqlForecast, type Survey, type SurveyOptions } from "@whorl/survey";
+import {
+  differencesOf,
+  loadFormerSchemas,
+  orphansOf,
+  readOnlyPort,
+  type SqlForecast,
+  type Survey,
+  type SurveyOptions,
+} from "@whorl/survey";
 import type { Session } from "@whorl/warehouse";
 import { asIfCarried } from "../carry-history.ts";
 import { failureOf } from "../failure.ts";
@@ -10,7 +27,9 @@ import { runHooksOf } from "../operations.ts";
 import type { Request } from "../request.ts";
 import { Layout } from "../schedule/layout.ts";
 import { openSqlForecast, openSurvey } from "../surveying.ts";
+import { ColumnForecast } from "./columns.ts";
 import { type Details, detailsOf, type Planning } from "./details.ts";
+import { plannedEffects } from "./effects.ts";
 import { type Foreseen, foresee } from "./forecast.ts";
 import { withStaleUpstreams } from "./stale.ts";
 import { type RankedUnknown, rankUnknowns } from "./unknowns.ts";
@@ -23,11 +42,15 @@ export interface PlannedNode extends Partial<Details> {
   /** Rendered. */
   readonly sql?: string;
   readonly failure?: Failure;
+  /** What happens to the rows that it has built before. */
+  readonly effects?: readonly DataEffect[];
 }
 
 export interface Plan {
   /** Parents first; a node's checks follow it. */
   readonly nodes: readonly PlannedNode[];
+  /** What was built by nodes that are not among those: most often they are no longer in the project. */
+  readonly orphans: readonly LeftRelation[];
   /** The stale upstreams that are not selected. */
   readonly stale: readonly PlannedNode[];
   readonly unknowns: readonly RankedUnknown[];
@@ -104,16 +127,22 @@ export function plan(asked: Request, { verbose }: { readonly verbose: boolean })
     const planning = { request, survey, session: surveyOptions.session, warehouse: surveyOptions.warehouse, verbose };
     const isDue = (node: Node): boolean => survey.relationIndex.isPending(node.unique_id);
     const sqlForecast = openSqlForecast(survey, surveyOptions.session, { isDue, mayBeBuilt: false });
+    const columns = new ColumnForecast(planning, forecast);
+    await unlessRefused(loadFormerSchemas(survey, planning.session));
+    const orphans = await orphansOf(survey, planning.session);
     const nodes: PlannedNode[] = [];
     for (const { node, under } of listed) {
       const foreseen = forecast.get(node.unique_id);
       if (!foreseen) continue;
+      const left = orphans.flatMap(({ nodeId, effect }) => (nodeId === node.unique_id ? effect : []));
       nodes.push({
         ...(await planned(planning, layout, await analysed(request, sqlForecast, foreseen))),
         under,
+        effects: [...(await plannedEffects(planning, columns, foreseen)), ...left],
       });
     }
-    return { nodes, stale, unknowns: rankUnknowns([...forecast.values()]) };
+    const unlisted = orphans.filter(({ nodeId }) => !forecast.has(nodeId));
+    return { nodes, orphans: unlisted, stale, unknowns: rankUnknowns([...forecast.values()]) };
   });
 }
 

@@ -1,7 +1,9 @@
 // Writes a cursor model's windows into its table, a change for each batch, or one for all that are left.
+
 import { type BatchStep, windowText } from "@whorl/planner";
 import { type BatchRows, type Change, withFacts } from "../change.ts";
 import type { Delta } from "../incremental/delta.ts";
+import { mergesInPart } from "../incremental/whole-rows.ts";
 import type { Batches, Materialization } from "../materialization.ts";
 import { announce, type Batch, NO_STEP } from "./batch.ts";
 import { canGather, type Gathered, gather, oneAfterAnother } from "./gathering.ts";
@@ -9,15 +11,11 @@ import { afterBatch, batchResults, makeBatch, startOf, withBatch } from "./progr
 import type { CursorRun } from "./query.ts";
 import { closingFacts, factsBetweenBatches } from "./window-log.ts";
 
-function deltaFacts({ strategy, change, shape }: Delta): BatchRows["delta"] {
-  const { method } = change;
+function deltaFacts(delta: Delta): BatchRows["delta"] {
+  const { strategy, change, shape } = delta;
   const { after, written, alters } = shape;
   const byMacro = strategy.macro !== undefined;
-  const isPartial =
-    method.kind === "merge" &&
-    (method.predicates.length > 0 ||
-      Boolean(method.updateWhen ?? method.insertWhen) ||
-      method.updates.size + method.key.parts.length < after.length);
+  const isPartial = mergesInPart(delta);
   const isVerbatim = !byMacro && !alters && !isPartial && after.every(({ type }, at) => type === written[at]?.type);
   return { change, shape, byMacro, isVerbatim };
 }

@@ -1,9 +1,11 @@
 // Replaces a cursor model's table: all its batches gather in one work table, which is published at once.
+
 import { nodeFault, type Relation } from "@whorl/core";
 import { columnDifference, copyStatement } from "@whorl/dialects";
 import { ALL_VALUES, greatest } from "@whorl/planner";
 import { boundsText } from "@whorl/survey";
 import { type Change, withFacts } from "../change.ts";
+import { noteColumnEffects } from "../history/column-effects.ts";
 import { checkCast } from "../history/retyping.ts";
 import { schemaChangeMode } from "../history/schema-change.ts";
 import type { Batches, Materialization } from "../materialization.ts";
@@ -16,7 +18,8 @@ import { closingFacts } from "./window-log.ts";
 /** Throws unless the new table holds every value of the old one's rows in `kept`. */
 async function checkKeptRows({ build }: CursorRun, kept: Relation, table: Relation): Promise<void> {
   const { node, session, dialect } = build;
-  const { removed, retyped } = columnDifference(dialect, await session.columns(kept), await session.columns(table));
+  const [before, after] = [await session.columns(kept), await session.columns(table)];
+  const { removed, retyped } = columnDifference(dialect, before, after);
   if (removed.length > 0 && schemaChangeMode(build) !== "sync_all_columns") {
     const names = removed.map(({ name }) => name).join(", ");
     const text = `${node.name} no longer selects ${names}, which its rows from before its inputs' earliest have`;
@@ -28,6 +31,7 @@ async function checkKeptRows({ build }: CursorRun, kept: Relation, table: Relati
     );
   }
   for (const retyping of retyped) await checkCast(build, kept, retyping);
+  await noteColumnEffects(build, kept, { before, after });
 }
 
 /** The old table's rows that a replay cannot make again, with or without local days, which only a batch can show. */

@@ -76,6 +76,7 @@ export function factsBetweenBatches(run: CursorRun, batches: readonly WrittenBat
   return {
     checksumLimit: 0,
     unsettled: "between batches",
+    reached: batches.at(-1)?.window.end,
     ...memoryFacts(run, batches, batches.length - 1),
     windows: updateOf(run, batches, batches.length - 1),
   };

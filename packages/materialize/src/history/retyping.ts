@@ -1,9 +1,11 @@
 // Gives a table other columns or types. No engine's `alter` can always do that, so the rows are copied to a work table.
+
 import { type Column, ifRefused, labelOf, nodeFault, type Relation, WhorlError } from "@whorl/core";
 import { copyStatement, type Retyping, type Shape, uncastableQuery } from "@whorl/dialects";
 import { StatementError } from "@whorl/warehouse";
 import type { Build } from "../build.ts";
 import type { Change } from "../change.ts";
+import { noteColumnEffects } from "./column-effects.ts";
 
 const SHOWN_LENGTH = 60;
 
@@ -69,6 +71,7 @@ export async function changeInCopy(
   // The target may itself be the staging table, as it is while a cursor model is rebuilt.
   const role = target === build.surveyed.relation ? "stage" : "shape";
   const table = await copyWithColumns(build, role, { table: target, columns: before }, after);
+  if (build.write === "update") await noteColumnEffects(build, target, { before, after });
   const facts = await build.apply(await changeFor(table), table);
   const content = {
     kind: "table",

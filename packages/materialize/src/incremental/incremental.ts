@@ -1,4 +1,5 @@
 // dbt's incremental materialization: a table the first time, and after that a delta for each run.
+
 import type { Relation } from "@whorl/core";
 import { findColumn } from "@whorl/dialects";
 import type { Build } from "../build.ts";
@@ -11,6 +12,7 @@ import { tableModel, validatedQuery } from "../table/table.ts";
 import { changeOf, deltaOf, fillDelta, previewDelta } from "./delta.ts";
 import { isRepeat } from "./repeat.ts";
 import { checkStrategyName, type Strategy, strategyOf } from "./strategy.ts";
+import { replacesEveryRow } from "./whole-rows.ts";
 
 async function warnOfKeys(build: Build, table: Relation): Promise<void> {
   const columns = await build.session.columns(table);
@@ -26,7 +28,8 @@ async function nextChange(build: Build, strategy: Strategy): Promise<Change> {
   const delta = await deltaOf(build, strategy, table, build.surveyed.relation);
   const facts = { rowsAffected: delta.rows, checksumLimit: checksumLimitAfter(delta.rows) };
   if (await isRepeat(build, delta)) return { kind: "none", facts: { ...facts, changed: false } };
-  return withFacts(await changeOf(build, delta), facts);
+  const replacedAll = build.surveyed.logic && (await replacesEveryRow(build, delta));
+  return withFacts(await changeOf(build, delta), { ...facts, replacedAll });
 }
 
 export function incrementalModel(build: Build): Materialization {

@@ -1,7 +1,9 @@
 // Whether a cursor model has been edited, and whether that replaces its table.
+
 import { CONFIG_PART, UNRENDERED } from "../fingerprint/definition.ts";
 import { editsBetween } from "../fingerprint/explain.ts";
 import type { NodeFacts } from "../fingerprint/facts.ts";
+import { ROW_CONFIG } from "../fingerprint/logic.ts";
 import { memoryOf } from "./memory.ts";
 import { isBackfill } from "./overrides.ts";
 import { cursorSettings } from "./settings.ts";
@@ -10,12 +12,6 @@ export interface EditFacts extends Pick<NodeFacts, "node" | "invocation" | "reco
   /** A hash of its ephemeral parents' text. */
   readonly inlined: string;
 }
-
-/** The config that decides which rows a window holds. */
-const ROW_CONFIG = [
-  ...["cursor_inputs", "cursor_grain", "unique_key", "incremental_strategy", "incremental_predicates"],
-  ...["merge_update_columns", "merge_exclude_columns"],
-];
 
 /** A definition can also change with the clock, a query's result, deferral or a session setting, and none of those is an edit. */
 export function wasEdited({ record, definition, inlined }: EditFacts): boolean {

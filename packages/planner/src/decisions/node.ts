@@ -6,7 +6,7 @@ import type { NodeFacts } from "../fingerprint/facts.ts";
 import { doubtedInput } from "../fingerprint/observations.ts";
 import type { BuildRecord } from "../fingerprint/record.ts";
 import { forcedBy } from "./forced.ts";
-import { writeEffects } from "./write-mode.ts";
+import { decideWrite } from "./write-mode.ts";
 
 function unsettledReason({ unsettled, writtenBy }: BuildRecord): Reason | undefined {
   return unsettled && { kind: "unsettled", why: unsettled, writer: writtenBy };
@@ -71,11 +71,11 @@ export function decideNode(facts: NodeFacts, ...windows: readonly Reason[]): Nod
     const isOnlyUnsettled =
       relationStatus !== "altered" &&
       reasons.every((each) => each.kind === "unsettled" && each.why === record?.unsettled);
-    return { kind: "build", reasons: [...reasons, ...windows], fingerprint, isOnlyUnsettled, ...writeEffects(facts) };
+    return { kind: "build", reasons: [...reasons, ...windows], fingerprint, isOnlyUnsettled, ...decideWrite(facts) };
   }
   const awaited = inputs.awaited.length > 0 ? inputs.awaited : (facts.queriedParents ?? []);
   if (awaited.length === 0)
     return { kind: "skip", reasons: [{ kind: "unchanged" }], fingerprint, refresh: needsRefresh(facts) };
   const condition: Reason = { kind: "builds if changed", inputs: awaited.map(facts.label) };
-  return { kind: "wait", reasons: [condition, ...windows], fingerprint, awaited, ...writeEffects(facts) };
+  return { kind: "wait", reasons: [condition, ...windows], fingerprint, awaited, ...decideWrite(facts) };
 }

@@ -1,4 +1,5 @@
 // What the record of a write says: the new data version, and whether the next build may skip the node.
+
 import {
   type Builder,
   type Hash,
@@ -11,13 +12,12 @@ import {
 import { ROWS_PART, SETTINGS_PART } from "../fingerprint/definition.ts";
 import { areAllVersioned, isIntact, type NodeFacts, rowOrderOf } from "../fingerprint/facts.ts";
 import { type BuildRecord, withoutExcerpts } from "../fingerprint/record.ts";
+import { type RowsWritten, rowLogicAfter } from "./old-logic.ts";
 import { keepsHistory } from "./write-mode.ts";
 
 /** What a materialization tells of its write. */
-export interface WriteFacts {
+export interface WriteFacts extends RowsWritten {
   readonly kind: RelationKind;
-  /** For a change to a kept table: false where it knows that it changed no row. */
-  readonly changed?: boolean;
   /** Set where it knows that running again on the same inputs would change no row. */
   readonly converged?: boolean;
   /** Why the next build must run it again. */
@@ -108,6 +108,9 @@ export function recordAfterWrite(before: NodeFacts, after: AfterWrite, hash: Has
     unsettled: whyUnsettled(before, after),
     emptied: lacksRows(before, isView) || undefined,
     rebuildable: historyOf(node) === undefined && !before.readsItself,
+    rowLogic: rowLogicAfter(before, after),
+    isAlwaysRefreshed:
+      (node.resource_type === "model" && node.config.full_refresh === true && !incremental) || undefined,
   };
 }
 

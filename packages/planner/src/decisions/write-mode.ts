@@ -1,5 +1,5 @@
 // How a node is to be written in this invocation, whatever has changed, and when it must not be.
-import { historyOf, type Invocation, type Node, type Refusal, type WriteEffects, type WriteMode } from "@whorl/core";
+import { historyOf, type Invocation, type Node, type Refusal, type WriteDecision, type WriteMode } from "@whorl/core";
 import { hasCursor } from "../cursor/settings.ts";
 import type { NodeFacts, RelationFacts } from "../fingerprint/facts.ts";
 
@@ -45,8 +45,10 @@ function isMerged({ node, isCustom }: NodeFacts): boolean {
   return node.resource_type === "snapshot" || (node.config.materialized === "incremental" && !isCustom);
 }
 
+export type KeepingFacts = RelationFacts & Pick<NodeFacts, "node" | "incremental" | "isCustom" | "hasOnTableExists">;
+
 /** `on_table_exists: skip` keeps an incremental model only from a full refresh, and only if it has rows to keep. */
-function isKept({ node: { config }, existing, record, incremental, ...facts }: NodeFacts): boolean {
+export function isKept({ node: { config }, existing, record, incremental, ...facts }: KeepingFacts): boolean {
   if (!facts.hasOnTableExists || config.on_table_exists !== "skip" || facts.isCustom) return false;
   if (existing?.kind !== "table" || record?.unsettled === "sample") return false;
   return config.materialized === "table" || (config.materialized === "incremental" && !incremental && !record?.emptied);
@@ -95,6 +97,6 @@ function emptiedInput(facts: NodeFacts): Refusal | undefined {
   return { kind: "emptied input", input: inputs.emptied };
 }
 
-export function writeEffects(facts: NodeFacts): WriteEffects {
+export function decideWrite(facts: NodeFacts): WriteDecision {
   return { write: writeMode(facts), refusal: othersHistory(facts) ?? tableInTheWay(facts) ?? emptiedInput(facts) };
 }

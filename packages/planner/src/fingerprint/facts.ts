@@ -1,9 +1,9 @@
 // The facts that decisions are made from: what some SQL reads, how a relation stands to its record, and all about a node.
 
-import type { DataNode, Invocation, Observation, RelationKind, Unknown } from "@whorl/core";
+import type { DataNode, Invocation, Observation, Reason, RelationKind, Unknown } from "@whorl/core";
 import type { Window } from "../cursor/windows.ts";
 import type { Definition } from "./definition.ts";
-import type { BuildRecord, Footprint } from "./record.ts";
+import type { BuildRecord, Footprint, Logic } from "./record.ts";
 
 /** The present versions of what some SQL reads. */
 export interface InputFacts {
@@ -46,6 +46,27 @@ export interface RelationFacts {
   readonly relationStatus: RelationStatus;
 }
 
+/** The rows of an incremental model that one logic made. */
+export interface RowGroup {
+  readonly logic?: Logic;
+  /** For a cursor model, where they lie. */
+  readonly windows?: readonly Window[];
+  /** How the model's logic now differs from that one. */
+  readonly edits: readonly Reason[];
+}
+
+/** For an incremental model with rows that an earlier logic made. */
+export interface LogicFacts {
+  /** As they are before the write. */
+  readonly groups: readonly RowGroup[];
+  /** For a cursor model, those whose rows the write replaces. */
+  readonly windows?: readonly Window[];
+  /** How many such rows it leaves, at most. */
+  readonly rows?: number;
+  /** Whether an edit or this write has changed that since its last build. */
+  readonly isNews: boolean;
+}
+
 /** A node as the next build would render it, with what the warehouse has of it and of its inputs. */
 export interface NodeFacts extends RelationFacts {
   readonly node: DataNode;
@@ -70,6 +91,9 @@ export interface NodeFacts extends RelationFacts {
   readonly storedSql: { readonly sql: string; readonly isTemplate: boolean } | undefined;
   /** What the template read that differs from run to run. */
   readonly volatile?: string;
+  /** False where the template asked the clock or the warehouse. */
+  readonly isRepeatable?: boolean;
+  readonly logic?: LogicFacts;
   /** The parents still to be built, if its template queries the warehouse: it may ask about more than its SQL reads. */
   readonly queriedParents?: readonly string[];
   /** Whether a descendant depends on the order of its rows, which it takes from its inputs. */

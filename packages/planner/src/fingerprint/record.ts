@@ -29,6 +29,8 @@ export type Entries = Readonly<Record<string, string>>;
 export interface Origins {
   /** A hash of the node's own text. */
   readonly code: string;
+  /** For an incremental model: the same without its Jinja comments and its `config()`. */
+  readonly body?: string;
   /** These three hold hashes. */
   readonly vars?: Entries;
   readonly env?: Entries;
@@ -46,6 +48,23 @@ export interface CopyOrigin {
   readonly version: string;
   /** `begun`: the copy may not be whole, and its windows are the original's. `copied`: no build has published the node since. */
   readonly stage: "begun" | "copied" | "built";
+}
+
+/** The parts of a definition that decide what an incremental model's rows hold. */
+export interface Logic {
+  readonly parts: Entries;
+  readonly origins: Origins;
+}
+
+/** Which logics made an incremental model's rows. */
+export interface RowLogic {
+  /** The earliest first. `logic` is absent for several that were forgotten, and `windows` unless it is a cursor model. */
+  readonly groups: readonly {
+    readonly logic?: Logic;
+    readonly windows?: readonly (readonly [start: string, end: string])[];
+  }[];
+  /** How many of them, at most, another logic than the record's made. */
+  readonly rows?: number;
 }
 
 export interface BuildRecord {
@@ -99,6 +118,10 @@ export interface BuildRecord {
   readonly emptied?: boolean;
   /** Whether building its node anew gives all its rows back. `prune` and `clone` go by it once the node is gone. */
   readonly rebuildable?: boolean;
+  /** Absent while the record's own logic has made all its rows. */
+  readonly rowLogic?: RowLogic;
+  /** It was built under `full_refresh: true`, so its table holds nothing from an earlier build. */
+  readonly isAlwaysRefreshed?: boolean;
   /** What its materialization carries from one build to the next. */
   readonly carried?: JsonObject;
 }

@@ -1,4 +1,5 @@
 // SQL analysis without a build, for `compile` and `plan`: a parent has the columns that its SQL or its file will give it.
+
 import {
   type DataNode,
   isDataNode,
@@ -7,11 +8,13 @@ import {
   nodesIn,
   type Relation,
   relationOf,
+  renamedColumns,
   type SeedNode,
   unlessRefused,
 } from "@whorl/core";
 import { byName, type Name, type Replacement, replaceRelations } from "@whorl/sql";
 import type { ReadSession } from "@whorl/warehouse";
+import { columnRenames } from "../renamed-columns.ts";
 import type { SurveyScope } from "../scope.ts";
 import { analyseSql, described, errorOf, type RenderedQuery, spelled, type TableColumns } from "./findings.ts";
 import { mayReshape } from "./reshaping.ts";
@@ -47,9 +50,10 @@ export class SqlForecast {
     const { findings } = await analyseSql(context, sql, async (name) => {
       const relation = await this.#relationOf(name);
       const owner = relation && this.#ownerOf(relation);
-      if (owner === node || mayReshape(node, "pre-hook")) return undefined;
-      readsDue ||= owner !== undefined && this.options.isDue(owner);
-      const columns = await this.#columnsOf(relation);
+      if (mayReshape(node, "pre-hook")) return undefined;
+      readsDue ||=
+        owner !== undefined && (owner === node ? renamedColumns(owner).length > 0 : this.options.isDue(owner));
+      const columns = await (owner && owner === node ? this.#ownColumns(owner, query) : this.#columnsOf(relation));
       if (owner && columns) standIns.push(this.#standIn(name, columns));
       return columns;
     });
@@ -108,6 +112,18 @@ export class SqlForecast {
     return this.#hasReshapingHooks;
   }
 
+  /** A query reads `{{ this }}` as it is before the build, but for the columns that are renamed. */
+  async #ownColumns(node: DataNode, { options }: RenderedQuery): Promise<string[] | undefined> {
+    const { dialect } = this.survey.context.engine;
+    const renames = options.incremental ? await unlessRefused(columnRenames(this.session, dialect, node)) : undefined;
+    return renames?.columns.map(({ name }) => name) ?? this.#presentColumns(relationOf(node));
+  }
+
+  async #presentColumns(relation: Relation): Promise<string[] | undefined> {
+    if (!this.survey.state.entry(relation)) return undefined;
+    return (await this.session.columns(relation)).map(({ name }) => name);
+  }
+
   async #columnsOf(relation: Relation | undefined): Promise<TableColumns> {
     if (!relation) return this.#hooksMakeTables() ? undefined : null;
     const key = this.survey.context.engine.dialect.key(relation);
@@ -124,8 +140,7 @@ export class SqlForecast {
     const node = this.#ownerOf(relation);
     const exists = state.entry(relation) !== undefined;
     if (!node || (exists && !this.options.isDue(node) && !this.options.mayBeBuilt)) {
-      if (!exists || (!node && this.#hooksMakeTables())) return undefined;
-      return (await this.session.columns(relation)).map(({ name }) => name);
+      return !node && this.#hooksMakeTables() ? undefined : this.#presentColumns(relation);
     }
     if (mayReshape(node) || context.renderer.customMaterialization(node)) return undefined;
     if (context.renderer.creationMacro(node)) return undefined;
@@ -135,6 +150,6 @@ export class SqlForecast {
     const { columns } = await analyseSql(context, sql, async (name) => this.#columnsOf(await this.#relationOf(name)));
     if (!columns || !exists || node.config.materialized !== "incremental") return columns ?? undefined;
     // It may keep columns that its query has lost.
-    return [...new Set([...columns, ...(await this.session.columns(relation)).map(({ name }) => name)])];
+    return [...new Set([...columns, ...((await this.#presentColumns(relation)) ?? [])])];
   }
 }

@@ -5,7 +5,11 @@ import type { CursorScope } from "./scope.ts";
 import { readLog } from "./table.ts";
 
 /** The models among `ids` and above them, as far as the first that `stops`, which is included. */
-export function modelsFrom(scope: CursorScope, ids: readonly string[], stops: (node: Node) => boolean): ModelNode[] {
+export function modelsFrom(
+  scope: Pick<CursorScope, "context">,
+  ids: readonly string[],
+  stops: (node: Node) => boolean,
+): ModelNode[] {
   const reached = new Set(ids);
   const models: ModelNode[] = [];
   for (const id of reached) {
@@ -17,7 +21,7 @@ export function modelsFrom(scope: CursorScope, ids: readonly string[], stops: (n
   return models;
 }
 
-export function inlinedHash(scope: CursorScope): string {
+export function inlinedHash(scope: Pick<CursorScope, "context" | "node">): string {
   const inlined = modelsFrom(scope, scope.node.depends_on.nodes, (each) => !isEphemeral(each)).filter(isEphemeral);
   const texts = inlined.map(({ raw_code }) => raw_code);
   return scope.context.hash(texts.sort().join("\0"));

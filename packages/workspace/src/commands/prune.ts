@@ -1,19 +1,23 @@
 // `prune`: finds the relations that whorl built and no node claims any more, and drops them when told to.
-import { refusalOf, withPointers } from "@whorl/core";
+
+import { counted, refusalOf, withPointers } from "@whorl/core";
 import { dropOrphan, dropSchema, type PruneOptions, planPruning } from "@whorl/inspect";
 import { StateCache } from "@whorl/state";
 import { readOnlyPort } from "@whorl/survey";
-import { command } from "../workspace.ts";
+import { requireConsent } from "../protection.ts";
+import { command, type Workspace } from "../workspace.ts";
 
 export interface PruneReport {
   readonly target: string;
+  /** False where it has only listed them. */
+  readonly drops: boolean;
   /** How many relations were dropped, or would be; how many could not be; and how many schemas that leaves empty. */
   readonly dropped: number;
   readonly failed: number;
   readonly schemas: number;
 }
 
-export const prune = command(async (ws, options: PruneOptions, drops: boolean): Promise<PruneReport> => {
+async function pruneOnce(ws: Workspace, options: PruneOptions, drops: boolean): Promise<PruneReport> {
   const { project, invocation, hash, artifacts, call } = ws;
   const done = drops ? "dropped" : "would drop";
   const tryTo = async (drop: () => Promise<void>): Promise<string | undefined> =>
@@ -26,7 +30,7 @@ export const prune = command(async (ws, options: PruneOptions, drops: boolean): 
     const renderer = ws.renderer(project.nodes.keys());
     const context = { project: withPointers(project), dialect, hash, session, records, warehouse, renderer };
     const { orphans, schemas } = await planPruning(context, options);
-    const report = { target: project.target.name, dropped: 0, failed: 0, schemas: schemas.length };
+    const report = { target: project.target.name, drops, dropped: 0, failed: 0, schemas: schemas.length };
     for (const orphan of orphans) {
       if (call.signal.aborted) return report;
       // After a failure the state tables stay, so that a second try can find the relation again.
@@ -44,4 +48,15 @@ export const prune = command(async (ws, options: PruneOptions, drops: boolean): 
     }
     return report;
   });
+}
+
+/** Without `yes` it only lists. On a protected target, `all` lists first, and drops once that is confirmed. */
+export const prune = command(async (ws, options: PruneOptions, yes: boolean): Promise<PruneReport> => {
+  if (!options.all || !ws.settings.target.isProtected) return pruneOnce(ws, options, yes);
+  const listed = await pruneOnce(ws, options, false);
+  if (listed.dropped + listed.schemas === 0 || ws.call.signal.aborted) return listed;
+  // The listing has opened it read-only.
+  await ws.warehouse.close();
+  await requireConsent(ws, `prune --all would drop ${counted(listed.dropped, "relation")}`);
+  return pruneOnce(ws, options, true);
 });

@@ -79,6 +79,8 @@ export interface RetryOptions extends CallOptions {
   /** The names or ids of audits that only warn, this once. */
   readonly waive?: readonly string[];
   readonly fullRefresh?: boolean;
+  /** Lets `fullRefresh` discard history in a protected target. Without it, such a call rejects with `PROTECTED_TARGET`. */
+  readonly yes?: boolean;
   readonly failFast?: boolean;
   readonly concurrency?: number;
 }
@@ -121,12 +123,45 @@ export interface NodeError {
   readonly query?: string;
 }
 
+/** What happens to rows that are there already. A count is absent where none was taken. A later release may add kinds. */
+export type NodeEffect = { readonly message: string } & (
+  | { readonly kind: "keeps_old_rows"; readonly edits: readonly string[]; readonly rows?: number }
+  | { readonly kind: "drops_column"; readonly column: string; readonly values?: number }
+  | {
+      readonly kind: "retypes_column";
+      readonly column: string;
+      readonly from: string;
+      readonly to: string;
+      readonly values?: number;
+    }
+  | {
+      readonly kind: "discards_history";
+      readonly cause: "full_refresh" | "replay" | "materialization";
+      readonly rows?: number;
+    }
+  | {
+      readonly kind: "orphans";
+      readonly relation: string;
+      readonly cause: "removed" | "disabled" | "moved" | "ephemeral";
+      readonly history: boolean;
+      readonly rows?: number;
+    }
+  | {
+      readonly kind: "blocked_by_view";
+      readonly view: string;
+      readonly owner: string;
+      readonly columns: readonly string[];
+    }
+);
+
 export interface NodePlan {
+  /** One that is listed only for the relation that it `orphans` comes last, and has an empty `file`. */
   readonly node: NodeSummary;
   /** `maybe` builds only if a parent's rows turn out to change. */
   readonly action: "build" | "skip" | "maybe";
   /** For people to read. The wording may change. */
   readonly reasons: readonly string[];
+  readonly effects: readonly NodeEffect[];
   /** Why it cannot be built, where a plan can tell. */
   readonly error?: NodeError;
 }
@@ -140,6 +175,7 @@ export interface NodeOutcome {
   readonly status: "success" | "pass" | "warn" | "fail" | "error" | "skipped" | "no-op" | "unchanged" | "withheld";
   /** Why it ran, or did not. For people to read. */
   readonly reasons: readonly string[];
+  readonly effects: readonly NodeEffect[];
   readonly rowsAffected?: number;
   /** What failed, or what a check warns of. */
   readonly error?: NodeError;

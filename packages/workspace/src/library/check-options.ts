@@ -22,6 +22,7 @@ export const RETRY_OPTIONS: OptionTypes<RetryOptions> = {
   ...CALL,
   waive: LIST,
   fullRefresh: SWITCH,
+  yes: SWITCH,
   failFast: SWITCH,
   concurrency: "a whole number above 0",
 };

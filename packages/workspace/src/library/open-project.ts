@@ -22,7 +22,7 @@ import type { CommandOptions } from "../options.ts";
 import { withWorkspace } from "../workspace.ts";
 import type { OpenOptions, RunOptions, RunResult, WhorlProject } from "./api.ts";
 import { checkOptions, LIST_OPTIONS, OPEN_OPTIONS, RETRY_OPTIONS, RUN_OPTIONS } from "./check-options.ts";
-import { nodeOutcome, nodePlan, nodeSummary, publicError, publicEvent } from "./public-data.ts";
+import { nodeOutcome, nodePlan, nodeSummary, orphanPlan, publicError, publicEvent } from "./public-data.ts";
 
 /** This code runs from dist/whorl.cjs. Scripts are started by programs that lie beside the CLI's. */
 const SELF = [process.execPath, fileURLToPath(new URL("../bin/whorl.cjs", import.meta.url))];
@@ -58,7 +58,7 @@ export async function open(opening: OpenOptions): Promise<WhorlProject> {
   let lastCall: Promise<unknown> = Promise.resolve();
 
   async function run<T>(command: string, given: RunOptions, work: (call: Call) => Promise<T>): Promise<T> {
-    const { onEvent, signal: callerSignal, ...rest } = given;
+    const { onEvent, signal: callerSignal, yes, ...rest } = given;
     const { env, warnings } = withDotEnv({ ...(opening.env ?? process.env) }, findDotEnv(projectOptions.projectDir));
     const secrets = new Secrets(env);
     // An error in the listener must not unwind through a half-published node, so it cancels the call instead.
@@ -74,9 +74,10 @@ export async function open(opening: OpenOptions): Promise<WhorlProject> {
     const signal = AbortSignal.any([closing.signal, listening.signal, callerSignal ?? []].flat());
     const options = { ...projectOptions, ...rest, command };
     const host = { cwd: options.projectDir, env, self: SELF, signal };
+    const confirm = yes ? async (): Promise<boolean> => true : undefined;
     try {
       for (const warning of warnings) emit(warning);
-      return await work({ ...host, options, memory, invocationId: randomUUID(), secrets, emit });
+      return await work({ ...host, options, memory, invocationId: randomUUID(), secrets, emit, confirm });
     } catch (error) {
       throw publicError(error, secrets);
     } finally {
@@ -102,8 +103,9 @@ export async function open(opening: OpenOptions): Promise<WhorlProject> {
       return unlessCancelled(call, nodes).map((node) => nodeSummary(node, call.secrets));
     }),
     plan: method("plan", RUN_OPTIONS, async (call) => {
-      const { nodes } = (await plan(call, false)).plan;
-      return unlessCancelled(call, nodes).map((node) => nodePlan(node, call.secrets));
+      const { nodes, orphans } = unlessCancelled(call, (await plan(call, false)).plan);
+      const { secrets } = call;
+      return [...nodes.map((node) => nodePlan(node, secrets)), ...orphans.map((orphan) => orphanPlan(orphan, secrets))];
     }),
     build: method("build", RUN_OPTIONS, async (call) => runResult(await build(call), call)),
     retry: method("retry", RETRY_OPTIONS, async (call) => runResult(await retry(call), call)),

@@ -2,13 +2,17 @@
 import {
   type Action,
   actionWord,
+  type DataEffect,
+  describedEffect,
   type Failure,
+  type LeftRelation,
   labelOf,
   maskPasswords,
   type Node,
   type NodeResult,
   noticeText,
   type Place,
+  partsOfId,
   reasonText,
   type Secrets,
   UNCHANGED,
@@ -17,7 +21,7 @@ import {
 } from "@whorl/core";
 import type { PlannedNode } from "@whorl/executor";
 import type { CommandEvent } from "../call.ts";
-import type { NodeError, NodeOutcome, NodePlan, NodeSummary, WhorlEvent } from "./api.ts";
+import type { NodeEffect, NodeError, NodeOutcome, NodePlan, NodeSummary, WhorlEvent } from "./api.ts";
 
 /** A node serves as its own place inside whorl, so only these two fields are copied. */
 function placeOf(place: Place | undefined): Place | undefined {
@@ -42,9 +46,29 @@ function reasonsOf(action: Action | undefined, { mask }: Secrets): string[] {
   return action?.reasons.map((reason) => mask(reasonText(reason))) ?? [];
 }
 
-export function nodePlan({ node, action, failure }: PlannedNode, secrets: Secrets): NodePlan {
+function nodeEffects(effects: readonly DataEffect[] | undefined, { dataMask }: Secrets): NodeEffect[] {
+  return dataMask.value(effects?.map(describedEffect) ?? []);
+}
+
+export function orphanPlan({ nodeId: id, effect }: LeftRelation, secrets: Secrets): NodePlan {
+  const node = secrets.dataMask.value({ id, ...partsOfId(id), file: "", dependsOn: [] });
+  return {
+    node,
+    action: "skip",
+    reasons: [reasonText({ kind: "no longer built" })],
+    effects: nodeEffects([effect], secrets),
+  };
+}
+
+export function nodePlan({ node, action, failure, effects }: PlannedNode, secrets: Secrets): NodePlan {
   const [reasons, error] = [reasonsOf(action, secrets), failure && nodeError(failure, secrets)];
-  return { node: nodeSummary(node, secrets), action: actionWord(action), reasons, error };
+  return {
+    node: nodeSummary(node, secrets),
+    action: actionWord(action),
+    reasons,
+    effects: nodeEffects(effects, secrets),
+    error,
+  };
 }
 
 export function nodeOutcome(result: NodeResult, secrets: Secrets): NodeOutcome {
@@ -54,6 +78,7 @@ export function nodeOutcome(result: NodeResult, secrets: Secrets): NodeOutcome {
     node: nodeSummary(node, secrets),
     status: code === UNCHANGED ? "unchanged" : code === WITHHELD ? "withheld" : status,
     reasons: reasonsOf(action, secrets),
+    effects: nodeEffects(result.effects, secrets),
     error: failure && nodeError(failure, secrets),
     ...{ rowsAffected, startedAt, finishedAt },
   };

@@ -57,9 +57,9 @@ async function alter(table: Table, changing: readonly string[], clauses: readonl
   const affected = views.filter(({ columns }) => columns.some((column) => changing.includes(column)));
   const stranger = affected.find(({ ours }) => !ours);
   if (stranger) {
-    const read = changing.filter((column) => stranger.columns.includes(column)).join(", ");
-    const cause = `it belongs to ${stranger.owner} and reads ${read}, which would be dropped or change type`;
-    throw obstacle(stranger, old.relation, cause);
+    const read = changing.filter((column) => stranger.columns.includes(column));
+    const cause = `it belongs to ${stranger.owner} and reads ${read.join(", ")}, which would be dropped or change type`;
+    throw obstacle(stranger, old.relation, cause, read);
   }
   if (affected.length === 0) return connection.run(...statements);
   const names = affected.map(({ relation }) => localName(relation));

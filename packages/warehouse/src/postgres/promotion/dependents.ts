@@ -1,5 +1,5 @@
 // The views on a relation. PostgreSQL binds them to the relation itself, not to its name, so each must be pointed anew.
-import { type Relation, WhorlError } from "@whorl/core";
+import { type BlockingView, type Relation, ViewInTheWay, type WhorlError } from "@whorl/core";
 import { postgres } from "@whorl/dialects";
 import { RELATION } from "../attachments/listing.ts";
 import { MARK } from "../attachments/marks.ts";
@@ -89,16 +89,26 @@ export function redefinition({ relation, options }: Pick<Dependent, "relation" |
   return `create or replace view ${localName(relation)}${options ? ` with (${options})` : ""} as ${query}\n`;
 }
 
-export function obstacle(view: Dependent, target: Relation, cause?: string): WhorlError {
+export function blockingView({ relation, owner }: Dependent, columns: readonly string[]): BlockingView {
+  return { kind: "blocked_by_view", view: `${relation.schema}.${relation.identifier}`, owner, columns };
+}
+
+/** `columns` are those in the way, where they are known. */
+export function obstacle(
+  view: Dependent,
+  target: Relation,
+  cause?: string,
+  columns: readonly string[] = [],
+): WhorlError {
   const name = `${view.materialized ? "materialized view" : "view"} ${localName(view.relation)}`;
   const reason = cause ?? `only its owner, ${view.owner}, can change it`;
-  return new WhorlError("DEPENDENT_VIEW", `${localName(target)} cannot be replaced under the ${name}: ${reason}`, {
-    hint: [
-      "Nothing was changed. Keep the columns that the view reads, or change or drop the view.",
-      "If it is a model, edit it and build the two together; if it needs other tables' changes too, `whorl build --atomic` publishes them all in one transaction.",
-      "If its model was deleted, `whorl prune --yes` drops it.",
-    ].join(" "),
-  });
+  const hint = [
+    "Nothing was changed. Keep the columns that the view reads, or change or drop the view.",
+    "If it is a model, edit it and build the two together; if it needs other tables' changes too, `whorl build --atomic` publishes them all in one transaction.",
+    "If its model was deleted, `whorl prune --yes` drops it.",
+  ].join(" ");
+  const message = `${localName(target)} cannot be replaced under the ${name}: ${reason}`;
+  return new ViewInTheWay(message, { hint }, view.ours ? undefined : blockingView(view, columns));
 }
 
 export function renameTo(from: Relation, identifier: string): string {
