@@ -227,6 +227,11 @@ export class StateReader {
     return this.written.has(key) ? this.written.get(key) : this.cached(relation)?.entries.get(key);
   }
 
+  /** What the schemas that have been read held, as of the last catalog read, each with its key. */
+  listed(): [key: string, entry: CatalogEntry][] {
+    return [...this.#schemas.values()].flatMap(({ entries }) => [...entries]);
+  }
+
   /** whorl's own working tables in the schema, as of the last catalog read. */
   workTables(schema: Schema): readonly Relation[] {
     return this.cached(schema)?.workTables ?? [];

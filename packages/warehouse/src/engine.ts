@@ -1,5 +1,6 @@
 // The one interface to a warehouse. Callers ask an engine what it can do, never which one it is.
 import type {
+  BlockingView,
   Cell,
   Column,
   Emit,
@@ -136,6 +137,14 @@ export interface ColumnChanges {
   readonly retyped: readonly Column[];
 }
 
+/** What a relation is about to become. */
+export interface Successor {
+  readonly kind: RelationKind;
+  readonly hasSameQuery: boolean;
+  /** Undefined where they cannot be foreseen. Finding them costs statements, so they are asked for only if they matter. */
+  columns(): Promise<readonly Column[] | undefined>;
+}
+
 /** A delete and then an insert, either of which may be absent. */
 export interface RowReplacement {
   readonly table: Relation;
@@ -248,6 +257,10 @@ export interface Session extends QueryPort {
   tables?(schema: Schema): Promise<readonly TableInfo[]>;
   /** The relations that a name in SQL could mean, in the order that the engine tries them. `within` is the schema of the view that holds the name. */
   candidates(name: Name, ambient: Ambient, within?: Schema): readonly Relation[];
+  /** Where a table that is made from a query gets other types than `describe` shows: its columns. */
+  describeAsTable?(sql: string): Promise<readonly Column[]>;
+  /** Where a view is bound to what it reads: those of other owners under which the relation could not change so. */
+  blockingViews?(existing: ListedRelation, successor: Successor): Promise<readonly BlockingView[]>;
   /** A view's query, as the engine holds it. */
   viewDefinition(relation: Relation): Promise<string>;
   /** Empty when there is no such function. */

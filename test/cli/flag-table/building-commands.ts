@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { CommandProofs, Proof } from "./proof.ts";
 import type { Shop } from "./scene.ts";
-import { BAD, BUILDING, deferral, FAILING, GLOBAL, ran, SELECTION } from "./shared-proofs.ts";
+import { BAD, BUILDING, deferral, FAILING, GLOBAL, protect, ran, SELECTION } from "./shared-proofs.ts";
 
 export const AS_IN_DBT = "dbt takes it here, and has no use for it either";
 export const NO_JSON = { "it writes no JSON artifact anyway": "write-json" };
@@ -55,7 +55,7 @@ export const BUILDING_COMMANDS: Readonly<Record<string, CommandProofs>> = {
       output: { value: "json", shows: /"unique_id"/ },
     },
     idle: {
-      "it only steers a running build, whose flags plan takes": "concurrency fail-fast store-failures waive",
+      "it only steers a running build, whose flags plan takes": "concurrency fail-fast store-failures waive yes",
       ...NO_JSON,
     },
   },
@@ -108,7 +108,7 @@ export const BUILDING_COMMANDS: Readonly<Record<string, CommandProofs>> = {
         shows: /^new table one_snapshot/m,
       },
     },
-    idle: { [AS_IN_DBT]: "indirect-selection" },
+    idle: { [AS_IN_DBT]: "indirect-selection", "no flag discards a snapshot's history": "yes" },
   },
   retry: {
     async prepare(shop) {
@@ -122,6 +122,13 @@ export const BUILDING_COMMANDS: Readonly<Record<string, CommandProofs>> = {
       state: { value: "saved", shows: /saved.run_results\.json/, fails: true },
       waive: { value: "one_audit", shows: /WAIVED/ },
       "full-refresh": { shows: /--full-refresh/ },
+      yes: retried("yes", {
+        async before(shop) {
+          await protect(shop);
+          shop.write({ "models/held.sql": shop.read("models/held.sql").replace("1 as id", "nothing") });
+          await shop.run("run -s held --full-refresh --yes");
+        },
+      }),
       concurrency: retried("concurrency", { files: BAD, before: ran("build -t duck") }),
       "fail-fast": retried("fail-fast", { before: failed }),
       verbose: { shows: /create table/ },
@@ -134,6 +141,7 @@ export const BUILDING_COMMANDS: Readonly<Record<string, CommandProofs>> = {
       state: { value: "saved", args: "", shows: /^new table two_model/m },
       "defer-to": { value: "prod", args: "", shows: /^new table two_model/m },
       "defer-state": { value: "saved", args: "", shows: /^new table two_model/m },
+      yes: { ...BUILDING.yes, args: undefined },
       link: { shows: /^new view two_model/m },
       "full-refresh": { before: models, shows: /^new table two_model .*prod/m },
       concurrency: { ...BUILDING.concurrency, args: "-t duck --from duck_prod", before: ran("build -t duck_prod") },

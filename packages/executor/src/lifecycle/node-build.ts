@@ -1,6 +1,7 @@
 // The one lifecycle of a node that is to be written: hooks and a header around its materialization's change, and its record.
 import {
   type AuditNode,
+  type ColumnEffect,
   type DataNode,
   hooksOf,
   isLoaded,
@@ -37,6 +38,8 @@ export class NodeBuild implements Write {
   readonly batchAudits: BatchAudits;
   /** A custom materialization writes the real name, and a function is called by no other. */
   readonly cannotBeStaged: boolean;
+  /** By column, what its changes drop or retype. */
+  readonly columnEffects = new Map<string, ColumnEffect>();
   /** From the last change that was made. */
   capture: Change["capture"];
   /** Itself, or the earlier batch that it has come to. */
@@ -78,6 +81,7 @@ export class NodeBuild implements Write {
       workTable: (role) => work.workTable(role),
       lastingTable: (role) => work.lastingTable(role),
       stageQuery: (role, content) => work.stageQuery(role, content),
+      noteEffect: (effect) => void this.columnEffects.set(effect.column, effect),
       apply: (change, table) => applyToTable(work, change, table),
     });
     this.batchAudits = new BatchAudits(work, this.surveyed, this.#materialization.batches ? audits : []);

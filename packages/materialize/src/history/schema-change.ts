@@ -1,4 +1,5 @@
 // Brings the columns of a table that keeps its history into line with its query's, as `on_schema_change` says.
+
 import { type Column, labelOf, nodeFault, type Relation, type WhorlError } from "@whorl/core";
 import {
   addColumnStatement,
@@ -12,6 +13,7 @@ import {
 import { checkRenames } from "@whorl/survey";
 import type { Build } from "../build.ts";
 import type { Change } from "../change.ts";
+import { noteColumnEffects } from "./column-effects.ts";
 import { changeInCopy, checkCast } from "./retyping.ts";
 
 const MODES = ["ignore", "fail", "append_new_columns", "sync_all_columns"] as const;
@@ -129,6 +131,7 @@ async function changeInPlace(build: Build, table: Relation, { before, after }: S
   const retyped = after.filter((column) => (among(before, column) ?? column).type !== column.type);
   if (!session.alterColumns || added.length + dropped.length + retyped.length === 0) return undefined;
   for (const to of retyped) await checkCast(build, table, { from: among(before, to) ?? to, to });
+  if (build.write === "update") await noteColumnEffects(build, table, { before, after });
   const run = async (): Promise<undefined> => void (await session.alterColumns?.(table, { added, dropped, retyped }));
   return { kind: "opaque", run };
 }

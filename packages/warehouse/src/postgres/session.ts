@@ -1,5 +1,6 @@
 // One session on PostgreSQL. Whatever it replaces is first made under another name, and then promoted.
 
+import type { BlockingView } from "@whorl/core";
 import {
   type Column,
   type ListedRelation,
@@ -28,6 +29,7 @@ import type {
   RowBatches,
   Seal,
   Session,
+  Successor,
   TableVersion,
 } from "../engine.ts";
 import { BaseSession } from "../shared/base-session.ts";
@@ -49,6 +51,7 @@ import { lockRelations } from "./locks.ts";
 import { besides, checkLength, localName, oidOf, storedSchema } from "./names.ts";
 import { relationRulesOf, userObjectsOf } from "./objects/listing.ts";
 import { routinesNamed } from "./objects/routines.ts";
+import { blockingViews } from "./promotion/blocking-views.ts";
 import { alterColumns } from "./promotion/columns.ts";
 import { outlinesOf } from "./promotion/outline.ts";
 import { Pending } from "./promotion/pending.ts";
@@ -370,6 +373,10 @@ export class PostgresSession extends BaseSession implements Session {
       await alterColumns({ connection, alternatives, old }, changes);
       this.#sender.written.push(table);
     });
+  }
+
+  blockingViews(existing: ListedRelation, successor: Successor): Promise<readonly BlockingView[]> {
+    return blockingViews(this.#connection, existing, successor, (relation) => this.columns(relation));
   }
 
   rewritesRows(table: Relation): Promise<boolean> {

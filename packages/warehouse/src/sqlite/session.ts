@@ -37,6 +37,7 @@ import { type Connection, runStatement, statementError } from "./connection.ts";
 import { eraseRows } from "./erase.ts";
 import { insertStatement, prepareInsert } from "./insert.ts";
 import { isBusy } from "./lock.ts";
+import { columnsAsTable } from "./table-columns.ts";
 
 const SOURCE_ROWS = 5_000_000;
 /** SQLite takes no schema after `on`, where hooks write `{{ this }}`. */
@@ -190,6 +191,12 @@ export class SqliteSession extends BaseSession implements Session {
         .prepare(selectOf(trimStatement(sql, sqlite.syntax)))
         .columns()
         .map(({ name, type }) => ({ name, type: type ?? "", kind: sqlite.kindOf(type ?? "") })),
+    );
+  }
+
+  describeAsTable(sql: string): Promise<readonly Column[]> {
+    return this.#patiently(sql, () =>
+      columnsAsTable(this.db, trimStatement(sql, sqlite.syntax), this.options.readOnly),
     );
   }
 

@@ -1,4 +1,5 @@
 // `clone`: copies or links the selected nodes' relations from another target.
+
 import { basename } from "node:path";
 import { readManifest } from "@whorl/artifacts";
 import { badUsage, type DataNode, ifRefused, labelOf, type NodeResult, nodeFault, resultOf } from "@whorl/core";
@@ -6,6 +7,7 @@ import { publishCopy, visit, type Workers, withWorkers } from "@whorl/executor";
 import { type Cloned, cloneRelation } from "@whorl/inspect";
 import type { CommandResult } from "../call.ts";
 import { type Counterpart, counterparts, STORED_TYPES } from "../inspecting/counterparts.ts";
+import { requireConsent } from "../protection.ts";
 import { requestWith } from "../request.ts";
 import { notStarted } from "../running/run-nodes.ts";
 import { writeArtifacts } from "../running/stored-run.ts";
@@ -59,6 +61,7 @@ export async function runClone(
   const engine = await ws.engine();
   const pairs = new Map((await counterparts(ws, selected, source, saved)).map((pair) => [pair.node.unique_id, pair]));
   if (pairs.size === 0) ws.warnNothingToDo();
+  else await requireConsent(ws, `clone would fill it from ${source}`);
 
   // Workers take turns to make a schema's state table, as two at once would conflict.
   let preparing: Promise<void> = Promise.resolve();

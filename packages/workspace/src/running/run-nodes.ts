@@ -1,7 +1,9 @@
 // Runs a selection through the executor, and writes its artifacts.
+
 import { recordRun, writeSqlFiles } from "@whorl/artifacts";
 import { type Emit, type NodeResult, resultOf, WhorlError } from "@whorl/core";
 import { execute } from "@whorl/executor";
+import { requireConsentToBuild } from "../protection.ts";
 import { checkWaivers } from "../selecting/runnable.ts";
 import type { Workspace } from "../workspace.ts";
 import { type BuildRequest, buildRequest } from "./build-request.ts";
@@ -37,6 +39,7 @@ export async function runNodes(ws: Workspace, selected: ReadonlySet<string>): Pr
   let results: NodeResult[];
   try {
     request = await buildRequest(ws, selected);
+    await requireConsentToBuild(ws, request);
     const done = await execute(call.isFollowed ? withEarlyArtifacts(ws, request) : request);
     results = await withKeyTargets(done, request.renderer);
   } catch (error) {
