@@ -97,6 +97,29 @@ describe.each(engines)("renamed columns on %s", (engine) => {
       expect((await p.sql(`select pence from @${name} order by 1`)).flat(), name).toEqual([10, 20, 30, 40]);
   });
 
+  test.skipIf(engine === "trino")("a contract's constraints outlast a rename of the column and the model", async () => {
+    const files = (name: string, key: object & { name: string }, settings = {}) => ({
+      [`models/${name}.sql`]: incremental(
+        { contract: { enforced: true }, on_schema_change: "fail", ...settings },
+        `select id as ${key.name} from ${FEED}`,
+      ),
+      "models/c.yml": {
+        models: [{ name, columns: [{ ...key, data_type: "integer", constraints: [{ type: "primary_key" }] }] }],
+      },
+    });
+    const p = await fed(engine, "id integer", files("ledger", { name: "id" }));
+    await p.add([1]);
+    await p.ok("build");
+    await p.set([2]);
+    p.write(files("ledger", renamed("code", "id")));
+    await p.ok("build");
+    await expect(p.sql("insert into @ledger values (1)")).rejects.toThrow(/unique|duplicate/i);
+    await p.set([3]);
+    p.write({ "models/ledger.sql": null, ...files("journal", { name: "code" }, { meta: { renamed_from: "ledger" } }) });
+    await p.ok("build");
+    await expect(p.sql("insert into @journal values (1)")).rejects.toThrow(/unique|duplicate/i);
+  });
+
   test("what is ambiguous is refused, and changes nothing", async () => {
     const ledger = (list: string, on_schema_change = "sync_all_columns") =>
       incremental({ on_schema_change, unique_key: "id" }, `select id, ${list} from ${FEED}`);

@@ -1,10 +1,10 @@
 // What `renamed_from` says, of a node and of its columns.
-import { stringList } from "./json.ts";
+import { isObject, stringList } from "./json.ts";
 import type { ColumnInfo, DataNode, Node } from "./node.ts";
 
-/** The names that the node's table may have had, the likeliest first. */
-export function formerNames(node: Node): string[] {
-  return stringList(node.config.renamed_from);
+/** The names that the node's table may have had, the likeliest first. As for a column, the key may stand in `meta`. */
+export function formerNames({ config }: Node): string[] {
+  return stringList(config.renamed_from ?? (isObject(config.meta) ? config.meta.renamed_from : undefined));
 }
 
 export interface RenamedColumn {

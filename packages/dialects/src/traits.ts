@@ -38,8 +38,8 @@ export interface Traits {
   readonly truncate: string;
   /** Whether a write to a view reaches the table beneath it, and whether a function can write. */
   readonly writesIndirectly: boolean;
-  /** What the engine says when SQL does not parse, a value cannot be cast, or a right is missing. These only choose a hint. */
-  readonly refusals: Readonly<Record<"syntax" | "cast" | "denied", RegExp | undefined>>;
+  /** What the engine says when SQL does not parse, a value cannot be cast, or a right is missing: any, or that to use a schema. These only choose a hint. */
+  readonly refusals: Readonly<Record<"syntax" | "cast" | "denied" | "schemaDenied", RegExp | undefined>>;
 
   // The settings and defaults in which dbt's adapters differ.
   /** Whether `merge` takes `merge_clauses` and `merge_on_using_columns`. */

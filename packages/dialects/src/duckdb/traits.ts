@@ -26,6 +26,7 @@ export const traits: Traits = {
     syntax: /Parser Error|syntax error|unterminated/,
     cast: /conver|invalid input|cannot cast/i,
     denied: undefined,
+    schemaDenied: undefined,
   },
   hasMergeClauses: true,
   hasOnTableExists: false,

@@ -22,7 +22,12 @@ export const traits: Traits = {
   renamesInFull: false,
   truncate: "truncate table",
   writesIndirectly: true,
-  refusals: { syntax: /syntax error|unterminated/, cast: /invalid input|cannot cast/, denied: /permission denied/ },
+  refusals: {
+    syntax: /syntax error|unterminated/,
+    cast: /invalid input|cannot cast/,
+    denied: /permission denied/,
+    schemaDenied: /permission denied for schema/,
+  },
   hasMergeClauses: false,
   hasOnTableExists: false,
   hasExternalLocation: false,

@@ -22,7 +22,12 @@ export const traits: Traits = {
   renamesInFull: false,
   truncate: "delete from",
   writesIndirectly: false,
-  refusals: { syntax: /syntax error|incomplete input|unrecognized token/, cast: undefined, denied: undefined },
+  refusals: {
+    syntax: /syntax error|incomplete input|unrecognized token/,
+    cast: undefined,
+    denied: undefined,
+    schemaDenied: undefined,
+  },
   hasMergeClauses: false,
   hasOnTableExists: false,
   hasExternalLocation: false,

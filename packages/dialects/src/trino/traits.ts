@@ -23,7 +23,12 @@ export const traits: Traits = {
   renamesInFull: true,
   truncate: "delete from",
   writesIndirectly: false,
-  refusals: { syntax: /mismatched input/, cast: /conver|cannot (be )?cast/i, denied: /Access Denied/ },
+  refusals: {
+    syntax: /mismatched input/,
+    cast: /conver|cannot (be )?cast/i,
+    denied: /Access Denied/,
+    schemaDenied: undefined,
+  },
   hasMergeClauses: false,
   hasOnTableExists: true,
   hasExternalLocation: false,

@@ -1,10 +1,11 @@
 // Renames a table's columns with the write that first needs their new names, so that an audit withholds both or neither.
-import type { Relation } from "@whorl/core";
+import { type Relation, unlessRefused } from "@whorl/core";
 import { renameColumnStatement } from "@whorl/dialects";
 import { type ColumnRenames, RenamedTable } from "@whorl/survey";
 import type { Build } from "../build.ts";
 import { type Change, type Written, withFacts } from "../change.ts";
 import type { Materialization } from "../materialization.ts";
+import { contentOf } from "../table/table.ts";
 import { copyWithColumns } from "./retyping.ts";
 
 function statementsOf({ dialect }: Build, { table, pairs }: ColumnRenames): string[] {
@@ -22,6 +23,18 @@ function inPlace(build: Build, reading: Build, renames: ColumnRenames): Change {
     return { kind: "table", code: "OK" };
   };
   return { kind: "opaque", run, tryOut: () => renamedCopy(reading, renames) };
+}
+
+/** A table that was made under a contract keeps its constraints, unless other columns change too. From here on, `shown` reads the copy. */
+async function byCopy(reading: Build, shown: RenamedTable, renames: ColumnRenames): Promise<Change> {
+  const { node, dialect, surveyed } = reading;
+  const sql = `select * from ${dialect.name(renames.table)}`;
+  const declared = surveyed.record?.parts.contract ? await unlessRefused(contentOf(reading, "table", sql)) : undefined;
+  const table = declared?.contract ? await reading.workTable("renamed") : await renamedCopy(reading, renames);
+  if (declared?.contract) await reading.session.create(table, declared, undefined);
+  shown.rows = { table };
+  const content = { kind: "table", sql: `select * from ${dialect.name(table)}`, config: node.config } as const;
+  return { kind: "replace", rows: { from: "table", table, content: { ...declared, ...content } } };
 }
 
 /** `change` was made for the table as `renaming` leaves it. */
@@ -50,7 +63,7 @@ async function afterRenaming(build: Build, shown: RenamedTable, renaming: Change
 
 /** The materialization that `make` gives, working on a table whose columns seem to have their new names already. */
 export function withRenamedColumns(build: Build, make: (build: Build) => Materialization): Materialization {
-  const { surveyed, session, dialect, node, write } = build;
+  const { surveyed, session, write } = build;
   const { renames, options } = surveyed;
   if (!renames) return make(build);
   const shown = new RenamedTable(build.survey, session, renames);
@@ -64,13 +77,6 @@ export function withRenamedColumns(build: Build, make: (build: Build) => Materia
   const inner = { ...make(reading), batches: undefined };
   if (write !== "update") return inner;
 
-  async function byCopy(all: ColumnRenames): Promise<Change> {
-    const table = await renamedCopy(reading, all);
-    shown.rows = { table };
-    const content = { kind: "table", sql: `select * from ${dialect.name(table)}`, config: node.config } as const;
-    return { kind: "replace", rows: { from: "table", table, content } };
-  }
-
   return {
     ...inner,
     note: [inner.note, ...renames.pairs.map(({ from, to }) => `${from.name} becomes ${to.name}`)]
@@ -79,7 +85,7 @@ export function withRenamedColumns(build: Build, make: (build: Build) => Materia
     preview: async () => [...statementsOf(build, renames), ...(await inner.preview())],
     async change() {
       shown.rows = { query: renames.query };
-      const renaming = session.alterColumns ? inPlace(build, reading, renames) : await byCopy(renames);
+      const renaming = session.alterColumns ? inPlace(build, reading, renames) : await byCopy(reading, shown, renames);
       const change = await afterRenaming(build, shown, renaming, await inner.change());
       return withFacts({ ...change, batch: undefined }, { changed: true });
     },

@@ -95,13 +95,13 @@ export class Carrying {
       const former = state.record(table);
       const isLeft = state.entry(table)?.kind === "table" && !former?.emptied && !relationIndex.owner(key(table));
       const isOrigin = origin !== undefined && key(origin.table) === key(table);
-      if (isOrigin && origin.version === (former?.dataVersion ?? "")) return undefined;
-      if (!isLeft || this.#own.refusalFor(node, table)) continue;
-      const back = former?.copiedFrom;
-      const isAhead =
-        (isOrigin && origin.stage === "copied") ||
-        (back && key(back.table) === key(relation) && back.version === record?.dataVersion);
+      const isTaken = isOrigin && origin.version === (former?.dataVersion ?? "");
+      if (isTaken || !isLeft || this.#own.refusalFor(node, table)) continue;
+      const back = former?.copiedFrom && key(former.copiedFrom.table) === key(relation) ? former.copiedFrom : undefined;
+      const isAhead = (isOrigin && origin.stage === "copied") || (back && back.version === record?.dataVersion);
       if (isAhead && isIntact(await state.relationStatus(this.session, relation))) return table;
+      // Its history has come from elsewhere: by a later name, or from another target.
+      if (origin && !isOrigin && !back) continue;
       const why = isOrigin ? "has been written since they were taken" : `was left when ${name(relation)} was built`;
       const cure = origin ? "" : `To start from them, drop ${name(relation)}. `;
       return void this.#warn(node, table, `${why}. ${cure}If they are not needed, prune that table`);
@@ -153,7 +153,9 @@ export class Carrying {
     const schemas = [...relations.values()];
     await this.scope.state.load(this.session, schemas);
     const needed = nodes.flatMap((node) => (formerNames(node)[0] ? schemas : (relations.get(node.unique_id) ?? [])));
-    const missing = await missingGrants(this.scope, this.session, needed, nodes.some(hasCursor));
+    const lacks = await missingGrants(this.scope, this.session, needed, nodes.some(hasCursor));
+    // The next pull request may need the other schemas.
+    const missing = lacks && (await missingGrants(this.scope, this.session, schemas, true));
     if (!missing) return;
     const message = `--clone-incrementals needs the records of '${name}', and this connection ${missing.fault}.`;
     throw new WhorlError("NO_STATE", message, { hint: missing.cure });
