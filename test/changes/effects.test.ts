@@ -2,6 +2,7 @@
 import { describe, expect, test } from "vitest";
 import { config, FEED, fed, incremental } from "../history/support.ts";
 import { engines } from "../support/engines.ts";
+import { roundTrips } from "../support/staged/round-trips.ts";
 import { brief, planned, reported } from "./effects-support.ts";
 
 const COLUMNS = "id integer, n integer, remark varchar(10)";
@@ -27,6 +28,21 @@ describe.each(engines)("on %s", (engine) => {
     expect(built.output).toContain("drops the column remark, with 1 value");
     expect((await p.rows("ledger"))[0]).toEqual([1, "10"]);
     expect(await planned(p)).toEqual({});
+  });
+
+  test("a column whose type stays has no effect, though its parent is still to be built", async () => {
+    const columns = `cast(n as decimal(10, 2)) as money, n / 2.0 as half, 'x' as word, remark, n > 1 as big, cast(null as timestamp) as seen`;
+    const p = await fed(engine, COLUMNS, {
+      "models/parent.sql": `${config({ materialized: "table" })}select ${columns} from ${FEED}`,
+      "models/ledger.sql": incremental(
+        { on_schema_change: "sync_all_columns" },
+        "select *, 1 as one from {{ ref('parent') }}",
+      ),
+    });
+    await p.ok("build");
+    await p.add([1, 10, "a"]);
+    expect(await planned(p)).toEqual({});
+    expect(reported(await p.ok("build"))).toEqual({});
   });
 
   test("what renamed_from carries over is neither dropped nor orphaned", async () => {
@@ -93,4 +109,26 @@ describe.each(engines)("on %s", (engine) => {
     await p.sql("drop table @ledger");
     expect(Object.keys(await planned(p))).toEqual(["moved", "apart"]);
   });
+});
+
+test.runIf(engines.includes("staged"))("old rows and orphans are not counted again by every build", async () => {
+  const ledger = (n: number) => ({
+    "models/ledger.sql": incremental({}, `select ${n} as n from ${FEED} where id = 1`),
+  });
+  const p = await fed("staged", COLUMNS, { ...ledger(1), "models/gone.sql": incremental({}, "select 1 as id") });
+  const countedByBuild = async () => {
+    const tables: string[] = [];
+    const note = (sql: unknown) =>
+      tables.push(...(/^select count\(.*"(ledger|gone)"$/.exec(String(sql))?.slice(1) ?? []));
+    await p.add([1, 10, "a"]);
+    roundTrips.subscribe(note);
+    await p.ok("build --exclude gone").finally(() => roundTrips.unsubscribe(note));
+    return tables;
+  };
+  await p.ok("build");
+  expect(await countedByBuild()).toEqual([]);
+  p.write({ ...ledger(2), "models/gone.sql": null });
+  expect(await countedByBuild()).toEqual(["ledger"]);
+  expect(await countedByBuild()).toEqual([]);
+  expect(brief(await planned(p))).toEqual({ ledger: "keeps_old_rows 1", gone: "orphans 1" });
 });
