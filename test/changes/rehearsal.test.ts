@@ -77,6 +77,10 @@ describe.each(engines)("a rehearsal on %s", (engine) => {
       expect((await p.sql("select pence from @journal order by id")).flat()).toEqual([10, 20, -30]);
       await p.sql("drop table @journal");
     }
+    await p.ok("clone --from prod");
+    await p.ok("build");
+    const { stdout } = await p.ok("diff --against prod");
+    expect(stdout).toMatch(/journal: 2 → 3 rows: 1 added\n +Columns renamed: n → pence/);
   });
 
   test("a loader goes on from production's cursor, and says so where it cannot", async () => {
@@ -91,6 +95,18 @@ describe.each(engines)("a rehearsal on %s", (engine) => {
     await p.sql("drop table @pages");
     expect((await p.ok("build --defer-to prod --clone-incrementals")).output).not.toMatch(hint);
     expect([await p.ids("pages"), await p.ids("prod.pages")]).toEqual([[1, 2], [1]]);
+  });
+
+  test("a cursor model runs the windows again that its cloned parent does", async () => {
+    const child = incremental({ cursor: "seen" }, "select * from {{ ref('daily') }}");
+    const p = await deployed({ "models/daily.sql": daily("n"), "models/child.sql": child });
+    await p.ok("build -t prod");
+    // The backfill changes no row, so only the parent's log can tell of it.
+    await p.ok("build -t prod -s daily --start-cursor-ts 2025-03-01 --end-cursor-ts 2025-03-01");
+    const windows = async (args: string) => /child.*(window .*)/.exec((await p.ok(`plan ${args}`)).output)?.[1];
+    expect(await windows("-t prod --force")).toContain("[2025-03-01");
+    await p.ok("clone --from prod -s daily");
+    expect(await windows("--defer-to prod --clone-incrementals --force")).toContain("[2025-03-01");
   });
 
   test("clone takes a cursor model's windows along", async () => {

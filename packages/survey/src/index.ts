@@ -2,7 +2,8 @@
 export { SQL_ANALYSIS } from "./analysis/findings.ts";
 export { type ForecastOptions, SqlForecast } from "./analysis/forecast.ts";
 export { analyseAhead, explainRefusal } from "./analysis/in-build.ts";
-export { type Carry, Carrying, type OtherTarget } from "./carrying/carrying.ts";
+export { type Carry, Carrying } from "./carrying/carrying.ts";
+export { FormerTables, type OtherTarget } from "./carrying/former-table.ts";
 export { caveatsOf } from "./caveats.ts";
 export { type SurveyedAudit, type SurveyedCheck, surveyAudit, surveyUnitTest } from "./checks.ts";
 export type { SurveyContext } from "./context.ts";

@@ -36,6 +36,7 @@ function nodeJson(diff: Diff): object {
     columns: {
       added: columns.added.map(typed),
       removed: columns.removed.map(typed),
+      renamed: columns.renamed.map(({ before, after }) => ({ before: before.name, after: after.name })),
       retyped: columns.retyped.map(({ before, after }) => ({
         name: after.name,
         before: before.type,

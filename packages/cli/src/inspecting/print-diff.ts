@@ -40,6 +40,10 @@ function facts({ columns, rows, notes }: Diff): string[] {
   return [
     ...listed("Columns added", columns.added.map(typed)),
     ...listed("Columns removed", columns.removed.map(typed)),
+    ...listed(
+      "Columns renamed",
+      columns.renamed.map(({ before, after }) => `${before.name} → ${after.name}`),
+    ),
     ...listed("Types changed", retyped),
     ...listed(
       "Values changed",

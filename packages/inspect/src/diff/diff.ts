@@ -9,6 +9,8 @@ export interface DiffRequest {
   readonly after: Relation;
   /** The first of these that is unique and never null on both sides is used. */
   readonly keys: readonly (readonly string[])[];
+  /** A column that `before` lacks is compared with the one of its former name, unless `after` has that too. */
+  readonly renames?: readonly { readonly from: string; readonly to: string }[];
   /** Columns whose values are not compared. */
   readonly ignored: readonly string[];
   /** How far apart two fractions may be. Keys and whole numbers are always compared exactly. */
@@ -45,6 +47,7 @@ export interface Diff {
   readonly columns: {
     readonly added: readonly Column[];
     readonly removed: readonly Column[];
+    readonly renamed: readonly Pair[];
     readonly retyped: readonly Pair[];
   };
   /** Undefined unless both sides are there, and have a column to compare. */
@@ -54,7 +57,7 @@ export interface Diff {
 }
 
 export function isSame({ counts, columns, rows }: Diff): boolean {
-  const changes = columns.added.length + columns.removed.length + columns.retyped.length;
+  const changes = columns.added.length + columns.removed.length + columns.renamed.length + columns.retyped.length;
   return counts.before === counts.after && changes === 0 && (!rows || rows.added + rows.removed + rows.changed === 0);
 }
 
@@ -72,17 +75,22 @@ export async function diffRelations(
   const named = [...request.keys.flat(), ...request.ignored].filter((name) => findColumn([...before, ...after], name));
   if (!request.before || before.length === 0) {
     const counts = { before: undefined, after: await count(request.after) };
-    return { counts, named, columns: { added: [], removed: [], retyped: [] }, rows: undefined, notes: [] };
+    return { counts, named, columns: { added: [], removed: [], renamed: [], retyped: [] }, rows: undefined, notes: [] };
   }
   const counts = { before: await count(request.before), after: await count(request.after) };
   const old = new Map(before.map((column) => [dialect.columnKey(column.name), column]));
+  const formerOf = (column: Column): Column | undefined =>
+    request.renames
+      ?.filter(({ from, to }) => findColumn([column], to) && !findColumn(after, from))
+      .flatMap(({ from }) => findColumn(before, from) ?? [])[0];
   const shared = after.flatMap((column) => {
-    const counterpart = old.get(dialect.columnKey(column.name));
+    const counterpart = old.get(dialect.columnKey(column.name)) ?? formerOf(column);
     return counterpart ? [{ before: counterpart, after: column }] : [];
   });
   const columns = {
     added: after.filter((column) => !shared.some((pair) => pair.after === column)),
     removed: before.filter((column) => !shared.some((pair) => pair.before === column)),
+    renamed: shared.filter((pair) => !old.has(dialect.columnKey(pair.after.name))),
     retyped: shared.filter((pair) => pair.before.type !== pair.after.type),
   };
   const pairs = shared.filter((pair) => !request.ignored.some((name) => findColumn([pair.after], name)));

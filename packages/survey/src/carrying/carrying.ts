@@ -19,8 +19,6 @@ import { isBuilt } from "../relation-index.ts";
 import type { SurveyScope } from "../scope.ts";
 import { FormerTables, isSameName, type OtherTarget } from "./former-table.ts";
 
-export type { OtherTarget } from "./former-table.ts";
-
 export interface Carry {
   readonly node: DataNode;
   readonly from: Relation;

@@ -9,8 +9,9 @@ import {
   type Relation,
   type Schema,
 } from "@whorl/core";
+import type { StateReader } from "@whorl/state";
 import type { ReadSession } from "@whorl/warehouse";
-import type { SurveyScope } from "../scope.ts";
+import type { SurveyContext } from "../context.ts";
 
 export interface OtherTarget {
   readonly name: string;
@@ -18,6 +19,11 @@ export interface OtherTarget {
   readonly relations: ReadonlyMap<string, Relation>;
   /** The project as that target has it. Absent for a saved manifest. */
   readonly project?: Project;
+}
+
+interface FormerScope {
+  readonly context: Pick<SurveyContext, "engine" | "project">;
+  readonly state: StateReader;
 }
 
 /** With a `refusal`, the table is there but must not be taken. That says why, after the table's name. */
@@ -32,7 +38,7 @@ export function isSameName(one: string, other: string): boolean {
 
 export class FormerTables {
   constructor(
-    private readonly scope: SurveyScope,
+    private readonly scope: FormerScope,
     private readonly session: ReadSession,
     private readonly target: OtherTarget,
   ) {}
@@ -69,12 +75,12 @@ export class FormerTables {
 
   async #among(node: DataNode, schemas: readonly Schema[]): Promise<FormerTable[]> {
     const { state, context } = this.scope;
-    const { key, name: spelled, schemaKey, schemaOf } = context.engine.dialect;
-    if (schemas.length === 0) return [];
-    const distinct = [...new Map(schemas.map((each) => [schemaKey(each), schemaOf(each)])).values()];
-    await state.load(this.session, distinct);
-    const own = this.target.relations.get(node.unique_id);
-    const tables = (await this.session.catalog(distinct))
+    const { key, name: spelled, schemaKey } = context.engine.dialect;
+    await state.load(this.session, schemas);
+    const [searched, own] = [new Set(schemas.map(schemaKey)), this.target.relations.get(node.unique_id)];
+    const tables = state
+      .listed()
+      .flatMap(([, entry]) => (searched.has(schemaKey(entry.relation)) ? entry : []))
       .filter(({ kind, relation }) => kind === "table" && !state.record(relation)?.emptied)
       .flatMap(({ relation }) => (own && key(own) === key(relation) ? [] : relation));
     const refused: FormerTable[] = [];

@@ -1,6 +1,5 @@
 // `clone`: copies or links the selected nodes' relations from another target.
 
-import { basename } from "node:path";
 import { readManifest } from "@whorl/artifacts";
 import { badUsage, type DataNode, ifRefused, labelOf, type NodeResult, nodeFault, resultOf } from "@whorl/core";
 import { publishCopy, visit, type Workers, withWorkers } from "@whorl/executor";
@@ -11,7 +10,7 @@ import { requireConsent } from "../protection.ts";
 import { requestWith } from "../request.ts";
 import { notStarted } from "../running/run-nodes.ts";
 import { writeArtifacts } from "../running/stored-run.ts";
-import { savedRelations } from "../selecting/deferral.ts";
+import { namedTarget, savedTarget } from "../selecting/deferral.ts";
 import { select } from "../selecting/select.ts";
 import { command, type Workspace } from "../workspace.ts";
 
@@ -56,10 +55,13 @@ export async function runClone(
     );
   }
   const selected = unfinished ?? (await select(ws, { types: STORED_TYPES }));
-  const source = deferTo ?? basename(targetOrFolder);
-  const saved = deferTo === undefined ? savedRelations(ws.project, readManifest(targetOrFolder)) : undefined;
+  const other =
+    deferTo === undefined
+      ? savedTarget(ws.project, targetOrFolder, readManifest(targetOrFolder))
+      : namedTarget(ws, deferTo);
+  const source = other.name;
   const engine = await ws.engine();
-  const pairs = new Map((await counterparts(ws, selected, source, saved)).map((pair) => [pair.node.unique_id, pair]));
+  const pairs = new Map((await counterparts(ws, selected, other)).map((pair) => [pair.node.unique_id, pair]));
   if (pairs.size === 0) ws.warnNothingToDo();
   else await requireConsent(ws, `clone would fill it from ${source}`);
 

@@ -1,10 +1,11 @@
 // `diff`: compares the selected nodes' relations with another target's.
-import { badUsage, ifRefused, labelOf } from "@whorl/core";
+import { badUsage, ifRefused, labelOf, renamedColumns } from "@whorl/core";
 import { type Diff, declaredKeys, diffRelations, parseTolerance } from "@whorl/inspect";
 import { StateCache } from "@whorl/state";
 import { caveatsOf } from "@whorl/survey";
 import type { Call } from "../call.ts";
 import { type Counterpart, counterparts, STORED_TYPES } from "../inspecting/counterparts.ts";
+import { namedTarget } from "../selecting/deferral.ts";
 import { select } from "../selecting/select.ts";
 import { command } from "../workspace.ts";
 
@@ -44,17 +45,19 @@ const compareTargets = command(async (ws, options: DiffOptions): Promise<TargetD
   const { dialect } = engine;
   const context = { ...ws.artifacts, engine, invocation: ws.invocation, cache: ws.settings.cache, hash: ws.hash };
   const state = new StateCache(context);
-  const pairs = await counterparts(ws, selected, against);
+  const pairs = await counterparts(ws, selected, namedTarget(ws, against));
   const nodes: NodeDiff[] = [];
   const unused = new Set([...key, ...ignored]);
   await ws.warehouse.withSession(async (session) => {
     const compare = async ({ node, here, there, isShared }: Counterpart): Promise<Omit<NodeDiff, "id" | "label">> => {
       if (isShared) return { error: `both targets write ${dialect.name(here)}, so there is nothing to compare` };
       const keys = key.length > 0 ? [key] : declaredKeys(node, all);
+      const renames = renamedColumns(node).map(({ column, from }) => ({ from, to: column.name }));
       const diff = await diffRelations(session, dialect, {
         before: there,
         after: here,
         keys,
+        renames,
         ignored,
         limit,
         tolerance,

@@ -1,7 +1,7 @@
 // The selected nodes, each with its relation here and in another target: what `diff` and `clone` work on.
-import { type DataNode, type Relation, type ResourceType, relationOf, WhorlError } from "@whorl/core";
-import { isBuilt } from "@whorl/survey";
-import { relationsIn } from "../selecting/deferral.ts";
+import { type DataNode, formerNames, type Relation, type ResourceType, relationOf, WhorlError } from "@whorl/core";
+import { StateReader } from "@whorl/state";
+import { FormerTables, isBuilt, type OtherTarget } from "@whorl/survey";
 import type { Workspace } from "../workspace.ts";
 
 export const STORED_TYPES: readonly ResourceType[] = ["source", "seed", "model", "snapshot"];
@@ -15,16 +15,34 @@ export interface Counterpart {
   readonly isShared: boolean;
 }
 
-/**
- * `relations` is where the target `name` has the nodes, by unique id.
- * Refuses a target of which this connection sees nothing, since every node would then look new.
- */
+/** Where the other target has not had a node's rename yet, its former table stands for it. */
+async function withFormerTables(ws: Workspace, other: OtherTarget): Promise<ReadonlyMap<string, Relation>> {
+  const renamed = [...ws.project.nodes.values()].filter(isBuilt).filter((node) => formerNames(node).length > 0);
+  if (renamed.length === 0) return other.relations;
+  const engine = await ws.engine();
+  const scope = {
+    context: { engine, project: ws.project },
+    state: new StateReader({ engine, invocation: ws.invocation }),
+  };
+  const relations = new Map(other.relations);
+  await ws.warehouse.withSession(async (session) => {
+    const tables = new FormerTables(scope, session, other);
+    for (const node of renamed) {
+      const own = relations.get(node.unique_id);
+      const former = own && (await session.find(own)) ? undefined : await tables.find(node);
+      if (former && !former.refusal) relations.set(node.unique_id, former.table);
+    }
+  });
+  return relations;
+}
+
+/** Refuses a target of which this connection sees nothing, since every node would then look new. */
 export async function counterparts(
   ws: Workspace,
   selected: ReadonlySet<string>,
-  name: string,
-  relations: ReadonlyMap<string, Relation> = relationsIn(ws, name, isBuilt),
+  other: OtherTarget,
 ): Promise<Counterpart[]> {
+  const [{ name }, relations] = [other, await withFormerTables(ws, other)];
   const engine = await ws.engine();
   const { key } = engine.dialect;
   const taken = new Set([...relations.values()].map(key));

@@ -46,7 +46,7 @@ function isSavedEphemeral({ config }: JsonObject): boolean {
 }
 
 /** Where a saved manifest has the project's models, seeds, snapshots and functions. */
-export function savedRelations({ nodes }: Project, saved: SavedManifest, has: Deferrable = isRefable): Relations {
+function savedRelations({ nodes }: Project, saved: SavedManifest, has: Deferrable = isRefable): Relations {
   const relations: Relations = new Map();
   for (const [id, node] of nodes) {
     const entry = saved.nodes.get(id);
@@ -57,7 +57,7 @@ export function savedRelations({ nodes }: Project, saved: SavedManifest, has: De
 }
 
 /** Where another target has those of its nodes that `has` picks. */
-export function relationsIn(ws: Workspace, target: string, has: Deferrable): Relations {
+function relationsIn(ws: Workspace, target: string, has: Deferrable): Relations {
   const nodes = [...ws.otherTarget(target).project.nodes.values()].filter(has);
   return new Map(nodes.map((node) => [node.unique_id, relationOf(node)]));
 }
@@ -131,17 +131,22 @@ export async function deferredRelations(ws: Workspace, selected: Iterable<string
   ]);
 }
 
+/** Another target of the profile. */
+export function namedTarget(ws: Workspace, name: string): OtherTarget {
+  return { name, relations: relationsIn(ws, name, isBuilt), project: ws.otherTarget(name).project };
+}
+
+/** The target that the manifest in `folder` was saved from. A node that has been renamed since is there under its former name. */
+export function savedTarget(project: Project, folder: string, saved: SavedManifest): OtherTarget {
+  const gone = [...saved.nodes]
+    .filter(([id, entry]) => /^(model|snapshot)\./.test(id) && !project.nodes.has(id) && !isSavedEphemeral(entry))
+    .map(([id, entry]) => [id, savedPlace(entry)] as const);
+  return { name: basename(folder), relations: new Map([...savedRelations(project, saved, isBuilt), ...gone]) };
+}
+
 /** Undefined where nothing is deferred, and for a saved manifest unless history is cloned from it. */
 export function deferredTarget(ws: Workspace): OtherTarget | undefined {
   const { deferTo, deferState, state, cloneIncrementals } = ws.invocation;
-  if (deferTo !== undefined)
-    return { name: deferTo, relations: relationsIn(ws, deferTo, isBuilt), project: ws.otherTarget(deferTo).project };
-  if (!cloneIncrementals) return undefined;
-  const saved = deferManifest(ws);
-  // A node that has been renamed since is there under its former name.
-  const gone = [...saved.nodes]
-    .filter(([id, entry]) => /^(model|snapshot)\./.test(id) && !ws.project.nodes.has(id) && !isSavedEphemeral(entry))
-    .map(([id, entry]) => [id, savedPlace(entry)] as const);
-  const relations = new Map([...savedRelations(ws.project, saved, isBuilt), ...gone]);
-  return { name: basename(deferState ?? state ?? ""), relations };
+  if (deferTo !== undefined) return namedTarget(ws, deferTo);
+  return cloneIncrementals ? savedTarget(ws.project, deferState ?? state ?? "", deferManifest(ws)) : undefined;
 }
