@@ -88,6 +88,8 @@ export interface RetryOptions extends CallOptions {
 export interface RunOptions extends ListOptions, RetryOptions {
   /** Publishes nothing until every selected node and audit has passed. */
   readonly atomic?: boolean;
+  /** First clones the selected nodes with history that the target lacks, from the one that is deferred to. */
+  readonly cloneIncrementals?: boolean;
   readonly defer?: boolean;
   /** Skips nothing. */
   readonly force?: boolean;

@@ -29,6 +29,7 @@ export const RETRY_OPTIONS: OptionTypes<RetryOptions> = {
 export const RUN_OPTIONS: OptionTypes<RunOptions> = {
   ...{ ...LIST_OPTIONS, ...RETRY_OPTIONS, defer: SWITCH, force: SWITCH, atomic: SWITCH, tests: SWITCH, audits: SWITCH },
   ...{ startCursorTs: TEXT, endCursorTs: TEXT, startCursorInt: TEXT, endCursorInt: TEXT, sample: TEXT },
+  cloneIncrementals: SWITCH,
 };
 
 export function checkOptions(method: string, options: unknown, shape: OptionTypes<Record<string, unknown>>): void {
