@@ -103,7 +103,7 @@ describe.each(engines)("a rehearsal on %s", (engine) => {
     await p.ok("build -t prod");
     // The backfill changes no row, so only the parent's log can tell of it.
     await p.ok("build -t prod -s daily --start-cursor-ts 2025-03-01 --end-cursor-ts 2025-03-01");
-    const windows = async (args: string) => /child.*(window .*)/.exec((await p.ok(`plan ${args}`)).output)?.[1];
+    const windows = async (args: string) => /table +child.*/.exec((await p.ok(`plan ${args}`)).output)?.[0];
     expect(await windows("-t prod --force")).toContain("[2025-03-01");
     await p.ok("clone --from prod -s daily");
     expect(await windows("--defer-to prod --clone-incrementals --force")).toContain("[2025-03-01");
