@@ -21,6 +21,7 @@ const UNSETTLED: Readonly<Record<Unsettled, string>> = {
   backfill: "its last build was a backfill",
   "follows clock": "its windows follow the clock",
   overwritten: "something else has written it",
+  "rolled back": "it was rolled back",
 };
 
 const VOLATILE_SQL = {

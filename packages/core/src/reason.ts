@@ -12,7 +12,8 @@ export type Unsettled =
   | "between batches"
   | "backfill"
   | "follows clock"
-  | "overwritten";
+  | "overwritten"
+  | "rolled back";
 
 /** Something that has no version, so that whatever depends on it is built every time. */
 export type Unknown =

@@ -58,6 +58,8 @@ export interface Hashing {
   readonly row: (columns: readonly Column[]) => string;
   /** An aggregate: the sum of those, which is right in at least its lowest 48 bits. */
   readonly sum: (columns: readonly Column[]) => string;
+  /** A text that is equal just where the rows are, whatever their types and collations. */
+  readonly text: (columns: readonly Column[]) => string;
 }
 
 /** The engine's own catalog, as far as templates and `prune` meet it. */
@@ -68,6 +70,8 @@ export interface Catalog {
   readonly systemSchemas: RegExp | undefined;
   /** The query for the names of the indexes that must go before a table is renamed, where there can be any. */
   readonly indexesToDrop: ((table: Relation) => string) | undefined;
+  /** The query for the names of a table's columns that get a value although an insert leaves them out, where there can be any. */
+  readonly filledColumns: ((table: Relation) => string) | undefined;
   /** Where a view cannot be renamed: the query for its `create view` statement, to make it again from. */
   readonly viewStatement: ((view: Relation) => string) | undefined;
 }

@@ -4,6 +4,7 @@ import { hasFailed, type NodeResult, refusalOf, relationOf } from "@whorl/core";
 import type { FingerprintRow } from "@whorl/state";
 import type { Session } from "@whorl/warehouse";
 import { nameOrphans } from "./lifecycle/effects.ts";
+import { dropExpired } from "./history/undo-tables.ts";
 import { runUnits } from "./lifecycle/run-units.ts";
 import { runHooksOf, runOperations } from "./operations.ts";
 import type { Request } from "./request.ts";
@@ -88,6 +89,7 @@ export async function execute(asked: Request): Promise<NodeResult[]> {
 
   const endRun = async (worker: Worker): Promise<void> => {
     await tolerating(request, keepState(worker, results));
+    await tolerating(request, dropExpired(worker));
     await tolerating(request, dropRetiredFunctions(worker));
     await tolerating(request, nameOrphans(worker, results.all));
     // As in dbt, the hooks are told of an `on-run-start` hook only if it failed.

@@ -3,6 +3,7 @@ import type { CheckContext } from "@whorl/audit";
 import { type Node, unlessRefused } from "@whorl/core";
 import type { StagedRelations, Survey, SurveyOptions } from "@whorl/survey";
 import { type Session, StatementError } from "@whorl/warehouse";
+import { type WriteHistory, writeHistoryOf } from "./history/write-history.ts";
 import { WaitingRecords } from "./publish/waiting-records.ts";
 import type { Request } from "./request.ts";
 import { StagedReads } from "./staged-reads.ts";
@@ -17,6 +18,8 @@ export class Worker {
   readonly checks: CheckContext;
   /** The nodes whose new rows this session sees, and others do not yet. */
   readonly drafted = new Set<string>();
+  readonly history: WriteHistory;
+  readonly #onRollback: (() => void)[] = [];
   /** While it reads staged rows, the nodes that it need not wait for. */
   #staged: ReadonlySet<string> | undefined;
 
@@ -29,7 +32,10 @@ export class Worker {
     readonly waitingRecords = new WaitingRecords(),
   ) {
     this.reads = new StagedReads(survey, session);
-    this.watcher = new Watcher(id, survey, session, this.reads);
+    this.history = writeHistoryOf(survey.state);
+    this.watcher = new Watcher(id, survey, session, this.reads, (node, statement, effect) =>
+      this.history.beforeStatement(this, node, statement, effect),
+    );
     session.viewQueries = (view) => viewQueries(survey, session, this.watcher, view);
     const { engine, renderer, project, invocation, emit } = request;
     this.checks = { session, dialect: engine.dialect, renderer, nodes: project.nodes, invocation, emit };
@@ -79,7 +85,13 @@ export class Worker {
     this.#ended();
   }
 
+  /** For what is noted in memory of something that the open transaction has done. Outside one, that is done for good. */
+  onRollback(undo: () => void): void {
+    if (this.inTransaction) this.#onRollback.push(undo);
+  }
+
   async rollback(): Promise<void> {
+    for (const undo of this.#onRollback.toReversed()) undo();
     this.#ended();
     await this.session.rollback();
     this.watcher.endTransaction();
@@ -87,6 +99,7 @@ export class Worker {
 
   #ended(): void {
     this.drafted.clear();
+    this.#onRollback.length = 0;
     this.watcher.isPublishing = false;
     this.watcher.endTransaction();
   }
@@ -147,9 +160,11 @@ export class Workers {
     }
   }
 
-  /** Releases every session once `work` has ended. */
+  /** Once `work` has ended, enters its writes in the history, and releases every session. */
   during<T>(work: (workers: this) => Promise<T>): Promise<T> {
+    const { log } = writeHistoryOf(this.survey.state);
     return work(this).finally(async () => {
+      if (log.hasWaiting) await unlessRefused(this.use((worker) => log.writeWaiting(worker)));
       for (const { session } of this.#idle.splice(0)) await session.release();
     });
   }

@@ -1,6 +1,6 @@
 // What is to happen to one relation. Making a change alters nothing that readers see; the publisher applies it.
 import type { Column, JsonObject, Outcome, Relation, RelationKind } from "@whorl/core";
-import type { FunctionDefinition, RowChange, Shape } from "@whorl/dialects";
+import type { FunctionDefinition, RowChange, Shape, TouchedRows } from "@whorl/dialects";
 import type { WriteFacts } from "@whorl/planner";
 import type { WindowRow } from "@whorl/state";
 import type { Content, CsvFile, HashedRows, ReadSession, RowBatches, RowReplacement } from "@whorl/warehouse";
@@ -70,12 +70,16 @@ type Effect =
       /** Applied before the statements: it replaces the relation by a copy that has other columns. */
       readonly reshaping?: Change;
       readonly result: string;
+      /** Absent where the rows that it leaves cannot be worked out beforehand. */
+      readonly touched?: TouchedRows;
     })
   /** Statements that whorl cannot foresee. `result` holds just what they will leave, and `tryOut` gives what they would now. */
   | {
       readonly kind: "opaque";
       readonly table?: Relation;
       readonly run: () => Promise<Written | undefined>;
+      /** Whether all that it writes to its relation goes through `Build.apply` or a template's queries. */
+      readonly isFollowed?: boolean;
       readonly result?: Relation;
       readonly tryOut?: () => Promise<Relation>;
     };

@@ -3,4 +3,5 @@
 export * from "./cursor/index.ts";
 export * from "./decisions/index.ts";
 export * from "./fingerprint/index.ts";
+export * from "./history/index.ts";
 export * from "./selection/index.ts";

@@ -7,6 +7,7 @@ export { type Effect, effectsOf } from "./facts/effects.ts";
 export { inspectQuery, isOpaqueCall, type QueryFacts, type UnknownInput } from "./facts/inspect-query.ts";
 export { type ChangedRelation, targetsOf } from "./facts/targets.ts";
 export { isBuiltInName, type UseKind, useOf } from "./facts/uses.ts";
+export { deletedRowsQuery } from "./rewrite/deleted-rows.ts";
 export { asQuery, replaceValues, soleExpression } from "./rewrite/function-body.ts";
 export { prependCtes } from "./rewrite/prepend-ctes.ts";
 export { byName, type Replacement, replaceRelations } from "./rewrite/replace-relations.ts";

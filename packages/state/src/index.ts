@@ -1,4 +1,5 @@
 // What whorl keeps in the warehouse: build records and windows, through Kysely, with their migrations.
+export { type HistoryRow, HistoryStore } from "./history.ts";
 export { KnownTables, type StateRows, type TableFacts } from "./known-tables.ts";
 export { isStoredHashOf } from "./migration.ts";
 export { readStateAhead } from "./read-ahead.ts";

@@ -43,6 +43,7 @@ function migratedRecord(old: BuildRecord, hash: Hash): BuildRecord {
 /** What earlier releases stored in place of each code, in formats 1 and 2. */
 const UNSETTLED_SENTENCES: Readonly<Record<Unsettled, string | undefined>> = {
   sample: undefined,
+  "rolled back": undefined,
   empty: "it was last built with --empty",
   "unversioned input": "its last build read something without a version",
   "input changed during build": "an input changed while it was being built",

@@ -1,7 +1,8 @@
 // The state that a build reads, kept up to date as the build writes.
-import type { Doubts, Mask, Node, Relation, Schema } from "@whorl/core";
+import { type Doubts, type Mask, type Node, type Relation, type Schema, unlessRefused } from "@whorl/core";
 import { type BuildRecord, type RunRecord, runRecordOf } from "@whorl/planner";
-import type { CatalogEntry, Session } from "@whorl/warehouse";
+import { type CatalogEntry, type Session, StatementError } from "@whorl/warehouse";
+import { HistoryStore } from "./history.ts";
 import { migrateSchema } from "./migration.ts";
 import { type ReaderOptions, RUN_PREFIX, StateReader } from "./state-reader.ts";
 import type { FingerprintRow, StateStore } from "./store.ts";
@@ -23,7 +24,7 @@ export class StateCache extends StateReader {
   declare readonly store: StateStore;
   readonly #mask: Mask;
   readonly #invocationId: string;
-  #creatingWindows: Promise<unknown> = Promise.resolve();
+  #creating: Promise<unknown> = Promise.resolve();
 
   constructor(options: StateOptions) {
     super(options);
@@ -31,23 +32,39 @@ export class StateCache extends StateReader {
     this.#invocationId = options.invocationId;
   }
 
-  /** Makes the schema and its state table, outside any transaction. */
-  async prepare(session: Session, schema: Schema): Promise<void> {
-    await this.load(session, [schema]);
-    const cached = this.cached(schema);
-    if (!cached || cached.state === "read") return;
-    await session.createSchema(schema);
-    await this.store.ensure(session, cached.schema);
-    cached.state = "read";
-    await this.readRows(session, [cached]);
+  /** Workers take turns to make whorl's tables, as two at once would conflict. */
+  #inTurn(create: () => Promise<void>): Promise<void> {
+    const turn = this.#creating.then(create);
+    this.#creating = turn.catch(() => {});
+    return turn;
   }
 
-  /** Makes the schema's table of windows, outside any transaction. Workers take turns, as two at once would conflict. */
+  /** Makes the schema, its state table and its history, outside any transaction. */
+  async prepare(session: Session, schema: Schema): Promise<void> {
+    await this.load(session, [schema]);
+    const isReady = (): boolean => this.stateOf(schema) === "read" && this.cached(schema)?.hasHistory === true;
+    if (!isReady()) await this.#inTurn(async () => (isReady() ? undefined : this.#create(session, schema)));
+  }
+
+  async #create(session: Session, schema: Schema): Promise<void> {
+    const cached = this.cached(schema);
+    if (!cached) return;
+    if (cached.state !== "read") {
+      await session.createSchema(schema);
+      await this.store.ensure(session, cached.schema);
+      cached.state = "read";
+      await this.readRows(session, [cached]);
+    }
+    // A role that may make no table here can still record its audits.
+    if (!cached.hasHistory)
+      await unlessRefused(new HistoryStore(session, this.dialect, cached.schema).ensure(), StatementError);
+    cached.hasHistory = true;
+  }
+
+  /** Makes the schema's table of windows, outside any transaction. */
   async prepareWindows(session: Session, relation: Relation): Promise<void> {
     if (this.entry({ ...relation, identifier: WINDOWS_TABLE })) return;
-    const turn = this.#creatingWindows.then(() => new WindowLog(session, this.dialect, relation, "").ensure());
-    this.#creatingWindows = turn.catch(() => {});
-    await turn;
+    await this.#inTurn(() => new WindowLog(session, this.dialect, relation, "").ensure());
   }
 
   /** No other build can write these until this one ends, so their records need not be read again. */

@@ -9,7 +9,14 @@ import {
   statusByScan,
   statusByStamp,
 } from "@whorl/planner";
-import { type CatalogEntry, type Engine, type ReadSession, STATE_TABLE, StatementError } from "@whorl/warehouse";
+import {
+  type CatalogEntry,
+  type Engine,
+  HISTORY_TABLE,
+  type ReadSession,
+  STATE_TABLE,
+  StatementError,
+} from "@whorl/warehouse";
 import { KnownTables } from "./known-tables.ts";
 import { inTodaysFormat, recordIn } from "./migration.ts";
 import { type FingerprintRow, StateStore } from "./store.ts";
@@ -31,12 +38,14 @@ function doubtsIn({ body }: FingerprintRow): RunRecord["doubts"] {
 export interface CachedSchema {
   readonly schema: Schema;
   readonly entries: Map<string, CatalogEntry>;
-  /** whorl's own tables, less the state table. */
+  /** whorl's own tables, less the state table and the history. */
   readonly workTables: Relation[];
   /** The latest row of each key. */
   readonly rows: Map<string, FingerprintRow>;
   /** Of its state table. `unreadable` is one that this connection may not select from. */
   state: "absent" | "read" | "unreadable";
+  /** Whether it has a table of history, or this build has tried to make one. */
+  hasHistory: boolean;
   /** Whether its catalog must be read again. */
   stale: boolean;
   /** Whether its state table has rows of an earlier format, live or superseded. */
@@ -86,7 +95,8 @@ export class StateReader {
       const known = this.#schemas.get(key);
       if (known?.stale === false) continue;
       const records = known ?? ({ rows: new Map(), state: "absent", outdated: false } as const);
-      fresh.set(key, { ...records, schema: { database, schema }, entries: new Map(), workTables: [], stale: false });
+      const unlisted = { entries: new Map(), workTables: [], hasHistory: false, stale: false };
+      fresh.set(key, { ...records, schema: { database, schema }, ...unlisted });
     }
     if (fresh.size === 0) return;
     const withTable = new Set<CachedSchema>();
@@ -95,6 +105,7 @@ export class StateReader {
       if (!cached) continue;
       cached.entries.set(this.dialect.key(entry.relation), entry);
       if (entry.relation.identifier === STATE_TABLE) withTable.add(cached);
+      else if (entry.relation.identifier === HISTORY_TABLE) cached.hasHistory = true;
       else if (entry.relation.identifier.startsWith(OWN_PREFIX)) cached.workTables.push(entry.relation);
     }
     // A hook may have dropped the schema.

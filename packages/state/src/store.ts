@@ -1,17 +1,15 @@
 // The append-only fingerprint table of each schema.
-import { type Schema, unlessRefused } from "@whorl/core";
+import { type Cell, type Schema, unlessRefused } from "@whorl/core";
 import type { Dialect } from "@whorl/dialects";
 import { type ReadSession, type Session, STATE_TABLE, StatementError } from "@whorl/warehouse";
 import { type Kysely, type SelectQueryBuilder, sql } from "kysely";
-import { kyselyOn, unreported } from "./connection.ts";
-import { ensureTable, tooNew } from "./tables.ts";
+import { kyselyOn } from "./connection.ts";
+import { appendRows, ensureTable, tooNew } from "./tables.ts";
 
 /** Format 1 held rendered SQL, config values and vars, whatever they were made from. */
 const STATE_FORMAT = 2;
 /** Compaction is due once superseded rows outnumber the live ones by this many. */
 const SLACK = 500;
-/** Some engines refuse a statement of over a million characters. */
-const STATEMENT_LENGTH = 400_000;
 
 export interface FingerprintRow {
   readonly schema: Schema;
@@ -112,11 +110,7 @@ export class StateStore {
     const schemas = new Map(rows.map(({ schema }) => [this.dialect.schemaKey(schema), schema]));
     for (const [key, schema] of schemas) {
       const own = rows.filter((row) => this.dialect.schemaKey(row.schema) === key);
-      // A build sends one of these for each node, and a query builder would take longer over it than an engine may.
-      const columns = ["format", "seq", ...COLUMNS].map(this.dialect.quote).join(", ");
-      const head = `insert into ${this.dialect.name({ ...schema, identifier: STATE_TABLE })} (${columns}) values `;
-      for (const some of inStatements(own.map((row) => valuesOf(row, this.dialect))))
-        await unreported(session, this.dialect, head + some.join(", "));
+      await appendRows(session, this.dialect, { ...schema, identifier: STATE_TABLE }, COLUMNS, own.map(cellsOf));
     }
   }
 
@@ -193,25 +187,10 @@ function gather(found: readonly Found[], schemas: readonly Schema[]): LatestRows
   };
 }
 
-function* inStatements(rows: readonly string[]): Generator<string[]> {
-  const some: string[] = [];
-  let length = 0;
-  for (const row of rows) {
-    some.push(row);
-    length += row.length;
-    if (length < STATEMENT_LENGTH) continue;
-    yield some.splice(0);
-    length = 0;
-  }
-  if (some.length > 0) yield some;
-}
-
-/** The row as SQL: its format, its `seq`, and then `COLUMNS`. */
-function valuesOf(row: FingerprintRow, { literal }: Dialect): string {
+function cellsOf(row: FingerprintRow): Cell[] {
   const { seq, relation, node, definition, dataVersion, body, sql = null, outdated } = row;
   const builtAt = outdated?.builtAt ?? new Date().toISOString();
-  const cells = [STATE_FORMAT, seq, relation, node, definition, dataVersion, body, sql, builtAt];
-  return `(${cells.map((cell) => literal(cell)).join(", ")})`;
+  return [STATE_FORMAT, seq, relation, node, definition, dataVersion, body, sql, builtAt];
 }
 
 async function deleteSuperseded(db: Kysely<Tables>): Promise<void> {

@@ -1,10 +1,11 @@
 // The log of the windows that each cursor model of a schema has written.
 import { OWN_PREFIX, type Relation } from "@whorl/core";
 import type { Dialect } from "@whorl/dialects";
+import type { PrunedWindow } from "@whorl/planner";
 import type { ReadSession, Session } from "@whorl/warehouse";
-import type { Kysely } from "kysely";
+import type { Expression, ExpressionBuilder, Kysely, SqlBool } from "kysely";
 import { kyselyOn } from "./connection.ts";
-import { ensureTable, tooNew } from "./tables.ts";
+import { appendRows, ensureTable, tooNew } from "./tables.ts";
 
 export const WINDOWS_TABLE = `${OWN_PREFIX}windows`;
 
@@ -71,26 +72,38 @@ export class WindowLog {
     return ensureTable(this.#db, this.dialect, TABLE, COLUMNS, ["row_count"]);
   }
 
-  /** One statement, in the caller's transaction. */
-  async append(rows: readonly (WindowRow & { readonly rows?: number })[]): Promise<void> {
-    if (rows.length === 0) return;
-    const shared = { format: FORMAT, ...this.#owner, built_at: new Date().toISOString() };
-    const stored = rows.map(({ seq, state, start, end, rows: count }) => {
-      return { ...shared, seq, state, window_start: start, window_end: end, row_count: count ?? null };
+  /** In the caller's transaction. */
+  append(rows: readonly (WindowRow & { readonly rows?: number })[]): Promise<void> {
+    const [{ relation, lineage }, now] = [this.#owner, new Date().toISOString()];
+    const cells = rows.map(({ seq, state, start, end, rows: count = null }) => {
+      return [FORMAT, seq, relation, lineage, state, start, end, count, now];
     });
-    await this.#db.insertInto(TABLE).values(stored).execute();
+    return appendRows(this.session, this.dialect, { ...this.relation, identifier: WINDOWS_TABLE }, COLUMNS, cells);
+  }
+
+  /** The `seq` of its last entry. */
+  async last(): Promise<number> {
+    const query = this.#db.selectFrom(TABLE).where((where) => where.and(this.#owner));
+    return Number((await query.select(({ fn }) => fn.max("seq").as("last")).executeTakeFirst())?.last ?? 0);
+  }
+
+  #isPruned(seqs: readonly number[]): (where: ExpressionBuilder<Tables, typeof TABLE>) => Expression<SqlBool> {
+    const { relation, lineage } = this.#owner;
+    return (where) =>
+      where("relation", "=", relation).and(
+        where.or([where("lineage", "<>", lineage), ...(seqs.length > 0 ? [where("seq", "in", seqs)] : [])]),
+      );
+  }
+
+  /** What `prune` would delete. */
+  pruned(seqs: readonly number[]): Promise<PrunedWindow[]> {
+    const query = this.#db.selectFrom(TABLE).where(this.#isPruned(seqs));
+    return query.select(["lineage", "seq", "state", "window_start as start", "window_end as end"]).execute();
   }
 
   /** Deletes these entries, and those of the table's earlier lineages. Where single rows cannot be deleted they stay, and decide nothing. */
   async prune(seqs: readonly number[]): Promise<void> {
     if ((await this.session.editsRows?.({ ...this.relation, identifier: WINDOWS_TABLE })) === false) return;
-    const { relation, lineage } = this.#owner;
-    await this.#db
-      .deleteFrom(TABLE)
-      .where("relation", "=", relation)
-      .where((where) =>
-        where.or([where("lineage", "<>", lineage), ...(seqs.length > 0 ? [where("seq", "in", seqs)] : [])]),
-      )
-      .execute();
+    await this.#db.deleteFrom(TABLE).where(this.#isPruned(seqs)).execute();
   }
 }

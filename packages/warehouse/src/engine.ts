@@ -114,6 +114,8 @@ export interface CatalogEntry extends ListedRelation {
   readonly counts?: PresentCounts;
   /** Whether it is a view that was last made by whorl for the sake of another relation, and not as its own node. */
   readonly isRemade?: boolean;
+  /** Whether it is a table whose stamp says nothing, and never equals its seal's. */
+  readonly isUnstamped?: boolean;
 }
 
 /** What a relation is made of. */
@@ -128,6 +130,8 @@ export interface Content {
   readonly isByMacro?: boolean;
   /** Whether it is to take the place of a relation that has readers. */
   readonly isReplacement?: boolean;
+  /** Whether the table that it replaces is to keep its own properties, as far as the new columns allow. */
+  readonly keepsProperties?: boolean;
 }
 
 /** How a table's columns are to change. Each is given with its name in the table, and its new type. */
@@ -158,7 +162,7 @@ export type { GrantsAndComments } from "@whorl/core";
 /** A relation, with what its config asks for besides rows. */
 export interface Declared extends GrantsAndComments, ListedRelation {}
 
-export interface Seal {
+export interface Seal extends Pick<CatalogEntry, "isUnstamped"> {
   readonly stamp: string;
   /** Absent for a view, where it was not asked for, and where the engine has none or it would not be cheap. */
   readonly checksum?: string;
@@ -201,6 +205,8 @@ export interface Ambient {
   readonly settings: Readonly<Record<string, string>>;
   /** `current_date`. */
   readonly date: string;
+  /** Who owns the tables that the session makes, where the engine has owners and that takes no further query. */
+  readonly user?: string;
 }
 
 /** One overload of a function or macro that is defined in the warehouse, or a built-in that whorl does not know. */
@@ -224,6 +230,16 @@ export interface RetiredFunction {
 
 /** Other queries to try for a view whose own no longer fits the columns beneath it, the best first. */
 export type ViewQueries = (view: Relation) => AsyncIterable<string> | Iterable<string>;
+
+/** The earlier states that an engine keeps of a table by itself. */
+export interface TimeTravel {
+  /** The id of the table's present state. Undefined where it keeps none, or would lose them if a node with the config `replacedBy` replaced it. */
+  snapshotOf(table: Relation, replacedBy?: JsonObject): Promise<string | undefined>;
+  /** What follows `from` to give the rows of that state. */
+  rowsAt(table: Relation, snapshot: string): string;
+  /** Drops every state but the present one, so that no query can bring their rows back. */
+  forget(table: Relation): Promise<void>;
+}
 
 /** One connection. A statement that the engine refuses throws a `WhorlError` with the code `SQL_FAILED`, as a `StatementError`. */
 export interface Session extends QueryPort {
@@ -340,6 +356,10 @@ export interface Session extends QueryPort {
   repack?(table: Relation): Promise<void>;
   /** Deletes the rows that meet a condition which is never null, so that no query can bring them back. Call it outside a transaction. */
   erase(table: Relation, condition: string): Promise<void>;
+  /** Absent where no table keeps its earlier states. */
+  readonly timeTravel?: TimeTravel;
+  /** Where others can get rights on a table that nobody has named: has only its owner see its rows, whatever is granted later. */
+  makePrivate?(table: Relation): Promise<void>;
   /** Does nothing when it is not there. */
   drop(relation: Relation, kind: RelationKind): Promise<void>;
   /** The last step before a promotion commits: marks the relation as whorl's, and says how to recognise it. */

@@ -1,8 +1,9 @@
 // One interface to every engine.
 export type * from "./engine.ts";
 export { opensInBackground } from "./files.ts";
+export { schemasWith } from "./find-schemas.ts";
 export { openEngine } from "./open.ts";
-export { STATE_TABLE } from "./own-tables.ts";
+export { HISTORY_TABLE, STATE_TABLE } from "./own-tables.ts";
 export type * from "./python-bridge.ts";
 export { StatementError } from "./statement-error.ts";
 export {

@@ -2,3 +2,4 @@
 import { OWN_PREFIX } from "@whorl/core";
 
 export const STATE_TABLE = `${OWN_PREFIX}fingerprints`;
+export const HISTORY_TABLE = `${OWN_PREFIX}history`;

@@ -11,6 +11,7 @@ import { deps } from "./deps.ts";
 import { diff } from "./diff.ts";
 import { docsGenerate, docsServe } from "./docs.ts";
 import { execute } from "./execute.ts";
+import { history, rollback } from "./history.ts";
 import { init } from "./init.ts";
 import { jobCommands } from "./job.ts";
 import { lineage } from "./lineage.ts";
@@ -47,6 +48,8 @@ export const COMMANDS: readonly Command[] = [
   diff,
   asInDbt(clone),
   prune,
+  history,
+  rollback,
   asInDbt(runOperation),
   asInDbt(sourceFreshness),
   asInDbt(docsGenerate),

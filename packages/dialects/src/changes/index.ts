@@ -2,6 +2,7 @@
 export { allOf, DEST, type Key, type Method, type RowChange, SOURCE, unless } from "./change.ts";
 export * from "./columns.ts";
 export * from "./cursor.ts";
+export * from "./difference.ts";
 export { columnSql, faultyKeysQuery, findColumn, hasKeyAmong } from "./keys.ts";
 export { upsertStatements } from "./merge.ts";
 export { insertStatement, replacedRows } from "./replace.ts";
@@ -9,3 +10,4 @@ export { changeStatements, deltaQuery, outcomeQuery, rivalsQuery, type Shape, va
 export * from "./sample.ts";
 export * from "./snapshot.ts";
 export { tallyQueries } from "./tally.ts";
+export { type TouchedRows, touchedRows } from "./touched.ts";

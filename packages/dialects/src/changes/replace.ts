@@ -24,6 +24,15 @@ export function unreplacedRows(dialect: Dialect, change: RowChange<Replace>): st
   return stays.length > 0 ? `${table} where ${allOf(stays)}` : table;
 }
 
+/** Queries for the target's rows that go. One condition for all would keep an engine from joining by key. */
+export function replacedRowsQueries(dialect: Dialect, change: RowChange<Replace>): string[] {
+  const { window } = change.method;
+  const keyed = hasDeltaKey(dialect, change);
+  const conditions = [window ?? [], keyed ? allOf([keyed, ...(window ? [unless(window)] : [])]) : []].flat();
+  const table = `${dialect.name(change.target)} as ${aliasOf(dialect, change)}`;
+  return conditions.map((condition) => `select * from ${table} where ${condition}`);
+}
+
 /** A condition for the target's rows that go, and what it calls that table. */
 export function replacedRows(dialect: Dialect, change: RowChange<Replace>): { alias: string; condition: string } {
   const conditions = [change.method.window ?? [], hasDeltaKey(dialect, change) ?? []].flat();

@@ -198,6 +198,17 @@ export function snapshotStatements(
   return [merge.join("\n")];
 }
 
+/** The rows of `target` that the changes end. */
+export function endedVersionsQuery(
+  dialect: Dialect,
+  snapshot: Snapshot,
+  target: Relation,
+  changes: SnapshotChanges,
+): string {
+  const ended = `(${endings(dialect, snapshot, changes)}) as ending`;
+  return `select kept.* from ${dialect.name(target)} as kept join ${ended} on ${isEnded(dialect, snapshot)}`;
+}
+
 /** Every row that `target` would hold. */
 export function snapshotOutcomeQuery(
   dialect: Dialect,

@@ -42,6 +42,7 @@ export const duckdb: Dialect = {
     indexesToDrop: ({ database, schema, identifier }) =>
       `select index_name from duckdb_indexes() where ${duckdb.literal(database ?? "")} in ('', database_name)
       and lower(schema_name) = lower(${duckdb.literal(schema)}) and lower(table_name) = lower(${duckdb.literal(identifier)})`,
+    filledColumns: (table) => `select column_name from (describe ${duckdb.name(table)}) where "default" is not null`,
     viewStatement: undefined,
   },
   userFunctions,

@@ -18,4 +18,8 @@ function row(columns: readonly Column[]): string {
   return `hash(hash(${cells}))`;
 }
 
-export const hashing: Hashing = { row, sum: (columns) => `sum(${row(columns)})` };
+function text(columns: readonly Column[]): string {
+  return `cast(to_json([${columns.map(({ name }) => `cast(${quote(name)} as varchar)`)}]) as varchar)`;
+}
+
+export const hashing: Hashing = { row, sum: (columns) => `sum(${row(columns)})`, text };

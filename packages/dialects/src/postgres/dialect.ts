@@ -42,6 +42,9 @@ export const postgres: Dialect = {
     indexesToDrop: ({ schema, identifier }) =>
       `select indexname from pg_indexes where indexname like 'whorl!_%' escape '!'
       and schemaname = ${postgres.literal(schema)} and tablename = ${postgres.literal(identifier)}`,
+    filledColumns: (table) =>
+      `select attname from pg_attribute where attrelid = to_regclass(${postgres.literal(postgres.name({ ...table, database: null }))})
+      and (atthasdef or attidentity <> '')`,
     viewStatement: undefined,
   },
   userFunctions,

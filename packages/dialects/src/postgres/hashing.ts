@@ -6,8 +6,16 @@ import { syntax } from "./syntax.ts";
 
 const { quote } = threePartNames(syntax);
 
-function row(columns: readonly Column[]): string {
-  return `hashtextextended(row(${columns.map(({ name }) => quote(name))})::text, 0)`;
+function rowText(columns: readonly Column[]): string {
+  return `row(${columns.map(({ name }) => quote(name))})::text`;
 }
 
-export const hashing: Hashing = { row, sum: (columns) => `sum(${row(columns)})` };
+function row(columns: readonly Column[]): string {
+  return `hashtextextended(${rowText(columns)}, 0)`;
+}
+
+export const hashing: Hashing = {
+  row,
+  sum: (columns) => `sum(${row(columns)})`,
+  text: (columns) => `${rowText(columns)} collate "C"`,
+};

@@ -63,6 +63,9 @@ export const sqlite: Dialect = {
     indexesToDrop: (table) =>
       `select name from sqlite_schema where type = 'index' and name like 'whorl!_%' escape '!'
       and lower(tbl_name) = ${sqlite.literal(sqlite.key(table))}`,
+    filledColumns: (table) =>
+      `select name from pragma_table_xinfo(${sqlite.literal(sqlite.key(table))})
+      where dflt_value is not null or hidden > 1 or pk > 0`,
     viewStatement: (view) =>
       `select sql from sqlite_schema where type = 'view' and lower(name) = ${sqlite.literal(sqlite.key(view))}`,
   },

@@ -27,4 +27,5 @@ export function sqliteRowText(columns: readonly Column[]): string {
 export const hashing: Hashing = {
   row: (columns) => `_whorl_hash(${sqliteRowText(columns)})`,
   sum: (columns) => `_whorl_hash_sum(${sqliteRowText(columns)})`,
+  text: sqliteRowText,
 };

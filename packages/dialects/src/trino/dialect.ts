@@ -40,6 +40,7 @@ export const trino: Dialect = {
     listing: /\b(information_schema|pg_(class|tables|views|attribute|stat_\w+)|show\s+tables)\b/i,
     systemSchemas: /^(information_schema$|pg_)/,
     indexesToDrop: undefined,
+    filledColumns: undefined,
     viewStatement: undefined,
   },
   userFunctions,

@@ -12,12 +12,16 @@ function textOf({ name, type, kind }: Column): string {
   return /^(array|map|row|json)\b/.test(type) ? `json_format(cast(${value} as json))` : `cast(${value} as varchar)`;
 }
 
+function text(columns: readonly Column[]): string {
+  return `json_format(cast(row(${columns.map(textOf)}) as json))`;
+}
+
 export function trinoRowDigest(columns: readonly Column[]): string {
-  return `xxhash64(to_utf8(json_format(cast(row(${columns.map(textOf)}) as json))))`;
+  return `xxhash64(to_utf8(${text(columns)}))`;
 }
 
 function row(columns: readonly Column[]): string {
   return `from_big_endian_64(${trinoRowDigest(columns)})`;
 }
 
-export const hashing: Hashing = { row, sum: (columns) => `sum(cast(${row(columns)} as decimal(38, 0)))` };
+export const hashing: Hashing = { row, sum: (columns) => `sum(cast(${row(columns)} as decimal(38, 0)))`, text };

@@ -1,5 +1,6 @@
 // Hands a surveyed node to its materialization.
 import { type Build, type Materialization, materializationOf } from "@whorl/materialize";
+import { undoSpanOf } from "@whorl/planner";
 import { type Survey, type Surveyed, throwIfRefused } from "@whorl/survey";
 import type { Request } from "../request.ts";
 
@@ -22,6 +23,7 @@ export function materializationFor(
 export function buildOf(request: Request, survey: Survey, surveyed: Surveyed, ports: Ports): Build {
   throwIfRefused(surveyed);
   const { node, action, rendered } = surveyed;
+  undoSpanOf(node);
   const warned = new Set<string>();
   return {
     ...request,

@@ -22,6 +22,7 @@ import {
   type Surveyed,
 } from "@whorl/survey";
 import { BatchAudits } from "../checks/batch-audits.ts";
+import { reasonOf, subjectOf } from "../history/subject.ts";
 import { applyToTable } from "../publish/apply.ts";
 import type { Recording, Write } from "../publish/group.ts";
 import type { NodeWork } from "../publish/node-work.ts";
@@ -84,6 +85,7 @@ export class NodeBuild implements Write {
       noteEffect: (effect) => void this.columnEffects.set(effect.column, effect),
       apply: (change, table) => applyToTable(work, change, table),
     });
+    work.subject = subjectOf(worker, node, reasonOf(surveyed));
     this.batchAudits = new BatchAudits(work, this.surveyed, this.#materialization.batches ? audits : []);
   }
 

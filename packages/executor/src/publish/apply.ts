@@ -1,7 +1,7 @@
 // Carries out a change: into a staging table, or on its relation.
 import type { Outcome, Relation, RelationKind } from "@whorl/core";
 import type { Change, NewRows, Written } from "@whorl/materialize";
-import type { NodeWork } from "./node-work.ts";
+import type { Work } from "./node-work.ts";
 
 type UnwrittenRows = Exclude<NewRows, { from: "table" }>;
 
@@ -13,7 +13,7 @@ export function workTableOf(change: Change): Relation | undefined {
   return "table" in change ? change.table : undefined;
 }
 
-async function fill(work: NodeWork, rows: UnwrittenRows, table: Relation, existing?: RelationKind): Promise<Outcome> {
+async function fill(work: Work, rows: UnwrittenRows, table: Relation, existing?: RelationKind): Promise<Outcome> {
   const { session } = work;
   if (rows.from === "query") {
     const outcome = await session.create(table, rows.content, existing);
@@ -27,7 +27,7 @@ async function fill(work: NodeWork, rows: UnwrittenRows, table: Relation, existi
 }
 
 /** The same change, with a new table's rows written to a staging table. */
-export async function stageChange(work: NodeWork, change: Change): Promise<Change> {
+export async function stageChange(work: Work, change: Change): Promise<Change> {
   if (change.kind !== "replace" || change.rows.from === "table") return change;
   const { rows } = change;
   if (rows.from === "file") {
@@ -46,7 +46,18 @@ export async function stageChange(work: NodeWork, change: Change): Promise<Chang
 
 /** `existing` gives what stands under the relation's name. Undefined where there is nothing to record. */
 export async function applyChange(
-  work: NodeWork,
+  work: Work,
+  change: Change,
+  relation: Relation,
+  existing: () => Promise<RelationKind | undefined>,
+): Promise<Written | undefined> {
+  const { history, checks } = work.worker;
+  if (checks.dialect.key(relation) === checks.dialect.key(work.relation)) await history.beforeChange(work, change);
+  return carryOut(work, change, relation, existing);
+}
+
+async function carryOut(
+  work: Work,
   change: Change,
   relation: Relation,
   existing: () => Promise<RelationKind | undefined>,
@@ -65,7 +76,7 @@ export async function applyChange(
       await session.defineFunction?.(relation, change.definition);
       return { kind: "function", code: "CREATE FUNCTION" };
     case "delta": {
-      if (change.reshaping) await applyChange(work, change.reshaping, relation, existing);
+      if (change.reshaping) await carryOut(work, change.reshaping, relation, existing);
       let changed = facts?.changed;
       for (const sql of change.statements) if ((await session.run(sql)).rowsAffected !== 0) changed = true;
       if (change.replacement && (await session.replaceRows?.(change.replacement))) changed = true;
@@ -84,13 +95,13 @@ export async function applyChange(
       }
       // A file's rows come in several statements, between which readers must not see the table.
       if (rows.from === "file" && !request.engine.can.replaceInPlace)
-        return applyChange(work, await stageChange(work, change), relation, existing);
+        return carryOut(work, await stageChange(work, change), relation, existing);
       return { ...TABLE, ...(await fill(work, rows, relation, await existing())), ...facts };
     }
   }
 }
 
 /** For a table that the state cache does not follow: a work table, or one that this write has changed already. */
-export function applyToTable(work: NodeWork, change: Change, table: Relation): Promise<Written | undefined> {
+export function applyToTable(work: Work, change: Change, table: Relation): Promise<Written | undefined> {
   return applyChange(work, change, table, async () => (await work.worker.session.find(table))?.kind);
 }

@@ -5,7 +5,7 @@ import type { BuildRecord } from "@whorl/planner";
 import type { Surveyed } from "@whorl/survey";
 import type { Seal } from "@whorl/warehouse";
 import type { Worker } from "../worker.ts";
-import type { NodeWork } from "./node-work.ts";
+import type { Work } from "./node-work.ts";
 
 /** The last steps of a write. */
 export interface Recording {
@@ -25,7 +25,7 @@ export interface Recording {
 
 /** What is to be done to one relation. */
 export interface Write {
-  readonly work: NodeWork;
+  readonly work: Work;
   /** Whether its change writes the real name by itself, so that only a transaction can hide it. */
   readonly cannotBeStaged?: boolean;
   /** Whether the hooks that run with it may change its own rows, or those of any other node. */
@@ -83,5 +83,5 @@ export type Stop =
 
 /** The member for a write that reads no other. */
 export function memberFor(write: Write): Member {
-  return { id: write.work.node.unique_id, after: [], open: async () => write };
+  return { id: write.work.node?.unique_id ?? JSON.stringify(write.work.relation), after: [], open: async () => write };
 }

@@ -12,11 +12,16 @@ import { hasMoreRowsThan } from "@whorl/materialize";
 import { originOf } from "@whorl/planner";
 import { forwarding, type Surveyed } from "@whorl/survey";
 import type { Content, Session } from "@whorl/warehouse";
+import type { Subject } from "../history/writer.ts";
 import type { Worker } from "../worker.ts";
 import { leftoversOf, workTableName } from "./work-tables.ts";
 
-export class NodeWork {
-  readonly relation: Relation;
+/** A rollback also writes the tables of nodes that the project no longer has. */
+export type Work = NodeWork<DataNode | AuditNode | undefined>;
+
+export class NodeWork<Own extends DataNode | AuditNode | undefined = DataNode | AuditNode> {
+  /** What the history is to say of its write. One that only renews a record, or stores an audit's failures, has none. */
+  subject: Subject | undefined;
   /** That of whichever worker has the node now. It reads what that worker is to see of staged rows. */
   readonly session: Session = forwarding(() => this.worker.reads.session);
   /** What an error is reported as. */
@@ -34,10 +39,9 @@ export class NodeWork {
 
   constructor(
     public worker: Worker,
-    readonly node: DataNode | AuditNode,
-  ) {
-    this.relation = relationOf(node);
-  }
+    readonly node: Own,
+    readonly relation: Relation = relationOf(node as NonNullable<Own>),
+  ) {}
 
   /** Of an earlier build's work tables, keeps those that hold this build's rows. On a shared engine, call it under the lock. */
   async takeOverLeftovers(surveyed: Surveyed): Promise<void> {
@@ -60,7 +64,7 @@ export class NodeWork {
     this.phase = phase;
     session.onStatement = (sql) => void this.executed.push(sql);
     try {
-      await this.worker.useQueryCommentOf(this.node);
+      if (this.node) await this.worker.useQueryCommentOf(this.node);
       return await run();
     } finally {
       session.onStatement = outer;

@@ -154,7 +154,8 @@ export class Publisher {
   async #record(write: Write, written: Written | undefined): Promise<void> {
     const recording = await write.afterWrite(written);
     write.work.phase = "promote";
-    const draft = recording && (await draftRecord(write.work, recording));
+    const lastStep = await this.worker.history.beforeRecord(write.work, written);
+    const draft = recording && (await draftRecord(write.work, recording, lastStep));
     if (draft) this.#drafts.push(draft);
   }
 

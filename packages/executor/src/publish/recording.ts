@@ -1,22 +1,26 @@
 // What follows the rows of a write: its windows, grants and comments, the seal, and the record.
 import type { Observation } from "@whorl/core";
-import { hasMoreRowsThan, type Written } from "@whorl/materialize";
+import { countRows, hasMoreRowsThan, type Written } from "@whorl/materialize";
 import { type BuildRecord, dependsOnRowsRead, isCheapToLose, withInputChanged } from "@whorl/planner";
 import { type RecordDraft, WindowLog } from "@whorl/state";
 import type { Seal } from "@whorl/warehouse";
 import type { Recording } from "./group.ts";
-import type { NodeWork } from "./node-work.ts";
+import type { Work } from "./node-work.ts";
 import type { WaitingRecord } from "./waiting-records.ts";
 
-export async function logWindows({ worker, relation }: NodeWork, { windows }: Written): Promise<void> {
+export async function logWindows(work: Work, { windows }: Written): Promise<void> {
+  const { worker, relation } = work;
   if (!windows) return;
   const log = new WindowLog(worker.session, worker.checks.dialect, relation, windows.lineage);
   await log.append(windows.added);
-  if (windows.superseded) await log.prune(windows.superseded);
+  const { superseded } = windows;
+  if (!superseded) return;
+  await worker.history.beforePruning(work, () => log.pruned(superseded));
+  await log.prune(superseded);
 }
 
 /** Where only a checksum can show a write, a record that may justify a skip needs a checksum at any size. */
-async function isWorthChecksum({ worker, relation }: NodeWork, recording: Recording): Promise<boolean> {
+async function isWorthChecksum({ worker, relation }: Work, recording: Recording): Promise<boolean> {
   const { checksumLimit: limit, kind } = recording;
   if (limit === 0 || limit === Infinity) return limit > 0;
   const hasOtherSignal = worker.request.engine.can.exactStamps || worker.session.observe !== undefined;
@@ -28,12 +32,7 @@ async function isWorthChecksum({ worker, relation }: NodeWork, recording: Record
  * Where no row was to be written, the new record must not vouch for what something else has written since the table was
  * checked. It then keeps the observation of that check, so that the next build finds the difference.
  */
-function observationFor(
-  work: NodeWork,
-  recording: Recording,
-  record: BuildRecord,
-  seal: Seal,
-): Observation | undefined {
+function observationFor(work: Work, recording: Recording, record: BuildRecord, seal: Seal): Observation | undefined {
   const { state } = work.worker.survey;
   const [last, checked] = [state.record(work.relation), state.observation(work.relation)];
   // One run's batches share a version, although each writes rows.
@@ -50,7 +49,7 @@ export interface Drafted extends RecordDraft, WaitingRecord {
 }
 
 /** A function has no rows to seal: its stamp is what the engine has of it. */
-async function draftOfFunction(work: NodeWork, recording: Recording): Promise<Drafted | undefined> {
+async function draftOfFunction(work: Work, recording: Recording): Promise<Drafted | undefined> {
   const {
     relation,
     worker: { survey, session },
@@ -66,10 +65,17 @@ async function draftOfFunction(work: NodeWork, recording: Recording): Promise<Dr
   };
 }
 
-/** Undefined where a post-hook has dropped the relation. */
-export async function draftRecord(work: NodeWork, recording: Recording): Promise<Drafted | undefined> {
+/** Where nothing else can show an edit from outside, a rollback goes by the count of rows. */
+async function rowCountFor({ worker, relation }: Work, seal: Seal, isInterim: boolean): Promise<number | undefined> {
+  const hasStamp = worker.request.engine.can.exactStamps || seal.observation !== undefined;
+  const isNeeded = seal.checksum === undefined && (seal.isUnstamped || !(hasStamp || isInterim));
+  return isNeeded ? countRows(worker.checks, worker.checks.dialect.name(relation)) : undefined;
+}
+
+/** Undefined where a post-hook has dropped the relation. `lastStep` is that of a write which can be undone. */
+export async function draftRecord(work: Work, recording: Recording, lastStep?: string): Promise<Drafted | undefined> {
   if (recording.kind === "function") return draftOfFunction(work, recording);
-  const { worker, relation, node } = work;
+  const { worker, relation } = work;
   const { survey, session } = worker;
   const { grantsAndComments, totals } = recording;
   const kind = worker.watcher.reshaped ? (await session.find(relation))?.kind : recording.kind;
@@ -82,13 +88,14 @@ export async function draftRecord(work: NodeWork, recording: Recording): Promise
   const seal = await session.seal(relation, kind, { checksum, totals, commented, isInterim });
 
   let record = recording.record({ ...seal, kind });
-  record = { ...record, observation: observationFor(work, recording, record, seal) };
+  const rowCount = lastStep && kind === "table" ? await rowCountFor(work, seal, isInterim) : undefined;
+  record = { ...record, observation: observationFor(work, recording, record, seal), lastStep, rowCount };
   // A record may wait only while the build's lock keeps other builds from reading the last one.
-  const waits = survey.state.isLocked(relation) && isCheapToLose(record);
+  const waits = survey.state.isLocked(relation) && isCheapToLose(record) && !lastStep;
   let unchecked = dependsOnRowsRead(record) ? recording.surveyed : undefined;
   // A checksum comes back as soon as its rows do, so it is taken again at once.
   if (unchecked && (!waits || unchecked.inputs.hasChecksums)) {
-    const [found] = await survey.writes.ofNodes([unchecked], worker.surveyOptions(node));
+    const [found] = await survey.writes.ofNodes([unchecked], worker.surveyOptions(unchecked.node));
     record = found?.wereWritten ? withInputChanged(record) : { ...record, doubts: found?.doubts };
     unchecked = undefined;
   }

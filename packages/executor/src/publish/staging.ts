@@ -4,10 +4,10 @@ import type { Change } from "@whorl/materialize";
 import type { StagedRelation, StagedRows } from "@whorl/survey";
 import { stageChange, workTableOf } from "./apply.ts";
 import type { Write } from "./group.ts";
-import type { NodeWork } from "./node-work.ts";
+import type { Work } from "./node-work.ts";
 
 /** What the relation would hold once the change is applied. Undefined where that is what it holds now. */
-export async function rowsAfter({ worker }: NodeWork, change: Change): Promise<StagedRows | undefined> {
+export async function rowsAfter({ worker }: Work, change: Change): Promise<StagedRows | undefined> {
   if (change.kind === "delta") return { query: change.result };
   if (change.kind === "view") {
     const query = change.create ? change.content.sql : await worker.reads.sql(change.content.sql);

@@ -1,5 +1,6 @@
 // The way that templates and hooks reach the warehouse in a build.
 import {
+  type DataNode,
   hasRows,
   isDataNode,
   isRunHook,
@@ -44,6 +45,8 @@ export class Watcher {
     private readonly survey: Survey,
     private readonly session: Session,
     private readonly reads: StagedReads,
+    /** Called before a statement of a node's own that may write that node's relation. */
+    private readonly beforeOwnWrite: (node: DataNode, statement: string, effect: Effect) => Promise<void>,
   ) {
     this.nodeSettings = new NodeSettings(session);
     this.temporaries = new Temporaries(survey.context.engine.dialect, session);
@@ -67,7 +70,7 @@ export class Watcher {
   }
 
   async query(node: Node, sql: string): Promise<ResultSet> {
-    const { syntax } = this.survey.context.engine.dialect;
+    const { syntax, key } = this.survey.context.engine.dialect;
     let result = NO_ROWS;
     for (const statement of splitStatements(sql, syntax)) {
       const control = TRANSACTION_CONTROL.exec(normalize(statement, syntax))?.[1]?.toLowerCase();
@@ -82,7 +85,10 @@ export class Watcher {
       await this.#void(node, targets);
       await this.temporaries.makeRoom(node, statement, effect);
       if (effect?.kind === "setting") await this.nodeSettings.note(statement);
-      result = await this.#send(node, await this.reads.sql(statement));
+      const sent = await this.reads.sql(statement);
+      if (effect && hasRows(node) && targets.some((target) => key(target) === key(relationOf(node))))
+        await this.beforeOwnWrite(node, sent, effect);
+      result = await this.#send(node, sent);
       // What a cascade drops, the statement does not name.
       if (effect?.kind === "write" && /\bcascade\b/i.test(statement)) this.#touched.add(undefined);
       if (effect) this.#note(effect, targets);

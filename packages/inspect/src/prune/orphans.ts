@@ -15,10 +15,12 @@ import {
   type Renderer,
   relationOf,
   type Schema,
+  undoTableNamed,
+  undoTablePrefix,
   workTablePrefix,
 } from "@whorl/core";
 import type { Dialect } from "@whorl/dialects";
-import { type Session, STATE_TABLE, StatementError } from "@whorl/warehouse";
+import { type Session, STATE_TABLE, schemasWith } from "@whorl/warehouse";
 import { allowsFullRefresh, historyIn, type Records } from "../history.ts";
 
 export interface PruneContext {
@@ -52,7 +54,7 @@ export interface Shelf {
 }
 
 const WORK_TABLE = new RegExp(`^${OWN_PREFIX}[0-9a-f]{16}_`);
-const STATE = new RegExp(`^${OWN_PREFIX}(fingerprints$|windows$|capture_)`);
+const STATE = new RegExp(`^${OWN_PREFIX}(fingerprints$|windows$|history$|capture_|undo_)`);
 
 function distinct<T extends Schema>(schemas: readonly T[], dialect: Dialect): T[] {
   return [...new Map(schemas.map((schema) => [dialect.schemaKey(schema), schema])).values()];
@@ -67,26 +69,11 @@ function written({ nodes }: Project): (Relation & { readonly node: Node })[] {
   );
 }
 
-/** A schema that this connection may not look into holds nothing that it built. */
-async function hasState(session: Session, schema: Schema): Promise<boolean> {
-  try {
-    return (await session.find({ ...schema, identifier: STATE_TABLE })) !== undefined;
-  } catch (error) {
-    if (error instanceof StatementError) return false;
-    throw error;
-  }
-}
-
 /** The schemas that nodes are in, and every other with a state table: no node need be left in one. */
 export async function shelvesOf({ project, dialect, session, records }: PruneContext): Promise<Shelf[]> {
   const all = [project.target, ...written(project)].map((each) => dialect.schemaOf(each));
   const used = distinct(all, dialect);
-  const others: Schema[] = [];
-  for (const database of new Set(used.map((schema) => schema.database))) {
-    for (const schema of await session.schemas(database)) {
-      if (await hasState(session, { database, schema })) others.push({ database, schema });
-    }
-  }
+  const others = await schemasWith(session, used, STATE_TABLE);
   const schemas = distinct([...others, ...used], dialect);
   await records.load(session, schemas);
   const entries = await session.catalog(schemas);
@@ -183,8 +170,12 @@ export class Claims {
     const isOurs = !owners.has(false) && (isUsed ? this.#isPrivate(schema) : owners.has(true));
     const dropped = new Set(orphans.flatMap(({ relation, spared }) => (spared ? [] : dialect.key(relation))));
     const droppedPrefixes = new Set([...dropped].map((key) => workTablePrefix(hash, key)));
+    const droppedUndo = new Set([...dropped].map((key) => undoTablePrefix(hash, key)));
     const isEmptied = entries.every(({ relation }) => !this.#isMine(relation) || dropped.has(dialect.key(relation)));
     return entries.flatMap(({ relation, kind }): Orphan[] => {
+      const kept = undoTableNamed(relation.identifier);
+      const isSpent = kept && (droppedUndo.has(kept.prefix) || (isOurs && kept.expires <= Date.now()));
+      if (isSpent) return [{ relation, kind, origin: "rows kept for a rollback" }];
       const prefix = WORK_TABLE.exec(relation.identifier)?.[0];
       if (!prefix && !STATE.test(relation.identifier)) return [];
       const isIdle = prefix

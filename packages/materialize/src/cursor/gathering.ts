@@ -44,7 +44,7 @@ export async function oneAfterAnother(start: Progress, onEnd: (finished: Progres
     const copy = await inCopy();
     return copy.kind === "replace" && copy.rows.from === "table" ? copy.rows.table : relation;
   };
-  return { kind: "opaque", run: () => applyTo(relation), tryOut };
+  return { kind: "opaque", run: () => applyTo(relation), tryOut, isFollowed: true };
 }
 
 function moving(table: Relation): Change {

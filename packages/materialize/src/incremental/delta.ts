@@ -1,6 +1,6 @@
 // A work table of new rows, and the change that it makes to a table that is there.
 import type { RefOverride, Relation, RenderOptions } from "@whorl/core";
-import { insertStatement, type Method, outcomeQuery, type RowChange } from "@whorl/dialects";
+import { insertStatement, type Method, outcomeQuery, type RowChange, touchedRows } from "@whorl/dialects";
 import type { Build } from "../build.ts";
 import type { Change, RowEdits, Written } from "../change.ts";
 import { countRows } from "../history/counting.ts";
@@ -109,7 +109,7 @@ async function byMacro(build: Build, macro: string, { change, shape }: Delta, op
   if (mustWriteToCopy(build, shape))
     return changeInCopy(build, change.target, shape, (copy) => ({ kind: "opaque", run: () => runOn(copy) }));
   const run = (): Promise<Written> => reshape(build, change.target, shape).then(() => runOn(change.target));
-  return { kind: "opaque", table: change.delta, run, tryOut };
+  return { kind: "opaque", table: change.delta, run, tryOut, isFollowed: true };
 }
 
 /** `options` are what a batch was rendered with, for the macro of a custom strategy. */
@@ -128,6 +128,8 @@ export function changeOf(build: Build, delta: Delta, options: RenderOptions = bu
     table: change.delta,
     ...(await editsOf(target)),
     result: outcomeQuery(dialect, change, shape),
+    // Such an expression may read the clock.
+    touched: build.node.config.merge_update_set_expressions ? undefined : touchedRows(dialect, change, shape),
     facts: { changed: shape.alters || rows > 0 },
   }));
 }

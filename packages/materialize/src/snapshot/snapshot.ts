@@ -3,6 +3,7 @@ import { type Column, hooksOf } from "@whorl/core";
 import {
   CAPTURED_AT,
   changesQuery,
+  endedVersionsQuery,
   type Snapshot,
   snapshotOutcomeQuery,
   snapshotStatements,
@@ -59,6 +60,12 @@ async function newVersions(build: Build, settings: Snapshot, held: readonly Colu
     table,
     statements: rows > 0 ? snapshotStatements(dialect, settings, target, changes) : [],
     result: snapshotOutcomeQuery(dialect, settings, relation, changes, shape),
+    touched: {
+      shape,
+      written: changes.columns,
+      before: endedVersionsQuery(dialect, settings, relation, changes),
+      after: (ended) => snapshotOutcomeQuery(dialect, settings, ended, changes, shape),
+    },
     facts: {
       rowsAffected: rows,
       changed: rows > 0 || shape.alters,

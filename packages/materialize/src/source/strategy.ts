@@ -1,6 +1,6 @@
 // What a load's rows mean for its table, under each strategy.
 import type { Column, Relation } from "@whorl/core";
-import { addColumnStatement, type Key, type Method, outcomeQuery } from "@whorl/dialects";
+import { addColumnStatement, type Key, type Method, outcomeQuery, touchedRows } from "@whorl/dialects";
 import type { Change } from "../change.ts";
 import { countUpTo } from "../history/counting.ts";
 import { updatesFor } from "../history/keys.ts";
@@ -69,6 +69,7 @@ async function deltaFor(load: Load, intake: Intake, key: Key | undefined): Promi
     table: delta,
     ...(await editsFor(load, { ...change, target })),
     result: outcomeQuery(dialect, change, { before: held, after: held }),
+    touched: touchedRows(dialect, change, { before: held, after: held }),
     facts: { rowsAffected: count, changed: true },
   });
   if (!isSameShape(held, after)) return changeInCopy(load, change.target, { before: held, after }, into);

@@ -89,8 +89,10 @@ export interface BuildRecord {
   readonly doubts?: Doubts;
   /** Unique to the last write that may have moved a row. */
   readonly writeId?: string;
-  /** The entry in `_whorl_history` that can undo the write which left these rows. */
-  readonly undoneBy?: string;
+  /** Where its write can be undone: that write's last step in `_whorl_history`. */
+  readonly lastStep?: string;
+  /** For such a table, where nothing else can show an edit from outside. */
+  readonly rowCount?: number;
   /** For a table with history: the last write that went on from rows which something else had edited. */
   readonly editedBefore?: string;
   /** For an `external` model, the version of the files that it wrote. */

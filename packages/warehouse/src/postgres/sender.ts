@@ -1,6 +1,6 @@
 // Sends a session's statements as if its staged tables were live, and notes what those of the project attach to a relation.
 import type { Relation, ResultSet } from "@whorl/core";
-import { STATE_TABLE } from "../own-tables.ts";
+import { HISTORY_TABLE, STATE_TABLE } from "../own-tables.ts";
 import type { BaseSession } from "../shared/base-session.ts";
 import { attributing } from "./attachments/attribution.ts";
 import { mendKeys } from "./attachments/foreign-keys.ts";
@@ -11,7 +11,7 @@ import type { Pending } from "./promotion/pending.ts";
 import { examine, type Statement } from "./statement.ts";
 
 /** A write of whorl's own records, whose strings may hold anything. */
-export const WRITES_STATE = new RegExp(`^(insert into|delete from) \\S*${STATE_TABLE}`);
+export const WRITES_STATE = new RegExp(`^(insert into|delete from) \\S*(${STATE_TABLE}|${HISTORY_TABLE})`);
 
 export class Sender {
   /** The names of the relations that this session has replaced. */

@@ -52,6 +52,7 @@ import { besides, checkLength, localName, oidOf, storedSchema } from "./names.ts
 import { relationRulesOf, userObjectsOf } from "./objects/listing.ts";
 import { routinesNamed } from "./objects/routines.ts";
 import { blockingViews } from "./promotion/blocking-views.ts";
+import { makePrivate } from "./private-tables.ts";
 import { alterColumns } from "./promotion/columns.ts";
 import { outlinesOf } from "./promotion/outline.ts";
 import { Pending } from "./promotion/pending.ts";
@@ -251,8 +252,8 @@ export class PostgresSession extends BaseSession implements Session {
   }
 
   async ambient(): Promise<Ambient> {
-    const { user, ...ambient } = await ambientOf(this.#connection.ask);
-    this.#known.user = user;
+    const ambient = await ambientOf(this.#connection.ask);
+    this.#known.user = ambient.user;
     return ambient;
   }
 
@@ -398,6 +399,10 @@ export class PostgresSession extends BaseSession implements Session {
 
   async erase(table: Relation, condition: string): Promise<void> {
     await this.run(`delete from ${postgres.name(table)} where ${condition}`);
+  }
+
+  makePrivate(table: Relation): Promise<void> {
+    return makePrivate(this.#connection, table);
   }
 
   drifted(declared: readonly Declared[]): Promise<readonly Declared[]> {

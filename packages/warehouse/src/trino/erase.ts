@@ -8,7 +8,7 @@ import { StatementError } from "../statement-error.ts";
 const CANNOT_DELETE = /does not support|only supported/i;
 
 /** Iceberg keeps deleted rows for queries of its earlier snapshots, by default for a week at least. */
-async function dropSnapshots(session: Session, table: Relation): Promise<void> {
+export async function dropSnapshots(session: Session, table: Relation): Promise<void> {
   const name = trino.name(table);
   try {
     await session.query(

@@ -12,6 +12,7 @@ import { trino } from "@whorl/dialects";
 import type { Content, Session } from "../engine.ts";
 import type { BaseSession } from "../shared/base-session.ts";
 import type { Ask } from "../shared/rows.ts";
+import { StatementError } from "../statement-error.ts";
 import type { Placed } from "./catalog.ts";
 import type { Cluster } from "./cluster.ts";
 import { tableClauses } from "./definitions.ts";
@@ -126,6 +127,7 @@ export class RelationWriter {
     content?: Content,
   ): Promise<void> {
     const config = content?.config;
+    if (content?.keepsProperties && existing === "table") return this.#refill(staging, target);
     this.#warnOfBadMethod(target, config);
     const method = this.#methodFor(target, config);
     const properties = this.#propertiesFor(target, config);
@@ -148,6 +150,20 @@ export class RelationWriter {
     if (!existing) return move();
     if (existing === "table" && method === "replace") return copy("create or replace");
     await this.context.replacer.replace(this.context.placed(target), existing, method, move);
+  }
+
+  /** The table may be partitioned or sorted by a column that the new rows lack. It then loses its properties. */
+  async #refill(staging: Relation, target: Relation): Promise<void> {
+    const clauses = await tableClauses(this.context.ask, target);
+    const rows = `select * from ${trino.name(staging)}`;
+    const make = (verb: string): Promise<Outcome> =>
+      this.#createAs(verb, target, clauses, rows).catch((error: unknown) => {
+        if (!(error instanceof StatementError && /column/i.test(error.message))) throw error;
+        return this.#createAs(verb, target, "", rows);
+      });
+    if (this.#methodFor(target, undefined) === "replace") await make("create or replace");
+    else await this.context.replacer.replace(this.context.placed(target), "table", "either", () => make("create"));
+    await this.session.drop(staging, "table");
   }
 
   /** A copy that has gained a column has it after the partition keys. */

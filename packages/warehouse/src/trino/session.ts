@@ -27,6 +27,7 @@ import type {
   Seal,
   Session,
   TableVersion,
+  TimeTravel,
 } from "../engine.ts";
 import { STATE_TABLE } from "../own-tables.ts";
 import { BaseSession } from "../shared/base-session.ts";
@@ -59,6 +60,7 @@ import { RelationWriter } from "./relation-writer.ts";
 import { Replacer } from "./replacement.ts";
 import { errorNameOf } from "./results.ts";
 import { canMerge, RowReplacer } from "./row-replacer.ts";
+import { timeTravelOf } from "./time-travel.ts";
 import type { Transport } from "./transport.ts";
 
 const WRITES =
@@ -165,8 +167,9 @@ export class TrinoSession extends BaseSession implements Session {
       return all.map((each) => {
         const { relation, kind, shape } = each;
         const snapshot = snapshots[tables.indexOf(each)];
-        const stamp = kind === "table" && !snapshot ? "unknown" : stampOf(shape, snapshot, this.options.hash);
-        return { relation: { ...relation, database }, kind, stamp };
+        const isUnstamped = kind === "table" && !snapshot;
+        const stamp = isUnstamped ? "unknown" : stampOf(shape, snapshot, this.options.hash);
+        return { relation: { ...relation, database }, kind, stamp, ...(isUnstamped && { isUnstamped }) };
       });
     });
     return (await Promise.all(entries)).flat();
@@ -350,6 +353,11 @@ export class TrinoSession extends BaseSession implements Session {
       await this.#ask(`alter table ${trino.name(table)} execute ${step}`);
   }
 
+  readonly timeTravel: TimeTravel = timeTravelOf(
+    this,
+    async (table) => (await this.#snapshots([this.#placed(table)]))[0],
+  );
+
   erase(table: Relation, condition: string): Promise<void> {
     return eraseRows(this, table, condition);
   }
@@ -381,7 +389,7 @@ export class TrinoSession extends BaseSession implements Session {
     const measured = await this.#measure(relation, true, options.checksum ? "if small" : "never");
     await renewViews(measured.columns);
     // The catalog never gives this stamp, so a table of another format is recognised by its checksum alone.
-    return { stamp: measured.stamp ?? "by checksum", checksum: measured.checksum };
+    return { stamp: measured.stamp ?? "by checksum", checksum: measured.checksum, isUnstamped: !measured.stamp };
   }
 
   /** The holder of a lock also puts back a relation or partitions that an earlier holder set aside. */

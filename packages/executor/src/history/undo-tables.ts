@@ -1,0 +1,79 @@
+// The tables that keep earlier rows. Each has the columns of the table that they came from, a step and a sign.
+import { type Column, type Relation, refusalOf, undoTableNamed, undoTablePrefix, unlessRefused } from "@whorl/core";
+import { columnList, type Dialect, SIGN } from "@whorl/dialects";
+import type { Kept } from "@whorl/planner";
+import { HistoryStore } from "@whorl/state";
+import { StatementError } from "@whorl/warehouse";
+import type { Writer } from "./writer.ts";
+
+const STEP = "_whorl_step";
+
+export type KeptRows = Extract<Kept, { readonly table: string }>;
+
+export interface Keeping {
+  readonly relation: Relation;
+  readonly columns: readonly Column[];
+  /** The step's id, and when it expires. */
+  readonly id: string;
+  readonly expires: number;
+}
+
+/** A copy has a table to itself, so that it can be dropped early. Only its owner can write one, so each user has their own. */
+function nameFor(
+  { request, survey }: Writer,
+  { relation, columns, id, expires }: Keeping,
+  kind: KeptRows["kind"],
+): string {
+  const { hash, engine } = request;
+  const shape = columns.map(({ name, type }) => [name, type]);
+  const identity = hash(JSON.stringify([shape, survey.ambient.user, kind === "copy" && id])).slice(0, 10);
+  return `${undoTablePrefix(hash, engine.dialect.key(relation))}${expires / 1000}_${identity}`;
+}
+
+/** `signed` is a query for the rows, with these columns and a sign. */
+export async function keepRows(
+  worker: Writer,
+  keeping: Keeping,
+  kind: KeptRows["kind"],
+  signed: string,
+): Promise<KeptRows> {
+  const { session, dialect } = worker.checks;
+  const { relation, columns, id } = keeping;
+  const table = { ...relation, identifier: nameFor(worker, keeping, kind) };
+  const [name, list] = [dialect.name(table), `${columnList(dialect, columns)}, ${SIGN}`];
+  const definitions = columns.map((column) => `${dialect.quote(column.name)} ${column.type}`);
+  await session.run(`create table if not exists ${name} (${definitions.join(", ")}, ${SIGN} integer, ${STEP} varchar)`);
+  await session.makePrivate?.(table);
+  const { rowsAffected: count = 0 } = await session.run(
+    `insert into ${name} (${list}, ${STEP})\nselect ${list}, ${dialect.literal(id)} from (${signed}) as signed`,
+  );
+  return { kind, table: table.identifier, count };
+}
+
+/** A query for the signed rows that these steps have kept in one table. */
+export function keptRowsQuery(
+  dialect: Dialect,
+  table: Relation,
+  columns: readonly Column[],
+  steps: readonly string[],
+): string {
+  const ids = steps.map((id) => dialect.literal(id)).join(", ");
+  return `select ${columnList(dialect, columns)}, ${SIGN} from ${dialect.name(table)} where ${STEP} in (${ids})`;
+}
+
+/** The catalog shows which have expired, so a build that finds none sends nothing. Old steps go on the same occasions. */
+export async function dropExpired({ request, survey: { state, relationIndex }, session }: Writer): Promise<void> {
+  const { dialect } = request.engine;
+  const now = Date.now();
+  const due = new Set(state.due.map(dialect.schemaKey));
+  const schemas = [...relationIndex.schemas.filter(relationIndex.isOwn), relationIndex.home];
+  for (const [key, schema] of new Map(schemas.map((each) => [dialect.schemaKey(each), each]))) {
+    for (const table of state.workTables(schema)) {
+      if ((undoTableNamed(table.identifier)?.expires ?? Infinity) > now) continue;
+      // Another user's is left to them.
+      if (!(await refusalOf(session.drop(table, "table"), StatementError))) due.add(key);
+    }
+    if (due.has(key))
+      await unlessRefused(new HistoryStore(session, dialect, schema).compact(session, now), StatementError);
+  }
+}
