@@ -162,8 +162,11 @@ export class Claims {
     return orphans;
   }
 
-  /** whorl's own tables that serve nothing once `orphans` are settled. Another builder's presence keeps all that may be its. */
-  leftovers({ schema, entries }: Shelf, orphans: readonly Orphan[]): Orphan[] {
+  /**
+   * whorl's own tables that serve nothing once `orphans` are settled. Another builder's presence keeps all that may be its.
+   * Unless it `tidies`, they are only the earlier rows of the dropped tables.
+   */
+  leftovers({ schema, entries }: Shelf, orphans: readonly Orphan[], tidies: boolean): Orphan[] {
     const { dialect, hash } = this.#context;
     const isUsed = this.#schemas.has(dialect.schemaKey(schema));
     const owners = new Set(entries.map(({ relation }) => this.#isMine(relation)));
@@ -174,10 +177,10 @@ export class Claims {
     const isEmptied = entries.every(({ relation }) => !this.#isMine(relation) || dropped.has(dialect.key(relation)));
     return entries.flatMap(({ relation, kind }): Orphan[] => {
       const kept = undoTableNamed(relation.identifier);
-      const isSpent = kept && (droppedUndo.has(kept.prefix) || (isOurs && kept.expires <= Date.now()));
+      const isSpent = kept && (droppedUndo.has(kept.prefix) || (tidies && isOurs && kept.expires <= Date.now()));
       if (isSpent) return [{ relation, kind, origin: "rows kept for a rollback" }];
       const prefix = WORK_TABLE.exec(relation.identifier)?.[0];
-      if (!prefix && !STATE.test(relation.identifier)) return [];
+      if (!tidies || !(prefix || STATE.test(relation.identifier))) return [];
       const isIdle = prefix
         ? droppedPrefixes.has(prefix) || (isOurs && (this.#all || !this.#workPrefixes.has(prefix)))
         : isOurs && isEmptied && (this.#all || !isUsed);

@@ -63,7 +63,7 @@ export async function planPruning(context: PruneContext, options: PruneOptions):
   for (const shelf of shelves) found.push(...(await claims.orphans(shelf)));
   const built = await mindingReaders(context, shelves, await chosen(context, found, options));
   const tidies = options.all || options.names.length === 0;
-  const orphans = [...built, ...(tidies ? shelves.flatMap((shelf) => claims.leftovers(shelf, built)) : [])];
+  const orphans = [...built, ...shelves.flatMap((shelf) => claims.leftovers(shelf, built, tidies))];
 
   const dropped = new Set(orphans.flatMap(({ relation, spared }) => (spared ? [] : dialect.key(relation))));
   const schemas: Schema[] = [];

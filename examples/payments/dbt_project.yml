@@ -1,0 +1,3 @@
+name: payments
+version: "1.0.0"
+profile: payments

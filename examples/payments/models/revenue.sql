@@ -1,0 +1,3 @@
+{{ config(materialized='table') }}
+
+select sum(pounds) as pounds from {{ ref('ledger') }}

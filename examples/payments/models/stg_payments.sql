@@ -1,0 +1,1 @@
+select id, customer, pence / 100.0 as pounds from {{ ref('raw_payments') }}

@@ -1,0 +1,7 @@
+payments:
+  target: prod
+  outputs:
+    prod:
+      type: sqlite
+      path: payments.db
+      schema: main
