@@ -37,7 +37,7 @@ export async function leftovers({ engine, dir, outputs, schemas }) {
   await close();
   return entries
     .map(({ relation }) => relation.identifier)
-    .filter((name) => /^_whorl_(?!fingerprints|windows)/.test(name));
+    .filter((name) => /^_whorl_(?!fingerprints|windows|history|undo_)/.test(name));
 }
 
 /** A query that runs until it is cancelled. */

@@ -22,6 +22,8 @@ async function relations(shop: ReturnType<typeof project>, schema = shop.schemas
     .sort();
 }
 
+const STATE = ["._whorl_fingerprints", "._whorl_history"];
+
 describe.each(engines)("prune on %s", (engine) => {
   test("drops what no node claims, only with --yes, and nothing else", async () => {
     const gone = {
@@ -51,7 +53,7 @@ describe.each(engines)("prune on %s", (engine) => {
     expect(await relations(shop)).toEqual(before);
 
     await shop.ok("prune --yes");
-    const left = ["._whorl_fingerprints", ".by_hand", ".history", ".kept", ".read", ".taken_over"];
+    const left = [...STATE, ".by_hand", ".history", ".kept", ".read", ".taken_over"];
     expect(await relations(shop)).toEqual(left);
     for (const name of ["kept", "by_hand"]) expect((await shop.run(`prune ${name} --yes`)).code).toBe(2);
     await shop.ok("prune history taken_over --yes");
@@ -102,7 +104,7 @@ describe.each(engines)("prune on %s", (engine) => {
     await shop.ok("build");
     shop.write({ "tests/gone.sql": null });
     await shop.ok("prune --yes");
-    expect(await stored()).toEqual(["._whorl_fingerprints", ".stays"]);
+    expect(await stored()).toEqual([...STATE, ".stays"]);
     shop.write({ "tests/stays.sql": null });
     await shop.ok("prune --yes");
     expect(await stored()).toEqual([]);
@@ -118,7 +120,7 @@ describe.each(engines)("prune on %s", (engine) => {
     shop.write({ "models/common.sql": null });
     expect((await shop.ok("prune --yes")).stdout).toMatch(/kept .*common .*other targets/);
     await shop.ok("prune -s common --yes");
-    expect(await relations(shop)).toEqual(["._whorl_fingerprints"]);
+    expect(await relations(shop)).toEqual(STATE);
   });
 
   test("leaves what another project built in the same schema, and the state that they share", async () => {
@@ -131,7 +133,7 @@ describe.each(engines)("prune on %s", (engine) => {
     });
     await shop.ok("build");
     await shop.ok("prune --all --yes");
-    expect(await relations(shop)).toEqual(["._whorl_fingerprints", ".theirs"]);
+    expect(await relations(shop)).toEqual([...STATE, ".theirs"]);
   });
 });
 

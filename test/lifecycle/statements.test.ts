@@ -109,13 +109,13 @@ describe.runIf(engines.includes("staged"))("round trips on staged", () => {
   test.each([
     ["a view", view, { first: 2, again: 2, unchanged: 0 }],
     ["a seed", seed, { first: 4, again: 6, unchanged: 0 }],
-    // It runs until a run changes no rows, so the third build does not skip it yet.
-    ["an incremental model", merged, { first: 7, again: 11, unchanged: 13 }],
-    ["a snapshot", snapshot, { first: 11, again: 17, unchanged: 0 }],
+    // It runs until a run changes no rows, so the third build does not skip it yet. Up to eight keep the way back.
+    ["an incremental model", merged, { first: 9, again: 19, unchanged: 21 }],
+    ["a snapshot", snapshot, { first: 13, again: 24, unchanged: 0 }],
   ])("%s", async (_name, kind, bounds) => expectAtMost(await costOf("staged", kind), bounds));
 
   test("a cursor's batch", async () => {
     const cost = await marginal((size) => countsOf("staged", () => ({ "models/batched.sql": cursor }), size));
-    expectAtMost(cost, { first: 15, again: 15, unchanged: 0 });
+    expectAtMost(cost, { first: 18, again: 20, unchanged: 0 });
   });
 });

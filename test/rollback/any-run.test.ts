@@ -63,50 +63,54 @@ function buildArgs(random: Random, day: number): string {
 describe.each(engines)("on %s", (engine) => {
   const seeds = Array.from({ length: SEEDS }, (_, index) => FIRST_SEED + index);
 
-  test.each(seeds)("a rollback to any run gives the rows of that moment: seed %i", { timeout: 3 * TIME_FOR_A_RUN }, async (seed) => {
-    const random = randomFrom(seed);
-    const design = { factor: 1, hasNote: true, isWide: false };
-    const loaded = ["0,w"];
-    const p = await fed(engine, "id integer, amount integer, seen timestamp", filesFor(design, loaded));
-    const killer = new Killer(p);
-    const copies = new Map<string, Awaited<ReturnType<typeof p.contents>>>();
-    const log: string[] = [];
-    /** A run that changes nothing is not in the history, and the copy of the last one still holds. */
-    const note = async (what: string): Promise<void> => {
-      const [{ id }] = await runsOf(p, "--limit 1");
-      if (!copies.has(id)) copies.set(id, await p.contents(COVERED));
-      log.push(`${id} ${what}`);
-    };
-    const goBack = async (): Promise<void> => {
-      const id = random.pick([...copies.keys()]);
-      const { code, output } = await p.run(`rollback --to ${id} --yes`);
-      expect(code, [...log, output].join("\n")).toBe(0);
-      expect(await p.contents(COVERED), [...log, output].join("\n")).toEqual(copies.get(id));
-      await note(`rollback to ${id}`);
-    };
+  test.each(seeds)(
+    "a rollback to any run gives the rows of that moment: seed %i",
+    { timeout: 3 * TIME_FOR_A_RUN },
+    async (seed) => {
+      const random = randomFrom(seed);
+      const design = { factor: 1, hasNote: true, isWide: false };
+      const loaded = ["0,w"];
+      const p = await fed(engine, "id integer, amount integer, seen timestamp", filesFor(design, loaded));
+      const killer = new Killer(p);
+      const copies = new Map<string, Awaited<ReturnType<typeof p.contents>>>();
+      const log: string[] = [];
+      /** A run that changes nothing is not in the history, and the copy of the last one still holds. */
+      const note = async (what: string): Promise<void> => {
+        const [{ id }] = await runsOf(p, "--limit 1");
+        if (!copies.has(id)) copies.set(id, await p.contents(COVERED));
+        log.push(`${id} ${what}`);
+      };
+      const goBack = async (): Promise<void> => {
+        const id = random.pick([...copies.keys()]);
+        const { code, output } = await p.run(`rollback --to ${id} --yes`);
+        expect(code, [...log, output].join("\n")).toBe(0);
+        expect(await p.contents(COVERED), [...log, output].join("\n")).toEqual(copies.get(id));
+        await note(`rollback to ${id}`);
+      };
 
-    await p.add([1, 10, at(1)], [2, null, at(1)]);
-    await killer.measure("build");
-    await note("build");
-    for (let round = 0, day = 1; round < ROUNDS; round++) {
-      day += random.below(3);
-      const ids = [1, 2, 3, 4, 5].filter((id) => id === 1 || random.chance(60));
-      await p.set(...ids.map((id) => [id, random.chance(15) ? null : random.below(3), at(1 + random.below(day))]));
-      if (random.chance(30)) design.factor++;
-      if (random.chance(25)) design.hasNote = !design.hasNote;
-      design.isWide ||= random.chance(15);
-      loaded.push(`${round + 1},w`);
-      p.write(filesFor(design, loaded));
-      const args = buildArgs(random, day);
-      if (round % 4 === 2) {
-        await killer.killAnywhere("build");
-        log.push("killed");
-        if (random.chance(50)) await goBack();
+      await p.add([1, 10, at(1)], [2, null, at(1)]);
+      await killer.measure("build");
+      await note("build");
+      for (let round = 0, day = 1; round < ROUNDS; round++) {
+        day += random.below(3);
+        const ids = [1, 2, 3, 4, 5].filter((id) => id === 1 || random.chance(60));
+        await p.set(...ids.map((id) => [id, random.chance(15) ? null : random.below(3), at(1 + random.below(day))]));
+        if (random.chance(30)) design.factor++;
+        if (random.chance(25)) design.hasNote = !design.hasNote;
+        design.isWide ||= random.chance(15);
+        loaded.push(`${round + 1},w`);
+        p.write(filesFor(design, loaded));
+        const args = buildArgs(random, day);
+        if (round % 4 === 2) {
+          await killer.killAnywhere("build");
+          log.push("killed");
+          if (random.chance(50)) await goBack();
+        }
+        await p.ok(args);
+        await note(args);
+        if (round % 2 === 1) await goBack();
       }
-      await p.ok(args);
-      await note(args);
-      if (round % 2 === 1) await goBack();
-    }
-    expect(copies.size).toBeGreaterThan(ROUNDS);
-  });
+      expect(copies.size).toBeGreaterThan(ROUNDS);
+    },
+  );
 });

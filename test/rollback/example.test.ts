@@ -6,10 +6,15 @@ import { latestCounts, runsOf } from "./support.ts";
 test("examples/payments does what its README says", async () => {
   const p = project({ engine: "sqlite", from: "examples/payments" });
   const git = (...args: string[]) =>
-    execFileSync("git", ["-c", "user.name=t", "-c", "user.email=t@example.com", ...args], { cwd: p.dir, encoding: "utf8" });
+    execFileSync("git", ["-c", "user.name=t", "-c", "user.email=t@example.com", ...args], {
+      cwd: p.dir,
+      encoding: "utf8",
+    });
   git("init", "--quiet");
   git("commit", "--quiet", "--allow-empty", "--message", "First");
-  const [first, bad, history, listing, rollback, mended] = [...p.read("README.md").matchAll(/\|.*?`whorl ([^`]+)`/g)].map(([, args]) => args);
+  const [first, bad, history, listing, rollback, mended] = [
+    ...p.read("README.md").matchAll(/\|.*?`whorl ([^`]+)`/g),
+  ].map(([, args]) => args);
   const model = p.read("models/stg_payments.sql");
   await p.ok(first);
   const before = await p.contents(["ledger", "spending"]);

@@ -10,7 +10,9 @@ describe.runIf(engines.includes("postgres"))("on postgres", () => {
     const schema = p.schemas.dev;
     await me(`alter default privileges in schema ${schema} grant select on tables to analyst, public`);
     await rebuild("select 1 as id, 'erased' as word");
-    const [[kept]] = await me(`select tablename from pg_tables where schemaname = '${schema}' and tablename like '%undo%'`);
+    const [[kept]] = await me(
+      `select tablename from pg_tables where schemaname = '${schema}' and tablename like '%undo%'`,
+    );
     expect(await me(`select word from @${kept} order by 1`)).toEqual([["erased"], ["secret"]]);
     await expect(analyst(`select word from @${kept}`)).rejects.toThrow(/permission denied/);
     await me(`grant select on all tables in schema ${schema} to analyst`);
@@ -18,7 +20,10 @@ describe.runIf(engines.includes("postgres"))("on postgres", () => {
   });
 
   test("a table keeps its keys, indexes, grants and others' views, also where another table refers to its rows", async () => {
-    const { p, me, analyst, rebuild, attached } = await scene("select 1 as id, 10 as n", { ...MERGED, indexes: [{ columns: ["n"] }] });
+    const { p, me, analyst, rebuild, attached } = await scene("select 1 as id, 10 as n", {
+      ...MERGED,
+      indexes: [{ columns: ["n"] }],
+    });
     await me("alter table @t add primary key (id); grant select on @t to analyst");
     await analyst("create view @theirs as select n from @t");
     await rebuild("select 1 as id, 20 as n");

@@ -86,7 +86,11 @@ describe.each(engines)("on %s", (engine) => {
       expect.stringMatching(/^model.shop.ledger: .*feed/),
       expect.stringMatching(/^model.shop.ledger: .*new/),
     ]);
-    expect(runs[0]).toMatchObject({ id: lastRunId(p), command: "whorl build --full-refresh", user: expect.any(String) });
+    expect(runs[0]).toMatchObject({
+      id: lastRunId(p),
+      command: "whorl build --full-refresh",
+      user: expect.any(String),
+    });
     expect((await p.ok("history")).stdout).not.toContain("hush");
     expect((await p.ok("history -t prod")).stdout).toContain("No run");
     expect((await p.run("history ledgr")).output).toMatch(/Did you mean.*ledger/);
@@ -96,7 +100,10 @@ describe.each(engines)("on %s", (engine) => {
     const p = await twiceBuilt({ "models/ledger.sql": ledger(), "models/other.sql": ledger() });
     await p.sql("update @ledger set amount = 11 where id = 1");
     const refused = await p.run("rollback --yes");
-    expect([refused.code, refused.stdout]).toEqual([1, expect.stringMatching(/ledger +it has been edited from outside/)]);
+    expect([refused.code, refused.stdout]).toEqual([
+      1,
+      expect.stringMatching(/ledger +it has been edited from outside/),
+    ]);
     expect(await p.ids("other")).toEqual([1, 2]);
 
     await p.add([3, 30]);
@@ -104,7 +111,13 @@ describe.each(engines)("on %s", (engine) => {
     expect((await p.run(`rollback --to ${p.first} --yes`)).code).toBe(1);
     await p.ok("rollback --yes -s ledger");
     await p.ok(`rollback --to ${p.first.slice(0, 8)} --yes --exclude ledger`);
-    expect(await p.contents(["ledger", "other"])).toEqual({ ledger: [[1, 11], [2, 20]], other: [[1, 10]] });
+    expect(await p.contents(["ledger", "other"])).toEqual({
+      ledger: [
+        [1, 11],
+        [2, 20],
+      ],
+      other: [[1, 10]],
+    });
   });
 
   test("what is kept expires by itself, or goes with --forget or with its table", async () => {
@@ -160,14 +173,20 @@ describe.each(engines)("on %s", (engine) => {
     const daily = (factor: number) =>
       incremental({ cursor: "seen", batch_size: "1d" }, `select id * ${factor} as id, seen from ${FEED}`);
     const reader = incremental({ cursor: "seen" }, "select * from {{ ref('daily') }}");
-    const p = await fed(engine, "id integer, seen timestamp", { "models/daily.sql": daily(1), "models/reader.sql": reader });
+    const p = await fed(engine, "id integer, seen timestamp", {
+      "models/daily.sql": daily(1),
+      "models/reader.sql": reader,
+    });
     await p.add([1, at(1)], [2, at(2)], [3, at(3)]);
     await p.ok("build");
     await p.add([4, at(4)], [5, at(5)]);
     p.write({ "models/daily.sql": daily(10) });
     await p.ok("build");
     await p.ok("rollback --yes");
-    expect([await p.ids("daily"), await p.ids("reader")]).toEqual([[1, 2, 3], [1, 2, 3]]);
+    expect([await p.ids("daily"), await p.ids("reader")]).toEqual([
+      [1, 2, 3],
+      [1, 2, 3],
+    ]);
     p.write({ "models/daily.sql": daily(1) });
     const { results } = await p.ok("build");
     expect(await p.ids("reader")).toEqual([1, 2, 3, 4, 5]);
@@ -198,29 +217,38 @@ describe.each(engines)("on %s", (engine) => {
     expect([await p.ids("ledger"), await p.rows("fresh")]).toEqual([[1, 2, 3], [[3, 30]]]);
   });
 
-  test.runIf(hasTransactions(engine))("values that compare loosely, or not at all, and defaults come back as they were", async () => {
-    const columns = {
-      sqlite: "w text collate nocase, j blob",
-      duckdb: "w varchar collate nocase, j integer[]",
-      postgres: "w numeric, j json",
-    }[typeOf(engine)];
-    const [one, two] = {
-      sqlite: ["'a', x'00'", "'A', 1.0"],
-      duckdb: ["'a', []", "'A', null"],
-      postgres: ["1.0, '{}'", "1.00, '{ }'"],
-    }[typeOf(engine)];
-    const p = await fed(engine, columns, { "models/all_rows.sql": incremental({ on_schema_change: "append_new_columns" }) });
-    await p.sql(`insert into @feed values (${one}), (${one})`);
-    await p.ok("build");
-    for (const change of [`insert into @feed values (${two})`, "alter table @all_rows add column d integer default 4"]) {
-      await p.sql(change);
-      const texts = () => p.sql("select cast(w as text), cast(j as text) from @all_rows").then((rows) => rows.map(String).sort());
-      const before = await texts();
-      await p.ok("build --force");
-      await p.ok("rollback --yes");
-      expect(await texts()).toEqual(before);
-    }
-  });
+  test.runIf(hasTransactions(engine))(
+    "values that compare loosely, or not at all, and defaults come back as they were",
+    async () => {
+      const columns = {
+        sqlite: "w text collate nocase, j blob",
+        duckdb: "w varchar collate nocase, j integer[]",
+        postgres: "w numeric, j json",
+      }[typeOf(engine)];
+      const [one, two] = {
+        sqlite: ["'a', x'00'", "'A', 1.0"],
+        duckdb: ["'a', []", "'A', null"],
+        postgres: ["1.0, '{}'", "1.00, '{ }'"],
+      }[typeOf(engine)];
+      const p = await fed(engine, columns, {
+        "models/all_rows.sql": incremental({ on_schema_change: "append_new_columns" }),
+      });
+      await p.sql(`insert into @feed values (${one}), (${one})`);
+      await p.ok("build");
+      for (const change of [
+        `insert into @feed values (${two})`,
+        "alter table @all_rows add column d integer default 4",
+      ]) {
+        await p.sql(change);
+        const texts = () =>
+          p.sql("select cast(w as text), cast(j as text) from @all_rows").then((rows) => rows.map(String).sort());
+        const before = await texts();
+        await p.ok("build --force");
+        await p.ok("rollback --yes");
+        expect(await texts()).toEqual(before);
+      }
+    },
+  );
 
   test("a length of time that cannot be read is an error", async () => {
     const p = await fed(engine, "id integer, amount integer", { "models/ledger.sql": ledger("amount", { undo: 7 }) });

@@ -3,8 +3,8 @@
 import { hasFailed, type NodeResult, refusalOf, relationOf } from "@whorl/core";
 import type { FingerprintRow } from "@whorl/state";
 import type { Session } from "@whorl/warehouse";
-import { nameOrphans } from "./lifecycle/effects.ts";
 import { dropExpired } from "./history/undo-tables.ts";
+import { nameOrphans } from "./lifecycle/effects.ts";
 import { runUnits } from "./lifecycle/run-units.ts";
 import { runHooksOf, runOperations } from "./operations.ts";
 import type { Request } from "./request.ts";

@@ -8,6 +8,7 @@ import { parseCommandLine } from "../../../packages/cli/src/flags/parse.ts";
 import { RUNNING_FLAGS } from "../../../packages/cli/src/flags/shared.ts";
 import { splitWords } from "../../../packages/jobs/src/config/command.ts";
 import { BUILDING_COMMANDS } from "./building-commands.ts";
+import { HISTORY_COMMANDS } from "./history-commands.ts";
 import { DBT_MACHINERY, OTHER_COMMANDS } from "./other-commands.ts";
 import { PRODUCTION_COMMANDS } from "./production-commands.ts";
 import type { CommandProofs, Proof } from "./proof.ts";
@@ -17,6 +18,7 @@ import { BUILDING, GLOBAL, SELECTION } from "./shared-proofs.ts";
 const TABLE: Readonly<Record<string, CommandProofs>> = {
   ...BUILDING_COMMANDS,
   ...OTHER_COMMANDS,
+  ...HISTORY_COMMANDS,
   ...PRODUCTION_COMMANDS,
 };
 const SHARED = { ...GLOBAL, ...SELECTION, ...BUILDING };

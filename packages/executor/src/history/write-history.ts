@@ -40,6 +40,17 @@ function isIdle(rows: RowCounts | undefined): boolean {
   return rows?.added === 0 && rows.changed === 0 && rows.removed === 0;
 }
 
+/** These statements are no part of a node's SQL, in `target/run` or on the screen. */
+async function unreported<T>({ session }: Writer, work: () => Promise<T>): Promise<T> {
+  const { onStatement } = session;
+  session.onStatement = undefined;
+  try {
+    return await work();
+  } finally {
+    session.onStatement = onStatement;
+  }
+}
+
 export class WriteHistory {
   readonly log = new StepLog();
   /** By step, what can count its rows once its write is over. */
@@ -62,7 +73,7 @@ export class WriteHistory {
     const keeper = new Keeper(worker, { relation, columns, id, expires }, key);
     const start = await log.startOf(worker, relation, columns);
     const enough: Kept | undefined = hasWhole ? NOTHING : isTable ? undefined : { kind: "absent" };
-    const { kept, ...facts } = await keep({ keeper, before, enough });
+    const { kept, ...facts } = await unreported(worker, () => keep({ keeper, before, enough }));
     const step = await log.stepOf(worker, subject, id, { ...facts, undo: { kept, span, expires, key, before } });
     await log.append(worker, step, start && { start });
     return { step, keeper };

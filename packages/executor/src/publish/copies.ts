@@ -23,6 +23,7 @@ import {
 } from "@whorl/planner";
 import type { Survey } from "@whorl/survey";
 import { type Content, type ReadSession, type Seal, StatementError } from "@whorl/warehouse";
+import { subjectOf } from "../history/subject.ts";
 import type { Request } from "../request.ts";
 import type { Worker } from "../worker.ts";
 import { applyToTable } from "./apply.ts";
@@ -98,6 +99,8 @@ export async function publishCopy(worker: Worker, { node, kind, sql, from, clone
   const work = new NodeWork(worker, node);
   const { relation } = work;
   await state.refresh(session, from ? [relation, from] : [relation]);
+  if (from && node.resource_type !== "test")
+    work.subject = subjectOf(worker, node, `copied from ${clonedFrom ?? request.engine.dialect.name(from)}`);
   const original = from && kind === "table" && historyOf(node) ? await originalAt(survey, session, from) : undefined;
   const windows = original && (await windowsOf(work, original));
   const row = original && state.rowOf(original.table);
@@ -120,10 +123,11 @@ export async function publishCopy(worker: Worker, { node, kind, sql, from, clone
   async function publish(shape: Pick<Content, "contract" | "config">): Promise<void> {
     const content = { kind, sql, ...shape };
     const change: Change = kind === "view" ? { kind, content } : { kind: "replace", rows: { from: "query", content } };
+    const run = (): ReturnType<typeof applyToTable> => applyToTable(work, change, relation);
     await publishAlone({
       work,
       cannotBeStaged: true,
-      change: async () => ({ kind: "opaque", run: () => applyToTable(work, change, relation), facts: { windows } }),
+      change: async () => ({ kind: "opaque", run, isFollowed: true, facts: { windows } }),
       afterWrite: recording,
     });
   }

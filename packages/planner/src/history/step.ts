@@ -101,6 +101,8 @@ export function isWhole({ kind }: Kept): boolean {
 }
 
 export function tableStateOf(status: RelationStatus, record: BuildRecord | undefined): TableState {
+  // A copy that has only begun has a record already.
+  if (status === "missing" && record?.stamp === "") return { status };
   const { lastStep, writeId, writtenBy } = record ?? {};
   return { status, lastStep, writeId, writtenBy };
 }

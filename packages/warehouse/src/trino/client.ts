@@ -12,7 +12,7 @@ const CANCEL_MS = 5000;
 
 /** Iceberg may turn down one of several appends at once, so a build makes its own in turn, and repeats one that loses to
  * another build. A row that gets in twice only costs a rebuild. */
-const APPENDS_STATE = /^insert into \S+\."?_whorl_(fingerprints|windows)\b/;
+const APPENDS_STATE = /^insert into \S+\."?_whorl_(fingerprints|windows|history)\b/;
 
 function isPassing(sql: string, error: unknown): boolean {
   const name = errorNameOf(error);

@@ -9,7 +9,7 @@ const INSERT_BEHAVIOR = "insert_existing_partitions_behavior";
 const DIGITS: Readonly<Record<string, number>> = { MILLISECONDS: 3, MICROSECONDS: 6, NANOSECONDS: 9 };
 const NAME = String.raw`(?:"(?:[^"]|"")*"|\w+)`;
 const FILLS_OWN_TABLE = new RegExp(String.raw`^insert into (?:(${NAME})\.)?${NAME}\."?_whorl_`);
-const USES_STATE = /^(select|insert|delete|create)\b.*?\."?_whorl_(fingerprints|windows)\b/s;
+const USES_STATE = /^(select|insert|delete|create)\b.*?\."?_whorl_(fingerprints|windows|history|undo_\w+)\b/s;
 
 /** One for all of a build's sessions. */
 export class PropertyChooser {

@@ -65,9 +65,6 @@ export async function runClone(
   if (pairs.size === 0) ws.warnNothingToDo();
   else await requireConsent(ws, `clone would fill it from ${source}`);
 
-  // Workers take turns to make a schema's state table, as two at once would conflict.
-  let preparing: Promise<void> = Promise.resolve();
-
   async function cloneOne(workers: Workers, pair: Counterpart): Promise<Cloned | "shared"> {
     const { node, here, there: from, isShared } = pair;
     if (isShared) return "shared";
@@ -75,9 +72,7 @@ export async function runClone(
     if (node.whorl.isUnnamed) throw nodeFault(node, "CANNOT_RUN", String(node.whorl.fault));
     return workers.use(async (worker) => {
       const [session, state] = [worker.session, worker.survey.state];
-      const turn = preparing.then(() => state.prepare(session, here));
-      preparing = turn.catch(() => {});
-      await turn;
+      await state.prepare(session, here);
       return cloneRelation(session, engine.dialect, {
         node,
         from,
