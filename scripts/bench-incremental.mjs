@@ -1,4 +1,5 @@
-// Times one new day of a 10-million-row DuckDB cursor model against its full refresh. docs/performance.md has the figures.
+// Times one new day of a 10-million-row DuckDB cursor model against its full refresh, with `undo` and without.
+// docs/performance.md has the figures.
 import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -8,7 +9,7 @@ import { DuckDBInstance } from "@duckdb/node-api";
 
 const DAYS = 200;
 const ROWS_A_DAY = 50_000;
-const ROUNDS = 3;
+const ROUNDS = 5;
 /** Without it, whorl checksums the whole source on every build. */
 const DECLARED = process.argv.includes("--data-version");
 const WHORL = fileURLToPath(new URL("../bin/whorl.cjs", import.meta.url));
@@ -16,7 +17,7 @@ const WHORL = fileURLToPath(new URL("../bin/whorl.cjs", import.meta.url));
 const FILES = {
   "dbt_project.yml": "name: bench\nprofile: bench\n",
   "profiles.yml": "bench: {target: dev, outputs: {dev: {type: duckdb, path: bench.duckdb}}}\n",
-  "models/page_views.sql": `{{ config(materialized='incremental', cursor='seen_at') }}
+  "models/page_views.sql": `{{ config(materialized='incremental', cursor='seen_at', undo=var('undo', true)) }}
 select events.id, events.seen_at, events.user_id, users.country, events.kind,
   split_part(events.url, '/', 4) as section,
   regexp_extract(events.url, 'ref=(\\w+)', 1) as referrer,
@@ -80,19 +81,24 @@ try {
     "create table users as select i::integer as id, 'c' || i % 50 as country from range(100000) as series(i)",
   );
   timed();
-  const [fulls, days] = [[], []];
+  const modes = [true, false].map((undo) => ({ undo, fulls: [], days: [] }));
+  let day = DAYS;
   for (let round = 0; round < ROUNDS; round++) {
-    fulls.push(timed("--full-refresh"));
-    await query(`insert into events ${eventsOf(DAYS + round, 1)}`);
-    days.push(timed());
-    const [[rows]] = await query("select count(*) from page_views");
-    if (Number(rows) !== (DAYS + round + 1) * ROWS_A_DAY) throw new Error(`page_views has ${rows} rows`);
+    for (const { undo, fulls, days } of modes) {
+      const vars = ["--vars", `{undo: ${undo}}`];
+      fulls.push(timed("--full-refresh", ...vars));
+      await query(`insert into events ${eventsOf(day++, 1)}`);
+      days.push(timed(...vars));
+      const [[rows]] = await query("select count(*) from page_views");
+      if (Number(rows) !== day * ROWS_A_DAY) throw new Error(`page_views has ${rows} rows`);
+    }
   }
   for (const key of ["wall", "cpu"]) {
-    const [full, day] = [median(fulls, key), median(days, key)];
-    console.log(
-      `${key}: full refresh ${full.toFixed(2)} s, one new day ${day.toFixed(2)} s, ratio ${(day / full).toFixed(3)}`,
-    );
+    for (const { undo, fulls, days } of modes) {
+      const [full, one] = [median(fulls, key), median(days, key)];
+      const figures = `full refresh ${full.toFixed(2)} s, one new day ${one.toFixed(2)} s, ratio ${(one / full).toFixed(3)}`;
+      console.log(`${key}, undo ${undo}: ${figures}`);
+    }
   }
 } finally {
   rmSync(dir, { recursive: true, force: true });

@@ -10,6 +10,7 @@ export { differencesFromRecords, type Plan, type PlannedNode, plan } from "./pla
 export { mayInclude } from "./plan/stale.ts";
 export { publishCopy } from "./publish/copies.ts";
 export type { Request } from "./request.ts";
-export { type RollbackItem, type RollbackOptions, type RollbackReport, rollBack } from "./rollback/rollback.ts";
+export type { RollbackItem } from "./rollback/items.ts";
+export { type RollbackOptions, type RollbackReport, rollBack } from "./rollback/rollback.ts";
 export { visit } from "./schedule/visit.ts";
 export { type Workers, withWorkers } from "./worker.ts";
