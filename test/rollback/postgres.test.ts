@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { scene } from "../engines/postgres-scene.ts";
+import { model, scene } from "../engines/postgres-scene.ts";
 import { engines } from "../support/engines.ts";
 
 const MERGED = { materialized: "incremental", unique_key: "id", incremental_strategy: "merge" };
@@ -35,6 +35,17 @@ describe.runIf(engines.includes("postgres"))("on postgres", () => {
     await p.ok("rollback --yes");
     expect(await analyst("select n from @theirs")).toEqual([[20]]);
     await expect(me("insert into @child values (2)")).rejects.toThrow(/foreign key/);
+  });
+
+  test("a second builder of a schema can use the history that an upgrade makes", async () => {
+    const { p, me, rebuild } = await scene("select 1 as id", MERGED, {
+      "models/theirs.sql": model("select 1 as id", { ...MERGED, enabled: false }),
+    });
+    await me("drop table @_whorl_history; grant select, insert, delete on @_whorl_fingerprints to analyst");
+    await rebuild("select 2 as id");
+    p.write({ "models/theirs.sql": model("select 1 as id", MERGED) });
+    p.write({ "profiles.yml": { shop: { target: "dev", outputs: { dev: { ...p.outputs.dev, user: "analyst" } } } } });
+    expect((await p.ok("build -s theirs")).ran).toEqual(["theirs"]);
   });
 
   test("what a trigger has made of the new rows is undone, and it does not fire on the old", async () => {

@@ -74,7 +74,7 @@ describe.each(engines)("on %s", (engine) => {
     });
     await p.set([1, 10], [2, 21], [3, 30]);
     await p.ok(["build", "--vars", "{pin: 0, word: hush}"]);
-    expect(await latestCounts(p)).toMatchObject({ ledger: [1, 0, 0], keyed: [1, 1, 0] });
+    expect(await latestCounts(p)).toMatchObject({ ledger: [1, 0, 0], keyed: [1, 1, 0], total: [1, 0, 1] });
     await p.set([3, 30]);
     await p.ok("build --full-refresh");
     expect(await latestCounts(p)).toMatchObject({ ledger: [0, 0, 2], keyed: [0, 0, 2], shown: [null, null, null] });
@@ -153,6 +153,10 @@ describe.each(engines)("on %s", (engine) => {
     const p = await fed(engine, "id integer, amount integer", {
       "models/merged.sql": incremental({ unique_key: "id", incremental_strategy: "merge" }, changed),
       "models/cleared.sql": incremental({ pre_hook: hook("delete from {{ this }} where id = 7") }, changed),
+      "models/altered.sql": incremental(
+        { on_schema_change: "append_new_columns", post_hook: hook("alter table {{ this }} add column more integer") },
+        changed,
+      ),
       "models/early.sql": incremental(
         {},
         `{% if is_incremental() %}{% do run_query("delete from " ~ this ~ " where id = 7") %}{% endif %}${changed}`,
@@ -160,13 +164,17 @@ describe.each(engines)("on %s", (engine) => {
     });
     await p.add(...Array.from({ length: 50 }, (_, id) => [id, 0]));
     await p.ok("build");
-    const before = await p.contents(["merged", "cleared", "early"]);
+    const before = await p.contents(["merged", "cleared", "altered", "early"]);
     await p.sql("update @feed set amount = 1 where id = 7");
     await p.ok("build");
     const kept = await p.contents(await undoTables({ ...p, first: "" }));
-    expect(Object.values(kept).map((rows) => rows?.length)).toEqual([2, 2, 2]);
+    expect(
+      Object.values(kept)
+        .map((rows) => rows?.length)
+        .sort(),
+    ).toEqual([1, 2, 2, 2]);
     await p.ok("rollback --yes");
-    expect(await p.contents(["merged", "cleared", "early"])).toEqual(before);
+    expect(await p.contents(["merged", "cleared", "altered", "early"])).toEqual(before);
   });
 
   test("windows that were finished since are due again, in a model and in its reader", async () => {
@@ -205,17 +213,71 @@ describe.each(engines)("on %s", (engine) => {
     expect((await p.rows("orders")).flat().map(Number)).toEqual([1, 2]);
   });
 
-  test("a model that became a view gets its history back, and one that was new starts afresh", async () => {
+  test("a model that became a view, and then a table, gets its history back; one that was new starts afresh", async () => {
     const p = await twiceBuilt({ "models/ledger.sql": ledger() });
+    const good = lastRunId(p);
+    const fresh = (amount: string) => ledger(amount).replace("is_incremental()", "load_relation(this)");
     await p.set([3, 30]);
-    p.write({ "models/ledger.sql": `select * from ${FEED}`, "models/fresh.sql": ledger("amount * 10") });
+    p.write({ "models/ledger.sql": `select * from ${FEED}`, "models/fresh.sql": fresh("amount * 10") });
     await p.ok("build");
-    await p.ok("rollback --yes");
+    p.write({ "models/ledger.sql": `${config({ materialized: "table" })} select * from ${FEED}` });
+    await p.ok("build -s ledger");
+    await p.ok(`rollback --to ${good} --yes`);
     expect([await p.ids("ledger"), await p.ids("fresh")]).toEqual([[1, 2], []]);
-    p.write({ "models/ledger.sql": ledger(), "models/fresh.sql": ledger() });
+    p.write({ "models/ledger.sql": ledger(), "models/fresh.sql": fresh("amount") });
     await p.ok("build");
     expect([await p.ids("ledger"), await p.rows("fresh")]).toEqual([[1, 2, 3], [[3, 30]]]);
   });
+
+  test.runIf(hasTransactions(engine))("a table that loses a new column keeps its constraints and indexes", async () => {
+    const files = (...more: string[]) => ({
+      "models/ledger.sql": incremental(
+        { on_schema_change: "append_new_columns", contract: { enforced: true } },
+        `select ${["id", "amount", ...more.map((name) => `id as ${name}`)]} from ${FEED} ${NEWER}`,
+      ),
+      "models/ledger.yml": {
+        models: [
+          {
+            name: "ledger",
+            columns: ["id", "amount", ...more].map((name) => ({
+              name,
+              data_type: "integer",
+              constraints: name === "amount" ? [{ type: "not_null" }] : [],
+            })),
+          },
+        ],
+      },
+    });
+    const p = await fed(engine, "id integer, amount integer", files());
+    await p.add([1, 10]);
+    await p.ok("build");
+    await p.add([2, 20]);
+    p.write(files("extra"));
+    await p.ok("build");
+    await p.sql("create unique index by_id on @ledger (id)");
+    await p.ok("rollback --yes");
+    expect(await p.rows("ledger")).toEqual([[1, 10]]);
+    await expect(p.sql("insert into @ledger values (3, null)")).rejects.toThrow(/null/i);
+    await expect(p.sql("insert into @ledger values (1, 0)")).rejects.toThrow(/unique|duplicate/i);
+  });
+
+  test.runIf(engine === "sqlite")(
+    "what a trigger has done to older rows is undone, and the trigger stays",
+    async () => {
+      const hook =
+        "create trigger if not exists bump after insert on ledger begin update ledger set amount = amount + 1 where id = new.id - 1; end";
+      const p = await twiceBuilt({
+        "models/ledger.sql": ledger("amount", { post_hook: `{% if not is_incremental() %}${hook}{% endif %}` }),
+      });
+      await p.ok("rollback --yes");
+      expect(await p.rows("ledger")).toEqual([[1, 10]]);
+      await p.ok("build");
+      expect(await p.rows("ledger")).toEqual([
+        [1, 11],
+        [2, 20],
+      ]);
+    },
+  );
 
   test.runIf(hasTransactions(engine))(
     "values that compare loosely, or not at all, and defaults come back as they were",

@@ -1,7 +1,7 @@
 // The state that a build reads, kept up to date as the build writes.
 import { type Doubts, type Mask, type Node, type Relation, type Schema, unlessRefused } from "@whorl/core";
 import { type BuildRecord, type RunRecord, runRecordOf } from "@whorl/planner";
-import { type CatalogEntry, type Session, StatementError } from "@whorl/warehouse";
+import { type CatalogEntry, HISTORY_TABLE, type Session, STATE_TABLE, StatementError } from "@whorl/warehouse";
 import { HistoryStore } from "./history.ts";
 import { migrateSchema } from "./migration.ts";
 import { type ReaderOptions, RUN_PREFIX, StateReader } from "./state-reader.ts";
@@ -49,15 +49,21 @@ export class StateCache extends StateReader {
   async #create(session: Session, schema: Schema): Promise<void> {
     const cached = this.cached(schema);
     if (!cached) return;
-    if (cached.state !== "read") {
+    const isInUse = cached.state === "read";
+    if (!isInUse) {
       await session.createSchema(schema);
       await this.store.ensure(session, cached.schema);
       cached.state = "read";
       await this.readRows(session, [cached]);
     }
     // A role that may make no table here can still record its audits.
-    if (!cached.hasHistory)
-      await unlessRefused(new HistoryStore(session, this.dialect, cached.schema).ensure(), StatementError);
+    const createHistory = async (): Promise<void> => {
+      await new HistoryStore(session, this.dialect, cached.schema).ensure();
+      // Whoever builds here has been granted the state table, and must go on building.
+      const named = (identifier: string): Relation => ({ ...cached.schema, identifier });
+      if (isInUse) await session.grantLike?.(named(HISTORY_TABLE), named(STATE_TABLE));
+    };
+    if (!cached.hasHistory) await unlessRefused(createHistory(), StatementError);
     cached.hasHistory = true;
   }
 

@@ -1,10 +1,12 @@
 // Renders a node, and makes its definition from what came out.
+
 import {
   type DataNode,
   isLoaded,
   type Node,
   nodeFault,
   nodesIn,
+  type QueryPort,
   type Reads,
   type Relation,
   type Rendered,
@@ -13,6 +15,7 @@ import {
   type Unknown,
   unlessRefused,
 } from "@whorl/core";
+import type { Dialect } from "@whorl/dialects";
 import {
   configParts,
   definitionOf,
@@ -114,6 +117,11 @@ export function isCustomWrite(renderer: SurveyContext["renderer"], node: DataNod
   return renderer.customMaterialization(node) !== undefined;
 }
 
+/** A template that asks whether its table is there must not go on from the empty one that a rollback has left for none. */
+function hiding(port: QueryPort, { key }: Dialect, hidden: Relation): QueryPort {
+  return { ...port, find: async (relation) => (key(relation) === key(hidden) ? undefined : port.find(relation)) };
+}
+
 type Found = Pick<
   DefinedNode,
   "invocation" | "relation" | "relationStatus" | "existing" | "record" | "incremental" | "sample"
@@ -139,8 +147,9 @@ export async function lookUp(
   const incremental = !isReplay && isIncremental(node, invocation, found);
   // A project's own materialization must not add to such a table.
   const lacksRows = found.record?.emptied && !incremental && !hasRealRows(found);
+  const standsForNone = lacksRows && found.record?.unsettled === "rolled back";
   const options = {
-    warehouse,
+    warehouse: standsForNone && warehouse ? hiding(warehouse, context.engine.dialect, relation) : warehouse,
     incremental: incremental && node.resource_type === "model",
     fullRefresh: isReplay || (lacksRows && context.renderer.customMaterialization(node) ? true : undefined),
     empty: invocation.empty,
@@ -159,7 +168,7 @@ export async function define(survey: SurveyScope, node: DataNode, asked: SurveyO
   const { session } = asked;
   let found = await lookUp(survey, node, asked);
   const renames = found.incremental ? await columnRenames(session, dialect, node) : undefined;
-  const warehouse = new RenamedTable(survey, session, renames).through(asked.warehouse);
+  const warehouse = new RenamedTable(survey, session, renames).through(found.options.warehouse);
   const { relation } = found;
   const options = { ...found.options, warehouse };
 

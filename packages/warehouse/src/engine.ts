@@ -130,7 +130,7 @@ export interface Content {
   readonly isByMacro?: boolean;
   /** Whether it is to take the place of a relation that has readers. */
   readonly isReplacement?: boolean;
-  /** Whether the table that it replaces is to keep its own properties, as far as the new columns allow. */
+  /** Whether the table that it replaces is to keep its properties, indexes and triggers, as far as the new columns allow. */
   readonly keepsProperties?: boolean;
 }
 
@@ -167,6 +167,8 @@ export interface Seal extends Pick<CatalogEntry, "isUnstamped"> {
   /** Absent for a view, where it was not asked for, and where the engine has none or it would not be cheap. */
   readonly checksum?: string;
   readonly observation?: Observation;
+  /** How many rows it has, where making it does not tell and its checksum does. */
+  readonly rows?: number;
 }
 
 /** The count of all a table's rows, and the sum of their hashes by the dialect's `hashing`. */
@@ -358,6 +360,8 @@ export interface Session extends QueryPort {
   erase(table: Relation, condition: string): Promise<void>;
   /** Absent where no table keeps its earlier states. */
   readonly timeTravel?: TimeTravel;
+  /** Where a table's grants can be read: lets all who may use `model` use `table` in the same ways. */
+  grantLike?(table: Relation, model: Relation): Promise<void>;
   /** Where others can get rights on a table that nobody has named: has only its owner see its rows, whatever is granted later. */
   makePrivate?(table: Relation): Promise<void>;
   /** Does nothing when it is not there. */

@@ -16,8 +16,8 @@ export function withExactStamps(session: Session): Session {
       return entries;
     },
     async seal(relation, kind, options) {
-      const { stamp, checksum } = await real.seal.call(session, relation, kind, options);
-      return { stamp: kind === "table" ? `${stamp}:${checksum ?? (await rowsOf(relation))}` : stamp, checksum };
+      const { stamp, checksum, rows } = await real.seal.call(session, relation, kind, options);
+      return { stamp: kind === "table" ? `${stamp}:${checksum ?? (await rowsOf(relation))}` : stamp, checksum, rows };
     },
   });
 }

@@ -49,11 +49,14 @@ function restoreText({ rows, restoration }: RollbackItem): string {
 }
 
 function detailOf(item: RollbackItem): string {
-  const { action, isReplaced } = item;
-  if (action.kind === "restore") return restoreText(item);
+  const { action, isRebuildable } = item;
+  if (action.kind === "restore") {
+    const note = `; run ${action.stopped?.slice(0, 8)} stopped as it wrote, so any edit from outside since then is undone too`;
+    return restoreText(item) + (action.stopped ? note : "");
+  }
   if (action.kind === "refuse") return refusalText(action.refusal);
   if (action.why !== "no undo") return action.why === "pruned" ? "it has been pruned" : "it is not selected";
-  return isReplaced ? "the next build makes it right" : "it kept no way back: its rows stay until a --full-refresh";
+  return isRebuildable ? "the next build makes it right" : "it kept no way back: its rows stay until a --full-refresh";
 }
 
 function outcomeOf({ action }: RollbackItem, isDone: boolean): string {

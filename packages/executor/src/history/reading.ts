@@ -5,6 +5,7 @@ import {
   type PastWrites,
   runsOf,
   type StepDetail,
+  stepsBy,
   tableStateOf,
   withoutAborted,
 } from "@whorl/planner";
@@ -85,16 +86,9 @@ export class TargetHistory {
    */
   async steps(since: number, nodes?: readonly string[]): Promise<HistoryStep[][]> {
     const { survey, session, checks } = this.worker;
-    const byRelation = new Map<string, HistoryStep[]>();
-    for (const step of await this.#fromAll((store) => store.steps(this.builder, since, nodes))) {
-      const key = checks.dialect.key(step.relation);
-      byRelation
-        .set(key, byRelation.get(key) ?? [])
-        .get(key)
-        ?.push(step);
-    }
+    const found = await this.#fromAll((store) => store.steps(this.builder, since, nodes));
     const all: HistoryStep[][] = [];
-    for (const steps of byRelation.values()) {
+    for (const steps of stepsBy(found, ({ relation }) => checks.dialect.key(relation))) {
       const last = steps.findLast(({ undo }) => undo);
       if (last) await survey.state.load(session, [last.relation]);
       const record = last && survey.state.record(last.relation);

@@ -11,7 +11,7 @@ import {
   type RowCounts,
   type TableState,
 } from "@whorl/planner";
-import { deletedRowsQuery, type Effect } from "@whorl/sql";
+import { alterationOf, deletedRowsQuery, type Effect } from "@whorl/sql";
 import type { StateCache } from "@whorl/state";
 import { Keeper, NOTHING } from "./keeping.ts";
 import { StepLog } from "./step-log.ts";
@@ -163,7 +163,12 @@ export class WriteHistory {
     const { relation, span } = subject;
     if (span === undefined || (this.log.hasWhole(worker, relation) && this.log.open(worker, relation))) return;
     if (!worker.inTransaction) await worker.survey.state.prepare(worker.session, relation);
-    const deleted = deletedRowsQuery(statement, worker.checks.dialect.syntax);
+    const { syntax } = worker.checks.dialect;
+    const deleted = deletedRowsQuery(statement, syntax);
+    const alteration = effect.kind === "write" ? alterationOf(statement, syntax) : undefined;
+    if (alteration === "settings") return;
+    if (alteration === "new columns")
+      return void (await this.#step(worker, subject, async ({ enough }) => ({ kept: enough ?? NOTHING })));
     const isEdit = effect.kind === "write" && !/^(create|drop|alter)$/.test(effect.verb);
     if (!deleted || !worker.inTransaction || (await worker.session.rewritesRows?.(relation)))
       return this.#keepAll(worker, subject, isEdit);
@@ -206,24 +211,27 @@ export class WriteHistory {
       log.markRecorded(worker, open);
       return open.id;
     }
-    if (!written) return worker.survey.state.record(relation)?.lastStep;
-    if (subject)
-      log.appendLater(worker, await log.stepOf(worker, subject, log.newId(), unkept(worker, relation, written)));
-    return undefined;
+    return written ? undefined : worker.survey.state.record(relation)?.lastStep;
+  }
+
+  /** Enters a write that kept no way back, with what is known of it without a look at its rows. */
+  async noteUnkept({ worker, subject }: Writing, written: Written, table: TableAfter): Promise<void> {
+    const { log } = this;
+    if (subject) log.appendLater(worker, await log.stepOf(worker, subject, log.newId(), outcomeOf(written, table)));
   }
 }
 
-/** What is known of a write without a look at its rows. */
-function unkept(
-  { survey }: Writer,
-  relation: Relation,
-  written: Written,
-): Pick<HistoryStep, "rows" | "isIdle" | "replaces"> {
-  const { kind, changed, rowsAffected: added } = written;
+interface TableAfter {
+  readonly isNew: boolean;
+  readonly rows: number | undefined;
+}
+
+/** Only a table that keeps history says whether it has `changed`. */
+function outcomeOf({ kind, changed, rowsAffected }: Written, { isNew, rows }: TableAfter): Omit<Outcome, "kept"> {
   if (kind !== "table") return { replaces: true };
   if (changed === false) return { rows: NO_ROWS, isIdle: true };
-  const isNew = survey.state.entry(relation) === undefined;
-  return { rows: isNew ? { ...NO_ROWS, added } : { added, changed: changed ? undefined : 0 }, replaces: !changed };
+  if (changed && !isNew) return { rows: { added: rowsAffected } };
+  return { rows: { added: rowsAffected ?? rows, changed: 0, removed: isNew ? 0 : undefined }, replaces: true };
 }
 
 /** All the workers of a run share one, as they share its state. */

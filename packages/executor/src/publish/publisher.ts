@@ -154,8 +154,11 @@ export class Publisher {
   async #record(write: Write, written: Written | undefined): Promise<void> {
     const recording = await write.afterWrite(written);
     write.work.phase = "promote";
-    const lastStep = await this.worker.history.beforeRecord(write.work, written);
+    const { history, survey } = this.worker;
+    const lastStep = await history.beforeRecord(write.work, written);
+    const isNew = survey.state.entry(write.work.relation) === undefined;
     const draft = recording && (await draftRecord(write.work, recording, lastStep));
+    if (written && !lastStep) await history.noteUnkept(write.work, written, { isNew, rows: draft?.rows });
     if (draft) this.#drafts.push(draft);
   }
 

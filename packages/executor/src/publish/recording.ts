@@ -46,6 +46,8 @@ function observationFor(work: Work, recording: Recording, record: BuildRecord, s
 export interface Drafted extends RecordDraft, WaitingRecord {
   /** Whether it is to be written later, with others. */
   readonly waits: boolean;
+  /** How many rows the table has, where its seal tells. */
+  readonly rows?: number;
 }
 
 /** A function has no rows to seal: its stamp is what the engine has of it. */
@@ -99,5 +101,5 @@ export async function draftRecord(work: Work, recording: Recording, lastStep?: s
     record = found?.wereWritten ? withInputChanged(record) : { ...record, doubts: found?.doubts };
     unchecked = undefined;
   }
-  return { ...survey.state.draft(relation, record, recording.sql), waits, unchecked };
+  return { ...survey.state.draft(relation, record, recording.sql), waits, unchecked, rows: seal.rows };
 }

@@ -25,8 +25,8 @@ export interface RollbackItem {
   readonly action: RollbackAction;
   /** What the writes since the moment did. */
   readonly rows: RowCounts;
-  /** Whether each of them made the relation anew, so that a build can make it right. */
-  readonly isReplaced: boolean;
+  /** Whether a build gives all its rows back. */
+  readonly isRebuildable: boolean;
   readonly restoration?: Restoration;
 }
 
@@ -50,7 +50,7 @@ async function restorationOf(
   return { relation, node, steps, start, wasAbsent, pruned, columns, present, earlier };
 }
 
-export interface Candidate extends Omit<RollbackItem, "action"> {
+export interface Candidate extends Omit<RollbackItem, "action" | "isRebuildable"> {
   readonly all: readonly HistoryStep[];
   readonly steps: readonly HistoryStep[];
   /** Why it stays, where the history alone tells. */
@@ -64,7 +64,7 @@ export function candidatesOf({ moment, relations }: Past, isSelected: (step: His
     const stays = !canBeUndone(steps) ? "no undo" : steps.some(isSelected) ? undefined : "not selected";
     if (!last || (stays && steps.every(({ isIdle }) => isIdle))) return [];
     const { node, relation } = last;
-    return [{ node, relation, all, steps, stays, rows: totalRows(steps), isReplaced: Boolean(last.replaces) }];
+    return [{ node, relation, all, steps, stays, rows: totalRows(steps) }];
   });
   return candidates.sort((a, b) => Number(a.steps[0]?.at) - Number(b.steps[0]?.at));
 }
@@ -82,14 +82,22 @@ export async function itemsOf(
     stays,
     relation,
   }: Candidate): Promise<Pick<RollbackItem, "action" | "restoration">> => {
-    if (stays) return { action: { kind: "leave", why: stays } };
-    const action = decideRollback(all, moment, await presentState(worker, relation), Date.now());
+    if (stays || !steps[0]) return { action: { kind: "leave", why: stays ?? "no undo" } };
+    const action = decideRollback(all, steps[0], moment, await presentState(worker, relation), Date.now());
     if (action.kind !== "restore") return { action };
     const restoration = await restorationOf(worker, steps, details);
     const problem = restoration ? await problemWith(worker, restoration.earlier) : "its history is incomplete";
     return problem ? { action: { kind: "refuse", refusal: { kind: "unreadable", problem } } } : { action, restoration };
   };
   const items: RollbackItem[] = [];
-  for (const candidate of candidates) items.push({ ...candidate, ...(await decide(candidate)) });
+  const { state } = worker.survey;
+  await state.load(
+    worker.session,
+    candidates.map(({ relation }) => relation),
+  );
+  for (const candidate of candidates) {
+    const isRebuildable = state.record(candidate.relation)?.rebuildable !== false;
+    items.push({ ...candidate, isRebuildable, ...(await decide(candidate)) });
+  }
   return items;
 }

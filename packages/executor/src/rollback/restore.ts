@@ -14,6 +14,7 @@ import type { Write } from "../publish/group.ts";
 import { NodeWork, type Work } from "../publish/node-work.ts";
 import type { Worker } from "../worker.ts";
 import type { EarlierRows } from "./earlier-rows.ts";
+import { remadeTable } from "./remade-table.ts";
 
 export interface Restoration {
   readonly relation: Relation;
@@ -30,12 +31,18 @@ export interface Restoration {
   readonly earlier: EarlierRows;
 }
 
+/**
+ * - `edit`: a table that has the right columns is edited in place. Any other is remade.
+ * - `remake`: each is made anew, with what was attached to it.
+ * - `bare`: the same, without what the project attached.
+ */
+export type Method = "edit" | "remake" | "bare";
+
 export interface RestoreOptions {
   readonly reason: string;
   /** By each old lineage of windows, the one that takes its place. */
   readonly lineages: ReadonlyMap<string, string>;
-  /** Whether a table that has the right columns is edited, so that it keeps its constraints and indexes. If not, it is made anew. */
-  readonly inPlace: boolean;
+  readonly method: Method;
 }
 
 /** Puts what the touched rows were into a work table, and gives a query for them. */
@@ -59,8 +66,8 @@ async function touchedRowsBefore(
   );
 }
 
-async function rowsChange(work: Work, restoration: Restoration, inPlace: boolean): Promise<Change> {
-  const { session, dialect } = work.worker.checks;
+async function rowsChange(work: Work, restoration: Restoration, method: Method): Promise<Change> {
+  const { dialect } = work.worker.checks;
   const {
     relation,
     columns,
@@ -72,11 +79,9 @@ async function rowsChange(work: Work, restoration: Restoration, inPlace: boolean
   const all = signed
     ? `${untouchedRowsQuery(dialect, columns, from, signed)}\nunion all\n${touched}`
     : `select ${list} from ${from}`;
-  const table = await work.workTable("stage");
-  if (!inPlace) {
-    await session.createEmpty(table, columns, undefined);
-    await session.run(`insert into ${dialect.name(table)} (${list})\n${all}`);
-    const content = { kind: "table", sql: `select * from ${dialect.name(table)}`, keepsProperties: true } as const;
+  if (method !== "edit") {
+    const { table, contract } = await remadeTable(work, columns, all);
+    const content = { kind: "table", sql: all, contract, keepsProperties: method === "remake" } as const;
     return { kind: "replace", rows: { from: "table", table, content } };
   }
   const isPartial = !whole && signed && touched;
@@ -84,7 +89,7 @@ async function rowsChange(work: Work, restoration: Restoration, inPlace: boolean
   const after = isPartial ? touched : all;
   return {
     kind: "delta",
-    table,
+    table: await work.workTable("stage"),
     statements: [`delete from ${leaving}`, `insert into ${name} (${list})\n${after}`],
     result: all,
     touched: {
@@ -119,27 +124,29 @@ async function windowsOf(
 export async function restoreWrite(worker: Worker, restoration: Restoration, options: RestoreOptions): Promise<Write> {
   const { project, hash, invocationId } = worker.request;
   const { relation, node, steps, start, wasAbsent, columns, present, earlier } = restoration;
-  const [first, last] = [steps[0], steps.at(-1) ?? steps[0]];
+  const [first] = steps;
   const id = start.record?.node ?? first.node;
   const work = new NodeWork(worker, node, relation);
-  const span = Math.max(last.undo?.span ?? 0, (node && undoSpanOf(node)) ?? 0);
-  work.subject = { relation, node: id, reason: options.reason, span, key: last.undo?.key ?? [], config: {} };
+  const span = Math.max(first.undo?.span ?? 0, (node && undoSpanOf(node)) ?? 0);
+  work.subject = { relation, node: id, reason: options.reason, span, key: first.undo?.key ?? [], config: {} };
   const hasColumns = JSON.stringify(columns) === JSON.stringify(present);
   const isAsItWas = hasColumns && (steps.every(({ isIdle }) => isIdle) || !(earlier.whole ?? earlier.signed));
-  const inPlace = options.inPlace && hasColumns && !(await worker.session.rewritesRows?.(relation));
+  const canEdit = hasColumns && !(await worker.session.rewritesRows?.(relation));
+  const method = options.method === "edit" && !canEdit ? "remake" : options.method;
   const restored = {
     ...{ node: id, record: start.record, status: first.undo?.before?.status ?? "unrecorded", wasAbsent },
-    ...{ isRemade: !isAsItWas && !inPlace, lineages: options.lineages, buildId: invocationId },
+    ...{ isRemade: !isAsItWas && method !== "edit", lineages: options.lineages, buildId: invocationId },
     builder: builderOf(project, worker.survey.state.record(relation)?.builder),
   };
-  const grants = restored.isRemade ? node?.config.grants : undefined;
+  // With transactions, a table that is made anew keeps its grants.
+  const grants = restored.isRemade && !worker.checks.dialect.traits.hasTransactions ? node?.config.grants : undefined;
+  const change = async (): Promise<Change> => {
+    const rows: Change = isAsItWas ? { kind: "none" } : await rowsChange(work, restoration, method);
+    return withFacts(rows, { windows: await windowsOf(worker, restoration, options) });
+  };
   return {
     work,
-    change: () =>
-      work.step("build", async () => {
-        const change: Change = isAsItWas ? { kind: "none" } : await rowsChange(work, restoration, inPlace);
-        return withFacts(change, { windows: await windowsOf(worker, restoration, options) });
-      }),
+    change: () => work.step("build", change),
     afterWrite: async () => ({
       kind: "table",
       grantsAndComments: { config: { grants: grants ?? {} } },

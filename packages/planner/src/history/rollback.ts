@@ -1,6 +1,6 @@
 // What a rollback does to one relation: which steps it undoes, or why it cannot.
 import type { PastWrites } from "./runs.ts";
-import { type HistoryStep, isWhole, type TableState } from "./step.ts";
+import { forgottenAt, type HistoryStep, isWhole, type TableState } from "./step.ts";
 import { isEdited, writesOf } from "./writes.ts";
 
 /** The moment to go back to. */
@@ -20,8 +20,8 @@ export type RollbackRefusal =
   | { readonly kind: "unreadable"; readonly problem: string };
 
 export type RollbackAction =
-  /** The first of `steps` begins a run. */
-  | { readonly kind: "restore"; readonly steps: readonly HistoryStep[] }
+  /** `stopped` is a run that ended halfway through a write, so that an edit from outside since then cannot be told from its own. */
+  | { readonly kind: "restore"; readonly stopped?: string }
   /** It stays as it is. */
   | { readonly kind: "leave"; readonly why: "no undo" | "pruned" | "not selected" }
   | { readonly kind: "refuse"; readonly refusal: RollbackRefusal };
@@ -55,9 +55,13 @@ function breakInChain(
   // What happened between the last run to stay and the first to go may have come after the moment.
   const isOwnDoing = previous?.sequel === "stopped" || previous?.sequel === "unclear";
   if (side === "after" && isEdited(before) && !isOwnDoing) return { kind: "edited", writer: before.writtenBy };
-  for (const { sequel, after, steps } of writes.slice(at)) {
-    if (after.status === "missing" && sequel === "edited") return { kind: "dropped" };
-    if (sequel === "edited") return { kind: "edited", writer: after.writtenBy };
+  const unkept = new Set(all.flatMap((step, place) => (step.undo || step.forgets ? [] : all[place - 1]?.id)));
+  for (const write of writes.slice(at)) {
+    const { after, steps } = write;
+    const isFollowedByOwn = write.sequel === "other write" && unkept.has(steps.at(-1)?.id);
+    const sequel = isFollowedByOwn ? (isEdited(after) ? "edited" : "nothing") : write.sequel;
+    if (sequel === "edited")
+      return after.status === "missing" ? { kind: "dropped" } : { kind: "edited", writer: after.writtenBy };
     if (sequel === "other write") return { kind: "other write" };
     if (sequel === "unclear") return { kind: "unclear", run: steps[0]?.run.id ?? "" };
   }
@@ -69,7 +73,7 @@ function lostStep(
   steps: readonly HistoryStep[],
   now: number,
 ): RollbackRefusal | undefined {
-  const forgotten = all.findLast(({ forgets }) => forgets)?.at ?? 0;
+  const forgotten = forgottenAt(all);
   for (const { run, at, undo } of stepsNeeded(steps)) {
     if (at <= forgotten) return { kind: "forgotten", run: run.id };
     if (undo && undo.expires <= now) return { kind: "expired", run: run.id, at: undo.expires };
@@ -77,21 +81,22 @@ function lostStep(
   return undefined;
 }
 
-/** `all` are the steps of a relation that has been written since the moment. */
+/** `all` are a relation's steps, and `first` is the first since the moment. From there on they `canBeUndone`. */
 export function decideRollback(
   all: readonly HistoryStep[],
+  first: HistoryStep,
   moment: Moment,
   present: TableState,
   now: number,
 ): RollbackAction {
-  const steps = stepsSince(all, moment);
-  const [first] = steps;
-  if (!first || !canBeUndone(steps)) return { kind: "leave", why: "no undo" };
   if (present.status === "missing" && !isEdited(present)) return { kind: "leave", why: "pruned" };
+  const steps = all.slice(all.indexOf(first));
   const refusal = lostStep(all, steps, now) ?? breakInChain(all, first, moment, present);
-  return refusal ? { kind: "refuse", refusal } : { kind: "restore", steps };
+  const stopped = writesOf(steps, present).findLast(({ sequel }) => sequel === "stopped")?.steps[0]?.run.id;
+  return refusal ? { kind: "refuse", refusal } : { kind: "restore", stopped };
 }
 
+/** Once the whole table is kept, later writes need keep nothing: an incremental model may have become a table. */
 export function canBeUndone(steps: readonly HistoryStep[]): boolean {
-  return steps.every(({ undo }) => undo);
+  return stepsNeeded(steps).every(({ undo }) => undo);
 }

@@ -1,6 +1,6 @@
 // Sums steps up by run and by node, for `whorl history`.
 import type { Relation } from "@whorl/core";
-import type { HistoryStep, RowCounts, RunInfo } from "./step.ts";
+import { forgottenAt, type HistoryStep, type RowCounts, type RunInfo, stepsBy } from "./step.ts";
 
 export interface NodeWrite {
   readonly node: string;
@@ -36,22 +36,12 @@ function withRemoved(steps: readonly HistoryStep[]): HistoryStep[] {
   });
 }
 
-function byRun(steps: readonly HistoryStep[]): Map<string, HistoryStep[]> {
-  const runs = new Map<string, HistoryStep[]>();
-  for (const step of steps)
-    runs
-      .set(step.run.id, runs.get(step.run.id) ?? [])
-      .get(step.run.id)
-      ?.push(step);
-  return runs;
-}
-
 /** `relations` has each one's steps, in order. The latest run comes first. */
 export function runsOf(relations: Iterable<readonly HistoryStep[]>, now: number): PastWrites[] {
   const runs = new Map<string, RunInfo & { from: number; to: number; nodes: (NodeWrite & { at: number })[] }>();
   for (const steps of relations) {
-    const forgotten = steps.findLast(({ forgets }) => forgets)?.at ?? 0;
-    for (const own of byRun(withRemoved(steps.filter(({ forgets }) => !forgets))).values()) {
+    const forgotten = forgottenAt(steps);
+    for (const own of stepsBy(withRemoved(steps.filter(({ forgets }) => !forgets)), ({ run }) => run.id)) {
       const [first, last] = [own[0], own.at(-1)];
       if (!first || !last) continue;
       const { node, relation, reason } = last;

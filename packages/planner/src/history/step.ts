@@ -100,6 +100,22 @@ export function isWhole({ kind }: Kept): boolean {
   return kind !== "nothing" && kind !== "rows";
 }
 
+/** When what a relation's steps had kept was last dropped. */
+export function forgottenAt(steps: readonly HistoryStep[]): number {
+  return steps.findLast(({ forgets }) => forgets)?.at ?? 0;
+}
+
+/** In their order, by what `keyOf` gives. */
+export function stepsBy(steps: readonly HistoryStep[], keyOf: (step: HistoryStep) => string): HistoryStep[][] {
+  const groups = new Map<string, HistoryStep[]>();
+  for (const step of steps) {
+    const group = groups.get(keyOf(step)) ?? [];
+    groups.set(keyOf(step), group);
+    group.push(step);
+  }
+  return [...groups.values()];
+}
+
 export function tableStateOf(status: RelationStatus, record: BuildRecord | undefined): TableState {
   // A copy that has only begun has a record already.
   if (status === "missing" && record?.stamp === "") return { status };

@@ -128,6 +128,15 @@ function effectOf(tokens: Tokens): Effect | undefined {
   }
 }
 
+const mayChangeValues = words("drop type rename execute replace");
+
+/** For an `alter table` that leaves every value as it is: what it changes. */
+export function alterationOf(statement: string, syntax: Syntax): "settings" | "new columns" | undefined {
+  const tokens = new Tokens(statement, syntax);
+  if (tokens.key(0) !== "alter" || tokens.find(1, mayChangeValues) >= 0) return undefined;
+  return tokens.find(1, (key) => key === "add") >= 0 ? "new columns" : "settings";
+}
+
 /** One effect for each statement. A statement that may write more than one relation is `unknown`. */
 export function effectsOf(sql: string, syntax: Syntax): Effect[] {
   return splitStatements(sql, syntax).map((text) => effectOf(new Tokens(text, syntax)) ?? { kind: "unknown", text });

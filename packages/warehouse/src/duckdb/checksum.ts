@@ -9,6 +9,7 @@ const FLOAT = /^(FLOAT|DOUBLE)$/;
 
 export interface TableMeasure {
   readonly columns: number;
+  readonly rows?: number;
   readonly checksum?: string;
   readonly order?: string;
 }
@@ -64,5 +65,5 @@ export async function measure(ask: Ask, relation: Relation, options: MeasureOpti
     : [];
   const collations = sql.includes(" COLLATE ") ? sql.slice(sql.indexOf("(")) : "";
   const parts = [columns, collations, String(Number(count)), String(total), ...(zeros === null ? [] : [String(zeros)])];
-  return { columns: columns.length, checksum: hash(JSON.stringify(parts)), order: String(places) };
+  return { columns: columns.length, rows: Number(count), checksum: hash(JSON.stringify(parts)), order: String(places) };
 }

@@ -420,14 +420,17 @@ export class DuckdbSession extends BaseSession implements Session {
     // A table with a foreign key is copied. After a rename, the table that it refers to would go on looking for the old name.
     const hasForeignKey = contract?.definitions.some((definition) => /\breferences\b/i.test(definition));
     return this.atomically(async () => {
+      const listing = `select sql from duckdb_indexes() where ${isRelation(target, "table_name")}`;
+      const indexes = content?.keepsProperties ? await texts(this.#ask, listing) : [];
       if (existing) await this.drop(target, existing);
       if (!hasForeignKey && duckdb.schemaKey(staging) === duckdb.schemaKey(target)) {
         const identifier = storedPart(target.identifier, target.quoting?.identifier, duckdb.syntax);
         await this.run(`alter table ${duckdb.name(staging)} rename to ${duckdb.quote(identifier)}`);
-        return;
+      } else {
+        await this.create(target, { kind: "table", sql: `from ${duckdb.name(staging)}`, contract }, undefined);
+        await this.drop(staging, "table");
       }
-      await this.create(target, { kind: "table", sql: `from ${duckdb.name(staging)}`, contract }, undefined);
-      await this.drop(staging, "table");
+      for (const sql of indexes) await this.run(sql);
     });
   }
 
@@ -447,8 +450,8 @@ export class DuckdbSession extends BaseSession implements Session {
 
   async seal(relation: Relation, kind: RelationKind, options: SealOptions): Promise<Seal> {
     if (kind === "table") this.#database.tablesWritten++;
-    const { columns, checksum }: TableMeasure =
+    const { columns, checksum, rows }: TableMeasure =
       kind === "table" ? await this.#measure(relation, options.checksum, false, options.totals) : { columns: 0 };
-    return { stamp: await this.#marks.stamp(relation, kind, columns, options.commented), checksum };
+    return { stamp: await this.#marks.stamp(relation, kind, columns, options.commented), checksum, rows };
   }
 }

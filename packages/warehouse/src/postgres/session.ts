@@ -51,7 +51,7 @@ import { lockRelations } from "./locks.ts";
 import { besides, checkLength, localName, oidOf, storedSchema } from "./names.ts";
 import { relationRulesOf, userObjectsOf } from "./objects/listing.ts";
 import { routinesNamed } from "./objects/routines.ts";
-import { makePrivate } from "./private-tables.ts";
+import { grantLike, makePrivate } from "./own-grants.ts";
 import { blockingViews } from "./promotion/blocking-views.ts";
 import { alterColumns } from "./promotion/columns.ts";
 import { outlinesOf } from "./promotion/outline.ts";
@@ -399,6 +399,10 @@ export class PostgresSession extends BaseSession implements Session {
 
   async erase(table: Relation, condition: string): Promise<void> {
     await this.run(`delete from ${postgres.name(table)} where ${condition}`);
+  }
+
+  grantLike(table: Relation, model: Relation): Promise<void> {
+    return grantLike(this.#connection, table, model);
   }
 
   makePrivate(table: Relation): Promise<void> {

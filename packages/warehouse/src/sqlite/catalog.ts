@@ -146,6 +146,15 @@ export class SqliteCatalog {
     );
   }
 
+  /** The statements that made a table's indexes and triggers. */
+  attachedTo(table: Relation): { readonly type: string; readonly sql: string }[] {
+    return this.#db
+      .prepare<[string], { type: string; sql: string }>(
+        "select type, sql from sqlite_schema where type in ('index', 'trigger') and sql is not null and lower(tbl_name) = ?",
+      )
+      .all(sqlite.key(table));
+  }
+
   hasTriggers(): boolean {
     return this.#db.prepare("select 1 from sqlite_schema where type = 'trigger'").get() !== undefined;
   }

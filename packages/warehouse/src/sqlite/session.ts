@@ -9,6 +9,7 @@ import {
   type RelationKind,
   type ResultSet,
   type Schema,
+  unlessRefused,
   WhorlError,
 } from "@whorl/core";
 import { sqlite, sqliteName } from "@whorl/dialects";
@@ -307,14 +308,21 @@ export class SqliteSession extends BaseSession implements Session {
     });
   }
 
-  promote(staging: Relation, target: Relation, existing: RelationKind | undefined): Promise<void> {
+  async rewritesRows(table: Relation): Promise<boolean> {
+    return this.#catalog.attachedTo(table).some(({ type }) => type === "trigger");
+  }
+
+  promote(staging: Relation, target: Relation, existing: RelationKind | undefined, content?: Content): Promise<void> {
     return this.atomically(async () => {
       // The staging table's own text keeps the types and constraints that `create table as` would lose.
       const sql = await this.#inspect(staging, (entry) => entry.sql);
       const definitions = sql.slice(tokenize(sql, sqlite.syntax).find(({ key }) => key === "(")?.start);
+      const attached = content?.keepsProperties && existing === "table" ? this.#catalog.attachedTo(target) : [];
       if (existing) await this.drop(target, existing);
       await this.run(`create table ${sqlite.name(target)}${definitions}`);
       await this.run(`insert into ${sqlite.name(target)} select * from ${sqlite.name(staging)}`);
+      // An index on a column that is gone goes with it.
+      for (const each of attached) await unlessRefused(this.execute(each.sql, false), StatementError);
       await this.drop(staging, "table");
     });
   }
@@ -338,7 +346,14 @@ export class SqliteSession extends BaseSession implements Session {
     this.#refuseOtherSchemasTable(relation);
     return this.#inspect(relation, (entry) => {
       const stamp = this.#catalog.stamp(entry);
-      return checksum && kind === "table" ? { stamp, checksum: this.#measure(entry).checksum } : { stamp };
+      if (!checksum || kind !== "table") return { stamp };
+      const rows = Number(
+        this.db
+          .prepare(`select count(*) from ${nameOf(entry)}`)
+          .pluck()
+          .get(),
+      );
+      return { stamp, checksum: this.#measure(entry).checksum, rows };
     });
   }
 }

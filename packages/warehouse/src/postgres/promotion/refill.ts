@@ -15,7 +15,7 @@ import { familyOf, withoutInterference } from "../triggers.ts";
 import { matchColumns } from "./columns.ts";
 import { giveNames, givenName } from "./constraint-names.ts";
 import { haveSameColumns } from "./outline.ts";
-import { contractOf, lasting, type Replacement } from "./replacement.ts";
+import { contractOf, lasting, markAfter, type Replacement } from "./replacement.ts";
 import { publicationsOf } from "./ties.ts";
 
 const NULL_VALUE = "23502";
@@ -116,7 +116,7 @@ async function complete(replacement: Replacement): Promise<void> {
   const own = held.filter(
     (each) => contract.some((one) => areAlike(one, each)) && !others.some((one) => isSame(one, each)),
   );
-  if (old.ours) await connection.send(marking(target, owners.rebuilt(own)));
+  if (old.ours) await connection.send(marking(target, markAfter(replacement, own)));
 }
 
 /** `why` says why the table itself must stay, should its columns have to change. Readers then wait. */

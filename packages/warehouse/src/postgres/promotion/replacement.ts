@@ -2,6 +2,7 @@
 import type { Relation } from "@whorl/core";
 import type { Content, ViewQueries } from "../../engine.ts";
 import { type Attachment, isConfigIndex } from "../attachments/attachment.ts";
+import type { Mark } from "../attachments/marks.ts";
 import type { Ownership } from "../attachments/ownership.ts";
 import type { Removals } from "../attachments/removals.ts";
 import type { Connection } from "../connection.ts";
@@ -24,8 +25,15 @@ export interface Replacement {
 
 /** What is to stay: all that others attached, and the indexes that the config still asks for. */
 export function lasting({ connection, target, content, old, owners }: Replacement): Attachment[] {
+  if (content?.keepsProperties) return [...old.attachments];
   const isStale = isStaleIndex(connection, target, content?.config);
   return old.attachments.filter((each) => (isConfigIndex(each) ? !isStale(each) : !owners.isProjects(each)));
+}
+
+/** Says whose its attachments are, once it has been replaced. */
+export function markAfter({ content, owners }: Replacement, contract: readonly Attachment[]): Mark {
+  const rebuilt = owners.rebuilt(contract);
+  return content?.keepsProperties ? { ...owners.mark, hooks: [...owners.mark.hooks, ...rebuilt.hooks] } : rebuilt;
 }
 
 /** What the contract gave the staged table. Its grants come from default privileges, which the old one has had already. */

@@ -15,7 +15,7 @@ import { PATIENTLY, whenFree } from "../locks.ts";
 import { localName } from "../names.ts";
 import { freeze, mayLookEmpty, writesTo } from "../old-snapshots.ts";
 import { giveNames } from "./constraint-names.ts";
-import { awaitsLogging, contractOf, lasting, type Replacement } from "./replacement.ts";
+import { awaitsLogging, contractOf, lasting, markAfter, type Replacement } from "./replacement.ts";
 import { freeingNames, revokeAll } from "./repointing.ts";
 
 /** It is begun, finished and completed. The exchange of names comes between the last two. */
@@ -65,7 +65,7 @@ export class Swap {
   async begin(): Promise<void> {
     if (this.isBegun) return;
     this.isBegun = true;
-    const { connection, staging, target, staged, old, owners } = this.replacement;
+    const { connection, staging, target, staged, old } = this.replacement;
     const [name, heir] = [localName(target), localName(staging)];
     if (old.kind === "table")
       await whenFree(connection, [name], PATIENTLY, `lock table ${name} in share update exclusive mode`);
@@ -80,7 +80,7 @@ export class Swap {
     await connection.run(...freeingNames(old));
     const isRenamed = await giveNames(connection, staged, this.replacement);
     const contract = contractOf(isRenamed ? await attachedTo(connection, staged.oid) : staged);
-    await connection.send(marking(staging, owners.rebuilt(contract)));
+    await connection.send(marking(staging, markAfter(this.replacement, contract)));
     await revokeAll(connection, staged);
     await attachAll(connection, this.#toCopy("before hooks", []), staged, target);
   }
