@@ -132,7 +132,7 @@ export async function lookUp(
   { context, state }: SurveyScope,
   node: DataNode,
   { session, warehouse, unselected, isReplay }: SurveyOptions,
-): Promise<Found & { readonly options: RenderOptions }> {
+): Promise<Found & { readonly options: RenderOptions & Pick<SurveyOptions, "warehouse"> }> {
   const given = unselected ? withoutFlags(context.invocation) : context.invocation;
   // A function holds no rows, and its callers outlast this build, so it always reads the whole of its inputs.
   const invocation = node.resource_type === "function" ? { ...given, empty: false } : given;
@@ -149,7 +149,7 @@ export async function lookUp(
   const lacksRows = found.record?.emptied && !incremental && !hasRealRows(found);
   const standsForNone = lacksRows && found.record?.unsettled === "rolled back";
   const options = {
-    warehouse: standsForNone && warehouse ? hiding(warehouse, context.engine.dialect, relation) : warehouse,
+    warehouse: standsForNone ? hiding(warehouse, context.engine.dialect, relation) : warehouse,
     incremental: incremental && node.resource_type === "model",
     fullRefresh: isReplay || (lacksRows && context.renderer.customMaterialization(node) ? true : undefined),
     empty: invocation.empty,
