@@ -23,12 +23,16 @@ function uncancelled(dialect: Dialect, columns: readonly Column[], signed: strin
   return `select ${list} from (${numbered}) as numbered where _whorl_copy <= _whorl_net * ${SIGN}`;
 }
 
-/** The same, for rows of which most cancel: only those whose hashes do not are sorted. */
-export function netRowsQuery(dialect: Dialect, columns: readonly Column[], signed: string): string {
-  const hash = dialect.hashing.row(columns);
-  const hashes = `select ${hash} as _whorl_hash, ${SIGN} from (${signed}) as signed`;
-  const differing = `select _whorl_hash from (${hashes}) as hashes group by _whorl_hash having sum(${SIGN}) <> 0`;
-  return uncancelled(dialect, columns, `select * from (${signed}) as signed where ${hash} in (${differing})`);
+/**
+ * Signed rows with the same sum, less those that cancel altogether. It sorts nothing. `readsOnce` has the engine hold the
+ * rows meanwhile, which suits a few that take long to find.
+ */
+export function netRowsQuery(dialect: Dialect, columns: readonly Column[], signed: string, readsOnce: boolean): string {
+  const hashed = `(select signed.*, ${dialect.hashing.row(columns)} as _whorl_hash from (${signed}) as signed)`;
+  const from = `${readsOnce ? "_whorl_hashed" : hashed} as hashed`;
+  const differing = `select _whorl_hash from ${from} group by _whorl_hash having sum(${SIGN}) <> 0`;
+  const net = `select ${columnList(dialect, columns)}, ${SIGN} from ${from} where _whorl_hash in (${differing})`;
+  return readsOnce ? `with _whorl_hashed as ${hashed}\n${net}` : net;
 }
 
 /** A condition, never null: the row may be one of the signed rows. */

@@ -86,9 +86,10 @@ export class Keeper {
     return this.#signed(`(${query}) as leaving`, 1);
   }
 
-  /** `onlyAdds` spares the comparison. */
+  /** A row that is written again as it was, as most are under a lookback, is not kept. `onlyAdds` spares the comparison. */
   async rows(signed: string, onlyAdds: boolean): Promise<{ kept: Kept; rows: RowCounts | undefined }> {
-    const kept = await keepRows(this.worker, this.keeping, "rows", signed);
+    const net = onlyAdds ? signed : netRowsQuery(this.#dialect, this.keeping.columns, signed, true);
+    const kept = await keepRows(this.worker, this.keeping, "rows", net);
     if (onlyAdds || kept.count === 0) return { kept, rows: { added: kept.count, changed: 0, removed: 0 } };
     return { kept, rows: await this.#counts(this.#keptRows(kept.table)) };
   }
@@ -117,6 +118,12 @@ export class Keeper {
     return { rows: await this.#counts(signed, shared), isReshaped };
   }
 
+  /** How many rows were kept whole. */
+  async countOf(kept: Kept): Promise<number> {
+    const old = kept.kind === "snapshot" && this.worker.session.timeTravel?.rowsAt(this.keeping.relation, kept.id);
+    return old ? countRows(this.worker.checks, old) : kept.kind === "copy" ? kept.count : 0;
+  }
+
   /** Keeps only the difference between a copy and the table as it is now, if that is less. The caller drops the copy. */
   async difference(copy: Kept & { kind: "copy" }, { added, changed, removed }: RowCounts): Promise<Kept | undefined> {
     const { relation, columns } = this.keeping;
@@ -124,6 +131,6 @@ export class Keeper {
     if (!(count < copy.count) || !onlyGains(columns, await this.worker.session.columns(relation))) return undefined;
     if (count === 0) return NOTHING;
     const signed = `${this.#keptRows(copy.table)}\nunion all\n${this.#signed(this.#dialect.name(relation), -1)}`;
-    return keepRows(this.worker, this.keeping, "rows", netRowsQuery(this.#dialect, columns, signed));
+    return keepRows(this.worker, this.keeping, "rows", netRowsQuery(this.#dialect, columns, signed, false));
   }
 }

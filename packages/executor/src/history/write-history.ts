@@ -21,6 +21,8 @@ import type { Subject, Writer, Writing } from "./writer.ts";
 
 /** One statement takes only so many. */
 const WINDOWS_AT_ONCE = 4000;
+/** A larger table that is made anew is not compared with its old rows, which would take as long as making it. */
+const MOST_COMPARED = 1_000_000;
 const NO_ROWS: RowCounts = { added: 0, changed: 0, removed: 0 };
 
 interface Outcome extends Pick<HistoryStep, "rows" | "isIdle" | "replaces"> {
@@ -122,16 +124,23 @@ export class WriteHistory {
     const { step, keeper } = await this.#step(worker, subject, async ({ keeper, enough }) => {
       const snapshot = !enough && change.kind === "replace" ? await keeper.snapshot(subject.config) : undefined;
       const kept = enough ?? snapshot ?? (await keeper.copy());
-      if (change.kind === "view")
-        return { kept, replaces: true, rows: { removed: kept.kind === "copy" ? kept.count : 0 } };
-      return { kept, replaces: true, ...(staged && (await this.#count(worker, keeper, kept, staged))) };
+      if (change.kind === "view") return { kept, replaces: true, rows: { removed: await keeper.countOf(kept) } };
+      return { kept, replaces: true, ...(staged && (await this.#count(worker, keeper, kept, staged, true))) };
     });
     if (!step.rows) this.#uncounted.set(step.id, keeper);
   }
 
-  async #count(worker: Writer, keeper: Keeper, kept: Kept, now: Relation): Promise<Pick<Outcome, "rows" | "isIdle">> {
-    if (keeper.keeping.columns.length === 0)
-      return { rows: { ...NO_ROWS, added: await countRows(worker.checks, worker.checks.dialect.name(now)) } };
+  /** `now` has the table's new rows. `replaces` says that all of them were written. */
+  async #count(
+    { checks }: Writer,
+    keeper: Keeper,
+    kept: Kept,
+    now: Relation,
+    replaces?: boolean,
+  ): Promise<Omit<Outcome, "kept">> {
+    const isNew = keeper.keeping.columns.length === 0;
+    const added = isNew || replaces ? await countRows(checks, checks.dialect.name(now)) : 0;
+    if (isNew || added > MOST_COMPARED) return { rows: { added, changed: 0, removed: await keeper.countOf(kept) } };
     const { rows, isReshaped } = await keeper.countsSince(kept, now);
     return { rows, isIdle: isIdle(rows) && !isReshaped };
   }
@@ -192,7 +201,7 @@ export class WriteHistory {
     // Comparing with a snapshot would read the table twice, and only to count.
     if (!keeper || !undo || undo.kept.kind === "snapshot") return;
     if ((await worker.session.find(relation))?.kind !== "table") return;
-    const counts = await this.#count(worker, keeper, undo.kept, relation);
+    const counts = await this.#count(worker, keeper, undo.kept, relation, step.replaces);
     const copy = undo.kept.kind === "copy" && !step.replaces ? undo.kept : undefined;
     const difference = copy && counts.rows && (await keeper.difference(copy, counts.rows));
     await this.log.append(worker, { ...step, ...counts, undo: { ...undo, kept: difference ?? undo.kept } });
