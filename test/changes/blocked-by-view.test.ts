@@ -1,4 +1,4 @@
-// A plan names another owner's view where the build then fails on it, and nowhere else.
+// A plan names a view where the build then fails on it, and nowhere else.
 import { describe, expect, test } from "vitest";
 import { model, scene } from "../engines/postgres-scene.ts";
 import { engines } from "../support/engines.ts";
@@ -29,5 +29,25 @@ describe.skipIf(!engines.includes("postgres"))("on postgres", () => {
     const built = await p.run("build");
     expect([built.code, blockers(reported(built))]).toMatchObject([Number(isBlocked), expected]);
     expect(await p.sql("select n from @t")).toEqual([[2]]);
+  });
+
+  test("a view of the builder's own blocks it too, unless it can be made again", async () => {
+    const view = (list: string) => model(`select ${list} from {{ ref('t') }}`, VIEW);
+    const hooked = { post_hook: "create view {{ this.schema }}.hooked as select * from {{ this }}" };
+    const { p, me } = await scene(BOTH, hooked, { "models/star.sql": view("*"), "models/named.sql": view("n") });
+    await me("create view @ours as select n from @t; create view @above as select n + 1 as m from @star");
+    const blockers = async (sql: string, ...args: string[]) => {
+      p.write({ "models/t.sql": model(sql, hooked) });
+      return (await planned(p, ...args)).t?.map(({ view }) => String(view).split(".")[1]).sort();
+    };
+    expect(await blockers("select 1 as id, 2.5 as n")).toBeUndefined();
+    expect(await blockers("select 1 as id, 'two'::text as n")).toEqual(["above"]);
+    expect(await blockers("select 1 as id", "-s", "t")).toEqual(["above", "named", "ours"]);
+    p.write({ "models/named.sql": view("id") });
+    await me("drop view @above");
+    expect(await blockers("select 1 as id")).toEqual(["ours"]);
+    expect(reported(await p.run("build")).t).toMatchObject([{ view: `${p.schemas.dev}.ours`, columns: ["n"] }]);
+    await me("drop view @ours");
+    await p.ok("build");
   });
 });

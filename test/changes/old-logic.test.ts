@@ -130,6 +130,94 @@ describe.each(engines)("on %s", (engine) => {
     expect(await p.run("plan")).toMatchObject({ code: 1, stdout: expect.stringMatching(/ledger\.sql:2: .*idd/) });
     await p.ok("plan --full-refresh");
   });
+
+  test("a column that the table lacks is not taken from the outer query, but for a correlated subquery", async () => {
+    const reading = (condition: string) => ({
+      "models/ledger.sql": incremental(
+        {},
+        `select id from ${FEED} {% if is_incremental() %} where ${condition} {% endif %}`,
+      ),
+    });
+    const p = await fed(engine, "id integer, n integer", reading("true"));
+    await p.ok("build");
+    p.write(reading("n > (select coalesce(max(n), 0) from {{ this }})"));
+    expect(await p.run("plan")).toMatchObject({ code: 1, stdout: expect.stringContaining('no column "n" in ledger') });
+    p.write(reading("0 = (select count(id) from {{ this }} where id = n)"));
+    await p.ok("plan");
+  });
+});
+
+describe("replay_on_change: full loses no row", () => {
+  const REPLAY = { replay_on_change: "full" };
+  const OF_DAY = "{% if is_incremental() %} where id = {{ day }} {% endif %}";
+  /** The var is read outside the branch, and shows only within it. */
+  const daily = (list: string, from = FEED) =>
+    incremental(REPLAY, `{% set day = var('day', 1) %} select id, ${list} from ${from} ${OF_DAY}`);
+  const macros = (comment: string) => ({
+    "macros/m.sql": `{% macro stamp() %}${comment}'{{ invocation_id }} {{ run_started_at }}'{% endmacro %}
+      {% macro asking() %}${comment}{{ run_query('select 1')[0][0] if execute else 0 }}{% endmacro %}`,
+  });
+
+  test("to a run's var or a macro's comment, where the clock, a query or deferral changes the SQL", async () => {
+    const p = await fed("sqlite", "id integer, n integer", {
+      ...macros(""),
+      "models/sources.yml": { sources: [{ name: "raw", schema: "main", tables: [{ name: "feed" }] }] },
+      "models/up.sql": `{{ config(materialized='table') }} select * from ${FEED}`,
+      "models/stamped.sql": daily("{{ stamp() }} as loaded, {{ var('fee', 0) }} as fee"),
+      "models/asking.sql": daily("{{ asking() }} as n"),
+      "models/deferred.sql": daily("n", "{{ ref('up') }}"),
+    });
+    await p.add([1, 10]);
+    await p.ok("build -t prod");
+    await p.set([2, 20]);
+    p.write(macros("{# why #}"));
+    expect(await planned(p, "-t", "prod", "--vars", "{day: 2}")).toEqual({});
+    expect(await planned(p, "--defer-to", "prod", "--clone-incrementals", "--vars", "{day: 2}")).toEqual({});
+    expect(brief(await planned(p, "-t", "prod", "--vars", "{fee: 1}"))).toEqual({ stamped: "discards_history 1" });
+    p.write({
+      "models/deferred.sql": `{{ config(incremental_predicates=['id >= ' ~ var('day')]) }} ${daily("n", "{{ ref('up') }}")}`,
+    });
+    expect(brief(await planned(p, "-t", "prod", "--vars", "{day: 2}"))).toEqual({ deferred: "keeps_old_rows 1" });
+  });
+
+  test("to a rename of a column or of a parent, in that build or a later one", async () => {
+    const files = (parent: string, column: string, settings = {}) => ({
+      [`models/${parent}.sql`]: incremental(
+        { ...REPLAY, ...settings },
+        `select id, n as ${column} from ${FEED} ${NEWER}`,
+      ),
+      "models/kid.sql": incremental(REPLAY, `select id, ${column} as n from {{ ref('${parent}') }} ${NEWER}`),
+    });
+    const p = await fed("sqlite", "id integer, n integer", files("ledger", "amount"));
+    await p.add([1, 10]);
+    await p.ok("build");
+    await p.set();
+    p.write({ "models/ledger.sql": null, ...files("journal", "amount", { renamed_from: "ledger" }) });
+    expect(reported(await p.ok("build"))).toEqual({});
+
+    const columns = [{ name: "pence", meta: { renamed_from: "amount" } }];
+    p.write({ ...files("journal", "pence"), "models/c.yml": { models: [{ name: "journal", columns }] } });
+    expect(brief(reported(await p.ok("build")))).toEqual({ journal: "keeps_old_rows 1", kid: "keeps_old_rows 1" });
+    await p.ok("build --empty");
+    await p.add([2, 20]);
+    await p.ok("build");
+    expect(`${await p.ids("journal")} ${await p.ids("kid")}`).toBe("1,2 1,2");
+    p.write(files("journal", "pence", { unique_key: "id" }));
+    expect(brief(await planned(p)).journal).toBe("discards_history 2");
+  });
+
+  test("to a new tag, where the record is an earlier release's", async () => {
+    const stamp = "'{{ invocation_id }}'";
+    const p = await fed("sqlite", "id integer, n integer", ledger(stamp, REPLAY));
+    await p.add([1, 10]);
+    await p.ok("build");
+    await p.sql("update @_whorl_fingerprints set body = json_remove(body, '$.origins.logic')");
+    await p.set([2, 20]);
+    p.write(ledger(stamp, { ...REPLAY, tags: ["new"] }));
+    await p.ok("build");
+    await p.ok("build");
+    expect(await p.ids("ledger")).toEqual([1, 2]);
+  });
 });
 
 test("without a cursor, a length to replay is warned of, and any other value refused", async () => {

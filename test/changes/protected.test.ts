@@ -32,7 +32,7 @@ describe.each(engines)("on %s", (engine) => {
   });
 });
 
-test("clone, prune --all, a retry and a stale upstream need --yes too", async () => {
+test("clone, prune --all, a retry, a stale upstream and a renamed model need --yes too", async () => {
   const p = await guarded("sqlite");
   expect(await p.run("clone --target prod --from dev")).toMatchObject(REFUSED);
   expect(await p.run("build --target prod --defer-to dev --clone-incrementals")).toMatchObject(REFUSED);
@@ -52,6 +52,11 @@ test("clone, prune --all, a retry and a stale upstream need --yes too", async ()
   expect(await p.ids("ledger")).toEqual([1]);
   await p.ok("retry --yes");
   expect(await p.ids("ledger")).toEqual([2]);
+
+  p.write({ "models/ledger.sql": null, "models/plain.sql": null });
+  p.write({ "models/journal.sql": incremental({ renamed_from: "ledger" }) });
+  expect(await p.run("build --full-refresh")).toMatchObject(REFUSED);
+  expect(await p.contents(["journal"])).toEqual({ journal: null });
 });
 
 test("it may come from a variable, and a value that is neither true nor false is an error", async () => {

@@ -62,6 +62,20 @@ describe.each(engines)("a rehearsal on %s", (engine) => {
     expect((await p.rows("ledger")).join(" ")).toBe("1,10 2,20 3,60");
   });
 
+  test("a second push keeps the first one's table, and says how to clone it afresh", async () => {
+    const p = await deployed({ "models/ledger.sql": ledger("n") });
+    const push = async (value: string) => {
+      p.write({ "models/ledger.sql": ledger(`${value} as n`) });
+      return /afresh: whorl (.*)/.exec((await p.ok(`build ${REHEARSE}`)).output)?.[1];
+    };
+    expect([await push("n * 100"), await push("n * 100")]).toEqual([undefined, undefined]);
+    const command = await push("n * 2");
+    expect((await p.rows("ledger")).at(-1)).toEqual([3, 3000]);
+    await p.ok(String(command));
+    expect(await push("n * 2")).toBeUndefined();
+    expect((await p.rows("ledger")).join(" ")).toBe("1,10 2,20 3,60");
+  });
+
   test("with a saved manifest, and across a rename of the model and of its column", async () => {
     const p = await deployed({ "models/ledger.sql": ledger("n") });
     const columns = [{ name: "pence", meta: { renamed_from: "n" } }];

@@ -2,6 +2,7 @@
 import { describe, expect, test } from "vitest";
 import { at, config, FEED, fed, incremental } from "../history/support.ts";
 import { engines } from "../support/engines.ts";
+import { planned, reported } from "./effects-support.ts";
 
 const NEWER = `select * from ${FEED} {% if is_incremental() %} where id > (select max(id) from {{ this }}) {% endif %}`;
 const ledger = (settings = {}) => incremental(settings, NEWER);
@@ -106,7 +107,8 @@ describe.each(engines)("renamed nodes on %s", (engine) => {
   test("a view can keep the former name", async () => {
     const p = await withHistory();
     p.write({ ...RENAMED, "models/ledger.sql": "select * from {{ ref('journal') }}" });
-    await p.ok("build");
+    expect(await planned(p)).toEqual({});
+    expect(reported(await p.ok("build"))).toEqual({});
     expect(await p.ids("ledger")).toEqual([1, 2]);
   });
 });

@@ -30,7 +30,7 @@ export type ColumnEffect = Extract<DataEffect, { readonly column: string }>;
 
 export type DiscardCause = "full_refresh" | "replay" | "materialization";
 
-/** Another owner's view. `columns` are those in the way, and none where the whole relation is. */
+/** A view that cannot take the change. `columns` are those in the way, and none where the whole relation is. */
 export type BlockingView = {
   readonly kind: "blocked_by_view";
   readonly view: string;
@@ -44,12 +44,12 @@ export interface LeftRelation {
   readonly effect: DataEffect & { readonly kind: "orphans" };
 }
 
-/** A relation could not be replaced under a view. `effect` is given where that view is another owner's. */
+/** A relation could not be replaced under a view. */
 export class ViewInTheWay extends WhorlError {
   constructor(
     message: string,
     details: ErrorDetails,
-    readonly effect: BlockingView | undefined,
+    readonly effect: BlockingView,
   ) {
     super("DEPENDENT_VIEW", message, details);
   }

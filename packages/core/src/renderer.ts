@@ -40,6 +40,8 @@ export interface RenderOptions {
   readonly results?: readonly NodeResult[];
   /** In a model with `ignore_clock`, the time that `run_started_at` and `datetime.now()` give. `invocation_id` is then blank. */
   readonly stampedAt?: number;
+  /** Applies `stampedAt` to a model without `ignore_clock` too. */
+  readonly stampsAll?: boolean;
   /** For a custom materialization. */
   readonly steps?: OwnSteps;
   /** For that of a Python model: its code has run, and `compiled_code` is a query for the rows that it returned. */

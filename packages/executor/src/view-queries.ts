@@ -1,8 +1,7 @@
 // What a model's view can become when the columns beneath it change, on an engine that has fixed its columns.
-import { type Node, type Relation, relationOf, WhorlError } from "@whorl/core";
+import { type Node, type QueryPort, type Relation, relationOf, WhorlError } from "@whorl/core";
 import { hashSql, type Survey } from "@whorl/survey";
 import { type Session, StatementError } from "@whorl/warehouse";
-import type { Watcher } from "./templates/watcher.ts";
 
 /**
  * First the SQL that it was built from, whose `*` may now mean other columns; then, if its turn is to come, its new SQL.
@@ -11,7 +10,7 @@ import type { Watcher } from "./templates/watcher.ts";
 export async function* viewQueries(
   survey: Survey,
   session: Session,
-  watcher: Watcher,
+  portFor: (node: Node) => QueryPort,
   view: Relation,
 ): AsyncGenerator<string> {
   const { context } = survey;
@@ -25,11 +24,10 @@ export async function* viewQueries(
   const record = latest?.node === node.unique_id ? latest : undefined;
   const isKept = row && record && !record.keepsTemplate && !record.migrated;
   const recorded = isKept ? await survey.state.store.sqlOf(session, row) : undefined;
-  survey.state.invalidate(view);
   if (recorded) yield recorded;
   const isPending = survey.relationIndex.isPending(node.unique_id);
   if (!isPending && (recorded || !record)) return;
-  const options = { warehouse: watcher.portFor(node), empty: isPending && context.invocation.empty, silent: true };
+  const options = { warehouse: portFor(node), empty: isPending && context.invocation.empty, silent: true };
   const rendered = await context.renderer.render(node, options).catch((error: unknown) => {
     if (!(error instanceof WhorlError) || error instanceof StatementError) throw error;
   });

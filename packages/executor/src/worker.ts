@@ -36,7 +36,10 @@ export class Worker {
     this.watcher = new Watcher(id, survey, session, this.reads, (node, statement, effect) =>
       this.history.beforeStatement(this, node, statement, effect),
     );
-    session.viewQueries = (view) => viewQueries(survey, session, this.watcher, view);
+    session.viewQueries = (view) => {
+      survey.state.invalidate(view);
+      return viewQueries(survey, session, (node) => this.watcher.portFor(node), view);
+    };
     const { engine, renderer, project, invocation, emit } = request;
     this.checks = { session, dialect: engine.dialect, renderer, nodes: project.nodes, invocation, emit };
   }

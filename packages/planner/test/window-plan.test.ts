@@ -78,7 +78,11 @@ test.each([
   ["lies behind a table that lags", { lineage: "one", seq: 1 }, true, [days(3, 4)], { lineage: "one", seq: 1 }],
 ])("a cursor parent that %s", (_name, before, lags, rewritten, seen) => {
   const parent = { key: "p", lineage: "one", log: [written(1, 1, 3), written(2, 3, 4)], isListed: true };
-  expect(upstreamOf([parent], { p: before }, lags)).toEqual({ rewritten, parents: [[days(1, 4)]], seen: { p: seen } });
+  expect(upstreamOf([parent], before ? { p: before } : {}, lags)).toEqual({
+    rewritten,
+    parents: [[days(1, 4)]],
+    seen: { p: seen },
+  });
 });
 
 /** The plans for a table that holds `held`, and is finished up to the 5th. The input now holds `input`. */

@@ -39,10 +39,11 @@ import { type ExternalOutput, externalConfig, externalOutput } from "./external.
 import { grantsAndCommentsHash } from "./grants-and-comments.ts";
 import { type HookFacts, inspectHooks } from "./hooks.ts";
 import type { Template } from "./keys.ts";
+import { declaresRename, logicOrigins } from "./logic.ts";
 import { OwnWrites } from "./own-writes.ts";
 import { isPrivate, quotableValues } from "./privacy.ts";
 import { pythonUnknowns, readRendered } from "./python.ts";
-import { hashBody, hashCode, hashSql } from "./reading.ts";
+import { hashCode, hashSql } from "./reading.ts";
 import { type ColumnRenames, columnRenames, RenamedTable, recordWithRenames } from "./renamed-columns.ts";
 import type { SurveyOptions, SurveyScope } from "./scope.ts";
 import { mergesByClauses, strategyMacro } from "./strategy-macro.ts";
@@ -181,6 +182,7 @@ export async function define(survey: SurveyScope, node: DataNode, asked: SurveyO
   let storedSql: NodeFacts["storedSql"];
   let footprint: Footprint | undefined;
   let code = "";
+  let logic: Origins["logic"];
 
   if (isLoaded(node)) {
     const version = await context.loadVersion(node);
@@ -219,6 +221,8 @@ export async function define(survey: SurveyScope, node: DataNode, asked: SurveyO
         ? ((await unstampedHash(context, node, otherBranch, other)) ?? readRendered(context, node, other).hash)
         : UNRENDERED;
       if (other) reads.push(other.reads);
+      if (node.resource_type === "model")
+        logic = await logicOrigins(context, node, other ? [rendered, other] : [rendered], found);
       if (mergesByClauses(dialect, node)) unknowns.push({ kind: "merge clauses" });
       else if (strategyMacro(renderer, dialect, node)) unknowns.push({ kind: "strategy macro" });
     }
@@ -238,7 +242,7 @@ export async function define(survey: SurveyScope, node: DataNode, asked: SurveyO
   reads.push(...hooks.reads);
   const origins = {
     ...originsOf(code, reads),
-    body: hashBody(context, node),
+    logic,
     inlined: inlinedOf(context, node, rendered),
     quoted: quotableValues(node, parts, reads, privateInputs),
   };
@@ -268,7 +272,7 @@ export async function define(survey: SurveyScope, node: DataNode, asked: SurveyO
     isCustom: isCustomWrite(renderer, node),
     output: output?.version,
     volatile: rendered?.reads.volatile,
-    isRepeatable: !rendered?.reads.volatile && !rendered?.reads.queried,
+    declaresRename: logic && declaresRename(context, node, refs),
     queriedParents: asked.toBeWritten && rendered?.reads.queried ? relationIndex.pendingParents(node) : [],
     hasOnTableExists: dialect.traits.hasOnTableExists,
     tableName: dialect.name(relation),

@@ -1,5 +1,5 @@
 // SQL text, read for what it says and what it touches.
-import { isPythonModel, type Node, perObject, type Relation, type SqlNode } from "@whorl/core";
+import { isPythonModel, perObject, type Relation, type SqlNode } from "@whorl/core";
 import type { Footprint } from "@whorl/planner";
 import { inspectQuery, normalize, type QueryFacts, trimStatement } from "@whorl/sql";
 import type { Engine } from "@whorl/warehouse";
@@ -25,26 +25,9 @@ export function hashSql({ engine, hash }: Pick<SurveyContext, "engine" | "hash">
   return known;
 }
 
-const RENAMED_FROM = /renamed_from\s*=\s*(?:"[^"]*"|'[^']*'|\[[^\]]*\])/.source;
-/** The key in a call of `config`: alone, after another key, or before one. */
-const RENAMING = new RegExp(
-  `\\{\\{\\s*config\\(\\s*${RENAMED_FROM}\\s*\\)\\s*\\}\\}|,\\s*${RENAMED_FROM}|${RENAMED_FROM}\\s*,\\s*`,
-  "g",
-);
-
-/** Of a node's own text. In Python, layout counts. `renamed_from` does not, so that a rename alone is no edit to replay. */
+/** Of a node's own text. In Python, layout counts. */
 export function hashCode(context: Pick<SurveyContext, "engine" | "hash">, node: SqlNode): string {
-  const code = node.config.renamed_from === undefined ? node.raw_code : node.raw_code.replace(RENAMING, "");
-  return isPythonModel(node) ? context.hash(code) : hashSql(context, code);
-}
-
-const COMMENT_OR_CONFIG = /\{#.*?#\}|\{\{-?\s*config\s*\((?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[^"'])*?\)\s*-?\}\}/gs;
-
-/** For an incremental model in SQL: a hash of its text without what gives no SQL, which is Jinja's comments and `config()`. */
-export function hashBody(context: Pick<SurveyContext, "engine" | "hash">, node: Node): string | undefined {
-  if (node.resource_type !== "model" || node.config.materialized !== "incremental" || isPythonModel(node))
-    return undefined;
-  return hashSql(context, node.raw_code.replace(COMMENT_OR_CONFIG, " "));
+  return isPythonModel(node) ? context.hash(node.raw_code) : hashSql(context, node.raw_code);
 }
 
 export function readSql({ engine, hash }: SurveyContext, sql: string): HashedSql {

@@ -147,6 +147,16 @@ export interface Successor {
   readonly hasSameQuery: boolean;
   /** Undefined where they cannot be foreseen. Finding them costs statements, so they are asked for only if they matter. */
   columns(): Promise<readonly Column[] | undefined>;
+  /** Whether it is made anew, which takes the views of its own hooks along. */
+  readonly isRebuilt: boolean;
+  /** The columns that a view gets once these relations have theirs: undefined where not known, and null if it cannot be made. */
+  viewOver(view: Relation, reshaped: readonly Reshaped[]): Promise<readonly Column[] | null | undefined>;
+}
+
+/** A relation, with the columns that it is about to have. */
+export interface Reshaped {
+  readonly relation: Relation;
+  readonly columns: readonly Column[];
 }
 
 /** A delete and then an insert, either of which may be absent. */
@@ -277,7 +287,7 @@ export interface Session extends QueryPort {
   candidates(name: Name, ambient: Ambient, within?: Schema): readonly Relation[];
   /** Where a table that is made from a query gets other types than `describe` shows: its columns. */
   describeAsTable?(sql: string): Promise<readonly Column[]>;
-  /** Where a view is bound to what it reads: those of other owners under which the relation could not change so. */
+  /** Where a view is bound to what it reads: those under which the relation could not change so. */
   blockingViews?(existing: ListedRelation, successor: Successor): Promise<readonly BlockingView[]>;
   /** A view's query, as the engine holds it. */
   viewDefinition(relation: Relation): Promise<string>;

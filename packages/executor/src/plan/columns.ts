@@ -1,6 +1,7 @@
 // The columns and types that relations will have after a build. The engine describes each query, with an empty stand-in
 // for every parent that is still to be built.
-import { type Column, unlessRefused } from "@whorl/core";
+import { type Column, type Relation, unlessRefused } from "@whorl/core";
+import type { Dialect } from "@whorl/dialects";
 import { readSeed } from "@whorl/loaders";
 import { shapeAfter } from "@whorl/materialize";
 import { Redirect, RenamedTable, type StagedRelation, type Surveyed } from "@whorl/survey";
@@ -12,6 +13,12 @@ type Columns = readonly Column[] | undefined;
 /** The plan's session, which shows the node's table with its columns renamed, as its write will see it. */
 export function sessionOf({ survey, session }: Planning, { renames }: Surveyed): Planning["session"] {
   return new RenamedTable(survey, session, renames).through(session);
+}
+
+/** What is read in place of a relation that is to have these columns. */
+export function standInFor({ cast, quote }: Dialect, relation: Relation, columns: readonly Column[]): StagedRelation {
+  const nulls = columns.map(({ name, type }) => `${type ? cast("null", type) : "null"} as ${quote(name)}`);
+  return { relation, kind: "table", rows: { query: `select ${nulls.join(", ")}` } };
 }
 
 export class ColumnForecast {
@@ -70,10 +77,7 @@ export class ColumnForecast {
 
   /** A parent whose columns are not known is read as it is now. */
   async #standIn(parent: Surveyed): Promise<StagedRelation | undefined> {
-    const { cast, quote } = this.planning.request.engine.dialect;
-    const nulls = (await this.after(parent))?.map(
-      ({ name, type }) => `${type ? cast("null", type) : "null"} as ${quote(name)}`,
-    );
-    return nulls && { relation: parent.relation, kind: "table", rows: { query: `select ${nulls.join(", ")}` } };
+    const columns = await this.after(parent);
+    return columns && standInFor(this.planning.request.engine.dialect, parent.relation, columns);
   }
 }

@@ -1,6 +1,7 @@
 // The history that a build's flags would discard, found before the build begins.
 import { type Node, nodesIn } from "@whorl/core";
-import { historyAtStake, isBuilt, readOnlyPort } from "@whorl/survey";
+import { historyAtStake, isBuilt } from "@whorl/survey";
+import { asIfCarried } from "../carry-history.ts";
 import type { Request } from "../request.ts";
 import { withWorker } from "../worker.ts";
 import { withStaleUpstreams } from "./stale.ts";
@@ -14,9 +15,9 @@ export interface Discarded {
 export function discardedBy(asked: Request): Promise<Discarded[]> {
   const request = { ...asked, emit: (): void => {} };
   return withWorker(request, async ({ survey, session }) => {
-    const options = { session, warehouse: readOnlyPort(request.engine.dialect.syntax, session) };
     const mayGrow = request.invocation.includeStaleUpstreams;
     const { selected } = mayGrow ? await withStaleUpstreams(request, survey, session) : request;
+    const options = await asIfCarried({ ...request, selected }, survey, session);
     const found: Discarded[] = [];
     for (const node of nodesIn(request.project, selected).filter(isBuilt))
       for (const { rows } of await historyAtStake(survey, node, options)) found.push({ node, rows });

@@ -6,6 +6,7 @@ import { isBuilt, type Surveyed } from "@whorl/survey";
 import { type ColumnForecast, sessionOf } from "./columns.ts";
 import type { Planning } from "./details.ts";
 import type { Foreseen } from "./forecast.ts";
+import { viewOver } from "./views.ts";
 
 function kindOf({ node: { config } }: Surveyed): RelationKind {
   if (config.materialized === "materialized_view") return "materialized_view";
@@ -22,17 +23,20 @@ async function ofColumns(planning: Planning, columns: ColumnForecast, surveyed: 
 }
 
 async function ofViews(
-  { session }: Planning,
+  planning: Planning,
   columns: ColumnForecast,
   surveyed: Surveyed,
 ): Promise<readonly DataEffect[]> {
-  const { existing, record, definition, isCustom, renames } = surveyed;
+  const { session } = planning;
+  const { existing, record, definition, isCustom, renames, incremental } = surveyed;
   if (!existing || existing.kind === "function" || isCustom || !session.blockingViews) return [];
   // A view follows a column that is renamed.
   const formerName = (name: string): string => renames?.pairs.find(({ to }) => to.name === name)?.from.name ?? name;
   return session.blockingViews(existing, {
     kind: kindOf(surveyed),
     hasSameQuery: record?.parts.sql === definition.parts.sql,
+    isRebuilt: !incremental,
+    viewOver: (view, reshaped) => viewOver(planning, view, reshaped),
     columns: async () => (await columns.after(surveyed))?.map((each) => ({ ...each, name: formerName(each.name) })),
   });
 }

@@ -5,22 +5,22 @@ import { storedWindows, windowsIn } from "../cursor/memory.ts";
 import { atMost, intersect, subtract, unite, type Window } from "../cursor/windows.ts";
 import { distinct } from "../fingerprint/explain.ts";
 import type { LogicFacts, NodeFacts, RowGroup } from "../fingerprint/facts.ts";
-import { logicEdits, logicOf } from "../fingerprint/logic.ts";
-import type { BuildRecord, RowLogic } from "../fingerprint/record.ts";
+import { lastBuiltLogic, logicEdits, logicOf } from "../fingerprint/logic.ts";
+import type { BuildRecord, Logic, RowLogic } from "../fingerprint/record.ts";
 
 /** Beyond so many, the earliest logics are forgotten, and their rows count as old whatever the model becomes. */
 const REMEMBERED_LOGICS = 4;
 const REMEMBERED_WINDOWS = 100;
 
-type Compared = Pick<NodeFacts, "isRepeatable"> & { readonly definition: Pick<BuildRecord, "parts" | "origins"> };
+type Compared = { readonly definition: Logic };
 
 /** The table's rows by the logic that made them, the earliest first, each with the edits that have been made since. */
-export function rowGroupsOf(record: BuildRecord, { definition, isRepeatable = true }: Compared): RowGroup[] {
+export function rowGroupsOf(record: BuildRecord, { definition }: Compared): RowGroup[] {
   const stored = record.rowLogic?.groups ?? [{ logic: logicOf(record) }];
   return stored.map(({ logic, windows }) => ({
     logic,
     windows: windows && windowsIn(windows),
-    edits: logic ? logicEdits(logic, definition, isRepeatable) : [{ kind: "sql changed" }],
+    edits: logic ? logicEdits(logic, definition) : [{ kind: "sql changed" }],
   }));
 }
 
@@ -30,8 +30,7 @@ export function isOld({ edits }: RowGroup): boolean {
 
 /** Whether the model has been edited since its last build. One under `--empty` does not count. */
 export function isNewlyEdited(record: BuildRecord, now: Compared): boolean {
-  if (record.unsettled === "empty") return rowGroupsOf(record, now).slice(-1).some(isOld);
-  return logicEdits(record, now.definition, now.isRepeatable ?? true).length > 0;
+  return logicEdits(lastBuiltLogic(record), now.definition).length > 0;
 }
 
 export function oldRowsEffects(groups: readonly RowGroup[], rows: number | undefined): DataEffect[] {
@@ -87,10 +86,13 @@ function groupsAfter({ groups, windows }: LogicFacts, { changed, reached }: Rows
 }
 
 /** Undefined once the record's own logic has made every row. */
-export function rowLogicAfter({ logic, definition, invocation }: NodeFacts, after: RowsWritten): RowLogic | undefined {
+export function rowLogicAfter(
+  { logic, definition, invocation, record }: NodeFacts,
+  after: RowsWritten,
+): RowLogic | undefined {
   if (!logic || after.replacedAll) return undefined;
   // The record is about to hold SQL that reads no rows, which is no logic to compare the next build's with.
-  if (invocation.empty) return toStore(logic.groups);
+  if (invocation.empty) return { ...toStore(logic.groups), lastBuilt: record && logicOf(lastBuiltLogic(record)) };
   const groups = groupsAfter(logic, after);
   const [old, own] = [groups.filter(isOld), groups.filter((group) => !isOld(group))];
   // The count is of the rows that the whole build leaves.

@@ -4,7 +4,8 @@ import { parseInteger } from "../cursor/position.ts";
 import { hasCursor } from "../cursor/settings.ts";
 import { parseDuration } from "../cursor/span.ts";
 import type { NodeFacts } from "../fingerprint/facts.ts";
-import { isNewlyEdited, isOld, rowGroupsOf } from "./old-logic.ts";
+import { isSurelyEdited, lastBuiltLogic } from "../fingerprint/logic.ts";
+import { isOld, rowGroupsOf } from "./old-logic.ts";
 
 function isPlainIncremental(node: Node): boolean {
   return node.resource_type === "model" && node.config.materialized === "incremental" && !hasCursor(node);
@@ -32,5 +33,5 @@ export function isReplayed(facts: Omit<NodeFacts, "inputs" | "readsItself">): bo
   if (!incremental || !record || !isPlainIncremental(node) || replayWord(node) !== "full") return false;
   if (invocation.empty || invocation.sample !== undefined || node.config.full_refresh === false) return false;
   if (hasOnTableExists && node.config.on_table_exists === "skip") return false;
-  return isNewlyEdited(record, facts) && rowGroupsOf(record, facts).some(isOld);
+  return isSurelyEdited(lastBuiltLogic(record), facts.definition) && rowGroupsOf(record, facts).some(isOld);
 }

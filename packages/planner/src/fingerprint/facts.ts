@@ -91,8 +91,8 @@ export interface NodeFacts extends RelationFacts {
   readonly storedSql: { readonly sql: string; readonly isTemplate: boolean } | undefined;
   /** What the template read that differs from run to run. */
   readonly volatile?: string;
-  /** False where the template asked the clock or the warehouse. */
-  readonly isRepeatable?: boolean;
+  /** For an incremental model: whether it or a parent has `renamed_from`, on itself or on a column. */
+  readonly declaresRename?: boolean;
   readonly logic?: LogicFacts;
   /** The parents still to be built, if its template queries the warehouse: it may ask about more than its SQL reads. */
   readonly queriedParents?: readonly string[];

@@ -2,6 +2,7 @@
 export * from "./definition.ts";
 export { DATE_INPUT, distinct, editsBetween, ORDER_INPUT } from "./explain.ts";
 export * from "./facts.ts";
+export { lastBuiltLogic } from "./logic.ts";
 export * from "./modified.ts";
 export * from "./observations.ts";
 export * from "./record.ts";

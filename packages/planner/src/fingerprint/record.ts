@@ -29,8 +29,8 @@ export type Entries = Readonly<Record<string, string>>;
 export interface Origins {
   /** A hash of the node's own text. */
   readonly code: string;
-  /** For an incremental model: the same without its Jinja comments and its `config()`. */
-  readonly body?: string;
+  /** For an incremental model. A record from an earlier release has none. */
+  readonly logic?: LogicOrigins;
   /** These three hold hashes. */
   readonly vars?: Entries;
   readonly env?: Entries;
@@ -39,6 +39,20 @@ export interface Origins {
   readonly inlined?: Entries;
   /** The values that a reason may quote, by `var NAME` or `config KEY`. None can have come from the environment or a secret. */
   readonly quoted?: Entries;
+}
+
+/**
+ * The origins by which an edit of logic is told. Texts are hashed without their comments and `config()`, and `vars` and
+ * `env` are only those that the whole table's SQL read.
+ */
+export interface LogicOrigins extends Omit<Origins, "logic" | "quoted"> {
+  /** Hashes of the SQL as it renders at a fixed time, over fixed names. Absent where that needs the warehouse. */
+  readonly sql?: string;
+  readonly incrementalSql?: string;
+  /** By unique id, the name that each parent has in these hashes. It stays the same over a rename. */
+  readonly parents: Entries;
+  /** Those of the model itself have no `parent`. */
+  readonly renamedColumns: readonly { readonly parent?: string; readonly from: string; readonly to: string }[];
 }
 
 /** Where a table's history came from: its node's former table, or another target's. */
@@ -63,6 +77,8 @@ export interface RowLogic {
     readonly logic?: Logic;
     readonly windows?: readonly (readonly [start: string, end: string])[];
   }[];
+  /** In the record of a build under `--empty`: the logic of the last build that read rows. */
+  readonly lastBuilt?: Logic;
   /** How many of them, at most, another logic than the record's made. */
   readonly rows?: number;
 }

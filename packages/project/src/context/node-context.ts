@@ -51,7 +51,7 @@ export class NodeContext implements JinjaEnvironment, BaseContext {
   constructor(shared: SharedRenderState, node: TemplateSubject, mode: Mode, trace: Trace) {
     this.shared = shared;
     this.session = shared.setup;
-    this.stampedAt = node.config.ignore_clock === true ? mode.options.stampedAt : undefined;
+    this.stampedAt = node.config.ignore_clock === true || mode.options.stampsAll ? mode.options.stampedAt : undefined;
     this.dialect = shared.dialect;
     this.node = node;
     this.mode = mode;

@@ -29,7 +29,8 @@ export interface Analysis {
   readonly unlisted: ((column: string) => ValueOrigins) | undefined;
 }
 
-export function analyze(sql: string, syntax: Syntax, columnsOf: ColumnsOf): Analysis {
+/** `ownTable` is how the query names the table that its rows go into. */
+export function analyze(sql: string, syntax: Syntax, columnsOf: ColumnsOf, ownTable?: Name): Analysis {
   const query = parse(new Tokens(sql, syntax));
   if (query instanceof Stuck) {
     const { message, span, certain } = query;
@@ -38,7 +39,8 @@ export function analyze(sql: string, syntax: Syntax, columnsOf: ColumnsOf): Anal
   }
   const report = newReport();
   const table = tableShapes(columnsOf, syntax);
-  const { fields, unlisted } = bindTerm(query, undefined, { sql, syntax, table, ctes: undefined, report });
+  const own = (ownTable && table(ownTable)) ?? undefined;
+  const { fields, unlisted } = bindTerm(query, undefined, { sql, syntax, table, own, ctes: undefined, report });
   const columns = fields.map(({ name, key, origins, copied }) => ({ name, named: key !== undefined, origins, copied }));
   return { findings: findingsOf(report), columns, unlisted };
 }

@@ -1,10 +1,10 @@
 // A query to its columns, with a finding for each name that means nothing or too much.
 
-import type { Query, Select, StarItem, Term, Uses, ValueItem } from "../parser/tree.ts";
+import type { ColumnReference, Query, Select, StarItem, Term, Uses, ValueItem } from "../parser/tree.ts";
 import { type Name, type NamePart, nameText, partKey, storedName } from "../text/names.ts";
 import { bindFrom, renamed } from "./bind-from.ts";
 import { type BindingContext, type BoundCte, newReport, reportFault } from "./context.ts";
-import { resolve, type Scope, sourcesNamed, unknownQualifier } from "./scope.ts";
+import { type Fault, resolve, type Scope, sourcesNamed, unknownQualifier } from "./scope.ts";
 import {
   beside,
   COMPUTED,
@@ -31,10 +31,23 @@ export function bindTerm(term: Term, outer: Scope | undefined, context: BindingC
   return new ColumnSet(fields, term.columns.some(({ spreads }) => spreads) ? () => COMPUTED : undefined);
 }
 
+/**
+ * In `(select max(day) from this)`, a `day` that the table lacks is the outer query's, and so the aggregate becomes the
+ * outer query's too. That is never meant, unless a qualifier says so.
+ */
+function outerAggregate(reference: ColumnReference, scope: Scope, { own, syntax }: BindingContext): Fault | undefined {
+  const { aggregated } = reference;
+  if (!aggregated || reference.name.length > 1 || !scope.sources.some(({ shape }) => shape === own)) return undefined;
+  const inner = { ...scope, outer: undefined };
+  if (aggregated.some((each) => "origins" in resolve(each, inner, syntax))) return undefined;
+  const found = resolve(reference, inner, syntax);
+  return "origins" in found ? undefined : found;
+}
+
 export function bindUses({ references, queries }: Uses, scope: Scope, context: BindingContext): ValueOrigins {
   const values: ValueOrigins[] = [];
   for (const reference of references) {
-    const found = resolve(reference, scope, context.syntax);
+    const found = outerAggregate(reference, scope, context) ?? resolve(reference, scope, context.syntax);
     if ("origins" in found) values.push(found);
     else if (!reference.doubtful) {
       const written = reference.name.at(found.code === "UNKNOWN_TABLE" ? -2 : -1);

@@ -36,6 +36,8 @@ export interface BindingContext {
   readonly syntax: Syntax;
   /** Null for a table that is known not to be there. */
   table(name: Name): ColumnSet | null;
+  /** The columns of the table that the query's own rows go into, where it reads that. */
+  readonly own: ColumnSet | undefined;
   readonly ctes: Ctes | undefined;
   readonly report: Report;
 }

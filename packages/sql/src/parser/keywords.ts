@@ -53,3 +53,6 @@ export const takesParentheses = words(`
   repeatable replace reservoir return returning returns rollup row rows sample second select set sets similar some
   struct symmetric system table tablesample then time timestamp timestamptz timetz to trailing try_cast union unique
   unpack unpivot using values varbinary varbit varchar variadic varying when where with within year zone`);
+
+/** The aggregates that every engine has. */
+export const isAggregate = words("count sum avg min max");

@@ -3,7 +3,7 @@
 import { lowerAscii } from "../text/names.ts";
 import { type Cursor, Stuck } from "./cursor.ts";
 import { readExpression, readOrdering, skipTimeUnits, skipType } from "./expression.ts";
-import { hasOwnGrammar, isConstant, isFrameWord, isReserved, takesParentheses } from "./keywords.ts";
+import { hasOwnGrammar, isAggregate, isConstant, isFrameWord, isReserved, takesParentheses } from "./keywords.ts";
 import { readQuery, startsQuery } from "./query.ts";
 import type { Uses } from "./tree.ts";
 
@@ -120,6 +120,8 @@ export function readCall(cursor: Cursor, uses: Uses, name: string): void {
   const { expanding, hasMacros, isPure } = cursor.tokens.syntax.functions;
   if (expanding.includes(name)) uses.spreads = true;
   const isMacro = hasMacros && !isPure(name) && !takesParentheses(name);
+  const { tokens, at: open } = cursor;
+  const [first, queries] = [uses.references.length, uses.queries.length];
   readGroup(cursor, uses, () => readArguments(cursor, uses, name), isMacro || hasOwnGrammar(name));
   if (cursor.take("within", "group")) readGroup(cursor, uses, () => readWindow(cursor, uses));
   if (cursor.key(1) === "(" && cursor.take("filter")) {
@@ -130,6 +132,10 @@ export function readCall(cursor: Cursor, uses: Uses, name: string): void {
   }
   cursor.take("export_state");
   if (cursor.key(1) === "nulls" && cursor.takeAny("ignore", "respect")) cursor.skip();
+  // With a second argument, `max` and `min` may be plain functions.
+  const isSummary = isAggregate(name) && cursor.key() !== "over" && tokens.find(open + 1, (key) => key === ",") < 0;
+  const aggregated = isSummary && uses.queries.length === queries ? uses.references.slice(first) : [];
+  for (const reference of aggregated) reference.aggregated = aggregated;
   if (cursor.key() !== "over" || cursor.ends(1) || cursor.key(1) === "," || isReserved(cursor.key(1))) return;
   cursor.skip();
   if (cursor.key() === "(") readGroup(cursor, uses, () => readWindow(cursor, uses));

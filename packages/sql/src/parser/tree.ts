@@ -15,6 +15,8 @@ export interface Mention extends TextRange {
 export interface ColumnReference extends Mention {
   /** It may be no column at all: a lambda's parameter, an option, a word of syntax that was not parsed. */
   doubtful: boolean;
+  /** Where it is within an aggregate's call: all the references of that call. */
+  aggregated?: readonly ColumnReference[];
 }
 
 /** What one or more expressions refer to. */

@@ -24,18 +24,24 @@ export interface Analysed {
 export const SQL_ANALYSIS = "SQL_ANALYSIS";
 const MOST_REPORTED = 10;
 
+/** `isOwn` says whether a name means the table of the query's own node. */
 export async function analyseSql(
   context: SurveyContext,
   sql: string,
   columnsOf: (table: Name) => Promise<TableColumns>,
+  isOwn?: (table: Name) => Promise<boolean>,
 ): Promise<Analysed> {
   const { cache, engine, hash } = context;
   const { type, syntax, columnKey } = engine.dialect;
   const tables = new Map<string, TableColumns>();
-  for (const name of readSql(context, sql).footprint.tables) tables.set(JSON.stringify(name), await columnsOf(name));
+  let own: Name | undefined;
+  for (const name of readSql(context, sql).footprint.tables) {
+    tables.set(JSON.stringify(name), await columnsOf(name));
+    if (await isOwn?.(name)) own = name;
+  }
   const known = [...tables].filter(([, columns]) => columns !== undefined);
-  return remember(cache, `sql analysis ${type}`, hash(JSON.stringify([sql, known])), () => {
-    const { findings, columns, unlisted } = analyze(sql, syntax, (name) => tables.get(JSON.stringify(name)));
+  return remember(cache, `sql analysis ${type}`, hash(JSON.stringify([sql, known, own])), () => {
+    const { findings, columns, unlisted } = analyze(sql, syntax, (name) => tables.get(JSON.stringify(name)), own);
     const distinct = new Set(columns.filter(({ named }) => named).map(({ name }) => columnKey(name)));
     const isCertain = !unlisted && findings.length === 0 && distinct.size === columns.length;
     return { findings, columns: isCertain ? columns.map(({ name }) => name) : null };

@@ -47,7 +47,7 @@ export class SqlForecast {
     if (!context.invocation.sqlAnalysis || isEphemeral(node) || isPythonModel(node) || sql.trim() === "") return;
     let readsDue = false;
     const standIns: StandIn[] = [];
-    const { findings } = await analyseSql(context, sql, async (name) => {
+    const columnsOf = async (name: Name): Promise<TableColumns> => {
       const relation = await this.#relationOf(name);
       const owner = relation && this.#ownerOf(relation);
       if (mayReshape(node, "pre-hook")) return undefined;
@@ -56,7 +56,12 @@ export class SqlForecast {
       const columns = await (owner && owner === node ? this.#ownColumns(owner, query) : this.#columnsOf(relation));
       if (owner && columns) standIns.push(this.#standIn(name, columns));
       return columns;
-    });
+    };
+    const isOwn = async (name: Name): Promise<boolean> => {
+      const relation = await this.#relationOf(name);
+      return relation !== undefined && this.#ownerOf(relation) === node;
+    };
+    const { findings } = await analyseSql(context, sql, columnsOf, isOwn);
     if (findings.length === 0 || (await this.#mayRenderOtherwise(query))) return;
     // A finding is dropped if the engine accepts the query: on the real tables, unless one is about to change, or on stand-ins.
     if (!readsDue && (await described(this.session, sql))) return;

@@ -14,6 +14,7 @@ import {
 } from "@whorl/core";
 import { hasCursor, hasRealRows, isIntact } from "@whorl/planner";
 import type { ReadSession } from "@whorl/warehouse";
+import { isTextEdited } from "../logic.ts";
 import { missingGrants } from "../missing-grants.ts";
 import { isBuilt } from "../relation-index.ts";
 import type { SurveyScope } from "../scope.ts";
@@ -170,9 +171,25 @@ export class Carrying {
     for (const node of nodes) {
       const carry = await this.of(node);
       if (carry) carries.push(carry);
-      else await this.#noteEmptyCursor(node);
+      else if (node.resource_type === "source") await this.#noteEmptyCursor(node);
+      else await this.#noteOutdatedClone(node);
     }
     return carries;
+  }
+
+  /** The table that an earlier rehearsal left is kept, although the deploy will never have the rows that it wrote. */
+  async #noteOutdatedClone(node: DataNode): Promise<void> {
+    const { context, state } = this.scope;
+    const { cloneIncrementals, deferTo, deferState, state: saved, fullRefresh } = context.invocation;
+    if (!cloneIncrementals || (node.resource_type !== "model" && node.resource_type !== "snapshot")) return;
+    if (node.resource_type === "model" && (node.config.full_refresh ?? fullRefresh) === true) return;
+    const [record, theirs] = [state.record(relationOf(node)), this.deferred?.relations.get(node.unique_id)];
+    if (!record || !theirs || record.copiedFrom?.stage === "copied" || !isTextEdited(context, node, record)) return;
+    if (!(await this.#hasRows(relationOf(node))) || !(record.copiedFrom || (await this.#hasRows(theirs)))) return;
+    const from = deferTo === undefined ? `--state ${deferState ?? saved}` : `--from ${deferTo}`;
+    const cure = `To clone it afresh: whorl clone ${from} -s ${labelOf(node)} --full-refresh`;
+    const text = `${labelOf(node)} has been edited since it was built here, and goes on from those rows. ${cure}`;
+    context.emit({ kind: "log", level: "info", text, nodeId: node.unique_id });
   }
 
   /** A loader without a cursor fetches all that there is, which the other target has done already. */

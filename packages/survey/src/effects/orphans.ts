@@ -21,7 +21,7 @@ function isStored(node: Node): node is DataNode {
 }
 
 /** Whether a node has gone on from all that the table holds, as under `renamed_from`. */
-function isTakenOver({ context, state }: SurveyScope, key: string, { dataVersion }: BuildRecord): boolean {
+export function isTakenOver({ context, state }: SurveyScope, key: string, { dataVersion }: BuildRecord): boolean {
   return [...context.project.nodes.values()].some((node) => {
     const origin = isStored(node) && historyOf(node) ? state.record(relationOf(node))?.copiedFrom : undefined;
     return origin?.version === dataVersion && context.engine.dialect.key(origin.table) === key;

@@ -1,6 +1,6 @@
-// Foresees which views of other owners would stop a promotion, or a change of columns. It changes and locks nothing.
+// Foresees which views would stop a promotion, or a change of columns. It changes and locks nothing.
 import type { BlockingView, Column, ListedRelation, Relation } from "@whorl/core";
-import type { Successor } from "../../engine.ts";
+import type { Reshaped, Successor } from "../../engine.ts";
 import { texts } from "../../shared/rows.ts";
 import type { Connection } from "../connection.ts";
 import { oidOf } from "../names.ts";
@@ -15,25 +15,29 @@ function changing(before: readonly Column[], after: readonly Column[], byPlace: 
   return before.filter((column, at) => !stays(column, at)).map(({ name }) => name);
 }
 
-/** One of our views that shows a changing column is made anew, which it cannot be under another owner's. */
+/** A relation that is reshaped, with the names of the columns that it loses or retypes. */
+type Changed = Reshaped & { readonly oid: string; readonly lost: readonly string[] };
+
+/** One of our views that reads a changing column is made anew. That fails if no query fits, or under another owner's view. */
 async function throughOurViews(
   views: readonly Dependent[],
-  root: string,
-  changed: readonly string[],
+  root: Changed,
+  successor: Successor,
   columnsOf: ColumnsOf,
 ): Promise<BlockingView[]> {
-  const shown = new Map<string, readonly string[]>([[root, changed]]);
+  const changed = [root];
   const blocking: BlockingView[] = [];
   for (const view of views) {
-    const ofRoot = changed.filter((name) => view.columns.includes(name));
-    const read = [...new Set(view.reads.flatMap((oid) => (oid === root ? ofRoot : (shown.get(oid) ?? []))))];
-    if (read.length === 0) continue;
-    if (!view.ours) blocking.push(blockingView(view, read));
-    else
-      shown.set(
-        view.oid,
-        (await columnsOf(view.relation)).flatMap(({ name }) => (read.includes(name) ? name : [])),
-      );
+    const beneath = changed.filter(({ oid }) => view.reads.includes(oid));
+    const lostOf = (each: Changed): readonly string[] =>
+      each === root ? root.lost.filter((name) => view.columns.includes(name)) : each.lost;
+    const read = [...new Set(beneath.flatMap(lostOf))];
+    if (read.length === 0 || (view.ours && view.hookOf && successor.isRebuilt)) continue;
+    const { oid, relation } = view;
+    const columns = view.ours ? await successor.viewOver(relation, changed) : null;
+    if (columns === null) blocking.push(blockingView(view, read));
+    else if (columns)
+      changed.push({ oid, relation, columns, lost: changing(await columnsOf(relation), columns, false) });
   }
   return blocking;
 }
@@ -46,7 +50,7 @@ export async function blockingViews(
 ): Promise<BlockingView[]> {
   const [oid] = await texts(connection.ask, `select (${oidOf(relation)})::oid`);
   const views = oid ? await dependentsOf(connection, [oid]) : [];
-  if (!oid || views.every(({ ours }) => ours)) return [];
+  if (!oid || views.length === 0) return [];
   const strangers = views.filter(({ ours, reads }) => !ours && reads.includes(oid));
   if (strangers.length > 0 && (kind !== successor.kind || (kind === "materialized_view" && !successor.hasSameQuery)))
     return strangers.map((view) => blockingView(view, []));
@@ -56,5 +60,6 @@ export async function blockingViews(
   // A table can lose the columns that nobody reads. A view can only gain columns, at its end.
   const moved = kind === "table" ? [] : changing(before, after, true);
   if (strangers.length > 0 && moved.length > 0) return strangers.map((view) => blockingView(view, moved));
-  return throughOurViews(views, oid, changing(before, after, false), columnsOf);
+  const root = { oid, relation, columns: after, lost: changing(before, after, false) };
+  return throughOurViews(views, root, successor, columnsOf);
 }

@@ -108,7 +108,7 @@ export function obstacle(
     "If its model was deleted, `whorl prune --yes` drops it.",
   ].join(" ");
   const message = `${localName(target)} cannot be replaced under the ${name}: ${reason}`;
-  return new ViewInTheWay(message, { hint }, view.ours ? undefined : blockingView(view, columns));
+  return new ViewInTheWay(message, { hint }, blockingView(view, columns));
 }
 
 export function renameTo(from: Relation, identifier: string): string {

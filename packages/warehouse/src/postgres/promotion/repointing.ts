@@ -13,6 +13,7 @@ import { isLockRefusal } from "../locks.ts";
 import { besides, localName, oidOf, passingName } from "../names.ts";
 import { stateOf } from "../results.ts";
 import { VIEW_RULE, VIEW_STATE } from "../stamps.ts";
+import { wordsOf } from "../statement.ts";
 import { type Dependent, obstacle, redefinition, renameTo } from "./dependents.ts";
 
 export const CHANGED_COLUMNS = "42P16";
@@ -93,7 +94,14 @@ async function repointOne(context: Repointing, view: Dependent, target: Relation
     if (typeof next !== "object") return next;
     if (isLockRefusal(next)) throw next;
   }
-  throw obstacle(view, target, first.message.split("\n")[0]);
+  const [cause = ""] = first.message.split("\n");
+  const named = wordsOf(cause);
+  throw obstacle(
+    view,
+    target,
+    cause,
+    view.columns.filter((column) => named.includes(column)),
+  );
 }
 
 /**
