@@ -70,7 +70,7 @@ describe.each(engines)("renamed columns on %s", (engine) => {
   test("a snapshot opens no version for it, and a cursor model keeps its windows", async () => {
     const files = (time: string, value: string) => ({
       "models/daily.sql": incremental(
-        { cursor: time, batch_size: "1d", cursor_inputs: { "raw.feed": "seen" } },
+        { cursor: time, batch_size: "1d", replay_on_change: "full", cursor_inputs: { "raw.feed": "seen" } },
         `select seen as ${time}, n as ${value} from ${FEED}`,
       ),
       "snapshots/past.sql": `{% snapshot past %}${config({ unique_key: "id", strategy: "check", check_cols: "all" })}
