@@ -1,5 +1,6 @@
 // Tables with history in a Hive catalog, where there is no merge and only whole partitions can be deleted.
 import { describe, expect, test } from "vitest";
+import { lastRunId } from "../rollback/support.ts";
 import { engines, TRINO_SHARE } from "../support/engines.ts";
 import { type Files, project } from "../support/project.ts";
 import { audits } from "../support/shop.ts";
@@ -31,6 +32,28 @@ const between = (start: number, end: number) =>
   `build --event-time-start 2025-01-0${start} --event-time-end 2025-01-0${end}`;
 
 describe.runIf(engines.includes("trino"))("hive on trino", () => {
+  test("a rollback gives back overwritten partitions, and the table stays partitioned", async () => {
+    const p = onHive({
+      ...SOURCE,
+      "models/t.sql": incremental(`select * from ${RAW}`, partitionedBy("day"), OVERWRITE),
+    });
+    await deliver(p, [1, 1], [2, 2]);
+    await p.ok("build");
+    const first = lastRunId(p);
+    for (const id of [3, 4]) {
+      await deliver(p, [id, 2], [id + 10, id]);
+      await p.ok("build");
+    }
+    expect(await ids(p)).toEqual([1, 4, 13, 14]);
+    await p.ok(`rollback --to ${first} --yes`);
+    expect([await ids(p), String(await p.sql("show create table @t"))]).toEqual([
+      [1, 2],
+      expect.stringContaining("partitioned_by"),
+    ]);
+    await p.ok("rollback --yes");
+    expect(await ids(p)).toEqual([1, 4, 13, 14]);
+  });
+
   test(
     "a microbatch replaces its day's partition, and its records outlive a hook's OVERWRITE",
     TRINO_SHARE,

@@ -14,7 +14,8 @@ const jobs = (...list: object[]) => ({ "jobs.yml": { jobs: list } });
 
 test("the manual's nightly job, environments and pull-request check run as written", async () => {
   const page = readFileSync(join(root, "docs/production.md"), "utf8");
-  const [jobsFile, envFile] = [...page.matchAll(/```yaml\n(.*?)```/gs)].map((match) => match[1]);
+  const blocks = [...page.matchAll(/```yaml\n(.*?)```/gs)].map((match) => match[1]);
+  const [jobsFile, envFile] = [/^jobs:/m, /^env_config:/m].map((key) => blocks.find((block) => key.test(block)));
   const stale = {
     name: "absent",
     config: { loaded_at_field: "at", freshness: { error_after: { count: 1, period: "day" } } },

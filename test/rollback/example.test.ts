@@ -23,11 +23,17 @@ test("examples/payments does what its README says", async () => {
   await p.ok(bad);
   expect((await p.ok(history)).stdout).toMatch(/spending +2 added, 2 changed/);
   expect(await latestCounts(p)).toMatchObject({ ledger: [1, 0, 0], spending: [2, 2, 0] });
-  expect((await runsOf(p))[0].git_commit).toBe(git("rev-parse", "HEAD").trim());
+  const commit = git("rev-parse", "HEAD").trim();
+  expect((await runsOf(p))[0].git_commit).toBe(commit);
   expect((await p.ok(listing)).stdout).toMatch(/not restored +model.payments.revenue/);
   await p.ok(rollback);
   expect(await p.contents(["ledger", "spending"])).toEqual(before);
   p.write({ "models/stg_payments.sql": model });
   await p.ok(mended);
   expect([await p.rows("revenue"), (await p.rows("spending")).length]).toEqual([[[25.5]], 3]);
+
+  // A job's step runs in a copy of the folder.
+  p.write({ "jobs.yml": { jobs: [{ name: "again", steps: ["build --force"] }] } });
+  await p.ok("job run again");
+  expect((await runsOf(p))[0]).toMatchObject({ command: expect.stringContaining("--force"), git_commit: commit });
 });

@@ -15,8 +15,11 @@ function userName(): string | undefined {
   }
 }
 
-function commitOf({ project, env }: Request): Promise<string | undefined> {
-  return promisify(execFile)("git", ["rev-parse", "--verify", "--quiet", "HEAD"], { cwd: project.dir, env }).then(
+/** A job's step runs in a copy of the project, so WHORL_GIT_FOLDER names the folder instead, or is empty for none. */
+async function commitOf({ project, env }: Request): Promise<string | undefined> {
+  const cwd = env.WHORL_GIT_FOLDER ?? project.dir;
+  if (cwd === "") return undefined;
+  return promisify(execFile)("git", ["rev-parse", "--verify", "--quiet", "HEAD"], { cwd, env }).then(
     ({ stdout }) => stdout.trim(),
     () => undefined,
   );

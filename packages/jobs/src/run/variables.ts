@@ -105,6 +105,8 @@ function inherited(
     WHORL_NO_DOTENV: "1",
     WHORL_DATA_DIR: plan.dataDir,
     WHORL_COPIED_FROM: source.kind === "repository" ? undefined : source.origin,
+    // A copy has no repository. The folder that a project was deployed from may have moved on since.
+    WHORL_GIT_FOLDER: source.kind === "repository" ? undefined : source.version === undefined ? source.origin : "",
     WHORL_DBT_VERSION: plan.dbtVersion ?? env.WHORL_DBT_VERSION,
     WHORL_ALLOWED_HOSTS: plan.allowedHosts?.join(",") ?? env.WHORL_ALLOWED_HOSTS,
   };
