@@ -11,7 +11,7 @@ export default {
     testTimeout: 120_000,
     hookTimeout: 120_000,
     isolate: false,
-    // A build on a file spends part of its time waiting, so three workers fill two cores. A server fills them itself.
-    maxWorkers: process.env.WHORL_TEST_SERVERS ? 2 : 3,
+    // A build spends part of its time waiting, so three workers fill two cores. Trino fills them itself.
+    maxWorkers: process.env.WHORL_TEST_ENGINES?.includes("trino") ? 2 : 3,
   },
 };

@@ -1,7 +1,7 @@
 // Rows that an earlier logic made: when a plan names them, and when `replay_on_change` rebuilds them.
 import { describe, expect, test } from "vitest";
 import { at, FEED, fed, incremental } from "../history/support.ts";
-import { engines } from "../support/engines.ts";
+import { usualEngines } from "../support/engines.ts";
 import { brief, planned, reported } from "./effects-support.ts";
 
 const NEWER = "{% if is_incremental() %} where id > (select max(id) from {{ this }}) {% endif %}";
@@ -9,7 +9,7 @@ const ledger = (amount: string, settings = {}, filter = NEWER) => ({
   "models/ledger.sql": incremental(settings, `select id, ${amount} as n from ${FEED} ${filter}`),
 });
 
-describe.each(engines)("on %s", (engine) => {
+describe.each(usualEngines)("on %s", (engine) => {
   test("old rows are named until they are rebuilt, or the edit is taken back before it has written any", async () => {
     const p = await fed(engine, "id integer, n integer", ledger("n"));
     await p.add([1, 10], [2, 20]);

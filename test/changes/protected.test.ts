@@ -2,7 +2,7 @@
 import { PassThrough, Readable } from "node:stream";
 import { describe, expect, test } from "vitest";
 import { fed, incremental } from "../history/support.ts";
-import { engines } from "../support/engines.ts";
+import { usualEngines } from "../support/engines.ts";
 import { main } from "../support/project.ts";
 
 const REFUSED = { code: 2, stderr: expect.stringMatching(/is protected.*--yes/s) };
@@ -17,7 +17,7 @@ async function guarded(engine: string, value: unknown = true, config = {}) {
   return p;
 }
 
-describe.each(engines)("on %s", (engine) => {
+describe.each(usualEngines)("on %s", (engine) => {
   test("a full refresh that would discard history is refused before anything is written", async () => {
     const p = await guarded(engine);
     const hook = "create table {{ api.Relation.create(target.database, target.schema, 'trace') }} as select 1 as id";

@@ -1,6 +1,6 @@
 // A cursor model's table after something else has written it.
 import { describe, expect, test } from "vitest";
-import { engines } from "../support/engines.ts";
+import { usualEngines } from "../support/engines.ts";
 import { at, date, FEED, fed, incremental, pasted } from "./support.ts";
 
 const COLUMNS = "id integer, seen timestamp, n integer";
@@ -13,7 +13,7 @@ const marked = (mark: number, settings = {}) => ({
   "models/m.sql": incremental({ ...CURSOR, ...settings }, `select id, seen, n + ${mark} as n from ${FEED}`),
 });
 
-describe.each(engines)("damaged windows on %s", (engine) => {
+describe.each(usualEngines)("damaged windows on %s", (engine) => {
   const marks = async (p, name = "m") => (await p.rows(name)).map(([id, , n]) => `${id}:${n}`).join(" ");
 
   /** The first five days were made by one version of the SQL, but for the last, which a second has made again. */

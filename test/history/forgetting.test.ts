@@ -1,6 +1,6 @@
 // A source that drops its old rows takes none with it from a cursor model.
 import { describe, expect, test } from "vitest";
-import { engines } from "../support/engines.ts";
+import { usualEngines } from "../support/engines.ts";
 import { at, date, FEED, fed, incremental } from "./support.ts";
 
 const COLUMNS = "id integer, seen timestamp, n integer";
@@ -10,7 +10,7 @@ const ADD = "{{ var('add', 0) }}";
 const row = (id: number, day: number, hour: number) => [id, at(day, hour), 1];
 const backfill = (from: number, to: number) => `--start-cursor-ts ${date(from)} --end-cursor-ts ${date(to)}`;
 
-describe.each(engines)("a source that forgets, on %s", (engine) => {
+describe.each(usualEngines)("a source that forgets, on %s", (engine) => {
   const DAY = engine === "sqlite" ? "date(seen)" : "cast(seen as date)";
   const rollup = (settings: object = {}) =>
     incremental({ cursor: "seen", ...settings }, `select ${DAY} as seen, sum(n) + ${ADD} as n from ${FEED} group by 1`);

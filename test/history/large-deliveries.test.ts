@@ -1,6 +1,6 @@
 // So many late rows in a window that they could hide the loss of an old one.
 import { describe, expect, test } from "vitest";
-import { engines } from "../support/engines.ts";
+import { usualEngines } from "../support/engines.ts";
 import { at, config, date, FEED, fed, incremental, pasted } from "./support.ts";
 
 const COLUMNS = "id integer, seen timestamp, n integer";
@@ -11,7 +11,7 @@ const day = (id: number) => [id, at(id), 0];
 /** Rows that share a time, with every second id from the first on. */
 const delivery = (first: number, on: number) => Array.from({ length: 60 }, (_, i) => [first + 2 * i, at(on), 1]);
 
-describe.each(engines)("a large late delivery on %s", (engine) => {
+describe.each(usualEngines)("a large late delivery on %s", (engine) => {
   const dayOf = engine === "sqlite" ? "date(seen)" : "cast(seen as date)";
   const clock = engine === "sqlite" ? "strftime('%Y-%m-%d %H:%M:%f', 'now')" : "current_timestamp";
   const rollup = (more = {}) =>

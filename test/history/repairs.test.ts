@@ -1,6 +1,6 @@
 // A finished window that is due to run again, where that would take rows from the table.
 import { describe, expect, test } from "vitest";
-import { engines } from "../support/engines.ts";
+import { usualEngines } from "../support/engines.ts";
 import { at, config, FEED, fed, incremental, pasted } from "./support.ts";
 
 const COLUMNS = "id integer, seen timestamp, n integer";
@@ -13,7 +13,7 @@ const ROWS = [1, 2, 3, 4].flatMap((day) => [
 const ALL = [1, 2, 3, 4, 11, 12, 13, 14];
 const LATE = [20, at(2, 12), 0];
 
-describe.each(engines)("a window that would lose rows, on %s", (engine) => {
+describe.each(usualEngines)("a window that would lose rows, on %s", (engine) => {
   test("stays after an edit that filters more, until the warning's command is run", async () => {
     const p = await fed(engine, COLUMNS, { "models/m.sql": incremental(CURSOR) });
     await p.add(...ROWS);

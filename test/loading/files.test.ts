@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { engines, typeOf } from "../support/engines.ts";
+import { typeOf, usualEngines } from "../support/engines.ts";
 import { loading, sourceYaml } from "./sources.ts";
 
 const CLEAN = "id,code,price,day,seen,note\n1,0042,1.5,2025-01-31,2025-01-31 10:00:00,a b\n2,7,,2025-02-01,,\n";
@@ -9,7 +9,7 @@ const ROWS = [
   [2, "7", null, "2025-02-01", null, null],
 ];
 
-describe.each(engines)("files on %s", (engine) => {
+describe.each(usualEngines)("files on %s", (engine) => {
   test("a CSV file as people save it gives the clean rows, and rebuilds nothing", async () => {
     const p = loading(engine, { file: "o.csv" }, { "o.csv": CLEAN });
     await p.ok("build");

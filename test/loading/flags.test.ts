@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { engines } from "../support/engines.ts";
+import { usualEngines } from "../support/engines.ts";
 import { project } from "../support/project.ts";
 import { giving, loading } from "./sources.ts";
 
@@ -23,7 +23,7 @@ const sourcesIn = ({ outcomes }: { outcomes: object }) =>
     .filter((name) => name.startsWith("raw."))
     .sort();
 
-describe.each(engines)("which sources load on %s", (engine) => {
+describe.each(usualEngines)("which sources load on %s", (engine) => {
   test("those that the selection reads, unless a flag or the project says otherwise", async () => {
     const p = project({ engine, files });
     expect((await p.ok("load -s top")).ran).toEqual(["raw.orders", "source_unique_raw_orders_id"]);

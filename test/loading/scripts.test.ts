@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
-import { engines } from "../support/engines.ts";
+import { usualEngines } from "../support/engines.ts";
 import { missing, onPath } from "../support/programs.ts";
 import { giving, loading, SPYING, sourceYaml } from "./sources.ts";
 
-describe.each(engines)("loader scripts on %s", (engine) => {
+describe.each(usualEngines)("loader scripts on %s", (engine) => {
   test("a TypeScript loader gets its cursor as it spelled it, and the command's wishes", async () => {
     const p = loading(
       engine,

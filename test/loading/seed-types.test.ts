@@ -1,9 +1,9 @@
 // A seed's table keeps its types until a full refresh, and a seed of one column keeps its empty lines.
 import { describe, expect, test } from "vitest";
-import { engines } from "../support/engines.ts";
+import { engines, usualEngines } from "../support/engines.ts";
 import { project } from "../support/project.ts";
 
-describe.each(engines)("seeds on %s", (engine) => {
+describe.each(usualEngines)("seeds on %s", (engine) => {
   test("an empty line is a null row where there is one column, and is warned of", async () => {
     const p = project({
       engine,

@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { engines } from "../support/engines.ts";
+import { usualEngines } from "../support/engines.ts";
 import { missing, onPath } from "../support/programs.ts";
 import { type Files, project } from "../support/project.ts";
 
@@ -32,7 +32,7 @@ function shop(engine: string, files: Files = {}, script = "export.mjs") {
   });
 }
 
-describe.each(engines)("tasks and assets on %s", (engine) => {
+describe.each(usualEngines)("tasks and assets on %s", (engine) => {
   test("they run after their inputs are promoted, and not when those are withheld", async () => {
     const p = shop(engine);
     expect((await p.ok("build --no-scripts")).ran).toEqual(["not_null_orders_id", "orders"]);
@@ -98,7 +98,7 @@ test("an asset that fails leaves its last file", async () => {
   }
 });
 
-test.each(engines)("the example loads, builds, audits and exports in one command on %s", async (engine) => {
+test.each(usualEngines)("the example loads, builds, audits and exports in one command on %s", async (engine) => {
   const p = project({ engine, from: "examples/weather" });
   p.write({ exports: null });
   await p.ok("build");

@@ -31,7 +31,7 @@ describe.each(engines)("on %s", (engine) => {
     return (await p.sql(listing)).map(([name]) => String(name)).filter((name) => name.startsWith("_whorl_undo_"));
   }
 
-  test("a bad deploy is listed, undone without its files, and made right by the next build", TRINO_SHARE, async () => {
+  test("a bad deploy is listed, undone without its files, and made right by the next build", async () => {
     const merged = (columns: string) =>
       incremental(
         { unique_key: "id", incremental_strategy: "merge", on_schema_change: "sync_all_columns" },
@@ -96,7 +96,7 @@ describe.each(engines)("on %s", (engine) => {
     expect((await p.run("history ledgr")).output).toMatch(/Did you mean.*ledger/);
   });
 
-  test("an edit from outside stops the whole rollback, even once a build has followed it", async () => {
+  test("an edit from outside stops the whole rollback, even once a build has followed it", TRINO_SHARE, async () => {
     const p = await twiceBuilt({ "models/ledger.sql": ledger(), "models/other.sql": ledger() });
     await p.sql("update @ledger set amount = 11 where id = 1");
     const refused = await p.run("rollback --yes");

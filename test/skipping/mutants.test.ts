@@ -6,13 +6,16 @@ import { leansToSkips, playHistory, startsWith } from "./histories/history.ts";
 import { cliOf, mutants } from "./histories/mutants.ts";
 
 const SEEDS = 6000;
+/** `WHORL_MUTANT_SHARE=1/4` plays every fourth mutant, from the second on. */
+const [SHARE, SHARES] = (process.env.WHORL_MUTANT_SHARE ?? "0/1").split("/").map(Number);
+const played = mutants.filter(({ engine }) => engines.includes(engine)).filter((_, at) => at % SHARES === SHARE);
 
 test("every mutant still has its line of source", () => {
   const lost = mutants.filter(({ file, original }) => !readFileSync(file, "utf8").includes(original));
   expect(lost).toEqual([]);
 });
 
-test.runIf(import.meta.env.MODE === "mutants").for(mutants.filter(({ engine }) => engines.includes(engine)))(
+test.runIf(import.meta.env.MODE === "mutants").for(played)(
   "without $ingredient",
   { timeout: 3_600_000 },
   async (mutant, { annotate }) => {
