@@ -124,7 +124,12 @@ describe.runIf(engines.includes("trino"))("hive on trino", () => {
     let onInsert = async (): Promise<unknown> => undefined;
     const { profile } = await recordTrino(async (sql) => void (/^insert into \S+"t" /.test(sql) && (await onInsert())));
     const model = (id: string) => ({
-      "models/t.sql": incremental(`select ${id} as id, day from ${RAW}`, MICROBATCH, partitionedBy("day")),
+      "models/t.sql": incremental(
+        `select ${id} as id, day from ${RAW}`,
+        MICROBATCH,
+        partitionedBy("day"),
+        "undo=false",
+      ),
     });
     const p = onHive({ ...SOURCE, ...model("id") }, profile);
     await deliver(p, [1, 1], [2, 2]);

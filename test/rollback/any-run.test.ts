@@ -9,6 +9,8 @@ import { runsOf } from "./support.ts";
 const SEEDS = Number(process.env.WHORL_TEST_HISTORIES ?? 1);
 const FIRST_SEED = Number(process.env.WHORL_TEST_SEED ?? 0);
 const ROUNDS = 8;
+/** The killer waits for the event of the first node. */
+const FOLLOWED = "build --log-format json --log-level debug";
 
 interface Design {
   factor: number;
@@ -32,7 +34,8 @@ function filesFor({ factor, hasNote, isWide }: Design, loaded: string[]) {
         pre_hook: "{% if is_incremental() %} delete from {{ this }} where id % 2 = 0 {% endif %}",
         post_hook: "update {{ this }} set amount = amount + 1 where id = 1",
       },
-      query,
+      // DuckDB cannot add a column in a transaction that has deleted rows.
+      `select id, seen, ${amount} from ${FEED}`,
     ),
     "models/daily.sql": incremental({ ...sync, cursor: "seen", batch_size: "2d" }, query),
     "models/opted.sql": config({ materialized: "table", undo: "1d" }) + query,
@@ -89,7 +92,7 @@ describe.each(engines)("on %s", (engine) => {
       };
 
       await p.add([1, 10, at(1)], [2, null, at(1)]);
-      await killer.measure("build");
+      await killer.measure(FOLLOWED);
       await note("build");
       for (let round = 0, day = 1; round < ROUNDS; round++) {
         day += random.below(3);
@@ -102,7 +105,10 @@ describe.each(engines)("on %s", (engine) => {
         p.write(filesFor(design, loaded));
         const args = buildArgs(random, day);
         if (round % 4 === 2) {
-          await killer.killAnywhere("build");
+          for (const { kills } = killer; ; await note("a build that outran its kill")) {
+            await killer.killAnywhere(FOLLOWED);
+            if (killer.kills > kills) break;
+          }
           log.push("killed");
           if (random.chance(50)) await goBack();
         }
@@ -110,7 +116,7 @@ describe.each(engines)("on %s", (engine) => {
         await note(args);
         if (round % 2 === 1) await goBack();
       }
-      expect(copies.size).toBeGreaterThan(ROUNDS);
+      expect([copies.size > ROUNDS, killer.kills]).toEqual([true, 2]);
     },
   );
 });
