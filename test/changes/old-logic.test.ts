@@ -131,20 +131,27 @@ describe.each(usualEngines)("on %s", (engine) => {
     await p.ok("plan --full-refresh");
   });
 
-  test("a column that the table lacks is not taken from the outer query, but for a correlated subquery", async () => {
-    const reading = (condition: string) => ({
-      "models/ledger.sql": incremental(
-        {},
-        `select id from ${FEED} {% if is_incremental() %} where ${condition} {% endif %}`,
-      ),
-    });
-    const p = await fed(engine, "id integer, n integer", reading("true"));
-    await p.ok("build");
-    p.write(reading("n > (select coalesce(max(n), 0) from {{ this }})"));
-    expect(await p.run("plan")).toMatchObject({ code: 1, stdout: expect.stringContaining('no column "n" in ledger') });
-    p.write(reading("0 = (select count(id) from {{ this }} where id = n)"));
-    await p.ok("plan");
-  });
+  // Trino describes such a query without complaint, and a finding counts only where the engine refuses.
+  test.runIf(engine !== "trino")(
+    "a column that the table lacks is not taken from the outer query, but for a correlated subquery",
+    async () => {
+      const reading = (condition: string) => ({
+        "models/ledger.sql": incremental(
+          {},
+          `select id from ${FEED} {% if is_incremental() %} where ${condition} {% endif %}`,
+        ),
+      });
+      const p = await fed(engine, "id integer, n integer", reading("true"));
+      await p.ok("build");
+      p.write(reading("n > (select coalesce(max(n), 0) from {{ this }})"));
+      expect(await p.run("plan")).toMatchObject({
+        code: 1,
+        stdout: expect.stringContaining('no column "n" in ledger'),
+      });
+      p.write(reading("0 = (select count(id) from {{ this }} where id = n)"));
+      await p.ok("plan");
+    },
+  );
 });
 
 describe("replay_on_change: full loses no row", () => {
