@@ -1,5 +1,18 @@
+import { BaseSequencer } from "vitest/node";
+
+/** vitest starts the largest files first. These are short, and take long: started last, they would leave a core idle. */
+const SLOW = /histories|flag-table|\/any-|crashes|local-days/;
+
+class SlowFirst extends BaseSequencer {
+  async sort(files) {
+    const isSlow = ({ moduleId }) => Number(SLOW.test(moduleId));
+    return (await super.sort(files)).toSorted((a, b) => isSlow(b) - isSlow(a));
+  }
+}
+
 export default {
   test: {
+    sequence: { sequencer: SlowFirst },
     include: ["packages/*/test/**/*.test.ts", "test/**/*.test.ts"],
     tags: [
       {

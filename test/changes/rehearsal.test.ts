@@ -1,7 +1,7 @@
 // `--clone-incrementals`: a pull request's build does what the deploy would, on copies of production's history.
 import { describe, expect, test } from "vitest";
 import { at, config, FEED, fed, incremental } from "../history/support.ts";
-import { engines } from "../support/engines.ts";
+import { usualEngines } from "../support/engines.ts";
 
 const COLUMNS = "id integer, n integer, seen timestamp";
 const ledger = (value: string, settings = {}, last = "max(id)") =>
@@ -15,7 +15,7 @@ const past = (value: string) =>
   `{% snapshot past %}${config({ unique_key: "id", strategy: "check", check_cols: "all" })} select id, ${value} as n from ${FEED} {% endsnapshot %}`;
 const REHEARSE = "-s state:modified+ --defer-to prod --clone-incrementals";
 
-describe.each(engines)("a rehearsal on %s", (engine) => {
+describe.each(usualEngines)("a rehearsal on %s", (engine) => {
   /** Both targets read dev's feed. */
   async function deployed(files: object, ...tables: object[]) {
     const p = await fed(engine, COLUMNS, { ...files });

@@ -1,7 +1,7 @@
 // `renamed_from` on a node: its new table starts from the former one's rows, record and windows.
 import { describe, expect, test } from "vitest";
 import { at, config, FEED, fed, incremental } from "../history/support.ts";
-import { engines } from "../support/engines.ts";
+import { usualEngines } from "../support/engines.ts";
 import { planned, reported } from "./effects-support.ts";
 
 const NEWER = `select * from ${FEED} {% if is_incremental() %} where id > (select max(id) from {{ this }}) {% endif %}`;
@@ -10,7 +10,7 @@ const snapshot = (name: string, settings = {}) =>
   `{% snapshot ${name} %}${config({ unique_key: "id", strategy: "check", check_cols: "all", ...settings })} select * from ${FEED} {% endsnapshot %}`;
 const RENAMED = { "models/ledger.sql": null, "models/journal.sql": ledger({ renamed_from: "ledger" }) };
 
-describe.each(engines)("renamed nodes on %s", (engine) => {
+describe.each(usualEngines)("renamed nodes on %s", (engine) => {
   /** `ledger` holds the row 1, which the feed has since lost for the row 2. */
   async function withHistory(files = {}) {
     const p = await fed(engine, "id integer, n integer", { "models/ledger.sql": ledger(), ...files });

@@ -1,12 +1,12 @@
 // A rename can be rolled back, and deployed again.
 import { describe, expect, test } from "vitest";
 import { at, FEED, fed, incremental } from "../history/support.ts";
-import { engines } from "../support/engines.ts";
+import { usualEngines } from "../support/engines.ts";
 
 const daily = (value: string, settings = {}) =>
   incremental({ cursor: "seen", batch_size: "1d", ...settings }, `select n as ${value}, seen from ${FEED}`);
 
-describe.each(engines)("renames and rollback on %s", (engine) => {
+describe.each(usualEngines)("renames and rollback on %s", (engine) => {
   test("a column gets its former name back, and a model starts from its former table again", async () => {
     const p = await fed(engine, "n integer, seen timestamp", {
       "models/ledger.sql": daily("amount"),

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { engines } from "../support/engines.ts";
+import { usualEngines } from "../support/engines.ts";
 import { type Files, project } from "../support/project.ts";
 
 /** `id` is null three times, and `shop` 9 twice. */
@@ -25,7 +25,7 @@ const nulls = (config: object) => ({ not_null: { arguments: { column_name: "id" 
 const verdicts = ({ results }: { results: Record<string, { status: string; failures: number }> }) =>
   Object.fromEntries(Object.entries(results).map(([name, { status, failures }]) => [name, `${status} ${failures}`]));
 
-describe.each(engines)("audits on %s", (engine) => {
+describe.each(usualEngines)("audits on %s", (engine) => {
   test("those that share a scan of a view each get their own count, also when it is empty", async () => {
     const columns = ["n", "id", "shop"].map((name) => ({ name, data_tests: ["unique", "not_null"] }));
     const p = audited(

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { engines } from "../support/engines.ts";
+import { usualEngines } from "../support/engines.ts";
 import { project } from "../support/project.ts";
 
 function contracted(engine: string, materialized: string, constraints: object[] = [], onModel: object[] = []) {
@@ -18,7 +18,7 @@ function contracted(engine: string, materialized: string, constraints: object[] 
   });
 }
 
-describe.each(engines)("contracts on %s", (engine) => {
+describe.each(usualEngines)("contracts on %s", (engine) => {
   test.each(["table", "view", "incremental"])("a %s that breaks its contract is not published", async (kind) => {
     const p = contracted(engine, kind);
     await p.ok("build");

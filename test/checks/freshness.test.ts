@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import { engines } from "../support/engines.ts";
+import { usualEngines } from "../support/engines.ts";
 import { project } from "../support/project.ts";
 
 const hoursAgo = (hours: number) => new Date(Date.now() - hours * 3_600_000).toISOString();
 
-test.each(engines)("a source's age is held to its thresholds on %s", async (engine) => {
+test.each(usualEngines)("a source's age is held to its thresholds on %s", async (engine) => {
   const freshness = { warn_after: { count: 2, period: "hour" }, error_after: { count: 1, period: "day" } };
   const table = (name: string, filter: string | undefined, config: object = { loaded_at_field: "seen" }) => ({
     name,

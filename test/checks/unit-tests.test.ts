@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { engines } from "../support/engines.ts";
+import { usualEngines } from "../support/engines.ts";
 import { type Files, project } from "../support/project.ts";
 
 const TOTALS = "select shop, sum(pence) as total, max(day) as latest from {{ ref('orders') }} group by shop";
@@ -25,7 +25,7 @@ const TWO_SHOPS = orders({
   ],
 });
 
-describe.each(engines)("unit tests on %s", (engine) => {
+describe.each(usualEngines)("unit tests on %s", (engine) => {
   test("fixtures may be dicts, CSV or SQL, inline or in files, or a seed's own rows", async () => {
     const expect3 = { rows: [{ shop: "it's", total: 3 }] };
     const many = Array.from({ length: engine === "trino" ? 30 : 600 }, () => ({ shop: "a", pence: 1 }));

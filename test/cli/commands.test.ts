@@ -2,7 +2,7 @@
 import { existsSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { engines } from "../support/engines.ts";
+import { usualEngines } from "../support/engines.ts";
 import { project } from "../support/project.ts";
 import { bookshop, table } from "./support.ts";
 
@@ -31,7 +31,7 @@ test("compile asks the warehouse unless --no-introspect, and names what fails", 
   expect((await p.run(["compile", "--inline", "{{ ref('nope') }}"])).code).toBe(2);
 });
 
-describe.each(engines)("%s", (engine) => {
+describe.each(usualEngines)("%s", (engine) => {
   test("show prints the first rows of a model, a seed or inline SQL", async () => {
     const p = project({
       engine,

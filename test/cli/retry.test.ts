@@ -1,6 +1,6 @@
 // `retry`, and `--waive`.
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { engines } from "../support/engines.ts";
+import { usualEngines } from "../support/engines.ts";
 import { project } from "../support/project.ts";
 import { json, saveState, table } from "./support.ts";
 
@@ -9,7 +9,7 @@ const audited = (name: string) => ({
   models: [{ name, columns: [{ name: "id", data_tests: ["unique", "not_null"] }] }],
 });
 
-describe.each(engines)("%s", (engine) => {
+describe.each(usualEngines)("%s", (engine) => {
   test("replays --full-refresh and --vars on the child that was skipped", async () => {
     const child =
       "{{ config(materialized='incremental') }} select id + {{ var('n', 0) }} as id from {{ ref('parent') }}";

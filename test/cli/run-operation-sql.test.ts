@@ -1,9 +1,9 @@
 // `run-operation --sql`.
 import { describe, expect, test } from "vitest";
-import { engines } from "../support/engines.ts";
+import { usualEngines } from "../support/engines.ts";
 import { project } from "../support/project.ts";
 
-describe.each(engines)("on %s", (engine) => {
+describe.each(usualEngines)("on %s", (engine) => {
   test("it runs the rendered SQL, a retry runs it again, and the next build notices what it wrote", async () => {
     const p = project({ engine, files: { "models/a.sql": "{{ config(materialized='table') }} select 1 as n" } });
     const failed = await p.run(["run-operation", "--sql", "insert into {{ ref('a') }} values (2)"]);

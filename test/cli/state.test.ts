@@ -1,11 +1,11 @@
 // Selecting against, and deferring to, saved artifacts.
 import { hash } from "node:crypto";
 import { describe, expect, test } from "vitest";
-import { engines } from "../support/engines.ts";
+import { usualEngines } from "../support/engines.ts";
 import { project } from "../support/project.ts";
 import { bookshop, edit, json, listed, saveState, table } from "./support.ts";
 
-describe.each(engines)("--defer on %s", (engine) => {
+describe.each(usualEngines)("--defer on %s", (engine) => {
   test("reads an unselected parent from the saved relation, unless it is here", async () => {
     const p = project({
       engine,

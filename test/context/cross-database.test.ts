@@ -1,13 +1,13 @@
 // The `dbt.*` macros as a model calls them, on every engine. test/engines/macros.test.ts has each one's edge cases.
 import { describe, expect, test } from "vitest";
-import { engines } from "../support/engines.ts";
+import { usualEngines } from "../support/engines.ts";
 import { project } from "../support/project.ts";
 import { rendered } from "./rendered.ts";
 
 const day = (text: string) => `dbt.cast("'${text}'", 'date')`;
 const text = (call: string) => `{{ dbt.cast(${call}, dbt.type_string()) }}`;
 
-describe.each(engines)("%s", (engine) => {
+describe.each(usualEngines)("%s", (engine) => {
   test("they take dbt's keyword arguments, lists and one another's results", async () => {
     const calls = {
       [`dbt.datediff(first_date=${day("2024-01-31")}, second_date=${day("2024-03-01")}, datepart='month')`]: "2",

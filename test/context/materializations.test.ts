@@ -1,9 +1,9 @@
 // Materializations of a project's own, and its overrides of the macros that dbt's would call.
 import { describe, expect, test } from "vitest";
-import { engines } from "../support/engines.ts";
+import { usualEngines } from "../support/engines.ts";
 import { project } from "../support/project.ts";
 
-describe.each(engines)("%s", (engine) => {
+describe.each(usualEngines)("%s", (engine) => {
   test("one that wraps dbt's incremental appends, merges by key and follows a new column", async () => {
     const model = (columns: string) =>
       `{{ config(materialized='wrapped', unique_key='id', on_schema_change='append_new_columns') }} select ${columns}`;

@@ -1,6 +1,6 @@
 // Relations, columns, query results and the node itself, as templates see them. The texts are those that dbt gives.
 import { describe, expect, test } from "vitest";
-import { engines } from "../support/engines.ts";
+import { usualEngines } from "../support/engines.ts";
 import { project } from "../support/project.ts";
 import { rendered } from "./rendered.ts";
 
@@ -50,7 +50,7 @@ test("relations, columns and results on DuckDB", async () => {
   ]);
 });
 
-describe.each(engines)("%s", (engine) => {
+describe.each(usualEngines)("%s", (engine) => {
   test("a template reads the catalog and the rows", async () => {
     const shop = project({
       engine,

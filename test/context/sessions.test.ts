@@ -1,9 +1,9 @@
 // What templates and hooks see of the warehouse is what they would see under dbt.
 import { describe, expect, test } from "vitest";
-import { engines } from "../support/engines.ts";
+import { usualEngines } from "../support/engines.ts";
 import { project } from "../support/project.ts";
 
-describe.each(engines)("%s", (engine) => {
+describe.each(usualEngines)("%s", (engine) => {
   test("a macro that lists the catalog does not find whorl's tables", async () => {
     const listing =
       engine === "sqlite"

@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
-import { engines } from "../support/engines.ts";
+import { usualEngines } from "../support/engines.ts";
 import { project } from "../support/project.ts";
 import { audits, shop, table } from "../support/shop.ts";
 
-describe.each(engines)("--defer-to on %s", (engine) => {
+describe.each(usualEngines)("--defer-to on %s", (engine) => {
   test("unselected refs read the other target, which is not written, and dev follows it", async () => {
     const p = project({ engine, files: shop });
     await p.ok("build --target prod");

@@ -1,6 +1,6 @@
 // Nothing that runs in one target changes another's relations, through a link or a deferred ref.
 import { describe, expect, test } from "vitest";
-import { engines } from "../support/engines.ts";
+import { engines, usualEngines } from "../support/engines.ts";
 import { project } from "../support/project.ts";
 import { table } from "../support/shop.ts";
 
@@ -20,7 +20,7 @@ async function linked(engine: string, more = {}) {
   return shop;
 }
 
-describe.each(engines)("another target's relations on %s", (engine) => {
+describe.each(usualEngines)("another target's relations on %s", (engine) => {
   test("a linked node's own hooks write this target's rows", async () => {
     const hooks = `pre_hook="{% if load_relation(this) %}delete from {{ this }}{% endif %}",
       post_hook="insert into {{ this }} values (3)"`;

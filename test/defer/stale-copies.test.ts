@@ -1,6 +1,6 @@
 // Ancestors that are deferred to a target whose copy of them was built before an edit.
 import { describe, expect, test } from "vitest";
-import { engines } from "../support/engines.ts";
+import { usualEngines } from "../support/engines.ts";
 import { project } from "../support/project.ts";
 import { table } from "../support/shop.ts";
 
@@ -12,7 +12,7 @@ const files = {
 };
 const CHILD = "-s child --defer-to prod";
 
-describe.each(engines)("an edited ancestor that is deferred, on %s", (engine) => {
+describe.each(usualEngines)("an edited ancestor that is deferred, on %s", (engine) => {
   async function edited() {
     const p = project({ engine, files });
     await p.ok("build --target prod");

@@ -3,14 +3,14 @@ import { chmodSync, existsSync } from "node:fs";
 import { get } from "node:http";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { engines } from "../support/engines.ts";
+import { usualEngines } from "../support/engines.ts";
 import { project } from "../support/project.ts";
 
 const catalogOf = (shop) => JSON.parse(shop.read("target/catalog.json"));
 const siteOf = (shop) => JSON.parse(/<script id="site"[^>]*>(.*?)<\/script>/s.exec(shop.read("target/index.html"))[1]);
 const entryOf = (shop, name: string) => siteOf(shop).entries.find((entry) => entry.name === name);
 
-test.each(engines)("on %s the catalog has what is built, with users' comments and no other", async (engine) => {
+test.each(usualEngines)("on %s the catalog has what is built, with users' comments and no other", async (engine) => {
   const shop = project({
     engine,
     files: {

@@ -1,7 +1,7 @@
 // Any deliveries to a source that forgets, in any zone, with backfills and replays between them, lose no row and no total.
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { engines, TIME_FOR_A_RUN } from "../support/engines.ts";
+import { TIME_FOR_A_RUN, usualEngines } from "../support/engines.ts";
 import { date, FEED, fed, incremental } from "./support.ts";
 
 const RUNS = Number(process.env.WHORL_TEST_RUNS ?? 2);
@@ -39,7 +39,7 @@ function models(engine: string, zone: number): Record<string, string> {
   ]);
 }
 
-test.each(engines)("any deliveries on %s lose nothing", { timeout: TIME_FOR_A_RUN * RUNS }, async (engine) => {
+test.each(usualEngines)("any deliveries on %s lose nothing", { timeout: TIME_FOR_A_RUN * RUNS }, async (engine) => {
   const story = fc.tuple(fc.constantFrom(0, -5, 9), fc.array(turn, { minLength: 6, maxLength: 6 }));
   const property = fc.asyncProperty(story, async ([zone, turns]) => {
     const all = models(engine, zone);

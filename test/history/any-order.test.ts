@@ -1,7 +1,7 @@
 // Any order of builds, backfills, late rows within the lookback and failed batches ends in the rows of one full refresh.
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { engines, TIME_FOR_A_RUN } from "../support/engines.ts";
+import { TIME_FOR_A_RUN, usualEngines } from "../support/engines.ts";
 import { at, date, fed, incremental } from "./support.ts";
 
 const LOOKBACK = 2;
@@ -53,7 +53,7 @@ const event = fc.oneof(
   { weight: 1, arbitrary: fc.record({ kind: fc.constant("mend") }) },
 );
 
-test.each(engines)(
+test.each(usualEngines)(
   "any history on %s ends in the rows of a full refresh",
   { timeout: TIME_FOR_A_RUN * RUNS },
   async (engine) => {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { engines, hasTransactions, TRINO_SHARE } from "../support/engines.ts";
+import { hasTransactions, TRINO_SHARE, usualEngines } from "../support/engines.ts";
 import { at, date, FEED, fed, incremental } from "./support.ts";
 
 const COLUMNS = "id integer, seen timestamp, n integer";
@@ -12,7 +12,7 @@ const audited = (tests: Record<string, unknown[]>) => ({
 });
 const starts = (pairs: string[][]) => pairs.map(([start]) => start.slice(0, 10));
 
-describe.each(engines)("cursor models on %s", (engine) => {
+describe.each(usualEngines)("cursor models on %s", (engine) => {
   const values = async (p: Awaited<ReturnType<typeof fed>>, name = "m") => (await p.rows(name)).map((row) => row[2]);
 
   test("a build takes in new days and the lookback, and no more", async () => {
@@ -343,7 +343,7 @@ test.each(["America/Los_Angeles", "Asia/Kolkata"])("windows are UTC in a DuckDB 
     expect(await p.sql(`select n from @${name} order by id`)).toEqual([[0], [1], [1], [0]]);
 });
 
-test.each(engines)(
+test.each(usualEngines)(
   "a microbatch on %s deletes only what meets its predicates, and PostgreSQL merges it by key",
   async (engine) => {
     const microbatch = { incremental_strategy: "microbatch", event_time: "seen", batch_size: "day", begin: date(1) };

@@ -1,7 +1,7 @@
 // `--sample` reads a window of its inputs, and nothing that it leaves is taken for a full build.
 import { describe, expect, test } from "vitest";
 import { fixedSample } from "../../packages/planner/src/index.ts";
-import { engines } from "../support/engines.ts";
+import { usualEngines } from "../support/engines.ts";
 import { type Project, project } from "../support/project.ts";
 
 const WINDOW = ["--sample", "{'start': '2025-03-02', 'end': '2025-03-04'}"];
@@ -40,7 +40,7 @@ async function expectIds(p: Project, names: readonly string[], ids: string) {
   expect(Object.fromEntries(found)).toEqual(Object.fromEntries(names.map((name) => [name, ids])));
 }
 
-describe.each(engines)("%s", (engine) => {
+describe.each(usualEngines)("%s", (engine) => {
   test("a sample is replaced by the next full build, and never enters a table that holds history", async () => {
     const p = project({ engine, files: FILES });
     const first = await p.ok(["build", ...WINDOW]);

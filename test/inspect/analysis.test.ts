@@ -1,6 +1,6 @@
 // SQL analysis in `compile`, `plan` and `build`.
 import { describe, expect, test } from "vitest";
-import { engines } from "../support/engines.ts";
+import { usualEngines } from "../support/engines.ts";
 import { project } from "../support/project.ts";
 
 const TABLES = { models: { shop: { "+materialized": "table" } } };
@@ -33,7 +33,7 @@ function expectMistakes(output: string) {
   expect(output).not.toMatch(/models\/(below|fine)\.sql/);
 }
 
-describe.each(engines)("SQL analysis on %s", (engine) => {
+describe.each(usualEngines)("SQL analysis on %s", (engine) => {
   test("names each mistake's own file and line, before anything is built and in the build", async () => {
     const shop = project({ engine, config: TABLES, files: { ...BASE, ...MISTAKES } });
     const compiled = await shop.run("compile");

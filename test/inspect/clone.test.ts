@@ -1,6 +1,6 @@
 // `whorl clone`, and the builds that follow it.
 import { describe, expect, test } from "vitest";
-import { engines } from "../support/engines.ts";
+import { usualEngines } from "../support/engines.ts";
 import { project } from "../support/project.ts";
 
 const files = {
@@ -19,7 +19,7 @@ test("clone --fail-fast stops at the first failure", async () => {
   expect([code, outcomes]).toEqual([1, { raw: "success", staged: "error", events: "skipped", total: "skipped" }]);
 });
 
-describe.each(engines)("clone on %s", (engine) => {
+describe.each(usualEngines)("clone on %s", (engine) => {
   test("copies tables, so that an incremental goes on from the other target's rows", async () => {
     const shop = project({ engine, files });
     for (const flags of ["", " --from dev", " --from prod"]) expect((await shop.run(`clone${flags}`)).code).toBe(2);

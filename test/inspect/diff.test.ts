@@ -1,7 +1,7 @@
 // `whorl diff`: two targets' relations, compared in the engine.
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { engines, typeOf } from "../support/engines.ts";
+import { typeOf, usualEngines } from "../support/engines.ts";
 import { project } from "../support/project.ts";
 
 const config = { models: { shop: { "+materialized": "table" } } };
@@ -17,7 +17,7 @@ const EDITED = {
   "models/extra.sql": "select 1 as n",
 };
 
-describe.each(engines)("diff on %s", (engine) => {
+describe.each(usualEngines)("diff on %s", (engine) => {
   test("counts and samples what a change does, by the project's key", async () => {
     const shop = project({ engine, config, files: FILES });
     expect(await shop.run("diff --against prod")).toMatchObject({

@@ -1,6 +1,6 @@
 // What `prune` and `clone --full-refresh` remove only when it is named, since no build gives it back.
 import { describe, expect, test } from "vitest";
-import { engines } from "../support/engines.ts";
+import { usualEngines } from "../support/engines.ts";
 import { type Files, project } from "../support/project.ts";
 import { table } from "../support/shop.ts";
 
@@ -42,7 +42,7 @@ async function counts(shop: Shop, names = NAMES, prefix = "") {
 
 const deleted = (some: Files) => Object.fromEntries(Object.keys(some).map((path) => [path, null]));
 
-describe.each(engines)("history on %s", (engine) => {
+describe.each(usualEngines)("history on %s", (engine) => {
   test("prune keeps it once its node is deleted or disabled", async () => {
     const shop = await builtTwice(engine);
     shop.write({ ...deleted(files), "models/pinned.sql": incremental(", full_refresh=false, enabled=false") });

@@ -1,6 +1,6 @@
 // `whorl lineage`, of nodes and of columns.
 import { describe, expect, test } from "vitest";
-import { engines } from "../support/engines.ts";
+import { usualEngines } from "../support/engines.ts";
 import { project } from "../support/project.ts";
 
 const FILES = {
@@ -14,7 +14,7 @@ const FILES = {
   "models/total.sql": `select sum("a|""b") as total from {{ ref('sales_mart') }}`,
 };
 
-describe.each(engines)("lineage on %s", (engine) => {
+describe.each(usualEngines)("lineage on %s", (engine) => {
   test("follows nodes", async () => {
     const shop = project({ engine, files: FILES });
     expect((await shop.ok("lineage sales_mart")).stdout).toBe(`Upstream of sales_mart

@@ -1,7 +1,7 @@
 // `whorl prune`: what it lists, what it drops, and what it must leave.
 import { describe, expect, test } from "vitest";
 import { client, until } from "../engines/clients.ts";
-import { engines } from "../support/engines.ts";
+import { engines, usualEngines } from "../support/engines.ts";
 import { project } from "../support/project.ts";
 
 const config = { models: { shop: { "+materialized": "table" } } };
@@ -24,7 +24,7 @@ async function relations(shop: ReturnType<typeof project>, schema = shop.schemas
 
 const STATE = ["._whorl_fingerprints", "._whorl_history"];
 
-describe.each(engines)("prune on %s", (engine) => {
+describe.each(usualEngines)("prune on %s", (engine) => {
   test("drops what no node claims, only with --yes, and nothing else", async () => {
     const gone = {
       "models/old.sql": "select 1 as id",

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { engines } from "../support/engines.ts";
+import { usualEngines } from "../support/engines.ts";
 import { project } from "../support/project.ts";
 
 const CLEAN = "id,name,born,score\n1,Ann,1990-01-31,1.5\n2,Bo,,2.25\n";
@@ -14,7 +14,7 @@ function seeds(engine: string, texts: Record<string, string | Uint8Array>, confi
   return project({ engine, files: { ...files, "seeds/seeds.yml": { seeds: properties } } });
 }
 
-describe.each(engines)("seeds on %s", (engine) => {
+describe.each(usualEngines)("seeds on %s", (engine) => {
   test("a file as people save it gives the clean rows", async () => {
     const saved = {
       clean: CLEAN,

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { engines } from "../support/engines.ts";
+import { usualEngines } from "../support/engines.ts";
 import { giving, loading, SPYING, sourceYaml } from "./sources.ts";
 
-describe.each(engines)("strategies on %s", (engine) => {
+describe.each(usualEngines)("strategies on %s", (engine) => {
   const [first, second] = ["id,v\n1,a\n2,b\n", "id,v\n2,B\n3,c\n"];
 
   test.each([

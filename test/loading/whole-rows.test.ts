@@ -1,12 +1,12 @@
 // A managed source gets every row of its file, and every digit of each value, or the load fails.
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { engines } from "../support/engines.ts";
+import { engines, usualEngines } from "../support/engines.ts";
 import { giving, loading, sourceYaml } from "./sources.ts";
 
 const typed = (name: string, data_type: string) => ({ columns: [{ name, data_type }] });
 
-describe.each(engines)("loads on %s", (engine) => {
+describe.each(usualEngines)("loads on %s", (engine) => {
   test("a JSON file may be a list, or objects spread over lines", async () => {
     const objects = [
       { id: 1, note: 'a "}], \\' },

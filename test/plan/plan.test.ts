@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { engines } from "../support/engines.ts";
+import { usualEngines } from "../support/engines.ts";
 import { project } from "../support/project.ts";
 import { audits, planned, shop, table } from "../support/shop.ts";
 
-describe.each(engines)("plan on %s", (engine) => {
+describe.each(usualEngines)("plan on %s", (engine) => {
   test("it writes nothing, before the first build or after", async () => {
     const config = {
       "on-run-start":

@@ -1,9 +1,9 @@
 // Small rules of dbt's that change a result.
 import { describe, expect, test } from "vitest";
-import { engines, typeOf } from "../support/engines.ts";
+import { engines, typeOf, usualEngines } from "../support/engines.ts";
 import { project } from "../support/project.ts";
 
-describe.each(engines)("as in dbt, on %s", (engine) => {
+describe.each(usualEngines)("as in dbt, on %s", (engine) => {
   test("the project's run hooks come before its packages', and a node's hook knows its worker", async () => {
     const note = (who: string) =>
       `insert into {{ source('raw', 'trail') }} select count(*), '${who}' from {{ source('raw', 'trail') }}`;

@@ -1,6 +1,6 @@
 // What stops a run before it builds anything: a name that lacks its var, and a run hook's template that raises.
 import { describe, expect, test } from "vitest";
-import { engines } from "../support/engines.ts";
+import { usualEngines } from "../support/engines.ts";
 import { project } from "../support/project.ts";
 
 const MODEL = { "models/m.sql": "select 1 as n" };
@@ -53,7 +53,7 @@ describe("an unset var", () => {
   });
 });
 
-describe.each(engines)("a run hook's template on %s", (engine) => {
+describe.each(usualEngines)("a run hook's template on %s", (engine) => {
   test("that raises at the start stops every command, and the hooks after it", async () => {
     const fresh = { loaded_at_field: "n", freshness: { warn_after: { count: 1, period: "day" } } };
     const p = project({

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { engines } from "../support/engines.ts";
+import { usualEngines } from "../support/engines.ts";
 import { project } from "../support/project.ts";
 
 const CHAIN = {
@@ -8,7 +8,7 @@ const CHAIN = {
   "models/c.sql": "{{ config(materialized='table') }} select * from {{ ref('b') }}",
 };
 
-describe.each(engines)("on %s", (engine) => {
+describe.each(usualEngines)("on %s", (engine) => {
   test("on-run-start can drop the schema and make it again", async () => {
     const reset = "{% do adapter.drop_schema(ref('a')) %}{% do adapter.create_schema(ref('a')) %}";
     const p = project({ engine, config: { "on-run-start": reset }, files: CHAIN });

@@ -1,6 +1,6 @@
 // `latest_version_pointer`: a view, named for a versioned model, of its latest version.
 import { describe, expect, test } from "vitest";
-import { engines } from "../support/engines.ts";
+import { usualEngines } from "../support/engines.ts";
 import { project } from "../support/project.ts";
 
 const versions = (latest: number, config: object = { latest_version_pointer: true }) => ({
@@ -19,7 +19,7 @@ const versions = (latest: number, config: object = { latest_version_pointer: tru
 const MODELS = { "models/shops_v1.sql": "select 1 as n", "models/shops_v2.sql": "select 2 as n" };
 const NULL = "select cast(null as integer) as n";
 
-describe.each(engines)("on %s", (engine) => {
+describe.each(usualEngines)("on %s", (engine) => {
   test("it follows the latest version, is never ahead of it, and is made again when dropped", async () => {
     const p = project({ engine, files: { ...MODELS, ...versions(1) } });
     await p.ok("build -s shops.v2");

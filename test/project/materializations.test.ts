@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { engines, hasTransactions, typeOf } from "../support/engines.ts";
+import { hasTransactions, typeOf, usualEngines } from "../support/engines.ts";
 import { project } from "../support/project.ts";
 
 /** Builds under a working name and swaps it in, as most packages' materializations do. */
@@ -42,7 +42,7 @@ const UPSERTED = `{% materialization upserted, default %}
   {% endif %}
 {% endmaterialization %}`;
 
-describe.each(engines)("on %s", (engine) => {
+describe.each(usualEngines)("on %s", (engine) => {
   const transactional = test.runIf(hasTransactions(engine));
 
   // Trino has no indexes.

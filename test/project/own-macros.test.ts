@@ -1,10 +1,10 @@
 import { describe, expect, test } from "vitest";
-import { engines, hasTransactions, typeOf } from "../support/engines.ts";
+import { hasTransactions, typeOf, usualEngines } from "../support/engines.ts";
 import { project } from "../support/project.ts";
 
 const lines = (rows: readonly (readonly unknown[])[]) => rows.map((row) => row.join(" "));
 
-describe.each(engines)("on %s", (engine) => {
+describe.each(usualEngines)("on %s", (engine) => {
   const transactional = test.skipIf(engine === "trino");
 
   test("a snapshot strategy says what a change is, by itself or on top of one of dbt's", async () => {

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { engines, hasTransactions } from "../support/engines.ts";
+import { hasTransactions, usualEngines } from "../support/engines.ts";
 import { project } from "../support/project.ts";
 
-describe.each(engines)("on %s", (engine) => {
+describe.each(usualEngines)("on %s", (engine) => {
   test("run hooks go in order, the project's first, and on-run-end sees results and schemas", async () => {
     const note = (text: string) => `{{ shop.note(${text}) }}`;
     const p = project({

@@ -2,7 +2,7 @@
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { engines } from "../support/engines.ts";
+import { usualEngines } from "../support/engines.ts";
 import { project } from "../support/project.ts";
 import { audits, table } from "../support/shop.ts";
 
@@ -15,7 +15,7 @@ const FILES = {
   "models/a.yml": audits({ a: { id: ["unique"] } }),
 };
 
-describe.each(engines)("%s", (engine) => {
+describe.each(usualEngines)("%s", (engine) => {
   test("builds skip, --defer reads prod, and nothing looks modified", async () => {
     const p = project({ engine, files: FILES });
     await p.ok("build -t prod", ENV);

@@ -1,6 +1,6 @@
 // State holds no value of an environment variable and no secret var, by whatever road it reaches a node.
 import { describe, expect, test } from "vitest";
-import { engines } from "../support/engines.ts";
+import { engines, usualEngines } from "../support/engines.ts";
 import { project } from "../support/project.ts";
 import { table } from "../support/shop.ts";
 
@@ -10,7 +10,7 @@ const changed = (expression: string) => `'{{ ${expression} | upper | replace('-'
 const TRACES = /zq81|made.up/i;
 const FROM_ENV = "{{ env_var('SALT') }}";
 
-describe.each(engines)("%s", (engine) => {
+describe.each(usualEngines)("%s", (engine) => {
   test("each road from the environment is closed, and a change of the value rebuilds just its readers", async () => {
     const select = (expression: string, config?: string) => table(`select ${changed(expression)} as v`, config);
     const readers = {

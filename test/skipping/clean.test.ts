@@ -1,7 +1,7 @@
 // A node whose key, inputs and relation are as they were is skipped without being scheduled. Any change ends that.
 import { copyFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { engines } from "../support/engines.ts";
+import { usualEngines } from "../support/engines.ts";
 import { type Files, project } from "../support/project.ts";
 
 const table = (sql: string) => `{{ config(materialized='table') }} ${sql}`;
@@ -29,7 +29,7 @@ const FILES: Files = {
   ),
 };
 
-describe.each(engines)("on %s", (engine) => {
+describe.each(usualEngines)("on %s", (engine) => {
   async function shop() {
     const p = project({ engine, files: FILES });
     await p.sql("create table @feed as select 1 as n");
@@ -86,7 +86,7 @@ describe.each(engines)("on %s", (engine) => {
   });
 });
 
-describe.each(engines)("on %s, a node that a change reaches without a ref", (engine) => {
+describe.each(usualEngines)("on %s, a node that a change reaches without a ref", (engine) => {
   const t = (n: number, config = "") => `{{ config(materialized='table'${config}) }} select ${n} as n`;
   const sources = (table: object) => ({ sources: [{ name: "raw", schema: "{{ target.schema }}", tables: [table] }] });
   const reader = table("select n from {{ source('raw', 'feed') }}");

@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
-import { engines } from "../support/engines.ts";
+import { usualEngines } from "../support/engines.ts";
 import { project } from "../support/project.ts";
 import { audits, shop } from "../support/shop.ts";
 
 const STATE = "@_whorl_fingerprints";
 
-test.each(engines)(
+test.each(usualEngines)(
   "the state of 10,000 builds is cut down by the next one, which still skips, on %s",
   async (engine) => {
     const p = project({ engine, files: { ...shop, "models/a.yml": audits({ orders: { id: ["unique"] } }) } });

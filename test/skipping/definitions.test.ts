@@ -1,11 +1,11 @@
 import { cpSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { engines } from "../support/engines.ts";
+import { usualEngines } from "../support/engines.ts";
 import { project } from "../support/project.ts";
 import { audits, shop, table } from "../support/shop.ts";
 
-describe.each(engines)("changes to the project on %s", (engine) => {
+describe.each(usualEngines)("changes to the project on %s", (engine) => {
   test("nothing is rebuilt for comments, layout, line ends, descriptions, tags or a deleted target folder", async () => {
     const p = project({ engine, files: { ...shop, "models/a.yml": audits({ orders: { id: ["unique"] } }) } });
     await p.ok("build");

@@ -4,7 +4,7 @@ import { afterAll, describe, expect, test } from "vitest";
 import { engines } from "../support/engines.ts";
 import { playHistory } from "./histories/history.ts";
 
-const QUICK = { sqlite: 24, duckdb: 6, staged: 12, postgres: 6, trino: 1 };
+const QUICK = { sqlite: 24, duckdb: 6, staged: 6, postgres: 6, trino: 1 };
 const IN_EARNEST = import.meta.env.MODE === "histories";
 const first = Number(process.env.WHORL_FIRST_HISTORY ?? 0);
 

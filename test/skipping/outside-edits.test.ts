@@ -1,6 +1,6 @@
 // Rows that something other than whorl has edited in the tables that whorl built.
 import { describe, expect, test } from "vitest";
-import { engines, TRINO_SHARE } from "../support/engines.ts";
+import { engines, TRINO_SHARE, usualEngines } from "../support/engines.ts";
 import { project } from "../support/project.ts";
 import { table } from "../support/shop.ts";
 
@@ -11,7 +11,7 @@ const GROWING = `{{ config(materialized='incremental') }} select * from {{ sourc
 const numbers = (count: number) =>
   `with recursive n (id) as (select 1 union all select id + 1 from n where id < ${count}) select id, 0 as v from n`;
 
-describe.each(engines)("an edit from outside on %s", (engine) => {
+describe.each(usualEngines)("an edit from outside on %s", (engine) => {
   test.each([
     "delete from @t where id = 1",
     "update @t set v = 11 where id = 1",

@@ -1,6 +1,6 @@
 // Readers whose rows depend on the order in which their inputs' rows are stored.
 import { beforeEach, describe, expect, test } from "vitest";
-import { engines } from "../support/engines.ts";
+import { usualEngines } from "../support/engines.ts";
 import { project } from "../support/project.ts";
 import { table } from "../support/shop.ts";
 
@@ -9,7 +9,7 @@ const ranked = (direction: string) => table(`select id from ${THREE} order by id
 const first = (from: string) => `select id from {{ ${from} }} limit 1`;
 const copy = (of: string, rest = "") => `select id from {{ ref('${of}') }} ${rest}`;
 
-describe.each(engines)("row order on %s", (engine) => {
+describe.each(usualEngines)("row order on %s", (engine) => {
   beforeEach(({ skip }) => skip(engine === "trino", "Trino keeps no order of rows to follow."));
 
   test.each(["build", "build --atomic"])(

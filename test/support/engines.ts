@@ -16,7 +16,7 @@ export const typeOf = (engine: string) => (engine === "staged" ? "duckdb" : engi
 /** For tests of a driver, a query planner or the choice of windows, to which `staged` would add nothing. */
 export const drivers = [...new Set(engines.map(typeOf))];
 
-/** For long suites that are not about publishing. They run on `staged` only where `WHORL_TEST_ENGINES` names it. */
+/** For suites that are not about publishing. They run on `staged` only where `WHORL_TEST_ENGINES` names it. */
 export const usualEngines = process.env.WHORL_TEST_ENGINES ? engines : drivers;
 
 /** Whether a failure takes back the statements before it. */

@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, renameSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { engines } from "../support/engines.ts";
+import { engines, usualEngines } from "../support/engines.ts";
 import { project, root } from "../support/project.ts";
 import { startWatch } from "../support/watch.ts";
 
@@ -16,7 +16,7 @@ const FILES = {
 };
 const SETTINGS = { name: "shop", profile: "shop" };
 
-describe.each(engines)("a watch on %s", (engine) => {
+describe.each(usualEngines)("a watch on %s", (engine) => {
   test("builds what a save made stale within its selection, and holds nothing in between", async () => {
     const p = project({ engine, files: FILES });
     const watch = startWatch(p, "-s +child");
