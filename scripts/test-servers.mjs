@@ -31,11 +31,10 @@ function usualTests(engine) {
 
 async function test(engine) {
   const patience = engine === "trino" ? ["--testTimeout", "1200000"] : [];
-  const shard = engine === "trino" && process.env.WHORL_TRINO_SHARD ? [`--shard=${process.env.WHORL_TRINO_SHARD}`] : [];
   const env = { ...process.env, WHORL_TEST_ENGINES: engine };
   const child = spawn(
     process.execPath,
-    ["node_modules/vitest/vitest.mjs", "run", ...patience, ...shard, ...usualTests(engine), ...rest],
+    ["node_modules/vitest/vitest.mjs", "run", ...patience, ...usualTests(engine), ...rest],
     {
       env,
       stdio: "inherit",

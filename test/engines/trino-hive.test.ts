@@ -128,6 +128,7 @@ describe.runIf(engines.includes("trino"))("hive on trino", () => {
         `select ${id} as id, day from ${RAW}`,
         MICROBATCH,
         partitionedBy("day"),
+        // With `undo`, the bad value is refused before the partition is deleted, and nothing is left to put back.
         "undo=false",
       ),
     });

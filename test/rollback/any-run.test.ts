@@ -105,10 +105,7 @@ describe.each(engines)("on %s", (engine) => {
         p.write(filesFor(design, loaded));
         const args = buildArgs(random, day);
         if (round % 4 === 2) {
-          for (const { kills } = killer; ; await note("a build that outran its kill")) {
-            await killer.killAnywhere(FOLLOWED);
-            if (killer.kills > kills) break;
-          }
+          while (!(await killer.killAnywhere(FOLLOWED))) await note("a build that outran its kill");
           log.push("killed");
           if (random.chance(50)) await goBack();
         }

@@ -41,10 +41,12 @@ export class Killer {
     this.#aim = this.#span * 0.8;
   }
 
-  async killAnywhere(args: string): Promise<void> {
+  /** False where the build had ended by then. */
+  async killAnywhere(args: string): Promise<boolean> {
     const wasKilled = await this.#killAfter(args, (this.#span * this.#random.below(1000)) / 1000);
     // The span follows the length of a build, which grows with the tables.
     this.#span *= wasKilled ? 1.02 : 0.85;
+    return wasKilled;
   }
 
   /** Kills near the aim, which `correctAim` must then be told about. */
