@@ -43,7 +43,8 @@ export async function storedShop(name: string) {
   }
   await close();
   const rows = (table: string, columns = "*") => p.sql(`select ${columns} from ${at(table)} order by 1`);
-  return { ...p, at, state, rows, stateText: async () => String(await p.sql(`select * from ${state}`)) };
+  const stateText = async () => String(await p.sql(`select * from ${state} order by relation, seq`));
+  return { ...p, at, state, rows, stateText };
 }
 
 /** A project with a failed run in target/, and a WHORL_HOME with a deployed project and three runs. */

@@ -11,7 +11,7 @@ describe.each(engines.filter((engine) => engine !== "trino"))("%s", (engine) => 
   test("plan reads it as it is, and the first build clears every value and rebuilds nothing", async () => {
     const p = await storedShop(engine);
     const before = await p.stateText();
-    expect(before).toMatch(/PEPPER-OF-OLD.*salt-of-today/s);
+    for (const value of ["PEPPER-OF-OLD", "salt-of-today"]) expect(before).toContain(value);
     const { nodes } = JSON.parse((await p.ok("plan --no-load --output json", ENV)).stdout);
     expect(nodes.filter(({ action }) => action !== "skip")).toEqual([]);
     expect(await p.stateText()).toBe(before);
