@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { engines, typeOf } from "../support/engines.ts";
+import { engines, hasTransactions, typeOf } from "../support/engines.ts";
 import { FEED, fed, incremental } from "./support.ts";
 
 const KEYED = { unique_key: "id", incremental_strategy: "delete+insert" };
@@ -108,6 +108,42 @@ describe.each(engines)("incremental models on %s", (engine) => {
       [3, 30],
       [4, 40],
     ]);
+  });
+
+  test("a column can be added after a pre-hook has deleted or updated rows, and an audit withholds both", async () => {
+    const hooked = (hook: string) =>
+      incremental({ on_schema_change: "append_new_columns", pre_hook: `{% if is_incremental() %}${hook}{% endif %}` });
+    const p = await fed(engine, "id integer, n integer", {
+      "models/deleted.sql": hooked("delete from {{ this }} where id = 2"),
+      "models/updated.sql": hooked("update {{ this }} set n = 0 where id = 2"),
+      "models/audits.yml": { models: [{ name: "deleted", columns: [{ name: "n", data_tests: ["not_null"] }] }] },
+    });
+    await p.add([1, 10], [2, 20]);
+    await p.ok("build");
+    if (hasTransactions(engine)) {
+      await p.reshape("id integer, n integer, more integer", [3, null, 7]);
+      expect((await p.run("build -s deleted")).outcomes.deleted).toBe("WITHHELD");
+      expect(String(await p.rows("deleted"))).toBe("1,10,2,20");
+    }
+    await p.reshape("id integer, n integer, more integer", [3, 30, 7]);
+    await p.ok("build");
+    expect((await p.rows("deleted")).join(" ")).toBe("1,10, 3,30,7");
+    expect((await p.rows("updated")).join(" ")).toBe("1,10, 2,0, 3,30,7");
+  });
+
+  test.runIf(typeOf(engine) === "duckdb")("an index can be added on a column that the merge updates", async () => {
+    const model = (...columns: string[]) =>
+      incremental({ ...KEYED, incremental_strategy: "merge", indexes: columns.map((each) => ({ columns: [each] })) });
+    const p = await fed(engine, "id integer, n integer", { "models/m.sql": model("id") });
+    await p.add([1, 10], [2, 20]);
+    await p.ok("build");
+    p.write({ "models/m.sql": model("id", "n") });
+    for (const n of [21, 22]) {
+      await p.set([2, n]);
+      await p.ok("build");
+      expect((await p.rows("m")).join(" ")).toBe(`1,10 2,${n}`);
+    }
+    expect(await p.sql("select count(*) from duckdb_indexes() where table_name = 'm'")).toEqual([[2]]);
   });
 
   test("an audit withholds new bad rows, old ones freeze nothing, and a quiet model is skipped", async () => {

@@ -34,8 +34,7 @@ function filesFor({ factor, hasNote, isWide }: Design, loaded: string[]) {
         pre_hook: "{% if is_incremental() %} delete from {{ this }} where id % 2 = 0 {% endif %}",
         post_hook: "update {{ this }} set amount = amount + 1 where id = 1",
       },
-      // DuckDB cannot add a column in a transaction that has deleted rows.
-      `select id, seen, ${amount} from ${FEED}`,
+      query,
     ),
     "models/daily.sql": incremental({ ...sync, cursor: "seen", batch_size: "2d" }, query),
     "models/opted.sql": config({ materialized: "table", undo: "1d" }) + query,

@@ -1,14 +1,14 @@
 // DuckDB neither drops a table that a foreign key refers to, nor drops or adds the key alone. So the table that has the
 // key is made again without it, and once more with it before the commit.
-import { randomBytes } from "node:crypto";
 import { OWN_PREFIX, type Relation } from "@whorl/core";
 import { duckdb } from "@whorl/dialects";
-import { Tokens, tokenize } from "@whorl/sql";
+import { tokenize } from "@whorl/sql";
 import { STATE_TABLE } from "../own-tables.ts";
-import { type ForeignKey, itemsAt, splitForeignKeys } from "../shared/foreign-keys.ts";
+import { type ForeignKey, splitForeignKeys } from "../shared/foreign-keys.ts";
 import { type Ask, records, texts } from "../shared/rows.ts";
 import { StatementError } from "../statement-error.ts";
 import { isRelation } from "./catalog.ts";
+import { definitionsOf, remake } from "./remake.ts";
 
 const { name, quote, literal, syntax } = duckdb;
 
@@ -35,44 +35,6 @@ const bare = (written: string): string => duckdb.unquote(written).toLowerCase();
 
 function parentOf({ parent }: ForeignKey, child: Relation): Relation {
   return { ...child, identifier: duckdb.unquote(tokenize(parent, syntax).at(-1)?.text ?? ""), quoting: undefined };
-}
-
-/** What stands between the brackets of the table's `create table`. Undefined where there is no such table. */
-async function definitionsOf(ask: Ask, table: Relation): Promise<string[] | undefined> {
-  const [sql] = await texts(ask, `select sql from duckdb_tables() where ${isRelation(table, "table_name")}`);
-  if (sql === undefined) return undefined;
-  const tokens = new Tokens(sql, syntax);
-  return itemsAt(
-    tokens,
-    tokens.find(0, (key) => key === "("),
-  );
-}
-
-/** The statements that give a table of this name the indexes and comments that it has now. */
-function extrasOf(ask: Ask, table: Relation): Promise<string[]> {
-  const text = "'''' || replace(comment, '''', '''''') || ''''";
-  const [where, own] = [isRelation(table, "table_name"), literal(name(table))];
-  return texts(
-    ask,
-    `select sql from duckdb_indexes() where ${where}
-     union all select 'comment on table ' || ${own} || ' is ' || ${text} from duckdb_tables() where ${where} and comment is not null
-     union all select 'comment on column ' || ${own} || '."' || replace(column_name, '"', '""') || '" is ' || ${text}
-     from duckdb_columns() where ${where} and comment is not null`,
-  );
-}
-
-/** It is copied twice, since a table with an index or a foreign key cannot be renamed. */
-async function remake(ask: Ask, table: Relation, definitions: readonly string[]): Promise<void> {
-  const aside = name({ ...table, identifier: `${OWN_PREFIX}${randomBytes(8).toString("hex")}` });
-  const statements = [
-    `create table ${aside} as from ${name(table)}`,
-    `drop table ${name(table)}`,
-    `create table ${name(table)} (${definitions.filter(Boolean).join(", ")})`,
-    `insert into ${name(table)} from ${aside}`,
-    `drop table ${aside}`,
-    ...(await extrasOf(ask, table)),
-  ];
-  for (const sql of statements) await ask(sql);
 }
 
 async function typesOf(ask: Ask, table: Relation, columns: readonly string[]): Promise<string> {
