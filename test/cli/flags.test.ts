@@ -11,7 +11,7 @@ test("a flag may come before or after the command, and beats its variable", asyn
   const p = shop();
   await p.ok(`--project-dir ${p.dir} --no-partial-parse -t prod run --no-use-colors --select=m`, { DBT_TARGET: "dev" });
   await p.ok("run", { DBT_TARGET: "dev", DBT_ENGINE_FAIL_FAST: "True" });
-  expect(await p.sql("select id from @m union all select id from @prod.m")).toEqual([["dev"], ["prod"]]);
+  expect(await p.sql("select a.id, b.id from @m as a, @prod.m as b")).toEqual([["dev", "prod"]]);
   expect(json(p, "target/run_results.json").args).toMatchObject({ which: "run", fail_fast: true });
   expect(await listed(p, "", { DBT_EXCLUDE_RESOURCE_TYPES: "model" })).toEqual([]);
 });

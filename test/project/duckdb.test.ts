@@ -20,7 +20,7 @@ test("models are built in an attached database and read from one, and are skippe
   });
   await p.sql("create table lake.events as select 1 as id");
   await p.ok("build");
-  expect(await p.sql("select * from gold.main_x.kept union all select * from gold.main.over")).toEqual([[1], [2]]);
+  expect(await p.sql("select * from gold.main_x.kept, gold.main.over")).toEqual([[1, 2]]);
   expect((await p.ok("build")).ran).toEqual([]);
   await p.sql("insert into lake.events values (5)");
   expect((await p.ok("build")).ran).toEqual(expect.arrayContaining(["kept", "base"]));
