@@ -146,6 +146,40 @@ describe.each(engines)("incremental models on %s", (engine) => {
     expect(await p.sql("select count(*) from duckdb_indexes() where table_name = 'm'")).toEqual([[2]]);
   });
 
+  test.runIf(engine === "duckdb")("a hook copies its table only where DuckDB could not run it otherwise", async () => {
+    // A copy has another oid.
+    const oid = "select table_oid from duckdb_tables() where table_name = '{{ this.name }}'";
+    const hooked = (strategy: string, ...hooks: string[]) =>
+      incremental({
+        ...{ ...KEYED, incremental_strategy: strategy, merge_update_columns: ["n"] },
+        on_schema_change: "append_new_columns",
+        pre_hook: `create or replace table {{ this.name }}_oids as ${oid}`,
+        post_hook: [...hooks, `insert into {{ this.name }}_oids ${oid}`],
+      });
+    const alter = (action: string) => hooked("delete+insert", `alter table {{ this }} ${action}`);
+    const index = (column: string) =>
+      hooked("merge", `{% if is_incremental() %}create index by_{{ this.name }} on {{ this }} (${column}){% endif %}`);
+    const models = {
+      has_column: alter("add column if not exists n integer"),
+      lacks_column: alter("drop column if exists more"),
+      on_key: index("id"),
+      gains_column: alter("add column if not exists more_{{ is_incremental() }} integer"),
+      on_updated: index('"N"'),
+    };
+    const files = Object.fromEntries(Object.entries(models).map(([name, sql]) => [`models/${name}.sql`, sql]));
+    const p = await fed(engine, "id integer, n integer", files);
+    await p.add([1, 10], [2, 20]);
+    await p.ok("build");
+    await p.set([2, 21]);
+    await p.ok("build");
+    const copied: string[] = [];
+    for (const name of Object.keys(models)) {
+      expect((await p.sql(`select id, n from @${name} order by id`)).join(" "), name).toBe("1,10 2,21");
+      if (new Set((await p.rows(`${name}_oids`)).map(String)).size > 1) copied.push(name);
+    }
+    expect(copied).toEqual(["gains_column", "on_updated"]);
+  });
+
   test("an audit withholds new bad rows, old ones freeze nothing, and a quiet model is skipped", async () => {
     const p = await fed(engine, "id integer, n integer", { "models/m.sql": incremental({}, NEWER) });
     await p.add([1, null]);

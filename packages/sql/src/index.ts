@@ -4,7 +4,13 @@ export { type Analysis, analyze } from "./analysis/analyze.ts";
 export type { Finding } from "./analysis/context.ts";
 export type { Origin } from "./analysis/shape.ts";
 export { alterationOf, type Effect, effectsOf } from "./facts/effects.ts";
-export { inspectQuery, isOpaqueCall, type QueryFacts, type UnknownInput } from "./facts/inspect-query.ts";
+export {
+  inspectQuery,
+  isOpaqueCall,
+  pastConditions,
+  type QueryFacts,
+  type UnknownInput,
+} from "./facts/inspect-query.ts";
 export { type ChangedRelation, targetsOf } from "./facts/targets.ts";
 export { isBuiltInName, type UseKind, useOf } from "./facts/uses.ts";
 export { deletedRowsQuery } from "./rewrite/deleted-rows.ts";

@@ -49,7 +49,6 @@ import { LooseKeys, type Reference, referencesIn } from "./foreign-keys.ts";
 import { copyStatement, insertStatement, pathLiteral, sendRows } from "./insert.ts";
 import { refuseLakeLayout } from "./lake.ts";
 import { Marks } from "./marks.ts";
-import { definitionsOf, remake } from "./remake.ts";
 import { columnOf, resultOf, statementError } from "./results.ts";
 import { explainTypedParameters, Routines } from "./routines.ts";
 import { relationRulesOf, userObjectsOf } from "./user-objects.ts";
@@ -73,7 +72,7 @@ export class DuckdbSession extends BaseSession implements Session {
   /** Those that the open transaction sees: not what others have committed since it began, and its own changes. */
   #routinesInTransaction: Routines | undefined;
   readonly #looseKeys = new LooseKeys(this.#ask, (text) => this.options.emit({ kind: "log", level: "info", text }));
-  readonly #edited = new EditedTables(this.#ask, (name) => this.#tableNamed(name));
+  readonly #edited = new EditedTables(this.#ask, this.#looseKeys);
   /** Ends this session's turn as the only writer. */
   #leave: (() => void) | undefined;
   #addedKeys = false;
@@ -130,7 +129,7 @@ export class DuckdbSession extends BaseSession implements Session {
     this.#marks.note(sql);
     if (/^attach\b/i.test(sql)) database.isPrivate = false;
     if (/^attach\b|collate/i.test(sql)) database.collated = true;
-    if (this.inTransaction) await this.#despiteEdits(sql);
+    if (this.inTransaction) await this.#edited.before(sql);
     const send = (): Promise<ResultSet> => this.#send(this.commented(sql), fetch);
     const mayBeRefused = REPLACES.test(sql) || (this.inTransaction && REMOVES_ROWS.test(sql));
     const result = await (mayBeRefused ? this.#despiteForeignKeys(sql, send) : send());
@@ -157,21 +156,6 @@ export class DuckdbSession extends BaseSession implements Session {
       throw error;
     });
     return database.references;
-  }
-
-  async #tableNamed(name: Name): Promise<Relation | undefined> {
-    for (const each of this.candidates(name, await this.ambient())) if (await this.find(each)) return each;
-    return undefined;
-  }
-
-  /** Makes a table anew, where the transaction's earlier edits of it would fail this statement or its commit. */
-  async #despiteEdits(sql: string): Promise<void> {
-    const table = await this.#edited.takeBlocked(sql);
-    this.#edited.note(sql);
-    const definitions = table && (await definitionsOf(this.#ask, table));
-    if (!table || !definitions) return;
-    await this.#looseKeys.free(table);
-    await remake(this.#ask, table, definitions);
   }
 
   /** Runs a statement that replaces a table or its rows, once no key of another model's refers to it. */
