@@ -2,6 +2,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { ownDatabase } from "../skipping/postgres-database.ts";
 import { engines, TRINO_SHARE, typeOf } from "../support/engines.ts";
 import { project } from "../support/project.ts";
 import { table } from "../support/shop.ts";
@@ -11,7 +12,7 @@ describe.each(engines.filter((engine) => engine !== "trino"))("%s", (engine) => 
   test("plan reads it as it is, and the first build clears every value and rebuilds nothing", async () => {
     const p = await storedShop(engine);
     const before = await p.stateText();
-    for (const value of ["PEPPER-OF-OLD", "salt-of-today"]) expect(before).toContain(value);
+    expect(before).toMatch(/PEPPER-OF-OLD.*salt-of-today/s);
     const { nodes } = JSON.parse((await p.ok("plan --no-load --output json", ENV)).stdout);
     expect(nodes.filter(({ action }) => action !== "skip")).toEqual([]);
     expect(await p.stateText()).toBe(before);
@@ -74,8 +75,11 @@ describe.each(engines.filter((engine) => engine !== "trino"))("%s", (engine) => 
   });
 
   test("state of a later format is refused", async () => {
-    const p = await storedShop(engine);
-    await p.sql(`update ${p.state} set format = 3`);
+    // In a database of its own, since another test's `prune` reads every state table of the shared one.
+    const files = { "models/a.sql": table("select 1 as n") };
+    const p = engine === "postgres" ? (await ownDatabase(files)).p : project({ engine, files });
+    await p.ok("build");
+    await p.sql(`update ${engine === "postgres" ? "main." : "@"}_whorl_fingerprints set format = 3`);
     expect(await p.run("build", ENV)).toMatchObject({ code: 2, stderr: expect.stringContaining("newer whorl") });
   });
 });
