@@ -1,5 +1,6 @@
 // The embedded site, with the links that run the other way: children, checks and each column's readers.
-import type { DocsEntry, DocsSite, SiteColumn } from "../src/site.ts";
+import type { DocsEntry, DocsSite } from "../src/site.ts";
+import type { SiteColumn } from "../src/site-column.ts";
 
 export interface Item extends Omit<DocsEntry, "parents" | "columns"> {
   readonly parents: Item[];

@@ -1,7 +1,8 @@
 // A node's columns, from three accounts: the warehouse's, its SQL's and its YAML's.
 import type { Node } from "@whorl/core";
-import type { ColumnParents, SiteInput } from "./input.ts";
-import type { ColumnRef, SiteColumn } from "./site.ts";
+import type { SiteInput } from "./input.ts";
+import type { ColumnParents } from "./lineage-input.ts";
+import type { ColumnRef, SiteColumn } from "./site-column.ts";
 
 interface Merged extends Omit<SiteColumn, "from" | "computed"> {
   readonly traced?: ColumnParents;

@@ -1,17 +1,12 @@
 // What a page is made from. Every map is by unique id.
 import type { Mask, NodeResult, PastRun, Project, TableInfo } from "@whorl/core";
-
-export interface ColumnParents {
-  readonly name: string;
-  readonly parents: readonly { readonly node: string; readonly column: string }[];
-  readonly copied: boolean;
-}
+import type { NodeLineage } from "./lineage-input.ts";
 
 export interface SiteInput {
   readonly project: Project;
   readonly compiled: ReadonlyMap<string, Pick<NodeResult, "compiled" | "failure">>;
   readonly tables: ReadonlyMap<string, TableInfo>;
-  readonly lineage: ReadonlyMap<string, { readonly columns: readonly ColumnParents[] }>;
+  readonly lineage: ReadonlyMap<string, NodeLineage>;
   /** This target's, newest first. */
   readonly runs: readonly PastRun[];
   /** For compiled SQL and messages. */

@@ -1,4 +1,5 @@
 // The data that is embedded in the page: all that the browser's code knows. Entries name each other by position.
+import type { SiteColumn } from "./site-column.ts";
 
 /** `failing` and `warned` are a node's own when it is in place but a check of it failed or warned. */
 export type NodeState =
@@ -14,20 +15,6 @@ export interface LastDecision {
   readonly message?: string;
   /** A query that gives the bad rows. */
   readonly query?: string;
-}
-
-export type ColumnRef = readonly [entry: number, column: number];
-
-export interface SiteColumn {
-  readonly name: string;
-  readonly type?: string;
-  /** Markdown. */
-  readonly description?: string;
-  /** Described in the project, but not in the node's table. */
-  readonly missing?: boolean;
-  readonly from: readonly ColumnRef[];
-  /** Whether it is computed from its parents, rather than copied. */
-  readonly computed?: boolean;
 }
 
 export interface DocsEntry {
