@@ -37,6 +37,8 @@ export interface DocsEntry {
   readonly compiled?: string;
   /** Why it could not be compiled. */
   readonly fault?: string;
+  /** The line of `code`, counted from 1, at which it failed to compile or to run. */
+  readonly faultLine?: number;
   readonly state: NodeState;
   readonly decision?: LastDecision;
   /** For a check: the entries that it is about, and which of their columns. */
