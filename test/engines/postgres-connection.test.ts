@@ -154,7 +154,7 @@ describe.runIf(engines.includes(engine))("postgres", () => {
     p.write({ "models/cut.sql": table("select 2 as n", hook) });
     const { code, outcomes, output } = await p.run("build --force", { CUT: "1" });
     expect({ code, outcomes }).toEqual({ code: 1, outcomes: { cut: "error", below: "skipped", other: "success" } });
-    expect(output).toMatch(/connection to PostgreSQL .* was lost/);
+    expect(output).toMatch(/connection to PostgreSQL .* was lost.*\n +hint .*\n +to retry +whorl retry\n/);
     expect(await p.rows("cut")).toEqual([[1]]);
     expect((await p.ok("retry")).ran).toEqual(["below", "cut"]);
     expect(await p.rows("below")).toEqual([[2]]);

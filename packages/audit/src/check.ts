@@ -43,8 +43,12 @@ export function placeOf(node: Node): Place {
 
 /** The outcome of a check that could not be run. */
 export function errored(node: Node, phase: Phase, error: WhorlError): CheckOutcome {
-  const { message, hint } = error;
-  return { status: "error", message, failure: { phase, message, hint, place: error.place ?? placeOf(node) } };
+  const { message, hint, isTransient } = error;
+  return {
+    status: "error",
+    message,
+    failure: { phase, message, hint, isTransient, place: error.place ?? placeOf(node) },
+  };
 }
 
 /** A user's query in parentheses, safe from its closing semicolon or comment. */

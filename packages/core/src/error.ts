@@ -10,6 +10,8 @@ export interface ErrorDetails {
   readonly place?: Place;
   /** What to do about it. */
   readonly hint?: string;
+  /** Whether the same command may well succeed if it is run again. The reporter knows the command that does that. */
+  readonly isTransient?: boolean;
   readonly cause?: unknown;
 }
 
@@ -19,6 +21,7 @@ export class WhorlError extends Error {
   readonly code: string;
   readonly place: Place | undefined;
   readonly hint: string | undefined;
+  readonly isTransient: boolean | undefined;
 
   constructor(code: string, message: string, details: ErrorDetails = {}) {
     super(message, { cause: details.cause });
@@ -26,6 +29,7 @@ export class WhorlError extends Error {
     this.code = code;
     this.place = details.place;
     this.hint = details.hint;
+    this.isTransient = details.isTransient;
   }
 }
 

@@ -25,6 +25,8 @@ export interface Failure {
   readonly place?: Place;
   /** What to do about it. */
   readonly hint?: string;
+  /** Whether the same command may well succeed if it is run again, as after a lost connection. */
+  readonly isTransient?: boolean;
   /** The name of the ephemeral model whose template failed. As in dbt, that one has no result, and its reader is skipped. */
   readonly ephemeral?: string;
   /** The staging or delta table that was kept, as SQL names it. */
@@ -41,6 +43,13 @@ export interface Failure {
   };
 }
 
+/** A stretch of time in which one worker did one node's work. Times are milliseconds since the epoch. */
+export interface Span {
+  readonly startedAt: number;
+  readonly finishedAt: number;
+  readonly worker: number;
+}
+
 export interface NodeResult {
   readonly node: Node;
   readonly status: Status;
@@ -54,10 +63,16 @@ export interface NodeResult {
   readonly lastCost?: Cost;
   /** The count that an audit or unit test gave. */
   readonly failures?: number;
-  /** Milliseconds since the epoch. */
+  /** When its own work began and ended, in milliseconds since the epoch. Audits that share a statement share its times. */
   readonly startedAt: number;
   readonly finishedAt: number;
+  /** The one that did the last of that work. */
   readonly worker: number;
+  /**
+   * Given where it paused in between, as a model does while its audits run: the stretches in which it worked, in order.
+   * So draw a result with `spansOf`, and take its duration from `ownTime`.
+   */
+  readonly spans?: readonly Span[];
   /** Why it was built or skipped. */
   readonly action?: Action;
   /** What it has done to the rows that its relation had, or the view that stopped it. */
@@ -139,6 +154,18 @@ export type ResultEntry = Omit<NodeResult, "startedAt" | "finishedAt" | "worker"
 export function resultOf(entry: ResultEntry, worker: number): NodeResult {
   const now = Date.now();
   return { startedAt: now, finishedAt: now, worker, ...entry };
+}
+
+type Timed = Pick<NodeResult, "startedAt" | "finishedAt" | "worker" | "spans">;
+
+/** The stretches in which the node itself worked. They hold none of the time of its checks, or of other nodes. */
+export function spansOf({ startedAt, finishedAt, worker, spans }: Timed): readonly Span[] {
+  return spans ?? [{ startedAt, finishedAt, worker }];
+}
+
+/** The milliseconds in which the node itself worked. */
+export function ownTime(result: Timed): number {
+  return spansOf(result).reduce((sum, { startedAt, finishedAt }) => sum + finishedAt - startedAt, 0);
 }
 
 /** An `on-run-start` or `on-run-end` hook. */

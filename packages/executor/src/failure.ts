@@ -62,6 +62,7 @@ export async function failureOf(
     phase: error.code === SQL_ANALYSIS ? "analysis" : phase,
     message: error.message,
     hint: error.hint,
+    isTransient: error.isTransient,
     place: { file, line },
     ...(error instanceof EphemeralError && { ephemeral: error.model }),
   };

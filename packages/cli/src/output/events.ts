@@ -1,12 +1,11 @@
 // Prints the events of a command.
-import { relative } from "node:path";
 import { describedEffect, labelOf, noticeText, type Project, placeText } from "@whorl/core";
 import type { CommandEvent } from "@whorl/workspace";
 import type { Context } from "../command.ts";
 import { freshnessLine } from "../report/dbt-lines.ts";
-import { shellWord } from "../report/failures.ts";
 import { logAdapter, nodeInfo } from "../report/json-events.ts";
 import { numberedLine } from "../report/lines.ts";
+import { nextCommands } from "../report/next-commands.ts";
 import { printPreview } from "../report/preview.ts";
 import { Reporter } from "../report/reporter.ts";
 import { plainText } from "../report/table.ts";
@@ -18,14 +17,6 @@ const FRESHNESS = {
   error: { word: "STALE", colour: "red", level: "error" },
   "runtime error": { word: "ERROR", colour: "red", level: "error" },
 } as const;
-
-/** The flags that `retry` needs to find this run from the working folder. */
-function retryFlags({ args, host }: Pick<Context, "args" | "host">, project: Project): string {
-  const flag = (name: string, from: string, path: string): string =>
-    ` --${name} ${shellWord(relative(from, path) || ".")}`;
-  const projectDir = args.projectDir === undefined ? "" : flag("project-dir", host.cwd, project.dir);
-  return projectDir + (args.targetPath === undefined ? "" : flag("target-path", project.dir, project.targetPath));
-}
 
 export function eventPrinter(context: Omit<Context, "call">): (event: CommandEvent) => void {
   const { args, host, printer } = context;
@@ -41,7 +32,7 @@ export function eventPrinter(context: Omit<Context, "call">): (event: CommandEve
         reporter = new Reporter(printer, {
           ...event,
           verbose: args.verbose,
-          retryFlags: retryFlags(context, event.project),
+          commands: nextCommands(context, event.project),
         });
         return printer.startSpinner();
       case "began":

@@ -5,13 +5,14 @@ import { failureLines } from "./failures.ts";
 import { type EndedRun, printEnding, printHeading, printUnchanged, someOf } from "./frame.ts";
 import { logFault, logResult, nodeInfo } from "./json-events.ts";
 import { checkLines, effectLines, isBystander, isUnchanged, nodeLine } from "./lines.ts";
+import type { NextCommands } from "./next-commands.ts";
 
 export interface ReportOptions {
   readonly command: string;
   readonly project: Project;
   /** Prints unchanged and blocked nodes too, and each node's SQL. */
   readonly verbose?: boolean;
-  readonly retryFlags: string;
+  readonly commands: NextCommands | undefined;
 }
 
 const MOST_BLOCKED_LINES = 20;
@@ -44,7 +45,7 @@ export class Reporter {
 
   ended(run: EndedRun, interrupted: boolean): void {
     const { results } = run;
-    const { project, retryFlags } = this.options;
+    const { project, commands } = this.options;
     const printer = this.printer;
     printer.stopSpinner();
     if (this.#printed) printer.info("");
@@ -52,7 +53,7 @@ export class Reporter {
     if (unlisted.length > 0) printer.info(`Also skipped: ${someOf(unlisted)}.`);
     if (this.#unchanged.length > 0) printUnchanged(printer, this.#unchanged);
     if (unlisted.length + this.#unchanged.length > 0) printer.info("");
-    const context = { project, retryFlags, paint: printer.paint, queries: new Set<string>() };
+    const context = { commands, paint: printer.paint, queries: new Set<string>() };
     const failed = results.filter((result) => hasFailed(result) && !isBystander(result));
     const bystanders = results.filter(isBystander);
     for (const result of [...results.filter(({ status }) => status === "warn"), ...failed]) {
@@ -64,8 +65,8 @@ export class Reporter {
       const text = `${bystanders[0].message}: ${someOf(bystanders.map(({ node }) => labelOf(node)))}.\n`;
       printer.line({ level: "error", name: "RunResultError", text });
     }
-    const interruption = interrupted ? `Interrupted. 'whorl retry${retryFlags}' goes on from here.` : undefined;
-    printEnding(printer, run, interruption);
+    const interruption = commands ? `Interrupted. '${commands.retry()}' goes on from here.` : "Interrupted.";
+    printEnding(printer, run, interrupted ? interruption : undefined);
   }
 
   #spin(): boolean {

@@ -101,7 +101,8 @@ export class Connection {
   #lostError(): WhorlError {
     const { address } = this.server.profile;
     return new WhorlError("CONNECTION_LOST", `the connection to PostgreSQL at ${address} was lost: ${this.#lost}`, {
-      hint: "Each table is as it was, or wholly built. Run `whorl retry` once the server is back.",
+      hint: "Each table is as it was, or wholly built. Try again once the server is back.",
+      isTransient: true,
     });
   }
 

@@ -140,7 +140,8 @@ async function refuseDeadlock(connection: Connection, relations: string): Promis
   if (!reader) return;
   const message = `the reader on connection ${reader} holds a relation that this build has to lock, and waits for one that it has locked`;
   throw new WhorlError("LOCK_TIMEOUT", message, {
-    hint: "The build gave way, and changed nothing. Run `whorl retry`.",
+    hint: "The build gave way, and changed nothing. Try again.",
+    isTransient: true,
   });
 }
 

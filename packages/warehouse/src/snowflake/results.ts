@@ -90,7 +90,8 @@ export function resultOf(given: readonly DriverColumn[], fetched: readonly Drive
 export function failureOf(error: DriverError, sql: string): WhorlError {
   if (error.sqlState === undefined || error.name !== "OperationFailedError") {
     return new WhorlError("CONNECTION_FAILED", `the connection to Snowflake was lost: ${error.message}`, {
-      hint: "Run `whorl retry`.",
+      hint: "Try again.",
+      isTransient: true,
     });
   }
   const message = error.message.replace(QUOTED_VALUES, "[redacted]").replace(/\s*\n\s*/g, " ");

@@ -111,7 +111,8 @@ export class Transport {
     const { host } = this.profile.url;
     if (this.#hasAnswered) {
       return new WhorlError("CONNECTION_LOST", `the connection to Trino at ${host} was lost: ${cause}`, {
-        hint: "Run `whorl retry` once the coordinator is back.",
+        hint: "Try again once the coordinator is back.",
+        isTransient: true,
       });
     }
     return new WhorlError("CONNECTION_FAILED", `cannot connect to Trino at ${host}: ${cause}`, {

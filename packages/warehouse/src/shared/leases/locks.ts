@@ -52,7 +52,8 @@ export class Locks {
   check(): void {
     if (![...this.#leases].some((lease) => lease.hasLapsed)) return;
     throw new WhorlError("LOCK_LOST", "this build could not renew its lock, so another may have taken it", {
-      hint: "Run `whorl retry`.",
+      hint: "Try again.",
+      isTransient: true,
     });
   }
 
