@@ -22,7 +22,7 @@ test("numbers the nodes, puts their checks beneath, and ends with a tally", asyn
     "",
     "    1/3  seed      kinds                                                 OK     0.00s",
     "    2/3  table     m                                                     OK     0.00s",
-    "           audit     unique (id)                                         PASS",
+    "           audit     unique (id)                                         PASS   0.00s",
     "    3/3  view      after                                                 OK     0.00s",
     "",
     "Completed successfully.",
@@ -53,11 +53,21 @@ test("a failure gives the node, phase, place, kept table and a query that finds 
   const p = shop({ "seeds/kinds.csv": "id\n1\n1\n2\n" });
   const { stdout, code } = await p.run("build");
   expect(code).toBe(1);
-  expect(stdout).toMatch(/ m +WITHHELD.*\n +audit +unique \(id\) +FAIL +1 row\n.* after +SKIP +blocked by m/);
+  expect(stdout).toMatch(/ m +WITHHELD.*\n +audit +unique \(id\) +FAIL +[\d.]+s +1 row\n.* after +SKIP +blocked by m/);
   expect(stdout).toMatch(/Withheld table m\n +phase +audit\n +at +models\/m\.sql\n.*kept +\S*_whorl_/s);
   const query = /bad rows +(.*(?:\n {12}.*|\n(?=\n {12}))*)/.exec(stdout)?.[1];
   expect((await p.sql(query))[0]).toContain(1);
   expect(stdout).toContain("PASS=1  WARN=0  FAIL=2  SKIP=1");
+});
+
+test("a step of a job offers no command to paste, since it runs in a copy of the project", async () => {
+  const p = shop({ "seeds/kinds.csv": "id\n1\n1\n2\n" });
+  expect((await p.run("build")).output).toContain("whorl retry --waive unique_m_id\n");
+  const { output } = await p.run("build", { WHORL_STEP: "1" });
+  expect(output).toContain("Withheld, because unique_m_id failed");
+  expect(output).not.toMatch(/whorl (retry|show)/);
+  const interrupted = await p.run("build", { WHORL_STEP: "1" }, AbortSignal.abort());
+  expect(interrupted.output).toContain("Interrupted.\n");
 });
 
 test("--quiet prints only failures, and the log file has the rest", async () => {

@@ -7,6 +7,7 @@ import {
   isRunHook,
   type JsonObject,
   type NodeResult,
+  ownTime,
   threadOf,
   UNCHANGED,
 } from "@whorl/core";
@@ -50,7 +51,7 @@ export function resultEntry(
     status: result.status,
     timing: result.status === "skipped" ? [] : timingOf(time(result.startedAt), time(result.finishedAt)),
     thread_id: threadOf(result),
-    execution_time: duration((result.finishedAt - result.startedAt) / 1000),
+    execution_time: duration(ownTime(result) / 1000),
     adapter_response: {
       _message: code && (message ?? code),
       code,

@@ -14,6 +14,7 @@ import {
 } from "@whorl/core";
 import type { Survey, SurveyedCheck } from "@whorl/survey";
 import { withCosts } from "./lifecycle/spending.ts";
+import { timesOf } from "./lifecycle/timing.ts";
 import type { Request } from "./request.ts";
 import type { Layout } from "./schedule/layout.ts";
 import type { Unit } from "./schedule/unit-graph.ts";
@@ -134,7 +135,7 @@ export class RunResults {
   settle(entry: ResultEntry, worker: number): void {
     const { node, status, code } = entry;
     const id = node.unique_id;
-    const result = resultOf({ ...entry, node: this.#asRun(node) }, worker);
+    const result = resultOf({ ...entry, ...timesOf(this.request.engine, node), node: this.#asRun(node) }, worker);
     this.#settled.set(id, this.reports(node) ? result : undefined);
     if (status === "error" || status === "skipped") {
       this.#broken.add(id);

@@ -17,6 +17,9 @@ export interface Audit {
   readonly measure?: () => Promise<readonly (readonly Cell[])[]>;
 }
 
+/** Runs `work`, which sends a statement for these audits alone. The caller notes its time and its cost. */
+export type OnBehalfOf = <T>(audits: readonly Audit[], work: () => Promise<T>) => Promise<T>;
+
 export interface Thresholds {
   /** An aggregate over the failing rows. */
   readonly failCalc: string;

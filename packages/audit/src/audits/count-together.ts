@@ -1,7 +1,7 @@
 // Counts the failing rows of many audits in one statement.
 import type { Dialect } from "@whorl/dialects";
 import type { CheckContext } from "../check.ts";
-import { type Audit, failingRows } from "./audit.ts";
+import { type Audit, failingRows, type OnBehalfOf } from "./audit.ts";
 import { screenOf } from "./shared-scan.ts";
 
 /** Keeps a statement well inside the engines' limits on compound selects, columns and query stages. */
@@ -12,6 +12,8 @@ export interface Count {
   /** The statement that gave it. */
   readonly statement: string;
 }
+
+type CountContext = CheckContext & { readonly onBehalfOf: OnBehalfOf };
 
 /** One pass over something, which gives a number for each of its audits. */
 interface Scan {
@@ -65,10 +67,12 @@ function statementOf(scans: readonly Scan[]): string {
   return selects.join("\nunion all\n");
 }
 
-async function runScans(scans: readonly Scan[], context: CheckContext, counts: Map<Audit, Count>): Promise<void> {
+async function runScans(scans: readonly Scan[], context: CountContext, counts: Map<Audit, Count>): Promise<void> {
   const statement = statementOf(scans);
   const suspects: Scan[] = [];
-  for (const [index, ...numbers] of (await context.session.query(statement)).rows) {
+  const sharing = scans.flatMap(({ parts }) => parts.map(({ audit }) => audit));
+  const counted = await context.onBehalfOf(sharing, () => context.session.query(statement));
+  for (const [index, ...numbers] of counted.rows) {
     const scan = scans[Number(index)];
     scan?.parts.forEach(({ audit }, at) => {
       const rows = Number(numbers[at]);
@@ -80,7 +84,7 @@ async function runScans(scans: readonly Scan[], context: CheckContext, counts: M
 }
 
 /** One round trip when the built-ins among them pass, and a second for the exact counts of those that do not. */
-export async function countTogether(audits: readonly Audit[], context: CheckContext): Promise<Map<Audit, Count>> {
+export async function countTogether(audits: readonly Audit[], context: CountContext): Promise<Map<Audit, Count>> {
   const counts = new Map<Audit, Count>();
   for (let start = 0; start < audits.length; start += AUDITS_A_STATEMENT) {
     await runScans(scansOf(audits.slice(start, start + AUDITS_A_STATEMENT), context.dialect), context, counts);

@@ -2,9 +2,14 @@
 import { type Cell, WhorlError } from "@whorl/core";
 import { StatementError } from "@whorl/warehouse";
 import { type CheckContext, type CheckOutcome, errored } from "../check.ts";
-import { type Audit, failingRows, type Measure, thresholdsOf } from "./audit.ts";
+import { type Audit, failingRows, type Measure, type OnBehalfOf, thresholdsOf } from "./audit.ts";
 import { type Count, countTogether } from "./count-together.ts";
 import { isCounted, measureOfCount, verdictOf } from "./verdict.ts";
+
+interface RunOptions {
+  readonly inTransaction: boolean;
+  readonly onBehalfOf?: OnBehalfOf;
+}
 
 function measureStatement(audit: Audit, { dialect }: CheckContext): string {
   const { failCalc, warnIf, errorIf } = thresholdsOf(audit.node);
@@ -45,10 +50,10 @@ async function runAlone(audit: Audit, context: CheckContext, inTransaction: bool
 export async function runAudits(
   audits: readonly Audit[],
   context: CheckContext,
-  { inTransaction }: { readonly inTransaction: boolean },
+  { inTransaction, onBehalfOf = (_audits, work) => work() }: RunOptions,
 ): Promise<CheckOutcome[]> {
   const counted = audits.filter((audit) => !audit.header && !audit.measure && isCounted(audit.node));
-  const counts = await countTogether(counted, context).catch((error: unknown): Map<Audit, Count> => {
+  const counts = await countTogether(counted, { ...context, onBehalfOf }).catch((error: unknown): Map<Audit, Count> => {
     if (inTransaction || !(error instanceof StatementError)) throw error;
     return new Map();
   });
@@ -57,7 +62,7 @@ export async function runAudits(
     const count = counts.get(audit);
     const outcome = count
       ? { ...verdictOf(audit, measureOfCount(audit.node, count.rows), context), executed: [count.statement] }
-      : await runAlone(audit, context, inTransaction);
+      : await onBehalfOf([audit], () => runAlone(audit, context, inTransaction));
     outcomes.push({ ...outcome, compiled: audit.sql });
   }
   return outcomes;

@@ -6,6 +6,7 @@ import {
   labelOf,
   type Node,
   type NodeResult,
+  ownTime,
   reasonText,
   UNCHANGED,
   WITHHELD,
@@ -67,6 +68,11 @@ function row(left: string, [word, colour]: readonly [string, Colour], right: str
   return `${left.padEnd(STATUS_COLUMN - 1)} ${paint(colour, word)}${gap}${right}`;
 }
 
+function timeOf(result: NodeResult): string {
+  const ran = result.status !== "skipped" && result.status !== "no-op" && !isUnchanged(result);
+  return ran ? seconds(ownTime(result)) : "";
+}
+
 function badRows({ failures, node }: NodeResult): string {
   return failures && node.resource_type === "test" ? counted(failures, "row") : "";
 }
@@ -104,14 +110,8 @@ export function numberedLine({ index, total, kind, name, status, detail }: Numbe
 }
 
 export function nodeLine(result: NodeResult, index: number, total: number, paint: Paint): string {
-  const ran = result.status !== "skipped" && result.status !== "no-op" && !isUnchanged(result);
   const reason = why(result);
-  const details = [
-    ran && seconds(result.finishedAt - result.startedAt),
-    costOf(result),
-    badRows(result),
-    reason && paint("dim", reason),
-  ];
+  const details = [timeOf(result), costOf(result), badRows(result), reason && paint("dim", reason)];
   const [kind, name] = [kindOf(result.node), withNote(labelOf(result.node), result)];
   return numberedLine(
     { index, total, kind, name, status: statusOf(result), detail: details.filter(Boolean).join("  ") },
@@ -142,14 +142,15 @@ export function checkLines(checks: readonly NodeResult[], subject: Node, paint: 
     row(
       left(check.final ? "audit (f)" : kindOf(check.node), check),
       statusOf(check),
-      [costOf(check), badRows(check)].filter(Boolean).join("  "),
+      [timeOf(check), costOf(check), badRows(check)].filter(Boolean).join("  "),
       paint,
     );
   const deltas = checks.flatMap((check) => {
     if (!check.delta) return [];
     const { passed, total } = check.delta;
     const status = passed === total ? (["PASS", "green"] as const) : statusOf(check);
-    return `${row(left("audit (d)", check), status, "", paint)}  ${passed}/${total}`;
+    const detail = check.final ? `${passed}/${total}` : `${passed}/${total}  ${timeOf(check)}`;
+    return row(left("audit (d)", check), status, detail, paint);
   });
   const isUnit = (check: NodeResult): boolean => check.node.resource_type === "unit_test";
   // An audit that stopped a batch never ran on the whole table.

@@ -5,6 +5,7 @@ import { asCannotRedirect, type SurveyedAudit, surveyAudit } from "@whorl/survey
 import { StatementError } from "@whorl/warehouse";
 import { failedEntry } from "../failure.ts";
 import { charging } from "../lifecycle/spending.ts";
+import { timing } from "../lifecycle/timing.ts";
 import type { Worker } from "../worker.ts";
 import { deferredNote, subjectOf } from "./subject.ts";
 
@@ -13,7 +14,7 @@ export interface AuditResult {
   /** These two are absent where it could not be rendered. */
   readonly surveyed?: SurveyedAudit;
   readonly audit?: Audit;
-  readonly outcome: CheckOutcome & Pick<ResultEntry, "code" | "startedAt" | "finishedAt">;
+  readonly outcome: CheckOutcome & Pick<ResultEntry, "code">;
 }
 
 export interface AuditOptions {
@@ -28,6 +29,9 @@ export interface AuditOptions {
   /** Those that are known to pass on what was written. */
   readonly proved?: readonly AuditNode[];
 }
+
+/** All are rendered before the first runs. That is part of an audit's time only where it takes this many milliseconds. */
+const SLOW_SURVEY = 100;
 
 const PASSED: CheckOutcome = { status: "pass", failures: 0 };
 
@@ -66,7 +70,6 @@ export async function checkAudits(
   options: AuditOptions = {},
 ): Promise<AuditResult[]> {
   const { canWait, afterHooks, written, known: before, proved } = options;
-  const startedAt = Date.now();
   const done: AuditResult[] = [];
   const due: Required<Omit<AuditResult, "outcome">>[] = [];
   const outsideWrites = await worker.survey.writes.notice(worker.session);
@@ -75,22 +78,29 @@ export async function checkAudits(
     if (!batch[0]) return;
     await worker.actFor(batch[0].node);
     const audits = batch.map(({ audit }) => audit);
-    const sharing = batch.map(({ node }) => node);
-    const outcomes = await charging(worker, sharing, () => runAudits(audits, worker.checks, worker));
-    const finishedAt = Date.now();
+    const outcomes = await runAudits(audits, worker.checks, {
+      inTransaction: worker.inTransaction,
+      onBehalfOf: (sharing, work) =>
+        charging(
+          worker,
+          sharing.map(({ node }) => node),
+          work,
+        ),
+    });
     // Nobody knows which rows they read then, so their passes are kept for none.
     const wasWritten = outsideWrites !== (await worker.session.outsideWrites());
     for (const [index, outcome] of outcomes.entries()) {
       const run = batch[index];
       if (!run) continue;
       const surveyed = wasWritten ? { ...run.surveyed, version: "" } : run.surveyed;
-      done.push({ ...run, surveyed, outcome: { ...outcome, startedAt, finishedAt } });
+      done.push({ ...run, surveyed, outcome });
     }
   };
   for (const node of nodes) {
     const made = worker.watcher.temporaries.count;
     try {
-      const surveyed = await surveyAudit(worker.survey, node, { ...worker.surveyOptions(node), written, afterHooks });
+      const surveyOptions = { ...worker.surveyOptions(node), written, afterHooks };
+      const surveyed = await timing(worker, [node], () => surveyAudit(worker.survey, node, surveyOptions), SLOW_SURVEY);
       const audit = await auditOf(worker, node, surveyed.rendered);
       const known = proved?.includes(node) ? PASSED : before?.get(node)?.outcome;
       if (known) done.push({ node, surveyed, audit, outcome: { ...known, ...realQuery(known, audit) } });

@@ -52,7 +52,6 @@ async function sessionFor({ survey, reads: { session }, request }: Worker, test:
 
 async function entryOf(worker: Worker, results: RunResults, node: UnitTestNode): Promise<ResultEntry> {
   const { survey, request } = worker;
-  const startedAt = Date.now();
   try {
     const surveyed = await surveyUnitTest(survey, node, worker.surveyOptions(node));
     const { action } = surveyed;
@@ -67,9 +66,9 @@ async function entryOf(worker: Worker, results: RunResults, node: UnitTestNode):
     if (outcome.status === "pass") await refuseRealReads(worker, node, outcome.compiled ?? "");
     results.remember(surveyed, outcome.status === "pass");
     const failure = outcome.status === "error" && outcome.failure && (await traced(worker, node, outcome.failure));
-    return { node, startedAt, action, ...outcome, ...(failure && entryFor(request, failure)) };
+    return { node, action, ...outcome, ...(failure && entryFor(request, failure)) };
   } catch (error) {
-    return { node, startedAt, ...(await failedEntry(request, node, "unit test", error)) };
+    return { node, ...(await failedEntry(request, node, "unit test", error)) };
   }
 }
 

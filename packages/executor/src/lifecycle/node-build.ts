@@ -53,7 +53,6 @@ export class NodeBuild implements Write {
   /** What it was surveyed as, where that read staged rows. */
   readonly #asStaged: Reader | undefined;
   readonly #phase: Phase;
-  readonly #startedAt = Date.now();
   #isPrepared = false;
   /** Whether it is a view, and a hook may have changed the rows beneath it since its record was written. */
   #followsRewrite = false;
@@ -271,8 +270,6 @@ export class NodeBuild implements Write {
       compiled: surveyed.rendered?.sql,
       overloads: surveyed.rendered?.overloads,
       action: surveyed.action,
-      startedAt: this.#startedAt,
-      finishedAt: this.#startedAt + work.elapsed,
       ...(this.#isPrepared && batches?.report(isPublished)),
     };
   }

@@ -3,6 +3,7 @@ import { isCheck, isDataNode, type Node, type NodeResult, perObject, relationOf,
 import type { Survey } from "@whorl/survey";
 import type { Engine, Session } from "@whorl/warehouse";
 import type { Worker } from "../worker.ts";
+import { timing } from "./timing.ts";
 
 /** By the node's unique id. */
 const amountsOf = perObject((_engine: Engine) => new Map<string, number>());
@@ -10,17 +11,17 @@ const amountsOf = perObject((_engine: Engine) => new Map<string, number>());
 const chargedOf = perObject((_session: Session) => ({ amount: 0 }));
 
 /**
- * Puts down to the nodes, in equal shares, what `work` spends on the worker's session. Where calls are nested, as for the
- * audits of a batch, the inner one's nodes bear its cost.
+ * Puts down to the nodes, in equal shares, what `work` spends on the worker's session, and to each the time that it takes.
+ * Where calls are nested, as for the audits of a batch, the inner one's nodes bear both.
  */
 export async function charging<T>(worker: Worker, nodes: readonly Node[], work: () => Promise<T>): Promise<T> {
   const { session, request } = worker;
-  if (!request.engine.can.billing) return work();
+  if (!request.engine.can.billing) return timing(worker, nodes, work);
   const [amounts, charged] = [amountsOf(request.engine), chargedOf(session)];
   const uncharged = (): number => (session.spent ?? 0) - charged.amount;
   const before = uncharged();
   try {
-    return await work();
+    return await timing(worker, nodes, work);
   } finally {
     const amount = Math.max(uncharged() - before, 0);
     charged.amount += amount;

@@ -29,8 +29,6 @@ export class NodeWork<Own extends DataNode | AuditNode | undefined = DataNode | 
   phase: Phase = "build";
   /** For `target/run/`. */
   executed: string[] = [];
-  /** The milliseconds that its steps have taken. In a group, the rest of its time goes to other nodes. */
-  elapsed = 0;
   /** A hash of all that its new rows are made from, where that is known. It names the tables that a later build may use. */
   origin: string | undefined;
   /** Whether it has used such a table. */
@@ -61,7 +59,7 @@ export class NodeWork<Own extends DataNode | AuditNode | undefined = DataNode | 
   /** Runs one step, and keeps its statements. */
   async step<T>(phase: Phase, run: () => Promise<T>): Promise<T> {
     const { session } = this.worker;
-    const [outer, start] = [session.onStatement, Date.now()];
+    const outer = session.onStatement;
     this.phase = phase;
     session.onStatement = (sql) => void this.executed.push(sql);
     try {
@@ -70,7 +68,6 @@ export class NodeWork<Own extends DataNode | AuditNode | undefined = DataNode | 
       return await charging(this.worker, [this.node], run);
     } finally {
       session.onStatement = outer;
-      this.elapsed += Date.now() - start;
     }
   }
 

@@ -3,6 +3,7 @@ import { setImmediate } from "node:timers/promises";
 import type { Relation } from "@whorl/core";
 import type { Written } from "@whorl/materialize";
 import { StatementError } from "@whorl/warehouse";
+import { timing } from "../lifecycle/timing.ts";
 import type { Worker } from "../worker.ts";
 import { applyChange, workTableOf } from "./apply.ts";
 import { Attempt, MemberFailed } from "./attempt.ts";
@@ -129,7 +130,8 @@ export class Publisher {
     const write = await member.open(this.worker);
     const written = write && (await this.#apply(member, write));
     this.#written.set(member.id, written);
-    if (write) await this.#record(write, written);
+    const node = write?.work.node;
+    if (write) await timing(this.worker, node ? [node] : [], () => this.#record(write, written));
     if (this.#hasTransactions) return;
     await this.#saveRecords();
     this.#markPublished();

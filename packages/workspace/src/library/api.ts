@@ -193,6 +193,8 @@ export interface NodeOutcome {
   /** Milliseconds since the epoch. */
   readonly startedAt: number;
   readonly finishedAt: number;
+  /** The milliseconds between those in which it worked itself. A model's leave out the time that its audits took. */
+  readonly duration: number;
 }
 
 export interface RunResult {

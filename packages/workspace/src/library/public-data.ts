@@ -11,6 +11,7 @@ import {
   type Node,
   type NodeResult,
   noticeText,
+  ownTime,
   type Place,
   partsOfId,
   reasonText,
@@ -80,7 +81,7 @@ export function nodeOutcome(result: NodeResult, secrets: Secrets): NodeOutcome {
     reasons: reasonsOf(action, secrets),
     effects: nodeEffects(result.effects, secrets),
     error: failure && nodeError(failure, secrets),
-    ...{ rowsAffected, cost, lastCost, startedAt, finishedAt },
+    ...{ rowsAffected, cost, lastCost, startedAt, finishedAt, duration: ownTime(result) },
   };
 }
 
