@@ -1,39 +1,13 @@
-// The docs page in Chromium, opened from its file. CHROMIUM names the program where it is not `chromium` on the PATH.
-import { join } from "node:path";
-import { pathToFileURL } from "node:url";
-import { type Browser, chromium, type Page } from "playwright-core";
-import { afterAll, beforeEach, describe, expect, onTestFinished, test } from "vitest";
-import { missing, onPath } from "../support/programs.ts";
+// The docs page in Chromium, opened from its file.
+import type { Page } from "playwright-core";
+import { describe, expect, test } from "vitest";
+import { fileOf, heading, PATIENT, useBrowser } from "../support/browser.ts";
 import { project } from "../support/project.ts";
 
-const executablePath = process.env.CHROMIUM ?? onPath("chromium");
-const QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"];
-const PATIENT = { timeout: 30_000 };
 const PIXEL = '<svg xmlns="http://www.w3.org/2000/svg" width="7" height="7"/>';
 
 describe("the page", () => {
-  let browser: Browser;
-  beforeEach(async ({ skip }) => {
-    if (!executablePath) missing("Chromium", skip);
-    browser ??= await chromium.launch({ executablePath, args: QUIET });
-  });
-  afterAll(() => browser?.close());
-
-  /** `faults` gathers errors, dialogs and requests for anything but the page. */
-  async function open(dir: string, fragment = "", colorScheme: "light" | "dark" = "light") {
-    const page = await browser.newPage({ colorScheme });
-    onTestFinished(() => page.close());
-    const url = pathToFileURL(join(dir, "target/index.html")).href;
-    const faults: string[] = [];
-    page.on("pageerror", (error) => faults.push(error.message));
-    page.on("console", (message) => faults.push(message.text()));
-    page.on("dialog", (dialog) => void dialog.dismiss().then(() => faults.push(dialog.message())));
-    page.on("request", (request) => request.url().startsWith(url) || faults.push(request.url()));
-    await page.goto(url + fragment);
-    return { page, faults };
-  }
-
-  const heading = (page: Page, name: string) => page.getByRole("heading", { level: 1, name, exact: true }).waitFor();
+  const open = useBrowser();
   const focused = (page: Page) => page.evaluate(() => document.activeElement.getAttribute("aria-label"));
   const drawn = (page: Page) =>
     page.locator("[data-spot]").evaluateAll((links) => links.map((link) => link.getAttribute("aria-label")).sort());
@@ -44,7 +18,7 @@ describe("the page", () => {
     const vars = ["--vars", "{regular_from_orders: 2}"];
     await shop.ok(["build", ...vars]);
     await shop.ok(["docs", "generate", ...vars]);
-    const { page, faults } = await open(shop.dir);
+    const { page, faults } = await open(fileOf(shop));
     const tabTo = async (text: string) => {
       for (let presses = 0; presses < 80; presses++) {
         await page.keyboard.press("Tab");
@@ -113,7 +87,7 @@ describe("the page", () => {
     });
     await shop.run("build");
     await shop.ok("docs generate");
-    const { page, faults } = await open(shop.dir, "", "dark");
+    const { page, faults } = await open(fileOf(shop), "", { colorScheme: "dark" });
     expect(await page.getByRole("table", { name: "Needs attention" }).innerText()).toMatch(
       /unique_twice_n.*Withheld, because/s,
     );
@@ -157,7 +131,7 @@ describe("the page", () => {
     });
     await shop.ok("build");
     await shop.ok("docs generate");
-    const { page, faults } = await open(shop.dir);
+    const { page, faults } = await open(fileOf(shop));
     await page.getByRole("heading", { name: "Welcome" }).waitFor();
     const listed = page.getByRole("navigation", { name: "Project" }).getByRole("link");
     expect(await listed.allInnerTexts()).toEqual(["a"]);

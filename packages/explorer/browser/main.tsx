@@ -12,6 +12,7 @@ import { Tree } from "./parts/tree.tsx";
 import { href, type Route, useRoute } from "./route.ts";
 import "./styles/base.css";
 import "./styles/frame.css";
+import "./styles/tables.css";
 import "./styles/pages.css";
 import "./styles/charts.css";
 

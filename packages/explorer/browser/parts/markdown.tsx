@@ -1,5 +1,5 @@
 // Descriptions. Markdown's tokens become elements, never HTML, so whatever else a text holds stays text.
-import { Lexer, type MarkedToken, type Token } from "marked";
+import { Lexer, type MarkedToken, type Token, type Tokens } from "marked";
 import { type ComponentChild, h, type JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import { site } from "../data.ts";
@@ -26,6 +26,24 @@ function decoded(text: string): string {
 
 function elements(tokens: readonly Token[] = []): ComponentChild[] {
   return (tokens as MarkedToken[]).map(element);
+}
+
+/** HTML as text, but for `<br>`: a table's cell has no other way to break a line. */
+function withBreaks(html: string): ComponentChild[] {
+  return html.split(/<br\s*\/?>\n?/i).flatMap((text, at) => (at === 0 ? [text] : [h("br", null), text]));
+}
+
+function table({ header, rows }: Tokens.Table): JSX.Element {
+  const row = (tag: "th" | "td", cells: readonly Tokens.TableCell[]): ComponentChild =>
+    h("tr", null, ...cells.map(({ align, tokens }) => h(tag, { class: align ?? undefined }, elements(tokens))));
+  return (
+    <div class="scrolls">
+      <table>
+        <thead>{row("th", header)}</thead>
+        <tbody>{rows.map((cells) => row("td", cells))}</tbody>
+      </table>
+    </div>
+  );
 }
 
 function element(token: MarkedToken): ComponentChild {
@@ -62,18 +80,16 @@ function element(token: MarkedToken): ComponentChild {
     case "image":
       if (Object.hasOwn(site.images, token.href)) return <img src={site.images[token.href]} alt={token.text} />;
       return <Link to={token.href}>{token.text || token.href}</Link>;
-    case "table": {
-      const rows = [token.header, ...token.rows].map((cells, at) =>
-        h("tr", null, ...cells.map(({ tokens }) => h(at === 0 ? "th" : "td", null, elements(tokens)))),
-      );
-      return h("table", null, h("tbody", null, rows));
-    }
+    case "table":
+      return table(token);
+    case "html":
+      return token.block ? <p class="html">{withBreaks(token.raw.trimEnd())}</p> : withBreaks(token.raw);
     case "text":
       return token.tokens ? elements(token.tokens) : decoded(token.text);
     case "escape":
       return token.text;
     default:
-      return /^<br\s*\/?>$/i.test(token.raw) ? <br /> : token.raw;
+      return token.raw;
   }
 }
 
