@@ -1,15 +1,21 @@
 // The page's frame: the bar, the tree, and whichever page the address names.
 import { type JSX, render } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useCellLabels } from "./cell-labels.ts";
 import { type Item, isInGraph, itemsById, site } from "./data.ts";
 import { BuildPage } from "./pages/build.tsx";
 import { LineagePage } from "./pages/lineage.tsx";
+import { ListPage } from "./pages/list.tsx";
 import { NodePage } from "./pages/node.tsx";
 import { OverviewPage } from "./pages/overview.tsx";
+import { MenuButton } from "./parts/menu.tsx";
 import { Search } from "./parts/search.tsx";
 import { ThemeButton } from "./parts/theme.tsx";
 import { Tree } from "./parts/tree.tsx";
-import { href, type Route, useRoute } from "./route.ts";
+import { placeIn, usePlace } from "./place.ts";
+import { href, type Route } from "./route.ts";
+import { type Arrival, startVisits, useArrival } from "./visits.ts";
+import { breakLongNames } from "./word-breaks.ts";
 import "./styles/base.css";
 import "./styles/frame.css";
 import "./styles/tables.css";
@@ -29,23 +35,24 @@ function Page({ route: { page, query }, item }: { readonly route: Route; readonl
   }
   if (page === "node" && item) return <NodePage key={item.id} item={item} column={query.get("column")} />;
   if (page === "lineage") return <LineagePage query={query} />;
+  if (page === "list") return <ListPage query={query} />;
   return page === "build" ? <BuildPage /> : <OverviewPage />;
 }
 
 function App(): JSX.Element {
-  const route = useRoute();
+  const arrival = useArrival();
+  const { route } = arrival;
   const item = itemsById.get(route.query.get("id") ?? "");
   const main = useRef<HTMLElement>(null);
-  const opened = useRef(route);
+  // The menu belongs to the page on which it was opened, so going anywhere closes it.
+  const [menuAt, setMenuAt] = useState<Arrival>();
+  const menuOpen = menuAt === arrival;
   useLayoutEffect(() => {
     document.title = item ? `${item.name} · ${site.project}` : site.project;
-    main.current?.scrollTo(0, 0);
-    // A reader who is going through the tree or the tabs keeps their place; any other goes on in the new page.
-    if (route === opened.current || document.activeElement?.closest("nav")) return;
-    (main.current?.querySelector<SVGElement>('.lineage [tabindex="0"]') ?? main.current)?.focus({
-      preventScroll: true,
-    });
-  }, [route]);
+  }, [item]);
+  const content = useMemo(() => <Page route={route} item={item} />, [route]);
+  useCellLabels(main, content);
+  usePlace(main, arrival);
   const tabs = [
     ["overview", "Overview", href("overview")],
     [
@@ -61,6 +68,7 @@ function App(): JSX.Element {
         Skip to the content
       </button>
       <header class="masthead">
+        <MenuButton open={menuOpen} setOpen={(open) => setMenuAt(open ? arrival : undefined)} />
         <a class="brand" href={href("overview")}>
           <svg width="24" height="24" viewBox="0 0 24 24" aria-hidden="true">
             <path d="M12 12a2 2 0 0 1 4 0a4 4 0 0 1-8 0a6.5 6.5 0 0 1 13 0a9 9 0 0 1-18 0" />
@@ -80,10 +88,12 @@ function App(): JSX.Element {
       </header>
       <Tree current={item} />
       <main ref={main} tabIndex={-1}>
-        <Page route={route} item={item} />
+        {content}
       </main>
     </>
   );
 }
 
+breakLongNames();
+startVisits(() => placeIn(document.querySelector("main")));
 render(<App />, document.getElementById("app") as HTMLElement);

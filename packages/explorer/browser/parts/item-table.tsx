@@ -1,13 +1,13 @@
 // A list of nodes or checks, each with why it is in its state. A long one is cut short until the rest is asked for.
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
 import type { Item } from "../data.ts";
+import { useRemembered } from "../visits.ts";
 import { ItemLink, isTrouble, reasonOf, STATES, worstFirst } from "./state.tsx";
 
 const SHOWN = 25;
 
 export function ItemTable({ title, of }: { readonly title: string; readonly of: readonly Item[] }): JSX.Element | null {
-  const [whole, setWhole] = useState(false);
+  const [whole, setWhole] = useRemembered(`all of ${title}`, false);
   if (of.length === 0) return null;
   return (
     <section>
@@ -20,7 +20,7 @@ export function ItemTable({ title, of }: { readonly title: string; readonly of: 
         )}
       </header>
       <div class="card scrolls">
-        <table aria-label={title}>
+        <table class="items" aria-label={title}>
           <tbody>
             {of
               .toSorted(worstFirst)

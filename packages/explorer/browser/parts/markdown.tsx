@@ -3,15 +3,16 @@ import { Lexer, type MarkedToken, type Token, type Tokens } from "marked";
 import { type ComponentChild, h, type JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import { site } from "../data.ts";
+import { fromDbt } from "../dbt-address.ts";
 
 /** The heading levels below the page's own. */
 const HEADINGS = ["h2", "h3", "h4", "h5", "h6", "h6"];
 
 export function Link({ to, children }: { readonly to: string; readonly children: ComponentChild }): JSX.Element {
-  // dbt's docs name a node as #!/model/UNIQUE_ID.
-  const node = /^\/?#!\/\w+\/([^#?]+)/.exec(to)?.[1];
-  if (node) return <a href={`#/node?id=${node}`}>{children}</a>;
-  if (!/^(https?:\/\/|mailto:)/i.test(to)) return <>{children}</>;
+  const fragment = to.replace(/^(\.?\/)?((static_)?index\.html)?(?=#)/, "");
+  const own = fragment.startsWith("#/") ? fragment : fromDbt(fragment);
+  if (own) return <a href={own}>{children}</a>;
+  if (!/^(https?:\/\/|mailto:)/i.test(to)) return <span>{children}</span>;
   return (
     <a href={to} target="_blank" rel="noreferrer">
       {children}
@@ -35,7 +36,13 @@ function withBreaks(html: string): ComponentChild[] {
 
 function table({ header, rows }: Tokens.Table): JSX.Element {
   const row = (tag: "th" | "td", cells: readonly Tokens.TableCell[]): ComponentChild =>
-    h("tr", null, ...cells.map(({ align, tokens }) => h(tag, { class: align ?? undefined }, elements(tokens))));
+    h(
+      "tr",
+      null,
+      ...cells.map(({ align, tokens }) =>
+        h(tag, { class: align ?? undefined, scope: tag === "th" ? "col" : undefined }, elements(tokens)),
+      ),
+    );
   return (
     <div class="scrolls">
       <table>

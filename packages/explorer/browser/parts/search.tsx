@@ -1,33 +1,39 @@
 // The search box. "/" or Ctrl-K reaches it from anywhere; the arrows choose a match, and Enter opens it.
 import type { JSX } from "preact";
-import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { items } from "../data.ts";
-import { createSearch, type Match } from "../ranking.ts";
+import { createSearch, type Match, wordsOf } from "../ranking.ts";
 import { href } from "../route.ts";
-import { Sign } from "./state.tsx";
+import { navigate } from "../visits.ts";
+import { Found } from "./found.tsx";
 
 const SHOWN = 50;
 const search = createSearch(items);
 
 export function Search(): JSX.Element {
   const input = useRef<HTMLInputElement>(null);
+  const cameFrom = useRef<HTMLElement | null>(null);
   const [text, setText] = useState("");
   const [chosen, choose] = useState(0);
   const found = useMemo(() => search(text), [text]);
   const shown = found.slice(0, SHOWN);
   const open = text.trim() !== "";
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     const reach = (event: KeyboardEvent): void => {
-      const asked = event.ctrlKey || event.metaKey ? event.key === "k" : event.key === "/";
-      if (!asked || event.target === input.current) return;
+      const asked =
+        event.ctrlKey || event.metaKey ? event.key === "k" : event.key === "/" && event.target !== input.current;
+      if (!asked) return;
       event.preventDefault();
       input.current?.focus();
     };
     addEventListener("keydown", reach);
     return () => removeEventListener("keydown", reach);
   }, []);
-  useEffect(() => void document.getElementById(`match-${chosen}`)?.scrollIntoView({ block: "nearest" }), [chosen]);
+  useLayoutEffect(
+    () => void document.getElementById(`match-${chosen}`)?.scrollIntoView({ block: "nearest" }),
+    [chosen, text],
+  );
 
   function type(value: string): void {
     setText(value);
@@ -35,15 +41,20 @@ export function Search(): JSX.Element {
   }
 
   function go({ item, column }: Match): void {
-    location.hash = href("node", { id: item.id, column: column?.name });
     input.current?.blur();
+    navigate(href("node", { id: item.id, column: column?.name }));
+  }
+
+  function leave(): void {
+    input.current?.blur();
+    cameFrom.current?.focus({ preventScroll: true });
   }
 
   function onKeyDown(event: KeyboardEvent): void {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (step && shown.length > 0) choose((chosen + step + shown.length) % shown.length);
     else if (event.key === "Enter" && shown[chosen]) go(shown[chosen]);
-    else if (event.key === "Escape") input.current?.blur();
+    else if (event.key === "Escape") leave();
     else return;
     event.preventDefault();
   }
@@ -60,13 +71,21 @@ export function Search(): JSX.Element {
         aria-activedescendant={shown[chosen] && `match-${chosen}`}
         placeholder="Search models, columns and SQL"
         autocomplete="off"
+        autocapitalize="off"
+        enterkeyhint="go"
         spellcheck={false}
         value={text}
         onInput={(event) => type(event.currentTarget.value)}
+        onFocus={({ relatedTarget }) => {
+          cameFrom.current = relatedTarget as HTMLElement | null;
+        }}
         onBlur={() => type("")}
         onKeyDown={onKeyDown}
       />
       <kbd>/</kbd>
+      <svg width="16" height="16" viewBox="0 0 16 16" aria-hidden="true">
+        <path d="M10.5 10.5L15 15M12 6.75a5.25 5.25 0 1 1-10.5 0a5.25 5.25 0 0 1 10.5 0" />
+      </svg>
       {open && (
         <div id="matches" role="listbox" tabIndex={-1} aria-label="Matches" onMouseDown={(e) => e.preventDefault()}>
           {shown.map((match, at) => (
@@ -79,12 +98,7 @@ export function Search(): JSX.Element {
               aria-selected={at === chosen}
               onClick={() => go(match)}
             >
-              <Sign state={match.item.state} />
-              <span class="name">
-                {match.column && <span class="muted">{match.item.name}.</span>}
-                {(match.column ?? match.item).name}
-              </span>
-              <small>{(match.column ? "column" : match.item.kind) + (match.where ? ` · in ${match.where}` : "")}</small>
+              <Found match={match} words={wordsOf(text)} />
             </button>
           ))}
           {found.length === 0 && <p role="status">Nothing matches.</p>}

@@ -1,25 +1,17 @@
 // Light or dark: the system's choice, until the reader makes another.
 import type { JSX } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
+import { withStorage } from "../storage.ts";
 
 const KEY = "whorl-theme";
 
-/** A page in a sandboxed frame, as CI services show artifacts, may not use storage. */
-function withStorage<T>(work: (storage: Storage) => T): T | undefined {
-  try {
-    return work(localStorage);
-  } catch {
-    return undefined;
-  }
-}
-
 export function ThemeButton(): JSX.Element {
-  const [chosen, choose] = useState(() => withStorage((storage) => storage.getItem(KEY)));
+  const [chosen, choose] = useState(() => withStorage(() => localStorage.getItem(KEY)));
   const dark = chosen ? chosen === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
   useLayoutEffect(() => {
     if (!chosen) return;
     document.documentElement.style.colorScheme = chosen;
-    withStorage((storage) => storage.setItem(KEY, chosen));
+    withStorage(() => localStorage.setItem(KEY, chosen));
   }, [chosen]);
   return (
     <button type="button" aria-label="Dark mode" aria-pressed={dark} onClick={() => choose(dark ? "light" : "dark")}>

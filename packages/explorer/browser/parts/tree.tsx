@@ -66,7 +66,7 @@ function Level({ within, depth, current }: Props): JSX.Element {
 
 export function Tree({ current }: Pick<Props, "current">): JSX.Element {
   return (
-    <nav class="tree" aria-label="Project">
+    <nav id="tree" class="tree" aria-label="Project">
       <Level within={listed} depth={0} current={current} />
     </nav>
   );
