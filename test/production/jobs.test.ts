@@ -41,7 +41,7 @@ test("the manual's nightly job, environments and pull-request check run as writt
   expect(shop.read(".whorl/runs/1/target/index.html")).toMatch(/"name":"customers".*?"state":"built"/);
   expect(shop.nodesOf(1)).not.toContain("other");
   expect(hook.requests).toEqual([]);
-  expect((await shop.ok("job list")).stdout).toMatch(/nightly +0 3 \* \* \* +1: Success.*T03:00:00Z/);
+  expect((await shop.ok("job list")).stdout).toMatch(/nightly +0 3 \* \* \* +1: Warning.*T03:00:00Z/);
 
   shop.write({ "models/bookings.sql": "select id + 1 as total from {{ ref('customers') }}" });
   const check = /```sh\nwhorl (.*?)```/s.exec(page)[1].match(/"[^"]*"|[^\s\\]+/g);

@@ -33,6 +33,7 @@ export * from "./renderer.ts";
 export * from "./retry-after.ts";
 export * from "./secret-vars.ts";
 export * from "./secrets.ts";
+export * from "./shell-word.ts";
 export * from "./suggest.ts";
 export * from "./time-spines.ts";
 export * from "./vars.ts";

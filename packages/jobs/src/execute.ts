@@ -3,13 +3,20 @@
 import { existsSync, realpathSync } from "node:fs";
 import { basename, join } from "node:path";
 import { resolvePath } from "@whorl/core";
-import { type ConnectionFlags, connectionOf, connectionWords, readCommand, withFlags } from "./config/command.ts";
+import {
+  type ConnectionFlags,
+  connectionOf,
+  connectionWords,
+  readCommand,
+  type StepCommand,
+  withFlags,
+} from "./config/command.ts";
 import { readOverrides } from "./config/env-file.ts";
 import { readImports } from "./config/imports.ts";
 import { needsPackages, readProjectFolders } from "./config/project-folders.ts";
 import { checkDbtVersion, checkHosts, refuse } from "./config/values.ts";
 import { perform, preflight, type RunOutcome } from "./run/perform.ts";
-import type { JobStep, RunPlan, Services } from "./run/plan.ts";
+import type { RunPlan, Services } from "./run/plan.ts";
 import { type Defaults, type Deployment, findDeployment, getDeployment } from "./store/projects.ts";
 import type { Store } from "./store/store.ts";
 
@@ -35,7 +42,7 @@ export async function execute(execution: Execution, services: Services): Promise
   const { defaults, ...place } = origin;
   const written = readCommand(execution.args ?? defaults.args ?? "run");
   await services.checkCommand(written);
-  const { command } = withRunFlags({ command: written }, services);
+  const command = withFlags(written, services.flags);
   await services.checkCommand(command);
   const installs = command[0] !== "deps" && needsPackages(place.source.dir, services.host.env);
   const dbtVersion = execution.dbtVersion ?? defaults.dbtVersion;
@@ -44,7 +51,10 @@ export async function execute(execution: Execution, services: Services): Promise
     ...place,
     baseDir: realpathSync(services.host.cwd),
     fallbackDir: execution.name === undefined ? services.host.cwd : undefined,
-    steps: [...(installs ? [withRunFlags(depsStep(connectionOf(written)), services)] : []), { command }],
+    steps: [
+      ...(installs ? [{ command: withFlags(depsCommand(connectionOf(written)), services.flags) }] : []),
+      { command },
+    ],
     connection: connectionOf(command),
     environment: execution.environment ?? defaults.environment,
     envVars: readOverrides(execution.envVars ?? [], services.host.env),
@@ -57,13 +67,8 @@ export async function execute(execution: Execution, services: Services): Promise
   return perform(plan, "manual", services);
 }
 
-/** The step, with the flags that were typed for the run. */
-export function withRunFlags(step: JobStep, { flagsFor }: Services): JobStep {
-  return { ...step, command: withFlags(step.command, flagsFor?.(step.command)) };
-}
-
-export function depsStep({ vars }: ConnectionFlags): JobStep {
-  return { command: ["deps", ...connectionWords({ vars })] };
+export function depsCommand({ vars }: ConnectionFlags): StepCommand {
+  return ["deps", ...connectionWords({ vars })];
 }
 
 /** A deployed project reaches no host that is not listed. */
@@ -71,7 +76,7 @@ export function deployedOrigin({ name, live, defaults }: Deployment, store: Stor
   const dir = store.projectFolder(name, live.number);
   return {
     subject: { kind: "project", scope: "", name },
-    source: { kind: "folder", dir, origin: live.sourceDir, version: live.number },
+    source: { kind: "folder", dir, origin: live.sourceDir, project: name, version: live.number },
     dataDir: live.sourceDir,
     defaults: { externalAccess: [], ...defaults },
   };

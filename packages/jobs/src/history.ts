@@ -4,8 +4,9 @@ import { existsSync, readdirSync, readFileSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { WhorlError } from "@whorl/core";
+import { type Findings, findingsOf } from "./alerts/findings.ts";
 import { type Job, readJobs } from "./config/jobs-file.ts";
-import { subjectOf } from "./job.ts";
+import { subjectOf } from "./job-plan.ts";
 import { ARCHIVE } from "./run/archive.ts";
 import type { Services } from "./run/plan.ts";
 import { nextDue } from "./scheduler.ts";
@@ -26,6 +27,7 @@ import type { Store } from "./store/store.ts";
 export interface RunReport {
   readonly run: RecordedRun;
   readonly steps: readonly (RecordedStep & { readonly log: string; readonly runResults: string | undefined })[];
+  readonly findings: Findings;
   /** Absolute paths. */
   readonly artifacts: readonly string[];
   /** What its SQL and scripts wrote to relative paths. */
@@ -69,7 +71,13 @@ export async function reportOn(store: Store, id: string): Promise<RunReport> {
   const inside = (path: string): string[] =>
     existsSync(path) ? readdirSync(path).map((name) => join(path, name)) : [];
   const artifacts = [...inside(join(folder, "target")), ...inside(join(folder, "logs")), join(folder, ARCHIVE)];
-  return { run, steps, artifacts: artifacts.filter((path) => existsSync(path)), files: filesWrittenBy(store, run.id) };
+  return {
+    run,
+    steps,
+    findings: findingsOf(store, run.id, steps),
+    artifacts: artifacts.filter((path) => existsSync(path)),
+    files: filesWrittenBy(store, run.id),
+  };
 }
 
 /** Takes a run's id, or the name of a job here or of a deployed project. Waits for the runs to end, and gives them. */

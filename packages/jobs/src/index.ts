@@ -1,11 +1,13 @@
 // Jobs, deployed projects and the history of their runs.
 
+export { findingLines } from "./alerts/account.ts";
 export type { StepFlags } from "./config/command.ts";
 export { findJob, type Job, readJobs } from "./config/jobs-file.ts";
 export { execute } from "./execute.ts";
 export { cancel, jobStates, type RunReport, recentRuns, reportOn } from "./history.ts";
 export { runJob } from "./job.ts";
-export type { ProfileRequest, QueryRequest, RunEvent, Services } from "./run/plan.ts";
+export { retryJob } from "./retry.ts";
+export type { EndedRun, ProfileRequest, QueryRequest, RunEvent, Services } from "./run/plan.ts";
 export { JobServer } from "./serve.ts";
 export {
   alter,
@@ -18,5 +20,5 @@ export {
   listDeployments,
 } from "./store/projects.ts";
 export { getRetention, pruneRuns, setRetention } from "./store/retention.ts";
-export { type RecordedRun, type RecordedStep, STATUS_NAMES } from "./store/runs.ts";
+export { hasWarnings, type RecordedRun, type RecordedStep, statusName } from "./store/runs.ts";
 export { openStore } from "./store/store.ts";

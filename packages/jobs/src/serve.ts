@@ -5,7 +5,8 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describeError, WhorlError } from "@whorl/core";
 import { JOBS_FILE, type Job, readJobs } from "./config/jobs-file.ts";
-import { checkJob, reportCutOffRuns, runJob, subjectOf } from "./job.ts";
+import { reportCutOffRuns, runJob } from "./job.ts";
+import { checkJob, subjectOf } from "./job-plan.ts";
 import type { Services } from "./run/plan.ts";
 import { claimDue, forgetOtherCursors } from "./scheduler.ts";
 import { tryLock } from "./store/lock.ts";
@@ -17,12 +18,20 @@ export class JobServer {
   private readonly dir: string;
   private readonly services: Services;
   private readonly active = new Map<string, Promise<unknown>>();
+  /** Alerts that are on their way. A webhook that is busy holds up no job. */
+  private readonly deliveries = new Set<Promise<void>>();
   private jobs: readonly Job[] = [];
   private loadedStamp: number | undefined;
 
   constructor(services: Services) {
     this.dir = realpathSync(services.host.cwd);
-    this.services = services;
+    const deliver = (delivery: Promise<void>): void => {
+      const tracked: Promise<void> = delivery
+        .catch((error: unknown) => this.warn(describeError(error)))
+        .finally(() => this.deliveries.delete(tracked));
+      this.deliveries.add(tracked);
+    };
+    this.services = { ...services, deliver };
   }
 
   /** `onReady` is given the jobs once they are checked. */
@@ -62,6 +71,7 @@ export class JobServer {
 
   async idle(): Promise<void> {
     await Promise.all(this.active.values());
+    await Promise.all(this.deliveries);
   }
 
   private start(job: Job): void {

@@ -1,9 +1,8 @@
-import { createServer } from "node:http";
-import { text } from "node:stream/consumers";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { expect, test, vi } from "vitest";
 import { cancel, JobServer, reportOn } from "../src/index.ts";
 import { startRun } from "../src/store/runs.ts";
 import { createSite } from "./site.ts";
+import { listen } from "./webhook.ts";
 
 const HOUR = 3_600_000;
 const MIDNIGHT = Date.parse("2030-01-01T00:00:00Z");
@@ -18,17 +17,6 @@ async function tickAt(site, ...hours: number[]) {
     await server.tick(MIDNIGHT + hour * HOUR);
     await server.idle();
   }
-}
-
-async function listen(status = 200) {
-  const bodies = [];
-  const server = createServer(async (request, response) => {
-    bodies.push(JSON.parse(await text(request)));
-    response.writeHead(status).end();
-  });
-  await new Promise<void>((done) => server.listen(0, "127.0.0.1", done));
-  onTestFinished(() => void server.close().closeAllConnections());
-  return { bodies, url: `http://127.0.0.1:${server.address().port}/token-123` };
 }
 
 test("a due time fires once, and any number of missed ones fire once", async () => {
@@ -104,20 +92,4 @@ test("a bad edit of jobs.yml leaves the served jobs as they were", async () => {
   await server.idle();
   expect(site.warnings()).toEqual([expect.stringContaining("jobs.yml:")]);
   expect(await site.history()).toEqual(["a success"]);
-});
-
-test("a webhook hears only the endings it asks for, and its failure is a warning without its path", async () => {
-  const [errors, broken] = [await listen(), await listen(500)];
-  const notify = [
-    { on: ["error"], webhook: "{{ env_var('HOOK') }}" },
-    { on: ["success"], webhook: broken.url },
-  ];
-  const jobs = ["run", "fail"].map((step) => ({ name: step, steps: [step], notify }));
-  const site = await createSite({ "jobs.yml": { jobs } }, { HOOK: errors.url });
-  await site.run("run");
-  await site.run("fail");
-  expect(await site.history()).toEqual(["run success", "fail error"]);
-  expect(errors.bodies).toMatchObject([{ job: "fail", run_id: 2, status: "error" }]);
-  expect(site.warnings()).toEqual([expect.stringContaining("HTTP status 500")]);
-  expect(site.warnings()[0]).not.toContain("token-123");
 });

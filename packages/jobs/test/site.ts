@@ -38,6 +38,8 @@ export async function createSite(files: Record<string, string | object> = {}, en
     host,
     store,
     currentEnv: () => services.host.env,
+    flags: {},
+    flagsOf: () => ({ given: {}, accepted: [] }),
     checkCommand: async () => {},
     emit: (event) => events.push(event),
     withWarehouse: () => Promise.reject(new Error("There is no warehouse in these tests.")),

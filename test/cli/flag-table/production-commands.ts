@@ -101,6 +101,20 @@ export const PRODUCTION_COMMANDS: Readonly<Record<string, CommandProofs>> = {
     },
   },
   "job run": { args: "first", prepare: async (shop) => shop.write(JOBS), proofs: STEPS },
+  "job retry": {
+    args: "first",
+    async prepare(shop) {
+      shop.write({ "jobs.yml": { jobs: [{ name: "first", steps: ["build -s absent --warn-error"] }] } });
+      await shop.run("job run first");
+      shop.write({ "jobs.yml": { jobs: [{ name: "first", steps: ["build -s one_seed --threads 1"] }] } });
+    },
+    proofs: {
+      ...STEPS,
+      target: { value: "ci", shows: /No run of first had --target ci/, fails: true },
+      profile: { value: "other", shows: /No run of first had --profile other/, fails: true },
+      waive: { value: "absent", shows: /no audit of this project/, fails: true },
+    },
+  },
   "job serve": {
     // Once a server has seen `second`, a success of `first` makes it due as soon as the next server starts.
     async prepare(shop) {

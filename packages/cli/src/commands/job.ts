@@ -1,13 +1,19 @@
-// `whorl job run`, `serve`, `list` and `cancel`: the jobs of jobs.yml.
+// `whorl job run`, `retry`, `serve`, `list` and `cancel`: the jobs of jobs.yml.
 import { WhorlError } from "@whorl/core";
 import type { Job } from "@whorl/jobs";
 import type { Command } from "../command.ts";
 import { FOLDER_FLAGS } from "../flags/global.ts";
 import { jobsCommand } from "../production/command.ts";
-import { JSON_FLAG, STEP_FLAGS } from "../production/settings.ts";
+import { JSON_FLAG, RETRY_FLAGS, STEP_FLAGS } from "../production/settings.ts";
 
 function startText({ schedule, after }: Job): string {
   return schedule?.text ?? (after === undefined ? "by hand" : `after ${after}`);
+}
+
+function alreadyRunning({ name }: Job): never {
+  throw new WhorlError("ALREADY_RUNNING", `${name} is already running.`, {
+    hint: `Wait for it, or end it with \`whorl job cancel ${name}\`.`,
+  });
 }
 
 const run = jobsCommand({
@@ -17,11 +23,21 @@ const run = jobsCommand({
   options: STEP_FLAGS,
   async run({ args, jobs, services }) {
     const job = jobs.findJob(await jobs.readJobs(services.host.cwd, services.checkCommand), args.name);
-    const outcome = await jobs.runJob(job, "manual", services);
-    if (outcome) return outcome.exitCode;
-    throw new WhorlError("ALREADY_RUNNING", `${job.name} is already running.`, {
-      hint: `Wait for it, or end it with \`whorl job cancel ${job.name}\`.`,
-    });
+    return ((await jobs.runJob(job, "manual", services)) ?? alreadyRunning(job)).exitCode;
+  },
+});
+
+const retry = jobsCommand({
+  name: "job retry",
+  positionals: "<name>",
+  describe: "Go on from the step at which a job's last run failed",
+  options: RETRY_FLAGS,
+  async run({ args, printer, jobs, services }) {
+    const job = jobs.findJob(await jobs.readJobs(services.host.cwd, services.checkCommand), args.name);
+    const outcome = (await jobs.retryJob(job, services)) ?? alreadyRunning(job);
+    if (typeof outcome !== "string") return outcome.exitCode;
+    printer.info(outcome);
+    return 0;
   },
 });
 
@@ -55,7 +71,7 @@ const list = jobsCommand({
     const rows = states.map(({ job, last, next }) => [
       job.name,
       startText(job),
-      last ? `${last.id}: ${jobs.STATUS_NAMES[last.status]}, ${show.timeText(last.startedAt)}` : "never",
+      last ? `${last.id}: ${jobs.statusName(last)}, ${show.timeText(last.startedAt)}` : "never",
       next === undefined ? "" : show.timeText(next),
     ]);
     print(json, show.aligned([["NAME", "STARTS", "LAST RUN", "NEXT DUE"], ...rows]));
@@ -69,10 +85,10 @@ const cancel = jobsCommand({
   options: {},
   globals: FOLDER_FLAGS,
   async run({ args, printer, jobs, services }) {
-    for (const { id, name, status } of await jobs.cancel(args.run, services)) {
-      printer.info(`Run ${id} of ${name}: ${jobs.STATUS_NAMES[status]}.`);
+    for (const ended of await jobs.cancel(args.run, services)) {
+      printer.info(`Run ${ended.id} of ${ended.name}: ${jobs.statusName(ended)}.`);
     }
   },
 });
 
-export const jobCommands: readonly Command[] = [run, serve, list, cancel];
+export const jobCommands: readonly Command[] = [run, retry, serve, list, cancel];

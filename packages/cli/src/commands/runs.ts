@@ -13,8 +13,8 @@ const list = jobsCommand({
     name: { type: "string", aliases: ["job"], describe: "Only the runs of this job or project" },
     status: {
       type: "string",
-      choices: ["running", "success", "error", "cancelled"],
-      describe: "Only runs with this status",
+      choices: ["running", "success", "warn", "error", "cancelled"],
+      describe: "Only runs with this status; a run that warned is a success too",
     },
     limit: { type: "integer", min: 1, describe: `How many to list (default ${LIMIT})` },
     ...JSON_FLAG,

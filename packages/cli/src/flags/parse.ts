@@ -18,7 +18,7 @@ export type CommandLine =
 const GROUPS: Readonly<Record<string, string>> = {
   source: "Check how recently each source was loaded: freshness",
   docs: "Make or show the docs page: generate, serve",
-  job: "Run the jobs of jobs.yml, now or on a schedule: run, serve, list, cancel",
+  job: "Run the jobs of jobs.yml, now or on a schedule: run, retry, serve, list, cancel",
   project: "Keep named, versioned copies of projects: deploy, alter, list, describe, drop",
 };
 

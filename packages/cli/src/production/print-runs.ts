@@ -2,11 +2,14 @@
 import type { JsonObject } from "@whorl/core";
 import {
   type Deployment,
+  type EndedRun,
+  findingLines,
+  hasWarnings,
   type RecordedRun,
   type RecordedStep,
   type RunEvent,
   type RunReport,
-  STATUS_NAMES,
+  statusName,
 } from "@whorl/jobs";
 import type { Context } from "../command.ts";
 import type { Colour, Printer } from "../output/printer.ts";
@@ -38,14 +41,15 @@ export function aligned(rows: readonly (readonly string[])[]): string {
   return lines.join("\n");
 }
 
-export function printRunEvent(event: RunEvent, { command, host, printer }: Context): void {
+export function printRunEvent(event: RunEvent, { command, args, host, printer }: Context): void {
   // A server's runs overlap, so it prints only their starts and ends; `runs show` has the rest.
   const serving = command === "job serve";
   const heading = (run: RecordedRun): string =>
     `${serving ? `${timeText(Date.now())} ` : ""}Run ${run.id} of ${run.name}`;
   if (event.type === "warning") printer.warn(event.message);
+  else if (event.type === "notice") printer.info(event.message);
   else if (event.type === "run-started") printer.info(`${heading(event.run)} started`);
-  else if (event.type === "run-ended") printEnding(heading(event.run), event, printer);
+  else if (event.type === "run-ended") printEnding(heading(event.run), event, args.projectDir, printer);
   else if (serving) return;
   else if (event.type === "output") host[event.stream].write(`${event.line}\n`);
   else if (event.type === "step-ended")
@@ -54,21 +58,27 @@ export function printRunEvent(event: RunEvent, { command, host, printer }: Conte
 }
 
 function outcomeText(what: RecordedRun | RecordedStep, printer: Printer): string {
-  return `${printer.paint(COLOURS[what.status], STATUS_NAMES[what.status])} in ${durationText(what)}`;
+  return `${printer.paint(hasWarnings(what) ? "yellow" : COLOURS[what.status], statusName(what))} in ${durationText(what)}`;
 }
 
 function fileText({ path, note }: RunReport["files"][number]): string {
   return note ? `${path} (${note})` : path;
 }
 
-function printEnding(heading: string, { run, files }: Pick<RunReport, "run" | "files">, printer: Printer): void {
+/** `projectDir` is as it was typed. */
+function printEnding(heading: string, ended: EndedRun, projectDir: string | undefined, printer: Printer): void {
+  const { run, files, findings, recovery } = ended;
   const plain = files.filter(({ note }) => !note);
   for (const { path } of plain.slice(0, SHOWN_FILES)) printer.info(`Kept ${path}`);
   const more = plain.length - SHOWN_FILES;
   if (more > 0) printer.info(`Kept ${more} more; \`whorl runs show ${run.id}\` lists them.`);
   for (const file of files.filter(({ note }) => note)) printer.warn(`Kept ${fileText(file)}`);
-  const text = `${heading}: ${outcomeText(run, printer)}.${run.message ? ` ${run.message}` : ""}`;
-  printer.line({ level: run.status === "success" ? "info" : "error", text });
+  const place = projectDir === undefined || recovery.length === 0 ? [] : [`In ${projectDir}:`];
+  const details = [...findingLines(findings), ...place, ...recovery.map(({ to, command }) => `To ${to}: ${command}`)];
+  const text = [`${heading}: ${outcomeText(run, printer)}.${run.message ? ` ${run.message}` : ""}`, ...details].join(
+    "\n  ",
+  );
+  printer.line({ level: hasWarnings(run) ? "warn" : run.status === "success" ? "info" : "error", text });
 }
 
 export function versionCells({ number, createdAt, sourceDir }: Deployment["live"]): string[] {
@@ -82,7 +92,7 @@ export function runsText(runs: readonly RecordedRun[]): string {
       String(run.id),
       run.name,
       run.kind,
-      STATUS_NAMES[run.status],
+      statusName(run),
       run.trigger,
       timeText(run.startedAt),
       durationText(run),
@@ -90,11 +100,11 @@ export function runsText(runs: readonly RecordedRun[]): string {
   ]);
 }
 
-export function reportText({ run, steps, artifacts, files: written }: RunReport): string {
+export function reportText({ run, steps, findings, artifacts, files: written }: RunReport): string {
   const facts = [
     ["Run", `${run.id} of ${run.kind} ${run.name}`],
-    ["Status", STATUS_NAMES[run.status]],
-    ["Cause", run.message ?? ""],
+    ["Status", statusName(run)],
+    [hasWarnings(run) ? "Warnings" : "Cause", run.message ?? ""],
     ["Folder", run.scope],
     ["Revision", run.revision ?? ""],
     ["Environment", run.environment ?? ""],
@@ -104,10 +114,10 @@ export function reportText({ run, steps, artifacts, files: written }: RunReport)
   ];
   const files = [...artifacts, ...steps.flatMap(({ runResults }) => runResults ?? [])];
   return [
-    aligned(facts.filter(([, value]) => value)),
+    [aligned(facts.filter(([, value]) => value)), ...findingLines(findings)].join("\n"),
     aligned([
       ["STEP", "STATUS", "TOOK", "COMMAND"],
-      ...steps.map((step) => [String(step.position), STATUS_NAMES[step.status], durationText(step), step.title]),
+      ...steps.map((step) => [String(step.position), statusName(step), durationText(step), step.title]),
     ]),
     ...steps.filter(({ log }) => log).map((step) => `Step ${step.position}: ${step.title}\n${step.log.trimEnd()}`),
     files.length > 0 ? `Artifacts:\n${files.join("\n")}` : "The run left no artifacts.",

@@ -18,7 +18,7 @@ import { flagValues } from "../flags/args.ts";
 import { GLOBAL_FLAGS } from "../flags/global.ts";
 import { parseCommandLine } from "../flags/parse.ts";
 import { printRunEvent } from "./print-runs.ts";
-import { flagsForStep } from "./step-flags.ts";
+import { flagsOfStep, runFlags } from "./step-flags.ts";
 
 /** `--project-dir` becomes the working folder of the services' host. */
 export async function withServices<T>(context: Context<object>, work: (services: Services) => Promise<T>): Promise<T> {
@@ -33,7 +33,8 @@ export async function withServices<T>(context: Context<object>, work: (services:
       store,
       checkCommand: async (command) => checkStep(command),
       emit: (event) => printRunEvent(event, context),
-      flagsFor: (step) => flagsForStep(context, step),
+      flags: runFlags(context),
+      flagsOf: flagsOfStep,
       profileSecrets,
       withWarehouse,
     });

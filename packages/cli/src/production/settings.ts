@@ -2,7 +2,7 @@
 import type { Defaults } from "@whorl/jobs";
 import { valuesOf } from "../flags/args.ts";
 import type { Flags, Values } from "../flags/flag.ts";
-import { SCHEDULING_FLAGS } from "../flags/shared.ts";
+import { AUDIT_FLAGS, SCHEDULING_FLAGS } from "../flags/shared.ts";
 
 export const SETTING_FLAGS = {
   args: { type: "string", describe: "The command and its options; options alone mean run" },
@@ -17,6 +17,8 @@ export const SETTING_FLAGS = {
 
 /** Besides the global flags, these are handed to the steps of a run. */
 export const STEP_FLAGS = { concurrency: SCHEDULING_FLAGS.concurrency } satisfies Flags;
+
+export const RETRY_FLAGS = { waive: AUDIT_FLAGS.waive, ...STEP_FLAGS } satisfies Flags;
 
 export const JSON_FLAG = { json: { type: "boolean", describe: "Print JSON" } } satisfies Flags;
 

@@ -11,7 +11,7 @@ export type StepCommand = readonly [string, ...string[]];
 export type CommandCheck = (command: StepCommand) => Promise<void>;
 
 /** Flags that were typed for a whole run, by name. A switch is true or false. */
-export type StepFlags = Readonly<Record<string, string | boolean>>;
+export type StepFlags = Readonly<Record<string, string | boolean | readonly string[]>>;
 
 /** These manage runs, or make a project; they are not work on one. */
 const NOT_STEPS = ["job", "runs", "project", "execute", "init"];
@@ -90,15 +90,20 @@ export function optionOf(command: StepCommand, option: string): string | undefin
   return takeOption(command, option).value;
 }
 
-/** The flags replace the command's own, as of a repeated flag the last counts. Only `--vars` are added to. */
+/** The flags replace the command's own, as of a repeated flag the last counts. Only `--vars` and lists are added to. */
 export function withFlags(command: StepCommand, flags: StepFlags = {}): StepCommand {
   let words = command;
   for (const [name, value] of Object.entries(flags)) {
     const { rest, value: own } = takeOption(words, name);
     if (typeof value === "boolean") words = [...words, value ? `--${name}` : `--no-${name}`];
+    else if (typeof value !== "string") words = [...words, ...value.flatMap((item) => [`--${name}`, item])];
     else words = [...rest, `--${name}`, name === "vars" ? mergeVars(own, value) : value];
   }
   return words;
+}
+
+export function onlyFlags(flags: StepFlags, names: readonly string[]): StepFlags {
+  return Object.fromEntries(Object.entries(flags).filter(([name]) => names.includes(name)));
 }
 
 /**

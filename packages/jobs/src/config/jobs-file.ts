@@ -3,19 +3,20 @@
 import { existsSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { didYouMean, escapesFolder, type Place, throwAll, WhorlError } from "@whorl/core";
-import type { RunStatus } from "../store/tables.ts";
 import { type CommandCheck, readCommand, type StepCommand } from "./command.ts";
 import { readVariableMap } from "./env-file.ts";
 import { type Import, readImports } from "./imports.ts";
+import { type Notification, readNotification } from "./notifications.ts";
 import { checkTimeZone, type JobSchedule, readSchedule } from "./schedule.ts";
 import { readSection, readTextWithPlace, type TextWithPlace, type YamlSection } from "./section.ts";
 import { checkDbtVersion, checkHosts, checkName, readDuration, refuse, withPlace } from "./values.ts";
 
 export const JOBS_FILE = "jobs.yml";
 
-export interface Notification {
-  readonly on: readonly RunStatus[];
-  readonly webhook: TextWithPlace;
+/** How often a step that ended in an error is tried again. */
+export interface Retries {
+  readonly count: number;
+  readonly delayMs: number;
 }
 
 export interface Job {
@@ -29,6 +30,7 @@ export interface Job {
   readonly schedule: JobSchedule | undefined;
   readonly after: string | undefined;
   readonly timeoutMs: number | undefined;
+  readonly retries: Retries;
   readonly notifications: readonly Notification[];
   /** A deployed project. Without this or `repository`, the project is in `dir`. */
   readonly project: string | undefined;
@@ -45,7 +47,7 @@ export interface Job {
 
 const KEYS = [
   ...["name", "description", "steps", "source_freshness", "generate_docs"],
-  ...["schedule", "timezone", "after", "timeout", "notify"],
+  ...["schedule", "timezone", "after", "timeout", "retries", "retry_delay", "notify"],
   ...["project", "repository", "revision", "project_root"],
   ...["environment", "env_vars", "imports", "dbt_version", "external_access", "writeback"],
 ];
@@ -58,8 +60,10 @@ const CONFLICTS = [
 const NEEDS = [
   ["revision", "repository"],
   ["timezone", "schedule"],
+  ["retry_delay", "retries"],
 ] as const;
-const ENDINGS: readonly RunStatus[] = ["success", "error", "cancelled"];
+const MOST_RETRIES = 20;
+const USUAL_RETRY_DELAY_MS = 30_000;
 
 /** Reports the first fault of every job at once. */
 export async function readJobs(folder: string, check: CommandCheck): Promise<Job[]> {
@@ -131,7 +135,11 @@ async function readJob(section: YamlSection, dir: string, check: CommandCheck): 
     generateDocs: section.flag("generate_docs") ?? false,
     schedule: section.read("schedule", (text) => readSchedule(text, timeZone)),
     after: section.written("after")?.value,
-    timeoutMs: section.read("timeout", (text) => readDuration(/^[\d.]+$/.test(text) ? `${text} seconds` : text)),
+    timeoutMs: section.read("timeout", readSeconds),
+    retries: {
+      count: section.read("retries", readRetries) ?? 0,
+      delayMs: section.read("retry_delay", readSeconds) ?? USUAL_RETRY_DELAY_MS,
+    },
     notifications: section.sections("notify").map(readNotification),
     project: section.read("project", checkName),
     repository: section.written("repository"),
@@ -162,6 +170,16 @@ async function readSteps(section: YamlSection, check: CommandCheck): Promise<Job
   return first ? [first, ...rest] : section.fail("steps", "A job needs at least one step.", 'Add steps: ["build"].');
 }
 
+/** A bare number is seconds. */
+function readSeconds(text: string): number {
+  return readDuration(/^[\d.]+$/.test(text) ? `${text} seconds` : text);
+}
+
+function readRetries(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) <= MOST_RETRIES) return Number(text);
+  return refuse(`'retries' must be a whole number up to ${MOST_RETRIES}, not '${text}'.`);
+}
+
 function checkJobName(name: string): string {
   return /^\P{Cc}{1,100}$/u.test(name) ? name : refuse("A job's name must be one line of at most 100 characters.");
 }
@@ -169,14 +187,4 @@ function checkJobName(name: string): string {
 function checkRoot(path: string, cloned: boolean): string {
   if (!cloned || !escapesFolder(path)) return path;
   return refuse("'project_root' must be a folder inside the repository.");
-}
-
-/** Without `on`, a webhook hears of errors. */
-function readNotification(section: YamlSection): Notification {
-  const webhook = section.allowing(["on", "webhook"]).required("webhook");
-  const readEnding = (text: string): RunStatus =>
-    ENDINGS.find((ending) => ending === text.toLowerCase()) ??
-    refuse(`'${text}' is not a way for a run to end.`, `Use ${ENDINGS.join(", ")}.`);
-  const on = section.texts("on").map((written) => readTextWithPlace(written, readEnding));
-  return { on: on.length > 0 ? on : ["error"], webhook };
 }

@@ -3,21 +3,25 @@
 import { randomUUID } from "node:crypto";
 import { rmSync } from "node:fs";
 import { createMask } from "@whorl/core";
+import { warningsOf } from "../alerts/account.ts";
+import { type Findings, findingsOf } from "../alerts/findings.ts";
+import { recoveryOf } from "../alerts/recovery.ts";
 import { titleOf } from "../config/command.ts";
 import { filesWrittenBy } from "../store/kept-files.ts";
 import { withLock } from "../store/lock.ts";
 import { pruneRuns } from "../store/retention.ts";
-import { endRun, getRun, markCutOffRuns, type RecordedRun, type RunSubject, startRun } from "../store/runs.ts";
+import { endRun, getRun, markCutOffRuns, type RecordedRun, type RunSubject, startRun, stepsOf } from "../store/runs.ts";
+import type { Store } from "../store/store.ts";
 import type { RunStatus, Trigger } from "../store/tables.ts";
 import { findMounts } from "./mounts.ts";
-import type { RunPlan, Services } from "./plan.ts";
+import type { EndedRun, RunPlan, Services } from "./plan.ts";
+import { readyForRetry } from "./resume.ts";
 import { type FinalStatus, runSteps } from "./steps.ts";
 import { knownVariables, readVariables } from "./variables.ts";
 
 const POLL_MS = 250;
 
-export interface RunOutcome {
-  readonly run: RecordedRun;
+export interface RunOutcome extends EndedRun {
   /** That of the step that failed. */
   readonly exitCode: number;
 }
@@ -33,9 +37,10 @@ export function perform(plan: RunPlan, trigger: Trigger, services: Services): Pr
   // A shell may have put a secret into a step's arguments.
   const mask = createMask(knownVariables(plan, services.host));
   const titles = [fetching, ...plan.steps.map(({ command }) => titleOf(command, mask))];
-  return record({ ...plan.subject, trigger }, titles, services, (run) =>
-    withStopSignal(plan, run, services, (signal) => runSteps(plan, run, services, signal)),
-  );
+  return record({ ...plan.subject, trigger }, titles, plan, services, async (run) => {
+    await readyForRetry(plan, run, services.store);
+    return withStopSignal(plan, run, services, (signal) => runSteps(plan, run, services, signal));
+  });
 }
 
 /** Records a run that could not start. */
@@ -46,12 +51,13 @@ export async function recordFailure(
   services: Services,
 ): Promise<RunOutcome> {
   const ending = { status: "error", message: createMask(services.host.env)(cause), exitCode: 2 } as const;
-  return record({ ...subject, trigger }, [], services, async () => ending);
+  return record({ ...subject, trigger }, [], undefined, services, async () => ending);
 }
 
 async function record(
   fields: RunSubject & { readonly trigger: Trigger },
   titles: readonly string[],
+  plan: RunPlan | undefined,
   { store, emit }: Services,
   work: (run: RecordedRun) => Promise<FinalStatus>,
 ): Promise<RunOutcome> {
@@ -64,14 +70,23 @@ async function record(
     const run = await startRun(store, { ...fields, token }, titles);
     emit({ type: "run-started", run });
     const { status, message, exitCode } = await work(run);
-    await endRun(store, run, { status, message });
+    const steps = await stepsOf(store, run.id);
+    const findings = findingsOf(store, run.id, steps);
+    await endRun(store, run, { status, message: message ?? warningsOf(findings, steps) });
     const ended = await getRun(store, run.id);
-    return { run: ended, exitCode: ended.status === "success" ? 0 : exitCode || 1 };
+    return {
+      ...describeEnding(store, ended, findings, plan),
+      exitCode: ended.status === "success" ? 0 : exitCode || 1,
+    };
   });
   rmSync(lockFile, { force: true });
-  emit({ type: "run-ended", run: outcome.run, files: filesWrittenBy(store, outcome.run.id) });
+  emit({ type: "run-ended", ...outcome });
   await pruneRuns(store);
   return outcome;
+}
+
+export function describeEnding(store: Store, run: RecordedRun, findings: Findings, plan?: RunPlan): EndedRun {
+  return { run, files: filesWrittenBy(store, run.id), findings, recovery: recoveryOf(run, findings, plan) };
 }
 
 /** The signal aborts, with a `FinalStatus` as its reason, on a timeout, a `job cancel` or the host's own signal. */

@@ -1,22 +1,43 @@
 // One run as plain data: where its files come from, and what is done with them.
 
 import type { Environment, Host, QueryPort } from "@whorl/core";
+import type { Findings } from "../alerts/findings.ts";
+import type { Advice } from "../alerts/recovery.ts";
 import type { CommandCheck, ConnectionFlags, StepCommand, StepFlags } from "../config/command.ts";
 import type { Import } from "../config/imports.ts";
+import type { Retries } from "../config/jobs-file.ts";
 import type { WrittenFile } from "../store/kept-files.ts";
+import type { RunSettings } from "../store/run-settings.ts";
 import type { RecordedRun, RecordedStep, RunSubject } from "../store/runs.ts";
 import type { Store } from "../store/store.ts";
 import type { StreamName } from "./child.ts";
 
 export type ProjectSource =
-  /** `origin` is `dir` itself, or the folder that it was deployed from, as `version`. */
-  | { readonly kind: "folder"; readonly dir: string; readonly origin: string; readonly version?: number }
+  /** `origin` is `dir` itself, or the folder that it was deployed from, as `version` of `project`. */
+  | {
+      readonly kind: "folder";
+      readonly dir: string;
+      readonly origin: string;
+      readonly project?: string;
+      readonly version?: number;
+    }
   | { readonly kind: "repository"; readonly url: string; readonly revision: string; readonly root: string };
 
 export interface JobStep {
   readonly command: StepCommand;
+  /** It is one of the `steps` of jobs.yml, and not built in. */
+  readonly isListed?: boolean;
   /** Its failure does not fail the run. */
   readonly optional?: boolean;
+}
+
+/** Where a retry takes up an earlier run. Steps are given by position. */
+export interface Resumption {
+  readonly runId: number;
+  /** These are left out. */
+  readonly done: readonly number[];
+  /** This one goes on from the results that it left. */
+  readonly unfinished: number | undefined;
 }
 
 export interface RunPlan {
@@ -38,14 +59,28 @@ export interface RunPlan {
   readonly allowedHosts: readonly string[] | undefined;
   readonly writeback: boolean;
   readonly timeoutMs?: number;
+  readonly retries?: Retries;
+  /** The audits that were waived for the whole run. */
+  readonly waive?: readonly string[];
+  /** For a job: what a retry of this run will need. */
+  readonly settings?: RunSettings;
+  readonly resumes?: Resumption;
+}
+
+export interface EndedRun {
+  readonly run: RecordedRun;
+  readonly files: readonly WrittenFile[];
+  readonly findings: Findings;
+  readonly recovery: readonly Advice[];
 }
 
 export type RunEvent =
   | { readonly type: "run-started"; readonly run: RecordedRun }
-  | { readonly type: "run-ended"; readonly run: RecordedRun; readonly files: readonly WrittenFile[] }
+  | ({ readonly type: "run-ended" } & EndedRun)
   | { readonly type: "step-started" | "step-ended"; readonly run: RecordedRun; readonly step: RecordedStep }
   | { readonly type: "output"; readonly line: string; readonly stream: StreamName }
-  | { readonly type: "warning"; readonly message: string };
+  | { readonly type: "warning"; readonly message: string }
+  | { readonly type: "notice"; readonly message: string };
 
 export interface ProfileRequest extends ConnectionFlags {
   readonly projectDir: string;
@@ -65,8 +100,12 @@ export interface Services {
   readonly currentEnv: () => Environment;
   readonly store: Store;
   readonly checkCommand: CommandCheck;
-  /** Those of the flags typed for the run that this step is to get. */
-  readonly flagsFor?: (step: StepCommand) => StepFlags;
+  /** The flags that were typed for the run. */
+  readonly flags: StepFlags;
+  /** The flags that a step has, and the names of all that its command takes. */
+  readonly flagsOf: (step: StepCommand) => { readonly given: StepFlags; readonly accepted: readonly string[] };
+  /** Takes over a delivery of alerts, so that the caller need not wait for it. */
+  readonly deliver?: (delivery: Promise<void>) => void;
   /** The passwords and tokens of the profile's output. */
   readonly profileSecrets?: (request: ProfileRequest) => readonly string[];
   readonly emit: (event: RunEvent) => void;

@@ -1,6 +1,6 @@
 // A run's own copy of its project: makes it, runs steps in it, and returns what they wrote.
 
-import { copyFileSync, existsSync } from "node:fs";
+import { copyFileSync, existsSync, rmSync } from "node:fs";
 import { join, parse, relative } from "node:path";
 import { createMask, type Environment, isSecretName, type Mask, resolvePath } from "@whorl/core";
 import type { StepCommand } from "../config/command.ts";
@@ -8,6 +8,7 @@ import { type ProjectFolders, readProjectFolders } from "../config/project-folde
 import { keptFiles } from "../store/kept-files.ts";
 import { withLock } from "../store/lock.ts";
 import { type RecordedRun, stepFile, updateRun } from "../store/runs.ts";
+import { RESULT_FILES } from "../store/step-results.ts";
 import { packArchive } from "./archive.ts";
 import { type ChildOptions, runChild } from "./child.ts";
 import { clone } from "./clone.ts";
@@ -15,6 +16,7 @@ import { copyProject, linkLibraries } from "./copy.ts";
 import { findMounts, mount } from "./mounts.ts";
 import { keepOutput, outputPaths, type StepOutput, watchOutputs, writeBack, writeBackPackages } from "./outputs.ts";
 import type { RunPlan, Services } from "./plan.ts";
+import { completeSettings, restoreArtifacts } from "./resume.ts";
 import { readVariables, withQueried } from "./variables.ts";
 import { linkKeptFiles, type OwnPaths, type RunFolders, watchFiles } from "./watch-files.ts";
 
@@ -65,6 +67,8 @@ export class ScratchCopy {
   async prepare(log: Log): Promise<void> {
     const { plan, dir, signal, services } = this;
     const { store } = services;
+    // An earlier try may have left a part.
+    rmSync(store.copyRoot(this.run.token), { recursive: true, force: true });
     await updateRun(store, this.run.id, { revision: await this.fetch(log) });
     this.layout();
     linkLibraries(this.places.folder, dir);
@@ -78,6 +82,8 @@ export class ScratchCopy {
       log(`imports/${found.alias}: ${found.origin}`, "stdout");
     }
     this.env = await withQueried(variables, { ...plan.connection, projectDir: dir, signal }, services);
+    completeSettings(plan, this.run, { dir, env: this.env, queried: [...variables.queries.keys()] }, services);
+    if (plan.resumes) restoreArtifacts(store, this.run, plan.resumes, this.targetFolder());
     watchFiles(store, this.run, this.places, this.ownPaths());
   }
 
@@ -98,10 +104,9 @@ export class ScratchCopy {
     for (const output of written()) {
       this.outputs.push(output);
       keepOutput(output, store.runFolder(this.run.id));
-      // The next step replaces this file in the run's target folder.
-      if (output.kind === "target" && output.files.includes("run_results.json")) {
-        const copy = stepFile(store, this.run.id, position, "run_results.json");
-        copyFileSync(join(output.folder, "run_results.json"), copy);
+      // The next step replaces these files in the run's target folder.
+      for (const name of RESULT_FILES.filter((each) => output.kind === "target" && output.files.includes(each))) {
+        copyFileSync(join(output.folder, name), stepFile(store, this.run.id, position, name));
       }
     }
     return code;
@@ -123,6 +128,12 @@ export class ScratchCopy {
 
   private layout(): ProjectFolders {
     return readProjectFolders(this.dir, this.env);
+  }
+
+  /** That of the last step, which every listed step shares unless it names its own. */
+  private targetFolder(): string {
+    const command = this.plan.steps.at(-1)?.command ?? ["run"];
+    return resolvePath(this.dir, outputPaths(command, this.layout(), this.env).target);
   }
 
   private ownPaths(): OwnPaths {

@@ -2,10 +2,13 @@
 
 import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { describeError } from "@whorl/core";
 import { type RecordedRun, stepFile, updateStep } from "../store/runs.ts";
+import { isFailedCheck, resultsOf } from "../store/step-results.ts";
 import type { RunStatus } from "../store/tables.ts";
 import type { RunPlan, Services } from "./plan.ts";
+import { goOnWith } from "./resume.ts";
 import { type Log, ScratchCopy } from "./scratch.ts";
 
 export interface FinalStatus {
@@ -13,6 +16,8 @@ export interface FinalStatus {
   readonly message: string | null;
   readonly exitCode: number;
 }
+
+type Work = (log: Log) => Promise<number>;
 
 const SUCCESS: FinalStatus = { status: "success", message: null, exitCode: 0 };
 
@@ -26,7 +31,23 @@ export async function runSteps(
   const { store, emit } = services;
   const scratch = new ScratchCopy(plan, run, services, signal);
 
-  const attempt = async (position: number, work: (log: Log) => Promise<number>): Promise<FinalStatus> => {
+  /** Gives the last exit code. Only an error is tried again: a check that failed would fail again, and its alert would be late. */
+  const tryStep = async (position: number, retries: number, work: Work, log: Log): Promise<number> => {
+    const delayMs = plan.retries?.delayMs ?? 0;
+    for (let retry = 1; ; retry++) {
+      const exitCode = await work(log).catch((error: unknown) => {
+        if (!signal.aborted) log(describeError(error), "stderr");
+        return 2;
+      });
+      if (exitCode === 0 || signal.aborted || retry > retries) return exitCode;
+      if (resultsOf(store, run.id, position).some(isFailedCheck)) return exitCode;
+      log(`Retry ${retry} of ${retries} starts in ${delayMs / 1000} s.`, "stdout");
+      await sleep(delayMs, undefined, { signal }).catch(() => {});
+      if (signal.aborted) return exitCode;
+    }
+  };
+
+  const runStep = async (position: number, retries: number, work: Work): Promise<FinalStatus> => {
     if (signal.aborted) return signal.reason as FinalStatus;
     const file = stepFile(store, run.id, position, "log");
     mkdirSync(dirname(file), { recursive: true });
@@ -38,10 +59,7 @@ export async function runSteps(
     };
     const started = await updateStep(store, run.id, position, { status: "running", startedAt: Date.now() });
     emit({ type: "step-started", run, step: started });
-    const exitCode = await work(log).catch((error: unknown) => {
-      if (!signal.aborted) log(describeError(error), "stderr");
-      return 2;
-    });
+    const exitCode = await tryStep(position, retries, work, log);
     const failure: FinalStatus = { status: "error", message: `Step ${position} failed: ${started.title}`, exitCode };
     const ending = signal.aborted ? (signal.reason as FinalStatus) : exitCode === 0 ? SUCCESS : failure;
     const step = await updateStep(store, run.id, position, { status: ending.status, exitCode, finishedAt: Date.now() });
@@ -49,11 +67,15 @@ export async function runSteps(
     return ending;
   };
 
-  let ending = await attempt(1, (log) => scratch.prepare(log).then(() => 0));
+  const retries = plan.retries?.count ?? 0;
+  let ending = await runStep(1, retries, (log) => scratch.prepare(log).then(() => 0));
   for (const [index, { command, optional }] of plan.steps.entries()) {
     if (ending !== SUCCESS) break;
     const position = index + 2;
-    const result = await attempt(position, (log) => scratch.execute(command, position, log));
+    if (plan.resumes?.done.includes(position)) continue;
+    const result = await runStep(position, optional ? 0 : retries, (log) =>
+      goOnWith(command, { run, position, log }, services, (words) => scratch.execute(words, position, log)),
+    );
     if (!optional || signal.aborted) ending = result;
   }
   return scratch.finish().then(

@@ -2,7 +2,17 @@
 
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { DOT_ENV, type Environment, messageOf, type ResultSet, resolvePath, WhorlError, withDotEnv } from "@whorl/core";
+import {
+  createMask,
+  DOT_ENV,
+  type Environment,
+  messageOf,
+  type ResultSet,
+  resolvePath,
+  SECRET_PREFIX,
+  WhorlError,
+  withDotEnv,
+} from "@whorl/core";
 import {
   ENV_FILE,
   type EnvFile,
@@ -14,7 +24,7 @@ import {
 import type { TextWithPlace } from "../config/section.ts";
 import { renderText, sqlOf } from "../config/template.ts";
 import { refuse } from "../config/values.ts";
-import type { QueryRequest, RunPlan, Services } from "./plan.ts";
+import type { ProfileRequest, QueryRequest, RunPlan, Services } from "./plan.ts";
 
 export interface Variables {
   /** The environment that was chosen. */
@@ -50,6 +60,8 @@ export function readVariables(plan: RunPlan, projectDir: string, host: Services[
     if (sql) queries.set(name, { value: sql });
     else env[name] = value;
   }
+  // A retry goes on with the values that the earlier steps had, such as the date of the run.
+  for (const [name, value] of Object.entries(plan.settings?.queried ?? {})) if (queries.delete(name)) env[name] = value;
   return { name: chosen?.name, env, queries };
 }
 
@@ -74,8 +86,25 @@ export function knownVariables(plan: RunPlan, host: Services["host"]): Environme
   }
 }
 
+/** Whether words that are to be stored hold a secret of the host, of env.yml or of the profile. */
+export function holdsSecret(
+  words: readonly string[],
+  request: Omit<ProfileRequest, "pending"> & { readonly dataDir: string },
+  { profileSecrets }: Services,
+): boolean {
+  const { projectDir, dataDir, env } = request;
+  const envFile = readEnvFile(projectDir);
+  const mask = createMask(env, [
+    ...readableSecrets(envFile, dataDir, env),
+    ...(profileSecrets?.({ ...request, pending: [] }) ?? []),
+  ]);
+  // A var that is named like a secret is one.
+  const names = [SECRET_PREFIX, ...envFile.environments.flatMap(({ secrets }) => secrets.map(({ name }) => name))];
+  return words.some((text) => mask(text) !== text || names.some((name) => text.includes(name)));
+}
+
 /** The values of those secrets of any environment that can be read here. */
-export function readableSecrets({ environments }: EnvFile, dataDir: string, env: Environment): string[] {
+function readableSecrets({ environments }: EnvFile, dataDir: string, env: Environment): string[] {
   return environments
     .flatMap(({ secrets }) => secrets)
     .flatMap((secret) => {
@@ -103,6 +132,8 @@ function inherited(
     DBT_PROFILES_DIR: env.DBT_PROFILES_DIR ? resolvePath(cwd, env.DBT_PROFILES_DIR) : beside,
     // It has been read. From the copy, a step could find that of a folder above WHORL_HOME.
     WHORL_NO_DOTENV: "1",
+    // A step then prints no command that would work only in its copy.
+    WHORL_STEP: "1",
     WHORL_DATA_DIR: plan.dataDir,
     WHORL_COPIED_FROM: source.kind === "repository" ? undefined : source.origin,
     // A copy has no repository. The folder that a project was deployed from may have moved on since.

@@ -1,7 +1,7 @@
 // Deployed projects: named, versioned copies, each with its defaults.
 
 import { realpathSync, rmSync } from "node:fs";
-import { createMask, didYouMean, SECRET_PREFIX, WhorlError } from "@whorl/core";
+import { didYouMean, WhorlError } from "@whorl/core";
 import type { Selectable } from "kysely";
 import { connectionOf, readCommand } from "../config/command.ts";
 import { readEnvFile, selectEnvironment } from "../config/env-file.ts";
@@ -9,7 +9,7 @@ import { readProjectFolders } from "../config/project-folders.ts";
 import { checkDbtVersion, checkHosts, checkName, refuse } from "../config/values.ts";
 import { copyProject } from "../run/copy.ts";
 import type { Services } from "../run/plan.ts";
-import { readableSecrets } from "../run/variables.ts";
+import { holdsSecret } from "../run/variables.ts";
 import { keptFiles } from "./kept-files.ts";
 import { withLock } from "./lock.ts";
 import { listRuns, markCutOffRuns } from "./runs.ts";
@@ -141,17 +141,9 @@ async function checkDefaults({ args, dbtVersion, externalAccess }: Defaults, ser
 /** Default arguments are stored as they are, since every execution reads them back. So they may hold no secret. */
 function refuseSecrets({ args }: Defaults, projectDir: string, dataDir: string, services: Services): void {
   if (args === undefined) return;
-  const { env } = services.host;
   const command = readCommand(args);
-  const connection = connectionOf(command);
-  const envFile = readEnvFile(projectDir);
-  const mask = createMask(env, [
-    ...readableSecrets(envFile, dataDir, env),
-    ...(services.profileSecrets?.({ ...connection, projectDir, env, pending: [] }) ?? []),
-  ]);
-  // A var that is named like a secret is one.
-  const names = [SECRET_PREFIX, ...envFile.environments.flatMap(({ secrets }) => secrets.map(({ name }) => name))];
-  if (names.some((name) => args.includes(name)) || [args, ...command].some((text) => mask(text) !== text)) {
+  const request = { ...connectionOf(command), projectDir, dataDir, env: services.host.env };
+  if (holdsSecret([args, ...command], request, services)) {
     refuse(
       "The arguments hold a secret, so they cannot be stored.",
       "List it under 'secrets' in env.yml, or pass it to each run: whorl execute NAME --vars ….",

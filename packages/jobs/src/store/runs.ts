@@ -16,10 +16,10 @@ export type RecordedStep = Selectable<Tables["steps"]>;
 export type RunSubject = Pick<RecordedRun, "kind" | "scope" | "name">;
 
 export interface RunFilter extends Partial<RunSubject> {
-  readonly status?: RunStatus;
+  readonly status?: RunStatus | "warn";
 }
 
-export const STATUS_NAMES: Readonly<Record<RecordedStep["status"], string>> = {
+const STATUS_NAMES: Readonly<Record<RecordedStep["status"], string>> = {
   pending: "Pending",
   running: "Running",
   success: "Success",
@@ -28,12 +28,24 @@ export const STATUS_NAMES: Readonly<Record<RecordedStep["status"], string>> = {
   skipped: "Skipped",
 };
 
+export function hasWarnings({
+  status,
+  message,
+}: Pick<RecordedStep, "status"> & Partial<Pick<RecordedRun, "message">>): boolean {
+  return status === "success" && Boolean(message);
+}
+
+export function statusName(what: RecordedRun | RecordedStep): string {
+  return hasWarnings(what) ? "Warning" : STATUS_NAMES[what.status];
+}
+
 /** Newest first. */
-export function listRuns(store: Store, filter: RunFilter, limit?: number): Promise<RecordedRun[]> {
+export function listRuns(store: Store, { status, ...subject }: RunFilter, limit?: number): Promise<RecordedRun[]> {
   const query = store.db
     .selectFrom("runs")
     .selectAll()
-    .where((row) => row.and(filter))
+    .where((row) => row.and({ ...subject, status: status === "warn" ? "success" : status }))
+    .$if(status === "warn", (warned) => warned.where("message", "is not", null))
     .orderBy("id", "desc");
   return (limit === undefined ? query : query.limit(limit)).execute();
 }
@@ -49,7 +61,12 @@ export function stepsOf(store: Store, runId: number): Promise<RecordedStep[]> {
   return store.db.selectFrom("steps").selectAll().where("runId", "=", runId).orderBy("position").execute();
 }
 
-export function stepFile(store: Store, runId: number, position: number, ending: "log" | "run_results.json"): string {
+export function stepFile(
+  store: Store,
+  runId: number,
+  position: number,
+  ending: "log" | "run_results.json" | "sources.json",
+): string {
   return join(store.runFolder(runId), "steps", `${position}.${ending}`);
 }
 

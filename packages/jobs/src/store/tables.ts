@@ -7,7 +7,7 @@ export const FORMAT_VERSION = 1;
 export type RunStatus = "running" | "success" | "error" | "cancelled";
 export type RunKind = "job" | "project" | "workspace";
 /** `redirected` is a manual run in another target or profile than the job's own. `after` and imports ignore it. */
-export type Trigger = "manual" | "redirected" | "schedule" | "after";
+export type Trigger = "manual" | "redirected" | "retry" | "schedule" | "after";
 
 export interface Tables {
   runs: {
@@ -18,7 +18,7 @@ export interface Tables {
     name: string;
     trigger: Trigger;
     status: RunStatus;
-    /** Why it did not succeed. */
+    /** Why it did not succeed; or for a success, its warnings. */
     message: string | null;
     /** Which deployed version or commit ran. */
     revision: string | null;
@@ -36,6 +36,7 @@ export interface Tables {
     runId: number;
     position: number;
     title: string;
+    /** A step that a retry leaves out, as it has succeeded already, is `skipped` with the exit code 0. */
     status: RunStatus | "pending" | "skipped";
     exitCode: number | null;
     startedAt: number | null;
