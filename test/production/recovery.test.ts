@@ -85,6 +85,21 @@ test("a retry has the run's target, vars, queried values and artifacts, and the 
   expect(await shop.rows("prod.other")).toEqual([[7]]);
 });
 
+test("a step that defers to an import goes on in the retry's own copy", async () => {
+  const steps = ["build -s state:modified --state imports/state --defer"];
+  const jobs = [
+    { name: "nightly", steps: ["build -t prod"] },
+    { name: "check", steps, imports: ["last-success:nightly=state"] },
+  ];
+  const shop = site({ "jobs.yml": { jobs } });
+  await shop.ok("job run nightly");
+  shop.write({ "models/bookings.sql": "select absent from {{ ref('customers') }}" });
+  expect((await shop.run("job run check")).code).toBe(1);
+  shop.write({ "models/bookings.sql": "select id + 4 as total from {{ ref('customers') }}" });
+  await shop.ok("job retry check");
+  expect(await shop.rows("bookings")).toEqual([[5]]);
+});
+
 test("vars that hold a secret are not kept, and a retry asks for them", async () => {
   const shop = site({ ...job({ steps: ["run -s other"] }), "models/other.sql": "select * from nowhere" });
   const [env, vars] = [{ DBT_ENV_SECRET_KEY: "sesame-4711" }, "--vars '{key: sesame-4711}'"];

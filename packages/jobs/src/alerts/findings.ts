@@ -135,8 +135,7 @@ function exposureFindings(
 
 /** Where several steps reached a node, the last one counts. */
 export function findingsOf(store: Store, runId: number, steps: readonly RecordedStep[]): Findings {
-  const ran = steps.filter(({ startedAt }) => startedAt !== null);
-  const all = ran.flatMap(({ position }) => resultsOf(store, runId, position));
+  const all = steps.flatMap(({ position }) => resultsOf(store, runId, position));
   // A source may be both loaded and checked.
   const last = new Map(all.map((result) => [`${result.unique_id} ${checkKindOf(result)}`, result]));
   const results = [...last.values()].filter(({ status }) => !["success", "pass", "no-op"].includes(status));

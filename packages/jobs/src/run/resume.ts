@@ -1,7 +1,7 @@
 // Going on where a step stopped: what a run keeps for that, and what it takes from the run before it.
 
 import { copyFileSync, existsSync, mkdirSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, sep } from "node:path";
 import { createMask, type Environment, isSecretName } from "@whorl/core";
 import { onlyFlags, type StepCommand, titleOf, withFlags } from "../config/command.ts";
 import { type RunSettings, saveSettings } from "../store/run-settings.ts";
@@ -42,6 +42,22 @@ function copyIfThere(from: string, to: string): void {
   copyFileSync(from, to);
 }
 
+/** The step's own run_results.json, or else the one that the run took from the run before it. */
+function lastResults(store: Store, runId: number, position: number): string {
+  const own = stepFile(store, runId, position, "run_results.json");
+  return existsSync(own) ? own : stepFile(store, runId, position, "earlier_results.json");
+}
+
+/** Stored arguments such as `--state` are absolute paths, into the copy of the run that wrote them. */
+function inOwnCopy(results: ResultsFile, store: Store, { token }: RecordedRun): string {
+  const copies = dirname(store.workFolder(token)) + sep;
+  return JSON.stringify(results, (_key, value: unknown) =>
+    typeof value === "string" && value.startsWith(copies)
+      ? copies + token + value.slice(copies.length + token.length)
+      : value,
+  );
+}
+
 /** Called before the first step, so that a run which fails or is killed at any point can be retried, a retry too. */
 export async function readyForRetry({ settings, resumes }: RunPlan, { id }: RecordedRun, store: Store): Promise<void> {
   if (settings) saveSettings(store, id, settings);
@@ -50,10 +66,7 @@ export async function readyForRetry({ settings, resumes }: RunPlan, { id }: Reco
   for (const name of ARTIFACTS)
     copyIfThere(join(store.runFolder(runId), "target", name), join(store.runFolder(id), "target", name));
   for (const position of [...done, ...(unfinished === undefined ? [] : [unfinished])]) {
-    copyIfThere(
-      stepFile(store, runId, position, "run_results.json"),
-      stepFile(store, id, position, "run_results.json"),
-    );
+    copyIfThere(lastResults(store, runId, position), stepFile(store, id, position, "earlier_results.json"));
   }
   mkdirSync(dirname(stepFile(store, id, 1, "log")), { recursive: true });
   for (const position of done) {
@@ -84,8 +97,7 @@ export function completeSettings(
 /** Gives the copy's target folder what the steps that are left out had put there. */
 export function restoreArtifacts(store: Store, { id }: RecordedRun, { done }: Resumption, folder: string): void {
   for (const name of ARTIFACTS) copyIfThere(join(store.runFolder(id), "target", name), join(folder, name));
-  for (const position of done)
-    copyIfThere(stepFile(store, id, position, "run_results.json"), join(folder, "run_results.json"));
+  for (const position of done) copyIfThere(lastResults(store, id, position), join(folder, "run_results.json"));
 }
 
 /**
@@ -102,14 +114,14 @@ export async function goOnWith(
   { store, flagsOf }: Services,
   execute: (command: StepCommand) => Promise<number>,
 ): Promise<number> {
-  const kept = stepFile(store, run.id, position, "run_results.json");
-  const earlier = readArtifact<ResultsFile>(kept);
+  const earlier = readArtifact<ResultsFile>(lastResults(store, run.id, position));
   if (!hasUnfinishedNodes(earlier)) return execute(command);
   const state = join(store.workFolder(run.token), "retry");
-  copyIfThere(kept, join(state, "run_results.json"));
+  mkdirSync(state, { recursive: true });
+  writeFileSync(join(state, "run_results.json"), inOwnCopy(earlier, store, run));
   log("It goes on with the nodes that it left unfinished.", "stdout");
   const flags = onlyFlags(flagsOf(command).given, flagsOf(["retry"]).accepted);
   const exitCode = await execute(withFlags(["retry"], { ...flags, state }));
-  addEarlierResults(kept, earlier);
+  addEarlierResults(stepFile(store, run.id, position, "run_results.json"), earlier);
   return exitCode;
 }

@@ -65,7 +65,7 @@ export function stepFile(
   store: Store,
   runId: number,
   position: number,
-  ending: "log" | "run_results.json" | "sources.json",
+  ending: "log" | "run_results.json" | "sources.json" | "earlier_results.json",
 ): string {
   return join(store.runFolder(runId), "steps", `${position}.${ending}`);
 }
