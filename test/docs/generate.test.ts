@@ -54,6 +54,7 @@ test.each(usualEngines)("on %s the catalog has what is built, with users' commen
     metadata: { comment: kept("It's told.") },
     columns: { [cased("b")]: { index: 1 }, [cased("a")]: { index: 2, comment: kept("The second.") } },
   });
+  expect(entryOf(shop, "told").writes).toMatchObject([{ reason: "new" }]);
   expect(shop.read("target/index.html")).not.toContain("Built by whorl");
   expect(shop.read("target/run_results.json")).toBe(results);
 
@@ -79,12 +80,14 @@ test("the flags narrow what is compiled and looked up; and SQL that cannot be re
   const shop = project({ engine: "sqlite", files });
   await shop.ok("docs generate --no-compile --empty-catalog --static");
   expect([catalogOf(shop).nodes, entryOf(shop, "a").compiled]).toEqual([{}, undefined]);
+  expect(siteOf(shop).history).toBeUndefined();
   expect(shop.read("target/static_index.html")).toBe(shop.read("target/index.html"));
   expect(existsSync(join(shop.dir, "warehouse.sqlite"))).toBe(false);
 
   await shop.ok("build");
   await shop.ok("docs generate -s a");
   expect(Object.keys(catalogOf(shop).nodes)).toEqual(["model.shop.a"]);
+  expect(entryOf(shop, "a").writes).toMatchObject([{ reason: "new" }]);
   expect([entryOf(shop, "a").compiled, entryOf(shop, "b").compiled]).toEqual(["select 2 as n", undefined]);
 
   shop.write({ "models/b.sql": "{% if execute %}{{ exceptions.raise_compiler_error('not today') }}{% endif %}" });
@@ -133,7 +136,9 @@ test("each node keeps its last decision across commands, target by target, and n
     state: "failed",
     decision: { message: expect.stringMatching(/days ago/) },
   });
-  expect(siteOf(shop).build).toMatchObject({ command: "run", spans: [{ state: "built" }] });
+  const { build, entries } = siteOf(shop);
+  expect(build.command).toMatch(/^whorl run -s a/);
+  expect(build.results.map(({ entry }) => entries[entry].name)).toEqual(["a"]);
   expect(shop.read("target/index.html") + shop.read("target/whorl_runs.json")).not.toContain("open-sesame");
 
   shop.write({ "target/whorl_runs.json": '{"version": 1, "runs": [' });

@@ -1,66 +1,56 @@
 // whorl_runs.json: each node's last result with its reasons, since run_results.json holds no reasons, and only the last run.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { type Mask, type NodeResult, type PastResult, type PastRun, type Project, reasonText } from "@whorl/core";
+import { describeError, type Invocation, type NodeResult, type PastRun, type Project } from "@whorl/core";
 import { replaceFile } from "./files.ts";
 import type { ArtifactContext } from "./metadata.ts";
+import { pastResult, type Remembering } from "./past/result.ts";
+import { withRun } from "./past/standing.ts";
 
 const FILE = "whorl_runs.json";
-const VERSION = 1;
+const VERSION = 2;
+const CHECKING_COMMANDS = ["test", "source freshness"];
 
-/** Newest first. Like all of target/, the file may be lost: one that cannot be read holds no runs. */
-export function readPastRuns(dir: string): PastRun[] {
+export interface EndedRun extends Pick<Remembering, "project" | "isSelfContained"> {
+  readonly invocation: Invocation;
+  readonly results: readonly NodeResult[];
+  readonly wasInterrupted?: boolean;
+  /** What the command threw. */
+  readonly error?: unknown;
+}
+
+function added(project: Project, runs: readonly PastRun[], run: PastRun): PastRun[] {
+  const earlier = runs.filter(({ target }) => target === run.target);
+  return [...withRun(project, earlier, run), ...runs.filter(({ target }) => target !== run.target)];
+}
+
+/** Each target's, newest first. Like all of target/, the file may be lost: one that cannot be read holds no runs. */
+export function readPastRuns(dir: string, project: Project): PastRun[] {
   try {
-    const { version, runs } = JSON.parse(readFileSync(join(dir, FILE), "utf8"));
-    return version === VERSION ? (runs as PastRun[]).filter(({ results }) => results.length > 0) : [];
+    const { version, runs }: { version: number; runs: PastRun[] } = JSON.parse(readFileSync(join(dir, FILE), "utf8"));
+    // Version 1 has the bare results.
+    if (version === 1) return runs.reduceRight((all: PastRun[], run) => added(project, all, run), []);
+    return version === VERSION ? runs.filter(({ results }) => Array.isArray(results)) : [];
   } catch {
     return [];
   }
 }
 
-/** A source's freshness is a check too, and has a check's statuses. */
-function isWrite({ node, status }: NodeResult): boolean {
-  return !["test", "unit_test", "operation"].includes(node.resource_type) && !["pass", "warn", "fail"].includes(status);
-}
-
-function pastResult(result: NodeResult, mask: Mask): PastResult {
-  const { node, status, code, startedAt, finishedAt, worker, action, failure } = result;
-  const message = failure?.message ?? result.message;
-  return {
-    id: node.unique_id,
-    status,
-    code,
-    startedAt,
-    finishedAt,
-    worker,
-    reasons: action?.reasons.map((reason) => mask(reasonText(reason))),
-    message: message && mask(message),
-    query: failure?.query && mask(failure.query),
-  };
-}
-
-/** Of a target's earlier runs, the last build stays whole, and the others keep the results that are still a node's last. */
-export function recordRun(
-  origin: ArtifactContext,
-  project: Project,
-  command: string,
-  results: readonly NodeResult[],
-): void {
+export function recordRun({ dir, startedAt, mask }: ArtifactContext, ended: EndedRun): void {
+  const { project, invocation, results, wasInterrupted, error, isSelfContained } = ended;
+  const commandLine = invocation.givenFlags?.invocation_command;
+  const context: Remembering = { project, mask, isSelfContained };
   const latest: PastRun = {
-    command,
+    command: invocation.isRetry ? "retry" : invocation.command,
+    commandLine: typeof commandLine === "string" ? mask(commandLine) : undefined,
     target: project.target.name,
-    startedAt: origin.startedAt,
+    startedAt,
     finishedAt: Date.now(),
-    builds: results.some(isWrite),
-    results: results.map((result) => pastResult(result, origin.mask)),
+    builds: !CHECKING_COMMANDS.includes(invocation.command),
+    wasInterrupted: wasInterrupted || undefined,
+    error: error === undefined ? undefined : mask(describeError(error)),
+    results: results.map((result) => pastResult(result, context)),
   };
-  const all = [latest, ...readPastRuns(origin.dir)];
-  const lastBuild = all.find(({ target, builds }) => builds && target === latest.target);
-  const unseen = new Set(project.nodes.keys());
-  const runs = all.flatMap((run) => {
-    if (run.target !== latest.target) return run;
-    const kept = unseen.size === 0 ? [] : run.results.filter(({ id }) => unseen.delete(id));
-    return run === lastBuild ? run : kept.length > 0 ? { ...run, results: kept } : [];
-  });
-  replaceFile(join(origin.dir, FILE), JSON.stringify({ version: VERSION, runs }));
+  const runs = added(project, readPastRuns(dir, project), latest);
+  replaceFile(join(dir, FILE), JSON.stringify({ version: VERSION, runs }));
 }

@@ -1,6 +1,7 @@
 // The vocabulary that all packages share: nodes, relations, the invocation, the error type and the ports.
 export * from "./action.ts";
 export * from "./cache.ts";
+export * from "./check-subjects.ts";
 export * from "./cost.ts";
 export * from "./counts.ts";
 export * from "./dbt-arguments.ts";
@@ -34,6 +35,7 @@ export * from "./retry-after.ts";
 export * from "./secret-vars.ts";
 export * from "./secrets.ts";
 export * from "./shell-word.ts";
+export * from "./source-lines.ts";
 export * from "./suggest.ts";
 export * from "./time-spines.ts";
 export * from "./vars.ts";

@@ -1,4 +1,5 @@
 // Numbers and times as the page words them.
+import type { NodeWrite } from "../src/site-runs.ts";
 
 export function durationText(milliseconds: number): string {
   if (milliseconds < 1000) return `${Math.round(milliseconds)} ms`;
@@ -9,6 +10,13 @@ export function durationText(milliseconds: number): string {
 
 export function timeText(at: number): string {
   return new Date(at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+}
+
+export function rowCountsText({ added, changed, removed }: NodeWrite["rows"]): string {
+  const counts = Object.entries({ added, changed, removed }).flatMap(([word, count]) =>
+    count ? `${count.toLocaleString()} ${word}` : [],
+  );
+  return counts.join(", ") || (added === 0 ? "no rows" : "");
 }
 
 export function counted(count: number, noun: string): string {

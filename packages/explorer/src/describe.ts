@@ -1,68 +1,97 @@
 // Turns a project, and what is known of its tables and runs, into the page's data.
-import { labelOf, type Macro, type Node } from "@whorl/core";
+import {
+  firstLineOf,
+  labelOf,
+  type Node,
+  type Place,
+  type StandingResult,
+  sourceLineAt,
+  standingResults,
+  subjectsOf,
+  writtenCode,
+} from "@whorl/core";
 import { columnKey, describeColumns } from "./columns.ts";
+import { type Describing, decisionOf, faultOf, hasMistake, positionsOf } from "./decisions.ts";
 import { factsOf, folderOf, kindOf } from "./facts.ts";
-import { lastBuild, lastDecisions } from "./history.ts";
 import { embedImages } from "./images.ts";
 import type { SiteInput } from "./input.ts";
+import { lastBuild } from "./last-build.ts";
+import { macroEntry } from "./macros.ts";
 import type { DocsEntry, DocsSite, NodeState } from "./site.ts";
+import { describeWrites, withLaterWrite } from "./writes.ts";
 
-const IN_PLACE: readonly NodeState[] = ["built", "unchanged", "none", "warned"];
-
-function subjectsOf(node: Node): readonly string[] | undefined {
-  if (node.resource_type === "unit_test") return node.depends_on.nodes;
-  if (node.resource_type !== "test") return undefined;
-  return node.whorl.subject ? [node.whorl.subject] : node.depends_on.nodes;
-}
+/** The states of a node that is in place, the worst last. */
+const IN_PLACE: readonly NodeState[] = ["none", "unchanged", "built", "passed", "warned", "waived", "failing"];
+const TAKEN_ON: Readonly<Partial<Record<NodeState, NodeState>>> = {
+  failed: "failing",
+  waived: "waived",
+  warned: "warned",
+};
 
 /** A node that is in place takes on the worst state of its checks. */
 function withCheckStates(entries: readonly DocsEntry[]): DocsEntry[] {
   const marked = [...entries];
   for (const { checks, state } of entries) {
-    if (state !== "failed" && state !== "warned") continue;
+    const taken = TAKEN_ON[state];
+    if (!taken) continue;
     for (const at of checks?.entries ?? []) {
       const subject = marked[at];
-      if (!subject || !IN_PLACE.includes(subject.state)) continue;
-      marked[at] = { ...subject, state: state === "failed" ? "failing" : "warned" };
+      const rank = subject ? IN_PLACE.indexOf(subject.state) : -1;
+      if (subject && rank >= 0 && rank < IN_PLACE.indexOf(taken)) marked[at] = { ...subject, state: taken };
     }
   }
   return marked;
 }
 
-function macroEntry(macro: Macro): DocsEntry {
+/** By the unique id of each node or macro that holds a mistake: its line. One that has been edited since is not marked. */
+function faultLines(
+  context: Describing,
+  { compiled }: SiteInput,
+  standing: Iterable<StandingResult>,
+): Map<string, number> {
+  const places: (Place | undefined)[] = [];
+  for (const { result } of standing)
+    if (hasMistake(result) && !faultOf(context, result).isEdited) places.push(result.place);
+  for (const { failure } of compiled.values()) if (failure) places.push(failure.place);
+  const lines = places.flatMap((place) => sourceLineAt(context.project, place) ?? []);
+  return new Map(lines.map(({ owner, line }) => [owner, line]));
+}
+
+/** A failure of the last command that reached it says more than that it does not compile. */
+function withCompileFault(entry: DocsEntry, node: Node, context: Describing, { compiled }: SiteInput): DocsEntry {
+  const { failure } = compiled.get(node.unique_id) ?? {};
+  const fault = failure?.message ?? node.whorl.fault;
+  if (fault === undefined) return entry;
+  const { place = { file: node.whorl.file }, hint } = failure ?? {};
   return {
-    id: macro.unique_id,
-    name: macro.name,
-    type: "macro",
-    kind: "macro",
-    file: macro.whorl.file,
-    tags: [],
-    facts: [],
-    parents: [],
-    columns: [],
-    state: "none",
-    folder: folderOf(macro, macro.package_name),
-    description: macro.description ?? "",
-    code: macro.macro_sql,
+    ...entry,
+    state: entry.state === "failed" || entry.state === "withheld" ? entry.state : "uncompiled",
+    fault: context.mask(fault),
+    faultDetails: faultOf(context, { place, hint, sourceLine: sourceLineAt(context.project, place)?.text }),
   };
 }
 
 export function describeSite(input: SiteInput): DocsSite {
   const { project, runs, mask } = input;
   const nodes = [...project.nodes.values()];
-  const positions = new Map(nodes.map(({ unique_id }, at) => [unique_id, at]));
-  const positionsOf = (ids: readonly string[]): number[] => [...new Set(ids)].flatMap((id) => positions.get(id) ?? []);
+  const macros = [...project.macros.values()].filter(({ package_name }) => package_name === project.name);
+  const positions = new Map([...nodes, ...macros].map(({ unique_id }, at) => [unique_id, at]));
+  const context: Describing = { project, mask, positions };
   const columns = describeColumns(nodes, input);
-  const decisions = lastDecisions(runs);
+  const standing = standingResults(runs);
+  const writes = input.history && describeWrites(input.history, mask);
+  const lines = faultLines(context, input, standing.values());
 
   function nodeEntry(node: Node, at: number): DocsEntry {
     const id = node.unique_id;
-    const { compiled, failure } = input.compiled.get(id) ?? {};
+    const { compiled } = input.compiled.get(id) ?? {};
     const subjects = subjectsOf(node);
     const column = node.resource_type === "test" && node.column_name ? columnKey(node.column_name) : undefined;
     const checked = columns[positions.get(subjects?.[0] ?? "") ?? -1]?.find(({ name }) => columnKey(name) === column);
-    const fault = failure?.message ?? node.whorl.fault;
-    return {
+    const last = standing.get(id);
+    const recorded = last && last.result.status !== "no-op" ? decisionOf(context, last) : undefined;
+    const decision = recorded && writes ? withLaterWrite(context, writes, node, recorded) : recorded;
+    const entry: DocsEntry = {
       id,
       name: labelOf(node),
       type: node.resource_type,
@@ -72,30 +101,35 @@ export function describeSite(input: SiteInput): DocsSite {
       description: node.description || mask(input.tables.get(id)?.comment ?? ""),
       tags: node.tags,
       facts: factsOf(node),
-      parents: positionsOf(node.depends_on.nodes),
+      parents: positionsOf(context, node.depends_on.nodes),
       columns: columns[at] ?? [],
-      // A generic audit's own code is one call, which says less than its name.
-      code: "raw_code" in node && !("test_metadata" in node && node.test_metadata) ? node.raw_code : undefined,
+      code: writtenCode(node),
+      firstLine: firstLineOf(node),
       compiled: compiled && mask(compiled),
-      fault: fault && mask(fault),
-      state: "none",
-      ...decisions.get(id),
-      checks: subjects && { entries: positionsOf(subjects), column: checked?.name },
+      faultLine: lines.get(id),
+      state: decision?.state ?? "none",
+      decision,
+      writes: writes?.byNode.get(id),
+      checks: subjects && { entries: positionsOf(context, subjects), column: checked?.name },
     };
+    return withCompileFault(entry, node, context, input);
   }
 
-  const macros = [...project.macros.values()].filter(({ package_name }) => package_name === project.name);
-  const entries = [...withCheckStates(nodes.map(nodeEntry)), ...macros.map(macroEntry)];
+  const entries = [
+    ...withCheckStates(nodes.map(nodeEntry)),
+    ...macros.map((macro): DocsEntry => ({ ...macroEntry(macro), faultLine: lines.get(macro.unique_id) })),
+  ];
   const overview = String(project.docs[`doc.${project.name}.__overview__`]?.block_contents ?? "");
-  const descriptions = entries.flatMap((entry) => [entry, ...entry.columns].flatMap((each) => each.description ?? []));
+  const described = entries.flatMap((entry) => [entry, ...entry.columns, ...(entry.arguments ?? [])]);
   return {
     project: project.name,
     target: project.target.name,
     engine: project.target.type,
     generatedAt: Date.now(),
     overview,
-    images: embedImages(project.dir, [overview, ...descriptions]),
+    images: embedImages(project.dir, [overview, ...described.flatMap((each) => each.description ?? [])]),
     entries,
-    build: lastBuild(project, runs, positions),
+    build: lastBuild(context, runs, (result) => standing.get(result.id)?.result === result),
+    history: writes?.history,
   };
 }

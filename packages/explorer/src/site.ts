@@ -1,20 +1,18 @@
 // The data that is embedded in the page: all that the browser's code knows. Entries name each other by position.
 import type { SiteColumn } from "./site-column.ts";
+import type { Decision, Fault, LastBuild, NodeState, NodeWrite, WriteHistory } from "./site-runs.ts";
 
-/** `failing` and `warned` are a node's own when it is in place but a check of it failed or warned. */
-export type NodeState =
-  "built" | "unchanged" | "passed" | "warned" | "failing" | "failed" | "withheld" | "blocked" | "none";
+export type { NodeState };
 
-/** What the last command that reached a node did with it, and why. */
-export interface LastDecision {
-  readonly command: string;
-  /** Milliseconds since the epoch. */
-  readonly at: number;
-  readonly duration: number;
-  readonly reasons: readonly string[];
-  readonly message?: string;
-  /** A query that gives the bad rows. */
-  readonly query?: string;
+export interface MacroArgument {
+  readonly name: string;
+  /** As written in the signature. */
+  readonly default?: string;
+  readonly type?: string;
+  /** Markdown. */
+  readonly description?: string;
+  /** YAML lists it, and the signature does not. */
+  readonly isUndeclared?: boolean;
 }
 
 export interface DocsEntry {
@@ -34,34 +32,23 @@ export interface DocsEntry {
   readonly parents: readonly number[];
   readonly columns: readonly SiteColumn[];
   readonly code?: string;
+  /** The line of the file at which `code` starts. */
+  readonly firstLine?: number;
   readonly compiled?: string;
   /** Why it could not be compiled. */
   readonly fault?: string;
+  readonly faultDetails?: Fault;
   /** The line of `code`, counted from 1, at which it failed to compile or to run. */
   readonly faultLine?: number;
   readonly state: NodeState;
-  readonly decision?: LastDecision;
+  readonly decision?: Decision;
+  /** Its latest writes, the latest first. */
+  readonly writes?: readonly NodeWrite[];
+  /** For a macro. */
+  readonly signature?: string;
+  readonly arguments?: readonly MacroArgument[];
   /** For a check: the entries that it is about, and which of their columns. */
   readonly checks?: { readonly entries: readonly number[]; readonly column?: string };
-}
-
-/** Times are milliseconds since the build began. */
-export interface TimelineBar {
-  readonly entry: number;
-  readonly state: NodeState;
-  readonly start: number;
-  readonly end: number;
-  readonly worker: number;
-}
-
-export interface BuildTimeline {
-  readonly command: string;
-  readonly at: number;
-  readonly duration: number;
-  readonly spans: readonly TimelineBar[];
-  /** Positions in `spans`, parents first. */
-  readonly criticalPath: readonly number[];
-  readonly criticalTime: number;
 }
 
 export interface DocsSite {
@@ -74,5 +61,7 @@ export interface DocsSite {
   /** Data URLs, by the path that a description gives. */
   readonly images: Readonly<Record<string, string>>;
   readonly entries: readonly DocsEntry[];
-  readonly build?: BuildTimeline;
+  readonly build?: LastBuild;
+  /** Absent where the warehouse was not opened. */
+  readonly history?: WriteHistory;
 }

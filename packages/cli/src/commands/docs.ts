@@ -27,6 +27,7 @@ export const docsGenerate = defineCommand({
       `Wrote ${relative(host.cwd, docs.path)}, and catalog.json with ${counted(docs.tables.size, "relation")}.`,
     );
     printer.info("Open the file, or run 'whorl docs serve'.");
+    if (docs.historyError) printer.info(`The page has no history, as that cannot be read: ${docs.historyError}`);
     for (const error of docs.errors) printer.error(error);
     throwAll(docs.uncompiled);
     return exitCode(context, docs.errors.length > 0);

@@ -1,49 +1,19 @@
-// One node, check or macro: what it is, what last became of it and why, its neighbours, columns, checks and SQL.
+// One node, check or macro: what it is, what last became of it and why, its neighbours, columns, checks, SQL and history.
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import { type Item, isInGraph } from "../data.ts";
-import { durationText, timeText } from "../format.ts";
 import { Graph } from "../graph/graph.tsx";
 import { around, type ItemOrColumn, sceneOf } from "../graph/scene.ts";
-import { Code, Sql } from "../parts/code.tsx";
+import { Arguments } from "../parts/arguments.tsx";
+import { Sql } from "../parts/code.tsx";
+import { CompileFault, LastDecision } from "../parts/decision.tsx";
+import { History } from "../parts/history.tsx";
 import { ItemTable } from "../parts/item-table.tsx";
 import { Link, Markdown } from "../parts/markdown.tsx";
-import { Badge, isTrouble, reasonOf } from "../parts/state.tsx";
 import { href, itemHref } from "../route.ts";
 import { Columns } from "./columns.tsx";
 
 const MAX_GRAPH_HEIGHT = 380;
-
-function LastDecision({ item }: { readonly item: Item }): JSX.Element | null {
-  const { state, decision } = item;
-  if (!decision) return null;
-  const { command, at, duration, reasons, message, query } = decision;
-  const unchanged = reasons.join() === "unchanged";
-  return (
-    <section class={`card decision ${state}`} aria-label="Last decision">
-      <div class="row">
-        <Badge state={state} />
-        <span class="muted">
-          <code>whorl {command}</code> · {timeText(at)} · {durationText(duration)}
-        </span>
-      </div>
-      {(isTrouble(item) || state === "blocked") && <p class="cause">{reasonOf(item)}</p>}
-      {unchanged && <p>Skipped, as neither its definition nor anything that it reads had changed.</p>}
-      {!unchanged && reasons.length > 0 && (
-        <>
-          <p class="muted">Why it ran</p>
-          <ul>
-            {reasons.map((reason) => (
-              <li key={reason}>{reason}</li>
-            ))}
-          </ul>
-        </>
-      )}
-      {(state === "built" || state === "passed") && reasons.length === 0 && message && <p>{message}</p>}
-      {query && <Code text={query} />}
-    </section>
-  );
-}
 
 function Neighbours({ item }: { readonly item: Item }): JSX.Element | null {
   const scene = useMemo(() => sceneOf(around([item], 1)), [item]);
@@ -59,6 +29,16 @@ function Neighbours({ item }: { readonly item: Item }): JSX.Element | null {
       </div>
     </section>
   );
+}
+
+/** Blank lines at the top are not drawn but are counted, so the code's lines get the numbers that they have in their file. */
+function withFileLines(item: Item): Item {
+  const { code, firstLine = 1, faultLine } = item;
+  return {
+    ...item,
+    code: code && "\n".repeat(firstLine - 1) + code,
+    faultLine: faultLine && faultLine + firstLine - 1,
+  };
 }
 
 export function NodePage({ item, column }: { readonly item: Item; readonly column: string | null }): JSX.Element {
@@ -87,12 +67,15 @@ export function NodePage({ item, column }: { readonly item: Item; readonly colum
           ))}
         </dl>
       )}
+      <CompileFault item={item} />
       <LastDecision item={item} />
+      <Arguments item={item} />
       {isInGraph(item) && <Neighbours item={item} />}
       {item.columns.length > 0 && <Columns item={item} chosen={column} />}
       <ItemTable title="Checks" of={item.checkedBy} />
       <ItemTable title="What it checks" of={item.subjects} />
-      {(item.code || item.compiled) && <Sql item={item} />}
+      {(item.code || item.compiled) && <Sql item={withFileLines(item)} />}
+      <History item={item} />
     </article>
   );
 }

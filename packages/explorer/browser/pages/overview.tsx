@@ -33,12 +33,13 @@ export function OverviewPage(): JSX.Element {
         {build ? (
           <>
             <a href={href("build")}>The last build</a> began {timeText(build.at)} and took{" "}
-            {durationText(build.duration)}.
+            {durationText(build.duration)}.{build.wasInterrupted && " It was interrupted."}
           </>
         ) : (
           "No build of this target is on record."
         )}
       </p>
+      {build?.error && <p class="note failed">It stopped with an error: {build.error}</p>}
       <div class="figures">
         {groups.map(({ label, of }) => (
           <div key={label} class="card">

@@ -3,21 +3,26 @@ import type { JSX } from "preact";
 import type { NodeState } from "../../src/site.ts";
 import type { Item } from "../data.ts";
 import { itemHref } from "../route.ts";
+import { explanation, listOf, type Phrase, plainText, sequelPhrase } from "../wording.ts";
+import "../styles/runs.css";
 
 /** The worst first. A sign is a path in a square of 16. */
 export const STATES: Readonly<Record<NodeState, { readonly label: string; readonly sign: string }>> = {
   failed: { label: "Failed", sign: "M5.5 5.5l5 5m0-5l-5 5" },
+  uncompiled: { label: "Not compiling", sign: "M6.3 5.5L4.2 8l2.1 2.5m3.4-5L11.8 8l-2.1 2.5" },
   withheld: { label: "Withheld", sign: "M6.2 5v6m3.6-6v6" },
   failing: { label: "Check failed", sign: "M8 4.5v4m0 2.8v.1" },
+  waived: { label: "Waived", sign: "M4.5 8h7M9 5.5L11.5 8 9 10.5" },
   warned: { label: "Warned", sign: "M8 4.5v4m0 2.8v.1" },
   blocked: { label: "Blocked", sign: "M5 11l6-6" },
+  skipped: { label: "Skipped", sign: "M5 8h6" },
+  "old-pass": { label: "Passed on old rows", sign: "M8 4.6V8l2.3 1.5" },
   built: { label: "Built", sign: "M4.8 8.3l2.2 2.2 4.2-4.7" },
   passed: { label: "Passed", sign: "M4.8 8.3l2.2 2.2 4.2-4.7" },
   unchanged: { label: "Unchanged", sign: "M5 6.3h6m-6 3.4h6" },
   none: { label: "Not run", sign: "" },
 };
 
-const NAMES_SHOWN = 3;
 const ORDER = Object.keys(STATES) as NodeState[];
 
 export function worstFirst(a: { readonly state: NodeState }, b: { readonly state: NodeState }): number {
@@ -25,7 +30,7 @@ export function worstFirst(a: { readonly state: NodeState }, b: { readonly state
 }
 
 export function isTrouble({ state }: { readonly state: NodeState }): boolean {
-  return state === "failed" || state === "withheld" || state === "failing" || state === "warned";
+  return ORDER.indexOf(state) < ORDER.indexOf("blocked");
 }
 
 /** For use within a drawing. */
@@ -86,33 +91,21 @@ export function ItemLink({
   );
 }
 
-/** The failures upstream that kept a blocked item from running: nodes, unit tests or audits. */
-function blockersOf(item: Item): Item[] {
-  const blocked = new Set([item]);
-  const blockers = new Set<Item>();
-  for (const { parents, checkedBy } of blocked) {
-    for (const check of checkedBy) if (check.state === "failed") blockers.add(check);
-    for (const parent of parents) {
-      if (parent.state === "blocked" || parent.kind === "ephemeral") blocked.add(parent);
-      else if (isTrouble(parent) && parent.state !== "warned") blockers.add(parent);
-    }
-  }
-  return [...blockers].filter(({ type, decision }) => type !== "source" || decision?.command !== "source freshness");
+/** Why the item is in its state. One that is in place names the checks that gave it its state. */
+export function causeOf(item: Item): Phrase {
+  const { decision, state, checkedBy, fault } = item;
+  if (state === "uncompiled") return [`It does not compile: ${fault}`];
+  if (decision?.state === state) return explanation(decision);
+  const troubled = checkedBy.filter((check) => check.state === (state === "failing" ? "failed" : state));
+  const verb = state === "failing" ? " failed" : state === "waived" ? " failed, and was waived" : " warned";
+  return troubled.length > 0 ? [...listOf(troubled), verb] : [];
 }
 
-function listed(items: readonly Item[]): string {
-  const names = items.slice(0, NAMES_SHOWN).map(({ name }) => name);
-  return names.join(", ") + (items.length > NAMES_SHOWN ? ` and ${items.length - NAMES_SHOWN} more` : "");
-}
-
-/** One line on why the item is in its state. */
+/** The same as one line, with the place of an error and what has happened since. */
 export function reasonOf(item: Item): string {
-  const { decision, state, checkedBy } = item;
-  const troubled = checkedBy.filter(isTrouble);
-  if ((state === "failing" || state === "warned") && troubled.length > 0) return listed(troubled);
-  if (state === "blocked") {
-    const blockers = blockersOf(item);
-    return blockers.length > 0 ? `Blocked by ${listed(blockers)}` : (decision?.message ?? "The run did not reach it.");
-  }
-  return (isTrouble(item) && decision?.message) || decision?.reasons.join("; ") || "";
+  const own = item.decision?.state === item.state ? item.decision : undefined;
+  const { place } = own?.fault ?? item.faultDetails ?? {};
+  const [cause = ""] = plainText(causeOf(item)).split("\n");
+  const since = own?.since?.map((sequel) => plainText(sequelPhrase(sequel))) ?? [];
+  return [place ? `${cause} (${place})` : cause, ...since].map((text) => text.replace(/\.$/, "")).join(". ");
 }

@@ -5,6 +5,7 @@ import { type AuditNode, type DataNode, graphOf, hasRows, type Node, reachable, 
 import { describeSite, renderPage } from "@whorl/explorer";
 import { type CatalogContents, readCatalog } from "../inspecting/catalog.ts";
 import { columnLineage } from "../inspecting/column-lineage.ts";
+import { readRecentWrites } from "../inspecting/recent-writes.ts";
 import { COMPILED_TYPES, compileErrors, compileNodes } from "../running/compiling.ts";
 import { select } from "../selecting/select.ts";
 import { command } from "../workspace.ts";
@@ -21,6 +22,8 @@ export interface DocsReport extends CatalogContents {
   readonly path: string;
   /** The page is written in spite of these, and shows each on its node. */
   readonly uncompiled: readonly WhorlError[];
+  /** Why the page has no history of writes. */
+  readonly historyError?: string;
 }
 
 /** An audit has one if it stores its failures. */
@@ -39,11 +42,12 @@ export const generateDocs = command(async (ws, options: DocsOptions): Promise<Do
   const { tables, errors }: CatalogContents = options.emptyCatalog
     ? { tables: new Map(), errors: [] }
     : await readCatalog(ws, ws.nodes(selected).filter(hasRelation));
+  const history = options.compile === false && options.emptyCatalog ? undefined : await readRecentWrites(ws);
   if (ws.call.signal.aborted) return undefined;
 
   const compiled = new Map(results.map((result) => [result.node.unique_id, result]));
-  const runs = readPastRuns(project.targetPath).filter(({ target }) => target === project.target.name);
-  const site = describeSite({ project, compiled, tables, lineage, runs, mask: artifacts.mask });
+  const runs = readPastRuns(project.targetPath, project).filter(({ target }) => target === project.target.name);
+  const site = describeSite({ project, compiled, tables, lineage, runs, history, mask: artifacts.mask });
   const page = renderPage(site, artifacts.dataMask);
   const path = join(project.targetPath, "index.html");
   replaceFile(path, page);
@@ -51,5 +55,5 @@ export const generateDocs = command(async (ws, options: DocsOptions): Promise<Do
   writeCatalog(artifacts, tables, errors);
   ws.writeManifest(results);
   writeSqlFiles(artifacts, results, ws.settings.cache, ws.hash);
-  return { path, tables, errors, uncompiled: compileErrors(results) };
+  return { path, tables, errors, uncompiled: compileErrors(results), historyError: history?.error };
 });

@@ -96,7 +96,7 @@ export const sourceFreshness = command(async (ws, output: string | undefined): P
   const [checked, hooks] = sources.length === 0 ? [[], []] : await checkAll(ws, sources);
   const results = checked.map(asNodeResult);
   if (ws.writesJson || output !== undefined) writeSources(artifacts, checked, output);
-  if (ws.writesJson) recordRun(artifacts, project, invocation.command, results);
+  if (ws.writesJson) recordRun(artifacts, { project, invocation, results });
   ws.writeManifest();
   return {
     results,

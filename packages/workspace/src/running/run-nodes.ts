@@ -1,6 +1,6 @@
 // Runs a selection through the executor, and writes its artifacts.
 
-import { recordRun, writeSqlFiles } from "@whorl/artifacts";
+import { writeSqlFiles } from "@whorl/artifacts";
 import { type Emit, type NodeResult, resultOf, WhorlError } from "@whorl/core";
 import { execute } from "@whorl/executor";
 import { requireConsentToBuild } from "../protection.ts";
@@ -9,6 +9,7 @@ import type { Workspace } from "../workspace.ts";
 import { type BuildRequest, buildRequest } from "./build-request.ts";
 import { withKeyTargets } from "./key-targets.ts";
 import { keepKnownTables, stateForNextBuild } from "./known-tables.ts";
+import { rememberRun, rememberStop } from "./past-runs.ts";
 import { writeArtifacts } from "./stored-run.ts";
 
 /** Results for the nodes that an interrupted run never came to, so that `retry` runs them. */
@@ -31,6 +32,7 @@ export async function runNodes(ws: Workspace, selected: ReadonlySet<string>): Pr
   checkWaivers(ws);
   if (selected.size === 0) {
     ws.warnNothingToDo();
+    rememberRun(ws, []);
     writeArtifacts(ws, [], { own: [...selected] });
     return [];
   }
@@ -43,13 +45,16 @@ export async function runNodes(ws: Workspace, selected: ReadonlySet<string>): Pr
     const done = await execute(call.isFollowed ? withEarlyArtifacts(ws, request) : request);
     results = await withKeyTargets(done, request.renderer);
   } catch (error) {
-    if (!(error instanceof WhorlError && error.code === "CANCELLED")) throw error;
+    if (!(error instanceof WhorlError && error.code === "CANCELLED")) {
+      rememberStop(ws, error);
+      throw error;
+    }
     results = notStarted(ws, selected);
   }
   call.emit({ kind: "ended", results, elapsed: Date.now() - artifacts.startedAt, cost: ws.warehouse.spending.total });
   const state = request && (await stateForNextBuild(ws, request.engine, request.knownTables));
   await ws.warehouse.closeEarly();
-  if (ws.writesJson) recordRun(artifacts, project, invocation.command, results);
+  rememberRun(ws, results);
   writeArtifacts(ws, results, { own: [...(request?.own ?? selected)] });
   if (request && !ws.warehouse.signal.aborted) await keepKnownTables(ws, request.engine, request.knownTables, state);
   return results;
