@@ -2,6 +2,7 @@
 export * from "./action.ts";
 export * from "./cache.ts";
 export * from "./check-subjects.ts";
+export * from "./column-use.ts";
 export * from "./cost.ts";
 export * from "./counts.ts";
 export * from "./dbt-arguments.ts";

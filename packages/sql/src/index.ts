@@ -2,7 +2,9 @@
 
 export { type Analysis, analyze } from "./analysis/analyze.ts";
 export type { Finding } from "./analysis/context.ts";
-export type { Origin } from "./analysis/shape.ts";
+export { EVERY_COLUMN, isGuess, type Origin, type ValueOrigins } from "./analysis/shape.ts";
+export { traceQuery } from "./analysis/trace.ts";
+export type { Clause } from "./analysis/use-log.ts";
 export { alterationOf, type Effect, effectsOf } from "./facts/effects.ts";
 export {
   inspectQuery,

@@ -1,4 +1,4 @@
-// `whorl lineage`: what a node or a column is made from, and what is made from it.
+// `whorl lineage`: what a node or a column is made from, and what needs it.
 import { defineCommand } from "../command.ts";
 import { RENDERING_FLAGS } from "../flags/shared.ts";
 
@@ -8,7 +8,7 @@ export const lineage = defineCommand({
   describe: "Show what lies upstream and downstream of MODEL or MODEL.COLUMN",
   options: {
     upstream: { type: "boolean", describe: "Only what it is made from" },
-    downstream: { type: "boolean", describe: "Only what is made from it" },
+    downstream: { type: "boolean", describe: "Only what is made from it or needs it" },
     depth: { type: "integer", min: 1, describe: "At most this many steps away" },
     output: {
       type: "string",

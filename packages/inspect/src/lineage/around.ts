@@ -1,32 +1,18 @@
 // The part of a project's lineage that lies upstream and downstream of one node, or of one column.
-import { labelOf, type Node, type ResourceType, reachable } from "@whorl/core";
-import type { ColumnId, ColumnLineage } from "./columns.ts";
-
-export interface Point {
-  /** A node's unique id; for a column, followed by a dot and its name. */
-  readonly id: string;
-  readonly node: string;
-  readonly column?: string;
-  readonly type: ResourceType;
-  readonly label: string;
-}
-
-/** Data flows from the parent to the child. `computed` is set between columns only. */
-export interface Edge {
-  readonly parent: string;
-  readonly child: string;
-  readonly computed?: boolean;
-}
-
-export interface Web {
-  readonly points: ReadonlyMap<string, Point>;
-  readonly edges: readonly Edge[];
-}
+import { reachable, type TraceDoubt } from "@whorl/core";
+import type { Edge, Point, UseEdge, Web } from "./web.ts";
 
 export interface Reach {
   readonly upstream: boolean;
   readonly downstream: boolean;
   readonly depth: number;
+}
+
+/** A point past which the lineage may go on, though no edge shows it. */
+export interface Stop {
+  readonly id: string;
+  readonly direction: "upstream" | "downstream";
+  readonly reason: TraceDoubt | "depth";
 }
 
 export interface Lineage {
@@ -35,43 +21,18 @@ export interface Lineage {
   /** Absent for a direction that was not asked for. */
   readonly upstream?: readonly Edge[];
   readonly downstream?: readonly Edge[];
+  /** What lies downstream of a column besides the columns that are made from it. */
+  readonly uses?: readonly UseEdge[];
+  /** The points that are downstream only if a doubt comes true. */
+  readonly possible: ReadonlySet<string>;
+  readonly stops: readonly Stop[];
 }
 
-const CHECKS: readonly ResourceType[] = ["test", "unit_test", "operation"];
-
-function pointOf(node: Node): Point {
-  return { id: node.unique_id, node: node.unique_id, type: node.resource_type, label: labelOf(node) };
-}
-
-export function columnPointId({ node, column }: ColumnId): string {
-  return `${node}.${column}`;
-}
-
-export function webOfNodes(nodes: ReadonlyMap<string, Node>): Web {
-  const shown = [...nodes.values()].filter((node) => !CHECKS.includes(node.resource_type));
-  const points = new Map(shown.map((node) => [node.unique_id, pointOf(node)]));
-  const edges = shown.flatMap(({ unique_id: child, depends_on }) =>
-    depends_on.nodes.filter((parent) => points.has(parent)).map((parent) => ({ parent, child })),
-  );
-  return { points, edges };
-}
-
-export function webOfColumns(nodes: ReadonlyMap<string, Node>, lineage: ColumnLineage): Web {
-  const points = new Map<string, Point>();
-  const edges: Edge[] = [];
-  for (const node of nodes.values()) {
-    for (const { name: column, parents, copied } of lineage.get(node.unique_id)?.columns ?? []) {
-      const id = columnPointId({ node: node.unique_id, column });
-      points.set(id, { ...pointOf(node), id, column, label: `${labelOf(node)}.${column}` });
-      for (const parent of new Set(parents.map(columnPointId))) edges.push({ parent, child: id, computed: !copied });
-    }
-  }
-  return { points, edges };
-}
+type End = "parent" | "child";
 
 /** The edges at each point, by the end that is named. */
-export function edgesBy(edges: readonly Edge[], end: "parent" | "child"): Map<string, Edge[]> {
-  const grouped = new Map<string, Edge[]>();
+export function edgesBy<T extends Edge>(edges: readonly T[], end: End): Map<string, T[]> {
+  const grouped = new Map<string, T[]>();
   for (const edge of edges) {
     const group = grouped.get(edge[end]);
     if (group) group.push(edge);
@@ -80,14 +41,58 @@ export function edgesBy(edges: readonly Edge[], end: "parent" | "child"): Map<st
   return grouped;
 }
 
-export function lineageAround({ points, edges }: Web, root: string, { upstream, downstream, depth }: Reach): Lineage {
-  const walk = (near: "parent" | "child", far: "parent" | "child"): Edge[] => {
-    const at = edgesBy(edges, near);
-    const next = new Map([...at].map(([id, group]) => [id, group.map((edge) => edge[far])]));
-    return [...new Set([root, ...reachable(next, [root], depth - 1)])].flatMap((id) => at.get(id) ?? []);
+export function isUse(edge: Edge): edge is UseEdge {
+  return "how" in edge;
+}
+
+/** `cut` are the points that have more edges, beyond `depth`. */
+function walk(edges: readonly Edge[], root: string, near: End, depth: number): { edges: Edge[]; cut: string[] } {
+  const far = near === "parent" ? "child" : "parent";
+  const at = edgesBy(edges, near);
+  // That a node's config names its own column says nothing of the node's readers.
+  const onwards = (group: readonly Edge[]): string[] =>
+    group.flatMap((edge) => (isUse(edge) && edge.own ? [] : edge[far]));
+  const next = new Map([...at].map(([id, group]) => [id, onwards(group)]));
+  const inner = new Set([root, ...reachable(next, [root], depth - 1)]);
+  const found = [...inner].flatMap((id) => at.get(id) ?? []);
+  return { edges: found, cut: [...new Set(onwards(found))].filter((id) => !inner.has(id) && at.has(id)) };
+}
+
+export function lineageAround(
+  { points, edges, uses }: Web,
+  root: string,
+  { upstream, downstream, depth }: Reach,
+): Lineage {
+  const above = upstream ? walk(edges, root, "child", depth) : undefined;
+  const below = downstream ? walk([...edges, ...(uses ?? [])], root, "parent", depth) : undefined;
+  const [up, down] = [above?.edges ?? [], below?.edges ?? []];
+  const isDoubtful = (edge: Edge): boolean => isUse(edge) && edge.doubt !== undefined;
+  const sure = new Set(
+    walk(
+      down.filter((edge) => !isDoubtful(edge)),
+      root,
+      "parent",
+      Infinity,
+    ).edges.map(({ child }) => child),
+  );
+
+  const stops = new Map<string, Stop>();
+  const stop = (direction: Stop["direction"], id: string, reason: Stop["reason"] | undefined): void => {
+    if (reason) stops.set(`${direction} ${reason} ${id}`, { id, direction, reason });
   };
-  const above = upstream ? walk("child", "parent") : undefined;
-  const below = downstream ? walk("parent", "child") : undefined;
-  const ids = new Set([root, ...[...(above ?? []), ...(below ?? [])].flatMap(({ parent, child }) => [parent, child])]);
-  return { root, points: new Map([...points].filter(([id]) => ids.has(id))), upstream: above, downstream: below };
+  for (const id of above ? [root, ...up.map(({ parent }) => parent)] : []) stop("upstream", id, points.get(id)?.doubt);
+  for (const id of above?.cut ?? []) stop("upstream", id, "depth");
+  for (const { child, doubt } of down.filter(isUse)) stop("downstream", child, doubt);
+  for (const id of below?.cut ?? []) stop("downstream", id, "depth");
+
+  const ids = new Set([root, ...[...up, ...down].flatMap(({ parent, child }) => [parent, child])]);
+  return {
+    root,
+    points: new Map([...points].filter(([id]) => ids.has(id))),
+    upstream: above?.edges,
+    downstream: below?.edges.filter((edge) => !isUse(edge)),
+    uses: uses && below?.edges.filter(isUse),
+    possible: new Set(down.map(({ child }) => child).filter((id) => !sure.has(id))),
+    stops: [...stops.values()],
+  };
 }

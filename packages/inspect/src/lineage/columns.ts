@@ -1,114 +1,90 @@
-// Column lineage across a project: for each column of each node, the columns of its parents that it is made from.
-import { type DataNode, type Relation, relationOf } from "@whorl/core";
+// Column lineage across a project: what each column is made from, and which columns each node needs besides.
+import { type ColumnUse, type DataNode, hasRows, type Node, type TraceDoubt } from "@whorl/core";
 import type { Dialect } from "@whorl/dialects";
-import { type Analysis, analyze, type Name, tokenize } from "@whorl/sql";
-
-export interface ColumnId {
-  /** A unique id. */
-  readonly node: string;
-  readonly column: string;
-}
-
-export interface TracedColumn {
-  readonly name: string;
-  readonly parents: readonly ColumnId[];
-  /** Whether it holds its parents' values unchanged, rather than something computed from them. */
-  readonly copied: boolean;
-}
+import { EVERY_COLUMN } from "@whorl/sql";
+import { addColumn, doubtAll, passOnKnownColumns, traceSql } from "./queries.ts";
+import { claimSettings, claimStatement } from "./settings.ts";
+import { type Traced, type TracedColumn, TracedNodes } from "./traced.ts";
+import { Uses } from "./uses.ts";
 
 export interface NodeColumns {
   readonly columns: readonly TracedColumn[];
   /** False when it may have others, as after `select *` from a source that is not in the warehouse. */
   readonly complete: boolean;
+  readonly uses: readonly ColumnUse[];
 }
 
 /** By unique id. */
 export type ColumnLineage = ReadonlyMap<string, NodeColumns>;
 
+/** A node's SQL, in which an ephemeral parent is named like any other. */
+export interface NodeSql {
+  readonly query?: string;
+  /** The query under `is_incremental()`. */
+  readonly incremental?: string;
+  /** Its hooks and the like, each with the config key that holds it. */
+  readonly statements?: readonly { readonly how: string; readonly sql: string }[];
+  /** Why these may not show all that it takes from its parents. */
+  readonly doubt?: TraceDoubt;
+  /** Why they may not show all that it does with its own table. */
+  readonly ownDoubt?: TraceDoubt;
+}
+
 export interface LineageInput {
   readonly dialect: Dialect;
-  /** Parents first. */
-  readonly nodes: readonly DataNode[];
-  /** Its query, in which an ephemeral parent is named like any other. Undefined for a node without one. */
-  sqlOf(node: DataNode): Promise<string | undefined>;
+  /** Parents first: those with rows, and whatever reads them. */
+  readonly nodes: readonly Node[];
+  sqlOf(node: Node): Promise<NodeSql>;
   /** Its columns as the warehouse or its file has them. Asked only where SQL does not tell. */
   storedColumns(node: DataNode): Promise<readonly string[] | undefined>;
 }
 
-type Value = Pick<Analysis["columns"][number], "origins" | "copied">;
-
-const NO_ORIGIN: Value = { origins: [], copied: false };
-
-/** Letter case and quotes aside: two nodes that differ in no more are rare, and a miss costs more than a mix-up. */
-function keyOf(parts: readonly string[]): string {
-  return parts.join("\0").toLowerCase();
+async function addStoredColumns(all: TracedNodes, traced: Traced, input: LineageInput): Promise<void> {
+  const { node, unlisted } = traced;
+  if (!unlisted || !hasRows(node)) return;
+  const stored = await input.storedColumns(node);
+  for (const name of stored ?? Object.keys(node.columns)) {
+    if (!traced.columns.has(all.dialect.columnKey(name))) addColumn(all, traced, name, unlisted(name));
+  }
+  if (stored) traced.unlisted = undefined;
 }
 
-/** A relation's name, and that name without its database and without its schema. */
-function spellings(relation: Relation, dialect: Dialect): string[] {
-  const tokens = tokenize(dialect.name({ ...relation, quoting: undefined }), dialect.syntax);
-  const parts = tokens.filter(({ kind }) => kind === "quoted").map(({ text }) => dialect.unquote(text));
-  return parts.map((_, from) => keyOf(parts.slice(from)));
-}
-
-class Traced {
-  readonly node: DataNode;
-  readonly columns = new Map<string, TracedColumn>();
-  /** Gives the value of a column that is not listed; absent once all are. */
-  unlisted: ((column: string) => Value) | undefined = () => NO_ORIGIN;
-
-  constructor(node: DataNode) {
-    this.node = node;
-  }
-}
-
-export async function traceColumns({ dialect, nodes, sqlOf, storedColumns }: LineageInput): Promise<ColumnLineage> {
-  const all = nodes.map((node) => new Traced(node));
-  const byName = new Map<string, Traced[]>();
-  for (const traced of all) {
-    for (const key of spellings(relationOf(traced.node), dialect))
-      byName.set(key, [...(byName.get(key) ?? []), traced]);
-  }
-  const tableOf = (name: Name, reader: DataNode): Traced | undefined => {
-    const named = byName.get(keyOf(name.map(({ text }) => text)))?.filter(({ node }) => node !== reader) ?? [];
-    const parent = named.find(({ node }) => reader.depends_on.nodes.includes(node.unique_id));
-    return parent ?? (named.length === 1 ? named[0] : undefined);
-  };
-
-  /** A column that a reader names is added to a parent whose columns are not all known, and so on upwards. */
-  function add(traced: Traced, name: string, { origins, copied }: Value): void {
-    const parents: ColumnId[] = [];
-    traced.columns.set(dialect.columnKey(name), { name, parents, copied: copied && origins.length > 0 });
-    for (const { table, column } of origins) {
-      const parent = tableOf(table, traced.node);
-      const key = dialect.columnKey(column);
-      if (parent?.unlisted && !parent.columns.has(key)) add(parent, column, parent.unlisted(column));
-      const found = parent?.columns.get(key);
-      if (parent && found) parents.push({ node: parent.node.unique_id, column: found.name });
-    }
-  }
-
-  for (const traced of all) {
-    const { node } = traced;
-    const sql = await sqlOf(node);
-    if (sql !== undefined) {
-      const { columns, unlisted } = analyze(sql, dialect.syntax, (name) => {
-        const table = tableOf(name, node);
-        return table && !table.unlisted ? [...table.columns.values()].map((column) => column.name) : undefined;
-      });
-      for (const column of columns) add(traced, column.name, column);
-      // A snapshot adds columns of its own.
-      traced.unlisted = unlisted ?? (node.resource_type === "snapshot" ? traced.unlisted : undefined);
-    }
-    const { unlisted } = traced;
-    if (!unlisted) continue;
-    const stored = await storedColumns(node);
-    for (const name of stored ?? Object.keys(node.columns)) {
-      if (!traced.columns.has(dialect.columnKey(name))) add(traced, name, unlisted(name));
-    }
-    if (stored) traced.unlisted = undefined;
-  }
-  return new Map(
-    all.map(({ node, columns, unlisted }) => [node.unique_id, { columns: [...columns.values()], complete: !unlisted }]),
+async function traceNode(all: TracedNodes, traced: Traced, input: LineageInput): Promise<void> {
+  const { query, incremental, statements = [], doubt, ownDoubt } = await input.sqlOf(traced.node);
+  const parents = all.parentsOf(traced);
+  if (doubt) doubtAll(traced, parents, doubt);
+  if (ownDoubt) traced.claims.push({ table: traced, column: EVERY_COLUMN, doubt: ownDoubt });
+  if (query !== undefined) traceSql(all, traced, query, false);
+  await addStoredColumns(all, traced, input);
+  if (incremental !== undefined && incremental !== query) traceSql(all, traced, incremental, true);
+  const inStatements = statements.flatMap(({ how, sql }) => claimStatement(all, traced, how, sql));
+  const explained = new Set([...traced.tables, ...inStatements, ...claimSettings(all, traced)]);
+  doubtAll(
+    traced,
+    parents.filter((parent) => !explained.has(parent)),
+    "hidden read",
   );
+  if (traced.node.resource_type === "source") {
+    doubtAll(
+      traced,
+      all.twinsOf(traced).filter(({ node }) => node.resource_type !== "source"),
+      "same table",
+    );
+  }
+}
+
+export async function traceColumns(input: LineageInput): Promise<ColumnLineage> {
+  const all = new TracedNodes(input.nodes, input.dialect);
+  for (const traced of all.byId.values()) await traceNode(all, traced, input);
+  for (const traced of all.byId.values()) passOnKnownColumns(all, traced);
+  const uses = new Uses(all);
+  const lineage = new Map<string, NodeColumns>();
+  for (const [id, traced] of all.byId) {
+    const { doubt } = traced;
+    const columns = [...traced.columns.values()].map((column) =>
+      doubt && column.parents.length === 0 ? { ...column, doubt } : column,
+    );
+    lineage.set(id, { columns, complete: hasRows(traced.node) && !traced.unlisted, uses: uses.of(traced) });
+  }
+  return lineage;
 }

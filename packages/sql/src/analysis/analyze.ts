@@ -10,7 +10,7 @@ import type { Token } from "../text/tokenize.ts";
 import { Tokens } from "../text/tokens.ts";
 import { bindTerm } from "./bind-query.ts";
 import { type Finding, findingsOf, newReport } from "./context.ts";
-import { ColumnSet, memoized, type ValueOrigins } from "./shape.ts";
+import { ColumnSet, isExact, memoized, type ValueOrigins } from "./shape.ts";
 
 /** A table's column names, in order: `undefined` when they are not known, and `null` when there is no such table. */
 export type ColumnsOf = (table: Name) => readonly string[] | null | undefined;
@@ -42,13 +42,17 @@ export function analyze(sql: string, syntax: Syntax, columnsOf: ColumnsOf, ownTa
   const table = tableShapes(columnsOf, syntax);
   const own = (ownTable && table(ownTable)) ?? undefined;
   const { fields, unlisted } = bindTerm(query, undefined, { sql, syntax, table, own, ctes: undefined, report });
-  const columns = fields.map(({ name, key, origins, copied }) => ({ name, named: key !== undefined, origins, copied }));
+  const columns = fields.map(({ name, key, origins, copied }) => ({
+    name,
+    named: key !== undefined,
+    origins: origins.filter(isExact),
+    copied,
+  }));
   return { findings: findingsOf(report), columns, unlisted };
 }
 
-export function parse(tokens: Tokens): Query | Stuck {
+export function parse(tokens: Tokens, cursor: Cursor = new Cursor(tokens)): Query | Stuck {
   if (tokens.broken) return new Stuck(`syntax error: ${unpaired(tokens.broken)}`, tokens.broken, true);
-  const cursor = new Cursor(tokens);
   if (hasUnfollowedClause(cursor)) return cursor.unsure();
   try {
     const query = readQuery(cursor);
@@ -64,7 +68,7 @@ function unpaired({ kind, text }: Token): string {
   return "([{".includes(text) ? `this "${text}" is never closed` : `this "${text}" closes nothing`;
 }
 
-function tableShapes(columnsOf: ColumnsOf, syntax: Syntax): (table: Name) => ColumnSet | null {
+export function tableShapes(columnsOf: ColumnsOf, syntax: Syntax): (table: Name) => ColumnSet | null {
   const shapes = new Map<string, ColumnSet | null>();
   const shapeOf = (table: Name): ColumnSet | null => {
     const columns = columnsOf(table);

@@ -4,9 +4,9 @@ import { nearNames } from "@whorl/core";
 import type { Alias, From, Join, Mention, Uses } from "../parser/tree.ts";
 import { nameText, partKey, storedName } from "../text/names.ts";
 import { bindTerm, bindUses } from "./bind-query.ts";
-import { type BindingContext, reportFault } from "./context.ts";
+import { type BindingContext, reportFault, unchecked } from "./context.ts";
 import { lookUp, type Scope, type Source, unknownColumn } from "./scope.ts";
-import { beside, COMPUTED, ColumnSet, eitherOf, type Field, unknownShape } from "./shape.ts";
+import { beside, COMPUTED, ColumnSet, EVERY_COLUMN, eitherOf, type Field, rowOf, unknownShape } from "./shape.ts";
 
 type Tables = Pick<Scope, "sources" | "all">;
 
@@ -32,7 +32,15 @@ export function bindFrom(
       return { sources: [{ name: item.alias?.name ?? name, shape }], all: shape };
     };
     if (item.kind === "table") return single(item.table.name.at(-1), tableShape(item.table, outer, context));
-    if (item.kind === "function") return single(item.name, unknownShape(bindUses(item.uses, before, context)));
+    if (item.kind === "function") {
+      if (item.pivoted && context.log) {
+        const { conditions: inner, ...tables } = bindFrom([item.pivoted], before, unchecked(context));
+        for (const { on } of inner) bindUses(on, { ...tables, outer: before }, unchecked(context), "join");
+        context.log.add("pivot", rowOf(tables.all));
+      }
+      const { origins } = bindUses(item.uses, before, context, "table function");
+      return single(item.name, unknownShape({ origins, copied: false }));
+    }
     if (item.kind === "query") {
       const sees = item.lateral || context.syntax.scopes.implicitLateral ? before : outer;
       return single(undefined, bindTerm(item.query, sees, context));
@@ -62,12 +70,17 @@ export function bindFrom(
 }
 
 /** Applies the column names of `t (a, b)`, which go by position. */
-export function renamed(shape: ColumnSet, alias: Alias | undefined, { syntax }: BindingContext): ColumnSet {
+export function renamed(shape: ColumnSet, alias: Alias | undefined, { syntax, log }: BindingContext): ColumnSet {
   if (!alias || alias.columns.length === 0) return shape;
   const { unlisted } = shape;
+  log?.addPlaced("column list", rowOf(new ColumnSet(shape.fields.slice(0, alias.columns.length), unlisted)));
   const fields = alias.columns.map((part, at): Field => {
-    const value = unlisted ? (shape.fields.length === 0 ? unlisted("") : COMPUTED) : (shape.fields[at] ?? COMPUTED);
-    const origins = value.origins.filter(({ column }) => column !== "");
+    const value = unlisted
+      ? shape.fields.length === 0
+        ? unlisted(EVERY_COLUMN)
+        : COMPUTED
+      : (shape.fields[at] ?? COMPUTED);
+    const origins = value.origins.filter(({ column }) => column !== EVERY_COLUMN);
     return { name: storedName(part, syntax), key: partKey(part, syntax), origins, copied: value.copied && !unlisted };
   });
   return new ColumnSet(unlisted ? fields : [...fields, ...shape.fields.slice(fields.length)], unlisted);
@@ -84,7 +97,8 @@ function tableShape(table: Mention, outer: Scope | undefined, context: BindingCo
     const cte = ctes.byKey.get(partKey(only, context.syntax));
     if (!cte) continue;
     if (!outer || cteChecked !== "where read") context.report.includes.add(cte.report);
-    return cte.shape;
+    if (!cte.shape && context.log) context.log.missedReads = true;
+    return cte.shape ?? unknownShape();
   }
   const shape = context.table(table.name);
   if (shape) return shape;
@@ -101,7 +115,10 @@ function sideBySide(left: Tables, right: Tables, fields: readonly Field[]): Tabl
 }
 
 function joined(left: Tables, right: Tables, { using, side }: Join, context: BindingContext): Tables {
-  const { syntax } = context;
+  const { syntax, log } = context;
+  if (using === "natural" && (left.all.unlisted || right.all.unlisted)) {
+    for (const { all } of [left, right]) log?.add("natural join", rowOf(all));
+  }
   const shared = new Map<string | undefined, Field>();
   const parts =
     using === "natural"
@@ -114,6 +131,7 @@ function joined(left: Tables, right: Tables, { using, side }: Join, context: Bin
       const value = lookUp(all, part, syntax);
       const mention = using === "natural" ? undefined : using[at];
       if (!value && mention) reportFault(context, mention, part.text, unknownColumn(part, sources));
+      if (value) log?.add("join", value);
       return value;
     });
     const { origins, copied } = side === "both" ? eitherOf([ours, theirs]) : side === "right" ? theirs : ours;

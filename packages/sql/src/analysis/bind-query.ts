@@ -1,21 +1,37 @@
 // A query to its columns, with a finding for each name that means nothing or too much.
 
-import type { ColumnReference, From, Query, Select, StarItem, Term, Uses, ValueItem } from "../parser/tree.ts";
-import { type Name, type NamePart, nameText, partKey, storedName } from "../text/names.ts";
+import { isConstant } from "../parser/keywords.ts";
+import type {
+  Branch,
+  ColumnReference,
+  From,
+  LateClause,
+  Query,
+  Select,
+  StarItem,
+  Term,
+  Uses,
+  ValueItem,
+} from "../parser/tree.ts";
+import { lowerAscii, type Name, type NamePart, nameText, partKey, storedName } from "../text/names.ts";
 import { bindFrom, renamed } from "./bind-from.ts";
-import { type BindingContext, type BoundCte, newReport, reportFault } from "./context.ts";
-import { type Fault, resolve, type Scope, sourcesNamed, unknownQualifier } from "./scope.ts";
+import { type BindingContext, type BoundCte, newReport, reportFault, unchecked } from "./context.ts";
+import { type Fault, guessAt, resolve, type Scope, sourcesNamed, unknownQualifier } from "./scope.ts";
 import {
   beside,
   COMPUTED,
   ColumnSet,
+  eitherOf,
   type Field,
+  guess,
   originsOf,
+  rowOf,
   stacked,
   type Unlisted,
   unknownShape,
   type ValueOrigins,
 } from "./shape.ts";
+import type { Clause } from "./use-log.ts";
 
 const NO_COLUMNS = new ColumnSet([]);
 
@@ -44,21 +60,37 @@ function outerAggregate(reference: ColumnReference, scope: Scope, { own, syntax 
   return "origins" in found ? undefined : found;
 }
 
-export function bindUses({ references, queries }: Uses, scope: Scope, context: BindingContext): ValueOrigins {
+/** `true` and `current_date` are no columns of a table, just because its columns are not known. */
+function isKeyword(
+  { name: [part, more], doubtful }: ColumnReference,
+  scope: Scope,
+  { syntax }: BindingContext,
+): boolean {
+  if (!doubtful || !part || more || part.quoted || !isConstant(lowerAscii(part.text))) return false;
+  return !!scope.all.unlisted && scope.all.withKey(partKey(part, syntax)).length === 0;
+}
+
+export function bindUses(uses: Uses, scope: Scope, context: BindingContext, clause: Clause = "select"): ValueOrigins {
+  const { syntax, log } = context;
   const values: ValueOrigins[] = [];
-  for (const reference of references) {
-    const found = outerAggregate(reference, scope, context) ?? resolve(reference, scope, context.syntax);
-    if ("origins" in found) values.push(found);
+  for (const reference of uses.references) {
+    const found = outerAggregate(reference, scope, context) ?? resolve(reference, scope, syntax);
+    if (isKeyword(reference, scope, context)) log?.add(clause, guessAt(reference.name, syntax));
+    else if ("origins" in found) values.push(found);
     else if (!reference.doubtful) {
+      log?.add(clause, guessAt(reference.name, syntax));
       const written = reference.name.at(found.code === "UNKNOWN_TABLE" ? -2 : -1);
       reportFault(context, reference, written?.text ?? "", found);
     }
   }
-  for (const { query, valued } of queries) {
-    const { fields } = bindQuery(query, scope, context);
-    if (valued) values.push({ origins: originsOf(fields), copied: false });
+  for (const { query, valued } of uses.queries) {
+    const shape = bindQuery(query, scope, context);
+    if (valued) values.push(rowOf(shape));
   }
-  return { origins: originsOf(values), copied: values.length === 1 && values[0]?.copied === true };
+  if (uses.unnamed) log?.add("pattern", rowOf(scope.all));
+  const value = { origins: originsOf(values), copied: values.length === 1 && values[0]?.copied === true };
+  log?.add(clause, value);
+  return value;
 }
 
 /** `self` is the CTE that this query defines, where its later branches may read it. */
@@ -71,14 +103,41 @@ function bindQuery(
   const context = query.ctes.length > 0 ? withCtes(query, outer, around) : around;
   const { first, rest, order } = query;
   if (first.kind === "select" && rest.length === 0) return bindSelect(first, order, outer, context);
-  // The `order by` of a union may name a column of any branch, by rules that differ: it is not checked.
   let shape = bindTerm(first, outer, context);
   self?.(shape);
-  for (const { term, byName, valued } of rest) {
-    const branch = bindTerm(term, outer, context);
-    if (valued) shape = stacked(shape, branch, byName);
+  for (const branch of rest) {
+    const next = bindTerm(branch.term, outer, context);
+    for (const side of [shape, next]) logBranch(branch, side, context);
+    if (branch.operator !== "except") shape = stacked(shape, next, branch.byName);
+  }
+  // The `order by` of a union may name a column of any branch, by rules that differ: it is not checked.
+  if (order && context.log) {
+    bindUses(order.uses, { sources: [], all: shape, outer }, unchecked(context), order.clause);
+    logPositions(order, shape, context);
   }
   return shape;
+}
+
+function logBranch({ operator, appends, byName }: Branch, side: ColumnSet, { log }: BindingContext): void {
+  if (!appends) log?.add(operator, rowOf(side));
+  else if (!byName) log?.addPlaced(operator, rowOf(side));
+}
+
+/** `summaries` are the fields that `group by all` leaves out. */
+function logPositions(
+  { clause, positions }: LateClause,
+  { fields, unlisted }: ColumnSet,
+  { log }: BindingContext,
+  summaries: ReadonlySet<Field> = new Set(),
+): void {
+  if (!log) return;
+  for (const position of positions) {
+    const all = clause === "group by" ? fields.filter((field) => !summaries.has(field)) : fields;
+    const meant = position === "all" || unlisted ? all : fields.slice(position - 1, position);
+    log.add(clause, rowOf(new ColumnSet(meant, unlisted)));
+    // Without an earlier column of a `*`, the position means another.
+    if (position !== "all") log.addPlaced(clause, rowOf(new ColumnSet(fields.slice(0, position))));
+  }
 }
 
 function withCtes({ ctes, recursive }: Query, outer: Scope | undefined, around: BindingContext): BindingContext {
@@ -87,7 +146,7 @@ function withCtes({ ctes, recursive }: Query, outer: Scope | undefined, around: 
   const context = { ...around, ctes: { byKey, outer: around.ctes } };
   const bound = ctes.map((cte) => ({
     cte,
-    entry: { name: cte.name.text, shape: unknownShape(), report: newReport() },
+    entry: { name: cte.name.text, shape: undefined, report: newReport() } as BoundCte,
   }));
   const seesAll = recursive || syntax.scopes.cteVisible === "always";
   if (seesAll) for (const { cte, entry } of bound) byKey.set(partKey(cte.name, syntax), entry);
@@ -109,7 +168,7 @@ function hasUsing(from: From): boolean {
 
 function bindSelect(
   select: Select,
-  order: Uses | undefined,
+  order: LateClause | undefined,
   outer: Scope | undefined,
   context: BindingContext,
 ): ColumnSet {
@@ -121,22 +180,28 @@ function bindSelect(
   const aliased: Scope = { ...plain, aliases };
   const fields: Field[] = [];
   const unlisted: (Unlisted | undefined)[] = [];
+  const summaries = new Set<Field>();
   for (const item of select.items) {
     const scope = syntax.scopes.aliasesVisibleFrom === "select" ? aliased : plain;
     const shape = item.kind === "star" ? bindStar(item, scope, context) : bindValue(item, scope, context);
     for (const field of shape.fields) fields.push(field);
+    const isSummary = item.kind === "value" && item.uses.references.some(({ aggregated }) => aggregated);
+    if (isSummary && shape.fields[0]) summaries.add(shape.fields[0]);
     unlisted.push(shape.unlisted);
     if (item.kind === "value" && item.alias) aliases.set(partKey(item.alias, syntax), shape.fields[0] ?? COMPUTED);
   }
   const shape = new ColumnSet(fields, beside(unlisted));
   const early = syntax.scopes.aliasesVisibleFrom === "group by" ? plain : aliased;
   for (const { on, ...tables } of conditions)
-    bindUses(on, { ...early, ...tables, outer: { ...early, lenient: true } }, context);
-  bindUses(select.where, early, context);
+    bindUses(on, { ...early, ...tables, outer: { ...early, lenient: true } }, context, "join");
+  bindUses(select.where, early, context, "where");
   for (const field of fields) if (field.key !== undefined) aliases.set(field.key, field);
   const late = { ...aliased, outer: { sources: [], all: shape, lenient: true, outer } };
-  bindUses(select.later, late, context);
-  if (order) bindUses(order, late, context);
+  for (const each of order ? [...select.later, order] : select.later) {
+    bindUses(each.uses, late, context, each.clause);
+    logPositions(each, shape, context, summaries);
+  }
+  if (select.distinct) context.log?.add("distinct", rowOf(shape));
   return shape;
 }
 
@@ -163,6 +228,20 @@ function bindStar(star: StarItem, scope: Scope, context: BindingContext): Column
     const within = table && sourcesNamed(table, scope, context.syntax)[0]?.shape.withKey(key);
     return (field) => field.key === key && (!within || within.includes(field));
   };
+  const changed = [
+    ...star.exclude,
+    ...star.rename.map(([name]) => name),
+    ...star.replace.flatMap(({ alias }) => (alias ? [[alias]] : [])),
+  ];
+  const gone = new Set<string>();
+  for (const name of changed) {
+    const column = name.at(-1);
+    if (!column) continue;
+    const stored = storedName(column, context.syntax);
+    const listed = shape.fields.filter(matcher(name));
+    context.log?.add("select", listed.length > 0 ? eitherOf(listed) : (shape.unlisted ?? guess)(stored));
+    if (name.length === 1) gone.add(lowerAscii(stored));
+  }
   let fields = shape.fields;
   for (const matches of star.exclude.map(matcher)) fields = fields.filter((field) => !matches(field));
   const swap = (name: Name, change: (old: ValueOrigins) => Field): void => {
@@ -178,7 +257,8 @@ function bindStar(star: StarItem, scope: Scope, context: BindingContext): Column
   const isQualified = star.exclude.some((name) => name.length > 1) || star.rename.some(([name]) => name.length > 1);
   // What these do to a `using` column, or to an expression without a name, is not modelled.
   const isExact = !isQualified && shape.withKey(undefined).length === 0;
-  return new ColumnSet(fields, shape.unlisted ?? (isExact ? undefined : () => COMPUTED));
+  const others = shape.unlisted ?? (isExact ? undefined : guess);
+  return new ColumnSet(fields, others && ((column) => (gone.has(lowerAscii(column)) ? COMPUTED : others(column))));
 }
 
 function qualifiedShape(
@@ -190,11 +270,17 @@ function qualifiedShape(
   const table = qualifier.name.at(-1);
   for (let scope: Scope | undefined = innermost; scope && table; scope = scope.outer) {
     const [source, rival] = sourcesNamed(table, scope, syntax);
-    if (source) return rival ? unknownShape() : source.shape;
-    if (scope.sources.some(({ name }) => !name)) return unknownShape();
+    if (source && !rival) return source.shape;
+    if (source || scope.sources.some(({ name }) => !name)) {
+      context.log?.add("pattern", rowOf(scope.all));
+      return unknownShape();
+    }
   }
   const struct = resolve({ ...qualifier, doubtful: true }, innermost, syntax);
-  if ("origins" in struct) return unknownShape({ ...struct, copied: false });
+  if ("origins" in struct) {
+    context.log?.add("select", struct);
+    return unknownShape({ ...struct, copied: false });
+  }
   reportFault(context, qualifier, table?.text ?? "", unknownQualifier(nameText(qualifier.name), innermost));
   return unknownShape();
 }

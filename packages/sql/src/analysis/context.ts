@@ -6,6 +6,7 @@ import type { Syntax } from "../syntax/syntax.ts";
 import type { Name } from "../text/names.ts";
 import type { Fault } from "./scope.ts";
 import type { ColumnSet } from "./shape.ts";
+import type { UseLog } from "./use-log.ts";
 
 /** `start` and `end` are offsets into the SQL. */
 export interface Finding extends TextRange {
@@ -22,7 +23,8 @@ export interface Report {
 
 export interface BoundCte {
   readonly name: string;
-  shape: ColumnSet;
+  /** Absent until its query has been bound. */
+  shape: ColumnSet | undefined;
   readonly report: Report;
 }
 
@@ -40,12 +42,19 @@ export interface BindingContext {
   readonly own: ColumnSet | undefined;
   readonly ctes: Ctes | undefined;
   readonly report: Report;
+  /** Absent where only findings and columns are asked for. */
+  readonly log?: UseLog;
 }
 
 const MAX_LISTED = 12;
 
 export function newReport(): Report {
   return { findings: [], includes: new Set() };
+}
+
+/** For a part whose names are traced, but not checked. */
+export function unchecked(context: BindingContext): BindingContext {
+  return { ...context, report: newReport() };
 }
 
 export function reportFault(

@@ -2,9 +2,9 @@
 
 import type { ColumnReference } from "../parser/tree.ts";
 import type { Syntax } from "../syntax/syntax.ts";
-import { lowerAscii, type NamePart, nameText, partKey, storedName } from "../text/names.ts";
+import { lowerAscii, type Name, type NamePart, nameText, partKey, storedName } from "../text/names.ts";
 import { words } from "../text/words.ts";
-import { COMPUTED, type ColumnSet, type Field, type ValueOrigins } from "./shape.ts";
+import { COMPUTED, type ColumnSet, type Field, guess, originsOf, rowOf, type ValueOrigins } from "./shape.ts";
 
 /** One table of a from clause. */
 export interface Source {
@@ -54,11 +54,12 @@ export function lookUp(shape: ColumnSet, part: NamePart, syntax: Syntax): ValueO
   const found = shape.withKey(key)[0] ?? shape.unlisted?.(storedName(part, syntax));
   if (found) return found;
   const { numbersRepeatedColumns, hiddenColumns } = syntax.scopes;
-  const isRepeat = numbersRepeatedColumns && shape.withKey(key.replace(/([_:]\d+)+$/, "")).length > 1;
+  const repeated = numbersRepeatedColumns ? shape.withKey(key.replace(/([_:]\d+)+$/, "")) : [];
+  if (repeated.length > 1) return { origins: originsOf(repeated), copied: false };
   const lower = lowerAscii(part.text);
   const mayName = ({ name }: Field): boolean =>
     part.quoted || lowerAscii(name).includes(lower) || isImpliedName(lower) || /^(_?col|column|unnamed)\d*/.test(lower);
-  return isRepeat || hiddenColumns.test(key) || shape.withKey(undefined).some(mayName) ? COMPUTED : undefined;
+  return hiddenColumns.test(key) || shape.withKey(undefined).some(mayName) ? COMPUTED : undefined;
 }
 
 function resolveBare(part: NamePart, innermost: Scope, syntax: Syntax): ValueOrigins | Fault {
@@ -71,12 +72,26 @@ function resolveBare(part: NamePart, innermost: Scope, syntax: Syntax): ValueOri
       if (holders.length > 1) return ambiguity(part, holders);
     }
     const value = field ?? alias ?? lookUp(scope.all, part, syntax);
+    if (value && !field && scope.all.unlisted && (alias || isInOuterTable(part, scope, syntax))) {
+      return { origins: originsOf([value, guess(storedName(part, syntax))]), copied: value.copied };
+    }
     if (value) return value;
     const row = syntax.scopes.tableAsRow === "never" ? undefined : sourcesNamed(part, scope, syntax)[0];
-    if (row) return { origins: row.shape.fields.flatMap(({ origins }) => origins), copied: false };
+    if (row) return rowOf(row.shape);
     if (syntax.scopes.subqueryNames?.test(key)) return COMPUTED;
   }
   return unknownColumn(part, innermost.sources);
+}
+
+/** A table whose columns are not known may lack the name, which is then that of a query around it. */
+function isInOuterTable(part: NamePart, { outer }: Scope, syntax: Syntax): boolean {
+  if (!outer) return false;
+  return (outer.sources.length > 0 && !!lookUp(outer.all, part, syntax)) || isInOuterTable(part, outer, syntax);
+}
+
+/** For a name that is not followed: any of its parts may be a column. */
+export function guessAt(name: Name, syntax: Syntax): ValueOrigins {
+  return { origins: originsOf(name.map((part) => guess(storedName(part, syntax)))), copied: false };
 }
 
 function resolveQualified({ name }: ColumnReference, innermost: Scope, syntax: Syntax): ValueOrigins | Fault {
@@ -92,11 +107,12 @@ function resolveQualified({ name }: ColumnReference, innermost: Scope, syntax: S
         if (value) return at + 2 < name.length ? { ...value, copied: false } : value;
       }
       if (sources.length > 0) fault ??= unknownColumn(column, sources);
-      if (sources.length > 0 && syntax.functions.takingRow.includes(partKey(column, syntax))) return COMPUTED;
+      if (sources[0] && syntax.functions.takingRow.includes(partKey(column, syntax))) return rowOf(sources[0].shape);
     }
-    const isRow =
-      tableAsRow === "qualified too" && name.slice(-1).some((part) => sourcesNamed(part, here, syntax).length > 0);
-    if (!fault && (isRow || scope.sources.some((source) => !source.name))) return COMPUTED;
+    const [row] =
+      tableAsRow === "qualified too" ? name.slice(-1).flatMap((part) => sourcesNamed(part, here, syntax)) : [];
+    if (!fault && row) return rowOf(row.shape);
+    if (!fault && scope.sources.some((source) => !source.name)) return guessAt(name, syntax);
   }
   const [head = { text: "", quoted: false }] = name;
   if (structFields) {

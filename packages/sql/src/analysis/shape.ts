@@ -1,11 +1,25 @@
 // The columns of a table, a CTE or a subquery, and where their values come from.
 
+import { once } from "@whorl/core";
 import type { Name } from "../text/names.ts";
 
-/** A column of a table that the query reads. `table` is as the SQL names it. */
+/** A column of a table that the query reads. */
 export interface Origin {
+  /** As the SQL names it. Empty for a guess: the column is that of any table which has one of this name. */
   readonly table: Name;
+  /** `EVERY_COLUMN` stands for all those of a table whose columns are not known. */
   readonly column: string;
+}
+
+export const EVERY_COLUMN = "";
+
+export function isGuess({ table }: Origin): boolean {
+  return table.length === 0;
+}
+
+/** Whether it is one column of one table. */
+export function isExact(origin: Origin): boolean {
+  return !isGuess(origin) && origin.column !== EVERY_COLUMN;
 }
 
 export interface ValueOrigins {
@@ -25,6 +39,9 @@ export interface Field extends ValueOrigins {
 export type Unlisted = (column: string) => ValueOrigins;
 
 export const COMPUTED: ValueOrigins = { origins: [], copied: false };
+
+/** The value of a name that cannot be followed to its table. */
+export const guess: Unlisted = (column) => ({ origins: [{ table: [], column }], copied: false });
 
 export class ColumnSet {
   readonly fields: readonly Field[];
@@ -51,8 +68,14 @@ export class ColumnSet {
   }
 }
 
-export function unknownShape(value: ValueOrigins = COMPUTED): ColumnSet {
-  return new ColumnSet([], () => value);
+/** `value` is what each of its columns is made from, where that is known. */
+export function unknownShape(value?: ValueOrigins): ColumnSet {
+  return new ColumnSet([], value ? () => value : guess);
+}
+
+/** A whole row as one value. */
+export function rowOf({ fields, unlisted }: ColumnSet): ValueOrigins {
+  return { origins: originsOf(unlisted ? [...fields, unlisted(EVERY_COLUMN)] : fields), copied: false };
 }
 
 export function originsOf(values: readonly ValueOrigins[]): readonly Origin[] {
@@ -67,7 +90,9 @@ export function eitherOf(values: readonly ValueOrigins[]): ValueOrigins {
 /** Several sets of unlisted columns side by side. Which of them holds a column cannot be told. */
 export function beside(all: readonly (Unlisted | undefined)[]): Unlisted | undefined {
   const open = all.filter((unlisted) => unlisted !== undefined);
-  return open.length > 1 ? () => COMPUTED : open[0];
+  if (open.length < 2) return open[0];
+  const every = once(() => eitherOf(open.map((unlisted) => unlisted(EVERY_COLUMN))));
+  return (column) => (column === EVERY_COLUMN ? every() : guess(column));
 }
 
 /** A union's columns: the first branch's, with the values of both. */

@@ -4,12 +4,14 @@ import { findMentions } from "../facts/mentions.ts";
 import type { Extension, Grammar } from "../syntax/grammar.ts";
 import type { NamePart } from "../text/names.ts";
 import type { Tokens } from "../text/tokens.ts";
-import { isRare, isReserved } from "./keywords.ts";
+import { isFrameWord, isRare, isReserved, isTimeUnit, startsClause } from "./keywords.ts";
 import type { Mention, TextRange } from "./tree.ts";
 
 /** Deeper SQL is left to the engine. */
 const MAX_DEPTH = 200;
 const COMMON_SYMBOL = /^(?:[-+*/%(),.;=<>]|<=|>=|<>|!=|\|\||::)$/;
+/** Matched against a keyword and the one before it. */
+const UNNAMED_READ = / (select|table|columns)$|^\( from$|^[(,.] \*$/;
 
 /** The parser cannot go on. Only when it is `certain` would no engine go on either. */
 export class Stuck {
@@ -28,6 +30,10 @@ export class Cursor {
   readonly tokens: Tokens;
   readonly grammar: Grammar;
   at = 0;
+  /** The names in the parts that were passed over. Any of them may be a column. */
+  readonly unread: NamePart[] = [];
+  /** Whether such a part may read a table, or columns that it does not name. */
+  missedReads = false;
   #depth = 0;
   #tables: ReadonlySet<number> | undefined;
 
@@ -83,6 +89,25 @@ export class Cursor {
   /** Moves past one token, or one bracketed group. */
   skip(): void {
     this.at = this.tokens.skip(this.at);
+  }
+
+  /** Moves to the end of the statement or the parenthesis, past syntax that is not followed. */
+  passOver(): void {
+    const { tokens, at: from } = this;
+    while (!this.ends()) this.skip();
+    this.noteReads(from, this.at);
+    for (let at = from; at < this.at; at++) {
+      const key = tokens.key(at);
+      const isUnit = isTimeUnit(key) && !tokens.isName(at - 1);
+      if (tokens.isName(at) && !isFrameWord(key) && !startsClause(key) && !isUnit) this.unread.push(tokens.part(at));
+    }
+  }
+
+  /** Looks for a query or a star among tokens that were not parsed. */
+  noteReads(from: number, to: number): void {
+    for (let at = from; at < to && !this.missedReads; at++) {
+      this.missedReads = UNNAMED_READ.test(`${this.tokens.key(at - 1)} ${this.tokens.key(at)}`);
+    }
   }
 
   skipGroup(): void {

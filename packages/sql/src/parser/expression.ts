@@ -3,7 +3,7 @@
 import type { Cursor } from "./cursor.ts";
 import { isInfix, isReserved, isTimeUnit, startsClause } from "./keywords.ts";
 import { readCall, readGroup, readOperand } from "./operand.ts";
-import type { Uses } from "./tree.ts";
+import type { LateClause, Uses } from "./tree.ts";
 
 const OPERATOR = /^[-+*/<>=~!@#%^&|`?]+$/;
 const BINARY_ONLY = /^(?:[*/%=<>]|<=|>=|<>|!=|==|\|\|)$/;
@@ -16,17 +16,25 @@ export function isLastWord(cursor: Cursor): boolean {
 /** Adds what the expression refers to to `uses`. `isItem` says that an alias may follow. */
 export function readExpression(cursor: Cursor, uses: Uses, isItem = false): void {
   do {
-    while (takePrefix(cursor));
+    while (takePrefix(cursor)) if (cursor.key(-1) === "#" && cursor.kind() === "number") uses.unnamed = true;
     readOperand(cursor, uses);
     while (takeSuffix(cursor, uses));
   } while (!(isItem && cursor.grammar.keywordAliases !== "none" && isLastWord(cursor)) && takeInfix(cursor, uses));
 }
 
+/** One entry of `group by`, `order by` or `distinct on`, where a number alone is an output column's position. */
+export function readKey(cursor: Cursor, uses: Uses, positions: LateClause["positions"]): void {
+  const { at, tokens } = cursor;
+  readExpression(cursor, uses);
+  if (cursor.at === at + 1 && cursor.kind(-1) === "number") positions.push(Number(tokens.text(at, at + 1)));
+}
+
 /** The list after `order by`. */
-export function readOrdering(cursor: Cursor, uses: Uses): void {
+export function readOrdering(cursor: Cursor, uses: Uses, positions: LateClause["positions"] = []): void {
   const isOver = (): boolean => cursor.ends() || startsClause(cursor.key());
   cursor.list(() => {
-    if (!cursor.grammar.orderByAll || !cursor.take("all")) readExpression(cursor, uses);
+    if (cursor.grammar.orderByAll && cursor.take("all")) positions.push("all");
+    else readKey(cursor, uses, positions);
     if (cursor.take("using")) cursor.skip();
     cursor.takeAny("asc", "desc");
     if (cursor.take("nulls")) cursor.skip();
@@ -75,6 +83,7 @@ function takeSuffix(cursor: Cursor, uses: Uses): boolean {
       return true;
     case ".":
       cursor.skip();
+      if (cursor.key() === "*" && cursor.tokens.syntax.scopes.tableAsRow === "never") uses.unnamed = true;
       if (cursor.take("*")) uses.spreads = true;
       else cursor.part();
       if (cursor.key() === "(") readCall(cursor, uses, cursor.key(-1));

@@ -69,8 +69,17 @@ function readSource(cursor: Cursor): From {
     if (!isReshaping(cursor)) return alias ? { ...source, alias } : source;
     cursor.skip();
     if (cursor.key(1) === "nulls") cursor.at += 2;
-    cursor.skipGroup();
-    source = { kind: "function", name: undefined, uses: noUses() };
+    if (cursor.key() === "(") cursor.parenthesized(() => passOverPivot(cursor));
+    source = { kind: "function", name: undefined, uses: noUses(), pivoted: source };
+  }
+}
+
+/** All the columns of the pivoted table count as used, so only a query of the pivot's own can read more. */
+function passOverPivot(cursor: Cursor): void {
+  while (!cursor.ends()) {
+    const from = cursor.at;
+    cursor.skip();
+    cursor.missedReads ||= cursor.tokens.list.slice(from, cursor.at).some(({ key }) => key === "select");
   }
 }
 

@@ -11,6 +11,7 @@ export function readOperand(cursor: Cursor, uses: Uses): void {
   const kind = cursor.kind();
   const key = cursor.key();
   const { starExpressions, unreserved } = cursor.grammar;
+  if (kind === "parameter" && /^\$\d/.test(cursor.tokens.text(cursor.at, cursor.at + 1))) uses.unnamed = true;
   if (kind === "string" && !(cursor.key(1) === "." && cursor.grammar.stringsAsNames)) skipString(cursor);
   else if (kind === "number" || kind === "parameter" || key === "?") cursor.skip();
   else if (key === "(") readGroup(cursor, uses, () => readArguments(cursor, uses, ""));
@@ -39,6 +40,7 @@ export function readGroup(cursor: Cursor, uses: Uses, read: () => void, isDoubtf
     if (!(error instanceof Stuck) || (error.certain && !isDoubtful)) throw error;
     references.length = before.references;
     queries.length = before.queries;
+    cursor.noteReads(open + 1, close);
     for (cursor.at = open + 1; cursor.at < close; ) {
       if (!tokens.isName(cursor.at) || isReserved(cursor.key())) cursor.at++;
       else references.push({ ...cursor.mention(), doubtful: true });
@@ -50,6 +52,7 @@ export function readGroup(cursor: Cursor, uses: Uses, read: () => void, isDoubtf
 function readStar(cursor: Cursor, uses: Uses): void {
   cursor.skip();
   uses.spreads = true;
+  uses.unnamed = true;
 }
 
 /** `array<int64>[1]`, `struct<a int64>(1)`, `range<date> '…'`. */
@@ -130,7 +133,8 @@ function readNamed(cursor: Cursor, uses: Uses): void {
     readCall(cursor, uses, lowerAscii(name.at(-1)?.text ?? ""));
   } else if ((key === "array" && cursor.key() === "[") || (key === "map" && cursor.key() === "{")) {
     readCollection(cursor, uses);
-  } else if (!isTable) {
+  } else if (isTable) cursor.missedReads = true;
+  else {
     const isEngines =
       cursor.tokens.syntax.functions.ofKeyword(name.length > 1 ? `.${cursor.key(-1)}` : key) !== undefined;
     uses.references.push({ name, start, end, doubtful: isConstant(key) || isEngines || cursor.key() === "." });
@@ -141,6 +145,7 @@ function readNamed(cursor: Cursor, uses: Uses): void {
 export function readCall(cursor: Cursor, uses: Uses, name: string): void {
   const { expanding, hasMacros, isPure } = cursor.tokens.syntax.functions;
   if (expanding.includes(name)) uses.spreads = true;
+  if (name === "columns" || name === "identifier") uses.unnamed = true;
   const isMacro = hasMacros && !isPure(name) && !takesParentheses(name);
   const { tokens, at: open } = cursor;
   const [first, queries] = [uses.references.length, uses.queries.length];
@@ -173,7 +178,7 @@ export function readArguments(cursor: Cursor, uses: Uses, name: string): void {
   else if (name === "extract" && (cursor.key(1) === "from" || cursor.key(1) === ",")) cursor.at += 2;
   if (name === "trim") for (const word of ["both", "leading", "trailing", "from"]) cursor.take(word);
   cursor.takeAny("distinct", "all");
-  if (cursor.key(1) === ")") cursor.take("*");
+  if (cursor.key(1) === ")" && cursor.take("*") && (name !== "count" || cursor.key(-2) !== "(")) uses.unnamed = true;
   if (cursor.key() !== ")" && cursor.key() !== "order") {
     let position = 0;
     const unit = cursor.tokens.syntax.functions.unitArgument(name);
@@ -216,5 +221,5 @@ export function readWindow(cursor: Cursor, uses: Uses): void {
     );
   }
   if (cursor.take("order", "by")) readOrdering(cursor, uses);
-  if (isFrameWord(cursor.key())) while (!cursor.ends()) cursor.skip();
+  if (isFrameWord(cursor.key())) cursor.passOver();
 }

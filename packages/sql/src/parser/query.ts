@@ -2,12 +2,21 @@
 
 import type { NamePart } from "../text/names.ts";
 import type { Cursor } from "./cursor.ts";
-import { readExpression, readOrdering } from "./expression.ts";
+import { readExpression, readKey, readOrdering } from "./expression.ts";
 import { readFrom, skipSample } from "./from.ts";
 import { EVERY_COLUMN, readItems } from "./items.ts";
 import { startsClause, startsOtherStatement } from "./keywords.ts";
 import { readGroup, readWindow } from "./operand.ts";
-import { type CommonTable, noUses, type Query, type Select, type Term, type Uses } from "./tree.ts";
+import {
+  type Branch,
+  type CommonTable,
+  type LateClause,
+  noUses,
+  type Query,
+  type Select,
+  type Term,
+  type Uses,
+} from "./tree.ts";
 
 const CONTINUES_QUERY = /^(\)|union|except|minus|intersect|order|limit|offset|fetch|for)$/;
 
@@ -28,22 +37,27 @@ export function readQuery(cursor: Cursor): Query {
   const isOver = (): boolean => cursor.key() === "select" || cursor.key() === "from";
   const ctes = hasCtes ? cursor.list(() => readCte(cursor), isOver) : [];
   const first = readTerm(cursor, hasCtes ? '"," or "select"' : '"select"');
-  const rest: Query["rest"][number][] = [];
+  const rest: Branch[] = [];
   while (cursor.startsBranch()) {
-    const valued = !/^(except|minus)$/.test(cursor.key());
+    const key = cursor.key();
+    const operator = key === "union" || key === "intersect" ? key : "except";
     cursor.skip();
+    const appends = operator === "union" && cursor.key() === "all";
     cursor.takeAny("all", "distinct");
     const byName = cursor.take("by", "name");
-    rest.push({ term: readTerm(cursor, '"select"'), byName, valued });
+    rest.push({ operator, term: readTerm(cursor, '"select"'), appends, byName });
   }
-  const order = noUses();
-  if (cursor.take("order")) {
+  const order = cursor.take("order") ? lateClause("order by") : undefined;
+  if (order) {
     cursor.expect("by");
-    readOrdering(cursor, order);
+    readOrdering(cursor, order.uses, order.positions);
   }
-  // What limits or locks the rows names no column.
-  if (/^(limit|offset|fetch|for)$/.test(cursor.key())) while (!cursor.ends()) cursor.skip();
+  if (/^(limit|offset|fetch|for)$/.test(cursor.key())) cursor.passOver();
   return { kind: "query", recursive, ctes, first, rest, order };
+}
+
+function lateClause(clause: LateClause["clause"]): LateClause {
+  return { clause, uses: noUses(), positions: [] };
 }
 
 export function readColumnNames(cursor: Cursor): NamePart[] {
@@ -72,10 +86,11 @@ function readTerm(cursor: Cursor, expected: string): Term {
   if (key === "(") return cursor.parenthesized(() => readQuery(cursor));
   if (cursor.take("values")) return readValues(cursor);
   if (cursor.take("table")) {
-    return { kind: "select", items: [EVERY_COLUMN], from: readFrom(cursor), where: noUses(), later: noUses() };
+    return { kind: "select", items: [EVERY_COLUMN], from: readFrom(cursor), where: noUses(), later: [] };
   }
   if (!startsOtherStatement(key)) throw cursor.stuck(expected);
-  while (!cursor.ends()) cursor.skip();
+  cursor.passOver();
+  cursor.missedReads = true;
   return { kind: "opaque" };
 }
 
@@ -96,43 +111,58 @@ function readValues(cursor: Cursor): Term {
     return { kind: "values", columns };
   }
   // Any expression is a row, and its type says how many columns that makes.
-  cursor.list(() => readExpression(cursor, noUses()));
+  const uses = noUses();
+  cursor.list(() => readExpression(cursor, uses));
+  if (uses.queries.length > 0) cursor.missedReads = true;
+  for (const { name } of uses.references) cursor.unread.push(...name);
   return { kind: "opaque" };
 }
 
 function readSelect(cursor: Cursor): Select {
   const where = noUses();
-  const later = noUses();
+  const later: LateClause[] = [];
+  const open = (clause: LateClause["clause"]): LateClause => {
+    const opened = lateClause(clause);
+    later.push(opened);
+    return opened;
+  };
+  let distinct = false;
   let from = cursor.take("from") ? readFrom(cursor) : [];
   let items: Select["items"] = [EVERY_COLUMN];
   if (cursor.take("select")) {
-    if (cursor.take("distinct", "on")) cursor.parenthesized(() => cursor.list(() => readExpression(cursor, later)));
-    else cursor.takeAny("distinct", "all");
+    if (cursor.take("distinct", "on")) {
+      const { uses, positions } = open("distinct on");
+      cursor.parenthesized(() => cursor.list(() => readKey(cursor, uses, positions)));
+    } else if (!cursor.take("all")) distinct = cursor.take("distinct");
     if (cursor.has("top") && cursor.kind(1) === "number" && cursor.take("top")) cursor.skip();
     if (cursor.has("typed constructors") && /^(as|with)$/.test(cursor.key())) throw cursor.unsure();
     items = readItems(cursor);
     if (from.length === 0 && cursor.take("from")) from = readFrom(cursor);
   }
   if (cursor.take("where")) readExpression(cursor, where);
-  if (cursor.take("group")) readGrouping(cursor, later);
-  if (cursor.take("having")) readExpression(cursor, later);
+  if (cursor.take("group")) readGrouping(cursor, open("group by"));
+  if (cursor.take("having")) readExpression(cursor, open("having").uses);
   // Engines differ on which of these two comes first.
-  if (cursor.take("qualify")) readExpression(cursor, later);
-  if (cursor.take("window")) cursor.list(() => readNamedWindow(cursor, later));
-  if (cursor.take("qualify")) readExpression(cursor, later);
+  if (cursor.take("qualify")) readExpression(cursor, open("qualify").uses);
+  if (cursor.take("window")) cursor.list(() => readNamedWindow(cursor, open("window").uses));
+  if (cursor.take("qualify")) readExpression(cursor, open("qualify").uses);
   if (cursor.take("using", "sample")) skipSample(cursor);
-  return { kind: "select", items, from, where, later };
+  return { kind: "select", items, from, where, later, distinct };
 }
 
-function readGrouping(cursor: Cursor, uses: Uses): void {
+function readGrouping(cursor: Cursor, { uses, positions }: LateClause): void {
   const isOver = (): boolean => cursor.ends() || cursor.startsBranch() || startsClause(cursor.key());
   cursor.expect("by");
-  if (cursor.takeAny("all", "distinct", "*") && isOver()) return;
-  if (cursor.grammar.groupByAuto && cursor.take("auto") && isOver()) return;
-  cursor.list(() => {
-    if (cursor.key(1) === "sets") cursor.take("grouping");
-    readExpression(cursor, uses);
-  }, isOver);
+  const isAll =
+    (cursor.takeAny("all", "distinct", "*") && isOver()) ||
+    (cursor.grammar.groupByAuto && cursor.take("auto") && isOver());
+  if (isAll) positions.push("all");
+  else {
+    cursor.list(() => {
+      if (cursor.key(1) === "sets") cursor.take("grouping");
+      readKey(cursor, uses, positions);
+    }, isOver);
+  }
 }
 
 /** Some engines do not look into a window that nothing uses. */

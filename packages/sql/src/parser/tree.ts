@@ -26,6 +26,16 @@ export interface Uses {
   readonly queries: { readonly query: Query; readonly valued: boolean }[];
   /** It may stand for several columns, as `columns(…)` and `unnest(a_struct)` do. */
   spreads: boolean;
+  /** It takes columns without naming them, as `columns('a.*')`, `hash(*)` and `#2` do. */
+  unnamed?: boolean;
+}
+
+/** A clause that may name an output column, also by its position. */
+export interface LateClause {
+  readonly clause: "distinct on" | "group by" | "having" | "qualify" | "window" | "order by";
+  readonly uses: Uses;
+  /** From 1, as in `group by 1, 2`. */
+  readonly positions: (number | "all")[];
 }
 
 export interface ValueItem extends TextRange {
@@ -63,7 +73,7 @@ export type From = { readonly alias?: Alias | undefined } & (
   | { readonly kind: "table"; readonly table: Mention }
   | { readonly kind: "query"; readonly query: Query; readonly lateral: boolean }
   /** A table function, a file or a pivot: its columns are not known. */
-  | { readonly kind: "function"; readonly name: NamePart | undefined; readonly uses: Uses }
+  | { readonly kind: "function"; readonly name: NamePart | undefined; readonly uses: Uses; readonly pivoted?: From }
   | { readonly kind: "joins"; readonly first: From; readonly joins: readonly Join[] }
 );
 
@@ -72,8 +82,8 @@ export interface Select {
   readonly items: readonly Item[];
   readonly from: readonly From[];
   readonly where: Uses;
-  /** `group by`, `having`, `qualify`, `window` and `distinct on`, which may name an output column. */
-  readonly later: Uses;
+  readonly later: readonly LateClause[];
+  readonly distinct?: boolean;
 }
 
 export type Term =
@@ -87,15 +97,22 @@ export interface CommonTable extends Alias {
   readonly query: Query;
 }
 
+/** What follows `union`, `intersect` or `except`. */
+export interface Branch {
+  readonly operator: "union" | "intersect" | "except";
+  readonly term: Term;
+  /** `union all`, which compares no rows. */
+  readonly appends: boolean;
+  readonly byName: boolean;
+}
+
 export interface Query {
   readonly kind: "query";
   readonly recursive: boolean;
   readonly ctes: readonly CommonTable[];
   readonly first: Term;
-  /** The branches after `union`, `intersect` or `except`. */
-  readonly rest: readonly { readonly term: Term; readonly byName: boolean; readonly valued: boolean }[];
-  /** `order by`, `limit` and `offset`. */
-  readonly order: Uses;
+  readonly rest: readonly Branch[];
+  readonly order: LateClause | undefined;
 }
 
 export function noUses(): Uses {

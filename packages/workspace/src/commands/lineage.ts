@@ -1,11 +1,12 @@
 // `lineage`: what lies upstream and downstream of a node, or of one of its columns.
-import { graphOf, reachable } from "@whorl/core";
+import { graphOf, hasRows, reachable } from "@whorl/core";
 import {
   columnPointId,
   findColumn,
   findNode,
   type Lineage,
   lineageAround,
+  possibleReaders,
   type Reach,
   webOfColumns,
   webOfNodes,
@@ -22,11 +23,11 @@ export const lineage = command(async (ws, typed: string, reach: Reach, introspec
   if (column === undefined) return lineageAround(web, id, reach);
 
   // The descendants' other parents are traced too, to tell which input an unqualified column comes from.
-  const { parents, children } = graphOf(nodes);
-  const below = [id, ...reachable(children, [id])];
-  const among = new Set([...below, ...reachable(parents, below)]);
-  const { columnLineage } = await import("../inspecting/column-lineage.ts");
-  const traced = await columnLineage(ws, among, introspect);
+  const readers = ws.nodes(possibleReaders(nodes, id)).filter((each) => reach.downstream || hasRows(each));
+  const below = readers.map(({ unique_id }) => unique_id);
+  const among = new Set([...below, ...reachable(graphOf(nodes).parents, below)]);
+  const { traceNodes } = await import("../inspecting/column-lineage.ts");
+  const traced = await traceNodes(ws, among, introspect);
   const root = columnPointId({ node: id, column: findColumn(node, traced.get(id), column) });
   return lineageAround(webOfColumns(nodes, traced), root, reach);
 });

@@ -4,12 +4,13 @@ import {
   graphOf,
   hasRows,
   ifRefused,
-  isEphemeral,
   labelOf,
+  type Node,
   type QueryPort,
-  type RefOverride,
+  reachable,
   relationOf,
   topologicalOrder,
+  unlessRefused,
   WhorlError,
 } from "@whorl/core";
 import { dialectFor } from "@whorl/dialects";
@@ -17,9 +18,10 @@ import { type ColumnLineage, traceColumns } from "@whorl/inspect";
 import { readSeed } from "@whorl/loaders";
 import { readOnlyPort } from "@whorl/survey";
 import type { Workspace } from "../workspace.ts";
+import { sqlToTrace } from "./sql-to-trace.ts";
 
 /** A node that cannot be read gets a warning, and is left with the columns that others say it has. */
-function warnUntraced(ws: Workspace, node: DataNode): (error: unknown) => undefined {
+function warnUntraced(ws: Workspace, node: Node): (error: unknown) => undefined {
   return ifRefused(({ message, place }): undefined => {
     const text = `The columns of ${labelOf(node)} cannot be traced: ${message}`;
     ws.emit({ kind: "warning", name: "UntracedColumns", text, place });
@@ -31,33 +33,27 @@ function trace(ws: Workspace, among: ReadonlySet<string>, warehouse?: QueryPort)
   const dialect = dialectFor(target.type);
   if (!dialect) throw new WhorlError("UNKNOWN_ENGINE", `whorl cannot read the SQL of '${target.type}'.`);
   const renderer = ws.renderer(nodes.keys());
-  const overridesFor = (node: DataNode): Map<string, RefOverride> => {
-    const parents = ws.nodes(node.depends_on.nodes).filter(hasRows);
-    return new Map(
-      parents.filter(isEphemeral).map((each) => [each.unique_id, { kind: "relation", relation: relationOf(each) }]),
-    );
-  };
-  const sqlOf = async (node: DataNode): Promise<string | undefined> => {
-    if (node.resource_type !== "snapshot" && (node.resource_type !== "model" || node.language !== "sql")) return;
-    return (await renderer.render(node, { warehouse, overrides: overridesFor(node), silent: true })).sql;
-  };
-  const storedColumns = async (node: DataNode): Promise<string[] | undefined> => {
-    const columns =
-      node.resource_type === "seed"
-        ? (await readSeed(node, { projectDir: dir, dialect, emit: () => {} })).columns
-        : await warehouse?.columns(relationOf(node));
-    return columns?.length ? columns.map(({ name }) => name) : undefined;
+  const columnsOf = async (node: DataNode): Promise<readonly { readonly name: string }[] | undefined> => {
+    if (node.resource_type === "seed")
+      return (await readSeed(node, { projectDir: dir, dialect, emit: () => {} })).columns;
+    const location = node.resource_type === "source" ? node.whorl.location : undefined;
+    if (!location) return warehouse?.columns(relationOf(node));
+    // Like a table, the file need not be there yet.
+    return warehouse && unlessRefused(warehouse.describe(`select * from ${location}`));
   };
   return traceColumns({
     dialect,
-    nodes: ws.nodes(topologicalOrder(graphOf(nodes)).filter((id) => among.has(id))).filter(hasRows),
-    sqlOf: (node) => sqlOf(node).catch(warnUntraced(ws, node)),
-    storedColumns: (node) => storedColumns(node).catch(warnUntraced(ws, node)),
+    nodes: ws.nodes(topologicalOrder(graphOf(nodes)).filter((id) => among.has(id))),
+    sqlOf: (node) => sqlToTrace(node, { nodes, renderer, warehouse, onRefused: warnUntraced(ws, node) }),
+    async storedColumns(node) {
+      const columns = await columnsOf(node).catch(warnUntraced(ws, node));
+      return columns?.length ? columns.map(({ name }) => name) : undefined;
+    },
   });
 }
 
-/** `introspect` lets templates query the warehouse, and reads the columns of sources from it. */
-export async function columnLineage(
+/** Traces just these nodes. `introspect` lets templates query the warehouse, and reads the columns of sources from it. */
+export async function traceNodes(
   ws: Workspace,
   among: ReadonlySet<string>,
   introspect: boolean,
@@ -65,4 +61,16 @@ export async function columnLineage(
   if (!introspect) return trace(ws, among);
   const { dialect } = await ws.engine({ readOnly: true });
   return ws.warehouse.withSession((session) => trace(ws, among, readOnlyPort(dialect.syntax, session)));
+}
+
+/** Traces these nodes, and the checks, exposures and other readers of them that have no rows of their own. */
+export function columnLineage(ws: Workspace, among: ReadonlySet<string>, introspect: boolean): Promise<ColumnLineage> {
+  const { nodes } = ws.project;
+  const readers = new Map(
+    [...graphOf(nodes).children].map(([id, ids]) => [
+      id,
+      ws.nodes(ids).flatMap((child) => (hasRows(child) ? [] : child.unique_id)),
+    ]),
+  );
+  return traceNodes(ws, new Set([...among, ...reachable(readers, among)]), introspect);
 }
