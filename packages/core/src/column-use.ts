@@ -15,6 +15,7 @@ export type TraceDoubt =
   | "same table"
   | "hook"
   | "custom macro"
+  | "no such column"
   | "skipped";
 
 /** That a node needs a column other than to make one of its own from it. It may be one of the node's own. */
@@ -41,7 +42,8 @@ const DOUBTS: Readonly<Record<TraceDoubt, string>> = {
   "same table": "it is another name for the same table",
   hook: "a hook of it could not be read",
   "custom macro": "a custom materialization or strategy builds it",
-  skipped: "docs generate left it out, by --select or --no-compile",
+  "no such column": "the project no longer makes this column",
+  skipped: "docs generate ran with --no-compile, or did not select it",
 };
 
 /** It follows a node's name. */

@@ -3,11 +3,12 @@ import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { SignShape, STATES } from "../parts/state.tsx";
 import {
-  around,
+  EDGE_KINDS,
   type Edge,
   entranceOf,
   type ItemOrColumn,
   isColumn,
+  lineageIn,
   neighbour,
   type Scene,
   type Spot,
@@ -23,21 +24,20 @@ interface Props {
   readonly hrefOf: (subject: ItemOrColumn) => string;
 }
 
-/** One element for all, as thousands of paths are slow to draw. An edge to a computed column is dashed. */
+/** One element for each kind, as thousands of paths are slow to draw. */
 function Edges({ edges, lit }: { readonly edges: readonly Edge[]; readonly lit?: boolean }): JSX.Element {
-  const path = (dashed: boolean): string =>
-    [...new Set(edges.flatMap(({ to, path }) => (Boolean(isColumn(to) && to.computed) === dashed ? path : [])))].join(
-      "",
-    );
+  const pathOf = (kind: Edge["kind"]): string =>
+    [...new Set(edges.flatMap((edge) => (edge.kind === kind ? edge.path : [])))].join("");
   return (
     <g class={lit ? "edges lit" : "edges"}>
-      <path d={path(false)} />
-      <path d={path(true)} class="computed" />
+      {EDGE_KINDS.map((kind) => (
+        <path key={kind} d={pathOf(kind)} class={kind} />
+      ))}
     </g>
   );
 }
 
-function SpotLabel({ spot: { subject, label, x, y } }: { readonly spot: Spot }): JSX.Element {
+function SpotLabel({ spot: { subject, label, caption, x, y } }: { readonly spot: Spot }): JSX.Element {
   if (isColumn(subject)) {
     return (
       <text x={x + 12} y={y + 15}>
@@ -52,7 +52,7 @@ function SpotLabel({ spot: { subject, label, x, y } }: { readonly spot: Spot }):
         {label}
       </text>
       <text x={x + 34} y={y + 34} class="kind">
-        {subject.kind}
+        {caption}
       </text>
     </>
   );
@@ -103,7 +103,8 @@ export function Graph(props: Props): JSX.Element {
   const edges = useMemo(() => <Edges edges={scene.edges} />, [scene]);
   const boxes = useMemo(() => drawBoxes(props, start), [scene]);
   const subject = pointed && scene.spots.includes(pointed) ? pointed.subject : current;
-  const lit = useMemo(() => around(subject ? [subject] : []), [subject]);
+  const lineageOf = useMemo(() => lineageIn(scene), [scene]);
+  const lit = useMemo(() => (subject ? lineageOf(subject) : []), [lineageOf, subject]);
 
   const spotAt = ({ target }: Event): Spot | undefined =>
     scene.spots[Number((target as Element).closest("a")?.dataset.spot)];
@@ -142,7 +143,7 @@ export function Graph(props: Props): JSX.Element {
           viewBox={`0 0 ${scene.width} ${scene.height}`}
         >
           {edges}
-          <Edges edges={scene.edges.filter(({ from, to }) => lit.has(from) && lit.has(to))} lit />
+          <Edges edges={lit} lit />
           {boxes}
         </svg>
       </div>

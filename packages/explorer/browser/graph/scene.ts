@@ -1,5 +1,5 @@
 // What a graph shows: a box for each node, a row for each column, and where all of them lie.
-import type { Column, Item } from "../data.ts";
+import { type Column, type Item, type Use, usesOf } from "../data.ts";
 import { layOut, type Placed, type Size } from "./layout.ts";
 
 const HEAD_HEIGHT = 44;
@@ -14,11 +14,17 @@ export type ItemOrColumn = Item | Column;
 export interface Spot extends Placed {
   readonly subject: ItemOrColumn;
   readonly label: string;
+  /** Under a box's name: its kind, and how it uses the columns that lead to it. */
+  readonly caption?: string;
 }
+
+/** Among columns, the last two lead to a whole box. */
+export const EDGE_KINDS = ["plain", "computed", "used", "possible"] as const;
 
 export interface Edge {
   readonly from: ItemOrColumn;
   readonly to: ItemOrColumn;
+  readonly kind: (typeof EDGE_KINDS)[number];
   readonly path: string;
 }
 
@@ -32,18 +38,37 @@ export function isColumn(subject: ItemOrColumn): subject is Column {
   return "item" in subject;
 }
 
-/** The subjects, and all that lies up to `depth` steps upstream or downstream of them. */
-export function around(subjects: readonly ItemOrColumn[], depth = Infinity): Set<ItemOrColumn> {
-  const found = new Set(subjects);
-  for (const side of ["parents", "children"] as const) {
-    const steps = new Map(subjects.map((subject) => [subject, 0]));
-    for (const [subject, taken] of steps) {
-      found.add(subject);
-      if (taken === depth) continue;
-      for (const next of subject[side]) if (!steps.has(next)) steps.set(next, taken + 1);
-    }
+type Step = (subject: ItemOrColumn) => Iterable<ItemOrColumn>;
+
+/** The subjects, and all that lies up to `depth` steps on from them. */
+export function reached(subjects: readonly ItemOrColumn[], step: Step, depth = Infinity): ItemOrColumn[] {
+  const steps = new Map(subjects.map((subject) => [subject, 0]));
+  for (const [subject, taken] of steps) {
+    if (taken === depth) continue;
+    for (const next of step(subject)) if (!steps.has(next)) steps.set(next, taken + 1);
   }
-  return found;
+  return [...steps.keys()];
+}
+
+/** The subjects, and all that lies up to `depth` steps upstream or downstream of them. */
+export function around(
+  subjects: readonly ItemOrColumn[],
+  depth = Infinity,
+  below: Step = ({ children }) => children,
+): Set<ItemOrColumn> {
+  return new Set([...reached(subjects, ({ parents }) => parents, depth), ...reached(subjects, below, depth)]);
+}
+
+/** Gives the edges that lie upstream or downstream of a subject. */
+export function lineageIn({ edges }: Scene): (subject: ItemOrColumn) => Edge[] {
+  const sides = (["from", "to"] as const).map((near) => ({
+    at: Map.groupBy(edges, (edge) => edge[near]),
+    far: near === "from" ? ("to" as const) : ("from" as const),
+  }));
+  return (subject) =>
+    sides.flatMap(({ at, far }) =>
+      reached([subject], (each) => at.get(each)?.map((edge) => edge[far]) ?? []).flatMap((each) => at.get(each) ?? []),
+    );
 }
 
 /** Both ends of a name tell it from its neighbours, so the middle goes. */
@@ -52,8 +77,27 @@ function shortened(name: string): string {
   return name.length > MAX_LETTERS ? `${name.slice(0, half - 1)}…${name.slice(-half)}` : name;
 }
 
-/** `joined` are all nodes or all columns, and get the edges between them; `others` are shown without any. */
+function labelOf(subject: ItemOrColumn): string {
+  const isCut = isColumn(subject) && subject.untraced && subject.item.parents.length > 0;
+  return shortened(subject.name) + (isCut ? " (not traced)" : "");
+}
+
+function captionOf({ kind }: Item, uses: readonly Use[] = []): string {
+  const sure = uses.flatMap(({ how, possibly }) => (possibly ? [] : how.split(", ")));
+  const marks = new Set(sure.length > 0 || uses.length === 0 ? sure : ["possibly affected"]);
+  for (const evident of ["audit", kind]) marks.delete(evident);
+  const caption = marks.size > 0 ? `${kind} · ${[...marks].join(", ")}` : kind;
+  return caption.length > MAX_LETTERS ? `${caption.slice(0, MAX_LETTERS - 1)}…` : caption;
+}
+
+/** `joined` get the edges between them; `others` are shown without any. */
 export function sceneOf(joined: ReadonlySet<ItemOrColumn>, others: readonly ItemOrColumn[] = []): Scene {
+  const uses = [...joined]
+    .filter(isColumn)
+    .flatMap((from) =>
+      usesOf(from).flatMap((use) => (joined.has(use.item) && use.item !== from.item ? { ...use, from } : [])),
+    );
+  const usesBy = Map.groupBy(uses, ({ item }) => item);
   const shown = new Set([...joined, ...others]);
   const items = [...new Set([...shown].map((subject) => (isColumn(subject) ? subject.item : subject)))];
   const ports = new Map<ItemOrColumn, { box: number; top: number; height: number }>();
@@ -63,20 +107,28 @@ export function sceneOf(joined: ReadonlySet<ItemOrColumn>, others: readonly Item
     for (const [at, row] of rows.entries())
       ports.set(row, { box, top: HEAD_HEIGHT + at * ROW_HEIGHT, height: ROW_HEIGHT });
     const letters = [item, ...rows].reduce(
-      (most, { name }) => Math.max(most, shortened(name).length),
-      item.kind.length,
+      (most, subject) => Math.max(most, labelOf(subject).length),
+      captionOf(item, usesBy.get(item)).length,
     );
     const height = HEAD_HEIGHT + rows.length * ROW_HEIGHT + (rows.length > 0 ? 6 : 0);
     return { width: Math.ceil(letters * LETTER_WIDTH) + 48, height };
   });
-  const links = [...joined].flatMap((to) =>
-    to.parents.flatMap((from) => {
-      const [start, end] = [ports.get(from), ports.get(to)];
-      if (!start || !end || !joined.has(from) || start.box === end.box) return [];
-      const [fromPort, toPort] = [start.top + start.height / 2, end.top + end.height / 2];
-      return { from, to, wire: { from: start.box, fromPort, to: end.box, toPort } };
-    }),
-  );
+  const pairs: Omit<Edge, "path">[] = uses.map(({ from, item, possibly }) => ({
+    from,
+    to: item,
+    kind: possibly ? "possible" : "used",
+  }));
+  for (const to of joined) {
+    const ofBoxes = uses.length > 0 ? "used" : "plain";
+    const kind = isColumn(to) ? (to.computed ? "computed" : "plain") : ofBoxes;
+    for (const from of to.parents) if (joined.has(from)) pairs.push({ from, to, kind });
+  }
+  const links = pairs.flatMap((pair) => {
+    const [start, end] = [ports.get(pair.from), ports.get(pair.to)];
+    if (!start || !end || start.box === end.box) return [];
+    const [fromPort, toPort] = [start.top + start.height / 2, end.top + end.height / 2];
+    return { ...pair, wire: { from: start.box, fromPort, to: end.box, toPort } };
+  });
   const { boxes, paths, width, height } = layOut(
     sizes,
     links.map(({ wire }) => wire),
@@ -87,9 +139,10 @@ export function sceneOf(joined: ReadonlySet<ItemOrColumn>, others: readonly Item
     boxes: items.map((item, at) => ({ ...(boxes[at] as Placed), item })),
     spots: [...ports].map(([subject, { box, top, height }]) => {
       const place = boxes[box] as Placed;
-      return { ...place, y: place.y + top, height, subject, label: shortened(subject.name) };
+      const caption = isColumn(subject) ? undefined : captionOf(subject, usesBy.get(subject));
+      return { ...place, y: place.y + top, height, subject, label: labelOf(subject), caption };
     }),
-    edges: links.map(({ from, to }, at) => ({ from, to, path: paths[at] ?? "" })),
+    edges: links.map(({ from, to, kind }, at) => ({ from, to, kind, path: paths[at] ?? "" })),
   };
 }
 
@@ -100,15 +153,23 @@ export function entranceOf({ spots }: Scene, current: ItemOrColumn | undefined):
 }
 
 /** Where an arrow key leads: left and right along an edge, up and down within a layer. */
-export function neighbour({ spots }: Scene, from: Spot, key: string): Spot | undefined {
+export function neighbour({ spots, edges }: Scene, from: Spot, key: string): Spot | undefined {
   const joined = (subjects: readonly ItemOrColumn[], side: number): Spot[] => {
     const beside = spots.filter(({ x }) => Math.sign(x - from.x) === side);
     const linked = beside.filter(({ subject }) => subjects.includes(subject));
     return linked.length > 0 ? linked : beside;
   };
   const choices: Readonly<Record<string, () => Spot[]>> = {
-    ArrowLeft: () => joined(from.subject.parents, -1),
-    ArrowRight: () => joined(from.subject.children, 1),
+    ArrowLeft: () =>
+      joined(
+        edges.flatMap((edge) => (edge.to === from.subject ? edge.from : [])),
+        -1,
+      ),
+    ArrowRight: () =>
+      joined(
+        edges.flatMap((edge) => (edge.from === from.subject ? edge.to : [])),
+        1,
+      ),
     ArrowUp: () => spots.filter(({ x, y }) => x === from.x && y < from.y),
     ArrowDown: () => spots.filter(({ x, y }) => x === from.x && y > from.y),
   };

@@ -1,7 +1,8 @@
-// A node's columns: their types, descriptions and checks, and what each is made from.
+// A node's columns: their types, descriptions and checks, what each is made from, and what needs it.
 import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import type { Column, Item } from "../data.ts";
+import { UsedBy } from "../parts/impact.tsx";
 import { Markdown } from "../parts/markdown.tsx";
 import { Sign } from "../parts/state.tsx";
 import { href, itemHref, traceHref } from "../route.ts";
@@ -21,6 +22,11 @@ function Origin({ column }: { readonly column: Column }): JSX.Element {
       ))}
       {more > 0 && <a href={traceHref(column)}>and {more} more</a>}
       {column.computed && <small>computed</small>}
+      {column.untraced && (
+        <small class="warned">
+          not traced{column.parents.length > 0 && " in full"}: {column.untraced}
+        </small>
+      )}
     </div>
   );
 }
@@ -42,7 +48,11 @@ const CELLS: Readonly<Record<string, (column: Column) => JSX.Element | undefined
     ));
     return links.length > 0 ? <div>{links}</div> : undefined;
   },
-  "Made from": (column) => (column.parents.length > 0 ? <Origin column={column} /> : undefined),
+  "Made from": (column) =>
+    column.parents.length > 0 || (column.untraced && column.item.parents.length > 0) ? (
+      <Origin column={column} />
+    ) : undefined,
+  "Used by": (column) => (column.item.checks ? undefined : <UsedBy column={column} />),
 };
 
 /** `chosen` is scrolled to and marked. */

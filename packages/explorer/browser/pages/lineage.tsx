@@ -4,6 +4,8 @@ import { useMemo } from "preact/hooks";
 import { type Item, isInGraph, items, itemsById } from "../data.ts";
 import { Graph } from "../graph/graph.tsx";
 import { around, type ItemOrColumn, isColumn, type Scene, sceneOf } from "../graph/scene.ts";
+import { below } from "../impact.ts";
+import { ImpactPanel } from "../parts/impact.tsx";
 import { Markdown } from "../parts/markdown.tsx";
 import { Badge, reasonOf, Tally } from "../parts/state.tsx";
 import { href, itemHref } from "../route.ts";
@@ -17,13 +19,21 @@ const ALL_COLUMNS = "*";
 interface View {
   readonly scene: Scene;
   readonly depth: string;
+  /** Whether more lies beyond that depth. */
+  readonly isCut?: boolean;
 }
 
 function viewOf(item: Item | undefined, roots: readonly ItemOrColumn[], chosen: string | null): View {
   if (!item) return { scene: sceneOf(new Set(items.filter(isInGraph))), depth: "all" };
-  const reach = (depth: string): Set<ItemOrColumn> => around(roots, Number(depth) || Infinity);
+  const ofColumns = roots.some(isColumn);
+  // The checks of all of a node's columns would crowd out the rest. They are listed under the graph.
+  const step = (subject: ItemOrColumn): ItemOrColumn[] =>
+    below(subject).filter((next) => roots.length === 1 || isColumn(next) || isInGraph(next));
+  const reach = (depth: string): Set<ItemOrColumn> =>
+    around(roots, Number(depth) || Infinity, ofColumns ? step : undefined);
   const depth = chosen ?? DEPTHS.findLast((each) => reach(each).size <= COMFORTABLE) ?? "1";
-  return { scene: sceneOf(reach(depth), roots.some(isColumn) ? item.columns : []), depth };
+  const shown = reach(depth);
+  return { scene: sceneOf(shown, ofColumns ? item.columns : []), depth, isCut: shown.size < reach("all").size };
 }
 
 function Choices({
@@ -50,29 +60,34 @@ export function LineagePage({ query }: { readonly query: URLSearchParams }): JSX
   const columns = item?.columns.filter((each) => name === ALL_COLUMNS || each.name === name) ?? [];
   const column = name === ALL_COLUMNS ? undefined : columns[0];
   const roots = columns.length > 0 || !item ? columns : [item];
-  const { scene, depth } = useMemo(() => viewOf(item, roots, chosen), [query]);
+  const { scene, depth, isCut } = useMemo(() => viewOf(item, roots, chosen), [query]);
   const hrefOf = (subject: ItemOrColumn): string =>
-    href("lineage", {
-      id: (isColumn(subject) ? subject.item : subject).id,
-      column: isColumn(subject) ? subject.name : name && ALL_COLUMNS,
-      depth: chosen ?? undefined,
-    });
+    !isColumn(subject) && !isInGraph(subject)
+      ? itemHref(subject)
+      : href("lineage", {
+          id: (isColumn(subject) ? subject.item : subject).id,
+          column: isColumn(subject) ? subject.name : name && ALL_COLUMNS,
+          depth: chosen ?? undefined,
+        });
   const levels: [string, string, boolean][] = [
     ["Nodes", href("lineage", { id }), columns.length === 0],
     ["Columns", href("lineage", { id, column: ALL_COLUMNS }), columns.length > 0],
   ];
   return (
-    <div class="lineage">
+    <div class={columns.length > 0 ? "lineage of-columns" : "lineage"}>
       <header>
         <h1>{item ? (column ? `${item.name}.${column.name}` : item.name) : "Lineage"}</h1>
         {item ? (
           <>
             {item.columns.length > 0 && <Choices label="Level" links={levels} />}
-            <span class="muted">Steps</span>
-            <Choices
-              label="Steps"
-              links={DEPTHS.map((each) => [each, href("lineage", { id, column: name, depth: each }), each === depth])}
-            />
+            <div class="row">
+              <span class="muted">Steps</span>
+              <Choices
+                label="Steps"
+                links={DEPTHS.map((each) => [each, href("lineage", { id, column: name, depth: each }), each === depth])}
+              />
+              {isCut && <span class="muted">More lies beyond</span>}
+            </div>
             <Choices label="Scope" links={[["Whole project", href("lineage"), false]]} />
           </>
         ) : (
@@ -95,10 +110,13 @@ export function LineagePage({ query }: { readonly query: URLSearchParams }): JSX
           <div class="row muted key">
             <span class="copied">copied</span>
             <span class="computed">computed</span>
+            <span class="used">needed</span>
+            <span class="possible">possibly needed</span>
           </div>
         ) : (
           <Tally of={scene.boxes.map((box) => box.item)} />
         )}
+        {columns.length > 0 && <ImpactPanel columns={columns} />}
       </footer>
     </div>
   );
