@@ -17,11 +17,11 @@ const timeless = (text: string) => text.replace(/\d+\.\d\ds/g, "0.00s");
 test("numbers the nodes, puts their checks beneath, and ends with a tally", async () => {
   const p = shop();
   const lines = timeless((await p.ok("build")).stdout).split("\n");
-  expect(lines.map((line) => line.replace(/(OK +0\.00s) .*/, "$1"))).toEqual([
+  expect(lines.map((line) => line.replace(/ {2}new$/, ""))).toEqual([
     "Execution  whorl build  (concurrency: 1)",
     "",
-    "    1/3  seed      kinds                                                 OK     0.00s",
-    "    2/3  table     m                                                     OK     0.00s",
+    "    1/3  seed      kinds                                                 OK     0.00s  2 rows",
+    "    2/3  table     m                                                     OK     0.00s  2 rows",
     "           audit     unique (id)                                         PASS   0.00s",
     "    3/3  view      after                                                 OK     0.00s",
     "",
@@ -49,13 +49,16 @@ test("a mostly unchanged build is a few lines, unless it is verbose", async () =
   expect((await p.ok("build --verbose")).stdout).toMatch(/v8 +UNCHANGED/);
 });
 
-test("a failure gives the node, phase, place, kept table and a query that finds the bad rows", async () => {
+test("a failure gives the node, phase, place, kept table and a command for the bad rows, and their query on request", async () => {
   const p = shop({ "seeds/kinds.csv": "id\n1\n1\n2\n" });
   const { stdout, code } = await p.run("build");
   expect(code).toBe(1);
   expect(stdout).toMatch(/ m +WITHHELD.*\n +audit +unique \(id\) +FAIL +[\d.]+s +1 row\n.* after +SKIP +blocked by m/);
   expect(stdout).toMatch(/Withheld table m\n +phase +audit\n +at +models\/m\.sql\n.*kept +\S*_whorl_/s);
-  const query = /bad rows +(.*(?:\n {12}.*|\n(?=\n {12}))*)/.exec(stdout)?.[1];
+  expect(stdout).toContain("  bad rows  whorl show --failures unique_m_id\n");
+  expect(stdout).not.toContain("select");
+  expect(p.read("logs/whorl.log")).toMatch(/The bad rows of test\.shop\.unique_m_id\.\w+: select/);
+  const query = /\n {2}query +(.*(?:\n {12}.*|\n(?=\n {12}))*)/.exec((await p.run("build -v")).stdout)?.[1];
   expect((await p.sql(query))[0]).toContain(1);
   expect(stdout).toContain("PASS=1  WARN=0  FAIL=2  SKIP=1");
 });
@@ -134,3 +137,14 @@ test("an interrupt cancels the running statement, writes the results, and leaves
   p.write(FILES);
   expect((await p.ok("retry")).outcomes).toEqual({ m: "success", unique_m_id: "pass", after: "success" });
 });
+
+test.each(["build --defer prod", "build --defer=prod", "build --defer", "ls -s state:modified"])(
+  "%s points to --defer-to",
+  async (args) => {
+    const { code, stderr } = await shop().run(args);
+    expect([code, stderr]).toEqual([
+      2,
+      expect.stringContaining(`--defer-to ${args.includes("prod") ? "prod" : "TARGET"}`),
+    ]);
+  },
+);

@@ -34,6 +34,8 @@ export interface Options {
   cli?: typeof main;
   /** The folder to make the project's own folder in. */
   parent?: string;
+  /** Makes the output a terminal of this width. */
+  columns?: number;
 }
 
 export type Rows = readonly (readonly unknown[])[];
@@ -46,14 +48,15 @@ function sorted(rows: Rows) {
   return [...rows].sort((a, b) => text(a).localeCompare(text(b), "en", { numeric: true }));
 }
 
-function sink(chunks: string[], all: string[]) {
-  return new Writable({
+function sink(chunks: string[], all: string[], columns: number | undefined) {
+  const stream = new Writable({
     write(chunk, _encoding, done) {
       chunks.push(String(chunk));
       all.push(String(chunk));
       done();
     },
   });
+  return Object.assign(stream, { isTTY: columns !== undefined, columns });
 }
 
 /** The profile has the targets `dev` (the default) and `prod`: two schemas of one warehouse. */
@@ -64,6 +67,7 @@ export function project({
   config,
   profile,
   cli,
+  columns,
   parent = tmpdir(),
 }: Options = {}) {
   const type = typeOf(engine);
@@ -107,8 +111,8 @@ export function project({
     const code = await runCli(typeof args === "string" ? args.split(" ") : args, {
       cwd: dir,
       env: { PATH: process.env.PATH, HOME: dir, WHORL_HOME: join(dir, ".whorl"), ...env },
-      stdout: sink(out, all),
-      stderr: sink(err, all),
+      stdout: sink(out, all, columns),
+      stderr: sink(err, all, columns),
       self: [process.execPath, join(root, "bin/whorl.cjs")],
       signal,
     });

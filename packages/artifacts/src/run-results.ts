@@ -1,4 +1,5 @@
 // run_results.json: what became of each node, and the arguments that `retry` replays.
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import {
   costFields,
@@ -84,7 +85,14 @@ export function writeRunResults(origin: ArtifactContext, results: readonly NodeR
     }
     yield `],"elapsed_time":${duration((Date.now() - origin.startedAt) / 1000)},"args":${JSON.stringify(args)}}`;
   }
-  replaceFile(join(origin.dir, FORMAT.file), pieces());
+  const path = join(origin.dir, FORMAT.file);
+  try {
+    replaceFile(path, pieces());
+  } catch (error) {
+    // An earlier run's results must not pass for this one's, with `retry` or with an orchestrator.
+    rmSync(path, { force: true });
+    throw error;
+  }
 }
 
 export function readRunResults(dir: string): SavedRun {

@@ -65,6 +65,8 @@ export function writeSqlFiles(origin: ArtifactContext, results: readonly NodeRes
     if (compiled === undefined) continue;
     const digest = hash(generation + sqlPath(node, origin) + compiled);
     if (code === UNCHANGED && cache.get(SECTION, node.unique_id) === digest) continue;
+    // A full disk may leave half of the file, which must then be written again.
+    if (cache.get(SECTION, node.unique_id) === digest) cache.set(SECTION, node.unique_id, "");
     put("compiled", node, compiled);
     cache.set(SECTION, node.unique_id, digest);
   }

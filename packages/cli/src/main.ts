@@ -1,4 +1,5 @@
 // Runs one command line, and turns whatever goes wrong into a message and an exit code.
+import { relative } from "node:path";
 import { type Environment, findDotEnv, type Host, MASKED, namesSecret, withDotEnv } from "@whorl/core";
 import { COMMANDS } from "./commands/index.ts";
 import { COMPLETE, complete } from "./flags/complete.ts";
@@ -12,6 +13,7 @@ import { logCompletion, logVersion } from "./report/json-events.ts";
 import { VERSION } from "./version.ts";
 
 const INVALID = 2;
+const BAD_ROWS_TO_SHOW = 5;
 
 export async function main(argv: readonly string[], shell: Host): Promise<number> {
   let printer = new Printer(shell);
@@ -25,9 +27,9 @@ export async function main(argv: readonly string[], shell: Host): Promise<number
       for (const word of await complete(argv.slice(1), COMMANDS, host)) printer.data(word);
       return 0;
     }
-    const parsed = parseCommandLine(argv, COMMANDS, host.env);
+    const parsed = parseCommandLine(argv, COMMANDS, host.env, printer.width);
     if (parsed.kind === "text") {
-      printer.data(parsed.text);
+      printer.report(parsed.text);
       return 0;
     }
     const { command, args, typed } = parsed;
@@ -46,6 +48,7 @@ export async function main(argv: readonly string[], shell: Host): Promise<number
       invocationId,
       secrets,
       isFollowed: printer.json,
+      badRowsToShow: printer.isWatched ? BAD_ROWS_TO_SHOW : undefined,
       emit: eventPrinter(context),
     };
     let code = INVALID;
@@ -53,6 +56,13 @@ export async function main(argv: readonly string[], shell: Host): Promise<number
       code = (await command.run({ ...context, call })) ?? 0;
     } catch (error) {
       printError(error, printer);
+    }
+    const fullLog = printer.fullLog();
+    if (fullLog) {
+      printer.error(
+        `Could not write all of ${relative(host.cwd, fullLog)}: the disk is full.\nThat stopped none of the work, which is done as reported. Free some space.`,
+      );
+      code = INVALID;
     }
     logCompletion(printer, command.name, code === 0, Date.now() - startedAt);
     return code;

@@ -1,6 +1,7 @@
 // What libraries tell the reporter while they work, and the result of each node.
 
 import type { Action } from "./action.ts";
+import type { BadRows } from "./bad-rows.ts";
 import type { Cost } from "./cost.ts";
 import type { DataEffect, LeftRelation } from "./effect.ts";
 import type { Place } from "./error.ts";
@@ -133,6 +134,8 @@ export type Event =
   | { readonly kind: "progress"; readonly node?: Node; readonly text: string }
   /** A node with the unit tests and audits that belong under it; or a check that belongs under none. */
   | { readonly kind: "finished"; readonly result: NodeResult; readonly checks: readonly NodeResult[] }
+  /** Only for a front end that has asked for them. */
+  | ({ readonly kind: "bad rows" } & BadRows)
   /** `print` goes to standard output even under `--quiet`; `debug` only to the log file, unless `--debug`. */
   | {
       readonly kind: "log";

@@ -2,6 +2,9 @@
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
+/** A terminal says how many `columns` it has. */
+export type Output = NodeJS.WritableStream & { readonly isTTY?: boolean; readonly columns?: number };
+
 export interface Host {
   readonly cwd: string;
   readonly env: Environment;
@@ -9,8 +12,8 @@ export interface Host {
   readonly shellEnv?: Environment;
   /** Sets variables for the libraries that read the process's own, as a driver does for its credentials. */
   readonly exportEnv?: (env: Environment) => void;
-  readonly stdout: NodeJS.WritableStream & { readonly isTTY?: boolean };
-  readonly stderr: NodeJS.WritableStream & { readonly isTTY?: boolean };
+  readonly stdout: Output;
+  readonly stderr: Output;
   /** Gives what the user types. Absent unless standard input and standard error are both a terminal. */
   readonly terminal?: () => NodeJS.ReadableStream;
   /** The program and first arguments that start whorl again, for child processes. */

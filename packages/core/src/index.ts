@@ -1,5 +1,6 @@
 // The vocabulary that all packages share: nodes, relations, the invocation, the error type and the ports.
 export * from "./action.ts";
+export * from "./bad-rows.ts";
 export * from "./cache.ts";
 export * from "./check-subjects.ts";
 export * from "./column-use.ts";

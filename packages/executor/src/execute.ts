@@ -3,6 +3,8 @@
 import { hasFailed, type NodeResult, refusalOf, relationOf } from "@whorl/core";
 import type { FingerprintRow } from "@whorl/state";
 import type { Session } from "@whorl/warehouse";
+import { previewBadRows } from "./checks/bad-rows.ts";
+import { endWithholdings } from "./checks/withheld-rows.ts";
 import { dropExpired } from "./history/undo-tables.ts";
 import { nameOrphans } from "./lifecycle/effects.ts";
 import { runUnits } from "./lifecycle/run-units.ts";
@@ -90,7 +92,9 @@ export async function execute(asked: Request): Promise<NodeResult[]> {
   for (const { result, checks } of cleanLines) results.announce(result, checks);
 
   const endRun = async (worker: Worker): Promise<void> => {
+    await tolerating(request, endWithholdings(worker, results.all));
     await tolerating(request, keepState(worker, results));
+    await previewBadRows(worker, results.all);
     await tolerating(request, dropExpired(worker));
     await tolerating(request, dropRetiredFunctions(worker));
     await tolerating(request, nameOrphans(worker, results.all));

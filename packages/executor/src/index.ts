@@ -1,5 +1,6 @@
 // The scheduler, the one lifecycle, and the publisher.
 
+export { readBadRows, withheldFor } from "./checks/bad-rows.ts";
 export { compile, previewPython, withWarehouse } from "./compile.ts";
 export { betweenRunHooks, execute, type WithSession } from "./execute.ts";
 export { forgetHistory } from "./history/forget.ts";

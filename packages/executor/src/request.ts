@@ -10,6 +10,8 @@ export interface Request extends BuildContext {
   readonly staleDeferred?: ReadonlyMap<string, Reason>;
   /** The target that refs are deferred to, if any. */
   readonly deferredTarget?: OtherTarget;
+  /** How many bad rows of each failed audit to read and emit at the end of a run. None where it is absent. */
+  readonly badRowsToShow?: number;
   /** Aborting skips every node that has not started. */
   readonly signal: AbortSignal;
   /** Aborts `signal`, and with it the engine's running statements: `--fail-fast`. */

@@ -11,7 +11,7 @@ export interface Batches {
   /** Gathers the batches that are left now, outside any transaction, so that they outlive a rollback. */
   gather(): Promise<void>;
   /** `isPublished` says whether the last change went live too. */
-  report(isPublished: boolean): Pick<NodeResult, "note" | "batches">;
+  report(isPublished: boolean): Pick<NodeResult, "note" | "batches" | "rowsAffected">;
 }
 
 export interface Materialization {

@@ -7,3 +7,4 @@ export { type RecordDraft, StateCache } from "./state-cache.ts";
 export { StateReader } from "./state-reader.ts";
 export { type FingerprintRow, StateStore } from "./store.ts";
 export { WINDOWS_TABLE, WindowLog, type WindowRow } from "./windows.ts";
+export type { KeptRows, WithheldNode, Withholding } from "./withholding.ts";

@@ -7,6 +7,7 @@ import { migrateSchema } from "./migration.ts";
 import { type ReaderOptions, RUN_PREFIX, StateReader } from "./state-reader.ts";
 import type { FingerprintRow, StateStore } from "./store.ts";
 import { WINDOWS_TABLE, WindowLog } from "./windows.ts";
+import { bodyOf, WITHHOLDING_PREFIX, type Withholding } from "./withholding.ts";
 
 interface StateOptions extends ReaderOptions {
   readonly invocationId: string;
@@ -114,6 +115,12 @@ export class StateCache extends StateReader {
     const id = run.node.unique_id;
     const record = runRecordOf(run, passed, this.lastRun(home, run.node));
     return record && this.#nextRow(home, RUN_PREFIX + id, { ...record, node: id });
+  }
+
+  /** The row to append for an audit that has found bad rows among withheld ones. Without `withholding`, it ends the last. */
+  withholdingRow(home: Schema, audit: string, withholding: Withholding | undefined): FingerprintRow {
+    const content = { ...bodyOf(withholding), node: audit, definition: "", dataVersion: "" };
+    return this.#nextRow(home, WITHHOLDING_PREFIX + audit, content);
   }
 
   /** Ends the record of a relation that has been dropped, so that it cannot speak for a later one of that name. */

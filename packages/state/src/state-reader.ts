@@ -29,6 +29,7 @@ import { KnownTables } from "./known-tables.ts";
 import { inTodaysFormat, recordIn } from "./migration.ts";
 import { type FingerprintRow, StateStore } from "./store.ts";
 import { readWindows, WINDOWS_TABLE, type WindowRow } from "./windows.ts";
+import { WITHHOLDING_PREFIX, type Withholding, withholdingIn } from "./withholding.ts";
 
 /** A check's or an asset's row has this before its unique id, where a relation's has its name. */
 export const RUN_PREFIX = "check:";
@@ -281,6 +282,16 @@ export class StateReader {
   lastRun(home: Schema, node: Node): RunRecord | undefined {
     const row = this.cached(home)?.rows.get(RUN_PREFIX + node.unique_id);
     return row && { definition: row.definition, dataVersion: row.dataVersion, ...extrasIn(row) };
+  }
+
+  /** By the audit's unique id, those that no build has ended. */
+  withholdings(home: Schema): Map<string, Withholding> {
+    const open = new Map<string, Withholding>();
+    for (const row of this.cached(home)?.rows.values() ?? []) {
+      const withholding = row.relation.startsWith(WITHHOLDING_PREFIX) && !row.definition && withholdingIn(row);
+      if (withholding) open.set(row.node, withholding);
+    }
+    return open;
   }
 
   /** The log of a cursor model's windows, in order. */

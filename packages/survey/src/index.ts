@@ -17,6 +17,7 @@ export { countsOf } from "./effects/counts.ts";
 export { loadFormerSchemas, orphansOf } from "./effects/orphans.ts";
 export { historyAtStake } from "./effects/rows.ts";
 export { externalConfig, externalOutput } from "./external.ts";
+export { limited } from "./first-rows.ts";
 export { forwarding, redirected } from "./forwarding.ts";
 export { grantsAndCommentsOf, grantsByLateHook } from "./grants-and-comments.ts";
 export { type HookWrite, rewritesOwnRows } from "./hooks.ts";

@@ -6,6 +6,7 @@ import type {
   Event,
   Freshness,
   Host,
+  Invocation,
   Node,
   NodeResult,
   Project,
@@ -30,6 +31,8 @@ export interface Call extends Pick<Host, "cwd" | "env" | "shellEnv" | "self" | "
   readonly spending?: Spending;
   /** Whether a program follows the events, and may open a node's artifacts as soon as it hears of the node. */
   readonly isFollowed?: boolean;
+  /** How many bad rows of each failed audit a person is there to see. Without it, a build reads none. */
+  readonly badRowsToShow?: number;
   /** Asks whether to go on with what would lose rows of a protected target. Where nobody can be asked, that is refused. */
   readonly confirm?: (warning: string) => Promise<boolean>;
   /** The command adds the secrets that it meets. The front end masks them in the events and results that it shows. */
@@ -69,8 +72,10 @@ export type CommandEvent =
   /** The project has no errors, so files may be written for it. `deps` parses no `project`. */
   | { readonly kind: "loaded"; readonly logPath: string; readonly project?: Project }
   /** These two enclose the executor's events. `ended` does not wait for the artifacts to be written. Its `cost` is the whole run's. */
-  | { readonly kind: "selected"; readonly command: string; readonly project: Project }
+  | { readonly kind: "selected"; readonly invocation: Invocation; readonly project: Project }
   | { readonly kind: "ended"; readonly results: readonly NodeResult[]; readonly elapsed: number; readonly cost?: Cost }
+  /** Follows `ended`, once the artifacts are written. Unless all could be, the command then throws. */
+  | { readonly kind: "saved"; readonly isWhole: boolean }
   | { readonly kind: "cloned"; readonly result: NodeResult }
   | ({ readonly kind: "preview" } & Preview)
   | ({ readonly kind: "freshness" } & SourceChecked)

@@ -18,6 +18,7 @@ export function requestWith(
   return {
     ...{ project, invocation, selected, engine, renderer, hash, emit, cache: settings.cache },
     ...{ invocationId: call.invocationId, env: call.env, self: call.self, mask: call.secrets.dataMask.text },
+    badRowsToShow: call.badRowsToShow,
     signal: warehouse.signal,
     abort: warehouse.abort,
   };

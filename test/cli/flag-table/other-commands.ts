@@ -124,6 +124,12 @@ export const OTHER_COMMANDS: Readonly<Record<string, CommandProofs>> = {
       empty: { hides: /\| +dev/ },
       inline: { value: "select {{ 6 * 7 }} as n", args: "", shows: /42/ },
       "inline-direct": { value: "select '{{' as n", args: "", shows: /\{\{/ },
+      failures: {
+        value: "stray",
+        args: "",
+        files: { "tests/stray.sql": "select id + 70 as id from {{ ref('shared') }}" },
+        shows: /Bad rows of stray.*\n.*\n.*\n.*71/,
+      },
       output: { value: "json", shows: /"show"/ },
       limit: { value: "1", hides: /2 +\| +dev/ },
     },

@@ -41,7 +41,8 @@ export const diff = defineCommand({
       key: columns(args.key),
       ignored: columns(args.ignore),
     });
-    printer.data(print(comparison));
+    if (print === diffText) printer.report(print(comparison));
+    else printer.data(print(comparison));
     const fails = comparison.nodes.some(({ diff, error }) => error || (diff && args.exitCode && !isSame(diff)));
     return exitCode(context, fails);
   },

@@ -26,7 +26,8 @@ export const history = defineCommand({
     if (args.forget) return printer.info(forgottenText(await workspace.forget(call, args.node)));
     printer.reserveOutput();
     const found = await workspace.history(call, args.limit ?? LIMIT, args.node);
-    printer.data(args.output === "json" ? historyJson(found) : historyText(found));
+    if (args.output === "json") printer.data(historyJson(found));
+    else printer.report(historyText(found));
   },
 });
 
@@ -49,7 +50,8 @@ export const rollback = defineCommand({
     const writes = args.yes === true;
     printer.reserveOutput();
     const report = await workspace.rollback(call, args.to, writes);
-    printer.data((args.output === "json" ? rollbackJson : rollbackText)(report, writes));
+    if (args.output === "json") printer.data(rollbackJson(report, writes));
+    else printer.report(rollbackText(report, writes));
     return exitCode(context, isRefused(report));
   },
 });

@@ -20,7 +20,10 @@ export const plan = defineCommand({
     if (asJson) printer.data((await import("../report/plan-json.ts")).planJson(plan, project));
     else {
       const { planLines } = await import("../report/plan-text.ts");
-      printer.data(planLines(plan, project, verbose, printer.paint).join("\n"));
+      const text = planLines(plan, project, verbose, printer.paint).join("\n");
+      // A line break could spoil the SQL.
+      if (verbose) printer.data(text);
+      else printer.report(text);
     }
     return plan.nodes.some(({ failure }) => failure) ? 1 : 0;
   },

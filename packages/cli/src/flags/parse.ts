@@ -22,6 +22,9 @@ const GROUPS: Readonly<Record<string, string>> = {
   project: "Keep named, versioned copies of projects: deploy, alter, list, describe, drop",
 };
 
+/** In fewer columns yargs would break a flag's name, so the printer wraps the lines instead. */
+const HELP_WIDTH = { least: 80, most: 110 };
+
 const TYPES: Readonly<Record<Flag["type"], Options>> = {
   boolean: { boolean: true, nargs: 0 },
   string: { string: true, nargs: 1 },
@@ -32,7 +35,13 @@ const TYPES: Readonly<Record<Flag["type"], Options>> = {
 /** Thrown to end a parse that has found its command. If a handler returns, yargs lays out its help, which takes 50 ms. */
 const FOUND = Symbol("found");
 
-export function parseCommandLine(argv: readonly string[], commands: readonly Command[], env: Environment): CommandLine {
+/** `width` is the terminal's, for help. */
+export function parseCommandLine(
+  argv: readonly string[],
+  commands: readonly Command[],
+  env: Environment,
+  width: number = Infinity,
+): CommandLine {
   // yargs would read `--empty=1` as false, so it is told that a switch takes no value. These two are safe.
   const words = commandFirst(argv, commands).map((word, at, all) => {
     const [, name, value] = /^--(?!no-)([\w-]+)=(true|false)$/.exec(word) ?? [];
@@ -72,7 +81,7 @@ export function parseCommandLine(argv: readonly string[], commands: readonly Com
     }
   }
 
-  const parser = createParser();
+  const parser = createParser(width);
   parser.fail((message) => {
     const error = parser.parsed && usageError(message, words, reached, parser.parsed);
     if (error) throw error;
@@ -94,12 +103,12 @@ export function parseCommandLine(argv: readonly string[], commands: readonly Com
   return line;
 }
 
-function createParser(): Argv {
+function createParser(width: number): Argv {
   const parser = yargs()
     .scriptName("whorl")
     .usage("$0 <command> [options]")
     .locale("en")
-    .wrap(110)
+    .wrap(width < HELP_WIDTH.least ? null : Math.min(width, HELP_WIDTH.most))
     .parserConfiguration({
       "camel-case-expansion": false,
       "dot-notation": false,

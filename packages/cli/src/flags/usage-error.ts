@@ -14,6 +14,12 @@ export interface Reached {
 
 const dashed = (name: string): string => (name.length > 1 ? `--${name}` : `-${name}`);
 
+/** What follows `--defer`, as if that were `--defer-to`. */
+function valueOfDefer(words: readonly string[]): string | undefined {
+  const parts = words.flatMap((word) => /^(--defer)=(.*)$/.exec(word)?.slice(1) ?? word);
+  return parts.includes("--defer") ? parts[parts.lastIndexOf("--defer") + 1] : undefined;
+}
+
 /** Gives no error for a line that is to be accepted after all. */
 export function usageError(
   message: string,
@@ -39,6 +45,11 @@ export function usageError(
   if (message.startsWith("Not enough non-option")) return badUsage(`'${command.name}' needs ${positionals}.`, help);
   const [, problem, name = ""] = /^(Not enough arguments following|Argument unexpected for): (.*)/.exec(message) ?? [];
   if (problem?.startsWith("Not")) return badUsage(`${dashed(name)} needs a value.`, help);
+  const target = valueOfDefer(words);
+  if (target !== undefined && (problem ? name === "defer" : target === String(stray)) && "defer-to" in flags) {
+    const hint = `To read from the target '${target}', use --defer-to ${target}. For a folder of artifacts, use --defer --state ${target}.`;
+    return badUsage("--defer is a switch, and takes no value.", hint);
+  }
   if (problem) return badUsage(`${dashed(name)} is a switch, and takes no value.`, "--no-NAME turns a switch off.");
   const [, chooser = "", value] = /Argument: (\S+), Given: "(.*?)"/.exec(message) ?? [];
   if (value !== undefined) return badChoice(`--${chooser}`, value, flags[chooser]?.choices ?? []);

@@ -2,6 +2,7 @@
 import { describedEffect, labelOf, noticeText, type Project, placeText } from "@whorl/core";
 import type { CommandEvent } from "@whorl/workspace";
 import type { Context } from "../command.ts";
+import { printBadRows } from "../report/bad-rows.ts";
 import { freshnessLine } from "../report/dbt-lines.ts";
 import { logAdapter, nodeInfo } from "../report/json-events.ts";
 import { numberedLine } from "../report/lines.ts";
@@ -30,9 +31,10 @@ export function eventPrinter(context: Omit<Context, "call">): (event: CommandEve
         return project && logAdapter(printer, project);
       case "selected":
         reporter = new Reporter(printer, {
-          ...event,
+          command: event.invocation.command,
+          project: event.project,
           verbose: args.verbose,
-          commands: nextCommands(context, event.project),
+          commands: nextCommands(context, event.project, event.invocation),
         });
         return printer.startSpinner();
       case "began":
@@ -45,7 +47,9 @@ export function eventPrinter(context: Omit<Context, "call">): (event: CommandEve
         if (reporter && event.node) return reporter.progress(event.node, event.text);
         return printer.spin(() => event.text) ? undefined : printer.info(printer.paint("dim", event.text));
       case "ended":
-        return reporter?.ended(event, host.signal.aborted);
+        return reporter?.ended(event);
+      case "saved":
+        return reporter?.saved(event.isWhole, host.signal.aborted);
       case "log": {
         const { level, text, nodeId = "" } = event;
         if (level === "print") return args.print === false ? undefined : printer.print(text);
@@ -70,11 +74,13 @@ export function eventPrinter(context: Omit<Context, "call">): (event: CommandEve
         );
       case "preview":
         return printPreview(printer, event, args.output === "json");
+      case "bad rows":
+        return reporter ? reporter.keepBadRows(event) : printBadRows(printer, event, args.output === "json");
       case "freshness": {
         const { source, status, detail, index, total } = event;
         const { word, colour, level } = FRESHNESS[status];
         const line = { index, total, kind: "source", name: labelOf(source), status: [word, colour], detail } as const;
-        printer.line({ level, text: numberedLine(line, printer.paint), only: "text" });
+        printer.line({ level, text: numberedLine(line, printer), only: "text" });
         return printer.event(level, "LogFreshnessResult", freshnessLine(event), {
           ...{ status, index, total, source_name: source.source_name, table_name: source.name },
           ...{ execution_time: event.elapsed / 1000, node_info: nodeInfo(source, status) },
@@ -88,7 +94,7 @@ export function eventPrinter(context: Omit<Context, "call">): (event: CommandEve
       case "pruned": {
         const { outcome, type, name, notes } = event;
         const columns = `${outcome.padEnd(10)} ${type.replace("_", " ").padEnd(6)} ${name.padEnd(NAME_WIDTH)}`;
-        return printer.data(plainText(`  ${columns}  ${notes.filter(Boolean).join("; ")}`.trimEnd()));
+        return printer.report(plainText(`  ${columns}  ${notes.filter(Boolean).join("; ")}`.trimEnd()));
       }
     }
   };

@@ -9,6 +9,7 @@ const FLUSH_MS = 1000;
 export class LogFile {
   #path: string | undefined;
   #pending = "";
+  #isFull = false;
   #timer: NodeJS.Timeout | undefined;
 
   /** A `maxBytes` of 0 never rotates. */
@@ -19,6 +20,12 @@ export class LogFile {
       const size = statSync(path, { throwIfNoEntry: false })?.size ?? 0;
       if (maxBytes > 0 && size > maxBytes) renameSync(path, `${path}.1`);
     });
+  }
+
+  /** Its path, if a full disk has lost some of its lines. It writes those that are waiting first. */
+  whereFull(): string | undefined {
+    this.flush();
+    return this.#isFull ? this.#path : undefined;
   }
 
   append(line: string): void {
@@ -33,15 +40,16 @@ export class LogFile {
     this.#attempt((path) => {
       const text = this.#pending;
       this.#pending = "";
-      appendFileSync(path, text);
+      if (text) appendFileSync(path, text);
     });
   }
 
   #attempt(write: (path: string) => void): void {
     try {
       if (this.#path) write(this.#path);
-    } catch {
-      // A read-only checkout or a full disk is no reason to stop a build: the screen has all that matters.
+    } catch (error) {
+      // Neither stops a build. A read-only checkout is meant to have no log, but a full disk is reported at the end.
+      this.#isFull ||= ["ENOSPC", "EDQUOT"].includes((error as NodeJS.ErrnoException).code ?? "");
     }
   }
 }

@@ -1,11 +1,12 @@
 // Every line that whorl prints or logs passes through here: masked, filtered by level, as text or as dbt's JSON events.
 import { randomUUID } from "node:crypto";
 import { customEnv } from "@whorl/artifacts";
-import { type Host, type JsonObject, type Mask, maskPasswords, Secrets, secretsInVars } from "@whorl/core";
+import { type Host, type JsonObject, type Mask, maskPasswords, type Output, Secrets, secretsInVars } from "@whorl/core";
 import type { Ora } from "ora";
 import type { Args } from "../flags/args.ts";
 import { EVENT_CODES } from "./event-codes.ts";
 import { LogFile } from "./log-file.ts";
+import { wrapped } from "./wrap.ts";
 
 export type Level = "debug" | "info" | "warn" | "error";
 
@@ -17,17 +18,33 @@ export interface Line {
   readonly data?: JsonObject;
   /** For a line that has a counterpart in the other format. */
   readonly only?: "text" | "json";
+  /** What the screen gets in place of `text`, where that has rows, which no log may have. */
+  readonly onScreen?: string;
+  /** For SQL, which a line break can spoil. */
+  readonly isVerbatim?: boolean;
 }
 
 const RANK = { debug: 0, info: 1, warn: 2, error: 3, none: 4 };
 const COLOURS = { red: 31, green: 32, yellow: 33, dim: 2, bold: 1 };
 const ESCAPES = new RegExp(`${String.fromCharCode(27)}\\[\\d+m`, "g");
+const SPINNER_WIDTH = 2;
 const LOG_BYTES = 10 * 1024 * 1024;
 
 export type Colour = keyof typeof COLOURS;
 export type Paint = (colour: Colour, text: string) => string;
 
-export class Printer {
+/** How a report's lines are to look. */
+export interface Style {
+  readonly paint: Paint;
+  /** The terminal's columns. Infinity where there is none. */
+  readonly width: number;
+}
+
+function widthOf({ isTTY, columns }: Output): number {
+  return (isTTY && columns) || Infinity;
+}
+
+export class Printer implements Style {
   readonly invocationId: string = randomUUID();
   readonly secrets: Secrets;
   readonly #log = new LogFile();
@@ -62,6 +79,15 @@ export class Printer {
     return (this.#args.logFormatFile ?? this.#args.logFormat) === "json";
   }
 
+  get width(): number {
+    return this.json ? Infinity : widthOf(this.#report);
+  }
+
+  /** Whether a person reads the report on a terminal. A CI system may have a terminal too, and keeps what it shows as a log. */
+  get isWatched(): boolean {
+    return Boolean(this.#report.isTTY) && !this.host.env.CI && !this.json && this.#shows("error");
+  }
+
   readonly paint: Paint = (colour, text) => {
     const { stdout, env } = this.host;
     const wanted = this.#args.useColors ?? Boolean(stdout.isTTY && !env.NO_COLOR && env.TERM !== "dumb");
@@ -72,6 +98,12 @@ export class Printer {
   data(text: string, name = "PrintEvent", data: JsonObject = { msg: text }): void {
     const { output } = this.secrets.dataMask;
     this.#write(this.host.stdout, this.json ? this.#event({ level: "info", text, name, data }, output) : output(text));
+  }
+
+  /** The same, for text that people read. On a terminal its lines break between words. */
+  report(text: string): void {
+    const width = this.json ? Infinity : widthOf(this.host.stdout);
+    this.data(width === Infinity ? text : wrapped(this.secrets.mask(text), width));
   }
 
   /** A template's `print`, which no level hides. */
@@ -90,7 +122,7 @@ export class Printer {
     this.#record(line, this.#report);
   }
 
-  get #report(): NodeJS.WritableStream {
+  get #report(): Output {
     return this.#reserved ? this.host.stderr : this.host.stdout;
   }
 
@@ -110,7 +142,7 @@ export class Printer {
   }
 
   debug(text: string, event?: Pick<Line, "name" | "data">): void {
-    this.#record({ level: "debug", text, ...event }, this.host.stderr);
+    this.#record({ level: "debug", text, isVerbatim: true, ...event }, this.host.stderr);
   }
 
   warn(text: string, name?: string, fields?: JsonObject): void {
@@ -134,13 +166,18 @@ export class Printer {
 
   /** Puts text beside the spinner, and says whether there is one. Without one, the text is not made. */
   spin(text: () => string): boolean {
-    if (this.#spinner) this.#spinner.text = this.secrets.mask(text());
+    if (this.#spinner) this.#spinner.text = wrapped(this.secrets.mask(text()), this.width - SPINNER_WIDTH);
     return this.#spinner !== undefined;
   }
 
   stopSpinner(): void {
     this.#spinner?.stop();
     this.#spinner = undefined;
+  }
+
+  /** The path of the log file, if a full disk has lost some of its lines. */
+  fullLog(): string | undefined {
+    return this.#log.whereFull();
   }
 
   close(): void {
@@ -154,12 +191,13 @@ export class Printer {
     return RANK[level] >= RANK[least ?? "info"];
   }
 
-  #record(given: Line, stream: NodeJS.WritableStream): void {
-    const line = given.level === "error" ? { ...given, text: maskPasswords(given.text) } : given;
+  #record(given: Line, stream: Output): void {
+    const safe = (text: string): string => (given.level === "error" ? maskPasswords(text) : text);
+    const line = { ...given, text: safe(given.text) };
     const blank = line.text === "";
     const suits = (json: boolean): boolean => line.only !== (json ? "text" : "json");
     if (this.#shows(line.level) && suits(this.json)) {
-      if (!this.json) this.#write(stream, this.secrets.mask(line.text));
+      if (!this.json) this.#show(stream, given.onScreen ? safe(given.onScreen) : line.text, line.isVerbatim);
       else if (!blank) this.#write(this.host.stdout, this.#event(line));
     }
     const json = this.#fileIsJson;
@@ -168,6 +206,12 @@ export class Printer {
     this.#log.append(
       json ? this.#event(plain) : `${new Date().toISOString()} [${line.level}] ${this.secrets.mask(plain.text)}`,
     );
+  }
+
+  /** It is masked first, since a line break inside a secret would hide that from the mask. */
+  #show(stream: Output, text: string, isVerbatim = false): void {
+    const [masked, width] = [this.secrets.mask(text), widthOf(stream)];
+    this.#write(stream, isVerbatim || width === Infinity ? masked : wrapped(masked, width));
   }
 
   #write(stream: NodeJS.WritableStream, text: string): void {

@@ -7,6 +7,8 @@ import { tableLines } from "./table.ts";
 
 const MOST_ROWS = 20;
 const LABEL_WIDTH = 10;
+/** The column at which the text after a label starts. */
+export const TEXT_COLUMN: number = 2 + LABEL_WIDTH;
 
 function differenceLines({ columns, missing, unexpected }: NonNullable<Failure["difference"]>): string[] {
   const rows = [
@@ -20,24 +22,33 @@ function differenceLines({ columns, missing, unexpected }: NonNullable<Failure["
 export interface FailureContext {
   readonly commands: NextCommands | undefined;
   readonly paint: Paint;
-  /** The queries printed so far: a withheld node and its audit give the same one. */
-  readonly queries: Set<string>;
+  /** Whether to give the query for the bad rows too. */
+  readonly verbose?: boolean;
 }
 
-export function failureLines(result: NodeResult, { commands, paint, queries }: FailureContext): string[] {
+/** For an audit, and for the node that it withheld: the commands that show the bad rows. */
+function showCommands({ node, failure }: NodeResult, commands: NextCommands | undefined): string[] {
+  const audits = node.resource_type === "test" ? [node.unique_id] : (failure?.audits ?? []);
+  return commands && failure?.query ? audits.map(commands.showFailures) : [];
+}
+
+/** `badRows` are the lines that show the first of them. */
+export function failureLines(
+  result: NodeResult,
+  { commands, paint, verbose }: FailureContext,
+  badRows: readonly string[] = [],
+): string[] {
   const { node, failure, status } = result;
   const word = result.code === WITHHELD ? "Withheld" : { warn: "Warning in", fail: "Failure in" }[status as string];
   const title = `${word ?? "Error in"} ${kindOf(node)} ${labelOf(node)}`;
-  const query = failure?.query?.trim();
-  const repeated = query !== undefined && queries.has(query);
-  if (query) queries.add(query);
   const fields = {
     phase: failure?.phase,
     at: placeText(failure?.place ?? node.whorl),
     [status === "warn" ? "warning" : "error"]: failure?.message ?? result.message,
     rows: failure?.difference && differenceLines(failure.difference).join("\n"),
     kept: failure?.kept,
-    "bad rows": repeated ? "the same query as above" : query,
+    "bad rows": [...badRows, ...showCommands(result, commands)].join("\n"),
+    query: verbose && node.resource_type === "test" ? failure?.query?.trim() : undefined,
     hint: failure?.hint,
     "to waive": failure?.audits?.length ? commands?.retry(failure.audits) : undefined,
     "to retry": failure?.isTransient ? commands?.retry() : undefined,

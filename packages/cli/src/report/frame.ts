@@ -11,6 +11,8 @@ export interface EndedRun {
   readonly elapsed: number;
   /** With whorl's own statements. */
   readonly cost?: Cost;
+  /** Whether one of its artifacts could not be written. */
+  readonly lacksArtifacts?: boolean;
 }
 
 const MOST_NAMES = 5;
@@ -63,17 +65,22 @@ function printCost(printer: Printer, results: readonly NodeResult[], cost: Cost)
   printer.line({ level: "info", name: "RunCost", text: `This run cost ${costText(cost)}.${skipped}`, data });
 }
 
-export function printEnding(printer: Printer, { results, elapsed, cost }: EndedRun, interruption?: string): void {
+export function printEnding(printer: Printer, run: EndedRun, interruption?: string): void {
+  const { results, elapsed, cost } = run;
+  const lacksFiles = run.lacksArtifacts || printer.fullLog() !== undefined;
   if (cost) printCost(printer, results, cost);
   const tally = tallyOf(results);
   const { WARN, FAIL } = tally;
   const faults = [FAIL > 0 && counted(FAIL, "failure"), WARN > 0 && counted(WARN, "warning")]
     .filter(Boolean)
     .join(" and ");
-  const ending = faults ? `Completed with ${faults}.` : "Completed successfully.";
+  const completed = faults ? `Completed with ${faults}.` : "Completed successfully.";
+  const ending = lacksFiles
+    ? `Ran to its end${faults && ` with ${faults}`}, but could not write all its files.`
+    : completed;
   printer.line({
-    level: interruption ? "error" : "info",
-    text: interruption ?? printer.paint(FAIL > 0 ? "red" : WARN > 0 ? "yellow" : "green", ending),
+    level: interruption || lacksFiles ? "error" : "info",
+    text: interruption ?? printer.paint(FAIL > 0 || lacksFiles ? "red" : WARN > 0 ? "yellow" : "green", ending),
     name: "EndOfRunSummary",
     data: { num_errors: FAIL, num_warnings: WARN, num_partial_success: 0, keyboard_interrupt: Boolean(interruption) },
   });

@@ -86,7 +86,7 @@ export function logResult(printer: Printer, result: NodeResult, index: number, t
   printer.event(
     hasFailed(result) ? "error" : status === "warn" ? "warn" : "info",
     STATUS_EVENTS[status] ?? RESULT_EVENTS[node.resource_type] ?? "LogNodeResult",
-    nodeLine(result, index, total, printer.paint).trim().replace(/ +/g, " "),
+    nodeLine(result, index, total, printer).trim().replace(/ +/g, " "),
     {
       ...{ node_info, name: node.name, description: `${kindOf(node)} ${labelOf(node)}`, status, index, total },
       ...{ execution_time: entry.execution_time, num_failures, group: groupOf(node, project) },

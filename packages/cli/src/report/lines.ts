@@ -11,11 +11,12 @@ import {
   UNCHANGED,
   WITHHELD,
 } from "@whorl/core";
-import type { Colour, Paint } from "../output/printer.ts";
+import type { Colour, Paint, Style } from "../output/printer.ts";
 
 export { counted, grouped } from "@whorl/core";
 
-const STATUS_COLUMN = 73;
+/** On a narrow terminal the status moves left, to leave room for itself, a time and a count of rows. */
+const STATUS_COLUMN = { usual: 73, least: 43, room: 34 };
 const KIND_WIDTH = 10;
 const MOST_REASONS = 2;
 const KINDS: Readonly<Record<string, string>> = {
@@ -63,14 +64,21 @@ export function seconds(milliseconds: number): string {
   return `${(milliseconds / 1000).toFixed(2)}s`;
 }
 
-function row(left: string, [word, colour]: readonly [string, Colour], right: string, paint: Paint): string {
+function row(left: string, [word, colour]: readonly [string, Colour], right: string, { paint, width }: Style): string {
+  const { usual, least, room } = STATUS_COLUMN;
+  const column = Math.max(least, Math.min(usual, width - room));
   const gap = right ? " ".repeat(Math.max(2, 7 - word.length)) : "";
-  return `${left.padEnd(STATUS_COLUMN - 1)} ${paint(colour, word)}${gap}${right}`;
+  return `${left.padEnd(column - 1)} ${paint(colour, word)}${gap}${right}`;
 }
 
 function timeOf(result: NodeResult): string {
   const ran = result.status !== "skipped" && result.status !== "no-op" && !isUnchanged(result);
   return ran ? seconds(ownTime(result)) : "";
+}
+
+/** A node that was withheld or failed has published none, unless some of its batches went live. */
+function rowsWritten({ rowsAffected }: NodeResult): string {
+  return rowsAffected === undefined ? "" : counted(rowsAffected, "row");
 }
 
 function badRows({ failures, node }: NodeResult): string {
@@ -104,18 +112,24 @@ interface NumberedLine {
   readonly detail: string;
 }
 
-export function numberedLine({ index, total, kind, name, status, detail }: NumberedLine, paint: Paint): string {
+export function numberedLine({ index, total, kind, name, status, detail }: NumberedLine, style: Style): string {
   const number = `${index}/${total}`.padStart(Math.max(7, 2 * String(total).length + 1));
-  return row(`${number}  ${kind.padEnd(KIND_WIDTH - 1)} ${name}`, status, detail, paint);
+  return row(`${number}  ${kind.padEnd(KIND_WIDTH - 1)} ${name}`, status, detail, style);
 }
 
-export function nodeLine(result: NodeResult, index: number, total: number, paint: Paint): string {
+export function nodeLine(result: NodeResult, index: number, total: number, style: Style): string {
   const reason = why(result);
-  const details = [timeOf(result), costOf(result), badRows(result), reason && paint("dim", reason)];
+  const details = [
+    timeOf(result),
+    rowsWritten(result),
+    costOf(result),
+    badRows(result),
+    reason && style.paint("dim", reason),
+  ];
   const [kind, name] = [kindOf(result.node), withNote(labelOf(result.node), result)];
   return numberedLine(
     { index, total, kind, name, status: statusOf(result), detail: details.filter(Boolean).join("  ") },
-    paint,
+    style,
   );
 }
 
@@ -135,7 +149,7 @@ function checkName({ node }: NodeResult, subject: Node): string {
 }
 
 /** Unit tests, then audits of each batch, then audits of the whole. */
-export function checkLines(checks: readonly NodeResult[], subject: Node, paint: Paint): string[] {
+export function checkLines(checks: readonly NodeResult[], subject: Node, style: Style): string[] {
   const left = (kind: string, check: NodeResult): string =>
     `${" ".repeat(11)}${kind.padEnd(KIND_WIDTH)}${withNote(checkName(check, subject), check)}`;
   const whole = (check: NodeResult): string =>
@@ -143,14 +157,14 @@ export function checkLines(checks: readonly NodeResult[], subject: Node, paint: 
       left(check.final ? "audit (f)" : kindOf(check.node), check),
       statusOf(check),
       [timeOf(check), costOf(check), badRows(check)].filter(Boolean).join("  "),
-      paint,
+      style,
     );
   const deltas = checks.flatMap((check) => {
     if (!check.delta) return [];
     const { passed, total } = check.delta;
     const status = passed === total ? (["PASS", "green"] as const) : statusOf(check);
     const detail = check.final ? `${passed}/${total}` : `${passed}/${total}  ${timeOf(check)}`;
-    return row(left("audit (d)", check), status, detail, paint);
+    return row(left("audit (d)", check), status, detail, style);
   });
   const isUnit = (check: NodeResult): boolean => check.node.resource_type === "unit_test";
   // An audit that stopped a batch never ran on the whole table.

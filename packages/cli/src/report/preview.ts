@@ -1,8 +1,9 @@
 // A query's rows as `show` prints them: a table, or JSON in which no number is rounded.
-import { type Cell, type Column, labelOf } from "@whorl/core";
+import { type Cell, type Column, type JsonObject, labelOf } from "@whorl/core";
 import type { Preview } from "@whorl/workspace";
 import type { Printer } from "../output/printer.ts";
-import { cellText, tableLines } from "./table.ts";
+import { wrapped } from "../output/wrap.ts";
+import { cellText, plainText, recordLines, tableLines } from "./table.ts";
 
 const JSON_NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?(e[-+]?\d+)?$/i;
 
@@ -14,22 +15,34 @@ function jsonCell(cell: Cell | undefined, { kind }: Column): string {
   return bare ? text : JSON.stringify(text);
 }
 
-export function printPreview(printer: Printer, { node, columns, rows }: Preview, json: boolean): void {
+/** A table, unless the terminal is too narrow for one. */
+function rowsText({ width }: Printer, { columns, rows }: Preview): string {
+  const names = columns.map(({ name }) => name);
+  const table = tableLines(names, rows);
+  const isTooWide = rows.length > 0 && (table[0]?.length ?? 0) > width;
+  return isTooWide ? wrapped(recordLines(names, rows).join("\n"), width) : table.join("\n");
+}
+
+/** JSON output has the keys of `about` too. */
+export function printRows(printer: Printer, shown: Preview, json: boolean, about: JsonObject = {}): void {
+  const { node, columns, rows } = shown;
   const label = node && labelOf(node);
   const event = { node_name: label ?? "inline_query", unique_id: node?.unique_id, is_inline: !node };
-  if (json) {
-    const objects = rows.map((row) =>
-      columns.map((column, at) => `${JSON.stringify(column.name)}: ${jsonCell(row[at], column)}`),
-    );
-    const preview = `[${objects.map((pairs) => `\n    {${pairs.join(", ")}}`).join(",")}\n  ]`;
-    const name = node ? `  "node": ${JSON.stringify(label)},\n` : "";
-    printer.data(`{\n${name}  "show": ${preview}\n}`, "ShowNode", { ...event, preview });
+  if (!json) {
+    const preview = rowsText(printer, shown);
+    printer.data(preview, "ShowNode", { ...event, preview });
     return;
   }
-  const preview = tableLines(
-    columns.map(({ name }) => name),
-    rows,
-  ).join("\n");
-  printer.info(node ? `Previewing node '${label}':` : "Previewing inline node:");
-  printer.data(preview, "ShowNode", { ...event, preview });
+  const objects = rows.map((row) =>
+    columns.map((column, at) => plainText(`${JSON.stringify(column.name)}: ${jsonCell(row[at], column)}`)),
+  );
+  const preview = `[${objects.map((pairs) => `\n    {${pairs.join(", ")}}`).join(",")}\n  ]`;
+  const keys = Object.entries({ ...(node && { node: label }), ...about });
+  const head = keys.map(([key, value]) => `  "${key}": ${JSON.stringify(value)},\n`).join("");
+  printer.data(`{\n${head}  "show": ${preview}\n}`, "ShowNode", { ...event, preview });
+}
+
+export function printPreview(printer: Printer, shown: Preview, json: boolean): void {
+  if (!json) printer.info(shown.node ? `Previewing node '${labelOf(shown.node)}':` : "Previewing inline node:");
+  printRows(printer, shown, json);
 }

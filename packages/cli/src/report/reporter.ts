@@ -1,7 +1,8 @@
 // Prints a build as it goes: a numbered line for each node that had work to do, then the failures and the tally.
-import { hasFailed, labelOf, type Node, type NodeResult, type Project } from "@whorl/core";
+import { type BadRows, hasFailed, labelOf, type Node, type NodeResult, type Project } from "@whorl/core";
 import type { Printer } from "../output/printer.ts";
-import { failureLines } from "./failures.ts";
+import { previewLines } from "./bad-rows.ts";
+import { failureLines, TEXT_COLUMN } from "./failures.ts";
 import { type EndedRun, printEnding, printHeading, printUnchanged, someOf } from "./frame.ts";
 import { logFault, logResult, nodeInfo } from "./json-events.ts";
 import { checkLines, effectLines, isBystander, isUnchanged, nodeLine } from "./lines.ts";
@@ -23,6 +24,9 @@ export class Reporter {
   readonly #blocked: string[] = [];
   /** For each node that failed or was blocked, the name of the failure behind it. */
   readonly #culprits = new Map<string, string>();
+  /** By the audit's unique id. */
+  readonly #badRows = new Map<string, BadRows>();
+  #run: EndedRun | undefined;
   #total = 0;
   #done = 0;
   #printed = false;
@@ -43,9 +47,34 @@ export class Reporter {
     if (!this.#spin()) this.printer.info(this.printer.paint("dim", `${" ".repeat(11)}${text}`));
   }
 
-  ended(run: EndedRun, interrupted: boolean): void {
+  keepBadRows(found: BadRows): void {
+    this.#badRows.set(found.audit.unique_id, found);
+  }
+
+  #account(result: NodeResult): void {
+    const { printer, options } = this;
+    const { node, failure } = result;
+    const context = { ...options, paint: printer.paint };
+    const text = failureLines(result, context).join("\n");
+    const found = this.#badRows.get(node.unique_id);
+    const rows = found && previewLines(found, printer.secrets.mask, printer.width - TEXT_COLUMN);
+    const onScreen = rows && `${failureLines(result, context, rows).join("\n")}\n`;
+    const isVerbatim = options.verbose && failure?.query !== undefined;
+    printer.line({
+      level: hasFailed(result) ? "error" : "warn",
+      text: `${text}\n`,
+      onScreen,
+      isVerbatim,
+      only: "text",
+    });
+    logFault(printer, result, text, options.project);
+    if (failure?.query && node.resource_type === "test" && !options.verbose)
+      printer.debug(`The bad rows of ${node.unique_id}: ${failure.query.trim()}`);
+  }
+
+  ended(run: EndedRun): void {
+    this.#run = run;
     const { results } = run;
-    const { project, commands } = this.options;
     const printer = this.printer;
     printer.stopSpinner();
     if (this.#printed) printer.info("");
@@ -53,20 +82,21 @@ export class Reporter {
     if (unlisted.length > 0) printer.info(`Also skipped: ${someOf(unlisted)}.`);
     if (this.#unchanged.length > 0) printUnchanged(printer, this.#unchanged);
     if (unlisted.length + this.#unchanged.length > 0) printer.info("");
-    const context = { commands, paint: printer.paint, queries: new Set<string>() };
     const failed = results.filter((result) => hasFailed(result) && !isBystander(result));
     const bystanders = results.filter(isBystander);
-    for (const result of [...results.filter(({ status }) => status === "warn"), ...failed]) {
-      const text = failureLines(result, context).join("\n");
-      printer.line({ level: hasFailed(result) ? "error" : "warn", text: `${text}\n`, only: "text" });
-      logFault(printer, result, text, project);
-    }
+    for (const result of [...results.filter(({ status }) => status === "warn"), ...failed]) this.#account(result);
     if (bystanders[0]) {
       const text = `${bystanders[0].message}: ${someOf(bystanders.map(({ node }) => labelOf(node)))}.\n`;
       printer.line({ level: "error", name: "RunResultError", text });
     }
-    const interruption = commands ? `Interrupted. '${commands.retry()}' goes on from here.` : "Interrupted.";
-    printEnding(printer, run, interrupted ? interruption : undefined);
+  }
+
+  /** The last lines wait for this, since a run whose files are missing is no success. */
+  saved(isWhole: boolean, interrupted: boolean): void {
+    const retry = isWhole && this.options.commands?.retry();
+    const interruption = retry ? `Interrupted. '${retry}' goes on from here.` : "Interrupted.";
+    if (this.#run)
+      printEnding(this.printer, { ...this.#run, lacksArtifacts: !isWhole }, interrupted ? interruption : undefined);
   }
 
   #spin(): boolean {
@@ -88,8 +118,7 @@ export class Reporter {
     if (this.printer.uses("text")) this.#asText(this.#blamed(result, checks), checks);
     for (const { node, executed = [] } of [result, ...checks]) {
       for (const statement of executed) {
-        if (this.options.verbose)
-          this.printer.info(this.printer.paint("dim", statement.trim().replace(/^/gm, " ".repeat(13))));
+        if (this.options.verbose) this.#printStatement(statement);
         else this.#logStatement(node, statement);
       }
     }
@@ -97,6 +126,11 @@ export class Reporter {
     if (this.printer.uses("json"))
       for (const each of [result, ...checks])
         logResult(this.printer, each, this.#done, this.#total, this.options.project);
+  }
+
+  #printStatement(sql: string): void {
+    const text = this.printer.paint("dim", sql.trim().replace(/^/gm, " ".repeat(13)));
+    this.printer.line({ level: "info", text, isVerbatim: true });
   }
 
   #logStatement(node: Node, sql: string): void {
@@ -127,9 +161,9 @@ export class Reporter {
     }
     this.#printed = true;
     const lines = [
-      nodeLine(result, this.#done, this.#total, this.printer.paint),
+      nodeLine(result, this.#done, this.#total, this.printer),
       ...effectLines(result, this.printer.paint),
-      ...checkLines(shown, result.node, this.printer.paint),
+      ...checkLines(shown, result.node, this.printer),
     ];
     this.printer.line({ level: "info", text: lines.join("\n"), only: "text" });
   }

@@ -1,7 +1,7 @@
 // Renders audits, skips those that have passed on these very rows, and runs the rest together.
 import { type Audit, type CheckOutcome, runAudits } from "@whorl/audit";
 import { type AuditNode, type Rendered, type ResultEntry, UNCHANGED } from "@whorl/core";
-import { asCannotRedirect, type SurveyedAudit, surveyAudit } from "@whorl/survey";
+import { asCannotRedirect, type StagedRelations, type SurveyedAudit, surveyAudit } from "@whorl/survey";
 import { StatementError } from "@whorl/warehouse";
 import { failedEntry } from "../failure.ts";
 import { charging } from "../lifecycle/spending.ts";
@@ -14,6 +14,8 @@ export interface AuditResult {
   /** These two are absent where it could not be rendered. */
   readonly surveyed?: SurveyedAudit;
   readonly audit?: Audit;
+  /** For one that did not pass: the staged rows that its query reads, if any. */
+  readonly staged?: StagedRelations;
   readonly outcome: CheckOutcome & Pick<ResultEntry, "code">;
 }
 
@@ -71,7 +73,7 @@ export async function checkAudits(
 ): Promise<AuditResult[]> {
   const { canWait, afterHooks, written, known: before, proved } = options;
   const done: AuditResult[] = [];
-  const due: Required<Omit<AuditResult, "outcome">>[] = [];
+  const due: Required<Omit<AuditResult, "outcome" | "staged">>[] = [];
   const outsideWrites = await worker.survey.writes.notice(worker.session);
   const runDue = async (): Promise<void> => {
     const batch = due.splice(0);
@@ -93,7 +95,8 @@ export async function checkAudits(
       const run = batch[index];
       if (!run) continue;
       const surveyed = wasWritten ? { ...run.surveyed, version: "" } : run.surveyed;
-      done.push({ ...run, surveyed, outcome });
+      const staged = outcome.status === "pass" ? undefined : new Map(worker.reads.staged);
+      done.push({ ...run, surveyed, staged, outcome });
     }
   };
   for (const node of nodes) {

@@ -1,6 +1,7 @@
 // Under `--atomic`, one failure withholds the whole run: this gives the other nodes their results.
 import { labelOf, type ResultEntry, WITHHELD } from "@whorl/core";
 import type { AuditResult } from "../checks/audits.ts";
+import { noteWithheld } from "../checks/withheld-rows.ts";
 import type { Publication } from "../publish/publisher.ts";
 import type { RunResults } from "../run-results.ts";
 import type { Worker } from "../worker.ts";
@@ -21,12 +22,18 @@ export async function withholdRun(
   worker: Worker,
   results: RunResults,
   group: NodeGroup,
-  { reached }: Publication,
+  { reached, staging }: Publication,
   checked: readonly AuditResult[],
 ): Promise<void> {
   const unsettled = checked.filter(({ node }) => !results.isSettled(node.unique_id));
   // Those rows never went live, so no pass is remembered and no failure stored.
   const toReport = unsettled.map(({ node, outcome }) => ({ node, outcome }));
+  await noteWithheld(
+    worker,
+    group,
+    unsettled.map(({ node, outcome, staged }) => ({ node, outcome, staged })),
+    staging,
+  );
   await settleAudits(worker, results, group.audits, toReport);
   const staged = group.members.filter(({ id }) => reached?.has(id));
   const changing = staged.filter(({ build }) => !build?.isSameView);

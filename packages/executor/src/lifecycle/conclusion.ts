@@ -50,7 +50,9 @@ async function finishedEntry(
   const effects = publishedEffects(build, written);
   try {
     await build.finish(written, isAfterRewrite);
-    const { code = "OK", rowsAffected } = written ?? {};
+    const { code = "OK", rowsAffected: count = -1 } = written ?? {};
+    // A macro is told of 0 rows where the engine gave no count.
+    const rowsAffected = count > 0 || (count === 0 && !build.surveyed.isCustom) ? count : undefined;
     const message = rowsAffected === undefined ? code : `${code} ${rowsAffected}`;
     return { ...build.entry(true), effects, status: "success", code, rowsAffected, message };
   } catch (error) {

@@ -43,7 +43,7 @@ function withKeptRows(result: AuditResult, found: readonly AuditResult[]): Audit
   const { node, surveyed, outcome } = result;
   const again = found.find((each) => each.node === node && each.outcome.status === outcome.status);
   const failure = outcome.failure && { ...outcome.failure, query: again?.outcome.failure?.query };
-  return { node, surveyed, audit: again?.audit, outcome: { ...outcome, failure } };
+  return { node, surveyed, audit: again?.audit, staged: again?.staged, outcome: { ...outcome, failure } };
 }
 
 export async function findingsOf(worker: Worker, group: NodeGroup, stop: GateStop | BatchStop): Promise<Findings> {

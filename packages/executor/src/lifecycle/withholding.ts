@@ -4,6 +4,7 @@ import type { AuditResult } from "../checks/audits.ts";
 import type { BatchStop } from "../checks/batch-audits.ts";
 import { ageOfFailures, type FailureAge } from "../checks/old-failures.ts";
 import { withStoredFailures } from "../checks/stored-failures.ts";
+import { noteWithheld } from "../checks/withheld-rows.ts";
 import type { Staging } from "../publish/staging.ts";
 import type { RunResults } from "../run-results.ts";
 import type { Worker } from "../worker.ts";
@@ -96,6 +97,7 @@ export async function withhold(
     return causes.includes(each) || (!hasBrokenParent && holds.length > 0 && holds.every((id) => held.has(id)));
   };
   const reported = await withStoredFailures(worker, checked.filter(isReported));
+  await noteWithheld(worker, group, reported, evidence);
   const entries = reported.map((each) => gatingEntry(worker, auditIn(group, each), each));
   for (const member of new Set(causes.flatMap((cause) => heldBy(group, cause)))) {
     const own = causes.filter((cause) => heldBy(group, cause).includes(member));

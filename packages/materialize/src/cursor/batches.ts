@@ -9,7 +9,7 @@ import { announce, type Batch, NO_STEP } from "./batch.ts";
 import { canGather, type Gathered, gather, oneAfterAnother } from "./gathering.ts";
 import { afterBatch, batchResults, makeBatch, startOf, withBatch } from "./progress.ts";
 import type { CursorRun } from "./query.ts";
-import { closingFacts, factsBetweenBatches } from "./window-log.ts";
+import { closingFacts, factsBetweenBatches, rowsIn } from "./window-log.ts";
 
 function deltaFacts(delta: Delta): BatchRows["delta"] {
   const { strategy, change, shape } = delta;
@@ -76,7 +76,8 @@ export function inBatches(run: CursorRun): Pick<Materialization, "batches" | "ch
       const stopped = lastMade &&
         step &&
         step !== NO_STEP && { note: `stopped at ${windowText(run.probe.type, step.window)}` };
-      return { batches: batchResults(progress), ...stopped };
+      const rowsAffected = progress.written.length > 0 ? rowsIn(progress.written) : undefined;
+      return { batches: batchResults(progress), rowsAffected, ...stopped };
     },
   };
   return { batches, change };

@@ -28,7 +28,8 @@ export function cursorModel(build: Build): Materialization {
   const { node, session, dialect } = build;
   const { cursor: plan, existing, inputs } = build.surveyed;
   const strategy = strategyOf(build);
-  const note = strategy.label;
+  // With no key to match rows by, each batch takes the place of the rows in its window.
+  const note = strategy.name === "append" && !strategy.macro ? "replace_window" : strategy.label;
   // `plan` meets this for a model whose inputs are not there yet, and a build only in a cycle.
   if (!plan) {
     const awaited = inputs.awaited.map(build.survey.relationIndex.label).join(" and ");

@@ -82,10 +82,14 @@ export function factsBetweenBatches(run: CursorRun, batches: readonly WrittenBat
   };
 }
 
+export function rowsIn(batches: readonly WrittenBatch[]): number {
+  return batches.reduce((sum, { rows }) => sum + rows, 0);
+}
+
 /** For the build's last write. The first `logged` of its batches are in the log already. */
 export function closingFacts(run: CursorRun, batches: readonly WrittenBatch[], logged: number): Partial<Written> {
   const { build, plan, strategy } = run;
-  const rowsAffected = batches.reduce((sum, { rows }) => sum + rows, 0);
+  const rowsAffected = rowsIn(batches);
   const checksumLimit = checksumLimitAfter(rowsAffected);
   const superseded = supersededEntries([...plan.progress.log, ...entriesOf(run, batches, 0)]);
   return {

@@ -27,7 +27,7 @@ async function nextChange(build: Build, strategy: Strategy): Promise<Change> {
     : await fillDelta(build, build.sql, true);
   const delta = await deltaOf(build, strategy, table, build.surveyed.relation);
   const facts = { rowsAffected: delta.rows, checksumLimit: checksumLimitAfter(delta.rows) };
-  if (await isRepeat(build, delta)) return { kind: "none", facts: { ...facts, changed: false } };
+  if (await isRepeat(build, delta)) return { kind: "none", facts: { ...facts, rowsAffected: 0, changed: false } };
   const replacedAll = build.surveyed.logic && (await replacesEveryRow(build, delta));
   return withFacts(await changeOf(build, delta), { ...facts, replacedAll });
 }

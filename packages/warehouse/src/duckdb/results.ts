@@ -10,6 +10,7 @@ import {
   type DuckDBValue,
   JsonDuckDBValueConverter,
   ResultReturnType,
+  StatementType,
 } from "@duckdb/node-api";
 import { type Cell, type Column, messageOf, type ResultSet } from "@whorl/core";
 import { duckdb } from "@whorl/dialects";
@@ -47,10 +48,16 @@ function cellOf(value: DuckDBValue, type: DuckDBType): Cell {
   return NESTED.has(type.typeId) ? JSON.stringify(jsonOf(value, type)) : String(value);
 }
 
+/** `create table … as` gives its count as a row, which any other `create` lacks. */
+function rowsCreated(result: DuckDBMaterializedResult): number | undefined {
+  const hasCount = result.statementType === StatementType.CREATE && result.rowCount === 1;
+  return hasCount ? Number(result.getChunk(0).getRows()[0]?.[0]) : undefined;
+}
+
 export function resultOf(result: DuckDBMaterializedResult, fetch: boolean): ResultSet {
   const { returnType } = result;
   if (returnType !== ResultReturnType.QUERY_RESULT || !fetch) {
-    const rowsAffected = returnType === ResultReturnType.CHANGED_ROWS ? result.rowsChanged : undefined;
+    const rowsAffected = returnType === ResultReturnType.CHANGED_ROWS ? result.rowsChanged : rowsCreated(result);
     return { code: "OK", rowsAffected, columns: [], rows: [] };
   }
   const types = result.columnTypes();

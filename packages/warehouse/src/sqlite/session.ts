@@ -289,8 +289,13 @@ export class SqliteSession extends BaseSession implements Session {
       const outcome = await this.run(statement);
       // SQLite accepts any view, and only fails its readers.
       if (content.kind === "view") await this.#patiently(statement, () => this.db.prepare(`select * from ${name}`));
-      return outcome;
+      // It does not say how many rows it has put into a new table.
+      return content.kind === "table" ? { ...outcome, rowsAffected: this.#countOf(name) } : outcome;
     });
+  }
+
+  #countOf(table: string): number {
+    return Number(this.db.prepare(`select count(*) from ${table}`).pluck().get());
   }
 
   insertRows(relation: Relation, columns: readonly Column[], batches: RowBatches): Promise<number> {
@@ -347,13 +352,7 @@ export class SqliteSession extends BaseSession implements Session {
     return this.#inspect(relation, (entry) => {
       const stamp = this.#catalog.stamp(entry);
       if (!checksum || kind !== "table") return { stamp };
-      const rows = Number(
-        this.db
-          .prepare(`select count(*) from ${nameOf(entry)}`)
-          .pluck()
-          .get(),
-      );
-      return { stamp, checksum: this.#measure(entry).checksum, rows };
+      return { stamp, checksum: this.#measure(entry).checksum, rows: this.#countOf(nameOf(entry)) };
     });
   }
 }

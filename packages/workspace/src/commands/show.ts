@@ -9,26 +9,12 @@ import {
   throwAll,
   WhorlError,
 } from "@whorl/core";
-import { type Syntax, tokenize, trimStatement } from "@whorl/sql";
+import { trimStatement } from "@whorl/sql";
+import { limited } from "@whorl/survey";
 import { COMPILED_TYPES, compileErrors, compileNodes, pythonQuery, withInline } from "../running/compiling.ts";
 import { select } from "../selecting/select.ts";
 import { asNode } from "../warehouse.ts";
 import { command, type Workspace } from "../workspace.ts";
-
-/** The limit is appended where it can be, since an engine may drop the order of a subquery. */
-function limited(sql: string, limit: number, syntax: Syntax): string {
-  const query = trimStatement(sql, syntax);
-  const keys = tokenize(query, syntax).map((token) => token.key);
-  const isQuery = ["select", "with", "from", "("].includes(keys[0] ?? "") && !keys.includes(";");
-  if (limit === Infinity || !isQuery) return query;
-  let depth = 0;
-  const outer = keys.filter((key) => {
-    depth += Number(key === "(") - Number(key === ")");
-    return depth === 0;
-  });
-  const hasLimit = outer.some((key) => key === "limit" || key === "fetch" || key === "offset");
-  return hasLimit ? `select * from (${query}\n) as preview limit ${limit}` : `${query}\nlimit ${limit}`;
-}
 
 async function showQuery(ws: Workspace, port: QueryPort, sql: string, limit: number, node?: Node): Promise<void> {
   const { syntax } = (await ws.engine()).dialect;

@@ -155,7 +155,10 @@ class Watch {
   #callFor(watched: WatchedBuild, listener: BuildListener): Call {
     const emit = (event: CommandEvent): void => {
       // The nodes that an outdated build leaves out are the next one's to report.
-      const isLeftOut = event.kind === "ended" || (event.kind === "finished" && event.result.status === "skipped");
+      const isLeftOut =
+        event.kind === "ended" ||
+        event.kind === "saved" ||
+        (event.kind === "finished" && event.result.status === "skipped");
       if (!(isLeftOut && this.#isOutdated(watched))) listener.emit(event);
       watched.hear(event);
     };

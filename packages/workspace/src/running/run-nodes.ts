@@ -10,21 +10,39 @@ import { type BuildRequest, buildRequest } from "./build-request.ts";
 import { withKeyTargets } from "./key-targets.ts";
 import { keepKnownTables, stateForNextBuild } from "./known-tables.ts";
 import { rememberRun, rememberStop } from "./past-runs.ts";
-import { writeArtifacts } from "./stored-run.ts";
+import { artifactWrites, writeArtifacts } from "./stored-run.ts";
+import { fileFaultOf, writeEach } from "./writing-files.ts";
 
 /** Results for the nodes that an interrupted run never came to, so that `retry` runs them. */
 export function notStarted(ws: Workspace, ids: Iterable<string>): NodeResult[] {
   return ws.nodes(ids).map((node) => resultOf({ node, status: "skipped" }, 0));
 }
 
-/** Orchestrators open the manifest, and a node's compiled SQL, on the event that reports the node. */
+/**
+ * Orchestrators open the manifest, and a node's compiled SQL, on the event that reports the node. What cannot be written now
+ * is tried again at the end, and reported then.
+ */
 function withEarlyArtifacts(ws: Workspace, request: BuildRequest): BuildRequest {
-  ws.writeManifest();
+  fileFaultOf(() => ws.writeManifest());
   const emit: Emit = (event) => {
-    if (event.kind === "finished") writeSqlFiles(ws.artifacts, [event.result], ws.settings.cache, ws.hash);
+    if (event.kind === "finished")
+      fileFaultOf(() => writeSqlFiles(ws.artifacts, [event.result], ws.settings.cache, ws.hash));
     request.emit(event);
   };
   return { ...request, emit };
+}
+
+function saveRun(ws: Workspace, results: readonly NodeResult[], own: readonly string[]): void {
+  let isWhole = false;
+  try {
+    writeEach(ws, {
+      ...artifactWrites(ws, results, { own }),
+      "whorl_runs.json": () => rememberRun(ws, results),
+    });
+    isWhole = true;
+  } finally {
+    ws.call.emit({ kind: "saved", isWhole });
+  }
 }
 
 export async function runNodes(ws: Workspace, selected: ReadonlySet<string>): Promise<NodeResult[]> {
@@ -36,7 +54,7 @@ export async function runNodes(ws: Workspace, selected: ReadonlySet<string>): Pr
     writeArtifacts(ws, [], { own: [...selected] });
     return [];
   }
-  call.emit({ kind: "selected", command: invocation.command, project });
+  call.emit({ kind: "selected", invocation, project });
   let request: BuildRequest | undefined;
   let results: NodeResult[];
   try {
@@ -54,8 +72,7 @@ export async function runNodes(ws: Workspace, selected: ReadonlySet<string>): Pr
   call.emit({ kind: "ended", results, elapsed: Date.now() - artifacts.startedAt, cost: ws.warehouse.spending.total });
   const state = request && (await stateForNextBuild(ws, request.engine, request.knownTables));
   await ws.warehouse.closeEarly();
-  rememberRun(ws, results);
-  writeArtifacts(ws, results, { own: [...(request?.own ?? selected)] });
+  saveRun(ws, results, [...(request?.own ?? selected)]);
   if (request && !ws.warehouse.signal.aborted) await keepKnownTables(ws, request.engine, request.knownTables, state);
   return results;
 }

@@ -18,6 +18,7 @@ import {
 import { LIST, type OptionTypes, SWITCH, TEXT } from "../option-types.ts";
 import type { CommandOptions } from "../options.ts";
 import type { Workspace } from "../workspace.ts";
+import { writeEach } from "./writing-files.ts";
 
 const VERSION = 1;
 
@@ -106,15 +107,28 @@ function argsToStore({ invocation, artifacts, project, call }: Workspace, detail
 }
 
 /** The SQL of `results` goes into the manifest and into files. run_results.json has those that are `listed`. */
+export function artifactWrites(
+  ws: Workspace,
+  results: readonly NodeResult[],
+  details: RunDetails,
+  listed: readonly NodeResult[] = results,
+): Record<string, () => void> {
+  return {
+    "run_results.json"() {
+      if (ws.writesJson) writeRunResults(ws.artifacts, listed, argsToStore(ws, details));
+    },
+    "manifest.json": () => ws.writeManifest(results),
+    "the SQL files": () => writeSqlFiles(ws.artifacts, results, ws.settings.cache, ws.hash),
+  };
+}
+
 export function writeArtifacts(
   ws: Workspace,
   results: readonly NodeResult[],
   details: RunDetails = {},
   listed: readonly NodeResult[] = results,
 ): void {
-  if (ws.writesJson) writeRunResults(ws.artifacts, listed, argsToStore(ws, details));
-  ws.writeManifest(results);
-  writeSqlFiles(ws.artifacts, results, ws.settings.cache, ws.hash);
+  writeEach(ws, artifactWrites(ws, results, details, listed));
 }
 
 /** Undefined where dbt wrote the file. */

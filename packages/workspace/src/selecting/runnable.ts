@@ -1,6 +1,7 @@
 // Narrows a selection to the nodes that a command has work for.
-import { badUsage, didYouMean, isManagedSource, type Node, type ResourceType } from "@whorl/core";
+import { isManagedSource, type Node, type ResourceType } from "@whorl/core";
 import type { Workspace } from "../workspace.ts";
+import { auditsNamed } from "./named-audit.ts";
 import { loadsAmong, loadsSources, withNeededSources } from "./needed-sources.ts";
 import { select } from "./select.ts";
 
@@ -53,12 +54,5 @@ export async function selectRunnable(ws: Workspace): Promise<Set<string>> {
 
 /** A mistyped waiver must not pass for one that took effect. */
 export function checkWaivers({ invocation, project }: Workspace): void {
-  if (invocation.waive.length === 0) return;
-  const audits = [...project.nodes.values()].filter((node) => node.resource_type === "test");
-  for (const waived of invocation.waive) {
-    if (audits.some(({ name, unique_id }) => waived === name || waived === unique_id)) continue;
-    const names = audits.map(({ name }) => name);
-    const hint = didYouMean(waived, names) ?? "'whorl ls --resource-type test --output name' lists them.";
-    throw badUsage(`--waive names '${waived}', which is no audit of this project.`, hint);
-  }
+  for (const waived of invocation.waive) auditsNamed(project, "--waive", waived);
 }

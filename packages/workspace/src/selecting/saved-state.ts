@@ -7,7 +7,14 @@ import type { Workspace } from "../workspace.ts";
 
 function stateDir({ invocation }: Workspace, reader: string, file: string): string {
   if (invocation.state !== undefined) return invocation.state;
-  throw badUsage(`${reader} needs the ${file} of an earlier run.`, "Name its folder with --state, or DBT_STATE.");
+  const instead =
+    file === "manifest.json"
+      ? "\nOr use another target of the profile, which needs no manifest: --defer-to TARGET."
+      : "";
+  throw badUsage(
+    `${reader} needs the ${file} of an earlier run.`,
+    `Name its folder with --state, or DBT_STATE.${instead}`,
+  );
 }
 
 const stateManifest = perObject((ws: Workspace) => readManifest(stateDir(ws, "The state: selector", "manifest.json")));
