@@ -30,7 +30,7 @@ async function longProject() {
       },
     },
   });
-  await shop.ok("run");
+  await shop.ok("build");
   await shop.ok("docs generate");
   return shop;
 }
@@ -153,6 +153,10 @@ test("PageDown turns the page however it was reached, and a search leads to its 
   await page.keyboard.press("Control+k");
   await page.keyboard.press("Escape");
   expect(await page.locator("a:focus").innerText()).toBe("field_20");
+
+  await page.getByRole("link", { name: "Last build" }).click();
+  await page.locator("main input").pressSequentially("a/b");
+  expect(await page.locator("main input:focus").inputValue()).toBe("a/b");
 
   const fresh = await open(url, `${WIDE}&column=field_60`);
   await settled(fresh.page);

@@ -74,7 +74,8 @@ async function crowdedProject() {
       },
     },
   });
-  await shop.run("build");
+  const { outcomes } = await shop.run("build --force --full-refresh");
+  expect(outcomes).toMatchObject({ revenue: "success", twice: "WITHHELD", broken: "error", after: "skipped" });
   await shop.run("docs generate");
   return shop;
 }
@@ -89,10 +90,11 @@ function flawsOf(page: Page) {
     while (texts.nextNode()) {
       const node = texts.currentNode;
       const parent = node.parentElement;
-      // A timeline's bar and the project's name end in an ellipsis.
-      if (!parent.checkVisibility({ visibilityProperty: true }) || parent.closest("svg, .bar, .brand")) continue;
+      // A timeline's bar and the project's name end in an ellipsis, and an axis's labels depend on how long the build took.
+      if (!parent.checkVisibility({ visibilityProperty: true }) || parent.closest("svg, .bar, .brand, .ticks"))
+        continue;
       const mayScroll = parent.closest("pre, .prose table, table.grid");
-      for (const { 0: word, index } of node.textContent.matchAll(/[a-z]+/gi)) {
+      for (const { 0: word, index } of node.textContent.matchAll(/(--)?[a-z]+/gi)) {
         const range = new Range();
         range.setStart(node, index);
         range.setEnd(node, index + word.length);

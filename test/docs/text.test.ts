@@ -31,7 +31,6 @@ test("the line at fault is marked in the SQL as written, and only there", async 
   const shop = project({ engine: "sqlite", files: { "models/a.sql": "select 1 as id", "models/b.sql": sql } });
   await shop.run("build");
   await shop.run("docs generate");
-  shop.write({ "target/index.html": shop.read("target/index.html").replace('"name":"b",', '$&"faultLine":5,') });
   const { page, faults } = await open(fileOf(shop), "#/node?id=model.shop.b");
   const code = page.locator("section", { has: page.getByRole("heading", { name: "SQL" }) }).locator("pre");
   expect(await code.locator("mark").innerText()).toBe("  missing,");

@@ -3,8 +3,8 @@ import type { RefObject } from "preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import type { Arrival, Place } from "./visits.ts";
 
-const SCROLLERS = ".frame, .scrolls, pre";
-const FOCUSABLE = "a, button, summary, section, tr";
+const SCROLLERS = ".frame, .scrolls, .impact, pre";
+const FOCUSABLE = "a, button, input, summary, section, tr";
 
 const all = (main: HTMLElement, selector: string): HTMLElement[] => [...main.querySelectorAll<HTMLElement>(selector)];
 

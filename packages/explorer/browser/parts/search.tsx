@@ -22,7 +22,9 @@ export function Search(): JSX.Element {
   useLayoutEffect(() => {
     const reach = (event: KeyboardEvent): void => {
       const asked =
-        event.ctrlKey || event.metaKey ? event.key === "k" : event.key === "/" && event.target !== input.current;
+        event.ctrlKey || event.metaKey
+          ? event.key === "k"
+          : event.key === "/" && !(event.target instanceof HTMLInputElement);
       if (!asked) return;
       event.preventDefault();
       input.current?.focus();
