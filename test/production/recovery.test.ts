@@ -50,8 +50,8 @@ test("an alert names what failed and who is waiting, and each of its commands wo
   expect((await shop.run(commandTo(alert.text, "go on, once the cause is mended"))).code).toBe(1);
   expect((await shop.run("job retry nightly --waive not_nul")).output).toContain("no audit of this project");
   await shop.ok(commandTo(alert.text, "go on with the bad rows"));
-  const counts = ["counter", "sibling", "menu", "other"].map((name) => `(select count(*) from prod.${name})`);
-  expect(await shop.sql(`select ${counts}`)).toEqual([[1, 1, 2, 1]]);
+  for (const [name, count] of Object.entries({ counter: 1, sibling: 1, menu: 2, other: 1 }))
+    expect(await shop.rows(`prod.${name}`), name).toHaveLength(count);
   expect((await shop.stepsOf(4)).slice(3).map((step) => step.split(": ")[1])).toEqual([
     "skipped",
     "success",
