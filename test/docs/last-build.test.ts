@@ -285,6 +285,7 @@ test("a slow audit and a hook have their own time, which is not their model's", 
   };
   const record = JSON.parse(shop.read("target/whorl_runs.json"));
   const [{ startedAt: began, results }] = record.runs;
+  expect(results.find(({ id }) => id === "model.shop.orders").spans.length).toBeGreaterThan(1);
   for (const result of results) {
     const spans = times[result.id.split(".")[2]];
     result.spans = spans.map(([from, to, worker = 1]) => ({ startedAt: began + from, finishedAt: began + to, worker }));

@@ -103,9 +103,19 @@ function pruned(project: Project, runs: readonly PastRun[]): PastRun[] {
   });
 }
 
+/** Whether no earlier result can outlast the run or be changed by it. An idle build then has nothing to compare. */
+function isQuiet({ nodes }: Project, earlier: readonly PastRun[], { results }: PastRun): boolean {
+  const isOpen = ({ status, waived }: PastResult): boolean =>
+    status === "error" || status === "fail" || status === "skipped" || waived === true;
+  const isWrite = ({ id, status, code }: PastResult): boolean =>
+    status === "success" && code !== UNCHANGED && nodes.get(id)?.resource_type !== "operation";
+  return !results.some(isWrite) && !earlier.some((run) => run.results.some(isOpen));
+}
+
 /** `earlier` are the runs of the same target, newest first. */
 export function withRun(project: Project, earlier: readonly PastRun[], given: PastRun): PastRun[] {
   const run = withCauses(project, given);
+  if (isQuiet(project, earlier, run)) return pruned(project, [run, ...earlier]);
   const now = new Map(run.results.map((result) => [result.id, result]));
   const comparison: Comparison = { project, before: standingResults(earlier), now };
   const standing = new Map<PastResult, PastResult>();
