@@ -182,6 +182,25 @@ describe("show --failures", () => {
     expect(await shown(p, "filled", "--target prod")).toEqual(["published", []]);
   });
 
+  test("reads a withheld load, and another audit of it says that it has read the old rows", async () => {
+    const columns = [
+      { name: "n", data_tests: FILLED.n },
+      { name: "id", data_tests: [named("unique", "once")] },
+    ];
+    const tables = [{ name: "loaded", config: { load: { file: "rows.csv", strategy: "append" } }, columns }];
+    const p = await fed("duckdb", COLUMNS, {
+      "rows.csv": "id,n\n1,0\n",
+      "models/files.yml": { sources: [{ name: "files", tables }] },
+    });
+    await p.ok("load");
+    p.write({ "rows.csv": "id,n\n2,\n3,0\n" });
+    await p.run("load");
+    expect(await shown(p, "filled")).toEqual(["withheld", [2]]);
+    expect((await p.ok("show --failures once")).stdout).toContain(
+      "not the new rows of files.loaded, which are still withheld",
+    );
+  });
+
   test("an unknown name, a model's and a shared one are refused", async () => {
     const p = await fed("sqlite", COLUMNS, {
       "models/m.sql": table(),

@@ -44,7 +44,7 @@ describe.each(engines.filter(isCloud))("%s", SLOW_SHARE, (engine) => {
     const first = await p.ok("build");
     const spent = amounts(first.results, key);
     expect(Math.min(...spent.slice(1))).toBeGreaterThan(0);
-    expect(first.stdout).toMatch(/table +orders +OK +[\d.]+s +[\d.]+ (MiB billed|warehouse seconds)/);
+    expect(first.stdout).toMatch(/table +orders +OK +[\d.]+s +2 rows +[\d.]+ (MiB billed|warehouse seconds)/);
     expect(first.stdout).toMatch(/unique \(id\) +PASS +[\d.]+s +[\d.]+ (MiB billed|warehouse seconds)/);
     expect(first.stdout).toMatch(/^This run cost [\d.]+ [\w ]+\.$/m);
 

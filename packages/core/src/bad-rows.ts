@@ -10,6 +10,6 @@ export interface BadRows extends Pick<ResultSet, "columns" | "rows"> {
   readonly read: "withheld" | "stored" | "published";
   /** The relations that hold those, as SQL names them. A view that was withheld has none. */
   readonly tables: readonly string[];
-  /** The names of the nodes whose new rows are still withheld since the audit found bad ones. */
+  /** The names of the nodes that it reads or holds back, and whose new rows are still withheld. */
   readonly withheld: readonly string[];
 }

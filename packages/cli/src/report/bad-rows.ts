@@ -22,7 +22,7 @@ function masked(rows: BadRows["rows"], mask: Mask): Cell[][] {
 function originOf({ read, tables, withheld }: BadRows): string {
   const [names, nodes] = [tables.join(", "), withheld.join(", ")];
   if (read === "withheld") return `the withheld rows of ${nodes}${names && `, kept in ${names}`}`;
-  const others = nodes && `. The withheld rows of ${nodes} are not kept, or no longer fail`;
+  const others = nodes && `. These are not the new rows of ${nodes}, which are still withheld`;
   if (read === "stored") return `its stored failures, ${names}${others}`;
   return `the published rows${names && ` of ${names}`}${others}`;
 }

@@ -15,7 +15,7 @@ import {
   relationOf,
   unlessRefused,
 } from "@whorl/core";
-import type { KeptRows } from "@whorl/state";
+import type { KeptRows, WithheldNode } from "@whorl/state";
 import { limited, Redirect, readOnlyPort, type StagedRelation, type StagedRelations } from "@whorl/survey";
 import type { Request } from "../request.ts";
 import { type Worker, withWorker } from "../worker.ts";
@@ -111,13 +111,24 @@ function hasRows(found: Found | undefined): found is Found {
   return found !== undefined && (found.rows.length > 0 || found.hasMore);
 }
 
+async function namesOf(worker: Worker, held: readonly WithheldNode[]): Promise<string[]> {
+  return [...new Set((await stillWithheld(worker, held)).map(({ node }) => labelOf(node)))];
+}
+
 async function badRowsOf(worker: Worker, audit: AuditNode, limit: number): Promise<BadRows> {
   const { state, relationIndex } = worker.survey;
   await worker.actFor(audit);
   const reader = new BadRowReader(worker, audit, limit);
-  const noted = state.withholdings(relationIndex.home).get(audit.unique_id);
-  const withheld = (await stillWithheld(worker, noted?.held ?? [])).map(({ node }) => labelOf(node));
-  if (!noted || withheld.length === 0) return { audit, withheld, ...(await reader.published()) };
+  const all = state.withholdings(relationIndex.home);
+  const noted = all.get(audit.unique_id);
+  const withheld = await namesOf(worker, noted?.held ?? []);
+  if (!noted || withheld.length === 0) {
+    // An audit whose arguments have been edited since has another id.
+    const byOthers = [...all.values()].flatMap(({ held }) =>
+      held.filter(({ id }) => audit.depends_on.nodes.includes(id)),
+    );
+    return { audit, withheld: await namesOf(worker, byOthers), ...(await reader.published()) };
+  }
 
   const kept = await reader.withheld(await stillWithheld(worker, noted.kept));
   if (hasRows(kept)) return { audit, withheld, ...kept };
