@@ -125,6 +125,15 @@ describe("impact", () => {
     expect((await project({ files }).run("lineage raw.a.true")).stderr).toContain("cannot tell");
   });
 
+  test("SQL that names a table without a `ref` is followed, whichever of the two comes first", async () => {
+    const files = {
+      ...shared,
+      "models/all.sql": "select * from main.base",
+      "models/some.sql": "select 1 as n from base where id > 0",
+    };
+    expect(await below(files, "base.id")).toEqual(["all.id", "some  (where)"]);
+  });
+
   test("config that names a column is listed, and does not bring in the node's other readers", async () => {
     const columns = ["k", "at", "c", "idle"].map((name) => ({ name }));
     const freshness = { warn_after: { count: 1, period: "day" }, filter: "c > 0" };

@@ -119,6 +119,7 @@ export function sceneOf(joined: ReadonlySet<ItemOrColumn>, others: readonly Item
     kind: possibly ? "possible" : "used",
   }));
   for (const to of joined) {
+    if (!isColumn(to) && to.checks) continue;
     const ofBoxes = uses.length > 0 ? "used" : "plain";
     const kind = isColumn(to) ? (to.computed ? "computed" : "plain") : ofBoxes;
     for (const from of to.parents) if (joined.has(from)) pairs.push({ from, to, kind });

@@ -26,9 +26,9 @@ interface View {
 function viewOf(item: Item | undefined, roots: readonly ItemOrColumn[], chosen: string | null): View {
   if (!item) return { scene: sceneOf(new Set(items.filter(isInGraph))), depth: "all" };
   const ofColumns = roots.some(isColumn);
-  // The checks of all of a node's columns would crowd out the rest. They are listed under the graph.
+  // Only one column's own checks are drawn, as more would crowd out the rest. All are listed under the graph.
   const step = (subject: ItemOrColumn): ItemOrColumn[] =>
-    below(subject).filter((next) => roots.length === 1 || isColumn(next) || isInGraph(next));
+    below(subject).filter((next) => (roots.length === 1 && isColumn(subject)) || isColumn(next) || isInGraph(next));
   const reach = (depth: string): Set<ItemOrColumn> =>
     around(roots, Number(depth) || Infinity, ofColumns ? step : undefined);
   const depth = chosen ?? DEPTHS.findLast((each) => reach(each).size <= COMFORTABLE) ?? "1";

@@ -70,7 +70,10 @@ export function traceSql(all: TracedNodes, traced: Traced, sql: string, isIncrem
     return table && !table.unlisted ? [...table.columns.values()].map((column) => column.name) : undefined;
   });
   const read = tables.flatMap((name) => all.tableOf(name, traced) ?? []);
-  for (const table of read) traced.tables.add(table);
+  for (const table of read) {
+    traced.tables.add(table);
+    if (table.unlisted && table !== traced) traced.openTables.add(table);
+  }
   if (lost) doubtAll(traced, [...read, ...all.parentsOf(traced)], lost);
   for (const use of uses) {
     const doubt = DOUBTFUL[use.clause];
@@ -98,8 +101,7 @@ export function traceSql(all: TracedNodes, traced: Traced, sql: string, isIncrem
 export function passOnKnownColumns(all: TracedNodes, traced: Traced): void {
   const { passedOn } = traced;
   if (!passedOn) return;
-  for (const table of traced.tables) {
-    if (!table.unlisted || table === traced) continue;
+  for (const table of traced.openTables) {
     for (const [key, { name }] of table.columns) {
       if (traced.columns.has(key)) continue;
       const value = passedOn(name);

@@ -36,6 +36,8 @@ export class Traced {
   passedOn: ((column: string) => ValueOrigins) | undefined;
   /** The nodes that its SQL reads. */
   readonly tables = new Set<Traced>();
+  /** Those of them whose columns were not all known when it was traced. */
+  readonly openTables = new Set<Traced>();
   readonly claims: Claim[] = [];
   /** Why a column for which no origin was found may have one. */
   doubt: TraceDoubt | undefined;

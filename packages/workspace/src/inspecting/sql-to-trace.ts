@@ -45,11 +45,12 @@ async function queriesOf(node: SqlNode, options: RenderOptions, { renderer, onRe
     const how = node.resource_type === "function" ? "body" : "hook";
     return { statements: [first.sql, ...(first.overloads ?? [])].map((sql) => ({ how, sql })), doubt };
   }
-  if (node.config.materialized !== "incremental") return { query: first.sql, doubt };
+  const statements = first.header ? [{ how: "sql_header", sql: first.header }] : [];
+  if (node.config.materialized !== "incremental") return { query: first.sql, statements, doubt };
   // This one may query the model's own table, which need not be there yet. So its failure is no cause for a warning.
   const second = await unlessRefused(renderer.render(node, { ...options, incremental: true }));
   const later = !second || second.reads.queried ? "introspection" : undefined;
-  return { query: first.sql, incremental: second?.sql, doubt: doubt ?? later, ownDoubt: later };
+  return { query: first.sql, incremental: second?.sql, statements, doubt: doubt ?? later, ownDoubt: later };
 }
 
 /** These are rendered without the warehouse, so that no hook does its work here. */
@@ -83,10 +84,14 @@ export async function sqlToTrace(node: Node, context: Context): Promise<NodeSql>
   if (isPythonModel(node)) own = { doubt: "python" };
   else if (node.resource_type === "model" || node.resource_type === "snapshot")
     own = await queriesOf(node, options, context);
-  const { statements, ownDoubt } = await hooksAndProbes(node, options, context);
+  const { statements = [], ownDoubt } = await hooksAndProbes(node, options, context);
   const isCustom =
     node.resource_type !== "source" &&
     (renderer.customMaterialization(node) !== undefined ||
       (node.resource_type === "snapshot" && renderer.hasCustomStrategy(node)));
-  return { ...own, statements, ownDoubt: own.ownDoubt ?? ownDoubt ?? (isCustom ? "custom macro" : undefined) };
+  return {
+    ...own,
+    statements: [...(own.statements ?? []), ...statements],
+    ownDoubt: own.ownDoubt ?? ownDoubt ?? (isCustom ? "custom macro" : undefined),
+  };
 }
