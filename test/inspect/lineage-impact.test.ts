@@ -1,7 +1,9 @@
 // What `lineage` says of a column besides the columns made from it: its uses, and where tracing stopped.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { stored, usualEngines } from "../support/engines.ts";
-import { type Files, project } from "../support/project.ts";
+import { engines, stored, usualEngines } from "../support/engines.ts";
+import { type Files, project, root } from "../support/project.ts";
 
 const BASE = "{{ ref('base') }}";
 const OWNER = { name: "Ann", email: "ann@example.com" };
@@ -36,8 +38,17 @@ describe.each(usualEngines)("impact on %s", (engine) => {
   });
 });
 
-describe("impact", () => {
+describe.runIf(engines.includes("duckdb"))("impact", () => {
   const shared = { "models/base.sql": SHOP["models/base.sql"] };
+
+  test("the manual's samples are what it prints", async () => {
+    const shop = project({ engine: "sqlite", from: "examples/bookshop" });
+    const samples = [
+      ...readFileSync(join(root, "docs/inspect.md"), "utf8").matchAll(/^\$ whorl (lineage .*)\n([^`]*)/gm),
+    ];
+    expect(samples).toHaveLength(2);
+    for (const [, command, output] of samples) expect((await shop.ok(command)).stdout).toBe(output);
+  });
 
   test("JSON keeps `downstream` for columns, and Mermaid labels each use", async () => {
     const shop = project({ files: { ...SHOP, "models/odd.sql": `pivot ${BASE} on id` } });
