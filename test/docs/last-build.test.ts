@@ -265,7 +265,8 @@ test("a slow audit and a hook have their own time, which is not their model's", 
     engine: "sqlite",
     config: { ...TABLES, "on-run-start": ["select 1"], "on-run-end": ["select 2"] },
     files: {
-      "models/orders.sql": "select 1 as id",
+      // This hook runs after the audits, so the model's work is in two stretches.
+      "models/orders.sql": "{{ config(post_hook=after_commit('select 3')) }} select 1 as id",
       "models/report.sql": "select id from {{ ref('orders') }}",
       "models/aside.sql": "select 1 as n",
       "tests/balances.sql": "select id from {{ ref('orders') }} where id < 0",
