@@ -114,6 +114,12 @@ describe("impact on the page", () => {
       "ids\ndocs generate ran with --no-compile, or did not select it",
     );
     expect((await listed(page, "1 exposure reached"))[0]).toContain("possibly affected");
+    if (flags !== "--no-compile") return;
+    // Nothing reads `ids`, but its config names the column.
+    await open("node?id=model.shop.ids", "ids");
+    expect(await row(page, "id").locator(".used-by").innerText()).toMatch(/^not traced/);
+    await open("lineage?id=model.shop.ids&column=id", "ids.id");
+    expect(await page.getByLabel("Impact").innerText()).toMatch(/^Not traced/);
   });
 
   test("at 390 px nothing is cut off, and nothing pushes the page sideways", async () => {

@@ -34,7 +34,7 @@ function grouped(impact: readonly Affected[]): [noun: string, members: Affected[
 
 export function UsedBy({ column }: { readonly column: Column }): JSX.Element {
   const impact = useMemo(() => impactOf([column]), [column]);
-  if (impact.length === 0) return <span class="muted">Nothing</span>;
+  if (impact.length === 0 && !column.unseen) return <span class="muted">Nothing</span>;
   const uses = usesOf(column).filter(({ item }) => groupOf(item) === "node");
   const readers = [
     ...uses
@@ -73,7 +73,7 @@ export function UsedBy({ column }: { readonly column: Column }): JSX.Element {
             .join(", ")}
         </a>
       )}
-      {stops.length > 0 && (
+      {(column.unseen || stops.length > 0) && (
         <small class="warned">
           {column.unseen ? `not traced: ${column.untraced}` : `tracing stopped at ${counted(stops, "reader")}`}
         </small>
@@ -114,10 +114,12 @@ function List({
 /** It lists all that is reached, however few steps the graph shows. */
 export function ImpactPanel({ columns }: { readonly columns: readonly Column[] }): JSX.Element {
   const impact = useMemo(() => impactOf(columns), [columns[0], columns.length]);
+  const unseen = columns.every((column) => column.unseen) ? columns[0] : undefined;
   const stops = impact.filter(({ doubts }) => doubts.size > 0);
   return (
     <section class="impact" aria-label="Impact">
-      {impact.length === 0 && (
+      {unseen && <p class="muted">Not traced: {unseen.untraced}.</p>}
+      {impact.length === 0 && !unseen && (
         <p class="muted">Nothing in the project needs {columns.length > 1 ? "these columns" : "this column"}.</p>
       )}
       {stops.length > 0 && (
