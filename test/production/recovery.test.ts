@@ -31,7 +31,11 @@ test("an alert names what failed and who is waiting, and each of its commands wo
   const hook = await listen();
   const steps = ["run -s counter", "build -s prices+ sibling", "test -s prices", "run -s other"];
   const counters = { "models/counter.sql": COUNTER, "models/sibling.sql": COUNTER };
-  const shop = site({ ...AUDITED, ...counters, ...job({ steps, retries: 2, notify: [{ webhook: hook.url }] }) });
+  const shop = site({
+    ...AUDITED,
+    ...counters,
+    ...job({ steps, retries: 1, retry_delay: 1, notify: [{ webhook: hook.url }] }),
+  });
   const failed = await shop.run("job run nightly --target prod");
   const [alert] = hook.bodies;
   expect(alert.text.split("\n").slice(0, 5)).toEqual([
@@ -46,9 +50,12 @@ test("an alert names what failed and who is waiting, and each of its commands wo
   expect(failed.output).toContain("whorl job retry nightly --waive not_null_prices_price");
   expect((await shop.ok(commandTo(alert.text, "see the bad rows"))).stdout).toContain("plum");
 
-  // Neither a retry that fails again nor a mistyped waiver loses the place.
+  // Neither a retry that fails again nor one that cannot read the project loses the place.
   expect((await shop.run(commandTo(alert.text, "go on, once the cause is mended"))).code).toBe(1);
-  expect((await shop.run("job retry nightly --waive not_nul")).output).toContain("no audit of this project");
+  expect((await shop.run("job retry nightly --waive not_null_prices")).stderr).toContain("no audit of this project");
+  shop.write({ "models/broken.yml": "models: [" });
+  expect((await shop.run("job retry nightly")).code).toBe(2);
+  shop.write({ "models/broken.yml": null });
   await shop.ok(commandTo(alert.text, "go on with the bad rows"));
   for (const [name, count] of Object.entries({ counter: 1, sibling: 1, menu: 2, other: 1 }))
     expect(await shop.rows(`prod.${name}`), name).toHaveLength(count);

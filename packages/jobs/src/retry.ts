@@ -1,6 +1,6 @@
 // `whorl job retry`: a new run of a job, which goes on from the step at which its last one stopped.
 
-import type { Environment } from "@whorl/core";
+import { didYouMean, type Environment } from "@whorl/core";
 import type { StepFlags } from "./config/command.ts";
 import type { Job } from "./config/jobs-file.ts";
 import { refuse } from "./config/values.ts";
@@ -8,8 +8,9 @@ import { mergeVars } from "./config/vars.ts";
 import { asOnlyRun } from "./job.ts";
 import { checkedPlan, subjectOf } from "./job-plan.ts";
 import { perform, type RunOutcome } from "./run/perform.ts";
-import type { Resumption, RunPlan, Services } from "./run/plan.ts";
+import type { JobStep, Resumption, RunPlan, Services } from "./run/plan.ts";
 import { TARGET_VARIABLES } from "./run/resume.ts";
+import { type ManifestNodes, nodesOf } from "./store/run-manifest.ts";
 import { type RunSettings, readSettings } from "./store/run-settings.ts";
 import { listRuns, type RecordedRun, type RecordedStep, stepsOf } from "./store/runs.ts";
 
@@ -28,11 +29,8 @@ export function retryJob(job: Job, services: Services): Promise<RunOutcome | str
     const fresh = await checkedPlan(job, resumed);
     const resumes = resumptionOf(job, fresh, { runId: last.id, saved, steps: await stepsOf(services.store, last.id) });
     const waive = [services.flags.waive ?? []].flat().map(String);
-    const runsAudits = fresh.steps.some(
-      ({ command }, at) => command.includes("--waive") && !resumes.done.includes(at + 2),
-    );
-    if (waive.length > 0 && !runsAudits)
-      refuse(`No step that is left of ${job.name} runs an audit, so there is none to waive.`);
+    const left = fresh.steps.filter((_, at) => !resumes.done.includes(at + 2));
+    if (waive.length > 0) checkWaivers(waive, left, nodesOf(services.store, last.id));
     const settings = fresh.settings && { ...fresh.settings, queried: saved?.queried ?? {} };
     return perform(
       { ...fresh, resumes, waive, settings },
@@ -44,6 +42,21 @@ export function retryJob(job: Job, services: Services): Promise<RunOutcome | str
 
 function startAgain({ name }: Job): string {
   return `\`whorl job run\` starts ${name} from its first step.`;
+}
+
+/** A mistyped waiver is refused before it becomes a failed run, with its alert. Without a manifest, the step checks it. */
+function checkWaivers(waive: readonly string[], left: readonly JobStep[], nodes: ManifestNodes): void {
+  if (!left.some(({ command }) => command.includes("--waive"))) refuse("No step that is left takes --waive.");
+  const audits = [...nodes].filter(([id]) => id.startsWith("test."));
+  const unknown = waive.find((waived) => !audits.some(([id, { name }]) => waived === id || waived === name));
+  if (unknown === undefined || nodes.size === 0) return;
+  refuse(
+    `--waive names '${unknown}', which is no audit of this project.`,
+    didYouMean(
+      unknown,
+      audits.map(([, { name }]) => name),
+    ),
+  );
 }
 
 /** A run in another target than the job's own hides no failure of the job, unless it failed itself. */

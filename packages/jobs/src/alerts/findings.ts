@@ -1,9 +1,9 @@
 // What went wrong in a run, from the artifacts of its steps: names and counts. An engine's message may quote a row, so none is read.
 
-import { join } from "node:path";
 import { reachable, WITHHELD } from "@whorl/core";
+import { type ManifestNode, type ManifestNodes, nodesOf } from "../store/run-manifest.ts";
 import type { RecordedStep } from "../store/runs.ts";
-import { readArtifact, resultsOf, type StepResult, typeOf } from "../store/step-results.ts";
+import { resultsOf, type StepResult, typeOf } from "../store/step-results.ts";
 import type { Store } from "../store/store.ts";
 
 export interface NodeFinding {
@@ -39,25 +39,11 @@ export interface Findings {
   readonly exposures: readonly ExposureFinding[];
 }
 
-interface ManifestNode {
-  readonly name: string;
-  readonly label?: string | null;
-  readonly source_name?: string;
-  readonly version?: string | number | null;
-  readonly attached_node?: string | null;
-  readonly depends_on?: { readonly nodes?: readonly string[] };
-  readonly owner?: { readonly name?: string | null; readonly email?: string | readonly string[] | null };
-}
-
-type Manifest = Partial<Record<string, Readonly<Record<string, ManifestNode>>>>;
-type Nodes = ReadonlyMap<string, ManifestNode>;
-
-const SECTIONS = ["nodes", "sources", "exposures", "metrics", "semantic_models", "unit_tests", "functions"];
 const CHECK_KINDS: Readonly<Record<string, CheckFinding["kind"]>> = { test: "audit", unit_test: "unit test" };
 
 export const NO_FINDINGS: Findings = { nodes: [], checks: [], exposures: [] };
 
-function nameOf(id: string, nodes: Nodes): string {
+function nameOf(id: string, nodes: ManifestNodes): string {
   const node = nodes.get(id);
   // Tasks and assets are in no manifest.
   if (!node) return id.split(".")[2] ?? id;
@@ -70,7 +56,7 @@ function checkKindOf(result: StepResult): CheckFinding["kind"] | undefined {
   return isFreshness ? "freshness" : CHECK_KINDS[typeOf(result)];
 }
 
-function checkFindings(results: readonly StepResult[], nodes: Nodes): CheckFinding[] {
+function checkFindings(results: readonly StepResult[], nodes: ManifestNodes): CheckFinding[] {
   const named = new Map<string, number>();
   for (const [id, { name }] of nodes) if (id.startsWith("test.")) named.set(name, (named.get(name) ?? 0) + 1);
   return results.flatMap((result): CheckFinding | [] => {
@@ -91,7 +77,7 @@ function checkFindings(results: readonly StepResult[], nodes: Nodes): CheckFindi
   });
 }
 
-function nodeFindings(results: readonly StepResult[], nodes: Nodes): NodeFinding[] {
+function nodeFindings(results: readonly StepResult[], nodes: ManifestNodes): NodeFinding[] {
   return results.flatMap((result): NodeFinding | [] => {
     const { unique_id: id, status } = result;
     const isBuilt = !["exposure", "metric", "semantic_model", "saved_query"].includes(typeOf(result));
@@ -112,7 +98,7 @@ function ownerOf({ owner }: ManifestNode): string | undefined {
 function exposureFindings(
   unbuilt: readonly NodeFinding[],
   checks: readonly CheckFinding[],
-  nodes: Nodes,
+  nodes: ManifestNodes,
 ): ExposureFinding[] {
   const children = new Map<string, string[]>();
   for (const [id, node] of nodes) {
@@ -141,8 +127,7 @@ export function findingsOf(store: Store, runId: number, steps: readonly Recorded
   const results = [...last.values()].filter(({ status }) => !["success", "pass", "no-op"].includes(status));
   if (results.length === 0) return NO_FINDINGS;
 
-  const manifest = readArtifact<Manifest>(join(store.runFolder(runId), "target", "manifest.json"));
-  const nodes = new Map(SECTIONS.flatMap((section) => Object.entries(manifest?.[section] ?? {})));
+  const nodes = nodesOf(store, runId);
   const [unbuilt, checks] = [nodeFindings(results, nodes), checkFindings(results, nodes)];
   return { nodes: unbuilt, checks, exposures: exposureFindings(unbuilt, checks, nodes) };
 }
