@@ -20,7 +20,7 @@ import "./styles/base.css";
 import "./styles/frame.css";
 import "./styles/tables.css";
 import "./styles/pages.css";
-import "./styles/charts.css";
+import "./styles/graph.css";
 
 function Page({ route: { page, query }, item }: { readonly route: Route; readonly item?: Item }): JSX.Element {
   if (query.has("id") && !item) {
