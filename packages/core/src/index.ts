@@ -20,6 +20,7 @@ export * from "./invocation.ts";
 export * from "./json.ts";
 export * from "./mask.ts";
 export * from "./mask-data.ts";
+export * from "./native-addon.ts";
 export * from "./node.ts";
 export * from "./notice-text.ts";
 export * from "./observation.ts";

@@ -1,5 +1,5 @@
 // Prints what a command threw. A user's mistake shows no stack trace.
-import { describeError, messageOf, WhorlError } from "@whorl/core";
+import { addonHint, describeError, messageOf, WhorlError } from "@whorl/core";
 import type { Printer } from "./printer.ts";
 
 export function printError(error: unknown, printer: Printer): void {
@@ -10,7 +10,8 @@ export function printError(error: unknown, printer: Printer): void {
   } else if (error instanceof WhorlError || (error instanceof Error && "syscall" in error)) {
     printer.error(describeError(error));
   } else {
-    printer.error(`${messageOf(error)}\nThis is a fault in whorl. --debug shows where it happened.`);
+    const hint = addonHint(error) ?? "This is a fault in whorl. --debug shows where it happened.";
+    printer.error(`${messageOf(error)}\n${hint}`);
     if (error instanceof Error && error.stack) printer.debug(error.stack);
   }
 }

@@ -1,7 +1,7 @@
 // Opens a SQLite file, through better-sqlite3.
 import { mkdirSync } from "node:fs";
 import { dirname } from "node:path";
-import { messageOf, WhorlError } from "@whorl/core";
+import { addonHint, messageOf, WhorlError } from "@whorl/core";
 import { sqlite } from "@whorl/dialects";
 import type { Driver, EngineOptions, WarehouseFiles } from "../engine.ts";
 import { stampAfterWrites, stampsAtOpening } from "../shared/file-stamps.ts";
@@ -59,7 +59,7 @@ export async function open(options: EngineOptions): Promise<Driver> {
     lock?.close();
     if (error instanceof WhorlError) throw error;
     throw new WhorlError("CONNECTION_FAILED", `cannot open the SQLite database ${path}: ${messageOf(error)}`, {
-      hint: "Check the target's `path` in profiles.yml.",
+      hint: addonHint(error) ?? "Check the target's `path` in profiles.yml.",
       cause: error,
     });
   }
