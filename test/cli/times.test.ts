@@ -25,16 +25,19 @@ function expectNoOverlap(results) {
 
 describe.each(engines.filter((engine) => !isSlow(engine)))("times on %s", (engine) => {
   test("a cursor model's time leaves out the audits of its batches", async () => {
-    const p = await fed(engine, "id integer, seen timestamp", {
+    const files = {
       ...SLOW,
       "models/m.sql": incremental({ cursor: "seen", batch_size: "1d" }),
       "models/m.yml": {
         models: [{ name: "m", data_tests: [{ slow: { name: "slow", config: { audit_delta: true } } }] }],
       },
-    });
+    };
+    const hook = "{% for each in results %}{{ print(each.node.name ~ ' took ' ~ each.execution_time) }}{% endfor %}";
+    const p = await fed(engine, "id integer, seen timestamp", files, { config: { "on-run-end": hook } });
     await p.add([1, at(1)], [2, at(2)], [3, at(3)]);
     const { results, stdout } = await p.ok("build --threads 1");
     expectNoOverlap([results.m, results.slow]);
+    expect(Number(/m took (\S+)/.exec(stdout)?.[1])).toBe(results.m.execution_time);
     expect(start(results.slow)).toBeLessThanOrEqual(end(results.m));
     for (const [name, line] of [
       ["m", / m .*OK +([\d.]+)s/],

@@ -1,5 +1,5 @@
 // What `on-run-end` hooks see of the run: `results`, `schemas` and `database_schemas`.
-import { costFields, isDataNode, isEphemeral, type NodeResult, threadOf } from "@whorl/core";
+import { costFields, isDataNode, isEphemeral, type NodeResult, ownTime, threadOf } from "@whorl/core";
 import { Dict, float, PyFunction, PySet, parseTemporal, Tuple, type Value } from "@whorl/jinja";
 import { entriesOf, valueFrom } from "../context/data.ts";
 import { nodeValue } from "../context/node-members.ts";
@@ -40,7 +40,7 @@ function resultValue(result: NodeResult): Value {
     message,
     failures,
     thread_id: threadOf(result),
-    execution_time: float((finishedAt - startedAt) / 1000),
+    execution_time: float(ownTime(result) / 1000),
     adapter_response: valueFrom({
       _message: message ?? code,
       code,
