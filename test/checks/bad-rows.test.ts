@@ -143,6 +143,28 @@ describe.each(engines)("show --failures on %s", (engine) => {
     expect([code, output]).toEqual([2, expect.stringMatching(/new rows of m are still withheld.*no longer there/)]);
   });
 
+  test("an atomic build's audit needs only the staging tables that it read", async () => {
+    const files = { "models/base.sql": table(), "models/m.sql": table("select * from {{ ref('base') }}") };
+    const p = await failing({ ...files, ...audits("m", FILLED) }, [row(3, null)], "--atomic");
+    expect(JSON.parse((await p.ok("show --failures filled --output json")).stdout).tables).toHaveLength(1);
+  });
+
+  test("a view is withheld no longer than the table beneath it, however that is mended", async () => {
+    const files = { "models/base.sql": table(), "models/m.sql": "select * from {{ ref('base') }}" };
+    const p = await failing({ ...files, ...audits("m", FILLED) }, [row(3, null)]);
+    await p.sql("delete from @feed where id = 3");
+    await p.ok("run -s base");
+    expect(await shown(p, "filled")).toEqual(["published", []]);
+  });
+
+  test("an --empty build of an incremental model does not pass for a cure", async () => {
+    const p = await failing({ "models/m.sql": incremental({ unique_key: "id" }), ...audits("m", FILLED) }, [
+      row(3, null),
+    ]);
+    await p.ok("build --empty");
+    expect((await p.run("show --failures filled")).output).toMatch(/withheld rows of m|m are still withheld/);
+  });
+
   test("falls back on stored failures", async () => {
     const p = await failing({ "models/m.sql": table(), ...audits("m", FILLED) }, [row(3, null)], "--store-failures");
     const [kept] = JSON.parse((await p.ok("show --failures filled --output json")).stdout).tables;
@@ -199,6 +221,17 @@ describe("show --failures", () => {
     expect((await p.ok("show --failures once")).stdout).toContain(
       "not the new rows of files.loaded, which are still withheld",
     );
+  });
+
+  test("an audit that failed for want of rows has none, and one that passed on a node never published says so", async () => {
+    const p = await fed("sqlite", COLUMNS, {
+      "models/m.sql": table(),
+      "tests/has_rows.sql": `${config({ error_if: "=0" })}select * from {{ ref('m') }}`,
+      ...audits("m", FILLED),
+    });
+    await p.run("build");
+    expect(await shown(p, "has_rows")).toEqual(["withheld", []]);
+    expect((await p.run("show --failures filled")).stderr).toContain("m has never been published");
   });
 
   test("an unknown name, a model's and a shared one are refused", async () => {

@@ -8,8 +8,10 @@ const VERSION = 1;
 
 export interface WithheldNode {
   readonly id: string;
-  /** Stands for what was published under its name at the time. */
+  /** The version of what was published under its name at the time. */
   readonly published: string;
+  /** For a view whose query had not changed: it is withheld only for as long as one of the others is. */
+  readonly isSameView?: true;
 }
 
 /** One of the nodes whose new rows the audit read. With neither `table` nor `query` it is a view, whose SQL is not stored. */
@@ -24,6 +26,8 @@ export interface Withholding {
   readonly held: readonly WithheldNode[];
   /** Each after those that it reads. Empty where the rows could not be kept. */
   readonly kept: readonly KeptRows[];
+  /** False where the audit could not run, or failed for finding no row. */
+  readonly hasBadRows: boolean;
   /** Whether that build stored the audit's failures. */
   readonly isStored: boolean;
 }

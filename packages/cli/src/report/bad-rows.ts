@@ -62,6 +62,6 @@ export function previewLines(found: BadRows, mask: Mask, width: number): string[
   return [
     ...tableOf(shown),
     ...(left ? [`and ${left}`] : []),
-    ...(isOther ? [`These are in ${originOf(found)}.`] : []),
+    ...(isOther ? [`They are from ${originOf(found)}.`] : []),
   ];
 }

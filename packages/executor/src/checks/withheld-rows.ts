@@ -12,6 +12,7 @@ import {
 import type { KeptRows, WithheldNode, Withholding } from "@whorl/state";
 import type { StagedRelation, Survey, Surveyed } from "@whorl/survey";
 import { auditIn, buildsFor, type NodeGroup } from "../lifecycle/node-group.ts";
+import type { UnitMember } from "../lifecycle/unit-member.ts";
 import type { Staging } from "../publish/staging.ts";
 import type { Worker } from "../worker.ts";
 import type { AuditResult } from "./audits.ts";
@@ -21,10 +22,10 @@ const SQL_CONFIG = /^(unique_key|(incremental_)?predicates|merge_\w+|partitions|
 /** In the JSON of such a config: what is more than the names of columns. */
 const EXPRESSION = /[^\w",:[\]{}]/;
 
-/** It differs once anything else has been published under the node's name. */
-export function asPublished({ state }: Survey, node: DataNode): WithheldNode {
-  const { definition, dataVersion, writeId } = state.record(relationOf(node)) ?? {};
-  return { id: node.unique_id, published: [definition, dataVersion, writeId].join(" ") };
+/** `published` changes with each write under the node's name. */
+function asPublished({ state }: Survey, node: DataNode): WithheldNode {
+  const { dataVersion, writeId } = state.record(relationOf(node)) ?? {};
+  return { id: node.unique_id, published: [dataVersion, writeId].join(" ") };
 }
 
 /** State holds no text that may have been made from an environment variable or a secret. */
@@ -57,12 +58,27 @@ function withholdingOf(
     .flatMap(({ build }) => (build && builds.has(build) ? build : []))
     .filter(({ node }) => request.invocation.atomic || audit?.holds.includes(node.unique_id));
   if (held.length === 0) return undefined;
-  const kept = group.members.flatMap(({ build }) => {
-    const staged = build && result.staged?.get(request.engine.dialect.key(build.surveyed.relation));
-    return staged && evidence ? keptRowsOf(worker, build.surveyed, staged, evidence) : [];
+  const stagedAs = ({ build }: UnitMember): StagedRelation | undefined =>
+    build && result.staged?.get(request.engine.dialect.key(build.surveyed.relation));
+  // The audit reads through views, but nothing that a staged table was made from. An atomic build stages far more.
+  const read = new Set(audit?.needs);
+  for (const member of read)
+    if (stagedAs(member)?.kind !== "table") for (const parent of member.after) read.add(parent);
+  const kept = group.members.flatMap((member) => {
+    const [{ build }, staged] = [member, read.has(member) && stagedAs(member)];
+    return build && staged && evidence ? keptRowsOf(worker, build.surveyed, staged, evidence) : [];
   });
   const isStored = Boolean(result.audit) && storesFailures(result.node, request.invocation);
-  return { held: held.map(({ node }) => asPublished(survey, node)), kept, isStored };
+  const hasChange = held.some(({ isSameView }) => !isSameView);
+  return {
+    held: held.map(({ node, isSameView }) => ({
+      ...asPublished(survey, node),
+      isSameView: (hasChange && isSameView) || undefined,
+    })),
+    kept,
+    hasBadRows: Boolean(result.outcome.failures),
+    isStored,
+  };
 }
 
 async function append(
@@ -92,19 +108,29 @@ export async function noteWithheld(
   worker.request.emit({ kind: "log", level: "info", text });
 }
 
-/** Ends each withholding whose nodes this run has built or found up to date, or whose audit has passed on their new rows. */
+/** None, once only unchanged views are left. */
+export function stillHolding<Noted extends WithheldNode>(held: readonly Noted[]): readonly Noted[] {
+  return held.some(({ isSameView }) => !isSameView) ? held : [];
+}
+
+/**
+ * Takes a node out of a withholding if this run has built it or found it up to date, or if the audit has passed on its new
+ * rows. The withholding ends with its last node.
+ */
 export async function endWithholdings(worker: Worker, results: readonly NodeResult[]): Promise<void> {
   const { state, relationIndex } = worker.survey;
   const open = state.withholdings(relationIndex.home);
-  if (open.size === 0) return;
+  // Such a build succeeds without the rows that were withheld.
+  if (open.size === 0 || worker.request.invocation.empty) return;
   const statuses = new Map(results.map(({ node, status }) => [node.unique_id, status]));
-  const ended = [...open].filter(([audit, { held }]) =>
-    held.every(({ id }) => statuses.get(id) === "success" || (statuses.has(id) && statuses.get(audit) === "pass")),
-  );
-  await append(
-    worker,
-    ended.map(([audit]) => [audit, undefined]),
-  );
+  const changed = [...open].flatMap(([audit, withholding]) => {
+    const isFreed = (id: string): boolean =>
+      statuses.get(id) === "success" || (statuses.has(id) && statuses.get(audit) === "pass");
+    const held = stillHolding(withholding.held.filter(({ id, isSameView }) => isSameView || !isFreed(id)));
+    if (held.length === withholding.held.length) return [];
+    return [[audit, held.length > 0 ? { ...withholding, held } : undefined] as const];
+  });
+  await append(worker, changed);
 }
 
 /** The nodes under whose names nothing has been published since they were noted. */
