@@ -35,6 +35,45 @@ test("a terminal gets the first five bad rows, and no file does", async () => {
   }
 });
 
+test("`test` shows the published rows that it failed on, and not those that a build withheld", async () => {
+  const p = await orchard(["plum"], 100);
+  await p.ok("run", PLAIN);
+  await p.sql("insert into @fruits values ('quince', null)");
+  expect((await p.run("build", PLAIN)).stdout).toContain("quince");
+  const { stdout } = await p.run("test", PLAIN);
+  expect([stdout.includes("plum"), stdout.includes("quince")]).toEqual([true, false]);
+});
+
+/** Where the pattern's match starts, in the lines that have one. */
+const starts = (text: string, pattern: RegExp) => text.split("\n").flatMap((line) => pattern.exec(line)?.index ?? []);
+
+test.each([60, 80, 100])("in %i columns, times line up and a reason stays in one piece", async (columns) => {
+  const p = await orchard(["plum"], columns);
+  p.write({ "models/after.sql": "select * from {{ ref('m') }}" });
+  await p.ok("run", PLAIN);
+  p.write({ "models/m.sql": table("select fruit, price from main.fruits") });
+  const [, lines = ""] = (await p.run("build", { ...PLAIN, CI: "1" })).stdout.split("\n\n");
+  const [first, ...others] = starts(lines, /\d\.\d\ds/);
+  expect([...new Set(others)]).toEqual([first]);
+  expect(lines).toMatch(columns < 80 ? / its SQL changed$/m : /WITHHELD .* its SQL changed$/m);
+  expect(lines).toMatch(/FAIL .* 1 row$/m);
+});
+
+test("names line up after a long kind", async () => {
+  const files = {
+    "macros/own.sql": `{% materialization insert_by_period, default %}
+      {% call statement('main') %}create table {{ this }} as {{ sql }}{% endcall %}{{ return({'relations': [this]}) }}
+    {% endmaterialization %}`,
+    "models/m_own.sql": "{{ config(materialized='insert_by_period') }} select 1 as id",
+    "models/m_view.sql": "select 1 as id",
+  };
+  const p = project({ engine: "sqlite", files });
+  for (const command of ["plan", "build"]) {
+    const [first, ...others] = starts((await p.ok(command)).stdout, /m_own|m_view/);
+    expect(others[0], command).toBe(first);
+  }
+});
+
 test.each([
   ["a pipe", undefined, "build", {}],
   ["JSON events", 100, "build --log-format json", {}],

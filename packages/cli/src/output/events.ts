@@ -1,17 +1,21 @@
 // Prints the events of a command.
-import { describedEffect, labelOf, noticeText, type Project, placeText } from "@whorl/core";
+import { describedEffect, labelOf, type Node, noticeText, type Project, placeText } from "@whorl/core";
 import type { CommandEvent } from "@whorl/workspace";
 import type { Context } from "../command.ts";
 import { printBadRows } from "../report/bad-rows.ts";
+import { type Columns, columnsFor } from "../report/columns.ts";
 import { freshnessLine } from "../report/dbt-lines.ts";
 import { logAdapter, nodeInfo } from "../report/json-events.ts";
 import { numberedLine } from "../report/lines.ts";
 import { nextCommands } from "../report/next-commands.ts";
+import { KIND_WIDTH, kindWord } from "../report/node-names.ts";
 import { printPreview } from "../report/preview.ts";
 import { Reporter } from "../report/reporter.ts";
 import { plainText } from "../report/table.ts";
 
+/** A staging table's name fits. A narrow terminal gives it less, to keep room for the other columns. */
 const NAME_WIDTH = 44;
+const OTHER_COLUMNS = 48;
 const FRESHNESS = {
   pass: { word: "PASS", colour: "green", level: "info" },
   warn: { word: "WARN", colour: "yellow", level: "warn" },
@@ -19,10 +23,15 @@ const FRESHNESS = {
   "runtime error": { word: "ERROR", colour: "red", level: "error" },
 } as const;
 
+function sourcesOf(project: Project | undefined): Node[] {
+  return [...(project?.nodes.values() ?? [])].filter((node) => node.resource_type === "source");
+}
+
 export function eventPrinter(context: Omit<Context, "call">): (event: CommandEvent) => void {
   const { args, host, printer } = context;
   let reporter: Reporter | undefined;
   let project: Project | undefined;
+  let sourceColumns: Columns | undefined;
   return (event) => {
     switch (event.kind) {
       case "loaded":
@@ -80,7 +89,8 @@ export function eventPrinter(context: Omit<Context, "call">): (event: CommandEve
         const { source, status, detail, index, total } = event;
         const { word, colour, level } = FRESHNESS[status];
         const line = { index, total, kind: "source", name: labelOf(source), status: [word, colour], detail } as const;
-        printer.line({ level, text: numberedLine(line, printer), only: "text" });
+        sourceColumns ??= columnsFor(sourcesOf(project), context.command, total, printer);
+        printer.line({ level, text: numberedLine(line, sourceColumns), only: "text" });
         return printer.event(level, "LogFreshnessResult", freshnessLine(event), {
           ...{ status, index, total, source_name: source.source_name, table_name: source.name },
           ...{ execution_time: event.elapsed / 1000, node_info: nodeInfo(source, status) },
@@ -93,7 +103,8 @@ export function eventPrinter(context: Omit<Context, "call">): (event: CommandEve
       }
       case "pruned": {
         const { outcome, type, name, notes } = event;
-        const columns = `${outcome.padEnd(10)} ${type.replace("_", " ").padEnd(6)} ${name.padEnd(NAME_WIDTH)}`;
+        const nameWidth = Math.min(NAME_WIDTH, printer.width - OTHER_COLUMNS);
+        const columns = `${outcome.padEnd(10)} ${kindWord(type).padEnd(KIND_WIDTH)} ${name.padEnd(nameWidth)}`;
         return printer.report(plainText(`  ${columns}  ${notes.filter(Boolean).join("; ")}`.trimEnd()));
       }
     }

@@ -6,6 +6,8 @@ const COMMAND = /(?:^\s*| {2}|: )whorl [a-z](?![^'"]* {2}|.*[^ .]\.$)/;
 /** Each with the spaces before it. A shell's word may hold quoted spaces, and a command within a sentence stays whole. */
 const SHELL_WORDS = / *(?:'[^']*'|"[^"]*"|\\.|[^ ])+/g;
 const WORDS = / *(?:'whorl [^']*'|`whorl [^`]*`|[^ ])+/g;
+/** Two spaces or more separate the columns of a line. */
+const CELLS = / *[^ ]+(?: [^ ]+)*/g;
 const LEAST_ROOM = 24;
 const DEEPEST_INDENT = 40;
 const CONTINUATION = " \\";
@@ -21,6 +23,14 @@ function indentOf(line: string, width: number): number {
   return columns.findLast((column) => column <= Math.min(width - LEAST_ROOM, DEEPEST_INDENT)) ?? 2;
 }
 
+/** What is not to be broken: a column's text, such as a reason, if it fits in `room`; or else each of its words. */
+function piecesOf(prose: string, room: number, width: number): string[] {
+  return (prose.match(CELLS) ?? []).flatMap((cell) => {
+    if (widthOf(cell.trimStart()) <= room) return cell;
+    return (cell.match(WORDS) ?? []).flatMap((word) => (widthOf(word) > width ? (word.match(/ *[^ ]+/g) ?? []) : word));
+  });
+}
+
 function wrapLine(line: string, width: number): string {
   if (widthOf(line) <= width || /^\s*\|/.test(line)) return line;
   const found = COMMAND.exec(line);
@@ -28,11 +38,9 @@ function wrapLine(line: string, width: number): string {
   if (found && process.platform === "win32") return line;
   const start = found ? line.indexOf("whorl ", found.index) : line.length;
   const prose = line.slice(0, start).trimEnd();
-  const inProse = (prose.match(WORDS) ?? []).flatMap((word) =>
-    widthOf(word) > width ? (word.match(/ *[^ ]+/g) ?? []) : word,
-  );
-  const words = [...inProse, ...(line.slice(prose.length).match(SHELL_WORDS) ?? [])];
   const indent = indentOf(line, width);
+  const inProse = piecesOf(prose, width - indent, width);
+  const words = [...inProse, ...(line.slice(prose.length).match(SHELL_WORDS) ?? [])];
   const lines: string[] = [];
   let current = "";
   for (const [at, word] of words.entries()) {

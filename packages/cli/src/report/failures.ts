@@ -1,8 +1,8 @@
 // The account of each failure, and each warning, that follows a build's numbered lines.
 import { type Failure, labelOf, type NodeResult, placeText, WITHHELD } from "@whorl/core";
 import type { Paint } from "../output/printer.ts";
-import { kindOf } from "./lines.ts";
 import type { NextCommands } from "./next-commands.ts";
+import { kindOf } from "./node-names.ts";
 import { tableLines } from "./table.ts";
 
 const MOST_ROWS = 20;

@@ -15,7 +15,8 @@ import {
 import type { Printer } from "../output/printer.ts";
 import { VERSION } from "../version.ts";
 import { faultHeading } from "./dbt-lines.ts";
-import { kindOf, nodeLine } from "./lines.ts";
+import { nodeLine } from "./lines.ts";
+import { kindOf } from "./node-names.ts";
 
 const RESULT_EVENTS: Readonly<Record<string, string>> = {
   model: "LogModelResult",
@@ -86,7 +87,7 @@ export function logResult(printer: Printer, result: NodeResult, index: number, t
   printer.event(
     hasFailed(result) ? "error" : status === "warn" ? "warn" : "info",
     STATUS_EVENTS[status] ?? RESULT_EVENTS[node.resource_type] ?? "LogNodeResult",
-    nodeLine(result, index, total, printer).trim().replace(/ +/g, " "),
+    nodeLine(result, index, total, { paint: printer.paint, kind: 0, name: 0, status: 0 }).trim().replace(/ +/g, " "),
     {
       ...{ node_info, name: node.name, description: `${kindOf(node)} ${labelOf(node)}`, status, index, total },
       ...{ execution_time: entry.execution_time, num_failures, group: groupOf(node, project) },

@@ -11,22 +11,13 @@ import {
   UNCHANGED,
   WITHHELD,
 } from "@whorl/core";
-import type { Colour, Paint, Style } from "../output/printer.ts";
+import type { Colour } from "../output/printer.ts";
+import { CHECK_INDENT, type Columns } from "./columns.ts";
+import { checkName, kindOf } from "./node-names.ts";
 
 export { counted, grouped } from "@whorl/core";
 
-/** On a narrow terminal the status moves left, to leave room for itself, a time and a count of rows. */
-const STATUS_COLUMN = { usual: 73, least: 43, room: 34 };
-const KIND_WIDTH = 10;
 const MOST_REASONS = 2;
-const KINDS: Readonly<Record<string, string>> = {
-  test: "audit",
-  unit_test: "test",
-  operation: "hook",
-  sql_operation: "query",
-};
-/** An incremental model is a table; its strategy is printed after its name. */
-const MATERIALIZATIONS: Readonly<Record<string, string>> = { incremental: "table", materialized_view: "mat. view" };
 
 const STATUSES = {
   success: ["OK", "green"],
@@ -47,12 +38,6 @@ export function isBystander({ code, failure }: NodeResult): boolean {
   return code === WITHHELD && !failure;
 }
 
-export function kindOf(node: Node): string {
-  const { resource_type: type, config } = node;
-  if (type !== "model") return KINDS[type] ?? type;
-  return MATERIALIZATIONS[config.materialized ?? ""] ?? config.materialized ?? type;
-}
-
 function statusOf(result: NodeResult): readonly [string, Colour] {
   if (isUnchanged(result)) return [UNCHANGED, "dim"];
   if (result.code === WITHHELD) return [WITHHELD, "red"];
@@ -64,11 +49,19 @@ export function seconds(milliseconds: number): string {
   return `${(milliseconds / 1000).toFixed(2)}s`;
 }
 
-function row(left: string, [word, colour]: readonly [string, Colour], right: string, { paint, width }: Style): string {
-  const { usual, least, room } = STATUS_COLUMN;
-  const column = Math.max(least, Math.min(usual, width - room));
-  const gap = right ? " ".repeat(Math.max(2, 7 - word.length)) : "";
-  return `${left.padEnd(column - 1)} ${paint(colour, word)}${gap}${right}`;
+function row(left: string, [word, colour]: readonly [string, Colour], right: string, columns: Columns): string {
+  const gap = right ? " ".repeat(2 + Math.max(0, WITHHELD.length - word.length)) : "";
+  return `${left.padEnd(columns.status - 1)} ${columns.paint(colour, word)}${gap}${right}`;
+}
+
+/** The kind, padded up to the name. */
+function kindCell(kind: string, columns: Columns): string {
+  return `${kind} `.padEnd(columns.name - columns.kind);
+}
+
+/** Text that stands beneath a node's line. */
+export function beneath(text: string, columns: Columns): string {
+  return " ".repeat(columns.kind + CHECK_INDENT) + text;
 }
 
 function timeOf(result: NodeResult): string {
@@ -112,59 +105,47 @@ interface NumberedLine {
   readonly detail: string;
 }
 
-export function numberedLine({ index, total, kind, name, status, detail }: NumberedLine, style: Style): string {
-  const number = `${index}/${total}`.padStart(Math.max(7, 2 * String(total).length + 1));
-  return row(`${number}  ${kind.padEnd(KIND_WIDTH - 1)} ${name}`, status, detail, style);
+export function numberedLine({ index, total, kind, name, status, detail }: NumberedLine, columns: Columns): string {
+  return row(`${index}/${total}  `.padStart(columns.kind) + kindCell(kind, columns) + name, status, detail, columns);
 }
 
-export function nodeLine(result: NodeResult, index: number, total: number, style: Style): string {
+export function nodeLine(result: NodeResult, index: number, total: number, columns: Columns): string {
   const reason = why(result);
   const details = [
     timeOf(result),
     rowsWritten(result),
     costOf(result),
     badRows(result),
-    reason && style.paint("dim", reason),
+    reason && columns.paint("dim", reason),
   ];
   const [kind, name] = [kindOf(result.node), withNote(labelOf(result.node), result)];
   return numberedLine(
     { index, total, kind, name, status: statusOf(result), detail: details.filter(Boolean).join("  ") },
-    style,
+    columns,
   );
 }
 
-export function effectLines({ effects = [] }: NodeResult, paint: Paint): string[] {
-  return effects.map((effect) => " ".repeat(11) + paint("yellow", effectText(effect)));
-}
-
-/** Beneath its own node, a generic audit needs only its kind and column. One that was given a name keeps it. */
-function checkName({ node }: NodeResult, subject: Node): string {
-  if (node.resource_type !== "test" || !node.test_metadata) return node.name;
-  const { name } = node.test_metadata;
-  if (!node.name.includes(name)) return node.name;
-  const declaredOn =
-    node.whorl.subject === subject.unique_id ? undefined : node.whorl.subject?.split(".").slice(2).join(".");
-  const about = [declaredOn, node.column_name].filter(Boolean).join(".");
-  return about ? `${name} (${about})` : name;
+export function effectLines({ effects = [] }: NodeResult, columns: Columns): string[] {
+  return effects.map((effect) => beneath(columns.paint("yellow", effectText(effect)), columns));
 }
 
 /** Unit tests, then audits of each batch, then audits of the whole. */
-export function checkLines(checks: readonly NodeResult[], subject: Node, style: Style): string[] {
+export function checkLines(checks: readonly NodeResult[], subject: Node, columns: Columns): string[] {
   const left = (kind: string, check: NodeResult): string =>
-    `${" ".repeat(11)}${kind.padEnd(KIND_WIDTH)}${withNote(checkName(check, subject), check)}`;
+    beneath(kindCell(kind, columns) + withNote(checkName(check.node, subject.unique_id), check), columns);
   const whole = (check: NodeResult): string =>
     row(
       left(check.final ? "audit (f)" : kindOf(check.node), check),
       statusOf(check),
       [timeOf(check), costOf(check), badRows(check)].filter(Boolean).join("  "),
-      style,
+      columns,
     );
   const deltas = checks.flatMap((check) => {
     if (!check.delta) return [];
     const { passed, total } = check.delta;
     const status = passed === total ? (["PASS", "green"] as const) : statusOf(check);
     const detail = check.final ? `${passed}/${total}` : `${passed}/${total}  ${timeOf(check)}`;
-    return row(left("audit (d)", check), status, detail, style);
+    return row(left("audit (d)", check), status, detail, columns);
   });
   const isUnit = (check: NodeResult): boolean => check.node.resource_type === "unit_test";
   // An audit that stopped a batch never ran on the whole table.

@@ -1,19 +1,12 @@
 // The commands that a report offers for pasting, with the flags that they need to find the same project and run.
 import { relative } from "node:path";
-import type { Invocation, Project } from "@whorl/core";
+import { type Invocation, type Project, shellWord } from "@whorl/core";
 import type { Context } from "../command.ts";
 
 export interface NextCommands {
   /** `waived` are the unique ids of audits. */
   retry(waived?: readonly string[]): string;
   showFailures(audit: string): string;
-}
-
-/** For a command that the user is to paste. */
-export function shellWord(text: string): string {
-  if (/^[\w./\\:-]+$/.test(text)) return text;
-  // Windows knows only double quotes, but other shells expand these inside them.
-  return !/["$`!]/.test(text) ? `"${text}"` : `'${text.replaceAll("'", "'\\''")}'`;
 }
 
 /** Two audits can share a name, and then only the unique id tells them apart. */

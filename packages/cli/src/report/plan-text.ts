@@ -15,22 +15,27 @@ import {
 import type { Plan, PlannedNode } from "@whorl/workspace";
 import { structuredPatch } from "diff";
 import type { Colour, Paint } from "../output/printer.ts";
-import { counted, kindOf } from "./lines.ts";
+import { counted } from "./lines.ts";
+import { kindOf, widestKind } from "./node-names.ts";
 
 const COLOURS: Readonly<Record<Action["kind"], Colour>> = { build: "green", wait: "yellow", skip: "dim" };
-const NAME_WIDTH = 44;
+/** A longer name pushes only its own reason to the right. */
+const WIDEST_NAME = 40;
 const NAMED = 5;
 const MARGIN = " ".repeat(9);
 
-function mainLine(planned: PlannedNode, paint: Paint): string {
-  const { node, action, note, failure } = planned;
+function nameOf({ node, note }: PlannedNode, kindWidth: number): string {
+  return `${isCheck(node) ? "  " : ""}${kindOf(node).padEnd(kindWidth)} ${labelOf(node)}${note ? `  (${note})` : ""}`;
+}
+
+/** `name` has the node's kind before it, and is padded. */
+function mainLine({ node, action, failure }: PlannedNode, name: string, paint: Paint): string {
   const verb = action.kind === "build" && isCheck(node) ? "run" : actionWord(action);
   const word = failure ? paint("red", "error") : paint(COLOURS[action.kind], verb.padEnd(5));
-  const name = `${isCheck(node) ? "  " : ""}${kindOf(node).padEnd(9)} ${labelOf(node)}${note ? `  (${note})` : ""}`;
   const why = failure
     ? `${failure.place ? `${placeText(failure.place)}: ` : ""}${failure.message}`
     : action.reasons.map(reasonText).join("; ");
-  return `  ${word}  ${name.padEnd(NAME_WIDTH)}  ${why}`;
+  return `  ${word}  ${name}  ${why}`;
 }
 
 function sqlDifference({ node, sql, previousSql, previousTemplate }: PlannedNode, paint: Paint): string[] {
@@ -58,10 +63,13 @@ function detailLines(planned: PlannedNode, verbose: boolean, paint: Paint): stri
   return lines.map((line) => MARGIN + line);
 }
 
-function orphanLines({ orphans }: Plan, paint: Paint): string[] {
+function orphanLines({ orphans }: Plan, kindWidth: number, paint: Paint): string[] {
   return orphans.flatMap(({ nodeId, effect }) => {
     const { type, name } = partsOfId(nodeId);
-    return [`  ${paint("dim", "left ")}  ${type.padEnd(9)} ${name}`, MARGIN + paint("yellow", effectText(effect))];
+    return [
+      `  ${paint("dim", "left ")}  ${type.padEnd(kindWidth)} ${name}`,
+      MARGIN + paint("yellow", effectText(effect)),
+    ];
   });
 }
 
@@ -99,13 +107,18 @@ export function planLines(plan: Plan, project: Project, verbose: boolean, paint:
   const isImplied = ({ action, under, failure }: PlannedNode): boolean =>
     !failure && (action.kind === "skip" || (under !== undefined && actions.get(under) === action.kind));
   const shown = plan.nodes.filter((planned) => verbose || !isCheck(planned.node) || !isImplied(planned));
+  const kindWidth = widestKind(shown.map(({ node }) => node));
+  const width = shown
+    .map((planned) => nameOf(planned, kindWidth).length)
+    .reduce((most, length) => (length <= kindWidth + WIDEST_NAME ? Math.max(most, length) : most), 0);
+  const lineOf = (planned: PlannedNode): string => mainLine(planned, nameOf(planned, kindWidth).padEnd(width), paint);
   const others = plan.nodes.filter(({ node }) => !isCheck(node));
   const checks = plan.nodes.filter(({ node }) => isCheck(node));
   return [
     `Plan for the target '${project.target.name}':`,
     "",
-    ...shown.flatMap((planned) => [mainLine(planned, paint), ...detailLines(planned, verbose, paint)]),
-    ...orphanLines(plan, paint),
+    ...shown.flatMap((planned) => [lineOf(planned), ...detailLines(planned, verbose, paint)]),
+    ...orphanLines(plan, kindWidth, paint),
     "",
     `Nodes: ${tally(others, "build")}.`,
     ...(checks.length > 0 ? [`Checks: ${tally(checks, "run")}.`] : []),

@@ -2,10 +2,11 @@
 import { type BadRows, hasFailed, labelOf, type Node, type NodeResult, type Project } from "@whorl/core";
 import type { Printer } from "../output/printer.ts";
 import { previewLines } from "./bad-rows.ts";
+import { type Columns, columnsFor } from "./columns.ts";
 import { failureLines, TEXT_COLUMN } from "./failures.ts";
 import { type EndedRun, printEnding, printHeading, printUnchanged, someOf } from "./frame.ts";
 import { logFault, logResult, nodeInfo } from "./json-events.ts";
-import { checkLines, effectLines, isBystander, isUnchanged, nodeLine } from "./lines.ts";
+import { beneath, checkLines, effectLines, isBystander, isUnchanged, nodeLine } from "./lines.ts";
 import type { NextCommands } from "./next-commands.ts";
 
 export interface ReportOptions {
@@ -27,6 +28,7 @@ export class Reporter {
   /** By the audit's unique id. */
   readonly #badRows = new Map<string, BadRows>();
   #run: EndedRun | undefined;
+  #laidOut: Columns | undefined;
   #total = 0;
   #done = 0;
   #printed = false;
@@ -36,15 +38,23 @@ export class Reporter {
     private readonly options: ReportOptions,
   ) {}
 
+  /** Worked out for the first line, so never in a build that has none. */
+  get #columns(): Columns {
+    const { project, command } = this.options;
+    this.#laidOut ??= columnsFor([...project.nodes.values()], command, this.#total, this.printer);
+    return this.#laidOut;
+  }
+
   began(total: number, concurrency: number): void {
     this.#total = total;
+    this.#laidOut = undefined;
     printHeading(this.printer, this.options.command, concurrency);
   }
 
   progress(node: Node, progress: string): void {
     const text = `${labelOf(node)}: ${progress}`;
     this.#running.set(node.unique_id, text);
-    if (!this.#spin()) this.printer.info(this.printer.paint("dim", `${" ".repeat(11)}${text}`));
+    if (!this.#spin()) this.printer.info(this.printer.paint("dim", beneath(text, this.#columns)));
   }
 
   keepBadRows(found: BadRows): void {
@@ -161,9 +171,9 @@ export class Reporter {
     }
     this.#printed = true;
     const lines = [
-      nodeLine(result, this.#done, this.#total, this.printer),
-      ...effectLines(result, this.printer.paint),
-      ...checkLines(shown, result.node, this.printer),
+      nodeLine(result, this.#done, this.#total, this.#columns),
+      ...effectLines(result, this.#columns),
+      ...checkLines(shown, result.node, this.#columns),
     ];
     this.printer.line({ level: "info", text: lines.join("\n"), only: "text" });
   }

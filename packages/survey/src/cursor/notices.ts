@@ -1,5 +1,5 @@
 // Warns of the windows that a build leaves as they are although rows may be missing or wrong, and gives the cure.
-import { labelOf } from "@whorl/core";
+import { labelOf, shellWord } from "@whorl/core";
 import {
   backfillsFor,
   type Position,
@@ -12,10 +12,6 @@ import {
 import type { CursorScope } from "./scope.ts";
 
 const SHOWN_WINDOWS = 4;
-
-function shellWord(text: string): string {
-  return /^[\w.:/+-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
-}
 
 /** A name also selects a package or a folder that has it, and each version of a model. */
 function selectorOf({ context, node }: CursorScope): string {
