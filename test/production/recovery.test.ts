@@ -4,11 +4,8 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { splitWords } from "../../packages/jobs/src/config/command.ts";
 import { listen } from "../../packages/jobs/test/webhook.ts";
-import { site } from "./site.ts";
+import { COUNTER, job, site } from "./site.ts";
 
-const job = (fields: object) => ({ "jobs.yml": { jobs: [{ name: "nightly", ...fields }] } });
-/** It gains a row each time that it runs. */
-const COUNTER = "{{ config(materialized='incremental', incremental_strategy='append') }} select random() as r";
 const AUDITED = {
   "models/prices.sql": "select 'plum' as fruit, null as price union all select 'fig', null",
   "models/menu.sql": "select fruit from {{ ref('prices') }}",
@@ -47,7 +44,7 @@ test("an alert names what failed and who is waiting, and each of its commands wo
   ]);
   expect(alert.checks).toMatchObject([{ name: "not_null_prices_price", kind: "audit", status: "fail", failures: 2 }]);
   expect(JSON.stringify(alert) + failed.output).not.toMatch(/plum|whorl retry|Retry 1/);
-  expect(failed.output).toContain("whorl job retry nightly --waive not_null_prices_price");
+  expect(failed.output).toContain("whorl job retry nightly --target prod --waive not_null_prices_price");
   expect((await shop.ok(commandTo(alert.text, "see the bad rows"))).stdout).toContain("plum");
 
   // Neither a retry that fails again nor one that cannot read the project loses the place.
@@ -179,4 +176,39 @@ test("a deployed project's run tells how to see its bad rows", async () => {
   shop.write({ "models/prices.yml": null });
   const { output } = await shop.run("job run nightly");
   expect((await shop.ok(commandTo(output, "see the bad rows"))).stdout).toContain("plum");
+});
+
+test("the command for the bad rows names the target of the step that failed, and the alert its home", async () => {
+  const hook = await listen();
+  const steps = ["run -s other -t dev", "build -s prices"];
+  const shop = site({ ...AUDITED, ...job({ steps, notify: [{ webhook: hook.url }] }) });
+  await shop.run("job run nightly", { DBT_TARGET: "prod" });
+  const [{ text }] = hook.bodies;
+  expect(commandTo(text, "see the bad rows").slice(-2)).toEqual(["--target", "prod"]);
+  expect(text).toMatch(/with WHORL_HOME=.*\.whorl"?:/);
+});
+
+test("a warning outlasts a later compile, and a retry", async () => {
+  const shop = site({
+    ...job({ steps: ["test -s doubt", "compile", "run -s other"] }),
+    "tests/doubt.sql": "{{ config(severity='warn') }} select 1 as n",
+    "models/other.sql": "select * from nowhere",
+  });
+  await shop.run("job run nightly");
+  shop.write({ "models/other.sql": "select 1 as n" });
+  expect((await shop.ok("job retry nightly")).output).toMatch(/Warning in .*1 audit warned/);
+});
+
+test.each([
+  ["only a hook failed", "build -s counter", { "on-run-end": ["select * from nowhere"] }],
+  ["it wrote no results", "build -s counter prices --no-write-json", {}],
+])("`retries` builds nothing twice where %s", async (_, step, config) => {
+  const shop = site({
+    ...AUDITED,
+    ...job({ steps: [step], retries: 1, retry_delay: 1 }),
+    "models/counter.sql": COUNTER,
+    "dbt_project.yml": { name: "shop", profile: "shop", ...config },
+  });
+  expect((await shop.run("job run nightly")).output).toContain("is not tried again");
+  expect(await shop.rows("counter")).toHaveLength(1);
 });

@@ -10,6 +10,10 @@ const MODELS = {
   "models/schema.yml": { models: [{ name: "customers", columns: [{ name: "id", data_tests: ["unique"] }] }] },
 };
 
+export const job = (fields: object) => ({ "jobs.yml": { jobs: [{ name: "nightly", ...fields }] } });
+/** It gains a row each time that it runs. */
+export const COUNTER = "{{ config(materialized='incremental', incremental_strategy='append') }} select random() as r";
+
 export function site(files: Files = {}, engine = "sqlite") {
   const shop = project({ engine, files: { ...MODELS, ...files }, config: { models: { "+materialized": "table" } } });
   const path = `warehouse.${engine}`;

@@ -25,3 +25,11 @@ test("retry replays the stored invocation, with its vars, on the node that faile
   expect((await p.ok("retry")).ran).toEqual(["scaled"]);
   expect(await p.rows("scaled")).toEqual([[3]]);
 });
+
+test("job retry takes up a failed run, though none of its settings were kept", async () => {
+  const p = storedHome();
+  await p.sql("create table arrivals as select 2 as n");
+  const { output } = await p.ok("job retry building");
+  expect(output).toContain("It goes on with the nodes that it left unfinished.");
+  expect(await p.rows("scaled")).toHaveLength(1);
+});

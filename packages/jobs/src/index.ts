@@ -1,6 +1,6 @@
 // Jobs, deployed projects and the history of their runs.
 
-export { findingLines } from "./alerts/account.ts";
+export { findingLines } from "./alerts/findings-text.ts";
 export type { StepFlags } from "./config/command.ts";
 export { findJob, type Job, readJobs } from "./config/jobs-file.ts";
 export { execute } from "./execute.ts";

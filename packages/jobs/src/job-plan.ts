@@ -9,9 +9,9 @@ import { needsPackages, readProjectFolders } from "./config/project-folders.ts";
 import { renderText, sqlOf } from "./config/template.ts";
 import { checkDbtVersion, withPlace } from "./config/values.ts";
 import { deployedOrigin, depsCommand } from "./execute.ts";
+import { settingsOf } from "./run/keep-settings.ts";
 import { preflight } from "./run/perform.ts";
 import type { JobStep, RunPlan, Services } from "./run/plan.ts";
-import { settingsOf } from "./run/resume.ts";
 import { knownVariables } from "./run/variables.ts";
 import { type Defaults, getDeployment } from "./store/projects.ts";
 import type { RunSubject } from "./store/runs.ts";
@@ -39,7 +39,7 @@ async function planOf(job: Job, services: Services): Promise<RunPlan> {
     dataDir,
     baseDir: job.dir,
     fallbackDir: job.dir,
-    steps: steps.map((step) => ({ ...step, command: withRunFlags(step.command) })),
+    steps: steps.map((step) => ({ ...step, command: withRunFlags(step.command), written: step.command })),
     connection: connectionOf(withRunFlags(leadingStep(job))),
     environment: job.environment ?? defaults.environment,
     envVars: new Map(envVars),
@@ -51,7 +51,7 @@ async function planOf(job: Job, services: Services): Promise<RunPlan> {
     retries: job.retries,
   };
   await preflight(plan, services);
-  return { ...plan, settings: settingsOf(plan, steps, services) };
+  return { ...plan, settings: settingsOf(plan, services) };
 }
 
 /** Throws what would keep the job from starting, with its place in jobs.yml. */

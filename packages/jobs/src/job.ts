@@ -49,7 +49,8 @@ export async function asOnlyRun<T extends RunOutcome | string>(
 export async function reportCutOffRuns(job: Job, services: Services): Promise<void> {
   const { store, emit } = services;
   for (const run of await claimCutOffRuns(store, subjectOf(job))) {
-    const ended = describeEnding(store, run, findingsOf(store, run.id, await stepsOf(store, run.id)));
+    const steps = await stepsOf(store, run.id);
+    const ended = describeEnding(store, run, steps, findingsOf(store, run.id, steps));
     emit({ type: "run-ended", ...ended });
     await alert(job, ended, services);
   }

@@ -1,15 +1,16 @@
 // `whorl job retry`: a new run of a job, which goes on from the step at which its last one stopped.
 
-import { didYouMean, type Environment } from "@whorl/core";
-import type { StepFlags } from "./config/command.ts";
+import { createMask, didYouMean, shellWord } from "@whorl/core";
+import { type StepFlags, titleOf } from "./config/command.ts";
 import type { Job } from "./config/jobs-file.ts";
 import { refuse } from "./config/values.ts";
 import { mergeVars } from "./config/vars.ts";
 import { asOnlyRun } from "./job.ts";
 import { checkedPlan, subjectOf } from "./job-plan.ts";
+import { hashOfStep } from "./run/keep-settings.ts";
 import { perform, type RunOutcome } from "./run/perform.ts";
-import type { JobStep, Resumption, RunPlan, Services } from "./run/plan.ts";
-import { TARGET_VARIABLES } from "./run/resume.ts";
+import { FIRST_POSITION, type JobStep, listedSteps, type Resumption, type RunPlan, type Services } from "./run/plan.ts";
+import { knownVariables, targetVariables } from "./run/variables.ts";
 import { type ManifestNodes, nodesOf } from "./store/run-manifest.ts";
 import { type RunSettings, readSettings } from "./store/run-settings.ts";
 import { listRuns, type RecordedRun, type RecordedStep, stepsOf } from "./store/runs.ts";
@@ -24,14 +25,17 @@ export function retryJob(job: Job, services: Services): Promise<RunOutcome | str
     if (last.status === "success") return `Nothing to retry: run ${last.id} of ${job.name} succeeded.`;
     const saved = readSettings(services.store, last.id);
     if (!saved && last.trigger === "redirected") refuse(`The target of run ${last.id} was not kept.`, startAgain(job));
-    const env = saved ? withVariablesOf(saved, services.host.env) : services.host.env;
+    const env = { ...services.host.env, ...(saved && targetVariables(saved.variables)) };
     const resumed = { ...services, host: { ...services.host, env }, flags: flagsFor(last, saved, services.flags) };
-    const fresh = await checkedPlan(job, resumed);
-    const resumes = resumptionOf(job, fresh, { runId: last.id, saved, steps: await stepsOf(services.store, last.id) });
+    const destination = saved?.destination;
+    const fresh = await checkedPlan({ ...job, environment: destination?.environment ?? job.environment }, resumed);
+    const steps = await stepsOf(services.store, last.id);
+    const listed = saved?.listed ?? listedByTitle(job, fresh, steps, resumed);
+    const resumes = resumptionOf(job, fresh, { runId: last.id, listed, steps });
     const waive = [services.flags.waive ?? []].flat().map(String);
-    const left = fresh.steps.filter((_, at) => !resumes.done.includes(at + 2));
+    const left = fresh.steps.filter((_, at) => !resumes.done.includes(at + FIRST_POSITION));
     if (waive.length > 0) checkWaivers(waive, left, nodesOf(services.store, last.id));
-    const settings = fresh.settings && { ...fresh.settings, queried: saved?.queried ?? {} };
+    const settings = fresh.settings && { ...fresh.settings, queried: saved?.queried ?? {}, destination };
     return perform(
       { ...fresh, resumes, waive, settings },
       last.trigger === "redirected" ? "redirected" : "retry",
@@ -41,7 +45,7 @@ export function retryJob(job: Job, services: Services): Promise<RunOutcome | str
 }
 
 function startAgain({ name }: Job): string {
-  return `\`whorl job run\` starts ${name} from its first step.`;
+  return `To start from the first step: whorl job run ${shellWord(name)}`;
 }
 
 /** A mistyped waiver is refused before it becomes a failed run, with its alert. Without a manifest, the step checks it. */
@@ -73,10 +77,6 @@ async function lastRun(job: Job, { store, flags }: Services): Promise<RecordedRu
   return there ?? refuse(`No run of ${job.name} had ${words}.`, "Leave that out: a retry goes on where its run was.");
 }
 
-function withVariablesOf({ variables }: RunSettings, env: Environment): Environment {
-  return { ...env, ...Object.fromEntries(TARGET_VARIABLES.map((name) => [name, variables[name]])) };
-}
-
 /** The run's own flags, and over them those typed now. A typed target or profile has only chosen the run. */
 function flagsFor({ id }: RecordedRun, saved: RunSettings | undefined, typed: StepFlags): StepFlags {
   const { target: _target, profile: _profile, vars, ...others } = typed;
@@ -87,26 +87,53 @@ function flagsFor({ id }: RecordedRun, saved: RunSettings | undefined, typed: St
   return vars === undefined ? flags : { ...flags, vars: mergeVars(flags.vars as string | undefined, String(vars)) };
 }
 
+function refuseChanged(job: Job, { position, runId }: RecordedStep): never {
+  return refuse(`Step ${position} of ${job.name} has changed since it succeeded in run ${runId}.`, startAgain(job));
+}
+
+/** A step that was left out of a retry has exit code 0 too. */
+function hasSucceeded(step: RecordedStep): boolean {
+  return step.exitCode === 0;
+}
+
+/** A run without settings has only its titles to show what it ran. Those of the built-in steps show its target. */
+function listedByTitle(
+  job: Job,
+  plan: RunPlan,
+  steps: readonly RecordedStep[],
+  { host }: Services,
+): RunSettings["listed"] {
+  const mask = createMask(knownVariables(plan, host));
+  const isSame = (position: number): boolean => {
+    const written = plan.steps[position - FIRST_POSITION]?.written;
+    return !written || steps[position - 1]?.title === titleOf(written, mask);
+  };
+  const changed = steps.find((step) => hasSucceeded(step) && !isSame(step.position));
+  if (changed) refuseChanged(job, changed);
+  return listedSteps(plan).map(({ position, written }) => ({
+    position,
+    hash: isSame(position) ? hashOfStep(written) : "",
+  }));
+}
+
 interface EarlierRun {
   readonly runId: number;
-  readonly saved: RunSettings | undefined;
+  readonly listed: RunSettings["listed"];
   readonly steps: readonly RecordedStep[];
 }
 
-/** jobs.yml may have been edited since, but not in the steps that have succeeded. An edited step runs whole. */
-function resumptionOf(job: Job, plan: RunPlan, { runId, saved, steps }: EarlierRun): Resumption {
-  // The first step fetches the project, and is in no plan.
-  const earlier = steps.slice(1).map((step, at) => ({
-    position: step.position,
-    isDone: step.exitCode === 0 && step.status !== "cancelled",
-    isSame: (saved?.titles[at] ?? step.title) === plan.settings?.titles[at],
-    planned: plan.steps[at],
-  }));
-  const changed = earlier.find(({ isDone, isSame }) => isDone && !isSame);
-  if (changed)
-    refuse(`Step ${changed.position} of ${job.name} has changed since it succeeded in run ${runId}.`, startAgain(job));
-  const work = earlier.filter(({ planned }) => planned?.isListed && !FILE_STEPS.includes(planned.command[0]));
-  const next = work.find(({ isDone }) => !isDone);
-  const done = work.filter(({ isDone }) => isDone).map(({ position }) => position);
-  return { runId, done, unfinished: next?.isSame ? next.position : undefined };
+/** jobs.yml may have been edited since, but not in the listed steps that have succeeded. An edited step runs whole. */
+function resumptionOf(job: Job, plan: RunPlan, { runId, listed, steps }: EarlierRun): Resumption {
+  const planned = listedSteps(plan);
+  const shift = (planned[0]?.position ?? 0) - (listed[0]?.position ?? 0);
+  const done: number[] = [];
+  for (const [at, { position, hash }] of listed.entries()) {
+    const [step, written] = [steps[position - 1], planned[at]?.written];
+    const isSame = written !== undefined && hashOfStep(written) === hash;
+    if (written && FILE_STEPS.includes(written[0]) && (isSame || step?.exitCode !== 0)) continue;
+    if (!step || !hasSucceeded(step)) return { runId, done, unfinished: isSame ? position + shift : undefined, shift };
+    if (!isSame) refuseChanged(job, step);
+    done.push(position + shift);
+  }
+  return { runId, done, unfinished: undefined, shift };
 }

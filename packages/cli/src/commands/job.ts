@@ -1,5 +1,5 @@
 // `whorl job run`, `retry`, `serve`, `list` and `cancel`: the jobs of jobs.yml.
-import { WhorlError } from "@whorl/core";
+import { shellWord, WhorlError } from "@whorl/core";
 import type { Job } from "@whorl/jobs";
 import type { Command } from "../command.ts";
 import { FOLDER_FLAGS } from "../flags/global.ts";
@@ -12,7 +12,7 @@ function startText({ schedule, after }: Job): string {
 
 function alreadyRunning({ name }: Job): never {
   throw new WhorlError("ALREADY_RUNNING", `${name} is already running.`, {
-    hint: `Wait for it, or end it with \`whorl job cancel ${name}\`.`,
+    hint: `Wait for it, or end it with \`whorl job cancel ${shellWord(name)}\`.`,
   });
 }
 

@@ -35,7 +35,8 @@ export async function withServices<T>(context: Context<object>, work: (services:
       emit: (event) => printRunEvent(event, context),
       flags: runFlags(context),
       flagsOf: flagsOfStep,
-      profileSecrets,
+      profileSecrets: (request) => profileIfReadable(request)?.secrets ?? [],
+      targetOf: (request) => profileIfReadable(request)?.target.name,
       withWarehouse,
     });
   } finally {
@@ -68,12 +69,12 @@ async function withWarehouse<T>(request: QueryRequest, work: (port: QueryPort) =
   }
 }
 
-/** None where the profile cannot be read yet: its variables may be set only where the project runs. */
-function profileSecrets(request: ProfileRequest): readonly string[] {
+/** Undefined where the profile cannot be read yet: its variables may be set only where the project runs. */
+function profileIfReadable(request: ProfileRequest): LoadedProfile | undefined {
   try {
-    return profileFor(request).secrets;
+    return profileFor(request);
   } catch (error) {
-    if (error instanceof WhorlError) return [];
+    if (error instanceof WhorlError) return undefined;
     throw error;
   }
 }

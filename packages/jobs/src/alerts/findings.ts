@@ -112,8 +112,8 @@ function exposureFindings(
     children,
     unbuilt.map(({ id }) => id),
   );
-  const doubted = reachable(children, checks.flatMap(subjectsOf));
-  return [...new Set([...blocked, ...doubted])].flatMap((id) => {
+  const affected = reachable(children, checks.flatMap(subjectsOf));
+  return [...new Set([...blocked, ...affected])].flatMap((id) => {
     const node = id.startsWith("exposure.") && nodes.get(id);
     return node ? { name: node.name, owner: ownerOf(node), blocked: blocked.has(id) } : [];
   });
@@ -121,7 +121,10 @@ function exposureFindings(
 
 /** Where several steps reached a node, the last one counts. */
 export function findingsOf(store: Store, runId: number, steps: readonly RecordedStep[]): Findings {
-  const all = steps.flatMap(({ position }) => resultsOf(store, runId, position));
+  // A check has `success` where it was only compiled, which takes back no verdict.
+  const all = steps
+    .flatMap(({ position }) => resultsOf(store, runId, position))
+    .filter((result) => !(checkKindOf(result) && result.status === "success"));
   // A source may be both loaded and checked.
   const last = new Map(all.map((result) => [`${result.unique_id} ${checkKindOf(result)}`, result]));
   const results = [...last.values()].filter(({ status }) => !["success", "pass", "no-op"].includes(status));

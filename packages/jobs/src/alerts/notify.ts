@@ -23,12 +23,13 @@ export async function notify(job: Job, { run, findings, recovery }: EndedRun, se
   const { host, store, emit } = services;
   const warn = (message: string): void => emit({ type: "warning", message: `The webhook of ${job.name} ${message}` });
   const steps = await stepsOf(store, run.id);
+  const home = host.env.WHORL_HOME && store.home;
   const tell = async (notification: Notification): Promise<void> => {
     const endings = hasWarnings(run) ? ["warn", "success"] : [run.status];
     const ending = endings.find((each): each is Ending => notification.on.includes(each as Ending));
     if (!ending) return;
     const url = webhookOf(notification, host.env);
-    const payload = PAYLOADS[notification.format ?? formatFor(url)]({ run, ending, steps, findings, recovery });
+    const payload = PAYLOADS[notification.format ?? formatFor(url)]({ run, ending, steps, findings, recovery, home });
     await post(url, JSON.stringify(payload), host.signal, (cause, ms) =>
       emit({ type: "notice", message: `The webhook of ${job.name} is tried again in ${ms / 1000} s: ${cause}` }),
     );

@@ -1,9 +1,10 @@
 // An alert as each service's webhooks take it. Names from the project stay text: none can become a mention, a link or markup.
 
+import { shellWord } from "@whorl/core";
 import type { AlertFormat, Ending } from "../config/notifications.ts";
 import { type RecordedRun, type RecordedStep, statusName } from "../store/runs.ts";
-import { findingLines } from "./account.ts";
 import type { Findings } from "./findings.ts";
+import { findingLines } from "./findings-text.ts";
 import type { Advice } from "./recovery.ts";
 
 /** Twelve lines of this many characters, with the commands, stay under the 28 KB of Teams and the 32 KB of Google Chat. */
@@ -16,6 +17,8 @@ export interface Alert {
   readonly steps: readonly RecordedStep[];
   readonly findings: Findings;
   readonly recovery: readonly Advice[];
+  /** WHORL_HOME, if it was set. Without it, the commands would not find the run. */
+  readonly home?: string;
 }
 
 /** A Slack workflow's address takes variables, and no message. */
@@ -30,11 +33,12 @@ function shortened(line: string): string {
   return bytes.length > LONGEST_LINE ? `${bytes.subarray(0, LONGEST_LINE).toString()}…` : line;
 }
 
-function linesOf({ run, findings, recovery }: Alert): [string, ...string[]] {
+function linesOf({ run, findings, recovery, home }: Alert): [string, ...string[]] {
   const headline = `Job ${run.name}, run ${run.id}: ${statusName(run)}.${run.message ? ` ${run.message}` : ""}`;
   const details = findingLines(findings).map(shortened);
   const commands = [...recovery, { to: "read the log", command: `whorl runs show ${run.id}` }];
-  const advice = [`In ${run.scope}:`, ...commands.map(({ to, command }) => `To ${to}: ${command}`)];
+  const place = `In ${run.scope}${home ? `, with WHORL_HOME=${shellWord(home)}` : ""}:`;
+  const advice = [place, ...commands.map(({ to, command }) => `To ${to}: ${command}`)];
   return [shortened(headline), ...details, ...(run.message ? advice : [])];
 }
 

@@ -11,7 +11,7 @@ const TIMEOUT_MS = 10_000;
 interface Refusal {
   /** It shows no more of the address than its host. */
   readonly cause: string;
-  readonly mayPass: boolean;
+  readonly isTemporary: boolean;
   readonly retryAfter?: string | null;
 }
 
@@ -26,11 +26,11 @@ async function postOnce(url: URL, body: string): Promise<Refusal | undefined> {
     if (status < 300) return undefined;
     return {
       cause: `${url.host} answered with HTTP status ${status}.`,
-      mayPass: status === 408 || status === 429 || status >= 500,
+      isTemporary: status === 408 || status === 429 || status >= 500,
       retryAfter: response.headers.get("retry-after"),
     };
   } catch (error) {
-    return { cause: messageOf(error instanceof Error && error.cause ? error.cause : error), mayPass: true };
+    return { cause: messageOf(error instanceof Error && error.cause ? error.cause : error), isTemporary: true };
   }
 }
 
@@ -44,7 +44,7 @@ export async function post(
   for (let tries = 1; ; tries++) {
     const refusal = await postOnce(url, body);
     if (!refusal) return;
-    if (!refusal.mayPass || tries === TRIES || stop.aborted) throw new Error(refusal.cause);
+    if (!refusal.isTemporary || tries === TRIES || stop.aborted) throw new Error(refusal.cause);
     const pause = pauseBeforeRetry(refusal.retryAfter, FIRST_PAUSE_MS * 2 ** (tries - 1), LONGEST_PAUSE_MS);
     onWait(refusal.cause, pause);
     await sleep(pause, undefined, { signal: stop }).catch(() => {

@@ -67,12 +67,12 @@ export function watchOutputs(
   env: Environment,
 ): () => StepOutput[] {
   const paths = outputPaths(command, layout, env);
-  const withStopSignal = (["target", "logs"] as const).map((kind) => {
+  const watched = (["target", "logs"] as const).map((kind) => {
     const folder = resolvePath(projectDir, paths[kind]);
     return { kind, folder, before: stamps(folder) };
   });
   return () =>
-    withStopSignal.map(({ kind, folder, before }) => {
+    watched.map(({ kind, folder, before }) => {
       const files = [...stamps(folder)].filter(([path, stamp]) => stamp !== before.get(path)).map(([path]) => path);
       return { kind, folder, files };
     });

@@ -3,14 +3,24 @@
 import { randomUUID } from "node:crypto";
 import { rmSync } from "node:fs";
 import { createMask } from "@whorl/core";
-import { warningsOf } from "../alerts/account.ts";
 import { type Findings, findingsOf } from "../alerts/findings.ts";
+import { warningsOf } from "../alerts/findings-text.ts";
 import { recoveryOf } from "../alerts/recovery.ts";
 import { titleOf } from "../config/command.ts";
 import { filesWrittenBy } from "../store/kept-files.ts";
 import { withLock } from "../store/lock.ts";
 import { pruneRuns } from "../store/retention.ts";
-import { endRun, getRun, markCutOffRuns, type RecordedRun, type RunSubject, startRun, stepsOf } from "../store/runs.ts";
+import { readSettings } from "../store/run-settings.ts";
+import {
+  endRun,
+  getRun,
+  markCutOffRuns,
+  type RecordedRun,
+  type RecordedStep,
+  type RunSubject,
+  startRun,
+  stepsOf,
+} from "../store/runs.ts";
 import type { Store } from "../store/store.ts";
 import type { RunStatus, Trigger } from "../store/tables.ts";
 import { findMounts } from "./mounts.ts";
@@ -75,7 +85,7 @@ async function record(
     await endRun(store, run, { status, message: message ?? warningsOf(findings, steps) });
     const ended = await getRun(store, run.id);
     return {
-      ...describeEnding(store, ended, findings, plan),
+      ...describeEnding(store, ended, steps, findings, plan),
       exitCode: ended.status === "success" ? 0 : exitCode || 1,
     };
   });
@@ -85,8 +95,15 @@ async function record(
   return outcome;
 }
 
-export function describeEnding(store: Store, run: RecordedRun, findings: Findings, plan?: RunPlan): EndedRun {
-  return { run, files: filesWrittenBy(store, run.id), findings, recovery: recoveryOf(run, findings, plan) };
+export function describeEnding(
+  store: Store,
+  run: RecordedRun,
+  steps: readonly RecordedStep[],
+  findings: Findings,
+  plan?: RunPlan,
+): EndedRun {
+  const recovery = recoveryOf(run, findings, { steps, settings: readSettings(store, run.id), plan });
+  return { run, files: filesWrittenBy(store, run.id), findings, recovery };
 }
 
 /** The signal aborts, with a `FinalStatus` as its reason, on a timeout, a `job cancel` or the host's own signal. */

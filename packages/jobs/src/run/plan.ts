@@ -25,19 +25,23 @@ export type ProjectSource =
 
 export interface JobStep {
   readonly command: StepCommand;
+  /** For a job: the command without the flags that were typed for the run. */
+  readonly written?: StepCommand;
   /** It is one of the `steps` of jobs.yml, and not built in. */
   readonly isListed?: boolean;
   /** Its failure does not fail the run. */
   readonly optional?: boolean;
 }
 
-/** Where a retry takes up an earlier run. Steps are given by position. */
+/** Where a retry takes up an earlier run. Steps are given by their position in the retry. */
 export interface Resumption {
   readonly runId: number;
   /** These are left out. */
   readonly done: readonly number[];
   /** This one goes on from the results that it left. */
   readonly unfinished: number | undefined;
+  /** How far the listed steps have moved, as a built-in step was added or removed before them. */
+  readonly shift: number;
 }
 
 export interface RunPlan {
@@ -65,6 +69,21 @@ export interface RunPlan {
   /** For a job: what a retry of this run will need. */
   readonly settings?: RunSettings;
   readonly resumes?: Resumption;
+}
+
+export interface ListedStep {
+  readonly command: StepCommand;
+  readonly written: StepCommand;
+  readonly position: number;
+}
+
+/** The position of a plan's first step. Before it comes the fetching of the project, which is in no plan. */
+export const FIRST_POSITION = 2;
+
+export function listedSteps({ steps }: RunPlan): ListedStep[] {
+  return steps.flatMap(({ command, written = command, isListed }, at) =>
+    isListed ? { command, written, position: at + FIRST_POSITION } : [],
+  );
 }
 
 export interface EndedRun {
@@ -108,6 +127,8 @@ export interface Services {
   readonly deliver?: (delivery: Promise<void>) => void;
   /** The passwords and tokens of the profile's output. */
   readonly profileSecrets?: (request: ProfileRequest) => readonly string[];
+  /** The name of the target that the request leads to. Undefined if the profile cannot be read. */
+  readonly targetOf?: (request: ProfileRequest) => string | undefined;
   readonly emit: (event: RunEvent) => void;
   /** Lends a connection to the project's warehouse, for the SQL values of variables. */
   readonly withWarehouse: <T>(

@@ -13,10 +13,11 @@ import { packArchive } from "./archive.ts";
 import { type ChildOptions, runChild } from "./child.ts";
 import { clone } from "./clone.ts";
 import { copyProject, linkLibraries } from "./copy.ts";
+import { completeSettings, keepDestination } from "./keep-settings.ts";
 import { findMounts, mount } from "./mounts.ts";
 import { keepOutput, outputPaths, type StepOutput, watchOutputs, writeBack, writeBackPackages } from "./outputs.ts";
 import type { RunPlan, Services } from "./plan.ts";
-import { completeSettings, restoreArtifacts } from "./resume.ts";
+import { restoreArtifacts } from "./resume.ts";
 import { readVariables, withQueried } from "./variables.ts";
 import { linkKeptFiles, type OwnPaths, type RunFolders, watchFiles } from "./watch-files.ts";
 
@@ -46,6 +47,8 @@ export class ScratchCopy {
   private readonly places: RunFolders;
   private readonly outputs: StepOutput[] = [];
   private env: Environment;
+  /** The name of the one that was chosen from env.yml. */
+  private environment: string | undefined;
   private installed = false;
 
   constructor(plan: RunPlan, run: RecordedRun, services: Services, signal: AbortSignal) {
@@ -75,6 +78,7 @@ export class ScratchCopy {
     linkKeptFiles(store, this.places);
     const variables = readVariables(plan, dir, services.host);
     this.mask = lineMask(variables.env);
+    this.environment = variables.name;
     await updateRun(store, this.run.id, { environment: variables.name ?? null });
     if (variables.name) log(`Environment: ${variables.name}`, "stdout");
     for (const found of await findMounts(plan.imports, plan.baseDir, store)) {
@@ -85,6 +89,11 @@ export class ScratchCopy {
     completeSettings(plan, this.run, { dir, env: this.env, queried: [...variables.queries.keys()] }, services);
     if (plan.resumes) restoreArtifacts(store, this.run, plan.resumes, this.targetFolder());
     watchFiles(store, this.run, this.places, this.ownPaths());
+  }
+
+  keepDestination(): void {
+    const { dir, env, environment } = this;
+    keepDestination(this.plan, this.run, { dir, env, environment }, this.services);
   }
 
   /** Runs the step in a child process, keeps what it wrote, and gives its exit code. */

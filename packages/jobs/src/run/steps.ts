@@ -5,9 +5,9 @@ import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describeError } from "@whorl/core";
 import { type RecordedRun, stepFile, updateStep } from "../store/runs.ts";
-import { isFailedCheck, resultsOf } from "../store/step-results.ts";
+import { hasUnfinishedNodes, isFailedCheck, resultsOf, type StepResult } from "../store/step-results.ts";
 import type { RunStatus } from "../store/tables.ts";
-import type { RunPlan, Services } from "./plan.ts";
+import { FIRST_POSITION, type JobStep, type RunPlan, type Services } from "./plan.ts";
 import { goOnWith } from "./resume.ts";
 import { type Log, ScratchCopy } from "./scratch.ts";
 
@@ -20,6 +20,14 @@ export interface FinalStatus {
 type Work = (log: Log) => Promise<number>;
 
 const SUCCESS: FinalStatus = { status: "success", message: null, exitCode: 0 };
+const WRITING_COMMANDS = ["build", "run", "seed", "snapshot", "load", "clone"];
+
+/** Whether a failed step may have built nodes, and left nothing to go on from: it was killed, say, or only a hook failed. */
+function mayRepeatWork(step: JobStep | undefined, exitCode: number, results: readonly StepResult[]): boolean {
+  if (!step || !WRITING_COMMANDS.includes(step.command[0])) return false;
+  const couldNotStart = exitCode === 2 && results.length === 0;
+  return !couldNotStart && !hasUnfinishedNodes({ results });
+}
 
 /** `signal` aborts with the `FinalStatus` that the run is to have. */
 export async function runSteps(
@@ -40,7 +48,12 @@ export async function runSteps(
         return 2;
       });
       if (exitCode === 0 || signal.aborted || retry > retries) return exitCode;
-      if (resultsOf(store, run.id, position).some(isFailedCheck)) return exitCode;
+      const results = resultsOf(store, run.id, position);
+      if (results.some(isFailedCheck)) return exitCode;
+      if (mayRepeatWork(plan.steps[position - FIRST_POSITION], exitCode, results)) {
+        log("The step is not tried again, as that could build a second time what it has built.", "stdout");
+        return exitCode;
+      }
       log(`Retry ${retry} of ${retries} starts in ${delayMs / 1000} s.`, "stdout");
       await sleep(delayMs, undefined, { signal }).catch(() => {});
       if (signal.aborted) return exitCode;
@@ -69,13 +82,14 @@ export async function runSteps(
 
   const retries = plan.retries?.count ?? 0;
   let ending = await runStep(1, retries, (log) => scratch.prepare(log).then(() => 0));
-  for (const [index, { command, optional }] of plan.steps.entries()) {
+  for (const [index, { command, optional, isListed }] of plan.steps.entries()) {
     if (ending !== SUCCESS) break;
-    const position = index + 2;
+    const position = index + FIRST_POSITION;
     if (plan.resumes?.done.includes(position)) continue;
-    const result = await runStep(position, optional ? 0 : retries, (log) =>
-      goOnWith(command, { run, position, log }, services, (words) => scratch.execute(words, position, log)),
-    );
+    const result = await runStep(position, optional ? 0 : retries, async (log) => {
+      if (isListed) scratch.keepDestination();
+      return goOnWith(command, { run, position, log }, services, (words) => scratch.execute(words, position, log));
+    });
     if (!optional || signal.aborted) ending = result;
   }
   return scratch.finish().then(

@@ -34,6 +34,12 @@ export interface Variables {
   readonly queries: ReadonlyMap<string, TextWithPlace>;
 }
 
+/** The variables that choose a target or a profile. One that is not set is there as undefined, and so unsets another's. */
+export function targetVariables(env: Environment): Environment {
+  const names = ["DBT_TARGET", "DBT_ENGINE_TARGET", "DBT_PROFILE", "DBT_ENGINE_PROFILE"];
+  return Object.fromEntries(names.map((name) => [name, env[name]]));
+}
+
 function nearest(file: string, projectDir: string, plan: RunPlan): string {
   return existsSync(join(projectDir, file)) ? projectDir : (plan.fallbackDir ?? projectDir);
 }
@@ -62,7 +68,8 @@ export function readVariables(plan: RunPlan, projectDir: string, host: Services[
   }
   // A retry goes on with the values that the earlier steps had, such as the date of the run.
   for (const [name, value] of Object.entries(plan.settings?.queried ?? {})) if (queries.delete(name)) env[name] = value;
-  return { name: chosen?.name, env, queries };
+  const destination = plan.settings?.destination;
+  return { name: chosen?.name, env: { ...env, ...(destination && targetVariables(destination.variables)) }, queries };
 }
 
 /** DBT_ENGINE_TARGET beats DBT_TARGET, so setting one spelling must clear the other, or an inherited value could win. */

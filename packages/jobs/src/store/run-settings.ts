@@ -10,9 +10,9 @@ import type { Store } from "./store.ts";
 const VERSION = 1;
 
 export interface RunSettings {
-  /** Each step's title before any typed flag was added, by which an edit of jobs.yml is noticed. */
-  readonly titles: readonly string[];
-  /** Where its first listed step ran, if a flag or a variable said so. */
+  /** The steps of jobs.yml, without the typed flags. An edit is noticed by their hashes. */
+  readonly listed: readonly { readonly position: number; readonly hash: string }[];
+  /** Where its first listed step ran. */
   readonly target?: string;
   readonly profile?: string;
   /** The typed flags that decide what is built, and where. */
@@ -23,6 +23,8 @@ export interface RunSettings {
   readonly variables: Environment;
   /** The variables whose values came from SQL. */
   readonly queried: Environment;
+  /** Once a listed step has started: the environment, and the variables that chose the target, wherever they were set. */
+  readonly destination?: { readonly environment: string; readonly variables: Environment };
 }
 
 function fileOf(store: Store, runId: number): string {

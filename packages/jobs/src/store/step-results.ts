@@ -19,6 +19,7 @@ export interface StepResult {
 
 export interface ResultsFile {
   readonly results: readonly StepResult[];
+  readonly args?: unknown;
 }
 
 /** Undefined if there is none. A file that a killed run or a full disk cut short counts as none. */
@@ -59,11 +60,11 @@ export function hasUnfinishedNodes(file: ResultsFile | undefined): file is Resul
   return file?.results.some((result) => isNode(result) && isUnfinished(result)) ?? false;
 }
 
-/** A `retry` lists only the nodes that it ran. This adds those that had finished before it, so the step's file is whole. */
+/** A `retry` lists only the nodes that it ran. With those that had finished before it, and the step's own arguments, the file is whole. */
 export function addEarlierResults(path: string, earlier: ResultsFile): void {
   const latest = readArtifact<ResultsFile>(path);
   if (!latest) return;
   const ran = new Set(latest.results.map(({ unique_id: id }) => id));
   const finished = earlier.results.filter((result) => !ran.has(result.unique_id) && !isUnfinished(result));
-  writeJson(path, { ...latest, results: [...finished, ...latest.results] });
+  writeJson(path, { ...latest, args: earlier.args, results: [...finished, ...latest.results] });
 }
