@@ -22,6 +22,7 @@ const READERS: Record<string, [sql: string, mark: string]> = {
   removed: [`select id from {{ ref('other') }} except select removed from ${BASE}`, "except"],
   unused: [`with b as (select id, unused from ${BASE}) select id from b`, "named but not output"],
   excluded: [`select id from (select * exclude (excluded) from ${BASE})`, "named but not output"],
+  mapped: [`select id from ${BASE} where cardinality(map {mapped: 1, -id: 2}) = 2`, "where"],
   spread: [`select 1 as one from ${BASE}, range(spread)`, "table function"],
 };
 

@@ -145,6 +145,45 @@ describe.runIf(engines.includes("duckdb"))("impact", () => {
     expect(await below(files, "base.id")).toEqual(["all.id", "some  (where)"]);
   });
 
+  test("so is a hook, a macro or a Jinja string that names it, and a name that needs quotes", async () => {
+    const files = {
+      ...shared,
+      "macros/place.sql": "{% macro place() %}main.base{% endmacro %} {% macro read() %}{{ place() }}{% endmacro %}",
+      "models/by_macro.sql": "select spare from {{ read() }}",
+      "models/by_string.sql": "select spare from {{ api.Relation.create(schema='main', identifier='base') }}",
+      "models/by_hook.sql": "{{ config(post_hook='select spare from main.base') }} select 1 as n",
+      "seeds/two-words.csv": "a\n1\n",
+      "models/quoted.sql": 'select a from main."two-words"',
+    };
+    const shop = project({
+      files,
+      config: { "on-run-end": ["select spare from main.base", "{{ results[0].status }}"] },
+    });
+    const lineage = async (column: string) => (await shop.ok(`lineage ${column} --downstream`)).output;
+    const output = await lineage("base.spare");
+    expect(output.match(/(?<=─ ).*/g)).toEqual([
+      "by_macro.spare",
+      "by_string.spare",
+      "by_hook  (hook)",
+      "shop-on-run-end-0  (hook)",
+    ]);
+    expect(output).not.toMatch(/warning|stopped/i);
+    expect(await lineage("two-words.a")).toContain("quoted.a");
+  });
+
+  test("two sources that name one table have each other's readers", async () => {
+    const columns = ["id", "state", "idle"].map((name) => ({ name }));
+    const source = (name: string) => ({ name, schema: "raw", tables: [{ name: "t", identifier: "events", columns }] });
+    const files = {
+      "models/sources.yml": { sources: [source("ours"), source("theirs")] },
+      "models/paid.sql": "select id from {{ source('theirs', 't') }} where state = 'paid'",
+      "models/plain.sql": "select count(*) as n from raw.events group by state",
+    };
+    expect(await below(files, "ours.t.id")).toEqual(["paid.id"]);
+    expect(await below(files, "ours.t.state")).toEqual(["paid  (where)", "plain  (group by)"]);
+    expect(await below(files, "ours.t.idle")).toEqual([]);
+  });
+
   test("config that names a column is listed, and does not bring in the node's other readers", async () => {
     const columns = ["k", "at", "c", "idle"].map((name) => ({ name }));
     const freshness = { warn_after: { count: 1, period: "day" }, filter: "c > 0" };

@@ -24,6 +24,7 @@ export * from "./native-addon.ts";
 export * from "./node.ts";
 export * from "./notice-text.ts";
 export * from "./observation.ts";
+export * from "./owner.ts";
 export * from "./past-run.ts";
 export * from "./paths.ts";
 export * from "./pointers.ts";

@@ -1,5 +1,5 @@
 // A lineage as a tree, as JSON, or as a Mermaid flowchart.
-import { doubtText, type ResourceType } from "@whorl/core";
+import { doubtText, ownerText, type ResourceType } from "@whorl/core";
 import { type Edge, edgesBy, isUse, type Lineage, type Point, READS_ROWS, type Stop } from "@whorl/inspect";
 import { plainText } from "../report/table.ts";
 
@@ -11,8 +11,7 @@ function typeOf({ type }: Point): string {
 }
 
 function ownerOf({ owner }: Point): string {
-  if (!owner) return "";
-  return `owner: ${owner.name && owner.email ? `${owner.name} <${owner.email}>` : (owner.name ?? owner.email)}`;
+  return owner ? `owner: ${ownerText(owner)}` : "";
 }
 
 /** What an edge says, beyond the kind of node that it leads to. */

@@ -64,13 +64,7 @@ async function traceNode(all: TracedNodes, traced: Traced, input: LineageInput):
     parents.filter((parent) => !explained.has(parent)),
     "hidden read",
   );
-  if (traced.node.resource_type === "source") {
-    doubtAll(
-      traced,
-      all.twinsOf(traced).filter(({ node }) => node.resource_type !== "source"),
-      "same table",
-    );
-  }
+  if (traced.node.resource_type === "source") doubtAll(traced, all.buildersOf(traced), "same table");
 }
 
 export async function traceColumns(input: LineageInput): Promise<ColumnLineage> {

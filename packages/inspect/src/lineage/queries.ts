@@ -35,7 +35,7 @@ function claim(all: TracedNodes, traced: Traced, origin: Origin, how: string, do
   }
   const table = all.tableOf(origin.table, traced);
   if (!table) return;
-  if (column !== EVERY_COLUMN) columnOf(all, table, column);
+  if (column !== EVERY_COLUMN) for (const each of all.withTwins(table)) columnOf(all, each, column);
   traced.claims.push(doubt ? { table, column, doubt } : { table, column, how });
 }
 
@@ -56,9 +56,11 @@ export function addColumn(all: TracedNodes, traced: Traced, name: string, { orig
       claim(all, traced, origin, table === traced ? `${INCREMENTAL}select` : "select");
       continue;
     }
-    const [node, column] = [table.node.unique_id, columnOf(all, table, origin.column)];
-    const isKnown = before?.parents.some((each) => each.node === node && each.column === column);
-    if (column !== undefined && !isKnown) parents.push({ node, column });
+    for (const parent of all.withTwins(table)) {
+      const [node, column] = [parent.node.unique_id, columnOf(all, parent, origin.column)];
+      const isKnown = before?.parents.some((each) => each.node === node && each.column === column);
+      if (column !== undefined && !isKnown) parents.push({ node, column });
+    }
   }
 }
 

@@ -60,6 +60,10 @@ function spellings(relation: Relation, dialect: Dialect): string[] {
   return parts.map((_, from) => keyOf(parts.slice(from)));
 }
 
+function isSource({ node }: Traced): boolean {
+  return node.resource_type === "source";
+}
+
 export class TracedNodes {
   readonly dialect: Dialect;
   /** By unique id, parents first. */
@@ -73,7 +77,7 @@ export class TracedNodes {
     for (const traced of this.byId.values()) {
       const names = hasRows(traced.node) ? spellings(relationOf(traced.node), dialect) : [];
       if (names[0]) this.#fullNames.set(traced, names[0]);
-      for (const key of names) this.#byName.set(key, [...(this.#byName.get(key) ?? []), traced]);
+      for (const key of names) if (!this.#byName.get(key)?.push(traced)) this.#byName.set(key, [traced]);
     }
   }
 
@@ -82,8 +86,10 @@ export class TracedNodes {
     const named = this.#byName.get(keyOf(name.map(({ text }) => text))) ?? [];
     const parent = named.find(({ node }) => reader.node.depends_on.nodes.includes(node.unique_id));
     if (parent || named.includes(reader)) return parent ?? reader;
-    const built = named.length > 1 ? named.filter(({ node }) => node.resource_type !== "source") : named;
-    return built.length === 1 ? built[0] : undefined;
+    const built = named.filter((each) => !isSource(each));
+    const [first, ...others] = built.length > 0 ? built : named;
+    const fullName = first && this.#fullNames.get(first);
+    return others.every((other) => this.#fullNames.get(other) === fullName) ? first : undefined;
   }
 
   /** Those of its parents that have rows. */
@@ -91,8 +97,19 @@ export class TracedNodes {
     return node.depends_on.nodes.flatMap((id) => this.byId.get(id) ?? []).filter(({ node }) => hasRows(node));
   }
 
-  /** The other nodes with the same relation. */
-  twinsOf(traced: Traced): Traced[] {
-    return this.#byName.get(this.#fullNames.get(traced) ?? "")?.filter((other) => other !== traced) ?? [];
+  /** The models, seeds and snapshots that build a source's table. */
+  buildersOf(source: Traced): Traced[] {
+    return this.#withSameRelation(source).filter((each) => !isSource(each));
+  }
+
+  /** The node, and for a source the other sources that name its table. What needs a column of one needs it of all. */
+  withTwins(traced: Traced): Traced[] {
+    const twins = isSource(traced) ? this.#withSameRelation(traced).filter(isSource) : [];
+    return [traced, ...twins.filter((twin) => twin !== traced)];
+  }
+
+  #withSameRelation(traced: Traced): Traced[] {
+    const fullName = this.#fullNames.get(traced) ?? "";
+    return this.#byName.get(fullName)?.filter((each) => this.#fullNames.get(each) === fullName) ?? [];
   }
 }

@@ -77,7 +77,9 @@ export class Uses {
 
   #draftsOf({ claims }: Traced): ById<Draft> {
     const drafts: ById<Draft> = new Map();
-    for (const claim of claims) {
+    for (const claim of claims.flatMap((each) =>
+      this.#all.withTwins(each.table).map((table) => ({ ...each, table })),
+    )) {
       for (const { name: column } of this.#columnsOf(claim)) {
         const node = claim.table.node.unique_id;
         const id = columnPointId({ node, column });

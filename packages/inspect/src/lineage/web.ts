@@ -1,5 +1,5 @@
 // A project's whole lineage as points and edges: of its nodes, or of its columns and all that needs them.
-import { isObject, labelOf, type Node, type ResourceType, type TraceDoubt } from "@whorl/core";
+import { labelOf, type Node, type Owner, ownerOf, type ResourceType, type TraceDoubt } from "@whorl/core";
 import type { ColumnLineage } from "./columns.ts";
 import { columnPointId } from "./uses.ts";
 
@@ -11,7 +11,7 @@ export interface Point {
   readonly type: ResourceType;
   readonly label: string;
   /** An exposure's. */
-  readonly owner?: { readonly name?: string; readonly email?: string };
+  readonly owner?: Owner;
   /** Why a column may have more parents than were found. */
   readonly doubt?: TraceDoubt;
 }
@@ -42,10 +42,8 @@ export const READS_ROWS = "rows";
 const CHECKS: readonly ResourceType[] = ["test", "unit_test", "operation"];
 
 function pointOf(node: Node): Point {
-  const point = { id: node.unique_id, node: node.unique_id, type: node.resource_type, label: labelOf(node) };
-  if (!("owner" in node) || !isObject(node.owner)) return point;
-  const [name, email] = [node.owner.name, node.owner.email].map((text) => (text ? String(text) : undefined));
-  return { ...point, owner: { name, email } };
+  const id = node.unique_id;
+  return { id, node: id, type: node.resource_type, label: labelOf(node), owner: ownerOf(node) };
 }
 
 export function webOfNodes(nodes: ReadonlyMap<string, Node>): Web {

@@ -85,12 +85,16 @@ function readCase(cursor: Cursor, uses: Uses): void {
   cursor.expect("end");
 }
 
-/** A list, an array, a struct or a map. A struct's keys and a comprehension's variable are no columns. */
+/** A list, an array, a struct or a map. A struct's keys and a comprehension's variable are no columns, but a map's keys may be. */
 function readCollection(cursor: Cursor, uses: Uses): void {
   const close = cursor.tokens.skip(cursor.at) - 1;
   const hasKeys = cursor.key() === "{" || !cursor.tokens.syntax.text.nameForms.includes("path after colon");
+  const isMap = cursor.key() === "{" && cursor.key(-1) === "map";
   const readEntry = (): void => {
-    if (hasKeys && cursor.key(1) === ":") cursor.at += 2;
+    if (isMap) {
+      readExpression(cursor, uses);
+      cursor.expect(":");
+    } else if (hasKeys && cursor.key(1) === ":") cursor.at += 2;
     readExpression(cursor, uses);
   };
   readGroup(cursor, uses, () => {

@@ -23,7 +23,7 @@ export const lineage = command(async (ws, typed: string, reach: Reach, introspec
   if (column === undefined) return lineageAround(web, id, reach);
 
   // The descendants' other parents are traced too, to tell which input an unqualified column comes from.
-  const readers = ws.nodes(possibleReaders(nodes, id)).filter((each) => reach.downstream || hasRows(each));
+  const readers = ws.nodes(possibleReaders(ws.project, id)).filter((each) => reach.downstream || hasRows(each));
   const below = readers.map(({ unique_id }) => unique_id);
   const among = new Set([...below, ...reachable(graphOf(nodes).parents, below)]);
   const { traceNodes } = await import("../inspecting/column-lineage.ts");

@@ -76,8 +76,7 @@ export async function sqlToTrace(node: Node, context: Context): Promise<NodeSql>
     if (!("raw_code" in node)) return {};
     if (node.resource_type === "function" && node.language !== "sql") return { doubt: "script" };
     if (node.resource_type !== "operation") return queriesOf(node, options, context);
-    // A run's hook matters only for the nodes that it names, and its template may need the run's results.
-    if (node.depends_on.nodes.length === 0) return {};
+    // The template of a run's hook may need the run's results, so its failure is no cause for a warning.
     return queriesOf(node, { ...options, warehouse: undefined }, { ...context, onRefused: ifRefused(() => undefined) });
   }
   let own: NodeSql = {};
