@@ -1,13 +1,10 @@
 // What the docs page says needs a column, in Chromium.
-import { join } from "node:path";
-import { pathToFileURL } from "node:url";
-import { type Browser, chromium, type Page } from "playwright-core";
-import { afterAll, beforeEach, describe, expect, onTestFinished, test } from "vitest";
-import { missing, onPath } from "../support/programs.ts";
+import type { Page } from "playwright-core";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { fileOf, heading, useBrowser } from "../support/browser.ts";
 import { project } from "../support/project.ts";
 
-const executablePath = process.env.CHROMIUM ?? onPath("chromium");
-const QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"];
+const openPage = useBrowser();
 
 const LONG = "paid_orders_of_customers_who_came_back_within_thirty_days";
 const FILES = {
@@ -23,25 +20,16 @@ const FILES = {
 };
 
 describe("impact on the page", () => {
-  let browser: Browser;
-  beforeEach(async ({ skip }) => {
-    if (!executablePath) missing("Chromium", skip);
-    browser ??= await chromium.launch({ executablePath, args: QUIET });
-  });
-  afterAll(() => browser?.close());
-
   /** Gives a function that opens an address of the page. */
   async function generated(flags = "", width = 1280) {
     const shop = project({ files: FILES });
     await shop.ok("build");
     await shop.ok(`docs generate ${flags}`.trim());
-    const page = await browser.newPage({ viewport: { width, height: 800 } });
-    const errors: string[] = [];
-    page.on("pageerror", ({ message }) => errors.push(message));
-    onTestFinished(() => page.close().then(() => expect(errors).toEqual([])));
+    const { page, faults } = await openPage(fileOf(shop), "", { viewport: { width, height: 800 } });
+    onTestFinished(() => expect(faults).toEqual([]));
     return async (address: string, title: string) => {
-      await page.goto(`${pathToFileURL(join(shop.dir, "target/index.html"))}#/${address}`);
-      await page.getByRole("heading", { level: 1, name: title, exact: true }).waitFor();
+      await page.goto(`${fileOf(shop)}#/${address}`);
+      await heading(page, title);
       return page;
     };
   }
@@ -70,7 +58,7 @@ describe("impact on the page", () => {
     await page.getByRole("heading", { level: 1, name: "staged.state" }).waitFor();
     expect(await listed(page, "1 node reached")).toEqual([`${LONG}\nwhere`]);
     expect(await listed(page, "1 audit reached")).toEqual(["not_null_staged_state"]);
-    expect(await listed(page, "1 exposure reached")).toEqual([expect.stringMatching(/^board\n.*Ann/)]);
+    expect(await listed(page, "1 exposure reached")).toEqual(["board\nowned by Ann"]);
     expect(await page.getByText("Where tracing stopped").count()).toBe(0);
     const labels = (await drawn(page)).join("|");
     expect(labels).toMatch(/view · where/);

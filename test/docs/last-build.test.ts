@@ -138,6 +138,57 @@ test("a waiver shows as one; and a node has its history, with a rollback that ca
   expect(docs.faults).toEqual([]);
 });
 
+test("a block is lifted by whichever command builds the inputs, and a source is stale until it is loaded", async () => {
+  const shop = await withheldShop();
+  const owner = { name: "Ann", email: ["ann@example.com", "bi@example.com"] };
+  const config = { load: { file: "data/visits.csv" }, loaded_at_field: "seen" };
+  const stale = (name: string, limit: string) => ({
+    ...{ name, config: { ...config, freshness: { [limit]: { count: 1, period: "day" } } } },
+  });
+  shop.write({
+    "data/visits.csv": "seen\n2020-01-01 00:00:00\n",
+    "models/inline.sql": "{{ config(materialized='ephemeral') }} select id from {{ ref('report') }}",
+    "tests/balances.sql": "select id from {{ ref('report') }} where id < 0",
+    "models/more.yml": {
+      exposures: [{ name: "board", type: "dashboard", owner, depends_on: ["ref('inline')"] }],
+      sources: [{ name: "web", schema: "main", tables: [stale("late", "warn_after"), stale("lost", "error_after")] }],
+    },
+  });
+  await shop.run("build -s +board source:web");
+  await shop.run("source freshness");
+  shop.write({ "seeds/raw.csv": "id\n1\n2\n3\n" });
+  expect((await shop.ok("build -s +orders source:web --exclude balances")).output).toContain("UNCHANGED=2");
+  const docs = await docsOf(shop);
+  expect(await docs.decision("web.late")).toMatch(/^Warned.*Freshness.*whorl build left its rows as they were/s);
+  expect(await docs.decision("web.lost")).toMatch(/^Failed.*Freshness.*whorl build left its rows as they were/s);
+  expect(await docs.decision("board")).toMatch(/^Blocked/);
+
+  shop.write({ "data/visits.csv": "seen\n2020-01-02 00:00:00\n" });
+  await shop.ok("build -s report source:web --no-audits");
+  await docs.again("--no-compile --empty-catalog");
+  expect(await docs.decision("web.lost")).toMatch(/^Built/);
+  expect(await docs.decision("balances")).toContain("wrote report without this audit");
+  await docs.node("board");
+  const board = await docs.page.locator("main").innerText();
+  expect(board).toContain("Ann <ann@example.com, bi@example.com>");
+  expect(board).not.toContain("Blocked");
+  expect(docs.faults).toEqual([]);
+});
+
+test("an engine's pointer stays under the word that it points at", async () => {
+  const shop = project({
+    engine: "duckdb",
+    config: TABLES,
+    files: { "models/odd.sql": "select cast('x' as int) as n" },
+  });
+  await shop.run("build");
+  const docs = await docsOf(shop);
+  await docs.build();
+  const [line, pointer] = (await docs.page.getByLabel("Failed").locator("pre").innerText()).split("\n");
+  expect(line.slice(pointer.indexOf("^"))).toMatch(/^cast/);
+  expect(await docs.page.locator(".cause").innerText()).toMatch(/^Conversion Error.*INT32$/);
+});
+
 test("every build is the last one: an idle one, one of checks or of nothing, and one that stopped as a whole", async () => {
   const guard = "{% if execute and var('stop', false) %}{{ exceptions.raise_compiler_error('closed') }}{% endif %}";
   const names = Array.from({ length: 130 }, (_, at) => `part_${at}`);
@@ -219,7 +270,7 @@ test("the last build lists each failure with its evidence, and holds no real row
     "typo",
     "unique_orders_id",
   ]);
-  expect(await docs.text("Blocked")).toMatch(/^Blocked 4\s+board\s+exposure\s+Blocked by orders\s+Owner \(name: Ann\)/);
+  expect(await docs.text("Blocked")).toMatch(/^Blocked 4\s+board\s+exposure\s+Blocked by orders\s+Owned by Ann$/m);
   expect(await docs.text("Blocked")).toMatch(/doubled\s+table\s+Blocked by doubled_adds_up/);
   const row = (name: string) => page.getByRole("listitem").filter({ has: page.locator(".head", { hasText: name }) });
   expect(await row("typo").innerText()).toMatch(/models\/typo.sql:4\s+idd\s+Hint: Did you mean 'id'\?/);

@@ -2,7 +2,7 @@
 import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
 import { fileOf, heading, PHONE, useBrowser } from "../support/browser.ts";
-import { project } from "../support/project.ts";
+import { type Project, project } from "../support/project.ts";
 
 const open = useBrowser();
 
@@ -76,8 +76,22 @@ async function crowdedProject() {
   });
   const { outcomes } = await shop.run("build --force --full-refresh");
   expect(outcomes).toMatchObject({ revenue: "success", twice: "WITHHELD", broken: "error", after: "skipped" });
-  await shop.run("docs generate");
+  await generateWithTimes(shop, 13);
   return shop;
+}
+
+/** Generates the page as if each node had taken this many milliseconds, so that no machine's speed changes its layout. */
+async function generateWithTimes(shop: Project, each: number, flags: string[] = []) {
+  const record = JSON.parse(shop.read("target/whorl_runs.json"));
+  const [run] = record.runs;
+  let now = run.startedAt;
+  for (const result of run.results) {
+    result.spans = [{ startedAt: now, finishedAt: now + each, worker: 1 }];
+    now += each;
+  }
+  run.finishedAt = now;
+  shop.write({ "target/whorl_runs.json": record });
+  await shop.run(["docs", "generate", ...flags]);
 }
 
 /** What is pushed sideways, cut off, or broken within a word. Graphs, code and tables of data may scroll by themselves. */
@@ -90,9 +104,8 @@ function flawsOf(page: Page) {
     while (texts.nextNode()) {
       const node = texts.currentNode;
       const parent = node.parentElement;
-      // A timeline's bar and the project's name end in an ellipsis, and an axis's labels depend on how long the build took.
-      if (!parent.checkVisibility({ visibilityProperty: true }) || parent.closest("svg, .bar, .brand, .ticks"))
-        continue;
+      // A timeline's bar and the project's name end in an ellipsis.
+      if (!parent.checkVisibility({ visibilityProperty: true }) || parent.closest("svg, .bar, .brand")) continue;
       const mayScroll = parent.closest("pre, .prose table, table.grid");
       for (const { 0: word, index } of node.textContent.matchAll(/(--)?[a-z]+/gi)) {
         const range = new Range();
@@ -151,6 +164,39 @@ test("no page is pushed sideways, cuts text off or breaks a word", async () => {
   await last.scrollIntoViewIfNeeded();
   expect((await last.boundingBox()).x).toBeLessThan(390);
   expect(await page.locator("main").evaluate((main) => main.scrollLeft)).toBe(0);
+  expect(faults).toEqual([]);
+});
+
+test("however long a build took, its times fit and the labels of an axis keep apart", async () => {
+  const shop = project({
+    engine: "sqlite",
+    // On a wide screen the tree would end the long name in an ellipsis.
+    config: { models: { "+docs": { show: false } } },
+    files: { [`models/${LONG}.sql`]: "select 1 as id", "models/other.sql": "select 1 as id" },
+  });
+  await shop.ok("build");
+  await shop.ok("docs generate");
+  const { page, faults } = await open(fileOf(shop), "#/build", PHONE);
+  // Each puts a long label as near as it gets to the end of the axis, or to the next label.
+  for (const each of [1, 335, 46_000, 50_500, 51_000, 101_000, 12_100_000]) {
+    await generateWithTimes(shop, each, ["--no-compile", "--empty-catalog"]);
+    await page.reload();
+    await heading(page, "Last build");
+    for (const width of [390, 640, 1280]) {
+      await page.setViewportSize({ width, height: 844 });
+      const overlaps = await page.locator(".ticks").evaluateAll((axes) =>
+        axes.flatMap((axis) => {
+          const labels = [...axis.children].filter((label) => label.checkVisibility());
+          const limitOf = (at: number) =>
+            labels[at + 1]?.getBoundingClientRect().left ?? axis.getBoundingClientRect().right;
+          return labels
+            .filter((label, at) => label.getBoundingClientRect().right > limitOf(at))
+            .map((label) => label.textContent);
+        }),
+      );
+      expect.soft([...overlaps, ...(await flawsOf(page))], `${each} ms at ${width}`).toEqual([]);
+    }
+  }
   expect(faults).toEqual([]);
 });
 

@@ -4,14 +4,14 @@ import { join } from "node:path";
 import { describeError, type Invocation, type NodeResult, type PastRun, type Project } from "@whorl/core";
 import { replaceFile } from "./files.ts";
 import type { ArtifactContext } from "./metadata.ts";
-import { pastResult, type Remembering } from "./past/result.ts";
+import { pastResult, type RecordContext } from "./past/result.ts";
 import { withRun } from "./past/standing.ts";
 
 const FILE = "whorl_runs.json";
 const VERSION = 2;
 const CHECKING_COMMANDS = ["test", "source freshness"];
 
-export interface EndedRun extends Pick<Remembering, "project" | "isSelfContained"> {
+export interface EndedRun extends Pick<RecordContext, "project" | "isSelfContained"> {
   readonly invocation: Invocation;
   readonly results: readonly NodeResult[];
   readonly wasInterrupted?: boolean;
@@ -39,7 +39,7 @@ export function readPastRuns(dir: string, project: Project): PastRun[] {
 export function recordRun({ dir, startedAt, mask }: ArtifactContext, ended: EndedRun): void {
   const { project, invocation, results, wasInterrupted, error, isSelfContained } = ended;
   const commandLine = invocation.givenFlags?.invocation_command;
-  const context: Remembering = { project, mask, isSelfContained };
+  const context: RecordContext = { project, mask, isSelfContained };
   const latest: PastRun = {
     command: invocation.isRetry ? "retry" : invocation.command,
     commandLine: typeof commandLine === "string" ? mask(commandLine) : undefined,

@@ -21,7 +21,7 @@ export interface LaterEvent {
    * - `old rows`: the audit ran again, but not on the new rows of the `nodes`.
    * - `written`, `unchanged`: the `nodes` were built, or found up to date, without the audit.
    * - `skipped`: the node was not run, because of the `nodes`.
-   * - `not written`: the node was only tried, or only its freshness was checked.
+   * - `not written`: the node was only tried, only its freshness was checked, or a stale source's load was skipped.
    */
   readonly kind: "old rows" | "written" | "unchanged" | "skipped" | "not written";
   readonly command: string;

@@ -1,5 +1,5 @@
 // Decisions in words. A phrase names items, which a page draws as links.
-import type { Decision, Sequel } from "../src/site-runs.ts";
+import type { Decision, LaterNote } from "../src/site-runs.ts";
 import { type Item, items } from "./data.ts";
 
 export type Phrase = readonly (string | Item | { readonly command: string })[];
@@ -52,7 +52,7 @@ export function explanation({ state, message = "", reasons, causes, oldRowsOf }:
   }
 }
 
-export function sequelPhrase({ kind, command, entries, state, message }: Sequel): Phrase {
+export function laterPhrase({ kind, command, entries, state, message }: LaterNote): Phrase {
   const names = listOf(itemsAt(entries));
   const later = ["A later ", { command }];
   switch (kind) {

@@ -12,10 +12,10 @@ import {
   WITHHELD,
 } from "@whorl/core";
 import type { SiteInput } from "./input.ts";
-import type { Decision, Fault, NodeState, Sequel } from "./site-runs.ts";
+import type { Decision, Fault, LaterNote, NodeState } from "./site-runs.ts";
 
 /** `positions` has each node's and macro's entry, by unique id. */
-export type Describing = Pick<SiteInput, "project" | "mask"> & { readonly positions: ReadonlyMap<string, number> };
+export type SiteContext = Pick<SiteInput, "project" | "mask"> & { readonly positions: ReadonlyMap<string, number> };
 
 const STATES: Readonly<Record<PastResult["status"], NodeState>> = {
   success: "built",
@@ -37,13 +37,13 @@ function stateOf(result: PastResult): NodeState {
   return code === UNCHANGED && status === "success" ? "unchanged" : STATES[status];
 }
 
-export function positionsOf({ positions }: Describing, ids: readonly string[]): number[] {
+export function positionsOf({ positions }: SiteContext, ids: readonly string[]): number[] {
   return [...new Set(ids)].flatMap((id) => positions.get(id) ?? []);
 }
 
 /** `sourceLine` is the line at the place as it was when the error came. */
 export function faultOf(
-  { project, positions, mask }: Describing,
+  { project, positions, mask }: SiteContext,
   { place, hint, sourceLine }: { readonly place?: Place; readonly hint?: string; readonly sourceLine?: string },
 ): Fault {
   const now = sourceLineAt(project, place);
@@ -61,7 +61,7 @@ export function hasMistake({ status, phase, audits, code }: PastResult): boolean
   return phase !== undefined && (status === "error" || status === "skipped") && !audits && code !== WITHHELD;
 }
 
-function sequelOf(context: Describing, { kind, command, at, nodes, status, message }: LaterEvent): Sequel {
+function laterNoteOf(context: SiteContext, { kind, command, at, nodes, status, message }: LaterEvent): LaterNote {
   const state = status && STATES[status];
   return { kind, command: `whorl ${command}`, at, entries: positionsOf(context, nodes), state, message };
 }
@@ -71,7 +71,7 @@ function messageOf({ result: { status, code, message }, run }: StandingResult): 
   return code === UNCHANGED ? undefined : message;
 }
 
-export function decisionOf(context: Describing, standing: StandingResult): Decision {
+export function decisionOf(context: SiteContext, standing: StandingResult): Decision {
   const { result, run } = standing;
   const { finishedAt, reasons = [], query, kept, difference, hint, since } = result;
   const entries = (ids: readonly string[] | undefined): number[] | undefined => ids && positionsOf(context, ids);
@@ -90,6 +90,6 @@ export function decisionOf(context: Describing, standing: StandingResult): Decis
     causes: entries(result.audits ?? result.blockedBy ?? result.stoppedBy),
     withholds: entries(result.withholds),
     oldRowsOf: entries(result.oldRowsOf),
-    since: since?.map((event) => sequelOf(context, event)),
+    since: since?.map((event) => laterNoteOf(context, event)),
   };
 }

@@ -11,11 +11,12 @@ import {
   writtenCode,
 } from "@whorl/core";
 import { columnKey, describeColumns } from "./columns.ts";
-import { type Describing, decisionOf, faultOf, hasMistake, positionsOf } from "./decisions.ts";
-import { factsOf, folderOf, kindOf } from "./facts.ts";
+import { decisionOf, faultOf, hasMistake, positionsOf, type SiteContext } from "./decisions.ts";
+import { factsOf, folderOf, kindOf, ownerTextOf } from "./facts.ts";
 import { embedImages } from "./images.ts";
 import type { SiteInput } from "./input.ts";
 import { lastBuild } from "./last-build.ts";
+import { withoutLiftedBlocks } from "./lifted-blocks.ts";
 import { macroEntry } from "./macros.ts";
 import type { DocsEntry, DocsSite, NodeState } from "./site.ts";
 import { describeWrites, withLaterWrite } from "./writes.ts";
@@ -45,7 +46,7 @@ function withCheckStates(entries: readonly DocsEntry[]): DocsEntry[] {
 
 /** By the unique id of each node or macro that holds a mistake: its line. One that has been edited since is not marked. */
 function faultLines(
-  context: Describing,
+  context: SiteContext,
   { compiled }: SiteInput,
   standing: Iterable<StandingResult>,
 ): Map<string, number> {
@@ -58,7 +59,7 @@ function faultLines(
 }
 
 /** A failure of the last command that reached it says more than that it does not compile. */
-function withCompileFault(entry: DocsEntry, node: Node, context: Describing, { compiled }: SiteInput): DocsEntry {
+function withCompileFault(entry: DocsEntry, node: Node, context: SiteContext, { compiled }: SiteInput): DocsEntry {
   const { failure } = compiled.get(node.unique_id) ?? {};
   const fault = failure?.message ?? node.whorl.fault;
   if (fault === undefined) return entry;
@@ -76,9 +77,9 @@ export function describeSite(input: SiteInput): DocsSite {
   const nodes = [...project.nodes.values()];
   const macros = [...project.macros.values()].filter(({ package_name }) => package_name === project.name);
   const positions = new Map([...nodes, ...macros].map(({ unique_id }, at) => [unique_id, at]));
-  const context: Describing = { project, mask, positions };
+  const context: SiteContext = { project, mask, positions };
   const columns = describeColumns(nodes, input);
-  const standing = standingResults(runs);
+  const standing = withoutLiftedBlocks(project, standingResults(runs));
   const writes = input.history && describeWrites(input.history, mask);
   const lines = faultLines(context, input, standing.values());
 
@@ -101,6 +102,7 @@ export function describeSite(input: SiteInput): DocsSite {
       description: node.description || mask(input.tables.get(id)?.comment ?? ""),
       tags: node.tags,
       facts: factsOf(node),
+      owner: ownerTextOf(node),
       parents: positionsOf(context, node.depends_on.nodes),
       columns: columns[at] ?? [],
       code: writtenCode(node),

@@ -1,5 +1,14 @@
 // What the page says of a node in a line each: its kind, its place in the tree, and its settings.
-import { type FunctionNode, isObject, type Json, type Macro, type Node, type Overload } from "@whorl/core";
+import {
+  type FunctionNode,
+  isObject,
+  type Json,
+  type Macro,
+  type Node,
+  type Overload,
+  ownerOf,
+  ownerText,
+} from "@whorl/core";
 import type { DocsEntry } from "./site.ts";
 
 /** Keys of a node or of its config, and what the page calls them. */
@@ -48,8 +57,13 @@ function signaturesOf(node: FunctionNode): [string, string][] {
   ];
 }
 
+export function ownerTextOf(node: Node): string | undefined {
+  const owner = ownerOf(node);
+  return owner && ownerText(owner);
+}
+
 export function factsOf(node: Node): DocsEntry["facts"] {
-  const own = new Map<string, Json | undefined>(Object.entries(node));
+  const own = new Map<string, Json | undefined>(Object.entries(node)).set("owner", ownerTextOf(node));
   const model = node.resource_type === "model" ? node : undefined;
   const facts: [string, Json | undefined][] = [
     ...Object.entries(LABELS).map(([key, label]): [string, Json | undefined] => [

@@ -8,7 +8,7 @@ import {
   subjectsOf,
   topologicalOrder,
 } from "@whorl/core";
-import { type Describing, decisionOf } from "./decisions.ts";
+import { decisionOf, type SiteContext } from "./decisions.ts";
 import type { LastBuild, Stretch, Work } from "./site-runs.ts";
 
 interface Chain {
@@ -76,7 +76,7 @@ function criticalPath({ nodes }: Project, results: readonly PastResult[], work: 
 
 /** `isStanding` says that a result is the one which its entry shows. */
 export function lastBuild(
-  context: Describing,
+  context: SiteContext,
   runs: readonly PastRun[],
   isStanding: (result: PastResult) => boolean,
 ): LastBuild | undefined {

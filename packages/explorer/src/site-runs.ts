@@ -1,4 +1,5 @@
 // What the page knows of past commands. Entries are given by position, and times in milliseconds, since the epoch unless said otherwise.
+// The browser's code cannot import core, so the few types that both need are repeated here.
 
 /**
  * `failing` is a node's own when it is in place but a check of it failed; it takes on `waived` and `warned` likewise.
@@ -46,7 +47,7 @@ export interface RowDifference {
 }
 
 /** Something that a later command did, which leaves a decision standing. `LaterEvent` in core explains the kinds. */
-export interface Sequel {
+export interface LaterNote {
   readonly kind: "old rows" | "written" | "unchanged" | "skipped" | "not written";
   /** With `whorl`. */
   readonly command: string;
@@ -76,7 +77,7 @@ export interface Decision {
   readonly withholds?: readonly number[];
   readonly oldRowsOf?: readonly number[];
   /** Oldest first. */
-  readonly since?: readonly Sequel[];
+  readonly since?: readonly LaterNote[];
 }
 
 export interface BuildResult {

@@ -29,6 +29,8 @@ export interface DocsEntry {
   readonly description: string;
   readonly tags: readonly string[];
   readonly facts: readonly (readonly [label: string, value: string])[];
+  /** An exposure's. */
+  readonly owner?: string;
   readonly parents: readonly number[];
   readonly columns: readonly SiteColumn[];
   readonly code?: string;

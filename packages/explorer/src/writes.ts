@@ -1,6 +1,6 @@
 // The warehouse's history as the page tells it: each node's latest writes, and those that came after its last decision.
 import type { Mask, Node } from "@whorl/core";
-import { type Describing, positionsOf } from "./decisions.ts";
+import { positionsOf, type SiteContext } from "./decisions.ts";
 import type { RecentWrites, WritingRun } from "./input.ts";
 import type { Decision, NodeWrite, WriteHistory } from "./site-runs.ts";
 
@@ -33,7 +33,12 @@ export function describeWrites({ runs, isCut, error }: RecentWrites, mask: Mask)
 }
 
 /** Adds a write that no result tells of: a rollback, a clone, or a build from another folder. An audit hears of what it reads. */
-export function withLaterWrite(context: Describing, { lastChanges }: Writes, node: Node, decision: Decision): Decision {
+export function withLaterWrite(
+  context: SiteContext,
+  { lastChanges }: Writes,
+  node: Node,
+  decision: Decision,
+): Decision {
   const { state, since = [] } = decision;
   const isAudit = node.resource_type === "test";
   if (isAudit && (state === "blocked" || state === "skipped")) return decision;

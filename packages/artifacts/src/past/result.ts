@@ -16,7 +16,7 @@ const MOST_ROWS = 20;
 const LONGEST_CELL = 200;
 const KEEPS_ROWS: readonly unknown[] = ["validate", "spare", "keep"];
 
-export interface Remembering {
+export interface RecordContext {
   readonly project: Project;
   readonly mask: Mask;
   /** Whether a query's rows come from its own text alone. Without it, none is taken to. */
@@ -33,7 +33,7 @@ function cellText(cell: Cell, mask: Mask): string | null {
 function differenceOf(
   { node, executed = [] }: NodeResult,
   { columns, missing, unexpected }: NonNullable<Failure["difference"]>,
-  { mask, isSelfContained }: Remembering,
+  { mask, isSelfContained }: RecordContext,
 ): RowDifference {
   const isMadeUp = executed.length > 0 && executed.every((sql) => isSelfContained?.(sql));
   const isListed = node.resource_type === "unit_test" && typeof node.expect.rows !== "string";
@@ -48,7 +48,7 @@ function differenceOf(
   };
 }
 
-function failureDetails(result: NodeResult, failure: Failure, context: Remembering): Partial<PastResult> {
+function failureDetails(result: NodeResult, failure: Failure, context: RecordContext): Partial<PastResult> {
   const { project, mask } = context;
   const { phase, place, message, hint, kept, query, audits, difference } = failure;
   const source = sourceLineAt(project, place);
@@ -66,7 +66,7 @@ function failureDetails(result: NodeResult, failure: Failure, context: Rememberi
   };
 }
 
-export function pastResult(result: NodeResult, context: Remembering): PastResult {
+export function pastResult(result: NodeResult, context: RecordContext): PastResult {
   const { node, status, code, message, startedAt, finishedAt, worker, spans, action, failure } = result;
   const { mask } = context;
   const plain: PastResult = {

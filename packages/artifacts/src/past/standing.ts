@@ -30,6 +30,10 @@ function isVerdict({ status }: PastResult): boolean {
   return status === "pass" || status === "warn" || status === "fail";
 }
 
+function isStale({ nodes }: Project, { id, status }: PastResult): boolean {
+  return (status === "warn" || status === "fail") && nodes.get(id)?.resource_type === "source";
+}
+
 /** Whether the node's table now holds what its SQL gives. */
 function isUpToDate(result: PastResult | undefined): boolean {
   return result?.status === "success" && !result.wroteNothing;
@@ -68,7 +72,7 @@ function auditUpdate(audit: AuditNode, last: PastResult, comparison: Comparison)
   const unchanged = current.filter((id) => held.includes(id) && !written.includes(id));
   const events: Update["events"] = [
     ...(own ? [skipEvent(own)] : []),
-    ...(written.length > 0 && isVerdict(last) ? [{ kind: "written", nodes: written } as const] : []),
+    ...(written.length > 0 ? [{ kind: "written", nodes: written } as const] : []),
     ...(unchanged.length > 0 ? [{ kind: "unchanged", nodes: unchanged } as const] : []),
   ];
   return { events, withholds: last.withholds && held.filter((id) => !current.includes(id)) };
@@ -78,6 +82,9 @@ function auditUpdate(audit: AuditNode, last: PastResult, comparison: Comparison)
 function updateOf(last: PastResult, comparison: Comparison): Update | undefined {
   const [node, own] = [comparison.project.nodes.get(last.id), comparison.now.get(last.id)];
   if (node?.resource_type === "test") return auditUpdate(node, last, comparison);
+  // A load that is skipped leaves a source as stale as it was.
+  if (own?.code === UNCHANGED && isStale(comparison.project, last))
+    return { events: [{ kind: "not written", nodes: [], status: own.status }] };
   if (!own || !isPastFailure(last)) return undefined;
   if (own.status === "skipped" && !isPastFailure(own)) return { events: [skipEvent(own)] };
   // A source has verdicts on its freshness beside the results of its loads.
@@ -104,9 +111,10 @@ function pruned(project: Project, runs: readonly PastRun[]): PastRun[] {
 }
 
 /** Whether no earlier result can outlast the run or be changed by it. An idle build then has nothing to compare. */
-function isQuiet({ nodes }: Project, earlier: readonly PastRun[], { results }: PastRun): boolean {
-  const isOpen = ({ status, waived }: PastResult): boolean =>
-    status === "error" || status === "fail" || status === "skipped" || waived === true;
+function isQuiet(project: Project, earlier: readonly PastRun[], { results }: PastRun): boolean {
+  const { nodes } = project;
+  const isOpen = (result: PastResult): boolean =>
+    isPastFailure(result) || result.status === "skipped" || result.waived === true || isStale(project, result);
   const isWrite = ({ id, status, code }: PastResult): boolean =>
     status === "success" && code !== UNCHANGED && nodes.get(id)?.resource_type !== "operation";
   return !results.some(isWrite) && !earlier.some((run) => run.results.some(isOpen));

@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import type { Decision } from "../../src/site-runs.ts";
 import type { Item } from "../data.ts";
 import { durationText, timeText } from "../format.ts";
-import { explanation, itemsAt, listOf, sequelPhrase } from "../wording.ts";
+import { explanation, itemsAt, laterPhrase, listOf } from "../wording.ts";
 import { Code } from "./code.tsx";
 import { Difference } from "./difference.tsx";
 import { FaultLines } from "./fault.tsx";
@@ -14,16 +14,21 @@ function wentWell({ state }: Decision): boolean {
   return state === "built" || state === "unchanged" || state === "passed";
 }
 
+/** How some engines end a message: a line of the statement, and under it a `^` that needs a fixed-width font. */
+const POINTED_LINE = /\n+(LINE \d+: .*\n *\^)\s*$/;
+
 /** Why it ended as it did, and what has happened since. */
-export function Account({ decision }: { readonly decision: Decision }): JSX.Element {
+export function DecisionDetails({ decision }: { readonly decision: Decision }): JSX.Element {
   const { fault, difference, withholds = [], since = [] } = decision;
+  const [message, pointedLine] = decision.message?.split(POINTED_LINE) ?? [];
   return (
     <>
       {!wentWell(decision) && (
         <p class="cause">
-          <Words phrase={explanation(decision)} />
+          <Words phrase={explanation({ ...decision, message })} />
         </p>
       )}
+      {pointedLine && <pre class="pointed">{pointedLine}</pre>}
       <FaultLines fault={fault} />
       <Difference of={difference} />
       {withholds.length > 0 && (
@@ -33,9 +38,9 @@ export function Account({ decision }: { readonly decision: Decision }): JSX.Elem
           />
         </p>
       )}
-      {since.map((sequel) => (
-        <p key={`${sequel.kind} ${sequel.at}`} class="sequel">
-          <Words phrase={[...sequelPhrase(sequel), "."]} /> <small>{timeText(sequel.at)}</small>
+      {since.map((note) => (
+        <p key={`${note.kind} ${note.at}`} class="later">
+          <Words phrase={[...laterPhrase(note), "."]} /> <small>{timeText(note.at)}</small>
         </p>
       ))}
     </>
@@ -78,7 +83,7 @@ export function LastDecision({ item }: { readonly item: Item }): JSX.Element | n
           <Words phrase={causeOf(item)} />
         </p>
       )}
-      <Account decision={decision} />
+      <DecisionDetails decision={decision} />
       {state === "withheld" && (
         <p>
           The new rows are not published.

@@ -2,6 +2,7 @@
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import { type Column, type Item, usesOf } from "../data.ts";
+import { counted } from "../format.ts";
 import { type Affected, impactOf } from "../impact.ts";
 import { href, itemHref, traceHref } from "../route.ts";
 import "../styles/impact.css";
@@ -18,10 +19,6 @@ function groupOf({ type }: Item): (typeof GROUPS)[number] {
   if (type === "test") return "audit";
   if (type === "unit_test") return "unit test";
   return type === "exposure" ? type : "node";
-}
-
-function counted({ length }: readonly unknown[], noun: string): string {
-  return `${length.toLocaleString()} ${noun}${length === 1 ? "" : "s"}`;
 }
 
 function grouped(impact: readonly Affected[]): [noun: string, members: Affected[]][] {
@@ -69,13 +66,13 @@ export function UsedBy({ column }: { readonly column: Column }): JSX.Element {
         <a class="reach" href={traceHref(column)}>
           Reaches{" "}
           {grouped(others)
-            .map(([noun, members]) => counted(members, noun))
+            .map(([noun, members]) => counted(members.length, noun))
             .join(", ")}
         </a>
       )}
       {(column.unseen || stops.length > 0) && (
         <small class="warned">
-          {column.unseen ? `not traced: ${column.untraced}` : `tracing stopped at ${counted(stops, "reader")}`}
+          {column.unseen ? `not traced: ${column.untraced}` : `tracing stopped at ${counted(stops.length, "reader")}`}
         </small>
       )}
     </div>
@@ -83,10 +80,9 @@ export function UsedBy({ column }: { readonly column: Column }): JSX.Element {
 }
 
 function noteOf({ item, how, possibly }: Affected): string {
-  const owner = item.facts.find(([label]) => label === "Owner")?.[1];
   const marks = [...how].filter((each) => each !== groupOf(item));
   if (how.size === 0 && !possibly && groupOf(item) === "node") marks.push("reads an affected node");
-  return [...marks, possibly && POSSIBLY, owner && `owner (${owner})`].filter(Boolean).join(", ");
+  return [...marks, possibly && POSSIBLY, item.owner && `owned by ${item.owner}`].filter(Boolean).join(", ");
 }
 
 function List({
@@ -128,7 +124,7 @@ export function ImpactPanel({ columns }: { readonly columns: readonly Column[] }
       {grouped(impact).map(([noun, members]) => (
         <List
           key={noun}
-          title={`${counted(members, noun)} reached`}
+          title={`${counted(members.length, noun)} reached`}
           rows={members.map((each) => [each.item, noteOf(each)])}
         />
       ))}

@@ -4,7 +4,7 @@ import type { Decision, NodeState } from "../../src/site-runs.ts";
 import type { Item } from "../data.ts";
 import { durationText } from "../format.ts";
 import { useRemembered } from "../visits.ts";
-import { Account } from "./decision.tsx";
+import { DecisionDetails } from "./decision.tsx";
 import { ItemLink, STATES } from "./state.tsx";
 
 const MORE = 100;
@@ -17,7 +17,6 @@ export interface Outcome {
 
 function Row({ outcome: { item, decision, state } }: { readonly outcome: Outcome }): JSX.Element {
   const { duration, reasons } = decision;
-  const owner = item.facts.find(([label]) => label === "Owner")?.[1];
   const now = item.decision?.state ?? state;
   return (
     <li class={state}>
@@ -27,9 +26,9 @@ function Row({ outcome: { item, decision, state } }: { readonly outcome: Outcome
         {state === "built" && <span class="muted">{reasons.join("; ")}</span>}
         {duration > 0 && <small>{durationText(duration)}</small>}
       </div>
-      <Account decision={decision} />
-      {owner && state === "blocked" && <p class="muted">Owner ({owner})</p>}
-      {now !== state && <p class="sequel">Its state now: {STATES[now].label.toLowerCase()}.</p>}
+      <DecisionDetails decision={decision} />
+      {item.owner && <p class="muted">Owned by {item.owner}</p>}
+      {now !== state && <p class="later">Its state now: {STATES[now].label.toLowerCase()}.</p>}
     </li>
   );
 }

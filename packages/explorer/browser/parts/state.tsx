@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import type { NodeState } from "../../src/site.ts";
 import type { Item } from "../data.ts";
 import { itemHref } from "../route.ts";
-import { explanation, listOf, type Phrase, plainText, sequelPhrase } from "../wording.ts";
+import { explanation, laterPhrase, listOf, type Phrase, plainText } from "../wording.ts";
 import "../styles/runs.css";
 
 /** The worst first. A sign is a path in a square of 16. */
@@ -106,6 +106,6 @@ export function reasonOf(item: Item): string {
   const own = item.decision?.state === item.state ? item.decision : undefined;
   const { place } = own?.fault ?? item.faultDetails ?? {};
   const [cause = ""] = plainText(causeOf(item)).split("\n");
-  const since = own?.since?.map((sequel) => plainText(sequelPhrase(sequel))) ?? [];
+  const since = own?.since?.map((note) => plainText(laterPhrase(note))) ?? [];
   return [place ? `${cause} (${place})` : cause, ...since].map((text) => text.replace(/\.$/, "")).join(". ");
 }

@@ -17,6 +17,8 @@ const TICK_STEPS = [
   ...[1000, 60_000].flatMap((unit) => [1, 2, 5, 10, 15, 30].map((count) => count * unit)),
   3_600_000,
 ];
+/** The share of the axis that has ticks. The rest is room for the last one's label. */
+const TICKED = 0.75;
 /** The least shares of the period at which a bar is set off from the next, and at which it has its name. */
 const WIDE = 1 / 250;
 const NAMED = 1 / 25;
@@ -42,7 +44,7 @@ function periodOf(work: readonly Work[]): Period {
 
 function Axis({ period: { length } }: { readonly period: Period }): JSX.Element {
   const step = TICK_STEPS.find((each) => each * 7 >= length) ?? length / 7;
-  const ticks = Array.from({ length: Math.ceil((0.9 * length) / step) }, (_, at) => at * step);
+  const ticks = Array.from({ length: Math.ceil((TICKED * length) / step) }, (_, at) => at * step);
   return (
     <div class="ticks" aria-hidden="true">
       {ticks.map((tick) => (
