@@ -175,6 +175,32 @@ test("a block is lifted by whichever command builds the inputs, and a source is 
   expect(docs.faults).toEqual([]);
 });
 
+test("the pass of a view's audit is on old rows once the table under the view is written", async () => {
+  const shop = project({
+    engine: "sqlite",
+    files: {
+      "seeds/raw.csv": "id\n1\n2\n",
+      "models/inline.sql": "{{ config(materialized='ephemeral') }} select id from {{ ref('raw') }}",
+      "models/orders.sql": "select id from {{ ref('inline') }}",
+      "models/copy.sql": "{{ config(materialized='table') }} select id from {{ ref('raw') }}",
+      "models/schema.yml": { models: [AUDITED, { ...AUDITED, name: "copy" }] },
+    },
+  });
+  await shop.ok("build");
+  shop.write({ "seeds/raw.csv": "id\n1\n3\n" });
+  await shop.ok("seed --no-write-json");
+  const docs = await docsOf(shop);
+  const OLD = /^Passed on old rows.*whorl seed.* wrote raw without this audit/s;
+  expect(await docs.decision("unique_orders_id")).toMatch(OLD);
+  expect(await docs.decision("unique_copy_id")).toMatch(/^Passed\s+whorl build/);
+
+  // The same from the record alone, without the warehouse's history.
+  await shop.ok("seed --force");
+  await docs.again("--no-compile --empty-catalog");
+  expect(await docs.decision("unique_orders_id")).toMatch(OLD);
+  expect(await docs.decision("unique_copy_id")).toMatch(/^Passed\s+whorl build/);
+});
+
 test("an engine's pointer stays under the word that it points at", async () => {
   const shop = project({
     engine: "duckdb",

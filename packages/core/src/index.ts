@@ -41,6 +41,7 @@ export * from "./secrets.ts";
 export * from "./shell-word.ts";
 export * from "./source-lines.ts";
 export * from "./suggest.ts";
+export * from "./through-views.ts";
 export * from "./time-spines.ts";
 export * from "./vars.ts";
 export * from "./warning.ts";

@@ -80,7 +80,7 @@ export function describeSite(input: SiteInput): DocsSite {
   const context: SiteContext = { project, mask, positions };
   const columns = describeColumns(nodes, input);
   const standing = withoutLiftedBlocks(project, standingResults(runs));
-  const writes = input.history && describeWrites(input.history, mask);
+  const writes = input.history && describeWrites(context, input.history);
   const lines = faultLines(context, input, standing.values());
 
   function nodeEntry(node: Node, at: number): DocsEntry {

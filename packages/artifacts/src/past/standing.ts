@@ -9,6 +9,7 @@ import {
   type Project,
   type StandingResult,
   standingResults,
+  throughViews,
   UNCHANGED,
 } from "@whorl/core";
 import { withCauses } from "./causes.ts";
@@ -24,6 +25,8 @@ interface Comparison {
   readonly project: Project;
   readonly before: ReadonlyMap<string, StandingResult>;
   readonly now: ReadonlyMap<string, PastResult>;
+  /** By each node whose rows the run may have changed: the node that it wrote. */
+  readonly changedBy: ReadonlyMap<string, string>;
 }
 
 function isVerdict({ status }: PastResult): boolean {
@@ -37,6 +40,10 @@ function isStale({ nodes }: Project, { id, status }: PastResult): boolean {
 /** Whether the node's table now holds what its SQL gives. */
 function isUpToDate(result: PastResult | undefined): boolean {
   return result?.status === "success" && !result.wroteNothing;
+}
+
+function isWritten(result: PastResult | undefined): boolean {
+  return isUpToDate(result) && result?.code !== UNCHANGED;
 }
 
 /** Whether the run's audits read the node's new rows, published or not. */
@@ -57,7 +64,7 @@ function skipEvent({ blockedBy, stoppedBy }: PastResult): Update["events"][numbe
 
 /** An audit's verdict is on some rows, so it matters what became of those. */
 function auditUpdate(audit: AuditNode, last: PastResult, comparison: Comparison): Update | undefined {
-  const { project, now } = comparison;
+  const { project, now, changedBy } = comparison;
   const own = now.get(last.id);
   const held = last.withholds?.filter((id) => project.nodes.has(id)) ?? [];
   if (own && own.status !== "skipped") {
@@ -67,8 +74,9 @@ function auditUpdate(audit: AuditNode, last: PastResult, comparison: Comparison)
     return { events: [{ kind: "old rows", nodes: untried, status: own.status, message: own.message }], withholds };
   }
   if (own && !isPastFailure(last) && !last.waived) return undefined;
-  const current = [...new Set([...held, ...audit.depends_on.nodes])].filter((id) => isUpToDate(now.get(id)));
-  const written = current.filter((id) => now.get(id)?.code !== UNCHANGED);
+  const read = [...new Set([...held, ...audit.depends_on.nodes])];
+  const current = read.filter((id) => isUpToDate(now.get(id)));
+  const written = [...new Set(read.flatMap((id) => (isWritten(now.get(id)) ? id : (changedBy.get(id) ?? []))))];
   const unchanged = current.filter((id) => held.includes(id) && !written.includes(id));
   const events: Update["events"] = [
     ...(own ? [skipEvent(own)] : []),
@@ -115,8 +123,8 @@ function isQuiet(project: Project, earlier: readonly PastRun[], { results }: Pas
   const { nodes } = project;
   const isOpen = (result: PastResult): boolean =>
     isPastFailure(result) || result.status === "skipped" || result.waived === true || isStale(project, result);
-  const isWrite = ({ id, status, code }: PastResult): boolean =>
-    status === "success" && code !== UNCHANGED && nodes.get(id)?.resource_type !== "operation";
+  const isWrite = (result: PastResult): boolean =>
+    isWritten(result) && nodes.get(result.id)?.resource_type !== "operation";
   return !results.some(isWrite) && !earlier.some((run) => run.results.some(isOpen));
 }
 
@@ -125,7 +133,9 @@ export function withRun(project: Project, earlier: readonly PastRun[], given: Pa
   const run = withCauses(project, given);
   if (isQuiet(project, earlier, run)) return pruned(project, [run, ...earlier]);
   const now = new Map(run.results.map((result) => [result.id, result]));
-  const comparison: Comparison = { project, before: standingResults(earlier), now };
+  const written = run.results.filter(isWritten).map(({ id }) => id);
+  const changedBy = throughViews(project.nodes, written);
+  const comparison: Comparison = { project, before: standingResults(earlier), now, changedBy };
   const standing = new Map<PastResult, PastResult>();
   for (const { result } of comparison.before.values()) {
     const update = updateOf(result, comparison);
