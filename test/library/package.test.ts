@@ -40,13 +40,13 @@ function node(file: string, code: string, projectDir: string) {
 const example = /```js\n(.*?)```/s.exec(readFileSync(join(root, "docs/library.md"), "utf8"))?.[1] ?? "";
 
 test("the example in the docs builds a project, and its process ends", async () => {
-  const p = project({ files: { "models/orders.sql": "select '{{ var('region') }}' as region" } });
+  const p = project({ files: { "models/customers.sql": "select '{{ var('region') }}' as region" } });
   expect(node("example.mjs", example, p.dir)).toEqual({
     status: 0,
-    stdout: "build orders\nsuccess orders\n",
+    stdout: "build customers\nsuccess customers\n",
     stderr: "",
   });
-  expect(await p.rows("orders")).toEqual([["eu"]]);
+  expect(await p.rows("customers")).toEqual([["eu"]]);
 });
 
 test("required, it runs scripts, and prints nothing of logs, warnings or failures", async () => {

@@ -40,7 +40,7 @@ test("an alert names what failed and who is waiting, and each of its commands wo
     "Withheld: prices",
     "Failed audits: not_null_prices_price (2 bad rows)",
     "Not built: menu",
-    "Blocked exposures: board (owner: Finance, finance@example.invalid)",
+    "Blocked exposures: board (owner: Finance <finance@example.invalid>)",
   ]);
   expect(alert.checks).toMatchObject([{ name: "not_null_prices_price", kind: "audit", status: "fail", failures: 2 }]);
   expect(JSON.stringify(alert) + failed.output).not.toMatch(/plum|whorl retry|Retry 1/);

@@ -1,6 +1,5 @@
 // Who owns an exposure.
 import { isObject } from "./json.ts";
-import type { Node } from "./node.ts";
 
 export interface Owner {
   readonly name?: string;
@@ -8,13 +7,14 @@ export interface Owner {
   readonly email?: string;
 }
 
-export function ownerOf(node: Node): Owner | undefined {
+/** Takes a node, or its entry in a manifest. */
+export function ownerOf(node: object): Owner | undefined {
   if (!("owner" in node) || !isObject(node.owner)) return undefined;
   const [name, email] = [node.owner.name, node.owner.email].map((value) => [value].flat().join(", ") || undefined);
   return name || email ? { name, email } : undefined;
 }
 
-/** `Ann <ann@example.com>`, or whichever of the two is given. */
+/** `Finance <finance@example.com>`, or whichever of the two is given. */
 export function ownerText({ name, email }: Owner): string {
   return name && email ? `${name} <${email}>` : (name ?? email ?? "");
 }

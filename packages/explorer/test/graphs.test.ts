@@ -2,7 +2,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { layOut } from "../browser/graph/layout.ts";
-import { lastBuild } from "../src/history.ts";
+import { lastBuild } from "../src/last-build.ts";
 
 const SEEDED = { seed: 11, numRuns: 150 };
 
@@ -48,46 +48,51 @@ test("two chains that are listed crosswise are drawn without a crossing", () => 
   expect(boxes[1].y < boxes[2].y).toBe(boxes[4].y < boxes[3].y);
 });
 
+/** The positions in `results` of the work on the path, and its time. */
+function criticalPathOf(nodes: Map<string, object>, results: object[]) {
+  const context = { project: { nodes }, positions: new Map([...nodes.keys()].map((id, at) => [id, at])), mask: String };
+  const { work, criticalPath } = lastBuild(context, [{ builds: true, startedAt: 0, results }], () => true);
+  const path = criticalPath.map((at) => work[at]);
+  return { path: path.map(({ results: [first] }) => first), time: path.reduce((sum, { time }) => sum + time, 0) };
+}
+
 test("the critical path is the heaviest chain, also through nodes that did not run", () => {
   const property = fc.property(graphs, (nodes) => {
     const took = (at: number) => (nodes[at].size % 4 === 0 ? 0 : nodes[at].size);
     const ids = nodes.map((_, at) => `n${at}`);
     const entries = nodes.map(({ parents }, at) => [
       ids[at],
-      { depends_on: { nodes: parents.map((each) => ids[each]) } },
+      { unique_id: ids[at], depends_on: { nodes: parents.map((each) => ids[each]) } },
     ]);
     const results = ids
       .map((id, at) => ({ id, status: "success", startedAt: 1000 * at, finishedAt: 1000 * at + took(at), worker: 1 }))
       .filter((_, at) => took(at) > 0);
-    const run = { builds: true, startedAt: 0, finishedAt: 99_000, results };
-    const build = lastBuild({ nodes: new Map(entries) }, [run], new Map(ids.map((id, at) => [id, at])));
+    const critical = criticalPathOf(new Map(entries), results);
     const heaviest = (at: number): number => took(at) + Math.max(0, ...nodes[at].parents.map(heaviest));
     const isAbove = (upper: number, at: number) =>
       nodes[at].parents.some((each) => each === upper || isAbove(upper, each));
-    const path = build.criticalPath.map((at) => build.spans[at].entry);
-    expect(build.criticalTime).toBe(Math.max(...nodes.map((_, at) => heaviest(at))));
-    expect(path.reduce((sum, at) => sum + took(at), 0)).toBe(build.criticalTime);
+    const path = critical.path.map((at) => ids.indexOf(results[at].id));
+    expect(critical.time).toBe(Math.max(...nodes.map((_, at) => heaviest(at))));
+    expect(path.reduce((sum, at) => sum + took(at), 0)).toBe(critical.time);
     expect(path.slice(1).every((at, before) => isAbove(path[before], at))).toBe(true);
   });
   fc.assert(property, SEEDED);
 });
 
-test("a model's unit tests lie on the path before it, and an audit within its time adds nothing", () => {
+test("a model's unit tests lie on the path before it, and its audit after it", () => {
   const listed = [
     ["seed", "seed", [], 0, 10],
     ["first", "unit_test", ["model"], 10, 30],
     ["second", "unit_test", ["model"], 30, 35],
-    ["model", "model", ["seed"], 35, 50],
-    ["audit", "test", ["model"], 40, 48],
+    ["model", "model", ["seed"], 35, 42],
+    ["audit", "test", ["model"], 42, 50],
   ] as const;
   const nodes = new Map(
-    listed.map(([id, resource_type, nodes]) => [id, { unique_id: id, resource_type, depends_on: { nodes } }]),
+    listed.map(([id, resource_type, nodes]) => [
+      id,
+      { unique_id: id, resource_type, depends_on: { nodes }, whorl: {} },
+    ]),
   );
   const results = listed.map(([id, , , startedAt, finishedAt]) => ({ id, status: "success", startedAt, finishedAt }));
-  const build = lastBuild(
-    { nodes },
-    [{ builds: true, startedAt: 0, results }],
-    new Map(listed.map(([id], at) => [id, at])),
-  );
-  expect(build).toMatchObject({ criticalPath: [0, 1, 2, 3], criticalTime: 50 });
+  expect(criticalPathOf(nodes, results)).toEqual({ path: [0, 1, 2, 3, 4], time: 50 });
 });

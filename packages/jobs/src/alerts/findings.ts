@@ -1,7 +1,7 @@
 // What went wrong in a run, from the artifacts of its steps: names and counts. An engine's message may quote a row, so none is read.
 
-import { reachable, WITHHELD } from "@whorl/core";
-import { type ManifestNode, type ManifestNodes, nodesOf } from "../store/run-manifest.ts";
+import { ownerOf, ownerText, reachable, WITHHELD } from "@whorl/core";
+import { type ManifestNodes, nodesOf } from "../store/run-manifest.ts";
 import type { RecordedStep } from "../store/runs.ts";
 import { resultsOf, type StepResult, typeOf } from "../store/step-results.ts";
 import type { Store } from "../store/store.ts";
@@ -91,10 +91,6 @@ function nodeFindings(results: readonly StepResult[], nodes: ManifestNodes): Nod
   });
 }
 
-function ownerOf({ owner }: ManifestNode): string | undefined {
-  return [owner?.name, owner?.email].flat().filter(Boolean).join(", ") || undefined;
-}
-
 function exposureFindings(
   unbuilt: readonly NodeFinding[],
   checks: readonly CheckFinding[],
@@ -115,7 +111,8 @@ function exposureFindings(
   const affected = reachable(children, checks.flatMap(subjectsOf));
   return [...new Set([...blocked, ...affected])].flatMap((id) => {
     const node = id.startsWith("exposure.") && nodes.get(id);
-    return node ? { name: node.name, owner: ownerOf(node), blocked: blocked.has(id) } : [];
+    const owner = node ? ownerOf(node) : undefined;
+    return node ? { name: node.name, owner: owner && ownerText(owner), blocked: blocked.has(id) } : [];
   });
 }
 

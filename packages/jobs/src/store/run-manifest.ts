@@ -4,13 +4,12 @@ import { join } from "node:path";
 import { readArtifact } from "./step-results.ts";
 import type { Store } from "./store.ts";
 
-export interface ManifestNode {
+interface ManifestNode {
   readonly name: string;
   readonly source_name?: string;
   readonly version?: string | number | null;
   readonly attached_node?: string | null;
   readonly depends_on?: { readonly nodes?: readonly string[] };
-  readonly owner?: { readonly name?: string | null; readonly email?: string | readonly string[] | null };
 }
 
 type Manifest = Partial<Record<string, Readonly<Record<string, ManifestNode>>>>;
