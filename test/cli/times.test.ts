@@ -23,7 +23,7 @@ function expectNoOverlap(results) {
   expect(total).toBeLessThanOrEqual(Math.max(...results.map(end)) - Math.min(...results.map(start)));
 }
 
-describe.each(engines.filter((engine) => !isSlow(engine)))("times on %s", (engine) => {
+describe.skipIf(engines.some(isSlow)).each(engines)("times on %s", (engine) => {
   test("a cursor model's time leaves out the audits of its batches", async () => {
     const files = {
       ...SLOW,
