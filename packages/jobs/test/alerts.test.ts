@@ -122,3 +122,13 @@ test("an alert of thousands of failures fits every service, and keeps its comman
     expect([Buffer.byteLength(body) < 28_000, body.includes("whorl job retry a")]).toEqual([true, true]);
   }
 });
+
+test.each([
+  [{ retries: "often" }, "'retries' must be a whole number up to 20"],
+  [{ retries: 21 }, "'retries' must be a whole number up to 20"],
+  [{ retry_delay: "1 minute" }, "'retry_delay' goes only with 'retries'"],
+  [{ notify: [{ webhook: "http://127.0.0.1/", format: "irc" }] }, "'irc' is not a format"],
+  [{ notify: [{ webhook: "http://127.0.0.1/", on: ["warning"] }] }, "'warning' is not a way for a run to end"],
+])("a job with %j is refused", async (keys, message) => {
+  await expect((await failing([], keys)).jobs()).rejects.toThrow(message);
+});
