@@ -79,3 +79,8 @@ export function unlessRefused<T>(work: Promise<T>, kind?: ErrorClass): Promise<T
 export function refusalOf(work: Promise<unknown>, kind?: ErrorClass): Promise<WhorlError | undefined> {
   return work.then(() => undefined).catch(ifRefused((error) => error, kind));
 }
+
+/** Whether a write failed for lack of space, or of quota. */
+export function isDiskFull(error: unknown): boolean {
+  return error instanceof Error && "code" in error && (error.code === "ENOSPC" || error.code === "EDQUOT");
+}

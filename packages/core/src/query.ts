@@ -81,3 +81,8 @@ export interface TableInfo extends ListedRelation {
   readonly owner?: string;
   readonly columns: readonly { readonly name: string; readonly type: string; readonly comment?: string }[];
 }
+
+/** Bytes are written in hex, and a null as `null`. */
+export function cellText(cell: Cell | undefined): string {
+  return cell instanceof Uint8Array ? `\\x${Buffer.from(cell).toString("hex")}` : String(cell ?? null);
+}

@@ -1,6 +1,7 @@
 // A node's result as it is remembered: in words, without secrets, and without rows of the warehouse.
 import {
   type Cell,
+  cellText,
   type Failure,
   type Mask,
   type NodeResult,
@@ -23,9 +24,9 @@ export interface RecordContext {
   readonly isSelfContained?: (sql: string) => boolean;
 }
 
-function cellText(cell: Cell, mask: Mask): string | null {
+function keptText(cell: Cell, mask: Mask): string | null {
   if (cell === null) return null;
-  const text = mask(cell instanceof Uint8Array ? `\\x${Buffer.from(cell).toString("hex")}` : String(cell));
+  const text = mask(cellText(cell));
   return text.length > LONGEST_CELL ? `${text.slice(0, LONGEST_CELL)}…` : text;
 }
 
@@ -39,7 +40,7 @@ function differenceOf(
   const isListed = node.resource_type === "unit_test" && typeof node.expect.rows !== "string";
   const sample = (rows: typeof missing, isShown: boolean): RowSample => ({
     count: rows.length,
-    rows: isShown ? rows.slice(0, MOST_ROWS).map((row) => row.map((cell) => cellText(cell, mask))) : undefined,
+    rows: isShown ? rows.slice(0, MOST_ROWS).map((row) => row.map((cell) => keptText(cell, mask))) : undefined,
   });
   return {
     columns: columns.map((name) => mask(name)),

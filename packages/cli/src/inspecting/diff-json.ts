@@ -1,8 +1,7 @@
 // A comparison of two targets, for machines.
-import type { Cell, Column } from "@whorl/core";
+import { type Cell, type Column, cellText } from "@whorl/core";
 import { type Diff, isSame, type RowDiff } from "@whorl/inspect";
 import type { TargetDiff } from "@whorl/workspace/diff";
-import { cellText } from "../report/table.ts";
 
 /** What a JSON number cannot hold exactly is text. */
 function jsonCell(cell: Cell = null): Cell {

@@ -1,9 +1,9 @@
 // A comparison of two targets as text, or as Markdown for a pull request.
-import type { Cell, Column } from "@whorl/core";
+import { type Cell, type Column, cellText } from "@whorl/core";
 import { type Diff, isSame, type RowDiff } from "@whorl/inspect";
 import type { NodeDiff, TargetDiff } from "@whorl/workspace/diff";
 import { counted, grouped } from "../report/lines.ts";
-import { cellText, cut, plainText, tableLines } from "../report/table.ts";
+import { cut, plainText, tableLines } from "../report/table.ts";
 
 interface Sample {
   readonly title: string;

@@ -1,6 +1,8 @@
 // logs/whorl.log: appended to in large pieces, and rotated once it is full.
+
 import { appendFileSync, mkdirSync, renameSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { isDiskFull } from "@whorl/core";
 
 const FLUSH_CHARACTERS = 64 * 1024;
 const FLUSH_MS = 1000;
@@ -49,7 +51,7 @@ export class LogFile {
       if (this.#path) write(this.#path);
     } catch (error) {
       // Neither stops a build. A read-only checkout is meant to have no log, but a full disk is reported at the end.
-      this.#isFull ||= ["ENOSPC", "EDQUOT"].includes((error as NodeJS.ErrnoException).code ?? "");
+      this.#isFull ||= isDiskFull(error);
     }
   }
 }

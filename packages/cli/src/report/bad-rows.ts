@@ -1,9 +1,9 @@
 // An audit's bad rows: all that `show --failures` was asked for, or the first few in a failure's account.
-import type { BadRows, Cell, Mask } from "@whorl/core";
+import { type BadRows, type Cell, cellText, type Mask } from "@whorl/core";
 import type { Printer } from "../output/printer.ts";
 import { counted } from "./lines.ts";
 import { printRows } from "./preview.ts";
-import { cellText, plainText, tableLines } from "./table.ts";
+import { plainText, tableLines } from "./table.ts";
 
 /** In an account, so that several columns fit. */
 const WIDEST_CELL = 28;

@@ -1,9 +1,9 @@
 // A query's rows as `show` prints them: a table, or JSON in which no number is rounded.
-import { type Cell, type Column, type JsonObject, labelOf } from "@whorl/core";
+import { type Cell, type Column, cellText, type JsonObject, labelOf } from "@whorl/core";
 import type { Preview } from "@whorl/workspace";
 import type { Printer } from "../output/printer.ts";
 import { wrapped } from "../output/wrap.ts";
-import { cellText, plainText, recordLines, tableLines } from "./table.ts";
+import { plainText, recordLines, tableLines } from "./table.ts";
 
 const JSON_NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?(e[-+]?\d+)?$/i;
 

@@ -1,11 +1,7 @@
 // Rows as aligned text.
-import type { Cell } from "@whorl/core";
+import { type Cell, cellText } from "@whorl/core";
 
 const WIDEST_CELL = 60;
-
-export function cellText(cell: Cell | undefined): string {
-  return cell instanceof Uint8Array ? `\\x${Buffer.from(cell).toString("hex")}` : String(cell ?? null);
-}
 
 /** What would move the cursor, start an escape code, or reorder the text around it. */
 const UNSAFE = /[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu;

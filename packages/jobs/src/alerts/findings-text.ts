@@ -1,5 +1,6 @@
 // A run's findings in words, as the terminal and the alerts give them. Long lists are cut, since chat services limit a message's size.
 
+import { counted } from "@whorl/core";
 import type { RecordedStep } from "../store/runs.ts";
 import type { CheckFinding, ExposureFinding, Findings, NodeFinding } from "./findings.ts";
 
@@ -20,10 +21,6 @@ const CHECK_HEADINGS: readonly (readonly [CheckFinding["kind"], CheckFinding["st
   ["audit", "warn", "Audits that warned"],
   ["audit", "waived", "Waived audits"],
 ];
-
-function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-}
 
 function ageText(seconds: number): string {
   const hours = Math.floor(seconds / 3600);

@@ -1,9 +1,9 @@
 // What went wrong in a run, from the artifacts of its steps: names and counts. An engine's message may quote a row, so none is read.
 
-import { ownerOf, ownerText, reachable, WITHHELD } from "@whorl/core";
+import { ownerOf, ownerText, partsOfId, reachable, WITHHELD } from "@whorl/core";
 import { type ManifestNodes, nodesOf } from "../store/run-manifest.ts";
 import type { RecordedStep } from "../store/runs.ts";
-import { resultsOf, type StepResult, typeOf } from "../store/step-results.ts";
+import { isFailedCheck, resultsOf, type StepResult } from "../store/step-results.ts";
 import type { Store } from "../store/store.ts";
 
 export interface NodeFinding {
@@ -41,19 +41,19 @@ export interface Findings {
 
 const CHECK_KINDS: Readonly<Record<string, CheckFinding["kind"]>> = { test: "audit", unit_test: "unit test" };
 
-export const NO_FINDINGS: Findings = { nodes: [], checks: [], exposures: [] };
+const NO_FINDINGS: Findings = { nodes: [], checks: [], exposures: [] };
 
 function nameOf(id: string, nodes: ManifestNodes): string {
   const node = nodes.get(id);
   // Tasks and assets are in no manifest.
   if (!node) return id.split(".")[2] ?? id;
   if (node.source_name) return `${node.source_name}.${node.name}`;
-  return typeOf({ unique_id: id }) === "model" && node.version ? `${node.name}.v${node.version}` : node.name;
+  return partsOfId(id).type === "model" && node.version ? `${node.name}.v${node.version}` : node.name;
 }
 
 function checkKindOf(result: StepResult): CheckFinding["kind"] | undefined {
   const isFreshness = result.max_loaded_at_time_ago_in_s !== undefined || result.status === "runtime error";
-  return isFreshness ? "freshness" : CHECK_KINDS[typeOf(result)];
+  return isFreshness ? "freshness" : CHECK_KINDS[partsOfId(result.unique_id).type];
 }
 
 function checkFindings(results: readonly StepResult[], nodes: ManifestNodes): CheckFinding[] {
@@ -64,13 +64,12 @@ function checkFindings(results: readonly StepResult[], nodes: ManifestNodes): Ch
     const kind = checkKindOf(result);
     if (!kind || status === "skipped") return [];
     const name = nameOf(id, nodes);
-    const hasFailed = status === "fail" || (status === "error" && ageSeconds !== undefined);
     const warning = result.adapter_response?.waived ? "waived" : "warn";
     return {
       id,
       name: kind === "audit" && named.get(name) !== 1 ? id : name,
       kind,
-      status: hasFailed ? "fail" : status === "warn" ? warning : "error",
+      status: isFailedCheck(result) ? "fail" : status === "warn" ? warning : "error",
       failures: kind === "audit" ? (failures ?? undefined) : undefined,
       ageSeconds,
     };
@@ -80,7 +79,7 @@ function checkFindings(results: readonly StepResult[], nodes: ManifestNodes): Ch
 function nodeFindings(results: readonly StepResult[], nodes: ManifestNodes): NodeFinding[] {
   return results.flatMap((result): NodeFinding | [] => {
     const { unique_id: id, status } = result;
-    const isBuilt = !["exposure", "metric", "semantic_model", "saved_query"].includes(typeOf(result));
+    const isBuilt = !["exposure", "metric", "semantic_model", "saved_query"].includes(partsOfId(id).type);
     if (checkKindOf(result) || !isBuilt || status === "warn") return [];
     const isWithheld = result.adapter_response?.code === WITHHELD;
     return {

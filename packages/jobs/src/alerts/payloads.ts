@@ -7,7 +7,7 @@ import type { Findings } from "./findings.ts";
 import { findingLines } from "./findings-text.ts";
 import type { Advice } from "./recovery.ts";
 
-/** Twelve lines of this many characters, with the commands, stay under the 28 KB of Teams and the 32 KB of Google Chat. */
+/** With lines of this many bytes, the longest alert stays under the 28 KB of Teams and the 32 KB of Google Chat. */
 const LONGEST_LINE = 1200;
 
 export interface Alert {

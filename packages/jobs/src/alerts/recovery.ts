@@ -4,6 +4,7 @@ import { relative } from "node:path";
 import { shellWord } from "@whorl/core";
 import { type ConnectionFlags, connectionOf, connectionWords, joinWords } from "../config/command.ts";
 import { FIRST_POSITION, type RunPlan } from "../run/plan.ts";
+import { chosenBy } from "../run/variables.ts";
 import type { RunSettings } from "../store/run-settings.ts";
 import type { RecordedRun, RecordedStep } from "../store/runs.ts";
 import type { Findings } from "./findings.ts";
@@ -35,12 +36,7 @@ function failedConnection(plan: RunPlan, { steps, settings }: RunDetails): Conne
   const position = steps.findLast(({ startedAt }) => startedAt !== null)?.position ?? 0;
   const command = plan.steps[position - FIRST_POSITION]?.command;
   const own = command ? connectionOf(command) : plan.connection;
-  const env = settings?.destination?.variables ?? {};
-  return {
-    ...own,
-    target: own.target ?? (env.DBT_ENGINE_TARGET || env.DBT_TARGET || undefined),
-    profile: own.profile ?? (env.DBT_ENGINE_PROFILE || env.DBT_PROFILE || undefined),
-  };
+  return { ...own, ...chosenBy(own, settings?.destination?.variables ?? {}) };
 }
 
 function showFailures(audit: string, run: RecordedRun, plan: RunPlan, connection: ConnectionFlags): Advice {

@@ -6,7 +6,7 @@ import { connectionOf, onlyFlags, type StepCommand } from "../config/command.ts"
 import { type RunSettings, readSettings, saveSettings } from "../store/run-settings.ts";
 import type { RecordedRun } from "../store/runs.ts";
 import { listedSteps, type RunPlan, type Services } from "./plan.ts";
-import { holdsSecret, knownVariables, targetVariables } from "./variables.ts";
+import { chosenBy, holdsSecret, knownVariables, targetVariables } from "./variables.ts";
 
 /** The typed flags that a retry takes from its run. How to print is for whoever retries. */
 const LASTING_FLAGS = [
@@ -27,11 +27,9 @@ export function hashOfStep(command: StepCommand): string {
 
 /** What is known before the run starts. */
 export function settingsOf(plan: RunPlan, { host, flags }: Services): RunSettings {
-  const env = knownVariables(plan, host);
   return {
     listed: listedSteps(plan).map(({ position, written }) => ({ position, hash: hashOfStep(written) })),
-    target: plan.connection.target ?? (env.DBT_ENGINE_TARGET || env.DBT_TARGET),
-    profile: plan.connection.profile ?? (env.DBT_ENGINE_PROFILE || env.DBT_PROFILE),
+    ...chosenBy(plan.connection, knownVariables(plan, host)),
     flags: onlyFlags(flags, LASTING_FLAGS),
     lacksVars: "vars" in flags,
     variables: targetVariables(host.env),

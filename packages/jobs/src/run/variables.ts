@@ -13,6 +13,7 @@ import {
   WhorlError,
   withDotEnv,
 } from "@whorl/core";
+import type { ConnectionFlags } from "../config/command.ts";
 import {
   ENV_FILE,
   type EnvFile,
@@ -38,6 +39,14 @@ export interface Variables {
 export function targetVariables(env: Environment): Environment {
   const names = ["DBT_TARGET", "DBT_ENGINE_TARGET", "DBT_PROFILE", "DBT_ENGINE_PROFILE"];
   return Object.fromEntries(names.map((name) => [name, env[name]]));
+}
+
+/** The target and the profile: those of the flags, or else those that the variables choose. */
+export function chosenBy(flags: ConnectionFlags, env: Environment): Pick<ConnectionFlags, "target" | "profile"> {
+  return {
+    target: flags.target ?? (env.DBT_ENGINE_TARGET || env.DBT_TARGET || undefined),
+    profile: flags.profile ?? (env.DBT_ENGINE_PROFILE || env.DBT_PROFILE || undefined),
+  };
 }
 
 function nearest(file: string, projectDir: string, plan: RunPlan): string {

@@ -1,7 +1,7 @@
 // What each step of a run found, from the run_results.json or sources.json that is kept for it.
 
 import { existsSync, readFileSync } from "node:fs";
-import { isObject } from "@whorl/core";
+import { isObject, partsOfId } from "@whorl/core";
 import { writeJson } from "./kept-files.ts";
 import { stepFile } from "./runs.ts";
 import type { Store } from "./store.ts";
@@ -39,11 +39,6 @@ export function resultsOf(store: Store, runId: number, position: number): StepRe
   );
 }
 
-/** The first part of a unique id, such as `model` or `test`. */
-export function typeOf({ unique_id: id }: Pick<StepResult, "unique_id">): string {
-  return id.slice(0, id.indexOf("."));
-}
-
 function isUnfinished({ status }: StepResult): boolean {
   return ["error", "fail", "skipped", "partial success"].includes(status);
 }
@@ -56,7 +51,8 @@ export function isFailedCheck(result: StepResult): boolean {
 
 /** Whether `whorl retry` would have work to do. It runs no hook by itself, and an operation has only the one result. */
 export function hasUnfinishedNodes(file: ResultsFile | undefined): file is ResultsFile {
-  const isNode = (result: StepResult): boolean => !["operation", "macro", "sql_operation"].includes(typeOf(result));
+  const isNode = (result: StepResult): boolean =>
+    !["operation", "macro", "sql_operation"].includes(partsOfId(result.unique_id).type);
   return file?.results.some((result) => isNode(result) && isUnfinished(result)) ?? false;
 }
 

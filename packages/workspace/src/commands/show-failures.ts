@@ -1,5 +1,5 @@
 // `show --failures`: the rows that fail an audit, as a `bad rows` event. It needs nothing of target/, and writes nothing.
-import { type AuditNode, badUsage, isDataNode, relationOf, WhorlError } from "@whorl/core";
+import { type AuditNode, badUsage, isDataNode, relationOf, subjectsOf, WhorlError } from "@whorl/core";
 import { readBadRows, withheldFor } from "@whorl/executor";
 import { requestFor, requestWith } from "../request.ts";
 import { auditsNamed } from "../selecting/named-audit.ts";
@@ -10,7 +10,7 @@ async function builtHere(ws: Workspace, audit: AuditNode): Promise<string[]> {
   const { defer, deferTo, deferSourcesTo } = ws.invocation;
   if (!defer && deferTo === undefined && deferSourcesTo === undefined) return [];
   const withheld = await withheldFor(requestWith(ws, new Set(), await ws.engine({ readOnly: true })), audit);
-  const audited = ws.nodes(audit.whorl.subject ? [audit.whorl.subject] : audit.depends_on.nodes).filter(isDataNode);
+  const audited = ws.nodes(subjectsOf(audit) ?? []).filter(isDataNode);
   const exists = await ws.warehouse.existing(audited.map(relationOf));
   return [...withheld, ...audited.filter((node) => exists(relationOf(node))).map((node) => node.unique_id)];
 }

@@ -1,6 +1,6 @@
 // Writes a command's files under target/, and says which could not be written, as on a full disk.
 import { relative } from "node:path";
-import { WhorlError } from "@whorl/core";
+import { isDiskFull, WhorlError } from "@whorl/core";
 import type { Workspace } from "../workspace.ts";
 
 /** The commands that have done their work in the warehouse by the time that they write their files. */
@@ -37,7 +37,7 @@ export function writeEach(
   });
   const cause = failed[0]?.fault;
   if (!cause) return;
-  const isFull = cause.code === "ENOSPC" || cause.code === "EDQUOT";
+  const isFull = isDiskFull(cause);
   const names = failed.map(({ name }) => name).join(", ");
   const folder = relative(call.cwd, artifacts.dir) || ".";
   const message = `Could not write ${names} in ${folder}: ${isFull ? "the disk is full" : cause.message}.`;

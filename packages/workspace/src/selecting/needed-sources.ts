@@ -1,5 +1,5 @@
 // The managed sources that a selection reads, which `build` and `load` load with it.
-import { isEphemeral, isManagedSource, type Node } from "@whorl/core";
+import { isEphemeral, isManagedSource, type Node, subjectsOf } from "@whorl/core";
 import type { Workspace } from "../workspace.ts";
 import { select } from "./select.ts";
 
@@ -55,6 +55,6 @@ export function loadsAmong(ws: Workspace, nodes: readonly Node[]): Node[] {
   const auditsOne = (node: Node): boolean =>
     node.resource_type === "test" &&
     ws.nodes(node.depends_on.nodes).every(isSource) &&
-    (node.whorl.subject ? [node.whorl.subject] : node.depends_on.nodes).some((id) => sources.has(id));
+    (subjectsOf(node) ?? []).some((id) => sources.has(id));
   return nodes.filter((node) => isSource(node) || auditsOne(node));
 }
